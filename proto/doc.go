@@ -1,0 +1,20 @@
+// Package proto is Tickhold's wire protocol: the messages generated from the
+// .proto files beside it, and the frames that carry them.
+//
+// A frame is a varint length followed by one [ClientMessage] or
+// [ServerMessage]. docs/protocol.md describes the conversation.
+package proto
+
+import "strings"
+
+const (
+	// Version is the protocol version that a client names in its Hello.
+	Version = 1
+	// UnitsPerCell is the fixed-point scale of positions and velocities.
+	UnitsPerCell = 256
+	// MaxServerFrame is the size of the largest message that a server sends.
+	MaxServerFrame = 16 << 10
+)
+
+// Label returns the reason as logs and reports spell it, such as "target_gone".
+func (x Reason) Label() string { return strings.ToLower(x.String()) }
