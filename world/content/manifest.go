@@ -1,0 +1,75 @@
+package content
+
+const manifestFile = "world.toml"
+
+// manifest is the schema of world.toml.
+type manifest struct {
+	Name       string     `toml:"name"`
+	Maps       []string   `toml:"maps"`
+	Mobs       []string   `toml:"mobs"`
+	Start      location   `toml:"start,required"`
+	Graveyards []location `toml:"graveyards"`
+	Player     Player     `toml:"player"`
+	Tiled      rules      `toml:"tiled"`
+}
+
+// location is a place as a file names it.
+type location struct {
+	Map string `toml:"map,required"`
+	X   int    `toml:"x,required" range:"0,4095"`
+	Y   int    `toml:"y,required" range:"0,4095"`
+}
+
+// rules says how a world's maps mark things.
+type rules struct {
+	Maps struct {
+		NameProperty string `toml:"name_property"`
+		SkipProperty string `toml:"skip_property"`
+	} `toml:"maps"`
+	Collision collisionRules `toml:"collision"`
+	Warp      warpRules      `toml:"warp"`
+	Spawn     spawnRules     `toml:"spawn"`
+	Graveyard struct {
+		Class string `toml:"class"`
+	} `toml:"graveyard"`
+}
+
+type collisionRules struct {
+	Layers       []string `toml:"layers"`
+	FreeTiles    []int    `toml:"free_tiles" range:"0,268435455"`
+	TileShapes   bool     `toml:"tile_shapes"`
+	TileProperty string   `toml:"tile_property"`
+	Objects      string   `toml:"objects"`
+}
+
+type warpRules struct {
+	Class   string `toml:"class"`
+	Map     string `toml:"map"`
+	X       string `toml:"x"`
+	Y       string `toml:"y"`
+	Units   string `toml:"units" oneof:"tiles,pixels"`
+	Pattern string `toml:"pattern"`
+}
+
+type spawnRules struct {
+	Class string `toml:"class"`
+	Mob   string `toml:"mob"`
+	Count string `toml:"count"`
+}
+
+func defaultManifest() manifest {
+	m := manifest{
+		Name:   "Unnamed world",
+		Maps:   []string{"maps/*.tmx", "*.tmx"},
+		Mobs:   []string{"mobs.toml", "mobs/*.toml"},
+		Player: defaultPlayer,
+		Tiled: rules{
+			Collision: collisionRules{Layers: []string{"collision*"}},
+			Warp:      warpRules{Class: "warp", Map: "dest_map", X: "dest_x", Y: "dest_y", Units: "tiles"},
+			Spawn:     spawnRules{Class: "spawn", Mob: "mob", Count: "count"},
+		},
+	}
+	m.Tiled.Maps.SkipProperty = "ignore"
+	m.Tiled.Graveyard.Class = "graveyard"
+	return m
+}

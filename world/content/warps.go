@@ -1,0 +1,104 @@
+package content
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/tiled"
+)
+
+func (l *loader) compileWarpPattern() {
+	text, at := l.manifest.Tiled.Warp.Pattern, l.inManifest("tiled", "warp", "pattern")
+	if text == "" {
+		return
+	}
+	pattern, err := regexp.Compile(text)
+	if err != nil {
+		l.report.add(Error, at, "tiled.warp.pattern: %v", err)
+		return
+	}
+	for _, group := range []string{"map", "x", "y"} {
+		if pattern.SubexpIndex(group) < 0 {
+			l.report.add(Error, at, "tiled.warp.pattern has no group (?P<%s>...)", group)
+		}
+	}
+	l.warpPattern = pattern
+}
+
+// isWarp goes by the class or, in a world whose warps have none, by the pattern.
+func (l *loader) isWarp(o tiled.Object) bool {
+	if class := l.manifest.Tiled.Warp.Class; class != "" || l.warpPattern == nil {
+		return hasClass(o, class)
+	}
+	_, err := l.destinationText(o)
+	return err == nil
+}
+
+func (l *loader) addWarp(d *draft, o tiled.Object) {
+	d.counts.Warps++
+	area := d.areaOf(o.Shape)
+	to, err := l.destination(d, o)
+	if err == nil && len(d.freeCells(area)) == 0 {
+		err = errors.New("it has no free cell to step on")
+	}
+	if err != nil {
+		d.counts.BrokenWarps++
+		l.report.add(Warning, source{d.file, o.Line}, "%s is switched off: %v", describe("warp", o), err)
+		return
+	}
+	d.warps = append(d.warps, nav.Warp{Area: area, To: to})
+}
+
+func (l *loader) destination(from *draft, o tiled.Object) (nav.Place, error) {
+	text, err := l.destinationText(o)
+	if err != nil {
+		return nav.Place{}, err
+	}
+	tile := [2]int{1, 1}
+	if l.manifest.Tiled.Warp.Units == "pixels" {
+		if m := l.findMap(text[0]); m != nil {
+			from = l.drafts[m.Index]
+		}
+		tile = [2]int{from.TileWidth, from.TileHeight}
+	}
+	var cell [2]int
+	for axis, number := range text[1:] {
+		n, err := strconv.ParseFloat(number, 64)
+		if err != nil || !(math.Abs(n) < math.MaxInt32) {
+			return nav.Place{}, fmt.Errorf("its destination's %c is %q, which is not a number", "xy"[axis], number)
+		}
+		cell[axis] = int(math.Floor(n / float64(tile[axis])))
+	}
+	place, err := l.resolve(location{text[0], cell[0], cell[1]})
+	if err != nil {
+		return place, fmt.Errorf("it leads to %w", err)
+	}
+	return place, nil
+}
+
+// destinationText returns a warp's map, x and y as the file spells them.
+func (l *loader) destinationText(o tiled.Object) (text [3]string, err error) {
+	if pattern := l.warpPattern; pattern != nil {
+		for _, p := range o.Properties {
+			if match := pattern.FindStringSubmatch(p.Value); match != nil {
+				for i, group := range []string{"map", "x", "y"} {
+					text[i] = strings.TrimSpace(match[pattern.SubexpIndex(group)])
+				}
+				return text, nil
+			}
+		}
+		return text, errors.New("none of its properties matches tiled.warp.pattern")
+	}
+	rules := l.manifest.Tiled.Warp
+	for i, property := range []string{rules.Map, rules.X, rules.Y} {
+		if text[i], _ = o.Properties.Get(property); text[i] == "" {
+			return text, fmt.Errorf("it has no property %q", property)
+		}
+	}
+	return text, nil
+}

@@ -1,0 +1,64 @@
+package nav
+
+import "math"
+
+// Atlas is the maps of a world and the graph of their warps.
+//
+// The graph joins warps, not maps: a map may be many regions with no way
+// between them, or with doors from one to another.
+type Atlas struct {
+	grids     []*Grid
+	firstWarp []int32 // by map: the index in warps of its first warp
+	warps     []junction
+	arrivals  [][]int32 // by map: the warps that lead to it
+}
+
+// junction is a warp, and the warps that one can walk to from where it leads.
+type junction struct {
+	to     Place
+	onward []leg
+}
+
+type leg struct {
+	warp   int32
+	length Length
+}
+
+// NewAtlas joins grids, whose warps must all lead to free cells.
+func NewAtlas(grids []*Grid) *Atlas {
+	a := &Atlas{grids: grids, arrivals: make([][]int32, len(grids))}
+	for _, g := range grids {
+		a.firstWarp = append(a.firstWarp, int32(len(a.warps)))
+		for _, w := range g.warps {
+			a.arrivals[w.To.Map] = append(a.arrivals[w.To.Map], int32(len(a.warps)))
+			a.warps = append(a.warps, junction{to: w.To})
+		}
+	}
+	var (
+		m marks
+		s flood
+	)
+	for i := range a.warps {
+		j := &a.warps[i]
+		s.start(&m, grids[j.to.Map], j.to.Cell, false)
+		s.run(&m, math.MaxInt)
+		for w, d := range s.doors {
+			if d.cost != unreached {
+				j.onward = append(j.onward, leg{a.firstWarp[j.to.Map] + int32(w), d.cost})
+			}
+		}
+	}
+	return a
+}
+
+// Distance returns the length of the shortest walk between two places, with no
+// limit on the work that it takes f to find.
+func (a *Atlas) Distance(f *Finder, from, to Place) (length Length, found bool) {
+	f.StartRoute(a, from, to)
+	f.Run(math.MaxInt)
+	return f.Length()
+}
+
+func (a *Atlas) free(p Place) bool {
+	return p.Map >= 0 && p.Map < len(a.grids) && a.grids[p.Map].Free(p.Cell)
+}

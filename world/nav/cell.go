@@ -1,0 +1,54 @@
+package nav
+
+// Cell is one square of a map, counted from the top left.
+type Cell struct{ X, Y int32 }
+
+// Rect is a rectangle of cells.
+type Rect struct{ X, Y, Width, Height int32 }
+
+// Cells calls yield for each cell of r, row by row.
+func (r Rect) Cells(yield func(Cell) bool) {
+	for y := r.Y; y < r.Y+r.Height; y++ {
+		for x := r.X; x < r.X+r.Width; x++ {
+			if !yield(Cell{x, y}) {
+				return
+			}
+		}
+	}
+}
+
+// Place is a cell of the map with a given index in the atlas.
+type Place struct {
+	Map int
+	Cell
+}
+
+// Length is a distance in fixed point, so that equal walks compare equal.
+type Length int64
+
+const (
+	straight Length = 1 << 30
+	diagonal Length = 1518500250 // straight × √2
+)
+
+// Cells returns l as a number of cells.
+func (l Length) Cells() float64 { return float64(l) / float64(straight) }
+
+// steps lists the eight moves: four straight, then four diagonal.
+var steps = [8]Cell{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
+
+func stepLength(step int) Length {
+	if step < 4 {
+		return straight
+	}
+	return diagonal
+}
+
+func (c Cell) plus(d Cell) Cell  { return Cell{c.X + d.X, c.Y + d.Y} }
+func (c Cell) minus(d Cell) Cell { return Cell{c.X - d.X, c.Y - d.Y} }
+
+// octile returns the length of the walk from a to b if nothing were in the way.
+func octile(a, b Cell) Length {
+	dx, dy := Length(max(a.X-b.X, b.X-a.X)), Length(max(a.Y-b.Y, b.Y-a.Y))
+	return max(dx, dy)*straight + min(dx, dy)*(diagonal-straight)
+}

@@ -1,0 +1,13 @@
+// Package nav finds shortest walks, on one map and across a world of maps
+// joined by warps.
+//
+// A walk moves between neighbouring free cells. A straight step costs 1 and a
+// diagonal step √2, and a diagonal step needs both cells beside it free.
+// Stepping into a warp takes it, at no cost, so a walk goes round every warp
+// that it does not mean to take. Standing in a warp does not take it.
+//
+// A [Grid] and an [Atlas] never change, and any number of goroutines may share
+// them. A [Finder] holds the working memory of one search at a time, and
+// belongs to one owner. It can be run a few cells at a time, which is how a
+// tick keeps to its budget.
+package nav

@@ -1,0 +1,110 @@
+package tiled
+
+import (
+	"bytes"
+	"compress/gzip"
+	"compress/zlib"
+	"encoding/base64"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// gidMask clears the bits of a global tile id that flip or turn the tile.
+const gidMask = 1<<28 - 1
+
+// Layer is a tile layer.
+type Layer struct {
+	Name string
+
+	cells   int
+	element *element
+}
+
+// Tiles decodes the layer: a global tile id for each cell, row by row, with 0
+// for none and without the flip bits.
+func (l Layer) Tiles() ([]uint32, error) {
+	data := l.element.first("data")
+	if data == nil {
+		return nil, l.element.errorf("layer %q has no data", l.Name)
+	}
+	tiles, err := decodeTiles(data, l.cells)
+	switch {
+	case err != nil:
+		return nil, data.errorf("layer %q: %v", l.Name, err)
+	case len(tiles) > l.cells:
+		return nil, data.errorf("layer %q has more tiles than the map's %d cells", l.Name, l.cells)
+	case len(tiles) < l.cells:
+		return nil, data.errorf("layer %q has %d tiles, but the map has %d cells", l.Name, len(tiles), l.cells)
+	}
+	for i := range tiles {
+		tiles[i] &= gidMask
+	}
+	return tiles, nil
+}
+
+func decodeTiles(data *element, cells int) ([]uint32, error) {
+	var fields [][]byte
+	switch encoding := data.text("encoding"); encoding {
+	case "base64":
+		return decodeBase64(data, cells)
+	case "csv":
+		fields = bytes.SplitN(bytes.TrimRight(data.content, ", \t\r\n"), []byte(","), cells+2)
+	case "":
+		for tile := range data.all("tile") {
+			fields = append(fields, []byte("0"+tile.text("gid")))
+		}
+	default:
+		return nil, fmt.Errorf("unknown encoding %q", encoding)
+	}
+	tiles := make([]uint32, min(len(fields), cells+1))
+	for i := range tiles {
+		field := bytes.TrimSpace(fields[i])
+		gid, err := strconv.ParseUint(string(field), 10, 32)
+		if err != nil {
+			return nil, fmt.Errorf("tile %d is %.20q, which is not a tile id", i+1, field)
+		}
+		tiles[i] = uint32(gid)
+	}
+	return tiles, nil
+}
+
+func decodeBase64(data *element, cells int) ([]uint32, error) {
+	text := bytes.Join(bytes.Fields(data.content), nil)
+	source, err := decompress(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text)), data.text("compression"))
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	// One tile too many is enough to refuse a layer, however far it would expand.
+	raw, err := io.ReadAll(io.LimitReader(source, int64(cells+1)*4))
+	if err != nil {
+		return nil, fmt.Errorf("the data is damaged: %w", err)
+	}
+	tiles := make([]uint32, len(raw)/4)
+	for i := range tiles {
+		tiles[i] = binary.LittleEndian.Uint32(raw[4*i:])
+	}
+	return tiles, nil
+}
+
+func decompress(source io.Reader, compression string) (io.ReadCloser, error) {
+	switch compression {
+	case "":
+		return io.NopCloser(source), nil
+	case "zlib":
+		return zlib.NewReader(source)
+	case "gzip":
+		return gzip.NewReader(source)
+	case "zstd":
+		decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*MaxSide*MaxSide))
+		if err != nil {
+			return nil, err
+		}
+		return decoder.IOReadCloser(), nil
+	}
+	return nil, fmt.Errorf("unknown compression %q", compression)
+}

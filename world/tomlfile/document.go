@@ -1,0 +1,150 @@
+// Package tomlfile reads the TOML that people write, strictly: a mistake is
+// reported with its line, its cause and the nearest valid name.
+//
+// A struct is the schema. Its fields carry these tags:
+//
+//	toml:"name"       the key; ",required" demands it, ",omitempty" hides a zero value
+//	range:"1,100"     the bounds of a number or a duration
+//	oneof:"a,b"       the values that a string may have
+//	doc:"..."         the comment that [Format] prints
+//
+// A struct with a SetDefaults method has it called before a table is decoded
+// into a new element of a map or a list.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Path names a value by the keys that lead to it. List items count from "1".
+type Path []string
+
+var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+// String returns the path as a dotted TOML key.
+func (p Path) String() string {
+	keys := make([]string, len(p))
+	for i, key := range p {
+		if keys[i] = key; !bareKey.MatchString(key) {
+			keys[i] = quote(key)
+		}
+	}
+	return strings.Join(keys, ".")
+}
+
+func (p Path) with(key string) Path { return append(slices.Clip(p), key) }
+
+// Document is a parsed file.
+type Document struct {
+	Values map[string]any
+	lines  map[string]int
+}
+
+// SyntaxError is the reason that a file is not TOML.
+type SyntaxError struct {
+	Line    int
+	Message string
+}
+
+// Parse reads a file in UTF-8, or in UTF-16 with a byte-order mark.
+func Parse(data []byte) (*Document, *SyntaxError) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, &SyntaxError{1, err.Error()}
+	}
+	d := &Document{Values: map[string]any{}, lines: map[string]int{}}
+	if err := toml.Unmarshal(data, &d.Values); err != nil {
+		return nil, &SyntaxError{lineOfError(data, err), strings.TrimPrefix(err.Error(), "toml: ")}
+	}
+	d.findLines(data)
+	return d, nil
+}
+
+// Line returns the line of the key at path, or else of the table around it, or 0.
+func (d *Document) Line(path Path) int {
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		if line, ok := d.lines[path.String()]; ok {
+			return line
+		}
+	}
+	return 0
+}
+
+func lineOfError(data []byte, err error) int {
+	if positioned, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := positioned.Position()
+		return line
+	}
+	// The error has no position, so find the first lines that are enough to cause it.
+	line, end := 0, 0
+	for text := range bytes.Lines(data) {
+		line, end = line+1, end+len(text)
+		if early := toml.Unmarshal(data[:end], new(map[string]any)); early != nil && early.Error() == err.Error() {
+			break
+		}
+	}
+	return line
+}
+
+// lineFinder walks a valid document from its start, noting the line of each key.
+type lineFinder struct {
+	data         []byte
+	lines        map[string]int
+	offset, line int
+}
+
+func (d *Document) findLines(data []byte) {
+	f := lineFinder{data: data, lines: d.lines, line: 1}
+	items := map[string]int{}
+	var (
+		parser unstable.Parser
+		table  Path
+	)
+	for parser.Reset(data); parser.NextExpression(); {
+		switch node := parser.Expression(); node.Kind {
+		case unstable.Table:
+			table = f.key(nil, node)
+		case unstable.ArrayTable:
+			list := f.key(nil, node)
+			items[list.String()]++
+			table = list.with(strconv.Itoa(items[list.String()]))
+			f.lines[table.String()] = f.line
+		default:
+			f.value(f.key(table, node), node.Value())
+		}
+	}
+}
+
+func (f *lineFinder) key(path Path, node *unstable.Node) Path {
+	for keys := node.Key(); keys.Next(); {
+		key := keys.Node()
+		if at := int(key.Raw.Offset); at > f.offset {
+			f.offset, f.line = at, f.line+bytes.Count(f.data[f.offset:at], []byte("\n"))
+		}
+		path = path.with(string(key.Data))
+		if _, seen := f.lines[path.String()]; !seen {
+			f.lines[path.String()] = f.line
+		}
+	}
+	return path
+}
+
+func (f *lineFinder) value(path Path, node *unstable.Node) {
+	for i, children := 1, node.Children(); children.Next(); i++ {
+		if child := children.Node(); node.Kind == unstable.InlineTable {
+			f.value(f.key(path, child), child.Value())
+		} else {
+			f.value(path.with(strconv.Itoa(i)), child)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package tomlfile
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// entry is one key of a table that is being written.
+type entry struct {
+	key, doc string
+	value    reflect.Value
+}
+
+func (e entry) isTable() bool {
+	return e.value.Kind() == reflect.Struct || e.value.Kind() == reflect.Map
+}
+
+func entriesOf(table reflect.Value) (entries []entry) {
+	if table.Kind() == reflect.Map {
+		for key, value := range table.Seq2() {
+			entries = append(entries, entry{key: key.String(), value: value})
+		}
+		slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+		return entries
+	}
+	for _, f := range fieldsOf(table.Type()) {
+		if value := table.FieldByIndex(f.Index); f.option != "omitempty" || !value.IsZero() {
+			entries = append(entries, entry{f.key, f.Tag.Get("doc"), value})
+		}
+	}
+	return entries
+}
+
+// Format returns a struct of tables and scalars as commented TOML, which
+// [Decode] reads back to the same values.
+func Format(schema any) string {
+	var out strings.Builder
+	formatTable(&out, nil, reflect.ValueOf(schema))
+	return strings.TrimPrefix(out.String(), "\n")
+}
+
+func formatTable(out *strings.Builder, path Path, table reflect.Value) {
+	comment := func(e entry) {
+		if e.doc != "" {
+			fmt.Fprintf(out, "# %s\n", e.doc)
+		}
+	}
+	entries := entriesOf(table)
+	for _, e := range entries {
+		if e.isTable() {
+			continue
+		}
+		value := plain(e.value)
+		if text, ok := value.(string); ok {
+			value = quote(text)
+		}
+		comment(e)
+		fmt.Fprintf(out, "%s = %v\n", Path{e.key}, value)
+	}
+	for _, e := range entries {
+		if e.isTable() {
+			out.WriteString("\n")
+			comment(e)
+			fmt.Fprintf(out, "[%s]\n", path.with(e.key))
+			formatTable(out, path.with(e.key), e.value)
+		}
+	}
+}
+
+// Values returns a struct of tables and scalars in the form that [Decode] takes.
+func Values(schema any) map[string]any {
+	values := map[string]any{}
+	for _, e := range entriesOf(reflect.ValueOf(schema)) {
+		if e.isTable() {
+			values[e.key] = Values(e.value.Interface())
+		} else {
+			values[e.key] = plain(e.value)
+		}
+	}
+	return values
+}
+
+func plain(v reflect.Value) any {
+	switch {
+	case v.Type() == durationType:
+		return time.Duration(v.Int()).String()
+	case v.CanInt():
+		return v.Int()
+	}
+	return v.Interface()
+}
+
+// quote returns s as a TOML string. Go's own escapes are not all valid there.
+func quote(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			out.WriteString(`\` + string(r))
+		case !unicode.IsPrint(r):
+			fmt.Fprintf(&out, `\U%08X`, r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return `"` + out.String() + `"`
+}
