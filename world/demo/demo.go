@@ -1,0 +1,17 @@
+// Package demo holds the world that worldserver runs when it is given none: a
+// town, a meadow, a forest and the crypt beneath it.
+package demo
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed files
+var embedded embed.FS
+
+// Files returns the demo world's folder.
+func Files() fs.FS {
+	files, _ := fs.Sub(embedded, "files") // fails only for an invalid name
+	return files
+}
