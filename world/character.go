@@ -1,0 +1,47 @@
+package world
+
+import (
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// CharacterID names a character for good. It is never reused.
+type CharacterID int64
+
+// Character is the whole state of a player or a bot: what is saved, and what a
+// handoff carries. It holds no pointers, so a copy shares nothing.
+type Character struct {
+	ID   CharacterID
+	Name string
+	Bot  bool
+	// Epoch rises at every login and handoff, and Revision at every save.
+	Epoch, Revision uint64
+
+	Map string
+	// Shard is the number of its shard among those of the map.
+	Shard    int
+	Position Point
+	Facing   int
+
+	Health, Level int
+	Experience    int64
+
+	// NextBlow is when it can strike again, and CalmAt when its fight is over.
+	NextBlow, CalmAt Time
+	// QuietAt is when it has its whole allowance of chat again.
+	QuietAt Time
+}
+
+// NewCharacter returns a character of level 1 that stands at a place.
+func NewCharacter(w *content.World, name string, at nav.Place) Character {
+	return Character{Name: name, Map: w.Maps[at.Map].Name, Position: Centre(at.Cell), Health: w.Player.Health, Level: 1}
+}
+
+// NameKey returns the form in which names are compared. Names that differ only
+// in case or in Unicode form have the same key.
+func NameKey(name string) string {
+	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
+}

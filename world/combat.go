@@ -1,0 +1,141 @@
+package world
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+)
+
+const (
+	// fightLasts is how long after a blow both sides count as fighting.
+	fightLasts = 5 * time.Second
+	// regenPeriod is the time between the pulses in which everyone regenerates.
+	regenPeriod Time = 2000
+)
+
+// choose makes the entity with this id e's target, or none with 0.
+func (z *Zone) choose(e *entity, id EntityID) refusal {
+	target := z.entities.get(id)
+	if id != 0 && (target == nil || !z.sees(e, target)) {
+		return refuse(proto.Reason_TARGET_GONE)
+	}
+	z.aim(e, target)
+	return accepted
+}
+
+// aim sets e's target, which may be nil, and keeps targetedBy true to it.
+func (z *Zone) aim(e, target *entity) {
+	old := z.entities.get(e.target)
+	if old == target {
+		return
+	}
+	if e.target = 0; old != nil {
+		old.targetedBy = slices.DeleteFunc(old.targetedBy, func(id EntityID) bool { return id == e.id })
+		z.changedSelf(old)
+	}
+	if target != nil {
+		e.target, target.targetedBy = target.id, append(target.targetedBy, e.id)
+		z.changedSelf(target)
+	}
+	z.changedStatus(e)
+}
+
+// shakeOff makes everyone who targets e let go.
+func (z *Zone) shakeOff(e *entity) {
+	for _, id := range e.targetedBy {
+		other := z.entities.get(id)
+		other.target = 0
+		z.changedStatus(other)
+	}
+	e.targetedBy = nil
+	z.changedSelf(e)
+}
+
+func (z *Zone) dropUnseenTarget(e *entity) {
+	if target := z.entities.get(e.target); target != nil && !z.sees(e, target) {
+		z.aim(e, nil)
+	}
+}
+
+// strike lands one blow. The target is resolved now, not when the command
+// arrived, so a blow at something that died earlier in this tick is refused.
+func (z *Zone) strike(attacker *entity, id EntityID) refusal {
+	target := z.entities.get(id)
+	switch {
+	case target == nil || !target.alive() || !z.sees(attacker, target):
+		return refuse(proto.Reason_TARGET_GONE)
+	case !z.hostile(attacker, target):
+		return refuse(proto.Reason_NOT_HOSTILE)
+	case z.now < attacker.nextBlow:
+		return z.waitUntil(attacker.nextBlow)
+	case !z.reaches(attacker, target):
+		return refuse(proto.Reason_OUT_OF_RANGE)
+	}
+	attacker.nextBlow = z.now.Add(attacker.stats.Cooldown)
+	z.aim(attacker, target)
+	z.face(attacker, target.position.minus(attacker.position))
+	z.fightUntil(attacker, z.now.Add(fightLasts))
+	stats := &attacker.stats
+	z.damage(target, attacker, stats.MinDamage+z.random.IntN(stats.MaxDamage-stats.MinDamage+1))
+	return accepted
+}
+
+func (z *Zone) hostile(a, b *entity) bool {
+	return a != b && (a.mob != nil || b.mob != nil || z.world.Player.PvP)
+}
+
+func (z *Zone) reaches(attacker, target *entity) bool {
+	return attacker.position.Distance(target.position) <= float64(units(attacker.stats.Reach)) &&
+		z.area.Grid.Clear(attacker.position.Cell(), target.position.Cell())
+}
+
+func (z *Zone) fightUntil(e *entity, calmAt Time) {
+	if !e.timers[calmTimer].isSet() {
+		z.changedStatus(e)
+	}
+	z.schedule(e, calmTimer, calmAt)
+}
+
+func (z *Zone) damage(target, attacker *entity, amount int) {
+	amount = min(amount, target.health)
+	z.setHealth(target, target.health-amount)
+	z.announce(target, &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{
+		Attacker: uint64(attacker.id), Target: uint64(target.id), Damage: uint32(amount), Fatal: !target.alive(),
+	}}})
+	if target.alive() {
+		z.fightUntil(target, z.now.Add(fightLasts))
+		z.provoke(target, attacker)
+		return
+	}
+	z.die(target)
+	if target.mob != nil {
+		z.reward(attacker, target.mob.kind.Experience)
+	}
+}
+
+// setHealth also starts or stops regeneration, which runs only for the wounded.
+func (z *Zone) setHealth(e *entity, health int) {
+	e.health = min(health, e.stats.Health)
+	z.changedStatus(e)
+	switch regen := &e.timers[regenTimer]; {
+	case !e.alive() || e.health == e.stats.Health || e.stats.Regen == 0:
+		z.timers.cancel(regen)
+	case !regen.isSet():
+		z.schedule(e, regenTimer, (z.now/regenPeriod+1)*regenPeriod)
+	}
+}
+
+func (z *Zone) regenerate(e *entity) { z.setHealth(e, e.health+e.stats.Regen) }
+
+func (z *Zone) die(e *entity) {
+	z.halt(e)
+	z.aim(e, nil)
+	z.shakeOff(e)
+	z.timers.cancel(&e.timers[calmTimer])
+	if e.mob != nil {
+		z.mobDied(e)
+	} else {
+		z.save(e)
+	}
+}

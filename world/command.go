@@ -1,0 +1,105 @@
+package world
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// Action is the kind of a command. command.proto says what each one does.
+type Action uint8
+
+// The actions, each with the fields of [Command] that it reads.
+const (
+	Steer       Action = iota + 1 // X, Y
+	Walk                          // X, Y
+	Face                          // X, Y
+	Target                        // Entity
+	Attack                        // Entity
+	Say                           // Text
+	AskWay                        // Text (a map), X, Y
+	ChangeShard                   // Shard
+	Release                       // nothing
+	Teleport                      // Text (a map), X, Y
+	TeleportTo                    // Text (a character)
+)
+
+// Command is what a client asks its character to do.
+type Command struct {
+	Seq    uint32
+	Epoch  uint64
+	Action Action
+	// Refused, if set, is why the command was refused on its way. The zone only
+	// answers it, which keeps the answers in order.
+	Refused proto.Reason
+
+	X, Y   int32
+	Entity EntityID
+	Shard  int
+	Text   string
+}
+
+func (c *Command) vector() Point  { return Point{c.X, c.Y} }
+func (c *Command) cell() nav.Cell { return nav.Cell{X: c.X, Y: c.Y} }
+
+// refusal is why a command did nothing. The zero value means that it was done.
+type refusal struct {
+	reason proto.Reason
+	wait   Time // with COOLDOWN
+}
+
+var accepted refusal
+
+func refuse(reason proto.Reason) refusal { return refusal{reason: reason} }
+
+func (z *Zone) waitUntil(t Time) refusal { return refusal{proto.Reason_COOLDOWN, t - z.now} }
+
+func (z *Zone) obey(e *entity, c *Command) refusal {
+	switch {
+	case c.Refused != proto.Reason_NONE:
+		return refuse(c.Refused)
+	case c.Epoch != e.player.Epoch:
+		return refuse(proto.Reason_STALE_EPOCH)
+	case c.Action == Release:
+		return z.release(e, c.Seq)
+	case c.Action == AskWay:
+		return z.askWay(e, c)
+	case !e.alive():
+		return refuse(proto.Reason_DEAD)
+	}
+	switch c.Action {
+	case Steer:
+		z.steer(e, c.vector())
+		return accepted
+	case Walk:
+		return z.walk(e, c.cell(), c.Seq)
+	case Face:
+		z.halt(e)
+		z.face(e, c.vector())
+		return accepted
+	case Target:
+		return z.choose(e, c.Entity)
+	case Attack:
+		return z.strike(e, c.Entity)
+	case Say:
+		return z.say(e, c.Text)
+	case ChangeShard:
+		return z.setOut(e, Trip{Purpose: ToShard, Seq: c.Seq, Map: z.area.Name, Shard: c.Shard})
+	case Teleport:
+		return z.teleport(e, c)
+	case TeleportTo:
+		return z.setOut(e, Trip{Purpose: ToCharacter, Seq: c.Seq, Name: c.Text})
+	}
+	return refuse(proto.Reason_INVALID)
+}
+
+// placeOf returns the place that a command names.
+func (z *Zone) placeOf(c *Command) (nav.Place, refusal) {
+	m := z.world.Map(c.Text)
+	switch {
+	case m == nil:
+		return nav.Place{}, refuse(proto.Reason_NO_SUCH_MAP)
+	case !m.Grid.Free(c.cell()):
+		return nav.Place{}, refuse(proto.Reason_BLOCKED)
+	}
+	return nav.Place{Map: m.Index, Cell: c.cell()}, accepted
+}

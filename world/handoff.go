@@ -1,0 +1,104 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/proto"
+)
+
+// Handoff carries a character between zones. While it exists, no zone has that
+// character.
+type Handoff struct {
+	// Character is as it left, with the epoch under which it will arrive.
+	Character Character
+	Trip      Trip
+	// Durable is the highest revision known to be in the database.
+	Durable uint64
+	// Failure, if set, is why the trip that was first meant came to nothing.
+	Failure proto.Reason
+}
+
+// depart uses a granted seat, if the character can still go.
+func (z *Zone) depart(e *entity) {
+	p := e.player
+	if !e.alive() && !p.trip.Forced() {
+		z.stay(e, proto.Reason_DEAD)
+		z.report(p.ID, Settled{})
+		return
+	}
+	p.Epoch++
+	z.report(p.ID, Departed{Handoff{Character: z.takeOut(e), Trip: *p.trip}})
+}
+
+// takeOut removes a character, and returns its last state, which it also saves.
+func (z *Zone) takeOut(e *entity) Character {
+	z.halt(e)
+	last := z.snapshot(e)
+	z.endView(e)
+	z.hurry(e) // for the answers that it is owed
+	z.leave(e)
+	delete(z.characters, last.ID)
+	z.viewers = slices.DeleteFunc(z.viewers, func(id EntityID) bool { return id == e.id })
+	return last
+}
+
+func (z *Zone) admit(h Handoff) {
+	c := h.Character
+	switch h.Trip.Purpose {
+	case ToCell, ToGraveyard:
+		c.Position = Centre(h.Trip.Cell)
+	case ToCharacter:
+		host := z.character(h.Trip.Host)
+		if host == nil {
+			z.report(c.ID, Returned{h, proto.Reason_TARGET_GONE})
+			return
+		}
+		c.Position = host.position
+	}
+	e := z.embody(c)
+	e.player.durable = h.Durable
+	if h.Trip.Purpose == ToGraveyard {
+		z.setHealth(e, e.stats.Health)
+	}
+	z.settle(e)
+	if h.Failure != proto.Reason_NONE {
+		z.fail(e, h.Trip.Seq, h.Failure)
+	}
+}
+
+// embody makes an entity of a character.
+func (z *Zone) embody(c Character) *entity {
+	if z.interest.buckets == nil {
+		z.populate()
+	}
+	e := &entity{name: c.Name, position: c.Position, facing: c.Facing, nextBlow: c.NextBlow, player: &player{Character: c}}
+	if c.Bot {
+		e.kind = proto.Kind_BOT
+	}
+	z.add(e)
+	z.characters[c.ID], z.viewers = e.id, append(z.viewers, e.id)
+	z.setLevel(e, c.Level)
+	z.setHealth(e, c.Health)
+	if c.CalmAt > z.now {
+		z.fightUntil(e, c.CalmAt)
+	}
+	return e
+}
+
+// rejoin gives a character to a new client, whose commands count from 1 again.
+func (z *Zone) rejoin(e *entity) {
+	p := e.player
+	p.Epoch++
+	p.way.seq = 0
+	if p.trip != nil {
+		p.trip.Seq = 0
+	}
+	z.halt(e)
+	z.settle(e)
+}
+
+func (z *Zone) settle(e *entity) {
+	z.save(e)
+	z.startView(e)
+	z.report(e.player.ID, Settled{})
+}

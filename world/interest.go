@@ -1,0 +1,101 @@
+package world
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// minBucket bounds the number of buckets on a large map with short sight.
+const minBucket = 8 * proto.UnitsPerCell
+
+// interest finds the entities near a point. It divides the map into square
+// buckets of whole cells, at least as wide as a character sees.
+type interest struct {
+	size, columns, rows int32
+	buckets             []bucket
+	// round counts views. A bucket that was not touched in this round looks as
+	// it did in the last, so a viewer among such buckets costs nothing.
+	round uint64
+}
+
+type bucket struct {
+	entities []*entity
+	touched  uint64
+}
+
+func newInterest(bounds nav.Rect, sight int32) interest {
+	cells := (max(sight, minBucket) + proto.UnitsPerCell - 1) / proto.UnitsPerCell
+	g := interest{size: cells * proto.UnitsPerCell, columns: bounds.Width/cells + 1, rows: bounds.Height/cells + 1, round: 1}
+	g.buckets = make([]bucket, g.columns*g.rows)
+	return g
+}
+
+func (g *interest) bucketAt(p Point) int32 { return p.Y/g.size*g.columns + p.X/g.size }
+
+func (g *interest) add(e *entity) {
+	e.bucket = g.bucketAt(e.position)
+	b := &g.buckets[e.bucket]
+	e.inBucket, b.entities = int32(len(b.entities)), append(b.entities, e)
+	g.touch(e)
+}
+
+func (g *interest) remove(e *entity) {
+	g.touch(e)
+	b := &g.buckets[e.bucket]
+	end := len(b.entities) - 1
+	last := b.entities[end]
+	b.entities[e.inBucket], last.inBucket = last, e.inBucket
+	b.entities[end], b.entities = nil, b.entities[:end]
+}
+
+// move files e under its new position.
+func (g *interest) move(e *entity) {
+	if g.bucketAt(e.position) != e.bucket {
+		g.remove(e)
+		g.add(e)
+	}
+}
+
+func (g *interest) touch(e *entity) { g.buckets[e.bucket].touched = g.round }
+
+// around yields the buckets that reach within radius of p.
+func (g *interest) around(p Point, radius int32) func(yield func(*bucket) bool) {
+	return func(yield func(*bucket) bool) {
+		left, right := max(p.X-radius, 0)/g.size, min((p.X+radius)/g.size, g.columns-1)
+		top, bottom := max(p.Y-radius, 0)/g.size, min((p.Y+radius)/g.size, g.rows-1)
+		for y := top; y <= bottom; y++ {
+			for x := left; x <= right; x++ {
+				if !yield(&g.buckets[y*g.columns+x]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// near yields the entities at most radius from p along each axis. The caller
+// must not add, move or remove any meanwhile.
+func (g *interest) near(p Point, radius int32) func(yield func(*entity) bool) {
+	return func(yield func(*entity) bool) {
+		for b := range g.around(p, radius) {
+			for _, e := range b.entities {
+				if p.inSquare(e.position, radius) && !yield(e) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// stirred reports whether anything within radius of p may have changed in this round.
+func (g *interest) stirred(p Point, radius int32) bool {
+	for b := range g.around(p, radius) {
+		if b.touched == g.round {
+			return true
+		}
+	}
+	return false
+}
+
+// sees reports whether viewer's client may know of e.
+func (z *Zone) sees(viewer, e *entity) bool { return viewer.position.inSquare(e.position, z.sight) }

@@ -1,0 +1,89 @@
+// Package wire writes the frames that a zone sends. It builds each View from
+// pieces that are encoded once and shared by everyone who sees them.
+package wire
+
+import (
+	"google.golang.org/protobuf/encoding/protowire"
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/proto"
+)
+
+// The field numbers of ServerMessage, View and Answer.
+const (
+	messageView    = 1
+	messageArrival = 2
+
+	viewEpoch    = 1
+	viewTime     = 2
+	viewAck      = 3
+	viewLeaves   = 4
+	viewEnters   = 5
+	viewMoved    = 6
+	viewMotions  = 7
+	viewStatuses = 8
+	viewSelf     = 9
+	viewEvents   = 10
+	viewAnswers  = 11
+
+	answerSeq     = 1
+	answerRefusal = 2
+	answerWait    = 3
+)
+
+// Motion is an entity's entries in the lists moved and motions.
+type Motion struct {
+	bytes     [30]byte
+	idEnd, to uint8
+}
+
+// Set encodes an entity's position and velocity.
+func (m *Motion) Set(id uint64, x, y, vx, vy int32) {
+	b := protowire.AppendVarint(m.bytes[:0], id)
+	m.idEnd = uint8(len(b))
+	for _, n := range [...]int32{x, y, vx, vy} {
+		b = protowire.AppendVarint(b, protowire.EncodeZigZag(int64(n)))
+	}
+	m.to = uint8(len(b))
+}
+
+// AppendEnter appends a field of a View.
+func AppendEnter(dst []byte, e *proto.Entity) []byte { return appendMessage(dst, viewEnters, e) }
+
+// AppendStatus appends a field of a View.
+func AppendStatus(dst []byte, s *proto.Status) []byte { return appendMessage(dst, viewStatuses, s) }
+
+// AppendEvent appends a field of a View.
+func AppendEvent(dst []byte, e *proto.Event) []byte { return appendMessage(dst, viewEvents, e) }
+
+// AppendAnswer appends a field of a View.
+func AppendAnswer(dst []byte, seq uint32, refusal proto.Reason, waitMS uint32) []byte {
+	var buffer [24]byte
+	answer := appendNumber(buffer[:0], answerSeq, uint64(seq))
+	answer = appendNumber(answer, answerRefusal, uint64(refusal))
+	answer = appendNumber(answer, answerWait, uint64(waitMS))
+	return appendBytes(dst, viewAnswers, answer)
+}
+
+func appendNumber(dst []byte, field protowire.Number, n uint64) []byte {
+	if n == 0 {
+		return dst
+	}
+	return protowire.AppendVarint(protowire.AppendTag(dst, field, protowire.VarintType), n)
+}
+
+func appendBytes(dst []byte, field protowire.Number, b []byte) []byte {
+	if len(b) == 0 {
+		return dst
+	}
+	return protowire.AppendBytes(protowire.AppendTag(dst, field, protowire.BytesType), b)
+}
+
+// appendMessage appends nothing if m holds text that is not UTF-8. Names and
+// speech are checked on their way in, so that does not happen.
+func appendMessage(dst []byte, field protowire.Number, m protobuf.Message) []byte {
+	if framed, err := proto.AppendFrame(protowire.AppendTag(dst, field, protowire.BytesType), m); err == nil {
+		return framed
+	}
+	return dst
+}

@@ -1,0 +1,25 @@
+package world
+
+// experienceFor returns the experience at which a level begins.
+func (z *Zone) experienceFor(level int) int64 {
+	return int64(z.world.Player.LevelExperience) * int64(level*(level-1)/2)
+}
+
+// setLevel gives a character the stats of a level.
+func (z *Zone) setLevel(e *entity, level int) {
+	rules := &z.world.Player
+	e.level, e.stats = level, rules.Stats
+	e.stats.Health += (level - 1) * rules.HealthPerLevel
+	e.stats.MinDamage += (level - 1) * rules.DamagePerLevel
+	e.stats.MaxDamage += (level - 1) * rules.DamagePerLevel
+}
+
+// reward gives a character experience. A new level heals it.
+func (z *Zone) reward(e *entity, experience int) {
+	e.player.Experience += int64(experience)
+	for e.level < z.world.Player.MaxLevel && e.player.Experience >= z.experienceFor(e.level+1) {
+		z.setLevel(e, e.level+1)
+		z.setHealth(e, e.stats.Health)
+	}
+	z.save(e)
+}

@@ -1,0 +1,204 @@
+package world
+
+import (
+	"math"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+const (
+	chasePause  Time = 200 // between a hunting mob's thoughts
+	lookPause   Time = 500 // between looks for prey, or at how near home it is
+	strollPause Time = 6000
+	bodyLies         = 2 * time.Second
+)
+
+type mood uint8
+
+const (
+	idle mood = iota
+	hunting
+	returning
+)
+
+// mob is what an entity has because it is a mob. It acts when its think timer
+// fires, and an idle one that nobody sees has no timer.
+type mob struct {
+	kind     *content.Mob
+	spawn    int // the index of its area
+	home     nav.Cell
+	mood     mood
+	strollAt Time
+	watchers int // the clients that know of it
+}
+
+// populate fills the zone's spawn areas.
+func (z *Zone) populate() {
+	z.interest = newInterest(z.area.Grid.Bounds(), z.sight)
+	for i, area := range z.area.Spawns {
+		for range area.Count {
+			z.spawn(i)
+		}
+	}
+}
+
+func (z *Zone) spawn(index int) {
+	area := &z.area.Spawns[index]
+	kind, home := area.Kind, area.Cells[z.random.IntN(len(area.Cells))]
+	z.add(&entity{
+		name: kind.Name, kind: proto.Kind_MOB, stats: kind.Stats, health: kind.Health, level: kind.Level,
+		position: Centre(home), facing: z.random.IntN(8),
+		mob: &mob{kind: kind, spawn: index, home: home},
+	})
+}
+
+// watch notes that a client has come to know of e, which wakes a mob.
+func (z *Zone) watch(e *entity) {
+	if e.mob == nil {
+		return
+	}
+	if e.mob.watchers++; !e.timers[thinkTimer].isSet() {
+		e.mob.strollAt = z.now + z.upTo(strollPause)
+		z.schedule(e, thinkTimer, z.now+z.upTo(lookPause))
+	}
+}
+
+// unwatch undoes watch. e may be nil.
+func (z *Zone) unwatch(e *entity) {
+	if e != nil && e.mob != nil {
+		e.mob.watchers--
+	}
+}
+
+// upTo returns a random time from 1 ms to limit, which keeps mobs out of step.
+func (z *Zone) upTo(limit Time) Time { return 1 + Time(z.random.Int64N(int64(limit))) }
+
+func (z *Zone) think(e *entity) {
+	switch m := e.mob; {
+	case !e.alive():
+		z.leave(e)
+	case m.mood == hunting:
+		z.hunt(e)
+	case m.mood == returning:
+		z.goHome(e)
+	case m.watchers > 0:
+		z.loiter(e)
+	}
+}
+
+func (z *Zone) loiter(e *entity) {
+	m := e.mob
+	if prey := z.notice(e); prey != nil {
+		z.provoke(e, prey)
+		return
+	}
+	if z.now >= m.strollAt {
+		m.strollAt = z.now + strollPause/2 + z.upTo(strollPause)
+		z.stroll(e)
+	}
+	next := m.strollAt
+	if m.kind.Notice > 0 {
+		next = z.now + lookPause
+	}
+	z.schedule(e, thinkTimer, next)
+}
+
+func (z *Zone) stroll(e *entity) {
+	wander := int32(e.mob.kind.Wander)
+	goal := e.mob.home
+	goal.X += z.random.Int32N(2*wander+1) - wander
+	goal.Y += z.random.Int32N(2*wander+1) - wander
+	// With no wall between, the walk cannot lead far from home.
+	if grid := z.area.Grid; grid.Free(goal) && grid.WarpAt(goal) == nav.NoWarp && grid.Clear(e.position.Cell(), goal) {
+		z.walk(e, goal, 0)
+	}
+}
+
+// notice returns the nearest character that e would attack, or nil.
+func (z *Zone) notice(e *entity) (prey *entity) {
+	radius := units(e.mob.kind.Notice)
+	if radius == 0 {
+		return nil
+	}
+	nearest := math.Nextafter(float64(radius), math.Inf(1))
+	for other := range z.interest.near(e.position, radius) {
+		if other.player == nil || !other.alive() {
+			continue
+		}
+		d := e.position.Distance(other.position)
+		if d < nearest && e.mayFollow(other) && z.area.Grid.Clear(e.position.Cell(), other.position.Cell()) {
+			prey, nearest = other, d
+		}
+	}
+	return prey
+}
+
+func (e *entity) mayFollow(prey *entity) bool {
+	return Centre(e.mob.home).Distance(prey.position) <= float64(units(e.mob.kind.Leash+e.stats.Reach))
+}
+
+// provoke sets e, if it is an idle mob, on an enemy.
+func (z *Zone) provoke(e, enemy *entity) {
+	if e.mob != nil && e.mob.mood == idle {
+		e.mob.mood = hunting
+		z.halt(e)
+		z.aim(e, enemy)
+		z.schedule(e, thinkTimer, z.now+chasePause)
+	}
+}
+
+func (z *Zone) hunt(e *entity) {
+	next := z.now + chasePause
+	switch prey := z.entities.get(e.target); {
+	case prey == nil || !e.mayFollow(prey):
+		z.giveUp(e)
+	case z.reaches(e, prey):
+		z.halt(e)
+		if z.strike(e, prey.id); e.nextBlow > z.now {
+			next = min(next, e.nextBlow)
+		}
+	case !e.walksTo(prey.position.Cell()) && z.walk(e, prey.position.Cell(), 0) != accepted:
+		z.giveUp(e)
+	}
+	z.schedule(e, thinkTimer, next)
+}
+
+func (e *entity) walksTo(goal nav.Cell) bool {
+	return e.errand.goal == goal && (e.errand.wanted || len(e.path) > 0)
+}
+
+func (z *Zone) giveUp(e *entity) {
+	e.mob.mood = returning
+	z.halt(e)
+	z.aim(e, nil)
+}
+
+// goHome walks a mob that gave up to its home, where it heals.
+func (z *Zone) goHome(e *entity) {
+	if home := e.mob.home; e.position.Cell() == home {
+		e.mob.mood = idle
+		z.setHealth(e, e.stats.Health)
+	} else if !e.walksTo(home) && z.walk(e, home, 0) != accepted {
+		z.lostWay(e)
+	}
+	z.schedule(e, thinkTimer, z.now+lookPause)
+}
+
+// lostWay deals with a mob for which there is no path.
+func (z *Zone) lostWay(e *entity) {
+	switch e.mob.mood {
+	case hunting:
+		z.giveUp(e)
+	case returning:
+		z.put(e, Centre(e.mob.home))
+	}
+}
+
+func (z *Zone) mobDied(e *entity) {
+	respawn := e.mob.kind.Respawn
+	z.schedule(e, thinkTimer, z.now.Add(min(bodyLies, respawn)))
+	z.timers.set(&timer{kind: respawnTimer, subject: uint64(e.mob.spawn)}, z.now.Add(respawn))
+}

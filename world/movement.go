@@ -1,0 +1,172 @@
+package world
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// slice is the longest that anyone moves unchecked. At the highest speed that a
+// world may set it is under a cell, so no wall or warp is jumped.
+const slice Time = 25
+
+// motion is an entity's course. Its position is worked out from where the course
+// began, as its viewers work it out, so rounding errors do not add up.
+type motion struct {
+	origin, velocity Point
+	since            Time
+
+	heading Point      // the velocity that it steers at; a wall may allow less
+	path    []nav.Cell // or the cells that it walks through, the next one last
+	arrives Time       // at the next cell of path
+
+	warp   int  // the one that it stands in
+	listed bool // in Zone.movers
+}
+
+func (e *entity) moving() bool { return e.velocity != Point{} }
+
+// move brings everyone to where they are at the time until.
+func (z *Zone) move(until Time) {
+	for len(z.movers) > 0 && z.now < until {
+		z.now = min(z.now+slice, until)
+		z.movers = slices.DeleteFunc(z.movers, func(id EntityID) bool {
+			e := z.entities.get(id)
+			if e == nil {
+				return true
+			}
+			z.advance(e)
+			e.listed = e.moving()
+			return !e.listed
+		})
+	}
+	z.now = until
+}
+
+func (z *Zone) advance(e *entity) {
+	for len(e.path) > 0 && e.arrives <= z.now {
+		if z.stepTo(e, Centre(e.path[len(e.path)-1])); len(e.path) > 0 {
+			e.path = e.path[:len(e.path)-1]
+			z.startLeg(e, e.arrives)
+		}
+	}
+	if !e.moving() {
+		return
+	}
+	next := e.origin.After(e.velocity, z.now-e.since)
+	if len(e.path) > 0 {
+		z.stepTo(e, next)
+		return
+	}
+	from, to := e.position.Cell(), next.Cell()
+	free := from == to || z.area.Grid.CanStep(from, to)
+	if free {
+		z.stepTo(e, next)
+	}
+	if !free || e.velocity != e.heading {
+		z.followHeading(e)
+	}
+}
+
+// stepTo moves e a short way, and into any warp that is there.
+func (z *Zone) stepTo(e *entity, to Point) {
+	from := e.position.Cell()
+	if e.position = to; to.Cell() == from {
+		return
+	}
+	z.interest.move(e)
+	if e.player != nil {
+		z.crossWarps(e)
+	}
+}
+
+// put stands e anywhere on the map. A warp there does not fire.
+func (z *Zone) put(e *entity, at Point) {
+	z.halt(e)
+	e.position, e.warp = at, z.area.Grid.WarpAt(at.Cell())
+	z.interest.move(e)
+	z.changedMotion(e)
+}
+
+// steer sends e in a direction at its own speed.
+func (z *Zone) steer(e *entity, direction Point) {
+	z.dropErrand(e)
+	e.path, e.heading = e.path[:0], direction.scaled(units(e.stats.Speed))
+	z.followHeading(e)
+}
+
+// followHeading moves e along its heading, or along the wall that is in the way.
+func (z *Zone) followHeading(e *entity) {
+	h := e.heading
+	choices := [3]Point{h, {h.X, 0}, {0, h.Y}}
+	if max(h.Y, -h.Y) > max(h.X, -h.X) {
+		choices[1], choices[2] = choices[2], choices[1]
+	}
+	for _, v := range choices {
+		ahead := e.position.After(v, slice).nudged(v)
+		if v != (Point{}) && z.area.Grid.CanStep(e.position.Cell(), ahead.Cell()) {
+			if v != e.velocity {
+				z.setCourse(e, v, z.now)
+			}
+			return
+		}
+	}
+	z.stop(e)
+}
+
+// startLeg sends e, from the time since, to the next cell of its path.
+func (z *Zone) startLeg(e *entity, since Time) {
+	for ; len(e.path) > 0; e.path = e.path[:len(e.path)-1] {
+		if leg := Centre(e.path[len(e.path)-1]).minus(e.position); leg != (Point{}) {
+			speed := units(e.stats.Speed)
+			e.arrives = since + Time(math.Ceil(leg.length()*1000/float64(speed)))
+			z.setCourse(e, leg.scaled(speed), since)
+			return
+		}
+	}
+	z.stop(e)
+}
+
+func (z *Zone) setCourse(e *entity, velocity Point, since Time) {
+	e.origin, e.velocity, e.since = e.position, velocity, since
+	if !e.listed {
+		e.listed = true
+		z.movers = append(z.movers, e.id)
+	}
+	z.changedMotion(e)
+}
+
+// stop ends e's course.
+func (z *Zone) stop(e *entity) {
+	e.path, e.heading = e.path[:0], Point{}
+	if e.moving() {
+		e.facing, e.velocity = e.velocity.facing(), Point{}
+		z.changedMotion(e)
+		z.changedStatus(e)
+	}
+}
+
+// halt ends e's course, and any walk whose path it is waiting for.
+func (z *Zone) halt(e *entity) {
+	z.dropErrand(e)
+	z.stop(e)
+}
+
+func (z *Zone) face(e *entity, direction Point) {
+	if facing := direction.facing(); direction != (Point{}) && facing != e.facing {
+		e.facing = facing
+		z.changedStatus(e)
+	}
+}
+
+// freeze stops the mobs of a zone that has no characters, so that it can sleep.
+func (z *Zone) freeze() {
+	for _, id := range z.movers {
+		if e := z.entities.get(id); e != nil {
+			z.stop(e)
+			e.listed = false
+		}
+	}
+	z.movers = z.movers[:0]
+}

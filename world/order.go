@@ -1,0 +1,79 @@
+package world
+
+import "github.com/tickhold/tickhold/proto"
+
+// Order is what the roster tells a zone to do with a character.
+type Order interface{ order() }
+
+type (
+	// Admit brings a character in. The zone reports [Settled] or [Returned].
+	Admit struct{ Handoff Handoff }
+	// Depart grants the seat that a [SeatWanted] asked for. The zone reports
+	// [Departed], or [Settled] if the character can no longer go.
+	Depart struct{}
+	// Stay refuses the seat that a [SeatWanted] asked for.
+	Stay struct{ Reason proto.Reason }
+	// Evict makes a character ask for a seat in another shard of the map.
+	Evict struct{}
+	// Rejoin gives a character to a new client. The zone reports [Settled].
+	Rejoin struct{}
+	// Logout takes a character out. The zone reports [LoggedOut].
+	Logout struct{}
+	// Durable says that a revision of a character is in the database.
+	Durable struct{ Revision uint64 }
+)
+
+func (Admit) order()   {}
+func (Depart) order()  {}
+func (Stay) order()    {}
+func (Evict) order()   {}
+func (Rejoin) order()  {}
+func (Logout) order()  {}
+func (Durable) order() {}
+
+// News is what a zone tells the roster about a character.
+type News interface{ news() }
+
+type (
+	// SeatWanted asks for a seat. The character waits for [Depart] or [Stay].
+	SeatWanted struct{ Trip Trip }
+	// Settled says that the character is in the zone, and its order is done.
+	Settled struct{}
+	// Departed hands over a character that has left the zone.
+	Departed struct{ Handoff Handoff }
+	// Returned hands back a character that the zone did not admit.
+	Returned struct {
+		Handoff Handoff
+		Reason  proto.Reason
+	}
+	// LoggedOut gives the last state of a character that has left the world.
+	LoggedOut struct{ Character Character }
+)
+
+func (SeatWanted) news() {}
+func (Settled) news()    {}
+func (Departed) news()   {}
+func (Returned) news()   {}
+func (LoggedOut) news()  {}
+
+func (z *Zone) carryOut(e *entity, order Order) {
+	switch order := order.(type) {
+	case Depart:
+		z.depart(e)
+	case Stay:
+		z.stay(e, order.Reason)
+	case Evict:
+		z.setOut(e, Trip{Purpose: Evicted, Map: z.area.Name})
+	case Rejoin:
+		z.rejoin(e)
+	case Logout:
+		z.report(e.player.ID, LoggedOut{z.takeOut(e)})
+	case Durable:
+		e.player.durable = max(e.player.durable, order.Revision)
+		z.changedSelf(e)
+	}
+}
+
+func (z *Zone) report(id CharacterID, news News) {
+	z.out.Reports = append(z.out.Reports, Report{id, news})
+}

@@ -1,0 +1,65 @@
+package world
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// Point is a position in 256ths of a cell, or a velocity in 256ths a second.
+type Point struct{ X, Y int32 }
+
+// Centre returns the middle of a cell.
+func Centre(c nav.Cell) Point {
+	return Point{c.X*proto.UnitsPerCell + proto.UnitsPerCell/2, c.Y*proto.UnitsPerCell + proto.UnitsPerCell/2}
+}
+
+// Cell returns the cell that p lies in.
+func (p Point) Cell() nav.Cell {
+	return nav.Cell{X: p.X >> 8, Y: p.Y >> 8} // a shift rounds down left of the map too
+}
+
+// After returns where p is after ms milliseconds at a velocity. It rounds
+// towards p, so that changing course often never gains ground.
+func (p Point) After(velocity Point, ms Time) Point {
+	return Point{p.X + int32(Time(velocity.X)*ms/1000), p.Y + int32(Time(velocity.Y)*ms/1000)}
+}
+
+// Distance returns how far it is from p to q.
+func (p Point) Distance(q Point) float64 { return q.minus(p).length() }
+
+func (p Point) minus(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
+
+func (p Point) length() float64 {
+	x, y := int64(p.X), int64(p.Y)
+	return math.Sqrt(float64(uint64(x*x) + uint64(y*y)))
+}
+
+// scaled returns the vector in p's direction that has this length.
+func (p Point) scaled(length int32) Point {
+	if p == (Point{}) {
+		return p
+	}
+	l := p.length()
+	return Point{int32(float64(p.X) * float64(length) / l), int32(float64(p.Y) * float64(length) / l)}
+}
+
+// nudged returns p moved by one unit along each axis on which direction moves.
+func (p Point) nudged(direction Point) Point {
+	return Point{p.X + int32(cmp.Compare(direction.X, 0)), p.Y + int32(cmp.Compare(direction.Y, 0))}
+}
+
+// inSquare reports whether q is at most radius from p along each axis.
+func (p Point) inSquare(q Point, radius int32) bool {
+	return uint32(q.X-p.X+radius) <= uint32(2*radius) && uint32(q.Y-p.Y+radius) <= uint32(2*radius)
+}
+
+// facing returns p's direction in eighths of a turn, clockwise from east.
+func (p Point) facing() int {
+	return int(math.Round(math.Atan2(float64(p.Y), float64(p.X))/(math.Pi/4))) & 7
+}
+
+// units converts from cells.
+func units(cells float64) int32 { return int32(cells * proto.UnitsPerCell) }

@@ -1,0 +1,48 @@
+package world
+
+import "time"
+
+// saveDelay is how long a change of no value, such as a step or a wound, waits
+// to be saved. It leaves the writer a second of the five that are promised.
+const saveDelay = 4 * time.Second
+
+// save puts a character in this step's batch.
+func (z *Zone) save(e *entity) {
+	if !e.player.unsaved {
+		e.player.unsaved = true
+		z.unsaved = append(z.unsaved, e)
+	}
+}
+
+func (z *Zone) saveSoon(e *entity) {
+	if e.player != nil && !e.timers[saveTimer].isSet() {
+		z.schedule(e, saveTimer, z.now.Add(saveDelay))
+	}
+}
+
+func (z *Zone) copySaves() {
+	for _, e := range z.unsaved {
+		if !e.gone {
+			z.snapshot(e)
+		}
+	}
+	z.unsaved = emptied(z.unsaved)
+}
+
+// snapshot adds a character's next revision to the step's batch, and returns it.
+func (z *Zone) snapshot(e *entity) Character {
+	p := e.player
+	p.unsaved = false
+	p.Revision++
+	p.Map, p.Shard, p.Position, p.Facing = z.area.Name, z.config.Shard, e.position, e.facing
+	p.Health, p.Level, p.NextBlow, p.CalmAt = e.health, e.level, e.nextBlow, 0
+	if calm := &e.timers[calmTimer]; calm.isSet() {
+		p.CalmAt = calm.at
+	}
+	z.out.Saves = append(z.out.Saves, p.Character)
+	z.changedSelf(e)
+	if z.timers.cancel(&e.timers[saveTimer]); e.moving() {
+		z.saveSoon(e)
+	}
+	return p.Character
+}

@@ -1,0 +1,95 @@
+package world
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// Purpose is why a character goes to a shard, and says where it stands there.
+type Purpose uint8
+
+const (
+	// Resume is a login or a return. The character stands where it stood.
+	Resume Purpose = iota
+	// ToCell is a warp or a teleport.
+	ToCell
+	// ToCharacter is a teleport to wherever another character is on arrival.
+	ToCharacter
+	// ToShard is a change of shard that the client asked for.
+	ToShard
+	// Evicted is a change of shard because the old one is closing.
+	Evicted
+	// ToGraveyard brings a dead character back to life.
+	ToGraveyard
+)
+
+// Trip is where a character is going.
+type Trip struct {
+	Purpose Purpose
+	// Seq is the command that began it, if one did.
+	Seq  uint32
+	Map  string
+	Cell nav.Cell
+	// Shard is the number of the shard that is wanted, or 0 for any.
+	Shard int
+	// Name is whom a ToCharacter trip is to. The roster finds that Host.
+	Name string
+	Host CharacterID
+}
+
+// Forced reports whether the trip gets a seat even where all shards are full.
+func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Purpose == ToGraveyard }
+
+// crossWarps fires the warp that a character has just stepped into. One that it
+// was already in, as after arriving on it, does not fire.
+func (z *Zone) crossWarps(e *entity) {
+	grid := z.area.Grid
+	left := e.warp
+	if e.warp = grid.WarpAt(e.position.Cell()); e.warp == nav.NoWarp || e.warp == left {
+		return
+	}
+	if len(e.path) > 0 && grid.WarpAt(e.path[0]) != e.warp {
+		return // a diagonal step clips the corner of a warp that the path goes around
+	}
+	if to := grid.Warps()[e.warp].To; to.Map == z.area.Index {
+		z.put(e, Centre(to.Cell))
+	} else {
+		z.setOut(e, z.tripTo(to, ToCell, 0))
+	}
+}
+
+func (z *Zone) teleport(e *entity, c *Command) refusal {
+	to, refused := z.placeOf(c)
+	if refused != accepted {
+		return refused
+	}
+	return z.setOut(e, z.tripTo(to, ToCell, c.Seq))
+}
+
+func (z *Zone) release(e *entity, seq uint32) refusal {
+	if e.alive() {
+		return refuse(proto.Reason_NOT_DEAD)
+	}
+	return z.setOut(e, z.tripTo(z.world.Graveyard(z.placeAt(e)), ToGraveyard, seq))
+}
+
+func (z *Zone) tripTo(to nav.Place, purpose Purpose, seq uint32) Trip {
+	return Trip{Purpose: purpose, Seq: seq, Map: z.world.Maps[to.Map].Name, Cell: to.Cell}
+}
+
+// setOut asks for the seat that a trip needs. A character has one trip at a time.
+func (z *Zone) setOut(e *entity, trip Trip) refusal {
+	if e.player.trip != nil {
+		return refuse(proto.Reason_IN_TRANSIT)
+	}
+	z.halt(e)
+	e.player.trip = &trip
+	z.report(e.player.ID, SeatWanted{trip})
+	return accepted
+}
+
+// stay ends a trip before it began, and tells the client why.
+func (z *Zone) stay(e *entity, reason proto.Reason) {
+	z.fail(e, e.player.trip.Seq, reason)
+	e.player.trip = nil
+}

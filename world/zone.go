@@ -1,0 +1,137 @@
+package world
+
+import (
+	"math/rand/v2"
+
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/internal/wire"
+)
+
+// Config is what a zone is made from.
+type Config struct {
+	World *content.World
+	Map   *content.Map
+	// Shard is the number of the zone's shard among those of its map, from 1.
+	Shard    int
+	ViewRate Rate
+	// SearchBudget is how many cells the searches of one step may visit.
+	SearchBudget int
+	Seed         uint64
+}
+
+// Input is one thing for a step to do: an order if there is one, or else a command.
+type Input struct {
+	Character CharacterID
+	Command   Command
+	Order     Order
+}
+
+// Output is what a step did. Act on its fields in order, so that nobody hears of
+// a change before its save is queued. It is valid until the next step.
+type Output struct {
+	// Saves must be committed together.
+	Saves   []Character
+	Frames  []Frames
+	Reports []Report
+}
+
+// Frames is all that one step sends to a character's client.
+type Frames struct {
+	Character CharacterID
+	Data      []byte
+}
+
+// Report is news of a character, for the roster.
+type Report struct {
+	Character CharacterID
+	News      News
+}
+
+// Zone is the state of one shard. Only that shard's goroutine may use it.
+type Zone struct {
+	config Config
+	world  *content.World
+	area   *content.Map
+	sight  int32
+	random *rand.Rand
+	now    Time
+
+	entities   entities
+	characters map[CharacterID]EntityID
+	viewers    []EntityID // the characters, in an order that does not depend on a map
+	interest   interest
+	timers     timers
+	searches   searches
+	movers     []EntityID
+	changed    []EntityID // since the last view
+	lastView   int64      // the beat of the view rate
+	mark       uint64     // the latest value of entity.mark
+
+	// These last for one step.
+	unsaved, urgent, leaving []*entity
+	writer                   wire.Writer
+	out                      Output
+}
+
+// NewZone returns an empty zone. Its mobs appear with its first character.
+func NewZone(config Config) *Zone {
+	return &Zone{
+		config:     config,
+		world:      config.World,
+		area:       config.Map,
+		sight:      units(config.World.Player.Sight),
+		random:     rand.New(rand.NewPCG(config.Seed, uint64(config.Map.Index))),
+		characters: map[CharacterID]EntityID{},
+	}
+}
+
+// Step brings the zone to the time now, which must not be before that of the
+// last step, and applies inputs in order. Each command is answered once.
+func (z *Zone) Step(now Time, inputs []Input) *Output {
+	z.out = Output{Saves: z.out.Saves[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
+	z.writer.Reset()
+
+	z.move(now)
+	for i := range inputs {
+		z.apply(&inputs[i])
+	}
+	z.fireTimers()
+	z.search()
+	z.copySaves()
+	z.buildViews()
+	z.removeLeavers()
+	if len(z.characters) == 0 {
+		z.freeze()
+	}
+	return &z.out
+}
+
+// Due returns when the zone next needs a step if no input comes. A time that
+// has passed means at every tick.
+func (z *Zone) Due() Time {
+	if len(z.characters) > 0 {
+		return z.now
+	}
+	return Never
+}
+
+func (z *Zone) apply(in *Input) {
+	e := z.character(in.Character)
+	switch admit, admitting := in.Order.(Admit); {
+	case admitting:
+		z.admit(admit.Handoff)
+	case e == nil: // a notice that crossed with the character's departure
+	case in.Order != nil:
+		z.carryOut(e, in.Order)
+	default:
+		z.answer(e, &in.Command, z.obey(e, &in.Command))
+	}
+}
+
+func (z *Zone) character(id CharacterID) *entity { return z.entities.get(z.characters[id]) }
+
+// emptied returns list with no items, and no hold on what they pointed to.
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
