@@ -1,0 +1,93 @@
+// Package node runs a realm's step functions in one process: a goroutine for
+// each shard, one for the roster, one that writes saves and one that loads. They
+// only carry messages; every decision is made in the packages that they call.
+package node
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+)
+
+// Config is what a node is made from.
+type Config struct {
+	Roster             roster.Config
+	TickRate, ViewRate world.Rate
+	// SearchBudget is how many cells a shard's searches may visit in one tick.
+	SearchBudget int
+	Seed         uint64
+	Store        Store
+	Clock        Clock
+	Log          *zap.Logger
+}
+
+// Store is the database, as package store provides it.
+type Store interface {
+	Load(ctx context.Context, id world.CharacterID) (world.Character, error)
+	Delete(ctx context.Context, id world.CharacterID) error
+	Save(ctx context.Context, now world.Time, batch []world.Character) error
+}
+
+// Node is a running realm. Its methods may be called from any goroutine.
+type Node struct {
+	config Config
+	mail   *mailbox[any] // for the roster: a roster.Message or a question
+	chores *mailbox[roster.Effect]
+	writer *writer
+
+	settled chan struct{} // closed once a stopping realm has saved everyone
+	ctx     context.Context
+	halt    context.CancelCauseFunc
+	running sync.WaitGroup
+}
+
+var errStopped = errors.New("the realm has stopped")
+
+// Start opens a realm's shards.
+func Start(config Config) *Node {
+	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{})}
+	n.ctx, n.halt = context.WithCancelCause(context.Background())
+	n.writer = newWriter(n)
+	n.running.Go(n.runRoster)
+	n.running.Go(n.runChores)
+	n.running.Go(n.writer.run)
+	return n
+}
+
+// Send queues a message for the roster. It never waits.
+func (n *Node) Send(m roster.Message) { n.mail.put(m) }
+
+// Status returns the roster's counts, as of after every message sent so far.
+func (n *Node) Status(ctx context.Context) (roster.Status, error) {
+	return ask(ctx, n, (*roster.Roster).Status)
+}
+
+// Failed is closed if the node stops by itself, as it does when it finds that it
+// no longer owns a character. [Node.Stop] then says why.
+func (n *Node) Failed() <-chan struct{} { return n.ctx.Done() }
+
+// Stop settles every handoff, logs everyone out and waits until they are saved,
+// or ctx ends. It returns an error if anything was not saved.
+func (n *Node) Stop(ctx context.Context) error {
+	defer n.running.Wait()
+	defer n.halt(errStopped)
+	n.Send(roster.Stop{})
+	select {
+	case <-n.settled:
+		return nil
+	case <-n.ctx.Done():
+		return context.Cause(n.ctx)
+	case <-ctx.Done():
+	}
+	count, err := ask(context.WithoutCancel(ctx), n, (*roster.Roster).Unsettled)
+	if err != nil || count == 0 {
+		return err
+	}
+	return fmt.Errorf("the last state of %d characters was not saved: %w", count, n.writer.lastError())
+}

@@ -1,0 +1,80 @@
+package node
+
+import (
+	"context"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+)
+
+// maxCatchUp is how many late ticks a shard runs back to back. When it is
+// further behind, it skips to those with one long step.
+const maxCatchUp = 5
+
+// ticker is the goroutine of one shard.
+type ticker struct {
+	node  *Node
+	inbox *shard.Inbox
+	stop  context.CancelFunc
+	log   *zap.Logger
+
+	shard *shard.Shard
+	alarm Alarm
+	last  int64 // the beat of the latest step
+}
+
+func (n *Node) startShard(open roster.Open) *ticker {
+	ctx, stop := context.WithCancel(n.ctx)
+	t := &ticker{node: n, inbox: shard.NewInbox(), stop: stop, alarm: n.config.Clock.NewAlarm()}
+	t.log = n.config.Log.Named("shard").With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
+	t.shard = shard.New(world.Config{
+		World: n.config.Roster.World, Map: open.Map, Shard: open.Number,
+		ViewRate: n.config.ViewRate, SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
+	}, t.inbox)
+	n.running.Go(func() { t.run(ctx) })
+	return t
+}
+
+func (t *ticker) run(ctx context.Context) {
+	t.log.Debug("opened")
+	defer t.log.Debug("closed")
+	defer t.alarm.Set(world.Never)
+
+	rate, clock := t.node.config.TickRate, t.node.config.Clock
+	for {
+		next := t.last + 1
+		if due := t.shard.Due(); due > rate.Time(next) {
+			// Nothing to do: sleep, and then jump forward.
+			select {
+			case <-ctx.Done():
+				return
+			case <-t.inbox.Wake():
+			case <-t.alarm.Set(due):
+			}
+			next = max(next, rate.Beat(clock.Now()))
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-t.alarm.Set(rate.Time(next)):
+		}
+		t.last = max(next, rate.Beat(clock.Now())-maxCatchUp+1)
+		t.step(rate.Time(t.last))
+	}
+}
+
+func (t *ticker) step(now world.Time) {
+	out := t.shard.Step(now)
+	if len(out.Saves) > 0 {
+		t.node.writer.add(out.Saves)
+	}
+	for _, d := range out.Deliveries {
+		d.Route.Send(d.Data)
+	}
+	for _, r := range out.Reports {
+		t.node.Send(roster.Report(r))
+	}
+}

@@ -1,0 +1,103 @@
+package node
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+)
+
+const (
+	// commitPause lets saves gather, because a commit costs far more than a row.
+	commitPause = 50 * time.Millisecond
+	retryPause  = 500 * time.Millisecond
+)
+
+// writer is the one goroutine that saves characters.
+type writer struct {
+	node  *Node
+	log   *zap.Logger
+	ready chan struct{}
+
+	mu      sync.Mutex // never held while the database works
+	queue   store.Queue
+	failure error // of the latest commit
+}
+
+func newWriter(n *Node) *writer {
+	return &writer{node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1)}
+}
+
+func (w *writer) add(saves []world.Character) {
+	w.mu.Lock()
+	w.queue.Add(saves)
+	w.mu.Unlock()
+	signal(w.ready)
+}
+
+func (w *writer) run() {
+	done := w.node.ctx.Done()
+	for {
+		select {
+		case <-done:
+			return
+		case <-w.ready:
+		}
+		pause := commitPause
+		if err := w.commit(); errors.Is(err, store.ErrStaleEpoch) {
+			w.node.halt(fmt.Errorf("this server no longer owns its characters: %w", err))
+		} else if err != nil {
+			pause = retryPause
+			signal(w.ready)
+		}
+		select {
+		case <-done:
+			return
+		case <-time.After(pause):
+		}
+	}
+}
+
+func (w *writer) commit() error {
+	w.mu.Lock()
+	batch, failedBefore := w.queue.Take(), w.failure != nil
+	w.mu.Unlock()
+	if len(batch) == 0 {
+		return nil
+	}
+	config := &w.node.config
+	err := config.Store.Save(w.node.ctx, config.Clock.Now(), batch)
+
+	w.mu.Lock()
+	if w.failure = err; err != nil {
+		w.queue.PutBack(batch)
+	}
+	w.mu.Unlock()
+
+	switch {
+	case err == nil && failedBefore:
+		w.log.Info("saving works again")
+	case err != nil && !failedBefore:
+		w.log.Error("cannot save; play goes on, and the saves wait", zap.Int("characters", len(batch)), zap.Error(err))
+	}
+	if err == nil {
+		w.node.Send(roster.Committed{Batch: batch})
+	}
+	return err
+}
+
+// lastError says why saves are waiting.
+func (w *writer) lastError() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.failure == nil {
+		return errors.New("the database did not answer in time")
+	}
+	return w.failure
+}

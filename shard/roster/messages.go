@@ -1,0 +1,92 @@
+package roster
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// Message is something that a roster is asked or told.
+type Message interface{ message() }
+
+type (
+	// Login asks for a route's character to be in the world, and played through
+	// that route. Sooner or later the route gets an [End].
+	Login struct{ Route *shard.Route }
+	// Logout says that a route is done with.
+	Logout struct{ Route *shard.Route }
+	// Delete asks for an offline character to be deleted. Asker gets an [End].
+	Delete struct {
+		Character world.CharacterID
+		Asker     shard.Sink
+	}
+	// Loaded answers [Load], with the character or with the reason that there is none.
+	Loaded struct {
+		ID        world.CharacterID
+		Character world.Character
+		Failure   proto.Reason
+	}
+	// Deleted answers [Erase].
+	Deleted struct {
+		ID      world.CharacterID
+		Failure proto.Reason
+	}
+	// Committed says that a batch of saves is durable.
+	Committed struct{ Batch []world.Character }
+	// Report is a shard's news.
+	Report world.Report
+	// Drain moves everyone in a shard to others of its map, and closes it. A map
+	// that is left below its count gets a new one.
+	Drain struct {
+		Map    string
+		Number int
+	}
+	// Stop logs everyone out and refuses new logins.
+	Stop struct{}
+)
+
+func (Login) message()     {}
+func (Logout) message()    {}
+func (Delete) message()    {}
+func (Loaded) message()    {}
+func (Deleted) message()   {}
+func (Committed) message() {}
+func (Report) message()    {}
+func (Drain) message()     {}
+func (Stop) message()      {}
+
+// Effect is something that a roster needs done.
+type Effect interface{ effect() }
+
+type (
+	// Open starts a shard.
+	Open struct {
+		Shard  shard.ID
+		Map    *content.Map
+		Number int
+	}
+	// Close stops a shard, which is empty.
+	Close struct{ Shard shard.ID }
+	// Post puts an order in a shard's inbox.
+	Post struct {
+		Shard shard.ID
+		Order shard.Order
+	}
+	// End calls the End method of a sink.
+	End struct {
+		Sink   shard.Sink
+		Reason proto.Reason
+	}
+	// Load reads a character from the database, and is answered with [Loaded].
+	Load struct{ ID world.CharacterID }
+	// Erase deletes a character from the database, and is answered with [Deleted].
+	Erase struct{ ID world.CharacterID }
+)
+
+func (Open) effect()  {}
+func (Close) effect() {}
+func (Post) effect()  {}
+func (End) effect()   {}
+func (Load) effect()  {}
+func (Erase) effect() {}

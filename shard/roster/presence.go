@@ -1,0 +1,181 @@
+package roster
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+)
+
+// presence is what the roster knows of a character that is online, on its way
+// in or out, or whose last save is not yet durable.
+type presence struct {
+	id   world.CharacterID
+	busy bool // an operation is under way, and nothing else may start
+
+	// What is wanted.
+	wanted  *shard.Route // nil to be offline
+	trip    *world.Trip  // one that waits for an answer
+	deleter shard.Sink
+
+	// What is so.
+	name     string       // its key in Roster.byName
+	route    *shard.Route // nil while offline
+	seat     *seats       // nil until its first shard admits it
+	passage  *passage     // during a handoff or a login
+	last     *world.Character
+	durable  uint64
+	location *seats // whose inbox its orders go to
+}
+
+func (r *Roster) presence(id world.CharacterID) *presence {
+	if r.characters[id] == nil {
+		r.characters[id] = &presence{id: id}
+	}
+	return r.characters[id]
+}
+
+// reconcile starts the next operation that p needs, if none is under way.
+func (r *Roster) reconcile(p *presence) {
+	switch {
+	case p.busy:
+	case p.route == nil:
+		r.reconcileOffline(p)
+	case p.wanted == nil:
+		r.begin(p, world.Logout{}, nil)
+	case p.wanted != p.route:
+		p.route = p.wanted
+		r.begin(p, world.Rejoin{}, p.route)
+	case p.trip != nil:
+		r.answerTrip(p)
+	case p.seat.draining:
+		r.order(p, world.Evict{}, nil)
+	}
+}
+
+func (r *Roster) reconcileOffline(p *presence) {
+	saved := p.last == nil || p.durable >= p.last.Revision
+	switch {
+	case p.deleter != nil:
+		if saved {
+			p.busy = true
+			r.emit(Erase{p.id})
+		}
+	case p.wanted != nil && p.last != nil:
+		r.enter(p)
+	case p.wanted != nil:
+		p.busy = true
+		r.emit(Load{p.id})
+	case saved:
+		delete(r.characters, p.id)
+	}
+}
+
+// begin gives an order that the shard will report on.
+func (r *Roster) begin(p *presence, order world.Order, route *shard.Route) {
+	p.busy = true
+	r.order(p, order, route)
+}
+
+func (r *Roster) order(p *presence, order world.Order, route *shard.Route) {
+	r.emit(Post{p.location.id, shard.Order{Character: p.id, Order: order, Route: route}})
+}
+
+func (r *Roster) login(route *shard.Route) {
+	if r.stopping {
+		r.emit(End{route.Sink, proto.Reason_SHUTTING_DOWN})
+		return
+	}
+	p := r.presence(route.Character())
+	r.dismiss(p, proto.Reason_TAKEN_OVER)
+	p.wanted = route
+	r.reconcile(p)
+}
+
+// dismiss ends the route that is wanted for p, if there is one.
+func (r *Roster) dismiss(p *presence, reason proto.Reason) {
+	if p.wanted != nil {
+		r.emit(End{p.wanted.Sink, reason})
+		p.wanted = nil
+	}
+}
+
+func (r *Roster) logout(route *shard.Route) {
+	p := r.characters[route.Character()]
+	if p == nil || p.wanted != route {
+		return
+	}
+	if p.route != route {
+		r.dismiss(p, proto.Reason_NONE)
+	}
+	p.wanted = nil
+	r.reconcile(p)
+}
+
+func (r *Roster) loggedOut(p *presence, last world.Character) {
+	r.emit(End{p.route.Sink, proto.Reason_NONE})
+	r.release(p.seat)
+	delete(r.byName, p.name)
+	p.route, p.seat, p.location, p.trip, p.last = nil, nil, nil, nil, &last
+}
+
+func (r *Roster) loaded(m Loaded) {
+	p := r.characters[m.ID]
+	if p.busy = false; m.Failure != proto.Reason_NONE {
+		r.dismiss(p, m.Failure)
+	} else {
+		p.last, p.durable = &m.Character, m.Character.Revision
+	}
+	r.reconcile(p)
+}
+
+func (r *Roster) committed(batch []world.Character) {
+	for i := range batch {
+		p := r.characters[batch[i].ID]
+		if p == nil {
+			continue
+		}
+		if p.durable = batch[i].Revision; p.location != nil {
+			r.order(p, world.Durable{Revision: p.durable}, nil)
+		} else {
+			r.reconcile(p)
+		}
+	}
+}
+
+func (r *Roster) delete(m Delete) {
+	switch p := r.presence(m.Character); {
+	case p.wanted != nil:
+		r.emit(End{m.Asker, proto.Reason_CHARACTER_ONLINE})
+	case p.deleter != nil:
+		r.emit(End{m.Asker, proto.Reason_BUSY})
+	default:
+		p.deleter = m.Asker
+		r.reconcile(p)
+	}
+}
+
+func (r *Roster) deleted(m Deleted) {
+	p := r.characters[m.ID]
+	r.emit(End{p.deleter, m.Failure})
+	p.busy, p.deleter, p.last = false, nil, nil
+	r.reconcile(p)
+}
+
+func (r *Roster) stop() {
+	r.stopping = true
+	for _, p := range r.everyone() {
+		r.dismiss(p, proto.Reason_SHUTTING_DOWN)
+		r.reconcile(p)
+	}
+}
+
+// everyone returns the presences in an order that does not depend on a map.
+func (r *Roster) everyone() (all []*presence) {
+	for _, id := range slices.Sorted(maps.Keys(r.characters)) {
+		all = append(all, r.characters[id])
+	}
+	return all
+}

@@ -1,0 +1,140 @@
+package roster
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// seats is the roster's record of one shard.
+type seats struct {
+	id     shard.ID
+	area   *content.Map
+	number int
+	// taken includes the seats of those on their way in, and of those who have
+	// left but may be returned.
+	taken    int
+	draining bool
+	closeAt  world.Time // if it is still empty then
+}
+
+// open starts a shard of a map, with the lowest number that is free.
+func (r *Roster) open(area *content.Map) *seats {
+	shards := r.maps[area.Index]
+	at := 0
+	for at < len(shards) && shards[at].number == at+1 {
+		at++
+	}
+	s := &seats{id: r.nextShard, area: area, number: at + 1, closeAt: world.Never}
+	r.nextShard++
+	r.maps[area.Index] = slices.Insert(shards, at, s)
+	r.emit(Open{s.id, area, s.number})
+	return s
+}
+
+// numbered returns the shard of a map that has this number, or nil.
+func (r *Roster) numbered(area *content.Map, number int) *seats {
+	for _, s := range r.maps[area.Index] {
+		if s.number == number {
+			return s
+		}
+	}
+	return nil
+}
+
+// hasRoom reports whether s, which may be nil, takes newcomers.
+func (r *Roster) hasRoom(s *seats) bool {
+	return s != nil && !s.draining && s.taken < r.config.Maps[s.area.Index].Capacity
+}
+
+// vacancy returns the shard of a map, other than except, that a newcomer goes to:
+// the emptiest, or a new one if all are full. If no more may open it returns
+// nil, or the emptiest all the same when forced.
+func (r *Roster) vacancy(area *content.Map, except *seats, forced bool) *seats {
+	var emptiest *seats
+	serving := 0
+	for _, s := range r.maps[area.Index] {
+		if s.draining {
+			continue
+		}
+		if serving++; s != except && (emptiest == nil || s.taken < emptiest.taken) {
+			emptiest = s
+		}
+	}
+	switch {
+	case r.hasRoom(emptiest):
+		return emptiest
+	case serving < r.config.Maps[area.Index].Max:
+		return r.open(area)
+	case forced:
+		return emptiest
+	}
+	return nil
+}
+
+// release gives up a seat in s, which may be nil.
+func (r *Roster) release(s *seats) {
+	if s != nil {
+		s.taken--
+		r.planClosing(s)
+	}
+}
+
+func (r *Roster) planClosing(s *seats) {
+	switch {
+	case s.taken > 0:
+		return
+	case s.draining:
+		s.closeAt = r.now
+	case s.number > r.config.Maps[s.area.Index].Count:
+		s.closeAt = r.now.Add(r.config.Linger)
+	}
+	r.closeAt = min(r.closeAt, s.closeAt)
+}
+
+// closeIdle closes the shards that have been empty for long enough.
+func (r *Roster) closeIdle() {
+	r.closeAt = world.Never
+	for _, area := range r.config.World.Maps {
+		r.maps[area.Index] = slices.DeleteFunc(r.maps[area.Index], func(s *seats) bool {
+			switch {
+			case s.taken > 0:
+			case s.closeAt > r.now:
+				r.closeAt = min(r.closeAt, s.closeAt)
+			default:
+				r.emit(Close{s.id})
+				return true
+			}
+			return false
+		})
+		for r.lacksShard(area) {
+			r.open(area)
+		}
+	}
+}
+
+// lacksShard reports whether a number up to a map's count has no shard.
+func (r *Roster) lacksShard(area *content.Map) bool {
+	shards, count := r.maps[area.Index], r.config.Maps[area.Index].Count
+	return len(shards) < count || shards[count-1].number != count
+}
+
+func (r *Roster) drain(m Drain) {
+	area := r.config.World.Map(m.Map)
+	if area == nil {
+		return
+	}
+	s := r.numbered(area, m.Number)
+	if s == nil {
+		return
+	}
+	s.draining = true
+	r.planClosing(s)
+	for _, p := range r.everyone() {
+		if p.seat == s {
+			r.reconcile(p)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package shard
+
+import (
+	"sync"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// Sink is the way back to a client. Its methods may be called from any
+// goroutine, and must not wait.
+type Sink interface {
+	// Send queues a copy of whole frames.
+	Send(frames []byte)
+	// End says that the route has no character any more, or never got one. The
+	// reason is NONE after a logout. Whatever follows the first End is ignored.
+	End(reason proto.Reason)
+}
+
+// Route joins a session to its character for one stay in the world. It holds
+// the session's commands, and follows the character from shard to shard, so
+// they stay in order and none is lost on the way.
+type Route struct {
+	Sink
+	character world.CharacterID
+	limit     int
+
+	mu     sync.Mutex
+	inbox  *Inbox // nil during a handoff
+	listed bool   // in inbox.ready
+	queue  []world.Command
+	shed   uint32 // how many commands followed a full queue
+}
+
+// NewRoute returns a route that holds up to limit commands, which is at least 1.
+func NewRoute(character world.CharacterID, sink Sink, limit int) *Route {
+	return &Route{Sink: sink, character: character, limit: limit}
+}
+
+// Character returns the character that the route is for.
+func (r *Route) Character() world.CharacterID { return r.character }
+
+// Push queues a command, whose Seq must be one more than the last one's. If the
+// queue is full the command is only counted, and is answered BUSY in its turn.
+func (r *Route) Push(c world.Command) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.queue) == r.limit {
+		r.shed++
+		return
+	}
+	r.queue = append(r.queue, c)
+	r.notify()
+}
+
+// attach hands the route to a shard's inbox, or to none.
+func (r *Route) attach(inbox *Inbox) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.inbox, r.listed = inbox, false
+	r.notify()
+}
+
+func (r *Route) notify() {
+	if r.inbox != nil && !r.listed && len(r.queue) > 0 {
+		r.listed = true
+		r.inbox.list(r)
+	}
+}
+
+// drain appends the queued commands to inputs, if the route is still inbox's.
+func (r *Route) drain(inbox *Inbox, inputs []world.Input) []world.Input {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.inbox != inbox {
+		return inputs
+	}
+	for _, c := range r.queue {
+		inputs = append(inputs, world.Input{Character: r.character, Command: c})
+	}
+	for i := range r.shed {
+		busy := world.Command{Seq: r.queue[r.limit-1].Seq + 1 + i, Refused: proto.Reason_BUSY}
+		inputs = append(inputs, world.Input{Character: r.character, Command: busy})
+	}
+	clear(r.queue)
+	r.queue, r.shed, r.listed = r.queue[:0], 0, false
+	return inputs
+}

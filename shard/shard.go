@@ -1,0 +1,98 @@
+// Package shard joins a zone to the rest of a realm.
+//
+// Everything reaches a shard through its [Inbox]: orders from the roster in one
+// lane, and each session's commands in its own [Route]. [Shard.Step] feeds them
+// to the zone and returns what came of them. It starts no goroutine and never
+// waits; package node runs it.
+package shard
+
+import "github.com/tickhold/tickhold/world"
+
+// ID names a shard. It is opaque, and never reused.
+type ID uint64
+
+// Order is the roster's word on one character.
+type Order struct {
+	Character world.CharacterID
+	Order     world.Order
+	// Route comes with [world.Admit] and [world.Rejoin].
+	Route *Route
+}
+
+// Delivery is frames for one client.
+type Delivery struct {
+	Route *Route
+	Data  []byte
+}
+
+// Output is what a step did. Act on its fields in order, so that nobody hears of
+// a change before its save is queued, and a character's next shard never
+// overtakes its last. It is valid until the next step.
+type Output struct {
+	Saves      []world.Character
+	Deliveries []Delivery
+	Reports    []world.Report
+}
+
+// Shard is one running copy of a map. Only one goroutine may step it.
+type Shard struct {
+	zone   *world.Zone
+	inbox  *Inbox
+	routes map[world.CharacterID]*Route
+
+	orders []Order
+	ready  []*Route
+	inputs []world.Input
+	out    Output
+}
+
+// New returns an empty shard that takes its messages from inbox.
+func New(config world.Config, inbox *Inbox) *Shard {
+	return &Shard{zone: world.NewZone(config), inbox: inbox, routes: map[world.CharacterID]*Route{}}
+}
+
+// Due returns when the shard next needs a step if its inbox stays empty. A time
+// that has passed means at every tick.
+func (s *Shard) Due() world.Time { return s.zone.Due() }
+
+// Step runs one tick at the time now, with all that is in the inbox.
+func (s *Shard) Step(now world.Time) *Output {
+	s.gather()
+	done := s.zone.Step(now, s.inputs)
+
+	clear(s.out.Deliveries)
+	s.out = Output{Saves: done.Saves, Deliveries: s.out.Deliveries[:0], Reports: done.Reports}
+	for _, f := range done.Frames {
+		s.out.Deliveries = append(s.out.Deliveries, Delivery{s.routes[f.Character], f.Data})
+	}
+	for _, r := range done.Reports {
+		switch r.News.(type) {
+		case world.Settled:
+			s.routes[r.Character].attach(s.inbox)
+		case world.Departed, world.Returned, world.LoggedOut:
+			s.routes[r.Character].attach(nil)
+			delete(s.routes, r.Character)
+		}
+	}
+	return &s.out
+}
+
+// gather turns the inbox into the zone's inputs. Commands go before orders, so
+// every command that is taken from a route is answered before its character leaves.
+func (s *Shard) gather() {
+	clear(s.inputs)
+	s.inputs = s.inputs[:0]
+	s.orders, s.ready = s.inbox.swap(s.orders, s.ready)
+	for _, route := range s.ready {
+		s.inputs = route.drain(s.inbox, s.inputs)
+	}
+	for _, o := range s.orders {
+		if o.Route != nil {
+			if old := s.routes[o.Character]; old != nil {
+				old.attach(nil)
+			}
+			s.routes[o.Character] = o.Route
+		}
+		s.inputs = append(s.inputs, world.Input{Character: o.Character, Order: o.Order})
+	}
+}

@@ -1,0 +1,129 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+// column pairs a column of the table characters with the field that it holds.
+type column struct {
+	name  string
+	field func(*world.Character) any // returns a pointer
+}
+
+// stateColumns is everything that a save writes.
+var stateColumns = []column{
+	{"epoch", func(c *world.Character) any { return &c.Epoch }},
+	{"revision", func(c *world.Character) any { return &c.Revision }},
+	{"map", func(c *world.Character) any { return &c.Map }},
+	{"shard", func(c *world.Character) any { return &c.Shard }},
+	{"x", func(c *world.Character) any { return &c.Position.X }},
+	{"y", func(c *world.Character) any { return &c.Position.Y }},
+	{"facing", func(c *world.Character) any { return &c.Facing }},
+	{"health", func(c *world.Character) any { return &c.Health }},
+	{"level", func(c *world.Character) any { return &c.Level }},
+	{"experience", func(c *world.Character) any { return &c.Experience }},
+	{"next_blow", func(c *world.Character) any { return &c.NextBlow }},
+	{"calm_at", func(c *world.Character) any { return &c.CalmAt }},
+	{"quiet_at", func(c *world.Character) any { return &c.QuietAt }},
+}
+
+var (
+	stateNames = func() string {
+		names := make([]string, len(stateColumns))
+		for i, c := range stateColumns {
+			names[i] = c.name
+		}
+		return strings.Join(names, ", ")
+	}()
+	stateMarks = "?" + strings.Repeat(", ?", len(stateColumns)-1)
+
+	selectCharacters = `SELECT ` + stateNames + `, id, name, bot FROM characters `
+	updateCharacter  = `UPDATE characters SET (` + stateNames + `) = (` + stateMarks + `) WHERE id = ? AND epoch <= ?`
+	insertCharacter  = `INSERT INTO characters (` + stateNames + `, account_id, name, name_key, bot)
+		VALUES (` + stateMarks + `, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`
+)
+
+// stateOf returns pointers to c's state in the order of its columns, and then more.
+func stateOf(c *world.Character, more ...any) []any {
+	fields := make([]any, 0, len(stateColumns)+len(more))
+	for _, col := range stateColumns {
+		fields = append(fields, col.field(c))
+	}
+	return append(fields, more...)
+}
+
+// Characters returns an account's characters, the oldest first.
+func (db *DB) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
+	rows, err := db.reader.QueryContext(ctx, selectCharacters+`WHERE account_id = ? ORDER BY id`, account)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var c world.Character
+		if err := rows.Scan(stateOf(&c, &c.ID, &c.Name, &c.Bot)...); err != nil {
+			return nil, err
+		}
+		list = append(list, c)
+	}
+	return list, rows.Err()
+}
+
+// Load returns a character, or [ErrNotFound].
+func (db *DB) Load(ctx context.Context, id world.CharacterID) (c world.Character, err error) {
+	err = db.reader.QueryRowContext(ctx, selectCharacters+`WHERE id = ?`, id).Scan(stateOf(&c, &c.ID, &c.Name, &c.Bot)...)
+	return c, noRows(err, ErrNotFound)
+}
+
+// CreateCharacter adds c to an account that has fewer than limit characters,
+// and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
+func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
+	err = db.transact(ctx, func(tx *sql.Tx) error {
+		var count int
+		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Scan(&count); err != nil {
+			return err
+		}
+		if count >= limit {
+			return ErrTooMany
+		}
+		row := tx.QueryRowContext(ctx, insertCharacter, stateOf(&c, account, c.Name, world.NameKey(c.Name), c.Bot)...)
+		return noRows(row.Scan(&id), ErrNameTaken)
+	})
+	return id, err
+}
+
+// Delete deletes a character for good, or returns [ErrNotFound].
+func (db *DB) Delete(ctx context.Context, id world.CharacterID) error {
+	return noRows(db.writer.QueryRowContext(ctx, `DELETE FROM characters WHERE id = ? RETURNING id`, id).Scan(&id), ErrNotFound)
+}
+
+// Save commits a batch whole, at the realm time now. If a character in it is
+// gone or has a later epoch, it commits nothing and returns [ErrStaleEpoch].
+func (db *DB) Save(ctx context.Context, now world.Time, batch []world.Character) error {
+	return db.transact(ctx, func(tx *sql.Tx) error {
+		update, err := tx.PrepareContext(ctx, updateCharacter)
+		if err != nil {
+			return err
+		}
+		defer update.Close()
+		for i := range batch {
+			c := &batch[i]
+			result, err := update.ExecContext(ctx, stateOf(c, c.ID, c.Epoch)...)
+			if err != nil {
+				return err
+			}
+			if n, err := result.RowsAffected(); err != nil {
+				return err
+			} else if n != 1 {
+				return fmt.Errorf("character %d at epoch %d: %w", c.ID, c.Epoch, ErrStaleEpoch)
+			}
+		}
+		_, err = tx.ExecContext(ctx, `UPDATE realm SET time = ?`, now)
+		return err
+	})
+}
