@@ -1,0 +1,81 @@
+package client
+
+import (
+	"fmt"
+
+	"github.com/tickhold/tickhold/proto"
+)
+
+// Rule is a promise of the protocol that a client can check.
+type Rule string
+
+// The rules, each named for how it is broken.
+const (
+	UnknownEntity Rule = "unknown_entity"
+	EnteredTwice  Rule = "entered_twice"
+	Unanswered    Rule = "unanswered"
+	AnsweredTwice Rule = "answered_twice"
+	EpochWentBack Rule = "epoch_went_back"
+	MalformedView Rule = "malformed_view"
+)
+
+// Violation is a broken rule.
+type Violation struct {
+	Rule   Rule   `json:"rule"`
+	Detail string `json:"detail"`
+}
+
+// checks holds a server to its promises.
+type checks struct {
+	sent, answered uint32 // the seq of the latest command, and of the latest answer
+	violations     []Violation
+}
+
+// maxViolations bounds the memory that a broken server can cost.
+const maxViolations = 100
+
+func (c *checks) violate(rule Rule, format string, args ...any) {
+	if len(c.violations) < maxViolations {
+		c.violations = append(c.violations, Violation{rule, fmt.Sprintf(format, args...)})
+	}
+}
+
+func (c *checks) answers(answers []*proto.Answer) {
+	for _, a := range answers {
+		switch {
+		case a.Seq <= c.answered || a.Seq > c.sent:
+			c.violate(AnsweredTwice, "command %d was answered, but was not waiting", a.Seq)
+			continue
+		case a.Seq != c.answered+1:
+			c.violate(Unanswered, "command %d was answered before command %d", a.Seq, c.answered+1)
+		}
+		c.answered = a.Seq
+	}
+}
+
+// left ends a stay in the world, by which time every command must have its answer.
+func (c *checks) left() {
+	if c.answered != c.sent {
+		c.violate(Unanswered, "the character left with no answer to command %d", c.answered+1)
+	}
+	c.sent, c.answered = 0, 0
+}
+
+func (c *checks) arrivalEpoch(view *View, epoch uint64) {
+	if view != nil && epoch <= view.Epoch {
+		c.violate(EpochWentBack, "an arrival at epoch %d came after epoch %d", epoch, view.Epoch)
+	}
+}
+
+// viewEpoch reports whether an update belongs to the view.
+func (c *checks) viewEpoch(view *View, epoch uint64) bool {
+	switch {
+	case view == nil || epoch > view.Epoch:
+		c.violate(MalformedView, "a view of epoch %d came before its arrival", epoch)
+	case epoch < view.Epoch:
+		c.violate(EpochWentBack, "a view of epoch %d came after epoch %d", epoch, view.Epoch)
+	default:
+		return true
+	}
+	return false
+}

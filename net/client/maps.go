@@ -1,0 +1,101 @@
+package client
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"sync"
+
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// Map is the walls and warps of a map. It never changes.
+type Map struct {
+	Grid *nav.Grid
+	// Exits says where each of the grid's warps leads.
+	Exits []*proto.Place
+}
+
+// Maps keeps maps by their hash, so that each is held once. The zero value is
+// empty, and it is safe for concurrent use.
+type Maps struct{ byHash sync.Map }
+
+func (m *Maps) get(hash []byte) *Map {
+	found, _ := m.byHash.Load(string(hash))
+	area, _ := found.(*Map)
+	return area
+}
+
+// The largest map that a server can send.
+const (
+	maxSide    = 4096
+	maxMapData = 64 << 20
+)
+
+func (m *Maps) add(hash, encoded []byte) error {
+	if m.get(hash) != nil {
+		return nil
+	}
+	var data proto.MapData
+	if !bytes.Equal(proto.MapHash(encoded), hash) || protobuf.Unmarshal(encoded, &data) != nil {
+		return errors.New("the server sent a damaged map")
+	}
+	if data.Width > maxSide || data.Height > maxSide {
+		return fmt.Errorf("the server sent a map of %d×%d cells", data.Width, data.Height)
+	}
+	width, height := int(data.Width), int(data.Height)
+	blocked := make([]bool, width*height)
+	for i := range blocked {
+		blocked[i] = data.IsBlocked(i%width, i/width)
+	}
+	area, warps := new(Map), make([]nav.Warp, len(data.Warps))
+	for i, w := range data.Warps {
+		warps[i].Area = nav.Rect{X: int32(w.X), Y: int32(w.Y), Width: int32(min(w.Width, maxSide)), Height: int32(min(w.Height, maxSide))}
+		area.Exits = append(area.Exits, w.To)
+	}
+	area.Grid = nav.NewGrid(width, height, blocked, warps)
+	m.byHash.LoadOrStore(string(hash), area)
+	return nil
+}
+
+// download is the map that a session is fetching, one chunk at a time.
+type download struct {
+	active bool
+	data   []byte
+}
+
+// fetchMap gives the view its map, or asks for it.
+func (s *Session) fetchMap() {
+	if s.View == nil {
+		return
+	}
+	if s.View.Area = s.maps.get(s.View.MapHash); s.View.Area == nil && !s.download.active {
+		s.download.active = true
+		s.askForChunk(s.View.MapHash, 0)
+	}
+}
+
+func (s *Session) askForChunk(hash []byte, chunk uint32) {
+	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_GetMap{GetMap: &proto.GetMap{Hash: hash, Chunk: chunk}}})
+}
+
+func (s *Session) addChunk(c *proto.MapChunk) error {
+	if !s.download.active {
+		return nil // the caller asked for this one itself
+	}
+	s.download.data = append(s.download.data, c.Data...)
+	if c.Chunk+1 < c.Chunks && len(s.download.data) < maxMapData {
+		s.askForChunk(c.Hash, c.Chunk+1)
+		return nil
+	}
+	data := s.download.data
+	s.download = download{}
+	if err := s.maps.add(c.Hash, data); err != nil {
+		return err
+	}
+	s.fetchMap() // the character may have moved on meanwhile
+	return nil
+}

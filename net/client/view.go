@@ -1,0 +1,98 @@
+package client
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// View is what a character sees, from one arrival to the next.
+type View struct {
+	*proto.Arrival
+	// Area is the map. It is nil until it has been downloaded.
+	Area     *Map
+	Entities map[uint64]*Entity
+	// Private is what only this client is told.
+	Private *proto.Self
+
+	time     world.Time // of the latest update
+	received time.Time
+}
+
+// Entity is a character or a mob in sight.
+type Entity struct {
+	*proto.Status
+	Kind     proto.Kind
+	Name     string
+	Velocity world.Point
+
+	origin world.Point
+	since  world.Time
+}
+
+// Position returns where e is at a realm time, if it keeps its course.
+func (e *Entity) Position(at world.Time) world.Point { return e.origin.After(e.Velocity, at-e.since) }
+
+func newView(a *proto.Arrival) *View { return &View{Arrival: a, Entities: map[uint64]*Entity{}} }
+
+// Me returns the client's own entity, or nil just after an arrival.
+func (v *View) Me() *Entity { return v.Entities[v.Self] }
+
+// Time returns the realm time, as near as the client can tell it from its own.
+func (v *View) Time(now time.Time) world.Time { return v.time.Add(now.Sub(v.received)) }
+
+func (v *View) apply(now time.Time, update *proto.View, c *checks) {
+	v.time, v.received = world.Time(update.Time), now
+	for _, id := range update.Leaves {
+		if v.known(id, "left", c) != nil {
+			delete(v.Entities, id)
+		}
+	}
+	for _, e := range update.Enters {
+		v.enter(e, c)
+	}
+	v.move(update.Moved, update.Motions, c)
+	for _, status := range update.Statuses {
+		if e := v.known(status.Id, "changed", c); e != nil {
+			e.Status = status
+		}
+	}
+	if update.Self != nil {
+		v.Private = update.Self
+	}
+}
+
+func (v *View) enter(e *proto.Entity, c *checks) {
+	if e.Status == nil {
+		c.violate(MalformedView, "%q entered with no status", e.Name)
+		return
+	}
+	if v.Entities[e.Status.Id] != nil {
+		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
+	}
+	v.Entities[e.Status.Id] = &Entity{
+		Status: e.Status, Kind: e.Kind, Name: e.Name,
+		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: v.time,
+	}
+}
+
+func (v *View) move(ids []uint64, motions []int32, c *checks) {
+	if len(motions) != 4*len(ids) {
+		c.violate(MalformedView, "%d entities moved, with %d numbers", len(ids), len(motions))
+		return
+	}
+	for i, id := range ids {
+		if e, m := v.known(id, "moved", c), motions[4*i:]; e != nil {
+			e.origin, e.Velocity, e.since = world.Point{X: m[0], Y: m[1]}, world.Point{X: m[2], Y: m[3]}, v.time
+		}
+	}
+}
+
+func (v *View) known(id uint64, did string, c *checks) *Entity {
+	e := v.Entities[id]
+	if e == nil {
+		c.violate(UnknownEntity, "entity %d %s, but was not in sight", id, did)
+	}
+	return e
+}

@@ -1,0 +1,167 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// Store is the database, as package store provides it.
+type Store interface {
+	Account(ctx context.Context, name string, bot bool) (store.Account, error)
+	CreateAccount(ctx context.Context, a store.Account) (store.Account, error)
+	Characters(ctx context.Context, account int64) ([]world.Character, error)
+	CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (world.CharacterID, error)
+}
+
+type task uint8
+
+const (
+	logIn task = iota
+	register
+	logInBot // whose token has been checked
+	list
+	create
+)
+
+// request is account work that a session needs done.
+type request struct {
+	task           task
+	account        store.Account // once logged in
+	name, password string
+}
+
+// reply is an account and its characters, or a refusal. As an error it is a
+// refusal that the client may read.
+type reply struct {
+	account    store.Account
+	characters []world.Character
+	refusal    proto.Reason
+	detail     string
+}
+
+func (r reply) Error() string { return r.detail }
+
+func refusal(reason proto.Reason, detail string) reply { return reply{refusal: reason, detail: detail} }
+
+// accounts does requests. It waits for hashes and for the database.
+type accounts struct {
+	config *Config
+	// reachable is the places that one can walk to from the world's start.
+	reachable func() []nav.Place
+}
+
+func newAccounts(config *Config) *accounts {
+	w := config.World
+	return &accounts{config, sync.OnceValue(func() []nav.Place {
+		return slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places)
+	})}
+}
+
+func (a *accounts) serve(ctx context.Context, r request) reply {
+	account, err := r.account, error(nil)
+	switch r.task {
+	case logIn:
+		account, err = a.logIn(ctx, r.name, r.password)
+	case register:
+		account, err = a.register(ctx, r.name, r.password)
+	case logInBot:
+		account, err = a.logInBot(ctx, r.name)
+	case create:
+		err = a.create(ctx, account, r.name)
+	}
+	var characters []world.Character
+	if err == nil {
+		characters, err = a.config.Store.Characters(ctx, account.ID)
+	}
+	if err != nil {
+		return a.refusalFor(err)
+	}
+	return reply{account: account, characters: characters}
+}
+
+func (a *accounts) refusalFor(err error) reply {
+	refused, ok := errors.AsType[reply](err)
+	switch {
+	case ok:
+		return refused
+	case errors.Is(err, store.ErrNameTaken):
+		return refusal(proto.Reason_NAME_TAKEN, "that name is taken")
+	case errors.Is(err, store.ErrTooMany):
+		return refusal(proto.Reason_TOO_MANY_CHARACTERS, fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
+	case errors.Is(err, context.Canceled):
+		return refusal(proto.Reason_SHUTTING_DOWN, endings[proto.Reason_SHUTTING_DOWN])
+	}
+	a.config.Log.Error("the database failed", zap.Error(err))
+	return refusal(proto.Reason_SERVER_ERROR, endings[proto.Reason_SERVER_ERROR])
+}
+
+func (a *accounts) logIn(ctx context.Context, name, password string) (store.Account, error) {
+	account, err := a.config.Store.Account(ctx, name, false)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		a.config.Passwords.hash(password) // so that the time taken does not tell who exists
+	case err != nil || passwordMatches(password, account.PasswordHash):
+		return account, err
+	}
+	return store.Account{}, refusal(proto.Reason_BAD_CREDENTIALS, "the name or the password is wrong")
+}
+
+func (a *accounts) register(ctx context.Context, name, password string) (store.Account, error) {
+	name, err := checkName(name)
+	if err == nil {
+		err = checkPassword(password)
+	}
+	if err != nil {
+		return store.Account{}, err
+	}
+	return a.config.Store.CreateAccount(ctx, store.Account{Name: name, PasswordHash: a.config.Passwords.hash(password)})
+}
+
+// logInBot makes a bot's account at its first login.
+func (a *accounts) logInBot(ctx context.Context, name string) (store.Account, error) {
+	name, err := checkName(name)
+	if err != nil {
+		return store.Account{}, err
+	}
+	account, err := a.config.Store.Account(ctx, name, true)
+	if errors.Is(err, store.ErrNotFound) {
+		return a.config.Store.CreateAccount(ctx, store.Account{Name: name, Bot: true})
+	}
+	return account, err
+}
+
+func (a *accounts) create(ctx context.Context, account store.Account, name string) error {
+	name, err := checkCharacterName(name, account.Bot)
+	if err != nil {
+		return err
+	}
+	at := a.config.World.Start
+	if account.Bot {
+		at = a.botStart(name)
+	}
+	c := world.NewCharacter(a.config.World, name, at)
+	c.Bot = account.Bot
+	_, err = a.config.Store.CreateCharacter(ctx, account.ID, c, a.config.Limits.Characters)
+	return err
+}
+
+// botStart spreads new bots over the world. The same name gives the same place,
+// so that load tests repeat.
+func (a *accounts) botStart(name string) nav.Place {
+	seed := fnv.New64a()
+	seed.Write([]byte(name))
+	places := a.reachable()
+	return places[rand.New(rand.NewPCG(seed.Sum64(), 0)).IntN(len(places))]
+}

@@ -1,0 +1,68 @@
+package gateway
+
+import (
+	"context"
+	"sync"
+)
+
+// desk does, on goroutines of its own, the account work that a loop must not
+// wait for. It has three lines, so that a person never waits behind bots, and
+// nobody who is logged in waits behind password hashes.
+type desk struct {
+	accounts                *accounts
+	passwords, people, bots chan ticket
+	hashers                 int
+}
+
+type ticket struct {
+	request request
+	deliver func(reply)
+}
+
+func newDesk(config *Config) *desk {
+	return &desk{
+		accounts:  newAccounts(config),
+		hashers:   config.Passwords.Workers,
+		passwords: make(chan ticket, config.Passwords.Queue),
+		// A session has one request at a time.
+		people: make(chan ticket, config.Limits.Connections),
+		bots:   make(chan ticket, config.Limits.Connections),
+	}
+}
+
+// submit has deliver called with the reply to r, unless r's line is full.
+func (d *desk) submit(r request, deliver func(reply)) (ok bool) {
+	line := d.people
+	switch {
+	case r.task == logIn || r.task == register:
+		line = d.passwords
+	case r.task == logInBot || r.account.Bot:
+		line = d.bots
+	}
+	select {
+	case line <- ticket{r, deliver}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (d *desk) run(ctx context.Context) {
+	var clerks sync.WaitGroup
+	for range d.hashers {
+		clerks.Go(func() { d.serve(ctx, d.passwords) })
+	}
+	clerks.Go(func() { d.serve(ctx, d.people) })
+	clerks.Go(func() { d.serve(ctx, d.bots) })
+	clerks.Wait()
+}
+
+func (d *desk) serve(ctx context.Context, line <-chan ticket) {
+	for ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case t := <-line:
+			t.deliver(d.accounts.serve(ctx, t.request))
+		}
+	}
+}

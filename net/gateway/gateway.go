@@ -1,0 +1,163 @@
+// Package gateway connects clients to a realm. It accepts sockets, reads frames
+// on gnet event loops, keeps each client to its phase and its limits, and pushes
+// commands onto the route to its character's shard.
+//
+// A loop never waits. Passwords and the database are work for a desk of
+// goroutines, and what shards send comes through a hub's mailbox.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// Config is what a gateway is made from.
+type Config struct {
+	World *content.World
+	Realm Realm
+	Store Store
+	Log   *zap.Logger
+
+	// Loops is the number of event loops.
+	Loops     int
+	Limits    Limits
+	Passwords Passwords
+	// BotKey signs the tokens that bots log in with.
+	BotKey string
+	// TestCommands lets bots teleport.
+	TestCommands bool
+}
+
+// Limits bounds what clients can cost.
+type Limits struct {
+	Connections int
+	// FrameIn is the size of the largest message from a client, and Unsent is
+	// how much may wait for it, in bytes.
+	FrameIn, Unsent int
+	// Rate is the messages that a client may send a second, and Burst at once.
+	Rate, Burst int
+	// Queue is how many of a client's commands may wait for a tick.
+	Queue int
+	// Characters is how many an account may have.
+	Characters int
+
+	HelloTimeout, LoginTimeout, IdleTimeout time.Duration
+}
+
+// Realm is where sessions send logins and logouts.
+type Realm interface {
+	// Send must not wait.
+	Send(roster.Message)
+}
+
+const (
+	sweepPause  = 250 * time.Millisecond // between looks for clients that are out of time
+	acceptPause = 100 * time.Millisecond // after a failure, such as having no descriptor
+)
+
+// Gateway serves the clients of one listener.
+type Gateway struct {
+	config   Config
+	maps     map[string]*content.Map // by hash
+	listener net.Listener
+	loops    []*loop
+	desk     *desk
+
+	count     atomic.Int64
+	connected sync.WaitGroup
+	stop      context.CancelFunc
+	running   sync.WaitGroup
+}
+
+// Start serves the clients of a TCP listener, which it closes in [Gateway.Close].
+func Start(config Config, listener net.Listener) (*Gateway, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	g := &Gateway{config: config, listener: listener, stop: stop, maps: map[string]*content.Map{}}
+	for _, m := range config.World.Maps {
+		g.maps[string(m.Hash)] = m
+	}
+	for range config.Loops {
+		l, err := startLoop(g)
+		if err != nil {
+			return nil, errors.Join(fmt.Errorf("cannot start an event loop: %w", err), g.Close())
+		}
+		g.loops = append(g.loops, l)
+	}
+	g.desk = newDesk(&g.config)
+	g.running.Go(func() { g.desk.run(ctx) })
+	g.running.Go(func() { g.accept(ctx) })
+	g.running.Go(func() { g.sweep(ctx) })
+	return g, nil
+}
+
+// Connections returns how many clients are connected.
+func (g *Gateway) Connections() int { return int(g.count.Load()) }
+
+// Close says goodbye to every client, which logs its character out.
+func (g *Gateway) Close() error {
+	g.stop()
+	err := g.listener.Close()
+	g.running.Wait()
+	for _, l := range g.loops {
+		l.hub.visitAll(func(s *session) { s.drop(proto.Reason_SHUTTING_DOWN, "the server is shutting down") })
+	}
+	g.connected.Wait()
+	for _, l := range g.loops {
+		err = errors.Join(err, l.engine.Stop())
+	}
+	return err
+}
+
+// accept is ours and not gnet's, whose engine stops and drops every player when
+// it runs out of descriptors.
+func (g *Gateway) accept(ctx context.Context) {
+	for turn := 0; ; turn++ {
+		socket, err := g.listener.Accept()
+		if err == nil {
+			err = g.admit(socket, g.loops[turn%len(g.loops)])
+		}
+		if ctx.Err() != nil {
+			return
+		}
+		if err != nil {
+			g.config.Log.Warn("cannot accept a connection", zap.Error(err))
+			time.Sleep(acceptPause)
+		}
+	}
+}
+
+func (g *Gateway) admit(socket net.Conn, l *loop) error {
+	if g.Connections() < g.config.Limits.Connections {
+		return l.enroll(socket)
+	}
+	g.config.Log.Warn("refused a connection, because the server is full", zap.Int("connections", g.Connections()))
+	// A new socket's buffer is empty, so this does not wait, and it is a courtesy.
+	_, _ = socket.Write(appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full")))
+	return socket.Close()
+}
+
+func (g *Gateway) sweep(ctx context.Context) {
+	ticker := time.NewTicker(sweepPause)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case now := <-ticker.C:
+			for _, l := range g.loops {
+				l.hub.visitAll(func(s *session) { s.checkTime(now) })
+			}
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package gateway
+
+import (
+	"context"
+	"net"
+	"time"
+
+	"github.com/panjf2000/gnet/v2"
+	"go.uber.org/zap"
+)
+
+// socketBuffer is small, because what the kernel holds is hidden from the limit
+// on unsent output.
+const socketBuffer = 64 << 10
+
+// loop is one gnet event loop, and the hub of its connections.
+type loop struct {
+	gnet.BuiltinEventEngine
+	engine *gnet.Client
+	hub    *hub
+}
+
+func startLoop(g *Gateway) (*loop, error) {
+	l := &loop{hub: newHub(g)}
+	log := g.config.Log.Named("gnet")
+	if log.Core().Enabled(zap.WarnLevel) {
+		log = log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
+	}
+	var err error
+	if l.engine, err = gnet.NewClient(l, gnet.WithLogger(log.Sugar()), gnet.WithSocketSendBuffer(socketBuffer)); err != nil {
+		return nil, err
+	}
+	return l, l.engine.Start()
+}
+
+// enroll hands a socket to the loop, and waits until it has opened there.
+func (l *loop) enroll(socket net.Conn) error {
+	_, err := l.engine.Enroll(socket)
+	return err
+}
+
+func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
+	events := c.EventLoop()
+	l.hub.runOn(func() {
+		// It fails only once the loop has stopped, and has no connections to serve.
+		_ = events.Execute(context.Background(), l)
+	})
+	c.SetContext(l.hub.open(socket{c}, c.RemoteAddr().String(), time.Now()))
+	return nil, gnet.None
+}
+
+// Run is called by gnet for each Execute.
+func (l *loop) Run(context.Context) error {
+	l.hub.deliver()
+	return nil
+}
+
+func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
+	conn := c.Context().(*connection)
+	data, _ := c.Peek(-1) // asking for all that there is cannot fail
+	if used := conn.session.receive(time.Now(), data); used > 0 {
+		_, _ = c.Discard(used)
+	}
+	conn.act()
+	return gnet.None
+}
+
+func (l *loop) OnClose(c gnet.Conn, _ error) gnet.Action {
+	c.Context().(*connection).closed()
+	return gnet.None
+}
+
+// socket is the transport of a gnet connection.
+type socket struct{ conn gnet.Conn }
+
+func (s socket) write(frames []byte) (unsent int) {
+	if _, err := s.conn.Write(frames); err != nil {
+		return 0 // gnet has closed the connection, and called OnClose
+	}
+	return s.conn.OutboundBuffered()
+}
+
+func (s socket) close() { _ = s.conn.Close() }

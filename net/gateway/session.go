@@ -1,0 +1,217 @@
+package gateway
+
+import (
+	"fmt"
+	"time"
+
+	"golang.org/x/time/rate"
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// phase is how far a session has come. It says which messages are in order.
+type phase uint8
+
+const (
+	greeting phase = iota
+	anonymous
+	loggingIn // waits for the desk
+	choosing
+	amending // waits for the desk or the roster, to list, create or delete
+	playing
+	leaving // waits for the roster
+	over
+)
+
+// expected finishes the sentence "that message is out of turn: ...".
+var expected = [...]string{
+	greeting:  "send Hello first",
+	anonymous: "log in first",
+	loggingIn: "wait for the answer to the login",
+	choosing:  "no character is in the world",
+	amending:  "wait for the answer to the last request",
+	playing:   "a character is in the world",
+	leaving:   "wait for Left",
+}
+
+// session is the conversation with one client, as a step function: each method
+// takes something that happened, and adds to out what must be done about it.
+type session struct {
+	config  *Config
+	maps    map[string]*content.Map // by hash
+	newSink func() shard.Sink
+	out     output
+
+	phase         phase
+	cause         proto.Reason // of a drop
+	opened, heard time.Time
+	allowance     *rate.Limiter
+	message       proto.ClientMessage // reused
+
+	failedLogins int
+	account      store.Account
+	characters   []world.CharacterID // the account's
+
+	route *shard.Route // from Enter until the route ends
+	seq   uint32       // of the latest command
+}
+
+type output struct {
+	frames   []byte
+	request  *request
+	messages []roster.Message
+}
+
+func newSession(config *Config, maps map[string]*content.Map, newSink func() shard.Sink, now time.Time) *session {
+	return &session{
+		config: config, maps: maps, newSink: newSink, opened: now, heard: now,
+		allowance: rate.NewLimiter(rate.Limit(config.Limits.Rate), config.Limits.Burst),
+	}
+}
+
+// receive handles the whole frames at the start of data, and returns their size.
+func (s *session) receive(now time.Time, data []byte) (used int) {
+	limits := &s.config.Limits
+	for s.phase != over {
+		body, size, err := proto.SplitFrame(data[used:], limits.FrameIn)
+		switch {
+		case err != nil:
+			s.drop(proto.Reason_FRAME_TOO_LARGE, fmt.Sprintf("a message may have at most %d bytes", limits.FrameIn))
+		case size == 0:
+			return used
+		case !s.allowance.AllowN(now, 1):
+			s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", limits.Rate))
+		case protobuf.Unmarshal(body, &s.message) != nil || s.message.Body == nil:
+			s.drop(proto.Reason_GARBLED, "that frame is not a ClientMessage")
+		default:
+			used, s.heard = used+size, now
+			s.handle(now, &s.message)
+		}
+	}
+	return len(data)
+}
+
+func (s *session) handle(now time.Time, m *proto.ClientMessage) {
+	if !inTurn(m, s.phase) {
+		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Refused{Refused: &proto.Refused{
+			Reason: proto.Reason_WRONG_PHASE, Detail: "that message is out of turn: " + expected[s.phase], Seq: m.GetCommand().GetSeq(),
+		}}})
+		return
+	}
+	switch body := m.Body.(type) {
+	case *proto.ClientMessage_Command:
+		s.command(body.Command)
+	case *proto.ClientMessage_Ping:
+		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Pong{Pong: body.Ping}})
+	case *proto.ClientMessage_GetMap:
+		s.sendChunk(body.GetMap)
+	case *proto.ClientMessage_Hello:
+		s.greet(body.Hello)
+	case *proto.ClientMessage_Login:
+		s.ask(loggingIn, request{task: logIn, name: body.Login.Name, password: body.Login.Password})
+	case *proto.ClientMessage_Register:
+		s.ask(loggingIn, request{task: register, name: body.Register.Name, password: body.Register.Password})
+	case *proto.ClientMessage_BotToken:
+		s.logInBot(now, body.BotToken)
+	case *proto.ClientMessage_ListCharacters:
+		s.ask(amending, request{task: list, account: s.account})
+	case *proto.ClientMessage_CreateCharacter:
+		s.ask(amending, request{task: create, account: s.account, name: body.CreateCharacter})
+	case *proto.ClientMessage_DeleteCharacter:
+		s.deleteCharacter(world.CharacterID(body.DeleteCharacter))
+	case *proto.ClientMessage_Enter:
+		s.enter(world.CharacterID(body.Enter))
+	case *proto.ClientMessage_Leave:
+		s.phase = leaving
+		s.tellRoster(roster.Logout{Route: s.route})
+	}
+}
+
+func inTurn(m *proto.ClientMessage, p phase) bool {
+	switch m.Body.(type) {
+	case *proto.ClientMessage_Command, *proto.ClientMessage_Leave:
+		return p == playing
+	case *proto.ClientMessage_GetMap:
+		return p >= choosing
+	case *proto.ClientMessage_Hello:
+		return p == greeting
+	case *proto.ClientMessage_Ping:
+		return p != greeting
+	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_BotToken:
+		return p == anonymous
+	}
+	return p == choosing
+}
+
+func (s *session) greet(hello *proto.Hello) {
+	if hello.Version != proto.Version {
+		s.drop(proto.Reason_WRONG_VERSION, fmt.Sprintf("this server speaks version %d of the protocol, not %d", proto.Version, hello.Version))
+		return
+	}
+	s.phase = anonymous
+	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
+		Version: proto.Version, World: s.config.World.Name,
+		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
+	}}})
+}
+
+// checkTime drops a client that has taken too long.
+func (s *session) checkTime(now time.Time) {
+	switch limits := &s.config.Limits; {
+	case s.phase == greeting && now.Sub(s.opened) > limits.HelloTimeout:
+		s.drop(proto.Reason_SILENT, fmt.Sprintf("no Hello came within %v", limits.HelloTimeout))
+	case s.phase == anonymous && now.Sub(s.opened) > limits.LoginTimeout:
+		s.drop(proto.Reason_SILENT, fmt.Sprintf("no login came within %v", limits.LoginTimeout))
+	case now.Sub(s.heard) > limits.IdleTimeout:
+		s.drop(proto.Reason_SILENT, fmt.Sprintf("nothing came for %v", limits.IdleTimeout))
+	}
+}
+
+func (s *session) dropAsSlow() {
+	s.drop(proto.Reason_TOO_SLOW, fmt.Sprintf("more than %d bytes were waiting to be read", s.config.Limits.Unsent))
+}
+
+// drop ends the session, and tells the client why.
+func (s *session) drop(reason proto.Reason, detail string) {
+	if s.phase != over {
+		s.send(goodbye(reason, detail))
+		s.cause = reason
+		s.hangUp()
+	}
+}
+
+// hangUp ends the session.
+func (s *session) hangUp() {
+	if s.phase == playing {
+		s.tellRoster(roster.Logout{Route: s.route})
+	}
+	s.phase, s.route = over, nil
+}
+
+func (s *session) tellRoster(m roster.Message) { s.out.messages = append(s.out.messages, m) }
+
+func (s *session) send(m *proto.ServerMessage) { s.out.frames = appendFrame(s.out.frames, m) }
+
+func (s *session) refuse(reason proto.Reason, detail string) {
+	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Refused{Refused: &proto.Refused{Reason: reason, Detail: detail}}})
+}
+
+func goodbye(reason proto.Reason, detail string) *proto.ServerMessage {
+	return &proto.ServerMessage{Body: &proto.ServerMessage_Goodbye{Goodbye: &proto.Goodbye{Reason: reason, Detail: detail}}}
+}
+
+// appendFrame fails only for text that is not UTF-8, which only someone who
+// edits the database by hand can bring about.
+func appendFrame(dst []byte, m *proto.ServerMessage) []byte {
+	framed, err := proto.AppendFrame(dst, m)
+	if err != nil {
+		return appendFrame(dst, goodbye(proto.Reason_SERVER_ERROR, "the answer holds text that is not UTF-8"))
+	}
+	return framed
+}

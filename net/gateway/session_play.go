@@ -1,0 +1,109 @@
+package gateway
+
+import (
+	"fmt"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+)
+
+// chunkSize is how much of a map goes in one frame.
+const chunkSize = proto.MaxServerFrame - 64
+
+// endings puts the roster's reasons into words.
+var endings = map[proto.Reason]string{
+	proto.Reason_TAKEN_OVER:        "the character has been logged in from elsewhere",
+	proto.Reason_SHUTTING_DOWN:     "the server is shutting down",
+	proto.Reason_NO_SUCH_CHARACTER: "the account has no such character",
+	proto.Reason_CHARACTER_ONLINE:  "the character is in the world",
+	proto.Reason_FULL:              "every shard of the character's map is full",
+	proto.Reason_BUSY:              "the character is being deleted",
+	proto.Reason_SERVER_ERROR:      "the database failed",
+}
+
+func (s *session) enter(id world.CharacterID) {
+	if s.owns(id) {
+		s.phase, s.seq, s.route = playing, 0, shard.NewRoute(id, s.newSink(), s.config.Limits.Queue)
+		s.tellRoster(roster.Login{Route: s.route})
+	}
+}
+
+// ended handles the roster's last word on an Enter or a deletion.
+func (s *session) ended(reason proto.Reason) {
+	was := s.phase
+	if was == over {
+		return
+	}
+	switch s.phase, s.route = choosing, nil; {
+	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_SHUTTING_DOWN:
+		s.drop(reason, endings[reason])
+	case reason != proto.Reason_NONE:
+		s.refuse(reason, endings[reason])
+	case was == amending:
+		s.ask(amending, request{task: list, account: s.account})
+	default:
+		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Left{Left: &proto.Left{}}})
+	}
+}
+
+func (s *session) command(m *proto.Command) {
+	if s.seq++; m.Seq != s.seq {
+		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", m.Seq, s.seq))
+		return
+	}
+	c := commandOf(m)
+	if (c.Action == world.Teleport || c.Action == world.TeleportTo) && !s.mayTest() {
+		c.Refused = proto.Reason_FORBIDDEN
+	}
+	s.route.Push(c)
+}
+
+func commandOf(m *proto.Command) world.Command {
+	c := world.Command{Seq: m.Seq, Epoch: m.Epoch}
+	switch a := m.Action.(type) {
+	case *proto.Command_Steer:
+		c.Action, c.X, c.Y = world.Steer, a.Steer.X, a.Steer.Y
+	case *proto.Command_Walk:
+		c.Action, c.X, c.Y = world.Walk, a.Walk.X, a.Walk.Y
+	case *proto.Command_Face:
+		c.Action, c.X, c.Y = world.Face, a.Face.X, a.Face.Y
+	case *proto.Command_Target:
+		c.Action, c.Entity = world.Target, world.EntityID(a.Target)
+	case *proto.Command_Attack:
+		c.Action, c.Entity = world.Attack, world.EntityID(a.Attack)
+	case *proto.Command_Say:
+		c.Action, c.Text = world.Say, a.Say
+	case *proto.Command_AskWay:
+		c.Action, c.Text, c.X, c.Y = world.AskWay, a.AskWay.Map, a.AskWay.X, a.AskWay.Y
+	case *proto.Command_ChangeShard:
+		c.Action, c.Shard = world.ChangeShard, int(a.ChangeShard)
+	case *proto.Command_Release:
+		c.Action = world.Release
+	case *proto.Command_Teleport:
+		c.Action, c.Text, c.X, c.Y = world.Teleport, a.Teleport.Map, a.Teleport.X, a.Teleport.Y
+	case *proto.Command_TeleportTo:
+		c.Action, c.Text = world.TeleportTo, a.TeleportTo
+	default:
+		c.Refused = proto.Reason_INVALID
+	}
+	return c
+}
+
+func (s *session) sendChunk(get *proto.GetMap) {
+	m := s.maps[string(get.Hash)]
+	if m == nil {
+		s.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
+		return
+	}
+	chunks := uint32((len(m.Data) + chunkSize - 1) / chunkSize)
+	if get.Chunk >= chunks {
+		s.refuse(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1))
+		return
+	}
+	rest := m.Data[get.Chunk*chunkSize:]
+	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_MapChunk{MapChunk: &proto.MapChunk{
+		Hash: m.Hash, Chunk: get.Chunk, Chunks: chunks, Data: rest[:min(len(rest), chunkSize)],
+	}}})
+}
