@@ -1,0 +1,169 @@
+// Package bot plays Tickhold. A [Bot] has no back door: it decides from what the
+// server sends, and answers with the same messages as any client. It is a step
+// function, so whoever runs it chooses how its bytes travel.
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+// Config is what a bot is made from.
+type Config struct {
+	// Name is its account. Its character is that name after [proto.BotPrefix].
+	Name string
+	// Key is the server's bot key.
+	Key      string
+	Scenario Scenario
+	Seed     uint64
+	Maps     *client.Maps
+	// Note, if set, is told all that happens to the bot.
+	Note func(Note)
+}
+
+const (
+	tokenLife = time.Hour
+	// patience is how long a command may go unanswered before that is a violation.
+	patience = 10 * time.Second
+)
+
+// ErrLeft is what [Bot.Step] returns once the bot has left as it was asked to.
+var ErrLeft = errors.New("the bot has left the world")
+
+// Bot is one connection's player. Only one goroutine may use it.
+type Bot struct {
+	config  Config
+	session *client.Session
+	brain   brain
+	random  *rand.Rand
+
+	now, started time.Time
+	thinkAt      time.Time   // when the brain planned its next thought
+	waiting      []time.Time // when each unanswered command was planned
+	trip         trip
+	diedAt       time.Time // zero while it lives
+	online       bool
+	leaving      bool
+}
+
+// trip is the command that should lead to a handoff, while one is under way.
+type trip struct {
+	seq   uint32
+	since time.Time
+}
+
+// New returns a bot that is about to log in. The time now counts as its start.
+func New(config Config, now time.Time) *Bot {
+	b := &Bot{
+		config: config, session: client.NewSession(config.Maps), brain: config.Scenario.brain(),
+		random: rand.New(rand.NewPCG(config.Seed, 0)), started: now, thinkAt: now,
+	}
+	b.send(client.BotLogin(proto.SignBotToken(config.Key, config.Name, now.Add(tokenLife))))
+	return b
+}
+
+// Due returns when the bot next needs a step if no bytes come.
+func (b *Bot) Due() time.Time {
+	if ping := b.session.PingAt(); !b.playing() || ping.Before(b.thinkAt) {
+		return ping
+	}
+	return b.thinkAt
+}
+
+// Leave has the bot leave the world, in its next step or once it has entered.
+func (b *Bot) Leave() {
+	if b.online && !b.leaving {
+		b.send(client.Leave())
+	}
+	b.leaving = true
+}
+
+// Step takes the bytes that have come from the server, if any, and returns those
+// to send, which are valid until the next call. An error ends the bot.
+func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
+	b.now = now
+	b.session.Feed(data)
+	err = b.readAll()
+	for _, v := range b.session.Violations() {
+		b.note(Note{Kind: Violated, Violation: v})
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(b.waiting) > 0 && now.Sub(b.waiting[0]) > patience {
+		v := client.Violation{Rule: client.Unanswered, Detail: fmt.Sprintf("a command had no answer for %v", patience)}
+		b.note(Note{Kind: Violated, Violation: v})
+		return nil, errors.New(v.Detail)
+	}
+	if b.playing() && !now.Before(b.thinkAt) {
+		b.thinkAt = now.Add(b.think())
+	}
+	return b.session.Flush(now), nil
+}
+
+func (b *Bot) playing() bool { return b.online && !b.leaving }
+
+// think acts, and returns how long to wait before the next thought.
+func (b *Bot) think() time.Duration {
+	view := b.session.View
+	switch me := view.Me(); {
+	case me == nil || view.Area == nil || b.trip.seq != 0:
+		return thinkPause
+	case me.State == proto.State_SLAIN:
+		return b.mourn()
+	}
+	return b.brain.think(b)
+}
+
+func (b *Bot) readAll() error {
+	for {
+		m, err := b.session.Next(b.now)
+		if err != nil || m == nil {
+			return err
+		}
+		switch body := m.Body.(type) {
+		case *proto.ServerMessage_View:
+			b.see(body.View)
+		case *proto.ServerMessage_Arrival:
+			b.arrive()
+		case *proto.ServerMessage_Account:
+			b.choose(body.Account)
+		case *proto.ServerMessage_Left:
+			return ErrLeft
+		case *proto.ServerMessage_Refused:
+			return &client.Refusal{Reason: body.Refused.Reason, Detail: body.Refused.Detail}
+		}
+	}
+}
+
+func (b *Bot) choose(account *proto.Account) {
+	if len(account.Characters) == 0 {
+		b.send(client.CreateCharacter(proto.BotPrefix + b.config.Name))
+	} else {
+		b.send(client.Enter(account.Characters[0].Id))
+	}
+}
+
+// send cannot fail, as a bot's text is ASCII or came from the server.
+func (b *Bot) send(m *proto.ClientMessage) { _ = b.session.Send(m) }
+
+// do sends a command. Its latency counts from when the thought was planned, so
+// that a bot which is kept waiting does not hide the wait.
+func (b *Bot) do(c *proto.Command) (seq uint32) {
+	seq, _ = b.session.Command(c)
+	b.waiting = append(b.waiting, b.thinkAt)
+	return seq
+}
+
+// setOut sends a command that should lead to a handoff.
+func (b *Bot) setOut(c *proto.Command) { b.trip = trip{b.do(c), b.thinkAt} }
+
+// between returns a random duration.
+func (b *Bot) between(least, most time.Duration) time.Duration {
+	return least + time.Duration(b.random.Int64N(int64(most-least)))
+}

@@ -1,0 +1,114 @@
+package bot
+
+import (
+	"math"
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+const (
+	minStay, maxStay = 10 * time.Second, 50 * time.Second // on one map
+	// maxLevelGap is how far above its own level a bot picks a fight.
+	maxLevelGap = 3
+)
+
+var remarks = []string{"Hello!", "Anyone for a hunt?", "Which way is the town?", "Mind the wolves."}
+
+// player is the brain of the scenario Play.
+type player struct {
+	traveller
+	leaveAt  time.Time // when it tires of this map
+	foe      uint64
+	shunned  uint64   // a foe that it could not get at
+	chasedTo nav.Cell // where the foe was when the bot last set off
+	nextBlow time.Time
+}
+
+func (p *player) arrived(b *Bot) {
+	p.forgetWay()
+	p.foe, p.shunned, p.leaveAt = 0, 0, b.now.Add(b.between(minStay, maxStay))
+}
+
+func (p *player) failed(_ *Bot, reason proto.Reason) {
+	switch {
+	case reason == proto.Reason_COOLDOWN || reason == proto.Reason_OUT_OF_RANGE || reason == proto.Reason_STALE_EPOCH:
+	case p.foe != 0:
+		p.foe, p.shunned = 0, p.foe
+		p.forgetWay()
+	default:
+		p.goal = nil
+		p.forgetWay()
+	}
+}
+
+func (p *player) think(b *Bot) time.Duration {
+	if foe := p.chooseFoe(b); foe != nil {
+		p.fight(b, foe)
+		return thinkPause
+	}
+	if p.goal == nil && b.now.After(p.leaveAt) {
+		p.goal, p.leaveAt = p.elsewhere(b), b.now.Add(minStay)
+	}
+	if p.travel(b) || b.walking() {
+		return thinkPause
+	}
+	switch b.random.IntN(50) {
+	case 0:
+		b.do(client.Say(remarks[b.random.IntN(len(remarks))]))
+	case 1:
+		b.setOut(client.ChangeShard(0))
+	default:
+		b.roam()
+	}
+	return b.between(thinkPause, 4*thinkPause)
+}
+
+// chooseFoe returns the mob to fight, or nil: the one that it is fighting, or
+// else the nearest that attacks it, or else the nearest that it can beat.
+func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
+	view := b.session.View
+	if e := view.Entities[p.foe]; e != nil && e.State != proto.State_SLAIN {
+		return e
+	}
+	me, here, at := view.Me(), b.position(), view.Time(b.now)
+	hunting := p.goal == nil && b.now.Before(p.leaveAt) && me.Health > me.MaxHealth/2
+	best := math.Inf(1)
+	for id, e := range view.Entities {
+		if e.Kind != proto.Kind_MOB || e.State == proto.State_SLAIN || id == p.shunned {
+			continue
+		}
+		there := e.Position(at)
+		cost := here.Distance(there)
+		if e.Target != view.Self {
+			if !hunting || e.Level > me.Level+maxLevelGap || !view.Area.Grid.Connected(here.Cell(), there.Cell()) {
+				continue
+			}
+			cost += 2 * float64(view.Sight)
+		}
+		if cost < best || cost == best && id < foe.Id { // so that the map's order decides nothing
+			foe, best = e, cost
+		}
+	}
+	if p.foe = 0; foe != nil {
+		p.foe, p.chasedTo = foe.Id, nav.Cell{X: -1}
+	}
+	return foe
+}
+
+func (p *player) fight(b *Bot, foe *client.Entity) {
+	view := b.session.View
+	here, there := b.position(), foe.Position(view.Time(b.now))
+	inReach := here.Distance(there) <= float64(view.Reach) && view.Area.Grid.Clear(here.Cell(), there.Cell())
+	switch {
+	case inReach && !b.now.Before(p.nextBlow):
+		const jitter = 20 * time.Millisecond // a blow may reach an earlier point of its tick than the last did
+		p.nextBlow = b.now.Add(time.Duration(view.CooldownMs)*time.Millisecond + jitter)
+		b.do(client.Attack(foe.Id))
+	case !inReach && (there.Cell() != p.chasedTo || !b.walking()):
+		p.chasedTo = there.Cell()
+		b.do(client.Walk(p.chasedTo))
+	}
+}

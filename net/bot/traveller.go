@@ -1,0 +1,106 @@
+package bot
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// maxRemembered is how many places a bot keeps in mind.
+const maxRemembered = 16
+
+// traveller is the part of a brain that gets about on foot.
+type traveller struct {
+	remembered []*proto.Place // where the warps that it has seen lead
+	goal       *proto.Place
+	waypoint   *nav.Cell // the server's answer, not yet acted on
+	asking     bool
+}
+
+func (t *traveller) shownWay(w *proto.Waypoint) {
+	t.asking, t.waypoint = false, &nav.Cell{X: w.GetCell().GetX(), Y: w.GetCell().GetY()}
+}
+
+// forgetWay drops what only held on the last map.
+func (t *traveller) forgetWay() { t.asking, t.waypoint = false, nil }
+
+// elsewhere returns a place on another map that the bot knows of, or nil.
+func (t *traveller) elsewhere(b *Bot) *proto.Place {
+	view := b.session.View
+	if exits := view.Area.Exits; len(exits) > 0 {
+		if exit := exits[b.random.IntN(len(exits))]; !slices.Contains(t.remembered, exit) {
+			t.remembered = append(t.remembered[max(0, len(t.remembered)+1-maxRemembered):], exit)
+		}
+	}
+	known := view.Area.Exits
+	if len(known) == 0 || b.random.IntN(4) == 0 {
+		known = t.remembered
+	}
+	for _, i := range b.random.Perm(len(known)) {
+		if known[i].GetMap() != view.Map {
+			return known[i]
+		}
+	}
+	return nil
+}
+
+// travel takes the next step towards the goal, and reports whether there is one.
+func (t *traveller) travel(b *Bot) bool {
+	view := b.session.View
+	switch {
+	case t.goal == nil || t.goal.Map == view.Map:
+		t.goal = nil
+		return false
+	case t.waypoint != nil:
+		b.do(client.Walk(*t.waypoint))
+		t.waypoint = nil
+	case t.asking || b.walking():
+	default:
+		if door, ok := b.doorTo(t.goal); ok {
+			b.do(client.Walk(door))
+		} else {
+			t.asking = true
+			b.do(client.AskWay(t.goal))
+		}
+	}
+	return true
+}
+
+// doorTo returns a cell of a warp on this map that leads to a place, if the bot
+// can walk into it from where it is.
+func (b *Bot) doorTo(place *proto.Place) (nav.Cell, bool) {
+	area, here := b.session.View.Area, b.position().Cell()
+	if i := slices.Index(area.Exits, place); i >= 0 && area.Grid.WarpAt(here) != i {
+		for cell := range area.Grid.Warps()[i].Area.Cells {
+			if area.Grid.WarpAt(cell) == i && area.Grid.Connected(here, cell) {
+				return cell, true
+			}
+		}
+	}
+	return nav.Cell{}, false
+}
+
+// roam walks somewhere near.
+func (b *Bot) roam() {
+	const radius = 12
+	grid, here := b.session.View.Area.Grid, b.position().Cell()
+	for range 8 {
+		to := nav.Cell{X: here.X + b.random.Int32N(2*radius+1) - radius, Y: here.Y + b.random.Int32N(2*radius+1) - radius}
+		if grid.Connected(here, to) && grid.WarpAt(to) == nav.NoWarp {
+			b.do(client.Walk(to))
+			return
+		}
+	}
+}
+
+func (b *Bot) position() world.Point {
+	view := b.session.View
+	return view.Me().Position(view.Time(b.now))
+}
+
+func (b *Bot) walking() bool {
+	return b.session.View.Me().Velocity != world.Point{} || b.session.Unanswered() > 0
+}

@@ -1,0 +1,56 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+// warper is the brain of the scenario Warp. It teleports if the server allows
+// that, and otherwise runs from warp to warp.
+type warper struct {
+	traveller
+	lastTrip  time.Time
+	stuckHere bool // this map has no other shard with room
+}
+
+func (w *warper) arrived(b *Bot) {
+	w.forgetWay()
+	w.stuckHere = false
+	w.hurry(b)
+}
+
+func (w *warper) failed(b *Bot, _ proto.Reason) {
+	w.forgetWay()
+	w.goal, w.stuckHere = nil, true
+	w.hurry(b)
+}
+
+// hurry plans the next thought for as soon as the server's limit allows. A trip
+// may take a second message, for the map.
+func (w *warper) hurry(b *Bot) {
+	gap := 2 * time.Second / time.Duration(max(1, b.session.Welcome.GetMessagesPerSecond()))
+	if b.thinkAt = w.lastTrip.Add(gap); b.thinkAt.Before(b.now) {
+		b.thinkAt = b.now
+	}
+}
+
+func (w *warper) think(b *Bot) time.Duration {
+	if w.travel(b) {
+		return thinkPause
+	}
+	w.lastTrip = b.now
+	switch to := w.elsewhere(b); {
+	case !w.stuckHere && (to == nil || b.random.IntN(3) == 0):
+		b.setOut(client.ChangeShard(0))
+	case to == nil:
+		w.stuckHere = false // try again after the pause
+	case b.session.Account.TestCommands:
+		b.setOut(client.Teleport(to))
+	default:
+		w.goal = to
+		w.travel(b)
+	}
+	return thinkPause
+}
