@@ -1,0 +1,87 @@
+// Package cli gives both programs the same manners: errors in one form, and the
+// exit statuses 0 for done, 1 for failed and 2 for wrong usage or config.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// Streams is a program's input and outputs.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+type exitError struct {
+	error
+	status int
+}
+
+// Usage marks an error as the user's wrong usage or config.
+func Usage(err error) error { return exitError{err, 2} }
+
+// Action adapts what a command does. Its errors are failures unless marked with
+// [Usage]; all others come from cobra, and are about usage.
+func Action(do func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		err := do(cmd, args)
+		if _, marked := errors.AsType[exitError](err); err == nil || marked {
+			return err
+		}
+		return exitError{err, 1}
+	}
+}
+
+// Run runs a command line, and returns its exit status.
+func Run(ctx context.Context, root *cobra.Command, args []string, streams Streams) int {
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args if given nil
+	root.SetIn(streams.In)
+	root.SetOut(streams.Out)
+	root.SetErr(streams.Err)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	for line := range strings.Lines(err.Error()) {
+		if line = strings.TrimSpace(line); line != "" {
+			fmt.Fprintf(streams.Err, "%s: %s\n", root.Name(), content.Printable(line))
+		}
+	}
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.status
+	}
+	fmt.Fprintf(streams.Err, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	return 2
+}
+
+// Main runs the process's command line, and exits.
+func Main(root *cobra.Command) {
+	os.Exit(Run(context.Background(), root, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}))
+}
+
+// Interruptible returns a context that SIGINT or SIGTERM ends. A second signal
+// ends the process.
+func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// IsTerminal reports whether a person is watching w.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,71 @@
+// Package runfile reads and writes run.json, through which a running server
+// tells other programs on its machine how to reach it.
+package runfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+const name = "run.json"
+
+// Run is the content of run.json.
+type Run struct {
+	Listen     string `json:"listen"`
+	HTTP       string `json:"http"`
+	Admin      string `json:"admin"`
+	AdminToken string `json:"admin_token"`
+	BotKey     string `json:"bot_key"`
+}
+
+// Write puts run.json in a data folder.
+func Write(dir string, run Run) error {
+	data, err := json.MarshalIndent(run, "", "  ")
+	if err != nil {
+		return err
+	}
+	return WritePrivate(filepath.Join(dir, name), append(data, '\n'))
+}
+
+// WritePrivate writes a file that only its owner can read, and that appears whole.
+func WritePrivate(path string, data []byte) error {
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return nil
+}
+
+// Remove takes run.json out of a data folder, if it is there.
+func Remove(dir string) error {
+	if err := os.Remove(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Read returns the run.json of a data folder.
+func Read(dir string) (run Run, err error) {
+	path := filepath.Join(dir, name)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return run, fmt.Errorf("no server is running on the data folder %s, which has no %s; start worldserver, or name its folder with --data", dir, name)
+	} else if err != nil {
+		return run, err
+	}
+	if err := json.Unmarshal(data, &run); err != nil {
+		return run, fmt.Errorf("%s: %w", path, err)
+	}
+	return run, nil
+}

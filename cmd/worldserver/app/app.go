@@ -1,0 +1,57 @@
+// Package app is the worldserver program. A game's own binary calls [Main].
+package app
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+)
+
+// Main runs the process's command line, and exits.
+func Main() { cli.Main(command()) }
+
+func command() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "worldserver",
+		Short: "Run a persistent, sharded online world",
+		Long: `Run a persistent, sharded online world. With no arguments it runs the demo world.
+
+Settings come from the defaults, then config files in order, then
+TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
+		Example: "  worldserver\n  worldserver --world mygame --set shards.maps.town.count=4",
+	}
+	sources := settingFlags(root)
+	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, sources()) })
+	root.AddCommand(checkCommand(), routeCommand(), configCommand())
+	return root
+}
+
+// settingFlags gives a command the flags that make settings, and returns a
+// function that reads them once they are parsed.
+func settingFlags(cmd *cobra.Command) func() config.Sources {
+	flags, defaults := cmd.Flags(), config.Defaults().Server
+	files := flags.StringArray("config", nil, "read settings from `FILE`; may be repeated (default worldserver.toml, if it exists)")
+	sets := flags.StringArray("set", nil, "set `KEY=VALUE`, such as shards.count=2; may be repeated")
+	flags.String("world", "", "run the world in `DIR` (default the demo world)")
+	flags.String("data", defaults.Data, "keep the database in `DIR`")
+	flags.String("listen", defaults.Listen, "serve game clients on `ADDRESS`")
+	flags.String("http", defaults.HTTP, "serve the web page on `ADDRESS`")
+	flags.String("admin", defaults.Admin, "serve the admin API on `ADDRESS`")
+	return func() config.Sources {
+		sources := config.Sources{Files: *files, Environment: os.Environ()}
+		for _, set := range *sets {
+			key, _, _ := strings.Cut(set, "=") // the value may be a secret
+			sources.Flags = append(sources.Flags, config.Flag{Typed: "--set " + key, Setting: set})
+		}
+		for _, name := range []string{"world", "data", "listen", "http", "admin"} {
+			if flag := flags.Lookup(name); flag.Changed {
+				sources.Flags = append(sources.Flags, config.Flag{Typed: "--" + name, Setting: "server." + name + "=" + flag.Value.String()})
+			}
+		}
+		return sources
+	}
+}

@@ -1,0 +1,33 @@
+package app
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/world/tomlfile"
+)
+
+func configCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "config",
+		Short: "Check the settings, and print those in force",
+		Long:  "Check the settings as the server would, and print those in force as commented TOML.\nSecrets are left out.",
+		Args:  cobra.NoArgs,
+	}
+	sources := settingFlags(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
+		s, err := loadSetup(sources())
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return cli.WriteJSON(cmd.OutOrStdout(), tomlfile.Values(s.Redacted()))
+		}
+		_, err = fmt.Fprint(cmd.OutOrStdout(), tomlfile.Format(s.Redacted()))
+		return err
+	})
+	return cmd
+}

@@ -1,0 +1,50 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"syscall"
+)
+
+// listenAll opens the three listeners, and notes where they are in s.run.
+func (s *server) listenAll(ctx context.Context) (game, page, api net.Listener, err error) {
+	listen := func(flag, address string) (listener net.Listener, bound string) {
+		if err != nil {
+			return nil, ""
+		}
+		if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", address); err != nil {
+			err = explainListen(flag, address, err)
+			return nil, ""
+		}
+		s.onStop(func() error {
+			_ = listener.Close() // whatever served it has usually done so
+			return nil
+		})
+		return listener, dialable(listener.Addr().(*net.TCPAddr))
+	}
+	game, s.run.Listen = listen("--listen", s.Server.Listen)
+	page, s.run.HTTP = listen("--http", s.Server.HTTP)
+	api, s.run.Admin = listen("--admin", s.Server.Admin)
+	return game, page, api, err
+}
+
+func explainListen(flag, address string, err error) error {
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return fmt.Errorf("the address %s is already in use; stop what listens there, or choose another with %s", address, flag)
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		err = op.Err
+	}
+	return fmt.Errorf("cannot listen on %s, for %s: %w", address, flag, err)
+}
+
+// dialable returns an address by which this machine reaches a listener.
+func dialable(listening *net.TCPAddr) string {
+	address := *listening
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return address.String()
+}

@@ -1,0 +1,34 @@
+package app
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tickhold/tickhold/cmd/internal/runfile"
+)
+
+func (s *server) loadSecrets() (err error) {
+	if s.run.AdminToken, err = s.secret(s.Server.AdminToken, "admin_token"); err == nil {
+		s.run.BotKey, err = s.secret(s.Bots.Key, "bot_key")
+	}
+	return err
+}
+
+// secret returns a secret that is configured, or else the one in a file of the
+// data folder, which is made once so that it outlasts a restart.
+func (s *server) secret(configured, file string) (string, error) {
+	if configured != "" {
+		return configured, nil
+	}
+	path := filepath.Join(s.Server.Data, file)
+	data, err := os.ReadFile(path)
+	if kept := strings.TrimSpace(string(data)); kept != "" || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return kept, err
+	}
+	made := rand.Text()
+	return made, runfile.WritePrivate(path, []byte(made+"\n"))
+}

@@ -1,0 +1,94 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/spf13/cobra"
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
+)
+
+// serve runs a realm until a signal comes, or the realm fails.
+func serve(cmd *cobra.Command, sources config.Sources) (err error) {
+	began := time.Now()
+	ctx, stop := cli.Interruptible(cmd.Context())
+	defer stop()
+
+	setup, err := loadSetup(sources)
+	if err != nil {
+		return err
+	}
+	log, closeLog, err := logging.New(logConfig(setup.Log, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, closeLog()) }()
+
+	s := &server{setup: setup, log: log}
+	if err := s.start(context.WithoutCancel(ctx)); err != nil {
+		return errors.Join(err, s.stop())
+	}
+	log = log.Named("server")
+	log.Info("ready", zap.String("world", setup.world.Name), zap.String("listen", s.run.Listen), zap.Duration("took", time.Since(began).Round(time.Millisecond)))
+	s.printWelcome(cmd.OutOrStdout())
+
+	select {
+	case <-ctx.Done():
+	case <-s.node.Failed():
+	}
+	log.Info("stopping")
+	if err := s.stop(); err != nil {
+		return err
+	}
+	log.Info("stopped, with everyone saved")
+	return nil
+}
+
+func logConfig(c config.Log, w io.Writer) logging.Config {
+	return logging.Config{
+		Level: c.Level, Levels: c.Levels, JSON: c.Format == "json", Colour: cli.IsTerminal(w),
+		File: c.File, FileMiB: c.FileMiB, OldFiles: c.OldFiles,
+	}
+}
+
+func (s *server) printWelcome(w io.Writer) {
+	shards, data := 0, ""
+	for _, size := range s.sizes {
+		shards += size.Count
+	}
+	if s.Server.Data != config.Defaults().Server.Data {
+		data = fmt.Sprintf(" --data %q", s.Server.Data)
+	}
+	fmt.Fprintf(w, `
+%q is running: %s in %s, saved in %s.
+
+  game   %s
+  web    http://%s
+  admin  http://%s
+
+To fill it with bots, in another terminal:
+
+  %s run%s --bots 100
+
+Ctrl-C saves everyone and stops.
+
+`, s.world.Name, count(len(s.sizes), "map"), count(shards, "shard"), s.Server.Data, s.run.Listen, s.run.HTTP, s.run.Admin, worldbotPath(), data)
+}
+
+// worldbotPath returns how to run worldbot, if it lies beside this program.
+func worldbotPath() string {
+	dir, _ := filepath.Split(os.Args[0])
+	if _, err := os.Stat(dir + "worldbot"); err != nil {
+		return "worldbot"
+	}
+	return dir + "worldbot"
+}

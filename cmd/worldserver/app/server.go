@@ -1,0 +1,128 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"runtime"
+	"slices"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/cmd/internal/runfile"
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/web"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/node"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+)
+
+const (
+	// saveTimeout leaves, of the ten seconds that stopping may take, enough for a
+	// commit that is waiting for a locked database to give up.
+	saveTimeout = 7 * time.Second
+	httpTimeout = 10 * time.Second
+)
+
+// server is the parts of a running realm, wired together.
+type server struct {
+	*setup
+	log *zap.Logger
+
+	db   *store.DB
+	node *node.Node
+	run  runfile.Run
+	// closers undoes what start has done so far, the last first.
+	closers []func() error
+}
+
+// start brings the realm up. Call stop even if it fails.
+func (s *server) start(ctx context.Context) (err error) {
+	// Everything that commonly fails comes before the first log line.
+	if s.db, err = store.Open(ctx, s.Server.Data); err != nil {
+		return err
+	}
+	s.onStop(s.db.Close)
+	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets()); err != nil {
+		return err
+	}
+	game, page, api, err := s.listenAll(ctx)
+	if err != nil {
+		return err
+	}
+	for _, problem := range s.report.Problems {
+		s.log.Named("world").Warn(inFolder(s.Server.World, problem).String())
+	}
+
+	s.node = node.Start(s.nodeConfig())
+	s.onStop(func() error {
+		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
+		defer cancel()
+		return s.node.Stop(ctx)
+	})
+	gate, err := gateway.Start(s.gatewayConfig(game.Addr()), game)
+	if err != nil {
+		return err
+	}
+	s.onStop(gate.Close)
+	s.serveHTTP(page, web.Handler(web.Config{World: s.world.Name, Listen: s.run.Listen, Realm: s.node}))
+	s.serveHTTP(api, admin.Handler(admin.Config{Token: s.run.AdminToken, Realm: s.node}))
+
+	s.onStop(func() error { return runfile.Remove(s.Server.Data) })
+	return runfile.Write(s.Server.Data, s.run)
+}
+
+func (s *server) onStop(closer func() error) { s.closers = append(s.closers, closer) }
+
+func (s *server) stop() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}
+
+func (s *server) nodeConfig() node.Config {
+	return node.Config{
+		Roster: roster.Config{
+			World: s.world, Maps: s.sizes, Linger: s.Shards.Linger,
+			FirstShard: shard.ID(s.db.Start()) << 32,
+		},
+		TickRate: world.Rate(s.Shards.TickRate), ViewRate: world.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
+		Seed: rand.Uint64(), Store: s.db, Clock: node.NewClock(s.db.LastCommit()), Log: s.log,
+	}
+}
+
+func (s *server) gatewayConfig(listening net.Addr) gateway.Config {
+	halfTheCores := max(1, runtime.GOMAXPROCS(0)/2)
+	passwords := gateway.Passwords(s.Passwords)
+	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores)
+	return gateway.Config{
+		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"),
+		Loops: cmp.Or(s.Server.Loops, halfTheCores), Limits: gateway.Limits(s.Limits), Passwords: passwords,
+		BotKey:       s.run.BotKey,
+		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && listening.(*net.TCPAddr).IP.IsLoopback(),
+	}
+}
+
+func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
+	log := s.log.Named("server")
+	h := &http.Server{Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, ErrorLog: zap.NewStdLog(log)}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		if err := h.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			log.Error("stopped serving HTTP", zap.Stringer("address", listener.Addr()), zap.Error(err))
+		}
+	}()
+	s.onStop(func() error {
+		defer func() { <-done }()
+		return h.Close()
+	})
+}

@@ -1,0 +1,117 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/world/tomlfile"
+)
+
+const (
+	defaultFile = "worldserver.toml"
+	envPrefix   = "TICKHOLD_"
+)
+
+// Sources is where settings come from, beside the defaults.
+type Sources struct {
+	// Files are read in order. With none, worldserver.toml is read if it exists.
+	Files []string
+	// Environment is as [os.Environ] returns it.
+	Environment []string
+	Flags       []Flag
+}
+
+// Flag is a setting from the command line.
+type Flag struct {
+	// Typed is the flag as an error should show it, and Setting is "KEY=VALUE".
+	Typed, Setting string
+}
+
+// layer is the values from one source.
+type layer struct {
+	values map[string]any
+	// where returns the place that set a key, for a message.
+	where func(tomlfile.Path) string
+}
+
+func (s Sources) layers() (layers []layer, err error) {
+	add := func(l layer, failure error) {
+		if err = errors.Join(err, failure); failure == nil {
+			layers = append(layers, l)
+		}
+	}
+	files := s.Files
+	if _, statErr := os.Stat(defaultFile); len(files) == 0 && !errors.Is(statErr, fs.ErrNotExist) {
+		files = []string{defaultFile}
+	}
+	for _, file := range files {
+		add(fileLayer(file))
+	}
+	for _, variable := range slices.Sorted(slices.Values(s.Environment)) {
+		// A name with no section is some other program's, such as a container's TICKHOLD_PORT.
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, envPrefix) && strings.Contains(name, "__") {
+			add(valueLayer(name, strings.Split(strings.ToLower(name[len(envPrefix):]), "__"), value), nil)
+		}
+	}
+	for _, flag := range s.Flags {
+		add(flagLayer(flag))
+	}
+	return layers, err
+}
+
+func fileLayer(file string) (layer, error) {
+	data, err := os.ReadFile(file)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return layer{}, fmt.Errorf("%s: cannot read the config: %w", file, pathErr.Err)
+	} else if err != nil {
+		return layer{}, err
+	}
+	doc, syntax := tomlfile.Parse(data)
+	if syntax != nil {
+		return layer{}, fmt.Errorf("%s:%d: %s", file, syntax.Line, syntax.Message)
+	}
+	return layer{doc.Values, func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }}, nil
+}
+
+func flagLayer(flag Flag) (layer, error) {
+	key, value, ok := strings.Cut(flag.Setting, "=")
+	if key = strings.TrimSpace(key); !ok || key == "" {
+		return layer{}, fmt.Errorf("%s: write it as KEY=VALUE, such as shards.count=2", flag.Typed)
+	}
+	return valueLayer(flag.Typed, splitKey(key), value), nil
+}
+
+// splitKey splits a dotted key. The names of maps and loggers may hold dots of
+// their own, with or without quotes around them.
+func splitKey(key string) tomlfile.Path {
+	if rest, ok := strings.CutPrefix(key, "shards.maps."); ok {
+		if dot := strings.LastIndex(rest, "."); dot >= 0 {
+			return tomlfile.Path{"shards", "maps", strings.Trim(rest[:dot], `"'`), rest[dot+1:]}
+		}
+	}
+	if logger, ok := strings.CutPrefix(key, "log.levels."); ok {
+		return tomlfile.Path{"log", "levels", strings.Trim(logger, `"'`)}
+	}
+	return strings.Split(key, ".")
+}
+
+func valueLayer(source string, path tomlfile.Path, value string) layer {
+	values := map[string]any{path[len(path)-1]: tomlfile.Text(value)}
+	for _, key := range slices.Backward(path[:len(path)-1]) {
+		values = map[string]any{key: values}
+	}
+	return layer{values, func(tomlfile.Path) string { return source }}
+}
+
+// table returns the table at a path of the layer, or nil.
+func (l layer) table(path ...string) map[string]any {
+	table := l.values
+	for _, key := range path {
+		table, _ = table[key].(map[string]any)
+	}
+	return table
+}

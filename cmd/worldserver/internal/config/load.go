@@ -1,0 +1,133 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/knadh/koanf/providers/confmap"
+	"github.com/knadh/koanf/v2"
+
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/tomlfile"
+)
+
+// delimiter joins keys inside koanf. A map's name can hold a dot, but not this.
+const delimiter = "\x00"
+
+// minSecret is the length below which a secret could be guessed.
+const minSecret = 16
+
+// Config is the settings in force.
+type Config struct {
+	Settings
+	// mapSources says, by lower-case name, where each map in Shards.Maps was named.
+	mapSources map[string]string
+}
+
+// Load reads and checks every source. Its error has a line for each mistake.
+func Load(sources Sources) (*Config, error) {
+	layers, err := sources.layers()
+	c := &Config{Settings: Defaults(), mapSources: map[string]string{}}
+	merged := koanf.New(delimiter)
+	for _, l := range layers {
+		// Each layer is checked alone, while it is still known where its values are from.
+		for _, fault := range check(l) {
+			err = errors.Join(err, fmt.Errorf("%s: %s", l.where(fault.Path), fault.Message))
+		}
+		err = errors.Join(err, c.foldMapNames(l), merged.Load(confmap.Provider(l.values, ""), nil))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, fault := range tomlfile.Decode(merged.Raw(), &c.Settings) {
+		err = errors.Join(err, errors.New(fault.Message))
+	}
+	c.Shards.Max = max(c.Shards.Max, c.Shards.Count)
+	c.Shards.ViewRate = min(c.Shards.ViewRate, c.Shards.TickRate)
+	return c, err
+}
+
+func check(l layer) []tomlfile.Fault {
+	// These two are written more naturally than the schema, which has only text, can take.
+	if on, ok := l.table("bots")["test_commands"].(bool); ok {
+		l.table("bots")["test_commands"] = strconv.FormatBool(on)
+	}
+	if levels := l.table("log", "levels"); levels != nil {
+		flat := koanf.New(".")
+		if flat.Load(confmap.Provider(levels, ""), nil) == nil {
+			l.table("log")["levels"] = flat.All()
+		}
+	}
+
+	s := Defaults()
+	faults := tomlfile.Decode(l.values, &s)
+	fault := func(path tomlfile.Path, format string, args ...any) {
+		faults = append(faults, tomlfile.Fault{Path: path, Message: path.String() + " " + fmt.Sprintf(format, args...)})
+	}
+	for _, a := range [][2]string{{"listen", s.Server.Listen}, {"http", s.Server.HTTP}, {"admin", s.Server.Admin}} {
+		if !isAddress(a[1]) {
+			fault(tomlfile.Path{"server", a[0]}, `must be HOST:PORT, such as "127.0.0.1:7777", not %q`, a[1])
+		}
+	}
+	if s.Server.Data == "" {
+		fault(tomlfile.Path{"server", "data"}, "must name a folder")
+	}
+	for _, secret := range [][3]string{{"server", "admin_token", s.Server.AdminToken}, {"bots", "key", s.Bots.Key}} {
+		if secret[2] != "" && len(secret[2]) < minSecret {
+			fault(secret[:2], "must have at least %d characters", minSecret)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Log.Levels)) {
+		if !slices.Contains(logging.Names, name) {
+			fault(tomlfile.Path{"log", "levels", name}, "is not a logger%s", tomlfile.Suggest(name, logging.Names))
+		}
+	}
+	return faults
+}
+
+func isAddress(address string) bool {
+	_, port, err := net.SplitHostPort(address)
+	_, portErr := strconv.ParseUint(port, 10, 16)
+	return err == nil && portErr == nil
+}
+
+// foldMapNames puts a layer's map names in lower case, so that they override
+// those of other layers in any case.
+func (c *Config) foldMapNames(l layer) (err error) {
+	tables, folded := l.table("shards", "maps"), map[string]any{}
+	for _, name := range slices.Sorted(maps.Keys(tables)) {
+		key, where := strings.ToLower(name), l.where(tomlfile.Path{"shards", "maps", name})
+		if folded[key] != nil {
+			err = errors.Join(err, fmt.Errorf("%s: the map %q is set twice; see %s", where, name, c.mapSources[key]))
+		}
+		folded[key], c.mapSources[key] = tables[name], where
+	}
+	clear(tables)
+	maps.Copy(tables, folded)
+	return err
+}
+
+// Sizes returns the shards of each map of a world. It fails if the settings name
+// a map that the world does not have.
+func (c *Config) Sizes(w *content.World) (sizes []roster.Size, err error) {
+	for _, name := range slices.Sorted(maps.Keys(c.mapSources)) {
+		if w.Map(name) == nil {
+			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.mapSources[name], name, w.SuggestMap(name)))
+		}
+	}
+	all := &c.Shards
+	for _, m := range w.Maps {
+		own := all.Maps[strings.ToLower(m.Name)]
+		count := cmp.Or(own.Count, all.Count)
+		sizes = append(sizes, roster.Size{Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity)})
+	}
+	return sizes, err
+}

@@ -1,0 +1,104 @@
+// Package config reads worldserver's settings: defaults, then files in order,
+// then TICKHOLD_SECTION__KEY variables, then flags.
+package config
+
+import "time"
+
+// Settings is the schema of a config file. Package tomlfile explains the tags.
+type Settings struct {
+	Server    Server    `toml:"server"`
+	Shards    Shards    `toml:"shards"`
+	Limits    Limits    `toml:"limits"`
+	Passwords Passwords `toml:"passwords"`
+	Bots      Bots      `toml:"bots"`
+	Log       Log       `toml:"log"`
+}
+
+// Server is the table [server].
+type Server struct {
+	World      string `toml:"world" doc:"The world's folder. Empty runs the demo world."`
+	Data       string `toml:"data" doc:"The folder for the database and run.json."`
+	Listen     string `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
+	HTTP       string `toml:"http" doc:"Where the public web page is served."`
+	Admin      string `toml:"admin" doc:"Where the admin API is served."`
+	AdminToken string `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
+	Loops      int    `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
+}
+
+// Shards is the table [shards].
+type Shards struct {
+	TickRate     int                  `toml:"tick_rate" range:"10,1000" doc:"Steps a second."`
+	ViewRate     int                  `toml:"view_rate" range:"1,1000" doc:"Views a second, at most one a step."`
+	Count        int                  `toml:"count" range:"1,1000" doc:"Shards for each map."`
+	Max          int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
+	Capacity     int                  `toml:"capacity" range:"1,100000" doc:"Characters in each shard."`
+	Linger       time.Duration        `toml:"linger" range:"0s,24h" doc:"How long a shard above count stays open while empty."`
+	SearchBudget int                  `toml:"search_budget" range:"100,10000000" doc:"Cells that a shard's path searches may visit in one step."`
+	Maps         map[string]MapShards `toml:"maps" doc:"[shards.maps.NAME] sets count, max or capacity for one map."`
+}
+
+// MapShards is a table [shards.maps.NAME]. A zero is a key that was left out.
+type MapShards struct {
+	Count    int `toml:"count,omitempty" range:"1,1000"`
+	Max      int `toml:"max,omitempty" range:"1,1000"`
+	Capacity int `toml:"capacity,omitempty" range:"1,100000"`
+}
+
+// Limits is the table [limits].
+type Limits struct {
+	Connections  int           `toml:"connections" range:"1,1000000" doc:"Clients at once."`
+	FrameIn      int           `toml:"frame_in" range:"2048,1048576" doc:"Bytes in one message from a client."`
+	Unsent       int           `toml:"unsent" range:"32768,1073741824" doc:"Bytes that may wait for a client before it is dropped as slow."`
+	Rate         int           `toml:"rate" range:"1,1000000" doc:"Messages a second from a client before it is dropped for flooding."`
+	Burst        int           `toml:"burst" range:"10,1000000" doc:"Messages that a client may send at once."`
+	Queue        int           `toml:"queue" range:"1,100000" doc:"Commands of one client that may wait for a step. More are answered busy."`
+	Characters   int           `toml:"characters" range:"1,32" doc:"Characters in one account."`
+	HelloTimeout time.Duration `toml:"hello_timeout" range:"100ms,1h" doc:"Time from connecting to saying hello."`
+	LoginTimeout time.Duration `toml:"login_timeout" range:"100ms,1h" doc:"Time from connecting to logging in."`
+	IdleTimeout  time.Duration `toml:"idle_timeout" range:"100ms,24h" doc:"Time that a client may send nothing."`
+}
+
+// Passwords is the table [passwords].
+type Passwords struct {
+	MemoryKiB int `toml:"memory_kib" range:"8,4194304" doc:"Memory for one argon2id hash."`
+	Passes    int `toml:"passes" range:"1,100" doc:"Passes of one argon2id hash."`
+	Workers   int `toml:"workers" range:"0,256" doc:"Hashes at once. 0 is one for every two cores."`
+	Queue     int `toml:"queue" range:"1,100000" doc:"Logins that may wait for a hash. More are answered busy."`
+}
+
+// Bots is the table [bots].
+type Bots struct {
+	Key          string `toml:"key,omitempty" doc:"Signs bots' logins. Unset, one is made and kept in the data folder."`
+	TestCommands string `toml:"test_commands" oneof:"auto,true,false" doc:"Whether bots may send test commands. auto allows them while the game listens on loopback."`
+}
+
+// Log is the table [log].
+type Log struct {
+	Level    string            `toml:"level" oneof:"debug,info,warn,error" doc:"debug, info, warn or error."`
+	Format   string            `toml:"format" oneof:"text,json" doc:"text or json."`
+	File     string            `toml:"file" doc:"A file to log to, as well as standard error."`
+	FileMiB  int               `toml:"file_mib" range:"1,100000" doc:"The size at which that file is rotated."`
+	OldFiles int               `toml:"old_files" range:"1,10000" doc:"How many rotated files are kept."`
+	Levels   map[string]string `toml:"levels" oneof:"debug,info,warn,error" doc:"The level of one logger and those under it, as in shard = \"debug\"."`
+}
+
+// Defaults returns the settings in force when nothing is set.
+func Defaults() Settings {
+	return Settings{
+		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781"},
+		Shards: Shards{TickRate: 100, ViewRate: 20, Count: 1, Max: 16, Capacity: 300, Linger: time.Minute, SearchBudget: 10_000},
+		Limits: Limits{
+			Connections: 20_000, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 200, Queue: 256, Characters: 8,
+			HelloTimeout: 5 * time.Second, LoginTimeout: 2 * time.Minute, IdleTimeout: 30 * time.Second,
+		},
+		Passwords: Passwords{MemoryKiB: 19 << 10, Passes: 2, Queue: 256},
+		Bots:      Bots{TestCommands: "auto"},
+		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},
+	}
+}
+
+// Redacted returns s without its secrets.
+func (s Settings) Redacted() Settings {
+	s.Server.AdminToken, s.Bots.Key = "", ""
+	return s
+}

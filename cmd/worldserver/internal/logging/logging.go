@@ -1,0 +1,111 @@
+// Package logging builds worldserver's logger.
+package logging
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+	"gopkg.in/natefinch/lumberjack.v2"
+)
+
+// Names lists the named loggers.
+var Names = []string{"server", "world", "gateway", "gateway.gnet", "shard", "store", "admin"}
+
+// Config says what is logged, and where.
+type Config struct {
+	// Levels holds the level of each logger that differs from Level.
+	Level  string
+	Levels map[string]string
+	JSON   bool
+	Colour bool
+	// File, if set, gets the log too. It is rotated at FileMiB, and OldFiles are kept.
+	File              string
+	FileMiB, OldFiles int
+}
+
+// Of each message, so many are logged in a second, and from then on one in so many.
+const sampleFirst, sampleEvery = 100, 100
+
+// New returns a logger that writes to w, and a function that closes its file.
+func New(config Config, w io.Writer) (log *zap.Logger, closeFile func() error, err error) {
+	core := zapcore.NewCore(encoder(config.JSON, config.Colour), zapcore.Lock(zapcore.AddSync(w)), zap.DebugLevel)
+	closeFile = func() error { return nil }
+	if config.File != "" {
+		file := &lumberjack.Logger{Filename: config.File, MaxSize: config.FileMiB, MaxBackups: config.OldFiles}
+		if _, err := file.Write(nil); err != nil {
+			return nil, nil, fmt.Errorf("cannot write the log to %s: %w", config.File, err)
+		}
+		core = zapcore.NewTee(core, zapcore.NewCore(encoder(config.JSON, false), zapcore.AddSync(file), zap.DebugLevel))
+		closeFile = file.Close
+	}
+	filter := byName{Core: core, sampled: zapcore.NewSamplerWithOptions(core, time.Second, sampleFirst, sampleEvery)}
+	if filter.levels, err = levelsOf(config); err != nil {
+		return nil, nil, err
+	}
+	return zap.New(filter), closeFile, nil
+}
+
+func encoder(json, colour bool) zapcore.Encoder {
+	config := zap.NewProductionEncoderConfig()
+	config.TimeKey, config.EncodeTime, config.EncodeDuration = "time", zapcore.ISO8601TimeEncoder, zapcore.StringDurationEncoder
+	if json {
+		return zapcore.NewJSONEncoder(config)
+	}
+	config.ConsoleSeparator, config.EncodeLevel = "  ", zapcore.CapitalLevelEncoder
+	if colour {
+		config.EncodeTime, config.EncodeLevel = zapcore.TimeEncoderOfLayout("15:04:05.000"), zapcore.CapitalColorLevelEncoder
+	}
+	return zapcore.NewConsoleEncoder(config)
+}
+
+// levels is the least level of each named logger.
+type levels struct {
+	byName map[string]zapcore.Level // and under "", that of any other
+	lowest zapcore.Level
+}
+
+func levelsOf(config Config) (*levels, error) {
+	l := &levels{byName: map[string]zapcore.Level{}, lowest: zapcore.FatalLevel}
+	for _, name := range append([]string{""}, Names...) {
+		parent, _, _ := strings.Cut(name, ".")
+		level, err := zapcore.ParseLevel(cmp.Or(config.Levels[name], config.Levels[parent], config.Level))
+		if err != nil {
+			return nil, err
+		}
+		l.byName[name], l.lowest = level, min(l.lowest, level)
+	}
+	return l, nil
+}
+
+// byName is a core that filters by logger. It samples all but the debug level,
+// so that a storm of bad clients cannot flood the log.
+type byName struct {
+	zapcore.Core
+	sampled zapcore.Core
+	levels  *levels
+}
+
+func (c byName) Enabled(level zapcore.Level) bool { return level >= c.levels.lowest }
+
+func (c byName) With(fields []zapcore.Field) zapcore.Core {
+	return byName{c.Core.With(fields), c.sampled.With(fields), c.levels}
+}
+
+func (c byName) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
+	least, named := c.levels.byName[entry.LoggerName]
+	if !named {
+		least = c.levels.byName[""]
+	}
+	switch {
+	case entry.Level < least:
+		return checked
+	case entry.Level == zap.DebugLevel:
+		return c.Core.Check(entry, checked)
+	}
+	return c.sampled.Check(entry, checked)
+}
