@@ -1,0 +1,78 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tickhold/tickhold/net/client"
+)
+
+// Report is what a run measured. docs/worldbot.md explains each field.
+type Report struct {
+	Scenario string  `json:"scenario"`
+	Seconds  float64 `json:"seconds"`
+	Bots     Bots    `json:"bots"`
+
+	Handoffs      int `json:"handoffs"`
+	Kills         int `json:"kills"`
+	Deaths        int `json:"deaths"`
+	Resurrections int `json:"resurrections"`
+
+	UpdatesPerSecond float64   `json:"updates_per_s"`
+	BytesPerSecond   float64   `json:"bytes_per_s"`
+	Latency          Latencies `json:"latency_ms"`
+
+	HandoffsByMap map[string]int `json:"handoffs_by_map"`
+	KillsByMap    map[string]int `json:"kills_by_map"`
+	Refusals      map[string]int `json:"refusals"`
+	Failures      map[string]int `json:"failures"`
+
+	ViolationCount int         `json:"violation_count"`
+	Violations     []Violation `json:"violations"`
+
+	Lag            Latency `json:"own_lag_ms"`
+	Valid          bool    `json:"valid"`
+	InvalidBecause string  `json:"invalid_because,omitempty"`
+}
+
+// Bots counts the bots at the end of a run.
+type Bots struct {
+	Requested int `json:"requested"`
+	Online    int `json:"online"`
+	Active    int `json:"active"`
+	Failed    int `json:"failed"`
+}
+
+// Latencies is how long each kind of thing took.
+type Latencies struct {
+	Login       Latency `json:"login"`
+	Command     Latency `json:"command"`
+	Handoff     Latency `json:"handoff"`
+	DeathToLife Latency `json:"death_to_life"`
+}
+
+// Latency sums up durations, in milliseconds.
+type Latency struct {
+	Count int64   `json:"count"`
+	Mean  float64 `json:"mean"`
+	P50   float64 `json:"p50"`
+	P99   float64 `json:"p99"`
+	Max   float64 `json:"max"`
+}
+
+// Violation is a broken rule, and the bot that saw it.
+type Violation struct {
+	Bot string `json:"bot"`
+	client.Violation
+}
+
+// Verdict returns why the run failed, or nil.
+func (r *Report) Verdict() (err error) {
+	if missing := max(r.Bots.Requested-r.Bots.Online, r.Bots.Failed); missing > 0 {
+		err = fmt.Errorf("%d of %d bots failed or were not online at the end", missing, r.Bots.Requested)
+	}
+	if r.ViolationCount > 0 {
+		err = errors.Join(err, fmt.Errorf("the server broke the protocol's rules %d times", r.ViolationCount))
+	}
+	return err
+}

@@ -1,0 +1,133 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/proto"
+)
+
+const (
+	// activeWithin is how lately an active bot has had a command accepted.
+	activeWithin = 10 * time.Second
+	// maxLag is how late the tool may wake its bots, at the 99th percentile,
+	// before its own delay spoils the latencies.
+	maxLag        = 50 * time.Millisecond
+	maxViolations = 100
+)
+
+// tally adds up what the bots note. It is safe for concurrent use.
+type tally struct {
+	plan           Plan
+	began          time.Time
+	bytes, updates atomic.Int64
+
+	mu     sync.Mutex
+	counts Report
+	bots   []botState
+
+	login, command, handoff, deathToLife, lag histogram
+}
+
+type botState struct {
+	online bool
+	acted  time.Time
+}
+
+func newTally(plan Plan) *tally {
+	return &tally{plan: plan, began: time.Now(), bots: make([]botState, plan.Bots), counts: Report{
+		Scenario: string(plan.Scenario), Bots: Bots{Requested: plan.Bots}, Violations: []Violation{},
+		KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
+	}}
+}
+
+func (t *tally) note(index int, n bot.Note) {
+	if n.Kind == bot.Updated {
+		t.updates.Add(int64(n.Count))
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch c := &t.counts; n.Kind {
+	case bot.LoggedIn:
+		t.bots[index].online = true
+		t.login.add(n.Took)
+	case bot.Answered:
+		if t.command.add(n.Took); n.Refusal == proto.Reason_NONE {
+			t.bots[index].acted = time.Now()
+		} else {
+			c.Refusals[n.Refusal.Label()]++
+		}
+	case bot.HandedOff:
+		c.Handoffs++
+		if c.HandoffsByMap[n.Map]++; n.Took > 0 {
+			t.handoff.add(n.Took)
+		}
+	case bot.Killed:
+		c.Kills++
+		c.KillsByMap[n.Map]++
+	case bot.Died:
+		c.Deaths++
+	case bot.Revived:
+		c.Resurrections++
+		t.deathToLife.add(n.Took)
+	case bot.Violated:
+		if c.ViolationCount++; len(c.Violations) < maxViolations {
+			c.Violations = append(c.Violations, Violation{t.plan.botName(index), n.Violation})
+		}
+	}
+}
+
+// woke notes how late the tool was to wake a bot.
+func (t *tally) woke(late time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.lag.add(late)
+}
+
+func (t *tally) ended(index int, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.bots[index].online = false; !errors.Is(err, bot.ErrLeft) {
+		t.counts.Bots.Failed++
+		t.counts.Failures[cause(err)]++
+	}
+}
+
+// report returns a copy of the figures so far.
+func (t *tally) report() *Report {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r, now := t.counts, time.Now()
+	r.KillsByMap, r.HandoffsByMap = maps.Clone(r.KillsByMap), maps.Clone(r.HandoffsByMap)
+	r.Refusals, r.Failures, r.Violations = maps.Clone(r.Refusals), maps.Clone(r.Failures), slices.Clone(r.Violations)
+	for _, b := range t.bots {
+		if b.online {
+			r.Bots.Online++
+		}
+		if b.online && now.Sub(b.acted) < activeWithin {
+			r.Bots.Active++
+		}
+	}
+	r.Seconds = now.Sub(t.began).Seconds()
+	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates.Load())/r.Seconds, float64(t.bytes.Load())/r.Seconds
+	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary()}
+	r.Lag = t.lag.summary()
+	if r.Valid = r.Lag.P99 <= milliseconds(maxLag); !r.Valid {
+		r.InvalidBecause = fmt.Sprintf("worldbot itself ran %.0f ms late at p99; give it more CPU or fewer bots", r.Lag.P99)
+	}
+	return &r
+}
+
+// addEnding adds to a report what went wrong while the bots were leaving.
+func (t *tally) addEnding(r *Report) {
+	last := t.report()
+	r.Bots.Failed, r.Failures = last.Bots.Failed, last.Failures
+	r.ViolationCount, r.Violations = last.ViolationCount, last.Violations
+}

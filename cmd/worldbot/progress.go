@@ -1,0 +1,38 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+)
+
+// logEvery is how many seconds of progress get one line in a log.
+const logEvery = 5
+
+// progress shows a run as it goes: as one changing line on a terminal, and as
+// plain lines anywhere else.
+type progress struct {
+	w        io.Writer
+	terminal bool
+	shown    int
+}
+
+func newProgress(w io.Writer) *progress { return &progress{w: w, terminal: cli.IsTerminal(w)} }
+
+func (p *progress) show(r *load.Report) {
+	line := fmt.Sprintf("%4.0fs  %d/%d online  %d kills  %d handoffs  command p99 %.0f ms",
+		r.Seconds, r.Bots.Online, r.Bots.Requested, r.Kills, r.Handoffs, r.Latency.Command.P99)
+	if p.shown++; p.terminal {
+		fmt.Fprintf(p.w, "\r\x1b[K%s", line)
+	} else if p.shown%logEvery == 0 {
+		fmt.Fprintln(p.w, line)
+	}
+}
+
+func (p *progress) end() {
+	if p.terminal {
+		fmt.Fprint(p.w, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// shownViolations is how many a summary lists. The JSON report has more.
+const shownViolations = 5
+
+func printSummary(w io.Writer, r *load.Report) error {
+	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(t, "\nscenario\t%s, for %.1f s\n", r.Scenario, r.Seconds)
+	fmt.Fprintf(t, "bots\t%d of %d online, %d active, %d failed%s\n", r.Bots.Online, r.Bots.Requested, r.Bots.Active, r.Bots.Failed, breakdown(r.Failures))
+	fmt.Fprintf(t, "commands\t%d, of which %d refused%s\n", r.Latency.Command.Count, sum(r.Refusals), breakdown(r.Refusals))
+	fmt.Fprintf(t, "handoffs\t%d, into %d maps\n", r.Handoffs, len(r.HandoffsByMap))
+	fmt.Fprintf(t, "kills\t%d, on %d maps\n", r.Kills, len(r.KillsByMap))
+	fmt.Fprintf(t, "deaths\t%d, and %d resurrections\n", r.Deaths, r.Resurrections)
+	fmt.Fprintf(t, "received\t%.0f updates and %.0f kB a second\n", r.UpdatesPerSecond, r.BytesPerSecond/1000)
+	fmt.Fprintf(t, "violations\t%d\n", r.ViolationCount)
+	for _, v := range r.Violations[:min(len(r.Violations), shownViolations)] {
+		fmt.Fprintf(t, "\t%s: %s\n", v.Bot, v.Detail)
+	}
+
+	fmt.Fprint(t, "\nlatency, ms\tmean\tp50\tp99\tmax\tcount\n")
+	row := func(name string, l load.Latency) {
+		if l.Count > 0 {
+			fmt.Fprintf(t, "%s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n", name, l.Mean, l.P50, l.P99, l.Max, l.Count)
+		}
+	}
+	row("login", r.Latency.Login)
+	row("command", r.Latency.Command)
+	row("handoff", r.Latency.Handoff)
+	row("death to life", r.Latency.DeathToLife)
+	if !r.Valid {
+		fmt.Fprintf(t, "\nThese figures are not valid: %s.\n", r.InvalidBecause)
+	}
+	return t.Flush()
+}
+
+// breakdown lists counts by name. The names may hold a server's words.
+func breakdown(counts map[string]int) string {
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprint(counts[name], " ", content.Printable(name)))
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+func sum(counts map[string]int) (total int) {
+	for _, n := range counts {
+		total += n
+	}
+	return total
+}
