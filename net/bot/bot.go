@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
 )
 
 // Config is what a bot is made from.
@@ -116,6 +117,8 @@ func (b *Bot) think() time.Duration {
 		return thinkPause
 	case me.State == proto.State_SLAIN:
 		return b.mourn()
+	case me.Velocity != world.Point{}:
+		b.note(Note{Kind: Walked})
 	}
 	return b.brain.think(b)
 }

@@ -15,6 +15,7 @@ const (
 	LoggedIn  NoteKind = iota // Took
 	Answered                  // Took, Refusal
 	HandedOff                 // Took, if a command began it
+	Walked                    // it is on the move
 	Killed
 	Died
 	Revived  // Took, since the death

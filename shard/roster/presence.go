@@ -46,6 +46,7 @@ func (r *Roster) reconcile(p *presence) {
 	case p.wanted == nil:
 		r.begin(p, world.Logout{}, nil)
 	case p.wanted != p.route:
+		r.emit(End{p.route.Sink, proto.Reason_TAKEN_OVER}) // even if it was about to log out
 		p.route = p.wanted
 		r.begin(p, world.Rejoin{}, p.route)
 	case p.trip != nil:

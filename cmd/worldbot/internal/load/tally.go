@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// activeWithin is how lately an active bot has had a command accepted.
+	// activeWithin is how lately an active bot has walked, or had a command accepted.
 	activeWithin = 10 * time.Second
 	// maxLag is how late the tool may wake its bots, at the 99th percentile,
 	// before its own delay spoils the latencies.
@@ -64,6 +64,8 @@ func (t *tally) note(index int, n bot.Note) {
 		} else {
 			c.Refusals[n.Refusal.Label()]++
 		}
+	case bot.Walked:
+		t.bots[index].acted = time.Now()
 	case bot.HandedOff:
 		c.Handoffs++
 		if c.HandoffsByMap[n.Map]++; n.Took > 0 {

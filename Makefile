@@ -1,0 +1,22 @@
+LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+BUF  := go run github.com/bufbuild/buf/cmd/buf@v1.75.0
+
+.PHONY: help build run test lint generate
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## build bin/worldserver and bin/worldbot
+	CGO_ENABLED=0 go build -o bin/ ./cmd/worldserver ./cmd/worldbot
+
+run: build ## run the demo world; pass flags with ARGS="..."
+	exec bin/worldserver $(ARGS)
+
+test: ## run every test, under the race detector if there is a C compiler
+	@sh scripts/test
+
+lint: ## check the code, the tests and the direction of imports
+	$(LINT) run
+
+generate: ## rebuild the Go code of the protocol from its schema
+	cd proto && $(BUF) lint && $(BUF) generate

@@ -1,0 +1,111 @@
+// Package servertest runs worldserver in a process of its own, for tests of
+// signals, crashes and restarts. That process is the test binary again, so it
+// has the race detector whenever the test does.
+package servertest
+
+import (
+	"bufio"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tickhold/tickhold/cmd/internal/runfile"
+)
+
+// marker is set in the environment of a process that is to be the server.
+const marker = "SERVERTEST_CHILD"
+
+// Main is the TestMain of a package that uses this one.
+func Main(m *testing.M, server func()) {
+	if os.Getenv(marker) != "" {
+		server()
+	}
+	m.Run()
+}
+
+// Result is how a process ended.
+type Result struct {
+	Status   int
+	Out, Err string
+}
+
+func command(t *testing.T, args []string) *exec.Cmd {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Env = append(os.Environ(), marker+"=1", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
+	return cmd
+}
+
+// Run runs worldserver to its end.
+func Run(t *testing.T, input string, args ...string) Result {
+	t.Helper()
+	var out, errs strings.Builder
+	cmd := command(t, args)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &errs
+	if err := cmd.Run(); err != nil && cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return Result{cmd.ProcessState.ExitCode(), out.String(), errs.String()}
+}
+
+// Server is a running worldserver. It is killed when its test ends.
+type Server struct {
+	runfile.Run
+	cmd  *exec.Cmd
+	wait func() Result
+}
+
+// AnyPorts is the flags that have a server listen on free ports.
+var AnyPorts = []string{"--listen=127.0.0.1:0", "--http=127.0.0.1:0", "--admin=127.0.0.1:0"}
+
+// Start runs a server on a data folder, and waits until it is ready.
+func Start(t *testing.T, data string, args ...string) *Server {
+	t.Helper()
+	var out, errs strings.Builder
+	s := &Server{cmd: command(t, append(append(args, "--data", data), AnyPorts...))}
+	s.cmd.Stderr = &errs
+	stdout, err := s.cmd.StdoutPipe()
+	if err = errors.Join(err, s.cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	s.wait = sync.OnceValue(func() Result {
+		_ = s.cmd.Wait() // the status says all
+		return Result{s.cmd.ProcessState.ExitCode(), out.String(), errs.String()}
+	})
+	t.Cleanup(func() {
+		if ended := s.Signal(os.Kill); ended.Status > 0 {
+			t.Errorf("the server failed:\n%s", ended.Err)
+		}
+	})
+	for lines := bufio.NewScanner(stdout); lines.Scan() && !strings.HasPrefix(lines.Text(), "Ctrl-C"); {
+		out.WriteString(lines.Text() + "\n")
+	}
+	if s.Run, err = runfile.Read(data); err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// Signal sends a signal that ends the server, and waits for that.
+func (s *Server) Signal(signal os.Signal) Result {
+	_ = s.cmd.Process.Signal(signal) // it fails if the server has ended already
+	return s.wait()
+}
+
+// Folder writes files to a folder that lasts for the test, and returns its path.
+func Folder(t *testing.T, files fs.FS) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "world")
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}

@@ -1,0 +1,87 @@
+package config_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// inFolder makes a working folder with these files, given as names and texts in turn.
+func inFolder(t *testing.T, files ...string) {
+	t.Chdir(t.TempDir())
+	for i := 0; i < len(files); i += 2 {
+		if err := os.WriteFile(files[i], []byte(files[i+1]), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestLaterSourcesWin(t *testing.T) {
+	inFolder(t,
+		"worldserver.toml", "not read, because other files are named",
+		"a.toml", "\ufeff[shards]\r\ncount = 2\r\ncapacity = 10\r\n[shards.maps.Town]\r\ncount = 3\r\ncapacity = 5\r\n",
+		"b.toml", "[shards]\ncapacity = 20\nmax = 9\n[shards.maps.town]\ncount = 40\n",
+	)
+	c, err := config.Load(config.Sources{
+		Files:       []string{"a.toml", "b.toml"},
+		Environment: []string{"TICKHOLD_SHARDS__MAX=5", "TICKHOLD_SHARDS__COUNT=7", "TICKHOLD_PORT=not ours"},
+		Flags:       []config.Flag{{Setting: "shards.count=1"}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	sizes, err := c.Sizes(worldtest.Sketch(t, "-- cave --\n.\n-- town --\n."))
+	want := []roster.Size{{Count: 1, Max: 5, Capacity: 20}, {Count: 40, Max: 40, Capacity: 5}}
+	if diff := cmp.Diff(want, sizes); diff != "" || err != nil {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
+	w := worldtest.Sketch(t, "-- town --\n.")
+	for text, want := range map[string]string{
+		"[shards]\ncuont = 2":                    `:2: unknown key shards.cuont; did you mean "count"?`,
+		"[shrads]":                               `:1: unknown key shrads; did you mean "shards"?`,
+		"tick_rate = 50":                         `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
+		"[shards]\n\ncount = \"2\"":              `:3: shards.count must be a whole number from 1 to 1000, not the text "2"`,
+		"[shards]\ncount = 1.9":                  `:2: shards.count must be a whole number from 1 to 1000, not 1.9`,
+		"[shards]\ncount = 0":                    `:2: shards.count must be a whole number from 1 to 1000, not 0`,
+		"[shards]\nlinger = 30":                  `:2: shards.linger must be a duration from 0s to 24h, with its unit, such as "30s", not 30`,
+		"[shards]\ncount = 1\ncount = 2":         `:3: key count is already defined`,
+		"[shards]\n[log]\n[shards]":              `:3: table shards already exists`,
+		"\n[shards.maps.twon]\ncount = 2":        `:2: the world has no map "twon"; did you mean "town"?`,
+		"[shards.maps.town]\n[shards.maps.TOWN]": `:1: the map "town" is set twice; see worldserver.toml:2`,
+		"[server]\nlisten = \"7777\"":            `:2: server.listen must be HOST:PORT, such as "127.0.0.1:7777", not "7777"`,
+		"[bots]\nkey = \"short\"":                `:2: bots.key must have at least 16 characters`,
+		"[log.levels]\nshrad = \"debug\"":        `:2: log.levels.shrad is not a logger; did you mean "shard"?`,
+	} {
+		inFolder(t, "worldserver.toml", text)
+		c, err := config.Load(config.Sources{})
+		if err == nil {
+			_, err = c.Sizes(w)
+		}
+		if err == nil || err.Error() != "worldserver.toml"+want {
+			t.Errorf("%q:\n got %v\nwant worldserver.toml%s", text, err, want)
+		}
+	}
+}
+
+func TestMistakesOutsideFilesNameTheirSource(t *testing.T) {
+	inFolder(t)
+	_, err := config.Load(config.Sources{
+		Files:       []string{"missing.toml"},
+		Environment: []string{"TICKHOLD_SHARDS__COUNT=many"},
+		Flags:       []config.Flag{{Typed: "--set log", Setting: "log"}},
+	})
+	for _, want := range []string{"missing.toml: cannot read", "TICKHOLD_SHARDS__COUNT: shards.count must be", "--set log: write it as KEY=VALUE"} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q is missing from %v", want, err)
+		}
+	}
+}

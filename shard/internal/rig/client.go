@@ -1,0 +1,66 @@
+package rig
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// QueueLimit is how many commands a client's route holds.
+const QueueLimit = 16
+
+// Client is the far end of a route.
+type Client struct {
+	worldtest.Screen
+	// Heard is every message since the test last emptied it.
+	Heard []*proto.ServerMessage
+	Ended bool
+	// Reason is why it ended.
+	Reason proto.Reason
+	// Sent is the seq of its latest command.
+	Sent uint32
+
+	realm *Realm
+	route *shard.Route
+}
+
+// Login asks for a character to enter the world.
+func (r *Realm) Login(id world.CharacterID) *Client {
+	c := &Client{realm: r}
+	c.route = shard.NewRoute(id, c, QueueLimit)
+	r.Send(roster.Login{Route: c.route})
+	return c
+}
+
+// Delete asks for a character to be deleted. The client ends with the answer.
+func (r *Realm) Delete(id world.CharacterID) *Client {
+	c := &Client{realm: r}
+	r.Send(roster.Delete{Character: id, Asker: c})
+	return c
+}
+
+// Logout asks for the client's character to leave the world.
+func (c *Client) Logout() { c.realm.Send(roster.Logout{Route: c.route}) }
+
+// Do sends a command, aimed at the epoch that the client knows.
+func (c *Client) Do(command world.Command) {
+	c.Sent++
+	command.Seq, command.Epoch = c.Sent, c.Arrival.GetEpoch()
+	c.route.Push(command)
+}
+
+// Send implements [shard.Sink].
+func (c *Client) Send(frames []byte) {
+	if !c.Ended {
+		c.Heard = append(c.Heard, c.Read(c.realm.t, frames)...)
+	}
+}
+
+// End implements [shard.Sink].
+func (c *Client) End(reason proto.Reason) {
+	if !c.Ended {
+		c.Ended, c.Reason = true, reason
+	}
+}

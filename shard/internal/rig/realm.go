@@ -1,0 +1,222 @@
+// Package rig runs a realm's shards, roster and save queue on one goroutine, so
+// that a test decides when each of them takes a step.
+package rig
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+const (
+	// Start is the realm time at which every rig starts.
+	Start world.Time = 1_000_000
+	// Linger is how long a spare shard stays open while empty.
+	Linger = 10 * time.Second
+	tick   = 10 * time.Millisecond
+)
+
+// Realm is a realm with a database in memory.
+type Realm struct {
+	Now    world.Time
+	World  *content.World
+	Roster *roster.Roster
+	Saved  map[world.CharacterID]world.Character
+	// Stalled keeps the database from committing saves.
+	Stalled bool
+	// BeforeStep, if set, is called before each step that Tick takes.
+	BeforeStep func()
+
+	t      testing.TB
+	shards []*running
+	mail   []roster.Message
+	chores []roster.Effect
+	queue  store.Queue
+	lastID world.CharacterID
+	holder map[world.CharacterID]shard.ID
+}
+
+type running struct {
+	*shard.Shard
+	id    shard.ID
+	inbox *shard.Inbox
+}
+
+// New returns a realm in which every map has the same size.
+func New(t testing.TB, w *content.World, size roster.Size) *Realm {
+	r := &Realm{Now: Start, World: w, t: t, Saved: map[world.CharacterID]world.Character{}, holder: map[world.CharacterID]shard.ID{}}
+	var effects []roster.Effect
+	r.Roster, effects = roster.New(roster.Config{World: w, Maps: slices.Repeat([]roster.Size{size}, len(w.Maps)), Linger: Linger, FirstShard: 1})
+	r.carryOut(effects)
+	return r
+}
+
+// Create puts a character in the database, and returns its id.
+func (r *Realm) Create(c world.Character) world.CharacterID {
+	r.lastID++
+	c.ID = r.lastID
+	r.Saved[c.ID] = c
+	return c.ID
+}
+
+// Send queues a message for the roster.
+func (r *Realm) Send(m roster.Message) { r.mail = append(r.mail, m) }
+
+// Wait ticks for a time.
+func (r *Realm) Wait(d time.Duration) {
+	for range d / tick {
+		r.Tick()
+	}
+}
+
+// Tick advances the clock by a tick, and lets everything catch up with it.
+func (r *Realm) Tick() {
+	r.Now = r.Now.Add(tick)
+	r.catchUp()
+	for _, s := range slices.Clone(r.shards) {
+		r.before()
+		r.stepShard(s)
+	}
+	r.catchUp()
+}
+
+func (r *Realm) catchUp() {
+	for {
+		if r.before(); !r.stepRoster() && !r.stepChore() && !r.stepWriter() {
+			return
+		}
+	}
+}
+
+func (r *Realm) before() {
+	if r.BeforeStep != nil {
+		r.BeforeStep()
+	}
+}
+
+// StepOne lets one part of the realm take one step, and no time pass. Any number
+// picks a part.
+func (r *Realm) StepOne(pick int) {
+	switch pick %= len(r.shards) + 5; pick {
+	case 0:
+		r.stepChore()
+	case 1:
+		r.stepWriter()
+	case 2, 3, 4:
+		r.stepRoster()
+	default:
+		r.stepShard(r.shards[pick-5])
+	}
+}
+
+func (r *Realm) stepRoster() bool {
+	var m roster.Message
+	if len(r.mail) > 0 {
+		m, r.mail = r.mail[0], r.mail[1:]
+	} else if r.Roster.Due() > r.Now {
+		return false
+	}
+	r.carryOut(r.Roster.Step(r.Now, m))
+	return true
+}
+
+func (r *Realm) carryOut(effects []roster.Effect) {
+	for _, effect := range effects {
+		switch e := effect.(type) {
+		case roster.Open:
+			inbox := shard.NewInbox()
+			config := world.Config{World: r.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard)}
+			r.shards = append(r.shards, &running{shard.New(config, inbox), e.Shard, inbox})
+		case roster.Close:
+			at := r.indexOf(e.Shard)
+			r.shards = slices.Delete(r.shards, at, at+1)
+		case roster.Post:
+			r.shards[r.indexOf(e.Shard)].inbox.Post(e.Order)
+		case roster.End:
+			e.Sink.End(e.Reason)
+		default:
+			r.chores = append(r.chores, e)
+		}
+	}
+}
+
+func (r *Realm) indexOf(id shard.ID) int {
+	at := slices.IndexFunc(r.shards, func(s *running) bool { return s.id == id })
+	if at < 0 {
+		r.t.Fatalf("the roster named shard %d, which is not open", id)
+	}
+	return at
+}
+
+func (r *Realm) stepShard(s *running) {
+	out := s.Step(r.Now)
+	r.queue.Add(out.Saves)
+	for _, d := range out.Deliveries {
+		d.Route.Send(d.Data)
+	}
+	for _, report := range out.Reports {
+		r.checkOwner(s.id, report)
+		r.Send(roster.Report(report))
+	}
+}
+
+// checkOwner fails the test if a character is ever in two zones.
+func (r *Realm) checkOwner(id shard.ID, report world.Report) {
+	if holder, held := r.holder[report.Character]; held && holder != id {
+		r.t.Fatalf("shard %d reported %#v while shard %d had the character", id, report, holder)
+	}
+	switch report.News.(type) {
+	case world.Settled:
+		r.holder[report.Character] = id
+	case world.Departed, world.LoggedOut:
+		delete(r.holder, report.Character)
+	}
+}
+
+// InZones returns how many characters the zones hold.
+func (r *Realm) InZones() int { return len(r.holder) }
+
+func (r *Realm) stepChore() bool {
+	if len(r.chores) == 0 {
+		return false
+	}
+	missing := func(id world.CharacterID) proto.Reason {
+		if _, ok := r.Saved[id]; !ok {
+			return proto.Reason_NO_SUCH_CHARACTER
+		}
+		return proto.Reason_NONE
+	}
+	switch e := r.chores[0].(type) {
+	case roster.Load:
+		r.Send(roster.Loaded{ID: e.ID, Character: r.Saved[e.ID], Failure: missing(e.ID)})
+	case roster.Erase:
+		r.Send(roster.Deleted{ID: e.ID, Failure: missing(e.ID)})
+		delete(r.Saved, e.ID)
+	}
+	r.chores = r.chores[1:]
+	return true
+}
+
+func (r *Realm) stepWriter() bool {
+	if r.Stalled {
+		return false
+	}
+	batch := r.queue.Take()
+	for _, c := range batch {
+		if old, ok := r.Saved[c.ID]; !ok || c.Epoch < old.Epoch || c.Revision <= old.Revision {
+			r.t.Fatalf("%+v would be saved over %+v", c, old)
+		}
+		r.Saved[c.ID] = c
+	}
+	if len(batch) > 0 {
+		r.Send(roster.Committed{Batch: batch})
+	}
+	return len(batch) > 0
+}

@@ -1,0 +1,127 @@
+package shard_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// tell adds a line to what a block saw, with the seconds since the block began.
+// What several clients see in one tick is told once.
+func (s *stage) tell(format string, args ...any) {
+	line := fmt.Sprintf("%.2f ", s.Now.Sub(s.began).Seconds()) + fmt.Sprintf(format, args...) + "\n"
+	if !slices.Contains(s.told, line) {
+		s.told = append(s.told, line)
+	}
+}
+
+func (s *stage) listen() {
+	for _, a := range s.cast {
+		for _, m := range a.Heard {
+			if m.GetArrival() != nil {
+				a.names = map[uint64]string{}
+			} else {
+				s.narrate(a, m.GetView())
+			}
+		}
+		if a.Heard = nil; a.Ended && a.names != nil || a.Reason != proto.Reason_NONE {
+			s.tell("%s is out: %s", a.name, a.Reason.Label())
+			a.names, a.Reason = nil, proto.Reason_NONE
+		}
+	}
+}
+
+func (s *stage) narrate(a *actor, v *proto.View) {
+	for _, id := range v.Leaves {
+		if !a.quiet {
+			s.tell("%s loses sight of %s", a.name, a.names[id])
+		}
+	}
+	for _, e := range v.Enters {
+		if a.names[e.Status.Id] = e.Name; e.Status.Id == a.Arrival.Self {
+			s.tell("%s arrives in %s/%d at %s, epoch %d", a.name, a.Arrival.Map, a.Arrival.Shard, cells(e.X, e.Y), a.Arrival.Epoch)
+		} else if !a.quiet {
+			s.tell("%s sees %s", a.name, e.Name)
+		}
+	}
+	for _, answer := range v.Answers {
+		if answer.WaitMs > 0 {
+			s.tell("%s refused #%d: %s, for %d ms", a.name, answer.Seq, answer.Refusal.Label(), answer.WaitMs)
+		} else if answer.Refusal != proto.Reason_NONE {
+			s.tell("%s refused #%d: %s", a.name, answer.Seq, answer.Refusal.Label())
+		}
+	}
+	for _, event := range v.Events {
+		s.narrateEvent(a, event)
+	}
+}
+
+func (s *stage) narrateEvent(a *actor, event *proto.Event) {
+	switch what := event.What.(type) {
+	case *proto.Event_Hit:
+		verb := map[bool]string{false: "hits", true: "kills"}[what.Hit.Fatal]
+		attacker := a.names[what.Hit.Attacker]
+		if attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self { // once, not by every witness
+			s.tell("%s %s %s with %d", attacker, verb, a.names[what.Hit.Target], what.Hit.Damage)
+		}
+	case *proto.Event_Speech:
+		s.tell("%s hears %s: %s", a.name, what.Speech.Name, what.Speech.Text)
+	case *proto.Event_Waypoint:
+		s.tell("%s should go to %d,%d; the way is %.2f", a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
+	case *proto.Event_Failure:
+		s.tell("%s failed #%d: %s", a.name, what.Failure.Seq, what.Failure.Reason.Label())
+	}
+}
+
+func (s *stage) tellView(a *actor) {
+	for _, id := range slices.Sorted(maps.Keys(a.Entities)) {
+		e := a.Entities[id]
+		line := fmt.Sprintf("%s at %s, %d/%d, %s", e.Name, cells(a.Position(id, int64(s.Now))), e.Status.Health, e.Status.MaxHealth, strings.ToLower(e.Status.State.String()))
+		if e.Vx != 0 || e.Vy != 0 {
+			line += fmt.Sprintf(", moving %.1f,%.1f", float64(e.Vx)/256, float64(e.Vy)/256)
+		} else if e.Kind != proto.Kind_MOB {
+			line += ", facing " + []string{"e", "se", "s", "sw", "w", "nw", "n", "ne"}[e.Status.Facing]
+		}
+		if e.Status.Target != 0 {
+			line += ", targets " + a.names[e.Status.Target]
+		}
+		if id == a.Arrival.Self {
+			line += a.private(e)
+		}
+		s.tell("%s: %s", a.name, line)
+	}
+}
+
+func (a *actor) private(me *proto.Entity) (line string) {
+	for _, id := range a.Self.TargetedBy {
+		line += ", targeted by " + a.names[id]
+	}
+	if a.Self.Experience > 0 {
+		line += fmt.Sprintf(", level %d, xp %d/%d", me.Status.Level, a.Self.Experience, a.Self.NextLevel)
+	}
+	return line
+}
+
+func (s *stage) tellSaved(a *actor) {
+	c := s.Saved[a.id]
+	s.tell("%s is saved in %s/%d at %s, health %d, xp %d, revision %d; told %d is durable",
+		a.name, c.Map, c.Shard, cells(c.Position.X, c.Position.Y), c.Health, c.Experience, c.Revision, a.Self.GetDurableRevision())
+}
+
+func (s *stage) tellSeats() {
+	var seats []string
+	for _, shard := range s.Roster.Status().Shards {
+		seats = append(seats, fmt.Sprintf("%s/%d=%d", shard.Map, shard.Number, shard.Seats))
+	}
+	s.tell("seats: %s", strings.Join(seats, " "))
+}
+
+// cells writes a position so that the middle of a cell is a whole number.
+func cells(x, y int32) string {
+	middle := world.Centre(world.Point{}.Cell())
+	return fmt.Sprintf("%.1f,%.1f", float64(x-middle.X)/proto.UnitsPerCell, float64(y-middle.Y)/proto.UnitsPerCell)
+}

@@ -1,0 +1,167 @@
+package node_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/node"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// memory is a database of one character.
+type memory struct {
+	mu      sync.Mutex
+	saved   world.Character
+	failure error
+}
+
+func (m *memory) Load(context.Context, world.CharacterID) (world.Character, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.saved, nil
+}
+
+func (m *memory) Delete(context.Context, world.CharacterID) error { return nil }
+
+func (m *memory) Save(_ context.Context, _ world.Time, batch []world.Character) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.failure == nil {
+		m.saved = batch[0]
+	}
+	return m.failure
+}
+
+func (m *memory) fail(err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.failure = err
+}
+
+func (m *memory) cell() int32 {
+	c, _ := m.Load(context.Background(), 1)
+	return c.Position.Cell().X
+}
+
+type nowhere struct{}
+
+func (nowhere) Send([]byte)      {}
+func (nowhere) End(proto.Reason) {}
+
+// watched counts how often anything sets an alarm.
+type watched struct {
+	node.Clock
+	node.Alarm
+	sets *atomic.Int64
+}
+
+func (w watched) NewAlarm() node.Alarm { return watched{Alarm: w.Clock.NewAlarm(), sets: w.sets} }
+
+func (w watched) Set(at world.Time) <-chan time.Time {
+	w.sets.Add(1)
+	return w.Alarm.Set(at)
+}
+
+type realm struct {
+	*node.Node
+	db    *memory
+	route *shard.Route
+	wakes atomic.Int64
+}
+
+// walking starts a realm whose one character walks east along a corridor.
+func walking(t *testing.T) *realm {
+	w := worldtest.Sketch(t, "-- hall --\n"+worldtest.Field(100, 1)+"spawn 3,0 rat 2")
+	r := &realm{db: &memory{saved: world.NewCharacter(w, "ada", w.Start)}, route: shard.NewRoute(1, nowhere{}, 8)}
+	r.db.saved.ID = 1
+	r.Node = node.Start(node.Config{
+		Roster:   roster.Config{World: w, Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}},
+		TickRate: 100, ViewRate: 20, SearchBudget: 1000, Store: r.db, Clock: watched{Clock: node.NewClock(0), sets: &r.wakes}, Log: zap.NewNop(),
+	})
+	r.Send(roster.Login{Route: r.route})
+	r.route.Push(world.Command{Seq: 1, Epoch: 1, Action: world.Steer, X: 1})
+	return r
+}
+
+func (r *realm) stop() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 7*time.Second)
+	defer cancel()
+	return r.Stop(ctx)
+}
+
+func TestPositionsAreSavedWithinFiveSecondsAndAtStop(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := walking(t)
+		for second := int32(1); second <= 12; second++ {
+			if time.Sleep(time.Second); r.db.cell() < 6*(second-5) {
+				t.Errorf("after %d s the saved cell is %d", second, r.db.cell())
+			}
+		}
+		if err := r.stop(); err != nil || r.db.cell() != 72 {
+			t.Errorf("Stop returned %v, and the saved cell is %d", err, r.db.cell())
+		}
+	})
+}
+
+func TestAnEmptyRealmSleeps(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := walking(t)
+		time.Sleep(time.Second)
+		r.Send(roster.Logout{Route: r.route})
+		time.Sleep(time.Second)
+		busy := r.wakes.Load()
+		if time.Sleep(time.Hour); busy < 100 || r.wakes.Load() != busy {
+			t.Errorf("it woke %d times with a character, and %d times in an empty hour", busy, r.wakes.Load()-busy)
+		}
+		if err := r.stop(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestSavesWaitForADatabaseThatFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := walking(t)
+		r.db.fail(errors.New("the disk is full"))
+		time.Sleep(10 * time.Second)
+		time.AfterFunc(3*time.Second, func() { r.db.fail(nil) })
+		if err := r.stop(); err != nil || r.db.cell() != 60 {
+			t.Errorf("Stop returned %v, and the saved cell is %d", err, r.db.cell())
+		}
+	})
+}
+
+func TestStopSaysWhatWasNotSaved(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := walking(t)
+		r.db.fail(errors.New("the disk is full"))
+		time.Sleep(time.Second)
+		if err := r.stop(); err == nil || !strings.HasSuffix(err.Error(), "not saved: the disk is full") {
+			t.Errorf("Stop returned %v", err)
+		}
+	})
+}
+
+func TestAStaleEpochStopsTheNode(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := walking(t)
+		r.db.fail(store.ErrStaleEpoch)
+		<-r.Failed()
+		if err := r.stop(); !errors.Is(err, store.ErrStaleEpoch) {
+			t.Errorf("Stop returned %v", err)
+		}
+	})
+}

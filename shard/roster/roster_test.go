@@ -1,0 +1,256 @@
+package roster_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/internal/rig"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+const twoMaps = `
+-- world.toml --
+[player]
+pvp = true
+min_damage = 60
+max_damage = 60
+cooldown = "0s"
+-- town --
+..#.
+warp 1,0 cave 0,0
+graveyard 0,0
+-- cave --
+....
+warp 1,0 town 0,0`
+
+var toCave = world.Command{Action: world.Teleport, Text: "cave", X: 3}
+
+func newRealm(t *testing.T, size roster.Size) (*rig.Realm, world.CharacterID) {
+	w := worldtest.Sketch(t, twoMaps)
+	realm := rig.New(t, w, size)
+	return realm, realm.Create(world.NewCharacter(w, "ada", w.Start))
+}
+
+var roomy = roster.Size{Count: 1, Max: 1, Capacity: 10}
+
+func seatsTaken(realm *rig.Realm) (taken int) {
+	for _, s := range realm.Roster.Status().Shards {
+		taken += s.Seats
+	}
+	return taken
+}
+
+func requireEmpty(t *testing.T, realm *rig.Realm) {
+	t.Helper()
+	if seats, zones, known := seatsTaken(realm), realm.InZones(), realm.Roster.Unsettled(); seats+zones+known != 0 {
+		t.Fatalf("left behind: %d seats, %d characters in zones, %d in the roster", seats, zones, known)
+	}
+}
+
+// atEachStep runs a teleport again and again, and has interrupt called before
+// each step in turn that the roster, the writer or a shard takes during it.
+func atEachStep(t *testing.T, interrupt func(*rig.Realm, world.CharacterID, *rig.Client), check func(*testing.T, *rig.Realm, world.CharacterID, *rig.Client)) {
+	outcomes := map[string]bool{}
+	for at, reached := 0, true; reached; at++ {
+		t.Run(fmt.Sprint("step ", at), func(t *testing.T) {
+			realm, id := newRealm(t, roomy)
+			client := realm.Login(id)
+			realm.Tick()
+			client.Do(toCave)
+			step := 0
+			realm.BeforeStep = func() {
+				if step++; step-1 == at {
+					interrupt(realm, id, client)
+				}
+			}
+			realm.Wait(40 * time.Millisecond)
+			if reached = step > at; reached {
+				realm.Wait(100 * time.Millisecond)
+				outcomes[realm.Saved[id].Map] = true
+				check(t, realm, id, client)
+			}
+		})
+	}
+	if !outcomes["town"] || !outcomes["cave"] {
+		t.Errorf("the steps did not span the handoff: the character ended only in %v", outcomes)
+	}
+}
+
+func TestDisconnectAtEachStepOfAHandoff(t *testing.T) {
+	atEachStep(t, func(_ *rig.Realm, _ world.CharacterID, c *rig.Client) { c.Logout() },
+		func(t *testing.T, realm *rig.Realm, id world.CharacterID, c *rig.Client) {
+			requireEmpty(t, realm)
+			if !c.Ended || c.Answered != 1 || c.Arrival.Map != realm.Saved[id].Map || c.Arrival.Epoch != realm.Saved[id].Epoch {
+				t.Errorf("the client ended %v with %d answers and %v, and the save is %+v", c.Ended, c.Answered, c.Arrival, realm.Saved[id])
+			}
+		})
+}
+
+func TestStopAtEachStepOfAHandoff(t *testing.T) {
+	atEachStep(t, func(realm *rig.Realm, _ world.CharacterID, _ *rig.Client) { realm.Send(roster.Stop{}) },
+		func(t *testing.T, realm *rig.Realm, id world.CharacterID, c *rig.Client) {
+			late := realm.Login(id)
+			realm.Tick()
+			requireEmpty(t, realm)
+			if c.Reason != proto.Reason_SHUTTING_DOWN || late.Reason != proto.Reason_SHUTTING_DOWN {
+				t.Errorf("the client ended with %v, and a late login with %v", c.Reason, late.Reason)
+			}
+		})
+}
+
+func TestTakeoverAtEachStepOfAHandoff(t *testing.T) {
+	w := worldtest.Sketch(t, twoMaps)
+	for ticks := range 4 {
+		realm := rig.New(t, w, roomy)
+		id := realm.Create(world.NewCharacter(w, "ada", w.Start))
+		first := realm.Login(id)
+		realm.Tick()
+		first.Do(toCave)
+		for range ticks {
+			realm.Tick()
+		}
+		second := realm.Login(id)
+		realm.Wait(100 * time.Millisecond)
+		second.Do(world.Command{Action: world.Face, Y: 1})
+		realm.Tick()
+		if first.Reason != proto.Reason_TAKEN_OVER || second.Answered != 1 || second.Arrival.Map != "cave" || second.Arrival.Epoch != 3 {
+			t.Errorf("after %d ticks: the first ended with %v; the second has %d answers and %v", ticks, first.Reason, second.Answered, second.Arrival)
+		}
+		if seatsTaken(realm) != 1 || len(second.Entities) != 1 {
+			t.Errorf("after %d ticks: %d seats and %d entities", ticks, seatsTaken(realm), len(second.Entities))
+		}
+	}
+}
+
+func TestARelogGetsTheLastStateBeforeItIsDurable(t *testing.T) {
+	realm, id := newRealm(t, roomy)
+	realm.Stalled = true
+	first := realm.Login(id)
+	realm.Tick()
+	first.Do(toCave)
+	realm.Wait(50 * time.Millisecond)
+	first.Logout()
+	realm.Wait(50 * time.Millisecond)
+	second := realm.Login(id)
+	realm.Wait(50 * time.Millisecond)
+	if realm.Saved[id].Map != "town" || second.Arrival.Map != "cave" || second.Self.DurableRevision != 0 {
+		t.Errorf("saved in %s; arrived in %s with %v", realm.Saved[id].Map, second.Arrival.Map, second.Self)
+	}
+}
+
+func TestDeletionWaitsItsTurn(t *testing.T) {
+	realm, id := newRealm(t, roomy)
+	player := realm.Login(id)
+	early := realm.Delete(id)
+	realm.Tick()
+	if early.Reason != proto.Reason_CHARACTER_ONLINE {
+		t.Errorf("deleting a character that is online: %v", early.Reason)
+	}
+
+	realm.Stalled = true
+	player.Logout()
+	deletion, again, login := realm.Delete(id), realm.Delete(id), realm.Login(id)
+	realm.Wait(time.Second)
+	if deletion.Ended || again.Reason != proto.Reason_BUSY {
+		t.Errorf("before the last save is durable: deleted is %v, and a second deletion got %v", deletion.Ended, again.Reason)
+	}
+	realm.Stalled = false
+	realm.Tick()
+	if !deletion.Ended || deletion.Reason != proto.Reason_NONE || len(realm.Saved) != 0 || login.Reason != proto.Reason_NO_SUCH_CHARACTER {
+		t.Errorf("the deletion got %v and the login %v, leaving %v", deletion.Reason, login.Reason, realm.Saved)
+	}
+	requireEmpty(t, realm)
+}
+
+func TestACharacterWhosePlaceIsGoneGoesHome(t *testing.T) {
+	for name, change := range map[string]func(*world.Character){
+		"no such map": func(c *world.Character) { c.Map = "atlantis" },
+		"a new wall":  func(c *world.Character) { c.Position.X += 2 * proto.UnitsPerCell },
+		"off the map": func(c *world.Character) { c.Position.Y += 9 * proto.UnitsPerCell },
+	} {
+		realm, id := newRealm(t, roomy)
+		c := realm.Saved[id]
+		change(&c)
+		realm.Saved[id] = c
+		realm.Login(id)
+		realm.Tick()
+		if got := realm.Saved[id]; got.Map != "town" || got.Position != world.Centre(realm.World.Start.Cell) {
+			t.Errorf("%s: it woke in %s at %v", name, got.Map, got.Position)
+		}
+	}
+}
+
+// The rig fails the test if a character is in two zones, a save goes back, or an
+// answer or an epoch is out of order.
+func TestAnyInterleavingSettles(t *testing.T) {
+	w := worldtest.Sketch(t, twoMaps)
+	epochs := uint64(0)
+	for seed := range uint64(60) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			random := rand.New(rand.NewPCG(seed, 0))
+			realm := rig.New(t, w, roster.Size{Count: 2, Max: 3, Capacity: 2})
+			var all []*rig.Client
+			clients := make([]*rig.Client, 8)
+			for i := range clients {
+				clients[i] = realm.Login(realm.Create(world.NewCharacter(w, fmt.Sprint("c", i), w.Start)))
+			}
+			for range 5000 {
+				i := random.IntN(len(clients))
+				switch roll := random.IntN(200); {
+				case roll < 2 || roll < 10 && clients[i].Ended:
+					all, clients[i] = append(all, clients[i]), realm.Login(world.CharacterID(i+1))
+				case roll == 10:
+					clients[i].Logout()
+				case roll == 11:
+					realm.Send(roster.Drain{Map: w.Maps[i%2].Name, Number: 1 + random.IntN(3)})
+				case roll < 40:
+					clients[i].Do(randomCommand(random))
+				case roll < 60:
+					realm.Now += 10
+				default:
+					realm.StepOne(random.Int())
+				}
+			}
+			realm.Wait(time.Second)
+			for _, c := range clients {
+				if !c.Ended && c.Answered != c.Sent {
+					t.Errorf("%d of %d commands were answered", c.Answered, c.Sent)
+				}
+				c.Logout()
+			}
+			realm.Wait(rig.Linger + time.Second)
+			requireEmpty(t, realm)
+			for _, c := range append(all, clients...) {
+				if !c.Ended {
+					t.Error("a route never ended")
+				}
+			}
+			if shards := realm.Roster.Status().Shards; len(shards) != 4 {
+				t.Errorf("the shards are not back to their counts: %v", shards)
+			}
+			for _, c := range realm.Saved {
+				epochs += c.Epoch
+			}
+		})
+	}
+	if epochs < 5000 {
+		t.Errorf("only %d logins and handoffs took place", epochs)
+	}
+}
+
+func randomCommand(random *rand.Rand) world.Command {
+	return []world.Command{
+		toCave,
+		{Action: world.Teleport, Text: "town"},
+		{Action: world.TeleportTo, Text: fmt.Sprint("c", random.IntN(8))},
+		{Action: world.ChangeShard, Shard: random.IntN(4)},
+		{Action: world.Steer, X: random.Int32N(3) - 1},
+		{Action: world.Attack, Entity: world.EntityID(1 + random.IntN(3))},
+		{Action: world.Release},
+	}[random.IntN(7)]
+}

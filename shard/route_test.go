@@ -1,0 +1,48 @@
+package shard_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/internal/rig"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+func TestAFloodFillsOnlyItsOwnQueue(t *testing.T) {
+	w := worldtest.Sketch(t, "-- town --\n....")
+	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 2})
+	flooder := realm.Login(realm.Create(world.NewCharacter(w, "flooder", w.Start)))
+	other := realm.Login(realm.Create(world.NewCharacter(w, "other", w.Start)))
+	realm.Tick()
+
+	for range rig.QueueLimit + 5 {
+		flooder.Do(world.Command{Action: world.Face, X: 1})
+	}
+	other.Do(world.Command{Action: world.Face, X: 1})
+	realm.Tick()
+	flooder.Do(world.Command{Action: world.Face, X: 1})
+	realm.Tick()
+
+	none, busy := []proto.Reason{proto.Reason_NONE}, []proto.Reason{proto.Reason_BUSY}
+	want := slices.Concat(slices.Repeat(none, rig.QueueLimit), slices.Repeat(busy, 5), none)
+	if diff := cmp.Diff(want, refusals(flooder)); diff != "" {
+		t.Errorf("the flooder's answers (-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff(none, refusals(other)); diff != "" {
+		t.Errorf("the other's answers (-want +got):\n%s", diff)
+	}
+}
+
+func refusals(c *rig.Client) (reasons []proto.Reason) {
+	for _, m := range c.Heard {
+		for _, a := range m.GetView().GetAnswers() {
+			reasons = append(reasons, a.Refusal)
+		}
+	}
+	return reasons
+}

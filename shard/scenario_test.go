@@ -1,0 +1,196 @@
+package shard_test
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/shard/internal/rig"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+var update = flag.Bool("update", false, "rewrite what the scenarios in testdata expect")
+
+// A scenario is a sketch of a world, "-- script --", and blocks with blank lines
+// between. A block is some steps, "----", and what the clients then see.
+func TestScenarios(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.txt")
+	if len(files) == 0 {
+		t.Fatal("no scenarios")
+	}
+	for _, file := range files {
+		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
+			data, err := os.ReadFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := play(t, string(data))
+			if *update {
+				if err := os.WriteFile(file, []byte(got), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			} else if diff := cmp.Diff(string(data), got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func play(t *testing.T, text string) string {
+	const divider = "-- script --\n"
+	sketch, script, _ := strings.Cut(text, divider)
+	s := &stage{t: t, sketch: sketch, actors: map[string]*actor{}}
+	s.open(roster.Size{Count: 1, Max: 1, Capacity: 100})
+	var blocks []string
+	for block := range strings.SplitSeq(strings.TrimSpace(script), "\n\n") {
+		steps, _, _ := strings.Cut(block+"\n", "----\n")
+		s.told, s.began = nil, s.Now
+		for line := range strings.Lines(steps) {
+			if words := strings.Fields(line); words[0] != "#" {
+				s.step(words[0], words[1:])
+			}
+		}
+		blocks = append(blocks, steps+"----\n"+strings.Join(s.told, ""))
+	}
+	return sketch + divider + strings.Join(blocks, "\n")
+}
+
+type stage struct {
+	*rig.Realm
+	t      *testing.T
+	sketch string
+	actors map[string]*actor
+	cast   []*actor
+	told   []string
+	began  world.Time
+}
+
+type actor struct {
+	*rig.Client
+	name  string
+	id    world.CharacterID
+	names map[uint64]string
+	quiet bool // its comings and goings are left out
+}
+
+func (s *stage) open(size roster.Size) { s.Realm = rig.New(s.t, worldtest.Sketch(s.t, s.sketch), size) }
+
+func (s *stage) step(verb string, args []string) {
+	switch verb {
+	case "shards": // COUNT MAX CAPACITY
+		s.open(roster.Size{Count: s.number(args[0]), Max: s.number(args[1]), Capacity: s.number(args[2])})
+	case "join", "watch": // NAME MAP X,Y [HEALTH]; only a watcher tells what enters and leaves its view
+		s.join(verb == "join", args)
+	case "tick":
+		s.wait(10 * time.Millisecond)
+	case "wait":
+		d, err := time.ParseDuration(args[0])
+		if err != nil {
+			s.t.Fatal(err)
+		}
+		s.wait(d)
+	case "drain":
+		s.Send(roster.Drain{Map: args[0], Number: s.number(args[1])})
+	case "seats":
+		s.tellSeats()
+	default:
+		if s.actors[verb] == nil {
+			s.t.Fatalf("%q is neither a step nor someone who has joined", verb)
+		}
+		s.act(s.actors[verb], args[0], args[1:])
+	}
+}
+
+func (s *stage) join(quiet bool, args []string) {
+	c := world.NewCharacter(s.World, args[0], nav.Place{Map: s.World.Map(args[1]).Index, Cell: s.cell(args[2])})
+	if len(args) > 3 {
+		c.Health = s.number(args[3])
+	}
+	a := &actor{name: c.Name, id: s.Create(c), quiet: quiet}
+	a.Client = s.Login(a.id)
+	s.actors[a.name], s.cast = a, append(s.cast, a)
+}
+
+var actions = map[string]world.Action{
+	"steer": world.Steer, "walk": world.Walk, "face": world.Face, "target": world.Target, "attack": world.Attack, "say": world.Say,
+	"way": world.AskWay, "shard": world.ChangeShard, "release": world.Release, "teleport": world.Teleport, "visit": world.TeleportTo,
+}
+
+func (s *stage) act(a *actor, verb string, args []string) {
+	c := world.Command{Action: actions[verb]}
+	switch verb {
+	case "logout":
+		a.Logout()
+		return
+	case "login":
+		a.Client = s.Login(a.id)
+		return
+	case "look":
+		s.tellView(a)
+		return
+	case "saved":
+		s.tellSaved(a)
+		return
+	case "steer", "walk", "face":
+		c.X, c.Y = s.cell(args[0]).X, s.cell(args[0]).Y
+	case "target", "attack":
+		c.Entity = a.find(args[0])
+	case "say", "visit":
+		c.Text = strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")
+	case "way", "teleport":
+		c.Text, c.X, c.Y = args[0], s.cell(args[1]).X, s.cell(args[1]).Y
+	case "shard":
+		c.Shard = s.number(args[0])
+	}
+	a.Do(c)
+}
+
+// find returns the entity of a name that is in sight, or else the last that was.
+func (a *actor) find(name string) world.EntityID {
+	var ids []uint64
+	for id, known := range a.names {
+		if known == name {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	for _, id := range ids {
+		if a.Entities[id] != nil {
+			return world.EntityID(id)
+		}
+	}
+	if len(ids) == 0 {
+		return 0
+	}
+	return world.EntityID(ids[len(ids)-1])
+}
+
+func (s *stage) wait(d time.Duration) {
+	for until := s.Now.Add(d); s.Now < until; {
+		s.Tick()
+		s.listen()
+	}
+}
+
+func (s *stage) number(text string) int {
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return n
+}
+
+func (s *stage) cell(text string) nav.Cell {
+	x, y, _ := strings.Cut(text, ",")
+	return nav.Cell{X: int32(s.number(x)), Y: int32(s.number(y))}
+}

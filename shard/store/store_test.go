@@ -1,0 +1,141 @@
+package store
+
+import (
+	"errors"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+func open(t *testing.T, dir string) *DB {
+	t.Helper()
+	db, err := Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func create(t *testing.T, db *DB, name string) world.Character {
+	t.Helper()
+	account, err := db.CreateAccount(t.Context(), Account{Name: name})
+	c := world.Character{Name: name, Bot: true}
+	if err == nil {
+		c.ID, err = db.CreateCharacter(t.Context(), account.ID, c, 1)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// fill gives each field of v a value of its own, so that a field with no column shows.
+func fill(v reflect.Value, next *int64) {
+	switch *next++; {
+	case v.Kind() == reflect.Struct:
+		for _, field := range v.Fields() {
+			fill(field, next)
+		}
+	case v.CanInt():
+		v.SetInt(*next)
+	case v.CanUint():
+		v.SetUint(uint64(*next))
+	case v.Kind() == reflect.Bool:
+		v.SetBool(true)
+	default:
+		v.SetString(strings.Repeat("'é", int(*next)))
+	}
+}
+
+func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a folder? #1 at 100%")
+	db := open(t, dir)
+	made := create(t, db, "Ada")
+	var want world.Character
+	fill(reflect.ValueOf(&want).Elem(), new(int64))
+	want.ID, want.Name = made.ID, made.Name
+	if err := errors.Join(db.Save(t.Context(), 1234, []world.Character{want}), db.Close()); err != nil {
+		t.Fatal(err)
+	}
+
+	db = open(t, dir)
+	got, err := db.Load(t.Context(), want.ID)
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
+	}
+	if db.Start() != 2 || db.LastCommit() != 1234 {
+		t.Errorf("start %d, last commit at %d", db.Start(), db.LastCommit())
+	}
+}
+
+func TestABatchWithAStaleEpochIsRejectedWhole(t *testing.T) {
+	db := open(t, t.TempDir())
+	ada, bo := create(t, db, "Ada"), create(t, db, "Bo")
+	bo.Epoch = 5
+	if err := db.Save(t.Context(), 1, []world.Character{bo}); err != nil {
+		t.Fatal(err)
+	}
+	ada.Level, bo.Epoch = 9, 4
+	err := db.Save(t.Context(), 2, []world.Character{ada, bo})
+	if got, _ := db.Load(t.Context(), ada.ID); !errors.Is(err, ErrStaleEpoch) || got.Level != 0 {
+		t.Errorf("got %v, and Ada has level %d", err, got.Level)
+	}
+}
+
+func TestNamesAndIDsAreUnique(t *testing.T) {
+	db, ctx := open(t, t.TempDir()), t.Context()
+	zoe := create(t, db, "Zoë")
+	for _, twin := range []string{"ZOË", "zoe\u0308", "Ｚoë"} {
+		_, accountErr := db.CreateAccount(ctx, Account{Name: twin})
+		_, characterErr := db.CreateCharacter(ctx, 1, world.Character{Name: twin}, 8)
+		if !errors.Is(accountErr, ErrNameTaken) || !errors.Is(characterErr, ErrNameTaken) {
+			t.Errorf("%q: got %v and %v", twin, accountErr, characterErr)
+		}
+	}
+	if _, err := db.Account(ctx, "zoë", true); !errors.Is(err, ErrNotFound) {
+		t.Errorf("a bot found a person's account: %v", err)
+	}
+	if _, err := db.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1); !errors.Is(err, ErrTooMany) {
+		t.Errorf("past the limit: %v", err)
+	}
+	if err, again := db.Delete(ctx, zoe.ID), db.Delete(ctx, zoe.ID); err != nil || !errors.Is(again, ErrNotFound) {
+		t.Errorf("deleting twice: %v, then %v", err, again)
+	}
+	if next := create(t, db, "Next"); next.ID == zoe.ID {
+		t.Error("a deleted character's id was given again")
+	}
+}
+
+func TestOpenRefusesALockedFolderAndANewerFormat(t *testing.T) {
+	dir := t.TempDir()
+	db := open(t, dir)
+	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "in use by another server") {
+		t.Errorf("a second Open: %v", err)
+	}
+	_, err := db.writer.ExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
+	if err := errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
+		t.Errorf("a newer format: %v", err)
+	}
+}
+
+func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {
+	var q Queue
+	q.Add([]world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 1}})
+	failed := q.Take()
+	q.Add([]world.Character{{ID: 2, Revision: 2}, {ID: 3, Revision: 1}})
+	q.Add([]world.Character{{ID: 3, Revision: 2}})
+	q.PutBack(failed)
+	want := []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 2}, {ID: 3, Revision: 2}}
+	if diff := cmp.Diff(want, q.Take()); diff != "" || q.Take() != nil {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}

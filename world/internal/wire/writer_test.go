@@ -1,0 +1,59 @@
+package wire_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/testing/protocmp"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/internal/wire"
+)
+
+func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
+	for _, size := range []int{1, 3000} {
+		want := &proto.View{Epoch: math.MaxUint64, Time: math.MaxUint64, Ack: math.MaxUint32, Self: &proto.Self{Revision: 3}}
+		var (
+			w       wire.Writer
+			m       wire.Motion
+			pending []byte
+		)
+		w.Begin(want.Epoch, want.Time)
+		for i := range size {
+			id, n := math.MaxUint64-uint64(i), int32(i)
+			status := &proto.Status{Id: id, Health: uint32(i)}
+			entity := &proto.Entity{Status: status, Name: "wolf", X: -n}
+			event := &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{Target: id}}}
+			m.Set(id, math.MinInt32, math.MaxInt32, -n, n)
+
+			w.Leave(id)
+			w.Field(wire.AppendEnter(nil, entity))
+			w.Move(&m)
+			w.Field(wire.AppendStatus(nil, status))
+			pending = wire.AppendAnswer(wire.AppendEvent(pending, event), uint32(i+1), proto.Reason_COOLDOWN, uint32(i))
+			protobuf.Merge(want, &proto.View{
+				Leaves: []uint64{id}, Enters: []*proto.Entity{entity}, Statuses: []*proto.Status{status}, Events: []*proto.Event{event},
+				Moved: []uint64{id}, Motions: []int32{math.MinInt32, math.MaxInt32, -n, n},
+				Answers: []*proto.Answer{{Seq: uint32(i + 1), Refusal: proto.Reason_COOLDOWN, WaitMs: uint32(i)}},
+			})
+		}
+		w.Self(want.Self)
+		w.Fields(pending)
+
+		got := new(proto.View)
+		for frames := w.End(want.Ack); len(frames) > 0; {
+			var message proto.ServerMessage
+			body, n, err := proto.SplitFrame(frames, proto.MaxServerFrame)
+			if err != nil || n == 0 || protobuf.Unmarshal(body, &message) != nil || got.Ack != 0 {
+				t.Fatalf("a bad frame, or one after the ack: %v", err)
+			}
+			protobuf.Merge(got, message.GetView())
+			frames = frames[n:]
+		}
+		if !protobuf.Equal(want, got) {
+			t.Errorf("%d entities (-want +got):\n%s", size, cmp.Diff(want, got, protocmp.Transform()))
+		}
+	}
+}

@@ -1,0 +1,304 @@
+package world
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"google.golang.org/protobuf/testing/protocmp"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// arena drives one zone, and shows its frames on screens.
+type arena struct {
+	*Zone
+	t       testing.TB
+	time    Time
+	inputs  []Input
+	screens map[CharacterID]*worldtest.Screen
+	sent    map[CharacterID]uint32
+}
+
+func newArena(t testing.TB, w *content.World, budget int) *arena {
+	zone := NewZone(Config{World: w, Map: w.Maps[0], Shard: 1, ViewRate: 20, SearchBudget: budget, Seed: 1})
+	return &arena{Zone: zone, t: t, time: 1_000_000, screens: map[CharacterID]*worldtest.Screen{}, sent: map[CharacterID]uint32{}}
+}
+
+func (a *arena) join(id CharacterID, at nav.Cell) {
+	c := NewCharacter(a.world, fmt.Sprint("c", id), nav.Place{Cell: at})
+	c.ID, c.Epoch = id, 1
+	a.screens[id], a.sent[id] = new(worldtest.Screen), 0
+	a.order(id, Admit{Handoff{Character: c}})
+}
+
+func (a *arena) order(id CharacterID, o Order) {
+	a.inputs = append(a.inputs, Input{Character: id, Order: o})
+}
+
+func (a *arena) do(id CharacterID, c Command) {
+	a.sent[id]++
+	c.Seq, c.Epoch = a.sent[id], 1
+	a.inputs = append(a.inputs, Input{Character: id, Command: c})
+}
+
+func (a *arena) tick(ms Time) (out *Output, heard map[CharacterID][]*proto.ServerMessage) {
+	a.time += ms
+	out, heard = a.Step(a.time, a.inputs), map[CharacterID][]*proto.ServerMessage{}
+	a.inputs = a.inputs[:0]
+	for _, f := range out.Frames {
+		if heard[f.Character] != nil {
+			a.t.Fatalf("character %d got two writes in a tick", f.Character)
+		}
+		heard[f.Character] = a.screens[f.Character].Read(a.t, f.Data)
+	}
+	return out, heard
+}
+
+func maze(t testing.TB, random *rand.Rand, speed float64) *content.World {
+	var rows strings.Builder
+	for y := range 40 {
+		for x := range 40 {
+			rows.WriteByte("....#"[random.IntN(5)*min(1, x*y)])
+		}
+		rows.WriteByte('\n')
+	}
+	return worldtest.Sketch(t, fmt.Sprintf(`-- world.toml --
+[player]
+sight = 6
+pvp = true
+speed = %v
+-- mobs.toml --
+[wolf]
+notice = 4
+respawn = "1s"
+-- maze --
+%sspawn 1,1,39,39 wolf 40
+warp 0,20,1,3 maze 30,0`, speed, &rows))
+}
+
+// riot plays random commands, and calls check after each round of views.
+func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
+	random := rand.New(rand.NewPCG(seed, 0))
+	a := newArena(t, maze(t, random, []float64{6, 32}[seed%2]), 300)
+	hash := sha256.New()
+	for range 600 {
+		for range 4 {
+			id := CharacterID(1 + random.IntN(30))
+			if slices.ContainsFunc(a.inputs, func(in Input) bool { return in.Character == id }) {
+				continue
+			}
+			switch e := a.character(id); {
+			case e == nil:
+				a.join(id, nav.Cell{X: random.Int32N(40)})
+			case !e.alive() || random.IntN(40) == 0:
+				a.order(id, Logout{})
+			default:
+				a.do(id, Command{
+					Action: []Action{Steer, Steer, Walk, Walk, Face, Target, Attack, Attack, Say, AskWay}[random.IntN(10)],
+					X:      random.Int32N(60) - 20, Y: random.Int32N(60) - 20, Text: "maze", Entity: e.player.known[random.IntN(len(e.player.known))],
+				})
+			}
+		}
+		round := a.lastView
+		out, _ := a.tick([]Time{10, 10, 10, 130}[random.IntN(4)])
+		fmt.Fprint(hash, out)
+		if a.lastView != round {
+			check(a)
+		}
+	}
+	return [32]byte(hash.Sum(nil))
+}
+
+func TestEachClientsViewEqualsTheZone(t *testing.T) {
+	for seed := range uint64(6) {
+		riot(t, seed, func(a *arena) {
+			for _, id := range a.viewers {
+				a.checkScreen(a.entities.get(id))
+			}
+			a.checkBooks()
+		})
+	}
+}
+
+func (a *arena) checkScreen(viewer *entity) {
+	screen, seen := a.screens[viewer.player.ID], 0
+	for _, e := range a.entities.slots {
+		if e == nil || !a.sees(viewer, e) {
+			continue
+		}
+		seen++
+		shown := screen.Entities[uint64(e.id)]
+		if shown == nil {
+			a.t.Fatalf("%s does not see %s", viewer.name, e.name)
+		}
+		want := e.status()
+		if got := shown.Status; got.Health != want.Health || got.State != want.State || got.Target != want.Target || got.Facing != want.Facing {
+			a.t.Fatalf("%s as %s sees it (-want +got):\n%s", e.name, viewer.name, cmp.Diff(want, got, protocmp.Transform()))
+		}
+		if x, y := screen.Position(uint64(e.id), int64(a.now)); !e.position.inSquare(Point{x, y}, 1) {
+			a.t.Fatalf("%s is at %v, and %s sees it at %d,%d", e.name, e.position, viewer.name, x, y)
+		}
+	}
+	if seen != len(screen.Entities) || screen.Answered != a.sent[viewer.player.ID] {
+		a.t.Fatalf("%s knows %d of %d entities, and has %d of %d answers", viewer.name, len(screen.Entities), seen, screen.Answered, a.sent[viewer.player.ID])
+	}
+}
+
+// checkBooks checks what the zone records twice.
+func (a *arena) checkBooks() {
+	watchers, targeters := map[EntityID]int{}, map[EntityID]int{}
+	all := slices.DeleteFunc(slices.Clone(a.entities.slots), func(e *entity) bool { return e == nil })
+	for _, e := range all {
+		if targeters[e.target]++; e.player != nil {
+			for _, id := range e.player.known {
+				watchers[id]++
+			}
+		}
+	}
+	for _, e := range all {
+		switch {
+		case !a.area.Grid.Free(e.position.Cell()):
+			a.t.Fatalf("%s is in a wall at %v", e.name, e.position)
+		case len(e.targetedBy) != targeters[e.id]:
+			a.t.Fatalf("%d target %s, which lists %v", targeters[e.id], e.name, e.targetedBy)
+		case e.mob != nil && e.mob.watchers != watchers[e.id]:
+			a.t.Fatalf("%d see %s, which counts %d", watchers[e.id], e.name, e.mob.watchers)
+		}
+	}
+}
+
+func TestTheSameInputsGiveTheSameOutputs(t *testing.T) {
+	run := func(seed uint64) [32]byte { return riot(t, seed, func(*arena) {}) }
+	if first := run(1); first != run(1) || first == run(3) {
+		t.Error("the outputs do not follow from the seed alone")
+	}
+}
+
+func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
+	a := newArena(t, worldtest.Sketch(t, "-- world.toml --\n[player]\npvp = true\n-- pit --\n.."), 100)
+	a.join(1, nav.Cell{})
+	a.join(2, nav.Cell{})
+	a.tick(10)
+	victim := a.characters[2]
+	a.order(2, Logout{})
+	a.join(3, nav.Cell{})
+	a.do(1, Command{Action: Attack, Entity: victim})
+	_, now := a.tick(10)
+	a.join(4, nav.Cell{}) // takes the victim's slot
+	a.do(1, Command{Action: Attack, Entity: victim})
+	_, later := a.tick(10)
+
+	if a.characters[4].slot() != victim.slot() {
+		t.Fatal("the slot was not reused")
+	}
+	for _, heard := range [][]*proto.ServerMessage{now[1], later[1]} {
+		if got := heard[0].GetView().Answers[0].Refusal; got != proto.Reason_TARGET_GONE {
+			t.Errorf("the blow got %v", got)
+		}
+	}
+}
+
+func TestACrowdEntersAViewInParts(t *testing.T) {
+	a := newArena(t, worldtest.Sketch(t, "-- mobs.toml --\n[rat]\nname = \""+strings.Repeat("r", 200)+"\"\n-- pit --\n..\nspawn 1,0 rat 500"), 100)
+	a.join(1, nav.Cell{})
+	var known []int
+	for range 4 {
+		a.tick(50)
+		known = append(known, len(a.screens[1].Entities))
+	}
+	if diff := cmp.Diff([]int{200, 400, 501, 501}, known); diff != "" {
+		t.Errorf("entities known after each view (-want +got):\n%s", diff)
+	}
+}
+
+func TestGoingStraightCostsNoBytes(t *testing.T) {
+	a := newArena(t, worldtest.Sketch(t, "-- road --\n"+worldtest.Field(40, 1)), 100)
+	a.join(1, nav.Cell{})
+	a.do(1, Command{Action: Steer, X: 1})
+	a.tick(50)
+	for range 300 {
+		if out, heard := a.tick(10); len(out.Frames) > 0 {
+			t.Fatalf("the client was sent %v", heard)
+		}
+	}
+}
+
+func TestALongSearchIsSpreadOverTicks(t *testing.T) {
+	wall := strings.Repeat("#", 59) + ".\n"
+	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+worldtest.Field(60, 30)+wall+worldtest.Field(60, 1)), 100)
+	a.join(1, nav.Cell{Y: 29})
+	a.do(1, Command{Action: Walk, Y: 31})
+	ticks := 0
+	for a.tick(10); !a.character(1).moving() && ticks < 1000; ticks++ {
+		a.tick(10)
+	}
+	a.tick(30_000)
+	if at := a.character(1).position.Cell(); ticks < 5 || at != (nav.Cell{Y: 31}) {
+		t.Errorf("the search took %d ticks, and the walk ended at %v", ticks, at)
+	}
+}
+
+func TestExtremeDirectionsGiveTheNormalSpeed(t *testing.T) {
+	for _, d := range []Point{{math.MinInt32, math.MinInt32}, {math.MaxInt32, 1}, {1, -1}} {
+		if speed := d.scaled(1536).length(); speed > 1536 || speed < 1534 {
+			t.Errorf("%v gives the speed %v", d, speed)
+		}
+	}
+}
+
+func TestAnEmptyZoneSleepsAndJumpsForward(t *testing.T) {
+	a := newArena(t, maze(t, rand.New(rand.NewPCG(1, 0)), 6), 1000)
+	if a.Due() != Never {
+		t.Error("a new zone wants a step")
+	}
+	a.join(1, nav.Cell{X: 20})
+	for len(a.movers) == 0 {
+		a.tick(10)
+	}
+	positions := func() map[EntityID]Point {
+		at := map[EntityID]Point{}
+		for _, e := range a.entities.slots {
+			if e != nil {
+				at[e.id] = e.position
+			}
+		}
+		return at
+	}
+	a.order(1, Logout{})
+	a.tick(10)
+	before := positions()
+	if a.Due() != Never {
+		t.Error("an empty zone wants a step")
+	}
+	a.tick(24 * 3600 * 1000)
+	if !maps.Equal(before, positions()) {
+		t.Error("mobs moved while nobody was there")
+	}
+	for range 100 {
+		a.tick(100)
+	}
+	if a.timers.next() != Never {
+		t.Errorf("%d timers still run for mobs that nobody sees", len(a.timers.heap))
+	}
+}
+
+func TestRatesKeepTheirCount(t *testing.T) {
+	for _, rate := range []Rate{1, 7, 60, 100, 999, 1000} {
+		first := rate.Beat(1_800_000_000_000)
+		for beat := first; beat <= first+int64(rate); beat++ {
+			if at := rate.Time(beat); rate.Beat(at) != beat || rate.Beat(at-1) != beat-1 {
+				t.Fatalf("at %d a second, beat %d falls at %d", rate, beat, at)
+			}
+		}
+	}
+}
