@@ -107,8 +107,7 @@ func (c *connection) closed() {
 	c.session.hangUp()
 	c.act()
 	delete(c.hub.connections, c)
-	c.hub.gateway.count.Add(-1)
-	c.hub.gateway.connected.Done()
+	c.hub.gateway.closed()
 }
 
 func (c *connection) logDrop() {

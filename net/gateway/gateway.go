@@ -75,6 +75,7 @@ type Gateway struct {
 	desk     *desk
 
 	count     atomic.Int64
+	first     chan struct{} // signalled when count leaves 0
 	connected sync.WaitGroup
 	stop      context.CancelFunc
 	running   sync.WaitGroup
@@ -83,7 +84,7 @@ type Gateway struct {
 // Start serves the clients of a TCP listener, which it closes in [Gateway.Close].
 func Start(config Config, listener net.Listener) (*Gateway, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	g := &Gateway{config: config, listener: listener, stop: stop, maps: map[string]*content.Map{}}
+	g := &Gateway{config: config, listener: listener, stop: stop, first: make(chan struct{}, 1), maps: map[string]*content.Map{}}
 	for _, m := range config.World.Maps {
 		g.maps[string(m.Hash)] = m
 	}
@@ -147,17 +148,37 @@ func (g *Gateway) admit(socket net.Conn, l *loop) error {
 	return socket.Close()
 }
 
+// sweep sleeps while nobody is connected, because waking a loop for nothing
+// would be most of what an empty realm costs.
 func (g *Gateway) sweep(ctx context.Context) {
-	ticker := time.NewTicker(sweepPause)
-	defer ticker.Stop()
+	var due <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case now := <-ticker.C:
+		case <-g.first:
+		case now := <-due:
 			for _, l := range g.loops {
 				l.hub.visitAll(func(s *session) { s.checkTime(now) })
 			}
+			due = nil
+		}
+		if due == nil && g.Connections() > 0 {
+			due = time.After(sweepPause)
 		}
 	}
+}
+
+func (g *Gateway) opened() {
+	if g.connected.Add(1); g.count.Add(1) == 1 {
+		select {
+		case g.first <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (g *Gateway) closed() {
+	g.count.Add(-1)
+	g.connected.Done()
 }

@@ -34,8 +34,7 @@ func (h *hub) open(t transport, address string, now time.Time) *connection {
 	c := &connection{hub: h, transport: t, address: address}
 	c.session = newSession(&g.config, g.maps, c.newSink, now)
 	h.connections[c] = struct{}{}
-	g.count.Add(1)
-	g.connected.Add(1)
+	g.opened()
 	return c
 }
 

@@ -16,7 +16,8 @@ import (
 // These are the races of servers whose network threads change entities. Here
 // real clients provoke each one, and the outcome is exact.
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// The goroutines that run before any test are a pool that gnet starts on import.
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreCurrent()) }
 
 const arena = `
 -- world.toml --

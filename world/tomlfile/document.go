@@ -64,7 +64,7 @@ func Parse(data []byte) (*Document, *SyntaxError) {
 	}
 	d := &Document{Values: map[string]any{}, lines: map[string]int{}}
 	if err := toml.Unmarshal(data, &d.Values); err != nil {
-		return nil, &SyntaxError{lineOfError(data, err), strings.TrimPrefix(err.Error(), "toml: ")}
+		return nil, &SyntaxError{lineOfError(err), strings.TrimPrefix(err.Error(), "toml: ")}
 	}
 	d.findLines(data)
 	return d, nil
@@ -80,20 +80,11 @@ func (d *Document) Line(path Path) int {
 	return 0
 }
 
-func lineOfError(data []byte, err error) int {
+func lineOfError(err error) (line int) {
 	if positioned, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := positioned.Position()
-		return line
+		line, _ = positioned.Position()
 	}
-	// The error has no position, so find the first lines that are enough to cause it.
-	line, end := 0, 0
-	for text := range bytes.Lines(data) {
-		line, end = line+1, end+len(text)
-		if early := toml.Unmarshal(data[:end], new(map[string]any)); early != nil && early.Error() == err.Error() {
-			break
-		}
-	}
-	return line
+	return max(line, 1)
 }
 
 // lineFinder walks a valid document from its start, noting the line of each key.

@@ -90,7 +90,8 @@ func (w *Writer) flush(ack uint32) {
 	b = appendBytes(b, viewLeaves, w.leaves)
 	b = appendBytes(b, viewMoved, w.moved)
 	b = appendBytes(b, viewMotions, w.motions)
-	w.body = append(b, w.fields...)
+	b = append(b, w.fields...)
+	w.body = b
 
 	w.out = protowire.AppendVarint(w.out, uint64(protowire.SizeTag(messageView)+protowire.SizeBytes(len(w.body))))
 	w.out = appendBytes(w.out, messageView, w.body)
