@@ -15,6 +15,7 @@ package tomlfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -64,7 +65,7 @@ func Parse(data []byte) (*Document, *SyntaxError) {
 	}
 	d := &Document{Values: map[string]any{}, lines: map[string]int{}}
 	if err := toml.Unmarshal(data, &d.Values); err != nil {
-		return nil, &SyntaxError{lineOfError(err), strings.TrimPrefix(err.Error(), "toml: ")}
+		return nil, syntaxError(data, err)
 	}
 	d.findLines(data)
 	return d, nil
@@ -80,11 +81,22 @@ func (d *Document) Line(path Path) int {
 	return 0
 }
 
-func lineOfError(err error) (line int) {
-	if positioned, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = positioned.Position()
+// lookalike matches what a word processor or a web page puts for a space or a quote.
+var lookalike = regexp.MustCompile(`^[\p{Zs}\p{Pi}\p{Pf}]`)
+
+func syntaxError(data []byte, err error) *SyntaxError {
+	e := &SyntaxError{1, strings.TrimPrefix(err.Error(), "toml: ")}
+	positioned, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return e
 	}
-	return max(line, 1)
+	line, column := positioned.Position()
+	text := bytes.Split(data, []byte("\n"))[line-1]
+	if odd := lookalike.Find(text[min(column-1, len(text)):]); len(odd) > 1 {
+		e.Message = fmt.Sprintf("%+q only looks like a plain space or quote; type it again", odd)
+	}
+	e.Line = line
+	return e
 }
 
 // lineFinder walks a valid document from its start, noting the line of each key.

@@ -47,6 +47,8 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n.")
 	for text, want := range map[string]string{
 		"[shards]\ncuont = 2":                    `:2: unknown key shards.cuont; did you mean "count"?`,
+		"[shards]\ncount =\u00a02":               `:2: "\u00a0" only looks like a plain space or quote; type it again`,
+		"[log]\nlevel = “info”":                  `:2: "\u201c" only looks like a plain space or quote; type it again`,
 		"[shrads]":                               `:1: unknown key shrads; did you mean "shards"?`,
 		"tick_rate = 50":                         `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
 		"[shards]\n\ncount = \"2\"":              `:3: shards.count must be a whole number from 1 to 1000, not the text "2"`,
