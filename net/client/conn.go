@@ -112,10 +112,11 @@ func (c *Conn) Request(ctx context.Context, request *proto.ClientMessage) error 
 	if err := c.Send(request); err != nil {
 		return err
 	}
+	before := c.View
 	return c.until(ctx, func(m *proto.ServerMessage) bool {
 		switch request.Body.(type) {
 		case *proto.ClientMessage_Enter:
-			return c.View != nil && c.View.Me() != nil && c.View.Area != nil
+			return c.View != nil && c.View != before && c.View.Me() != nil && c.View.Area != nil
 		case *proto.ClientMessage_Leave:
 			return m.GetLeft() != nil
 		case *proto.ClientMessage_Ping:
