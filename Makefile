@@ -1,6 +1,8 @@
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 BUF  := go run github.com/bufbuild/buf/cmd/buf@v1.75.0
 
+RESIDENTS ?= 40
+
 .PHONY: help build run test lint generate
 
 help: ## list these targets
@@ -9,8 +11,8 @@ help: ## list these targets
 build: ## build bin/worldserver and bin/worldbot
 	CGO_ENABLED=0 go build -o bin/ ./cmd/worldserver ./cmd/worldbot
 
-run: build ## run the demo world; pass flags with ARGS="..."
-	exec bin/worldserver $(ARGS)
+run: build ## run the demo world with some residents; pass flags with ARGS="..."
+	exec bin/worldserver --set residents.count=$(RESIDENTS) $(ARGS)
 
 test: ## run every test, under the race detector if there is a C compiler
 	@sh scripts/test

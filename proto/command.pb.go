@@ -39,8 +39,10 @@ type Command struct {
 	//	*Command_AskWay
 	//	*Command_ChangeShard
 	//	*Command_Release
+	//	*Command_Revive
 	//	*Command_Teleport
 	//	*Command_TeleportTo
+	//	*Command_Smite
 	Action        isCommand_Action `protobuf_oneof:"action"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -178,6 +180,15 @@ func (x *Command) GetRelease() *Release {
 	return nil
 }
 
+func (x *Command) GetRevive() Revival {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Revive); ok {
+			return x.Revive
+		}
+	}
+	return Revival_AT_CORPSE
+}
+
 func (x *Command) GetTeleport() *Place {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Teleport); ok {
@@ -191,6 +202,15 @@ func (x *Command) GetTeleportTo() string {
 	if x != nil {
 		if x, ok := x.Action.(*Command_TeleportTo); ok {
 			return x.TeleportTo
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetSmite() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Smite); ok {
+			return x.Smite
 		}
 	}
 	return ""
@@ -241,8 +261,14 @@ type Command_ChangeShard struct {
 }
 
 type Command_Release struct {
-	// When dead, return to life at a graveyard.
+	// Leave a corpse and go to a graveyard as a ghost, or as a ghost go back
+	// there. In a world of the restart style it means IN_TOWN.
 	Release *Release `protobuf:"bytes,11,opt,name=release,proto3,oneof"`
+}
+
+type Command_Revive struct {
+	// Come back to life. A Revived event follows, for a bot after its turn comes.
+	Revive Revival `protobuf:"varint,14,opt,name=revive,proto3,enum=tickhold.v1.Revival,oneof"`
 }
 
 type Command_Teleport struct {
@@ -253,6 +279,12 @@ type Command_Teleport struct {
 type Command_TeleportTo struct {
 	// Test command: go straight to the character with this name.
 	TeleportTo string `protobuf:"bytes,13,opt,name=teleport_to,json=teleportTo,proto3,oneof"`
+}
+
+type Command_Smite struct {
+	// Test command: kill the bot with this name in this shard, or with a '*' at
+	// the end, every one whose name starts so.
+	Smite string `protobuf:"bytes,15,opt,name=smite,proto3,oneof"`
 }
 
 func (*Command_Steer) isCommand_Action() {}
@@ -273,9 +305,13 @@ func (*Command_ChangeShard) isCommand_Action() {}
 
 func (*Command_Release) isCommand_Action() {}
 
+func (*Command_Revive) isCommand_Action() {}
+
 func (*Command_Teleport) isCommand_Action() {}
 
 func (*Command_TeleportTo) isCommand_Action() {}
+
+func (*Command_Smite) isCommand_Action() {}
 
 // Direction is a vector, x to the right and y down. Its length does not matter.
 type Direction struct {
@@ -370,7 +406,7 @@ var File_command_proto protoreflect.FileDescriptor
 
 const file_command_proto_rawDesc = "" +
 	"\n" +
-	"\rcommand.proto\x12\vtickhold.v1\x1a\tmap.proto\"\xe5\x03\n" +
+	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\tmap.proto\"\xad\x04\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -383,10 +419,12 @@ const file_command_proto_rawDesc = "" +
 	"\aask_way\x18\t \x01(\v2\x12.tickhold.v1.PlaceH\x00R\x06askWay\x12#\n" +
 	"\fchange_shard\x18\n" +
 	" \x01(\rH\x00R\vchangeShard\x120\n" +
-	"\arelease\x18\v \x01(\v2\x14.tickhold.v1.ReleaseH\x00R\arelease\x120\n" +
+	"\arelease\x18\v \x01(\v2\x14.tickhold.v1.ReleaseH\x00R\arelease\x12.\n" +
+	"\x06revive\x18\x0e \x01(\x0e2\x14.tickhold.v1.RevivalH\x00R\x06revive\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
-	"teleportToB\b\n" +
+	"teleportTo\x12\x16\n" +
+	"\x05smite\x18\x0f \x01(\tH\x00R\x05smiteB\b\n" +
 	"\x06action\"'\n" +
 	"\tDirection\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
@@ -412,6 +450,7 @@ var file_command_proto_goTypes = []any{
 	(*Release)(nil),   // 2: tickhold.v1.Release
 	(*Cell)(nil),      // 3: tickhold.v1.Cell
 	(*Place)(nil),     // 4: tickhold.v1.Place
+	(Revival)(0),      // 5: tickhold.v1.Revival
 }
 var file_command_proto_depIdxs = []int32{
 	1, // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
@@ -419,12 +458,13 @@ var file_command_proto_depIdxs = []int32{
 	1, // 2: tickhold.v1.Command.face:type_name -> tickhold.v1.Direction
 	4, // 3: tickhold.v1.Command.ask_way:type_name -> tickhold.v1.Place
 	2, // 4: tickhold.v1.Command.release:type_name -> tickhold.v1.Release
-	4, // 5: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	5, // 5: tickhold.v1.Command.revive:type_name -> tickhold.v1.Revival
+	4, // 6: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -432,6 +472,7 @@ func file_command_proto_init() {
 	if File_command_proto != nil {
 		return
 	}
+	file_death_proto_init()
 	file_map_proto_init()
 	file_command_proto_msgTypes[0].OneofWrappers = []any{
 		(*Command_Steer)(nil),
@@ -443,8 +484,10 @@ func file_command_proto_init() {
 		(*Command_AskWay)(nil),
 		(*Command_ChangeShard)(nil),
 		(*Command_Release)(nil),
+		(*Command_Revive)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),
+		(*Command_Smite)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

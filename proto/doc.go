@@ -18,3 +18,6 @@ const (
 
 // Label returns the reason as logs and reports spell it, such as "target_gone".
 func (x Reason) Label() string { return strings.ToLower(x.String()) }
+
+// Label returns the way as logs and reports spell it, such as "at_corpse".
+func (x Revival) Label() string { return strings.ToLower(x.String()) }

@@ -66,6 +66,10 @@ const (
 	Reason_NO_SUCH_MAP   Reason = 50
 	Reason_NO_SUCH_SHARD Reason = 51
 	Reason_FULL          Reason = 52
+	// It waits for its turn to come back to life.
+	Reason_REVIVING Reason = 53
+	// A hook of the game said no.
+	Reason_CANCELLED Reason = 54
 )
 
 // Enum value maps for Reason.
@@ -107,6 +111,8 @@ var (
 		50: "NO_SUCH_MAP",
 		51: "NO_SUCH_SHARD",
 		52: "FULL",
+		53: "REVIVING",
+		54: "CANCELLED",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                0,
@@ -145,6 +151,8 @@ var (
 		"NO_SUCH_MAP":         50,
 		"NO_SUCH_SHARD":       51,
 		"FULL":                52,
+		"REVIVING":            53,
+		"CANCELLED":           54,
 	}
 )
 
@@ -179,7 +187,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\xd1\x04\n" +
+	"\freason.proto\x12\vtickhold.v1*\xee\x04\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -221,7 +229,9 @@ const file_reason_proto_rawDesc = "" +
 	"IN_TRANSIT\x101\x12\x0f\n" +
 	"\vNO_SUCH_MAP\x102\x12\x11\n" +
 	"\rNO_SUCH_SHARD\x103\x12\b\n" +
-	"\x04FULL\x104B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\x04FULL\x104\x12\f\n" +
+	"\bREVIVING\x105\x12\r\n" +
+	"\tCANCELLED\x106B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

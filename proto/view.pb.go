@@ -27,6 +27,8 @@ const (
 	Kind_PLAYER Kind = 0
 	Kind_BOT    Kind = 1
 	Kind_MOB    Kind = 2
+	// What a character left behind. It never moves or changes.
+	Kind_CORPSE Kind = 3
 )
 
 // Enum value maps for Kind.
@@ -35,11 +37,13 @@ var (
 		0: "PLAYER",
 		1: "BOT",
 		2: "MOB",
+		3: "CORPSE",
 	}
 	Kind_value = map[string]int32{
 		"PLAYER": 0,
 		"BOT":    1,
 		"MOB":    2,
+		"CORPSE": 3,
 	}
 )
 
@@ -77,6 +81,8 @@ const (
 	// It struck or was struck in the last five seconds, or is a mob on the hunt.
 	State_FIGHTING State = 1
 	State_SLAIN    State = 2
+	// Only other ghosts see it.
+	State_GHOST State = 3
 )
 
 // Enum value maps for State.
@@ -85,11 +91,13 @@ var (
 		0: "CALM",
 		1: "FIGHTING",
 		2: "SLAIN",
+		3: "GHOST",
 	}
 	State_value = map[string]int32{
 		"CALM":     0,
 		"FIGHTING": 1,
 		"SLAIN":    2,
+		"GHOST":    3,
 	}
 )
 
@@ -356,7 +364,7 @@ func (x *View) GetAnswers() []*Answer {
 	return nil
 }
 
-// Entity is everything about a character or mob that has come into sight.
+// Entity is everything about a character, mob or corpse that has come into sight.
 type Entity struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Status        *Status                `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
@@ -553,8 +561,10 @@ type Self struct {
 	// The character's latest revision, and the highest that no crash can undo.
 	Revision        uint64 `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
 	DurableRevision uint64 `protobuf:"varint,5,opt,name=durable_revision,json=durableRevision,proto3" json:"durable_revision,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Set while the character is not alive.
+	Death         *Death `protobuf:"bytes,6,opt,name=death,proto3" json:"death,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Self) Reset() {
@@ -622,6 +632,13 @@ func (x *Self) GetDurableRevision() uint64 {
 	return 0
 }
 
+func (x *Self) GetDeath() *Death {
+	if x != nil {
+		return x.Death
+	}
+	return nil
+}
+
 // Event is something that happened. It may name entities that are out of sight.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -631,6 +648,7 @@ type Event struct {
 	//	*Event_Speech
 	//	*Event_Waypoint
 	//	*Event_Failure
+	//	*Event_Revived
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -709,6 +727,15 @@ func (x *Event) GetFailure() *Failure {
 	return nil
 }
 
+func (x *Event) GetRevived() *Revived {
+	if x != nil {
+		if x, ok := x.What.(*Event_Revived); ok {
+			return x.Revived
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -729,6 +756,10 @@ type Event_Failure struct {
 	Failure *Failure `protobuf:"bytes,4,opt,name=failure,proto3,oneof"`
 }
 
+type Event_Revived struct {
+	Revived *Revived `protobuf:"bytes,5,opt,name=revived,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -736,6 +767,8 @@ func (*Event_Speech) isEvent_What() {}
 func (*Event_Waypoint) isEvent_What() {}
 
 func (*Event_Failure) isEvent_What() {}
+
+func (*Event_Revived) isEvent_What() {}
 
 type Hit struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1050,7 +1083,7 @@ var File_view_proto protoreflect.FileDescriptor
 const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"view.proto\x12\vtickhold.v1\x1a\tmap.proto\x1a\freason.proto\"\xc3\x01\n" +
+	"view.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\tmap.proto\x1a\freason.proto\"\xc3\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04self\x18\x02 \x01(\x04R\x04self\x12\x10\n" +
@@ -1090,7 +1123,7 @@ const file_view_proto_rawDesc = "" +
 	"max_health\x18\x04 \x01(\rR\tmaxHealth\x12\x14\n" +
 	"\x05level\x18\x05 \x01(\rR\x05level\x12\x16\n" +
 	"\x06target\x18\x06 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06facing\x18\a \x01(\rR\x06facing\"\xad\x01\n" +
+	"\x06facing\x18\a \x01(\rR\x06facing\"\xd7\x01\n" +
 	"\x04Self\x12\x1e\n" +
 	"\n" +
 	"experience\x18\x01 \x01(\x04R\n" +
@@ -1100,12 +1133,14 @@ const file_view_proto_rawDesc = "" +
 	"\vtargeted_by\x18\x03 \x03(\x04R\n" +
 	"targetedBy\x12\x1a\n" +
 	"\brevision\x18\x04 \x01(\x04R\brevision\x12)\n" +
-	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\"\xcb\x01\n" +
+	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
+	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\"\xfd\x01\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
 	"\bwaypoint\x18\x03 \x01(\v2\x15.tickhold.v1.WaypointH\x00R\bwaypoint\x120\n" +
-	"\afailure\x18\x04 \x01(\v2\x14.tickhold.v1.FailureH\x00R\afailureB\x06\n" +
+	"\afailure\x18\x04 \x01(\v2\x14.tickhold.v1.FailureH\x00R\afailure\x120\n" +
+	"\arevived\x18\x05 \x01(\v2\x14.tickhold.v1.RevivedH\x00R\arevivedB\x06\n" +
 	"\x04what\"g\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
@@ -1126,16 +1161,19 @@ const file_view_proto_rawDesc = "" +
 	"\x06Answer\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12-\n" +
 	"\arefusal\x18\x02 \x01(\x0e2\x13.tickhold.v1.ReasonR\arefusal\x12\x17\n" +
-	"\await_ms\x18\x03 \x01(\rR\x06waitMs*$\n" +
+	"\await_ms\x18\x03 \x01(\rR\x06waitMs*0\n" +
 	"\x04Kind\x12\n" +
 	"\n" +
 	"\x06PLAYER\x10\x00\x12\a\n" +
 	"\x03BOT\x10\x01\x12\a\n" +
-	"\x03MOB\x10\x02**\n" +
+	"\x03MOB\x10\x02\x12\n" +
+	"\n" +
+	"\x06CORPSE\x10\x03*5\n" +
 	"\x05State\x12\b\n" +
 	"\x04CALM\x10\x00\x12\f\n" +
 	"\bFIGHTING\x10\x01\x12\t\n" +
-	"\x05SLAIN\x10\x02B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\x05SLAIN\x10\x02\x12\t\n" +
+	"\x05GHOST\x10\x03B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_view_proto_rawDescOnce sync.Once
@@ -1165,8 +1203,10 @@ var file_view_proto_goTypes = []any{
 	(*Waypoint)(nil), // 10: tickhold.v1.Waypoint
 	(*Failure)(nil),  // 11: tickhold.v1.Failure
 	(*Answer)(nil),   // 12: tickhold.v1.Answer
-	(*Cell)(nil),     // 13: tickhold.v1.Cell
-	(Reason)(0),      // 14: tickhold.v1.Reason
+	(*Death)(nil),    // 13: tickhold.v1.Death
+	(*Revived)(nil),  // 14: tickhold.v1.Revived
+	(*Cell)(nil),     // 15: tickhold.v1.Cell
+	(Reason)(0),      // 16: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	4,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1177,18 +1217,20 @@ var file_view_proto_depIdxs = []int32{
 	5,  // 5: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
 	0,  // 6: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
 	1,  // 7: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	8,  // 8: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	9,  // 9: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	10, // 10: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	11, // 11: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	13, // 12: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	14, // 13: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	14, // 14: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	13, // 8: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	8,  // 9: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	9,  // 10: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	10, // 11: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	11, // 12: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	14, // 13: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	15, // 14: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	16, // 15: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	16, // 16: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1196,6 +1238,7 @@ func file_view_proto_init() {
 	if File_view_proto != nil {
 		return
 	}
+	file_death_proto_init()
 	file_map_proto_init()
 	file_reason_proto_init()
 	file_view_proto_msgTypes[5].OneofWrappers = []any{
@@ -1203,6 +1246,7 @@ func file_view_proto_init() {
 		(*Event_Speech)(nil),
 		(*Event_Waypoint)(nil),
 		(*Event_Failure)(nil),
+		(*Event_Revived)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -20,6 +20,12 @@ func (s *stage) tell(format string, args ...any) {
 }
 
 func (s *stage) listen() {
+	for _, i := range s.Incidents {
+		if s.tellsIncidents {
+			s.tell("%s", strings.TrimSpace(fmt.Sprintf("[%s/%d] %s %s %s", i.Map, i.Shard, i.Name, i.Metric, i.Detail)))
+		}
+	}
+	s.Incidents = nil
 	for _, a := range s.cast {
 		for _, m := range a.Heard {
 			if m.GetArrival() != nil {
@@ -42,10 +48,10 @@ func (s *stage) narrate(a *actor, v *proto.View) {
 		}
 	}
 	for _, e := range v.Enters {
-		if a.names[e.Status.Id] = e.Name; e.Status.Id == a.Arrival.Self {
+		if a.names[e.Status.Id] = nameOf(e); e.Status.Id == a.Arrival.Self {
 			s.tell("%s arrives in %s/%d at %s, epoch %d", a.name, a.Arrival.Map, a.Arrival.Shard, cells(e.X, e.Y), a.Arrival.Epoch)
 		} else if !a.quiet {
-			s.tell("%s sees %s", a.name, e.Name)
+			s.tell("%s sees %s", a.name, nameOf(e))
 		}
 	}
 	for _, answer := range v.Answers {
@@ -60,6 +66,13 @@ func (s *stage) narrate(a *actor, v *proto.View) {
 	}
 }
 
+func nameOf(e *proto.Entity) string {
+	if e.Kind == proto.Kind_CORPSE {
+		return e.Name + "'s corpse"
+	}
+	return e.Name
+}
+
 func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 	switch what := event.What.(type) {
 	case *proto.Event_Hit:
@@ -72,6 +85,8 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		s.tell("%s hears %s: %s", a.name, what.Speech.Name, what.Speech.Text)
 	case *proto.Event_Waypoint:
 		s.tell("%s should go to %d,%d; the way is %.2f", a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
+	case *proto.Event_Revived:
+		s.tell("%s revives: %s", a.name, what.Revived.Way.Label())
 	case *proto.Event_Failure:
 		s.tell("%s failed #%d: %s", a.name, what.Failure.Seq, what.Failure.Reason.Label())
 	}
@@ -80,6 +95,10 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 func (s *stage) tellView(a *actor) {
 	for _, id := range slices.Sorted(maps.Keys(a.Entities)) {
 		e := a.Entities[id]
+		if e.Kind == proto.Kind_CORPSE {
+			s.tell("%s: %s at %s", a.name, nameOf(e), cells(e.X, e.Y))
+			continue
+		}
 		line := fmt.Sprintf("%s at %s, %d/%d, %s", e.Name, cells(a.Position(id, int64(s.Now))), e.Status.Health, e.Status.MaxHealth, strings.ToLower(e.Status.State.String()))
 		if e.Vx != 0 || e.Vy != 0 {
 			line += fmt.Sprintf(", moving %.1f,%.1f", float64(e.Vx)/256, float64(e.Vy)/256)
@@ -115,7 +134,7 @@ func (s *stage) tellSaved(a *actor) {
 func (s *stage) tellSeats() {
 	var seats []string
 	for _, shard := range s.Roster.Status().Shards {
-		seats = append(seats, fmt.Sprintf("%s/%d=%d", shard.Map, shard.Number, shard.Seats))
+		seats = append(seats, fmt.Sprintf("%s/%d=%d%s", shard.Map, shard.Number, shard.Seats, strings.Repeat("†", shard.Corpses)))
 	}
 	s.tell("seats: %s", strings.Join(seats, " "))
 }

@@ -22,6 +22,9 @@ type Sink interface {
 // they stay in order and none is lost on the way.
 type Route struct {
 	Sink
+	// Resident marks a bot that lives in the server. Set it before the login.
+	Resident bool
+
 	character world.CharacterID
 	limit     int
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
@@ -73,6 +74,8 @@ type stage struct {
 	cast   []*actor
 	told   []string
 	began  world.Time
+
+	tellsIncidents bool
 }
 
 type actor struct {
@@ -89,16 +92,16 @@ func (s *stage) step(verb string, args []string) {
 	switch verb {
 	case "shards": // COUNT MAX CAPACITY
 		s.open(roster.Size{Count: s.number(args[0]), Max: s.number(args[1]), Capacity: s.number(args[2])})
-	case "join", "watch": // NAME MAP X,Y [HEALTH]; only a watcher tells what enters and leaves its view
-		s.join(verb == "join", args)
+	case "join", "watch", "bot": // NAME MAP X,Y [HEALTH]; only a watcher tells what enters and leaves its view
+		s.join(verb, args)
+	case "crash", "restart": // [KEY=VALUE]...
+		s.restart(verb == "crash", args)
+	case "incidents":
+		s.tellsIncidents = true
 	case "tick":
 		s.wait(10 * time.Millisecond)
 	case "wait":
-		d, err := time.ParseDuration(args[0])
-		if err != nil {
-			s.t.Fatal(err)
-		}
-		s.wait(d)
+		s.wait(s.duration(args[0]))
 	case "drain":
 		s.Send(roster.Drain{Map: args[0], Number: s.number(args[1])})
 	case "seats":
@@ -111,12 +114,46 @@ func (s *stage) step(verb string, args []string) {
 	}
 }
 
-func (s *stage) join(quiet bool, args []string) {
+func (s *stage) restart(crash bool, settings []string) {
+	if !crash {
+		s.Send(roster.Stop{})
+		s.wait(50 * time.Millisecond)
+	}
+	config := s.Config()
+	for _, setting := range settings {
+		switch key, value, _ := strings.Cut(setting, "="); key {
+		case "count":
+			config.Size.Count, config.Size.Max = s.number(value), s.number(value)
+		case "prevent_corpses":
+			config.Death.PreventCorpses = value == "true"
+		case "safe_tracking":
+			config.Death.SafeTracking = value == "true"
+		case "corpse_expiry":
+			config.Death.CorpseExpiry = s.duration(value)
+		case "resurrection_batch":
+			config.Death.Batch = s.number(value)
+		default:
+			s.t.Fatalf("%q is no setting", key)
+		}
+	}
+	s.Restart(config)
+}
+
+func (s *stage) duration(text string) time.Duration {
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return d
+}
+
+func (s *stage) join(verb string, args []string) {
 	c := world.NewCharacter(s.World, args[0], nav.Place{Map: s.World.Map(args[1]).Index, Cell: s.cell(args[2])})
 	if len(args) > 3 {
 		c.Health = s.number(args[3])
 	}
-	a := &actor{name: c.Name, id: s.Create(c), quiet: quiet}
+	c.Bot = verb == "bot"
+	a := &actor{name: c.Name, id: s.Create(c), quiet: verb != "watch"}
 	a.Client = s.Login(a.id)
 	s.actors[a.name], s.cast = a, append(s.cast, a)
 }
@@ -124,6 +161,7 @@ func (s *stage) join(quiet bool, args []string) {
 var actions = map[string]world.Action{
 	"steer": world.Steer, "walk": world.Walk, "face": world.Face, "target": world.Target, "attack": world.Attack, "say": world.Say,
 	"way": world.AskWay, "shard": world.ChangeShard, "release": world.Release, "teleport": world.Teleport, "visit": world.TeleportTo,
+	"revive": world.Revive, "smite": world.Smite,
 }
 
 func (s *stage) act(a *actor, verb string, args []string) {
@@ -145,7 +183,9 @@ func (s *stage) act(a *actor, verb string, args []string) {
 		c.X, c.Y = s.cell(args[0]).X, s.cell(args[0]).Y
 	case "target", "attack":
 		c.Entity = a.find(args[0])
-	case "say", "visit":
+	case "revive":
+		c.Way = proto.Revival(proto.Revival_value[strings.ToUpper(args[0])])
+	case "say", "visit", "smite":
 		c.Text = strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")
 	case "way", "teleport":
 		c.Text, c.X, c.Y = args[0], s.cell(args[1]).X, s.cell(args[1]).Y

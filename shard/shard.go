@@ -30,6 +30,7 @@ type Delivery struct {
 // overtakes its last. It is valid until the next step.
 type Output struct {
 	Saves      []world.Character
+	Incidents  []world.Incident
 	Deliveries []Delivery
 	Reports    []world.Report
 }
@@ -55,13 +56,16 @@ func New(config world.Config, inbox *Inbox) *Shard {
 // that has passed means at every tick.
 func (s *Shard) Due() world.Time { return s.zone.Due() }
 
+// Census counts what the shard's zone holds.
+func (s *Shard) Census() world.Census { return s.zone.Census() }
+
 // Step runs one tick at the time now, with all that is in the inbox.
 func (s *Shard) Step(now world.Time) *Output {
 	s.gather()
 	done := s.zone.Step(now, s.inputs)
 
 	clear(s.out.Deliveries)
-	s.out = Output{Saves: done.Saves, Deliveries: s.out.Deliveries[:0], Reports: done.Reports}
+	s.out = Output{Saves: done.Saves, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports}
 	for _, f := range done.Frames {
 		s.out.Deliveries = append(s.out.Deliveries, Delivery{s.routes[f.Character], f.Data})
 	}

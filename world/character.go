@@ -29,6 +29,10 @@ type Character struct {
 	Health, Level int
 	Experience    int64
 
+	Life Life
+	// Death is its latest, if it has had one.
+	Death Death
+
 	// NextBlow is when it can strike again, and CalmAt when its fight is over.
 	NextBlow, CalmAt Time
 	// QuietAt is when it has its whole allowance of chat again.

@@ -98,18 +98,19 @@ func (z *Zone) fightUntil(e *entity, calmAt Time) {
 }
 
 func (z *Zone) damage(target, attacker *entity, amount int) {
-	amount = min(amount, target.health)
-	z.setHealth(target, target.health-amount)
+	before := target.health
+	if amount < before {
+		z.setHealth(target, before-amount)
+	} else {
+		z.kill(target, attacker.name)
+	}
 	z.announce(target, &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{
-		Attacker: uint64(attacker.id), Target: uint64(target.id), Damage: uint32(amount), Fatal: !target.alive(),
+		Attacker: uint64(attacker.id), Target: uint64(target.id), Damage: uint32(before - target.health), Fatal: !target.alive(),
 	}}})
 	if target.alive() {
 		z.fightUntil(target, z.now.Add(fightLasts))
 		z.provoke(target, attacker)
-		return
-	}
-	z.die(target)
-	if target.mob != nil {
+	} else if target.mob != nil {
 		z.reward(attacker, target.mob.kind.Experience)
 	}
 }
@@ -127,15 +128,3 @@ func (z *Zone) setHealth(e *entity, health int) {
 }
 
 func (z *Zone) regenerate(e *entity) { z.setHealth(e, e.health+e.stats.Regen) }
-
-func (z *Zone) die(e *entity) {
-	z.halt(e)
-	z.aim(e, nil)
-	z.shakeOff(e)
-	z.timers.cancel(&e.timers[calmTimer])
-	if e.mob != nil {
-		z.mobDied(e)
-	} else {
-		z.save(e)
-	}
-}

@@ -19,6 +19,8 @@ const (
 	AskWay                        // Text (a map), X, Y
 	ChangeShard                   // Shard
 	Release                       // nothing
+	Revive                        // Way
+	Smite                         // Text (a character)
 	Teleport                      // Text (a map), X, Y
 	TeleportTo                    // Text (a character)
 )
@@ -36,7 +38,11 @@ type Command struct {
 	Entity EntityID
 	Shard  int
 	Text   string
+	Way    proto.Revival
 }
+
+// ForTests reports whether the action is one that players may not take.
+func (a Action) ForTests() bool { return a == Smite || a == Teleport || a == TeleportTo }
 
 func (c *Command) vector() Point  { return Point{c.X, c.Y} }
 func (c *Command) cell() nav.Cell { return nav.Cell{X: c.X, Y: c.Y} }
@@ -59,14 +65,19 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 		return refuse(c.Refused)
 	case c.Epoch != e.player.Epoch:
 		return refuse(proto.Reason_STALE_EPOCH)
-	case c.Action == Release:
-		return z.release(e, c.Seq)
-	case c.Action == AskWay:
-		return z.askWay(e, c)
-	case !e.alive():
-		return refuse(proto.Reason_DEAD)
+	}
+	if reason := e.hindrance(c.Action); reason != proto.Reason_NONE {
+		return refuse(reason)
 	}
 	switch c.Action {
+	case Release:
+		return z.release(e, c.Seq)
+	case Revive:
+		return z.revive(e, c.Way, c.Seq)
+	case Smite:
+		return z.smite(c.Text)
+	case AskWay:
+		return z.askWay(e, c)
 	case Steer:
 		z.steer(e, c.vector())
 		return accepted
@@ -90,6 +101,25 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 		return z.setOut(e, Trip{Purpose: ToCharacter, Seq: c.Seq, Name: c.Text})
 	}
 	return refuse(proto.Reason_INVALID)
+}
+
+// hindrance returns what in the state of e's life keeps it from an action.
+func (e *entity) hindrance(action Action) proto.Reason {
+	forTheDead := action == Release || action == Revive
+	forGhosts := action == Steer || action == Walk || action == Face
+	switch {
+	case action == AskWay || action == Smite:
+	case e.alive() && forTheDead:
+		return proto.Reason_NOT_DEAD
+	case e.alive():
+	case !forTheDead && (!forGhosts || e.life == Dead):
+		return proto.Reason_DEAD
+	case e.player.revival.waiting:
+		return proto.Reason_REVIVING
+	case e.life == Released || forTheDead && e.player.trip != nil:
+		return proto.Reason_IN_TRANSIT
+	}
+	return proto.Reason_NONE
 }
 
 // placeOf returns the place that a command names.

@@ -9,10 +9,11 @@
 //
 //  1. moves everyone who is moving;
 //  2. applies the inputs, one at a time;
-//  3. fires the timers that are due: mobs, regeneration and saves;
-//  4. searches for paths, within a budget;
-//  5. copies out saves and builds views;
-//  6. removes the entities that left.
+//  3. fires the timers that are due: mobs, the dead, regeneration and saves;
+//  4. revives the bots whose turn has come, and removes expired corpses;
+//  5. searches for paths, within a budget;
+//  6. copies out saves and builds views;
+//  7. removes the entities that left.
 //
 // Entities name each other by [EntityID], and look the id up when they act. From
 // the moment that an entity leaves, its id resolves to nothing.

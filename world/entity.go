@@ -23,6 +23,7 @@ type entity struct {
 	name          string
 	kind          proto.Kind
 	stats         content.Stats
+	life          Life
 	health, level int
 	facing        int // while it stands still
 
@@ -41,16 +42,17 @@ type entity struct {
 // player is what an entity has because it is a character.
 type player struct {
 	// Character is up to date but for the fields that every entity has, which
-	// [Zone.snapshot] fills in.
+	// [Zone.stateOf] fills in.
 	Character
 	viewer
 	durable uint64
 	unsaved bool
 	trip    *Trip // the one that it wants a seat for
 	way     way
+	revival revival
 }
 
-func (e *entity) alive() bool { return e.health > 0 }
+func (e *entity) alive() bool { return e.life == Alive }
 
 // entities finds entities by id.
 type entities struct {

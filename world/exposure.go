@@ -87,7 +87,9 @@ func (e *entity) status() *proto.Status {
 
 func (e *entity) state() proto.State {
 	switch {
-	case !e.alive():
+	case e.life.Ghostly():
+		return proto.State_GHOST
+	case e.life == Dead:
 		return proto.State_SLAIN
 	case e.timers[calmTimer].isSet() || e.mob != nil && e.target != 0:
 		return proto.State_FIGHTING

@@ -45,7 +45,7 @@ func (z *Zone) takeOut(e *entity) Character {
 func (z *Zone) admit(h Handoff) {
 	c := h.Character
 	switch h.Trip.Purpose {
-	case ToCell, ToGraveyard:
+	case ToCell, ToGraveyard, ToLife:
 		c.Position = Centre(h.Trip.Cell)
 	case ToCharacter:
 		host := z.character(h.Trip.Host)
@@ -57,10 +57,10 @@ func (z *Zone) admit(h Handoff) {
 	}
 	e := z.embody(c)
 	e.player.durable = h.Durable
-	if h.Trip.Purpose == ToGraveyard {
-		z.setHealth(e, e.stats.Health)
-	}
 	z.settle(e)
+	if !e.alive() {
+		z.arriveDead(e, h.Trip)
+	}
 	if h.Failure != proto.Reason_NONE {
 		z.fail(e, h.Trip.Seq, h.Failure)
 	}
@@ -68,10 +68,10 @@ func (z *Zone) admit(h Handoff) {
 
 // embody makes an entity of a character.
 func (z *Zone) embody(c Character) *entity {
-	if z.interest.buckets == nil {
+	if !z.populated {
 		z.populate()
 	}
-	e := &entity{name: c.Name, position: c.Position, facing: c.Facing, nextBlow: c.NextBlow, player: &player{Character: c}}
+	e := &entity{name: c.Name, position: c.Position, facing: c.Facing, life: c.Life, nextBlow: c.NextBlow, player: &player{Character: c}}
 	if c.Bot {
 		e.kind = proto.Kind_BOT
 	}
@@ -89,7 +89,7 @@ func (z *Zone) embody(c Character) *entity {
 func (z *Zone) rejoin(e *entity) {
 	p := e.player
 	p.Epoch++
-	p.way.seq = 0
+	p.way.seq, p.revival.seq = 0, 0
 	if p.trip != nil {
 		p.trip.Seq = 0
 	}

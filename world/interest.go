@@ -20,6 +20,7 @@ type interest struct {
 
 type bucket struct {
 	entities []*entity
+	corpses  []*corpse
 	touched  uint64
 }
 
@@ -98,4 +99,6 @@ func (g *interest) stirred(p Point, radius int32) bool {
 }
 
 // sees reports whether viewer's client may know of e.
-func (z *Zone) sees(viewer, e *entity) bool { return viewer.position.inSquare(e.position, z.sight) }
+func (z *Zone) sees(viewer, e *entity) bool {
+	return viewer.position.inSquare(e.position, z.sight) && (!e.life.Ghostly() || viewer.life.Ghostly())
+}

@@ -5,13 +5,16 @@ func (z *Zone) experienceFor(level int) int64 {
 	return int64(z.world.Player.LevelExperience) * int64(level*(level-1)/2)
 }
 
-// setLevel gives a character the stats of a level.
+// setLevel gives a character the stats of a level, in its state of life.
 func (z *Zone) setLevel(e *entity, level int) {
 	rules := &z.world.Player
 	e.level, e.stats = level, rules.Stats
 	e.stats.Health += (level - 1) * rules.HealthPerLevel
 	e.stats.MinDamage += (level - 1) * rules.DamagePerLevel
 	e.stats.MaxDamage += (level - 1) * rules.DamagePerLevel
+	if e.life.Ghostly() {
+		e.stats.Speed = z.world.Death.GhostSpeed
+	}
 }
 
 // reward gives a character experience. A new level heals it.

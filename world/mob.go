@@ -37,7 +37,7 @@ type mob struct {
 
 // populate fills the zone's spawn areas.
 func (z *Zone) populate() {
-	z.interest = newInterest(z.area.Grid.Bounds(), z.sight)
+	z.populated = true
 	for i, area := range z.area.Spawns {
 		for range area.Count {
 			z.spawn(i)

@@ -21,6 +21,20 @@ type (
 	Logout struct{}
 	// Durable says that a revision of a character is in the database.
 	Durable struct{ Revision uint64 }
+
+	// These are about a character's corpse, wherever the character is.
+
+	// Lay puts down a corpse from before a restart, or from a shard that closes.
+	Lay struct {
+		Corpse  Corpse
+		Claimed bool
+	}
+	// Claim says whether the corpse's ghost is in the world, and so on its way.
+	Claim struct{ Claimed bool }
+	// Bury says that the corpse no longer counts.
+	Bury struct{}
+	// Exhume has the zone give up every corpse, each with [Exhumed].
+	Exhume struct{}
 )
 
 func (Admit) order()   {}
@@ -30,6 +44,10 @@ func (Evict) order()   {}
 func (Rejoin) order()  {}
 func (Logout) order()  {}
 func (Durable) order() {}
+func (Lay) order()     {}
+func (Claim) order()   {}
+func (Bury) order()    {}
+func (Exhume) order()  {}
 
 // News is what a zone tells the roster about a character.
 type News interface{ news() }
@@ -48,6 +66,15 @@ type (
 	}
 	// LoggedOut gives the last state of a character that has left the world.
 	LoggedOut struct{ Character Character }
+
+	// CorpseLaid says that the character has left a corpse in the zone.
+	CorpseLaid struct{}
+	// CorpseGone says that the zone has removed the character's corpse.
+	CorpseGone struct{}
+	// Exhumed hands over a corpse, for another shard.
+	Exhumed struct{ Corpse Corpse }
+	// Revived says that the character is alive again.
+	Revived struct{}
 )
 
 func (SeatWanted) news() {}
@@ -55,8 +82,31 @@ func (Settled) news()    {}
 func (Departed) news()   {}
 func (Returned) news()   {}
 func (LoggedOut) news()  {}
+func (CorpseLaid) news() {}
+func (CorpseGone) news() {}
+func (Exhumed) news()    {}
+func (Revived) news()    {}
 
-func (z *Zone) carryOut(e *entity, order Order) {
+func (z *Zone) carryOut(id CharacterID, order Order) {
+	switch order := order.(type) {
+	case Admit:
+		z.admit(order.Handoff)
+	case Lay:
+		z.lay(order.Corpse, order.Claimed, "restored")
+	case Claim:
+		z.claim(id, order.Claimed)
+	case Bury:
+		z.bury(id)
+	case Exhume:
+		z.exhume()
+	default:
+		if e := z.character(id); e != nil { // or else the order crossed with its departure
+			z.carryOutOn(e, order)
+		}
+	}
+}
+
+func (z *Zone) carryOutOn(e *entity, order Order) {
 	switch order := order.(type) {
 	case Depart:
 		z.depart(e)
@@ -67,6 +117,7 @@ func (z *Zone) carryOut(e *entity, order Order) {
 	case Rejoin:
 		z.rejoin(e)
 	case Logout:
+		z.releaseAtLogout(e)
 		z.report(e.player.ID, LoggedOut{z.takeOut(e)})
 	case Durable:
 		e.player.durable = max(e.player.durable, order.Revision)

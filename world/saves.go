@@ -34,15 +34,21 @@ func (z *Zone) snapshot(e *entity) Character {
 	p := e.player
 	p.unsaved = false
 	p.Revision++
-	p.Map, p.Shard, p.Position, p.Facing = z.area.Name, z.config.Shard, e.position, e.facing
-	p.Health, p.Level, p.NextBlow, p.CalmAt = e.health, e.level, e.nextBlow, 0
-	if calm := &e.timers[calmTimer]; calm.isSet() {
-		p.CalmAt = calm.at
-	}
-	z.out.Saves = append(z.out.Saves, p.Character)
+	z.out.Saves = append(z.out.Saves, z.stateOf(e))
 	z.changedSelf(e)
 	if z.timers.cancel(&e.timers[saveTimer]); e.moving() {
 		z.saveSoon(e)
+	}
+	return p.Character
+}
+
+// stateOf returns a character as it is now.
+func (z *Zone) stateOf(e *entity) Character {
+	p := e.player
+	p.Map, p.Shard, p.Position, p.Facing = z.area.Name, z.config.Shard, e.position, e.facing
+	p.Life, p.Health, p.Level, p.NextBlow, p.CalmAt = e.life, e.health, e.level, e.nextBlow, 0
+	if calm := &e.timers[calmTimer]; calm.isSet() {
+		p.CalmAt = calm.at
 	}
 	return p.Character
 }

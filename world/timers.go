@@ -1,11 +1,9 @@
 package world
 
-import "container/heap"
-
 type timerKind uint8
 
 const (
-	thinkTimer timerKind = iota
+	thinkTimer timerKind = iota // a mob's next thought, or what next befalls a character that is not alive
 	regenTimer
 	calmTimer
 	saveTimer
@@ -19,43 +17,26 @@ type timer struct {
 	at      Time
 	order   uint64 // of setting, which breaks ties
 	subject uint64 // an entity, or the index of a spawn area
-	place   int32  // in the heap, from 1; 0 while it is not set
+	place   int32  // in the agenda, from 1; 0 while it is not set
 	kind    timerKind
 }
 
 func (t *timer) isSet() bool { return t.place != 0 }
 
-// timers is the timers that are set, the earliest first.
+func (t *timer) due() (Time, uint64) { return t.at, t.order }
+func (t *timer) slot() *int32        { return &t.place }
+
+// timers is the timers that are set.
 type timers struct {
-	heap  timerHeap
+	agenda[*timer]
 	count uint64
 }
 
 func (q *timers) set(t *timer, at Time) {
 	q.count++
 	t.at, t.order = at, q.count
-	if t.isSet() {
-		heap.Fix(&q.heap, int(t.place-1))
-	} else {
-		heap.Push(&q.heap, t)
-	}
+	q.file(t)
 }
-
-func (q *timers) cancel(t *timer) {
-	if t.isSet() {
-		heap.Remove(&q.heap, int(t.place-1))
-	}
-}
-
-// next returns when the earliest timer is due.
-func (q *timers) next() Time {
-	if len(q.heap) == 0 {
-		return Never
-	}
-	return q.heap[0].at
-}
-
-func (q *timers) pop() *timer { return heap.Pop(&q.heap).(*timer) }
 
 // schedule sets one of e's timers, in place of any earlier setting.
 func (z *Zone) schedule(e *entity, kind timerKind, at Time) {
@@ -66,14 +47,19 @@ func (z *Zone) schedule(e *entity, kind timerKind, at Time) {
 
 func (z *Zone) fireTimers() {
 	for z.timers.next() <= z.now {
-		t := z.timers.pop()
+		t := z.timers.agenda[0]
+		z.timers.cancel(t)
 		if t.kind == respawnTimer {
 			z.spawn(int(t.subject))
 			continue
 		}
 		switch e := z.entities.get(EntityID(t.subject)); t.kind {
 		case thinkTimer:
-			z.think(e)
+			if e.mob != nil {
+				z.think(e)
+			} else {
+				z.moveOn(e)
+			}
 		case regenTimer:
 			z.regenerate(e)
 		case calmTimer:
@@ -82,30 +68,4 @@ func (z *Zone) fireTimers() {
 			z.save(e)
 		}
 	}
-}
-
-type timerHeap []*timer
-
-func (h timerHeap) Len() int { return len(h) }
-
-func (h timerHeap) Less(i, j int) bool {
-	return h[i].at < h[j].at || h[i].at == h[j].at && h[i].order < h[j].order
-}
-
-func (h timerHeap) Swap(i, j int) {
-	h[i], h[j] = h[j], h[i]
-	h[i].place, h[j].place = int32(i+1), int32(j+1)
-}
-
-func (h *timerHeap) Push(x any) {
-	t := x.(*timer)
-	*h = append(*h, t)
-	t.place = int32(len(*h))
-}
-
-func (h *timerHeap) Pop() any {
-	last := len(*h) - 1
-	t := (*h)[last]
-	(*h)[last], *h, t.place = nil, (*h)[:last], 0
-	return t
 }

@@ -19,8 +19,10 @@ const (
 	ToShard
 	// Evicted is a change of shard because the old one is closing.
 	Evicted
-	// ToGraveyard brings a dead character back to life.
+	// ToGraveyard takes a released character to where its ghost starts.
 	ToGraveyard
+	// ToLife takes a character to where it comes back to life.
+	ToLife
 )
 
 // Trip is where a character is going.
@@ -35,10 +37,15 @@ type Trip struct {
 	// Name is whom a ToCharacter trip is to. The roster finds that Host.
 	Name string
 	Host CharacterID
+	// Way is how a ToLife trip revives.
+	Way proto.Revival
+	// Afterlife is whether the character set out dead or as a ghost. Its Shard is
+	// then set on the way to the map where it died.
+	Afterlife bool
 }
 
 // Forced reports whether the trip gets a seat even where all shards are full.
-func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Purpose == ToGraveyard }
+func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Afterlife }
 
 // crossWarps fires the warp that a character has just stepped into. One that it
 // was already in, as after arriving on it, does not fire.
@@ -66,13 +73,6 @@ func (z *Zone) teleport(e *entity, c *Command) refusal {
 	return z.setOut(e, z.tripTo(to, ToCell, c.Seq))
 }
 
-func (z *Zone) release(e *entity, seq uint32) refusal {
-	if e.alive() {
-		return refuse(proto.Reason_NOT_DEAD)
-	}
-	return z.setOut(e, z.tripTo(z.world.Graveyard(z.placeAt(e)), ToGraveyard, seq))
-}
-
 func (z *Zone) tripTo(to nav.Place, purpose Purpose, seq uint32) Trip {
 	return Trip{Purpose: purpose, Seq: seq, Map: z.world.Maps[to.Map].Name, Cell: to.Cell}
 }
@@ -81,6 +81,9 @@ func (z *Zone) tripTo(to nav.Place, purpose Purpose, seq uint32) Trip {
 func (z *Zone) setOut(e *entity, trip Trip) refusal {
 	if e.player.trip != nil {
 		return refuse(proto.Reason_IN_TRANSIT)
+	}
+	if trip.Afterlife = !e.alive(); trip.Afterlife && trip.Map == e.player.Death.Map {
+		trip.Shard = e.player.Death.Shard
 	}
 	z.halt(e)
 	e.player.trip = &trip
@@ -92,4 +95,5 @@ func (z *Zone) setOut(e *entity, trip Trip) refusal {
 func (z *Zone) stay(e *entity, reason proto.Reason) {
 	z.fail(e, e.player.trip.Seq, reason)
 	e.player.trip = nil
+	z.planAfterlife(e, z.now)
 }

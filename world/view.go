@@ -18,6 +18,7 @@ const (
 type viewer struct {
 	epoch   uint64 // of its Arrival
 	known   []EntityID
+	corpses corpseView
 	ack     uint32
 	pending []byte // encoded events and answers
 
@@ -77,11 +78,11 @@ func (z *Zone) fail(e *entity, seq uint32, reason proto.Reason) {
 	z.tell(e, &proto.Event{What: &proto.Event_Failure{Failure: &proto.Failure{Seq: seq, Reason: reason}}})
 }
 
-// announce sends an event to everyone who sees e, with their next view.
+// announce sends an event to everyone in sight of e, with their next view.
 func (z *Zone) announce(e *entity, event *proto.Event) {
 	encoded := wire.AppendEvent(nil, event)
 	for other := range z.interest.near(e.position, z.sight) {
-		if other.player != nil && z.sees(other, e) {
+		if other.player != nil {
 			other.player.pending = append(other.player.pending, encoded...)
 		}
 	}
@@ -125,6 +126,7 @@ func (z *Zone) send(e *entity, surroundings bool) {
 			z.updateKnown(e)
 			z.addEnters(e)
 		}
+		z.updateCorpses(e)
 		if p.newSelf {
 			p.newSelf = false
 			w.Self(z.self(e))
@@ -195,6 +197,9 @@ func (z *Zone) self(e *entity) *proto.Self {
 	self := &proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable}
 	if e.level < z.world.Player.MaxLevel {
 		self.NextLevel = uint64(z.experienceFor(e.level + 1))
+	}
+	if !e.alive() {
+		self.Death = z.deathNotice(e)
 	}
 	for _, id := range e.targetedBy[:min(len(e.targetedBy), maxTargetedBy)] {
 		self.TargetedBy = append(self.TargetedBy, uint64(id))

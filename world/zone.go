@@ -2,6 +2,7 @@ package world
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/wire"
@@ -17,6 +18,9 @@ type Config struct {
 	// SearchBudget is how many cells the searches of one step may visit.
 	SearchBudget int
 	Seed         uint64
+	Death        DeathConfig
+	// Hooks are called in order. They belong to this zone alone.
+	Hooks []Hooks
 }
 
 // Input is one thing for a step to do: an order if there is one, or else a command.
@@ -30,9 +34,10 @@ type Input struct {
 // a change before its save is queued. It is valid until the next step.
 type Output struct {
 	// Saves must be committed together.
-	Saves   []Character
-	Frames  []Frames
-	Reports []Report
+	Saves     []Character
+	Incidents []Incident
+	Frames    []Frames
+	Reports   []Report
 }
 
 // Frames is all that one step sends to a character's client.
@@ -62,6 +67,10 @@ type Zone struct {
 	interest   interest
 	timers     timers
 	searches   searches
+	corpses    corpses
+	revivals   revivals
+	hooks      []Hooks
+	populated  bool
 	movers     []EntityID
 	changed    []EntityID // since the last view
 	lastView   int64      // the beat of the view rate
@@ -75,11 +84,14 @@ type Zone struct {
 
 // NewZone returns an empty zone. Its mobs appear with its first character.
 func NewZone(config Config) *Zone {
+	sight := units(config.World.Player.Sight)
 	return &Zone{
 		config:     config,
 		world:      config.World,
 		area:       config.Map,
-		sight:      units(config.World.Player.Sight),
+		sight:      sight,
+		interest:   newInterest(config.Map.Grid.Bounds(), sight),
+		hooks:      append(slices.Clip(config.Hooks), corpsePrevention{}),
 		random:     rand.New(rand.NewPCG(config.Seed, uint64(config.Map.Index))),
 		characters: map[CharacterID]EntityID{},
 	}
@@ -88,7 +100,7 @@ func NewZone(config Config) *Zone {
 // Step brings the zone to the time now, which must not be before that of the
 // last step, and applies inputs in order. Each command is answered once.
 func (z *Zone) Step(now Time, inputs []Input) *Output {
-	z.out = Output{Saves: z.out.Saves[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
+	z.out = Output{Saves: z.out.Saves[:0], Incidents: z.out.Incidents[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
 	z.writer.Reset()
 
 	z.move(now)
@@ -96,6 +108,8 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 		z.apply(&inputs[i])
 	}
 	z.fireTimers()
+	z.reviveBots()
+	z.expireCorpses()
 	z.search()
 	z.copySaves()
 	z.buildViews()
@@ -112,18 +126,29 @@ func (z *Zone) Due() Time {
 	if len(z.characters) > 0 {
 		return z.now
 	}
-	return Never
+	return z.corpses.due.next()
+}
+
+// Census counts what a zone holds.
+type Census struct {
+	// Entities is the characters and the mobs.
+	Entities, Characters, Corpses, Timers int
+	// Reviving is the bots that wait for their turn.
+	Reviving int
+}
+
+// Census returns the zone's counts.
+func (z *Zone) Census() Census {
+	return Census{
+		Entities: max(len(z.entities.slots)-1, 0) - len(z.entities.free), Characters: len(z.characters),
+		Corpses: len(z.corpses.byOwner), Timers: len(z.timers.agenda), Reviving: len(z.revivals.line),
+	}
 }
 
 func (z *Zone) apply(in *Input) {
-	e := z.character(in.Character)
-	switch admit, admitting := in.Order.(Admit); {
-	case admitting:
-		z.admit(admit.Handoff)
-	case e == nil: // a notice that crossed with the character's departure
-	case in.Order != nil:
-		z.carryOut(e, in.Order)
-	default:
+	if in.Order != nil {
+		z.carryOut(in.Character, in.Order)
+	} else if e := z.character(in.Character); e != nil {
 		z.answer(e, &in.Command, z.obey(e, &in.Command))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/testing/protocmp"
@@ -29,8 +30,10 @@ type arena struct {
 	sent    map[CharacterID]uint32
 }
 
+var lenient = DeathConfig{CorpseExpiry: 5 * time.Second, Batch: 10, Patience: time.Hour}
+
 func newArena(t testing.TB, w *content.World, budget int) *arena {
-	zone := NewZone(Config{World: w, Map: w.Maps[0], Shard: 1, ViewRate: 20, SearchBudget: budget, Seed: 1})
+	zone := NewZone(Config{World: w, Map: w.Maps[0], Shard: 1, ViewRate: 20, SearchBudget: budget, Seed: 1, Death: lenient})
 	return &arena{Zone: zone, t: t, time: 1_000_000, screens: map[CharacterID]*worldtest.Screen{}, sent: map[CharacterID]uint32{}}
 }
 
@@ -80,10 +83,12 @@ speed = %v
 -- mobs.toml --
 [wolf]
 notice = 4
+max_damage = 60
 respawn = "1s"
 -- maze --
 %sspawn 1,1,39,39 wolf 40
-warp 0,20,1,3 maze 30,0`, speed, &rows))
+warp 0,20,1,3 maze 30,0
+graveyard 0,0`, speed, &rows))
 }
 
 // riot plays random commands, and calls check after each round of views.
@@ -100,8 +105,15 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 			switch e := a.character(id); {
 			case e == nil:
 				a.join(id, nav.Cell{X: random.Int32N(40)})
-			case !e.alive() || random.IntN(40) == 0:
+			case e.player.trip != nil:
+				a.order(id, Stay{})
+				a.setLife(e, Ghost) // there is no roster, so it haunts where it fell
+			case random.IntN(40) == 0:
 				a.order(id, Logout{})
+			case e.life == Dead:
+				a.do(id, Command{Action: Release})
+			case e.life == Ghost && random.IntN(10) == 0:
+				a.do(id, Command{Action: Revive})
 			default:
 				a.do(id, Command{
 					Action: []Action{Steer, Steer, Walk, Walk, Face, Target, Attack, Attack, Say, AskWay}[random.IntN(10)],
@@ -120,13 +132,18 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 }
 
 func TestEachClientsViewEqualsTheZone(t *testing.T) {
+	states := map[Life]bool{}
 	for seed := range uint64(6) {
 		riot(t, seed, func(a *arena) {
 			for _, id := range a.viewers {
 				a.checkScreen(a.entities.get(id))
+				states[a.entities.get(id).life] = true
 			}
 			a.checkBooks()
 		})
+	}
+	if len(states) != 4 {
+		t.Errorf("the only states of life were %v", states)
 	}
 }
 
@@ -147,6 +164,13 @@ func (a *arena) checkScreen(viewer *entity) {
 		}
 		if x, y := screen.Position(uint64(e.id), int64(a.now)); !e.position.inSquare(Point{x, y}, 1) {
 			a.t.Fatalf("%s is at %v, and %s sees it at %d,%d", e.name, e.position, viewer.name, x, y)
+		}
+	}
+	for _, c := range a.corpses.due {
+		if shown := screen.Entities[uint64(c.id())]; (shown != nil) != Centre(viewer.position.Cell()).inSquare(c.position, a.sight) {
+			a.t.Fatalf("%s at %v is shown %v of the corpse at %v", viewer.name, viewer.position, shown, c.position)
+		} else if shown != nil {
+			seen++
 		}
 	}
 	if seen != len(screen.Entities) || screen.Answered != a.sent[viewer.player.ID] {
@@ -288,7 +312,7 @@ func TestAnEmptyZoneSleepsAndJumpsForward(t *testing.T) {
 		a.tick(100)
 	}
 	if a.timers.next() != Never {
-		t.Errorf("%d timers still run for mobs that nobody sees", len(a.timers.heap))
+		t.Errorf("%d timers still run for mobs that nobody sees", len(a.timers.agenda))
 	}
 }
 

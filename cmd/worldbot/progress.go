@@ -22,8 +22,8 @@ type progress struct {
 func newProgress(w io.Writer) *progress { return &progress{w: w, terminal: cli.IsTerminal(w)} }
 
 func (p *progress) show(r *load.Report) {
-	line := fmt.Sprintf("%4.0fs  %d/%d online  %d kills  %d handoffs  command p99 %.0f ms",
-		r.Seconds, r.Bots.Online, r.Bots.Requested, r.Kills, r.Handoffs, r.Latency.Command.P99)
+	line := fmt.Sprintf("%4.0fs  %d/%d online  %d kills  %d handoffs  %d deaths  %d revived  command p99 %.0f ms",
+		r.Seconds, r.Bots.Online, r.Bots.Requested, r.Kills, r.Handoffs, r.Deaths, r.Resurrections, r.Latency.Command.P99)
 	if p.shown++; p.terminal {
 		fmt.Fprintf(p.w, "\r\x1b[K%s", line)
 	} else if p.shown%logEvery == 0 {

@@ -24,7 +24,8 @@ at the end, or if the server broke a rule of the protocol.
 
 Scenarios:
   play   roam, fight and travel
-  warp   change map or shard as fast as the server allows`,
+  warp   change map or shard as fast as the server allows
+  wipe   gather, die in one tick, and come back to life; it ends when all are back`,
 		Example: "  worldbot run --bots 1000 --duration 60s --json report.json",
 		Args:    cobra.NoArgs,
 	}

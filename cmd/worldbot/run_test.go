@@ -13,7 +13,7 @@ import (
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
-func TestMain(m *testing.M) { servertest.Main(m, app.Main) }
+func TestMain(m *testing.M) { servertest.Main(m, func() { app.Main() }) }
 
 type outcome struct {
 	load.Report

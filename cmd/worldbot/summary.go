@@ -22,7 +22,10 @@ func printSummary(w io.Writer, r *load.Report) error {
 	fmt.Fprintf(t, "commands\t%d, of which %d refused%s\n", r.Latency.Command.Count, sum(r.Refusals), breakdown(r.Refusals))
 	fmt.Fprintf(t, "handoffs\t%d, into %d maps\n", r.Handoffs, len(r.HandoffsByMap))
 	fmt.Fprintf(t, "kills\t%d, on %d maps\n", r.Kills, len(r.KillsByMap))
-	fmt.Fprintf(t, "deaths\t%d, and %d resurrections\n", r.Deaths, r.Resurrections)
+	fmt.Fprintf(t, "deaths\t%d, and %d resurrections%s\n", r.Deaths, r.Resurrections, breakdown(r.RevivalsByWay))
+	if r.DeathsInOneTick > 0 {
+		fmt.Fprintf(t, "wipe\t%d died in one tick of one shard\n", r.DeathsInOneTick)
+	}
 	fmt.Fprintf(t, "received\t%.0f updates and %.0f kB a second\n", r.UpdatesPerSecond, r.BytesPerSecond/1000)
 	fmt.Fprintf(t, "violations\t%d\n", r.ViolationCount)
 	for _, v := range r.Violations[:min(len(r.Violations), shownViolations)] {

@@ -4,6 +4,7 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -21,8 +22,12 @@ type Config struct {
 	// Key is the server's bot key.
 	Key      string
 	Scenario Scenario
-	Seed     uint64
-	Maps     *client.Maps
+	// Raid is needed by the scenario Wipe.
+	Raid *Raid
+	// Mishaps, if set, is the mean time after which it kills itself with a test command.
+	Mishaps time.Duration
+	Seed    uint64
+	Maps    *client.Maps
 	// Note, if set, is told all that happens to the bot.
 	Note func(Note)
 }
@@ -38,16 +43,19 @@ var ErrLeft = errors.New("the bot has left the world")
 
 // Bot is one connection's player. Only one goroutine may use it.
 type Bot struct {
-	config  Config
-	session *client.Session
-	brain   brain
-	random  *rand.Rand
+	config    Config
+	session   *client.Session
+	brain     brain
+	afterlife afterlife
+	random    *rand.Rand
 
 	now, started time.Time
 	thinkAt      time.Time   // when the brain planned its next thought
 	waiting      []time.Time // when each unanswered command was planned
 	trip         trip
-	diedAt       time.Time // zero while it lives
+	mishapAt     time.Time
+	enteredAt    world.Time
+	err          error // what ends it
 	online       bool
 	leaving      bool
 }
@@ -93,13 +101,13 @@ func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
 	for _, v := range b.session.Violations() {
 		b.note(Note{Kind: Violated, Violation: v})
 	}
-	if err != nil {
+	if err = cmp.Or(err, b.err); err != nil {
 		return nil, err
 	}
 	if len(b.waiting) > 0 && now.Sub(b.waiting[0]) > patience {
-		v := client.Violation{Rule: client.Unanswered, Detail: fmt.Sprintf("a command had no answer for %v", patience)}
-		b.note(Note{Kind: Violated, Violation: v})
-		return nil, errors.New(v.Detail)
+		err := fmt.Errorf("a command had no answer for %v", patience)
+		b.violate(client.Unanswered, err.Error())
+		return nil, err
 	}
 	if b.playing() && !now.Before(b.thinkAt) {
 		b.thinkAt = now.Add(b.think())
@@ -115,12 +123,39 @@ func (b *Bot) think() time.Duration {
 	switch me := view.Me(); {
 	case me == nil || view.Area == nil || b.trip.seq != 0:
 		return thinkPause
-	case me.State == proto.State_SLAIN:
-		return b.mourn()
+	case (me.State == proto.State_SLAIN || me.State == proto.State_GHOST) != (b.afterlife.death != nil):
+		return thinkPause // an event has overtaken the view that shows it
+	case b.afterlife.death == nil && b.hasMishap():
+		b.do(client.Smite(me.Name))
+		return thinkPause
 	case me.Velocity != world.Point{}:
 		b.note(Note{Kind: Walked})
 	}
-	return b.brain.think(b)
+	return b.mind().think(b)
+}
+
+// mind returns what decides for the bot in its state of life.
+func (b *Bot) mind() mind {
+	if b.afterlife.death != nil {
+		return &b.afterlife
+	}
+	return b.brain
+}
+
+// thinkNow brings the next thought forward, for news that is worth acting on.
+func (b *Bot) thinkNow() {
+	if b.now.Before(b.thinkAt) {
+		b.thinkAt = b.now
+	}
+}
+
+func (b *Bot) hasMishap() bool {
+	if b.config.Mishaps == 0 || b.now.Before(b.mishapAt) {
+		return false
+	}
+	planned := !b.mishapAt.IsZero()
+	b.mishapAt = b.now.Add(time.Duration(b.random.ExpFloat64() * float64(b.config.Mishaps)))
+	return planned
 }
 
 func (b *Bot) readAll() error {

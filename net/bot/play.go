@@ -32,7 +32,9 @@ func (p *player) arrived(b *Bot) {
 	p.foe, p.shunned, p.leaveAt = 0, 0, b.now.Add(b.between(minStay, maxStay))
 }
 
-func (p *player) failed(_ *Bot, reason proto.Reason) {
+func (p *player) revived(b *Bot, _ Note) { p.arrived(b) }
+
+func (p *player) failed(_ *Bot, _ uint32, reason proto.Reason) {
 	switch {
 	case reason == proto.Reason_COOLDOWN || reason == proto.Reason_OUT_OF_RANGE || reason == proto.Reason_STALE_EPOCH:
 	case p.foe != 0:

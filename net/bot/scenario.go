@@ -14,14 +14,20 @@ const (
 	Play Scenario = "play"
 	// Warp changes map or shard as fast as it may.
 	Warp Scenario = "warp"
+	// Wipe gathers the bots of a [Raid], kills them all in one tick, and follows
+	// each back to life.
+	Wipe Scenario = "wipe"
 )
 
 // Scenarios lists every scenario.
-func Scenarios() []Scenario { return []Scenario{Play, Warp} }
+func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe} }
 
 func (s Scenario) brain() brain {
-	if s == Warp {
+	switch s {
+	case Warp:
 		return &warper{}
+	case Wipe:
+		return &wiper{}
 	}
 	return &player{}
 }
@@ -29,14 +35,21 @@ func (s Scenario) brain() brain {
 // thinkPause is the usual time between thoughts, about a person's reaction time.
 const thinkPause = 250 * time.Millisecond
 
-// brain decides what a living bot does.
-type brain interface {
+// mind decides what a bot does.
+type mind interface {
 	// think acts, and returns how long to wait before the next thought. The view
 	// has its map and the bot's own entity.
 	think(b *Bot) time.Duration
 	// arrived is called at each fresh view.
 	arrived(b *Bot)
 	// failed is called when a command is refused or comes to nothing.
-	failed(b *Bot, reason proto.Reason)
+	failed(b *Bot, seq uint32, reason proto.Reason)
 	shownWay(*proto.Waypoint)
+}
+
+// brain is the mind of a living bot.
+type brain interface {
+	mind
+	// revived is called with the note of a return to life.
+	revived(b *Bot, n Note)
 }

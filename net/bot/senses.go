@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
 )
 
 // NoteKind is what a [Note] tells of.
@@ -17,8 +18,8 @@ const (
 	HandedOff                 // Took, if a command began it
 	Walked                    // it is on the move
 	Killed
-	Died
-	Revived  // Took, since the death
+	Died     // Death
+	Revived  // Death, Way; Took, unless it logged in dead
 	Updated  // Count: of entities that entered, moved or changed
 	Violated // Violation
 )
@@ -30,6 +31,8 @@ type Note struct {
 	Took      time.Duration
 	Refusal   proto.Reason
 	Count     int
+	Death     *proto.Death
+	Way       proto.Revival
 	Violation client.Violation
 }
 
@@ -41,6 +44,10 @@ func (b *Bot) note(n Note) {
 		n.Map = view.Map
 	}
 	b.config.Note(n)
+}
+
+func (b *Bot) violate(rule client.Rule, detail string) {
+	b.note(Note{Kind: Violated, Violation: client.Violation{Rule: rule, Detail: detail}})
 }
 
 func (b *Bot) arrive() {
@@ -57,7 +64,7 @@ func (b *Bot) arrive() {
 		b.note(Note{Kind: HandedOff})
 	}
 	b.trip, b.thinkAt = trip{}, b.now
-	b.brain.arrived(b)
+	b.mind().arrived(b)
 }
 
 func (b *Bot) see(update *proto.View) {
@@ -68,6 +75,10 @@ func (b *Bot) see(update *proto.View) {
 	if n := len(update.Enters) + len(update.Moved) + len(update.Statuses); n > 0 {
 		b.note(Note{Kind: Updated, Count: n})
 	}
+	if b.enteredAt == 0 {
+		b.enteredAt = world.Time(update.Time)
+	}
+	b.feel(update.Self.GetDeath())
 	for _, event := range update.Events {
 		b.witness(event)
 	}
@@ -80,9 +91,6 @@ func (b *Bot) see(update *proto.View) {
 			b.failed(a.Seq, a.Refusal)
 		}
 	}
-	if me := view.Me(); me != nil {
-		b.feel(me)
-	}
 }
 
 func (b *Bot) witness(event *proto.Event) {
@@ -94,7 +102,10 @@ func (b *Bot) witness(event *proto.Event) {
 	case *proto.Event_Failure:
 		b.failed(what.Failure.Seq, what.Failure.Reason)
 	case *proto.Event_Waypoint:
-		b.brain.shownWay(what.Waypoint)
+		b.mind().shownWay(what.Waypoint)
+		b.thinkNow()
+	case *proto.Event_Revived:
+		b.revived(what.Revived.Way)
 	}
 }
 
@@ -102,23 +113,5 @@ func (b *Bot) failed(seq uint32, reason proto.Reason) {
 	if seq == b.trip.seq {
 		b.trip = trip{}
 	}
-	b.brain.failed(b, reason)
-}
-
-// feel notices the bot's own death, and its return to life.
-func (b *Bot) feel(me *client.Entity) {
-	switch dead := me.State == proto.State_SLAIN; {
-	case dead && b.diedAt.IsZero():
-		b.diedAt = b.now
-		b.note(Note{Kind: Died})
-	case !dead && !b.diedAt.IsZero():
-		b.note(Note{Kind: Revived, Took: b.now.Sub(b.diedAt)})
-		b.diedAt = time.Time{}
-	}
-}
-
-// mourn is what every bot does while it is dead.
-func (b *Bot) mourn() time.Duration {
-	b.setOut(client.Release())
-	return thinkPause
+	b.mind().failed(b, seq, reason)
 }

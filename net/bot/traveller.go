@@ -49,24 +49,34 @@ func (t *traveller) elsewhere(b *Bot) *proto.Place {
 
 // travel takes the next step towards the goal, and reports whether there is one.
 func (t *traveller) travel(b *Bot) bool {
-	view := b.session.View
-	switch {
-	case t.goal == nil || t.goal.Map == view.Map:
+	if t.goal == nil || t.goal.Map == b.session.View.Map {
 		t.goal = nil
 		return false
-	case t.waypoint != nil:
-		b.do(client.Walk(*t.waypoint))
-		t.waypoint = nil
-	case t.asking || b.walking():
-	default:
-		if door, ok := b.doorTo(t.goal); ok {
-			b.do(client.Walk(door))
-		} else {
-			t.asking = true
-			b.do(client.AskWay(t.goal))
-		}
+	}
+	if t.followWay(b) {
+		return true
+	}
+	if door, ok := b.doorTo(t.goal); ok {
+		b.do(client.Walk(door))
+	} else {
+		t.askWay(b, t.goal)
 	}
 	return true
+}
+
+// followWay walks to the waypoint, and reports whether the bot is under way or
+// still waits for one.
+func (t *traveller) followWay(b *Bot) bool {
+	if t.waypoint != nil {
+		b.do(client.Walk(*t.waypoint))
+		t.waypoint = nil
+	}
+	return t.asking || b.walking()
+}
+
+func (t *traveller) askWay(b *Bot, to *proto.Place) {
+	t.asking = true
+	b.do(client.AskWay(to))
 }
 
 // doorTo returns a cell of a warp on this map that leads to a place, if the bot
@@ -86,14 +96,21 @@ func (b *Bot) doorTo(place *proto.Place) (nav.Cell, bool) {
 // roam walks somewhere near.
 func (b *Bot) roam() {
 	const radius = 12
-	grid, here := b.session.View.Area.Grid, b.position().Cell()
-	for range 8 {
-		to := nav.Cell{X: here.X + b.random.Int32N(2*radius+1) - radius, Y: here.Y + b.random.Int32N(2*radius+1) - radius}
-		if grid.Connected(here, to) && grid.WarpAt(to) == nav.NoWarp {
-			b.do(client.Walk(to))
-			return
+	if to, ok := b.somewhere(b.session.View.Area.Grid, b.position().Cell(), radius); ok {
+		b.do(client.Walk(to))
+	}
+}
+
+// somewhere returns a cell to stand in that can be reached from another, within
+// a radius of it. If it finds none it returns that other.
+func (b *Bot) somewhere(grid *nav.Grid, from nav.Cell, radius int32) (cell nav.Cell, found bool) {
+	for range 32 {
+		cell = nav.Cell{X: from.X + b.random.Int32N(2*radius+1) - radius, Y: from.Y + b.random.Int32N(2*radius+1) - radius}
+		if grid.Connected(from, cell) && grid.WarpAt(cell) == nav.NoWarp {
+			return cell, true
 		}
 	}
+	return from, false
 }
 
 func (b *Bot) position() world.Point {

@@ -21,7 +21,9 @@ func (w *warper) arrived(b *Bot) {
 	w.hurry(b)
 }
 
-func (w *warper) failed(b *Bot, _ proto.Reason) {
+func (w *warper) revived(b *Bot, _ Note) { w.arrived(b) }
+
+func (w *warper) failed(b *Bot, _ uint32, _ proto.Reason) {
 	w.forgetWay()
 	w.goal, w.stuckHere = nil, true
 	w.hurry(b)

@@ -17,6 +17,7 @@ const (
 	AnsweredTwice Rule = "answered_twice"
 	EpochWentBack Rule = "epoch_went_back"
 	MalformedView Rule = "malformed_view"
+	WrongPlace    Rule = "wrong_place"
 )
 
 // Violation is a broken rule.

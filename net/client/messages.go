@@ -78,6 +78,11 @@ func Release() *proto.Command {
 	return &proto.Command{Action: &proto.Command_Release{Release: &proto.Release{}}}
 }
 
+// Revive returns the command to come back to life in a way.
+func Revive(way proto.Revival) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Revive{Revive: way}}
+}
+
 // Teleport returns the test command to go straight to a place.
 func Teleport(to *proto.Place) *proto.Command {
 	return &proto.Command{Action: &proto.Command_Teleport{Teleport: to}}
@@ -86,4 +91,10 @@ func Teleport(to *proto.Place) *proto.Command {
 // TeleportTo returns the test command to go straight to a character.
 func TeleportTo(name string) *proto.Command {
 	return &proto.Command{Action: &proto.Command_TeleportTo{TeleportTo: name}}
+}
+
+// Smite returns the test command that kills the bot with a name in this shard, or
+// with a '*' at the end, all whose names start so.
+func Smite(name string) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Smite{Smite: name}}
 }

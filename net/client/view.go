@@ -20,7 +20,7 @@ type View struct {
 	received time.Time
 }
 
-// Entity is a character or a mob in sight.
+// Entity is a character, a mob or a corpse in sight.
 type Entity struct {
 	*proto.Status
 	Kind     proto.Kind

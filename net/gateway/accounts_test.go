@@ -125,6 +125,7 @@ func TestTestCommandsNeedABotAndTheSetting(t *testing.T) {
 	converse(t, realm, person, exchange{request: client.Register("ada", password)}, exchange{request: client.CreateCharacter("ada")}, exchange{request: client.Enter(1)})
 	realm.While(func() {
 		equal(t, "a person's teleport", reasonOf(t, person.Do(realm.Ctx, client.Teleport(toCave))), proto.Reason_FORBIDDEN)
+		equal(t, "a person's smite", reasonOf(t, person.Do(realm.Ctx, client.Smite("*"))), proto.Reason_FORBIDDEN)
 	})
 
 	strict := start(t, func(c *realmtest.Config) { c.Gateway.TestCommands = false })

@@ -107,7 +107,9 @@ func (c *connection) closed() {
 	c.session.hangUp()
 	c.act()
 	delete(c.hub.connections, c)
-	c.hub.gateway.closed()
+	if !c.hub.resident {
+		c.hub.gateway.closed()
+	}
 }
 
 func (c *connection) logDrop() {

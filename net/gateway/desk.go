@@ -14,6 +14,9 @@ type desk struct {
 	hashers                 int
 }
 
+// residentTickets is room for residents, who are no connections and log in a few at a time.
+const residentTickets = 1024
+
 type ticket struct {
 	request request
 	deliver func(reply)
@@ -26,7 +29,7 @@ func newDesk(config *Config) *desk {
 		passwords: make(chan ticket, config.Passwords.Queue),
 		// A session has one request at a time.
 		people: make(chan ticket, config.Limits.Connections),
-		bots:   make(chan ticket, config.Limits.Connections),
+		bots:   make(chan ticket, config.Limits.Connections+residentTickets),
 	}
 }
 

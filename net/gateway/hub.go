@@ -9,6 +9,7 @@ import (
 // leave things in its mailbox, and one call of deliver hands them all out.
 type hub struct {
 	gateway     *Gateway
+	resident    bool // its connections are pipes
 	connections map[*connection]struct{}
 	spare       []*connection
 
@@ -33,8 +34,10 @@ func (h *hub) open(t transport, address string, now time.Time) *connection {
 	g := h.gateway
 	c := &connection{hub: h, transport: t, address: address}
 	c.session = newSession(&g.config, g.maps, c.newSink, now)
-	h.connections[c] = struct{}{}
-	g.opened()
+	c.session.resident, h.connections[c] = h.resident, struct{}{}
+	if !h.resident {
+		g.opened()
+	}
 	return c
 }
 

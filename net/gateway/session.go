@@ -43,10 +43,11 @@ var expected = [...]string{
 // session is the conversation with one client, as a step function: each method
 // takes something that happened, and adds to out what must be done about it.
 type session struct {
-	config  *Config
-	maps    map[string]*content.Map // by hash
-	newSink func() shard.Sink
-	out     output
+	config   *Config
+	maps     map[string]*content.Map // by hash
+	newSink  func() shard.Sink
+	resident bool
+	out      output
 
 	phase         phase
 	cause         proto.Reason // of a drop

@@ -26,6 +26,7 @@ var endings = map[proto.Reason]string{
 func (s *session) enter(id world.CharacterID) {
 	if s.owns(id) {
 		s.phase, s.seq, s.route = playing, 0, shard.NewRoute(id, s.newSink(), s.config.Limits.Queue)
+		s.route.Resident = s.resident
 		s.tellRoster(roster.Login{Route: s.route})
 	}
 }
@@ -54,7 +55,7 @@ func (s *session) command(m *proto.Command) {
 		return
 	}
 	c := commandOf(m)
-	if (c.Action == world.Teleport || c.Action == world.TeleportTo) && !s.mayTest() {
+	if c.Action.ForTests() && !s.mayTest() {
 		c.Refused = proto.Reason_FORBIDDEN
 	}
 	s.route.Push(c)
@@ -81,6 +82,10 @@ func commandOf(m *proto.Command) world.Command {
 		c.Action, c.Shard = world.ChangeShard, int(a.ChangeShard)
 	case *proto.Command_Release:
 		c.Action = world.Release
+	case *proto.Command_Revive:
+		c.Action, c.Way = world.Revive, a.Revive
+	case *proto.Command_Smite:
+		c.Action, c.Text = world.Smite, a.Smite
 	case *proto.Command_Teleport:
 		c.Action, c.Text, c.X, c.Y = world.Teleport, a.Teleport.Map, a.Teleport.X, a.Teleport.Y
 	case *proto.Command_TeleportTo:

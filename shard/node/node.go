@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -22,16 +23,19 @@ type Config struct {
 	// SearchBudget is how many cells a shard's searches may visit in one tick.
 	SearchBudget int
 	Seed         uint64
-	Store        Store
-	Clock        Clock
-	Log          *zap.Logger
+	Death        world.DeathConfig
+	// Hooks are each called once for every shard that opens.
+	Hooks []func() world.Hooks
+	Store Store
+	Clock Clock
+	Log   *zap.Logger
 }
 
 // Store is the database, as package store provides it.
 type Store interface {
 	Load(ctx context.Context, id world.CharacterID) (world.Character, error)
 	Delete(ctx context.Context, id world.CharacterID) error
-	Save(ctx context.Context, now world.Time, batch []world.Character) error
+	Save(ctx context.Context, now world.Time, batch store.Batch) error
 }
 
 // Node is a running realm. Its methods may be called from any goroutine.

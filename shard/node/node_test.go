@@ -36,11 +36,11 @@ func (m *memory) Load(context.Context, world.CharacterID) (world.Character, erro
 
 func (m *memory) Delete(context.Context, world.CharacterID) error { return nil }
 
-func (m *memory) Save(_ context.Context, _ world.Time, batch []world.Character) error {
+func (m *memory) Save(_ context.Context, _ world.Time, batch store.Batch) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.failure == nil {
-		m.saved = batch[0]
+		m.saved = batch.Characters[0]
 	}
 	return m.failure
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -16,10 +17,11 @@ const maxCatchUp = 5
 
 // ticker is the goroutine of one shard.
 type ticker struct {
-	node  *Node
-	inbox *shard.Inbox
-	stop  context.CancelFunc
-	log   *zap.Logger
+	node           *Node
+	id             shard.ID
+	inbox          *shard.Inbox
+	stop           context.CancelFunc
+	log, corpseLog *zap.Logger
 
 	shard *shard.Shard
 	alarm Alarm
@@ -28,11 +30,17 @@ type ticker struct {
 
 func (n *Node) startShard(open roster.Open) *ticker {
 	ctx, stop := context.WithCancel(n.ctx)
-	t := &ticker{node: n, inbox: shard.NewInbox(), stop: stop, alarm: n.config.Clock.NewAlarm()}
-	t.log = n.config.Log.Named("shard").With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
+	t := &ticker{node: n, id: open.Shard, inbox: shard.NewInbox(), stop: stop, alarm: n.config.Clock.NewAlarm()}
+	log := n.config.Log.With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
+	t.log, t.corpseLog = log.Named("shard"), log.Named("playerbot.corpse")
+	var hooks []world.Hooks
+	for _, newHooks := range n.config.Hooks {
+		hooks = append(hooks, newHooks())
+	}
 	t.shard = shard.New(world.Config{
 		World: n.config.Roster.World, Map: open.Map, Shard: open.Number,
 		ViewRate: n.config.ViewRate, SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
+		Death: n.config.Death, Hooks: hooks,
 	}, t.inbox)
 	n.running.Go(func() { t.run(ctx) })
 	return t
@@ -68,13 +76,18 @@ func (t *ticker) run(ctx context.Context) {
 
 func (t *ticker) step(now world.Time) {
 	out := t.shard.Step(now)
-	if len(out.Saves) > 0 {
-		t.node.writer.add(out.Saves)
+	if batch := (store.Batch{Characters: out.Saves, Incidents: out.Incidents}); !batch.Empty() {
+		t.node.writer.add(batch)
 	}
 	for _, d := range out.Deliveries {
 		d.Route.Send(d.Data)
 	}
 	for _, r := range out.Reports {
-		t.node.Send(roster.Report(r))
+		t.node.Send(roster.Report{Shard: t.id, Report: r})
+	}
+	for _, i := range out.Incidents {
+		if entry := t.corpseLog.Check(zap.DebugLevel, string(i.Metric)); entry != nil {
+			entry.Write(zap.String("character", i.Name), zap.String("detail", i.Detail), zap.Int64("value", i.Value))
+		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
 )
 
 const (
@@ -34,7 +33,7 @@ func newWriter(n *Node) *writer {
 	return &writer{node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1)}
 }
 
-func (w *writer) add(saves []world.Character) {
+func (w *writer) add(saves store.Batch) {
 	w.mu.Lock()
 	w.queue.Add(saves)
 	w.mu.Unlock()
@@ -68,7 +67,7 @@ func (w *writer) commit() error {
 	w.mu.Lock()
 	batch, failedBefore := w.queue.Take(), w.failure != nil
 	w.mu.Unlock()
-	if len(batch) == 0 {
+	if batch.Empty() {
 		return nil
 	}
 	config := &w.node.config
@@ -84,10 +83,10 @@ func (w *writer) commit() error {
 	case err == nil && failedBefore:
 		w.log.Info("saving works again")
 	case err != nil && !failedBefore:
-		w.log.Error("cannot save; play goes on, and the saves wait", zap.Int("characters", len(batch)), zap.Error(err))
+		w.log.Error("cannot save; play goes on, and the saves wait", zap.Int("characters", len(batch.Characters)), zap.Error(err))
 	}
 	if err == nil {
-		w.node.Send(roster.Committed{Batch: batch})
+		w.node.Send(roster.Committed{Batch: batch.Characters})
 	}
 	return err
 }

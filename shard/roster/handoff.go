@@ -33,15 +33,18 @@ func (r *Roster) hear(p *presence, news world.News) {
 func (r *Roster) enter(p *presence) {
 	h := world.Handoff{Character: *p.last}
 	h.Character.Epoch++
+	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
 	area := r.config.World.Map(p.last.Map)
 	if area == nil || !area.Grid.Free(p.last.Position.Cell()) { // the world has changed under it
 		home := r.config.World.Start
 		area = r.config.World.Maps[home.Map]
 		h.Character.Position = world.Centre(home.Cell)
 	}
-	to := r.numbered(area, p.last.Shard)
-	if !r.hasRoom(to) {
-		to = r.vacancy(area, nil, false)
+	to, n := r.numbered(area, p.last.Shard), needOf(p.wanted)
+	if death := &p.last.Death; p.last.Life.Ghostly() && death.Map == area.Name {
+		to = r.deathShard(p.id, area, death.Shard)
+	} else if !r.hasRoom(to, n) {
+		to = r.vacancy(area, nil, n)
 	}
 	if to == nil {
 		r.dismiss(p, proto.Reason_FULL)
@@ -50,6 +53,7 @@ func (r *Roster) enter(p *presence) {
 	}
 	p.name, p.route, p.last, p.passage = world.NameKey(p.last.Name), p.wanted, nil, &passage{}
 	r.byName[p.name] = p
+	r.tellGrave(p.id, world.Claim{Claimed: true})
 	r.reserve(p, to)
 	r.admit(p, h)
 }
@@ -70,8 +74,13 @@ func (r *Roster) answerTrip(p *presence) {
 }
 
 func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal proto.Reason) {
-	area := r.config.World.Map(trip.Map)
+	area, n := r.config.World.Map(trip.Map), needOf(p.route)
+	if trip.Forced() {
+		n = forced
+	}
 	switch {
+	case trip.Afterlife && trip.Shard != 0:
+		way.to = r.deathShard(p.id, area, trip.Shard)
 	case trip.Purpose == world.ToCharacter:
 		host := r.byName[world.NameKey(trip.Name)]
 		if host == nil || host == p || host.seat == nil {
@@ -86,13 +95,13 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 		if len(r.maps[area.Index]) == 1 {
 			return way, proto.Reason_NO_SUCH_SHARD
 		}
-		way.to = r.vacancy(area, p.seat, false)
+		way.to = r.vacancy(area, p.seat, n)
 	case area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
 	default:
-		way.to = r.vacancy(area, nil, trip.Forced())
+		way.to = r.vacancy(area, nil, n)
 	}
-	if way.to != p.seat && !trip.Forced() && !r.hasRoom(way.to) {
+	if way.to != p.seat && n != forced && !r.hasRoom(way.to, n) {
 		return way, proto.Reason_FULL
 	}
 	return way, proto.Reason_NONE
@@ -106,7 +115,7 @@ func (r *Roster) forward(p *presence, h world.Handoff) {
 			r.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
 			return
 		}
-		r.reserve(p, r.vacancy(to.area, nil, true))
+		r.reserve(p, r.vacancy(to.area, nil, forced))
 	}
 	r.admit(p, h)
 }
@@ -116,7 +125,7 @@ func (r *Roster) bounce(p *presence, h world.Handoff, reason proto.Reason) {
 	h.Trip, h.Failure = world.Trip{Purpose: world.Resume, Seq: h.Trip.Seq}, reason
 	back := p.seat
 	if back.draining {
-		back = r.vacancy(back.area, nil, true)
+		back = r.vacancy(back.area, nil, forced)
 	}
 	r.reserve(p, back)
 	r.admit(p, h)

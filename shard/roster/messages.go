@@ -35,7 +35,13 @@ type (
 	// Committed says that a batch of saves is durable.
 	Committed struct{ Batch []world.Character }
 	// Report is a shard's news.
-	Report world.Report
+	Report struct {
+		Shard shard.ID
+		world.Report
+	}
+	// Restore lays the corpses of characters from before a restart. It must come
+	// before any login.
+	Restore struct{ Ghosts []world.Character }
 	// Drain moves everyone in a shard to others of its map, and closes it. A map
 	// that is left below its count gets a new one.
 	Drain struct {
@@ -53,6 +59,7 @@ func (Loaded) message()    {}
 func (Deleted) message()   {}
 func (Committed) message() {}
 func (Report) message()    {}
+func (Restore) message()   {}
 func (Drain) message()     {}
 func (Stop) message()      {}
 

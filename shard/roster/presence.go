@@ -117,6 +117,7 @@ func (r *Roster) logout(route *shard.Route) {
 
 func (r *Roster) loggedOut(p *presence, last world.Character) {
 	r.emit(End{p.route.Sink, proto.Reason_NONE})
+	r.tellGrave(p.id, world.Claim{})
 	r.release(p.seat)
 	delete(r.byName, p.name)
 	p.route, p.seat, p.location, p.trip, p.last = nil, nil, nil, nil, &last
@@ -160,7 +161,9 @@ func (r *Roster) delete(m Delete) {
 
 func (r *Roster) deleted(m Deleted) {
 	p := r.characters[m.ID]
-	r.emit(End{p.deleter, m.Failure})
+	if r.emit(End{p.deleter, m.Failure}); m.Failure == proto.Reason_NONE {
+		r.bury(p.id)
+	}
 	p.busy, p.deleter, p.last = false, nil, nil
 	r.reconcile(p)
 }

@@ -41,7 +41,8 @@ type Roster struct {
 	closeAt   world.Time // no shard closes before this
 
 	characters map[world.CharacterID]*presence
-	byName     map[string]*presence // those in the world, by name key
+	byName     map[string]*presence         // those in the world, by name key
+	graves     map[world.CharacterID]*seats // who holds each current corpse
 	stopping   bool
 	effects    []Effect
 }
@@ -55,6 +56,7 @@ func New(config Config) (*Roster, []Effect) {
 		closeAt:    world.Never,
 		characters: map[world.CharacterID]*presence{},
 		byName:     map[string]*presence{},
+		graves:     map[world.CharacterID]*seats{},
 	}
 	for _, m := range config.World.Maps {
 		for range config.Maps[m.Index].Count {
@@ -86,7 +88,11 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Committed:
 		r.committed(m.Batch)
 	case Report:
-		r.hear(r.characters[m.Character], m.News)
+		if !r.hearOfCorpse(m) {
+			r.hear(r.characters[m.Character], m.News)
+		}
+	case Restore:
+		r.restore(m.Ghosts)
 	case Drain:
 		r.drain(m)
 	case Stop:
@@ -109,6 +115,7 @@ type ShardStatus struct {
 	// Seats counts its characters, those on their way in or out included.
 	Seats    int  `json:"seats"`
 	Capacity int  `json:"capacity"`
+	Corpses  int  `json:"corpses"`
 	Draining bool `json:"draining"`
 }
 
@@ -123,7 +130,7 @@ func (r *Roster) Status() Status {
 	status := Status{Online: len(r.byName)}
 	for i, shards := range r.maps {
 		for _, s := range shards {
-			status.Shards = append(status.Shards, ShardStatus{s.area.Name, s.number, s.taken, r.config.Maps[i].Capacity, s.draining})
+			status.Shards = append(status.Shards, ShardStatus{s.area.Name, s.number, s.taken, r.config.Maps[i].Capacity, s.corpses, s.draining})
 		}
 	}
 	return status

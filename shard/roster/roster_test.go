@@ -189,15 +189,20 @@ func TestACharacterWhosePlaceIsGoneGoesHome(t *testing.T) {
 // answer or an epoch is out of order.
 func TestAnyInterleavingSettles(t *testing.T) {
 	w := worldtest.Sketch(t, twoMaps)
-	epochs := uint64(0)
+	epochs, deaths := uint64(0), 0
 	for seed := range uint64(60) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			realm := rig.New(t, w, roster.Size{Count: 2, Max: 3, Capacity: 2})
+			config := realm.Config()
+			config.Death.PreventCorpses, config.Death.FakeRun = seed%2 == 0, time.Second/10
+			realm.Restart(config)
 			var all []*rig.Client
 			clients := make([]*rig.Client, 8)
 			for i := range clients {
-				clients[i] = realm.Login(realm.Create(world.NewCharacter(w, fmt.Sprint("c", i), w.Start)))
+				c := world.NewCharacter(w, fmt.Sprint("c", i), w.Start)
+				c.Bot = i%4 != 0
+				clients[i] = realm.Login(realm.Create(c))
 			}
 			for range 5000 {
 				i := random.IntN(len(clients))
@@ -223,8 +228,12 @@ func TestAnyInterleavingSettles(t *testing.T) {
 				}
 				c.Logout()
 			}
-			realm.Wait(rig.Linger + time.Second)
+			realm.Wait(time.Second)
 			requireEmpty(t, realm)
+			requireOneCorpseForEachGhost(t, realm)
+			realm.Now = realm.Now.Add(config.Death.CorpseExpiry)
+			realm.Wait(rig.Linger + time.Second)
+			requireOneCorpseForEachGhost(t, realm)
 			for _, c := range append(all, clients...) {
 				if !c.Ended {
 					t.Error("a route never ended")
@@ -234,12 +243,28 @@ func TestAnyInterleavingSettles(t *testing.T) {
 				t.Errorf("the shards are not back to their counts: %v", shards)
 			}
 			for _, c := range realm.Saved {
-				epochs += c.Epoch
+				epochs, deaths = epochs+c.Epoch, deaths+c.Death.Number
 			}
 		})
 	}
-	if epochs < 5000 {
-		t.Errorf("only %d logins and handoffs took place", epochs)
+	if epochs < 5000 || deaths < 400 {
+		t.Errorf("only %d logins and handoffs took place, and %d deaths", epochs, deaths)
+	}
+}
+
+func requireOneCorpseForEachGhost(t *testing.T, realm *rig.Realm) {
+	t.Helper()
+	want, tracked := 0, 0
+	for _, c := range realm.Saved {
+		if c.Life.Ghostly() && c.Death.CorpseUntil > realm.Now {
+			want++
+		}
+	}
+	for _, s := range realm.Roster.Status().Shards {
+		tracked += s.Corpses
+	}
+	if lying := realm.Census().Corpses; lying != want || tracked != want {
+		t.Fatalf("%d ghosts should have corpses; the zones hold %d, and the roster knows of %d", want, lying, tracked)
 	}
 }
 
@@ -252,5 +277,8 @@ func randomCommand(random *rand.Rand) world.Command {
 		{Action: world.Steer, X: random.Int32N(3) - 1},
 		{Action: world.Attack, Entity: world.EntityID(1 + random.IntN(3))},
 		{Action: world.Release},
-	}[random.IntN(7)]
+		{Action: world.Smite, Text: fmt.Sprint("c", random.IntN(8))},
+		{Action: world.Revive, Way: proto.Revival(random.IntN(2))},
+		{Action: world.Revive, Way: proto.Revival(random.IntN(8))},
+	}[random.IntN(10)]
 }

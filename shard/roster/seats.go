@@ -16,9 +16,12 @@ type seats struct {
 	// taken includes the seats of those on their way in, and of those who have
 	// left but may be returned.
 	taken    int
+	corpses  int
 	draining bool
 	closeAt  world.Time // if it is still empty then
 }
+
+func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 }
 
 // open starts a shard of a map, with the lowest number that is free.
 func (r *Roster) open(area *content.Map) *seats {
@@ -44,15 +47,40 @@ func (r *Roster) numbered(area *content.Map, number int) *seats {
 	return nil
 }
 
-// hasRoom reports whether s, which may be nil, takes newcomers.
-func (r *Roster) hasRoom(s *seats) bool {
-	return s != nil && !s.draining && s.taken < r.config.Maps[s.area.Index].Capacity
+// need is how strong a claim to a seat is.
+type need uint8
+
+const (
+	// spare is a resident's, which leaves the last tenth of a shard to others.
+	spare need = iota
+	usual
+	// forced is met even where all shards are full.
+	forced
+)
+
+func needOf(route *shard.Route) need {
+	if route.Resident {
+		return spare
+	}
+	return usual
+}
+
+// hasRoom reports whether s, which may be nil, takes a newcomer.
+func (r *Roster) hasRoom(s *seats, n need) bool {
+	if s == nil || s.draining {
+		return false
+	}
+	capacity := r.config.Maps[s.area.Index].Capacity
+	if n == spare {
+		capacity = capacity * 9 / 10
+	}
+	return s.taken < capacity
 }
 
 // vacancy returns the shard of a map, other than except, that a newcomer goes to:
 // the emptiest, or a new one if all are full. If no more may open it returns
 // nil, or the emptiest all the same when forced.
-func (r *Roster) vacancy(area *content.Map, except *seats, forced bool) *seats {
+func (r *Roster) vacancy(area *content.Map, except *seats, n need) *seats {
 	var emptiest *seats
 	serving := 0
 	for _, s := range r.maps[area.Index] {
@@ -64,11 +92,11 @@ func (r *Roster) vacancy(area *content.Map, except *seats, forced bool) *seats {
 		}
 	}
 	switch {
-	case r.hasRoom(emptiest):
+	case r.hasRoom(emptiest, n):
 		return emptiest
 	case serving < r.config.Maps[area.Index].Max:
 		return r.open(area)
-	case forced:
+	case n == forced:
 		return emptiest
 	}
 	return nil
@@ -84,7 +112,7 @@ func (r *Roster) release(s *seats) {
 
 func (r *Roster) planClosing(s *seats) {
 	switch {
-	case s.taken > 0:
+	case s.inUse():
 		return
 	case s.draining:
 		s.closeAt = r.now
@@ -100,7 +128,7 @@ func (r *Roster) closeIdle() {
 	for _, area := range r.config.World.Maps {
 		r.maps[area.Index] = slices.DeleteFunc(r.maps[area.Index], func(s *seats) bool {
 			switch {
-			case s.taken > 0:
+			case s.inUse():
 			case s.closeAt > r.now:
 				r.closeAt = min(r.closeAt, s.closeAt)
 			default:
@@ -131,6 +159,7 @@ func (r *Roster) drain(m Drain) {
 		return
 	}
 	s.draining = true
+	r.clearIfDraining(s)
 	r.planClosing(s)
 	for _, p := range r.everyone() {
 		if p.seat == s {

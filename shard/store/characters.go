@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"strings"
 
 	"github.com/tickhold/tickhold/world"
@@ -30,6 +29,18 @@ var stateColumns = []column{
 	{"next_blow", func(c *world.Character) any { return &c.NextBlow }},
 	{"calm_at", func(c *world.Character) any { return &c.CalmAt }},
 	{"quiet_at", func(c *world.Character) any { return &c.QuietAt }},
+	{"life", func(c *world.Character) any { return &c.Life }},
+	{"deaths", func(c *world.Character) any { return &c.Death.Number }},
+	{"death_repeats", func(c *world.Character) any { return &c.Death.Repeats }},
+	{"died_at", func(c *world.Character) any { return &c.Death.At }},
+	{"death_map", func(c *world.Character) any { return &c.Death.Map }},
+	{"death_shard", func(c *world.Character) any { return &c.Death.Shard }},
+	{"death_x", func(c *world.Character) any { return &c.Death.Position.X }},
+	{"death_y", func(c *world.Character) any { return &c.Death.Position.Y }},
+	{"death_prevented", func(c *world.Character) any { return &c.Death.Prevented }},
+	{"revive_at", func(c *world.Character) any { return &c.Death.ReviveAt }},
+	{"corpse_until", func(c *world.Character) any { return &c.Death.CorpseUntil }},
+	{"rescue_at", func(c *world.Character) any { return &c.Death.RescueAt }},
 }
 
 var (
@@ -58,8 +69,17 @@ func stateOf(c *world.Character, more ...any) []any {
 }
 
 // Characters returns an account's characters, the oldest first.
-func (db *DB) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
-	rows, err := db.reader.QueryContext(ctx, selectCharacters+`WHERE account_id = ? ORDER BY id`, account)
+func (db *DB) Characters(ctx context.Context, account int64) ([]world.Character, error) {
+	return db.list(ctx, `WHERE account_id = ? ORDER BY id`, account)
+}
+
+// Ghosts returns the characters whose corpses still lie at the time now.
+func (db *DB) Ghosts(ctx context.Context, now world.Time) ([]world.Character, error) {
+	return db.list(ctx, `WHERE life >= ? AND corpse_until > ? ORDER BY id`, world.Released, now)
+}
+
+func (db *DB) list(ctx context.Context, which string, args ...any) (list []world.Character, err error) {
+	rows, err := db.reader.QueryContext(ctx, selectCharacters+which, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -100,30 +120,4 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 // Delete deletes a character for good, or returns [ErrNotFound].
 func (db *DB) Delete(ctx context.Context, id world.CharacterID) error {
 	return noRows(db.writer.QueryRowContext(ctx, `DELETE FROM characters WHERE id = ? RETURNING id`, id).Scan(&id), ErrNotFound)
-}
-
-// Save commits a batch whole, at the realm time now. If a character in it is
-// gone or has a later epoch, it commits nothing and returns [ErrStaleEpoch].
-func (db *DB) Save(ctx context.Context, now world.Time, batch []world.Character) error {
-	return db.transact(ctx, func(tx *sql.Tx) error {
-		update, err := tx.PrepareContext(ctx, updateCharacter)
-		if err != nil {
-			return err
-		}
-		defer update.Close()
-		for i := range batch {
-			c := &batch[i]
-			result, err := update.ExecContext(ctx, stateOf(c, c.ID, c.Epoch)...)
-			if err != nil {
-				return err
-			}
-			if n, err := result.RowsAffected(); err != nil {
-				return err
-			} else if n != 1 {
-				return fmt.Errorf("character %d at epoch %d: %w", c.ID, c.Epoch, ErrStaleEpoch)
-			}
-		}
-		_, err = tx.ExecContext(ctx, `UPDATE realm SET time = ?`, now)
-		return err
-	})
 }

@@ -43,17 +43,18 @@ var migrations embed.FS
 type DB struct {
 	lock           *flock.Flock
 	writer, reader *sql.DB
+	keep           Retention
 	start          int64
 	lastCommit     world.Time
 }
 
 // Open opens the database in a data folder, creating or upgrading it as needed.
 // It holds a lock on the folder until Close.
-func Open(ctx context.Context, dir string) (*DB, error) {
+func Open(ctx context.Context, dir string, keep Retention) (*DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
-	db := &DB{lock: flock.New(filepath.Join(dir, lockFile))}
+	db := &DB{keep: keep, lock: flock.New(filepath.Join(dir, lockFile))}
 	if locked, err := db.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock the data folder: %w", err)
 	} else if !locked {

@@ -6,15 +6,20 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tickhold/tickhold/world"
 )
 
+var keep = Retention{Age: time.Minute, Rows: 5}
+
+func saving(characters ...world.Character) Batch { return Batch{Characters: characters} }
+
 func open(t *testing.T, dir string) *DB {
 	t.Helper()
-	db, err := Open(t.Context(), dir)
+	db, err := Open(t.Context(), dir, keep)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +65,7 @@ func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
 	var want world.Character
 	fill(reflect.ValueOf(&want).Elem(), new(int64))
 	want.ID, want.Name = made.ID, made.Name
-	if err := errors.Join(db.Save(t.Context(), 1234, []world.Character{want}), db.Close()); err != nil {
+	if err := errors.Join(db.Save(t.Context(), 1234, saving(want)), db.Close()); err != nil {
 		t.Fatal(err)
 	}
 
@@ -78,11 +83,11 @@ func TestABatchWithAStaleEpochIsRejectedWhole(t *testing.T) {
 	db := open(t, t.TempDir())
 	ada, bo := create(t, db, "Ada"), create(t, db, "Bo")
 	bo.Epoch = 5
-	if err := db.Save(t.Context(), 1, []world.Character{bo}); err != nil {
+	if err := db.Save(t.Context(), 1, saving(bo)); err != nil {
 		t.Fatal(err)
 	}
 	ada.Level, bo.Epoch = 9, 4
-	err := db.Save(t.Context(), 2, []world.Character{ada, bo})
+	err := db.Save(t.Context(), 2, saving(ada, bo))
 	if got, _ := db.Load(t.Context(), ada.ID); !errors.Is(err, ErrStaleEpoch) || got.Level != 0 {
 		t.Errorf("got %v, and Ada has level %d", err, got.Level)
 	}
@@ -115,27 +120,27 @@ func TestNamesAndIDsAreUnique(t *testing.T) {
 func TestOpenRefusesALockedFolderAndANewerFormat(t *testing.T) {
 	dir := t.TempDir()
 	db := open(t, dir)
-	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "in use by another server") {
+	if _, err := Open(t.Context(), dir, keep); err == nil || !strings.Contains(err.Error(), "in use by another server") {
 		t.Errorf("a second Open: %v", err)
 	}
 	_, err := db.writer.ExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
 	if err := errors.Join(err, db.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
+	if _, err := Open(t.Context(), dir, keep); err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
 		t.Errorf("a newer format: %v", err)
 	}
 }
 
 func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {
 	var q Queue
-	q.Add([]world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 1}})
+	q.Add(Batch{Characters: []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 1}}})
 	failed := q.Take()
-	q.Add([]world.Character{{ID: 2, Revision: 2}, {ID: 3, Revision: 1}})
-	q.Add([]world.Character{{ID: 3, Revision: 2}})
+	q.Add(Batch{Characters: []world.Character{{ID: 2, Revision: 2}, {ID: 3, Revision: 1}}})
+	q.Add(Batch{Characters: []world.Character{{ID: 3, Revision: 2}}})
 	q.PutBack(failed)
 	want := []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 2}, {ID: 3, Revision: 2}}
-	if diff := cmp.Diff(want, q.Take()); diff != "" || q.Take() != nil {
+	if diff := cmp.Diff(want, q.Take().Characters); diff != "" || !q.Take().Empty() {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -43,7 +43,7 @@ func Load(files fs.FS) (*World, *Report) {
 		grids[i] = m.Grid
 	}
 	l.world.Atlas = nav.NewAtlas(grids)
-	l.world.catchment = l.world.Atlas.Catchment(l.world.graveyards)
+	l.world.catchment = l.world.Atlas.Catchment(l.world.Graveyards)
 	return l.world, l.report
 }
 
@@ -53,7 +53,7 @@ func (l *loader) readManifest() {
 	}
 	l.checkStats(l.manifest.Player.Stats, l.inManifest("player"), "player")
 	l.compileWarpPattern()
-	l.world.Name, l.world.Player = l.manifest.Name, l.manifest.Player
+	l.world.Name, l.world.Player, l.world.Death = l.manifest.Name, l.manifest.Player, l.manifest.Death
 }
 
 func (l *loader) readFiles() {
@@ -81,7 +81,7 @@ func (l *loader) addGraveyard(at location, from source, what string) {
 	if place, err := l.resolve(at); err != nil {
 		l.report.add(Warning, from, "%s is switched off: it is at %v", what, err)
 	} else {
-		l.world.graveyards = append(l.world.graveyards, place)
+		l.world.Graveyards = append(l.world.Graveyards, place)
 	}
 }
 

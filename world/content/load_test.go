@@ -167,7 +167,7 @@ func TestDemoIsCleanAndJoinedUp(t *testing.T) {
 		}
 	}
 	crypt := w.Map("crypt")
-	if got := w.Graveyard(nav.Place{Map: crypt.Index, Cell: crypt.Spawns[0].Cells[0]}); w.Maps[got.Map].Name != "forest" {
+	if got, _, _ := w.Graveyard(nav.Place{Map: crypt.Index, Cell: crypt.Spawns[0].Cells[0]}); w.Maps[got.Map].Name != "forest" {
 		t.Errorf("the crypt's graveyard is on %s", w.Maps[got.Map].Name)
 	}
 }

@@ -10,6 +10,7 @@ type manifest struct {
 	Start      location   `toml:"start,required"`
 	Graveyards []location `toml:"graveyards"`
 	Player     Player     `toml:"player"`
+	Death      Death      `toml:"death"`
 	Tiled      rules      `toml:"tiled"`
 }
 
@@ -63,6 +64,7 @@ func defaultManifest() manifest {
 		Maps:   []string{"maps/*.tmx", "*.tmx"},
 		Mobs:   []string{"mobs.toml", "mobs/*.toml"},
 		Player: defaultPlayer,
+		Death:  defaultDeath,
 		Tiled: rules{
 			Collision: collisionRules{Layers: []string{"collision*"}},
 			Warp:      warpRules{Class: "warp", Map: "dest_map", X: "dest_x", Y: "dest_y", Units: "tiles"},

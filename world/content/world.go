@@ -11,15 +11,16 @@ import (
 
 // World is everything that a realm's shards have in common.
 type World struct {
-	Name   string
-	Maps   []*Map
-	Atlas  *nav.Atlas
-	Start  nav.Place
-	Player Player
+	Name       string
+	Maps       []*Map
+	Atlas      *nav.Atlas
+	Start      nav.Place
+	Player     Player
+	Death      Death
+	Graveyards []nav.Place
 
-	byName     map[string]*Map
-	graveyards []nav.Place
-	catchment  *nav.Catchment // of the graveyards
+	byName    map[string]*Map
+	catchment *nav.Catchment // of the graveyards
 }
 
 // Map is one map of a world.
@@ -53,11 +54,11 @@ func (w *World) SuggestMap(name string) string {
 	return tomlfile.Suggest(name, names)
 }
 
-// Graveyard returns the graveyard with the shortest walk back to p, or the
-// world's start if none has a way back.
-func (w *World) Graveyard(p nav.Place) nav.Place {
-	if i, ok := w.catchment.Nearest(p); ok {
-		return w.graveyards[i]
+// Graveyard returns the graveyard with the shortest walk back to p, and the cells
+// of that walk. If none has a way back it returns the world's start.
+func (w *World) Graveyard(p nav.Place) (graveyard nav.Place, walk int, ok bool) {
+	if i, walk, ok := w.catchment.Nearest(p); ok {
+		return w.Graveyards[i], walk, true
 	}
-	return w.Start
+	return w.Start, 0, false
 }

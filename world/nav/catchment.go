@@ -1,13 +1,17 @@
 package nav
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Catchment knows, for every place in the world, from which of some sources the
 // walk to it is shortest.
 type Catchment struct {
 	atlas     *Atlas
-	firstNode []int32 // by map: the index in sources of its first node
-	sources   []int32 // by node
+	firstNode []int32  // by map: the index in sources of its first node
+	sources   []int32  // by node
+	walks     []uint16 // by node, in whole cells
 }
 
 const noSource = -1
@@ -20,7 +24,7 @@ func (a *Atlas) Catchment(sources []Place) *Catchment {
 		c.firstNode = append(c.firstNode, int32(nodes))
 		nodes += len(g.nodes)
 	}
-	c.sources = slices.Repeat([]int32{noSource}, nodes)
+	c.sources, c.walks = slices.Repeat([]int32{noSource}, nodes), make([]uint16, nodes)
 
 	var (
 		m    marks
@@ -29,7 +33,7 @@ func (a *Atlas) Catchment(sources []Place) *Catchment {
 	m.reset(nodes)
 	reach := func(node int32, cost Length, step int, source int32) {
 		if m.improve(node, cost, step) {
-			c.sources[node] = source
+			c.sources[node], c.walks[node] = source, uint16(min(cost/straight, math.MaxUint16))
 			open.push(step, visit{cost: cost, node: node})
 		}
 	}
@@ -54,13 +58,14 @@ func (a *Atlas) Catchment(sources []Place) *Catchment {
 	return c
 }
 
-// Nearest returns the index of the source with the shortest walk to p.
-func (c *Catchment) Nearest(p Place) (source int, ok bool) {
+// Nearest returns the index of the source with the shortest walk to p, and the
+// whole cells of that walk, up to 65,535.
+func (c *Catchment) Nearest(p Place) (source, walk int, ok bool) {
 	if !c.atlas.free(p) {
-		return 0, false
+		return 0, 0, false
 	}
-	source = int(c.sources[c.nodeAt(p)])
-	return source, source != noSource
+	node := c.nodeAt(p)
+	return int(c.sources[node]), int(c.walks[node]), c.sources[node] != noSource
 }
 
 // Places calls yield with every place that one can walk to from a source.

@@ -150,7 +150,7 @@ func TestRoutesAndCatchmentsOnRandomWorlds(t *testing.T) {
 				}
 			}
 			least := slices.Min(costs)
-			if i, ok := catchment.Nearest(to); ok == math.IsInf(least, 1) || ok && costs[i] > least+1e-6 {
+			if i, walk, ok := catchment.Nearest(to); ok == math.IsInf(least, 1) || ok && (costs[i] > least+1e-6 || walk != int(least)) {
 				t.Fatalf("seed %d: the nearest source to %v is %d (%v), but the walks are %v", seed, to, i, ok, costs)
 			}
 		}

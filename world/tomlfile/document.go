@@ -57,12 +57,18 @@ type SyntaxError struct {
 	Message string
 }
 
-// Parse reads a file in UTF-8, or in UTF-16 with a byte-order mark.
-func Parse(data []byte) (*Document, *SyntaxError) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, &SyntaxError{1, err.Error()}
+// UTF8 returns a file that starts with a byte-order mark, of UTF-8 or UTF-16, as
+// UTF-8 without one. It leaves any other alone.
+func UTF8(data []byte) []byte {
+	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		return text
 	}
+	return data
+}
+
+// Parse reads a file, in any encoding that [UTF8] takes.
+func Parse(data []byte) (*Document, *SyntaxError) {
+	data = UTF8(data)
 	d := &Document{Values: map[string]any{}, lines: map[string]int{}}
 	if err := toml.Unmarshal(data, &d.Values); err != nil {
 		return nil, syntaxError(data, err)

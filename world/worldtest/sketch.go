@@ -56,7 +56,7 @@ func Files(text string) fstest.MapFS {
 		}
 		files[name] = &fstest.MapFile{Data: []byte(body)}
 	}
-	if manifest := files["world.toml"]; !strings.Contains(string(manifest.Data), "start") {
+	if manifest := files["world.toml"]; !strings.Contains(string(manifest.Data), "start =") {
 		manifest.Data = append([]byte(start), manifest.Data...)
 	}
 	return files

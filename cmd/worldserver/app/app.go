@@ -9,12 +9,31 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/world"
 )
 
-// Main runs the process's command line, and exits.
-func Main() { cli.Main(command()) }
+// Option is something that a game's own binary adds to the server.
+type Option func(*game)
 
-func command() *cobra.Command {
+// game is what the options add.
+type game struct{ hooks []func() world.Hooks }
+
+// WithHooks has a game take part in death and revival. Each shard calls newHooks
+// once when it opens, so hooks that it returns may keep state without locks.
+func WithHooks(newHooks func() world.Hooks) Option {
+	return func(g *game) { g.hooks = append(g.hooks, newHooks) }
+}
+
+// Main runs the process's command line, and exits.
+func Main(options ...Option) {
+	var g game
+	for _, option := range options {
+		option(&g)
+	}
+	cli.Main(command(g))
+}
+
+func command(g game) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "worldserver",
 		Short: "Run a persistent, sharded online world",
@@ -25,8 +44,8 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 		Example: "  worldserver\n  worldserver --world mygame --set shards.maps.town.count=4",
 	}
 	sources := settingFlags(root)
-	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, sources()) })
-	root.AddCommand(checkCommand(), routeCommand(), configCommand())
+	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources()) })
+	root.AddCommand(checkCommand(), routeCommand(), configCommand(), sqlCommand())
 	return root
 }
 

@@ -23,6 +23,9 @@ func configCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, notice := range s.Notices {
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", cmd.Root().Name(), notice)
+		}
 		if *asJSON {
 			return cli.WriteJSON(cmd.OutOrStdout(), tomlfile.Values(s.Redacted()))
 		}

@@ -18,7 +18,7 @@ import (
 )
 
 // serve runs a realm until a signal comes, or the realm fails.
-func serve(cmd *cobra.Command, sources config.Sources) (err error) {
+func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
 	began := time.Now()
 	ctx, stop := cli.Interruptible(cmd.Context())
 	defer stop()
@@ -33,7 +33,7 @@ func serve(cmd *cobra.Command, sources config.Sources) (err error) {
 	}
 	defer func() { err = errors.Join(err, closeLog()) }()
 
-	s := &server{setup: setup, log: log}
+	s := &server{setup: setup, game: g, log: log}
 	if err := s.start(context.WithoutCancel(ctx)); err != nil {
 		return errors.Join(err, s.stop())
 	}
@@ -69,7 +69,7 @@ func (s *server) printWelcome(w io.Writer) {
 		data = fmt.Sprintf(" --data %q", s.Server.Data)
 	}
 	fmt.Fprintf(w, `
-%q is running: %s in %s, saved in %s.
+%q is running: %s in %s, with %s, saved in %s.
 
   game   %s
   web    http://%s
@@ -81,7 +81,8 @@ To fill it with bots, in another terminal:
 
 Ctrl-C saves everyone and stops.
 
-`, s.world.Name, count(len(s.sizes), "map"), count(shards, "shard"), s.Server.Data, s.run.Listen, s.run.HTTP, s.run.Admin, worldbotPath(), data)
+`, s.world.Name, count(len(s.sizes), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
+		s.Server.Data, s.run.Listen, s.run.HTTP, s.run.Admin, worldbotPath(), data)
 }
 
 // worldbotPath returns how to run worldbot, if it lies beside this program.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/resident"
 	"github.com/tickhold/tickhold/net/web"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/node"
@@ -34,7 +36,8 @@ const (
 // server is the parts of a running realm, wired together.
 type server struct {
 	*setup
-	log *zap.Logger
+	game game
+	log  *zap.Logger
 
 	db   *store.DB
 	node *node.Node
@@ -46,7 +49,7 @@ type server struct {
 // start brings the realm up. Call stop even if it fails.
 func (s *server) start(ctx context.Context) (err error) {
 	// Everything that commonly fails comes before the first log line.
-	if s.db, err = store.Open(ctx, s.Server.Data); err != nil {
+	if s.db, err = store.Open(ctx, s.Server.Data, store.Retention(s.BotMetrics)); err != nil {
 		return err
 	}
 	s.onStop(s.db.Close)
@@ -60,18 +63,29 @@ func (s *server) start(ctx context.Context) (err error) {
 	for _, problem := range s.report.Problems {
 		s.log.Named("world").Warn(inFolder(s.Server.World, problem).String())
 	}
+	for _, notice := range s.Notices {
+		s.log.Named("server").Warn(notice)
+	}
 
-	s.node = node.Start(s.nodeConfig())
+	realm := s.nodeConfig()
+	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
+	if err != nil {
+		return fmt.Errorf("cannot read the corpses from the database: %w", err)
+	}
+	s.node = node.Start(realm)
+	s.node.Send(roster.Restore{Ghosts: ghosts})
 	s.onStop(func() error {
 		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
 		return s.node.Stop(ctx)
 	})
-	gate, err := gateway.Start(s.gatewayConfig(game.Addr()), game)
+	doors := s.gatewayConfig(game.Addr())
+	gate, err := gateway.Start(doors, game)
 	if err != nil {
 		return err
 	}
 	s.onStop(gate.Close)
+	s.startResidents(gate, doors.TestCommands)
 	s.serveHTTP(page, web.Handler(web.Config{World: s.world.Name, Listen: s.run.Listen, Realm: s.node}))
 	s.serveHTTP(api, admin.Handler(admin.Config{Token: s.run.AdminToken, Realm: s.node}))
 
@@ -95,20 +109,37 @@ func (s *server) nodeConfig() node.Config {
 			FirstShard: shard.ID(s.db.Start()) << 32,
 		},
 		TickRate: world.Rate(s.Shards.TickRate), ViewRate: world.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
+		Death: world.DeathConfig(s.Death), Hooks: s.game.hooks,
 		Seed: rand.Uint64(), Store: s.db, Clock: node.NewClock(s.db.LastCommit()), Log: s.log,
 	}
 }
 
 func (s *server) gatewayConfig(listening net.Addr) gateway.Config {
-	halfTheCores := max(1, runtime.GOMAXPROCS(0)/2)
 	passwords := gateway.Passwords(s.Passwords)
-	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores)
+	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
 	return gateway.Config{
 		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"),
-		Loops: cmp.Or(s.Server.Loops, halfTheCores), Limits: gateway.Limits(s.Limits), Passwords: passwords,
+		Loops: cmp.Or(s.Server.Loops, halfTheCores()), Limits: gateway.Limits(s.Limits), Passwords: passwords,
 		BotKey:       s.run.BotKey,
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && listening.(*net.TCPAddr).IP.IsLoopback(),
 	}
+}
+
+func halfTheCores() int { return max(1, runtime.GOMAXPROCS(0)/2) }
+
+func (s *server) startResidents(gate *gateway.Gateway, testCommands bool) {
+	log := s.log.Named("resident")
+	if s.Residents.Mishaps > 0 && !testCommands {
+		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
+	}
+	town := resident.Start(resident.Config{
+		Gateway: gate, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
+		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log,
+	})
+	s.onStop(func() error {
+		town.Stop()
+		return nil
+	})
 }
 
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {

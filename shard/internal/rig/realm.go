@@ -29,12 +29,15 @@ type Realm struct {
 	World  *content.World
 	Roster *roster.Roster
 	Saved  map[world.CharacterID]world.Character
+	// Incidents is all since the test last emptied it.
+	Incidents []world.Incident
 	// Stalled keeps the database from committing saves.
 	Stalled bool
 	// BeforeStep, if set, is called before each step that Tick takes.
 	BeforeStep func()
 
 	t      testing.TB
+	config Config
 	shards []*running
 	mail   []roster.Message
 	chores []roster.Effect
@@ -49,13 +52,53 @@ type running struct {
 	inbox *shard.Inbox
 }
 
+// Config is what a realm is made from, besides its world.
+type Config struct {
+	// Size is that of every map.
+	Size  roster.Size
+	Death world.DeathConfig
+	Hooks []world.Hooks
+}
+
+// DefaultDeath is the server's default settings.
+var DefaultDeath = world.DeathConfig{
+	PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
+	Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
+}
+
 // New returns a realm in which every map has the same size.
 func New(t testing.TB, w *content.World, size roster.Size) *Realm {
-	r := &Realm{Now: Start, World: w, t: t, Saved: map[world.CharacterID]world.Character{}, holder: map[world.CharacterID]shard.ID{}}
-	var effects []roster.Effect
-	r.Roster, effects = roster.New(roster.Config{World: w, Maps: slices.Repeat([]roster.Size{size}, len(w.Maps)), Linger: Linger, FirstShard: 1})
-	r.carryOut(effects)
+	r := &Realm{Now: Start, World: w, t: t, Saved: map[world.CharacterID]world.Character{}}
+	r.Restart(Config{Size: size, Death: DefaultDeath})
 	return r
+}
+
+// Config returns what the realm last started with.
+func (r *Realm) Config() Config { return r.config }
+
+// Restart loses all but the database, as a crash does, and starts again.
+func (r *Realm) Restart(config Config) {
+	r.config, r.shards, r.mail, r.chores, r.queue, r.holder = config, nil, nil, nil, store.Queue{}, map[world.CharacterID]shard.ID{}
+	var effects []roster.Effect
+	r.Roster, effects = roster.New(roster.Config{World: r.World, Maps: slices.Repeat([]roster.Size{config.Size}, len(r.World.Maps)), Linger: Linger, FirstShard: 1})
+	r.carryOut(effects)
+	var ghosts []world.Character
+	for id := range r.lastID {
+		if c := r.Saved[id+1]; c.Life.Ghostly() && c.Death.CorpseUntil > r.Now {
+			ghosts = append(ghosts, c)
+		}
+	}
+	r.Send(roster.Restore{Ghosts: ghosts})
+}
+
+// Census adds up what the zones hold.
+func (r *Realm) Census() (sum world.Census) {
+	for _, s := range r.shards {
+		c := s.Census()
+		sum.Entities, sum.Characters, sum.Corpses = sum.Entities+c.Entities, sum.Characters+c.Characters, sum.Corpses+c.Corpses
+		sum.Timers, sum.Reviving = sum.Timers+c.Timers, sum.Reviving+c.Reviving
+	}
+	return sum
 }
 
 // Create puts a character in the database, and returns its id.
@@ -119,7 +162,8 @@ func (r *Realm) StepOne(pick int) {
 func (r *Realm) stepRoster() bool {
 	var m roster.Message
 	if len(r.mail) > 0 {
-		m, r.mail = r.mail[0], r.mail[1:]
+		m, r.mail[0] = r.mail[0], nil
+		r.mail = r.mail[1:]
 	} else if r.Roster.Due() > r.Now {
 		return false
 	}
@@ -132,7 +176,10 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 		switch e := effect.(type) {
 		case roster.Open:
 			inbox := shard.NewInbox()
-			config := world.Config{World: r.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard)}
+			config := world.Config{
+				World: r.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
+				Death: r.config.Death, Hooks: r.config.Hooks,
+			}
 			r.shards = append(r.shards, &running{shard.New(config, inbox), e.Shard, inbox})
 		case roster.Close:
 			at := r.indexOf(e.Shard)
@@ -157,18 +204,23 @@ func (r *Realm) indexOf(id shard.ID) int {
 
 func (r *Realm) stepShard(s *running) {
 	out := s.Step(r.Now)
-	r.queue.Add(out.Saves)
+	r.queue.Add(store.Batch{Characters: out.Saves})
+	r.Incidents = append(r.Incidents, out.Incidents...)
 	for _, d := range out.Deliveries {
 		d.Route.Send(d.Data)
 	}
 	for _, report := range out.Reports {
 		r.checkOwner(s.id, report)
-		r.Send(roster.Report(report))
+		r.Send(roster.Report{Shard: s.id, Report: report})
 	}
 }
 
 // checkOwner fails the test if a character is ever in two zones.
 func (r *Realm) checkOwner(id shard.ID, report world.Report) {
+	switch report.News.(type) {
+	case world.CorpseGone, world.Exhumed:
+		return
+	}
 	if holder, held := r.holder[report.Character]; held && holder != id {
 		r.t.Fatalf("shard %d reported %#v while shard %d had the character", id, report, holder)
 	}
@@ -208,7 +260,7 @@ func (r *Realm) stepWriter() bool {
 	if r.Stalled {
 		return false
 	}
-	batch := r.queue.Take()
+	batch := r.queue.Take().Characters
 	for _, c := range batch {
 		if old, ok := r.Saved[c.ID]; !ok || c.Epoch < old.Epoch || c.Revision <= old.Revision {
 			r.t.Fatalf("%+v would be saved over %+v", c, old)

@@ -17,6 +17,10 @@ type Report struct {
 	Kills         int `json:"kills"`
 	Deaths        int `json:"deaths"`
 	Resurrections int `json:"resurrections"`
+	// DeathsInOneTick is the most that one tick of one shard had, in a wipe.
+	DeathsInOneTick int `json:"deaths_in_one_tick,omitempty"`
+	// Unfinished marks a wipe that ended before every bot was back.
+	Unfinished bool `json:"unfinished,omitempty"`
 
 	UpdatesPerSecond float64   `json:"updates_per_s"`
 	BytesPerSecond   float64   `json:"bytes_per_s"`
@@ -24,6 +28,7 @@ type Report struct {
 
 	HandoffsByMap map[string]int `json:"handoffs_by_map"`
 	KillsByMap    map[string]int `json:"kills_by_map"`
+	RevivalsByWay map[string]int `json:"resurrections_by_way"`
 	Refusals      map[string]int `json:"refusals"`
 	Failures      map[string]int `json:"failures"`
 
@@ -70,6 +75,9 @@ type Violation struct {
 func (r *Report) Verdict() (err error) {
 	if missing := max(r.Bots.Requested-r.Bots.Online, r.Bots.Failed); missing > 0 {
 		err = fmt.Errorf("%d of %d bots failed or were not online at the end", missing, r.Bots.Requested)
+	}
+	if r.Unfinished {
+		err = errors.Join(err, errors.New("the wipe ended before every bot had died and come back"))
 	}
 	if r.ViolationCount > 0 {
 		err = errors.Join(err, fmt.Errorf("the server broke the protocol's rules %d times", r.ViolationCount))

@@ -20,6 +20,8 @@ const (
 	loginsAtOnce = 100
 	loginTimeout = 30 * time.Second
 	leaveTimeout = 10 * time.Second
+	// wipeTimeout is the least time that a wipe gets, as a corpse run can be long.
+	wipeTimeout = 10 * time.Minute
 )
 
 // Plan is one run.
@@ -48,6 +50,10 @@ func Probe(ctx context.Context, plan Plan) error {
 	if err := conn.Request(ctx, client.BotLogin(proto.SignBotToken(plan.Key, plan.botName(0), time.Now().Add(time.Hour)))); err != nil {
 		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
 	}
+	if plan.Scenario == bot.Wipe && !conn.Account.TestCommands {
+		return fmt.Errorf("the scenario %s needs test commands, which are off at %s. They are on by default only while the game listens on loopback; "+
+			"to allow them, start worldserver with --set bots.test_commands=true", plan.Scenario, plan.Address)
+	}
 	return nil
 }
 
@@ -58,6 +64,11 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) *Report {
 	defer leave()
 	s := &swarm{plan: plan, tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), gone: make(chan struct{})}
 	ramped := make(chan struct{})
+	var wiped <-chan struct{}
+	if plan.Scenario == bot.Wipe {
+		s.raid = bot.NewRaid(plan.Bots, plan.Name+"-")
+		wiped, plan.Duration = s.raid.Done(), max(plan.Duration, wipeTimeout)
+	}
 	go s.launch(playing, ramped)
 
 	ticker := time.NewTicker(time.Second)
@@ -71,6 +82,9 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) *Report {
 			progress(s.tally.report())
 		case <-end:
 			over = true
+		case <-wiped:
+			over, wiped = true, nil
+			s.awaitStragglers(ctx)
 		case <-s.gone:
 			over = true
 		case <-ctx.Done():
@@ -78,16 +92,25 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) *Report {
 		}
 	}
 	report := s.tally.report()
+	report.Unfinished = wiped != nil
 	leave()
 	<-s.gone
 	s.tally.addEnding(report)
 	return report
 }
 
+// awaitStragglers gives those whom mobs have killed since a wipe time to come back.
+func (s *swarm) awaitStragglers(ctx context.Context) {
+	for giveUp := time.Now().Add(time.Minute); s.tally.anyDead() && ctx.Err() == nil && time.Now().Before(giveUp); {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
 // swarm is the bots of one run.
 type swarm struct {
 	plan   Plan
 	tally  *tally
+	raid   *bot.Raid // of a wipe
 	maps   client.Maps
 	logins chan struct{} // holds a token for each that is under way
 	gone   chan struct{} // closed when the last bot has ended
@@ -105,7 +128,9 @@ func (s *swarm) launch(ctx context.Context, ramped chan<- struct{}) {
 		})
 		bots.Go(func() {
 			defer entered()
-			s.tally.ended(i, s.play(ctx, i, entered))
+			if s.tally.ended(i, s.play(ctx, i, entered)); s.raid != nil {
+				s.raid.Finish(s.plan.botName(i))
+			}
 		})
 	}
 	entering.Wait()

@@ -26,7 +26,8 @@ func (s *swarm) play(ctx context.Context, index int, entered func()) error {
 
 	leaving := false
 	b := bot.New(bot.Config{
-		Name: s.plan.botName(index), Key: s.plan.Key, Scenario: s.plan.Scenario, Seed: s.plan.Seed<<32 + uint64(index), Maps: &s.maps,
+		Name: s.plan.botName(index), Key: s.plan.Key, Scenario: s.plan.Scenario, Raid: s.raid,
+		Seed: s.plan.Seed<<32 + uint64(index), Maps: &s.maps,
 		Note: func(n bot.Note) {
 			if s.tally.note(index, n); n.Kind == bot.LoggedIn && !leaving {
 				giveUp = time.Time{}

@@ -31,19 +31,27 @@ type tally struct {
 	mu     sync.Mutex
 	counts Report
 	bots   []botState
+	tolls  map[tick]int // of a wipe
 
 	login, command, handoff, deathToLife, lag histogram
 }
 
+type tick struct {
+	area  string
+	shard uint32
+	time  uint64
+}
+
 type botState struct {
-	online bool
-	acted  time.Time
+	online, dead bool
+	acted        time.Time
 }
 
 func newTally(plan Plan) *tally {
-	return &tally{plan: plan, began: time.Now(), bots: make([]botState, plan.Bots), counts: Report{
+	return &tally{plan: plan, began: time.Now(), tolls: map[tick]int{}, bots: make([]botState, plan.Bots), counts: Report{
 		Scenario: string(plan.Scenario), Bots: Bots{Requested: plan.Bots}, Violations: []Violation{},
 		KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
+		RevivalsByWay: map[string]int{},
 	}}
 }
 
@@ -75,15 +83,29 @@ func (t *tally) note(index int, n bot.Note) {
 		c.Kills++
 		c.KillsByMap[n.Map]++
 	case bot.Died:
-		c.Deaths++
+		t.bots[index].dead = true
+		if c.Deaths++; t.plan.Scenario == bot.Wipe {
+			at := tick{n.Death.Place.GetMap(), n.Death.Shard, n.Death.Time}
+			t.tolls[at]++
+			c.DeathsInOneTick = max(c.DeathsInOneTick, t.tolls[at])
+		}
 	case bot.Revived:
 		c.Resurrections++
-		t.deathToLife.add(n.Took)
+		t.bots[index].dead, t.bots[index].acted = false, time.Now()
+		if c.RevivalsByWay[n.Way.Label()]++; n.Took > 0 {
+			t.deathToLife.add(n.Took)
+		}
 	case bot.Violated:
 		if c.ViolationCount++; len(c.Violations) < maxViolations {
 			c.Violations = append(c.Violations, Violation{t.plan.botName(index), n.Violation})
 		}
 	}
+}
+
+func (t *tally) anyDead() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(t.bots, func(b botState) bool { return b.online && b.dead })
 }
 
 // woke notes how late the tool was to wake a bot.
@@ -107,7 +129,7 @@ func (t *tally) report() *Report {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	r, now := t.counts, time.Now()
-	r.KillsByMap, r.HandoffsByMap = maps.Clone(r.KillsByMap), maps.Clone(r.HandoffsByMap)
+	r.KillsByMap, r.HandoffsByMap, r.RevivalsByWay = maps.Clone(r.KillsByMap), maps.Clone(r.HandoffsByMap), maps.Clone(r.RevivalsByWay)
 	r.Refusals, r.Failures, r.Violations = maps.Clone(r.Refusals), maps.Clone(r.Failures), slices.Clone(r.Violations)
 	for _, b := range t.bots {
 		if b.online {

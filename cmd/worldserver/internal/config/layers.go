@@ -36,6 +36,8 @@ type layer struct {
 	values map[string]any
 	// where returns the place that set a key, for a message.
 	where func(tomlfile.Path) string
+	// notices says what was skipped.
+	notices []string
 }
 
 func (s Sources) layers() (layers []layer, err error) {
@@ -70,11 +72,14 @@ func fileLayer(file string) (layer, error) {
 	} else if err != nil {
 		return layer{}, err
 	}
+	if text := tomlfile.UTF8(data); isPlayerbot(file, text) {
+		return playerbotLayer(file, string(text))
+	}
 	doc, syntax := tomlfile.Parse(data)
 	if syntax != nil {
 		return layer{}, fmt.Errorf("%s:%d: %s", file, syntax.Line, syntax.Message)
 	}
-	return layer{doc.Values, func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }}, nil
+	return layer{values: doc.Values, where: func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }}, nil
 }
 
 func flagLayer(flag Flag) (layer, error) {
@@ -104,7 +109,7 @@ func valueLayer(source string, path tomlfile.Path, value string) layer {
 	for _, key := range slices.Backward(path[:len(path)-1]) {
 		values = map[string]any{key: values}
 	}
-	return layer{values, func(tomlfile.Path) string { return source }}
+	return layer{values: values, where: func(tomlfile.Path) string { return source }}
 }
 
 // table returns the table at a path of the layer, or nil.

@@ -28,6 +28,8 @@ const minSecret = 16
 // Config is the settings in force.
 type Config struct {
 	Settings
+	// Notices says which lines of a Playerbot.conf were skipped.
+	Notices []string
 	// mapSources says, by lower-case name, where each map in Shards.Maps was named.
 	mapSources map[string]string
 }
@@ -42,6 +44,7 @@ func Load(sources Sources) (*Config, error) {
 		for _, fault := range check(l) {
 			err = errors.Join(err, fmt.Errorf("%s: %s", l.where(fault.Path), fault.Message))
 		}
+		c.Notices = append(c.Notices, l.notices...)
 		err = errors.Join(err, c.foldMapNames(l), merged.Load(confmap.Provider(l.values, ""), nil))
 	}
 	if err != nil {

@@ -6,12 +6,15 @@ import "time"
 
 // Settings is the schema of a config file. Package tomlfile explains the tags.
 type Settings struct {
-	Server    Server    `toml:"server"`
-	Shards    Shards    `toml:"shards"`
-	Limits    Limits    `toml:"limits"`
-	Passwords Passwords `toml:"passwords"`
-	Bots      Bots      `toml:"bots"`
-	Log       Log       `toml:"log"`
+	Server     Server     `toml:"server"`
+	Shards     Shards     `toml:"shards"`
+	Death      Death      `toml:"death"`
+	BotMetrics BotMetrics `toml:"bot_metrics"`
+	Residents  Residents  `toml:"residents"`
+	Limits     Limits     `toml:"limits"`
+	Passwords  Passwords  `toml:"passwords"`
+	Bots       Bots       `toml:"bots"`
+	Log        Log        `toml:"log"`
 }
 
 // Server is the table [server].
@@ -42,6 +45,31 @@ type MapShards struct {
 	Count    int `toml:"count,omitempty" range:"1,1000"`
 	Max      int `toml:"max,omitempty" range:"1,1000"`
 	Capacity int `toml:"capacity,omitempty" range:"1,100000"`
+}
+
+// Death is the table [death].
+type Death struct {
+	PreventCorpses bool          `toml:"prevent_corpses" doc:"Whether a bot that would die becomes a living ghost, which leaves no corpse."`
+	FakeRun        time.Duration `toml:"fake_run" range:"0s,1h" doc:"How long a living ghost runs before it is brought back."`
+	CorpseExpiry   time.Duration `toml:"corpse_expiry" range:"0s,8760h" doc:"How long a corpse lies."`
+	SafeTracking   bool          `toml:"safe_tracking" doc:"Whether a corpse that is in use is kept past its time."`
+	PinTimeout     time.Duration `toml:"pin_timeout" range:"0s,24h" doc:"How far past its time."`
+	Throttle       time.Duration `toml:"resurrection_throttle" range:"0s,1h" doc:"A shard revives at most one batch of bots in this time."`
+	Batch          int           `toml:"resurrection_batch" range:"1,100000" doc:"Bots in that batch."`
+	Patience       time.Duration `toml:"rescue_after" range:"1s,24h" doc:"How long past what its state needs a dead bot may take before it is rescued."`
+}
+
+// BotMetrics is the table [bot_metrics].
+type BotMetrics struct {
+	Age  time.Duration `toml:"retention" range:"1s,87600h" doc:"How long a row of the table bot_metrics is kept."`
+	Rows int           `toml:"max_rows" range:"1,1000000000" doc:"How many rows are kept."`
+}
+
+// Residents is the table [residents].
+type Residents struct {
+	Count   int           `toml:"count" range:"0,100000" doc:"Bots that live in the server."`
+	Workers int           `toml:"workers" range:"0,256" doc:"Goroutines that run them. 0 is one for every two cores."`
+	Mishaps time.Duration `toml:"mishaps" range:"0s,8760h" doc:"For tests: the mean time after which each drops dead. 0s is never."`
 }
 
 // Limits is the table [limits].
@@ -87,6 +115,11 @@ func Defaults() Settings {
 	return Settings{
 		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781"},
 		Shards: Shards{TickRate: 100, ViewRate: 20, Count: 1, Max: 16, Capacity: 300, Linger: time.Minute, SearchBudget: 10_000},
+		Death: Death{
+			PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
+			Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
+		},
+		BotMetrics: BotMetrics{Age: 7 * 24 * time.Hour, Rows: 1_000_000},
 		Limits: Limits{
 			Connections: 20_000, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 200, Queue: 256, Characters: 8,
 			HelloTimeout: 5 * time.Second, LoginTimeout: 2 * time.Minute, IdleTimeout: 30 * time.Second,

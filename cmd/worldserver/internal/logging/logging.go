@@ -14,7 +14,7 @@ import (
 )
 
 // Names lists the named loggers.
-var Names = []string{"server", "world", "gateway", "gateway.gnet", "shard", "store", "admin"}
+var Names = []string{"server", "world", "gateway", "gateway.gnet", "shard", "store", "admin", "resident", "playerbot", "playerbot.corpse"}
 
 // Config says what is logged, and where.
 type Config struct {

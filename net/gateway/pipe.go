@@ -1,0 +1,63 @@
+package gateway
+
+import "time"
+
+// Switchboard serves clients that live in the server's own process. It has no
+// goroutine: one goroutine makes its pipes, uses them, and calls Deliver often.
+//
+// Its clients keep the same phases and limits as any other, but they have no
+// timeouts, count as no connection, and leave the last seats to people.
+type Switchboard struct{ hub *hub }
+
+// NewSwitchboard returns one with no clients. Close its pipes before the gateway.
+func (g *Gateway) NewSwitchboard() *Switchboard {
+	h := newHub(g)
+	h.resident = true
+	h.runOn(func() {})
+	return &Switchboard{h}
+}
+
+// Deliver puts in each pipe what the realm has sent since the last call.
+func (s *Switchboard) Deliver() { s.hub.deliver() }
+
+// Dial connects a client.
+func (s *Switchboard) Dial(now time.Time) *Pipe {
+	p := new(Pipe)
+	p.connection = s.hub.open(p, "resident", now)
+	return p
+}
+
+// Pipe is a connection in memory.
+type Pipe struct {
+	connection *connection
+	unread     []byte
+	closed     bool
+}
+
+// Write gives the server whole frames.
+func (p *Pipe) Write(now time.Time, frames []byte) {
+	p.connection.session.receive(now, frames)
+	p.connection.act()
+}
+
+// Read returns what the server has sent, which is valid until the next call of
+// Write or Deliver, and whether it may send more.
+func (p *Pipe) Read() (frames []byte, open bool) {
+	frames, p.unread = p.unread, recycled(p.unread)
+	return frames, !p.closed
+}
+
+// Close drops the connection, which logs the character out.
+func (p *Pipe) Close() {
+	if !p.closed {
+		p.closed = true
+		p.connection.closed()
+	}
+}
+
+func (p *Pipe) write(frames []byte) (unsent int) {
+	p.unread = append(p.unread, frames...)
+	return len(p.unread)
+}
+
+func (p *Pipe) close() { p.Close() }

@@ -1,0 +1,69 @@
+// Package resident keeps bots living inside a server. They have the brains of
+// load bots and speak the same protocol, over pipes in memory. A few workers
+// run them all, off the tick.
+package resident
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/net/gateway"
+)
+
+// Config is what a realm's residents are made from.
+type Config struct {
+	Gateway *gateway.Gateway
+	// Key is the gateway's bot key.
+	Key            string
+	Count, Workers int
+	// Mishaps is the mean time after which each drops dead, or 0 for never.
+	Mishaps time.Duration
+	Seed    uint64
+	Log     *zap.Logger
+}
+
+// Town is the residents of a realm. Its methods may be called from any goroutine.
+type Town struct {
+	config Config
+	maps   client.Maps
+	wanted atomic.Int64
+
+	stop    context.CancelFunc
+	running sync.WaitGroup
+	changed []chan struct{} // wakes each worker
+}
+
+// Start logs the residents in, a few at a time.
+func Start(config Config) *Town {
+	ctx, stop := context.WithCancel(context.Background())
+	t := &Town{config: config, stop: stop}
+	t.wanted.Store(int64(config.Count))
+	for i := range config.Workers {
+		w := &worker{town: t, first: i, board: config.Gateway.NewSwitchboard(), changed: make(chan struct{}, 1)}
+		t.changed = append(t.changed, w.changed)
+		t.running.Go(func() { w.run(ctx) })
+	}
+	return t
+}
+
+// SetCount logs residents in or out until there are n.
+func (t *Town) SetCount(n int) {
+	t.wanted.Store(int64(n))
+	for _, changed := range t.changed {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Stop logs them all out.
+func (t *Town) Stop() {
+	t.stop()
+	t.running.Wait()
+}

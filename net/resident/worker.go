@@ -1,0 +1,138 @@
+package resident
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/gateway"
+)
+
+const (
+	// roundPause is the time between a worker's rounds of its residents.
+	roundPause = 25 * time.Millisecond
+	// loginsAtOnce, for all workers, keeps the database free for people.
+	loginsAtOnce = 32
+	// retryPause is the wait of a resident that was refused or dropped.
+	retryPause = 10 * time.Second
+)
+
+// worker runs every so-manyth resident of a town.
+type worker struct {
+	town    *Town
+	first   int
+	board   *gateway.Switchboard
+	changed chan struct{}
+
+	residents []*resident
+	entering  int
+}
+
+type resident struct {
+	number  int
+	bot     *bot.Bot // nil while it is out
+	pipe    *gateway.Pipe
+	online  bool
+	due     time.Time // its next step, or its next try to log in
+	refused bool      // the last time that it tried
+}
+
+func (w *worker) run(ctx context.Context) {
+	defer w.resize(0)
+	for {
+		w.resize(int(w.town.wanted.Load()))
+		var next <-chan time.Time
+		if len(w.residents) > 0 {
+			next = time.After(roundPause)
+			w.round()
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.changed:
+		case <-next:
+		}
+	}
+}
+
+// resize keeps the worker's share of a town of this size.
+func (w *worker) resize(count int) {
+	stride := w.town.config.Workers
+	for index := w.first + len(w.residents)*stride; index < count; index += stride {
+		w.residents = append(w.residents, &resident{number: index + 1})
+	}
+	for last := len(w.residents) - 1; last >= 0 && w.residents[last].number > count; last-- {
+		w.hangUp(w.residents[last])
+		w.residents[last], w.residents = nil, w.residents[:last]
+	}
+}
+
+func (w *worker) round() {
+	w.board.Deliver()
+	now := time.Now()
+	for _, r := range w.residents {
+		if r.bot == nil && !now.Before(r.due) && w.entering*w.town.config.Workers < loginsAtOnce {
+			w.dial(r, now)
+		}
+		if r.bot == nil {
+			continue
+		}
+		if err := w.step(r, now); err != nil {
+			if w.hangUp(r); !r.refused {
+				w.town.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number), zap.Error(err))
+			}
+			r.due, r.refused = now.Add(retryPause), true
+		}
+	}
+}
+
+func (w *worker) dial(r *resident, now time.Time) {
+	config := &w.town.config
+	w.entering++
+	r.pipe = w.board.Dial(now)
+	r.bot = bot.New(bot.Config{
+		Name: fmt.Sprint("resident-", r.number), Key: config.Key, Scenario: bot.Play, Mishaps: config.Mishaps,
+		Seed: config.Seed + uint64(r.number), Maps: &w.town.maps,
+		Note: func(n bot.Note) {
+			switch n.Kind {
+			case bot.LoggedIn:
+				r.online, r.refused = true, false
+				w.entering--
+			case bot.Violated:
+				config.Log.Error("the server broke a rule of the protocol", zap.Int("resident", r.number), zap.String("detail", n.Violation.Detail))
+			}
+		},
+	}, now)
+}
+
+func (w *worker) step(r *resident, now time.Time) error {
+	frames, open := r.pipe.Read()
+	if open && len(frames) == 0 && now.Before(r.due) {
+		return nil
+	}
+	out, err := r.bot.Step(now, frames)
+	switch {
+	case err != nil:
+		return err
+	case !open:
+		return io.EOF
+	case len(out) > 0:
+		r.pipe.Write(now, out)
+	}
+	r.due = r.bot.Due()
+	return nil
+}
+
+func (w *worker) hangUp(r *resident) {
+	if r.bot == nil {
+		return
+	}
+	if r.pipe.Close(); !r.online {
+		w.entering--
+	}
+	r.bot, r.pipe, r.online = nil, nil, false
+}

@@ -1,0 +1,107 @@
+package roster
+
+import (
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// The roster knows which shard holds each character's current corpse. It routes
+// ghosts there, keeps that shard open, and passes on what concerns the corpse.
+// Nothing depends on finding it: a ghost revives by its own record.
+
+// hearOfCorpse acts on news of a corpse, and reports whether it was that.
+func (r *Roster) hearOfCorpse(m Report) bool {
+	grave := r.graves[m.Character]
+	current := grave != nil && grave.id == m.Shard
+	switch news := m.News.(type) {
+	case world.CorpseLaid:
+		if !current {
+			r.bury(m.Character)
+			r.track(m.Character, r.characters[m.Character].location)
+		}
+		r.clearIfDraining(r.graves[m.Character])
+	case world.CorpseGone:
+		if current {
+			r.forget(m.Character)
+		}
+	case world.Exhumed:
+		if current {
+			r.forget(m.Character)
+			r.lay(news.Corpse, r.serving(grave.area, 0))
+		}
+	case world.Revived:
+		r.bury(m.Character)
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *Roster) restore(ghosts []world.Character) {
+	for i := range ghosts {
+		c := &ghosts[i]
+		if area := r.config.World.Map(c.Death.Map); area != nil && area.Grid.Free(c.Death.Position.Cell()) {
+			r.lay(c.Corpse(), r.serving(area, c.Death.Shard))
+		}
+	}
+}
+
+func (r *Roster) lay(corpse world.Corpse, in *seats) {
+	p := r.characters[corpse.Owner]
+	r.track(corpse.Owner, in)
+	r.tellGrave(corpse.Owner, world.Lay{Corpse: corpse, Claimed: p != nil && p.route != nil})
+}
+
+func (r *Roster) bury(owner world.CharacterID) {
+	r.tellGrave(owner, world.Bury{})
+	r.forget(owner)
+}
+
+func (r *Roster) tellGrave(owner world.CharacterID, order world.Order) {
+	if grave := r.graves[owner]; grave != nil {
+		r.emit(Post{grave.id, shard.Order{Character: owner, Order: order}})
+	}
+}
+
+func (r *Roster) track(owner world.CharacterID, in *seats) {
+	r.graves[owner] = in
+	in.corpses++
+}
+
+func (r *Roster) forget(owner world.CharacterID) {
+	if grave := r.graves[owner]; grave != nil {
+		delete(r.graves, owner)
+		grave.corpses--
+		r.planClosing(grave)
+	}
+}
+
+func (r *Roster) clearIfDraining(s *seats) {
+	if s.draining && s.corpses > 0 {
+		r.emit(Post{s.id, shard.Order{Order: world.Exhume{}}})
+	}
+}
+
+// deathShard returns where a character goes that is on its way to the map where
+// it died, in the shard with this number.
+func (r *Roster) deathShard(id world.CharacterID, area *content.Map, number int) *seats {
+	if grave := r.graves[id]; grave != nil && grave.area == area {
+		number = grave.number
+	}
+	return r.serving(area, number)
+}
+
+// serving returns the shard of a map that has this number, or if that is closed
+// or closing, the one that takes over its corpses.
+func (r *Roster) serving(area *content.Map, number int) *seats {
+	if s := r.numbered(area, number); s != nil && !s.draining {
+		return s
+	}
+	for _, s := range r.maps[area.Index] {
+		if !s.draining {
+			return s
+		}
+	}
+	return r.open(area)
+}
