@@ -3,10 +3,10 @@ BUF  := go run github.com/bufbuild/buf/cmd/buf@v1.75.0
 
 RESIDENTS ?= 40
 
-.PHONY: help build run test lint generate
+.PHONY: help build run test lint bench corpse-runs generate
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## build bin/worldserver and bin/worldbot
 	CGO_ENABLED=0 go build -o bin/ ./cmd/worldserver ./cmd/worldbot
@@ -19,6 +19,12 @@ test: ## run every test, under the race detector if there is a C compiler
 
 lint: ## check the code, the tests and the direction of imports
 	$(LINT) run
+
+bench: ## run the Go benchmarks
+	go test -run '^$$' -bench . ./...
+
+corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10 minutes
+	sh scripts/corpse-runs ../shared/data/mana
 
 generate: ## rebuild the Go code of the protocol from its schema
 	cd proto && $(BUF) lint && $(BUF) generate

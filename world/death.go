@@ -139,7 +139,7 @@ func (z *Zone) deathNotice(e *entity) *proto.Death {
 		notice.Corpse = uint64(corpseID(e.player.ID, uint32(d.Number)))
 	}
 	if at, _, ok := z.graveyard(e); ok {
-		notice.Graveyard = &proto.Place{Map: z.world.Maps[at.Map].Name, X: at.Cell.X, Y: at.Cell.Y}
+		notice.Graveyard = &proto.Place{Map: z.world.Maps[at.Map].Name, X: at.X, Y: at.Y}
 	}
 	return notice
 }

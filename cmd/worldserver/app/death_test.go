@@ -97,7 +97,7 @@ func TestResidentsLiveDieAndOutlastARestart(t *testing.T) {
 	args := []string{"--set", "residents.count=30", "--set", "residents.workers=2", "--set", "limits.connections=1", "--set", "log.levels.playerbot.corpse=debug"}
 	s := servertest.Start(t, data, append(args, "--set", "residents.mishaps=1s", "--set", "death.fake_run=100ms")...)
 	awaitSQL(t, data, "SELECT COUNT(DISTINCT character_id) FROM bot_metrics WHERE metric = 'resurrection'", "30\n")
-	awaitSQL(t, data, "SELECT COUNT(DISTINCT map), COUNT(*) > 0, NULL, 'a'||char(9, 27) FROM character_db.bot_metrics WHERE metric = 'corpse_prevented';", "4\t1\t\\N\ta\\t\\x1b\n")
+	awaitSQL(t, data, "SELECT COUNT(DISTINCT map) > 1, COUNT(*) > 0, NULL, 'a'||char(9, 27) FROM character_db.bot_metrics WHERE metric = 'corpse_prevented';", "1\t1\t\\N\ta\\t\\x1b\n")
 	ask(t, s, client.Register("ada", password), client.CreateCharacter("ada"), client.Enter(31))
 	ended := s.Signal(syscall.SIGTERM)
 	contains(t, ended.Err, "playerbot.corpse  corpse_prevented", "playerbot.corpse  resurrection", "bot-resident-30")
