@@ -43,6 +43,7 @@ type Command struct {
 	//	*Command_Teleport
 	//	*Command_TeleportTo
 	//	*Command_Smite
+	//	*Command_ForceShard
 	Action        isCommand_Action `protobuf_oneof:"action"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -216,6 +217,15 @@ func (x *Command) GetSmite() string {
 	return ""
 }
 
+func (x *Command) GetForceShard() uint32 {
+	if x != nil {
+		if x, ok := x.Action.(*Command_ForceShard); ok {
+			return x.ForceShard
+		}
+	}
+	return 0
+}
+
 type isCommand_Action interface {
 	isCommand_Action()
 }
@@ -257,6 +267,7 @@ type Command_AskWay struct {
 
 type Command_ChangeShard struct {
 	// Move to the shard of this map with this number, or to any other with 0.
+	// It is refused in a fight, and has a cooldown.
 	ChangeShard uint32 `protobuf:"varint,10,opt,name=change_shard,json=changeShard,proto3,oneof"`
 }
 
@@ -287,6 +298,11 @@ type Command_Smite struct {
 	Smite string `protobuf:"bytes,15,opt,name=smite,proto3,oneof"`
 }
 
+type Command_ForceShard struct {
+	// Test command: change_shard, with no cooldown and even in a fight.
+	ForceShard uint32 `protobuf:"varint,16,opt,name=force_shard,json=forceShard,proto3,oneof"`
+}
+
 func (*Command_Steer) isCommand_Action() {}
 
 func (*Command_Walk) isCommand_Action() {}
@@ -312,6 +328,8 @@ func (*Command_Teleport) isCommand_Action() {}
 func (*Command_TeleportTo) isCommand_Action() {}
 
 func (*Command_Smite) isCommand_Action() {}
+
+func (*Command_ForceShard) isCommand_Action() {}
 
 // Direction is a vector, x to the right and y down. Its length does not matter.
 type Direction struct {
@@ -406,7 +424,7 @@ var File_command_proto protoreflect.FileDescriptor
 
 const file_command_proto_rawDesc = "" +
 	"\n" +
-	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\tmap.proto\"\xad\x04\n" +
+	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\tmap.proto\"\xd0\x04\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -424,7 +442,9 @@ const file_command_proto_rawDesc = "" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
 	"teleportTo\x12\x16\n" +
-	"\x05smite\x18\x0f \x01(\tH\x00R\x05smiteB\b\n" +
+	"\x05smite\x18\x0f \x01(\tH\x00R\x05smite\x12!\n" +
+	"\vforce_shard\x18\x10 \x01(\rH\x00R\n" +
+	"forceShardB\b\n" +
 	"\x06action\"'\n" +
 	"\tDirection\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
@@ -488,6 +508,7 @@ func file_command_proto_init() {
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),
 		(*Command_Smite)(nil),
+		(*Command_ForceShard)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -36,6 +36,8 @@ const (
 	// The server's doing: the end of a living ghost's run, and the rescue of a bot.
 	Revival_AFTER_FAKE_RUN Revival = 4
 	Revival_BY_RESCUE      Revival = 5
+	// An operator's doing, wherever the character is.
+	Revival_BY_OPERATOR Revival = 6
 )
 
 // Enum value maps for Revival.
@@ -47,6 +49,7 @@ var (
 		3: "IN_TOWN",
 		4: "AFTER_FAKE_RUN",
 		5: "BY_RESCUE",
+		6: "BY_OPERATOR",
 	}
 	Revival_value = map[string]int32{
 		"AT_CORPSE":      0,
@@ -55,6 +58,7 @@ var (
 		"IN_TOWN":        3,
 		"AFTER_FAKE_RUN": 4,
 		"BY_RESCUE":      5,
+		"BY_OPERATOR":    6,
 	}
 )
 
@@ -293,14 +297,15 @@ const file_death_proto_rawDesc = "" +
 	"\x06radius\x18\v \x01(\rR\x06radius\x120\n" +
 	"\tgraveyard\x18\f \x01(\v2\x12.tickhold.v1.PlaceR\tgraveyard\"1\n" +
 	"\aRevived\x12&\n" +
-	"\x03way\x18\x01 \x01(\x0e2\x14.tickhold.v1.RevivalR\x03way*a\n" +
+	"\x03way\x18\x01 \x01(\x0e2\x14.tickhold.v1.RevivalR\x03way*r\n" +
 	"\aRevival\x12\r\n" +
 	"\tAT_CORPSE\x10\x00\x12\r\n" +
 	"\tBY_HEALER\x10\x01\x12\b\n" +
 	"\x04HERE\x10\x02\x12\v\n" +
 	"\aIN_TOWN\x10\x03\x12\x12\n" +
 	"\x0eAFTER_FAKE_RUN\x10\x04\x12\r\n" +
-	"\tBY_RESCUE\x10\x05B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\tBY_RESCUE\x10\x05\x12\x0f\n" +
+	"\vBY_OPERATOR\x10\x06B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_death_proto_rawDescOnce sync.Once

@@ -37,6 +37,8 @@ const (
 	Reason_SHUTTING_DOWN     Reason = 8
 	Reason_SERVER_FULL       Reason = 9
 	Reason_TOO_MANY_ATTEMPTS Reason = 10
+	Reason_KICKED            Reason = 11
+	Reason_BANNED            Reason = 12
 	// Why a request is refused, in Refused.
 	Reason_WRONG_PHASE Reason = 20
 	// The server has too much to do. The same request may succeed later.
@@ -70,6 +72,7 @@ const (
 	Reason_REVIVING Reason = 53
 	// A hook of the game said no.
 	Reason_CANCELLED Reason = 54
+	Reason_IN_COMBAT Reason = 55
 )
 
 // Enum value maps for Reason.
@@ -86,6 +89,8 @@ var (
 		8:  "SHUTTING_DOWN",
 		9:  "SERVER_FULL",
 		10: "TOO_MANY_ATTEMPTS",
+		11: "KICKED",
+		12: "BANNED",
 		20: "WRONG_PHASE",
 		21: "BUSY",
 		22: "INVALID",
@@ -113,6 +118,7 @@ var (
 		52: "FULL",
 		53: "REVIVING",
 		54: "CANCELLED",
+		55: "IN_COMBAT",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                0,
@@ -126,6 +132,8 @@ var (
 		"SHUTTING_DOWN":       8,
 		"SERVER_FULL":         9,
 		"TOO_MANY_ATTEMPTS":   10,
+		"KICKED":              11,
+		"BANNED":              12,
 		"WRONG_PHASE":         20,
 		"BUSY":                21,
 		"INVALID":             22,
@@ -153,6 +161,7 @@ var (
 		"FULL":                52,
 		"REVIVING":            53,
 		"CANCELLED":           54,
+		"IN_COMBAT":           55,
 	}
 )
 
@@ -187,7 +196,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\xee\x04\n" +
+	"\freason.proto\x12\vtickhold.v1*\x95\x05\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -202,7 +211,11 @@ const file_reason_proto_rawDesc = "" +
 	"\rSHUTTING_DOWN\x10\b\x12\x0f\n" +
 	"\vSERVER_FULL\x10\t\x12\x15\n" +
 	"\x11TOO_MANY_ATTEMPTS\x10\n" +
-	"\x12\x0f\n" +
+	"\x12\n" +
+	"\n" +
+	"\x06KICKED\x10\v\x12\n" +
+	"\n" +
+	"\x06BANNED\x10\f\x12\x0f\n" +
 	"\vWRONG_PHASE\x10\x14\x12\b\n" +
 	"\x04BUSY\x10\x15\x12\v\n" +
 	"\aINVALID\x10\x16\x12\r\n" +
@@ -231,7 +244,8 @@ const file_reason_proto_rawDesc = "" +
 	"\rNO_SUCH_SHARD\x103\x12\b\n" +
 	"\x04FULL\x104\x12\f\n" +
 	"\bREVIVING\x105\x12\r\n" +
-	"\tCANCELLED\x106B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\tCANCELLED\x106\x12\r\n" +
+	"\tIN_COMBAT\x107B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

@@ -285,6 +285,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Left
 	//	*ServerMessage_Refused
 	//	*ServerMessage_Goodbye
+	//	*ServerMessage_Queued
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -408,6 +409,15 @@ func (x *ServerMessage) GetGoodbye() *Goodbye {
 	return nil
 }
 
+func (x *ServerMessage) GetQueued() *Queued {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Queued); ok {
+			return x.Queued
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -448,6 +458,10 @@ type ServerMessage_Goodbye struct {
 	Goodbye *Goodbye `protobuf:"bytes,9,opt,name=goodbye,proto3,oneof"`
 }
 
+type ServerMessage_Queued struct {
+	Queued *Queued `protobuf:"bytes,10,opt,name=queued,proto3,oneof"`
+}
+
 func (*ServerMessage_View) isServerMessage_Body() {}
 
 func (*ServerMessage_Arrival) isServerMessage_Body() {}
@@ -465,6 +479,8 @@ func (*ServerMessage_Left) isServerMessage_Body() {}
 func (*ServerMessage_Refused) isServerMessage_Body() {}
 
 func (*ServerMessage_Goodbye) isServerMessage_Body() {}
+
+func (*ServerMessage_Queued) isServerMessage_Body() {}
 
 type Hello struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -518,6 +534,8 @@ type Welcome struct {
 	MessagesPerSecond uint32                 `protobuf:"varint,3,opt,name=messages_per_second,json=messagesPerSecond,proto3" json:"messages_per_second,omitempty"`
 	// Send something, if only a Ping, more often than this.
 	IdleTimeoutMs uint32 `protobuf:"varint,4,opt,name=idle_timeout_ms,json=idleTimeoutMs,proto3" json:"idle_timeout_ms,omitempty"`
+	// Where the world starts its players.
+	Start         *Place `protobuf:"bytes,5,opt,name=start,proto3" json:"start,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -578,6 +596,13 @@ func (x *Welcome) GetIdleTimeoutMs() uint32 {
 		return x.IdleTimeoutMs
 	}
 	return 0
+}
+
+func (x *Welcome) GetStart() *Place {
+	if x != nil {
+		return x.Start
+	}
+	return nil
 }
 
 // Ping is sent back as it came, after every earlier command has been queued.
@@ -843,6 +868,61 @@ func (x *CharacterSummary) GetMap() string {
 	return ""
 }
 
+// Queued answers Enter while the character's map is full, and comes again as the
+// line moves. An Arrival ends the wait, and Leave gives it up.
+type Queued struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Map   string                 `protobuf:"bytes,1,opt,name=map,proto3" json:"map,omitempty"`
+	// 1 for the next to enter.
+	Place         uint32 `protobuf:"varint,2,opt,name=place,proto3" json:"place,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Queued) Reset() {
+	*x = Queued{}
+	mi := &file_session_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Queued) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Queued) ProtoMessage() {}
+
+func (x *Queued) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Queued.ProtoReflect.Descriptor instead.
+func (*Queued) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Queued) GetMap() string {
+	if x != nil {
+		return x.Map
+	}
+	return ""
+}
+
+func (x *Queued) GetPlace() uint32 {
+	if x != nil {
+		return x.Place
+	}
+	return 0
+}
+
 // Leave takes the character out of the world, and is answered with Left.
 type Leave struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -852,7 +932,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_session_proto_msgTypes[9]
+	mi := &file_session_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -864,7 +944,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[9]
+	mi := &file_session_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -877,7 +957,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{9}
+	return file_session_proto_rawDescGZIP(), []int{10}
 }
 
 type Left struct {
@@ -888,7 +968,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_session_proto_msgTypes[10]
+	mi := &file_session_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -900,7 +980,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[10]
+	mi := &file_session_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -913,7 +993,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{10}
+	return file_session_proto_rawDescGZIP(), []int{11}
 }
 
 // Refused answers a request that changed nothing.
@@ -930,7 +1010,7 @@ type Refused struct {
 
 func (x *Refused) Reset() {
 	*x = Refused{}
-	mi := &file_session_proto_msgTypes[11]
+	mi := &file_session_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -942,7 +1022,7 @@ func (x *Refused) String() string {
 func (*Refused) ProtoMessage() {}
 
 func (x *Refused) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[11]
+	mi := &file_session_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -955,7 +1035,7 @@ func (x *Refused) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refused.ProtoReflect.Descriptor instead.
 func (*Refused) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{11}
+	return file_session_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Refused) GetReason() Reason {
@@ -990,7 +1070,7 @@ type Goodbye struct {
 
 func (x *Goodbye) Reset() {
 	*x = Goodbye{}
-	mi := &file_session_proto_msgTypes[12]
+	mi := &file_session_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1002,7 +1082,7 @@ func (x *Goodbye) String() string {
 func (*Goodbye) ProtoMessage() {}
 
 func (x *Goodbye) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[12]
+	mi := &file_session_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1015,7 +1095,7 @@ func (x *Goodbye) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goodbye.ProtoReflect.Descriptor instead.
 func (*Goodbye) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{12}
+	return file_session_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Goodbye) GetReason() Reason {
@@ -1052,7 +1132,7 @@ const file_session_proto_rawDesc = "" +
 	" \x01(\tH\x00R\x0fcreateCharacter\x12+\n" +
 	"\x10delete_character\x18\v \x01(\x04H\x00R\x0fdeleteCharacter\x12\x16\n" +
 	"\x05enter\x18\f \x01(\x04H\x00R\x05enterB\x06\n" +
-	"\x04body\"\xc2\x03\n" +
+	"\x04body\"\xf1\x03\n" +
 	"\rServerMessage\x12'\n" +
 	"\x04view\x18\x01 \x01(\v2\x11.tickhold.v1.ViewH\x00R\x04view\x120\n" +
 	"\aarrival\x18\x02 \x01(\v2\x14.tickhold.v1.ArrivalH\x00R\aarrival\x124\n" +
@@ -1062,15 +1142,18 @@ const file_session_proto_rawDesc = "" +
 	"\aaccount\x18\x06 \x01(\v2\x14.tickhold.v1.AccountH\x00R\aaccount\x12'\n" +
 	"\x04left\x18\a \x01(\v2\x11.tickhold.v1.LeftH\x00R\x04left\x120\n" +
 	"\arefused\x18\b \x01(\v2\x14.tickhold.v1.RefusedH\x00R\arefused\x120\n" +
-	"\agoodbye\x18\t \x01(\v2\x14.tickhold.v1.GoodbyeH\x00R\agoodbyeB\x06\n" +
+	"\agoodbye\x18\t \x01(\v2\x14.tickhold.v1.GoodbyeH\x00R\agoodbye\x12-\n" +
+	"\x06queued\x18\n" +
+	" \x01(\v2\x13.tickhold.v1.QueuedH\x00R\x06queuedB\x06\n" +
 	"\x04body\"!\n" +
 	"\x05Hello\x12\x18\n" +
-	"\aversion\x18\x01 \x01(\rR\aversion\"\x91\x01\n" +
+	"\aversion\x18\x01 \x01(\rR\aversion\"\xbb\x01\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
 	"\x13messages_per_second\x18\x03 \x01(\rR\x11messagesPerSecond\x12&\n" +
-	"\x0fidle_timeout_ms\x18\x04 \x01(\rR\ridleTimeoutMs\"\x1c\n" +
+	"\x0fidle_timeout_ms\x18\x04 \x01(\rR\ridleTimeoutMs\x12(\n" +
+	"\x05start\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x05start\"\x1c\n" +
 	"\x04Ping\x12\x14\n" +
 	"\x05stamp\x18\x01 \x01(\x04R\x05stamp\"=\n" +
 	"\vCredentials\x12\x12\n" +
@@ -1087,7 +1170,10 @@ const file_session_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
 	"\x05level\x18\x03 \x01(\rR\x05level\x12\x10\n" +
-	"\x03map\x18\x04 \x01(\tR\x03map\"\a\n" +
+	"\x03map\x18\x04 \x01(\tR\x03map\"0\n" +
+	"\x06Queued\x12\x10\n" +
+	"\x03map\x18\x01 \x01(\tR\x03map\x12\x14\n" +
+	"\x05place\x18\x02 \x01(\rR\x05place\"\a\n" +
 	"\x05Leave\"\x06\n" +
 	"\x04Left\"`\n" +
 	"\aRefused\x12+\n" +
@@ -1110,7 +1196,7 @@ func file_session_proto_rawDescGZIP() []byte {
 	return file_session_proto_rawDescData
 }
 
-var file_session_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_session_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_session_proto_goTypes = []any{
 	(*ClientMessage)(nil),    // 0: tickhold.v1.ClientMessage
 	(*ServerMessage)(nil),    // 1: tickhold.v1.ServerMessage
@@ -1121,43 +1207,47 @@ var file_session_proto_goTypes = []any{
 	(*ListCharacters)(nil),   // 6: tickhold.v1.ListCharacters
 	(*Account)(nil),          // 7: tickhold.v1.Account
 	(*CharacterSummary)(nil), // 8: tickhold.v1.CharacterSummary
-	(*Leave)(nil),            // 9: tickhold.v1.Leave
-	(*Left)(nil),             // 10: tickhold.v1.Left
-	(*Refused)(nil),          // 11: tickhold.v1.Refused
-	(*Goodbye)(nil),          // 12: tickhold.v1.Goodbye
-	(*Command)(nil),          // 13: tickhold.v1.Command
-	(*GetMap)(nil),           // 14: tickhold.v1.GetMap
-	(*View)(nil),             // 15: tickhold.v1.View
-	(*Arrival)(nil),          // 16: tickhold.v1.Arrival
-	(*MapChunk)(nil),         // 17: tickhold.v1.MapChunk
-	(Reason)(0),              // 18: tickhold.v1.Reason
+	(*Queued)(nil),           // 9: tickhold.v1.Queued
+	(*Leave)(nil),            // 10: tickhold.v1.Leave
+	(*Left)(nil),             // 11: tickhold.v1.Left
+	(*Refused)(nil),          // 12: tickhold.v1.Refused
+	(*Goodbye)(nil),          // 13: tickhold.v1.Goodbye
+	(*Command)(nil),          // 14: tickhold.v1.Command
+	(*GetMap)(nil),           // 15: tickhold.v1.GetMap
+	(*View)(nil),             // 16: tickhold.v1.View
+	(*Arrival)(nil),          // 17: tickhold.v1.Arrival
+	(*MapChunk)(nil),         // 18: tickhold.v1.MapChunk
+	(*Place)(nil),            // 19: tickhold.v1.Place
+	(Reason)(0),              // 20: tickhold.v1.Reason
 }
 var file_session_proto_depIdxs = []int32{
-	13, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
-	9,  // 1: tickhold.v1.ClientMessage.leave:type_name -> tickhold.v1.Leave
-	14, // 2: tickhold.v1.ClientMessage.get_map:type_name -> tickhold.v1.GetMap
+	14, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
+	10, // 1: tickhold.v1.ClientMessage.leave:type_name -> tickhold.v1.Leave
+	15, // 2: tickhold.v1.ClientMessage.get_map:type_name -> tickhold.v1.GetMap
 	2,  // 3: tickhold.v1.ClientMessage.hello:type_name -> tickhold.v1.Hello
 	4,  // 4: tickhold.v1.ClientMessage.ping:type_name -> tickhold.v1.Ping
 	5,  // 5: tickhold.v1.ClientMessage.login:type_name -> tickhold.v1.Credentials
 	5,  // 6: tickhold.v1.ClientMessage.register:type_name -> tickhold.v1.Credentials
 	6,  // 7: tickhold.v1.ClientMessage.list_characters:type_name -> tickhold.v1.ListCharacters
-	15, // 8: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
-	16, // 9: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
-	17, // 10: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
+	16, // 8: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
+	17, // 9: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
+	18, // 10: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
 	3,  // 11: tickhold.v1.ServerMessage.welcome:type_name -> tickhold.v1.Welcome
 	4,  // 12: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
 	7,  // 13: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
-	10, // 14: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
-	11, // 15: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
-	12, // 16: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
-	8,  // 17: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
-	18, // 18: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
-	18, // 19: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	11, // 14: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
+	12, // 15: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
+	13, // 16: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
+	9,  // 17: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
+	19, // 18: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
+	8,  // 19: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
+	20, // 20: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
+	20, // 21: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_session_proto_init() }
@@ -1193,6 +1283,7 @@ func file_session_proto_init() {
 		(*ServerMessage_Left)(nil),
 		(*ServerMessage_Refused)(nil),
 		(*ServerMessage_Goodbye)(nil),
+		(*ServerMessage_Queued)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1200,7 +1291,7 @@ func file_session_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_session_proto_rawDesc), len(file_session_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -649,6 +649,7 @@ type Event struct {
 	//	*Event_Waypoint
 	//	*Event_Failure
 	//	*Event_Revived
+	//	*Event_Announcement
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -736,6 +737,15 @@ func (x *Event) GetRevived() *Revived {
 	return nil
 }
 
+func (x *Event) GetAnnouncement() string {
+	if x != nil {
+		if x, ok := x.What.(*Event_Announcement); ok {
+			return x.Announcement
+		}
+	}
+	return ""
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -760,6 +770,11 @@ type Event_Revived struct {
 	Revived *Revived `protobuf:"bytes,5,opt,name=revived,proto3,oneof"`
 }
 
+type Event_Announcement struct {
+	// From an operator, to the whole realm.
+	Announcement string `protobuf:"bytes,6,opt,name=announcement,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -769,6 +784,8 @@ func (*Event_Waypoint) isEvent_What() {}
 func (*Event_Failure) isEvent_What() {}
 
 func (*Event_Revived) isEvent_What() {}
+
+func (*Event_Announcement) isEvent_What() {}
 
 type Hit struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1021,7 +1038,7 @@ type Answer struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Seq     uint32                 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
 	Refusal Reason                 `protobuf:"varint,2,opt,name=refusal,proto3,enum=tickhold.v1.Reason" json:"refusal,omitempty"`
-	// With COOLDOWN, the time left.
+	// With COOLDOWN or IN_COMBAT, the time left.
 	WaitMs        uint32 `protobuf:"varint,3,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1134,13 +1151,14 @@ const file_view_proto_rawDesc = "" +
 	"targetedBy\x12\x1a\n" +
 	"\brevision\x18\x04 \x01(\x04R\brevision\x12)\n" +
 	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
-	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\"\xfd\x01\n" +
+	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\"\xa3\x02\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
 	"\bwaypoint\x18\x03 \x01(\v2\x15.tickhold.v1.WaypointH\x00R\bwaypoint\x120\n" +
 	"\afailure\x18\x04 \x01(\v2\x14.tickhold.v1.FailureH\x00R\afailure\x120\n" +
-	"\arevived\x18\x05 \x01(\v2\x14.tickhold.v1.RevivedH\x00R\arevivedB\x06\n" +
+	"\arevived\x18\x05 \x01(\v2\x14.tickhold.v1.RevivedH\x00R\arevived\x12$\n" +
+	"\fannouncement\x18\x06 \x01(\tH\x00R\fannouncementB\x06\n" +
 	"\x04what\"g\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
@@ -1247,6 +1265,7 @@ func file_view_proto_init() {
 		(*Event_Waypoint)(nil),
 		(*Event_Failure)(nil),
 		(*Event_Revived)(nil),
+		(*Event_Announcement)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -26,10 +26,18 @@ func (s *stage) listen() {
 		}
 	}
 	s.Incidents = nil
+	for _, reply := range s.replies {
+		if len(reply) > 0 {
+			r := <-reply
+			s.tell("%s", strings.TrimSpace(fmt.Sprintf("the operator is told %s %s %s", r.Refusal.Label(), r.Character.Name, r.Character.Map)))
+		}
+	}
 	for _, a := range s.cast {
 		for _, m := range a.Heard {
 			if m.GetArrival() != nil {
 				a.names = map[uint64]string{}
+			} else if queued := m.GetQueued(); queued != nil {
+				s.tell("%s is number %d in line for %s", a.name, queued.Place, queued.Map)
 			} else {
 				s.narrate(a, m.GetView())
 			}
@@ -85,6 +93,8 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		s.tell("%s hears %s: %s", a.name, what.Speech.Name, what.Speech.Text)
 	case *proto.Event_Waypoint:
 		s.tell("%s should go to %d,%d; the way is %.2f", a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
+	case *proto.Event_Announcement:
+		s.tell("%s is told: %s", a.name, what.Announcement)
 	case *proto.Event_Revived:
 		s.tell("%s revives: %s", a.name, what.Revived.Way.Label())
 	case *proto.Event_Failure:

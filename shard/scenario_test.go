@@ -76,6 +76,7 @@ type stage struct {
 	began  world.Time
 
 	tellsIncidents bool
+	replies        []chan world.Operated
 }
 
 type actor struct {
@@ -96,6 +97,10 @@ func (s *stage) step(verb string, args []string) {
 		s.join(verb, args)
 	case "crash", "restart": // [KEY=VALUE]...
 		s.restart(verb == "crash", args)
+	case "reload": // [KEY=VALUE]...
+		s.Reconfigure(s.changed(args))
+	case "admin": // VERB NAME [MAP X,Y], or announce TEXT
+		s.operate(args[0], args[1:])
 	case "incidents":
 		s.tellsIncidents = true
 	case "tick":
@@ -119,11 +124,35 @@ func (s *stage) restart(crash bool, settings []string) {
 		s.Send(roster.Stop{})
 		s.wait(50 * time.Millisecond)
 	}
+	s.Restart(s.changed(settings))
+}
+
+func (s *stage) operate(verb string, args []string) {
+	reply := make(chan world.Operated, 1)
+	s.replies = append(s.replies, reply)
+	switch op := (world.Operation{Verb: map[string]world.Verb{"kill": world.Kill, "revive": world.Raise}[verb]}); verb {
+	case "announce":
+		s.Send(roster.Announce{Text: args[0]})
+	case "kick":
+		s.Send(roster.Kick{Name: args[0], Reply: reply})
+	case "teleport":
+		op = world.Operation{Verb: world.Move, To: nav.Place{Map: s.World.Map(args[1]).Index, Cell: s.cell(args[2])}}
+		fallthrough
+	default:
+		s.Send(roster.Request{Name: args[0], Operation: op, Reply: reply})
+	}
+}
+
+func (s *stage) changed(settings []string) rig.Config {
 	config := s.Config()
 	for _, setting := range settings {
 		switch key, value, _ := strings.Cut(setting, "="); key {
 		case "count":
 			config.Size.Count, config.Size.Max = s.number(value), s.number(value)
+		case "capacity":
+			config.Size.Capacity = s.number(value)
+		case "change_cooldown":
+			config.ShardCooldown = s.duration(value)
 		case "prevent_corpses":
 			config.Death.PreventCorpses = value == "true"
 		case "safe_tracking":
@@ -136,7 +165,7 @@ func (s *stage) restart(crash bool, settings []string) {
 			s.t.Fatalf("%q is no setting", key)
 		}
 	}
-	s.Restart(config)
+	return config
 }
 
 func (s *stage) duration(text string) time.Duration {

@@ -6,7 +6,10 @@
 // waits; package node runs it.
 package shard
 
-import "github.com/tickhold/tickhold/world"
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
 
 // ID names a shard. It is opaque, and never reused.
 type ID uint64
@@ -33,6 +36,9 @@ type Output struct {
 	Incidents  []world.Incident
 	Deliveries []Delivery
 	Reports    []world.Report
+	// Inputs is how many messages the step took, and Shed how many of those were
+	// commands that a full route had no room for.
+	Inputs, Shed int
 }
 
 // Shard is one running copy of a map. Only one goroutine may step it.
@@ -65,7 +71,12 @@ func (s *Shard) Step(now world.Time) *Output {
 	done := s.zone.Step(now, s.inputs)
 
 	clear(s.out.Deliveries)
-	s.out = Output{Saves: done.Saves, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports}
+	s.out = Output{Saves: done.Saves, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports, Inputs: len(s.inputs)}
+	for i := range s.inputs {
+		if s.inputs[i].Command.Refused == proto.Reason_BUSY {
+			s.out.Shed++
+		}
+	}
 	for _, f := range done.Frames {
 		s.out.Deliveries = append(s.out.Deliveries, Delivery{s.routes[f.Character], f.Data})
 	}

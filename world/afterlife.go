@@ -86,13 +86,8 @@ func (z *Zone) setDeadline(e *entity) {
 
 // rescue does for a stuck bot what it should have done by now.
 func (z *Zone) rescue(e *entity) {
-	state := "ghost"
-	if e.life == Dead {
-		state = "dead"
-	} else if e.player.Death.Prevented {
-		state = "living_ghost"
-	}
-	z.note(e, Incident{Metric: Rescued, Detail: state})
+	c := z.stateOf(e)
+	z.note(e, Incident{Metric: Rescued, Detail: c.State()})
 	if z.setDeadline(e); e.life == Dead {
 		z.release(e, 0)
 		return

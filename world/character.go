@@ -37,6 +37,8 @@ type Character struct {
 	NextBlow, CalmAt Time
 	// QuietAt is when it has its whole allowance of chat again.
 	QuietAt Time
+	// NextShardChange is when it may ask for another shard again.
+	NextShardChange Time
 }
 
 // NewCharacter returns a character of level 1 that stands at a place.

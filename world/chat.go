@@ -15,8 +15,13 @@ const (
 	speechBurst Time = 5
 )
 
+// Sayable reports whether text is one plain line of at most 256 bytes.
+func Sayable(text string) bool {
+	return len(text) <= maxSpeech && strings.TrimSpace(text) != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, steersDisplay)
+}
+
 func (z *Zone) say(e *entity, text string) refusal {
-	if len(text) > maxSpeech || strings.TrimSpace(text) == "" || !utf8.ValidString(text) || strings.ContainsFunc(text, steersDisplay) {
+	if !Sayable(text) {
 		return refuse(proto.Reason_INVALID)
 	}
 	p := e.player

@@ -91,7 +91,7 @@ func (z *Zone) reaches(attacker, target *entity) bool {
 }
 
 func (z *Zone) fightUntil(e *entity, calmAt Time) {
-	if !e.timers[calmTimer].isSet() {
+	if !e.fighting() {
 		z.changedStatus(e)
 	}
 	z.schedule(e, calmTimer, calmAt)

@@ -20,6 +20,7 @@ const (
 	ChangeShard                   // Shard
 	Release                       // nothing
 	Revive                        // Way
+	ForceShard                    // Shard
 	Smite                         // Text (a character)
 	Teleport                      // Text (a map), X, Y
 	TeleportTo                    // Text (a character)
@@ -42,7 +43,9 @@ type Command struct {
 }
 
 // ForTests reports whether the action is one that players may not take.
-func (a Action) ForTests() bool { return a == Smite || a == Teleport || a == TeleportTo }
+func (a Action) ForTests() bool {
+	return a == ForceShard || a == Smite || a == Teleport || a == TeleportTo
+}
 
 func (c *Command) vector() Point  { return Point{c.X, c.Y} }
 func (c *Command) cell() nav.Cell { return nav.Cell{X: c.X, Y: c.Y} }
@@ -50,7 +53,7 @@ func (c *Command) cell() nav.Cell { return nav.Cell{X: c.X, Y: c.Y} }
 // refusal is why a command did nothing. The zero value means that it was done.
 type refusal struct {
 	reason proto.Reason
-	wait   Time // with COOLDOWN
+	wait   Time // with COOLDOWN or IN_COMBAT
 }
 
 var accepted refusal
@@ -93,8 +96,8 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 		return z.strike(e, c.Entity)
 	case Say:
 		return z.say(e, c.Text)
-	case ChangeShard:
-		return z.setOut(e, Trip{Purpose: ToShard, Seq: c.Seq, Map: z.area.Name, Shard: c.Shard})
+	case ChangeShard, ForceShard:
+		return z.changeShard(e, c)
 	case Teleport:
 		return z.teleport(e, c)
 	case TeleportTo:

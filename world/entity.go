@@ -54,6 +54,8 @@ type player struct {
 
 func (e *entity) alive() bool { return e.life == Alive }
 
+func (e *entity) fighting() bool { return e.timers[calmTimer].isSet() }
+
 // entities finds entities by id.
 type entities struct {
 	slots []*entity

@@ -91,7 +91,7 @@ func (e *entity) state() proto.State {
 		return proto.State_GHOST
 	case e.life == Dead:
 		return proto.State_SLAIN
-	case e.timers[calmTimer].isSet() || e.mob != nil && e.target != 0:
+	case e.fighting() || e.mob != nil && e.target != 0:
 		return proto.State_FIGHTING
 	}
 	return proto.State_CALM

@@ -45,7 +45,7 @@ func (z *Zone) takeOut(e *entity) Character {
 func (z *Zone) admit(h Handoff) {
 	c := h.Character
 	switch h.Trip.Purpose {
-	case ToCell, ToGraveyard, ToLife:
+	case ToCell, Moved, ToGraveyard, ToLife:
 		c.Position = Centre(h.Trip.Cell)
 	case ToCharacter:
 		host := z.character(h.Trip.Host)
@@ -54,6 +54,9 @@ func (z *Zone) admit(h Handoff) {
 			return
 		}
 		c.Position = host.position
+	}
+	if h.Trip.Cooldown {
+		c.NextShardChange = z.now.Add(z.config.ShardCooldown)
 	}
 	e := z.embody(c)
 	e.player.durable = h.Durable

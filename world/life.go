@@ -20,6 +20,19 @@ const (
 // Ghostly reports whether only ghosts can see a character in this state.
 func (l Life) Ghostly() bool { return l >= Released }
 
+// State returns "alive", "dead", "ghost" or "living_ghost".
+func (c *Character) State() string {
+	switch {
+	case c.Life == Alive:
+		return "alive"
+	case c.Life == Dead:
+		return "dead"
+	case c.Death.Prevented:
+		return "living_ghost"
+	}
+	return "ghost"
+}
+
 // Death is the record of a death. It belongs to the character and does not point
 // at the corpse, so it is enough to revive by whatever became of that.
 type Death struct {

@@ -13,8 +13,9 @@ type (
 	Depart struct{}
 	// Stay refuses the seat that a [SeatWanted] asked for.
 	Stay struct{ Reason proto.Reason }
-	// Evict makes a character ask for a seat in another shard of the map.
-	Evict struct{}
+	// Evict has a character ask for a seat in another shard of the map, because
+	// this one is Closing or too full. One in a fight stays, unless it must go Now.
+	Evict struct{ Closing, Now bool }
 	// Rejoin gives a character to a new client. The zone reports [Settled].
 	Rejoin struct{}
 	// Logout takes a character out. The zone reports [LoggedOut].
@@ -35,19 +36,23 @@ type (
 	Bury struct{}
 	// Exhume has the zone give up every corpse, each with [Exhumed].
 	Exhume struct{}
+
+	// Configure is for the whole zone.
+	Configure struct{ Settings Settings }
 )
 
-func (Admit) order()   {}
-func (Depart) order()  {}
-func (Stay) order()    {}
-func (Evict) order()   {}
-func (Rejoin) order()  {}
-func (Logout) order()  {}
-func (Durable) order() {}
-func (Lay) order()     {}
-func (Claim) order()   {}
-func (Bury) order()    {}
-func (Exhume) order()  {}
+func (Admit) order()     {}
+func (Depart) order()    {}
+func (Stay) order()      {}
+func (Evict) order()     {}
+func (Rejoin) order()    {}
+func (Logout) order()    {}
+func (Durable) order()   {}
+func (Lay) order()       {}
+func (Claim) order()     {}
+func (Bury) order()      {}
+func (Configure) order() {}
+func (Exhume) order()    {}
 
 // News is what a zone tells the roster about a character.
 type News interface{ news() }
@@ -97,6 +102,8 @@ func (z *Zone) carryOut(id CharacterID, order Order) {
 		z.claim(id, order.Claimed)
 	case Bury:
 		z.bury(id)
+	case Configure:
+		z.config.Settings = order.Settings
 	case Exhume:
 		z.exhume()
 	default:
@@ -113,7 +120,10 @@ func (z *Zone) carryOutOn(e *entity, order Order) {
 	case Stay:
 		z.stay(e, order.Reason)
 	case Evict:
-		z.setOut(e, Trip{Purpose: Evicted, Map: z.area.Name})
+		z.evict(e, order)
+	case Operation:
+		refusal := z.operate(e, order)
+		z.report(e.player.ID, Operated{z.stateOf(e), refusal})
 	case Rejoin:
 		z.rejoin(e)
 	case Logout:

@@ -93,7 +93,7 @@ func (z *Zone) reviveBots() {
 	}
 	for len(r.line) > 0 && len(r.recent) < config.Batch {
 		e := z.entities.get(r.line[0])
-		if r.line = r.line[1:]; e != nil && z.resurrect(e) && config.Throttle > 0 {
+		if r.line = r.line[1:]; e != nil && e.player.revival.waiting && z.resurrect(e) && config.Throttle > 0 {
 			r.recent = append(r.recent, z.now)
 		}
 	}

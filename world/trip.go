@@ -19,6 +19,10 @@ const (
 	ToShard
 	// Evicted is a change of shard because the old one is closing.
 	Evicted
+	// Evened is a change of shard because another is emptier.
+	Evened
+	// Moved is an operator's teleport.
+	Moved
 	// ToGraveyard takes a released character to where its ghost starts.
 	ToGraveyard
 	// ToLife takes a character to where it comes back to life.
@@ -37,6 +41,8 @@ type Trip struct {
 	// Name is whom a ToCharacter trip is to. The roster finds that Host.
 	Name string
 	Host CharacterID
+	// Cooldown is whether the trip starts the cooldown of a change of shard.
+	Cooldown bool
 	// Way is how a ToLife trip revives.
 	Way proto.Revival
 	// Afterlife is whether the character set out dead or as a ghost. Its Shard is
@@ -45,7 +51,7 @@ type Trip struct {
 }
 
 // Forced reports whether the trip gets a seat even where all shards are full.
-func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Afterlife }
+func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Purpose == Moved || t.Afterlife }
 
 // crossWarps fires the warp that a character has just stepped into. One that it
 // was already in, as after arriving on it, does not fire.
@@ -73,6 +79,27 @@ func (z *Zone) teleport(e *entity, c *Command) refusal {
 	return z.setOut(e, z.tripTo(to, ToCell, c.Seq))
 }
 
+func (z *Zone) changeShard(e *entity, c *Command) refusal {
+	trip := Trip{Purpose: ToShard, Seq: c.Seq, Map: z.area.Name, Shard: c.Shard, Cooldown: c.Action == ChangeShard}
+	switch {
+	case trip.Cooldown && e.fighting():
+		return refusal{proto.Reason_IN_COMBAT, e.timers[calmTimer].at - z.now}
+	case trip.Cooldown && z.now < e.player.NextShardChange:
+		return z.waitUntil(e.player.NextShardChange)
+	}
+	return z.setOut(e, trip)
+}
+
+func (z *Zone) evict(e *entity, order Evict) {
+	switch {
+	case e.fighting() && !order.Now:
+	case order.Closing:
+		z.setOut(e, Trip{Purpose: Evicted, Map: z.area.Name})
+	case e.alive(): // the others belong with their corpses
+		z.setOut(e, Trip{Purpose: Evened, Map: z.area.Name})
+	}
+}
+
 func (z *Zone) tripTo(to nav.Place, purpose Purpose, seq uint32) Trip {
 	return Trip{Purpose: purpose, Seq: seq, Map: z.world.Maps[to.Map].Name, Cell: to.Cell}
 }
@@ -93,7 +120,9 @@ func (z *Zone) setOut(e *entity, trip Trip) refusal {
 
 // stay ends a trip before it began, and tells the client why.
 func (z *Zone) stay(e *entity, reason proto.Reason) {
-	z.fail(e, e.player.trip.Seq, reason)
+	if trip := e.player.trip; trip.Purpose != Evened {
+		z.fail(e, trip.Seq, reason)
+	}
 	e.player.trip = nil
 	z.planAfterlife(e, z.now)
 }

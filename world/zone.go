@@ -3,6 +3,7 @@ package world
 import (
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/wire"
@@ -18,9 +19,18 @@ type Config struct {
 	// SearchBudget is how many cells the searches of one step may visit.
 	SearchBudget int
 	Seed         uint64
-	Death        DeathConfig
+	Settings
 	// Hooks are called in order. They belong to this zone alone.
 	Hooks []Hooks
+	// PhaseEnded, if set, lets the caller time the parts of a step.
+	PhaseEnded func(Phase)
+}
+
+// Settings is what an operator may change while a zone runs.
+type Settings struct {
+	Death DeathConfig
+	// ShardCooldown is the least time between two changes of shard that a client asks for.
+	ShardCooldown time.Duration
 }
 
 // Input is one thing for a step to do: an order if there is one, or else a command.
@@ -104,19 +114,24 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 	z.writer.Reset()
 
 	z.move(now)
+	z.ended(Moving)
 	for i := range inputs {
 		z.apply(&inputs[i])
 	}
+	z.ended(Obeying)
 	z.fireTimers()
 	z.reviveBots()
 	z.expireCorpses()
+	z.ended(Timing)
 	z.search()
+	z.ended(Searching)
 	z.copySaves()
 	z.buildViews()
 	z.removeLeavers()
 	if len(z.characters) == 0 {
 		z.freeze()
 	}
+	z.ended(Viewing)
 	return &z.out
 }
 

@@ -33,7 +33,7 @@ type arena struct {
 var lenient = DeathConfig{CorpseExpiry: 5 * time.Second, Batch: 10, Patience: time.Hour}
 
 func newArena(t testing.TB, w *content.World, budget int) *arena {
-	zone := NewZone(Config{World: w, Map: w.Maps[0], Shard: 1, ViewRate: 20, SearchBudget: budget, Seed: 1, Death: lenient})
+	zone := NewZone(Config{World: w, Map: w.Maps[0], Shard: 1, ViewRate: 20, SearchBudget: budget, Seed: 1, Settings: Settings{Death: lenient}})
 	return &arena{Zone: zone, t: t, time: 1_000_000, screens: map[CharacterID]*worldtest.Screen{}, sent: map[CharacterID]uint32{}}
 }
 

@@ -11,6 +11,6 @@ func main() { cli.Main(command()) }
 
 func command() *cobra.Command {
 	root := &cobra.Command{Use: "worldbot", Short: "Load-test a Tickhold realm with bots"}
-	root.AddCommand(runCommand())
+	root.AddCommand(runCommand(), tuneCommand())
 	return root
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -13,7 +14,15 @@ import (
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
-func TestMain(m *testing.M) { servertest.Main(m, func() { app.Main() }) }
+// asWorldbot is set in the environment of a process that is to be worldbot.
+const asWorldbot = "WORLDBOT_TEST_CHILD"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asWorldbot) != "" {
+		main()
+	}
+	servertest.Main(m, func() { app.Main() })
+}
 
 type outcome struct {
 	load.Report

@@ -27,21 +27,30 @@ func printSummary(w io.Writer, r *load.Report) error {
 		fmt.Fprintf(t, "wipe\t%d died in one tick of one shard\n", r.DeathsInOneTick)
 	}
 	fmt.Fprintf(t, "received\t%.0f updates and %.0f kB a second\n", r.UpdatesPerSecond, r.BytesPerSecond/1000)
+	if s := r.Server; s != nil {
+		fmt.Fprintf(t, "server\t%.2f of %.0f cores, %.1f%% of ticks late\n", s.CoresUsed, s.Cores, 100*s.LateTicks)
+		if hot := s.Busiest; hot.Map != "" {
+			fmt.Fprintf(t, "busiest shard\t%s, with %d characters and %.2f ms a tick\n", content.Printable(hot.Name()), hot.Characters, hot.TickMS)
+		}
+	}
+	fmt.Fprintf(t, "worldbot\t%.2f cores, %.1f ms late at p99\n", r.OwnCores, r.Lag.P99)
 	fmt.Fprintf(t, "violations\t%d\n", r.ViolationCount)
 	for _, v := range r.Violations[:min(len(r.Violations), shownViolations)] {
-		fmt.Fprintf(t, "\t%s: %s\n", v.Bot, v.Detail)
+		fmt.Fprintf(t, "\t%s: %s\n", v.Bot, content.Printable(v.Detail))
 	}
 
 	fmt.Fprint(t, "\nlatency, ms\tmean\tp50\tp99\tmax\tcount\n")
-	row := func(name string, l load.Latency) {
+	for _, l := range r.Latency.Named() {
 		if l.Count > 0 {
-			fmt.Fprintf(t, "%s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n", name, l.Mean, l.P50, l.P99, l.Max, l.Count)
+			fmt.Fprintf(t, "%s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n", l.Name, l.Mean, l.P50, l.P99, l.Max, l.Count)
 		}
 	}
-	row("login", r.Latency.Login)
-	row("command", r.Latency.Command)
-	row("handoff", r.Latency.Handoff)
-	row("death to life", r.Latency.DeathToLife)
+	for i, o := range r.Thresholds {
+		if i == 0 {
+			fmt.Fprintln(t)
+		}
+		fmt.Fprintf(t, "%s\t%s\n", map[bool]string{true: "held", false: "BROKE"}[o.Held], o)
+	}
 	if !r.Valid {
 		fmt.Fprintf(t, "\nThese figures are not valid: %s.\n", r.InvalidBecause)
 	}

@@ -1,53 +1,150 @@
-// Package admin is the operator's JSON API. Every request needs the token.
+// Package admin is the operator's side of a realm: a JSON API, metrics, profiles
+// and health checks. All but the health checks need the token.
 package admin
 
 import (
 	"context"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"net/http"
+	"net/http/pprof"
+	"time"
 
-	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/shard/node"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+const (
+	maxBody = 4 << 10
+	// patience is how long a request waits for the realm.
+	patience = 5 * time.Second
 )
 
 // Config is what the API is made from.
 type Config struct {
 	// Token is what a request must carry as its bearer token.
-	Token string
-	Realm Realm
+	Token    string
+	World    *content.World
+	Node     *node.Node
+	Gateway  *gateway.Gateway
+	Store    *store.DB
+	Settings Settings
+	Metrics  prometheus.Gatherer
+	// MaxConnections is how many the gateway can take.
+	MaxConnections int
+	// CPU returns the processor time that the server has used.
+	CPU func() time.Duration
+	Log *zap.Logger
 }
 
-// Realm is the running realm, as package node provides it.
-type Realm interface {
-	Status(context.Context) (roster.Status, error)
+// Error is a refusal: an HTTP status, and the cause in words.
+type Error struct {
+	Status  int    `json:"-"`
+	Message string `json:"error"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func refuse(status int, format string, args ...any) error {
+	return &Error{status, fmt.Sprintf(format, args...)}
+}
+
+type api struct {
+	Config
+	routes *http.ServeMux
 }
 
 // Handler returns the API.
 func Handler(config Config) http.Handler {
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /api/status", func(w http.ResponseWriter, r *http.Request) {
-		if status, err := config.Realm.Status(r.Context()); err != nil {
-			fail(w, http.StatusServiceUnavailable, err.Error())
-		} else {
-			respond(w, http.StatusOK, status)
+	a := &api{config, http.NewServeMux()}
+	route(a, "GET /api/status", a.status)
+	route(a, "GET /api/who", a.who)
+	route(a, "GET /api/characters/{name}", a.find)
+	route(a, "POST /api/characters/{name}/teleport", a.teleport)
+	route(a, "POST /api/characters/{name}/kill", a.kill)
+	route(a, "POST /api/characters/{name}/revive", a.revive)
+	route(a, "POST /api/characters/{name}/kick", a.kick)
+	route(a, "POST /api/characters/{name}/ban", a.ban)
+	route(a, "POST /api/characters/{name}/unban", a.unban)
+	route(a, "POST /api/announce", a.announce)
+	route(a, "POST /api/maps/{map}/drain", a.drain)
+	route(a, "GET /api/maps/{map}/shards", a.size)
+	route(a, "PUT /api/maps/{map}/shards", a.resize)
+	route(a, "POST /api/reload", a.reload)
+	a.routes.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
+	a.routes.HandleFunc("GET /debug/pprof/", pprof.Index)
+	a.routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	a.routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+
+	open := http.NewServeMux()
+	open.HandleFunc("GET /healthz", a.probe(false))
+	open.HandleFunc("GET /readyz", a.probe(true))
+	open.HandleFunc("/", a.guard)
+	return open
+}
+
+func (a *api) guard(w http.ResponseWriter, r *http.Request) {
+	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+a.Token)) == 1 {
+		a.routes.ServeHTTP(w, r)
+		return
+	}
+	a.Log.Warn("refused a request without the token", zap.String("from", r.RemoteAddr))
+	w.Header().Set("WWW-Authenticate", "Bearer")
+	respond(w, nil, refuse(http.StatusUnauthorized, `send admin_token from run.json, as "Authorization: Bearer TOKEN"`))
+}
+
+// nothing is the body of a request, or an answer, that has none.
+type nothing struct{}
+
+// route serves a pattern with a function of the request and its decoded body.
+func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out, error)) {
+	a.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), patience)
+		defer cancel()
+		var (
+			in  In
+			out Out
+		)
+		err := decode(http.MaxBytesReader(w, r.Body, maxBody), &in)
+		if err == nil {
+			out, err = do(r.WithContext(ctx), in)
 		}
-	})
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+config.Token)) != 1 {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			fail(w, http.StatusUnauthorized, `send admin_token from run.json, as "Authorization: Bearer TOKEN"`)
-			return
+		level := zap.InfoLevel
+		if r.URL.Path == "/api/status" { // tools ask for it every second
+			level = zap.DebugLevel
 		}
-		routes.ServeHTTP(w, r)
+		a.Log.Log(level, "command", zap.String("request", r.Method+" "+r.URL.Path), zap.Any("body", in), zap.String("from", r.RemoteAddr), zap.Error(err))
+		respond(w, out, err)
 	})
 }
 
-func fail(w http.ResponseWriter, status int, message string) {
-	respond(w, status, map[string]string{"error": message})
+func decode(body io.Reader, into any) error {
+	decoder := json.NewDecoder(body)
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil && !errors.Is(err, io.EOF) {
+		return refuse(http.StatusBadRequest, "cannot read the request's body: %v", err)
+	}
+	return nil
 }
 
-func respond(w http.ResponseWriter, status int, body any) {
+func respond(w http.ResponseWriter, body any, err error) {
 	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
+	if err != nil {
+		refusal, ok := errors.AsType[*Error](err)
+		if !ok {
+			refusal = &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
+		}
+		w.WriteHeader(refusal.Status)
+		body = refusal
+	}
 	_ = json.NewEncoder(w).Encode(body) // it fails only if the client has gone
 }

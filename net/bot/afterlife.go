@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -23,7 +24,7 @@ func cellOf(p *proto.Place) nav.Cell { return nav.Cell{X: p.GetX(), Y: p.GetY()}
 
 // within reports whether the bot is at most a distance from the middle of a place.
 func (b *Bot) within(distance uint32, of *proto.Place) bool {
-	return of.GetMap() == b.session.View.Map && b.position().Distance(world.Centre(cellOf(of))) <= float64(distance)
+	return strings.EqualFold(of.GetMap(), b.session.View.Map) && b.position().Distance(world.Centre(cellOf(of))) <= float64(distance)
 }
 
 func (a *afterlife) arrived(*Bot) {
@@ -106,12 +107,16 @@ func (b *Bot) revived(way proto.Revival) {
 	if !a.diedAt.IsZero() {
 		note.Took = b.now.Sub(a.diedAt)
 	}
-	if a.death != nil && way != proto.Revival_BY_HEALER && way != proto.Revival_IN_TOWN {
+	if a.death != nil && returnsToPlace(way) {
 		b.checkPlace(a.death.Place, a.death.Radius)
 	}
 	b.note(note)
 	b.brain.revived(b, note)
 	*a = afterlife{}
+}
+
+func returnsToPlace(way proto.Revival) bool {
+	return way != proto.Revival_BY_HEALER && way != proto.Revival_IN_TOWN && way != proto.Revival_BY_OPERATOR
 }
 
 func (b *Bot) checkPlace(want *proto.Place, radius uint32) {

@@ -22,6 +22,9 @@ type Config struct {
 	// Key is the server's bot key.
 	Key      string
 	Scenario Scenario
+	// At, if set, keeps the bot on the map of that place, with test commands. Crowd
+	// and Pileup take the world's start without it.
+	At *proto.Place
 	// Raid is needed by the scenario Wipe.
 	Raid *Raid
 	// Mishaps, if set, is the mean time after which it kills itself with a test command.
@@ -49,15 +52,15 @@ type Bot struct {
 	afterlife afterlife
 	random    *rand.Rand
 
-	now, started time.Time
-	thinkAt      time.Time   // when the brain planned its next thought
-	waiting      []time.Time // when each unanswered command was planned
-	trip         trip
-	mishapAt     time.Time
-	enteredAt    world.Time
-	err          error // what ends it
-	online       bool
-	leaving      bool
+	now, started  time.Time
+	thinkAt       time.Time   // when the brain planned its next thought
+	waiting       []time.Time // when each unanswered command was planned
+	trip          trip
+	mishapAt      time.Time
+	enteredAt     world.Time
+	err           error // what ends it
+	online        bool
+	leaving, left bool // it is to leave, and it has said so
 }
 
 // trip is the command that should lead to a handoff, while one is under way.
@@ -69,7 +72,7 @@ type trip struct {
 // New returns a bot that is about to log in. The time now counts as its start.
 func New(config Config, now time.Time) *Bot {
 	b := &Bot{
-		config: config, session: client.NewSession(config.Maps), brain: config.Scenario.brain(),
+		config: config, session: client.NewSession(config.Maps), brain: config.brain(),
 		random: rand.New(rand.NewPCG(config.Seed, 0)), started: now, thinkAt: now,
 	}
 	b.send(client.BotLogin(proto.SignBotToken(config.Key, config.Name, now.Add(tokenLife))))
@@ -86,10 +89,15 @@ func (b *Bot) Due() time.Time {
 
 // Leave has the bot leave the world, in its next step or once it has entered.
 func (b *Bot) Leave() {
-	if b.online && !b.leaving {
+	b.leaving = true
+	b.leaveIfAsked()
+}
+
+func (b *Bot) leaveIfAsked() {
+	if b.leaving && !b.left && (b.online || b.session.Queued != nil) {
+		b.left = true
 		b.send(client.Leave())
 	}
-	b.leaving = true
 }
 
 // Step takes the bytes that have come from the server, if any, and returns those
@@ -169,6 +177,9 @@ func (b *Bot) readAll() error {
 			b.see(body.View)
 		case *proto.ServerMessage_Arrival:
 			b.arrive()
+		case *proto.ServerMessage_Queued:
+			b.note(Note{Kind: Queued, Count: int(body.Queued.Place)})
+			b.leaveIfAsked()
 		case *proto.ServerMessage_Account:
 			b.choose(body.Account)
 		case *proto.ServerMessage_Left:

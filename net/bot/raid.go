@@ -3,6 +3,7 @@ package bot
 import (
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/nav"
@@ -17,7 +18,8 @@ type Raid struct {
 	done  chan struct{}
 
 	// These are set once, by the first call of post.
-	gathered sync.Once
+	gather   sync.Once
+	gathered atomic.Bool
 	area     string
 	shard    uint32
 	grid     *nav.Grid
@@ -54,9 +56,10 @@ func (r *Raid) Finish(name string) {
 // post returns where a bot is to stand. Each has its own place, so that coming
 // back at another's shows.
 func (r *Raid) post(b *Bot) *proto.Place {
-	r.gathered.Do(func() {
+	r.gather.Do(func() {
 		view := b.session.View
 		r.area, r.shard, r.grid, r.centre = view.Map, view.Shard, view.Area.Grid, b.position().Cell()
+		r.gathered.Store(true)
 	})
 	cell, _ := b.somewhere(r.grid, r.centre, 2+int32(math.Sqrt(float64(r.size))))
 	return &proto.Place{Map: r.area, X: cell.X, Y: cell.Y}

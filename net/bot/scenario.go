@@ -17,19 +17,33 @@ const (
 	// Wipe gathers the bots of a [Raid], kills them all in one tick, and follows
 	// each back to life.
 	Wipe Scenario = "wipe"
+	// Crowd walks all over one map, and turns a little ten times a second.
+	Crowd Scenario = "crowd"
+	// Pileup does the same on one spot.
+	Pileup Scenario = "pileup"
+	// Churn plays. Whoever runs the bot ends its connection, again and again.
+	Churn Scenario = "churn"
 )
 
 // Scenarios lists every scenario.
-func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe} }
+func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn} }
 
-func (s Scenario) brain() brain {
-	switch s {
+func (c *Config) brain() brain {
+	var plain brain = &player{}
+	switch c.Scenario {
 	case Warp:
-		return &warper{}
+		plain = &warper{}
 	case Wipe:
-		return &wiper{}
+		plain = &wiper{}
+	case Crowd:
+		return &homebody{brain: &drifter{}}
+	case Pileup:
+		return &homebody{brain: &drifter{tethered: true}, piled: true}
 	}
-	return &player{}
+	if c.At != nil && c.Scenario != Wipe {
+		return &homebody{brain: plain}
+	}
+	return plain
 }
 
 // thinkPause is the usual time between thoughts, about a person's reaction time.

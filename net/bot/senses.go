@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -21,6 +22,7 @@ const (
 	Died     // Death
 	Revived  // Death, Way; Took, unless it logged in dead
 	Updated  // Count: of entities that entered, moved or changed
+	Queued   // Count: its place in line
 	Violated // Violation
 )
 
@@ -55,9 +57,7 @@ func (b *Bot) arrive() {
 	case !b.online:
 		b.online = true
 		b.note(Note{Kind: LoggedIn, Took: b.now.Sub(b.started)})
-		if b.leaving {
-			b.send(client.Leave())
-		}
+		b.leaveIfAsked()
 	case b.trip.seq != 0:
 		b.note(Note{Kind: HandedOff, Took: b.now.Sub(b.trip.since)})
 	default:
@@ -112,6 +112,9 @@ func (b *Bot) witness(event *proto.Event) {
 func (b *Bot) failed(seq uint32, reason proto.Reason) {
 	if seq == b.trip.seq {
 		b.trip = trip{}
+		if at := b.config.At; at != nil && (reason == proto.Reason_NO_SUCH_MAP || reason == proto.Reason_BLOCKED) {
+			b.err = fmt.Errorf("cannot go to %s,%d,%d: %s", at.Map, at.X, at.Y, reason.Label())
+		}
 	}
 	b.mind().failed(b, seq, reason)
 }

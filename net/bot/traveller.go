@@ -29,6 +29,9 @@ func (t *traveller) forgetWay() { t.asking, t.waypoint = false, nil }
 
 // elsewhere returns a place on another map that the bot knows of, or nil.
 func (t *traveller) elsewhere(b *Bot) *proto.Place {
+	if b.config.At != nil {
+		return nil
+	}
 	view := b.session.View
 	if exits := view.Area.Exits; len(exits) > 0 {
 		if exit := exits[b.random.IntN(len(exits))]; !slices.Contains(t.remembered, exit) {
@@ -106,7 +109,7 @@ func (b *Bot) roam() {
 func (b *Bot) somewhere(grid *nav.Grid, from nav.Cell, radius int32) (cell nav.Cell, found bool) {
 	for range 32 {
 		cell = nav.Cell{X: from.X + b.random.Int32N(2*radius+1) - radius, Y: from.Y + b.random.Int32N(2*radius+1) - radius}
-		if grid.Connected(from, cell) && grid.WarpAt(cell) == nav.NoWarp {
+		if standable(grid, from, cell) {
 			return cell, true
 		}
 	}

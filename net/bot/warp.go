@@ -12,7 +12,7 @@ import (
 type warper struct {
 	traveller
 	lastTrip  time.Time
-	stuckHere bool // this map has no other shard with room
+	stuckHere bool // it cannot change shard on this map
 }
 
 func (w *warper) arrived(b *Bot) {
@@ -45,7 +45,11 @@ func (w *warper) think(b *Bot) time.Duration {
 	w.lastTrip = b.now
 	switch to := w.elsewhere(b); {
 	case !w.stuckHere && (to == nil || b.random.IntN(3) == 0):
-		b.setOut(client.ChangeShard(0))
+		if b.session.Account.TestCommands {
+			b.setOut(client.ForceShard(0))
+		} else {
+			b.setOut(client.ChangeShard(0))
+		}
 	case to == nil:
 		w.stuckHere = false // try again after the pause
 	case b.session.Account.TestCommands:

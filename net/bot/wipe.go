@@ -10,31 +10,26 @@ import (
 
 // wiper is the brain of the scenario Wipe.
 type wiper struct {
-	player // to defend itself afterwards
-	post   *proto.Place
-	tried  bool   // to get into the raid's shard
-	shard  uint32 // where it stood ready; 0 until it does
-	back   bool
+	post  *proto.Place
+	tried bool   // to get into the raid's shard
+	shard uint32 // where it stood ready; 0 until it does
+	back  bool
 }
 
-func (w *wiper) failed(b *Bot, seq uint32, reason proto.Reason) {
-	if w.back {
-		w.player.failed(b, seq, reason)
-	} else if reason == proto.Reason_FULL && w.post != nil && w.post.Map != b.session.View.Map {
-		b.err = fmt.Errorf("%w: raise shards.capacity", &client.Refusal{Reason: reason, Detail: "the raid's map has no room"})
+func (w *wiper) arrived(*Bot)             {}
+func (w *wiper) shownWay(*proto.Waypoint) {}
+
+func (w *wiper) failed(b *Bot, _ uint32, reason proto.Reason) {
+	if reason == proto.Reason_FULL && w.shard == 0 && w.post.GetMap() != b.session.View.Map {
+		b.err = &client.Refusal{Reason: reason, Detail: "the raid's map has no room"}
 	}
-}
-
-func (w *wiper) arrived(b *Bot) {
-	w.player.arrived(b)
-	w.leaveAt = time.Time{} // so that it picks no fights
 }
 
 func (w *wiper) revived(b *Bot, n Note) {
-	if w.arrived(b); w.shard == 0 || w.back {
+	if w.shard == 0 || w.back {
 		return
 	}
-	if n.Way != proto.Revival_IN_TOWN && n.Way != proto.Revival_BY_HEALER {
+	if returnsToPlace(n.Way) {
 		b.checkPlace(w.post, n.Death.GetRadius())
 		if got := b.session.View.Shard; got != w.shard {
 			b.violate(client.WrongPlace, fmt.Sprintf("it died in shard %d, and came back in shard %d", w.shard, got))
@@ -46,13 +41,16 @@ func (w *wiper) revived(b *Bot, n Note) {
 
 func (w *wiper) think(b *Bot) time.Duration {
 	raid, view := b.config.Raid, b.session.View
-	if w.post == nil {
+	if at := b.config.At; w.post == nil && at != nil && !raid.gathered.Load() && !b.within(proto.UnitsPerCell, at) {
+		b.setOut(client.Teleport(at))
+		return thinkPause
+	} else if w.post == nil {
 		w.post = raid.post(b)
 	}
 	switch {
 	case w.back:
-		if foe := w.chooseFoe(b); foe != nil {
-			w.fight(b, foe)
+		if start := b.session.Welcome.GetStart(); len(view.Private.GetTargetedBy()) > 0 && !b.within(proto.UnitsPerCell, start) {
+			b.setOut(client.Teleport(start)) // it flees, so that it dies only once
 		}
 	case w.shard != 0:
 		if raid.strikes(w.shard) {
@@ -62,7 +60,7 @@ func (w *wiper) think(b *Bot) time.Duration {
 		b.setOut(client.Teleport(w.post))
 	case view.Shard != raid.shard && !w.tried:
 		w.tried = true
-		b.setOut(client.ChangeShard(raid.shard))
+		b.setOut(client.ForceShard(raid.shard))
 	default:
 		w.shard = view.Shard
 		raid.stand(b.config.Name)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	protobuf "google.golang.org/protobuf/proto"
@@ -21,7 +22,14 @@ type Map struct {
 
 // Maps keeps maps by their hash, so that each is held once. The zero value is
 // empty, and it is safe for concurrent use.
-type Maps struct{ byHash sync.Map }
+type Maps struct{ byHash, byName sync.Map }
+
+// Named returns the latest map with this name, in any case, or nil.
+func (m *Maps) Named(name string) *Map {
+	found, _ := m.byName.Load(strings.ToLower(name))
+	area, _ := found.(*Map)
+	return area
+}
 
 func (m *Maps) get(hash []byte) *Map {
 	found, _ := m.byHash.Load(string(hash))
@@ -57,7 +65,8 @@ func (m *Maps) add(hash, encoded []byte) error {
 		area.Exits = append(area.Exits, w.To)
 	}
 	area.Grid = nav.NewGrid(width, height, blocked, warps)
-	m.byHash.LoadOrStore(string(hash), area)
+	kept, _ := m.byHash.LoadOrStore(string(hash), area)
+	m.byName.Store(strings.ToLower(data.Name), kept)
 	return nil
 }
 

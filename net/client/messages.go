@@ -73,6 +73,11 @@ func ChangeShard(number uint32) *proto.Command {
 	return &proto.Command{Action: &proto.Command_ChangeShard{ChangeShard: number}}
 }
 
+// ForceShard returns the test command that is [ChangeShard] with no cooldown.
+func ForceShard(number uint32) *proto.Command {
+	return &proto.Command{Action: &proto.Command_ForceShard{ForceShard: number}}
+}
+
 // Release returns the command with which the dead go to a graveyard.
 func Release() *proto.Command {
 	return &proto.Command{Action: &proto.Command_Release{Release: &proto.Release{}}}

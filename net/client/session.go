@@ -22,6 +22,8 @@ type Session struct {
 	Account *proto.Account
 	// View is nil while no character is in the world.
 	View *View
+	// Queued is set while the character waits for a seat.
+	Queued *proto.Queued
 
 	maps     *Maps
 	download download
@@ -119,7 +121,7 @@ func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 		}
 	case *proto.ServerMessage_Arrival:
 		s.checks.arrivalEpoch(s.View, body.Arrival.Epoch)
-		s.View = newView(body.Arrival)
+		s.View, s.Queued = newView(body.Arrival), nil
 		s.fetchMap()
 	case *proto.ServerMessage_MapChunk:
 		return s.addChunk(body.MapChunk)
@@ -127,8 +129,10 @@ func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 		s.Welcome = body.Welcome
 	case *proto.ServerMessage_Account:
 		s.Account = body.Account
+	case *proto.ServerMessage_Queued:
+		s.Queued = body.Queued
 	case *proto.ServerMessage_Left:
-		s.View = nil
+		s.View, s.Queued = nil, nil
 		s.checks.left()
 	case *proto.ServerMessage_Refused:
 		if body.Refused.Seq != 0 {

@@ -1,6 +1,8 @@
 package gateway
 
 import (
+	"time"
+
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
@@ -64,7 +66,7 @@ func (c *connection) readMail() {
 		c.session.ended(*m.ending)
 	}
 	if m.reply != nil {
-		c.session.replied(*m.reply)
+		c.session.replied(time.Now(), *m.reply)
 	}
 	*m = mail{frames: recycled(m.frames)}
 	c.act()
@@ -80,7 +82,7 @@ func (c *connection) act() {
 	if r := s.out.request; r != nil {
 		s.out.request = nil
 		if !g.desk.submit(*r, c.postReply) {
-			s.replied(refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))
+			s.replied(time.Now(), refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))
 		}
 	}
 	frames := s.out.frames
@@ -113,6 +115,7 @@ func (c *connection) closed() {
 }
 
 func (c *connection) logDrop() {
+	c.hub.gateway.drops.add(c.session.cause)
 	level := zap.InfoLevel
 	if c.session.cause == proto.Reason_SHUTTING_DOWN {
 		level = zap.DebugLevel

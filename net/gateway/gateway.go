@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
@@ -28,6 +29,8 @@ type Config struct {
 	Realm Realm
 	Store Store
 	Log   *zap.Logger
+	// Metrics, if set, gets the gateway's collectors.
+	Metrics prometheus.Registerer
 
 	// Loops is the number of event loops.
 	Loops     int
@@ -73,6 +76,10 @@ type Gateway struct {
 	listener net.Listener
 	loops    []*loop
 	desk     *desk
+	drops    drops
+
+	mu   sync.Mutex
+	hubs []*hub // of the loops and the switchboards
 
 	count     atomic.Int64
 	first     chan struct{} // signalled when count leaves 0
@@ -85,6 +92,7 @@ type Gateway struct {
 func Start(config Config, listener net.Listener) (*Gateway, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	g := &Gateway{config: config, listener: listener, stop: stop, first: make(chan struct{}, 1), maps: map[string]*content.Map{}}
+	g.register(config.Metrics)
 	for _, m := range config.World.Maps {
 		g.maps[string(m.Hash)] = m
 	}
@@ -142,6 +150,7 @@ func (g *Gateway) admit(socket net.Conn, l *loop) error {
 	if g.Connections() < g.config.Limits.Connections {
 		return l.enroll(socket)
 	}
+	g.drops.add(proto.Reason_SERVER_FULL)
 	g.config.Log.Warn("refused a connection, because the server is full", zap.Int("connections", g.Connections()))
 	// A new socket's buffer is empty, so this does not wait, and it is a courtesy.
 	_, _ = socket.Write(appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full")))

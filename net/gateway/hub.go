@@ -20,7 +20,13 @@ type hub struct {
 	visits   []func(*session)
 }
 
-func newHub(g *Gateway) *hub { return &hub{gateway: g, connections: map[*connection]struct{}{}} }
+func newHub(g *Gateway) *hub {
+	h := &hub{gateway: g, connections: map[*connection]struct{}{}}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.hubs = append(g.hubs, h)
+	return h
+}
 
 // runOn says how to reach the hub's goroutine. It must come before the first open.
 func (h *hub) runOn(schedule func()) {

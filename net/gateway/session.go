@@ -56,6 +56,7 @@ type session struct {
 	message       proto.ClientMessage // reused
 
 	failedLogins int
+	recentBans   []store.Account // those made during its login
 	account      store.Account
 	characters   []world.CharacterID // the account's
 
@@ -156,8 +157,9 @@ func (s *session) greet(hello *proto.Hello) {
 		return
 	}
 	s.phase = anonymous
+	w := s.config.World
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
-		Version: proto.Version, World: s.config.World.Name,
+		Version: proto.Version, World: w.Name, Start: &proto.Place{Map: w.Maps[w.Start.Map].Name, X: w.Start.X, Y: w.Start.Y},
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }

@@ -23,9 +23,9 @@ func (s *session) logInBot(now time.Time, token string) {
 }
 
 // replied handles the desk's reply.
-func (s *session) replied(r reply) {
+func (s *session) replied(now time.Time, r reply) {
 	switch {
-	case s.phase == over:
+	case s.phase == over || s.phase == loggingIn && !s.admits(r.account, now):
 	case r.refusal == proto.Reason_NONE:
 		s.phase, s.account = choosing, r.account
 		s.showAccount(r.characters)

@@ -18,7 +18,7 @@ var endings = map[proto.Reason]string{
 	proto.Reason_SHUTTING_DOWN:     "the server is shutting down",
 	proto.Reason_NO_SUCH_CHARACTER: "the account has no such character",
 	proto.Reason_CHARACTER_ONLINE:  "the character is in the world",
-	proto.Reason_FULL:              "every shard of the character's map is full",
+	proto.Reason_KICKED:            "an operator has logged the character out",
 	proto.Reason_BUSY:              "the character is being deleted",
 	proto.Reason_SERVER_ERROR:      "the database failed",
 }
@@ -38,7 +38,7 @@ func (s *session) ended(reason proto.Reason) {
 		return
 	}
 	switch s.phase, s.route = choosing, nil; {
-	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_SHUTTING_DOWN:
+	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED || reason == proto.Reason_SHUTTING_DOWN:
 		s.drop(reason, endings[reason])
 	case reason != proto.Reason_NONE:
 		s.refuse(reason, endings[reason])
@@ -80,6 +80,8 @@ func commandOf(m *proto.Command) world.Command {
 		c.Action, c.Text, c.X, c.Y = world.AskWay, a.AskWay.Map, a.AskWay.X, a.AskWay.Y
 	case *proto.Command_ChangeShard:
 		c.Action, c.Shard = world.ChangeShard, int(a.ChangeShard)
+	case *proto.Command_ForceShard:
+		c.Action, c.Shard = world.ForceShard, int(a.ForceShard)
 	case *proto.Command_Release:
 		c.Action = world.Release
 	case *proto.Command_Revive:

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/node"
 )
 
 // Config is what the page is made from.
@@ -18,7 +18,7 @@ type Config struct {
 
 // Realm is the running realm, as package node provides it.
 type Realm interface {
-	Status(context.Context) (roster.Status, error)
+	Status(context.Context) (node.Status, error)
 }
 
 // Handler returns the page, which says in plain text how many are playing.

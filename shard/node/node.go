@@ -9,8 +9,10 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
@@ -23,12 +25,13 @@ type Config struct {
 	// SearchBudget is how many cells a shard's searches may visit in one tick.
 	SearchBudget int
 	Seed         uint64
-	Death        world.DeathConfig
 	// Hooks are each called once for every shard that opens.
 	Hooks []func() world.Hooks
 	Store Store
 	Clock Clock
 	Log   *zap.Logger
+	// Metrics, if set, gets the node's collectors.
+	Metrics prometheus.Registerer
 }
 
 // Store is the database, as package store provides it.
@@ -40,10 +43,15 @@ type Store interface {
 
 // Node is a running realm. Its methods may be called from any goroutine.
 type Node struct {
-	config Config
-	mail   *mailbox[any] // for the roster: a roster.Message or a question
-	chores *mailbox[roster.Effect]
-	writer *writer
+	config  Config
+	mail    *mailbox[any] // for the roster: a roster.Message or a question
+	chores  *mailbox[roster.Effect]
+	writer  *writer
+	metrics *metrics
+
+	// Only the roster's goroutine uses these.
+	shards map[shard.ID]*ticker
+	closed Load // the counts of the shards that are gone
 
 	settled chan struct{} // closed once a stopping realm has saved everyone
 	ctx     context.Context
@@ -57,7 +65,11 @@ var errStopped = errors.New("the realm has stopped")
 func Start(config Config) *Node {
 	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{})}
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
-	n.writer = newWriter(n)
+	n.writer, n.metrics, n.shards = newWriter(n), newMetrics(config.Metrics), map[shard.ID]*ticker{}
+	if config.Metrics != nil {
+		n.metrics.zero()
+		config.Metrics.MustRegister(gauges{n})
+	}
 	n.running.Go(n.runRoster)
 	n.running.Go(n.runChores)
 	n.running.Go(n.writer.run)
@@ -66,11 +78,6 @@ func Start(config Config) *Node {
 
 // Send queues a message for the roster. It never waits.
 func (n *Node) Send(m roster.Message) { n.mail.put(m) }
-
-// Status returns the roster's counts, as of after every message sent so far.
-func (n *Node) Status(ctx context.Context) (roster.Status, error) {
-	return ask(ctx, n, (*roster.Roster).Status)
-}
 
 // Failed is closed if the node stops by itself, as it does when it finds that it
 // no longer owns a character. [Node.Stop] then says why.

@@ -88,7 +88,7 @@ func walking(t *testing.T) *realm {
 	r := &realm{db: &memory{saved: world.NewCharacter(w, "ada", w.Start)}, route: shard.NewRoute(1, nowhere{}, 8)}
 	r.db.saved.ID = 1
 	r.Node = node.Start(node.Config{
-		Roster:   roster.Config{World: w, Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}},
+		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
 		TickRate: 100, ViewRate: 20, SearchBudget: 1000, Store: r.db, Clock: watched{Clock: node.NewClock(0), sets: &r.wakes}, Log: zap.NewNop(),
 	})
 	r.Send(roster.Login{Route: r.route})

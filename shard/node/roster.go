@@ -8,7 +8,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 )
@@ -16,9 +15,13 @@ import (
 // question reads the roster, on its goroutine.
 type question func(*roster.Roster)
 
-func ask[T any](ctx context.Context, n *Node, read func(*roster.Roster) T) (answer T, err error) {
+func ask[T any](ctx context.Context, n *Node, read func(*roster.Roster) T) (T, error) {
 	answers := make(chan T, 1)
 	n.mail.put(question(func(r *roster.Roster) { answers <- read(r) }))
+	return await(ctx, n, answers)
+}
+
+func await[T any](ctx context.Context, n *Node, answers <-chan T) (answer T, err error) {
 	select {
 	case answer = <-answers:
 		return answer, nil
@@ -30,9 +33,8 @@ func ask[T any](ctx context.Context, n *Node, read func(*roster.Roster) T) (answ
 }
 
 func (n *Node) runRoster() {
-	shards := map[shard.ID]*ticker{}
 	r, effects := roster.New(n.config.Roster)
-	n.carryOut(effects, shards)
+	n.carryOut(effects)
 
 	clock, stopping := n.config.Clock, false
 	alarm := clock.NewAlarm()
@@ -42,7 +44,7 @@ func (n *Node) runRoster() {
 		case <-n.ctx.Done():
 			return
 		case <-alarm.Set(r.Due()):
-			n.carryOut(r.Step(clock.Now(), nil), shards)
+			n.carryOut(r.Step(clock.Now(), nil))
 		case <-n.mail.ready:
 		}
 		for _, item := range n.mail.take() {
@@ -52,7 +54,7 @@ func (n *Node) runRoster() {
 			case roster.Message:
 				_, stop := item.(roster.Stop)
 				stopping = stopping || stop
-				n.carryOut(r.Step(clock.Now(), item), shards)
+				n.carryOut(r.Step(clock.Now(), item))
 			}
 		}
 		if stopping && r.Unsettled() == 0 {
@@ -61,18 +63,26 @@ func (n *Node) runRoster() {
 	}
 }
 
-func (n *Node) carryOut(effects []roster.Effect, shards map[shard.ID]*ticker) {
+func (n *Node) carryOut(effects []roster.Effect) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case roster.Open:
-			shards[e.Shard] = n.startShard(e)
+			n.shards[e.Shard] = n.startShard(e)
 		case roster.Close:
-			shards[e.Shard].stop()
-			delete(shards, e.Shard)
+			n.shards[e.Shard].stop()
+			last := n.shards[e.Shard].meter.read(0)
+			n.closed.Ticks, n.closed.Overruns = n.closed.Ticks+last.Ticks, n.closed.Overruns+last.Overruns
+			delete(n.shards, e.Shard)
 		case roster.Post:
-			shards[e.Shard].inbox.Post(e.Order)
+			n.shards[e.Shard].inbox.Post(e.Order)
 		case roster.End:
 			e.Sink.End(e.Reason)
+		case roster.Tell:
+			e.Sink.Send(e.Frames)
+		case roster.Reply:
+			e.To <- e.Result
+		case roster.Handed:
+			n.metrics.handoffs.Observe(e.Took.Seconds())
 		default:
 			n.chores.put(e)
 		}

@@ -2,6 +2,8 @@ package node
 
 import (
 	"context"
+	"runtime/pprof"
+	"strconv"
 
 	"go.uber.org/zap"
 
@@ -25,6 +27,7 @@ type ticker struct {
 
 	shard *shard.Shard
 	alarm Alarm
+	meter meter
 	last  int64 // the beat of the latest step
 }
 
@@ -40,9 +43,9 @@ func (n *Node) startShard(open roster.Open) *ticker {
 	t.shard = shard.New(world.Config{
 		World: n.config.Roster.World, Map: open.Map, Shard: open.Number,
 		ViewRate: n.config.ViewRate, SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
-		Death: n.config.Death, Hooks: hooks,
+		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
 	}, t.inbox)
-	n.running.Go(func() { t.run(ctx) })
+	n.running.Go(func() { pprof.Do(ctx, pprof.Labels("map", open.Map.Name, "shard", strconv.Itoa(open.Number)), t.run) })
 	return t
 }
 
@@ -53,7 +56,7 @@ func (t *ticker) run(ctx context.Context) {
 
 	rate, clock := t.node.config.TickRate, t.node.config.Clock
 	for {
-		next := t.last + 1
+		next, slept := t.last+1, false
 		if due := t.shard.Due(); due > rate.Time(next) {
 			// Nothing to do: sleep, and then jump forward.
 			select {
@@ -62,7 +65,7 @@ func (t *ticker) run(ctx context.Context) {
 			case <-t.inbox.Wake():
 			case <-t.alarm.Set(due):
 			}
-			next = max(next, rate.Beat(clock.Now()))
+			next, slept = max(next, rate.Beat(clock.Now())), true
 		}
 		select {
 		case <-ctx.Done():
@@ -70,14 +73,29 @@ func (t *ticker) run(ctx context.Context) {
 		case <-t.alarm.Set(rate.Time(next)):
 		}
 		t.last = max(next, rate.Beat(clock.Now())-maxCatchUp+1)
-		t.step(rate.Time(t.last))
+		t.meter.begin()
+		out := t.step(rate.Time(t.last))
+		overruns := int(t.last - next)
+		if !slept && rate.Beat(clock.Now()) > t.last {
+			overruns++
+		}
+		t.measure(out, overruns)
 	}
 }
 
-func (t *ticker) step(now world.Time) {
+func (t *ticker) measure(out *shard.Output, overruns int) {
+	m := t.node.metrics
+	m.ticks.Observe(t.meter.end(t.node.config.Clock.Now(), out, t.shard.Census(), overruns).Seconds())
+	if overruns+out.Shed > 0 {
+		m.overruns.Add(float64(overruns))
+		m.shed.Add(float64(out.Shed))
+	}
+}
+
+func (t *ticker) step(now world.Time) *shard.Output {
 	out := t.shard.Step(now)
 	if batch := (store.Batch{Characters: out.Saves, Incidents: out.Incidents}); !batch.Empty() {
-		t.node.writer.add(batch)
+		t.node.writer.add(now, batch)
 	}
 	for _, d := range out.Deliveries {
 		d.Route.Send(d.Data)
@@ -86,8 +104,10 @@ func (t *ticker) step(now world.Time) {
 		t.node.Send(roster.Report{Shard: t.id, Report: r})
 	}
 	for _, i := range out.Incidents {
+		t.node.metrics.count(i)
 		if entry := t.corpseLog.Check(zap.DebugLevel, string(i.Metric)); entry != nil {
 			entry.Write(zap.String("character", i.Name), zap.String("detail", i.Detail), zap.Int64("value", i.Value))
 		}
 	}
+	return out
 }

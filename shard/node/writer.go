@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
 )
 
 const (
@@ -27,15 +29,19 @@ type writer struct {
 	mu      sync.Mutex // never held while the database works
 	queue   store.Queue
 	failure error // of the latest commit
+	// When the oldest save was made that is in the queue, and that is being
+	// committed; 0 for none.
+	queuedAt, takenAt world.Time
 }
 
 func newWriter(n *Node) *writer {
 	return &writer{node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1)}
 }
 
-func (w *writer) add(saves store.Batch) {
+func (w *writer) add(now world.Time, saves store.Batch) {
 	w.mu.Lock()
 	w.queue.Add(saves)
+	w.queuedAt = cmp.Or(w.queuedAt, now)
 	w.mu.Unlock()
 	signal(w.ready)
 }
@@ -66,17 +72,22 @@ func (w *writer) run() {
 func (w *writer) commit() error {
 	w.mu.Lock()
 	batch, failedBefore := w.queue.Take(), w.failure != nil
+	w.takenAt, w.queuedAt = w.queuedAt, 0
 	w.mu.Unlock()
 	if batch.Empty() {
 		return nil
 	}
-	config := &w.node.config
+	config, began := &w.node.config, time.Now()
 	err := config.Store.Save(w.node.ctx, config.Clock.Now(), batch)
+	w.node.metrics.commits.Observe(time.Since(began).Seconds())
 
 	w.mu.Lock()
 	if w.failure = err; err != nil {
 		w.queue.PutBack(batch)
+		w.queuedAt = w.takenAt
+		w.node.metrics.failures.Inc()
 	}
+	w.takenAt = 0
 	w.mu.Unlock()
 
 	switch {
@@ -89,6 +100,13 @@ func (w *writer) commit() error {
 		w.node.Send(roster.Committed{Batch: batch.Characters})
 	}
 	return err
+}
+
+// health returns how long the oldest save has waited, and why the latest commit failed.
+func (w *writer) health(now world.Time) (lag time.Duration, failure error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return now.Sub(cmp.Or(w.takenAt, w.queuedAt, now)), w.failure
 }
 
 // lastError says why saves are waiting.

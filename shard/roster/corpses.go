@@ -98,7 +98,7 @@ func (r *Roster) serving(area *content.Map, number int) *seats {
 	if s := r.numbered(area, number); s != nil && !s.draining {
 		return s
 	}
-	for _, s := range r.maps[area.Index] {
+	for _, s := range r.maps[area.Index].shards {
 		if !s.draining {
 			return s
 		}

@@ -7,15 +7,18 @@ import (
 
 // passage is a handoff, from the grant of its seat to its admission.
 type passage struct {
-	to   *seats
-	host world.CharacterID // of a trip to a character
+	to       *seats
+	host     world.CharacterID // of a trip to a character
+	departed bool
 }
 
 // hear acts on what a shard reports.
 func (r *Roster) hear(p *presence, news world.News) {
 	switch news := news.(type) {
 	case world.SeatWanted:
-		p.trip = &news.Trip
+		p.trip, p.tripSince = &news.Trip, r.now
+	case world.Operated:
+		r.operated(p, news)
 	case world.Departed:
 		r.forward(p, news.Handoff)
 	case world.Returned:
@@ -47,12 +50,11 @@ func (r *Roster) enter(p *presence) {
 		to = r.vacancy(area, nil, n)
 	}
 	if to == nil {
-		r.dismiss(p, proto.Reason_FULL)
-		r.reconcile(p)
+		r.wait(p, area)
 		return
 	}
-	p.name, p.route, p.last, p.passage = world.NameKey(p.last.Name), p.wanted, nil, &passage{}
-	r.byName[p.name] = p
+	p.name, p.bot, p.route, p.last, p.passage = p.last.Name, p.last.Bot, p.wanted, nil, &passage{}
+	r.byName[world.NameKey(p.name)] = p
 	r.tellGrave(p.id, world.Claim{Claimed: true})
 	r.reserve(p, to)
 	r.admit(p, h)
@@ -86,16 +88,20 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 		if host == nil || host == p || host.seat == nil {
 			return way, proto.Reason_NO_SUCH_CHARACTER
 		}
-		way = passage{host.location, host.id}
+		way = passage{to: host.location, host: host.id}
 	case trip.Purpose == world.ToShard && trip.Shard != 0:
 		if way.to = r.numbered(area, trip.Shard); way.to == nil || way.to == p.seat || way.to.draining {
 			return way, proto.Reason_NO_SUCH_SHARD
 		}
 	case trip.Purpose == world.ToShard:
-		if len(r.maps[area.Index]) == 1 {
+		if len(r.maps[area.Index].shards) == 1 {
 			return way, proto.Reason_NO_SUCH_SHARD
 		}
 		way.to = r.vacancy(area, p.seat, n)
+	case trip.Purpose == world.Evened:
+		if way.to = r.vacancy(area, p.seat, n); way.to == nil || way.to.taken+1 >= p.seat.taken {
+			return way, proto.Reason_FULL
+		}
 	case area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
 	default:
@@ -109,7 +115,7 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 
 // forward passes on a handoff whose seat was granted a moment ago.
 func (r *Roster) forward(p *presence, h world.Handoff) {
-	h.Trip.Host = p.passage.host
+	h.Trip.Host, p.passage.departed = p.passage.host, true
 	if to := p.passage.to; to.draining {
 		if !h.Trip.Forced() {
 			r.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
@@ -154,6 +160,9 @@ func (r *Roster) settle(p *presence) {
 	p.busy = false
 	if p.passage == nil {
 		return
+	}
+	if p.passage.departed {
+		r.emit(Handed{r.now.Sub(p.tripSince)})
 	}
 	unused := p.seat
 	if p.location == p.seat {

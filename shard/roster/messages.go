@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"time"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
@@ -48,20 +50,41 @@ type (
 		Map    string
 		Number int
 	}
+	// Reconfigure changes a running realm. Extra shards are drained, and a map
+	// whose size changes is evened out.
+	Reconfigure struct{ Tuning Tuning }
+	// Request is an operator's, about a character in the world. Reply, if set,
+	// must have room for the one answer.
+	Request struct {
+		Name      string
+		Operation world.Operation
+		Reply     chan<- world.Operated
+	}
+	// Kick ends a character's route, and is answered as a [Request] is.
+	Kick struct {
+		Name  string
+		Reply chan<- world.Operated
+	}
+	// Announce tells everyone in the world a line of text.
+	Announce struct{ Text string }
 	// Stop logs everyone out and refuses new logins.
 	Stop struct{}
 )
 
-func (Login) message()     {}
-func (Logout) message()    {}
-func (Delete) message()    {}
-func (Loaded) message()    {}
-func (Deleted) message()   {}
-func (Committed) message() {}
-func (Report) message()    {}
-func (Restore) message()   {}
-func (Drain) message()     {}
-func (Stop) message()      {}
+func (Login) message()       {}
+func (Logout) message()      {}
+func (Delete) message()      {}
+func (Loaded) message()      {}
+func (Deleted) message()     {}
+func (Committed) message()   {}
+func (Report) message()      {}
+func (Restore) message()     {}
+func (Drain) message()       {}
+func (Reconfigure) message() {}
+func (Request) message()     {}
+func (Kick) message()        {}
+func (Announce) message()    {}
+func (Stop) message()        {}
 
 // Effect is something that a roster needs done.
 type Effect interface{ effect() }
@@ -69,9 +92,10 @@ type Effect interface{ effect() }
 type (
 	// Open starts a shard.
 	Open struct {
-		Shard  shard.ID
-		Map    *content.Map
-		Number int
+		Shard    shard.ID
+		Map      *content.Map
+		Number   int
+		Settings world.Settings
 	}
 	// Close stops a shard, which is empty.
 	Close struct{ Shard shard.ID }
@@ -85,15 +109,30 @@ type (
 		Sink   shard.Sink
 		Reason proto.Reason
 	}
+	// Tell calls the Send method of a sink.
+	Tell struct {
+		Sink   shard.Sink
+		Frames []byte
+	}
+	// Reply answers a [Request].
+	Reply struct {
+		To     chan<- world.Operated
+		Result world.Operated
+	}
+	// Handed notes how long a handoff took, from the request for its seat.
+	Handed struct{ Took time.Duration }
 	// Load reads a character from the database, and is answered with [Loaded].
 	Load struct{ ID world.CharacterID }
 	// Erase deletes a character from the database, and is answered with [Deleted].
 	Erase struct{ ID world.CharacterID }
 )
 
-func (Open) effect()  {}
-func (Close) effect() {}
-func (Post) effect()  {}
-func (End) effect()   {}
-func (Load) effect()  {}
-func (Erase) effect() {}
+func (Open) effect()   {}
+func (Close) effect()  {}
+func (Post) effect()   {}
+func (End) effect()    {}
+func (Tell) effect()   {}
+func (Reply) effect()  {}
+func (Handed) effect() {}
+func (Load) effect()   {}
+func (Erase) effect()  {}

@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // presence is what the roster knows of a character that is online, on its way
@@ -16,18 +17,24 @@ type presence struct {
 	busy bool // an operation is under way, and nothing else may start
 
 	// What is wanted.
-	wanted  *shard.Route // nil to be offline
-	trip    *world.Trip  // one that waits for an answer
-	deleter shard.Sink
+	wanted   *shard.Route // nil to be offline
+	trip     *world.Trip  // one that waits for an answer
+	deleter  shard.Sink
+	requests []Request
 
 	// What is so.
-	name     string       // its key in Roster.byName
+	name     string
+	bot      bool
 	route    *shard.Route // nil while offline
 	seat     *seats       // nil until its first shard admits it
 	passage  *passage     // during a handoff or a login
 	last     *world.Character
 	durable  uint64
 	location *seats // whose inbox its orders go to
+
+	waitsFor           *content.Map // a seat on it, at this place in its line
+	place              int
+	tripSince, askedAt world.Time // its latest wish for a seat, and its latest eviction
 }
 
 func (r *Roster) presence(id world.CharacterID) *presence {
@@ -40,7 +47,7 @@ func (r *Roster) presence(id world.CharacterID) *presence {
 // reconcile starts the next operation that p needs, if none is under way.
 func (r *Roster) reconcile(p *presence) {
 	switch {
-	case p.busy:
+	case p.busy || p.waitsFor != nil:
 	case p.route == nil:
 		r.reconcileOffline(p)
 	case p.wanted == nil:
@@ -51,8 +58,8 @@ func (r *Roster) reconcile(p *presence) {
 		r.begin(p, world.Rejoin{}, p.route)
 	case p.trip != nil:
 		r.answerTrip(p)
-	case p.seat.draining:
-		r.order(p, world.Evict{}, nil)
+	case len(p.requests) > 0:
+		r.begin(p, p.requests[0].Operation, nil)
 	}
 }
 
@@ -98,6 +105,7 @@ func (r *Roster) login(route *shard.Route) {
 // dismiss ends the route that is wanted for p, if there is one.
 func (r *Roster) dismiss(p *presence, reason proto.Reason) {
 	if p.wanted != nil {
+		r.stopWaiting(p)
 		r.emit(End{p.wanted.Sink, reason})
 		p.wanted = nil
 	}
@@ -119,7 +127,8 @@ func (r *Roster) loggedOut(p *presence, last world.Character) {
 	r.emit(End{p.route.Sink, proto.Reason_NONE})
 	r.tellGrave(p.id, world.Claim{})
 	r.release(p.seat)
-	delete(r.byName, p.name)
+	r.dropRequests(p)
+	delete(r.byName, world.NameKey(p.name))
 	p.route, p.seat, p.location, p.trip, p.last = nil, nil, nil, nil, &last
 }
 

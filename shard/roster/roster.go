@@ -21,24 +21,38 @@ import (
 // Config says which shards a realm has.
 type Config struct {
 	World *content.World
-	// Maps has the sizes for each map of World, by its index.
-	Maps []Size
-	// Linger is how long a shard above its map's count stays open while empty.
-	Linger time.Duration
+	Tuning
 	// FirstShard is the first id to give. No earlier run may have reached it.
 	FirstShard shard.ID
 }
 
+// Tuning is what may change while a realm runs.
+type Tuning struct {
+	// Maps has the sizes for each map of the world, by its index.
+	Maps []Size
+	// Linger is how long a shard above its map's count stays open while not needed.
+	Linger time.Duration
+	// FightGrace is how long a drain waits for a fight to end.
+	FightGrace time.Duration
+	Settings   world.Settings
+}
+
 // Size is how many shards a map has, and how many characters each holds.
-type Size struct{ Count, Max, Capacity int }
+type Size struct {
+	Count    int `json:"count"`
+	Max      int `json:"max"`
+	Capacity int `json:"capacity"`
+}
 
 // Roster is the state that spans a realm. Only one goroutine may use it.
 type Roster struct {
 	config    Config
 	now       world.Time
-	maps      [][]*seats // by map index, in order of number
+	maps      []mapSeats // by map index
 	nextShard shard.ID
-	closeAt   world.Time // no shard closes before this
+	due       world.Time     // of tend
+	moveAt    world.Time     // of the next round of evictions
+	freed     []*content.Map // where this step may have made room
 
 	characters map[world.CharacterID]*presence
 	byName     map[string]*presence         // those in the world, by name key
@@ -51,9 +65,9 @@ type Roster struct {
 func New(config Config) (*Roster, []Effect) {
 	r := &Roster{
 		config:     config,
-		maps:       make([][]*seats, len(config.World.Maps)),
+		maps:       make([]mapSeats, len(config.World.Maps)),
 		nextShard:  config.FirstShard,
-		closeAt:    world.Never,
+		due:        world.Never,
 		characters: map[world.CharacterID]*presence{},
 		byName:     map[string]*presence{},
 		graves:     map[world.CharacterID]*seats{},
@@ -67,7 +81,7 @@ func New(config Config) (*Roster, []Effect) {
 }
 
 // Due returns when the roster next needs a step if no message comes.
-func (r *Roster) Due() world.Time { return r.closeAt }
+func (r *Roster) Due() world.Time { return r.due }
 
 // Step handles a message, which may be nil when only time has passed. The
 // effects are valid until the next step.
@@ -95,11 +109,22 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 		r.restore(m.Ghosts)
 	case Drain:
 		r.drain(m)
+	case Reconfigure:
+		r.reconfigure(m.Tuning)
+	case Request:
+		r.request(m)
+	case Announce:
+		r.announce(m.Text)
+	case Kick:
+		r.kick(m)
 	case Stop:
 		r.stop()
 	}
-	if r.closeAt <= now {
-		r.closeIdle()
+	for ; len(r.freed) > 0; r.freed = r.freed[1:] {
+		r.admitWaiting(r.freed[0])
+	}
+	if r.due <= now {
+		r.tend()
 	}
 	return r.effects
 }
@@ -108,32 +133,18 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 // [Stop] it falls to 0.
 func (r *Roster) Unsettled() int { return len(r.characters) }
 
-// ShardStatus describes one shard.
-type ShardStatus struct {
-	Map    string `json:"map"`
-	Number int    `json:"number"`
-	// Seats counts its characters, those on their way in or out included.
-	Seats    int  `json:"seats"`
-	Capacity int  `json:"capacity"`
-	Corpses  int  `json:"corpses"`
-	Draining bool `json:"draining"`
-}
+// wake has tend called at a time, or earlier.
+func (r *Roster) wake(at world.Time) { r.due = min(r.due, at) }
 
-// Status describes a realm.
-type Status struct {
-	Online int           `json:"online"`
-	Shards []ShardStatus `json:"shards"`
-}
-
-// Status returns a copy of the roster's counts.
-func (r *Roster) Status() Status {
-	status := Status{Online: len(r.byName)}
-	for i, shards := range r.maps {
-		for _, s := range shards {
-			status.Shards = append(status.Shards, ShardStatus{s.area.Name, s.number, s.taken, r.config.Maps[i].Capacity, s.corpses, s.draining})
-		}
+// tend does what only needs time to pass. Each part wakes it for its next turn.
+func (r *Roster) tend() {
+	r.due = world.Never
+	for _, area := range r.config.World.Maps {
+		r.merge(area)
+		r.closeIdle(area)
+		r.tellPlaces(&r.maps[area.Index].line)
 	}
-	return status
+	r.moveSome()
 }
 
 func (r *Roster) emit(e Effect) { r.effects = append(r.effects, e) }

@@ -197,7 +197,10 @@ func TestAnyInterleavingSettles(t *testing.T) {
 			config := realm.Config()
 			config.Death.PreventCorpses, config.Death.FakeRun = seed%2 == 0, time.Second/10
 			realm.Restart(config)
-			var all []*rig.Client
+			var (
+				all     []*rig.Client
+				replies []chan world.Operated
+			)
 			clients := make([]*rig.Client, 8)
 			for i := range clients {
 				c := world.NewCharacter(w, fmt.Sprint("c", i), w.Start)
@@ -213,6 +216,12 @@ func TestAnyInterleavingSettles(t *testing.T) {
 					clients[i].Logout()
 				case roll == 11:
 					realm.Send(roster.Drain{Map: w.Maps[i%2].Name, Number: 1 + random.IntN(3)})
+				case roll == 12 && random.IntN(4) == 0:
+					config.Size = roster.Size{Count: 1 + random.IntN(3), Max: 3, Capacity: 1 + random.IntN(4)}
+					realm.Reconfigure(config)
+				case roll == 13:
+					replies = append(replies, make(chan world.Operated, 1))
+					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: world.Operation{Verb: world.Verb(random.IntN(5))}, Reply: replies[len(replies)-1]})
 				case roll < 40:
 					clients[i].Do(randomCommand(random))
 				case roll < 60:
@@ -223,7 +232,7 @@ func TestAnyInterleavingSettles(t *testing.T) {
 			}
 			realm.Wait(time.Second)
 			for _, c := range clients {
-				if !c.Ended && c.Answered != c.Sent {
+				if !c.Ended && c.Arrival != nil && c.Answered != c.Sent {
 					t.Errorf("%d of %d commands were answered", c.Answered, c.Sent)
 				}
 				c.Logout()
@@ -239,7 +248,12 @@ func TestAnyInterleavingSettles(t *testing.T) {
 					t.Error("a route never ended")
 				}
 			}
-			if shards := realm.Roster.Status().Shards; len(shards) != 4 {
+			for _, reply := range replies {
+				if len(reply) == 0 {
+					t.Error("an operator was never answered")
+				}
+			}
+			if shards := realm.Roster.Status().Shards; len(shards) != 2*config.Size.Count {
 				t.Errorf("the shards are not back to their counts: %v", shards)
 			}
 			for _, c := range realm.Saved {

@@ -18,28 +18,48 @@ type seats struct {
 	taken    int
 	corpses  int
 	draining bool
+	drainBy  world.Time // when even those in a fight must leave
 	closeAt  world.Time // if it is still empty then
 }
+
+// mapSeats is the roster's record of one map.
+type mapSeats struct {
+	shards                 []*seats // in order of number
+	line                   line
+	evenUntil, sparseSince world.Time
+}
+
+// serving returns the shards that are not draining, and their seats that are taken.
+func (m *mapSeats) serving() (shards []*seats, taken int) {
+	for _, s := range m.shards {
+		if !s.draining {
+			shards, taken = append(shards, s), taken+s.taken
+		}
+	}
+	return shards, taken
+}
+
+func (r *Roster) sizeOf(area *content.Map) Size { return r.config.Maps[area.Index] }
 
 func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 }
 
 // open starts a shard of a map, with the lowest number that is free.
 func (r *Roster) open(area *content.Map) *seats {
-	shards := r.maps[area.Index]
+	shards := r.maps[area.Index].shards
 	at := 0
 	for at < len(shards) && shards[at].number == at+1 {
 		at++
 	}
 	s := &seats{id: r.nextShard, area: area, number: at + 1, closeAt: world.Never}
 	r.nextShard++
-	r.maps[area.Index] = slices.Insert(shards, at, s)
-	r.emit(Open{s.id, area, s.number})
+	r.maps[area.Index].shards = slices.Insert(shards, at, s)
+	r.emit(Open{s.id, area, s.number, r.config.Settings})
 	return s
 }
 
 // numbered returns the shard of a map that has this number, or nil.
 func (r *Roster) numbered(area *content.Map, number int) *seats {
-	for _, s := range r.maps[area.Index] {
+	for _, s := range r.maps[area.Index].shards {
 		if s.number == number {
 			return s
 		}
@@ -70,7 +90,7 @@ func (r *Roster) hasRoom(s *seats, n need) bool {
 	if s == nil || s.draining {
 		return false
 	}
-	capacity := r.config.Maps[s.area.Index].Capacity
+	capacity := r.sizeOf(s.area).Capacity
 	if n == spare {
 		capacity = capacity * 9 / 10
 	}
@@ -83,7 +103,7 @@ func (r *Roster) hasRoom(s *seats, n need) bool {
 func (r *Roster) vacancy(area *content.Map, except *seats, n need) *seats {
 	var emptiest *seats
 	serving := 0
-	for _, s := range r.maps[area.Index] {
+	for _, s := range r.maps[area.Index].shards {
 		if s.draining {
 			continue
 		}
@@ -94,7 +114,7 @@ func (r *Roster) vacancy(area *content.Map, except *seats, n need) *seats {
 	switch {
 	case r.hasRoom(emptiest, n):
 		return emptiest
-	case serving < r.config.Maps[area.Index].Max:
+	case serving < r.sizeOf(area).Max:
 		return r.open(area)
 	case n == forced:
 		return emptiest
@@ -106,6 +126,7 @@ func (r *Roster) vacancy(area *content.Map, except *seats, n need) *seats {
 func (r *Roster) release(s *seats) {
 	if s != nil {
 		s.taken--
+		r.freed = append(r.freed, s.area)
 		r.planClosing(s)
 	}
 }
@@ -113,57 +134,42 @@ func (r *Roster) release(s *seats) {
 func (r *Roster) planClosing(s *seats) {
 	switch {
 	case s.inUse():
+		if len(r.maps[s.area.Index].shards) > r.sizeOf(s.area).Count {
+			r.wake(r.now.Add(askAgain)) // to see whether it can be merged
+		}
 		return
 	case s.draining:
 		s.closeAt = r.now
-	case s.number > r.config.Maps[s.area.Index].Count:
+	case s.number > r.sizeOf(s.area).Count:
 		s.closeAt = r.now.Add(r.config.Linger)
+	default:
+		s.closeAt = world.Never
 	}
-	r.closeAt = min(r.closeAt, s.closeAt)
+	r.wake(s.closeAt)
 }
 
-// closeIdle closes the shards that have been empty for long enough.
-func (r *Roster) closeIdle() {
-	r.closeAt = world.Never
-	for _, area := range r.config.World.Maps {
-		r.maps[area.Index] = slices.DeleteFunc(r.maps[area.Index], func(s *seats) bool {
-			switch {
-			case s.inUse():
-			case s.closeAt > r.now:
-				r.closeAt = min(r.closeAt, s.closeAt)
-			default:
-				r.emit(Close{s.id})
-				return true
-			}
-			return false
-		})
-		for r.lacksShard(area) {
-			r.open(area)
+// closeIdle closes the shards of a map that have been empty for long enough.
+func (r *Roster) closeIdle(area *content.Map) {
+	m := &r.maps[area.Index]
+	m.shards = slices.DeleteFunc(m.shards, func(s *seats) bool {
+		switch {
+		case s.inUse():
+		case s.closeAt > r.now:
+			r.wake(s.closeAt)
+		default:
+			r.emit(Close{s.id})
+			return true
 		}
+		return false
+	})
+	for r.lacksShard(area) {
+		r.open(area)
+		r.admitWaiting(area)
 	}
 }
 
 // lacksShard reports whether a number up to a map's count has no shard.
 func (r *Roster) lacksShard(area *content.Map) bool {
-	shards, count := r.maps[area.Index], r.config.Maps[area.Index].Count
+	shards, count := r.maps[area.Index].shards, r.sizeOf(area).Count
 	return len(shards) < count || shards[count-1].number != count
-}
-
-func (r *Roster) drain(m Drain) {
-	area := r.config.World.Map(m.Map)
-	if area == nil {
-		return
-	}
-	s := r.numbered(area, m.Number)
-	if s == nil {
-		return
-	}
-	s.draining = true
-	r.clearIfDraining(s)
-	r.planClosing(s)
-	for _, p := range r.everyone() {
-		if p.seat == s {
-			r.reconcile(p)
-		}
-	}
 }

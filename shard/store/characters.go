@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"strings"
@@ -29,6 +30,7 @@ var stateColumns = []column{
 	{"next_blow", func(c *world.Character) any { return &c.NextBlow }},
 	{"calm_at", func(c *world.Character) any { return &c.CalmAt }},
 	{"quiet_at", func(c *world.Character) any { return &c.QuietAt }},
+	{"next_shard_change", func(c *world.Character) any { return &c.NextShardChange }},
 	{"life", func(c *world.Character) any { return &c.Life }},
 	{"deaths", func(c *world.Character) any { return &c.Death.Number }},
 	{"death_repeats", func(c *world.Character) any { return &c.Death.Repeats }},
@@ -98,6 +100,15 @@ func (db *DB) list(ctx context.Context, which string, args ...any) (list []world
 func (db *DB) Load(ctx context.Context, id world.CharacterID) (c world.Character, err error) {
 	err = db.reader.QueryRowContext(ctx, selectCharacters+`WHERE id = ?`, id).Scan(stateOf(&c, &c.ID, &c.Name, &c.Bot)...)
 	return c, noRows(err, ErrNotFound)
+}
+
+// Find returns the character with a name, or [ErrNotFound].
+func (db *DB) Find(ctx context.Context, name string) (world.Character, error) {
+	found, err := db.list(ctx, `WHERE name_key = ?`, world.NameKey(name))
+	if len(found) == 0 {
+		return world.Character{}, cmp.Or(err, ErrNotFound)
+	}
+	return found[0], err
 }
 
 // CreateCharacter adds c to an account that has fewer than limit characters,

@@ -17,6 +17,8 @@ type Screen struct {
 	Entities map[uint64]*proto.Entity
 	// Answered is the seq of the latest answer.
 	Answered uint32
+	// Place is the latest that it was told of in a line.
+	Place uint32
 
 	since map[uint64]uint64 // when each entity was where Entities says
 }
@@ -36,7 +38,9 @@ func (s *Screen) Read(t testing.TB, frames []byte) (messages []*proto.ServerMess
 		if err != nil || size == 0 || protobuf.Unmarshal(body, m) != nil {
 			t.Fatalf("a bad frame (%v): %x", err, frames)
 		}
-		if arrival := m.GetArrival(); arrival == nil {
+		if m.GetQueued() != nil {
+			s.Place = m.GetQueued().Place
+		} else if arrival := m.GetArrival(); arrival == nil {
 			s.apply(t, m.GetView())
 		} else if arrival.Epoch <= s.Arrival.GetEpoch() {
 			t.Fatalf("epoch %d came after %d", arrival.Epoch, s.Arrival.Epoch)

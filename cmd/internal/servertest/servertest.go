@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
@@ -99,6 +100,9 @@ func (s *Server) Signal(signal os.Signal) Result {
 	_ = s.cmd.Process.Signal(signal) // it fails if the server has ended already
 	return s.wait()
 }
+
+// Reload sends SIGHUP.
+func (s *Server) Reload() { _ = s.cmd.Process.Signal(syscall.SIGHUP) }
 
 // Folder writes files to a folder that lasts for the test, and returns its path.
 func Folder(t *testing.T, files fs.FS) string {

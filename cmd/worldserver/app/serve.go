@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,27 +25,38 @@ func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
 	ctx, stop := cli.Interruptible(cmd.Context())
 	defer stop()
 
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	defer signal.Stop(hangUps)
+
 	setup, err := loadSetup(sources)
 	if err != nil {
 		return err
 	}
-	log, closeLog, err := logging.New(logConfig(setup.Log, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+	logger, err := logging.New(logConfig(setup.Log, cmd.ErrOrStderr()), cmd.ErrOrStderr())
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, closeLog()) }()
+	defer func() { err = errors.Join(err, logger.Close()) }()
 
-	s := &server{setup: setup, game: g, log: log}
+	s := &server{setup: setup, game: g, log: logger}
+	s.live = &live{server: s, sources: sources, settings: setup.Settings}
 	if err := s.start(context.WithoutCancel(ctx)); err != nil {
 		return errors.Join(err, s.stop())
 	}
-	log = log.Named("server")
+	log := logger.Named("server")
 	log.Info("ready", zap.String("world", setup.world.Name), zap.String("listen", s.run.Listen), zap.Duration("took", time.Since(began).Round(time.Millisecond)))
 	s.printWelcome(cmd.OutOrStdout())
 
-	select {
-	case <-ctx.Done():
-	case <-s.node.Failed():
+	for running := true; running; {
+		select {
+		case <-hangUps:
+			_, _ = s.live.Reload() // it logs the outcome
+		case <-ctx.Done():
+			running = false
+		case <-s.node.Failed():
+			running = false
+		}
 	}
 	log.Info("stopping")
 	if err := s.stop(); err != nil {
@@ -62,7 +75,7 @@ func logConfig(c config.Log, w io.Writer) logging.Config {
 
 func (s *server) printWelcome(w io.Writer) {
 	shards, data := 0, ""
-	for _, size := range s.sizes {
+	for _, size := range s.Sizes(s.world) {
 		shards += size.Count
 	}
 	if s.Server.Data != config.Defaults().Server.Data {
@@ -81,7 +94,7 @@ To fill it with bots, in another terminal:
 
 Ctrl-C saves everyone and stops.
 
-`, s.world.Name, count(len(s.sizes), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
+`, s.world.Name, count(len(s.world.Maps), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
 		s.Server.Data, s.run.Listen, s.run.HTTP, s.run.Admin, worldbotPath(), data)
 }
 

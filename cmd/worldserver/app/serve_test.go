@@ -119,7 +119,7 @@ func TestTheDemoRunsWithNoWorld(t *testing.T) {
 	contains(t, ended.Out, s.Listen, "worldbot run --data")
 	for line := range strings.Lines(ended.Err) {
 		var entry struct{ Logger, Level string }
-		if err := json.Unmarshal([]byte(line), &entry); err != nil || entry.Logger == "" || entry.Level != "info" {
+		if err := json.Unmarshal([]byte(line), &entry); err != nil || entry.Logger == "" || (entry.Level == "info") == (entry.Logger == "admin") { // which warns of the wrong token
 			t.Errorf("the log has %s", line)
 		}
 	}

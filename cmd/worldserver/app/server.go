@@ -12,9 +12,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
+	"github.com/tickhold/tickhold/cmd/internal/usage"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/net/resident"
@@ -31,17 +35,22 @@ const (
 	// commit that is waiting for a locked database to give up.
 	saveTimeout = 7 * time.Second
 	httpTimeout = 10 * time.Second
+	// ownFiles is about how many descriptors the server needs besides its clients'.
+	ownFiles = 32
 )
 
 // server is the parts of a running realm, wired together.
 type server struct {
 	*setup
 	game game
-	log  *zap.Logger
+	log  *logging.Logger
+	live *live
 
-	db   *store.DB
-	node *node.Node
-	run  runfile.Run
+	db      *store.DB
+	node    *node.Node
+	town    *resident.Town
+	metrics *prometheus.Registry
+	run     runfile.Run
 	// closers undoes what start has done so far, the last first.
 	closers []func() error
 }
@@ -67,6 +76,8 @@ func (s *server) start(ctx context.Context) (err error) {
 		s.log.Named("server").Warn(notice)
 	}
 
+	s.metrics = prometheus.NewRegistry()
+	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	realm := s.nodeConfig()
 	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
 	if err != nil {
@@ -87,7 +98,11 @@ func (s *server) start(ctx context.Context) (err error) {
 	s.onStop(gate.Close)
 	s.startResidents(gate, doors.TestCommands)
 	s.serveHTTP(page, web.Handler(web.Config{World: s.world.Name, Listen: s.run.Listen, Realm: s.node}))
-	s.serveHTTP(api, admin.Handler(admin.Config{Token: s.run.AdminToken, Realm: s.node}))
+	s.serveHTTP(api, admin.Handler(admin.Config{
+		Token: s.run.AdminToken, World: s.world, Node: s.node, Gateway: gate, Store: s.db,
+		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: min(s.Limits.Connections, usage.MaxOpenFiles()-ownFiles),
+		Log: s.log.Named("admin"),
+	}))
 
 	s.onStop(func() error { return runfile.Remove(s.Server.Data) })
 	return runfile.Write(s.Server.Data, s.run)
@@ -104,13 +119,10 @@ func (s *server) stop() (err error) {
 
 func (s *server) nodeConfig() node.Config {
 	return node.Config{
-		Roster: roster.Config{
-			World: s.world, Maps: s.sizes, Linger: s.Shards.Linger,
-			FirstShard: shard.ID(s.db.Start()) << 32,
-		},
+		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world), FirstShard: shard.ID(s.db.Start()) << 32},
 		TickRate: world.Rate(s.Shards.TickRate), ViewRate: world.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
-		Death: world.DeathConfig(s.Death), Hooks: s.game.hooks,
-		Seed: rand.Uint64(), Store: s.db, Clock: node.NewClock(s.db.LastCommit()), Log: s.log,
+		Hooks: s.game.hooks, Metrics: s.metrics,
+		Seed: rand.Uint64(), Store: s.db, Clock: node.NewClock(s.db.LastCommit()), Log: s.log.Logger,
 	}
 }
 
@@ -118,7 +130,7 @@ func (s *server) gatewayConfig(listening net.Addr) gateway.Config {
 	passwords := gateway.Passwords(s.Passwords)
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
 	return gateway.Config{
-		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"),
+		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), Limits: gateway.Limits(s.Limits), Passwords: passwords,
 		BotKey:       s.run.BotKey,
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && listening.(*net.TCPAddr).IP.IsLoopback(),
@@ -132,12 +144,12 @@ func (s *server) startResidents(gate *gateway.Gateway, testCommands bool) {
 	if s.Residents.Mishaps > 0 && !testCommands {
 		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
 	}
-	town := resident.Start(resident.Config{
+	s.town = resident.Start(resident.Config{
 		Gateway: gate, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
 		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log,
 	})
 	s.onStop(func() error {
-		town.Stop()
+		s.town.Stop()
 		return nil
 	})
 }

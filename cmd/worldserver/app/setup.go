@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
-	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/demo"
 )
@@ -19,7 +18,6 @@ type setup struct {
 	*config.Config
 	world  *content.World
 	report *content.Report
-	sizes  []roster.Size
 }
 
 func loadSetup(sources config.Sources) (*setup, error) {
@@ -31,7 +29,7 @@ func loadSetup(sources config.Sources) (*setup, error) {
 	if s.world, s.report, err = loadWorld(c.Server.World); err != nil {
 		return nil, err
 	}
-	if s.sizes, err = c.Sizes(s.world); err != nil {
+	if err = c.CheckMaps(s.world); err != nil {
 		return nil, cli.Usage(err)
 	}
 	return s, nil

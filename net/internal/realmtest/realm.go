@@ -90,9 +90,10 @@ func (r *Realm) defaults() Config {
 	return Config{
 		Size: roster.Size{Count: 1, Max: 1, Capacity: 2000},
 		Node: node.Config{
-			Roster:   roster.Config{World: r.World, Linger: time.Minute, FirstShard: 1},
+			Roster: roster.Config{World: r.World, FirstShard: 1, Tuning: roster.Tuning{
+				Linger: time.Minute, Settings: world.Settings{Death: world.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour}},
+			}},
 			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, Store: r.DB, Clock: r.clock, Log: zap.New(core),
-			Death: world.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour},
 		},
 		Gateway: gateway.Config{
 			World: r.World, Store: r.DB, Log: zap.New(core), Loops: 2, BotKey: Key, TestCommands: true,

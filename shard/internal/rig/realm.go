@@ -20,7 +20,9 @@ const (
 	Start world.Time = 1_000_000
 	// Linger is how long a spare shard stays open while empty.
 	Linger = 10 * time.Second
-	tick   = 10 * time.Millisecond
+	// FightGrace is how long a drain waits for a fight.
+	FightGrace = 10 * time.Second
+	tick       = 10 * time.Millisecond
 )
 
 // Realm is a realm with a database in memory.
@@ -55,9 +57,10 @@ type running struct {
 // Config is what a realm is made from, besides its world.
 type Config struct {
 	// Size is that of every map.
-	Size  roster.Size
-	Death world.DeathConfig
-	Hooks []world.Hooks
+	Size          roster.Size
+	Death         world.DeathConfig
+	ShardCooldown time.Duration
+	Hooks         []world.Hooks
 }
 
 // DefaultDeath is the server's default settings.
@@ -80,7 +83,7 @@ func (r *Realm) Config() Config { return r.config }
 func (r *Realm) Restart(config Config) {
 	r.config, r.shards, r.mail, r.chores, r.queue, r.holder = config, nil, nil, nil, store.Queue{}, map[world.CharacterID]shard.ID{}
 	var effects []roster.Effect
-	r.Roster, effects = roster.New(roster.Config{World: r.World, Maps: slices.Repeat([]roster.Size{config.Size}, len(r.World.Maps)), Linger: Linger, FirstShard: 1})
+	r.Roster, effects = roster.New(roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: 1})
 	r.carryOut(effects)
 	var ghosts []world.Character
 	for id := range r.lastID {
@@ -89,6 +92,19 @@ func (r *Realm) Restart(config Config) {
 		}
 	}
 	r.Send(roster.Restore{Ghosts: ghosts})
+}
+
+// Reconfigure changes the running realm, but for its hooks.
+func (r *Realm) Reconfigure(config Config) {
+	r.config = config
+	r.Send(roster.Reconfigure{Tuning: r.tuning()})
+}
+
+func (r *Realm) tuning() roster.Tuning {
+	return roster.Tuning{
+		Maps: slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)), Linger: Linger, FightGrace: FightGrace,
+		Settings: world.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
+	}
 }
 
 // Census adds up what the zones hold.
@@ -178,7 +194,7 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 			inbox := shard.NewInbox()
 			config := world.Config{
 				World: r.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
-				Death: r.config.Death, Hooks: r.config.Hooks,
+				Settings: e.Settings, Hooks: r.config.Hooks,
 			}
 			r.shards = append(r.shards, &running{shard.New(config, inbox), e.Shard, inbox})
 		case roster.Close:
@@ -188,6 +204,11 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 			r.shards[r.indexOf(e.Shard)].inbox.Post(e.Order)
 		case roster.End:
 			e.Sink.End(e.Reason)
+		case roster.Tell:
+			e.Sink.Send(e.Frames)
+		case roster.Reply:
+			e.To <- e.Result
+		case roster.Handed:
 		default:
 			r.chores = append(r.chores, e)
 		}

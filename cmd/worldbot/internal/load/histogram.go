@@ -30,4 +30,13 @@ func (h *histogram) summary() Latency {
 	}
 }
 
+// take returns the summary, and empties the histogram.
+func (h *histogram) take() Latency {
+	l := h.summary()
+	if h.microseconds != nil {
+		h.microseconds.Reset()
+	}
+	return l
+}
+
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }

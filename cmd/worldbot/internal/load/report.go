@@ -35,7 +35,13 @@ type Report struct {
 	ViolationCount int         `json:"violation_count"`
 	Violations     []Violation `json:"violations"`
 
+	Thresholds []Outcome `json:"thresholds,omitempty"`
+	// Server is nil if its admin API could not be asked.
+	Server   *Server  `json:"server,omitempty"`
+	Timeline []Sample `json:"-"`
+
 	Lag            Latency `json:"own_lag_ms"`
+	OwnCores       float64 `json:"own_cores"`
 	Valid          bool    `json:"valid"`
 	InvalidBecause string  `json:"invalid_because,omitempty"`
 }
@@ -46,6 +52,9 @@ type Bots struct {
 	Online    int `json:"online"`
 	Active    int `json:"active"`
 	Failed    int `json:"failed"`
+	Queued    int `json:"queued"`
+	// Peak is the most that were requested at once.
+	Peak int `json:"peak"`
 }
 
 // Latencies is how long each kind of thing took.
@@ -54,6 +63,17 @@ type Latencies struct {
 	Command     Latency `json:"command"`
 	Handoff     Latency `json:"handoff"`
 	DeathToLife Latency `json:"death_to_life"`
+}
+
+// NamedLatency is a latency with its name in a report.
+type NamedLatency struct {
+	Name string
+	Latency
+}
+
+// Named lists the latencies.
+func (l *Latencies) Named() []NamedLatency {
+	return []NamedLatency{{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff}, {"death_to_life", l.DeathToLife}}
 }
 
 // Latency sums up durations, in milliseconds.
@@ -75,6 +95,14 @@ type Violation struct {
 func (r *Report) Verdict() (err error) {
 	if missing := max(r.Bots.Requested-r.Bots.Online, r.Bots.Failed); missing > 0 {
 		err = fmt.Errorf("%d of %d bots failed or were not online at the end", missing, r.Bots.Requested)
+	}
+	if r.Bots.Queued > 0 {
+		err = errors.Join(err, fmt.Errorf("%d were still queued for a full map; raise shards.capacity or shards.max", r.Bots.Queued))
+	}
+	for _, o := range r.Thresholds {
+		if !o.Held {
+			err = errors.Join(err, fmt.Errorf("broke %s", o))
+		}
 	}
 	if r.Unfinished {
 		err = errors.Join(err, errors.New("the wipe ended before every bot had died and come back"))

@@ -1,140 +1,123 @@
-// Package load runs bots over sockets, and measures what they see.
 package load
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
 	"github.com/tickhold/tickhold/net/bot"
-	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/proto"
 )
-
-// MaxBots is more than one machine has ports for.
-const MaxBots = 100_000
 
 const (
-	// loginsAtOnce keeps a ramp from overflowing the server's accept queue.
-	loginsAtOnce = 100
-	loginTimeout = 30 * time.Second
-	leaveTimeout = 10 * time.Second
-	// wipeTimeout is the least time that a wipe gets, as a corpse run can be long.
+	// wipeTimeout is the time that a wipe gets past the end of its plan, as a
+	// corpse run can be long.
 	wipeTimeout = 10 * time.Minute
+	// stragglerTimeout is the time for those whom mobs have killed since a wipe.
+	stragglerTimeout = time.Minute
 )
-
-// Plan is one run.
-type Plan struct {
-	Address, Key string
-	Scenario     bot.Scenario
-	Bots         int
-	// Name starts each bot's name.
-	Name string
-	// Duration counts from when every bot has logged in or failed to.
-	Duration time.Duration
-	Seed     uint64
-}
-
-func (p Plan) botName(index int) string { return fmt.Sprintf("%s-%d", p.Name, index+1) }
-
-// Probe logs in once, so that a wrong address or key is one error, not thousands.
-func Probe(ctx context.Context, plan Plan) error {
-	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
-	defer cancel()
-	conn, err := client.Dial(ctx, plan.Address, new(client.Maps))
-	if err != nil {
-		return fmt.Errorf("cannot reach a game server at %s: %s", plan.Address, cause(err))
-	}
-	defer conn.Close()
-	if err := conn.Request(ctx, client.BotLogin(proto.SignBotToken(plan.Key, plan.botName(0), time.Now().Add(time.Hour)))); err != nil {
-		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
-	}
-	if plan.Scenario == bot.Wipe && !conn.Account.TestCommands {
-		return fmt.Errorf("the scenario %s needs test commands, which are off at %s. They are on by default only while the game listens on loopback; "+
-			"to allow them, start worldserver with --set bots.test_commands=true", plan.Scenario, plan.Address)
-	}
-	return nil
-}
 
 // Run plays a plan to its end, or to that of ctx. Once a second it calls
 // progress with the report so far.
 func Run(ctx context.Context, plan Plan, progress func(*Report)) *Report {
-	playing, leave := context.WithCancel(context.WithoutCancel(ctx))
-	defer leave()
-	s := &swarm{plan: plan, tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), gone: make(chan struct{})}
-	ramped := make(chan struct{})
-	var wiped <-chan struct{}
-	if plan.Scenario == bot.Wipe {
-		s.raid = bot.NewRaid(plan.Bots, plan.Name+"-")
-		wiped, plan.Duration = s.raid.Done(), max(plan.Duration, wipeTimeout)
-	}
-	go s.launch(playing, ramped)
-
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
-	var end <-chan time.Time
-	for over := false; !over; {
-		select {
-		case <-ramped:
-			ramped, end = nil, time.After(plan.Duration)
-		case <-ticker.C:
-			progress(s.tally.report())
-		case <-end:
-			over = true
-		case <-wiped:
-			over, wiped = true, nil
-			s.awaitStragglers(ctx)
-		case <-s.gone:
-			over = true
-		case <-ctx.Done():
-			over = true
+	s := NewSwarm(plan)
+	stopProgress := every(time.Second, func() { progress(s.Report()) })
+	if len(plan.Stages) > 0 {
+		s.ramp(ctx)
+	} else {
+		s.Resize(plan.Bots, time.Time{})
+		if s.AwaitEntry(ctx); len(plan.Mix) > 1 || plan.Mix[bot.Wipe] == 0 {
+			s.playUntil(ctx, time.Now().Add(plan.Duration))
 		}
 	}
-	report := s.tally.report()
-	report.Unfinished = wiped != nil
-	leave()
-	<-s.gone
+	unfinished := s.raid != nil && !s.awaitWipe(ctx)
+	close(s.calm)
+	s.settle(ctx)
+	stopProgress()
+
+	report := s.Report()
+	report.Unfinished = unfinished
+	s.Stop()
 	s.tally.addEnding(report)
 	return report
 }
 
-// awaitStragglers gives those whom mobs have killed since a wipe time to come back.
-func (s *swarm) awaitStragglers(ctx context.Context) {
-	for giveUp := time.Now().Add(time.Minute); s.tally.anyDead() && ctx.Err() == nil && time.Now().Before(giveUp); {
-		time.Sleep(10 * time.Millisecond)
-	}
-}
-
-// swarm is the bots of one run.
-type swarm struct {
-	plan   Plan
-	tally  *tally
-	raid   *bot.Raid // of a wipe
-	maps   client.Maps
-	logins chan struct{} // holds a token for each that is under way
-	gone   chan struct{} // closed when the last bot has ended
-}
-
-// launch starts the bots, and closes ramped once each is in or has failed.
-func (s *swarm) launch(ctx context.Context, ramped chan<- struct{}) {
-	var bots, entering sync.WaitGroup
-	for i := 0; i < s.plan.Bots && ctx.Err() == nil; i++ {
-		s.logins <- struct{}{}
-		entering.Add(1)
-		entered := sync.OnceFunc(func() {
-			<-s.logins
-			entering.Done()
-		})
-		bots.Go(func() {
-			defer entered()
-			if s.tally.ended(i, s.play(ctx, i, entered)); s.raid != nil {
-				s.raid.Finish(s.plan.botName(i))
+func (s *Swarm) ramp(ctx context.Context) {
+	began := time.Now()
+	for _, stage := range s.plan.Stages {
+		from, steps := s.size, max(stage.Bots-s.size, s.size-stage.Bots)
+		for step := 1; step <= steps; step++ {
+			planned := began.Add(time.Duration(float64(stage.Duration) * float64(step) / float64(steps)))
+			if !sleepUntil(ctx, planned) {
+				return
 			}
-		})
+			s.Resize(from+(stage.Bots-from)*step/steps, planned)
+		}
+		began = began.Add(stage.Duration)
+		s.playUntil(ctx, began)
 	}
-	entering.Wait()
-	close(ramped)
-	bots.Wait()
-	close(s.gone)
+}
+
+// playUntil ends early if every bot has failed.
+func (s *Swarm) playUntil(ctx context.Context, end time.Time) {
+	for time.Now().Before(end) && (s.size == 0 || s.tally.census().lost < s.size) {
+		if !sleepUntil(ctx, time.Now().Add(min(time.Until(end), 250*time.Millisecond))) {
+			return
+		}
+	}
+}
+
+func (s *Swarm) awaitWipe(ctx context.Context) (finished bool) {
+	select {
+	case <-s.raid.Done():
+	case <-ctx.Done():
+		return false
+	case <-time.After(wipeTimeout):
+		return false
+	}
+	if len(s.plan.Mix) == 1 {
+		ctx, cancel := context.WithTimeout(ctx, stragglerTimeout)
+		defer cancel()
+		s.await(ctx, func(c census) bool { return c.dead == 0 })
+	}
+	return true
+}
+
+// settle lets the logins that are under way end, so that they are not counted as
+// missing. After an interruption it waits only a moment.
+func (s *Swarm) settle(ctx context.Context) {
+	patience := loginTimeout
+	if ctx.Err() != nil {
+		patience = time.Second
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	defer cancel()
+	s.AwaitEntry(ctx)
+}
+
+// sleepUntil reports whether the time came before ctx ended.
+func sleepUntil(ctx context.Context, t time.Time) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Until(t)):
+	}
+	return ctx.Err() == nil
+}
+
+// every calls do at a period, on a goroutine of its own, until stop returns.
+func every(period time.Duration, do func()) (stop func()) {
+	var running sync.WaitGroup
+	ctx, cancel := context.WithCancel(context.Background())
+	running.Go(func() {
+		for ticks := time.Tick(period); ; do() {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+			}
+		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
+	}
 }

@@ -11,40 +11,50 @@ import (
 
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
 )
 
-// play runs one bot until it fails, or has left after ctx ended.
-func (s *swarm) play(ctx context.Context, index int, entered func()) error {
-	began := time.Now()
-	giveUp := began.Add(loginTimeout) // zero while the bot plays
-	socket, err := (&net.Dialer{Deadline: giveUp}).DialContext(context.WithoutCancel(ctx), "tcp", s.plan.Address)
+// play runs a bot on one connection, until it fails, goes in a storm, or has left
+// after ctx ended. The caller closes the socket.
+func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
+	giveUp := time.Now().Add(loginTimeout) // zero while the bot plays or is queued
+	dialled, err := (&net.Dialer{Deadline: giveUp}).DialContext(context.WithoutCancel(ctx), "tcp", s.plan.Address)
 	if err != nil {
 		return err
 	}
-	defer socket.Close()
+	socket := dialled.(*net.TCPConn)
+	this.socket = socket
 	defer context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
 
-	leaving := false
+	leaving, name := false, s.nameOf(m.index)
 	b := bot.New(bot.Config{
-		Name: s.plan.botName(index), Key: s.plan.Key, Scenario: s.plan.Scenario, Raid: s.raid,
-		Seed: s.plan.Seed<<32 + uint64(index), Maps: &s.maps,
+		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid,
+		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps,
 		Note: func(n bot.Note) {
-			if s.tally.note(index, n); n.Kind == bot.LoggedIn && !leaving {
+			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !leaving {
 				giveUp = time.Time{}
-				entered()
+				this.entered()
 			}
 		},
-	}, began)
+	}, this.planned)
 
-	buffer, n := make([]byte, 4096), 0
+	buffer, n := make([]byte, proto.MaxServerFrame), 0
 	for {
 		now := time.Now()
-		if ctx.Err() != nil && !leaving {
+		storm := giveUp.IsZero() && s.stormy(this, now)
+		if storm && this.exit != leaves {
+			return errStorm
+		}
+		if (storm || ctx.Err() != nil) && !leaving {
 			leaving, giveUp = true, now.Add(leaveTimeout)
-			b.Leave()
+			if b.Leave(); storm {
+				s.tally.reentering(m)
+			}
 		}
 		out, err := b.Step(now, buffer[:n])
-		if err != nil {
+		if errors.Is(err, bot.ErrLeft) && ctx.Err() == nil && leaving {
+			return errStorm
+		} else if err != nil {
 			return err
 		}
 		if len(out) > 0 {

@@ -4,34 +4,47 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
 )
 
 const (
 	// activeWithin is how lately an active bot has walked, or had a command accepted.
-	activeWithin = 10 * time.Second
-	// maxLag is how late the tool may wake its bots, at the 99th percentile,
-	// before its own delay spoils the latencies.
-	maxLag        = 50 * time.Millisecond
+	activeWithin  = 10 * time.Second
 	maxViolations = 100
+
+	// The tool's own delay spoils the latencies if it wakes its bots later than
+	// maxLag at p99, stands still for maxStalled of the time, or is this busy.
+	maxLag     = 50 * time.Millisecond
+	maxStalled = 0.01
+	maxBusy    = 0.9
 )
 
 // tally adds up what the bots note. It is safe for concurrent use.
 type tally struct {
 	plan           Plan
-	began          time.Time
 	bytes, updates atomic.Int64
 
-	mu     sync.Mutex
-	counts Report
-	bots   []botState
-	tolls  map[tick]int // of a wipe
+	mu      sync.Mutex
+	members map[*member]struct{} // those that are wanted
+	span
+	recent struct{ command, handoff histogram } // since the last sample
+}
+
+// span is what has been counted since the start, or the last reset.
+type span struct {
+	began, pulsed        time.Time
+	cpu, stalled         time.Duration
+	oldBytes, oldUpdates int64
+	counts               Report
+	tolls                map[tick]int // of a wipe
 
 	login, command, handoff, deathToLife, lag histogram
 }
@@ -43,110 +56,176 @@ type tick struct {
 }
 
 type botState struct {
-	online, dead bool
-	acted        time.Time
+	online, queued, dead, lost bool
+	acted                      time.Time
 }
 
 func newTally(plan Plan) *tally {
-	return &tally{plan: plan, began: time.Now(), tolls: map[tick]int{}, bots: make([]botState, plan.Bots), counts: Report{
-		Scenario: string(plan.Scenario), Bots: Bots{Requested: plan.Bots}, Violations: []Violation{},
-		KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
-		RevivalsByWay: map[string]int{},
-	}}
+	t := &tally{plan: plan, members: map[*member]struct{}{}}
+	t.reset()
+	return t
 }
 
-func (t *tally) note(index int, n bot.Note) {
+func (t *tally) locked(do func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	do()
+}
+
+func (t *tally) reset() {
+	t.locked(func() {
+		t.span = span{began: time.Now(), pulsed: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(), oldUpdates: t.updates.Load(), tolls: map[tick]int{}, counts: Report{
+			Scenario: t.plan.Mix.String(), Violations: []Violation{},
+			KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
+		}}
+	})
+}
+
+func (t *tally) enlist(m *member) {
+	t.locked(func() {
+		t.members[m] = struct{}{}
+		t.counts.Bots.Peak = max(t.counts.Bots.Peak, len(t.members))
+	})
+}
+
+func (t *tally) retire(m *member)     { t.locked(func() { delete(t.members, m) }) }
+func (t *tally) reentering(m *member) { t.locked(func() { m.state = botState{acted: m.state.acted} }) }
+
+// pulse is called far more often than once a stall, unless the tool stands still.
+func (t *tally) pulse() {
+	const stall = 150 * time.Millisecond
+	if gap := time.Since(t.pulsed); gap > stall {
+		t.stalled += gap
+	}
+	t.pulsed = time.Now()
+}
+
+// woke notes how late the tool was to wake a bot.
+func (t *tally) woke(late time.Duration) { t.locked(func() { t.lag.add(late) }) }
+
+func (t *tally) ended(m *member, err error) {
+	t.locked(func() {
+		if m.state = (botState{lost: true}); !errors.Is(err, bot.ErrLeft) {
+			t.counts.Bots.Failed++
+			t.counts.Failures[cause(err)]++
+		}
+	})
+}
+
+func (t *tally) note(m *member, name string, n bot.Note) {
 	if n.Kind == bot.Updated {
 		t.updates.Add(int64(n.Count))
 		return
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch c := &t.counts; n.Kind {
+	switch c, b := &t.counts, &m.state; n.Kind {
+	case bot.Queued:
+		b.queued = true
 	case bot.LoggedIn:
-		t.bots[index].online = true
+		b.online, b.queued = true, false
 		t.login.add(n.Took)
 	case bot.Answered:
+		t.recent.command.add(n.Took)
 		if t.command.add(n.Took); n.Refusal == proto.Reason_NONE {
-			t.bots[index].acted = time.Now()
+			b.acted = time.Now()
 		} else {
 			c.Refusals[n.Refusal.Label()]++
 		}
 	case bot.Walked:
-		t.bots[index].acted = time.Now()
+		b.acted = time.Now()
 	case bot.HandedOff:
 		c.Handoffs++
 		if c.HandoffsByMap[n.Map]++; n.Took > 0 {
 			t.handoff.add(n.Took)
+			t.recent.handoff.add(n.Took)
 		}
 	case bot.Killed:
 		c.Kills++
 		c.KillsByMap[n.Map]++
 	case bot.Died:
-		t.bots[index].dead = true
-		if c.Deaths++; t.plan.Scenario == bot.Wipe {
+		b.dead = true
+		if c.Deaths++; t.plan.Mix[bot.Wipe] > 0 {
 			at := tick{n.Death.Place.GetMap(), n.Death.Shard, n.Death.Time}
 			t.tolls[at]++
 			c.DeathsInOneTick = max(c.DeathsInOneTick, t.tolls[at])
 		}
 	case bot.Revived:
 		c.Resurrections++
-		t.bots[index].dead, t.bots[index].acted = false, time.Now()
+		b.dead, b.acted = false, time.Now()
 		if c.RevivalsByWay[n.Way.Label()]++; n.Took > 0 {
 			t.deathToLife.add(n.Took)
 		}
 	case bot.Violated:
 		if c.ViolationCount++; len(c.Violations) < maxViolations {
-			c.Violations = append(c.Violations, Violation{t.plan.botName(index), n.Violation})
+			c.Violations = append(c.Violations, Violation{name, n.Violation})
 		}
 	}
 }
 
-func (t *tally) anyDead() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.ContainsFunc(t.bots, func(b botState) bool { return b.online && b.dead })
-}
+// census counts the bots that are wanted.
+type census struct{ entering, queued, online, active, dead, lost int }
 
-// woke notes how late the tool was to wake a bot.
-func (t *tally) woke(late time.Duration) {
+func (t *tally) census() (c census) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.lag.add(late)
-}
-
-func (t *tally) ended(index int, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.bots[index].online = false; !errors.Is(err, bot.ErrLeft) {
-		t.counts.Bots.Failed++
-		t.counts.Failures[cause(err)]++
+	activeSince := time.Now().Add(-activeWithin)
+	for m := range t.members {
+		switch b := &m.state; {
+		case b.lost:
+			c.lost++
+		case b.queued:
+			c.queued++
+		case !b.online:
+			c.entering++
+		default:
+			if c.online++; b.acted.After(activeSince) {
+				c.active++
+			}
+			if b.dead {
+				c.dead++
+			}
+		}
 	}
+	return c
 }
 
 // report returns a copy of the figures so far.
 func (t *tally) report() *Report {
+	bots := t.census()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	r, now := t.counts, time.Now()
-	r.KillsByMap, r.HandoffsByMap, r.RevivalsByWay = maps.Clone(r.KillsByMap), maps.Clone(r.HandoffsByMap), maps.Clone(r.RevivalsByWay)
-	r.Refusals, r.Failures, r.Violations = maps.Clone(r.Refusals), maps.Clone(r.Failures), slices.Clone(r.Violations)
-	for _, b := range t.bots {
-		if b.online {
-			r.Bots.Online++
-		}
-		if b.online && now.Sub(b.acted) < activeWithin {
-			r.Bots.Active++
-		}
+	t.pulse()
+	r := t.counts
+	for _, counts := range []*map[string]int{&r.KillsByMap, &r.HandoffsByMap, &r.RevivalsByWay, &r.Refusals, &r.Failures} {
+		*counts = maps.Clone(*counts)
 	}
-	r.Seconds = now.Sub(t.began).Seconds()
-	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates.Load())/r.Seconds, float64(t.bytes.Load())/r.Seconds
+	r.Violations, r.Timeline = slices.Clone(r.Violations), slices.Clip(r.Timeline)
+	r.Bots.Requested, r.Bots.Online, r.Bots.Active, r.Bots.Queued = len(t.members), bots.online, bots.active, bots.queued
+	r.Seconds = time.Since(t.began).Seconds()
+	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates.Load()-t.oldUpdates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
 	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary()}
-	r.Lag = t.lag.summary()
-	if r.Valid = r.Lag.P99 <= milliseconds(maxLag); !r.Valid {
-		r.InvalidBecause = fmt.Sprintf("worldbot itself ran %.0f ms late at p99; give it more CPU or fewer bots", r.Lag.P99)
+	r.Lag, r.OwnCores, r.Server = t.lag.summary(), (usage.CPU()-t.cpu).Seconds()/r.Seconds, summarize(r.Timeline)
+	r.InvalidBecause = t.doubt(&r)
+	r.Valid = r.InvalidBecause == ""
+	for _, threshold := range t.plan.Thresholds {
+		r.Thresholds = append(r.Thresholds, threshold.check(&r))
 	}
 	return &r
+}
+
+// doubt says how the tool itself was the bottleneck, if it was.
+func (t *tally) doubt(r *Report) string {
+	const cure = "; give it more CPU or fewer bots"
+	switch cores := runtime.GOMAXPROCS(0); {
+	case r.Lag.P99 > milliseconds(maxLag):
+		return fmt.Sprintf("worldbot itself ran %.0f ms late at p99"+cure, r.Lag.P99)
+	case t.stalled.Seconds() > maxStalled*r.Seconds:
+		return fmt.Sprintf("worldbot itself stood still for %.1f s"+cure, t.stalled.Seconds())
+	case r.OwnCores > maxBusy*float64(cores):
+		return fmt.Sprintf("worldbot itself used %.1f of its %d cores"+cure, r.OwnCores, cores)
+	}
+	return ""
 }
 
 // addEnding adds to a report what went wrong while the bots were leaving.

@@ -118,19 +118,23 @@ func (c *Config) foldMapNames(l layer) (err error) {
 	return err
 }
 
-// Sizes returns the shards of each map of a world. It fails if the settings name
-// a map that the world does not have.
-func (c *Config) Sizes(w *content.World) (sizes []roster.Size, err error) {
+// CheckMaps fails if the settings name a map that a world does not have.
+func (c *Config) CheckMaps(w *content.World) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.mapSources)) {
 		if w.Map(name) == nil {
 			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.mapSources[name], name, w.SuggestMap(name)))
 		}
 	}
-	all := &c.Shards
+	return err
+}
+
+// Sizes returns the shards of each map of a world.
+func (s Settings) Sizes(w *content.World) (sizes []roster.Size) {
+	all := &s.Shards
 	for _, m := range w.Maps {
 		own := all.Maps[strings.ToLower(m.Name)]
 		count := cmp.Or(own.Count, all.Count)
 		sizes = append(sizes, roster.Size{Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity)})
 	}
-	return sizes, err
+	return sizes
 }

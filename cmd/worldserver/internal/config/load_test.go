@@ -36,10 +36,10 @@ func TestLaterSourcesWin(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sizes, err := c.Sizes(worldtest.Sketch(t, "-- cave --\n.\n-- town --\n."))
+	sizes := c.Sizes(worldtest.Sketch(t, "-- cave --\n.\n-- town --\n."))
 	want := []roster.Size{{Count: 1, Max: 5, Capacity: 20}, {Count: 40, Max: 40, Capacity: 5}}
-	if diff := cmp.Diff(want, sizes); diff != "" || err != nil {
-		t.Errorf("%v (-want +got):\n%s", err, diff)
+	if diff := cmp.Diff(want, sizes); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
@@ -66,7 +66,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		inFolder(t, "worldserver.toml", text)
 		c, err := config.Load(config.Sources{})
 		if err == nil {
-			_, err = c.Sizes(w)
+			err = c.CheckMaps(w)
 		}
 		if err == nil || err.Error() != "worldserver.toml"+want {
 			t.Errorf("%q:\n got %v\nwant worldserver.toml%s", text, err, want)

@@ -30,14 +30,16 @@ type Server struct {
 
 // Shards is the table [shards].
 type Shards struct {
-	TickRate     int                  `toml:"tick_rate" range:"10,1000" doc:"Steps a second."`
-	ViewRate     int                  `toml:"view_rate" range:"1,1000" doc:"Views a second, at most one a step."`
-	Count        int                  `toml:"count" range:"1,1000" doc:"Shards for each map."`
-	Max          int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
-	Capacity     int                  `toml:"capacity" range:"1,100000" doc:"Characters in each shard."`
-	Linger       time.Duration        `toml:"linger" range:"0s,24h" doc:"How long a shard above count stays open while empty."`
-	SearchBudget int                  `toml:"search_budget" range:"100,10000000" doc:"Cells that a shard's path searches may visit in one step."`
-	Maps         map[string]MapShards `toml:"maps" doc:"[shards.maps.NAME] sets count, max or capacity for one map."`
+	TickRate       int                  `toml:"tick_rate" range:"10,1000" doc:"Steps a second."`
+	ViewRate       int                  `toml:"view_rate" range:"1,1000" doc:"Views a second, at most one a step."`
+	Count          int                  `toml:"count" range:"1,1000" doc:"Shards for each map."`
+	Max            int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
+	Capacity       int                  `toml:"capacity" range:"1,100000" doc:"Characters in each shard."`
+	Linger         time.Duration        `toml:"linger" range:"0s,24h" doc:"How long a shard above count stays open while it is not needed."`
+	FightGrace     time.Duration        `toml:"fight_grace" range:"0s,1h" doc:"How long a shard that is closing waits for a fight to end."`
+	ChangeCooldown time.Duration        `toml:"change_cooldown" range:"0s,24h" doc:"The least time between two changes of shard that a player asks for."`
+	SearchBudget   int                  `toml:"search_budget" range:"100,10000000" doc:"Cells that a shard's path searches may visit in one step."`
+	Maps           map[string]MapShards `toml:"maps" doc:"[shards.maps.NAME] sets count, max or capacity for one map."`
 }
 
 // MapShards is a table [shards.maps.NAME]. A zero is a key that was left out.
@@ -114,7 +116,10 @@ type Log struct {
 func Defaults() Settings {
 	return Settings{
 		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781"},
-		Shards: Shards{TickRate: 100, ViewRate: 20, Count: 1, Max: 16, Capacity: 300, Linger: time.Minute, SearchBudget: 10_000},
+		Shards: Shards{
+			TickRate: 100, ViewRate: 20, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
+			Linger: time.Minute, FightGrace: 10 * time.Second, ChangeCooldown: 30 * time.Second,
+		},
 		Death: Death{
 			PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
 			Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -31,23 +32,37 @@ type Config struct {
 // Of each message, so many are logged in a second, and from then on one in so many.
 const sampleFirst, sampleEvery = 100, 100
 
-// New returns a logger that writes to w, and a function that closes its file.
-func New(config Config, w io.Writer) (log *zap.Logger, closeFile func() error, err error) {
+// Logger is a logger whose levels can change.
+type Logger struct {
+	*zap.Logger
+	// Close closes its file.
+	Close  func() error
+	levels atomic.Pointer[levels]
+}
+
+// New returns a logger that writes to w.
+func New(config Config, w io.Writer) (*Logger, error) {
 	core := zapcore.NewCore(encoder(config.JSON, config.Colour), zapcore.Lock(zapcore.AddSync(w)), zap.DebugLevel)
-	closeFile = func() error { return nil }
+	l := &Logger{Close: func() error { return nil }}
 	if config.File != "" {
 		file := &lumberjack.Logger{Filename: config.File, MaxSize: config.FileMiB, MaxBackups: config.OldFiles}
 		if _, err := file.Write(nil); err != nil {
-			return nil, nil, fmt.Errorf("cannot write the log to %s: %w", config.File, err)
+			return nil, fmt.Errorf("cannot write the log to %s: %w", config.File, err)
 		}
 		core = zapcore.NewTee(core, zapcore.NewCore(encoder(config.JSON, false), zapcore.AddSync(file), zap.DebugLevel))
-		closeFile = file.Close
+		l.Close = file.Close
 	}
-	filter := byName{Core: core, sampled: zapcore.NewSamplerWithOptions(core, time.Second, sampleFirst, sampleEvery)}
-	if filter.levels, err = levelsOf(config); err != nil {
-		return nil, nil, err
+	l.Logger = zap.New(byName{core, zapcore.NewSamplerWithOptions(core, time.Second, sampleFirst, sampleEvery), &l.levels})
+	return l, l.SetLevels(config)
+}
+
+// SetLevels takes the levels of a config, also for the loggers that derive from l.
+func (l *Logger) SetLevels(config Config) error {
+	next, err := levelsOf(config)
+	if err == nil {
+		l.levels.Store(next)
 	}
-	return zap.New(filter), closeFile, nil
+	return err
 }
 
 func encoder(json, colour bool) zapcore.Encoder {
@@ -87,19 +102,20 @@ func levelsOf(config Config) (*levels, error) {
 type byName struct {
 	zapcore.Core
 	sampled zapcore.Core
-	levels  *levels
+	levels  *atomic.Pointer[levels]
 }
 
-func (c byName) Enabled(level zapcore.Level) bool { return level >= c.levels.lowest }
+func (c byName) Enabled(level zapcore.Level) bool { return level >= c.levels.Load().lowest }
 
 func (c byName) With(fields []zapcore.Field) zapcore.Core {
 	return byName{c.Core.With(fields), c.sampled.With(fields), c.levels}
 }
 
 func (c byName) Check(entry zapcore.Entry, checked *zapcore.CheckedEntry) *zapcore.CheckedEntry {
-	least, named := c.levels.byName[entry.LoggerName]
+	levels := c.levels.Load()
+	least, named := levels.byName[entry.LoggerName]
 	if !named {
-		least = c.levels.byName[""]
+		least = levels.byName[""]
 	}
 	switch {
 	case entry.Level < least:

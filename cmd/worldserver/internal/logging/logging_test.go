@@ -9,7 +9,7 @@ import (
 
 func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	var out strings.Builder
-	log, _, err := logging.New(logging.Config{Level: "warn", Levels: map[string]string{"gateway": "debug", "store": "error"}}, &out)
+	log, err := logging.New(logging.Config{Level: "warn", Levels: map[string]string{"gateway": "debug", "store": "error"}}, &out)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,93 @@
+// Package load runs bots over sockets, and measures what they see.
+package load
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/proto"
+)
+
+// MaxBots is more than one machine has ports for.
+const MaxBots = 100_000
+
+// Plan is one run.
+type Plan struct {
+	Address, Key string
+	// Admin, if set, lets the report show the server's side too.
+	Admin *admin.Client
+
+	Mix Mix
+	// At, if set, keeps the bots on the map of that place.
+	At *proto.Place
+	// Name starts each bot's name.
+	Name string
+	Seed uint64
+
+	// Without Stages, Bots log in as fast as they can, and play for Duration from
+	// when the last is in.
+	Stages     []Stage
+	Bots       int
+	Duration   time.Duration
+	Thresholds []Threshold
+}
+
+// Stage changes the number of bots evenly to Bots, over its Duration.
+type Stage struct {
+	Bots     int           `toml:"bots,required" range:"0,100000"`
+	Duration time.Duration `toml:"duration,required" range:"0s,720h"`
+}
+
+// Peak returns the most bots that the plan has at once.
+func (p Plan) Peak() int {
+	if len(p.Stages) == 0 {
+		return p.Bots
+	}
+	return slices.MaxFunc(p.Stages, func(a, b Stage) int { return a.Bots - b.Bots }).Bots
+}
+
+func (p Plan) botName(index int) string { return fmt.Sprintf("%s-%d", p.Name, index+1) }
+
+// Mix is the weight of each scenario.
+type Mix map[bot.Scenario]float64
+
+// String returns the one scenario, or each with its share.
+func (m Mix) String() string {
+	var parts []string
+	for _, s := range slices.Sorted(maps.Keys(m)) {
+		if len(m) == 1 {
+			return string(s)
+		}
+		parts = append(parts, fmt.Sprintf("%.0f%% %s", 100*m[s]/m.total(), s))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (m Mix) total() (sum float64) {
+	for _, s := range bot.Scenarios() {
+		sum += m[s]
+	}
+	return sum
+}
+
+// deal returns the scenario of each of n bots, so that any first few are mixed
+// as nearly as they can be.
+func (m Mix) deal(n int) (dealt []bot.Scenario) {
+	owed, total, all := Mix{}, m.total(), bot.Scenarios()
+	for range n {
+		next := all[0]
+		for _, s := range all {
+			if owed[s] += m[s]; owed[s] > owed[next] {
+				next = s
+			}
+		}
+		owed[next] -= total
+		dealt = append(dealt, next)
+	}
+	return dealt
+}

@@ -1,0 +1,45 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/tickhold/tickhold/cmd/internal/usage"
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+// spareFiles is what the tool needs open besides its bots' sockets.
+const spareFiles = 32
+
+// Room returns how many bots the process has descriptors for.
+func (p Plan) Room() int {
+	// A churning bot may keep a dead link open beside its new one.
+	return int(float64(usage.MaxOpenFiles()-spareFiles) / (1 + p.Mix[bot.Churn]/p.Mix.total()))
+}
+
+// Probe finds what would make a plan fail for every bot, so that it is one
+// error, not thousands.
+func Probe(ctx context.Context, plan Plan) error {
+	if room := plan.Room(); plan.Peak() > room {
+		return fmt.Errorf("each bot needs a socket, and this process may have only %d files open, which is enough for %d bots; "+
+			"raise the limit for it and for the server, as with \"ulimit -n %d\", or run fewer", usage.MaxOpenFiles(), max(room, 0), 2*plan.Peak()+1000)
+	}
+	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
+	defer cancel()
+	conn, err := client.Dial(ctx, plan.Address, new(client.Maps))
+	if err != nil {
+		return fmt.Errorf("cannot reach a game server at %s: %s", plan.Address, cause(err))
+	}
+	defer conn.Close()
+	if err := conn.Request(ctx, client.BotLogin(proto.SignBotToken(plan.Key, plan.botName(0), time.Now().Add(time.Hour)))); err != nil {
+		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
+	}
+	if (plan.Mix[bot.Wipe]+plan.Mix[bot.Pileup] > 0 || plan.At != nil) && !conn.Account.TestCommands {
+		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game listens on loopback; "+
+			"to allow them, start worldserver with --set bots.test_commands=true", plan.Address)
+	}
+	return nil
+}

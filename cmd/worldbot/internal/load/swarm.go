@@ -1,0 +1,145 @@
+package load
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/client"
+)
+
+const (
+	// loginsAtOnce keeps a ramp from overflowing the server's accept queue.
+	loginsAtOnce = 100
+	loginTimeout = 30 * time.Second
+	leaveTimeout = 10 * time.Second
+)
+
+// Swarm is the bots of one run. Only one goroutine may call its methods.
+type Swarm struct {
+	plan      Plan
+	scenarios []bot.Scenario // by index
+	tally     *tally
+	watch     *watch
+	maps      client.Maps
+	raid      *bot.Raid // if any bot is to wipe
+
+	members []*member     // the latest of each index
+	size    int           // how many of them are wanted
+	logins  chan struct{} // holds a token for each that is under way
+	calm    chan struct{} // closed to end the churn
+	running sync.WaitGroup
+}
+
+// member is one bot, from its start until it is retired or fails.
+type member struct {
+	index  int
+	retire context.CancelFunc
+	gone   chan struct{}
+	state  botState // guarded by the tally
+}
+
+// NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
+func NewSwarm(plan Plan) *Swarm {
+	s := &Swarm{plan: plan, scenarios: plan.Mix.deal(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), calm: make(chan struct{})}
+	var raiders []string
+	for i, scenario := range s.scenarios {
+		if scenario == bot.Wipe {
+			raiders = append(raiders, s.nameOf(i))
+		}
+	}
+	if len(raiders) > 0 {
+		s.raid = bot.NewRaid(len(raiders), s.wipePrefix())
+	}
+	s.watch = startWatch(s.tally, plan.Admin)
+	return s
+}
+
+// wipePrefix starts the names of the bots that wipe, and of no others of the run.
+func (s *Swarm) wipePrefix() string {
+	if len(s.plan.Mix) > 1 {
+		return s.plan.Name + "-wipe-"
+	}
+	return s.plan.Name + "-"
+}
+
+func (s *Swarm) nameOf(index int) string {
+	name := s.plan.botName(index)
+	if s.scenarios[index] == bot.Wipe {
+		return s.wipePrefix() + name[len(s.plan.Name)+1:]
+	}
+	return name
+}
+
+// Resize starts or retires bots until there are n. The logins of new ones count
+// from the time planned, or if that is zero, from when their turn comes.
+func (s *Swarm) Resize(n int, planned time.Time) {
+	for ; s.size > n; s.size-- {
+		s.members[s.size-1].retire()
+		s.tally.retire(s.members[s.size-1])
+	}
+	for ; s.size < n; s.size++ {
+		s.start(s.size, planned)
+	}
+}
+
+// ReplaceFailed starts again the bots that have failed.
+func (s *Swarm) ReplaceFailed() {
+	for i, m := range s.members[:s.size] {
+		select {
+		case <-m.gone:
+			s.tally.retire(m)
+			s.start(i, time.Time{})
+		default:
+		}
+	}
+}
+
+func (s *Swarm) start(index int, planned time.Time) {
+	ctx, retire := context.WithCancel(context.Background())
+	m := &member{index: index, retire: retire, gone: make(chan struct{})}
+	if index == len(s.members) {
+		s.members = append(s.members, nil)
+	}
+	before := s.members[index]
+	s.members[index] = m
+	s.tally.enlist(m)
+	s.running.Go(func() {
+		defer close(m.gone)
+		defer retire()
+		if before != nil {
+			<-before.gone // or else it would take over its own character
+		}
+		if s.tally.ended(m, s.live(ctx, m, planned)); s.scenarios[index] == bot.Wipe {
+			s.raid.Finish(s.nameOf(index))
+		}
+	})
+}
+
+// AwaitEntry waits until each bot is in, has been queued or has failed.
+func (s *Swarm) AwaitEntry(ctx context.Context) {
+	s.await(ctx, func(c census) bool { return c.entering == 0 })
+}
+
+func (s *Swarm) await(ctx context.Context, done func(census) bool) {
+	for ctx.Err() == nil && !done(s.tally.census()) {
+		select {
+		case <-ctx.Done():
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
+// Reset has the next report count from now.
+func (s *Swarm) Reset() { s.tally.reset() }
+
+// Report returns the figures so far. Any goroutine may call it.
+func (s *Swarm) Report() *Report { return s.tally.report() }
+
+// Stop has every bot leave, and waits for that.
+func (s *Swarm) Stop() {
+	s.watch.stop()
+	s.Resize(0, time.Time{})
+	s.running.Wait()
+}

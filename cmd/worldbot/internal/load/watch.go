@@ -1,0 +1,151 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/tickhold/tickhold/net/admin"
+)
+
+const heartbeat = 20 * time.Millisecond
+
+// Sample is about one second of a run.
+type Sample struct {
+	Second           float64
+	Online, Queued   int
+	Command, Handoff Latency
+	BytesPerSecond   float64
+	// Server is nil if its admin API did not answer.
+	Server *ServerSample
+}
+
+// ServerSample is the server's side of a sample.
+type ServerSample struct {
+	Cores, CoresUsed float64
+	Ticks, Overruns  uint64
+	SaveLagMS        int64
+	// Shards is those with characters.
+	Shards []ShardSample
+}
+
+// ShardSample is the load of one shard.
+type ShardSample struct {
+	Map        string  `json:"map"`
+	Number     int     `json:"number"`
+	Characters int     `json:"characters"`
+	TickMS     float64 `json:"tick_ms"`
+	Busy       float64 `json:"busy"`
+}
+
+// Name returns the shard as "town/2".
+func (s ShardSample) Name() string { return fmt.Sprint(s.Map, "/", s.Number) }
+
+// watch samples a run every second, and notices when the tool stands still.
+type watch struct {
+	tally  *tally
+	server *admin.Client
+	stops  []func()
+
+	sampled, asked time.Time
+	bytes          int64
+	status         *admin.Status
+}
+
+func startWatch(t *tally, server *admin.Client) *watch {
+	w := &watch{tally: t, server: server}
+	w.askServer()
+	w.sampled = time.Now()
+	w.stops = append(w.stops, every(time.Second, w.sample), every(heartbeat, func() { t.locked(t.pulse) }))
+	return w
+}
+
+func (w *watch) stop() {
+	for _, stop := range w.stops {
+		stop()
+	}
+}
+
+func (w *watch) sample() {
+	t, now := w.tally, time.Now()
+	bots, bytes := t.census(), t.bytes.Load()
+	s := Sample{Online: bots.online, Queued: bots.queued, BytesPerSecond: float64(bytes-w.bytes) / now.Sub(w.sampled).Seconds()}
+	w.sampled, w.bytes = now, bytes
+	t.locked(func() { s.Command, s.Handoff = t.recent.command.take(), t.recent.handoff.take() })
+	s.Server = w.askServer()
+	t.locked(func() {
+		// One from just after a reset is mostly of the time before it.
+		if s.Second = now.Sub(t.began).Seconds(); s.Second > 0.9 {
+			t.counts.Timeline = append(t.counts.Timeline, s)
+		}
+	})
+}
+
+// askServer returns what the server has done since it was last asked.
+func (w *watch) askServer() *ServerSample {
+	if w.server == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	status, err := w.server.Status(ctx)
+	if err != nil {
+		return nil
+	}
+	before, since := w.status, time.Since(w.asked)
+	if w.status, w.asked = &status, time.Now(); before == nil {
+		return nil
+	}
+	s := &ServerSample{
+		Cores: float64(status.Cores), CoresUsed: (status.CPUSeconds - before.CPUSeconds) / since.Seconds(),
+		Ticks: status.Ticks - before.Ticks, Overruns: status.Overruns - before.Overruns, SaveLagMS: status.SaveLagMS,
+	}
+	for _, shard := range status.Shards {
+		if shard.Characters > 0 {
+			s.Shards = append(s.Shards, ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy})
+		}
+	}
+	return s
+}
+
+// Server sums up the server's side of a run.
+type Server struct {
+	Cores     float64 `json:"cores"`
+	CoresUsed float64 `json:"cores_used"`
+	// LateTicks is the share of all shards' ticks that were late or skipped.
+	LateTicks    float64 `json:"late_ticks"`
+	MaxSaveLagMS int64   `json:"max_save_lag_ms"`
+	// Busiest has the means of the shard that spent the most time in ticks.
+	Busiest ShardSample `json:"busiest_shard"`
+}
+
+func summarize(timeline []Sample) *Server {
+	var (
+		sum                      Server
+		samples, ticks, overruns float64
+		shards, counts           = map[string]ShardSample{}, map[string]int{}
+	)
+	for _, sample := range timeline {
+		s := sample.Server
+		if s == nil {
+			continue
+		}
+		samples, ticks, overruns = samples+1, ticks+float64(s.Ticks), overruns+float64(s.Overruns)
+		sum.Cores, sum.CoresUsed, sum.MaxSaveLagMS = s.Cores, sum.CoresUsed+s.CoresUsed, max(sum.MaxSaveLagMS, s.SaveLagMS)
+		for _, shard := range s.Shards {
+			name := shard.Name()
+			was := shards[name]
+			shard.Characters, shard.TickMS, shard.Busy = shard.Characters+was.Characters, shard.TickMS+was.TickMS, shard.Busy+was.Busy
+			if shards[name], counts[name] = shard, counts[name]+1; shard.Busy >= sum.Busiest.Busy {
+				sum.Busiest = shard
+			}
+		}
+	}
+	if samples == 0 {
+		return nil
+	}
+	b, n := &sum.Busiest, max(1, counts[sum.Busiest.Name()])
+	b.Characters, b.TickMS, b.Busy = b.Characters/n, b.TickMS/float64(n), b.Busy/float64(n)
+	sum.CoresUsed, sum.LateTicks = sum.CoresUsed/samples, min(1, overruns/max(ticks, 1))
+	return &sum
+}

@@ -1,0 +1,192 @@
+// Package tune finds how many bots a server carries, and with how many shards.
+package tune
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+	"github.com/tickhold/tickhold/shard/roster"
+)
+
+const (
+	// growth is how many times as many bots each step has as the last.
+	growth = 1.5
+	// unlimited is the capacity under test, so that nobody queues and no shard opens by itself.
+	unlimited     = 100_000
+	settleTimeout = 30 * time.Second
+)
+
+// Config is one search.
+type Config struct {
+	// Plan needs Admin and thresholds. Its Bots is the most that are tried.
+	Plan load.Plan
+	// From is the number of bots to start with.
+	From int
+	// Counts is tried in turn, on so many of the busiest Maps.
+	Counts []int
+	Maps   int
+	// Step is how long each trial is measured for.
+	Step time.Duration
+	// Tried is called with each trial as it ends.
+	Tried func(Trial)
+}
+
+// Trial is one measurement.
+type Trial struct {
+	Shards int `json:"shards"`
+	Bots   int `json:"bots"`
+	// Broke says why it failed, and is empty if it held.
+	Broke string `json:"broke,omitempty"`
+	// Fullest is the most characters in one shard of each of the tuned maps.
+	Fullest map[string]int `json:"fullest"`
+	Report  *load.Report   `json:"report"`
+}
+
+// Result is what a search found.
+type Result struct {
+	Trials []Trial `json:"trials"`
+	// Best held the most bots, with the fewest shards. It is nil if none held.
+	Best  *Trial `json:"best"`
+	Limit Limit  `json:"limit"`
+	// Evidence puts the limit into words.
+	Evidence string `json:"evidence"`
+	// Settings is the TOML that Best suggests.
+	Settings string `json:"settings"`
+}
+
+type search struct {
+	Config
+	swarm  *load.Swarm
+	found  map[string]roster.Size // the settings to put back
+	trials []Trial
+}
+
+// Run searches until it has tried each count, or ctx ends. It leaves the server's
+// settings as it found them.
+func Run(ctx context.Context, config Config) (*Result, error) {
+	s := &search{Config: config, swarm: load.NewSwarm(config.Plan), found: map[string]roster.Size{}}
+	err := s.run(ctx)
+	if ctx.Err() != nil {
+		err = nil // an interruption ends the search, and what it has found stands
+	}
+	s.swarm.Stop()
+	for area, size := range s.found {
+		if failure := s.Plan.Admin.Resize(context.WithoutCancel(ctx), area, size); failure != nil {
+			err = errors.Join(err, fmt.Errorf("cannot put back the settings of %s, which \"worldserver admin reload\" will do: %w", area, failure))
+		}
+	}
+	return conclude(s.trials, s.Plan), err
+}
+
+// run raises the load until it breaks, and then tries that load with the next count.
+func (s *search) run(ctx context.Context) error {
+	bots := s.From
+	if err := s.chooseMaps(ctx); err != nil {
+		return err
+	}
+	for _, count := range s.Counts {
+		for area := range s.found {
+			if err := s.Plan.Admin.Resize(ctx, area, roster.Size{Count: count, Max: count, Capacity: unlimited}); err != nil {
+				return err
+			}
+		}
+		held := 0
+		for {
+			ok, err := s.try(ctx, count, bots)
+			if err != nil {
+				return err
+			}
+			if !ok || bots == s.Plan.Bots {
+				if !ok && held > 0 && bots-held > 1 { // look once between the two
+					_, err = s.try(ctx, count, (held+bots)/2)
+				}
+				if err != nil {
+					return err
+				}
+				break
+			}
+			held, bots = bots, min(max(int(float64(bots)*growth), bots+1), s.Plan.Bots)
+		}
+	}
+	return nil
+}
+
+// chooseMaps notes the settings of the maps where the first bots gather.
+func (s *search) chooseMaps(ctx context.Context) error {
+	s.swarm.Resize(s.From, time.Time{})
+	s.swarm.AwaitEntry(ctx)
+	wait(ctx, s.Step/3)
+	status, err := s.Plan.Admin.Status(ctx)
+	if err != nil {
+		return err
+	}
+	population := map[string]int{}
+	for _, shard := range status.Shards {
+		population[shard.Map] += shard.Seats
+	}
+	busiest := slices.SortedFunc(maps.Keys(population), func(a, b string) int { return cmp.Or(population[b]-population[a], cmp.Compare(a, b)) })
+	for _, area := range busiest[:min(s.Maps, len(busiest))] {
+		if 4*population[area] < population[busiest[0]] {
+			break // beside the busiest it is quiet
+		}
+		size, err := s.Plan.Admin.Size(ctx, area)
+		if err != nil {
+			return err
+		}
+		s.found[area] = size
+	}
+	return nil
+}
+
+func (s *search) try(ctx context.Context, count, bots int) (held bool, err error) {
+	s.swarm.Resize(bots, time.Time{})
+	s.swarm.ReplaceFailed()
+	s.swarm.AwaitEntry(ctx)
+	for giveUp := time.Now().Add(settleTimeout); time.Now().Before(giveUp); wait(ctx, 200*time.Millisecond) {
+		if status, err := s.Plan.Admin.Status(ctx); err != nil || !status.Settling {
+			break // a server that is too busy to answer shows in the figures
+		}
+	}
+	wait(ctx, s.Step/3)
+	s.swarm.Reset()
+	if wait(ctx, s.Step); ctx.Err() != nil {
+		return false, ctx.Err()
+	}
+
+	t := Trial{Shards: count, Bots: bots, Report: s.swarm.Report(), Fullest: map[string]int{}}
+	if err := t.Report.Verdict(); err != nil {
+		t.Broke = err.Error()
+	} else {
+		t.Broke = t.Report.InvalidBecause
+	}
+	for area := range s.found {
+		t.Fullest[area] = fullest(t.Report, area)
+	}
+	s.trials = append(s.trials, t)
+	s.Tried(t)
+	return t.Broke == "", nil
+}
+
+func fullest(r *load.Report, area string) (most int) {
+	for _, sample := range r.Timeline {
+		for _, shard := range cmp.Or(sample.Server, &load.ServerSample{}).Shards {
+			if shard.Map == area {
+				most = max(most, shard.Characters)
+			}
+		}
+	}
+	return most
+}
+
+func wait(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/tune"
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+var tuneThresholds = []string{"command p99 under 150 ms", "late_ticks under 5%"}
+
+func tuneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tune",
+		Short: "Find how many bots a server carries, and with how many shards",
+		Long: `Add bots until a threshold breaks, then give the busiest maps more shards and go on.
+Print what was measured, the limit that was met, and the settings to paste.
+
+It changes the shards of the running server through its admin API, and puts them
+back at the end. Without thresholds of your own it uses these:
+
+  ` + strings.Join(tuneThresholds, "\n  "),
+		Example: "  worldbot tune\n  worldbot tune --scenario pileup --counts 1,2,4,8",
+		Args:    cobra.NoArgs,
+	}
+	var config tune.Config
+	flags, readPlan := cmd.Flags(), planFlags(cmd)
+	flags.IntVar(&config.From, "bots", 250, "start with `N` bots")
+	most := flags.Int("max-bots", 20_000, "stop at `N` bots")
+	flags.IntSliceVar(&config.Counts, "counts", []int{1, 2, 4, 8}, "try these `NUMBERS` of shards")
+	flags.IntVar(&config.Maps, "maps", 3, "try them on up to `N` of the busiest maps")
+	flags.DurationVar(&config.Step, "step", 8*time.Second, "measure each trial for this long")
+	resultFile := flags.String("json", "", "write the result to `FILE`, or to standard output with -")
+
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) (err error) {
+		if config.Plan, err = readPlan(load.Plan{Bots: config.From}); err != nil {
+			return err
+		}
+		if err := completeTuning(&config, *most); err != nil {
+			return cli.Usage(err)
+		}
+		return runTuning(cmd, config, *resultFile)
+	})
+	return cmd
+}
+
+func completeTuning(c *tune.Config, most int) error {
+	switch {
+	case c.From < 1 || most < c.From || most > load.MaxBots:
+		return fmt.Errorf("--bots must be from 1 to --max-bots, and that at most %d; they are %d and %d", load.MaxBots, c.From, most)
+	case len(c.Counts) == 0 || slices.Min(c.Counts) < 1 || slices.Max(c.Counts) > 1000:
+		return fmt.Errorf("--counts must be numbers from 1 to 1000, not %v", c.Counts)
+	case c.Maps < 1:
+		return fmt.Errorf("--maps must be at least 1, not %d", c.Maps)
+	case c.Step < 2*time.Second:
+		return fmt.Errorf("--step must be at least 2s, not %v", c.Step)
+	case c.Plan.Mix[bot.Wipe] > 0:
+		return errors.New("a wipe happens once, so it cannot be tuned for")
+	case c.Plan.Admin == nil:
+		return errors.New("tune needs the server's admin API: give --admin, and put its token in " + tokenVariable)
+	}
+	if len(c.Plan.Thresholds) == 0 {
+		for _, text := range tuneThresholds {
+			_ = c.Plan.AddThreshold(text) // they are valid
+		}
+	}
+	c.Counts = slices.Compact(slices.Sorted(slices.Values(c.Counts)))
+	c.Plan.Stages, c.Plan.Bots = nil, max(c.From, min(most, c.Plan.Room()))
+	return nil
+}
+
+func runTuning(cmd *cobra.Command, config tune.Config, resultFile string) (err error) {
+	ctx, stop := cli.Interruptible(cmd.Context())
+	defer stop()
+	if err := load.Probe(ctx, config.Plan); err != nil {
+		return err
+	}
+	out := newOutputs(cmd)
+	defer func() { err = errors.Join(err, out.close()) }()
+	resultTo, err := out.create(resultFile)
+	if err != nil {
+		return err
+	}
+
+	const row = "%6v  %6v  %11v  %7v  %10v  %12v  %10v  %8v  %v\n"
+	fmt.Fprintf(out.text, row, "SHARDS", "BOTS", "COMMAND P99", "TICK MS", "LATE TICKS", "SERVER CORES", "TOOL CORES", "KB/S/BOT", "RESULT")
+	config.Tried = func(t tune.Trial) {
+		r, s, result := t.Report, new(load.Server), "held"
+		if r.Server != nil {
+			s = r.Server
+		}
+		if t.Broke != "" {
+			result, _, _ = strings.Cut(t.Broke, "\n")
+		}
+		f := fmt.Sprintf
+		fmt.Fprintf(out.text, row, t.Shards, t.Bots, f("%.0f ms", r.Latency.Command.P99), f("%.2f", s.Busiest.TickMS), f("%.1f%%", 100*s.LateTicks),
+			f("%.2f", s.CoresUsed), f("%.2f", r.OwnCores), f("%.1f", r.BytesPerSecond/1000/float64(t.Bots)), result)
+	}
+	result, err := tune.Run(ctx, config)
+	return errors.Join(err, printTuning(out.text, result, config.Plan.Bots), cli.WriteJSON(resultTo, result))
+}
+
+func printTuning(w io.Writer, r *tune.Result, most int) error {
+	switch {
+	case r.Limit != tune.NoLimit:
+		fmt.Fprintf(w, "\nThe limit is %s: %s.\n", r.Limit, content.Printable(r.Evidence))
+	case r.Best != nil && r.Best.Bots == most:
+		fmt.Fprintf(w, "\nNo limit was met. To go past %d bots, raise --max-bots, and the open-file limit if need be.\n", most)
+	}
+	if len(r.Trials) == 0 {
+		return errors.New("no trial was finished")
+	} else if r.Best == nil {
+		return errors.New("no trial held; start with fewer --bots, or check that the thresholds can be met")
+	}
+	fmt.Fprintf(w, "The most that held is %d bots, with these settings:\n\n%s", r.Best.Bots, r.Settings)
+	return nil
+}

@@ -1,0 +1,143 @@
+package app
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/internal/runfile"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/shard/roster"
+)
+
+// call is one request to the admin API.
+type call struct {
+	method, path string
+	body         any
+}
+
+// words is the arguments of an admin command. It keeps the first mistake in them.
+type words struct {
+	args []string
+	err  error
+}
+
+func (w *words) number(at int, name string, least int64) int {
+	if at >= len(w.args) {
+		return 0
+	}
+	n, err := strconv.ParseInt(w.args[at], 10, 32)
+	if w.err == nil && (err != nil || n < least) {
+		w.err = fmt.Errorf("%s must be a whole number from %d, not %q", name, least, w.args[at])
+	}
+	return int(n)
+}
+
+func (w *words) rest(from int) string { return strings.Join(w.args[from:], " ") }
+
+func (w *words) post(collection, action string, body any) call {
+	return call{http.MethodPost, collection + "/" + url.PathEscape(w.args[0]) + "/" + action, body}
+}
+
+func adminCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "admin", Short: "Look at and command a running server", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return errors.New("name a command, such as status") },
+	}
+	root.PersistentFlags().String("data", config.Defaults().Server.Data, "find the server through run.json in `DIR`")
+	root.PersistentFlags().Bool("json", false, "print the API's answer")
+	onCharacter := func(action string) func(*words) call {
+		return func(w *words) call { return w.post("characters", action, nil) }
+	}
+
+	var all bool
+	add(root, "status", "Show the shards and their load", func(*words) call { return call{http.MethodGet, "status", nil} },
+		func(w io.Writer, s admin.Status) { printStatus(w, s, all) }).Flags().BoolVar(&all, "all", false, "list empty shards too, in a large world")
+	add(root, "who [MAP]", "List the characters in the world", func(w *words) call {
+		return call{http.MethodGet, "who?map=" + url.QueryEscape(w.rest(0)), nil}
+	}, printWho)
+	add(root, "find NAME", "Show where and how a character is", func(w *words) call {
+		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
+	}, printCharacter)
+	add(root, "teleport NAME MAP X Y", "Move a character, however full the map is", func(w *words) call {
+		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: int32(w.number(2, "X", 0)), Y: int32(w.number(3, "Y", 0))})
+	}, printCharacter)
+	add(root, "kill NAME", "Kill a character", onCharacter("kill"), printCharacter)
+	add(root, "revive NAME", "Bring a character back to life where it is", onCharacter("revive"), printCharacter)
+	add(root, "kick NAME", "Log a character out", onCharacter("kick"), say[any]("Kicked."))
+
+	var length string
+	add(root, "ban NAME [REASON...]", "Ban a character's account, and drop its clients", func(w *words) call {
+		return w.post("characters", "ban", admin.Ban{For: length, Reason: w.rest(1)})
+	}, printBanned("banned")).Flags().StringVar(&length, "for", "", "end the ban after `DURATION`, such as 72h")
+	add(root, "unban NAME", "Lift the ban on a character's account", onCharacter("unban"), printBanned("not banned"))
+	add(root, "announce TEXT...", "Tell everyone in the world", func(w *words) call {
+		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
+	}, say[any]("Announced."))
+	add(root, "drain MAP [SHARD]", "Move everyone out of one shard of a map, or all, and close them", func(w *words) call {
+		return w.post("maps", "drain", admin.Drain{Shard: w.number(1, "SHARD", 1)})
+	}, func(w io.Writer, drained []int) { fmt.Fprintf(w, "Draining %s.\n", count(len(drained), "shard")) })
+	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Resize a map until the next reload", func(w *words) call {
+		c := w.post("maps", "shards", roster.Size{Count: w.number(1, "COUNT", 1), Max: w.number(2, "MAX", 1), Capacity: w.number(3, "CAPACITY", 1)})
+		c.method = http.MethodPut
+		return c
+	}, func(w io.Writer, s roster.Size) {
+		fmt.Fprintf(w, "count = %d, max = %d, capacity = %d, until the next reload.\n", s.Count, s.Max, s.Capacity)
+	})
+	add(root, "reload", "Read the settings again, as SIGHUP does", func(*words) call { return call{http.MethodPost, "reload", nil} }, printReloaded)
+	return root
+}
+
+// add makes an admin command. Its usage says how many arguments it takes.
+func add[Answer any](root *cobra.Command, usage, short string, request func(*words) call, show func(io.Writer, Answer)) *cobra.Command {
+	most := strings.Count(usage, " ")
+	least := most - strings.Count(usage, "[")
+	cmd := &cobra.Command{Use: usage, Short: short, Args: func(_ *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most && !strings.Contains(usage, "...") {
+			return fmt.Errorf("write it as: admin %s", usage)
+		}
+		return nil
+	}}
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
+		typed := &words{args: args}
+		c := request(typed)
+		if typed.err != nil {
+			return cli.Usage(typed.err)
+		}
+		raw, err := c.send(cmd)
+		if err != nil {
+			return err
+		}
+		if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
+			return cli.WriteJSON(cmd.OutOrStdout(), raw)
+		}
+		var answer Answer
+		if err = json.Unmarshal(raw, &answer); err == nil {
+			show(cmd.OutOrStdout(), answer)
+		}
+		return err
+	})
+	root.AddCommand(cmd)
+	return cmd
+}
+
+func (c call) send(cmd *cobra.Command) (answer json.RawMessage, err error) {
+	run, err := runfile.Read(cmd.Flag("data").Value.String())
+	if err != nil {
+		return nil, err
+	}
+	err = admin.Client{Address: run.Admin, Token: run.AdminToken}.Call(cmd.Context(), c.method, c.path, c.body, &answer)
+	if refusal, ok := errors.AsType[*admin.Error](err); ok && refusal.Status == http.StatusBadRequest {
+		err = cli.Usage(err)
+	}
+	return answer, err
+}

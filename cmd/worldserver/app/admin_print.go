@@ -1,0 +1,83 @@
+package app
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// shortTable is the most shards of which the empty ones are listed unasked.
+const shortTable = 24
+
+func printStatus(w io.Writer, s admin.Status, all bool) {
+	fmt.Fprintf(w, "%s: %d online, %d queued, %s. Saves are %d ms behind.\n",
+		content.Printable(s.World), s.Online, s.Queued, count(s.Connections, "connection"), s.SaveLagMS)
+	if s.SaveError != "" {
+		fmt.Fprintf(w, "Saving fails: %s\n", content.Printable(s.SaveError))
+	}
+	table, hidden := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), 0
+	fmt.Fprintln(table, "\nMAP\tSHARD\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
+	for _, shard := range s.Shards {
+		if shard.Seats+shard.Corpses == 0 && !all && len(s.Shards) > shortTable {
+			hidden++
+			continue
+		}
+		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d", content.Printable(shard.Map), shard.Number, shard.Characters,
+			shard.Capacity, shard.Corpses, shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
+		if shard.Draining {
+			fmt.Fprint(table, "  draining")
+		}
+		fmt.Fprintln(table)
+	}
+	if _ = table.Flush(); hidden > 0 {
+		fmt.Fprintf(w, "and %s, which --all lists\n", count(hidden, "empty shard"))
+	}
+}
+
+func printWho(w io.Writer, list []roster.Whereabouts) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tMAP\tSHARD")
+	for _, c := range list {
+		fmt.Fprintf(table, "%s\t%s\t%d\n", content.Printable(c.Name), content.Printable(c.Map), c.Shard)
+	}
+	_ = table.Flush()
+}
+
+func printCharacter(w io.Writer, c admin.Character) {
+	presence := "offline"
+	if c.Online {
+		presence = fmt.Sprint("online in shard ", c.Shard)
+	}
+	fmt.Fprintln(w, content.Printable(fmt.Sprintf("%s: %s, level %d, health %d, at %s %d %d, %s",
+		c.Name, strings.ReplaceAll(c.State, "_", " "), c.Level, c.Health, c.Map, c.X, c.Y, presence)))
+}
+
+func printBanned(state string) func(io.Writer, admin.Banned) {
+	return func(w io.Writer, b admin.Banned) { fmt.Fprintf(w, "The account %q is %s.\n", b.Account, state) }
+}
+
+func printReloaded(w io.Writer, r admin.Reloaded) {
+	section := func(heading string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintln(w, heading)
+		}
+		for _, line := range lines {
+			fmt.Fprintln(w, " ", content.Printable(line))
+		}
+	}
+	if len(r.Changed) == 0 {
+		fmt.Fprintln(w, "Reloaded, with no change.")
+	}
+	section("Reloaded:", r.Changed)
+	section("These need a restart:", r.NeedRestart)
+	section("Skipped:", r.Notices)
+}
+
+func say[Answer any](text string) func(io.Writer, Answer) {
+	return func(w io.Writer, _ Answer) { fmt.Fprintln(w, text) }
+}

@@ -1,0 +1,67 @@
+package admin
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+
+	"github.com/tickhold/tickhold/shard/roster"
+)
+
+// direct ignores any proxy in the environment, which would be shown the token.
+var direct = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: 3 * patience}
+
+// Client calls the API at an address, which is HOST:PORT.
+type Client struct{ Address, Token string }
+
+// Call sends in, unless it is nil, to a path under /api, and decodes the answer
+// into out. A refusal is an [*Error].
+func (c Client) Call(ctx context.Context, method, path string, in, out any) error {
+	var body bytes.Buffer
+	if in != nil {
+		if err := json.NewEncoder(&body).Encode(in); err != nil {
+			return err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.Address+"/api/"+path, &body)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.Token)
+	response, err := direct.Do(request)
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		err = op.Err
+	}
+	if err != nil {
+		return fmt.Errorf("cannot reach the admin API at %s: %w", c.Address, err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		refusal := &Error{response.StatusCode, fmt.Sprintf("the admin API at %s answered %s", c.Address, response.Status)}
+		_ = json.NewDecoder(response.Body).Decode(refusal) // without a message of its own, that one serves
+		return refusal
+	}
+	return json.NewDecoder(response.Body).Decode(out)
+}
+
+// Status returns the server's state.
+func (c Client) Status(ctx context.Context) (status Status, err error) {
+	err = c.Call(ctx, http.MethodGet, "status", nil, &status)
+	return status, err
+}
+
+// Size returns a map's settings.
+func (c Client) Size(ctx context.Context, area string) (size roster.Size, err error) {
+	err = c.Call(ctx, http.MethodGet, "maps/"+url.PathEscape(area)+"/shards", nil, &size)
+	return size, err
+}
+
+// Resize changes a map's settings until the next reload.
+func (c Client) Resize(ctx context.Context, area string, to roster.Size) error {
+	return c.Call(ctx, http.MethodPut, "maps/"+url.PathEscape(area)+"/shards", to, &to)
+}

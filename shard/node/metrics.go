@@ -1,0 +1,116 @@
+package node
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+// These bound the number of series, however many maps and shards there are.
+const (
+	maxShardSeries = 32
+	maxRescueMaps  = 32
+)
+
+// metrics is the realm's totals, which every shard adds to.
+type metrics struct {
+	ticks, handoffs, commits prometheus.Histogram
+	overruns, shed, failures prometheus.Counter
+	incidents, rescues       *prometheus.CounterVec
+
+	mu         sync.Mutex
+	rescueMaps map[string]bool
+}
+
+func newMetrics(registry prometheus.Registerer) *metrics {
+	auto := promauto.With(registry)
+	seconds := func(name, help string, least time.Duration) prometheus.Histogram {
+		return auto.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(least.Seconds(), 2, 12)})
+	}
+	return &metrics{
+		ticks:     seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
+		handoffs:  seconds("tickhold_handoff_seconds", "The time from asking for a seat to being admitted.", 5*time.Millisecond),
+		commits:   seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
+		overruns:  auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_overruns_total", Help: "Ticks that were late or skipped, in any shard."}),
+		shed:      auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shed_commands_total", Help: "Commands that were answered busy, in any shard."}),
+		failures:  auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_commit_failures_total", Help: "Commits of saves that failed."}),
+		incidents: auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_death_events_total", Help: "Deaths, corpses and resurrections."}, []string{"event"}),
+		rescues:   auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_rescues_total", Help: "Bots that the watchdog rescued."}, []string{"state", "map"}),
+
+		rescueMaps: map[string]bool{},
+	}
+}
+
+// zero makes the series that an alert or a graph needs before their first event.
+func (m *metrics) zero() {
+	for _, metric := range []world.Metric{world.Died, world.CorpsePrevented, world.CorpseCreated, world.CorpseDelayed, world.CorpseRemoved, world.Resurrected, world.Rescued} {
+		m.incidents.WithLabelValues(string(metric))
+	}
+}
+
+func (m *metrics) count(i world.Incident) {
+	if m.incidents.WithLabelValues(string(i.Metric)).Inc(); i.Metric != world.Rescued {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.rescueMaps) < maxRescueMaps {
+		m.rescueMaps[i.Map] = true
+	} else if !m.rescueMaps[i.Map] {
+		i.Map = "other"
+	}
+	m.rescues.WithLabelValues(i.Detail, i.Map).Inc()
+}
+
+// gauges reads a node's status at each scrape.
+type gauges struct{ node *Node }
+
+// Describe describes nothing, because which shards have series changes.
+func (gauges) Describe(chan<- *prometheus.Desc) {}
+
+func (g gauges) Collect(out chan<- prometheus.Metric) {
+	status, err := g.node.Status(context.Background())
+	if err != nil {
+		return
+	}
+	var labels prometheus.Labels
+	emit := func(kind prometheus.ValueType, name, help string, value float64) {
+		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, labels), kind, value)
+	}
+	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
+	corpses, entities := 0, 0
+	for _, s := range status.Shards {
+		corpses, entities = corpses+s.Corpses, entities+s.Entities
+	}
+	emit(gauge, "tickhold_characters", "Characters in the world.", float64(status.Online))
+	emit(gauge, "tickhold_queued_logins", "Logins that wait for a seat.", float64(status.Queued))
+	emit(gauge, "tickhold_shards", "Shards that are open.", float64(len(status.Shards)))
+	emit(gauge, "tickhold_entities", "Characters and mobs in all shards.", float64(entities))
+	emit(gauge, "tickhold_corpses", "Corpses in all shards.", float64(corpses))
+	emit(gauge, "tickhold_save_lag_seconds", "How long the oldest save that is not durable has waited.", float64(status.SaveLagMS)/1000)
+
+	slices.SortStableFunc(status.Shards, func(a, b ShardStatus) int { return cmp.Compare(b.Characters, a.Characters) })
+	for _, s := range status.Shards[:min(len(status.Shards), maxShardSeries)] {
+		labels = prometheus.Labels{"map": s.Map, "shard": strconv.Itoa(s.Number)}
+		emit(gauge, "tickhold_shard_characters", "Characters in a shard.", float64(s.Characters))
+		emit(gauge, "tickhold_shard_corpses", "Corpses in a shard.", float64(s.Corpses))
+		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that one tick of the last second found.", float64(s.Inbox))
+		emit(counter, "tickhold_shard_ticks_total", "A shard's ticks.", float64(s.Ticks))
+		emit(counter, "tickhold_shard_overruns_total", "A shard's ticks that were late or skipped.", float64(s.Overruns))
+		emit(counter, "tickhold_shard_shed_commands_total", "Commands that a shard answered busy.", float64(s.Shed))
+		for phase, spent := range s.phases {
+			if labels["phase"] = "send"; world.Phase(phase) != sending {
+				labels["phase"] = world.Phase(phase).String()
+			}
+			emit(counter, "tickhold_shard_tick_seconds_total", "The time of a shard's ticks, by phase.", spent.Seconds())
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package node
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+)
+
+// Status describes a realm.
+type Status struct {
+	roster.Status
+	// Shards takes the place of the roster's list.
+	Shards []ShardStatus `json:"shards"`
+	// Ticks and Overruns are of all shards, since the start.
+	Ticks    uint64 `json:"ticks"`
+	Overruns uint64 `json:"overruns"`
+	// SaveLagMS is how long the oldest save that is not durable has waited, and
+	// SaveError is why the latest commit failed.
+	SaveLagMS int64  `json:"save_lag_ms"`
+	SaveError string `json:"save_error,omitempty"`
+}
+
+// ShardStatus describes one shard.
+type ShardStatus struct {
+	roster.ShardStatus
+	Load
+}
+
+// Status returns the realm's state, as of after every message sent so far.
+func (n *Node) Status(ctx context.Context) (Status, error) {
+	return ask(ctx, n, func(r *roster.Roster) Status {
+		status, now := Status{Status: r.Status()}, n.config.Clock.Now()
+		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
+		for _, s := range status.Status.Shards {
+			load := n.shards[s.ID].meter.read(now)
+			status.Shards, status.Ticks, status.Overruns = append(status.Shards, ShardStatus{s, load}), status.Ticks+load.Ticks, status.Overruns+load.Overruns
+		}
+		lag, err := n.writer.health(now)
+		if status.SaveLagMS = lag.Milliseconds(); err != nil {
+			status.SaveError = err.Error()
+		}
+		return status
+	})
+}
+
+// Who lists the characters in the world.
+func (n *Node) Who(ctx context.Context) ([]roster.Whereabouts, error) {
+	return ask(ctx, n, (*roster.Roster).Who)
+}
+
+// Operate has the shard of a character act on it, once any handoff has ended.
+func (n *Node) Operate(ctx context.Context, name string, op world.Operation) (world.Operated, error) {
+	reply := make(chan world.Operated, 1)
+	n.Send(roster.Request{Name: name, Operation: op, Reply: reply})
+	return await(ctx, n, reply)
+}
+
+// Kick logs a character out, and drops its client.
+func (n *Node) Kick(ctx context.Context, name string) (world.Operated, error) {
+	reply := make(chan world.Operated, 1)
+	n.Send(roster.Kick{Name: name, Reply: reply})
+	return await(ctx, n, reply)
+}

@@ -1,0 +1,91 @@
+package roster_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/shard/internal/rig"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// crowd logs in so many at once, too far apart to see each other.
+func crowd(t *testing.T, size roster.Size, n int) (realm *rig.Realm, clients []*rig.Client) {
+	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 2\n-- plain --\n"+worldtest.Field(150, 150))
+	realm = rig.New(t, w, size)
+	for i := range int32(n) {
+		clients = append(clients, realm.Login(realm.Create(world.NewCharacter(w, fmt.Sprint("c", i), nav.Place{Cell: nav.Cell{X: i % 50 * 3, Y: i / 50 * 3}}))))
+	}
+	return realm, clients
+}
+
+func seats(realm *rig.Realm) (taken []int) {
+	for _, s := range realm.Roster.Status().Shards {
+		taken = append(taken, s.Seats)
+	}
+	return taken
+}
+
+func TestSeatsInFlightCountTowardsCapacity(t *testing.T) {
+	realm, clients := crowd(t, roster.Size{Count: 1, Max: 1, Capacity: 1000}, 1500)
+	for range 3 {
+		if realm.Tick(); realm.InZones() != 1000 || seats(realm)[0] != 1000 || realm.Roster.Status().Queued != 500 {
+			t.Fatalf("%d are in the zone: %+v", realm.InZones(), realm.Roster.Status())
+		}
+	}
+	for _, c := range clients[:200] {
+		c.Logout()
+	}
+	for range 150 {
+		if realm.Tick(); realm.Census().Characters > 1000 {
+			t.Fatalf("the zone holds %d", realm.Census().Characters)
+		}
+	}
+	if clients[1199].Arrival == nil || clients[1200].Place != 1 || clients[1499].Place != 300 {
+		t.Errorf("the line is told places from %d to %d", clients[1200].Place, clients[1499].Place)
+	}
+}
+
+func TestAMapGoesFromOneShardToEightToTwo(t *testing.T) {
+	realm, clients := crowd(t, roster.Size{Count: 1, Max: 1, Capacity: 2000}, 2000)
+	realm.Tick()
+	config := realm.Config()
+	for _, count := range []int{8, 2} {
+		config.Size.Count, config.Size.Max = count, count
+		realm.Reconfigure(config)
+		realm.Wait(6 * time.Second)
+		if !slices.Equal(seats(realm), slices.Repeat([]int{2000 / count}, count)) || realm.Roster.Status().Settling {
+			t.Errorf("with %d shards the seats are %v", count, seats(realm))
+		}
+	}
+	for _, c := range clients {
+		if c.Ended || c.Arrival.Epoch > 3 {
+			t.Fatalf("a client ended %v at epoch %d", c.Ended, c.Arrival.Epoch)
+		}
+	}
+}
+
+func TestExtraShardsCloseAsAMapEmptiesWithoutFlapping(t *testing.T) {
+	realm, clients := crowd(t, roster.Size{Count: 1, Max: 4, Capacity: 10}, 21)
+	realm.Tick()
+	shardsAfter := func(leaving ...int) int {
+		for _, i := range leaving {
+			clients[i].Logout()
+		}
+		realm.Wait(rig.Linger + 3*time.Second)
+		return len(seats(realm))
+	}
+	got := []int{
+		shardsAfter(),
+		shardsAfter(0, 1), // 19 would fit in two, but the next login or two would open the third again
+		shardsAfter(2, 3, 4, 10, 11, 12, 13),
+		shardsAfter(5, 6, 7, 14, 15, 16),
+	}
+	if !slices.Equal(got, []int{3, 3, 2, 1}) || seats(realm)[0] != 6 {
+		t.Errorf("the numbers of shards were %v, and the seats are %v", got, seats(realm))
+	}
+}

@@ -1,0 +1,61 @@
+package roster
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// maxRequests is how many of an operator's requests may wait for one character.
+const maxRequests = 64
+
+func (r *Roster) request(m Request) {
+	switch p := r.byName[world.NameKey(m.Name)]; {
+	case p == nil:
+		r.reply(m, world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
+	case len(p.requests) == maxRequests:
+		r.reply(m, world.Operated{Refusal: proto.Reason_BUSY})
+	default:
+		p.requests = append(p.requests, m)
+		r.reconcile(p)
+	}
+}
+
+// operated ends p's first request. One that crossed with a trip waits for that to end.
+func (r *Roster) operated(p *presence, result world.Operated) {
+	if p.busy = false; result.Refusal != proto.Reason_IN_TRANSIT {
+		r.reply(p.requests[0], result)
+		p.requests = p.requests[1:]
+	}
+}
+
+func (r *Roster) dropRequests(p *presence) {
+	for _, m := range p.requests {
+		r.reply(m, world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
+	}
+	p.requests = nil
+}
+
+func (r *Roster) reply(m Request, result world.Operated) {
+	if m.Reply != nil {
+		r.emit(Reply{m.Reply, result})
+	}
+}
+
+// announce asks each character's own shard, so that one in a handoff hears it once too.
+func (r *Roster) announce(text string) {
+	for _, p := range r.everyone() {
+		if p.route != nil {
+			r.request(Request{Name: p.name, Operation: world.Operation{Verb: world.Announce, Text: text}})
+		}
+	}
+}
+
+func (r *Roster) kick(m Kick) {
+	result := world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER}
+	if p := r.byName[world.NameKey(m.Name)]; p != nil {
+		r.dismiss(p, proto.Reason_KICKED)
+		r.reconcile(p)
+		result = world.Operated{}
+	}
+	r.reply(Request{Reply: m.Reply}, result)
+}

@@ -1,0 +1,60 @@
+package roster
+
+import (
+	"github.com/tickhold/tickhold/shard"
+)
+
+// ShardStatus describes one shard.
+type ShardStatus struct {
+	ID     shard.ID `json:"-"`
+	Map    string   `json:"map"`
+	Number int      `json:"number"`
+	// Seats counts its characters, those on their way in or out included.
+	Seats    int  `json:"seats"`
+	Capacity int  `json:"capacity"`
+	Corpses  int  `json:"corpses"`
+	Draining bool `json:"draining"`
+}
+
+// Status describes a realm.
+type Status struct {
+	Online int `json:"online"`
+	// Queued is the logins that wait for a seat.
+	Queued int `json:"queued"`
+	// Settling is whether characters are being moved, for a drain or to even out a map.
+	Settling bool          `json:"settling"`
+	Shards   []ShardStatus `json:"shards"`
+}
+
+// Status returns a copy of the roster's counts.
+func (r *Roster) Status() Status {
+	status := Status{Online: len(r.byName)}
+	for i := range r.maps {
+		m := &r.maps[i]
+		status.Queued += m.line.length()
+		for _, s := range m.shards {
+			status.Settling = status.Settling || s.draining || m.evenUntil > r.now
+			status.Shards = append(status.Shards, ShardStatus{s.id, s.area.Name, s.number, s.taken, r.sizeOf(s.area).Capacity, s.corpses, s.draining})
+		}
+	}
+	return status
+}
+
+// Whereabouts is where a character is, or is on its way to.
+type Whereabouts struct {
+	Name  string `json:"name"`
+	Bot   bool   `json:"bot"`
+	Map   string `json:"map"`
+	Shard int    `json:"shard"`
+}
+
+// Who lists the characters in the world, the oldest first.
+func (r *Roster) Who() []Whereabouts {
+	list := []Whereabouts{}
+	for _, p := range r.everyone() {
+		if p.route != nil {
+			list = append(list, Whereabouts{p.name, p.bot, p.location.area.Name, p.location.number})
+		}
+	}
+	return list
+}
