@@ -87,7 +87,7 @@ func TestTuneLeavesTheSettingsAsItFoundThem(t *testing.T) {
 	if !strings.HasPrefix(result.Trials[0].Broke, "broke updates_per_s") {
 		t.Errorf("one shard held: %s", &said)
 	}
-	if result.Trials[1].Report.Valid && (status != 0 || result.Settings != "[shards]\ncapacity = 4\n\n[shards.maps.\"a&b\"]\ncount = 4\n") {
+	if result.Trials[1].Report.Valid && (status != 0 || result.Settings != "[shards]\n\n[shards.maps.\"a&b\"]\ncount = 4\ncapacity = 4\n") {
 		t.Errorf("%d: %s", status, &said)
 	}
 	size, err := admin.Client{Address: s.Admin, Token: s.AdminToken}.Size(t.Context(), "a&b")

@@ -99,9 +99,8 @@ func settings(best *Trial) string {
 	for _, fullest := range best.Fullest {
 		most = max(most, fullest)
 	}
-	fmt.Fprintf(&out, "capacity = %d\n", most)
 	for _, area := range slices.Sorted(maps.Keys(best.Fullest)) {
-		fmt.Fprintf(&out, "\n[%s]\ncount = %d\n", tomlfile.Path{"shards", "maps", area}, best.Shards)
+		fmt.Fprintf(&out, "\n[%s]\ncount = %d\ncapacity = %d\n", tomlfile.Path{"shards", "maps", area}, best.Shards, most)
 	}
 	return out.String()
 }
