@@ -40,6 +40,15 @@ type Command struct {
 	//	*Command_ChangeShard
 	//	*Command_Release
 	//	*Command_Revive
+	//	*Command_PickUp
+	//	*Command_Drop
+	//	*Command_Use
+	//	*Command_Equip
+	//	*Command_Unequip
+	//	*Command_Trade
+	//	*Command_Offer
+	//	*Command_Confirm
+	//	*Command_Conjure
 	//	*Command_Teleport
 	//	*Command_TeleportTo
 	//	*Command_Smite
@@ -190,6 +199,87 @@ func (x *Command) GetRevive() Revival {
 	return Revival_AT_CORPSE
 }
 
+func (x *Command) GetPickUp() uint64 {
+	if x != nil {
+		if x, ok := x.Action.(*Command_PickUp); ok {
+			return x.PickUp
+		}
+	}
+	return 0
+}
+
+func (x *Command) GetDrop() *Goods {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Drop); ok {
+			return x.Drop
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetUse() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Use); ok {
+			return x.Use
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetEquip() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Equip); ok {
+			return x.Equip
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetUnequip() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Unequip); ok {
+			return x.Unequip
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetTrade() uint64 {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Trade); ok {
+			return x.Trade
+		}
+	}
+	return 0
+}
+
+func (x *Command) GetOffer() *Offer {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Offer); ok {
+			return x.Offer
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetConfirm() uint32 {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Confirm); ok {
+			return x.Confirm
+		}
+	}
+	return 0
+}
+
+func (x *Command) GetConjure() *Goods {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Conjure); ok {
+			return x.Conjure
+		}
+	}
+	return nil
+}
+
 func (x *Command) GetTeleport() *Place {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Teleport); ok {
@@ -282,6 +372,47 @@ type Command_Revive struct {
 	Revive Revival `protobuf:"varint,14,opt,name=revive,proto3,enum=tickhold.v1.Revival,oneof"`
 }
 
+type Command_PickUp struct {
+	// Pick up an entity of the kind LOOT.
+	PickUp uint64 `protobuf:"varint,17,opt,name=pick_up,json=pickUp,proto3,oneof"`
+}
+
+type Command_Drop struct {
+	Drop *Goods `protobuf:"bytes,18,opt,name=drop,proto3,oneof"`
+}
+
+type Command_Use struct {
+	// Each of these names a kind of item in the bag.
+	Use string `protobuf:"bytes,19,opt,name=use,proto3,oneof"`
+}
+
+type Command_Equip struct {
+	Equip string `protobuf:"bytes,20,opt,name=equip,proto3,oneof"`
+}
+
+type Command_Unequip struct {
+	Unequip string `protobuf:"bytes,21,opt,name=unequip,proto3,oneof"`
+}
+
+type Command_Trade struct {
+	// Ask an entity to trade, or agree to its asking. 0 calls the trade off.
+	Trade uint64 `protobuf:"varint,22,opt,name=trade,proto3,oneof"`
+}
+
+type Command_Offer struct {
+	Offer *Offer `protobuf:"bytes,23,opt,name=offer,proto3,oneof"`
+}
+
+type Command_Confirm struct {
+	// Agree to the offers of the Trade with this version.
+	Confirm uint32 `protobuf:"varint,24,opt,name=confirm,proto3,oneof"`
+}
+
+type Command_Conjure struct {
+	// Test command: make goods, of any kind if they name none.
+	Conjure *Goods `protobuf:"bytes,25,opt,name=conjure,proto3,oneof"`
+}
+
 type Command_Teleport struct {
 	// Test command: go straight to a place.
 	Teleport *Place `protobuf:"bytes,12,opt,name=teleport,proto3,oneof"`
@@ -322,6 +453,24 @@ func (*Command_ChangeShard) isCommand_Action() {}
 func (*Command_Release) isCommand_Action() {}
 
 func (*Command_Revive) isCommand_Action() {}
+
+func (*Command_PickUp) isCommand_Action() {}
+
+func (*Command_Drop) isCommand_Action() {}
+
+func (*Command_Use) isCommand_Action() {}
+
+func (*Command_Equip) isCommand_Action() {}
+
+func (*Command_Unequip) isCommand_Action() {}
+
+func (*Command_Trade) isCommand_Action() {}
+
+func (*Command_Offer) isCommand_Action() {}
+
+func (*Command_Confirm) isCommand_Action() {}
+
+func (*Command_Conjure) isCommand_Action() {}
 
 func (*Command_Teleport) isCommand_Action() {}
 
@@ -424,7 +573,8 @@ var File_command_proto protoreflect.FileDescriptor
 
 const file_command_proto_rawDesc = "" +
 	"\n" +
-	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\tmap.proto\"\xd0\x04\n" +
+	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
+	"item.proto\x1a\tmap.proto\"\xed\x06\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -438,7 +588,16 @@ const file_command_proto_rawDesc = "" +
 	"\fchange_shard\x18\n" +
 	" \x01(\rH\x00R\vchangeShard\x120\n" +
 	"\arelease\x18\v \x01(\v2\x14.tickhold.v1.ReleaseH\x00R\arelease\x12.\n" +
-	"\x06revive\x18\x0e \x01(\x0e2\x14.tickhold.v1.RevivalH\x00R\x06revive\x120\n" +
+	"\x06revive\x18\x0e \x01(\x0e2\x14.tickhold.v1.RevivalH\x00R\x06revive\x12\x19\n" +
+	"\apick_up\x18\x11 \x01(\x04H\x00R\x06pickUp\x12(\n" +
+	"\x04drop\x18\x12 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\x04drop\x12\x12\n" +
+	"\x03use\x18\x13 \x01(\tH\x00R\x03use\x12\x16\n" +
+	"\x05equip\x18\x14 \x01(\tH\x00R\x05equip\x12\x1a\n" +
+	"\aunequip\x18\x15 \x01(\tH\x00R\aunequip\x12\x16\n" +
+	"\x05trade\x18\x16 \x01(\x04H\x00R\x05trade\x12*\n" +
+	"\x05offer\x18\x17 \x01(\v2\x12.tickhold.v1.OfferH\x00R\x05offer\x12\x1a\n" +
+	"\aconfirm\x18\x18 \x01(\rH\x00R\aconfirm\x12.\n" +
+	"\aconjure\x18\x19 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\aconjure\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
 	"teleportTo\x12\x16\n" +
@@ -471,20 +630,25 @@ var file_command_proto_goTypes = []any{
 	(*Cell)(nil),      // 3: tickhold.v1.Cell
 	(*Place)(nil),     // 4: tickhold.v1.Place
 	(Revival)(0),      // 5: tickhold.v1.Revival
+	(*Goods)(nil),     // 6: tickhold.v1.Goods
+	(*Offer)(nil),     // 7: tickhold.v1.Offer
 }
 var file_command_proto_depIdxs = []int32{
-	1, // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
-	3, // 1: tickhold.v1.Command.walk:type_name -> tickhold.v1.Cell
-	1, // 2: tickhold.v1.Command.face:type_name -> tickhold.v1.Direction
-	4, // 3: tickhold.v1.Command.ask_way:type_name -> tickhold.v1.Place
-	2, // 4: tickhold.v1.Command.release:type_name -> tickhold.v1.Release
-	5, // 5: tickhold.v1.Command.revive:type_name -> tickhold.v1.Revival
-	4, // 6: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	1,  // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
+	3,  // 1: tickhold.v1.Command.walk:type_name -> tickhold.v1.Cell
+	1,  // 2: tickhold.v1.Command.face:type_name -> tickhold.v1.Direction
+	4,  // 3: tickhold.v1.Command.ask_way:type_name -> tickhold.v1.Place
+	2,  // 4: tickhold.v1.Command.release:type_name -> tickhold.v1.Release
+	5,  // 5: tickhold.v1.Command.revive:type_name -> tickhold.v1.Revival
+	6,  // 6: tickhold.v1.Command.drop:type_name -> tickhold.v1.Goods
+	7,  // 7: tickhold.v1.Command.offer:type_name -> tickhold.v1.Offer
+	6,  // 8: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
+	4,  // 9: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -493,6 +657,7 @@ func file_command_proto_init() {
 		return
 	}
 	file_death_proto_init()
+	file_item_proto_init()
 	file_map_proto_init()
 	file_command_proto_msgTypes[0].OneofWrappers = []any{
 		(*Command_Steer)(nil),
@@ -505,6 +670,15 @@ func file_command_proto_init() {
 		(*Command_ChangeShard)(nil),
 		(*Command_Release)(nil),
 		(*Command_Revive)(nil),
+		(*Command_PickUp)(nil),
+		(*Command_Drop)(nil),
+		(*Command_Use)(nil),
+		(*Command_Equip)(nil),
+		(*Command_Unequip)(nil),
+		(*Command_Trade)(nil),
+		(*Command_Offer)(nil),
+		(*Command_Confirm)(nil),
+		(*Command_Conjure)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),
 		(*Command_Smite)(nil),

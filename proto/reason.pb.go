@@ -54,6 +54,8 @@ const (
 	Reason_CHARACTER_ONLINE    Reason = 30
 	// The server failed, and its log says how.
 	Reason_SERVER_ERROR Reason = 31
+	// The token resumes nothing. Log in again.
+	Reason_SESSION_OVER Reason = 32
 	// Why a command is refused, in Answer, or comes to nothing, in Failure.
 	Reason_STALE_EPOCH   Reason = 40
 	Reason_DEAD          Reason = 41
@@ -71,8 +73,19 @@ const (
 	// It waits for its turn to come back to life.
 	Reason_REVIVING Reason = 53
 	// A hook of the game said no.
-	Reason_CANCELLED Reason = 54
-	Reason_IN_COMBAT Reason = 55
+	Reason_CANCELLED  Reason = 54
+	Reason_IN_COMBAT  Reason = 55
+	Reason_NOT_ENOUGH Reason = 56
+	// No slot is free, or there would be too much gold.
+	Reason_BAG_FULL      Reason = 57
+	Reason_RESERVED      Reason = 58
+	Reason_TRADING       Reason = 59
+	Reason_NOT_TRADING   Reason = 60
+	Reason_OFFER_CHANGED Reason = 61
+	// The database is too far behind for items or gold to move.
+	Reason_SAVES_BEHIND Reason = 62
+	// Its shards kept crashing. It opens again in a few minutes.
+	Reason_MAP_CLOSED Reason = 63
 )
 
 // Enum value maps for Reason.
@@ -103,6 +116,7 @@ var (
 		29: "NO_SUCH_CHARACTER",
 		30: "CHARACTER_ONLINE",
 		31: "SERVER_ERROR",
+		32: "SESSION_OVER",
 		40: "STALE_EPOCH",
 		41: "DEAD",
 		42: "NOT_DEAD",
@@ -119,6 +133,14 @@ var (
 		53: "REVIVING",
 		54: "CANCELLED",
 		55: "IN_COMBAT",
+		56: "NOT_ENOUGH",
+		57: "BAG_FULL",
+		58: "RESERVED",
+		59: "TRADING",
+		60: "NOT_TRADING",
+		61: "OFFER_CHANGED",
+		62: "SAVES_BEHIND",
+		63: "MAP_CLOSED",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                0,
@@ -146,6 +168,7 @@ var (
 		"NO_SUCH_CHARACTER":   29,
 		"CHARACTER_ONLINE":    30,
 		"SERVER_ERROR":        31,
+		"SESSION_OVER":        32,
 		"STALE_EPOCH":         40,
 		"DEAD":                41,
 		"NOT_DEAD":            42,
@@ -162,6 +185,14 @@ var (
 		"REVIVING":            53,
 		"CANCELLED":           54,
 		"IN_COMBAT":           55,
+		"NOT_ENOUGH":          56,
+		"BAG_FULL":            57,
+		"RESERVED":            58,
+		"TRADING":             59,
+		"NOT_TRADING":         60,
+		"OFFER_CHANGED":       61,
+		"SAVES_BEHIND":        62,
+		"MAP_CLOSED":          63,
 	}
 )
 
@@ -196,7 +227,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\x95\x05\n" +
+	"\freason.proto\x12\vtickhold.v1*\xa6\x06\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -228,7 +259,8 @@ const file_reason_proto_rawDesc = "" +
 	"\x13TOO_MANY_CHARACTERS\x10\x1c\x12\x15\n" +
 	"\x11NO_SUCH_CHARACTER\x10\x1d\x12\x14\n" +
 	"\x10CHARACTER_ONLINE\x10\x1e\x12\x10\n" +
-	"\fSERVER_ERROR\x10\x1f\x12\x0f\n" +
+	"\fSERVER_ERROR\x10\x1f\x12\x10\n" +
+	"\fSESSION_OVER\x10 \x12\x0f\n" +
 	"\vSTALE_EPOCH\x10(\x12\b\n" +
 	"\x04DEAD\x10)\x12\f\n" +
 	"\bNOT_DEAD\x10*\x12\x0f\n" +
@@ -245,7 +277,17 @@ const file_reason_proto_rawDesc = "" +
 	"\x04FULL\x104\x12\f\n" +
 	"\bREVIVING\x105\x12\r\n" +
 	"\tCANCELLED\x106\x12\r\n" +
-	"\tIN_COMBAT\x107B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\tIN_COMBAT\x107\x12\x0e\n" +
+	"\n" +
+	"NOT_ENOUGH\x108\x12\f\n" +
+	"\bBAG_FULL\x109\x12\f\n" +
+	"\bRESERVED\x10:\x12\v\n" +
+	"\aTRADING\x10;\x12\x0f\n" +
+	"\vNOT_TRADING\x10<\x12\x11\n" +
+	"\rOFFER_CHANGED\x10=\x12\x10\n" +
+	"\fSAVES_BEHIND\x10>\x12\x0e\n" +
+	"\n" +
+	"MAP_CLOSED\x10?B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

@@ -34,6 +34,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Login
 	//	*ClientMessage_Register
 	//	*ClientMessage_BotToken
+	//	*ClientMessage_Resume
 	//	*ClientMessage_ListCharacters
 	//	*ClientMessage_CreateCharacter
 	//	*ClientMessage_DeleteCharacter
@@ -152,6 +153,15 @@ func (x *ClientMessage) GetBotToken() string {
 	return ""
 }
 
+func (x *ClientMessage) GetResume() string {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Resume); ok {
+			return x.Resume
+		}
+	}
+	return ""
+}
+
 func (x *ClientMessage) GetListCharacters() *ListCharacters {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_ListCharacters); ok {
@@ -228,6 +238,11 @@ type ClientMessage_BotToken struct {
 	BotToken string `protobuf:"bytes,8,opt,name=bot_token,json=botToken,proto3,oneof"`
 }
 
+type ClientMessage_Resume struct {
+	// The latest resume_token, which logs in and enters at once.
+	Resume string `protobuf:"bytes,13,opt,name=resume,proto3,oneof"`
+}
+
 type ClientMessage_ListCharacters struct {
 	// To choose a character.
 	ListCharacters *ListCharacters `protobuf:"bytes,9,opt,name=list_characters,json=listCharacters,proto3,oneof"`
@@ -263,6 +278,8 @@ func (*ClientMessage_Register) isClientMessage_Body() {}
 
 func (*ClientMessage_BotToken) isClientMessage_Body() {}
 
+func (*ClientMessage_Resume) isClientMessage_Body() {}
+
 func (*ClientMessage_ListCharacters) isClientMessage_Body() {}
 
 func (*ClientMessage_CreateCharacter) isClientMessage_Body() {}
@@ -286,6 +303,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Refused
 	//	*ServerMessage_Goodbye
 	//	*ServerMessage_Queued
+	//	*ServerMessage_ResumeToken
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -418,6 +436,15 @@ func (x *ServerMessage) GetQueued() *Queued {
 	return nil
 }
 
+func (x *ServerMessage) GetResumeToken() string {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_ResumeToken); ok {
+			return x.ResumeToken
+		}
+	}
+	return ""
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -462,6 +489,11 @@ type ServerMessage_Queued struct {
 	Queued *Queued `protobuf:"bytes,10,opt,name=queued,proto3,oneof"`
 }
 
+type ServerMessage_ResumeToken struct {
+	// Sent at each Enter and each resume. It is a secret, and works once.
+	ResumeToken string `protobuf:"bytes,11,opt,name=resume_token,json=resumeToken,proto3,oneof"`
+}
+
 func (*ServerMessage_View) isServerMessage_Body() {}
 
 func (*ServerMessage_Arrival) isServerMessage_Body() {}
@@ -481,6 +513,8 @@ func (*ServerMessage_Refused) isServerMessage_Body() {}
 func (*ServerMessage_Goodbye) isServerMessage_Body() {}
 
 func (*ServerMessage_Queued) isServerMessage_Body() {}
+
+func (*ServerMessage_ResumeToken) isServerMessage_Body() {}
 
 type Hello struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -868,8 +902,9 @@ func (x *CharacterSummary) GetMap() string {
 	return ""
 }
 
-// Queued answers Enter while the character's map is full, and comes again as the
-// line moves. An Arrival ends the wait, and Leave gives it up.
+// Queued answers Enter while the character's map is full or the database is
+// stalled, and comes again as the line moves.
+// An Arrival ends the wait, and Leave gives it up.
 type Queued struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Map   string                 `protobuf:"bytes,1,opt,name=map,proto3" json:"map,omitempty"`
@@ -1117,7 +1152,7 @@ var File_session_proto protoreflect.FileDescriptor
 const file_session_proto_rawDesc = "" +
 	"\n" +
 	"\rsession.proto\x12\vtickhold.v1\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\n" +
-	"view.proto\"\xbd\x04\n" +
+	"view.proto\"\xd7\x04\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
 	"\x05leave\x18\x02 \x01(\v2\x12.tickhold.v1.LeaveH\x00R\x05leave\x12.\n" +
@@ -1126,13 +1161,14 @@ const file_session_proto_rawDesc = "" +
 	"\x04ping\x18\x05 \x01(\v2\x11.tickhold.v1.PingH\x00R\x04ping\x120\n" +
 	"\x05login\x18\x06 \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\x05login\x126\n" +
 	"\bregister\x18\a \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\bregister\x12\x1d\n" +
-	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12F\n" +
+	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12\x18\n" +
+	"\x06resume\x18\r \x01(\tH\x00R\x06resume\x12F\n" +
 	"\x0flist_characters\x18\t \x01(\v2\x1b.tickhold.v1.ListCharactersH\x00R\x0elistCharacters\x12+\n" +
 	"\x10create_character\x18\n" +
 	" \x01(\tH\x00R\x0fcreateCharacter\x12+\n" +
 	"\x10delete_character\x18\v \x01(\x04H\x00R\x0fdeleteCharacter\x12\x16\n" +
 	"\x05enter\x18\f \x01(\x04H\x00R\x05enterB\x06\n" +
-	"\x04body\"\xf1\x03\n" +
+	"\x04body\"\x96\x04\n" +
 	"\rServerMessage\x12'\n" +
 	"\x04view\x18\x01 \x01(\v2\x11.tickhold.v1.ViewH\x00R\x04view\x120\n" +
 	"\aarrival\x18\x02 \x01(\v2\x14.tickhold.v1.ArrivalH\x00R\aarrival\x124\n" +
@@ -1144,7 +1180,8 @@ const file_session_proto_rawDesc = "" +
 	"\arefused\x18\b \x01(\v2\x14.tickhold.v1.RefusedH\x00R\arefused\x120\n" +
 	"\agoodbye\x18\t \x01(\v2\x14.tickhold.v1.GoodbyeH\x00R\agoodbye\x12-\n" +
 	"\x06queued\x18\n" +
-	" \x01(\v2\x13.tickhold.v1.QueuedH\x00R\x06queuedB\x06\n" +
+	" \x01(\v2\x13.tickhold.v1.QueuedH\x00R\x06queued\x12#\n" +
+	"\fresume_token\x18\v \x01(\tH\x00R\vresumeTokenB\x06\n" +
 	"\x04body\"!\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\"\xbb\x01\n" +
@@ -1268,6 +1305,7 @@ func file_session_proto_init() {
 		(*ClientMessage_Login)(nil),
 		(*ClientMessage_Register)(nil),
 		(*ClientMessage_BotToken)(nil),
+		(*ClientMessage_Resume)(nil),
 		(*ClientMessage_ListCharacters)(nil),
 		(*ClientMessage_CreateCharacter)(nil),
 		(*ClientMessage_DeleteCharacter)(nil),
@@ -1284,6 +1322,7 @@ func file_session_proto_init() {
 		(*ServerMessage_Refused)(nil),
 		(*ServerMessage_Goodbye)(nil),
 		(*ServerMessage_Queued)(nil),
+		(*ServerMessage_ResumeToken)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -29,6 +29,8 @@ const (
 	Kind_MOB    Kind = 2
 	// What a character left behind. It never moves or changes.
 	Kind_CORPSE Kind = 3
+	// Goods on the ground.
+	Kind_LOOT Kind = 4
 )
 
 // Enum value maps for Kind.
@@ -38,12 +40,14 @@ var (
 		1: "BOT",
 		2: "MOB",
 		3: "CORPSE",
+		4: "LOOT",
 	}
 	Kind_value = map[string]int32{
 		"PLAYER": 0,
 		"BOT":    1,
 		"MOB":    2,
 		"CORPSE": 3,
+		"LOOT":   4,
 	}
 )
 
@@ -253,6 +257,7 @@ type View struct {
 	Self          *Self     `protobuf:"bytes,9,opt,name=self,proto3" json:"self,omitempty"`
 	Events        []*Event  `protobuf:"bytes,10,rep,name=events,proto3" json:"events,omitempty"`
 	Answers       []*Answer `protobuf:"bytes,11,rep,name=answers,proto3" json:"answers,omitempty"`
+	Bag           *Bag      `protobuf:"bytes,12,opt,name=bag,proto3" json:"bag,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -364,7 +369,14 @@ func (x *View) GetAnswers() []*Answer {
 	return nil
 }
 
-// Entity is everything about a character, mob or corpse that has come into sight.
+func (x *View) GetBag() *Bag {
+	if x != nil {
+		return x.Bag
+	}
+	return nil
+}
+
+// Entity is everything about something that has come into sight.
 type Entity struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Status        *Status                `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
@@ -374,6 +386,7 @@ type Entity struct {
 	Y             int32                  `protobuf:"zigzag32,5,opt,name=y,proto3" json:"y,omitempty"`
 	Vx            int32                  `protobuf:"zigzag32,6,opt,name=vx,proto3" json:"vx,omitempty"`
 	Vy            int32                  `protobuf:"zigzag32,7,opt,name=vy,proto3" json:"vy,omitempty"`
+	Loot          *Loot                  `protobuf:"bytes,8,opt,name=loot,proto3" json:"loot,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -455,6 +468,13 @@ func (x *Entity) GetVy() int32 {
 		return x.Vy
 	}
 	return 0
+}
+
+func (x *Entity) GetLoot() *Loot {
+	if x != nil {
+		return x.Loot
+	}
+	return nil
 }
 
 // Status is the part of an entity that changes, its motion aside.
@@ -650,6 +670,7 @@ type Event struct {
 	//	*Event_Failure
 	//	*Event_Revived
 	//	*Event_Announcement
+	//	*Event_Trade
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -746,6 +767,15 @@ func (x *Event) GetAnnouncement() string {
 	return ""
 }
 
+func (x *Event) GetTrade() *Trade {
+	if x != nil {
+		if x, ok := x.What.(*Event_Trade); ok {
+			return x.Trade
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -775,6 +805,10 @@ type Event_Announcement struct {
 	Announcement string `protobuf:"bytes,6,opt,name=announcement,proto3,oneof"`
 }
 
+type Event_Trade struct {
+	Trade *Trade `protobuf:"bytes,7,opt,name=trade,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -786,6 +820,8 @@ func (*Event_Failure) isEvent_What() {}
 func (*Event_Revived) isEvent_What() {}
 
 func (*Event_Announcement) isEvent_What() {}
+
+func (*Event_Trade) isEvent_What() {}
 
 type Hit struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -982,7 +1018,7 @@ func (x *Waypoint) GetDistance() float32 {
 // Failure says that something under way came to nothing.
 type Failure struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The accepted command that started it, or 0 for stepping on a warp.
+	// The accepted command that started it, or 0 if none of its own did.
 	Seq           uint32 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
 	Reason        Reason `protobuf:"varint,2,opt,name=reason,proto3,enum=tickhold.v1.Reason" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1038,7 +1074,7 @@ type Answer struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Seq     uint32                 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
 	Refusal Reason                 `protobuf:"varint,2,opt,name=refusal,proto3,enum=tickhold.v1.Reason" json:"refusal,omitempty"`
-	// With COOLDOWN or IN_COMBAT, the time left.
+	// With COOLDOWN, IN_COMBAT or RESERVED, the time left.
 	WaitMs        uint32 `protobuf:"varint,3,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1100,7 +1136,8 @@ var File_view_proto protoreflect.FileDescriptor
 const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"view.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\tmap.proto\x1a\freason.proto\"\xc3\x01\n" +
+	"view.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
+	"item.proto\x1a\tmap.proto\x1a\freason.proto\"\xc3\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04self\x18\x02 \x01(\x04R\x04self\x12\x10\n" +
@@ -1110,7 +1147,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05sight\x18\x06 \x01(\rR\x05sight\x12\x14\n" +
 	"\x05reach\x18\a \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\b \x01(\rR\n" +
-	"cooldownMs\"\xea\x02\n" +
+	"cooldownMs\"\x8e\x03\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1123,7 +1160,8 @@ const file_view_proto_rawDesc = "" +
 	"\x04self\x18\t \x01(\v2\x11.tickhold.v1.SelfR\x04self\x12*\n" +
 	"\x06events\x18\n" +
 	" \x03(\v2\x12.tickhold.v1.EventR\x06events\x12-\n" +
-	"\aanswers\x18\v \x03(\v2\x13.tickhold.v1.AnswerR\aanswers\"\xac\x01\n" +
+	"\aanswers\x18\v \x03(\v2\x13.tickhold.v1.AnswerR\aanswers\x12\"\n" +
+	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\"\xd3\x01\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1131,7 +1169,8 @@ const file_view_proto_rawDesc = "" +
 	"\x01x\x18\x04 \x01(\x11R\x01x\x12\f\n" +
 	"\x01y\x18\x05 \x01(\x11R\x01y\x12\x0e\n" +
 	"\x02vx\x18\x06 \x01(\x11R\x02vx\x12\x0e\n" +
-	"\x02vy\x18\a \x01(\x11R\x02vy\"\xbf\x01\n" +
+	"\x02vy\x18\a \x01(\x11R\x02vy\x12%\n" +
+	"\x04loot\x18\b \x01(\v2\x11.tickhold.v1.LootR\x04loot\"\xbf\x01\n" +
 	"\x06Status\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.tickhold.v1.StateR\x05state\x12\x16\n" +
@@ -1151,14 +1190,15 @@ const file_view_proto_rawDesc = "" +
 	"targetedBy\x12\x1a\n" +
 	"\brevision\x18\x04 \x01(\x04R\brevision\x12)\n" +
 	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
-	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\"\xa3\x02\n" +
+	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\"\xcf\x02\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
 	"\bwaypoint\x18\x03 \x01(\v2\x15.tickhold.v1.WaypointH\x00R\bwaypoint\x120\n" +
 	"\afailure\x18\x04 \x01(\v2\x14.tickhold.v1.FailureH\x00R\afailure\x120\n" +
 	"\arevived\x18\x05 \x01(\v2\x14.tickhold.v1.RevivedH\x00R\arevived\x12$\n" +
-	"\fannouncement\x18\x06 \x01(\tH\x00R\fannouncementB\x06\n" +
+	"\fannouncement\x18\x06 \x01(\tH\x00R\fannouncement\x12*\n" +
+	"\x05trade\x18\a \x01(\v2\x12.tickhold.v1.TradeH\x00R\x05tradeB\x06\n" +
 	"\x04what\"g\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
@@ -1179,14 +1219,15 @@ const file_view_proto_rawDesc = "" +
 	"\x06Answer\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12-\n" +
 	"\arefusal\x18\x02 \x01(\x0e2\x13.tickhold.v1.ReasonR\arefusal\x12\x17\n" +
-	"\await_ms\x18\x03 \x01(\rR\x06waitMs*0\n" +
+	"\await_ms\x18\x03 \x01(\rR\x06waitMs*:\n" +
 	"\x04Kind\x12\n" +
 	"\n" +
 	"\x06PLAYER\x10\x00\x12\a\n" +
 	"\x03BOT\x10\x01\x12\a\n" +
 	"\x03MOB\x10\x02\x12\n" +
 	"\n" +
-	"\x06CORPSE\x10\x03*5\n" +
+	"\x06CORPSE\x10\x03\x12\b\n" +
+	"\x04LOOT\x10\x04*5\n" +
 	"\x05State\x12\b\n" +
 	"\x04CALM\x10\x00\x12\f\n" +
 	"\bFIGHTING\x10\x01\x12\t\n" +
@@ -1221,10 +1262,13 @@ var file_view_proto_goTypes = []any{
 	(*Waypoint)(nil), // 10: tickhold.v1.Waypoint
 	(*Failure)(nil),  // 11: tickhold.v1.Failure
 	(*Answer)(nil),   // 12: tickhold.v1.Answer
-	(*Death)(nil),    // 13: tickhold.v1.Death
-	(*Revived)(nil),  // 14: tickhold.v1.Revived
-	(*Cell)(nil),     // 15: tickhold.v1.Cell
-	(Reason)(0),      // 16: tickhold.v1.Reason
+	(*Bag)(nil),      // 13: tickhold.v1.Bag
+	(*Loot)(nil),     // 14: tickhold.v1.Loot
+	(*Death)(nil),    // 15: tickhold.v1.Death
+	(*Revived)(nil),  // 16: tickhold.v1.Revived
+	(*Trade)(nil),    // 17: tickhold.v1.Trade
+	(*Cell)(nil),     // 18: tickhold.v1.Cell
+	(Reason)(0),      // 19: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	4,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1232,23 +1276,26 @@ var file_view_proto_depIdxs = []int32{
 	6,  // 2: tickhold.v1.View.self:type_name -> tickhold.v1.Self
 	7,  // 3: tickhold.v1.View.events:type_name -> tickhold.v1.Event
 	12, // 4: tickhold.v1.View.answers:type_name -> tickhold.v1.Answer
-	5,  // 5: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
-	0,  // 6: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
-	1,  // 7: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	13, // 8: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
-	8,  // 9: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	9,  // 10: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	10, // 11: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	11, // 12: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	14, // 13: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
-	15, // 14: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	16, // 15: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	16, // 16: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	13, // 5: tickhold.v1.View.bag:type_name -> tickhold.v1.Bag
+	5,  // 6: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
+	0,  // 7: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
+	14, // 8: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
+	1,  // 9: tickhold.v1.Status.state:type_name -> tickhold.v1.State
+	15, // 10: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	8,  // 11: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	9,  // 12: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	10, // 13: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	11, // 14: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	16, // 15: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	17, // 16: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
+	18, // 17: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	19, // 18: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	19, // 19: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1257,6 +1304,7 @@ func file_view_proto_init() {
 		return
 	}
 	file_death_proto_init()
+	file_item_proto_init()
 	file_map_proto_init()
 	file_reason_proto_init()
 	file_view_proto_msgTypes[5].OneofWrappers = []any{
@@ -1266,6 +1314,7 @@ func file_view_proto_init() {
 		(*Event_Failure)(nil),
 		(*Event_Revived)(nil),
 		(*Event_Announcement)(nil),
+		(*Event_Trade)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -22,13 +22,19 @@ type Sink interface {
 // they stay in order and none is lost on the way.
 type Route struct {
 	Sink
-	// Resident marks a bot that lives in the server. Set it before the login.
+	// Resident marks a bot that lives in the server, and Serial tells this route
+	// from the character's others. Set both before the login.
 	Resident bool
+	Serial   uint64
 
 	character world.CharacterID
 	limit     int
 
+	answered uint32 // the seq of the last answer sent; only for the shard that has it
+
 	mu     sync.Mutex
+	taken  uint32 // the seq of the last command drained
+	void   uint32 // how many up to that one a crash left unanswered
 	inbox  *Inbox // nil during a handoff
 	listed bool   // in inbox.ready
 	queue  []world.Command
@@ -64,8 +70,16 @@ func (r *Route) attach(inbox *Inbox) {
 	r.notify()
 }
 
+// abandon detaches the route from a shard that has crashed. The next shard refuses
+// the commands that this one took and did not answer.
+func (r *Route) abandon() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.inbox, r.listed, r.void = nil, false, r.taken-r.answered
+}
+
 func (r *Route) notify() {
-	if r.inbox != nil && !r.listed && len(r.queue) > 0 {
+	if r.inbox != nil && !r.listed && (len(r.queue) > 0 || r.void > 0) {
 		r.listed = true
 		r.inbox.list(r)
 	}
@@ -78,14 +92,20 @@ func (r *Route) drain(inbox *Inbox, inputs []world.Input) []world.Input {
 	if r.inbox != inbox {
 		return inputs
 	}
-	for _, c := range r.queue {
-		inputs = append(inputs, world.Input{Character: r.character, Command: c})
+	add := func(c world.Command) {
+		inputs, r.taken = append(inputs, world.Input{Character: r.character, Command: c}), c.Seq
 	}
-	for i := range r.shed {
-		busy := world.Command{Seq: r.queue[r.limit-1].Seq + 1 + i, Refused: proto.Reason_BUSY}
-		inputs = append(inputs, world.Input{Character: r.character, Command: busy})
+	r.taken -= r.void
+	for range r.void {
+		add(world.Command{Seq: r.taken + 1, Refused: proto.Reason_SERVER_ERROR})
+	}
+	for _, c := range r.queue {
+		add(c)
+	}
+	for range r.shed {
+		add(world.Command{Seq: r.taken + 1, Refused: proto.Reason_BUSY})
 	}
 	clear(r.queue)
-	r.queue, r.shed, r.listed = r.queue[:0], 0, false
+	r.queue, r.void, r.shed, r.listed = r.queue[:0], 0, 0, false
 	return inputs
 }

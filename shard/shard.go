@@ -33,12 +33,15 @@ type Delivery struct {
 // overtakes its last. It is valid until the next step.
 type Output struct {
 	Saves      []world.Character
+	Ledger     []world.Entry
 	Incidents  []world.Incident
 	Deliveries []Delivery
 	Reports    []world.Report
 	// Inputs is how many messages the step took, and Shed how many of those were
 	// commands that a full route had no room for.
 	Inputs, Shed int
+	// Crash, if set, is all that came of the step.
+	Crash *Crash
 }
 
 // Shard is one running copy of a map. Only one goroutine may step it.
@@ -46,6 +49,8 @@ type Shard struct {
 	zone   *world.Zone
 	inbox  *Inbox
 	routes map[world.CharacterID]*Route
+	// emitted is the last save of each character in the zone, which outlasts a crash.
+	emitted map[world.CharacterID]world.Character
 
 	orders []Order
 	ready  []*Route
@@ -55,30 +60,38 @@ type Shard struct {
 
 // New returns an empty shard that takes its messages from inbox.
 func New(config world.Config, inbox *Inbox) *Shard {
-	return &Shard{zone: world.NewZone(config), inbox: inbox, routes: map[world.CharacterID]*Route{}}
+	return &Shard{zone: world.NewZone(config), inbox: inbox, routes: map[world.CharacterID]*Route{}, emitted: map[world.CharacterID]world.Character{}}
 }
 
 // Due returns when the shard next needs a step if its inbox stays empty. A time
 // that has passed means at every tick.
 func (s *Shard) Due() world.Time { return s.zone.Due() }
 
-// Census counts what the shard's zone holds.
-func (s *Shard) Census() world.Census { return s.zone.Census() }
+// Zone returns the shard's zone, for its own goroutine to look at between steps.
+func (s *Shard) Zone() *world.Zone { return s.zone }
 
 // Step runs one tick at the time now, with all that is in the inbox.
 func (s *Shard) Step(now world.Time) *Output {
 	s.gather()
-	done := s.zone.Step(now, s.inputs)
+	done, crash := s.stepZone(now)
+	if crash != nil {
+		return &Output{Crash: crash}
+	}
 
 	clear(s.out.Deliveries)
-	s.out = Output{Saves: done.Saves, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports, Inputs: len(s.inputs)}
+	s.out = Output{Saves: done.Saves, Ledger: done.Ledger, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports, Inputs: len(s.inputs)}
 	for i := range s.inputs {
 		if s.inputs[i].Command.Refused == proto.Reason_BUSY {
 			s.out.Shed++
 		}
 	}
+	for i := range done.Saves {
+		s.emitted[done.Saves[i].ID] = done.Saves[i]
+	}
 	for _, f := range done.Frames {
-		s.out.Deliveries = append(s.out.Deliveries, Delivery{s.routes[f.Character], f.Data})
+		route := s.routes[f.Character]
+		route.answered = max(route.answered, f.Answered)
+		s.out.Deliveries = append(s.out.Deliveries, Delivery{route, f.Data})
 	}
 	for _, r := range done.Reports {
 		switch r.News.(type) {
@@ -87,6 +100,7 @@ func (s *Shard) Step(now world.Time) *Output {
 		case world.Departed, world.Returned, world.LoggedOut:
 			s.routes[r.Character].attach(nil)
 			delete(s.routes, r.Character)
+			delete(s.emitted, r.Character)
 		}
 	}
 	return &s.out

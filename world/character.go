@@ -12,7 +12,7 @@ import (
 type CharacterID int64
 
 // Character is the whole state of a player or a bot: what is saved, and what a
-// handoff carries. It holds no pointers, so a copy shares nothing.
+// handoff carries. A copy shares nothing that can change.
 type Character struct {
 	ID   CharacterID
 	Name string
@@ -29,6 +29,8 @@ type Character struct {
 	Health, Level int
 	Experience    int64
 
+	Bag Bag
+
 	Life Life
 	// Death is its latest, if it has had one.
 	Death Death
@@ -43,7 +45,11 @@ type Character struct {
 
 // NewCharacter returns a character of level 1 that stands at a place.
 func NewCharacter(w *content.World, name string, at nav.Place) Character {
-	return Character{Name: name, Map: w.Maps[at.Map].Name, Position: Centre(at.Cell), Health: w.Player.Health, Level: 1}
+	c := Character{Name: name, Map: w.Maps[at.Map].Name, Position: Centre(at.Cell), Health: w.Player.Health, Level: 1}
+	for _, share := range w.Economy.Kit {
+		c.Bag, _ = c.Bag.with(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
+	}
+	return c
 }
 
 // NameKey returns the form in which names are compared. Names that differ only

@@ -82,12 +82,16 @@ func (z *Zone) strike(attacker *entity, id EntityID) refusal {
 }
 
 func (z *Zone) hostile(a, b *entity) bool {
-	return a != b && (a.mob != nil || b.mob != nil || z.world.Player.PvP)
+	return a != b && b.loot == nil && (a.mob != nil || b.mob != nil || z.world.Player.PvP)
 }
 
 func (z *Zone) reaches(attacker, target *entity) bool {
-	return attacker.position.Distance(target.position) <= float64(units(attacker.stats.Reach)) &&
-		z.area.Grid.Clear(attacker.position.Cell(), target.position.Cell())
+	return z.within(attacker.stats.Reach, attacker, target)
+}
+
+// within reports whether b is at most so many cells from a, with no wall between.
+func (z *Zone) within(cells float64, a, b *entity) bool {
+	return a.position.Distance(b.position) <= float64(units(cells)) && z.area.Grid.Clear(a.position.Cell(), b.position.Cell())
 }
 
 func (z *Zone) fightUntil(e *entity, calmAt Time) {
@@ -112,6 +116,7 @@ func (z *Zone) damage(target, attacker *entity, amount int) {
 		z.provoke(target, attacker)
 	} else if target.mob != nil {
 		z.reward(attacker, target.mob.kind.Experience)
+		z.dropLoot(target, attacker)
 	}
 }
 

@@ -20,6 +20,15 @@ const (
 	ChangeShard                   // Shard
 	Release                       // nothing
 	Revive                        // Way
+	PickUp                        // Entity
+	Drop                          // Goods
+	Use                           // Text (an item)
+	Equip                         // Text (an item)
+	Unequip                       // Text (an item)
+	Trade                         // Entity
+	Offer                         // Goods
+	Confirm                       // Version
+	Conjure                       // Goods
 	ForceShard                    // Shard
 	Smite                         // Text (a character)
 	Teleport                      // Text (a map), X, Y
@@ -40,11 +49,18 @@ type Command struct {
 	Shard  int
 	Text   string
 	Way    proto.Revival
+	// Goods has exactly one, but for an Offer. Nobody may change it.
+	Goods   []Goods
+	Version uint32
 }
 
 // ForTests reports whether the action is one that players may not take.
 func (a Action) ForTests() bool {
-	return a == ForceShard || a == Smite || a == Teleport || a == TeleportTo
+	return a == Conjure || a == ForceShard || a == Smite || a == Teleport || a == TeleportTo
+}
+
+func (a Action) movesValue() bool {
+	return a == PickUp || a == Drop || a == Use || a == Confirm || a == Conjure
 }
 
 func (c *Command) vector() Point  { return Point{c.X, c.Y} }
@@ -53,7 +69,7 @@ func (c *Command) cell() nav.Cell { return nav.Cell{X: c.X, Y: c.Y} }
 // refusal is why a command did nothing. The zero value means that it was done.
 type refusal struct {
 	reason proto.Reason
-	wait   Time // with COOLDOWN or IN_COMBAT
+	wait   Time // if waiting would help
 }
 
 var accepted refusal
@@ -68,6 +84,8 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 		return refuse(c.Refused)
 	case c.Epoch != e.player.Epoch:
 		return refuse(proto.Reason_STALE_EPOCH)
+	case z.config.Frozen && c.Action.movesValue():
+		return refuse(proto.Reason_SAVES_BEHIND)
 	}
 	if reason := e.hindrance(c.Action); reason != proto.Reason_NONE {
 		return refuse(reason)
@@ -102,6 +120,29 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 		return z.teleport(e, c)
 	case TeleportTo:
 		return z.setOut(e, Trip{Purpose: ToCharacter, Seq: c.Seq, Name: c.Text})
+	}
+	return z.deal(e, c)
+}
+
+// deal obeys the commands about items.
+func (z *Zone) deal(e *entity, c *Command) refusal {
+	switch c.Action {
+	case PickUp:
+		return z.pickUp(e, c.Entity)
+	case Drop:
+		return z.drop(e, c.Goods[0])
+	case Use:
+		return z.use(e, c.Text)
+	case Equip, Unequip:
+		return z.wear(e, c.Text, c.Action == Equip)
+	case Trade:
+		return z.propose(e, c.Entity)
+	case Offer:
+		return z.offer(e, c.Goods)
+	case Confirm:
+		return z.confirm(e, c.Version)
+	case Conjure:
+		return z.conjure(e, c.Goods[0])
 	}
 	return refuse(proto.Reason_INVALID)
 }

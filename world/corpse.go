@@ -1,6 +1,9 @@
 package world
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // Corpse is what a released character leaves behind. It is not saved, because
 // the character's [Death] says all of it.
@@ -61,6 +64,14 @@ func (s *corpses) setPin(owner CharacterID, p pin) {
 func (s *corpses) tryAt(c *corpse, at Time) {
 	c.at = at
 	s.due.file(c)
+}
+
+// Corpses lists the zone's corpses, by owner. It is safe after a step has panicked.
+func (z *Zone) Corpses() (all []Corpse) {
+	for _, owner := range slices.Sorted(maps.Keys(z.corpses.byOwner)) {
+		all = append(all, z.corpses.byOwner[owner].public())
+	}
+	return all
 }
 
 func (z *Zone) lay(of Corpse, claimed bool, cause string) {

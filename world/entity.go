@@ -13,7 +13,7 @@ const slotBits = 20
 
 func (id EntityID) slot() int { return int(id & (1<<slotBits - 1)) }
 
-// entity is a character or a mob.
+// entity is a character, a mob or a heap of loot.
 type entity struct {
 	id       EntityID
 	position Point
@@ -35,8 +35,10 @@ type entity struct {
 	nextBlow   Time
 
 	timers [entityTimers]timer
-	player *player // nil for a mob
-	mob    *mob    // nil for a character
+	// It has one of these.
+	player *player
+	mob    *mob
+	loot   *loot
 }
 
 // player is what an entity has because it is a character.
@@ -50,6 +52,7 @@ type player struct {
 	trip    *Trip // the one that it wants a seat for
 	way     way
 	revival revival
+	trade   trade
 }
 
 func (e *entity) alive() bool { return e.life == Alive }

@@ -71,7 +71,7 @@ func (z *Zone) whole(e *entity) []byte {
 	if len(e.encodedWhole) == 0 || e.moving() && e.wholeAt != z.now {
 		e.wholeAt = z.now
 		e.encodedWhole = wire.AppendEnter(e.encodedWhole[:0], &proto.Entity{
-			Status: e.status(), Kind: e.kind, Name: e.name,
+			Status: e.status(), Kind: e.kind, Name: e.name, Loot: e.loot.notice(),
 			X: e.position.X, Y: e.position.Y, Vx: e.velocity.X, Vy: e.velocity.Y,
 		})
 	}

@@ -30,9 +30,23 @@ func (z *Zone) depart(e *entity) {
 	z.report(p.ID, Departed{Handoff{Character: z.takeOut(e), Trip: *p.trip}})
 }
 
+// logOut takes a character out of the world, unless it is in a fight and may wait.
+func (z *Zone) logOut(e *entity, now bool) {
+	if e.fighting() && !now {
+		z.halt(e)
+		z.endTrade(e, proto.Trade_CALLED_OFF)
+		z.hurry(e) // for the answers that it is owed
+		z.report(e.player.ID, StillFighting{e.timers[calmTimer].at})
+		return
+	}
+	z.releaseAtLogout(e)
+	z.report(e.player.ID, LoggedOut{z.takeOut(e)})
+}
+
 // takeOut removes a character, and returns its last state, which it also saves.
 func (z *Zone) takeOut(e *entity) Character {
 	z.halt(e)
+	z.endTrade(e, proto.Trade_CALLED_OFF)
 	last := z.snapshot(e)
 	z.endView(e)
 	z.hurry(e) // for the answers that it is owed
@@ -97,6 +111,7 @@ func (z *Zone) rejoin(e *entity) {
 		p.trip.Seq = 0
 	}
 	z.halt(e)
+	z.endTrade(e, proto.Trade_CALLED_OFF)
 	z.settle(e)
 }
 

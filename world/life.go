@@ -1,6 +1,10 @@
 package world
 
-import "time"
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+)
 
 // Life is where a character is in the round from life to life.
 type Life uint8
@@ -78,6 +82,7 @@ func (z *Zone) setLife(e *entity, life Life) {
 	e.life = life
 	z.changedStatus(e)
 	if e.player != nil {
+		z.endTrade(e, proto.Trade_CALLED_OFF)
 		z.setLevel(e, e.level)
 		z.save(e)
 	}

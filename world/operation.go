@@ -15,6 +15,7 @@ const (
 	Kill          // nothing
 	Raise         // nothing
 	Announce      // Text
+	Halt          // nothing
 )
 
 // Operation is the order by which an operator acts on a character. The zone
@@ -47,6 +48,9 @@ func (z *Zone) operate(e *entity, op Operation) proto.Reason {
 		}
 	case Raise:
 		return z.raise(e)
+	case Halt:
+		z.halt(e)
+		z.endTrade(e, proto.Trade_CALLED_OFF)
 	case Announce:
 		z.tell(e, &proto.Event{What: &proto.Event_Announcement{Announcement: op.Text}})
 	}

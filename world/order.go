@@ -18,8 +18,9 @@ type (
 	Evict struct{ Closing, Now bool }
 	// Rejoin gives a character to a new client. The zone reports [Settled].
 	Rejoin struct{}
-	// Logout takes a character out. The zone reports [LoggedOut].
-	Logout struct{}
+	// Logout takes a character out. The zone reports [LoggedOut], or unless it must
+	// go Now, [StillFighting].
+	Logout struct{ Now bool }
 	// Durable says that a revision of a character is in the database.
 	Durable struct{ Revision uint64 }
 
@@ -69,6 +70,8 @@ type (
 		Handoff Handoff
 		Reason  proto.Reason
 	}
+	// StillFighting says that the character cannot log out before a time.
+	StillFighting struct{ Until Time }
 	// LoggedOut gives the last state of a character that has left the world.
 	LoggedOut struct{ Character Character }
 
@@ -82,15 +85,16 @@ type (
 	Revived struct{}
 )
 
-func (SeatWanted) news() {}
-func (Settled) news()    {}
-func (Departed) news()   {}
-func (Returned) news()   {}
-func (LoggedOut) news()  {}
-func (CorpseLaid) news() {}
-func (CorpseGone) news() {}
-func (Exhumed) news()    {}
-func (Revived) news()    {}
+func (SeatWanted) news()    {}
+func (Settled) news()       {}
+func (Departed) news()      {}
+func (Returned) news()      {}
+func (StillFighting) news() {}
+func (LoggedOut) news()     {}
+func (CorpseLaid) news()    {}
+func (CorpseGone) news()    {}
+func (Exhumed) news()       {}
+func (Revived) news()       {}
 
 func (z *Zone) carryOut(id CharacterID, order Order) {
 	switch order := order.(type) {
@@ -127,8 +131,7 @@ func (z *Zone) carryOutOn(e *entity, order Order) {
 	case Rejoin:
 		z.rejoin(e)
 	case Logout:
-		z.releaseAtLogout(e)
-		z.report(e.player.ID, LoggedOut{z.takeOut(e)})
+		z.logOut(e, order.Now)
 	case Durable:
 		e.player.durable = max(e.player.durable, order.Revision)
 		z.changedSelf(e)

@@ -3,7 +3,7 @@ package world
 type timerKind uint8
 
 const (
-	thinkTimer timerKind = iota // a mob's next thought, or what next befalls a character that is not alive
+	thinkTimer timerKind = iota // a mob's next thought, loot's expiry, or what next befalls the dead
 	regenTimer
 	calmTimer
 	saveTimer
@@ -55,9 +55,12 @@ func (z *Zone) fireTimers() {
 		}
 		switch e := z.entities.get(EntityID(t.subject)); t.kind {
 		case thinkTimer:
-			if e.mob != nil {
+			switch {
+			case e.mob != nil:
 				z.think(e)
-			} else {
+			case e.loot != nil:
+				z.expireLoot(e)
+			default:
 				z.moveOn(e)
 			}
 		case regenTimer:

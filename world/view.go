@@ -22,17 +22,17 @@ type viewer struct {
 	ack     uint32
 	pending []byte // encoded events and answers
 
-	fresh   bool // it has had no Arrival yet
-	behind  bool // more is in sight than it knows
-	newSelf bool
-	urgent  bool // in Zone.urgent
+	fresh           bool // it has had no Arrival yet
+	behind          bool // more is in sight than it knows
+	newSelf, newBag bool
+	urgent          bool // in Zone.urgent
 }
 
 // startView has e's client start again from nothing, in this step.
 func (z *Zone) startView(e *entity) {
 	z.endView(e)
 	p := e.player
-	p.viewer = viewer{epoch: p.Epoch, fresh: true, newSelf: true, urgent: p.urgent}
+	p.viewer = viewer{epoch: p.Epoch, fresh: true, newSelf: true, newBag: true, urgent: p.urgent}
 	z.hurry(e)
 }
 
@@ -132,10 +132,14 @@ func (z *Zone) send(e *entity, surroundings bool) {
 			w.Self(z.self(e))
 		}
 	}
+	if p.newBag { // in the step that saves it, so that the client knows the bag of every revision
+		p.newBag = false
+		w.Field(wire.AppendBag(nil, p.Bag.notice(z.world, p.Revision)))
+	}
 	w.Fields(p.pending)
 	p.pending, p.fresh, p.urgent = p.pending[:0], false, false
 	if data := w.End(ack); len(data) > 0 {
-		z.out.Frames = append(z.out.Frames, Frames{p.ID, data})
+		z.out.Frames = append(z.out.Frames, Frames{p.ID, data, p.ack})
 	}
 }
 

@@ -13,6 +13,8 @@ import (
 type Config struct {
 	World *content.World
 	Map   *content.Map
+	// ID is the shard's, and names its ground in the ledger.
+	ID int64
 	// Shard is the number of the zone's shard among those of its map, from 1.
 	Shard    int
 	ViewRate Rate
@@ -31,6 +33,8 @@ type Settings struct {
 	Death DeathConfig
 	// ShardCooldown is the least time between two changes of shard that a client asks for.
 	ShardCooldown time.Duration
+	// Frozen keeps items and gold from being made or moved.
+	Frozen bool
 }
 
 // Input is one thing for a step to do: an order if there is one, or else a command.
@@ -43,8 +47,9 @@ type Input struct {
 // Output is what a step did. Act on its fields in order, so that nobody hears of
 // a change before its save is queued. It is valid until the next step.
 type Output struct {
-	// Saves must be committed together.
+	// Saves and Ledger must be committed together.
 	Saves     []Character
+	Ledger    []Entry
 	Incidents []Incident
 	Frames    []Frames
 	Reports   []Report
@@ -54,6 +59,8 @@ type Output struct {
 type Frames struct {
 	Character CharacterID
 	Data      []byte
+	// Answered is the last command that its client then has the answer to, or 0.
+	Answered uint32
 }
 
 // Report is news of a character, for the roster.
@@ -80,6 +87,7 @@ type Zone struct {
 	corpses    corpses
 	revivals   revivals
 	hooks      []Hooks
+	floor      ground
 	populated  bool
 	movers     []EntityID
 	changed    []EntityID // since the last view
@@ -110,7 +118,7 @@ func NewZone(config Config) *Zone {
 // Step brings the zone to the time now, which must not be before that of the
 // last step, and applies inputs in order. Each command is answered once.
 func (z *Zone) Step(now Time, inputs []Input) *Output {
-	z.out = Output{Saves: z.out.Saves[:0], Incidents: z.out.Incidents[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
+	z.out = Output{Saves: z.out.Saves[:0], Ledger: z.out.Ledger[:0], Incidents: z.out.Incidents[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
 	z.writer.Reset()
 
 	z.move(now)
@@ -141,12 +149,15 @@ func (z *Zone) Due() Time {
 	if len(z.characters) > 0 {
 		return z.now
 	}
+	if z.floor.heaps > 0 {
+		return min(z.floor.clearAt, z.corpses.due.next())
+	}
 	return z.corpses.due.next()
 }
 
 // Census counts what a zone holds.
 type Census struct {
-	// Entities is the characters and the mobs.
+	// Entities is the characters, the mobs and the loot.
 	Entities, Characters, Corpses, Timers int
 	// Reviving is the bots that wait for their turn.
 	Reviving int

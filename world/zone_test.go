@@ -109,7 +109,7 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 				a.order(id, Stay{})
 				a.setLife(e, Ghost) // there is no roster, so it haunts where it fell
 			case random.IntN(40) == 0:
-				a.order(id, Logout{})
+				a.order(id, Logout{Now: true})
 			case e.life == Dead:
 				a.do(id, Command{Action: Release})
 			case e.life == Ghost && random.IntN(10) == 0:
@@ -214,7 +214,7 @@ func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
 	a.join(2, nav.Cell{})
 	a.tick(10)
 	victim := a.characters[2]
-	a.order(2, Logout{})
+	a.order(2, Logout{Now: true})
 	a.join(3, nav.Cell{})
 	a.do(1, Command{Action: Attack, Entity: victim})
 	_, now := a.tick(10)
@@ -298,7 +298,7 @@ func TestAnEmptyZoneSleepsAndJumpsForward(t *testing.T) {
 		}
 		return at
 	}
-	a.order(1, Logout{})
+	a.order(1, Logout{Now: true})
 	a.tick(10)
 	before := positions()
 	if a.Due() != Never {

@@ -65,6 +65,7 @@ var refusals = map[proto.Reason]string{
 	proto.Reason_DEAD:              "is not alive",
 	proto.Reason_NOT_DEAD:          "is alive",
 	proto.Reason_CANCELLED:         "was kept from that by a hook of the game",
+	proto.Reason_SERVER_ERROR:      "is in a shard that has just crashed",
 	proto.Reason_BUSY:              "has too many commands waiting",
 }
 

@@ -7,16 +7,12 @@ import (
 	"net/http"
 	"runtime"
 	"slices"
-	"time"
 
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
-
-// maxSaveLag is how far saves may fall behind in a realm that is ready.
-const maxSaveLag = 5 * time.Second
 
 // Settings changes the settings of a running server.
 type Settings interface {
@@ -66,7 +62,7 @@ func (a *api) probe(ready bool) http.HandlerFunc {
 		switch status, err := a.Node.Status(ctx); {
 		case err != nil:
 			http.Error(w, "the realm does not answer", http.StatusServiceUnavailable)
-		case ready && (status.SaveError != "" || status.SaveLagMS > maxSaveLag.Milliseconds()):
+		case ready && status.Stalled:
 			http.Error(w, "saves are not reaching the database", http.StatusServiceUnavailable)
 		default:
 			fmt.Fprintln(w, "ok")

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -25,12 +26,15 @@ type Store interface {
 	CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (world.CharacterID, error)
 }
 
+const databasePatience = 5 * time.Minute
+
 type task uint8
 
 const (
 	logIn task = iota
 	register
 	logInBot // whose token has been checked
+	recall   // an account whose resume token has been checked
 	list
 	create
 )
@@ -69,7 +73,22 @@ func newAccounts(config *Config) *accounts {
 	})}
 }
 
+// serve waits for a database that fails, as saves do, but not for ever.
 func (a *accounts) serve(ctx context.Context, r request) reply {
+	for giveUp := time.Now().Add(databasePatience); ; {
+		answer := a.try(ctx, r)
+		if answer.refusal != proto.Reason_SERVER_ERROR || time.Now().After(giveUp) {
+			return answer
+		}
+		select {
+		case <-ctx.Done():
+			return answer
+		case <-time.After(time.Second):
+		}
+	}
+}
+
+func (a *accounts) try(ctx context.Context, r request) reply {
 	account, err := r.account, error(nil)
 	switch r.task {
 	case logIn:
@@ -78,6 +97,8 @@ func (a *accounts) serve(ctx context.Context, r request) reply {
 		account, err = a.register(ctx, r.name, r.password)
 	case logInBot:
 		account, err = a.logInBot(ctx, r.name)
+	case recall:
+		account, err = a.config.Store.Account(ctx, account.Name, account.Bot)
 	case create:
 		err = a.create(ctx, account, r.name)
 	}

@@ -8,6 +8,7 @@ package gateway
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -71,12 +72,14 @@ const (
 
 // Gateway serves the clients of one listener.
 type Gateway struct {
-	config   Config
-	maps     map[string]*content.Map // by hash
-	listener net.Listener
-	loops    []*loop
-	desk     *desk
-	drops    drops
+	config    Config
+	maps      map[string]*content.Map // by hash
+	listener  net.Listener
+	loops     []*loop
+	desk      *desk
+	drops     drops
+	resumeKey string
+	serials   atomic.Uint64 // of routes
 
 	mu   sync.Mutex
 	hubs []*hub // of the loops and the switchboards
@@ -88,14 +91,21 @@ type Gateway struct {
 	running   sync.WaitGroup
 }
 
-// Start serves the clients of a TCP listener, which it closes in [Gateway.Close].
-func Start(config Config, listener net.Listener) (*Gateway, error) {
-	ctx, stop := context.WithCancel(context.Background())
-	g := &Gateway{config: config, listener: listener, stop: stop, first: make(chan struct{}, 1), maps: map[string]*content.Map{}}
+func newGateway(config Config) *Gateway {
+	g := &Gateway{config: config, resumeKey: rand.Text(), first: make(chan struct{}, 1), maps: map[string]*content.Map{}}
 	g.register(config.Metrics)
 	for _, m := range config.World.Maps {
 		g.maps[string(m.Hash)] = m
 	}
+	g.desk = newDesk(&g.config)
+	return g
+}
+
+// Start serves the clients of a TCP listener, which it closes in [Gateway.Close].
+func Start(config Config, listener net.Listener) (*Gateway, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	g := newGateway(config)
+	g.listener, g.stop = listener, stop
 	for range config.Loops {
 		l, err := startLoop(g)
 		if err != nil {
@@ -103,7 +113,6 @@ func Start(config Config, listener net.Listener) (*Gateway, error) {
 		}
 		g.loops = append(g.loops, l)
 	}
-	g.desk = newDesk(&g.config)
 	g.running.Go(func() { g.desk.run(ctx) })
 	g.running.Go(func() { g.accept(ctx) })
 	g.running.Go(func() { g.sweep(ctx) })

@@ -39,7 +39,7 @@ func (h *hub) runOn(schedule func()) {
 func (h *hub) open(t transport, address string, now time.Time) *connection {
 	g := h.gateway
 	c := &connection{hub: h, transport: t, address: address}
-	c.session = newSession(&g.config, g.maps, c.newSink, now)
+	c.session = newSession(g, c.newSink, now)
 	c.session.resident, h.connections[c] = h.resident, struct{}{}
 	if !h.resident {
 		g.opened()

@@ -12,7 +12,6 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
-	"github.com/tickhold/tickhold/world/content"
 )
 
 // phase is how far a session has come. It says which messages are in order.
@@ -44,7 +43,7 @@ var expected = [...]string{
 // takes something that happened, and adds to out what must be done about it.
 type session struct {
 	config   *Config
-	maps     map[string]*content.Map // by hash
+	gateway  *Gateway
 	newSink  func() shard.Sink
 	resident bool
 	out      output
@@ -56,6 +55,7 @@ type session struct {
 	message       proto.ClientMessage // reused
 
 	failedLogins int
+	resuming     *claim
 	recentBans   []store.Account // those made during its login
 	account      store.Account
 	characters   []world.CharacterID // the account's
@@ -70,9 +70,10 @@ type output struct {
 	messages []roster.Message
 }
 
-func newSession(config *Config, maps map[string]*content.Map, newSink func() shard.Sink, now time.Time) *session {
+func newSession(g *Gateway, newSink func() shard.Sink, now time.Time) *session {
+	config := &g.config
 	return &session{
-		config: config, maps: maps, newSink: newSink, opened: now, heard: now,
+		config: config, gateway: g, newSink: newSink, opened: now, heard: now,
 		allowance: rate.NewLimiter(rate.Limit(config.Limits.Rate), config.Limits.Burst),
 	}
 }
@@ -121,6 +122,8 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.ask(loggingIn, request{task: register, name: body.Register.Name, password: body.Register.Password})
 	case *proto.ClientMessage_BotToken:
 		s.logInBot(now, body.BotToken)
+	case *proto.ClientMessage_Resume:
+		s.resume(now, body.Resume)
 	case *proto.ClientMessage_ListCharacters:
 		s.ask(amending, request{task: list, account: s.account})
 	case *proto.ClientMessage_CreateCharacter:
@@ -128,7 +131,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	case *proto.ClientMessage_DeleteCharacter:
 		s.deleteCharacter(world.CharacterID(body.DeleteCharacter))
 	case *proto.ClientMessage_Enter:
-		s.enter(world.CharacterID(body.Enter))
+		s.enter(now, world.CharacterID(body.Enter))
 	case *proto.ClientMessage_Leave:
 		s.phase = leaving
 		s.tellRoster(roster.Logout{Route: s.route})
@@ -145,7 +148,7 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 		return p == greeting
 	case *proto.ClientMessage_Ping:
 		return p != greeting
-	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_BotToken:
+	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_BotToken, *proto.ClientMessage_Resume:
 		return p == anonymous
 	}
 	return p == choosing
@@ -189,9 +192,13 @@ func (s *session) drop(reason proto.Reason, detail string) {
 	}
 }
 
-// hangUp ends the session.
+// hangUp ends the session. A client whose link may be to blame can resume it.
 func (s *session) hangUp() {
-	if s.phase == playing {
+	switch lost := s.cause == proto.Reason_NONE || s.cause == proto.Reason_SILENT || s.cause == proto.Reason_TOO_SLOW; {
+	case s.phase != playing:
+	case lost && !s.resident:
+		s.tellRoster(roster.Dropped{Route: s.route})
+	default:
 		s.tellRoster(roster.Logout{Route: s.route})
 	}
 	s.phase, s.route = over, nil

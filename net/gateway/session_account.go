@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -27,8 +28,16 @@ func (s *session) replied(now time.Time, r reply) {
 	switch {
 	case s.phase == over || s.phase == loggingIn && !s.admits(r.account, now):
 	case r.refusal == proto.Reason_NONE:
-		s.phase, s.account = choosing, r.account
-		s.showAccount(r.characters)
+		s.phase, s.account, s.characters = choosing, r.account, s.characters[:0]
+		for _, c := range r.characters {
+			s.characters = append(s.characters, c.ID)
+		}
+		if s.resuming != nil {
+			s.rejoin(now)
+			s.resuming = nil
+		} else {
+			s.showAccount(r.characters)
+		}
 	case s.phase == loggingIn:
 		s.refuseLogin(r)
 	default:
@@ -38,9 +47,9 @@ func (s *session) replied(now time.Time, r reply) {
 }
 
 func (s *session) refuseLogin(r reply) {
-	s.phase = anonymous
+	s.phase, s.account, s.characters, s.resuming = anonymous, store.Account{}, nil, nil
 	s.refuse(r.refusal, r.detail)
-	if r.refusal == proto.Reason_BAD_CREDENTIALS {
+	if r.refusal == proto.Reason_BAD_CREDENTIALS || r.refusal == proto.Reason_SESSION_OVER {
 		s.failedLogins++
 	}
 	if s.failedLogins == maxFailedLogins {
@@ -50,9 +59,7 @@ func (s *session) refuseLogin(r reply) {
 
 func (s *session) showAccount(characters []world.Character) {
 	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest()}
-	s.characters = s.characters[:0]
 	for _, c := range characters {
-		s.characters = append(s.characters, c.ID)
 		account.Characters = append(account.Characters, &proto.CharacterSummary{Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map})
 	}
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Account{Account: account}})

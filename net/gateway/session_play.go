@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -20,13 +21,20 @@ var endings = map[proto.Reason]string{
 	proto.Reason_CHARACTER_ONLINE:  "the character is in the world",
 	proto.Reason_KICKED:            "an operator has logged the character out",
 	proto.Reason_BUSY:              "the character is being deleted",
+	proto.Reason_SESSION_OVER:      "there is no such session to resume; log in again",
+	proto.Reason_MAP_CLOSED:        "the world's start is closed for a few minutes, because its shards kept crashing",
 	proto.Reason_SERVER_ERROR:      "the database failed",
 }
 
-func (s *session) enter(id world.CharacterID) {
+func (s *session) startRoute(now time.Time, id world.CharacterID) {
+	s.phase, s.seq, s.route = playing, 0, shard.NewRoute(id, s.newSink(), s.config.Limits.Queue)
+	s.route.Resident, s.route.Serial = s.resident, s.gateway.serials.Add(1)
+	s.sendToken(now)
+}
+
+func (s *session) enter(now time.Time, id world.CharacterID) {
 	if s.owns(id) {
-		s.phase, s.seq, s.route = playing, 0, shard.NewRoute(id, s.newSink(), s.config.Limits.Queue)
-		s.route.Resident = s.resident
+		s.startRoute(now, id)
 		s.tellRoster(roster.Login{Route: s.route})
 	}
 }
@@ -39,6 +47,10 @@ func (s *session) ended(reason proto.Reason) {
 	}
 	switch s.phase, s.route = choosing, nil; {
 	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED || reason == proto.Reason_SHUTTING_DOWN:
+		s.drop(reason, endings[reason])
+	case reason == proto.Reason_SESSION_OVER:
+		s.refuseLogin(refusal(reason, endings[reason]))
+	case reason == proto.Reason_MAP_CLOSED:
 		s.drop(reason, endings[reason])
 	case reason != proto.Reason_NONE:
 		s.refuse(reason, endings[reason])
@@ -92,14 +104,40 @@ func commandOf(m *proto.Command) world.Command {
 		c.Action, c.Text, c.X, c.Y = world.Teleport, a.Teleport.Map, a.Teleport.X, a.Teleport.Y
 	case *proto.Command_TeleportTo:
 		c.Action, c.Text = world.TeleportTo, a.TeleportTo
+	case *proto.Command_PickUp:
+		c.Action, c.Entity = world.PickUp, world.EntityID(a.PickUp)
+	case *proto.Command_Drop:
+		c.Action, c.Goods = world.Drop, goodsOf(a.Drop)
+	case *proto.Command_Use:
+		c.Action, c.Text = world.Use, a.Use
+	case *proto.Command_Equip:
+		c.Action, c.Text = world.Equip, a.Equip
+	case *proto.Command_Unequip:
+		c.Action, c.Text = world.Unequip, a.Unequip
+	case *proto.Command_Trade:
+		c.Action, c.Entity = world.Trade, world.EntityID(a.Trade)
+	case *proto.Command_Offer:
+		// One more than is allowed is enough to have it refused.
+		c.Action, c.Goods = world.Offer, goodsOf(a.Offer.Goods[:min(len(a.Offer.Goods), world.MaxOffer+1)]...)
+	case *proto.Command_Confirm:
+		c.Action, c.Version = world.Confirm, a.Confirm
+	case *proto.Command_Conjure:
+		c.Action, c.Goods = world.Conjure, goodsOf(a.Conjure)
 	default:
 		c.Refused = proto.Reason_INVALID
 	}
 	return c
 }
 
+func goodsOf(list ...*proto.Goods) (goods []world.Goods) {
+	for _, g := range list {
+		goods = append(goods, world.Goods{Item: g.Item, Count: g.Count})
+	}
+	return goods
+}
+
 func (s *session) sendChunk(get *proto.GetMap) {
-	m := s.maps[string(get.Hash)]
+	m := s.gateway.maps[string(get.Hash)]
 	if m == nil {
 		s.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
 		return

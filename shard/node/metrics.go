@@ -24,6 +24,7 @@ const (
 type metrics struct {
 	ticks, handoffs, commits prometheus.Histogram
 	overruns, shed, failures prometheus.Counter
+	panics, stalls           prometheus.Counter
 	incidents, rescues       *prometheus.CounterVec
 
 	mu         sync.Mutex
@@ -42,6 +43,8 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		overruns:  auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_overruns_total", Help: "Ticks that were late or skipped, in any shard."}),
 		shed:      auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shed_commands_total", Help: "Commands that were answered busy, in any shard."}),
 		failures:  auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_commit_failures_total", Help: "Commits of saves that failed."}),
+		panics:    auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_panics_total", Help: "Shards that panicked."}),
+		stalls:    auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_stalls_total", Help: "Ticks that the watchdog reported."}),
 		incidents: auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_death_events_total", Help: "Deaths, corpses and resurrections."}, []string{"event"}),
 		rescues:   auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_rescues_total", Help: "Bots that the watchdog rescued."}, []string{"state", "map"}),
 

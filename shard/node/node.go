@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
@@ -25,6 +26,8 @@ type Config struct {
 	// SearchBudget is how many cells a shard's searches may visit in one tick.
 	SearchBudget int
 	Seed         uint64
+	// MaxEntries is how many entries of the ledger may wait for the database.
+	MaxEntries int
 	// Hooks are each called once for every shard that opens.
 	Hooks []func() world.Hooks
 	Store Store
@@ -53,10 +56,10 @@ type Node struct {
 	shards map[shard.ID]*ticker
 	closed Load // the counts of the shards that are gone
 
-	settled chan struct{} // closed once a stopping realm has saved everyone
-	ctx     context.Context
-	halt    context.CancelCauseFunc
-	running sync.WaitGroup
+	settled          chan struct{} // closed once a stopping realm has saved everyone
+	ctx              context.Context
+	halt             context.CancelCauseFunc
+	running, ticking sync.WaitGroup
 }
 
 var errStopped = errors.New("the realm has stopped")
@@ -86,7 +89,7 @@ func (n *Node) Failed() <-chan struct{} { return n.ctx.Done() }
 // Stop settles every handoff, logs everyone out and waits until they are saved,
 // or ctx ends. It returns an error if anything was not saved.
 func (n *Node) Stop(ctx context.Context) error {
-	defer n.running.Wait()
+	defer n.wait()
 	defer n.halt(errStopped)
 	n.Send(roster.Stop{})
 	select {
@@ -101,4 +104,18 @@ func (n *Node) Stop(ctx context.Context) error {
 		return err
 	}
 	return fmt.Errorf("the last state of %d characters was not saved: %w", count, n.writer.lastError())
+}
+
+// wait waits for the node's goroutines, but only a moment for a shard that is stalled.
+func (n *Node) wait() {
+	n.running.Wait()
+	stopped := make(chan struct{})
+	go func() {
+		n.ticking.Wait()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(time.Second / 2):
+	}
 }

@@ -89,7 +89,7 @@ func walking(t *testing.T) *realm {
 	r.db.saved.ID = 1
 	r.Node = node.Start(node.Config{
 		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
-		TickRate: 100, ViewRate: 20, SearchBudget: 1000, Store: r.db, Clock: watched{Clock: node.NewClock(0), sets: &r.wakes}, Log: zap.NewNop(),
+		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db, Clock: watched{Clock: node.NewClock(0), sets: &r.wakes}, Log: zap.NewNop(),
 	})
 	r.Send(roster.Login{Route: r.route})
 	r.route.Push(world.Command{Seq: 1, Epoch: 1, Action: world.Steer, X: 1})

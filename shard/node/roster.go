@@ -81,6 +81,8 @@ func (n *Node) carryOut(effects []roster.Effect) {
 			e.Sink.Send(e.Frames)
 		case roster.Reply:
 			e.To <- e.Result
+		case roster.MapClosed:
+			n.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players are sent home", zap.String("map", e.Map), zap.Duration("for", e.For))
 		case roster.Handed:
 			n.metrics.handoffs.Observe(e.Took.Seconds())
 		default:

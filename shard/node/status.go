@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -19,6 +20,8 @@ type Status struct {
 	// SaveError is why the latest commit failed.
 	SaveLagMS int64  `json:"save_lag_ms"`
 	SaveError string `json:"save_error,omitempty"`
+	// Stalled is whether logins wait for the database.
+	Stalled bool `json:"stalled"`
 }
 
 // ShardStatus describes one shard.
@@ -36,10 +39,11 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 			load := n.shards[s.ID].meter.read(now)
 			status.Shards, status.Ticks, status.Overruns = append(status.Shards, ShardStatus{s, load}), status.Ticks+load.Ticks, status.Overruns+load.Overruns
 		}
-		lag, err := n.writer.health(now)
-		if status.SaveLagMS = lag.Milliseconds(); err != nil {
-			status.SaveError = err.Error()
-		}
+		n.writer.update(func(q *store.Queue) {
+			if status.SaveLagMS, status.Stalled = q.Lag(now).Milliseconds(), q.Health(now).Stalled; q.Failure() != nil {
+				status.SaveError = q.Failure().Error()
+			}
+		})
 		return status
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime/pprof"
 	"strconv"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -25,10 +26,12 @@ type ticker struct {
 	stop           context.CancelFunc
 	log, corpseLog *zap.Logger
 
-	shard *shard.Shard
-	alarm Alarm
-	meter meter
-	last  int64 // the beat of the latest step
+	shard     *shard.Shard
+	alarm     Alarm
+	meter     meter
+	watchdog  *time.Timer // runs during a step
+	hasGround bool        // it has written to the ledger
+	last      int64       // the beat of the latest step
 }
 
 func (n *Node) startShard(open roster.Open) *ticker {
@@ -41,11 +44,13 @@ func (n *Node) startShard(open roster.Open) *ticker {
 		hooks = append(hooks, newHooks())
 	}
 	t.shard = shard.New(world.Config{
-		World: n.config.Roster.World, Map: open.Map, Shard: open.Number,
+		World: n.config.Roster.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number,
 		ViewRate: n.config.ViewRate, SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
 		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
 	}, t.inbox)
-	n.running.Go(func() { pprof.Do(ctx, pprof.Labels("map", open.Map.Name, "shard", strconv.Itoa(open.Number)), t.run) })
+	t.watchdog = time.AfterFunc(time.Hour, func() { t.reportStall(open.Map.Name, open.Number) })
+	t.watchdog.Stop()
+	n.ticking.Go(func() { pprof.Do(ctx, pprof.Labels("map", open.Map.Name, "shard", strconv.Itoa(open.Number)), t.run) })
 	return t
 }
 
@@ -53,6 +58,12 @@ func (t *ticker) run(ctx context.Context) {
 	t.log.Debug("opened")
 	defer t.log.Debug("closed")
 	defer t.alarm.Set(world.Never)
+	cause := "close"
+	defer func() {
+		if now := t.node.config.Clock.Now(); t.hasGround && t.node.ctx.Err() == nil { // or else the next start does it
+			t.node.writer.add(now, store.Batch{Ledger: []world.Entry{world.WriteOff(now, int64(t.id), cause)}})
+		}
+	}()
 
 	rate, clock := t.node.config.TickRate, t.node.config.Clock
 	for {
@@ -74,7 +85,13 @@ func (t *ticker) run(ctx context.Context) {
 		}
 		t.last = max(next, rate.Beat(clock.Now())-maxCatchUp+1)
 		t.meter.begin()
+		t.watchdog.Reset(stallAfter)
 		out := t.step(rate.Time(t.last))
+		if t.watchdog.Stop(); out.Crash != nil {
+			cause = "panic"
+			t.reportCrash(out.Crash)
+			return
+		}
 		overruns := int(t.last - next)
 		if !slept && rate.Beat(clock.Now()) > t.last {
 			overruns++
@@ -83,9 +100,15 @@ func (t *ticker) run(ctx context.Context) {
 	}
 }
 
+func (t *ticker) reportCrash(crash *shard.Crash) {
+	t.log.Error("the shard panicked, and is restarted", zap.String("cause", crash.Cause), zap.String("stack", crash.Stack))
+	t.node.metrics.panics.Inc()
+	t.node.Send(roster.Crashed{Shard: t.id, Crash: crash})
+}
+
 func (t *ticker) measure(out *shard.Output, overruns int) {
 	m := t.node.metrics
-	m.ticks.Observe(t.meter.end(t.node.config.Clock.Now(), out, t.shard.Census(), overruns).Seconds())
+	m.ticks.Observe(t.meter.end(t.node.config.Clock.Now(), out, t.shard.Zone().Census(), overruns).Seconds())
 	if overruns+out.Shed > 0 {
 		m.overruns.Add(float64(overruns))
 		m.shed.Add(float64(out.Shed))
@@ -94,7 +117,8 @@ func (t *ticker) measure(out *shard.Output, overruns int) {
 
 func (t *ticker) step(now world.Time) *shard.Output {
 	out := t.shard.Step(now)
-	if batch := (store.Batch{Characters: out.Saves, Incidents: out.Incidents}); !batch.Empty() {
+	if batch := (store.Batch{Characters: out.Saves, Ledger: out.Ledger, Incidents: out.Incidents}); !batch.Empty() {
+		t.hasGround = t.hasGround || len(out.Ledger) > 0
 		t.node.writer.add(now, batch)
 	}
 	for _, d := range out.Deliveries {

@@ -1,7 +1,7 @@
 package node
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -26,24 +26,41 @@ type writer struct {
 	log   *zap.Logger
 	ready chan struct{}
 
-	mu      sync.Mutex // never held while the database works
-	queue   store.Queue
-	failure error // of the latest commit
-	// When the oldest save was made that is in the queue, and that is being
-	// committed; 0 for none.
-	queuedAt, takenAt world.Time
+	mu    sync.Mutex // never held while the database works
+	queue store.Queue
+	told  store.Health // what the roster knows
 }
 
 func newWriter(n *Node) *writer {
-	return &writer{node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1)}
+	return &writer{node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1), queue: store.Queue{MaxEntries: n.config.MaxEntries}}
 }
 
 func (w *writer) add(now world.Time, saves store.Batch) {
-	w.mu.Lock()
-	w.queue.Add(saves)
-	w.queuedAt = cmp.Or(w.queuedAt, now)
-	w.mu.Unlock()
+	w.update(func(q *store.Queue) { q.Add(now, saves) })
 	signal(w.ready)
+}
+
+// update lets change use the queue, and tells of any change in its health. Shards
+// call it too, so a commit that hangs is noticed.
+func (w *writer) update(change func(*store.Queue)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change(&w.queue)
+	now := w.node.config.Clock.Now()
+	health, was := w.queue.Health(now), w.told
+	if health == was {
+		return
+	}
+	w.told = health
+	w.node.Send(roster.Saving{Stalled: health.Stalled, Full: health.Full})
+	switch {
+	case health.Full && !was.Full:
+		w.log.Error("too much waits to be saved; items and gold cannot move")
+	case health.Stalled && !was.Stalled:
+		w.log.Error("cannot save; play goes on, and saves and logins wait", zap.Duration("behind", w.queue.Lag(now)), zap.Error(w.queue.Failure()))
+	case health == store.Health{}:
+		w.log.Info("saving works again")
+	}
 }
 
 func (w *writer) run() {
@@ -70,51 +87,28 @@ func (w *writer) run() {
 }
 
 func (w *writer) commit() error {
-	w.mu.Lock()
-	batch, failedBefore := w.queue.Take(), w.failure != nil
-	w.takenAt, w.queuedAt = w.queuedAt, 0
-	w.mu.Unlock()
-	if batch.Empty() {
+	var batch store.Batch
+	if w.update(func(q *store.Queue) { batch = q.Take() }); batch.Empty() {
 		return nil
 	}
-	config, began := &w.node.config, time.Now()
-	err := config.Store.Save(w.node.ctx, config.Clock.Now(), batch)
-	w.node.metrics.commits.Observe(time.Since(began).Seconds())
-
-	w.mu.Lock()
-	if w.failure = err; err != nil {
-		w.queue.PutBack(batch)
-		w.queuedAt = w.takenAt
-		w.node.metrics.failures.Inc()
+	n, began := w.node, time.Now()
+	err := n.config.Store.Save(n.ctx, n.config.Clock.Now(), batch)
+	n.metrics.commits.Observe(time.Since(began).Seconds())
+	if errors.Is(context.Cause(n.ctx), errStopped) {
+		return err
 	}
-	w.takenAt = 0
-	w.mu.Unlock()
-
-	switch {
-	case err == nil && failedBefore:
-		w.log.Info("saving works again")
-	case err != nil && !failedBefore:
-		w.log.Error("cannot save; play goes on, and the saves wait", zap.Int("characters", len(batch.Characters)), zap.Error(err))
-	}
-	if err == nil {
-		w.node.Send(roster.Committed{Batch: batch.Characters})
+	if w.update(func(q *store.Queue) { q.Done(err) }); err == nil {
+		n.Send(roster.Committed{Batch: batch.Characters})
+	} else {
+		n.metrics.failures.Inc()
 	}
 	return err
 }
 
-// health returns how long the oldest save has waited, and why the latest commit failed.
-func (w *writer) health(now world.Time) (lag time.Duration, failure error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return now.Sub(cmp.Or(w.takenAt, w.queuedAt, now)), w.failure
-}
-
 // lastError says why saves are waiting.
-func (w *writer) lastError() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.failure == nil {
+func (w *writer) lastError() (err error) {
+	if w.update(func(q *store.Queue) { err = q.Failure() }); err == nil {
 		return errors.New("the database did not answer in time")
 	}
-	return w.failure
+	return err
 }

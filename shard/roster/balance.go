@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -25,13 +24,10 @@ const (
 
 func (r *Roster) reconfigure(to Tuning) {
 	was := r.config.Tuning
-	r.config.Tuning = to
+	if r.config.Tuning = to; to.Settings != was.Settings {
+		r.configureShards()
+	}
 	for _, area := range r.config.World.Maps {
-		if to.Settings != was.Settings {
-			for _, s := range r.maps[area.Index].shards {
-				r.emit(Post{s.id, shard.Order{Order: world.Configure{Settings: to.Settings}}})
-			}
-		}
 		if to.Maps[area.Index] != was.Maps[area.Index] {
 			r.resize(area)
 		}
@@ -46,7 +42,7 @@ func (r *Roster) resize(area *content.Map) {
 		if s.draining {
 			taken += s.taken
 		}
-		s.draining = s.draining && s.number > size.Count
+		s.draining = s.draining && (s.number > size.Count || r.closed(area))
 	}
 	for r.lacksShard(area) {
 		r.open(area)

@@ -10,6 +10,8 @@ type passage struct {
 	to       *seats
 	host     world.CharacterID // of a trip to a character
 	departed bool
+	// handoff is kept from when it is sent, in case that shard crashes first.
+	handoff *world.Handoff
 }
 
 // hear acts on what a shard reports.
@@ -25,6 +27,8 @@ func (r *Roster) hear(p *presence, news world.News) {
 		r.bounce(p, news.Handoff, news.Reason)
 	case world.Settled:
 		r.settle(p)
+	case world.StillFighting:
+		r.stillFighting(p, news.Until)
 	case world.LoggedOut:
 		p.busy = false
 		r.loggedOut(p, news.Character)
@@ -44,7 +48,9 @@ func (r *Roster) enter(p *presence) {
 		h.Character.Position = world.Centre(home.Cell)
 	}
 	to, n := r.numbered(area, p.last.Shard), needOf(p.wanted)
-	if death := &p.last.Death; p.last.Life.Ghostly() && death.Map == area.Name {
+	if r.saving.Stalled {
+		to = nil
+	} else if death := &p.last.Death; p.last.Life.Ghostly() && death.Map == area.Name {
 		to = r.deathShard(p.id, area, death.Shard)
 	} else if !r.hasRoom(to, n) {
 		to = r.vacancy(area, nil, n)
@@ -81,6 +87,8 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 		n = forced
 	}
 	switch {
+	case area != nil && n != forced && r.closed(area):
+		return way, proto.Reason_MAP_CLOSED
 	case trip.Afterlife && trip.Shard != 0:
 		way.to = r.deathShard(p.id, area, trip.Shard)
 	case trip.Purpose == world.ToCharacter:
@@ -150,7 +158,10 @@ func (r *Roster) reserve(p *presence, to *seats) {
 }
 
 func (r *Roster) admit(p *presence, h world.Handoff) {
-	h.Durable, p.location = p.durable, p.passage.to
+	if r.closed(p.passage.to.area) && !r.divert(p, &h) {
+		return
+	}
+	h.Durable, p.location, p.passage.handoff = p.durable, p.passage.to, &h
 	r.begin(p, world.Admit{Handoff: h}, p.route)
 }
 

@@ -18,6 +18,22 @@ type (
 	Login struct{ Route *shard.Route }
 	// Logout says that a route is done with.
 	Logout struct{ Route *shard.Route }
+	// Dropped says that a route's link is lost. Its character waits for a [Resume].
+	Dropped struct{ Route *shard.Route }
+	// Resume is a [Login] that succeeds only while the route with this Serial is
+	// the character's own.
+	Resume struct {
+		Route  *shard.Route
+		Serial uint64
+	}
+	// Crashed says that a shard has panicked, and takes no more steps.
+	Crashed struct {
+		Shard shard.ID
+		Crash *shard.Crash
+	}
+	// Saving says how the database keeps up. Logins wait while it is Stalled, and
+	// nothing of value moves while its queue is Full.
+	Saving struct{ Stalled, Full bool }
 	// Delete asks for an offline character to be deleted. Asker gets an [End].
 	Delete struct {
 		Character world.CharacterID
@@ -84,6 +100,10 @@ func (Reconfigure) message() {}
 func (Request) message()     {}
 func (Kick) message()        {}
 func (Announce) message()    {}
+func (Dropped) message()     {}
+func (Resume) message()      {}
+func (Crashed) message()     {}
+func (Saving) message()      {}
 func (Stop) message()        {}
 
 // Effect is something that a roster needs done.
@@ -97,7 +117,7 @@ type (
 		Number   int
 		Settings world.Settings
 	}
-	// Close stops a shard, which is empty.
+	// Close stops a shard, which is empty or has crashed. Its ground is written off.
 	Close struct{ Shard shard.ID }
 	// Post puts an order in a shard's inbox.
 	Post struct {
@@ -121,18 +141,24 @@ type (
 	}
 	// Handed notes how long a handoff took, from the request for its seat.
 	Handed struct{ Took time.Duration }
+	// MapClosed notes that a map's shards kept crashing.
+	MapClosed struct {
+		Map string
+		For time.Duration
+	}
 	// Load reads a character from the database, and is answered with [Loaded].
 	Load struct{ ID world.CharacterID }
 	// Erase deletes a character from the database, and is answered with [Deleted].
 	Erase struct{ ID world.CharacterID }
 )
 
-func (Open) effect()   {}
-func (Close) effect()  {}
-func (Post) effect()   {}
-func (End) effect()    {}
-func (Tell) effect()   {}
-func (Reply) effect()  {}
-func (Handed) effect() {}
-func (Load) effect()   {}
-func (Erase) effect()  {}
+func (Open) effect()      {}
+func (Close) effect()     {}
+func (Post) effect()      {}
+func (End) effect()       {}
+func (Tell) effect()      {}
+func (Reply) effect()     {}
+func (Handed) effect()    {}
+func (MapClosed) effect() {}
+func (Load) effect()      {}
+func (Erase) effect()     {}

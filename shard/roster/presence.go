@@ -35,6 +35,10 @@ type presence struct {
 	waitsFor           *content.Map // a seat on it, at this place in its line
 	place              int
 	tripSince, askedAt world.Time // its latest wish for a seat, and its latest eviction
+
+	graceUntil          world.Time // while its link is down
+	fightUntil, leaveBy world.Time // when to try a logout again, and when to insist
+	lingers             bool       // in Roster.lingerers
 }
 
 func (r *Roster) presence(id world.CharacterID) *presence {
@@ -51,14 +55,21 @@ func (r *Roster) reconcile(p *presence) {
 	case p.route == nil:
 		r.reconcileOffline(p)
 	case p.wanted == nil:
-		r.begin(p, world.Logout{}, nil)
+		r.leave(p)
 	case p.wanted != p.route:
 		r.emit(End{p.route.Sink, proto.Reason_TAKEN_OVER}) // even if it was about to log out
 		p.route = p.wanted
 		r.begin(p, world.Rejoin{}, p.route)
-	case p.trip != nil:
+	default:
+		r.serve(p)
+	}
+}
+
+// serve takes up what a character in the world, or an operator, has asked for.
+func (r *Roster) serve(p *presence) {
+	if p.trip != nil {
 		r.answerTrip(p)
-	case len(p.requests) > 0:
+	} else if len(p.requests) > 0 {
 		r.begin(p, p.requests[0].Operation, nil)
 	}
 }
@@ -98,7 +109,7 @@ func (r *Roster) login(route *shard.Route) {
 	}
 	p := r.presence(route.Character())
 	r.dismiss(p, proto.Reason_TAKEN_OVER)
-	p.wanted = route
+	p.wanted, p.graceUntil, p.fightUntil = route, 0, 0
 	r.reconcile(p)
 }
 
@@ -111,23 +122,11 @@ func (r *Roster) dismiss(p *presence, reason proto.Reason) {
 	}
 }
 
-func (r *Roster) logout(route *shard.Route) {
-	p := r.characters[route.Character()]
-	if p == nil || p.wanted != route {
-		return
-	}
-	if p.route != route {
-		r.dismiss(p, proto.Reason_NONE)
-	}
-	p.wanted = nil
-	r.reconcile(p)
-}
-
 func (r *Roster) loggedOut(p *presence, last world.Character) {
 	r.emit(End{p.route.Sink, proto.Reason_NONE})
 	r.tellGrave(p.id, world.Claim{})
 	r.release(p.seat)
-	r.dropRequests(p)
+	r.dropRequests(p, proto.Reason_NO_SUCH_CHARACTER)
 	delete(r.byName, world.NameKey(p.name))
 	p.route, p.seat, p.location, p.trip, p.last = nil, nil, nil, nil, &last
 }

@@ -28,9 +28,9 @@ func (r *Roster) operated(p *presence, result world.Operated) {
 	}
 }
 
-func (r *Roster) dropRequests(p *presence) {
+func (r *Roster) dropRequests(p *presence, reason proto.Reason) {
 	for _, m := range p.requests {
-		r.reply(m, world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
+		r.reply(m, world.Operated{Refusal: reason})
 	}
 	p.requests = nil
 }
@@ -54,6 +54,7 @@ func (r *Roster) kick(m Kick) {
 	result := world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER}
 	if p := r.byName[world.NameKey(m.Name)]; p != nil {
 		r.dismiss(p, proto.Reason_KICKED)
+		p.leaveBy = 0
 		r.reconcile(p)
 		result = world.Operated{}
 	}

@@ -32,9 +32,11 @@ type Tuning struct {
 	Maps []Size
 	// Linger is how long a shard above its map's count stays open while not needed.
 	Linger time.Duration
-	// FightGrace is how long a drain waits for a fight to end.
+	// FightGrace is how long a drain or a logout waits for a fight to end.
 	FightGrace time.Duration
-	Settings   world.Settings
+	// LinkGrace is how long a character waits for its client to resume.
+	LinkGrace time.Duration
+	Settings  world.Settings
 }
 
 // Size is how many shards a map has, and how many characters each holds.
@@ -57,6 +59,8 @@ type Roster struct {
 	characters map[world.CharacterID]*presence
 	byName     map[string]*presence         // those in the world, by name key
 	graves     map[world.CharacterID]*seats // who holds each current corpse
+	lingerers  []*presence                  // those who have outstayed their clients
+	saving     Saving
 	stopping   bool
 	effects    []Effect
 }
@@ -93,6 +97,14 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 		r.login(m.Route)
 	case Logout:
 		r.logout(m.Route)
+	case Dropped:
+		r.dropped(m.Route)
+	case Resume:
+		r.resume(m)
+	case Crashed:
+		r.crashed(m)
+	case Saving:
+		r.setSaving(m)
 	case Delete:
 		r.delete(m)
 	case Loaded:
@@ -133,6 +145,31 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 // [Stop] it falls to 0.
 func (r *Roster) Unsettled() int { return len(r.characters) }
 
+// settings returns what every zone is to have.
+func (r *Roster) settings() world.Settings {
+	s := r.config.Settings
+	s.Frozen = r.saving.Full
+	return s
+}
+
+func (r *Roster) configureShards() {
+	for i := range r.maps {
+		for _, s := range r.maps[i].shards {
+			r.emit(Post{s.id, shard.Order{Order: world.Configure{Settings: r.settings()}}})
+		}
+	}
+}
+
+func (r *Roster) setSaving(to Saving) {
+	was := r.saving
+	if r.saving = to; to.Full != was.Full {
+		r.configureShards()
+	}
+	if was.Stalled && !to.Stalled {
+		r.freed = append(r.freed, r.config.World.Maps...)
+	}
+}
+
 // wake has tend called at a time, or earlier.
 func (r *Roster) wake(at world.Time) { r.due = min(r.due, at) }
 
@@ -145,6 +182,7 @@ func (r *Roster) tend() {
 		r.tellPlaces(&r.maps[area.Index].line)
 	}
 	r.moveSome()
+	r.tendLingerers()
 }
 
 func (r *Roster) emit(e Effect) { r.effects = append(r.effects, e) }

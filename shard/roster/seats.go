@@ -27,6 +27,8 @@ type mapSeats struct {
 	shards                 []*seats // in order of number
 	line                   line
 	evenUntil, sparseSince world.Time
+	crashes                []world.Time // the recent ones
+	closedUntil            world.Time
 }
 
 // serving returns the shards that are not draining, and their seats that are taken.
@@ -53,7 +55,7 @@ func (r *Roster) open(area *content.Map) *seats {
 	s := &seats{id: r.nextShard, area: area, number: at + 1, closeAt: world.Never}
 	r.nextShard++
 	r.maps[area.Index].shards = slices.Insert(shards, at, s)
-	r.emit(Open{s.id, area, s.number, r.config.Settings})
+	r.emit(Open{s.id, area, s.number, r.settings()})
 	return s
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"strings"
+	"time"
 
 	"github.com/tickhold/tickhold/world"
 )
@@ -31,6 +32,8 @@ var stateColumns = []column{
 	{"calm_at", func(c *world.Character) any { return &c.CalmAt }},
 	{"quiet_at", func(c *world.Character) any { return &c.QuietAt }},
 	{"next_shard_change", func(c *world.Character) any { return &c.NextShardChange }},
+	{"gold", func(c *world.Character) any { return &c.Bag.Gold }},
+	{"items", func(c *world.Character) any { return (*stacks)(&c.Bag.Stacks) }},
 	{"life", func(c *world.Character) any { return &c.Life }},
 	{"deaths", func(c *world.Character) any { return &c.Death.Number }},
 	{"death_repeats", func(c *world.Character) any { return &c.Death.Repeats }},
@@ -123,12 +126,29 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 			return ErrTooMany
 		}
 		row := tx.QueryRowContext(ctx, insertCharacter, stateOf(&c, account, c.Name, world.NameKey(c.Name), c.Bot)...)
-		return noRows(row.Scan(&id), ErrNameTaken)
+		if err := row.Scan(&c.ID); err != nil {
+			return noRows(err, ErrNameTaken)
+		}
+		now := world.Time(time.Now().UnixMilli())
+		return db.post(ctx, tx, now, Endow(now, &c))
 	})
-	return id, err
+	return c.ID, err
 }
 
-// Delete deletes a character for good, or returns [ErrNotFound].
+// Delete deletes a character for good, and destroys what it has. It may fail
+// with [ErrNotFound].
 func (db *DB) Delete(ctx context.Context, id world.CharacterID) error {
-	return noRows(db.writer.QueryRowContext(ctx, `DELETE FROM characters WHERE id = ? RETURNING id`, id).Scan(&id), ErrNotFound)
+	return db.transact(ctx, func(tx *sql.Tx) error {
+		var bag world.Bag
+		row := tx.QueryRowContext(ctx, `DELETE FROM characters WHERE id = ? RETURNING gold, items`, id)
+		if err := row.Scan(&bag.Gold, (*stacks)(&bag.Stacks)); err != nil {
+			return noRows(err, ErrNotFound)
+		}
+		var entries []world.Entry
+		now := world.Time(time.Now().UnixMilli())
+		for _, goods := range bag.Goods() {
+			entries = append(entries, world.Entry{At: now, Goods: goods, From: world.Holder{Kind: world.InBag, ID: int64(id)}, Cause: "delete"})
+		}
+		return db.post(ctx, tx, now, entries)
+	})
 }

@@ -40,7 +40,7 @@ func TestMetricsKeepToTheirRetention(t *testing.T) {
 	}
 	save(0, 4, "0s'0", "0s'1", "0s'2", "0s'3")
 	save(30_000, 2, "0s'1", "0s'2", "0s'3", "30s'0", "30s'1")
-	save(world.Time(0).Add(keep.Age+time.Second), 1, "30s'0", "30s'1", "61s'0")
+	save(world.Time(0).Add(keep.Metrics.Age+time.Second), 1, "30s'0", "30s'1", "61s'0")
 }
 
 func TestAQueryChangesNothing(t *testing.T) {
@@ -62,8 +62,8 @@ func TestAQueryChangesNothing(t *testing.T) {
 
 func TestIncidentsThatWaitAreBounded(t *testing.T) {
 	var q Queue
-	q.Add(Batch{Incidents: make([]world.Incident, maxIncidents)})
-	q.Add(Batch{Incidents: []world.Incident{{Name: "the latest"}}})
+	q.Add(1, Batch{Incidents: make([]world.Incident, maxIncidents)})
+	q.Add(1, Batch{Incidents: []world.Incident{{Name: "the latest"}}})
 	if got := q.Take().Incidents; len(got) != maxIncidents || got[maxIncidents-1].Name != "the latest" {
 		t.Errorf("%d wait", len(got))
 	}

@@ -1,35 +1,66 @@
 package store
 
-import "github.com/tickhold/tickhold/world"
+import (
+	"cmp"
+	"time"
 
-// maxIncidents is how many may wait for a database that is down. The oldest go first.
-const maxIncidents = 100_000
+	"github.com/tickhold/tickhold/world"
+)
+
+const (
+	// maxIncidents is how many may wait for a database that is down. The oldest go first.
+	maxIncidents = 100_000
+	// maxLag is how far saves may fall behind before the database counts as stalled.
+	maxLag = 3 * time.Second
+)
 
 // Batch is what one commit writes.
 type Batch struct {
 	Characters []world.Character
+	Ledger     []world.Entry
 	Incidents  []world.Incident
 }
 
 // Empty reports whether there is nothing to write.
-func (b Batch) Empty() bool { return len(b.Characters)+len(b.Incidents) == 0 }
+func (b Batch) Empty() bool { return len(b.Characters)+len(b.Ledger)+len(b.Incidents) == 0 }
 
 // Queue holds the saves that wait for the writer. It merges all of them into one
 // batch, with the latest state of each character. That is still a state that the
 // realm passed through, and it bounds the queue however slow the database is.
+// Entries of the ledger cannot merge, so it says when there are too many.
 //
-// The zero value is empty. It is not safe for concurrent use.
+// It is not safe for concurrent use.
 type Queue struct {
-	batch Batch
-	index map[world.CharacterID]int
+	// MaxEntries is how many entries of the ledger may wait.
+	MaxEntries int
+
+	waiting, taken pending
+	index          map[world.CharacterID]int // in waiting
+	failure        error
+}
+
+type pending struct {
+	Batch
+	since world.Time // of its oldest save; 0 while it is empty
+}
+
+// Health is how the database keeps up.
+type Health struct {
+	// Stalled is whether the latest commit failed, or saves are far behind.
+	Stalled bool
+	// Full is whether nothing more should be added to the ledger.
+	Full bool
 }
 
 // Add queues a copy of what one step saves.
-func (q *Queue) Add(step Batch) {
+func (q *Queue) Add(now world.Time, step Batch) {
+	if step.Empty() {
+		return
+	}
 	if q.index == nil {
 		q.index = map[world.CharacterID]int{}
 	}
-	b := &q.batch
+	b := &q.waiting
 	for _, c := range step.Characters {
 		if i, queued := q.index[c.ID]; queued {
 			b.Characters[i] = c
@@ -37,21 +68,38 @@ func (q *Queue) Add(step Batch) {
 			q.index[c.ID], b.Characters = len(b.Characters), append(b.Characters, c)
 		}
 	}
-	b.Incidents = append(b.Incidents, step.Incidents...)
+	b.since, b.Ledger, b.Incidents = cmp.Or(b.since, now), append(b.Ledger, step.Ledger...), append(b.Incidents, step.Incidents...)
 	b.Incidents = b.Incidents[max(0, len(b.Incidents)-maxIncidents):]
 }
 
-// Take empties the queue, and returns the batch to commit.
+// Take returns the batch to commit. Unless that is empty, call Done before the next.
 func (q *Queue) Take() Batch {
-	batch := q.batch
-	q.batch = Batch{}
+	q.taken, q.waiting = q.waiting, pending{}
 	clear(q.index)
-	return batch
+	return q.taken.Batch
 }
 
-// PutBack returns a batch that failed to the head of the queue.
-func (q *Queue) PutBack(batch Batch) {
-	later := q.Take()
-	q.Add(batch)
-	q.Add(later)
+// Done takes the outcome of the commit. A batch that failed goes back to the
+// head of the queue.
+func (q *Queue) Done(failure error) {
+	if q.failure = failure; failure != nil {
+		failed := q.taken
+		q.Take()
+		q.Add(failed.since, failed.Batch)
+		q.Add(q.taken.since, q.taken.Batch)
+	}
+	q.taken = pending{}
+}
+
+// Failure returns why the latest commit failed, or nil.
+func (q *Queue) Failure() error { return q.failure }
+
+// Lag returns how long the oldest save that is not durable has waited.
+func (q *Queue) Lag(now world.Time) time.Duration {
+	return now.Sub(cmp.Or(q.taken.since, q.waiting.since, now))
+}
+
+// Health returns how the database keeps up at the time now.
+func (q *Queue) Health(now world.Time) Health {
+	return Health{q.failure != nil || q.Lag(now) > maxLag, len(q.waiting.Ledger)+len(q.taken.Ledger) >= q.MaxEntries}
 }

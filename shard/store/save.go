@@ -9,17 +9,23 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// Retention is how much of the table bot_metrics is kept.
+// Retention is how much of a table of events is kept.
 type Retention struct {
 	Age  time.Duration
 	Rows int
 }
+
+// Keep is the retention of the tables bot_metrics and ledger.
+type Keep struct{ Metrics, Ledger Retention }
 
 // Save commits a batch whole, at the realm time now. If a character in it is
 // gone or has a later epoch, it commits nothing and returns [ErrStaleEpoch].
 func (db *DB) Save(ctx context.Context, now world.Time, batch Batch) error {
 	return db.transact(ctx, func(tx *sql.Tx) error {
 		if err := saveCharacters(ctx, tx, batch.Characters); err != nil {
+			return err
+		}
+		if err := db.post(ctx, tx, now, batch.Ledger); err != nil {
 			return err
 		}
 		if err := db.saveIncidents(ctx, tx, now, batch.Incidents); err != nil {
@@ -51,27 +57,42 @@ func saveCharacters(ctx context.Context, tx *sql.Tx, characters []world.Characte
 	return nil
 }
 
+func (db *DB) saveIncidents(ctx context.Context, tx *sql.Tx, now world.Time, incidents []world.Incident) error {
+	err := each(ctx, tx, `INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, incidents,
+		func(i world.Incident) []any {
+			return []any{i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value}
+		})
+	if err != nil || len(incidents) == 0 {
+		return err
+	}
+	return prune(ctx, tx, "bot_metrics", db.keep.Metrics, now, len(incidents))
+}
+
+// each runs a statement for each of some things.
+func each[T any](ctx context.Context, tx *sql.Tx, statement string, things []T, args func(T) []any) error {
+	if len(things) == 0 {
+		return nil
+	}
+	prepared, err := tx.PrepareContext(ctx, statement)
+	if err != nil {
+		return err
+	}
+	defer prepared.Close()
+	for _, thing := range things {
+		if _, err := prepared.ExecContext(ctx, args(thing)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // pruneAtOnce is how many more rows a commit may delete than it adds, so that a
 // lower retention does not stall the saves.
 const pruneAtOnce = 1000
 
-func (db *DB) saveIncidents(ctx context.Context, tx *sql.Tx, now world.Time, incidents []world.Incident) error {
-	if len(incidents) == 0 {
-		return nil
-	}
-	insert, err := tx.PrepareContext(ctx, `INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`)
-	if err != nil {
-		return err
-	}
-	defer insert.Close()
-	for _, i := range incidents {
-		if _, err := insert.ExecContext(ctx, i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value); err != nil {
-			return err
-		}
-	}
-	_, err = tx.ExecContext(ctx, `DELETE FROM bot_metrics WHERE id IN (
-		SELECT id FROM bot_metrics WHERE id <= (SELECT MAX(id) FROM bot_metrics) - ?
-		UNION ALL SELECT id FROM bot_metrics WHERE time < ? LIMIT ?)`,
-		db.keep.Rows, now.Add(-db.keep.Age), len(incidents)+pruneAtOnce)
+func prune(ctx context.Context, tx *sql.Tx, table string, keep Retention, now world.Time, added int) error {
+	_, err := tx.ExecContext(ctx, fmt.Sprintf(`DELETE FROM %[1]s WHERE id IN (
+		SELECT id FROM %[1]s WHERE id <= (SELECT MAX(id) FROM %[1]s) - ?
+		UNION ALL SELECT id FROM %[1]s WHERE time < ? LIMIT ?)`, table), keep.Rows, now.Add(-keep.Age), added+pruneAtOnce)
 	return err
 }

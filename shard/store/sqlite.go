@@ -43,14 +43,14 @@ var migrations embed.FS
 type DB struct {
 	lock           *flock.Flock
 	writer, reader *sql.DB
-	keep           Retention
+	keep           Keep
 	start          int64
 	lastCommit     world.Time
 }
 
 // Open opens the database in a data folder, creating or upgrading it as needed.
 // It holds a lock on the folder until Close.
-func Open(ctx context.Context, dir string, keep Retention) (*DB, error) {
+func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
@@ -81,7 +81,10 @@ func (db *DB) open(ctx context.Context, path string) (err error) {
 	if db.reader, err = connect(path, "mode=ro"); err != nil {
 		return err
 	}
-	return db.writer.QueryRowContext(ctx, `UPDATE realm SET starts = starts + 1 RETURNING starts, time`).Scan(&db.start, &db.lastCommit)
+	if err := db.writer.QueryRowContext(ctx, `UPDATE realm SET starts = starts + 1 RETURNING starts, time`).Scan(&db.start, &db.lastCommit); err != nil {
+		return err
+	}
+	return db.writeOffGrounds(ctx)
 }
 
 func connect(path, options string) (*sql.DB, error) {

@@ -13,7 +13,7 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-var keep = Retention{Age: time.Minute, Rows: 5}
+var keep = Keep{Metrics: Retention{Age: time.Minute, Rows: 5}, Ledger: Retention{Age: time.Hour, Rows: 3}}
 
 func saving(characters ...world.Character) Batch { return Batch{Characters: characters} }
 
@@ -47,6 +47,9 @@ func fill(v reflect.Value, next *int64) {
 		for _, field := range v.Fields() {
 			fill(field, next)
 		}
+	case v.Kind() == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0), next)
 	case v.CanInt():
 		v.SetInt(*next)
 	case v.CanUint():
@@ -134,11 +137,11 @@ func TestOpenRefusesALockedFolderAndANewerFormat(t *testing.T) {
 
 func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {
 	var q Queue
-	q.Add(Batch{Characters: []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 1}}})
-	failed := q.Take()
-	q.Add(Batch{Characters: []world.Character{{ID: 2, Revision: 2}, {ID: 3, Revision: 1}}})
-	q.Add(Batch{Characters: []world.Character{{ID: 3, Revision: 2}}})
-	q.PutBack(failed)
+	q.Add(1, Batch{Characters: []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 1}}})
+	q.Take()
+	q.Add(1, Batch{Characters: []world.Character{{ID: 2, Revision: 2}, {ID: 3, Revision: 1}}})
+	q.Add(1, Batch{Characters: []world.Character{{ID: 3, Revision: 2}}})
+	q.Done(errors.New("the disk is full"))
 	want := []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 2}, {ID: 3, Revision: 2}}
 	if diff := cmp.Diff(want, q.Take().Characters); diff != "" || !q.Take().Empty() {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -54,9 +54,12 @@ func (l *loader) readManifest() {
 	l.checkStats(l.manifest.Player.Stats, l.inManifest("player"), "player")
 	l.compileWarpPattern()
 	l.world.Name, l.world.Player, l.world.Death = l.manifest.Name, l.manifest.Player, l.manifest.Death
+	l.world.Economy = l.manifest.Economy
 }
 
 func (l *loader) readFiles() {
+	l.readItems()
+	l.checkKit()
 	l.readMobs()
 	l.readMaps()
 }

@@ -7,6 +7,8 @@ type manifest struct {
 	Name       string     `toml:"name"`
 	Maps       []string   `toml:"maps"`
 	Mobs       []string   `toml:"mobs"`
+	Items      []string   `toml:"items"`
+	Economy    Economy    `toml:"economy"`
 	Start      location   `toml:"start,required"`
 	Graveyards []location `toml:"graveyards"`
 	Player     Player     `toml:"player"`
@@ -60,11 +62,13 @@ type spawnRules struct {
 
 func defaultManifest() manifest {
 	m := manifest{
-		Name:   "Unnamed world",
-		Maps:   []string{"maps/*.tmx", "*.tmx"},
-		Mobs:   []string{"mobs.toml", "mobs/*.toml"},
-		Player: defaultPlayer,
-		Death:  defaultDeath,
+		Name:    "Unnamed world",
+		Maps:    []string{"maps/*.tmx", "*.tmx"},
+		Mobs:    []string{"mobs.toml", "mobs/*.toml"},
+		Items:   []string{"items.toml", "items/*.toml"},
+		Economy: defaultEconomy,
+		Player:  defaultPlayer,
+		Death:   defaultDeath,
 		Tiled: rules{
 			Collision: collisionRules{Layers: []string{"collision*"}},
 			Warp:      warpRules{Class: "warp", Map: "dest_map", X: "dest_x", Y: "dest_y", Units: "tiles"},

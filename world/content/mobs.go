@@ -21,6 +21,7 @@ func (l *loader) readMobs() {
 				l.report.add(Error, at, "mob %q is already defined in %s", kind, other)
 			}
 			l.checkStats(mob.Stats, at, kind)
+			l.checkLoot(mob.Loot, func(path ...string) source { return source{file, doc.Line(append([]string{kind}, path...))} })
 			if mob.Name = cmp.Or(mob.Name, kind); len(mob.Name) > maxNameSize {
 				l.report.add(Error, at, "a mob's name has at most %d bytes", maxNameSize)
 			}

@@ -51,6 +51,7 @@ type Mob struct {
 	// Wander is how many cells from home it strolls.
 	Wander  int           `toml:"wander" range:"0,32"`
 	Respawn time.Duration `toml:"respawn" range:"0s,720h"`
+	Loot    []Drop        `toml:"loot"`
 }
 
 // SetDefaults gives m the stats of a mob that has no definition.
@@ -62,5 +63,6 @@ func (m *Mob) SetDefaults() {
 		Leash:      14,
 		Wander:     4,
 		Respawn:    20 * time.Second,
+		Loot:       []Drop{{Item: Gold, Chance: 0.5, Count: 1, Max: 5}},
 	}
 }

@@ -18,6 +18,9 @@ type World struct {
 	Player     Player
 	Death      Death
 	Graveyards []nav.Place
+	Economy    Economy
+	// Items is in order of kind.
+	Items []*Item
 
 	byName    map[string]*Map
 	catchment *nav.Catchment // of the graveyards

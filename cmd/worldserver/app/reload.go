@@ -25,7 +25,7 @@ type live struct {
 
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	return roster.Tuning{
-		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace,
+		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace, LinkGrace: s.Shards.LinkGrace,
 		Settings: world.Settings{Death: world.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown},
 	}
 }

@@ -58,7 +58,7 @@ type server struct {
 // start brings the realm up. Call stop even if it fails.
 func (s *server) start(ctx context.Context) (err error) {
 	// Everything that commonly fails comes before the first log line.
-	if s.db, err = store.Open(ctx, s.Server.Data, store.Retention(s.BotMetrics)); err != nil {
+	if s.db, err = store.Open(ctx, s.Server.Data, store.Keep{Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger)}); err != nil {
 		return err
 	}
 	s.onStop(s.db.Close)
@@ -121,7 +121,7 @@ func (s *server) nodeConfig() node.Config {
 	return node.Config{
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world), FirstShard: shard.ID(s.db.Start()) << 32},
 		TickRate: world.Rate(s.Shards.TickRate), ViewRate: world.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
-		Hooks: s.game.hooks, Metrics: s.metrics,
+		MaxEntries: s.Server.UnsavedEntries, Hooks: s.game.hooks, Metrics: s.metrics,
 		Seed: rand.Uint64(), Store: s.db, Clock: node.NewClock(s.db.LastCommit()), Log: s.log.Logger,
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
-	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -29,7 +28,7 @@ with tabs between its values. NULL is \N, and a tab or a line break in a value i
 			return nil
 		},
 	}
-	data := cmd.Flags().String("data", config.Defaults().Server.Data, "read the database in `DIR`")
+	data := dataFlag(cmd)
 	header := cmd.Flags().Bool("header", false, "print the names of the columns first")
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
 		out, skip := bufio.NewWriter(cmd.OutOrStdout()), !*header

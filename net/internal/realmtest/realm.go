@@ -63,7 +63,7 @@ func Start(t testing.TB, w *content.World, edits ...func(*Config)) *Realm {
 	r := &Realm{World: w, Ctx: ctx, t: t, clock: newClock(1_000_000)}
 
 	var err error
-	r.DB, err = store.Open(ctx, t.TempDir(), store.Retention{Age: time.Hour, Rows: 1e6})
+	r.DB, err = store.Open(ctx, t.TempDir(), store.Keep{})
 	r.Must(err)
 	t.Cleanup(func() { r.Must(r.DB.Close()) })
 
@@ -93,7 +93,7 @@ func (r *Realm) defaults() Config {
 			Roster: roster.Config{World: r.World, FirstShard: 1, Tuning: roster.Tuning{
 				Linger: time.Minute, Settings: world.Settings{Death: world.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour}},
 			}},
-			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, Store: r.DB, Clock: r.clock, Log: zap.New(core),
+			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB, Clock: r.clock, Log: zap.New(core),
 		},
 		Gateway: gateway.Config{
 			World: r.World, Store: r.DB, Log: zap.New(core), Loops: 2, BotKey: Key, TestCommands: true,

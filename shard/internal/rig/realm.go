@@ -22,7 +22,9 @@ const (
 	Linger = 10 * time.Second
 	// FightGrace is how long a drain waits for a fight.
 	FightGrace = 10 * time.Second
-	tick       = 10 * time.Millisecond
+	// LinkGrace is how long a dropped client has to resume.
+	LinkGrace = 15 * time.Second
+	tick      = 10 * time.Millisecond
 )
 
 // Realm is a realm with a database in memory.
@@ -31,7 +33,8 @@ type Realm struct {
 	World  *content.World
 	Roster *roster.Roster
 	Saved  map[world.CharacterID]world.Character
-	// Incidents is all since the test last emptied it.
+	// Incidents and Ledger are all since the test last emptied them.
+	Ledger    []world.Entry
 	Incidents []world.Incident
 	// Stalled keeps the database from committing saves.
 	Stalled bool
@@ -102,7 +105,7 @@ func (r *Realm) Reconfigure(config Config) {
 
 func (r *Realm) tuning() roster.Tuning {
 	return roster.Tuning{
-		Maps: slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)), Linger: Linger, FightGrace: FightGrace,
+		Maps: slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)), Linger: Linger, FightGrace: FightGrace, LinkGrace: LinkGrace,
 		Settings: world.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
 	}
 }
@@ -110,7 +113,7 @@ func (r *Realm) tuning() roster.Tuning {
 // Census adds up what the zones hold.
 func (r *Realm) Census() (sum world.Census) {
 	for _, s := range r.shards {
-		c := s.Census()
+		c := s.Zone().Census()
 		sum.Entities, sum.Characters, sum.Corpses = sum.Entities+c.Entities, sum.Characters+c.Characters, sum.Corpses+c.Corpses
 		sum.Timers, sum.Reviving = sum.Timers+c.Timers, sum.Reviving+c.Reviving
 	}
@@ -225,7 +228,11 @@ func (r *Realm) indexOf(id shard.ID) int {
 
 func (r *Realm) stepShard(s *running) {
 	out := s.Step(r.Now)
-	r.queue.Add(store.Batch{Characters: out.Saves})
+	if out.Crash != nil {
+		r.t.Fatalf("%s\n%s", out.Crash.Cause, out.Crash.Stack)
+	}
+	r.queue.Add(r.Now, store.Batch{Characters: out.Saves})
+	r.Ledger = append(r.Ledger, out.Ledger...)
 	r.Incidents = append(r.Incidents, out.Incidents...)
 	for _, d := range out.Deliveries {
 		d.Route.Send(d.Data)

@@ -25,6 +25,7 @@ const (
 	viewSelf     = 9
 	viewEvents   = 10
 	viewAnswers  = 11
+	viewBag      = 12
 
 	answerSeq     = 1
 	answerRefusal = 2
@@ -52,6 +53,9 @@ func AppendEnter(dst []byte, e *proto.Entity) []byte { return appendMessage(dst,
 
 // AppendStatus appends a field of a View.
 func AppendStatus(dst []byte, s *proto.Status) []byte { return appendMessage(dst, viewStatuses, s) }
+
+// AppendBag appends a field of a View.
+func AppendBag(dst []byte, b *proto.Bag) []byte { return appendMessage(dst, viewBag, b) }
 
 // AppendEvent appends a field of a View.
 func AppendEvent(dst []byte, e *proto.Event) []byte { return appendMessage(dst, viewEvents, e) }

@@ -6,26 +6,28 @@ import "time"
 
 // Settings is the schema of a config file. Package tomlfile explains the tags.
 type Settings struct {
-	Server     Server     `toml:"server"`
-	Shards     Shards     `toml:"shards"`
-	Death      Death      `toml:"death"`
-	BotMetrics BotMetrics `toml:"bot_metrics"`
-	Residents  Residents  `toml:"residents"`
-	Limits     Limits     `toml:"limits"`
-	Passwords  Passwords  `toml:"passwords"`
-	Bots       Bots       `toml:"bots"`
-	Log        Log        `toml:"log"`
+	Server     Server    `toml:"server"`
+	Shards     Shards    `toml:"shards"`
+	Death      Death     `toml:"death"`
+	BotMetrics Retention `toml:"bot_metrics"`
+	Ledger     Retention `toml:"ledger"`
+	Residents  Residents `toml:"residents"`
+	Limits     Limits    `toml:"limits"`
+	Passwords  Passwords `toml:"passwords"`
+	Bots       Bots      `toml:"bots"`
+	Log        Log       `toml:"log"`
 }
 
 // Server is the table [server].
 type Server struct {
-	World      string `toml:"world" doc:"The world's folder. Empty runs the demo world."`
-	Data       string `toml:"data" doc:"The folder for the database and run.json."`
-	Listen     string `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
-	HTTP       string `toml:"http" doc:"Where the public web page is served."`
-	Admin      string `toml:"admin" doc:"Where the admin API is served."`
-	AdminToken string `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
-	Loops      int    `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
+	World          string `toml:"world" doc:"The world's folder. Empty runs the demo world."`
+	Data           string `toml:"data" doc:"The folder for the database and run.json."`
+	Listen         string `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
+	HTTP           string `toml:"http" doc:"Where the public web page is served."`
+	Admin          string `toml:"admin" doc:"Where the admin API is served."`
+	AdminToken     string `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
+	Loops          int    `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
+	UnsavedEntries int    `toml:"unsaved_entries" range:"1,10000000" doc:"Ledger entries that may wait for the database. Beyond that, items and gold cannot move."`
 }
 
 // Shards is the table [shards].
@@ -36,7 +38,8 @@ type Shards struct {
 	Max            int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
 	Capacity       int                  `toml:"capacity" range:"1,100000" doc:"Characters in each shard."`
 	Linger         time.Duration        `toml:"linger" range:"0s,24h" doc:"How long a shard above count stays open while it is not needed."`
-	FightGrace     time.Duration        `toml:"fight_grace" range:"0s,1h" doc:"How long a shard that is closing waits for a fight to end."`
+	FightGrace     time.Duration        `toml:"fight_grace" range:"0s,1h" doc:"How long a logout, or a shard that is closing, waits for a fight to end."`
+	LinkGrace      time.Duration        `toml:"link_grace" range:"0s,1h" doc:"How long a character whose link has dropped waits for its client to resume."`
 	ChangeCooldown time.Duration        `toml:"change_cooldown" range:"0s,24h" doc:"The least time between two changes of shard that a player asks for."`
 	SearchBudget   int                  `toml:"search_budget" range:"100,10000000" doc:"Cells that a shard's path searches may visit in one step."`
 	Maps           map[string]MapShards `toml:"maps" doc:"[shards.maps.NAME] sets count, max or capacity for one map."`
@@ -61,9 +64,9 @@ type Death struct {
 	Patience       time.Duration `toml:"rescue_after" range:"1s,24h" doc:"How long past what its state needs a dead bot may take before it is rescued."`
 }
 
-// BotMetrics is the table [bot_metrics].
-type BotMetrics struct {
-	Age  time.Duration `toml:"retention" range:"1s,87600h" doc:"How long a row of the table bot_metrics is kept."`
+// Retention is the tables [bot_metrics] and [ledger].
+type Retention struct {
+	Age  time.Duration `toml:"retention" range:"1s,87600h" doc:"How long a row of this table of the database is kept."`
 	Rows int           `toml:"max_rows" range:"1,1000000000" doc:"How many rows are kept."`
 }
 
@@ -115,16 +118,17 @@ type Log struct {
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
-		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781"},
+		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", UnsavedEntries: 100_000},
 		Shards: Shards{
 			TickRate: 100, ViewRate: 20, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
-			Linger: time.Minute, FightGrace: 10 * time.Second, ChangeCooldown: 30 * time.Second,
+			Linger: time.Minute, FightGrace: 10 * time.Second, LinkGrace: 15 * time.Second, ChangeCooldown: 30 * time.Second,
 		},
 		Death: Death{
 			PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
 			Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
 		},
-		BotMetrics: BotMetrics{Age: 7 * 24 * time.Hour, Rows: 1_000_000},
+		BotMetrics: Retention{Age: 7 * 24 * time.Hour, Rows: 1_000_000},
+		Ledger:     Retention{Age: 30 * 24 * time.Hour, Rows: 5_000_000},
 		Limits: Limits{
 			Connections: 20_000, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 200, Queue: 256, Characters: 8,
 			HelloTimeout: 5 * time.Second, LoginTimeout: 2 * time.Minute, IdleTimeout: 30 * time.Second,

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+func dataFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("data", config.Defaults().Server.Data, "read the database in `DIR`")
+}
+
+func auditCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "audit",
+		Short: "Check that no item or gold was lost or copied",
+		Long: `Check, for gold and each kind of item, that made − destroyed − lost = held + on the
+ground. It works whether or not the server is running. The exit status is 1 if the
+books do not balance.`,
+		Args: cobra.NoArgs,
+	}
+	data, asJSON := dataFlag(cmd), cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
+		books, faults, err := store.Audit(cmd.Context(), *data)
+		if err != nil {
+			return err
+		}
+		if len(faults) > 0 {
+			err = errors.New(strings.Join(faults, "\n"))
+		}
+		if *asJSON {
+			return errors.Join(err, cli.WriteJSON(cmd.OutOrStdout(), map[string]any{"clean": err == nil, "items": books}))
+		}
+		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ITEM\tMADE\tDESTROYED\tLOST\tHELD\tGROUND\tEXCESS")
+		for _, b := range books {
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", content.Printable(b.Item), b.Made, b.Destroyed, b.Lost, b.Held, b.Ground, b.Excess())
+		}
+		if err == nil {
+			fmt.Fprintln(table, "The audit is clean.")
+		}
+		return errors.Join(err, table.Flush())
+	})
+	return cmd
+}
+
+func backupCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Copy the realm's database, even while it runs",
+		Long:  "Write the database, as of one commit, to a new FILE. To restore it, put it in an\nempty data folder as realm.db.",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return errors.New("name one file to write")
+			}
+			return nil
+		},
+	}
+	data := dataFlag(cmd)
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
+		if err := store.Backup(cmd.Context(), *data, args[0]); err != nil {
+			return err
+		}
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. To restore it, put it in an empty data folder as realm.db.\n", args[0])
+		return err
+	})
+	return cmd
+}

@@ -1,0 +1,130 @@
+package roster
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// A map whose shards crash maxCrashes times within crashSpan is closed for closedFor.
+const (
+	maxCrashes = 3
+	crashSpan  = time.Minute
+	closedFor  = 5 * time.Minute
+)
+
+// crashed opens a shard in place of one that panicked, and hands off to it all
+// whom that one held or had been sent. Whatever else was in its inbox is void.
+func (r *Roster) crashed(m Crashed) {
+	s := r.seatsOf(m.Shard)
+	if s == nil {
+		return // it was empty, and has been closed meanwhile
+	}
+	r.emit(Close{s.id})
+	s.id = r.nextShard
+	r.nextShard++
+	r.emit(Open{s.id, s.area, s.number, r.settings()})
+	r.countCrash(s.area)
+
+	r.salvageCorpses(s, m.Crash)
+	for _, p := range r.everyone() {
+		if p.location != s {
+			continue
+		}
+		if p.passage == nil || p.passage.handoff == nil {
+			at, _ := slices.BinarySearchFunc(m.Crash.Characters, p.id, func(c world.Character, id world.CharacterID) int { return cmp.Compare(c.ID, id) })
+			r.takeBack(p, m.Crash.Characters[at])
+		}
+		r.admit(p, *p.passage.handoff)
+	}
+}
+
+func (r *Roster) seatsOf(id shard.ID) *seats {
+	for i := range r.maps {
+		for _, s := range r.maps[i].shards {
+			if s.id == id {
+				return s
+			}
+		}
+	}
+	return nil
+}
+
+// takeBack makes the roster the holder of a character whose zone is gone.
+func (r *Roster) takeBack(p *presence, last world.Character) {
+	if p.passage == nil {
+		p.passage = &passage{}
+	}
+	r.reserve(p, p.seat)
+	last.Epoch++
+	p.trip, p.passage.handoff = nil, &world.Handoff{Character: last}
+	r.dropRequests(p, proto.Reason_SERVER_ERROR) // one of them may have been the cause
+}
+
+func (r *Roster) salvageCorpses(s *seats, crash *shard.Crash) {
+	found := map[world.CharacterID]world.Corpse{}
+	for _, c := range crash.Corpses {
+		found[c.Owner] = c
+	}
+	for i := range crash.Characters { // their records undo what the failed step did
+		c := &crash.Characters[i]
+		if delete(found, c.ID); c.Life.Ghostly() && c.Death.CorpseUntil > r.now {
+			found[c.ID] = c.Corpse()
+		}
+	}
+	for _, owner := range slices.Sorted(maps.Keys(r.graves)) {
+		if r.graves[owner] != s {
+			continue
+		}
+		r.forget(owner)
+		if corpse, ok := found[owner]; ok && !r.closed(s.area) {
+			r.lay(corpse, r.serving(s.area, s.number))
+		}
+	}
+}
+
+func (r *Roster) closed(area *content.Map) bool { return r.now < r.maps[area.Index].closedUntil }
+
+func (r *Roster) countCrash(area *content.Map) {
+	m := &r.maps[area.Index]
+	m.crashes = append(slices.DeleteFunc(m.crashes, func(at world.Time) bool { return r.now.Sub(at) > crashSpan }), r.now)
+	if len(m.crashes) < maxCrashes || r.closed(area) {
+		return
+	}
+	m.crashes, m.closedUntil = nil, r.now.Add(closedFor)
+	r.emit(MapClosed{area.Name, closedFor})
+	for _, s := range slices.Clone(m.shards) {
+		r.startDrain(s)
+		s.drainBy = r.now
+	}
+}
+
+// divert sends home a handoff that is bound for a closed map. If home is closed
+// too, it logs the character out, and reports false.
+func (r *Roster) divert(p *presence, h *world.Handoff) bool {
+	start := r.config.World.Start
+	home := r.config.World.Maps[start.Map]
+	if r.closed(home) {
+		r.emit(End{p.route.Sink, proto.Reason_MAP_CLOSED})
+		r.dismiss(p, proto.Reason_MAP_CLOSED)
+		r.reserve(p, p.seat)
+		p.busy, p.passage = false, nil
+		r.loggedOut(p, h.Character)
+		r.reconcile(p)
+		return false
+	}
+	purpose := h.Trip.Purpose
+	if purpose != world.ToGraveyard && purpose != world.ToLife {
+		purpose = world.Moved
+	}
+	h.Trip = world.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
+	h.Failure = proto.Reason_MAP_CLOSED
+	r.reserve(p, r.vacancy(home, nil, forced))
+	return true
+}

@@ -1,0 +1,139 @@
+package content
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/world/tomlfile"
+)
+
+// Gold is the kind of the one item that every world has. It takes no slot.
+const Gold = "gold"
+
+// maxItemText, in bytes, keeps a whole bag within a frame.
+const maxItemText = 60
+
+// Item is a kind of item.
+type Item struct {
+	// Kind is the name of its table, in lower case.
+	Kind string
+	Name string `toml:"name"`
+	// Stack is how many fit in one slot of a bag.
+	Stack int `toml:"stack" range:"1,1000000"`
+	// Slot, if set, is where it is worn. It then adds Health, Damage and Regen.
+	Slot   string `toml:"slot"`
+	Health int    `toml:"health" range:"0,1000000"`
+	Damage int    `toml:"damage" range:"0,1000000"`
+	Regen  int    `toml:"regen" range:"0,1000000"`
+	// Heals, if set, is the health that using one up restores.
+	Heals int `toml:"heals" range:"0,1000000000"`
+}
+
+// SetDefaults makes an item that does nothing.
+func (i *Item) SetDefaults() { *i = Item{Stack: 1} }
+
+// Drop is a line of a loot table.
+type Drop struct {
+	Item   string  `toml:"item,required"`
+	Chance float64 `toml:"chance" range:"0,1"`
+	// It is Count of them, or if Max is higher, any number from that to Max.
+	Count int `toml:"count" range:"1,1000000000"`
+	Max   int `toml:"max" range:"1,1000000000"`
+}
+
+// SetDefaults makes a drop of one, every time.
+func (d *Drop) SetDefaults() { *d = Drop{Chance: 1, Count: 1} }
+
+// Share is an amount of an item.
+type Share struct {
+	Item  string `toml:"item,required"`
+	Count int    `toml:"count" range:"1,1000000000"`
+}
+
+// SetDefaults makes a share of one.
+func (s *Share) SetDefaults() { s.Count = 1 }
+
+// Economy is a world's rules for bags and for loot.
+type Economy struct {
+	BagSlots int `toml:"bag_slots" range:"1,64"`
+	// Kit is what a new character has.
+	Kit []Share `toml:"kit"`
+	// Loot is kept for the killer for LootReserved, and is gone after LootExpires.
+	LootReserved time.Duration `toml:"loot_reserved" range:"0s,24h"`
+	LootExpires  time.Duration `toml:"loot_expires" range:"1s,24h"`
+}
+
+var defaultEconomy = Economy{BagSlots: 24, LootReserved: 30 * time.Second, LootExpires: 2 * time.Minute}
+
+// Item returns the item of a kind, or nil. Gold is none.
+func (w *World) Item(kind string) *Item {
+	at, found := slices.BinarySearchFunc(w.Items, kind, func(i *Item, kind string) int { return strings.Compare(i.Kind, kind) })
+	if !found {
+		return nil
+	}
+	return w.Items[at]
+}
+
+func (l *loader) readItems() {
+	definedIn := map[string]string{Gold: "the server"}
+	for _, file := range l.glob("items", l.manifest.Items) {
+		var kinds map[string]Item
+		doc := l.readTOML(file, &kinds)
+		for _, kind := range slices.Sorted(maps.Keys(kinds)) {
+			item, at := kinds[kind], source{file, doc.Line(tomlfile.Path{kind})}
+			item.Kind, item.Name, item.Slot = strings.ToLower(kind), cmp.Or(item.Name, kind), strings.ToLower(item.Slot)
+			switch other, twice := definedIn[item.Kind]; {
+			case twice:
+				l.report.add(Error, at, "item %q is already defined in %s", kind, other)
+			case kind == "" || max(len(item.Kind), len(item.Name), len(item.Slot)) > maxItemText:
+				l.report.add(Error, at, "an item's kind, name and slot each have 1 to %d bytes", maxItemText)
+			case item.Slot != "" && item.Stack > 1:
+				l.report.add(Error, at, "%s: an item that is worn cannot stack", kind)
+			case item.Slot == "" && item.Health+item.Damage+item.Regen > 0:
+				l.report.add(Error, at, "%s: health, damage and regen need a slot to be worn in", kind)
+			}
+			l.world.Items, definedIn[item.Kind] = append(l.world.Items, &item), file
+		}
+	}
+	slices.SortFunc(l.world.Items, func(a, b *Item) int { return strings.Compare(a.Kind, b.Kind) })
+}
+
+// checkItem puts the kind of an item in lower case, and reports one that there is not.
+func (l *loader) checkItem(kind *string, at source) {
+	typed := *kind
+	if *kind = strings.ToLower(typed); *kind == Gold || l.world.Item(*kind) != nil {
+		return
+	}
+	kinds := []string{Gold}
+	for _, item := range l.world.Items {
+		kinds = append(kinds, item.Kind)
+	}
+	l.report.add(Error, at, "there is no item %q%s", typed, tomlfile.Suggest(typed, kinds))
+}
+
+func (l *loader) checkLoot(loot []Drop, at func(path ...string) source) {
+	for i := range loot {
+		d, at := &loot[i], at("loot", strconv.Itoa(i+1), "item")
+		if l.checkItem(&d.Item, at); d.Max != 0 && d.Max < d.Count {
+			l.report.add(Error, at, "%s: max (%d) is below count (%d)", d.Item, d.Max, d.Count)
+		}
+	}
+}
+
+func (l *loader) checkKit() {
+	economy, slots := &l.world.Economy, 0
+	for i := range economy.Kit {
+		share := &economy.Kit[i]
+		l.checkItem(&share.Item, l.inManifest("economy", "kit", strconv.Itoa(i+1), "item"))
+		if item := l.world.Item(share.Item); item != nil {
+			slots += (share.Count + item.Stack - 1) / item.Stack
+		}
+	}
+	if slots > economy.BagSlots {
+		l.report.add(Error, l.inManifest("economy", "kit"), "the kit takes %d slots, and a bag has %d", slots, economy.BagSlots)
+	}
+}

@@ -1,0 +1,67 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// use uses up one of an item, for what it heals.
+func (z *Zone) use(e *entity, kind string) refusal {
+	item := z.world.Item(kind)
+	if item == nil || item.Heals == 0 {
+		return refuse(proto.Reason_INVALID)
+	}
+	refused := z.take(e, Goods{kind, 1}, nowhere, "use")
+	if refused == accepted {
+		z.setHealth(e, e.health+item.Heals)
+	}
+	return refused
+}
+
+// wear puts an item on in place of whatever is in its slot, or takes it off.
+func (z *Zone) wear(e *entity, kind string, on bool) refusal {
+	bag, item := e.player.Bag, z.world.Item(kind)
+	at := slices.IndexFunc(bag.Stacks, func(s Stack) bool { return s.Item == kind && s.Worn != on })
+	switch {
+	case at < 0:
+		return refuse(proto.Reason_NOT_ENOUGH)
+	case on && (item == nil || item.Slot == ""):
+		return refuse(proto.Reason_INVALID)
+	}
+	bag.Stacks = slices.Clone(bag.Stacks)
+	for i, s := range bag.Stacks {
+		if other := z.world.Item(s.Item); on && other != nil && other.Slot == item.Slot {
+			bag.Stacks[i].Worn = false
+		}
+	}
+	bag.Stacks[at].Worn = on
+	z.setBag(e, bag)
+	z.setLevel(e, e.level)
+	z.setHealth(e, e.health)
+	return accepted
+}
+
+// addWorn adds to e's stats what it wears.
+func (z *Zone) addWorn(e *entity) {
+	for _, s := range e.player.Bag.Stacks {
+		if item := z.world.Item(s.Item); s.Worn && item != nil {
+			e.stats.Health, e.stats.Regen = e.stats.Health+item.Health, e.stats.Regen+item.Regen
+			e.stats.MinDamage, e.stats.MaxDamage = e.stats.MinDamage+item.Damage, e.stats.MaxDamage+item.Damage
+		}
+	}
+}
+
+// conjure makes goods from nothing, of any kind if they name none.
+func (z *Zone) conjure(e *entity, goods Goods) refusal {
+	if items := z.world.Items; goods.Item == "" {
+		if goods.Item = content.Gold; len(items) > 0 {
+			goods.Item = items[z.random.IntN(len(items))].Kind
+		}
+	}
+	if goods.Count <= 0 || goods.Item != content.Gold && z.world.Item(goods.Item) == nil {
+		return refuse(proto.Reason_INVALID)
+	}
+	return z.give(e, goods, nowhere, "conjure")
+}

@@ -1,0 +1,98 @@
+package world
+
+import (
+	"github.com/tickhold/tickhold/proto"
+)
+
+const (
+	// maxLoot is how many heaps one zone's ground holds.
+	maxLoot = 5000
+	// lootReach is how near, in cells, one must be to pick a heap up.
+	lootReach = 2.5
+)
+
+// loot is what an entity has because it is a heap of goods on the ground. Its
+// think timer is its expiry.
+type loot struct {
+	Goods
+	// Until freeAt only the owner may take it.
+	owner     CharacterID
+	ownerName string
+	freeAt    Time
+}
+
+// ground is what a zone knows of all its loot.
+type ground struct {
+	heaps   int
+	clearAt Time // when the last of them expires
+}
+
+func (z *Zone) putDown(at Point, l *loot) {
+	name := l.Item
+	if item := z.world.Item(l.Item); item != nil {
+		name = item.Name
+	}
+	e := &entity{name: name, kind: proto.Kind_LOOT, position: at, loot: l}
+	z.add(e)
+	z.floor.heaps, z.floor.clearAt = z.floor.heaps+1, z.now.Add(z.world.Economy.LootExpires)
+	z.schedule(e, thinkTimer, z.floor.clearAt)
+}
+
+func (z *Zone) removeLoot(e *entity) {
+	z.leave(e)
+	z.floor.heaps--
+}
+
+// dropLoot rolls the loot table of a mob that a character has killed.
+func (z *Zone) dropLoot(mob, killer *entity) {
+	for _, d := range mob.mob.kind.Loot {
+		if z.config.Frozen || z.floor.heaps == maxLoot || z.random.Float64() >= d.Chance {
+			continue
+		}
+		goods := Goods{d.Item, int64(d.Count + z.random.IntN(max(d.Max-d.Count, 0)+1))}
+		z.putDown(mob.position, &loot{goods, killer.player.ID, killer.name, z.now.Add(z.world.Economy.LootReserved)})
+		z.book(goods, nowhere, z.ground(), "loot")
+	}
+}
+
+func (z *Zone) drop(e *entity, goods Goods) refusal {
+	if z.floor.heaps == maxLoot {
+		return refuse(proto.Reason_FULL)
+	}
+	refused := z.take(e, goods, z.ground(), "drop")
+	if refused == accepted {
+		z.putDown(e.position, &loot{Goods: goods})
+	}
+	return refused
+}
+
+func (z *Zone) pickUp(e *entity, id EntityID) refusal {
+	heap := z.entities.get(id)
+	switch {
+	case heap == nil || heap.loot == nil || !z.sees(e, heap):
+		return refuse(proto.Reason_TARGET_GONE)
+	case z.now < heap.loot.freeAt && heap.loot.owner != e.player.ID:
+		return refusal{proto.Reason_RESERVED, heap.loot.freeAt - z.now}
+	case !z.within(lootReach, e, heap):
+		return refuse(proto.Reason_OUT_OF_RANGE)
+	}
+	refused := z.give(e, heap.loot.Goods, z.ground(), "pick_up")
+	if refused == accepted {
+		z.removeLoot(heap)
+	}
+	return refused
+}
+
+func (z *Zone) expireLoot(e *entity) {
+	z.book(e.loot.Goods, z.ground(), nowhere, "expire")
+	z.removeLoot(e)
+}
+
+func (l *loot) notice() *proto.Loot {
+	if l == nil {
+		return nil
+	}
+	return &proto.Loot{Goods: l.Goods.notice(), ReservedFor: l.ownerName, ReservedUntil: uint64(l.freeAt)}
+}
+
+func (g Goods) notice() *proto.Goods { return &proto.Goods{Item: g.Item, Count: g.Count} }
