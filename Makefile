@@ -2,8 +2,11 @@ LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 BUF  := go run github.com/bufbuild/buf/cmd/buf@v1.75.0
 
 RESIDENTS ?= 40
+SEED      ?= 1
+SEEDS     ?= 10000
+KILLS     ?= 100
 
-.PHONY: help build run test lint bench corpse-runs generate
+.PHONY: help build run test lint bench simulate crash-test corpse-runs generate
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,6 +25,12 @@ lint: ## check the code, the tests and the direction of imports
 
 bench: ## run the Go benchmarks
 	go test -run '^$$' -bench . ./...
+
+simulate: ## run the fault simulator on SEEDS seeds, from SEED
+	go test ./net/sim -run TestSeeds -v -count 1 -timeout 0 -seed $(SEED) -seeds $(SEEDS)
+
+crash-test: build ## kill the server KILLS times while 500 bots trade
+	bash scripts/crash-test $(KILLS)
 
 corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10 minutes
 	sh scripts/corpse-runs ../shared/data/mana

@@ -1,6 +1,7 @@
 package shard_test
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,7 +26,12 @@ func (s *stage) listen() {
 			s.tell("%s", strings.TrimSpace(fmt.Sprintf("[%s/%d] %s %s %s", i.Map, i.Shard, i.Name, i.Metric, i.Detail)))
 		}
 	}
-	s.Incidents = nil
+	for _, e := range s.Ledger {
+		if s.tellsLedger {
+			s.tell("[%s] %d %s: %s → %s", e.Cause, e.Count, e.Item, s.holder(e.From), s.holder(e.To))
+		}
+	}
+	s.Incidents, s.Ledger = nil, nil
 	for _, reply := range s.replies {
 		if len(reply) > 0 {
 			r := <-reply
@@ -97,6 +103,10 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		s.tell("%s is told: %s", a.name, what.Announcement)
 	case *proto.Event_Revived:
 		s.tell("%s revives: %s", a.name, what.Revived.Way.Label())
+	case *proto.Event_Trade:
+		if a.trade = what.Trade; a.trade.Stage != proto.Trade_OPEN {
+			s.tell("%s's trade with %s: %s", a.name, a.names[a.trade.Partner], strings.ToLower(a.trade.Stage.String()))
+		}
 	case *proto.Event_Failure:
 		s.tell("%s failed #%d: %s", a.name, what.Failure.Seq, what.Failure.Reason.Label())
 	}
@@ -105,7 +115,7 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 func (s *stage) tellView(a *actor) {
 	for _, id := range slices.Sorted(maps.Keys(a.Entities)) {
 		e := a.Entities[id]
-		if e.Kind == proto.Kind_CORPSE {
+		if e.Kind >= proto.Kind_CORPSE {
 			s.tell("%s: %s at %s", a.name, nameOf(e), cells(e.X, e.Y))
 			continue
 		}
@@ -133,6 +143,21 @@ func (a *actor) private(me *proto.Entity) (line string) {
 		line += fmt.Sprintf(", level %d, xp %d/%d", me.Status.Level, a.Self.Experience, a.Self.NextLevel)
 	}
 	return line
+}
+
+func (s *stage) holder(h world.Holder) string {
+	if h.Kind == world.InBag {
+		return s.Saved[world.CharacterID(h.ID)].Name
+	}
+	return cmp.Or(string(h.Kind), "nowhere")
+}
+
+func (s *stage) tellBag(a *actor) {
+	line := fmt.Sprint(a.Bag.Gold, " gold")
+	for _, stack := range a.Bag.Stacks {
+		line += fmt.Sprintf(", %d %s%s", stack.Count, stack.Item, map[bool]string{true: " (worn)"}[stack.Worn])
+	}
+	s.tell("%s has %s", a.name, line)
 }
 
 func (s *stage) tellSaved(a *actor) {

@@ -75,8 +75,8 @@ type stage struct {
 	told   []string
 	began  world.Time
 
-	tellsIncidents bool
-	replies        []chan world.Operated
+	tellsIncidents, tellsLedger bool
+	replies                     []chan world.Operated
 }
 
 type actor struct {
@@ -84,6 +84,7 @@ type actor struct {
 	name  string
 	id    world.CharacterID
 	names map[uint64]string
+	trade *proto.Trade
 	quiet bool // its comings and goings are left out
 }
 
@@ -109,6 +110,13 @@ func (s *stage) step(verb string, args []string) {
 		s.wait(s.duration(args[0]))
 	case "drain":
 		s.Send(roster.Drain{Map: args[0], Number: s.number(args[1])})
+	case "panic":
+		s.Panic(args[0], s.number(args[1]))
+	case "database": // down, full or up
+		s.Stalled = args[0] != "up"
+		s.Send(roster.Saving{Stalled: s.Stalled, Full: args[0] == "full"})
+	case "ledger":
+		s.tellsLedger, s.Ledger = true, nil
 	case "seats":
 		s.tellSeats()
 	default:
@@ -190,7 +198,8 @@ func (s *stage) join(verb string, args []string) {
 var actions = map[string]world.Action{
 	"steer": world.Steer, "walk": world.Walk, "face": world.Face, "target": world.Target, "attack": world.Attack, "say": world.Say,
 	"way": world.AskWay, "shard": world.ChangeShard, "release": world.Release, "teleport": world.Teleport, "visit": world.TeleportTo,
-	"revive": world.Revive, "smite": world.Smite,
+	"revive": world.Revive, "smite": world.Smite, "take": world.PickUp, "drop": world.Drop, "use": world.Use, "equip": world.Equip,
+	"unequip": world.Unequip, "trade": world.Trade, "offer": world.Offer, "confirm": world.Confirm, "conjure": world.Conjure,
 }
 
 func (s *stage) act(a *actor, verb string, args []string) {
@@ -202,6 +211,21 @@ func (s *stage) act(a *actor, verb string, args []string) {
 	case "login":
 		a.Client = s.Login(a.id)
 		return
+	case "vanish":
+		a.Drop()
+		return
+	case "resume":
+		a.Client = a.Resume()
+		return
+	case "bag":
+		s.tellBag(a)
+		return
+	case "drop", "offer", "conjure": // [COUNT ITEM]...
+		for pair := range slices.Chunk(args, 2) {
+			c.Goods = append(c.Goods, world.Goods{Item: pair[1], Count: int64(s.number(pair[0]))})
+		}
+	case "confirm":
+		c.Version = a.trade.GetVersion()
 	case "look":
 		s.tellView(a)
 		return
@@ -210,11 +234,11 @@ func (s *stage) act(a *actor, verb string, args []string) {
 		return
 	case "steer", "walk", "face":
 		c.X, c.Y = s.cell(args[0]).X, s.cell(args[0]).Y
-	case "target", "attack":
+	case "target", "attack", "take", "trade":
 		c.Entity = a.find(args[0])
 	case "revive":
 		c.Way = proto.Revival(proto.Revival_value[strings.ToUpper(args[0])])
-	case "say", "visit", "smite":
+	case "say", "visit", "smite", "use", "equip", "unequip":
 		c.Text = strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")
 	case "way", "teleport":
 		c.Text, c.X, c.Y = args[0], s.cell(args[1]).X, s.cell(args[1]).Y

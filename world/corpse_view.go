@@ -67,9 +67,13 @@ func (z *Zone) updateCorpses(e *entity) {
 func (z *Zone) showCorpse(view *corpseView, c *corpse) {
 	if at, known := slices.BinarySearch(view.known, c.id()); !known {
 		view.known = slices.Insert(view.known, at, c.id())
-		z.writer.Field(wire.AppendEnter(nil, &proto.Entity{
-			Status: &proto.Status{Id: uint64(c.id()), State: proto.State_SLAIN},
-			Kind:   proto.Kind_CORPSE, Name: c.name, X: c.position.X, Y: c.position.Y,
-		}))
+		z.writer.Field(wire.AppendEnter(nil, c.notice()))
+	}
+}
+
+func (c *corpse) notice() *proto.Entity {
+	return &proto.Entity{
+		Status: &proto.Status{Id: uint64(c.id()), State: proto.State_SLAIN},
+		Kind:   proto.Kind_CORPSE, Name: c.name, X: c.position.X, Y: c.position.Y,
 	}
 }

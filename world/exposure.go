@@ -70,12 +70,16 @@ func (z *Zone) forgetChanges() {
 func (z *Zone) whole(e *entity) []byte {
 	if len(e.encodedWhole) == 0 || e.moving() && e.wholeAt != z.now {
 		e.wholeAt = z.now
-		e.encodedWhole = wire.AppendEnter(e.encodedWhole[:0], &proto.Entity{
-			Status: e.status(), Kind: e.kind, Name: e.name, Loot: e.loot.notice(),
-			X: e.position.X, Y: e.position.Y, Vx: e.velocity.X, Vy: e.velocity.Y,
-		})
+		e.encodedWhole = wire.AppendEnter(e.encodedWhole[:0], e.notice())
 	}
 	return e.encodedWhole
+}
+
+func (e *entity) notice() *proto.Entity {
+	return &proto.Entity{
+		Status: e.status(), Kind: e.kind, Name: e.name, Loot: e.loot.notice(),
+		X: e.position.X, Y: e.position.Y, Vx: e.velocity.X, Vy: e.velocity.Y,
+	}
 }
 
 func (e *entity) status() *proto.Status {

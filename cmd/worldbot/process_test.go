@@ -62,7 +62,8 @@ func TestAStarvedRunIsNotValidAndCtrlCStillReports(t *testing.T) {
 }
 
 func TestAKilledRunLeavesNothingBehind(t *testing.T) {
-	data, s := serve(t, burrows)
+	// Loot is an entity too, and a character whose link is lost waits a while.
+	data, s := serve(t, "-- world.toml --\n[economy]\nloot_expires = \"1s\"\n"+burrows, "--set", "shards.link_grace=1s", "--set", "shards.fight_grace=1s")
 	plan := writePlan(t, "bots = 200\nduration = \"1h\"\n[mix]\nplay = 1\nwarp = 1\nwipe = 1")
 	cmd, _ := spawn(t, ":", "--data", data, "--plan", plan)
 	awaitStatus(t, s, func(status admin.Status) bool {

@@ -23,12 +23,13 @@ func runCommand() *cobra.Command {
 at the end, if the server broke a rule of the protocol, or if a threshold broke.
 
 Scenarios:
-  play    roam, fight and travel
+  play    roam, fight, loot and travel
   warp    change map or shard as fast as the server allows
   wipe    gather, die in one tick, and come back to life; it ends when all are back
   crowd   walk all over one map, turning ten times a second
   pileup  the same, all on one spot
-  churn   play, but log out or lose the link every three seconds, all at once`,
+  churn   play, but log out or lose the link every three seconds, all at once
+  market  trade, drop and pick up on one map, while changing shards`,
 		Example: "  worldbot run --bots 1000 --duration 60s --html report.html\n  worldbot run --plan evening.toml",
 		Args:    cobra.NoArgs,
 	}

@@ -27,6 +27,7 @@ func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
 	data := cmd.Flags().String("data", "data", "find the server through run.json in `DIR`")
 	address := cmd.Flags().String("addr", "", "connect to `ADDRESS`, with the bot key in $"+keyVariable+" or in run.json")
 	api := cmd.Flags().String("admin", "", "watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable)
+	reconnect := cmd.Flags().Bool("reconnect", false, "have bots wait for a server that goes down, and check what it kept")
 	return func(plan *load.Plan) error {
 		run, err := runfile.Read(*data)
 		if *address == "" && err != nil {
@@ -38,6 +39,12 @@ func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
 			}
 		}
 		plan.Address, plan.Key = cmp.Or(*address, run.Listen), cmp.Or(os.Getenv(keyVariable), run.BotKey)
+		if *reconnect {
+			plan.Reconnect = func() string {
+				restarted, _ := runfile.Read(*data) // there is none while the server starts
+				return cmp.Or(*address, restarted.Listen)
+			}
+		}
 		switch token := os.Getenv(tokenVariable); {
 		case plan.Key == "":
 			return cli.Usage(errors.New("--addr needs the server's bot key: set " + keyVariable + " to bot_key from its run.json"))

@@ -31,6 +31,8 @@ type Config struct {
 	Mishaps time.Duration
 	Seed    uint64
 	Maps    *client.Maps
+	// Memory, if set, is what it knows from its earlier connections.
+	Memory *Memory
 	// Note, if set, is told all that happens to the bot.
 	Note func(Note)
 }
@@ -56,6 +58,7 @@ type Bot struct {
 	thinkAt       time.Time   // when the brain planned its next thought
 	waiting       []time.Time // when each unanswered command was planned
 	trip          trip
+	reaching      uint32 // its latest command to pick something up
 	mishapAt      time.Time
 	enteredAt     world.Time
 	err           error // what ends it
@@ -71,13 +74,28 @@ type trip struct {
 
 // New returns a bot that is about to log in. The time now counts as its start.
 func New(config Config, now time.Time) *Bot {
+	if config.Memory == nil {
+		config.Memory = new(Memory)
+	}
 	b := &Bot{
 		config: config, session: client.NewSession(config.Maps), brain: config.brain(),
 		random: rand.New(rand.NewPCG(config.Seed, 0)), started: now, thinkAt: now,
 	}
-	b.send(client.BotLogin(proto.SignBotToken(config.Key, config.Name, now.Add(tokenLife))))
+	if m := config.Memory; m.token != "" {
+		b.session.Account = m.account
+		b.enter(client.Resume(m.token))
+	} else {
+		b.logIn(now)
+	}
 	return b
 }
+
+func (b *Bot) logIn(now time.Time) {
+	b.send(client.BotLogin(proto.SignBotToken(b.config.Key, b.config.Name, now.Add(tokenLife))))
+}
+
+// View returns what the bot sees, or nil while it is not in the world.
+func (b *Bot) View() *client.View { return b.session.View }
 
 // Due returns when the bot next needs a step if no bytes come.
 func (b *Bot) Due() time.Time {
@@ -182,10 +200,17 @@ func (b *Bot) readAll() error {
 			b.leaveIfAsked()
 		case *proto.ServerMessage_Account:
 			b.choose(body.Account)
+		case *proto.ServerMessage_ResumeToken:
+			b.keepToken()
 		case *proto.ServerMessage_Left:
+			b.keepToken()
 			return ErrLeft
 		case *proto.ServerMessage_Refused:
-			return &client.Refusal{Reason: body.Refused.Reason, Detail: body.Refused.Detail}
+			if body.Refused.Reason != proto.Reason_SESSION_OVER {
+				return &client.Refusal{Reason: body.Refused.Reason, Detail: body.Refused.Detail}
+			}
+			b.config.Memory.entries--
+			b.logIn(b.now)
 		}
 	}
 }
@@ -194,7 +219,7 @@ func (b *Bot) choose(account *proto.Account) {
 	if len(account.Characters) == 0 {
 		b.send(client.CreateCharacter(proto.BotPrefix + b.config.Name))
 	} else {
-		b.send(client.Enter(account.Characters[0].Id))
+		b.enter(client.Enter(account.Characters[0].Id))
 	}
 }
 

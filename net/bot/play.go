@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"math"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -25,6 +24,8 @@ type player struct {
 	shunned  uint64   // a foe that it could not get at
 	chasedTo nav.Cell // where the foe was when the bot last set off
 	nextBlow time.Time
+	heap     uint64    // the loot that it is after
+	sated    time.Time // until when it leaves loot alone, after some that it could not get
 }
 
 func (p *player) arrived(b *Bot) {
@@ -34,8 +35,10 @@ func (p *player) arrived(b *Bot) {
 
 func (p *player) revived(b *Bot, _ Note) { p.arrived(b) }
 
-func (p *player) failed(_ *Bot, _ uint32, reason proto.Reason) {
+func (p *player) failed(b *Bot, _ uint32, reason proto.Reason) {
 	switch {
+	case p.heap != 0:
+		p.heap, p.sated = 0, b.now.Add(minStay)
 	case reason == proto.Reason_COOLDOWN || reason == proto.Reason_OUT_OF_RANGE || reason == proto.Reason_STALE_EPOCH:
 	case p.foe != 0:
 		p.foe, p.shunned = 0, p.foe
@@ -47,6 +50,9 @@ func (p *player) failed(_ *Bot, _ uint32, reason proto.Reason) {
 }
 
 func (p *player) think(b *Bot) time.Duration {
+	if b.useBag() || p.loot(b) {
+		return thinkPause
+	}
 	if foe := p.chooseFoe(b); foe != nil {
 		p.fight(b, foe)
 		return thinkPause
@@ -75,24 +81,11 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 	if e := view.Entities[p.foe]; e != nil && e.State != proto.State_SLAIN {
 		return e
 	}
-	me, here, at := view.Me(), b.position(), view.Time(b.now)
+	me := view.Me()
 	hunting := p.goal == nil && b.now.Before(p.leaveAt) && me.Health > me.MaxHealth/2
-	best := math.Inf(1)
-	for id, e := range view.Entities {
-		if e.Kind != proto.Kind_MOB || e.State == proto.State_SLAIN || id == p.shunned {
-			continue
-		}
-		there := e.Position(at)
-		cost := here.Distance(there)
-		if e.Target != view.Self {
-			if !hunting || e.Level > me.Level+maxLevelGap || !view.Area.Grid.Connected(here.Cell(), there.Cell()) {
-				continue
-			}
-			cost += 2 * float64(view.Sight)
-		}
-		if cost < best || cost == best && id < foe.Id { // so that the map's order decides nothing
-			foe, best = e, cost
-		}
+	foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Target == view.Self })
+	if foe == nil && hunting {
+		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.canWalkTo(e) })
 	}
 	if p.foe = 0; foe != nil {
 		p.foe, p.chasedTo = foe.Id, nav.Cell{X: -1}
@@ -100,10 +93,33 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 	return foe
 }
 
+func (p *player) mayFight(e *client.Entity) bool {
+	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.Id != p.shunned
+}
+
+// loot fetches what its kills have dropped, between fights, and reports whether there is any.
+func (p *player) loot(b *Bot) bool {
+	view := b.session.View
+	if foe := view.Entities[p.foe]; foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0 || b.now.Before(p.sated) {
+		p.heap = 0
+		return false
+	}
+	name := view.Me().Name
+	heap := b.nearest(func(e *client.Entity) bool { return e.Loot.GetReservedFor() == name && b.hasRoomFor(e.Loot) })
+	if heap == nil {
+		p.heap = 0
+		return false
+	}
+	if heap.Id != p.heap || !b.walking() {
+		p.heap = heap.Id
+		b.fetch(heap)
+	}
+	return true
+}
+
 func (p *player) fight(b *Bot, foe *client.Entity) {
 	view := b.session.View
-	here, there := b.position(), foe.Position(view.Time(b.now))
-	inReach := here.Distance(there) <= float64(view.Reach) && view.Area.Grid.Clear(here.Cell(), there.Cell())
+	there, inReach := b.placeOf(foe), b.reaches(foe, view.Reach)
 	switch {
 	case inReach && !b.now.Before(p.nextBlow):
 		const jitter = 20 * time.Millisecond // a blow may reach an earlier point of its tick than the last did

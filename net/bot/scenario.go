@@ -10,7 +10,7 @@ import (
 type Scenario string
 
 const (
-	// Play roams, fights and travels.
+	// Play roams, fights, loots and travels.
 	Play Scenario = "play"
 	// Warp changes map or shard as fast as it may.
 	Warp Scenario = "warp"
@@ -23,10 +23,12 @@ const (
 	Pileup Scenario = "pileup"
 	// Churn plays. Whoever runs the bot ends its connection, again and again.
 	Churn Scenario = "churn"
+	// Market trades, drops and picks up on one map, while it changes shards.
+	Market Scenario = "market"
 )
 
 // Scenarios lists every scenario.
-func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn} }
+func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market} }
 
 func (c *Config) brain() brain {
 	var plain brain = &player{}
@@ -35,6 +37,8 @@ func (c *Config) brain() brain {
 		plain = &warper{}
 	case Wipe:
 		plain = &wiper{}
+	case Market:
+		return &homebody{brain: &trader{}}
 	case Crowd:
 		return &homebody{brain: &drifter{}}
 	case Pileup:

@@ -24,6 +24,12 @@ const (
 	Updated  // Count: of entities that entered, moved or changed
 	Queued   // Count: its place in line
 	Violated // Violation
+	Looted
+	Traded
+	// It has got its character back from an earlier connection, with the bag that it
+	// knew, or as Unseen, at a revision that it never heard of.
+	Returned // Count: of revisions that a crash took
+	Unseen
 )
 
 // Note is something that happened to a bot.
@@ -78,6 +84,7 @@ func (b *Bot) see(update *proto.View) {
 	if b.enteredAt == 0 {
 		b.enteredAt = world.Time(update.Time)
 	}
+	b.remember(update)
 	b.feel(update.Self.GetDeath())
 	for _, event := range update.Events {
 		b.witness(event)
@@ -89,6 +96,8 @@ func (b *Bot) see(update *proto.View) {
 		}
 		if a.Refusal != proto.Reason_NONE {
 			b.failed(a.Seq, a.Refusal)
+		} else if a.Seq == b.reaching {
+			b.note(Note{Kind: Looted})
 		}
 	}
 }
@@ -106,6 +115,10 @@ func (b *Bot) witness(event *proto.Event) {
 		b.thinkNow()
 	case *proto.Event_Revived:
 		b.revived(what.Revived.Way)
+	case *proto.Event_Trade:
+		if what.Trade.Stage == proto.Trade_DONE {
+			b.note(Note{Kind: Traded})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -119,6 +120,33 @@ func (b *Bot) somewhere(grid *nav.Grid, from nav.Cell, radius int32) (cell nav.C
 func (b *Bot) position() world.Point {
 	view := b.session.View
 	return view.Me().Position(view.Time(b.now))
+}
+
+// nearest returns the nearest entity in sight that suits, or nil.
+func (b *Bot) nearest(suits func(*client.Entity) bool) (found *client.Entity) {
+	view := b.session.View
+	here, at, best := b.position(), view.Time(b.now), math.Inf(1)
+	for id, e := range view.Entities {
+		if !suits(e) {
+			continue
+		}
+		if d := here.Distance(e.Position(at)); d < best || d == best && id < found.Id { // so that the map's order decides nothing
+			found, best = e, d
+		}
+	}
+	return found
+}
+
+func (b *Bot) placeOf(e *client.Entity) world.Point { return e.Position(b.session.View.Time(b.now)) }
+
+func (b *Bot) canWalkTo(e *client.Entity) bool {
+	return b.session.View.Area.Grid.Connected(b.position().Cell(), b.placeOf(e).Cell())
+}
+
+// reaches reports whether e is at most so many units away, with no wall between.
+func (b *Bot) reaches(e *client.Entity, units uint32) bool {
+	here, there := b.position(), b.placeOf(e)
+	return here.Distance(there) <= float64(units) && b.session.View.Area.Grid.Clear(here.Cell(), there.Cell())
 }
 
 func (b *Bot) walking() bool {

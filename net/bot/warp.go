@@ -45,11 +45,7 @@ func (w *warper) think(b *Bot) time.Duration {
 	w.lastTrip = b.now
 	switch to := w.elsewhere(b); {
 	case !w.stuckHere && (to == nil || b.random.IntN(3) == 0):
-		if b.session.Account.TestCommands {
-			b.setOut(client.ForceShard(0))
-		} else {
-			b.setOut(client.ChangeShard(0))
-		}
+		b.changeShard()
 	case to == nil:
 		w.stuckHere = false // try again after the pause
 	case b.session.Account.TestCommands:
@@ -59,4 +55,13 @@ func (w *warper) think(b *Bot) time.Duration {
 		w.travel(b)
 	}
 	return thinkPause
+}
+
+// changeShard asks for any other shard, with no cooldown if the server allows that.
+func (b *Bot) changeShard() {
+	if b.session.Account.GetTestCommands() {
+		b.setOut(client.ForceShard(0))
+	} else {
+		b.setOut(client.ChangeShard(0))
+	}
 }

@@ -18,6 +18,9 @@ const (
 	EpochWentBack Rule = "epoch_went_back"
 	MalformedView Rule = "malformed_view"
 	WrongPlace    Rule = "wrong_place"
+	StaleObeyed   Rule = "stale_obeyed"
+	DurableUndone Rule = "durable_undone"
+	WrongBag      Rule = "wrong_bag"
 )
 
 // Violation is a broken rule.
@@ -29,6 +32,8 @@ type Violation struct {
 // checks holds a server to its promises.
 type checks struct {
 	sent, answered uint32 // the seq of the latest command, and of the latest answer
+	stale          uint32 // the latest command that was aimed at an epoch that is over
+	aimedAt        uint64 // the highest epoch of any command
 	violations     []Violation
 }
 
@@ -49,6 +54,8 @@ func (c *checks) answers(answers []*proto.Answer) {
 			continue
 		case a.Seq != c.answered+1:
 			c.violate(Unanswered, "command %d was answered before command %d", a.Seq, c.answered+1)
+		case a.Seq <= c.stale && a.Refusal == proto.Reason_NONE:
+			c.violate(StaleObeyed, "command %d was aimed at an earlier epoch, and was accepted", a.Seq)
 		}
 		c.answered = a.Seq
 	}
@@ -59,12 +66,15 @@ func (c *checks) left() {
 	if c.answered != c.sent {
 		c.violate(Unanswered, "the character left with no answer to command %d", c.answered+1)
 	}
-	c.sent, c.answered = 0, 0
+	c.sent, c.answered, c.stale, c.aimedAt = 0, 0, 0, 0
 }
 
 func (c *checks) arrivalEpoch(view *View, epoch uint64) {
 	if view != nil && epoch <= view.Epoch {
 		c.violate(EpochWentBack, "an arrival at epoch %d came after epoch %d", epoch, view.Epoch)
+	}
+	if c.aimedAt < epoch {
+		c.stale = c.sent
 	}
 }
 

@@ -35,7 +35,8 @@ func Dial(ctx context.Context, address string, maps *Maps) (*Conn, error) {
 	return c, nil
 }
 
-// Close drops the connection, which logs the character out.
+// Close drops the connection. Unless it has left, the character stays for a grace
+// period, in which [Resume] gets it back.
 func (c *Conn) Close() error { return c.socket.Close() }
 
 // Write sends what is queued.
@@ -107,7 +108,7 @@ func (c *Conn) until(ctx context.Context, answers func(*proto.ServerMessage) boo
 }
 
 // Request sends any message but a command, and waits for its answer. If that is
-// no, the error is a [*Refusal]. After Enter it waits for the view and its map.
+// no, the error is a [*Refusal]. After Enter or Resume it waits for the view and its map.
 func (c *Conn) Request(ctx context.Context, request *proto.ClientMessage) error {
 	if err := c.Send(request); err != nil {
 		return err
@@ -115,7 +116,7 @@ func (c *Conn) Request(ctx context.Context, request *proto.ClientMessage) error 
 	before := c.View
 	return c.until(ctx, func(m *proto.ServerMessage) bool {
 		switch request.Body.(type) {
-		case *proto.ClientMessage_Enter:
+		case *proto.ClientMessage_Enter, *proto.ClientMessage_Resume:
 			return c.View != nil && c.View != before && c.View.Me() != nil && c.View.Area != nil
 		case *proto.ClientMessage_Leave:
 			return m.GetLeft() != nil

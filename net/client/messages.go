@@ -20,6 +20,11 @@ func BotLogin(token string) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_BotToken{BotToken: token}}
 }
 
+// Resume returns the request that logs in and enters with a [Session.Token].
+func Resume(token string) *proto.ClientMessage {
+	return &proto.ClientMessage{Body: &proto.ClientMessage_Resume{Resume: token}}
+}
+
 // CreateCharacter returns the request that adds a character to the account.
 func CreateCharacter(name string) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_CreateCharacter{CreateCharacter: name}}

@@ -24,6 +24,8 @@ type Session struct {
 	View *View
 	// Queued is set while the character waits for a seat.
 	Queued *proto.Queued
+	// Token is what [Resume] needs, on a new connection, if this one is lost.
+	Token string
 
 	maps     *Maps
 	download download
@@ -56,6 +58,7 @@ func (s *Session) Command(c *proto.Command) (seq uint32, err error) {
 	if c.Seq = s.checks.sent + 1; c.Epoch == 0 && s.View != nil {
 		c.Epoch = s.View.Epoch
 	}
+	s.checks.aimedAt = max(s.checks.aimedAt, c.Epoch)
 	if err := s.Send(&proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: c}}); err != nil {
 		return 0, err
 	}
@@ -131,8 +134,10 @@ func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 		s.Account = body.Account
 	case *proto.ServerMessage_Queued:
 		s.Queued = body.Queued
+	case *proto.ServerMessage_ResumeToken:
+		s.Token = body.ResumeToken
 	case *proto.ServerMessage_Left:
-		s.View, s.Queued = nil, nil
+		s.View, s.Queued, s.Token = nil, nil, ""
 		s.checks.left()
 	case *proto.ServerMessage_Refused:
 		if body.Refused.Seq != 0 {

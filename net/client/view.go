@@ -15,16 +15,20 @@ type View struct {
 	Entities map[uint64]*Entity
 	// Private is what only this client is told.
 	Private *proto.Self
+	Bag     *proto.Bag
+	// Trade is the open trade or else the latest invitation, or nil.
+	Trade *proto.Trade
 
 	time     world.Time // of the latest update
 	received time.Time
 }
 
-// Entity is a character, a mob or a corpse in sight.
+// Entity is a character, a mob, a corpse or loot in sight.
 type Entity struct {
 	*proto.Status
 	Kind     proto.Kind
 	Name     string
+	Loot     *proto.Loot
 	Velocity world.Point
 
 	origin world.Point
@@ -61,6 +65,16 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	if update.Self != nil {
 		v.Private = update.Self
 	}
+	if update.Bag != nil {
+		v.Bag = update.Bag
+	}
+	for _, event := range update.Events {
+		if trade := event.GetTrade(); trade.GetStage() > proto.Trade_OPEN {
+			v.Trade = nil
+		} else if trade != nil {
+			v.Trade = trade
+		}
+	}
 }
 
 func (v *View) enter(e *proto.Entity, c *checks) {
@@ -72,7 +86,7 @@ func (v *View) enter(e *proto.Entity, c *checks) {
 		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
 	}
 	v.Entities[e.Status.Id] = &Entity{
-		Status: e.Status, Kind: e.Kind, Name: e.Name,
+		Status: e.Status, Kind: e.Kind, Name: e.Name, Loot: e.Loot,
 		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: v.time,
 	}
 }

@@ -55,7 +55,7 @@ func (c *connection) post(add func(*mail)) {
 	h.unlockAndAsk()
 }
 
-func (c *connection) readMail() {
+func (c *connection) readMail(now time.Time) {
 	m := &c.taken
 	if m.overflow {
 		c.session.dropAsSlow()
@@ -66,7 +66,7 @@ func (c *connection) readMail() {
 		c.session.ended(*m.ending)
 	}
 	if m.reply != nil {
-		c.session.replied(time.Now(), *m.reply)
+		c.session.replied(now, *m.reply)
 	}
 	*m = mail{frames: recycled(m.frames)}
 	c.act()
@@ -82,7 +82,7 @@ func (c *connection) act() {
 	if r := s.out.request; r != nil {
 		s.out.request = nil
 		if !g.desk.submit(*r, c.postReply) {
-			s.replied(time.Now(), refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))
+			s.replied(s.heard, refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))
 		}
 	}
 	frames := s.out.frames

@@ -69,3 +69,13 @@ func (d *desk) serve(ctx context.Context, line <-chan ticket) {
 		}
 	}
 }
+
+func (d *desk) serveOne() {
+	for _, line := range []chan ticket{d.people, d.passwords, d.bots} {
+		if len(line) > 0 {
+			t := <-line
+			t.deliver(d.accounts.try(context.Background(), t.request))
+			return
+		}
+	}
+}

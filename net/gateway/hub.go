@@ -68,7 +68,7 @@ func (h *hub) unlockAndAsk() {
 	}
 }
 
-func (h *hub) deliver() {
+func (h *hub) deliver(now time.Time) {
 	h.mu.Lock()
 	withMail, visits := h.withMail, h.visits
 	h.withMail, h.visits, h.asked = h.spare, nil, false
@@ -78,7 +78,7 @@ func (h *hub) deliver() {
 	h.mu.Unlock()
 
 	for _, c := range withMail {
-		c.readMail()
+		c.readMail(now)
 	}
 	clear(withMail)
 	h.spare = withMail[:0]

@@ -51,7 +51,7 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 
 // Run is called by gnet for each Execute.
 func (l *loop) Run(context.Context) error {
-	l.hub.deliver()
+	l.hub.deliver(time.Now())
 	return nil
 }
 

@@ -17,8 +17,19 @@ func (g *Gateway) NewSwitchboard() *Switchboard {
 	return &Switchboard{h}
 }
 
+// Offline returns the only switchboard of a gateway that has no listener and no
+// goroutine, for a simulator. Its pipes count as sockets, and may be resumed.
+func Offline(config Config) *Switchboard {
+	h := newHub(newGateway(config))
+	h.runOn(func() {})
+	return &Switchboard{h}
+}
+
 // Deliver puts in each pipe what the realm has sent since the last call.
-func (s *Switchboard) Deliver() { s.hub.deliver() }
+func (s *Switchboard) Deliver(now time.Time) { s.hub.deliver(now) }
+
+// Clerk does one piece of the account work of a switchboard from [Offline], if any waits.
+func (s *Switchboard) Clerk() { s.hub.gateway.desk.serveOne() }
 
 // Dial connects a client.
 func (s *Switchboard) Dial(now time.Time) *Pipe {
@@ -47,7 +58,7 @@ func (p *Pipe) Read() (frames []byte, open bool) {
 	return frames, !p.closed
 }
 
-// Close drops the connection, which logs the character out.
+// Close drops the connection.
 func (p *Pipe) Close() {
 	if !p.closed {
 		p.closed = true

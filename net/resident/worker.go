@@ -72,8 +72,8 @@ func (w *worker) resize(count int) {
 }
 
 func (w *worker) round() {
-	w.board.Deliver()
 	now := time.Now()
+	w.board.Deliver(now)
 	for _, r := range w.residents {
 		if r.bot == nil && !now.Before(r.due) && w.entering*w.town.config.Workers < loginsAtOnce {
 			w.dial(r, now)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/zaptest/observer"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -25,6 +26,7 @@ import (
 type memory struct {
 	mu      sync.Mutex
 	saved   world.Character
+	books store.Books
 	failure error
 }
 
@@ -39,10 +41,16 @@ func (m *memory) Delete(context.Context, world.CharacterID) error { return nil }
 func (m *memory) Save(_ context.Context, _ world.Time, batch store.Batch) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.failure == nil {
+	if m.failure != nil {
+		return m.failure
+	}
+	if len(batch.Characters) > 0 {
 		m.saved = batch.Characters[0]
 	}
-	return m.failure
+	for _, e := range batch.Ledger {
+		m.books.Post(nil, e)
+	}
+	return nil
 }
 
 func (m *memory) fail(err error) {
@@ -83,14 +91,18 @@ type realm struct {
 }
 
 // walking starts a realm whose one character walks east along a corridor.
-func walking(t *testing.T) *realm {
+func walking(t *testing.T, edits ...func(*node.Config)) *realm {
 	w := worldtest.Sketch(t, "-- hall --\n"+worldtest.Field(100, 1)+"spawn 3,0 rat 2")
 	r := &realm{db: &memory{saved: world.NewCharacter(w, "ada", w.Start)}, route: shard.NewRoute(1, nowhere{}, 8)}
 	r.db.saved.ID = 1
-	r.Node = node.Start(node.Config{
+	config := node.Config{
 		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
 		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db, Clock: watched{Clock: node.NewClock(0), sets: &r.wakes}, Log: zap.NewNop(),
-	})
+	}
+	for _, edit := range edits {
+		edit(&config)
+	}
+	r.Node = node.Start(config)
 	r.Send(roster.Login{Route: r.route})
 	r.route.Push(world.Command{Seq: 1, Epoch: 1, Action: world.Steer, X: 1})
 	return r
@@ -162,6 +174,70 @@ func TestAStaleEpochStopsTheNode(t *testing.T) {
 		<-r.Failed()
 		if err := r.stop(); !errors.Is(err, store.ErrStaleEpoch) {
 			t.Errorf("Stop returned %v", err)
+		}
+	})
+}
+
+// tripwire runs a function in the step in which a character dies.
+type tripwire struct {
+	world.NoHooks
+	trip func()
+}
+
+func (w tripwire) BeforeDeath(world.DeathEvent) world.Fate {
+	w.trip()
+	return world.Spare
+}
+
+func tripped(t *testing.T, trip func()) (*realm, *observer.ObservedLogs) {
+	core, logs := observer.New(zap.ErrorLevel)
+	r := walking(t, func(c *node.Config) {
+		c.Log, c.Hooks = zap.New(core), []func() world.Hooks{func() world.Hooks { return tripwire{trip: trip} }}
+	})
+	time.Sleep(time.Second)
+	r.route.Push(world.Command{Seq: 2, Epoch: 1, Action: world.Conjure, Goods: []world.Goods{{Item: "gold", Count: 9}}})
+	r.route.Push(world.Command{Seq: 3, Epoch: 1, Action: world.Drop, Goods: []world.Goods{{Item: "gold", Count: 4}}})
+	time.Sleep(time.Second)
+	r.Send(roster.Request{Name: "ada", Operation: world.Operation{Verb: world.Kill}})
+	time.Sleep(5 * time.Second)
+	return r, logs
+}
+
+func TestAPanicIsLoggedAndItsGroundWrittenOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, logs := tripped(t, func() { panic("oops") })
+		err, entries := r.stop(), logs.FilterField(zap.String("cause", "oops")).All()
+		if err != nil || len(entries) != 1 || !strings.Contains(entries[0].ContextMap()["stack"].(string), "BeforeDeath") {
+			t.Errorf("Stop returned %v, and the log is %v", err, logs.All())
+		}
+		if saved, total := r.db.saved, r.db.books.Totals["gold"]; saved.Epoch != 2 || saved.Bag.Gold != 5 || total.Lost != 4 {
+			t.Errorf("saved %+v, with the books %+v", saved, total)
+		}
+	})
+}
+
+func TestTheWatchdogNamesAStalledShard(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r, logs := tripped(t, func() { time.Sleep(3 * time.Second) })
+		err, entries := r.stop(), logs.FilterMessage("the shard is stalled").FilterField(zap.String("map", "hall")).All()
+		if err != nil || len(entries) != 1 || !strings.Contains(entries[0].ContextMap()["stack"].(string), "BeforeDeath") {
+			t.Errorf("Stop returned %v, and the log is %v", err, logs.All())
+		}
+	})
+}
+
+func TestTheLedgerIsBoundedWhileTheDatabaseFails(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := walking(t, func(c *node.Config) { c.MaxEntries = 10 })
+		r.db.fail(errors.New("the disk is full"))
+		for seq := range uint32(100) {
+			time.Sleep(50 * time.Millisecond)
+			r.route.Push(world.Command{Seq: seq + 2, Epoch: 1, Action: world.Conjure, Goods: []world.Goods{{Item: "gold", Count: 1}}})
+		}
+		time.Sleep(time.Second)
+		r.db.fail(nil)
+		if err := r.stop(); err != nil || r.db.saved.Bag.Gold != 10 || r.db.books.Totals["gold"].Made != 10 {
+			t.Errorf("Stop returned %v, with %+v saved", err, r.db.saved.Bag)
 		}
 	})
 }

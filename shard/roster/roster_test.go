@@ -237,7 +237,7 @@ func TestAnyInterleavingSettles(t *testing.T) {
 				}
 				c.Logout()
 			}
-			realm.Wait(time.Second)
+			realm.Wait(rig.FightGrace + time.Second)
 			requireEmpty(t, realm)
 			requireOneCorpseForEachGhost(t, realm)
 			realm.Now = realm.Now.Add(config.Death.CorpseExpiry)

@@ -13,6 +13,7 @@ import (
 type Screen struct {
 	Arrival *proto.Arrival
 	Self    *proto.Self
+	Bag     *proto.Bag
 	// Entities has each as it entered, with its latest status and motion.
 	Entities map[uint64]*proto.Entity
 	// Answered is the seq of the latest answer.
@@ -81,6 +82,9 @@ func (s *Screen) apply(t testing.TB, v *proto.View) {
 	}
 	if v.Self != nil {
 		s.Self = v.Self
+	}
+	if v.Bag != nil {
+		s.Bag = v.Bag
 	}
 	for _, a := range v.Answers {
 		if s.Answered++; a.Seq != s.Answered {

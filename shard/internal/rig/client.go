@@ -28,10 +28,27 @@ type Client struct {
 
 // Login asks for a character to enter the world.
 func (r *Realm) Login(id world.CharacterID) *Client {
-	c := &Client{realm: r}
-	c.route = shard.NewRoute(id, c, QueueLimit)
+	c := r.newClient(id)
 	r.Send(roster.Login{Route: c.route})
 	return c
+}
+
+func (r *Realm) newClient(id world.CharacterID) *Client {
+	c := &Client{realm: r}
+	r.serial++
+	c.route = shard.NewRoute(id, c, QueueLimit)
+	c.route.Serial = r.serial
+	return c
+}
+
+// Drop says that the client's link is lost.
+func (c *Client) Drop() { c.realm.Send(roster.Dropped{Route: c.route}) }
+
+// Resume returns a client that asks to take up where c left off.
+func (c *Client) Resume() *Client {
+	next := c.realm.newClient(c.route.Character())
+	c.realm.Send(roster.Resume{Route: next.route, Serial: c.route.Serial})
+	return next
 }
 
 // Delete asks for a character to be deleted. The client ends with the answer.

@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -48,13 +49,16 @@ type Realm struct {
 	chores []roster.Effect
 	queue  store.Queue
 	lastID world.CharacterID
+	doomed shard.ID
+	serial uint64
 	holder map[world.CharacterID]shard.ID
 }
 
 type running struct {
 	*shard.Shard
-	id    shard.ID
-	inbox *shard.Inbox
+	id      shard.ID
+	inbox   *shard.Inbox
+	crashed bool
 }
 
 // Config is what a realm is made from, besides its world.
@@ -197,9 +201,13 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 			inbox := shard.NewInbox()
 			config := world.Config{
 				World: r.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
-				Settings: e.Settings, Hooks: r.config.Hooks,
+				Settings: e.Settings, Hooks: r.config.Hooks, PhaseEnded: func(p world.Phase) {
+					if p == world.Searching && r.doomed == e.Shard {
+						panic(planted)
+					}
+				},
 			}
-			r.shards = append(r.shards, &running{shard.New(config, inbox), e.Shard, inbox})
+			r.shards = append(r.shards, &running{Shard: shard.New(config, inbox), id: e.Shard, inbox: inbox})
 		case roster.Close:
 			at := r.indexOf(e.Shard)
 			r.shards = slices.Delete(r.shards, at, at+1)
@@ -211,7 +219,7 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 			e.Sink.Send(e.Frames)
 		case roster.Reply:
 			e.To <- e.Result
-		case roster.Handed:
+		case roster.Handed, roster.MapClosed:
 		default:
 			r.chores = append(r.chores, e)
 		}
@@ -226,10 +234,34 @@ func (r *Realm) indexOf(id shard.ID) int {
 	return at
 }
 
+// planted is the cause of the only panics that do not fail the test.
+const planted = "a planted panic"
+
+// Panic has a shard panic late in its next step.
+func (r *Realm) Panic(area string, number int) {
+	for _, s := range r.Roster.Status().Shards {
+		if s.Map == area && s.Number == number {
+			r.doomed = s.ID
+		}
+	}
+}
+
+func (r *Realm) crashed(s *running, crash *shard.Crash) {
+	if s.crashed = true; crash.Cause != planted {
+		r.t.Fatalf("%s\n%s", crash.Cause, crash.Stack)
+	}
+	maps.DeleteFunc(r.holder, func(_ world.CharacterID, id shard.ID) bool { return id == s.id })
+	r.Send(roster.Crashed{Shard: s.id, Crash: crash})
+}
+
 func (r *Realm) stepShard(s *running) {
+	if s.crashed {
+		return
+	}
 	out := s.Step(r.Now)
 	if out.Crash != nil {
-		r.t.Fatalf("%s\n%s", out.Crash.Cause, out.Crash.Stack)
+		r.crashed(s, out.Crash)
+		return
 	}
 	r.queue.Add(r.Now, store.Batch{Characters: out.Saves})
 	r.Ledger = append(r.Ledger, out.Ledger...)
@@ -289,6 +321,7 @@ func (r *Realm) stepWriter() bool {
 		return false
 	}
 	batch := r.queue.Take().Characters
+	r.queue.Done(nil)
 	for _, c := range batch {
 		if old, ok := r.Saved[c.ID]; !ok || c.Epoch < old.Epoch || c.Revision <= old.Revision {
 			r.t.Fatalf("%+v would be saved over %+v", c, old)

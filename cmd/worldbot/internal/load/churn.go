@@ -24,7 +24,7 @@ const (
 	leaves exit = iota
 	// resets breaks the connection.
 	resets
-	// fallsSilent is as when a link is lost. Its next login takes the character over.
+	// fallsSilent is as when a link is lost. It resumes before the server has noticed.
 	fallsSilent
 	exits
 )
@@ -34,6 +34,7 @@ var errStorm = errors.New("it went in a storm")
 
 // stay is one connection of a bot.
 type stay struct {
+	address string
 	planned time.Time
 	entered func()
 	stormAt time.Time // zero unless it churns
@@ -48,7 +49,7 @@ func (s *stay) close() {
 }
 
 // live runs a bot until it fails, or has left after ctx ended.
-func (s *Swarm) live(ctx context.Context, m *member, planned time.Time) error {
+func (s *Swarm) live(ctx context.Context, m *member, address string, planned time.Time) error {
 	select {
 	case s.logins <- struct{}{}:
 	case <-ctx.Done():
@@ -58,7 +59,7 @@ func (s *Swarm) live(ctx context.Context, m *member, planned time.Time) error {
 	if planned.IsZero() {
 		planned = time.Now()
 	}
-	this := &stay{planned: planned, entered: entered}
+	this := &stay{address: address, planned: planned, entered: entered}
 	defer func() {
 		this.entered()
 		this.close()
@@ -81,7 +82,7 @@ func (s *Swarm) live(ctx context.Context, m *member, planned time.Time) error {
 		if last.exit != fallsSilent {
 			last.close()
 		}
-		this = &stay{planned: time.Now().Add(stormLull), entered: last.close}
+		this = &stay{address: address, planned: time.Now().Add(stormLull), entered: last.close}
 		if !sleepUntil(ctx, this.planned) {
 			return bot.ErrLeft
 		}

@@ -21,6 +21,9 @@ type Plan struct {
 	Address, Key string
 	// Admin, if set, lets the report show the server's side too.
 	Admin *admin.Client
+	// Reconnect, if set, has a bot that loses the server try again until it is back.
+	// It returns where the server is by then.
+	Reconnect func() (address string)
 
 	Mix Mix
 	// At, if set, keeps the bots on the map of that place.

@@ -13,10 +13,13 @@ type Report struct {
 	Seconds  float64 `json:"seconds"`
 	Bots     Bots    `json:"bots"`
 
-	Handoffs      int `json:"handoffs"`
-	Kills         int `json:"kills"`
-	Deaths        int `json:"deaths"`
-	Resurrections int `json:"resurrections"`
+	Handoffs      int     `json:"handoffs"`
+	Kills         int     `json:"kills"`
+	Deaths        int     `json:"deaths"`
+	Resurrections int     `json:"resurrections"`
+	PickUps       int     `json:"pick_ups"`
+	Trades        int     `json:"trades"`
+	Returns       Returns `json:"returns"`
 	// DeathsInOneTick is the most that one tick of one shard had, in a wipe.
 	DeathsInOneTick int `json:"deaths_in_one_tick,omitempty"`
 	// Unfinished marks a wipe that ended before every bot was back.
@@ -55,6 +58,16 @@ type Bots struct {
 	Queued    int `json:"queued"`
 	// Peak is the most that were requested at once.
 	Peak int `json:"peak"`
+}
+
+// Returns counts the times that a bot got its character back on a new connection.
+type Returns struct {
+	// Checked had the bag that the bot knew for that revision, and SetBack is those of
+	// them that a crash had taken revisions from.
+	Checked int `json:"checked"`
+	SetBack int `json:"set_back"`
+	// Unseen had a bag that was saved just before the bot could hear of it.
+	Unseen int `json:"unseen"`
 }
 
 // Latencies is how long each kind of thing took.

@@ -18,7 +18,7 @@ import (
 // after ctx ended. The caller closes the socket.
 func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
 	giveUp := time.Now().Add(loginTimeout) // zero while the bot plays or is queued
-	dialled, err := (&net.Dialer{Deadline: giveUp}).DialContext(context.WithoutCancel(ctx), "tcp", s.plan.Address)
+	dialled, err := (&net.Dialer{Deadline: giveUp}).DialContext(context.WithoutCancel(ctx), "tcp", this.address)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
 	leaving, name := false, s.nameOf(m.index)
 	b := bot.New(bot.Config{
 		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid,
-		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps,
+		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {
 			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !leaving {
 				giveUp = time.Time{}

@@ -37,6 +37,7 @@ type member struct {
 	index  int
 	retire context.CancelFunc
 	gone   chan struct{}
+	memory bot.Memory
 	state  botState // guarded by the tally
 }
 
@@ -111,7 +112,7 @@ func (s *Swarm) start(index int, planned time.Time) {
 		if before != nil {
 			<-before.gone // or else it would take over its own character
 		}
-		if s.tally.ended(m, s.live(ctx, m, planned)); s.scenarios[index] == bot.Wipe {
+		if s.tally.ended(m, s.persist(ctx, m, planned)); s.scenarios[index] == bot.Wipe {
 			s.raid.Finish(s.nameOf(index))
 		}
 	})

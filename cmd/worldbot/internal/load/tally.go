@@ -143,6 +143,15 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 	case bot.Killed:
 		c.Kills++
 		c.KillsByMap[n.Map]++
+	case bot.Looted:
+		c.PickUps++
+	case bot.Traded:
+		c.Trades++
+	case bot.Returned:
+		c.Returns.Checked++
+		c.Returns.SetBack += min(n.Count, 1)
+	case bot.Unseen:
+		c.Returns.Unseen++
 	case bot.Died:
 		b.dead = true
 		if c.Deaths++; t.plan.Mix[bot.Wipe] > 0 {

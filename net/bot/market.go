@@ -1,0 +1,94 @@
+package bot
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+const (
+	// earshot is a little less than the server allows for a trade.
+	earshot = 7 * proto.UnitsPerCell
+	// stock is how many stacks a trader conjures.
+	stock = 6
+)
+
+// trader is the brain of the scenario Market. Now and then it drops what it has
+// offered, or changes shard in the middle of a trade, as a cheat would.
+type trader struct {
+	heeded   *proto.Trade // the invitation that it has answered
+	customer string       // its latest partner
+}
+
+func (*trader) arrived(*Bot)                      {}
+func (*trader) revived(*Bot, Note)                {}
+func (*trader) failed(*Bot, uint32, proto.Reason) {}
+func (*trader) shownWay(*proto.Waypoint)          {}
+
+func (t *trader) think(b *Bot) time.Duration {
+	switch trade := b.session.View.Trade; {
+	case b.session.View.Bag == nil || b.session.Unanswered() > 0:
+	case trade.GetStage() == proto.Trade_OPEN && b.random.IntN(8) > 0:
+		if partner := b.session.View.Entities[trade.Partner]; partner != nil {
+			t.customer = partner.Name
+		}
+		haggle(b, trade)
+	case trade != nil && trade != t.heeded && trade.Stage == proto.Trade_INVITED:
+		t.heeded = trade
+		b.do(client.Trade(trade.Partner))
+	case t.customer != "" && b.session.Account.GetTestCommands() && b.random.IntN(16) == 0:
+		b.setOut(client.TeleportTo(t.customer))
+	default:
+		browse(b)
+	}
+	return b.between(thinkPause/2, 3*thinkPause/2)
+}
+
+func haggle(b *Bot, trade *proto.Trade) {
+	switch goods := b.something(); {
+	case b.random.IntN(20) == 0:
+		b.do(client.Trade(0))
+	case len(trade.Mine) == 0 && goods.Count > 0:
+		b.do(client.Offer(goods))
+	case !trade.IConfirmed:
+		b.do(client.Confirm(trade.Version))
+	}
+}
+
+// browse does one thing at random.
+func browse(b *Bot) {
+	view, cheats := b.session.View, b.session.Account.GetTestCommands()
+	switch roll := b.random.IntN(12); {
+	case roll == 0:
+		b.changeShard()
+	case roll == 1 && cheats && view.Bag.Gold < 20:
+		b.do(client.Conjure(gold, 100))
+	case roll <= 2 && cheats && len(view.Bag.Stacks) < stock:
+		b.do(client.Conjure("", 1+b.random.Int64N(2)))
+	case roll <= 2:
+		b.useBag()
+	case roll <= 4:
+		goods := b.something()
+		b.do(client.Drop(goods.Item, goods.Count))
+	case roll <= 8:
+		if heap := b.nearest(func(e *client.Entity) bool { return e.Loot != nil && b.hasRoomFor(e.Loot) }); heap != nil {
+			b.fetch(heap)
+		}
+	default:
+		solicit(b)
+	}
+}
+
+// solicit asks the nearest bot to trade, or goes to where the others will be.
+func solicit(b *Bot) {
+	view := b.session.View
+	other := b.nearest(func(e *client.Entity) bool {
+		return e.Kind == proto.Kind_BOT && e.Id != view.Self && e.State <= proto.State_FIGHTING
+	})
+	if other != nil && b.reaches(other, earshot) {
+		b.do(client.Trade(other.Id))
+	} else if to, ok := b.somewhere(view.Area.Grid, cellOf(b.home()), 3); ok {
+		b.do(client.Walk(to))
+	}
+}

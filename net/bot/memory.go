@@ -1,0 +1,75 @@
+package bot
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+// Memory is what a bot carries from one connection to the next: how to resume, and
+// what a crash must not have taken. The zero value knows nothing.
+type Memory struct {
+	token   string
+	account *proto.Account
+
+	// The highest revision that it has heard of, and that it was told is durable.
+	revision, durable uint64
+	bags              []*proto.Bag // from the one of the durable revision on
+	// entries counts its tries to enter since it last saw its bag. One that it never
+	// heard back from may have given old numbers to new revisions.
+	entries int
+}
+
+func (b *Bot) enter(request *proto.ClientMessage) {
+	b.config.Memory.entries++
+	b.send(request)
+}
+
+func (b *Bot) keepToken() {
+	b.config.Memory.token, b.config.Memory.account = b.session.Token, b.session.Account
+}
+
+func (b *Bot) remember(update *proto.View) {
+	m := b.config.Memory
+	if bag := update.Bag; bag != nil {
+		if m.entries > 0 && len(m.bags) > 0 {
+			b.checkReturn(bag)
+			m.revision = 0
+		}
+		m.bags = append(slices.DeleteFunc(m.bags, func(old *proto.Bag) bool { return old.Revision >= bag.Revision }), bag)
+		m.entries, m.revision = 0, max(m.revision, bag.Revision)
+	}
+	if self := update.Self; self != nil && m.entries == 0 {
+		m.revision, m.durable = max(m.revision, self.Revision), max(m.durable, self.DurableRevision)
+		for len(m.bags) > 1 && m.bags[1].Revision <= m.durable {
+			m.bags = m.bags[1:]
+		}
+	}
+}
+
+// checkReturn compares the first bag of a connection with those of the ones before.
+func (b *Bot) checkReturn(bag *proto.Bag) {
+	m, back := b.config.Memory, bag.Revision-1 // entering has made one more
+	held := slices.DeleteFunc(slices.Clone(m.bags), func(old *proto.Bag) bool { return old.Revision > back })
+	if m.entries == 1 && len(held) > 0 {
+		held = held[len(held)-1:]
+	}
+	switch {
+	case back < m.durable:
+		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
+	case slices.ContainsFunc(held, func(old *proto.Bag) bool { return sameGoods(old, bag) }):
+		b.note(Note{Kind: Returned, Count: int(m.revision - min(back, m.revision))})
+	case back > m.revision || len(held) == 0:
+		b.note(Note{Kind: Unseen})
+	default:
+		b.violate(client.WrongBag, fmt.Sprintf("at revision %d it had {%v}, and it came back with {%v}", back, held[len(held)-1], bag))
+	}
+}
+
+func sameGoods(a, b *proto.Bag) bool {
+	return a.Gold == b.Gold && slices.EqualFunc(a.Stacks, b.Stacks, func(a, b *proto.Stack) bool {
+		return a.Item == b.Item && a.Count == b.Count && a.Worn == b.Worn
+	})
+}

@@ -1,0 +1,39 @@
+package bot
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+func TestABotChecksWhatItGetsBack(t *testing.T) {
+	type outcome struct {
+		kind NoteKind
+		rule client.Rule
+	}
+	for name, c := range map[string]struct {
+		revision, gold uint64
+		want           outcome
+	}{
+		"the latest":            {7, 30, outcome{kind: Returned}},
+		"set back":              {4, 20, outcome{kind: Returned}},
+		"newer than it knew":    {8, 99, outcome{kind: Unseen}},
+		"below the durable":     {2, 10, outcome{Violated, client.DurableUndone}},
+		"another revision's":    {4, 30, outcome{Violated, client.WrongBag}},
+		"changed while offline": {7, 99, outcome{Violated, client.WrongBag}},
+	} {
+		var got []outcome
+		b := New(Config{Note: func(n Note) { got = append(got, outcome{n.Kind, n.Violation.Rule}) }}, time.Time{})
+		for revision, gold := range []uint64{0, 10, 10, 20, 20, 30} {
+			b.remember(&proto.View{Bag: &proto.Bag{Revision: uint64(revision), Gold: gold}})
+		}
+		b.remember(&proto.View{Self: &proto.Self{Revision: 7, DurableRevision: 3}})
+		b.enter(client.Enter(1))
+		if b.remember(&proto.View{Bag: &proto.Bag{Revision: c.revision + 1, Gold: c.gold}}); !slices.Equal(got, []outcome{c.want}) {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package sim
+
+import (
+	"maps"
+
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+)
+
+// books is the server's books, and besides, what the ledger says is in each bag.
+type books struct {
+	store.Books
+	bags map[world.CharacterID]map[string]int64
+}
+
+func (b *books) post(entries ...world.Entry) {
+	for _, e := range entries {
+		b.Post(nil, e)
+		b.credit(e.From, e.Item, -e.Count)
+		b.credit(e.To, e.Item, e.Count)
+	}
+}
+
+func (b *books) credit(to world.Holder, item string, count int64) {
+	if to.Kind != world.InBag {
+		return
+	}
+	id := world.CharacterID(to.ID)
+	if b.bags == nil {
+		b.bags = map[world.CharacterID]map[string]int64{}
+	}
+	if b.bags[id] == nil {
+		b.bags[id] = map[string]int64{}
+	}
+	if b.bags[id][item] += count; b.bags[id][item] == 0 {
+		delete(b.bags[id], item)
+	}
+}
+
+// clone returns a copy of books whose grounds are empty.
+func (b *books) clone() books {
+	c := books{store.Books{Totals: maps.Clone(b.Totals)}, maps.Clone(b.bags)}
+	for id, bag := range c.bags {
+		c.bags[id] = maps.Clone(bag)
+	}
+	return c
+}
+
+func sum(all []world.Goods) map[string]int64 {
+	counts := map[string]int64{}
+	for _, g := range all {
+		counts[g.Item] += g.Count
+	}
+	return counts
+}

@@ -1,0 +1,183 @@
+package sim
+
+import (
+	"maps"
+	"slices"
+
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+)
+
+// Each invariant has one checker here. That commands are answered once, in order
+// and in their own epoch is checked by every bot, as it is over real sockets.
+
+// check runs after each step of a shard.
+func (r *runner) check(out *shard.Output) {
+	n, characters := r.node, r.shard.Zone().Characters()
+	r.checkOwners(characters)
+	if len(out.Saves)+len(out.Ledger)+len(out.Reports) > 0 {
+		r.checkGoods(characters)
+		n.checkCorpsesAreSingle()
+	}
+	if beat := viewRate.Beat(n.now); beat > r.lastView {
+		// Looking hurries the links, so it is done only now and then.
+		if r.lastView = beat; n.chance(0.05) {
+			r.checkViews(characters)
+		}
+	}
+}
+
+func (r *runner) disown() {
+	maps.DeleteFunc(r.node.owners, func(_ world.CharacterID, owner *runner) bool { return owner == r })
+}
+
+func (r *runner) checkOwners(characters []world.Character) {
+	r.disown()
+	for _, c := range characters {
+		if other := r.node.owners[c.ID]; other != nil {
+			fail("one owner", "%s is in shards %d and %d", c.Name, other.id, r.id)
+		}
+		r.node.owners[c.ID] = r
+	}
+}
+
+func (r *runner) checkEmpty() {
+	if slices.Contains(slices.Collect(maps.Values(r.node.owners)), r) {
+		fail("one owner", "shard %d was closed with characters in it", r.id)
+	}
+}
+
+// checkGoods compares what a zone holds with the ledger so far.
+func (r *runner) checkGoods(characters []world.Character) {
+	books := &r.node.books
+	for _, c := range characters {
+		books.checkBag("a zone", c)
+	}
+	if got, want := sum(r.shard.Zone().Ground()), books.Grounds[int64(r.id)]; !maps.Equal(got, want) {
+		fail("conservation", "the ground of shard %d has %v, and the ledger says %v", r.id, got, want)
+	}
+}
+
+func (b *books) checkBag(where string, c world.Character) {
+	if got, want := sum(c.Bag.Goods()), b.bags[c.ID]; !maps.Equal(got, want) {
+		fail("conservation", "in %s, %s has %v, and the ledger says %v", where, c.Name, got, want)
+	}
+}
+
+// checkAudit runs after each commit.
+func (d *disk) checkAudit() {
+	totals := maps.Clone(d.books.Totals)
+	for id := range world.CharacterID(len(d.accounts)) {
+		c := d.characters[id+1]
+		d.books.checkBag("the database", c)
+		for _, g := range c.Bag.Goods() {
+			t := totals[g.Item]
+			t.Held += g.Count
+			totals[g.Item] = t
+		}
+	}
+	for _, item := range slices.Sorted(maps.Keys(totals)) {
+		t := totals[item]
+		for _, ground := range d.books.Grounds {
+			t.Ground += ground[item]
+		}
+		if t.Excess() != 0 {
+			fail("conservation", "the audit of %s finds %+v", item, t)
+		}
+	}
+}
+
+func checkSave(old, next world.Character) {
+	if next.Epoch < old.Epoch || next.Revision <= old.Revision {
+		fail("durable", "%s at epoch %d, revision %d was saved over epoch %d, revision %d", next.Name, next.Epoch, next.Revision, old.Epoch, old.Revision)
+	}
+}
+
+func (p *player) checkDurable() {
+	if view := p.bot.View(); view != nil {
+		if told, saved := view.Private.GetDurableRevision(), p.disk.characters[p.id()].Revision; told > saved {
+			fail("durable", "%s was told that revision %d is durable, and the database has %d", p.name, told, saved)
+		}
+	}
+}
+
+// checkViews delivers all that a zone has sent, just after it has sent views.
+func (r *runner) checkViews(characters []world.Character) {
+	n := r.node
+	n.board.Deliver(n.clock())
+	for _, p := range n.players {
+		at := slices.IndexFunc(characters, func(c world.Character) bool { return c.ID == p.id() })
+		if at < 0 || p.bot == nil || !p.collect() {
+			continue
+		}
+		if p.take(len(p.down)); p.bot != nil && p.bot.View() != nil && p.bot.View().Epoch == characters[at].Epoch {
+			p.checkView(p.bot.View(), r.shard.Zone().Sight(p.id()))
+		}
+	}
+}
+
+func (p *player) checkView(view *client.View, sight []*proto.Entity) {
+	const rounding = 2 // units, as a client counts from a later point of a course
+	p.tally["views compared"]++
+	for _, want := range sight {
+		got := view.Entities[want.Status.Id]
+		if got == nil || !protobuf.Equal(got.Status, want.Status) || got.Name != want.Name || got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
+			got.Position(p.now).Distance(world.Point{X: want.X, Y: want.Y}) > rounding {
+			fail("views", "%s should see {%v}, and sees %+v", p.name, want, got)
+		}
+	}
+	if len(view.Entities) != len(sight) {
+		fail("views", "%s should see %d entities, and sees %d", p.name, len(sight), len(view.Entities))
+	}
+}
+
+func (n *node) corpses() (all []world.Corpse) {
+	for _, r := range n.shards {
+		if !r.closed {
+			all = append(all, r.shard.Zone().Corpses()...)
+		}
+	}
+	return all
+}
+
+func (n *node) checkCorpsesAreSingle() {
+	all := n.corpses()
+	for i, c := range all {
+		if slices.ContainsFunc(all[:i], func(other world.Corpse) bool { return other.Owner == c.Owner && other.Number == c.Number }) {
+			fail("corpses", "death %d of %s has two corpses", c.Number, c.Name)
+		}
+	}
+}
+
+// checkCorpses runs once messages have settled. A panic may take a corpse.
+func (s *sim) checkCorpses() {
+	lying := map[world.CharacterID]bool{}
+	for _, corpse := range s.node.corpses() {
+		if c := s.disk.characters[corpse.Owner]; !c.Life.Ghostly() || c.Death.Number != corpse.Number {
+			fail("corpses", "the corpse of death %d of %s still lies, who is %s after death %d", corpse.Number, c.Name, c.State(), c.Death.Number)
+		}
+		lying[corpse.Owner] = true
+	}
+	for _, p := range s.players {
+		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.node.panicked {
+			fail("corpses", "%s has no corpse", c.Name)
+		}
+	}
+}
+
+// checkSeats runs once messages have settled.
+func (s *sim) checkSeats() {
+	status := s.node.roster.Status()
+	for _, seats := range status.Shards {
+		if zone := s.node.runner(seats.ID).shard.Zone().Census(); zone.Characters != seats.Seats || zone.Corpses != seats.Corpses {
+			fail("seats", "the roster has %+v, and the zone %+v", seats, zone)
+		}
+	}
+	if status.Online != len(s.node.owners) {
+		fail("one owner", "%d characters are online, and the zones hold %d", status.Online, len(s.node.owners))
+	}
+}

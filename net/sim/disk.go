@@ -1,0 +1,90 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+)
+
+var errDisk = errors.New("the disk is full")
+
+// disk is the database, which outlasts every node. Each account has one character,
+// and both have the same id.
+type disk struct {
+	sim        *sim
+	accounts   map[string]store.Account
+	characters map[world.CharacterID]world.Character
+	books      books
+	starts     int
+	// It fails until downUntil.
+	downUntil world.Time
+}
+
+func newDisk(s *sim) *disk {
+	return &disk{sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{}}
+}
+
+func (d *disk) down() bool { return d.sim.now < d.downUntil }
+
+// open does what a server's start does, and returns the ghosts whose corpses still lie.
+func (d *disk) open() (ghosts []world.Character) {
+	d.starts++
+	for _, shard := range slices.Sorted(maps.Keys(d.books.Grounds)) {
+		d.books.post(world.WriteOff(d.sim.now, shard, "restart"))
+	}
+	for _, id := range slices.Sorted(maps.Keys(d.characters)) {
+		if c := d.characters[id]; c.Life.Ghostly() && c.Death.CorpseUntil > d.sim.now {
+			ghosts = append(ghosts, c)
+		}
+	}
+	return ghosts
+}
+
+func (d *disk) save(batch store.Batch) error {
+	if d.down() {
+		return errDisk
+	}
+	for _, c := range batch.Characters {
+		checkSave(d.characters[c.ID], c)
+		d.characters[c.ID] = c
+	}
+	d.books.post(batch.Ledger...)
+	d.checkAudit()
+	return nil
+}
+
+func (d *disk) Account(_ context.Context, name string, _ bool) (store.Account, error) {
+	if account, ok := d.accounts[name]; ok {
+		return account, nil
+	}
+	return store.Account{}, store.ErrNotFound
+}
+
+func (d *disk) CreateAccount(_ context.Context, a store.Account) (store.Account, error) {
+	a.ID = int64(len(d.accounts) + 1)
+	d.accounts[a.Name] = a
+	return a, nil
+}
+
+func (d *disk) Characters(_ context.Context, account int64) ([]world.Character, error) {
+	if c, ok := d.characters[world.CharacterID(account)]; ok {
+		return []world.Character{c}, nil
+	}
+	return nil, nil
+}
+
+func (d *disk) CreateCharacter(_ context.Context, account int64, c world.Character, _ int) (world.CharacterID, error) {
+	c.ID = world.CharacterID(account)
+	if _, taken := d.characters[c.ID]; taken {
+		return 0, store.ErrNameTaken
+	}
+	d.characters[c.ID] = c
+	kit := store.Endow(d.sim.now, &c)
+	d.books.post(kit...)
+	d.sim.node.books.post(kit...)
+	return c.ID, nil
+}

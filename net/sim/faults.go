@@ -1,0 +1,133 @@
+package sim
+
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+)
+
+const (
+	// maxStall leaves a command, delayed at every stage, within a bot's patience.
+	maxStall = 1200 * time.Millisecond
+	maxFuse  = 100
+)
+
+// fault is something that goes wrong, on average so many times a second.
+type fault struct {
+	name   string
+	rate   float64
+	strike func(*sim)
+}
+
+var faults = []fault{
+	{"stalls", 4, (*sim).stall},
+	{"dropped links", 1, func(s *sim) { pick(s, s.players...).hangUp() }},
+	{"logouts", 0.7, func(s *sim) { pick(s, s.players...).leave() }},
+	{"double logins", 0.5, (*sim).doubleLogin},
+	{"deaths ordered", 1.5, func(s *sim) { s.operate(world.Operation{Verb: world.Kill}) }},
+	{"operations", 0.7, (*sim).meddle},
+	{"lit fuses", 0.6, func(s *sim) { pick(s, s.node.shards...).fuse = 1 + s.random.IntN(maxFuse) }},
+	{"drains", 1.5, func(s *sim) {
+		s.node.Send(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
+	}},
+	{"reloads", 0.4, func(s *sim) { s.node.Send(roster.Reconfigure{Tuning: s.tuning()}) }},
+	{"disk failures", 0.2, func(s *sim) { s.disk.downUntil = s.later(3 * time.Second) }},
+	{"slow commits", 0.2, func(s *sim) { s.node.writerAt = s.later(4 * time.Second) }},
+	{"crashes", 0.2, (*sim).crash},
+}
+
+// weather is the faults of one storm. Each has only some, as one kind can hide another.
+type weather struct {
+	faults []fault
+	// dawdle is the chance that a part of the realm puts off what it could do.
+	dawdle float64
+}
+
+func (s *sim) forecast() weather {
+	w := weather{dawdle: pick(s, 0, 0.1, 0.3)}
+	for _, f := range faults {
+		if s.chance(0.6) {
+			w.faults = append(w.faults, f)
+		}
+	}
+	return w
+}
+
+func (s *sim) strike() {
+	for _, f := range s.weather.faults {
+		if s.chance(f.rate * s.tick.Seconds()) {
+			s.tally[f.name]++
+			f.strike(s)
+		}
+	}
+}
+
+// calm ends every fault.
+func (s *sim) calm() {
+	n := s.node
+	s.weather, s.disk.downUntil, n.rosterAt, n.writerAt, n.gatewayAt = weather{}, 0, 0, 0, 0
+	for _, r := range n.shards {
+		r.stepAt, r.fuse = 0, 0
+	}
+}
+
+func (s *sim) stall() {
+	n, p := s.node, pick(s, s.players...)
+	at := pick(s, &n.rosterAt, &n.gatewayAt, &pick(s, n.shards...).stepAt, &pick(s, n.shards...).stepAt, &p.sendAt, &p.receiveAt)
+	if *at < s.now.Add(-maxStall) {
+		*at = s.later(maxStall)
+	}
+}
+
+func (s *sim) doubleLogin() {
+	victim := pick(s, s.players...)
+	s.players = append(s.players, &player{sim: s, name: victim.name, scenario: bot.Market, rival: true})
+}
+
+func (s *sim) anyone() string { return proto.BotPrefix + pick(s, s.players...).name }
+
+func (s *sim) operate(op world.Operation) {
+	s.node.Send(roster.Request{Name: s.anyone(), Operation: op})
+}
+
+func (s *sim) meddle() {
+	if s.chance(0.3) {
+		s.node.Send(roster.Kick{Name: s.anyone()})
+	} else {
+		s.operate(world.Operation{Verb: pick(s, world.Move, world.Raise, world.Announce), To: s.world.Start, Text: "Hello."})
+	}
+}
+
+// crash is kill -9. The commit that is under way lands whole or not at all, and a
+// client may still read what had left the server.
+func (s *sim) crash() {
+	if s.chance(0.5) {
+		_ = s.disk.save(s.node.committing)
+	}
+	for _, p := range s.players {
+		if p.bot != nil && s.chance(0.5) {
+			p.collect()
+			p.take(len(p.down))
+		}
+		p.hangUp()
+	}
+	s.boot()
+}
+
+// tuning returns random settings, with seats for everyone, but only just.
+func (s *sim) tuning() roster.Tuning {
+	t := roster.Tuning{
+		Linger: pick(s, 0, time.Second), FightGrace: pick(s, 0, 2*time.Second), LinkGrace: pick(s, 0, time.Second/2, 3*time.Second),
+		Settings: world.Settings{Death: world.DeathConfig{
+			PreventCorpses: s.chance(0.3), FakeRun: time.Second, CorpseExpiry: pick(s, time.Second, time.Hour, time.Hour),
+			SafeTracking: s.chance(0.7), PinTimeout: 5 * time.Second, Throttle: 100 * time.Millisecond, Batch: pick(s, 1, 10), Patience: 20 * time.Second,
+		}},
+	}
+	for range s.world.Maps {
+		t.Maps = append(t.Maps, roster.Size{Count: 1 + s.random.IntN(3), Max: 4, Capacity: pick(s, 5, 8, 100)})
+	}
+	return t
+}

@@ -1,0 +1,169 @@
+package sim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// player is a bot, and the links that it has one after another.
+type player struct {
+	*sim
+	name     string
+	scenario bot.Scenario
+	memory   *bot.Memory
+	rival    bool // it logs in once, to another player's account
+
+	bot      *bot.Bot // nil between links
+	pipe     *gateway.Pipe
+	up, down []byte // on their way
+	// It dials, sends and receives nothing before these times.
+	dialAt, sendAt, receiveAt world.Time
+	retired                   bool
+}
+
+func (s *sim) hire(count int) {
+	for i := range count {
+		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp, bot.Play, bot.Play, bot.Crowd)
+		s.players = append(s.players, &player{sim: s, name: fmt.Sprint("sim-", i), scenario: scenario, memory: new(bot.Memory)})
+	}
+}
+
+func (p *player) id() world.CharacterID { return world.CharacterID(p.disk.accounts[p.name].ID) }
+
+func (p *player) dial() {
+	p.retired = p.rival
+	p.pipe = p.node.board.Dial(p.clock())
+	p.bot = bot.New(bot.Config{
+		Name: p.name, Key: botKey, Scenario: p.scenario, Seed: p.random.Uint64(), Maps: &p.maps, Memory: p.memory, Note: p.note,
+	}, p.clock())
+	p.think(nil)
+}
+
+func (p *player) note(n bot.Note) {
+	switch n.Kind {
+	case bot.Violated:
+		if n.Violation.Rule != client.WrongBag || !p.contested() { // a rival has changed the bag behind its back
+			fail(string(n.Violation.Rule), "%s: %s", p.name, n.Violation.Detail)
+		}
+	case bot.Traded:
+		p.tally["sides of trades"]++
+	case bot.Looted:
+		p.tally["pick-ups"]++
+	case bot.Revived:
+		p.tally["revivals"]++
+	case bot.Returned:
+		p.tally["returns"]++
+	}
+}
+
+func (p *player) contested() bool {
+	return slices.ContainsFunc(p.players, func(other *player) bool { return other.rival && other.name == p.name })
+}
+
+func (p *player) send() {
+	switch {
+	case p.bot == nil && !p.retired && p.now >= p.dialAt:
+		p.dial()
+	case p.bot != nil && len(p.up) > 0 && p.now >= p.sendAt:
+		p.pipe.Write(p.clock(), p.up)
+		p.up = p.up[:0]
+	}
+}
+
+// receive gives the bot what has come, which a slow link cuts at any byte.
+func (p *player) receive() {
+	if p.bot == nil {
+		return
+	}
+	open := p.collect()
+	if p.now < p.receiveAt {
+		return
+	}
+	n := len(p.down)
+	if open && p.chance(p.weather.dawdle) {
+		n = p.random.IntN(n + 1)
+	}
+	if p.take(n); !open {
+		p.hangUp()
+	}
+}
+
+func (p *player) collect() (open bool) {
+	frames, open := p.pipe.Read()
+	p.down = append(p.down, frames...)
+	return open
+}
+
+func (p *player) take(n int) {
+	if n > 0 || !p.clock().Before(p.bot.Due()) {
+		data := p.down[:n]
+		p.down = p.down[n:]
+		p.think(data)
+	}
+}
+
+// expected is the reasons for which a fault may end a link.
+var expected = []proto.Reason{
+	proto.Reason_TAKEN_OVER, proto.Reason_KICKED, proto.Reason_SERVER_ERROR, proto.Reason_NAME_TAKEN,
+}
+
+func (p *player) think(data []byte) {
+	out, err := p.bot.Step(p.clock(), data)
+	refusal, refused := errors.AsType[*client.Refusal](err)
+	switch {
+	case err == nil:
+		p.up = append(p.up, out...)
+		p.checkDurable()
+	case refused && refusal.Reason == proto.Reason_MAP_CLOSED:
+		p.hangUp()
+		p.dialAt = p.later(time.Minute)
+	case errors.Is(err, bot.ErrLeft) || refused && slices.Contains(expected, refusal.Reason):
+		p.hangUp()
+	default:
+		fail("sessions", "%s: %v", p.name, err)
+	}
+}
+
+// hangUp loses the link, with all that is on its way.
+func (p *player) hangUp() {
+	if p.bot != nil {
+		p.pipe.Close()
+		p.bot, p.pipe, p.up, p.down, p.dialAt = nil, nil, nil, nil, p.later(time.Second)
+	}
+}
+
+func (p *player) leave() {
+	if p.bot != nil {
+		p.bot.Leave()
+		p.think(nil)
+	}
+}
+
+// retireTheLiving has each bot leave once it is alive, and reports whether all have been.
+func (s *sim) retireTheLiving() bool {
+	all := true
+	for _, p := range s.players {
+		if p.rival || p.alive() {
+			p.retired = true
+			p.leave()
+		}
+		all = all && p.retired
+	}
+	return all
+}
+
+func (p *player) alive() bool {
+	return p.bot != nil && p.bot.View() != nil && p.bot.View().Me() != nil && p.bot.View().Me().State <= proto.State_FIGHTING
+}
+
+func (s *sim) allHaveLeft() bool {
+	return !slices.ContainsFunc(s.players, func(p *player) bool { return p.bot != nil })
+}

@@ -1,0 +1,126 @@
+// Package sim runs a whole realm on one goroutine, from a seed, and does to it
+// everything that can go wrong.
+//
+// The zones, shards, roster, save queue, sessions and bots are those of the server.
+// The clock, the links and the disk are fakes, and [Run] stands in for the goroutines
+// of package node. Checkers watch throughout, and the same seed fails in the same way.
+package sim
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+const (
+	start world.Time = 1_000_000_000
+	// A run has a few storms of faults. After each, all messages settle.
+	storms      = 3
+	stormLength = 5 * time.Second
+	// recovery is how long a realm gets to heal. It covers a map that was closed.
+	recovery = 8 * time.Minute
+)
+
+// Tally counts what happened in a run, by name.
+type Tally map[string]int
+
+// Run simulates a world. Its error names the checker that failed, and the seed.
+func Run(w *content.World, seed uint64) (tally Tally, err error) {
+	s := &sim{world: w, random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+			return
+		case failure:
+			err = fmt.Errorf("seed %d, after %v: %s", seed, s.now.Sub(start), cause)
+		default:
+			err = fmt.Errorf("seed %d, after %v: panic: %v\n%s", seed, s.now.Sub(start), cause, debug.Stack())
+		}
+	}()
+	s.run()
+	return s.tally, nil
+}
+
+// failure is what a checker panics with.
+type failure string
+
+func fail(checker, format string, args ...any) {
+	panic(failure(checker + ": " + fmt.Sprintf(format, args...)))
+}
+
+type sim struct {
+	world  *content.World
+	random *rand.Rand
+	now    world.Time
+	tally  Tally
+
+	tick    time.Duration
+	weather weather
+	disk    *disk
+	node    *node
+	players []*player
+	maps    client.Maps
+	turns   []func()
+}
+
+func (s *sim) run() {
+	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
+	s.boot()
+	s.hire(8 + s.random.IntN(9))
+	for range storms {
+		s.weather = s.forecast()
+		for end := s.now.Add(stormLength); s.now < end; {
+			s.round()
+		}
+		s.calm()
+		s.settle()
+	}
+	s.await("every bot returns to life", s.retireTheLiving)
+	s.await("every handoff and logout ends", func() bool { return s.allHaveLeft() && s.node.roster.Unsettled() == 0 })
+	s.settle()
+}
+
+// round advances the clock, and gives each part a turn, in any order.
+func (s *sim) round() {
+	s.now = s.now.Add(s.tick)
+	s.strike()
+	s.turns = s.node.appendTurns(s.turns[:0])
+	for _, p := range s.players {
+		s.turns = append(s.turns, p.send, p.receive)
+	}
+	s.random.Shuffle(len(s.turns), func(i, j int) { s.turns[i], s.turns[j] = s.turns[j], s.turns[i] })
+	for _, turn := range s.turns {
+		turn()
+	}
+}
+
+func (s *sim) await(what string, done func() bool) {
+	for giveUp := s.now.Add(recovery); !done(); s.round() {
+		if s.now > giveUp {
+			fail("liveness", "it is not so that %s; the roster has %+v", what, s.node.roster.Who())
+		}
+	}
+}
+
+// settle lets the node handle every message, while no time passes and no client speaks.
+func (s *sim) settle() {
+	s.node.drain()
+	s.checkSeats()
+	s.checkCorpses()
+}
+
+func (s *sim) clock() time.Time { return time.UnixMilli(int64(s.now)) }
+
+func (s *sim) chance(p float64) bool { return s.random.Float64() < p }
+
+// later returns a random time within d from now.
+func (s *sim) later(d time.Duration) world.Time {
+	return s.now.Add(time.Duration(s.random.Int64N(int64(d))))
+}
+
+func pick[T any](s *sim, from ...T) T { return from[s.random.IntN(len(from))] }

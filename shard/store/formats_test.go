@@ -1,0 +1,96 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+// Each released format has a small database in testdata, and beside it what it held.
+// They never change. A format that has none gets them at the first run of this test.
+func TestEveryReleasedFormatOpensWhole(t *testing.T) {
+	steps, _ := fs.Glob(migrations, "migrations/sqlite/*.sql")
+	if latest := fmt.Sprintf("testdata/format-%d", len(steps)); !exists(latest + ".db") {
+		writeFixture(t, latest)
+		t.Errorf("wrote %s.db and .json; commit them", latest)
+	}
+	files, _ := filepath.Glob("testdata/format-*.db")
+	for _, file := range files {
+		dir, want := t.TempDir(), map[string]any{}
+		data, err := os.ReadFile(file)
+		text, textErr := os.ReadFile(strings.TrimSuffix(file, ".db") + ".json")
+		if err := errors.Join(err, textErr, json.Unmarshal(text, &want), os.WriteFile(filepath.Join(dir, databaseFile), data, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		var got any
+		if err := json.Unmarshal(contents(t, dir), &got); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(want, within(want, got)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", file, diff)
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// within returns got without the fields that a later version has added.
+func within(want, got any) any {
+	old, wasObject := want.(map[string]any)
+	now, isObject := got.(map[string]any)
+	if !wasObject || !isObject {
+		return got
+	}
+	kept := map[string]any{}
+	for key := range old {
+		kept[key] = within(old[key], now[key])
+	}
+	return kept
+}
+
+func contents(t *testing.T, dir string) []byte {
+	db, ctx := open(t, dir), t.Context()
+	account, accountErr := db.Account(ctx, "Zoë", false)
+	character, characterErr := db.Find(ctx, "Zoë")
+	books, _, auditErr := Audit(ctx, dir)
+	var ledger, metrics string
+	rowsErr := db.reader.QueryRowContext(ctx, `SELECT
+		(SELECT group_concat(concat_ws(' ', time, item, count, from_kind, from_id, to_kind, to_id, cause), '; ') FROM ledger),
+		(SELECT group_concat(concat_ws(' ', time, metric, character_id, name, map, shard, detail, value), '; ') FROM bot_metrics)`).Scan(&ledger, &metrics)
+	text, err := json.MarshalIndent(map[string]any{"account": account, "character": character, "books": books, "ledger": ledger, "metrics": metrics}, "", " ")
+	if err := errors.Join(accountErr, characterErr, auditErr, rowsErr, err); err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func writeFixture(t *testing.T, stem string) {
+	dir, ctx := t.TempDir(), t.Context()
+	db := open(t, dir)
+	made := create(t, db, "Zoë")
+	var c world.Character
+	fill(reflect.ValueOf(&c).Elem(), new(int64))
+	c.ID, c.Name = made.ID, made.Name
+	_, banErr := db.Ban(ctx, c.Name, 2_000_000_000, "a test")
+	death := world.Incident{Metric: world.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3}
+	saveErr := db.Save(ctx, 1, Batch{[]world.Character{c}, Endow(1, &c), []world.Incident{death}})
+	if err := errors.Join(banErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(stem+".json", contents(t, dir), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
