@@ -6,7 +6,7 @@ SEED      ?= 1
 SEEDS     ?= 10000
 KILLS     ?= 100
 
-.PHONY: help build run test lint bench simulate crash-test corpse-runs generate
+.PHONY: help build run test lint bench simulate plant-bugs crash-test corpse-runs generate
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -28,6 +28,9 @@ bench: ## run the Go benchmarks
 
 simulate: ## run the fault simulator on SEEDS seeds, from SEED
 	go test ./net/sim -run TestSeeds -v -count 1 -timeout 0 -seed $(SEED) -seeds $(SEEDS)
+
+plant-bugs: ## show that the simulator catches five real bugs
+	sh scripts/plant-bugs
 
 crash-test: build ## kill the server KILLS times while 500 bots trade
 	bash scripts/crash-test $(KILLS)

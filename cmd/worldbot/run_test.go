@@ -104,3 +104,12 @@ func TestMistakesAreOneClearError(t *testing.T) {
 		}
 	}
 }
+
+func TestMarketBotsTradeAndTheBooksBalance(t *testing.T) {
+	data := t.TempDir()
+	servertest.Start(t, data, "--set", "shards.maps.town.count=2")
+	got := worldbot(t, "--data", data, "--scenario", "market", "--bots", "60", "--duration", "4s")
+	if audit := servertest.Run(t, "", "audit", "--data", data); got.status != 0 || got.Trades == 0 || got.PickUps == 0 || got.Handoffs == 0 || audit.Status != 0 {
+		t.Errorf("%+v\n%+v", got, audit)
+	}
+}
