@@ -517,8 +517,10 @@ func (*ServerMessage_Queued) isServerMessage_Body() {}
 func (*ServerMessage_ResumeToken) isServerMessage_Body() {}
 
 type Hello struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Version       uint32                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Version uint32                 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// The most views a second that the client wants, or 0 for all that there are.
+	ViewRate      uint32 `protobuf:"varint,2,opt,name=view_rate,json=viewRate,proto3" json:"view_rate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -556,6 +558,13 @@ func (*Hello) Descriptor() ([]byte, []int) {
 func (x *Hello) GetVersion() uint32 {
 	if x != nil {
 		return x.Version
+	}
+	return 0
+}
+
+func (x *Hello) GetViewRate() uint32 {
+	if x != nil {
+		return x.ViewRate
 	}
 	return 0
 }
@@ -1182,9 +1191,10 @@ const file_session_proto_rawDesc = "" +
 	"\x06queued\x18\n" +
 	" \x01(\v2\x13.tickhold.v1.QueuedH\x00R\x06queued\x12#\n" +
 	"\fresume_token\x18\v \x01(\tH\x00R\vresumeTokenB\x06\n" +
-	"\x04body\"!\n" +
+	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
-	"\aversion\x18\x01 \x01(\rR\aversion\"\xbb\x01\n" +
+	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xbb\x01\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +

@@ -22,8 +22,10 @@ type Sink interface {
 // they stay in order and none is lost on the way.
 type Route struct {
 	Sink
-	// Resident marks a bot that lives in the server, and Serial tells this route
-	// from the character's others. Set both before the login.
+	// Resident marks a bot that lives in the server, Serial tells this route from the
+	// character's others, and ViewRate is the most that its client wants, or 0. Set
+	// them before the login.
+	ViewRate world.Rate
 	Resident bool
 	Serial   uint64
 

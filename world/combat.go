@@ -108,9 +108,7 @@ func (z *Zone) damage(target, attacker *entity, amount int) {
 	} else {
 		z.kill(target, attacker.name)
 	}
-	z.announce(target, &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{
-		Attacker: uint64(attacker.id), Target: uint64(target.id), Damage: uint32(before - target.health), Fatal: !target.alive(),
-	}}})
+	z.showHit(attacker, target, before-target.health)
 	if target.alive() {
 		z.fightUntil(target, z.now.Add(fightLasts))
 		z.provoke(target, attacker)

@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/internal/wire"
 )
 
 // EntityID names an entity within one zone: a slot and that slot's generation.
@@ -13,21 +14,40 @@ const slotBits = 20
 
 func (id EntityID) slot() int { return int(id & (1<<slotBits - 1)) }
 
+// body is the part of an entity that each step moves and each view reads. Those two
+// loops wait on memory more than they compute, so bodies are small and lie side by
+// side, which halves their cost.
+type body struct {
+	id                 EntityID
+	position, velocity Point
+	mark               uint64 // equals Zone.mark if the view being built has it
+	motionAt, statusAt step   // of their latest changes
+	motionOf           step   // of encodedMotion
+	bucket             int32
+	life               Life
+	gone               bool // it has left, and is removed at the end of the step
+	listed             bool // in Zone.movers
+
+	encodedMotion wire.Motion
+	// Its position is worked out from where its course began, as its viewers work it
+	// out, so rounding errors do not add up. Before turns only a new cell can change that.
+	origin       Point
+	since, turns Time
+	entity       *entity
+}
+
 // entity is a character, a mob or a heap of loot.
 type entity struct {
-	id       EntityID
-	position Point
-	gone     bool // it has left, and is removed at the end of the step
+	*body
 	exposure
+	motion
 
 	name          string
 	kind          proto.Kind
 	stats         content.Stats
-	life          Life
 	health, level int
 	facing        int // while it stands still
 
-	motion
 	errand errand
 
 	target     EntityID
@@ -55,50 +75,71 @@ type player struct {
 	trade   trade
 }
 
-func (e *entity) alive() bool { return e.life == Alive }
+func (e *body) alive() bool { return e.life == Alive }
 
 func (e *entity) fighting() bool { return e.timers[calmTimer].isSet() }
 
 // entities finds entities by id.
 type entities struct {
-	slots []*entity
+	pages []*[pageSize]body // which never move
+	slots int               // that have been used, with slot 0, which never is
 	// free is the next id of each empty slot. The oldest goes first, which keeps
 	// generations, and so ids on the wire, small.
 	free []EntityID
 }
 
+const pageSize = 64
+
+func (t *entities) at(slot int) *body { return &t.pages[uint(slot)/pageSize][uint(slot)%pageSize] }
+
 func (t *entities) add(e *entity) {
 	if len(t.free) == 0 {
-		if len(t.slots) == 0 {
-			t.slots = append(t.slots, nil) // so that no id is 0
+		t.slots = max(t.slots, 1) + 1
+		if t.free = append(t.free, EntityID(t.slots-1)); t.slots > len(t.pages)*pageSize {
+			t.pages = append(t.pages, new([pageSize]body))
 		}
-		t.free = append(t.free, EntityID(len(t.slots)))
-		t.slots = append(t.slots, nil)
 	}
-	e.id, t.free = t.free[0], t.free[1:]
-	t.slots[e.id.slot()] = e
+	e.body = t.at(t.free[0].slot())
+	*e.body, t.free = body{id: t.free[0], entity: e}, t.free[1:]
 }
 
-// get returns the entity with this id, or nil if it has left.
-func (t *entities) get(id EntityID) *entity {
-	if slot := id.slot(); slot < len(t.slots) {
-		if e := t.slots[slot]; e != nil && e.id == id && !e.gone {
-			return e
+// find returns the body with this id, or nil if it has left.
+func (t *entities) find(id EntityID) *body {
+	if slot := id.slot(); slot < t.slots {
+		if b := t.at(slot); b.id == id && !b.gone && id != 0 {
+			return b
 		}
 	}
 	return nil
 }
 
+// get returns the entity with this id, or nil if it has left.
+func (t *entities) get(id EntityID) *entity {
+	if b := t.find(id); b != nil {
+		return b.entity
+	}
+	return nil
+}
+
 func (t *entities) remove(e *entity) {
-	t.slots[e.id.slot()] = nil
 	t.free = append(t.free, e.id+1<<slotBits)
+	e.entity = nil
+}
+
+func (t *entities) all(yield func(*entity) bool) {
+	for slot := range t.slots {
+		if e := t.at(slot).entity; e != nil && !yield(e) {
+			return
+		}
+	}
 }
 
 // add puts a new entity in the zone.
-func (z *Zone) add(e *entity) {
+func (z *Zone) add(e *entity, at Point) *entity {
 	z.entities.add(e)
+	e.position, e.warp = at, z.area.Grid.WarpAt(at.Cell())
 	z.interest.add(e)
-	e.warp = z.area.Grid.WarpAt(e.position.Cell())
+	return e
 }
 
 // leave makes e unreachable at once, and has it removed at the end of the step.

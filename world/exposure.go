@@ -5,88 +5,92 @@ import (
 	"github.com/tickhold/tickhold/world/internal/wire"
 )
 
-// exposure is how an entity shows in views. What has changed is encoded once,
-// and those bytes are appended for every viewer.
-type exposure struct {
-	mark                 uint64 // equals Zone.mark if the view being built has it
-	newMotion, newStatus bool   // since the last view
-	bucket, inBucket     int32
+// step numbers the steps of a zone, from 1.
+type step uint64
 
-	encodedMotion wire.Motion
-	encodedStatus []byte
-	encodedWhole  []byte // as of wholeAt; empty after a change
-	wholeAt       Time
+// exposure is how an entity shows in views. What has changed is encoded at most once
+// in a step, and those bytes are appended for every viewer.
+type exposure struct {
+	inBucket      int32
+	encodedStatus []byte // empty after a change
+	encodedWhole  []byte // as of wholeOf; empty after a change
+	wholeOf       step
+}
+
+// drafts is messages that are filled in again for each use, so that a move or a
+// blow allocates nothing.
+type drafts struct {
+	entity proto.Entity
+	status proto.Status
+	self   proto.Self
 }
 
 func (z *Zone) changedMotion(e *entity) {
 	z.noteChange(e)
-	e.newMotion = true
+	e.motionAt = z.step
 }
 
 func (z *Zone) changedStatus(e *entity) {
 	z.noteChange(e)
-	e.newStatus = true
+	e.statusAt, e.encodedStatus = z.step, e.encodedStatus[:0]
 }
 
 func (z *Zone) noteChange(e *entity) {
-	if !e.newMotion && !e.newStatus {
-		z.changed = append(z.changed, e.id)
-	}
 	e.encodedWhole = e.encodedWhole[:0]
-	z.interest.touch(e)
+	z.interest.touch(e.body)
 	z.saveSoon(e)
 }
 
-// encodeChanges readies a round of views.
-func (z *Zone) encodeChanges() {
-	for _, id := range z.movers {
-		if e := z.entities.get(id); e != nil {
-			z.interest.touch(e)
-		}
+// changesSize returns about how many bytes writeChanges would write.
+func (e *body) changesSize(since step) (size int) {
+	if e.motionAt > since {
+		size += motionSize
 	}
-	for _, id := range z.changed {
-		e := z.entities.get(id)
-		if e != nil && e.newMotion {
-			e.encodedMotion.Set(uint64(id), e.position.X, e.position.Y, e.velocity.X, e.velocity.Y)
-		}
-		if e != nil && e.newStatus {
-			e.encodedStatus = wire.AppendStatus(e.encodedStatus[:0], e.status())
-		}
+	if e.statusAt > since {
+		size += statusSize
 	}
+	return size
 }
 
-// forgetChanges ends a round of views.
-func (z *Zone) forgetChanges() {
-	for _, id := range z.changed {
-		if e := z.entities.get(id); e != nil {
-			e.newMotion, e.newStatus = false, false
+func (z *Zone) writeChanges(e *body, since step) {
+	if e.motionAt > since {
+		if e.motionOf != z.step {
+			e.motionOf = z.step
+			e.encodedMotion.Set(uint64(e.id), e.position.X, e.position.Y, e.velocity.X, e.velocity.Y)
 		}
+		z.writer.Move(&e.encodedMotion)
 	}
-	z.changed = z.changed[:0]
-	z.interest.round++
+	if e.statusAt > since {
+		e := e.entity
+		if len(e.encodedStatus) == 0 {
+			e.encodedStatus = wire.AppendStatus(e.encodedStatus, e.status(&z.drafts))
+		}
+		z.writer.Field(e.encodedStatus)
+	}
 }
 
 // whole returns all of e, encoded for a viewer that is new to it.
 func (z *Zone) whole(e *entity) []byte {
-	if len(e.encodedWhole) == 0 || e.moving() && e.wholeAt != z.now {
-		e.wholeAt = z.now
-		e.encodedWhole = wire.AppendEnter(e.encodedWhole[:0], e.notice())
+	if len(e.encodedWhole) == 0 || e.moving() && e.wholeOf != z.step {
+		e.wholeOf, e.encodedWhole = z.step, wire.AppendEnter(e.encodedWhole[:0], e.notice(&z.drafts))
 	}
 	return e.encodedWhole
 }
 
-func (e *entity) notice() *proto.Entity {
-	return &proto.Entity{
-		Status: e.status(), Kind: e.kind, Name: e.name, Loot: e.loot.notice(),
+func (e *entity) notice(in *drafts) *proto.Entity {
+	in.entity = proto.Entity{
+		Status: e.status(in), Kind: e.kind, Name: e.name, Loot: e.loot.notice(),
 		X: e.position.X, Y: e.position.Y, Vx: e.velocity.X, Vy: e.velocity.Y,
 	}
+	return &in.entity
 }
 
-func (e *entity) status() *proto.Status {
-	return &proto.Status{
+func (e *entity) status(in *drafts) *proto.Status {
+	in.status = proto.Status{
 		Id: uint64(e.id), State: e.state(), Health: uint32(e.health), MaxHealth: uint32(e.stats.Health),
 		Level: uint32(e.level), Target: uint64(e.target), Facing: uint32(e.facing),
 	}
+	return &in.status
 }
 
 func (e *entity) state() proto.State {

@@ -1,10 +1,6 @@
 package world
 
-import (
-	"slices"
-
-	"github.com/tickhold/tickhold/proto"
-)
+import "github.com/tickhold/tickhold/proto"
 
 // Handoff carries a character between zones. While it exists, no zone has that
 // character.
@@ -52,11 +48,11 @@ func (z *Zone) takeOut(e *entity) Character {
 	z.hurry(e) // for the answers that it is owed
 	z.leave(e)
 	delete(z.characters, last.ID)
-	z.viewers = slices.DeleteFunc(z.viewers, func(id EntityID) bool { return id == e.id })
+	z.removeViewer(e)
 	return last
 }
 
-func (z *Zone) admit(h Handoff) {
+func (z *Zone) admit(h Handoff, views Rate) {
 	c := h.Character
 	switch h.Trip.Purpose {
 	case ToCell, Moved, ToGraveyard, ToLife:
@@ -74,7 +70,7 @@ func (z *Zone) admit(h Handoff) {
 	}
 	e := z.embody(c)
 	e.player.durable = h.Durable
-	z.settle(e)
+	z.settle(e, views)
 	if !e.alive() {
 		z.arriveDead(e, h.Trip)
 	}
@@ -88,11 +84,10 @@ func (z *Zone) embody(c Character) *entity {
 	if !z.populated {
 		z.populate()
 	}
-	e := &entity{name: c.Name, position: c.Position, facing: c.Facing, life: c.Life, nextBlow: c.NextBlow, player: &player{Character: c}}
-	if c.Bot {
+	e := z.add(&entity{name: c.Name, facing: c.Facing, nextBlow: c.NextBlow, player: &player{Character: c}}, c.Position)
+	if e.life = c.Life; c.Bot {
 		e.kind = proto.Kind_BOT
 	}
-	z.add(e)
 	z.characters[c.ID], z.viewers = e.id, append(z.viewers, e.id)
 	z.setLevel(e, c.Level)
 	z.setHealth(e, c.Health)
@@ -103,7 +98,7 @@ func (z *Zone) embody(c Character) *entity {
 }
 
 // rejoin gives a character to a new client, whose commands count from 1 again.
-func (z *Zone) rejoin(e *entity) {
+func (z *Zone) rejoin(e *entity, views Rate) {
 	p := e.player
 	p.Epoch++
 	p.way.seq, p.revival.seq = 0, 0
@@ -112,11 +107,11 @@ func (z *Zone) rejoin(e *entity) {
 	}
 	z.halt(e)
 	z.endTrade(e, proto.Trade_CALLED_OFF)
-	z.settle(e)
+	z.settle(e, views)
 }
 
-func (z *Zone) settle(e *entity) {
+func (z *Zone) settle(e *entity, views Rate) {
 	z.save(e)
-	z.startView(e)
+	z.startView(e, views)
 	z.report(e.player.ID, Settled{})
 }

@@ -15,20 +15,23 @@ func (z *Zone) Characters() (all []Character) {
 
 // Ground returns every heap of loot.
 func (z *Zone) Ground() (heaps []Goods) {
-	for _, e := range z.entities.slots {
-		if e != nil && e.loot != nil {
+	for e := range z.entities.all {
+		if e.loot != nil {
 			heaps = append(heaps, e.loot.Goods)
 		}
 	}
 	return heaps
 }
 
-// Sight returns all that a character can see.
+// Sight returns all that a character can see, if the last step should have told its client.
 func (z *Zone) Sight(id CharacterID) (seen []*proto.Entity) {
 	viewer := z.character(id)
-	for _, e := range z.entities.slots {
-		if e != nil && z.sees(viewer, e) {
-			seen = append(seen, e.notice())
+	if viewer.player.viewedAt != z.step || viewer.player.behind {
+		return nil
+	}
+	for e := range z.entities.all {
+		if z.sees(viewer, e) {
+			seen = append(seen, e.notice(new(drafts)))
 		}
 	}
 	for _, c := range z.corpses.due {

@@ -13,20 +13,20 @@ const minBucket = 8 * proto.UnitsPerCell
 type interest struct {
 	size, columns, rows int32
 	buckets             []bucket
-	// round counts views. A bucket that was not touched in this round looks as
-	// it did in the last, so a viewer among such buckets costs nothing.
-	round uint64
+	step                step
 }
 
 type bucket struct {
-	entities []*entity
-	corpses  []*corpse
-	touched  uint64
+	bodies  []*body
+	corpses []*corpse
+	// A bucket looks as it did when it was last touched, so a viewer among quiet
+	// ones costs nothing.
+	touched step
 }
 
 func newInterest(bounds nav.Rect, sight int32) interest {
 	cells := (max(sight, minBucket) + proto.UnitsPerCell - 1) / proto.UnitsPerCell
-	g := interest{size: cells * proto.UnitsPerCell, columns: bounds.Width/cells + 1, rows: bounds.Height/cells + 1, round: 1}
+	g := interest{size: cells * proto.UnitsPerCell, columns: bounds.Width/cells + 1, rows: bounds.Height/cells + 1}
 	g.buckets = make([]bucket, g.columns*g.rows)
 	return g
 }
@@ -36,17 +36,17 @@ func (g *interest) bucketAt(p Point) int32 { return p.Y/g.size*g.columns + p.X/g
 func (g *interest) add(e *entity) {
 	e.bucket = g.bucketAt(e.position)
 	b := &g.buckets[e.bucket]
-	e.inBucket, b.entities = int32(len(b.entities)), append(b.entities, e)
-	g.touch(e)
+	e.inBucket, b.bodies = int32(len(b.bodies)), append(b.bodies, e.body)
+	g.touch(e.body)
 }
 
 func (g *interest) remove(e *entity) {
-	g.touch(e)
+	g.touch(e.body)
 	b := &g.buckets[e.bucket]
-	end := len(b.entities) - 1
-	last := b.entities[end]
-	b.entities[e.inBucket], last.inBucket = last, e.inBucket
-	b.entities[end], b.entities = nil, b.entities[:end]
+	end := len(b.bodies) - 1
+	last := b.bodies[end]
+	b.bodies[e.inBucket], last.entity.inBucket = last, e.inBucket
+	b.bodies[end], b.bodies = nil, b.bodies[:end]
 }
 
 // move files e under its new position.
@@ -57,7 +57,7 @@ func (g *interest) move(e *entity) {
 	}
 }
 
-func (g *interest) touch(e *entity) { g.buckets[e.bucket].touched = g.round }
+func (g *interest) touch(e *body) { g.buckets[e.bucket].touched = g.step }
 
 // around yields the buckets that reach within radius of p.
 func (g *interest) around(p Point, radius int32) func(yield func(*bucket) bool) {
@@ -79,8 +79,8 @@ func (g *interest) around(p Point, radius int32) func(yield func(*bucket) bool) 
 func (g *interest) near(p Point, radius int32) func(yield func(*entity) bool) {
 	return func(yield func(*entity) bool) {
 		for b := range g.around(p, radius) {
-			for _, e := range b.entities {
-				if p.inSquare(e.position, radius) && !yield(e) {
+			for _, e := range b.bodies {
+				if p.inSquare(e.position, radius) && !yield(e.entity) {
 					return
 				}
 			}
@@ -88,10 +88,10 @@ func (g *interest) near(p Point, radius int32) func(yield func(*entity) bool) {
 	}
 }
 
-// stirred reports whether anything within radius of p may have changed in this round.
-func (g *interest) stirred(p Point, radius int32) bool {
+// stirred reports whether anything within radius of p may have changed since a step.
+func (g *interest) stirred(p Point, radius int32, since step) bool {
 	for b := range g.around(p, radius) {
-		if b.touched == g.round {
+		if b.touched > since {
 			return true
 		}
 	}
@@ -99,6 +99,8 @@ func (g *interest) stirred(p Point, radius int32) bool {
 }
 
 // sees reports whether viewer's client may know of e.
-func (z *Zone) sees(viewer, e *entity) bool {
+func (z *Zone) sees(viewer, e *entity) bool { return z.inSight(viewer.body, e.body) }
+
+func (z *Zone) inSight(viewer, e *body) bool {
 	return viewer.position.inSquare(e.position, z.sight) && (!e.life.Ghostly() || viewer.life.Ghostly())
 }

@@ -32,8 +32,7 @@ func (z *Zone) putDown(at Point, l *loot) {
 	if item := z.world.Item(l.Item); item != nil {
 		name = item.Name
 	}
-	e := &entity{name: name, kind: proto.Kind_LOOT, position: at, loot: l}
-	z.add(e)
+	e := z.add(&entity{name: name, kind: proto.Kind_LOOT, loot: l}, at)
 	z.floor.heaps, z.floor.clearAt = z.floor.heaps+1, z.now.Add(z.world.Economy.LootExpires)
 	z.schedule(e, thinkTimer, z.floor.clearAt)
 }

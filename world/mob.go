@@ -50,9 +50,8 @@ func (z *Zone) spawn(index int) {
 	kind, home := area.Kind, area.Cells[z.random.IntN(len(area.Cells))]
 	z.add(&entity{
 		name: kind.Name, kind: proto.Kind_MOB, stats: kind.Stats, health: kind.Health, level: kind.Level,
-		position: Centre(home), facing: z.random.IntN(8),
-		mob: &mob{kind: kind, spawn: index, home: home},
-	})
+		facing: z.random.IntN(8), mob: &mob{kind: kind, spawn: index, home: home},
+	}, Centre(home))
 }
 
 // watch notes that a client has come to know of e, which wakes a mob.

@@ -11,44 +11,43 @@ import (
 // world may set it is under a cell, so no wall or warp is jumped.
 const slice Time = 25
 
-// motion is an entity's course. Its position is worked out from where the course
-// began, as its viewers work it out, so rounding errors do not add up.
+// motion is why an entity's body has its course.
 type motion struct {
-	origin, velocity Point
-	since            Time
-
 	heading Point      // the velocity that it steers at; a wall may allow less
 	path    []nav.Cell // or the cells that it walks through, the next one last
-	arrives Time       // at the next cell of path
 
-	warp   int  // the one that it stands in
-	listed bool // in Zone.movers
+	warp int // the one that it stands in
 }
 
-func (e *entity) moving() bool { return e.velocity != Point{} }
+func (e *body) moving() bool { return e.velocity != Point{} }
 
 // move brings everyone to where they are at the time until.
 func (z *Zone) move(until Time) {
 	for len(z.movers) > 0 && z.now < until {
 		z.now = min(z.now+slice, until)
 		z.movers = slices.DeleteFunc(z.movers, func(id EntityID) bool {
-			e := z.entities.get(id)
-			if e == nil {
+			b := z.entities.find(id)
+			if b == nil {
 				return true
 			}
-			z.advance(e)
-			e.listed = e.moving()
-			return !e.listed
+			if next := b.origin.After(b.velocity, z.now-b.since); z.now < b.turns && b.moving() && next.Cell() == b.position.Cell() {
+				b.position = next
+				z.interest.touch(b)
+				return false
+			}
+			z.advance(b.entity)
+			b.listed = b.moving()
+			return !b.listed
 		})
 	}
 	z.now = until
 }
 
 func (z *Zone) advance(e *entity) {
-	for len(e.path) > 0 && e.arrives <= z.now {
+	for len(e.path) > 0 && e.turns <= z.now {
 		if z.stepTo(e, Centre(e.path[len(e.path)-1])); len(e.path) > 0 {
 			e.path = e.path[:len(e.path)-1]
-			z.startLeg(e, e.arrives)
+			z.startLeg(e, e.turns)
 		}
 	}
 	if !e.moving() {
@@ -72,6 +71,7 @@ func (z *Zone) advance(e *entity) {
 // stepTo moves e a short way, and into any warp that is there.
 func (z *Zone) stepTo(e *entity, to Point) {
 	from := e.position.Cell()
+	z.interest.touch(e.body)
 	if e.position = to; to.Cell() == from {
 		return
 	}
@@ -106,6 +106,9 @@ func (z *Zone) followHeading(e *entity) {
 	for _, v := range choices {
 		ahead := e.position.After(v, slice).nudged(v)
 		if v != (Point{}) && z.area.Grid.CanStep(e.position.Cell(), ahead.Cell()) {
+			if e.turns = Never; v != h {
+				e.turns = z.now // it slides, and looks for the end of the wall at every step
+			}
 			if v != e.velocity {
 				z.setCourse(e, v, z.now)
 			}
@@ -120,7 +123,7 @@ func (z *Zone) startLeg(e *entity, since Time) {
 	for ; len(e.path) > 0; e.path = e.path[:len(e.path)-1] {
 		if leg := Centre(e.path[len(e.path)-1]).minus(e.position); leg != (Point{}) {
 			speed := units(e.stats.Speed)
-			e.arrives = since + Time(math.Ceil(leg.length()*1000/float64(speed)))
+			e.turns = since + Time(math.Ceil(leg.length()*1000/float64(speed)))
 			z.setCourse(e, leg.scaled(speed), since)
 			return
 		}

@@ -7,7 +7,11 @@ type Order interface{ order() }
 
 type (
 	// Admit brings a character in. The zone reports [Settled] or [Returned].
-	Admit struct{ Handoff Handoff }
+	Admit struct {
+		Handoff Handoff
+		// ViewRate is the most that its client wants, or 0.
+		ViewRate Rate
+	}
 	// Depart grants the seat that a [SeatWanted] asked for. The zone reports
 	// [Departed], or [Settled] if the character can no longer go.
 	Depart struct{}
@@ -17,7 +21,7 @@ type (
 	// this one is Closing or too full. One in a fight stays, unless it must go Now.
 	Evict struct{ Closing, Now bool }
 	// Rejoin gives a character to a new client. The zone reports [Settled].
-	Rejoin struct{}
+	Rejoin struct{ ViewRate Rate }
 	// Logout takes a character out. The zone reports [LoggedOut], or unless it must
 	// go Now, [StillFighting].
 	Logout struct{ Now bool }
@@ -99,7 +103,7 @@ func (Revived) news()       {}
 func (z *Zone) carryOut(id CharacterID, order Order) {
 	switch order := order.(type) {
 	case Admit:
-		z.admit(order.Handoff)
+		z.admit(order.Handoff, order.ViewRate)
 	case Lay:
 		z.lay(order.Corpse, order.Claimed, "restored")
 	case Claim:
@@ -129,7 +133,7 @@ func (z *Zone) carryOutOn(e *entity, order Order) {
 		refusal := z.operate(e, order)
 		z.report(e.player.ID, Operated{z.stateOf(e), refusal})
 	case Rejoin:
-		z.rejoin(e)
+		z.rejoin(e, order.ViewRate)
 	case Logout:
 		z.logOut(e, order.Now)
 	case Durable:

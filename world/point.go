@@ -51,10 +51,11 @@ func (p Point) nudged(direction Point) Point {
 	return Point{p.X + int32(cmp.Compare(direction.X, 0)), p.Y + int32(cmp.Compare(direction.Y, 0))}
 }
 
+// squareDistance returns how far q is from p along the axis on which that is further.
+func (p Point) squareDistance(q Point) int32 { return max(q.X-p.X, p.X-q.X, q.Y-p.Y, p.Y-q.Y) }
+
 // inSquare reports whether q is at most radius from p along each axis.
-func (p Point) inSquare(q Point, radius int32) bool {
-	return uint32(q.X-p.X+radius) <= uint32(2*radius) && uint32(q.Y-p.Y+radius) <= uint32(2*radius)
-}
+func (p Point) inSquare(q Point, radius int32) bool { return p.squareDistance(q) <= radius }
 
 // facing returns p's direction in eighths of a turn, clockwise from east.
 func (p Point) facing() int {

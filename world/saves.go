@@ -2,9 +2,13 @@ package world
 
 import "time"
 
-// saveDelay is how long a change of no value, such as a step or a wound, waits
-// to be saved. It leaves the writer a second of the five that are promised.
-const saveDelay = 4 * time.Second
+// A change of no value, such as a step or a wound, waits up to saveDelay to be saved,
+// which leaves the writer a second of the five that are promised. Such saves fall on
+// a beat, because a commit costs far more than a row.
+const (
+	saveDelay      = 4 * time.Second
+	saveRate  Rate = 2
+)
 
 // save puts a character in this step's batch.
 func (z *Zone) save(e *entity) {
@@ -16,7 +20,7 @@ func (z *Zone) save(e *entity) {
 
 func (z *Zone) saveSoon(e *entity) {
 	if e.player != nil && !e.timers[saveTimer].isSet() {
-		z.schedule(e, saveTimer, z.now.Add(saveDelay))
+		z.schedule(e, saveTimer, saveRate.Time(saveRate.Beat(z.now.Add(saveDelay))))
 	}
 }
 

@@ -1,44 +1,46 @@
 package world
 
 import (
-	"slices"
-
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/internal/wire"
 )
 
-const (
-	// maxEnters paces a fresh view of a crowd: the rest enter in later views.
-	maxEnters = 200
-	// maxTargetedBy keeps Self within a frame.
-	maxTargetedBy = 256
-)
+// maxTargetedBy keeps Self within a frame.
+const maxTargetedBy = 256
 
 // viewer is what a character's client knows, and what it has yet to be told.
 type viewer struct {
-	epoch   uint64 // of its Arrival
-	known   []EntityID
-	corpses corpseView
-	ack     uint32
-	pending []byte // encoded events and answers
+	epoch           uint64 // of its Arrival
+	every, nextBeat int64  // it gets one view in so many beats, and is due at that one
+	known           []sighting
+	corpses         corpseView
+	ack             uint32
+	pending         []byte // encoded events and answers
+
+	// The steps of its latest view, and of the latest that left nothing in sight unknown.
+	viewedAt, caughtUpAt step
+	patience             float32 // of its next ration
 
 	fresh           bool // it has had no Arrival yet
-	behind          bool // more is in sight than it knows
+	behind          bool // its latest view had no room for something
 	newSelf, newBag bool
-	urgent          bool // in Zone.urgent
+	urgent, steered bool // in Zone.urgent; in round.steerers
 }
 
 // startView has e's client start again from nothing, in this step.
-func (z *Zone) startView(e *entity) {
+func (z *Zone) startView(e *entity, most Rate) {
 	z.endView(e)
-	p := e.player
-	p.viewer = viewer{epoch: p.Epoch, fresh: true, newSelf: true, newBag: true, urgent: p.urgent}
+	p, every := e.player, Rate(1)
+	if most > 0 {
+		every = (z.config.ViewRate + most - 1) / most
+	}
+	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true, urgent: p.urgent, steered: p.steered}
 	z.hurry(e)
 }
 
 func (z *Zone) endView(e *entity) {
-	for _, id := range e.player.known {
-		z.unwatch(z.entities.get(id))
+	for _, s := range e.player.known {
+		z.unwatch(z.entities.get(s.id))
 	}
 	e.player.known = nil
 }
@@ -64,6 +66,8 @@ func (z *Zone) answer(e *entity, c *Command, r refusal) {
 	// its effect, which saves a write.
 	if c.Action != Steer || r != accepted {
 		z.hurry(e)
+	} else if !p.steered {
+		p.steered, z.round.steerers = true, append(z.round.steerers, e.id)
 	}
 }
 
@@ -88,29 +92,15 @@ func (z *Zone) announce(e *entity, event *proto.Event) {
 	}
 }
 
-func (z *Zone) buildViews() {
-	if beat := z.config.ViewRate.Beat(z.now); beat > z.lastView {
-		z.lastView = beat
-		z.buildRound()
-	}
-	for _, e := range z.urgent {
-		if e.player.urgent {
-			z.send(e, e.player.fresh && !e.gone)
+// showHit announces a blow. An onlooker with half a view of events waiting is spared
+// it, as the target's status says what came of it.
+func (z *Zone) showHit(attacker, target *entity, damage int) {
+	encoded := z.writer.Hit(uint64(attacker.id), uint64(target.id), uint32(damage), !target.alive())
+	for other := range z.interest.near(target.position, z.sight) {
+		if p := other.player; p != nil && (other == attacker || other == target || len(p.pending) < z.allowance(p)/2) {
+			p.pending = append(p.pending, encoded...)
 		}
 	}
-	z.urgent = emptied(z.urgent)
-}
-
-// buildRound gives everyone a view.
-func (z *Zone) buildRound() {
-	for _, id := range z.viewers {
-		z.dropUnseenTarget(z.entities.get(id))
-	}
-	z.encodeChanges()
-	for _, id := range z.viewers {
-		z.send(z.entities.get(id), true)
-	}
-	z.forgetChanges()
 }
 
 // send writes the step's frames for e's client, with or without its surroundings.
@@ -122,70 +112,23 @@ func (z *Zone) send(e *entity, surroundings bool) {
 	}
 	ack := uint32(0)
 	if surroundings {
-		if ack = p.ack; p.fresh || p.behind || z.interest.stirred(e.position, z.sight) {
+		if ack = p.ack; p.fresh || p.behind || z.interest.stirred(e.position, z.sight, p.viewedAt) {
 			z.updateKnown(e)
-			z.addEnters(e)
 		}
 		z.updateCorpses(e)
-		if p.newSelf {
+		if p.viewedAt = z.step; p.newSelf {
 			p.newSelf = false
 			w.Self(z.self(e))
 		}
 	}
 	if p.newBag { // in the step that saves it, so that the client knows the bag of every revision
 		p.newBag = false
-		w.Field(wire.AppendBag(nil, p.Bag.notice(z.world, p.Revision)))
+		w.Bag(p.Bag.notice(z.world, p.Revision))
 	}
 	w.Fields(p.pending)
 	p.pending, p.fresh, p.urgent = p.pending[:0], false, false
 	if data := w.End(ack); len(data) > 0 {
 		z.out.Frames = append(z.out.Frames, Frames{p.ID, data, p.ack})
-	}
-}
-
-// updateKnown writes what became of the entities that e's client knows, and
-// marks those that it still sees.
-func (z *Zone) updateKnown(e *entity) {
-	z.mark++
-	e.player.known = slices.DeleteFunc(e.player.known, func(id EntityID) bool {
-		other := z.entities.get(id)
-		if other == nil || !z.sees(e, other) {
-			z.writer.Leave(uint64(id))
-			z.unwatch(other)
-			return true
-		}
-		other.mark = z.mark
-		if other.newMotion {
-			z.writer.Move(&other.encodedMotion)
-		}
-		if other.newStatus {
-			z.writer.Field(other.encodedStatus)
-		}
-		return false
-	})
-}
-
-// addEnters writes the unmarked entities that e sees, itself first.
-func (z *Zone) addEnters(e *entity) {
-	p := e.player
-	limit := len(p.known) + maxEnters
-	enter := func(other *entity) {
-		other.mark = z.mark
-		p.known = append(p.known, other.id)
-		z.writer.Field(z.whole(other))
-		z.watch(other)
-	}
-	if p.behind = false; e.mark != z.mark {
-		enter(e)
-	}
-	for other := range z.interest.near(e.position, z.sight) {
-		if other.mark == z.mark || !z.sees(e, other) {
-			continue
-		}
-		if p.behind = len(p.known) == limit; p.behind {
-			return
-		}
-		enter(other)
 	}
 }
 
@@ -196,9 +139,10 @@ func (z *Zone) arrival(e *entity) *proto.Arrival {
 	}
 }
 
+// self returns a message that is valid until the next call.
 func (z *Zone) self(e *entity) *proto.Self {
-	p := e.player
-	self := &proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable}
+	p, self := e.player, &z.drafts.self
+	*self = proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable, TargetedBy: self.TargetedBy[:0]}
 	if e.level < z.world.Player.MaxLevel {
 		self.NextLevel = uint64(z.experienceFor(e.level + 1))
 	}

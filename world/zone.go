@@ -33,6 +33,8 @@ type Settings struct {
 	Death DeathConfig
 	// ShardCooldown is the least time between two changes of shard that a client asks for.
 	ShardCooldown time.Duration
+	// ViewBytes is what a client's views may spend on entities in a second, or 0 for no limit.
+	ViewBytes int
 	// Frozen keeps items and gold from being made or moved.
 	Frozen bool
 }
@@ -77,6 +79,7 @@ type Zone struct {
 	sight  int32
 	random *rand.Rand
 	now    Time
+	step   step
 
 	entities   entities
 	characters map[CharacterID]EntityID
@@ -90,12 +93,12 @@ type Zone struct {
 	floor      ground
 	populated  bool
 	movers     []EntityID
-	changed    []EntityID // since the last view
-	lastView   int64      // the beat of the view rate
-	mark       uint64     // the latest value of entity.mark
+	round      round
+	mark       uint64 // the latest value of entity.mark
 
 	// These last for one step.
 	unsaved, urgent, leaving []*entity
+	drafts                   drafts
 	writer                   wire.Writer
 	out                      Output
 }
@@ -120,6 +123,9 @@ func NewZone(config Config) *Zone {
 func (z *Zone) Step(now Time, inputs []Input) *Output {
 	z.out = Output{Saves: z.out.Saves[:0], Ledger: z.out.Ledger[:0], Incidents: z.out.Incidents[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
 	z.writer.Reset()
+	z.step++
+	z.interest.step = z.step
+	elapsed := now - z.now
 
 	z.move(now)
 	z.ended(Moving)
@@ -134,7 +140,7 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 	z.search()
 	z.ended(Searching)
 	z.copySaves()
-	z.buildViews()
+	z.buildViews(elapsed)
 	z.removeLeavers()
 	if len(z.characters) == 0 {
 		z.freeze()
@@ -166,7 +172,7 @@ type Census struct {
 // Census returns the zone's counts.
 func (z *Zone) Census() Census {
 	return Census{
-		Entities: max(len(z.entities.slots)-1, 0) - len(z.entities.free), Characters: len(z.characters),
+		Entities: max(z.entities.slots-1, 0) - len(z.entities.free), Characters: len(z.characters),
 		Corpses: len(z.corpses.byOwner), Timers: len(z.timers.agenda), Reviving: len(z.revivals.line),
 	}
 }

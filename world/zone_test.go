@@ -41,7 +41,7 @@ func (a *arena) join(id CharacterID, at nav.Cell) {
 	c := NewCharacter(a.world, fmt.Sprint("c", id), nav.Place{Cell: at})
 	c.ID, c.Epoch = id, 1
 	a.screens[id], a.sent[id] = new(worldtest.Screen), 0
-	a.order(id, Admit{Handoff{Character: c}})
+	a.order(id, Admit{Handoff: Handoff{Character: c}})
 }
 
 func (a *arena) order(id CharacterID, o Order) {
@@ -117,14 +117,14 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 			default:
 				a.do(id, Command{
 					Action: []Action{Steer, Steer, Walk, Walk, Face, Target, Attack, Attack, Say, AskWay}[random.IntN(10)],
-					X:      random.Int32N(60) - 20, Y: random.Int32N(60) - 20, Text: "maze", Entity: e.player.known[random.IntN(len(e.player.known))],
+					X:      random.Int32N(60) - 20, Y: random.Int32N(60) - 20, Text: "maze", Entity: e.player.known[random.IntN(len(e.player.known))].id,
 				})
 			}
 		}
-		round := a.lastView
+		round := a.round.beat
 		out, _ := a.tick([]Time{10, 10, 10, 130}[random.IntN(4)])
 		fmt.Fprint(hash, out)
-		if a.lastView != round {
+		if a.round.beat != round {
 			check(a)
 		}
 	}
@@ -148,9 +148,12 @@ func TestEachClientsViewEqualsTheZone(t *testing.T) {
 }
 
 func (a *arena) checkScreen(viewer *entity) {
+	if viewer.player.viewedAt != a.step {
+		return // it has had this beat's view early
+	}
 	screen, seen := a.screens[viewer.player.ID], 0
-	for _, e := range a.entities.slots {
-		if e == nil || !a.sees(viewer, e) {
+	for e := range a.entities.all {
+		if !a.sees(viewer, e) {
 			continue
 		}
 		seen++
@@ -158,7 +161,7 @@ func (a *arena) checkScreen(viewer *entity) {
 		if shown == nil {
 			a.t.Fatalf("%s does not see %s", viewer.name, e.name)
 		}
-		want := e.status()
+		want := e.status(new(drafts))
 		if got := shown.Status; got.Health != want.Health || got.State != want.State || got.Target != want.Target || got.Facing != want.Facing {
 			a.t.Fatalf("%s as %s sees it (-want +got):\n%s", e.name, viewer.name, cmp.Diff(want, got, protocmp.Transform()))
 		}
@@ -181,11 +184,11 @@ func (a *arena) checkScreen(viewer *entity) {
 // checkBooks checks what the zone records twice.
 func (a *arena) checkBooks() {
 	watchers, targeters := map[EntityID]int{}, map[EntityID]int{}
-	all := slices.DeleteFunc(slices.Clone(a.entities.slots), func(e *entity) bool { return e == nil })
+	all := slices.Collect(a.entities.all)
 	for _, e := range all {
 		if targeters[e.target]++; e.player != nil {
-			for _, id := range e.player.known {
-				watchers[id]++
+			for _, s := range e.player.known {
+				watchers[s.id]++
 			}
 		}
 	}
@@ -232,19 +235,6 @@ func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
 	}
 }
 
-func TestACrowdEntersAViewInParts(t *testing.T) {
-	a := newArena(t, worldtest.Sketch(t, "-- mobs.toml --\n[rat]\nname = \""+strings.Repeat("r", 200)+"\"\n-- pit --\n..\nspawn 1,0 rat 500"), 100)
-	a.join(1, nav.Cell{})
-	var known []int
-	for range 4 {
-		a.tick(50)
-		known = append(known, len(a.screens[1].Entities))
-	}
-	if diff := cmp.Diff([]int{200, 400, 501, 501}, known); diff != "" {
-		t.Errorf("entities known after each view (-want +got):\n%s", diff)
-	}
-}
-
 func TestGoingStraightCostsNoBytes(t *testing.T) {
 	a := newArena(t, worldtest.Sketch(t, "-- road --\n"+worldtest.Field(40, 1)), 100)
 	a.join(1, nav.Cell{})
@@ -258,8 +248,8 @@ func TestGoingStraightCostsNoBytes(t *testing.T) {
 }
 
 func TestALongSearchIsSpreadOverTicks(t *testing.T) {
-	wall := strings.Repeat("#", 59) + ".\n"
-	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+worldtest.Field(60, 30)+wall+worldtest.Field(60, 1)), 100)
+	pillars, wall := strings.Repeat(".#.", 20)+"\n"+worldtest.Field(60, 1), strings.Repeat("#", 59)+".\n"
+	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+strings.Repeat(pillars, 15)+wall+worldtest.Field(60, 1)), 20)
 	a.join(1, nav.Cell{Y: 29})
 	a.do(1, Command{Action: Walk, Y: 31})
 	ticks := 0
@@ -291,7 +281,7 @@ func TestAnEmptyZoneSleepsAndJumpsForward(t *testing.T) {
 	}
 	positions := func() map[EntityID]Point {
 		at := map[EntityID]Point{}
-		for _, e := range a.entities.slots {
+		for e := range a.entities.all {
 			if e != nil {
 				at[e.id] = e.position
 			}

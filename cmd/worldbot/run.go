@@ -37,6 +37,7 @@ Scenarios:
 	flags, readPlan := cmd.Flags(), planFlags(cmd)
 	flags.IntVar(&given.Bots, "bots", 100, "play with `N` bots")
 	flags.DurationVar(&given.Duration, "duration", 30*time.Second, "play for this long once the bots are in")
+	flags.DurationVar(&given.WarmUp, "warm-up", 0, "play for this long first, and leave that and the logins out of the report")
 	jsonFile := flags.String("json", "", "write the report to `FILE`, or to standard output with -")
 	htmlFile := flags.String("html", "", "write a page with charts to `FILE`")
 
@@ -69,8 +70,10 @@ func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err err
 	warnOfServer(ctx, cmd.ErrOrStderr(), plan)
 
 	progress := newProgress(cmd.ErrOrStderr())
-	report := load.Run(ctx, plan, progress.show)
-	progress.end()
+	report, err := load.Run(ctx, plan, progress.show)
+	if progress.end(); err != nil {
+		return err
+	}
 	var summary strings.Builder
 	return errors.Join(printSummary(io.MultiWriter(&summary, out.text), report),
 		cli.WriteJSON(jsonTo, report), page.Write(htmlTo, report, summary.String()), report.Verdict())

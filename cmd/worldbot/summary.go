@@ -31,6 +31,9 @@ func printSummary(w io.Writer, r *load.Report) error {
 		fmt.Fprintf(t, "wipe\t%d died in one tick of one shard\n", r.DeathsInOneTick)
 	}
 	fmt.Fprintf(t, "received\t%.0f updates and %.0f kB a second\n", r.UpdatesPerSecond, r.BytesPerSecond/1000)
+	if r.Delivered > 0 {
+		fmt.Fprintf(t, "seen\t%.1f others each, and %.1f%% of their turns\n", r.MeanSeen, 100*r.Delivered)
+	}
 	if s := r.Server; s != nil {
 		fmt.Fprintf(t, "server\t%.2f of %.0f cores, %.1f%% of ticks late\n", s.CoresUsed, s.Cores, 100*s.LateTicks)
 		if hot := s.Busiest; hot.Map != "" {

@@ -107,6 +107,9 @@ func runTuning(cmd *cobra.Command, config tune.Config, resultFile string) (err e
 			f("%.2f", s.CoresUsed), f("%.2f", r.OwnCores), f("%.1f", r.BytesPerSecond/1000/float64(t.Bots)), result)
 	}
 	result, err := tune.Run(ctx, config)
+	if result == nil {
+		return err
+	}
 	return errors.Join(err, printTuning(out.text, result, config.Plan.Bots), cli.WriteJSON(resultTo, result))
 }
 

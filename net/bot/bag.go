@@ -45,7 +45,7 @@ func (b *Bot) hasRoomFor(loot *proto.Loot) bool {
 // fetch picks a heap of loot up, or walks to it.
 func (b *Bot) fetch(heap *client.Entity) {
 	if b.reaches(heap, armsLength) {
-		b.reaching = b.do(client.PickUp(heap.Id))
+		b.reaching = b.do(client.PickUp(heap.ID))
 	} else {
 		b.do(client.Walk(b.placeOf(heap).Cell()))
 	}

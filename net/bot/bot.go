@@ -27,6 +27,10 @@ type Config struct {
 	At *proto.Place
 	// Raid is needed by the scenario Wipe.
 	Raid *Raid
+	// Stopwatch, if set, times how long the turns of Crowd and Pileup take to be seen.
+	Stopwatch *Stopwatch
+	// ViewRate, if set, is the most views a second that it asks for.
+	ViewRate int
 	// Mishaps, if set, is the mean time after which it kills itself with a test command.
 	Mishaps time.Duration
 	Seed    uint64
@@ -58,6 +62,7 @@ type Bot struct {
 	thinkAt       time.Time   // when the brain planned its next thought
 	waiting       []time.Time // when each unanswered command was planned
 	trip          trip
+	turns         *turns // in the stopwatch
 	reaching      uint32 // its latest command to pick something up
 	mishapAt      time.Time
 	enteredAt     world.Time
@@ -78,7 +83,7 @@ func New(config Config, now time.Time) *Bot {
 		config.Memory = new(Memory)
 	}
 	b := &Bot{
-		config: config, session: client.NewSession(config.Maps), brain: config.brain(),
+		config: config, session: client.NewSession(config.Maps, config.ViewRate), brain: config.brain(),
 		random: rand.New(rand.NewPCG(config.Seed, 0)), started: now, thinkAt: now,
 	}
 	if m := config.Memory; m.token != "" {
@@ -122,8 +127,7 @@ func (b *Bot) leaveIfAsked() {
 // to send, which are valid until the next call. An error ends the bot.
 func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
 	b.now = now
-	b.session.Feed(data)
-	err = b.readAll()
+	err = b.session.Consume(now, data, b.handle)
 	for _, v := range b.session.Violations() {
 		b.note(Note{Kind: Violated, Violation: v})
 	}
@@ -184,35 +188,30 @@ func (b *Bot) hasMishap() bool {
 	return planned
 }
 
-func (b *Bot) readAll() error {
-	for {
-		m, err := b.session.Next(b.now)
-		if err != nil || m == nil {
-			return err
+func (b *Bot) handle(m *proto.ServerMessage) error {
+	switch body := m.Body.(type) {
+	case *proto.ServerMessage_View:
+		b.see(body.View)
+	case *proto.ServerMessage_Arrival:
+		b.arrive()
+	case *proto.ServerMessage_Queued:
+		b.note(Note{Kind: Queued, Count: int(body.Queued.Place)})
+		b.leaveIfAsked()
+	case *proto.ServerMessage_Account:
+		b.choose(body.Account)
+	case *proto.ServerMessage_ResumeToken:
+		b.keepToken()
+	case *proto.ServerMessage_Left:
+		b.keepToken()
+		return ErrLeft
+	case *proto.ServerMessage_Refused:
+		if body.Refused.Reason != proto.Reason_SESSION_OVER {
+			return &client.Refusal{Reason: body.Refused.Reason, Detail: body.Refused.Detail}
 		}
-		switch body := m.Body.(type) {
-		case *proto.ServerMessage_View:
-			b.see(body.View)
-		case *proto.ServerMessage_Arrival:
-			b.arrive()
-		case *proto.ServerMessage_Queued:
-			b.note(Note{Kind: Queued, Count: int(body.Queued.Place)})
-			b.leaveIfAsked()
-		case *proto.ServerMessage_Account:
-			b.choose(body.Account)
-		case *proto.ServerMessage_ResumeToken:
-			b.keepToken()
-		case *proto.ServerMessage_Left:
-			b.keepToken()
-			return ErrLeft
-		case *proto.ServerMessage_Refused:
-			if body.Refused.Reason != proto.Reason_SESSION_OVER {
-				return &client.Refusal{Reason: body.Refused.Reason, Detail: body.Refused.Detail}
-			}
-			b.config.Memory.entries--
-			b.logIn(b.now)
-		}
+		b.config.Memory.entries--
+		b.logIn(b.now)
 	}
+	return nil
 }
 
 func (b *Bot) choose(account *proto.Account) {

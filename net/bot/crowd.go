@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	turnPause = 100 * time.Millisecond
-	maxTurn   = 0.3 // radians
+	// TurnsPerSecond is the rate of Crowd and Pileup.
+	TurnsPerSecond = 10
+	turnPause      = time.Second / TurnsPerSecond
+	maxTurn        = 0.3 // radians
 	// maxBehind is how many late turns a bot makes up for, so that it never floods.
 	maxBehind = time.Second
 	// pileRadius is how far from the spot of a pileup a bot turns back.
@@ -46,6 +48,7 @@ func (d *drifter) think(b *Bot) time.Duration {
 	x, y = bounce(b.session.View.Area.Grid, here, x, y)
 	d.heading = math.Atan2(y, x)
 	b.do(client.Steer(int32(1000*x), int32(1000*y)))
+	b.noteTurn(x, y)
 	return max(b.thinkAt.Add(turnPause).Sub(b.now), -maxBehind)
 }
 

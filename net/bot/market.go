@@ -84,10 +84,10 @@ func browse(b *Bot) {
 func solicit(b *Bot) {
 	view := b.session.View
 	other := b.nearest(func(e *client.Entity) bool {
-		return e.Kind == proto.Kind_BOT && e.Id != view.Self && e.State <= proto.State_FIGHTING
+		return e.Kind == proto.Kind_BOT && e.ID != view.Self && e.State <= proto.State_FIGHTING
 	})
 	if other != nil && b.reaches(other, earshot) {
-		b.do(client.Trade(other.Id))
+		b.do(client.Trade(other.ID))
 	} else if to, ok := b.somewhere(view.Area.Grid, cellOf(b.home()), 3); ok {
 		b.do(client.Walk(to))
 	}

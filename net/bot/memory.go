@@ -16,10 +16,20 @@ type Memory struct {
 
 	// The highest revision that it has heard of, and that it was told is durable.
 	revision, durable uint64
-	bags              []*proto.Bag // from the one of the durable revision on
+	bags              []holding // from the one of the durable revision on
 	// entries counts its tries to enter since it last saw its bag. One that it never
 	// heard back from may have given old numbers to new revisions.
 	entries int
+}
+
+// holding is what a bot had from a revision on. The bag is nil if it was not there to hear.
+type holding struct {
+	from uint64
+	bag  *proto.Bag
+}
+
+func (m *Memory) hold(h holding) {
+	m.bags = append(slices.DeleteFunc(m.bags, func(old holding) bool { return old.from >= h.from }), h)
 }
 
 func (b *Bot) enter(request *proto.ClientMessage) {
@@ -38,12 +48,12 @@ func (b *Bot) remember(update *proto.View) {
 			b.checkReturn(bag)
 			m.revision = 0
 		}
-		m.bags = append(slices.DeleteFunc(m.bags, func(old *proto.Bag) bool { return old.Revision >= bag.Revision }), bag)
+		m.hold(holding{bag.Revision, bag})
 		m.entries, m.revision = 0, max(m.revision, bag.Revision)
 	}
 	if self := update.Self; self != nil && m.entries == 0 {
 		m.revision, m.durable = max(m.revision, self.Revision), max(m.durable, self.DurableRevision)
-		for len(m.bags) > 1 && m.bags[1].Revision <= m.durable {
+		for len(m.bags) > 1 && m.bags[1].from <= m.durable {
 			m.bags = m.bags[1:]
 		}
 	}
@@ -52,20 +62,25 @@ func (b *Bot) remember(update *proto.View) {
 // checkReturn compares the first bag of a connection with those of the ones before.
 func (b *Bot) checkReturn(bag *proto.Bag) {
 	m, back := b.config.Memory, bag.Revision-1 // entering has made one more
-	held := slices.DeleteFunc(slices.Clone(m.bags), func(old *proto.Bag) bool { return old.Revision > back })
+	held := slices.DeleteFunc(slices.Clone(m.bags), func(old holding) bool { return old.from > back })
 	if m.entries == 1 && len(held) > 0 {
 		held = held[len(held)-1:]
 	}
 	switch {
 	case back < m.durable:
 		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
-	case slices.ContainsFunc(held, func(old *proto.Bag) bool { return sameGoods(old, bag) }):
+	case slices.ContainsFunc(held, func(old holding) bool { return old.bag != nil && sameGoods(old.bag, bag) }):
 		b.note(Note{Kind: Returned, Count: int(m.revision - min(back, m.revision))})
-	case back > m.revision || len(held) == 0:
+	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old holding) bool { return old.bag == nil }):
 		b.note(Note{Kind: Unseen})
 	default:
-		b.violate(client.WrongBag, fmt.Sprintf("at revision %d it had {%v}, and it came back with {%v}", back, held[len(held)-1], bag))
+		b.violate(client.WrongBag, fmt.Sprintf("at revision %d it had {%v}, and it came back with {%v}", back, held[len(held)-1].bag, bag))
 	}
+	// The next crash may set it back to a revision that passed while it was away.
+	if m.entries > 1 {
+		m.revision = m.durable
+	}
+	m.hold(holding{from: m.revision + 1})
 }
 
 func sameGoods(a, b *proto.Bag) bool {

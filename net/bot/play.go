@@ -88,13 +88,13 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.canWalkTo(e) })
 	}
 	if p.foe = 0; foe != nil {
-		p.foe, p.chasedTo = foe.Id, nav.Cell{X: -1}
+		p.foe, p.chasedTo = foe.ID, nav.Cell{X: -1}
 	}
 	return foe
 }
 
 func (p *player) mayFight(e *client.Entity) bool {
-	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.Id != p.shunned
+	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.ID != p.shunned
 }
 
 // loot fetches what its kills have dropped, between fights, and reports whether there is any.
@@ -110,8 +110,8 @@ func (p *player) loot(b *Bot) bool {
 		p.heap = 0
 		return false
 	}
-	if heap.Id != p.heap || !b.walking() {
-		p.heap = heap.Id
+	if heap.ID != p.heap || !b.walking() {
+		p.heap = heap.ID
 		b.fetch(heap)
 	}
 	return true
@@ -124,7 +124,7 @@ func (p *player) fight(b *Bot, foe *client.Entity) {
 	case inReach && !b.now.Before(p.nextBlow):
 		const jitter = 20 * time.Millisecond // a blow may reach an earlier point of its tick than the last did
 		p.nextBlow = b.now.Add(time.Duration(view.CooldownMs)*time.Millisecond + jitter)
-		b.do(client.Attack(foe.Id))
+		b.do(client.Attack(foe.ID))
 	case !inReach && (there.Cell() != p.chasedTo || !b.walking()):
 		p.chasedTo = there.Cell()
 		b.do(client.Walk(p.chasedTo))

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -21,7 +22,8 @@ const (
 	Killed
 	Died     // Death
 	Revived  // Death, Way; Took, unless it logged in dead
-	Updated  // Count: of entities that entered, moved or changed
+	Updated  // Count: of entities that entered, moved or changed; Moved and InSight: of others
+	SawTurn  // Took: since the bot that turned planned to
 	Queued   // Count: its place in line
 	Violated // Violation
 	Looted
@@ -34,14 +36,14 @@ const (
 
 // Note is something that happened to a bot.
 type Note struct {
-	Kind      NoteKind
-	Map       string
-	Took      time.Duration
-	Refusal   proto.Reason
-	Count     int
-	Death     *proto.Death
-	Way       proto.Revival
-	Violation client.Violation
+	Kind                  NoteKind
+	Map                   string
+	Took                  time.Duration
+	Refusal               proto.Reason
+	Count, Moved, InSight int
+	Death                 *proto.Death
+	Way                   proto.Revival
+	Violation             client.Violation
 }
 
 func (b *Bot) note(n Note) {
@@ -79,7 +81,12 @@ func (b *Bot) see(update *proto.View) {
 		return
 	}
 	if n := len(update.Enters) + len(update.Moved) + len(update.Statuses); n > 0 {
-		b.note(Note{Kind: Updated, Count: n})
+		moved := len(update.Moved)
+		if slices.Contains(update.Moved, view.Self) {
+			moved--
+		}
+		b.note(Note{Kind: Updated, Count: n, Moved: moved, InSight: len(view.Entities) - 1})
+		b.timeATurn(update)
 	}
 	if b.enteredAt == 0 {
 		b.enteredAt = world.Time(update.Time)

@@ -130,7 +130,7 @@ func (b *Bot) nearest(suits func(*client.Entity) bool) (found *client.Entity) {
 		if !suits(e) {
 			continue
 		}
-		if d := here.Distance(e.Position(at)); d < best || d == best && id < found.Id { // so that the map's order decides nothing
+		if d := here.Distance(e.Position(at)); d < best || d == best && id < found.ID { // so that the map's order decides nothing
 			found, best = e, d
 		}
 	}

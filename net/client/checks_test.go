@@ -14,7 +14,7 @@ import (
 
 // inWorld returns a session that sees entity 7 and has sent two commands.
 func inWorld(t *testing.T) *client.Session {
-	s := client.NewSession(new(client.Maps))
+	s := client.NewSession(new(client.Maps), 0)
 	hear(t, s, `arrival {epoch: 5 self: 7}`, `view {epoch: 5 time: 1000 enters {status {id: 7} x: 100 vx: 256}}`)
 	for range 2 {
 		if _, err := s.Command(client.Steer(0, 0)); err != nil {

@@ -28,7 +28,7 @@ func Dial(ctx context.Context, address string, maps *Maps) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{Session: NewSession(maps), socket: socket, buffer: make([]byte, proto.MaxServerFrame)}
+	c := &Conn{Session: NewSession(maps, 0), socket: socket, buffer: make([]byte, proto.MaxServerFrame)}
 	if err := c.Await(ctx, func() bool { return c.Welcome != nil }); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}

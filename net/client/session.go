@@ -10,8 +10,6 @@ import (
 	"fmt"
 	"time"
 
-	protobuf "google.golang.org/protobuf/proto"
-
 	"github.com/tickhold/tickhold/proto"
 )
 
@@ -36,10 +34,11 @@ type Session struct {
 	lastSent time.Time
 }
 
-// NewSession returns a session that has said hello. Sessions may share maps.
-func NewSession(maps *Maps) *Session {
+// NewSession returns a session that has said hello. Sessions may share maps. It asks
+// for at most viewRate views a second, or with 0 for all.
+func NewSession(maps *Maps, viewRate int) *Session {
 	s := &Session{maps: maps}
-	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: proto.Version}}})
+	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: proto.Version, ViewRate: uint32(viewRate)}}})
 	return s
 }
 
@@ -100,19 +99,44 @@ func (s *Session) Feed(data []byte) {
 // Next applies the next message that was fed, and returns it. It returns nil if
 // no whole one is left. After a Goodbye its error is a [*Refusal].
 func (s *Session) Next(now time.Time) (*proto.ServerMessage, error) {
-	body, size, err := proto.SplitFrame(s.in[s.read:], proto.MaxServerFrame)
-	m := new(proto.ServerMessage)
+	m, size, err := s.first(now, s.in[s.read:], decodeAfresh)
+	s.read += size
+	return m, err
+}
+
+// Consume is [Session.Feed] and then [Session.Next] until nothing is left, but far
+// cheaper, as handle must not keep the message that it is given, or a part of a View.
+func (s *Session) Consume(now time.Time, data []byte, handle func(*proto.ServerMessage) error) error {
+	if s.read < len(s.in) {
+		data = append(s.in[s.read:], data...)
+	}
+	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
+	for {
+		m, size, err := s.first(now, data, d.decode)
+		if data = data[size:]; err == nil && m != nil {
+			err = handle(m)
+		}
+		if err != nil || m == nil {
+			s.in, s.read = append([]byte(nil), data...), 0
+			return err
+		}
+	}
+}
+
+// first applies the first message in data, if that is whole.
+func (s *Session) first(now time.Time, data []byte, decode func([]byte) (*proto.ServerMessage, error)) (m *proto.ServerMessage, size int, err error) {
+	body, size, err := proto.SplitFrame(data, proto.MaxServerFrame)
 	if size > 0 {
-		err = protobuf.Unmarshal(body, m)
+		m, err = decode(body)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the server does not speak this protocol: %w", err)
+		return nil, 0, fmt.Errorf("the server does not speak this protocol: %w", err)
 	}
 	if size == 0 {
-		return nil, nil
+		return nil, 0, nil
 	}
-	s.read += size
-	return m, s.apply(now, m)
+	return m, size, s.apply(now, m)
 }
 
 func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {

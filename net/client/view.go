@@ -25,7 +25,7 @@ type View struct {
 
 // Entity is a character, a mob, a corpse or loot in sight.
 type Entity struct {
-	*proto.Status
+	Status
 	Kind     proto.Kind
 	Name     string
 	Loot     *proto.Loot
@@ -33,6 +33,18 @@ type Entity struct {
 
 	origin world.Point
 	since  world.Time
+}
+
+// Status is a [proto.Status], in half the memory.
+type Status struct {
+	ID, Target                       uint64
+	State                            proto.State
+	Health, MaxHealth, Level, Facing uint32
+}
+
+// StatusOf converts a message.
+func StatusOf(s *proto.Status) Status {
+	return Status{s.Id, s.Target, s.State, s.Health, s.MaxHealth, s.Level, s.Facing}
 }
 
 // Position returns where e is at a realm time, if it keeps its course.
@@ -59,7 +71,7 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	v.move(update.Moved, update.Motions, c)
 	for _, status := range update.Statuses {
 		if e := v.known(status.Id, "changed", c); e != nil {
-			e.Status = status
+			e.Status = StatusOf(status)
 		}
 	}
 	if update.Self != nil {
@@ -86,7 +98,7 @@ func (v *View) enter(e *proto.Entity, c *checks) {
 		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
 	}
 	v.Entities[e.Status.Id] = &Entity{
-		Status: e.Status, Kind: e.Kind, Name: e.Name, Loot: e.Loot,
+		Status: StatusOf(e.Status), Kind: e.Kind, Name: e.Name, Loot: e.Loot,
 		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: v.time,
 	}
 }

@@ -17,64 +17,36 @@ type transport interface {
 	close()
 }
 
-// keptBuffer is the most memory that a connection keeps between writes.
-const keptBuffer = 4 << 10
-
 // connection joins a session to its transport and to the rest of the server.
 type connection struct {
 	hub       *hub
 	transport transport
 	address   string
-	session   *session
 	// shut forbids any use of the transport. gnet would write to whichever client
 	// has the descriptor by then.
 	shut bool
 
-	mail  mail // guarded by hub.mu
-	taken mail // being read on the hub's goroutine
+	posted  int // bytes of frames in the hub's mail; guarded by hub.mu
+	session session
 }
 
-// mail is what other goroutines have left for a connection.
-type mail struct {
-	listed   bool // in hub.withMail
-	frames   []byte
-	overflow bool // frames were dropped
-	// A session waits for one thing at a time, which comes after the frames.
-	ending *proto.Reason
-	reply  *reply
-}
-
-// post lets add change c's mail, from any goroutine.
-func (c *connection) post(add func(*mail)) {
-	h := c.hub
-	h.mu.Lock()
-	if add(&c.mail); !c.mail.listed {
-		c.mail.listed = true
-		h.withMail = append(h.withMail, c)
-	}
-	h.unlockAndAsk()
-}
-
-func (c *connection) readMail(now time.Time) {
-	m := &c.taken
-	if m.overflow {
+func (c *connection) read(now time.Time, l letter, frames []byte) {
+	switch {
+	case l.overflow:
 		c.session.dropAsSlow()
-	} else {
-		c.write(m.frames)
+	case l.ending != nil:
+		c.session.ended(*l.ending)
+	case l.reply != nil:
+		c.session.replied(now, *l.reply)
+	default:
+		c.write(frames)
 	}
-	if m.ending != nil {
-		c.session.ended(*m.ending)
-	}
-	if m.reply != nil {
-		c.session.replied(now, *m.reply)
-	}
-	*m = mail{frames: recycled(m.frames)}
 	c.act()
 }
 
 // act does what the session has asked for since the last call.
 func (c *connection) act() {
-	g, s := c.hub.gateway, c.session
+	g, s := c.hub.gateway, &c.session
 	for _, m := range s.out.messages {
 		g.config.Realm.Send(m)
 	}
@@ -124,7 +96,10 @@ func (c *connection) logDrop() {
 		zap.String("reason", c.session.cause.Label()), zap.String("address", c.address), zap.String("account", c.session.account.Name))
 }
 
-func (c *connection) postReply(r reply) { c.post(func(m *mail) { m.reply = &r }) }
+func (c *connection) postReply(r reply) {
+	c.hub.mu.Lock()
+	c.hub.postAndUnlock(letter{to: c, reply: &r})
+}
 
 func (c *connection) newSink() shard.Sink { return &sink{connection: c} }
 
@@ -135,28 +110,25 @@ type sink struct {
 }
 
 func (s *sink) Send(frames []byte) {
-	s.connection.post(func(m *mail) {
-		switch {
-		case s.ended:
-		case len(m.frames) > s.connection.hub.gateway.config.Limits.Unsent:
-			m.overflow = true
-		default:
-			m.frames = append(m.frames, frames...)
-		}
-	})
+	c, h := s.connection, s.connection.hub
+	switch h.mu.Lock(); {
+	case s.ended:
+		h.mu.Unlock()
+	case c.posted > h.gateway.config.Limits.Unsent:
+		s.ended = true
+		h.postAndUnlock(letter{to: c, overflow: true})
+	default:
+		c.posted, h.mail.frames = c.posted+len(frames), append(h.mail.frames, frames...)
+		h.postAndUnlock(letter{to: c, size: len(frames)})
+	}
 }
 
 func (s *sink) End(reason proto.Reason) {
-	s.connection.post(func(m *mail) {
-		if !s.ended {
-			s.ended, m.ending = true, &reason
-		}
-	})
-}
-
-func recycled(buffer []byte) []byte {
-	if cap(buffer) > keptBuffer {
-		return nil
+	h := s.connection.hub
+	if h.mu.Lock(); s.ended {
+		h.mu.Unlock()
+		return
 	}
-	return buffer[:0]
+	s.ended = true
+	h.postAndUnlock(letter{to: s.connection, ending: &reason})
 }

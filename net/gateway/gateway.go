@@ -34,7 +34,9 @@ type Config struct {
 	Metrics prometheus.Registerer
 
 	// Loops is the number of event loops.
-	Loops     int
+	Loops int
+	// ReadPause is how long a busy loop rests after reading, to read more at once.
+	ReadPause time.Duration
 	Limits    Limits
 	Passwords Passwords
 	// BotKey signs the tokens that bots log in with.

@@ -3,6 +3,8 @@ package gateway
 import (
 	"sync"
 	"time"
+
+	"github.com/tickhold/tickhold/proto"
 )
 
 // hub owns a set of connections, all served by one goroutine. Other goroutines
@@ -11,14 +13,32 @@ type hub struct {
 	gateway     *Gateway
 	resident    bool // its connections are pipes
 	connections map[*connection]struct{}
-	spare       []*connection
+	taken       mail // being handed out
 
-	mu       sync.Mutex // also guards the mail of each connection
-	schedule func()     // has deliver called on the hub's goroutine
-	asked    bool       // schedule has been called since the last deliver
-	withMail []*connection
-	visits   []func(*session)
+	mu       sync.Mutex
+	schedule func() // has deliver called on the hub's goroutine
+	asked    bool   // schedule has been called since the last deliver
+	mail     mail
 }
+
+// mail is what waits for all of a hub's connections, which so need no buffers of their own.
+type mail struct {
+	letters []letter
+	frames  []byte
+	visits  []func(*session)
+}
+
+// letter is one thing for a connection: frames, unless it has one of the others.
+type letter struct {
+	to       *connection
+	size     int  // of its frames, which follow those of the letter before
+	overflow bool // frames were dropped
+	ending   *proto.Reason
+	reply    *reply
+}
+
+// keptMail is the most memory that a hub keeps for frames after a burst.
+const keptMail = 4 << 20
 
 func newHub(g *Gateway) *hub {
 	h := &hub{gateway: g, connections: map[*connection]struct{}{}}
@@ -39,7 +59,7 @@ func (h *hub) runOn(schedule func()) {
 func (h *hub) open(t transport, address string, now time.Time) *connection {
 	g := h.gateway
 	c := &connection{hub: h, transport: t, address: address}
-	c.session = newSession(g, c.newSink, now)
+	c.session.start(g, c.newSink, now)
 	c.session.resident, h.connections[c] = h.resident, struct{}{}
 	if !h.resident {
 		g.opened()
@@ -54,7 +74,13 @@ func (h *hub) visitAll(visit func(*session)) {
 		h.mu.Unlock()
 		return
 	}
-	h.visits = append(h.visits, visit)
+	h.mail.visits = append(h.mail.visits, visit)
+	h.unlockAndAsk()
+}
+
+// postAndUnlock adds a letter, with h.mu held.
+func (h *hub) postAndUnlock(l letter) {
+	h.mail.letters = append(h.mail.letters, l)
 	h.unlockAndAsk()
 }
 
@@ -70,22 +96,31 @@ func (h *hub) unlockAndAsk() {
 
 func (h *hub) deliver(now time.Time) {
 	h.mu.Lock()
-	withMail, visits := h.withMail, h.visits
-	h.withMail, h.visits, h.asked = h.spare, nil, false
-	for _, c := range withMail {
-		c.taken, c.mail = c.mail, c.taken
+	h.taken, h.mail, h.asked = h.mail, h.taken, false
+	for _, l := range h.taken.letters {
+		l.to.posted = 0
 	}
 	h.mu.Unlock()
 
-	for _, c := range withMail {
-		c.readMail(now)
+	m := &h.taken
+	frames := m.frames
+	for _, l := range m.letters {
+		l.to.read(now, l, frames[:l.size])
+		frames = frames[l.size:]
 	}
-	clear(withMail)
-	h.spare = withMail[:0]
-	for _, visit := range visits {
+	for _, visit := range m.visits {
 		for c := range h.connections {
-			visit(c.session)
+			visit(&c.session)
 			c.act()
 		}
 	}
+	clear(m.letters)
+	*m = mail{letters: m.letters[:0], frames: recycled(m.frames, keptMail)}
+}
+
+func recycled(buffer []byte, most int) []byte {
+	if cap(buffer) > most {
+		return nil
+	}
+	return buffer[:0]
 }

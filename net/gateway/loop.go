@@ -18,10 +18,11 @@ type loop struct {
 	gnet.BuiltinEventEngine
 	engine *gnet.Client
 	hub    *hub
+	nap    *nap
 }
 
 func startLoop(g *Gateway) (*loop, error) {
-	l := &loop{hub: newHub(g)}
+	l := &loop{hub: newHub(g), nap: newNap(g.config.ReadPause)}
 	log := g.config.Log.Named("gnet")
 	if log.Core().Enabled(zap.WarnLevel) {
 		log = log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
@@ -35,6 +36,7 @@ func startLoop(g *Gateway) (*loop, error) {
 
 // enroll hands a socket to the loop, and waits until it has opened there.
 func (l *loop) enroll(socket net.Conn) error {
+	defer l.nap.forbid()()
 	_, err := l.engine.Enroll(socket)
 	return err
 }
@@ -44,6 +46,7 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 	l.hub.runOn(func() {
 		// It fails only once the loop has stopped, and has no connections to serve.
 		_ = events.Execute(context.Background(), l)
+		l.nap.end()
 	})
 	c.SetContext(l.hub.open(socket{c}, c.RemoteAddr().String(), time.Now()))
 	return nil, gnet.None
@@ -51,6 +54,7 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 
 // Run is called by gnet for each Execute.
 func (l *loop) Run(context.Context) error {
+	l.nap.forgetEnd()
 	l.hub.deliver(time.Now())
 	return nil
 }
@@ -62,6 +66,7 @@ func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 		_, _ = c.Discard(used)
 	}
 	conn.act()
+	l.nap.plan(c.EventLoop())
 	return gnet.None
 }
 

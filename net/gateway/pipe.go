@@ -38,6 +38,9 @@ func (s *Switchboard) Dial(now time.Time) *Pipe {
 	return p
 }
 
+// keptUnread is the most memory that a pipe keeps between reads.
+const keptUnread = 1 << 10
+
 // Pipe is a connection in memory.
 type Pipe struct {
 	connection *connection
@@ -54,7 +57,7 @@ func (p *Pipe) Write(now time.Time, frames []byte) {
 // Read returns what the server has sent, which is valid until the next call of
 // Write or Deliver, and whether it may send more.
 func (p *Pipe) Read() (frames []byte, open bool) {
-	frames, p.unread = p.unread, recycled(p.unread)
+	frames, p.unread = p.unread, recycled(p.unread, keptUnread)
 	return frames, !p.closed
 }
 

@@ -77,7 +77,7 @@ func TestRegenerationAndDamageInOneTickAddUp(t *testing.T) {
 func TestFiftyAttackersGiveOneDeathAndOneReward(t *testing.T) {
 	realm := start(t)
 	players := realm.Join(realm.Crowd(50, "c", "cave", 0, 0)...)
-	ogre := players[0].Find("ogre").Id
+	ogre := players[0].Find("ogre").ID
 	realmtest.Each(players, func(p *realmtest.Player) { p.Queue(client.Attack(ogre)) })
 	realm.Tick()
 
@@ -102,7 +102,7 @@ func TestFiftyAttackersGiveOneDeathAndOneReward(t *testing.T) {
 func TestABlowAtATargetRemovedEarlierInTheTickIsRefused(t *testing.T) {
 	realm := start(t, func(c *realmtest.Config) { c.Size.Capacity = 20 })
 	players := realm.Join(realm.Crowd(16, "c", "cave", 0, 0)...)
-	ogre := players[0].Find("ogre").Id
+	ogre := players[0].Find("ogre").ID
 	realmtest.Each(players[:14], func(p *realmtest.Player) { p.Queue(client.Attack(ogre)) })
 	realm.Tick()
 

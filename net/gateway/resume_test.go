@@ -17,7 +17,7 @@ func TestOnlyTheLatestTokenResumes(t *testing.T) {
 	players := realm.Join(realm.Character("ada", "yard", 0, 0), realm.Character("bo", "yard", 1, 0))
 	ada, bo, first := players[0], players[1], players[0].Token
 	realm.While(func() {
-		entity := bo.Find("ada").Id
+		entity := bo.Find("ada").ID
 		realm.Must(ada.Close())
 		ada = realm.Dial()
 		if ada.Ask(client.Resume(first)); ada.View.Self != entity || ada.View.Epoch != 2 || ada.View.Bag == nil || ada.Find("bo") == nil {

@@ -48,11 +48,13 @@ type session struct {
 	resident bool
 	out      output
 
+	route         *shard.Route // from Enter until the route ends
+	seq           uint32       // of the latest command
 	phase         phase
 	cause         proto.Reason // of a drop
 	opened, heard time.Time
-	allowance     *rate.Limiter
-	message       proto.ClientMessage // reused
+	allowance     rate.Limiter
+	viewRate      world.Rate // the most that the client wants, or 0
 
 	failedLogins int
 	resuming     *claim
@@ -60,8 +62,6 @@ type session struct {
 	account      store.Account
 	characters   []world.CharacterID // the account's
 
-	route *shard.Route // from Enter until the route ends
-	seq   uint32       // of the latest command
 }
 
 type output struct {
@@ -70,12 +70,9 @@ type output struct {
 	messages []roster.Message
 }
 
-func newSession(g *Gateway, newSink func() shard.Sink, now time.Time) *session {
-	config := &g.config
-	return &session{
-		config: config, gateway: g, newSink: newSink, opened: now, heard: now,
-		allowance: rate.NewLimiter(rate.Limit(config.Limits.Rate), config.Limits.Burst),
-	}
+func (s *session) start(g *Gateway, newSink func() shard.Sink, now time.Time) {
+	limits := &g.config.Limits
+	*s = session{config: &g.config, gateway: g, newSink: newSink, opened: now, heard: now, allowance: *rate.NewLimiter(rate.Limit(limits.Rate), limits.Burst)}
 }
 
 // receive handles the whole frames at the start of data, and returns their size.
@@ -90,14 +87,22 @@ func (s *session) receive(now time.Time, data []byte) (used int) {
 			return used
 		case !s.allowance.AllowN(now, 1):
 			s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", limits.Rate))
-		case protobuf.Unmarshal(body, &s.message) != nil || s.message.Body == nil:
-			s.drop(proto.Reason_GARBLED, "that frame is not a ClientMessage")
 		default:
 			used, s.heard = used+size, now
-			s.handle(now, &s.message)
+			s.decode(now, body)
 		}
 	}
 	return len(data)
+}
+
+func (s *session) decode(now time.Time, body []byte) {
+	if c, ok := commonCommand(body); ok && s.phase == playing {
+		s.command(c)
+	} else if m := new(proto.ClientMessage); protobuf.Unmarshal(body, m) == nil && m.Body != nil {
+		s.handle(now, m)
+	} else {
+		s.drop(proto.Reason_GARBLED, "that frame is not a ClientMessage")
+	}
 }
 
 func (s *session) handle(now time.Time, m *proto.ClientMessage) {
@@ -109,7 +114,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	}
 	switch body := m.Body.(type) {
 	case *proto.ClientMessage_Command:
-		s.command(body.Command)
+		s.command(commandOf(body.Command))
 	case *proto.ClientMessage_Ping:
 		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Pong{Pong: body.Ping}})
 	case *proto.ClientMessage_GetMap:
@@ -159,7 +164,7 @@ func (s *session) greet(hello *proto.Hello) {
 		s.drop(proto.Reason_WRONG_VERSION, fmt.Sprintf("this server speaks version %d of the protocol, not %d", proto.Version, hello.Version))
 		return
 	}
-	s.phase = anonymous
+	s.phase, s.viewRate = anonymous, world.Rate(min(hello.ViewRate, 1000))
 	w := s.config.World
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, World: w.Name, Start: &proto.Place{Map: w.Maps[w.Start.Map].Name, X: w.Start.X, Y: w.Start.Y},

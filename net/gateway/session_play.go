@@ -28,7 +28,7 @@ var endings = map[proto.Reason]string{
 
 func (s *session) startRoute(now time.Time, id world.CharacterID) {
 	s.phase, s.seq, s.route = playing, 0, shard.NewRoute(id, s.newSink(), s.config.Limits.Queue)
-	s.route.Resident, s.route.Serial = s.resident, s.gateway.serials.Add(1)
+	s.route.Resident, s.route.Serial, s.route.ViewRate = s.resident, s.gateway.serials.Add(1), s.viewRate
 	s.sendToken(now)
 }
 
@@ -61,12 +61,11 @@ func (s *session) ended(reason proto.Reason) {
 	}
 }
 
-func (s *session) command(m *proto.Command) {
-	if s.seq++; m.Seq != s.seq {
-		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", m.Seq, s.seq))
+func (s *session) command(c world.Command) {
+	if s.seq++; c.Seq != s.seq {
+		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", c.Seq, s.seq))
 		return
 	}
-	c := commandOf(m)
 	if c.Action.ForTests() && !s.mayTest() {
 		c.Refused = proto.Reason_FORBIDDEN
 	}

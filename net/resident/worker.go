@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"runtime"
 	"time"
 
 	"go.uber.org/zap"
@@ -15,6 +16,10 @@ import (
 const (
 	// roundPause is the time between a worker's rounds of its residents.
 	roundPause = 25 * time.Millisecond
+	// viewRate is enough for a bot that thinks four times a second.
+	viewRate = 5
+	// A worker lets ticks run after so many steps, or on one core they would wait for its round.
+	stepsAtOnce = 64
 	// loginsAtOnce, for all workers, keeps the database free for people.
 	loginsAtOnce = 32
 	// retryPause is the wait of a resident that was refused or dropped.
@@ -28,8 +33,8 @@ type worker struct {
 	board   *gateway.Switchboard
 	changed chan struct{}
 
-	residents []*resident
-	entering  int
+	residents       []*resident
+	entering, steps int
 }
 
 type resident struct {
@@ -96,7 +101,7 @@ func (w *worker) dial(r *resident, now time.Time) {
 	r.pipe = w.board.Dial(now)
 	r.bot = bot.New(bot.Config{
 		Name: fmt.Sprint("resident-", r.number), Key: config.Key, Scenario: bot.Play, Mishaps: config.Mishaps,
-		Seed: config.Seed + uint64(r.number), Maps: &w.town.maps,
+		Seed: config.Seed + uint64(r.number), Maps: &w.town.maps, ViewRate: viewRate,
 		Note: func(n bot.Note) {
 			switch n.Kind {
 			case bot.LoggedIn:
@@ -113,6 +118,9 @@ func (w *worker) step(r *resident, now time.Time) error {
 	frames, open := r.pipe.Read()
 	if open && len(frames) == 0 && now.Before(r.due) {
 		return nil
+	}
+	if w.steps++; w.steps%stepsAtOnce == 0 {
+		runtime.Gosched()
 	}
 	out, err := r.bot.Step(now, frames)
 	switch {

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	protobuf "google.golang.org/protobuf/proto"
-
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -23,11 +21,8 @@ func (r *runner) check(out *shard.Output) {
 		r.checkGoods(characters)
 		n.checkCorpsesAreSingle()
 	}
-	if beat := viewRate.Beat(n.now); beat > r.lastView {
-		// Looking hurries the links, so it is done only now and then.
-		if r.lastView = beat; n.chance(0.05) {
-			r.checkViews(characters)
-		}
+	if n.chance(0.05) { // only now and then, as looking hurries the links
+		r.checkViews(characters)
 	}
 }
 
@@ -105,13 +100,13 @@ func (p *player) checkDurable() {
 	}
 }
 
-// checkViews delivers all that a zone has sent, just after it has sent views.
+// checkViews delivers all that a zone has sent to those who have just had a view.
 func (r *runner) checkViews(characters []world.Character) {
 	n := r.node
 	n.board.Deliver(n.clock())
 	for _, p := range n.players {
 		at := slices.IndexFunc(characters, func(c world.Character) bool { return c.ID == p.id() })
-		if at < 0 || p.bot == nil || !p.collect() {
+		if at < 0 || p.bot == nil || r.shard.Zone().Sight(p.id()) == nil || !p.collect() {
 			continue
 		}
 		if p.take(len(p.down)); p.bot != nil && p.bot.View() != nil && p.bot.View().Epoch == characters[at].Epoch {
@@ -125,7 +120,7 @@ func (p *player) checkView(view *client.View, sight []*proto.Entity) {
 	p.tally["views compared"]++
 	for _, want := range sight {
 		got := view.Entities[want.Status.Id]
-		if got == nil || !protobuf.Equal(got.Status, want.Status) || got.Name != want.Name || got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
+		if got == nil || got.Status != client.StatusOf(want.Status) || got.Name != want.Name || got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
 			got.Position(p.now).Distance(world.Point{X: want.X, Y: want.Y}) > rounding {
 			fail("views", "%s should see {%v}, and sees %+v", p.name, want, got)
 		}

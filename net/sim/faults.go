@@ -121,7 +121,7 @@ func (s *sim) crash() {
 func (s *sim) tuning() roster.Tuning {
 	t := roster.Tuning{
 		Linger: pick(s, 0, time.Second), FightGrace: pick(s, 0, 2*time.Second), LinkGrace: pick(s, 0, time.Second/2, 3*time.Second),
-		Settings: world.Settings{Death: world.DeathConfig{
+		Settings: world.Settings{ViewBytes: pick(s, 0, 1024), Death: world.DeathConfig{
 			PreventCorpses: s.chance(0.3), FakeRun: time.Second, CorpseExpiry: pick(s, time.Second, time.Hour, time.Hour),
 			SafeTracking: s.chance(0.7), PinTimeout: 5 * time.Second, Throttle: 100 * time.Millisecond, Batch: pick(s, 1, 10), Patience: 20 * time.Second,
 		}},

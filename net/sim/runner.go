@@ -25,7 +25,6 @@ type runner struct {
 
 	mail, closed bool
 	stepAt       world.Time // it is stalled until then
-	lastView     int64
 	// fuse, if above 0, is how many more phases and hooks it gets through before it panics.
 	fuse int
 }

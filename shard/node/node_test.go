@@ -26,7 +26,7 @@ import (
 type memory struct {
 	mu      sync.Mutex
 	saved   world.Character
-	books store.Books
+	books   store.Books
 	failure error
 }
 

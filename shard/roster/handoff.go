@@ -162,7 +162,7 @@ func (r *Roster) admit(p *presence, h world.Handoff) {
 		return
 	}
 	h.Durable, p.location, p.passage.handoff = p.durable, p.passage.to, &h
-	r.begin(p, world.Admit{Handoff: h}, p.route)
+	r.begin(p, world.Admit{Handoff: h, ViewRate: p.route.ViewRate}, p.route)
 }
 
 // settle ends p's operation. Of the two seats of a passage it keeps the one that

@@ -59,7 +59,7 @@ func (r *Roster) reconcile(p *presence) {
 	case p.wanted != p.route:
 		r.emit(End{p.route.Sink, proto.Reason_TAKEN_OVER}) // even if it was about to log out
 		p.route = p.wanted
-		r.begin(p, world.Rejoin{}, p.route)
+		r.begin(p, world.Rejoin{ViewRate: p.route.ViewRate}, p.route)
 	default:
 		r.serve(p)
 	}

@@ -32,7 +32,7 @@ func (a *Atlas) Catchment(sources []Place) *Catchment {
 	)
 	m.reset(nodes)
 	reach := func(node int32, cost Length, step int, source int32) {
-		if m.improve(node, cost, step) {
+		if m.improve(node, cost, step, 1) {
 			c.sources[node], c.walks[node] = source, uint16(min(cost/straight, math.MaxUint16))
 			open.push(step, visit{cost: cost, node: node})
 		}

@@ -44,8 +44,9 @@ func stepLength(step int) Length {
 	return diagonal
 }
 
-func (c Cell) plus(d Cell) Cell  { return Cell{c.X + d.X, c.Y + d.Y} }
-func (c Cell) minus(d Cell) Cell { return Cell{c.X - d.X, c.Y - d.Y} }
+func (c Cell) plus(d Cell) Cell   { return Cell{c.X + d.X, c.Y + d.Y} }
+func (c Cell) minus(d Cell) Cell  { return Cell{c.X - d.X, c.Y - d.Y} }
+func (c Cell) times(n int32) Cell { return Cell{c.X * n, c.Y * n} }
 
 // octile returns the length of the walk from a to b if nothing were in the way.
 func octile(a, b Cell) Length {

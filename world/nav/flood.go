@@ -22,7 +22,7 @@ func (s *flood) start(m *marks, g *Grid, at Cell, backwards bool) {
 		s.doors = append(s.doors, door{cost: unreached})
 	}
 	m.reset(len(g.nodes))
-	m.improve(g.nodeAt(at), 0, 0)
+	m.improve(g.nodeAt(at), 0, 0, 0)
 	s.frontier.reset()
 	s.frontier.push(0, visit{node: g.nodeAt(at)})
 }
@@ -46,7 +46,7 @@ func (s *flood) run(m *marks, budget int) (spent int, done bool) {
 				if cost < s.doors[next.warp].cost {
 					s.doors[next.warp] = door{cost, next.Cell}
 				}
-			case m.improve(n, cost, step):
+			case m.improve(n, cost, step, 1):
 				s.frontier.push(step, visit{cost: cost, node: n})
 			}
 		}

@@ -21,6 +21,7 @@ type Grid struct {
 	index         []int32  // by cell: its node, or wall
 	offsets       [8]int32 // by step: how far it moves in index
 	nodes         []node
+	jumps         []jumps // by node
 }
 
 type node struct {
@@ -28,6 +29,7 @@ type node struct {
 	warp   int32
 	region int32 // equal for cells that no wall separates
 	steps  uint8 // a bit for each step that can be taken from here
+	byWarp bool  // it or a neighbour is in a warp
 }
 
 const wall = -1
@@ -57,10 +59,12 @@ func NewGrid(width, height int, blocked []bool, warps []Warp) *Grid {
 		for c := range w.Area.Cells {
 			if n := g.nodeAt(c); n != wall && g.nodes[n].warp == NoWarp {
 				g.nodes[n].warp = int32(i)
+				g.markAround(c)
 			}
 		}
 	}
 	g.labelRegions()
+	g.measureJumps()
 	return g
 }
 

@@ -14,7 +14,9 @@ type marks struct {
 type mark struct {
 	cost  Length
 	stamp uint32
+	// It came by so many of one step.
 	step  uint8
+	count int16
 }
 
 func (m *marks) reset(nodes int) {
@@ -32,10 +34,10 @@ func (m *marks) cost(node int32) Length {
 }
 
 // improve records a way to node, and reports whether it is the shortest so far.
-func (m *marks) improve(node int32, cost Length, step int) bool {
+func (m *marks) improve(node int32, cost Length, step int, count int32) bool {
 	if cost >= m.cost(node) {
 		return false
 	}
-	m.byNode[node] = mark{cost, m.stamp, uint8(step)}
+	m.byNode[node] = mark{cost, m.stamp, uint8(step), int16(count)}
 	return true
 }

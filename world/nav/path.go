@@ -1,6 +1,8 @@
 package nav
 
-// pathSearch is A* on one grid.
+import "math/bits"
+
+// pathSearch is A* on one grid, from one jump point to the next.
 type pathSearch struct {
 	grid     *Grid
 	from, to Cell
@@ -18,7 +20,7 @@ func (f *Finder) StartPath(g *Grid, from, to Cell, limit int) {
 	f.run = (*Finder).runPath
 	f.path = pathSearch{grid: g, from: from, to: to, open: f.path.open[:0], allowed: limit}
 	f.marks.reset(len(g.nodes))
-	f.marks.improve(g.nodeAt(from), 0, 0)
+	f.marks.improve(g.nodeAt(from), 0, 0, 0)
 	f.path.open.push(visit{node: g.nodeAt(from)})
 }
 
@@ -38,19 +40,35 @@ func (f *Finder) runPath(budget int) (spent int, done bool) {
 			continue
 		}
 		s.allowed--
-		at := &g.nodes[v.node]
-		for step, n := range at.neighbours(g) {
-			next, cost := &g.nodes[n], v.cost+stepLength(step)
-			if at.enters(next) && next.warp != g.nodes[goal].warp {
-				continue
-			}
-			if f.marks.improve(n, cost, step) {
-				s.open.push(visit{rank: cost + octile(next.Cell, s.to), cost: cost, node: n})
-			}
-		}
+		f.expand(v, g.nodes[goal].warp)
 	}
 	f.run = finished
 	return spent, true
+}
+
+// expand queues where each way on from a node leads. The only warp that a walk may
+// enter is that of its goal.
+func (f *Finder) expand(v visit, goalWarp int32) {
+	s, g := &f.path, f.path.grid
+	at, ways := &g.nodes[v.node], g.nodes[v.node].steps
+	if came := f.marks.byNode[v.node]; came.count > 0 {
+		ways &= g.waysOn(at, int(came.step))
+	}
+	for ; ways != 0; ways &= ways - 1 {
+		step := bits.TrailingZeros8(ways)
+		count := g.jumps[v.node].towards(step, s.to.minus(at.Cell))
+		if count == 0 {
+			continue
+		}
+		cell, cost := at.plus(steps[step].times(count)), v.cost+Length(count)*stepLength(step)
+		n := g.index[cell.Y*g.width+cell.X]
+		if at.byWarp && at.enters(&g.nodes[n]) && g.nodes[n].warp != goalWarp {
+			continue
+		}
+		if f.marks.improve(n, cost, step, count) {
+			s.open.push(visit{rank: cost + octile(cell, s.to), cost: cost, node: n})
+		}
+	}
 }
 
 // AppendPath appends the walk that a path search found, backwards: the goal,
@@ -60,14 +78,16 @@ func (f *Finder) AppendPath(path []Cell) []Cell {
 	if s.from == s.to {
 		return append(path, s.to)
 	}
-	heading := -1
+	var heading Cell
 	for at := s.to; at != s.from; {
-		step := int(f.marks.byNode[s.grid.nodeAt(at)].step)
-		before := at.minus(steps[step])
-		if step != heading || before == s.from {
-			path = append(path, at)
+		came := f.marks.byNode[s.grid.nodeAt(at)]
+		if steps[came.step] != heading {
+			path, heading = append(path, at), steps[came.step]
 		}
-		at, heading = before, step
+		at = at.minus(heading.times(int32(came.count)))
+	}
+	if first := s.from.plus(heading); first != path[len(path)-1] {
+		path = append(path, first)
 	}
 	return path
 }

@@ -2,11 +2,14 @@ package nav_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/worldtest"
@@ -36,7 +39,14 @@ func walk(t *testing.T, g *nav.Grid, at nav.Cell, path []nav.Cell) (length float
 	return length
 }
 
-func TestPathsMatchMovingAI(t *testing.T) {
+type problem struct {
+	area     string
+	grid     *nav.Grid
+	from, to nav.Cell
+	length   float64
+}
+
+func movingAI(t testing.TB) (all []problem) {
 	lines := func(name string) []string {
 		data, err := os.ReadFile(worldtest.Shared(t, "movingai/"+name))
 		if err != nil {
@@ -44,32 +54,93 @@ func TestPathsMatchMovingAI(t *testing.T) {
 		}
 		return strings.Split(strings.TrimSpace(strings.ReplaceAll(string(data), "\r", "")), "\n")
 	}
-	var finder nav.Finder
-	checked := 0
 	for _, row := range worldtest.Table(t, "movingai/expected.tsv") {
-		grid := gridOf(lines(row["map"])[4:])
+		p, skip := problem{area: row["map"], grid: gridOf(lines(row["map"])[4:])}, ""
 		for _, line := range lines(row["map"] + ".scen")[1:] {
-			var (
-				skip     string
-				from, to nav.Cell
-				want     float64
-			)
-			if _, err := fmt.Sscan(line, &skip, &skip, &skip, &skip, &from.X, &from.Y, &to.X, &to.Y, &want); err != nil {
+			if _, err := fmt.Sscan(line, &skip, &skip, &skip, &skip, &p.from.X, &p.from.Y, &p.to.X, &p.to.Y, &p.length); err != nil {
 				t.Fatal(err)
 			}
-			finder.StartPath(grid, from, to, math.MaxInt)
-			for done := false; !done; {
-				_, done = finder.Run(1000)
-			}
-			length, found := finder.Length()
-			if !found || math.Abs(length.Cells()-want) > 0.01 || math.Abs(walk(t, grid, from, finder.AppendPath(nil))-want) > 0.01 {
-				t.Errorf("%s: from %v to %v is %v, want %v", row["map"], from, to, length.Cells(), want)
-			}
-			checked++
+			all = append(all, p)
 		}
 	}
-	if checked != 1196 {
-		t.Errorf("checked %d problems, want 1196", checked)
+	return all
+}
+
+func (p problem) solve(finder *nav.Finder) (nav.Length, bool) {
+	finder.StartPath(p.grid, p.from, p.to, math.MaxInt)
+	for done := false; !done; {
+		_, done = finder.Run(1000)
+	}
+	return finder.Length()
+}
+
+func TestPathsMatchMovingAI(t *testing.T) {
+	var finder nav.Finder
+	all := movingAI(t)
+	for _, p := range all {
+		length, found := p.solve(&finder)
+		if !found || math.Abs(length.Cells()-p.length) > 0.01 || math.Abs(walk(t, p.grid, p.from, finder.AppendPath(nil))-p.length) > 0.01 {
+			t.Errorf("%s: from %v to %v is %v, want %v", p.area, p.from, p.to, length.Cells(), p.length)
+		}
+	}
+	if len(all) != 1196 {
+		t.Errorf("checked %d problems, want 1196", len(all))
+	}
+}
+
+func TestJumpsAreAsShortAsPlainSearchAmongWarps(t *testing.T) {
+	var finder nav.Finder
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		cell := func() nav.Cell { return nav.Cell{X: random.Int32N(20), Y: random.Int32N(15)} }
+		blocked, warps := make([]bool, 20*15), make([]nav.Warp, random.IntN(8))
+		for range random.IntN(100) {
+			blocked[random.IntN(len(blocked))] = true
+		}
+		for i := range warps {
+			at := cell()
+			warps[i].Area = nav.Rect{X: at.X, Y: at.Y, Width: 1 + random.Int32N(4), Height: 1 + random.Int32N(2)}
+		}
+		grid := nav.NewGrid(20, 15, blocked, warps)
+		for range 100 {
+			p := problem{grid: grid, from: cell(), to: cell()}
+			if !grid.Free(p.from) || !grid.Free(p.to) {
+				continue
+			}
+			want, _ := finder.PlainPath(grid, p.from, p.to)
+			if got, found := p.solve(&finder); got != want || found && math.Abs(walk(t, grid, p.from, finder.AppendPath(nil))-want.Cells()) > 1e-6 {
+				t.Fatalf("seed %d: from %v to %v is %v, want %v", seed, p.from, p.to, got.Cells(), want.Cells())
+			}
+		}
+	}
+}
+
+// BenchmarkLongPaths compares the searches on each map's walks of at least half its longest.
+func BenchmarkLongPaths(b *testing.B) {
+	byMap, longest := map[string][]problem{}, map[string]float64{}
+	for _, p := range movingAI(b) {
+		byMap[p.area], longest[p.area] = append(byMap[p.area], p), max(longest[p.area], p.length)
+	}
+	for _, area := range slices.Sorted(maps.Keys(byMap)) {
+		long := slices.DeleteFunc(byMap[area], func(p problem) bool { return p.length < longest[area]/2 })
+		b.Run(area, func(b *testing.B) {
+			var (
+				finder       nav.Finder
+				plain, jumps time.Duration
+			)
+			for b.Loop() {
+				for _, p := range long {
+					began := time.Now()
+					finder.PlainPath(p.grid, p.from, p.to)
+					between := time.Now()
+					p.solve(&finder)
+					plain, jumps = plain+between.Sub(began), jumps+time.Since(between)
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(jumps.Microseconds())/float64(b.N*len(long)), "µs/path")
+			b.ReportMetric(plain.Seconds()/jumps.Seconds(), "×plain")
+		})
 	}
 }
 

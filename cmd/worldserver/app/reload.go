@@ -26,7 +26,7 @@ type live struct {
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	return roster.Tuning{
 		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace, LinkGrace: s.Shards.LinkGrace,
-		Settings: world.Settings{Death: world.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown},
+		Settings: world.Settings{Death: world.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes},
 	}
 }
 

@@ -131,7 +131,7 @@ func (s *server) gatewayConfig(listening net.Addr) gateway.Config {
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
 	return gateway.Config{
 		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
-		Loops: cmp.Or(s.Server.Loops, halfTheCores()), Limits: gateway.Limits(s.Limits), Passwords: passwords,
+		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: gateway.Limits(s.Limits), Passwords: passwords,
 		BotKey:       s.run.BotKey,
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && listening.(*net.TCPAddr).IP.IsLoopback(),
 	}

@@ -3,6 +3,9 @@
 package wire
 
 import (
+	"encoding/binary"
+	"math/bits"
+
 	"google.golang.org/protobuf/encoding/protowire"
 	protobuf "google.golang.org/protobuf/proto"
 
@@ -32,20 +35,30 @@ const (
 	answerWait    = 3
 )
 
-// Motion is an entity's entries in the lists moved and motions.
+// Motion is an entity's entries in the lists moved and motions. They are padded,
+// because to copy a fixed size takes a fraction of the time.
 type Motion struct {
-	bytes     [30]byte
-	idEnd, to uint8
+	id               [idRoom]byte
+	numbers          [numbersRoom]byte
+	idSize, fullSize uint8
 }
+
+const idRoom, numbersRoom = binary.MaxVarintLen64, 4 * binary.MaxVarintLen32
 
 // Set encodes an entity's position and velocity.
 func (m *Motion) Set(id uint64, x, y, vx, vy int32) {
-	b := protowire.AppendVarint(m.bytes[:0], id)
-	m.idEnd = uint8(len(b))
+	m.idSize = uint8(binary.PutUvarint(m.id[:], id))
+	var numbers [numbersRoom + 8]byte
+	at := uint(0)
 	for _, n := range [...]int32{x, y, vx, vy} {
-		b = protowire.AppendVarint(b, protowire.EncodeZigZag(int64(n)))
+		// Sizes are too mixed to predict, so this is a varint with no branch.
+		v := uint64(uint32(n<<1 ^ n>>31))
+		size := (uint(bits.Len64(v|1)) + 6) / 7
+		spread := v&0x7f | v<<1&0x7f00 | v<<2&0x7f0000 | v<<3&0x7f000000 | v<<4&0x7f00000000
+		binary.LittleEndian.PutUint64(numbers[at:], spread|0x80808080>>(40-8*size))
+		at += size
 	}
-	m.to = uint8(len(b))
+	m.numbers, m.fullSize = [numbersRoom]byte(numbers[:]), m.idSize+uint8(at)
 }
 
 // AppendEnter appends a field of a View.
@@ -53,9 +66,6 @@ func AppendEnter(dst []byte, e *proto.Entity) []byte { return appendMessage(dst,
 
 // AppendStatus appends a field of a View.
 func AppendStatus(dst []byte, s *proto.Status) []byte { return appendMessage(dst, viewStatuses, s) }
-
-// AppendBag appends a field of a View.
-func AppendBag(dst []byte, b *proto.Bag) []byte { return appendMessage(dst, viewBag, b) }
 
 // AppendEvent appends a field of a View.
 func AppendEvent(dst []byte, e *proto.Event) []byte { return appendMessage(dst, viewEvents, e) }

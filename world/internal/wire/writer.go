@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/tickhold/tickhold/proto"
@@ -18,6 +20,7 @@ type Writer struct {
 	epoch, time                    uint64
 	leaves, moved, motions, fields []byte
 	scratch, body                  []byte
+	hit                            proto.Event
 }
 
 // Reset reuses the buffer, and so overwrites all that End has returned.
@@ -40,15 +43,37 @@ func (w *Writer) Leave(id uint64) {
 
 // Move adds an entity that changed course.
 func (w *Writer) Move(m *Motion) {
-	w.makeRoom(int(m.to))
-	w.moved = append(w.moved, m.bytes[:m.idEnd]...)
-	w.motions = append(w.motions, m.bytes[m.idEnd:m.to]...)
+	if w.size()+int(m.fullSize) > maxContent {
+		w.flush(0)
+	}
+	ids, numbers := len(w.moved), len(w.motions)
+	if ids+idRoom > cap(w.moved) || numbers+numbersRoom > cap(w.motions) {
+		w.moved, w.motions = slices.Grow(w.moved, idRoom), slices.Grow(w.motions, numbersRoom)
+	}
+	*(*[idRoom]byte)(w.moved[ids : ids+idRoom]), *(*[numbersRoom]byte)(w.motions[numbers : numbers+numbersRoom]) = m.id, m.numbers
+	w.moved, w.motions = w.moved[:ids+int(m.idSize)], w.motions[:numbers+int(m.fullSize-m.idSize)]
 }
 
 // Self adds what only this client is told.
 func (w *Writer) Self(s *proto.Self) {
 	w.scratch = appendMessage(w.scratch[:0], viewSelf, s)
 	w.Field(w.scratch)
+}
+
+// Bag adds the client's bag.
+func (w *Writer) Bag(b *proto.Bag) {
+	w.scratch = appendMessage(w.scratch[:0], viewBag, b)
+	w.Field(w.scratch)
+}
+
+// Hit returns a field of a View, which is valid until the writer is next used.
+func (w *Writer) Hit(attacker, target uint64, damage uint32, fatal bool) []byte {
+	if w.hit.What == nil {
+		w.hit.What = &proto.Event_Hit{Hit: new(proto.Hit)}
+	}
+	*w.hit.GetHit() = proto.Hit{Attacker: attacker, Target: target, Damage: damage, Fatal: fatal}
+	w.scratch = AppendEvent(w.scratch[:0], &w.hit)
+	return w.scratch
 }
 
 // Field adds what one of the Append functions encoded.

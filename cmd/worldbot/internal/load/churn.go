@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
-	"net"
 	"sync"
 	"time"
+
+	"github.com/panjf2000/gnet/v2"
 
 	"github.com/tickhold/tickhold/net/bot"
 )
@@ -39,7 +40,7 @@ type stay struct {
 	entered func()
 	stormAt time.Time // zero unless it churns
 	exit    exit
-	socket  *net.TCPConn
+	socket  gnet.Conn
 }
 
 func (s *stay) close() {
@@ -76,9 +77,6 @@ func (s *Swarm) live(ctx context.Context, m *member, address string, planned tim
 		}
 		s.tally.reentering(m)
 		last := this
-		if last.exit == resets {
-			_ = last.socket.SetLinger(0)
-		}
 		if last.exit != fallsSilent {
 			last.close()
 		}

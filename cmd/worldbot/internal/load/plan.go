@@ -33,11 +33,11 @@ type Plan struct {
 	Seed uint64
 
 	// Without Stages, Bots log in as fast as they can, and play for Duration from
-	// when the last is in.
-	Stages     []Stage
-	Bots       int
-	Duration   time.Duration
-	Thresholds []Threshold
+	// when the last is in and WarmUp is over.
+	Stages           []Stage
+	Bots             int
+	WarmUp, Duration time.Duration
+	Thresholds       []Threshold
 }
 
 // Stage changes the number of bots evenly to Bots, over its Duration.

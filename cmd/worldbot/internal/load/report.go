@@ -25,9 +25,13 @@ type Report struct {
 	// Unfinished marks a wipe that ended before every bot was back.
 	Unfinished bool `json:"unfinished,omitempty"`
 
-	UpdatesPerSecond float64   `json:"updates_per_s"`
-	BytesPerSecond   float64   `json:"bytes_per_s"`
-	Latency          Latencies `json:"latency_ms"`
+	UpdatesPerSecond float64 `json:"updates_per_s"`
+	BytesPerSecond   float64 `json:"bytes_per_s"`
+	// MeanSeen is how many others a bot has in sight, and Delivered the share of their
+	// turns that it hears of, in a crowd or a pileup.
+	MeanSeen  float64   `json:"mean_seen"`
+	Delivered float64   `json:"delivered_share,omitempty"`
+	Latency   Latencies `json:"latency_ms"`
 
 	HandoffsByMap map[string]int `json:"handoffs_by_map"`
 	KillsByMap    map[string]int `json:"kills_by_map"`
@@ -76,6 +80,7 @@ type Latencies struct {
 	Command     Latency `json:"command"`
 	Handoff     Latency `json:"handoff"`
 	DeathToLife Latency `json:"death_to_life"`
+	Turn        Latency `json:"mover_to_observer"`
 }
 
 // NamedLatency is a latency with its name in a report.
@@ -86,7 +91,7 @@ type NamedLatency struct {
 
 // Named lists the latencies.
 func (l *Latencies) Named() []NamedLatency {
-	return []NamedLatency{{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff}, {"death_to_life", l.DeathToLife}}
+	return []NamedLatency{{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff}, {"death_to_life", l.DeathToLife}, {"mover_to_observer", l.Turn}}
 }
 
 // Latency sums up durations, in milliseconds.

@@ -18,14 +18,18 @@ const (
 
 // Run plays a plan to its end, or to that of ctx. Once a second it calls
 // progress with the report so far.
-func Run(ctx context.Context, plan Plan, progress func(*Report)) *Report {
-	s := NewSwarm(plan)
+func Run(ctx context.Context, plan Plan, progress func(*Report)) (*Report, error) {
+	s, err := NewSwarm(plan)
+	if err != nil {
+		return nil, err
+	}
 	stopProgress := every(time.Second, func() { progress(s.Report()) })
 	if len(plan.Stages) > 0 {
 		s.ramp(ctx)
 	} else {
 		s.Resize(plan.Bots, time.Time{})
 		if s.AwaitEntry(ctx); len(plan.Mix) > 1 || plan.Mix[bot.Wipe] == 0 {
+			s.warmUp(ctx)
 			s.playUntil(ctx, time.Now().Add(plan.Duration))
 		}
 	}
@@ -38,7 +42,17 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) *Report {
 	report.Unfinished = unfinished
 	s.Stop()
 	s.tally.addEnding(report)
-	return report
+	return report, nil
+}
+
+// warmUp plays for a time that counts only if something goes wrong in it.
+func (s *Swarm) warmUp(ctx context.Context) {
+	if s.plan.WarmUp > 0 {
+		s.playUntil(ctx, time.Now().Add(s.plan.WarmUp))
+		if r := s.Report(); r.Bots.Failed+r.ViolationCount == 0 {
+			s.Reset()
+		}
+	}
 }
 
 func (s *Swarm) ramp(ctx context.Context) {

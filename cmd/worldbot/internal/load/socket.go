@@ -9,78 +9,83 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/panjf2000/gnet/v2"
+
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/proto"
 )
 
 // play runs a bot on one connection, until it fails, goes in a storm, or has left
 // after ctx ended. The caller closes the socket.
 func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
-	giveUp := time.Now().Add(loginTimeout) // zero while the bot plays or is queued
-	dialled, err := (&net.Dialer{Deadline: giveUp}).DialContext(context.WithoutCancel(ctx), "tcp", this.address)
+	l := &link{swarm: s, member: m, stay: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout), done: make(chan error, 1)}
+	socket, err := (&net.Dialer{Deadline: l.giveUp, KeepAlive: -1}).DialContext(context.WithoutCancel(ctx), "tcp", this.address)
 	if err != nil {
 		return err
 	}
-	socket := dialled.(*net.TCPConn)
-	this.socket = socket
-	defer context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
-
-	leaving, name := false, s.nameOf(m.index)
-	b := bot.New(bot.Config{
-		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid,
+	if this.exit == resets {
+		_ = socket.(*net.TCPConn).SetLinger(0)
+	}
+	name := s.nameOf(m.index)
+	l.bot = bot.New(bot.Config{
+		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid, Stopwatch: &s.stopwatch,
 		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {
-			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !leaving {
-				giveUp = time.Time{}
+			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !l.leaving {
+				l.giveUp = time.Time{}
 				this.entered()
 			}
 		},
 	}, this.planned)
+	if this.socket, err = s.pumps[m.index%len(s.pumps)].engine.EnrollContext(socket, l); err != nil {
+		return err
+	}
+	conn := this.socket
+	defer context.AfterFunc(ctx, func() { _ = conn.Wake(nil) })()
+	return <-l.done
+}
 
-	buffer, n := make([]byte, proto.MaxServerFrame), 0
-	for {
-		now := time.Now()
-		storm := giveUp.IsZero() && s.stormy(this, now)
-		if storm && this.exit != leaves {
-			return errStorm
-		}
-		if (storm || ctx.Err() != nil) && !leaving {
-			leaving, giveUp = true, now.Add(leaveTimeout)
-			if b.Leave(); storm {
-				s.tally.reentering(m)
-			}
-		}
-		out, err := b.Step(now, buffer[:n])
-		if errors.Is(err, bot.ErrLeft) && ctx.Err() == nil && leaving {
-			return errStorm
-		} else if err != nil {
-			return err
-		}
-		if len(out) > 0 {
-			_, _ = socket.Write(out) // if the server has hung up, the read says so, after its goodbye
-		}
-		due := b.Due()
-		if !giveUp.IsZero() && giveUp.Before(due) {
-			if due = giveUp; now.After(giveUp) {
-				return os.ErrDeadlineExceeded
-			}
-		}
-		if err := socket.SetReadDeadline(due); err != nil {
-			return err
-		}
-		if n = 0; ctx.Err() != nil && !leaving {
-			continue // ctx ended before that deadline was set
-		}
-		switch n, err = socket.Read(buffer); {
-		case n > 0:
-			s.tally.bytes.Add(int64(n))
-		case errors.Is(err, os.ErrDeadlineExceeded):
-			s.tally.woke(time.Since(due))
-		default:
-			return err
+// link is a bot on a socket. Only its pump's goroutine uses it, until it is done.
+type link struct {
+	swarm  *Swarm
+	member *member
+	stay   *stay
+	ctx    context.Context
+	bot    *bot.Bot
+
+	giveUp  time.Time // zero while the bot plays or is queued
+	leaving bool
+	done    chan error
+
+	conn  gnet.Conn
+	place int // in its pump; -1 once it is done
+}
+
+// step gives the bot what has come, and returns what to send, and when it next needs a step.
+func (l *link) step(now time.Time, data []byte) (out []byte, due time.Time, err error) {
+	s := l.swarm
+	storm, retired := l.giveUp.IsZero() && s.stormy(l.stay, now), l.ctx.Err() != nil
+	if storm && l.stay.exit != leaves {
+		return nil, due, errStorm
+	}
+	if (storm || retired) && !l.leaving {
+		l.leaving, l.giveUp = true, now.Add(leaveTimeout)
+		if l.bot.Leave(); storm {
+			s.tally.reentering(l.member)
 		}
 	}
+	if out, err = l.bot.Step(now, data); errors.Is(err, bot.ErrLeft) && !retired && l.leaving {
+		return nil, due, errStorm
+	}
+	if due = l.bot.Due(); err == nil && !l.giveUp.IsZero() {
+		if now.After(l.giveUp) {
+			return nil, due, os.ErrDeadlineExceeded
+		}
+		if l.giveUp.Before(due) {
+			due = l.giveUp
+		}
+	}
+	return out, due, err
 }
 
 // cause names why a bot ended, without the details that differ from bot to bot.

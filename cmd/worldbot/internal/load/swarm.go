@@ -2,6 +2,8 @@ package load
 
 import (
 	"context"
+	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -23,6 +25,8 @@ type Swarm struct {
 	tally     *tally
 	watch     *watch
 	maps      client.Maps
+	stopwatch bot.Stopwatch
+	pumps     []*pump
 	raid      *bot.Raid // if any bot is to wipe
 
 	members []*member     // the latest of each index
@@ -42,7 +46,7 @@ type member struct {
 }
 
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
-func NewSwarm(plan Plan) *Swarm {
+func NewSwarm(plan Plan) (*Swarm, error) {
 	s := &Swarm{plan: plan, scenarios: plan.Mix.deal(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), calm: make(chan struct{})}
 	var raiders []string
 	for i, scenario := range s.scenarios {
@@ -53,8 +57,16 @@ func NewSwarm(plan Plan) *Swarm {
 	if len(raiders) > 0 {
 		s.raid = bot.NewRaid(len(raiders), s.wipePrefix())
 	}
+	for range max(1, runtime.GOMAXPROCS(0)/2) {
+		p, err := startPump(s.tally)
+		if err != nil {
+			s.stopPumps()
+			return nil, fmt.Errorf("cannot start an event loop: %w", err)
+		}
+		s.pumps = append(s.pumps, p)
+	}
 	s.watch = startWatch(s.tally, plan.Admin)
-	return s
+	return s, nil
 }
 
 // wipePrefix starts the names of the bots that wipe, and of no others of the run.
@@ -127,7 +139,7 @@ func (s *Swarm) await(ctx context.Context, done func(census) bool) {
 	for ctx.Err() == nil && !done(s.tally.census()) {
 		select {
 		case <-ctx.Done():
-		case <-time.After(10 * time.Millisecond):
+		case <-time.After(25 * time.Millisecond):
 		}
 	}
 }
@@ -143,4 +155,11 @@ func (s *Swarm) Stop() {
 	s.watch.stop()
 	s.Resize(0, time.Time{})
 	s.running.Wait()
+	s.stopPumps()
+}
+
+func (s *Swarm) stopPumps() {
+	for _, p := range s.pumps {
+		p.stop()
+	}
 }

@@ -29,8 +29,8 @@ const (
 
 // tally adds up what the bots note. It is safe for concurrent use.
 type tally struct {
-	plan           Plan
-	bytes, updates atomic.Int64
+	plan  Plan
+	bytes atomic.Int64
 
 	mu      sync.Mutex
 	members map[*member]struct{} // those that are wanted
@@ -40,13 +40,14 @@ type tally struct {
 
 // span is what has been counted since the start, or the last reset.
 type span struct {
-	began, pulsed        time.Time
-	cpu, stalled         time.Duration
-	oldBytes, oldUpdates int64
-	counts               Report
-	tolls                map[tick]int // of a wipe
+	began, pulsed                  time.Time
+	cpu, stalled                   time.Duration
+	oldBytes                       int64
+	views, updates, moves, inSight int
+	counts                         Report
+	tolls                          map[tick]int // of a wipe
 
-	login, command, handoff, deathToLife, lag histogram
+	login, command, handoff, deathToLife, turn, lag histogram
 }
 
 type tick struct {
@@ -74,7 +75,7 @@ func (t *tally) locked(do func()) {
 
 func (t *tally) reset() {
 	t.locked(func() {
-		t.span = span{began: time.Now(), pulsed: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(), oldUpdates: t.updates.Load(), tolls: map[tick]int{}, counts: Report{
+		t.span = span{began: time.Now(), pulsed: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(), tolls: map[tick]int{}, counts: Report{
 			Scenario: t.plan.Mix.String(), Violations: []Violation{},
 			KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
 		}}
@@ -113,13 +114,13 @@ func (t *tally) ended(m *member, err error) {
 }
 
 func (t *tally) note(m *member, name string, n bot.Note) {
-	if n.Kind == bot.Updated {
-		t.updates.Add(int64(n.Count))
-		return
-	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch c, b := &t.counts, &m.state; n.Kind {
+	case bot.Updated:
+		t.views, t.updates, t.moves, t.inSight = t.views+1, t.updates+n.Count, t.moves+n.Moved, t.inSight+n.InSight
+	case bot.SawTurn:
+		t.turn.add(n.Took)
 	case bot.Queued:
 		b.queued = true
 	case bot.LoggedIn:
@@ -212,8 +213,11 @@ func (t *tally) report() *Report {
 	r.Violations, r.Timeline = slices.Clone(r.Violations), slices.Clip(r.Timeline)
 	r.Bots.Requested, r.Bots.Online, r.Bots.Active, r.Bots.Queued = len(t.members), bots.online, bots.active, bots.queued
 	r.Seconds = time.Since(t.began).Seconds()
-	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates.Load()-t.oldUpdates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
-	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary()}
+	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
+	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(), t.turn.summary()}
+	if r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1)); t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
+		r.Delivered = float64(t.moves) / (r.MeanSeen * float64(max(bots.online, 1)) * r.Seconds * bot.TurnsPerSecond)
+	}
 	r.Lag, r.OwnCores, r.Server = t.lag.summary(), (usage.CPU()-t.cpu).Seconds()/r.Seconds, summarize(r.Timeline)
 	r.InvalidBecause = t.doubt(&r)
 	r.Valid = r.InvalidBecause == ""

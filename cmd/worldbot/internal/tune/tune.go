@@ -70,8 +70,12 @@ type search struct {
 // Run searches until it has tried each count, or ctx ends. It leaves the server's
 // settings as it found them.
 func Run(ctx context.Context, config Config) (*Result, error) {
-	s := &search{Config: config, swarm: load.NewSwarm(config.Plan), found: map[string]roster.Size{}}
-	err := s.run(ctx)
+	swarm, err := load.NewSwarm(config.Plan)
+	if err != nil {
+		return nil, err
+	}
+	s := &search{Config: config, swarm: swarm, found: map[string]roster.Size{}}
+	err = s.run(ctx)
 	if ctx.Err() != nil {
 		err = nil // an interruption ends the search, and what it has found stands
 	}

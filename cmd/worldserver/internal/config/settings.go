@@ -20,20 +20,22 @@ type Settings struct {
 
 // Server is the table [server].
 type Server struct {
-	World          string `toml:"world" doc:"The world's folder. Empty runs the demo world."`
-	Data           string `toml:"data" doc:"The folder for the database and run.json."`
-	Listen         string `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
-	HTTP           string `toml:"http" doc:"Where the public web page is served."`
-	Admin          string `toml:"admin" doc:"Where the admin API is served."`
-	AdminToken     string `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
-	Loops          int    `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
-	UnsavedEntries int    `toml:"unsaved_entries" range:"1,10000000" doc:"Ledger entries that may wait for the database. Beyond that, items and gold cannot move."`
+	World          string        `toml:"world" doc:"The world's folder. Empty runs the demo world."`
+	Data           string        `toml:"data" doc:"The folder for the database and run.json."`
+	Listen         string        `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
+	HTTP           string        `toml:"http" doc:"Where the public web page is served."`
+	Admin          string        `toml:"admin" doc:"Where the admin API is served."`
+	AdminToken     string        `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
+	Loops          int           `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
+	ReadPause      time.Duration `toml:"read_pause" range:"0s,50ms" doc:"How long a busy event loop rests after reading, to read more at once."`
+	UnsavedEntries int           `toml:"unsaved_entries" range:"1,10000000" doc:"Ledger entries that may wait for the database. Beyond that, items and gold cannot move."`
 }
 
 // Shards is the table [shards].
 type Shards struct {
 	TickRate       int                  `toml:"tick_rate" range:"10,1000" doc:"Steps a second."`
 	ViewRate       int                  `toml:"view_rate" range:"1,1000" doc:"Views a second, at most one a step."`
+	ViewBytes      int                  `toml:"view_bytes" range:"1024,1073741824" doc:"Bytes a second that a client's views may spend on entities. Beyond that, the far ones are updated less often."`
 	Count          int                  `toml:"count" range:"1,1000" doc:"Shards for each map."`
 	Max            int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
 	Capacity       int                  `toml:"capacity" range:"1,100000" doc:"Characters in each shard."`
@@ -118,9 +120,9 @@ type Log struct {
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
-		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", UnsavedEntries: 100_000},
+		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000},
 		Shards: Shards{
-			TickRate: 100, ViewRate: 20, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
+			TickRate: 100, ViewRate: 20, ViewBytes: 24 << 10, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
 			Linger: time.Minute, FightGrace: 10 * time.Second, LinkGrace: 15 * time.Second, ChangeCooldown: 30 * time.Second,
 		},
 		Death: Death{

@@ -1,0 +1,179 @@
+package client
+
+import (
+	"sync"
+	"unicode/utf8"
+
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/net/internal/scan"
+	"github.com/tickhold/tickhold/proto"
+)
+
+const field, sized = scan.Field, scan.Sized
+
+// decoder decodes one view after another into the same memory. The generated code
+// allocates for each entry, which would be most of what a bot costs.
+type decoder struct {
+	message proto.ServerMessage
+	body    proto.ServerMessage_View
+	view    proto.View
+}
+
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
+// decode returns a message that is valid until the next call.
+func (d *decoder) decode(data []byte) (*proto.ServerMessage, error) {
+	if f := scan.Of(data); f.Next() && f.Tag == 1*field+sized && readView(f.Bytes, &d.view) && !f.Next() {
+		d.body.View, d.message.Body = &d.view, &d.body
+		return &d.message, nil
+	}
+	return decodeAfresh(data)
+}
+
+func decodeAfresh(data []byte) (*proto.ServerMessage, error) {
+	m := new(proto.ServerMessage)
+	return m, protobuf.Unmarshal(data, m)
+}
+
+// Each of these reports false for whatever it does not expect.
+
+func readView(data []byte, v *proto.View) bool {
+	*v = proto.View{
+		Leaves: v.Leaves[:0], Enters: v.Enters[:0], Moved: v.Moved[:0], Motions: v.Motions[:0],
+		Statuses: v.Statuses[:0], Events: v.Events[:0], Answers: v.Answers[:0],
+	}
+	ok, id := true, func(n uint64) uint64 { return n }
+	for f := scan.Of(data); ok && f.Next(); {
+		switch f.Tag {
+		case 1 * field:
+			v.Epoch = f.Number
+		case 2 * field:
+			v.Time = f.Number
+		case 3 * field:
+			v.Ack = uint32(f.Number)
+		case 4*field + sized:
+			ok = readList(f.Bytes, &v.Leaves, id)
+		case 5*field + sized:
+			ok = readEntity(f.Bytes, another(&v.Enters))
+		case 6*field + sized:
+			ok = readList(f.Bytes, &v.Moved, id)
+		case 7*field + sized:
+			ok = readList(f.Bytes, &v.Motions, scan.Signed)
+		case 8*field + sized:
+			ok = readStatus(f.Bytes, another(&v.Statuses))
+		case 9*field + sized:
+			ok = readRare(f.Bytes, &v.Self)
+		case 10*field + sized:
+			ok = readEvent(f.Bytes, another(&v.Events))
+		case 11*field + sized:
+			ok = readAnswer(f.Bytes, another(&v.Answers))
+		case 12*field + sized:
+			ok = readRare(f.Bytes, &v.Bag)
+		default:
+			ok = false
+		}
+	}
+	return ok
+}
+
+// another lengthens a list, and returns its last item, which may be an old one.
+func another[T any](list *[]*T) *T {
+	n := len(*list)
+	if n == cap(*list) {
+		*list = append(*list, nil)
+	}
+	if *list = (*list)[:n+1]; (*list)[n] == nil {
+		(*list)[n] = new(T)
+	}
+	return (*list)[n]
+}
+
+func readList[T any](data []byte, list *[]T, convert func(uint64) T) bool {
+	items := *list
+	for len(data) > 0 {
+		n, size := scan.Varint(data)
+		if size < 0 {
+			return false
+		}
+		items, data = append(items, convert(n)), data[size:]
+	}
+	*list = items
+	return true
+}
+
+// readRare decodes into a new message, which a view may keep.
+func readRare[T any, M interface {
+	*T
+	protobuf.Message
+}](data []byte, into *M) bool {
+	if *into != nil {
+		return false
+	}
+	*into = new(T)
+	return protobuf.Unmarshal(data, *into) == nil
+}
+
+func readEntity(data []byte, e *proto.Entity) bool {
+	spare, ok := e.Status, true
+	if *e = (proto.Entity{}); spare == nil {
+		spare = new(proto.Status)
+	}
+	for f := scan.Of(data); ok && f.Next(); {
+		switch f.Tag {
+		case 1*field + sized:
+			ok, e.Status = e.Status == nil && readStatus(f.Bytes, spare), spare
+		case 2 * field:
+			e.Kind = proto.Kind(f.Number)
+		case 3*field + sized:
+			ok, e.Name = utf8.Valid(f.Bytes), string(f.Bytes)
+		case 4 * field:
+			e.X = f.Signed()
+		case 5 * field:
+			e.Y = f.Signed()
+		case 6 * field:
+			e.Vx = f.Signed()
+		case 7 * field:
+			e.Vy = f.Signed()
+		case 8*field + sized:
+			ok = readRare(f.Bytes, &e.Loot)
+		default:
+			ok = false
+		}
+	}
+	return ok
+}
+
+// readNumbers reads a message of nothing but numbers, in the fields from 1 to len(into).
+func readNumbers(data []byte, into []uint64) bool {
+	for f := scan.Of(data); f.Next(); {
+		if f.Tag%field != 0 || f.Tag == 0 || f.Tag/field > uint64(len(into)) {
+			return false
+		}
+		into[f.Tag/field-1] = f.Number
+	}
+	return true
+}
+
+func readStatus(data []byte, s *proto.Status) bool {
+	var n [7]uint64
+	ok := readNumbers(data, n[:])
+	*s = proto.Status{Id: n[0], State: proto.State(n[1]), Health: uint32(n[2]), MaxHealth: uint32(n[3]), Level: uint32(n[4]), Target: n[5], Facing: uint32(n[6])}
+	return ok
+}
+
+func readAnswer(data []byte, a *proto.Answer) bool {
+	var n [3]uint64
+	ok := readNumbers(data, n[:])
+	*a = proto.Answer{Seq: uint32(n[0]), Refusal: proto.Reason(n[1]), WaitMs: uint32(n[2])}
+	return ok
+}
+
+func readEvent(data []byte, e *proto.Event) bool {
+	var n [4]uint64
+	if f := scan.Of(data); e.GetHit() != nil && f.Next() && f.Tag == 1*field+sized && readNumbers(f.Bytes, n[:]) && !f.Next() {
+		*e.GetHit() = proto.Hit{Attacker: n[0], Target: n[1], Damage: uint32(n[2]), Fatal: n[3] != 0}
+		return true
+	}
+	return protobuf.Unmarshal(data, e) == nil
+}

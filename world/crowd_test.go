@@ -1,0 +1,157 @@
+package world
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// throng is the workload crowd in one zone, with no sockets.
+type throng struct {
+	*Zone
+	random   *rand.Rand
+	headings []float64
+	inputs   []Input
+	ticks    int
+}
+
+func newThrong(t testing.TB, n int) *throng {
+	side := int(16/(1-math.Sqrt(1-math.Sqrt(50/float64(n-1))))) + 1
+	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nspeed = 1.6\n-- plain --\n"+worldtest.Field(side, side))
+	c := &throng{Zone: NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 10, Settings: Settings{ViewBytes: 24 << 10}}), random: rand.New(rand.NewPCG(1, 0))}
+	for i := range n {
+		character := NewCharacter(w, fmt.Sprint("bot-load-", i), nav.Place{Cell: nav.Cell{X: c.random.Int32N(int32(side)), Y: c.random.Int32N(int32(side))}})
+		character.ID, c.headings = CharacterID(i+1), append(c.headings, 2*math.Pi*c.random.Float64())
+		c.inputs = append(c.inputs, Input{Character: character.ID, Order: Admit{Handoff: Handoff{Character: character}}})
+	}
+	c.Step(1_000_000, c.inputs)
+	c.second()
+	return c
+}
+
+func (c *throng) second() {
+	for range 100 {
+		c.ticks, c.inputs = c.ticks+1, c.inputs[:0]
+		for i := c.ticks % 10; i < len(c.headings); i += 10 {
+			c.headings[i] += 0.6*c.random.Float64() - 0.3
+			y, x := math.Sincos(c.headings[i])
+			c.inputs = append(c.inputs, Input{Character: CharacterID(i + 1), Command: Command{Seq: uint32(c.ticks), Action: Steer, X: int32(1000 * x), Y: int32(1000 * y)}})
+		}
+		c.Step(c.now+10, c.inputs)
+	}
+}
+
+func timed(do func()) time.Duration {
+	began := time.Now()
+	do()
+	return time.Since(began)
+}
+
+// BenchmarkCrowd compares the cost of an entity in a zone of 1,000 and in one of 10,000.
+func BenchmarkCrowd(b *testing.B) {
+	var small, large time.Duration
+	thousand, tenThousand := newThrong(b, 1000), newThrong(b, 10_000)
+	for b.Loop() {
+		small, large = small+timed(thousand.second), large+timed(tenThousand.second)/10
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(small.Microseconds())/1000/float64(b.N), "µs/entity-s@1000")
+	b.ReportMetric(float64(large.Microseconds())/1000/float64(b.N), "µs/entity-s@10000")
+	b.ReportMetric(large.Seconds()/small.Seconds(), "ratio")
+}
+
+// BenchmarkTwoShards compares the work that two goroutines get done with that of one.
+func BenchmarkTwoShards(b *testing.B) {
+	var alone, together time.Duration
+	first, second := newThrong(b, 2000), newThrong(b, 2000)
+	for b.Loop() {
+		alone += timed(first.second)
+		together += timed(func() {
+			var both sync.WaitGroup
+			both.Go(first.second)
+			both.Go(second.second)
+			both.Wait()
+		})
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(2*alone.Seconds()/together.Seconds(), "×one")
+}
+
+func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
+	const crowd, budget = 400, 8000
+	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+worldtest.Field(16, 16)), 100)
+	a.config.ViewBytes = budget
+	random := rand.New(rand.NewPCG(1, 0))
+	for id := range CharacterID(crowd) {
+		a.join(id+1, nav.Cell{X: 4 + random.Int32N(8), Y: 4 + random.Int32N(8)})
+	}
+	for range 60 {
+		a.tick(50)
+	}
+	viewer, quarry := a.character(1), a.character(2)
+	a.do(1, Command{Action: Target, Entity: quarry.id})
+	bytes, views, updates := 0, 0, map[uint64]int{}
+	for tick := range int32(40) {
+		for id := range CharacterID(crowd) {
+			a.do(id+1, Command{Action: Steer, X: 1 - 2*(tick%2)})
+		}
+		out, heard := a.tick(50)
+		for _, f := range out.Frames {
+			bytes += len(f.Data)
+		}
+		for _, m := range heard[1] {
+			views++
+			for _, id := range m.GetView().Moved {
+				updates[id]++
+			}
+		}
+	}
+	if each := bytes / crowd / 2; each > budget*11/10 || updates[uint64(viewer.id)] != views || updates[uint64(quarry.id)] != views || views != 40 {
+		t.Errorf("%d bytes a second each; of %d views, %d had the viewer and %d its target", each, views, updates[uint64(viewer.id)], updates[uint64(quarry.id)])
+	}
+	var seen, count [2]int // near, and far
+	for e := range a.entities.all {
+		ring := min(int(viewer.position.Distance(e.position))/int(units(3)), 1)
+		if seen[ring], count[ring] = seen[ring]+updates[uint64(e.id)], count[ring]+1; updates[uint64(e.id)] == 0 {
+			t.Fatalf("%s was never updated", e.name)
+		}
+	}
+	if near, far := float64(seen[0])/float64(count[0]), float64(seen[1])/float64(count[1]); near < 1.3*far {
+		t.Errorf("those near were updated %.1f times, and those far %.1f", near, far)
+	}
+
+	for id := range CharacterID(crowd) {
+		a.do(id+1, Command{Action: Steer})
+	}
+	for range 100 {
+		a.tick(50)
+	}
+	for e := range a.entities.all {
+		a.checkScreen(e)
+	}
+}
+
+func TestViewsKeepToTheRateThatAClientAsksFor(t *testing.T) {
+	for asked, want := range map[Rate]int{0: 200, 5: 50, 7: 67, 1000: 200} {
+		a := newArena(t, worldtest.Sketch(t, "-- road --\n"+worldtest.Field(40, 1)), 100)
+		a.join(1, nav.Cell{X: 20})
+		admit := a.inputs[0].Order.(Admit)
+		admit.ViewRate = asked
+		a.inputs[0].Order = admit
+		views := 0
+		for tick := range int32(1000) {
+			a.do(1, Command{Action: Steer, X: 1 - 2*(tick%2)})
+			out, _ := a.tick(10)
+			views += len(out.Frames)
+		}
+		if views < want || views > want+2 {
+			t.Errorf("asking for %d a second gave %d in ten", asked, views)
+		}
+	}
+}
