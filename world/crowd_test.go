@@ -155,3 +155,25 @@ func TestViewsKeepToTheRateThatAClientAsksFor(t *testing.T) {
 		}
 	}
 }
+
+func TestAMoveAndABlowAllocateNothing(t *testing.T) {
+	const pit = "-- world.toml --\n[player]\npvp = true\nhealth = 1000000\ncooldown = \"0s\"\nreach = 8\n-- pit --\n...\n..."
+	a := newArena(t, worldtest.Sketch(t, pit), 100)
+	a.join(1, nav.Cell{})
+	a.join(2, nav.Cell{X: 1})
+	a.tick(50)
+	inputs := []Input{
+		{Character: 1, Command: Command{Epoch: 1, Action: Steer, X: 1}},
+		{Character: 2, Command: Command{Epoch: 1, Action: Attack, Entity: a.character(1).id}},
+	}
+	writes := 0
+	allocations := testing.AllocsPerRun(1, func() {
+		for range 200 {
+			inputs[0].Command.X *= -1
+			writes += len(a.Step(a.now+50, inputs).Frames)
+		}
+	})
+	if allocations > 0 || writes != 800 || a.character(1).health > 1_000_000-1000 {
+		t.Errorf("%v allocations in 200 steps, with %d writes", allocations, writes)
+	}
+}

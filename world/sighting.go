@@ -1,6 +1,9 @@
 package world
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // sighting is an entity that a client knows, as it was at the end of a step.
 type sighting struct {
@@ -15,11 +18,14 @@ const (
 	freshBytes = 8 << 10
 	// newcomerWait is how many steps an entity that comes into sight counts as having waited.
 	newcomerWait = 20
+	// To look through a pileup for each view would be most of a tick. So for every
+	// sightingsAtOnce, one view has only the viewer and its target, and saves its room.
+	sightingsAtOnce, maxSkipped = 300, 3
 )
 
 // allowance returns how many bytes one view may spend on entities.
 func (z *Zone) allowance(p *player) int {
-	bytes := math.MaxInt32
+	bytes := 1 << 24
 	if z.config.ViewBytes > 0 {
 		bytes = z.config.ViewBytes * int(p.every) / int(z.config.ViewRate)
 	}
@@ -71,7 +77,12 @@ func (r *ration) nextPatience() float32 {
 // has entered or changed. The rest stays due, so it comes later and is never lost.
 func (z *Zone) updateKnown(e *entity) {
 	p := e.player
-	r := ration{viewer: e.body, target: e.target, patience: p.patience, room: z.allowance(p)}
+	if p.skipped < min(len(p.known)/sightingsAtOnce, maxSkipped) {
+		z.updateOwn(e)
+		return
+	}
+	r := ration{viewer: e.body, target: e.target, patience: p.patience, room: z.allowance(p) * (1 + p.skipped)}
+	p.skipped = 0
 	z.mark++
 	kept := 0
 	for _, s := range p.known {
@@ -91,6 +102,24 @@ func (z *Zone) updateKnown(e *entity) {
 	p.known = p.known[:kept]
 	z.addEnters(e, &r)
 	p.behind, p.patience = r.withheld, r.nextPatience()
+}
+
+// updateOwn writes only what has changed in e and in its target.
+func (z *Zone) updateOwn(e *entity) {
+	p := e.player
+	p.skipped, p.behind = p.skipped+1, true
+	update := func(s *sighting) {
+		if other := z.entities.find(s.id); other != nil {
+			z.writeChanges(other, s.toldAt)
+			s.toldAt = z.step
+		}
+	}
+	update(&p.known[0]) // it entered its own view first
+	if e.target != 0 && e.target != e.id {
+		if at := slices.IndexFunc(p.known, func(s sighting) bool { return s.id == e.target }); at >= 0 {
+			update(&p.known[at])
+		}
+	}
 }
 
 // addEnters writes the unmarked entities that e sees, itself first.

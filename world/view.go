@@ -19,6 +19,7 @@ type viewer struct {
 
 	// The steps of its latest view, and of the latest that left nothing in sight unknown.
 	viewedAt, caughtUpAt step
+	skipped              int     // views since it last had one of all that it sees
 	patience             float32 // of its next ration
 
 	fresh           bool // it has had no Arrival yet

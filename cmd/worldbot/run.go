@@ -29,7 +29,8 @@ Scenarios:
   crowd   walk all over one map, turning ten times a second
   pileup  the same, all on one spot
   churn   play, but log out or lose the link every three seconds, all at once
-  market  trade, drop and pick up on one map, while changing shards`,
+  market  trade, drop and pick up on one map, while changing shards
+  idle    log in and stand there`,
 		Example: "  worldbot run --bots 1000 --duration 60s --html report.html\n  worldbot run --plan evening.toml",
 		Args:    cobra.NoArgs,
 	}

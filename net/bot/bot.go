@@ -63,6 +63,7 @@ type Bot struct {
 	waiting       []time.Time // when each unanswered command was planned
 	trip          trip
 	turns         *turns // in the stopwatch
+	kills         int
 	reaching      uint32 // its latest command to pick something up
 	mishapAt      time.Time
 	enteredAt     world.Time

@@ -24,15 +24,14 @@ const (
 // drifter is the brain of the scenarios Crowd and Pileup. It never stops walking,
 // and turns a little at a fixed rate.
 type drifter struct {
+	heedless
 	tethered bool
 	heading  float64
 	inStep   bool
 }
 
-func (d *drifter) arrived(*Bot)                      { d.inStep = false }
-func (d *drifter) revived(*Bot, Note)                { d.inStep = false }
-func (d *drifter) failed(*Bot, uint32, proto.Reason) {}
-func (d *drifter) shownWay(*proto.Waypoint)          {}
+func (d *drifter) arrived(*Bot)       { d.inStep = false }
+func (d *drifter) revived(*Bot, Note) { d.inStep = false }
 
 func (d *drifter) think(b *Bot) time.Duration {
 	if !d.inStep { // so that the bots' turns are spread evenly

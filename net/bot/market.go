@@ -17,20 +17,16 @@ const (
 // trader is the brain of the scenario Market. Now and then it drops what it has
 // offered, or changes shard in the middle of a trade, as a cheat would.
 type trader struct {
+	heedless
 	heeded   *proto.Trade // the invitation that it has answered
 	customer string       // its latest partner
 }
-
-func (*trader) arrived(*Bot)                      {}
-func (*trader) revived(*Bot, Note)                {}
-func (*trader) failed(*Bot, uint32, proto.Reason) {}
-func (*trader) shownWay(*proto.Waypoint)          {}
 
 func (t *trader) think(b *Bot) time.Duration {
 	switch trade := b.session.View.Trade; {
 	case b.session.View.Bag == nil || b.session.Unanswered() > 0:
 	case trade.GetStage() == proto.Trade_OPEN && b.random.IntN(8) > 0:
-		if partner := b.session.View.Entities[trade.Partner]; partner != nil {
+		if partner := b.session.View.Entity(trade.Partner); partner != nil {
 			t.customer = partner.Name
 		}
 		haggle(b, trade)

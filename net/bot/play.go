@@ -24,6 +24,7 @@ type player struct {
 	shunned  uint64   // a foe that it could not get at
 	chasedTo nav.Cell // where the foe was when the bot last set off
 	nextBlow time.Time
+	kills    int       // those that the bot had when it last found no loot
 	heap     uint64    // the loot that it is after
 	sated    time.Time // until when it leaves loot alone, after some that it could not get
 }
@@ -78,12 +79,14 @@ func (p *player) think(b *Bot) time.Duration {
 // else the nearest that attacks it, or else the nearest that it can beat.
 func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 	view := b.session.View
-	if e := view.Entities[p.foe]; e != nil && e.State != proto.State_SLAIN {
+	if e := view.Entity(p.foe); e != nil && e.State != proto.State_SLAIN {
 		return e
 	}
 	me := view.Me()
 	hunting := p.goal == nil && b.now.Before(p.leaveAt) && me.Health > me.MaxHealth/2
-	foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Target == view.Self })
+	if len(view.Private.GetTargetedBy()) > 0 {
+		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Target == view.Self })
+	}
 	if foe == nil && hunting {
 		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.canWalkTo(e) })
 	}
@@ -100,14 +103,14 @@ func (p *player) mayFight(e *client.Entity) bool {
 // loot fetches what its kills have dropped, between fights, and reports whether there is any.
 func (p *player) loot(b *Bot) bool {
 	view := b.session.View
-	if foe := view.Entities[p.foe]; foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0 || b.now.Before(p.sated) {
+	if foe := view.Entity(p.foe); foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0 || b.now.Before(p.sated) || p.kills == b.kills {
 		p.heap = 0
 		return false
 	}
 	name := view.Me().Name
 	heap := b.nearest(func(e *client.Entity) bool { return e.Loot.GetReservedFor() == name && b.hasRoomFor(e.Loot) })
 	if heap == nil {
-		p.heap = 0
+		p.heap, p.kills = 0, b.kills
 		return false
 	}
 	if heap.ID != p.heap || !b.walking() {

@@ -25,10 +25,12 @@ const (
 	Churn Scenario = "churn"
 	// Market trades, drops and picks up on one map, while it changes shards.
 	Market Scenario = "market"
+	// Idle logs in and stands there.
+	Idle Scenario = "idle"
 )
 
 // Scenarios lists every scenario.
-func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market} }
+func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Idle} }
 
 func (c *Config) brain() brain {
 	var plain brain = &player{}
@@ -37,6 +39,8 @@ func (c *Config) brain() brain {
 		plain = &warper{}
 	case Wipe:
 		plain = &wiper{}
+	case Idle:
+		plain = &idler{}
 	case Market:
 		return &homebody{brain: &trader{}}
 	case Crowd:
@@ -71,3 +75,16 @@ type brain interface {
 	// revived is called with the note of a return to life.
 	revived(b *Bot, n Note)
 }
+
+// idler is the brain of the scenario Idle.
+type idler struct{ heedless }
+
+func (idler) think(*Bot) time.Duration { return 5 * time.Second }
+
+// heedless is the part of a brain that ignores all news.
+type heedless struct{}
+
+func (heedless) arrived(*Bot)                      {}
+func (heedless) revived(*Bot, Note)                {}
+func (heedless) failed(*Bot, uint32, proto.Reason) {}
+func (heedless) shownWay(*proto.Waypoint)          {}

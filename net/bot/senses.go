@@ -113,6 +113,7 @@ func (b *Bot) witness(event *proto.Event) {
 	switch what := event.What.(type) {
 	case *proto.Event_Hit:
 		if what.Hit.Fatal && what.Hit.Attacker == b.session.View.Self {
+			b.kills++
 			b.note(Note{Kind: Killed})
 		}
 	case *proto.Event_Failure:

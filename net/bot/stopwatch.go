@@ -26,6 +26,9 @@ type turn struct {
 	planned time.Time
 }
 
+// viewsPerSample keeps the timing a small part of what a bot costs.
+const viewsPerSample = 8
+
 // sameDirection is the angle, in radians, that covers the rounding of a slow velocity.
 const sameDirection = 0.01
 
@@ -44,13 +47,13 @@ func (b *Bot) noteTurn(x, y float64) {
 	t.count++
 }
 
-// timeATurn times one of the turns in a view, picked at random.
+// timeATurn now and then times one of the turns in a view, picked at random.
 func (b *Bot) timeATurn(update *proto.View) {
-	if b.turns == nil || len(update.Moved) == 0 {
+	if b.turns == nil || len(update.Moved) == 0 || b.random.IntN(viewsPerSample) != 0 {
 		return
 	}
 	view := b.session.View
-	mover := view.Entities[update.Moved[b.random.IntN(len(update.Moved))]]
+	mover := view.Entity(update.Moved[b.random.IntN(len(update.Moved))])
 	if mover == nil || mover.ID == view.Self {
 		return
 	}

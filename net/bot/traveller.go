@@ -126,11 +126,12 @@ func (b *Bot) position() world.Point {
 func (b *Bot) nearest(suits func(*client.Entity) bool) (found *client.Entity) {
 	view := b.session.View
 	here, at, best := b.position(), view.Time(b.now), math.Inf(1)
-	for id, e := range view.Entities {
+	for i := range view.Entities {
+		e := &view.Entities[i]
 		if !suits(e) {
 			continue
 		}
-		if d := here.Distance(e.Position(at)); d < best || d == best && id < found.ID { // so that the map's order decides nothing
+		if d := here.Distance(e.Position(at)); d < best {
 			found, best = e, d
 		}
 	}

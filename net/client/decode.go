@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"sync"
 	"unicode/utf8"
 
@@ -43,7 +44,7 @@ func readView(data []byte, v *proto.View) bool {
 		Leaves: v.Leaves[:0], Enters: v.Enters[:0], Moved: v.Moved[:0], Motions: v.Motions[:0],
 		Statuses: v.Statuses[:0], Events: v.Events[:0], Answers: v.Answers[:0],
 	}
-	ok, id := true, func(n uint64) uint64 { return n }
+	ok := true
 	for f := scan.Of(data); ok && f.Next(); {
 		switch f.Tag {
 		case 1 * field:
@@ -53,13 +54,13 @@ func readView(data []byte, v *proto.View) bool {
 		case 3 * field:
 			v.Ack = uint32(f.Number)
 		case 4*field + sized:
-			ok = readList(f.Bytes, &v.Leaves, id)
+			ok = readIDs(f.Bytes, &v.Leaves)
 		case 5*field + sized:
 			ok = readEntity(f.Bytes, another(&v.Enters))
 		case 6*field + sized:
-			ok = readList(f.Bytes, &v.Moved, id)
+			ok = readIDs(f.Bytes, &v.Moved)
 		case 7*field + sized:
-			ok = readList(f.Bytes, &v.Motions, scan.Signed)
+			ok = readSigned(f.Bytes, &v.Motions)
 		case 8*field + sized:
 			ok = readStatus(f.Bytes, another(&v.Statuses))
 		case 9*field + sized:
@@ -89,17 +90,34 @@ func another[T any](list *[]*T) *T {
 	return (*list)[n]
 }
 
-func readList[T any](data []byte, list *[]T, convert func(uint64) T) bool {
-	items := *list
+func readIDs(data []byte, ids *[]uint64) bool {
 	for len(data) > 0 {
-		n, size := scan.Varint(data)
+		id, size := scan.Varint(data)
 		if size < 0 {
 			return false
 		}
-		items, data = append(items, convert(n)), data[size:]
+		*ids, data = append(*ids, id), data[size:]
 	}
-	*list = items
 	return true
+}
+
+// readSigned is for the list that is most of all bytes. It takes no branch on how long
+// a number is, which no CPU can predict.
+func readSigned(data []byte, numbers *[]int32) bool {
+	list := slices.Grow(*numbers, len(data)+1)
+	count, list := len(list), list[:len(list)+len(data)+1]
+	value, shift := uint32(0), uint32(0)
+	for _, b := range data {
+		if shift > 28 {
+			return false
+		}
+		value |= uint32(b&0x7f) << (shift & 31)
+		list[count] = int32(value>>1) ^ -int32(value&1)
+		more := uint32(b >> 7)
+		count, value, shift = count+1-int(more), value&-more, (shift+7)&-more
+	}
+	*numbers = list[:count]
+	return shift == 0
 }
 
 // readRare decodes into a new message, which a view may keep.

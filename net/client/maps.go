@@ -31,6 +31,12 @@ func (m *Maps) Named(name string) *Map {
 	return area
 }
 
+// Add keeps a map that need not be downloaded.
+func (m *Maps) Add(hash []byte, name string, area *Map) {
+	kept, _ := m.byHash.LoadOrStore(string(hash), area)
+	m.byName.Store(strings.ToLower(name), kept)
+}
+
 func (m *Maps) get(hash []byte) *Map {
 	found, _ := m.byHash.Load(string(hash))
 	area, _ := found.(*Map)
@@ -65,8 +71,7 @@ func (m *Maps) add(hash, encoded []byte) error {
 		area.Exits = append(area.Exits, w.To)
 	}
 	area.Grid = nav.NewGrid(width, height, blocked, warps)
-	kept, _ := m.byHash.LoadOrStore(string(hash), area)
-	m.byName.Store(strings.ToLower(data.Name), kept)
+	m.Add(hash, data.Name, area)
 	return nil
 }
 

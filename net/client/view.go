@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -11,13 +12,19 @@ import (
 type View struct {
 	*proto.Arrival
 	// Area is the map. It is nil until it has been downloaded.
-	Area     *Map
-	Entities map[uint64]*Entity
+	Area *Map
+	// Entities is all that is in sight, in the order that it entered.
+	Entities []Entity
 	// Private is what only this client is told.
 	Private *proto.Self
 	Bag     *proto.Bag
 	// Trade is the open trade or else the latest invitation, or nil.
 	Trade *proto.Trade
+
+	// A server lists changes in that order too, so a search that goes on from the last
+	// one ends at once. That is several times faster than a map.
+	ids  []uint64
+	last int
 
 	time     world.Time // of the latest update
 	received time.Time
@@ -50,10 +57,18 @@ func StatusOf(s *proto.Status) Status {
 // Position returns where e is at a realm time, if it keeps its course.
 func (e *Entity) Position(at world.Time) world.Point { return e.origin.After(e.Velocity, at-e.since) }
 
-func newView(a *proto.Arrival) *View { return &View{Arrival: a, Entities: map[uint64]*Entity{}} }
+func newView(a *proto.Arrival) *View { return &View{Arrival: a} }
+
+// Entity returns the entity with an id, or nil. It is valid until the next update.
+func (v *View) Entity(id uint64) *Entity {
+	if at := slices.Index(v.ids, id); at >= 0 {
+		return &v.Entities[at]
+	}
+	return nil
+}
 
 // Me returns the client's own entity, or nil just after an arrival.
-func (v *View) Me() *Entity { return v.Entities[v.Self] }
+func (v *View) Me() *Entity { return v.Entity(v.Self) }
 
 // Time returns the realm time, as near as the client can tell it from its own.
 func (v *View) Time(now time.Time) world.Time { return v.time.Add(now.Sub(v.received)) }
@@ -62,7 +77,7 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	v.time, v.received = world.Time(update.Time), now
 	for _, id := range update.Leaves {
 		if v.known(id, "left", c) != nil {
-			delete(v.Entities, id)
+			v.ids, v.Entities = slices.Delete(v.ids, v.last, v.last+1), slices.Delete(v.Entities, v.last, v.last+1)
 		}
 	}
 	for _, e := range update.Enters {
@@ -94,10 +109,14 @@ func (v *View) enter(e *proto.Entity, c *checks) {
 		c.violate(MalformedView, "%q entered with no status", e.Name)
 		return
 	}
-	if v.Entities[e.Status.Id] != nil {
+	entity := v.Entity(e.Status.Id)
+	if entity != nil {
 		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
+	} else {
+		v.ids, v.Entities = append(v.ids, e.Status.Id), append(v.Entities, Entity{})
+		entity = &v.Entities[len(v.Entities)-1]
 	}
-	v.Entities[e.Status.Id] = &Entity{
+	*entity = Entity{
 		Status: StatusOf(e.Status), Kind: e.Kind, Name: e.Name, Loot: e.Loot,
 		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: v.time,
 	}
@@ -115,10 +134,16 @@ func (v *View) move(ids []uint64, motions []int32, c *checks) {
 	}
 }
 
+// known returns an entity that an update names, and leaves its place in v.last.
 func (v *View) known(id uint64, did string, c *checks) *Entity {
-	e := v.Entities[id]
-	if e == nil {
-		c.violate(UnknownEntity, "entity %d %s, but was not in sight", id, did)
+	for range v.ids {
+		if v.last++; v.last >= len(v.ids) {
+			v.last = 0
+		}
+		if v.ids[v.last] == id {
+			return &v.Entities[v.last]
+		}
 	}
-	return e
+	c.violate(UnknownEntity, "entity %d %s, but was not in sight", id, did)
+	return nil
 }

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"runtime"
 	"sync"
 )
 
@@ -16,6 +17,9 @@ type desk struct {
 
 // residentTickets is room for residents, who are no connections and log in a few at a time.
 const residentTickets = 1024
+
+// botClerks work at once, so that new bots share their commits.
+const botClerks = 32
 
 type ticket struct {
 	request request
@@ -56,7 +60,9 @@ func (d *desk) run(ctx context.Context) {
 		clerks.Go(func() { d.serve(ctx, d.passwords) })
 	}
 	clerks.Go(func() { d.serve(ctx, d.people) })
-	clerks.Go(func() { d.serve(ctx, d.bots) })
+	for range botClerks {
+		clerks.Go(func() { d.serve(ctx, d.bots) })
+	}
 	clerks.Wait()
 }
 
@@ -66,6 +72,7 @@ func (d *desk) serve(ctx context.Context, line <-chan ticket) {
 		case <-ctx.Done():
 		case t := <-line:
 			t.deliver(d.accounts.serve(ctx, t.request))
+			runtime.Gosched() // for ticks, if there is only one core
 		}
 	}
 }

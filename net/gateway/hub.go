@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"runtime"
 	"sync"
 	"time"
 
@@ -39,6 +40,9 @@ type letter struct {
 
 // keptMail is the most memory that a hub keeps for frames after a burst.
 const keptMail = 4 << 20
+
+// lettersAtOnce is how many are handed out before ticks get the core, if there is only one.
+const lettersAtOnce = 128
 
 func newHub(g *Gateway) *hub {
 	h := &hub{gateway: g, connections: map[*connection]struct{}{}}
@@ -104,7 +108,10 @@ func (h *hub) deliver(now time.Time) {
 
 	m := &h.taken
 	frames := m.frames
-	for _, l := range m.letters {
+	for i, l := range m.letters {
+		if i%lettersAtOnce == lettersAtOnce-1 {
+			runtime.Gosched()
+		}
 		l.to.read(now, l, frames[:l.size])
 		frames = frames[l.size:]
 	}

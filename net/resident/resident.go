@@ -13,11 +13,14 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // Config is what a realm's residents are made from.
 type Config struct {
 	Gateway *gateway.Gateway
+	World   *content.World
 	// Key is the gateway's bot key.
 	Key            string
 	Count, Workers int
@@ -43,12 +46,25 @@ func Start(config Config) *Town {
 	ctx, stop := context.WithCancel(context.Background())
 	t := &Town{config: config, stop: stop}
 	t.wanted.Store(int64(config.Count))
+	t.shareMaps()
 	for i := range config.Workers {
 		w := &worker{town: t, first: i, board: config.Gateway.NewSwitchboard(), changed: make(chan struct{}, 1)}
 		t.changed = append(t.changed, w.changed)
 		t.running.Go(func() { w.run(ctx) })
 	}
 	return t
+}
+
+// shareMaps gives the residents the server's own grids, of which they would download copies.
+func (t *Town) shareMaps() {
+	all := t.config.World.Maps
+	for _, m := range all {
+		area := &client.Map{Grid: m.Grid}
+		for _, w := range m.Grid.Warps() {
+			area.Exits = append(area.Exits, &proto.Place{Map: all[w.To.Map].Name, X: w.To.X, Y: w.To.Y})
+		}
+		t.maps.Add(m.Hash, m.Name, area)
+	}
 }
 
 // SetCount logs residents in or out until there are n.

@@ -19,7 +19,7 @@ const (
 	// viewRate is enough for a bot that thinks four times a second.
 	viewRate = 5
 	// A worker lets ticks run after so many steps, or on one core they would wait for its round.
-	stepsAtOnce = 64
+	stepsAtOnce = 32
 	// loginsAtOnce, for all workers, keeps the database free for people.
 	loginsAtOnce = 32
 	// retryPause is the wait of a resident that was refused or dropped.

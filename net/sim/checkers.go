@@ -119,7 +119,7 @@ func (p *player) checkView(view *client.View, sight []*proto.Entity) {
 	const rounding = 2 // units, as a client counts from a later point of a course
 	p.tally["views compared"]++
 	for _, want := range sight {
-		got := view.Entities[want.Status.Id]
+		got := view.Entity(want.Status.Id)
 		if got == nil || got.Status != client.StatusOf(want.Status) || got.Name != want.Name || got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
 			got.Position(p.now).Distance(world.Point{X: want.X, Y: want.Y}) > rounding {
 			fail("views", "%s should see {%v}, and sees %+v", p.name, want, got)

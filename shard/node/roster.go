@@ -3,6 +3,7 @@ package node
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 
 	"go.uber.org/zap"
@@ -100,6 +101,7 @@ func (n *Node) runChores() {
 		case <-n.chores.ready:
 		}
 		for _, chore := range n.chores.take() {
+			runtime.Gosched() // for ticks, if there is only one core
 			switch e := chore.(type) {
 			case roster.Load:
 				c, err := n.config.Store.Load(n.ctx, e.ID)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"math"
 
 	"github.com/tickhold/tickhold/world"
@@ -25,17 +26,23 @@ const ForGood = math.MaxInt64
 // Account returns the account with a name, or [ErrNotFound].
 func (db *DB) Account(ctx context.Context, name string, bot bool) (Account, error) {
 	a := Account{Bot: bot}
-	err := db.reader.QueryRowContext(ctx,
-		`SELECT id, name, password_hash, banned_until, ban_reason FROM accounts WHERE name_key = ? AND bot = ?`,
-		world.NameKey(name), bot).Scan(&a.ID, &a.Name, &a.PasswordHash, &a.BannedUntil, &a.BanReason)
-	return a, noRows(err, ErrNotFound)
+	err := db.reader.query(ctx, `SELECT id, name, password_hash, banned_until, ban_reason FROM accounts WHERE name_key = ? AND bot = ?`,
+		[]any{world.NameKey(name), bot}, func(row *sql.Rows) error {
+			return row.Scan(&a.ID, &a.Name, &a.PasswordHash, &a.BannedUntil, &a.BanReason)
+		})
+	if err == nil && a.ID == 0 {
+		err = ErrNotFound
+	}
+	return a, err
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken].
 func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	err := db.writer.QueryRowContext(ctx,
-		`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
-		a.Name, world.NameKey(a.Name), a.Bot, a.PasswordHash).Scan(&a.ID)
+	err := db.transactInGroup(ctx, func(ctx context.Context, tx *sql.Tx) error {
+		return tx.QueryRowContext(ctx,
+			`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
+			a.Name, world.NameKey(a.Name), a.Bot, a.PasswordHash).Scan(&a.ID)
+	})
 	return a, noRows(err, ErrNameTaken)
 }
 

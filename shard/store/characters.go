@@ -84,40 +84,36 @@ func (db *DB) Ghosts(ctx context.Context, now world.Time) ([]world.Character, er
 }
 
 func (db *DB) list(ctx context.Context, which string, args ...any) (list []world.Character, err error) {
-	rows, err := db.reader.QueryContext(ctx, selectCharacters+which, args...)
-	if err != nil {
-		return nil, err
+	err = db.reader.query(ctx, selectCharacters+which, args, func(rows *sql.Rows) error {
+		list = append(list, world.Character{})
+		c := &list[len(list)-1]
+		return rows.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
+	})
+	return list, err
+}
+
+func (db *DB) one(ctx context.Context, which string, arg any) (world.Character, error) {
+	found, err := db.list(ctx, which, arg)
+	if len(found) == 0 || err != nil {
+		return world.Character{}, cmp.Or(err, ErrNotFound)
 	}
-	defer rows.Close()
-	for rows.Next() {
-		var c world.Character
-		if err := rows.Scan(stateOf(&c, &c.ID, &c.Name, &c.Bot)...); err != nil {
-			return nil, err
-		}
-		list = append(list, c)
-	}
-	return list, rows.Err()
+	return found[0], nil
 }
 
 // Load returns a character, or [ErrNotFound].
-func (db *DB) Load(ctx context.Context, id world.CharacterID) (c world.Character, err error) {
-	err = db.reader.QueryRowContext(ctx, selectCharacters+`WHERE id = ?`, id).Scan(stateOf(&c, &c.ID, &c.Name, &c.Bot)...)
-	return c, noRows(err, ErrNotFound)
+func (db *DB) Load(ctx context.Context, id world.CharacterID) (world.Character, error) {
+	return db.one(ctx, `WHERE id = ?`, id)
 }
 
 // Find returns the character with a name, or [ErrNotFound].
 func (db *DB) Find(ctx context.Context, name string) (world.Character, error) {
-	found, err := db.list(ctx, `WHERE name_key = ?`, world.NameKey(name))
-	if len(found) == 0 {
-		return world.Character{}, cmp.Or(err, ErrNotFound)
-	}
-	return found[0], err
+	return db.one(ctx, `WHERE name_key = ?`, world.NameKey(name))
 }
 
 // CreateCharacter adds c to an account that has fewer than limit characters,
 // and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
 func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
-	err = db.transact(ctx, func(tx *sql.Tx) error {
+	err = db.transactInGroup(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var count int
 		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Scan(&count); err != nil {
 			return err
@@ -138,7 +134,7 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 // Delete deletes a character for good, and destroys what it has. It may fail
 // with [ErrNotFound].
 func (db *DB) Delete(ctx context.Context, id world.CharacterID) error {
-	return db.transact(ctx, func(tx *sql.Tx) error {
+	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var bag world.Bag
 		row := tx.QueryRowContext(ctx, `DELETE FROM characters WHERE id = ? RETURNING gold, items`, id)
 		if err := row.Scan(&bag.Gold, (*stacks)(&bag.Stacks)); err != nil {

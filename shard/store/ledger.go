@@ -101,7 +101,7 @@ func writeBooks(ctx context.Context, tx *sql.Tx, books *Books) error {
 
 // writeOffGrounds gives up for lost what lay on the ground when the realm last ran.
 func (db *DB) writeOffGrounds(ctx context.Context) error {
-	return db.transact(ctx, func(tx *sql.Tx) error {
+	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		var (
 			text    []byte
 			shards  []int64

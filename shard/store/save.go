@@ -21,7 +21,7 @@ type Keep struct{ Metrics, Ledger Retention }
 // Save commits a batch whole, at the realm time now. If a character in it is
 // gone or has a later epoch, it commits nothing and returns [ErrStaleEpoch].
 func (db *DB) Save(ctx context.Context, now world.Time, batch Batch) error {
-	return db.transact(ctx, func(tx *sql.Tx) error {
+	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if err := saveCharacters(ctx, tx, batch.Characters); err != nil {
 			return err
 		}
@@ -43,6 +43,7 @@ func saveCharacters(ctx context.Context, tx *sql.Tx, characters []world.Characte
 	}
 	defer update.Close()
 	for i := range characters {
+		breathe(i)
 		c := &characters[i]
 		result, err := update.ExecContext(ctx, stateOf(c, c.ID, c.Epoch)...)
 		if err != nil {
@@ -78,7 +79,8 @@ func each[T any](ctx context.Context, tx *sql.Tx, statement string, things []T, 
 		return err
 	}
 	defer prepared.Close()
-	for _, thing := range things {
+	for i, thing := range things {
+		breathe(i)
 		if _, err := prepared.ExecContext(ctx, args(thing)...); err != nil {
 			return err
 		}

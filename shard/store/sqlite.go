@@ -27,6 +27,9 @@ const (
 	lockFile     = "realm.lock"
 )
 
+// readers is how many connections read at once.
+const readers = 4
+
 // The errors that callers tell apart.
 var (
 	ErrNotFound  = errors.New("not found")
@@ -41,11 +44,13 @@ var migrations embed.FS
 
 // DB is a realm's database. It is safe for concurrent use.
 type DB struct {
-	lock           *flock.Flock
-	writer, reader *sql.DB
-	keep           Keep
-	start          int64
-	lastCommit     world.Time
+	lock       *flock.Flock
+	writer     *sql.DB
+	reader     pool
+	group      group
+	keep       Keep
+	start      int64
+	lastCommit world.Time
 }
 
 // Open opens the database in a data folder, creating or upgrading it as needed.
@@ -78,9 +83,11 @@ func (db *DB) open(ctx context.Context, path string) (err error) {
 	if err := db.migrate(ctx); err != nil {
 		return err
 	}
-	if db.reader, err = connect(path, "mode=ro"); err != nil {
+	if db.reader.DB, err = connect(path, "mode=ro"); err != nil {
 		return err
 	}
+	db.reader.SetMaxOpenConns(readers)
+	db.reader.SetMaxIdleConns(readers)
 	if err := db.writer.QueryRowContext(ctx, `UPDATE realm SET starts = starts + 1 RETURNING starts, time`).Scan(&db.start, &db.lastCommit); err != nil {
 		return err
 	}
@@ -130,7 +137,7 @@ func (db *DB) LastCommit() world.Time { return db.lastCommit }
 
 // Close closes the database and unlocks its folder.
 func (db *DB) Close() (err error) {
-	for _, pool := range []*sql.DB{db.reader, db.writer} {
+	for _, pool := range []*sql.DB{db.reader.DB, db.writer} {
 		if pool != nil {
 			err = errors.Join(err, pool.Close())
 		}
@@ -139,13 +146,14 @@ func (db *DB) Close() (err error) {
 }
 
 // transact commits what do writes, unless it fails.
-func (db *DB) transact(ctx context.Context, do func(*sql.Tx) error) error {
+func (db *DB) transact(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
+	ctx = context.WithoutCancel(ctx) // as in a pool
 	tx, err := db.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := do(tx); err != nil {
+	if err := do(ctx, tx); err != nil {
 		return err
 	}
 	return tx.Commit()

@@ -72,7 +72,7 @@ func TestEachStateOutlastsTheProcess(t *testing.T) {
 				if after.GetReviveTime() != before.Time+3600_000 || after.Prevented != prevent || !protobuf.Equal(after.Place, before.Place) {
 					t.Errorf("its death was %v, and is %v", before, after)
 				}
-				if (view.Me().State == proto.State_SLAIN) != stillDead || (view.Entities[after.GetCorpse()] == nil) != (prevent || stillDead) {
+				if (view.Me().State == proto.State_SLAIN) != stillDead || (view.Entity(after.GetCorpse()) == nil) != (prevent || stillDead) {
 					t.Errorf("it is %v, and sees %d entities", view.Me().State, len(view.Entities))
 				}
 			})

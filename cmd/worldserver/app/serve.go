@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -19,9 +20,15 @@ import (
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 )
 
+// gcPercent is half of Go's own. Play makes little garbage, so memory is the dearer.
+const gcPercent = 50
+
 // serve runs a realm until a signal comes, or the realm fails.
 func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
 	began := time.Now()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := cli.Interruptible(cmd.Context())
 	defer stop()
 

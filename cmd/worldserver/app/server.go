@@ -145,7 +145,7 @@ func (s *server) startResidents(gate *gateway.Gateway, testCommands bool) {
 		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
 	}
 	s.town = resident.Start(resident.Config{
-		Gateway: gate, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
+		Gateway: gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
 		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log,
 	})
 	s.onStop(func() error {

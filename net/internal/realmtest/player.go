@@ -141,7 +141,7 @@ func (p *Player) Find(name string) (found *client.Entity) {
 	p.Until(func() bool {
 		for _, e := range p.View.Entities {
 			if e.Name == name {
-				found = e
+				found = &e
 			}
 		}
 		return found != nil

@@ -46,10 +46,7 @@ func (f *Fields) Next() bool {
 }
 
 // Signed returns the value of a field of the type sint32.
-func (f *Fields) Signed() int32 { return Signed(f.Number) }
-
-// Signed undoes the zigzag of a sint32.
-func Signed(n uint64) int32 { return int32(protowire.DecodeZigZag(uint64(uint32(n)))) }
+func (f *Fields) Signed() int32 { return int32(protowire.DecodeZigZag(uint64(uint32(f.Number)))) }
 
 // Varint returns the number at the start of b and its size, which is negative if
 // there is none.

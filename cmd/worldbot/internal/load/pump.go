@@ -14,7 +14,7 @@ import (
 
 // pumpPause is the time between looks for bots that are due. The loop rests for what is
 // left of it, so that no packet has to wake it.
-const pumpPause = time.Millisecond
+const pumpPause = 2 * time.Millisecond
 
 // pump runs many bots on one event loop. A goroutine for each would cost a wake-up
 // and a futile read for every packet, which is more than the server spends.

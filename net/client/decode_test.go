@@ -1,0 +1,36 @@
+package client
+
+import (
+	"math"
+	"testing"
+
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/proto"
+)
+
+func FuzzTheFastDecoderAgreesWithTheGeneratedOne(f *testing.F) {
+	status := &proto.Status{Id: 1 << 62, State: proto.State_GHOST, Health: 1, MaxHealth: 2, Level: 3, Target: 4, Facing: 5}
+	hit := &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{Attacker: 1, Target: 2, Damage: 3, Fatal: true}}}
+	full, _ := protobuf.Marshal(&proto.ServerMessage{Body: &proto.ServerMessage_View{View: &proto.View{
+		Epoch: 1, Time: 2, Ack: 3, Leaves: []uint64{4, 500}, Moved: []uint64{6}, Motions: []int32{0, -70_000, math.MinInt32, math.MaxInt32},
+		Enters:   []*proto.Entity{{Status: status, Kind: proto.Kind_LOOT, Name: "é", X: 1, Y: -2, Vx: 3, Vy: -4, Loot: &proto.Loot{ReservedFor: "ada"}}, {}},
+		Statuses: []*proto.Status{status, {}}, Self: &proto.Self{Revision: 7}, Bag: &proto.Bag{Gold: 8},
+		Events:  []*proto.Event{hit, {What: &proto.Event_Announcement{Announcement: "hello"}}, hit},
+		Answers: []*proto.Answer{{Seq: 1, Refusal: proto.Reason_COOLDOWN, WaitMs: 9}},
+	}}})
+	for i := range full {
+		f.Add(append(append(full[:i:i], full[i]^byte(1<<(i%8))), full[i+1:]...))
+	}
+	f.Add(full)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var d decoder
+		if m, _ := d.decode(full); m != &d.message {
+			t.Fatal("a usual view did not take the fast path")
+		}
+		got, err := d.decode(data)
+		if want, wantErr := decodeAfresh(data); (err == nil) != (wantErr == nil) || err == nil && !protobuf.Equal(got, want) {
+			t.Errorf("got {%v}, %v; want {%v}, %v", got, err, want, wantErr)
+		}
+	})
+}
