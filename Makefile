@@ -6,7 +6,7 @@ SEED      ?= 1
 SEEDS     ?= 10000
 KILLS     ?= 100
 
-.PHONY: help build run test lint bench simulate plant-bugs crash-test corpse-runs generate
+.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test corpse-runs generate
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -23,7 +23,10 @@ test: ## run every test, under the race detector if there is a C compiler
 lint: ## check the code, the tests and the direction of imports
 	$(LINT) run
 
-bench: ## run the Go benchmarks
+bench: build ## measure the workload crowd beside the floor and the peers, for 10 minutes
+	bash scripts/bench
+
+go-bench: ## run the Go benchmarks
 	go test -run '^$$' -bench . ./...
 
 simulate: ## run the fault simulator on SEEDS seeds, from SEED
