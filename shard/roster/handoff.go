@@ -173,7 +173,7 @@ func (r *Roster) settle(p *presence) {
 		return
 	}
 	if p.passage.departed {
-		r.emit(Handed{r.now.Sub(p.tripSince)})
+		r.emit(Handed{r.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})
 	}
 	unused := p.seat
 	if p.location == p.seat {

@@ -23,7 +23,7 @@ func (r *Roster) logout(route *shard.Route) {
 	if p.route != route {
 		r.dismiss(p, proto.Reason_NONE)
 	}
-	p.wanted, p.graceUntil, p.leaveBy = nil, 0, r.now.Add(r.config.FightGrace)
+	p.wanted, p.graceUntil, p.fightUntil, p.leaveBy = nil, 0, 0, r.now.Add(r.config.FightGrace)
 	r.reconcile(p)
 }
 

@@ -140,7 +140,10 @@ type (
 		Result world.Operated
 	}
 	// Handed notes how long a handoff took, from the request for its seat.
-	Handed struct{ Took time.Duration }
+	Handed struct {
+		Took     time.Duration
+		From, To string // maps
+	}
 	// MapClosed notes that a map's shards kept crashing.
 	MapClosed struct {
 		Map string
