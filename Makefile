@@ -1,12 +1,13 @@
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 BUF  := go run github.com/bufbuild/buf/cmd/buf@v1.75.0
+NODE_MODULES := net/web/node_modules/.package-lock.json
 
 RESIDENTS ?= 40
 SEED      ?= 1
 SEEDS     ?= 10000
 KILLS     ?= 100
 
-.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test corpse-runs generate
+.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test corpse-runs web generate
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -17,11 +18,12 @@ build: ## build bin/worldserver and bin/worldbot
 run: build ## run the demo world with some residents; pass flags with ARGS="..."
 	exec bin/worldserver --set residents.count=$(RESIDENTS) $(ARGS)
 
-test: ## run every test, under the race detector if there is a C compiler
+test: build ## run every test; with the race detector, Node and Chromium if they are there
 	@sh scripts/test
 
-lint: ## check the code, the tests and the direction of imports
+lint: $(NODE_MODULES) ## check the code, the tests and the direction of imports
 	$(LINT) run
+	cd net/web && npm run -s lint
 
 bench: build ## measure the workload crowd beside the floor and the peers, for 10 minutes
 	bash scripts/bench
@@ -41,5 +43,12 @@ crash-test: build ## kill the server KILLS times while 500 bots trade
 corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10 minutes
 	sh scripts/corpse-runs ../shared/data/mana
 
-generate: ## rebuild the Go code of the protocol from its schema
+web: $(NODE_MODULES) ## rebuild the embedded pages from their TypeScript
+	cd net/web && npm run -s build
+
+generate: $(NODE_MODULES) ## rebuild the protocol's Go and TypeScript from its schema, and the demo's tileset
 	cd proto && $(BUF) lint && $(BUF) generate
+	go run ./world/demo/internal/paint >world/demo/files/vale.png
+
+$(NODE_MODULES): net/web/package-lock.json
+	cd net/web && npm ci --ignore-scripts --no-audit --no-fund

@@ -21,3 +21,9 @@ func (x Reason) Label() string { return strings.ToLower(x.String()) }
 
 // Label returns the way as logs and reports spell it, such as "at_corpse".
 func (x Revival) Label() string { return strings.ToLower(x.String()) }
+
+// Label returns the kind as the admin API spells it, such as "mob".
+func (x Kind) Label() string { return strings.ToLower(x.String()) }
+
+// Label returns the state as the admin API spells it, such as "ghost".
+func (x State) Label() string { return strings.ToLower(x.String()) }

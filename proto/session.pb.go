@@ -33,6 +33,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Ping
 	//	*ClientMessage_Login
 	//	*ClientMessage_Register
+	//	*ClientMessage_Guest
 	//	*ClientMessage_BotToken
 	//	*ClientMessage_Resume
 	//	*ClientMessage_ListCharacters
@@ -144,6 +145,15 @@ func (x *ClientMessage) GetRegister() *Credentials {
 	return nil
 }
 
+func (x *ClientMessage) GetGuest() string {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Guest); ok {
+			return x.Guest
+		}
+	}
+	return ""
+}
+
 func (x *ClientMessage) GetBotToken() string {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_BotToken); ok {
@@ -234,6 +244,11 @@ type ClientMessage_Register struct {
 	Register *Credentials `protobuf:"bytes,7,opt,name=register,proto3,oneof"`
 }
 
+type ClientMessage_Guest struct {
+	// The guest_key of an earlier visit, or empty for a new account with one character.
+	Guest string `protobuf:"bytes,14,opt,name=guest,proto3,oneof"`
+}
+
 type ClientMessage_BotToken struct {
 	BotToken string `protobuf:"bytes,8,opt,name=bot_token,json=botToken,proto3,oneof"`
 }
@@ -275,6 +290,8 @@ func (*ClientMessage_Ping) isClientMessage_Body() {}
 func (*ClientMessage_Login) isClientMessage_Body() {}
 
 func (*ClientMessage_Register) isClientMessage_Body() {}
+
+func (*ClientMessage_Guest) isClientMessage_Body() {}
 
 func (*ClientMessage_BotToken) isClientMessage_Body() {}
 
@@ -578,7 +595,9 @@ type Welcome struct {
 	// Send something, if only a Ping, more often than this.
 	IdleTimeoutMs uint32 `protobuf:"varint,4,opt,name=idle_timeout_ms,json=idleTimeoutMs,proto3" json:"idle_timeout_ms,omitempty"`
 	// Where the world starts its players.
-	Start         *Place `protobuf:"bytes,5,opt,name=start,proto3" json:"start,omitempty"`
+	Start *Place `protobuf:"bytes,5,opt,name=start,proto3" json:"start,omitempty"`
+	// Whether one may log in as a guest.
+	Guests        bool `protobuf:"varint,6,opt,name=guests,proto3" json:"guests,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -646,6 +665,13 @@ func (x *Welcome) GetStart() *Place {
 		return x.Start
 	}
 	return nil
+}
+
+func (x *Welcome) GetGuests() bool {
+	if x != nil {
+		return x.Guests
+	}
+	return false
 }
 
 // Ping is sent back as it came, after every earlier command has been queued.
@@ -787,7 +813,9 @@ type Account struct {
 	Name       string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Characters []*CharacterSummary    `protobuf:"bytes,2,rep,name=characters,proto3" json:"characters,omitempty"`
 	// Whether this login may send test commands.
-	TestCommands  bool `protobuf:"varint,3,opt,name=test_commands,json=testCommands,proto3" json:"test_commands,omitempty"`
+	TestCommands bool `protobuf:"varint,3,opt,name=test_commands,json=testCommands,proto3" json:"test_commands,omitempty"`
+	// Sent once, to a new guest. It is a secret, and the only way back to the account.
+	GuestKey      string `protobuf:"bytes,4,opt,name=guest_key,json=guestKey,proto3" json:"guest_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -841,6 +869,13 @@ func (x *Account) GetTestCommands() bool {
 		return x.TestCommands
 	}
 	return false
+}
+
+func (x *Account) GetGuestKey() string {
+	if x != nil {
+		return x.GuestKey
+	}
+	return ""
 }
 
 type CharacterSummary struct {
@@ -1161,7 +1196,7 @@ var File_session_proto protoreflect.FileDescriptor
 const file_session_proto_rawDesc = "" +
 	"\n" +
 	"\rsession.proto\x12\vtickhold.v1\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\n" +
-	"view.proto\"\xd7\x04\n" +
+	"view.proto\"\xef\x04\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
 	"\x05leave\x18\x02 \x01(\v2\x12.tickhold.v1.LeaveH\x00R\x05leave\x12.\n" +
@@ -1169,7 +1204,8 @@ const file_session_proto_rawDesc = "" +
 	"\x05hello\x18\x04 \x01(\v2\x12.tickhold.v1.HelloH\x00R\x05hello\x12'\n" +
 	"\x04ping\x18\x05 \x01(\v2\x11.tickhold.v1.PingH\x00R\x04ping\x120\n" +
 	"\x05login\x18\x06 \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\x05login\x126\n" +
-	"\bregister\x18\a \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\bregister\x12\x1d\n" +
+	"\bregister\x18\a \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\bregister\x12\x16\n" +
+	"\x05guest\x18\x0e \x01(\tH\x00R\x05guest\x12\x1d\n" +
 	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12\x18\n" +
 	"\x06resume\x18\r \x01(\tH\x00R\x06resume\x12F\n" +
 	"\x0flist_characters\x18\t \x01(\v2\x1b.tickhold.v1.ListCharactersH\x00R\x0elistCharacters\x12+\n" +
@@ -1194,25 +1230,27 @@ const file_session_proto_rawDesc = "" +
 	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
-	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xbb\x01\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xd3\x01\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
 	"\x13messages_per_second\x18\x03 \x01(\rR\x11messagesPerSecond\x12&\n" +
 	"\x0fidle_timeout_ms\x18\x04 \x01(\rR\ridleTimeoutMs\x12(\n" +
-	"\x05start\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x05start\"\x1c\n" +
+	"\x05start\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x05start\x12\x16\n" +
+	"\x06guests\x18\x06 \x01(\bR\x06guests\"\x1c\n" +
 	"\x04Ping\x12\x14\n" +
 	"\x05stamp\x18\x01 \x01(\x04R\x05stamp\"=\n" +
 	"\vCredentials\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bpassword\x18\x02 \x01(\tR\bpassword\"\x10\n" +
-	"\x0eListCharacters\"\x81\x01\n" +
+	"\x0eListCharacters\"\x9e\x01\n" +
 	"\aAccount\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12=\n" +
 	"\n" +
 	"characters\x18\x02 \x03(\v2\x1d.tickhold.v1.CharacterSummaryR\n" +
 	"characters\x12#\n" +
-	"\rtest_commands\x18\x03 \x01(\bR\ftestCommands\"^\n" +
+	"\rtest_commands\x18\x03 \x01(\bR\ftestCommands\x12\x1b\n" +
+	"\tguest_key\x18\x04 \x01(\tR\bguestKey\"^\n" +
 	"\x10CharacterSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -1314,6 +1352,7 @@ func file_session_proto_init() {
 		(*ClientMessage_Ping)(nil),
 		(*ClientMessage_Login)(nil),
 		(*ClientMessage_Register)(nil),
+		(*ClientMessage_Guest)(nil),
 		(*ClientMessage_BotToken)(nil),
 		(*ClientMessage_Resume)(nil),
 		(*ClientMessage_ListCharacters)(nil),

@@ -582,7 +582,9 @@ type Self struct {
 	Revision        uint64 `protobuf:"varint,4,opt,name=revision,proto3" json:"revision,omitempty"`
 	DurableRevision uint64 `protobuf:"varint,5,opt,name=durable_revision,json=durableRevision,proto3" json:"durable_revision,omitempty"`
 	// Set while the character is not alive.
-	Death         *Death `protobuf:"bytes,6,opt,name=death,proto3" json:"death,omitempty"`
+	Death *Death `protobuf:"bytes,6,opt,name=death,proto3" json:"death,omitempty"`
+	// How fast it moves when it steers, for prediction.
+	Speed         uint32 `protobuf:"varint,7,opt,name=speed,proto3" json:"speed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -657,6 +659,13 @@ func (x *Self) GetDeath() *Death {
 		return x.Death
 	}
 	return nil
+}
+
+func (x *Self) GetSpeed() uint32 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
 }
 
 // Event is something that happened. It may name entities that are out of sight.
@@ -1179,7 +1188,7 @@ const file_view_proto_rawDesc = "" +
 	"max_health\x18\x04 \x01(\rR\tmaxHealth\x12\x14\n" +
 	"\x05level\x18\x05 \x01(\rR\x05level\x12\x16\n" +
 	"\x06target\x18\x06 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06facing\x18\a \x01(\rR\x06facing\"\xd7\x01\n" +
+	"\x06facing\x18\a \x01(\rR\x06facing\"\xed\x01\n" +
 	"\x04Self\x12\x1e\n" +
 	"\n" +
 	"experience\x18\x01 \x01(\x04R\n" +
@@ -1190,7 +1199,8 @@ const file_view_proto_rawDesc = "" +
 	"targetedBy\x12\x1a\n" +
 	"\brevision\x18\x04 \x01(\x04R\brevision\x12)\n" +
 	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
-	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\"\xcf\x02\n" +
+	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\x12\x14\n" +
+	"\x05speed\x18\a \x01(\rR\x05speed\"\xcf\x02\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +

@@ -2,8 +2,34 @@ package world
 
 import "github.com/tickhold/tickhold/proto"
 
-// These say what a zone holds, between steps, so that a checker can compare it with
-// what the zone has told others. They are slow.
+// These say what a zone holds, between steps, for an operator who watches it, or a
+// checker that compares it with what the zone has told others.
+
+// Figure is an entity or a corpse, as seen from above.
+type Figure struct {
+	Name     string
+	Kind     proto.Kind
+	State    proto.State
+	Position Point
+}
+
+// maxFigures bounds what a look costs a tick. Corpses are left out first.
+const maxFigures = 5000
+
+// Figures returns a copy of what is where.
+func (z *Zone) Figures() []Figure {
+	all := make([]Figure, 0, min(z.entities.slots+len(z.corpses.due), maxFigures))
+	for e := range z.entities.all {
+		if len(all) == cap(all) {
+			break
+		}
+		all = append(all, Figure{e.name, e.kind, e.state(), e.position})
+	}
+	for _, c := range z.corpses.due[:min(len(z.corpses.due), cap(all)-len(all))] {
+		all = append(all, Figure{c.name, proto.Kind_CORPSE, proto.State_SLAIN, c.position})
+	}
+	return all
+}
 
 // Characters returns a copy of each character.
 func (z *Zone) Characters() (all []Character) {

@@ -143,7 +143,7 @@ func (z *Zone) arrival(e *entity) *proto.Arrival {
 // self returns a message that is valid until the next call.
 func (z *Zone) self(e *entity) *proto.Self {
 	p, self := e.player, &z.drafts.self
-	*self = proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable, TargetedBy: self.TargetedBy[:0]}
+	*self = proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable, Speed: uint32(units(e.stats.Speed)), TargetedBy: self.TargetedBy[:0]}
 	if e.level < z.world.Player.MaxLevel {
 		self.NextLevel = uint64(z.experienceFor(e.level + 1))
 	}

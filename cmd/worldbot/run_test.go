@@ -113,3 +113,20 @@ func TestMarketBotsTradeAndTheBooksBalance(t *testing.T) {
 		t.Errorf("%+v\n%+v", got, audit)
 	}
 }
+
+func TestBotsPlayOverEveryTransport(t *testing.T) {
+	keys := t.TempDir()
+	plain, _ := serve(t, burrows)
+	secure, s := serve(t, burrows, servertest.Certify(t, keys)...)
+	for _, args := range [][]string{
+		{"--data", plain, "--transport", "ws"}, {"--data", secure}, {"--data", secure, "--transport", "ws"},
+		{"--data", secure, "--addr", "wss://" + s.HTTP + "/ws", "--ca", keys + "/cert.pem"},
+	} {
+		if got := worldbot(t, append(args, "--bots", "5", "--duration", "1s")...); got.status != 0 || got.Latency.Command.Count == 0 {
+			t.Errorf("%v: %+v", args, got)
+		}
+	}
+	if got := worldbot(t, "--data", secure, "--addr", "tls://"+s.Listen); got.status != 1 || !strings.Contains(got.said, "certificate") {
+		t.Errorf("with a certificate that it cannot trust: %+v", got)
+	}
+}

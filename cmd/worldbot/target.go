@@ -2,10 +2,14 @@ package main
 
 import (
 	"cmp"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
 	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/client"
 )
 
 // These hold the secrets, where no list of processes shows them.
@@ -24,37 +29,79 @@ const (
 // targetFlags gives a command the flags that name a server, and returns a
 // function that aims a plan at it once they are parsed.
 func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
-	data := cmd.Flags().String("data", "data", "find the server through run.json in `DIR`")
-	address := cmd.Flags().String("addr", "", "connect to `ADDRESS`, with the bot key in $"+keyVariable+" or in run.json")
-	api := cmd.Flags().String("admin", "", "watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable)
-	reconnect := cmd.Flags().Bool("reconnect", false, "have bots wait for a server that goes down, and check what it kept")
-	return func(plan *load.Plan) error {
-		run, err := runfile.Read(*data)
-		if *address == "" && err != nil {
-			return err
+	var t target
+	flags := cmd.Flags()
+	flags.StringVar(&t.data, "data", "data", "find the server through run.json in `DIR`")
+	flags.StringVar(&t.address, "addr", "", "connect to `ADDRESS`, HOST:PORT or a tls, ws or wss URL, with the bot key in $"+keyVariable+" or in run.json")
+	flags.StringVar(&t.api, "admin", "", "watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable)
+	flags.StringVar(&t.transport, "transport", "tcp", "connect over `NAME`, tcp or ws, unless --addr is a URL")
+	flags.StringVar(&t.authority, "ca", "", "trust the certificates in the PEM `FILE`")
+	flags.BoolVar(&t.reconnect, "reconnect", false, "have bots wait for a server that goes down, and check what it kept")
+	return t.aim
+}
+
+type target struct {
+	data, address, api, transport, authority string
+	reconnect                                bool
+}
+
+func (t *target) aim(plan *load.Plan) error {
+	run, err := runfile.Read(t.data)
+	if t.address == "" && err != nil {
+		return err
+	}
+	trust, err := t.trust()
+	if err = errors.Join(err, checkAddress("--addr", t.address, "tls", "ws", "wss"), checkAddress("--admin", t.api, "http", "https")); err != nil {
+		return cli.Usage(err)
+	}
+	plan.Endpoint, plan.Key = t.endpoint(run, trust), cmp.Or(os.Getenv(keyVariable), run.BotKey)
+	if t.reconnect {
+		plan.Reconnect = func() client.Endpoint {
+			restarted, _ := runfile.Read(t.data) // there is none while the server starts
+			return t.endpoint(restarted, trust)
 		}
-		for _, flag := range [][2]string{{"--addr", *address}, {"--admin", *api}} {
-			if _, _, err := net.SplitHostPort(flag[1]); flag[1] != "" && err != nil {
-				return cli.Usage(fmt.Errorf(`%s must be HOST:PORT, such as "127.0.0.1:7777", not %q`, flag[0], flag[1]))
-			}
-		}
-		plan.Address, plan.Key = cmp.Or(*address, run.Listen), cmp.Or(os.Getenv(keyVariable), run.BotKey)
-		if *reconnect {
-			plan.Reconnect = func() string {
-				restarted, _ := runfile.Read(*data) // there is none while the server starts
-				return cmp.Or(*address, restarted.Listen)
-			}
-		}
-		switch token := os.Getenv(tokenVariable); {
-		case plan.Key == "":
-			return cli.Usage(errors.New("--addr needs the server's bot key: set " + keyVariable + " to bot_key from its run.json"))
-		case *api != "" && token == "":
-			return cli.Usage(errors.New("--admin needs the server's token: set " + tokenVariable + " to admin_token from its run.json"))
-		case *api != "":
-			plan.Admin = &admin.Client{Address: *api, Token: token}
-		case plan.Address == run.Listen:
-			plan.Admin = &admin.Client{Address: run.Admin, Token: run.AdminToken}
-		}
+	}
+	switch token := os.Getenv(tokenVariable); {
+	case t.transport != "tcp" && t.transport != "ws":
+		return cli.Usage(fmt.Errorf("--transport must be tcp or ws, not %q", t.transport))
+	case plan.Key == "":
+		return cli.Usage(errors.New("--addr needs the server's bot key: set " + keyVariable + " to bot_key from its run.json"))
+	case t.api != "" && token == "":
+		return cli.Usage(errors.New("--admin needs the server's token: set " + tokenVariable + " to admin_token from its run.json"))
+	case t.api != "":
+		plan.Admin = &admin.Client{Address: t.api, Token: token, TLS: trust}
+	case cmp.Or(t.address, run.Listen) == run.Listen:
+		plan.Admin = new(run.AdminClient())
+	}
+	return nil
+}
+
+func (t *target) endpoint(run runfile.Run, trust *tls.Config) client.Endpoint {
+	switch websocket := t.transport == "ws"; {
+	case t.address == "":
+		return run.GameEndpoint(websocket)
+	case websocket && !strings.Contains(t.address, "://"):
+		return client.Endpoint{Address: "ws://" + t.address}
+	}
+	return client.Endpoint{Address: t.address, TLS: trust}
+}
+
+func (t *target) trust() (*tls.Config, error) {
+	if t.authority == "" {
+		return nil, nil
+	}
+	text, err := os.ReadFile(t.authority)
+	roots := x509.NewCertPool()
+	if err != nil || !roots.AppendCertsFromPEM(text) {
+		return nil, fmt.Errorf("--ca: %w", cmp.Or(err, errors.New(t.authority+" holds no PEM certificate")))
+	}
+	return &tls.Config{RootCAs: roots}, nil
+}
+
+func checkAddress(flag, address string, schemes ...string) error {
+	scheme, _, isURL := strings.Cut(address, "://")
+	if _, _, err := net.SplitHostPort(address); address == "" || isURL && slices.Contains(schemes, scheme) || !isURL && err == nil {
 		return nil
 	}
+	return fmt.Errorf(`%s must be HOST:PORT, such as "127.0.0.1:7777", or a URL of %s, not %q`, flag, strings.Join(schemes, " or "), address)
 }

@@ -1,5 +1,5 @@
-// Package admin is the operator's side of a realm: a JSON API, metrics, profiles
-// and health checks. All but the health checks need the token.
+// Package admin is the operator's side of a realm: a JSON API, metrics, profiles,
+// health checks and the dashboard. All but the last two need the token.
 package admin
 
 import (
@@ -18,8 +18,10 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/web"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -34,6 +36,7 @@ type Config struct {
 	// Token is what a request must carry as its bearer token.
 	Token    string
 	World    *content.World
+	TickRate world.Rate
 	Node     *node.Node
 	Gateway  *gateway.Gateway
 	Store    *store.DB
@@ -61,12 +64,21 @@ func refuse(status int, format string, args ...any) error {
 type api struct {
 	Config
 	routes *http.ServeMux
+	past   history
 }
 
-// Handler returns the API.
-func Handler(config Config) http.Handler {
-	a := &api{config, http.NewServeMux()}
+// Handler returns the API. It keeps the history for the dashboard until ctx ends.
+func Handler(ctx context.Context, config Config) http.Handler {
+	a := &api{Config: config, routes: http.NewServeMux()}
+	go a.record(ctx)
 	route(a, "GET /api/status", a.status)
+	route(a, "GET /api/history", a.history)
+	route(a, "GET /api/world", a.atlas)
+	route(a, "GET /api/flows", a.flows)
+	route(a, "GET /api/maps/{map}", a.grid)
+	route(a, "GET /api/maps/{map}/shards/{shard}", a.look)
+	route(a, "GET /api/residents", a.residents)
+	route(a, "PUT /api/residents", a.setResidents)
 	route(a, "GET /api/who", a.who)
 	route(a, "GET /api/characters/{name}", a.find)
 	route(a, "POST /api/characters/{name}/teleport", a.teleport)
@@ -88,8 +100,10 @@ func Handler(config Config) http.Handler {
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", a.probe(false))
 	open.HandleFunc("GET /readyz", a.probe(true))
+	open.HandleFunc("POST /api/session", a.redeem)
 	open.HandleFunc("/", a.guard)
-	return open
+	web.AddDashboard(open)
+	return web.Guard(http.NewCrossOriginProtection().Handler(open))
 }
 
 func (a *api) guard(w http.ResponseWriter, r *http.Request) {
@@ -119,7 +133,7 @@ func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out,
 			out, err = do(r.WithContext(ctx), in)
 		}
 		level := zap.InfoLevel
-		if r.URL.Path == "/api/status" { // tools ask for it every second
+		if r.Method == http.MethodGet && r.PathValue("name") == "" && r.URL.Path != "/api/who" { // tools and the dashboard ask for these every second
 			level = zap.DebugLevel
 		}
 		a.Log.Log(level, "command", zap.String("request", r.Method+" "+r.URL.Path), zap.Any("body", in), zap.String("from", r.RemoteAddr), zap.Error(err))

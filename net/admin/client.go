@@ -3,21 +3,33 @@ package admin
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/tickhold/tickhold/shard/roster"
 )
 
-// direct ignores any proxy in the environment, which would be shown the token.
-var direct = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: 3 * patience}
+// Client calls the API at an address.
+type Client struct {
+	// Address is HOST:PORT, or a URL that starts with http:// or https://.
+	Address, Token string
+	// TLS, if set, says whom to trust in place of the system's authorities.
+	TLS *tls.Config
+}
 
-// Client calls the API at an address, which is HOST:PORT.
-type Client struct{ Address, Token string }
+// URL returns the address with its scheme.
+func (c Client) URL() string {
+	if strings.Contains(c.Address, "://") {
+		return strings.TrimSuffix(c.Address, "/")
+	}
+	return "http://" + c.Address
+}
 
 // Call sends in, unless it is nil, to a path under /api, and decodes the answer
 // into out. A refusal is an [*Error].
@@ -28,11 +40,13 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 			return err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.Address+"/api/"+path, &body)
+	request, err := http.NewRequestWithContext(ctx, method, c.URL()+"/api/"+path, &body)
 	if err != nil {
 		return err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
+	// It ignores any proxy in the environment, which would be shown the token.
+	direct := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: c.TLS}, Timeout: 3 * patience}
 	response, err := direct.Do(request)
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		err = op.Err

@@ -19,8 +19,10 @@ type Settings interface {
 	// Reload reads them again. If it fails, it has changed nothing.
 	Reload() (Reloaded, error)
 	Size(*content.Map) roster.Size
-	// Resize holds until the next reload.
+	Residents() int
+	// Resize and SetResidents hold until the next reload.
 	Resize(*content.Map, roster.Size) error
+	SetResidents(int) error
 }
 
 // Reloaded is what a reload found.

@@ -22,9 +22,14 @@ type Conn struct {
 	buffer []byte
 }
 
-// Dial connects to a server, and waits for its welcome.
+// Dial connects to a server at an [Endpoint.Address], and waits for its welcome.
 func Dial(ctx context.Context, address string, maps *Maps) (*Conn, error) {
-	socket, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	return Endpoint{Address: address}.Dial(ctx, maps)
+}
+
+// Dial connects, and waits for the server's welcome.
+func (e Endpoint) Dial(ctx context.Context, maps *Maps) (*Conn, error) {
+	socket, err := e.Open(ctx)
 	if err != nil {
 		return nil, err
 	}

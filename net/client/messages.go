@@ -15,6 +15,11 @@ func Login(name, password string) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_Login{Login: &proto.Credentials{Name: name, Password: password}}}
 }
 
+// Guest returns the request that logs in with a guest's key, or with "" as a new guest.
+func Guest(key string) *proto.ClientMessage {
+	return &proto.ClientMessage{Body: &proto.ClientMessage_Guest{Guest: key}}
+}
+
 // BotLogin returns the request that logs in with a token from [proto.SignBotToken].
 func BotLogin(token string) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_BotToken{BotToken: token}}

@@ -33,8 +33,9 @@ type task uint8
 const (
 	logIn task = iota
 	register
-	logInBot // whose token has been checked
-	recall   // an account whose resume token has been checked
+	logInGuest // whose password is its key
+	logInBot   // whose token has been checked
+	recall     // an account whose resume token has been checked
 	list
 	create
 )
@@ -51,6 +52,7 @@ type request struct {
 type reply struct {
 	account    store.Account
 	characters []world.Character
+	guestKey   string // of an account that has just been made
 	refusal    proto.Reason
 	detail     string
 }
@@ -89,12 +91,14 @@ func (a *accounts) serve(ctx context.Context, r request) reply {
 }
 
 func (a *accounts) try(ctx context.Context, r request) reply {
-	account, err := r.account, error(nil)
+	account, guestKey, err := r.account, "", error(nil)
 	switch r.task {
 	case logIn:
 		account, err = a.logIn(ctx, r.name, r.password)
 	case register:
 		account, err = a.register(ctx, r.name, r.password)
+	case logInGuest:
+		account, guestKey, err = a.logInGuest(ctx, r.password)
 	case logInBot:
 		account, err = a.logInBot(ctx, r.name)
 	case recall:
@@ -109,7 +113,7 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 	if err != nil {
 		return a.refusalFor(err)
 	}
-	return reply{account: account, characters: characters}
+	return reply{account: account, characters: characters, guestKey: guestKey}
 }
 
 func (a *accounts) refusalFor(err error) reply {

@@ -3,6 +3,7 @@ package gateway
 import (
 	"time"
 
+	"github.com/gobwas/ws"
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
@@ -24,7 +25,9 @@ type connection struct {
 	address   string
 	// shut forbids any use of the transport. gnet would write to whichever client
 	// has the descriptor by then.
-	shut bool
+	shut      bool
+	heard     bool // its first byte, which says whether it has a websocket
+	websocket *websocket
 
 	posted  int // bytes of frames in the hub's mail; guarded by hub.mu
 	session session
@@ -62,6 +65,9 @@ func (c *connection) act() {
 	if c.write(frames); len(s.out.frames)+len(s.out.messages) > 0 {
 		c.act() // the write was one too many
 	}
+	if s.phase == over && !c.shut && c.websocket != nil {
+		c.sayClosed()
+	}
 	if s.phase == over && !c.shut {
 		c.shut = true
 		c.logDrop()
@@ -70,6 +76,14 @@ func (c *connection) act() {
 }
 
 func (c *connection) write(frames []byte) {
+	if c.websocket == nil {
+		c.writeRaw(frames)
+	} else if len(frames) > 0 {
+		c.writeFrame(ws.OpBinary, frames)
+	}
+}
+
+func (c *connection) writeRaw(frames []byte) {
 	if !c.shut && len(frames) > 0 && c.transport.write(frames) > c.hub.gateway.config.Limits.Unsent {
 		c.session.dropAsSlow()
 	}
@@ -87,6 +101,9 @@ func (c *connection) closed() {
 }
 
 func (c *connection) logDrop() {
+	if c.session.cause == proto.Reason_NONE {
+		return // the client closed its WebSocket
+	}
 	c.hub.gateway.drops.add(c.session.cause)
 	level := zap.InfoLevel
 	if c.session.cause == proto.Reason_SHUTTING_DOWN {

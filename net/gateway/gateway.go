@@ -1,5 +1,5 @@
 // Package gateway connects clients to a realm. It accepts sockets, reads frames
-// on gnet event loops, keeps each client to its phase and its limits, and pushes
+// on gnet event loops, over TCP or in a WebSocket, keeps each client to its phase and its limits, and pushes
 // commands onto the route to its character's shard.
 //
 // A loop never waits. Passwords and the database are work for a desk of
@@ -43,6 +43,10 @@ type Config struct {
 	BotKey string
 	// TestCommands lets bots teleport.
 	TestCommands bool
+	// Guests lets people play without registering.
+	Guests bool
+	// Origins is those whose pages may connect, besides the listener's own; "*" is all.
+	Origins []string
 }
 
 // Limits bounds what clients can cost.
@@ -67,10 +71,8 @@ type Realm interface {
 	Send(roster.Message)
 }
 
-const (
-	sweepPause  = 250 * time.Millisecond // between looks for clients that are out of time
-	acceptPause = 100 * time.Millisecond // after a failure, such as having no descriptor
-)
+// sweepPause is the time between looks for clients that are out of time.
+const sweepPause = 250 * time.Millisecond
 
 // Gateway serves the clients of one listener.
 type Gateway struct {
@@ -78,6 +80,8 @@ type Gateway struct {
 	maps      map[string]*content.Map // by hash
 	listener  net.Listener
 	loops     []*loop
+	streams   *streams
+	turns     atomic.Uint64 // of the loops, at taking a connection
 	desk      *desk
 	drops     drops
 	resumeKey string
@@ -86,11 +90,15 @@ type Gateway struct {
 	mu   sync.Mutex
 	hubs []*hub // of the loops and the switchboards
 
-	count     atomic.Int64
-	first     chan struct{} // signalled when count leaves 0
-	connected sync.WaitGroup
-	stop      context.CancelFunc
-	running   sync.WaitGroup
+	gate sync.RWMutex // held while a connection is given to a hub
+	shut bool
+
+	count       atomic.Int64
+	first       chan struct{} // signalled when count leaves 0
+	connected   sync.WaitGroup
+	stop        context.CancelFunc
+	running     sync.WaitGroup
+	stopStreams func()
 }
 
 func newGateway(config Config) *Gateway {
@@ -107,7 +115,10 @@ func newGateway(config Config) *Gateway {
 func Start(config Config, listener net.Listener) (*Gateway, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	g := newGateway(config)
-	g.listener, g.stop = listener, stop
+	g.listener, g.stop, g.streams = listener, stop, newStreams(g)
+	streaming, stopStreams := context.WithCancel(context.Background())
+	g.stopStreams = stopStreams
+	go g.streams.run(streaming)
 	for range config.Loops {
 		l, err := startLoop(g)
 		if err != nil {
@@ -129,43 +140,23 @@ func (g *Gateway) Close() error {
 	g.stop()
 	err := g.listener.Close()
 	g.running.Wait()
-	for _, l := range g.loops {
-		l.hub.visitAll(func(s *session) { s.drop(proto.Reason_SHUTTING_DOWN, "the server is shutting down") })
-	}
+	g.gate.Lock()
+	g.shut = true
+	g.gate.Unlock()
+	g.visitSockets(func(s *session) { s.drop(proto.Reason_SHUTTING_DOWN, "the server is shutting down") })
 	g.connected.Wait()
+	g.stopStreams()
 	for _, l := range g.loops {
 		err = errors.Join(err, l.engine.Stop())
 	}
 	return err
 }
 
-// accept is ours and not gnet's, whose engine stops and drops every player when
-// it runs out of descriptors.
-func (g *Gateway) accept(ctx context.Context) {
-	for turn := 0; ; turn++ {
-		socket, err := g.listener.Accept()
-		if err == nil {
-			err = g.admit(socket, g.loops[turn%len(g.loops)])
-		}
-		if ctx.Err() != nil {
-			return
-		}
-		if err != nil {
-			g.config.Log.Warn("cannot accept a connection", zap.Error(err))
-			time.Sleep(acceptPause)
-		}
+func (g *Gateway) visitSockets(visit func(*session)) {
+	g.streams.hub.visitAll(visit)
+	for _, l := range g.loops {
+		l.hub.visitAll(visit)
 	}
-}
-
-func (g *Gateway) admit(socket net.Conn, l *loop) error {
-	if g.Connections() < g.config.Limits.Connections {
-		return l.enroll(socket)
-	}
-	g.drops.add(proto.Reason_SERVER_FULL)
-	g.config.Log.Warn("refused a connection, because the server is full", zap.Int("connections", g.Connections()))
-	// A new socket's buffer is empty, so this does not wait, and it is a courtesy.
-	_, _ = socket.Write(appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full")))
-	return socket.Close()
 }
 
 // sweep sleeps while nobody is connected, because waking a loop for nothing
@@ -178,9 +169,7 @@ func (g *Gateway) sweep(ctx context.Context) {
 			return
 		case <-g.first:
 		case now := <-due:
-			for _, l := range g.loops {
-				l.hub.visitAll(func(s *session) { s.checkTime(now) })
-			}
+			g.visitSockets(func(s *session) { s.checkTime(now) })
 			due = nil
 		}
 		if due == nil && g.Connections() > 0 {
@@ -191,10 +180,7 @@ func (g *Gateway) sweep(ctx context.Context) {
 
 func (g *Gateway) opened() {
 	if g.connected.Add(1); g.count.Add(1) == 1 {
-		select {
-		case g.first <- struct{}{}:
-		default:
-		}
+		signal(g.first)
 	}
 }
 

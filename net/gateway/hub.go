@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"bytes"
 	"runtime"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ type hub struct {
 	resident    bool // its connections are pipes
 	connections map[*connection]struct{}
 	taken       mail // being handed out
+	scratch     bytes.Buffer
 
 	mu       sync.Mutex
 	schedule func() // has deliver called on the hub's goroutine

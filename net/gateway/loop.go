@@ -7,6 +7,8 @@ import (
 
 	"github.com/panjf2000/gnet/v2"
 	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/proto"
 )
 
 // socketBuffer is small, because what the kernel holds is hidden from the limit
@@ -35,9 +37,9 @@ func startLoop(g *Gateway) (*loop, error) {
 }
 
 // enroll hands a socket to the loop, and waits until it has opened there.
-func (l *loop) enroll(socket net.Conn) error {
+func (l *loop) enroll(socket net.Conn, a arrival) error {
 	defer l.nap.forbid()()
-	_, err := l.engine.Enroll(socket)
+	_, err := l.engine.EnrollContext(socket, a)
 	return err
 }
 
@@ -48,7 +50,12 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 		_ = events.Execute(context.Background(), l)
 		l.nap.end()
 	})
-	c.SetContext(l.hub.open(socket{c}, c.RemoteAddr().String(), time.Now()))
+	a, now := c.Context().(arrival), time.Now()
+	conn := l.hub.open(socket{c}, a.address, now)
+	if c.SetContext(conn); len(a.read) > 0 && conn.receive(now, a.read) < len(a.read) {
+		conn.session.drop(proto.Reason_GARBLED, "wait for the end of the handshake")
+	}
+	conn.act()
 	return nil, gnet.None
 }
 
@@ -62,7 +69,7 @@ func (l *loop) Run(context.Context) error {
 func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 	conn := c.Context().(*connection)
 	data, _ := c.Peek(-1) // asking for all that there is cannot fail
-	if used := conn.session.receive(time.Now(), data); used > 0 {
+	if used := conn.receive(time.Now(), data); used > 0 {
 		_, _ = c.Discard(used)
 	}
 	conn.act()

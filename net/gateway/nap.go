@@ -42,12 +42,7 @@ func (n *nap) Run(context.Context) error {
 }
 
 // end ends the nap that is under way or next, from any goroutine.
-func (n *nap) end() {
-	select {
-	case n.ended <- struct{}{}:
-	default:
-	}
-}
+func (n *nap) end() { signal(n.ended) }
 
 // forgetEnd undoes an end whose cause the loop is dealing with.
 func (n *nap) forgetEnd() {

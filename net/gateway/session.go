@@ -85,14 +85,20 @@ func (s *session) receive(now time.Time, data []byte) (used int) {
 			s.drop(proto.Reason_FRAME_TOO_LARGE, fmt.Sprintf("a message may have at most %d bytes", limits.FrameIn))
 		case size == 0:
 			return used
-		case !s.allowance.AllowN(now, 1):
-			s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", limits.Rate))
-		default:
-			used, s.heard = used+size, now
+		case s.allow(now):
+			used += size
 			s.decode(now, body)
 		}
 	}
 	return len(data)
+}
+
+// allow counts a message, and drops a client that floods.
+func (s *session) allow(now time.Time) bool {
+	if s.heard = now; !s.allowance.AllowN(now, 1) {
+		s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", s.config.Limits.Rate))
+	}
+	return s.phase != over
 }
 
 func (s *session) decode(now time.Time, body []byte) {
@@ -125,6 +131,8 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.ask(loggingIn, request{task: logIn, name: body.Login.Name, password: body.Login.Password})
 	case *proto.ClientMessage_Register:
 		s.ask(loggingIn, request{task: register, name: body.Register.Name, password: body.Register.Password})
+	case *proto.ClientMessage_Guest:
+		s.ask(loggingIn, request{task: logInGuest, password: body.Guest})
 	case *proto.ClientMessage_BotToken:
 		s.logInBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
@@ -153,7 +161,7 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 		return p == greeting
 	case *proto.ClientMessage_Ping:
 		return p != greeting
-	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_BotToken, *proto.ClientMessage_Resume:
+	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest, *proto.ClientMessage_BotToken, *proto.ClientMessage_Resume:
 		return p == anonymous
 	}
 	return p == choosing
@@ -167,7 +175,7 @@ func (s *session) greet(hello *proto.Hello) {
 	s.phase, s.viewRate = anonymous, world.Rate(min(hello.ViewRate, 1000))
 	w := s.config.World
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
-		Version: proto.Version, World: w.Name, Start: &proto.Place{Map: w.Maps[w.Start.Map].Name, X: w.Start.X, Y: w.Start.Y},
+		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: &proto.Place{Map: w.Maps[w.Start.Map].Name, X: w.Start.X, Y: w.Start.Y},
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }

@@ -36,7 +36,7 @@ func (s *session) replied(now time.Time, r reply) {
 			s.rejoin(now)
 			s.resuming = nil
 		} else {
-			s.showAccount(r.characters)
+			s.showAccount(r)
 		}
 	case s.phase == loggingIn:
 		s.refuseLogin(r)
@@ -57,9 +57,9 @@ func (s *session) refuseLogin(r reply) {
 	}
 }
 
-func (s *session) showAccount(characters []world.Character) {
-	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest()}
-	for _, c := range characters {
+func (s *session) showAccount(r reply) {
+	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey}
+	for _, c := range r.characters {
 		account.Characters = append(account.Characters, &proto.CharacterSummary{Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map})
 	}
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Account{Account: account}})

@@ -1,38 +1,77 @@
-// Package web is a realm's public page.
+// Package web serves the pages that are built into the server: the game, and the
+// dashboard. Their TypeScript is in the folders client and pages, and "make web" builds
+// it into dist.
 package web
 
 import (
-	"context"
+	"bytes"
+	"crypto/sha256"
+	"embed"
 	"fmt"
+	"io/fs"
 	"net/http"
+	"path"
+	"time"
 
-	"github.com/tickhold/tickhold/shard/node"
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/world/content"
 )
 
-// Config is what the page is made from.
+//go:embed dist
+var dist embed.FS
+
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; worker-src 'self'; " +
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+var pageTypes = map[string]string{".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+// Config is what the game's page is made from.
 type Config struct {
-	// World is the world's name, and Listen is where its clients connect.
-	World, Listen string
-	Realm         Realm
+	World *content.World
+	// Socket takes over the page's WebSocket.
+	Socket http.Handler
+	Log    *zap.Logger
 }
 
-// Realm is the running realm, as package node provides it.
-type Realm interface {
-	Status(context.Context) (node.Status, error)
-}
-
-// Handler returns the page, which says in plain text how many are playing.
-func Handler(config Config) http.Handler {
+// Game returns all that the public listener serves.
+func Game(config Config) http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		status, err := config.Realm.Status(r.Context())
-		if err != nil {
-			http.Error(w, "The realm is not running.", http.StatusServiceUnavailable)
-			return
-		}
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	addPage(routes, "game")
+	routes.Handle("GET /ws", config.Socket)
+	routes.Handle("GET /art", newGallery(config.World, config.Log))
+	return Guard(routes)
+}
+
+// AddDashboard adds the dashboard's files, which hold no data, to routes.
+func AddDashboard(routes *http.ServeMux) { addPage(routes, "dashboard") }
+
+// Guard sets the headers that keep a page to its own origin.
+func Guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		fmt.Fprintf(w, "%s\n\nOnline: %d\nShards: %d\nGame:   %s\n", config.World, status.Online, len(status.Shards), config.Listen)
+		w.Header().Set("Referrer-Policy", "no-referrer")
+		next.ServeHTTP(w, r)
 	})
-	return routes
+}
+
+func addPage(routes *http.ServeMux, page string) {
+	files, _ := fs.Glob(dist, "dist/"+page+"/*") // embedded files are always there
+	for _, file := range files {
+		data, _ := dist.ReadFile(file)
+		name := path.Base(file)
+		if name == "index.html" {
+			name = "{$}"
+		}
+		routes.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { serveBytes(w, r, pageTypes[path.Ext(file)], data) })
+	}
+}
+
+// serveBytes has a browser keep data, and ask each time whether it has changed.
+func serveBytes(w http.ResponseWriter, r *http.Request, kind string, data []byte) {
+	w.Header().Set("Content-Type", kind)
+	w.Header().Set("Cache-Control", "no-cache")
+	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, sha256.Sum256(data)))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }

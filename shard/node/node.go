@@ -53,8 +53,10 @@ type Node struct {
 	metrics *metrics
 
 	// Only the roster's goroutine uses these.
-	shards map[shard.ID]*ticker
-	closed Load // the counts of the shards that are gone
+	shards   map[shard.ID]*ticker
+	handoffs uint64
+	flows    map[[2]string]uint64 // of handoffs, by the two maps
+	closed   Load                 // the counts of the shards that are gone
 
 	settled          chan struct{} // closed once a stopping realm has saved everyone
 	ctx              context.Context
@@ -66,7 +68,7 @@ var errStopped = errors.New("the realm has stopped")
 
 // Start opens a realm's shards.
 func Start(config Config) *Node {
-	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{})}
+	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{}), flows: map[[2]string]uint64{}}
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
 	n.writer, n.metrics, n.shards = newWriter(n), newMetrics(config.Metrics), map[shard.ID]*ticker{}
 	if config.Metrics != nil {

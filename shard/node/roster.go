@@ -85,6 +85,8 @@ func (n *Node) carryOut(effects []roster.Effect) {
 		case roster.MapClosed:
 			n.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players are sent home", zap.String("map", e.Map), zap.Duration("for", e.For))
 		case roster.Handed:
+			n.handoffs++
+			n.flows[[2]string{e.From, e.To}]++
 			n.metrics.handoffs.Observe(e.Took.Seconds())
 		default:
 			n.chores.put(e)

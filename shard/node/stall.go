@@ -13,10 +13,10 @@ import (
 const stallAfter = 2 * time.Second
 
 // reportStall runs on a goroutine of its own, while the shard's is stuck.
-func (t *ticker) reportStall(area string, number int) {
+func (t *ticker) reportStall() {
 	var all strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&all, 1) // writing to memory cannot fail
-	stack, labels := "", fmt.Sprintf(`{"map":%q, "shard":"%d"}`, area, number)
+	stack, labels := "", fmt.Sprintf(`{"map":%q, "shard":"%d"}`, t.area, t.number)
 	for goroutine := range strings.SplitSeq(all.String(), "\n\n") {
 		if strings.Contains(goroutine, labels) && strings.Contains(goroutine, "(*ticker).step") {
 			stack = goroutine

@@ -13,7 +13,8 @@ type Status struct {
 	roster.Status
 	// Shards takes the place of the roster's list.
 	Shards []ShardStatus `json:"shards"`
-	// Ticks and Overruns are of all shards, since the start.
+	// Handoffs, Ticks and Overruns are of all shards, since the start.
+	Handoffs uint64 `json:"handoffs"`
 	Ticks    uint64 `json:"ticks"`
 	Overruns uint64 `json:"overruns"`
 	// SaveLagMS is how long the oldest save that is not durable has waited, and
@@ -33,7 +34,7 @@ type ShardStatus struct {
 // Status returns the realm's state, as of after every message sent so far.
 func (n *Node) Status(ctx context.Context) (Status, error) {
 	return ask(ctx, n, func(r *roster.Roster) Status {
-		status, now := Status{Status: r.Status()}, n.config.Clock.Now()
+		status, now := Status{Status: r.Status(), Handoffs: n.handoffs}, n.config.Clock.Now()
 		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
 		for _, s := range status.Status.Shards {
 			load := n.shards[s.ID].meter.read(now)

@@ -22,21 +22,27 @@ const maxCatchUp = 5
 type ticker struct {
 	node           *Node
 	id             shard.ID
+	area           string
+	number         int
 	inbox          *shard.Inbox
+	looks          *mailbox[chan<- []world.Figure]
 	stop           context.CancelFunc
 	log, corpseLog *zap.Logger
 
 	shard     *shard.Shard
 	alarm     Alarm
 	meter     meter
-	watchdog  *time.Timer // runs during a step
-	hasGround bool        // it has written to the ledger
-	last      int64       // the beat of the latest step
+	watchdog  *time.Timer    // runs during a step
+	hasGround bool           // it has written to the ledger
+	figures   []world.Figure // as of lookedAt
+	lookedAt  world.Time
+	last      int64 // the beat of the latest step
 }
 
 func (n *Node) startShard(open roster.Open) *ticker {
 	ctx, stop := context.WithCancel(n.ctx)
 	t := &ticker{node: n, id: open.Shard, inbox: shard.NewInbox(), stop: stop, alarm: n.config.Clock.NewAlarm()}
+	t.area, t.number, t.looks = open.Map.Name, open.Number, newMailbox[chan<- []world.Figure]()
 	log := n.config.Log.With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
 	t.log, t.corpseLog = log.Named("shard"), log.Named("playerbot.corpse")
 	var hooks []world.Hooks
@@ -48,7 +54,7 @@ func (n *Node) startShard(open roster.Open) *ticker {
 		ViewRate: n.config.ViewRate, SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
 		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
 	}, t.inbox)
-	t.watchdog = time.AfterFunc(time.Hour, func() { t.reportStall(open.Map.Name, open.Number) })
+	t.watchdog = time.AfterFunc(time.Hour, t.reportStall)
 	t.watchdog.Stop()
 	n.ticking.Go(func() { pprof.Do(ctx, pprof.Labels("map", open.Map.Name, "shard", strconv.Itoa(open.Number)), t.run) })
 	return t
@@ -96,6 +102,7 @@ func (t *ticker) run(ctx context.Context) {
 		if !slept && rate.Beat(clock.Now()) > t.last {
 			overruns++
 		}
+		t.answerLooks(rate.Time(t.last))
 		t.measure(out, overruns)
 	}
 }

@@ -29,7 +29,7 @@ func Load(files fs.FS) (*World, *Report) {
 		files:    files,
 		manifest: defaultManifest(),
 		mobs:     map[string]*Mob{},
-		world:    &World{byName: map[string]*Map{}},
+		world:    &World{Files: files, byName: map[string]*Map{}},
 		report:   &Report{Maps: []MapReport{}, Problems: []Problem{}},
 	}
 	// A stage that fails would only make the next report false problems.

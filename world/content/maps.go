@@ -55,7 +55,7 @@ func (l *loader) readMap(reader *tiled.Reader, file string) error {
 	d := &draft{
 		Map:    m,
 		file:   file,
-		result: &Map{Index: len(l.drafts), Name: name},
+		result: &Map{Index: len(l.drafts), Name: name, File: file},
 		areas:  map[nav.Rect][]nav.Cell{},
 		counts: MapReport{Name: name, Width: m.Width, Height: m.Height},
 	}

@@ -3,6 +3,7 @@
 package content
 
 import (
+	"io/fs"
 	"strings"
 
 	"github.com/tickhold/tickhold/world/nav"
@@ -21,6 +22,8 @@ type World struct {
 	Economy    Economy
 	// Items is in order of kind.
 	Items []*Item
+	// Files is the folder that it was loaded from.
+	Files fs.FS
 
 	byName    map[string]*Map
 	catchment *nav.Catchment // of the graveyards
@@ -29,10 +32,10 @@ type World struct {
 // Map is one map of a world.
 type Map struct {
 	// Index is the map's position in [World.Maps] and in the atlas.
-	Index  int
-	Name   string
-	Grid   *nav.Grid
-	Spawns []Spawn
+	Index      int
+	Name, File string
+	Grid       *nav.Grid
+	Spawns     []Spawn
 	// Data is the encoded MapData that clients download, and Hash is its name.
 	Data, Hash []byte
 }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 )
 
+// The tileset files/vale.png is drawn by the command internal/paint.
+//
 //go:embed files
 var embedded embed.FS
 

@@ -19,6 +19,9 @@ const gidMask = 1<<28 - 1
 // Layer is a tile layer.
 type Layer struct {
 	Name string
+	// Opacity is 0 if it or a group that it is in is hidden. Offset is in pixels.
+	Opacity float64
+	Offset  Point
 
 	cells   int
 	element *element
@@ -27,6 +30,15 @@ type Layer struct {
 // Tiles decodes the layer: a global tile id for each cell, row by row, with 0
 // for none and without the flip bits.
 func (l Layer) Tiles() ([]uint32, error) {
+	tiles, err := l.FlippedTiles()
+	for i := range tiles {
+		tiles[i] &= gidMask
+	}
+	return tiles, err
+}
+
+// FlippedTiles is [Layer.Tiles] with the flip bits.
+func (l Layer) FlippedTiles() ([]uint32, error) {
 	data := l.element.first("data")
 	if data == nil {
 		return nil, l.element.errorf("layer %q has no data", l.Name)
@@ -39,9 +51,6 @@ func (l Layer) Tiles() ([]uint32, error) {
 		return nil, data.errorf("layer %q has more tiles than the map's %d cells", l.Name, l.cells)
 	case len(tiles) < l.cells:
 		return nil, data.errorf("layer %q has %d tiles, but the map has %d cells", l.Name, len(tiles), l.cells)
-	}
-	for i := range tiles {
-		tiles[i] &= gidMask
 	}
 	return tiles, nil
 }

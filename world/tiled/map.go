@@ -4,9 +4,9 @@
 package tiled
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
 )
 
@@ -76,23 +76,27 @@ func (r *Reader) Read(file string) (*Map, error) {
 	if numbers.err != nil {
 		return nil, numbers.err
 	}
-	if err := r.readGroup(m, root, Point{}); err != nil {
+	if err := r.readGroup(m, root, Point{}, 1); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-func (r *Reader) readGroup(m *Map, group *element, offset Point) error {
+func (r *Reader) readGroup(m *Map, group *element, offset Point, opacity float64) error {
 	for _, e := range group.children {
 		var numbers numberReader
 		inner := Point{offset.X + numbers.real(e, "offsetx"), offset.Y + numbers.real(e, "offsety")}
+		shown := opacity * numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1"))
+		if e.text("visible") == "0" {
+			shown = 0
+		}
 		err := numbers.err
 		switch {
 		case err != nil:
 		case e.name == "layer":
-			m.Layers = append(m.Layers, Layer{Name: e.text("name"), cells: m.Width * m.Height, element: e})
+			m.Layers = append(m.Layers, Layer{Name: e.text("name"), Opacity: shown, Offset: inner, cells: m.Width * m.Height, element: e})
 		case e.name == "group":
-			err = r.readGroup(m, e, inner)
+			err = r.readGroup(m, e, inner, shown)
 		case e.name == "objectgroup":
 			m.Objects, err = r.appendObjects(m.Objects, e, inner)
 		}
@@ -105,7 +109,7 @@ func (r *Reader) readGroup(m *Map, group *element, offset Point) error {
 
 // follow reads the file that an attribute of e refers to.
 func (r *Reader) follow(e *element, attribute, rootName string) (*element, error) {
-	file := path.Join(path.Dir(e.file), strings.ReplaceAll(e.text(attribute), `\`, "/"))
+	file := e.pathIn(attribute)
 	if root, ok := r.shared[file]; ok && root.name == rootName {
 		return root, nil
 	}

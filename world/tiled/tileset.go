@@ -8,6 +8,14 @@ type tileset struct {
 	element  *element
 }
 
+// resolve returns the tileset's own element, which may be in another file.
+func (s *tileset) resolve() (*element, error) {
+	if s.element.text("source") == "" {
+		return s.element, nil
+	}
+	return s.reader.follow(s.element, "source", "tileset")
+}
+
 // Tile is one tile of one of a map's tilesets.
 type Tile struct {
 	// ID counts from 0 within the tileset.
@@ -18,6 +26,7 @@ type Tile struct {
 
 // Tile returns the tile with a global id, if a tileset of the map has it.
 func (m *Map) Tile(gid uint32) (tile Tile, ok bool) {
+	gid &= gidMask
 	for _, set := range m.tilesets {
 		if set.firstGID <= gid && (!ok || set.firstGID > tile.set.firstGID) {
 			tile, ok = Tile{int(gid - set.firstGID), set}, true
@@ -35,11 +44,9 @@ type TileDetails struct {
 
 // Details reads the tile's entry in its tileset, which may be another file.
 func (t Tile) Details() (details TileDetails, err error) {
-	set := t.set.element
-	if set.text("source") != "" {
-		if set, err = t.set.reader.follow(set, "source", "tileset"); err != nil {
-			return details, err
-		}
+	set, err := t.set.resolve()
+	if err != nil {
+		return details, err
 	}
 	for e := range set.all("tile") {
 		if e.text("id") != strconv.Itoa(t.ID) {

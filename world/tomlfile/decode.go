@@ -14,6 +14,20 @@ import (
 // gives it one.
 type Text string
 
+// split reads a list with commas between its items, in brackets or not.
+func (t Text) split() []any {
+	text, items := strings.TrimSpace(string(t)), []any{}
+	if strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") {
+		text = text[1 : len(text)-1]
+	}
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, Text(item))
+		}
+	}
+	return items
+}
+
 // Fault is a mistake in the value at Path. Its Message names that value.
 type Fault struct {
 	Path    Path
@@ -40,6 +54,9 @@ func (d *decoder) fault(path Path, format string, args ...any) {
 
 func (d *decoder) value(path Path, raw any, into reflect.Value, tag reflect.StructTag) {
 	table, isTable := raw.(map[string]any)
+	if text, isText := raw.(Text); isText && into.Kind() == reflect.Slice {
+		raw = text.split()
+	}
 	list, isList := raw.([]any)
 	switch kind := into.Kind(); {
 	case kind == reflect.Struct && isTable:
@@ -50,7 +67,7 @@ func (d *decoder) value(path Path, raw any, into reflect.Value, tag reflect.Stru
 			into.SetMapIndex(reflect.ValueOf(key), d.element(path.with(key), table[key], into.Type(), tag))
 		}
 	case kind == reflect.Slice && isList:
-		into.Set(reflect.MakeSlice(into.Type(), 0, len(list)))
+		into.SetZero()
 		for i, item := range list {
 			into.Set(reflect.Append(into, d.element(path.with(strconv.Itoa(i+1)), item, into.Type(), tag)))
 		}

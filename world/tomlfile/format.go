@@ -35,7 +35,7 @@ func entriesOf(table reflect.Value) (entries []entry) {
 	return entries
 }
 
-// Format returns a struct of tables and scalars as commented TOML, which
+// Format returns a struct of tables, lists and scalars as commented TOML, which
 // [Decode] reads back to the same values.
 func Format(schema any) string {
 	var out strings.Builder
@@ -54,12 +54,8 @@ func formatTable(out *strings.Builder, path Path, table reflect.Value) {
 		if e.isTable() {
 			continue
 		}
-		value := plain(e.value)
-		if text, ok := value.(string); ok {
-			value = quote(text)
-		}
 		comment(e)
-		fmt.Fprintf(out, "%s = %v\n", Path{e.key}, value)
+		fmt.Fprintf(out, "%s = %s\n", Path{e.key}, literal(plain(e.value)))
 	}
 	for _, e := range entries {
 		if e.isTable() {
@@ -71,7 +67,21 @@ func formatTable(out *strings.Builder, path Path, table reflect.Value) {
 	}
 }
 
-// Values returns a struct of tables and scalars in the form that [Decode] takes.
+func literal(value any) string {
+	switch value := value.(type) {
+	case string:
+		return quote(value)
+	case []any:
+		items := make([]string, len(value))
+		for i, item := range value {
+			items[i] = literal(item)
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
+	return fmt.Sprint(value)
+}
+
+// Values returns a struct of tables, lists and scalars in the form that [Decode] takes.
 func Values(schema any) map[string]any {
 	values := map[string]any{}
 	for _, e := range entriesOf(reflect.ValueOf(schema)) {
@@ -88,6 +98,12 @@ func plain(v reflect.Value) any {
 	switch {
 	case v.Type() == durationType:
 		return time.Duration(v.Int()).String()
+	case v.Kind() == reflect.Slice:
+		items := []any{}
+		for _, item := range v.Seq2() {
+			items = append(items, plain(item))
+		}
+		return items
 	case v.CanInt():
 		return v.Int()
 	}

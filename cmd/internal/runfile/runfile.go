@@ -9,6 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/net/edge"
 )
 
 const name = "run.json"
@@ -20,6 +25,37 @@ type Run struct {
 	Admin      string `json:"admin"`
 	AdminToken string `json:"admin_token"`
 	BotKey     string `json:"bot_key"`
+	// TLS lists the listeners that have it, and Certificate is the SHA-256 of what they show.
+	TLS         []string `json:"tls,omitempty"`
+	Certificate string   `json:"certificate,omitempty"`
+}
+
+// The names of the listeners.
+const Game, HTTP, Admin = "game", "http", "admin"
+
+// secured returns a listener's address after the scheme that it has with TLS or without.
+func (r Run) secured(listener, plain, secure, address string) string {
+	if slices.Contains(r.TLS, listener) {
+		return secure + address
+	}
+	return plain + address
+}
+
+// GameEndpoint returns how to reach the game, with a WebSocket or without.
+func (r Run) GameEndpoint(websocket bool) client.Endpoint {
+	address := r.secured(Game, "", "tls://", r.Listen)
+	if websocket {
+		address = r.secured(Game, "ws://", "wss://", r.Listen)
+	}
+	return client.Endpoint{Address: address, TLS: edge.Pinned(r.Certificate)}
+}
+
+// PageURL returns the address of the game's page.
+func (r Run) PageURL() string { return r.secured(HTTP, "http://", "https://", r.HTTP) }
+
+// AdminClient returns a client of the admin API.
+func (r Run) AdminClient() admin.Client {
+	return admin.Client{Address: r.secured(Admin, "", "https://", r.Admin), Token: r.AdminToken, TLS: edge.Pinned(r.Certificate)}
 }
 
 // Write puts run.json in a data folder.

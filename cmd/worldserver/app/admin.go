@@ -94,7 +94,21 @@ func adminCommand() *cobra.Command {
 		fmt.Fprintf(w, "count = %d, max = %d, capacity = %d, until the next reload.\n", s.Count, s.Max, s.Capacity)
 	})
 	add(root, "reload", "Read the settings again, as SIGHUP does", func(*words) call { return call{http.MethodPost, "reload", nil} }, printReloaded)
+	add(root, "residents COUNT", "Set how many bots live in the server, until the next reload", func(w *words) call {
+		return call{http.MethodPut, "residents", admin.Residents{Count: w.number(0, "COUNT", 0)}}
+	}, func(w io.Writer, r admin.Residents) {
+		fmt.Fprintf(w, "%s, until the next reload.\n", count(r.Count, "resident"))
+	})
+	root.AddCommand(&cobra.Command{Use: "dashboard", Short: "Print a link that opens the dashboard, for an hour", Args: cobra.NoArgs, RunE: cli.Action(printLink)})
 	return root
+}
+
+func printLink(cmd *cobra.Command, _ []string) error {
+	run, err := runfile.Read(cmd.Flag("data").Value.String())
+	if err == nil {
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), admin.Link(run.AdminClient().URL(), run.AdminToken))
+	}
+	return err
 }
 
 // add makes an admin command. Its usage says how many arguments it takes.
@@ -135,7 +149,7 @@ func (c call) send(cmd *cobra.Command) (answer json.RawMessage, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = admin.Client{Address: run.Admin, Token: run.AdminToken}.Call(cmd.Context(), c.method, c.path, c.body, &answer)
+	err = run.AdminClient().Call(cmd.Context(), c.method, c.path, c.body, &answer)
 	if refusal, ok := errors.AsType[*admin.Error](err); ok && refusal.Status == http.StatusBadRequest {
 		err = cli.Usage(err)
 	}

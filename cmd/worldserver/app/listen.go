@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"syscall"
+
+	"github.com/tickhold/tickhold/cmd/internal/runfile"
 )
 
 // listenAll opens the three listeners, and notes where they are in s.run.
@@ -27,7 +29,10 @@ func (s *server) listenAll(ctx context.Context) (game, page, api net.Listener, e
 	game, s.run.Listen = listen("--listen", s.Server.Listen)
 	page, s.run.HTTP = listen("--http", s.Server.HTTP)
 	api, s.run.Admin = listen("--admin", s.Server.Admin)
-	return game, page, api, err
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	return s.front(runfile.Game, game), s.front(runfile.HTTP, page), s.front(runfile.Admin, api), nil
 }
 
 func explainListen(flag, address string, err error) error {

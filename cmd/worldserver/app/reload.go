@@ -6,6 +6,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin"
@@ -38,6 +39,9 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	if err == nil {
 		err = read.CheckMaps(l.server.world)
 	}
+	if err == nil {
+		err = l.renewCertificate(read.TLS)
+	}
 	if err != nil {
 		log.Error("cannot reload; nothing was changed", zap.Error(err))
 		return admin.Reloaded{}, err
@@ -52,6 +56,31 @@ func (l *live) Reload() (admin.Reloaded, error) {
 		log.Warn(notice)
 	}
 	return done, l.apply(next)
+}
+
+func (l *live) renewCertificate(settings config.TLS) error {
+	s, was := l.server, l.server.run.Certificate
+	if err := s.loadCertificate(settings); err != nil || s.run.Certificate == was {
+		return err
+	}
+	s.log.Named("server").Info("the certificate has changed")
+	return runfile.Write(s.Server.Data, s.run)
+}
+
+func (l *live) Residents() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.settings.Residents.Count
+}
+
+func (l *live) SetResidents(count int) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	next, err := l.settings.WithResidents(count)
+	if err != nil {
+		return err
+	}
+	return l.apply(next)
 }
 
 func (l *live) Size(m *content.Map) roster.Size {

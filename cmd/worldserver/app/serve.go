@@ -18,6 +18,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
+	"github.com/tickhold/tickhold/net/admin"
 )
 
 // gcPercent is half of Go's own. Play makes little garbage, so memory is the dearer.
@@ -91,9 +92,9 @@ func (s *server) printWelcome(w io.Writer) {
 	fmt.Fprintf(w, `
 %q is running: %s in %s, with %s, saved in %s.
 
-  game   %s
-  web    http://%s
-  admin  http://%s
+  play       %s
+  dashboard  %s
+  game       %s
 
 To fill it with bots, in another terminal:
 
@@ -102,7 +103,7 @@ To fill it with bots, in another terminal:
 Ctrl-C saves everyone and stops.
 
 `, s.world.Name, count(len(s.world.Maps), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
-		s.Server.Data, s.run.Listen, s.run.HTTP, s.run.Admin, worldbotPath(), data)
+		s.Server.Data, s.run.PageURL(), admin.Link(s.run.AdminClient().URL(), s.run.AdminToken), s.run.GameEndpoint(false).Address, worldbotPath(), data)
 }
 
 // worldbotPath returns how to run worldbot, if it lies beside this program.

@@ -108,7 +108,7 @@ func TestTheDemoRunsWithNoWorld(t *testing.T) {
 		t.Errorf("run.json: %v, %v", info, err)
 	}
 	_, page := get(t, "http://"+s.HTTP, "")
-	contains(t, page, "Tickhold Vale")
+	contains(t, page, "<canvas")
 	if status, _ := get(t, "http://"+s.Admin+"/api/status", "a guess"); status != http.StatusUnauthorized {
 		t.Errorf("a wrong token got %d", status)
 	}

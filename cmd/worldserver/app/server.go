@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/edge"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/net/resident"
 	"github.com/tickhold/tickhold/net/web"
@@ -51,6 +52,7 @@ type server struct {
 	town    *resident.Town
 	metrics *prometheus.Registry
 	run     runfile.Run
+	keyring edge.Keyring
 	// closers undoes what start has done so far, the last first.
 	closers []func() error
 }
@@ -62,7 +64,7 @@ func (s *server) start(ctx context.Context) (err error) {
 		return err
 	}
 	s.onStop(s.db.Close)
-	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets()); err != nil {
+	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets(), s.loadCertificate(s.TLS)); err != nil {
 		return err
 	}
 	game, page, api, err := s.listenAll(ctx)
@@ -90,16 +92,21 @@ func (s *server) start(ctx context.Context) (err error) {
 		defer cancel()
 		return s.node.Stop(ctx)
 	})
-	doors := s.gatewayConfig(game.Addr())
+	doors := s.gatewayConfig(game.Addr(), page.Addr())
 	gate, err := gateway.Start(doors, game)
 	if err != nil {
 		return err
 	}
 	s.onStop(gate.Close)
 	s.startResidents(gate, doors.TestCommands)
-	s.serveHTTP(page, web.Handler(web.Config{World: s.world.Name, Listen: s.run.Listen, Realm: s.node}))
-	s.serveHTTP(api, admin.Handler(admin.Config{
-		Token: s.run.AdminToken, World: s.world, Node: s.node, Gateway: gate, Store: s.db,
+	s.serveHTTP(page, web.Game(web.Config{World: s.world, Socket: gate, Log: s.log.Named("world")}))
+	running, stopRunning := context.WithCancel(ctx)
+	s.onStop(func() error {
+		stopRunning()
+		return nil
+	})
+	s.serveHTTP(api, admin.Handler(running, admin.Config{
+		Token: s.run.AdminToken, TickRate: realm.TickRate, World: s.world, Node: s.node, Gateway: gate, Store: s.db,
 		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: min(s.Limits.Connections, usage.MaxOpenFiles()-ownFiles),
 		Log: s.log.Named("admin"),
 	}))
@@ -126,14 +133,15 @@ func (s *server) nodeConfig() node.Config {
 	}
 }
 
-func (s *server) gatewayConfig(listening net.Addr) gateway.Config {
+func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
+	public := slices.ContainsFunc(listening, func(a net.Addr) bool { return !a.(*net.TCPAddr).IP.IsLoopback() })
 	passwords := gateway.Passwords(s.Passwords)
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
 	return gateway.Config{
 		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: gateway.Limits(s.Limits), Passwords: passwords,
-		BotKey:       s.run.BotKey,
-		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && listening.(*net.TCPAddr).IP.IsLoopback(),
+		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins,
+		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
 	}
 }
 

@@ -3,13 +3,13 @@ package load
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 	"sync"
 	"time"
 
-	"github.com/panjf2000/gnet/v2"
-
 	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/client"
 )
 
 // Each stormPeriod, all churning bots go at once, and after stormLull all come back.
@@ -35,12 +35,12 @@ var errStorm = errors.New("it went in a storm")
 
 // stay is one connection of a bot.
 type stay struct {
-	address string
+	server  client.Endpoint
 	planned time.Time
 	entered func()
 	stormAt time.Time // zero unless it churns
 	exit    exit
-	socket  gnet.Conn
+	socket  io.Closer
 }
 
 func (s *stay) close() {
@@ -50,7 +50,7 @@ func (s *stay) close() {
 }
 
 // live runs a bot until it fails, or has left after ctx ended.
-func (s *Swarm) live(ctx context.Context, m *member, address string, planned time.Time) error {
+func (s *Swarm) live(ctx context.Context, m *member, server client.Endpoint, planned time.Time) error {
 	select {
 	case s.logins <- struct{}{}:
 	case <-ctx.Done():
@@ -60,7 +60,7 @@ func (s *Swarm) live(ctx context.Context, m *member, address string, planned tim
 	if planned.IsZero() {
 		planned = time.Now()
 	}
-	this := &stay{address: address, planned: planned, entered: entered}
+	this := &stay{server: server, planned: planned, entered: entered}
 	defer func() {
 		this.entered()
 		this.close()
@@ -80,7 +80,7 @@ func (s *Swarm) live(ctx context.Context, m *member, address string, planned tim
 		if last.exit != fallsSilent {
 			last.close()
 		}
-		this = &stay{address: address, planned: time.Now().Add(stormLull), entered: last.close}
+		this = &stay{server: server, planned: time.Now().Add(stormLull), entered: last.close}
 		if !sleepUntil(ctx, this.planned) {
 			return bot.ErrLeft
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 )
 
@@ -18,12 +19,13 @@ const MaxBots = 100_000
 
 // Plan is one run.
 type Plan struct {
-	Address, Key string
+	client.Endpoint
+	Key string
 	// Admin, if set, lets the report show the server's side too.
 	Admin *admin.Client
 	// Reconnect, if set, has a bot that loses the server try again until it is back.
 	// It returns where the server is by then.
-	Reconnect func() (address string)
+	Reconnect func() client.Endpoint
 
 	Mix Mix
 	// At, if set, keeps the bots on the map of that place.

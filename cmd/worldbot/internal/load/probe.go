@@ -29,7 +29,7 @@ func Probe(ctx context.Context, plan Plan) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
 	defer cancel()
-	conn, err := client.Dial(ctx, plan.Address, new(client.Maps))
+	conn, err := plan.Dial(ctx, new(client.Maps))
 	if err != nil {
 		return fmt.Errorf("cannot reach a game server at %s: %s", plan.Address, cause(err))
 	}
@@ -38,7 +38,7 @@ func Probe(ctx context.Context, plan Plan) error {
 		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
 	}
 	if (plan.Mix[bot.Wipe]+plan.Mix[bot.Pileup] > 0 || plan.At != nil) && !conn.Account.TestCommands {
-		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game listens on loopback; "+
+		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game and its page listen on loopback; "+
 			"to allow them, start worldserver with --set bots.test_commands=true", plan.Address)
 	}
 	return nil

@@ -17,8 +17,8 @@ const redialPause = 300 * time.Millisecond
 
 // persist is live, again after each outage if the plan says so.
 func (s *Swarm) persist(ctx context.Context, m *member, planned time.Time) error {
-	for address := s.plan.Address; ; address, planned = s.plan.Reconnect(), (time.Time{}) {
-		if err := s.live(ctx, m, address, planned); s.plan.Reconnect == nil || !isOutage(err) {
+	for server := s.plan.Endpoint; ; server, planned = s.plan.Reconnect(), (time.Time{}) {
+		if err := s.live(ctx, m, server, planned); s.plan.Reconnect == nil || !isOutage(err) {
 			return err
 		}
 		if s.tally.reentering(m); !sleepUntil(ctx, time.Now().Add(redialPause)) {

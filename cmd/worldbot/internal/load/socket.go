@@ -19,12 +19,15 @@ import (
 // after ctx ended. The caller closes the socket.
 func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
 	l := &link{swarm: s, member: m, stay: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout), done: make(chan error, 1)}
-	socket, err := (&net.Dialer{Deadline: l.giveUp, KeepAlive: -1}).DialContext(context.WithoutCancel(ctx), "tcp", this.address)
+	dialling, cancel := context.WithDeadline(context.WithoutCancel(ctx), l.giveUp)
+	defer cancel()
+	socket, err := this.server.Open(dialling)
 	if err != nil {
 		return err
 	}
-	if this.exit == resets {
-		_ = socket.(*net.TCPConn).SetLinger(0)
+	plain, isPlain := socket.(*net.TCPConn)
+	if isPlain && this.exit == resets {
+		_ = plain.SetLinger(0)
 	}
 	name := s.nameOf(m.index)
 	l.bot = bot.New(bot.Config{
@@ -37,10 +40,15 @@ func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
 			}
 		},
 	}, this.planned)
-	if this.socket, err = s.pumps[m.index%len(s.pumps)].engine.EnrollContext(socket, l); err != nil {
+	if !isPlain {
+		this.socket = socket
+		return l.runOnStream(socket)
+	}
+	conn, err := s.pumps[m.index%len(s.pumps)].engine.EnrollContext(socket, l)
+	if err != nil {
 		return err
 	}
-	conn := this.socket
+	this.socket = conn
 	defer context.AfterFunc(ctx, func() { _ = conn.Wake(nil) })()
 	return <-l.done
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,9 @@ func Load(sources Sources) (*Config, error) {
 	for _, fault := range tomlfile.Decode(merged.Raw(), &c.Settings) {
 		err = errors.Join(err, errors.New(fault.Message))
 	}
+	if (c.TLS.Certificate == "") != (c.TLS.Key == "") {
+		err = errors.Join(err, errors.New("tls.certificate and tls.key must be set together"))
+	}
 	c.Shards.Max = max(c.Shards.Max, c.Shards.Count)
 	c.Shards.ViewRate = min(c.Shards.ViewRate, c.Shards.TickRate)
 	return c, err
@@ -78,6 +82,14 @@ func check(l layer) []tomlfile.Fault {
 	for _, a := range [][2]string{{"listen", s.Server.Listen}, {"http", s.Server.HTTP}, {"admin", s.Server.Admin}} {
 		if !isAddress(a[1]) {
 			fault(tomlfile.Path{"server", a[0]}, `must be HOST:PORT, such as "127.0.0.1:7777", not %q`, a[1])
+		}
+	}
+	if _, err := s.Proxy.Prefixes(); err != nil {
+		fault(tomlfile.Path{"proxy", "from"}, "%v", err)
+	}
+	for _, origin := range s.Server.Origins {
+		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "") {
+			fault(tomlfile.Path{"server", "origins"}, `must hold origins, such as "https://example.com", not %q`, origin)
 		}
 	}
 	if s.Server.Data == "" {

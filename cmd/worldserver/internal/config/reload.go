@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/tickhold/tickhold/shard/roster"
@@ -16,7 +17,18 @@ func (s Settings) WithLive(next Settings) Settings {
 	s.Shards = next.Shards
 	s.Shards.TickRate, s.Shards.ViewRate, s.Shards.SearchBudget = fixed.TickRate, fixed.ViewRate, fixed.SearchBudget
 	s.Death, s.Residents.Count, s.Log.Level, s.Log.Levels = next.Death, next.Residents.Count, next.Log.Level, next.Log.Levels
+	if s.TLS.Certificate != "" && next.TLS.Certificate != "" {
+		s.TLS.Certificate, s.TLS.Key = next.TLS.Certificate, next.TLS.Key
+	}
 	return s
+}
+
+// WithResidents returns s with a count of residents.
+func (s Settings) WithResidents(count int) (Settings, error) {
+	for _, fault := range tomlfile.Decode(map[string]any{"count": int64(count)}, &s.Residents) {
+		return s, errors.New(fault.Message)
+	}
+	return s, nil
 }
 
 // WithSize returns s with the size of one map, whose name is in lower case.
@@ -48,8 +60,8 @@ func (s Settings) Changes(next Settings) []string {
 	changes := []string{}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		switch {
-		case was[key] == is[key]:
-		case shownWas[key] == shownIs[key]:
+		case reflect.DeepEqual(was[key], is[key]):
+		case reflect.DeepEqual(shownWas[key], shownIs[key]):
 			changes = append(changes, key)
 		default:
 			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, show(was[key]), show(is[key])))

@@ -2,11 +2,17 @@
 // then TICKHOLD_SECTION__KEY variables, then flags.
 package config
 
-import "time"
+import (
+	"fmt"
+	"net/netip"
+	"time"
+)
 
 // Settings is the schema of a config file. Package tomlfile explains the tags.
 type Settings struct {
 	Server     Server    `toml:"server"`
+	TLS        TLS       `toml:"tls"`
+	Proxy      Proxy     `toml:"proxy"`
 	Shards     Shards    `toml:"shards"`
 	Death      Death     `toml:"death"`
 	BotMetrics Retention `toml:"bot_metrics"`
@@ -23,12 +29,41 @@ type Server struct {
 	World          string        `toml:"world" doc:"The world's folder. Empty runs the demo world."`
 	Data           string        `toml:"data" doc:"The folder for the database and run.json."`
 	Listen         string        `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
-	HTTP           string        `toml:"http" doc:"Where the public web page is served."`
-	Admin          string        `toml:"admin" doc:"Where the admin API is served."`
+	HTTP           string        `toml:"http" doc:"Where the game is played in a browser."`
+	Admin          string        `toml:"admin" doc:"Where the admin API and the dashboard are served."`
 	AdminToken     string        `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
+	Guests         bool          `toml:"guests" doc:"Whether people may play without registering."`
+	Origins        []string      `toml:"origins" doc:"Origins of other pages that may connect, such as \"https://example.com\", or \"*\" for any."`
 	Loops          int           `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
 	ReadPause      time.Duration `toml:"read_pause" range:"0s,50ms" doc:"How long a busy event loop rests after reading, to read more at once."`
 	UnsavedEntries int           `toml:"unsaved_entries" range:"1,10000000" doc:"Ledger entries that may wait for the database. Beyond that, items and gold cannot move."`
+}
+
+// TLS is the table [tls].
+type TLS struct {
+	Certificate string   `toml:"certificate" doc:"A PEM file with the certificate and its chain. Empty turns TLS off."`
+	Key         string   `toml:"key" doc:"A PEM file with its private key."`
+	Listeners   []string `toml:"listeners" oneof:"game,http,admin" doc:"Which of game, http and admin have TLS."`
+}
+
+// Proxy is the table [proxy].
+type Proxy struct {
+	From      []string `toml:"from" doc:"Addresses or networks whose connections start with a PROXY header."`
+	Listeners []string `toml:"listeners" oneof:"game,http,admin" doc:"On which of game, http and admin they do."`
+}
+
+// Prefixes returns the networks in From.
+func (p Proxy) Prefixes() (all []netip.Prefix, err error) {
+	for _, text := range p.From {
+		network, err := netip.ParsePrefix(text)
+		if address, notOne := netip.ParseAddr(text); notOne == nil {
+			network = netip.PrefixFrom(address, address.BitLen())
+		} else if err != nil {
+			return nil, fmt.Errorf(`must hold addresses or networks, such as "10.0.0.0/8", not %q`, text)
+		}
+		all = append(all, network)
+	}
+	return all, nil
 }
 
 // Shards is the table [shards].
@@ -120,7 +155,9 @@ type Log struct {
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
-		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000},
+		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", Guests: true, ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000},
+		TLS:    TLS{Listeners: []string{"game", "http", "admin"}},
+		Proxy:  Proxy{Listeners: []string{"game", "http"}},
 		Shards: Shards{
 			TickRate: 100, ViewRate: 20, ViewBytes: 24 << 10, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
 			Linger: time.Minute, FightGrace: 10 * time.Second, LinkGrace: 15 * time.Second, ChangeCooldown: 30 * time.Second,

@@ -1,0 +1,166 @@
+package admin
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/node"
+	"github.com/tickhold/tickhold/world"
+)
+
+const (
+	// ticketLife keeps a link that was printed long ago, perhaps into a log, from working.
+	ticketLife = time.Hour
+	// The charts show samples that are samplePause apart, back to maxSamples.
+	samplePause = 2 * time.Second
+	maxSamples  = 150
+)
+
+// Link returns the address that opens the dashboard of the API at a URL, for an hour.
+func Link(url, token string) string {
+	return url + "/#" + proto.SignBotToken(token, "dashboard", time.Now().Add(ticketLife))
+}
+
+// redeem gives the token to a page that was opened by a link.
+func (a *api) redeem(w http.ResponseWriter, r *http.Request) {
+	var in struct{ Ticket string }
+	err := decode(http.MaxBytesReader(w, r.Body, maxBody), &in)
+	if name, ok := proto.VerifyBotToken(a.Token, in.Ticket, time.Now()); err == nil && (!ok || name != "dashboard") {
+		err = refuse(http.StatusUnauthorized, `the link has expired; "worldserver admin dashboard" prints a new one`)
+	}
+	respond(w, map[string]string{"token": a.Token}, err)
+}
+
+type atlas struct {
+	Name     string     `json:"name"`
+	TickRate world.Rate `json:"tick_rate"`
+	Maps     []atlasMap `json:"maps"`
+}
+
+type atlasMap struct {
+	Name  string   `json:"name"`
+	Exits []string `json:"exits"`
+}
+
+func (a *api) atlas(*http.Request, nothing) (atlas, error) {
+	all := atlas{Name: a.World.Name, TickRate: a.TickRate}
+	for _, m := range a.World.Maps {
+		exits := []string{}
+		for _, w := range m.Grid.Warps() {
+			if to := a.World.Maps[w.To.Map]; to != m && !slices.Contains(exits, to.Name) {
+				exits = append(exits, to.Name)
+			}
+		}
+		all.Maps = append(all.Maps, atlasMap{m.Name, exits})
+	}
+	return all, nil
+}
+
+// grid answers with a map's encoded MapData.
+func (a *api) grid(r *http.Request, _ nothing) ([]byte, error) {
+	m, err := a.mapNamed(r.PathValue("map"))
+	if err != nil {
+		return nil, err
+	}
+	return m.Data, nil
+}
+
+func (a *api) flows(r *http.Request, _ nothing) ([]node.Flow, error) {
+	return a.Node.Flows(r.Context())
+}
+
+type figure struct {
+	Name  string  `json:"name"`
+	Kind  string  `json:"kind"`
+	State string  `json:"state"`
+	X     float64 `json:"x"`
+	Y     float64 `json:"y"`
+}
+
+func (a *api) look(r *http.Request, _ nothing) ([]figure, error) {
+	m, err := a.mapNamed(r.PathValue("map"))
+	if err != nil {
+		return nil, err
+	}
+	number, _ := strconv.Atoi(r.PathValue("shard"))
+	seen, open, err := a.Node.Look(r.Context(), m.Name, number)
+	if err == nil && !open {
+		err = refuse(http.StatusNotFound, "the map %s has no shard %q", m.Name, r.PathValue("shard"))
+	}
+	figures := make([]figure, len(seen))
+	for i, f := range seen {
+		figures[i] = figure{f.Name, f.Kind.Label(), f.State.Label(), float64(f.Position.X) / proto.UnitsPerCell, float64(f.Position.Y) / proto.UnitsPerCell}
+	}
+	return figures, err
+}
+
+// Residents is how many bots are to live in the server.
+type Residents struct {
+	Count int `json:"count"`
+}
+
+func (a *api) residents(*http.Request, nothing) (Residents, error) {
+	return Residents{a.Settings.Residents()}, nil
+}
+
+func (a *api) setResidents(_ *http.Request, in struct {
+	Count *int `json:"count"`
+},
+) (Residents, error) {
+	if in.Count == nil {
+		return Residents{}, refuse(http.StatusBadRequest, "the body needs a count")
+	}
+	if err := a.Settings.SetResidents(*in.Count); err != nil {
+		return Residents{}, refuse(http.StatusBadRequest, "%v", err)
+	}
+	return Residents{*in.Count}, nil
+}
+
+// sample is the realm at one time. Rates are since the sample before.
+type sample struct {
+	Online    int     `json:"online"`
+	Cores     float64 `json:"cores"`
+	TickMS    float64 `json:"tick_ms"` // of the slowest shard
+	Handoffs  float64 `json:"handoffs_per_s"`
+	SaveLagMS int64   `json:"save_lag_ms"`
+}
+
+type history struct {
+	mu      sync.Mutex
+	samples []sample
+}
+
+func (a *api) record(ctx context.Context) {
+	cpu, handoffs, since := a.CPU(), uint64(0), time.Now()
+	for pace := time.Tick(samplePause); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-pace:
+		}
+		status, err := a.Node.Status(ctx)
+		if err != nil {
+			return
+		}
+		span, used := time.Since(since).Seconds(), a.CPU()
+		s := sample{Online: status.Online, Cores: (used - cpu).Seconds() / span, Handoffs: float64(status.Handoffs-handoffs) / span, SaveLagMS: status.SaveLagMS}
+		for _, shard := range status.Shards {
+			s.TickMS = max(s.TickMS, shard.TickMS)
+		}
+		cpu, handoffs, since = used, status.Handoffs, time.Now()
+		a.past.mu.Lock()
+		a.past.samples = append(a.past.samples[max(0, len(a.past.samples)+1-maxSamples):], s)
+		a.past.mu.Unlock()
+	}
+}
+
+func (a *api) history(*http.Request, nothing) ([]sample, error) {
+	a.past.mu.Lock()
+	defer a.past.mu.Unlock()
+	return append([]sample{}, a.past.samples...), nil
+}

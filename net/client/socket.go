@@ -1,0 +1,99 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/gobwas/ws"
+	"github.com/gobwas/ws/wsutil"
+)
+
+// Endpoint is where a server listens.
+type Endpoint struct {
+	// Address is HOST:PORT for TCP, or a URL that starts with tls://, ws:// or wss://.
+	Address string
+	// TLS, if set, says whom to trust in place of the system's authorities.
+	TLS *tls.Config
+}
+
+// Open returns the stream of a new connection, whatever carries it.
+func (e Endpoint) Open(ctx context.Context) (net.Conn, error) {
+	switch scheme, rest, isURL := strings.Cut(e.Address, "://"); {
+	case !isURL:
+		return new(net.Dialer).DialContext(ctx, "tcp", e.Address)
+	case scheme == "tls":
+		return (&tls.Dialer{Config: e.TLS}).DialContext(ctx, "tcp", rest)
+	case scheme == "ws" || scheme == "wss":
+		socket, early, _, err := ws.Dialer{TLSConfig: e.TLS}.Dial(ctx, e.Address)
+		if err != nil {
+			return nil, err
+		}
+		w := &websocket{Conn: socket, source: socket}
+		if early != nil {
+			w.source = early
+		}
+		return w, nil
+	}
+	return nil, fmt.Errorf("the address %q is not HOST:PORT, or a tls://, ws:// or wss:// URL", e.Address)
+}
+
+// websocket is a stream in binary messages. It keeps a part of a header, so a read
+// that meets its deadline loses nothing.
+type websocket struct {
+	net.Conn
+	source io.Reader
+	raw    []byte
+	left   int // of the frame that is under way
+	skip   bool
+}
+
+func (w *websocket) Write(b []byte) (int, error) {
+	frame, err := ws.CompileFrame(ws.MaskFrame(ws.NewBinaryFrame(b)))
+	if err == nil {
+		_, err = w.Conn.Write(frame)
+	}
+	return len(b), err
+}
+
+func (w *websocket) Read(b []byte) (int, error) {
+	for {
+		if n := min(w.left, len(w.raw), len(b)); n > 0 {
+			copy(b, w.raw[:n])
+			if w.raw, w.left = w.raw[n:], w.left-n; !w.skip {
+				return n, nil
+			}
+			continue
+		}
+		if read, err := w.readHeader(); err != nil {
+			return 0, err
+		} else if read {
+			continue
+		}
+		n, err := w.source.Read(b)
+		if w.raw = append(w.raw, b[:n]...); n == 0 {
+			return 0, err
+		}
+	}
+}
+
+func (w *websocket) readHeader() (read bool, err error) {
+	source := bytes.NewReader(w.raw)
+	header, err := ws.ReadHeader(source)
+	switch rest := w.raw[len(w.raw)-source.Len():]; {
+	case err != nil || header.OpCode.IsControl() && len(rest) < int(header.Length):
+		return false, nil
+	case header.OpCode == ws.OpClose:
+		return false, io.EOF
+	case header.OpCode == ws.OpPing: // from a proxy, perhaps
+		err = wsutil.WriteClientMessage(w.Conn, ws.OpPong, rest[:header.Length])
+		fallthrough
+	default:
+		w.raw, w.left, w.skip = rest, int(header.Length), header.OpCode.IsControl()
+	}
+	return true, err
+}

@@ -1,0 +1,121 @@
+package gateway
+
+import (
+	"context"
+	"net"
+	"sync"
+	"time"
+)
+
+// streams is the hub of the connections that gnet cannot serve, which are those with
+// TLS. Each has a goroutine that reads and one that writes, and whichever goroutine
+// holds the turn counts as the hub's.
+type streams struct {
+	hub  *hub
+	turn sync.Mutex
+	mail chan struct{}
+}
+
+// lastWords is how long a client that is dropped gets to read its goodbye.
+const lastWords = time.Second
+
+func newStreams(g *Gateway) *streams {
+	s := &streams{hub: newHub(g), mail: make(chan struct{}, 1)}
+	s.hub.runOn(func() { signal(s.mail) })
+	return s
+}
+
+func (s *streams) inTurn(do func()) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	do()
+}
+
+func (s *streams) run(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.mail:
+			s.inTurn(func() { s.hub.deliver(time.Now()) })
+		}
+	}
+}
+
+// adopt serves a socket, of which some bytes may have been read already.
+func (s *streams) adopt(socket net.Conn, a arrival) {
+	var c *connection
+	out := &stream{socket: socket, more: make(chan struct{}, 1)}
+	s.inTurn(func() { c = s.hub.open(out, a.address, time.Now()) })
+	go func() {
+		var writer sync.WaitGroup
+		writer.Go(out.run)
+		for unread, buffer := a.read, make([]byte, 1<<10); ; {
+			s.inTurn(func() {
+				unread = unread[c.receive(time.Now(), unread):]
+				c.act()
+			})
+			n, err := socket.Read(buffer)
+			if unread = append(unread, buffer[:n]...); n == 0 && err != nil {
+				break
+			}
+		}
+		out.close()
+		writer.Wait()
+		s.inTurn(c.closed)
+	}()
+}
+
+// stream is the transport of a [net.Conn].
+type stream struct {
+	socket net.Conn
+	more   chan struct{}
+
+	mu      sync.Mutex
+	unsent  []byte
+	sending int
+	closing bool
+}
+
+func (s *stream) write(frames []byte) (unsent int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unsent = append(s.unsent, frames...)
+	signal(s.more)
+	return len(s.unsent) + s.sending
+}
+
+func (s *stream) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closing = true
+	_ = s.socket.SetDeadline(time.Now().Add(lastWords))
+	signal(s.more)
+}
+
+func (s *stream) run() {
+	defer s.socket.Close()
+	for {
+		s.mu.Lock()
+		data, closing := s.unsent, s.closing
+		s.unsent, s.sending = nil, len(data)
+		s.mu.Unlock()
+		if len(data) > 0 {
+			if _, err := s.socket.Write(data); err != nil {
+				return
+			}
+		} else if closing {
+			return
+		} else {
+			<-s.more
+		}
+	}
+}
+
+// signal leaves a wake-up in a channel of capacity 1, unless one is there.
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

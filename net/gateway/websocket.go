@@ -1,0 +1,173 @@
+package gateway
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gobwas/ws"
+
+	"github.com/tickhold/tickhold/proto"
+)
+
+// maxHandshake is the size of the largest HTTP request that opens a WebSocket.
+const maxHandshake = 16 << 10
+
+// websocket unwraps the stream of a connection that began with an HTTP request. The
+// stream is what TCP would carry, so where one of its messages ends means nothing.
+type websocket struct {
+	open       bool // the handshake is done
+	fragmented bool // a message is under way
+	left, read int  // bytes of the data frame that is under way
+	mask       [4]byte
+	stream     []byte // unwrapped, and not yet a whole frame of ours
+}
+
+// receive handles what it can of data, and returns how much that was.
+func (c *connection) receive(now time.Time, data []byte) (used int) {
+	if !c.heard && len(data) > 0 {
+		// No Hello is as long as this 'G' would say.
+		if c.heard = true; data[0] == 'G' {
+			c.websocket = new(websocket)
+		}
+	}
+	if c.websocket == nil {
+		return c.session.receive(now, data)
+	}
+	for c.session.phase != over {
+		n := c.unwrap(now, data[used:])
+		if used += n; n == 0 {
+			return used
+		}
+	}
+	return len(data)
+}
+
+// unwrap handles the handshake, a header, a control frame or some data.
+func (c *connection) unwrap(now time.Time, data []byte) (used int) {
+	w, s := c.websocket, &c.session
+	if !w.open {
+		return c.shakeHands(data)
+	}
+	if w.left > 0 {
+		part := data[:min(len(data), w.left)]
+		ws.Cipher(part, w.mask, w.read)
+		w.left, w.read, w.stream = w.left-len(part), w.read+len(part), append(w.stream, part...)
+		rest := w.stream[s.receive(now, w.stream):]
+		w.stream = append(recycled(w.stream, keptUnread), rest...)
+		return len(part)
+	}
+	source := bytes.NewReader(data)
+	header, err := ws.ReadHeader(source)
+	used = len(data) - source.Len()
+	state := ws.StateServerSide
+	if w.fragmented {
+		state = state.Set(ws.StateFragmented)
+	}
+	switch {
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return 0
+	case err != nil || ws.CheckHeader(header, state) != nil || header.OpCode == ws.OpText:
+		s.drop(proto.Reason_GARBLED, "that is not a valid binary WebSocket frame")
+	case !header.OpCode.IsControl():
+		w.fragmented, w.left, w.read, w.mask = !header.Fin, int(header.Length), 0, header.Mask
+		if header.Length == 0 {
+			s.allow(now)
+		}
+	case source.Len() < int(header.Length):
+		return 0
+	default:
+		payload := data[used : used+int(header.Length)]
+		ws.Cipher(payload, header.Mask, 0)
+		c.control(now, header.OpCode, payload)
+		used += len(payload)
+	}
+	return used
+}
+
+func (c *connection) control(now time.Time, op ws.OpCode, payload []byte) {
+	switch s := &c.session; {
+	case op == ws.OpClose:
+		s.hangUp() // as a lost link, because a page that reloads closes its socket
+	case s.allow(now) && op == ws.OpPing:
+		c.writeFrame(ws.OpPong, payload)
+	}
+}
+
+// shakeHands upgrades from exactly the bytes of the request, once they are all there.
+func (c *connection) shakeHands(data []byte) (used int) {
+	end := bytes.Index(data[:min(len(data), maxHandshake)], []byte("\r\n\r\n"))
+	if end < 0 {
+		if len(data) >= maxHandshake {
+			c.session.drop(proto.Reason_FRAME_TOO_LARGE, "")
+		}
+		return 0
+	}
+	var (
+		host, origin string
+		answer       bytes.Buffer
+	)
+	cause, upgrader := proto.Reason_GARBLED, ws.Upgrader{}
+	upgrader.OnHost = func(value []byte) error {
+		host = string(value)
+		return nil
+	}
+	upgrader.OnHeader = func(key, value []byte) error {
+		if strings.EqualFold(string(key), "Origin") {
+			origin = string(value)
+		}
+		return nil
+	}
+	upgrader.OnBeforeUpgrade = func() (ws.HandshakeHeader, error) {
+		if c.session.config.allowsOrigin(origin, host) {
+			return nil, nil
+		}
+		cause = proto.Reason_FORBIDDEN
+		return nil, ws.RejectConnectionError(ws.RejectionStatus(http.StatusForbidden), ws.RejectionReason("pages of that origin may not connect; see server.origins"))
+	}
+	_, err := upgrader.Upgrade(struct {
+		io.Reader
+		io.Writer
+	}{bytes.NewReader(data[:end+4]), &answer})
+	if c.writeRaw(answer.Bytes()); err != nil {
+		c.session.drop(cause, "")
+	}
+	c.websocket.open = err == nil
+	return end + 4
+}
+
+// allowsOrigin reports whether a page may connect to a host. A program sends no origin.
+func (c *Config) allowsOrigin(origin, host string) bool {
+	page, err := url.Parse(origin)
+	return origin == "" || err == nil && page.Host != "" && strings.EqualFold(page.Host, host) ||
+		slices.ContainsFunc(c.Origins, func(allowed string) bool {
+			return allowed == "*" || strings.EqualFold(strings.TrimSuffix(allowed, "/"), origin)
+		})
+}
+
+func (c *connection) writeFrame(op ws.OpCode, payload []byte) {
+	if !c.websocket.open {
+		return
+	}
+	frame := &c.hub.scratch
+	frame.Reset()
+	_ = ws.WriteFrame(frame, ws.NewFrame(op, true, payload)) // writing to memory cannot fail
+	c.writeRaw(frame.Bytes())
+}
+
+// sayClosed sends the frame that ends a WebSocket, whose text is the reason's name.
+func (c *connection) sayClosed() {
+	status := ws.StatusPolicyViolation
+	switch c.session.cause {
+	case proto.Reason_NONE:
+		status = ws.StatusNormalClosure
+	case proto.Reason_SHUTTING_DOWN:
+		status = ws.StatusGoingAway
+	}
+	c.writeFrame(ws.OpClose, ws.NewCloseFrameBody(status, c.session.cause.Label()))
+}

@@ -1,0 +1,116 @@
+package gateway_test
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gobwas/ws"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/net/internal/realmtest"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+func handshake(headers string) []byte {
+	return []byte("GET / HTTP/1.1\r\nHost: game.example:80\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n" +
+		"Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\n" + headers + "\r\n")
+}
+
+func masked(op ws.OpCode, fin bool, payload []byte) []byte {
+	return ws.MustCompileFrame(ws.MaskFrame(ws.NewFrame(op, fin, payload)))
+}
+
+// upgrade sends bytes in pieces of a size, and returns the status and what follows it.
+func upgrade(t *testing.T, realm *realmtest.Realm, data []byte, piece int) (int, *bufio.Reader) {
+	socket, err := net.Dial("tcp", realm.Address)
+	realm.Must(err)
+	t.Cleanup(func() { _ = socket.Close() })
+	realm.Must(socket.SetDeadline(time.Now().Add(time.Minute)))
+	for ; len(data) > 0; data = data[min(piece, len(data)):] {
+		_, _ = socket.Write(data[:min(piece, len(data))])
+	}
+	reader := bufio.NewReader(socket)
+	response, err := http.ReadResponse(reader, nil)
+	if err != nil {
+		return 0, reader
+	}
+	_ = response.Body.Close()
+	return response.StatusCode, reader
+}
+
+func TestWhichOriginsMayConnect(t *testing.T) {
+	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) { c.Gateway.Origins = []string{"https://friend.example/"} })
+	for origin, want := range map[string]int{
+		"http://game.example:80": 101, "https://FRIEND.example": 101, "http://friend.example": 403,
+		"http://game.example:81": 403, "https://friend.example.org": 403, "null": 403,
+	} {
+		if got, _ := upgrade(t, realm, handshake("origin: "+origin+"\r\n"), 1<<20); got != want {
+			t.Errorf("%s got %d, want %d", origin, got, want)
+		}
+	}
+}
+
+func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
+	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) { c.Gateway.Limits.Rate, c.Gateway.Limits.Burst = 1, 20 })
+	hello := client.NewSession(nil, 0).Flush(time.Now())
+	greeting := bytes.Join([][]byte{handshake(""), masked(ws.OpBinary, false, hello[:2]), masked(ws.OpPing, true, nil), masked(ws.OpContinuation, true, hello[2:])}, nil)
+	for name, c := range map[string]struct {
+		then []byte
+		want proto.Reason
+	}{
+		"a close":          {masked(ws.OpClose, true, nil), proto.Reason_NONE},
+		"text":             {masked(ws.OpText, true, []byte("hi")), proto.Reason_GARBLED},
+		"no mask":          {ws.MustCompileFrame(ws.NewBinaryFrame(hello)), proto.Reason_GARBLED},
+		"a stray fragment": {masked(ws.OpContinuation, true, hello), proto.Reason_GARBLED},
+		"a large frame":    {masked(ws.OpBinary, true, []byte{0xff, 0x7f}), proto.Reason_FRAME_TOO_LARGE},
+		"many pings":       {bytes.Repeat(masked(ws.OpPing, true, nil), 25), proto.Reason_FLOODING},
+		"many empty":       {bytes.Repeat(masked(ws.OpBinary, true, nil), 25), proto.Reason_FLOODING},
+	} {
+		for _, piece := range []int{1, 1 << 20} {
+			status, reader := upgrade(t, realm, append(greeting[:len(greeting):len(greeting)], c.then...), piece)
+			session, closing := client.NewSession(nil, 0), ""
+			for closing == "" {
+				frame, err := ws.ReadFrame(reader)
+				if realm.Must(err); frame.Header.OpCode == ws.OpClose {
+					_, closing = ws.ParseCloseFrameData(frame.Payload)
+				} else if frame.Header.OpCode == ws.OpBinary {
+					_ = session.Consume(time.Now(), frame.Payload, func(*proto.ServerMessage) error { return nil })
+				}
+			}
+			if status != http.StatusSwitchingProtocols || session.Welcome == nil || closing != c.want.Label() {
+				t.Errorf("%s, in pieces of %d: status %d, welcome %v, closed with %q", name, piece, status, session.Welcome, closing)
+			}
+		}
+	}
+	status, reader := upgrade(t, realm, handshake("Cookie: "+strings.Repeat("x", 20<<10)+"\r\n"), 1<<20)
+	if rest, _ := io.ReadAll(reader); status != 0 || len(rest) > 0 {
+		t.Errorf("an endless request got %d", status)
+	}
+}
+
+func TestAGuestNeedsItsKeyAndTheSetting(t *testing.T) {
+	w := worldtest.Sketch(t, "-- yard --\n.")
+	realm := realmtest.Start(t, w, func(c *realmtest.Config) { c.Gateway.Guests = true })
+	first, again := realm.Dial(), realm.Dial()
+	first.Ask(client.Guest(""))
+	name, secret, _ := strings.Cut(first.Account.GuestKey, ":")
+	if again.Ask(client.Guest(first.Account.GuestKey)); len(again.Account.Characters) != 1 || again.Account.Characters[0].Name != name {
+		t.Errorf("%s came back as %v", name, again.Account)
+	}
+	for _, wrong := range []*proto.ClientMessage{client.Guest(name + ":"), client.Guest("nobody:" + secret), client.Login(name, secret), client.Login(name, "")} {
+		if err := realm.Dial().Request(realm.Ctx, wrong); err == nil || !strings.HasPrefix(err.Error(), "bad_credentials") {
+			t.Errorf("{%v} got %v", wrong, err)
+		}
+	}
+	closed := realmtest.Start(t, w).Dial()
+	if err := closed.Request(realm.Ctx, client.Guest("")); err == nil || closed.Welcome.Guests {
+		t.Errorf("with no guests: %v, %v", err, closed.Welcome)
+	}
+}

@@ -1,0 +1,327 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { RealmClock } from "./clock.js";
+import type { CommandSchema } from "./gen/command_pb.js";
+import type { MapChunk } from "./gen/map_pb.js";
+import { Reason } from "./gen/reason_pb.js";
+import type { Account, Queued, Welcome } from "./gen/session_pb.js";
+import { type Answer, AnswerSchema, type Event, type View } from "./gen/view_pb.js";
+import { join, Link, type Reply, type Request, type Socket } from "./link.js";
+import { GameMap } from "./map.js";
+import { Refusal } from "./refusal.js";
+import { Scene } from "./scene.js";
+
+/** A command, such as `{ case: "attack", value: id }`. command.proto describes each. */
+export type Action = NonNullable<MessageInitShape<typeof CommandSchema>["action"]>;
+
+export interface Options {
+  /** Opens a socket. The default needs a global WebSocket; before Node 22, use the package ws. */
+  open?: (url: string) => Socket;
+  /** The most views a second that are wanted. */
+  viewRate?: number;
+  /** How many milliseconds to keep trying after the link is lost. The default is 60,000. */
+  patience?: number;
+}
+
+/** What a client tells its listeners. */
+export interface Events {
+  /** A fresh scene: after entering, a handoff or a resume. */
+  arrival: Scene;
+  /** The scene has changed. */
+  view: View;
+  event: Event;
+  queued: Queued;
+  /** Keep this to resume from another page load. */
+  token: string;
+  /** The link is lost, and the client is trying to get it back. An arrival or a close follows. */
+  lost: Refusal;
+  /** It is over. */
+  close: Refusal;
+}
+
+interface Waiter {
+  answers: (reply: Reply) => boolean;
+  resolve: () => void;
+  reject: (why: Refusal) => void;
+}
+
+const VERSION = 1;
+const PING_PAUSE = 2000;
+/** A link that has not answered a ping for this long is lost, whatever its socket says. */
+const PING_TIMEOUT = 10_000;
+const RETRY_PAUSE = 500;
+const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY];
+
+/** A session with a server, which outlasts handoffs and lost links. */
+export class Client {
+  welcome!: Welcome;
+  account?: Account;
+  /** What the character sees, while it is in the world. */
+  scene?: Scene;
+  /** The latest round trip, in milliseconds. */
+  ping = 0;
+
+  readonly #listeners = new Map<keyof Events, Set<(value: never) => void>>();
+  readonly #maps = new Map<string, GameMap>();
+  readonly #clock = new RealmClock();
+  readonly #timer = setInterval(() => this.keepAlive(), PING_PAUSE / 2);
+  #link?: Link;
+  #waiters: Waiter[] = [];
+  #unanswered: { seq: number; resolve: (answer: Answer) => void }[] = [];
+  #seq = 0;
+  #download?: Uint8Array;
+  #pingedAt = 0;
+  #pingIsOut = false;
+  #returning = false;
+  #closed?: Refusal;
+  // What it takes to get back in.
+  #token = "";
+  #login?: Request;
+  #character?: bigint;
+
+  private constructor(
+    private readonly url: string,
+    private readonly options: Options,
+  ) {}
+
+  /** Connects to a ws:// or wss:// address. This and every request reject with a {@link Refusal}. */
+  static async connect(url: string, options: Options = {}): Promise<Client> {
+    const client = new Client(url, options);
+    await client.#dial().catch((why: unknown) => {
+      client.close();
+      throw why;
+    });
+    return client;
+  }
+
+  /** Calls listener at each event of a type, until the function that it returns is called. */
+  on<T extends keyof Events>(type: T, listener: (value: Events[T]) => void): () => void {
+    const all = this.#listeners.get(type) ?? new Set();
+    this.#listeners.set(type, all.add(listener));
+    return () => all.delete(listener);
+  }
+
+  async register(name: string, password: string): Promise<Account> {
+    const account = await this.#askAccount({ case: "register", value: { name, password } });
+    this.#login = { case: "login", value: { name, password } };
+    return account;
+  }
+
+  logIn(name: string, password: string): Promise<Account> {
+    return this.#logInWith({ case: "login", value: { name, password } });
+  }
+
+  /** Logs in with the guestKey of an earlier account, or as a new guest. */
+  async guest(key = ""): Promise<Account> {
+    const account = await this.#askAccount({ case: "guest", value: key });
+    this.#login = { case: "guest", value: key || account.guestKey };
+    return account;
+  }
+
+  logInBot(token: string): Promise<Account> {
+    return this.#logInWith({ case: "botToken", value: token });
+  }
+
+  createCharacter(name: string): Promise<Account> {
+    return this.#askAccount({ case: "createCharacter", value: name });
+  }
+
+  deleteCharacter(id: bigint): Promise<Account> {
+    return this.#askAccount({ case: "deleteCharacter", value: id });
+  }
+
+  /** Brings a character into the world, and waits for its scene and its map. */
+  enter(id: bigint): Promise<Scene> {
+    this.#character = id;
+    return this.#askScene({ case: "enter", value: id });
+  }
+
+  /** Takes the place of both a login and enter, with the latest token of an earlier client. */
+  resume(token: string): Promise<Scene> {
+    return this.#askScene({ case: "resume", value: token });
+  }
+
+  leave(): Promise<void> {
+    this.#token = "";
+    return this.#ask({ case: "leave", value: {} }, (reply) => reply.case === "left");
+  }
+
+  /** Sends a command. If the link is lost first, the refusal is SESSION_OVER, and it may yet have been obeyed. */
+  command(action: Action): Promise<Answer> {
+    if (!this.scene || !this.#link || this.#returning) return Promise.resolve(create(AnswerSchema, { refusal: Reason.WRONG_PHASE }));
+    const seq = ++this.#seq;
+    this.#link.send({ case: "command", value: { seq, epoch: this.scene.arrival.epoch, action } });
+    if (action.case === "steer") this.scene.predict(seq, { x: action.value.x ?? 0, y: action.value.y ?? 0 });
+    return new Promise((resolve) => this.#unanswered.push({ seq, resolve }));
+  }
+
+  /** Walks in a direction until told otherwise. (0, 0) stops. */
+  steer(x: number, y: number): Promise<Answer> {
+    const scale = 1000 / (Math.hypot(x, y) || 1);
+    return this.command({ case: "steer", value: { x: Math.round(x * scale), y: Math.round(y * scale) } });
+  }
+
+  /** Walks the shortest path to the cell that a position lies in. */
+  walk(x: number, y: number): Promise<Answer> {
+    return this.command({ case: "walk", value: { x: Math.floor(x), y: Math.floor(y) } });
+  }
+
+  /** Pings if it is time. A browser slows the timers of a hidden tab, so call this from a worker's too. */
+  keepAlive(): void {
+    const now = performance.now();
+    const since = now - this.#pingedAt;
+    if (this.#pingIsOut && since > PING_TIMEOUT) {
+      this.#link?.end(new Refusal(Reason.NONE, "the server stopped answering"));
+    } else if (!this.#pingIsOut && since >= Math.min(PING_PAUSE, this.welcome.idleTimeoutMs / 3)) {
+      [this.#pingedAt, this.#pingIsOut] = [now, true];
+      this.#link?.send({ case: "ping", value: {} });
+    }
+  }
+
+  /** Drops the connection. Unless it has left, the character waits a while for a resume. */
+  close(why = new Refusal(Reason.NONE, "closed by the client")): void {
+    if (this.#closed) return;
+    this.#closed = why;
+    clearInterval(this.#timer);
+    this.#link?.end(why);
+    this.#emit("close", why);
+  }
+
+  #emit<T extends keyof Events>(type: T, value: Events[T]): void {
+    for (const listener of this.#listeners.get(type) ?? []) listener(value as never);
+  }
+
+  #dial(): Promise<void> {
+    const socket = this.options.open?.(this.url) ?? new WebSocket(this.url);
+    this.#link = new Link(socket, (reply) => this.#hear(reply), (why) => this.#ended(why));
+    [this.#pingedAt, this.#pingIsOut, this.#download] = [performance.now(), true, undefined]; // the welcome counts as a pong
+    return this.#ask({ case: "hello", value: { version: VERSION, viewRate: this.options.viewRate } }, (reply) => reply.case === "welcome");
+  }
+
+  #ask(request: Request, answers: Waiter["answers"]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (!this.#link) return reject(this.#closed ?? new Refusal(Reason.NONE, "the connection was lost"));
+      this.#link.send(request);
+      this.#waiters.push({ answers, resolve, reject });
+    });
+  }
+
+  async #askAccount(request: Request): Promise<Account> {
+    await this.#ask(request, (reply) => reply.case === "account");
+    return this.account as Account;
+  }
+
+  async #logInWith(request: Request): Promise<Account> {
+    const account = await this.#askAccount(request);
+    this.#login = request;
+    return account;
+  }
+
+  async #askScene(request: Request): Promise<Scene> {
+    const before = this.scene;
+    this.#seq = 0;
+    await this.#ask(request, () => this.scene !== before && !!this.scene?.me && !!this.scene.map);
+    return this.scene as Scene;
+  }
+
+  #hear(reply: Reply): void {
+    switch (reply.case) {
+      case "welcome":
+      case "pong":
+        if (reply.case === "welcome") this.welcome = reply.value;
+        else this.ping = performance.now() - this.#pingedAt;
+        this.#pingIsOut = false;
+        break;
+      case "account":
+        this.account = reply.value;
+        break;
+      case "resumeToken":
+        this.#emit("token", (this.#token = reply.value));
+        break;
+      case "queued":
+        this.#emit("queued", reply.value);
+        break;
+      case "arrival":
+        this.scene = new Scene(reply.value, () => this.#clock.now());
+        this.#returning = false;
+        this.#fetchMap();
+        this.#emit("arrival", this.scene);
+        break;
+      case "view":
+        this.#see(reply.value);
+        break;
+      case "mapChunk":
+        this.#addChunk(reply.value);
+        break;
+      case "left":
+        this.scene = undefined;
+        break;
+      case "refused":
+        if (reply.value.seq) this.#unanswered.pop()?.resolve(create(AnswerSchema, { seq: reply.value.seq, refusal: reply.value.reason }));
+        else this.#waiters.shift()?.reject(new Refusal(reply.value.reason, reply.value.detail));
+    }
+    if (this.#waiters[0]?.answers(reply)) this.#waiters.shift()?.resolve();
+  }
+
+  #see(view: View): void {
+    if (!this.scene) return;
+    this.#clock.hear(Number(view.time));
+    this.scene.lead += (Math.min(this.ping, 300) - this.scene.lead) / 10;
+    this.scene.apply(view);
+    for (const answer of view.answers) this.#unanswered.shift()?.resolve(answer);
+    for (const event of view.events) this.#emit("event", event);
+    this.#emit("view", view);
+  }
+
+  #fetchMap(): void {
+    if (!this.scene) return;
+    const hash = this.scene.arrival.mapHash;
+    this.scene.map = this.#maps.get(hash.join());
+    if (this.scene.map || this.#download) return;
+    this.#download = new Uint8Array();
+    this.#link?.send({ case: "getMap", value: { hash } });
+  }
+
+  #addChunk({ hash, chunk, chunks, data }: MapChunk): void {
+    this.#download = join(this.#download ?? new Uint8Array(), data);
+    if (chunk + 1 < chunks) return this.#link?.send({ case: "getMap", value: { hash, chunk: chunk + 1 } });
+    this.#maps.set(hash.join(), new GameMap(this.#download));
+    this.#download = undefined;
+    this.#fetchMap(); // the character may have moved on meanwhile
+  }
+
+  #ended(why: Refusal): void {
+    this.#link = undefined;
+    for (const waiter of this.#waiters.splice(0)) waiter.reject(why);
+    for (const { seq, resolve } of this.#unanswered.splice(0)) resolve(create(AnswerSchema, { seq, refusal: Reason.SESSION_OVER }));
+    if (this.#returning || this.#closed) return;
+    if (this.scene && this.#token && TRANSIENT.includes(why.reason)) void this.#return(why);
+    else this.close(why);
+  }
+
+  /** Resumes, or logs in again if it is too late for that. */
+  async #return(why: Refusal): Promise<void> {
+    const giveUp = performance.now() + (this.options.patience ?? 60_000);
+    const before = this.scene;
+    this.#returning = true;
+    this.#emit("lost", why);
+    while (!this.#closed && performance.now() < giveUp && TRANSIENT.includes(why.reason)) {
+      try {
+        await this.#dial();
+        await this.resume(this.#token).catch((refusal: Refusal) => this.#logInAgain(refusal));
+        return;
+      } catch (refusal) {
+        if (this.scene !== before) return; // it was back, and this is a new loss
+        why = refusal as Refusal;
+        this.#link?.end(why);
+        await new Promise((resolve) => setTimeout(resolve, RETRY_PAUSE * (1 + Math.random())));
+      }
+    }
+    this.close(why);
+  }
+
+  async #logInAgain(refusal: Refusal): Promise<void> {
+    if (refusal.reason !== Reason.SESSION_OVER || !this.#login || this.#character === undefined) throw refusal;
+    await this.#askAccount(this.#login);
+    await this.enter(this.#character);
+  }
+}

@@ -1,0 +1,12 @@
+export { type Action, Client, type Events, type Options } from "./client.js";
+export { label, Refusal } from "./refusal.js";
+export { GameMap, type Point, UNITS_PER_CELL } from "./map.js";
+export type { Socket } from "./link.js";
+export { type Figure, Scene } from "./scene.js";
+export * from "./gen/command_pb.js";
+export * from "./gen/death_pb.js";
+export * from "./gen/item_pb.js";
+export * from "./gen/map_pb.js";
+export * from "./gen/reason_pb.js";
+export * from "./gen/session_pb.js";
+export * from "./gen/view_pb.js";

@@ -1,0 +1,44 @@
+import { fromBinary } from "@bufbuild/protobuf";
+import { type MapData, MapDataSchema } from "./gen/map_pb.js";
+
+/** Positions on the wire are in these parts of a cell. This package gives them in cells. */
+export const UNITS_PER_CELL = 256;
+
+/** A position in cells from the top left, or a velocity in cells a second. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** The longest that anyone moves unchecked, in milliseconds, as on the server. */
+const SLICE = 25;
+
+/** The walls and warps of a map. */
+export class GameMap {
+  readonly data: MapData;
+
+  constructor(encoded: Uint8Array) {
+    this.data = fromBinary(MapDataSchema, encoded);
+  }
+
+  /** Reports whether the cell that a position lies in is on the map and no wall. */
+  free(x: number, y: number): boolean {
+    const { width, height, blocked } = this.data;
+    const cell = Math.floor(y) * width + Math.floor(x);
+    return x >= 0 && y >= 0 && x < width && y < height && !((blocked[cell >> 3] ?? 0) & (1 << (cell & 7)));
+  }
+
+  /** Returns where steering leads in a time, sliding along walls as the server does. */
+  steer(from: Point, velocity: Point, ms: number): Point {
+    const slides = [{ x: velocity.x, y: 0 }, { x: 0, y: velocity.y }];
+    const choices = [velocity, ...(Math.abs(velocity.y) > Math.abs(velocity.x) ? slides.reverse() : slides)];
+    let at = from;
+    for (; ms > 0; ms -= SLICE) {
+      const seconds = Math.min(ms, SLICE) / 1000;
+      const { x, y } = at;
+      const steps = choices.map((v) => ({ x: x + v.x * seconds, y: y + v.y * seconds }));
+      at = steps.find((to) => this.free(to.x, to.y) && this.free(x, to.y) && this.free(to.x, y)) ?? at;
+    }
+    return at;
+  }
+}

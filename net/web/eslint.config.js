@@ -1,0 +1,17 @@
+import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+const markup = "Players' text must stay text: build elements with h().";
+
+export default typescript.config(
+  { ignores: ["dist", "client/lib", "client/src/gen"] },
+  js.configs.recommended,
+  ...typescript.configs.strict,
+  {
+    languageOptions: { globals: { ...globals.browser, ...globals.node } },
+    rules: {
+      "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: markup }))],
+    },
+  },
+);

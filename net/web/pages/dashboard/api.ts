@@ -1,0 +1,75 @@
+// The parts of the admin API that the dashboard reads.
+
+export interface Shard {
+  map: string;
+  number: number;
+  characters: number;
+  capacity: number;
+  draining: boolean;
+  tick_ms: number;
+  inbox: number;
+}
+
+export interface Status {
+  online: number;
+  queued: number;
+  connections: number;
+  stalled: boolean;
+  shards: Shard[];
+}
+
+export interface World {
+  name: string;
+  tick_rate: number;
+  maps: { name: string; exits: string[] }[];
+}
+
+export interface Flow {
+  from: string;
+  to: string;
+  count: number;
+}
+
+export interface Figure {
+  name: string;
+  kind: string;
+  state: string;
+  x: number;
+  y: number;
+}
+
+export type Sample = Record<"online" | "cores" | "tick_ms" | "handoffs_per_s" | "save_lag_ms", number>;
+
+export class Refused extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const TOKEN = "tickhold.admin";
+
+export function keepToken(token: string): void {
+  sessionStorage.setItem(TOKEN, token);
+}
+
+export async function call<T>(method: string, path: string, body?: object): Promise<T> {
+  const response = await fetch(`api/${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}` },
+    body: body && JSON.stringify(body),
+  });
+  const answer: unknown = await response.json();
+  if (!response.ok) throw new Refused(response.status, (answer as { error: string }).error);
+  return answer as T;
+}
+
+export const get = <T>(path: string): Promise<T> => call<T>("GET", path);
+export const mapPath = (map: string): string => `maps/${encodeURIComponent(map)}`;
+
+/** Repeats a question while the page is visible, with never more than one under way. */
+export function poll(pause: number, ask: () => Promise<void>, failed: (error: Error) => void = () => undefined): void {
+  void (document.hidden ? Promise.resolve() : ask()).catch(failed).finally(() => setTimeout(() => poll(pause, ask, failed), pause));
+}

@@ -1,0 +1,45 @@
+import { byId, h, refresh, setBar } from "../shared/dom.js";
+import type { Shard } from "./api.js";
+
+/** Above so many shards, the tiles are small. */
+const MANY = 40;
+
+interface Tile {
+  element: HTMLButtonElement;
+  show: (shard: Shard, budget: number, many: boolean) => void;
+}
+
+let tiles = new Map<string, Tile>();
+
+function newTile(name: string, onclick: () => void): Tile {
+  const [count, detail] = [h("b"), h("small", { className: "dim" })];
+  const [seats, tick] = [h("div", { className: "bar seats" }), h("div", { className: "bar" })];
+  const element = h("button", { type: "button", onclick, ariaLabel: name }, h("span", {}, name), count, seats, tick, detail);
+  const show: Tile["show"] = (shard, budget, many) => {
+    const ms = shard.tick_ms.toFixed(2);
+    count.textContent = String(shard.characters);
+    detail.textContent = many ? `${ms} ms · ${shard.inbox}` : `${ms} of ${budget.toFixed(0)} ms · inbox ${shard.inbox}`;
+    element.title = `${name}: ${shard.characters} of ${shard.capacity} seats, ${ms} of ${budget.toFixed(0)} ms a tick, inbox ${shard.inbox}`;
+    element.className = shard.draining ? "draining" : shard.tick_ms > budget / 2 ? "hot" : shard.characters === 0 ? "empty" : "";
+    setBar(seats, shard.characters / shard.capacity);
+    setBar(tick, shard.tick_ms / budget);
+  };
+  return { element, show };
+}
+
+/** Shows a tile for each shard. They keep their order, so that none moves from under the pointer. */
+export function showShards(shards: Shard[], budget: number, watched: { map: string; number: number }, watch: (map: string, number: number) => void): void {
+  const wanted = byId<HTMLInputElement>("filter").value.trim().toLowerCase();
+  const many = shards.length > MANY;
+  const old = tiles;
+  tiles = new Map();
+  for (const shard of shards.filter(({ map }) => map.toLowerCase().includes(wanted))) {
+    const name = `${shard.map}/${shard.number}`;
+    const tile = old.get(name) ?? newTile(name, () => watch(shard.map, shard.number));
+    tile.show(shard, budget, many);
+    tile.element.ariaPressed = String(shard.map === watched.map && shard.number === watched.number);
+    tiles.set(name, tile);
+  }
+  byId("shards").className = many ? "many" : "";
+  refresh(byId("shards"), [...tiles.keys()], () => [...tiles.values()].map((tile) => tile.element));
+}

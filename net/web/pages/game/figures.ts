@@ -1,0 +1,70 @@
+import { type Figure, Kind, State } from "@tickhold/client";
+import { disc } from "../shared/dom.js";
+
+// Each of these draws around (0, 0), the figure's feet, in cells.
+
+type Context = CanvasRenderingContext2D;
+
+const INK = "#1a1720";
+
+function hueOf(name: string): number {
+  return [...name].reduce((hash, letter) => (hash * 131 + (letter.codePointAt(0) ?? 0)) % 359, 7);
+}
+
+function blob(context: Context, colour: string, x: number, y: number, radius: number, height = radius): void {
+  disc(context, colour, x, y, radius, height);
+  context.stroke();
+}
+
+function person(context: Context, figure: Figure, look: number, stride: number): void {
+  const hue = hueOf(figure.name);
+  for (const side of [-1, 1]) disc(context, INK, side * 0.12, side * stride * 0.06, 0.09, 0.07);
+  blob(context, `hsl(${hue} ${figure.kind === Kind.BOT ? 25 : 70}% 52%)`, 0, -0.27, 0.24, 0.27);
+  blob(context, "#f2cda4", 0, -0.67, 0.21);
+  disc(context, `hsl(${20 + (hue % 30)} 50% ${18 + (hue % 35)}%)`, -look * 0.03, -0.79, 0.2, 0.11);
+  for (const side of [-1, 1]) disc(context, INK, look * 0.07 + side * 0.07, -0.63, 0.03);
+}
+
+function beast(context: Context, figure: Figure, look: number, stride: number): void {
+  const size = Math.min(0.8 + figure.status.level * 0.06, 1.6);
+  const coat = (light: number): string => `hsl(${hueOf(figure.name)} 32% ${light}%)`;
+  context.scale(size, size);
+  for (const side of [-1, 1]) {
+    disc(context, INK, side * 0.17, side * stride * 0.05, 0.09, 0.06);
+    blob(context, coat(48), side * 0.19, -0.55, 0.08, 0.15);
+  }
+  blob(context, coat(60), 0, -0.28, 0.34, 0.29);
+  disc(context, coat(80), look * 0.09, -0.18, 0.15, 0.1);
+  for (const side of [-1, 1]) disc(context, figure.status.state === State.FIGHTING ? "#d8231a" : INK, look * 0.09 + side * 0.12, -0.34, 0.045);
+}
+
+function loot(context: Context, figure: Figure): void {
+  if (figure.loot?.goods?.item === "gold") {
+    for (const [x, y] of [[-0.1, 0], [0.11, -0.02], [0, -0.12]] as const) blob(context, "#f5c94c", x, y, 0.13, 0.09);
+  } else {
+    blob(context, "#b9854f", 0, -0.1, 0.2, 0.17);
+    blob(context, `hsl(${hueOf(figure.name)} 70% 60%)`, 0, -0.28, 0.09, 0.06);
+  }
+}
+
+function corpse(context: Context): void {
+  blob(context, "#7d7468", 0, -0.02, 0.34, 0.14);
+  blob(context, "#eee8da", 0, -0.2, 0.17, 0.15);
+  for (const side of [-1, 1]) disc(context, INK, side * 0.065, -0.2, 0.04);
+}
+
+export function drawFigure(context: Context, figure: Figure, now: number): void {
+  const { x, y } = figure.velocity;
+  const moving = x !== 0 || y !== 0;
+  const look = moving ? x / Math.hypot(x, y) : Math.cos((figure.status.facing * Math.PI) / 4);
+  const stride = moving ? Math.sin(now / 60) : 0;
+  context.lineWidth = 0.035;
+  context.strokeStyle = INK;
+  disc(context, "#0004", 0, 0.03, figure.loot ? 0.22 : 0.33, 0.12);
+  if (figure.loot) return loot(context, figure);
+  if (figure.kind === Kind.CORPSE) return corpse(context);
+  if (figure.status.state === State.SLAIN) context.transform(0, 0.8, -1, 0, -0.35, -0.1);
+  if (figure.status.state >= State.SLAIN) context.globalAlpha = 0.6;
+  if (figure.status.state === State.GHOST) context.translate(0, 0.06 * Math.sin(now / 300) - 0.1);
+  (figure.kind === Kind.MOB ? beast : person)(context, figure, look, stride);
+}

@@ -1,0 +1,141 @@
+import {
+  type Action, type Answer, type Client, type Figure, Kind, label, type Point, Reason, type Scene, State, UNITS_PER_CELL,
+} from "@tickhold/client";
+import { sentence } from "./door.js";
+
+/** A little less than the server allows for picking up, in cells. */
+const ARMS_LENGTH = 2;
+const WAY_PAUSE = 1500;
+
+export const middleOf = (cell: Point): Point => ({ x: cell.x + 0.5, y: cell.y + 0.5 });
+export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+export const isAlive = (figure: Figure): boolean => figure.status.state <= State.FIGHTING;
+
+/** Turns what the player wants, such as to fight a mob, into commands. */
+export class Pilot {
+  /** Where the player clicked. */
+  goal?: Point;
+  /** The next place on a ghost's way back. */
+  waypoint?: Point;
+
+  #quarry?: bigint;
+  #chasedTo = "";
+  #runsBack = false;
+  #readyAt = 0;
+  #askedAt = 0;
+
+  constructor(
+    private readonly client: Client,
+    private readonly notify: (text: string) => void,
+  ) {
+    client.on("arrival", () => {
+      this.#quarry = this.goal = this.waypoint = undefined;
+      this.#askedAt = 0;
+    });
+    client.on("event", ({ what }) => {
+      if (what.case === "failure") this.#explain(what.value.reason);
+      if (what.case === "revived") this.#drop();
+      if (what.case !== "waypoint" || !what.value.cell) return;
+      this.waypoint = middleOf(what.value.cell);
+      if (this.#runsBack) void client.walk(this.waypoint.x, this.waypoint.y);
+    });
+  }
+
+  /** Sends a command, and says why if it is refused. */
+  async order(action: Action): Promise<Answer> {
+    const answer = await this.client.command(action);
+    this.#explain(answer.refusal, answer.waitMs);
+    return answer;
+  }
+
+  #explain(reason: Reason, waitMs = 0): void {
+    if (reason === Reason.NONE || reason === Reason.STALE_EPOCH) return;
+    this.notify(sentence(label(reason)) + (waitMs ? ` Wait ${Math.ceil(waitMs / 1000)} s.` : ""));
+  }
+
+  #drop(): void {
+    this.#quarry = this.goal = undefined;
+    this.#runsBack = false;
+  }
+
+  steer(direction: Point): void {
+    this.#drop();
+    void this.client.steer(direction.x, direction.y);
+  }
+
+  walk(to: Point): void {
+    this.#drop();
+    const cell = { x: Math.floor(to.x), y: Math.floor(to.y) };
+    this.goal = middleOf(cell);
+    void this.order({ case: "walk", value: cell });
+  }
+
+  /** Fights a mob, fetches loot, or selects anyone else. */
+  approach(figure: Figure): void {
+    if (figure.kind !== Kind.LOOT) void this.order({ case: "target", value: figure.id });
+    if (figure.kind === Kind.LOOT || figure.kind === Kind.MOB) this.pursue(figure);
+  }
+
+  pursue(figure: Figure): void {
+    this.#drop();
+    [this.#quarry, this.#chasedTo] = [figure.id, ""];
+    this.act();
+  }
+
+  /** Returns the figures in sight that suit, the nearest first. */
+  nearest(suits: (figure: Figure) => boolean): Figure[] {
+    const { scene } = this.client;
+    if (!scene?.me) return [];
+    const here = scene.position(scene.me);
+    const away = (figure: Figure): number => distance(here, scene.position(figure));
+    return [...scene.figures.values()].filter((figure) => figure !== scene.me && suits(figure)).sort((a, b) => away(a) - away(b));
+  }
+
+  runBack(): void {
+    this.#drop();
+    [this.#runsBack, this.#askedAt] = [true, 0];
+  }
+
+  /** Takes the next step. Call it several times a second. */
+  act(): void {
+    const { scene } = this.client;
+    if (!scene?.me) return;
+    const place = scene.self?.death?.place;
+    const quarry = scene.figures.get(this.#quarry ?? 0n);
+    if (scene.me.status.state !== State.GHOST) {
+      this.waypoint = undefined;
+    } else if (place && scene.now() > this.#askedAt + WAY_PAUSE) {
+      this.#askedAt = scene.now();
+      void this.client.command({ case: "askWay", value: place });
+    }
+    if (quarry && isAlive(quarry) && isAlive(scene.me)) this.#chase(scene, scene.me, quarry);
+    else this.#quarry = undefined;
+  }
+
+  #chase(scene: Scene, me: Figure, quarry: Figure): void {
+    const there = scene.position(quarry);
+    const reach = quarry.loot ? ARMS_LENGTH : scene.arrival.reach / UNITS_PER_CELL;
+    if (distance(scene.position(me), there) > reach) return this.#closeIn(there);
+    if (scene.now() < this.#readyAt) return;
+    this.#readyAt = scene.now() + (quarry.loot ? 200 : scene.arrival.cooldownMs);
+    void this.client.command({ case: quarry.loot ? "pickUp" : "attack", value: quarry.id }).then(({ refusal, waitMs }) => {
+      if (refusal === Reason.NONE) {
+        this.#chasedTo = "";
+        void this.client.steer(0, 0);
+      } else if (refusal === Reason.COOLDOWN || refusal === Reason.OUT_OF_RANGE) {
+        this.#readyAt = scene.now() + waitMs;
+        if (refusal === Reason.OUT_OF_RANGE) this.#closeIn(there); // a wall may be between
+      } else {
+        this.#quarry = undefined;
+        this.#explain(refusal, waitMs);
+      }
+    });
+  }
+
+  #closeIn(there: Point): void {
+    const cell = { x: Math.floor(there.x), y: Math.floor(there.y) };
+    if (this.#chasedTo === `${cell.x},${cell.y}`) return;
+    this.#chasedTo = `${cell.x},${cell.y}`;
+    void this.order({ case: "walk", value: cell });
+  }
+}

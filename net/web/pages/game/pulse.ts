@@ -1,0 +1,2 @@
+// A worker's timers keep their pace while its tab is hidden.
+setInterval(() => postMessage(0), 1000);

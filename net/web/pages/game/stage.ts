@@ -1,0 +1,166 @@
+import { type Client, type Figure, Kind, type Point, type Scene, State, UNITS_PER_CELL } from "@tickhold/client";
+import { begin, disc } from "../shared/dom.js";
+import { drawFigure } from "./figures.js";
+import { nameOf } from "./hud.js";
+import { distance, isAlive, middleOf, type Pilot } from "./pilot.js";
+import { Terrain } from "./terrain.js";
+
+/** Text that rises from a place for a moment: damage, or speech. */
+interface Floater {
+  text: string;
+  colour: string;
+  over: bigint;
+  since: number;
+  lasts: number;
+}
+
+const MAX_FLOATERS = 60;
+/** In a crowd, only so many of the nearest are named. */
+const MAX_NAMES = 24;
+const NAME_COLOURS: Partial<Record<Kind, string>> = { [Kind.PLAYER]: "#9fd3ff", [Kind.MOB]: "#ffd9a8", [Kind.LOOT]: "#ffe680" };
+
+/** Draws the world around the character. */
+export class Stage {
+  #terrain?: Terrain;
+  #floaters: Floater[] = [];
+  // Where the map's corner is on the screen, and the size of a cell.
+  #corner: Point = { x: 0, y: 0 };
+  #cell = 32;
+
+  constructor(
+    private readonly client: Client,
+    private readonly pilot: Pilot,
+    private readonly canvas: HTMLCanvasElement,
+  ) {
+    client.on("arrival", () => (this.#floaters = []));
+    client.on("event", ({ what }) => {
+      const float = (text: string, colour: string, over: bigint, lasts: number): void => {
+        this.#floaters = [...this.#floaters.slice(-MAX_FLOATERS), { text, colour, over, lasts, since: performance.now() }];
+      };
+      if (what.case === "hit") float(`−${what.value.damage}`, what.value.target === client.scene?.arrival.self ? "#ff7369" : "#fff", what.value.target, 900);
+      if (what.case === "speech") float(what.value.text.slice(0, 60), "#fff", what.value.speaker, 4000);
+    });
+  }
+
+  toWorld(x: number, y: number): Point {
+    return { x: (x - this.#corner.x) / this.#cell, y: (y - this.#corner.y) / this.#cell };
+  }
+
+  #toScreen({ x, y }: Point): Point {
+    return { x: this.#corner.x + x * this.#cell, y: this.#corner.y + y * this.#cell };
+  }
+
+  figureAt(at: Point): Figure | undefined {
+    const { scene } = this.client;
+    const away = (figure: Figure): number => (scene ? distance(scene.position(figure), { x: at.x, y: at.y + 0.2 }) : Infinity);
+    return this.pilot.nearest((figure) => isAlive(figure) && away(figure) < 0.7).sort((a, b) => away(a) - away(b))[0];
+  }
+
+  draw(): void {
+    const { scene } = this.client;
+    if (!scene?.me || !scene.map) return;
+    const { context, width, height } = begin(this.canvas);
+    const now = scene.now();
+    const here = scene.position(scene.me, now);
+    // The screen shows no further than the character sees, unless that would be very near.
+    this.#cell = Math.min(64, Math.max(32, Math.ceil(Math.max(width, height) / ((2 * scene.arrival.sight) / UNITS_PER_CELL))));
+    this.#corner = { x: width / 2 - here.x * this.#cell, y: height / 2 - here.y * this.#cell };
+
+    if (this.#terrain?.map !== scene.map) this.#terrain = new Terrain(scene.map);
+    this.#terrain.draw(context, this.#corner.x, this.#corner.y, this.#cell, width, height);
+    if (scene.me.status.state === State.GHOST) {
+      context.fillStyle = "#27406b80";
+      context.fillRect(0, 0, width, height);
+    }
+    this.#drawMarks(context, scene, scene.me, now);
+    const placed = [...scene.figures.values()].map((figure) => ({ figure, at: this.#toScreen(scene.position(figure, now)) })).sort((a, b) => a.at.y - b.at.y);
+    for (const { figure, at } of placed) {
+      context.save();
+      context.transform(this.#cell, 0, 0, this.#cell, at.x, at.y + this.#cell / 4);
+      drawFigure(context, figure, now);
+      context.restore();
+    }
+    const named = this.#chooseNamed(scene, scene.me);
+    for (const { figure, at } of placed) this.#drawLabel(context, figure, at, named.has(figure));
+    this.#drawFloaters(context, scene);
+    this.#drawPointer(context, here, scene);
+  }
+
+  /** Returns the nearest figures whose names do not cover each other. */
+  #chooseNamed(scene: Scene, me: Figure): Set<Figure> {
+    const named = new Map<Figure, Point>();
+    for (const figure of [me, ...this.pilot.nearest(() => true).slice(0, MAX_NAMES)]) {
+      const at = this.#toScreen(scene.position(figure));
+      const covers = ([other, there]: [Figure, Point]): boolean =>
+        Math.abs(at.y - there.y) < 20 && Math.abs(at.x - there.x) < 3.6 * (nameOf(figure).length + nameOf(other).length);
+      if (![...named].some(covers)) named.set(figure, at);
+    }
+    return new Set(named.keys());
+  }
+
+  #drawMarks(context: CanvasRenderingContext2D, scene: Scene, me: Figure, now: number): void {
+    const cell = this.#cell;
+    for (const warp of scene.map?.data.warps ?? []) {
+      const { x, y } = this.#toScreen(warp);
+      context.fillStyle = `rgb(140 200 255 / ${0.4 + 0.15 * Math.sin(now / 300)})`;
+      context.beginPath();
+      context.roundRect(x + 2, y + 2, warp.width * cell - 4, warp.height * cell - 4, cell / 3);
+      context.fill();
+      write(context, warp.to?.map ?? "", "#dff0ff", x + (warp.width * cell) / 2, y + (warp.height * cell) / 2 + 4);
+    }
+    const target = scene.figures.get(me.status.target);
+    const moving = me.velocity.x !== 0 || me.velocity.y !== 0;
+    for (const [place, colour] of [[target && scene.position(target, now), "#ff5a4f90"], [moving && this.pilot.goal, "#ffffff60"]] as const) {
+      const at = place && this.#toScreen(place);
+      if (at) disc(context, colour, at.x, at.y + cell / 4, cell * 0.48, cell * 0.22);
+    }
+  }
+
+  #drawLabel(context: CanvasRenderingContext2D, figure: Figure, at: Point, named: boolean): void {
+    const { health, maxHealth, state } = figure.status;
+    const top = at.y - this.#cell * (figure.kind >= Kind.CORPSE ? 0.2 : 0.75);
+    const hurt = isAlive(figure) && (health < maxHealth || state === State.FIGHTING);
+    if (hurt) {
+      context.fillStyle = "#000a";
+      context.fillRect(at.x - 17, top - 5, 34, 5);
+      context.fillStyle = figure.kind === Kind.MOB ? "#ef6b62" : "#63c174";
+      context.fillRect(at.x - 16, top - 4, (32 * health) / maxHealth, 3);
+    }
+    if (named) write(context, nameOf(figure), NAME_COLOURS[figure.kind] ?? "#d5dae3", at.x, top - (hurt ? 8 : 1));
+  }
+
+  #drawFloaters(context: CanvasRenderingContext2D, scene: Scene): void {
+    for (const { text, colour, over, since, lasts } of this.#floaters) {
+      const age = (performance.now() - since) / lasts;
+      const figure = scene.figures.get(over);
+      if (age > 1 || !figure) continue;
+      const at = this.#toScreen(scene.position(figure));
+      context.globalAlpha = Math.min(1, 3 * (1 - age));
+      write(context, text, colour, at.x, at.y - this.#cell * (1.3 + age / 2), 14);
+    }
+    context.globalAlpha = 1;
+  }
+
+  /** Points a ghost at its corpse, or at the next warp on the way there. */
+  #drawPointer(context: CanvasRenderingContext2D, here: Point, scene: Scene): void {
+    const place = scene.self?.death?.place;
+    const to = this.pilot.waypoint ?? (place?.map === scene.arrival.map ? middleOf(place) : undefined);
+    if (!to || distance(here, to) < 2) return;
+    const at = this.#toScreen(here);
+    context.save();
+    context.translate(at.x, at.y);
+    context.rotate(Math.atan2(to.y - here.y, to.x - here.x));
+    context.translate(1.6 * this.#cell, 0);
+    const arrow = new Path2D("M20 0 L-8 -13 L-1 0 L-8 13 Z");
+    context.fillStyle = "#ffd45e";
+    context.stroke(arrow);
+    context.fill(arrow);
+    context.restore();
+  }
+}
+
+function write(context: CanvasRenderingContext2D, text: string, colour: string, x: number, y: number, size = 11): void {
+  Object.assign(context, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", lineJoin: "round", lineWidth: 3, strokeStyle: "#10131acc", fillStyle: colour });
+  context.strokeText(text, x, y);
+  context.fillText(text, x, y);
+}

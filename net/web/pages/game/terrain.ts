@@ -1,0 +1,109 @@
+import type { GameMap } from "@tickhold/client";
+
+/** A map's picture, as the server's /art describes it. */
+interface Picture {
+  tileWidth: number;
+  tileHeight: number;
+  images: number;
+  sprites: { image: number; x: number; y: number; width: number; height: number; dx: number; dy: number; flips: number }[];
+  layers: { opacity: number; dx: number; dy: number; cells: number[] }[];
+}
+
+/** The map is painted in square patches of so many cells, of which some are kept. */
+const PATCH = 16;
+const MAX_PATCHES = 64;
+const PLAIN_CELL = 32;
+
+/** The ground of one map: its own tiles if it has images, and otherwise its walls. */
+export class Terrain {
+  readonly #patches = new Map<string, HTMLCanvasElement>();
+  #art?: { picture: Picture; images: HTMLImageElement[] };
+  #settled = false;
+
+  constructor(readonly map: GameMap) {
+    this.#load()
+      .catch((error: unknown) => console.warn("The map is drawn from its walls.", error))
+      .finally(() => (this.#settled = true));
+  }
+
+  async #load(): Promise<void> {
+    const address = `art?map=${encodeURIComponent(this.map.data.name)}`;
+    const picture = (await (await fetch(address)).json()) as Picture;
+    const images = Array.from({ length: picture.images }, (_, i) => Object.assign(new Image(), { src: `${address}&image=${i}` }));
+    await Promise.all(images.map((image) => image.decode()));
+    if (images.length > 0) this.#art = { picture, images };
+  }
+
+  /** Draws what is on the screen, where the map's corner is at (left, top) and a cell has this size. */
+  draw(context: CanvasRenderingContext2D, left: number, top: number, cell: number, width: number, height: number): void {
+    if (!this.#settled) return;
+    const side = PATCH * cell;
+    const snap = (at: number): number => Math.round(at * devicePixelRatio) / devicePixelRatio; // or seams would show
+    context.imageSmoothingEnabled = false;
+    for (let row = Math.max(0, Math.floor(-top / side)); top + row * side < height && row * PATCH < this.map.data.height; row++) {
+      for (let column = Math.max(0, Math.floor(-left / side)); left + column * side < width && column * PATCH < this.map.data.width; column++) {
+        const [x, y] = [snap(left + column * side), snap(top + row * side)];
+        context.drawImage(this.#patch(column, row), x, y, snap(left + (column + 1) * side) - x, snap(top + (row + 1) * side) - y);
+      }
+    }
+  }
+
+  #patch(column: number, row: number): HTMLCanvasElement {
+    const key = `${column},${row}`;
+    const kept = this.#patches.get(key);
+    if (kept) return kept;
+    const { tileWidth = PLAIN_CELL, tileHeight = PLAIN_CELL } = this.#art?.picture ?? {};
+    const patch = Object.assign(document.createElement("canvas"), { width: PATCH * tileWidth, height: PATCH * tileHeight });
+    const context = patch.getContext("2d") as CanvasRenderingContext2D;
+    context.translate(-column * patch.width, -row * patch.height);
+    if (this.#art) this.#paintTiles(context, column * PATCH, row * PATCH, this.#art.picture, this.#art.images);
+    else this.#paintWalls(context, column * PATCH, row * PATCH);
+    if (this.#patches.size === MAX_PATCHES) this.#patches.clear();
+    this.#patches.set(key, patch);
+    return patch;
+  }
+
+  #eachCell(left: number, top: number, margin: number, visit: (x: number, y: number) => void): void {
+    const { width, height } = this.map.data;
+    for (let y = Math.max(0, top - margin); y < Math.min(height, top + PATCH + margin); y++) {
+      for (let x = Math.max(0, left - margin); x < Math.min(width, left + PATCH + margin); x++) visit(x, y);
+    }
+  }
+
+  #paintTiles(context: CanvasRenderingContext2D, left: number, top: number, picture: Picture, images: HTMLImageElement[]): void {
+    const { tileWidth, tileHeight, sprites } = picture;
+    const overhang = sprites.reduce((most, s) => Math.max(most, Math.ceil(s.width / tileWidth), Math.ceil(s.height / tileHeight)), 1);
+    for (const layer of picture.layers) {
+      context.globalAlpha = layer.opacity;
+      this.#eachCell(left, top, overhang, (x, y) => {
+        const s = sprites[(layer.cells[y * this.map.data.width + x] ?? 0) - 1];
+        const image = s && images[s.image];
+        if (!s || !image) return;
+        context.save();
+        context.translate(x * tileWidth + s.dx + layer.dx + s.width / 2, (y + 1) * tileHeight + s.dy + layer.dy - s.height / 2);
+        context.scale(s.flips & 4 ? -1 : 1, s.flips & 2 ? -1 : 1);
+        if (s.flips & 1) context.transform(0, 1, 1, 0, 0, 0);
+        context.drawImage(image, s.x, s.y, s.width, s.height, -s.width / 2, -s.height / 2, s.width, s.height);
+        context.restore();
+      });
+    }
+  }
+
+  #paintWalls(context: CanvasRenderingContext2D, left: number, top: number): void {
+    const { map } = this;
+    this.#eachCell(left, top, 0, (x, y) => {
+      const band = (colour: string, from = 0, to = 1): void => {
+        context.fillStyle = colour;
+        context.fillRect(x * PLAIN_CELL, (y + from) * PLAIN_CELL, PLAIN_CELL, (to - from) * PLAIN_CELL);
+      };
+      if (map.free(x, y)) {
+        band((x + y) % 2 ? "#6f8468" : "#72886b");
+        if (!map.free(x, y - 1)) band("#0003", 0, 0.25);
+      } else {
+        band("#2b3340");
+        if (map.free(x, y + 1)) band("#475366", 0.5);
+        if (map.free(x, y - 1)) band("#3a4555", 0, 0.125);
+      }
+    });
+  }
+}

@@ -1,0 +1,93 @@
+// Runs the built server and a headless Chromium for a test, and ends both with it.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { chromium } from "playwright-core";
+
+export const run = promisify(execFile);
+const program = (name) => fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url));
+
+export function folder(t, files = {}) {
+  const dir = mkdtempSync(join(tmpdir(), "tickhold-"));
+  t.after(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), text);
+  }
+  return dir;
+}
+
+function start(t, name, args) {
+  const child = spawn(program(name), args, { stdio: ["ignore", "pipe", "ignore"] });
+  const ended = once(child, "exit");
+  const stop = (signal = "SIGKILL") => (child.kill(signal), ended);
+  t.after(() => stop());
+  return { child, stop };
+}
+
+export async function startRealm(t, args = [], data = undefined) {
+  let stop;
+  t.after(() => stop()); // before its folder goes
+  data ??= folder(t);
+  const ports = ["listen", "http", "admin"].map((flag) => `--${flag}=127.0.0.1:0`);
+  const server = start(t, "worldserver", ["--data", data, ...ports, ...args]);
+  stop = server.stop;
+  const links = {};
+  for await (const line of createInterface(server.child.stdout)) {
+    const [, name, address] = /^ {2}(\w+) +(\S+)$/.exec(line) ?? [];
+    links[name] = address;
+    if (line.startsWith("Ctrl-C")) break;
+  }
+  return {
+    ...JSON.parse(readFileSync(join(data, "run.json"), "utf8")),
+    ...links,
+    data,
+    stop,
+    tell: async (...words) => JSON.parse((await run(program("worldserver"), ["admin", "--data", data, "--json", ...words])).stdout),
+    bots: (...flags) => run(program("worldbot"), ["run", "--data", data, ...flags]),
+  };
+}
+
+/** Returns a function that opens a page in a browser profile of its own. Any error on a page fails the test. */
+export async function startBrowser(t) {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).flatMap((dir) => names.map((name) => join(dir, name))).find(existsSync);
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const errors = [];
+  t.after(async () => {
+    await browser.close();
+    if (errors.length > 0) throw new Error(errors.join("\n"));
+  });
+  return async (url, options = {}) => {
+    const page = await (await browser.newContext({ viewport: { width: 1000, height: 640 }, ...options })).newPage();
+    page.setDefaultTimeout(60_000);
+    page.on("pageerror", (error) => errors.push(error.stack));
+    page.on("dialog", (dialog) => errors.push(`a dialog: ${dialog.message()}`));
+    page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && errors.push(message.text()));
+    page.on("request", (request) => new URL(request.url()).origin !== new URL(url).origin && errors.push(`a request for ${request.url()}`));
+    await page.goto(url);
+    return page;
+  };
+}
+
+/** Waits until a condition holds. */
+export async function until(holds) {
+  for (const giveUp = Date.now() + 60_000; !(await holds()); await new Promise((resolve) => setTimeout(resolve, 25))) {
+    if (Date.now() > giveUp) throw new Error(`it never came to hold that ${holds}`);
+  }
+}
+
+/** Returns a TMX map with no walls. Each object is [class, x, y, properties]. */
+export function field(width, height, ...objects) {
+  const escape = (text) => String(text).replaceAll("<", "&lt;");
+  const tags = objects.map(([kind, x, y, properties = {}]) => {
+    const list = Object.entries(properties).map(([name, value]) => `<property name="${name}" value="${escape(value)}"/>`);
+    return `<object class="${kind}" x="${x}" y="${y}" width="1" height="1"><properties>${list.join("")}</properties></object>`;
+  });
+  return `<map width="${width}" height="${height}" tilewidth="1" tileheight="1"><objectgroup>${tags.join("")}</objectgroup></map>`;
+}

@@ -1,0 +1,64 @@
+package node
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+)
+
+// lookPause is the least time between two copies of a zone, however many watch it.
+const lookPause world.Time = 200
+
+// Flow counts the handoffs from one map to another, or to itself, since the start.
+type Flow struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Count uint64 `json:"count"`
+}
+
+// Flows returns every flow that there has been, in no order.
+func (n *Node) Flows(ctx context.Context) ([]Flow, error) {
+	return ask(ctx, n, func(*roster.Roster) []Flow {
+		flows := []Flow{}
+		for maps, count := range n.flows {
+			flows = append(flows, Flow{maps[0], maps[1], count})
+		}
+		return flows
+	})
+}
+
+// Look returns what a shard holds, if it is open. The caller must not change that.
+func (n *Node) Look(ctx context.Context, area string, number int) (figures []world.Figure, open bool, err error) {
+	reply := make(chan []world.Figure, 1)
+	open, err = ask(ctx, n, func(*roster.Roster) bool {
+		for _, t := range n.shards {
+			if t.area == area && t.number == number {
+				t.looks.put(reply)
+				t.inbox.Post(shard.Order{}) // which only wakes it
+				return true
+			}
+		}
+		return false
+	})
+	if open {
+		figures, err = await(ctx, n, reply)
+	}
+	return figures, open, err
+}
+
+// answerLooks runs after a tick has sent all that it made.
+func (t *ticker) answerLooks(now world.Time) {
+	select {
+	case <-t.looks.ready:
+	default:
+		return
+	}
+	if now >= t.lookedAt+lookPause {
+		t.figures, t.lookedAt = t.shard.Zone().Figures(), now
+	}
+	for _, reply := range t.looks.take() {
+		reply <- t.figures
+	}
+}
