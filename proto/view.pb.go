@@ -378,15 +378,17 @@ func (x *View) GetBag() *Bag {
 
 // Entity is everything about something that has come into sight.
 type Entity struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Status        *Status                `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
-	Kind          Kind                   `protobuf:"varint,2,opt,name=kind,proto3,enum=tickhold.v1.Kind" json:"kind,omitempty"`
-	Name          string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
-	X             int32                  `protobuf:"zigzag32,4,opt,name=x,proto3" json:"x,omitempty"`
-	Y             int32                  `protobuf:"zigzag32,5,opt,name=y,proto3" json:"y,omitempty"`
-	Vx            int32                  `protobuf:"zigzag32,6,opt,name=vx,proto3" json:"vx,omitempty"`
-	Vy            int32                  `protobuf:"zigzag32,7,opt,name=vy,proto3" json:"vy,omitempty"`
-	Loot          *Loot                  `protobuf:"bytes,8,opt,name=loot,proto3" json:"loot,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Status *Status                `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
+	Kind   Kind                   `protobuf:"varint,2,opt,name=kind,proto3,enum=tickhold.v1.Kind" json:"kind,omitempty"`
+	Name   string                 `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	X      int32                  `protobuf:"zigzag32,4,opt,name=x,proto3" json:"x,omitempty"`
+	Y      int32                  `protobuf:"zigzag32,5,opt,name=y,proto3" json:"y,omitempty"`
+	Vx     int32                  `protobuf:"zigzag32,6,opt,name=vx,proto3" json:"vx,omitempty"`
+	Vy     int32                  `protobuf:"zigzag32,7,opt,name=vy,proto3" json:"vy,omitempty"`
+	Loot   *Loot                  `protobuf:"bytes,8,opt,name=loot,proto3" json:"loot,omitempty"`
+	// For a mob, what its world says it looks like. It means what the client makes of it.
+	Look          string `protobuf:"bytes,9,opt,name=look,proto3" json:"look,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -475,6 +477,13 @@ func (x *Entity) GetLoot() *Loot {
 		return x.Loot
 	}
 	return nil
+}
+
+func (x *Entity) GetLook() string {
+	if x != nil {
+		return x.Look
+	}
+	return ""
 }
 
 // Status is the part of an entity that changes, its motion aside.
@@ -1170,7 +1179,7 @@ const file_view_proto_rawDesc = "" +
 	"\x06events\x18\n" +
 	" \x03(\v2\x12.tickhold.v1.EventR\x06events\x12-\n" +
 	"\aanswers\x18\v \x03(\v2\x13.tickhold.v1.AnswerR\aanswers\x12\"\n" +
-	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\"\xd3\x01\n" +
+	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\"\xe7\x01\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1179,7 +1188,8 @@ const file_view_proto_rawDesc = "" +
 	"\x01y\x18\x05 \x01(\x11R\x01y\x12\x0e\n" +
 	"\x02vx\x18\x06 \x01(\x11R\x02vx\x12\x0e\n" +
 	"\x02vy\x18\a \x01(\x11R\x02vy\x12%\n" +
-	"\x04loot\x18\b \x01(\v2\x11.tickhold.v1.LootR\x04loot\"\xbf\x01\n" +
+	"\x04loot\x18\b \x01(\v2\x11.tickhold.v1.LootR\x04loot\x12\x12\n" +
+	"\x04look\x18\t \x01(\tR\x04look\"\xbf\x01\n" +
 	"\x06Status\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.tickhold.v1.StateR\x05state\x12\x16\n" +

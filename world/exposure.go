@@ -82,6 +82,9 @@ func (e *entity) notice(in *drafts) *proto.Entity {
 		Status: e.status(in), Kind: e.kind, Name: e.name, Loot: e.loot.notice(),
 		X: e.position.X, Y: e.position.Y, Vx: e.velocity.X, Vy: e.velocity.Y,
 	}
+	if e.mob != nil {
+		in.entity.Look = e.mob.kind.Look
+	}
 	return &in.entity
 }
 

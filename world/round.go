@@ -57,6 +57,9 @@ func (z *Zone) removeViewer(e *entity) {
 
 func (z *Zone) buildViews(elapsed Time) {
 	turns := z.takeTurns(elapsed)
+	if len(z.viewers) > viewsAtOnce { // neighbours see the same bodies, which are then in the cache
+		slices.SortFunc(turns, func(a, b *entity) int { return int(a.bucket - b.bucket) })
+	}
 	for _, e := range turns {
 		z.dropUnseenTarget(e)
 	}

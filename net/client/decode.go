@@ -155,6 +155,8 @@ func readEntity(data []byte, e *proto.Entity) bool {
 			e.Vy = f.Signed()
 		case 8*field + sized:
 			ok = readRare(f.Bytes, &e.Loot)
+		case 9*field + sized:
+			ok, e.Look = utf8.Valid(f.Bytes), string(f.Bytes)
 		default:
 			ok = false
 		}

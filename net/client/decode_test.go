@@ -14,7 +14,7 @@ func FuzzTheFastDecoderAgreesWithTheGeneratedOne(f *testing.F) {
 	hit := &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{Attacker: 1, Target: 2, Damage: 3, Fatal: true}}}
 	full, _ := protobuf.Marshal(&proto.ServerMessage{Body: &proto.ServerMessage_View{View: &proto.View{
 		Epoch: 1, Time: 2, Ack: 3, Leaves: []uint64{4, 500}, Moved: []uint64{6}, Motions: []int32{0, -70_000, math.MinInt32, math.MaxInt32},
-		Enters:   []*proto.Entity{{Status: status, Kind: proto.Kind_LOOT, Name: "é", X: 1, Y: -2, Vx: 3, Vy: -4, Loot: &proto.Loot{ReservedFor: "ada"}}, {}},
+		Enters:   []*proto.Entity{{Status: status, Kind: proto.Kind_LOOT, Name: "é", Look: "beast", X: 1, Y: -2, Vx: 3, Vy: -4, Loot: &proto.Loot{ReservedFor: "ada"}}, {}},
 		Statuses: []*proto.Status{status, {}}, Self: &proto.Self{Revision: 7}, Bag: &proto.Bag{Gold: 8},
 		Events:  []*proto.Event{hit, {What: &proto.Event_Announcement{Announcement: "hello"}}, hit},
 		Answers: []*proto.Answer{{Seq: 1, Refusal: proto.Reason_COOLDOWN, WaitMs: 9}},

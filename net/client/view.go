@@ -80,6 +80,9 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			v.ids, v.Entities = slices.Delete(v.ids, v.last, v.last+1), slices.Delete(v.Entities, v.last, v.last+1)
 		}
 	}
+	if len(v.Entities) == 0 {
+		v.Entities = slices.Grow(v.Entities, len(update.Enters))
+	}
 	for _, e := range update.Enters {
 		v.enter(e, c)
 	}
@@ -113,6 +116,9 @@ func (v *View) enter(e *proto.Entity, c *checks) {
 	if entity != nil {
 		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
 	} else {
+		if n := len(v.Entities); n == cap(v.Entities) { // to double it would waste much of a resident's memory
+			v.Entities = append(make([]Entity, 0, n+n/4+4), v.Entities...)
+		}
 		v.ids, v.Entities = append(v.ids, e.Status.Id), append(v.Entities, Entity{})
 		entity = &v.Entities[len(v.Entities)-1]
 	}

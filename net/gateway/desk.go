@@ -11,7 +11,7 @@ import (
 // nobody who is logged in waits behind password hashes.
 type desk struct {
 	accounts                *accounts
-	passwords, people, bots chan ticket
+	passwords, people, bots chan *ticket
 	hashers                 int
 }
 
@@ -30,10 +30,10 @@ func newDesk(config *Config) *desk {
 	return &desk{
 		accounts:  newAccounts(config),
 		hashers:   config.Passwords.Workers,
-		passwords: make(chan ticket, config.Passwords.Queue),
+		passwords: make(chan *ticket, config.Passwords.Queue),
 		// A session has one request at a time.
-		people: make(chan ticket, config.Limits.Connections),
-		bots:   make(chan ticket, config.Limits.Connections+residentTickets),
+		people: make(chan *ticket, config.Limits.Connections),
+		bots:   make(chan *ticket, config.Limits.Connections+residentTickets),
 	}
 }
 
@@ -47,7 +47,7 @@ func (d *desk) submit(r request, deliver func(reply)) (ok bool) {
 		line = d.bots
 	}
 	select {
-	case line <- ticket{r, deliver}:
+	case line <- &ticket{r, deliver}:
 		return true
 	default:
 		return false
@@ -66,7 +66,7 @@ func (d *desk) run(ctx context.Context) {
 	clerks.Wait()
 }
 
-func (d *desk) serve(ctx context.Context, line <-chan ticket) {
+func (d *desk) serve(ctx context.Context, line <-chan *ticket) {
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -78,7 +78,7 @@ func (d *desk) serve(ctx context.Context, line <-chan ticket) {
 }
 
 func (d *desk) serveOne() {
-	for _, line := range []chan ticket{d.people, d.passwords, d.bots} {
+	for _, line := range []chan *ticket{d.people, d.passwords, d.bots} {
 		if len(line) > 0 {
 			t := <-line
 			t.deliver(d.accounts.try(context.Background(), t.request))

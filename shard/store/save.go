@@ -42,10 +42,12 @@ func saveCharacters(ctx context.Context, tx *sql.Tx, characters []world.Characte
 		return err
 	}
 	defer update.Close()
+	var c world.Character
+	fields := stateOf(&c, &c.ID, &c.Epoch)
 	for i := range characters {
 		breathe(i)
-		c := &characters[i]
-		result, err := update.ExecContext(ctx, stateOf(c, c.ID, c.Epoch)...)
+		c = characters[i]
+		result, err := update.ExecContext(ctx, fields...)
 		if err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ func (l *loader) readMobs() {
 			}
 			l.checkStats(mob.Stats, at, kind)
 			l.checkLoot(mob.Loot, func(path ...string) source { return source{file, doc.Line(append([]string{kind}, path...))} })
-			if mob.Name = cmp.Or(mob.Name, kind); len(mob.Name) > maxNameSize {
-				l.report.add(Error, at, "a mob's name has at most %d bytes", maxNameSize)
+			if mob.Name = cmp.Or(mob.Name, kind); max(len(mob.Name), len(mob.Look)) > maxNameSize {
+				l.report.add(Error, at, "a mob's name and look each have at most %d bytes", maxNameSize)
 			}
 			l.mobs[key], definedIn[key] = &mob, file
 		}

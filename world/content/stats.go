@@ -40,7 +40,9 @@ var defaultPlayer = Player{
 // Mob is a kind of mob.
 type Mob struct {
 	Stats
-	Name       string `toml:"name"`
+	Name string `toml:"name"`
+	// Look is passed on to clients.
+	Look       string `toml:"look"`
 	Level      int    `toml:"level" range:"1,1000"`
 	Experience int    `toml:"experience" range:"0,1000000000"`
 	// Notice is how near, in cells, a character must come to be attacked. With 0

@@ -8,6 +8,7 @@ export interface Figure {
   readonly id: bigint;
   readonly kind: Kind;
   readonly name: string;
+  readonly look: string;
   readonly loot?: Loot;
   status: Status;
   /** It was at origin at the realm time since, and keeps this velocity. */
@@ -107,8 +108,8 @@ export class Scene {
   apply(view: View): void {
     const since = Number(view.time);
     for (const id of view.leaves) this.figures.delete(id);
-    for (const { status, kind, name, loot, x, y, vx, vy } of view.enters) {
-      if (status) this.figures.set(status.id, { id: status.id, kind, name, loot, status, origin: cells(x, y), velocity: cells(vx, vy), since });
+    for (const { status, kind, name, look, loot, x, y, vx, vy } of view.enters) {
+      if (status) this.figures.set(status.id, { id: status.id, kind, name, look, loot, status, origin: cells(x, y), velocity: cells(vx, vy), since });
     }
     const refused = view.answers.filter((answer) => answer.refusal).map((answer) => answer.seq);
     this.#blend(this.me, () => {

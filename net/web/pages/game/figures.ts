@@ -25,17 +25,31 @@ function person(context: Context, figure: Figure, look: number, stride: number):
   for (const side of [-1, 1]) disc(context, INK, look * 0.07 + side * 0.07, -0.63, 0.03);
 }
 
-function beast(context: Context, figure: Figure, look: number, stride: number): void {
-  const size = Math.min(0.8 + figure.status.level * 0.06, 1.6);
-  const coat = (light: number): string => `hsl(${hueOf(figure.name)} 32% ${light}%)`;
-  context.scale(size, size);
+const eyesOf = (figure: Figure): string => (figure.status.state === State.FIGHTING ? "#d8231a" : INK);
+
+function beast(context: Context, figure: Figure, look: number, stride: number, coat: string): void {
   for (const side of [-1, 1]) {
     disc(context, INK, side * 0.17, side * stride * 0.05, 0.09, 0.06);
-    blob(context, coat(48), side * 0.19, -0.55, 0.08, 0.15);
+    blob(context, coat, side * 0.19, -0.55, 0.08, 0.15);
   }
-  blob(context, coat(60), 0, -0.28, 0.34, 0.29);
-  disc(context, coat(80), look * 0.09, -0.18, 0.15, 0.1);
-  for (const side of [-1, 1]) disc(context, figure.status.state === State.FIGHTING ? "#d8231a" : INK, look * 0.09 + side * 0.12, -0.34, 0.045);
+  blob(context, coat, 0, -0.28, 0.34, 0.29);
+  disc(context, "#fff6", look * 0.09, -0.18, 0.15, 0.1);
+  for (const side of [-1, 1]) disc(context, eyesOf(figure), look * 0.09 + side * 0.12, -0.34, 0.045);
+}
+
+function skeleton(context: Context, figure: Figure, look: number, stride: number, bone: string): void {
+  for (const side of [-1, 1]) blob(context, bone, side * 0.08, side * stride * 0.05 - 0.06, 0.05, 0.1);
+  for (const rib of [1, 2, 3]) blob(context, bone, 0, -0.08 - rib * 0.09, 0.08 + rib * 0.035, 0.05);
+  blob(context, bone, 0, -0.56, 0.18, 0.17);
+  for (const side of [-1, 1]) disc(context, eyesOf(figure), look * 0.05 + side * 0.07, -0.55, 0.045);
+}
+
+/** A mob's look is a shape and a colour, such as "skeleton #e6e1d3". */
+function mob(context: Context, figure: Figure, look: number, stride: number): void {
+  const size = Math.min(0.8 + figure.status.level * 0.06, 1.6);
+  const [shape, colour = `hsl(${hueOf(figure.name)} 32% 60%)`] = figure.look.trim().split(/\s+/);
+  context.scale(size, size);
+  (shape === "skeleton" ? skeleton : beast)(context, figure, look, stride, colour);
 }
 
 function loot(context: Context, figure: Figure): void {
@@ -66,5 +80,5 @@ export function drawFigure(context: Context, figure: Figure, now: number): void 
   if (figure.status.state === State.SLAIN) context.transform(0, 0.8, -1, 0, -0.35, -0.1);
   if (figure.status.state >= State.SLAIN) context.globalAlpha = 0.6;
   if (figure.status.state === State.GHOST) context.translate(0, 0.06 * Math.sin(now / 300) - 0.1);
-  (figure.kind === Kind.MOB ? beast : person)(context, figure, look, stride);
+  (figure.kind === Kind.MOB ? mob : person)(context, figure, look, stride);
 }
