@@ -20,7 +20,7 @@ const viewsAtOnce = 256
 // takeTurns returns those who get a view in a step that covers this much time.
 func (z *Zone) takeTurns(elapsed Time) []*entity {
 	r, rate := &z.round, z.config.ViewRate
-	beat := rate.Beat(z.now)
+	beat := rate.Beat(z.now + z.config.ViewPhase)
 	r.turns = emptied(r.turns)
 	take := func(e *entity) {
 		r.turns, e.player.nextBeat = append(r.turns, e), max(e.player.nextBeat, beat)+e.player.every

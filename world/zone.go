@@ -18,6 +18,8 @@ type Config struct {
 	// Shard is the number of the zone's shard among those of its map, from 1.
 	Shard    int
 	ViewRate Rate
+	// ViewPhase shifts its beats, so that not all shards build their views in one tick.
+	ViewPhase Time
 	// SearchBudget is how many cells the searches of one step may visit.
 	SearchBudget int
 	Seed         uint64

@@ -51,7 +51,8 @@ func (n *Node) startShard(open roster.Open) *ticker {
 	}
 	t.shard = shard.New(world.Config{
 		World: n.config.Roster.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number,
-		ViewRate: n.config.ViewRate, SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
+		ViewRate: n.config.ViewRate, ViewPhase: n.config.TickRate.Time(int64(open.Shard % 1000)),
+		SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
 		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
 	}, t.inbox)
 	t.watchdog = time.AfterFunc(time.Hour, t.reportStall)
