@@ -83,6 +83,7 @@ func (l *loader) readItems() {
 	for _, file := range l.glob("items", l.manifest.Items) {
 		var kinds map[string]Item
 		doc := l.readTOML(file, &kinds)
+		l.itemsUnread = l.itemsUnread || doc == nil
 		for _, kind := range slices.Sorted(maps.Keys(kinds)) {
 			item, at := kinds[kind], source{file, doc.Line(tomlfile.Path{kind})}
 			item.Kind, item.Name, item.Slot = strings.ToLower(kind), cmp.Or(item.Name, kind), strings.ToLower(item.Slot)
@@ -105,7 +106,7 @@ func (l *loader) readItems() {
 // checkItem puts the kind of an item in lower case, and reports one that there is not.
 func (l *loader) checkItem(kind *string, at source) {
 	typed := *kind
-	if *kind = strings.ToLower(typed); *kind == Gold || l.world.Item(*kind) != nil {
+	if *kind = strings.ToLower(typed); *kind == Gold || l.itemsUnread || l.world.Item(*kind) != nil {
 		return
 	}
 	kinds := []string{Gold}

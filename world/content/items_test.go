@@ -39,3 +39,10 @@ loot = [{ item = "swrod" }, { item = "gold", count = 5, max = 2 }]
 		t.Errorf("problems (-want +got):\n%s", diff)
 	}
 }
+
+func TestABrokenItemFileIsOneProblem(t *testing.T) {
+	_, report := content.Load(worldtest.Files("-- items.toml --\n[sword\n-- mobs.toml --\n[rat]\nloot = [{ item = \"sword\" }]\n-- town --\n.."))
+	if got := problems(report); len(got) != 1 || report.Problems[0].File != "items.toml" {
+		t.Errorf("problems: %q", got)
+	}
+}

@@ -18,6 +18,7 @@ type loader struct {
 	warpPattern *regexp.Regexp
 	mobs        map[string]*Mob // by lower-case kind
 	undefined   []string        // kinds that maps use and no file defines
+	itemsUnread bool            // a file of items could not be parsed, so any kind may exist
 	drafts      []*draft        // by map index
 	world       *World
 	report      *Report
