@@ -40,12 +40,15 @@ type Route struct {
 	inbox  *Inbox // nil during a handoff
 	listed bool   // in inbox.ready
 	queue  []world.Command
-	shed   uint32 // how many commands followed a full queue
+	shed   uint32           // how many commands followed a full queue
+	first  [1]world.Command // the usual whole of queue, which then costs no cache miss of its own
 }
 
 // NewRoute returns a route that holds up to limit commands, which is at least 1.
 func NewRoute(character world.CharacterID, sink Sink, limit int) *Route {
-	return &Route{Sink: sink, character: character, limit: limit}
+	r := &Route{Sink: sink, character: character, limit: limit}
+	r.queue = r.first[:0]
+	return r
 }
 
 // Character returns the character that the route is for.

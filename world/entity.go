@@ -36,37 +36,36 @@ type body struct {
 	entity       *entity
 }
 
-// entity is a character, a mob or a heap of loot.
+// entity is a character, a mob or a heap of loot. What a steer touches comes first, to
+// lie in few cache lines.
 type entity struct {
 	*body
-	exposure
-	motion
-
-	name          string
-	kind          proto.Kind
-	stats         content.Stats
-	health, level int
-	facing        int // while it stands still
-
-	errand errand
-
-	target     EntityID
-	targetedBy []EntityID
-	nextBlow   Time
-
-	timers [entityTimers]timer
 	// It has one of these.
 	player *player
 	mob    *mob
 	loot   *loot
+
+	target EntityID
+	errand errand
+	motion
+	stats content.Stats
+	exposure
+	timers [entityTimers]timer
+
+	name          string
+	kind          proto.Kind
+	health, level int
+	facing        int // while it stands still
+	targetedBy    []EntityID
+	nextBlow      Time
 }
 
 // player is what an entity has because it is a character.
 type player struct {
+	viewer
 	// Character is up to date but for the fields that every entity has, which
 	// [Zone.stateOf] fills in.
 	Character
-	viewer
 	durable uint64
 	unsaved bool
 	trip    *Trip // the one that it wants a seat for

@@ -104,8 +104,8 @@ func (z *Zone) followHeading(e *entity) {
 		choices[1], choices[2] = choices[2], choices[1]
 	}
 	for _, v := range choices {
-		ahead := e.position.After(v, slice).nudged(v)
-		if v != (Point{}) && z.area.Grid.CanStep(e.position.Cell(), ahead.Cell()) {
+		here, ahead := e.position.Cell(), e.position.After(v, slice).nudged(v).Cell()
+		if v != (Point{}) && (here == ahead || z.area.Grid.CanStep(here, ahead)) {
 			if e.turns = Never; v != h {
 				e.turns = z.now // it slides, and looks for the end of the wall at every step
 			}
