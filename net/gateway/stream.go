@@ -100,13 +100,14 @@ func (s *stream) run() {
 		data, closing := s.unsent, s.closing
 		s.unsent, s.sending = nil, len(data)
 		s.mu.Unlock()
-		if len(data) > 0 {
+		switch {
+		case len(data) > 0:
 			if _, err := s.socket.Write(data); err != nil {
 				return
 			}
-		} else if closing {
+		case closing:
 			return
-		} else {
+		default:
 			<-s.more
 		}
 	}

@@ -77,11 +77,13 @@ func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
 			status, reader := upgrade(t, realm, append(greeting[:len(greeting):len(greeting)], c.then...), piece)
 			session, closing := client.NewSession(nil, 0), ""
 			for closing == "" {
-				frame, err := ws.ReadFrame(reader)
-				if realm.Must(err); frame.Header.OpCode == ws.OpClose {
-					_, closing = ws.ParseCloseFrameData(frame.Payload)
-				} else if frame.Header.OpCode == ws.OpBinary {
-					_ = session.Consume(time.Now(), frame.Payload, func(*proto.ServerMessage) error { return nil })
+				header, err := ws.ReadHeader(reader)
+				realm.Must(err)
+				payload, err := io.ReadAll(io.LimitReader(reader, header.Length))
+				if realm.Must(err); header.OpCode == ws.OpClose {
+					_, closing = ws.ParseCloseFrameData(payload)
+				} else if header.OpCode == ws.OpBinary {
+					_ = session.Consume(time.Now(), payload, func(*proto.ServerMessage) error { return nil })
 				}
 			}
 			if status != http.StatusSwitchingProtocols || session.Welcome == nil || closing != c.want.Label() {

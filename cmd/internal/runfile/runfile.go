@@ -31,7 +31,11 @@ type Run struct {
 }
 
 // The names of the listeners.
-const Game, HTTP, Admin = "game", "http", "admin"
+const (
+	Game  = "game"
+	HTTP  = "http"
+	Admin = "admin"
+)
 
 // secured returns a listener's address after the scheme that it has with TLS or without.
 func (r Run) secured(listener, plain, secure, address string) string {
