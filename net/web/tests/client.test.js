@@ -111,7 +111,7 @@ test("steering shows at once, and a correction is blended in", () => {
 test("the packed library installs, and runs the example in its README", async (t) => {
   const [realm, dir] = [await startRealm(t), folder(t, { "package.json": '{ "type": "module" }' })];
   const pack = async (path, ...flags) => `./${(await run("npm", ["pack", "--silent", ...flags, here(path)], { cwd: dir })).stdout.trim()}`;
-  const packed = [await pack("../client"), await pack("../node_modules/@bufbuild/protobuf", "--ignore-scripts"), await pack("../node_modules/ws", "--ignore-scripts")];
+  const packed = [await pack("../client"), await pack("../client/node_modules/@bufbuild/protobuf", "--ignore-scripts"), await pack("../node_modules/ws", "--ignore-scripts")];
   await run("npm", ["install", "--offline", "--no-audit", ...packed], { cwd: dir });
   const [, example] = /```js\n(.*?)```/s.exec(readFileSync(here("../client/README.md"), "utf8"));
   writeFileSync(join(dir, "example.js"), example.replace("127.0.0.1:7777", realm.listen));
