@@ -18,13 +18,15 @@ const gidMask = 1<<28 - 1
 
 // Layer is a tile layer.
 type Layer struct {
-	Name string
+	// Path is the names of its groups and then its own, with '/' between.
+	Name, Path string
 	// Opacity is 0 if it or a group that it is in is hidden. Offset is in pixels.
 	Opacity float64
 	Offset  Point
 
-	cells   int
-	element *element
+	bounds   box // the map's
+	infinite bool
+	element  *element
 }
 
 // Tiles decodes the layer: a global tile id for each cell, row by row, with 0
@@ -43,27 +45,52 @@ func (l Layer) FlippedTiles() ([]uint32, error) {
 	if data == nil {
 		return nil, l.element.errorf("layer %q has no data", l.Name)
 	}
-	tiles, err := decodeTiles(data, l.cells)
-	switch {
-	case err != nil:
-		return nil, data.errorf("layer %q: %v", l.Name, err)
-	case len(tiles) > l.cells:
-		return nil, data.errorf("layer %q has more tiles than the map's %d cells", l.Name, l.cells)
-	case len(tiles) < l.cells:
-		return nil, data.errorf("layer %q has %d tiles, but the map has %d cells", l.Name, len(tiles), l.cells)
+	if data.first("chunk") == nil && !l.infinite {
+		return l.decode(data, data, l.bounds, "the map")
+	}
+	tiles := make([]uint32, l.bounds.cells())
+	for chunk := range data.all("chunk") {
+		at, err := boxOf(chunk)
+		if err != nil {
+			return nil, err
+		}
+		if l.bounds.around(at) != l.bounds {
+			return nil, chunk.errorf("layer %q has a chunk outside the map, which is not infinite", l.Name)
+		}
+		part, err := l.decode(data, chunk, at, "the chunk")
+		if err != nil {
+			return nil, err
+		}
+		for row := range at.height {
+			copy(tiles[(at.y-l.bounds.y+row)*l.bounds.width+at.x-l.bounds.x:], part[row*at.width:][:at.width])
+		}
 	}
 	return tiles, nil
 }
 
-func decodeTiles(data *element, cells int) ([]uint32, error) {
+// decode returns the tiles in part, which is the layer's data or a chunk of that.
+func (l Layer) decode(data, part *element, size box, what string) ([]uint32, error) {
+	tiles, err := decodeTiles(data, part, size.cells())
+	switch {
+	case err != nil:
+		return nil, part.errorf("layer %q: %v", l.Name, err)
+	case len(tiles) > size.cells():
+		return nil, part.errorf("layer %q has more tiles than %s's %d cells", l.Name, what, size.cells())
+	case len(tiles) < size.cells():
+		return nil, part.errorf("layer %q has %d tiles, but %s has %d cells", l.Name, len(tiles), what, size.cells())
+	}
+	return tiles, nil
+}
+
+func decodeTiles(data, part *element, cells int) ([]uint32, error) {
 	var fields [][]byte
-	switch encoding := data.text("encoding"); encoding {
+	switch encoding := data.word("encoding"); encoding {
 	case "base64":
-		return decodeBase64(data, cells)
+		return decodeBase64(part.content, data.word("compression"), cells)
 	case "csv":
-		fields = bytes.SplitN(bytes.TrimRight(data.content, ", \t\r\n"), []byte(","), cells+2)
+		fields = bytes.SplitN(bytes.TrimRight(part.content, ", \t\r\n"), []byte(","), cells+2)
 	case "":
-		for tile := range data.all("tile") {
+		for tile := range part.all("tile") {
 			fields = append(fields, []byte("0"+tile.text("gid")))
 		}
 	default:
@@ -71,7 +98,7 @@ func decodeTiles(data *element, cells int) ([]uint32, error) {
 	}
 	tiles := make([]uint32, min(len(fields), cells+1))
 	for i := range tiles {
-		field := bytes.TrimSpace(fields[i])
+		field := bytes.Trim(fields[i], "\" \t\r\n")
 		gid, err := strconv.ParseUint(string(field), 10, 32)
 		if err != nil {
 			return nil, fmt.Errorf("tile %d is %.20q, which is not a tile id", i+1, field)
@@ -81,9 +108,9 @@ func decodeTiles(data *element, cells int) ([]uint32, error) {
 	return tiles, nil
 }
 
-func decodeBase64(data *element, cells int) ([]uint32, error) {
-	text := bytes.Join(bytes.Fields(data.content), nil)
-	source, err := decompress(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text)), data.text("compression"))
+func decodeBase64(text []byte, compression string, cells int) ([]uint32, error) {
+	text = bytes.Join(bytes.Fields(text), nil)
+	source, err := decompress(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text)), compression)
 	if err != nil {
 		return nil, err
 	}

@@ -1,23 +1,36 @@
-// Package tiled reads the TMX maps of the Tiled editor. It knows the file format
-// and nothing of the game, never opens an image, and does no work for a layer
-// or a tileset until it is asked for one.
+// Package tiled reads the maps of the Tiled editor, as TMX or as JSON. It knows the
+// file formats and nothing of the game, never opens an image, and decodes no layer
+// until it is asked to.
 package tiled
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 )
 
-// MaxSide is the greatest width or height of a map, in cells.
-const MaxSide = 4096
+const (
+	// MaxSide is the greatest width or height of a map, in cells.
+	MaxSide = 4096
+	// MaxOrigin is how many cells from (0, 0) a chunk of an infinite map may begin.
+	MaxOrigin = 1_000_000
+)
 
-// Error is the reason that a file cannot be read.
+// ErrOtherKind is the cause of an [Error] about a sound file that is not the kind
+// that was asked for.
+var ErrOtherKind = errors.New("another kind of file")
+
+// Error is something that is wrong with a file.
 type Error struct {
 	File    string
 	Line    int // 0 if the whole file is at fault
 	Message string
+	cause   error
+}
+
+func errorAt(file string, line int, format string, args ...any) error {
+	return &Error{File: file, Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
 func (e *Error) Error() string {
@@ -27,15 +40,27 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
-// Map is an orthogonal map of a fixed size, with its groups flattened.
+func (e *Error) Unwrap() error { return e.cause }
+
+// Map is a map with its groups flattened. An infinite one is cut to the rectangle
+// around its chunks.
 type Map struct {
+	// Orientation is in lower case, and stands in this Line of the file.
+	Orientation string
+	Line        int
+	Infinite    bool
+	// OriginX and OriginY are what the editor calls its top left cell. They are 0
+	// unless it is infinite.
+	OriginX, OriginY      int
 	Width, Height         int // in cells
 	TileWidth, TileHeight int // in pixels
 	Properties            Properties
 	Layers                []Layer
 	Objects               []Object
+	// Faults is what is wrong with the objects and layers that were left out.
+	Faults []error
 
-	tilesets []*tileset
+	tilesets tilesets
 }
 
 // Reader reads maps, and keeps the tilesets and templates that they share.
@@ -55,56 +80,48 @@ func (r *Reader) Read(file string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o := root.text("orientation"); o != "" && !strings.EqualFold(o, "orthogonal") {
-		return nil, root.errorf("the map is %q; only orthogonal maps can be run", o)
+	m := &Map{Orientation: cmp.Or(root.word("orientation"), "orthogonal"), Line: root.line, Infinite: root.flag("infinite", false), Properties: propertiesOf(root)}
+	var (
+		bounds  box
+		numbers numberReader
+	)
+	if m.Infinite {
+		bounds, numbers.err = bounds.aroundChunks(root)
 	}
-	if root.text("infinite") == "1" {
-		return nil, root.errorf("the map is infinite; turn that off in Tiled's map properties")
+	if bounds.cells() == 0 {
+		bounds = box{width: numbers.count(root, "width", MaxSide), height: numbers.count(root, "height", MaxSide)}
 	}
-	var numbers numberReader
-	m := &Map{
-		Width:      numbers.count(root, "width", MaxSide),
-		Height:     numbers.count(root, "height", MaxSide),
-		TileWidth:  numbers.count(root, "tilewidth", 1<<16),
-		TileHeight: numbers.count(root, "tileheight", 1<<16),
-		Properties: propertiesOf(root),
-	}
-	for e := range root.all("tileset") {
-		first := uint32(numbers.count(e, "firstgid", gidMask))
-		m.tilesets = append(m.tilesets, &tileset{reader: r, firstGID: first, element: e})
-	}
-	if numbers.err != nil {
+	m.OriginX, m.OriginY, m.Width, m.Height = bounds.x, bounds.y, bounds.width, bounds.height
+	m.TileWidth, m.TileHeight = numbers.count(root, "tilewidth", 1<<16), numbers.count(root, "tileheight", 1<<16)
+	if m.tilesets = r.tilesetsOf(root, &numbers); numbers.err != nil {
 		return nil, numbers.err
 	}
-	if err := r.readGroup(m, root, Point{}, 1); err != nil {
-		return nil, err
-	}
+	r.readGroup(m, root, Layer{Opacity: 1, bounds: bounds, infinite: m.Infinite})
 	return m, nil
 }
 
-func (r *Reader) readGroup(m *Map, group *element, offset Point, opacity float64) error {
+// readGroup adds what is in a group, which passes on to it all that outer has.
+func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 	for _, e := range group.children {
 		var numbers numberReader
-		inner := Point{offset.X + numbers.real(e, "offsetx"), offset.Y + numbers.real(e, "offsety")}
-		shown := opacity * numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1"))
-		if e.text("visible") == "0" {
-			shown = 0
+		l := outer
+		l.element, l.Name, l.Path = e, e.text("name"), outer.Path+e.text("name")
+		l.Offset = Point{l.Offset.X + numbers.real(e, "offsetx"), l.Offset.Y + numbers.real(e, "offsety")}
+		if l.Opacity *= numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1")); !e.flag("visible", true) {
+			l.Opacity = 0
 		}
-		err := numbers.err
 		switch {
-		case err != nil:
+		case numbers.err != nil:
+			m.Faults = append(m.Faults, numbers.err)
 		case e.name == "layer":
-			m.Layers = append(m.Layers, Layer{Name: e.text("name"), Opacity: shown, Offset: inner, cells: m.Width * m.Height, element: e})
+			m.Layers = append(m.Layers, l)
 		case e.name == "group":
-			err = r.readGroup(m, e, inner, shown)
+			l.Path += "/"
+			r.readGroup(m, e, l)
 		case e.name == "objectgroup":
-			m.Objects, err = r.appendObjects(m.Objects, e, inner)
-		}
-		if err != nil {
-			return err
+			r.readObjects(m, e, Point{l.Offset.X - float64(m.OriginX*m.TileWidth), l.Offset.Y - float64(m.OriginY*m.TileHeight)})
 		}
 	}
-	return nil
 }
 
 // follow reads the file that an attribute of e refers to.

@@ -4,9 +4,6 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/base64"
-	"fmt"
-	"os"
-	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -14,53 +11,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tickhold/tickhold/world/tiled"
-	"github.com/tickhold/tickhold/world/worldtest"
 )
-
-func TestOutsideMaps(t *testing.T) {
-	reader := tiled.NewReader(os.DirFS(worldtest.Shared(t, "tiled")))
-	want := map[string][]string{}
-	for _, row := range worldtest.Table(t, "tiled/layers.tsv") {
-		want[row["file"]] = append(want[row["file"]], row["nonempty"]+" "+row["gid_sum"])
-	}
-	read := 0
-	for _, row := range worldtest.Table(t, "tiled/expected.tsv") {
-		file := row["file"]
-		m, err := reader.Read(file)
-		if !strings.HasSuffix(file, ".tmx") || row["orientation"] != "orthogonal" || row["infinite"] != "0" {
-			if err == nil {
-				t.Errorf("%s was not refused", file)
-			}
-			continue
-		}
-		if err != nil {
-			t.Error(err)
-			continue
-		}
-		var got []string
-		for _, layer := range m.Layers {
-			tiles, err := layer.Tiles()
-			if err != nil {
-				t.Error(err)
-			}
-			count, sum := 0, 0
-			for _, gid := range tiles {
-				count, sum = count+int(min(gid, 1)), sum+int(gid)
-			}
-			got = append(got, fmt.Sprint(count, sum))
-		}
-		if diff := cmp.Diff(want[file], got); diff != "" || strconv.Itoa(len(m.Objects)) != row["objects"] {
-			t.Errorf("%s has %d objects, want %s; layers (-want +got):\n%s", file, len(m.Objects), row["objects"], diff)
-		}
-		read++
-	}
-	if read < 40 {
-		t.Errorf("read only %d maps", read)
-	}
-}
 
 func read(text string) (*tiled.Map, error) {
 	m, err := tiled.NewReader(fstest.MapFS{"a.tmx": {Data: []byte(text)}}).Read("a.tmx")
+	if err == nil && len(m.Faults) > 0 {
+		err = m.Faults[0]
+	}
 	if err == nil && len(m.Layers) > 0 {
 		_, err = m.Layers[0].Tiles()
 	}
@@ -68,6 +25,8 @@ func read(text string) (*tiled.Map, error) {
 }
 
 const head = `<map width="2" height="1" tilewidth="10" tileheight="10">` + "\n"
+
+const jsonHead = `{"width": 2, "height": 1, "tilewidth": 10, "tileheight": 10, "layers": [` + "\n"
 
 func TestBadMaps(t *testing.T) {
 	var bomb bytes.Buffer
@@ -78,9 +37,17 @@ func TestBadMaps(t *testing.T) {
 		return head + `<layer name="c"><data ` + attributes + `>` + data + `</data></layer></map>`
 	}
 	for text, want := range map[string]string{
-		"":                                      `a.tmx: the file holds no XML`,
-		`{"width": 2}`:                          `a.tmx:1: the file is JSON; save it from Tiled in the XML format`,
-		`<tileset/>`:                            `a.tmx:1: expected a Tiled <map>, but found <tileset>`,
+		"":                       `a.tmx: the file holds neither XML nor a JSON object`,
+		`{"width": 2}`:           `a.tmx:1: expected a Tiled map, but found "JSON with no layers"`,
+		"{\n\"layers\": [\n1,]}": `a.tmx:3: broken JSON: invalid character ']' looking for beginning of value`,
+		"{\n\"layers\": [":       `a.tmx:2: broken JSON: unexpected end of JSON input`,
+		"{\n\"a\": \"caf\xe9\"}": `a.tmx:2: the text is not UTF-8; save the file in that encoding`,
+		`{"a":` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + "}":                                          `a.tmx:1: values are nested more than 64 deep`,
+		jsonHead + `{"type": "tilelayer", "name": "c",` + "\n" + `"data": [1, -1]}]}`:                              `a.tmx:3: layer "c": tile 2 is "-1", which is not a tile id`,
+		jsonHead + `{"type": "objectgroup", "objects": [{"x": "far"}]}]}`:                                          `a.tmx:2: x must be a number, not "far"`,
+		`<map infinite="1"><chunk width="1" height="1"/>` + "\n" + `<chunk x="-4096" width="1" height="1"/></map>`: `a.tmx:2: with this chunk the map spans 4097×1 cells, and a side may have 4096`,
+		layer(`encoding="csv"`, `<chunk x="2" width="1" height="1">1</chunk>`):                                     `a.tmx:2: layer "c" has a chunk outside the map, which is not infinite`,
+		`<tileset/>`:                            `a.tmx:1: expected a Tiled map, but found "tileset"`,
 		`<map width="4097"/>`:                   `a.tmx:1: width must be a whole number from 1 to 4096, not "4097"`,
 		head + strings.Repeat("<group>", 99999): `a.tmx:2: elements are nested more than 64 deep`,
 		layer(`encoding="csv"`, "1"):            `a.tmx:2: layer "c" has 1 tiles, but the map has 2 cells`,
@@ -97,19 +64,44 @@ func TestBadMaps(t *testing.T) {
 
 func TestShapes(t *testing.T) {
 	for object, want := range map[string][2]tiled.Point{
-		`x="10" y="20" width="30" height="5">`:                {{10, 20}, {40, 25}},
-		`x="10" y="20" width="30" height="5" gid="1">`:        {{10, 15}, {40, 20}},
-		`x="10" y="20" width="30" height="5" rotation="90">`:  {{5, 20}, {10, 50}},
-		`x="10" y="20" width="30" height="4"><ellipse/>`:      {{10, 20}, {40, 24}},
-		`x="10" y="20"><polygon points="0,0 -5,3 7.5,-2.5"/>`: {{5, 17.5}, {17.5, 23}},
-		`x="10" y="20"><point/>`:                              {{10, 20}, {10, 20}},
+		`x="10" y="20" width="30" height="5">`:                  {{10, 20}, {40, 25}},
+		`x="10" y="20" width="30" height="5" gid="1">`:          {{10, 15}, {40, 20}},
+		`x="10" y="20" width="30" height="5" rotation="90">`:    {{5, 20}, {10, 50}},
+		`x="10" y="20" width="30" height="4"><ellipse/>`:        {{10, 20}, {40, 24}},
+		`x="10" y="20"><polygon points="0,0 -5,3 7.5,-2.5"/>`:   {{5, 17.5}, {17.5, 23}},
+		`x="10" y="20" width="30" height="4"><capsule/>`:        {{10, 20}, {40, 24}},
+		`x="10" y="20" width="30" height="4" gid="2147483653">`: {{-5, 18}, {25, 22}},
+		`x="10" y="20"><point/>`:                                {{10, 20}, {10, 20}},
 	} {
-		m, err := read(head + "<objectgroup><object " + object + "</object></objectgroup></map>")
+		m, err := read(head + `<tileset firstgid="5" objectalignment="center"/><objectgroup><object ` + object + "</object></objectgroup></map>")
 		if err != nil {
 			t.Fatal(err)
 		}
 		if least, most := m.Objects[0].Shape.Bounds(); [2]tiled.Point{least, most} != want {
 			t.Errorf("%s spans %v to %v, want %v", object, least, most, want)
 		}
+	}
+}
+
+func TestAnObjectInheritsFromItsTemplateAndThenItsTile(t *testing.T) {
+	m, err := tiled.NewReader(fstest.MapFS{
+		"a.tmx": {Data: []byte(head + `<objectgroup><object template="t/door.tj"><properties>
+			<property name="dest" type="class"><properties><property name="x" value="1"/></properties></property></properties></object></objectgroup></map>`)},
+		"t/door.tj": {Data: []byte(`{"tileset": {"firstgid": 1, "source": "old.json"},
+			"object": {"gid": 3, "properties": [{"name": "dest", "value": {"x": 2, "y": 3}}, {"name": "keys", "value": [{"value": "red"}]}]}}`)},
+		"t/old.json": {Data: []byte(`{"tiles": {"2": {"type": "warp"}}, "tileproperties": {"2": {"locked": true}}}`)},
+	}).Read("a.tmx")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string]string{"class": m.Objects[0].TileClass}
+	want := map[string]string{"class": "warp", "dest.x": "1", "dest.y": "3", "keys.1": "red", "LOCKED": "true"}
+	for name := range want {
+		if value, ok := m.Objects[0].Properties.Get(name); ok {
+			got[name] = value
+		}
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -3,85 +3,83 @@ package tiled
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
-
-// Property is a custom property, with its value as the file spells it.
-type Property struct{ Name, Value string }
-
-// Properties is the custom properties of a map, tile or object.
-type Properties []Property
-
-// Get returns the value of the first property with this name, in any case.
-func (p Properties) Get(name string) (value string, ok bool) {
-	for _, property := range p {
-		if name != "" && strings.EqualFold(property.Name, name) {
-			return property.Value, true
-		}
-	}
-	return "", false
-}
-
-// Has reports whether the property is present, and is not an unticked box.
-func (p Properties) Has(name string) bool {
-	value, ok := p.Get(name)
-	return ok && !strings.EqualFold(value, "false")
-}
-
-func propertiesOf(e *element) (properties Properties) {
-	for list := range e.all("properties") {
-		for p := range list.all("property") {
-			value := cmp.Or(p.text("value"), strings.TrimSpace(string(p.content)))
-			properties = append(properties, Property{p.text("name"), value})
-		}
-	}
-	return properties
-}
 
 // Object is a shape on an object layer, with its template applied.
 type Object struct {
 	ID, Name, Class string
-	Line            int
-	Properties      Properties
-	Shape           Shape
+	// TileClass is the class of its tile, if it has one. The editor shows that
+	// for an object with none of its own.
+	TileClass string
+	Line      int
+	// Properties is its own, then its template's, and then its tile's.
+	Properties Properties
+	Shape      Shape
 }
 
-func (r *Reader) appendObjects(objects []Object, layer *element, offset Point) ([]Object, error) {
+func (r *Reader) readObjects(m *Map, layer *element, offset Point) {
 	for e := range layer.all("object") {
-		e, err := r.applyTemplate(e)
-		if err != nil {
-			return nil, err
+		if o, err := r.readObject(e, m.tilesets, offset); err != nil {
+			m.Faults = append(m.Faults, err)
+		} else {
+			m.Objects = append(m.Objects, o)
 		}
-		shape, err := shapeOf(e, offset)
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, Object{
-			ID:         e.text("id"),
-			Name:       e.text("name"),
-			Class:      cmp.Or(e.text("class"), e.text("type")),
-			Line:       e.line,
-			Properties: propertiesOf(e),
-			Shape:      shape,
-		})
 	}
-	return objects, nil
 }
 
-// applyTemplate puts the template's attributes and children after the object's
-// own, which are therefore found first.
-func (r *Reader) applyTemplate(object *element) (*element, error) {
-	if object.text("template") == "" {
-		return object, nil
+func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, error) {
+	var numbers numberReader
+	if e.text("template") != "" {
+		template, err := r.follow(e, "template", "template")
+		if err != nil {
+			return Object{}, err
+		}
+		if e.text("gid") == "" {
+			sets = r.tilesetsOf(template, &numbers)
+		}
+		e = e.over(template.first("object"))
 	}
-	template, err := r.follow(object, "template", "template")
-	if err != nil {
-		return nil, err
+	o := Object{ID: e.text("id"), Name: e.text("name"), Class: e.class(), Line: e.line, Properties: propertiesOf(e)}
+	var anchor Point
+	if gid := uint32(int64(numbers.real(e, "gid"))); gid != 0 {
+		anchor = anchors["bottomleft"]
+		// A tileset that cannot be read says nothing, as in the editor.
+		if tile, ok := sets.tile(gid); ok {
+			if set, err := tile.set.resolve(); err == nil {
+				entry := tile.entryIn(set)
+				o.TileClass, o.Properties, anchor = entry.class(), append(o.Properties, propertiesOf(entry)...), anchorOf(set)
+			}
+		}
 	}
-	merged := *object
-	if base := template.first("object"); base != nil {
-		merged.attributes = slices.Concat(object.attributes, base.attributes)
-		merged.children = slices.Concat(object.children, base.children)
+	o.Shape = shapeOf(e, offset, anchor, &numbers)
+	return o, numbers.err
+}
+
+// class returns what some versions of the editor call the class, and others the type.
+func (e *element) class() string { return cmp.Or(e.text("class"), e.text("type")) }
+
+// over returns e with the attributes and children of base, which may be nil, after
+// its own. Its own are therefore found first.
+func (e *element) over(base *element) *element {
+	merged := *e
+	if base != nil {
+		own := []attribute{{"class", cmp.Or(e.class(), base.class())}}
+		merged.attributes = slices.Concat(own, e.attributes, base.attributes)
+		merged.children = slices.Concat(e.children, base.children)
 	}
-	return &merged, nil
+	return &merged
+}
+
+// anchors says which point of a tile object is at its position, in shares of its size.
+var anchors = map[string]Point{
+	"topleft": {0, 0}, "top": {0.5, 0}, "topright": {1, 0},
+	"left": {0, 0.5}, "center": {0.5, 0.5}, "right": {1, 0.5},
+	"bottomleft": {0, 1}, "bottom": {0.5, 1}, "bottomright": {1, 1},
+}
+
+func anchorOf(set *element) Point {
+	if anchor, ok := anchors[set.word("objectalignment")]; ok {
+		return anchor
+	}
+	return anchors["bottomleft"]
 }

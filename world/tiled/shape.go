@@ -12,7 +12,7 @@ type Point struct{ X, Y float64 }
 // is a shape with no size, and an ellipse is a polygon with many sides.
 type Shape []Point
 
-const ellipseSides = 64
+const cornerSides = 32
 
 // Bounds returns the corners of the upright rectangle around s.
 func (s Shape) Bounds() (least, most Point) {
@@ -36,21 +36,20 @@ func (s Shape) Contains(p Point) (inside bool) {
 	return inside
 }
 
-func shapeOf(e *element, offset Point) (Shape, error) {
-	var numbers numberReader
+func shapeOf(e *element, offset, anchor Point, numbers *numberReader) Shape {
 	origin := Point{offset.X + numbers.real(e, "x"), offset.Y + numbers.real(e, "y")}
-	shape := outline(e, &numbers)
+	shape := outline(e, anchor, numbers)
 	sin, cos := math.Sincos(numbers.real(e, "rotation") * math.Pi / 180)
 	// Rounding keeps an edge that was turned by a right angle on its pixel.
 	round := func(v float64) float64 { return math.Round(v*1024) / 1024 }
 	for i, p := range shape {
 		shape[i] = Point{round(origin.X + p.X*cos - p.Y*sin), round(origin.Y + p.X*sin + p.Y*cos)}
 	}
-	return shape, numbers.err
+	return shape
 }
 
 // outline returns an object's shape around its own origin, before it is turned.
-func outline(e *element, numbers *numberReader) (shape Shape) {
+func outline(e *element, anchor Point, numbers *numberReader) (shape Shape) {
 	w, h := numbers.real(e, "width"), numbers.real(e, "height")
 	for _, child := range e.children {
 		switch child.name {
@@ -60,17 +59,28 @@ func outline(e *element, numbers *numberReader) (shape Shape) {
 				shape = append(shape, Point{numbers.parse(child, "a point's x", x), numbers.parse(child, "a point's y", y)})
 			}
 		case "ellipse":
-			for side := range ellipseSides {
-				sin, cos := math.Sincos(2 * math.Pi * float64(side) / ellipseSides)
-				shape = append(shape, Point{w / 2 * (1 + cos), h / 2 * (1 + sin)})
-			}
+			shape = rounded(Point{w, h}, Point{w / 2, h / 2})
+		case "capsule":
+			shape = rounded(Point{w, h}, Point{min(w, h) / 2, min(w, h) / 2})
+		case "point":
+			shape = Shape{{}}
 		}
 		if shape != nil {
 			return shape
 		}
 	}
-	if e.text("gid") != "" {
-		h = -h // a tile object stands on its origin
+	x, y := -anchor.X*w, -anchor.Y*h
+	return Shape{{x, y}, {x + w, y}, {x + w, y + h}, {x, y + h}}
+}
+
+// rounded returns a rectangle whose corners are quarters of an ellipse.
+func rounded(size, radius Point) (shape Shape) {
+	near, far := radius, Point{size.X - radius.X, size.Y - radius.Y}
+	for quarter, centre := range []Point{far, {near.X, far.Y}, near, {far.X, near.Y}} {
+		for side := range cornerSides + 1 {
+			sin, cos := math.Sincos(math.Pi / 2 * (float64(quarter) + float64(side)/cornerSides))
+			shape = append(shape, Point{centre.X + radius.X*cos, centre.Y + radius.Y*sin})
+		}
 	}
-	return Shape{{0, 0}, {w, 0}, {w, h}, {0, h}}
+	return shape
 }

@@ -1,11 +1,6 @@
 package tiled
 
-import (
-	"cmp"
-	"path"
-	"strconv"
-	"strings"
-)
+import "cmp"
 
 // Sprite is the part of an image that shows a tile, in pixels.
 type Sprite struct {
@@ -37,19 +32,12 @@ func (t Tile) Sprite() (Sprite, error) {
 		columns := max(cmp.Or(whole(set, "columns"), (whole(image, "width")-2*margin+spacing)/max(s.Width+spacing, 1)), 1)
 		s.X, s.Y = margin+t.ID%columns*(s.Width+spacing), margin+t.ID/columns*(s.Height+spacing)
 	}
-	for e := range set.all("tile") {
-		if own := e.first("image"); own != nil && e.text("id") == strconv.Itoa(t.ID) {
-			image, s.X, s.Y = own, whole(e, "x"), whole(e, "y")
-			s.Width, s.Height = cmp.Or(whole(e, "width"), whole(own, "width")), cmp.Or(whole(e, "height"), whole(own, "height"))
-		}
+	if e := t.entryIn(set); e.first("image") != nil {
+		image, s.X, s.Y = e.first("image"), whole(e, "x"), whole(e, "y")
+		s.Width, s.Height = cmp.Or(whole(e, "width"), whole(image, "width")), cmp.Or(whole(e, "height"), whole(image, "height"))
 	}
 	if image != nil && image.text("source") != "" {
 		s.Image = image.pathIn("source")
 	}
 	return s, numbers.err
-}
-
-// pathIn returns the file that an attribute names.
-func (e *element) pathIn(attribute string) string {
-	return path.Join(path.Dir(e.file), strings.ReplaceAll(e.text(attribute), `\`, "/"))
 }

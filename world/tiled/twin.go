@@ -1,0 +1,104 @@
+package tiled
+
+import (
+	"cmp"
+	"strings"
+)
+
+// twin turns the values of a JSON file into TMX elements. It is the file's name.
+type twin string
+
+func (t twin) bare(name string, v *value, attributes ...attribute) *element {
+	return &element{file: string(t), line: v.line, name: name, attributes: attributes}
+}
+
+func (e *element) add(children ...*element) *element {
+	e.children = append(e.children, children...)
+	return e
+}
+
+func (t twin) element(name string, v *value) *element {
+	e := t.bare(name, v)
+	for _, m := range v.members {
+		switch key := strings.ToLower(m.key); key {
+		case "layers":
+			for _, layer := range m.members {
+				e.add(t.layer(layer))
+			}
+		case "tilesets", "objects", "tiles":
+			for _, item := range m.members {
+				e.add(t.element(strings.TrimSuffix(key, "s"), item))
+				if item.key != "" { // before Tiled 1.2, tiles were listed by id
+					last := e.children[len(e.children)-1]
+					last.attributes = append(last.attributes, attribute{"id", item.key})
+				}
+			}
+		case "tileproperties": // and their properties apart from them
+			for _, tile := range m.members {
+				e.add(t.bare("tile", tile, attribute{"id", tile.key}).add(t.properties(tile)))
+			}
+		case "tileset", "object", "objectgroup", "tileoffset":
+			e.add(t.element(key, m))
+		case "properties":
+			e.add(t.properties(m))
+		case "image":
+			e.add(t.bare(key, m, attribute{"source", m.text}, attribute{"width", v.get("imagewidth").text}, attribute{"height", v.get("imageheight").text}))
+		case "polygon", "polyline":
+			var points []string
+			for _, p := range m.members {
+				points = append(points, strings.TrimSpace(p.get("x").text)+","+strings.TrimSpace(p.get("y").text))
+			}
+			e.add(t.bare(key, m, attribute{"points", strings.Join(points, " ")}))
+		case "ellipse", "capsule", "point":
+			if strings.EqualFold(strings.TrimSpace(m.text), "true") {
+				e.add(t.bare(key, m))
+			}
+		case "data":
+		default:
+			e.attributes = append(e.attributes, attribute{key, m.text})
+		}
+	}
+	return e
+}
+
+func (t twin) layer(v *value) *element {
+	e := t.element("", v)
+	if e.name = e.word("type"); e.name != "tilelayer" {
+		return e
+	}
+	e.name = "layer"
+	tiles := func(into *element, from *value) *element {
+		into.line, into.content = cmp.Or(from.get("data").line, from.line), []byte(from.get("data").text)
+		return into
+	}
+	data := tiles(t.bare("data", v, attribute{"encoding", cmp.Or(e.text("encoding"), "csv")}, attribute{"compression", e.text("compression")}), v)
+	for _, chunk := range v.get("chunks").members {
+		data.add(tiles(t.element("chunk", chunk), chunk))
+	}
+	return e.add(data)
+}
+
+// properties takes a list of names and values, or an object, as a class is and as
+// all properties were before Tiled 1.2.
+func (t twin) properties(v *value) *element {
+	list := t.bare("properties", v)
+	for _, m := range v.members {
+		if v.kind == '[' {
+			list.add(t.property("property", m.get("name").text, m.get("value")))
+		} else {
+			list.add(t.property("property", m.key, m))
+		}
+	}
+	return list
+}
+
+func (t twin) property(kind, name string, v *value) *element {
+	e := t.bare(kind, v, attribute{"name", name}, attribute{"value", v.text})
+	if v.kind == '{' {
+		return e.add(t.properties(v))
+	}
+	for _, item := range v.members {
+		e.add(t.property("item", "", item.get("value")))
+	}
+	return e
+}
