@@ -48,6 +48,12 @@ type Command struct {
 	//	*Command_Trade
 	//	*Command_Offer
 	//	*Command_Confirm
+	//	*Command_Talk
+	//	*Command_Choose
+	//	*Command_Buy
+	//	*Command_Sell
+	//	*Command_Abandon
+	//	*Command_Message
 	//	*Command_Conjure
 	//	*Command_Teleport
 	//	*Command_TeleportTo
@@ -271,6 +277,60 @@ func (x *Command) GetConfirm() uint32 {
 	return 0
 }
 
+func (x *Command) GetTalk() uint64 {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Talk); ok {
+			return x.Talk
+		}
+	}
+	return 0
+}
+
+func (x *Command) GetChoose() *Choose {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Choose); ok {
+			return x.Choose
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetBuy() *Goods {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Buy); ok {
+			return x.Buy
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetSell() *Goods {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Sell); ok {
+			return x.Sell
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetAbandon() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Abandon); ok {
+			return x.Abandon
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetMessage() *GameMessage {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Message); ok {
+			return x.Message
+		}
+	}
+	return nil
+}
+
 func (x *Command) GetConjure() *Goods {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Conjure); ok {
@@ -346,7 +406,7 @@ type Command_Attack struct {
 }
 
 type Command_Say struct {
-	// Speak to everyone in sight.
+	// Speak to everyone in sight, or with a '/' first, give a command of the world's scripts.
 	Say string `protobuf:"bytes,8,opt,name=say,proto3,oneof"`
 }
 
@@ -406,6 +466,33 @@ type Command_Offer struct {
 type Command_Confirm struct {
 	// Agree to the offers of the Trade with this version.
 	Confirm uint32 `protobuf:"varint,24,opt,name=confirm,proto3,oneof"`
+}
+
+type Command_Talk struct {
+	// Begin a Dialogue with an entity of the kind NPC.
+	Talk uint64 `protobuf:"varint,26,opt,name=talk,proto3,oneof"`
+}
+
+type Command_Choose struct {
+	Choose *Choose `protobuf:"bytes,27,opt,name=choose,proto3,oneof"`
+}
+
+type Command_Buy struct {
+	// These two deal with the NPC of the latest Dialogue.
+	Buy *Goods `protobuf:"bytes,28,opt,name=buy,proto3,oneof"`
+}
+
+type Command_Sell struct {
+	Sell *Goods `protobuf:"bytes,29,opt,name=sell,proto3,oneof"`
+}
+
+type Command_Abandon struct {
+	// Give up the quest that a Task names.
+	Abandon string `protobuf:"bytes,30,opt,name=abandon,proto3,oneof"`
+}
+
+type Command_Message struct {
+	Message *GameMessage `protobuf:"bytes,31,opt,name=message,proto3,oneof"`
 }
 
 type Command_Conjure struct {
@@ -469,6 +556,18 @@ func (*Command_Trade) isCommand_Action() {}
 func (*Command_Offer) isCommand_Action() {}
 
 func (*Command_Confirm) isCommand_Action() {}
+
+func (*Command_Talk) isCommand_Action() {}
+
+func (*Command_Choose) isCommand_Action() {}
+
+func (*Command_Buy) isCommand_Action() {}
+
+func (*Command_Sell) isCommand_Action() {}
+
+func (*Command_Abandon) isCommand_Action() {}
+
+func (*Command_Message) isCommand_Action() {}
 
 func (*Command_Conjure) isCommand_Action() {}
 
@@ -574,7 +673,7 @@ var File_command_proto protoreflect.FileDescriptor
 const file_command_proto_rawDesc = "" +
 	"\n" +
 	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\"\xed\x06\n" +
+	"item.proto\x1a\tmap.proto\x1a\vstory.proto\"\xd6\b\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -596,7 +695,13 @@ const file_command_proto_rawDesc = "" +
 	"\aunequip\x18\x15 \x01(\tH\x00R\aunequip\x12\x16\n" +
 	"\x05trade\x18\x16 \x01(\x04H\x00R\x05trade\x12*\n" +
 	"\x05offer\x18\x17 \x01(\v2\x12.tickhold.v1.OfferH\x00R\x05offer\x12\x1a\n" +
-	"\aconfirm\x18\x18 \x01(\rH\x00R\aconfirm\x12.\n" +
+	"\aconfirm\x18\x18 \x01(\rH\x00R\aconfirm\x12\x14\n" +
+	"\x04talk\x18\x1a \x01(\x04H\x00R\x04talk\x12-\n" +
+	"\x06choose\x18\x1b \x01(\v2\x13.tickhold.v1.ChooseH\x00R\x06choose\x12&\n" +
+	"\x03buy\x18\x1c \x01(\v2\x12.tickhold.v1.GoodsH\x00R\x03buy\x12(\n" +
+	"\x04sell\x18\x1d \x01(\v2\x12.tickhold.v1.GoodsH\x00R\x04sell\x12\x1a\n" +
+	"\aabandon\x18\x1e \x01(\tH\x00R\aabandon\x124\n" +
+	"\amessage\x18\x1f \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessage\x12.\n" +
 	"\aconjure\x18\x19 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\aconjure\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
@@ -624,14 +729,16 @@ func file_command_proto_rawDescGZIP() []byte {
 
 var file_command_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_command_proto_goTypes = []any{
-	(*Command)(nil),   // 0: tickhold.v1.Command
-	(*Direction)(nil), // 1: tickhold.v1.Direction
-	(*Release)(nil),   // 2: tickhold.v1.Release
-	(*Cell)(nil),      // 3: tickhold.v1.Cell
-	(*Place)(nil),     // 4: tickhold.v1.Place
-	(Revival)(0),      // 5: tickhold.v1.Revival
-	(*Goods)(nil),     // 6: tickhold.v1.Goods
-	(*Offer)(nil),     // 7: tickhold.v1.Offer
+	(*Command)(nil),     // 0: tickhold.v1.Command
+	(*Direction)(nil),   // 1: tickhold.v1.Direction
+	(*Release)(nil),     // 2: tickhold.v1.Release
+	(*Cell)(nil),        // 3: tickhold.v1.Cell
+	(*Place)(nil),       // 4: tickhold.v1.Place
+	(Revival)(0),        // 5: tickhold.v1.Revival
+	(*Goods)(nil),       // 6: tickhold.v1.Goods
+	(*Offer)(nil),       // 7: tickhold.v1.Offer
+	(*Choose)(nil),      // 8: tickhold.v1.Choose
+	(*GameMessage)(nil), // 9: tickhold.v1.GameMessage
 }
 var file_command_proto_depIdxs = []int32{
 	1,  // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
@@ -642,13 +749,17 @@ var file_command_proto_depIdxs = []int32{
 	5,  // 5: tickhold.v1.Command.revive:type_name -> tickhold.v1.Revival
 	6,  // 6: tickhold.v1.Command.drop:type_name -> tickhold.v1.Goods
 	7,  // 7: tickhold.v1.Command.offer:type_name -> tickhold.v1.Offer
-	6,  // 8: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
-	4,  // 9: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	8,  // 8: tickhold.v1.Command.choose:type_name -> tickhold.v1.Choose
+	6,  // 9: tickhold.v1.Command.buy:type_name -> tickhold.v1.Goods
+	6,  // 10: tickhold.v1.Command.sell:type_name -> tickhold.v1.Goods
+	9,  // 11: tickhold.v1.Command.message:type_name -> tickhold.v1.GameMessage
+	6,  // 12: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
+	4,  // 13: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -659,6 +770,7 @@ func file_command_proto_init() {
 	file_death_proto_init()
 	file_item_proto_init()
 	file_map_proto_init()
+	file_story_proto_init()
 	file_command_proto_msgTypes[0].OneofWrappers = []any{
 		(*Command_Steer)(nil),
 		(*Command_Walk)(nil),
@@ -678,6 +790,12 @@ func file_command_proto_init() {
 		(*Command_Trade)(nil),
 		(*Command_Offer)(nil),
 		(*Command_Confirm)(nil),
+		(*Command_Talk)(nil),
+		(*Command_Choose)(nil),
+		(*Command_Buy)(nil),
+		(*Command_Sell)(nil),
+		(*Command_Abandon)(nil),
+		(*Command_Message)(nil),
 		(*Command_Conjure)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),

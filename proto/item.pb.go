@@ -256,7 +256,9 @@ type Stack struct {
 	Damage uint32 `protobuf:"varint,7,opt,name=damage,proto3" json:"damage,omitempty"`
 	Regen  uint32 `protobuf:"varint,8,opt,name=regen,proto3" json:"regen,omitempty"`
 	// The health that using one up restores.
-	Heals         uint32 `protobuf:"varint,9,opt,name=heals,proto3" json:"heals,omitempty"`
+	Heals uint32 `protobuf:"varint,9,opt,name=heals,proto3" json:"heals,omitempty"`
+	// Whether it can be used, to heal or for what a script does.
+	Usable        bool `protobuf:"varint,10,opt,name=usable,proto3" json:"usable,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -352,6 +354,13 @@ func (x *Stack) GetHeals() uint32 {
 		return x.Heals
 	}
 	return 0
+}
+
+func (x *Stack) GetUsable() bool {
+	if x != nil {
+		return x.Usable
+	}
+	return false
 }
 
 // Loot is what an entity of the kind LOOT is.
@@ -526,7 +535,7 @@ const file_item_proto_rawDesc = "" +
 	"\brevision\x18\x01 \x01(\x04R\brevision\x12\x12\n" +
 	"\x04gold\x18\x02 \x01(\x04R\x04gold\x12*\n" +
 	"\x06stacks\x18\x03 \x03(\v2\x12.tickhold.v1.StackR\x06stacks\x12\x14\n" +
-	"\x05slots\x18\x04 \x01(\rR\x05slots\"\xc9\x01\n" +
+	"\x05slots\x18\x04 \x01(\rR\x05slots\"\xe1\x01\n" +
 	"\x05Stack\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\rR\x05count\x12\x12\n" +
@@ -536,7 +545,9 @@ const file_item_proto_rawDesc = "" +
 	"\x06health\x18\x06 \x01(\rR\x06health\x12\x16\n" +
 	"\x06damage\x18\a \x01(\rR\x06damage\x12\x14\n" +
 	"\x05regen\x18\b \x01(\rR\x05regen\x12\x14\n" +
-	"\x05heals\x18\t \x01(\rR\x05heals\"z\n" +
+	"\x05heals\x18\t \x01(\rR\x05heals\x12\x16\n" +
+	"\x06usable\x18\n" +
+	" \x01(\bR\x06usable\"z\n" +
 	"\x04Loot\x12(\n" +
 	"\x05goods\x18\x01 \x01(\v2\x12.tickhold.v1.GoodsR\x05goods\x12!\n" +
 	"\freserved_for\x18\x02 \x01(\tR\vreservedFor\x12%\n" +

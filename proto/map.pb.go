@@ -142,8 +142,10 @@ type MapData struct {
 	Width  uint32                 `protobuf:"varint,2,opt,name=width,proto3" json:"width,omitempty"`
 	Height uint32                 `protobuf:"varint,3,opt,name=height,proto3" json:"height,omitempty"`
 	// One bit a cell, row by row, lowest bit first. A set bit is a wall.
-	Blocked       []byte  `protobuf:"bytes,4,opt,name=blocked,proto3" json:"blocked,omitempty"`
-	Warps         []*Warp `protobuf:"bytes,5,rep,name=warps,proto3" json:"warps,omitempty"`
+	Blocked []byte  `protobuf:"bytes,4,opt,name=blocked,proto3" json:"blocked,omitempty"`
+	Warps   []*Warp `protobuf:"bytes,5,rep,name=warps,proto3" json:"warps,omitempty"`
+	// What Tiled calls the top left cell of an infinite map.
+	Origin        *Cell `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -213,14 +215,24 @@ func (x *MapData) GetWarps() []*Warp {
 	return nil
 }
 
+func (x *MapData) GetOrigin() *Cell {
+	if x != nil {
+		return x.Origin
+	}
+	return nil
+}
+
 // Warp is a rectangle of cells that sends whoever steps into it elsewhere.
 type Warp struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	X             uint32                 `protobuf:"varint,1,opt,name=x,proto3" json:"x,omitempty"`
-	Y             uint32                 `protobuf:"varint,2,opt,name=y,proto3" json:"y,omitempty"`
-	Width         uint32                 `protobuf:"varint,3,opt,name=width,proto3" json:"width,omitempty"`
-	Height        uint32                 `protobuf:"varint,4,opt,name=height,proto3" json:"height,omitempty"`
-	To            *Place                 `protobuf:"bytes,5,opt,name=to,proto3" json:"to,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	X      uint32                 `protobuf:"varint,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y      uint32                 `protobuf:"varint,2,opt,name=y,proto3" json:"y,omitempty"`
+	Width  uint32                 `protobuf:"varint,3,opt,name=width,proto3" json:"width,omitempty"`
+	Height uint32                 `protobuf:"varint,4,opt,name=height,proto3" json:"height,omitempty"`
+	To     *Place                 `protobuf:"bytes,5,opt,name=to,proto3" json:"to,omitempty"`
+	// For any other shape, one bit a cell of the rectangle, as in MapData.blocked. A set
+	// bit is no part of the warp.
+	Gaps          []byte `protobuf:"bytes,6,opt,name=gaps,proto3" json:"gaps,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -286,6 +298,13 @@ func (x *Warp) GetHeight() uint32 {
 func (x *Warp) GetTo() *Place {
 	if x != nil {
 		return x.To
+	}
+	return nil
+}
+
+func (x *Warp) GetGaps() []byte {
+	if x != nil {
+		return x.Gaps
 	}
 	return nil
 }
@@ -423,19 +442,21 @@ const file_map_proto_rawDesc = "" +
 	"\x05Place\x12\x10\n" +
 	"\x03map\x18\x01 \x01(\tR\x03map\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x11R\x01x\x12\f\n" +
-	"\x01y\x18\x03 \x01(\x11R\x01y\"\x8e\x01\n" +
+	"\x01y\x18\x03 \x01(\x11R\x01y\"\xb9\x01\n" +
 	"\aMapData\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\rR\x05width\x12\x16\n" +
 	"\x06height\x18\x03 \x01(\rR\x06height\x12\x18\n" +
 	"\ablocked\x18\x04 \x01(\fR\ablocked\x12'\n" +
-	"\x05warps\x18\x05 \x03(\v2\x11.tickhold.v1.WarpR\x05warps\"t\n" +
+	"\x05warps\x18\x05 \x03(\v2\x11.tickhold.v1.WarpR\x05warps\x12)\n" +
+	"\x06origin\x18\x06 \x01(\v2\x11.tickhold.v1.CellR\x06origin\"\x88\x01\n" +
 	"\x04Warp\x12\f\n" +
 	"\x01x\x18\x01 \x01(\rR\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\rR\x01y\x12\x14\n" +
 	"\x05width\x18\x03 \x01(\rR\x05width\x12\x16\n" +
 	"\x06height\x18\x04 \x01(\rR\x06height\x12\"\n" +
-	"\x02to\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x02to\"2\n" +
+	"\x02to\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x02to\x12\x12\n" +
+	"\x04gaps\x18\x06 \x01(\fR\x04gaps\"2\n" +
 	"\x06GetMap\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\fR\x04hash\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\rR\x05chunk\"`\n" +
@@ -468,12 +489,13 @@ var file_map_proto_goTypes = []any{
 }
 var file_map_proto_depIdxs = []int32{
 	3, // 0: tickhold.v1.MapData.warps:type_name -> tickhold.v1.Warp
-	1, // 1: tickhold.v1.Warp.to:type_name -> tickhold.v1.Place
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	0, // 1: tickhold.v1.MapData.origin:type_name -> tickhold.v1.Cell
+	1, // 2: tickhold.v1.Warp.to:type_name -> tickhold.v1.Place
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	3, // [3:3] is the sub-list for extension type_name
+	3, // [3:3] is the sub-list for extension extendee
+	0, // [0:3] is the sub-list for field type_name
 }
 
 func init() { file_map_proto_init() }

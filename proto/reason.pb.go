@@ -72,7 +72,7 @@ const (
 	Reason_FULL          Reason = 52
 	// It waits for its turn to come back to life.
 	Reason_REVIVING Reason = 53
-	// A hook of the game said no.
+	// A hook or a script of the game said no.
 	Reason_CANCELLED  Reason = 54
 	Reason_IN_COMBAT  Reason = 55
 	Reason_NOT_ENOUGH Reason = 56
@@ -86,6 +86,14 @@ const (
 	Reason_SAVES_BEHIND Reason = 62
 	// Its shards kept crashing. It opens again in a few minutes.
 	Reason_MAP_CLOSED Reason = 63
+	// There is no Dialogue, or a later one has replaced it.
+	Reason_NOT_TALKING     Reason = 64
+	Reason_NOT_FOR_SALE    Reason = 65
+	Reason_TOO_MANY_QUESTS Reason = 66
+	// No script handles that chat command or message.
+	Reason_UNKNOWN_COMMAND Reason = 67
+	// A script failed, and the server's log says where.
+	Reason_SCRIPT_ERROR Reason = 68
 )
 
 // Enum value maps for Reason.
@@ -141,6 +149,11 @@ var (
 		61: "OFFER_CHANGED",
 		62: "SAVES_BEHIND",
 		63: "MAP_CLOSED",
+		64: "NOT_TALKING",
+		65: "NOT_FOR_SALE",
+		66: "TOO_MANY_QUESTS",
+		67: "UNKNOWN_COMMAND",
+		68: "SCRIPT_ERROR",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                0,
@@ -193,6 +206,11 @@ var (
 		"OFFER_CHANGED":       61,
 		"SAVES_BEHIND":        62,
 		"MAP_CLOSED":          63,
+		"NOT_TALKING":         64,
+		"NOT_FOR_SALE":        65,
+		"TOO_MANY_QUESTS":     66,
+		"UNKNOWN_COMMAND":     67,
+		"SCRIPT_ERROR":        68,
 	}
 )
 
@@ -227,7 +245,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\xa6\x06\n" +
+	"\freason.proto\x12\vtickhold.v1*\x85\a\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -287,7 +305,12 @@ const file_reason_proto_rawDesc = "" +
 	"\rOFFER_CHANGED\x10=\x12\x10\n" +
 	"\fSAVES_BEHIND\x10>\x12\x0e\n" +
 	"\n" +
-	"MAP_CLOSED\x10?B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"MAP_CLOSED\x10?\x12\x0f\n" +
+	"\vNOT_TALKING\x10@\x12\x10\n" +
+	"\fNOT_FOR_SALE\x10A\x12\x13\n" +
+	"\x0fTOO_MANY_QUESTS\x10B\x12\x13\n" +
+	"\x0fUNKNOWN_COMMAND\x10C\x12\x10\n" +
+	"\fSCRIPT_ERROR\x10DB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

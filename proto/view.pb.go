@@ -31,6 +31,8 @@ const (
 	Kind_CORPSE Kind = 3
 	// Goods on the ground.
 	Kind_LOOT Kind = 4
+	// Someone to talk to. It never moves or fights.
+	Kind_NPC Kind = 5
 )
 
 // Enum value maps for Kind.
@@ -41,6 +43,7 @@ var (
 		2: "MOB",
 		3: "CORPSE",
 		4: "LOOT",
+		5: "NPC",
 	}
 	Kind_value = map[string]int32{
 		"PLAYER": 0,
@@ -48,6 +51,7 @@ var (
 		"MOB":    2,
 		"CORPSE": 3,
 		"LOOT":   4,
+		"NPC":    5,
 	}
 )
 
@@ -258,6 +262,7 @@ type View struct {
 	Events        []*Event  `protobuf:"bytes,10,rep,name=events,proto3" json:"events,omitempty"`
 	Answers       []*Answer `protobuf:"bytes,11,rep,name=answers,proto3" json:"answers,omitempty"`
 	Bag           *Bag      `protobuf:"bytes,12,opt,name=bag,proto3" json:"bag,omitempty"`
+	Journal       *Journal  `protobuf:"bytes,13,opt,name=journal,proto3" json:"journal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -376,6 +381,13 @@ func (x *View) GetBag() *Bag {
 	return nil
 }
 
+func (x *View) GetJournal() *Journal {
+	if x != nil {
+		return x.Journal
+	}
+	return nil
+}
+
 // Entity is everything about something that has come into sight.
 type Entity struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -387,7 +399,7 @@ type Entity struct {
 	Vx     int32                  `protobuf:"zigzag32,6,opt,name=vx,proto3" json:"vx,omitempty"`
 	Vy     int32                  `protobuf:"zigzag32,7,opt,name=vy,proto3" json:"vy,omitempty"`
 	Loot   *Loot                  `protobuf:"bytes,8,opt,name=loot,proto3" json:"loot,omitempty"`
-	// For a mob, what its world says it looks like. It means what the client makes of it.
+	// For a mob or an NPC, what its world says it looks like. It means what the client makes of it.
 	Look          string `protobuf:"bytes,9,opt,name=look,proto3" json:"look,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -689,6 +701,9 @@ type Event struct {
 	//	*Event_Revived
 	//	*Event_Announcement
 	//	*Event_Trade
+	//	*Event_Dialogue
+	//	*Event_Notice
+	//	*Event_Message
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -794,6 +809,33 @@ func (x *Event) GetTrade() *Trade {
 	return nil
 }
 
+func (x *Event) GetDialogue() *Dialogue {
+	if x != nil {
+		if x, ok := x.What.(*Event_Dialogue); ok {
+			return x.Dialogue
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetNotice() string {
+	if x != nil {
+		if x, ok := x.What.(*Event_Notice); ok {
+			return x.Notice
+		}
+	}
+	return ""
+}
+
+func (x *Event) GetMessage() *GameMessage {
+	if x != nil {
+		if x, ok := x.What.(*Event_Message); ok {
+			return x.Message
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -827,6 +869,19 @@ type Event_Trade struct {
 	Trade *Trade `protobuf:"bytes,7,opt,name=trade,proto3,oneof"`
 }
 
+type Event_Dialogue struct {
+	Dialogue *Dialogue `protobuf:"bytes,8,opt,name=dialogue,proto3,oneof"`
+}
+
+type Event_Notice struct {
+	// From the world's scripts or quests, to this character alone.
+	Notice string `protobuf:"bytes,9,opt,name=notice,proto3,oneof"`
+}
+
+type Event_Message struct {
+	Message *GameMessage `protobuf:"bytes,10,opt,name=message,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -840,6 +895,12 @@ func (*Event_Revived) isEvent_What() {}
 func (*Event_Announcement) isEvent_What() {}
 
 func (*Event_Trade) isEvent_What() {}
+
+func (*Event_Dialogue) isEvent_What() {}
+
+func (*Event_Notice) isEvent_What() {}
+
+func (*Event_Message) isEvent_What() {}
 
 type Hit struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1155,7 +1216,7 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
 	"view.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\freason.proto\"\xc3\x01\n" +
+	"item.proto\x1a\tmap.proto\x1a\freason.proto\x1a\vstory.proto\"\xc3\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04self\x18\x02 \x01(\x04R\x04self\x12\x10\n" +
@@ -1165,7 +1226,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05sight\x18\x06 \x01(\rR\x05sight\x12\x14\n" +
 	"\x05reach\x18\a \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\b \x01(\rR\n" +
-	"cooldownMs\"\x8e\x03\n" +
+	"cooldownMs\"\xbe\x03\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1179,7 +1240,8 @@ const file_view_proto_rawDesc = "" +
 	"\x06events\x18\n" +
 	" \x03(\v2\x12.tickhold.v1.EventR\x06events\x12-\n" +
 	"\aanswers\x18\v \x03(\v2\x13.tickhold.v1.AnswerR\aanswers\x12\"\n" +
-	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\"\xe7\x01\n" +
+	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\x12.\n" +
+	"\ajournal\x18\r \x01(\v2\x14.tickhold.v1.JournalR\ajournal\"\xe7\x01\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1210,7 +1272,7 @@ const file_view_proto_rawDesc = "" +
 	"\brevision\x18\x04 \x01(\x04R\brevision\x12)\n" +
 	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
 	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\x12\x14\n" +
-	"\x05speed\x18\a \x01(\rR\x05speed\"\xcf\x02\n" +
+	"\x05speed\x18\a \x01(\rR\x05speed\"\xd4\x03\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1218,7 +1280,11 @@ const file_view_proto_rawDesc = "" +
 	"\afailure\x18\x04 \x01(\v2\x14.tickhold.v1.FailureH\x00R\afailure\x120\n" +
 	"\arevived\x18\x05 \x01(\v2\x14.tickhold.v1.RevivedH\x00R\arevived\x12$\n" +
 	"\fannouncement\x18\x06 \x01(\tH\x00R\fannouncement\x12*\n" +
-	"\x05trade\x18\a \x01(\v2\x12.tickhold.v1.TradeH\x00R\x05tradeB\x06\n" +
+	"\x05trade\x18\a \x01(\v2\x12.tickhold.v1.TradeH\x00R\x05trade\x123\n" +
+	"\bdialogue\x18\b \x01(\v2\x15.tickhold.v1.DialogueH\x00R\bdialogue\x12\x18\n" +
+	"\x06notice\x18\t \x01(\tH\x00R\x06notice\x124\n" +
+	"\amessage\x18\n" +
+	" \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessageB\x06\n" +
 	"\x04what\"g\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
@@ -1239,7 +1305,7 @@ const file_view_proto_rawDesc = "" +
 	"\x06Answer\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12-\n" +
 	"\arefusal\x18\x02 \x01(\x0e2\x13.tickhold.v1.ReasonR\arefusal\x12\x17\n" +
-	"\await_ms\x18\x03 \x01(\rR\x06waitMs*:\n" +
+	"\await_ms\x18\x03 \x01(\rR\x06waitMs*C\n" +
 	"\x04Kind\x12\n" +
 	"\n" +
 	"\x06PLAYER\x10\x00\x12\a\n" +
@@ -1247,7 +1313,8 @@ const file_view_proto_rawDesc = "" +
 	"\x03MOB\x10\x02\x12\n" +
 	"\n" +
 	"\x06CORPSE\x10\x03\x12\b\n" +
-	"\x04LOOT\x10\x04*5\n" +
+	"\x04LOOT\x10\x04\x12\a\n" +
+	"\x03NPC\x10\x05*5\n" +
 	"\x05State\x12\b\n" +
 	"\x04CALM\x10\x00\x12\f\n" +
 	"\bFIGHTING\x10\x01\x12\t\n" +
@@ -1269,26 +1336,29 @@ func file_view_proto_rawDescGZIP() []byte {
 var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
 var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_view_proto_goTypes = []any{
-	(Kind)(0),        // 0: tickhold.v1.Kind
-	(State)(0),       // 1: tickhold.v1.State
-	(*Arrival)(nil),  // 2: tickhold.v1.Arrival
-	(*View)(nil),     // 3: tickhold.v1.View
-	(*Entity)(nil),   // 4: tickhold.v1.Entity
-	(*Status)(nil),   // 5: tickhold.v1.Status
-	(*Self)(nil),     // 6: tickhold.v1.Self
-	(*Event)(nil),    // 7: tickhold.v1.Event
-	(*Hit)(nil),      // 8: tickhold.v1.Hit
-	(*Speech)(nil),   // 9: tickhold.v1.Speech
-	(*Waypoint)(nil), // 10: tickhold.v1.Waypoint
-	(*Failure)(nil),  // 11: tickhold.v1.Failure
-	(*Answer)(nil),   // 12: tickhold.v1.Answer
-	(*Bag)(nil),      // 13: tickhold.v1.Bag
-	(*Loot)(nil),     // 14: tickhold.v1.Loot
-	(*Death)(nil),    // 15: tickhold.v1.Death
-	(*Revived)(nil),  // 16: tickhold.v1.Revived
-	(*Trade)(nil),    // 17: tickhold.v1.Trade
-	(*Cell)(nil),     // 18: tickhold.v1.Cell
-	(Reason)(0),      // 19: tickhold.v1.Reason
+	(Kind)(0),           // 0: tickhold.v1.Kind
+	(State)(0),          // 1: tickhold.v1.State
+	(*Arrival)(nil),     // 2: tickhold.v1.Arrival
+	(*View)(nil),        // 3: tickhold.v1.View
+	(*Entity)(nil),      // 4: tickhold.v1.Entity
+	(*Status)(nil),      // 5: tickhold.v1.Status
+	(*Self)(nil),        // 6: tickhold.v1.Self
+	(*Event)(nil),       // 7: tickhold.v1.Event
+	(*Hit)(nil),         // 8: tickhold.v1.Hit
+	(*Speech)(nil),      // 9: tickhold.v1.Speech
+	(*Waypoint)(nil),    // 10: tickhold.v1.Waypoint
+	(*Failure)(nil),     // 11: tickhold.v1.Failure
+	(*Answer)(nil),      // 12: tickhold.v1.Answer
+	(*Bag)(nil),         // 13: tickhold.v1.Bag
+	(*Journal)(nil),     // 14: tickhold.v1.Journal
+	(*Loot)(nil),        // 15: tickhold.v1.Loot
+	(*Death)(nil),       // 16: tickhold.v1.Death
+	(*Revived)(nil),     // 17: tickhold.v1.Revived
+	(*Trade)(nil),       // 18: tickhold.v1.Trade
+	(*Dialogue)(nil),    // 19: tickhold.v1.Dialogue
+	(*GameMessage)(nil), // 20: tickhold.v1.GameMessage
+	(*Cell)(nil),        // 21: tickhold.v1.Cell
+	(Reason)(0),         // 22: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	4,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1297,25 +1367,28 @@ var file_view_proto_depIdxs = []int32{
 	7,  // 3: tickhold.v1.View.events:type_name -> tickhold.v1.Event
 	12, // 4: tickhold.v1.View.answers:type_name -> tickhold.v1.Answer
 	13, // 5: tickhold.v1.View.bag:type_name -> tickhold.v1.Bag
-	5,  // 6: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
-	0,  // 7: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
-	14, // 8: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
-	1,  // 9: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	15, // 10: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
-	8,  // 11: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	9,  // 12: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	10, // 13: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	11, // 14: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	16, // 15: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
-	17, // 16: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
-	18, // 17: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	19, // 18: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	19, // 19: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	14, // 6: tickhold.v1.View.journal:type_name -> tickhold.v1.Journal
+	5,  // 7: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
+	0,  // 8: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
+	15, // 9: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
+	1,  // 10: tickhold.v1.Status.state:type_name -> tickhold.v1.State
+	16, // 11: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	8,  // 12: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	9,  // 13: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	10, // 14: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	11, // 15: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	17, // 16: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	18, // 17: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
+	19, // 18: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
+	20, // 19: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
+	21, // 20: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	22, // 21: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	22, // 22: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1327,6 +1400,7 @@ func file_view_proto_init() {
 	file_item_proto_init()
 	file_map_proto_init()
 	file_reason_proto_init()
+	file_story_proto_init()
 	file_view_proto_msgTypes[5].OneofWrappers = []any{
 		(*Event_Hit)(nil),
 		(*Event_Speech)(nil),
@@ -1335,6 +1409,9 @@ func file_view_proto_init() {
 		(*Event_Revived)(nil),
 		(*Event_Announcement)(nil),
 		(*Event_Trade)(nil),
+		(*Event_Dialogue)(nil),
+		(*Event_Notice)(nil),
+		(*Event_Message)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -31,7 +31,10 @@ func (s *stage) listen() {
 			s.tell("[%s] %d %s: %s → %s", e.Cause, e.Count, e.Item, s.holder(e.From), s.holder(e.To))
 		}
 	}
-	s.Incidents, s.Ledger = nil, nil
+	for _, l := range s.ScriptLogs {
+		s.tell("[%s:%d] %s", l.File, l.Line, l.Text+strings.Repeat(fmt.Sprintf(" (and %d before)", l.Skipped), min(l.Skipped, 1)))
+	}
+	s.Incidents, s.Ledger, s.ScriptLogs = nil, nil, nil
 	for _, reply := range s.replies {
 		if len(reply) > 0 {
 			r := <-reply
@@ -92,7 +95,7 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 	case *proto.Event_Hit:
 		verb := map[bool]string{false: "hits", true: "kills"}[what.Hit.Fatal]
 		attacker := a.names[what.Hit.Attacker]
-		if attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self { // once, not by every witness
+		if attacker = cmp.Or(attacker, "nobody"); attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self { // once, not by every witness
 			s.tell("%s %s %s with %d", attacker, verb, a.names[what.Hit.Target], what.Hit.Damage)
 		}
 	case *proto.Event_Speech:
@@ -101,6 +104,13 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		s.tell("%s should go to %d,%d; the way is %.2f", a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
 	case *proto.Event_Announcement:
 		s.tell("%s is told: %s", a.name, what.Announcement)
+	case *proto.Event_Notice:
+		s.tell("%s is told: %s", a.name, what.Notice)
+	case *proto.Event_Message:
+		s.tell("%s gets %s %s", a.name, what.Message.Name, what.Message.Json)
+	case *proto.Event_Dialogue:
+		a.dialogue = what.Dialogue
+		s.tellDialogue(a)
 	case *proto.Event_Revived:
 		s.tell("%s revives: %s", a.name, what.Revived.Way.Label())
 	case *proto.Event_Trade:
@@ -109,6 +119,30 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		}
 	case *proto.Event_Failure:
 		s.tell("%s failed #%d: %s", a.name, what.Failure.Seq, what.Failure.Reason.Label())
+	}
+}
+
+func (s *stage) tellDialogue(a *actor) {
+	d := a.dialogue
+	if d.Npc == 0 {
+		s.tell("%s's talk is over", a.name)
+		return
+	}
+	line := fmt.Sprintf("%s to %s: %s", a.names[d.Npc], a.name, d.Text)
+	for _, c := range d.Choices {
+		line += " [" + c.Text + "]"
+	}
+	for i, w := range slices.Concat(d.Sells, d.Buys) {
+		line += fmt.Sprintf(" (%s %s for %d)", map[bool]string{true: "sells", false: "buys"}[i < len(d.Sells)], w.Item.Name, w.Price)
+	}
+	s.tell("%s", line)
+}
+
+func (s *stage) tellJournal(a *actor) {
+	s.tell("%s has finished %d", a.name, a.Journal.Finished)
+	for _, t := range slices.Concat(a.Journal.Tasks, a.Journal.Leads) {
+		s.tell("%s's %s: %s, %d/%d; %s %s at %s %d,%d", a.name, t.Quest, cmp.Or(t.Text, "on offer"), t.Have, t.Need,
+			strings.ToLower(t.Goal.String()), t.Target, t.Place.GetMap(), t.Place.GetX(), t.Place.GetY())
 	}
 }
 

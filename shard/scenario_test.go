@@ -81,11 +81,12 @@ type stage struct {
 
 type actor struct {
 	*rig.Client
-	name  string
-	id    world.CharacterID
-	names map[uint64]string
-	trade *proto.Trade
-	quiet bool // its comings and goings are left out
+	name     string
+	id       world.CharacterID
+	names    map[uint64]string
+	trade    *proto.Trade
+	dialogue *proto.Dialogue
+	quiet    bool // its comings and goings are left out
 }
 
 func (s *stage) open(size roster.Size) { s.Realm = rig.New(s.t, worldtest.Sketch(s.t, s.sketch), size) }
@@ -100,6 +101,14 @@ func (s *stage) step(verb string, args []string) {
 		s.restart(verb == "crash", args)
 	case "reload": // [KEY=VALUE]...
 		s.Reconfigure(s.changed(args))
+	case "edit": // OLD => NEW, anywhere in the sketch, and a reload
+		before, after, _ := strings.Cut(strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")+" ", " => ")
+		if !strings.Contains(s.sketch, before) {
+			s.t.Fatalf("the sketch has no %q", before)
+		}
+		s.sketch = strings.ReplaceAll(s.sketch, before, strings.TrimSuffix(after, " "))
+		s.World = worldtest.Sketch(s.t, s.sketch)
+		s.Reconfigure(s.Config())
 	case "admin": // VERB NAME [MAP X,Y], or announce TEXT
 		s.operate(args[0], args[1:])
 	case "incidents":
@@ -144,7 +153,7 @@ func (s *stage) operate(verb string, args []string) {
 	case "kick":
 		s.Send(roster.Kick{Name: args[0], Reply: reply})
 	case "teleport":
-		op = world.Operation{Verb: world.Move, To: nav.Place{Map: s.World.Map(args[1]).Index, Cell: s.cell(args[2])}}
+		op = world.Operation{Verb: world.Move, Map: args[1], Cell: s.cell(args[2])}
 		fallthrough
 	default:
 		s.Send(roster.Request{Name: args[0], Operation: op, Reply: reply})
@@ -200,6 +209,7 @@ var actions = map[string]world.Action{
 	"way": world.AskWay, "shard": world.ChangeShard, "release": world.Release, "teleport": world.Teleport, "visit": world.TeleportTo,
 	"revive": world.Revive, "smite": world.Smite, "take": world.PickUp, "drop": world.Drop, "use": world.Use, "equip": world.Equip,
 	"unequip": world.Unequip, "trade": world.Trade, "offer": world.Offer, "confirm": world.Confirm, "conjure": world.Conjure,
+	"talk": world.Talk, "choose": world.Choose, "buy": world.Buy, "sell": world.Sell, "abandon": world.Abandon, "send": world.Message,
 }
 
 func (s *stage) act(a *actor, verb string, args []string) {
@@ -220,7 +230,14 @@ func (s *stage) act(a *actor, verb string, args []string) {
 	case "bag":
 		s.tellBag(a)
 		return
-	case "drop", "offer", "conjure": // [COUNT ITEM]...
+	case "journal":
+		s.tellJournal(a)
+		return
+	case "choose": // from 1
+		c.Version, c.X = a.dialogue.GetNumber(), int32(s.number(args[0])-1)
+	case "send": // NAME [JSON]
+		c.Text, c.Data = args[0], strings.Join(args[1:], " ")
+	case "drop", "offer", "conjure", "buy", "sell": // [COUNT ITEM]...
 		for pair := range slices.Chunk(args, 2) {
 			c.Goods = append(c.Goods, world.Goods{Item: pair[1], Count: int64(s.number(pair[0]))})
 		}
@@ -234,11 +251,11 @@ func (s *stage) act(a *actor, verb string, args []string) {
 		return
 	case "steer", "walk", "face":
 		c.X, c.Y = s.cell(args[0]).X, s.cell(args[0]).Y
-	case "target", "attack", "take", "trade":
+	case "target", "attack", "take", "trade", "talk":
 		c.Entity = a.find(args[0])
 	case "revive":
 		c.Way = proto.Revival(proto.Revival_value[strings.ToUpper(args[0])])
-	case "say", "visit", "smite", "use", "equip", "unequip":
+	case "say", "visit", "smite", "use", "equip", "unequip", "abandon":
 		c.Text = strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")
 	case "way", "teleport":
 		c.Text, c.X, c.Y = args[0], s.cell(args[1]).X, s.cell(args[1]).Y

@@ -32,11 +32,13 @@ type Delivery struct {
 // a change before its save is queued, and a character's next shard never
 // overtakes its last. It is valid until the next step.
 type Output struct {
-	Saves      []world.Character
-	Ledger     []world.Entry
-	Incidents  []world.Incident
-	Deliveries []Delivery
-	Reports    []world.Report
+	Saves        []world.Character
+	Ledger       []world.Entry
+	Incidents    []world.Incident
+	Deliveries   []Delivery
+	Reports      []world.Report
+	ScriptLogs   []world.ScriptLog
+	ScriptFaults int
 	// Inputs is how many messages the step took, and Shed how many of those were
 	// commands that a full route had no room for.
 	Inputs, Shed int
@@ -80,6 +82,7 @@ func (s *Shard) Step(now world.Time) *Output {
 
 	clear(s.out.Deliveries)
 	s.out = Output{Saves: done.Saves, Ledger: done.Ledger, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports, Inputs: len(s.inputs)}
+	s.out.ScriptLogs, s.out.ScriptFaults = done.ScriptLogs, done.ScriptFaults
 	for i := range s.inputs {
 		if s.inputs[i].Command.Refused == proto.Reason_BUSY {
 			s.out.Shed++

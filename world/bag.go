@@ -42,6 +42,19 @@ func (b Bag) Goods() (all []Goods) {
 	return all
 }
 
+// count returns how many of an item could be taken from the bag.
+func (b Bag) count(item string) (n int64) {
+	if item == content.Gold {
+		return b.Gold
+	}
+	for _, s := range b.Stacks {
+		if s.Item == item && !s.Worn {
+			n += s.Count
+		}
+	}
+	return n
+}
+
 // with returns the bag with more in it.
 func (b Bag) with(w *content.World, more ...Goods) (Bag, proto.Reason) {
 	b.Stacks = slices.Clone(b.Stacks)
@@ -102,12 +115,16 @@ func (b Bag) without(less ...Goods) (Bag, proto.Reason) {
 func (b Bag) notice(w *content.World, revision uint64) *proto.Bag {
 	notice := &proto.Bag{Revision: revision, Gold: uint64(b.Gold), Slots: uint32(w.Economy.BagSlots)}
 	for _, s := range b.Stacks {
-		stack := &proto.Stack{Item: s.Item, Count: uint32(s.Count), Worn: s.Worn, Name: s.Item}
-		if i := w.Item(s.Item); i != nil {
-			stack.Name, stack.Slot = i.Name, i.Slot
-			stack.Health, stack.Damage, stack.Regen, stack.Heals = uint32(i.Health), uint32(i.Damage), uint32(i.Regen), uint32(i.Heals)
-		}
-		notice.Stacks = append(notice.Stacks, stack)
+		notice.Stacks = append(notice.Stacks, s.notice(w))
 	}
 	return notice
+}
+
+func (s Stack) notice(w *content.World) *proto.Stack {
+	stack := &proto.Stack{Item: s.Item, Count: uint32(s.Count), Worn: s.Worn, Name: s.Item}
+	if i := w.Item(s.Item); i != nil {
+		stack.Name, stack.Slot, stack.Usable = i.Name, i.Slot, usable(w, i)
+		stack.Health, stack.Damage, stack.Regen, stack.Heals = uint32(i.Health), uint32(i.Damage), uint32(i.Regen), uint32(i.Heals)
+	}
+	return stack
 }

@@ -30,6 +30,9 @@ type Character struct {
 	Experience    int64
 
 	Bag Bag
+	// These two are never changed in place either. Fields is in order of name.
+	Quests []Progress
+	Fields []Field
 
 	Life Life
 	// Death is its latest, if it has had one.

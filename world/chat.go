@@ -29,8 +29,30 @@ func (z *Zone) say(e *entity, text string) refusal {
 		return z.waitUntil(allowedAt)
 	}
 	p.QuietAt = max(p.QuietAt, z.now) + speechGap
-	z.announce(e, &proto.Event{What: &proto.Event_Speech{Speech: &proto.Speech{Speaker: uint64(e.id), Name: e.name, Text: text}}})
+	if line, isCommand := strings.CutPrefix(text, "/"); isCommand {
+		return z.runCommand(e, line)
+	}
+	z.utter(e, text)
 	return accepted
+}
+
+func (z *Zone) utter(e *entity, text string) {
+	z.announce(e, &proto.Event{What: &proto.Event_Speech{Speech: &proto.Speech{Speaker: uint64(e.id), Name: e.name, Text: text}}})
+}
+
+// tellNotice shows a line to e alone, and reports whether there was room for it.
+func (z *Zone) tellNotice(e *entity, text string) bool {
+	return z.tellIfRoom(e, &proto.Event{What: &proto.Event_Notice{Notice: oneLine(text)}})
+}
+
+// oneLine makes plain a text from a script, which may have had it from any client.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if steersDisplay(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 // steersDisplay reports whether r could break a line or reorder the text around it.

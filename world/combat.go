@@ -77,12 +77,12 @@ func (z *Zone) strike(attacker *entity, id EntityID) refusal {
 	z.face(attacker, target.position.minus(attacker.position))
 	z.fightUntil(attacker, z.now.Add(fightLasts))
 	stats := &attacker.stats
-	z.damage(target, attacker, stats.MinDamage+z.random.IntN(stats.MaxDamage-stats.MinDamage+1))
+	z.damage(target, attacker, z.scriptedDamage(attacker, target, stats.MinDamage+z.random.IntN(stats.MaxDamage-stats.MinDamage+1)))
 	return accepted
 }
 
 func (z *Zone) hostile(a, b *entity) bool {
-	return a != b && b.loot == nil && (a.mob != nil || b.mob != nil || z.world.Player.PvP)
+	return a != b && b.fights() && (a.mob != nil || b.mob != nil || z.world.Player.PvP)
 }
 
 func (z *Zone) reaches(attacker, target *entity) bool {
@@ -101,19 +101,29 @@ func (z *Zone) fightUntil(e *entity, calmAt Time) {
 	z.schedule(e, calmTimer, calmAt)
 }
 
+// damage hurts a target. There may be no attacker.
 func (z *Zone) damage(target, attacker *entity, amount int) {
-	before := target.health
+	before, by, name := target.health, EntityID(0), ""
+	if attacker != nil {
+		by, name = attacker.id, attacker.name
+	}
 	if amount < before {
 		z.setHealth(target, before-amount)
 	} else {
-		z.kill(target, attacker.name)
+		z.kill(target, name)
 	}
-	z.showHit(attacker, target, before-target.health)
+	z.showHit(by, target, before-target.health)
+	z.notifyDamage(by, target, before-target.health)
 	if target.alive() {
 		z.fightUntil(target, z.now.Add(fightLasts))
+	}
+	switch {
+	case attacker == nil || attacker == target:
+	case target.alive():
 		z.provoke(target, attacker)
-	} else if target.mob != nil {
+	case target.mob != nil && attacker.player != nil:
 		z.reward(attacker, target.mob.kind.Experience)
+		z.creditKill(attacker, target.mob.kind)
 		z.dropLoot(target, attacker)
 	}
 }

@@ -28,6 +28,12 @@ const (
 	Trade                         // Entity
 	Offer                         // Goods
 	Confirm                       // Version
+	Talk                          // Entity
+	Choose                        // Version (of the dialogue), X (the choice)
+	Buy                           // Goods
+	Sell                          // Goods
+	Abandon                       // Text (a quest)
+	Message                       // Text (its name), Data
 	Conjure                       // Goods
 	ForceShard                    // Shard
 	Smite                         // Text (a character)
@@ -52,6 +58,8 @@ type Command struct {
 	// Goods has exactly one, but for an Offer. Nobody may change it.
 	Goods   []Goods
 	Version uint32
+	// Data is JSON, unchecked.
+	Data string
 }
 
 // ForTests reports whether the action is one that players may not take.
@@ -114,6 +122,14 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 		return z.strike(e, c.Entity)
 	case Say:
 		return z.say(e, c.Text)
+	case Talk:
+		return z.talk(e, c.Entity)
+	case Choose:
+		return z.reply(e, c.Version, int(c.X))
+	case Abandon:
+		return z.abandon(e, c.Text)
+	case Message:
+		return z.hearMessage(e, c.Text, c.Data)
 	case ChangeShard, ForceShard:
 		return z.changeShard(e, c)
 	case Teleport:
@@ -141,6 +157,8 @@ func (z *Zone) deal(e *entity, c *Command) refusal {
 		return z.offer(e, c.Goods)
 	case Confirm:
 		return z.confirm(e, c.Version)
+	case Buy, Sell:
+		return z.shop(e, c.Goods[0], c.Action == Buy)
 	case Conjure:
 		return z.conjure(e, c.Goods[0])
 	}
@@ -152,7 +170,7 @@ func (e *entity) hindrance(action Action) proto.Reason {
 	forTheDead := action == Release || action == Revive
 	forGhosts := action == Steer || action == Walk || action == Face
 	switch {
-	case action == AskWay || action == Smite:
+	case action == AskWay || action == Smite || action == Abandon || action == Message:
 	case e.alive() && forTheDead:
 		return proto.Reason_NOT_DEAD
 	case e.alive():

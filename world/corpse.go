@@ -76,7 +76,9 @@ func (z *Zone) Corpses() (all []Corpse) {
 
 func (z *Zone) lay(of Corpse, claimed bool, cause string) {
 	s := &z.corpses
-	if old := s.byOwner[of.Owner]; old != nil {
+	if old := s.byOwner[of.Owner]; old != nil && int(old.number) > of.Number {
+		return // it has been overtaken on its way from another shard
+	} else if old != nil {
 		z.evictCorpse(old, "outdated")
 	} else if s.byOwner == nil {
 		s.byOwner, s.pins = map[CharacterID]*corpse{}, map[CharacterID]pin{}
@@ -105,10 +107,11 @@ func (z *Zone) claim(owner CharacterID, claimed bool) {
 	}
 }
 
-// bury has a character's corpse removed, if it is here, as soon as nothing holds it.
-func (z *Zone) bury(owner CharacterID) {
+// bury has a character's corpse removed as soon as nothing holds it, if it is here and is
+// not of a later death than the one with this number.
+func (z *Zone) bury(owner CharacterID, number int) {
 	s := &z.corpses
-	if c, p := s.byOwner[owner], s.pins[owner]; c != nil {
+	if c, p := s.byOwner[owner], s.pins[owner]; c != nil && int(c.number) <= number {
 		p.claimed, p.outdated = false, true
 		s.setPin(owner, p)
 		s.tryAt(c, z.now)

@@ -124,9 +124,9 @@ func (z *Zone) smite(name string) refusal {
 // deathNotice returns what e's client is told while e is not alive.
 func (z *Zone) deathNotice(e *entity) *proto.Death {
 	rules, d := &z.world.Death, &e.player.Death
-	cell := d.Position.Cell()
+	place, _ := z.deathPlace(e)
 	notice := &proto.Death{
-		Number: uint32(d.Number), Time: uint64(d.At), Place: &proto.Place{Map: d.Map, X: cell.X, Y: cell.Y}, Shard: uint32(d.Shard),
+		Number: uint32(d.Number), Time: uint64(d.At), Place: &proto.Place{Map: z.world.Maps[place.Map].Name, X: place.X, Y: place.Y}, Shard: uint32(d.Shard),
 		Prevented: d.Prevented, ReviveTime: uint64(d.ReviveAt), CorpseTime: uint64(d.CorpseUntil), Radius: uint32(units(rules.Radius)),
 	}
 	if e.life == Dead {

@@ -9,11 +9,13 @@
 //
 //  1. moves everyone who is moving;
 //  2. applies the inputs, one at a time;
-//  3. fires the timers that are due: mobs, the dead, regeneration and saves;
+//  3. fires the timers that are due: mobs, the dead, scripts, regeneration and saves;
 //  4. revives the bots whose turn has come, and removes expired corpses;
 //  5. searches for paths, within a budget;
 //  6. copies out saves and builds views;
 //  7. removes the entities that left.
+//
+// Scripts are told what has happened after each move of all, each input and each timer.
 //
 // Entities name each other by [EntityID], and look the id up when they act. From
 // the moment that an entity leaves, its id resolves to nothing.

@@ -36,7 +36,7 @@ type body struct {
 	entity       *entity
 }
 
-// entity is a character, a mob or a heap of loot. What a steer touches comes first, to
+// entity is a character, a mob, an NPC or a heap of loot. What a steer touches comes first, to
 // lie in few cache lines.
 type entity struct {
 	*body
@@ -44,6 +44,7 @@ type entity struct {
 	player *player
 	mob    *mob
 	loot   *loot
+	npc    *content.NPC
 
 	target EntityID
 	errand errand
@@ -72,9 +73,12 @@ type player struct {
 	way     way
 	revival revival
 	trade   trade
+	talk    conversation
 }
 
 func (e *body) alive() bool { return e.life == Alive }
+
+func (e *entity) fights() bool { return e.player != nil || e.mob != nil }
 
 func (e *entity) fighting() bool { return e.timers[calmTimer].isSet() }
 

@@ -84,6 +84,8 @@ func (e *entity) notice(in *drafts) *proto.Entity {
 	}
 	if e.mob != nil {
 		in.entity.Look = e.mob.kind.Look
+	} else if e.npc != nil {
+		in.entity.Look = e.npc.Look
 	}
 	return &in.entity
 }

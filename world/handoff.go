@@ -1,6 +1,9 @@
 package world
 
-import "github.com/tickhold/tickhold/proto"
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
+)
 
 // Handoff carries a character between zones. While it exists, no zone has that
 // character.
@@ -14,6 +17,14 @@ type Handoff struct {
 	Failure proto.Reason
 }
 
+// Destination returns where the character is to stand, unless that is beside another.
+func (h *Handoff) Destination() (area string, cell nav.Cell, known bool) {
+	if h.Trip.hasCell() {
+		return h.Trip.Map, h.Trip.Cell, true
+	}
+	return h.Character.Map, h.Character.Position.Cell(), h.Trip.Purpose != ToCharacter
+}
+
 // depart uses a granted seat, if the character can still go.
 func (z *Zone) depart(e *entity) {
 	p := e.player
@@ -22,6 +33,7 @@ func (z *Zone) depart(e *entity) {
 		z.report(p.ID, Settled{})
 		return
 	}
+	z.consultOnLeave(e, false)
 	p.Epoch++
 	z.report(p.ID, Departed{Handoff{Character: z.takeOut(e), Trip: *p.trip}})
 }
@@ -35,6 +47,7 @@ func (z *Zone) logOut(e *entity, now bool) {
 		z.report(e.player.ID, StillFighting{e.timers[calmTimer].at})
 		return
 	}
+	z.consultOnLeave(e, true)
 	z.releaseAtLogout(e)
 	z.report(e.player.ID, LoggedOut{z.takeOut(e)})
 }
@@ -54,10 +67,10 @@ func (z *Zone) takeOut(e *entity) Character {
 
 func (z *Zone) admit(h Handoff, views Rate) {
 	c := h.Character
-	switch h.Trip.Purpose {
-	case ToCell, Moved, ToGraveyard, ToLife:
+	switch {
+	case h.Trip.hasCell():
 		c.Position = Centre(h.Trip.Cell)
-	case ToCharacter:
+	case h.Trip.Purpose == ToCharacter:
 		host := z.character(h.Trip.Host)
 		if host == nil {
 			z.report(c.ID, Returned{h, proto.Reason_TARGET_GONE})
@@ -77,6 +90,12 @@ func (z *Zone) admit(h Handoff, views Rate) {
 	if h.Failure != proto.Reason_NONE {
 		z.fail(e, h.Trip.Seq, h.Failure)
 	}
+	if h.Trip.Purpose == Resume {
+		z.notifyEnter(e, "resume")
+	} else {
+		z.notifyEnter(e, "trip")
+	}
+	z.crossRegions(e, offMap)
 }
 
 // embody makes an entity of a character.
@@ -108,6 +127,7 @@ func (z *Zone) rejoin(e *entity, views Rate) {
 	z.halt(e)
 	z.endTrade(e, proto.Trade_CALLED_OFF)
 	z.settle(e, views)
+	z.notifyEnter(e, "rejoin")
 }
 
 func (z *Zone) settle(e *entity, views Rate) {

@@ -5,19 +5,33 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/internal/script"
 )
 
-// use uses up one of an item, for what it heals.
+func usable(w *content.World, item *content.Item) bool {
+	return item != nil && (item.Heals > 0 || w.Scripts.Names(script.Use, item.Kind))
+}
+
+// use uses up one of an item, for what it heals and what scripts make of it.
 func (z *Zone) use(e *entity, kind string) refusal {
 	item := z.world.Item(kind)
-	if item == nil || item.Heals == 0 {
+	switch {
+	case !usable(z.world, item):
 		return refuse(proto.Reason_INVALID)
+	case e.player.Bag.count(kind) == 0:
+		return refuse(proto.Reason_NOT_ENOUGH)
 	}
-	refused := z.take(e, Goods{kind, 1}, nowhere, "use")
-	if refused == accepted {
+	keep, refused := z.scriptedUse(e, kind)
+	if refused != accepted {
+		return refused
+	}
+	if !keep {
+		z.take(e, Goods{kind, 1}, nowhere, "use") // unless a script has
+	}
+	if e.alive() {
 		z.setHealth(e, e.health+item.Heals)
 	}
-	return refused
+	return accepted
 }
 
 // wear puts an item on in place of whatever is in its slot, or takes it off.

@@ -1,6 +1,10 @@
 package world
 
-import "github.com/tickhold/tickhold/proto"
+import (
+	"cmp"
+
+	"github.com/tickhold/tickhold/proto"
+)
 
 // HolderKind is what kind of account of the ledger a [Holder] is.
 type HolderKind string
@@ -50,7 +54,9 @@ func (z *Zone) book(goods Goods, from, to Holder, cause string) {
 func (z *Zone) setBag(e *entity, bag Bag) {
 	e.player.Bag, e.player.newBag = bag, true
 	z.save(e)
-	z.hurry(e)
+	if z.hurry(e); z.collects(e) {
+		z.changedJournal(e)
+	}
 }
 
 // give puts goods from an account in e's bag, if they fit.
@@ -71,4 +77,24 @@ func (z *Zone) take(e *entity, goods Goods, to Holder, cause string) refusal {
 		z.book(goods, e.holder(), to, cause)
 	}
 	return refuse(reason)
+}
+
+// barter destroys some goods of e's and makes it others: all of that, or nothing.
+func (z *Zone) barter(e *entity, less, more []Goods, cause string) refusal {
+	bag, short := e.player.Bag.without(less...)
+	bag, full := bag.with(z.world, more...)
+	switch reason := cmp.Or(short, full); {
+	case reason != proto.Reason_NONE || len(less)+len(more) == 0:
+		return refuse(reason)
+	case z.config.Frozen:
+		return refuse(proto.Reason_SAVES_BEHIND)
+	}
+	z.setBag(e, bag)
+	for _, goods := range less {
+		z.book(goods, e.holder(), nowhere, cause)
+	}
+	for _, goods := range more {
+		z.book(goods, nowhere, e.holder(), cause)
+	}
+	return accepted
 }

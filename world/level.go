@@ -22,7 +22,10 @@ func (z *Zone) reward(e *entity, experience int) {
 	e.player.Experience += int64(experience)
 	for e.level < z.world.Player.MaxLevel && e.player.Experience >= z.experienceFor(e.level+1) {
 		z.setLevel(e, e.level+1)
-		z.setHealth(e, e.stats.Health)
+		z.changedStatus(e)
+		if z.changedJournal(e); e.alive() {
+			z.setHealth(e, e.stats.Health)
+		}
 	}
 	z.save(e)
 }

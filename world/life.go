@@ -83,6 +83,7 @@ func (z *Zone) setLife(e *entity, life Life) {
 	z.changedStatus(e)
 	if e.player != nil {
 		z.endTrade(e, proto.Trade_CALLED_OFF)
+		z.endTalk(e)
 		z.setLevel(e, e.level)
 		z.save(e)
 	}

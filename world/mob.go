@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -28,14 +29,17 @@ const (
 // fires, and an idle one that nobody sees has no timer.
 type mob struct {
 	kind     *content.Mob
-	spawn    int // the index of its area
+	spawn    int // the index of its area, or summoned
 	home     nav.Cell
 	mood     mood
 	strollAt Time
 	watchers int // the clients that know of it
 }
 
-// populate fills the zone's spawn areas.
+// summoned is the area of a mob that a script has made.
+const summoned = -1
+
+// populate fills the zone's spawn areas and the posts of its NPCs.
 func (z *Zone) populate() {
 	z.populated = true
 	for i, area := range z.area.Spawns {
@@ -43,15 +47,31 @@ func (z *Zone) populate() {
 			z.spawn(i)
 		}
 	}
+	for _, post := range z.area.Posts {
+		z.post(post.NPC, Centre(post.Cell))
+	}
+	z.notifyStart(false)
 }
 
 func (z *Zone) spawn(index int) {
 	area := &z.area.Spawns[index]
-	kind, home := area.Kind, area.Cells[z.random.IntN(len(area.Cells))]
-	z.add(&entity{
-		name: kind.Name, kind: proto.Kind_MOB, stats: kind.Stats, health: kind.Health, level: kind.Level,
-		facing: z.random.IntN(8), mob: &mob{kind: kind, spawn: index, home: home},
-	}, Centre(home))
+	home := area.Cells[z.random.IntN(len(area.Cells))]
+	z.addMob(&mob{kind: area.Kind, spawn: index, home: home}, Centre(home))
+}
+
+func (z *Zone) addMob(m *mob, at Point) *entity {
+	if m.spawn == summoned {
+		z.scripts.summoned++
+	}
+	return z.add(&entity{
+		name: m.kind.Name, kind: proto.Kind_MOB, stats: m.kind.Stats, health: m.kind.Health, level: m.kind.Level, facing: z.random.IntN(8), mob: m,
+	}, at)
+}
+
+func (z *Zone) removeMob(e *entity) {
+	if z.leave(e); e.mob.spawn == summoned {
+		z.scripts.summoned--
+	}
 }
 
 // watch notes that a client has come to know of e, which wakes a mob.
@@ -78,7 +98,8 @@ func (z *Zone) upTo(limit Time) Time { return 1 + Time(z.random.Int64N(int64(lim
 func (z *Zone) think(e *entity) {
 	switch m := e.mob; {
 	case !e.alive():
-		z.leave(e)
+		z.removeMob(e)
+	case m.watchers > 0 && z.scriptedThought(e):
 	case m.mood == hunting:
 		z.hunt(e)
 	case m.mood == returning:
@@ -99,7 +120,7 @@ func (z *Zone) loiter(e *entity) {
 		z.stroll(e)
 	}
 	next := m.strollAt
-	if m.kind.Notice > 0 {
+	if m.kind.Notice > 0 || z.world.Scripts.Handles(script.Think, m.kind.Kind) {
 		next = z.now + lookPause
 	}
 	z.schedule(e, thinkTimer, next)
@@ -197,7 +218,12 @@ func (z *Zone) lostWay(e *entity) {
 }
 
 func (z *Zone) mobDied(e *entity) {
-	respawn := e.mob.kind.Respawn
-	z.schedule(e, thinkTimer, z.now.Add(min(bodyLies, respawn)))
-	z.timers.set(&timer{kind: respawnTimer, subject: uint64(e.mob.spawn)}, z.now.Add(respawn))
+	z.schedule(e, thinkTimer, z.now.Add(min(bodyLies, e.mob.kind.Respawn)))
+	z.planRespawn(e)
+}
+
+func (z *Zone) planRespawn(e *entity) {
+	if e.mob.spawn != summoned {
+		z.timers.set(&timer{kind: respawnTimer, subject: uint64(e.mob.spawn)}, z.now.Add(e.mob.kind.Respawn))
+	}
 }

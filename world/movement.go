@@ -77,6 +77,7 @@ func (z *Zone) stepTo(e *entity, to Point) {
 	}
 	z.interest.move(e)
 	if e.player != nil {
+		z.crossRegions(e, from)
 		z.crossWarps(e)
 	}
 }
@@ -84,9 +85,12 @@ func (z *Zone) stepTo(e *entity, to Point) {
 // put stands e anywhere on the map. A warp there does not fire.
 func (z *Zone) put(e *entity, at Point) {
 	z.halt(e)
+	from := e.position.Cell()
 	e.position, e.warp = at, z.area.Grid.WarpAt(at.Cell())
 	z.interest.move(e)
-	z.changedMotion(e)
+	if z.changedMotion(e); e.player != nil {
+		z.crossRegions(e, from)
+	}
 }
 
 // steer sends e in a direction at its own speed.

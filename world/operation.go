@@ -11,7 +11,7 @@ type Verb uint8
 // The verbs, each with the fields of [Operation] that it reads.
 const (
 	Inspect  Verb = iota
-	Move          // To
+	Move          // Map, Cell
 	Kill          // nothing
 	Raise         // nothing
 	Announce      // Text
@@ -22,7 +22,8 @@ const (
 // reports [Operated].
 type Operation struct {
 	Verb Verb
-	To   nav.Place
+	Map  string
+	Cell nav.Cell
 	Text string
 }
 
@@ -38,7 +39,7 @@ func (Operated) news()   {}
 func (z *Zone) operate(e *entity, op Operation) proto.Reason {
 	switch op.Verb {
 	case Move:
-		return z.setOut(e, z.tripTo(op.To, Moved, 0)).reason
+		return z.setOut(e, Trip{Purpose: Moved, Map: op.Map, Cell: op.Cell}).reason
 	case Kill:
 		if !e.alive() {
 			return proto.Reason_DEAD

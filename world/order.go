@@ -1,6 +1,9 @@
 package world
 
-import "github.com/tickhold/tickhold/proto"
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+)
 
 // Order is what the roster tells a zone to do with a character.
 type Order interface{ order() }
@@ -37,13 +40,19 @@ type (
 	}
 	// Claim says whether the corpse's ghost is in the world, and so on its way.
 	Claim struct{ Claimed bool }
-	// Bury says that the corpse no longer counts.
-	Bury struct{}
+	// Bury says that the corpse no longer counts, if its death is not later than the one with
+	// this Number. A later one may have been laid while the order was on its way.
+	Bury struct{ Number int }
 	// Exhume has the zone give up every corpse, each with [Exhumed].
 	Exhume struct{}
 
 	// Configure is for the whole zone.
 	Configure struct{ Settings Settings }
+	// Reload gives the zone another world, and its map in that. [Keeps] must hold for them.
+	Reload struct {
+		World *content.World
+		Map   *content.Map
+	}
 )
 
 func (Admit) order()     {}
@@ -57,6 +66,7 @@ func (Lay) order()       {}
 func (Claim) order()     {}
 func (Bury) order()      {}
 func (Configure) order() {}
+func (Reload) order()    {}
 func (Exhume) order()    {}
 
 // News is what a zone tells the roster about a character.
@@ -85,8 +95,8 @@ type (
 	CorpseGone struct{}
 	// Exhumed hands over a corpse, for another shard.
 	Exhumed struct{ Corpse Corpse }
-	// Revived says that the character is alive again.
-	Revived struct{}
+	// Revived says that the character is alive again, after the death with this Number.
+	Revived struct{ Number int }
 )
 
 func (SeatWanted) news()    {}
@@ -109,9 +119,11 @@ func (z *Zone) carryOut(id CharacterID, order Order) {
 	case Claim:
 		z.claim(id, order.Claimed)
 	case Bury:
-		z.bury(id)
+		z.bury(id, order.Number)
 	case Configure:
 		z.config.Settings = order.Settings
+	case Reload:
+		z.reload(order)
 	case Exhume:
 		z.exhume()
 	default:

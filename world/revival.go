@@ -119,8 +119,8 @@ func (z *Zone) resurrect(e *entity) bool {
 	z.planAfterlife(e, z.now)
 	z.tell(e, &proto.Event{What: &proto.Event_Revived{Revived: &proto.Revived{Way: way}}})
 	z.note(e, Incident{Metric: Resurrected, Detail: way.Label(), Value: int64(z.now - p.Death.At)})
-	z.bury(p.ID)
-	z.report(p.ID, Revived{})
+	z.bury(p.ID, p.Death.Number)
+	z.report(p.ID, Revived{p.Death.Number})
 	for _, hooks := range z.hooks {
 		hooks.AfterResurrection(ResurrectionEvent{z.now, z.stateOf(e), way})
 	}

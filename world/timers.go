@@ -10,13 +10,14 @@ const (
 	entityTimers // the number of kinds above, of which an entity has one each
 
 	respawnTimer = entityTimers
+	scriptTimer  = entityTimers + 1
 )
 
 // timer is something that a zone does later.
 type timer struct {
 	at      Time
 	order   uint64 // of setting, which breaks ties
-	subject uint64 // an entity, or the index of a spawn area
+	subject uint64 // an entity, the index of a spawn area, or the key of an alarm
 	place   int32  // in the agenda, from 1; 0 while it is not set
 	kind    timerKind
 }
@@ -49,26 +50,32 @@ func (z *Zone) fireTimers() {
 	for z.timers.next() <= z.now {
 		t := z.timers.agenda[0]
 		z.timers.cancel(t)
-		if t.kind == respawnTimer {
-			z.spawn(int(t.subject))
-			continue
+		z.fire(t)
+		z.tellScripts()
+	}
+}
+
+func (z *Zone) fire(t *timer) {
+	subject := func() *entity { return z.entities.get(EntityID(t.subject)) }
+	switch t.kind {
+	case respawnTimer:
+		z.spawn(int(t.subject))
+	case scriptTimer:
+		z.ring(t)
+	case thinkTimer:
+		switch e := subject(); {
+		case e.mob != nil:
+			z.think(e)
+		case e.loot != nil:
+			z.expireLoot(e)
+		default:
+			z.moveOn(e)
 		}
-		switch e := z.entities.get(EntityID(t.subject)); t.kind {
-		case thinkTimer:
-			switch {
-			case e.mob != nil:
-				z.think(e)
-			case e.loot != nil:
-				z.expireLoot(e)
-			default:
-				z.moveOn(e)
-			}
-		case regenTimer:
-			z.regenerate(e)
-		case calmTimer:
-			z.changedStatus(e)
-		case saveTimer:
-			z.save(e)
-		}
+	case regenTimer:
+		z.regenerate(subject())
+	case calmTimer:
+		z.changedStatus(subject())
+	case saveTimer:
+		z.save(subject())
 	}
 }

@@ -53,6 +53,10 @@ type Trip struct {
 // Forced reports whether the trip gets a seat even where all shards are full.
 func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Purpose == Moved || t.Afterlife }
 
+func (t Trip) hasCell() bool {
+	return t.Purpose == ToCell || t.Purpose == Moved || t.Purpose == ToGraveyard || t.Purpose == ToLife
+}
+
 // crossWarps fires the warp that a character has just stepped into. One that it
 // was already in, as after arriving on it, does not fire.
 func (z *Zone) crossWarps(e *entity) {

@@ -5,8 +5,13 @@ import (
 	"github.com/tickhold/tickhold/world/internal/wire"
 )
 
-// maxTargetedBy keeps Self within a frame.
-const maxTargetedBy = 256
+const (
+	// maxTargetedBy keeps Self within a frame.
+	maxTargetedBy = 256
+	// maxPending is the bytes of events beyond which a client is spared chatter, so that no
+	// script can have it dropped as too slow.
+	maxPending = 32 << 10
+)
 
 // viewer is what a character's client knows, and what it has yet to be told.
 type viewer struct {
@@ -22,10 +27,10 @@ type viewer struct {
 	skipped              int     // views since it last had one of all that it sees
 	patience             float32 // of its next ration
 
-	fresh           bool // it has had no Arrival yet
-	behind          bool // its latest view had no room for something
-	newSelf, newBag bool
-	urgent, steered bool // in Zone.urgent; in round.steerers
+	fresh                       bool // it has had no Arrival yet
+	behind                      bool // its latest view had no room for something
+	newSelf, newBag, newJournal bool
+	urgent, steered             bool // in Zone.urgent; in round.steerers
 }
 
 // startView has e's client start again from nothing, in this step.
@@ -36,6 +41,8 @@ func (z *Zone) startView(e *entity, most Rate) {
 		every = (z.config.ViewRate + most - 1) / most
 	}
 	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true, urgent: p.urgent, steered: p.steered}
+	p.talk = conversation{number: p.talk.number}
+	z.changedJournal(e)
 	z.hurry(e)
 }
 
@@ -78,6 +85,15 @@ func (z *Zone) tell(e *entity, event *proto.Event) {
 	z.hurry(e)
 }
 
+// tellIfRoom is tell for what scripts send. It reports whether there was room.
+func (z *Zone) tellIfRoom(e *entity, event *proto.Event) bool {
+	room := len(e.player.pending) < maxPending
+	if room {
+		z.tell(e, event)
+	}
+	return room
+}
+
 // fail tells e's client that the command seq came to nothing.
 func (z *Zone) fail(e *entity, seq uint32, reason proto.Reason) {
 	z.tell(e, &proto.Event{What: &proto.Event_Failure{Failure: &proto.Failure{Seq: seq, Reason: reason}}})
@@ -87,7 +103,7 @@ func (z *Zone) fail(e *entity, seq uint32, reason proto.Reason) {
 func (z *Zone) announce(e *entity, event *proto.Event) {
 	encoded := wire.AppendEvent(nil, event)
 	for other := range z.interest.near(e.position, z.sight) {
-		if other.player != nil {
+		if other.player != nil && len(other.player.pending) < maxPending {
 			other.player.pending = append(other.player.pending, encoded...)
 		}
 	}
@@ -95,10 +111,10 @@ func (z *Zone) announce(e *entity, event *proto.Event) {
 
 // showHit announces a blow. An onlooker with half a view of events waiting is spared
 // it, as the target's status says what came of it.
-func (z *Zone) showHit(attacker, target *entity, damage int) {
-	encoded := z.writer.Hit(uint64(attacker.id), uint64(target.id), uint32(damage), !target.alive())
+func (z *Zone) showHit(attacker EntityID, target *entity, damage int) {
+	encoded := z.writer.Hit(uint64(attacker), uint64(target.id), uint32(damage), !target.alive())
 	for other := range z.interest.near(target.position, z.sight) {
-		if p := other.player; p != nil && (other == attacker || other == target || len(p.pending) < z.allowance(p)/2) {
+		if p := other.player; p != nil && (other.id == attacker || other == target || len(p.pending) < z.allowance(p)/2) {
 			p.pending = append(p.pending, encoded...)
 		}
 	}
@@ -125,6 +141,10 @@ func (z *Zone) send(e *entity, surroundings bool) {
 	if p.newBag { // in the step that saves it, so that the client knows the bag of every revision
 		p.newBag = false
 		w.Bag(p.Bag.notice(z.world, p.Revision))
+	}
+	if p.newJournal {
+		p.newJournal = false
+		w.Journal(z.journal(e))
 	}
 	w.Fields(p.pending)
 	p.pending, p.fresh, p.urgent = p.pending[:0], false, false

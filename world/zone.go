@@ -57,6 +57,9 @@ type Output struct {
 	Incidents []Incident
 	Frames    []Frames
 	Reports   []Report
+	// ScriptLogs has some of the ScriptFaults, and what scripts printed.
+	ScriptLogs   []ScriptLog
+	ScriptFaults int
 }
 
 // Frames is all that one step sends to a character's client.
@@ -92,6 +95,7 @@ type Zone struct {
 	corpses    corpses
 	revivals   revivals
 	hooks      []Hooks
+	scripts    scripts
 	floor      ground
 	populated  bool
 	movers     []EntityID
@@ -108,16 +112,18 @@ type Zone struct {
 // NewZone returns an empty zone. Its mobs appear with its first character.
 func NewZone(config Config) *Zone {
 	sight := units(config.World.Player.Sight)
-	return &Zone{
+	z := &Zone{
 		config:     config,
 		world:      config.World,
 		area:       config.Map,
 		sight:      sight,
 		interest:   newInterest(config.Map.Grid.Bounds(), sight),
-		hooks:      append(slices.Clip(config.Hooks), corpsePrevention{}),
 		random:     rand.New(rand.NewPCG(config.Seed, uint64(config.Map.Index))),
 		characters: map[CharacterID]EntityID{},
 	}
+	z.hooks = append(slices.Clip(config.Hooks), scriptHooks{z}, corpsePrevention{})
+	z.config.World, z.config.Map = nil, nil // a reload lets go of them
+	return z
 }
 
 // Step brings the zone to the time now, which must not be before that of the
@@ -129,15 +135,19 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 	z.interest.step = z.step
 	elapsed := now - z.now
 
+	z.scripts.beginStep()
 	z.move(now)
+	z.tellScripts()
 	z.ended(Moving)
 	for i := range inputs {
 		z.apply(&inputs[i])
+		z.tellScripts()
 	}
 	z.ended(Obeying)
 	z.fireTimers()
 	z.reviveBots()
 	z.expireCorpses()
+	z.tellScripts()
 	z.ended(Timing)
 	z.search()
 	z.ended(Searching)
@@ -165,7 +175,7 @@ func (z *Zone) Due() Time {
 
 // Census counts what a zone holds.
 type Census struct {
-	// Entities is the characters, the mobs and the loot.
+	// Entities is the characters, the mobs, the NPCs and the loot.
 	Entities, Characters, Corpses, Timers int
 	// Reviving is the bots that wait for their turn.
 	Reviving int

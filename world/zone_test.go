@@ -316,3 +316,18 @@ func TestRatesKeepTheirCount(t *testing.T) {
 		}
 	}
 }
+
+func TestNewsOfAnOldCorpseLeavesANewOneAlone(t *testing.T) {
+	a := newArena(t, worldtest.Sketch(t, "-- town --\n."), 100)
+	latest := Corpse{Owner: 1, Number: 2, Expires: Never}
+	for _, order := range []Order{Lay{Corpse: latest}, Lay{Corpse: Corpse{Owner: 1, Number: 1, Expires: Never}}, Bury{Number: 1}} {
+		a.order(1, order)
+	}
+	if a.tick(10); !slices.Equal(a.Corpses(), []Corpse{latest}) {
+		t.Errorf("the corpses are %v", a.Corpses())
+	}
+	a.order(1, Bury{Number: 2})
+	if a.tick(10); len(a.Corpses()) > 0 {
+		t.Errorf("%v was not buried", a.Corpses())
+	}
+}

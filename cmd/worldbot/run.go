@@ -30,6 +30,7 @@ Scenarios:
   pileup  the same, all on one spot
   churn   play, but log out or lose the link every three seconds, all at once
   market  trade, drop and pick up on one map, while changing shards
+  quest   do the world's quests, and play when there are none
   idle    log in and stand there`,
 		Example: "  worldbot run --bots 1000 --duration 60s --html report.html\n  worldbot run --plan evening.toml",
 		Args:    cobra.NoArgs,

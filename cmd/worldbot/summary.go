@@ -24,6 +24,9 @@ func printSummary(w io.Writer, r *load.Report) error {
 	fmt.Fprintf(t, "kills\t%d, on %d maps\n", r.Kills, len(r.KillsByMap))
 	fmt.Fprintf(t, "deaths\t%d, and %d resurrections%s\n", r.Deaths, r.Resurrections, breakdown(r.RevivalsByWay))
 	fmt.Fprintf(t, "items\t%d picked up, and %d sides of trades\n", r.PickUps, r.Trades)
+	if r.Quests > 0 {
+		fmt.Fprintf(t, "quests\t%d finished\n", r.Quests)
+	}
 	if back := r.Returns; back != (load.Returns{}) {
 		fmt.Fprintf(t, "returns\t%d with a known bag, of which %d set back by a crash; %d with a newer one\n", back.Checked, back.SetBack, back.Unseen)
 	}

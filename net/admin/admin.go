@@ -34,8 +34,9 @@ const (
 // Config is what the API is made from.
 type Config struct {
 	// Token is what a request must carry as its bearer token.
-	Token    string
-	World    *content.World
+	Token string
+	// World returns the one that runs now.
+	World    func() *content.World
 	TickRate world.Rate
 	Node     *node.Node
 	Gateway  *gateway.Gateway

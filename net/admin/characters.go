@@ -107,7 +107,7 @@ func (a *api) teleport(r *http.Request, to Place) (Character, error) {
 	if bounds := m.Grid.Bounds(); !m.Grid.Free(cell) {
 		return Character{}, refuse(http.StatusBadRequest, "(%d, %d) is a wall, or off the %d×%d map %s", to.X, to.Y, bounds.Width, bounds.Height, m.Name)
 	}
-	if _, err := a.operate(r, world.Operation{Verb: world.Move, To: nav.Place{Map: m.Index, Cell: cell}}); err != nil {
+	if _, err := a.operate(r, world.Operation{Verb: world.Move, Map: m.Name, Cell: cell}); err != nil {
 		return Character{}, err
 	}
 	return a.find(r, nothing{}) // which waits for the handoff

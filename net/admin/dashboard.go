@@ -48,11 +48,12 @@ type atlasMap struct {
 }
 
 func (a *api) atlas(*http.Request, nothing) (atlas, error) {
-	all := atlas{Name: a.World.Name, TickRate: a.TickRate}
-	for _, m := range a.World.Maps {
+	current := a.World()
+	all := atlas{Name: current.Name, TickRate: a.TickRate}
+	for _, m := range current.Maps {
 		exits := []string{}
 		for _, w := range m.Grid.Warps() {
-			if to := a.World.Maps[w.To.Map]; to != m && !slices.Contains(exits, to.Name) {
+			if to := current.Maps[w.To.Map]; to != m && !slices.Contains(exits, to.Name) {
 				exits = append(exits, to.Name)
 			}
 		}

@@ -16,7 +16,7 @@ import (
 
 // Settings changes the settings of a running server.
 type Settings interface {
-	// Reload reads them again. If it fails, it has changed nothing.
+	// Reload reads them and the world again. If it fails, it has changed nothing.
 	Reload() (Reloaded, error)
 	Size(*content.Map) roster.Size
 	Residents() int
@@ -30,7 +30,7 @@ type Reloaded struct {
 	// Changed and NeedRestart are lines such as "shards.count: 1 → 2".
 	Changed     []string `json:"changed"`
 	NeedRestart []string `json:"need_restart"`
-	// Notices says which lines of a Playerbot.conf were skipped.
+	// Notices has the warnings of a world that changed, and the lines of a Playerbot.conf that were skipped.
 	Notices []string `json:"notices,omitempty"`
 }
 
@@ -74,14 +74,14 @@ func (a *api) probe(ready bool) http.HandlerFunc {
 
 func (a *api) status(r *http.Request, _ nothing) (Status, error) {
 	status, err := a.Node.Status(r.Context())
-	return Status{status, a.World.Name, a.Gateway.Connections(), a.MaxConnections, a.Gateway.Drops(), a.CPU().Seconds(), runtime.GOMAXPROCS(0)}, err
+	return Status{status, a.World().Name, a.Gateway.Connections(), a.MaxConnections, a.Gateway.Drops(), a.CPU().Seconds(), runtime.GOMAXPROCS(0)}, err
 }
 
 func (a *api) mapNamed(name string) (*content.Map, error) {
-	if m := a.World.Map(name); m != nil {
+	if m := a.World().Map(name); m != nil {
 		return m, nil
 	}
-	return nil, refuse(http.StatusNotFound, "the world has no map %q%s", name, a.World.SuggestMap(name))
+	return nil, refuse(http.StatusNotFound, "the world has no map %q%s", name, a.World().SuggestMap(name))
 }
 
 func (a *api) who(r *http.Request, _ nothing) ([]roster.Whereabouts, error) {

@@ -64,7 +64,8 @@ type Bot struct {
 	trip          trip
 	turns         *turns // in the stopwatch
 	kills         int
-	reaching      uint32 // its latest command to pick something up
+	journal       *proto.Journal // the latest, from any map
+	reaching      uint32         // its latest command to pick something up
 	mishapAt      time.Time
 	enteredAt     world.Time
 	err           error // what ends it

@@ -91,10 +91,12 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.canWalkTo(e) })
 	}
 	if p.foe = 0; foe != nil {
-		p.foe, p.chasedTo = foe.ID, nav.Cell{X: -1}
+		p.engage(foe)
 	}
 	return foe
 }
+
+func (p *player) engage(foe *client.Entity) { p.foe, p.chasedTo = foe.ID, nav.Cell{X: -1} }
 
 func (p *player) mayFight(e *client.Entity) bool {
 	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.ID != p.shunned

@@ -25,12 +25,16 @@ const (
 	Churn Scenario = "churn"
 	// Market trades, drops and picks up on one map, while it changes shards.
 	Market Scenario = "market"
+	// Quest follows its journal, and plays when that has nothing for it.
+	Quest Scenario = "quest"
 	// Idle logs in and stands there.
 	Idle Scenario = "idle"
 )
 
 // Scenarios lists every scenario.
-func Scenarios() []Scenario { return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Idle} }
+func Scenarios() []Scenario {
+	return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Quest, Idle}
+}
 
 func (c *Config) brain() brain {
 	var plain brain = &player{}
@@ -39,6 +43,8 @@ func (c *Config) brain() brain {
 		plain = &warper{}
 	case Wipe:
 		plain = &wiper{}
+	case Quest:
+		plain = &quester{}
 	case Idle:
 		plain = &idler{}
 	case Market:

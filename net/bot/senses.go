@@ -25,9 +25,10 @@ const (
 	Updated  // Count: of entities that entered, moved or changed; Moved and InSight: of others
 	SawTurn  // Took: since the bot that turned planned to
 	Queued   // Count: its place in line
-	Violated // Violation
+	Violated // Violation; Death, unless it is alive
 	Looted
 	Traded
+	Quested // it has finished one
 	// It has got its character back from an earlier connection, with the bag that it
 	// knew, or as Unseen, at a revision that it never heard of.
 	Returned // Count: of revisions that a crash took
@@ -57,7 +58,7 @@ func (b *Bot) note(n Note) {
 }
 
 func (b *Bot) violate(rule client.Rule, detail string) {
-	b.note(Note{Kind: Violated, Violation: client.Violation{Rule: rule, Detail: detail}})
+	b.note(Note{Kind: Violated, Violation: client.Violation{Rule: rule, Detail: detail}, Death: b.afterlife.death})
 }
 
 func (b *Bot) arrive() {
@@ -90,6 +91,12 @@ func (b *Bot) see(update *proto.View) {
 	}
 	if b.enteredAt == 0 {
 		b.enteredAt = world.Time(update.Time)
+	}
+	if j := update.Journal; j != nil {
+		if b.journal != nil && j.Finished > b.journal.Finished {
+			b.note(Note{Kind: Quested})
+		}
+		b.journal = j
 	}
 	b.remember(update)
 	b.feel(update.Self.GetDeath())

@@ -71,6 +71,8 @@ func readView(data []byte, v *proto.View) bool {
 			ok = readAnswer(f.Bytes, another(&v.Answers))
 		case 12*field + sized:
 			ok = readRare(f.Bytes, &v.Bag)
+		case 13*field + sized:
+			ok = readRare(f.Bytes, &v.Journal)
 		default:
 			ok = false
 		}

@@ -68,7 +68,7 @@ func (m *Maps) add(hash, encoded []byte) error {
 	area, warps := new(Map), make([]nav.Warp, len(data.Warps))
 	for i, w := range data.Warps {
 		warps[i].Area = nav.Rect{X: int32(w.X), Y: int32(w.Y), Width: int32(min(w.Width, maxSide)), Height: int32(min(w.Height, maxSide))}
-		area.Exits = append(area.Exits, w.To)
+		warps[i].Gaps, area.Exits = w.Gaps, append(area.Exits, w.To)
 	}
 	area.Grid = nav.NewGrid(width, height, blocked, warps)
 	m.Add(hash, data.Name, area)

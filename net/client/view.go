@@ -20,6 +20,9 @@ type View struct {
 	Bag     *proto.Bag
 	// Trade is the open trade or else the latest invitation, or nil.
 	Trade *proto.Trade
+	// Journal is nil in a world with no quests, and Dialogue while it talks with nobody.
+	Journal  *proto.Journal
+	Dialogue *proto.Dialogue
 
 	// A server lists changes in that order too, so a search that goes on from the last
 	// one ends at once. That is several times faster than a map.
@@ -30,7 +33,7 @@ type View struct {
 	received time.Time
 }
 
-// Entity is a character, a mob, a corpse or loot in sight.
+// Entity is a character, a mob, an NPC, a corpse or loot in sight.
 type Entity struct {
 	Status
 	Kind     proto.Kind
@@ -98,11 +101,19 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	if update.Bag != nil {
 		v.Bag = update.Bag
 	}
+	if update.Journal != nil {
+		v.Journal = update.Journal
+	}
 	for _, event := range update.Events {
-		if trade := event.GetTrade(); trade.GetStage() > proto.Trade_OPEN {
-			v.Trade = nil
-		} else if trade != nil {
-			v.Trade = trade
+		switch what := event.What.(type) {
+		case *proto.Event_Trade:
+			if v.Trade = what.Trade; v.Trade.Stage > proto.Trade_OPEN {
+				v.Trade = nil
+			}
+		case *proto.Event_Dialogue:
+			if v.Dialogue = what.Dialogue; v.Dialogue.Npc == 0 {
+				v.Dialogue = nil
+			}
 		}
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
-	"slices"
-	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -64,15 +62,7 @@ func refusal(reason proto.Reason, detail string) reply { return reply{refusal: r
 // accounts does requests. It waits for hashes and for the database.
 type accounts struct {
 	config *Config
-	// reachable is the places that one can walk to from the world's start.
-	reachable func() []nav.Place
-}
-
-func newAccounts(config *Config) *accounts {
-	w := config.World
-	return &accounts{config, sync.OnceValue(func() []nav.Place {
-		return slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places)
-	})}
+	world  func() *edition
 }
 
 // serve waits for a database that fails, as saves do, but not for ever.
@@ -172,11 +162,12 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 	if err != nil {
 		return err
 	}
-	at := a.config.World.Start
+	w := a.world()
+	at := w.Start
 	if account.Bot {
-		at = a.botStart(name)
+		at = w.botStart(name)
 	}
-	c := world.NewCharacter(a.config.World, name, at)
+	c := world.NewCharacter(w.World, name, at)
 	c.Bot = account.Bot
 	_, err = a.config.Store.CreateCharacter(ctx, account.ID, c, a.config.Limits.Characters)
 	return err
@@ -184,9 +175,9 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 
 // botStart spreads new bots over the world. The same name gives the same place,
 // so that load tests repeat.
-func (a *accounts) botStart(name string) nav.Place {
+func (w *edition) botStart(name string) nav.Place {
 	seed := fnv.New64a()
 	seed.Write([]byte(name))
-	places := a.reachable()
+	places := w.reachable()
 	return places[rand.New(rand.NewPCG(seed.Sum64(), 0)).IntN(len(places))]
 }

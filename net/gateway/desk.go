@@ -26,9 +26,10 @@ type ticket struct {
 	deliver func(reply)
 }
 
-func newDesk(config *Config) *desk {
+func newDesk(a *accounts) *desk {
+	config := a.config
 	return &desk{
-		accounts:  newAccounts(config),
+		accounts:  a,
 		hashers:   config.Passwords.Workers,
 		passwords: make(chan *ticket, config.Passwords.Queue),
 		// A session has one request at a time.

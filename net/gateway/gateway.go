@@ -77,7 +77,7 @@ const sweepPause = 250 * time.Millisecond
 // Gateway serves the clients of one listener.
 type Gateway struct {
 	config    Config
-	maps      map[string]*content.Map // by hash
+	world     atomic.Pointer[edition]
 	listener  net.Listener
 	loops     []*loop
 	streams   *streams
@@ -102,12 +102,10 @@ type Gateway struct {
 }
 
 func newGateway(config Config) *Gateway {
-	g := &Gateway{config: config, resumeKey: rand.Text(), first: make(chan struct{}, 1), maps: map[string]*content.Map{}}
+	g := &Gateway{config: config, resumeKey: rand.Text(), first: make(chan struct{}, 1)}
 	g.register(config.Metrics)
-	for _, m := range config.World.Maps {
-		g.maps[string(m.Hash)] = m
-	}
-	g.desk = newDesk(&g.config)
+	g.SetWorld(config.World)
+	g.desk = newDesk(&accounts{&g.config, g.world.Load})
 	return g
 }
 

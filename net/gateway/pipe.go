@@ -1,6 +1,10 @@
 package gateway
 
-import "time"
+import (
+	"time"
+
+	"github.com/tickhold/tickhold/world/content"
+)
 
 // Switchboard serves clients that live in the server's own process. It has no
 // goroutine: one goroutine makes its pipes, uses them, and calls Deliver often.
@@ -75,3 +79,6 @@ func (p *Pipe) write(frames []byte) (unsent int) {
 }
 
 func (p *Pipe) close() { p.Close() }
+
+// SetWorld is [Gateway.SetWorld] for a switchboard from [Offline].
+func (s *Switchboard) SetWorld(w *content.World) { s.hub.gateway.SetWorld(w) }

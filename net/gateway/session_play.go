@@ -120,6 +120,18 @@ func commandOf(m *proto.Command) world.Command {
 		c.Action, c.Goods = world.Offer, goodsOf(a.Offer.Goods[:min(len(a.Offer.Goods), world.MaxOffer+1)]...)
 	case *proto.Command_Confirm:
 		c.Action, c.Version = world.Confirm, a.Confirm
+	case *proto.Command_Talk:
+		c.Action, c.Entity = world.Talk, world.EntityID(a.Talk)
+	case *proto.Command_Choose:
+		c.Action, c.Version, c.X = world.Choose, a.Choose.Dialogue, int32(a.Choose.Choice)
+	case *proto.Command_Buy:
+		c.Action, c.Goods = world.Buy, goodsOf(a.Buy)
+	case *proto.Command_Sell:
+		c.Action, c.Goods = world.Sell, goodsOf(a.Sell)
+	case *proto.Command_Abandon:
+		c.Action, c.Text = world.Abandon, a.Abandon
+	case *proto.Command_Message:
+		c.Action, c.Text, c.Data = world.Message, a.Message.Name, a.Message.Json
 	case *proto.Command_Conjure:
 		c.Action, c.Goods = world.Conjure, goodsOf(a.Conjure)
 	default:
@@ -136,18 +148,18 @@ func goodsOf(list ...*proto.Goods) (goods []world.Goods) {
 }
 
 func (s *session) sendChunk(get *proto.GetMap) {
-	m := s.gateway.maps[string(get.Hash)]
-	if m == nil {
+	data := s.gateway.world.Load().maps[string(get.Hash)]
+	if data == nil {
 		s.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
 		return
 	}
-	chunks := uint32((len(m.Data) + chunkSize - 1) / chunkSize)
+	chunks := uint32((len(data) + chunkSize - 1) / chunkSize)
 	if get.Chunk >= chunks {
 		s.refuse(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1))
 		return
 	}
-	rest := m.Data[get.Chunk*chunkSize:]
+	rest := data[get.Chunk*chunkSize:]
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_MapChunk{MapChunk: &proto.MapChunk{
-		Hash: m.Hash, Chunk: get.Chunk, Chunks: chunks, Data: rest[:min(len(rest), chunkSize)],
+		Hash: get.Hash, Chunk: get.Chunk, Chunks: chunks, Data: rest[:min(len(rest), chunkSize)],
 	}}})
 }

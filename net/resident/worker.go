@@ -97,10 +97,14 @@ func (w *worker) round() {
 
 func (w *worker) dial(r *resident, now time.Time) {
 	config := &w.town.config
+	scenario := bot.Play
+	if r.number%3 == 0 {
+		scenario = bot.Quest
+	}
 	w.entering++
 	r.pipe = w.board.Dial(now)
 	r.bot = bot.New(bot.Config{
-		Name: fmt.Sprint("resident-", r.number), Key: config.Key, Scenario: bot.Play, Mishaps: config.Mishaps,
+		Name: fmt.Sprint("resident-", r.number), Key: config.Key, Scenario: scenario, Mishaps: config.Mishaps,
 		Seed: config.Seed + uint64(r.number), Maps: &w.town.maps, ViewRate: viewRate,
 		Note: func(n bot.Note) {
 			switch n.Kind {

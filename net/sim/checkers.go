@@ -8,6 +8,8 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
 )
 
 // Each invariant has one checker here. That commands are answered once, in order
@@ -158,10 +160,17 @@ func (s *sim) checkCorpses() {
 		lying[corpse.Owner] = true
 	}
 	for _, p := range s.players {
-		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.node.panicked {
+		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.node.panicked && !s.mayBeGone(c.Death.Map, c.Death.Position.Cell()) {
 			fail("corpses", "%s has no corpse", c.Name)
 		}
 	}
+}
+
+// mayBeGone reports whether a reload could have taken a place.
+func (s *sim) mayBeGone(area string, cell nav.Cell) bool {
+	return s.remapped && slices.ContainsFunc(s.worlds, func(w *content.World) bool {
+		return w.Map(area) == nil || !w.Map(area).Grid.Free(cell)
+	})
 }
 
 // checkSeats runs once messages have settled.

@@ -1,12 +1,14 @@
 package sim
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 const (
@@ -34,6 +36,7 @@ var faults = []fault{
 		s.node.Send(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
 	}},
 	{"reloads", 0.4, func(s *sim) { s.node.Send(roster.Reconfigure{Tuning: s.tuning()}) }},
+	{"new worlds", 0.3, (*sim).swapWorld},
 	{"disk failures", 0.2, func(s *sim) { s.disk.downUntil = s.later(3 * time.Second) }},
 	{"slow commits", 0.2, func(s *sim) { s.node.writerAt = s.later(4 * time.Second) }},
 	{"crashes", 0.2, (*sim).crash},
@@ -82,6 +85,13 @@ func (s *sim) stall() {
 	}
 }
 
+func (s *sim) swapWorld() {
+	next := pick(s, s.worlds...)
+	s.world, s.remapped = next, s.remapped || !slices.EqualFunc(s.world.Maps, next.Maps, (*content.Map).SameLayout)
+	s.node.board.SetWorld(next)
+	s.node.Send(roster.Reconfigure{Tuning: s.tuning(), World: next})
+}
+
 func (s *sim) doubleLogin() {
 	victim := pick(s, s.players...)
 	s.players = append(s.players, &player{sim: s, name: victim.name, scenario: bot.Market, rival: true})
@@ -97,7 +107,7 @@ func (s *sim) meddle() {
 	if s.chance(0.3) {
 		s.node.Send(roster.Kick{Name: s.anyone()})
 	} else {
-		s.operate(world.Operation{Verb: pick(s, world.Move, world.Raise, world.Announce), To: s.world.Start, Text: "Hello."})
+		s.operate(world.Operation{Verb: pick(s, world.Move, world.Raise, world.Announce), Map: s.world.Maps[s.world.Start.Map].Name, Cell: s.world.Start.Cell, Text: "Hello."})
 	}
 }
 

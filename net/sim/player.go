@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/nav"
 )
 
 // player is a bot, and the links that it has one after another.
@@ -31,7 +32,7 @@ type player struct {
 
 func (s *sim) hire(count int) {
 	for i := range count {
-		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp, bot.Play, bot.Play, bot.Crowd)
+		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp, bot.Play, bot.Play, bot.Crowd, bot.Quest, bot.Quest)
 		s.players = append(s.players, &player{sim: s, name: fmt.Sprint("sim-", i), scenario: scenario, memory: new(bot.Memory)})
 	}
 }
@@ -50,11 +51,16 @@ func (p *player) dial() {
 func (p *player) note(n bot.Note) {
 	switch n.Kind {
 	case bot.Violated:
-		if n.Violation.Rule != client.WrongBag || !p.contested() { // a rival has changed the bag behind its back
+		switch at := n.Death.GetPlace(); {
+		case n.Violation.Rule == client.WrongBag && p.contested(): // a rival has changed the bag behind its back
+		case n.Violation.Rule == client.WrongPlace && p.mayHaveMoved(at.Map, nav.Cell{X: at.X, Y: at.Y}):
+		default:
 			fail(string(n.Violation.Rule), "%s: %s", p.name, n.Violation.Detail)
 		}
 	case bot.Traded:
 		p.tally["sides of trades"]++
+	case bot.Quested:
+		p.tally["quests"]++
 	case bot.Looted:
 		p.tally["pick-ups"]++
 	case bot.Revived:
@@ -62,6 +68,12 @@ func (p *player) note(n bot.Note) {
 	case bot.Returned:
 		p.tally["returns"]++
 	}
+}
+
+// mayHaveMoved reports whether a reload could have changed where a ghost revives since it
+// was told. The start stands in for a place that is gone.
+func (p *player) mayHaveMoved(area string, cell nav.Cell) bool {
+	return p.mayBeGone(area, cell) || p.remapped && p.world.Start.Cell == cell
 }
 
 func (p *player) contested() bool {

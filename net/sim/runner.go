@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	viewRate world.Rate = 20
-	planted             = "a planted panic"
+	viewRate     world.Rate = 20
+	planted                 = "a planted panic"
+	plantedError            = "a planted error"
 )
 
 // runner stands in for the goroutine of one shard.
@@ -32,7 +33,7 @@ type runner struct {
 func (n *node) newRunner(open roster.Open) *runner {
 	r := &runner{node: n, id: open.Shard, inbox: shard.NewInbox()}
 	r.shard = shard.New(world.Config{
-		World: n.world, Map: open.Map, ID: int64(open.Shard), Shard: open.Number, ViewRate: viewRate,
+		World: open.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number, ViewRate: viewRate,
 		SearchBudget: pick(n.sim, 100, 10_000), Seed: n.random.Uint64(), Settings: open.Settings,
 		Hooks: []world.Hooks{r}, PhaseEnded: func(world.Phase) { r.burn(1) },
 	}, r.inbox)
@@ -89,6 +90,12 @@ func (r *runner) step() {
 		n.Send(roster.Report{Shard: r.id, Report: report})
 	}
 	n.tally["shed commands"] += out.Shed
+	n.tally["script errors"] += out.ScriptFaults
+	for _, l := range out.ScriptLogs {
+		if l.Failed && l.Text != plantedError {
+			fail("scripts", "%s:%d: %s", l.File, l.Line, l.Text)
+		}
+	}
 	r.check(out)
 }
 

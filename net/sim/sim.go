@@ -29,9 +29,10 @@ const (
 // Tally counts what happened in a run, by name.
 type Tally map[string]int
 
-// Run simulates a world. Its error names the checker that failed, and the seed.
-func Run(w *content.World, seed uint64) (tally Tally, err error) {
-	s := &sim{world: w, random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}}
+// Run simulates the first of some worlds, and reloads to the others and back. Its error
+// names the checker that failed, and the seed.
+func Run(worlds []*content.World, seed uint64) (tally Tally, err error) {
+	s := newSim(worlds, seed)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -54,23 +55,30 @@ func fail(checker, format string, args ...any) {
 }
 
 type sim struct {
-	world  *content.World
+	worlds []*content.World
+	world  *content.World // the one that runs
 	random *rand.Rand
 	now    world.Time
 	tally  Tally
 
-	tick    time.Duration
-	weather weather
-	disk    *disk
-	node    *node
-	players []*player
-	maps    client.Maps
-	turns   []func()
+	remapped bool // a reload has changed the maps
+	tick     time.Duration
+	weather  weather
+	disk     *disk
+	node     *node
+	players  []*player
+	maps     client.Maps
+	turns    []func()
+}
+
+func newSim(worlds []*content.World, seed uint64) *sim {
+	s := &sim{worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}}
+	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
+	s.boot()
+	return s
 }
 
 func (s *sim) run() {
-	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
-	s.boot()
 	s.hire(8 + s.random.IntN(9))
 	for range storms {
 		s.weather = s.forecast()

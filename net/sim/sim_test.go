@@ -5,6 +5,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tickhold/tickhold/net/sim"
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -52,6 +54,44 @@ max_damage = 60
 notice = 4
 respawn = "3s"
 loot = [{ item = "cloak" }]
+-- npcs.toml --
+[elder]
+sells = [{ item = "potion", price = 4 }]
+buys = [{ item = "sword", price = 9 }]
+-- quests.toml --
+[rats]
+giver = "elder"
+repeatable = true
+steps = [{ kill = "rat" }, { collect = "gold", count = 2 }]
+rewards = [{ item = "potion" }]
+-- mischief.lua --
+local function meddle(id)
+  local roll = math.random(24)
+  game.set(id, "roll", roll)
+  if roll <= 4 then
+    game.give(id, "gold", roll)
+    game.take(id, "potion")
+    if roll > 2 then error("a planted error") end
+  end
+  return roll
+end
+for _, name in ipairs({"leave", "before_death", "before_resurrection", "after_resurrection", "talk", "use", "quest"}) do
+  game.on(name, function(event) meddle(event.id) end)
+end
+game.on("blow", function(event) meddle(event.target.id) end)
+game.on("enter", function(event) game.after(math.random(), "whim", event.id) end)
+game.on("region", function(event) game.after(0, "whim", event.id) end)
+game.on("timer", "whim", function(event)
+  local id, roll = event.data, meddle(event.data)
+  if roll == 5 then game.teleport(id, "town", 2, 2) end
+  if roll == 6 then game.hurt(id, 70) end
+  if roll == 7 then game.attack(game.spawn("rat", 2, 2) or 0, id) end
+  if roll == 8 then game.remove(game.near(id, 9)[1] or 0) end
+end)
+game.on("think", "rat", function(event)
+  local other = game.near(event.id, 2)[1]
+  if other and math.random(9) == 1 then game.attack(event.id, other) return 0.1 end
+end)
 -- town --
 ............
 ............
@@ -63,6 +103,8 @@ warp 11,0 field 1,1
 warp 11,5 cave 1,1
 graveyard 1,1
 spawn 8,2,2,2 rat 1
+npc 5,1 elder
+region 7,0,1,6 lane
 -- field --
 ..............
 ..............
@@ -82,9 +124,19 @@ warp 9,0 field 11,3
 spawn 5,1,3,2 ogre 1
 `
 
+// worlds returns the vale; the same maps with other rules; and one with a new wall, no
+// field, and a map that sorts first.
+func worlds(t *testing.T) []*content.World {
+	return []*content.World{
+		worldtest.Sketch(t, vale),
+		worldtest.Sketch(t, strings.NewReplacer("[rat]\nhealth = 8", "[rat]\nname = 'Vole'\nhealth = 9", "health = 60", "health = 20\nspeed = 5", "[cloak]", "[cape]", `"cloak"`, `"cape"`, "stack = 4", "stack = 2").Replace(vale)),
+		worldtest.Sketch(t, strings.NewReplacer("field", "acre", "...#......\n", "...#.#.#..\n").Replace(vale)),
+	}
+}
+
 func TestSeeds(t *testing.T) {
 	var (
-		w       = worldtest.Sketch(t, vale)
+		w       = worlds(t)
 		total   = sim.Tally{}
 		mu      sync.Mutex
 		taken   atomic.Uint64
@@ -109,7 +161,7 @@ func TestSeeds(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(total)) {
 		t.Logf("%10d %s", total[name], name)
 	}
-	for _, name := range []string{"handoffs", "bounces", "panics", "closed maps", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared"} {
+	for _, name := range []string{"handoffs", "bounces", "panics", "closed maps", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "quests", "script errors"} {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}
@@ -117,7 +169,7 @@ func TestSeeds(t *testing.T) {
 }
 
 func TestASeedRepeatsExactly(t *testing.T) {
-	w := worldtest.Sketch(t, vale)
+	w := worlds(t)
 	for seed := range uint64(5) {
 		once, _ := sim.Run(w, seed)
 		again, _ := sim.Run(w, seed)

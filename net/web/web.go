@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -28,7 +29,8 @@ var pageTypes = map[string]string{".html": "text/html; charset=utf-8", ".js": "t
 
 // Config is what the game's page is made from.
 type Config struct {
-	World *content.World
+	// World returns the one that runs now.
+	World func() *content.World
 	// Socket takes over the page's WebSocket.
 	Socket http.Handler
 	Log    *zap.Logger
@@ -39,7 +41,15 @@ func Game(config Config) http.Handler {
 	routes := http.NewServeMux()
 	addPage(routes, "game")
 	routes.Handle("GET /ws", config.Socket)
-	routes.Handle("GET /art", newGallery(config.World, config.Log))
+	var current atomic.Pointer[gallery]
+	routes.HandleFunc("GET /art", func(w http.ResponseWriter, r *http.Request) {
+		g := current.Load()
+		if world := config.World(); g == nil || g.world != world {
+			g = newGallery(world, config.Log)
+			current.Store(g)
+		}
+		g.ServeHTTP(w, r)
+	})
 	return Guard(routes)
 }
 

@@ -24,6 +24,7 @@ const (
 type metrics struct {
 	ticks, handoffs, commits prometheus.Histogram
 	overruns, shed, failures prometheus.Counter
+	scriptFaults             prometheus.Counter
 	panics, stalls           prometheus.Counter
 	incidents, rescues       *prometheus.CounterVec
 
@@ -37,16 +38,17 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		return auto.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(least.Seconds(), 2, 12)})
 	}
 	return &metrics{
-		ticks:     seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
-		handoffs:  seconds("tickhold_handoff_seconds", "The time from asking for a seat to being admitted.", 5*time.Millisecond),
-		commits:   seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
-		overruns:  auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_overruns_total", Help: "Ticks that were late or skipped, in any shard."}),
-		shed:      auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shed_commands_total", Help: "Commands that were answered busy, in any shard."}),
-		failures:  auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_commit_failures_total", Help: "Commits of saves that failed."}),
-		panics:    auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_panics_total", Help: "Shards that panicked."}),
-		stalls:    auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_stalls_total", Help: "Ticks that the watchdog reported."}),
-		incidents: auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_death_events_total", Help: "Deaths, corpses and resurrections."}, []string{"event"}),
-		rescues:   auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_rescues_total", Help: "Bots that the watchdog rescued."}, []string{"state", "map"}),
+		ticks:        seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
+		handoffs:     seconds("tickhold_handoff_seconds", "The time from asking for a seat to being admitted.", 5*time.Millisecond),
+		commits:      seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
+		overruns:     auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_overruns_total", Help: "Ticks that were late or skipped, in any shard."}),
+		shed:         auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shed_commands_total", Help: "Commands that were answered busy, in any shard."}),
+		failures:     auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_commit_failures_total", Help: "Commits of saves that failed."}),
+		scriptFaults: auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_script_errors_total", Help: "Calls of scripts that failed."}),
+		panics:       auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_panics_total", Help: "Shards that panicked."}),
+		stalls:       auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_stalls_total", Help: "Ticks that the watchdog reported."}),
+		incidents:    auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_death_events_total", Help: "Deaths, corpses and resurrections."}, []string{"event"}),
+		rescues:      auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_rescues_total", Help: "Bots that the watchdog rescued."}, []string{"state", "map"}),
 
 		rescueMaps: map[string]bool{},
 	}

@@ -20,14 +20,14 @@ const maxCatchUp = 5
 
 // ticker is the goroutine of one shard.
 type ticker struct {
-	node           *Node
-	id             shard.ID
-	area           string
-	number         int
-	inbox          *shard.Inbox
-	looks          *mailbox[chan<- []world.Figure]
-	stop           context.CancelFunc
-	log, corpseLog *zap.Logger
+	node                      *Node
+	id                        shard.ID
+	area                      string
+	number                    int
+	inbox                     *shard.Inbox
+	looks                     *mailbox[chan<- []world.Figure]
+	stop                      context.CancelFunc
+	log, corpseLog, scriptLog *zap.Logger
 
 	shard     *shard.Shard
 	alarm     Alarm
@@ -44,13 +44,13 @@ func (n *Node) startShard(open roster.Open) *ticker {
 	t := &ticker{node: n, id: open.Shard, inbox: shard.NewInbox(), stop: stop, alarm: n.config.Clock.NewAlarm()}
 	t.area, t.number, t.looks = open.Map.Name, open.Number, newMailbox[chan<- []world.Figure]()
 	log := n.config.Log.With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
-	t.log, t.corpseLog = log.Named("shard"), log.Named("playerbot.corpse")
+	t.log, t.corpseLog, t.scriptLog = log.Named("shard"), log.Named("playerbot.corpse"), log.Named("script")
 	var hooks []world.Hooks
 	for _, newHooks := range n.config.Hooks {
 		hooks = append(hooks, newHooks())
 	}
 	t.shard = shard.New(world.Config{
-		World: n.config.Roster.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number,
+		World: open.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number,
 		ViewRate: n.config.ViewRate, ViewPhase: n.config.TickRate.Time(int64(open.Shard % 1000)),
 		SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
 		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
@@ -141,5 +141,23 @@ func (t *ticker) step(now world.Time) *shard.Output {
 			entry.Write(zap.String("character", i.Name), zap.String("detail", i.Detail), zap.Int64("value", i.Value))
 		}
 	}
+	if out.ScriptFaults+len(out.ScriptLogs) > 0 {
+		t.logScripts(out)
+	}
 	return out
+}
+
+func (t *ticker) logScripts(out *shard.Output) {
+	t.node.metrics.scriptFaults.Add(float64(out.ScriptFaults))
+	for _, l := range out.ScriptLogs {
+		fields := []zap.Field{zap.String("at", l.File+":"+strconv.Itoa(l.Line)), zap.String("text", l.Text)}
+		if l.Skipped > 0 {
+			fields = append(fields, zap.Int("skipped", l.Skipped))
+		}
+		if l.Failed {
+			t.scriptLog.Error("a script failed", fields...)
+		} else {
+			t.scriptLog.Info("printed", fields...)
+		}
+	}
 }

@@ -22,13 +22,16 @@ const (
 	sparseShare = 0.6
 )
 
-func (r *Roster) reconfigure(to Tuning) {
-	was := r.config.Tuning
-	if r.config.Tuning = to; to.Settings != was.Settings {
+func (r *Roster) reconfigure(m Reconfigure) {
+	was := r.config
+	if r.config.Tuning = m.Tuning; m.Tuning.Settings != was.Settings {
 		r.configureShards()
 	}
+	if m.World != nil && m.World != was.World {
+		r.swapWorld(m.World)
+	}
 	for _, area := range r.config.World.Maps {
-		if to.Maps[area.Index] != was.Maps[area.Index] {
+		if old := was.World.Map(area.Name); old != nil && r.sizeOf(area) != was.Maps[old.Index] {
 			r.resize(area)
 		}
 	}

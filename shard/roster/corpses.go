@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"math"
+
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -17,7 +19,7 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 	switch news := m.News.(type) {
 	case world.CorpseLaid:
 		if !current {
-			r.bury(m.Character)
+			r.bury(m.Character, anyDeath)
 			r.track(m.Character, r.characters[m.Character].location)
 		}
 		r.clearIfDraining(r.graves[m.Character])
@@ -28,10 +30,10 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 	case world.Exhumed:
 		if current {
 			r.forget(m.Character)
-			r.lay(news.Corpse, r.serving(grave.area, 0))
+			r.relay(news.Corpse, grave, 0)
 		}
 	case world.Revived:
-		r.bury(m.Character)
+		r.bury(m.Character, news.Number)
 	default:
 		return false
 	}
@@ -53,8 +55,10 @@ func (r *Roster) lay(corpse world.Corpse, in *seats) {
 	r.tellGrave(corpse.Owner, world.Lay{Corpse: corpse, Claimed: p != nil && p.route != nil})
 }
 
-func (r *Roster) bury(owner world.CharacterID) {
-	r.tellGrave(owner, world.Bury{})
+const anyDeath = math.MaxInt
+
+func (r *Roster) bury(owner world.CharacterID, death int) {
+	r.tellGrave(owner, world.Bury{Number: death})
 	r.forget(owner)
 }
 

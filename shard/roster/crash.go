@@ -29,7 +29,7 @@ func (r *Roster) crashed(m Crashed) {
 	r.emit(Close{s.id})
 	s.id = r.nextShard
 	r.nextShard++
-	r.emit(Open{s.id, s.area, s.number, r.settings()})
+	r.emit(Open{s.id, r.config.World, s.area, s.number, r.settings()})
 	r.countCrash(s.area)
 
 	r.salvageCorpses(s, m.Crash)
@@ -84,7 +84,7 @@ func (r *Roster) salvageCorpses(s *seats, crash *shard.Crash) {
 		}
 		r.forget(owner)
 		if corpse, ok := found[owner]; ok && !r.closed(s.area) {
-			r.lay(corpse, r.serving(s.area, s.number))
+			r.relay(corpse, s, s.number)
 		}
 	}
 }
@@ -105,9 +105,9 @@ func (r *Roster) countCrash(area *content.Map) {
 	}
 }
 
-// divert sends home a handoff that is bound for a closed map. If home is closed
-// too, it logs the character out, and reports false.
-func (r *Roster) divert(p *presence, h *world.Handoff) bool {
+// divert sends home a handoff that cannot go where it is bound. If home is closed,
+// it logs the character out, and reports false.
+func (r *Roster) divert(p *presence, h *world.Handoff, why proto.Reason) bool {
 	start := r.config.World.Start
 	home := r.config.World.Maps[start.Map]
 	if r.closed(home) {
@@ -124,7 +124,7 @@ func (r *Roster) divert(p *presence, h *world.Handoff) bool {
 		purpose = world.Moved
 	}
 	h.Trip = world.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
-	h.Failure = proto.Reason_MAP_CLOSED
+	h.Failure = why
 	r.reserve(p, r.vacancy(home, nil, forced))
 	return true
 }

@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"cmp"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
 )
@@ -45,7 +47,7 @@ func (r *Roster) enter(p *presence) {
 	if area == nil || !area.Grid.Free(p.last.Position.Cell()) { // the world has changed under it
 		home := r.config.World.Start
 		area = r.config.World.Maps[home.Map]
-		h.Character.Position = world.Centre(home.Cell)
+		h.Character.Map, h.Character.Position = area.Name, world.Centre(home.Cell)
 	}
 	to, n := r.numbered(area, p.last.Shard), needOf(p.wanted)
 	if r.saving.Stalled {
@@ -84,9 +86,11 @@ func (r *Roster) answerTrip(p *presence) {
 func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal proto.Reason) {
 	area, n := r.config.World.Map(trip.Map), needOf(p.route)
 	if trip.Forced() {
-		n = forced
+		n, area = forced, cmp.Or(area, r.config.World.Maps[r.config.World.Start.Map])
 	}
 	switch {
+	case area == nil && trip.Purpose != world.ToCharacter: // a reload has taken it
+		return way, proto.Reason_NO_SUCH_MAP
 	case area != nil && n != forced && r.closed(area):
 		return way, proto.Reason_MAP_CLOSED
 	case trip.Afterlife && trip.Shard != 0:
@@ -158,7 +162,11 @@ func (r *Roster) reserve(p *presence, to *seats) {
 }
 
 func (r *Roster) admit(p *presence, h world.Handoff) {
-	if r.closed(p.passage.to.area) && !r.divert(p, &h) {
+	obstacle := r.misfit(&h, p.passage.to.area)
+	if r.closed(p.passage.to.area) {
+		obstacle = proto.Reason_MAP_CLOSED
+	}
+	if obstacle != proto.Reason_NONE && !r.divert(p, &h, obstacle) {
 		return
 	}
 	h.Durable, p.location, p.passage.handoff = p.durable, p.passage.to, &h

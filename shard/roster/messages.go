@@ -67,8 +67,12 @@ type (
 		Number int
 	}
 	// Reconfigure changes a running realm. Extra shards are drained, and a map
-	// whose size changes is evened out.
-	Reconfigure struct{ Tuning Tuning }
+	// whose size changes is evened out. World, if set, replaces the one that the realm
+	// runs, and is the one that Tuning is for.
+	Reconfigure struct {
+		Tuning Tuning
+		World  *content.World
+	}
 	// Request is an operator's, about a character in the world. Reply, if set,
 	// must have room for the one answer.
 	Request struct {
@@ -113,6 +117,7 @@ type (
 	// Open starts a shard.
 	Open struct {
 		Shard    shard.ID
+		World    *content.World
 		Map      *content.Map
 		Number   int
 		Settings world.Settings

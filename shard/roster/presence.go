@@ -170,7 +170,7 @@ func (r *Roster) delete(m Delete) {
 func (r *Roster) deleted(m Deleted) {
 	p := r.characters[m.ID]
 	if r.emit(End{p.deleter, m.Failure}); m.Failure == proto.Reason_NONE {
-		r.bury(p.id)
+		r.bury(p.id, anyDeath)
 	}
 	p.busy, p.deleter, p.last = false, nil, nil
 	r.reconcile(p)

@@ -122,7 +122,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Drain:
 		r.drain(m)
 	case Reconfigure:
-		r.reconfigure(m.Tuning)
+		r.reconfigure(m)
 	case Request:
 		r.request(m)
 	case Announce:

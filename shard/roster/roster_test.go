@@ -221,7 +221,7 @@ func TestAnyInterleavingSettles(t *testing.T) {
 					realm.Reconfigure(config)
 				case roll == 13:
 					replies = append(replies, make(chan world.Operated, 1))
-					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: world.Operation{Verb: world.Verb(random.IntN(5))}, Reply: replies[len(replies)-1]})
+					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: world.Operation{Verb: world.Verb(random.IntN(5)), Map: w.Maps[0].Name}, Reply: replies[len(replies)-1]})
 				case roll < 40:
 					clients[i].Do(randomCommand(random))
 				case roll < 60:

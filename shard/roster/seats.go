@@ -17,6 +17,7 @@ type seats struct {
 	// left but may be returned.
 	taken    int
 	corpses  int
+	orphaned bool // it runs a map that the world no longer has
 	draining bool
 	drainBy  world.Time // when even those in a fight must leave
 	closeAt  world.Time // if it is still empty then
@@ -55,7 +56,7 @@ func (r *Roster) open(area *content.Map) *seats {
 	s := &seats{id: r.nextShard, area: area, number: at + 1, closeAt: world.Never}
 	r.nextShard++
 	r.maps[area.Index].shards = slices.Insert(shards, at, s)
-	r.emit(Open{s.id, area, s.number, r.settings()})
+	r.emit(Open{s.id, r.config.World, area, s.number, r.settings()})
 	return s
 }
 

@@ -34,6 +34,8 @@ var stateColumns = []column{
 	{"next_shard_change", func(c *world.Character) any { return &c.NextShardChange }},
 	{"gold", func(c *world.Character) any { return &c.Bag.Gold }},
 	{"items", func(c *world.Character) any { return (*stacks)(&c.Bag.Stacks) }},
+	{"quests", func(c *world.Character) any { return (*list[world.Progress])(&c.Quests) }},
+	{"fields", func(c *world.Character) any { return (*fields)(&c.Fields) }},
 	{"life", func(c *world.Character) any { return &c.Life }},
 	{"deaths", func(c *world.Character) any { return &c.Death.Number }},
 	{"death_repeats", func(c *world.Character) any { return &c.Death.Repeats }},

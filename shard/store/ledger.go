@@ -3,31 +3,11 @@ package store
 import (
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 
 	"github.com/tickhold/tickhold/world"
 )
-
-// stacks is a bag's slots as the column items holds them.
-type stacks []world.Stack
-
-func (s *stacks) Value() (driver.Value, error) {
-	if len(*s) == 0 {
-		return "[]", nil
-	}
-	text, err := json.Marshal(*s)
-	return string(text), err
-}
-
-func (s *stacks) Scan(value any) error {
-	text, _ := value.(string)
-	if *s = nil; text == "[]" {
-		return nil
-	}
-	return json.Unmarshal([]byte(text), s)
-}
 
 // post writes entries to the ledger, and brings the totals and the grounds up to date.
 func (db *DB) post(ctx context.Context, tx *sql.Tx, now world.Time, entries []world.Entry) error {

@@ -43,6 +43,8 @@ func create(t *testing.T, db *DB, name string) world.Character {
 // fill gives each field of v a value of its own, so that a field with no column shows.
 func fill(v reflect.Value, next *int64) {
 	switch *next++; {
+	case v.Type() == reflect.TypeFor[world.Field]():
+		v.Set(reflect.ValueOf(world.Field{Name: "<é'", Value: `{"b":[1.5,true],"a":"é"}`}))
 	case v.Kind() == reflect.Struct:
 		for _, field := range v.Fields() {
 			fill(field, next)

@@ -7,7 +7,11 @@ import (
 	"github.com/tickhold/tickhold/world/tiled"
 )
 
-func (d *draft) free(c nav.Cell) bool { return !d.blocked[int(c.Y)*d.Width+int(c.X)] }
+func (d *draft) bounds() nav.Rect { return nav.Rect{Width: int32(d.Width), Height: int32(d.Height)} }
+
+func (d *draft) free(c nav.Cell) bool {
+	return d.bounds().Holds(c, nil) && !d.blocked[int(c.Y)*d.Width+int(c.X)]
+}
 
 // areaOf returns the cells of the map whose centres lie in the rectangle around
 // a shape. Counting every cell that it touches would let a warp that is a pixel
@@ -32,25 +36,67 @@ func span(from, to float64, tile, columns int) (first, count int32) {
 	return clamp(low), clamp(high) - clamp(low)
 }
 
-func (d *draft) middleOf(shape tiled.Shape) (x, y int) {
+func (d *draft) middleOf(shape tiled.Shape) nav.Cell {
 	least, most := shape.Bounds()
-	return int(math.Floor((least.X + most.X) / 2 / float64(d.TileWidth))), int(math.Floor((least.Y + most.Y) / 2 / float64(d.TileHeight)))
+	middle := func(from, to float64, tile int) int32 {
+		return int32(min(max(math.Floor((from+to)/2/float64(tile)), -1<<30), 1<<30))
+	}
+	return nav.Cell{X: middle(least.X, most.X, d.TileWidth), Y: middle(least.Y, most.Y, d.TileHeight)}
 }
 
 func (d *draft) covers(shape tiled.Shape, c nav.Cell) bool {
 	return shape.Contains(tiled.Point{X: (float64(c.X) + 0.5) * float64(d.TileWidth), Y: (float64(c.Y) + 0.5) * float64(d.TileHeight)})
 }
 
-// freeCells returns the free cells of an area, in a slice that callers share.
-func (d *draft) freeCells(area nav.Rect) []nav.Cell {
-	cells, ok := d.areas[area]
-	if !ok {
-		for c := range area.Cells {
-			if d.free(c) {
-				cells = append(cells, c)
-			}
+// patchOf returns the cells of a shape, as the rectangle around it and the gaps in that.
+// One that holds no cell's centre has the cell under its middle.
+func (d *draft) patchOf(shape tiled.Shape) (area nav.Rect, gaps nav.Gaps) {
+	area = d.areaOf(shape)
+	if area.Width <= 1 || area.Height <= 1 {
+		return area, nil
+	}
+	bit, cut := 0, 0
+	gaps = make(nav.Gaps, (area.Width*area.Height+7)/8)
+	for c := range area.Cells {
+		if !d.covers(shape, c) {
+			gaps[bit/8] |= 1 << (bit % 8)
+			cut++
 		}
+		bit++
+	}
+	switch cut {
+	case 0:
+		return area, nil
+	case bit:
+		return nav.Rect{X: area.X + area.Width/2, Y: area.Y + area.Height/2, Width: 1, Height: 1}, nil
+	}
+	return area, gaps
+}
+
+// freeCells returns the free cells of a patch, in a slice that callers share.
+func (d *draft) freeCells(area nav.Rect, gaps nav.Gaps) []nav.Cell {
+	if cells, ok := d.areas[area]; ok && gaps == nil {
+		return cells
+	}
+	var cells []nav.Cell
+	for c := range area.Cells {
+		if d.free(c) && area.Holds(c, gaps) {
+			cells = append(cells, c)
+		}
+	}
+	if gaps == nil {
 		d.areas[area] = cells
 	}
 	return cells
+}
+
+// freeNear returns the free cell that is nearest to c, if one is within a distance.
+func (d *draft) freeNear(c nav.Cell, within int32) (nearest nav.Cell, ok bool) {
+	least := within*within + 1
+	for other := range (nav.Rect{X: c.X - within, Y: c.Y - within, Width: 2*within + 1, Height: 2*within + 1}).Cells {
+		if x, y := other.X-c.X, other.Y-c.Y; x*x+y*y < least && d.free(other) {
+			nearest, least, ok = other, x*x+y*y, true
+		}
+	}
+	return nearest, ok
 }

@@ -1,7 +1,6 @@
 package content
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,11 +8,11 @@ import (
 )
 
 // findWalls blocks every cell that one of the rules blocks.
-func (d *draft) findWalls(rules collisionRules) error {
+func (d *draft) findWalls(rules collisionRules) {
 	d.blocked = make([]bool, d.Width*d.Height)
 	for _, layer := range d.Layers {
 		if err := d.blockTiles(layer, rules); err != nil {
-			return err
+			d.Faults = append(d.Faults, err)
 		}
 	}
 	for _, o := range d.Objects {
@@ -31,13 +30,11 @@ func (d *draft) findWalls(rules collisionRules) error {
 			d.counts.Blocked++
 		}
 	}
-	return nil
 }
 
 func (d *draft) blockTiles(layer tiled.Layer, rules collisionRules) error {
 	collision := slices.ContainsFunc(rules.Layers, func(pattern string) bool {
-		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(layer.Name))
-		return matched || strings.EqualFold(pattern, layer.Name)
+		return matches(pattern, layer.Name) || strings.Contains(pattern, "/") && matches(pattern, layer.Path)
 	})
 	if !collision && rules.TileProperty == "" {
 		return nil

@@ -2,24 +2,18 @@ package content
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // Gold is the kind of the one item that every world has. It takes no slot.
 const Gold = "gold"
 
-// maxItemText, in bytes, keeps a whole bag within a frame.
-const maxItemText = 60
-
 // Item is a kind of item.
 type Item struct {
-	// Kind is the name of its table, in lower case.
+	// Kind is the [Key] of its table.
 	Kind string
 	Name string `toml:"name"`
 	// Stack is how many fit in one slot of a bag.
@@ -79,47 +73,28 @@ func (w *World) Item(kind string) *Item {
 }
 
 func (l *loader) readItems() {
-	definedIn := map[string]string{Gold: "the server"}
-	for _, file := range l.glob("items", l.manifest.Items) {
-		var kinds map[string]Item
-		doc := l.readTOML(file, &kinds)
-		l.itemsUnread = l.itemsUnread || doc == nil
-		for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-			item, at := kinds[kind], source{file, doc.Line(tomlfile.Path{kind})}
-			item.Kind, item.Name, item.Slot = strings.ToLower(kind), cmp.Or(item.Name, kind), strings.ToLower(item.Slot)
-			switch other, twice := definedIn[item.Kind]; {
-			case twice:
-				l.report.add(Error, at, "item %q is already defined in %s", kind, other)
-			case kind == "" || max(len(item.Kind), len(item.Name), len(item.Slot)) > maxItemText:
-				l.report.add(Error, at, "an item's kind, name and slot each have 1 to %d bytes", maxItemText)
-			case item.Slot != "" && item.Stack > 1:
-				l.report.add(Error, at, "%s: an item that is worn cannot stack", kind)
-			case item.Slot == "" && item.Health+item.Damage+item.Regen > 0:
-				l.report.add(Error, at, "%s: health, damage and regen need a slot to be worn in", kind)
-			}
-			l.world.Items, definedIn[item.Kind] = append(l.world.Items, &item), file
+	l.kinds["item"] = []string{Gold}
+	readKinds(l, "item", l.manifest.Items, func(kind string, item *Item, at locator) {
+		item.Kind, item.Name, item.Slot = Key(kind), cmp.Or(item.Name, kind), Key(item.Slot)
+		switch {
+		case item.Kind == Gold:
+			l.report.add(Error, at(), "item %q is already defined in the server", kind)
+		case max(len(item.Name), len(item.Slot)) > maxKindSize:
+			l.report.add(Error, at(), "an item's name and slot each have at most %d bytes", maxKindSize)
+		case item.Slot != "" && item.Stack > 1:
+			l.report.add(Error, at(), "%s: an item that is worn cannot stack", kind)
+		case item.Slot == "" && item.Health+item.Damage+item.Regen > 0:
+			l.report.add(Error, at(), "%s: health, damage and regen need a slot to be worn in", kind)
 		}
-	}
+		l.world.Items = append(l.world.Items, item)
+	})
 	slices.SortFunc(l.world.Items, func(a, b *Item) int { return strings.Compare(a.Kind, b.Kind) })
 }
 
-// checkItem puts the kind of an item in lower case, and reports one that there is not.
-func (l *loader) checkItem(kind *string, at source) {
-	typed := *kind
-	if *kind = strings.ToLower(typed); *kind == Gold || l.itemsUnread || l.world.Item(*kind) != nil {
-		return
-	}
-	kinds := []string{Gold}
-	for _, item := range l.world.Items {
-		kinds = append(kinds, item.Kind)
-	}
-	l.report.add(Error, at, "there is no item %q%s", typed, tomlfile.Suggest(typed, kinds))
-}
-
-func (l *loader) checkLoot(loot []Drop, at func(path ...string) source) {
+func (l *loader) checkLoot(loot []Drop, at locator) {
 	for i := range loot {
 		d, at := &loot[i], at("loot", strconv.Itoa(i+1), "item")
-		if l.checkItem(&d.Item, at); d.Max != 0 && d.Max < d.Count {
+		if l.refer("item", &d.Item, at); d.Max != 0 && d.Max < d.Count {
 			l.report.add(Error, at, "%s: max (%d) is below count (%d)", d.Item, d.Max, d.Count)
 		}
 	}
@@ -129,7 +104,7 @@ func (l *loader) checkKit() {
 	economy, slots := &l.world.Economy, 0
 	for i := range economy.Kit {
 		share := &economy.Kit[i]
-		l.checkItem(&share.Item, l.inManifest("economy", "kit", strconv.Itoa(i+1), "item"))
+		l.refer("item", &share.Item, l.inManifest("economy", "kit", strconv.Itoa(i+1), "item"))
 		if item := l.world.Item(share.Item); item != nil {
 			slots += (share.Count + item.Stack - 1) / item.Stack
 		}

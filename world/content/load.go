@@ -1,56 +1,82 @@
 package content
 
 import (
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
-// loader is the state of one call to Load.
+// loader is the state of one call to Load. It goes on after an error, so that one run
+// reports them all, and keeps quiet about what only follows from an earlier one.
 type loader struct {
-	files       fs.FS
+	files       recorded
+	thorough    bool // it is for Check
 	manifest    manifest
 	document    *tomlfile.Document
 	warpPattern *regexp.Regexp
-	mobs        map[string]*Mob // by lower-case kind
-	undefined   []string        // kinds that maps use and no file defines
-	itemsUnread bool            // a file of items could not be parsed, so any kind may exist
-	drafts      []*draft        // by map index
+	kinds       map[string][]string // of each thing, such as "mob"
+	undefined   []string            // kinds of mob that maps use and no file defines
+	drafts      []*draft            // by map index
+	sources     map[any]locator     // of each NPC and quest
+	choices     []raised
 	world       *World
 	report      *Report
+
+	// unread has each thing, and each key of world.toml, that could not be read.
+	unread     map[string]bool
+	unreadMaps []string
 }
+
+// errReported is the cause of a problem that follows from one in the report.
+var errReported = errors.New("something that could not be read")
 
 // Load reads the world in files. The world is nil if the report has an error.
 func Load(files fs.FS) (*World, *Report) {
-	l := &loader{
-		files:    files,
-		manifest: defaultManifest(),
-		mobs:     map[string]*Mob{},
-		world:    &World{Files: files, byName: map[string]*Map{}},
-		report:   &Report{Maps: []MapReport{}, Problems: []Problem{}},
+	l := load(files, false)
+	if l.report.failed() {
+		return nil, l.report
 	}
-	// A stage that fails would only make the next report false problems.
-	for _, stage := range []func(){l.readManifest, l.readFiles, l.link} {
-		if stage(); l.report.failed() {
-			return nil, l.report
-		}
-	}
-	grids := make([]*nav.Grid, len(l.world.Maps))
-	for i, m := range l.world.Maps {
-		grids[i] = m.Grid
-	}
-	l.world.Atlas = nav.NewAtlas(grids)
-	l.world.catchment = l.world.Atlas.Catchment(l.world.Graveyards)
 	return l.world, l.report
 }
 
+func load(files fs.FS, thorough bool) *loader {
+	l := &loader{
+		files: recorded{anyCase{files}, sha256.New()}, manifest: defaultManifest(), thorough: thorough,
+		kinds: map[string][]string{}, sources: map[any]locator{}, unread: map[string]bool{},
+		world:  &World{Files: anyCase{files}, byName: map[string]*Map{}, Mobs: map[string]*Mob{}, NPCs: map[string]*NPC{}},
+		report: &Report{Maps: []MapReport{}, Problems: []Problem{}},
+	}
+	if l.readManifest(); l.document == nil {
+		return l
+	}
+	l.readItems()
+	l.checkKit()
+	l.readMobs()
+	l.readNPCs()
+	l.readQuests()
+	l.readMaps()
+	l.linkMaps()
+	l.linkNPCs()
+	l.linkQuests()
+	l.readScripts()
+	l.files.digest.Sum(l.world.Digest[:0])
+	return l
+}
+
 func (l *loader) readManifest() {
-	if l.document = l.readTOML(manifestFile, &l.manifest); l.document == nil {
+	var faults []tomlfile.Fault
+	if l.document, faults = l.readTOML(manifestFile, &l.manifest); l.document == nil {
 		return
+	}
+	for _, fault := range faults {
+		l.unread[append(fault.Path, "start")[0]] = true // the one key that can be missing
 	}
 	l.checkStats(l.manifest.Player.Stats, l.inManifest("player"), "player")
 	l.compileWarpPattern()
@@ -58,62 +84,88 @@ func (l *loader) readManifest() {
 	l.world.Economy = l.manifest.Economy
 }
 
-func (l *loader) readFiles() {
-	l.readItems()
-	l.checkKit()
-	l.readMobs()
-	l.readMaps()
-}
-
-// link resolves everything that names a map or a mob.
-func (l *loader) link() {
-	var err error
-	if l.world.Start, err = l.resolve(l.manifest.Start); err != nil {
-		l.report.add(Error, l.inManifest("start"), "start is at %v", err)
+// linkMaps resolves the places in world.toml and in the maps.
+func (l *loader) linkMaps() {
+	if !l.unread["start"] {
+		start, ok := l.require(l.manifest.Start, l.inManifest("start"), "start")
+		l.world.Start, l.unread["start"] = start, !ok
 	}
 	for i, at := range l.manifest.Graveyards {
-		l.addGraveyard(at, l.inManifest("graveyards", strconv.Itoa(i+1), "map"), "a graveyard")
+		if !l.unread["graveyards"] {
+			l.addGraveyard(at, l.inManifest("graveyards", strconv.Itoa(i+1), "map"), "a graveyard")
+		}
 	}
+	var grids []*nav.Grid
 	for _, d := range l.drafts {
 		l.finish(d)
-		l.report.Maps = append(l.report.Maps, d.counts)
+		l.report.Maps, grids = append(l.report.Maps, d.counts), append(grids, d.result.Grid)
 	}
 	l.warnOfUndefinedMobs()
+	l.world.Atlas = nav.NewAtlas(grids)
+	l.world.catchment = l.world.Atlas.Catchment(l.world.Graveyards)
+	for _, thing := range []string{"mob", "npc", "region"} {
+		l.unread[thing] = l.unread[thing] || len(l.unreadMaps) > 0
+	}
 }
 
 func (l *loader) addGraveyard(at location, from source, what string) {
 	if place, err := l.resolve(at); err != nil {
-		l.report.add(Warning, from, "%s is switched off: it is at %v", what, err)
+		l.switchOff(from, what, fmt.Errorf("it is at %w", err))
 	} else {
 		l.world.Graveyards = append(l.world.Graveyards, place)
 	}
+}
+
+// require resolves a place without which the world cannot run.
+func (l *loader) require(at location, from source, what string) (place nav.Place, ok bool) {
+	place, err := l.resolve(at)
+	if err != nil && !errors.Is(err, errReported) {
+		l.report.add(Error, from, "%s is at %v", what, err)
+	}
+	return place, err == nil
 }
 
 // resolve returns the free cell that at names. Its error continues a sentence
 // such as "the warp leads to".
 func (l *loader) resolve(at location) (nav.Place, error) {
 	m := l.findMap(at.Map)
-	if m == nil {
+	if m == nil && l.mayBeUnread(at.Map) {
+		return nav.Place{}, errReported
+	} else if m == nil {
 		return nav.Place{}, fmt.Errorf("%q, which is not a map%s", at.Map, l.world.SuggestMap(at.Map))
 	}
-	d := l.drafts[m.Index]
-	if at.X < 0 || at.Y < 0 || at.X >= d.Width || at.Y >= d.Height {
-		return nav.Place{}, fmt.Errorf("(%d, %d), which is off the %d×%d map %q", at.X, at.Y, d.Width, d.Height, m.Name)
+	d, cell := l.drafts[m.Index], m.Cell(at.X, at.Y)
+	if d.free(cell) {
+		return nav.Place{Map: m.Index, Cell: cell}, nil
 	}
-	place := nav.Place{Map: m.Index, Cell: nav.Cell{X: int32(at.X), Y: int32(at.Y)}}
-	if !d.free(place.Cell) {
-		return nav.Place{}, fmt.Errorf("(%d, %d) of %q, which is a wall", at.X, at.Y, m.Name)
+	hint := ""
+	if near, ok := d.freeNear(cell, suggestionRange); ok {
+		x, y := m.Coordinates(near)
+		hint = fmt.Sprintf("; (%d, %d) is free", x, y)
 	}
-	return place, nil
+	if !d.bounds().Holds(cell, nil) {
+		return nav.Place{}, fmt.Errorf("(%d, %d), which is off the %d×%d map %q%s", at.X, at.Y, d.Width, d.Height, m.Name, hint)
+	}
+	return nav.Place{}, fmt.Errorf("(%d, %d) of %q, which is a wall%s", at.X, at.Y, m.Name, hint)
+}
+
+// suggestionRange is how many cells away a free one is still worth naming.
+const suggestionRange = 5
+
+func (l *loader) mayBeUnread(name string) bool {
+	return len(l.drafts) == 0 || slices.Contains(l.unreadMaps, Key(name)) || slices.Contains(l.unreadMaps, Key(stem(name))) ||
+		len(l.unreadMaps) > 0 && l.manifest.Tiled.Maps.NameProperty != ""
 }
 
 // findMap also accepts a map's file name, as Tiled's file properties give it.
 func (l *loader) findMap(name string) *Map {
-	if m := l.world.Map(name); m != nil {
+	if m := l.world.Map(name); m != nil || !isMapFile(name) {
 		return m
 	}
-	if isMapFile(name) {
-		return l.world.Map(stem(name))
+	for _, m := range l.world.Maps {
+		if Key(stem(m.File)) == Key(stem(name)) {
+			return m
+		}
 	}
 	return nil
 }

@@ -41,13 +41,13 @@ graveyard 2,0
 	want := []string{
 		`warning maps/town.tmx:3: warp (object 1) is switched off: it leads to "twon", which is not a map; did you mean "town"?`,
 		`warning maps/town.tmx:4: warp (object 2) is switched off: it leads to (9, 0), which is off the 3×1 map "town"`,
-		`warning maps/town.tmx:5: warp (object 3) is switched off: it leads to (2, 0) of "town", which is a wall`,
+		`warning maps/town.tmx:5: warp (object 3) is switched off: it leads to (2, 0) of "town", which is a wall; (1, 0) is free`,
 		`warning maps/town.tmx:6: warp (object 4) is switched off: it has no free cell to step on`,
 		`warning maps/town.tmx:7: warp (object 5) is switched off: it has no property "dest_x"`,
 		`warning maps/town.tmx:8: warp (object 6) is switched off: its destination's x is "x", which is not a number`,
 		`warning maps/town.tmx:10: spawn area (object 8) is switched off: it has no free cell`,
 		`warning maps/town.tmx:11: spawn area (object 9) is switched off: its count is "many", which is not a whole number from 0 to 100000`,
-		`warning maps/town.tmx:14: graveyard (object 12) is switched off: it is at (2, 0) of "town", which is a wall`,
+		`warning maps/town.tmx:14: graveyard (object 12) is switched off: it is at (2, 0) of "town", which is a wall; (1, 0) is free`,
 		`warning world.toml: 2 mob kinds have no definition, and get the default stats: "rat" "bat"`,
 	}
 	if diff := cmp.Diff(want, problems(report)); diff != "" {
@@ -62,17 +62,17 @@ graveyard 2,0
 func TestErrorsKeepAWorldFromLoading(t *testing.T) {
 	const town = "-- town --\n.#\n"
 	for sketch, want := range map[string]string{
-		"-- world.toml --\nnmae = 'x'\n" + town:                                    `world.toml:2: unknown key nmae; did you mean "name"?`,
-		"-- world.toml --\nstart = {map='town', x=1, y=0}\n" + town:                `world.toml:1: start is at (1, 0) of "town", which is a wall`,
-		"-- world.toml --\nstart = {map='town', x=1}\n" + town:                     `world.toml:1: start.y is missing`,
-		"-- world.toml --\nstart = {map='town', x=0, y=0}\n":                       `world.toml: the world has no maps: no file matches ["maps/*.tmx" "*.tmx"]`,
-		"-- world.toml --\n[tiled.warp]\npattern='(?P<map>.)(?P<x>.)'\n" + town:    `world.toml:3: tiled.warp.pattern has no group (?P<y>...)`,
-		"-- mobs.toml --\n[rat]\nhealth = 0\n" + town:                              `mobs.toml:2: rat.health must be a whole number from 1 to 1000000000, not 0`,
-		"-- mobs.toml --\n[rat]\nmin_damage = 9\n" + town:                          `mobs.toml:1: rat: min_damage (9) is above max_damage (6)`,
-		"-- mobs.toml --\n[rat]\n-- mobs/more.toml --\n[Rat]\n" + town:             `mobs/more.toml:1: mob "Rat" is already defined in mobs.toml`,
-		town + "-- Town --\n.\n":                                                   `maps/town.tmx: the name "town" is taken by maps/Town.tmx`,
-		town + "-- maps/a.tmx --\n<map>\n<layer>\n</map>":                          `maps/a.tmx:3: broken XML: element <layer> closed by </map>`,
-		town + "-- maps/\x1b[2J.tmx --\n<map orientation='hexagonal'></map>\n\n\n": `maps/\x1b[2J.tmx:1: the map is "hexagonal"; only orthogonal maps can be run`,
+		"-- world.toml --\nnmae = 'x'\n" + town:                                 `world.toml:2: unknown key nmae; did you mean "name"?`,
+		"-- world.toml --\nstart = {map='town', x=1, y=0}\n" + town:             `world.toml:1: start is at (1, 0) of "town", which is a wall; (0, 0) is free`,
+		"-- world.toml --\nstart = {map='town', x=1}\n" + town:                  `world.toml:1: start.y is missing`,
+		"-- world.toml --\nstart = {map='town', x=0, y=0}\n":                    `world.toml: the world has no maps: none matches ["maps/*.tmx" "maps/*.tmj" "maps/*.json" "*.tmx" "*.tmj" "*.json"]`,
+		"-- world.toml --\n[tiled.warp]\npattern='(?P<map>.)(?P<x>.)'\n" + town: `world.toml:3: tiled.warp.pattern has no group (?P<y>...)`,
+		"-- mobs.toml --\n[rat]\nhealth = 0\n" + town:                           `mobs.toml:2: rat.health must be a whole number from 1 to 1000000000, not 0`,
+		"-- mobs.toml --\n[rat]\nmin_damage = 9\n" + town:                       `mobs.toml:1: rat: min_damage (9) is above max_damage (6)`,
+		"-- mobs.toml --\n[rat]\n-- mobs/more.toml --\n[Rat]\n" + town:          `mobs/more.toml:1: mob "Rat" is already defined in mobs.toml`,
+		town + "-- Town --\n.\n":                                                `maps/town.tmx:1: the name "town" is taken by maps/Town.tmx; rename one, or list only one under maps`,
+		town + "-- maps/a.tmx --\n<map>\n<layer>\n</map>":                       `maps/a.tmx:3: broken XML: element <layer> closed by </map>`,
+		town + "-- maps/\x1b[2J.tmx --\n<map orientation='hexagonal' width='1' height='1' tilewidth='1' tileheight='1'></map>\n\n\n": `maps/\x1b[2J.tmx:1: the map is "hexagonal"; only orthogonal maps can be run`,
 	} {
 		w, report := content.Load(worldtest.Files(sketch))
 		if diff := cmp.Diff([]string{"error " + want}, problems(report)); diff != "" || w != nil {
@@ -151,7 +151,7 @@ func TestNamingRules(t *testing.T) {
 }
 
 func TestDemoIsCleanAndJoinedUp(t *testing.T) {
-	w, report := content.Load(demo.Files())
+	w, report := worldtest.Load(t, demo.Files()), content.Check(demo.Files())
 	if len(report.Problems) > 0 {
 		t.Fatal(report.Problems)
 	}

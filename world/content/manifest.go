@@ -5,22 +5,26 @@ const manifestFile = "world.toml"
 // manifest is the schema of world.toml.
 type manifest struct {
 	Name       string     `toml:"name"`
-	Maps       []string   `toml:"maps"`
-	Mobs       []string   `toml:"mobs"`
-	Items      []string   `toml:"items"`
+	Maps       []string   `toml:"maps" text:"path"`
+	Mobs       []string   `toml:"mobs" text:"path"`
+	Items      []string   `toml:"items" text:"path"`
+	NPCs       []string   `toml:"npcs" text:"path"`
+	Quests     []string   `toml:"quests" text:"path"`
+	Scripts    []string   `toml:"scripts" text:"path"`
 	Economy    Economy    `toml:"economy"`
 	Start      location   `toml:"start,required"`
 	Graveyards []location `toml:"graveyards"`
+	Entrances  []location `toml:"entrances"`
 	Player     Player     `toml:"player"`
 	Death      Death      `toml:"death"`
 	Tiled      rules      `toml:"tiled"`
 }
 
-// location is a place as a file names it.
+// location is a place as a file names it, with the coordinates that Tiled shows.
 type location struct {
 	Map string `toml:"map,required"`
-	X   int    `toml:"x,required" range:"0,4095"`
-	Y   int    `toml:"y,required" range:"0,4095"`
+	X   int    `toml:"x,required" range:"-2000000,2000000"`
+	Y   int    `toml:"y,required" range:"-2000000,2000000"`
 }
 
 // rules says how a world's maps mark things.
@@ -35,6 +39,13 @@ type rules struct {
 	Graveyard struct {
 		Class string `toml:"class"`
 	} `toml:"graveyard"`
+	NPC struct {
+		Class string `toml:"class"`
+		Kind  string `toml:"kind"`
+	} `toml:"npc"`
+	Region struct {
+		Class string `toml:"class"`
+	} `toml:"region"`
 }
 
 type collisionRules struct {
@@ -51,7 +62,7 @@ type warpRules struct {
 	X       string `toml:"x"`
 	Y       string `toml:"y"`
 	Units   string `toml:"units" oneof:"tiles,pixels"`
-	Pattern string `toml:"pattern"`
+	Pattern string `toml:"pattern" text:"verbatim"`
 }
 
 type spawnRules struct {
@@ -63,9 +74,12 @@ type spawnRules struct {
 func defaultManifest() manifest {
 	m := manifest{
 		Name:    "Unnamed world",
-		Maps:    []string{"maps/*.tmx", "*.tmx"},
+		Maps:    []string{"maps/*.tmx", "maps/*.tmj", "maps/*.json", "*.tmx", "*.tmj", "*.json"},
 		Mobs:    []string{"mobs.toml", "mobs/*.toml"},
 		Items:   []string{"items.toml", "items/*.toml"},
+		NPCs:    []string{"npcs.toml", "npcs/*.toml"},
+		Quests:  []string{"quests.toml", "quests/*.toml"},
+		Scripts: []string{"*.lua", "scripts/*.lua"},
 		Economy: defaultEconomy,
 		Player:  defaultPlayer,
 		Death:   defaultDeath,
@@ -77,5 +91,7 @@ func defaultManifest() manifest {
 	}
 	m.Tiled.Maps.SkipProperty = "ignore"
 	m.Tiled.Graveyard.Class = "graveyard"
+	m.Tiled.NPC.Class, m.Tiled.NPC.Kind = "npc", "npc"
+	m.Tiled.Region.Class = "region"
 	return m
 }

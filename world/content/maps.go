@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	protobuf "google.golang.org/protobuf/proto"
@@ -26,47 +27,64 @@ type draft struct {
 
 func (l *loader) readMaps() {
 	files := l.glob("maps", l.manifest.Maps)
-	if len(files) == 0 {
-		l.report.add(Error, l.inManifest("maps"), "the world has no maps: no file matches %q", l.manifest.Maps)
-	}
 	reader := tiled.NewReader(l.files)
 	for _, file := range files {
-		if e, ok := errors.AsType[*tiled.Error](l.readMap(reader, file)); ok {
-			l.report.add(Error, source{e.File, e.Line}, "%s", e.Message)
+		faults := l.readMap(reader, file)
+		// A pattern for JSON also matches tilesets and templates.
+		if len(faults) == 0 || errors.Is(faults[0], tiled.ErrOtherKind) && Key(path.Ext(file)) == ".json" && !slices.Contains(l.manifest.Maps, file) {
+			continue
+		}
+		l.unreadMaps = append(l.unreadMaps, Key(stem(file)))
+		l.addFaults(Error, faults...)
+	}
+	if len(l.drafts)+len(l.unreadMaps) == 0 {
+		l.report.add(Error, l.inManifest("maps"), "the world has no maps: none matches %q", l.manifest.Maps)
+	}
+}
+
+func (l *loader) addFaults(severity Severity, faults ...error) {
+	for _, fault := range faults {
+		if e, ok := errors.AsType[*tiled.Error](fault); ok {
+			l.report.add(severity, source{e.File, e.Line}, "%s", e.Message)
 		}
 	}
 }
 
-func (l *loader) readMap(reader *tiled.Reader, file string) error {
+// readMap adds a draft of the map in a file, even if some of its parts have faults.
+func (l *loader) readMap(reader *tiled.Reader, file string) (faults []error) {
 	m, err := reader.Read(file)
 	if err != nil {
-		return err
+		return []error{err}
+	}
+	refuse := func(format string, args ...any) []error {
+		return append(m.Faults, &tiled.Error{File: file, Line: m.Line, Message: fmt.Sprintf(format, args...)})
+	}
+	if m.Orientation != "orthogonal" {
+		return refuse("the map is %q; only orthogonal maps can be run", m.Orientation)
 	}
 	name, _ := m.Properties.Get(l.manifest.Tiled.Maps.NameProperty)
 	if name == "" {
 		name = stem(file)
 	}
 	if other := l.world.Map(name); other != nil {
-		return &tiled.Error{File: file, Message: fmt.Sprintf("the name %q is taken by %s", name, l.drafts[other.Index].file)}
+		return refuse("the name %q is taken by %s; rename one, or list only one under maps", name, l.drafts[other.Index].file)
 	}
 	if name != Printable(name) || len(name) > maxNameSize {
-		return &tiled.Error{File: file, Message: fmt.Sprintf("the name %q must be printable UTF-8 of at most %d bytes", name, maxNameSize)}
+		return refuse("the name %q must be printable UTF-8 of at most %d bytes", name, maxNameSize)
 	}
 	d := &draft{
 		Map:    m,
 		file:   file,
-		result: &Map{Index: len(l.drafts), Name: name, File: file},
+		result: &Map{Index: len(l.drafts), Name: name, File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
 		areas:  map[nav.Rect][]nav.Cell{},
 		counts: MapReport{Name: name, Width: m.Width, Height: m.Height},
 	}
 	d.dropObjectsWith(l.manifest.Tiled.Maps.SkipProperty)
-	if err := d.findWalls(l.manifest.Tiled.Collision); err != nil {
-		return err
-	}
+	d.findWalls(l.manifest.Tiled.Collision)
 	l.drafts = append(l.drafts, d)
 	l.world.Maps = append(l.world.Maps, d.result)
-	l.world.byName[strings.ToLower(name)] = d.result
-	return nil
+	l.world.byName[Key(name)] = d.result
+	return d.Faults
 }
 
 // maxNameSize bounds the names that go into frames, in bytes.
@@ -77,32 +95,14 @@ func stem(file string) string {
 	return strings.TrimSuffix(base, path.Ext(base))
 }
 
-func isMapFile(name string) bool { return strings.EqualFold(path.Ext(name), ".tmx") }
-
-func (d *draft) dropObjectsWith(property string) {
-	kept := d.Objects[:0]
-	for _, o := range d.Objects {
-		if !o.Properties.Has(property) {
-			kept = append(kept, o)
-		}
-	}
-	d.counts.Skipped, d.Objects = len(d.Objects)-len(kept), kept
+func isMapFile(name string) bool {
+	return slices.Contains([]string{".tmx", ".tmj", ".json"}, Key(path.Ext(name)))
 }
 
-// finish turns the draft's objects into warps, spawns and graveyards.
+// finish gives a draft's map its objects and its grid.
 func (l *loader) finish(d *draft) {
-	rules := &l.manifest.Tiled
 	for _, o := range d.Objects {
-		switch {
-		case l.isWarp(o):
-			l.addWarp(d, o)
-		case hasClass(o, rules.Spawn.Class):
-			l.addSpawn(d, o)
-		case hasClass(o, rules.Graveyard.Class):
-			d.counts.Graveyards++
-			x, y := d.middleOf(o.Shape)
-			l.addGraveyard(location{d.result.Name, x, y}, source{d.file, o.Line}, describe("graveyard", o))
-		}
+		l.addObject(d, o)
 	}
 	d.result.Grid = nav.NewGrid(d.Width, d.Height, d.blocked, d.warps)
 	data, err := protobuf.Marshal(l.mapData(d))
@@ -112,27 +112,15 @@ func (l *loader) finish(d *draft) {
 	d.result.Data, d.result.Hash = data, proto.MapHash(data)
 }
 
-func hasClass(o tiled.Object, class string) bool {
-	return class != "" && strings.EqualFold(o.Class, class)
-}
-
-// describe names an object so that its maker can find it in Tiled.
-func describe(class string, o tiled.Object) string {
-	if o.Name != "" {
-		class += fmt.Sprintf(" %q", o.Name)
-	}
-	if o.ID != "" {
-		class += " (object " + o.ID + ")"
-	}
-	return class
-}
-
 func (l *loader) mapData(d *draft) *proto.MapData {
 	data := &proto.MapData{
 		Name:    d.result.Name,
 		Width:   uint32(d.Width),
 		Height:  uint32(d.Height),
 		Blocked: make([]byte, (len(d.blocked)+7)/8),
+	}
+	if d.Infinite {
+		data.Origin = &proto.Cell{X: d.result.Origin.X, Y: d.result.Origin.Y}
 	}
 	for i, blocked := range d.blocked {
 		if blocked {
@@ -142,7 +130,7 @@ func (l *loader) mapData(d *draft) *proto.MapData {
 	for _, w := range d.warps {
 		data.Warps = append(data.Warps, &proto.Warp{
 			X: uint32(w.Area.X), Y: uint32(w.Area.Y), Width: uint32(w.Area.Width), Height: uint32(w.Area.Height),
-			To: &proto.Place{Map: l.world.Maps[w.To.Map].Name, X: w.To.X, Y: w.To.Y},
+			To: &proto.Place{Map: l.world.Maps[w.To.Map].Name, X: w.To.X, Y: w.To.Y}, Gaps: w.Gaps,
 		})
 	}
 	return data

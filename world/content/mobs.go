@@ -3,31 +3,22 @@ package content
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 func (l *loader) readMobs() {
-	definedIn := map[string]string{}
-	for _, file := range l.glob("mobs", l.manifest.Mobs) {
-		var kinds map[string]Mob
-		doc := l.readTOML(file, &kinds)
-		for _, kind := range slices.Sorted(maps.Keys(kinds)) {
-			mob, key, at := kinds[kind], strings.ToLower(kind), source{file, doc.Line(tomlfile.Path{kind})}
-			if other, ok := definedIn[key]; ok {
-				l.report.add(Error, at, "mob %q is already defined in %s", kind, other)
-			}
-			l.checkStats(mob.Stats, at, kind)
-			l.checkLoot(mob.Loot, func(path ...string) source { return source{file, doc.Line(append([]string{kind}, path...))} })
-			if mob.Name = cmp.Or(mob.Name, kind); max(len(mob.Name), len(mob.Look)) > maxNameSize {
-				l.report.add(Error, at, "a mob's name and look each have at most %d bytes", maxNameSize)
-			}
-			l.mobs[key], definedIn[key] = &mob, file
+	readKinds(l, "mob", l.manifest.Mobs, func(kind string, mob *Mob, at locator) {
+		l.checkStats(mob.Stats, at(), kind)
+		l.checkLoot(mob.Loot, at)
+		if mob.Kind, mob.Name = Key(kind), cmp.Or(mob.Name, kind); max(len(mob.Name), len(mob.Look)) > maxNameSize {
+			l.report.add(Error, at(), "a mob's name and look each have at most %d bytes", maxNameSize)
 		}
-	}
+		l.world.Mobs[mob.Kind] = mob
+	})
 }
 
 func (l *loader) checkStats(s Stats, at source, whose string) {
@@ -38,16 +29,28 @@ func (l *loader) checkStats(s Stats, at source, whose string) {
 
 // mob returns a kind of mob. One with no definition gets the default stats, and
 // the name of the first spawn area that uses it.
-func (l *loader) mob(kind, areaName string) *Mob {
-	key := strings.ToLower(kind)
-	if l.mobs[key] == nil {
-		mob := new(Mob)
-		mob.SetDefaults()
-		mob.Name = cmp.Or(areaName, kind)
-		mob.Name = strings.ToValidUTF8(mob.Name[:min(len(mob.Name), maxNameSize)], "")
-		l.mobs[key], l.undefined = mob, append(l.undefined, kind)
+func (l *loader) mob(kind, areaName string, at source) *Mob {
+	key := Key(kind)
+	if known := l.world.Mobs[key]; known != nil {
+		return known
 	}
-	return l.mobs[key]
+	mob := new(Mob)
+	mob.SetDefaults()
+	mob.Kind, mob.Name = key, clipped(cmp.Or(areaName, kind), maxNameSize)
+	defined := slices.DeleteFunc(slices.Clone(l.kinds["mob"]), func(k string) bool { return l.world.Mobs[k].stock })
+	switch nearest, near := tomlfile.Nearest(kind, defined); {
+	case l.unread["mob"]:
+	case near && strings.ContainsFunc(kind, unicode.IsLetter):
+		l.report.add(Warning, at, "the mob kind %q has no definition, and gets the default stats; did you mean %q?", kind, nearest)
+	default:
+		l.undefined = append(l.undefined, kind)
+	}
+	mob.stock, l.world.Mobs[key], l.kinds["mob"] = true, mob, append(l.kinds["mob"], key)
+	return mob
+}
+
+func clipped(text string, size int) string {
+	return strings.ToValidUTF8(text[:min(len(text), size)], "")
 }
 
 func (l *loader) warnOfUndefinedMobs() {

@@ -24,6 +24,7 @@ type MapReport struct {
 	Spawns      int    `json:"spawns"`
 	Mobs        int    `json:"mobs"`
 	Graveyards  int    `json:"graveyards"`
+	NPCs        int    `json:"npcs"`
 	Skipped     int    `json:"skipped"`
 }
 
@@ -85,7 +86,10 @@ type source struct {
 }
 
 func (r *Report) add(severity Severity, at source, format string, args ...any) {
-	r.Problems = append(r.Problems, Problem{severity, at.file, at.line, fmt.Sprintf(format, args...)})
+	p := Problem{severity, at.file, at.line, fmt.Sprintf(format, args...)}
+	if n := len(r.Problems); n == 0 || r.Problems[n-1] != p { // as from each layer that needs one tileset
+		r.Problems = append(r.Problems, p)
+	}
 }
 
 func (r *Report) failed() bool { return r.Filter(Error) != nil }

@@ -3,7 +3,6 @@ package content
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/tickhold/tickhold/world/nav"
@@ -16,7 +15,7 @@ const maxMobs = 100_000
 func (l *loader) addSpawn(d *draft, o tiled.Object) {
 	d.counts.Spawns++
 	if err := l.readSpawn(d, o); err != nil {
-		l.report.add(Warning, source{d.file, o.Line}, "%s is switched off: %v", describe("spawn area", o), err)
+		l.switchOff(source{d.file, o.Line}, describe("spawn area", o), err)
 	}
 }
 
@@ -40,27 +39,21 @@ func (l *loader) readSpawn(d *draft, o tiled.Object) error {
 	case kind == "" && rules.Mob == "":
 		return errors.New("it has no name to say which mob it spawns")
 	case kind == "":
-		return fmt.Errorf("it has no property %q to say which mob it spawns", rules.Mob)
+		return l.lacks(o, rules.Mob, " to say which mob it spawns")
 	case len(cells) == 0:
 		return errors.New("it has no free cell")
 	case d.counts.Mobs > maxMobs:
 		return fmt.Errorf("a map holds at most %d mobs", maxMobs)
 	}
-	d.result.Spawns = append(d.result.Spawns, Spawn{Kind: l.mob(kind, o.Name), Count: count, Cells: cells})
+	d.result.Spawns = append(d.result.Spawns, Spawn{Kind: l.mob(kind, o.Name, source{d.file, o.Line}), Count: count, Cells: cells})
 	return nil
 }
 
 // spawnCells returns the free cells of a shape. A shape at the map's corner with
 // no width or no height stands for the whole map.
 func (d *draft) spawnCells(shape tiled.Shape) []nav.Cell {
-	if least, most := shape.Bounds(); least == (tiled.Point{}) && (most.X == 0 || most.Y == 0) {
-		return d.freeCells(nav.Rect{Width: int32(d.Width), Height: int32(d.Height)})
+	if least, most := shape.Bounds(); d.OriginX|d.OriginY == 0 && least == (tiled.Point{}) && (most.X == 0 || most.Y == 0) {
+		return d.freeCells(d.bounds(), nil)
 	}
-	area := d.areaOf(shape)
-	cells := d.freeCells(area)
-	outside := func(c nav.Cell) bool { return !d.covers(shape, c) }
-	if thin := area.Width == 1 || area.Height == 1; thin || !slices.ContainsFunc(cells, outside) {
-		return cells
-	}
-	return slices.DeleteFunc(slices.Clone(cells), outside)
+	return d.freeCells(d.patchOf(shape))
 }

@@ -40,6 +40,8 @@ var defaultPlayer = Player{
 // Mob is a kind of mob.
 type Mob struct {
 	Stats
+	// Kind is the [Key] of its table.
+	Kind string
 	Name string `toml:"name"`
 	// Look is passed on to clients.
 	Look       string `toml:"look"`
@@ -54,6 +56,8 @@ type Mob struct {
 	Wander  int           `toml:"wander" range:"0,32"`
 	Respawn time.Duration `toml:"respawn" range:"0s,720h"`
 	Loot    []Drop        `toml:"loot"`
+
+	stock bool // no file defines it
 }
 
 // SetDefaults gives m the stats of a mob that has no definition.

@@ -17,6 +17,7 @@ func (l *loader) compileWarpPattern() {
 	if text == "" {
 		return
 	}
+	l.unread["warp"] = true
 	pattern, err := regexp.Compile(text)
 	if err != nil {
 		l.report.add(Error, at, "tiled.warp.pattern: %v", err)
@@ -25,9 +26,10 @@ func (l *loader) compileWarpPattern() {
 	for _, group := range []string{"map", "x", "y"} {
 		if pattern.SubexpIndex(group) < 0 {
 			l.report.add(Error, at, "tiled.warp.pattern has no group (?P<%s>...)", group)
+			return
 		}
 	}
-	l.warpPattern = pattern
+	l.warpPattern, l.unread["warp"] = pattern, false
 }
 
 // isWarp goes by the class or, in a world whose warps have none, by the pattern.
@@ -41,17 +43,17 @@ func (l *loader) isWarp(o tiled.Object) bool {
 
 func (l *loader) addWarp(d *draft, o tiled.Object) {
 	d.counts.Warps++
-	area := d.areaOf(o.Shape)
+	area, gaps := d.patchOf(o.Shape)
 	to, err := l.destination(d, o)
-	if err == nil && len(d.freeCells(area)) == 0 {
+	if err == nil && len(d.freeCells(area, gaps)) == 0 {
 		err = errors.New("it has no free cell to step on")
 	}
 	if err != nil {
 		d.counts.BrokenWarps++
-		l.report.add(Warning, source{d.file, o.Line}, "%s is switched off: %v", describe("warp", o), err)
+		l.switchOff(source{d.file, o.Line}, describe("warp", o), err)
 		return
 	}
-	d.warps = append(d.warps, nav.Warp{Area: area, To: to})
+	d.warps = append(d.warps, nav.Warp{Area: area, Gaps: gaps, To: to})
 }
 
 func (l *loader) destination(from *draft, o tiled.Object) (nav.Place, error) {
@@ -83,6 +85,9 @@ func (l *loader) destination(from *draft, o tiled.Object) (nav.Place, error) {
 
 // destinationText returns a warp's map, x and y as the file spells them.
 func (l *loader) destinationText(o tiled.Object) (text [3]string, err error) {
+	if l.unread["warp"] {
+		return text, errReported
+	}
 	if pattern := l.warpPattern; pattern != nil {
 		for _, p := range o.Properties {
 			if match := pattern.FindStringSubmatch(p.Value); match != nil {
@@ -97,7 +102,7 @@ func (l *loader) destinationText(o tiled.Object) (text [3]string, err error) {
 	rules := l.manifest.Tiled.Warp
 	for i, property := range []string{rules.Map, rules.X, rules.Y} {
 		if text[i], _ = o.Properties.Get(property); text[i] == "" {
-			return text, fmt.Errorf("it has no property %q", property)
+			return text, l.lacks(o, property, "")
 		}
 	}
 	return text, nil

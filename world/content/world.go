@@ -1,12 +1,18 @@
-// Package content loads a world: a folder with world.toml, Tiled maps and mob
-// files. A loaded [World] never changes, so every shard shares it.
+// Package content loads a world: a folder with world.toml, Tiled maps, scripts, and
+// files of mobs, items, NPCs and quests. A loaded [World] never changes, so every shard shares it.
 package content
 
 import (
+	"bytes"
+	"crypto/sha256"
 	"io/fs"
-	"strings"
+	"reflect"
+	"slices"
 
+	"github.com/tickhold/tickhold/world/internal/fold"
+	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/tiled"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -22,6 +28,14 @@ type World struct {
 	Economy    Economy
 	// Items is in order of kind.
 	Items []*Item
+	// Mobs and NPCs are by kind, and Quests is in order of kind.
+	Mobs   map[string]*Mob
+	NPCs   map[string]*NPC
+	Quests []*Quest
+	// Scripts is nil if the world has none.
+	Scripts *script.Program
+	// Digest is the same for two worlds only if they were read from the same files.
+	Digest [sha256.Size]byte
 	// Files is the folder that it was loaded from.
 	Files fs.FS
 
@@ -35,7 +49,11 @@ type Map struct {
 	Index      int
 	Name, File string
 	Grid       *nav.Grid
-	Spawns     []Spawn
+	// Origin is what Tiled calls the top left cell. It is (0, 0) unless the map is infinite.
+	Origin  nav.Cell
+	Spawns  []Spawn
+	Posts   []Post
+	Regions []Region
 	// Data is the encoded MapData that clients download, and Hash is its name.
 	Data, Hash []byte
 }
@@ -48,8 +66,40 @@ type Spawn struct {
 	Cells []nav.Cell
 }
 
+// Region is a named area, for scripts.
+type Region struct {
+	// Name is a [Key].
+	Name       string
+	Area       nav.Rect
+	Gaps       nav.Gaps
+	Properties tiled.Properties
+}
+
+// Cell returns the cell that has these coordinates in Tiled.
+func (m *Map) Cell(x, y int) nav.Cell {
+	far := func(n int) int32 { return int32(min(max(n, -1<<30), 1<<30)) }
+	return nav.Cell{X: far(x) - m.Origin.X, Y: far(y) - m.Origin.Y}
+}
+
+// Coordinates returns what Tiled calls a cell.
+func (m *Map) Coordinates(c nav.Cell) (x, y int) { return int(c.X + m.Origin.X), int(c.Y + m.Origin.Y) }
+
+// SameLayout reports whether two maps have their walls, warps, spawn areas, NPCs and
+// regions in the same places.
+func (m *Map) SameLayout(other *Map) bool {
+	return bytes.Equal(m.Hash, other.Hash) && reflect.DeepEqual(m.Regions, other.Regions) &&
+		slices.EqualFunc(m.Posts, other.Posts, func(a, b Post) bool { return a.Cell == b.Cell && a.NPC.Kind == b.NPC.Kind }) &&
+		slices.EqualFunc(m.Spawns, other.Spawns, func(a, b Spawn) bool {
+			return a.Kind.Kind == b.Kind.Kind && a.Count == b.Count && slices.Equal(a.Cells, b.Cells)
+		})
+}
+
+// Key returns the form in which the names in a world's files are compared: whatever
+// their case, the space around them and the Unicode form of their accents.
+func Key(name string) string { return fold.Key(name) }
+
 // Map returns the map with this name, in any case, or nil.
-func (w *World) Map(name string) *Map { return w.byName[strings.ToLower(name)] }
+func (w *World) Map(name string) *Map { return w.byName[Key(name)] }
 
 // SuggestMap returns the end of a message about a name that is no map's.
 func (w *World) SuggestMap(name string) string {

@@ -53,3 +53,14 @@ func octile(a, b Cell) Length {
 	dx, dy := Length(max(a.X-b.X, b.X-a.X)), Length(max(a.Y-b.Y, b.Y-a.Y))
 	return max(dx, dy)*straight + min(dx, dy)*(diagonal-straight)
 }
+
+// Gaps has a bit for each cell of a [Rect], row by row, lowest bit first. Those that
+// are set are cut out of it. Nil cuts out none.
+type Gaps []byte
+
+// Holds reports whether c is in r, and is not one of its gaps.
+func (r Rect) Holds(c Cell, gaps Gaps) bool {
+	x, y := c.X-r.X, c.Y-r.Y
+	bit := int(y)*int(r.Width) + int(x)
+	return x >= 0 && y >= 0 && x < r.Width && y < r.Height && (bit/8 >= len(gaps) || gaps[bit/8]>>(bit%8)&1 == 0)
+}

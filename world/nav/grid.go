@@ -8,6 +8,7 @@ const NoWarp = -1
 // Warp sends whoever steps into its area to another place.
 type Warp struct {
 	Area Rect
+	Gaps Gaps
 	To   Place
 }
 
@@ -57,7 +58,7 @@ func NewGrid(width, height int, blocked []bool, warps []Warp) *Grid {
 	}
 	for i, w := range warps {
 		for c := range w.Area.Cells {
-			if n := g.nodeAt(c); n != wall && g.nodes[n].warp == NoWarp {
+			if n := g.nodeAt(c); n != wall && g.nodes[n].warp == NoWarp && w.Area.Holds(c, w.Gaps) {
 				g.nodes[n].warp = int32(i)
 				g.markAround(c)
 			}

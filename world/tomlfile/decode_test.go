@@ -17,6 +17,7 @@ type room struct {
 
 type house struct {
 	Name   string          `toml:"name" doc:"What it is called."`
+	Plan   string          `toml:"plan" text:"path"`
 	Style  string          `toml:"style" oneof:"old,new"`
 	Wait   time.Duration   `toml:"wait" range:"1s,1m"`
 	Height float64         `toml:"height" range:"0,5"`
@@ -42,7 +43,10 @@ func TestFaultsNameTheLineAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"\ufeffname = 'a'\r\nheight = 2\r\n":       "",
 		"\xff\xfe#\x00\n\x00":                      "",
-		"\nNAME = 'a'":                             `2: unknown key NAME; did you mean "name"?`,
+		"\nNAME = 'a'":                             "",
+		"[Hall]\n\nSIZE = 0":                       `3: hall.size must be a whole number from 1 to 9, not 0`,
+		"name = 'a'\nName = 'b'":                   `2: name is set twice, as "name" and as "Name"`,
+		`plan = "a\tb"`:                            `1: plan is "a\tb"; between double quotes a backslash starts an escape, so write "/" or use 'single quotes'`,
 		"size = 1":                                 `1: unknown key size; did you mean "hall.size"?`,
 		"[hall]\nvolume = 1":                       `2: unknown key hall.volume; the nearest valid name is "size"`,
 		"wait = 30":                                `1: wait must be a duration from 1s to 1m, with its unit, such as "30s", not 30`,
@@ -51,8 +55,8 @@ func TestFaultsNameTheLineAndTheCause(t *testing.T) {
 		"height = nan":                             `1: height must be a number from 0 to 5, not NaN`,
 		"style = 'odd'":                            `1: style must be one of "old", "new", not the text "odd"`,
 		"hall = 3":                                 `1: hall must be a table, not 3`,
-		"hall.size = 1.0":                          `1: hall.size must be a whole number from 1 to 9, not 1.0`,
-		"[rooms.'a.b']\n\nsize = '3'":              `3: rooms."a.b".size must be a whole number from 1 to 9, not the text "3"`,
+		"hall.size = 1.5":                          `1: hall.size must be a whole number from 1 to 9, not 1.5`,
+		"[rooms.'a.b']\n\nsize = '3,0'":            `3: rooms."a.b".size must be a whole number from 1 to 9, not the text "3,0"`,
 		"sheds = [\n{size = 1},\n{size = 10},\n]":  `3: sheds.2.size must be a whole number from 1 to 9, not 10`,
 		"[[sheds]]\nsize = 1\n[[sheds]]\nsize = 0": `4: sheds.2.size must be a whole number from 1 to 9, not 0`,
 		"name = 'a'\n\nname = 'b'\n\n":             `3: syntax`,
@@ -84,5 +88,25 @@ func TestFormatReadsBack(t *testing.T) {
 	var got house
 	if faults := decode(text, &got); faults != "" || !cmp.Equal(want, got) || !strings.HasPrefix(text, "# What it is called.\n") {
 		t.Errorf("read back %+v with faults %q from:\n%s", got, faults, text)
+	}
+}
+
+func TestWhatCanMeanOneThingIsTaken(t *testing.T) {
+	var got house
+	faults := decode("Name = ' é '\nplan = 'a\\b'\nSTYLE = 'Old '\nwait = '5 S'\nheight = ' 1.5'\nopen = 'TRUE'\nHall.Size = '7'\nsheds = [{size = 2.0}]", &got)
+	want := house{Name: "é", Plan: "a/b", Style: "old", Wait: 5 * time.Second, Height: 1.5, Open: true, Hall: room{7}, Sheds: []room{{2}}}
+	if diff := cmp.Diff(want, got); diff != "" || faults != "" {
+		t.Errorf("faults %q (-want +got):\n%s", faults, diff)
+	}
+}
+
+func TestSyntaxErrorsNameTheUsualCauses(t *testing.T) {
+	for text, want := range map[string]string{
+		`plan = "maps\*.tmx"`: "a backslash starts an escape", `plan = "C:\Users"`: "a backslash starts an escape",
+		"name = 'caf\xe9'": "not UTF-8", "[forêt]": `with 'ê' in it needs quotes`, "été = 1": `with 'é' in it needs quotes`,
+	} {
+		if _, syntax := tomlfile.Parse([]byte(text)); syntax == nil || !strings.Contains(syntax.Message, want) {
+			t.Errorf("%q: got %v, want %s", text, syntax, want)
+		}
 	}
 }

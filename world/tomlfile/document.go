@@ -1,11 +1,14 @@
 // Package tomlfile reads the TOML that people write, strictly: a mistake is
-// reported with its line, its cause and the nearest valid name.
+// reported with its line, its cause and the nearest valid name. What can mean only
+// one thing is no mistake: a key in another case, a number in quotes, stray space.
 //
 // A struct is the schema. Its fields carry these tags:
 //
 //	toml:"name"       the key; ",required" demands it, ",omitempty" hides a zero value
 //	range:"1,100"     the bounds of a number or a duration
 //	oneof:"a,b"       the values that a string may have
+//	text:"path"       a string in which a backslash means '/'
+//	text:"verbatim"   a string that keeps the space around it
 //	doc:"..."         the comment that [Format] prints
 //
 // A struct with a SetDefaults method has it called before a table is decoded
@@ -20,11 +23,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tickhold/tickhold/world/internal/fold"
 )
 
 // Path names a value by the keys that lead to it. List items count from "1".
@@ -83,9 +89,23 @@ func (d *Document) Line(path Path) int {
 		if line, ok := d.lines[path.String()]; ok {
 			return line
 		}
+		if line, ok := d.lines[folded(path)]; ok {
+			return line
+		}
 	}
 	return 0
 }
+
+// folded names a path whatever the case of its keys.
+func folded(path Path) string {
+	var key strings.Builder
+	for _, part := range path {
+		key.WriteString("\x00" + fold.Key(part))
+	}
+	return key.String()
+}
+
+const backslashHint = `between double quotes a backslash starts an escape, so write "/" or use 'single quotes'`
 
 // lookalike matches what a word processor or a web page puts for a space or a quote.
 var lookalike = regexp.MustCompile(`^[\p{Zs}\p{Pi}\p{Pf}]`)
@@ -98,8 +118,16 @@ func syntaxError(data []byte, err error) *SyntaxError {
 	}
 	line, column := positioned.Position()
 	text := bytes.Split(data, []byte("\n"))[line-1]
-	if odd := lookalike.Find(text[min(column-1, len(text)):]); len(odd) > 1 {
-		e.Message = fmt.Sprintf("%+q only looks like a plain space or quote; type it again", odd)
+	switch rest := text[min(column-1, len(text)):]; {
+	case !utf8.Valid(text):
+		e.Message = "the text is not UTF-8; save the file in that encoding"
+	case len(lookalike.Find(rest)) > 1:
+		e.Message = fmt.Sprintf("%+q only looks like a plain space or quote; type it again", lookalike.Find(rest))
+	case bytes.ContainsRune(text, '\\') && (strings.Contains(e.Message, "escape") || strings.Contains(e.Message, "hex")):
+		e.Message += "; " + backslashHint
+	case len(rest) > 0 && rest[0] >= utf8.RuneSelf:
+		r, _ := utf8.DecodeRune(rest)
+		e.Message = fmt.Sprintf("a name or a text with %q in it needs quotes around it", r)
 	}
 	e.Line = line
 	return e
@@ -127,7 +155,7 @@ func (d *Document) findLines(data []byte) {
 			list := f.key(nil, node)
 			items[list.String()]++
 			table = list.with(strconv.Itoa(items[list.String()]))
-			f.lines[table.String()] = f.line
+			f.note(table)
 		default:
 			f.value(f.key(table, node), node.Value())
 		}
@@ -141,11 +169,17 @@ func (f *lineFinder) key(path Path, node *unstable.Node) Path {
 			f.offset, f.line = at, f.line+bytes.Count(f.data[f.offset:at], []byte("\n"))
 		}
 		path = path.with(string(key.Data))
-		if _, seen := f.lines[path.String()]; !seen {
-			f.lines[path.String()] = f.line
-		}
+		f.note(path)
 	}
 	return path
+}
+
+func (f *lineFinder) note(path Path) {
+	for _, name := range []string{path.String(), folded(path)} {
+		if _, seen := f.lines[name]; !seen {
+			f.lines[name] = f.line
+		}
+	}
 }
 
 func (f *lineFinder) value(path Path, node *unstable.Node) {

@@ -7,20 +7,27 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Suggest returns the end of a message about a wrong name, which offers the
-// nearest of the valid ones: `; did you mean "town"?`.
-func Suggest(name string, valid []string) string {
+// Nearest returns the valid name that is most like a wrong one, and whether the
+// difference could be a slip of the hand.
+func Nearest(name string, valid []string) (nearest string, near bool) {
 	name = strings.ToLower(name[:min(len(name), 100)])
-	nearest, least := "", 0
+	least := 0
 	for _, v := range valid {
 		if d := levenshtein.ComputeDistance(name, strings.ToLower(v)); nearest == "" || d < least {
 			nearest, least = v, d
 		}
 	}
+	return nearest, nearest != "" && least <= max(2, len(name)/3)
+}
+
+// Suggest returns the end of a message about a wrong name, which offers the
+// nearest of the valid ones: `; did you mean "town"?`.
+func Suggest(name string, valid []string) string {
+	nearest, near := Nearest(name, valid)
 	switch {
 	case nearest == "":
 		return ""
-	case least <= max(2, len(name)/3):
+	case near:
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	}
 	return fmt.Sprintf("; the nearest valid name is %q", nearest)

@@ -14,6 +14,7 @@ type Screen struct {
 	Arrival *proto.Arrival
 	Self    *proto.Self
 	Bag     *proto.Bag
+	Journal *proto.Journal
 	// Entities has each as it entered, with its latest status and motion.
 	Entities map[uint64]*proto.Entity
 	// Answered is the seq of the latest answer.
@@ -82,6 +83,9 @@ func (s *Screen) apply(t testing.TB, v *proto.View) {
 	}
 	if v.Self != nil {
 		s.Self = v.Self
+	}
+	if v.Journal != nil {
+		s.Journal = v.Journal
 	}
 	if v.Bag != nil {
 		s.Bag = v.Bag

@@ -24,6 +24,8 @@ import (
 //	warp 4,0 cave 1,1
 //	spawn 0,1,2,1 wolf 3
 //	graveyard 0,0
+//	npc 1,0 smith
+//	region 0,0,2,2 yard
 //
 // An area is x,y or x,y,width,height. Unless world.toml says otherwise, the
 // world starts at the top left of the first map.
@@ -86,9 +88,13 @@ func object(id int, words []string) string {
 	area := strings.Split(words[1]+",1,1", ",")
 	names := map[string][]string{"warp": {"dest_map", "dest_x", "dest_y"}, "spawn": {"mob", "count"}}[words[0]]
 	var properties strings.Builder
+	name := ""
+	if words[0] == "npc" || words[0] == "region" {
+		name, words = words[2], words[:2]
+	}
 	for i, value := range strings.Fields(strings.ReplaceAll(strings.Join(words[2:], " "), ",", " ")) {
 		fmt.Fprintf(&properties, `<property name=%q value=%q/>`, names[i], value)
 	}
-	return fmt.Sprintf("<object id=\"%d\" class=%q x=%q y=%q width=%q height=%q><properties>%s</properties></object>\n",
-		id, words[0], area[0], area[1], area[2], area[3], &properties)
+	return fmt.Sprintf("<object id=\"%d\" name=%q class=%q x=%q y=%q width=%q height=%q><properties>%s</properties></object>\n",
+		id, name, words[0], area[0], area[1], area[2], area[3], &properties)
 }

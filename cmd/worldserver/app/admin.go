@@ -93,7 +93,7 @@ func adminCommand() *cobra.Command {
 	}, func(w io.Writer, s roster.Size) {
 		fmt.Fprintf(w, "count = %d, max = %d, capacity = %d, until the next reload.\n", s.Count, s.Max, s.Capacity)
 	})
-	add(root, "reload", "Read the settings again, as SIGHUP does", func(*words) call { return call{http.MethodPost, "reload", nil} }, printReloaded)
+	add(root, "reload", "Read the settings and the world again, as SIGHUP does", func(*words) call { return call{http.MethodPost, "reload", nil} }, printReloaded)
 	add(root, "residents COUNT", "Set how many bots live in the server, until the next reload", func(w *words) call {
 		return call{http.MethodPut, "residents", admin.Residents{Count: w.number(0, "COUNT", 0)}}
 	}, func(w io.Writer, r admin.Residents) {

@@ -75,7 +75,7 @@ func printReloaded(w io.Writer, r admin.Reloaded) {
 	}
 	section("Reloaded:", r.Changed)
 	section("These need a restart:", r.NeedRestart)
-	section("Skipped:", r.Notices)
+	section("Warnings:", r.Notices)
 }
 
 func say[Answer any](text string) func(io.Writer, Answer) {

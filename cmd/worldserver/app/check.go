@@ -25,7 +25,7 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		_, report := content.Load(files)
+		report := content.Check(files)
 		if *asJSON {
 			err = cli.WriteJSON(cmd.OutOrStdout(), report)
 		} else {

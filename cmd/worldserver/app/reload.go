@@ -1,8 +1,8 @@
 package app
 
 import (
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.uber.org/zap"
 
@@ -15,13 +15,14 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// live is the settings in force in a running server. It implements [admin.Settings].
+// live is the settings and the world in force in a running server. It implements [admin.Settings].
 type live struct {
 	server  *server
 	sources config.Sources
 
 	mu       sync.Mutex
 	settings config.Settings
+	world    atomic.Pointer[content.World] // changed only with mu held
 }
 
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
@@ -36,8 +37,15 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	defer l.mu.Unlock()
 	log := l.server.log.Named("server")
 	read, err := config.Load(l.sources)
+	var (
+		w      *content.World
+		report *content.Report
+	)
 	if err == nil {
-		err = read.CheckMaps(l.server.world)
+		w, report, err = loadWorld(l.settings.Server.World)
+	}
+	if err == nil {
+		err = read.CheckMaps(w)
 	}
 	if err == nil {
 		err = l.renewCertificate(read.TLS)
@@ -48,6 +56,14 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	}
 	next := l.settings.WithLive(read.Settings)
 	done := admin.Reloaded{Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings), Notices: read.Notices}
+	if was := l.world.Load(); w.Digest != was.Digest {
+		done.Changed = append(done.Changed, worldChanges(was, w)...)
+		for _, problem := range report.Problems {
+			done.Notices = append(done.Notices, inFolder(l.settings.Server.World, problem).String())
+		}
+		l.server.gate.SetWorld(w)
+		l.world.Store(w)
+	}
 	log.Info("reloaded", zap.Strings("changed", done.Changed))
 	if len(done.NeedRestart) > 0 {
 		log.Warn("some settings need a restart", zap.Strings("settings", done.NeedRestart))
@@ -56,6 +72,24 @@ func (l *live) Reload() (admin.Reloaded, error) {
 		log.Warn(notice)
 	}
 	return done, l.apply(next)
+}
+
+// worldChanges lists what becomes of the maps, and so of those who are on them.
+func worldChanges(from, to *content.World) []string {
+	lines := []string{"the world's files"}
+	for _, was := range from.Maps {
+		if is := to.Map(was.Name); is == nil {
+			lines = append(lines, "map "+was.Name+": gone, so its players go to the start")
+		} else if !world.Keeps(from, to, was, is) {
+			lines = append(lines, "map "+was.Name+": changed, so its players go to new shards")
+		}
+	}
+	for _, is := range to.Maps {
+		if from.Map(is.Name) == nil {
+			lines = append(lines, "map "+is.Name+": new")
+		}
+	}
+	return lines
 }
 
 func (l *live) renewCertificate(settings config.TLS) error {
@@ -86,13 +120,13 @@ func (l *live) SetResidents(count int) error {
 func (l *live) Size(m *content.Map) roster.Size {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.settings.Sizes(l.server.world)[m.Index]
+	return l.settings.Size(m)
 }
 
 func (l *live) Resize(m *content.Map, size roster.Size) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	next, err := l.settings.WithSize(strings.ToLower(m.Name), size)
+	next, err := l.settings.WithSize(content.Key(m.Name), size)
 	if err != nil {
 		return err
 	}
@@ -102,7 +136,7 @@ func (l *live) Resize(m *content.Map, size roster.Size) error {
 func (l *live) apply(next config.Settings) error {
 	s := l.server
 	l.settings = next
-	s.node.Send(roster.Reconfigure{Tuning: tuningOf(next, s.world)})
+	s.node.Send(roster.Reconfigure{Tuning: tuningOf(next, l.world.Load()), World: l.world.Load()})
 	s.town.SetCount(next.Residents.Count)
 	return s.log.SetLevels(logging.Config{Level: next.Log.Level, Levels: next.Log.Levels})
 }

@@ -81,9 +81,9 @@ func parseRoute(w *content.World, line string) (ends [2]nav.Place, err error) {
 		if m == nil {
 			return ends, fmt.Errorf("the world has no map %q%s", words[0], w.SuggestMap(words[0]))
 		}
-		x, _ := strconv.ParseInt(words[1], 10, 32) // the pattern has checked both
-		y, _ := strconv.ParseInt(words[2], 10, 32)
-		ends[i] = nav.Place{Map: m.Index, Cell: nav.Cell{X: int32(x), Y: int32(y)}}
+		x, _ := strconv.Atoi(words[1]) // the pattern has checked both
+		y, _ := strconv.Atoi(words[2])
+		ends[i] = nav.Place{Map: m.Index, Cell: m.Cell(x, y)}
 	}
 	return ends, nil
 }

@@ -49,6 +49,7 @@ func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
 
 	s := &server{setup: setup, game: g, log: logger}
 	s.live = &live{server: s, sources: sources, settings: setup.Settings}
+	s.live.world.Store(setup.world)
 	if err := s.start(context.WithoutCancel(ctx)); err != nil {
 		return errors.Join(err, s.stop())
 	}

@@ -49,6 +49,7 @@ type server struct {
 
 	db      *store.DB
 	node    *node.Node
+	gate    *gateway.Gateway
 	town    *resident.Town
 	metrics *prometheus.Registry
 	run     runfile.Run
@@ -97,16 +98,17 @@ func (s *server) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	s.gate = gate
 	s.onStop(gate.Close)
 	s.startResidents(gate, doors.TestCommands)
-	s.serveHTTP(page, web.Game(web.Config{World: s.world, Socket: gate, Log: s.log.Named("world")}))
+	s.serveHTTP(page, web.Game(web.Config{World: s.live.world.Load, Socket: gate, Log: s.log.Named("world")}))
 	running, stopRunning := context.WithCancel(ctx)
 	s.onStop(func() error {
 		stopRunning()
 		return nil
 	})
 	s.serveHTTP(api, admin.Handler(running, admin.Config{
-		Token: s.run.AdminToken, TickRate: realm.TickRate, World: s.world, Node: s.node, Gateway: gate, Store: s.db,
+		Token: s.run.AdminToken, TickRate: realm.TickRate, World: s.live.world.Load, Node: s.node, Gateway: gate, Store: s.db,
 		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: min(s.Limits.Connections, usage.MaxOpenFiles()-ownFiles),
 		Log: s.log.Named("admin"),
 	}))

@@ -34,9 +34,10 @@ type Realm struct {
 	World  *content.World
 	Roster *roster.Roster
 	Saved  map[world.CharacterID]world.Character
-	// Incidents and Ledger are all since the test last emptied them.
-	Ledger    []world.Entry
-	Incidents []world.Incident
+	// These are all since the test last emptied them.
+	Ledger     []world.Entry
+	Incidents  []world.Incident
+	ScriptLogs []world.ScriptLog
 	// Stalled keeps the database from committing saves.
 	Stalled bool
 	// BeforeStep, if set, is called before each step that Tick takes.
@@ -101,10 +102,10 @@ func (r *Realm) Restart(config Config) {
 	r.Send(roster.Restore{Ghosts: ghosts})
 }
 
-// Reconfigure changes the running realm, but for its hooks.
+// Reconfigure changes the running realm, but for its hooks. It takes up r.World too.
 func (r *Realm) Reconfigure(config Config) {
 	r.config = config
-	r.Send(roster.Reconfigure{Tuning: r.tuning()})
+	r.Send(roster.Reconfigure{Tuning: r.tuning(), World: r.World})
 }
 
 func (r *Realm) tuning() roster.Tuning {
@@ -200,7 +201,7 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 		case roster.Open:
 			inbox := shard.NewInbox()
 			config := world.Config{
-				World: r.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
+				World: e.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
 				Settings: e.Settings, Hooks: r.config.Hooks, PhaseEnded: func(p world.Phase) {
 					if p == world.Searching && r.doomed == e.Shard {
 						panic(planted)
@@ -264,6 +265,7 @@ func (r *Realm) stepShard(s *running) {
 		return
 	}
 	r.queue.Add(r.Now, store.Batch{Characters: out.Saves})
+	r.ScriptLogs = append(r.ScriptLogs, out.ScriptLogs...)
 	r.Ledger = append(r.Ledger, out.Ledger...)
 	r.Incidents = append(r.Incidents, out.Incidents...)
 	for _, d := range out.Deliveries {

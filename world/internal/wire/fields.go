@@ -29,6 +29,7 @@ const (
 	viewEvents   = 10
 	viewAnswers  = 11
 	viewBag      = 12
+	viewJournal  = 13
 
 	answerSeq     = 1
 	answerRefusal = 2

@@ -66,6 +66,12 @@ func (w *Writer) Bag(b *proto.Bag) {
 	w.Field(w.scratch)
 }
 
+// Journal adds the client's quests.
+func (w *Writer) Journal(j *proto.Journal) {
+	w.scratch = appendMessage(w.scratch[:0], viewJournal, j)
+	w.Field(w.scratch)
+}
+
 // Hit returns a field of a View, which is valid until the writer is next used.
 func (w *Writer) Hit(attacker, target uint64, damage uint32, fatal bool) []byte {
 	if w.hit.What == nil {

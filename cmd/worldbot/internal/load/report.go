@@ -19,6 +19,7 @@ type Report struct {
 	Resurrections int     `json:"resurrections"`
 	PickUps       int     `json:"pick_ups"`
 	Trades        int     `json:"trades"`
+	Quests        int     `json:"quests"`
 	Returns       Returns `json:"returns"`
 	// DeathsInOneTick is the most that one tick of one shard had, in a wipe.
 	DeathsInOneTick int `json:"deaths_in_one_tick,omitempty"`

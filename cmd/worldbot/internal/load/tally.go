@@ -146,6 +146,8 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		c.KillsByMap[n.Map]++
 	case bot.Looted:
 		c.PickUps++
+	case bot.Quested:
+		c.Quests++
 	case bot.Traded:
 		c.Trades++
 	case bot.Returned:

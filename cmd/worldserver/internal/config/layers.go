@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,6 +38,8 @@ type layer struct {
 	values map[string]any
 	// where returns the place that set a key, for a message.
 	where func(tomlfile.Path) string
+	// dir is what its paths count from, unless that is the working folder.
+	dir string
 	// notices says what was skipped.
 	notices []string
 }
@@ -79,7 +83,7 @@ func fileLayer(file string) (layer, error) {
 	if syntax != nil {
 		return layer{}, fmt.Errorf("%s:%d: %s", file, syntax.Line, syntax.Message)
 	}
-	return layer{values: doc.Values, where: func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }}, nil
+	return layer{values: doc.Values, dir: filepath.Dir(file), where: func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }}, nil
 }
 
 func flagLayer(flag Flag) (layer, error) {
@@ -112,11 +116,27 @@ func valueLayer(source string, path tomlfile.Path, value string) layer {
 	return layer{values: values, where: func(tomlfile.Path) string { return source }}
 }
 
-// table returns the table at a path of the layer, or nil.
+// table returns the table at a path of the layer, in any case, or nil.
 func (l layer) table(path ...string) map[string]any {
 	table := l.values
 	for _, key := range path {
-		table, _ = table[key].(map[string]any)
+		outer := table
+		table = nil
+		for _, typed := range slices.Sorted(maps.Keys(outer)) {
+			if strings.EqualFold(typed, key) {
+				table, _ = outer[typed].(map[string]any)
+			}
+		}
 	}
 	return table
+}
+
+// anchorPaths makes the paths in a file count from the working folder, as all others do.
+func (l layer) anchorPaths() {
+	for _, key := range [][2]string{{"server", "world"}, {"server", "data"}, {"log", "file"}, {"tls", "certificate"}, {"tls", "key"}} {
+		table := l.table(key[0])
+		if path, _ := table[key[1]].(string); strings.TrimSpace(path) != "" && !filepath.IsAbs(strings.TrimSpace(path)) {
+			table[key[1]] = filepath.Join(l.dir, strings.ReplaceAll(strings.TrimSpace(path), `\`, "/"))
+		}
+	}
 }

@@ -45,6 +45,7 @@ func Load(sources Sources) (*Config, error) {
 		for _, fault := range check(l) {
 			err = errors.Join(err, fmt.Errorf("%s: %s", l.where(fault.Path), fault.Message))
 		}
+		l.anchorPaths()
 		c.Notices = append(c.Notices, l.notices...)
 		err = errors.Join(err, c.foldMapNames(l), merged.Load(confmap.Provider(l.values, ""), nil))
 	}
@@ -63,14 +64,13 @@ func Load(sources Sources) (*Config, error) {
 }
 
 func check(l layer) []tomlfile.Fault {
-	// These two are written more naturally than the schema, which has only text, can take.
-	if on, ok := l.table("bots")["test_commands"].(bool); ok {
-		l.table("bots")["test_commands"] = strconv.FormatBool(on)
-	}
-	if levels := l.table("log", "levels"); levels != nil {
+	if levels := l.table("log", "levels"); levels != nil { // a logger's name has dots, which TOML takes for tables
 		flat := koanf.New(".")
 		if flat.Load(confmap.Provider(levels, ""), nil) == nil {
-			l.table("log")["levels"] = flat.All()
+			clear(levels)
+			for name, level := range flat.All() {
+				levels[strings.ToLower(name)] = level
+			}
 		}
 	}
 
@@ -119,7 +119,7 @@ func isAddress(address string) bool {
 func (c *Config) foldMapNames(l layer) (err error) {
 	tables, folded := l.table("shards", "maps"), map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		key, where := strings.ToLower(name), l.where(tomlfile.Path{"shards", "maps", name})
+		key, where := content.Key(name), l.where(tomlfile.Path{"shards", "maps", name})
 		if folded[key] != nil {
 			err = errors.Join(err, fmt.Errorf("%s: the map %q is set twice; see %s", where, name, c.mapSources[key]))
 		}
@@ -142,11 +142,15 @@ func (c *Config) CheckMaps(w *content.World) (err error) {
 
 // Sizes returns the shards of each map of a world.
 func (s Settings) Sizes(w *content.World) (sizes []roster.Size) {
-	all := &s.Shards
 	for _, m := range w.Maps {
-		own := all.Maps[strings.ToLower(m.Name)]
-		count := cmp.Or(own.Count, all.Count)
-		sizes = append(sizes, roster.Size{Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity)})
+		sizes = append(sizes, s.Size(m))
 	}
 	return sizes
+}
+
+// Size returns the shards of one map.
+func (s Settings) Size(m *content.Map) roster.Size {
+	all, own := &s.Shards, s.Shards.Maps[content.Key(m.Name)]
+	count := cmp.Or(own.Count, all.Count)
+	return roster.Size{Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity)}
 }

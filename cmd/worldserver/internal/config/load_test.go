@@ -26,7 +26,7 @@ func TestLaterSourcesWin(t *testing.T) {
 	inFolder(t,
 		"worldserver.toml", "not read, because other files are named",
 		"a.toml", "\ufeff[shards]\r\ncount = 2\r\ncapacity = 10\r\n[shards.maps.Town]\r\ncount = 3\r\ncapacity = 5\r\n",
-		"b.toml", "[shards]\ncapacity = 20\nmax = 9\n[shards.maps.town]\ncount = 40\n",
+		"b.toml", "[Shards]\nCapacity = ' 20'\nmax = 9\n[Shards.MAPS.'town ']\ncount = 40\n",
 	)
 	c, err := config.Load(config.Sources{
 		Files:       []string{"a.toml", "b.toml"},
@@ -51,7 +51,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		"[log]\nlevel = “info”":                  `:2: "\u201c" only looks like a plain space or quote; type it again`,
 		"[shrads]":                               `:1: unknown key shrads; did you mean "shards"?`,
 		"tick_rate = 50":                         `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
-		"[shards]\n\ncount = \"2\"":              `:3: shards.count must be a whole number from 1 to 1000, not the text "2"`,
+		"[shards]\n\ncount = \"two\"":            `:3: shards.count must be a whole number from 1 to 1000, not the text "two"`,
 		"[shards]\ncount = 1.9":                  `:2: shards.count must be a whole number from 1 to 1000, not 1.9`,
 		"[shards]\ncount = 0":                    `:2: shards.count must be a whole number from 1 to 1000, not 0`,
 		"[shards]\nlinger = 30":                  `:2: shards.linger must be a duration from 0s to 24h, with its unit, such as "30s", not 30`,
@@ -85,5 +85,19 @@ func TestMistakesOutsideFilesNameTheirSource(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is missing from %v", want, err)
 		}
+	}
+}
+
+func TestPathsCountFromTheirFile(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(dir+"/a.toml", []byte("[Server]\nWorld = '.'\ndata = 'a\\b'\n[log]\nfile = '/var/log'"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, err := config.Load(config.Sources{Files: []string{dir + "/a.toml"}, Flags: []config.Flag{{Setting: "tls.key=k"}, {Setting: "tls.certificate=c"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{dir, dir + "/a/b", "/var/log", "k"}, []string{c.Server.World, c.Server.Data, c.Log.File, c.TLS.Key}); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -26,8 +26,8 @@ type Settings struct {
 
 // Server is the table [server].
 type Server struct {
-	World          string        `toml:"world" doc:"The world's folder. Empty runs the demo world."`
-	Data           string        `toml:"data" doc:"The folder for the database and run.json."`
+	World          string        `toml:"world" text:"path" doc:"The world's folder. Empty runs the demo world."`
+	Data           string        `toml:"data" text:"path" doc:"The folder for the database and run.json."`
 	Listen         string        `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
 	HTTP           string        `toml:"http" doc:"Where the game is played in a browser."`
 	Admin          string        `toml:"admin" doc:"Where the admin API and the dashboard are served."`
@@ -41,8 +41,8 @@ type Server struct {
 
 // TLS is the table [tls].
 type TLS struct {
-	Certificate string   `toml:"certificate" doc:"A PEM file with the certificate and its chain. Empty turns TLS off."`
-	Key         string   `toml:"key" doc:"A PEM file with its private key."`
+	Certificate string   `toml:"certificate" text:"path" doc:"A PEM file with the certificate and its chain. Empty turns TLS off."`
+	Key         string   `toml:"key" text:"path" doc:"A PEM file with its private key."`
 	Listeners   []string `toml:"listeners" oneof:"game,http,admin" doc:"Which of game, http and admin have TLS."`
 }
 
@@ -146,7 +146,7 @@ type Bots struct {
 type Log struct {
 	Level    string            `toml:"level" oneof:"debug,info,warn,error" doc:"debug, info, warn or error."`
 	Format   string            `toml:"format" oneof:"text,json" doc:"text or json."`
-	File     string            `toml:"file" doc:"A file to log to, as well as standard error."`
+	File     string            `toml:"file" text:"path" doc:"A file to log to, as well as standard error."`
 	FileMiB  int               `toml:"file_mib" range:"1,100000" doc:"The size at which that file is rotated."`
 	OldFiles int               `toml:"old_files" range:"1,10000" doc:"How many rotated files are kept."`
 	Levels   map[string]string `toml:"levels" oneof:"debug,info,warn,error" doc:"The level of one logger and those under it, as in shard = \"debug\"."`

@@ -10,13 +10,15 @@ import type { Goods, Offer } from "./item_pb.js";
 import { file_item } from "./item_pb.js";
 import type { Cell, Place } from "./map_pb.js";
 import { file_map } from "./map_pb.js";
+import type { Choose, GameMessage } from "./story_pb.js";
+import { file_story } from "./story_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file command.proto.
  */
 export const file_command: GenFile = /*@__PURE__*/
-  fileDesc("Cg1jb21tYW5kLnByb3RvEgt0aWNraG9sZC52MSKnBQoHQ29tbWFuZBILCgNzZXEYASABKA0SDQoFZXBvY2gYAiABKAQSJwoFc3RlZXIYAyABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIhCgR3YWxrGAQgASgLMhEudGlja2hvbGQudjEuQ2VsbEgAEiYKBGZhY2UYBSABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIQCgZ0YXJnZXQYBiABKARIABIQCgZhdHRhY2sYByABKARIABINCgNzYXkYCCABKAlIABIlCgdhc2tfd2F5GAkgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIWCgxjaGFuZ2Vfc2hhcmQYCiABKA1IABInCgdyZWxlYXNlGAsgASgLMhQudGlja2hvbGQudjEuUmVsZWFzZUgAEiYKBnJldml2ZRgOIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWxIABIRCgdwaWNrX3VwGBEgASgESAASIgoEZHJvcBgSIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASDQoDdXNlGBMgASgJSAASDwoFZXF1aXAYFCABKAlIABIRCgd1bmVxdWlwGBUgASgJSAASDwoFdHJhZGUYFiABKARIABIjCgVvZmZlchgXIAEoCzISLnRpY2tob2xkLnYxLk9mZmVySAASEQoHY29uZmlybRgYIAEoDUgAEiUKB2Nvbmp1cmUYGSABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEiYKCHRlbGVwb3J0GAwgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIVCgt0ZWxlcG9ydF90bxgNIAEoCUgAEg8KBXNtaXRlGA8gASgJSAASFQoLZm9yY2Vfc2hhcmQYECABKA1IAEIICgZhY3Rpb24iIQoJRGlyZWN0aW9uEgkKAXgYASABKBESCQoBeRgCIAEoESIJCgdSZWxlYXNlQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw", [file_death, file_item, file_map]);
+  fileDesc("Cg1jb21tYW5kLnByb3RvEgt0aWNraG9sZC52MSLlBgoHQ29tbWFuZBILCgNzZXEYASABKA0SDQoFZXBvY2gYAiABKAQSJwoFc3RlZXIYAyABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIhCgR3YWxrGAQgASgLMhEudGlja2hvbGQudjEuQ2VsbEgAEiYKBGZhY2UYBSABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIQCgZ0YXJnZXQYBiABKARIABIQCgZhdHRhY2sYByABKARIABINCgNzYXkYCCABKAlIABIlCgdhc2tfd2F5GAkgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIWCgxjaGFuZ2Vfc2hhcmQYCiABKA1IABInCgdyZWxlYXNlGAsgASgLMhQudGlja2hvbGQudjEuUmVsZWFzZUgAEiYKBnJldml2ZRgOIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWxIABIRCgdwaWNrX3VwGBEgASgESAASIgoEZHJvcBgSIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASDQoDdXNlGBMgASgJSAASDwoFZXF1aXAYFCABKAlIABIRCgd1bmVxdWlwGBUgASgJSAASDwoFdHJhZGUYFiABKARIABIjCgVvZmZlchgXIAEoCzISLnRpY2tob2xkLnYxLk9mZmVySAASEQoHY29uZmlybRgYIAEoDUgAEg4KBHRhbGsYGiABKARIABIlCgZjaG9vc2UYGyABKAsyEy50aWNraG9sZC52MS5DaG9vc2VIABIhCgNidXkYHCABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEiIKBHNlbGwYHSABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEhEKB2FiYW5kb24YHiABKAlIABIrCgdtZXNzYWdlGB8gASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIlCgdjb25qdXJlGBkgASgLMhIudGlja2hvbGQudjEuR29vZHNIABImCgh0ZWxlcG9ydBgMIAEoCzISLnRpY2tob2xkLnYxLlBsYWNlSAASFQoLdGVsZXBvcnRfdG8YDSABKAlIABIPCgVzbWl0ZRgPIAEoCUgAEhUKC2ZvcmNlX3NoYXJkGBAgASgNSABCCAoGYWN0aW9uIiEKCURpcmVjdGlvbhIJCgF4GAEgASgREgkKAXkYAiABKBEiCQoHUmVsZWFzZUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_death, file_item, file_map, file_story]);
 
 /**
  * Command is something that a character does. Each gets one Answer, in order.
@@ -83,7 +85,7 @@ export type Command = Message<"tickhold.v1.Command"> & {
     case: "attack";
   } | {
     /**
-     * Speak to everyone in sight.
+     * Speak to everyone in sight, or with a '/' first, give a command of the world's scripts.
      *
      * @generated from field: string say = 8;
      */
@@ -179,6 +181,48 @@ export type Command = Message<"tickhold.v1.Command"> & {
      */
     value: number;
     case: "confirm";
+  } | {
+    /**
+     * Begin a Dialogue with an entity of the kind NPC.
+     *
+     * @generated from field: uint64 talk = 26;
+     */
+    value: bigint;
+    case: "talk";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Choose choose = 27;
+     */
+    value: Choose;
+    case: "choose";
+  } | {
+    /**
+     * These two deal with the NPC of the latest Dialogue.
+     *
+     * @generated from field: tickhold.v1.Goods buy = 28;
+     */
+    value: Goods;
+    case: "buy";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Goods sell = 29;
+     */
+    value: Goods;
+    case: "sell";
+  } | {
+    /**
+     * Give up the quest that a Task names.
+     *
+     * @generated from field: string abandon = 30;
+     */
+    value: string;
+    case: "abandon";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.GameMessage message = 31;
+     */
+    value: GameMessage;
+    case: "message";
   } | {
     /**
      * Test command: make goods, of any kind if they name none.

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file map.proto.
  */
 export const file_map: GenFile = /*@__PURE__*/
-  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEiaQoHTWFwRGF0YRIMCgRuYW1lGAEgASgJEg0KBXdpZHRoGAIgASgNEg4KBmhlaWdodBgDIAEoDRIPCgdibG9ja2VkGAQgASgMEiAKBXdhcnBzGAUgAygLMhEudGlja2hvbGQudjEuV2FycCJbCgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZSIlCgZHZXRNYXASDAoEaGFzaBgBIAEoDBINCgVjaHVuaxgCIAEoDSJFCghNYXBDaHVuaxIMCgRoYXNoGAEgASgMEg0KBWNodW5rGAIgASgNEg4KBmNodW5rcxgDIAEoDRIMCgRkYXRhGAQgASgMQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw");
+  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEijAEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbCJpCgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMIiUKBkdldE1hcBIMCgRoYXNoGAEgASgMEg0KBWNodW5rGAIgASgNIkUKCE1hcENodW5rEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0SDgoGY2h1bmtzGAMgASgNEgwKBGRhdGEYBCABKAxCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z");
 
 /**
  * Cell is one square of a map, counted from the top left.
@@ -97,6 +97,13 @@ export type MapData = Message<"tickhold.v1.MapData"> & {
    * @generated from field: repeated tickhold.v1.Warp warps = 5;
    */
   warps: Warp[];
+
+  /**
+   * What Tiled calls the top left cell of an infinite map.
+   *
+   * @generated from field: tickhold.v1.Cell origin = 6;
+   */
+  origin?: Cell | undefined;
 };
 
 /**
@@ -136,6 +143,14 @@ export type Warp = Message<"tickhold.v1.Warp"> & {
    * @generated from field: tickhold.v1.Place to = 5;
    */
   to?: Place | undefined;
+
+  /**
+   * For any other shape, one bit a cell of the rectangle, as in MapData.blocked. A set
+   * bit is no part of the warp.
+   *
+   * @generated from field: bytes gaps = 6;
+   */
+  gaps: Uint8Array;
 };
 
 /**

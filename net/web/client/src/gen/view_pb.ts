@@ -12,13 +12,15 @@ import type { Cell } from "./map_pb.js";
 import { file_map } from "./map_pb.js";
 import type { Reason } from "./reason_pb.js";
 import { file_reason } from "./reason_pb.js";
+import type { Dialogue, GameMessage, Journal } from "./story_pb.js";
+import { file_story } from "./story_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file view.proto.
  */
 export const file_view: GenFile = /*@__PURE__*/
-  fileDesc("Cgp2aWV3LnByb3RvEgt0aWNraG9sZC52MSKHAQoHQXJyaXZhbBINCgVlcG9jaBgBIAEoBBIMCgRzZWxmGAIgASgEEgsKA21hcBgDIAEoCRIQCghtYXBfaGFzaBgEIAEoDBINCgVzaGFyZBgFIAEoDRINCgVzaWdodBgGIAEoDRINCgVyZWFjaBgHIAEoDRITCgtjb29sZG93bl9tcxgIIAEoDSK2AgoEVmlldxINCgVlcG9jaBgBIAEoBBIMCgR0aW1lGAIgASgEEgsKA2FjaxgDIAEoDRIOCgZsZWF2ZXMYBCADKAQSIwoGZW50ZXJzGAUgAygLMhMudGlja2hvbGQudjEuRW50aXR5Eg0KBW1vdmVkGAYgAygEEg8KB21vdGlvbnMYByADKBESJQoIc3RhdHVzZXMYCCADKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEc2VsZhgJIAEoCzIRLnRpY2tob2xkLnYxLlNlbGYSIgoGZXZlbnRzGAogAygLMhIudGlja2hvbGQudjEuRXZlbnQSJAoHYW5zd2VycxgLIAMoCzITLnRpY2tob2xkLnYxLkFuc3dlchIdCgNiYWcYDCABKAsyEC50aWNraG9sZC52MS5CYWciuQEKBkVudGl0eRIjCgZzdGF0dXMYASABKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEa2luZBgCIAEoDjIRLnRpY2tob2xkLnYxLktpbmQSDAoEbmFtZRgDIAEoCRIJCgF4GAQgASgREgkKAXkYBSABKBESCgoCdngYBiABKBESCgoCdnkYByABKBESHwoEbG9vdBgIIAEoCzIRLnRpY2tob2xkLnYxLkxvb3QSDAoEbG9vaxgJIAEoCSKKAQoGU3RhdHVzEgoKAmlkGAEgASgEEiEKBXN0YXRlGAIgASgOMhIudGlja2hvbGQudjEuU3RhdGUSDgoGaGVhbHRoGAMgASgNEhIKCm1heF9oZWFsdGgYBCABKA0SDQoFbGV2ZWwYBSABKA0SDgoGdGFyZ2V0GAYgASgEEg4KBmZhY2luZxgHIAEoDSKhAQoEU2VsZhISCgpleHBlcmllbmNlGAEgASgEEhIKCm5leHRfbGV2ZWwYAiABKAQSEwoLdGFyZ2V0ZWRfYnkYAyADKAQSEAoIcmV2aXNpb24YBCABKAQSGAoQZHVyYWJsZV9yZXZpc2lvbhgFIAEoBBIhCgVkZWF0aBgGIAEoCzISLnRpY2tob2xkLnYxLkRlYXRoEg0KBXNwZWVkGAcgASgNIpECCgVFdmVudBIfCgNoaXQYASABKAsyEC50aWNraG9sZC52MS5IaXRIABIlCgZzcGVlY2gYAiABKAsyEy50aWNraG9sZC52MS5TcGVlY2hIABIpCgh3YXlwb2ludBgDIAEoCzIVLnRpY2tob2xkLnYxLldheXBvaW50SAASJwoHZmFpbHVyZRgEIAEoCzIULnRpY2tob2xkLnYxLkZhaWx1cmVIABInCgdyZXZpdmVkGAUgASgLMhQudGlja2hvbGQudjEuUmV2aXZlZEgAEhYKDGFubm91bmNlbWVudBgGIAEoCUgAEiMKBXRyYWRlGAcgASgLMhIudGlja2hvbGQudjEuVHJhZGVIAEIGCgR3aGF0IkYKA0hpdBIQCghhdHRhY2tlchgBIAEoBBIOCgZ0YXJnZXQYAiABKAQSDgoGZGFtYWdlGAMgASgNEg0KBWZhdGFsGAQgASgIIjUKBlNwZWVjaBIPCgdzcGVha2VyGAEgASgEEgwKBG5hbWUYAiABKAkSDAoEdGV4dBgDIAEoCSJKCghXYXlwb2ludBILCgNzZXEYASABKA0SHwoEY2VsbBgCIAEoCzIRLnRpY2tob2xkLnYxLkNlbGwSEAoIZGlzdGFuY2UYAyABKAIiOwoHRmFpbHVyZRILCgNzZXEYASABKA0SIwoGcmVhc29uGAIgASgOMhMudGlja2hvbGQudjEuUmVhc29uIkwKBkFuc3dlchILCgNzZXEYASABKA0SJAoHcmVmdXNhbBgCIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbhIPCgd3YWl0X21zGAMgASgNKjoKBEtpbmQSCgoGUExBWUVSEAASBwoDQk9UEAESBwoDTU9CEAISCgoGQ09SUFNFEAMSCAoETE9PVBAEKjUKBVN0YXRlEggKBENBTE0QABIMCghGSUdIVElORxABEgkKBVNMQUlOEAISCQoFR0hPU1QQA0IkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_death, file_item, file_map, file_reason]);
+  fileDesc("Cgp2aWV3LnByb3RvEgt0aWNraG9sZC52MSKHAQoHQXJyaXZhbBINCgVlcG9jaBgBIAEoBBIMCgRzZWxmGAIgASgEEgsKA21hcBgDIAEoCRIQCghtYXBfaGFzaBgEIAEoDBINCgVzaGFyZBgFIAEoDRINCgVzaWdodBgGIAEoDRINCgVyZWFjaBgHIAEoDRITCgtjb29sZG93bl9tcxgIIAEoDSLdAgoEVmlldxINCgVlcG9jaBgBIAEoBBIMCgR0aW1lGAIgASgEEgsKA2FjaxgDIAEoDRIOCgZsZWF2ZXMYBCADKAQSIwoGZW50ZXJzGAUgAygLMhMudGlja2hvbGQudjEuRW50aXR5Eg0KBW1vdmVkGAYgAygEEg8KB21vdGlvbnMYByADKBESJQoIc3RhdHVzZXMYCCADKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEc2VsZhgJIAEoCzIRLnRpY2tob2xkLnYxLlNlbGYSIgoGZXZlbnRzGAogAygLMhIudGlja2hvbGQudjEuRXZlbnQSJAoHYW5zd2VycxgLIAMoCzITLnRpY2tob2xkLnYxLkFuc3dlchIdCgNiYWcYDCABKAsyEC50aWNraG9sZC52MS5CYWcSJQoHam91cm5hbBgNIAEoCzIULnRpY2tob2xkLnYxLkpvdXJuYWwiuQEKBkVudGl0eRIjCgZzdGF0dXMYASABKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEa2luZBgCIAEoDjIRLnRpY2tob2xkLnYxLktpbmQSDAoEbmFtZRgDIAEoCRIJCgF4GAQgASgREgkKAXkYBSABKBESCgoCdngYBiABKBESCgoCdnkYByABKBESHwoEbG9vdBgIIAEoCzIRLnRpY2tob2xkLnYxLkxvb3QSDAoEbG9vaxgJIAEoCSKKAQoGU3RhdHVzEgoKAmlkGAEgASgEEiEKBXN0YXRlGAIgASgOMhIudGlja2hvbGQudjEuU3RhdGUSDgoGaGVhbHRoGAMgASgNEhIKCm1heF9oZWFsdGgYBCABKA0SDQoFbGV2ZWwYBSABKA0SDgoGdGFyZ2V0GAYgASgEEg4KBmZhY2luZxgHIAEoDSKhAQoEU2VsZhISCgpleHBlcmllbmNlGAEgASgEEhIKCm5leHRfbGV2ZWwYAiABKAQSEwoLdGFyZ2V0ZWRfYnkYAyADKAQSEAoIcmV2aXNpb24YBCABKAQSGAoQZHVyYWJsZV9yZXZpc2lvbhgFIAEoBBIhCgVkZWF0aBgGIAEoCzISLnRpY2tob2xkLnYxLkRlYXRoEg0KBXNwZWVkGAcgASgNIvsCCgVFdmVudBIfCgNoaXQYASABKAsyEC50aWNraG9sZC52MS5IaXRIABIlCgZzcGVlY2gYAiABKAsyEy50aWNraG9sZC52MS5TcGVlY2hIABIpCgh3YXlwb2ludBgDIAEoCzIVLnRpY2tob2xkLnYxLldheXBvaW50SAASJwoHZmFpbHVyZRgEIAEoCzIULnRpY2tob2xkLnYxLkZhaWx1cmVIABInCgdyZXZpdmVkGAUgASgLMhQudGlja2hvbGQudjEuUmV2aXZlZEgAEhYKDGFubm91bmNlbWVudBgGIAEoCUgAEiMKBXRyYWRlGAcgASgLMhIudGlja2hvbGQudjEuVHJhZGVIABIpCghkaWFsb2d1ZRgIIAEoCzIVLnRpY2tob2xkLnYxLkRpYWxvZ3VlSAASEAoGbm90aWNlGAkgASgJSAASKwoHbWVzc2FnZRgKIAEoCzIYLnRpY2tob2xkLnYxLkdhbWVNZXNzYWdlSABCBgoEd2hhdCJGCgNIaXQSEAoIYXR0YWNrZXIYASABKAQSDgoGdGFyZ2V0GAIgASgEEg4KBmRhbWFnZRgDIAEoDRINCgVmYXRhbBgEIAEoCCI1CgZTcGVlY2gSDwoHc3BlYWtlchgBIAEoBBIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkiSgoIV2F5cG9pbnQSCwoDc2VxGAEgASgNEh8KBGNlbGwYAiABKAsyES50aWNraG9sZC52MS5DZWxsEhAKCGRpc3RhbmNlGAMgASgCIjsKB0ZhaWx1cmUSCwoDc2VxGAEgASgNEiMKBnJlYXNvbhgCIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbiJMCgZBbnN3ZXISCwoDc2VxGAEgASgNEiQKB3JlZnVzYWwYAiABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDwoHd2FpdF9tcxgDIAEoDSpDCgRLaW5kEgoKBlBMQVlFUhAAEgcKA0JPVBABEgcKA01PQhACEgoKBkNPUlBTRRADEggKBExPT1QQBBIHCgNOUEMQBSo1CgVTdGF0ZRIICgRDQUxNEAASDAoIRklHSFRJTkcQARIJCgVTTEFJThACEgkKBUdIT1NUEANCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_death, file_item, file_map, file_reason, file_story]);
 
 /**
  * Arrival starts a fresh view: forget every entity seen before it.
@@ -158,6 +160,11 @@ export type View = Message<"tickhold.v1.View"> & {
    * @generated from field: tickhold.v1.Bag bag = 12;
    */
   bag?: Bag | undefined;
+
+  /**
+   * @generated from field: tickhold.v1.Journal journal = 13;
+   */
+  journal?: Journal | undefined;
 };
 
 /**
@@ -214,7 +221,7 @@ export type Entity = Message<"tickhold.v1.Entity"> & {
   loot?: Loot | undefined;
 
   /**
-   * For a mob, what its world says it looks like. It means what the client makes of it.
+   * For a mob or an NPC, what its world says it looks like. It means what the client makes of it.
    *
    * @generated from field: string look = 9;
    */
@@ -389,6 +396,26 @@ export type Event = Message<"tickhold.v1.Event"> & {
      */
     value: Trade;
     case: "trade";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Dialogue dialogue = 8;
+     */
+    value: Dialogue;
+    case: "dialogue";
+  } | {
+    /**
+     * From the world's scripts or quests, to this character alone.
+     *
+     * @generated from field: string notice = 9;
+     */
+    value: string;
+    case: "notice";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.GameMessage message = 10;
+     */
+    value: GameMessage;
+    case: "message";
   } | { case: undefined; value?: undefined };
 };
 
@@ -582,6 +609,13 @@ export enum Kind {
    * @generated from enum value: LOOT = 4;
    */
   LOOT = 4,
+
+  /**
+   * Someone to talk to. It never moves or fights.
+   *
+   * @generated from enum value: NPC = 5;
+   */
+  NPC = 5,
 }
 
 /**

@@ -1,0 +1,172 @@
+package bot
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+const (
+	// talkingRange is a little less than the server allows for talking, in cells.
+	talkingRange = 2.5
+	// haunt is how many cells from a task's place a bot looks around for its target.
+	haunt = 8
+	// A quest that has not moved for stuckAfter, or has been the bot's death, is left for shelveFor.
+	stuckAfter, shelveFor = 3 * time.Minute, time.Minute
+	// remedies is how many things that heal a bot likes to have.
+	remedies = 5
+)
+
+// quester is the brain of the scenario Quest. It knows only what the journal says, so it
+// does any world's quests, and plays when there are none that it can.
+type quester struct {
+	player
+	doing    standing
+	since    time.Time
+	shelved  map[string]time.Time
+	answered *proto.Dialogue // the latest that it has dealt with
+}
+
+// standing is what changes when a quest moves.
+type standing struct {
+	quest, text string
+	have        uint32
+	goal        proto.Task_Goal
+}
+
+func (q *quester) revived(b *Bot, n Note) {
+	if q.doing.goal != proto.Task_TALK {
+		q.shelve(b)
+	}
+	q.player.revived(b, n)
+}
+
+func (q *quester) failed(b *Bot, seq uint32, reason proto.Reason) {
+	switch reason {
+	case proto.Reason_BAG_FULL, proto.Reason_TOO_MANY_QUESTS, proto.Reason_NOT_ENOUGH, proto.Reason_CANCELLED, proto.Reason_SCRIPT_ERROR, proto.Reason_NO_PATH:
+		q.forgetWay()
+		if q.foe == 0 && q.heap == 0 {
+			q.shelve(b)
+		}
+	}
+	q.player.failed(b, seq, reason)
+}
+
+func (q *quester) shelve(b *Bot) {
+	if q.shelved == nil {
+		q.shelved = map[string]time.Time{}
+	}
+	q.shelved[q.doing.quest], q.doing = b.now.Add(shelveFor), standing{}
+}
+
+// task returns what the bot is to do next, or nil.
+func (q *quester) task(b *Bot) *proto.Task {
+	journal := b.session.View.Journal
+	for _, t := range slices.Concat(journal.GetTasks(), journal.GetLeads()) {
+		if t.Place == nil || b.now.Before(q.shelved[t.Quest]) {
+			continue
+		}
+		if now := (standing{t.Quest, t.Text, t.Have, t.Goal}); now != q.doing {
+			q.doing, q.since = now, b.now
+			q.forgetWay()
+		} else if b.now.Sub(q.since) > stuckAfter {
+			q.shelve(b)
+			continue
+		}
+		return t
+	}
+	return nil
+}
+
+func (q *quester) think(b *Bot) time.Duration {
+	t := q.task(b)
+	if t == nil {
+		return q.player.think(b)
+	}
+	q.goal, q.leaveAt = nil, b.now // so it fights only what attacks it, and what the task wants
+	if b.useBag() || q.loot(b) || q.converse(b, t) {
+		return thinkPause
+	}
+	me := b.session.View.Me()
+	target := b.nearest(func(e *client.Entity) bool {
+		return e.Name == t.Target && (e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.canWalkTo(e))
+	})
+	switch foe := q.chooseFoe(b); {
+	case foe != nil && t.Goal == proto.Task_TALK && foe.Level > me.Level+maxLevelGap:
+		q.foe = 0
+		q.seek(b, t) // it runs for it
+	case foe != nil:
+		q.fight(b, foe)
+	case t.Goal != proto.Task_TALK && me.Health < me.MaxHealth*3/4: // it rests
+	case target != nil && target.Kind == proto.Kind_MOB:
+		q.engage(target)
+	case target != nil && b.position().Distance(b.placeOf(target)) <= talkingRange*proto.UnitsPerCell:
+		if b.session.Unanswered() == 0 {
+			b.do(client.Talk(target.ID))
+		}
+	default:
+		q.seek(b, t)
+	}
+	return thinkPause
+}
+
+// seek goes to a task's place, and looks around there.
+func (q *quester) seek(b *Bot, t *proto.Task) {
+	view, here, there := b.session.View, b.position(), cellOf(t.Place)
+	hunts := t.Goal == proto.Task_KILL || t.Goal == proto.Task_COLLECT
+	switch {
+	case q.followWay(b):
+	case t.Place.Map != view.Map || !view.Area.Grid.Connected(here.Cell(), there):
+		q.askWay(b, t.Place)
+	case here.Cell() == there || hunts && here.Distance(world.Centre(there)) < haunt*proto.UnitsPerCell && b.random.IntN(2) == 0:
+		b.roam()
+	default:
+		b.do(client.Walk(there))
+	}
+}
+
+// converse answers a dialogue that is new, and reports whether it did.
+func (q *quester) converse(b *Bot, t *proto.Task) bool {
+	d := b.session.View.Dialogue
+	if d == nil || d == q.answered {
+		return false
+	}
+	q.answered = d
+	b.shop(d, t)
+	best := -1
+	for i, c := range d.Choices {
+		if c.Quest != "" && !b.now.Before(q.shelved[c.Quest]) && (best < 0 || c.Effect > d.Choices[best].Effect) {
+			best = i
+		}
+	}
+	if best >= 0 {
+		b.do(client.Choose(d, best))
+	}
+	return true
+}
+
+// shop buys what a task wants, or else something that heals, and sells what fills a full bag.
+func (b *Bot) shop(d *proto.Dialogue, t *proto.Task) {
+	bag, healing := b.session.View.Bag, uint32(0)
+	for _, s := range bag.Stacks {
+		healing += min(s.Heals, 1) * s.Count
+		wanted := func(w *proto.Ware) bool { return w.Item.Item == s.Item }
+		if len(bag.Stacks) > int(bag.Slots)/2 && !s.Worn && s.Heals == 0 && s.Item != t.Item && slices.ContainsFunc(d.Buys, wanted) {
+			b.do(client.Sell(s.Item, int64(s.Count)))
+		}
+	}
+	need := func(w *proto.Ware) uint64 {
+		if w.Item.Item == t.Item {
+			return uint64(t.Need - t.Have)
+		}
+		return min(uint64(min(w.Item.Heals, 1)*(remedies-min(healing, remedies))), bag.Gold/w.Price)
+	}
+	wares := slices.DeleteFunc(slices.Clone(d.Sells), func(w *proto.Ware) bool { return need(w) == 0 })
+	if len(wares) > 0 {
+		ware := wares[max(slices.IndexFunc(wares, func(w *proto.Ware) bool { return w.Item.Item == t.Item }), 0)]
+		b.do(client.Buy(ware.Item.Item, int64(need(ware))))
+	}
+}

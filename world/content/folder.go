@@ -1,0 +1,89 @@
+package content
+
+import (
+	"errors"
+	"fmt"
+	"hash"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// Folder returns the files of the world in dir. Unlike [os.DirFS] it follows
+// "..", because maps often share tilesets with a game's client.
+func Folder(dir string) fs.FS { return folder(dir) }
+
+type folder string
+
+func (f folder) Open(name string) (fs.File, error) {
+	return os.Open(filepath.Join(string(f), filepath.FromSlash(name)))
+}
+
+// anyCase finds a file by its [Key], so that a world that was made on Windows or macOS
+// loads on Linux.
+type anyCase struct{ exact fs.FS }
+
+func (f anyCase) Open(name string) (fs.File, error) {
+	file, err := f.exact.Open(name)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	switch found := f.find(".", strings.Split(name, "/"), func(part, entry string) bool { return Key(part) == Key(entry) }); len(found) {
+	case 0:
+		return nil, err
+	case 1:
+		return f.exact.Open(found[0])
+	default:
+		return nil, &fs.PathError{Op: "open", Path: name, Err: fmt.Errorf("it could be %s or %s", found[0], found[1])}
+	}
+}
+
+// glob returns the files that match a pattern. A wildcard skips hidden files, such as
+// those that editors and macOS leave beside the real ones.
+func (f anyCase) glob(pattern string) ([]string, error) {
+	_, err := path.Match(pattern, "")
+	return f.find(".", strings.Split(path.Clean(pattern), "/"), func(part, entry string) bool {
+		return matches(part, entry) && (entry[0] != '.' || strings.HasPrefix(part, "."))
+	}), err
+}
+
+func (f anyCase) find(dir string, parts []string, fits func(part, entry string) bool) (found []string) {
+	if len(parts) == 0 {
+		if info, err := fs.Stat(f.exact, dir); err == nil && info.IsDir() {
+			return nil
+		}
+		return []string{dir}
+	}
+	if parts[0] == ".." {
+		return f.find(path.Join(dir, ".."), parts[1:], fits)
+	}
+	entries, _ := fs.ReadDir(f.exact, dir) // what is no folder holds nothing
+	for _, entry := range entries {
+		if fits(parts[0], entry.Name()) {
+			found = append(found, f.find(path.Join(dir, entry.Name()), parts[1:], fits)...)
+		}
+	}
+	return found
+}
+
+// matches reports whether a name fits a pattern with wildcards, or is that very text.
+func matches(pattern, name string) bool {
+	pattern, name = Key(pattern), Key(name)
+	matched, _ := path.Match(pattern, name)
+	return matched || pattern == name
+}
+
+// recorded sums up every file that is read.
+type recorded struct {
+	anyCase
+	digest hash.Hash
+}
+
+func (f recorded) ReadFile(name string) ([]byte, error) {
+	data, err := fs.ReadFile(f.anyCase, name)
+	fmt.Fprintf(f.digest, "%q %d ", name, len(data))
+	f.digest.Write(data)
+	return data, err
+}

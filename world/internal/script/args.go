@@ -1,0 +1,89 @@
+package script
+
+import (
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Args is the arguments of a function of the game, counted from 1. A method that does not
+// find what it is asked for ends the function with an error for the script, so read them
+// all before changing anything.
+type Args struct {
+	vm   *VM
+	l    *lua.LState
+	name string
+}
+
+// Fail ends the function with an error for the script.
+func (a Args) Fail(format string, args ...any) {
+	a.l.RaiseError("game.%s: %s", a.name, fmt.Sprintf(format, args...))
+}
+
+func (a Args) refuse(i int, wanted string) {
+	got := a.l.Get(i)
+	if got.Type() == lua.LTString {
+		a.Fail("argument %d must be %s, not %.40q", i, wanted, got.String())
+	}
+	a.Fail("argument %d must be %s, not %s", i, wanted, plain(got))
+}
+
+// Charge takes from the call's budget, for work that is about to be done.
+func (a Args) Charge(instructions int) { a.vm.charge(a.l, instructions) }
+
+// Has reports whether an argument is given, and is not nil.
+func (a Args) Has(i int) bool { return a.l.Get(i) != lua.LNil }
+
+// Number returns a number within bounds.
+func (a Args) Number(i int, least, most float64) float64 {
+	n, ok := a.l.Get(i).(lua.LNumber)
+	if !ok || !(least <= float64(n) && float64(n) <= most) {
+		a.refuse(i, fmt.Sprintf("a number from %.0f to %.0f", least, most))
+	}
+	return float64(n)
+}
+
+// Whole returns a whole number within bounds.
+func (a Args) Whole(i int, least, most int64) int64 {
+	n, ok := a.l.Get(i).(lua.LNumber)
+	if !ok || !(float64(least) <= float64(n) && float64(n) <= float64(most)) || float64(n) != math.Trunc(float64(n)) {
+		a.refuse(i, fmt.Sprintf("a whole number from %d to %d", least, most))
+	}
+	return int64(n)
+}
+
+// ID returns an id, which may name nothing.
+func (a Args) ID(i int) uint64 {
+	n, ok := a.l.Get(i).(lua.LNumber)
+	if !ok || !(n >= 0 && n < 1<<53) {
+		a.refuse(i, "an id")
+	}
+	return uint64(n)
+}
+
+// Text returns a string of UTF-8 with at most so many bytes. A number is taken as text.
+func (a Args) Text(i, size int) string {
+	v := a.l.Get(i)
+	if !lua.LVCanConvToString(v) || v.String() == "" || len(v.String()) > size || !utf8.ValidString(v.String()) {
+		a.refuse(i, fmt.Sprintf("text of 1 to %d bytes", size))
+	}
+	return v.String()
+}
+
+// Data returns a copy of any value but a function, with at most so many bytes.
+func (a Args) Data(i, size int) JSON {
+	if !a.Has(i) {
+		return ""
+	}
+	text, err := appendJSON(nil, a.l.Get(i), 0)
+	if err != nil {
+		a.Charge(MaxString / 4)
+		a.Fail("argument %d: %v", i, err)
+	}
+	if a.Charge(len(text) / 4); len(text) > size {
+		a.Fail("argument %d takes %d bytes as JSON, and may take %d", i, len(text), size)
+	}
+	return JSON(text)
+}

@@ -1,0 +1,287 @@
+---@meta
+-- Tickhold's API, for the Lua Language Server. "worldserver annotations" prints this file.
+--
+-- Positions are cells as Tiled counts them, and times are seconds. A function that is given
+-- the id of something that has gone does nothing, and returns nil or false.
+
+---Names an entity in this shard. A character gets a new one in each shard that it enters.
+---@alias Id integer
+
+---Anything but a function. A table is a list with no gaps, or has strings for keys.
+---@alias Data nil|boolean|number|string|table
+
+---A copy of an entity, as it was when it was made.
+---@class Entity
+---@field id Id
+---@field type "player"|"bot"|"mob"|"npc"|"loot"
+---@field kind string? Of a mob, an NPC or the item of loot, in lower case.
+---@field name string
+---@field x integer
+---@field y integer
+---@field alive boolean
+---@field fighting boolean
+---@field health integer
+---@field max_health integer
+---@field level integer
+---@field target Id?
+---@field character integer? Names a player or a bot for good.
+---@field experience integer?
+
+---What an NPC says. Each choice raises the event "choice", or with none ends the conversation.
+---@class Page
+---@field says string
+---@field choices {text: string, event: string?}[]?
+
+---@class StartEvent
+---@field reloaded boolean
+
+---@class CharacterEvent
+---@field id Id
+
+---@class EnterEvent: CharacterEvent
+---@field how "resume"|"trip"|"rejoin" Where it stood, as at a login; from another shard; or it never left, and has a new client.
+
+---@class LeaveEvent: CharacterEvent
+---@field logout boolean
+
+---@class RegionEvent: CharacterEvent
+---@field name string
+---@field properties table<string, string>
+
+---@class TimerEvent
+---@field name string
+---@field data Data
+
+---@class CommandEvent: CharacterEvent
+---@field name string What follows the "/", in lower case.
+---@field text string The rest of the line.
+---@field words string[]
+
+---@class MessageEvent: CharacterEvent
+---@field name string
+---@field data Data It comes from a client, so check it.
+
+---@class ThinkEvent
+---@field id Id
+---@field kind string
+
+---@class BlowEvent
+---@field attacker Entity
+---@field target Entity
+---@field damage integer What the usual formula rolled.
+
+---@class DamageEvent
+---@field attacker Id?
+---@field target Id
+---@field kind string? The target's, if it is a mob.
+---@field damage integer
+
+---@class UseEvent: CharacterEvent
+---@field item string
+
+---@class TalkEvent: CharacterEvent
+---@field npc Id
+---@field kind string
+---@field name string? Of the choice.
+
+---@class QuestEvent: CharacterEvent
+---@field quest string
+---@field state "active"|"finished"|"abandoned"
+---@field step integer
+
+---@class DeathEvent: CharacterEvent
+---@field killer string? A name.
+
+---@class CorpseEvent
+---@field character integer
+---@field name string
+---@field x integer
+---@field y integer
+
+---@class ResurrectionEvent: CharacterEvent
+---@field way string Such as "at_corpse" or "by_healer".
+
+game = {}
+
+---Handles an event. Call it at the top of a file. Where there is a subject, it may be left
+---out to handle them all.
+---@overload fun(event: "start", handler: fun(event: StartEvent))
+---@overload fun(event: "enter", handler: fun(event: EnterEvent))
+---@overload fun(event: "leave", handler: fun(event: LeaveEvent))
+---@overload fun(event: "region", name: string, handler: fun(event: RegionEvent))
+---@overload fun(event: "timer", name: string, handler: fun(event: TimerEvent))
+---@overload fun(event: "command", name: string, handler: fun(event: CommandEvent): string|false?)
+---@overload fun(event: "message", name: string, handler: fun(event: MessageEvent): false?)
+---@overload fun(event: "think", mob: string, handler: fun(event: ThinkEvent): number?)
+---@overload fun(event: "blow", handler: fun(event: BlowEvent): number?)
+---@overload fun(event: "damage", mob: string, handler: fun(event: DamageEvent))
+---@overload fun(event: "kill", mob: string, handler: fun(event: DamageEvent))
+---@overload fun(event: "use", item: string, handler: fun(event: UseEvent): "keep"|false?)
+---@overload fun(event: "talk", npc: string, handler: fun(event: TalkEvent): string|Page|false?)
+---@overload fun(event: "choice", name: string, handler: fun(event: TalkEvent): string|Page|false?)
+---@overload fun(event: "quest", quest: string, handler: fun(event: QuestEvent))
+---@overload fun(event: "before_death", handler: fun(event: DeathEvent): "spare"|"haunt"?)
+---@overload fun(event: "corpse_created", handler: fun(event: CorpseEvent): number?)
+---@overload fun(event: "before_corpse_removal", handler: fun(event: CorpseEvent): number?)
+---@overload fun(event: "before_resurrection", handler: fun(event: ResurrectionEvent): false?)
+---@overload fun(event: "after_resurrection", handler: fun(event: ResurrectionEvent))
+---@param event string
+---@param handler fun(event: table): any
+function game.on(event, handler) end
+
+---Raises the event "timer" in this shard, later.
+---@param seconds number
+---@param name string
+---@param data Data?
+function game.after(seconds, name, data) end
+
+---@return number seconds Realm time, since 1970.
+function game.now() end
+
+---@return string name
+---@return integer shard Its number among those of the map.
+function game.map() end
+
+---Returns the middle of a region of this map.
+---@param name string
+---@return integer? x
+---@return integer? y
+function game.region(name) end
+
+---@param id Id
+---@return Entity?
+function game.entity(id) end
+
+---Lists the living characters and mobs within so many cells of an entity, the nearest first.
+---@param id Id
+---@param cells number
+---@return Id[]
+function game.near(id, cells) end
+
+---Lists the players and bots in this shard.
+---@return Id[]
+function game.characters() end
+
+---Makes a mob that does not respawn.
+---@param kind string
+---@param x integer
+---@param y integer
+---@return Id? id Nil in a wall, or if the shard has 1,000 such mobs.
+function game.spawn(kind, x, y) end
+
+---Takes a mob away, with no loot. One from a spawn area respawns.
+---@param mob Id
+---@return boolean
+function game.remove(mob) end
+
+---Sends a mob on its way to a cell.
+---@param mob Id
+---@param x integer
+---@param y integer
+---@return boolean
+---@return string? refusal
+function game.walk(mob, x, y) end
+
+---Has a mob strike its target if it can, and otherwise go after it. With no target it lets go.
+---@param mob Id
+---@param target Id?
+---@return boolean struck
+function game.attack(mob, target) end
+
+---Moves a living character to any map, or a mob within this one. A trip to another map ends
+---after the handler has, and fails if that map is full.
+---@param id Id
+---@param map string
+---@param x integer
+---@param y integer
+---@return boolean
+---@return string? refusal
+function game.teleport(id, map, x, y) end
+
+---@param id Id
+---@param damage integer
+---@param attacker Id? Gets the credit for a kill.
+---@return boolean
+function game.hurt(id, damage, attacker) end
+
+---@param id Id
+---@param health integer
+---@return boolean
+function game.heal(id, health) end
+
+---@param id Id
+---@param experience integer
+---@return boolean
+function game.reward(id, experience) end
+
+---Makes items or "gold" in a bag, and writes that to the ledger.
+---@param id Id
+---@param item string
+---@param count integer? 1 by default.
+---@return boolean
+---@return string? refusal Such as "bag_full".
+function game.give(id, item, count) end
+
+---Destroys items or "gold" that are not worn: all of them, or none.
+---@param id Id
+---@param item string
+---@param count integer? 1 by default.
+---@return boolean
+---@return string? refusal Such as "not_enough".
+function game.take(id, item, count) end
+
+---@param id Id
+---@param item string
+---@return integer count Of those that are not worn.
+---@return boolean worn
+function game.count(id, item) end
+
+---Returns a copy of one of a character's saved fields.
+---@param id Id
+---@param field string
+---@return any
+function game.get(id, field) end
+
+---Saves a field with a character, in the same commit as its bag. Nil removes it.
+---@param id Id
+---@param field string
+---@param value Data
+---@return boolean
+function game.set(id, field, value) end
+
+---@param id Id
+---@param quest string
+---@return "active"|"finished"? state
+---@return integer? step From 1, while it is active.
+function game.quest(id, quest) end
+
+---Begins a quest, whatever its level and the quests that it comes after.
+---@param id Id
+---@param quest string
+---@return boolean
+function game.begin(id, quest) end
+
+---Ends the present step of a quest, unless that is one which ends at an NPC.
+---@param id Id
+---@param quest string
+---@return boolean
+function game.advance(id, quest) end
+
+---Has any entity speak a line to all in sight.
+---@param id Id
+---@param text string
+---@return boolean
+function game.say(id, text) end
+
+---Shows a line to one character.
+---@param id Id
+---@param text string
+---@return boolean
+function game.tell(id, text) end
+
+---Sends a GameMessage to one character's client.
+---@param id Id
+---@param name string
+---@param data Data?
+---@return boolean
+function game.send(id, name, data) end

@@ -1,0 +1,86 @@
+package script
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/tickhold/tickhold/world/tomlfile"
+)
+
+// concatName is the global that ".." becomes a call of. No script can spell it.
+const concatName = "(concat)"
+
+// prepare turns each ".." in a tree into a call that is metered, and finds the calls of
+// functions that the API does not have.
+func prepare(file string, tree []ast.Stmt) (faults []Fault) {
+	rewrite(reflect.ValueOf(tree), func(expr ast.Expr) ast.Expr {
+		switch e := expr.(type) {
+		case *ast.StringConcatOpExpr:
+			name := &ast.IdentExpr{ExprBase: e.ExprBase, Value: concatName}
+			return &ast.FuncCallExpr{ExprBase: e.ExprBase, Func: name, Args: []ast.Expr{e.Lhs, e.Rhs}, AdjustRet: true}
+		case *ast.AttrGetExpr:
+			table, _ := e.Object.(*ast.IdentExpr)
+			if key, _ := e.Key.(*ast.StringExpr); table != nil && key != nil && table.Value == "game" && !slices.Contains(functions, key.Value) {
+				faults = append(faults, Fault{file, e.Line(), "there is no game." + key.Value + tomlfile.Suggest(key.Value, functions), true})
+			}
+		}
+		return expr
+	})
+	return faults
+}
+
+// rewrite replaces every expression under v, from the leaves up.
+func rewrite(v reflect.Value, replace func(ast.Expr) ast.Expr) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if rewrite(v.Elem(), replace); v.Type() == reflect.TypeFor[ast.Expr]() && !v.IsNil() {
+			v.Set(reflect.ValueOf(replace(v.Interface().(ast.Expr))))
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			rewrite(v.Index(i), replace)
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			rewrite(v.Field(i), replace)
+		}
+	}
+}
+
+// withheld is the globals of standard Lua that scripts do not get.
+var withheld = []string{"_G", "collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadfile", "loadstring", "module", "os", "package", "require", "setfenv", "xpcall"}
+
+// unknownGlobals finds the names that are read, and that nothing ever sets.
+func unknownGlobals(chunks []*lua.FunctionProto, given *lua.LTable) (faults []Fault) {
+	var known []string
+	for name, _ := given.Next(lua.LNil); name != lua.LNil; name, _ = given.Next(name) {
+		known = append(known, name.String())
+	}
+	eachGlobal(chunks, lua.OP_SETGLOBAL, func(name, _ string, _ int) { known = append(known, name) })
+	eachGlobal(chunks, lua.OP_GETGLOBAL, func(name, file string, line int) {
+		switch {
+		case slices.Contains(known, name):
+		case slices.Contains(withheld, name):
+			faults = append(faults, Fault{file, line, name + " is not available to scripts, which must be repeatable and bounded", true})
+		default:
+			faults = append(faults, Fault{file, line, fmt.Sprintf("no script sets %q%s", name, tomlfile.Suggest(name, known)), true})
+		}
+	})
+	return faults
+}
+
+func eachGlobal(functions []*lua.FunctionProto, opcode int, visit func(name, file string, line int)) {
+	const opcodeShift, constantMask = 26, 1<<18 - 1
+	for _, f := range functions {
+		for pc, instruction := range f.Code {
+			if constant := int(instruction & constantMask); int(instruction>>opcodeShift) == opcode && constant < len(f.Constants) {
+				visit(f.Constants[constant].String(), f.SourceName, f.DbgSourcePositions[pc])
+			}
+		}
+		eachGlobal(f.FunctionPrototypes, opcode, visit)
+	}
+}

@@ -1,0 +1,158 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/internal/script"
+)
+
+// maxTasks is how many quests a character may be on at once.
+const maxTasks = 12
+
+// Progress is how far a character is with one quest.
+type Progress struct {
+	Quest string `json:"quest"`
+	// Step counts from 1, and is 0 unless the quest is under way. Kills is of that step.
+	Step  int `json:"step,omitempty"`
+	Kills int `json:"kills,omitempty"`
+	// Finished is how many times it has been.
+	Finished int `json:"finished,omitempty"`
+}
+
+func (c *Character) progress(quest string) Progress {
+	for _, p := range c.Quests {
+		if p.Quest == quest {
+			return p
+		}
+	}
+	return Progress{Quest: quest}
+}
+
+// task is a quest that is under way.
+type task struct {
+	Progress
+	quest *content.Quest
+	step  *content.Step
+}
+
+// tasks yields e's quests that are under way. One that the world no longer has is kept,
+// and does nothing, and one that has lost steps is at its last.
+func (z *Zone) tasks(e *entity) func(yield func(task) bool) {
+	return func(yield func(task) bool) {
+		for _, p := range e.player.Quests {
+			if q := z.world.Quest(p.Quest); q != nil && p.Step > 0 {
+				if p.Step = min(p.Step, len(q.Steps)); !yield(task{p, q, &q.Steps[p.Step-1]}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (z *Zone) task(e *entity, quest string) (task, bool) {
+	for t := range z.tasks(e) {
+		if t.Quest == quest {
+			return t, true
+		}
+	}
+	return task{}, false
+}
+
+// setProgress is the only way that a character's quests change.
+func (z *Zone) setProgress(e *entity, to Progress) {
+	p := e.player
+	quests := slices.Clone(p.Quests)
+	if at := slices.IndexFunc(quests, func(q Progress) bool { return q.Quest == to.Quest }); at >= 0 {
+		quests[at] = to
+	} else {
+		quests = append(quests, to)
+	}
+	p.Quests = slices.DeleteFunc(quests, func(q Progress) bool { return q.Step+q.Finished == 0 })
+	z.changedJournal(e)
+	z.save(e)
+}
+
+// moveQuest puts e at a step of a quest, or with 0 ends it, and tells the scripts.
+func (z *Zone) moveQuest(e *entity, p Progress, step int, state string) {
+	p.Step, p.Kills = step, 0
+	z.setProgress(e, p)
+	z.notify(script.Quest, p.Quest, func() script.Table {
+		return script.Table{"id", e.id.value(), "quest", p.Quest, "state", state, "step", step}
+	})
+}
+
+// qualifies reports whether a quest's giver would offer it to e.
+func (e *entity) qualifies(q *content.Quest) bool {
+	unfinished := func(kind string) bool { return e.player.progress(kind).Finished == 0 }
+	return q.Giver != "" && e.level >= q.Level && e.mayBegin(q) && !slices.ContainsFunc(q.After, unfinished)
+}
+
+func (e *entity) mayBegin(q *content.Quest) bool {
+	p := e.player.progress(q.Kind)
+	return p.Step == 0 && (p.Finished == 0 || q.Repeatable)
+}
+
+func (z *Zone) begin(e *entity, q *content.Quest) refusal {
+	switch {
+	case !e.mayBegin(q):
+		return refuse(proto.Reason_INVALID)
+	case len(slices.Collect(z.tasks(e))) >= maxTasks:
+		return refuse(proto.Reason_TOO_MANY_QUESTS)
+	}
+	z.moveQuest(e, e.player.progress(q.Kind), 1, "active")
+	return accepted
+}
+
+func (z *Zone) abandon(e *entity, quest string) refusal {
+	t, ok := z.task(e, quest)
+	if !ok {
+		return refuse(proto.Reason_INVALID)
+	}
+	z.moveQuest(e, t.Progress, 0, "abandoned")
+	return accepted
+}
+
+func (z *Zone) creditKill(e *entity, kind *content.Mob) {
+	for t := range z.tasks(e) {
+		if t.step.Kill != kind.Kind {
+			continue
+		}
+		if t.Kills++; t.Kills < t.step.Count {
+			z.setProgress(e, t.Progress)
+		} else {
+			z.moveQuest(e, t.Progress, t.Step+1, "active") // the last step is always at an NPC
+		}
+	}
+}
+
+// ready reports whether all that t's step lacks is a word with an NPC.
+func (e *entity) ready(t task) bool {
+	return t.step.Talk != "" && (t.step.Collect == "" || e.player.Bag.count(t.step.Collect) >= int64(t.step.Count))
+}
+
+// handIn ends a step at its NPC. What it takes, what it gives and the progress are one change.
+func (z *Zone) handIn(e *entity, t task) refusal {
+	var less, more []Goods
+	if t.step.Collect != "" {
+		less = []Goods{{t.step.Collect, int64(t.step.Count)}}
+	}
+	last := t.Step == len(t.quest.Steps)
+	if last {
+		for _, share := range t.quest.Rewards {
+			more = append(more, Goods{share.Item, int64(share.Count)})
+		}
+	}
+	switch refused := z.barter(e, less, more, "quest"); {
+	case refused != accepted:
+		return refused
+	case last:
+		t.Finished++
+		z.moveQuest(e, t.Progress, 0, "finished")
+		z.reward(e, t.quest.Experience)
+	default:
+		z.moveQuest(e, t.Progress, t.Step+1, "active")
+	}
+	return accepted
+}

@@ -1,0 +1,84 @@
+package world
+
+import (
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// Keeps reports whether a zone of the map was, in the world from, can go on as one of the map
+// is, in the world to. If not, its characters need a new shard, and the arrival that comes with it.
+func Keeps(from, to *content.World, was, is *content.Map) bool {
+	a, b := &from.Player, &to.Player
+	return was.SameLayout(is) && a.Sight == b.Sight && a.Reach == b.Reach && a.Cooldown == b.Cooldown
+}
+
+// reload has everything in the zone follow the rules of a new world.
+func (z *Zone) reload(to Reload) {
+	from := z.world
+	z.world, z.area = to.World, to.Map
+	for e := range z.entities.all {
+		switch {
+		case e.gone:
+		case e.player != nil:
+			z.reloadCharacter(e, from)
+		case e.mob != nil:
+			z.reloadMob(e)
+		case e.npc != nil:
+			z.reloadNPC(e)
+		}
+	}
+	if z.scripts.vm, z.scripts.spentBefore, z.scripts.logs = nil, 0, nil; z.populated {
+		z.notifyStart(true)
+	}
+}
+
+func (z *Zone) reloadCharacter(e *entity, from *content.World) {
+	p, speed := e.player, e.stats.Speed
+	if to := &p.way.to; p.way.asked && to.Map >= 0 {
+		m := z.world.Map(from.Maps[to.Map].Name)
+		if to.Map = -1; m != nil {
+			to.Map = m.Index
+		}
+	}
+	z.endTalk(e) // its prices may have changed
+	z.setLevel(e, e.level)
+	z.setHealth(e, e.health)
+	if e.stats.Speed != speed {
+		z.halt(e)
+	}
+	p.newBag, p.newSelf, p.newJournal = true, true, len(from.Quests)+len(z.world.Quests) > 0
+	z.hurry(e)
+}
+
+func (z *Zone) reloadMob(e *entity) {
+	was, is := e.mob.kind, z.world.Mobs[e.mob.kind.Kind]
+	switch {
+	case is == was || !e.alive():
+	case is == nil: // only a script had made it
+		z.removeMob(e)
+	case is.Name != was.Name || is.Look != was.Look: // clients are told those once
+		z.removeMob(e)
+		z.addMob(&mob{kind: is, spawn: e.mob.spawn, home: e.mob.home}, e.position)
+	default:
+		if is.Speed != was.Speed {
+			z.halt(e)
+		}
+		share := float64(e.health) / float64(was.Health)
+		e.mob.kind, e.stats, e.level = is, is.Stats, is.Level
+		z.setHealth(e, max(int(share*float64(is.Health)+0.5), 1))
+	}
+}
+
+func (z *Zone) reloadNPC(e *entity) {
+	for _, post := range z.area.Posts {
+		switch is := post.NPC; {
+		case post.Cell != e.position.Cell() || is.Kind != e.npc.Kind:
+			continue
+		case is.Name != e.npc.Name || is.Look != e.npc.Look:
+			z.leave(e)
+			z.post(is, e.position)
+		default:
+			e.npc = is
+		}
+		return
+	}
+}

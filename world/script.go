@@ -1,0 +1,170 @@
+package world
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/world/internal/script"
+)
+
+const (
+	// Once a step has spent a call's budget, timers and thoughts wait for the next. Once it
+	// has spent stepBudget, the events that scripts themselves cause are dropped.
+	stepBudget = 5 * script.Budget
+	// maxRunaways is how often a handler may run away in one step. It then sits that one out.
+	maxRunaways = 2
+	// scriptCause is that of the entries that scripts make in the ledger.
+	scriptCause = "script"
+)
+
+// scripts is a zone's side of its world's Lua.
+//
+// A script that acted in the middle of a rule could pull an entity from under it. So news
+// waits until the rule is done, and a handler that a rule waits for may only change what
+// no rule holds on to.
+type scripts struct {
+	vm       *script.VM // made when it is first needed
+	depth    int        // of the calls under way
+	deciding bool       // a rule waits for one of them
+	news     []news
+	undo     []belongings
+
+	spentBefore int // this step
+	runaways    []script.Handler
+	alarms      map[uint64]alarm
+	summoned    int // mobs that scripts have made
+	logs        scriptLogs
+}
+
+// news is an event that waits to be told.
+type news struct {
+	handlers []script.Handler
+	event    script.Table
+	cascade  bool // a script caused it
+}
+
+// belongings is what a character had before a script changed it.
+type belongings struct {
+	of     *entity
+	bag    Bag
+	fields []Field
+}
+
+// alarm is what a script's timer carries. It holds no function, so it outlasts a reload.
+type alarm struct {
+	name string
+	data script.JSON
+}
+
+func (s *scripts) spent() int {
+	if s.vm == nil {
+		return 0
+	}
+	return s.vm.Spent() - s.spentBefore
+}
+
+func (s *scripts) beginStep() { s.spentBefore, s.runaways = s.spentBefore+s.spent(), s.runaways[:0] }
+
+func (s *scripts) busy() bool { return s.spent() >= script.Budget }
+
+// notify tells the scripts of something, once the rule that is at work is done.
+func (z *Zone) notify(event script.Event, subject string, describe func() script.Table) {
+	if handlers := z.world.Scripts.For(event, subject); len(handlers) > 0 {
+		z.scripts.news = append(z.scripts.news, news{handlers, describe(), z.scripts.depth > 0})
+	}
+}
+
+// tellScripts is called between rules.
+func (z *Zone) tellScripts() {
+	s := &z.scripts
+	for i := 0; i < len(s.news); i++ {
+		n := s.news[i]
+		for _, h := range n.handlers {
+			if n.cascade && s.spent() >= stepBudget {
+				z.logFault(script.Fault{File: h.File, Line: h.Line, Message: "the event was dropped, as scripts have caused too many in one tick; does this handler raise its own event?"})
+			} else {
+				z.call(h, n.event, nil)
+			}
+		}
+	}
+	s.news = emptied(s.news)
+}
+
+// ask calls handlers until one answers, and reports whether none failed. take gets that
+// answer, and returns what it should have been if it is of no use.
+func (z *Zone) ask(handlers []script.Handler, event script.Table, take func(answer any) (wanted string)) (ok bool) {
+	answered, ok := false, true
+	for _, h := range handlers {
+		if !z.call(h, event, func(answer any) string { answered = true; return take(answer) }) {
+			answered, ok = false, false
+		}
+		if answered {
+			break
+		}
+	}
+	return ok
+}
+
+// consult is ask from the middle of a rule.
+func (z *Zone) consult(handlers []script.Handler, event script.Table, take func(answer any) (wanted string)) {
+	was := z.scripts.deciding
+	z.scripts.deciding = true
+	z.ask(handlers, event, take)
+	z.scripts.deciding = was
+}
+
+// call runs one handler, and reports whether it ran well. If not, all that it did to bags and
+// fields is undone, so that no mistake between a gift and its record can be milked.
+func (z *Zone) call(h script.Handler, event script.Table, take func(answer any) (wanted string)) bool {
+	s := &z.scripts
+	if s.vm == nil {
+		s.vm = z.world.Scripts.New(script.Host{Call: z.callAPI, Print: z.logPrint, Random: z.random})
+	}
+	if runs := len(s.runaways); runs >= maxRunaways && count(s.runaways, h) >= maxRunaways {
+		return false
+	}
+	undo, entries, before := len(s.undo), len(z.out.Ledger), s.spent()
+	s.depth++
+	answer, fault := s.vm.Call(h, event)
+	s.depth--
+	if fault == nil && answer != nil && take != nil {
+		if wanted := take(answer); wanted != "" {
+			fault = &script.Fault{File: h.File, Line: h.Line, Message: "a handler of " + h.Event.String() + " must return nothing, or " + wanted}
+		}
+	}
+	if fault != nil {
+		z.logFault(*fault)
+		z.undo(undo, entries)
+	}
+	if s.spent()-before >= script.Budget {
+		s.runaways = append(s.runaways, h)
+	}
+	if s.depth == 0 {
+		s.undo = emptied(s.undo)
+	}
+	return fault == nil
+}
+
+func count[T comparable](list []T, item T) (n int) {
+	for _, other := range list {
+		if other == item {
+			n++
+		}
+	}
+	return n
+}
+
+// remember comes before a script changes a character's bag or fields.
+func (z *Zone) remember(e *entity) {
+	z.scripts.undo = append(z.scripts.undo, belongings{e, e.player.Bag, e.player.Fields})
+}
+
+// undo takes back what scripts have done since there were so many changes and entries.
+func (z *Zone) undo(changes, entries int) {
+	s := &z.scripts
+	for _, was := range slices.Backward(s.undo[changes:]) {
+		was.of.player.Fields = was.fields
+		z.setBag(was.of, was.bag)
+	}
+	kept := slices.DeleteFunc(z.out.Ledger[entries:], func(e Entry) bool { return e.Cause == scriptCause })
+	s.undo, z.out.Ledger = s.undo[:changes], z.out.Ledger[:entries+len(kept)]
+}
