@@ -2,9 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { test } from "node:test";
-import { field, folder, startBrowser, startRealm, until } from "./realm.js";
-
-const MARKUP = "<img src=x onerror=alert(1)>";
+import { field, folder, MARKUP, press, shows, startBrowser, startRealm, until } from "./realm.js";
 
 const world = {
   "world.toml": `name = "${MARKUP}"\nstart = { map = "town", x = 4, y = 4 }\n[economy]\nkit = [{ item = "gold", count = 10 }]\n[death]\nradius = 2`,
@@ -25,9 +23,6 @@ const world = {
   "town.tmx": field(16, 9, ["spawn", 9, 4, { mob: "rat" }], ["graveyard", 1, 1], ["warp", 15, 4, { dest_map: "cave", dest_x: 1, dest_y: 2 }]),
   "cave.tmx": field(16, 5, ["spawn", 12, 2, { mob: "ogre" }], ["warp", 0, 0, { dest_map: "town", dest_x: 13, dest_y: 4 }]),
 };
-
-const press = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).click();
-const shows = (page, id, text) => page.locator(`#${id}:visible`, { hasText: text }).waitFor();
 
 async function register(page, name) {
   await page.getByLabel("Name", { exact: true }).fill(name);

@@ -10,7 +10,7 @@ import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 export const run = promisify(execFile);
-const program = (name) => fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url));
+export const program = (name) => fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url));
 
 export function folder(t, files = {}) {
   const dir = mkdtempSync(join(tmpdir(), "tickhold-"));
@@ -74,6 +74,11 @@ export async function startBrowser(t) {
     return page;
   };
 }
+
+export const MARKUP = "<img src=x onerror=alert(1)>";
+
+export const press = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).click();
+export const shows = (page, id, text) => page.locator(`#${id}:visible`, { hasText: text }).waitFor();
 
 /** Waits until a condition holds. */
 export async function until(holds) {

@@ -29,6 +29,8 @@ export interface Events {
   /** The scene has changed. */
   view: View;
   event: Event;
+  /** What a script has sent with game.send. */
+  message: { name: string; data: unknown };
   queued: Queued;
   /** Keep this to resume from another page load. */
   token: string;
@@ -165,6 +167,11 @@ export class Client {
     return this.command({ case: "walk", value: { x: Math.floor(x), y: Math.floor(y) } });
   }
 
+  /** Sends the world's scripts a message, with any data that JSON can hold. */
+  send(name: string, data?: unknown): Promise<Answer> {
+    return this.command({ case: "message", value: { name, json: JSON.stringify(data) } });
+  }
+
   /** Pings if it is time. A browser slows the timers of a hidden tab, so call this from a worker's too. */
   keepAlive(): void {
     const now = performance.now();
@@ -268,7 +275,10 @@ export class Client {
     this.scene.lead += (Math.min(this.ping, 300) - this.scene.lead) / 10;
     this.scene.apply(view);
     for (const answer of view.answers) this.#unanswered.shift()?.resolve(answer);
-    for (const event of view.events) this.#emit("event", event);
+    for (const event of view.events) {
+      this.#emit("event", event);
+      if (event.what.case === "message") this.#emit("message", { name: event.what.value.name, data: JSON.parse(event.what.value.json || "null") });
+    }
     this.#emit("view", view);
   }
 

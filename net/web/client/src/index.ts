@@ -9,4 +9,5 @@ export * from "./gen/item_pb.js";
 export * from "./gen/map_pb.js";
 export * from "./gen/reason_pb.js";
 export * from "./gen/session_pb.js";
+export * from "./gen/story_pb.js";
 export * from "./gen/view_pb.js";

@@ -1,5 +1,5 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { type MapData, MapDataSchema } from "./gen/map_pb.js";
+import { type MapData, MapDataSchema, type Warp } from "./gen/map_pb.js";
 
 /** Positions on the wire are in these parts of a cell. This package gives them in cells. */
 export const UNITS_PER_CELL = 256;
@@ -26,6 +26,12 @@ export class GameMap {
     const { width, height, blocked } = this.data;
     const cell = Math.floor(y) * width + Math.floor(x);
     return x >= 0 && y >= 0 && x < width && y < height && !((blocked[cell >> 3] ?? 0) & (1 << (cell & 7)));
+  }
+
+  /** Lists the free cells of a warp. */
+  cellsOf({ x, y, width, height, gaps }: Warp): Point[] {
+    const cells = Array.from({ length: width * height }, (_, i) => ({ x: x + (i % width), y: y + Math.floor(i / width) }));
+    return cells.filter((cell, i) => this.free(cell.x, cell.y) && !((gaps[i >> 3] ?? 0) & (1 << (i & 7))));
   }
 
   /** Returns where steering leads in a time, sliding along walls as the server does. */

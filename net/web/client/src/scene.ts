@@ -1,9 +1,10 @@
 import type { Bag, Loot, Trade } from "./gen/item_pb.js";
 import { Trade_Stage } from "./gen/item_pb.js";
+import type { Dialogue, Journal } from "./gen/story_pb.js";
 import type { Arrival, Kind, Self, Status, View } from "./gen/view_pb.js";
 import { type GameMap, type Point, UNITS_PER_CELL } from "./map.js";
 
-/** A character, a mob, a corpse or loot in sight. */
+/** A character, a mob, an NPC, a corpse or loot in sight. */
 export interface Figure {
   readonly id: bigint;
   readonly kind: Kind;
@@ -47,6 +48,10 @@ export class Scene {
   bag?: Bag;
   /** The open trade, or else the latest invitation. */
   trade?: Trade;
+  /** Its quests, in a world that has any. */
+  journal?: Journal;
+  /** What an NPC last said to it, until that is over. */
+  dialogue?: Dialogue;
   /** How far ahead of the others the character itself is drawn: a round trip. */
   lead = 0;
 
@@ -123,8 +128,10 @@ export class Scene {
     for (const status of view.statuses) Object.assign(this.figures.get(status.id) ?? {}, { status });
     this.self = view.self ?? this.self;
     this.bag = view.bag ?? this.bag;
+    this.journal = view.journal ?? this.journal;
     for (const { what } of view.events) {
       if (what.case === "trade") this.trade = what.value.stage <= Trade_Stage.OPEN ? what.value : undefined;
+      if (what.case === "dialogue") this.dialogue = what.value.npc ? what.value : undefined;
     }
   }
 }

@@ -3,7 +3,7 @@ import { begin, byId, disc, h, refresh } from "../shared/dom.js";
 import { type Figure, get, mapPath, Refused } from "./api.js";
 
 /** In the order that they are drawn. */
-const COLOURS = { loot: "#e8b84a", corpse: "#9a8f80", mob: "#ef6b62", bot: "#63c174", ghost: "#d7c8ff", player: "#64c8ff" };
+const COLOURS = { loot: "#e8b84a", corpse: "#9a8f80", npc: "#f29de0", mob: "#ef6b62", bot: "#63c174", ghost: "#d7c8ff", player: "#64c8ff" };
 const sortOf = ({ kind, state }: Figure): string => (state === "ghost" ? "ghost" : kind);
 
 /** One shard from above. */

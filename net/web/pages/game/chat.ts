@@ -13,6 +13,7 @@ function addLine(className: string, ...parts: (Node | string)[]): void {
 export function showChat(client: Client, pilot: Pilot): void {
   client.on("event", ({ what }) => {
     if (what.case === "speech") addLine("", h("b", {}, h("bdi", {}, what.value.name)), ": ", h("bdi", {}, what.value.text));
+    if (what.case === "notice") addLine("notice", what.value);
     if (what.case === "announcement") addLine("bad", what.value);
     if (what.case === "trade" && what.value.stage === Trade_Stage.DONE) addLine("dim", "The trade is done.");
     if (what.case === "trade" && what.value.stage === Trade_Stage.CALLED_OFF) addLine("dim", "The trade is off.");

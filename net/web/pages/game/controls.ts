@@ -27,6 +27,7 @@ export function bindControls(pilot: Pilot, stage: Stage): void {
   const shortcuts: Record<string, (() => void) | undefined> = {
     Space: () => approach(Kind.MOB),
     KeyE: () => approach(Kind.LOOT),
+    KeyT: () => approach(Kind.NPC),
     KeyB: (byId("show-bag").onclick = () => toggle("bag", "nearby")),
     KeyN: (byId("show-nearby").onclick = () => toggle("nearby", "bag")),
     Enter: () => byId("speech").focus(),

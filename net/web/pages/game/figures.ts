@@ -16,10 +16,10 @@ function blob(context: Context, colour: string, x: number, y: number, radius: nu
   context.stroke();
 }
 
-function person(context: Context, figure: Figure, look: number, stride: number): void {
+function person(context: Context, figure: Figure, look: number, stride: number, coat?: string): void {
   const hue = hueOf(figure.name);
   for (const side of [-1, 1]) disc(context, INK, side * 0.12, side * stride * 0.06, 0.09, 0.07);
-  blob(context, `hsl(${hue} ${figure.kind === Kind.BOT ? 25 : 70}% 52%)`, 0, -0.27, 0.24, 0.27);
+  blob(context, coat ?? `hsl(${hue} ${figure.kind === Kind.BOT ? 25 : 70}% 52%)`, 0, -0.27, 0.24, 0.27);
   blob(context, "#f2cda4", 0, -0.67, 0.21);
   disc(context, `hsl(${20 + (hue % 30)} 50% ${18 + (hue % 35)}%)`, -look * 0.03, -0.79, 0.2, 0.11);
   for (const side of [-1, 1]) disc(context, INK, look * 0.07 + side * 0.07, -0.63, 0.03);
@@ -44,12 +44,13 @@ function skeleton(context: Context, figure: Figure, look: number, stride: number
   for (const side of [-1, 1]) disc(context, eyesOf(figure), look * 0.05 + side * 0.07, -0.55, 0.045);
 }
 
-/** A mob's look is a shape and a colour, such as "skeleton #e6e1d3". */
-function mob(context: Context, figure: Figure, look: number, stride: number): void {
-  const size = Math.min(0.8 + figure.status.level * 0.06, 1.6);
+/** The look of a mob or an NPC is a shape and a colour, such as "skeleton #e6e1d3". */
+function creature(context: Context, figure: Figure, look: number, stride: number): void {
+  const npc = figure.kind === Kind.NPC;
+  const size = npc ? 1 : Math.min(0.8 + figure.status.level * 0.06, 1.6);
   const [shape, colour = `hsl(${hueOf(figure.name)} 32% 60%)`] = figure.look.trim().split(/\s+/);
   context.scale(size, size);
-  (shape === "skeleton" ? skeleton : beast)(context, figure, look, stride, colour);
+  (shape === "skeleton" ? skeleton : shape === "person" || (npc && shape !== "beast") ? person : beast)(context, figure, look, stride, colour);
 }
 
 function loot(context: Context, figure: Figure): void {
@@ -80,5 +81,5 @@ export function drawFigure(context: Context, figure: Figure, now: number): void 
   if (figure.status.state === State.SLAIN) context.transform(0, 0.8, -1, 0, -0.35, -0.1);
   if (figure.status.state >= State.SLAIN) context.globalAlpha = 0.6;
   if (figure.status.state === State.GHOST) context.translate(0, 0.06 * Math.sin(now / 300) - 0.1);
-  (figure.kind === Kind.MOB ? mob : person)(context, figure, look, stride);
+  (figure.kind >= Kind.MOB ? creature : person)(context, figure, look, stride);
 }

@@ -2,6 +2,7 @@ import { type Client, type Figure, Kind, Revival, type Scene, State, UNITS_PER_C
 import { button, byId, h, refresh, setBar } from "../shared/dom.js";
 import { showBag, showTrade } from "./items.js";
 import { distance, isAlive, middleOf, type Pilot } from "./pilot.js";
+import { showDialogue, showJournal } from "./story.js";
 
 const NOTICE_TIME = 2500;
 const MAX_NEARBY = 12;
@@ -32,9 +33,10 @@ export class Hud {
     if (!scene?.me || !scene.self) return;
     const { health, maxHealth, level } = scene.me.status;
     const { x, y } = scene.position(scene.me);
+    const origin = scene.map?.data.origin;
     byId("name").textContent = scene.me.name;
     byId("level").textContent = `level ${level} · ${health}/${maxHealth}`;
-    byId("place").textContent = `${scene.arrival.map} (${Math.floor(x)}, ${Math.floor(y)})`;
+    byId("place").textContent = `${scene.arrival.map} (${Math.floor(x) + (origin?.x ?? 0)}, ${Math.floor(y) + (origin?.y ?? 0)})`;
     byId("link").textContent = `shard ${scene.arrival.shard} · ${Math.round(ping)} ms`;
     setBar(byId("health"), health / maxHealth);
     setBar(byId("experience"), Number(scene.self.experience) / Number(scene.self.nextLevel || 1n));
@@ -43,6 +45,8 @@ export class Hud {
     showDeath(scene, scene.me, pilot);
     showBag(scene, pilot);
     showTrade(scene, pilot);
+    showDialogue(scene, scene.me, pilot);
+    showJournal(scene, pilot);
   }
 }
 
@@ -68,10 +72,7 @@ function showNearby(scene: Scene, pilot: Pilot): void {
     .slice(0, MAX_NEARBY)
     .sort((a, b) => a.kind - b.kind || a.name.localeCompare(b.name));
   const exits = new Map(scene.map?.data.warps.map((warp) => [warp.to?.map, warp]));
-  const enter = (warp: Warp): void => {
-    const cells = Array.from({ length: warp.width * warp.height }, (_, i) => ({ x: warp.x + (i % warp.width), y: warp.y + Math.floor(i / warp.width) }));
-    pilot.walk(cells.find(({ x, y }) => scene.map?.free(x, y)) ?? warp);
-  };
+  const enter = (warp: Warp): void => pilot.walk(scene.map?.cellsOf(warp)[0] ?? warp);
   refresh(byId("nearby"), [scene.arrival.epoch, exits.size, figures.map((figure) => figure.id)], () => [
     h("h2", {}, "Nearby"),
     ...figures.map((figure) => button(nameOf(figure), () => pilot.approach(figure))),

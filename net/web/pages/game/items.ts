@@ -4,7 +4,7 @@ import type { Pilot } from "./pilot.js";
 
 const GOLD = "gold";
 
-function effectsOf(stack: Stack): string {
+export function effectsOf(stack: Stack): string {
   const all = { heals: stack.heals, health: stack.health, damage: stack.damage, regen: stack.regen };
   return Object.entries(all).flatMap(([name, amount]) => (amount ? [` +${amount} ${name === "heals" ? "on use" : name}`] : [])).join(",");
 }
@@ -19,10 +19,10 @@ const offered = (trade: Trade, item: string): bigint => trade.mine.find((goods) 
 export function showBag({ bag, trade }: Scene, pilot: Pilot): void {
   if (!bag) return;
   const open = trade?.stage === Trade_Stage.OPEN ? trade : undefined;
-  const actions = ({ item, worn, slot, heals }: Stack): (HTMLButtonElement | false)[] => {
+  const actions = ({ item, worn, slot, usable }: Stack): (HTMLButtonElement | false)[] => {
     if (open) return [!worn && button("Offer", () => offer(pilot, open, item, offered(open, item) + 1n))];
     return [
-      heals > 0 && button("Use", () => pilot.order({ case: "use", value: item })),
+      usable && button("Use", () => pilot.order({ case: "use", value: item })),
       slot !== "" && button(worn ? "Take off" : "Wear", () => pilot.order({ case: worn ? "unequip" : "equip", value: item })),
       !worn && button("Drop", () => pilot.order({ case: "drop", value: { item, count: 1n } })),
     ];

@@ -6,6 +6,7 @@ import { comeIn, forgetSession, showTrouble } from "./door.js";
 import { Hud } from "./hud.js";
 import { Pilot } from "./pilot.js";
 import { Stage } from "./stage.js";
+import { announceQuests } from "./story.js";
 
 const HUD_PAUSE = 100;
 
@@ -21,6 +22,7 @@ async function play(): Promise<void> {
   const pilot = new Pilot(client, (text) => hud.notify(text));
   const stage = new Stage(client, pilot, byId<HTMLCanvasElement>("world"));
   showChat(client, pilot);
+  announceQuests(client, (text) => hud.notify(text));
   await comeIn(client);
 
   byId("door").hidden = true;

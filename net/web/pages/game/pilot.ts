@@ -1,9 +1,9 @@
 import {
-  type Action, type Answer, type Client, type Figure, Kind, label, type Point, Reason, type Scene, State, UNITS_PER_CELL,
+  type Action, type Answer, type Client, type Figure, Kind, label, type Place, type Point, Reason, type Scene, State, UNITS_PER_CELL,
 } from "@tickhold/client";
 import { sentence } from "./door.js";
 
-/** A little less than the server allows for picking up, in cells. */
+/** A little less than the server allows for picking up and for talking, in cells. */
 const ARMS_LENGTH = 2;
 const WAY_PAUSE = 1500;
 
@@ -15,12 +15,13 @@ export const isAlive = (figure: Figure): boolean => figure.status.state <= State
 export class Pilot {
   /** Where the player clicked. */
   goal?: Point;
-  /** The next place on a ghost's way back. */
+  /** The next place on a ghost's way back, or on the way to a quest's place. */
   waypoint?: Point;
 
   #quarry?: bigint;
   #chasedTo = "";
   #runsBack = false;
+  #bound?: Place;
   #readyAt = 0;
   #askedAt = 0;
 
@@ -34,10 +35,11 @@ export class Pilot {
     });
     client.on("event", ({ what }) => {
       if (what.case === "failure") this.#explain(what.value.reason);
+      if (what.case === "failure") this.#bound = undefined;
       if (what.case === "revived") this.#drop();
       if (what.case !== "waypoint" || !what.value.cell) return;
       this.waypoint = middleOf(what.value.cell);
-      if (this.#runsBack) void client.walk(this.waypoint.x, this.waypoint.y);
+      if (this.#runsBack || this.#bound) void client.walk(this.waypoint.x, this.waypoint.y);
     });
   }
 
@@ -54,7 +56,7 @@ export class Pilot {
   }
 
   #drop(): void {
-    this.#quarry = this.goal = undefined;
+    this.#quarry = this.goal = this.#bound = undefined;
     this.#runsBack = false;
   }
 
@@ -70,10 +72,10 @@ export class Pilot {
     void this.order({ case: "walk", value: cell });
   }
 
-  /** Fights a mob, fetches loot, or selects anyone else. */
+  /** Fights a mob, fetches loot, talks to an NPC, or selects anyone else. */
   approach(figure: Figure): void {
-    if (figure.kind !== Kind.LOOT) void this.order({ case: "target", value: figure.id });
-    if (figure.kind === Kind.LOOT || figure.kind === Kind.MOB) this.pursue(figure);
+    if (figure.kind <= Kind.MOB) void this.order({ case: "target", value: figure.id });
+    if (figure.kind >= Kind.MOB) this.pursue(figure);
   }
 
   pursue(figure: Figure): void {
@@ -96,15 +98,24 @@ export class Pilot {
     [this.#runsBack, this.#askedAt] = [true, 0];
   }
 
+  /** Walks to a place on any map. */
+  travel(place: Place): void {
+    this.#drop();
+    [this.#bound, this.#askedAt] = [place, 0];
+  }
+
   /** Takes the next step. Call it several times a second. */
   act(): void {
     const { scene } = this.client;
     if (!scene?.me) return;
-    const place = scene.self?.death?.place;
+    const arrived = this.#bound?.map === scene.arrival.map && distance(scene.position(scene.me), middleOf(this.#bound)) <= ARMS_LENGTH;
+    if (arrived && isAlive(scene.me)) this.steer({ x: 0, y: 0 });
+    if (!isAlive(scene.me)) this.#bound = undefined;
+    const place = scene.me.status.state === State.GHOST ? scene.self?.death?.place : this.#bound;
     const quarry = scene.figures.get(this.#quarry ?? 0n);
-    if (scene.me.status.state !== State.GHOST) {
+    if (!place) {
       this.waypoint = undefined;
-    } else if (place && scene.now() > this.#askedAt + WAY_PAUSE) {
+    } else if (scene.now() > this.#askedAt + WAY_PAUSE) {
       this.#askedAt = scene.now();
       void this.client.command({ case: "askWay", value: place });
     }
@@ -114,6 +125,7 @@ export class Pilot {
 
   #chase(scene: Scene, me: Figure, quarry: Figure): void {
     const there = scene.position(quarry);
+    if (quarry.kind === Kind.NPC) return this.#accost(scene, me, quarry);
     const reach = quarry.loot ? ARMS_LENGTH : scene.arrival.reach / UNITS_PER_CELL;
     if (distance(scene.position(me), there) > reach) return this.#closeIn(there);
     if (scene.now() < this.#readyAt) return;
@@ -130,6 +142,18 @@ export class Pilot {
         this.#explain(refusal, waitMs);
       }
     });
+  }
+
+  /** Talks to an NPC, which may stand in a wall or behind one, from the free cell that is best placed. */
+  #accost(scene: Scene, me: Figure, npc: Figure): void {
+    const [here, there] = [scene.position(me), scene.position(npc)];
+    if (distance(here, there) <= ARMS_LENGTH + 0.3) {
+      this.#quarry = undefined;
+      return void this.order({ case: "talk", value: npc.id });
+    }
+    const around = Array.from({ length: 25 }, (_, i) => ({ x: there.x + (i % 5) - 2, y: there.y + Math.floor(i / 5) - 2 }));
+    const [best] = around.filter((at) => distance(at, there) <= ARMS_LENGTH && scene.map?.free(at.x, at.y)).sort((a, b) => distance(a, here) - distance(b, here));
+    if (!this.#chasedTo) this.#closeIn(best ?? there);
   }
 
   #closeIn(there: Point): void {

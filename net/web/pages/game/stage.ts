@@ -3,6 +3,7 @@ import { begin, disc } from "../shared/dom.js";
 import { drawFigure } from "./figures.js";
 import { nameOf } from "./hud.js";
 import { distance, isAlive, middleOf, type Pilot } from "./pilot.js";
+import { signOver } from "./story.js";
 import { Terrain } from "./terrain.js";
 
 /** Text that rises from a place for a moment: damage, or speech. */
@@ -17,7 +18,7 @@ interface Floater {
 const MAX_FLOATERS = 60;
 /** In a crowd, only so many of the nearest are named. */
 const MAX_NAMES = 24;
-const NAME_COLOURS: Partial<Record<Kind, string>> = { [Kind.PLAYER]: "#9fd3ff", [Kind.MOB]: "#ffd9a8", [Kind.LOOT]: "#ffe680" };
+const NAME_COLOURS: Partial<Record<Kind, string>> = { [Kind.PLAYER]: "#9fd3ff", [Kind.MOB]: "#ffd9a8", [Kind.LOOT]: "#ffe680", [Kind.NPC]: "#b6f2a0" };
 
 /** Draws the world around the character. */
 export class Stage {
@@ -104,7 +105,8 @@ export class Stage {
       const { x, y } = this.#toScreen(warp);
       context.fillStyle = `rgb(140 200 255 / ${0.4 + 0.15 * Math.sin(now / 300)})`;
       context.beginPath();
-      context.roundRect(x + 2, y + 2, warp.width * cell - 4, warp.height * cell - 4, cell / 3);
+      const parts = warp.gaps.length > 0 ? (scene.map?.cellsOf(warp) ?? []).map((at) => ({ ...this.#toScreen(at), width: 1, height: 1 })) : [{ ...warp, x, y }];
+      for (const part of parts) context.roundRect(part.x + 2, part.y + 2, part.width * cell - 4, part.height * cell - 4, cell / 3);
       context.fill();
       write(context, warp.to?.map ?? "", "#dff0ff", x + (warp.width * cell) / 2, y + (warp.height * cell) / 2 + 4);
     }
@@ -118,7 +120,7 @@ export class Stage {
 
   #drawLabel(context: CanvasRenderingContext2D, figure: Figure, at: Point, named: boolean): void {
     const { health, maxHealth, state } = figure.status;
-    const top = at.y - this.#cell * (figure.kind >= Kind.CORPSE ? 0.2 : 0.75);
+    const top = at.y - this.#cell * (figure.kind === Kind.CORPSE || figure.loot ? 0.2 : 0.75);
     const hurt = isAlive(figure) && (health < maxHealth || state === State.FIGHTING);
     if (hurt) {
       context.fillStyle = "#000a";
@@ -127,6 +129,7 @@ export class Stage {
       context.fillRect(at.x - 16, top - 4, (32 * health) / maxHealth, 3);
     }
     if (named) write(context, nameOf(figure), NAME_COLOURS[figure.kind] ?? "#d5dae3", at.x, top - (hurt ? 8 : 1));
+    if (figure.kind === Kind.NPC && this.client.scene) write(context, signOver(this.client.scene, figure), "#ffd45e", at.x, top - 15, 22);
   }
 
   #drawFloaters(context: CanvasRenderingContext2D, scene: Scene): void {
@@ -141,7 +144,7 @@ export class Stage {
     context.globalAlpha = 1;
   }
 
-  /** Points a ghost at its corpse, or at the next warp on the way there. */
+  /** Points at a ghost's corpse or a quest's place, or at the next warp on the way there. */
   #drawPointer(context: CanvasRenderingContext2D, here: Point, scene: Scene): void {
     const place = scene.self?.death?.place;
     const to = this.pilot.waypoint ?? (place?.map === scene.arrival.map ? middleOf(place) : undefined);
