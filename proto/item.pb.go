@@ -179,8 +179,10 @@ type Bag struct {
 	Revision uint64 `protobuf:"varint,1,opt,name=revision,proto3" json:"revision,omitempty"`
 	Gold     uint64 `protobuf:"varint,2,opt,name=gold,proto3" json:"gold,omitempty"`
 	// One for each slot that is in use.
-	Stacks        []*Stack `protobuf:"bytes,3,rep,name=stacks,proto3" json:"stacks,omitempty"`
-	Slots         uint32   `protobuf:"varint,4,opt,name=slots,proto3" json:"slots,omitempty"`
+	Stacks []*Stack `protobuf:"bytes,3,rep,name=stacks,proto3" json:"stacks,omitempty"`
+	Slots  uint32   `protobuf:"varint,4,opt,name=slots,proto3" json:"slots,omitempty"`
+	// False if it only repeats what the character had before that revision.
+	Changed       bool `protobuf:"varint,5,opt,name=changed,proto3" json:"changed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -241,6 +243,13 @@ func (x *Bag) GetSlots() uint32 {
 		return x.Slots
 	}
 	return 0
+}
+
+func (x *Bag) GetChanged() bool {
+	if x != nil {
+		return x.Changed
+	}
+	return false
 }
 
 // Stack is one slot of a bag, and what its item is like.
@@ -530,12 +539,13 @@ const file_item_proto_rawDesc = "" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x12R\x05count\"1\n" +
 	"\x05Offer\x12(\n" +
-	"\x05goods\x18\x01 \x03(\v2\x12.tickhold.v1.GoodsR\x05goods\"w\n" +
+	"\x05goods\x18\x01 \x03(\v2\x12.tickhold.v1.GoodsR\x05goods\"\x91\x01\n" +
 	"\x03Bag\x12\x1a\n" +
 	"\brevision\x18\x01 \x01(\x04R\brevision\x12\x12\n" +
 	"\x04gold\x18\x02 \x01(\x04R\x04gold\x12*\n" +
 	"\x06stacks\x18\x03 \x03(\v2\x12.tickhold.v1.StackR\x06stacks\x12\x14\n" +
-	"\x05slots\x18\x04 \x01(\rR\x05slots\"\xe1\x01\n" +
+	"\x05slots\x18\x04 \x01(\rR\x05slots\x12\x18\n" +
+	"\achanged\x18\x05 \x01(\bR\achanged\"\xe1\x01\n" +
 	"\x05Stack\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\rR\x05count\x12\x12\n" +

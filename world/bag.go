@@ -112,8 +112,8 @@ func (b Bag) without(less ...Goods) (Bag, proto.Reason) {
 }
 
 // notice returns the bag as its owner's client is told it.
-func (b Bag) notice(w *content.World, revision uint64) *proto.Bag {
-	notice := &proto.Bag{Revision: revision, Gold: uint64(b.Gold), Slots: uint32(w.Economy.BagSlots)}
+func (b Bag) notice(w *content.World, revision uint64, changed bool) *proto.Bag {
+	notice := &proto.Bag{Revision: revision, Changed: changed, Gold: uint64(b.Gold), Slots: uint32(w.Economy.BagSlots)}
 	for _, s := range b.Stacks {
 		notice.Stacks = append(notice.Stacks, s.notice(w))
 	}

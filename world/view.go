@@ -30,6 +30,7 @@ type viewer struct {
 	fresh                       bool // it has had no Arrival yet
 	behind                      bool // its latest view had no room for something
 	newSelf, newBag, newJournal bool
+	bagChanged                  bool // and is not merely due again
 	urgent, steered             bool // in Zone.urgent; in round.steerers
 }
 
@@ -40,7 +41,7 @@ func (z *Zone) startView(e *entity, most Rate) {
 	if most > 0 {
 		every = (z.config.ViewRate + most - 1) / most
 	}
-	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true, urgent: p.urgent, steered: p.steered}
+	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true, bagChanged: p.bagChanged, urgent: p.urgent, steered: p.steered}
 	p.talk = conversation{number: p.talk.number}
 	z.changedJournal(e)
 	z.hurry(e)
@@ -139,8 +140,8 @@ func (z *Zone) send(e *entity, surroundings bool) {
 		}
 	}
 	if p.newBag { // in the step that saves it, so that the client knows the bag of every revision
-		p.newBag = false
-		w.Bag(p.Bag.notice(z.world, p.Revision))
+		w.Bag(p.Bag.notice(z.world, p.Revision, p.bagChanged))
+		p.newBag, p.bagChanged = false, false
 	}
 	if p.newJournal {
 		p.newJournal = false

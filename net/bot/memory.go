@@ -71,6 +71,8 @@ func (b *Bot) checkReturn(bag *proto.Bag) {
 		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
 	case slices.ContainsFunc(held, func(old holding) bool { return old.bag != nil && sameGoods(old.bag, bag) }):
 		b.note(Note{Kind: Returned, Count: int(m.revision - min(back, m.revision))})
+	case bag.Changed: // by a script, as it arrived
+		b.note(Note{Kind: Unseen})
 	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old holding) bool { return old.bag == nil }):
 		b.note(Note{Kind: Unseen})
 	default:
