@@ -19,9 +19,9 @@ type ScriptLog struct {
 const (
 	// One line of a script is logged at most once for failing, and maxPrints times for
 	// printing, in each logSpan.
-	logSpan    Time = 10_000
-	maxPrints       = 100
-	maxLogText      = 1000
+	logSpan    = Time(10_000)
+	maxPrints  = 100
+	maxLogText = 1000
 )
 
 // scriptLogs is keyed by logs with no text.

@@ -1,10 +1,17 @@
 package content_test
 
 import (
+	"archive/tar"
+	"compress/gzip"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"path"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -72,9 +79,40 @@ func TestManaMatchesItsTables(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("maps (-want +got):\n%s", diff)
 	}
-	const brokenWarps, emptySpawns, summary = 15, 8, 1
-	if len(report.Problems) != brokenWarps+emptySpawns+summary {
+	const brokenWarps, emptySpawns, undefinedMobs = 15, 8, 1
+	if len(report.Problems) != brokenWarps+emptySpawns+undefinedMobs {
 		t.Errorf("got %d problems: %v", len(report.Problems), report.Problems)
+	}
+}
+
+func TestManaAsPublishedIsTheSameWorld(t *testing.T) {
+	must := func(err error) {
+		if t.Helper(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	mana := content.Folder(worldtest.Shared(t, "mana"))
+	manifest, err := fs.ReadFile(mana, "world.toml")
+	must(err)
+	packed, err := mana.Open("original.tar.gz")
+	must(err)
+	defer func() { must(packed.Close()) }()
+	unzipped, err := gzip.NewReader(packed)
+	must(err)
+	published := fstest.MapFS{"world.toml": {Data: manifest}}
+	for archive := tar.NewReader(unzipped); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if must(err); header.Typeflag == tar.TypeReg {
+			data, err := io.ReadAll(archive)
+			must(err)
+			published[path.Clean(header.Name)] = &fstest.MapFile{Data: data}
+		}
+	}
+	if diff := cmp.Diff(summary(worldtest.Load(t, mana)), summary(worldtest.Load(t, published))); diff != "" {
+		t.Errorf("(-re-encoded +published):\n%s", diff)
 	}
 }
 
