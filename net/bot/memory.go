@@ -71,7 +71,7 @@ func (b *Bot) checkReturn(bag *proto.Bag) {
 		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
 	case slices.ContainsFunc(held, func(old holding) bool { return old.bag != nil && sameGoods(old.bag, bag) }):
 		b.note(Note{Kind: Returned, Count: int(m.revision - min(back, m.revision))})
-	case bag.Changed: // by a script, as it arrived
+	case bag.Changed, m.entries > 1 && back > m.durable: // by a script: as it arrived, or in a stay that it never heard of
 		b.note(Note{Kind: Unseen})
 	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old holding) bool { return old.bag == nil }):
 		b.note(Note{Kind: Unseen})
