@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { startBrowser, startRealm, until } from "./realm.js";
+import { field, folder, shows, startBrowser, startRealm, until } from "./realm.js";
 
 test("an operator changes a shard count under load", async (t) => {
   const open = await startBrowser(t);
@@ -24,6 +26,23 @@ test("an operator changes a shard count under load", async (t) => {
   load.child.kill("SIGINT");
   const report = JSON.parse((await load).stdout);
   assert.deepEqual([report.bots.online, report.bots.failed, report.violations], [150, 0, []]);
+});
+
+test("the dashboard follows a reload that changes the maps", async (t) => {
+  const open = await startBrowser(t);
+  const world = folder(t, { "world.toml": 'start = { map = "town", x = 0, y = 0 }', "town.tmx": field(4, 4) });
+  const realm = await startRealm(t, ["--world", world]);
+  const page = await open(realm.dashboard);
+  await shows(page, "summary", "1 shards on 1 maps");
+
+  writeFileSync(join(world, "cave.tmx"), field(4, 4));
+  await realm.tell("reload");
+  await shows(page, "summary", "2 shards on 2 maps");
+  assert.equal(await page.locator("#trouble").textContent(), "");
+
+  rmSync(join(world, "cave.tmx"));
+  await realm.tell("reload");
+  await shows(page, "summary", "1 shards on 1 maps");
 });
 
 test("without its link the dashboard shows nothing", async (t) => {

@@ -56,14 +56,19 @@ export class Graph {
     return { x: margin + place.x * (this.canvas.clientWidth - 2 * margin), y: margin + place.y * (this.canvas.clientHeight - 2 * margin) };
   }
 
+  has(map: string): boolean {
+    return this.#nodes.has(map);
+  }
+
   update(shards: Shard[], flows: Flow[]): void {
     const now = performance.now();
     for (const node of this.#nodes.values()) node.characters = 0;
-    for (const shard of shards) (this.#nodes.get(shard.map) as Node).characters += shard.characters;
+    for (const shard of shards.filter(({ map }) => this.has(map))) (this.#nodes.get(shard.map) as Node).characters += shard.characters;
     const before = this.#counts;
     this.#counts = new Map(flows.map(({ from, to, count }) => [`${from}\n${to}`, count]));
     this.#sparks = this.#sparks.filter(({ starts }) => now < starts + FLIGHT);
     for (const { from, to, count } of before ? flows : []) {
+      if (!this.has(from) || !this.has(to)) continue; // a reload has removed it
       const fresh = Math.min(count - (before?.get(`${from}\n${to}`) ?? 0), MAX_SPARKS_A_FLOW);
       for (let i = 0; i < fresh; i++) this.#sparks.push({ from: this.#nodes.get(from) as Node, to: this.#nodes.get(to) as Node, starts: now + Math.random() * 1000 });
     }

@@ -29,11 +29,19 @@ function show(world: World): void {
     overhead.watch(map, number);
     showSize(map);
   };
-  const graph = new Graph(world, byId<HTMLCanvasElement>("graph"), watch);
+  const newGraph = (): Graph => new Graph(world, byId<HTMLCanvasElement>("graph"), watch);
+  let graph = newGraph();
   bindCommands(overhead);
 
   poll(1000, async () => {
     const [status, flows] = await Promise.all([get<Status>("status"), get<Flow[]>("flows")]);
+    if (new Set(status.shards.map(({ map }) => map)).size !== world.maps.length || !status.shards.every(({ map }) => graph.has(map))) {
+      const latest = await get<World>("world"); // a reload may have changed the maps
+      if (JSON.stringify(latest) !== JSON.stringify(world)) {
+        world = latest;
+        graph = newGraph();
+      }
+    }
     const [busiest] = status.shards.toSorted((a, b) => b.characters - a.characters);
     if (!overhead.map && busiest) watch(busiest.map, busiest.number);
     byId("summary").textContent =
