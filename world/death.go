@@ -126,7 +126,7 @@ func (z *Zone) deathNotice(e *entity) *proto.Death {
 	rules, d := &z.world.Death, &e.player.Death
 	place, _ := z.deathPlace(e)
 	notice := &proto.Death{
-		Number: uint32(d.Number), Time: uint64(d.At), Place: &proto.Place{Map: z.world.Maps[place.Map].Name, X: place.X, Y: place.Y}, Shard: uint32(d.Shard),
+		Number: uint32(d.Number), Time: uint64(d.At), Place: z.world.Named(place), Shard: uint32(d.Shard),
 		Prevented: d.Prevented, ReviveTime: uint64(d.ReviveAt), CorpseTime: uint64(d.CorpseUntil), Radius: uint32(units(rules.Radius)),
 	}
 	if e.life == Dead {
@@ -139,7 +139,7 @@ func (z *Zone) deathNotice(e *entity) *proto.Death {
 		notice.Corpse = uint64(corpseID(e.player.ID, uint32(d.Number)))
 	}
 	if at, _, ok := z.graveyard(e); ok {
-		notice.Graveyard = &proto.Place{Map: z.world.Maps[at.Map].Name, X: at.X, Y: at.Y}
+		notice.Graveyard = z.world.Named(at)
 	}
 	return notice
 }

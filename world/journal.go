@@ -61,7 +61,7 @@ func (z *Zone) taskNotice(e *entity, t task) *proto.Task {
 
 func (z *Zone) aimed(t *proto.Task, goal proto.Task_Goal, at content.Target) *proto.Task {
 	if t.Goal, t.Target = goal, at.Name; at.Place != nil {
-		t.Place = &proto.Place{Map: z.world.Maps[at.Place.Map].Name, X: at.Place.X, Y: at.Place.Y}
+		t.Place = z.world.Named(*at.Place)
 	}
 	return t
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -178,7 +177,7 @@ func (z *Zone) portrait(e *entity) any {
 	}
 	x, y := z.area.Coordinates(e.position.Cell())
 	t := script.Table{
-		"id", e.id.value(), "type", strings.ToLower(e.kind.String()), "kind", e.kindValue(), "name", e.name, "x", x, "y", y,
+		"id", e.id.value(), "type", e.kind.Label(), "kind", e.kindValue(), "name", e.name, "x", x, "y", y,
 		"alive", e.alive(), "fighting", e.fighting(), "health", e.health, "max_health", e.stats.Health, "level", e.level, "target", e.target.value(),
 	}
 	if p := e.player; p != nil {

@@ -1,7 +1,6 @@
 package world
 
 import (
-	"regexp"
 	"testing"
 
 	"github.com/tickhold/tickhold/world/internal/script"
@@ -9,9 +8,9 @@ import (
 
 func TestEveryAnnotatedFunctionExists(t *testing.T) {
 	var in invocation
-	for _, found := range regexp.MustCompile(`(?m)^function game\.(\w+)`).FindAllStringSubmatch(script.Annotations, -1) {
+	for _, name := range script.Functions() {
 		// The VM has "on" itself, and function panics at a name that it lacks.
-		if name := found[1]; name != "on" && in.action(name) == nil && in.function(name) == nil {
+		if name != "on" && in.action(name) == nil && in.function(name) == nil {
 			t.Errorf("game.%s does not exist", name)
 		}
 	}

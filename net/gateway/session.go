@@ -175,7 +175,7 @@ func (s *session) greet(hello *proto.Hello) {
 	s.phase, s.viewRate = anonymous, world.Rate(min(hello.ViewRate, 1000))
 	w := s.gateway.world.Load()
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
-		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: &proto.Place{Map: w.Maps[w.Start.Map].Name, X: w.Start.X, Y: w.Start.Y},
+		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start),
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }

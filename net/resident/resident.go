@@ -13,7 +13,6 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/net/gateway"
-	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -57,11 +56,10 @@ func Start(config Config) *Town {
 
 // shareMaps gives the residents the server's own grids, of which they would download copies.
 func (t *Town) shareMaps() {
-	all := t.config.World.Maps
-	for _, m := range all {
+	for _, m := range t.config.World.Maps {
 		area := &client.Map{Grid: m.Grid}
 		for _, w := range m.Grid.Warps() {
-			area.Exits = append(area.Exits, &proto.Place{Map: all[w.To.Map].Name, X: w.To.X, Y: w.To.Y})
+			area.Exits = append(area.Exits, t.config.World.Named(w.To))
 		}
 		t.maps.Add(m.Hash, m.Name, area)
 	}

@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/internal/fold"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
@@ -100,6 +101,11 @@ func Key(name string) string { return fold.Key(name) }
 
 // Map returns the map with this name, in any case, or nil.
 func (w *World) Map(name string) *Map { return w.byName[Key(name)] }
+
+// Named returns a place as clients are told it, with the name of its map.
+func (w *World) Named(p nav.Place) *proto.Place {
+	return &proto.Place{Map: w.Maps[p.Map].Name, X: p.X, Y: p.Y}
+}
 
 // SuggestMap returns the end of a message about a name that is no map's.
 func (w *World) SuggestMap(name string) string {
