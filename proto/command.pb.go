@@ -54,6 +54,10 @@ type Command struct {
 	//	*Command_Sell
 	//	*Command_Abandon
 	//	*Command_Message
+	//	*Command_Cast
+	//	*Command_Assign
+	//	*Command_Chat
+	//	*Command_Petition
 	//	*Command_Conjure
 	//	*Command_Teleport
 	//	*Command_TeleportTo
@@ -331,6 +335,42 @@ func (x *Command) GetMessage() *GameMessage {
 	return nil
 }
 
+func (x *Command) GetCast() *Cast {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Cast); ok {
+			return x.Cast
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetAssign() *Shortcut {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Assign); ok {
+			return x.Assign
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetChat() *Chat {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Chat); ok {
+			return x.Chat
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetPetition() *Petition {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Petition); ok {
+			return x.Petition
+		}
+	}
+	return nil
+}
+
 func (x *Command) GetConjure() *Goods {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Conjure); ok {
@@ -406,7 +446,7 @@ type Command_Attack struct {
 }
 
 type Command_Say struct {
-	// Speak to everyone in sight, or with a '/' first, give a command of the world's scripts.
+	// Speak to everyone in sight, or with a '/' first, give a command that "/help" lists.
 	Say string `protobuf:"bytes,8,opt,name=say,proto3,oneof"`
 }
 
@@ -495,6 +535,24 @@ type Command_Message struct {
 	Message *GameMessage `protobuf:"bytes,31,opt,name=message,proto3,oneof"`
 }
 
+type Command_Cast struct {
+	Cast *Cast `protobuf:"bytes,32,opt,name=cast,proto3,oneof"`
+}
+
+type Command_Assign struct {
+	// Fill or empty a slot of the quickbar.
+	Assign *Shortcut `protobuf:"bytes,33,opt,name=assign,proto3,oneof"`
+}
+
+type Command_Chat struct {
+	// These two work in any state of life, but for LOCAL chat.
+	Chat *Chat `protobuf:"bytes,34,opt,name=chat,proto3,oneof"`
+}
+
+type Command_Petition struct {
+	Petition *Petition `protobuf:"bytes,35,opt,name=petition,proto3,oneof"`
+}
+
 type Command_Conjure struct {
 	// Test command: make goods, of any kind if they name none.
 	Conjure *Goods `protobuf:"bytes,25,opt,name=conjure,proto3,oneof"`
@@ -568,6 +626,14 @@ func (*Command_Sell) isCommand_Action() {}
 func (*Command_Abandon) isCommand_Action() {}
 
 func (*Command_Message) isCommand_Action() {}
+
+func (*Command_Cast) isCommand_Action() {}
+
+func (*Command_Assign) isCommand_Action() {}
+
+func (*Command_Chat) isCommand_Action() {}
+
+func (*Command_Petition) isCommand_Action() {}
 
 func (*Command_Conjure) isCommand_Action() {}
 
@@ -673,7 +739,8 @@ var File_command_proto protoreflect.FileDescriptor
 const file_command_proto_rawDesc = "" +
 	"\n" +
 	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\vstory.proto\"\xd6\b\n" +
+	"item.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\x8e\n" +
+	"\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -701,7 +768,11 @@ const file_command_proto_rawDesc = "" +
 	"\x03buy\x18\x1c \x01(\v2\x12.tickhold.v1.GoodsH\x00R\x03buy\x12(\n" +
 	"\x04sell\x18\x1d \x01(\v2\x12.tickhold.v1.GoodsH\x00R\x04sell\x12\x1a\n" +
 	"\aabandon\x18\x1e \x01(\tH\x00R\aabandon\x124\n" +
-	"\amessage\x18\x1f \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessage\x12.\n" +
+	"\amessage\x18\x1f \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessage\x12'\n" +
+	"\x04cast\x18  \x01(\v2\x11.tickhold.v1.CastH\x00R\x04cast\x12/\n" +
+	"\x06assign\x18! \x01(\v2\x15.tickhold.v1.ShortcutH\x00R\x06assign\x12'\n" +
+	"\x04chat\x18\" \x01(\v2\x11.tickhold.v1.ChatH\x00R\x04chat\x123\n" +
+	"\bpetition\x18# \x01(\v2\x15.tickhold.v1.PetitionH\x00R\bpetition\x12.\n" +
 	"\aconjure\x18\x19 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\aconjure\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
@@ -739,6 +810,10 @@ var file_command_proto_goTypes = []any{
 	(*Offer)(nil),       // 7: tickhold.v1.Offer
 	(*Choose)(nil),      // 8: tickhold.v1.Choose
 	(*GameMessage)(nil), // 9: tickhold.v1.GameMessage
+	(*Cast)(nil),        // 10: tickhold.v1.Cast
+	(*Shortcut)(nil),    // 11: tickhold.v1.Shortcut
+	(*Chat)(nil),        // 12: tickhold.v1.Chat
+	(*Petition)(nil),    // 13: tickhold.v1.Petition
 }
 var file_command_proto_depIdxs = []int32{
 	1,  // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
@@ -753,13 +828,17 @@ var file_command_proto_depIdxs = []int32{
 	6,  // 9: tickhold.v1.Command.buy:type_name -> tickhold.v1.Goods
 	6,  // 10: tickhold.v1.Command.sell:type_name -> tickhold.v1.Goods
 	9,  // 11: tickhold.v1.Command.message:type_name -> tickhold.v1.GameMessage
-	6,  // 12: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
-	4,  // 13: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	10, // 12: tickhold.v1.Command.cast:type_name -> tickhold.v1.Cast
+	11, // 13: tickhold.v1.Command.assign:type_name -> tickhold.v1.Shortcut
+	12, // 14: tickhold.v1.Command.chat:type_name -> tickhold.v1.Chat
+	13, // 15: tickhold.v1.Command.petition:type_name -> tickhold.v1.Petition
+	6,  // 16: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
+	4,  // 17: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -770,6 +849,8 @@ func file_command_proto_init() {
 	file_death_proto_init()
 	file_item_proto_init()
 	file_map_proto_init()
+	file_skill_proto_init()
+	file_social_proto_init()
 	file_story_proto_init()
 	file_command_proto_msgTypes[0].OneofWrappers = []any{
 		(*Command_Steer)(nil),
@@ -796,6 +877,10 @@ func file_command_proto_init() {
 		(*Command_Sell)(nil),
 		(*Command_Abandon)(nil),
 		(*Command_Message)(nil),
+		(*Command_Cast)(nil),
+		(*Command_Assign)(nil),
+		(*Command_Chat)(nil),
+		(*Command_Petition)(nil),
 		(*Command_Conjure)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),

@@ -38,6 +38,8 @@ const (
 	Revival_BY_RESCUE      Revival = 5
 	// An operator's doing, wherever the character is.
 	Revival_BY_OPERATOR Revival = 6
+	// The server's doing, outside a dungeon that has closed or is no longer the character's.
+	Revival_AT_ENTRANCE Revival = 7
 )
 
 // Enum value maps for Revival.
@@ -50,6 +52,7 @@ var (
 		4: "AFTER_FAKE_RUN",
 		5: "BY_RESCUE",
 		6: "BY_OPERATOR",
+		7: "AT_ENTRANCE",
 	}
 	Revival_value = map[string]int32{
 		"AT_CORPSE":      0,
@@ -59,6 +62,7 @@ var (
 		"AFTER_FAKE_RUN": 4,
 		"BY_RESCUE":      5,
 		"BY_OPERATOR":    6,
+		"AT_ENTRANCE":    7,
 	}
 )
 
@@ -297,7 +301,7 @@ const file_death_proto_rawDesc = "" +
 	"\x06radius\x18\v \x01(\rR\x06radius\x120\n" +
 	"\tgraveyard\x18\f \x01(\v2\x12.tickhold.v1.PlaceR\tgraveyard\"1\n" +
 	"\aRevived\x12&\n" +
-	"\x03way\x18\x01 \x01(\x0e2\x14.tickhold.v1.RevivalR\x03way*r\n" +
+	"\x03way\x18\x01 \x01(\x0e2\x14.tickhold.v1.RevivalR\x03way*\x83\x01\n" +
 	"\aRevival\x12\r\n" +
 	"\tAT_CORPSE\x10\x00\x12\r\n" +
 	"\tBY_HEALER\x10\x01\x12\b\n" +
@@ -305,7 +309,8 @@ const file_death_proto_rawDesc = "" +
 	"\aIN_TOWN\x10\x03\x12\x12\n" +
 	"\x0eAFTER_FAKE_RUN\x10\x04\x12\r\n" +
 	"\tBY_RESCUE\x10\x05\x12\x0f\n" +
-	"\vBY_OPERATOR\x10\x06B$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\vBY_OPERATOR\x10\x06\x12\x0f\n" +
+	"\vAT_ENTRANCE\x10\aB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_death_proto_rawDescOnce sync.Once

@@ -27,3 +27,6 @@ func (x Kind) Label() string { return strings.ToLower(x.String()) }
 
 // Label returns the state as the admin API spells it, such as "ghost".
 func (x State) Label() string { return strings.ToLower(x.String()) }
+
+// Label returns the circle as chat commands spell it, such as "party".
+func (x Roll_Circle) Label() string { return strings.ToLower(x.String()) }

@@ -267,7 +267,9 @@ type Stack struct {
 	// The health that using one up restores.
 	Heals uint32 `protobuf:"varint,9,opt,name=heals,proto3" json:"heals,omitempty"`
 	// Whether it can be used, to heal or for what a script does.
-	Usable        bool `protobuf:"varint,10,opt,name=usable,proto3" json:"usable,omitempty"`
+	Usable bool `protobuf:"varint,10,opt,name=usable,proto3" json:"usable,omitempty"`
+	// How far blows reach while it is worn, in position units, if it is a ranged weapon.
+	Reach         uint32 `protobuf:"varint,11,opt,name=reach,proto3" json:"reach,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -372,6 +374,13 @@ func (x *Stack) GetUsable() bool {
 	return false
 }
 
+func (x *Stack) GetReach() uint32 {
+	if x != nil {
+		return x.Reach
+	}
+	return 0
+}
+
 // Loot is what an entity of the kind LOOT is.
 type Loot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -379,6 +388,8 @@ type Loot struct {
 	// Until this realm time, only the character with this name may pick it up.
 	ReservedFor   string `protobuf:"bytes,2,opt,name=reserved_for,json=reservedFor,proto3" json:"reserved_for,omitempty"`
 	ReservedUntil uint64 `protobuf:"varint,3,opt,name=reserved_until,json=reservedUntil,proto3" json:"reserved_until,omitempty"`
+	// So may these, who were there and of its party.
+	SharedWith    []string `protobuf:"bytes,4,rep,name=shared_with,json=sharedWith,proto3" json:"shared_with,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -432,6 +443,13 @@ func (x *Loot) GetReservedUntil() uint64 {
 		return x.ReservedUntil
 	}
 	return 0
+}
+
+func (x *Loot) GetSharedWith() []string {
+	if x != nil {
+		return x.SharedWith
+	}
+	return nil
 }
 
 // Trade is the state of the character's trade. It comes at each change, and an
@@ -545,7 +563,7 @@ const file_item_proto_rawDesc = "" +
 	"\x04gold\x18\x02 \x01(\x04R\x04gold\x12*\n" +
 	"\x06stacks\x18\x03 \x03(\v2\x12.tickhold.v1.StackR\x06stacks\x12\x14\n" +
 	"\x05slots\x18\x04 \x01(\rR\x05slots\x12\x18\n" +
-	"\achanged\x18\x05 \x01(\bR\achanged\"\xe1\x01\n" +
+	"\achanged\x18\x05 \x01(\bR\achanged\"\xf7\x01\n" +
 	"\x05Stack\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\rR\x05count\x12\x12\n" +
@@ -557,11 +575,14 @@ const file_item_proto_rawDesc = "" +
 	"\x05regen\x18\b \x01(\rR\x05regen\x12\x14\n" +
 	"\x05heals\x18\t \x01(\rR\x05heals\x12\x16\n" +
 	"\x06usable\x18\n" +
-	" \x01(\bR\x06usable\"z\n" +
+	" \x01(\bR\x06usable\x12\x14\n" +
+	"\x05reach\x18\v \x01(\rR\x05reach\"\x9b\x01\n" +
 	"\x04Loot\x12(\n" +
 	"\x05goods\x18\x01 \x01(\v2\x12.tickhold.v1.GoodsR\x05goods\x12!\n" +
 	"\freserved_for\x18\x02 \x01(\tR\vreservedFor\x12%\n" +
-	"\x0ereserved_until\x18\x03 \x01(\x04R\rreservedUntil\"\xc1\x02\n" +
+	"\x0ereserved_until\x18\x03 \x01(\x04R\rreservedUntil\x12\x1f\n" +
+	"\vshared_with\x18\x04 \x03(\tR\n" +
+	"sharedWith\"\xc1\x02\n" +
 	"\x05Trade\x12.\n" +
 	"\x05stage\x18\x01 \x01(\x0e2\x18.tickhold.v1.Trade.StageR\x05stage\x12\x18\n" +
 	"\apartner\x18\x02 \x01(\x04R\apartner\x12\x18\n" +

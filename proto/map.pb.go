@@ -232,7 +232,9 @@ type Warp struct {
 	To     *Place                 `protobuf:"bytes,5,opt,name=to,proto3" json:"to,omitempty"`
 	// For any other shape, one bit a cell of the rectangle, as in MapData.blocked. A set
 	// bit is no part of the warp.
-	Gaps          []byte `protobuf:"bytes,6,opt,name=gaps,proto3" json:"gaps,omitempty"`
+	Gaps []byte `protobuf:"bytes,6,opt,name=gaps,proto3" json:"gaps,omitempty"`
+	// Whether it leads into a dungeon from outside.
+	Dungeon       bool `protobuf:"varint,7,opt,name=dungeon,proto3" json:"dungeon,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -307,6 +309,13 @@ func (x *Warp) GetGaps() []byte {
 		return x.Gaps
 	}
 	return nil
+}
+
+func (x *Warp) GetDungeon() bool {
+	if x != nil {
+		return x.Dungeon
+	}
+	return false
 }
 
 // GetMap asks for one chunk of the MapData that an Arrival named.
@@ -449,14 +458,15 @@ const file_map_proto_rawDesc = "" +
 	"\x06height\x18\x03 \x01(\rR\x06height\x12\x18\n" +
 	"\ablocked\x18\x04 \x01(\fR\ablocked\x12'\n" +
 	"\x05warps\x18\x05 \x03(\v2\x11.tickhold.v1.WarpR\x05warps\x12)\n" +
-	"\x06origin\x18\x06 \x01(\v2\x11.tickhold.v1.CellR\x06origin\"\x88\x01\n" +
+	"\x06origin\x18\x06 \x01(\v2\x11.tickhold.v1.CellR\x06origin\"\xa2\x01\n" +
 	"\x04Warp\x12\f\n" +
 	"\x01x\x18\x01 \x01(\rR\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\rR\x01y\x12\x14\n" +
 	"\x05width\x18\x03 \x01(\rR\x05width\x12\x16\n" +
 	"\x06height\x18\x04 \x01(\rR\x06height\x12\"\n" +
 	"\x02to\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x02to\x12\x12\n" +
-	"\x04gaps\x18\x06 \x01(\fR\x04gaps\"2\n" +
+	"\x04gaps\x18\x06 \x01(\fR\x04gaps\x12\x18\n" +
+	"\adungeon\x18\a \x01(\bR\adungeon\"2\n" +
 	"\x06GetMap\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\fR\x04hash\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\rR\x05chunk\"`\n" +

@@ -93,7 +93,23 @@ const (
 	// No script handles that chat command or message.
 	Reason_UNKNOWN_COMMAND Reason = 67
 	// A script failed, and the server's log says where.
-	Reason_SCRIPT_ERROR Reason = 68
+	Reason_SCRIPT_ERROR     Reason = 68
+	Reason_MUTED            Reason = 69
+	Reason_NOT_A_MEMBER     Reason = 70
+	Reason_ALREADY_A_MEMBER Reason = 71
+	Reason_NOT_INVITED      Reason = 72
+	// The other character ignores this one.
+	Reason_IGNORING Reason = 73
+	Reason_DECLINED Reason = 74
+	// Its party stays in one shard, which only the leader may change.
+	Reason_IN_PARTY Reason = 75
+	// The world has no such skill, or the character's level is too low for it.
+	Reason_UNKNOWN_SKILL    Reason = 76
+	Reason_NO_MANA          Reason = 77
+	Reason_NO_LINE_OF_SIGHT Reason = 78
+	Reason_NOT_FRIENDLY     Reason = 79
+	// As many dungeons are open as may be.
+	Reason_TOO_MANY_DUNGEONS Reason = 80
 )
 
 // Enum value maps for Reason.
@@ -154,6 +170,18 @@ var (
 		66: "TOO_MANY_QUESTS",
 		67: "UNKNOWN_COMMAND",
 		68: "SCRIPT_ERROR",
+		69: "MUTED",
+		70: "NOT_A_MEMBER",
+		71: "ALREADY_A_MEMBER",
+		72: "NOT_INVITED",
+		73: "IGNORING",
+		74: "DECLINED",
+		75: "IN_PARTY",
+		76: "UNKNOWN_SKILL",
+		77: "NO_MANA",
+		78: "NO_LINE_OF_SIGHT",
+		79: "NOT_FRIENDLY",
+		80: "TOO_MANY_DUNGEONS",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                0,
@@ -211,6 +239,18 @@ var (
 		"TOO_MANY_QUESTS":     66,
 		"UNKNOWN_COMMAND":     67,
 		"SCRIPT_ERROR":        68,
+		"MUTED":               69,
+		"NOT_A_MEMBER":        70,
+		"ALREADY_A_MEMBER":    71,
+		"NOT_INVITED":         72,
+		"IGNORING":            73,
+		"DECLINED":            74,
+		"IN_PARTY":            75,
+		"UNKNOWN_SKILL":       76,
+		"NO_MANA":             77,
+		"NO_LINE_OF_SIGHT":    78,
+		"NOT_FRIENDLY":        79,
+		"TOO_MANY_DUNGEONS":   80,
 	}
 )
 
@@ -245,7 +285,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\x85\a\n" +
+	"\freason.proto\x12\vtickhold.v1*\xd2\b\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -310,7 +350,19 @@ const file_reason_proto_rawDesc = "" +
 	"\fNOT_FOR_SALE\x10A\x12\x13\n" +
 	"\x0fTOO_MANY_QUESTS\x10B\x12\x13\n" +
 	"\x0fUNKNOWN_COMMAND\x10C\x12\x10\n" +
-	"\fSCRIPT_ERROR\x10DB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\fSCRIPT_ERROR\x10D\x12\t\n" +
+	"\x05MUTED\x10E\x12\x10\n" +
+	"\fNOT_A_MEMBER\x10F\x12\x14\n" +
+	"\x10ALREADY_A_MEMBER\x10G\x12\x0f\n" +
+	"\vNOT_INVITED\x10H\x12\f\n" +
+	"\bIGNORING\x10I\x12\f\n" +
+	"\bDECLINED\x10J\x12\f\n" +
+	"\bIN_PARTY\x10K\x12\x11\n" +
+	"\rUNKNOWN_SKILL\x10L\x12\v\n" +
+	"\aNO_MANA\x10M\x12\x14\n" +
+	"\x10NO_LINE_OF_SIGHT\x10N\x12\x10\n" +
+	"\fNOT_FRIENDLY\x10O\x12\x15\n" +
+	"\x11TOO_MANY_DUNGEONS\x10PB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

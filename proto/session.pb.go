@@ -321,6 +321,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Goodbye
 	//	*ServerMessage_Queued
 	//	*ServerMessage_ResumeToken
+	//	*ServerMessage_Social
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -462,6 +463,15 @@ func (x *ServerMessage) GetResumeToken() string {
 	return ""
 }
 
+func (x *ServerMessage) GetSocial() *Social {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Social); ok {
+			return x.Social
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -511,6 +521,10 @@ type ServerMessage_ResumeToken struct {
 	ResumeToken string `protobuf:"bytes,11,opt,name=resume_token,json=resumeToken,proto3,oneof"`
 }
 
+type ServerMessage_Social struct {
+	Social *Social `protobuf:"bytes,12,opt,name=social,proto3,oneof"`
+}
+
 func (*ServerMessage_View) isServerMessage_Body() {}
 
 func (*ServerMessage_Arrival) isServerMessage_Body() {}
@@ -532,6 +546,8 @@ func (*ServerMessage_Goodbye) isServerMessage_Body() {}
 func (*ServerMessage_Queued) isServerMessage_Body() {}
 
 func (*ServerMessage_ResumeToken) isServerMessage_Body() {}
+
+func (*ServerMessage_Social) isServerMessage_Body() {}
 
 type Hello struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -597,7 +613,9 @@ type Welcome struct {
 	// Where the world starts its players.
 	Start *Place `protobuf:"bytes,5,opt,name=start,proto3" json:"start,omitempty"`
 	// Whether one may log in as a guest.
-	Guests        bool `protobuf:"varint,6,opt,name=guests,proto3" json:"guests,omitempty"`
+	Guests bool `protobuf:"varint,6,opt,name=guests,proto3" json:"guests,omitempty"`
+	// Where warps lead into the world's first 16 dungeons.
+	Dungeons      []*Place `protobuf:"bytes,7,rep,name=dungeons,proto3" json:"dungeons,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -672,6 +690,13 @@ func (x *Welcome) GetGuests() bool {
 		return x.Guests
 	}
 	return false
+}
+
+func (x *Welcome) GetDungeons() []*Place {
+	if x != nil {
+		return x.Dungeons
+	}
+	return nil
 }
 
 // Ping is sent back as it came, after every earlier command has been queued.
@@ -815,7 +840,9 @@ type Account struct {
 	// Whether this login may send test commands.
 	TestCommands bool `protobuf:"varint,3,opt,name=test_commands,json=testCommands,proto3" json:"test_commands,omitempty"`
 	// Sent once, to a new guest. It is a secret, and the only way back to the account.
-	GuestKey      string `protobuf:"bytes,4,opt,name=guest_key,json=guestKey,proto3" json:"guest_key,omitempty"`
+	GuestKey string `protobuf:"bytes,4,opt,name=guest_key,json=guestKey,proto3" json:"guest_key,omitempty"`
+	// "moderator" or "gm" for staff, and otherwise empty.
+	Role          string `protobuf:"bytes,5,opt,name=role,proto3" json:"role,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -874,6 +901,13 @@ func (x *Account) GetTestCommands() bool {
 func (x *Account) GetGuestKey() string {
 	if x != nil {
 		return x.GuestKey
+	}
+	return ""
+}
+
+func (x *Account) GetRole() string {
+	if x != nil {
+		return x.Role
 	}
 	return ""
 }
@@ -1195,7 +1229,7 @@ var File_session_proto protoreflect.FileDescriptor
 
 const file_session_proto_rawDesc = "" +
 	"\n" +
-	"\rsession.proto\x12\vtickhold.v1\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\n" +
+	"\rsession.proto\x12\vtickhold.v1\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\fsocial.proto\x1a\n" +
 	"view.proto\"\xef\x04\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
@@ -1213,7 +1247,7 @@ const file_session_proto_rawDesc = "" +
 	" \x01(\tH\x00R\x0fcreateCharacter\x12+\n" +
 	"\x10delete_character\x18\v \x01(\x04H\x00R\x0fdeleteCharacter\x12\x16\n" +
 	"\x05enter\x18\f \x01(\x04H\x00R\x05enterB\x06\n" +
-	"\x04body\"\x96\x04\n" +
+	"\x04body\"\xc5\x04\n" +
 	"\rServerMessage\x12'\n" +
 	"\x04view\x18\x01 \x01(\v2\x11.tickhold.v1.ViewH\x00R\x04view\x120\n" +
 	"\aarrival\x18\x02 \x01(\v2\x14.tickhold.v1.ArrivalH\x00R\aarrival\x124\n" +
@@ -1226,31 +1260,34 @@ const file_session_proto_rawDesc = "" +
 	"\agoodbye\x18\t \x01(\v2\x14.tickhold.v1.GoodbyeH\x00R\agoodbye\x12-\n" +
 	"\x06queued\x18\n" +
 	" \x01(\v2\x13.tickhold.v1.QueuedH\x00R\x06queued\x12#\n" +
-	"\fresume_token\x18\v \x01(\tH\x00R\vresumeTokenB\x06\n" +
+	"\fresume_token\x18\v \x01(\tH\x00R\vresumeToken\x12-\n" +
+	"\x06social\x18\f \x01(\v2\x13.tickhold.v1.SocialH\x00R\x06socialB\x06\n" +
 	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
-	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xd3\x01\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\x83\x02\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
 	"\x13messages_per_second\x18\x03 \x01(\rR\x11messagesPerSecond\x12&\n" +
 	"\x0fidle_timeout_ms\x18\x04 \x01(\rR\ridleTimeoutMs\x12(\n" +
 	"\x05start\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x05start\x12\x16\n" +
-	"\x06guests\x18\x06 \x01(\bR\x06guests\"\x1c\n" +
+	"\x06guests\x18\x06 \x01(\bR\x06guests\x12.\n" +
+	"\bdungeons\x18\a \x03(\v2\x12.tickhold.v1.PlaceR\bdungeons\"\x1c\n" +
 	"\x04Ping\x12\x14\n" +
 	"\x05stamp\x18\x01 \x01(\x04R\x05stamp\"=\n" +
 	"\vCredentials\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bpassword\x18\x02 \x01(\tR\bpassword\"\x10\n" +
-	"\x0eListCharacters\"\x9e\x01\n" +
+	"\x0eListCharacters\"\xb2\x01\n" +
 	"\aAccount\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12=\n" +
 	"\n" +
 	"characters\x18\x02 \x03(\v2\x1d.tickhold.v1.CharacterSummaryR\n" +
 	"characters\x12#\n" +
 	"\rtest_commands\x18\x03 \x01(\bR\ftestCommands\x12\x1b\n" +
-	"\tguest_key\x18\x04 \x01(\tR\bguestKey\"^\n" +
+	"\tguest_key\x18\x04 \x01(\tR\bguestKey\x12\x12\n" +
+	"\x04role\x18\x05 \x01(\tR\x04role\"^\n" +
 	"\x10CharacterSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -1302,8 +1339,9 @@ var file_session_proto_goTypes = []any{
 	(*View)(nil),             // 16: tickhold.v1.View
 	(*Arrival)(nil),          // 17: tickhold.v1.Arrival
 	(*MapChunk)(nil),         // 18: tickhold.v1.MapChunk
-	(*Place)(nil),            // 19: tickhold.v1.Place
-	(Reason)(0),              // 20: tickhold.v1.Reason
+	(*Social)(nil),           // 19: tickhold.v1.Social
+	(*Place)(nil),            // 20: tickhold.v1.Place
+	(Reason)(0),              // 21: tickhold.v1.Reason
 }
 var file_session_proto_depIdxs = []int32{
 	14, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
@@ -1324,15 +1362,17 @@ var file_session_proto_depIdxs = []int32{
 	12, // 15: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
 	13, // 16: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
 	9,  // 17: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
-	19, // 18: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
-	8,  // 19: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
-	20, // 20: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
-	20, // 21: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	19, // 18: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
+	20, // 19: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
+	20, // 20: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
+	8,  // 21: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
+	21, // 22: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
+	21, // 23: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_session_proto_init() }
@@ -1343,6 +1383,7 @@ func file_session_proto_init() {
 	file_command_proto_init()
 	file_map_proto_init()
 	file_reason_proto_init()
+	file_social_proto_init()
 	file_view_proto_init()
 	file_session_proto_msgTypes[0].OneofWrappers = []any{
 		(*ClientMessage_Command)(nil),
@@ -1372,6 +1413,7 @@ func file_session_proto_init() {
 		(*ServerMessage_Goodbye)(nil),
 		(*ServerMessage_Queued)(nil),
 		(*ServerMessage_ResumeToken)(nil),
+		(*ServerMessage_Social)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -149,9 +149,12 @@ type Arrival struct {
 	Shard uint32 `protobuf:"varint,5,opt,name=shard,proto3" json:"shard,omitempty"`
 	// How far the character sees along each axis, in position units.
 	Sight uint32 `protobuf:"varint,6,opt,name=sight,proto3" json:"sight,omitempty"`
-	// How far its blows reach, in position units.
-	Reach         uint32 `protobuf:"varint,7,opt,name=reach,proto3" json:"reach,omitempty"`
-	CooldownMs    uint32 `protobuf:"varint,8,opt,name=cooldown_ms,json=cooldownMs,proto3" json:"cooldown_ms,omitempty"`
+	// How far a bare hand's blows reach, in position units.
+	Reach      uint32 `protobuf:"varint,7,opt,name=reach,proto3" json:"reach,omitempty"`
+	CooldownMs uint32 `protobuf:"varint,8,opt,name=cooldown_ms,json=cooldownMs,proto3" json:"cooldown_ms,omitempty"`
+	// Whether the shard is one party's own, and whether characters may fight each other.
+	Dungeon       bool `protobuf:"varint,9,opt,name=dungeon,proto3" json:"dungeon,omitempty"`
+	Pvp           bool `protobuf:"varint,10,opt,name=pvp,proto3" json:"pvp,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -242,6 +245,20 @@ func (x *Arrival) GetCooldownMs() uint32 {
 	return 0
 }
 
+func (x *Arrival) GetDungeon() bool {
+	if x != nil {
+		return x.Dungeon
+	}
+	return false
+}
+
+func (x *Arrival) GetPvp() bool {
+	if x != nil {
+		return x.Pvp
+	}
+	return false
+}
+
 // View is what changed around a character. Apply the fields in this order.
 // Positions are in 256ths of a cell, and velocities in 256ths a second.
 type View struct {
@@ -256,13 +273,15 @@ type View struct {
 	// The entities that changed course.
 	Moved []uint64 `protobuf:"varint,6,rep,packed,name=moved,proto3" json:"moved,omitempty"`
 	// x, y, vx and vy for each entity in moved.
-	Motions       []int32   `protobuf:"zigzag32,7,rep,packed,name=motions,proto3" json:"motions,omitempty"`
-	Statuses      []*Status `protobuf:"bytes,8,rep,name=statuses,proto3" json:"statuses,omitempty"`
-	Self          *Self     `protobuf:"bytes,9,opt,name=self,proto3" json:"self,omitempty"`
-	Events        []*Event  `protobuf:"bytes,10,rep,name=events,proto3" json:"events,omitempty"`
-	Answers       []*Answer `protobuf:"bytes,11,rep,name=answers,proto3" json:"answers,omitempty"`
-	Bag           *Bag      `protobuf:"bytes,12,opt,name=bag,proto3" json:"bag,omitempty"`
-	Journal       *Journal  `protobuf:"bytes,13,opt,name=journal,proto3" json:"journal,omitempty"`
+	Motions       []int32    `protobuf:"zigzag32,7,rep,packed,name=motions,proto3" json:"motions,omitempty"`
+	Statuses      []*Status  `protobuf:"bytes,8,rep,name=statuses,proto3" json:"statuses,omitempty"`
+	Self          *Self      `protobuf:"bytes,9,opt,name=self,proto3" json:"self,omitempty"`
+	Events        []*Event   `protobuf:"bytes,10,rep,name=events,proto3" json:"events,omitempty"`
+	Answers       []*Answer  `protobuf:"bytes,11,rep,name=answers,proto3" json:"answers,omitempty"`
+	Bag           *Bag       `protobuf:"bytes,12,opt,name=bag,proto3" json:"bag,omitempty"`
+	Journal       *Journal   `protobuf:"bytes,13,opt,name=journal,proto3" json:"journal,omitempty"`
+	Skillbook     *Skillbook `protobuf:"bytes,14,opt,name=skillbook,proto3" json:"skillbook,omitempty"`
+	Vigour        *Vigour    `protobuf:"bytes,15,opt,name=vigour,proto3" json:"vigour,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -384,6 +403,20 @@ func (x *View) GetBag() *Bag {
 func (x *View) GetJournal() *Journal {
 	if x != nil {
 		return x.Journal
+	}
+	return nil
+}
+
+func (x *View) GetSkillbook() *Skillbook {
+	if x != nil {
+		return x.Skillbook
+	}
+	return nil
+}
+
+func (x *View) GetVigour() *Vigour {
+	if x != nil {
+		return x.Vigour
 	}
 	return nil
 }
@@ -605,7 +638,9 @@ type Self struct {
 	// Set while the character is not alive.
 	Death *Death `protobuf:"bytes,6,opt,name=death,proto3" json:"death,omitempty"`
 	// How fast it moves when it steers, for prediction.
-	Speed         uint32 `protobuf:"varint,7,opt,name=speed,proto3" json:"speed,omitempty"`
+	Speed uint32 `protobuf:"varint,7,opt,name=speed,proto3" json:"speed,omitempty"`
+	// How far its blows reach, if what it wears makes that further than a bare hand's.
+	Reach         uint32 `protobuf:"varint,8,opt,name=reach,proto3" json:"reach,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -689,6 +724,13 @@ func (x *Self) GetSpeed() uint32 {
 	return 0
 }
 
+func (x *Self) GetReach() uint32 {
+	if x != nil {
+		return x.Reach
+	}
+	return 0
+}
+
 // Event is something that happened. It may name entities that are out of sight.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -704,6 +746,8 @@ type Event struct {
 	//	*Event_Dialogue
 	//	*Event_Notice
 	//	*Event_Message
+	//	*Event_Cast
+	//	*Event_Heal
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -836,6 +880,24 @@ func (x *Event) GetMessage() *GameMessage {
 	return nil
 }
 
+func (x *Event) GetCast() *Cast {
+	if x != nil {
+		if x, ok := x.What.(*Event_Cast); ok {
+			return x.Cast
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetHeal() *Heal {
+	if x != nil {
+		if x, ok := x.What.(*Event_Heal); ok {
+			return x.Heal
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -882,6 +944,14 @@ type Event_Message struct {
 	Message *GameMessage `protobuf:"bytes,10,opt,name=message,proto3,oneof"`
 }
 
+type Event_Cast struct {
+	Cast *Cast `protobuf:"bytes,11,opt,name=cast,proto3,oneof"`
+}
+
+type Event_Heal struct {
+	Heal *Heal `protobuf:"bytes,12,opt,name=heal,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -901,6 +971,10 @@ func (*Event_Dialogue) isEvent_What() {}
 func (*Event_Notice) isEvent_What() {}
 
 func (*Event_Message) isEvent_What() {}
+
+func (*Event_Cast) isEvent_What() {}
+
+func (*Event_Heal) isEvent_What() {}
 
 type Hit struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1153,7 +1227,7 @@ type Answer struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	Seq     uint32                 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
 	Refusal Reason                 `protobuf:"varint,2,opt,name=refusal,proto3,enum=tickhold.v1.Reason" json:"refusal,omitempty"`
-	// With COOLDOWN, IN_COMBAT or RESERVED, the time left.
+	// With COOLDOWN, IN_COMBAT, RESERVED, MUTED or NO_MANA, the time left.
 	WaitMs        uint32 `protobuf:"varint,3,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1216,7 +1290,7 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
 	"view.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\freason.proto\x1a\vstory.proto\"\xc3\x01\n" +
+	"item.proto\x1a\tmap.proto\x1a\freason.proto\x1a\vskill.proto\x1a\vstory.proto\"\xef\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04self\x18\x02 \x01(\x04R\x04self\x12\x10\n" +
@@ -1226,7 +1300,10 @@ const file_view_proto_rawDesc = "" +
 	"\x05sight\x18\x06 \x01(\rR\x05sight\x12\x14\n" +
 	"\x05reach\x18\a \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\b \x01(\rR\n" +
-	"cooldownMs\"\xbe\x03\n" +
+	"cooldownMs\x12\x18\n" +
+	"\adungeon\x18\t \x01(\bR\adungeon\x12\x10\n" +
+	"\x03pvp\x18\n" +
+	" \x01(\bR\x03pvp\"\xa1\x04\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1241,7 +1318,9 @@ const file_view_proto_rawDesc = "" +
 	" \x03(\v2\x12.tickhold.v1.EventR\x06events\x12-\n" +
 	"\aanswers\x18\v \x03(\v2\x13.tickhold.v1.AnswerR\aanswers\x12\"\n" +
 	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\x12.\n" +
-	"\ajournal\x18\r \x01(\v2\x14.tickhold.v1.JournalR\ajournal\"\xe7\x01\n" +
+	"\ajournal\x18\r \x01(\v2\x14.tickhold.v1.JournalR\ajournal\x124\n" +
+	"\tskillbook\x18\x0e \x01(\v2\x16.tickhold.v1.SkillbookR\tskillbook\x12+\n" +
+	"\x06vigour\x18\x0f \x01(\v2\x13.tickhold.v1.VigourR\x06vigour\"\xe7\x01\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1260,7 +1339,7 @@ const file_view_proto_rawDesc = "" +
 	"max_health\x18\x04 \x01(\rR\tmaxHealth\x12\x14\n" +
 	"\x05level\x18\x05 \x01(\rR\x05level\x12\x16\n" +
 	"\x06target\x18\x06 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06facing\x18\a \x01(\rR\x06facing\"\xed\x01\n" +
+	"\x06facing\x18\a \x01(\rR\x06facing\"\x83\x02\n" +
 	"\x04Self\x12\x1e\n" +
 	"\n" +
 	"experience\x18\x01 \x01(\x04R\n" +
@@ -1272,7 +1351,8 @@ const file_view_proto_rawDesc = "" +
 	"\brevision\x18\x04 \x01(\x04R\brevision\x12)\n" +
 	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
 	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\x12\x14\n" +
-	"\x05speed\x18\a \x01(\rR\x05speed\"\xd4\x03\n" +
+	"\x05speed\x18\a \x01(\rR\x05speed\x12\x14\n" +
+	"\x05reach\x18\b \x01(\rR\x05reach\"\xa6\x04\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1284,7 +1364,9 @@ const file_view_proto_rawDesc = "" +
 	"\bdialogue\x18\b \x01(\v2\x15.tickhold.v1.DialogueH\x00R\bdialogue\x12\x18\n" +
 	"\x06notice\x18\t \x01(\tH\x00R\x06notice\x124\n" +
 	"\amessage\x18\n" +
-	" \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessageB\x06\n" +
+	" \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessage\x12'\n" +
+	"\x04cast\x18\v \x01(\v2\x11.tickhold.v1.CastH\x00R\x04cast\x12'\n" +
+	"\x04heal\x18\f \x01(\v2\x11.tickhold.v1.HealH\x00R\x04healB\x06\n" +
 	"\x04what\"g\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
@@ -1351,14 +1433,18 @@ var file_view_proto_goTypes = []any{
 	(*Answer)(nil),      // 12: tickhold.v1.Answer
 	(*Bag)(nil),         // 13: tickhold.v1.Bag
 	(*Journal)(nil),     // 14: tickhold.v1.Journal
-	(*Loot)(nil),        // 15: tickhold.v1.Loot
-	(*Death)(nil),       // 16: tickhold.v1.Death
-	(*Revived)(nil),     // 17: tickhold.v1.Revived
-	(*Trade)(nil),       // 18: tickhold.v1.Trade
-	(*Dialogue)(nil),    // 19: tickhold.v1.Dialogue
-	(*GameMessage)(nil), // 20: tickhold.v1.GameMessage
-	(*Cell)(nil),        // 21: tickhold.v1.Cell
-	(Reason)(0),         // 22: tickhold.v1.Reason
+	(*Skillbook)(nil),   // 15: tickhold.v1.Skillbook
+	(*Vigour)(nil),      // 16: tickhold.v1.Vigour
+	(*Loot)(nil),        // 17: tickhold.v1.Loot
+	(*Death)(nil),       // 18: tickhold.v1.Death
+	(*Revived)(nil),     // 19: tickhold.v1.Revived
+	(*Trade)(nil),       // 20: tickhold.v1.Trade
+	(*Dialogue)(nil),    // 21: tickhold.v1.Dialogue
+	(*GameMessage)(nil), // 22: tickhold.v1.GameMessage
+	(*Cast)(nil),        // 23: tickhold.v1.Cast
+	(*Heal)(nil),        // 24: tickhold.v1.Heal
+	(*Cell)(nil),        // 25: tickhold.v1.Cell
+	(Reason)(0),         // 26: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	4,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1368,27 +1454,31 @@ var file_view_proto_depIdxs = []int32{
 	12, // 4: tickhold.v1.View.answers:type_name -> tickhold.v1.Answer
 	13, // 5: tickhold.v1.View.bag:type_name -> tickhold.v1.Bag
 	14, // 6: tickhold.v1.View.journal:type_name -> tickhold.v1.Journal
-	5,  // 7: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
-	0,  // 8: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
-	15, // 9: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
-	1,  // 10: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	16, // 11: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
-	8,  // 12: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	9,  // 13: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	10, // 14: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	11, // 15: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	17, // 16: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
-	18, // 17: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
-	19, // 18: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
-	20, // 19: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
-	21, // 20: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	22, // 21: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	22, // 22: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	23, // [23:23] is the sub-list for method output_type
-	23, // [23:23] is the sub-list for method input_type
-	23, // [23:23] is the sub-list for extension type_name
-	23, // [23:23] is the sub-list for extension extendee
-	0,  // [0:23] is the sub-list for field type_name
+	15, // 7: tickhold.v1.View.skillbook:type_name -> tickhold.v1.Skillbook
+	16, // 8: tickhold.v1.View.vigour:type_name -> tickhold.v1.Vigour
+	5,  // 9: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
+	0,  // 10: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
+	17, // 11: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
+	1,  // 12: tickhold.v1.Status.state:type_name -> tickhold.v1.State
+	18, // 13: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	8,  // 14: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	9,  // 15: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	10, // 16: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	11, // 17: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	19, // 18: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	20, // 19: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
+	21, // 20: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
+	22, // 21: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
+	23, // 22: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
+	24, // 23: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
+	25, // 24: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	26, // 25: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	26, // 26: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	27, // [27:27] is the sub-list for method output_type
+	27, // [27:27] is the sub-list for method input_type
+	27, // [27:27] is the sub-list for extension type_name
+	27, // [27:27] is the sub-list for extension extendee
+	0,  // [0:27] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1400,6 +1490,7 @@ func file_view_proto_init() {
 	file_item_proto_init()
 	file_map_proto_init()
 	file_reason_proto_init()
+	file_skill_proto_init()
 	file_story_proto_init()
 	file_view_proto_msgTypes[5].OneofWrappers = []any{
 		(*Event_Hit)(nil),
@@ -1412,6 +1503,8 @@ func file_view_proto_init() {
 		(*Event_Dialogue)(nil),
 		(*Event_Notice)(nil),
 		(*Event_Message)(nil),
+		(*Event_Cast)(nil),
+		(*Event_Heal)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -125,6 +125,7 @@ func (s Stack) notice(w *content.World) *proto.Stack {
 	if i := w.Item(s.Item); i != nil {
 		stack.Name, stack.Slot, stack.Usable = i.Name, i.Slot, usable(w, i)
 		stack.Health, stack.Damage, stack.Regen, stack.Heals = uint32(i.Health), uint32(i.Damage), uint32(i.Regen), uint32(i.Heals)
+		stack.Reach = uint32(units(i.Reach))
 	}
 	return stack
 }

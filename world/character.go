@@ -1,6 +1,8 @@
 package world
 
 import (
+	"unicode"
+
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
@@ -34,12 +36,19 @@ type Character struct {
 	Quests []Progress
 	Fields []Field
 
+	// Nor are these. Quickbar is empty until it has been changed.
+	Cooldowns, Buffs []Spell
+	Quickbar         []Shortcut
+	Contacts         []Contact
+
 	Life Life
 	// Death is its latest, if it has had one.
 	Death Death
 
 	// NextBlow is when it can strike again, and CalmAt when its fight is over.
 	NextBlow, CalmAt Time
+	// ManaFullAt is when it has all of its mana again.
+	ManaFullAt Time
 	// QuietAt is when it has its whole allowance of chat again.
 	QuietAt Time
 	// NextShardChange is when it may ask for another shard again.
@@ -53,6 +62,11 @@ func NewCharacter(w *content.World, name string, at nav.Place) Character {
 		c.Bag, _ = c.Bag.with(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
 	}
 	return c
+}
+
+// Invisible reports whether r shows as nothing, though it counts as a letter or a mark. No name may hold one.
+func Invisible(r rune) bool {
+	return unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
 // NameKey returns the form in which names are compared. Names that differ only

@@ -1,7 +1,9 @@
 package world
 
 import (
+	"math"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -20,19 +22,52 @@ func Sayable(text string) bool {
 	return len(text) <= maxSpeech && strings.TrimSpace(text) != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, steersDisplay)
 }
 
-func (z *Zone) say(e *entity, text string) refusal {
-	if !Sayable(text) {
-		return refuse(proto.Reason_INVALID)
+// Said is news of a line for those beyond the zone.
+type Said struct {
+	Seq      uint32
+	Channel  proto.Chat_Channel
+	To, Text string
+}
+
+func (Said) news() {}
+
+// breaths is how many lines of a character's allowance one on each channel takes.
+var breaths = map[proto.Chat_Channel]Time{
+	proto.Chat_LOCAL: 1, proto.Chat_PARTY: 1, proto.Chat_GUILD: 1, proto.Chat_WHISPER: 1, proto.Chat_MAP: 3, proto.Chat_REALM: speechBurst,
+}
+
+func (z *Zone) say(e *entity, c *Command) refusal {
+	if line, isCommand := strings.CutPrefix(c.Text, "/"); isCommand && Sayable(c.Text) {
+		return z.slash(e, c, line)
 	}
+	return z.chat(e, Said{Text: c.Text}, c.MutedFor)
+}
+
+func (z *Zone) chat(e *entity, line Said, mutedFor time.Duration) refusal {
+	switch {
+	case line.Channel == proto.Chat_LOCAL && !e.alive():
+		return refuse(proto.Reason_DEAD)
+	case !Sayable(line.Text) || breaths[line.Channel] == 0 || line.Channel == proto.Chat_WHISPER && !couldBeName(line.To):
+		return refuse(proto.Reason_INVALID)
+	case mutedFor > 0:
+		return refusal{proto.Reason_MUTED, min(Time(mutedFor.Milliseconds()), math.MaxUint32)}
+	}
+	refused := z.spendBreath(e, breaths[line.Channel])
+	if refused == accepted && line.Channel == proto.Chat_LOCAL {
+		z.utter(e, line.Text)
+	} else if refused == accepted {
+		z.report(e.player.ID, line)
+	}
+	return refused
+}
+
+// spendBreath takes so many lines of e's allowance, if it has them.
+func (z *Zone) spendBreath(e *entity, lines Time) refusal {
 	p := e.player
-	if allowedAt := p.QuietAt - (speechBurst-1)*speechGap; z.now < allowedAt {
+	if allowedAt := p.QuietAt - (speechBurst-lines)*speechGap; z.now < allowedAt {
 		return z.waitUntil(allowedAt)
 	}
-	p.QuietAt = max(p.QuietAt, z.now) + speechGap
-	if line, isCommand := strings.CutPrefix(text, "/"); isCommand {
-		return z.runCommand(e, line)
-	}
-	z.utter(e, text)
+	p.QuietAt = max(p.QuietAt, z.now) + lines*speechGap
 	return accepted
 }
 

@@ -76,13 +76,17 @@ func (z *Zone) strike(attacker *entity, id EntityID) refusal {
 	z.aim(attacker, target)
 	z.face(attacker, target.position.minus(attacker.position))
 	z.fightUntil(attacker, z.now.Add(fightLasts))
-	stats := &attacker.stats
-	z.damage(target, attacker, z.scriptedDamage(attacker, target, stats.MinDamage+z.random.IntN(stats.MaxDamage-stats.MinDamage+1)))
+	z.land(attacker, target, attacker.stats.MinDamage, attacker.stats.MaxDamage)
 	return accepted
 }
 
+// land rolls the damage of a blow or a skill, and deals it.
+func (z *Zone) land(attacker, target *entity, least, most int) {
+	z.damage(target, attacker, target.softened(z.scriptedDamage(attacker, target, least+z.random.IntN(most-least+1))))
+}
+
 func (z *Zone) hostile(a, b *entity) bool {
-	return a != b && b.fights() && (a.mob != nil || b.mob != nil || z.world.Player.PvP)
+	return a != b && b.fights() && (a.mob != nil || b.mob != nil || z.area.PvP && !together(a, b))
 }
 
 func (z *Zone) reaches(attacker, target *entity) bool {
@@ -122,9 +126,7 @@ func (z *Zone) damage(target, attacker *entity, amount int) {
 	case target.alive():
 		z.provoke(target, attacker)
 	case target.mob != nil && attacker.player != nil:
-		z.reward(attacker, target.mob.kind.Experience)
-		z.creditKill(attacker, target.mob.kind)
-		z.dropLoot(target, attacker)
+		z.share(target, attacker)
 	}
 }
 

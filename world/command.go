@@ -1,6 +1,8 @@
 package world
 
 import (
+	"time"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/nav"
 )
@@ -15,7 +17,7 @@ const (
 	Face                          // X, Y
 	Target                        // Entity
 	Attack                        // Entity
-	Say                           // Text
+	Say                           // Text, MutedFor, ForStaff
 	AskWay                        // Text (a map), X, Y
 	ChangeShard                   // Shard
 	Release                       // nothing
@@ -39,6 +41,10 @@ const (
 	Smite                         // Text (a character)
 	Teleport                      // Text (a map), X, Y
 	TeleportTo                    // Text (a character)
+	Cast                          // Text (a skill), Entity
+	Assign                        // X (the slot), Text (a skill), Data (an item)
+	Chat                          // X (the channel), Text, Data (whom a whisper is for), MutedFor
+	Petition                      // X (the circle), Y (the verb), Data (a name)
 )
 
 // Command is what a client asks its character to do.
@@ -58,8 +64,12 @@ type Command struct {
 	// Goods has exactly one, but for an Offer. Nobody may change it.
 	Goods   []Goods
 	Version uint32
-	// Data is JSON, unchecked.
+	// Data is unchecked. For a Message it is JSON.
 	Data string
+	// MutedFor is how much longer its account may not chat.
+	MutedFor time.Duration
+	// ForStaff marks a line that is one of the staff's commands, from an account with a role.
+	ForStaff bool
 }
 
 // ForTests reports whether the action is one that players may not take.
@@ -69,6 +79,15 @@ func (a Action) ForTests() bool {
 
 func (a Action) movesValue() bool {
 	return a == PickUp || a == Drop || a == Use || a == Confirm || a == Conjure
+}
+
+// needsNoBody reports whether the action is open in every state of life.
+func (a Action) needsNoBody() bool {
+	switch a {
+	case AskWay, Smite, Abandon, Message, Say, Chat, Petition, Assign:
+		return true
+	}
+	return false
 }
 
 func (c *Command) vector() Point  { return Point{c.X, c.Y} }
@@ -121,7 +140,15 @@ func (z *Zone) obey(e *entity, c *Command) refusal {
 	case Attack:
 		return z.strike(e, c.Entity)
 	case Say:
-		return z.say(e, c.Text)
+		return z.say(e, c)
+	case Chat:
+		return z.chat(e, Said{c.Seq, proto.Chat_Channel(c.X), c.Data, c.Text}, c.MutedFor)
+	case Petition:
+		return z.petition(e, Petitioned{c.Seq, proto.Roll_Circle(c.X), proto.Petition_Verb(c.Y), c.Data})
+	case Cast:
+		return z.cast(e, c.Text, c.Entity)
+	case Assign:
+		return z.assign(e, int(c.X), Shortcut{c.Text, c.Data})
 	case Talk:
 		return z.talk(e, c.Entity)
 	case Choose:
@@ -170,7 +197,7 @@ func (e *entity) hindrance(action Action) proto.Reason {
 	forTheDead := action == Release || action == Revive
 	forGhosts := action == Steer || action == Walk || action == Face
 	switch {
-	case action == AskWay || action == Smite || action == Abandon || action == Message:
+	case action.needsNoBody():
 	case e.alive() && forTheDead:
 		return proto.Reason_NOT_DEAD
 	case e.alive():

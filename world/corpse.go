@@ -156,13 +156,17 @@ func (z *Zone) tryRemoving(c *corpse) {
 }
 
 func (z *Zone) exhume() {
+	cause := "moved"
+	if z.area.Private {
+		cause = "closed"
+	}
 	for s := &z.corpses; len(s.due) > 0; {
 		c := s.due[0]
 		moved := c.public()
 		if s.pins[c.owner].deadline != 0 {
 			moved.Expires = z.now
 		}
-		z.evictCorpse(c, "moved")
+		z.evictCorpse(c, cause)
 		z.report(c.owner, Exhumed{moved})
 	}
 }

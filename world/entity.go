@@ -59,6 +59,7 @@ type entity struct {
 	facing        int // while it stands still
 	targetedBy    []EntityID
 	nextBlow      Time
+	buffs         *buffs // nil while it has none
 }
 
 // player is what an entity has because it is a character.
@@ -74,6 +75,8 @@ type player struct {
 	revival revival
 	trade   trade
 	talk    conversation
+	party   membership
+	ignored []string // the name keys of those among its contacts
 }
 
 func (e *body) alive() bool { return e.life == Alive }
@@ -153,6 +156,7 @@ func (z *Zone) leave(e *entity) {
 	for kind := range e.timers {
 		z.timers.cancel(&e.timers[kind])
 	}
+	z.dropBuffs(e)
 	z.interest.remove(e)
 	e.gone = true
 	z.leaving = append(z.leaving, e)

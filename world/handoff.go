@@ -58,6 +58,7 @@ func (z *Zone) takeOut(e *entity) Character {
 	z.endTrade(e, proto.Trade_CALLED_OFF)
 	last := z.snapshot(e)
 	z.endView(e)
+	z.enlist(e, 0)
 	z.hurry(e) // for the answers that it is owed
 	z.leave(e)
 	delete(z.characters, last.ID)
@@ -65,8 +66,8 @@ func (z *Zone) takeOut(e *entity) Character {
 	return last
 }
 
-func (z *Zone) admit(h Handoff, views Rate) {
-	c := h.Character
+func (z *Zone) admit(order Admit) {
+	h, c := order.Handoff, order.Handoff.Character
 	switch {
 	case h.Trip.hasCell():
 		c.Position = Centre(h.Trip.Cell)
@@ -83,7 +84,8 @@ func (z *Zone) admit(h Handoff, views Rate) {
 	}
 	e := z.embody(c)
 	e.player.durable = h.Durable
-	z.settle(e, views)
+	z.settle(e, order.ViewRate)
+	z.enlist(e, order.Party)
 	if !e.alive() {
 		z.arriveDead(e, h.Trip)
 	}
@@ -108,7 +110,11 @@ func (z *Zone) embody(c Character) *entity {
 		e.kind = proto.Kind_BOT
 	}
 	z.characters[c.ID], z.viewers = e.id, append(z.viewers, e.id)
+	e.player.setContacts(c.Contacts)
 	z.setLevel(e, c.Level)
+	for _, spell := range c.Buffs {
+		z.addBuff(e, spell, 0)
+	}
 	z.setHealth(e, c.Health)
 	if c.CalmAt > z.now {
 		z.fightUntil(e, c.CalmAt)

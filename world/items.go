@@ -63,6 +63,7 @@ func (z *Zone) addWorn(e *entity) {
 		if item := z.world.Item(s.Item); s.Worn && item != nil {
 			e.stats.Health, e.stats.Regen = e.stats.Health+item.Health, e.stats.Regen+item.Regen
 			e.stats.MinDamage, e.stats.MaxDamage = e.stats.MinDamage+item.Damage, e.stats.MaxDamage+item.Damage
+			e.stats.Reach = max(e.stats.Reach, item.Reach)
 		}
 	}
 }

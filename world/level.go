@@ -5,14 +5,15 @@ func (z *Zone) experienceFor(level int) int64 {
 	return int64(z.world.Player.LevelExperience) * int64(level*(level-1)/2)
 }
 
-// setLevel gives a character the stats of a level, with what it wears and in its state of life.
+// setLevel gives a character the stats of a level, with what it wears, its buffs and its state of life.
 func (z *Zone) setLevel(e *entity, level int) {
 	rules := &z.world.Player
 	e.level, e.stats = level, rules.Stats
 	e.stats.Health += (level - 1) * rules.HealthPerLevel
 	e.stats.MinDamage += (level - 1) * rules.DamagePerLevel
 	e.stats.MaxDamage += (level - 1) * rules.DamagePerLevel
-	if z.addWorn(e); e.life.Ghostly() {
+	z.addWorn(e)
+	if z.addBuffed(e); e.life.Ghostly() {
 		e.stats.Speed = z.world.Death.GhostSpeed
 	}
 }
@@ -26,6 +27,8 @@ func (z *Zone) reward(e *entity, experience int) {
 		if z.changedJournal(e); e.alive() {
 			z.setHealth(e, e.stats.Health)
 		}
+		z.changedVigour(e)
+		z.reportVitals(e)
 	}
 	z.save(e)
 }

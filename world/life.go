@@ -79,7 +79,10 @@ func (z *Zone) setLife(e *entity, life Life) {
 	z.aim(e, nil)
 	z.shakeOff(e)
 	z.timers.cancel(&e.timers[calmTimer])
-	e.life = life
+	if e.life = life; e.buffs != nil {
+		z.dropBuffs(e)
+		z.changedBuffs(e)
+	}
 	z.changedStatus(e)
 	if e.player != nil {
 		z.endTrade(e, proto.Trade_CALLED_OFF)

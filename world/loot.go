@@ -1,6 +1,8 @@
 package world
 
 import (
+	"slices"
+
 	"github.com/tickhold/tickhold/proto"
 )
 
@@ -15,10 +17,9 @@ const (
 // think timer is its expiry.
 type loot struct {
 	Goods
-	// Until freeAt only the owner may take it.
-	owner     CharacterID
-	ownerName string
-	freeAt    Time
+	// Until freeAt only those with these names may take it. The first is the killer's.
+	owners []string
+	freeAt Time
 }
 
 // ground is what a zone knows of all its loot.
@@ -42,14 +43,18 @@ func (z *Zone) removeLoot(e *entity) {
 	z.floor.heaps--
 }
 
-// dropLoot rolls the loot table of a mob that a character has killed.
-func (z *Zone) dropLoot(mob, killer *entity) {
+// dropLoot rolls the loot table of a mob that characters have killed.
+func (z *Zone) dropLoot(mob *entity, earners []*entity) {
+	var owners []string
+	for _, e := range earners {
+		owners = append(owners, e.name)
+	}
 	for _, d := range mob.mob.kind.Loot {
 		if z.config.Frozen || z.floor.heaps == maxLoot || z.random.Float64() >= d.Chance {
 			continue
 		}
 		goods := Goods{d.Item, int64(d.Count + z.random.IntN(max(d.Max-d.Count, 0)+1))}
-		z.putDown(mob.position, &loot{goods, killer.player.ID, killer.name, z.now.Add(z.world.Economy.LootReserved)})
+		z.putDown(mob.position, &loot{goods, owners, z.now.Add(z.world.Economy.LootReserved)})
 		z.book(goods, nowhere, z.ground(), "loot")
 	}
 }
@@ -70,7 +75,7 @@ func (z *Zone) pickUp(e *entity, id EntityID) refusal {
 	switch {
 	case heap == nil || heap.loot == nil || !z.sees(e, heap):
 		return refuse(proto.Reason_TARGET_GONE)
-	case z.now < heap.loot.freeAt && heap.loot.owner != e.player.ID:
+	case z.now < heap.loot.freeAt && !slices.Contains(heap.loot.owners, e.name):
 		return refusal{proto.Reason_RESERVED, heap.loot.freeAt - z.now}
 	case !z.within(lootReach, e, heap):
 		return refuse(proto.Reason_OUT_OF_RANGE)
@@ -91,7 +96,11 @@ func (l *loot) notice() *proto.Loot {
 	if l == nil {
 		return nil
 	}
-	return &proto.Loot{Goods: l.Goods.notice(), ReservedFor: l.ownerName, ReservedUntil: uint64(l.freeAt)}
+	notice := &proto.Loot{Goods: l.Goods.notice(), ReservedUntil: uint64(l.freeAt)}
+	if len(l.owners) > 0 {
+		notice.ReservedFor, notice.SharedWith = l.owners[0], l.owners[1:]
+	}
+	return notice
 }
 
 func (g Goods) notice() *proto.Goods { return &proto.Goods{Item: g.Item, Count: g.Count} }

@@ -36,7 +36,7 @@ type mob struct {
 	watchers int // the clients that know of it
 }
 
-// summoned is the area of a mob that a script has made.
+// summoned is the area of a mob that a script or an operator has made.
 const summoned = -1
 
 // populate fills the zone's spawn areas and the posts of its NPCs.

@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -16,15 +17,20 @@ const (
 	Raise         // nothing
 	Announce      // Text
 	Halt          // nothing
+	Bring         // Text (the character to stand beside)
+	Give          // Text (an item), Count
+	Spawn         // Text (a mob), Count
+	Notify        // Text
 )
 
 // Operation is the order by which an operator acts on a character. The zone
 // reports [Operated].
 type Operation struct {
-	Verb Verb
-	Map  string
-	Cell nav.Cell
-	Text string
+	Verb  Verb
+	Map   string
+	Cell  nav.Cell
+	Text  string
+	Count int64
 }
 
 // Operated gives a character as it is after an [Operation].
@@ -40,6 +46,17 @@ func (z *Zone) operate(e *entity, op Operation) proto.Reason {
 	switch op.Verb {
 	case Move:
 		return z.setOut(e, Trip{Purpose: Moved, Map: op.Map, Cell: op.Cell}).reason
+	case Bring:
+		return z.setOut(e, Trip{Purpose: ToCharacter, Name: op.Text, Summoned: true}).reason
+	case Give:
+		if op.Count < 1 || op.Text != content.Gold && z.world.Item(op.Text) == nil {
+			return proto.Reason_INVALID
+		}
+		return z.barter(e, nil, []Goods{{op.Text, op.Count}}, "operator").reason
+	case Spawn:
+		return z.spawnBeside(e, z.world.Mobs[op.Text], op.Count)
+	case Notify:
+		z.tellNotice(e, op.Text)
 	case Kill:
 		if !e.alive() {
 			return proto.Reason_DEAD
@@ -68,6 +85,20 @@ func (z *Zone) raise(e *entity) proto.Reason {
 	}
 	if e.player.revival = (revival{way: proto.Revival_BY_OPERATOR}); !z.resurrect(e) {
 		return proto.Reason_CANCELLED
+	}
+	return proto.Reason_NONE
+}
+
+// spawnBeside makes mobs that do not respawn, where e stands.
+func (z *Zone) spawnBeside(e *entity, kind *content.Mob, count int64) proto.Reason {
+	switch {
+	case kind == nil || count < 1:
+		return proto.Reason_INVALID
+	case count > int64(maxSummoned-z.scripts.summoned):
+		return proto.Reason_FULL
+	}
+	for range count {
+		z.addMob(&mob{kind: kind, spawn: summoned, home: e.position.Cell()}, Centre(e.position.Cell()))
 	}
 	return proto.Reason_NONE
 }

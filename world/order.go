@@ -14,6 +14,7 @@ type (
 		Handoff Handoff
 		// ViewRate is the most that its client wants, or 0.
 		ViewRate Rate
+		Party    PartyID
 	}
 	// Depart grants the seat that a [SeatWanted] asked for. The zone reports
 	// [Departed], or [Settled] if the character can no longer go.
@@ -113,7 +114,7 @@ func (Revived) news()       {}
 func (z *Zone) carryOut(id CharacterID, order Order) {
 	switch order := order.(type) {
 	case Admit:
-		z.admit(order.Handoff, order.ViewRate)
+		z.admit(order)
 	case Lay:
 		z.lay(order.Corpse, order.Claimed, "restored")
 	case Claim:
@@ -144,6 +145,8 @@ func (z *Zone) carryOutOn(e *entity, order Order) {
 	case Operation:
 		refusal := z.operate(e, order)
 		z.report(e.player.ID, Operated{z.stateOf(e), refusal})
+	case Enlist:
+		z.enlist(e, order.Party)
 	case Rejoin:
 		z.rejoin(e, order.ViewRate)
 	case Logout:

@@ -8,7 +8,8 @@ import (
 // is, in the world to. If not, its characters need a new shard, and the arrival that comes with it.
 func Keeps(from, to *content.World, was, is *content.Map) bool {
 	a, b := &from.Player, &to.Player
-	return was.SameLayout(is) && a.Sight == b.Sight && a.Reach == b.Reach && a.Cooldown == b.Cooldown
+	return was.SameLayout(is) && was.Private == is.Private && was.PvP == is.PvP &&
+		a.Sight == b.Sight && a.Reach == b.Reach && a.Cooldown == b.Cooldown
 }
 
 // reload has everything in the zone follow the rules of a new world.
@@ -46,6 +47,9 @@ func (z *Zone) reloadCharacter(e *entity, from *content.World) {
 		z.halt(e)
 	}
 	p.newBag, p.newSelf, p.newJournal = true, true, len(from.Quests)+len(z.world.Quests) > 0
+	if z.repeatSkills(e); len(from.Skills) > 0 {
+		p.newSkillbook = true // even an empty one
+	}
 	z.hurry(e)
 }
 
@@ -62,9 +66,10 @@ func (z *Zone) reloadMob(e *entity) {
 		if is.Speed != was.Speed {
 			z.halt(e)
 		}
-		share := float64(e.health) / float64(was.Health)
+		share := float64(e.health) / float64(e.stats.Health)
 		e.mob.kind, e.stats, e.level = is, is.Stats, is.Level
-		z.setHealth(e, max(int(share*float64(is.Health)+0.5), 1))
+		z.addBuffed(e)
+		z.setHealth(e, max(int(share*float64(e.stats.Health)+0.5), 1))
 	}
 }
 

@@ -51,6 +51,7 @@ func (z *Zone) stateOf(e *entity) Character {
 	p := e.player
 	p.Map, p.Shard, p.Position, p.Facing = z.area.Name, z.config.Shard, e.position, e.facing
 	p.Life, p.Health, p.Level, p.NextBlow, p.CalmAt = e.life, e.health, e.level, e.nextBlow, 0
+	p.Buffs = e.buffs.spells()
 	if calm := &e.timers[calmTimer]; calm.isSet() {
 		p.CalmAt = calm.at
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -181,7 +182,10 @@ func (z *Zone) portrait(e *entity) any {
 		"alive", e.alive(), "fighting", e.fighting(), "health", e.health, "max_health", e.stats.Health, "level", e.level, "target", e.target.value(),
 	}
 	if p := e.player; p != nil {
-		t = append(t, "character", float64(p.ID), "experience", float64(p.Experience))
+		t = append(t, "character", float64(p.ID), "experience", float64(p.Experience), "mana", z.mana(e))
+		if p.party.id != 0 {
+			t = append(t, "party", strconv.FormatInt(int64(p.party.id), 10))
+		}
 	}
 	return t
 }

@@ -96,18 +96,22 @@ func (z *Zone) request(handlers []script.Handler, event script.Table, take func(
 	return outcome
 }
 
-// runCommand obeys a line of chat, without its '/'.
-func (z *Zone) runCommand(e *entity, line string) refusal {
-	name, text, _ := strings.Cut(line, " ")
-	name, words := content.Key(name), []any{}
-	handlers := z.world.Scripts.For(script.Command, name)
+// runCommand gives scripts a line of chat that starts with '/' and a name.
+func (z *Zone) runCommand(e *entity, name, text string) refusal {
+	if !e.alive() {
+		return refuse(proto.Reason_DEAD)
+	}
+	if refused := z.spendBreath(e, 1); refused != accepted {
+		return refused
+	}
+	handlers, words := z.world.Scripts.For(script.Command, name), []any{}
 	if len(handlers) == 0 {
 		return refuse(proto.Reason_UNKNOWN_COMMAND)
 	}
 	for word := range strings.FieldsSeq(text) {
 		words = append(words, word)
 	}
-	return z.request(handlers, script.Table{"id", e.id.value(), "name", name, "text", strings.TrimSpace(text), "words", words}, func(answer any) string {
+	return z.request(handlers, script.Table{"id", e.id.value(), "name", name, "text", text, "words", words}, func(answer any) string {
 		reply, ok := answer.(string)
 		if !ok || len(reply) > content.MaxSpeech {
 			return fmt.Sprintf("false, or a text of at most %d bytes", content.MaxSpeech)

@@ -11,6 +11,8 @@ const (
 
 	respawnTimer = entityTimers
 	scriptTimer  = entityTimers + 1
+	buffTimer    = entityTimers + 2
+	vitalsTimer  = entityTimers + 3
 )
 
 // timer is something that a zone does later.
@@ -71,6 +73,10 @@ func (z *Zone) fire(t *timer) {
 		default:
 			z.moveOn(e)
 		}
+	case buffTimer:
+		z.pulse(subject())
+	case vitalsTimer:
+		z.reportVitals(subject())
 	case regenTimer:
 		z.regenerate(subject())
 	case calmTimer:

@@ -33,6 +33,8 @@ func (z *Zone) propose(e *entity, id EntityID) refusal {
 		return accepted
 	case other == nil || other == e || other.player == nil || !other.alive() || !z.sees(e, other):
 		return refuse(proto.Reason_TARGET_GONE)
+	case other.ignores(e):
+		return refuse(proto.Reason_IGNORING)
 	case e.player.trade.open || other.player.trade.open:
 		return refuse(proto.Reason_TRADING)
 	case !z.within(tradeReach, e, other):

@@ -19,7 +19,7 @@ const (
 	ToShard
 	// Evicted is a change of shard because the old one is closing.
 	Evicted
-	// Evened is a change of shard because another is emptier.
+	// Evened is a change of shard because another is emptier, or has the character's party.
 	Evened
 	// Moved is an operator's teleport.
 	Moved
@@ -41,6 +41,8 @@ type Trip struct {
 	// Name is whom a ToCharacter trip is to. The roster finds that Host.
 	Name string
 	Host CharacterID
+	// Summoned marks a ToCharacter trip that an operator has ordered.
+	Summoned bool
 	// Cooldown is whether the trip starts the cooldown of a change of shard.
 	Cooldown bool
 	// Way is how a ToLife trip revives.
@@ -51,7 +53,9 @@ type Trip struct {
 }
 
 // Forced reports whether the trip gets a seat even where all shards are full.
-func (t Trip) Forced() bool { return t.Purpose == Evicted || t.Purpose == Moved || t.Afterlife }
+func (t Trip) Forced() bool {
+	return t.Purpose == Evicted || t.Purpose == Moved || t.Summoned || t.Afterlife
+}
 
 func (t Trip) hasCell() bool {
 	return t.Purpose == ToCell || t.Purpose == Moved || t.Purpose == ToGraveyard || t.Purpose == ToLife

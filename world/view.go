@@ -30,6 +30,7 @@ type viewer struct {
 	fresh                       bool // it has had no Arrival yet
 	behind                      bool // its latest view had no room for something
 	newSelf, newBag, newJournal bool
+	newSkillbook, newVigour     bool
 	bagChanged                  bool // and is not merely due again
 	urgent, steered             bool // in Zone.urgent; in round.steerers
 }
@@ -44,6 +45,7 @@ func (z *Zone) startView(e *entity, most Rate) {
 	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true, bagChanged: p.bagChanged, urgent: p.urgent, steered: p.steered}
 	p.talk = conversation{number: p.talk.number}
 	z.changedJournal(e)
+	z.repeatSkills(e)
 	z.hurry(e)
 }
 
@@ -102,9 +104,9 @@ func (z *Zone) fail(e *entity, seq uint32, reason proto.Reason) {
 
 // announce sends an event to everyone in sight of e, with their next view.
 func (z *Zone) announce(e *entity, event *proto.Event) {
-	encoded := wire.AppendEvent(nil, event)
+	encoded, speech := wire.AppendEvent(nil, event), event.GetSpeech() != nil
 	for other := range z.interest.near(e.position, z.sight) {
-		if other.player != nil && len(other.player.pending) < maxPending {
+		if other.player != nil && len(other.player.pending) < maxPending && (!speech || !other.ignores(e)) {
 			other.player.pending = append(other.player.pending, encoded...)
 		}
 	}
@@ -144,9 +146,15 @@ func (z *Zone) send(e *entity, surroundings bool) {
 		p.newBag, p.bagChanged = false, false
 	}
 	if p.newJournal {
-		p.newJournal = false
 		w.Journal(z.journal(e))
 	}
+	if p.newSkillbook {
+		w.Skillbook(z.skillbook(e))
+	}
+	if p.newVigour {
+		w.Vigour(z.vigour(e))
+	}
+	p.newJournal, p.newSkillbook, p.newVigour = false, false, false
 	w.Fields(p.pending)
 	p.pending, p.fresh, p.urgent = p.pending[:0], false, false
 	if data := w.End(ack); len(data) > 0 {
@@ -157,7 +165,8 @@ func (z *Zone) send(e *entity, surroundings bool) {
 func (z *Zone) arrival(e *entity) *proto.Arrival {
 	return &proto.Arrival{
 		Epoch: e.player.epoch, Self: uint64(e.id), Map: z.area.Name, MapHash: z.area.Hash, Shard: uint32(z.config.Shard),
-		Sight: uint32(z.sight), Reach: uint32(units(e.stats.Reach)), CooldownMs: uint32(e.stats.Cooldown.Milliseconds()),
+		Sight: uint32(z.sight), Reach: uint32(units(z.world.Player.Reach)), CooldownMs: uint32(e.stats.Cooldown.Milliseconds()),
+		Dungeon: z.area.Private, Pvp: z.area.PvP,
 	}
 }
 
@@ -167,6 +176,9 @@ func (z *Zone) self(e *entity) *proto.Self {
 	*self = proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable, Speed: uint32(units(e.stats.Speed)), TargetedBy: self.TargetedBy[:0]}
 	if e.level < z.world.Player.MaxLevel {
 		self.NextLevel = uint64(z.experienceFor(e.level + 1))
+	}
+	if e.stats.Reach > z.world.Player.Reach {
+		self.Reach = uint32(units(e.stats.Reach))
 	}
 	if !e.alive() {
 		self.Death = z.deathNotice(e)

@@ -3,6 +3,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"crypto/subtle"
 	"encoding/json"
@@ -11,6 +12,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/pprof"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -64,11 +66,13 @@ func refuse(status int, format string, args ...any) error {
 
 type api struct {
 	Config
-	routes *http.ServeMux
-	past   history
+	routes   *http.ServeMux
+	past     history
+	amending sync.Mutex
 }
 
-// Handler returns the API. It keeps the history for the dashboard until ctx ends.
+// Handler returns the API. Until ctx ends it keeps the history for the dashboard, and obeys
+// the commands that the staff give in chat.
 func Handler(ctx context.Context, config Config) http.Handler {
 	a := &api{Config: config, routes: http.NewServeMux()}
 	go a.record(ctx)
@@ -88,6 +92,15 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	route(a, "POST /api/characters/{name}/kick", a.kick)
 	route(a, "POST /api/characters/{name}/ban", a.ban)
 	route(a, "POST /api/characters/{name}/unban", a.unban)
+	route(a, "POST /api/characters/{name}/mute", a.mute)
+	route(a, "POST /api/characters/{name}/unmute", a.unmute)
+	route(a, "POST /api/characters/{name}/summon", a.summon)
+	route(a, "POST /api/characters/{name}/give", a.give)
+	route(a, "POST /api/characters/{name}/spawn", a.spawn)
+	route(a, "POST /api/accounts", a.createAccount)
+	route(a, "POST /api/accounts/{account}/password", a.resetPassword)
+	route(a, "POST /api/accounts/{account}/role", a.grantRole)
+	route(a, "GET /api/log", a.deeds)
 	route(a, "POST /api/announce", a.announce)
 	route(a, "POST /api/maps/{map}/drain", a.drain)
 	route(a, "GET /api/maps/{map}/shards", a.size)
@@ -97,6 +110,8 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	a.routes.HandleFunc("GET /debug/pprof/", pprof.Index)
 	a.routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	a.routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+
+	go a.listen(ctx)
 
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", a.probe(false))
@@ -129,15 +144,11 @@ func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out,
 			in  In
 			out Out
 		)
-		err := decode(http.MaxBytesReader(w, r.Body, maxBody), &in)
+		err := cmp.Or(decode(http.MaxBytesReader(w, r.Body, maxBody), &in), callerOf(r).refusal)
 		if err == nil {
 			out, err = do(r.WithContext(ctx), in)
 		}
-		level := zap.InfoLevel
-		if r.Method == http.MethodGet && r.PathValue("name") == "" && r.URL.Path != "/api/who" { // tools and the dashboard ask for these every second
-			level = zap.DebugLevel
-		}
-		a.Log.Log(level, "command", zap.String("request", r.Method+" "+r.URL.Path), zap.Any("body", in), zap.String("from", r.RemoteAddr), zap.Error(err))
+		a.note(r, in, err)
 		respond(w, out, err)
 	})
 }

@@ -2,13 +2,18 @@ package admin
 
 import (
 	"errors"
+	"fmt"
+	"maps"
 	"net/http"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // Place is a cell of a map.
@@ -29,22 +34,42 @@ type Character struct {
 	State  string `json:"state"`
 	Health int    `json:"health"`
 	Level  int    `json:"level"`
+	// Account is set only in the answer to a request to find.
+	Account string `json:"account,omitempty"`
 }
 
-// Ban is the body of a request to ban. With no duration in For, it has no end.
-type Ban struct {
-	For    string `json:"for,omitempty"`
-	Reason string `json:"reason,omitempty"`
+// String returns c in one line.
+func (c Character) String() string {
+	presence := "offline"
+	if c.Online {
+		presence = fmt.Sprint("online in shard ", c.Shard)
+	}
+	if c.Account != "" {
+		presence += "; account " + c.Account
+	}
+	return fmt.Sprintf("%s: %s, level %d, health %d, at %s %d %d, %s", c.Name, strings.ReplaceAll(c.State, "_", " "), c.Level, c.Health, c.Map, c.X, c.Y, presence)
 }
 
-// Banned answers a request to ban or unban.
-type Banned struct {
-	Account string `json:"account"`
+// Summons is the body of a request to bring a character to another.
+type Summons struct {
+	To string `json:"to"`
+}
+
+// Gift is the body of a request to give. With no Count it gives one.
+type Gift struct {
+	Item  string `json:"item"`
+	Count int64  `json:"count,omitempty"`
+}
+
+// Spawning is the body of a request to spawn beside a character. With no Count it spawns one.
+type Spawning struct {
+	Mob   string `json:"mob"`
+	Count int64  `json:"count,omitempty"`
 }
 
 func describe(c world.Character, online bool) Character {
 	cell := c.Position.Cell()
-	return Character{c.Name, c.Bot, online, Place{c.Map, cell.X, cell.Y}, c.Shard, c.State(), c.Health, c.Level}
+	return Character{c.Name, c.Bot, online, Place{c.Map, cell.X, cell.Y}, c.Shard, c.State(), c.Health, c.Level, ""}
 }
 
 // lookUp returns a character as it was last saved.
@@ -67,6 +92,10 @@ var refusals = map[proto.Reason]string{
 	proto.Reason_CANCELLED:         "was kept from that by a hook of the game",
 	proto.Reason_SERVER_ERROR:      "is in a shard that has just crashed",
 	proto.Reason_BUSY:              "has too many commands waiting",
+	proto.Reason_BAG_FULL:          "has no room for that",
+	proto.Reason_FULL:              "is in a shard that has no room for so many more mobs",
+	proto.Reason_SAVES_BEHIND:      "cannot be given anything while the database is behind",
+	proto.Reason_INVALID:           "is in a shard whose world does not have that yet",
 }
 
 // explain puts a shard's refusal into words.
@@ -90,6 +119,17 @@ func (a *api) operate(r *http.Request, op world.Operation) (Character, error) {
 }
 
 func (a *api) find(r *http.Request, _ nothing) (Character, error) {
+	c, err := a.inspect(r)
+	if err != nil {
+		return c, err
+	}
+	owner, err := a.Store.Owner(r.Context(), c.Name)
+	c.Account = owner.Name
+	return c, orNoSuchCharacter(r, err)
+}
+
+// inspect waits for any handoff to end.
+func (a *api) inspect(r *http.Request) (Character, error) {
 	result, err := a.Node.Operate(r.Context(), r.PathValue("name"), world.Operation{Verb: world.Inspect})
 	if err != nil || result.Refusal == proto.Reason_NONE {
 		return describe(result.Character, true), err
@@ -107,10 +147,37 @@ func (a *api) teleport(r *http.Request, to Place) (Character, error) {
 	if bounds := m.Grid.Bounds(); !m.Grid.Free(cell) {
 		return Character{}, refuse(http.StatusBadRequest, "(%d, %d) is a wall, or off the %d×%d map %s", to.X, to.Y, bounds.Width, bounds.Height, m.Name)
 	}
-	if _, err := a.operate(r, world.Operation{Verb: world.Move, Map: m.Name, Cell: cell}); err != nil {
+	return a.move(r, world.Operation{Verb: world.Move, Map: m.Name, Cell: cell})
+}
+
+func (a *api) summon(r *http.Request, in Summons) (Character, error) {
+	if world.NameKey(in.To) == world.NameKey(r.PathValue("name")) {
+		return Character{}, refuse(http.StatusBadRequest, "%s cannot be brought to itself", in.To)
+	}
+	host, err := a.Node.Operate(r.Context(), in.To, world.Operation{Verb: world.Inspect})
+	if err == nil && host.Refusal != proto.Reason_NONE {
+		err = refuse(http.StatusConflict, "%q %s", in.To, refusals[host.Refusal])
+	}
+	if err != nil {
 		return Character{}, err
 	}
-	return a.find(r, nothing{}) // which waits for the handoff
+	moved, err := a.move(r, world.Operation{Verb: world.Bring, Text: in.To})
+	if err == nil && (moved.Map != host.Character.Map || moved.Shard != host.Character.Shard) {
+		err = refuse(http.StatusConflict, "%s moved on meanwhile, and %s is at %s %d %d", host.Character.Name, moved.Name, moved.Map, moved.X, moved.Y)
+	}
+	return moved, err
+}
+
+// move carries out an operation that starts a handoff, and waits for its end.
+func (a *api) move(r *http.Request, op world.Operation) (Character, error) {
+	if _, err := a.operate(r, op); err != nil {
+		return Character{}, err
+	}
+	c, err := a.inspect(r)
+	if err == nil && !c.Online {
+		err = refuse(http.StatusConflict, "%s logged out meanwhile", c.Name)
+	}
+	return c, err
 }
 
 func (a *api) kill(r *http.Request, _ nothing) (Character, error) {
@@ -121,34 +188,26 @@ func (a *api) revive(r *http.Request, _ nothing) (Character, error) {
 	return a.operate(r, world.Operation{Verb: world.Raise})
 }
 
-func (a *api) kick(r *http.Request, _ nothing) (nothing, error) {
-	result, err := a.Node.Kick(r.Context(), r.PathValue("name"))
-	if err == nil {
-		err = a.explain(r, result.Refusal)
+func (a *api) give(r *http.Request, in Gift) (Character, error) {
+	kinds := []string{content.Gold}
+	for _, item := range a.World().Items {
+		kinds = append(kinds, item.Kind)
 	}
-	return nothing{}, err
+	return a.conjure(r, world.Operation{Verb: world.Give, Text: in.Item, Count: in.Count}, "item", kinds)
 }
 
-func (a *api) ban(r *http.Request, in Ban) (Banned, error) {
-	until := int64(store.ForGood)
-	if in.For != "" {
-		d, err := time.ParseDuration(in.For)
-		if err != nil || d <= 0 {
-			return Banned{}, refuse(http.StatusBadRequest, `a ban's length must be a duration above 0, such as "72h", not %q`, in.For)
-		}
-		until = time.Now().Add(d).Unix() + 1
-	}
-	if err := checkText("the reason", in.Reason); err != nil && in.Reason != "" {
-		return Banned{}, err
-	}
-	account, err := a.Store.Ban(r.Context(), r.PathValue("name"), until, in.Reason)
-	if err == nil {
-		a.Gateway.Expel(account)
-	}
-	return Banned{account.Name}, orNoSuchCharacter(r, err)
+func (a *api) spawn(r *http.Request, in Spawning) (Character, error) {
+	return a.conjure(r, world.Operation{Verb: world.Spawn, Text: in.Mob, Count: in.Count}, "mob", slices.Sorted(maps.Keys(a.World().Mobs)))
 }
 
-func (a *api) unban(r *http.Request, _ nothing) (Banned, error) {
-	account, err := a.Store.Ban(r.Context(), r.PathValue("name"), 0, "")
-	return Banned{account.Name}, orNoSuchCharacter(r, err)
+// conjure carries out an operation that makes some of a thing, of one of some kinds.
+func (a *api) conjure(r *http.Request, op world.Operation, thing string, kinds []string) (Character, error) {
+	switch {
+	case !slices.Contains(kinds, content.Key(op.Text)):
+		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, tomlfile.Suggest(op.Text, kinds))
+	case op.Count < 0:
+		return Character{}, refuse(http.StatusBadRequest, "the count must be above 0, not %d", op.Count)
+	}
+	op.Text, op.Count = content.Key(op.Text), max(op.Count, 1)
+	return a.operate(r, op)
 }

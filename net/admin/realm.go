@@ -147,6 +147,9 @@ func (a *api) resize(r *http.Request, in roster.Size) (roster.Size, error) {
 	if err != nil {
 		return in, err
 	}
+	if m.Private {
+		return in, refuse(http.StatusConflict, "the map %s is private, so it has a shard for each party; see [dungeons] in the settings", m.Name)
+	}
 	was := a.Settings.Size(m)
 	if err := a.Settings.Resize(m, roster.Size{Count: cmp.Or(in.Count, was.Count), Max: cmp.Or(in.Max, was.Max), Capacity: cmp.Or(in.Capacity, was.Capacity)}); err != nil {
 		return in, refuse(http.StatusBadRequest, "%v", err)

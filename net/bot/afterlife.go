@@ -116,7 +116,7 @@ func (b *Bot) revived(way proto.Revival) {
 }
 
 func returnsToPlace(way proto.Revival) bool {
-	return way != proto.Revival_BY_HEALER && way != proto.Revival_IN_TOWN && way != proto.Revival_BY_OPERATOR
+	return way != proto.Revival_BY_HEALER && way != proto.Revival_IN_TOWN && way != proto.Revival_BY_OPERATOR && way != proto.Revival_AT_ENTRANCE
 }
 
 func (b *Bot) checkPlace(want *proto.Place, radius uint32) {

@@ -28,18 +28,18 @@ func (t *traveller) shownWay(w *proto.Waypoint) {
 // forgetWay drops what only held on the last map.
 func (t *traveller) forgetWay() { t.asking, t.waypoint = false, nil }
 
-// elsewhere returns a place on another map that the bot knows of, or nil.
+// elsewhere returns a place on another map that the bot knows of, or nil. It keeps out of dungeons.
 func (t *traveller) elsewhere(b *Bot) *proto.Place {
 	if b.config.At != nil {
 		return nil
 	}
 	view := b.session.View
-	if exits := view.Area.Exits; len(exits) > 0 {
+	if exits := view.Area.Onward; len(exits) > 0 {
 		if exit := exits[b.random.IntN(len(exits))]; !slices.Contains(t.remembered, exit) {
 			t.remembered = append(t.remembered[max(0, len(t.remembered)+1-maxRemembered):], exit)
 		}
 	}
-	known := view.Area.Exits
+	known := view.Area.Onward
 	if len(known) == 0 || b.random.IntN(4) == 0 {
 		known = t.remembered
 	}

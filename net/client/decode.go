@@ -73,6 +73,10 @@ func readView(data []byte, v *proto.View) bool {
 			ok = readRare(f.Bytes, &v.Bag)
 		case 13*field + sized:
 			ok = readRare(f.Bytes, &v.Journal)
+		case 14*field + sized:
+			ok = readRare(f.Bytes, &v.Skillbook)
+		case 15*field + sized:
+			ok = readRare(f.Bytes, &v.Vigour)
 		default:
 			ok = false
 		}

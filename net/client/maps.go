@@ -18,6 +18,8 @@ type Map struct {
 	Grid *nav.Grid
 	// Exits says where each of the grid's warps leads.
 	Exits []*proto.Place
+	// Onward is those of them that lead into no dungeon.
+	Onward []*proto.Place
 }
 
 // Maps keeps maps by their hash, so that each is held once. The zero value is
@@ -69,6 +71,9 @@ func (m *Maps) add(hash, encoded []byte) error {
 	for i, w := range data.Warps {
 		warps[i].Area = nav.Rect{X: int32(w.X), Y: int32(w.Y), Width: int32(min(w.Width, maxSide)), Height: int32(min(w.Height, maxSide))}
 		warps[i].Gaps, area.Exits = w.Gaps, append(area.Exits, w.To)
+		if !w.Dungeon {
+			area.Onward = append(area.Onward, w.To)
+		}
 	}
 	area.Grid = nav.NewGrid(width, height, blocked, warps)
 	m.Add(hash, data.Name, area)

@@ -70,6 +70,16 @@ func Attack(id uint64) *proto.Command {
 	return &proto.Command{Action: &proto.Command_Attack{Attack: id}}
 }
 
+// Cast returns the command to use a skill on an entity, or with 0 on the one that is selected.
+func Cast(skill string, target uint64) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Cast{Cast: &proto.Cast{Skill: skill, Target: target}}}
+}
+
+// Assign returns the command to fill or empty a slot of the quickbar.
+func Assign(s *proto.Shortcut) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Assign{Assign: s}}
+}
+
 // Say returns the command to speak to everyone in sight.
 func Say(text string) *proto.Command { return &proto.Command{Action: &proto.Command_Say{Say: text}} }
 

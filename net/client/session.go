@@ -23,7 +23,8 @@ type Session struct {
 	// Queued is set while the character waits for a seat.
 	Queued *proto.Queued
 	// Token is what [Resume] needs, on a new connection, if this one is lost.
-	Token string
+	Token   string
+	Circles Circles
 
 	maps     *Maps
 	download download
@@ -62,6 +63,7 @@ func (s *Session) Command(c *proto.Command) (seq uint32, err error) {
 		return 0, err
 	}
 	s.checks.sent++
+	s.Circles.answered(c.GetPetition())
 	return c.Seq, nil
 }
 
@@ -159,9 +161,11 @@ func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 	case *proto.ServerMessage_Queued:
 		s.Queued = body.Queued
 	case *proto.ServerMessage_ResumeToken:
-		s.Token = body.ResumeToken
+		s.Token, s.Circles = body.ResumeToken, Circles{}
+	case *proto.ServerMessage_Social:
+		s.Circles.apply(body.Social)
 	case *proto.ServerMessage_Left:
-		s.View, s.Queued, s.Token = nil, nil, ""
+		s.View, s.Queued, s.Token, s.Circles = nil, nil, "", Circles{}
 		s.checks.left()
 	case *proto.ServerMessage_Refused:
 		if body.Refused.Seq != 0 {

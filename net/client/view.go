@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,6 +24,10 @@ type View struct {
 	// Journal is nil in a world with no quests, and Dialogue while it talks with nobody.
 	Journal  *proto.Journal
 	Dialogue *proto.Dialogue
+	// Skillbook and Vigour are nil in a world with no skills.
+	Skillbook *proto.Skillbook
+	Vigour    *proto.Vigour
+	vigourAt  world.Time
 
 	// A server lists changes in that order too, so a search that goes on from the last
 	// one ends at once. That is several times faster than a map.
@@ -76,6 +81,12 @@ func (v *View) Me() *Entity { return v.Entity(v.Self) }
 // Time returns the realm time, as near as the client can tell it from its own.
 func (v *View) Time(now time.Time) world.Time { return v.time.Add(now.Sub(v.received)) }
 
+// Mana returns what the character has at a realm time.
+func (v *View) Mana(at world.Time) uint32 {
+	regained := float64(v.Vigour.GetManaPerSecond()) * at.Sub(v.vigourAt).Seconds()
+	return uint32(min(float64(v.Vigour.GetMana())+max(regained, 0), float64(v.Vigour.GetMaxMana())))
+}
+
 func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	v.time, v.received = world.Time(update.Time), now
 	for _, id := range update.Leaves {
@@ -95,14 +106,10 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			e.Status = StatusOf(status)
 		}
 	}
-	if update.Self != nil {
-		v.Private = update.Self
-	}
-	if update.Bag != nil {
-		v.Bag = update.Bag
-	}
-	if update.Journal != nil {
-		v.Journal = update.Journal
+	v.Private, v.Bag = cmp.Or(update.Self, v.Private), cmp.Or(update.Bag, v.Bag)
+	v.Journal, v.Skillbook = cmp.Or(update.Journal, v.Journal), cmp.Or(update.Skillbook, v.Skillbook)
+	if update.Vigour != nil {
+		v.Vigour, v.vigourAt = update.Vigour, v.time
 	}
 	for _, event := range update.Events {
 		switch what := event.What.(type) {

@@ -144,6 +144,25 @@ func (a *accounts) register(ctx context.Context, name, password string) (store.A
 	return a.config.Store.CreateAccount(ctx, store.Account{Name: name, PasswordHash: a.config.Passwords.hash(password)})
 }
 
+// Register makes an account as a client's request would.
+func (g *Gateway) Register(ctx context.Context, name, password string) (store.Account, error) {
+	return g.desk.accounts.register(ctx, name, password)
+}
+
+// HashPassword checks a password, and returns what an account keeps of it.
+func (g *Gateway) HashPassword(password string) (string, error) {
+	if err := checkPassword(password); err != nil {
+		return "", err
+	}
+	return g.config.Passwords.hash(password), nil
+}
+
+// ReasonOf returns what a client would be told of an error of those two, or NONE if it is the server's fault.
+func ReasonOf(err error) proto.Reason {
+	refused, _ := errors.AsType[reply](err)
+	return refused.refusal
+}
+
 // logInBot makes a bot's account at its first login.
 func (a *accounts) logInBot(ctx context.Context, name string) (store.Account, error) {
 	name, err := checkName(name)

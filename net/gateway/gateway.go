@@ -45,6 +45,8 @@ type Config struct {
 	TestCommands bool
 	// Guests lets people play without registering.
 	Guests bool
+	// StaffWords is those that follow '/' in the commands of an account with a role.
+	StaffWords []string
 	// Origins is those whose pages may connect, besides the listener's own; "*" is all.
 	Origins []string
 }

@@ -22,8 +22,7 @@ func checkName(name string) (string, error) {
 	}
 	for i, r := range name {
 		inside := i > 0 && (r == '-' || r == '_' || unicode.In(r, unicode.Mn, unicode.Mc))
-		invisible := unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-		if invisible || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
+		if world.Invisible(r) || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
 			return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("a name has letters, digits and, after the first, '-' and '_'; not %+q", r))
 		}
 	}

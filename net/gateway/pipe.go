@@ -3,6 +3,7 @@ package gateway
 import (
 	"time"
 
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -82,3 +83,6 @@ func (p *Pipe) close() { p.Close() }
 
 // SetWorld is [Gateway.SetWorld] for a switchboard from [Offline].
 func (s *Switchboard) SetWorld(w *content.World) { s.hub.gateway.SetWorld(w) }
+
+// Amend is [Gateway.Amend] for a switchboard from [Offline].
+func (s *Switchboard) Amend(changed store.Account) { s.hub.gateway.Amend(changed) }

@@ -58,7 +58,7 @@ type session struct {
 
 	failedLogins int
 	resuming     *claim
-	recentBans   []store.Account // those made during its login
+	amended      []store.Account // those changed during its login
 	account      store.Account
 	characters   []world.CharacterID // the account's
 
@@ -175,7 +175,7 @@ func (s *session) greet(hello *proto.Hello) {
 	s.phase, s.viewRate = anonymous, world.Rate(min(hello.ViewRate, 1000))
 	w := s.gateway.world.Load()
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
-		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start),
+		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons,
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }

@@ -28,7 +28,7 @@ func (s *session) replied(now time.Time, r reply) {
 	switch {
 	case s.phase == over || s.phase == loggingIn && !s.admits(r.account, now):
 	case r.refusal == proto.Reason_NONE:
-		s.phase, s.account, s.characters = choosing, r.account, s.characters[:0]
+		s.phase, s.characters = choosing, s.characters[:0]
 		for _, c := range r.characters {
 			s.characters = append(s.characters, c.ID)
 		}
@@ -58,7 +58,7 @@ func (s *session) refuseLogin(r reply) {
 }
 
 func (s *session) showAccount(r reply) {
-	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey}
+	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role}
 	for _, c := range r.characters {
 		account.Characters = append(account.Characters, &proto.CharacterSummary{Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map})
 	}

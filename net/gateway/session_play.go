@@ -69,6 +69,9 @@ func (s *session) command(c world.Command) {
 	if c.Action.ForTests() && !s.mayTest() {
 		c.Refused = proto.Reason_FORBIDDEN
 	}
+	if c.Action == world.Say || c.Action == world.Chat {
+		s.stamp(&c)
+	}
 	s.route.Push(c)
 }
 
@@ -132,6 +135,14 @@ func commandOf(m *proto.Command) world.Command {
 		c.Action, c.Text = world.Abandon, a.Abandon
 	case *proto.Command_Message:
 		c.Action, c.Text, c.Data = world.Message, a.Message.Name, a.Message.Json
+	case *proto.Command_Cast:
+		c.Action, c.Text, c.Entity = world.Cast, a.Cast.Skill, world.EntityID(a.Cast.Target)
+	case *proto.Command_Assign:
+		c.Action, c.X, c.Text, c.Data = world.Assign, int32(a.Assign.Slot), a.Assign.Skill, a.Assign.Item
+	case *proto.Command_Chat:
+		c.Action, c.X, c.Text, c.Data = world.Chat, int32(a.Chat.Channel), a.Chat.Text, a.Chat.To
+	case *proto.Command_Petition:
+		c.Action, c.X, c.Y, c.Data = world.Petition, int32(a.Petition.Circle), int32(a.Petition.Verb), a.Petition.Name
 	case *proto.Command_Conjure:
 		c.Action, c.Goods = world.Conjure, goodsOf(a.Conjure)
 	default:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
 )
@@ -15,21 +16,31 @@ type edition struct {
 	// maps has the data of each by its hash. Those of earlier worlds stay, as their shards
 	// take a while to empty.
 	maps map[string][]byte
-	// reachable is the places that one can walk to from the start.
+	// reachable is the places that one can walk to from the start, but for dungeons.
 	reachable func() []nav.Place
+	dungeons  []*proto.Place
 }
+
+// maxDungeons is how many a Welcome names.
+const maxDungeons = 16
 
 // SetWorld has the gateway go on with another world. Call it before the realm does, and
 // from one goroutine at a time.
 func (g *Gateway) SetWorld(w *content.World) {
 	next := &edition{w, map[string][]byte{}, sync.OnceValue(func() []nav.Place {
-		return slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places)
-	})}
+		return slices.DeleteFunc(slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places), func(p nav.Place) bool { return w.Maps[p.Map].Private })
+	}), nil}
 	if last := g.world.Load(); last != nil {
 		maps.Copy(next.maps, last.maps)
 	}
 	for _, m := range w.Maps {
 		next.maps[string(m.Hash)] = m.Data
+		for _, warp := range m.Grid.Warps() {
+			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
+			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons && !slices.ContainsFunc(next.dungeons, named) {
+				next.dungeons = append(next.dungeons, w.Named(warp.To))
+			}
+		}
 	}
 	g.world.Store(next)
 }

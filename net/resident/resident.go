@@ -59,7 +59,10 @@ func (t *Town) shareMaps() {
 	for _, m := range t.config.World.Maps {
 		area := &client.Map{Grid: m.Grid}
 		for _, w := range m.Grid.Warps() {
-			area.Exits = append(area.Exits, t.config.World.Named(w.To))
+			exit := t.config.World.Named(w.To)
+			if area.Exits = append(area.Exits, exit); !t.config.World.LeadsIntoDungeon(m, w) {
+				area.Onward = append(area.Onward, exit)
+			}
 		}
 		t.maps.Add(m.Hash, m.Name, area)
 	}

@@ -91,13 +91,16 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, labels), kind, value)
 	}
 	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
-	corpses, entities := 0, 0
+	corpses, entities, dungeons := 0, 0, 0
 	for _, s := range status.Shards {
-		corpses, entities = corpses+s.Corpses, entities+s.Entities
+		if corpses, entities = corpses+s.Corpses, entities+s.Entities; s.Dungeon {
+			dungeons++
+		}
 	}
 	emit(gauge, "tickhold_characters", "Characters in the world.", float64(status.Online))
 	emit(gauge, "tickhold_queued_logins", "Logins that wait for a seat.", float64(status.Queued))
 	emit(gauge, "tickhold_shards", "Shards that are open.", float64(len(status.Shards)))
+	emit(gauge, "tickhold_dungeons", "Those of them that are of private maps.", float64(dungeons))
 	emit(gauge, "tickhold_entities", "Characters and mobs in all shards.", float64(entities))
 	emit(gauge, "tickhold_corpses", "Corpses in all shards.", float64(corpses))
 	emit(gauge, "tickhold_save_lag_seconds", "How long the oldest save that is not durable has waited.", float64(status.SaveLagMS)/1000)

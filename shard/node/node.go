@@ -46,11 +46,12 @@ type Store interface {
 
 // Node is a running realm. Its methods may be called from any goroutine.
 type Node struct {
-	config  Config
-	mail    *mailbox[any] // for the roster: a roster.Message or a question
-	chores  *mailbox[roster.Effect]
-	writer  *writer
-	metrics *metrics
+	config     Config
+	mail       *mailbox[any] // for the roster: a roster.Message or a question
+	chores     *mailbox[roster.Effect]
+	writer     *writer
+	metrics    *metrics
+	staffLines chan roster.StaffLine
 
 	// Only the roster's goroutine uses these.
 	shards   map[shard.ID]*ticker
@@ -69,6 +70,7 @@ var errStopped = errors.New("the realm has stopped")
 // Start opens a realm's shards.
 func Start(config Config) *Node {
 	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{}), flows: map[[2]string]uint64{}}
+	n.staffLines = make(chan roster.StaffLine, maxStaffLines)
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
 	n.writer, n.metrics, n.shards = newWriter(n), newMetrics(config.Metrics), map[shard.ID]*ticker{}
 	if config.Metrics != nil {
@@ -83,6 +85,12 @@ func Start(config Config) *Node {
 
 // Send queues a message for the roster. It never waits.
 func (n *Node) Send(m roster.Message) { n.mail.put(m) }
+
+// maxStaffLines is how many of the staff's commands may wait.
+const maxStaffLines = 64
+
+// StaffLines carries the commands that the staff give in chat, to whoever obeys them.
+func (n *Node) StaffLines() <-chan roster.StaffLine { return n.staffLines }
 
 // Failed is closed if the node stops by itself, as it does when it finds that it
 // no longer owns a character. [Node.Stop] then says why.
@@ -102,6 +110,9 @@ func (n *Node) Stop(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	count, err := ask(context.WithoutCancel(ctx), n, (*roster.Roster).Unsettled)
+	if err == nil && count == 0 && n.writer.hasGroups() {
+		err = fmt.Errorf("the last changes of parties or guilds were not saved: %w", n.writer.lastError())
+	}
 	if err != nil || count == 0 {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
 )
 
 // question reads the roster, on its goroutine.
@@ -58,7 +59,7 @@ func (n *Node) runRoster() {
 				n.carryOut(r.Step(clock.Now(), item))
 			}
 		}
-		if stopping && r.Unsettled() == 0 {
+		if stopping && r.Unsettled() == 0 && !n.writer.hasGroups() {
 			settle()
 		}
 	}
@@ -80,6 +81,14 @@ func (n *Node) carryOut(effects []roster.Effect) {
 			e.Sink.End(e.Reason)
 		case roster.Tell:
 			e.Sink.Send(e.Frames)
+		case roster.Keep:
+			n.writer.add(n.config.Clock.Now(), store.Batch{Groups: e.Groups})
+		case roster.StaffLine:
+			select {
+			case n.staffLines <- e:
+			default:
+				n.Send(roster.Request{Name: e.Name, Operation: world.Operation{Verb: world.Notify, Text: "Too many commands are waiting. Try again in a moment."}})
+			}
 		case roster.Reply:
 			e.To <- e.Result
 		case roster.MapClosed:

@@ -112,3 +112,8 @@ func (w *writer) lastError() (err error) {
 	}
 	return err
 }
+
+func (w *writer) hasGroups() (waiting bool) {
+	w.update(func(q *store.Queue) { waiting = q.HasGroups() })
+	return waiting
+}

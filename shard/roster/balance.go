@@ -27,11 +27,13 @@ func (r *Roster) reconfigure(m Reconfigure) {
 	if r.config.Tuning = m.Tuning; m.Tuning.Settings != was.Settings {
 		r.configureShards()
 	}
+	r.society.Config = m.Tuning.Social.config()
+	r.wake(r.now) // for the dungeons
 	if m.World != nil && m.World != was.World {
 		r.swapWorld(m.World)
 	}
 	for _, area := range r.config.World.Maps {
-		if old := was.World.Map(area.Name); old != nil && r.sizeOf(area) != was.Maps[old.Index] {
+		if old := was.World.Map(area.Name); old != nil && !area.Private && r.sizeOf(area) != was.Maps[old.Index] {
 			r.resize(area)
 		}
 	}
@@ -76,6 +78,7 @@ func (r *Roster) drain(m Drain) {
 
 func (r *Roster) startDrain(s *seats) {
 	s.draining, s.drainBy = true, r.now.Add(r.config.FightGrace)
+	r.bind(s, owner{})
 	r.clearIfDraining(s)
 	r.planClosing(s)
 	r.wake(r.now)
@@ -141,6 +144,9 @@ func (r *Roster) moveSome() {
 		r.moveAt = r.now.Add(movePause)
 		asked := map[*seats]int{}
 		for _, p := range r.everyone() {
+			if party, _ := r.society.Party(p.id); party != 0 && p.seat != nil && !p.seat.draining {
+				continue // it would only be brought back
+			}
 			if s := p.seat; asked[s] < min(counts[s], movesAtOnce) && !p.busy && r.now >= p.askedAt.Add(askAgain) {
 				asked[s]++
 				p.askedAt = r.now

@@ -43,7 +43,7 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 func (r *Roster) restore(ghosts []world.Character) {
 	for i := range ghosts {
 		c := &ghosts[i]
-		if area := r.config.World.Map(c.Death.Map); area != nil && area.Grid.Free(c.Death.Position.Cell()) {
+		if area := r.config.World.Map(c.Death.Map); area != nil && !area.Private && area.Grid.Free(c.Death.Position.Cell()) {
 			r.lay(c.Corpse(), r.serving(area, c.Death.Shard))
 		}
 	}

@@ -125,6 +125,6 @@ func (r *Roster) divert(p *presence, h *world.Handoff, why proto.Reason) bool {
 	}
 	h.Trip = world.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
 	h.Failure = why
-	r.reserve(p, r.vacancy(home, nil, forced))
+	r.reserve(p, r.seatFor(p, home, forced))
 	return true
 }

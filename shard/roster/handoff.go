@@ -1,10 +1,12 @@
 package roster
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // passage is a handoff, from the grant of its seat to its admission.
@@ -12,6 +14,9 @@ type passage struct {
 	to       *seats
 	host     world.CharacterID // of a trip to a character
 	departed bool
+	// outOf, if set, is a private map of a world. Its entrance takes the place of the trip's end.
+	outOf *content.Map
+	world *content.World
 	// handoff is kept from when it is sent, in case that shard crashes first.
 	handoff *world.Handoff
 }
@@ -21,6 +26,8 @@ func (r *Roster) hear(p *presence, news world.News) {
 	switch news := news.(type) {
 	case world.SeatWanted:
 		p.trip, p.tripSince = &news.Trip, r.now
+	case world.Commanded:
+		r.emit(StaffLine{p.name, news.Line})
 	case world.Operated:
 		r.operated(p, news)
 	case world.Departed:
@@ -49,14 +56,11 @@ func (r *Roster) enter(p *presence) {
 		area = r.config.World.Maps[home.Map]
 		h.Character.Map, h.Character.Position = area.Name, world.Centre(home.Cell)
 	}
-	to, n := r.numbered(area, p.last.Shard), needOf(p.wanted)
-	if r.saving.Stalled {
-		to = nil
-	} else if death := &p.last.Death; p.last.Life.Ghostly() && death.Map == area.Name {
-		to = r.deathShard(p.id, area, death.Shard)
-	} else if !r.hasRoom(to, n) {
-		to = r.vacancy(area, nil, n)
+	if area.Private && r.visited(p, area) == nil {
+		turnOut(&h, r.config.World, area)
+		area = r.config.World.Maps[area.Entrance.Map]
 	}
+	to := r.loginSeat(p, area)
 	if to == nil {
 		r.wait(p, area)
 		return
@@ -78,74 +82,41 @@ func (r *Roster) answerTrip(p *presence) {
 		r.reconcile(p)
 		return
 	}
-	p.passage = &passage{host: way.host}
+	if p.passage = (&passage{host: way.host, outOf: way.outOf, world: way.world}); trip.Summoned {
+		p.guestOf = way.to
+	}
 	r.reserve(p, way.to)
 	r.begin(p, world.Depart{}, nil)
 }
 
-func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal proto.Reason) {
-	area, n := r.config.World.Map(trip.Map), needOf(p.route)
-	if trip.Forced() {
-		n, area = forced, cmp.Or(area, r.config.World.Maps[r.config.World.Start.Map])
-	}
-	switch {
-	case area == nil && trip.Purpose != world.ToCharacter: // a reload has taken it
-		return way, proto.Reason_NO_SUCH_MAP
-	case area != nil && n != forced && r.closed(area):
-		return way, proto.Reason_MAP_CLOSED
-	case trip.Afterlife && trip.Shard != 0:
-		way.to = r.deathShard(p.id, area, trip.Shard)
-	case trip.Purpose == world.ToCharacter:
-		host := r.byName[world.NameKey(trip.Name)]
-		if host == nil || host == p || host.seat == nil {
-			return way, proto.Reason_NO_SUCH_CHARACTER
-		}
-		way = passage{to: host.location, host: host.id}
-	case trip.Purpose == world.ToShard && trip.Shard != 0:
-		if way.to = r.numbered(area, trip.Shard); way.to == nil || way.to == p.seat || way.to.draining {
-			return way, proto.Reason_NO_SUCH_SHARD
-		}
-	case trip.Purpose == world.ToShard:
-		if len(r.maps[area.Index].shards) == 1 {
-			return way, proto.Reason_NO_SUCH_SHARD
-		}
-		way.to = r.vacancy(area, p.seat, n)
-	case trip.Purpose == world.Evened:
-		if way.to = r.vacancy(area, p.seat, n); way.to == nil || way.to.taken+1 >= p.seat.taken {
-			return way, proto.Reason_FULL
-		}
-	case area == p.seat.area && !p.seat.draining:
-		way.to = p.seat
-	default:
-		way.to = r.vacancy(area, nil, n)
-	}
-	if way.to != p.seat && n != forced && !r.hasRoom(way.to, n) {
-		return way, proto.Reason_FULL
-	}
-	return way, proto.Reason_NONE
-}
-
 // forward passes on a handoff whose seat was granted a moment ago.
 func (r *Roster) forward(p *presence, h world.Handoff) {
-	h.Trip.Host, p.passage.departed = p.passage.host, true
-	if to := p.passage.to; to.draining {
-		if !h.Trip.Forced() {
-			r.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
-			return
-		}
-		r.reserve(p, r.vacancy(to.area, nil, forced))
+	way := p.passage
+	if h.Trip.Host, way.departed = way.host, true; way.outOf != nil {
+		turnOut(&h, way.world, way.outOf)
 	}
-	r.admit(p, h)
+	if way.to.draining && !h.Trip.Forced() && way.outOf == nil {
+		r.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
+	} else {
+		r.sendTo(p, h, way.to)
+	}
 }
 
-// bounce returns a handoff to the seat that it came from, or to one like it.
+// bounce returns a handoff to the seat that it came from.
 func (r *Roster) bounce(p *presence, h world.Handoff, reason proto.Reason) {
 	h.Trip, h.Failure = world.Trip{Purpose: world.Resume, Seq: h.Trip.Seq}, reason
-	back := p.seat
-	if back.draining {
-		back = r.vacancy(back.area, nil, forced)
+	r.sendTo(p, h, p.seat)
+}
+
+// sendTo passes a handoff to a shard, or if that is draining, to where its characters go.
+func (r *Roster) sendTo(p *presence, h world.Handoff, to *seats) {
+	if to.draining && to.area.Private {
+		turnOut(&h, r.config.World, to.area)
+		to = r.outOf(p, to.area).to
+	} else if to.draining {
+		to = r.seatFor(p, to.area, forced)
 	}
-	r.reserve(p, back)
+	r.reserve(p, to)
 	r.admit(p, h)
 }
 
@@ -170,15 +141,23 @@ func (r *Roster) admit(p *presence, h world.Handoff) {
 		return
 	}
 	h.Durable, p.location, p.passage.handoff = p.durable, p.passage.to, &h
-	r.begin(p, world.Admit{Handoff: h, ViewRate: p.route.ViewRate}, p.route)
+	party, _ := r.society.Party(p.id)
+	r.begin(p, world.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
 }
 
 // settle ends p's operation. Of the two seats of a passage it keeps the one that
 // p is in, which is the old one if the grant went unused.
 func (r *Roster) settle(p *presence) {
-	p.busy = false
-	if p.passage == nil {
+	defer r.greet(p)
+	if p.busy = false; p.passage == nil {
 		return
+	}
+	if s := p.location; p.passage.handoff != nil {
+		if s.area.Private && !slices.Contains(s.visitors, p.id) {
+			s.visitors = append(s.visitors, p.id)
+		}
+		r.society.Arrive(&p.passage.handoff.Character, social.Whereabouts{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private})
+		r.society.Fade(p.id, p.wanted == nil)
 	}
 	if p.passage.departed {
 		r.emit(Handed{r.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})
@@ -190,4 +169,5 @@ func (r *Roster) settle(p *presence) {
 	if p.seat, p.passage = p.location, nil; unused != p.seat {
 		r.release(unused)
 	}
+	r.gather(p)
 }

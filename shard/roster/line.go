@@ -75,7 +75,7 @@ func (r *Roster) admitWaiting(area *content.Map) {
 	for rank := range l.ranks {
 		for len(l.ranks[rank]) > 0 {
 			p := l.ranks[rank][0]
-			if r.saving.Stalled || r.vacancy(area, nil, needOf(p.wanted)) == nil {
+			if r.saving.Stalled || !area.Private && r.vacancy(area, nil, needOf(p.wanted)) == nil {
 				return
 			}
 			r.stopWaiting(p)

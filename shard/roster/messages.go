@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -57,9 +58,12 @@ type (
 		Shard shard.ID
 		world.Report
 	}
-	// Restore lays the corpses of characters from before a restart. It must come
-	// before any login.
-	Restore struct{ Ghosts []world.Character }
+	// Restore lays the corpses of characters from before a restart, and takes up the parties
+	// and guilds. It must come before any login.
+	Restore struct {
+		Ghosts []world.Character
+		Groups []social.Group
+	}
 	// Drain moves everyone in a shard to others of its map, and closes it. A map
 	// that is left below its count gets a new one.
 	Drain struct {
@@ -154,6 +158,10 @@ type (
 		Map string
 		For time.Duration
 	}
+	// Keep queues parties and guilds to be saved.
+	Keep struct{ Groups []social.Group }
+	// StaffLine is a command that a character of the staff has given in chat, without its '/'.
+	StaffLine struct{ Name, Text string }
 	// Load reads a character from the database, and is answered with [Loaded].
 	Load struct{ ID world.CharacterID }
 	// Erase deletes a character from the database, and is answered with [Deleted].
@@ -168,5 +176,7 @@ func (Tell) effect()      {}
 func (Reply) effect()     {}
 func (Handed) effect()    {}
 func (MapClosed) effect() {}
+func (Keep) effect()      {}
+func (StaffLine) effect() {}
 func (Load) effect()      {}
 func (Erase) effect()     {}

@@ -36,6 +36,11 @@ type presence struct {
 	place              int
 	tripSince, askedAt world.Time // its latest wish for a seat, and its latest eviction
 
+	strayedAt world.Time   // while it is in Roster.strayed
+	guestOf   *seats       // the shard that an operator last brought it to
+	greeted   *shard.Route // the latest that the society has told all
+	held      [][]byte     // lines of chat for its next client
+
 	graceUntil          world.Time // while its link is down
 	fightUntil, leaveBy world.Time // when to try a logout again, and when to insist
 	lingers             bool       // in Roster.lingerers
@@ -109,6 +114,7 @@ func (r *Roster) login(route *shard.Route) {
 	}
 	p := r.presence(route.Character())
 	r.dismiss(p, proto.Reason_TAKEN_OVER)
+	r.society.Fade(p.id, false)
 	p.wanted, p.graceUntil, p.fightUntil = route, 0, 0
 	r.reconcile(p)
 }
@@ -117,6 +123,7 @@ func (r *Roster) login(route *shard.Route) {
 func (r *Roster) dismiss(p *presence, reason proto.Reason) {
 	if p.wanted != nil {
 		r.stopWaiting(p)
+		r.society.Fade(p.id, true)
 		r.emit(End{p.wanted.Sink, reason})
 		p.wanted = nil
 	}
@@ -129,6 +136,9 @@ func (r *Roster) loggedOut(p *presence, last world.Character) {
 	r.dropRequests(p, proto.Reason_NO_SUCH_CHARACTER)
 	delete(r.byName, world.NameKey(p.name))
 	p.route, p.seat, p.location, p.trip, p.last = nil, nil, nil, nil, &last
+	p.guestOf, p.greeted, p.held = nil, nil, nil
+	r.society.Leave(p.id)
+	r.gather(p)
 }
 
 func (r *Roster) loaded(m Loaded) {
@@ -171,6 +181,7 @@ func (r *Roster) deleted(m Deleted) {
 	p := r.characters[m.ID]
 	if r.emit(End{p.deleter, m.Failure}); m.Failure == proto.Reason_NONE {
 		r.bury(p.id, anyDeath)
+		r.society.Forget(p.id)
 	}
 	p.busy, p.deleter, p.last = false, nil, nil
 	r.reconcile(p)

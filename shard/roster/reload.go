@@ -78,7 +78,11 @@ func (r *Roster) misfit(h *world.Handoff, area *content.Map) proto.Reason {
 
 // relay lays a corpse from one shard in another, if the place where it lay is still there.
 func (r *Roster) relay(corpse world.Corpse, from *seats, number int) {
-	if !from.orphaned && from.area.Grid.Free(corpse.Position.Cell()) {
+	switch {
+	case from.orphaned || !from.area.Grid.Free(corpse.Position.Cell()):
+	case !from.area.Private:
 		r.lay(corpse, r.serving(from.area, number))
+	case !from.draining: // a dungeon that has crashed
+		r.lay(corpse, from)
 	}
 }

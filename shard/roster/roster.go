@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -28,7 +29,7 @@ type Config struct {
 
 // Tuning is what may change while a realm runs.
 type Tuning struct {
-	// Maps has the sizes for each map of the world, by its index.
+	// Maps has the sizes for each map of the world, by its index. A private map's is not used.
 	Maps []Size
 	// Linger is how long a shard above its map's count stays open while not needed.
 	Linger time.Duration
@@ -37,6 +38,8 @@ type Tuning struct {
 	// LinkGrace is how long a character waits for its client to resume.
 	LinkGrace time.Duration
 	Settings  world.Settings
+	Social    Social
+	Dungeons  Dungeons
 }
 
 // Size is how many shards a map has, and how many characters each holds.
@@ -60,6 +63,9 @@ type Roster struct {
 	byName     map[string]*presence         // those in the world, by name key
 	graves     map[world.CharacterID]*seats // who holds each current corpse
 	lingerers  []*presence                  // those who have outstayed their clients
+	society    *social.Society
+	strayed    []*presence // those who are in the wrong shard for their parties
+	dungeons   map[owner][]*seats
 	saving     Saving
 	stopping   bool
 	effects    []Effect
@@ -75,9 +81,11 @@ func New(config Config) (*Roster, []Effect) {
 		characters: map[world.CharacterID]*presence{},
 		byName:     map[string]*presence{},
 		graves:     map[world.CharacterID]*seats{},
+		society:    social.New(config.Social.config(), int64(config.FirstShard)+1),
+		dungeons:   map[owner][]*seats{},
 	}
 	for _, m := range config.World.Maps {
-		for range config.Maps[m.Index].Count {
+		for range r.sizeOf(m).Count {
 			r.open(m)
 		}
 	}
@@ -91,7 +99,7 @@ func (r *Roster) Due() world.Time { return r.due }
 // effects are valid until the next step.
 func (r *Roster) Step(now world.Time, message Message) []Effect {
 	clear(r.effects)
-	r.now, r.effects = now, r.effects[:0]
+	r.now, r.society.Now, r.effects = now, now, r.effects[:0]
 	switch m := message.(type) {
 	case Login:
 		r.login(m.Route)
@@ -114,11 +122,12 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Committed:
 		r.committed(m.Batch)
 	case Report:
-		if !r.hearOfCorpse(m) {
+		if !r.hearOfCorpse(m) && !r.hearOfSociety(m) {
 			r.hear(r.characters[m.Character], m.News)
 		}
 	case Restore:
 		r.restore(m.Ghosts)
+		r.society.Restore(m.Groups)
 	case Drain:
 		r.drain(m)
 	case Reconfigure:
@@ -135,7 +144,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	for ; len(r.freed) > 0; r.freed = r.freed[1:] {
 		r.admitWaiting(r.freed[0])
 	}
-	if r.due <= now {
+	if r.heedSociety(); r.due <= now {
 		r.tend()
 	}
 	return r.effects
@@ -177,12 +186,19 @@ func (r *Roster) wake(at world.Time) { r.due = min(r.due, at) }
 func (r *Roster) tend() {
 	r.due = world.Never
 	for _, area := range r.config.World.Maps {
-		r.merge(area)
+		if area.Private {
+			r.closeDungeons(area)
+		} else {
+			r.merge(area)
+		}
 		r.closeIdle(area)
 		r.tellPlaces(&r.maps[area.Index].line)
 	}
 	r.moveSome()
 	r.tendLingerers()
+	r.society.Tend()
+	r.heedSociety()
+	r.tendStrays()
 }
 
 func (r *Roster) emit(e Effect) { r.effects = append(r.effects, e) }

@@ -21,6 +21,8 @@ type seats struct {
 	draining bool
 	drainBy  world.Time // when even those in a fight must leave
 	closeAt  world.Time // if it is still empty then
+
+	dungeon
 }
 
 // mapSeats is the roster's record of one map.
@@ -42,7 +44,12 @@ func (m *mapSeats) serving() (shards []*seats, taken int) {
 	return shards, taken
 }
 
-func (r *Roster) sizeOf(area *content.Map) Size { return r.config.Maps[area.Index] }
+func (r *Roster) sizeOf(area *content.Map) Size {
+	if area.Private {
+		return Size{Capacity: r.society.Config.PartySize}
+	}
+	return r.config.Maps[area.Index]
+}
 
 func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 }
 
@@ -128,7 +135,7 @@ func (r *Roster) vacancy(area *content.Map, except *seats, n need) *seats {
 // release gives up a seat in s, which may be nil.
 func (r *Roster) release(s *seats) {
 	if s != nil {
-		s.taken--
+		s.taken, s.emptiedAt = s.taken-1, r.now
 		r.freed = append(r.freed, s.area)
 		r.planClosing(s)
 	}
@@ -136,6 +143,9 @@ func (r *Roster) release(s *seats) {
 
 func (r *Roster) planClosing(s *seats) {
 	switch {
+	case s.area.Private && !s.draining:
+		r.wake(s.emptiedAt.Add(r.config.Dungeons.linger()))
+		return
 	case s.inUse():
 		if len(r.maps[s.area.Index].shards) > r.sizeOf(s.area).Count {
 			r.wake(r.now.Add(askAgain)) // to see whether it can be merged
@@ -174,5 +184,5 @@ func (r *Roster) closeIdle(area *content.Map) {
 // lacksShard reports whether a number up to a map's count has no shard.
 func (r *Roster) lacksShard(area *content.Map) bool {
 	shards, count := r.maps[area.Index].shards, r.sizeOf(area).Count
-	return len(shards) < count || shards[count-1].number != count
+	return len(shards) < count || count > 0 && shards[count-1].number != count
 }

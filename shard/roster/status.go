@@ -14,6 +14,7 @@ type ShardStatus struct {
 	Capacity int  `json:"capacity"`
 	Corpses  int  `json:"corpses"`
 	Draining bool `json:"draining"`
+	Dungeon  bool `json:"dungeon,omitempty"`
 }
 
 // Status describes a realm.
@@ -34,7 +35,7 @@ func (r *Roster) Status() Status {
 		status.Queued += m.line.length()
 		for _, s := range m.shards {
 			status.Settling = status.Settling || s.draining || m.evenUntil > r.now
-			status.Shards = append(status.Shards, ShardStatus{s.id, s.area.Name, s.number, s.taken, r.sizeOf(s.area).Capacity, s.corpses, s.draining})
+			status.Shards = append(status.Shards, ShardStatus{s.id, s.area.Name, s.number, s.taken, r.sizeOf(s.area).Capacity, s.corpses, s.draining, s.area.Private})
 		}
 	}
 	return status

@@ -15,21 +15,38 @@ type Account struct {
 	// Bot accounts log in with tokens, and their names are apart from people's.
 	Bot          bool
 	PasswordHash string
-	// BannedUntil is in Unix seconds.
+	// BannedUntil and MutedUntil are in Unix seconds.
 	BannedUntil int64
 	BanReason   string
+	MutedUntil  int64
+	// Role is empty for a player. Package admin knows the others.
+	Role string
 }
 
-// ForGood is the end of a ban that has none.
+// ForGood is the end of a ban or a mute that has none.
 const ForGood = math.MaxInt64
+
+const (
+	accountColumns = `id, name, bot, password_hash, banned_until, ban_reason, role, muted_until`
+	ofCharacter    = `id = (SELECT account_id FROM characters WHERE name_key = ?)`
+)
+
+func (a *Account) fields() []any {
+	return []any{&a.ID, &a.Name, &a.Bot, &a.PasswordHash, &a.BannedUntil, &a.BanReason, &a.Role, &a.MutedUntil}
+}
 
 // Account returns the account with a name, or [ErrNotFound].
 func (db *DB) Account(ctx context.Context, name string, bot bool) (Account, error) {
-	a := Account{Bot: bot}
-	err := db.reader.query(ctx, `SELECT id, name, password_hash, banned_until, ban_reason FROM accounts WHERE name_key = ? AND bot = ?`,
-		[]any{world.NameKey(name), bot}, func(row *sql.Rows) error {
-			return row.Scan(&a.ID, &a.Name, &a.PasswordHash, &a.BannedUntil, &a.BanReason)
-		})
+	return db.account(ctx, `name_key = ? AND bot = ?`, world.NameKey(name), bot)
+}
+
+// Owner returns the account of a character, or [ErrNotFound].
+func (db *DB) Owner(ctx context.Context, character string) (Account, error) {
+	return db.account(ctx, ofCharacter, world.NameKey(character))
+}
+
+func (db *DB) account(ctx context.Context, which string, args ...any) (a Account, err error) {
+	err = db.reader.query(ctx, `SELECT `+accountColumns+` FROM accounts WHERE `+which, args, func(row *sql.Rows) error { return row.Scan(a.fields()...) })
 	if err == nil && a.ID == 0 {
 		err = ErrNotFound
 	}
@@ -46,12 +63,29 @@ func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
 	return a, noRows(err, ErrNameTaken)
 }
 
-// Ban bans the account of a character until a time, or with 0 lifts its ban. It
-// returns the account, or [ErrNotFound].
+// Each of these returns the account as it then is, or [ErrNotFound].
+
+// Ban bans the account of a character until a time, or with 0 lifts its ban.
 func (db *DB) Ban(ctx context.Context, character string, until int64, reason string) (Account, error) {
-	a := Account{BannedUntil: until, BanReason: reason}
-	err := db.writer.QueryRowContext(ctx,
-		`UPDATE accounts SET banned_until = ?, ban_reason = ? WHERE id = (SELECT account_id FROM characters WHERE name_key = ?) RETURNING id, name, bot`,
-		until, reason, world.NameKey(character)).Scan(&a.ID, &a.Name, &a.Bot)
+	return db.amend(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, world.NameKey(character))
+}
+
+// Mute keeps the account of a character from chat until a time, or with 0 lets it speak.
+func (db *DB) Mute(ctx context.Context, character string, until int64) (Account, error) {
+	return db.amend(ctx, `muted_until = ? WHERE `+ofCharacter, until, world.NameKey(character))
+}
+
+// SetRole gives an account a role.
+func (db *DB) SetRole(ctx context.Context, account int64, role string) (Account, error) {
+	return db.amend(ctx, `role = ? WHERE id = ?`, role, account)
+}
+
+// SetPassword gives an account the hash of a new one.
+func (db *DB) SetPassword(ctx context.Context, account int64, hash string) (Account, error) {
+	return db.amend(ctx, `password_hash = ? WHERE id = ?`, hash, account)
+}
+
+func (db *DB) amend(ctx context.Context, change string, args ...any) (a Account, err error) {
+	err = db.writer.QueryRowContext(ctx, `UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).Scan(a.fields()...)
 	return a, noRows(err, ErrNotFound)
 }

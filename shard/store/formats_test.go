@@ -13,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -66,12 +68,14 @@ func contents(t *testing.T, dir string) []byte {
 	account, accountErr := db.Account(ctx, "Zoë", false)
 	character, characterErr := db.Find(ctx, "Zoë")
 	books, _, auditErr := Audit(ctx, dir)
+	groups, groupsErr := db.Groups(ctx)
+	deeds, deedsErr := db.Deeds(ctx, 10)
 	var ledger, metrics string
 	rowsErr := db.reader.QueryRowContext(ctx, `SELECT
 		(SELECT group_concat(concat_ws(' ', time, item, count, from_kind, from_id, to_kind, to_id, cause), '; ') FROM ledger),
 		(SELECT group_concat(concat_ws(' ', time, metric, character_id, name, map, shard, detail, value), '; ') FROM bot_metrics)`).Scan(&ledger, &metrics)
-	text, err := json.MarshalIndent(map[string]any{"account": account, "character": character, "books": books, "ledger": ledger, "metrics": metrics}, "", " ")
-	if err := errors.Join(accountErr, characterErr, auditErr, rowsErr, err); err != nil {
+	text, err := json.MarshalIndent(map[string]any{"account": account, "character": character, "books": books, "ledger": ledger, "metrics": metrics, "groups": groups, "deeds": deeds}, "", " ")
+	if err := errors.Join(accountErr, characterErr, auditErr, groupsErr, deedsErr, rowsErr, err); err != nil {
 		t.Fatal(err)
 	}
 	return text
@@ -86,8 +90,12 @@ func writeFixture(t *testing.T, stem string) {
 	c.ID, c.Name = made.ID, made.Name
 	_, banErr := db.Ban(ctx, c.Name, 2_000_000_000, "a test")
 	death := world.Incident{Metric: world.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3}
-	saveErr := db.Save(ctx, 1, Batch{[]world.Character{c}, Endow(1, &c), []world.Incident{death}})
-	if err := errors.Join(banErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
+	guild := Group{ID: 7, Circle: proto.Roll_GUILD, Name: "Zoë's Own", Members: []social.Member{{ID: c.ID, Rank: proto.Member_LEADER}}}
+	_, muteErr := db.Mute(ctx, c.Name, 2_100_000_000)
+	_, roleErr := db.SetRole(ctx, 1, "gm")
+	deedErr := db.Record(ctx, Deed{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
+	saveErr := db.Save(ctx, 1, Batch{[]world.Character{c}, Endow(1, &c), []world.Incident{death}, []Group{guild}})
+	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(stem+".json", contents(t, dir), 0o600); err != nil {

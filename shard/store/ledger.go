@@ -68,7 +68,6 @@ func writeBooks(ctx context.Context, tx *sql.Tx, books *Books) error {
 	for item, t := range books.Totals {
 		totals = append(totals, []any{item, t.Made, t.Destroyed, t.Lost})
 	}
-	same := func(row []any) []any { return row }
 	if err := each(ctx, tx, `DELETE FROM ground WHERE shard = ?`, shards, same); err != nil {
 		return err
 	}

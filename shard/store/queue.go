@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/world"
@@ -19,13 +20,16 @@ type Batch struct {
 	Characters []world.Character
 	Ledger     []world.Entry
 	Incidents  []world.Incident
+	Groups     []Group
 }
 
 // Empty reports whether there is nothing to write.
-func (b Batch) Empty() bool { return len(b.Characters)+len(b.Ledger)+len(b.Incidents) == 0 }
+func (b Batch) Empty() bool {
+	return len(b.Characters)+len(b.Ledger)+len(b.Incidents)+len(b.Groups) == 0
+}
 
 // Queue holds the saves that wait for the writer. It merges all of them into one
-// batch, with the latest state of each character. That is still a state that the
+// batch, with the latest state of each character and group. That is still a state that the
 // realm passed through, and it bounds the queue however slow the database is.
 // Entries of the ledger cannot merge, so it says when there are too many.
 //
@@ -68,6 +72,9 @@ func (q *Queue) Add(now world.Time, step Batch) {
 			q.index[c.ID], b.Characters = len(b.Characters), append(b.Characters, c)
 		}
 	}
+	for _, g := range step.Groups {
+		b.Groups = append(slices.DeleteFunc(b.Groups, func(old Group) bool { return old.ID == g.ID }), g)
+	}
 	b.since, b.Ledger, b.Incidents = cmp.Or(b.since, now), append(b.Ledger, step.Ledger...), append(b.Incidents, step.Incidents...)
 	b.Incidents = b.Incidents[max(0, len(b.Incidents)-maxIncidents):]
 }
@@ -90,6 +97,9 @@ func (q *Queue) Done(failure error) {
 	}
 	q.taken = pending{}
 }
+
+// HasGroups reports whether a party or a guild is not yet durable.
+func (q *Queue) HasGroups() bool { return len(q.waiting.Groups)+len(q.taken.Groups) > 0 }
 
 // Failure returns why the latest commit failed, or nil.
 func (q *Queue) Failure() error { return q.failure }

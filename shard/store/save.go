@@ -15,14 +15,17 @@ type Retention struct {
 	Rows int
 }
 
-// Keep is the retention of the tables bot_metrics and ledger.
-type Keep struct{ Metrics, Ledger Retention }
+// Keep is the retention of the tables bot_metrics, ledger and staff_log.
+type Keep struct{ Metrics, Ledger, StaffLog Retention }
 
 // Save commits a batch whole, at the realm time now. If a character in it is
 // gone or has a later epoch, it commits nothing and returns [ErrStaleEpoch].
 func (db *DB) Save(ctx context.Context, now world.Time, batch Batch) error {
 	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
 		if err := saveCharacters(ctx, tx, batch.Characters); err != nil {
+			return err
+		}
+		if err := saveGroups(ctx, tx, batch.Groups); err != nil {
 			return err
 		}
 		if err := db.post(ctx, tx, now, batch.Ledger); err != nil {
@@ -89,6 +92,9 @@ func each[T any](ctx context.Context, tx *sql.Tx, statement string, things []T, 
 	}
 	return nil
 }
+
+// same is the args of rows that are lists of arguments already.
+func same(row []any) []any { return row }
 
 // pruneAtOnce is how many more rows a commit may delete than it adds, so that a
 // lower retention does not stall the saves.

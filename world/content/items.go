@@ -23,6 +23,8 @@ type Item struct {
 	Health int    `toml:"health" range:"0,1000000"`
 	Damage int    `toml:"damage" range:"0,1000000"`
 	Regen  int    `toml:"regen" range:"0,1000000"`
+	// Reach, if set, is how many cells its wearer's blows reach, as with a bow.
+	Reach float64 `toml:"reach" range:"1.5,32"`
 	// Heals, if set, is the health that using one up restores.
 	Heals int `toml:"heals" range:"0,1000000000"`
 }
@@ -83,8 +85,8 @@ func (l *loader) readItems() {
 			l.report.add(Error, at(), "an item's name and slot each have at most %d bytes", maxKindSize)
 		case item.Slot != "" && item.Stack > 1:
 			l.report.add(Error, at(), "%s: an item that is worn cannot stack", kind)
-		case item.Slot == "" && item.Health+item.Damage+item.Regen > 0:
-			l.report.add(Error, at(), "%s: health, damage and regen need a slot to be worn in", kind)
+		case item.Slot == "" && (item.Health+item.Damage+item.Regen > 0 || item.Reach > 0):
+			l.report.add(Error, at(), "%s: health, damage, regen and reach need a slot to be worn in", kind)
 		}
 		l.world.Items = append(l.world.Items, item)
 	})

@@ -30,7 +30,7 @@ loot = [{ item = "swrod" }, { item = "gold", count = 5, max = 2 }]
 	want := []string{
 		`error items.toml:1: item "Gold" is already defined in the server`,
 		`error items.toml:4: hat: an item that is worn cannot stack`,
-		`error items.toml:2: sword: health, damage and regen need a slot to be worn in`,
+		`error items.toml:2: sword: health, damage, regen and reach need a slot to be worn in`,
 		`error world.toml:4: the kit takes 2 slots, and a bag has 1`,
 		`error mobs.toml:2: there is no item "swrod"; did you mean "sword"?`,
 		`error mobs.toml:2: gold: max (2) is below count (5)`,

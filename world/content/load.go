@@ -59,6 +59,7 @@ func load(files fs.FS, thorough bool) *loader {
 	l.readItems()
 	l.checkKit()
 	l.readMobs()
+	l.readSkills()
 	l.readNPCs()
 	l.readQuests()
 	l.readMaps()
@@ -95,11 +96,13 @@ func (l *loader) linkMaps() {
 			l.addGraveyard(at, l.inManifest("graveyards", strconv.Itoa(i+1), "map"), "a graveyard")
 		}
 	}
+	l.applyMapRules()
 	var grids []*nav.Grid
 	for _, d := range l.drafts {
 		l.finish(d)
 		l.report.Maps, grids = append(l.report.Maps, d.counts), append(grids, d.result.Grid)
 	}
+	l.findEntrances()
 	l.warnOfUndefinedMobs()
 	l.world.Atlas = nav.NewAtlas(grids)
 	l.world.catchment = l.world.Atlas.Catchment(l.world.Graveyards)

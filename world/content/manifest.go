@@ -4,20 +4,22 @@ const manifestFile = "world.toml"
 
 // manifest is the schema of world.toml.
 type manifest struct {
-	Name       string     `toml:"name"`
-	Maps       []string   `toml:"maps" text:"path"`
-	Mobs       []string   `toml:"mobs" text:"path"`
-	Items      []string   `toml:"items" text:"path"`
-	NPCs       []string   `toml:"npcs" text:"path"`
-	Quests     []string   `toml:"quests" text:"path"`
-	Scripts    []string   `toml:"scripts" text:"path"`
-	Economy    Economy    `toml:"economy"`
-	Start      location   `toml:"start,required"`
-	Graveyards []location `toml:"graveyards"`
-	Entrances  []location `toml:"entrances"`
-	Player     Player     `toml:"player"`
-	Death      Death      `toml:"death"`
-	Tiled      rules      `toml:"tiled"`
+	Name       string              `toml:"name"`
+	Maps       []string            `toml:"maps" text:"path"`
+	Mobs       []string            `toml:"mobs" text:"path"`
+	Items      []string            `toml:"items" text:"path"`
+	NPCs       []string            `toml:"npcs" text:"path"`
+	Quests     []string            `toml:"quests" text:"path"`
+	Skills     []string            `toml:"skills" text:"path"`
+	Scripts    []string            `toml:"scripts" text:"path"`
+	Economy    Economy             `toml:"economy"`
+	Start      location            `toml:"start,required"`
+	Graveyards []location          `toml:"graveyards"`
+	Entrances  []location          `toml:"entrances"`
+	Player     Player              `toml:"player"`
+	Death      Death               `toml:"death"`
+	Map        map[string]mapRules `toml:"map"`
+	Tiled      rules               `toml:"tiled"`
 }
 
 // location is a place as a file names it, with the coordinates that Tiled shows.
@@ -79,6 +81,7 @@ func defaultManifest() manifest {
 		Items:   []string{"items.toml", "items/*.toml"},
 		NPCs:    []string{"npcs.toml", "npcs/*.toml"},
 		Quests:  []string{"quests.toml", "quests/*.toml"},
+		Skills:  []string{"skills.toml", "skills/*.toml"},
 		Scripts: []string{"*.lua", "scripts/*.lua"},
 		Economy: defaultEconomy,
 		Player:  defaultPlayer,

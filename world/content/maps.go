@@ -130,7 +130,7 @@ func (l *loader) mapData(d *draft) *proto.MapData {
 	for _, w := range d.warps {
 		data.Warps = append(data.Warps, &proto.Warp{
 			X: uint32(w.Area.X), Y: uint32(w.Area.Y), Width: uint32(w.Area.Width), Height: uint32(w.Area.Height),
-			To: l.world.Named(w.To), Gaps: w.Gaps,
+			To: l.world.Named(w.To), Gaps: w.Gaps, Dungeon: l.world.LeadsIntoDungeon(d.result, w),
 		})
 	}
 	return data

@@ -37,7 +37,7 @@ func (l *loader) readScripts() {
 	}
 	l.kinds["npc"] = append(l.kinds["npc"], l.kinds["sign"]...)
 	for _, h := range program.Handlers {
-		if thing := h.Event.Subject(); h.Subject != "" && slices.Contains([]string{"mob", "item", "npc", "quest", "region"}, thing) {
+		if thing := h.Event.Subject(); h.Subject != "" && slices.Contains([]string{"mob", "item", "skill", "npc", "quest", "region"}, thing) {
 			l.refer(thing, &h.Subject, source{h.File, h.Line})
 		}
 	}

@@ -20,18 +20,26 @@ type Player struct {
 	Stats
 	HealthPerLevel int `toml:"health_per_level" range:"0,1000000"`
 	DamagePerLevel int `toml:"damage_per_level" range:"0,1000000"`
+	Mana           int `toml:"mana" range:"0,1000000"`
+	ManaPerLevel   int `toml:"mana_per_level" range:"0,1000"`
+	// ManaRegen is what comes back in a second.
+	ManaRegen float64 `toml:"mana_regen" range:"0.01,1000"`
 	// LevelExperience is what level 1 takes to finish. Level n takes n times that.
 	LevelExperience int `toml:"level_experience" range:"1,1000000000"`
 	MaxLevel        int `toml:"max_level" range:"1,1000"`
 	// Sight is how many cells a character sees along each axis.
 	Sight float64 `toml:"sight" range:"2,128"`
-	PvP   bool    `toml:"pvp"`
+	// PvP is for the maps that do not say.
+	PvP bool `toml:"pvp"`
 }
 
 var defaultPlayer = Player{
 	Stats:           Stats{Health: 100, MinDamage: 6, MaxDamage: 10, Cooldown: 800 * time.Millisecond, Regen: 3, Reach: 1.5, Speed: 6},
 	HealthPerLevel:  10,
 	DamagePerLevel:  1,
+	Mana:            100,
+	ManaPerLevel:    5,
+	ManaRegen:       3,
 	LevelExperience: 100,
 	MaxLevel:        60,
 	Sight:           16,

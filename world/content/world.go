@@ -1,5 +1,5 @@
 // Package content loads a world: a folder with world.toml, Tiled maps, scripts, and
-// files of mobs, items, NPCs and quests. A loaded [World] never changes, so every shard shares it.
+// files of mobs, items, skills, NPCs and quests. A loaded [World] never changes, so every shard shares it.
 package content
 
 import (
@@ -27,8 +27,9 @@ type World struct {
 	Death      Death
 	Graveyards []nav.Place
 	Economy    Economy
-	// Items is in order of kind.
-	Items []*Item
+	// Items is in order of kind, and Skills in order of level.
+	Items  []*Item
+	Skills []*Skill
 	// Mobs and NPCs are by kind, and Quests is in order of kind.
 	Mobs   map[string]*Mob
 	NPCs   map[string]*NPC
@@ -55,6 +56,10 @@ type Map struct {
 	Spawns  []Spawn
 	Posts   []Post
 	Regions []Region
+	// Private makes it a dungeon, with a shard for each party. Whoever has to leave one is
+	// put at its Entrance, which is on a public map.
+	Private, PvP bool
+	Entrance     nav.Place
 	// Data is the encoded MapData that clients download, and Hash is its name.
 	Data, Hash []byte
 }

@@ -1,5 +1,5 @@
 // Package demo holds the world that worldserver runs when it is given none: a
-// town, a meadow, a forest and the crypt beneath it.
+// town, a meadow, a forest, the crypt beneath it, and a dungeon.
 package demo
 
 import (

@@ -1,6 +1,7 @@
 package worldtest
 
 import (
+	"cmp"
 	"testing"
 
 	protobuf "google.golang.org/protobuf/proto"
@@ -11,10 +12,12 @@ import (
 // Screen is what a client knows from its frames. It fails the test at any frame
 // that breaks the protocol.
 type Screen struct {
-	Arrival *proto.Arrival
-	Self    *proto.Self
-	Bag     *proto.Bag
-	Journal *proto.Journal
+	Arrival   *proto.Arrival
+	Self      *proto.Self
+	Bag       *proto.Bag
+	Journal   *proto.Journal
+	Skillbook *proto.Skillbook
+	Vigour    *proto.Vigour
 	// Entities has each as it entered, with its latest status and motion.
 	Entities map[uint64]*proto.Entity
 	// Answered is the seq of the latest answer.
@@ -40,13 +43,15 @@ func (s *Screen) Read(t testing.TB, frames []byte) (messages []*proto.ServerMess
 		if err != nil || size == 0 || protobuf.Unmarshal(body, m) != nil {
 			t.Fatalf("a bad frame (%v): %x", err, frames)
 		}
-		if m.GetQueued() != nil {
+		switch arrival := m.GetArrival(); {
+		case m.GetSocial() != nil:
+		case m.GetQueued() != nil:
 			s.Place = m.GetQueued().Place
-		} else if arrival := m.GetArrival(); arrival == nil {
+		case arrival == nil:
 			s.apply(t, m.GetView())
-		} else if arrival.Epoch <= s.Arrival.GetEpoch() {
+		case arrival.Epoch <= s.Arrival.GetEpoch():
 			t.Fatalf("epoch %d came after %d", arrival.Epoch, s.Arrival.Epoch)
-		} else {
+		default:
 			s.Arrival, s.Entities, s.since = arrival, map[uint64]*proto.Entity{}, map[uint64]uint64{}
 		}
 		frames, messages = frames[size:], append(messages, m)
@@ -81,15 +86,8 @@ func (s *Screen) apply(t testing.TB, v *proto.View) {
 	for _, status := range v.Statuses {
 		known(status.Id).Status = status
 	}
-	if v.Self != nil {
-		s.Self = v.Self
-	}
-	if v.Journal != nil {
-		s.Journal = v.Journal
-	}
-	if v.Bag != nil {
-		s.Bag = v.Bag
-	}
+	s.Self, s.Journal, s.Bag = cmp.Or(v.Self, s.Self), cmp.Or(v.Journal, s.Journal), cmp.Or(v.Bag, s.Bag)
+	s.Skillbook, s.Vigour = cmp.Or(v.Skillbook, s.Skillbook), cmp.Or(v.Vigour, s.Vigour)
 	for _, a := range v.Answers {
 		if s.Answered++; a.Seq != s.Answered {
 			t.Fatalf("command %d was answered when %d was due", a.Seq, s.Answered)

@@ -27,8 +27,9 @@ type call struct {
 
 // words is the arguments of an admin command. It keeps the first mistake in them.
 type words struct {
-	args []string
-	err  error
+	args  []string
+	stdin io.Reader
+	err   error
 }
 
 func (w *words) number(at int, name string, least int64) int {
@@ -48,6 +49,10 @@ func (w *words) post(collection, action string, body any) call {
 	return call{http.MethodPost, collection + "/" + url.PathEscape(w.args[0]) + "/" + action, body}
 }
 
+func onCharacter(action string) func(*words) call {
+	return func(w *words) call { return w.post("characters", action, nil) }
+}
+
 func adminCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "admin", Short: "Look at and command a running server", Args: cobra.NoArgs,
@@ -55,9 +60,6 @@ func adminCommand() *cobra.Command {
 	}
 	root.PersistentFlags().String("data", config.Defaults().Server.Data, "find the server through run.json in `DIR`")
 	root.PersistentFlags().Bool("json", false, "print the API's answer")
-	onCharacter := func(action string) func(*words) call {
-		return func(w *words) call { return w.post("characters", action, nil) }
-	}
 
 	var all bool
 	add(root, "status", "Show the shards and their load", func(*words) call { return call{http.MethodGet, "status", nil} },
@@ -73,13 +75,17 @@ func adminCommand() *cobra.Command {
 	}, printCharacter)
 	add(root, "kill NAME", "Kill a character", onCharacter("kill"), printCharacter)
 	add(root, "revive NAME", "Bring a character back to life where it is", onCharacter("revive"), printCharacter)
+	add(root, "summon NAME TO", "Bring a character to another, in any shard or dungeon", func(w *words) call {
+		return w.post("characters", "summon", admin.Summons{To: w.args[1]})
+	}, printCharacter)
+	add(root, "give NAME ITEM [COUNT]", "Make items or gold in a character's bag", func(w *words) call {
+		return w.post("characters", "give", admin.Gift{Item: w.args[1], Count: int64(w.number(2, "COUNT", 1))})
+	}, say[any]("Given."))
+	add(root, "spawn NAME MOB [COUNT]", "Make mobs where a character stands", func(w *words) call {
+		return w.post("characters", "spawn", admin.Spawning{Mob: w.args[1], Count: int64(w.number(2, "COUNT", 1))})
+	}, say[any]("Spawned."))
 	add(root, "kick NAME", "Log a character out", onCharacter("kick"), say[any]("Kicked."))
-
-	var length string
-	add(root, "ban NAME [REASON...]", "Ban a character's account, and drop its clients", func(w *words) call {
-		return w.post("characters", "ban", admin.Ban{For: length, Reason: w.rest(1)})
-	}, printBanned("banned")).Flags().StringVar(&length, "for", "", "end the ban after `DURATION`, such as 72h")
-	add(root, "unban NAME", "Lift the ban on a character's account", onCharacter("unban"), printBanned("not banned"))
+	addAccountCommands(root)
 	add(root, "announce TEXT...", "Tell everyone in the world", func(w *words) call {
 		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
 	}, say[any]("Announced."))
@@ -122,7 +128,7 @@ func add[Answer any](root *cobra.Command, usage, short string, request func(*wor
 		return nil
 	}}
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
-		typed := &words{args: args}
+		typed := &words{args: args, stdin: cmd.InOrStdin()}
 		c := request(typed)
 		if typed.err != nil {
 			return cli.Usage(typed.err)

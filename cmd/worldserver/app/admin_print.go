@@ -5,9 +5,11 @@ import (
 	"io"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -31,6 +33,8 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 			shard.Capacity, shard.Corpses, shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
 		if shard.Draining {
 			fmt.Fprint(table, "  draining")
+		} else if shard.Dungeon {
+			fmt.Fprint(table, "  dungeon")
 		}
 		fmt.Fprintln(table)
 	}
@@ -48,13 +52,23 @@ func printWho(w io.Writer, list []roster.Whereabouts) {
 	_ = table.Flush()
 }
 
-func printCharacter(w io.Writer, c admin.Character) {
-	presence := "offline"
-	if c.Online {
-		presence = fmt.Sprint("online in shard ", c.Shard)
+func printCharacter(w io.Writer, c admin.Character) { fmt.Fprintln(w, content.Printable(c.String())) }
+
+func printAccount(w io.Writer, a admin.Account) {
+	fmt.Fprintf(w, "The account %q has the role %s.\n", a.Name, a.Role)
+	if a.Password != "" {
+		fmt.Fprintln(w, "Its password is", a.Password)
 	}
-	fmt.Fprintln(w, content.Printable(fmt.Sprintf("%s: %s, level %d, health %d, at %s %d %d, %s",
-		c.Name, strings.ReplaceAll(c.State, "_", " "), c.Level, c.Health, c.Map, c.X, c.Y, presence)))
+}
+
+func printDeeds(w io.Writer, deeds []store.Deed) {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "TIME\tWHO\tVIA\tREQUEST\tOUTCOME")
+	for _, d := range deeds {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", time.UnixMilli(int64(d.At)).UTC().Format(time.RFC3339), content.Printable(d.Actor), d.Via,
+			content.Printable(strings.TrimSpace(d.Request+" "+d.Body)), content.Printable(d.Outcome))
+	}
+	_ = table.Flush()
 }
 
 func printBanned(state string) func(io.Writer, admin.Banned) {

@@ -28,6 +28,7 @@ type live struct {
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	return roster.Tuning{
 		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace, LinkGrace: s.Shards.LinkGrace,
+		Social: roster.Social(s.Social), Dungeons: roster.Dungeons(s.Dungeons),
 		Settings: world.Settings{Death: world.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes},
 	}
 }

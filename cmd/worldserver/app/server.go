@@ -61,7 +61,7 @@ type server struct {
 // start brings the realm up. Call stop even if it fails.
 func (s *server) start(ctx context.Context) (err error) {
 	// Everything that commonly fails comes before the first log line.
-	if s.db, err = store.Open(ctx, s.Server.Data, store.Keep{Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger)}); err != nil {
+	if s.db, err = store.Open(ctx, s.Server.Data, store.Keep{Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger), StaffLog: store.Retention(s.StaffLog)}); err != nil {
 		return err
 	}
 	s.onStop(s.db.Close)
@@ -86,8 +86,12 @@ func (s *server) start(ctx context.Context) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot read the corpses from the database: %w", err)
 	}
+	groups, err := s.db.Groups(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot read the parties and guilds from the database: %w", err)
+	}
 	s.node = node.Start(realm)
-	s.node.Send(roster.Restore{Ghosts: ghosts})
+	s.node.Send(roster.Restore{Ghosts: ghosts, Groups: groups})
 	s.onStop(func() error {
 		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
@@ -142,7 +146,7 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 	return gateway.Config{
 		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: gateway.Limits(s.Limits), Passwords: passwords,
-		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins,
+		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
 	}
 }

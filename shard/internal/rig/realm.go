@@ -34,6 +34,7 @@ type Realm struct {
 	World  *content.World
 	Roster *roster.Roster
 	Saved  map[world.CharacterID]world.Character
+	Groups map[int64]store.Group
 	// These are all since the test last emptied them.
 	Ledger     []world.Entry
 	Incidents  []world.Incident
@@ -69,6 +70,8 @@ type Config struct {
 	Death         world.DeathConfig
 	ShardCooldown time.Duration
 	Hooks         []world.Hooks
+	Social        roster.Social
+	Dungeons      roster.Dungeons
 }
 
 // DefaultDeath is the server's default settings.
@@ -79,7 +82,7 @@ var DefaultDeath = world.DeathConfig{
 
 // New returns a realm in which every map has the same size.
 func New(t testing.TB, w *content.World, size roster.Size) *Realm {
-	r := &Realm{Now: Start, World: w, t: t, Saved: map[world.CharacterID]world.Character{}}
+	r := &Realm{Now: Start, World: w, t: t, Saved: map[world.CharacterID]world.Character{}, Groups: map[int64]store.Group{}}
 	r.Restart(Config{Size: size, Death: DefaultDeath})
 	return r
 }
@@ -99,7 +102,7 @@ func (r *Realm) Restart(config Config) {
 			ghosts = append(ghosts, c)
 		}
 	}
-	r.Send(roster.Restore{Ghosts: ghosts})
+	r.Send(roster.Restore{Ghosts: ghosts, Groups: slices.SortedFunc(maps.Values(r.Groups), func(a, b store.Group) int { return int(a.ID - b.ID) })})
 }
 
 // Reconfigure changes the running realm, but for its hooks. It takes up r.World too.
@@ -111,6 +114,7 @@ func (r *Realm) Reconfigure(config Config) {
 func (r *Realm) tuning() roster.Tuning {
 	return roster.Tuning{
 		Maps: slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)), Linger: Linger, FightGrace: FightGrace, LinkGrace: LinkGrace,
+		Social: r.config.Social, Dungeons: r.config.Dungeons,
 		Settings: world.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
 	}
 }
@@ -218,9 +222,11 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 			e.Sink.End(e.Reason)
 		case roster.Tell:
 			e.Sink.Send(e.Frames)
+		case roster.Keep:
+			r.queue.Add(r.Now, store.Batch{Groups: e.Groups})
 		case roster.Reply:
 			e.To <- e.Result
-		case roster.Handed, roster.MapClosed:
+		case roster.Handed, roster.MapClosed, roster.StaffLine:
 		default:
 			r.chores = append(r.chores, e)
 		}
@@ -322,8 +328,14 @@ func (r *Realm) stepWriter() bool {
 	if r.Stalled {
 		return false
 	}
-	batch := r.queue.Take().Characters
+	taken := r.queue.Take()
 	r.queue.Done(nil)
+	for _, g := range taken.Groups {
+		if r.Groups[g.ID] = g; len(g.Members) == 0 {
+			delete(r.Groups, g.ID)
+		}
+	}
+	batch := taken.Characters
 	for _, c := range batch {
 		if old, ok := r.Saved[c.ID]; !ok || c.Epoch < old.Epoch || c.Revision <= old.Revision {
 			r.t.Fatalf("%+v would be saved over %+v", c, old)

@@ -32,6 +32,7 @@ const (
 	BeforeCorpseRemoval
 	BeforeResurrection
 	AfterResurrection
+	Cast
 	eventCount
 )
 
@@ -41,7 +42,7 @@ var events = [eventCount]struct{ name, subject string }{
 	Think: {"think", "mob"}, Blow: {"blow", ""}, Damage: {"damage", "mob"}, Kill: {"kill", "mob"},
 	Use: {"use", "item"}, Talk: {"talk", "npc"}, Choice: {"choice", "name"}, Quest: {"quest", "quest"},
 	BeforeDeath: {"before_death", ""}, CorpseCreated: {"corpse_created", ""}, BeforeCorpseRemoval: {"before_corpse_removal", ""},
-	BeforeResurrection: {"before_resurrection", ""}, AfterResurrection: {"after_resurrection", ""},
+	BeforeResurrection: {"before_resurrection", ""}, AfterResurrection: {"after_resurrection", ""}, Cast: {"cast", "skill"},
 }
 
 // String returns the name that scripts know e by.

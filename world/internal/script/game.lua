@@ -26,6 +26,8 @@
 ---@field target Id?
 ---@field character integer? Names a player or a bot for good.
 ---@field experience integer?
+---@field mana integer?
+---@field party string? The same for all of one party.
 
 ---What an NPC says. Each choice raises the event "choice", or with none ends the conversation.
 ---@class Page
@@ -79,6 +81,10 @@
 ---@class UseEvent: CharacterEvent
 ---@field item string
 
+---@class CastEvent: CharacterEvent
+---@field skill string
+---@field target Id The caster, if the skill has no range.
+
 ---@class TalkEvent: CharacterEvent
 ---@field npc Id
 ---@field kind string
@@ -117,6 +123,7 @@ game = {}
 ---@overload fun(event: "damage", mob: string, handler: fun(event: DamageEvent))
 ---@overload fun(event: "kill", mob: string, handler: fun(event: DamageEvent))
 ---@overload fun(event: "use", item: string, handler: fun(event: UseEvent): "keep"|false?)
+---@overload fun(event: "cast", skill: string, handler: fun(event: CastEvent))
 ---@overload fun(event: "talk", npc: string, handler: fun(event: TalkEvent): string|Page|false?)
 ---@overload fun(event: "choice", name: string, handler: fun(event: TalkEvent): string|Page|false?)
 ---@overload fun(event: "quest", quest: string, handler: fun(event: QuestEvent))

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"unicode/utf8"
@@ -127,4 +128,12 @@ func (p *Program) Handles(event Event, subject string) bool { return len(p.For(e
 // Names reports whether a handler of an event is for this very subject.
 func (p *Program) Names(event Event, subject string) bool {
 	return p != nil && p.byTopic[event][subject] != nil
+}
+
+// Subjects lists, in order, those that handlers of an event name.
+func (p *Program) Subjects(event Event) []string {
+	if p == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.byTopic[event])), func(subject string) bool { return subject == "" })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
+	protobuf "google.golang.org/protobuf/proto"
 
 	"github.com/tickhold/tickhold/proto"
 )
@@ -55,20 +56,22 @@ func (w *Writer) Move(m *Motion) {
 }
 
 // Self adds what only this client is told.
-func (w *Writer) Self(s *proto.Self) {
-	w.scratch = appendMessage(w.scratch[:0], viewSelf, s)
-	w.Field(w.scratch)
-}
+func (w *Writer) Self(s *proto.Self) { w.message(viewSelf, s) }
 
 // Bag adds the client's bag.
-func (w *Writer) Bag(b *proto.Bag) {
-	w.scratch = appendMessage(w.scratch[:0], viewBag, b)
-	w.Field(w.scratch)
-}
+func (w *Writer) Bag(b *proto.Bag) { w.message(viewBag, b) }
 
 // Journal adds the client's quests.
-func (w *Writer) Journal(j *proto.Journal) {
-	w.scratch = appendMessage(w.scratch[:0], viewJournal, j)
+func (w *Writer) Journal(j *proto.Journal) { w.message(viewJournal, j) }
+
+// Skillbook adds the client's skills.
+func (w *Writer) Skillbook(s *proto.Skillbook) { w.message(viewSkillbook, s) }
+
+// Vigour adds the client's mana, cooldowns and buffs.
+func (w *Writer) Vigour(v *proto.Vigour) { w.message(viewVigour, v) }
+
+func (w *Writer) message(field protowire.Number, m protobuf.Message) {
+	w.scratch = appendMessage(w.scratch[:0], field, m)
 	w.Field(w.scratch)
 }
 

@@ -130,11 +130,13 @@ func (c *Config) foldMapNames(l layer) (err error) {
 	return err
 }
 
-// CheckMaps fails if the settings name a map that a world does not have.
+// CheckMaps fails if the settings name a map that a world does not have, or a private one.
 func (c *Config) CheckMaps(w *content.World) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.mapSources)) {
-		if w.Map(name) == nil {
+		if m := w.Map(name); m == nil {
 			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.mapSources[name], name, w.SuggestMap(name)))
+		} else if m.Private {
+			err = errors.Join(err, fmt.Errorf("%s: the map %q is private, so it has a shard for each party; see [dungeons]", c.mapSources[name], name))
 		}
 	}
 	return err
@@ -150,6 +152,9 @@ func (s Settings) Sizes(w *content.World) (sizes []roster.Size) {
 
 // Size returns the shards of one map.
 func (s Settings) Size(m *content.Map) roster.Size {
+	if m.Private {
+		return roster.Size{Max: s.Dungeons.Max, Capacity: s.Social.PartySize}
+	}
 	all, own := &s.Shards, s.Shards.Maps[content.Key(m.Name)]
 	count := cmp.Or(own.Count, all.Count)
 	return roster.Size{Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity)}

@@ -15,8 +15,11 @@ type Settings struct {
 	Proxy      Proxy     `toml:"proxy"`
 	Shards     Shards    `toml:"shards"`
 	Death      Death     `toml:"death"`
+	Social     Social    `toml:"social"`
+	Dungeons   Dungeons  `toml:"dungeons"`
 	BotMetrics Retention `toml:"bot_metrics"`
 	Ledger     Retention `toml:"ledger"`
+	StaffLog   Retention `toml:"staff_log"`
 	Residents  Residents `toml:"residents"`
 	Limits     Limits    `toml:"limits"`
 	Passwords  Passwords `toml:"passwords"`
@@ -101,7 +104,21 @@ type Death struct {
 	Patience       time.Duration `toml:"rescue_after" range:"1s,24h" doc:"How long past what its state needs a dead bot may take before it is rescued."`
 }
 
-// Retention is the tables [bot_metrics] and [ledger].
+// Social is the table [social].
+type Social struct {
+	PartySize     int           `toml:"party_size" range:"2,40" doc:"Characters in a party."`
+	GuildSize     int           `toml:"guild_size" range:"1,1000" doc:"Characters in a guild."`
+	PartyExpiry   time.Duration `toml:"party_expiry" range:"1s,8760h" doc:"How long a party lasts with nobody online."`
+	BroadcastRate int           `toml:"broadcast_rate" range:"1,1000" doc:"Lines a second that the realm's chat carries, and each map's."`
+}
+
+// Dungeons is the table [dungeons].
+type Dungeons struct {
+	Max    int           `toml:"max" range:"1,50000" doc:"Shards of private maps that may be open at once."`
+	Linger time.Duration `toml:"linger" range:"1s,24h" doc:"How long one stays open with nobody in it."`
+}
+
+// Retention is the tables [bot_metrics], [ledger] and [staff_log].
 type Retention struct {
 	Age  time.Duration `toml:"retention" range:"1s,87600h" doc:"How long a row of this table of the database is kept."`
 	Rows int           `toml:"max_rows" range:"1,1000000000" doc:"How many rows are kept."`
@@ -166,6 +183,9 @@ func Defaults() Settings {
 			PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
 			Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
 		},
+		Social:     Social{PartySize: 5, GuildSize: 200, PartyExpiry: time.Hour, BroadcastRate: 5},
+		Dungeons:   Dungeons{Max: 500, Linger: 5 * time.Minute},
+		StaffLog:   Retention{Age: 365 * 24 * time.Hour, Rows: 1_000_000},
 		BotMetrics: Retention{Age: 7 * 24 * time.Hour, Rows: 1_000_000},
 		Ledger:     Retention{Age: 30 * 24 * time.Hour, Rows: 5_000_000},
 		Limits: Limits{

@@ -10,6 +10,10 @@ import type { Goods, Offer } from "./item_pb.js";
 import { file_item } from "./item_pb.js";
 import type { Cell, Place } from "./map_pb.js";
 import { file_map } from "./map_pb.js";
+import type { Cast, Shortcut } from "./skill_pb.js";
+import { file_skill } from "./skill_pb.js";
+import type { Chat, Petition } from "./social_pb.js";
+import { file_social } from "./social_pb.js";
 import type { Choose, GameMessage } from "./story_pb.js";
 import { file_story } from "./story_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -18,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file command.proto.
  */
 export const file_command: GenFile = /*@__PURE__*/
-  fileDesc("Cg1jb21tYW5kLnByb3RvEgt0aWNraG9sZC52MSLlBgoHQ29tbWFuZBILCgNzZXEYASABKA0SDQoFZXBvY2gYAiABKAQSJwoFc3RlZXIYAyABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIhCgR3YWxrGAQgASgLMhEudGlja2hvbGQudjEuQ2VsbEgAEiYKBGZhY2UYBSABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIQCgZ0YXJnZXQYBiABKARIABIQCgZhdHRhY2sYByABKARIABINCgNzYXkYCCABKAlIABIlCgdhc2tfd2F5GAkgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIWCgxjaGFuZ2Vfc2hhcmQYCiABKA1IABInCgdyZWxlYXNlGAsgASgLMhQudGlja2hvbGQudjEuUmVsZWFzZUgAEiYKBnJldml2ZRgOIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWxIABIRCgdwaWNrX3VwGBEgASgESAASIgoEZHJvcBgSIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASDQoDdXNlGBMgASgJSAASDwoFZXF1aXAYFCABKAlIABIRCgd1bmVxdWlwGBUgASgJSAASDwoFdHJhZGUYFiABKARIABIjCgVvZmZlchgXIAEoCzISLnRpY2tob2xkLnYxLk9mZmVySAASEQoHY29uZmlybRgYIAEoDUgAEg4KBHRhbGsYGiABKARIABIlCgZjaG9vc2UYGyABKAsyEy50aWNraG9sZC52MS5DaG9vc2VIABIhCgNidXkYHCABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEiIKBHNlbGwYHSABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEhEKB2FiYW5kb24YHiABKAlIABIrCgdtZXNzYWdlGB8gASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIlCgdjb25qdXJlGBkgASgLMhIudGlja2hvbGQudjEuR29vZHNIABImCgh0ZWxlcG9ydBgMIAEoCzISLnRpY2tob2xkLnYxLlBsYWNlSAASFQoLdGVsZXBvcnRfdG8YDSABKAlIABIPCgVzbWl0ZRgPIAEoCUgAEhUKC2ZvcmNlX3NoYXJkGBAgASgNSABCCAoGYWN0aW9uIiEKCURpcmVjdGlvbhIJCgF4GAEgASgREgkKAXkYAiABKBEiCQoHUmVsZWFzZUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_death, file_item, file_map, file_story]);
+  fileDesc("Cg1jb21tYW5kLnByb3RvEgt0aWNraG9sZC52MSL/BwoHQ29tbWFuZBILCgNzZXEYASABKA0SDQoFZXBvY2gYAiABKAQSJwoFc3RlZXIYAyABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIhCgR3YWxrGAQgASgLMhEudGlja2hvbGQudjEuQ2VsbEgAEiYKBGZhY2UYBSABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIQCgZ0YXJnZXQYBiABKARIABIQCgZhdHRhY2sYByABKARIABINCgNzYXkYCCABKAlIABIlCgdhc2tfd2F5GAkgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIWCgxjaGFuZ2Vfc2hhcmQYCiABKA1IABInCgdyZWxlYXNlGAsgASgLMhQudGlja2hvbGQudjEuUmVsZWFzZUgAEiYKBnJldml2ZRgOIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWxIABIRCgdwaWNrX3VwGBEgASgESAASIgoEZHJvcBgSIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASDQoDdXNlGBMgASgJSAASDwoFZXF1aXAYFCABKAlIABIRCgd1bmVxdWlwGBUgASgJSAASDwoFdHJhZGUYFiABKARIABIjCgVvZmZlchgXIAEoCzISLnRpY2tob2xkLnYxLk9mZmVySAASEQoHY29uZmlybRgYIAEoDUgAEg4KBHRhbGsYGiABKARIABIlCgZjaG9vc2UYGyABKAsyEy50aWNraG9sZC52MS5DaG9vc2VIABIhCgNidXkYHCABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEiIKBHNlbGwYHSABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEhEKB2FiYW5kb24YHiABKAlIABIrCgdtZXNzYWdlGB8gASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIhCgRjYXN0GCAgASgLMhEudGlja2hvbGQudjEuQ2FzdEgAEicKBmFzc2lnbhghIAEoCzIVLnRpY2tob2xkLnYxLlNob3J0Y3V0SAASIQoEY2hhdBgiIAEoCzIRLnRpY2tob2xkLnYxLkNoYXRIABIpCghwZXRpdGlvbhgjIAEoCzIVLnRpY2tob2xkLnYxLlBldGl0aW9uSAASJQoHY29uanVyZRgZIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASJgoIdGVsZXBvcnQYDCABKAsyEi50aWNraG9sZC52MS5QbGFjZUgAEhUKC3RlbGVwb3J0X3RvGA0gASgJSAASDwoFc21pdGUYDyABKAlIABIVCgtmb3JjZV9zaGFyZBgQIAEoDUgAQggKBmFjdGlvbiIhCglEaXJlY3Rpb24SCQoBeBgBIAEoERIJCgF5GAIgASgRIgkKB1JlbGVhc2VCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_death, file_item, file_map, file_skill, file_social, file_story]);
 
 /**
  * Command is something that a character does. Each gets one Answer, in order.
@@ -85,7 +89,7 @@ export type Command = Message<"tickhold.v1.Command"> & {
     case: "attack";
   } | {
     /**
-     * Speak to everyone in sight, or with a '/' first, give a command of the world's scripts.
+     * Speak to everyone in sight, or with a '/' first, give a command that "/help" lists.
      *
      * @generated from field: string say = 8;
      */
@@ -223,6 +227,34 @@ export type Command = Message<"tickhold.v1.Command"> & {
      */
     value: GameMessage;
     case: "message";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Cast cast = 32;
+     */
+    value: Cast;
+    case: "cast";
+  } | {
+    /**
+     * Fill or empty a slot of the quickbar.
+     *
+     * @generated from field: tickhold.v1.Shortcut assign = 33;
+     */
+    value: Shortcut;
+    case: "assign";
+  } | {
+    /**
+     * These two work in any state of life, but for LOCAL chat.
+     *
+     * @generated from field: tickhold.v1.Chat chat = 34;
+     */
+    value: Chat;
+    case: "chat";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Petition petition = 35;
+     */
+    value: Petition;
+    case: "petition";
   } | {
     /**
      * Test command: make goods, of any kind if they name none.

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file death.proto.
  */
 export const file_death: GenFile = /*@__PURE__*/
-  fileDesc("CgtkZWF0aC5wcm90bxILdGlja2hvbGQudjEihAIKBURlYXRoEg4KBm51bWJlchgBIAEoDRIMCgR0aW1lGAIgASgEEiEKBXBsYWNlGAMgASgLMhIudGlja2hvbGQudjEuUGxhY2USDQoFc2hhcmQYBCABKA0SEQoJcHJldmVudGVkGAUgASgIEhQKDHJlbGVhc2VfdGltZRgGIAEoBBITCgtyZXZpdmVfdGltZRgHIAEoBBIRCgl0b3duX3RpbWUYCCABKAQSDgoGY29ycHNlGAkgASgEEhMKC2NvcnBzZV90aW1lGAogASgEEg4KBnJhZGl1cxgLIAEoDRIlCglncmF2ZXlhcmQYDCABKAsyEi50aWNraG9sZC52MS5QbGFjZSIsCgdSZXZpdmVkEiEKA3dheRgBIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWwqcgoHUmV2aXZhbBINCglBVF9DT1JQU0UQABINCglCWV9IRUFMRVIQARIICgRIRVJFEAISCwoHSU5fVE9XThADEhIKDkFGVEVSX0ZBS0VfUlVOEAQSDQoJQllfUkVTQ1VFEAUSDwoLQllfT1BFUkFUT1IQBkIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_map]);
+  fileDesc("CgtkZWF0aC5wcm90bxILdGlja2hvbGQudjEihAIKBURlYXRoEg4KBm51bWJlchgBIAEoDRIMCgR0aW1lGAIgASgEEiEKBXBsYWNlGAMgASgLMhIudGlja2hvbGQudjEuUGxhY2USDQoFc2hhcmQYBCABKA0SEQoJcHJldmVudGVkGAUgASgIEhQKDHJlbGVhc2VfdGltZRgGIAEoBBITCgtyZXZpdmVfdGltZRgHIAEoBBIRCgl0b3duX3RpbWUYCCABKAQSDgoGY29ycHNlGAkgASgEEhMKC2NvcnBzZV90aW1lGAogASgEEg4KBnJhZGl1cxgLIAEoDRIlCglncmF2ZXlhcmQYDCABKAsyEi50aWNraG9sZC52MS5QbGFjZSIsCgdSZXZpdmVkEiEKA3dheRgBIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWwqgwEKB1Jldml2YWwSDQoJQVRfQ09SUFNFEAASDQoJQllfSEVBTEVSEAESCAoESEVSRRACEgsKB0lOX1RPV04QAxISCg5BRlRFUl9GQUtFX1JVThAEEg0KCUJZX1JFU0NVRRAFEg8KC0JZX09QRVJBVE9SEAYSDwoLQVRfRU5UUkFOQ0UQB0IkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_map]);
 
 /**
  * Death is what a character that is not alive knows. Times are realm time.
@@ -175,6 +175,13 @@ export enum Revival {
    * @generated from enum value: BY_OPERATOR = 6;
    */
   BY_OPERATOR = 6,
+
+  /**
+   * The server's doing, outside a dungeon that has closed or is no longer the character's.
+   *
+   * @generated from enum value: AT_ENTRANCE = 7;
+   */
+  AT_ENTRANCE = 7,
 }
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file item.proto.
  */
 export const file_item: GenFile = /*@__PURE__*/
-  fileDesc("CgppdGVtLnByb3RvEgt0aWNraG9sZC52MSIkCgVHb29kcxIMCgRpdGVtGAEgASgJEg0KBWNvdW50GAIgASgSIioKBU9mZmVyEiEKBWdvb2RzGAEgAygLMhIudGlja2hvbGQudjEuR29vZHMiaQoDQmFnEhAKCHJldmlzaW9uGAEgASgEEgwKBGdvbGQYAiABKAQSIgoGc3RhY2tzGAMgAygLMhIudGlja2hvbGQudjEuU3RhY2sSDQoFc2xvdHMYBCABKA0SDwoHY2hhbmdlZBgFIAEoCCKcAQoFU3RhY2sSDAoEaXRlbRgBIAEoCRINCgVjb3VudBgCIAEoDRIMCgR3b3JuGAMgASgIEgwKBG5hbWUYBCABKAkSDAoEc2xvdBgFIAEoCRIOCgZoZWFsdGgYBiABKA0SDgoGZGFtYWdlGAcgASgNEg0KBXJlZ2VuGAggASgNEg0KBWhlYWxzGAkgASgNEg4KBnVzYWJsZRgKIAEoCCJXCgRMb290EiEKBWdvb2RzGAEgASgLMhIudGlja2hvbGQudjEuR29vZHMSFAoMcmVzZXJ2ZWRfZm9yGAIgASgJEhYKDnJlc2VydmVkX3VudGlsGAMgASgEIv8BCgVUcmFkZRInCgVzdGFnZRgBIAEoDjIYLnRpY2tob2xkLnYxLlRyYWRlLlN0YWdlEg8KB3BhcnRuZXIYAiABKAQSDwoHdmVyc2lvbhgDIAEoDRIgCgRtaW5lGAQgAygLMhIudGlja2hvbGQudjEuR29vZHMSIgoGdGhlaXJzGAUgAygLMhIudGlja2hvbGQudjEuR29vZHMSEwoLaV9jb25maXJtZWQYBiABKAgSFgoOdGhleV9jb25maXJtZWQYByABKAgiOAoFU3RhZ2USCwoHSU5WSVRFRBAAEggKBE9QRU4QARIICgRET05FEAISDgoKQ0FMTEVEX09GRhADQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw");
+  fileDesc("CgppdGVtLnByb3RvEgt0aWNraG9sZC52MSIkCgVHb29kcxIMCgRpdGVtGAEgASgJEg0KBWNvdW50GAIgASgSIioKBU9mZmVyEiEKBWdvb2RzGAEgAygLMhIudGlja2hvbGQudjEuR29vZHMiaQoDQmFnEhAKCHJldmlzaW9uGAEgASgEEgwKBGdvbGQYAiABKAQSIgoGc3RhY2tzGAMgAygLMhIudGlja2hvbGQudjEuU3RhY2sSDQoFc2xvdHMYBCABKA0SDwoHY2hhbmdlZBgFIAEoCCKrAQoFU3RhY2sSDAoEaXRlbRgBIAEoCRINCgVjb3VudBgCIAEoDRIMCgR3b3JuGAMgASgIEgwKBG5hbWUYBCABKAkSDAoEc2xvdBgFIAEoCRIOCgZoZWFsdGgYBiABKA0SDgoGZGFtYWdlGAcgASgNEg0KBXJlZ2VuGAggASgNEg0KBWhlYWxzGAkgASgNEg4KBnVzYWJsZRgKIAEoCBINCgVyZWFjaBgLIAEoDSJsCgRMb290EiEKBWdvb2RzGAEgASgLMhIudGlja2hvbGQudjEuR29vZHMSFAoMcmVzZXJ2ZWRfZm9yGAIgASgJEhYKDnJlc2VydmVkX3VudGlsGAMgASgEEhMKC3NoYXJlZF93aXRoGAQgAygJIv8BCgVUcmFkZRInCgVzdGFnZRgBIAEoDjIYLnRpY2tob2xkLnYxLlRyYWRlLlN0YWdlEg8KB3BhcnRuZXIYAiABKAQSDwoHdmVyc2lvbhgDIAEoDRIgCgRtaW5lGAQgAygLMhIudGlja2hvbGQudjEuR29vZHMSIgoGdGhlaXJzGAUgAygLMhIudGlja2hvbGQudjEuR29vZHMSEwoLaV9jb25maXJtZWQYBiABKAgSFgoOdGhleV9jb25maXJtZWQYByABKAgiOAoFU3RhZ2USCwoHSU5WSVRFRBAAEggKBE9QRU4QARIICgRET05FEAISDgoKQ0FMTEVEX09GRhADQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw");
 
 /**
  * Goods is an amount of one kind of item, or of "gold".
@@ -161,6 +161,13 @@ export type Stack = Message<"tickhold.v1.Stack"> & {
    * @generated from field: bool usable = 10;
    */
   usable: boolean;
+
+  /**
+   * How far blows reach while it is worn, in position units, if it is a ranged weapon.
+   *
+   * @generated from field: uint32 reach = 11;
+   */
+  reach: number;
 };
 
 /**
@@ -192,6 +199,13 @@ export type Loot = Message<"tickhold.v1.Loot"> & {
    * @generated from field: uint64 reserved_until = 3;
    */
   reservedUntil: bigint;
+
+  /**
+   * So may these, who were there and of its party.
+   *
+   * @generated from field: repeated string shared_with = 4;
+   */
+  sharedWith: string[];
 };
 
 /**

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file map.proto.
  */
 export const file_map: GenFile = /*@__PURE__*/
-  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEijAEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbCJpCgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMIiUKBkdldE1hcBIMCgRoYXNoGAEgASgMEg0KBWNodW5rGAIgASgNIkUKCE1hcENodW5rEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0SDgoGY2h1bmtzGAMgASgNEgwKBGRhdGEYBCABKAxCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z");
+  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEijAEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbCJ6CgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMEg8KB2R1bmdlb24YByABKAgiJQoGR2V0TWFwEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0iRQoITWFwQ2h1bmsSDAoEaGFzaBgBIAEoDBINCgVjaHVuaxgCIAEoDRIOCgZjaHVua3MYAyABKA0SDAoEZGF0YRgEIAEoDEIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
 
 /**
  * Cell is one square of a map, counted from the top left.
@@ -151,6 +151,13 @@ export type Warp = Message<"tickhold.v1.Warp"> & {
    * @generated from field: bytes gaps = 6;
    */
   gaps: Uint8Array;
+
+  /**
+   * Whether it leads into a dungeon from outside.
+   *
+   * @generated from field: bool dungeon = 7;
+   */
+  dungeon: boolean;
 };
 
 /**

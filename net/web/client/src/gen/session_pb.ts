@@ -10,6 +10,8 @@ import type { GetMap, MapChunk, Place } from "./map_pb.js";
 import { file_map } from "./map_pb.js";
 import type { Reason } from "./reason_pb.js";
 import { file_reason } from "./reason_pb.js";
+import type { Social } from "./social_pb.js";
+import { file_social } from "./social_pb.js";
 import type { Arrival, View } from "./view_pb.js";
 import { file_view } from "./view_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -18,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file session.proto.
  */
 export const file_session: GenFile = /*@__PURE__*/
-  fileDesc("Cg1zZXNzaW9uLnByb3RvEgt0aWNraG9sZC52MSLnAwoNQ2xpZW50TWVzc2FnZRInCgdjb21tYW5kGAEgASgLMhQudGlja2hvbGQudjEuQ29tbWFuZEgAEiMKBWxlYXZlGAIgASgLMhIudGlja2hvbGQudjEuTGVhdmVIABImCgdnZXRfbWFwGAMgASgLMhMudGlja2hvbGQudjEuR2V0TWFwSAASIwoFaGVsbG8YBCABKAsyEi50aWNraG9sZC52MS5IZWxsb0gAEiEKBHBpbmcYBSABKAsyES50aWNraG9sZC52MS5QaW5nSAASKQoFbG9naW4YBiABKAsyGC50aWNraG9sZC52MS5DcmVkZW50aWFsc0gAEiwKCHJlZ2lzdGVyGAcgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIPCgVndWVzdBgOIAEoCUgAEhMKCWJvdF90b2tlbhgIIAEoCUgAEhAKBnJlc3VtZRgNIAEoCUgAEjYKD2xpc3RfY2hhcmFjdGVycxgJIAEoCzIbLnRpY2tob2xkLnYxLkxpc3RDaGFyYWN0ZXJzSAASGgoQY3JlYXRlX2NoYXJhY3RlchgKIAEoCUgAEhoKEGRlbGV0ZV9jaGFyYWN0ZXIYCyABKARIABIPCgVlbnRlchgMIAEoBEgAQgYKBGJvZHkiuAMKDVNlcnZlck1lc3NhZ2USIQoEdmlldxgBIAEoCzIRLnRpY2tob2xkLnYxLlZpZXdIABInCgdhcnJpdmFsGAIgASgLMhQudGlja2hvbGQudjEuQXJyaXZhbEgAEioKCW1hcF9jaHVuaxgDIAEoCzIVLnRpY2tob2xkLnYxLk1hcENodW5rSAASJwoHd2VsY29tZRgEIAEoCzIULnRpY2tob2xkLnYxLldlbGNvbWVIABIhCgRwb25nGAUgASgLMhEudGlja2hvbGQudjEuUGluZ0gAEicKB2FjY291bnQYBiABKAsyFC50aWNraG9sZC52MS5BY2NvdW50SAASIQoEbGVmdBgHIAEoCzIRLnRpY2tob2xkLnYxLkxlZnRIABInCgdyZWZ1c2VkGAggASgLMhQudGlja2hvbGQudjEuUmVmdXNlZEgAEicKB2dvb2RieWUYCSABKAsyFC50aWNraG9sZC52MS5Hb29kYnllSAASJQoGcXVldWVkGAogASgLMhMudGlja2hvbGQudjEuUXVldWVkSAASFgoMcmVzdW1lX3Rva2VuGAsgASgJSABCBgoEYm9keSIrCgVIZWxsbxIPCgd2ZXJzaW9uGAEgASgNEhEKCXZpZXdfcmF0ZRgCIAEoDSKSAQoHV2VsY29tZRIPCgd2ZXJzaW9uGAEgASgNEg0KBXdvcmxkGAIgASgJEhsKE21lc3NhZ2VzX3Blcl9zZWNvbmQYAyABKA0SFwoPaWRsZV90aW1lb3V0X21zGAQgASgNEiEKBXN0YXJ0GAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDgoGZ3Vlc3RzGAYgASgIIhUKBFBpbmcSDQoFc3RhbXAYASABKAQiLQoLQ3JlZGVudGlhbHMSDAoEbmFtZRgBIAEoCRIQCghwYXNzd29yZBgCIAEoCSIQCg5MaXN0Q2hhcmFjdGVycyJ0CgdBY2NvdW50EgwKBG5hbWUYASABKAkSMQoKY2hhcmFjdGVycxgCIAMoCzIdLnRpY2tob2xkLnYxLkNoYXJhY3RlclN1bW1hcnkSFQoNdGVzdF9jb21tYW5kcxgDIAEoCBIRCglndWVzdF9rZXkYBCABKAkiSAoQQ2hhcmFjdGVyU3VtbWFyeRIKCgJpZBgBIAEoBBIMCgRuYW1lGAIgASgJEg0KBWxldmVsGAMgASgNEgsKA21hcBgEIAEoCSIkCgZRdWV1ZWQSCwoDbWFwGAEgASgJEg0KBXBsYWNlGAIgASgNIgcKBUxlYXZlIgYKBExlZnQiSwoHUmVmdXNlZBIjCgZyZWFzb24YASABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDgoGZGV0YWlsGAIgASgJEgsKA3NlcRgDIAEoDSI+CgdHb29kYnllEiMKBnJlYXNvbhgBIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbhIOCgZkZXRhaWwYAiABKAlCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_command, file_map, file_reason, file_view]);
+  fileDesc("Cg1zZXNzaW9uLnByb3RvEgt0aWNraG9sZC52MSLnAwoNQ2xpZW50TWVzc2FnZRInCgdjb21tYW5kGAEgASgLMhQudGlja2hvbGQudjEuQ29tbWFuZEgAEiMKBWxlYXZlGAIgASgLMhIudGlja2hvbGQudjEuTGVhdmVIABImCgdnZXRfbWFwGAMgASgLMhMudGlja2hvbGQudjEuR2V0TWFwSAASIwoFaGVsbG8YBCABKAsyEi50aWNraG9sZC52MS5IZWxsb0gAEiEKBHBpbmcYBSABKAsyES50aWNraG9sZC52MS5QaW5nSAASKQoFbG9naW4YBiABKAsyGC50aWNraG9sZC52MS5DcmVkZW50aWFsc0gAEiwKCHJlZ2lzdGVyGAcgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIPCgVndWVzdBgOIAEoCUgAEhMKCWJvdF90b2tlbhgIIAEoCUgAEhAKBnJlc3VtZRgNIAEoCUgAEjYKD2xpc3RfY2hhcmFjdGVycxgJIAEoCzIbLnRpY2tob2xkLnYxLkxpc3RDaGFyYWN0ZXJzSAASGgoQY3JlYXRlX2NoYXJhY3RlchgKIAEoCUgAEhoKEGRlbGV0ZV9jaGFyYWN0ZXIYCyABKARIABIPCgVlbnRlchgMIAEoBEgAQgYKBGJvZHki3wMKDVNlcnZlck1lc3NhZ2USIQoEdmlldxgBIAEoCzIRLnRpY2tob2xkLnYxLlZpZXdIABInCgdhcnJpdmFsGAIgASgLMhQudGlja2hvbGQudjEuQXJyaXZhbEgAEioKCW1hcF9jaHVuaxgDIAEoCzIVLnRpY2tob2xkLnYxLk1hcENodW5rSAASJwoHd2VsY29tZRgEIAEoCzIULnRpY2tob2xkLnYxLldlbGNvbWVIABIhCgRwb25nGAUgASgLMhEudGlja2hvbGQudjEuUGluZ0gAEicKB2FjY291bnQYBiABKAsyFC50aWNraG9sZC52MS5BY2NvdW50SAASIQoEbGVmdBgHIAEoCzIRLnRpY2tob2xkLnYxLkxlZnRIABInCgdyZWZ1c2VkGAggASgLMhQudGlja2hvbGQudjEuUmVmdXNlZEgAEicKB2dvb2RieWUYCSABKAsyFC50aWNraG9sZC52MS5Hb29kYnllSAASJQoGcXVldWVkGAogASgLMhMudGlja2hvbGQudjEuUXVldWVkSAASFgoMcmVzdW1lX3Rva2VuGAsgASgJSAASJQoGc29jaWFsGAwgASgLMhMudGlja2hvbGQudjEuU29jaWFsSABCBgoEYm9keSIrCgVIZWxsbxIPCgd2ZXJzaW9uGAEgASgNEhEKCXZpZXdfcmF0ZRgCIAEoDSK4AQoHV2VsY29tZRIPCgd2ZXJzaW9uGAEgASgNEg0KBXdvcmxkGAIgASgJEhsKE21lc3NhZ2VzX3Blcl9zZWNvbmQYAyABKA0SFwoPaWRsZV90aW1lb3V0X21zGAQgASgNEiEKBXN0YXJ0GAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDgoGZ3Vlc3RzGAYgASgIEiQKCGR1bmdlb25zGAcgAygLMhIudGlja2hvbGQudjEuUGxhY2UiFQoEUGluZxINCgVzdGFtcBgBIAEoBCItCgtDcmVkZW50aWFscxIMCgRuYW1lGAEgASgJEhAKCHBhc3N3b3JkGAIgASgJIhAKDkxpc3RDaGFyYWN0ZXJzIoIBCgdBY2NvdW50EgwKBG5hbWUYASABKAkSMQoKY2hhcmFjdGVycxgCIAMoCzIdLnRpY2tob2xkLnYxLkNoYXJhY3RlclN1bW1hcnkSFQoNdGVzdF9jb21tYW5kcxgDIAEoCBIRCglndWVzdF9rZXkYBCABKAkSDAoEcm9sZRgFIAEoCSJIChBDaGFyYWN0ZXJTdW1tYXJ5EgoKAmlkGAEgASgEEgwKBG5hbWUYAiABKAkSDQoFbGV2ZWwYAyABKA0SCwoDbWFwGAQgASgJIiQKBlF1ZXVlZBILCgNtYXAYASABKAkSDQoFcGxhY2UYAiABKA0iBwoFTGVhdmUiBgoETGVmdCJLCgdSZWZ1c2VkEiMKBnJlYXNvbhgBIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSCwoDc2VxGAMgASgNIj4KB0dvb2RieWUSIwoGcmVhc29uGAEgASgOMhMudGlja2hvbGQudjEuUmVhc29uEg4KBmRldGFpbBgCIAEoCUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_command, file_map, file_reason, file_social, file_view]);
 
 /**
  * ClientMessage is the content of every frame that a client sends.
@@ -218,6 +220,12 @@ export type ServerMessage = Message<"tickhold.v1.ServerMessage"> & {
      */
     value: string;
     case: "resumeToken";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Social social = 12;
+     */
+    value: Social;
+    case: "social";
   } | { case: undefined; value?: undefined };
 };
 
@@ -293,6 +301,13 @@ export type Welcome = Message<"tickhold.v1.Welcome"> & {
    * @generated from field: bool guests = 6;
    */
   guests: boolean;
+
+  /**
+   * Where warps lead into the world's first 16 dungeons.
+   *
+   * @generated from field: repeated tickhold.v1.Place dungeons = 7;
+   */
+  dungeons: Place[];
 };
 
 /**
@@ -385,6 +400,13 @@ export type Account = Message<"tickhold.v1.Account"> & {
    * @generated from field: string guest_key = 4;
    */
   guestKey: string;
+
+  /**
+   * "moderator" or "gm" for staff, and otherwise empty.
+   *
+   * @generated from field: string role = 5;
+   */
+  role: string;
 };
 
 /**

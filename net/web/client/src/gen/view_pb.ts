@@ -12,6 +12,8 @@ import type { Cell } from "./map_pb.js";
 import { file_map } from "./map_pb.js";
 import type { Reason } from "./reason_pb.js";
 import { file_reason } from "./reason_pb.js";
+import type { Cast, Heal, Skillbook, Vigour } from "./skill_pb.js";
+import { file_skill } from "./skill_pb.js";
 import type { Dialogue, GameMessage, Journal } from "./story_pb.js";
 import { file_story } from "./story_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -20,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file view.proto.
  */
 export const file_view: GenFile = /*@__PURE__*/
-  fileDesc("Cgp2aWV3LnByb3RvEgt0aWNraG9sZC52MSKHAQoHQXJyaXZhbBINCgVlcG9jaBgBIAEoBBIMCgRzZWxmGAIgASgEEgsKA21hcBgDIAEoCRIQCghtYXBfaGFzaBgEIAEoDBINCgVzaGFyZBgFIAEoDRINCgVzaWdodBgGIAEoDRINCgVyZWFjaBgHIAEoDRITCgtjb29sZG93bl9tcxgIIAEoDSLdAgoEVmlldxINCgVlcG9jaBgBIAEoBBIMCgR0aW1lGAIgASgEEgsKA2FjaxgDIAEoDRIOCgZsZWF2ZXMYBCADKAQSIwoGZW50ZXJzGAUgAygLMhMudGlja2hvbGQudjEuRW50aXR5Eg0KBW1vdmVkGAYgAygEEg8KB21vdGlvbnMYByADKBESJQoIc3RhdHVzZXMYCCADKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEc2VsZhgJIAEoCzIRLnRpY2tob2xkLnYxLlNlbGYSIgoGZXZlbnRzGAogAygLMhIudGlja2hvbGQudjEuRXZlbnQSJAoHYW5zd2VycxgLIAMoCzITLnRpY2tob2xkLnYxLkFuc3dlchIdCgNiYWcYDCABKAsyEC50aWNraG9sZC52MS5CYWcSJQoHam91cm5hbBgNIAEoCzIULnRpY2tob2xkLnYxLkpvdXJuYWwiuQEKBkVudGl0eRIjCgZzdGF0dXMYASABKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEa2luZBgCIAEoDjIRLnRpY2tob2xkLnYxLktpbmQSDAoEbmFtZRgDIAEoCRIJCgF4GAQgASgREgkKAXkYBSABKBESCgoCdngYBiABKBESCgoCdnkYByABKBESHwoEbG9vdBgIIAEoCzIRLnRpY2tob2xkLnYxLkxvb3QSDAoEbG9vaxgJIAEoCSKKAQoGU3RhdHVzEgoKAmlkGAEgASgEEiEKBXN0YXRlGAIgASgOMhIudGlja2hvbGQudjEuU3RhdGUSDgoGaGVhbHRoGAMgASgNEhIKCm1heF9oZWFsdGgYBCABKA0SDQoFbGV2ZWwYBSABKA0SDgoGdGFyZ2V0GAYgASgEEg4KBmZhY2luZxgHIAEoDSKhAQoEU2VsZhISCgpleHBlcmllbmNlGAEgASgEEhIKCm5leHRfbGV2ZWwYAiABKAQSEwoLdGFyZ2V0ZWRfYnkYAyADKAQSEAoIcmV2aXNpb24YBCABKAQSGAoQZHVyYWJsZV9yZXZpc2lvbhgFIAEoBBIhCgVkZWF0aBgGIAEoCzISLnRpY2tob2xkLnYxLkRlYXRoEg0KBXNwZWVkGAcgASgNIvsCCgVFdmVudBIfCgNoaXQYASABKAsyEC50aWNraG9sZC52MS5IaXRIABIlCgZzcGVlY2gYAiABKAsyEy50aWNraG9sZC52MS5TcGVlY2hIABIpCgh3YXlwb2ludBgDIAEoCzIVLnRpY2tob2xkLnYxLldheXBvaW50SAASJwoHZmFpbHVyZRgEIAEoCzIULnRpY2tob2xkLnYxLkZhaWx1cmVIABInCgdyZXZpdmVkGAUgASgLMhQudGlja2hvbGQudjEuUmV2aXZlZEgAEhYKDGFubm91bmNlbWVudBgGIAEoCUgAEiMKBXRyYWRlGAcgASgLMhIudGlja2hvbGQudjEuVHJhZGVIABIpCghkaWFsb2d1ZRgIIAEoCzIVLnRpY2tob2xkLnYxLkRpYWxvZ3VlSAASEAoGbm90aWNlGAkgASgJSAASKwoHbWVzc2FnZRgKIAEoCzIYLnRpY2tob2xkLnYxLkdhbWVNZXNzYWdlSABCBgoEd2hhdCJGCgNIaXQSEAoIYXR0YWNrZXIYASABKAQSDgoGdGFyZ2V0GAIgASgEEg4KBmRhbWFnZRgDIAEoDRINCgVmYXRhbBgEIAEoCCI1CgZTcGVlY2gSDwoHc3BlYWtlchgBIAEoBBIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkiSgoIV2F5cG9pbnQSCwoDc2VxGAEgASgNEh8KBGNlbGwYAiABKAsyES50aWNraG9sZC52MS5DZWxsEhAKCGRpc3RhbmNlGAMgASgCIjsKB0ZhaWx1cmUSCwoDc2VxGAEgASgNEiMKBnJlYXNvbhgCIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbiJMCgZBbnN3ZXISCwoDc2VxGAEgASgNEiQKB3JlZnVzYWwYAiABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDwoHd2FpdF9tcxgDIAEoDSpDCgRLaW5kEgoKBlBMQVlFUhAAEgcKA0JPVBABEgcKA01PQhACEgoKBkNPUlBTRRADEggKBExPT1QQBBIHCgNOUEMQBSo1CgVTdGF0ZRIICgRDQUxNEAASDAoIRklHSFRJTkcQARIJCgVTTEFJThACEgkKBUdIT1NUEANCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_death, file_item, file_map, file_reason, file_story]);
+  fileDesc("Cgp2aWV3LnByb3RvEgt0aWNraG9sZC52MSKlAQoHQXJyaXZhbBINCgVlcG9jaBgBIAEoBBIMCgRzZWxmGAIgASgEEgsKA21hcBgDIAEoCRIQCghtYXBfaGFzaBgEIAEoDBINCgVzaGFyZBgFIAEoDRINCgVzaWdodBgGIAEoDRINCgVyZWFjaBgHIAEoDRITCgtjb29sZG93bl9tcxgIIAEoDRIPCgdkdW5nZW9uGAkgASgIEgsKA3B2cBgKIAEoCCKtAwoEVmlldxINCgVlcG9jaBgBIAEoBBIMCgR0aW1lGAIgASgEEgsKA2FjaxgDIAEoDRIOCgZsZWF2ZXMYBCADKAQSIwoGZW50ZXJzGAUgAygLMhMudGlja2hvbGQudjEuRW50aXR5Eg0KBW1vdmVkGAYgAygEEg8KB21vdGlvbnMYByADKBESJQoIc3RhdHVzZXMYCCADKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEc2VsZhgJIAEoCzIRLnRpY2tob2xkLnYxLlNlbGYSIgoGZXZlbnRzGAogAygLMhIudGlja2hvbGQudjEuRXZlbnQSJAoHYW5zd2VycxgLIAMoCzITLnRpY2tob2xkLnYxLkFuc3dlchIdCgNiYWcYDCABKAsyEC50aWNraG9sZC52MS5CYWcSJQoHam91cm5hbBgNIAEoCzIULnRpY2tob2xkLnYxLkpvdXJuYWwSKQoJc2tpbGxib29rGA4gASgLMhYudGlja2hvbGQudjEuU2tpbGxib29rEiMKBnZpZ291chgPIAEoCzITLnRpY2tob2xkLnYxLlZpZ291ciK5AQoGRW50aXR5EiMKBnN0YXR1cxgBIAEoCzITLnRpY2tob2xkLnYxLlN0YXR1cxIfCgRraW5kGAIgASgOMhEudGlja2hvbGQudjEuS2luZBIMCgRuYW1lGAMgASgJEgkKAXgYBCABKBESCQoBeRgFIAEoERIKCgJ2eBgGIAEoERIKCgJ2eRgHIAEoERIfCgRsb290GAggASgLMhEudGlja2hvbGQudjEuTG9vdBIMCgRsb29rGAkgASgJIooBCgZTdGF0dXMSCgoCaWQYASABKAQSIQoFc3RhdGUYAiABKA4yEi50aWNraG9sZC52MS5TdGF0ZRIOCgZoZWFsdGgYAyABKA0SEgoKbWF4X2hlYWx0aBgEIAEoDRINCgVsZXZlbBgFIAEoDRIOCgZ0YXJnZXQYBiABKAQSDgoGZmFjaW5nGAcgASgNIrABCgRTZWxmEhIKCmV4cGVyaWVuY2UYASABKAQSEgoKbmV4dF9sZXZlbBgCIAEoBBITCgt0YXJnZXRlZF9ieRgDIAMoBBIQCghyZXZpc2lvbhgEIAEoBBIYChBkdXJhYmxlX3JldmlzaW9uGAUgASgEEiEKBWRlYXRoGAYgASgLMhIudGlja2hvbGQudjEuRGVhdGgSDQoFc3BlZWQYByABKA0SDQoFcmVhY2gYCCABKA0iwQMKBUV2ZW50Eh8KA2hpdBgBIAEoCzIQLnRpY2tob2xkLnYxLkhpdEgAEiUKBnNwZWVjaBgCIAEoCzITLnRpY2tob2xkLnYxLlNwZWVjaEgAEikKCHdheXBvaW50GAMgASgLMhUudGlja2hvbGQudjEuV2F5cG9pbnRIABInCgdmYWlsdXJlGAQgASgLMhQudGlja2hvbGQudjEuRmFpbHVyZUgAEicKB3Jldml2ZWQYBSABKAsyFC50aWNraG9sZC52MS5SZXZpdmVkSAASFgoMYW5ub3VuY2VtZW50GAYgASgJSAASIwoFdHJhZGUYByABKAsyEi50aWNraG9sZC52MS5UcmFkZUgAEikKCGRpYWxvZ3VlGAggASgLMhUudGlja2hvbGQudjEuRGlhbG9ndWVIABIQCgZub3RpY2UYCSABKAlIABIrCgdtZXNzYWdlGAogASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIhCgRjYXN0GAsgASgLMhEudGlja2hvbGQudjEuQ2FzdEgAEiEKBGhlYWwYDCABKAsyES50aWNraG9sZC52MS5IZWFsSABCBgoEd2hhdCJGCgNIaXQSEAoIYXR0YWNrZXIYASABKAQSDgoGdGFyZ2V0GAIgASgEEg4KBmRhbWFnZRgDIAEoDRINCgVmYXRhbBgEIAEoCCI1CgZTcGVlY2gSDwoHc3BlYWtlchgBIAEoBBIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkiSgoIV2F5cG9pbnQSCwoDc2VxGAEgASgNEh8KBGNlbGwYAiABKAsyES50aWNraG9sZC52MS5DZWxsEhAKCGRpc3RhbmNlGAMgASgCIjsKB0ZhaWx1cmUSCwoDc2VxGAEgASgNEiMKBnJlYXNvbhgCIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbiJMCgZBbnN3ZXISCwoDc2VxGAEgASgNEiQKB3JlZnVzYWwYAiABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDwoHd2FpdF9tcxgDIAEoDSpDCgRLaW5kEgoKBlBMQVlFUhAAEgcKA0JPVBABEgcKA01PQhACEgoKBkNPUlBTRRADEggKBExPT1QQBBIHCgNOUEMQBSo1CgVTdGF0ZRIICgRDQUxNEAASDAoIRklHSFRJTkcQARIJCgVTTEFJThACEgkKBUdIT1NUEANCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_death, file_item, file_map, file_reason, file_skill, file_story]);
 
 /**
  * Arrival starts a fresh view: forget every entity seen before it.
@@ -67,7 +69,7 @@ export type Arrival = Message<"tickhold.v1.Arrival"> & {
   sight: number;
 
   /**
-   * How far its blows reach, in position units.
+   * How far a bare hand's blows reach, in position units.
    *
    * @generated from field: uint32 reach = 7;
    */
@@ -77,6 +79,18 @@ export type Arrival = Message<"tickhold.v1.Arrival"> & {
    * @generated from field: uint32 cooldown_ms = 8;
    */
   cooldownMs: number;
+
+  /**
+   * Whether the shard is one party's own, and whether characters may fight each other.
+   *
+   * @generated from field: bool dungeon = 9;
+   */
+  dungeon: boolean;
+
+  /**
+   * @generated from field: bool pvp = 10;
+   */
+  pvp: boolean;
 };
 
 /**
@@ -165,6 +179,16 @@ export type View = Message<"tickhold.v1.View"> & {
    * @generated from field: tickhold.v1.Journal journal = 13;
    */
   journal?: Journal | undefined;
+
+  /**
+   * @generated from field: tickhold.v1.Skillbook skillbook = 14;
+   */
+  skillbook?: Skillbook | undefined;
+
+  /**
+   * @generated from field: tickhold.v1.Vigour vigour = 15;
+   */
+  vigour?: Vigour | undefined;
 };
 
 /**
@@ -334,6 +358,13 @@ export type Self = Message<"tickhold.v1.Self"> & {
    * @generated from field: uint32 speed = 7;
    */
   speed: number;
+
+  /**
+   * How far its blows reach, if what it wears makes that further than a bare hand's.
+   *
+   * @generated from field: uint32 reach = 8;
+   */
+  reach: number;
 };
 
 /**
@@ -416,6 +447,18 @@ export type Event = Message<"tickhold.v1.Event"> & {
      */
     value: GameMessage;
     case: "message";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Cast cast = 11;
+     */
+    value: Cast;
+    case: "cast";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Heal heal = 12;
+     */
+    value: Heal;
+    case: "heal";
   } | { case: undefined; value?: undefined };
 };
 
@@ -563,7 +606,7 @@ export type Answer = Message<"tickhold.v1.Answer"> & {
   refusal: Reason;
 
   /**
-   * With COOLDOWN, IN_COMBAT or RESERVED, the time left.
+   * With COOLDOWN, IN_COMBAT, RESERVED, MUTED or NO_MANA, the time left.
    *
    * @generated from field: uint32 wait_ms = 3;
    */

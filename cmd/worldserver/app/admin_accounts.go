@@ -1,0 +1,61 @@
+package app
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickhold/tickhold/net/admin"
+)
+
+// addAccountCommands adds the admin commands that change accounts, and the one that shows who did.
+func addAccountCommands(root *cobra.Command) {
+	var (
+		length, role string
+		piped        bool
+	)
+	sanction := func(action, short, state string) {
+		add(root, action+" NAME [REASON...]", short, func(w *words) call {
+			return w.post("characters", action, admin.Ban{For: length, Reason: w.rest(1)})
+		}, printBanned(state)).Flags().StringVar(&length, "for", "", "end the "+action+" after `DURATION`, such as 72h")
+		add(root, "un"+action+" NAME", "Lift the "+action+" on a character's account", onCharacter("un"+action), printBanned("not "+state))
+	}
+	sanction("ban", "Ban a character's account, and drop its clients", "banned")
+	sanction("mute", "Keep a character's account from chat", "muted")
+
+	create := add(root, "create-account ACCOUNT", "Make an account, and print its password", func(w *words) call {
+		return call{http.MethodPost, "accounts", admin.Account{Name: w.args[0], Password: w.password(piped), Role: role}}
+	}, printAccount)
+	create.Flags().StringVar(&role, "role", "player", "give it `ROLE`: player, moderator or gm")
+	reset := add(root, "reset-password ACCOUNT", "Give an account a new password, print it, and drop its clients", func(w *words) call {
+		return w.post("accounts", "password", admin.Account{Password: w.password(piped)})
+	}, printAccount)
+	for _, cmd := range []*cobra.Command{create, reset} {
+		cmd.Flags().BoolVar(&piped, "password-stdin", false, "read the password from standard input, and do not make one up")
+	}
+	add(root, "role ACCOUNT ROLE", "Make an account a player, a moderator or a gm", func(w *words) call {
+		return w.post("accounts", "role", admin.Account{Role: w.args[1]})
+	}, printAccount)
+	add(root, "log [COUNT]", "Show what operators and game masters have done lately", func(w *words) call {
+		return call{http.MethodGet, fmt.Sprint("log?count=", cmp.Or(w.number(0, "COUNT", 1), 50)), nil}
+	}, printDeeds)
+}
+
+// password returns the first line of standard input, if it is piped. No argument holds
+// one, as any user of the machine could read it there.
+func (w *words) password(piped bool) string {
+	if !piped {
+		return ""
+	}
+	line, _ := bufio.NewReader(io.LimitReader(w.stdin, 2<<10)).ReadString('\n')
+	if line = strings.TrimRight(line, "\r\n"); line == "" {
+		w.err = errors.New("--password-stdin found no password on standard input")
+	}
+	return line
+}

@@ -1,0 +1,126 @@
+package admin
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// A game master's line of chat becomes a request to the API, made within the process. So
+// both have the same checks, effects and record.
+
+// ChatWords lists the words that follow '/' in the staff's commands.
+func ChatWords() []string {
+	words := []string{"help"}
+	for _, c := range chatCommands {
+		words = append(words, c.word())
+	}
+	return words
+}
+
+// listen obeys the staff's lines, one at a time.
+func (a *api) listen(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case line := <-a.Node.StaffLines():
+			for _, reply := range a.obey(ctx, line) {
+				a.notify(line.Name, reply)
+			}
+		}
+	}
+}
+
+func (a *api) notify(character, text string) {
+	a.Node.Send(roster.Request{Name: character, Operation: world.Operation{Verb: world.Notify, Text: text}})
+}
+
+// obey returns what the speaker is to be told. It reads the role afresh.
+func (a *api) obey(ctx context.Context, line roster.StaffLine) []string {
+	account, err := a.Store.Owner(ctx, line.Name)
+	if err != nil {
+		return []string{"Your role cannot be read: " + err.Error()}
+	}
+	args := strings.Fields(line.Text)
+	at := slices.IndexFunc(chatCommands, func(c chatCommand) bool { return c.word() == content.Key(args[0]) })
+	if at < 0 {
+		return help(account.Role)
+	}
+	command, typed := chatCommands[at], &words{self: line.Name, args: args[1:]}
+	var request call
+	if typed.fit(command.usage) {
+		request = command.request(typed)
+	}
+	if typed.wrong {
+		return []string{"Write it as /" + command.usage}
+	}
+	who := caller{actor: account.Name, via: "chat", refusal: a.forbids(ctx, account, command, request.target)}
+	answer, err := a.perform(context.WithValue(ctx, caller{}, who), request)
+	if err != nil {
+		return []string{"Refused: " + err.Error()}
+	}
+	return command.report(answer)
+}
+
+func help(role string) (lines []string) {
+	for _, c := range chatCommands {
+		if rankOf(role) >= rankOf(c.role) {
+			lines = append(lines, "/"+c.usage+": "+c.purpose)
+		}
+	}
+	return lines
+}
+
+// forbids returns why an account may not give a command about a character, or nil.
+func (a *api) forbids(ctx context.Context, actor store.Account, command chatCommand, target string) error {
+	if rankOf(actor.Role) < rankOf(command.role) {
+		return refuse(http.StatusForbidden, "/%s needs the role %s", command.word(), command.role)
+	}
+	owner, err := a.Store.Owner(ctx, target)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil // the request itself will say so
+	}
+	if err == nil && rankOf(owner.Role) > rankOf(actor.Role) {
+		err = refuse(http.StatusForbidden, "%s has a higher role than yours", target)
+	}
+	return err
+}
+
+func (a *api) perform(ctx context.Context, c call) (json.RawMessage, error) {
+	body, err := json.Marshal(c.body)
+	if err != nil {
+		return nil, err
+	}
+	r, err := http.NewRequestWithContext(ctx, c.method, "/api/"+c.path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	w := &recorder{header: http.Header{}, status: http.StatusOK}
+	if a.routes.ServeHTTP(w, r); w.status == http.StatusOK {
+		return w.Bytes(), nil
+	}
+	refusal := &Error{w.status, fmt.Sprintf("there is nothing called %q", c.target)}
+	_ = json.Unmarshal(w.Bytes(), refusal) // a name such as ".." reaches no route, which leaves that message
+	return nil, refusal
+}
+
+// recorder keeps the answer to a request.
+type recorder struct {
+	bytes.Buffer
+	header http.Header
+	status int
+}
+
+func (r *recorder) Header() http.Header    { return r.header }
+func (r *recorder) WriteHeader(status int) { r.status = status }

@@ -1,0 +1,75 @@
+package admin
+
+import (
+	"net/http"
+	"time"
+
+	"github.com/tickhold/tickhold/shard/store"
+)
+
+// Ban is the body of a request to ban or to mute. With no duration in For, it has no end.
+type Ban struct {
+	For    string `json:"for,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Banned answers a request to ban or mute, or to undo either.
+type Banned struct {
+	Account string `json:"account"`
+}
+
+// end checks a request, and returns when what it asks for ends, in Unix seconds.
+func (in Ban) end(thing string) (int64, error) {
+	if err := checkText("the reason", in.Reason); err != nil && in.Reason != "" {
+		return 0, err
+	}
+	if in.For == "" {
+		return store.ForGood, nil
+	}
+	d, err := time.ParseDuration(in.For)
+	if err != nil || d <= 0 {
+		return 0, refuse(http.StatusBadRequest, `a %s's length must be a duration above 0, such as "72h", not %q`, thing, in.For)
+	}
+	return time.Now().Add(d).Unix() + 1, nil
+}
+
+func (a *api) sanction(r *http.Request, save func(character string) (store.Account, error)) (Banned, error) {
+	account, err := a.amend(func() (store.Account, error) { return save(r.PathValue("name")) })
+	return Banned{account.Name}, orNoSuchCharacter(r, err)
+}
+
+func (a *api) kick(r *http.Request, _ nothing) (nothing, error) {
+	result, err := a.Node.Kick(r.Context(), r.PathValue("name"))
+	if err == nil {
+		err = a.explain(r, result.Refusal)
+	}
+	return nothing{}, err
+}
+
+func (a *api) ban(r *http.Request, in Ban) (Banned, error) {
+	until, err := in.end("ban")
+	if err != nil {
+		return Banned{}, err
+	}
+	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Ban(r.Context(), name, until, in.Reason) })
+}
+
+func (a *api) unban(r *http.Request, _ nothing) (Banned, error) {
+	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Ban(r.Context(), name, 0, "") })
+}
+
+func (a *api) mute(r *http.Request, in Ban) (Banned, error) {
+	until, err := in.end("mute")
+	if err != nil {
+		return Banned{}, err
+	}
+	muted, err := a.sanction(r, func(name string) (store.Account, error) { return a.Store.Mute(r.Context(), name, until) })
+	if err == nil && in.Reason != "" {
+		a.notify(r.PathValue("name"), "You have been muted: "+in.Reason)
+	}
+	return muted, err
+}
+
+func (a *api) unmute(r *http.Request, _ nothing) (Banned, error) {
+	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Mute(r.Context(), name, 0) })
+}

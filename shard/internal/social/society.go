@@ -1,0 +1,188 @@
+// Package social owns what joins a realm's characters wherever they are: parties, guilds,
+// the presence of friends, and chat beyond earshot.
+//
+// A [Society] is a step function within the roster's. It is told who is online and what
+// they ask for, and leaves what must be done about it in an [Output]. It knows nothing of
+// seats, and no zone knows of it.
+package social
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// Config is an operator's settings.
+type Config struct {
+	PartySize, GuildSize int
+	// PartyExpiry is how long a party lasts with nobody online.
+	PartyExpiry time.Duration
+	// BroadcastRate is the lines a second that the realm's channel carries, and each map's.
+	BroadcastRate int
+}
+
+// Whereabouts is the shard that a character is in.
+type Whereabouts struct {
+	Map     string
+	Shard   int
+	Dungeon bool
+}
+
+// Output is what a society needs done, in this order.
+type Output struct {
+	// Saves has each group that has changed.
+	Saves   []Group
+	Moves   []Move
+	Letters []Letter
+}
+
+// Move says that a character has joined or left a party.
+type Move struct {
+	Character world.CharacterID
+	From, To  world.PartyID
+	// Heir marks the one who keeps the dungeons of a party that has ended.
+	Heir bool
+}
+
+// Letter is frames for some clients.
+type Letter struct {
+	To     []world.CharacterID
+	Frames []byte
+	// Lasting marks one that should wait for a client whose link is down. All that the others
+	// say is said again in a greeting.
+	Lasting bool
+}
+
+// person is a character that is online.
+type person struct {
+	id        world.CharacterID
+	name, key string
+	Whereabouts
+	vitals  world.Vitals
+	leaving bool // its client has gone for good
+
+	contacts    []contact
+	invitations []invitation // the latest last
+}
+
+// Society is the groups of a realm, and those who are online. Only one goroutine may use it.
+type Society struct {
+	// These may be set between calls.
+	Config Config
+	Now    world.Time
+
+	people map[world.CharacterID]*person
+	byKey  map[string]*person
+	fans   map[string][]*person // those who have a key among their friends
+
+	groups    map[int64]*group
+	memberOf  map[tie]*group
+	guilds    map[string]*group // by the key of the name
+	nextGroup int64
+
+	stirred          map[world.CharacterID]stir
+	quietAt          map[string]world.Time // of each broadcast channel
+	flushAt, sweepAt world.Time
+	out              Output
+}
+
+// New returns a society with nobody in it. No earlier run may have given firstGroup or a higher id.
+func New(config Config, firstGroup int64) *Society {
+	return &Society{
+		Config: config, nextGroup: firstGroup, flushAt: world.Never, sweepAt: world.Never,
+		people: map[world.CharacterID]*person{}, byKey: map[string]*person{}, fans: map[string][]*person{},
+		groups: map[int64]*group{}, memberOf: map[tie]*group{}, guilds: map[string]*group{},
+		stirred: map[world.CharacterID]stir{}, quietAt: map[string]world.Time{},
+	}
+}
+
+// Take returns what has come of the calls since the last.
+func (s *Society) Take() (out Output) {
+	out, s.out = s.out, Output{}
+	return out
+}
+
+// Due returns when [Society.Tend] is next needed.
+func (s *Society) Due() world.Time { return min(s.flushAt, s.sweepAt) }
+
+// Tend does what only needs time to pass.
+func (s *Society) Tend() {
+	if s.sweepAt <= s.Now {
+		s.sweepParties()
+	}
+	if s.flushAt <= s.Now {
+		s.flush()
+	}
+}
+
+// Arrive says that a shard has admitted a character, at a login or after a handoff.
+func (s *Society) Arrive(c *world.Character, at Whereabouts) {
+	p := s.people[c.ID]
+	if p == nil {
+		p = &person{id: c.ID, name: c.Name, key: world.NameKey(c.Name)}
+		p.vitals = world.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level}
+		s.people[p.id], s.byKey[p.key] = p, p
+		s.setContacts(p, c.Contacts)
+	}
+	s.stir(p, p.Map != at.Map)
+	p.Whereabouts = at
+}
+
+// Feel takes a zone's word on how a character is.
+func (s *Society) Feel(id world.CharacterID, v world.Vitals) {
+	p := s.people[id]
+	s.stir(p, p.vitals.Level != v.Level)
+	p.vitals = v
+}
+
+// Fade says whether a character's client has left, though the character may stay a little.
+func (s *Society) Fade(id world.CharacterID, leaving bool) {
+	if p := s.people[id]; p != nil {
+		p.leaving = leaving
+	}
+}
+
+// Leave says that a character is offline.
+func (s *Society) Leave(id world.CharacterID) {
+	if p := s.people[id]; p != nil {
+		s.noteAttendance(s.memberOf[tie{id, proto.Roll_PARTY}])
+		s.stir(p, true)
+		s.setContacts(p, nil)
+		delete(s.people, id)
+		delete(s.byKey, p.key)
+	}
+}
+
+// named returns whoever has a name and a client, or nil.
+func (s *Society) named(name string) *person {
+	if p := s.byKey[world.NameKey(name)]; p != nil && !p.leaving {
+		return p
+	}
+	return nil
+}
+
+func (s *Society) everyone() []*person { return inOrder(s.people) }
+
+// inOrder returns the values of a map in an order that repeats.
+func inOrder[K ~int64, V any](all map[K]V) (values []V) {
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		values = append(values, all[key])
+	}
+	return values
+}
+
+func (s *Society) send(m *proto.Social, to ...*person) {
+	if len(to) == 0 {
+		return
+	}
+	l := Letter{Lasting: m.GetChat() != nil}
+	for _, p := range to {
+		l.To = append(l.To, p.id)
+	}
+	// Names and lines are checked on their way in, so this cannot fail.
+	l.Frames, _ = proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Social{Social: m}})
+	s.out.Letters = append(s.out.Letters, l)
+}

@@ -1,0 +1,102 @@
+package roster
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// On each map a party has one shard: that of its first member who is there, or on the way
+// there. Whoever comes to the map goes to that shard, however full it is. Whoever finds
+// itself in another is a stray, and is asked to move until it has.
+
+// bound returns the shard that p is in or is going to, or nil.
+func (p *presence) bound() *seats {
+	if p.passage != nil {
+		return p.passage.to
+	}
+	return p.seat
+}
+
+// mates yields those of p's party who are in the world, the leader first, and p among them.
+func (r *Roster) mates(p *presence) func(yield func(*presence) bool) {
+	return func(yield func(*presence) bool) {
+		_, members := r.society.Party(p.id)
+		for _, m := range members {
+			if mate := r.characters[m.ID]; mate != nil && mate.bound() != nil && !yield(mate) {
+				return
+			}
+		}
+	}
+}
+
+// anchor returns who holds the shard of p's party on a public map, leaving out one, or nil.
+func (r *Roster) anchor(p *presence, area *content.Map, but *presence) *presence {
+	for mate := range r.mates(p) {
+		if s := mate.bound(); mate != but && s.area == area && !s.draining {
+			return mate
+		}
+	}
+	return nil
+}
+
+// seatFor returns the shard of a public map that p goes to, or nil if all are full.
+func (r *Roster) seatFor(p *presence, area *content.Map, n need) *seats {
+	if mate := r.anchor(p, area, p); mate != nil {
+		return mate.bound()
+	}
+	return r.vacancy(area, nil, n)
+}
+
+// regroup follows a character's joining or leaving a party.
+func (r *Roster) regroup(m social.Move) {
+	r.rebind(m)
+	if p := r.characters[m.Character]; p != nil && p.location != nil {
+		// If this crosses with its departure, its admission says the same.
+		party, _ := r.society.Party(p.id)
+		r.order(p, world.Enlist{Party: party}, nil)
+		r.gather(p)
+	}
+}
+
+// gather looks for strays in p's party, now that p has moved.
+func (r *Roster) gather(p *presence) {
+	for _, mate := range append(slices.Collect(r.mates(p)), p) {
+		if mate.strayedAt == 0 && r.strays(mate) {
+			mate.strayedAt, r.strayed = r.now, append(r.strayed, mate)
+			r.wake(r.now)
+		}
+	}
+}
+
+// strays reports whether p is in a shard that is not its party's.
+func (r *Roster) strays(p *presence) bool {
+	s := p.bound()
+	switch {
+	case s == nil || s.draining:
+		return false
+	case s.area.Private:
+		return s != p.guestOf && s.owner != r.ownerFor(p.id)
+	}
+	mate := r.anchor(p, s.area, nil)
+	return mate != nil && mate.bound() != s
+}
+
+// tendStrays asks them to move. In a public shard the dead and those in a fight may stay.
+func (r *Roster) tendStrays() {
+	r.strayed = slices.DeleteFunc(r.strayed, func(p *presence) bool {
+		if !r.strays(p) {
+			p.strayedAt = 0
+			return true
+		}
+		if !p.busy && r.now >= p.askedAt.Add(movePause) {
+			trespasses := p.seat.area.Private
+			p.askedAt = r.now
+			r.order(p, world.Evict{Closing: trespasses, Now: trespasses && r.now >= p.strayedAt.Add(r.config.FightGrace)}, nil)
+		}
+		r.wake(r.now.Add(movePause))
+		return false
+	})
+}

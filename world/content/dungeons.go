@@ -1,0 +1,80 @@
+package content
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tickhold/tickhold/world/nav"
+)
+
+// mapRules is a table [map.NAME] of world.toml.
+type mapRules struct {
+	Private  bool     `toml:"private"`
+	PvP      bool     `toml:"pvp"`
+	Entrance location `toml:"entrance"`
+}
+
+// LeadsIntoDungeon reports whether a warp of a map goes from outside to a private one.
+func (w *World) LeadsIntoDungeon(from *Map, warp nav.Warp) bool {
+	return !from.Private && w.Maps[warp.To.Map].Private
+}
+
+func (l *loader) applyMapRules() {
+	for _, m := range l.world.Maps {
+		m.PvP = l.world.Player.PvP
+	}
+	written, _ := l.document.Values["map"].(map[string]any)
+	seen := map[*Map]bool{}
+	for _, name := range slices.Sorted(maps.Keys(l.manifest.Map)) {
+		m, rules, at := l.findMap(name), l.manifest.Map[name], l.inManifest("map", name)
+		switch {
+		case m == nil && l.mayBeUnread(name):
+		case m == nil:
+			l.report.add(Error, at, "there is no map %q%s", name, l.world.SuggestMap(name))
+		case seen[m]:
+			l.report.add(Error, at, "the map %q has two tables", m.Name)
+		case rules.Private && !l.unread["start"] && m.Index == l.world.Start.Map:
+			l.report.add(Error, at, "the map %q has the world's start, so it cannot be private", m.Name)
+		case !rules.Private && rules.Entrance.Map != "":
+			l.report.add(Error, at, "the map %q has an entrance, which needs private = true", m.Name)
+		default:
+			if table, _ := written[name].(map[string]any); table["pvp"] != nil {
+				m.PvP = rules.PvP
+			}
+			m.Private, seen[m] = rules.Private, true
+		}
+	}
+}
+
+// findEntrances gives each private map the one that world.toml names, or else its nearest way out.
+func (l *loader) findEntrances() {
+	for _, name := range slices.Sorted(maps.Keys(l.manifest.Map)) {
+		m, entrance, at := l.findMap(name), l.manifest.Map[name].Entrance, l.inManifest("map", name, "entrance")
+		if m == nil || !m.Private {
+			continue
+		}
+		if m.Entrance = l.wayOut(m); entrance.Map == "" || l.unread["map"] {
+			continue
+		}
+		if place, ok := l.require(entrance, at, "the entrance"); ok && l.world.Maps[place.Map].Private {
+			l.report.add(Error, at, "the entrance of %q is on the private map %q; it must be outside", m.Name, entrance.Map)
+		} else if ok {
+			m.Entrance = place
+		}
+	}
+}
+
+// wayOut returns where the fewest warps lead from a private map to a public one, or else the start.
+func (l *loader) wayOut(from *Map) nav.Place {
+	inside := []*Map{from}
+	for i := 0; i < len(inside); i++ {
+		for _, warp := range inside[i].Grid.Warps() {
+			if to := l.world.Maps[warp.To.Map]; !to.Private {
+				return warp.To
+			} else if !slices.Contains(inside, to) {
+				inside = append(inside, to)
+			}
+		}
+	}
+	return l.world.Start
+}
