@@ -7,7 +7,7 @@ SEED      ?= 1
 SEEDS     ?= 10000
 KILLS     ?= 100
 
-.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test corpse-runs web generate
+.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test corpse-runs dungeons web generate
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -34,7 +34,7 @@ go-bench: ## run the Go benchmarks
 simulate: ## run the fault simulator on SEEDS seeds, from SEED
 	go test ./net/sim -run TestSeeds -v -count 1 -timeout 0 -seed $(SEED) -seeds $(SEEDS)
 
-plant-bugs: ## show that the simulator catches five real bugs
+plant-bugs: ## show that the simulator catches seven real bugs
 	sh scripts/plant-bugs
 
 crash-test: build ## kill the server KILLS times while 500 bots trade
@@ -42,6 +42,9 @@ crash-test: build ## kill the server KILLS times while 500 bots trade
 
 corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10 minutes
 	sh scripts/corpse-runs ../shared/data/mana
+
+dungeons: build ## have 200 parties enter 200 dungeons, wipe and finish, and see the memory come back
+	bash scripts/dungeons
 
 web: $(NODE_MODULES) ## rebuild the embedded pages from their TypeScript
 	cd net/web && npm run -s build

@@ -31,6 +31,8 @@ Scenarios:
   churn   play, but log out or lose the link every three seconds, all at once
   market  trade, drop and pick up on one map, while changing shards
   quest   do the world's quests, and play when there are none
+  social  play with skills, and join parties and guilds, chat and visit dungeons
+  dungeon enter one in parties of five, fight, wipe, run back and finish; it then ends
   idle    log in and stand there`,
 		Example: "  worldbot run --bots 1000 --duration 60s --html report.html\n  worldbot run --plan evening.toml",
 		Args:    cobra.NoArgs,

@@ -27,6 +27,12 @@ func printSummary(w io.Writer, r *load.Report) error {
 	if r.Quests > 0 {
 		fmt.Fprintf(t, "quests\t%d finished\n", r.Quests)
 	}
+	if r.Casts+r.LinesHeard > 0 {
+		fmt.Fprintf(t, "social\t%d casts, and %d lines heard from afar\n", r.Casts, r.LinesHeard)
+	}
+	if d := r.Dungeons; d.Bots > 0 {
+		fmt.Fprintf(t, "dungeons\t%d parties entered %d shards, and %d of %d bots finished\n", d.Parties, d.Shards, d.Finished, d.Bots)
+	}
 	if back := r.Returns; back != (load.Returns{}) {
 		fmt.Fprintf(t, "returns\t%d with a known bag, of which %d set back by a crash; %d with a newer one\n", back.Checked, back.SetBack, back.Unseen)
 	}

@@ -27,6 +27,8 @@ type Config struct {
 	At *proto.Place
 	// Raid is needed by the scenario Wipe.
 	Raid *Raid
+	// Band is needed by the scenario Dungeon.
+	Band *Band
 	// Stopwatch, if set, times how long the turns of Crowd and Pileup take to be seen.
 	Stopwatch *Stopwatch
 	// ViewRate, if set, is the most views a second that it asks for.
@@ -163,6 +165,9 @@ func (b *Bot) think() time.Duration {
 	case me.Velocity != world.Point{}:
 		b.note(Note{Kind: Walked})
 	}
+	if d, ok := b.brain.(*delver); ok {
+		d.checkBand(b)
+	}
 	return b.mind().think(b)
 }
 
@@ -196,6 +201,8 @@ func (b *Bot) handle(m *proto.ServerMessage) error {
 		b.see(body.View)
 	case *proto.ServerMessage_Arrival:
 		b.arrive()
+	case *proto.ServerMessage_Social:
+		b.hear(body.Social)
 	case *proto.ServerMessage_Queued:
 		b.note(Note{Kind: Queued, Count: int(body.Queued.Place)})
 		b.leaveIfAsked()
@@ -242,3 +249,6 @@ func (b *Bot) setOut(c *proto.Command) { b.trip = trip{b.do(c), b.thinkAt} }
 func (b *Bot) between(least, most time.Duration) time.Duration {
 	return least + time.Duration(b.random.Int64N(int64(most-least)))
 }
+
+// Circles returns the people that the bot knows.
+func (b *Bot) Circles() *client.Circles { return &b.session.Circles }

@@ -40,7 +40,8 @@ func (p *player) failed(b *Bot, _ uint32, reason proto.Reason) {
 	switch {
 	case p.heap != 0:
 		p.heap, p.sated = 0, b.now.Add(minStay)
-	case reason == proto.Reason_COOLDOWN || reason == proto.Reason_OUT_OF_RANGE || reason == proto.Reason_STALE_EPOCH:
+	case reason == proto.Reason_COOLDOWN || reason == proto.Reason_OUT_OF_RANGE || reason == proto.Reason_STALE_EPOCH,
+		reason == proto.Reason_NO_MANA || reason == proto.Reason_NO_LINE_OF_SIGHT:
 	case p.foe != 0:
 		p.foe, p.shunned = 0, p.foe
 		p.forgetWay()
@@ -66,7 +67,7 @@ func (p *player) think(b *Bot) time.Duration {
 	}
 	switch b.random.IntN(50) {
 	case 0:
-		b.do(client.Say(remarks[b.random.IntN(len(remarks))]))
+		b.do(client.Say(oneOf(b, remarks...)))
 	case 1:
 		b.setOut(client.ChangeShard(0))
 	default:
@@ -124,7 +125,7 @@ func (p *player) loot(b *Bot) bool {
 
 func (p *player) fight(b *Bot, foe *client.Entity) {
 	view := b.session.View
-	there, inReach := b.placeOf(foe), b.reaches(foe, view.Reach)
+	there, inReach := b.placeOf(foe), b.reaches(foe, max(view.Reach, view.Private.GetReach()))
 	switch {
 	case inReach && !b.now.Before(p.nextBlow):
 		const jitter = 20 * time.Millisecond // a blow may reach an earlier point of its tick than the last did

@@ -27,13 +27,17 @@ const (
 	Market Scenario = "market"
 	// Quest follows its journal, and plays when that has nothing for it.
 	Quest Scenario = "quest"
+	// Social plays with its skills, and joins parties and guilds, chats and visits dungeons at random.
+	Social Scenario = "social"
+	// Dungeon takes the bots of a [Band] through a dungeon as a party, with one wipe.
+	Dungeon Scenario = "dungeon"
 	// Idle logs in and stands there.
 	Idle Scenario = "idle"
 )
 
 // Scenarios lists every scenario.
 func Scenarios() []Scenario {
-	return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Quest, Idle}
+	return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Quest, Idle, Social, Dungeon}
 }
 
 func (c *Config) brain() brain {
@@ -45,6 +49,10 @@ func (c *Config) brain() brain {
 		plain = &wiper{}
 	case Quest:
 		plain = &quester{}
+	case Social:
+		plain = &mingler{}
+	case Dungeon:
+		return &delver{}
 	case Idle:
 		plain = &idler{}
 	case Market:

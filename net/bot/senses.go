@@ -33,6 +33,11 @@ const (
 	// knew, or as Unseen, at a revision that it never heard of.
 	Returned // Count: of revisions that a crash took
 	Unseen
+	Cast
+	Heard    // a line from beyond its sight
+	Rebuffed // Refusal
+	Delved   // Count: the number of the dungeon that its whole band has entered
+	Cleared  // its band has come out again
 )
 
 // Note is something that happened to a bot.
@@ -122,6 +127,10 @@ func (b *Bot) witness(event *proto.Event) {
 		if what.Hit.Fatal && what.Hit.Attacker == b.session.View.Self {
 			b.kills++
 			b.note(Note{Kind: Killed})
+		}
+	case *proto.Event_Cast:
+		if what.Cast.Caster == b.session.View.Self {
+			b.note(Note{Kind: Cast})
 		}
 	case *proto.Event_Failure:
 		b.failed(what.Failure.Seq, what.Failure.Reason)

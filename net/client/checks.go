@@ -21,6 +21,9 @@ const (
 	StaleObeyed   Rule = "stale_obeyed"
 	DurableUndone Rule = "durable_undone"
 	WrongBag      Rule = "wrong_bag"
+	SplitParty    Rule = "split_party"
+	UnseenMate    Rule = "unseen_mate"
+	Overheard     Rule = "overheard"
 )
 
 // Violation is a broken rule.

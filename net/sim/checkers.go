@@ -160,10 +160,15 @@ func (s *sim) checkCorpses() {
 		lying[corpse.Owner] = true
 	}
 	for _, p := range s.players {
-		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.node.panicked && !s.mayBeGone(c.Death.Map, c.Death.Position.Cell()) {
+		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.node.panicked && !s.mayBeDungeon(c.Death.Map) && !s.mayBeGone(c.Death.Map, c.Death.Position.Cell()) {
 			fail("corpses", "%s has no corpse", c.Name)
 		}
 	}
+}
+
+// mayBeDungeon reports whether a map is private in any world. Its corpses go when it closes.
+func (s *sim) mayBeDungeon(area string) bool {
+	return slices.ContainsFunc(s.worlds, func(w *content.World) bool { return w.Map(area) != nil && w.Map(area).Private })
 }
 
 // mayBeGone reports whether a reload could have taken a place.

@@ -18,6 +18,7 @@ type disk struct {
 	sim        *sim
 	accounts   map[string]store.Account
 	characters map[world.CharacterID]world.Character
+	groups     groups
 	books      books
 	starts     int
 	// It fails until downUntil.
@@ -25,7 +26,7 @@ type disk struct {
 }
 
 func newDisk(s *sim) *disk {
-	return &disk{sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{}}
+	return &disk{sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{}, groups: groups{}}
 }
 
 func (d *disk) down() bool { return d.sim.now < d.downUntil }
@@ -53,6 +54,7 @@ func (d *disk) save(batch store.Batch) error {
 		d.characters[c.ID] = c
 	}
 	d.books.post(batch.Ledger...)
+	d.groups.keep(batch.Groups)
 	d.checkAudit()
 	return nil
 }

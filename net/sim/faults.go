@@ -31,6 +31,8 @@ var faults = []fault{
 	{"double logins", 0.5, (*sim).doubleLogin},
 	{"deaths ordered", 1.5, func(s *sim) { s.operate(world.Operation{Verb: world.Kill}) }},
 	{"operations", 0.7, (*sim).meddle},
+	{"gifts, spawns and summonses", 1, (*sim).gameMaster},
+	{"mutes", 0.3, (*sim).mute},
 	{"lit fuses", 0.6, func(s *sim) { pick(s, s.node.shards...).fuse = 1 + s.random.IntN(maxFuse) }},
 	{"drains", 1.5, func(s *sim) {
 		s.node.Send(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
@@ -111,6 +113,24 @@ func (s *sim) meddle() {
 	}
 }
 
+func (s *sim) gameMaster() {
+	name, op := s.anyone(), pick(s,
+		world.Operation{Verb: world.Bring, Text: s.anyone()},
+		world.Operation{Verb: world.Move, Map: "den"},
+		world.Operation{Verb: world.Give, Text: content.Gold, Count: 3},
+		world.Operation{Verb: world.Spawn, Text: "rat", Count: 1})
+	s.summoned[name] = s.summoned[name] || op.Verb == world.Bring
+	s.node.Send(roster.Request{Name: name, Operation: op})
+}
+
+func (s *sim) mute() {
+	if account, ok := s.disk.accounts[pick(s, s.players...).name]; ok {
+		account.MutedUntil = s.clock().Unix() + 2
+		s.disk.accounts[account.Name] = account
+		s.node.board.Amend(account)
+	}
+}
+
 // crash is kill -9. The commit that is under way lands whole or not at all, and a
 // client may still read what had left the server.
 func (s *sim) crash() {
@@ -131,6 +151,8 @@ func (s *sim) crash() {
 func (s *sim) tuning() roster.Tuning {
 	t := roster.Tuning{
 		Linger: pick(s, 0, time.Second), FightGrace: pick(s, 0, 2*time.Second), LinkGrace: pick(s, 0, time.Second/2, 3*time.Second),
+		Social:   roster.Social{PartySize: pick(s, 2, 5), GuildSize: pick(s, 3, 200), PartyExpiry: pick(s, time.Second, time.Hour)},
+		Dungeons: roster.Dungeons{Max: pick(s, 1, 100), Linger: pick(s, time.Second/4, 5*time.Second)},
 		Settings: world.Settings{ViewBytes: pick(s, 0, 1024), Death: world.DeathConfig{
 			PreventCorpses: s.chance(0.3), FakeRun: time.Second, CorpseExpiry: pick(s, time.Second, time.Hour, time.Hour),
 			SafeTracking: s.chance(0.7), PinTimeout: 5 * time.Second, Throttle: 100 * time.Millisecond, Batch: pick(s, 1, 10), Patience: 20 * time.Second,

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"maps"
 	"slices"
 
 	"go.uber.org/zap"
@@ -34,11 +35,13 @@ type node struct {
 	books    books // with every entry that a shard has made, saved or not
 	owners   map[world.CharacterID]*runner
 	panicked bool
+	groups   groups // as the roster has them, saved or not
+	apart    map[world.CharacterID]absence
 }
 
 func (s *sim) boot() {
 	ghosts := s.disk.open()
-	n := &node{sim: s, books: s.disk.books.clone(), owners: map[world.CharacterID]*runner{}}
+	n := &node{sim: s, books: s.disk.books.clone(), owners: map[world.CharacterID]*runner{}, groups: maps.Clone(s.disk.groups)}
 	s.node, n.queue.MaxEntries = n, pick(s, 5, 1000)
 	n.board = gateway.Offline(gateway.Config{
 		World: s.world, Realm: n, Store: s.disk, Log: zap.NewNop(), BotKey: botKey, TestCommands: true,
@@ -50,7 +53,7 @@ func (s *sim) boot() {
 	var effects []roster.Effect
 	n.roster, effects = roster.New(roster.Config{World: s.world, Tuning: s.tuning(), FirstShard: shard.ID(s.disk.starts) << 32})
 	n.carryOut(effects)
-	n.Send(roster.Restore{Ghosts: ghosts})
+	n.Send(roster.Restore{Ghosts: ghosts, Groups: s.disk.groups.inOrder()})
 }
 
 // Send implements [gateway.Realm].
@@ -93,6 +96,10 @@ func (n *node) carryOut(effects []roster.Effect) {
 			e.Sink.End(e.Reason)
 		case roster.Tell:
 			e.Sink.Send(e.Frames)
+		case roster.Keep:
+			n.tally["changes of groups"] += len(e.Groups)
+			n.groups.keep(e.Groups)
+			n.save(store.Batch{Groups: e.Groups})
 		case roster.Load:
 			n.loads = append(n.loads, e.ID)
 		case roster.Handed:

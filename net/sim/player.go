@@ -31,8 +31,12 @@ type player struct {
 }
 
 func (s *sim) hire(count int) {
+	sociable := pick(s, 0, count/2, count)
 	for i := range count {
 		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp, bot.Play, bot.Play, bot.Crowd, bot.Quest, bot.Quest)
+		if i < sociable {
+			scenario = bot.Social
+		}
 		s.players = append(s.players, &player{sim: s, name: fmt.Sprint("sim-", i), scenario: scenario, memory: new(bot.Memory)})
 	}
 }
@@ -61,10 +65,16 @@ func (p *player) note(n bot.Note) {
 		p.tally["sides of trades"]++
 	case bot.Quested:
 		p.tally["quests"]++
+	case bot.Cast:
+		p.tally["casts"]++
+	case bot.Heard:
+		p.tally["lines heard"]++
 	case bot.Looted:
 		p.tally["pick-ups"]++
 	case bot.Revived:
-		p.tally["revivals"]++
+		if p.tally["revivals"]++; n.Way == proto.Revival_AT_ENTRANCE {
+			p.tally["revivals at an entrance"]++
+		}
 	case bot.Returned:
 		p.tally["returns"]++
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 const (
@@ -21,6 +22,7 @@ type runner struct {
 	world.NoHooks
 	node  *node
 	id    shard.ID
+	area  *content.Map
 	inbox *shard.Inbox
 	shard *shard.Shard
 
@@ -31,7 +33,10 @@ type runner struct {
 }
 
 func (n *node) newRunner(open roster.Open) *runner {
-	r := &runner{node: n, id: open.Shard, inbox: shard.NewInbox()}
+	r := &runner{node: n, id: open.Shard, area: open.Map, inbox: shard.NewInbox()}
+	if open.Map.Private {
+		n.tally["dungeons"]++
+	}
 	r.shard = shard.New(world.Config{
 		World: open.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number, ViewRate: viewRate,
 		SearchBudget: pick(n.sim, 100, 10_000), Seed: n.random.Uint64(), Settings: open.Settings,

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -67,12 +68,13 @@ type sim struct {
 	disk     *disk
 	node     *node
 	players  []*player
+	summoned map[string]bool // names that an operator has tried to bring to another
 	maps     client.Maps
 	turns    []func()
 }
 
 func newSim(worlds []*content.World, seed uint64) *sim {
-	s := &sim{worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}}
+	s := &sim{worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}, summoned: map[string]bool{}}
 	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
 	s.boot()
 	return s
@@ -90,6 +92,9 @@ func (s *sim) run() {
 	}
 	s.await("every bot returns to life", s.retireTheLiving)
 	s.await("every handoff and logout ends", func() bool { return s.allHaveLeft() && s.node.roster.Unsettled() == 0 })
+	s.await("every dungeon closes", func() bool {
+		return !slices.ContainsFunc(s.node.shards, func(r *runner) bool { return r.area.Private })
+	})
 	s.settle()
 }
 
@@ -104,6 +109,9 @@ func (s *sim) round() {
 	s.random.Shuffle(len(s.turns), func(i, j int) { s.turns[i], s.turns[j] = s.turns[j], s.turns[i] })
 	for _, turn := range s.turns {
 		turn()
+	}
+	if s.chance(0.1) {
+		s.node.checkParties()
 	}
 }
 
@@ -120,6 +128,7 @@ func (s *sim) settle() {
 	s.node.drain()
 	s.checkSeats()
 	s.checkCorpses()
+	s.node.checkRolls()
 }
 
 func (s *sim) clock() time.Time { return time.UnixMilli(int64(s.now)) }

@@ -32,6 +32,26 @@ bag_slots = 6
 kit = [{ item = "gold", count = 30 }, { item = "potion", count = 3 }]
 loot_reserved = "1s"
 loot_expires = "4s"
+[map.den]
+private = true
+[map.cave]
+pvp = true
+-- skills.toml --
+[burn]
+cost = 20
+range = 4
+radius = 2
+min_damage = 3
+buff = { lasts = "2s", hurts = 2, speed = 0.5 }
+[rally]
+affects = "friends"
+radius = 5
+cooldown = "3s"
+buff = { lasts = "2s", health = 30, speed = 2, damage_taken = 0.5 }
+[mend]
+affects = "friends"
+range = 5
+heals = 20
 -- items.toml --
 [potion]
 stack = 4
@@ -101,6 +121,7 @@ end)
 ............
 warp 11,0 field 1,1
 warp 11,5 cave 1,1
+warp 2,5 den 1,1
 graveyard 1,1
 spawn 8,2,2,2 rat 1
 npc 5,1 elder
@@ -122,15 +143,21 @@ spawn 4,0,8,2 rat 3
 warp 0,3 town 9,4
 warp 9,0 field 11,3
 spawn 5,1,3,2 ogre 1
+-- den --
+........
+........
+........
+warp 0,2 town 3,4
+spawn 6,0,2,2 ogre 1
 `
 
 // worlds returns the vale; the same maps with other rules; and one with a new wall, no
-// field, and a map that sorts first.
+// field, a map that sorts first, and another dungeon.
 func worlds(t *testing.T) []*content.World {
 	return []*content.World{
 		worldtest.Sketch(t, vale),
-		worldtest.Sketch(t, strings.NewReplacer("[rat]\nhealth = 8", "[rat]\nname = 'Vole'\nhealth = 9", "health = 60", "health = 20\nspeed = 5", "[cloak]", "[cape]", `"cloak"`, `"cape"`, "stack = 4", "stack = 2").Replace(vale)),
-		worldtest.Sketch(t, strings.NewReplacer("field", "acre", "...#......\n", "...#.#.#..\n").Replace(vale)),
+		worldtest.Sketch(t, strings.NewReplacer("[rat]\nhealth = 8", "[rat]\nname = 'Vole'\nhealth = 9", "health = 60", "health = 20\nspeed = 5", "[cloak]", "[cape]", `"cloak"`, `"cape"`, "stack = 4", "stack = 2", "[burn]", "[scald]").Replace(vale)),
+		worldtest.Sketch(t, strings.NewReplacer("field", "acre", "...#......\n", "...#.#.#..\n", "[map.den]\nprivate = true\n[map.cave]\n", "[map.cave]\nprivate = true\n").Replace(vale)),
 	}
 }
 
@@ -161,7 +188,8 @@ func TestSeeds(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(total)) {
 		t.Logf("%10d %s", total[name], name)
 	}
-	for _, name := range []string{"handoffs", "bounces", "panics", "closed maps", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "quests", "script errors"} {
+	for _, name := range []string{"handoffs", "bounces", "panics", "closed maps", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "quests", "script errors",
+		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared", "mates found together"} {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}

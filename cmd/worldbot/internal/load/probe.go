@@ -37,7 +37,10 @@ func Probe(ctx context.Context, plan Plan) error {
 	if err := conn.Request(ctx, client.BotLogin(proto.SignBotToken(plan.Key, plan.botName(0), time.Now().Add(time.Hour)))); err != nil {
 		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
 	}
-	if (plan.Mix[bot.Wipe]+plan.Mix[bot.Pileup] > 0 || plan.At != nil) && !conn.Account.TestCommands {
+	if plan.Mix[bot.Dungeon] > 0 && len(conn.Welcome.Dungeons) == 0 {
+		return fmt.Errorf("the world at %s has no dungeon: no warp leads into a map that world.toml marks private", plan.Address)
+	}
+	if (plan.Mix[bot.Wipe]+plan.Mix[bot.Pileup]+plan.Mix[bot.Dungeon] > 0 || plan.At != nil) && !conn.Account.TestCommands {
 		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game and its page listen on loopback; "+
 			"to allow them, start worldserver with --set bots.test_commands=true", plan.Address)
 	}

@@ -13,14 +13,17 @@ type Report struct {
 	Seconds  float64 `json:"seconds"`
 	Bots     Bots    `json:"bots"`
 
-	Handoffs      int     `json:"handoffs"`
-	Kills         int     `json:"kills"`
-	Deaths        int     `json:"deaths"`
-	Resurrections int     `json:"resurrections"`
-	PickUps       int     `json:"pick_ups"`
-	Trades        int     `json:"trades"`
-	Quests        int     `json:"quests"`
-	Returns       Returns `json:"returns"`
+	Handoffs      int      `json:"handoffs"`
+	Kills         int      `json:"kills"`
+	Deaths        int      `json:"deaths"`
+	Resurrections int      `json:"resurrections"`
+	PickUps       int      `json:"pick_ups"`
+	Trades        int      `json:"trades"`
+	Quests        int      `json:"quests"`
+	Returns       Returns  `json:"returns"`
+	Casts         int      `json:"casts"`
+	LinesHeard    int      `json:"lines_heard"`
+	Dungeons      Dungeons `json:"dungeons,omitzero"`
 	// DeathsInOneTick is the most that one tick of one shard had, in a wipe.
 	DeathsInOneTick int `json:"deaths_in_one_tick,omitempty"`
 	// Unfinished marks a wipe that ended before every bot was back.
@@ -63,6 +66,16 @@ type Bots struct {
 	Queued    int `json:"queued"`
 	// Peak is the most that were requested at once.
 	Peak int `json:"peak"`
+}
+
+// Dungeons counts what the bots of that scenario did.
+type Dungeons struct {
+	Parties int `json:"parties"`
+	// Shards is how many different ones they entered.
+	Shards int `json:"shards"`
+	// Finished is those of the Bots that came out again with their party.
+	Bots     int `json:"bots"`
+	Finished int `json:"finished"`
 }
 
 // Returns counts the times that a bot got its character back on a new connection.
@@ -125,6 +138,9 @@ func (r *Report) Verdict() (err error) {
 	}
 	if r.Unfinished {
 		err = errors.Join(err, errors.New("the wipe ended before every bot had died and come back"))
+	}
+	if d := r.Dungeons; d.Finished < d.Bots {
+		err = errors.Join(err, fmt.Errorf("%d of %d bots did not finish their dungeon", d.Bots-d.Finished, d.Bots))
 	}
 	if r.ViolationCount > 0 {
 		err = errors.Join(err, fmt.Errorf("the server broke the protocol's rules %d times", r.ViolationCount))

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// wipeTimeout is the time that a wipe gets past the end of its plan, as a
+	// wipeTimeout is the time that a wipe or a dungeon gets past the end of its plan, as a
 	// corpse run can be long.
 	wipeTimeout = 10 * time.Minute
 	// stragglerTimeout is the time for those whom mobs have killed since a wipe.
@@ -28,18 +28,22 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) (*Report, error
 		s.ramp(ctx)
 	} else {
 		s.Resize(plan.Bots, time.Time{})
-		if s.AwaitEntry(ctx); len(plan.Mix) > 1 || plan.Mix[bot.Wipe] == 0 {
+		if s.AwaitEntry(ctx); len(plan.Mix) > 1 || plan.Mix[bot.Wipe]+plan.Mix[bot.Dungeon] == 0 {
 			s.warmUp(ctx)
 			s.playUntil(ctx, time.Now().Add(plan.Duration))
 		}
 	}
 	unfinished := s.raid != nil && !s.awaitWipe(ctx)
+	s.awaitBands(ctx)
 	close(s.calm)
 	s.settle(ctx)
 	stopProgress()
 
 	report := s.Report()
 	report.Unfinished = unfinished
+	if report.Dungeons.Bots = len(s.bands); len(s.bands) > 0 {
+		report.Dungeons.Parties = (len(s.bands) + bot.BandSize - 1) / bot.BandSize
+	}
 	s.Stop()
 	s.tally.addEnding(report)
 	return report, nil
@@ -94,6 +98,17 @@ func (s *Swarm) awaitWipe(ctx context.Context) (finished bool) {
 		s.await(ctx, func(c census) bool { return c.dead == 0 })
 	}
 	return true
+}
+
+func (s *Swarm) awaitBands(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, wipeTimeout)
+	defer cancel()
+	for _, band := range s.bands {
+		select {
+		case <-band.Done():
+		case <-ctx.Done():
+		}
+	}
 }
 
 // settle lets the logins that are under way end, so that they are not counted as

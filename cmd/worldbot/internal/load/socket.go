@@ -31,7 +31,7 @@ func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
 	}
 	name := s.nameOf(m.index)
 	l.bot = bot.New(bot.Config{
-		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid, Stopwatch: &s.stopwatch,
+		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid, Band: s.bands[m.index], Stopwatch: &s.stopwatch,
 		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {
 			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !l.leaving {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,7 +28,8 @@ type Swarm struct {
 	maps      client.Maps
 	stopwatch bot.Stopwatch
 	pumps     []*pump
-	raid      *bot.Raid // if any bot is to wipe
+	raid      *bot.Raid         // if any bot is to wipe
+	bands     map[int]*bot.Band // by the index of each bot that is to enter a dungeon
 
 	members []*member     // the latest of each index
 	size    int           // how many of them are wanted
@@ -57,6 +59,7 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 	if len(raiders) > 0 {
 		s.raid = bot.NewRaid(len(raiders), s.wipePrefix())
 	}
+	s.formBands()
 	for range max(1, runtime.GOMAXPROCS(0)/2) {
 		p, err := startPump(s.tally)
 		if err != nil {
@@ -67,6 +70,26 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 	}
 	s.watch = startWatch(s.tally, plan.Admin)
 	return s, nil
+}
+
+func (s *Swarm) formBands() {
+	var delvers []int
+	for i, scenario := range s.scenarios {
+		if scenario == bot.Dungeon {
+			delvers = append(delvers, i)
+		}
+	}
+	s.bands = map[int]*bot.Band{}
+	for some := range slices.Chunk(delvers, bot.BandSize) {
+		var names []string
+		for _, i := range some {
+			names = append(names, s.nameOf(i))
+		}
+		band := bot.NewBand(names...)
+		for _, i := range some {
+			s.bands[i] = band
+		}
+	}
 }
 
 // wipePrefix starts the names of the bots that wipe, and of no others of the run.
@@ -126,6 +149,8 @@ func (s *Swarm) start(index int, planned time.Time) {
 		}
 		if s.tally.ended(m, s.persist(ctx, m, planned)); s.scenarios[index] == bot.Wipe {
 			s.raid.Finish(s.nameOf(index))
+		} else if band := s.bands[index]; band != nil {
+			band.GiveUp()
 		}
 	})
 }

@@ -34,6 +34,9 @@ type tally struct {
 
 	mu      sync.Mutex
 	members map[*member]struct{} // those that are wanted
+	// These two are of the whole run.
+	dungeons map[int]bool
+	cleared  int
 	span
 	recent struct{ command, handoff histogram } // since the last sample
 }
@@ -62,7 +65,7 @@ type botState struct {
 }
 
 func newTally(plan Plan) *tally {
-	t := &tally{plan: plan, members: map[*member]struct{}{}}
+	t := &tally{plan: plan, members: map[*member]struct{}{}, dungeons: map[int]bool{}}
 	t.reset()
 	return t
 }
@@ -144,6 +147,16 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 	case bot.Killed:
 		c.Kills++
 		c.KillsByMap[n.Map]++
+	case bot.Cast:
+		c.Casts++
+	case bot.Heard:
+		c.LinesHeard++
+	case bot.Rebuffed:
+		c.Refusals[n.Refusal.Label()]++
+	case bot.Delved:
+		t.dungeons[n.Count] = true
+	case bot.Cleared:
+		t.cleared++
 	case bot.Looted:
 		c.PickUps++
 	case bot.Quested:
@@ -214,6 +227,7 @@ func (t *tally) report() *Report {
 	}
 	r.Violations, r.Timeline = slices.Clone(r.Violations), slices.Clip(r.Timeline)
 	r.Bots.Requested, r.Bots.Online, r.Bots.Active, r.Bots.Queued = len(t.members), bots.online, bots.active, bots.queued
+	r.Dungeons = Dungeons{Shards: len(t.dungeons), Finished: t.cleared}
 	r.Seconds = time.Since(t.began).Seconds()
 	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
 	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(), t.turn.summary()}
