@@ -106,6 +106,13 @@ test("steering shows at once, and a correction is blended in", () => {
   assert.deepEqual([x(1n), x(2n)], [1.75, 0.75]);
   now += 1000;
   assert.deepEqual([x(1n), x(2n)], [11.75, 0.5]);
+
+  // A buff doubles the speed while a steer is on its way.
+  apply({ moved: [1n], motions: [0, 0, 0, 0] });
+  scene.predict(2, { x: 1, y: 0 });
+  apply({ self: { speed: 5120 } });
+  now += 200;
+  assert.equal(x(1n), 4);
 });
 
 test("the packed library installs, and runs the example in its README", async (t) => {

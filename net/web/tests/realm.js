@@ -7,7 +7,9 @@ import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { Chat_Channel, Client } from "@tickhold/client";
 import { chromium } from "playwright-core";
+import WebSocket from "ws";
 
 export const run = promisify(execFile);
 export const program = (name) => fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url));
@@ -51,6 +53,17 @@ export async function startRealm(t, args = [], data = undefined) {
     tell: async (...words) => JSON.parse((await run(program("worldserver"), ["admin", "--data", data, "--json", ...words])).stdout),
     bots: (...flags) => run(program("worldbot"), ["run", "--data", data, ...flags]),
   };
+}
+
+/** Brings a new character into the world. Its link.socket is the latest, and link.heard is its chat. */
+export async function addPlayer(t, realm, name) {
+  const link = { heard: [] };
+  const client = await Client.connect(`ws://${realm.listen}`, { open: (url) => (link.socket = new WebSocket(url)) });
+  t.after(() => client.close());
+  client.on("chat", ({ channel, from, text }) => link.heard.push(`${Chat_Channel[channel]} ${from}: ${text}`));
+  await client.register(name, "correct horse");
+  await client.enter((await client.createCharacter(name)).characters[0].id);
+  return Object.assign(client, { link });
 }
 
 /** Returns a function that opens a page in a browser profile of its own. Any error on a page fails the test. */

@@ -1,9 +1,11 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { Circles } from "./circles.js";
 import { RealmClock } from "./clock.js";
 import type { CommandSchema } from "./gen/command_pb.js";
 import type { MapChunk } from "./gen/map_pb.js";
 import { Reason } from "./gen/reason_pb.js";
 import type { Account, Queued, Welcome } from "./gen/session_pb.js";
+import { type Chat, type Chat_Channel, ChatSchema, type Invitation, Petition_Verb, type Rebuff, type Roll, Roll_Circle, type Social } from "./gen/social_pb.js";
 import { type Answer, AnswerSchema, type Event, type View } from "./gen/view_pb.js";
 import { join, Link, type Reply, type Request, type Socket } from "./link.js";
 import { GameMap } from "./map.js";
@@ -31,6 +33,13 @@ export interface Events {
   event: Event;
   /** What a script has sent with game.send. */
   message: { name: string; data: unknown };
+  /** A line on any channel, the character's own too. One on LOCAL also comes as a speech event. */
+  chat: Chat;
+  /** A line or a petition that was accepted has come to nothing. */
+  rebuff: Rebuff;
+  /** One of the circles has changed. */
+  roll: Roll;
+  invitation: Invitation;
   queued: Queued;
   /** Keep this to resume from another page load. */
   token: string;
@@ -52,6 +61,8 @@ const PING_PAUSE = 2000;
 const PING_TIMEOUT = 10_000;
 const RETRY_PAUSE = 500;
 const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY];
+/** These commands mean the same in any shard, so one that crosses a handoff is sent again. */
+const PLACELESS: Action["case"][] = ["say", "chat", "petition", "assign"];
 
 /** A session with a server, which outlasts handoffs and lost links. */
 export class Client {
@@ -59,6 +70,8 @@ export class Client {
   account?: Account;
   /** What the character sees, while it is in the world. */
   scene?: Scene;
+  /** Its party, guild, friends, ignored and invitations. Each token, and leaving, makes a new one. */
+  circles = this.#newCircles();
   /** The latest round trip, in milliseconds. */
   ping = 0;
 
@@ -148,7 +161,27 @@ export class Client {
   }
 
   /** Sends a command. If the link is lost first, the refusal is SESSION_OVER, and it may yet have been obeyed. */
-  command(action: Action): Promise<Answer> {
+  async command(action: Action): Promise<Answer> {
+    const invitation = this.#answeredBy(action);
+    for (;;) {
+      const epoch = this.scene?.arrival.epoch;
+      const answer = await this.#send(action);
+      if (invitation && answer.refusal === Reason.NONE) this.circles.forget(invitation);
+      if (answer.refusal !== Reason.STALE_EPOCH || !PLACELESS.includes(action.case) || this.scene?.arrival.epoch === epoch) return answer;
+    }
+  }
+
+  /** Returns the invitation that a command accepts or declines, as a petition or in shorthand. */
+  #answeredBy(action: Action): Invitation | undefined {
+    if (action.case === "petition") {
+      const { circle = Roll_Circle.PARTY, verb, name } = action.value;
+      return verb === Petition_Verb.ACCEPT || verb === Petition_Verb.DECLINE ? this.circles.invitationTo(circle, name) : undefined;
+    }
+    const words = action.case === "say" ? /^\/(party|guild) +(?:accept|decline)(?: +(\S+))? *$/.exec(action.value.toLowerCase()) : null;
+    return words ? this.circles.invitationTo(words[1] === "party" ? Roll_Circle.PARTY : Roll_Circle.GUILD, words[2]) : undefined;
+  }
+
+  #send(action: Action): Promise<Answer> {
     if (!this.scene || !this.#link || this.#returning) return Promise.resolve(create(AnswerSchema, { refusal: Reason.WRONG_PHASE }));
     const seq = ++this.#seq;
     this.#link.send({ case: "command", value: { seq, epoch: this.scene.arrival.epoch, action } });
@@ -165,6 +198,26 @@ export class Client {
   /** Walks the shortest path to the cell that a position lies in. */
   walk(x: number, y: number): Promise<Answer> {
     return this.command({ case: "walk", value: { x: Math.floor(x), y: Math.floor(y) } });
+  }
+
+  /** Says a line on a channel. A whisper needs the name that it is for. */
+  chat(channel: Chat_Channel, text: string, to = ""): Promise<Answer> {
+    return this.command({ case: "chat", value: { channel, text, to } });
+  }
+
+  /** Asks for a change in a circle. A roll or a rebuff follows, or for an invitation nothing yet. */
+  petition(circle: Roll_Circle, verb: Petition_Verb, name = ""): Promise<Answer> {
+    return this.command({ case: "petition", value: { circle, verb, name } });
+  }
+
+  /** Casts a skill. With no target it is at what is selected, or for a friendly skill at the caster. */
+  cast(skill: string, target = 0n): Promise<Answer> {
+    return this.command({ case: "cast", value: { skill, target } });
+  }
+
+  /** Puts a skill or a kind of item in a slot of the quickbar, from 0 to 9, or empties the slot. */
+  assign(slot: number, what?: { skill: string } | { item: string }): Promise<Answer> {
+    return this.command({ case: "assign", value: { slot, ...what } });
   }
 
   /** Sends the world's scripts a message, with any data that JSON can hold. */
@@ -195,6 +248,10 @@ export class Client {
 
   #emit<T extends keyof Events>(type: T, value: Events[T]): void {
     for (const listener of this.#listeners.get(type) ?? []) listener(value as never);
+  }
+
+  #newCircles(): Circles {
+    return new Circles(() => this.#clock.now());
   }
 
   #dial(): Promise<void> {
@@ -242,6 +299,7 @@ export class Client {
         this.account = reply.value;
         break;
       case "resumeToken":
+        this.circles = this.#newCircles();
         this.#emit("token", (this.#token = reply.value));
         break;
       case "queued":
@@ -256,17 +314,27 @@ export class Client {
       case "view":
         this.#see(reply.value);
         break;
+      case "social":
+        this.#hearSocial(reply.value);
+        break;
       case "mapChunk":
         this.#addChunk(reply.value);
         break;
       case "left":
         this.scene = undefined;
+        this.circles = this.#newCircles();
         break;
       case "refused":
         if (reply.value.seq) this.#unanswered.pop()?.resolve(create(AnswerSchema, { seq: reply.value.seq, refusal: reply.value.reason }));
         else this.#waiters.shift()?.reject(new Refusal(reply.value.reason, reply.value.detail));
     }
     if (this.#waiters[0]?.answers(reply)) this.#waiters.shift()?.resolve();
+  }
+
+  #hearSocial({ what }: Social): void {
+    if (what.case === "roll") this.circles.apply(what.value);
+    if (what.case === "invitation") this.circles.addInvitation(what.value);
+    if (what.case) this.#emit(what.case, what.value);
   }
 
   #see(view: View): void {
@@ -277,6 +345,7 @@ export class Client {
     for (const answer of view.answers) this.#unanswered.shift()?.resolve(answer);
     for (const event of view.events) {
       this.#emit("event", event);
+      if (event.what.case === "speech") this.#emit("chat", create(ChatSchema, { from: event.what.value.name, text: event.what.value.text }));
       if (event.what.case === "message") this.#emit("message", { name: event.what.value.name, data: JSON.parse(event.what.value.json || "null") });
     }
     this.#emit("view", view);

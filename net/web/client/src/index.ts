@@ -1,3 +1,4 @@
+export { Circles } from "./circles.js";
 export { type Action, Client, type Events, type Options } from "./client.js";
 export { label, Refusal } from "./refusal.js";
 export { GameMap, type Point, UNITS_PER_CELL } from "./map.js";
@@ -9,5 +10,7 @@ export * from "./gen/item_pb.js";
 export * from "./gen/map_pb.js";
 export * from "./gen/reason_pb.js";
 export * from "./gen/session_pb.js";
+export * from "./gen/skill_pb.js";
+export * from "./gen/social_pb.js";
 export * from "./gen/story_pb.js";
 export * from "./gen/view_pb.js";

@@ -1,5 +1,6 @@
 import type { Bag, Loot, Trade } from "./gen/item_pb.js";
 import { Trade_Stage } from "./gen/item_pb.js";
+import type { Skill, Skillbook, Vigour } from "./gen/skill_pb.js";
 import type { Dialogue, Journal } from "./gen/story_pb.js";
 import type { Arrival, Kind, Self, Status, View } from "./gen/view_pb.js";
 import { type GameMap, type Point, UNITS_PER_CELL } from "./map.js";
@@ -26,7 +27,8 @@ interface Slip extends Point {
 /** A steer that no view has shown yet, and the realm time at which it should take effect. */
 interface Guess {
   seq: number;
-  velocity: Point;
+  /** Of length 1 or 0. The speed may change before the steer is confirmed. */
+  heading: Point;
   at: number;
 }
 
@@ -52,11 +54,16 @@ export class Scene {
   journal?: Journal;
   /** What an NPC last said to it, until that is over. */
   dialogue?: Dialogue;
+  /** Its skills and quickbar, in a world that has any. */
+  skillbook?: Skillbook;
+  /** Its cooldowns and buffs, and its mana as it was when they last changed. */
+  vigour?: Vigour;
   /** How far ahead of the others the character itself is drawn: a round trip. */
   lead = 0;
 
   readonly #slips = new WeakMap<Figure, Slip>();
   #guesses: Guess[] = [];
+  #vigourAt = 0;
 
   /** @param now returns the realm time */
   constructor(
@@ -67,6 +74,26 @@ export class Scene {
   /** The client's own figure, which is missing just after an arrival. */
   get me(): Figure | undefined {
     return this.figures.get(this.arrival.self);
+  }
+
+  /** How far the character's blows reach with what it wears, in cells. */
+  get reach(): number {
+    return (this.self?.reach || this.arrival.reach) / UNITS_PER_CELL;
+  }
+
+  skill(kind: string): Skill | undefined {
+    return this.skillbook?.skills.find((skill) => skill.kind === kind);
+  }
+
+  /** Returns the character's mana at a realm time. */
+  mana(now = this.now()): number {
+    const { mana = 0, maxMana = 0, manaPerSecond = 0 } = this.vigour ?? {};
+    return Math.min(maxMana, Math.floor(mana + (Math.max(0, now - this.#vigourAt) * manaPerSecond) / 1000));
+  }
+
+  /** Returns how many milliseconds are left of a skill's cooldown. */
+  cooldown(kind: string, now = this.now()): number {
+    return Math.max(0, Number(this.vigour?.cooldowns.find(({ skill }) => skill === kind)?.until ?? 0) - now);
   }
 
   /** Returns where to draw a figure. Corrections are blended in, and one's own steering shows at once. */
@@ -84,9 +111,10 @@ export class Scene {
     let since = Math.max(figure.since, Math.min(until, guesses[0]?.at ?? until));
     const seconds = (since - figure.since) / 1000;
     let at = { x: figure.origin.x + figure.velocity.x * seconds, y: figure.origin.y + figure.velocity.y * seconds };
+    const speed = (this.self?.speed ?? 0) / UNITS_PER_CELL;
     for (const [i, guess] of guesses.entries()) {
       const end = Math.min(until, guess.at + MAX_GUESS, guesses[i + 1]?.at ?? until);
-      at = this.map?.steer(at, guess.velocity, end - since) ?? at;
+      at = this.map?.steer(at, { x: guess.heading.x * speed, y: guess.heading.y * speed }, end - since) ?? at;
       since = Math.max(since, end);
     }
     return at;
@@ -106,8 +134,8 @@ export class Scene {
 
   /** Notes a steer that has just been sent. */
   predict(seq: number, direction: Point): void {
-    const scale = (this.self?.speed ?? 0) / UNITS_PER_CELL / (Math.hypot(direction.x, direction.y) || 1);
-    this.#guesses.push({ seq, velocity: { x: direction.x * scale, y: direction.y * scale }, at: this.now() + this.lead });
+    const length = Math.hypot(direction.x, direction.y) || 1;
+    this.#guesses.push({ seq, heading: { x: direction.x / length, y: direction.y / length }, at: this.now() + this.lead });
   }
 
   apply(view: View): void {
@@ -118,6 +146,7 @@ export class Scene {
     }
     const refused = view.answers.filter((answer) => answer.refusal).map((answer) => answer.seq);
     this.#blend(this.me, () => {
+      this.self = view.self ?? this.self;
       this.#guesses = this.#guesses.filter(({ seq }) => seq > view.ack && !refused.includes(seq));
       for (const [i, id] of view.moved.entries()) {
         const figure = this.figures.get(id);
@@ -126,9 +155,10 @@ export class Scene {
       }
     });
     for (const status of view.statuses) Object.assign(this.figures.get(status.id) ?? {}, { status });
-    this.self = view.self ?? this.self;
     this.bag = view.bag ?? this.bag;
     this.journal = view.journal ?? this.journal;
+    this.skillbook = view.skillbook ?? this.skillbook;
+    if (view.vigour) [this.vigour, this.#vigourAt] = [view.vigour, since];
     for (const { what } of view.events) {
       if (what.case === "trade") this.trade = what.value.stage <= Trade_Stage.OPEN ? what.value : undefined;
       if (what.case === "dialogue") this.dialogue = what.value.npc ? what.value : undefined;
