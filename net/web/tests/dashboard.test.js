@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { field, folder, shows, startBrowser, startRealm, until } from "./realm.js";
+import { Chat_Channel, Reason } from "@tickhold/client";
+import { addPlayer, field, folder, press, shows, startBrowser, startRealm, until } from "./realm.js";
 
 test("an operator changes a shard count under load", async (t) => {
   const open = await startBrowser(t);
@@ -43,6 +44,31 @@ test("the dashboard follows a reload that changes the maps", async (t) => {
   rmSync(join(world, "cave.tmx"));
   await realm.tell("reload");
   await shows(page, "summary", "1 shards on 1 maps");
+});
+
+test("the dashboard follows a dungeon, mutes, gives and summons, and shows its log", async (t) => {
+  const [open, realm] = [await startBrowser(t), await startRealm(t, ["--set", "dungeons.linger=1s"])];
+  const [page, ada, bob] = await Promise.all([open(realm.dashboard), addPlayer(t, realm, "Ada"), addPlayer(t, realm, "Bob")]);
+  const command = async (name, verb, details) => {
+    await page.getByLabel("A character").fill(name);
+    await page.getByLabel("Command").selectOption(verb);
+    if (details) await page.getByLabel("Details").fill(details);
+    await press(page, "Run");
+  };
+  await realm.tell("teleport", "Ada", "barrow", "5", "13");
+  await page.locator("#dungeons").getByRole("button", { name: "barrow/1" }).click();
+  await shows(page, "legend", "1 player");
+
+  await command("Bob", "give", "short_bow 2");
+  await until(() => bob.scene.bag?.stacks.filter(({ item }) => item === "short_bow").length === 2);
+  await command("Bob", "mute", "10m too loud");
+  await until(async () => (await bob.chat(Chat_Channel.PARTY, "hey")).refusal === Reason.MUTED);
+  await command("Bob", "unmute");
+  await until(async () => (await bob.chat(Chat_Channel.PARTY, "hey")).refusal !== Reason.MUTED);
+  await command("Ada", "summon", "Bob");
+  await until(() => ada.scene.arrival.map === "town");
+  await Promise.all([shows(page, "watched", "barrow, with no shard open"), shows(page, "log", "POST /api/characters/Bob/mute")]);
+  assert.equal(await page.locator("#trouble").textContent(), "");
 });
 
 test("without its link the dashboard shows nothing", async (t) => {

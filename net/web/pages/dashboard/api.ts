@@ -6,6 +6,7 @@ export interface Shard {
   characters: number;
   capacity: number;
   draining: boolean;
+  dungeon?: boolean;
   tick_ms: number;
   inbox: number;
 }
@@ -36,6 +37,15 @@ export interface Figure {
   state: string;
   x: number;
   y: number;
+}
+
+export interface Deed {
+  time: number;
+  actor: string;
+  via: string;
+  request: string;
+  body: string;
+  outcome: string;
 }
 
 export type Sample = Record<"online" | "cores" | "tick_ms" | "handoffs_per_s" | "save_lag_ms", number>;

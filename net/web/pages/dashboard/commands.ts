@@ -1,7 +1,9 @@
 import { byId } from "../shared/dom.js";
 import { call, get, mapPath } from "./api.js";
 
-const HINTS: Record<string, string | undefined> = { teleport: "MAP X Y", ban: "72h, and a reason" };
+const HINTS: Record<string, string | undefined> = {
+  teleport: "MAP X Y", summon: "To which character", give: "ITEM COUNT", mute: "10m, and a reason", ban: "72h, and a reason",
+};
 
 const field = (form: string, name: string): HTMLInputElement => byId<HTMLFormElement>(form).elements.namedItem(name) as HTMLInputElement;
 
@@ -33,7 +35,12 @@ function commandCharacter(): Promise<unknown> {
   const verb = field("character", "verb").value;
   const words = field("character", "detail").value.split(/[\s,]+/).filter(Boolean);
   if (verb === "find") return get(path);
-  if (verb === "ban") return call("POST", `${path}/ban`, { for: /^\d/.test(words[0] ?? "") ? words.shift() : "", reason: words.join(" ") });
+  if (verb === "ban" || verb === "mute") return call("POST", `${path}/${verb}`, { for: /^\d/.test(words[0] ?? "") ? words.shift() : "", reason: words.join(" ") });
+  if (verb === "summon") return call("POST", `${path}/summon`, { to: words.join(" ") });
+  if (verb === "give") {
+    const count = words.length > 1 && /^-?\d+$/.test(words.at(-1) ?? "") ? Number(words.pop()) : 1;
+    return call("POST", `${path}/give`, { item: words.join(" "), count });
+  }
   if (verb !== "teleport") return call("POST", `${path}/${verb}`);
   const [x, y] = words.splice(-2).map(Number);
   if (words.length === 0 || !Number.isInteger(x) || !Number.isInteger(y)) return Promise.reject(new Error("Give the place as MAP X Y."));

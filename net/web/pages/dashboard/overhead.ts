@@ -1,6 +1,6 @@
 import { GameMap } from "@tickhold/client";
 import { begin, byId, disc, h, refresh } from "../shared/dom.js";
-import { type Figure, get, mapPath, Refused } from "./api.js";
+import { type Figure, get, mapPath } from "./api.js";
 
 /** In the order that they are drawn. */
 const COLOURS = { loot: "#e8b84a", corpse: "#9a8f80", npc: "#f29de0", mob: "#ef6b62", bot: "#63c174", ghost: "#d7c8ff", player: "#64c8ff" };
@@ -9,7 +9,8 @@ const sortOf = ({ kind, state }: Figure): string => (state === "ghost" ? "ghost"
 /** One shard from above. */
 export class Overhead {
   map = "";
-  number = 1;
+  /** It is 0 while the map has no shard. */
+  number = 0;
 
   #ground?: HTMLCanvasElement;
   #figures: Figure[] = [];
@@ -31,17 +32,14 @@ export class Overhead {
   watch(map: string, number: number): void {
     if (map !== this.map) this.#ground = undefined;
     [this.map, this.number, this.#figures, this.#hovered] = [map, number, [], undefined];
-    byId("watched").textContent = `${map}, shard ${number}`;
+    byId("watched").textContent = number ? `${map}, shard ${number}` : `${map}, with no shard open`;
   }
 
   async look(): Promise<void> {
     const { map, number } = this;
     if (!map) return;
     const ground = this.#ground ?? paint(new GameMap(Uint8Array.from(atob(await get<string>(mapPath(map))), (c) => c.charCodeAt(0))));
-    const figures = await get<Figure[]>(`${mapPath(map)}/shards/${number}`).catch((error: unknown) => {
-      if (error instanceof Refused && error.status === 404 && number > 1) this.watch(map, 1); // it has closed
-      throw error;
-    });
+    const figures = number ? await get<Figure[]>(`${mapPath(map)}/shards/${number}`) : [];
     if (map !== this.map || number !== this.number) return;
     [this.#ground, this.#figures] = [ground, figures];
     const counts = Object.entries(COLOURS).reverse().map(([sort, colour]) => ({ sort, colour, count: figures.filter((f) => sortOf(f) === sort).length }));

@@ -9,7 +9,7 @@ interface Tile {
   show: (shard: Shard, budget: number, many: boolean) => void;
 }
 
-let tiles = new Map<string, Tile>();
+const tiles = new Map<string, Map<string, Tile>>();
 
 function newTile(name: string, onclick: () => void): Tile {
   const [count, detail] = [h("b"), h("small", { className: "dim" })];
@@ -27,19 +27,26 @@ function newTile(name: string, onclick: () => void): Tile {
   return { element, show };
 }
 
-/** Shows a tile for each shard. They keep their order, so that none moves from under the pointer. */
-export function showShards(shards: Shard[], budget: number, watched: { map: string; number: number }, watch: (map: string, number: number) => void): void {
+/** Shows a tile for each shard, with dungeons apart. They keep their order, so that none moves from under the pointer. */
+export function showShards(all: Shard[], budget: number, watched: { map: string; number: number }, watch: (map: string, number: number) => void): void {
   const wanted = byId<HTMLInputElement>("filter").value.trim().toLowerCase();
-  const many = shards.length > MANY;
-  const old = tiles;
-  tiles = new Map();
-  for (const shard of shards.filter(({ map }) => map.toLowerCase().includes(wanted))) {
-    const name = `${shard.map}/${shard.number}`;
-    const tile = old.get(name) ?? newTile(name, () => watch(shard.map, shard.number));
-    tile.show(shard, budget, many);
-    tile.element.ariaPressed = String(shard.map === watched.map && shard.number === watched.number);
-    tiles.set(name, tile);
-  }
-  byId("shards").className = many ? "many" : "";
-  refresh(byId("shards"), [...tiles.keys()], () => [...tiles.values()].map((tile) => tile.element));
+  const showIn = (id: string, shards: Shard[]): void => {
+    const many = shards.length > MANY;
+    const [old, fresh] = [tiles.get(id), new Map<string, Tile>()];
+    for (const shard of shards.filter(({ map }) => map.toLowerCase().includes(wanted))) {
+      const name = `${shard.map}/${shard.number}`;
+      const tile = old?.get(name) ?? newTile(name, () => watch(shard.map, shard.number));
+      tile.show(shard, budget, many);
+      tile.element.ariaPressed = String(shard.map === watched.map && shard.number === watched.number);
+      fresh.set(name, tile);
+    }
+    tiles.set(id, fresh);
+    byId(id).classList.toggle("many", many);
+    refresh(byId(id), [...fresh.keys()], () => [...fresh.values()].map((tile) => tile.element));
+  };
+  const dungeons = all.filter(({ dungeon }) => dungeon);
+  showIn("shards", all.filter(({ dungeon }) => !dungeon));
+  showIn("dungeons", dungeons);
+  byId("dungeons").hidden = byId("dungeon-count").hidden = dungeons.length === 0;
+  byId("dungeon-count").textContent = `Dungeons · ${dungeons.length} open · ${dungeons.reduce((sum, { characters }) => sum + characters, 0)} inside`;
 }
