@@ -1,6 +1,10 @@
-import { Kind } from "@tickhold/client";
+import { type Client, Kind } from "@tickhold/client";
 import { byId } from "../shared/dom.js";
-import { isAlive, type Pilot } from "./pilot.js";
+import type { ChatBox } from "./chat.js";
+import { type Panel, togglePanel } from "./panels.js";
+import type { Pilot } from "./pilot.js";
+import { useSlot } from "./quickbar.js";
+import { KEYS } from "./skills.js";
 import type { Stage } from "./stage.js";
 
 // By position on the keyboard, whatever its layout.
@@ -9,32 +13,34 @@ const DIRECTIONS: Record<string, [number, number] | undefined> = {
   ArrowUp: [0, -1], ArrowLeft: [-1, 0], ArrowDown: [0, 1], ArrowRight: [1, 0],
 };
 
-function toggle(panel: string, other: string): void {
-  byId(panel).hidden = !byId(panel).hidden;
-  if (innerWidth <= 600) byId(other).hidden = true; // there is room for one
-}
-
-export function bindControls(pilot: Pilot, stage: Stage): void {
+export function bindControls(client: Client, pilot: Pilot, stage: Stage, chat: ChatBox): void {
   const held = new Set<string>();
   const steer = (): void => {
     const sum = (axis: 0 | 1): number => Math.sign([...held].reduce((total, key) => total + (DIRECTIONS[key]?.[axis] ?? 0), 0));
     pilot.steer({ x: sum(0), y: sum(1) });
   };
-  const approach = (kind: Kind): void => {
-    const [nearest] = pilot.nearest((figure) => figure.kind === kind && isAlive(figure));
-    if (nearest) pilot.approach(nearest);
+  const talk = (): void => {
+    const [npc] = pilot.nearest((figure) => figure.kind === Kind.NPC);
+    if (npc) pilot.approach(npc);
   };
-  const shortcuts: Record<string, (() => void) | undefined> = {
-    Space: () => approach(Kind.MOB),
-    KeyE: () => approach(Kind.LOOT),
-    KeyT: () => approach(Kind.NPC),
-    KeyB: (byId("show-bag").onclick = () => toggle("bag", "nearby")),
-    KeyN: (byId("show-nearby").onclick = () => toggle("nearby", "bag")),
-    Enter: () => byId("speech").focus(),
+  const toggler = (panel: Panel): (() => void) => (byId(`show-${panel}`).onclick = () => togglePanel(panel));
+  const shortcuts: Record<string, (() => unknown) | undefined> = {
+    Space: () => pilot.fight(),
+    KeyE: () => pilot.gather(),
+    KeyT: talk,
+    KeyB: toggler("bag"),
+    KeyN: toggler("nearby"),
+    KeyK: toggler("skills"),
+    KeyP: toggler("people"),
+    KeyR: () => chat.reply(),
+    Enter: () => chat.focus(),
+    Escape: () => (chat.unfolded ? chat.unfold(false) : pilot.deselect()),
+    ...Object.fromEntries(KEYS.map((key, slot) => [`Digit${key}`, () => useSlot(client, slot, pilot)])),
   };
 
   addEventListener("keydown", (event) => {
     const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (typing && event.code === "Escape") event.target.blur();
     const pressing = event.target instanceof HTMLButtonElement && (event.code === "Space" || event.code === "Enter");
     if (typing || pressing || event.ctrlKey || event.metaKey || event.altKey || !(DIRECTIONS[event.code] ?? shortcuts[event.code])) return;
     event.preventDefault();
@@ -49,7 +55,7 @@ export function bindControls(pilot: Pilot, stage: Stage): void {
     steer();
   });
   // A button that was clicked must not keep the space bar.
-  addEventListener("click", (event) => event.detail > 0 && event.target instanceof HTMLButtonElement && event.target.blur());
+  addEventListener("click", (event) => event.detail > 0 && event.target instanceof Element && event.target.closest("button")?.blur());
 
   byId("world").onpointerdown = (event) => {
     const at = stage.toWorld(event.offsetX, event.offsetY);

@@ -1,10 +1,12 @@
 import { type Account, type Client, Reason, type Refusal } from "@tickhold/client";
 import { button, byId, fill, h } from "../shared/dom.js";
+import { sentence } from "./words.js";
 
 // A token lasts for the tab, and a guest for the browser.
 const TOKEN = "tickhold.token";
 const GUEST_KEY = "tickhold.guest";
 const PLAYS_GUEST = "tickhold.playsGuest";
+const ROLE = "tickhold.role";
 
 export function forgetSession(): void {
   sessionStorage.clear();
@@ -19,12 +21,18 @@ export function showTrouble(why: Refusal): void {
   fill(byId("choices"), button("Connect again", () => location.reload(), "main"));
 }
 
-export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1).replaceAll("_", " ")}.`;
+/** Returns the account's role. Only a login tells it, so the tab keeps it for a resume. */
+export function roleOf({ account }: Client): string {
+  return account?.role ?? sessionStorage.getItem(ROLE) ?? "";
+}
 
 /** Returns once a character is in the world. */
 export async function comeIn(client: Client): Promise<void> {
   const token = sessionStorage.getItem(TOKEN);
-  client.on("token", (next) => sessionStorage.setItem(TOKEN, next));
+  client.on("token", (next) => {
+    sessionStorage.setItem(TOKEN, next);
+    sessionStorage.setItem(ROLE, roleOf(client));
+  });
   client.on("queued", ({ map, place }) => fill(byId("choices"), `You are number ${place} in line for ${map}.`));
   if (token && (await client.resume(token).catch(() => undefined))) return;
 

@@ -1,8 +1,17 @@
 import { type Client, type Figure, Kind, Revival, type Scene, State, UNITS_PER_CELL, type Warp } from "@tickhold/client";
 import { button, byId, h, refresh, setBar } from "../shared/dom.js";
+import type { ChatBox } from "./chat.js";
+import { roleOf } from "./door.js";
+import { showInvitation } from "./invitation.js";
 import { showBag, showTrade } from "./items.js";
-import { distance, isAlive, middleOf, type Pilot } from "./pilot.js";
+import { showParty } from "./party.js";
+import { distance, middleOf, type Pilot } from "./pilot.js";
+import { showQuickbar } from "./quickbar.js";
+import { showSkills } from "./skills.js";
+import { isAlive } from "./standing.js";
 import { showDialogue, showJournal } from "./story.js";
+import { showTarget } from "./target.js";
+import { showVigour } from "./vigour.js";
 
 const NOTICE_TIME = 2500;
 const MAX_NEARBY = 12;
@@ -27,20 +36,27 @@ export class Hud {
     this.#noticeUntil = performance.now() + ms;
   }
 
-  update(pilot: Pilot): void {
-    const { scene, ping } = this.client;
+  update(pilot: Pilot, chat: ChatBox): void {
+    const { scene, circles, ping } = this.client;
     byId("notice").hidden = performance.now() > this.#noticeUntil;
     if (!scene?.me || !scene.self) return;
     const { health, maxHealth, level } = scene.me.status;
     const { x, y } = scene.position(scene.me);
     const origin = scene.map?.data.origin;
     byId("name").textContent = scene.me.name;
-    byId("level").textContent = `level ${level} · ${health}/${maxHealth}`;
+    byId("level").textContent = `level ${level}`;
+    byId("health").textContent = `${health}/${maxHealth}`;
     byId("place").textContent = `${scene.arrival.map} (${Math.floor(x) + (origin?.x ?? 0)}, ${Math.floor(y) + (origin?.y ?? 0)})`;
     byId("link").textContent = `shard ${scene.arrival.shard} · ${Math.round(ping)} ms`;
     setBar(byId("health"), health / maxHealth);
     setBar(byId("experience"), Number(scene.self.experience) / Number(scene.self.nextLevel || 1n));
-    showTarget(scene.figures.get(scene.me.status.target), pilot);
+    showTags(scene, roleOf(this.client));
+    showVigour(scene);
+    showTarget(this.client, scene.figures.get(scene.me.status.target), pilot, chat);
+    showParty(this.client, scene, pilot);
+    showInvitation(circles, scene, pilot);
+    showQuickbar(this.client, scene, pilot);
+    showSkills(scene, pilot);
     showNearby(scene, pilot);
     showDeath(scene, scene.me, pilot);
     showBag(scene, pilot);
@@ -50,17 +66,10 @@ export class Hud {
   }
 }
 
-function showTarget(target: Figure | undefined, pilot: Pilot): void {
-  const panel = byId("target");
-  panel.hidden = !target;
-  if (!target) return;
-  refresh(panel, [target.id, target.name, target.status.level], () => [
-    h("div", {}, h("b", {}, target.name), h("span", { className: "dim" }, ` level ${target.status.level}`)),
-    h("div", { className: "bar" }),
-    target.kind !== Kind.MOB &&
-      h("div", { className: "row" }, button("Trade", () => pilot.order({ case: "trade", value: target.id })), button("Attack", () => pilot.pursue(target))),
-  ]);
-  setBar(panel, target.status.health / target.status.maxHealth);
+function showTags({ arrival }: Scene, role: string): void {
+  const tags = { role: byId("role"), dungeon: byId("dungeon"), pvp: byId("pvp") };
+  tags.role.textContent = role;
+  [tags.role.hidden, tags.dungeon.hidden, tags.pvp.hidden] = [!role, !arrival.dungeon, !arrival.pvp];
 }
 
 /** Lists what can be clicked, for a keyboard or a small screen. */
@@ -77,8 +86,8 @@ function showNearby(scene: Scene, pilot: Pilot): void {
     h("h2", {}, "Nearby"),
     ...figures.map((figure) => button(nameOf(figure), () => pilot.approach(figure))),
     h("h2", {}, "Ways out"),
-    ...[...exits].map(([map, warp]) => button(`To ${map}`, () => enter(warp))),
-    button("To another shard", () => pilot.order({ case: "changeShard", value: 0 })),
+    ...[...exits].map(([map, warp]) => button(warp.dungeon ? `To ${map}, a dungeon` : `To ${map}`, () => enter(warp))),
+    !scene.arrival.dungeon && button("To another shard", () => pilot.order({ case: "changeShard", value: 0 })),
   ]);
 }
 

@@ -1,12 +1,14 @@
-import { type Goods, type Scene, type Stack, type Trade, Trade_Stage } from "@tickhold/client";
+import { type Goods, type Scene, type Stack, type Trade, Trade_Stage, UNITS_PER_CELL } from "@tickhold/client";
 import { button, byId, h, refresh } from "../shared/dom.js";
+import { openPanel } from "./panels.js";
 import type { Pilot } from "./pilot.js";
 
 const GOLD = "gold";
 
 export function effectsOf(stack: Stack): string {
   const all = { heals: stack.heals, health: stack.health, damage: stack.damage, regen: stack.regen };
-  return Object.entries(all).flatMap(([name, amount]) => (amount ? [` +${amount} ${name === "heals" ? "on use" : name}`] : [])).join(",");
+  const gains = Object.entries(all).flatMap(([name, amount]) => (amount ? [` +${amount} ${name === "heals" ? "on use" : name}`] : []));
+  return [...gains, ...(stack.reach ? [` range ${Math.round(stack.reach / UNITS_PER_CELL)}`] : [])].join(",");
 }
 
 function offer(pilot: Pilot, trade: Trade, item: string, count: bigint): void {
@@ -56,7 +58,7 @@ export function showTrade(scene: Scene, pilot: Pilot): void {
       const accept = button("Accept", () => pilot.order({ case: "trade", value: partner.id }), "main");
       return [h("b", {}, `${partner.name} asks to trade.`), h("div", { className: "row" }, accept, button("Ignore", () => (scene.trade = undefined)))];
     }
-    byId("bag").hidden = false;
+    openPanel("bag");
     const gold = h("input", { type: "number", min: "0", placeholder: "Gold", ariaLabel: "Gold to offer" });
     gold.onchange = () => shown && offer(pilot, shown, GOLD, BigInt(Math.trunc(gold.valueAsNumber || 0)));
     const clear = (): void => {

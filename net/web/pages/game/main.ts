@@ -1,9 +1,11 @@
 import { Client, type Refusal } from "@tickhold/client";
 import { byId, eachFrame } from "../shared/dom.js";
-import { showChat } from "./chat.js";
+import { ChatBox } from "./chat.js";
 import { bindControls } from "./controls.js";
 import { comeIn, forgetSession, showTrouble } from "./door.js";
 import { Hud } from "./hud.js";
+import { showLines } from "./lines.js";
+import { People } from "./people.js";
 import { Pilot } from "./pilot.js";
 import { Stage } from "./stage.js";
 import { announceQuests } from "./story.js";
@@ -21,7 +23,9 @@ async function play(): Promise<void> {
   const hud = new Hud(client);
   const pilot = new Pilot(client, (text) => hud.notify(text));
   const stage = new Stage(client, pilot, byId<HTMLCanvasElement>("world"));
-  showChat(client, pilot);
+  const chat = new ChatBox(client);
+  const people = new People(client, pilot, chat);
+  showLines(client, (name) => chat.whisperTo(name));
   announceQuests(client, (text) => hud.notify(text));
   await comeIn(client);
 
@@ -31,11 +35,12 @@ async function play(): Promise<void> {
     forgetSession();
     await client.leave().finally(() => location.reload());
   };
-  bindControls(pilot, stage);
+  bindControls(client, pilot, stage, chat);
   eachFrame(() => stage.draw());
   setInterval(() => {
     pilot.act();
-    hud.update(pilot);
+    hud.update(pilot, chat);
+    people.update();
   }, HUD_PAUSE);
 }
 

@@ -1,15 +1,18 @@
 import {
-  type Action, type Answer, type Client, type Figure, Kind, label, type Place, type Point, Reason, type Scene, State, UNITS_PER_CELL,
+  type Action, type Answer, type Client, type Figure, Kind, Petition_Verb, type Place, type Point, Reason, Roll_Circle, type Scene, type Skill, State,
 } from "@tickhold/client";
-import { sentence } from "./door.js";
+import { addLine } from "./lines.js";
+import { isAlive, isFoe, mayTake } from "./standing.js";
+import { explain } from "./words.js";
 
 /** A little less than the server allows for picking up and for talking, in cells. */
 const ARMS_LENGTH = 2;
 const WAY_PAUSE = 1500;
+/** How long to walk on before another try at a blow that a wall was in the way of. */
+const BLOW_PAUSE = 200;
 
 export const middleOf = (cell: Point): Point => ({ x: cell.x + 0.5, y: cell.y + 0.5 });
 export const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
-export const isAlive = (figure: Figure): boolean => figure.status.state <= State.FIGHTING;
 
 /** Turns what the player wants, such as to fight a mob, into commands. */
 export class Pilot {
@@ -27,7 +30,7 @@ export class Pilot {
 
   constructor(
     private readonly client: Client,
-    private readonly notify: (text: string) => void,
+    readonly notify: (text: string) => void,
   ) {
     client.on("arrival", () => {
       this.#quarry = this.goal = this.waypoint = undefined;
@@ -46,13 +49,56 @@ export class Pilot {
   /** Sends a command, and says why if it is refused. */
   async order(action: Action): Promise<Answer> {
     const answer = await this.client.command(action);
-    this.#explain(answer.refusal, answer.waitMs);
+    this.#explain(answer.refusal, answer.waitMs, action.case);
     return answer;
   }
 
-  #explain(reason: Reason, waitMs = 0): void {
-    if (reason === Reason.NONE || reason === Reason.STALE_EPOCH) return;
-    this.notify(sentence(label(reason)) + (waitMs ? ` Wait ${Math.ceil(waitMs / 1000)} s.` : ""));
+  petition(circle: Roll_Circle, verb: Petition_Verb, name = ""): Promise<Answer> {
+    // An invitation changes nothing that the page shows until it is answered.
+    if (verb === Petition_Verb.ADD && circle <= Roll_Circle.GUILD) addLine("dim", `Inviting ${name} to your ${Roll_Circle[circle].toLowerCase()}…`);
+    return this.order({ case: "petition", value: { circle, verb, name } });
+  }
+
+  /** Casts at what is selected. If that is no enemy and the skill needs one, it selects the nearest mob. */
+  cast(skill: Skill): void {
+    if ((this.client.scene?.me?.status.level ?? 0) < skill.level) return this.notify(`${skill.name} needs level ${skill.level}.`);
+    const foe = skill.range > 0 && !skill.friendly ? (this.#selectedFoe() ?? this.#nearestMob()) : undefined;
+    if (foe && foe !== this.#selectedFoe()) void this.client.command({ case: "target", value: foe.id });
+    void this.order({ case: "cast", value: { skill: skill.kind, target: foe?.id } });
+  }
+
+  /** Fights the character that is selected, if it is an enemy, or else the nearest mob. */
+  fight(): void {
+    const [selected, mob] = [this.#selectedFoe(), this.#nearestMob()];
+    if (selected && selected.kind !== Kind.MOB) this.pursue(selected);
+    else if (mob) this.approach(mob);
+  }
+
+  /** Fetches the nearest loot, and first any that is not kept for others. */
+  gather(): void {
+    const { scene } = this.client;
+    const all = this.nearest((figure) => !!figure.loot);
+    const loot = all.find((figure) => scene && mayTake(scene, figure)) ?? all[0];
+    if (loot) this.pursue(loot);
+  }
+
+  deselect(): void {
+    this.#quarry = undefined;
+    if (this.client.scene?.me?.status.target) void this.client.command({ case: "target", value: 0n });
+  }
+
+  #selectedFoe(): Figure | undefined {
+    const { scene } = this.client;
+    const selected = scene?.figures.get(scene.me?.status.target ?? 0n);
+    return selected && isFoe(this.client, selected) ? selected : undefined;
+  }
+
+  #nearestMob(): Figure | undefined {
+    return this.nearest((figure) => figure.kind === Kind.MOB && isAlive(figure))[0];
+  }
+
+  #explain(reason: Reason, waitMs = 0, command?: Action["case"]): void {
+    if (reason !== Reason.NONE && reason !== Reason.STALE_EPOCH) this.notify(explain(reason, waitMs, command));
   }
 
   #drop(): void {
@@ -76,6 +122,7 @@ export class Pilot {
   approach(figure: Figure): void {
     if (figure.kind <= Kind.MOB) void this.order({ case: "target", value: figure.id });
     if (figure.kind >= Kind.MOB) this.pursue(figure);
+    else this.#quarry = undefined; // or the next blow would take the selection back
   }
 
   pursue(figure: Figure): void {
@@ -126,7 +173,7 @@ export class Pilot {
   #chase(scene: Scene, me: Figure, quarry: Figure): void {
     const there = scene.position(quarry);
     if (quarry.kind === Kind.NPC) return this.#accost(scene, me, quarry);
-    const reach = quarry.loot ? ARMS_LENGTH : scene.arrival.reach / UNITS_PER_CELL;
+    const reach = quarry.loot ? ARMS_LENGTH : scene.reach;
     if (distance(scene.position(me), there) > reach) return this.#closeIn(there);
     if (scene.now() < this.#readyAt) return;
     this.#readyAt = scene.now() + (quarry.loot ? 200 : scene.arrival.cooldownMs);
@@ -135,7 +182,7 @@ export class Pilot {
         this.#chasedTo = "";
         void this.client.steer(0, 0);
       } else if (refusal === Reason.COOLDOWN || refusal === Reason.OUT_OF_RANGE) {
-        this.#readyAt = scene.now() + waitMs;
+        this.#readyAt = scene.now() + (waitMs || BLOW_PAUSE);
         if (refusal === Reason.OUT_OF_RANGE) this.#closeIn(there); // a wall may be between
       } else {
         this.#quarry = undefined;

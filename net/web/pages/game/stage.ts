@@ -1,27 +1,35 @@
 import { type Client, type Figure, Kind, type Point, type Scene, State, UNITS_PER_CELL } from "@tickhold/client";
 import { begin, disc } from "../shared/dom.js";
+import { Effects } from "./effects.js";
 import { drawFigure } from "./figures.js";
 import { nameOf } from "./hud.js";
-import { distance, isAlive, middleOf, type Pilot } from "./pilot.js";
+import { distance, middleOf, type Pilot } from "./pilot.js";
+import { figureOf, isAlive, isCharacter, isFoe, isMate, mayTake } from "./standing.js";
 import { signOver } from "./story.js";
 import { Terrain } from "./terrain.js";
 
-/** Text that rises from a place for a moment: damage, or speech. */
+/** Text that rises from a place for a moment: damage, healing or speech. */
 interface Floater {
   text: string;
   colour: string;
   over: bigint;
   since: number;
   lasts: number;
+  /** How many lines higher it starts, to clear those that came with it. */
+  row: number;
 }
 
 const MAX_FLOATERS = 60;
+const FLOATER_GAP = 300;
 /** In a crowd, only so many of the nearest are named. */
 const MAX_NAMES = 24;
 const NAME_COLOURS: Partial<Record<Kind, string>> = { [Kind.PLAYER]: "#9fd3ff", [Kind.MOB]: "#ffd9a8", [Kind.LOOT]: "#ffe680", [Kind.NPC]: "#b6f2a0" };
+const MATE = "#5ff0d8";
+const RIVAL = "#ff9a90";
 
 /** Draws the world around the character. */
 export class Stage {
+  readonly #effects: Effects;
   #terrain?: Terrain;
   #floaters: Floater[] = [];
   // Where the map's corner is on the screen, and the size of a cell.
@@ -33,12 +41,16 @@ export class Stage {
     private readonly pilot: Pilot,
     private readonly canvas: HTMLCanvasElement,
   ) {
+    this.#effects = new Effects(client);
     client.on("arrival", () => (this.#floaters = []));
     client.on("event", ({ what }) => {
       const float = (text: string, colour: string, over: bigint, lasts: number): void => {
-        this.#floaters = [...this.#floaters.slice(-MAX_FLOATERS), { text, colour, over, lasts, since: performance.now() }];
+        const since = performance.now();
+        const row = this.#floaters.filter((other) => other.over === over && since - other.since < FLOATER_GAP).length % 4;
+        this.#floaters = [...this.#floaters.slice(-MAX_FLOATERS), { text, colour, over, lasts, since, row }];
       };
       if (what.case === "hit") float(`−${what.value.damage}`, what.value.target === client.scene?.arrival.self ? "#ff7369" : "#fff", what.value.target, 900);
+      if (what.case === "heal") float(`+${what.value.amount}`, "#8df09c", what.value.target, 1100);
       if (what.case === "speech") float(what.value.text.slice(0, 60), "#fff", what.value.speaker, 4000);
     });
   }
@@ -78,19 +90,29 @@ export class Stage {
     for (const { figure, at } of placed) {
       context.save();
       context.transform(this.#cell, 0, 0, this.#cell, at.x, at.y + this.#cell / 4);
+      if (figure.loot && !mayTake(scene, figure)) context.globalAlpha = 0.45;
       drawFigure(context, figure, now);
       context.restore();
     }
+    context.save();
+    context.transform(this.#cell, 0, 0, this.#cell, this.#corner.x, this.#corner.y);
+    this.#effects.draw(context);
+    context.restore();
     const named = this.#chooseNamed(scene, scene.me);
-    for (const { figure, at } of placed) this.#drawLabel(context, figure, at, named.has(figure));
+    for (const { figure, at } of placed) this.#drawLabel(context, scene, figure, at, named.has(figure));
     this.#drawFloaters(context, scene);
     this.#drawPointer(context, here, scene);
+    this.#pointAtMates(context, scene, width, height);
+  }
+
+  #mates(): Figure[] {
+    return this.client.circles.party.length > 0 ? this.pilot.nearest((figure) => isMate(this.client, figure)) : [];
   }
 
   /** Returns the nearest figures whose names do not cover each other. */
   #chooseNamed(scene: Scene, me: Figure): Set<Figure> {
     const named = new Map<Figure, Point>();
-    for (const figure of [me, ...this.pilot.nearest(() => true).slice(0, MAX_NAMES)]) {
+    for (const figure of [me, ...this.#mates(), ...this.pilot.nearest(() => true).slice(0, MAX_NAMES)]) {
       const at = this.#toScreen(scene.position(figure));
       const covers = ([other, there]: [Figure, Point]): boolean =>
         Math.abs(at.y - there.y) < 20 && Math.abs(at.x - there.x) < 3.6 * (nameOf(figure).length + nameOf(other).length);
@@ -108,38 +130,50 @@ export class Stage {
       const parts = warp.gaps.length > 0 ? (scene.map?.cellsOf(warp) ?? []).map((at) => ({ ...this.#toScreen(at), width: 1, height: 1 })) : [{ ...warp, x, y }];
       for (const part of parts) context.roundRect(part.x + 2, part.y + 2, part.width * cell - 4, part.height * cell - 4, cell / 3);
       context.fill();
-      write(context, warp.to?.map ?? "", "#dff0ff", x + (warp.width * cell) / 2, y + (warp.height * cell) / 2 + 4);
+      write(context, `${warp.to?.map ?? ""}${warp.dungeon ? " (dungeon)" : ""}`, "#dff0ff", x + (warp.width * cell) / 2, y + (warp.height * cell) / 2 + 4);
+    }
+    for (const mate of this.#mates()) {
+      const { x, y } = this.#toScreen(scene.position(mate, now));
+      disc(context, `${MATE}30`, x, y + cell / 4, cell * 0.48, cell * 0.22);
+      Object.assign(context, { strokeStyle: MATE, lineWidth: 2 }).stroke();
     }
     const target = scene.figures.get(me.status.target);
     const moving = me.velocity.x !== 0 || me.velocity.y !== 0;
-    for (const [place, colour] of [[target && scene.position(target, now), "#ff5a4f90"], [moving && this.pilot.goal, "#ffffff60"]] as const) {
+    const selection = target && isFoe(this.client, target) ? "#ff5a4f90" : "#64aef2b0";
+    for (const [place, colour] of [[target && scene.position(target, now), selection], [moving && this.pilot.goal, "#ffffff60"]] as const) {
       const at = place && this.#toScreen(place);
       if (at) disc(context, colour, at.x, at.y + cell / 4, cell * 0.48, cell * 0.22);
     }
   }
 
-  #drawLabel(context: CanvasRenderingContext2D, figure: Figure, at: Point, named: boolean): void {
+  #drawLabel(context: CanvasRenderingContext2D, scene: Scene, figure: Figure, at: Point, named: boolean): void {
     const { health, maxHealth, state } = figure.status;
     const top = at.y - this.#cell * (figure.kind === Kind.CORPSE || figure.loot ? 0.2 : 0.75);
     const hurt = isAlive(figure) && (health < maxHealth || state === State.FIGHTING);
     if (hurt) {
       context.fillStyle = "#000a";
       context.fillRect(at.x - 17, top - 5, 34, 5);
-      context.fillStyle = figure.kind === Kind.MOB ? "#ef6b62" : "#63c174";
+      context.fillStyle = isFoe(this.client, figure) ? "#ef6b62" : "#63c174";
       context.fillRect(at.x - 16, top - 4, (32 * health) / maxHealth, 3);
     }
-    if (named) write(context, nameOf(figure), NAME_COLOURS[figure.kind] ?? "#d5dae3", at.x, top - (hurt ? 8 : 1));
-    if (figure.kind === Kind.NPC && this.client.scene) write(context, signOver(this.client.scene, figure), "#ffd45e", at.x, top - 15, 22);
+    if (named) write(context, nameOf(figure), this.#nameColour(scene, figure), at.x, top - (hurt ? 8 : 1));
+    if (figure.kind === Kind.NPC) write(context, signOver(scene, figure), "#ffd45e", at.x, top - 15, 22);
+  }
+
+  #nameColour(scene: Scene, figure: Figure): string {
+    if (isMate(this.client, figure)) return MATE;
+    if (isCharacter(figure) && isFoe(this.client, figure)) return RIVAL;
+    return figure.loot && !mayTake(scene, figure) ? "#9aa5b8" : (NAME_COLOURS[figure.kind] ?? "#d5dae3");
   }
 
   #drawFloaters(context: CanvasRenderingContext2D, scene: Scene): void {
-    for (const { text, colour, over, since, lasts } of this.#floaters) {
+    for (const { text, colour, over, since, lasts, row } of this.#floaters) {
       const age = (performance.now() - since) / lasts;
       const figure = scene.figures.get(over);
       if (age > 1 || !figure) continue;
       const at = this.#toScreen(scene.position(figure));
       context.globalAlpha = Math.min(1, 3 * (1 - age));
-      write(context, text, colour, at.x, at.y - this.#cell * (1.3 + age / 2), 14);
+      write(context, text, colour, at.x, at.y - this.#cell * (1.3 + age / 2) - 15 * row, 14);
     }
     context.globalAlpha = 1;
   }
@@ -149,17 +183,37 @@ export class Stage {
     const place = scene.self?.death?.place;
     const to = this.pilot.waypoint ?? (place?.map === scene.arrival.map ? middleOf(place) : undefined);
     if (!to || distance(here, to) < 2) return;
-    const at = this.#toScreen(here);
-    context.save();
-    context.translate(at.x, at.y);
-    context.rotate(Math.atan2(to.y - here.y, to.x - here.x));
-    context.translate(1.6 * this.#cell, 0);
-    const arrow = new Path2D("M20 0 L-8 -13 L-1 0 L-8 13 Z");
-    context.fillStyle = "#ffd45e";
-    context.stroke(arrow);
-    context.fill(arrow);
-    context.restore();
+    point(context, "#ffd45e", this.#toScreen(here), this.#toScreen(to), 1.6 * this.#cell, 1);
   }
+
+  /** Points at each mate who is in this shard, but not on the screen. */
+  #pointAtMates(context: CanvasRenderingContext2D, scene: Scene, width: number, height: number): void {
+    for (const { name, online, place, shard } of this.client.circles.party) {
+      if (!online || place?.map !== scene.arrival.map || shard !== scene.arrival.shard) continue;
+      const figure = figureOf(scene, name);
+      const to = this.#toScreen(figure ? scene.position(figure) : middleOf(place));
+      if (figure && to.x > 0 && to.y > 0 && to.x < width && to.y < height) continue;
+      const middle = { x: width / 2, y: height / 2 };
+      const at = point(context, MATE, middle, to, Math.min(0.3 * width, 0.3 * height, distance(middle, to)), 0.65);
+      write(context, name, MATE, at.x, at.y + (at.y > middle.y ? -14 : 24));
+    }
+  }
+}
+
+/** Draws an arrow so many pixels along the way from one point to another, and returns where. */
+function point(context: CanvasRenderingContext2D, colour: string, from: Point, to: Point, along: number, size: number): Point {
+  const angle = Math.atan2(to.y - from.y, to.x - from.x);
+  const at = { x: from.x + along * Math.cos(angle), y: from.y + along * Math.sin(angle) };
+  const arrow = new Path2D("M20 0 L-8 -13 L-1 0 L-8 13 Z");
+  context.save();
+  context.translate(at.x, at.y);
+  context.rotate(angle);
+  context.scale(size, size);
+  Object.assign(context, { fillStyle: colour, strokeStyle: "#10131acc", lineWidth: 3 });
+  context.stroke(arrow);
+  context.fill(arrow);
+  context.restore();
+  return at;
 }
 
 function write(context: CanvasRenderingContext2D, text: string, colour: string, x: number, y: number, size = 11): void {
