@@ -43,11 +43,14 @@ func (s *stage) listen() {
 	}
 	for _, a := range s.cast {
 		for _, m := range a.Heard {
-			if m.GetArrival() != nil {
+			switch body := m.Body.(type) {
+			case *proto.ServerMessage_Arrival:
 				a.names = map[uint64]string{}
-			} else if queued := m.GetQueued(); queued != nil {
-				s.tell("%s is number %d in line for %s", a.name, queued.Place, queued.Map)
-			} else {
+			case *proto.ServerMessage_Queued:
+				s.tell("%s is number %d in line for %s", a.name, body.Queued.Place, body.Queued.Map)
+			case *proto.ServerMessage_Social:
+				s.narrateSocial(a, body.Social)
+			default:
 				s.narrate(a, m.GetView())
 			}
 		}
@@ -98,6 +101,10 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		if attacker = cmp.Or(attacker, "nobody"); attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self { // once, not by every witness
 			s.tell("%s %s %s with %d", attacker, verb, a.names[what.Hit.Target], what.Hit.Damage)
 		}
+	case *proto.Event_Cast:
+		s.tell("%s casts %s on %s", a.names[what.Cast.Caster], what.Cast.Skill, a.names[what.Cast.Target])
+	case *proto.Event_Heal:
+		s.tell("%s heals %s by %d", cmp.Or(a.names[what.Heal.Healer], "nobody"), a.names[what.Heal.Target], what.Heal.Amount)
 	case *proto.Event_Speech:
 		s.tell("%s hears %s: %s", a.name, what.Speech.Name, what.Speech.Text)
 	case *proto.Event_Waypoint:

@@ -84,6 +84,7 @@ type actor struct {
 	name     string
 	id       world.CharacterID
 	names    map[uint64]string
+	rolls    map[string]map[string]*proto.Member // by circle and key
 	trade    *proto.Trade
 	dialogue *proto.Dialogue
 	quiet    bool // its comings and goings are left out
@@ -109,7 +110,7 @@ func (s *stage) step(verb string, args []string) {
 		s.sketch = strings.ReplaceAll(s.sketch, before, strings.TrimSuffix(after, " "))
 		s.World = worldtest.Sketch(s.t, s.sketch)
 		s.Reconfigure(s.Config())
-	case "admin": // VERB NAME [MAP X,Y], or announce TEXT
+	case "admin": // VERB NAME [MAP X,Y | OTHER | COUNT KIND], or announce TEXT
 		s.operate(args[0], args[1:])
 	case "incidents":
 		s.tellsIncidents = true
@@ -126,6 +127,8 @@ func (s *stage) step(verb string, args []string) {
 		s.Send(roster.Saving{Stalled: s.Stalled, Full: args[0] == "full"})
 	case "ledger":
 		s.tellsLedger, s.Ledger = true, nil
+	case "party": // NAME NAME..., in a tenth of a second
+		s.formParty(args)
 	case "seats":
 		s.tellSeats()
 	default:
@@ -134,6 +137,18 @@ func (s *stage) step(verb string, args []string) {
 		}
 		s.act(s.actors[verb], args[0], args[1:])
 	}
+}
+
+func (s *stage) formParty(names []string) {
+	for _, name := range names[1:] {
+		s.act(s.actors[names[0]], "say", []string{"/invite", name})
+	}
+	s.wait(10 * time.Millisecond)
+	s.told = slices.DeleteFunc(s.told, func(line string) bool { return strings.Contains(line, "is invited") })
+	for _, name := range names[1:] {
+		s.act(s.actors[name], "say", []string{"/party accept"})
+	}
+	s.wait(90 * time.Millisecond)
 }
 
 func (s *stage) restart(crash bool, settings []string) {
@@ -152,6 +167,11 @@ func (s *stage) operate(verb string, args []string) {
 		s.Send(roster.Announce{Text: args[0]})
 	case "kick":
 		s.Send(roster.Kick{Name: args[0], Reply: reply})
+	case "summon":
+		s.Send(roster.Request{Name: args[0], Operation: world.Operation{Verb: world.Bring, Text: args[1]}, Reply: reply})
+	case "give", "spawn":
+		op = world.Operation{Verb: map[string]world.Verb{"give": world.Give, "spawn": world.Spawn}[verb], Text: args[2], Count: int64(s.number(args[1]))}
+		s.Send(roster.Request{Name: args[0], Operation: op, Reply: reply})
 	case "teleport":
 		op = world.Operation{Verb: world.Move, Map: args[1], Cell: s.cell(args[2])}
 		fallthrough
@@ -168,6 +188,16 @@ func (s *stage) changed(settings []string) rig.Config {
 			config.Size.Count, config.Size.Max = s.number(value), s.number(value)
 		case "capacity":
 			config.Size.Capacity = s.number(value)
+		case "dungeons":
+			config.Dungeons.Max = s.number(value)
+		case "dungeon_linger":
+			config.Dungeons.Linger = s.duration(value)
+		case "party_size":
+			config.Social.PartySize = s.number(value)
+		case "party_expiry":
+			config.Social.PartyExpiry = s.duration(value)
+		case "broadcast_rate":
+			config.Social.BroadcastRate = s.number(value)
 		case "change_cooldown":
 			config.ShardCooldown = s.duration(value)
 		case "prevent_corpses":
@@ -199,7 +229,7 @@ func (s *stage) join(verb string, args []string) {
 		c.Health = s.number(args[3])
 	}
 	c.Bot = verb == "bot"
-	a := &actor{name: c.Name, id: s.Create(c), quiet: verb != "watch"}
+	a := &actor{name: c.Name, id: s.Create(c), quiet: verb != "watch", rolls: map[string]map[string]*proto.Member{}}
 	a.Client = s.Login(a.id)
 	s.actors[a.name], s.cast = a, append(s.cast, a)
 }
@@ -210,6 +240,7 @@ var actions = map[string]world.Action{
 	"revive": world.Revive, "smite": world.Smite, "take": world.PickUp, "drop": world.Drop, "use": world.Use, "equip": world.Equip,
 	"unequip": world.Unequip, "trade": world.Trade, "offer": world.Offer, "confirm": world.Confirm, "conjure": world.Conjure,
 	"talk": world.Talk, "choose": world.Choose, "buy": world.Buy, "sell": world.Sell, "abandon": world.Abandon, "send": world.Message,
+	"cast": world.Cast, "assign": world.Assign,
 }
 
 func (s *stage) act(a *actor, verb string, args []string) {
@@ -220,12 +251,17 @@ func (s *stage) act(a *actor, verb string, args []string) {
 		return
 	case "login":
 		a.Client = s.Login(a.id)
+		clear(a.rolls)
+		return
+	case "delete":
+		s.Delete(a.id)
 		return
 	case "vanish":
 		a.Drop()
 		return
 	case "resume":
 		a.Client = a.Resume()
+		clear(a.rolls)
 		return
 	case "bag":
 		s.tellBag(a)
@@ -233,6 +269,21 @@ func (s *stage) act(a *actor, verb string, args []string) {
 	case "journal":
 		s.tellJournal(a)
 		return
+	case "party", "guild", "friends", "ignored":
+		s.tellRoll(a, verb)
+		return
+	case "vigour":
+		s.tellVigour(a)
+		return
+	case "quickbar":
+		s.tellQuickbar(a)
+		return
+	case "cast": // SKILL [NAME]
+		c.Text, c.Entity = args[0], a.find(strings.Join(args[1:], " "))
+	case "assign": // SLOT [skill KIND | item KIND]
+		if c.X = int32(s.number(args[0])); len(args) > 1 {
+			*map[string]*string{"skill": &c.Text, "item": &c.Data}[args[1]] = args[2]
+		}
 	case "choose": // from 1
 		c.Version, c.X = a.dialogue.GetNumber(), int32(s.number(args[0])-1)
 	case "send": // NAME [JSON]

@@ -92,7 +92,8 @@ func (z *Zone) pay(e *entity, s *content.Skill) refusal {
 	case s.Cost > z.mana(e):
 		return refusal{proto.Reason_NO_MANA, p.ManaFullAt - z.now - z.timeToRegain(z.maxMana(e)-s.Cost)}
 	}
-	p.ManaFullAt, p.Cooldowns = max(p.ManaFullAt, z.now)+z.timeToRegain(s.Cost), append(running, Spell{s.Kind, z.now.Add(s.Cooldown)})
+	running = append(running, Spell{s.Kind, z.now.Add(s.Cooldown)})
+	p.ManaFullAt, p.Cooldowns = max(p.ManaFullAt, z.now)+z.timeToRegain(s.Cost), running
 	z.changedVigour(e)
 	return accepted
 }

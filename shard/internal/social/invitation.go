@@ -58,8 +58,8 @@ func (s *Society) invite(p *person, circle proto.Roll_Circle, name string) *prot
 	if g != nil {
 		i.group, i.guild = g.ID, g.Name
 	}
-	others := slices.DeleteFunc(s.openInvitations(guest), func(old invitation) bool { return old.circle == circle && old.from == p.name })
-	guest.invitations = append(others[max(0, len(others)+1-maxInvitations):], i)
+	open := append(slices.DeleteFunc(s.openInvitations(guest), func(old invitation) bool { return old.circle == circle && old.from == p.name }), i)
+	guest.invitations = open[max(0, len(open)-maxInvitations):]
 	s.showInvitation(guest, i)
 	return nil
 }

@@ -1,0 +1,139 @@
+package app_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tickhold/tickhold/cmd/internal/servertest"
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+// typist is a client that keeps the notices that it gets.
+type typist struct {
+	*client.Conn
+	t    *testing.T
+	told string
+}
+
+func newTypist(t *testing.T, conn *client.Conn) *typist {
+	p := &typist{Conn: conn, t: t}
+	conn.OnMessage = func(m *proto.ServerMessage) {
+		for _, e := range m.GetView().GetEvents() {
+			p.told += e.GetNotice() + e.GetAnnouncement() + "\n"
+		}
+	}
+	return p
+}
+
+// try says a line as a person would: again, if it came too soon or crossed a handoff.
+func (p *typist) try(line string) string {
+	for {
+		outcome := fmt.Sprint(p.Do(p.t.Context(), client.Say(line)))
+		if !strings.Contains(outcome, "cooldown") && !strings.Contains(outcome, "stale_epoch") {
+			return outcome
+		}
+		<-time.After(100 * time.Millisecond)
+	}
+}
+
+// types says a line, and reads until it has been told something.
+func (p *typist) types(line, want string) {
+	p.t.Helper()
+	p.told = ""
+	contains(p.t, p.try(line), "<nil>")
+	ctx, cancel := context.WithTimeout(p.t.Context(), 20*time.Second)
+	defer cancel()
+	if err := p.Await(ctx, func() bool { return strings.Contains(p.told, want) }); err != nil {
+		p.t.Fatalf("%s was answered %q, not %q: %v", line, p.told, want, err)
+	}
+}
+
+func TestGameMasters(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	s := servertest.Start(t, data)
+	made := servertest.Run(t, "", "admin", "--data", data, "create-account", "boss", "--role", "gm")
+	secret := regexp.MustCompile(`password is (\S+)`).FindStringSubmatch(made.Out)[1]
+	gm := newTypist(t, ask(t, s, client.Login("boss", secret), client.CreateCharacter("Gil"), client.Enter(1)))
+	ada := newTypist(t, ask(t, s, client.Register("owner", password), client.CreateCharacter("Ada"), client.Enter(2)))
+
+	contains(t, ada.try("/kick Gil"), "unknown_command")
+	command(t, data, "role owner moderator", 0, "has the role moderator")
+	ada.types("/help", "/announce TEXT")
+	if strings.Contains(ada.told, "/ban") || !strings.Contains(ada.told, "/w NAME") {
+		t.Errorf("a moderator's help is %q", ada.told)
+	}
+	ada.types("/give gold 100", "/give needs the role gm")
+	ada.types("/kick gil", "gil has a higher role than yours")
+	command(t, data, "role owner player", 0)
+
+	gm.types("/teleport barrow 5 15", "Gil: alive, level 1, health 100, at barrow 5 15")
+	gm.types("/summon ada", "Ada: alive, level 1, health 100, at barrow 5 15, online in shard 1")
+	gm.types("/WHO barrow", "Gil (barrow/1), Ada (barrow/1)")
+	gm.types("/give potoin", `did you mean "potion"?`)
+	gm.types("/give gold 5 ada", "Given.")
+	gm.types("/spawn hare 2", "Spawned.")
+	must(t, ada.Await(t.Context(), func() bool {
+		return ada.View.Bag.GetGold() == 15 && strings.Count(fmt.Sprint(ada.View.Entities), "Hare") == 2
+	}))
+	gm.types("/kill ada", "Ada: dead")
+	gm.types("/revive ada", "Ada: alive")
+	gm.types("/teleport town x", "Write it as /teleport MAP X Y [NAME]")
+	gm.types("/kick ..", `there is nothing called ".."`)
+	gm.types("/mute ada 3d", `not "3d"`)
+	gm.types("/mute ada 1h too loud", "Muted.")
+	contains(t, ada.try("hello")+ada.try("/w gil hello"), "muted")
+	contains(t, ada.try("/guild create Quiet"), "<nil>")
+	gm.types("/ban ada rude", "Banned.")
+	contains(t, lastWord(t, ada.Conn), "banned: rude")
+	command(t, data, "unban ada", 0)
+	command(t, data, "log", 0, `owner`, `chat  POST /api/characters/Ada/give {"item":"gold","count":100}`, "/give needs the role gm",
+		`POST /api/characters/ada/ban {"reason":"rude"}`, "api   POST /api/characters/ada/unban")
+	command(t, data, "log 0", 2)
+	if log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out; strings.Contains(log, secret) {
+		t.Error("the password was logged")
+	}
+
+	s = servertest.Start(t, data)
+	ada = newTypist(t, ask(t, s, client.Login("owner", password), client.Enter(2)))
+	contains(t, ada.try("hello"), "muted")
+	command(t, data, "unmute ada", 0, "not muted")
+	contains(t, ada.try("/g hello"), "<nil>")
+	must(t, ada.Await(t.Context(), func() bool { return ada.Circles.GuildName == "Quiet" }))
+	contains(t, servertest.Run(t, "", "audit", "--data", data).Out, "The audit is clean.")
+}
+
+func TestAccountsFromTheCommandLine(t *testing.T) {
+	data := t.TempDir()
+	s := servertest.Start(t, data)
+	piped := func(input string, args ...string) string {
+		got := servertest.Run(t, input, append(append([]string{"admin"}, args...), "--data", data, "--password-stdin")...)
+		return fmt.Sprint(got.Status, " ", got.Out, got.Err)
+	}
+	contains(t, piped("first secret\r\n", "create-account", "ada"), `0 The account "ada" has the role player.`)
+	contains(t, piped("other secret", "create-account", "ADA"), "1 ", "already")
+	contains(t, piped("short", "create-account", "bo"), "2 ", "8 to 256 characters")
+	contains(t, piped("", "create-account", "bo"), "2 ", "no password on standard input")
+	command(t, data, "create-account b/o", 2, "letters, digits")
+	command(t, data, "role ada king", 2, "player, moderator or gm")
+	command(t, data, "role nobody gm", 1, `there is no account "nobody"`)
+
+	thief := ask(t, s, client.Login("ada", "first secret"), client.CreateCharacter("Ada"), client.Enter(1))
+	command(t, data, "find ada", 0, "account ada")
+	must(t, thief.Close())
+	idler := ask(t, s, client.Login("ada", "first secret"))
+	contains(t, piped("second secret\n", "reset-password", "ada"), "0 ")
+	contains(t, lastWord(t, idler), "password has been reset")
+	contains(t, fmt.Sprint(ask(t, s).Request(t.Context(), client.Resume(thief.Token))), "session_over")
+	contains(t, fmt.Sprint(ask(t, s).Request(t.Context(), client.Login("ada", "first secret"))), "bad_credentials")
+	ask(t, s, client.Login("ada", "second secret"))
+	if log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out; strings.Contains(log, " secret") {
+		t.Errorf("a password was logged: %s", log)
+	}
+}
