@@ -981,8 +981,10 @@ type Hit struct {
 	Attacker uint64                 `protobuf:"varint,1,opt,name=attacker,proto3" json:"attacker,omitempty"`
 	Target   uint64                 `protobuf:"varint,2,opt,name=target,proto3" json:"target,omitempty"`
 	// The health that the target lost.
-	Damage        uint32 `protobuf:"varint,3,opt,name=damage,proto3" json:"damage,omitempty"`
-	Fatal         bool   `protobuf:"varint,4,opt,name=fatal,proto3" json:"fatal,omitempty"`
+	Damage uint32 `protobuf:"varint,3,opt,name=damage,proto3" json:"damage,omitempty"`
+	Fatal  bool   `protobuf:"varint,4,opt,name=fatal,proto3" json:"fatal,omitempty"`
+	// The kind of the skill or the buff that dealt it, if one did.
+	Skill         string `protobuf:"bytes,5,opt,name=skill,proto3" json:"skill,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1043,6 +1045,13 @@ func (x *Hit) GetFatal() bool {
 		return x.Fatal
 	}
 	return false
+}
+
+func (x *Hit) GetSkill() string {
+	if x != nil {
+		return x.Skill
+	}
+	return ""
 }
 
 type Speech struct {
@@ -1367,12 +1376,13 @@ const file_view_proto_rawDesc = "" +
 	" \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessage\x12'\n" +
 	"\x04cast\x18\v \x01(\v2\x11.tickhold.v1.CastH\x00R\x04cast\x12'\n" +
 	"\x04heal\x18\f \x01(\v2\x11.tickhold.v1.HealH\x00R\x04healB\x06\n" +
-	"\x04what\"g\n" +
+	"\x04what\"}\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\x04R\x06target\x12\x16\n" +
 	"\x06damage\x18\x03 \x01(\rR\x06damage\x12\x14\n" +
-	"\x05fatal\x18\x04 \x01(\bR\x05fatal\"J\n" +
+	"\x05fatal\x18\x04 \x01(\bR\x05fatal\x12\x14\n" +
+	"\x05skill\x18\x05 \x01(\tR\x05skill\"J\n" +
 	"\x06Speech\x12\x18\n" +
 	"\aspeaker\x18\x01 \x01(\x04R\aspeaker\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +

@@ -99,7 +99,7 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 		verb := map[bool]string{false: "hits", true: "kills"}[what.Hit.Fatal]
 		attacker := a.names[what.Hit.Attacker]
 		if attacker = cmp.Or(attacker, "nobody"); attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self { // once, not by every witness
-			s.tell("%s %s %s with %d", attacker, verb, a.names[what.Hit.Target], what.Hit.Damage)
+			s.tell("%s", strings.TrimSuffix(fmt.Sprintf("%s %s %s with %d of %s", attacker, verb, a.names[what.Hit.Target], what.Hit.Damage, what.Hit.Skill), " of "))
 		}
 	case *proto.Event_Cast:
 		s.tell("%s casts %s on %s", a.names[what.Cast.Caster], what.Cast.Skill, a.names[what.Cast.Target])

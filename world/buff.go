@@ -78,7 +78,7 @@ func (z *Zone) pulse(e *entity) {
 		caster = nil
 	}
 	if s != nil && s.Buff.Hurts > 0 {
-		z.damage(e, caster, e.softened(s.Buff.Hurts))
+		z.damage(e, caster, e.softened(s.Buff.Hurts), s.Kind)
 	} else if s != nil {
 		z.mend(e, b.caster, s.Buff.Heals)
 	}

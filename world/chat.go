@@ -32,8 +32,8 @@ type Said struct {
 func (Said) news() {}
 
 // breaths is how many lines of a character's allowance one on each channel takes.
-var breaths = map[proto.Chat_Channel]Time{
-	proto.Chat_LOCAL: 1, proto.Chat_PARTY: 1, proto.Chat_GUILD: 1, proto.Chat_WHISPER: 1, proto.Chat_MAP: 3, proto.Chat_REALM: speechBurst,
+var breaths = map[proto.Chat_Channel]float64{
+	proto.Chat_LOCAL: 1, proto.Chat_PARTY: 1, proto.Chat_GUILD: 1, proto.Chat_WHISPER: 1, proto.Chat_MAP: 3, proto.Chat_REALM: 5,
 }
 
 func (z *Zone) say(e *entity, c *Command) refusal {
@@ -62,12 +62,12 @@ func (z *Zone) chat(e *entity, line Said, mutedFor time.Duration) refusal {
 }
 
 // spendBreath takes so many lines of e's allowance, if it has them.
-func (z *Zone) spendBreath(e *entity, lines Time) refusal {
-	p := e.player
-	if allowedAt := p.QuietAt - (speechBurst-lines)*speechGap; z.now < allowedAt {
+func (z *Zone) spendBreath(e *entity, lines float64) refusal {
+	p, cost := e.player, Time(lines*float64(speechGap))
+	if allowedAt := p.QuietAt + cost - speechBurst*speechGap; z.now < allowedAt {
 		return z.waitUntil(allowedAt)
 	}
-	p.QuietAt = max(p.QuietAt, z.now) + lines*speechGap
+	p.QuietAt = max(p.QuietAt, z.now) + cost
 	return accepted
 }
 

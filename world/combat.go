@@ -76,13 +76,13 @@ func (z *Zone) strike(attacker *entity, id EntityID) refusal {
 	z.aim(attacker, target)
 	z.face(attacker, target.position.minus(attacker.position))
 	z.fightUntil(attacker, z.now.Add(fightLasts))
-	z.land(attacker, target, attacker.stats.MinDamage, attacker.stats.MaxDamage)
+	z.land(attacker, target, attacker.stats.MinDamage, attacker.stats.MaxDamage, "")
 	return accepted
 }
 
 // land rolls the damage of a blow or a skill, and deals it.
-func (z *Zone) land(attacker, target *entity, least, most int) {
-	z.damage(target, attacker, target.softened(z.scriptedDamage(attacker, target, least+z.random.IntN(most-least+1))))
+func (z *Zone) land(attacker, target *entity, least, most int, skill string) {
+	z.damage(target, attacker, target.softened(z.scriptedDamage(attacker, target, least+z.random.IntN(most-least+1))), skill)
 }
 
 func (z *Zone) hostile(a, b *entity) bool {
@@ -105,8 +105,8 @@ func (z *Zone) fightUntil(e *entity, calmAt Time) {
 	z.schedule(e, calmTimer, calmAt)
 }
 
-// damage hurts a target. There may be no attacker.
-func (z *Zone) damage(target, attacker *entity, amount int) {
+// damage hurts a target. There may be no attacker, and no skill.
+func (z *Zone) damage(target, attacker *entity, amount int, skill string) {
 	before, by, name := target.health, EntityID(0), ""
 	if attacker != nil {
 		by, name = attacker.id, attacker.name
@@ -116,7 +116,7 @@ func (z *Zone) damage(target, attacker *entity, amount int) {
 	} else {
 		z.kill(target, name)
 	}
-	z.showHit(by, target, before-target.health)
+	z.showHit(by, target, before-target.health, skill)
 	z.notifyDamage(by, target, before-target.health)
 	if target.alive() {
 		z.fightUntil(target, z.now.Add(fightLasts))

@@ -11,6 +11,8 @@ import (
 
 const (
 	maxContacts = 100
+	// petitionCost, in lines of chat, lets an officer click through a list.
+	petitionCost = 0.25
 	// maxNameLength, in characters, is that of the longest name of a character or a guild.
 	maxNameLength = 32
 )
@@ -45,7 +47,7 @@ func (z *Zone) petition(e *entity, p Petitioned) refusal {
 	if p.Name = strings.TrimSpace(p.Name); p.Name != "" && !couldBeName(p.Name) {
 		return refuse(proto.Reason_INVALID)
 	}
-	if refused := z.spendBreath(e, 1); refused != accepted {
+	if refused := z.spendBreath(e, petitionCost); refused != accepted {
 		return refused
 	}
 	switch p.Circle {

@@ -127,7 +127,7 @@ func (in invocation) hurt() results {
 	if e == nil {
 		return gone
 	}
-	in.damage(e, attacker, int(amount))
+	in.damage(e, attacker, int(amount), "")
 	return results{true}
 }
 

@@ -123,7 +123,7 @@ func (z *Zone) affect(target, caster *entity, s *content.Skill) {
 	}
 	if s.MaxDamage > 0 {
 		bonus := caster.stats.MinDamage - z.world.Player.MinDamage // from its level, what it wears and its buffs
-		z.land(caster, target, max(s.MinDamage+bonus, 0), max(s.MaxDamage+bonus, 0))
+		z.land(caster, target, max(s.MinDamage+bonus, 0), max(s.MaxDamage+bonus, 0), s.Kind)
 	} else if !s.Friendly() {
 		z.fightUntil(target, z.now.Add(fightLasts))
 		z.provoke(target, caster)

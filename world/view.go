@@ -114,8 +114,8 @@ func (z *Zone) announce(e *entity, event *proto.Event) {
 
 // showHit announces a blow. An onlooker with half a view of events waiting is spared
 // it, as the target's status says what came of it.
-func (z *Zone) showHit(attacker EntityID, target *entity, damage int) {
-	encoded := z.writer.Hit(uint64(attacker), uint64(target.id), uint32(damage), !target.alive())
+func (z *Zone) showHit(attacker EntityID, target *entity, damage int, skill string) {
+	encoded := z.writer.Hit(uint64(attacker), uint64(target.id), uint32(damage), !target.alive(), skill)
 	for other := range z.interest.near(target.position, z.sight) {
 		if p := other.player; p != nil && (other.id == attacker || other == target || len(p.pending) < z.allowance(p)/2) {
 			p.pending = append(p.pending, encoded...)

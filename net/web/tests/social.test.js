@@ -162,6 +162,44 @@ test("the page shows parties, guilds, chat, skills and dungeons", async (t) => {
   });
 });
 
+test("her buttons decline, demote, appoint, remove, leave, disband and ignore", async (t) => {
+  const [open, realm] = [await startBrowser(t), await startRealm(t)];
+  const [page, bob, cy] = await Promise.all([visit(open, realm, "Ada"), addPlayer(t, realm, "Bob"), addPlayer(t, realm, "Cy")]);
+  const rank = (name) => bob.circles.find(Circle.GUILD, name)?.rank;
+  const choose = (name) => page.locator("#people .member", { hasText: name }).click();
+  const twice = (text) => page.getByRole("button", { name: text, exact: true }).dblclick();
+
+  const rebuff = next(bob, "rebuff");
+  await bob.petition(Circle.PARTY, Verb.ADD, "Ada");
+  await press(page, "Decline");
+  assert.equal((await rebuff).reason, Reason.DECLINED);
+
+  for (const line of ["/guild create Few", "/guild invite Bob", "/guild invite Cy"]) await say(page, line);
+  await until(() => [bob, cy].every(({ circles }) => circles.invitations.length === 1));
+  await Promise.all([bob, cy].map((player) => player.petition(Circle.GUILD, Verb.ACCEPT)));
+  await page.keyboard.press("Escape");
+  for (const name of ["People", "Guild"]) await press(page, name);
+  await choose("Cy");
+  await press(page, "Remove");
+  await until(() => cy.circles.guild.length === 0 && rank("Cy") === undefined);
+  await choose("Bob");
+  await press(page, "Promote");
+  await press(page, "Demote");
+  await shows(page, "people", "Promote");
+  await twice("Make leader");
+  await until(() => rank("Bob") === Member_Rank.LEADER);
+  await twice("Leave the guild");
+  await until(() => bob.circles.guild.length === 1);
+
+  await say(page, "/guild create Fewer");
+  await twice("Disband");
+  await page.getByLabel("A new guild's name").waitFor();
+  await press(page, "Ignored");
+  await page.locator("#people input").fill("Bob");
+  await press(page, "Ignore");
+  await page.locator("#people .member", { hasText: "Bob" }).waitFor();
+});
+
 test("a bow strikes from afar, and other players only where the map allows", async (t) => {
   const world = folder(t, {
     "world.toml": 'start = { map = "town", x = 0, y = 0 }\n[economy]\nkit = [{ item = "bow" }]\n[map.pit]\npvp = true',

@@ -76,11 +76,11 @@ func (w *Writer) message(field protowire.Number, m protobuf.Message) {
 }
 
 // Hit returns a field of a View, which is valid until the writer is next used.
-func (w *Writer) Hit(attacker, target uint64, damage uint32, fatal bool) []byte {
+func (w *Writer) Hit(attacker, target uint64, damage uint32, fatal bool, skill string) []byte {
 	if w.hit.What == nil {
 		w.hit.What = &proto.Event_Hit{Hit: new(proto.Hit)}
 	}
-	*w.hit.GetHit() = proto.Hit{Attacker: attacker, Target: target, Damage: damage, Fatal: fatal}
+	*w.hit.GetHit() = proto.Hit{Attacker: attacker, Target: target, Damage: damage, Fatal: fatal, Skill: skill}
 	w.scratch = AppendEvent(w.scratch[:0], &w.hit)
 	return w.scratch
 }

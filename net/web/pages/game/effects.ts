@@ -12,19 +12,10 @@ interface Effect {
   paint: (context: Context, done: number) => void;
 }
 
-/** A harmful buff, which may hurt at each whole second before its end. With no target it took in an area. */
-interface Curse {
-  caster: bigint;
-  target?: bigint;
-  until: number;
-}
-
 const MAX_EFFECTS = 80;
 /** A blow from further than so many cells is a shot. */
 const MELEE = 2.6;
 const FLIGHT_A_CELL = 35;
-/** How late a view may show a buff's pulse, or how early by its cast's, in milliseconds. */
-const PULSE_SLACK = 120;
 
 const between = (from: Point, to: Point, done: number): Point => ({ x: from.x + (to.x - from.x) * done, y: from.y + (to.y - from.y) * done - 0.15 });
 
@@ -59,10 +50,9 @@ function sparkle(context: Context, colour: string, { x, y }: Point, done: number
 /** Draws casts, heals and shots. */
 export class Effects {
   #effects: Effect[] = [];
-  #curses: Curse[] = [];
 
   constructor(client: Client) {
-    client.on("arrival", () => ([this.#effects, this.#curses] = [[], []]));
+    client.on("arrival", () => (this.#effects = []));
     client.on("view", (view) => client.scene && this.#see(client.scene, view));
   }
 
@@ -81,21 +71,13 @@ export class Effects {
     this.#effects = [...this.#effects.slice(-MAX_EFFECTS), { since: performance.now() + delay, lasts, paint }];
   }
 
-  #see(scene: Scene, { events, time }: View): void {
-    this.#curses = this.#curses.filter(({ until }) => Number(time) < until + PULSE_SLACK).slice(-MAX_EFFECTS);
-    const casters = new Set<bigint>();
+  #see(scene: Scene, { events }: View): void {
     for (const { what } of events) {
-      if (what.case === "cast") casters.add(what.value.caster);
-      if (what.case === "cast") this.#cast(scene, what.value, Number(time));
-      if (what.case === "hit" && !casters.has(what.value.attacker) && !this.#isPulse(what.value, Number(time))) this.#shoot(scene, what.value);
+      if (what.case === "cast") this.#cast(scene, what.value);
+      if (what.case === "hit" && !what.value.skill) this.#shoot(scene, what.value);
       const healed = what.case === "heal" && scene.figures.get(what.value.target);
       if (healed) this.#add(0, 800, (context, done) => sparkle(context, "#7be08c", scene.position(healed), done));
     }
-  }
-
-  /** A hit does not say what dealt it, so one that keeps time with a buff is taken for that buff's. */
-  #isPulse({ attacker, target }: Hit, time: number): boolean {
-    return this.#curses.some((curse) => curse.caster === attacker && (curse.target ?? target) === target && (curse.until - time + PULSE_SLACK) % 1000 < 2 * PULSE_SLACK);
   }
 
   /** Sends something from one figure to another, and returns how long it takes. */
@@ -111,10 +93,9 @@ export class Effects {
     if (attacker && target && distance(scene.position(attacker), scene.position(target)) > MELEE) this.#fly(scene, attacker, target, arrow);
   }
 
-  #cast(scene: Scene, cast: Cast, time: number): void {
+  #cast(scene: Scene, cast: Cast): void {
     const [skill, caster, target] = [scene.skill(cast.skill), scene.figures.get(cast.caster), scene.figures.get(cast.target)];
     if (!skill || !target) return;
-    if (!skill.friendly && skill.lastsMs) this.#curses.push({ caster: cast.caster, target: skill.radius ? undefined : target.id, until: time + skill.lastsMs });
     const [colour, centre] = [colourOf(skill), scene.position(target)];
     const flight = caster && caster !== target ? this.#fly(scene, caster, target, (context, ...way) => bolt(context, colour, ...way)) : 0;
     if (skill.radius) this.#add(flight, 800, (context, done) => ring(context, colour, centre, skill.radius / UNITS_PER_CELL, done));
