@@ -11,16 +11,17 @@ type Verb uint8
 
 // The verbs, each with the fields of [Operation] that it reads.
 const (
-	Inspect  Verb = iota
-	Move          // Map, Cell
-	Kill          // nothing
-	Raise         // nothing
-	Announce      // Text
-	Halt          // nothing
-	Bring         // Text (the character to stand beside)
-	Give          // Text (an item), Count
-	Spawn         // Text (a mob), Count
-	Notify        // Text
+	Inspect    Verb = iota
+	Move            // Map, Cell
+	Kill            // nothing
+	Raise           // nothing
+	Announce        // Text
+	Halt            // nothing
+	Bring           // Text (the character to stand beside)
+	Give            // Text (an item), Count
+	Spawn           // Text (a mob), Count
+	KillTarget      // nothing
+	Notify          // Text
 )
 
 // Operation is the order by which an operator acts on a character. The zone
@@ -55,6 +56,12 @@ func (z *Zone) operate(e *entity, op Operation) proto.Reason {
 		return z.barter(e, nil, []Goods{{op.Text, op.Count}}, "operator").reason
 	case Spawn:
 		return z.spawnBeside(e, z.world.Mobs[op.Text], op.Count)
+	case KillTarget:
+		target := z.entities.get(e.target)
+		if target == nil || target.mob == nil || !target.alive() {
+			return proto.Reason_TARGET_GONE
+		}
+		z.damage(target, nil, target.health, "")
 	case Notify:
 		z.tellNotice(e, op.Text)
 	case Kill:

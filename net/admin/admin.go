@@ -88,6 +88,7 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	route(a, "GET /api/characters/{name}", a.find)
 	route(a, "POST /api/characters/{name}/teleport", a.teleport)
 	route(a, "POST /api/characters/{name}/kill", a.kill)
+	route(a, "POST /api/characters/{name}/kill-target", a.killTarget)
 	route(a, "POST /api/characters/{name}/revive", a.revive)
 	route(a, "POST /api/characters/{name}/kick", a.kick)
 	route(a, "POST /api/characters/{name}/ban", a.ban)

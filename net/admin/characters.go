@@ -92,6 +92,7 @@ var refusals = map[proto.Reason]string{
 	proto.Reason_CANCELLED:         "was kept from that by a hook of the game",
 	proto.Reason_SERVER_ERROR:      "is in a shard that has just crashed",
 	proto.Reason_BUSY:              "has too many commands waiting",
+	proto.Reason_TARGET_GONE:       "has no living mob selected",
 	proto.Reason_BAG_FULL:          "has no room for that",
 	proto.Reason_FULL:              "is in a shard that has no room for so many more mobs",
 	proto.Reason_SAVES_BEHIND:      "cannot be given anything while the database is behind",
@@ -182,6 +183,10 @@ func (a *api) move(r *http.Request, op world.Operation) (Character, error) {
 
 func (a *api) kill(r *http.Request, _ nothing) (Character, error) {
 	return a.operate(r, world.Operation{Verb: world.Kill})
+}
+
+func (a *api) killTarget(r *http.Request, _ nothing) (Character, error) {
+	return a.operate(r, world.Operation{Verb: world.KillTarget})
 }
 
 func (a *api) revive(r *http.Request, _ nothing) (Character, error) {

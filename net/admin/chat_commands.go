@@ -45,7 +45,12 @@ var chatCommands = []chatCommand{
 	}, reportCharacter},
 	{gameMaster, "spawn MOB [COUNT]", "make mobs where you stand", func(w *words) call { return on(w.self, "spawn", Spawning{w.args[0], w.number(1)}) }, saying("Spawned.")},
 	{gameMaster, "give ITEM [COUNT] [NAME]", "make items or gold", func(w *words) call { return on(w.name(2), "give", Gift{w.args[0], w.number(1)}) }, saying("Given.")},
-	{gameMaster, "kill NAME", "kill a character", func(w *words) call { return on(w.args[0], "kill", nil) }, reportCharacter},
+	{gameMaster, "kill [NAME]", "kill a character, or the mob that you have selected", func(w *words) call {
+		if len(w.args) == 0 {
+			return on(w.self, "kill-target", nil)
+		}
+		return on(w.args[0], "kill", nil)
+	}, saying("Killed.")},
 	{gameMaster, "revive [NAME]", "bring yourself, or another, back to life", func(w *words) call { return on(w.name(0), "revive", nil) }, reportCharacter},
 	{gameMaster, "ban NAME [DURATION] [REASON...]", "ban its account", func(w *words) call { return on(w.args[0], "ban", w.sanction()) }, saying("Banned.")},
 	{gameMaster, "unban NAME", "lift the ban", func(w *words) call { return on(w.args[0], "unban", nil) }, saying("Not banned.")},

@@ -38,6 +38,8 @@ func (m *mingler) mingle(b *Bot) {
 	case len(circles.Invitations) > 0:
 		i := circles.Invitations[0]
 		b.do(client.Petition(i.Circle, oneOf(b, proto.Petition_ACCEPT, proto.Petition_ACCEPT, proto.Petition_ACCEPT, proto.Petition_DECLINE), i.From))
+	case roll < 3 && view.Dungeon && len(circles.Party) > 0:
+		b.do(client.Petition(proto.Roll_PARTY, proto.Petition_LEAVE, ""))
 	case roll >= 12 && len(circles.Party) == 0:
 		b.do(client.Petition(proto.Roll_PARTY, proto.Petition_ADD, other))
 	case roll < 6 && circle == proto.Roll_GUILD && len(circles.Guild) == 0 && b.random.IntN(4) == 0:

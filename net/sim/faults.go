@@ -32,6 +32,7 @@ var faults = []fault{
 	{"deaths ordered", 1.5, func(s *sim) { s.operate(world.Operation{Verb: world.Kill}) }},
 	{"operations", 0.7, (*sim).meddle},
 	{"gifts, spawns and summonses", 1, (*sim).gameMaster},
+	{"outings", 1, (*sim).outing},
 	{"mutes", 0.3, (*sim).mute},
 	{"lit fuses", 0.6, func(s *sim) { pick(s, s.node.shards...).fuse = 1 + s.random.IntN(maxFuse) }},
 	{"drains", 1.5, func(s *sim) {
@@ -73,6 +74,7 @@ func (s *sim) strike() {
 // calm ends every fault.
 func (s *sim) calm() {
 	n := s.node
+	clear(n.apart)
 	s.weather, s.disk.downUntil, n.rosterAt, n.writerAt, n.gatewayAt = weather{}, 0, 0, 0, 0
 	for _, r := range n.shards {
 		r.stepAt, r.fuse = 0, 0
@@ -121,6 +123,13 @@ func (s *sim) gameMaster() {
 		world.Operation{Verb: world.Spawn, Text: "rat", Count: 1})
 	s.summoned[name] = s.summoned[name] || op.Verb == world.Bring
 	s.node.Send(roster.Request{Name: name, Operation: op})
+}
+
+// outing sends a whole party into a dungeon.
+func (s *sim) outing() {
+	for _, m := range s.node.groups.of(pick(s, s.players...).id(), proto.Roll_PARTY).Members {
+		s.node.Send(roster.Request{Name: m.Name, Operation: world.Operation{Verb: world.Move, Map: "den"}})
+	}
 }
 
 func (s *sim) mute() {

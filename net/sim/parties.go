@@ -10,8 +10,8 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// gatherPatience covers a stall at each stage of a handoff, and the grace for a fight.
-const gatherPatience = 8 * time.Second
+// gatherPatience covers the grace for a fight, and a handoff. In a storm each stage of that may stall.
+const gatherPatience, gatherPatienceInAStorm = 3 * time.Second, 8 * time.Second
 
 // groups is parties and guilds, by id.
 type groups map[int64]store.Group
@@ -59,7 +59,10 @@ type absence struct {
 // checkParties fails if anyone who could move is long apart from its party's first member on
 // its map, or long in a dungeon with a stranger.
 func (n *node) checkParties() {
-	apart := map[world.CharacterID]absence{}
+	apart, patience := map[world.CharacterID]absence{}, gatherPatience
+	if len(n.weather.faults) > 0 {
+		patience = gatherPatienceInAStorm
+	}
 	for _, r := range n.shards {
 		if r.closed {
 			continue
@@ -72,7 +75,7 @@ func (n *node) checkParties() {
 			if apart[c.ID] = n.apart[c.ID]; apart[c.ID].in != r {
 				apart[c.ID] = absence{r, n.now}
 			}
-			if n.now.Sub(apart[c.ID].since) > gatherPatience {
+			if n.now.Sub(apart[c.ID].since) > patience {
 				fail("parties", "%s has long been in shard %d of %s; its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, n.groups.of(c.ID, proto.Roll_PARTY), n.roster.Who())
 			}
 		}

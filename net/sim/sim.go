@@ -84,11 +84,12 @@ func (s *sim) run() {
 	s.hire(8 + s.random.IntN(9))
 	for range storms {
 		s.weather = s.forecast()
-		for end := s.now.Add(stormLength); s.now < end; {
-			s.round()
-		}
+		s.play(stormLength)
 		s.calm()
 		s.settle()
+	}
+	if len(s.node.groups) > 0 {
+		s.play(2 * stormLength) // in which parties must come together
 	}
 	s.await("every bot returns to life", s.retireTheLiving)
 	s.await("every handoff and logout ends", func() bool { return s.allHaveLeft() && s.node.roster.Unsettled() == 0 })
@@ -96,6 +97,12 @@ func (s *sim) run() {
 		return !slices.ContainsFunc(s.node.shards, func(r *runner) bool { return r.area.Private })
 	})
 	s.settle()
+}
+
+func (s *sim) play(d time.Duration) {
+	for end := s.now.Add(d); s.now < end; {
+		s.round()
+	}
 }
 
 // round advances the clock, and gives each part a turn, in any order.

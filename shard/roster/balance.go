@@ -37,6 +37,9 @@ func (r *Roster) reconfigure(m Reconfigure) {
 			r.resize(area)
 		}
 	}
+	for _, p := range r.everyone() { // a drain that has been called off may have taken half a party
+		r.gather(p)
+	}
 }
 
 // resize gives a map its count of shards, or as many more as its characters need.

@@ -74,6 +74,7 @@ func adminCommand() *cobra.Command {
 		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: int32(w.number(2, "X", 0)), Y: int32(w.number(3, "Y", 0))})
 	}, printCharacter)
 	add(root, "kill NAME", "Kill a character", onCharacter("kill"), printCharacter)
+	add(root, "kill-target NAME", "Kill the mob that a character has selected, for no reward", onCharacter("kill-target"), say[any]("Killed."))
 	add(root, "revive NAME", "Bring a character back to life where it is", onCharacter("revive"), printCharacter)
 	add(root, "summon NAME TO", "Bring a character to another, in any shard or dungeon", func(w *words) call {
 		return w.post("characters", "summon", admin.Summons{To: w.args[1]})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -82,7 +83,12 @@ func TestGameMasters(t *testing.T) {
 	must(t, ada.Await(t.Context(), func() bool {
 		return ada.View.Bag.GetGold() == 15 && strings.Count(fmt.Sprint(ada.View.Entities), "Hare") == 2
 	}))
-	gm.types("/kill ada", "Ada: dead")
+	gm.types("/kill", "Gil has no living mob selected")
+	hare := gm.View.Entities[slices.IndexFunc(gm.View.Entities, func(e client.Entity) bool { return e.Name == "Hare" })].ID
+	must(t, gm.Do(t.Context(), &proto.Command{Action: &proto.Command_Target{Target: hare}}))
+	gm.types("/kill", "Killed.")
+	must(t, gm.Await(t.Context(), func() bool { return gm.View.Entity(hare) == nil || gm.View.Entity(hare).State == proto.State_SLAIN }))
+	gm.types("/kill ada", "Killed.")
 	gm.types("/revive ada", "Ada: alive")
 	gm.types("/teleport town x", "Write it as /teleport MAP X Y [NAME]")
 	gm.types("/kick ..", `there is nothing called ".."`)
