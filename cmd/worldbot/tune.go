@@ -64,8 +64,8 @@ func completeTuning(c *tune.Config, most int) error {
 		return fmt.Errorf("--maps must be at least 1, not %d", c.Maps)
 	case c.Step < 2*time.Second:
 		return fmt.Errorf("--step must be at least 2s, not %v", c.Step)
-	case c.Plan.Mix[bot.Wipe] > 0:
-		return errors.New("a wipe happens once, so it cannot be tuned for")
+	case c.Plan.Mix[bot.Wipe]+c.Plan.Mix[bot.Dungeon] > 0:
+		return errors.New("a wipe or a dungeon happens once, so it cannot be tuned for")
 	case c.Plan.Admin == nil:
 		return errors.New("tune needs the server's admin API: give --admin, and put its token in " + tokenVariable)
 	}
