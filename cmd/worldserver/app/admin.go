@@ -63,7 +63,7 @@ func adminCommand() *cobra.Command {
 
 	var all bool
 	add(root, "status", "Show the shards and their load", func(*words) call { return call{http.MethodGet, "status", nil} },
-		func(w io.Writer, s admin.Status) { printStatus(w, s, all) }).Flags().BoolVar(&all, "all", false, "list empty shards too, in a large world")
+		func(w io.Writer, s admin.Status) { printStatus(w, s, all) }).Flags().BoolVar(&all, "all", false, "list empty shards and dungeons too, however many")
 	add(root, "who [MAP]", "List the characters in the world", func(w *words) call {
 		return call{http.MethodGet, "who?map=" + url.QueryEscape(w.rest(0)), nil}
 	}, printWho)

@@ -13,7 +13,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// shortTable is the most shards of which the empty ones are listed unasked.
+// shortTable is the most shards of which the empty ones and the dungeons are listed unasked.
 const shortTable = 24
 
 func printStatus(w io.Writer, s admin.Status, all bool) {
@@ -22,11 +22,15 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 	if s.SaveError != "" {
 		fmt.Fprintf(w, "Saving fails: %s\n", content.Printable(s.SaveError))
 	}
-	table, hidden := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), 0
+	table, empty, dungeons := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), 0, 0
 	fmt.Fprintln(table, "\nMAP\tSHARD\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
 	for _, shard := range s.Shards {
-		if shard.Seats+shard.Corpses == 0 && !all && len(s.Shards) > shortTable {
-			hidden++
+		switch long := !all && len(s.Shards) > shortTable; {
+		case long && shard.Dungeon:
+			dungeons++
+			continue
+		case long && shard.Seats+shard.Corpses == 0:
+			empty++
 			continue
 		}
 		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d", content.Printable(shard.Map), shard.Number, shard.Characters,
@@ -38,8 +42,11 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 		}
 		fmt.Fprintln(table)
 	}
-	if _ = table.Flush(); hidden > 0 {
-		fmt.Fprintf(w, "and %s, which --all lists\n", count(hidden, "empty shard"))
+	if _ = table.Flush(); empty > 0 {
+		fmt.Fprintf(w, "and %s, which --all lists\n", count(empty, "empty shard"))
+	}
+	if dungeons > 0 {
+		fmt.Fprintf(w, "and %s, which --all lists\n", count(dungeons, "dungeon"))
 	}
 }
 
