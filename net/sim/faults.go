@@ -74,7 +74,7 @@ func (s *sim) strike() {
 // calm ends every fault.
 func (s *sim) calm() {
 	n := s.node
-	clear(n.apart)
+	clear(n.mismatched)
 	s.weather, s.disk.downUntil, n.rosterAt, n.writerAt, n.gatewayAt = weather{}, 0, 0, 0, 0
 	for _, r := range n.shards {
 		r.stepAt, r.fuse = 0, 0

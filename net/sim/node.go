@@ -32,11 +32,11 @@ type node struct {
 	// The roster, the writer and the gateway each take no turn before their time.
 	rosterAt, writerAt, gatewayAt world.Time
 
-	books    books // with every entry that a shard has made, saved or not
-	owners   map[world.CharacterID]*runner
-	panicked bool
-	groups   groups // as the roster has them, saved or not
-	apart    map[world.CharacterID]absence
+	books      books // with every entry that a shard has made, saved or not
+	owners     map[world.CharacterID]*runner
+	panicked   bool
+	groups     groups                  // as the roster has them, saved or not
+	mismatched map[mismatch]world.Time // since when
 }
 
 func (s *sim) boot() {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -50,16 +51,16 @@ func (all groups) of(id world.CharacterID, circle proto.Roll_Circle) (found stor
 	return found
 }
 
-// absence is a character's stay in a shard where it does not belong.
-type absence struct {
-	in    *runner
-	since world.Time
+// mismatch is a character in a shard where it should not be: with a stranger in a dungeon, or
+// away from a mate.
+type mismatch struct {
+	who, other world.CharacterID
+	in         *runner
 }
 
-// checkParties fails if anyone who could move is long apart from its party's first member on
-// its map, or long in a dungeon with a stranger.
+// checkParties fails if any mismatch lasts long.
 func (n *node) checkParties() {
-	apart, patience := map[world.CharacterID]absence{}, gatherPatience
+	since, patience := map[mismatch]world.Time{}, gatherPatience
 	if len(n.weather.faults) > 0 {
 		patience = gatherPatienceInAStorm
 	}
@@ -69,37 +70,43 @@ func (n *node) checkParties() {
 		}
 		here := r.shard.Zone().Characters()
 		for _, c := range here {
-			if !n.misplaced(c, r, here) {
-				continue
-			}
-			if apart[c.ID] = n.apart[c.ID]; apart[c.ID].in != r {
-				apart[c.ID] = absence{r, n.now}
-			}
-			if n.now.Sub(apart[c.ID].since) > patience {
-				fail("parties", "%s has long been in shard %d of %s; its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, n.groups.of(c.ID, proto.Roll_PARTY), n.roster.Who())
+			party := n.groups.of(c.ID, proto.Roll_PARTY)
+			for _, other := range append(n.strangers(c, party, r, here), n.missed(c, party, r)...) {
+				m := mismatch{c.ID, other, r}
+				if since[m] = cmp.Or(n.mismatched[m], n.now); n.now.Sub(since[m]) > patience {
+					fail("parties", "%s has long been in shard %d of %s, in spite of character %d; its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, other, party, n.roster.Who())
+				}
 			}
 		}
 	}
-	n.apart = apart
+	n.mismatched = since
 }
 
-func (n *node) misplaced(c world.Character, r *runner, here []world.Character) bool {
-	party := n.groups.of(c.ID, proto.Roll_PARTY)
-	if r.area.Private && !n.summoned[c.Name] && slices.ContainsFunc(here, func(other world.Character) bool {
-		return other.ID != c.ID && !n.summoned[other.Name] && (party.ID == 0 || n.groups.of(other.ID, proto.Roll_PARTY).ID != party.ID)
-	}) {
-		return true
-	}
-	for _, m := range party.Members {
-		if theirs := n.owners[m.ID]; theirs != nil && theirs.area.Name == r.area.Name {
-			if theirs == r && m.ID != c.ID {
-				n.tally["mates found together"]++
-			}
-			guest := r.area.Private && (n.summoned[c.Name] || n.summoned[m.Name])
-			return theirs != r && c.Life == world.Alive && c.CalmAt == 0 && !guest
+// strangers returns those who share a dungeon with c, and are neither of its party nor guests.
+func (n *node) strangers(c world.Character, party store.Group, r *runner, here []world.Character) (ids []world.CharacterID) {
+	for _, other := range here {
+		mate := other.ID == c.ID || party.ID != 0 && n.groups.of(other.ID, proto.Roll_PARTY).ID == party.ID
+		if r.area.Private && !mate && !n.summoned[c.Name] && !n.summoned[other.Name] {
+			ids = append(ids, other.ID)
 		}
 	}
-	return false
+	return ids
+}
+
+// missed returns the first of c's party on its map, if that is in another shard and c could move.
+func (n *node) missed(c world.Character, party store.Group, r *runner) []world.CharacterID {
+	for _, m := range party.Members {
+		switch theirs := n.owners[m.ID]; {
+		case theirs == nil || theirs.area.Name != r.area.Name:
+			continue
+		case theirs == r && m.ID != c.ID:
+			n.tally["mates found together"]++
+		case theirs != r && c.Life == world.Alive && c.CalmAt == 0 && (!r.area.Private || !n.summoned[c.Name] && !n.summoned[m.Name]):
+			return []world.CharacterID{m.ID}
+		}
+		break
+	}
+	return nil
 }
 
 // checkRolls runs once messages have settled. Each client must know its party and its guild.
