@@ -86,17 +86,19 @@ func (r *Roster) strays(p *presence) bool {
 
 // tendStrays asks them to move. In a public shard the dead and those in a fight may stay.
 func (r *Roster) tendStrays() {
-	r.strayed = slices.DeleteFunc(r.strayed, func(p *presence) bool {
+	strayed := r.strayed
+	r.strayed = nil
+	for _, p := range strayed {
 		if !r.strays(p) {
 			p.strayedAt = 0
-			return true
+			r.gather(p) // it may have come to lead, which makes strays of the rest
+			continue
 		}
-		if !p.busy && r.now >= p.askedAt.Add(movePause) {
+		if r.strayed = append(r.strayed, p); !p.busy && r.now >= p.askedAt.Add(movePause) {
 			trespasses := p.seat.area.Private
 			p.askedAt = r.now
 			r.order(p, world.Evict{Closing: trespasses, Now: trespasses && r.now >= p.strayedAt.Add(r.config.FightGrace)}, nil)
 		}
 		r.wake(r.now.Add(movePause))
-		return false
-	})
+	}
 }
