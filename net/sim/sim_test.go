@@ -156,7 +156,7 @@ spawn 6,0,2,2 ogre 1
 func worlds(t *testing.T) []*content.World {
 	return []*content.World{
 		worldtest.Sketch(t, vale),
-		worldtest.Sketch(t, strings.NewReplacer("[rat]\nhealth = 8", "[rat]\nname = 'Vole'\nhealth = 9", "health = 60", "health = 20\nspeed = 5", "[cloak]", "[cape]", `"cloak"`, `"cape"`, "stack = 4", "stack = 2", "[burn]", "[scald]").Replace(vale)),
+		worldtest.Sketch(t, strings.NewReplacer("[rat]\nhealth = 8", "[rat]\nname = 'Vole'\nhealth = 9", "health = 60", "health = 20\nspeed = 5", "[cloak]", "[cape]", `"cloak"`, `"cape"`, "stack = 4", "stack = 2", "damage = 5", "damage = 5\nreach = 4", "[burn]", "[scald]").Replace(vale)),
 		worldtest.Sketch(t, strings.NewReplacer("field", "acre", "...#......\n", "...#.#.#..\n", "[map.den]\nprivate = true\n[map.cave]\n", "[map.cave]\nprivate = true\n").Replace(vale)),
 	}
 }
