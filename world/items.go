@@ -75,8 +75,13 @@ func (z *Zone) conjure(e *entity, goods Goods) refusal {
 			goods.Item = items[z.random.IntN(len(items))].Kind
 		}
 	}
-	if goods.Count <= 0 || goods.Item != content.Gold && z.world.Item(goods.Item) == nil {
+	if !z.canMake(goods) {
 		return refuse(proto.Reason_INVALID)
 	}
 	return z.give(e, goods, nowhere, "conjure")
+}
+
+// canMake reports whether goods are some of what the world has.
+func (z *Zone) canMake(goods Goods) bool {
+	return goods.Count > 0 && (goods.Item == content.Gold || z.world.Item(goods.Item) != nil)
 }

@@ -50,10 +50,11 @@ func (z *Zone) operate(e *entity, op Operation) proto.Reason {
 	case Bring:
 		return z.setOut(e, Trip{Purpose: ToCharacter, Name: op.Text, Summoned: true}).reason
 	case Give:
-		if op.Count < 1 || op.Text != content.Gold && z.world.Item(op.Text) == nil {
+		gift := Goods{op.Text, op.Count}
+		if !z.canMake(gift) {
 			return proto.Reason_INVALID
 		}
-		return z.barter(e, nil, []Goods{{op.Text, op.Count}}, "operator").reason
+		return z.barter(e, nil, []Goods{gift}, "operator").reason
 	case Spawn:
 		return z.spawnBeside(e, z.world.Mobs[op.Text], op.Count)
 	case KillTarget:

@@ -105,7 +105,7 @@ func (a *api) createAccount(r *http.Request, in Account) (Account, error) {
 		return Account{}, refuse(http.StatusConflict, "there is an account %q already", in.Name)
 	}
 	if err == nil && role != player {
-		account, err = a.amend(func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
+		account, err = a.setRole(r, account, role)
 	}
 	return Account{account.Name, told, roleOf(account)}, badRequest(err)
 }
@@ -134,6 +134,10 @@ func (a *api) resetPassword(r *http.Request, in Account) (Account, error) {
 	return Account{account.Name, told, roleOf(account)}, err
 }
 
+func (a *api) setRole(r *http.Request, account store.Account, role string) (store.Account, error) {
+	return a.amend(func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
+}
+
 func (a *api) grantRole(r *http.Request, in Account) (Account, error) {
 	role, err := in.role()
 	if err != nil {
@@ -141,7 +145,7 @@ func (a *api) grantRole(r *http.Request, in Account) (Account, error) {
 	}
 	account, err := a.account(r)
 	if err == nil {
-		account, err = a.amend(func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
+		account, err = a.setRole(r, account, role)
 	}
 	return Account{Name: account.Name, Role: roleOf(account)}, err
 }

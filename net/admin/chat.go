@@ -59,7 +59,7 @@ func (a *api) obey(ctx context.Context, line roster.StaffLine) []string {
 	}
 	command, typed := chatCommands[at], &words{self: line.Name, args: args[1:]}
 	var request call
-	if typed.fit(command.usage) {
+	if typed.wrong = !Fits(command.usage, len(typed.args)); !typed.wrong {
 		request = command.request(typed)
 	}
 	if typed.wrong {

@@ -73,11 +73,10 @@ type words struct {
 	wrong bool
 }
 
-// fit reports whether there are as many as a usage allows.
-func (w *words) fit(usage string) bool {
+// Fits reports whether a usage, such as "ban NAME [REASON...]", allows so many arguments.
+func Fits(usage string, arguments int) bool {
 	most := strings.Count(usage, " ")
-	w.wrong = len(w.args) < most-strings.Count(usage, "[") || len(w.args) > most && !strings.Contains(usage, "...")
-	return !w.wrong
+	return arguments >= most-strings.Count(usage, "[") && (arguments <= most || strings.Contains(usage, "..."))
 }
 
 func (w *words) rest(from int) string { return strings.Join(w.args[from:], " ") }

@@ -157,7 +157,6 @@ func (r *Roster) settle(p *presence) {
 			s.visitors = append(s.visitors, p.id)
 		}
 		r.society.Arrive(&p.passage.handoff.Character, social.Whereabouts{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private})
-		r.society.Fade(p.id, p.wanted == nil)
 	}
 	if p.passage.departed {
 		r.emit(Handed{r.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})

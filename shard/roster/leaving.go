@@ -23,7 +23,6 @@ func (r *Roster) logout(route *shard.Route) {
 	if p.route != route {
 		r.dismiss(p, proto.Reason_NONE)
 	}
-	r.society.Fade(p.id, true)
 	p.wanted, p.graceUntil, p.fightUntil, p.leaveBy = nil, 0, 0, r.now.Add(r.config.FightGrace)
 	r.reconcile(p)
 }

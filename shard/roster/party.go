@@ -1,8 +1,6 @@
 package roster
 
 import (
-	"slices"
-
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -63,11 +61,16 @@ func (r *Roster) regroup(m social.Move) {
 
 // gather looks for strays in p's party, now that p has moved.
 func (r *Roster) gather(p *presence) {
-	for _, mate := range append(slices.Collect(r.mates(p)), p) {
-		if mate.strayedAt == 0 && r.strays(mate) {
-			mate.strayedAt, r.strayed = r.now, append(r.strayed, mate)
-			r.wake(r.now)
-		}
+	for mate := range r.mates(p) {
+		r.noteIfStray(mate)
+	}
+	r.noteIfStray(p) // who may be in a dungeon, and in no party
+}
+
+func (r *Roster) noteIfStray(p *presence) {
+	if p.strayedAt == 0 && r.strays(p) {
+		p.strayedAt, r.strayed = r.now, append(r.strayed, p)
+		r.wake(r.now)
 	}
 }
 

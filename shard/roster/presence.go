@@ -114,7 +114,6 @@ func (r *Roster) login(route *shard.Route) {
 	}
 	p := r.presence(route.Character())
 	r.dismiss(p, proto.Reason_TAKEN_OVER)
-	r.society.Fade(p.id, false)
 	p.wanted, p.graceUntil, p.fightUntil = route, 0, 0
 	r.reconcile(p)
 }
@@ -123,7 +122,6 @@ func (r *Roster) login(route *shard.Route) {
 func (r *Roster) dismiss(p *presence, reason proto.Reason) {
 	if p.wanted != nil {
 		r.stopWaiting(p)
-		r.society.Fade(p.id, true)
 		r.emit(End{p.wanted.Sink, reason})
 		p.wanted = nil
 	}

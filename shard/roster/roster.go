@@ -81,9 +81,9 @@ func New(config Config) (*Roster, []Effect) {
 		characters: map[world.CharacterID]*presence{},
 		byName:     map[string]*presence{},
 		graves:     map[world.CharacterID]*seats{},
-		society:    social.New(config.Social.config(), int64(config.FirstShard)+1),
 		dungeons:   map[owner][]*seats{},
 	}
+	r.society = social.New(config.Social.config(), int64(config.FirstShard)+1, r.hasClient)
 	for _, m := range config.World.Maps {
 		for range r.sizeOf(m).Count {
 			r.open(m)

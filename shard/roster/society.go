@@ -26,6 +26,8 @@ func (s Social) config() social.Config {
 	}
 }
 
+func (r *Roster) hasClient(id world.CharacterID) bool { return r.characters[id].wanted != nil }
+
 // hearOfSociety passes on news that is the society's business, and reports whether it was that.
 func (r *Roster) hearOfSociety(m Report) bool {
 	switch news := m.News.(type) {

@@ -120,10 +120,8 @@ func printLink(cmd *cobra.Command, _ []string) error {
 
 // add makes an admin command. Its usage says how many arguments it takes.
 func add[Answer any](root *cobra.Command, usage, short string, request func(*words) call, show func(io.Writer, Answer)) *cobra.Command {
-	most := strings.Count(usage, " ")
-	least := most - strings.Count(usage, "[")
 	cmd := &cobra.Command{Use: usage, Short: short, Args: func(_ *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most && !strings.Contains(usage, "...") {
+		if !admin.Fits(usage, len(args)) {
 			return fmt.Errorf("write it as: admin %s", usage)
 		}
 		return nil

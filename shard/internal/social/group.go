@@ -133,8 +133,7 @@ func (s *Society) change(to Group) {
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
 			news.Gone = append(news.Gone, world.NameKey(m.Name))
-			heir := len(is.Members) == 0 && m.ID == append(slices.Clip(to.Members), was.Members[0])[0].ID
-			s.moved(Group{Circle: is.Circle}, Move{Character: m.ID, From: world.PartyID(is.ID), Heir: heir})
+			s.moved(Group{Circle: is.Circle}, Move{Character: m.ID, From: world.PartyID(is.ID), Heir: len(is.Members) == 0 && m.ID == heir(was, to)})
 		}
 	}
 	var stayers []Member
@@ -149,6 +148,14 @@ func (s *Society) change(to Group) {
 		}
 	}
 	s.sendRoll(news, s.online(stayers)...)
+}
+
+// heir returns the last member of a group that ends, or if all go at once, its leader.
+func heir(was, to Group) world.CharacterID {
+	if len(to.Members) > 0 {
+		return to.Members[0].ID
+	}
+	return was.Members[0].ID
 }
 
 // moved tells of a character that has joined or left, and shows it the group that it now has.

@@ -61,8 +61,7 @@ type person struct {
 	id        world.CharacterID
 	name, key string
 	Whereabouts
-	vitals  world.Vitals
-	leaving bool // its client has gone for good
+	vitals world.Vitals
 
 	contacts    []contact
 	invitations []invitation // the latest last
@@ -73,6 +72,8 @@ type Society struct {
 	// These may be set between calls.
 	Config Config
 	Now    world.Time
+
+	hasClient func(world.CharacterID) bool
 
 	people map[world.CharacterID]*person
 	byKey  map[string]*person
@@ -90,9 +91,10 @@ type Society struct {
 }
 
 // New returns a society with nobody in it. No earlier run may have given firstGroup or a higher id.
-func New(config Config, firstGroup int64) *Society {
+// hasClient is false for a character that stays a little after its client has left.
+func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool) *Society {
 	return &Society{
-		Config: config, nextGroup: firstGroup, flushAt: world.Never, sweepAt: world.Never,
+		Config: config, hasClient: hasClient, nextGroup: firstGroup, flushAt: world.Never, sweepAt: world.Never,
 		people: map[world.CharacterID]*person{}, byKey: map[string]*person{}, fans: map[string][]*person{},
 		groups: map[int64]*group{}, memberOf: map[tie]*group{}, guilds: map[string]*group{},
 		stirred: map[world.CharacterID]stir{}, quietAt: map[string]world.Time{},
@@ -138,13 +140,6 @@ func (s *Society) Feel(id world.CharacterID, v world.Vitals) {
 	p.vitals = v
 }
 
-// Fade says whether a character's client has left, though the character may stay a little.
-func (s *Society) Fade(id world.CharacterID, leaving bool) {
-	if p := s.people[id]; p != nil {
-		p.leaving = leaving
-	}
-}
-
 // Leave says that a character is offline.
 func (s *Society) Leave(id world.CharacterID) {
 	if p := s.people[id]; p != nil {
@@ -158,7 +153,7 @@ func (s *Society) Leave(id world.CharacterID) {
 
 // named returns whoever has a name and a client, or nil.
 func (s *Society) named(name string) *person {
-	if p := s.byKey[world.NameKey(name)]; p != nil && !p.leaving {
+	if p := s.byKey[world.NameKey(name)]; p != nil && s.hasClient(p.id) {
 		return p
 	}
 	return nil
