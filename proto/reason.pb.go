@@ -110,6 +110,8 @@ const (
 	Reason_NOT_FRIENDLY     Reason = 79
 	// As many dungeons are open as may be.
 	Reason_TOO_MANY_DUNGEONS Reason = 80
+	// It needs another node of the realm, which does not answer.
+	Reason_NODE_UNREACHABLE Reason = 81
 )
 
 // Enum value maps for Reason.
@@ -182,6 +184,7 @@ var (
 		78: "NO_LINE_OF_SIGHT",
 		79: "NOT_FRIENDLY",
 		80: "TOO_MANY_DUNGEONS",
+		81: "NODE_UNREACHABLE",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                0,
@@ -251,6 +254,7 @@ var (
 		"NO_LINE_OF_SIGHT":    78,
 		"NOT_FRIENDLY":        79,
 		"TOO_MANY_DUNGEONS":   80,
+		"NODE_UNREACHABLE":    81,
 	}
 )
 
@@ -285,7 +289,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\xd2\b\n" +
+	"\freason.proto\x12\vtickhold.v1*\xe8\b\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -362,7 +366,8 @@ const file_reason_proto_rawDesc = "" +
 	"\aNO_MANA\x10M\x12\x14\n" +
 	"\x10NO_LINE_OF_SIGHT\x10N\x12\x10\n" +
 	"\fNOT_FRIENDLY\x10O\x12\x15\n" +
-	"\x11TOO_MANY_DUNGEONS\x10PB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\x11TOO_MANY_DUNGEONS\x10P\x12\x14\n" +
+	"\x10NODE_UNREACHABLE\x10QB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

@@ -36,6 +36,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Guest
 	//	*ClientMessage_BotToken
 	//	*ClientMessage_Resume
+	//	*ClientMessage_Ticket
 	//	*ClientMessage_ListCharacters
 	//	*ClientMessage_CreateCharacter
 	//	*ClientMessage_DeleteCharacter
@@ -172,6 +173,15 @@ func (x *ClientMessage) GetResume() string {
 	return ""
 }
 
+func (x *ClientMessage) GetTicket() string {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Ticket); ok {
+			return x.Ticket
+		}
+	}
+	return ""
+}
+
 func (x *ClientMessage) GetListCharacters() *ListCharacters {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_ListCharacters); ok {
@@ -258,6 +268,11 @@ type ClientMessage_Resume struct {
 	Resume string `protobuf:"bytes,13,opt,name=resume,proto3,oneof"`
 }
 
+type ClientMessage_Ticket struct {
+	// The ticket of a Redirect, which does the same and keeps the numbers of commands.
+	Ticket string `protobuf:"bytes,15,opt,name=ticket,proto3,oneof"`
+}
+
 type ClientMessage_ListCharacters struct {
 	// To choose a character.
 	ListCharacters *ListCharacters `protobuf:"bytes,9,opt,name=list_characters,json=listCharacters,proto3,oneof"`
@@ -297,6 +312,8 @@ func (*ClientMessage_BotToken) isClientMessage_Body() {}
 
 func (*ClientMessage_Resume) isClientMessage_Body() {}
 
+func (*ClientMessage_Ticket) isClientMessage_Body() {}
+
 func (*ClientMessage_ListCharacters) isClientMessage_Body() {}
 
 func (*ClientMessage_CreateCharacter) isClientMessage_Body() {}
@@ -322,6 +339,8 @@ type ServerMessage struct {
 	//	*ServerMessage_Queued
 	//	*ServerMessage_ResumeToken
 	//	*ServerMessage_Social
+	//	*ServerMessage_Redirect
+	//	*ServerMessage_Realm
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -472,6 +491,24 @@ func (x *ServerMessage) GetSocial() *Social {
 	return nil
 }
 
+func (x *ServerMessage) GetRedirect() *Redirect {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Redirect); ok {
+			return x.Redirect
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetRealm() *Realm {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Realm); ok {
+			return x.Realm
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -525,6 +562,15 @@ type ServerMessage_Social struct {
 	Social *Social `protobuf:"bytes,12,opt,name=social,proto3,oneof"`
 }
 
+type ServerMessage_Redirect struct {
+	Redirect *Redirect `protobuf:"bytes,13,opt,name=redirect,proto3,oneof"`
+}
+
+type ServerMessage_Realm struct {
+	// Sent when the nodes of the realm change.
+	Realm *Realm `protobuf:"bytes,14,opt,name=realm,proto3,oneof"`
+}
+
 func (*ServerMessage_View) isServerMessage_Body() {}
 
 func (*ServerMessage_Arrival) isServerMessage_Body() {}
@@ -548,6 +594,10 @@ func (*ServerMessage_Queued) isServerMessage_Body() {}
 func (*ServerMessage_ResumeToken) isServerMessage_Body() {}
 
 func (*ServerMessage_Social) isServerMessage_Body() {}
+
+func (*ServerMessage_Redirect) isServerMessage_Body() {}
+
+func (*ServerMessage_Realm) isServerMessage_Body() {}
 
 type Hello struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -615,7 +665,9 @@ type Welcome struct {
 	// Whether one may log in as a guest.
 	Guests bool `protobuf:"varint,6,opt,name=guests,proto3" json:"guests,omitempty"`
 	// Where warps lead into the world's first 16 dungeons.
-	Dungeons      []*Place `protobuf:"bytes,7,rep,name=dungeons,proto3" json:"dungeons,omitempty"`
+	Dungeons []*Place `protobuf:"bytes,7,rep,name=dungeons,proto3" json:"dungeons,omitempty"`
+	// Set if the realm may have several nodes.
+	Realm         *Realm `protobuf:"bytes,8,opt,name=realm,proto3" json:"realm,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -699,6 +751,193 @@ func (x *Welcome) GetDungeons() []*Place {
 	return nil
 }
 
+func (x *Welcome) GetRealm() *Realm {
+	if x != nil {
+		return x.Realm
+	}
+	return nil
+}
+
+// Realm lists the nodes, at any of which a client may log in or resume.
+type Realm struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Nodes []*Node                `protobuf:"bytes,1,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	// A node that has sent nothing for this long, though it was pinged, may have stopped. Resume at another.
+	SilenceMs     uint32 `protobuf:"varint,2,opt,name=silence_ms,json=silenceMs,proto3" json:"silence_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Realm) Reset() {
+	*x = Realm{}
+	mi := &file_session_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Realm) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Realm) ProtoMessage() {}
+
+func (x *Realm) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Realm.ProtoReflect.Descriptor instead.
+func (*Realm) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Realm) GetNodes() []*Node {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *Realm) GetSilenceMs() uint32 {
+	if x != nil {
+		return x.SilenceMs
+	}
+	return 0
+}
+
+type Node struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// HOST:PORT, or tls://HOST:PORT.
+	Address string `protobuf:"bytes,2,opt,name=address,proto3" json:"address,omitempty"`
+	// A ws:// or wss:// URL.
+	Websocket     string `protobuf:"bytes,3,opt,name=websocket,proto3" json:"websocket,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Node) Reset() {
+	*x = Node{}
+	mi := &file_session_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Node) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Node) ProtoMessage() {}
+
+func (x *Node) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Node.ProtoReflect.Descriptor instead.
+func (*Node) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Node) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Node) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+func (x *Node) GetWebsocket() string {
+	if x != nil {
+		return x.Websocket
+	}
+	return ""
+}
+
+// Redirect is the last frame from a node whose character has gone to another. Connect there,
+// and send Hello, the ticket, and again each command after the one that was applied.
+type Redirect struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Node  *Node                  `protobuf:"bytes,1,opt,name=node,proto3" json:"node,omitempty"`
+	// It is a secret, works once and only there, and soon expires.
+	Ticket string `protobuf:"bytes,2,opt,name=ticket,proto3" json:"ticket,omitempty"`
+	// The seq of the last command that has been answered.
+	Applied       uint32 `protobuf:"varint,3,opt,name=applied,proto3" json:"applied,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Redirect) Reset() {
+	*x = Redirect{}
+	mi := &file_session_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Redirect) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Redirect) ProtoMessage() {}
+
+func (x *Redirect) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Redirect.ProtoReflect.Descriptor instead.
+func (*Redirect) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Redirect) GetNode() *Node {
+	if x != nil {
+		return x.Node
+	}
+	return nil
+}
+
+func (x *Redirect) GetTicket() string {
+	if x != nil {
+		return x.Ticket
+	}
+	return ""
+}
+
+func (x *Redirect) GetApplied() uint32 {
+	if x != nil {
+		return x.Applied
+	}
+	return 0
+}
+
 // Ping is sent back as it came, after every earlier command has been queued.
 type Ping struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -709,7 +948,7 @@ type Ping struct {
 
 func (x *Ping) Reset() {
 	*x = Ping{}
-	mi := &file_session_proto_msgTypes[4]
+	mi := &file_session_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -721,7 +960,7 @@ func (x *Ping) String() string {
 func (*Ping) ProtoMessage() {}
 
 func (x *Ping) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[4]
+	mi := &file_session_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -734,7 +973,7 @@ func (x *Ping) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ping.ProtoReflect.Descriptor instead.
 func (*Ping) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{4}
+	return file_session_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Ping) GetStamp() uint64 {
@@ -754,7 +993,7 @@ type Credentials struct {
 
 func (x *Credentials) Reset() {
 	*x = Credentials{}
-	mi := &file_session_proto_msgTypes[5]
+	mi := &file_session_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -766,7 +1005,7 @@ func (x *Credentials) String() string {
 func (*Credentials) ProtoMessage() {}
 
 func (x *Credentials) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[5]
+	mi := &file_session_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -779,7 +1018,7 @@ func (x *Credentials) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Credentials.ProtoReflect.Descriptor instead.
 func (*Credentials) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{5}
+	return file_session_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Credentials) GetName() string {
@@ -804,7 +1043,7 @@ type ListCharacters struct {
 
 func (x *ListCharacters) Reset() {
 	*x = ListCharacters{}
-	mi := &file_session_proto_msgTypes[6]
+	mi := &file_session_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -816,7 +1055,7 @@ func (x *ListCharacters) String() string {
 func (*ListCharacters) ProtoMessage() {}
 
 func (x *ListCharacters) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[6]
+	mi := &file_session_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -829,7 +1068,7 @@ func (x *ListCharacters) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListCharacters.ProtoReflect.Descriptor instead.
 func (*ListCharacters) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{6}
+	return file_session_proto_rawDescGZIP(), []int{9}
 }
 
 // Account answers a login, and a request to list, create or delete characters.
@@ -849,7 +1088,7 @@ type Account struct {
 
 func (x *Account) Reset() {
 	*x = Account{}
-	mi := &file_session_proto_msgTypes[7]
+	mi := &file_session_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -861,7 +1100,7 @@ func (x *Account) String() string {
 func (*Account) ProtoMessage() {}
 
 func (x *Account) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[7]
+	mi := &file_session_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -874,7 +1113,7 @@ func (x *Account) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Account.ProtoReflect.Descriptor instead.
 func (*Account) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{7}
+	return file_session_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Account) GetName() string {
@@ -924,7 +1163,7 @@ type CharacterSummary struct {
 
 func (x *CharacterSummary) Reset() {
 	*x = CharacterSummary{}
-	mi := &file_session_proto_msgTypes[8]
+	mi := &file_session_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -936,7 +1175,7 @@ func (x *CharacterSummary) String() string {
 func (*CharacterSummary) ProtoMessage() {}
 
 func (x *CharacterSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[8]
+	mi := &file_session_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -949,7 +1188,7 @@ func (x *CharacterSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CharacterSummary.ProtoReflect.Descriptor instead.
 func (*CharacterSummary) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{8}
+	return file_session_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CharacterSummary) GetId() uint64 {
@@ -994,7 +1233,7 @@ type Queued struct {
 
 func (x *Queued) Reset() {
 	*x = Queued{}
-	mi := &file_session_proto_msgTypes[9]
+	mi := &file_session_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1006,7 +1245,7 @@ func (x *Queued) String() string {
 func (*Queued) ProtoMessage() {}
 
 func (x *Queued) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[9]
+	mi := &file_session_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1019,7 +1258,7 @@ func (x *Queued) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Queued.ProtoReflect.Descriptor instead.
 func (*Queued) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{9}
+	return file_session_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Queued) GetMap() string {
@@ -1045,7 +1284,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_session_proto_msgTypes[10]
+	mi := &file_session_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1057,7 +1296,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[10]
+	mi := &file_session_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1070,7 +1309,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{10}
+	return file_session_proto_rawDescGZIP(), []int{13}
 }
 
 type Left struct {
@@ -1081,7 +1320,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_session_proto_msgTypes[11]
+	mi := &file_session_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1093,7 +1332,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[11]
+	mi := &file_session_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1106,7 +1345,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{11}
+	return file_session_proto_rawDescGZIP(), []int{14}
 }
 
 // Refused answers a request that changed nothing.
@@ -1123,7 +1362,7 @@ type Refused struct {
 
 func (x *Refused) Reset() {
 	*x = Refused{}
-	mi := &file_session_proto_msgTypes[12]
+	mi := &file_session_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1135,7 +1374,7 @@ func (x *Refused) String() string {
 func (*Refused) ProtoMessage() {}
 
 func (x *Refused) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[12]
+	mi := &file_session_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1148,7 +1387,7 @@ func (x *Refused) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refused.ProtoReflect.Descriptor instead.
 func (*Refused) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{12}
+	return file_session_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Refused) GetReason() Reason {
@@ -1183,7 +1422,7 @@ type Goodbye struct {
 
 func (x *Goodbye) Reset() {
 	*x = Goodbye{}
-	mi := &file_session_proto_msgTypes[13]
+	mi := &file_session_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1195,7 +1434,7 @@ func (x *Goodbye) String() string {
 func (*Goodbye) ProtoMessage() {}
 
 func (x *Goodbye) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[13]
+	mi := &file_session_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1208,7 +1447,7 @@ func (x *Goodbye) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goodbye.ProtoReflect.Descriptor instead.
 func (*Goodbye) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{13}
+	return file_session_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Goodbye) GetReason() Reason {
@@ -1230,7 +1469,7 @@ var File_session_proto protoreflect.FileDescriptor
 const file_session_proto_rawDesc = "" +
 	"\n" +
 	"\rsession.proto\x12\vtickhold.v1\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\fsocial.proto\x1a\n" +
-	"view.proto\"\xef\x04\n" +
+	"view.proto\"\x89\x05\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
 	"\x05leave\x18\x02 \x01(\v2\x12.tickhold.v1.LeaveH\x00R\x05leave\x12.\n" +
@@ -1241,13 +1480,14 @@ const file_session_proto_rawDesc = "" +
 	"\bregister\x18\a \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\bregister\x12\x16\n" +
 	"\x05guest\x18\x0e \x01(\tH\x00R\x05guest\x12\x1d\n" +
 	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12\x18\n" +
-	"\x06resume\x18\r \x01(\tH\x00R\x06resume\x12F\n" +
+	"\x06resume\x18\r \x01(\tH\x00R\x06resume\x12\x18\n" +
+	"\x06ticket\x18\x0f \x01(\tH\x00R\x06ticket\x12F\n" +
 	"\x0flist_characters\x18\t \x01(\v2\x1b.tickhold.v1.ListCharactersH\x00R\x0elistCharacters\x12+\n" +
 	"\x10create_character\x18\n" +
 	" \x01(\tH\x00R\x0fcreateCharacter\x12+\n" +
 	"\x10delete_character\x18\v \x01(\x04H\x00R\x0fdeleteCharacter\x12\x16\n" +
 	"\x05enter\x18\f \x01(\x04H\x00R\x05enterB\x06\n" +
-	"\x04body\"\xc5\x04\n" +
+	"\x04body\"\xa6\x05\n" +
 	"\rServerMessage\x12'\n" +
 	"\x04view\x18\x01 \x01(\v2\x11.tickhold.v1.ViewH\x00R\x04view\x120\n" +
 	"\aarrival\x18\x02 \x01(\v2\x14.tickhold.v1.ArrivalH\x00R\aarrival\x124\n" +
@@ -1261,11 +1501,13 @@ const file_session_proto_rawDesc = "" +
 	"\x06queued\x18\n" +
 	" \x01(\v2\x13.tickhold.v1.QueuedH\x00R\x06queued\x12#\n" +
 	"\fresume_token\x18\v \x01(\tH\x00R\vresumeToken\x12-\n" +
-	"\x06social\x18\f \x01(\v2\x13.tickhold.v1.SocialH\x00R\x06socialB\x06\n" +
+	"\x06social\x18\f \x01(\v2\x13.tickhold.v1.SocialH\x00R\x06social\x123\n" +
+	"\bredirect\x18\r \x01(\v2\x15.tickhold.v1.RedirectH\x00R\bredirect\x12*\n" +
+	"\x05realm\x18\x0e \x01(\v2\x12.tickhold.v1.RealmH\x00R\x05realmB\x06\n" +
 	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
-	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\x83\x02\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xad\x02\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
@@ -1273,7 +1515,20 @@ const file_session_proto_rawDesc = "" +
 	"\x0fidle_timeout_ms\x18\x04 \x01(\rR\ridleTimeoutMs\x12(\n" +
 	"\x05start\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x05start\x12\x16\n" +
 	"\x06guests\x18\x06 \x01(\bR\x06guests\x12.\n" +
-	"\bdungeons\x18\a \x03(\v2\x12.tickhold.v1.PlaceR\bdungeons\"\x1c\n" +
+	"\bdungeons\x18\a \x03(\v2\x12.tickhold.v1.PlaceR\bdungeons\x12(\n" +
+	"\x05realm\x18\b \x01(\v2\x12.tickhold.v1.RealmR\x05realm\"O\n" +
+	"\x05Realm\x12'\n" +
+	"\x05nodes\x18\x01 \x03(\v2\x11.tickhold.v1.NodeR\x05nodes\x12\x1d\n" +
+	"\n" +
+	"silence_ms\x18\x02 \x01(\rR\tsilenceMs\"R\n" +
+	"\x04Node\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aaddress\x18\x02 \x01(\tR\aaddress\x12\x1c\n" +
+	"\twebsocket\x18\x03 \x01(\tR\twebsocket\"c\n" +
+	"\bRedirect\x12%\n" +
+	"\x04node\x18\x01 \x01(\v2\x11.tickhold.v1.NodeR\x04node\x12\x16\n" +
+	"\x06ticket\x18\x02 \x01(\tR\x06ticket\x12\x18\n" +
+	"\aapplied\x18\x03 \x01(\rR\aapplied\"\x1c\n" +
 	"\x04Ping\x12\x14\n" +
 	"\x05stamp\x18\x01 \x01(\x04R\x05stamp\"=\n" +
 	"\vCredentials\x12\x12\n" +
@@ -1318,61 +1573,69 @@ func file_session_proto_rawDescGZIP() []byte {
 	return file_session_proto_rawDescData
 }
 
-var file_session_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_session_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_session_proto_goTypes = []any{
 	(*ClientMessage)(nil),    // 0: tickhold.v1.ClientMessage
 	(*ServerMessage)(nil),    // 1: tickhold.v1.ServerMessage
 	(*Hello)(nil),            // 2: tickhold.v1.Hello
 	(*Welcome)(nil),          // 3: tickhold.v1.Welcome
-	(*Ping)(nil),             // 4: tickhold.v1.Ping
-	(*Credentials)(nil),      // 5: tickhold.v1.Credentials
-	(*ListCharacters)(nil),   // 6: tickhold.v1.ListCharacters
-	(*Account)(nil),          // 7: tickhold.v1.Account
-	(*CharacterSummary)(nil), // 8: tickhold.v1.CharacterSummary
-	(*Queued)(nil),           // 9: tickhold.v1.Queued
-	(*Leave)(nil),            // 10: tickhold.v1.Leave
-	(*Left)(nil),             // 11: tickhold.v1.Left
-	(*Refused)(nil),          // 12: tickhold.v1.Refused
-	(*Goodbye)(nil),          // 13: tickhold.v1.Goodbye
-	(*Command)(nil),          // 14: tickhold.v1.Command
-	(*GetMap)(nil),           // 15: tickhold.v1.GetMap
-	(*View)(nil),             // 16: tickhold.v1.View
-	(*Arrival)(nil),          // 17: tickhold.v1.Arrival
-	(*MapChunk)(nil),         // 18: tickhold.v1.MapChunk
-	(*Social)(nil),           // 19: tickhold.v1.Social
-	(*Place)(nil),            // 20: tickhold.v1.Place
-	(Reason)(0),              // 21: tickhold.v1.Reason
+	(*Realm)(nil),            // 4: tickhold.v1.Realm
+	(*Node)(nil),             // 5: tickhold.v1.Node
+	(*Redirect)(nil),         // 6: tickhold.v1.Redirect
+	(*Ping)(nil),             // 7: tickhold.v1.Ping
+	(*Credentials)(nil),      // 8: tickhold.v1.Credentials
+	(*ListCharacters)(nil),   // 9: tickhold.v1.ListCharacters
+	(*Account)(nil),          // 10: tickhold.v1.Account
+	(*CharacterSummary)(nil), // 11: tickhold.v1.CharacterSummary
+	(*Queued)(nil),           // 12: tickhold.v1.Queued
+	(*Leave)(nil),            // 13: tickhold.v1.Leave
+	(*Left)(nil),             // 14: tickhold.v1.Left
+	(*Refused)(nil),          // 15: tickhold.v1.Refused
+	(*Goodbye)(nil),          // 16: tickhold.v1.Goodbye
+	(*Command)(nil),          // 17: tickhold.v1.Command
+	(*GetMap)(nil),           // 18: tickhold.v1.GetMap
+	(*View)(nil),             // 19: tickhold.v1.View
+	(*Arrival)(nil),          // 20: tickhold.v1.Arrival
+	(*MapChunk)(nil),         // 21: tickhold.v1.MapChunk
+	(*Social)(nil),           // 22: tickhold.v1.Social
+	(*Place)(nil),            // 23: tickhold.v1.Place
+	(Reason)(0),              // 24: tickhold.v1.Reason
 }
 var file_session_proto_depIdxs = []int32{
-	14, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
-	10, // 1: tickhold.v1.ClientMessage.leave:type_name -> tickhold.v1.Leave
-	15, // 2: tickhold.v1.ClientMessage.get_map:type_name -> tickhold.v1.GetMap
+	17, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
+	13, // 1: tickhold.v1.ClientMessage.leave:type_name -> tickhold.v1.Leave
+	18, // 2: tickhold.v1.ClientMessage.get_map:type_name -> tickhold.v1.GetMap
 	2,  // 3: tickhold.v1.ClientMessage.hello:type_name -> tickhold.v1.Hello
-	4,  // 4: tickhold.v1.ClientMessage.ping:type_name -> tickhold.v1.Ping
-	5,  // 5: tickhold.v1.ClientMessage.login:type_name -> tickhold.v1.Credentials
-	5,  // 6: tickhold.v1.ClientMessage.register:type_name -> tickhold.v1.Credentials
-	6,  // 7: tickhold.v1.ClientMessage.list_characters:type_name -> tickhold.v1.ListCharacters
-	16, // 8: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
-	17, // 9: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
-	18, // 10: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
+	7,  // 4: tickhold.v1.ClientMessage.ping:type_name -> tickhold.v1.Ping
+	8,  // 5: tickhold.v1.ClientMessage.login:type_name -> tickhold.v1.Credentials
+	8,  // 6: tickhold.v1.ClientMessage.register:type_name -> tickhold.v1.Credentials
+	9,  // 7: tickhold.v1.ClientMessage.list_characters:type_name -> tickhold.v1.ListCharacters
+	19, // 8: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
+	20, // 9: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
+	21, // 10: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
 	3,  // 11: tickhold.v1.ServerMessage.welcome:type_name -> tickhold.v1.Welcome
-	4,  // 12: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
-	7,  // 13: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
-	11, // 14: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
-	12, // 15: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
-	13, // 16: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
-	9,  // 17: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
-	19, // 18: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
-	20, // 19: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
-	20, // 20: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
-	8,  // 21: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
-	21, // 22: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
-	21, // 23: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
-	24, // [24:24] is the sub-list for method output_type
-	24, // [24:24] is the sub-list for method input_type
-	24, // [24:24] is the sub-list for extension type_name
-	24, // [24:24] is the sub-list for extension extendee
-	0,  // [0:24] is the sub-list for field type_name
+	7,  // 12: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
+	10, // 13: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
+	14, // 14: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
+	15, // 15: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
+	16, // 16: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
+	12, // 17: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
+	22, // 18: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
+	6,  // 19: tickhold.v1.ServerMessage.redirect:type_name -> tickhold.v1.Redirect
+	4,  // 20: tickhold.v1.ServerMessage.realm:type_name -> tickhold.v1.Realm
+	23, // 21: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
+	23, // 22: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
+	4,  // 23: tickhold.v1.Welcome.realm:type_name -> tickhold.v1.Realm
+	5,  // 24: tickhold.v1.Realm.nodes:type_name -> tickhold.v1.Node
+	5,  // 25: tickhold.v1.Redirect.node:type_name -> tickhold.v1.Node
+	11, // 26: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
+	24, // 27: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
+	24, // 28: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
+	29, // [29:29] is the sub-list for method output_type
+	29, // [29:29] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_session_proto_init() }
@@ -1396,6 +1659,7 @@ func file_session_proto_init() {
 		(*ClientMessage_Guest)(nil),
 		(*ClientMessage_BotToken)(nil),
 		(*ClientMessage_Resume)(nil),
+		(*ClientMessage_Ticket)(nil),
 		(*ClientMessage_ListCharacters)(nil),
 		(*ClientMessage_CreateCharacter)(nil),
 		(*ClientMessage_DeleteCharacter)(nil),
@@ -1414,6 +1678,8 @@ func file_session_proto_init() {
 		(*ServerMessage_Queued)(nil),
 		(*ServerMessage_ResumeToken)(nil),
 		(*ServerMessage_Social)(nil),
+		(*ServerMessage_Redirect)(nil),
+		(*ServerMessage_Realm)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1421,7 +1687,7 @@ func file_session_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_session_proto_rawDesc), len(file_session_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -54,6 +54,13 @@ func NewRoute(character world.CharacterID, sink Sink, limit int) *Route {
 // Character returns the character that the route is for.
 func (r *Route) Character() world.CharacterID { return r.character }
 
+// Continue has the route's commands follow those that another node has answered, up to seq.
+// Call it before the login.
+func (r *Route) Continue(seq uint32) { r.answered, r.taken = seq, seq }
+
+// Answered returns the seq of the last answer sent. No shard may have the route.
+func (r *Route) Answered() uint32 { return r.answered }
+
 // Push queues a command, whose Seq must be one more than the last one's. If the
 // queue is full the command is only counted, and is answered BUSY in its turn.
 func (r *Route) Push(c world.Command) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -21,11 +22,17 @@ type Batch struct {
 	Ledger     []world.Entry
 	Incidents  []world.Incident
 	Groups     []Group
+	// Custody is written after the characters, which the node must own until then.
+	Custody []shard.Custody
+	// Node is 0 without a lease. Seq numbers its batches from 1, so that one whose outcome is
+	// unknown can be repeated, and is written once.
+	Node shard.NodeID
+	Seq  int64
 }
 
 // Empty reports whether there is nothing to write.
 func (b Batch) Empty() bool {
-	return len(b.Characters)+len(b.Ledger)+len(b.Incidents)+len(b.Groups) == 0
+	return len(b.Characters)+len(b.Ledger)+len(b.Incidents)+len(b.Groups)+len(b.Custody) == 0
 }
 
 // Queue holds the saves that wait for the writer. It merges all of them into one

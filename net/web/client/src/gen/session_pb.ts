@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file session.proto.
  */
 export const file_session: GenFile = /*@__PURE__*/
-  fileDesc("Cg1zZXNzaW9uLnByb3RvEgt0aWNraG9sZC52MSLnAwoNQ2xpZW50TWVzc2FnZRInCgdjb21tYW5kGAEgASgLMhQudGlja2hvbGQudjEuQ29tbWFuZEgAEiMKBWxlYXZlGAIgASgLMhIudGlja2hvbGQudjEuTGVhdmVIABImCgdnZXRfbWFwGAMgASgLMhMudGlja2hvbGQudjEuR2V0TWFwSAASIwoFaGVsbG8YBCABKAsyEi50aWNraG9sZC52MS5IZWxsb0gAEiEKBHBpbmcYBSABKAsyES50aWNraG9sZC52MS5QaW5nSAASKQoFbG9naW4YBiABKAsyGC50aWNraG9sZC52MS5DcmVkZW50aWFsc0gAEiwKCHJlZ2lzdGVyGAcgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIPCgVndWVzdBgOIAEoCUgAEhMKCWJvdF90b2tlbhgIIAEoCUgAEhAKBnJlc3VtZRgNIAEoCUgAEjYKD2xpc3RfY2hhcmFjdGVycxgJIAEoCzIbLnRpY2tob2xkLnYxLkxpc3RDaGFyYWN0ZXJzSAASGgoQY3JlYXRlX2NoYXJhY3RlchgKIAEoCUgAEhoKEGRlbGV0ZV9jaGFyYWN0ZXIYCyABKARIABIPCgVlbnRlchgMIAEoBEgAQgYKBGJvZHki3wMKDVNlcnZlck1lc3NhZ2USIQoEdmlldxgBIAEoCzIRLnRpY2tob2xkLnYxLlZpZXdIABInCgdhcnJpdmFsGAIgASgLMhQudGlja2hvbGQudjEuQXJyaXZhbEgAEioKCW1hcF9jaHVuaxgDIAEoCzIVLnRpY2tob2xkLnYxLk1hcENodW5rSAASJwoHd2VsY29tZRgEIAEoCzIULnRpY2tob2xkLnYxLldlbGNvbWVIABIhCgRwb25nGAUgASgLMhEudGlja2hvbGQudjEuUGluZ0gAEicKB2FjY291bnQYBiABKAsyFC50aWNraG9sZC52MS5BY2NvdW50SAASIQoEbGVmdBgHIAEoCzIRLnRpY2tob2xkLnYxLkxlZnRIABInCgdyZWZ1c2VkGAggASgLMhQudGlja2hvbGQudjEuUmVmdXNlZEgAEicKB2dvb2RieWUYCSABKAsyFC50aWNraG9sZC52MS5Hb29kYnllSAASJQoGcXVldWVkGAogASgLMhMudGlja2hvbGQudjEuUXVldWVkSAASFgoMcmVzdW1lX3Rva2VuGAsgASgJSAASJQoGc29jaWFsGAwgASgLMhMudGlja2hvbGQudjEuU29jaWFsSABCBgoEYm9keSIrCgVIZWxsbxIPCgd2ZXJzaW9uGAEgASgNEhEKCXZpZXdfcmF0ZRgCIAEoDSK4AQoHV2VsY29tZRIPCgd2ZXJzaW9uGAEgASgNEg0KBXdvcmxkGAIgASgJEhsKE21lc3NhZ2VzX3Blcl9zZWNvbmQYAyABKA0SFwoPaWRsZV90aW1lb3V0X21zGAQgASgNEiEKBXN0YXJ0GAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDgoGZ3Vlc3RzGAYgASgIEiQKCGR1bmdlb25zGAcgAygLMhIudGlja2hvbGQudjEuUGxhY2UiFQoEUGluZxINCgVzdGFtcBgBIAEoBCItCgtDcmVkZW50aWFscxIMCgRuYW1lGAEgASgJEhAKCHBhc3N3b3JkGAIgASgJIhAKDkxpc3RDaGFyYWN0ZXJzIoIBCgdBY2NvdW50EgwKBG5hbWUYASABKAkSMQoKY2hhcmFjdGVycxgCIAMoCzIdLnRpY2tob2xkLnYxLkNoYXJhY3RlclN1bW1hcnkSFQoNdGVzdF9jb21tYW5kcxgDIAEoCBIRCglndWVzdF9rZXkYBCABKAkSDAoEcm9sZRgFIAEoCSJIChBDaGFyYWN0ZXJTdW1tYXJ5EgoKAmlkGAEgASgEEgwKBG5hbWUYAiABKAkSDQoFbGV2ZWwYAyABKA0SCwoDbWFwGAQgASgJIiQKBlF1ZXVlZBILCgNtYXAYASABKAkSDQoFcGxhY2UYAiABKA0iBwoFTGVhdmUiBgoETGVmdCJLCgdSZWZ1c2VkEiMKBnJlYXNvbhgBIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbhIOCgZkZXRhaWwYAiABKAkSCwoDc2VxGAMgASgNIj4KB0dvb2RieWUSIwoGcmVhc29uGAEgASgOMhMudGlja2hvbGQudjEuUmVhc29uEg4KBmRldGFpbBgCIAEoCUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_command, file_map, file_reason, file_social, file_view]);
+  fileDesc("Cg1zZXNzaW9uLnByb3RvEgt0aWNraG9sZC52MSL5AwoNQ2xpZW50TWVzc2FnZRInCgdjb21tYW5kGAEgASgLMhQudGlja2hvbGQudjEuQ29tbWFuZEgAEiMKBWxlYXZlGAIgASgLMhIudGlja2hvbGQudjEuTGVhdmVIABImCgdnZXRfbWFwGAMgASgLMhMudGlja2hvbGQudjEuR2V0TWFwSAASIwoFaGVsbG8YBCABKAsyEi50aWNraG9sZC52MS5IZWxsb0gAEiEKBHBpbmcYBSABKAsyES50aWNraG9sZC52MS5QaW5nSAASKQoFbG9naW4YBiABKAsyGC50aWNraG9sZC52MS5DcmVkZW50aWFsc0gAEiwKCHJlZ2lzdGVyGAcgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIPCgVndWVzdBgOIAEoCUgAEhMKCWJvdF90b2tlbhgIIAEoCUgAEhAKBnJlc3VtZRgNIAEoCUgAEhAKBnRpY2tldBgPIAEoCUgAEjYKD2xpc3RfY2hhcmFjdGVycxgJIAEoCzIbLnRpY2tob2xkLnYxLkxpc3RDaGFyYWN0ZXJzSAASGgoQY3JlYXRlX2NoYXJhY3RlchgKIAEoCUgAEhoKEGRlbGV0ZV9jaGFyYWN0ZXIYCyABKARIABIPCgVlbnRlchgMIAEoBEgAQgYKBGJvZHkirwQKDVNlcnZlck1lc3NhZ2USIQoEdmlldxgBIAEoCzIRLnRpY2tob2xkLnYxLlZpZXdIABInCgdhcnJpdmFsGAIgASgLMhQudGlja2hvbGQudjEuQXJyaXZhbEgAEioKCW1hcF9jaHVuaxgDIAEoCzIVLnRpY2tob2xkLnYxLk1hcENodW5rSAASJwoHd2VsY29tZRgEIAEoCzIULnRpY2tob2xkLnYxLldlbGNvbWVIABIhCgRwb25nGAUgASgLMhEudGlja2hvbGQudjEuUGluZ0gAEicKB2FjY291bnQYBiABKAsyFC50aWNraG9sZC52MS5BY2NvdW50SAASIQoEbGVmdBgHIAEoCzIRLnRpY2tob2xkLnYxLkxlZnRIABInCgdyZWZ1c2VkGAggASgLMhQudGlja2hvbGQudjEuUmVmdXNlZEgAEicKB2dvb2RieWUYCSABKAsyFC50aWNraG9sZC52MS5Hb29kYnllSAASJQoGcXVldWVkGAogASgLMhMudGlja2hvbGQudjEuUXVldWVkSAASFgoMcmVzdW1lX3Rva2VuGAsgASgJSAASJQoGc29jaWFsGAwgASgLMhMudGlja2hvbGQudjEuU29jaWFsSAASKQoIcmVkaXJlY3QYDSABKAsyFS50aWNraG9sZC52MS5SZWRpcmVjdEgAEiMKBXJlYWxtGA4gASgLMhIudGlja2hvbGQudjEuUmVhbG1IAEIGCgRib2R5IisKBUhlbGxvEg8KB3ZlcnNpb24YASABKA0SEQoJdmlld19yYXRlGAIgASgNItsBCgdXZWxjb21lEg8KB3ZlcnNpb24YASABKA0SDQoFd29ybGQYAiABKAkSGwoTbWVzc2FnZXNfcGVyX3NlY29uZBgDIAEoDRIXCg9pZGxlX3RpbWVvdXRfbXMYBCABKA0SIQoFc3RhcnQYBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIOCgZndWVzdHMYBiABKAgSJAoIZHVuZ2VvbnMYByADKAsyEi50aWNraG9sZC52MS5QbGFjZRIhCgVyZWFsbRgIIAEoCzISLnRpY2tob2xkLnYxLlJlYWxtIj0KBVJlYWxtEiAKBW5vZGVzGAEgAygLMhEudGlja2hvbGQudjEuTm9kZRISCgpzaWxlbmNlX21zGAIgASgNIjgKBE5vZGUSDAoEbmFtZRgBIAEoCRIPCgdhZGRyZXNzGAIgASgJEhEKCXdlYnNvY2tldBgDIAEoCSJMCghSZWRpcmVjdBIfCgRub2RlGAEgASgLMhEudGlja2hvbGQudjEuTm9kZRIOCgZ0aWNrZXQYAiABKAkSDwoHYXBwbGllZBgDIAEoDSIVCgRQaW5nEg0KBXN0YW1wGAEgASgEIi0KC0NyZWRlbnRpYWxzEgwKBG5hbWUYASABKAkSEAoIcGFzc3dvcmQYAiABKAkiEAoOTGlzdENoYXJhY3RlcnMiggEKB0FjY291bnQSDAoEbmFtZRgBIAEoCRIxCgpjaGFyYWN0ZXJzGAIgAygLMh0udGlja2hvbGQudjEuQ2hhcmFjdGVyU3VtbWFyeRIVCg10ZXN0X2NvbW1hbmRzGAMgASgIEhEKCWd1ZXN0X2tleRgEIAEoCRIMCgRyb2xlGAUgASgJIkgKEENoYXJhY3RlclN1bW1hcnkSCgoCaWQYASABKAQSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoDRILCgNtYXAYBCABKAkiJAoGUXVldWVkEgsKA21hcBgBIAEoCRINCgVwbGFjZRgCIAEoDSIHCgVMZWF2ZSIGCgRMZWZ0IksKB1JlZnVzZWQSIwoGcmVhc29uGAEgASgOMhMudGlja2hvbGQudjEuUmVhc29uEg4KBmRldGFpbBgCIAEoCRILCgNzZXEYAyABKA0iPgoHR29vZGJ5ZRIjCgZyZWFzb24YASABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDgoGZGV0YWlsGAIgASgJQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw", [file_command, file_map, file_reason, file_social, file_view]);
 
 /**
  * ClientMessage is the content of every frame that a client sends.
@@ -103,6 +103,14 @@ export type ClientMessage = Message<"tickhold.v1.ClientMessage"> & {
      */
     value: string;
     case: "resume";
+  } | {
+    /**
+     * The ticket of a Redirect, which does the same and keeps the numbers of commands.
+     *
+     * @generated from field: string ticket = 15;
+     */
+    value: string;
+    case: "ticket";
   } | {
     /**
      * To choose a character.
@@ -226,6 +234,20 @@ export type ServerMessage = Message<"tickhold.v1.ServerMessage"> & {
      */
     value: Social;
     case: "social";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Redirect redirect = 13;
+     */
+    value: Redirect;
+    case: "redirect";
+  } | {
+    /**
+     * Sent when the nodes of the realm change.
+     *
+     * @generated from field: tickhold.v1.Realm realm = 14;
+     */
+    value: Realm;
+    case: "realm";
   } | { case: undefined; value?: undefined };
 };
 
@@ -308,6 +330,13 @@ export type Welcome = Message<"tickhold.v1.Welcome"> & {
    * @generated from field: repeated tickhold.v1.Place dungeons = 7;
    */
   dungeons: Place[];
+
+  /**
+   * Set if the realm may have several nodes.
+   *
+   * @generated from field: tickhold.v1.Realm realm = 8;
+   */
+  realm?: Realm | undefined;
 };
 
 /**
@@ -316,6 +345,97 @@ export type Welcome = Message<"tickhold.v1.Welcome"> & {
  */
 export const WelcomeSchema: GenMessage<Welcome> = /*@__PURE__*/
   messageDesc(file_session, 3);
+
+/**
+ * Realm lists the nodes, at any of which a client may log in or resume.
+ *
+ * @generated from message tickhold.v1.Realm
+ */
+export type Realm = Message<"tickhold.v1.Realm"> & {
+  /**
+   * @generated from field: repeated tickhold.v1.Node nodes = 1;
+   */
+  nodes: Node[];
+
+  /**
+   * A node that has sent nothing for this long, though it was pinged, may have stopped. Resume at another.
+   *
+   * @generated from field: uint32 silence_ms = 2;
+   */
+  silenceMs: number;
+};
+
+/**
+ * Describes the message tickhold.v1.Realm.
+ * Use `create(RealmSchema)` to create a new message.
+ */
+export const RealmSchema: GenMessage<Realm> = /*@__PURE__*/
+  messageDesc(file_session, 4);
+
+/**
+ * @generated from message tickhold.v1.Node
+ */
+export type Node = Message<"tickhold.v1.Node"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * HOST:PORT, or tls://HOST:PORT.
+   *
+   * @generated from field: string address = 2;
+   */
+  address: string;
+
+  /**
+   * A ws:// or wss:// URL.
+   *
+   * @generated from field: string websocket = 3;
+   */
+  websocket: string;
+};
+
+/**
+ * Describes the message tickhold.v1.Node.
+ * Use `create(NodeSchema)` to create a new message.
+ */
+export const NodeSchema: GenMessage<Node> = /*@__PURE__*/
+  messageDesc(file_session, 5);
+
+/**
+ * Redirect is the last frame from a node whose character has gone to another. Connect there,
+ * and send Hello, the ticket, and again each command after the one that was applied.
+ *
+ * @generated from message tickhold.v1.Redirect
+ */
+export type Redirect = Message<"tickhold.v1.Redirect"> & {
+  /**
+   * @generated from field: tickhold.v1.Node node = 1;
+   */
+  node?: Node | undefined;
+
+  /**
+   * It is a secret, works once and only there, and soon expires.
+   *
+   * @generated from field: string ticket = 2;
+   */
+  ticket: string;
+
+  /**
+   * The seq of the last command that has been answered.
+   *
+   * @generated from field: uint32 applied = 3;
+   */
+  applied: number;
+};
+
+/**
+ * Describes the message tickhold.v1.Redirect.
+ * Use `create(RedirectSchema)` to create a new message.
+ */
+export const RedirectSchema: GenMessage<Redirect> = /*@__PURE__*/
+  messageDesc(file_session, 6);
 
 /**
  * Ping is sent back as it came, after every earlier command has been queued.
@@ -334,7 +454,7 @@ export type Ping = Message<"tickhold.v1.Ping"> & {
  * Use `create(PingSchema)` to create a new message.
  */
 export const PingSchema: GenMessage<Ping> = /*@__PURE__*/
-  messageDesc(file_session, 4);
+  messageDesc(file_session, 7);
 
 /**
  * @generated from message tickhold.v1.Credentials
@@ -356,7 +476,7 @@ export type Credentials = Message<"tickhold.v1.Credentials"> & {
  * Use `create(CredentialsSchema)` to create a new message.
  */
 export const CredentialsSchema: GenMessage<Credentials> = /*@__PURE__*/
-  messageDesc(file_session, 5);
+  messageDesc(file_session, 8);
 
 /**
  * @generated from message tickhold.v1.ListCharacters
@@ -369,7 +489,7 @@ export type ListCharacters = Message<"tickhold.v1.ListCharacters"> & {
  * Use `create(ListCharactersSchema)` to create a new message.
  */
 export const ListCharactersSchema: GenMessage<ListCharacters> = /*@__PURE__*/
-  messageDesc(file_session, 6);
+  messageDesc(file_session, 9);
 
 /**
  * Account answers a login, and a request to list, create or delete characters.
@@ -414,7 +534,7 @@ export type Account = Message<"tickhold.v1.Account"> & {
  * Use `create(AccountSchema)` to create a new message.
  */
 export const AccountSchema: GenMessage<Account> = /*@__PURE__*/
-  messageDesc(file_session, 7);
+  messageDesc(file_session, 10);
 
 /**
  * @generated from message tickhold.v1.CharacterSummary
@@ -446,7 +566,7 @@ export type CharacterSummary = Message<"tickhold.v1.CharacterSummary"> & {
  * Use `create(CharacterSummarySchema)` to create a new message.
  */
 export const CharacterSummarySchema: GenMessage<CharacterSummary> = /*@__PURE__*/
-  messageDesc(file_session, 8);
+  messageDesc(file_session, 11);
 
 /**
  * Queued answers Enter while the character's map is full or the database is
@@ -474,7 +594,7 @@ export type Queued = Message<"tickhold.v1.Queued"> & {
  * Use `create(QueuedSchema)` to create a new message.
  */
 export const QueuedSchema: GenMessage<Queued> = /*@__PURE__*/
-  messageDesc(file_session, 9);
+  messageDesc(file_session, 12);
 
 /**
  * Leave takes the character out of the world, and is answered with Left.
@@ -489,7 +609,7 @@ export type Leave = Message<"tickhold.v1.Leave"> & {
  * Use `create(LeaveSchema)` to create a new message.
  */
 export const LeaveSchema: GenMessage<Leave> = /*@__PURE__*/
-  messageDesc(file_session, 10);
+  messageDesc(file_session, 13);
 
 /**
  * @generated from message tickhold.v1.Left
@@ -502,7 +622,7 @@ export type Left = Message<"tickhold.v1.Left"> & {
  * Use `create(LeftSchema)` to create a new message.
  */
 export const LeftSchema: GenMessage<Left> = /*@__PURE__*/
-  messageDesc(file_session, 11);
+  messageDesc(file_session, 14);
 
 /**
  * Refused answers a request that changed nothing.
@@ -535,7 +655,7 @@ export type Refused = Message<"tickhold.v1.Refused"> & {
  * Use `create(RefusedSchema)` to create a new message.
  */
 export const RefusedSchema: GenMessage<Refused> = /*@__PURE__*/
-  messageDesc(file_session, 12);
+  messageDesc(file_session, 15);
 
 /**
  * Goodbye is the last frame before the server closes the connection.
@@ -559,5 +679,5 @@ export type Goodbye = Message<"tickhold.v1.Goodbye"> & {
  * Use `create(GoodbyeSchema)` to create a new message.
  */
 export const GoodbyeSchema: GenMessage<Goodbye> = /*@__PURE__*/
-  messageDesc(file_session, 13);
+  messageDesc(file_session, 16);
 
