@@ -6,7 +6,6 @@ package bot
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -43,16 +42,12 @@ type Config struct {
 	Note func(Note)
 }
 
-const (
-	tokenLife = time.Hour
-	// patience is how long a command may go unanswered before that is a violation.
-	patience = 10 * time.Second
-)
+const tokenLife = time.Hour
 
 // ErrLeft is what [Bot.Step] returns once the bot has left as it was asked to.
 var ErrLeft = errors.New("the bot has left the world")
 
-// Bot is one connection's player. Only one goroutine may use it.
+// Bot plays on one connection, and on those that it is redirected to. Only one goroutine may use it.
 type Bot struct {
 	config    Config
 	session   *client.Session
@@ -61,8 +56,11 @@ type Bot struct {
 	random    *rand.Rand
 
 	now, started  time.Time
-	thinkAt       time.Time   // when the brain planned its next thought
-	waiting       []time.Time // when each unanswered command was planned
+	thinkAt       time.Time // when the brain planned its next thought
+	waiting       []errand
+	served        time.Duration // for how long it has had views
+	viewedAt      time.Time
+	crossing      bool // it has followed a redirect, and has not yet arrived
 	trip          trip
 	turns         *turns // in the stopwatch
 	kills         int
@@ -90,6 +88,7 @@ func New(config Config, now time.Time) *Bot {
 		config: config, session: client.NewSession(config.Maps, config.ViewRate), brain: config.brain(),
 		random: rand.New(rand.NewPCG(config.Seed, 0)), started: now, thinkAt: now,
 	}
+	b.session.Realm = config.Memory.realm // so that it gives up a node that never says welcome
 	if m := config.Memory; m.token != "" {
 		b.session.Account = m.account
 		b.enter(client.Resume(m.token))
@@ -138,9 +137,7 @@ func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
 	if err = cmp.Or(err, b.err); err != nil {
 		return nil, err
 	}
-	if len(b.waiting) > 0 && now.Sub(b.waiting[0]) > patience {
-		err := fmt.Errorf("a command had no answer for %v", patience)
-		b.violate(client.Unanswered, err.Error())
+	if err := b.checkLink(); err != nil {
 		return nil, err
 	}
 	if b.playing() && !now.Before(b.thinkAt) {
@@ -155,7 +152,7 @@ func (b *Bot) playing() bool { return b.online && !b.leaving }
 func (b *Bot) think() time.Duration {
 	view := b.session.View
 	switch me := view.Me(); {
-	case me == nil || view.Area == nil || b.trip.seq != 0:
+	case me == nil || view.Area == nil || b.trip.seq != 0 || len(b.waiting) >= maxWaiting && b.mayPause():
 		return thinkPause
 	case (me.State == proto.State_SLAIN || me.State == proto.State_GHOST) != (b.afterlife.death != nil):
 		return thinkPause // an event has overtaken the view that shows it
@@ -214,11 +211,9 @@ func (b *Bot) handle(m *proto.ServerMessage) error {
 		b.keepToken()
 		return ErrLeft
 	case *proto.ServerMessage_Refused:
-		if body.Refused.Reason != proto.Reason_SESSION_OVER {
-			return &client.Refusal{Reason: body.Refused.Reason, Detail: body.Refused.Detail}
-		}
-		b.config.Memory.entries--
-		b.logIn(b.now)
+		return b.refused(body.Refused)
+	case *proto.ServerMessage_Welcome, *proto.ServerMessage_Realm:
+		b.config.Memory.realm = b.session.Realm
 	}
 	return nil
 }
@@ -238,7 +233,7 @@ func (b *Bot) send(m *proto.ClientMessage) { _ = b.session.Send(m) }
 // that a bot which is kept waiting does not hide the wait.
 func (b *Bot) do(c *proto.Command) (seq uint32) {
 	seq, _ = b.session.Command(c)
-	b.waiting = append(b.waiting, b.thinkAt)
+	b.waiting = append(b.waiting, errand{b.thinkAt, b.served})
 	return seq
 }
 

@@ -29,13 +29,18 @@ type delver struct {
 	done          stage
 	farEnd        nav.Cell // of the dungeon
 	back          bool     // from the wipe
+	invited       bool
 	speakAt       time.Time
+	rollsAt       time.Time // when a new node will have sent them
 	unseen, apart time.Time // since when
 }
 
 func (d *delver) arrived(b *Bot) {
 	d.player.arrived(b)
 	d.leaveAt = b.now // so that it picks no fights by itself
+	if b.crossing {
+		d.rollsAt = b.now.Add(speechPause)
+	}
 }
 
 func (d *delver) revived(b *Bot, n Note) {
@@ -59,6 +64,7 @@ func (d *delver) think(b *Bot) time.Duration {
 		b.err = errors.New("the world has no warp into a private map")
 	case d.done == parting:
 		return 5 * time.Second
+	case b.crossing || b.now.Before(d.rollsAt):
 	case d.play(b):
 		d.muster(b)
 	}
@@ -105,9 +111,11 @@ func (d *delver) part(b *Bot) bool {
 func (d *delver) form(b *Bot) bool {
 	names, circles := b.config.Band.names, &b.session.Circles
 	missing := slices.DeleteFunc(slices.Clone(names[1:]), b.isMate)
+	// It accepts until that shows, as a petition to another node may be lost.
+	d.invited = d.invited || slices.ContainsFunc(circles.Invitations, func(i *proto.Invitation) bool { return i.From == names[0] })
 	if len(missing) > 0 && b.session.View.Me().Name == names[0] {
 		d.petition(b, proto.Petition_ADD, missing[0])
-	} else if slices.ContainsFunc(circles.Invitations, func(i *proto.Invitation) bool { return i.From == names[0] }) {
+	} else if d.invited && !b.isMate(names[0]) {
 		d.petition(b, proto.Petition_ACCEPT, names[0])
 	}
 	return len(missing) == 0

@@ -13,6 +13,7 @@ import (
 type Memory struct {
 	token   string
 	account *proto.Account
+	realm   *proto.Realm
 
 	// The highest revision that it has heard of, and that it was told is durable.
 	revision, durable uint64
@@ -21,6 +22,12 @@ type Memory struct {
 	// heard back from may have given old numbers to new revisions.
 	entries int
 }
+
+// Resuming returns the memory of a bot that knows only its resume token.
+func Resuming(token string) *Memory { return &Memory{token: token} }
+
+// Token returns the latest resume token, or "".
+func (m *Memory) Token() string { return m.token }
 
 // holding is what a bot had from a revision on. The bag is nil if it was not there to hear.
 type holding struct {

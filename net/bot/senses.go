@@ -17,7 +17,7 @@ type NoteKind uint8
 const (
 	LoggedIn  NoteKind = iota // Took
 	Answered                  // Took, Refusal
-	HandedOff                 // Took, if a command began it
+	HandedOff                 // Crossed; Took, if a command began it
 	Walked                    // it is on the move
 	Killed
 	Died     // Death
@@ -50,6 +50,8 @@ type Note struct {
 	Death                 *proto.Death
 	Way                   proto.Revival
 	Violation             client.Violation
+	// Crossed says that it followed a redirect to another node.
+	Crossed bool
 }
 
 func (b *Bot) note(n Note) {
@@ -73,12 +75,13 @@ func (b *Bot) arrive() {
 		b.note(Note{Kind: LoggedIn, Took: b.now.Sub(b.started)})
 		b.leaveIfAsked()
 	case b.trip.seq != 0:
-		b.note(Note{Kind: HandedOff, Took: b.now.Sub(b.trip.since)})
+		b.note(Note{Kind: HandedOff, Crossed: b.crossing, Took: b.now.Sub(b.trip.since)})
 	default:
-		b.note(Note{Kind: HandedOff})
+		b.note(Note{Kind: HandedOff, Crossed: b.crossing})
 	}
 	b.trip, b.thinkAt = trip{}, b.now
 	b.mind().arrived(b)
+	b.crossing = false
 }
 
 func (b *Bot) see(update *proto.View) {
@@ -86,6 +89,7 @@ func (b *Bot) see(update *proto.View) {
 	if view == nil {
 		return
 	}
+	b.countView()
 	if n := len(update.Enters) + len(update.Moved) + len(update.Statuses); n > 0 {
 		moved := len(update.Moved)
 		if slices.Contains(update.Moved, view.Self) {
@@ -110,7 +114,7 @@ func (b *Bot) see(update *proto.View) {
 	}
 	for _, a := range update.Answers {
 		if len(b.waiting) > 0 {
-			b.note(Note{Kind: Answered, Took: b.now.Sub(b.waiting[0]), Refusal: a.Refusal})
+			b.note(Note{Kind: Answered, Took: b.now.Sub(b.waiting[0].planned), Refusal: a.Refusal})
 			b.waiting = b.waiting[1:]
 		}
 		if a.Refusal != proto.Reason_NONE {

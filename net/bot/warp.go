@@ -23,9 +23,12 @@ func (w *warper) arrived(b *Bot) {
 
 func (w *warper) revived(b *Bot, _ Note) { w.arrived(b) }
 
-func (w *warper) failed(b *Bot, _ uint32, _ proto.Reason) {
+func (w *warper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	w.forgetWay()
-	w.goal, w.stuckHere = nil, true
+	if w.goal, w.stuckHere = nil, true; reason == proto.Reason_NODE_UNREACHABLE {
+		w.stuckHere = false // the next try may find a shard on this node, but is in no hurry
+		return
+	}
 	w.hurry(b)
 }
 
@@ -48,7 +51,7 @@ func (w *warper) think(b *Bot) time.Duration {
 		b.changeShard()
 	case to == nil:
 		w.stuckHere = false // try again after the pause
-	case b.session.Account.TestCommands:
+	case b.session.Account.GetTestCommands():
 		b.setOut(client.Teleport(to))
 	default:
 		w.goal = to

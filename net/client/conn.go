@@ -3,8 +3,10 @@ package client
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -12,15 +14,22 @@ import (
 
 // Conn is a [Session] on a socket. It has no goroutine of its own: it reads and
 // writes only inside its methods, so call one, if only [Conn.Read], at least
-// every few seconds.
+// every few seconds. It follows redirects, over the kind of transport that it has.
 type Conn struct {
 	*Session
 	// OnMessage, if set, is called with every message, after it has been applied.
 	OnMessage func(*proto.ServerMessage)
 
+	endpoint Endpoint
+	buffer   []byte
+
+	mu     sync.Mutex // for Close, which another goroutine may call
 	socket net.Conn
-	buffer []byte
+	closed bool
 }
+
+// lastLook is the least time that a read gets, so that bytes which came long ago are not taken for silence.
+const lastLook = 10 * time.Millisecond
 
 // Dial connects to a server at an [Endpoint.Address], and waits for its welcome.
 func Dial(ctx context.Context, address string, maps *Maps) (*Conn, error) {
@@ -33,7 +42,7 @@ func (e Endpoint) Dial(ctx context.Context, maps *Maps) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{Session: NewSession(maps, 0), socket: socket, buffer: make([]byte, proto.MaxServerFrame)}
+	c := &Conn{Session: NewSession(maps, 0), endpoint: e, socket: socket, buffer: make([]byte, proto.MaxServerFrame)}
 	if err := c.Await(ctx, func() bool { return c.Welcome != nil }); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
@@ -42,7 +51,41 @@ func (e Endpoint) Dial(ctx context.Context, maps *Maps) (*Conn, error) {
 
 // Close drops the connection. Unless it has left, the character stays for a grace
 // period, in which [Resume] gets it back.
-func (c *Conn) Close() error { return c.socket.Close() }
+func (c *Conn) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	return c.socket.Close()
+}
+
+// Endpoint returns where it is connected now.
+func (c *Conn) Endpoint() Endpoint { return c.endpoint }
+
+// follow moves the session to the node that it has been redirected to.
+func (c *Conn) follow(ctx context.Context) error {
+	if silence := c.Realm.GetSilenceMs(); silence > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Duration(silence)*time.Millisecond)
+		defer cancel()
+	}
+	next, err := c.endpoint.At(c.Redirect.Node)
+	if err != nil {
+		return err
+	}
+	socket, err := next.Open(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot follow the character to the node %s: %w", c.Redirect.Node.Name, err)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		return errors.Join(net.ErrClosed, socket.Close())
+	}
+	_ = c.socket.Close()
+	c.endpoint, c.socket = next, socket
+	c.Follow(time.Now())
+	return nil
+}
 
 // Write sends what is queued.
 func (c *Conn) Write() error {
@@ -54,9 +97,15 @@ func (c *Conn) Write() error {
 	return err
 }
 
-// Read sends what is queued, and waits for the next message.
+// Read sends what is queued, and waits for the next message. If a node of a realm stops, the
+// error is [ErrSilent].
 func (c *Conn) Read(ctx context.Context) (*proto.ServerMessage, error) {
 	for {
+		if c.Redirect != nil {
+			if err := c.follow(ctx); err != nil {
+				return nil, err
+			}
+		}
 		m, err := c.Next(time.Now())
 		if m != nil && c.OnMessage != nil {
 			c.OnMessage(m)
@@ -73,14 +122,17 @@ func (c *Conn) Read(ctx context.Context) (*proto.ServerMessage, error) {
 // fill waits for bytes, or until it is time to ping.
 func (c *Conn) fill(ctx context.Context) error {
 	writeErr := c.Write() // if the server has hung up, its goodbye may still be there to read
-	if err := c.socket.SetReadDeadline(c.PingAt()); err != nil {
+	socket := c.socket
+	if err := socket.SetReadDeadline(time.Now().Add(max(time.Until(c.PingAt()), lastLook))); err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, func() { _ = c.socket.SetReadDeadline(time.Now()) })()
-	n, err := c.socket.Read(c.buffer)
+	defer context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
+	n, err := socket.Read(c.buffer)
 	switch c.Feed(c.buffer[:n]); {
 	case n > 0:
 		return nil
+	case errors.Is(err, os.ErrDeadlineExceeded) && ctx.Err() == nil && c.Silent(time.Now()):
+		return ErrSilent
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return errors.Join(writeErr, ctx.Err())
 	}
@@ -128,6 +180,9 @@ func (c *Conn) Request(ctx context.Context, request *proto.ClientMessage) error 
 		case *proto.ClientMessage_Ping:
 			return m.GetPong() != nil && m.GetPong().Stamp == request.GetPing().Stamp
 		case *proto.ClientMessage_GetMap:
+			if c.following && m.GetWelcome() != nil { // the last node never answered
+				c.mustSend(request)
+			}
 			return m.GetMapChunk() != nil
 		}
 		return m.GetAccount() != nil

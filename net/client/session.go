@@ -13,7 +13,8 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// Session is one connection's side of the protocol. Only one goroutine may use it.
+// Session is a client's side of the protocol, on one connection and on those that it is
+// redirected to. Only one goroutine may use it.
 type Session struct {
 	// Welcome and Account are the latest that the server sent, or nil.
 	Welcome *proto.Welcome
@@ -25,6 +26,15 @@ type Session struct {
 	// Token is what [Resume] needs, on a new connection, if this one is lost.
 	Token   string
 	Circles Circles
+	// Realm is nil unless the realm may have several nodes.
+	Realm *proto.Realm
+	// Redirect is set from when the server sends one until [Session.Follow].
+	Redirect *proto.Redirect
+
+	viewRate  int
+	pending   pending
+	following bool // it has shown a ticket, and has not yet arrived
+	pulse     pulse
 
 	maps     *Maps
 	download download
@@ -38,19 +48,24 @@ type Session struct {
 // NewSession returns a session that has said hello. Sessions may share maps. It asks
 // for at most viewRate views a second, or with 0 for all.
 func NewSession(maps *Maps, viewRate int) *Session {
-	s := &Session{maps: maps}
-	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: proto.Version, ViewRate: uint32(viewRate)}}})
+	s := &Session{maps: maps, viewRate: viewRate}
+	s.sayHello()
 	return s
+}
+
+func (s *Session) sayHello() {
+	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: proto.Version, ViewRate: uint32(s.viewRate)}}})
 }
 
 // Send queues a message. It fails only for text that is not UTF-8.
 func (s *Session) Send(m *proto.ClientMessage) (err error) {
+	s.pending.add(m)
 	s.out, err = proto.AppendFrame(s.out, m)
 	return err
 }
 
-// mustSend is for messages that hold no text.
-func (s *Session) mustSend(m *proto.ClientMessage) { _ = s.Send(m) }
+// mustSend is for the session's own messages, which hold no text but the server's.
+func (s *Session) mustSend(m *proto.ClientMessage) { s.out, _ = proto.AppendFrame(s.out, m) }
 
 // Command numbers and queues a command. Unless c names an epoch, it is aimed at
 // that of the view.
@@ -59,10 +74,12 @@ func (s *Session) Command(c *proto.Command) (seq uint32, err error) {
 		c.Epoch = s.View.Epoch
 	}
 	s.checks.aimedAt = max(s.checks.aimedAt, c.Epoch)
+	start := len(s.out)
 	if err := s.Send(&proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: c}}); err != nil {
 		return 0, err
 	}
 	s.checks.sent++
+	s.pending.commands = append(s.pending.commands, s.out[start:]...)
 	s.Circles.answered(c.GetPetition())
 	return c.Seq, nil
 }
@@ -71,9 +88,12 @@ func (s *Session) Command(c *proto.Command) (seq uint32, err error) {
 func (s *Session) Unanswered() int { return int(s.checks.sent - s.checks.answered) }
 
 // Flush returns the bytes to write to the server now, which are valid until the
-// session is next used. It adds a ping if the client has been quiet for long.
+// session is next used. It adds a ping if either side has been quiet for long.
 func (s *Session) Flush(now time.Time) []byte {
-	if len(s.out) == 0 && s.Welcome != nil && !now.Before(s.PingAt()) {
+	if s.Redirect != nil {
+		return nil
+	}
+	if s.probeIsDue(now) || len(s.out) == 0 && s.Welcome != nil && !now.Before(s.PingAt()) {
 		s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Ping{Ping: &proto.Ping{}}})
 	}
 	out := s.out
@@ -83,13 +103,18 @@ func (s *Session) Flush(now time.Time) []byte {
 	return out
 }
 
-// PingAt returns when Flush must next be called, to keep the connection alive.
+// PingAt returns when Flush must next be called, to keep the connection alive and to notice
+// a node that is [Session.Silent].
 func (s *Session) PingAt() time.Time {
 	timeout := time.Minute
 	if s.Welcome != nil {
 		timeout = time.Duration(s.Welcome.IdleTimeoutMs) * time.Millisecond
 	}
-	return s.lastSent.Add(timeout / 3)
+	at := s.lastSent.Add(timeout / 3)
+	if s.probePause() > 0 && s.probeAt().Before(at) {
+		return s.probeAt()
+	}
+	return at
 }
 
 // Feed adds bytes from the server, for [Session.Next] to read.
@@ -138,43 +163,69 @@ func (s *Session) first(now time.Time, data []byte, decode func([]byte) (*proto.
 	if size == 0 {
 		return nil, 0, nil
 	}
+	s.pulse = pulse{heard: now}
 	return m, size, s.apply(now, m)
 }
 
 func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 	switch body := m.Body.(type) {
 	case *proto.ServerMessage_View:
+		before := s.checks.answered
 		s.checks.answers(body.View.Answers)
+		s.pending.settle(s.checks.answered - before)
 		if s.checks.viewEpoch(s.View, body.View.Epoch) {
 			s.View.apply(now, body.View, &s.checks)
 		}
 	case *proto.ServerMessage_Arrival:
 		s.checks.arrivalEpoch(s.View, body.Arrival.Epoch)
-		s.View, s.Queued = newView(body.Arrival), nil
+		s.View, s.Queued, s.following = newView(body.Arrival), nil, false
 		s.fetchMap()
 	case *proto.ServerMessage_MapChunk:
 		return s.addChunk(body.MapChunk)
 	case *proto.ServerMessage_Welcome:
-		s.Welcome = body.Welcome
+		s.Welcome, s.Realm = body.Welcome, body.Welcome.Realm
+	case *proto.ServerMessage_Realm:
+		s.Realm = body.Realm
+	case *proto.ServerMessage_Redirect:
+		return s.redirected(body.Redirect)
+	case *proto.ServerMessage_Pong:
+		s.pending.ponged(body.Pong.Stamp)
 	case *proto.ServerMessage_Account:
 		s.Account = body.Account
 	case *proto.ServerMessage_Queued:
 		s.Queued = body.Queued
 	case *proto.ServerMessage_ResumeToken:
-		s.Token, s.Circles = body.ResumeToken, Circles{}
+		invitations := s.Circles.Invitations
+		if s.Token, s.Circles = body.ResumeToken, (Circles{}); s.following { // each node sends the rolls again
+			s.Circles.Invitations = invitations
+		}
 	case *proto.ServerMessage_Social:
 		s.Circles.apply(body.Social)
 	case *proto.ServerMessage_Left:
-		s.View, s.Queued, s.Token, s.Circles = nil, nil, "", Circles{}
+		s.Token = ""
 		s.checks.left()
+		s.endStay()
 	case *proto.ServerMessage_Refused:
-		if body.Refused.Seq != 0 {
-			s.checks.sent-- // a command outside the world does not count
-		}
+		s.refused(body.Refused)
 	case *proto.ServerMessage_Goodbye:
 		return &Refusal{body.Goodbye.Reason, body.Goodbye.Detail}
 	}
 	return nil
+}
+
+func (s *Session) refused(r *proto.Refused) {
+	switch {
+	case r.Seq != 0 && s.Unanswered() > 0: // a command outside the world does not count
+		s.checks.sent--
+		s.pending.commands = s.pending.commands[:s.pending.sizeOf(uint32(s.Unanswered()))]
+	case r.Reason == proto.Reason_SESSION_OVER && s.following:
+		s.endStay()
+	}
+}
+
+func (s *Session) endStay() {
+	s.View, s.Queued, s.Circles, s.following = nil, nil, Circles{}, false
+	s.checks, s.pending = checks{violations: s.checks.violations}, pending{pings: s.pending.pings}
 }
 
 // Violations returns the promises that the server has broken since the last call.

@@ -7,10 +7,13 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
 	"strings"
 
 	"github.com/gobwas/ws"
 	"github.com/gobwas/ws/wsutil"
+
+	"github.com/tickhold/tickhold/proto"
 )
 
 // Endpoint is where a server listens.
@@ -19,6 +22,27 @@ type Endpoint struct {
 	Address string
 	// TLS, if set, says whom to trust in place of the system's authorities.
 	TLS *tls.Config
+}
+
+// At returns the endpoint of a node that has the same kind of transport: a stream, or a
+// WebSocket. It never leads from an encrypted one to one that is not.
+func (e Endpoint) At(node *proto.Node) (Endpoint, error) {
+	next, kind := Endpoint{node.GetAddress(), e.TLS}, "address"
+	if e.hasScheme("ws", "wss") {
+		next.Address, kind = node.GetWebsocket(), "WebSocket"
+	}
+	switch {
+	case next.Address == "":
+		return e, fmt.Errorf("the node %s has no %s", node.GetName(), kind)
+	case e.hasScheme("tls", "wss") && !next.hasScheme("tls", "wss"):
+		return e, fmt.Errorf("the node %s is at %s, which is not encrypted as this connection is", node.GetName(), next.Address)
+	}
+	return next, nil
+}
+
+func (e Endpoint) hasScheme(schemes ...string) bool {
+	scheme, _, isURL := strings.Cut(e.Address, "://")
+	return isURL && slices.Contains(schemes, scheme)
 }
 
 // Open returns the stream of a new connection, whatever carries it.

@@ -39,6 +39,8 @@ func (c *connection) read(now time.Time, l letter, frames []byte) {
 		c.session.dropAsSlow()
 	case l.ending != nil:
 		c.session.ended(*l.ending)
+	case l.redirect != nil:
+		c.session.redirect(now, *l.redirect)
 	case l.reply != nil:
 		c.session.replied(now, *l.reply)
 	default:
@@ -64,6 +66,9 @@ func (c *connection) act() {
 	s.out.frames = nil
 	if c.write(frames); len(s.out.frames)+len(s.out.messages) > 0 {
 		c.act() // the write was one too many
+	}
+	if _, inMemory := c.transport.(*Pipe); s.lingers && !inMemory {
+		return
 	}
 	if s.phase == over && !c.shut && c.websocket != nil {
 		c.sayClosed()
@@ -102,7 +107,7 @@ func (c *connection) closed() {
 
 func (c *connection) logDrop() {
 	if c.session.cause == proto.Reason_NONE {
-		return // the client closed its WebSocket
+		return // the client closed its WebSocket, or was redirected
 	}
 	c.hub.gateway.drops.add(c.session.cause)
 	level := zap.InfoLevel
@@ -140,12 +145,16 @@ func (s *sink) Send(frames []byte) {
 	}
 }
 
-func (s *sink) End(reason proto.Reason) {
+func (s *sink) End(reason proto.Reason) { s.finish(letter{to: s.connection, ending: &reason}) }
+
+func (s *sink) Redirect(r shard.Redirect) { s.finish(letter{to: s.connection, redirect: &r}) }
+
+func (s *sink) finish(last letter) {
 	h := s.connection.hub
 	if h.mu.Lock(); s.ended {
 		h.mu.Unlock()
 		return
 	}
 	s.ended = true
-	h.postAndUnlock(letter{to: s.connection, ending: &reason})
+	h.postAndUnlock(last)
 }

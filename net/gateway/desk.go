@@ -11,17 +11,17 @@ import (
 // nobody who is logged in waits behind password hashes.
 type desk struct {
 	accounts                *accounts
-	passwords, people, bots chan *ticket
+	passwords, people, bots chan *errand
 	hashers                 int
 }
 
-// residentTickets is room for residents, who are no connections and log in a few at a time.
-const residentTickets = 1024
+// residentErrands is room for residents, who are no connections and log in a few at a time.
+const residentErrands = 1024
 
 // botClerks work at once, so that new bots share their commits.
 const botClerks = 32
 
-type ticket struct {
+type errand struct {
 	request request
 	deliver func(reply)
 }
@@ -31,10 +31,10 @@ func newDesk(a *accounts) *desk {
 	return &desk{
 		accounts:  a,
 		hashers:   config.Passwords.Workers,
-		passwords: make(chan *ticket, config.Passwords.Queue),
+		passwords: make(chan *errand, config.Passwords.Queue),
 		// A session has one request at a time.
-		people: make(chan *ticket, config.Limits.Connections),
-		bots:   make(chan *ticket, config.Limits.Connections+residentTickets),
+		people: make(chan *errand, config.Limits.Connections),
+		bots:   make(chan *errand, config.Limits.Connections+residentErrands),
 	}
 }
 
@@ -48,7 +48,7 @@ func (d *desk) submit(r request, deliver func(reply)) (ok bool) {
 		line = d.bots
 	}
 	select {
-	case line <- &ticket{r, deliver}:
+	case line <- &errand{r, deliver}:
 		return true
 	default:
 		return false
@@ -67,7 +67,7 @@ func (d *desk) run(ctx context.Context) {
 	clerks.Wait()
 }
 
-func (d *desk) serve(ctx context.Context, line <-chan *ticket) {
+func (d *desk) serve(ctx context.Context, line <-chan *errand) {
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
@@ -79,7 +79,7 @@ func (d *desk) serve(ctx context.Context, line <-chan *ticket) {
 }
 
 func (d *desk) serveOne() {
-	for _, line := range []chan *ticket{d.people, d.passwords, d.bots} {
+	for _, line := range []chan *errand{d.people, d.passwords, d.bots} {
 		if len(line) > 0 {
 			t := <-line
 			t.deliver(d.accounts.try(context.Background(), t.request))

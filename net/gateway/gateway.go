@@ -7,6 +7,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -20,6 +21,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -49,6 +51,11 @@ type Config struct {
 	StaffWords []string
 	// Origins is those whose pages may connect, besides the listener's own; "*" is all.
 	Origins []string
+
+	// Node is set in a realm that may have several. All its nodes have the same RealmKey,
+	// which signs resume tokens and tickets.
+	Node     shard.NodeID
+	RealmKey string
 }
 
 // Limits bounds what clients can cost.
@@ -78,16 +85,19 @@ const sweepPause = 250 * time.Millisecond
 
 // Gateway serves the clients of one listener.
 type Gateway struct {
-	config    Config
-	world     atomic.Pointer[edition]
-	listener  net.Listener
-	loops     []*loop
-	streams   *streams
-	turns     atomic.Uint64 // of the loops, at taking a connection
-	desk      *desk
-	drops     drops
-	resumeKey string
-	serials   atomic.Uint64 // of routes
+	config   Config
+	world    atomic.Pointer[edition]
+	listener net.Listener
+	loops    []*loop
+	streams  *streams
+	turns    atomic.Uint64 // of the loops, at taking a connection
+	desk     *desk
+	drops    drops
+	peers    atomic.Pointer[peers]
+	serials  atomic.Uint64 // of routes
+
+	resumeKey, ticketKey string
+	spent                spent
 
 	mu   sync.Mutex
 	hubs []*hub // of the loops and the switchboards
@@ -104,7 +114,11 @@ type Gateway struct {
 }
 
 func newGateway(config Config) *Gateway {
-	g := &Gateway{config: config, resumeKey: rand.Text(), first: make(chan struct{}, 1)}
+	key := cmp.Or(config.RealmKey, rand.Text())
+	g := &Gateway{config: config, resumeKey: "resume " + key, ticketKey: "ticket " + key, first: make(chan struct{}, 1)}
+	g.spent.nonces = map[uint64]bool{}
+	g.peers.Store(new(peers))
+	g.serials.Store(uint64(config.Node) << 32)
 	g.register(config.Metrics)
 	g.SetWorld(config.World)
 	g.desk = newDesk(&accounts{&g.config, g.world.Load})

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
 )
 
 // hub owns a set of connections, all served by one goroutine. Other goroutines
@@ -37,6 +38,7 @@ type letter struct {
 	size     int  // of its frames, which follow those of the letter before
 	overflow bool // frames were dropped
 	ending   *proto.Reason
+	redirect *shard.Redirect
 	reply    *reply
 }
 

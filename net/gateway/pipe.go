@@ -3,6 +3,8 @@ package gateway
 import (
 	"time"
 
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -83,6 +85,11 @@ func (p *Pipe) close() { p.Close() }
 
 // SetWorld is [Gateway.SetWorld] for a switchboard from [Offline].
 func (s *Switchboard) SetWorld(w *content.World) { s.hub.gateway.SetWorld(w) }
+
+// SetRealm is [Gateway.SetRealm] for a switchboard from [Offline].
+func (s *Switchboard) SetRealm(nodes map[shard.NodeID]*proto.Node, silence time.Duration) {
+	s.hub.gateway.SetRealm(nodes, silence)
+}
 
 // Amend is [Gateway.Amend] for a switchboard from [Offline].
 func (s *Switchboard) Amend(changed store.Account) { s.hub.gateway.Amend(changed) }

@@ -54,7 +54,11 @@ type session struct {
 	cause         proto.Reason // of a drop
 	opened, heard time.Time
 	allowance     rate.Limiter
+	prepaid       int        // messages that the allowance need not cover
 	viewRate      world.Rate // the most that the client wants, or 0
+	// lingers keeps the socket open for a moment after a redirect. To close it while commands
+	// still come would reset it, and the client might never read where to go.
+	lingers bool
 
 	failedLogins int
 	resuming     *claim
@@ -95,7 +99,9 @@ func (s *session) receive(now time.Time, data []byte) (used int) {
 
 // allow counts a message, and drops a client that floods.
 func (s *session) allow(now time.Time) bool {
-	if s.heard = now; !s.allowance.AllowN(now, 1) {
+	if s.heard = now; s.prepaid > 0 {
+		s.prepaid--
+	} else if !s.allowance.AllowN(now, 1) {
 		s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", s.config.Limits.Rate))
 	}
 	return s.phase != over
@@ -112,6 +118,9 @@ func (s *session) decode(now time.Time, body []byte) {
 }
 
 func (s *session) handle(now time.Time, m *proto.ClientMessage) {
+	if s.keepForRoute(m) {
+		return
+	}
 	if !inTurn(m, s.phase) {
 		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Refused{Refused: &proto.Refused{
 			Reason: proto.Reason_WRONG_PHASE, Detail: "that message is out of turn: " + expected[s.phase], Seq: m.GetCommand().GetSeq(),
@@ -137,6 +146,8 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.logInBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
 		s.resume(now, body.Resume)
+	case *proto.ClientMessage_Ticket:
+		s.redeem(now, body.Ticket)
 	case *proto.ClientMessage_ListCharacters:
 		s.ask(amending, request{task: list, account: s.account})
 	case *proto.ClientMessage_CreateCharacter:
@@ -146,8 +157,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	case *proto.ClientMessage_Enter:
 		s.enter(now, world.CharacterID(body.Enter))
 	case *proto.ClientMessage_Leave:
-		s.phase = leaving
-		s.tellRoster(roster.Logout{Route: s.route})
+		s.leave()
 	}
 }
 
@@ -161,7 +171,8 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 		return p == greeting
 	case *proto.ClientMessage_Ping:
 		return p != greeting
-	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest, *proto.ClientMessage_BotToken, *proto.ClientMessage_Resume:
+	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest, *proto.ClientMessage_BotToken,
+		*proto.ClientMessage_Resume, *proto.ClientMessage_Ticket:
 		return p == anonymous
 	}
 	return p == choosing
@@ -175,7 +186,7 @@ func (s *session) greet(hello *proto.Hello) {
 	s.phase, s.viewRate = anonymous, world.Rate(min(hello.ViewRate, 1000))
 	w := s.gateway.world.Load()
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
-		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons,
+		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm,
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }
@@ -183,6 +194,8 @@ func (s *session) greet(hello *proto.Hello) {
 // checkTime drops a client that has taken too long.
 func (s *session) checkTime(now time.Time) {
 	switch limits := &s.config.Limits; {
+	case s.lingers:
+		s.lingers = now.Sub(s.heard) < lastWords
 	case s.phase == greeting && now.Sub(s.opened) > limits.HelloTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("no Hello came within %v", limits.HelloTimeout))
 	case s.phase == anonymous && now.Sub(s.opened) > limits.LoginTimeout:
@@ -198,7 +211,7 @@ func (s *session) dropAsSlow() {
 
 // drop ends the session, and tells the client why.
 func (s *session) drop(reason proto.Reason, detail string) {
-	if s.phase != over {
+	if s.lingers = false; s.phase != over {
 		s.send(goodbye(reason, detail))
 		s.cause = reason
 		s.hangUp()

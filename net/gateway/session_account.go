@@ -34,7 +34,6 @@ func (s *session) replied(now time.Time, r reply) {
 		}
 		if s.resuming != nil {
 			s.rejoin(now)
-			s.resuming = nil
 		} else {
 			s.showAccount(r)
 		}

@@ -29,7 +29,7 @@ var endings = map[proto.Reason]string{
 func (s *session) startRoute(now time.Time, id world.CharacterID) {
 	s.phase, s.seq, s.route = playing, 0, shard.NewRoute(id, s.newSink(), s.config.Limits.Queue)
 	s.route.Resident, s.route.Serial, s.route.ViewRate = s.resident, s.gateway.serials.Add(1), s.viewRate
-	s.sendToken(now)
+	s.sendToken(now, s.route.Serial)
 }
 
 func (s *session) enter(now time.Time, id world.CharacterID) {
@@ -37,6 +37,11 @@ func (s *session) enter(now time.Time, id world.CharacterID) {
 		s.startRoute(now, id)
 		s.tellRoster(roster.Login{Route: s.route})
 	}
+}
+
+func (s *session) leave() {
+	s.phase = leaving
+	s.tellRoster(roster.Logout{Route: s.route})
 }
 
 // ended handles the roster's last word on an Enter or a deletion.
@@ -49,7 +54,7 @@ func (s *session) ended(reason proto.Reason) {
 	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED || reason == proto.Reason_SHUTTING_DOWN:
 		s.drop(reason, endings[reason])
 	case reason == proto.Reason_SESSION_OVER:
-		s.refuseLogin(refusal(reason, endings[reason]))
+		s.refuseLogin(sessionOver)
 	case reason == proto.Reason_MAP_CLOSED:
 		s.drop(reason, endings[reason])
 	case reason != proto.Reason_NONE:
@@ -61,9 +66,16 @@ func (s *session) ended(reason proto.Reason) {
 	}
 }
 
+// inOrder counts a command, and drops a client that has misnumbered it.
+func (s *session) inOrder(seq uint32) bool {
+	if s.seq++; seq != s.seq {
+		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", seq, s.seq))
+	}
+	return s.phase != over
+}
+
 func (s *session) command(c world.Command) {
-	if s.seq++; c.Seq != s.seq {
-		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", c.Seq, s.seq))
+	if !s.inOrder(c.Seq) {
 		return
 	}
 	if c.Action.ForTests() && !s.mayTest() {

@@ -124,7 +124,7 @@ func (c *connection) shakeHands(data []byte) (used int) {
 		return nil
 	}
 	upgrader.OnBeforeUpgrade = func() (ws.HandshakeHeader, error) {
-		if c.session.config.allowsOrigin(origin, host) {
+		if c.session.config.allowsOrigin(origin, host) || c.hub.gateway.peers.Load().served(origin) {
 			return nil, nil
 		}
 		cause = proto.Reason_FORBIDDEN
