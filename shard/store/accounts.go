@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"math"
 
 	"github.com/tickhold/tickhold/world"
@@ -46,21 +45,17 @@ func (db *DB) Owner(ctx context.Context, character string) (Account, error) {
 }
 
 func (db *DB) account(ctx context.Context, which string, args ...any) (a Account, err error) {
-	err = db.reader.query(ctx, `SELECT `+accountColumns+` FROM accounts WHERE `+which, args, func(row *sql.Rows) error { return row.Scan(a.fields()...) })
-	if err == nil && a.ID == 0 {
-		err = ErrNotFound
-	}
+	err = db.general.read(ctx, with(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).into(a.fields()...).or(ErrNotFound))
 	return a, err
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken].
 func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	err := db.transactInGroup(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		return tx.QueryRowContext(ctx,
-			`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
-			a.Name, world.NameKey(a.Name), a.Bot, a.PasswordHash).Scan(&a.ID)
+	err := db.general.transactInGroup(ctx, func(tx *transaction) error {
+		return tx.run(with(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
+			a.Name, world.NameKey(a.Name), a.Bot, a.PasswordHash).into(&a.ID).or(ErrNameTaken))
 	})
-	return a, noRows(err, ErrNameTaken)
+	return a, err
 }
 
 // Each of these returns the account as it then is, or [ErrNotFound].
@@ -86,6 +81,8 @@ func (db *DB) SetPassword(ctx context.Context, account int64, hash string) (Acco
 }
 
 func (db *DB) amend(ctx context.Context, change string, args ...any) (a Account, err error) {
-	err = db.writer.QueryRowContext(ctx, `UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).Scan(a.fields()...)
-	return a, noRows(err, ErrNotFound)
+	err = db.general.transact(ctx, func(tx *transaction) error {
+		return tx.run(with(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).into(a.fields()...).or(ErrNotFound))
+	})
+	return a, err
 }

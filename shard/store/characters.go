@@ -3,7 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
+	"fmt"
 	"strings"
 	"time"
 
@@ -87,15 +87,16 @@ func (db *DB) Characters(ctx context.Context, account int64) ([]world.Character,
 
 // Ghosts returns the characters whose corpses still lie at the time now.
 func (db *DB) Ghosts(ctx context.Context, now world.Time) ([]world.Character, error) {
-	return db.list(ctx, `WHERE life >= ? AND corpse_until > ? ORDER BY id`, world.Released, now)
+	// PostgreSQL's index of ghosts needs the life spelt out, and +id keeps it from preferring the key.
+	return db.list(ctx, fmt.Sprintf(`WHERE life >= %d AND corpse_until > ? ORDER BY +id`, world.Released), now)
 }
 
 func (db *DB) list(ctx context.Context, which string, args ...any) (list []world.Character, err error) {
-	err = db.reader.query(ctx, selectCharacters+which, args, func(rows *sql.Rows) error {
+	err = db.general.read(ctx, with(selectCharacters+which, args...).each(func(r row) error {
 		list = append(list, world.Character{})
 		c := &list[len(list)-1]
-		return rows.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
-	})
+		return r.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
+	}))
 	return list, err
 }
 
@@ -120,20 +121,20 @@ func (db *DB) Find(ctx context.Context, name string) (world.Character, error) {
 // CreateCharacter adds c to an account that has fewer than limit characters,
 // and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
 func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
-	err = db.transactInGroup(ctx, func(ctx context.Context, tx *sql.Tx) error {
+	err = db.general.transactInGroup(ctx, func(tx *transaction) error {
 		var count int
-		if err := tx.QueryRowContext(ctx, `SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Scan(&count); err != nil {
+		tx.add(with(`SELECT id FROM accounts WHERE id = ?`+db.dialect.locking, account))
+		if err := tx.run(with(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).into(&count)); err != nil {
 			return err
 		}
 		if count >= limit {
 			return ErrTooMany
 		}
-		row := tx.QueryRowContext(ctx, insertCharacter, stateOf(&c, account, c.Name, world.NameKey(c.Name), c.Bot)...)
-		if err := row.Scan(&c.ID); err != nil {
-			return noRows(err, ErrNameTaken)
+		if err := tx.run(with(insertCharacter, stateOf(&c, account, c.Name, world.NameKey(c.Name), c.Bot)...).into(&c.ID).or(ErrNameTaken)); err != nil {
+			return err
 		}
 		now := world.Time(time.Now().UnixMilli())
-		return db.post(ctx, tx, now, Endow(now, &c))
+		return db.post(tx, now, Endow(now, &c))
 	})
 	return c.ID, err
 }
@@ -141,17 +142,21 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 // Delete deletes a character for good, and destroys what it has. It may fail
 // with [ErrNotFound].
 func (db *DB) Delete(ctx context.Context, id world.CharacterID) error {
-	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		var bag world.Bag
-		row := tx.QueryRowContext(ctx, `DELETE FROM characters WHERE id = ? RETURNING gold, items`, id)
-		if err := row.Scan(&bag.Gold, (*stacks)(&bag.Stacks)); err != nil {
-			return noRows(err, ErrNotFound)
-		}
-		var entries []world.Entry
-		now := world.Time(time.Now().UnixMilli())
-		for _, goods := range bag.Goods() {
-			entries = append(entries, world.Entry{At: now, Goods: goods, From: world.Holder{Kind: world.InBag, ID: int64(id)}, Cause: "delete"})
-		}
-		return db.post(ctx, tx, now, entries)
+	return db.general.transact(ctx, func(tx *transaction) error {
+		return db.destroy(tx, id, with(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id).or(ErrNotFound))
 	})
+}
+
+// destroy runs a deletion that returns a character's bag, and takes that off the books.
+func (db *DB) destroy(tx *transaction, id world.CharacterID, deletion statement) error {
+	var bag world.Bag
+	if err := tx.run(deletion.into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
+		return err
+	}
+	var entries []world.Entry
+	now := world.Time(time.Now().UnixMilli())
+	for _, goods := range bag.Goods() {
+		entries = append(entries, world.Entry{At: now, Goods: goods, From: world.Holder{Kind: world.InBag, ID: int64(id)}, Cause: "delete"})
+	}
+	return db.post(tx, now, entries)
 }

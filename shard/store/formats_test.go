@@ -35,7 +35,7 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got any
-		if err := json.Unmarshal(contents(t, dir), &got); err != nil {
+		if err := json.Unmarshal(contents(t, realm{dir: dir}), &got); err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(want, within(want, got)); diff != "" {
@@ -63,19 +63,22 @@ func within(want, got any) any {
 	return kept
 }
 
-func contents(t *testing.T, dir string) []byte {
-	db, ctx := open(t, dir), t.Context()
+func contents(t *testing.T, r realm) []byte {
+	db, ctx := r.open(t), t.Context()
 	account, accountErr := db.Account(ctx, "Zoë", false)
 	character, characterErr := db.Find(ctx, "Zoë")
-	books, _, auditErr := Audit(ctx, dir)
+	books, _, auditErr := r.audit(ctx)
 	groups, groupsErr := db.Groups(ctx)
 	deeds, deedsErr := db.Deeds(ctx, 10)
-	var ledger, metrics string
-	rowsErr := db.reader.QueryRowContext(ctx, `SELECT
-		(SELECT group_concat(concat_ws(' ', time, item, count, from_kind, from_id, to_kind, to_id, cause), '; ') FROM ledger),
-		(SELECT group_concat(concat_ws(' ', time, metric, character_id, name, map, shard, detail, value), '; ') FROM bot_metrics)`).Scan(&ledger, &metrics)
+	rows := func(table, columns string) string {
+		lines, err := r.query(t, `SELECT concat_ws(' ', `+columns+`) FROM `+table+` ORDER BY id`)
+		must(t, err)
+		return strings.Join(lines[1:], "; ")
+	}
+	ledger := rows("ledger", "time, item, count, from_kind, from_id, to_kind, to_id, cause")
+	metrics := rows("bot_metrics", "time, metric, character_id, name, map, shard, detail, value")
 	text, err := json.MarshalIndent(map[string]any{"account": account, "character": character, "books": books, "ledger": ledger, "metrics": metrics, "groups": groups, "deeds": deeds}, "", " ")
-	if err := errors.Join(accountErr, characterErr, auditErr, groupsErr, deedsErr, rowsErr, err); err != nil {
+	if err := errors.Join(accountErr, characterErr, auditErr, groupsErr, deedsErr, err); err != nil {
 		t.Fatal(err)
 	}
 	return text
@@ -83,7 +86,7 @@ func contents(t *testing.T, dir string) []byte {
 
 func writeFixture(t *testing.T, stem string) {
 	dir, ctx := t.TempDir(), t.Context()
-	db := open(t, dir)
+	db := realm{dir: dir}.open(t)
 	made := create(t, db, "Zoë")
 	var c world.Character
 	fill(reflect.ValueOf(&c).Elem(), new(int64))
@@ -94,11 +97,11 @@ func writeFixture(t *testing.T, stem string) {
 	_, muteErr := db.Mute(ctx, c.Name, 2_100_000_000)
 	_, roleErr := db.SetRole(ctx, 1, "gm")
 	deedErr := db.Record(ctx, Deed{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
-	saveErr := db.Save(ctx, 1, Batch{[]world.Character{c}, Endow(1, &c), []world.Incident{death}, []Group{guild}})
+	saveErr := db.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: Endow(1, &c), Incidents: []world.Incident{death}, Groups: []Group{guild}})
 	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(stem+".json", contents(t, dir), 0o600); err != nil {
+	if err := os.WriteFile(stem+".json", contents(t, realm{dir: dir}), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }

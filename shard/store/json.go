@@ -30,6 +30,25 @@ func (l *list[T]) Scan(value any) error {
 	return json.Unmarshal([]byte(text), l)
 }
 
+// document is a pointer as a column of JSON holds what it points to. Nil is NULL.
+type document struct{ pointer any }
+
+func (d document) Value() (driver.Value, error) {
+	text, err := json.Marshal(d.pointer)
+	if string(text) == "null" {
+		return nil, err
+	}
+	return string(text), err
+}
+
+func (d document) Scan(value any) error {
+	text, ok := value.(string)
+	if !ok {
+		text = "null"
+	}
+	return json.Unmarshal([]byte(text), d.pointer)
+}
+
 // fields is those of a character as one object, so that SQL can look into them.
 type fields []world.Field
 

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,49 +14,43 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-func query(t *testing.T, dir, text string) (values []string, err error) {
-	err = Query(t.Context(), dir, text, func(row []sql.NullString) error {
-		values = append(values, row[0].String)
-		return nil
-	})
-	return values, err
-}
-
 func TestMetricsKeepToTheirRetention(t *testing.T) {
-	dir := t.TempDir()
-	db := open(t, dir)
-	save := func(now world.Time, count int, want ...string) {
-		t.Helper()
-		var batch Batch
-		for i := range count {
-			batch.Incidents = append(batch.Incidents, world.Incident{Metric: world.Died, At: now, Detail: fmt.Sprint(now/1000, "s'", i)})
+	inEachStore(t, func(t *testing.T, r realm) {
+		db := r.open(t)
+		save := func(now world.Time, count int, want ...string) {
+			t.Helper()
+			var batch Batch
+			for i := range count {
+				batch.Incidents = append(batch.Incidents, world.Incident{Metric: world.Died, At: now, Detail: fmt.Sprint(now/1000, "s'", i)})
+			}
+			err := db.Save(t.Context(), now, batch)
+			got, queryErr := r.query(t, `SELECT detail FROM character_db.bot_metrics WHERE metric = 'death' ORDER BY id;`)
+			if diff := cmp.Diff(append([]string{"detail"}, want...), got); diff != "" || errors.Join(err, queryErr) != nil {
+				t.Errorf("%v (-want +got):\n%s", errors.Join(err, queryErr), diff)
+			}
 		}
-		err := db.Save(t.Context(), now, batch)
-		got, queryErr := query(t, dir, `SELECT detail FROM character_db.bot_metrics WHERE metric = 'death' ORDER BY id;`)
-		if diff := cmp.Diff(append([]string{"detail"}, want...), got); diff != "" || errors.Join(err, queryErr) != nil {
-			t.Errorf("%v (-want +got):\n%s", errors.Join(err, queryErr), diff)
-		}
-	}
-	save(0, 4, "0s'0", "0s'1", "0s'2", "0s'3")
-	save(30_000, 2, "0s'1", "0s'2", "0s'3", "30s'0", "30s'1")
-	save(world.Time(0).Add(keep.Metrics.Age+time.Second), 1, "30s'0", "30s'1", "61s'0")
+		save(0, 4, "0s'0", "0s'1", "0s'2", "0s'3")
+		save(30_000, 2, "0s'1", "0s'2", "0s'3", "30s'0", "30s'1")
+		save(world.Time(0).Add(keep.Metrics.Age+time.Second), 1, "30s'0", "30s'1", "61s'0")
+	})
 }
 
 func TestAQueryChangesNothing(t *testing.T) {
-	dir := t.TempDir()
-	db := open(t, dir)
-	create(t, db, "Ada")
-	for _, text := range []string{`DELETE FROM characters`, `DROP TABLE character_db.bot_metrics`, `PRAGMA query_only = 0; DELETE FROM characters`} {
-		if _, err := query(t, dir, text); err == nil {
-			t.Errorf("%s was allowed", text)
+	inEachStore(t, func(t *testing.T, r realm) {
+		db := r.open(t)
+		create(t, db, "Ada")
+		for _, text := range []string{`DELETE FROM characters`, `DROP TABLE character_db.bot_metrics`, `PRAGMA query_only = 0; DELETE FROM characters`, `COMMIT; DELETE FROM characters`} {
+			if _, err := r.query(t, text); err == nil {
+				t.Errorf("%s was allowed", text)
+			}
 		}
-	}
-	if err := db.Close(); err != nil {
-		t.Fatal(err)
-	}
-	if got, err := query(t, dir, `SELECT name FROM characters`); err != nil || len(got) != 2 {
-		t.Errorf("with no server the characters are %v, %v", got, err)
-	}
+		if err := db.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := r.query(t, `SELECT name FROM characters`); err != nil || len(got) != 2 {
+			t.Errorf("with no server the characters are %v, %v", got, err)
+		}
+	})
 }
 
 func TestIncidentsThatWaitAreBounded(t *testing.T) {
@@ -83,7 +76,7 @@ func TestTheDeadOfFormatOneGetTheirRecords(t *testing.T) {
 	if err := errors.Join(upErr, err, old.Close()); err != nil {
 		t.Fatal(err)
 	}
-	got, err := open(t, dir).Characters(t.Context(), 1)
+	got, err := realm{dir: dir}.open(t).Characters(t.Context(), 1)
 	want := world.Death{Number: 1, At: 77, Map: "cave", Shard: 2, Position: world.Point{X: 300, Y: 400}}
 	if err != nil || got[0].Life != world.Dead || got[0].Death != want || got[1].Life != world.Alive || got[1].Death != (world.Death{}) {
 		t.Errorf("got %+v, %v", got, err)

@@ -8,10 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/jackc/pgx/v5"
 )
 
-// These functions work on the database in a data folder whether or not a server
-// is running there, and change nothing in it.
+// The functions of this file work whether or not a server is running, and change nothing.
 
 // readOnly returns the address at which a data folder's database cannot be changed.
 func readOnly(dir string) (string, error) {
@@ -62,6 +63,53 @@ func Query(ctx context.Context, dir, query string, row func([]sql.NullString) er
 			if err = rows.Scan(targets...); err == nil {
 				err = row(values)
 			}
+		}
+		return err
+	})
+}
+
+// inspect lends do a connection to a realm in PostgreSQL, in a transaction that cannot write.
+func inspect(ctx context.Context, url string, do func(*pgx.Conn) error) error {
+	config, err := parseURL(url)
+	if err != nil {
+		return err
+	}
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	if err != nil {
+		return located(config, err)
+	}
+	defer conn.Close(ctx)
+	if _, err := conn.Exec(ctx, `BEGIN READ ONLY`); err != nil {
+		return located(config, err)
+	}
+	var found bool
+	if err := conn.QueryRow(ctx, `SELECT to_regclass('realm') IS NOT NULL`).Scan(&found); err != nil {
+		return located(config, err)
+	} else if !found {
+		return located(config, errors.New("it holds no realm that this role may read; start a server on it, or run worldserver migrate"))
+	}
+	return do(conn)
+}
+
+// QueryPostgres is [Query] for a realm in PostgreSQL. It takes one statement.
+func QueryPostgres(ctx context.Context, url, query string, row func([]sql.NullString) error) error {
+	return inspect(ctx, url, func(conn *pgx.Conn) (err error) {
+		result := conn.PgConn().ExecParams(ctx, query, nil, nil, nil, nil)
+		var values []sql.NullString
+		for _, field := range result.FieldDescriptions() {
+			values = append(values, sql.NullString{String: field.Name, Valid: true})
+		}
+		if len(values) > 0 {
+			err = row(values)
+		}
+		for err == nil && result.NextRow() {
+			for i, value := range result.Values() {
+				values[i] = sql.NullString{String: unescape(string(value)), Valid: value != nil}
+			}
+			err = row(values)
+		}
+		if err == nil {
+			_, err = result.Close()
 		}
 		return err
 	})

@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"database/sql"
+	"errors"
 	"fmt"
 	"time"
 
@@ -18,91 +18,91 @@ type Retention struct {
 // Keep is the retention of the tables bot_metrics, ledger and staff_log.
 type Keep struct{ Metrics, Ledger, StaffLog Retention }
 
-// Save commits a batch whole, at the realm time now. If a character in it is
-// gone or has a later epoch, it commits nothing and returns [ErrStaleEpoch].
-func (db *DB) Save(ctx context.Context, now world.Time, batch Batch) error {
-	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		if err := saveCharacters(ctx, tx, batch.Characters); err != nil {
-			return err
-		}
-		if err := saveGroups(ctx, tx, batch.Groups); err != nil {
-			return err
-		}
-		if err := db.post(ctx, tx, now, batch.Ledger); err != nil {
-			return err
-		}
-		if err := db.saveIncidents(ctx, tx, now, batch.Incidents); err != nil {
-			return err
-		}
-		_, err := tx.ExecContext(ctx, `UPDATE realm SET time = ?`, now)
-		return err
-	})
-}
+// errRepeated undoes a batch that has been committed before.
+var errRepeated = errors.New("the batch is committed already")
 
-func saveCharacters(ctx context.Context, tx *sql.Tx, characters []world.Character) error {
-	update, err := tx.PrepareContext(ctx, updateCharacter)
-	if err != nil {
-		return err
-	}
-	defer update.Close()
-	var c world.Character
-	fields := stateOf(&c, &c.ID, &c.Epoch)
-	for i := range characters {
-		breathe(i)
-		c = characters[i]
-		result, err := update.ExecContext(ctx, fields...)
+// Save commits a batch whole, at the realm time now. If a character in it is gone, has a
+// later epoch or is not the batch's node's, it commits nothing and returns [ErrStaleEpoch].
+//
+// The batch of a node may fail with [ErrEvicted], and is written once however often it is saved.
+func (db *DB) Save(ctx context.Context, now world.Time, batch Batch) error {
+	err := db.saves.transact(ctx, func(tx *transaction) error {
+		if batch.Node == 0 {
+			tx.add(with(`UPDATE realm SET time = ?`, now))
+			saveCharacters(tx, batch.Characters, updateCharacter)
+		} else if err := db.saveOwned(tx, now, batch); err != nil {
+			return err
+		}
+		// The rest may touch what another node has by now, so it waits for those checks.
+		books, err := readGrounds(tx, batch.Ledger)
 		if err != nil {
 			return err
 		}
-		if n, err := result.RowsAffected(); err != nil {
-			return err
-		} else if n != 1 {
-			return fmt.Errorf("character %d at epoch %d: %w", c.ID, c.Epoch, ErrStaleEpoch)
-		}
-	}
-	return nil
-}
-
-func (db *DB) saveIncidents(ctx context.Context, tx *sql.Tx, now world.Time, incidents []world.Incident) error {
-	err := each(ctx, tx, `INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, incidents,
-		func(i world.Incident) []any {
-			return []any{i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value}
-		})
-	if err != nil || len(incidents) == 0 {
-		return err
-	}
-	return prune(ctx, tx, "bot_metrics", db.keep.Metrics, now, len(incidents))
-}
-
-// each runs a statement for each of some things.
-func each[T any](ctx context.Context, tx *sql.Tx, statement string, things []T, args func(T) []any) error {
-	if len(things) == 0 {
+		saveGroups(tx, batch.Groups)
+		db.postTo(tx, books, batch.Node, now, batch.Ledger)
+		db.saveIncidents(tx, now, batch.Incidents)
+		return nil
+	})
+	if errors.Is(err, errRepeated) {
 		return nil
 	}
-	prepared, err := tx.PrepareContext(ctx, statement)
-	if err != nil {
+	return err
+}
+
+// saveOwned queues the part of a node's batch that may be refused.
+func (db *DB) saveOwned(tx *transaction, now world.Time, batch Batch) error {
+	if err := db.fence(tx, batch.Node); err != nil {
 		return err
 	}
-	defer prepared.Close()
-	for i, thing := range things {
-		breathe(i)
-		if _, err := prepared.ExecContext(ctx, args(thing)...); err != nil {
-			return err
+	// This waits for an earlier try that is still under way.
+	tx.add(with(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`, batch.Node, batch.Seq, now).or(errRepeated))
+	saveCharacters(tx, batch.Characters, updateCharacter+` AND owner = ?`, batch.Node)
+	for _, c := range batch.Custody {
+		change := with(`UPDATE characters SET owner = ?, stay = ?, passage = ? WHERE id = ? AND owner = ?`,
+			c.Node, int64(c.Stay), document{c.Passage}, c.Character, batch.Node)
+		if c.Node != 0 {
+			change.ifNone = fmt.Errorf("character %d, on its way to node %d: %w", c.Character, c.Node, ErrStaleEpoch)
 		}
+		tx.add(change)
 	}
 	return nil
 }
 
-// same is the args of rows that are lists of arguments already.
-func same(row []any) []any { return row }
+func saveCharacters(tx *transaction, characters []world.Character, update string, more ...any) {
+	for i := range characters {
+		c := &characters[i]
+		tx.add(with(update, stateOf(c, append([]any{c.ID, c.Epoch}, more...)...)...).or(staleError{c}))
+	}
+}
 
-// pruneAtOnce is how many more rows a commit may delete than it adds, so that a
-// lower retention does not stall the saves.
+// staleError is only put into words if it happens.
+type staleError struct{ *world.Character }
+
+func (e staleError) Unwrap() error { return ErrStaleEpoch }
+func (e staleError) Error() string {
+	return fmt.Sprintf("character %d at epoch %d: %v", e.ID, e.Epoch, ErrStaleEpoch)
+}
+
+func (db *DB) saveIncidents(tx *transaction, now world.Time, incidents []world.Incident) {
+	for _, i := range incidents {
+		tx.add(with(`INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value))
+	}
+	db.prune(tx, "bot_metrics", db.keep.Metrics, now, len(incidents))
+}
+
+// pruneAtOnce is how many more rows a commit may delete for each limit than it adds, so
+// that a lower retention does not stall the saves.
 const pruneAtOnce = 1000
 
-func prune(ctx context.Context, tx *sql.Tx, table string, keep Retention, now world.Time, added int) error {
-	_, err := tx.ExecContext(ctx, fmt.Sprintf(`DELETE FROM %[1]s WHERE id IN (
-		SELECT id FROM %[1]s WHERE id <= (SELECT MAX(id) FROM %[1]s) - ?
-		UNION ALL SELECT id FROM %[1]s WHERE time < ? LIMIT ?)`, table), keep.Rows, now.Add(-keep.Age), added+pruneAtOnce)
-	return err
+func (db *DB) prune(tx *transaction, table string, keep Retention, now world.Time, added int) {
+	if added == 0 {
+		return
+	}
+	oldest := func(which string, bound any) {
+		ids := fmt.Sprintf(db.dialect.amongFree, `SELECT id FROM `+table+` WHERE `+which+` LIMIT ?`)
+		tx.add(with(`DELETE FROM `+table+` WHERE id `+ids, bound, added+pruneAtOnce))
+	}
+	oldest(`id <= (SELECT MAX(id) FROM `+table+`) - ? ORDER BY id`, keep.Rows)
+	oldest(`time < ? ORDER BY time`, now.Add(-keep.Age))
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 
 	"github.com/tickhold/tickhold/shard/internal/social"
 )
@@ -12,13 +11,13 @@ type Group = social.Group
 
 // Groups returns every party and guild.
 func (db *DB) Groups(ctx context.Context) (all []Group, err error) {
-	err = db.reader.query(ctx, `SELECT g.id, g.circle, g.name, COALESCE(c.id, 0), COALESCE(c.name, ''), COALESCE(m.rank, 0) FROM social_groups g
-		LEFT JOIN group_members m ON m.group_id = g.id LEFT JOIN characters c ON c.id = m.character_id ORDER BY g.id, m.place`, nil, func(row *sql.Rows) error {
+	err = db.general.read(ctx, with(`SELECT g.id, g.circle, g.name, COALESCE(c.id, 0), COALESCE(c.name, ''), COALESCE(m.rank, 0) FROM social_groups g
+		LEFT JOIN group_members m ON m.group_id = g.id LEFT JOIN characters c ON c.id = m.character_id ORDER BY g.id, m.place`).each(func(r row) error {
 		var (
 			g Group
 			m social.Member
 		)
-		err := row.Scan(&g.ID, &g.Circle, &g.Name, &m.ID, &m.Name, &m.Rank)
+		err := r.Scan(&g.ID, &g.Circle, &g.Name, &m.ID, &m.Name, &m.Rank)
 		if len(all) == 0 || all[len(all)-1].ID != g.ID {
 			all = append(all, g)
 		}
@@ -26,26 +25,19 @@ func (db *DB) Groups(ctx context.Context) (all []Group, err error) {
 			last.Members = append(last.Members, m)
 		}
 		return err
-	})
+	}))
 	return all, err
 }
 
-func saveGroups(ctx context.Context, tx *sql.Tx, groups []Group) error {
-	var ids, rows, members [][]any
+func saveGroups(tx *transaction, groups []Group) {
 	for _, g := range groups {
-		if ids = append(ids, []any{g.ID}); len(g.Members) > 0 {
-			rows = append(rows, []any{g.ID, g.Circle, g.Name})
+		tx.add(with(`DELETE FROM social_groups WHERE id = ?`, g.ID))
+		if len(g.Members) > 0 {
+			tx.add(with(`INSERT INTO social_groups (id, circle, name) VALUES (?, ?, ?)`, g.ID, g.Circle, g.Name))
 		}
 		for place, m := range g.Members {
-			members = append(members, []any{g.ID, place, m.Rank, m.ID})
+			// A member may have been deleted while its group waited to be saved.
+			tx.add(with(`INSERT INTO group_members (group_id, place, rank, character_id) SELECT ?, ?, ?, id FROM characters WHERE id = ?`, g.ID, place, m.Rank, m.ID))
 		}
 	}
-	if err := each(ctx, tx, `DELETE FROM social_groups WHERE id = ?`, ids, same); err != nil {
-		return err
-	}
-	if err := each(ctx, tx, `INSERT INTO social_groups (id, circle, name) VALUES (?, ?, ?)`, rows, same); err != nil {
-		return err
-	}
-	// A member may have been deleted while its group waited to be saved.
-	return each(ctx, tx, `INSERT INTO group_members (group_id, place, rank, character_id) SELECT ?, ?, ?, id FROM characters WHERE id = ?`, members, same)
 }

@@ -1,14 +1,10 @@
-// Package store keeps a realm's accounts and characters in a database, and
-// queues the saves that shards make.
 package store
 
 import (
 	"context"
 	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -17,8 +13,6 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // registers the driver
-
-	"github.com/tickhold/tickhold/world"
 )
 
 // The files in a data folder.
@@ -30,68 +24,85 @@ const (
 // readers is how many connections read at once.
 const readers = 4
 
-// The errors that callers tell apart.
-var (
-	ErrNotFound  = errors.New("not found")
-	ErrNameTaken = errors.New("the name is taken")
-	ErrTooMany   = errors.New("too many characters")
-	// ErrStaleEpoch means that someone else has come to own a character.
-	ErrStaleEpoch = errors.New("the database has a later epoch")
-)
-
-//go:embed migrations
-var migrations embed.FS
-
-// DB is a realm's database. It is safe for concurrent use.
-type DB struct {
-	lock       *flock.Flock
-	writer     *sql.DB
-	reader     pool
-	group      group
-	keep       Keep
-	start      int64
-	lastCommit world.Time
+var sqliteDialect = &dialect{
+	goose:      goose.DialectSQLite3,
+	migrations: "migrations/sqlite",
+	amongFree:  `IN (%s)`,
+	addTotals:  `INSERT INTO ledger_totals SELECT ?, ?, ?, ? WHERE ? = 0 ON CONFLICT ` + sumTotals,
+	stacks:     `SELECT value ->> 'item' AS item, value ->> 'count' AS count FROM characters, json_each(items)`,
 }
 
-// Open opens the database in a data folder, creating or upgrading it as needed.
-// It holds a lock on the folder until Close.
-func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
+// LockFolder makes a data folder if need be, and keeps other servers out of it until unlock.
+// [Open] does that itself.
+func LockFolder(dir string) (unlock func() error, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
-	db := &DB{keep: keep, lock: flock.New(filepath.Join(dir, lockFile))}
-	if locked, err := db.lock.TryLock(); err != nil {
+	lock := flock.New(filepath.Join(dir, lockFile))
+	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("cannot lock the data folder: %w", err)
 	} else if !locked {
 		return nil, fmt.Errorf("the data folder %s is in use by another server; stop that one, or choose another folder with --data", dir)
 	}
-	path := filepath.Join(dir, databaseFile)
-	if err := db.open(ctx, path); err != nil {
+	return lock.Unlock, nil
+}
+
+// Open opens the SQLite database in a data folder, creating or upgrading it as needed.
+// It holds a lock on the folder until Close.
+func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
+	unlock, err := LockFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	file, path := &sqlite{}, filepath.Join(dir, databaseFile)
+	db := &DB{general: file, saves: file, renewals: file, dialect: sqliteDialect, keep: keep}
+	db.release = func() error { return errors.Join(file.close(), unlock()) }
+	if err = file.open(ctx, path); err == nil {
+		err = file.transact(ctx, db.restart)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
 	return db, nil
 }
 
-func (db *DB) open(ctx context.Context, path string) (err error) {
+// restart counts a start, and gives up what lay on the ground when the realm last ran.
+func (db *DB) restart(tx *transaction) error {
+	if err := tx.run(with(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`).into(&db.start, &db.lastCommit)); err != nil {
+		return err
+	}
+	return db.writeOffGrounds(tx, db.lastCommit, `TRUE`)
+}
+
+// sqlite is the engine for a file.
+//
+// It ignores the end of a context, because the driver would start a goroutine to watch
+// each statement. None waits longer than the busy timeout.
+type sqlite struct {
+	writer *sql.DB
+	reader *sql.DB
+	reads  statements
+	group  group
+}
+
+func (s *sqlite) open(ctx context.Context, path string) (err error) {
 	// A transaction that reads before it writes can fail at once, whatever the
 	// busy timeout, unless it takes the write lock first.
 	const writing = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
-	if db.writer, err = connect(path, writing); err != nil {
+	if s.writer, err = connect(path, writing); err != nil {
 		return err
 	}
-	db.writer.SetMaxOpenConns(1)
-	if err := db.migrate(ctx); err != nil {
+	s.writer.SetMaxOpenConns(1)
+	if err := sqliteDialect.upgrade(ctx, s.writer); err != nil {
 		return err
 	}
-	if db.reader.DB, err = connect(path, "mode=ro"); err != nil {
+	if s.reader, err = connect(path, "mode=ro"); err != nil {
 		return err
 	}
-	db.reader.SetMaxOpenConns(readers)
-	db.reader.SetMaxIdleConns(readers)
-	if err := db.writer.QueryRowContext(ctx, `UPDATE realm SET starts = starts + 1 RETURNING starts, time`).Scan(&db.start, &db.lastCommit); err != nil {
-		return err
-	}
-	return db.writeOffGrounds(ctx)
+	s.reader.SetMaxOpenConns(readers)
+	s.reader.SetMaxIdleConns(readers)
+	s.reads.prepare = s.reader.PrepareContext
+	return nil
 }
 
 func connect(path, options string) (*sql.DB, error) {
@@ -109,60 +120,33 @@ func fileURL(path, query string) (string, error) {
 	return address.String(), err
 }
 
-func (db *DB) migrate(ctx context.Context) error {
-	files, err := fs.Sub(migrations, "migrations/sqlite")
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db.writer, files)
-	if err != nil {
-		return err
-	}
-	current, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if current > known {
-		return fmt.Errorf("it is in format %d, from a newer version; this version reads formats up to %d", current, known)
-	}
-	_, err = provider.Up(ctx)
-	return err
-}
-
-// Start returns how many times the database has been opened, this time included.
-func (db *DB) Start() int64 { return db.start }
-
-// LastCommit returns the realm time of the last batch saved before Open.
-func (db *DB) LastCommit() world.Time { return db.lastCommit }
-
-// Close closes the database and unlocks its folder.
-func (db *DB) Close() (err error) {
-	for _, pool := range []*sql.DB{db.reader.DB, db.writer} {
+func (s *sqlite) close() (err error) {
+	for _, pool := range []*sql.DB{s.reader, s.writer} {
 		if pool != nil {
 			err = errors.Join(err, pool.Close())
 		}
 	}
-	return errors.Join(err, db.lock.Unlock())
+	return err
 }
 
-// transact commits what do writes, unless it fails.
-func (db *DB) transact(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
-	ctx = context.WithoutCancel(ctx) // as in a pool
-	tx, err := db.writer.BeginTx(ctx, nil)
+func (s *sqlite) read(ctx context.Context, query statement) error {
+	return s.reads.run(context.WithoutCancel(ctx), query)
+}
+
+func (s *sqlite) transact(ctx context.Context, do func(*transaction) error) error {
+	ctx = context.WithoutCancel(ctx)
+	begun, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
-	if err := do(ctx, tx); err != nil {
+	defer begun.Rollback() //nolint:errcheck // it does nothing after a commit
+	kept := statements{prepare: begun.PrepareContext}
+	tx := &transaction{send: func(all []statement) error { return kept.run(ctx, all...) }}
+	if err := do(tx); err != nil {
 		return err
 	}
-	return tx.Commit()
-}
-
-// noRows returns instead if err says that a statement matched no row.
-func noRows(err, instead error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return instead
+	if err := tx.run(); err != nil {
+		return err
 	}
-	return err
+	return begun.Commit()
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"slices"
 
 	"github.com/tickhold/tickhold/world"
@@ -23,24 +22,24 @@ type Deed struct {
 
 // Record adds a deed to the table staff_log.
 func (db *DB) Record(ctx context.Context, d Deed) error {
-	return db.transact(ctx, func(ctx context.Context, tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, `INSERT INTO staff_log (time, actor, via, request, body, outcome) VALUES (?, ?, ?, ?, ?, ?)`,
-			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome)
-		if err != nil || db.keep.StaffLog == (Retention{}) {
-			return err
+	return db.general.transact(ctx, func(tx *transaction) error {
+		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) VALUES (?, ?, ?, ?, ?, ?)`,
+			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome))
+		if db.keep.StaffLog != (Retention{}) {
+			db.prune(tx, "staff_log", db.keep.StaffLog, d.At, 1)
 		}
-		return prune(ctx, tx, "staff_log", db.keep.StaffLog, d.At, 1)
+		return nil
 	})
 }
 
 // Deeds returns the latest, the oldest of them first.
 func (db *DB) Deeds(ctx context.Context, count int) ([]Deed, error) {
 	all := []Deed{}
-	err := db.reader.query(ctx, `SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, []any{count}, func(row *sql.Rows) error {
+	err := db.general.read(ctx, with(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).each(func(r row) error {
 		all = append(all, Deed{})
 		d := &all[len(all)-1]
-		return row.Scan(&d.At, &d.Actor, &d.Via, &d.Request, &d.Body, &d.Outcome)
-	})
+		return r.Scan(&d.At, &d.Actor, &d.Via, &d.Request, &d.Body, &d.Outcome)
+	}))
 	slices.Reverse(all)
 	return all, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -17,17 +16,7 @@ var keep = Keep{Metrics: Retention{Age: time.Minute, Rows: 5}, Ledger: Retention
 
 func saving(characters ...world.Character) Batch { return Batch{Characters: characters} }
 
-func open(t *testing.T, dir string) *DB {
-	t.Helper()
-	db, err := Open(t.Context(), dir, keep)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = db.Close() })
-	return db
-}
-
-func create(t *testing.T, db *DB, name string) world.Character {
+func create(t testing.TB, db *DB, name string) world.Character {
 	t.Helper()
 	account, err := db.CreateAccount(t.Context(), Account{Name: name})
 	c := world.Character{Name: name, Bot: true}
@@ -64,77 +53,86 @@ func fill(v reflect.Value, next *int64) {
 }
 
 func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "a folder? #1 at 100%")
-	db := open(t, dir)
-	made := create(t, db, "Ada")
-	var want world.Character
-	fill(reflect.ValueOf(&want).Elem(), new(int64))
-	want.ID, want.Name = made.ID, made.Name
-	if err := errors.Join(db.Save(t.Context(), 1234, saving(want)), db.Close()); err != nil {
-		t.Fatal(err)
-	}
+	inEachStore(t, func(t *testing.T, r realm) {
+		db, _ := r.start(t)
+		made := create(t, db, "Ada")
+		var want world.Character
+		fill(reflect.ValueOf(&want).Elem(), new(int64))
+		want.ID, want.Name = made.ID, made.Name
+		if err := errors.Join(db.Save(t.Context(), 1234, saving(want)), db.Close()); err != nil {
+			t.Fatal(err)
+		}
 
-	db = open(t, dir)
-	got, err := db.Load(t.Context(), want.ID)
-	if diff := cmp.Diff(want, got); diff != "" || err != nil {
-		t.Errorf("%v (-want +got):\n%s", err, diff)
-	}
-	if db.Start() != 2 || db.LastCommit() != 1234 {
-		t.Errorf("start %d, last commit at %d", db.Start(), db.LastCommit())
-	}
+		db, start := r.start(t)
+		got, err := db.Load(t.Context(), want.ID)
+		if diff := cmp.Diff(want, got); diff != "" || err != nil {
+			t.Errorf("%v (-want +got):\n%s", err, diff)
+		}
+		if start != 2 || db.LastCommit() != 1234 {
+			t.Errorf("start %d, last commit at %d", start, db.LastCommit())
+		}
+	})
 }
 
 func TestABatchWithAStaleEpochIsRejectedWhole(t *testing.T) {
-	db := open(t, t.TempDir())
-	ada, bo := create(t, db, "Ada"), create(t, db, "Bo")
-	bo.Epoch = 5
-	if err := db.Save(t.Context(), 1, saving(bo)); err != nil {
-		t.Fatal(err)
-	}
-	ada.Level, bo.Epoch = 9, 4
-	err := db.Save(t.Context(), 2, saving(ada, bo))
-	if got, _ := db.Load(t.Context(), ada.ID); !errors.Is(err, ErrStaleEpoch) || got.Level != 0 {
-		t.Errorf("got %v, and Ada has level %d", err, got.Level)
-	}
+	inEachStore(t, func(t *testing.T, r realm) {
+		db := r.open(t)
+		ada, bo := create(t, db, "Ada"), create(t, db, "Bo")
+		bo.Epoch = 5
+		if err := db.Save(t.Context(), 1, saving(bo)); err != nil {
+			t.Fatal(err)
+		}
+		ada.Level, bo.Epoch = 9, 4
+		err := db.Save(t.Context(), 2, saving(ada, bo))
+		if got, _ := db.Load(t.Context(), ada.ID); !errors.Is(err, ErrStaleEpoch) || got.Level != 0 {
+			t.Errorf("got %v, and Ada has level %d", err, got.Level)
+		}
+	})
 }
 
 func TestNamesAndIDsAreUnique(t *testing.T) {
-	db, ctx := open(t, t.TempDir()), t.Context()
-	zoe := create(t, db, "Zoë")
-	for _, twin := range []string{"ZOË", "zoe\u0308", "Ｚoë"} {
-		_, accountErr := db.CreateAccount(ctx, Account{Name: twin})
-		_, characterErr := db.CreateCharacter(ctx, 1, world.Character{Name: twin}, 8)
-		if !errors.Is(accountErr, ErrNameTaken) || !errors.Is(characterErr, ErrNameTaken) {
-			t.Errorf("%q: got %v and %v", twin, accountErr, characterErr)
+	inEachStore(t, func(t *testing.T, r realm) {
+		db, ctx := r.open(t), t.Context()
+		zoe := create(t, db, "Zoë")
+		for _, twin := range []string{"ZOË", "zoe\u0308", "Ｚoë"} {
+			_, accountErr := db.CreateAccount(ctx, Account{Name: twin})
+			_, characterErr := db.CreateCharacter(ctx, 1, world.Character{Name: twin}, 8)
+			if !errors.Is(accountErr, ErrNameTaken) || !errors.Is(characterErr, ErrNameTaken) {
+				t.Errorf("%q: got %v and %v", twin, accountErr, characterErr)
+			}
 		}
-	}
-	if _, err := db.Account(ctx, "zoë", true); !errors.Is(err, ErrNotFound) {
-		t.Errorf("a bot found a person's account: %v", err)
-	}
-	if _, err := db.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1); !errors.Is(err, ErrTooMany) {
-		t.Errorf("past the limit: %v", err)
-	}
-	if err, again := db.Delete(ctx, zoe.ID), db.Delete(ctx, zoe.ID); err != nil || !errors.Is(again, ErrNotFound) {
-		t.Errorf("deleting twice: %v, then %v", err, again)
-	}
-	if next := create(t, db, "Next"); next.ID == zoe.ID {
-		t.Error("a deleted character's id was given again")
+		if _, err := db.Account(ctx, "zoë", true); !errors.Is(err, ErrNotFound) {
+			t.Errorf("a bot found a person's account: %v", err)
+		}
+		if _, err := db.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1); !errors.Is(err, ErrTooMany) {
+			t.Errorf("past the limit: %v", err)
+		}
+		if err, again := db.Delete(ctx, zoe.ID), db.Delete(ctx, zoe.ID); err != nil || !errors.Is(again, ErrNotFound) {
+			t.Errorf("deleting twice: %v, then %v", err, again)
+		}
+		if next := create(t, db, "Next"); next.ID == zoe.ID {
+			t.Error("a deleted character's id was given again")
+		}
+	})
+}
+
+func TestOpenRefusesALockedFolder(t *testing.T) {
+	r := realm{dir: t.TempDir()}
+	r.open(t)
+	if _, err := r.try(t.Context()); err == nil || !strings.Contains(err.Error(), "in use by another server") {
+		t.Errorf("a second Open: %v", err)
 	}
 }
 
-func TestOpenRefusesALockedFolderAndANewerFormat(t *testing.T) {
-	dir := t.TempDir()
-	db := open(t, dir)
-	if _, err := Open(t.Context(), dir, keep); err == nil || !strings.Contains(err.Error(), "in use by another server") {
-		t.Errorf("a second Open: %v", err)
-	}
-	_, err := db.writer.ExecContext(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)`)
-	if err := errors.Join(err, db.Close()); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := Open(t.Context(), dir, keep); err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
-		t.Errorf("a newer format: %v", err)
-	}
+func TestOpenRefusesANewerFormat(t *testing.T) {
+	inEachStore(t, func(t *testing.T, r realm) {
+		db := r.open(t)
+		execute(t, db, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, TRUE)`)
+		must(t, db.Close())
+		if _, err := r.try(t.Context()); err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
+			t.Errorf("a newer format: %v", err)
+		}
+	})
 }
 
 func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {

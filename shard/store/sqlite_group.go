@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"runtime"
 	"sync"
@@ -17,14 +16,13 @@ type group struct {
 }
 
 type write struct {
-	do   func(context.Context, *sql.Tx) error
+	do   func(*transaction) error
 	err  error
 	done bool // guarded by turn
 }
 
-// transactInGroup is [DB.transact], perhaps in one transaction with others.
-func (db *DB) transactInGroup(ctx context.Context, do func(context.Context, *sql.Tx) error) error {
-	g, own := &db.group, &write{do: do}
+func (s *sqlite) transactInGroup(ctx context.Context, do func(*transaction) error) error {
+	g, own := &s.group, &write{do: do}
 	g.mu.Lock()
 	g.waiting = append(g.waiting, own)
 	g.mu.Unlock()
@@ -38,9 +36,9 @@ func (db *DB) transactInGroup(ctx context.Context, do func(context.Context, *sql
 	writes := g.waiting
 	g.waiting = nil
 	g.mu.Unlock()
-	failure := db.transact(ctx, func(ctx context.Context, tx *sql.Tx) (err error) {
+	failure := s.transact(ctx, func(tx *transaction) (err error) {
 		for i := 0; i < len(writes) && err == nil; i++ {
-			err = writes[i].try(ctx, tx)
+			err = writes[i].try(tx)
 			runtime.Gosched() // for ticks, if there is only one core
 		}
 		return err
@@ -54,15 +52,17 @@ func (db *DB) transactInGroup(ctx context.Context, do func(context.Context, *sql
 }
 
 // try returns an error only if the whole transaction must fail.
-func (w *write) try(ctx context.Context, tx *sql.Tx) error {
-	if _, err := tx.ExecContext(ctx, `SAVEPOINT one`); err != nil {
+func (w *write) try(tx *transaction) error {
+	if err := tx.run(with(`SAVEPOINT one`)); err != nil {
 		return err
 	}
-	end := `RELEASE one`
-	if w.err = w.do(ctx, tx); w.err != nil {
-		end = `ROLLBACK TO one; RELEASE one`
+	if w.err = w.do(tx); w.err == nil {
+		w.err = tx.run()
 	}
-	if _, err := tx.ExecContext(ctx, end); err != nil {
+	if w.err != nil {
+		tx.pending = []statement{with(`ROLLBACK TO one`)}
+	}
+	if err := tx.run(with(`RELEASE one`)); err != nil {
 		return errors.Join(w.err, err)
 	}
 	return nil

@@ -1,0 +1,92 @@
+// Package store keeps a realm's accounts and characters in SQLite or PostgreSQL, and
+// queues the saves that shards make.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+// The errors that callers tell apart.
+var (
+	ErrNotFound  = errors.New("not found")
+	ErrNameTaken = errors.New("the name is taken")
+	ErrTooMany   = errors.New("too many characters")
+	// ErrStaleEpoch means that someone else has come to own a character.
+	ErrStaleEpoch = errors.New("the database has a later epoch")
+)
+
+// DB is a realm's database. It is safe for concurrent use.
+type DB struct {
+	// The engine for accounts and characters, for saves and claims, and for renewals.
+	// On PostgreSQL each has its own connections, so that none waits for another.
+	general, saves, renewals engine
+
+	dialect    *dialect
+	release    func() error
+	keep       Keep
+	start      int64
+	lastCommit world.Time
+	secret     string
+}
+
+// dialect is the SQL that the two databases cannot share.
+type dialect struct {
+	goose      goose.Dialect
+	migrations string
+	// leases is whether it has the tables that nodes share.
+	leases bool
+	// locking ends a query whose rows must not change until the commit.
+	locking string
+	// amongFree matches a column with the rows of the query %s that nobody has locked.
+	amongFree string
+	// addTotals takes an item, three amounts and a node.
+	addTotals string
+	// stacks is a table with the item and the count of each stack in each bag.
+	stacks string
+}
+
+// Start returns how many times a SQLite database has been opened, this time included.
+// On PostgreSQL it is 0, and [DB.Join] counts.
+func (db *DB) Start() int64 { return db.start }
+
+// LastCommit returns the realm time of the last batch saved before the database was opened.
+func (db *DB) LastCommit() world.Time { return db.lastCommit }
+
+// Secret returns a random key that all nodes of a realm have. It is empty on SQLite.
+func (db *DB) Secret() string { return db.secret }
+
+// Close closes the database, and unlocks the folder of one in SQLite.
+func (db *DB) Close() error { return db.release() }
+
+//go:embed migrations
+var migrations embed.FS
+
+// upgrade brings a database to the latest format. The caller keeps others from doing the same.
+func (d *dialect) upgrade(ctx context.Context, db *sql.DB) error {
+	files, err := fs.Sub(migrations, d.migrations)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(d.goose, db, files)
+	if err != nil {
+		return err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if current > known {
+		return fmt.Errorf("it is in format %d, from a newer version; this version reads formats up to %d", current, known)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
+)
+
+// Each transaction of a node shares an advisory lock on its id, which an eviction takes
+// alone. No two nodes' commits write one row, so a frozen node holds up nobody's.
+// What else is written is locked in this order: the node, an account or a character, the
+// realm's row, and then the totals by item.
+
+var errNoLeases = errors.New("only a realm in PostgreSQL has nodes with leases")
+
+// lastCommit is the realm time of the latest commit of any node.
+const lastCommit = `GREATEST((SELECT time FROM realm), (SELECT MAX(time) FROM commits))`
+
+// fence queues what makes a transaction fail with [ErrEvicted], or end before its node's lease does.
+func (db *DB) fence(tx *transaction, node shard.NodeID) error {
+	if !db.dialect.leases {
+		return errNoLeases
+	}
+	tx.add(with(`SELECT pg_advisory_xact_lock_shared(?, ?)`, locks, node))
+	tx.add(with(`SELECT FROM nodes WHERE id = ?`, node).or(ErrEvicted))
+	return nil
+}
+
+func readMembers(members *[]Member) statement {
+	return with(`SELECT id, name, address, websocket, version, maps, alone, draining, lease_ms, renewals FROM nodes ORDER BY id`).each(func(r row) error {
+		var m Member
+		var lease int64
+		err := r.Scan(&m.ID, &m.Name, &m.Address, &m.WebSocket, &m.Version, &m.Maps, &m.Alone, &m.Draining, &lease, &m.Renewals)
+		m.Lease = time.Duration(lease) * time.Millisecond
+		*members = append(*members, m)
+		return err
+	})
+}
+
+// Join gives m a lease and a new id, unless it conflicts with a member.
+func (db *DB) Join(ctx context.Context, m Member) (joined Joined, err error) {
+	if !db.dialect.leases {
+		return joined, errNoLeases
+	}
+	err = db.saves.transact(ctx, func(tx *transaction) error {
+		var members []Member
+		tx.add(with(`SELECT FROM realm FOR UPDATE`))
+		tx.add(with(`SELECT GREATEST((extract(epoch FROM clock_timestamp()) * 1000)::bigint, ` + lastCommit + `)`).into(&joined.Now))
+		if err := tx.run(readMembers(&members)); err != nil {
+			return err
+		}
+		for _, other := range members {
+			if m.Conflict(other) != nil {
+				joined.Conflicts = append(joined.Conflicts, other)
+			}
+		}
+		if len(joined.Conflicts) > 0 {
+			return nil
+		}
+		tx.add(with(`UPDATE realm SET starts = starts + 1 RETURNING starts`).into(&joined.ID))
+		tx.add(with(`INSERT INTO nodes (id, name, address, websocket, version, maps, alone, draining, lease_ms) SELECT starts, ?, ?, ?, ?, ?, ?, ?, ? FROM realm`,
+			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining, m.Lease.Milliseconds()))
+		tx.add(with(`INSERT INTO commits (node) SELECT starts FROM realm`))
+		return db.settle(tx)
+	})
+	if err != nil {
+		return Joined{}, err
+	}
+	return joined, nil
+}
+
+// settle closes the books of the nodes that have no lease. The realm's row must be locked.
+func (db *DB) settle(tx *transaction) error {
+	const gone = ` NOT IN (SELECT id FROM nodes)`
+	var at world.Time
+	if err := tx.run(with(`SELECT ` + lastCommit).into(&at)); err != nil {
+		return err
+	}
+	// All that may be touched is locked first, as two statements would each begin the order anew.
+	tx.add(with(`INSERT INTO ledger_totals (item) SELECT item FROM ledger_totals WHERE node <> 0 AND node` + gone +
+		` UNION SELECT item FROM ground WHERE shard >> 32` + gone + ` ORDER BY item ON CONFLICT (node, item) ` + sumTotals))
+	tx.add(with(`WITH closed AS (DELETE FROM ledger_totals WHERE node <> 0 AND node` + gone + ` RETURNING *)
+		INSERT INTO ledger_totals SELECT item, SUM(made), SUM(destroyed), SUM(lost) FROM closed GROUP BY item ON CONFLICT (node, item) ` + sumTotals))
+	return db.writeOffGrounds(tx, at, `shard >> 32`+gone)
+}
+
+// Renew counts a renewal, and writes m's Draining and Maps. It may fail with [ErrEvicted].
+func (db *DB) Renew(ctx context.Context, m Member) (roll Roll, err error) {
+	err = db.renewals.transact(ctx, func(tx *transaction) error {
+		if err := db.fence(tx, m.ID); err != nil {
+			return err
+		}
+		tx.add(with(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ? WHERE id = ?`, m.Draining, m.Maps, m.ID))
+		tx.add(readMembers(&roll.Members))
+		tx.add(with(`SELECT plan FROM cluster`).into(document{&roll.Plan}))
+
+		return tx.run(readArrivals(m.ID, &roll.Arrivals))
+	})
+	if err != nil {
+		return Roll{}, err
+	}
+	return roll, nil
+}
+
+// errRenewed undoes an eviction that has nothing to do.
+var errRenewed = errors.New("the lease has been renewed, or is gone")
+
+// Evict ends m's lease, unless it has made more renewals than m says. That waits for or undoes
+// its commit under way, frees its characters, and writes off its grounds.
+func (db *DB) Evict(ctx context.Context, m Member) error {
+	if !db.dialect.leases {
+		return errNoLeases
+	}
+	err := db.saves.transact(ctx, func(tx *transaction) error {
+		const lapsed = ` FROM nodes WHERE id = ? AND renewals <= ?`
+		if err := tx.run(with(`SELECT`+lapsed, m.ID, m.Renewals).or(errRenewed)); err != nil {
+			return err
+		}
+		// A frozen node would never let go.
+		tx.add(with(`SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'
+			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+			AND classid::bigint = ? AND objid::bigint = ? AND objsubid = 2`, locks, m.ID))
+		tx.add(with(`SELECT pg_advisory_xact_lock(?, ?)`, locks, m.ID))
+		tx.add(with(`UPDATE realm SET time = GREATEST(time, (SELECT time FROM commits WHERE node = ?))`, m.ID))
+		// Its characters stay as they are: an owner with no lease is nobody.
+		tx.add(with(`DELETE`+lapsed, m.ID, m.Renewals).or(errRenewed))
+		return db.settle(tx)
+	})
+	if errors.Is(err, errRenewed) {
+		return nil
+	}
+	return err
+}
+
+// SetPlan does nothing unless the node holds a lease.
+func (db *DB) SetPlan(ctx context.Context, by shard.NodeID, plan shard.Plan) error {
+	err := db.saves.transact(ctx, func(tx *transaction) error {
+		if err := db.fence(tx, by); err != nil {
+			return err
+		}
+		return tx.run(with(`UPDATE cluster SET plan = ? WHERE EXISTS (SELECT FROM nodes WHERE id = ?)`, document{plan}, by))
+	})
+	if errors.Is(err, ErrEvicted) {
+		return nil
+	}
+	return err
+}

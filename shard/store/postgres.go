@@ -1,0 +1,153 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+const (
+	schema = "character_db"
+	// locks is the first key of each advisory lock. The second is a node's id, or 0 for upgrades.
+	locks = 0x7469636b
+
+	connectTimeout = 5 * time.Second
+	upgradeTimeout = 10 * time.Minute
+)
+
+var postgresDialect = &dialect{
+	goose:      goose.DialectPostgres,
+	migrations: "migrations/postgres",
+	leases:     true,
+	locking:    ` FOR NO KEY UPDATE`,
+	amongFree:  `= ANY (ARRAY(%s FOR UPDATE SKIP LOCKED))`,
+	addTotals:  `INSERT INTO ledger_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (node, item) ` + sumTotals,
+	stacks:     `SELECT value ->> 'item' AS item, (value ->> 'count')::bigint AS count FROM characters, json_array_elements(items::json)`,
+}
+
+// nodeSettings are those of a running node's sessions.
+var nodeSettings = map[string]string{
+	"default_transaction_isolation": "read committed",
+	// The server ends the transaction of a node that is frozen or cut off.
+	"idle_in_transaction_session_timeout": "3s",
+	"statement_timeout":                   roundTripTimeout.String(),
+	"tcp_keepalives_idle":                 "4",
+	"tcp_keepalives_interval":             "2",
+	"tcp_keepalives_count":                "3",
+	"tcp_user_timeout":                    "10s",
+	// Each statement has an index. It is planned once, perhaps while its table is still empty.
+	"plan_cache_mode": "force_generic_plan",
+	"enable_seqscan":  "off",
+	"jit":             "off",
+}
+
+// CheckURL returns what is wrong with the syntax of a PostgreSQL URL, without quoting it.
+func CheckURL(address string) error {
+	const form = "postgres://USER:PASSWORD@HOST:PORT/DATABASE"
+	if !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
+		return errors.New("the database's URL must have the form " + form)
+	}
+	// A password with a bare '/' or '?' would be taken for parts that errors show.
+	if u, err := url.Parse(address); err != nil || strings.Contains(address, "#") || strings.Contains(u.EscapedPath()+u.RawQuery, "@") {
+		return errors.New("the database's URL is malformed; write " + form + ", with %XX for any of @ : / ? # % in a part")
+	}
+	return nil
+}
+
+func parseURL(address string) (*pgxpool.Config, error) {
+	if err := CheckURL(address); err != nil {
+		return nil, err
+	}
+	config, err := pgxpool.ParseConfig(address)
+	if err != nil {
+		if quoting, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
+			quoting.ConnString = "the database's URL"
+		}
+		return nil, err
+	}
+	conn := config.ConnConfig
+	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
+	conn.RuntimeParams["search_path"], conn.RuntimeParams["client_encoding"] = schema, "UTF8"
+	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "tickhold")
+	return config, nil
+}
+
+// located names the database that an error is about.
+func located(config *pgxpool.Config, err error) error {
+	conn := config.ConnConfig
+	return fmt.Errorf("the database %q at %s:%d: %w", cmp.Or(conn.Database, conn.User), conn.Host, conn.Port, err)
+}
+
+// OpenPostgres opens the realm in a PostgreSQL database, creating or upgrading its tables as
+// needed. Nodes may be running on it.
+func OpenPostgres(ctx context.Context, url string, keep Keep) (*DB, error) {
+	config, err := parseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	if err := upgradePostgres(ctx, config.ConnConfig); err != nil {
+		return nil, located(config, err)
+	}
+	maps.Copy(config.ConnConfig.RuntimeParams, nodeSettings)
+	var all pools
+	db := &DB{dialect: postgresDialect, keep: keep, release: all.close}
+	var failures [3]error
+	db.general, failures[0] = all.add(config, 4)
+	db.saves, failures[1] = all.add(config, 4)
+	db.renewals, failures[2] = all.add(config, 1)
+	if err = errors.Join(failures[:]...); err == nil {
+		err = db.general.read(ctx, with(`SELECT secret, `+lastCommit+` FROM cluster`).into(&db.secret, &db.lastCommit))
+	}
+	if err != nil {
+		return nil, errors.Join(located(config, err), db.Close())
+	}
+	return db, nil
+}
+
+func upgradePostgres(ctx context.Context, config *pgx.ConnConfig) error {
+	ctx, cancel := context.WithTimeout(ctx, upgradeTimeout)
+	defer cancel()
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(beginUpgrade))
+	defer db.Close()
+	db.SetMaxOpenConns(1)
+	if err := db.PingContext(ctx); err != nil {
+		return err
+	}
+	return postgresDialect.upgrade(ctx, db)
+}
+
+// beginUpgrade takes a lock that lasts for the session. Goose's own would not cover the
+// making of the schema, or the reading of its format.
+func beginUpgrade(ctx context.Context, conn *pgx.Conn) error {
+	var version int
+	var encoding string
+	err := sendBatch(ctx, conn, with(`SELECT current_setting('server_version_num')::int / 10000, getdatabaseencoding()::text`).into(&version, &encoding))
+	switch {
+	case err != nil:
+	case version < 14:
+		err = fmt.Errorf("it runs on PostgreSQL %d; upgrade that to 14 or later", version)
+	case encoding != "UTF8":
+		err = fmt.Errorf("its encoding is %s; make one with createdb --encoding UTF8 --template template0", encoding)
+	default:
+		_, err = conn.Exec(ctx, fmt.Sprintf(`SET idle_session_timeout = '5s'; SET idle_in_transaction_session_timeout = '5s';
+			SELECT pg_advisory_lock(%d, 0)`, locks))
+	}
+	if err == nil { // IF NOT EXISTS would ask for the right to make it even so
+		_, err = conn.Exec(ctx, `DO $$ BEGIN IF to_regnamespace('`+schema+`') IS NULL THEN CREATE SCHEMA `+schema+`; END IF; END $$`)
+	}
+	if err != nil {
+		_ = conn.Close(ctx)
+	}
+	return err
+}

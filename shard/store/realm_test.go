@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"math"
+	"path/filepath"
+	"testing"
+
+	"github.com/tickhold/tickhold/shard/store/pgtest"
+)
+
+// realm is where a test keeps its database: a folder, or else a URL.
+type realm struct{ dir, url string }
+
+func inEachStore(t *testing.T, test func(*testing.T, realm)) {
+	t.Run("sqlite", func(t *testing.T) { test(t, realm{dir: filepath.Join(t.TempDir(), "a folder? #1 at 100%")}) })
+	t.Run("postgres", func(t *testing.T) { test(t, realm{url: pgtest.URL(t)}) })
+}
+
+func must(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (r realm) try(ctx context.Context) (*DB, error) {
+	if r.url != "" {
+		return OpenPostgres(ctx, r.url, keep)
+	}
+	return Open(ctx, r.dir, keep)
+}
+
+func (r realm) open(t testing.TB) *DB {
+	t.Helper()
+	db, err := r.try(t.Context())
+	must(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// start opens the realm as its only server does, and returns the number of that start.
+func (r realm) start(t *testing.T) (*DB, int64) {
+	t.Helper()
+	db := r.open(t)
+	if r.url == "" {
+		return db, db.Start()
+	}
+	for {
+		joined, err := db.Join(t.Context(), Member{Alone: true})
+		if must(t, err); joined.ID != 0 {
+			return db, int64(joined.ID)
+		}
+		must(t, db.Evict(t.Context(), Member{ID: joined.Conflicts[0].ID, Renewals: math.MaxInt64}))
+	}
+}
+
+func (r realm) audit(ctx context.Context) ([]Balance, []string, error) {
+	if r.url != "" {
+		return AuditPostgres(ctx, r.url)
+	}
+	return Audit(ctx, r.dir)
+}
+
+// query returns the first column, after its name.
+func (r realm) query(t *testing.T, text string) (values []string, err error) {
+	run, where := Query, r.dir
+	if r.url != "" {
+		run, where = QueryPostgres, r.url
+	}
+	err = run(t.Context(), where, text, func(row []sql.NullString) error {
+		values = append(values, row[0].String)
+		return nil
+	})
+	return values, err
+}
+
+func execute(t testing.TB, db *DB, text string) {
+	t.Helper()
+	must(t, db.general.transact(t.Context(), func(tx *transaction) error { return tx.run(with(text)) }))
+}
