@@ -23,6 +23,16 @@ func (p Plan) Holder(area string, number int) NodeID {
 	return holders[(max(number, 1)-1)%len(holders)]
 }
 
+// Need is what a plan must provide for one map.
+type Need struct {
+	Map   string
+	Count int
+	// Pin, if set, names the node that is to hold all of it while that can.
+	Pin string
+	// Settled marks one that is not moved merely to even out the nodes, as it has open dungeons.
+	Settled bool
+}
+
 // Custody is who owns a character, as the database has it.
 type Custody struct {
 	Character world.CharacterID

@@ -26,6 +26,9 @@ func NewClock(notBefore world.Time) Clock {
 	return realClock{now, max(world.Time(now.UnixMilli()), notBefore)}
 }
 
+// ClockAt returns the real clock, set to a time that a realm's nodes share.
+func ClockAt(now world.Time) Clock { return realClock{time.Now(), now} }
+
 type realClock struct {
 	started time.Time
 	start   world.Time

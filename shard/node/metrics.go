@@ -23,6 +23,7 @@ const (
 // metrics is the realm's totals, which every shard adds to.
 type metrics struct {
 	ticks, handoffs, commits prometheus.Histogram
+	crossings                prometheus.Histogram
 	overruns, shed, failures prometheus.Counter
 	scriptFaults             prometheus.Counter
 	panics, stalls           prometheus.Counter
@@ -40,6 +41,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	return &metrics{
 		ticks:        seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
 		handoffs:     seconds("tickhold_handoff_seconds", "The time from asking for a seat to being admitted.", 5*time.Millisecond),
+		crossings:    seconds("tickhold_crossing_seconds", "The time from asking for a seat on another node to the redirect.", 5*time.Millisecond),
 		commits:      seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
 		overruns:     auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_overruns_total", Help: "Ticks that were late or skipped, in any shard."}),
 		shed:         auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shed_commands_total", Help: "Commands that were answered busy, in any shard."}),

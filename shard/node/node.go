@@ -35,6 +35,8 @@ type Config struct {
 	Log   *zap.Logger
 	// Metrics, if set, gets the node's collectors.
 	Metrics prometheus.Registerer
+	// Cluster is set for a node with a lease. It reads its own ghosts and groups.
+	Cluster *Cluster
 }
 
 // Store is the database, as package store provides it.
@@ -52,6 +54,7 @@ type Node struct {
 	writer     *writer
 	metrics    *metrics
 	staffLines chan roster.StaffLine
+	tenancy    tenancy
 
 	// Only the roster's goroutine uses these.
 	shards   map[shard.ID]*ticker
@@ -69,6 +72,9 @@ var errStopped = errors.New("the realm has stopped")
 
 // Start opens a realm's shards.
 func Start(config Config) *Node {
+	if config.Cluster != nil {
+		config.Roster.Node = config.Cluster.Self.ID
+	}
 	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{}), flows: map[[2]string]uint64{}}
 	n.staffLines = make(chan roster.StaffLine, maxStaffLines)
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
@@ -80,6 +86,9 @@ func Start(config Config) *Node {
 	n.running.Go(n.runRoster)
 	n.running.Go(n.runChores)
 	n.running.Go(n.writer.run)
+	if config.Cluster != nil {
+		n.running.Go(n.keepLease)
+	}
 	return n
 }
 
@@ -99,6 +108,7 @@ func (n *Node) Failed() <-chan struct{} { return n.ctx.Done() }
 // Stop settles every handoff, logs everyone out and waits until they are saved,
 // or ctx ends. It returns an error if anything was not saved.
 func (n *Node) Stop(ctx context.Context) error {
+	defer n.endLease()
 	defer n.wait()
 	defer n.halt(errStopped)
 	n.Send(roster.Stop{})
@@ -108,6 +118,9 @@ func (n *Node) Stop(ctx context.Context) error {
 	case <-n.ctx.Done():
 		return context.Cause(n.ctx)
 	case <-ctx.Done():
+	}
+	if !n.leased() {
+		return fmt.Errorf("the lease has lapsed, so the last state of the characters was not saved: %w", n.writer.lastError())
 	}
 	count, err := ask(context.WithoutCancel(ctx), n, (*roster.Roster).Unsettled)
 	if err == nil && count == 0 && n.writer.hasGroups() {

@@ -2,13 +2,10 @@ package node
 
 import (
 	"context"
-	"errors"
-	"runtime"
 	"sync"
 
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
@@ -41,12 +38,33 @@ func (n *Node) runRoster() {
 	clock, stopping := n.config.Clock, false
 	alarm := clock.NewAlarm()
 	settle := sync.OnceFunc(func() { close(n.settled) })
+	var waiting []roster.Message // for the lease; questions do not
+	step := func() {
+		for ; len(waiting) > 0 && n.leased(); waiting[0], waiting = nil, waiting[1:] {
+			switch m := waiting[0].(type) {
+			case roster.Stop:
+				stopping = true
+			case roster.Reconfigure:
+				if m.World != nil && n.config.Cluster != nil {
+					n.tenancy.maps.Store(new(MapsDigest(m.World)))
+				}
+			}
+			n.carryOut(r.Step(clock.Now(), waiting[0]))
+		}
+	}
 	for {
+		due := r.Due()
+		if len(waiting) > 0 {
+			due = clock.Now().Add(leasePoll)
+		}
 		select {
 		case <-n.ctx.Done():
 			return
-		case <-alarm.Set(r.Due()):
-			n.carryOut(r.Step(clock.Now(), nil))
+		case <-alarm.Set(due):
+			if len(waiting) == 0 {
+				waiting = append(waiting, nil)
+			}
+			step()
 		case <-n.mail.ready:
 		}
 		for _, item := range n.mail.take() {
@@ -54,9 +72,8 @@ func (n *Node) runRoster() {
 			case question:
 				item(r)
 			case roster.Message:
-				_, stop := item.(roster.Stop)
-				stopping = stopping || stop
-				n.carryOut(r.Step(clock.Now(), item))
+				waiting = append(waiting, item)
+				step()
 			}
 		}
 		if stopping && r.Unsettled() == 0 && !n.writer.hasGroups() {
@@ -67,6 +84,9 @@ func (n *Node) runRoster() {
 
 func (n *Node) carryOut(effects []roster.Effect) {
 	for _, effect := range effects {
+		if !n.awaitLease(n.ctx) {
+			return
+		}
 		switch e := effect.(type) {
 		case roster.Open:
 			n.shards[e.Shard] = n.startShard(e)
@@ -94,43 +114,26 @@ func (n *Node) carryOut(effects []roster.Effect) {
 		case roster.MapClosed:
 			n.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players are sent home", zap.String("map", e.Map), zap.Duration("for", e.For))
 		case roster.Handed:
-			n.handoffs++
-			n.flows[[2]string{e.From, e.To}]++
+			n.countHandoff(e)
 			n.metrics.handoffs.Observe(e.Took.Seconds())
+		case roster.Crossed:
+			n.countHandoff(roster.Handed(e))
+			n.metrics.crossings.Observe(e.Took.Seconds())
+		case roster.Entrust:
+			n.writer.entrust(n.config.Clock.Now(), e.Custody)
+		case roster.Redirect:
+			e.Sink.Redirect(e.To)
+		case roster.Publish:
+			if bus := n.config.Cluster.Bus; bus != nil {
+				bus.Publish(e.To, e.Data)
+			}
 		default:
 			n.chores.put(e)
 		}
 	}
 }
 
-// runChores does the roster's work in the database.
-func (n *Node) runChores() {
-	for {
-		select {
-		case <-n.ctx.Done():
-			return
-		case <-n.chores.ready:
-		}
-		for _, chore := range n.chores.take() {
-			runtime.Gosched() // for ticks, if there is only one core
-			switch e := chore.(type) {
-			case roster.Load:
-				c, err := n.config.Store.Load(n.ctx, e.ID)
-				n.Send(roster.Loaded{ID: e.ID, Character: c, Failure: n.reasonFor(err)})
-			case roster.Erase:
-				n.Send(roster.Deleted{ID: e.ID, Failure: n.reasonFor(n.config.Store.Delete(n.ctx, e.ID))})
-			}
-		}
-	}
-}
-
-func (n *Node) reasonFor(err error) proto.Reason {
-	switch {
-	case err == nil:
-		return proto.Reason_NONE
-	case errors.Is(err, store.ErrNotFound):
-		return proto.Reason_NO_SUCH_CHARACTER
-	}
-	n.config.Log.Named("store").Error("the database failed", zap.Error(err))
-	return proto.Reason_SERVER_ERROR
+func (n *Node) countHandoff(h roster.Handed) {
+	n.handoffs++
+	n.flows[[2]string{h.From, h.To}]++
 }

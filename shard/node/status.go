@@ -23,6 +23,8 @@ type Status struct {
 	SaveError string `json:"save_error,omitempty"`
 	// Stalled is whether logins wait for the database.
 	Stalled bool `json:"stalled"`
+	// Paused is whether the node's lease has lapsed.
+	Paused bool `json:"paused,omitempty"`
 }
 
 // ShardStatus describes one shard.
@@ -34,7 +36,7 @@ type ShardStatus struct {
 // Status returns the realm's state, as of after every message sent so far.
 func (n *Node) Status(ctx context.Context) (Status, error) {
 	return ask(ctx, n, func(r *roster.Roster) Status {
-		status, now := Status{Status: r.Status(), Handoffs: n.handoffs}, n.config.Clock.Now()
+		status, now := Status{Status: r.Status(), Handoffs: n.handoffs, Paused: !n.leased()}, n.config.Clock.Now()
 		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
 		for _, s := range status.Status.Shards {
 			load := n.shards[s.ID].meter.read(now)

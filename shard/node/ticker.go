@@ -28,6 +28,7 @@ type ticker struct {
 	looks                     *mailbox[chan<- []world.Figure]
 	stop                      context.CancelFunc
 	log, corpseLog, scriptLog *zap.Logger
+	custodyLog                *zap.Logger
 
 	shard     *shard.Shard
 	alarm     Alarm
@@ -45,6 +46,7 @@ func (n *Node) startShard(open roster.Open) *ticker {
 	t.area, t.number, t.looks = open.Map.Name, open.Number, newMailbox[chan<- []world.Figure]()
 	log := n.config.Log.With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
 	t.log, t.corpseLog, t.scriptLog = log.Named("shard"), log.Named("playerbot.corpse"), log.Named("script")
+	t.custodyLog = log.Named("custody")
 	var hooks []world.Hooks
 	for _, newHooks := range n.config.Hooks {
 		hooks = append(hooks, newHooks())
@@ -90,10 +92,13 @@ func (t *ticker) run(ctx context.Context) {
 			return
 		case <-t.alarm.Set(rate.Time(next)):
 		}
+		if !t.node.awaitLease(ctx) {
+			return
+		}
 		t.last = max(next, rate.Beat(clock.Now())-maxCatchUp+1)
 		t.meter.begin()
 		t.watchdog.Reset(stallAfter)
-		out := t.step(rate.Time(t.last))
+		out := t.step(ctx, rate.Time(t.last))
 		if t.watchdog.Stop(); out.Crash != nil {
 			cause = "panic"
 			t.reportCrash(out.Crash)
@@ -123,8 +128,16 @@ func (t *ticker) measure(out *shard.Output, overruns int) {
 	}
 }
 
-func (t *ticker) step(now world.Time) *shard.Output {
+func (t *ticker) step(ctx context.Context, now world.Time) *shard.Output {
 	out := t.shard.Step(now)
+	if !t.node.leased() { // the process was stopped during the step
+		if t.watchdog.Stop(); !t.node.awaitLease(ctx) {
+			return &shard.Output{}
+		}
+	}
+	if len(out.Reports) > 0 && t.custodyLog.Core().Enabled(zap.DebugLevel) {
+		t.logCustody(out.Reports)
+	}
 	if batch := (store.Batch{Characters: out.Saves, Ledger: out.Ledger, Incidents: out.Incidents}); !batch.Empty() {
 		t.hasGround = t.hasGround || len(out.Ledger) > 0
 		t.node.writer.add(now, batch)
@@ -145,6 +158,18 @@ func (t *ticker) step(now world.Time) *shard.Output {
 		t.logScripts(out)
 	}
 	return out
+}
+
+// logCustody comes before the step's saves, so before any other node can have a character.
+func (t *ticker) logCustody(reports []world.Report) {
+	for _, r := range reports {
+		switch r.News.(type) {
+		case world.Settled:
+			t.custodyLog.Debug("in", zap.Int64("character", int64(r.Character)))
+		case world.Departed, world.LoggedOut:
+			t.custodyLog.Debug("out", zap.Int64("character", int64(r.Character)))
+		}
+	}
 }
 
 func (t *ticker) logScripts(out *shard.Output) {

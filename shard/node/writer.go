@@ -3,12 +3,12 @@ package node
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
@@ -17,14 +17,16 @@ import (
 const (
 	// commitPause lets saves gather, because a commit costs far more than a row.
 	commitPause = 50 * time.Millisecond
+	// urgentPause takes its place while a client waits for a commit to be redirected.
+	urgentPause = 5 * time.Millisecond
 	retryPause  = 500 * time.Millisecond
 )
 
 // writer is the one goroutine that saves characters.
 type writer struct {
-	node  *Node
-	log   *zap.Logger
-	ready chan struct{}
+	node          *Node
+	log           *zap.Logger
+	ready, urgent chan struct{}
 
 	mu    sync.Mutex // never held while the database works
 	queue store.Queue
@@ -32,12 +34,21 @@ type writer struct {
 }
 
 func newWriter(n *Node) *writer {
-	return &writer{node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1), queue: store.Queue{MaxEntries: n.config.MaxEntries}}
+	return &writer{
+		node: n, log: n.config.Log.Named("store"), ready: make(chan struct{}, 1), urgent: make(chan struct{}, 1),
+		queue: store.Queue{MaxEntries: n.config.MaxEntries, Node: n.config.Roster.Node},
+	}
 }
 
 func (w *writer) add(now world.Time, saves store.Batch) {
 	w.update(func(q *store.Queue) { q.Add(now, saves) })
 	signal(w.ready)
+}
+
+func (w *writer) entrust(now world.Time, c shard.Custody) {
+	if w.add(now, store.Batch{Custody: []shard.Custody{c}}); c.Passage != nil {
+		signal(w.urgent)
+	}
 }
 
 // update lets change use the queue, and tells of any change in its health. Shards
@@ -71,17 +82,19 @@ func (w *writer) run() {
 			return
 		case <-w.ready:
 		}
-		pause := commitPause
-		if err := w.commit(); errors.Is(err, store.ErrStaleEpoch) {
-			w.node.halt(fmt.Errorf("this server no longer owns its characters: %w", err))
+		pause, urgent := commitPause, w.urgent
+		if err := w.commit(); errors.Is(err, store.ErrStaleEpoch) || errors.Is(err, store.ErrEvicted) {
+			w.node.lose(err)
 		} else if err != nil {
-			pause = retryPause
+			pause, urgent = retryPause, nil
 			signal(w.ready)
 		}
 		select {
 		case <-done:
 			return
 		case <-time.After(pause):
+		case <-urgent:
+			time.Sleep(urgentPause)
 		}
 	}
 }
@@ -98,7 +111,8 @@ func (w *writer) commit() error {
 		return err
 	}
 	if w.update(func(q *store.Queue) { q.Done(err) }); err == nil {
-		n.Send(roster.Committed{Batch: batch.Characters})
+		n.Send(roster.Committed{Batch: batch.Characters, Custody: batch.Custody})
+		signal(w.ready) // if that was a repeat, more may have been waiting behind it
 	} else {
 		n.metrics.failures.Inc()
 	}

@@ -33,24 +33,22 @@ func (r *Roster) reconfigure(m Reconfigure) {
 		r.swapWorld(m.World)
 	}
 	for _, area := range r.config.World.Maps {
-		if old := was.World.Map(area.Name); old != nil && !area.Private && r.sizeOf(area) != was.Maps[old.Index] {
+		if old := was.World.Map(area.Name); old != nil && !area.Private && r.config.Maps[area.Index] != was.Maps[old.Index] {
 			r.resize(area)
 		}
 	}
-	for _, p := range r.everyone() { // a drain that has been called off may have taken half a party
-		r.gather(p)
-	}
+	r.gatherAll() // a drain that has been called off may have taken half a party
 }
 
 // resize gives a map its count of shards, or as many more as its characters need.
 func (r *Roster) resize(area *content.Map) {
-	m, size := &r.maps[area.Index], r.sizeOf(area)
+	m, size := &r.maps[area.Index], r.shareOf(area)
 	_, taken := m.serving()
 	for _, s := range m.shards {
-		if s.draining {
+		if s.draining && r.holds(area, s.number) {
 			taken += s.taken
+			s.draining = s.number > r.sizeOf(area).Count || r.closed(area)
 		}
-		s.draining = s.draining && (s.number > size.Count || r.closed(area))
 	}
 	for r.lacksShard(area) {
 		r.open(area)
@@ -90,7 +88,7 @@ func (r *Roster) startDrain(s *seats) {
 // merge drains an extra shard of a map that has been sparse for long enough.
 // Newcomers go to the emptiest, so it would never empty by itself.
 func (r *Roster) merge(area *content.Map) {
-	m, size := &r.maps[area.Index], r.sizeOf(area)
+	m, size := &r.maps[area.Index], r.shareOf(area)
 	if len(m.shards) <= size.Count {
 		m.sparseSince = 0
 		return
@@ -105,7 +103,7 @@ func (r *Roster) merge(area *content.Map) {
 		m.sparseSince = r.now
 	}
 	for _, s := range slices.Backward(serving) {
-		if s.number > size.Count && s.corpses == 0 && r.now >= m.sparseSince.Add(r.config.Linger) {
+		if s.number > r.sizeOf(area).Count && s.corpses == 0 && r.now >= m.sparseSince.Add(r.config.Linger) {
 			r.startDrain(s)
 			return
 		}
@@ -113,7 +111,8 @@ func (r *Roster) merge(area *content.Map) {
 }
 
 // surplus adds to counts how many should leave each shard of a map.
-func (r *Roster) surplus(m *mapSeats, counts map[*seats]int) {
+func (r *Roster) surplus(area *content.Map, counts map[*seats]int) {
+	m := &r.maps[area.Index]
 	for _, s := range m.shards {
 		if s.draining && s.taken > 0 {
 			counts[s] = s.taken
@@ -123,9 +122,13 @@ func (r *Roster) surplus(m *mapSeats, counts map[*seats]int) {
 		return
 	}
 	serving, taken := m.serving()
-	even := true
+	far, _ := r.farShards(area)
+	for _, s := range far {
+		taken += s.taken
+	}
+	all, even := len(serving)+len(far), true
 	for _, s := range serving {
-		if extra := s.taken - (taken+len(serving)-1)/len(serving); extra > 0 {
+		if extra := s.taken - (taken+all-1)/all; extra > 0 {
 			counts[s], even = extra, false
 		}
 	}
@@ -137,8 +140,8 @@ func (r *Roster) surplus(m *mapSeats, counts map[*seats]int) {
 // moveSome asks some of those who should change shard to do so.
 func (r *Roster) moveSome() {
 	counts := map[*seats]int{}
-	for i := range r.maps {
-		r.surplus(&r.maps[i], counts)
+	for _, area := range r.config.World.Maps {
+		r.surplus(area, counts)
 	}
 	if len(counts) == 0 {
 		return

@@ -33,7 +33,9 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 			r.relay(news.Corpse, grave, 0)
 		}
 	case world.Revived:
-		r.bury(m.Character, news.Number)
+		if r.bury(m.Character, news.Number); grave == nil && len(r.peers) > 0 {
+			r.next.Revived = append(r.next.Revived, revival{m.Character, news.Number})
+		}
 	default:
 		return false
 	}
@@ -43,7 +45,8 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 func (r *Roster) restore(ghosts []world.Character) {
 	for i := range ghosts {
 		c := &ghosts[i]
-		if area := r.config.World.Map(c.Death.Map); area != nil && !area.Private && area.Grid.Free(c.Death.Position.Cell()) {
+		area := r.config.World.Map(c.Death.Map)
+		if area != nil && !area.Private && r.holds(area, c.Death.Shard) && r.graves[c.ID] == nil && area.Grid.Free(c.Death.Position.Cell()) {
 			r.lay(c.Corpse(), r.serving(area, c.Death.Shard))
 		}
 	}
@@ -51,8 +54,9 @@ func (r *Roster) restore(ghosts []world.Character) {
 
 func (r *Roster) lay(corpse world.Corpse, in *seats) {
 	p := r.characters[corpse.Owner]
+	_, abroad := r.abroad[corpse.Owner]
 	r.track(corpse.Owner, in)
-	r.tellGrave(corpse.Owner, world.Lay{Corpse: corpse, Claimed: p != nil && p.route != nil})
+	r.tellGrave(corpse.Owner, world.Lay{Corpse: corpse, Claimed: abroad || p != nil && p.route != nil})
 }
 
 const anyDeath = math.MaxInt
@@ -93,11 +97,15 @@ func (r *Roster) deathShard(id world.CharacterID, area *content.Map, number int)
 	if grave := r.graves[id]; grave != nil && grave.area == area {
 		number = grave.number
 	}
+	if !r.holds(area, number) {
+		s, _ := r.farShard(area, number)
+		return s
+	}
 	return r.serving(area, number)
 }
 
 // serving returns the shard of a map that has this number, or if that is closed
-// or closing, the one that takes over its corpses.
+// or closing, the one that takes over its corpses. The node must hold some.
 func (r *Roster) serving(area *content.Map, number int) *seats {
 	if s := r.numbered(area, number); s != nil && !s.draining {
 		return s

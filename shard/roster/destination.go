@@ -10,15 +10,21 @@ import (
 
 // loginSeat returns the shard of a map in which p's last state resumes, or nil if it must wait.
 func (r *Roster) loginSeat(p *presence, area *content.Map) *seats {
-	last, n := r.numbered(area, p.last.Shard), needOf(p.wanted)
+	last, n := r.anywhere(area, p.last.Shard), needOf(p.wanted)
+	if passage := p.inbound.Passage; passage != nil {
+		last = r.anywhere(area, passage.Shard)
+	}
+	_, party := r.anchor(p, area, p.id)
 	switch death := &p.last.Death; {
 	case r.saving.Stalled:
 		return nil
+	case area.Private && !r.holds(area, 1):
+		return r.lastResort(area)
 	case area.Private:
 		return r.visited(p, area)
 	case p.last.Life.Ghostly() && death.Map == area.Name:
 		return r.deathShard(p.id, area, death.Shard)
-	case r.hasRoom(last, n) && r.anchor(p, area, p) == nil:
+	case r.hasRoom(last, n) && party == nil:
 		return last
 	}
 	return r.seatFor(p, area, n)
@@ -26,9 +32,9 @@ func (r *Roster) loginSeat(p *presence, area *content.Map) *seats {
 
 // destination chooses the shard that a trip goes to.
 func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal proto.Reason) {
-	area, n := r.config.World.Map(trip.Map), needOf(p.route)
-	if trip.Forced() {
-		n, area = forced, cmp.Or(area, r.config.World.Maps[r.config.World.Start.Map])
+	area, n := r.config.World.Map(trip.Map), needFor(p, trip)
+	if n == forced {
+		area = cmp.Or(area, r.config.World.Maps[r.config.World.Start.Map])
 	}
 	switch {
 	case area == nil && trip.Purpose != world.ToCharacter: // a reload has taken it
@@ -38,7 +44,7 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 	case trip.Purpose == world.ToCharacter:
 		way, refusal = r.towards(p, trip)
 	case area.Private:
-		return r.intoDungeon(p, area, trip)
+		return r.intoDungeon(p, area, trip, n)
 	case trip.Afterlife && trip.Shard != 0:
 		way.to = r.deathShard(p.id, area, trip.Shard)
 	case trip.Purpose == world.ToShard || trip.Purpose == world.Evened:
@@ -54,19 +60,22 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 	return way, refusal
 }
 
-// welcomes reports whether s, which may be nil, has a seat for p. Its party's always has.
+// welcomes reports whether s, which may be nil, has a seat for p. Its party's always has,
+// and a far one's node will say.
 func (r *Roster) welcomes(s *seats, p *presence, n need) bool {
 	if s == nil {
 		return false
 	}
-	mate := r.anchor(p, s.area, p)
-	return s == p.seat || r.hasRoom(s, n) || mate != nil && mate.bound() == s
+	_, party := r.anchor(p, s.area, p.id)
+	return s == p.seat || s == party || s.far() || r.hasRoom(s, n)
 }
 
 // towards plans a trip to a character.
 func (r *Roster) towards(p *presence, trip world.Trip) (passage, proto.Reason) {
-	switch host := r.byName[world.NameKey(trip.Name)]; {
-	case host == nil || host == p || host.seat == nil:
+	switch host, s := r.byName[world.NameKey(trip.Name)], r.shardAbroad(r.society.Find(trip.Name)); {
+	case host == nil && s != nil && s.far():
+		return passage{to: s}, proto.Reason_NONE
+	case host == nil || host.id == p.id || host.seat == nil:
 		return passage{}, proto.Reason_NO_SUCH_CHARACTER
 	case host.location.area.Private && host.location.owner != r.ownerFor(p.id) && !trip.Summoned:
 		return passage{}, proto.Reason_FORBIDDEN
@@ -78,20 +87,21 @@ func (r *Roster) towards(p *presence, trip world.Trip) (passage, proto.Reason) {
 // otherShard plans a change of shard on a public map. In a party the first member chooses,
 // and the rest follow.
 func (r *Roster) otherShard(p *presence, area *content.Map, trip world.Trip) (to *seats, refusal proto.Reason) {
-	switch mate, asked := r.anchor(p, area, nil), trip.Purpose == world.ToShard; {
-	case !asked && mate != nil && mate.bound() != p.seat:
-		return mate.bound(), proto.Reason_NONE
-	case mate != nil && (mate != p || !asked):
+	first, party := r.anchor(p, area, 0)
+	switch asked := trip.Purpose == world.ToShard; {
+	case !asked && party != nil && party != p.seat:
+		return party, proto.Reason_NONE
+	case party != nil && (first != p.id || !asked):
 		return nil, proto.Reason_IN_PARTY
 	case !asked:
 		if to = r.vacancy(area, p.seat, needOf(p.route)); to == nil || to.taken+1 >= p.seat.taken {
 			return nil, proto.Reason_FULL
 		}
 	case trip.Shard != 0:
-		if to = r.numbered(area, trip.Shard); to == nil || to == p.seat || to.draining {
+		if to = r.anywhere(area, trip.Shard); to == nil || to == p.seat || to.draining {
 			return nil, proto.Reason_NO_SUCH_SHARD
 		}
-	case len(r.maps[area.Index].shards) == 1:
+	case len(r.maps[area.Index].shards) == 1 && r.sizeOf(area).Count == 1:
 		return nil, proto.Reason_NO_SUCH_SHARD
 	default:
 		to = r.vacancy(area, p.seat, needOf(p.route))

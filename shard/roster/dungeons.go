@@ -16,7 +16,7 @@ import (
 
 // Dungeons is the settings for the shards of private maps. A zero means the default.
 type Dungeons struct {
-	// Max is how many may be open in the realm.
+	// Max is how many may be open on a node.
 	Max int
 	// Linger is how long one stays open with nobody in it.
 	Linger time.Duration
@@ -65,19 +65,21 @@ func (r *Roster) visited(p *presence, area *content.Map) *seats {
 }
 
 // intoDungeon plans a trip to a private map.
-func (r *Roster) intoDungeon(p *presence, area *content.Map, trip world.Trip) (way passage, refusal proto.Reason) {
+func (r *Roster) intoDungeon(p *presence, area *content.Map, trip world.Trip, n need) (way passage, refusal proto.Reason) {
 	own, toCorpse := r.ownerFor(p.id), trip.Afterlife && trip.Shard != 0
 	switch {
 	case trip.Purpose == world.Evicted:
 	case trip.Purpose == world.ToShard || trip.Purpose == world.Evened:
 		return way, proto.Reason_NO_SUCH_SHARD
-	case area == p.seat.area && !p.seat.draining:
+	case p.seat != nil && area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
+	case !r.holds(area, 1):
+		way.to = r.lastResort(area)
 	case toCorpse:
 		way.to = r.visited(p, area)
 	case r.dungeonOf(own, area) != nil:
 		way.to = r.dungeonOf(own, area)
-	case !trip.Forced() && r.openDungeons() >= r.config.Dungeons.max():
+	case n != forced && r.openDungeons() >= r.config.Dungeons.max():
 		return way, proto.Reason_TOO_MANY_DUNGEONS
 	default:
 		way.to = r.open(area)

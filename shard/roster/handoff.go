@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -25,7 +25,7 @@ type passage struct {
 func (r *Roster) hear(p *presence, news world.News) {
 	switch news := news.(type) {
 	case world.SeatWanted:
-		p.trip, p.tripSince = &news.Trip, r.now
+		p.trip, p.tripSince, p.offerAt = &news.Trip, r.now, 0
 	case world.Commanded:
 		r.emit(StaffLine{p.name, news.Line})
 	case world.Operated:
@@ -56,35 +56,58 @@ func (r *Roster) enter(p *presence) {
 		area = r.config.World.Maps[home.Map]
 		h.Character.Map, h.Character.Position = area.Name, world.Centre(home.Cell)
 	}
-	if area.Private && r.visited(p, area) == nil {
+	if area.Private && r.holds(area, 1) && r.visited(p, area) == nil {
 		turnOut(&h, r.config.World, area)
 		area = r.config.World.Maps[area.Entrance.Map]
 	}
-	to := r.loginSeat(p, area)
-	if to == nil {
+	switch to := r.loginSeat(p, area); {
+	case to == nil:
 		r.wait(p, area)
-		return
+	case to.far() && h.Trip.Purpose == world.Resume:
+		r.passLogin(p, to)
+	default:
+		r.takeUp(p)
+		r.reserve(p, to)
+		r.admit(p, h)
 	}
+}
+
+// takeUp gives an offline character the route that is wanted, and a passage with no seat yet.
+func (r *Roster) takeUp(p *presence) {
 	p.name, p.bot, p.route, p.last, p.passage = p.last.Name, p.last.Bot, p.wanted, nil, &passage{}
 	r.byName[world.NameKey(p.name)] = p
 	r.tellGrave(p.id, world.Claim{Claimed: true})
-	r.reserve(p, to)
-	r.admit(p, h)
+	p.inbound, p.held = shard.Custody{}, r.parked[p.id]
+	delete(r.parked, p.id)
+	r.noteStay(p)
 }
 
 // answerTrip grants or refuses the seat that p has asked for.
 func (r *Roster) answerTrip(p *presence) {
-	trip := *p.trip
-	p.trip = nil
-	way, refusal := r.destination(p, trip)
-	if refusal != proto.Reason_NONE {
-		r.order(p, world.Stay{Reason: refusal}, nil)
-		r.reconcile(p)
+	if r.now < p.offerAt {
 		return
 	}
-	if p.passage = (&passage{host: way.host, outOf: way.outOf, world: way.world}); trip.Summoned {
+	switch way, refusal := r.destination(p, *p.trip); {
+	case refusal != proto.Reason_NONE:
+		r.refuse(p, refusal)
+	case way.to.far():
+		r.seek(p, way)
+	default:
+		r.grant(p, way)
+	}
+}
+
+func (r *Roster) refuse(p *presence, reason proto.Reason) {
+	p.trip = nil
+	r.order(p, world.Stay{Reason: reason}, nil)
+	r.reconcile(p)
+}
+
+func (r *Roster) grant(p *presence, way passage) {
+	if p.trip.Summoned {
 		p.guestOf = way.to
 	}
+	p.trip, p.passage = nil, &passage{host: way.host, outOf: way.outOf, world: way.world}
 	r.reserve(p, way.to)
 	r.begin(p, world.Depart{}, nil)
 }
@@ -105,7 +128,11 @@ func (r *Roster) forward(p *presence, h world.Handoff) {
 // bounce returns a handoff to the seat that it came from.
 func (r *Roster) bounce(p *presence, h world.Handoff, reason proto.Reason) {
 	h.Trip, h.Failure = world.Trip{Purpose: world.Resume, Seq: h.Trip.Seq}, reason
-	r.sendTo(p, h, p.seat)
+	if p.seat == nil {
+		r.sendAfresh(p, h, h.Character.Shard)
+	} else {
+		r.sendTo(p, h, p.seat)
+	}
 }
 
 // sendTo passes a handoff to a shard, or if that is draining, to where its characters go.
@@ -134,13 +161,17 @@ func (r *Roster) reserve(p *presence, to *seats) {
 
 func (r *Roster) admit(p *presence, h world.Handoff) {
 	obstacle := r.misfit(&h, p.passage.to.area)
-	if r.closed(p.passage.to.area) {
+	if r.closed(p.passage.to.area) && !p.passage.to.far() {
 		obstacle = proto.Reason_MAP_CLOSED
 	}
 	if obstacle != proto.Reason_NONE && !r.divert(p, &h, obstacle) {
 		return
 	}
-	h.Durable, p.location, p.passage.handoff = p.durable, p.passage.to, &h
+	if p.passage.to.far() {
+		r.export(p, h)
+		return
+	}
+	h.Durable, p.location, p.passage.handoff, p.epoch = p.durable, p.passage.to, &h, h.Character.Epoch
 	party, _ := r.society.Party(p.id)
 	r.begin(p, world.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
 }
@@ -156,7 +187,7 @@ func (r *Roster) settle(p *presence) {
 		if s.area.Private && !slices.Contains(s.visitors, p.id) {
 			s.visitors = append(s.visitors, p.id)
 		}
-		r.society.Arrive(&p.passage.handoff.Character, social.Whereabouts{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private})
+		r.arrive(p)
 	}
 	if p.passage.departed {
 		r.emit(Handed{r.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})

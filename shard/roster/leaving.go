@@ -40,9 +40,12 @@ func (r *Roster) dropped(route *shard.Route) {
 
 // resume is a login that only the client of the latest one may make.
 func (r *Roster) resume(m Resume) {
-	if p := r.characters[m.Route.Character()]; p != nil && p.wanted != nil && p.wanted.Serial == m.Serial {
-		r.login(m.Route)
-	} else {
+	switch p := r.characters[m.Route.Character()]; {
+	case p != nil && p.wanted != nil && p.wanted.Serial == m.Serial:
+		r.login(m.Route, p.resumes)
+	case r.config.Node != 0 && m.Serial != 0 && (p == nil || p.wanted == nil && (!p.owned || p.ceding != nil)):
+		r.login(m.Route, m.Serial) // the stay may be another node's
+	default:
 		r.emit(End{m.Route.Sink, proto.Reason_SESSION_OVER})
 	}
 }
@@ -60,6 +63,7 @@ func (r *Roster) leave(p *presence) {
 func (r *Roster) stillFighting(p *presence, until world.Time) {
 	r.emit(End{p.route.Sink, proto.Reason_NONE})
 	p.busy, p.fightUntil = false, until
+	r.touch(p.id)
 	r.linger(p)
 }
 

@@ -103,7 +103,11 @@ func (r *Roster) tellPlace(p *presence, place int) {
 		return
 	}
 	p.place = place
-	queued := &proto.Queued{Map: p.waitsFor.Name, Place: uint32(place)}
+	r.tellQueued(p, p.waitsFor.Name, place)
+}
+
+func (r *Roster) tellQueued(p *presence, area string, place int) {
+	queued := &proto.Queued{Map: area, Place: uint32(place)}
 	// A map's name is UTF-8, so this cannot fail.
 	frame, _ := proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Queued{Queued: queued}})
 	r.emit(Tell{p.wanted.Sink, frame})

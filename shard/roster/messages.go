@@ -45,6 +45,8 @@ type (
 		ID        world.CharacterID
 		Character world.Character
 		Failure   proto.Reason
+		// Custody is as the claim left it, on a node with a lease.
+		Custody shard.Custody
 	}
 	// Deleted answers [Erase].
 	Deleted struct {
@@ -52,7 +54,10 @@ type (
 		Failure proto.Reason
 	}
 	// Committed says that a batch of saves is durable.
-	Committed struct{ Batch []world.Character }
+	Committed struct {
+		Batch   []world.Character
+		Custody []shard.Custody
+	}
 	// Report is a shard's news.
 	Report struct {
 		Shard shard.ID
@@ -91,6 +96,19 @@ type (
 	}
 	// Announce tells everyone in the world a line of text.
 	Announce struct{ Text string }
+	// Charted is what a node has read as it renewed its lease.
+	Charted struct {
+		// Members has the oldest first, who is the steward. Late is those that may be dead.
+		Members, Late []shard.NodeID
+		Plan          shard.Plan
+		Arrivals      []shard.Custody
+	}
+	// Surveyed answers [Survey]. Owners is in order of id.
+	Surveyed struct {
+		Asked          Survey
+		Owners, Ghosts []world.Character
+		Groups         []social.Group
+	}
 	// Stop logs everyone out and refuses new logins.
 	Stop struct{}
 )
@@ -112,6 +130,8 @@ func (Dropped) message()     {}
 func (Resume) message()      {}
 func (Crashed) message()     {}
 func (Saving) message()      {}
+func (Charted) message()     {}
+func (Surveyed) message()    {}
 func (Stop) message()        {}
 
 // Effect is something that a roster needs done.
@@ -166,6 +186,30 @@ type (
 	Load struct{ ID world.CharacterID }
 	// Erase deletes a character from the database, and is answered with [Deleted].
 	Erase struct{ ID world.CharacterID }
+
+	// These come only from a roster with a Node.
+
+	// Entrust queues a character's custody to be saved, and is answered with [Committed].
+	Entrust struct{ Custody shard.Custody }
+	// Redirect calls the Redirect method of a sink.
+	Redirect struct {
+		Sink shard.Redirector
+		To   shard.Redirect
+	}
+	// Crossed is [Handed] for a handoff to another node, up to its redirect.
+	Crossed Handed
+	// Publish sends data to a node, or with 0 to all others, for [Decode]. It may be lost.
+	Publish struct {
+		To   shard.NodeID
+		Data []byte
+	}
+	// Survey reads some characters, and perhaps all ghosts and all groups. It is answered with [Surveyed].
+	Survey struct {
+		Owners         []world.CharacterID
+		Ghosts, Groups bool
+		// Steward is whether the node asks as it becomes that.
+		Steward bool
+	}
 )
 
 func (Open) effect()      {}
@@ -180,3 +224,8 @@ func (Keep) effect()      {}
 func (StaffLine) effect() {}
 func (Load) effect()      {}
 func (Erase) effect()     {}
+func (Entrust) effect()   {}
+func (Redirect) effect()  {}
+func (Crossed) effect()   {}
+func (Publish) effect()   {}
+func (Survey) effect()    {}

@@ -30,20 +30,32 @@ func (r *Roster) mates(p *presence) func(yield func(*presence) bool) {
 	}
 }
 
-// anchor returns who holds the shard of p's party on a public map, leaving out one, or nil.
-func (r *Roster) anchor(p *presence, area *content.Map, but *presence) *presence {
-	for mate := range r.mates(p) {
-		if s := mate.bound(); mate != but && s.area == area && !s.draining {
-			return mate
+// anchor returns the shard of p's party on a public map, or nil, and who holds it. It leaves out one.
+func (r *Roster) anchor(p *presence, area *content.Map, but world.CharacterID) (world.CharacterID, *seats) {
+	_, members := r.society.Party(p.id)
+	for _, m := range members {
+		s := r.shardAbroad(m.ID)
+		if mate := r.characters[m.ID]; mate != nil && mate.bound() != nil {
+			s = mate.bound()
+		}
+		if m.ID != but && s != nil && s.area == area && r.takesMates(s) {
+			return m.ID, s
 		}
 	}
-	return nil
+	return 0, nil
+}
+
+func (r *Roster) takesMates(s *seats) bool {
+	if s.far() {
+		return r.reachable(s.node) && r.plan.Holder(s.area.Name, s.number) == s.node
+	}
+	return !s.draining
 }
 
 // seatFor returns the shard of a public map that p goes to, or nil if all are full.
 func (r *Roster) seatFor(p *presence, area *content.Map, n need) *seats {
-	if mate := r.anchor(p, area, p); mate != nil {
-		return mate.bound()
+	if _, party := r.anchor(p, area, p.id); party != nil {
+		return party
 	}
 	return r.vacancy(area, nil, n)
 }
@@ -67,6 +79,12 @@ func (r *Roster) gather(p *presence) {
 	r.noteIfStray(p) // who may be in a dungeon, and in no party
 }
 
+func (r *Roster) gatherAll() {
+	for _, p := range r.everyone() {
+		r.noteIfStray(p)
+	}
+}
+
 func (r *Roster) noteIfStray(p *presence) {
 	if p.strayedAt == 0 && r.strays(p) {
 		p.strayedAt, r.strayed = r.now, append(r.strayed, p)
@@ -78,13 +96,13 @@ func (r *Roster) noteIfStray(p *presence) {
 func (r *Roster) strays(p *presence) bool {
 	s := p.bound()
 	switch {
-	case s == nil || s.draining:
+	case s == nil || s.draining || s.far():
 		return false
 	case s.area.Private:
 		return s != p.guestOf && s.owner != r.ownerFor(p.id)
 	}
-	mate := r.anchor(p, s.area, nil)
-	return mate != nil && mate.bound() != s
+	_, party := r.anchor(p, s.area, 0)
+	return party != nil && party != s
 }
 
 // tendStrays asks them to move. In a public shard the dead and those in a fight may stay.

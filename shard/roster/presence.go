@@ -35,7 +35,10 @@ type presence struct {
 	waitsFor           *content.Map // a seat on it, at this place in its line
 	place              int
 	tripSince, askedAt world.Time // its latest wish for a seat, and its latest eviction
+	offerAt            world.Time // when its trip is next offered to another node
 
+	arrived   bool         // in the society, as one of this node
+	epoch     uint64       // of its latest admission
 	strayedAt world.Time   // while it is in Roster.strayed
 	guestOf   *seats       // the shard that an operator last brought it to
 	greeted   *shard.Route // the latest that the society has told all
@@ -44,6 +47,8 @@ type presence struct {
 	graceUntil          world.Time // while its link is down
 	fightUntil, leaveBy world.Time // when to try a logout again, and when to insist
 	lingers             bool       // in Roster.lingerers
+
+	tenure
 }
 
 func (r *Roster) presence(id world.CharacterID) *presence {
@@ -56,7 +61,7 @@ func (r *Roster) presence(id world.CharacterID) *presence {
 // reconcile starts the next operation that p needs, if none is under way.
 func (r *Roster) reconcile(p *presence) {
 	switch {
-	case p.busy || p.waitsFor != nil:
+	case p.busy || p.waitsFor != nil || p.awaits != 0:
 	case p.route == nil:
 		r.reconcileOffline(p)
 	case p.wanted == nil:
@@ -64,6 +69,7 @@ func (r *Roster) reconcile(p *presence) {
 	case p.wanted != p.route:
 		r.emit(End{p.route.Sink, proto.Reason_TAKEN_OVER}) // even if it was about to log out
 		p.route = p.wanted
+		r.noteStay(p)
 		r.begin(p, world.Rejoin{ViewRate: p.route.ViewRate}, p.route)
 	default:
 		r.serve(p)
@@ -87,14 +93,22 @@ func (r *Roster) reconcileOffline(p *presence) {
 			p.busy = true
 			r.emit(Erase{p.id})
 		}
+	case p.landing() && !r.stopping:
+		r.land(p)
 	case p.wanted != nil && p.last != nil:
 		r.enter(p)
 	case p.wanted != nil:
-		p.busy = true
-		r.emit(Load{p.id})
+		r.load(p)
+	case saved && p.owned:
+		r.cede(p, cession{})
 	case saved:
 		delete(r.characters, p.id)
 	}
+}
+
+func (r *Roster) load(p *presence) {
+	p.busy = true
+	r.emit(Load{p.id})
 }
 
 // begin gives an order that the shard will report on.
@@ -107,14 +121,15 @@ func (r *Roster) order(p *presence, order world.Order, route *shard.Route) {
 	r.emit(Post{p.location.id, shard.Order{Character: p.id, Order: order, Route: route}})
 }
 
-func (r *Roster) login(route *shard.Route) {
+// login has a route take a character. If resumes is set, the database must confirm that stay.
+func (r *Roster) login(route *shard.Route, resumes uint64) {
 	if r.stopping {
 		r.emit(End{route.Sink, proto.Reason_SHUTTING_DOWN})
 		return
 	}
 	p := r.presence(route.Character())
 	r.dismiss(p, proto.Reason_TAKEN_OVER)
-	p.wanted, p.graceUntil, p.fightUntil = route, 0, 0
+	p.wanted, p.resumes, p.graceUntil, p.fightUntil = route, resumes, 0, 0
 	r.reconcile(p)
 }
 
@@ -123,42 +138,51 @@ func (r *Roster) dismiss(p *presence, reason proto.Reason) {
 	if p.wanted != nil {
 		r.stopWaiting(p)
 		r.emit(End{p.wanted.Sink, reason})
-		p.wanted = nil
+		p.wanted, p.resumes, p.awaits = nil, 0, 0
 	}
 }
 
 func (r *Roster) loggedOut(p *presence, last world.Character) {
 	r.emit(End{p.route.Sink, proto.Reason_NONE})
 	r.tellGrave(p.id, world.Claim{})
+	r.unseat(p)
+	p.route, p.last = nil, &last
+	r.depart(p)
+}
+
+// unseat ends all that p has because it is in a shard of this node.
+func (r *Roster) unseat(p *presence) {
 	r.release(p.seat)
 	r.dropRequests(p, proto.Reason_NO_SUCH_CHARACTER)
 	delete(r.byName, world.NameKey(p.name))
-	p.route, p.seat, p.location, p.trip, p.last = nil, nil, nil, nil, &last
-	p.guestOf, p.greeted, p.held = nil, nil, nil
-	r.society.Leave(p.id)
-	r.gather(p)
+	p.seat, p.location, p.trip, p.guestOf = nil, nil, nil, nil
 }
 
 func (r *Roster) loaded(m Loaded) {
 	p := r.characters[m.ID]
 	if p.busy = false; m.Failure != proto.Reason_NONE {
 		r.dismiss(p, m.Failure)
-	} else {
+	} else if r.claimed(p, m) {
 		p.last, p.durable = &m.Character, m.Character.Revision
 	}
 	r.reconcile(p)
 }
 
-func (r *Roster) committed(batch []world.Character) {
-	for i := range batch {
-		p := r.characters[batch[i].ID]
+func (r *Roster) committed(m Committed) {
+	for i := range m.Batch {
+		p := r.characters[m.Batch[i].ID]
 		if p == nil {
 			continue
 		}
-		if p.durable = batch[i].Revision; p.location != nil {
+		if p.durable = m.Batch[i].Revision; p.location != nil {
 			r.order(p, world.Durable{Revision: p.durable}, nil)
 		} else {
 			r.reconcile(p)
+		}
+	}
+	for _, c := range m.Custody {
+		if c.Node != r.config.Node {
+			r.ceded(r.characters[c.Character])
 		}
 	}
 }
@@ -179,9 +203,9 @@ func (r *Roster) deleted(m Deleted) {
 	p := r.characters[m.ID]
 	if r.emit(End{p.deleter, m.Failure}); m.Failure == proto.Reason_NONE {
 		r.bury(p.id, anyDeath)
-		r.society.Forget(p.id)
+		r.forgetMember(p.id)
 	}
-	p.busy, p.deleter, p.last = false, nil, nil
+	p.busy, p.deleter, p.last, p.inbound = false, nil, nil, shard.Custody{}
 	r.reconcile(p)
 }
 

@@ -25,6 +25,7 @@ func (r *Roster) swapWorld(to *content.World) {
 	for _, p := range waiting {
 		r.stopWaiting(p)
 	}
+	r.lookForCorpses()
 	from, maps := r.config.World, r.maps
 	r.config.World, r.maps = to, make([]mapSeats, len(to.Maps))
 	var retired []*seats
@@ -54,6 +55,7 @@ func (r *Roster) swapWorld(to *content.World) {
 		}
 	}
 	for _, area := range to.Maps {
+		r.shed(area)
 		for r.lacksShard(area) {
 			r.open(area)
 		}
@@ -80,6 +82,7 @@ func (r *Roster) misfit(h *world.Handoff, area *content.Map) proto.Reason {
 func (r *Roster) relay(corpse world.Corpse, from *seats, number int) {
 	switch {
 	case from.orphaned || !from.area.Grid.Free(corpse.Position.Cell()):
+	case !r.holds(from.area, from.number): // its new node finds it in the database
 	case !from.area.Private:
 		r.lay(corpse, r.serving(from.area, number))
 	case !from.draining: // a dungeon that has crashed

@@ -52,7 +52,9 @@ func (r *Roster) announce(text string) {
 
 func (r *Roster) kick(m Kick) {
 	result := world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER}
-	if p := r.byName[world.NameKey(m.Name)]; p != nil {
+	if p := r.byName[world.NameKey(m.Name)]; p != nil && p.bound().far() {
+		result.Refusal = proto.Reason_IN_TRANSIT
+	} else if p != nil {
 		r.dismiss(p, proto.Reason_KICKED)
 		p.leaveBy = 0
 		r.reconcile(p)

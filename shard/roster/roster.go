@@ -8,6 +8,8 @@
 // operation at a time. That is what serializes logins, takeovers, handoffs,
 // logouts and deletions. Handoffs pass through it, so it always knows their
 // holder, and no shard ever needs to know of another.
+//
+// A realm on several nodes has a roster on each; cluster.go says how they work together.
 package roster
 
 import (
@@ -25,6 +27,8 @@ type Config struct {
 	Tuning
 	// FirstShard is the first id to give. No earlier run may have reached it.
 	FirstShard shard.ID
+	// Node is set if the realm may have others. Shards then open as each [Charted] says.
+	Node shard.NodeID
 }
 
 // Tuning is what may change while a realm runs.
@@ -40,6 +44,8 @@ type Tuning struct {
 	Settings  world.Settings
 	Social    Social
 	Dungeons  Dungeons
+	// Pins names the node for some maps, by their keys.
+	Pins map[string]string
 }
 
 // Size is how many shards a map has, and how many characters each holds.
@@ -69,6 +75,8 @@ type Roster struct {
 	saving     Saving
 	stopping   bool
 	effects    []Effect
+
+	cluster
 }
 
 // New returns a roster, and the effects that open its shards.
@@ -84,6 +92,12 @@ func New(config Config) (*Roster, []Effect) {
 		dungeons:   map[owner][]*seats{},
 	}
 	r.society = social.New(config.Social.config(), int64(config.FirstShard)+1, r.hasClient)
+	if config.Node != 0 {
+		r.society.Follower = true
+		r.berths, r.abroad, r.sent = map[world.CharacterID]berth{}, map[world.CharacterID]entry{}, map[world.CharacterID]entry{}
+		r.touched, r.parked = map[world.CharacterID]bool{}, map[world.CharacterID][][]byte{}
+		return r, nil
+	}
 	for _, m := range config.World.Maps {
 		for range r.sizeOf(m).Count {
 			r.open(m)
@@ -102,7 +116,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	r.now, r.society.Now, r.effects = now, now, r.effects[:0]
 	switch m := message.(type) {
 	case Login:
-		r.login(m.Route)
+		r.login(m.Route, 0)
 	case Logout:
 		r.logout(m.Route)
 	case Dropped:
@@ -120,7 +134,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Deleted:
 		r.deleted(m)
 	case Committed:
-		r.committed(m.Batch)
+		r.committed(m)
 	case Report:
 		if !r.hearOfCorpse(m) && !r.hearOfSociety(m) {
 			r.hear(r.characters[m.Character], m.News)
@@ -138,16 +152,26 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 		r.announce(m.Text)
 	case Kick:
 		r.kick(m)
+	case Charted:
+		r.chart(m)
+	case Surveyed:
+		r.surveyed(m)
+	case envelope:
+		r.receive(m)
 	case Stop:
 		r.stop()
 	}
-	for ; len(r.freed) > 0; r.freed = r.freed[1:] {
-		r.admitWaiting(r.freed[0])
-	}
+	r.fillSeats()
 	if r.heedSociety(); r.due <= now {
 		r.tend()
 	}
 	return r.effects
+}
+
+func (r *Roster) fillSeats() {
+	for ; len(r.freed) > 0; r.freed = r.freed[1:] {
+		r.admitWaiting(r.freed[0])
+	}
 }
 
 // Unsettled returns how many characters are online or not yet durable. After
@@ -199,6 +223,9 @@ func (r *Roster) tend() {
 	r.society.Tend()
 	r.heedSociety()
 	r.tendStrays()
+	r.tendOffers()
+	r.fillSeats()
+	r.tendBulletins()
 }
 
 func (r *Roster) emit(e Effect) { r.effects = append(r.effects, e) }

@@ -1,9 +1,11 @@
 package roster
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -13,6 +15,8 @@ type seats struct {
 	id     shard.ID
 	area   *content.Map
 	number int
+	// node is set if the shard is far. Such a record is made for one choice, and counts nothing.
+	node shard.NodeID
 	// taken includes the seats of those on their way in, and of those who have
 	// left but may be returned.
 	taken    int
@@ -48,19 +52,33 @@ func (r *Roster) sizeOf(area *content.Map) Size {
 	if area.Private {
 		return Size{Capacity: r.society.Config.PartySize}
 	}
-	return r.config.Maps[area.Index]
+	size := r.config.Maps[area.Index]
+	if count := len(r.plan[area.Name]); count > 0 {
+		size.Count, size.Max = count, max(count, size.Max)
+	}
+	return size
+}
+
+func (s *seats) far() bool { return s.node != 0 }
+
+func (s *seats) whereabouts() social.Whereabouts {
+	return social.Whereabouts{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private}
 }
 
 func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 }
 
-// open starts a shard of a map, with the lowest number that is free.
+// open starts a shard of a map, with the lowest number that is free. The node must hold some.
 func (r *Roster) open(area *content.Map) *seats {
 	shards := r.maps[area.Index].shards
-	at := 0
-	for at < len(shards) && shards[at].number == at+1 {
-		at++
+	at, number := 0, 1
+	for ; ; number++ {
+		if at < len(shards) && shards[at].number == number {
+			at++
+		} else if r.holds(area, number) {
+			break
+		}
 	}
-	s := &seats{id: r.nextShard, area: area, number: at + 1, closeAt: world.Never}
+	s := &seats{id: r.nextShard, area: area, number: number, closeAt: world.Never}
 	r.nextShard++
 	r.maps[area.Index].shards = slices.Insert(shards, at, s)
 	r.emit(Open{s.id, r.config.World, area, s.number, r.settings()})
@@ -95,9 +113,16 @@ func needOf(route *shard.Route) need {
 	return usual
 }
 
+func needFor(p *presence, trip world.Trip) need {
+	if trip.Forced() {
+		return forced
+	}
+	return needOf(p.route)
+}
+
 // hasRoom reports whether s, which may be nil, takes a newcomer.
 func (r *Roster) hasRoom(s *seats, n need) bool {
-	if s == nil || s.draining {
+	if s == nil || s.draining || s.far() && !r.reachable(s.node) {
 		return false
 	}
 	capacity := r.sizeOf(s.area).Capacity
@@ -111,30 +136,41 @@ func (r *Roster) hasRoom(s *seats, n need) bool {
 // the emptiest, or a new one if all are full. If no more may open it returns
 // nil, or the emptiest all the same when forced.
 func (r *Roster) vacancy(area *content.Map, except *seats, n need) *seats {
+	far, unopened := r.farShards(area)
+	s := r.choose(area, except, n, far, unopened)
+	if s == nil && r.shareOf(area).Count == 0 {
+		return r.lastResort(area) // whose node refuses it, or has it wait
+	}
+	return s
+}
+
+// vacancyHere is [Roster.vacancy] among this node's shards. It is nil if the node holds none.
+func (r *Roster) vacancyHere(area *content.Map, except *seats, n need) *seats {
+	return r.choose(area, except, n, nil, nil)
+}
+
+func (r *Roster) choose(area *content.Map, except *seats, n need, far []*seats, unopened *seats) *seats {
 	var emptiest *seats
-	serving := 0
-	for _, s := range r.maps[area.Index].shards {
-		if s.draining {
-			continue
-		}
-		if serving++; s != except && (emptiest == nil || s.taken < emptiest.taken) {
+	serving, _ := r.maps[area.Index].serving()
+	for _, s := range append(serving, far...) {
+		if s != except && (emptiest == nil || s.taken < emptiest.taken) {
 			emptiest = s
 		}
 	}
 	switch {
 	case r.hasRoom(emptiest, n):
 		return emptiest
-	case serving < r.sizeOf(area).Max:
+	case len(serving) < r.shareOf(area).Max:
 		return r.open(area)
-	case n == forced:
-		return emptiest
+	case unopened != nil || n == forced:
+		return cmp.Or(unopened, emptiest)
 	}
 	return nil
 }
 
 // release gives up a seat in s, which may be nil.
 func (r *Roster) release(s *seats) {
-	if s != nil {
+	if s != nil && !s.far() {
 		s.taken, s.emptiedAt = s.taken-1, r.now
 		r.freed = append(r.freed, s.area)
 		r.planClosing(s)
@@ -147,7 +183,7 @@ func (r *Roster) planClosing(s *seats) {
 		r.wake(s.emptiedAt.Add(r.config.Dungeons.linger()))
 		return
 	case s.inUse():
-		if len(r.maps[s.area.Index].shards) > r.sizeOf(s.area).Count {
+		if len(r.maps[s.area.Index].shards) > r.shareOf(s.area).Count {
 			r.wake(r.now.Add(askAgain)) // to see whether it can be merged
 		}
 		return
@@ -181,8 +217,13 @@ func (r *Roster) closeIdle(area *content.Map) {
 	}
 }
 
-// lacksShard reports whether a number up to a map's count has no shard.
+// lacksShard reports whether a number up to a map's count is this node's, and has no shard.
 func (r *Roster) lacksShard(area *content.Map) bool {
-	shards, count := r.maps[area.Index].shards, r.sizeOf(area).Count
-	return len(shards) < count || count > 0 && shards[count-1].number != count
+	count, lacking := r.sizeOf(area).Count, r.shareOf(area).Count
+	for _, s := range r.maps[area.Index].shards {
+		if s.number <= count && r.holds(area, s.number) {
+			lacking--
+		}
+	}
+	return lacking > 0
 }

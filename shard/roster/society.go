@@ -8,9 +8,6 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// maxHeld is how many lines of chat wait for a client whose link is down. The oldest go first.
-const maxHeld = 50
-
 // Social is the settings for parties, guilds and chat. A zero means the default.
 type Social struct {
 	PartySize, GuildSize int
@@ -26,19 +23,71 @@ func (s Social) config() social.Config {
 	}
 }
 
-func (r *Roster) hasClient(id world.CharacterID) bool { return r.characters[id].wanted != nil }
+func (r *Roster) hasClient(id world.CharacterID) bool {
+	if e, ok := r.abroad[id]; ok {
+		return !e.Away && (e.Node == r.config.Node || r.reachable(e.Node))
+	}
+	return r.characters[id].wanted != nil
+}
+
+// arrive tells the society that a shard has admitted p.
+func (r *Roster) arrive(p *presence) {
+	p.arrived = true
+	delete(r.abroad, p.id)
+	delete(r.sent, p.id)
+	r.society.Arrive(&p.passage.handoff.Character, p.location.whereabouts())
+	r.touch(p.id)
+}
+
+// depart tells the society that p is no longer one of this node's.
+func (r *Roster) depart(p *presence) {
+	p.arrived, p.greeted, p.held = false, nil, nil
+	r.mirror(p.id)
+	r.touch(p.id)
+	r.gather(p)
+}
+
+// petition is one on its way to the steward.
+type petition struct {
+	Character world.CharacterID
+	world.Petitioned
+}
+
+func (r *Roster) petition(id world.CharacterID, m world.Petitioned) {
+	switch {
+	case !r.society.Follower:
+		r.society.Petition(id, m)
+	case r.reachable(r.steward):
+		r.flush(id)
+		r.send(r.steward, envelope{Petition: &petition{id, m}})
+	default:
+		r.society.Postpone(id, m)
+	}
+}
+
+// forgetMember takes a deleted character out of its groups. If the steward does not hear
+// of it, the next one finds it in the database.
+func (r *Roster) forgetMember(id world.CharacterID) {
+	if r.society.Follower {
+		r.send(r.steward, envelope{Deleted: id})
+	} else {
+		r.society.Forget(id)
+	}
+}
 
 // hearOfSociety passes on news that is the society's business, and reports whether it was that.
 func (r *Roster) hearOfSociety(m Report) bool {
 	switch news := m.News.(type) {
 	case world.Vitals:
 		r.society.Feel(m.Character, news)
+		r.touch(m.Character)
 	case world.Said:
 		r.society.Say(m.Character, news)
 	case world.Petitioned:
-		r.society.Petition(m.Character, news)
+		r.petition(m.Character, news)
 	case world.Acquainted:
 		r.society.Acquaint(m.Character, news.Contacts)
+		r.touch(m.Character)
 	default:
 		return false
 	}
@@ -51,37 +100,15 @@ func (r *Roster) heedSociety() {
 	if len(out.Saves) > 0 {
 		r.emit(Keep{out.Saves})
 	}
+	if len(out.Saves) > 0 && len(r.peers) > 0 {
+		r.next.Groups = out.Saves
+		r.publish()
+	}
 	for _, move := range out.Moves {
 		r.regroup(move)
 	}
 	for _, letter := range out.Letters {
-		for _, id := range letter.To {
-			r.deliver(r.characters[id], letter)
-		}
+		r.distribute(letter, 0)
 	}
 	r.wake(r.society.Due())
-}
-
-// deliver writes to a client straight, and not through its shard. So it makes no difference
-// if the character is in a handoff.
-func (r *Roster) deliver(p *presence, l social.Letter) {
-	switch {
-	case p == nil || p.route == nil:
-	case p.greeted == p.route && p.wanted == p.route && p.graceUntil == 0:
-		r.emit(Tell{p.route.Sink, l.Frames})
-	case l.Lasting:
-		p.held = append(p.held[max(0, len(p.held)+1-maxHeld):], l.Frames)
-	}
-}
-
-// greet brings up to date a client that has just had its first view.
-func (r *Roster) greet(p *presence) {
-	if p.greeted == p.route || p.wanted != p.route {
-		return
-	}
-	for _, frames := range p.held {
-		r.emit(Tell{p.route.Sink, frames})
-	}
-	p.greeted, p.held = p.route, nil
-	r.society.Greet(p.id)
 }

@@ -25,6 +25,8 @@ type Status struct {
 	// Settling is whether characters are being moved, for a drain or to even out a map.
 	Settling bool          `json:"settling"`
 	Shards   []ShardStatus `json:"shards"`
+	// Unreachable is the other nodes that trips cannot go to.
+	Unreachable []shard.NodeID `json:"unreachable,omitempty"`
 }
 
 // Status returns a copy of the roster's counts.
@@ -36,6 +38,11 @@ func (r *Roster) Status() Status {
 		for _, s := range m.shards {
 			status.Settling = status.Settling || s.draining || m.evenUntil > r.now
 			status.Shards = append(status.Shards, ShardStatus{s.id, s.area.Name, s.number, s.taken, r.sizeOf(s.area).Capacity, s.corpses, s.draining, s.area.Private})
+		}
+	}
+	for _, p := range r.peers {
+		if !r.reachable(p.id) {
+			status.Unreachable = append(status.Unreachable, p.id)
 		}
 	}
 	return status
@@ -53,7 +60,7 @@ type Whereabouts struct {
 func (r *Roster) Who() []Whereabouts {
 	list := []Whereabouts{}
 	for _, p := range r.everyone() {
-		if p.route != nil {
+		if p.location != nil {
 			list = append(list, Whereabouts{p.name, p.bot, p.location.area.Name, p.location.number})
 		}
 	}

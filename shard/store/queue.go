@@ -44,10 +44,14 @@ func (b Batch) Empty() bool {
 type Queue struct {
 	// MaxEntries is how many entries of the ledger may wait.
 	MaxEntries int
+	// Node is what its batches carry.
+	Node shard.NodeID
 
 	waiting, taken pending
 	index          map[world.CharacterID]int // in waiting
+	custody        map[world.CharacterID]int // likewise
 	failure        error
+	seq            int64
 }
 
 type pending struct {
@@ -69,15 +73,14 @@ func (q *Queue) Add(now world.Time, step Batch) {
 		return
 	}
 	if q.index == nil {
-		q.index = map[world.CharacterID]int{}
+		q.index, q.custody = map[world.CharacterID]int{}, map[world.CharacterID]int{}
 	}
 	b := &q.waiting
 	for _, c := range step.Characters {
-		if i, queued := q.index[c.ID]; queued {
-			b.Characters[i] = c
-		} else {
-			q.index[c.ID], b.Characters = len(b.Characters), append(b.Characters, c)
-		}
+		b.Characters = latest(b.Characters, q.index, c.ID, c)
+	}
+	for _, c := range step.Custody {
+		b.Custody = latest(b.Custody, q.custody, c.Character, c)
 	}
 	for _, g := range step.Groups {
 		b.Groups = append(slices.DeleteFunc(b.Groups, func(old Group) bool { return old.ID == g.ID }), g)
@@ -86,23 +89,43 @@ func (q *Queue) Add(now world.Time, step Batch) {
 	b.Incidents = b.Incidents[max(0, len(b.Incidents)-maxIncidents):]
 }
 
+// latest puts what is newest of a character in a list, in place of anything older.
+func latest[T any](list []T, index map[world.CharacterID]int, id world.CharacterID, newest T) []T {
+	if i, queued := index[id]; queued {
+		list[i] = newest
+		return list
+	}
+	index[id] = len(list)
+	return append(list, newest)
+}
+
 // Take returns the batch to commit. Unless that is empty, call Done before the next.
 func (q *Queue) Take() Batch {
-	q.taken, q.waiting = q.waiting, pending{}
-	clear(q.index)
+	if q.taken.Empty() && !q.waiting.Empty() {
+		q.seq++
+		q.taken, q.waiting = q.waiting, pending{}
+		if q.Node != 0 {
+			q.taken.Node, q.taken.Seq = q.Node, q.seq
+		}
+		clear(q.index)
+		clear(q.custody)
+	}
 	return q.taken.Batch
 }
 
 // Done takes the outcome of the commit. A batch that failed goes back to the
-// head of the queue.
+// head of the queue. With a Node it is next, unchanged, as it may have been written after all.
 func (q *Queue) Done(failure error) {
-	if q.failure = failure; failure != nil {
-		failed := q.taken
+	if q.failure = failure; failure != nil && q.Node != 0 {
+		return
+	}
+	failed := q.taken
+	if q.taken = (pending{}); failure != nil {
 		q.Take()
 		q.Add(failed.since, failed.Batch)
 		q.Add(q.taken.since, q.taken.Batch)
+		q.taken = pending{}
 	}
-	q.taken = pending{}
 }
 
 // HasGroups reports whether a party or a guild is not yet durable.

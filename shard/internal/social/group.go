@@ -128,7 +128,9 @@ func (s *Society) newGroup(circle proto.Roll_Circle, name string, founder *perso
 func (s *Society) change(to Group) {
 	is := to.mended()
 	was := s.file(is)
-	s.out.Saves = append(s.out.Saves, is)
+	if !s.Follower {
+		s.out.Saves = append(s.out.Saves, is)
+	}
 	news := &proto.Roll{Circle: is.Circle}
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
@@ -163,7 +165,8 @@ func (s *Society) moved(now Group, m Move) {
 	if now.Circle == proto.Roll_PARTY {
 		s.out.Moves = append(s.out.Moves, m)
 	}
-	if p := s.people[m.Character]; p != nil {
+	// A follower may hear of a move to another group before it hears of this one.
+	if p := s.people[m.Character]; p != nil && (now.ID != 0 || s.memberOf[tie{p.id, now.Circle}] == nil) {
 		s.showGroup(now, p)
 	}
 }
@@ -173,7 +176,9 @@ func (s *Society) file(is Group) (was Group) {
 	g := cmp.Or(s.groups[is.ID], &group{leaderSeen: s.Now, anyoneSeen: s.Now})
 	was, g.Group = g.Group, is
 	for _, m := range was.Members {
-		delete(s.memberOf, tie{m.ID, is.Circle})
+		if s.memberOf[tie{m.ID, is.Circle}] == g {
+			delete(s.memberOf, tie{m.ID, is.Circle})
+		}
 	}
 	for _, m := range is.Members {
 		s.memberOf[tie{m.ID, is.Circle}] = g
@@ -181,7 +186,9 @@ func (s *Society) file(is Group) (was Group) {
 	switch s.groups[is.ID] = g; {
 	case len(is.Members) == 0:
 		delete(s.groups, is.ID)
-		delete(s.guilds, world.NameKey(is.Name))
+		if key := world.NameKey(is.Name); s.guilds[key] == g {
+			delete(s.guilds, key)
+		}
 	case is.Circle == proto.Roll_GUILD:
 		s.guilds[world.NameKey(is.Name)] = g
 	default:
@@ -217,7 +224,9 @@ func (s *Society) sweepParties() {
 			continue
 		}
 		s.noteAttendance(g)
-		s.sweepAt = s.Now.Add(sweepPause)
+		if s.sweepAt = s.Now.Add(sweepPause); s.Follower {
+			continue
+		}
 		if here := s.online(g.Members); len(here) == 0 && s.Now >= g.anyoneSeen.Add(s.Config.PartyExpiry) {
 			s.change(Group{ID: g.ID, Circle: g.Circle})
 		} else if len(here) > 0 && s.Now >= g.leaderSeen.Add(leaderGrace) {

@@ -69,6 +69,12 @@ func (s *Society) openInvitations(p *person) []invitation {
 	return p.invitations
 }
 
+func (s *Society) showInvitations(p *person) {
+	for _, i := range s.openInvitations(p) {
+		s.showInvitation(p, i)
+	}
+}
+
 func (s *Society) showInvitation(to *person, i invitation) {
 	s.send(&proto.Social{What: &proto.Social_Invitation{Invitation: &proto.Invitation{Circle: i.circle, From: i.from, Guild: i.guild, Expires: uint64(i.expires)}}}, to)
 }

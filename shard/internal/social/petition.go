@@ -16,8 +16,9 @@ var guildName = regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*( [\pL
 
 // Petition grants or rebuffs what a character asks of its party or guild.
 func (s *Society) Petition(id world.CharacterID, m world.Petitioned) {
-	p := s.people[id]
-	s.rebuff(p, m.Seq, s.grant(p, m))
+	if p := s.people[id]; p != nil { // or else word of it from another node was lost
+		s.rebuff(p, m.Seq, s.grant(p, m))
+	}
 }
 
 func (s *Society) grant(p *person, m world.Petitioned) *proto.Rebuff {

@@ -57,8 +57,9 @@ func (s *Society) flush() {
 }
 
 // Greet tells a character's new client all that it should know.
-func (s *Society) Greet(id world.CharacterID) {
+func (s *Society) Greet(id world.CharacterID, stay uint64) {
 	p := s.people[id]
+	p.stay = stay
 	for _, circle := range groupCircles {
 		if g := s.memberOf[tie{id, circle}]; g != nil {
 			s.showGroup(g.Group, p)
@@ -67,9 +68,7 @@ func (s *Society) Greet(id world.CharacterID) {
 	if len(p.contacts) > 0 {
 		s.showContacts(p)
 	}
-	for _, i := range s.openInvitations(p) {
-		s.showInvitation(p, i)
-	}
+	s.showInvitations(p)
 }
 
 func (s *Society) showGroup(g Group, to *person) {

@@ -54,6 +54,8 @@ type Letter struct {
 	// Lasting marks one that should wait for a client whose link is down. All that the others
 	// say is said again in a greeting.
 	Lasting bool
+	// Personal marks one that no other node's society writes too.
+	Personal bool
 }
 
 // person is a character that is online.
@@ -62,6 +64,7 @@ type person struct {
 	name, key string
 	Whereabouts
 	vitals world.Vitals
+	stay   uint64 // of the client that was last greeted
 
 	contacts    []contact
 	invitations []invitation // the latest last
@@ -72,6 +75,8 @@ type Society struct {
 	// These may be set between calls.
 	Config Config
 	Now    world.Time
+	// Follower marks one whose groups are copies of those of another node, the steward.
+	Follower bool
 
 	hasClient func(world.CharacterID) bool
 
@@ -122,15 +127,24 @@ func (s *Society) Tend() {
 
 // Arrive says that a shard has admitted a character, at a login or after a handoff.
 func (s *Society) Arrive(c *world.Character, at Whereabouts) {
-	p := s.people[c.ID]
+	if p := s.place(c.ID, c.Name, c.Contacts, at); p.vitals.Level != c.Level {
+		s.Feel(p.id, world.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level})
+	}
+}
+
+// place returns a character that is online, now that it is in a shard.
+func (s *Society) place(id world.CharacterID, name string, contacts []world.Contact, at Whereabouts) *person {
+	p := s.people[id]
 	if p == nil {
-		p = &person{id: c.ID, name: c.Name, key: world.NameKey(c.Name)}
-		p.vitals = world.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level}
+		p = &person{id: id, name: name, key: world.NameKey(name)}
 		s.people[p.id], s.byKey[p.key] = p, p
-		s.setContacts(p, c.Contacts)
+	}
+	if !slices.EqualFunc(p.contacts, contacts, func(a contact, b world.Contact) bool { return a.Contact == b }) {
+		s.setContacts(p, contacts)
 	}
 	s.stir(p, p.Map != at.Map)
 	p.Whereabouts = at
+	return p
 }
 
 // Feel takes a zone's word on how a character is.
@@ -147,7 +161,9 @@ func (s *Society) Leave(id world.CharacterID) {
 		s.stir(p, true)
 		s.setContacts(p, nil)
 		delete(s.people, id)
-		delete(s.byKey, p.key)
+		if s.byKey[p.key] == p { // or else it has been deleted, and its name taken
+			delete(s.byKey, p.key)
+		}
 	}
 }
 
@@ -173,7 +189,7 @@ func (s *Society) send(m *proto.Social, to ...*person) {
 	if len(to) == 0 {
 		return
 	}
-	l := Letter{Lasting: m.GetChat() != nil}
+	l := Letter{Lasting: m.GetChat() != nil, Personal: m.GetRoll() == nil}
 	for _, p := range to {
 		l.To = append(l.To, p.id)
 	}

@@ -1,0 +1,85 @@
+package social
+
+import (
+	"slices"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+)
+
+// In a realm of several nodes each has a society with everyone in it, and writes the rolls of
+// its own clients. Only the steward's changes groups and keeps invitations.
+
+// Profile is what other nodes know of a character that is online.
+type Profile struct {
+	ID   world.CharacterID
+	Name string
+	Whereabouts
+	Vitals   world.Vitals
+	Contacts []world.Contact `json:",omitempty"`
+	Stay     uint64
+}
+
+// Profile returns that of a character that is online.
+func (s *Society) Profile(id world.CharacterID) Profile {
+	p := s.people[id]
+	profile := Profile{ID: id, Name: p.name, Whereabouts: p.Whereabouts, Vitals: p.vitals, Stay: p.stay}
+	for _, c := range p.contacts {
+		profile.Contacts = append(profile.Contacts, c.Contact)
+	}
+	return profile
+}
+
+// Mirror takes another node's word on one of its characters.
+func (s *Society) Mirror(of Profile) {
+	p := s.place(of.ID, of.Name, of.Contacts, of.Whereabouts)
+	if s.Feel(p.id, of.Vitals); p.stay != of.Stay {
+		p.stay = of.Stay
+		s.showInvitations(p)
+	}
+}
+
+// Find returns whoever is online with a name, or 0.
+func (s *Society) Find(name string) world.CharacterID {
+	if p := s.byKey[world.NameKey(name)]; p != nil {
+		return p.id
+	}
+	return 0
+}
+
+// Groups returns every party and guild.
+func (s *Society) Groups() (all []Group) {
+	for _, g := range inOrder(s.groups) {
+		all = append(all, g.Group)
+	}
+	return all
+}
+
+// Adopt gives a follower some groups as they now are, or if whole, all that there are.
+func (s *Society) Adopt(groups []Group, whole bool) {
+	listed := map[int64]bool{}
+	for _, g := range groups {
+		listed[g.ID] = true
+		old := s.groups[g.ID]
+		switch {
+		case old == nil || !slices.Equal(old.Members, g.Members):
+			s.change(g)
+		case slices.ContainsFunc(g.Members, func(m Member) bool { return s.memberOf[tie{m.ID, g.Circle}] != old }):
+			old.Members = nil // one has left and come back, and the word of that was lost
+			s.change(g)
+		}
+	}
+	if !whole {
+		return
+	}
+	for _, g := range inOrder(s.groups) {
+		if !listed[g.ID] {
+			s.change(Group{ID: g.ID, Circle: g.Circle, Name: g.Name})
+		}
+	}
+}
+
+// Postpone rebuffs a petition that cannot reach the steward.
+func (s *Society) Postpone(id world.CharacterID, m world.Petitioned) {
+	s.rebuff(s.people[id], m.Seq, no(proto.Reason_NODE_UNREACHABLE, "Parties and guilds cannot change just now. Try again in a moment."))
+}
