@@ -61,7 +61,7 @@ Scenarios:
 func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err error) {
 	ctx, stop := cli.Interruptible(cmd.Context())
 	defer stop()
-	if err := load.Probe(ctx, plan); err != nil {
+	if err := load.Probe(ctx, &plan); err != nil {
 		return err
 	}
 	out := newOutputs(cmd)

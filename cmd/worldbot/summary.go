@@ -21,6 +21,9 @@ func printSummary(w io.Writer, r *load.Report) error {
 	fmt.Fprintf(t, "bots\t%d of %d online, %d active, %d failed%s\n", r.Bots.Online, r.Bots.Requested, r.Bots.Active, r.Bots.Failed, breakdown(r.Failures))
 	fmt.Fprintf(t, "commands\t%d, of which %d refused%s\n", r.Latency.Command.Count, sum(r.Refusals), breakdown(r.Refusals))
 	fmt.Fprintf(t, "handoffs\t%d, into %d maps\n", r.Handoffs, len(r.HandoffsByMap))
+	if r.Crossings > 0 {
+		fmt.Fprintf(t, "crossings\t%d of those, to another node\n", r.Crossings)
+	}
 	fmt.Fprintf(t, "kills\t%d, on %d maps\n", r.Kills, len(r.KillsByMap))
 	fmt.Fprintf(t, "deaths\t%d, and %d resurrections%s\n", r.Deaths, r.Resurrections, breakdown(r.RevivalsByWay))
 	fmt.Fprintf(t, "items\t%d picked up, and %d sides of trades\n", r.PickUps, r.Trades)

@@ -31,33 +31,41 @@ const (
 func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
 	var t target
 	flags := cmd.Flags()
-	flags.StringVar(&t.data, "data", "data", "find the server through run.json in `DIR`")
+	flags.StringArrayVar(&t.data, "data", []string{"data"}, "find the server through run.json in `DIR`; repeat it for other nodes to watch if that one dies")
 	flags.StringVar(&t.address, "addr", "", "connect to `ADDRESS`, HOST:PORT or a tls, ws or wss URL, with the bot key in $"+keyVariable+" or in run.json")
-	flags.StringVar(&t.api, "admin", "", "watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable)
+	flags.StringArrayVar(&t.apis, "admin", nil, "watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable+"; may be repeated likewise")
 	flags.StringVar(&t.transport, "transport", "tcp", "connect over `NAME`, tcp or ws, unless --addr is a URL")
 	flags.StringVar(&t.authority, "ca", "", "trust the certificates in the PEM `FILE`")
-	flags.BoolVar(&t.reconnect, "reconnect", false, "have bots wait for a server that goes down, and check what it kept")
+	flags.BoolVar(&t.reconnect, "reconnect", false, "have bots wait for a server that goes down, or go on at another node, and check what it kept")
 	return t.aim
 }
 
 type target struct {
-	data, address, api, transport, authority string
-	reconnect                                bool
+	data, apis                    []string
+	address, transport, authority string
+	reconnect                     bool
 }
 
 func (t *target) aim(plan *load.Plan) error {
-	run, err := runfile.Read(t.data)
+	run, err := runfile.Read(t.data[0])
 	if t.address == "" && err != nil {
 		return err
 	}
+	t.apis = slices.DeleteFunc(t.apis, func(api string) bool { return api == "" })
 	trust, err := t.trust()
-	if err = errors.Join(err, checkAddress("--addr", t.address, "tls", "ws", "wss"), checkAddress("--admin", t.api, "http", "https")); err != nil {
+	for _, api := range t.apis {
+		err = errors.Join(err, checkAddress("--admin", api, "http", "https"))
+	}
+	if err = errors.Join(err, checkAddress("--addr", t.address, "tls", "ws", "wss")); err != nil {
 		return cli.Usage(err)
 	}
 	plan.Endpoint, plan.Key = t.endpoint(run, trust), cmp.Or(os.Getenv(keyVariable), run.BotKey)
 	if t.reconnect {
 		plan.Reconnect = func() client.Endpoint {
-			restarted, _ := runfile.Read(t.data) // there is none while the server starts
+			restarted, err := runfile.Read(t.data[0])
+			if err != nil { // there is none while the server starts
+				restarted = run
+			}
 			return t.endpoint(restarted, trust)
 		}
 	}
@@ -66,20 +74,35 @@ func (t *target) aim(plan *load.Plan) error {
 		return cli.Usage(fmt.Errorf("--transport must be tcp or ws, not %q", t.transport))
 	case plan.Key == "":
 		return cli.Usage(errors.New("--addr needs the server's bot key: set " + keyVariable + " to bot_key from its run.json"))
-	case t.api != "" && token == "":
+	case len(t.apis) > 0 && token == "":
 		return cli.Usage(errors.New("--admin needs the server's token: set " + tokenVariable + " to admin_token from its run.json"))
-	case t.api != "":
-		plan.Admin = &admin.Client{Address: t.api, Token: token, TLS: trust}
+	case len(t.apis) > 0:
+		var all []admin.Client
+		for _, api := range t.apis {
+			all = append(all, admin.Client{Address: api, Token: token, TLS: trust})
+		}
+		plan.Admin, plan.Admins = &all[0], func() []admin.Client { return all }
 	case cmp.Or(t.address, run.Listen) == run.Listen:
-		plan.Admin = new(run.AdminClient())
+		plan.Admin, plan.Admins = new(run.AdminClient()), t.localAdmins
 	}
 	return nil
+}
+
+// localAdmins returns the admin APIs of the data folders, as they are now.
+func (t *target) localAdmins() (all []admin.Client) {
+	for _, dir := range t.data {
+		if run, err := runfile.Read(dir); err == nil {
+			all = append(all, run.AdminClient())
+		}
+	}
+	return all
 }
 
 func (t *target) endpoint(run runfile.Run, trust *tls.Config) client.Endpoint {
 	switch websocket := t.transport == "ws"; {
 	case t.address == "":
-		return run.GameEndpoint(websocket)
+		own := run.GameEndpoint(websocket)
+		return client.Endpoint{Address: own.Address, TLS: cmp.Or(trust, own.TLS)}
 	case websocket && !strings.Contains(t.address, "://"):
 		return client.Endpoint{Address: "ws://" + t.address}
 	}

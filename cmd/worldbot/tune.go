@@ -82,7 +82,7 @@ func completeTuning(c *tune.Config, most int) error {
 func runTuning(cmd *cobra.Command, config tune.Config, resultFile string) (err error) {
 	ctx, stop := cli.Interruptible(cmd.Context())
 	defer stop()
-	if err := load.Probe(ctx, config.Plan); err != nil {
+	if err := load.Probe(ctx, &config.Plan); err != nil {
 		return err
 	}
 	out := newOutputs(cmd)

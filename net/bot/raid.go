@@ -71,13 +71,20 @@ func (r *Raid) stand(name string) {
 	r.ready[name] = true
 }
 
-// strikes reports, once for each shard, that it is time for the blow.
-func (r *Raid) strikes(shard uint32) bool {
+// isBack reports whether a bot has finished, perhaps on an earlier connection.
+func (r *Raid) isBack(name string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.ready) < r.size || r.struck[shard] {
-		return false
+	return r.finished[name]
+}
+
+// strikes reports whether it is time for the blow, and whether the caller is the first in its shard to hear so.
+func (r *Raid) strikes(shard uint32) (due, first bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.ready) < r.size {
+		return false, false
 	}
-	r.struck[shard] = true
-	return true
+	first, r.struck[shard] = !r.struck[shard], true
+	return true, first
 }

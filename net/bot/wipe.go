@@ -8,12 +8,16 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// wiper is the brain of the scenario Wipe.
+// blowPatience is how long a bot waits for the blow that another has struck.
+const blowPatience = 5 * time.Second
+
+// wiper is the brain of the scenario Wipe. One that loses its link before it is back starts again.
 type wiper struct {
-	post  *proto.Place
-	tried bool   // to get into the raid's shard
-	shard uint32 // where it stood ready; 0 until it does
-	back  bool
+	post     *proto.Place
+	tried    bool   // to get into the raid's shard
+	shard    uint32 // where it stood ready; 0 until it does
+	back     bool
+	missedAt time.Time // when it takes the blow to have missed it
 }
 
 func (w *wiper) arrived(*Bot)             {}
@@ -41,6 +45,9 @@ func (w *wiper) revived(b *Bot, n Note) {
 
 func (w *wiper) think(b *Bot) time.Duration {
 	raid, view := b.config.Raid, b.session.View
+	if w.post == nil {
+		w.back = raid.isBack(b.config.Name)
+	}
 	if at := b.config.At; w.post == nil && at != nil && !raid.gathered.Load() && !b.within(proto.UnitsPerCell, at) {
 		b.setOut(client.Teleport(at))
 		return thinkPause
@@ -52,10 +59,10 @@ func (w *wiper) think(b *Bot) time.Duration {
 		if start := b.session.Welcome.GetStart(); len(view.Private.GetTargetedBy()) > 0 && !b.within(proto.UnitsPerCell, start) {
 			b.setOut(client.Teleport(start)) // it flees, so that it dies only once
 		}
-	case w.shard != 0:
-		if raid.strikes(w.shard) {
-			b.do(client.Smite(raid.names))
-		}
+	case w.shard == view.Shard && b.within(proto.UnitsPerCell, w.post):
+		w.awaitBlow(b)
+	case w.shard != 0: // a drain has moved it
+		w.shard = 0
 	case !b.within(proto.UnitsPerCell, w.post):
 		b.setOut(client.Teleport(w.post))
 	case view.Shard != raid.shard && !w.tried:
@@ -66,4 +73,19 @@ func (w *wiper) think(b *Bot) time.Duration {
 		raid.stand(b.config.Name)
 	}
 	return thinkPause
+}
+
+// awaitBlow strikes for its shard if nobody has. If it was away at the blow, or a crash has
+// undone that, it dies alone.
+func (w *wiper) awaitBlow(b *Bot) {
+	switch due, first := b.config.Raid.strikes(w.shard); {
+	case first:
+		b.do(client.Smite(b.config.Raid.names))
+	case !due || b.session.Unanswered() > 0:
+	case w.missedAt.IsZero():
+		w.missedAt = b.now.Add(blowPatience)
+	case b.now.After(w.missedAt):
+		w.missedAt = time.Time{}
+		b.do(client.Smite(b.session.View.Me().Name))
+	}
 }

@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -27,17 +28,28 @@ type Endpoint struct {
 // At returns the endpoint of a node that has the same kind of transport: a stream, or a
 // WebSocket. It never leads from an encrypted one to one that is not.
 func (e Endpoint) At(node *proto.Node) (Endpoint, error) {
-	next, kind := Endpoint{node.GetAddress(), e.TLS}, "address"
+	next := Endpoint{node.GetAddress(), e.TLS}
 	if e.hasScheme("ws", "wss") {
-		next.Address, kind = node.GetWebsocket(), "WebSocket"
+		next.Address = cmp.Or(node.GetWebsocket(), next.asWebSocket())
 	}
 	switch {
 	case next.Address == "":
-		return e, fmt.Errorf("the node %s has no %s", node.GetName(), kind)
+		return e, fmt.Errorf("the node %s has no address", node.GetName())
 	case e.hasScheme("tls", "wss") && !next.hasScheme("tls", "wss"):
 		return e, fmt.Errorf("the node %s is at %s, which is not encrypted as this connection is", node.GetName(), next.Address)
 	}
 	return next, nil
+}
+
+// asWebSocket returns the URL at which a game listener takes WebSockets.
+func (e Endpoint) asWebSocket() string {
+	switch rest, secure := strings.CutPrefix(e.Address, "tls://"); {
+	case secure:
+		return "wss://" + rest
+	case rest != "":
+		return "ws://" + rest
+	}
+	return ""
 }
 
 func (e Endpoint) hasScheme(schemes ...string) bool {

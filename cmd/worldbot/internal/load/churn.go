@@ -33,7 +33,7 @@ const (
 // errStorm ends a churning bot's stay.
 var errStorm = errors.New("it went in a storm")
 
-// stay is one connection of a bot.
+// stay is one connection of a bot, and those that it is redirected to.
 type stay struct {
 	server  client.Endpoint
 	planned time.Time
@@ -50,7 +50,7 @@ func (s *stay) close() {
 }
 
 // live runs a bot until it fails, or has left after ctx ended.
-func (s *Swarm) live(ctx context.Context, m *member, server client.Endpoint, planned time.Time) error {
+func (s *Swarm) live(ctx context.Context, m *member, named client.Endpoint, planned time.Time) error {
 	select {
 	case s.logins <- struct{}{}:
 	case <-ctx.Done():
@@ -60,7 +60,7 @@ func (s *Swarm) live(ctx context.Context, m *member, server client.Endpoint, pla
 	if planned.IsZero() {
 		planned = time.Now()
 	}
-	this := &stay{server: server, planned: planned, entered: entered}
+	this := &stay{server: s.nodes.pick(named), planned: planned, entered: entered}
 	defer func() {
 		this.entered()
 		this.close()
@@ -80,7 +80,7 @@ func (s *Swarm) live(ctx context.Context, m *member, server client.Endpoint, pla
 		if last.exit != fallsSilent {
 			last.close()
 		}
-		this = &stay{server: server, planned: time.Now().Add(stormLull), entered: last.close}
+		this = &stay{server: s.nodes.pick(named), planned: time.Now().Add(stormLull), entered: last.close}
 		if !sleepUntil(ctx, this.planned) {
 			return bot.ErrLeft
 		}

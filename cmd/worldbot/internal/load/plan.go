@@ -21,8 +21,12 @@ const MaxBots = 100_000
 type Plan struct {
 	client.Endpoint
 	Key string
+	// Realm is the nodes that [Probe] has heard of, or nil.
+	Realm *proto.Realm
 	// Admin, if set, lets the report show the server's side too.
 	Admin *admin.Client
+	// Admins, if set, returns those to try when that one no longer answers.
+	Admins func() []admin.Client
 	// Reconnect, if set, has a bot that loses the server try again until it is back.
 	// It returns where the server is by then.
 	Reconnect func() client.Endpoint

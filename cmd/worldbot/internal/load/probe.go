@@ -21,8 +21,8 @@ func (p Plan) Room() int {
 }
 
 // Probe finds what would make a plan fail for every bot, so that it is one
-// error, not thousands.
-func Probe(ctx context.Context, plan Plan) error {
+// error, not thousands. It adds the realm's nodes to the plan.
+func Probe(ctx context.Context, plan *Plan) error {
 	if room := plan.Room(); plan.Peak() > room {
 		return fmt.Errorf("each bot needs a socket, and this process may have only %d files open, which is enough for %d bots; "+
 			"raise the limit for it and for the server, as with \"ulimit -n %d\", or run fewer", usage.MaxOpenFiles(), max(room, 0), 2*plan.Peak()+1000)
@@ -34,6 +34,7 @@ func Probe(ctx context.Context, plan Plan) error {
 		return fmt.Errorf("cannot reach a game server at %s: %s", plan.Address, cause(err))
 	}
 	defer conn.Close()
+	plan.Realm = conn.Realm
 	if err := conn.Request(ctx, client.BotLogin(proto.SignBotToken(plan.Key, plan.botName(0), time.Now().Add(time.Hour)))); err != nil {
 		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
 	}

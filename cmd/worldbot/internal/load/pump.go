@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"errors"
 	"io"
 	"math"
 	"net"
@@ -104,6 +105,9 @@ func (p *pump) step(l *link, data []byte) {
 		return
 	}
 	out, due, err := l.step(time.Now(), data)
+	if errors.Is(err, errRedirected) {
+		_ = l.conn.SetLinger(0) // or else thousands of crossings would use up the machine's ports
+	}
 	if err != nil {
 		p.end(l, err)
 		return

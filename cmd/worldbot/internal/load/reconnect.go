@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
 	"time"
 
 	"github.com/tickhold/tickhold/net/bot"
@@ -17,20 +18,32 @@ const redialPause = 300 * time.Millisecond
 
 // persist is live, again after each outage if the plan says so.
 func (s *Swarm) persist(ctx context.Context, m *member, planned time.Time) error {
-	for server := s.plan.Endpoint; ; server, planned = s.plan.Reconnect(), (time.Time{}) {
-		if err := s.live(ctx, m, server, planned); s.plan.Reconnect == nil || !isOutage(err) {
+	for named := s.plan.Endpoint; ; named, planned = s.plan.Reconnect(), (time.Time{}) {
+		err := s.live(ctx, m, named, planned)
+		if s.plan.Reconnect == nil || !s.isOutage(err) && !s.isSetback(err) {
 			return err
 		}
-		if s.tally.reentering(m); !sleepUntil(ctx, time.Now().Add(redialPause)) {
+		if s.tally.lostLink(m, errors.Is(err, bot.ErrSilent)); !sleepUntil(ctx, time.Now().Add(redialPause)) {
 			return bot.ErrLeft
 		}
 	}
 }
 
-func isOutage(err error) bool {
+// isOutage reports whether an error says that a server is down.
+func (s *Swarm) isOutage(err error) bool {
 	if refusal, ok := errors.AsType[*client.Refusal](err); ok {
 		return refusal.Reason == proto.Reason_SHUTTING_DOWN
 	}
 	_, broken := errors.AsType[*net.OpError](err)
-	return broken || errors.Is(err, io.EOF)
+	late := errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, context.DeadlineExceeded)
+	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, bot.ErrSilent) || late && s.nodes.known() != nil
+}
+
+// isSetback reports whether an error is a sound node's no, while another node or the database is down.
+func (s *Swarm) isSetback(err error) bool {
+	refusal, ok := errors.AsType[*client.Refusal](err)
+	if !ok || s.nodes.known() == nil {
+		return false
+	}
+	return refusal.Reason == proto.Reason_SESSION_OVER || refusal.Reason == proto.Reason_NODE_UNREACHABLE || refusal.Reason == proto.Reason_SERVER_ERROR
 }

@@ -14,6 +14,7 @@ type Report struct {
 	Bots     Bots    `json:"bots"`
 
 	Handoffs      int      `json:"handoffs"`
+	Crossings     int      `json:"crossings"`
 	Kills         int      `json:"kills"`
 	Deaths        int      `json:"deaths"`
 	Resurrections int      `json:"resurrections"`
@@ -95,6 +96,9 @@ type Latencies struct {
 	Handoff     Latency `json:"handoff"`
 	DeathToLife Latency `json:"death_to_life"`
 	Turn        Latency `json:"mover_to_observer"`
+	// Crossing is of the handoffs to another node, and Recovery from a lost link to being back in the world.
+	Crossing Latency `json:"crossing"`
+	Recovery Latency `json:"recovery"`
 }
 
 // NamedLatency is a latency with its name in a report.
@@ -105,7 +109,10 @@ type NamedLatency struct {
 
 // Named lists the latencies.
 func (l *Latencies) Named() []NamedLatency {
-	return []NamedLatency{{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff}, {"death_to_life", l.DeathToLife}, {"mover_to_observer", l.Turn}}
+	return []NamedLatency{
+		{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff}, {"crossing", l.Crossing}, {"recovery", l.Recovery},
+		{"death_to_life", l.DeathToLife}, {"mover_to_observer", l.Turn},
+	}
 }
 
 // Latency sums up durations, in milliseconds.

@@ -120,7 +120,7 @@ func (s *Swarm) settle(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
-	s.AwaitEntry(ctx)
+	s.await(ctx, func(c census) bool { return c.entering+c.recovering == 0 })
 }
 
 // sleepUntil reports whether the time came before ctx ended.

@@ -13,84 +13,124 @@ import (
 
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
 )
 
-// play runs a bot on one connection, until it fails, goes in a storm, or has left
-// after ctx ended. The caller closes the socket.
+// errRedirected ends a link whose bot must go on at another node.
+var errRedirected = errors.New("it was redirected")
+
+// play runs a bot on one connection and those that it is redirected to, until it fails, goes
+// in a storm, or has left after ctx ended. The caller closes the last socket.
 func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
-	l := &link{swarm: s, member: m, stay: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout), done: make(chan error, 1)}
-	dialling, cancel := context.WithDeadline(context.WithoutCancel(ctx), l.giveUp)
-	defer cancel()
-	socket, err := this.server.Open(dialling)
-	if err != nil {
-		return err
-	}
-	plain, isPlain := socket.(*net.TCPConn)
-	if isPlain && this.exit == resets {
-		_ = plain.SetLinger(0)
-	}
-	name := s.nameOf(m.index)
-	l.bot = bot.New(bot.Config{
+	p, name := &player{swarm: s, member: m, stay: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout)}, s.nameOf(m.index)
+	p.bot = bot.New(bot.Config{
 		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid, Band: s.bands[m.index], Stopwatch: &s.stopwatch,
 		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {
-			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !l.leaving {
-				l.giveUp = time.Time{}
+			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !p.leaving {
+				p.giveUp = time.Time{}
 				this.entered()
 			}
 		},
 	}, this.planned)
-	if !isPlain {
-		this.socket = socket
-		return l.runOnStream(socket)
+	p.realm = p.bot.Realm() // from its memory, so no news
+	err := p.connect()
+	for errors.Is(err, errRedirected) {
+		this.close()
+		if this.server, err = this.server.At(p.bot.Redirect()); err == nil {
+			p.bot.Follow(time.Now())
+			err = p.connect()
+		}
 	}
-	conn, err := s.pumps[m.index%len(s.pumps)].engine.EnrollContext(socket, l)
-	if err != nil {
-		return err
+	if s.isOutage(err) {
+		s.nodes.shun(this.server)
 	}
-	this.socket = conn
-	defer context.AfterFunc(ctx, func() { _ = conn.Wake(nil) })()
-	return <-l.done
+	return err
 }
 
-// link is a bot on a socket. Only its pump's goroutine uses it, until it is done.
-type link struct {
+// player is a bot during one stay. While it has a link, only that link's goroutine uses it.
+type player struct {
 	swarm  *Swarm
 	member *member
 	stay   *stay
 	ctx    context.Context
 	bot    *bot.Bot
+	realm  *proto.Realm // as it last told the swarm
 
 	giveUp  time.Time // zero while the bot plays or is queued
 	leaving bool
-	done    chan error
+}
 
+// link is a player on a socket of a pump.
+type link struct {
+	*player
+	done  chan error
 	conn  gnet.Conn
 	place int // in its pump; -1 once it is done
 }
 
+// connect runs the bot on a new socket.
+func (p *player) connect() error {
+	s, patience := p.swarm, loginTimeout
+	if silence := s.nodes.known().GetSilenceMs(); silence > 0 {
+		patience = time.Duration(silence) * time.Millisecond
+	}
+	dialling, cancel := context.WithTimeout(context.WithoutCancel(p.ctx), patience)
+	defer cancel()
+	socket, err := p.stay.server.Open(dialling)
+	if err != nil {
+		return err
+	}
+	plain, isPlain := socket.(*net.TCPConn)
+	if !isPlain {
+		p.stay.socket = socket
+		return p.runOnStream(socket)
+	}
+	if p.stay.exit == resets {
+		_ = plain.SetLinger(0)
+	}
+	l := &link{player: p, done: make(chan error, 1)}
+	conn, err := s.pumps[p.member.index%len(s.pumps)].engine.EnrollContext(socket, l)
+	if err != nil {
+		return err
+	}
+	p.stay.socket = conn
+	defer context.AfterFunc(p.ctx, func() { _ = conn.Wake(nil) })()
+	return <-l.done
+}
+
 // step gives the bot what has come, and returns what to send, and when it next needs a step.
-func (l *link) step(now time.Time, data []byte) (out []byte, due time.Time, err error) {
-	s := l.swarm
-	storm, retired := l.giveUp.IsZero() && s.stormy(l.stay, now), l.ctx.Err() != nil
-	if storm && l.stay.exit != leaves {
+func (p *player) step(now time.Time, data []byte) (out []byte, due time.Time, err error) {
+	s := p.swarm
+	storm, retired := p.giveUp.IsZero() && s.stormy(p.stay, now), p.ctx.Err() != nil
+	if storm && p.stay.exit != leaves {
 		return nil, due, errStorm
 	}
-	if (storm || retired) && !l.leaving {
-		l.leaving, l.giveUp = true, now.Add(leaveTimeout)
-		if l.bot.Leave(); storm {
-			s.tally.reentering(l.member)
+	if (storm || retired) && !p.leaving {
+		p.leaving, p.giveUp = true, now.Add(leaveTimeout)
+		if p.bot.Leave(); storm {
+			s.tally.reentering(p.member)
 		}
 	}
-	if out, err = l.bot.Step(now, data); errors.Is(err, bot.ErrLeft) && !retired && l.leaving {
+	if out, err = p.bot.Step(now, data); errors.Is(err, bot.ErrLeft) && !retired && p.leaving {
 		return nil, due, errStorm
 	}
-	if due = l.bot.Due(); err == nil && !l.giveUp.IsZero() {
-		if now.After(l.giveUp) {
+	if len(data) > 0 {
+		p.member.heard = now
+	}
+	if realm := p.bot.Realm(); realm != p.realm {
+		p.realm = realm
+		s.nodes.learn(realm)
+	}
+	if err == nil && p.bot.Redirect() != nil {
+		return nil, due, errRedirected
+	}
+	if due = p.bot.Due(); err == nil && !p.giveUp.IsZero() {
+		if now.After(p.giveUp) {
 			return nil, due, os.ErrDeadlineExceeded
 		}
-		if l.giveUp.Before(due) {
-			due = l.giveUp
+		if p.giveUp.Before(due) {
+			due = p.giveUp
 		}
 	}
 	return out, due, err

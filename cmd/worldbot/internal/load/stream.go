@@ -10,11 +10,11 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// runOnStream is a pump for one link, whose TLS or WebSocket an event loop cannot serve.
-func (l *link) runOnStream(socket net.Conn) error {
-	defer context.AfterFunc(l.ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
+// runOnStream is a pump for one socket, whose TLS or WebSocket an event loop cannot serve.
+func (p *player) runOnStream(socket net.Conn) error {
+	defer context.AfterFunc(p.ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
 	for buffer, n := make([]byte, proto.MaxServerFrame), 0; ; {
-		out, due, err := l.step(time.Now(), buffer[:n])
+		out, due, err := p.step(time.Now(), buffer[:n])
 		if err != nil {
 			return err
 		}
@@ -24,14 +24,14 @@ func (l *link) runOnStream(socket net.Conn) error {
 		if err := socket.SetReadDeadline(due); err != nil {
 			return err
 		}
-		if n = 0; l.ctx.Err() != nil && !l.leaving {
+		if n = 0; p.ctx.Err() != nil && !p.leaving {
 			continue // ctx ended before that deadline was set
 		}
 		switch n, err = socket.Read(buffer); {
 		case n > 0:
-			l.swarm.tally.bytes.Add(int64(n))
+			p.swarm.tally.bytes.Add(int64(n))
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			l.swarm.tally.woke(time.Since(due))
+			p.swarm.tally.woke(time.Since(due))
 		default:
 			return err
 		}

@@ -25,6 +25,7 @@ type Swarm struct {
 	scenarios []bot.Scenario // by index
 	tally     *tally
 	watch     *watch
+	nodes     nodes
 	maps      client.Maps
 	stopwatch bot.Stopwatch
 	pumps     []*pump
@@ -44,12 +45,14 @@ type member struct {
 	retire context.CancelFunc
 	gone   chan struct{}
 	memory bot.Memory
-	state  botState // guarded by the tally
+	heard  time.Time // when bytes last came
+	state  botState  // guarded by the tally
 }
 
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
 func NewSwarm(plan Plan) (*Swarm, error) {
 	s := &Swarm{plan: plan, scenarios: plan.Mix.deal(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), calm: make(chan struct{})}
+	s.nodes.realm, s.nodes.shunned = plan.Realm, map[string]time.Time{}
 	var raiders []string
 	for i, scenario := range s.scenarios {
 		if scenario == bot.Wipe {
@@ -68,7 +71,7 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 		}
 		s.pumps = append(s.pumps, p)
 	}
-	s.watch = startWatch(s.tally, plan.Admin)
+	s.watch = startWatch(s.tally, plan)
 	return s, nil
 }
 

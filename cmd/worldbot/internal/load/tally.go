@@ -50,7 +50,7 @@ type span struct {
 	counts                         Report
 	tolls                          map[tick]int // of a wipe
 
-	login, command, handoff, deathToLife, turn, lag histogram
+	login, command, handoff, crossing, recovery, deathToLife, turn, lag histogram
 }
 
 type tick struct {
@@ -62,6 +62,7 @@ type tick struct {
 type botState struct {
 	online, queued, dead, lost bool
 	acted                      time.Time
+	cutOff                     time.Time // since when it has been trying to get back into the world
 }
 
 func newTally(plan Plan) *tally {
@@ -95,6 +96,19 @@ func (t *tally) enlist(m *member) {
 func (t *tally) retire(m *member)     { t.locked(func() { delete(t.members, m) }) }
 func (t *tally) reentering(m *member) { t.locked(func() { m.state = botState{acted: m.state.acted} }) }
 
+// lostLink notes that a bot must connect again. A silent link was lost when it was last heard.
+func (t *tally) lostLink(m *member, silent bool) {
+	t.locked(func() {
+		next := botState{acted: m.state.acted, cutOff: m.state.cutOff}
+		if m.state.online && silent {
+			next.cutOff = m.heard
+		} else if m.state.online {
+			next.cutOff = time.Now()
+		}
+		m.state = next
+	})
+}
+
 // pulse is called far more often than once a stall, unless the tool stands still.
 func (t *tally) pulse() {
 	const stall = 150 * time.Millisecond
@@ -125,9 +139,12 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 	case bot.SawTurn:
 		t.turn.add(n.Took)
 	case bot.Queued:
-		b.queued = true
+		b.queued = !b.online // a redirected bot may wait for a moment
 	case bot.LoggedIn:
-		b.online, b.queued = true, false
+		if !b.cutOff.IsZero() {
+			t.recovery.add(time.Since(b.cutOff))
+		}
+		b.online, b.queued, b.cutOff = true, false, time.Time{}
 		t.login.add(n.Took)
 	case bot.Answered:
 		t.recent.command.add(n.Took)
@@ -143,6 +160,11 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		if c.HandoffsByMap[n.Map]++; n.Took > 0 {
 			t.handoff.add(n.Took)
 			t.recent.handoff.add(n.Took)
+		}
+		if n.Crossed {
+			if c.Crossings++; n.Took > 0 {
+				t.crossing.add(n.Took)
+			}
 		}
 	case bot.Killed:
 		c.Kills++
@@ -189,13 +211,16 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 }
 
 // census counts the bots that are wanted.
-type census struct{ entering, queued, online, active, dead, lost int }
+type census struct{ entering, recovering, queued, online, active, dead, lost int }
 
 func (t *tally) census() (c census) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	activeSince := time.Now().Add(-activeWithin)
 	for m := range t.members {
+		if !m.state.cutOff.IsZero() {
+			c.recovering++
+		}
 		switch b := &m.state; {
 		case b.lost:
 			c.lost++
@@ -230,7 +255,7 @@ func (t *tally) report() *Report {
 	r.Dungeons = Dungeons{Shards: len(t.dungeons), Finished: t.cleared}
 	r.Seconds = time.Since(t.began).Seconds()
 	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
-	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(), t.turn.summary()}
+	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(), t.turn.summary(), t.crossing.summary(), t.recovery.summary()}
 	if r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1)); t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
 		r.Delivered = float64(t.moves) / (r.MeanSeen * float64(max(bots.online, 1)) * r.Seconds * bot.TurnsPerSecond)
 	}

@@ -49,6 +49,7 @@ func figures() map[string]figure {
 	all := map[string]figure{
 		"kills":         total(func(r *Report) float64 { return float64(r.Kills) }),
 		"handoffs":      total(func(r *Report) float64 { return float64(r.Handoffs) }),
+		"crossings":     total(func(r *Report) float64 { return float64(r.Crossings) }),
 		"deaths":        total(func(r *Report) float64 { return float64(r.Deaths) }),
 		"resurrections": total(func(r *Report) float64 { return float64(r.Resurrections) }),
 		"updates_per_s": total(func(r *Report) float64 { return r.UpdatesPerSecond }),

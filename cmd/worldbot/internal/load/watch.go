@@ -43,17 +43,19 @@ func (s ShardSample) Name() string { return fmt.Sprint(s.Map, "/", s.Number) }
 
 // watch samples a run every second, and notices when the tool stands still.
 type watch struct {
-	tally  *tally
-	server *admin.Client
-	stops  []func()
+	tally    *tally
+	server   *admin.Client
+	others   func() []admin.Client
+	failures int
+	stops    []func()
 
 	sampled, asked time.Time
 	bytes          int64
 	status         *admin.Status
 }
 
-func startWatch(t *tally, server *admin.Client) *watch {
-	w := &watch{tally: t, server: server}
+func startWatch(t *tally, plan Plan) *watch {
+	w := &watch{tally: t, server: plan.Admin, others: plan.Admins}
 	w.askServer()
 	w.sampled = time.Now()
 	w.stops = append(w.stops, every(time.Second, w.sample), every(heartbeat, func() { t.locked(t.pulse) }))
@@ -90,10 +92,11 @@ func (w *watch) askServer() *ServerSample {
 	defer cancel()
 	status, err := w.server.Status(ctx)
 	if err != nil {
+		w.tryAnother()
 		return nil
 	}
 	before, since := w.status, time.Since(w.asked)
-	if w.status, w.asked = &status, time.Now(); before == nil {
+	if w.status, w.asked = &status, time.Now(); before == nil || status.Ticks < before.Ticks || status.Overruns < before.Overruns {
 		return nil
 	}
 	s := &ServerSample{
@@ -106,6 +109,18 @@ func (w *watch) askServer() *ServerSample {
 		}
 	}
 	return s
+}
+
+// tryAnother turns to the next node, or to the same one where it has started again. Each keeps
+// totals of its own, so counting starts afresh.
+func (w *watch) tryAnother() {
+	if w.others == nil {
+		return
+	}
+	if all := w.others(); len(all) > 0 {
+		w.failures++
+		w.server, w.status = &all[w.failures%len(all)], nil
+	}
 }
 
 // Server sums up the server's side of a run.
