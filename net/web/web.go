@@ -22,8 +22,11 @@ import (
 //go:embed dist
 var dist embed.FS
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; worker-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'%s; worker-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+
+// anySocket lets a page follow its character to a node that joined the realm after the page was loaded.
+const anySocket = " ws: wss:"
 
 var pageTypes = map[string]string{".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
@@ -31,7 +34,8 @@ var pageTypes = map[string]string{".html": "text/html; charset=utf-8", ".js": "t
 type Config struct {
 	// World returns the one that runs now.
 	World func() *content.World
-	// Socket takes over the page's WebSocket.
+	// Socket takes over the page's WebSocket. If it has a method Redirects that reports true,
+	// as a gateway in a realm of nodes does, the page may open WebSockets to other hosts.
 	Socket http.Handler
 	Log    *zap.Logger
 }
@@ -50,6 +54,9 @@ func Game(config Config) http.Handler {
 		}
 		g.ServeHTTP(w, r)
 	})
+	if s, ok := config.Socket.(interface{ Redirects() bool }); ok && s.Redirects() {
+		return guard(routes, fmt.Sprintf(policy, anySocket))
+	}
 	return Guard(routes)
 }
 
@@ -57,7 +64,9 @@ func Game(config Config) http.Handler {
 func AddDashboard(routes *http.ServeMux) { addPage(routes, "dashboard") }
 
 // Guard sets the headers that keep a page to its own origin.
-func Guard(next http.Handler) http.Handler {
+func Guard(next http.Handler) http.Handler { return guard(next, fmt.Sprintf(policy, "")) }
+
+func guard(next http.Handler, policy string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")

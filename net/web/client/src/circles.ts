@@ -54,6 +54,13 @@ export class Circles {
     if (list.size > 0) this.#invitations = this.#invitations.filter((invitation) => invitation.circle !== circle); // it can be in only one
   }
 
+  /** Returns circles with these invitations and empty lists, for another node to fill. */
+  renewed(): Circles {
+    const next = new Circles(this.now);
+    next.#invitations = this.#invitations;
+    return next;
+  }
+
   addInvitation(invitation: Invitation): void {
     const others = this.invitations.filter(({ circle, from }) => circle !== invitation.circle || from !== invitation.from);
     this.#invitations = [...others, invitation].slice(-MAX_INVITATIONS);

@@ -4,11 +4,12 @@ import { RealmClock } from "./clock.js";
 import type { CommandSchema } from "./gen/command_pb.js";
 import type { MapChunk } from "./gen/map_pb.js";
 import { Reason } from "./gen/reason_pb.js";
-import type { Account, Queued, Welcome } from "./gen/session_pb.js";
+import type { Account, Queued, Realm, Redirect, Refused, Welcome } from "./gen/session_pb.js";
 import { type Chat, type Chat_Channel, ChatSchema, type Invitation, Petition_Verb, type Rebuff, type Roll, Roll_Circle, type Social } from "./gen/social_pb.js";
 import { type Answer, AnswerSchema, type Event, type View } from "./gen/view_pb.js";
 import { join, Link, type Reply, type Request, type Socket } from "./link.js";
 import { GameMap } from "./map.js";
+import { nextUrl, urlOf } from "./nodes.js";
 import { Refusal } from "./refusal.js";
 import { Scene } from "./scene.js";
 
@@ -57,16 +58,21 @@ interface Waiter {
 
 const VERSION = 1;
 const PING_PAUSE = 2000;
+const CHECK_PAUSE = 250;
 /** A link that has not answered a ping for this long is lost, whatever its socket says. */
 const PING_TIMEOUT = 10_000;
 const RETRY_PAUSE = 500;
-const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY];
+const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY, Reason.NODE_UNREACHABLE];
 /** These commands mean the same in any shard, so one that crosses a handoff is sent again. */
 const PLACELESS: Action["case"][] = ["say", "chat", "petition", "assign"];
 
-/** A session with a server, which outlasts handoffs and lost links. */
+/** A session with a server, which outlasts handoffs, redirects and lost links. */
 export class Client {
   welcome!: Welcome;
+  /** The nodes, if the realm may have several. */
+  realm?: Realm;
+  /** Where it is connected, or is connecting. */
+  url: string;
   account?: Account;
   /** What the character sees, while it is in the world. */
   scene?: Scene;
@@ -78,15 +84,20 @@ export class Client {
   readonly #listeners = new Map<keyof Events, Set<(value: never) => void>>();
   readonly #maps = new Map<string, GameMap>();
   readonly #clock = new RealmClock();
-  readonly #timer = setInterval(() => this.keepAlive(), PING_PAUSE / 2);
+  readonly #timer = setInterval(() => this.keepAlive(), CHECK_PAUSE);
   #link?: Link;
   #waiters: Waiter[] = [];
-  #unanswered: { seq: number; resolve: (answer: Answer) => void }[] = [];
+  #unanswered: { seq: number; request: Request; resolve: (answer: Answer) => void }[] = [];
   #seq = 0;
   #download?: Uint8Array;
   #pingedAt = 0;
   #pingIsOut = false;
+  #heardAt = 0;
+  #overdue = false;
   #returning = false;
+  /** It has shown a ticket, and has not yet arrived. */
+  #following = false;
+  #leaving = false;
   #closed?: Refusal;
   // What it takes to get back in.
   #token = "";
@@ -94,9 +105,11 @@ export class Client {
   #character?: bigint;
 
   private constructor(
-    private readonly url: string,
+    private readonly firstUrl: string,
     private readonly options: Options,
-  ) {}
+  ) {
+    this.url = firstUrl;
+  }
 
   /** Connects to a ws:// or wss:// address. This and every request reject with a {@link Refusal}. */
   static async connect(url: string, options: Options = {}): Promise<Client> {
@@ -156,7 +169,7 @@ export class Client {
   }
 
   leave(): Promise<void> {
-    this.#token = "";
+    [this.#token, this.#leaving] = ["", true];
     return this.#ask({ case: "leave", value: {} }, (reply) => reply.case === "left");
   }
 
@@ -184,9 +197,10 @@ export class Client {
   #send(action: Action): Promise<Answer> {
     if (!this.scene || !this.#link || this.#returning) return Promise.resolve(create(AnswerSchema, { refusal: Reason.WRONG_PHASE }));
     const seq = ++this.#seq;
-    this.#link.send({ case: "command", value: { seq, epoch: this.scene.arrival.epoch, action } });
+    const request: Request = { case: "command", value: { seq, epoch: this.scene.arrival.epoch, action } };
+    this.#link.send(request);
     if (action.case === "steer") this.scene.predict(seq, { x: action.value.x ?? 0, y: action.value.y ?? 0 });
-    return new Promise((resolve) => this.#unanswered.push({ seq, resolve }));
+    return new Promise((resolve) => this.#unanswered.push({ seq, request, resolve }));
   }
 
   /** Walks in a direction until told otherwise. (0, 0) stops. */
@@ -229,9 +243,13 @@ export class Client {
   keepAlive(): void {
     const now = performance.now();
     const since = now - this.#pingedAt;
-    if (this.#pingIsOut && since > PING_TIMEOUT) {
+    const third = (this.realm?.silenceMs || Infinity) / 3;
+    // It looks twice, as an answer may be waiting for a page that has stood still.
+    const wasOverdue = this.#overdue;
+    this.#overdue = this.#pingIsOut && Math.min(since, now - this.#heardAt) > 2 * third;
+    if ((wasOverdue && this.#overdue) || (this.#pingIsOut && since > PING_TIMEOUT)) {
       this.#link?.end(new Refusal(Reason.NONE, "the server stopped answering"));
-    } else if (!this.#pingIsOut && since >= Math.min(PING_PAUSE, this.welcome.idleTimeoutMs / 3)) {
+    } else if (!this.#pingIsOut && since >= Math.min(PING_PAUSE, third, this.welcome.idleTimeoutMs / 3)) {
       [this.#pingedAt, this.#pingIsOut] = [now, true];
       this.#link?.send({ case: "ping", value: {} });
     }
@@ -254,11 +272,33 @@ export class Client {
     return new Circles(() => this.#clock.now());
   }
 
-  #dial(): Promise<void> {
+  /** Opens a link, and returns the hello for it. */
+  #open(): Request {
     const socket = this.options.open?.(this.url) ?? new WebSocket(this.url);
     this.#link = new Link(socket, (reply) => this.#hear(reply), (why) => this.#ended(why));
     [this.#pingedAt, this.#pingIsOut, this.#download] = [performance.now(), true, undefined]; // the welcome counts as a pong
-    return this.#ask({ case: "hello", value: { version: VERSION, viewRate: this.options.viewRate } }, (reply) => reply.case === "welcome");
+    return { case: "hello", value: { version: VERSION, viewRate: this.options.viewRate } };
+  }
+
+  #dial(): Promise<void> {
+    return this.#ask(this.#open(), (reply) => reply.case === "welcome");
+  }
+
+  /** Goes on at another node, with all that has had no answer. */
+  #follow({ node, ticket, applied }: Redirect): void {
+    const url = node && urlOf(node, this.url);
+    if (!url) return this.#link?.end(new Refusal(Reason.FORBIDDEN, `the node ${node?.name} has no encrypted WebSocket`));
+    this.#link?.drop();
+    [this.url, this.#following] = [url, true];
+    let hello: Request;
+    try {
+      hello = this.#open();
+    } catch (error) {
+      return this.#ended(new Refusal(Reason.NONE, `cannot connect: ${error}`));
+    }
+    const again = this.#unanswered.filter(({ seq }) => seq > applied).map(({ request }) => request);
+    for (const request of [hello, { case: "ticket", value: ticket } as const, ...again]) this.#link?.send(request);
+    if (this.#leaving) this.#link?.send({ case: "leave", value: {} });
   }
 
   #ask(request: Request, answers: Waiter["answers"]): Promise<void> {
@@ -282,32 +322,38 @@ export class Client {
 
   async #askScene(request: Request): Promise<Scene> {
     const before = this.scene;
-    this.#seq = 0;
+    [this.#seq, this.#leaving] = [0, false];
     await this.#ask(request, () => this.scene !== before && !!this.scene?.me && !!this.scene.map);
     return this.scene as Scene;
   }
 
   #hear(reply: Reply): void {
+    this.#heardAt = performance.now();
     switch (reply.case) {
       case "welcome":
       case "pong":
-        if (reply.case === "welcome") this.welcome = reply.value;
+        if (reply.case === "welcome") [this.welcome, this.realm] = [reply.value, reply.value.realm];
         else this.ping = performance.now() - this.#pingedAt;
         this.#pingIsOut = false;
         break;
+      case "realm":
+        this.realm = reply.value;
+        break;
+      case "redirect":
+        return this.#follow(reply.value);
       case "account":
         this.account = reply.value;
         break;
       case "resumeToken":
-        this.circles = this.#newCircles();
-        this.#emit("token", (this.#token = reply.value));
+        this.circles = this.#following ? this.circles.renewed() : this.#newCircles();
+        if (!this.#leaving) this.#emit("token", (this.#token = reply.value));
         break;
       case "queued":
         this.#emit("queued", reply.value);
         break;
       case "arrival":
         this.scene = new Scene(reply.value, () => this.#clock.now());
-        this.#returning = false;
+        this.#returning = this.#following = false;
         this.#fetchMap();
         this.#emit("arrival", this.scene);
         break;
@@ -321,14 +367,21 @@ export class Client {
         this.#addChunk(reply.value);
         break;
       case "left":
-        this.scene = undefined;
+        [this.scene, this.#following] = [undefined, false];
         this.circles = this.#newCircles();
         break;
       case "refused":
-        if (reply.value.seq) this.#unanswered.pop()?.resolve(create(AnswerSchema, { seq: reply.value.seq, refusal: reply.value.reason }));
-        else this.#waiters.shift()?.reject(new Refusal(reply.value.reason, reply.value.detail));
+        this.#hearNo(reply.value);
     }
     if (this.#waiters[0]?.answers(reply)) this.#waiters.shift()?.resolve();
+  }
+
+  #hearNo({ seq, reason, detail }: Refused): void {
+    if (seq) return this.#unanswered.pop()?.resolve(create(AnswerSchema, { seq, refusal: reason }));
+    // With its ticket refused, a character that was in the world can still be resumed.
+    if (this.#following && this.scene && !this.#returning) return this.#link?.end(new Refusal(Reason.NODE_UNREACHABLE, detail));
+    this.#following = false;
+    this.#waiters.shift()?.reject(new Refusal(reason, detail));
   }
 
   #hearSocial({ what }: Social): void {
@@ -369,7 +422,7 @@ export class Client {
   }
 
   #ended(why: Refusal): void {
-    this.#link = undefined;
+    [this.#link, this.#following] = [undefined, false];
     for (const waiter of this.#waiters.splice(0)) waiter.reject(why);
     for (const { seq, resolve } of this.#unanswered.splice(0)) resolve(create(AnswerSchema, { seq, refusal: Reason.SESSION_OVER }));
     if (this.#returning || this.#closed) return;
@@ -377,14 +430,15 @@ export class Client {
     else this.close(why);
   }
 
-  /** Resumes, or logs in again if it is too late for that. */
+  /** Resumes at each node in turn, or logs in again if it is too late for that. */
   async #return(why: Refusal): Promise<void> {
     const giveUp = performance.now() + (this.options.patience ?? 60_000);
     const before = this.scene;
     this.#returning = true;
     this.#emit("lost", why);
-    while (!this.#closed && performance.now() < giveUp && TRANSIENT.includes(why.reason)) {
+    while (!this.#closed && performance.now() < giveUp && (TRANSIENT.includes(why.reason) || (this.realm && why.reason === Reason.SERVER_ERROR))) {
       try {
+        this.url = nextUrl(this.realm, this.firstUrl, this.url);
         await this.#dial();
         await this.resume(this.#token).catch((refusal: Refusal) => this.#logInAgain(refusal));
         return;

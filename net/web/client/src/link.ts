@@ -60,9 +60,14 @@ export class Link {
 
   end(why: Refusal): void {
     if (this.#ended) return;
+    this.drop();
+    this.onEnd(why);
+  }
+
+  /** Ends it, and tells nobody. */
+  drop(): void {
     this.#ended = true;
     this.socket.close();
-    this.onEnd(why);
   }
 
   #read(data: Uint8Array): void {

@@ -13,6 +13,8 @@ interface Picture {
 const PATCH = 16;
 const MAX_PATCHES = 64;
 const PLAIN_CELL = 32;
+/** The node that served the page may have stopped with its sockets open. */
+const ART_PATIENCE = 15_000;
 
 /** The ground of one map: its own tiles if it has images, and otherwise its walls. */
 export class Terrain {
@@ -28,7 +30,7 @@ export class Terrain {
 
   async #load(): Promise<void> {
     const address = `art?map=${encodeURIComponent(this.map.data.name)}`;
-    const picture = (await (await fetch(address)).json()) as Picture;
+    const picture = (await (await fetch(address, { signal: AbortSignal.timeout(ART_PATIENCE) })).json()) as Picture;
     const images = Array.from({ length: picture.images }, (_, i) => Object.assign(new Image(), { src: `${address}&image=${i}` }));
     await Promise.all(images.map((image) => image.decode()));
     if (images.length > 0) this.#art = { picture, images };

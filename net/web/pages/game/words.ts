@@ -22,6 +22,7 @@ const GENERAL: Wording = {
   [Reason.IN_PARTY]: "Your party stays in one shard, which only its leader may change.",
   [Reason.NO_LINE_OF_SIGHT]: "Something is in the way.",
   [Reason.NO_MANA]: "You have too little mana.",
+  [Reason.NODE_UNREACHABLE]: "That part of the world cannot be reached just now. Try again in a moment.",
   [Reason.NOT_A_MEMBER]: "That name is not on the list.",
   [Reason.NOT_FRIENDLY]: "That skill is for friends.",
   [Reason.NOT_HOSTILE]: "That is no enemy of yours.",
