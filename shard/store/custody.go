@@ -36,7 +36,7 @@ func (db *DB) title(ctx context.Context, asker shard.NodeID, id world.CharacterI
 		leased bool
 	)
 	targets := stateOf(c, &c.ID, &c.Name, &c.Bot, &t.owner, &t.custody.Node, &stay, document{&t.custody.Passage}, &leased)
-	if err := db.saves.read(ctx, with(selectTitle, asker, id).into(targets...).or(ErrNotFound)); err != nil {
+	if err := db.claims.read(ctx, with(selectTitle, asker, id).into(targets...).or(ErrNotFound)); err != nil {
 		return title{}, err
 	}
 	if !leased {
@@ -55,7 +55,7 @@ func (db *DB) Claim(ctx context.Context, by shard.NodeID, id world.CharacterID) 
 		if err != nil || t.custody.Node != 0 {
 			return t.character, t.custody, err
 		}
-		err = db.saves.transact(ctx, func(tx *transaction) error {
+		err = db.claims.transact(ctx, func(tx *transaction) error {
 			if err := db.fence(tx, by); err != nil {
 				return err
 			}

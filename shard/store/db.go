@@ -26,9 +26,9 @@ var (
 
 // DB is a realm's database. It is safe for concurrent use.
 type DB struct {
-	// The engine for accounts and characters, for saves and claims, and for renewals.
-	// On PostgreSQL each has its own connections, so that none waits for another.
-	general, saves, renewals engine
+	// The engines for a node's saves, for its renewals, for the rest of leases and claims, and
+	// for all else. On PostgreSQL each has its own connections, so that none waits for another.
+	saves, renewals, claims, general engine
 
 	dialect    *dialect
 	release    func() error

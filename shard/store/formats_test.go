@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,19 +29,29 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 	}
 	files, _ := filepath.Glob("testdata/format-*.db")
 	for _, file := range files {
-		dir, want := t.TempDir(), map[string]any{}
-		data, err := os.ReadFile(file)
-		text, textErr := os.ReadFile(strings.TrimSuffix(file, ".db") + ".json")
-		if err := errors.Join(err, textErr, json.Unmarshal(text, &want), os.WriteFile(filepath.Join(dir, databaseFile), data, 0o600)); err != nil {
-			t.Fatal(err)
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			inEachStore(t, func(t *testing.T, r realm) { openFixture(t, file, r) })
+		})
+	}
+}
+
+// openFixture migrates it first, if the realm is in PostgreSQL.
+func openFixture(t *testing.T, file string, r realm) {
+	var want, got any
+	r.dir = t.TempDir()
+	data, err := os.ReadFile(file)
+	text, textErr := os.ReadFile(strings.TrimSuffix(file, ".db") + ".json")
+	must(t, err, textErr, json.Unmarshal(text, &want), os.WriteFile(filepath.Join(r.dir, databaseFile), data, 0o600))
+	if r.url != "" {
+		_, err := Migrate(t.Context(), r.dir, r.url)
+		after, readErr := os.ReadFile(filepath.Join(r.dir, databaseFile))
+		if must(t, err, readErr); !bytes.Equal(data, after) {
+			t.Error("the migration changed the original")
 		}
-		var got any
-		if err := json.Unmarshal(contents(t, realm{dir: dir}), &got); err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(want, within(want, got)); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", file, diff)
-		}
+	}
+	must(t, json.Unmarshal(contents(t, r), &got))
+	if diff := cmp.Diff(want, within(want, got)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

@@ -45,7 +45,7 @@ func (db *DB) Join(ctx context.Context, m Member) (joined Joined, err error) {
 	if !db.dialect.leases {
 		return joined, errNoLeases
 	}
-	err = db.saves.transact(ctx, func(tx *transaction) error {
+	err = db.claims.transact(ctx, func(tx *transaction) error {
 		var members []Member
 		tx.add(with(`SELECT FROM realm FOR UPDATE`))
 		tx.add(with(`SELECT GREATEST((extract(epoch FROM clock_timestamp()) * 1000)::bigint, ` + lastCommit + `)`).into(&joined.Now))
@@ -114,7 +114,7 @@ func (db *DB) Evict(ctx context.Context, m Member) error {
 	if !db.dialect.leases {
 		return errNoLeases
 	}
-	err := db.saves.transact(ctx, func(tx *transaction) error {
+	err := db.claims.transact(ctx, func(tx *transaction) error {
 		const lapsed = ` FROM nodes WHERE id = ? AND renewals <= ?`
 		if err := tx.run(with(`SELECT`+lapsed, m.ID, m.Renewals).or(errRenewed)); err != nil {
 			return err
@@ -137,7 +137,7 @@ func (db *DB) Evict(ctx context.Context, m Member) error {
 
 // SetPlan does nothing unless the node holds a lease.
 func (db *DB) SetPlan(ctx context.Context, by shard.NodeID, plan shard.Plan) error {
-	err := db.saves.transact(ctx, func(tx *transaction) error {
+	err := db.claims.transact(ctx, func(tx *transaction) error {
 		if err := db.fence(tx, by); err != nil {
 			return err
 		}

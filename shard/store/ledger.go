@@ -66,19 +66,15 @@ func (db *DB) postTo(tx *transaction, books *Books, node shard.NodeID, now world
 
 // writeOffGrounds gives up for lost what lies in the shards that meet a condition.
 func (db *DB) writeOffGrounds(tx *transaction, at world.Time, which string) error {
-	entries, err := writeOffs(tx, at, which)
-	if err != nil {
-		return err
-	}
-	return db.post(tx, at, entries)
-}
-
-func writeOffs(tx *transaction, at world.Time, which string) (entries []world.Entry, err error) {
-	err = tx.run(with(`SELECT DISTINCT shard FROM ground WHERE ` + which + ` ORDER BY shard`).each(func(r row) error {
+	var entries []world.Entry
+	err := tx.run(with(`SELECT DISTINCT shard FROM ground WHERE ` + which + ` ORDER BY shard`).each(func(r row) error {
 		var id int64
 		err := r.Scan(&id)
 		entries = append(entries, world.WriteOff(at, id, "restart"))
 		return err
 	}))
-	return entries, err
+	if err != nil {
+		return err
+	}
+	return db.post(tx, at, entries)
 }

@@ -102,10 +102,11 @@ func OpenPostgres(ctx context.Context, url string, keep Keep) (*DB, error) {
 	maps.Copy(config.ConnConfig.RuntimeParams, nodeSettings)
 	var all pools
 	db := &DB{dialect: postgresDialect, keep: keep, release: all.close}
-	var failures [3]error
-	db.general, failures[0] = all.add(config, 4)
-	db.saves, failures[1] = all.add(config, 4)
-	db.renewals, failures[2] = all.add(config, 1)
+	var failures [4]error
+	db.saves, failures[0] = all.add(config, 2)
+	db.renewals, failures[1] = all.add(config, 1)
+	db.claims, failures[2] = all.add(config, 3)
+	db.general, failures[3] = all.add(config, 4)
 	if err = errors.Join(failures[:]...); err == nil {
 		err = db.general.read(ctx, with(`SELECT secret, `+lastCommit+` FROM cluster`).into(&db.secret, &db.lastCommit))
 	}

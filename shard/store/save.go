@@ -56,9 +56,11 @@ func (db *DB) saveOwned(tx *transaction, now world.Time, batch Batch) error {
 	}
 	// This waits for an earlier try that is still under way.
 	tx.add(with(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`, batch.Node, batch.Seq, now).or(errRepeated))
-	saveCharacters(tx, batch.Characters, updateCharacter+` AND owner = ?`, batch.Node)
+	// These run before the fence is checked, and must lock nothing if it fails.
+	const owned = ` AND owner = (SELECT id FROM nodes WHERE id = ?)`
+	saveCharacters(tx, batch.Characters, updateCharacter+owned, batch.Node)
 	for _, c := range batch.Custody {
-		change := with(`UPDATE characters SET owner = ?, stay = ?, passage = ? WHERE id = ? AND owner = ?`,
+		change := with(`UPDATE characters SET owner = ?, stay = ?, passage = ? WHERE id = ?`+owned,
 			c.Node, int64(c.Stay), document{c.Passage}, c.Character, batch.Node)
 		if c.Node != 0 {
 			change.ifNone = fmt.Errorf("character %d, on its way to node %d: %w", c.Character, c.Node, ErrStaleEpoch)

@@ -55,7 +55,7 @@ func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
 		return nil, err
 	}
 	file, path := &sqlite{}, filepath.Join(dir, databaseFile)
-	db := &DB{general: file, saves: file, renewals: file, dialect: sqliteDialect, keep: keep}
+	db := &DB{saves: file, renewals: file, claims: file, general: file, dialect: sqliteDialect, keep: keep}
 	db.release = func() error { return errors.Join(file.close(), unlock()) }
 	if err = file.open(ctx, path); err == nil {
 		err = file.transact(ctx, db.restart)

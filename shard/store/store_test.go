@@ -143,7 +143,10 @@ func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {
 	q.Add(1, Batch{Characters: []world.Character{{ID: 3, Revision: 2}}})
 	q.Done(errors.New("the disk is full"))
 	want := []world.Character{{ID: 1, Revision: 1}, {ID: 2, Revision: 2}, {ID: 3, Revision: 2}}
-	if diff := cmp.Diff(want, q.Take().Characters); diff != "" || !q.Take().Empty() {
+	if diff := cmp.Diff(want, q.Take().Characters); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if q.Done(nil); !q.Take().Empty() {
+		t.Error("something is left")
 	}
 }

@@ -45,7 +45,7 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 	}
 	sources := settingFlags(root)
 	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources()) })
-	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(), sqlCommand(), auditCommand(), backupCommand(), adminCommand())
+	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(), sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), adminCommand())
 	return root
 }
 

@@ -9,14 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
-	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
-
-func dataFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("data", config.Defaults().Server.Data, "read the database in `DIR`")
-}
 
 func auditCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -27,9 +22,13 @@ ground. It works whether or not the server is running. The exit status is 1 if t
 books do not balance.`,
 		Args: cobra.NoArgs,
 	}
-	data, asJSON := dataFlag(cmd), cmd.Flags().Bool("json", false, "print JSON")
+	locate, asJSON := realmFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
-		books, faults, err := store.Audit(cmd.Context(), *data)
+		realm, err := locate()
+		if err != nil {
+			return err
+		}
+		books, faults, err := realm.audit(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -56,7 +55,7 @@ func backupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Copy the realm's database, even while it runs",
-		Long:  "Write the database, as of one commit, to a new FILE. To restore it, put it in an\nempty data folder as realm.db.",
+		Long:  "Write the database, as of one commit, to a new FILE. To restore it, put it in an\nempty data folder as realm.db. For a realm in PostgreSQL, use pg_dump.",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("name one file to write")
@@ -64,12 +63,19 @@ func backupCommand() *cobra.Command {
 			return nil
 		},
 	}
-	data := dataFlag(cmd)
+	locate := realmFlags(cmd)
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
-		if err := store.Backup(cmd.Context(), *data, args[0]); err != nil {
+		realm, err := locate()
+		if err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. To restore it, put it in an empty data folder as realm.db.\n", args[0])
+		if realm.url != "" {
+			return errors.New("this realm is in PostgreSQL; back it up with pg_dump --schema character_db --format custom --file FILE URL")
+		}
+		if err := store.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. To restore it, put it in an empty data folder as realm.db.\n", args[0])
 		return err
 	})
 	return cmd

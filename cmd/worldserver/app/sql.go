@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
-	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -28,11 +27,15 @@ with tabs between its values. NULL is \N, and a tab or a line break in a value i
 			return nil
 		},
 	}
-	data := dataFlag(cmd)
+	locate := realmFlags(cmd)
 	header := cmd.Flags().Bool("header", false, "print the names of the columns first")
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
+		realm, err := locate()
+		if err != nil {
+			return err
+		}
 		out, skip := bufio.NewWriter(cmd.OutOrStdout()), !*header
-		err := store.Query(cmd.Context(), *data, args[0], func(row []sql.NullString) (err error) {
+		err = realm.query(cmd.Context(), args[0], func(row []sql.NullString) (err error) {
 			if !skip {
 				_, err = fmt.Fprintln(out, tabSeparated(row))
 			}

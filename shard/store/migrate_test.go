@@ -1,0 +1,75 @@
+package store
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tickhold/tickhold/shard/store/pgtest"
+	"github.com/tickhold/tickhold/world"
+)
+
+// odd has what PostgreSQL refuses, and the characters that stand for it there.
+const odd = "a\x00b\xff\xc3 \U0010FE00\U0010FEFF\uFFFDé"
+
+func saveOddText(t *testing.T, db *DB) world.Character {
+	c := create(t, db, odd)
+	c.Map, c.Fields = odd, []world.Field{{Name: "nul\x00", Value: "\"\xff\\u0000\U0010FE00\""}}
+	_, err := db.Ban(t.Context(), odd, 1, odd)
+	must(t, err, db.Record(t.Context(), Deed{Body: odd}))
+	must(t, db.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []world.Incident{{Detail: odd}}}))
+	return c
+}
+
+func expectOddText(t *testing.T, r realm, want world.Character) {
+	db := r.open(t)
+	got, err := db.Find(t.Context(), odd)
+	account, accountErr := db.Account(t.Context(), odd, false)
+	deeds, deedsErr := db.Deeds(t.Context(), 1)
+	details, detailsErr := r.query(t, `SELECT detail FROM bot_metrics`)
+	must(t, err, accountErr, deedsErr, detailsErr)
+	expect(t, "the character", got, want)
+	expect(t, "the other texts", []string{account.BanReason, deeds[0].Body, details[1]}, []string{odd, odd, odd})
+	_, err = db.Find(t.Context(), "\x00\xff")
+	expectError(t, "an odd name", err, ErrNotFound)
+}
+
+func TestAnyTextIsKept(t *testing.T) {
+	inEachStore(t, func(t *testing.T, r realm) {
+		db := r.open(t)
+		saved := saveOddText(t, db)
+		must(t, db.Close())
+		expectOddText(t, r, saved)
+	})
+}
+
+func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
+	from, to := realm{dir: t.TempDir()}, realm{url: pgtest.URL(t)}
+	db := from.open(t)
+	kept, deleted := saveOddText(t, db), create(t, db, "Gone")
+	must(t, db.Delete(t.Context(), deleted.ID), db.Close())
+	_, err := Migrate(t.Context(), from.dir, to.url)
+	must(t, err)
+	expectOddText(t, to, kept)
+	expectOddText(t, from, kept)
+
+	db, start := to.start(t)
+	expect(t, "the start", start, 2)
+	expect(t, "the next id", create(t, db, "Next").ID, deleted.ID+1)
+	must(t, db.Record(t.Context(), Deed{}), db.Save(t.Context(), 1, Batch{Incidents: []world.Incident{{}}}))
+}
+
+func TestAMigrationThatDiffersCommitsNothing(t *testing.T) {
+	from, to := realm{dir: t.TempDir()}, realm{url: pgtest.URL(t)}
+	db := from.open(t)
+	saveOddText(t, db)
+	must(t, db.Close())
+	db = to.open(t)
+	execute(t, db, `CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.time = 9; RETURN NEW; END'`)
+	execute(t, db, `CREATE TRIGGER spoil BEFORE INSERT ON staff_log FOR EACH ROW EXECUTE FUNCTION spoil()`)
+	if _, err := Migrate(t.Context(), from.dir, to.url); err == nil || !strings.Contains(err.Error(), "table staff_log: the 1 rows of the copy differ") {
+		t.Fatalf("got %v", err)
+	}
+	execute(t, db, `DROP TRIGGER spoil ON staff_log`)
+	_, err := Migrate(t.Context(), from.dir, to.url)
+	must(t, err)
+}
