@@ -1,6 +1,8 @@
 package admin
 
 import (
+	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"net/http"
@@ -62,12 +64,36 @@ func roleOf(account store.Account) string {
 	return account.Role
 }
 
-// amend saves a change in an account, and has its clients follow. Changes reach them in the
+// accountName is enough to read an account.
+type accountName struct {
+	Name string
+	Bot  bool
+}
+
+// amend saves a change in an account, and has its clients on every node follow.
+func (a *api) amend(ctx context.Context, save func() (store.Account, error)) (store.Account, error) {
+	account, err := a.passOn(save)
+	if err != nil {
+		return account, err
+	}
+	if missed := a.errands.amend.at(ctx, a.others(), accountName{account.Name, account.Bot}).failures(); missed != "" {
+		err = refuse(http.StatusServiceUnavailable, "the change is saved, but clients that are connected to another node may not follow it until you repeat it: %s", missed)
+	}
+	return account, err
+}
+
+// amendHere reads the account afresh, as requests from different nodes come in any order.
+func (a *api) amendHere(ctx context.Context, in accountName) (nothing, error) {
+	_, err := a.passOn(func() (store.Account, error) { return a.Store.Account(ctx, in.Name, in.Bot) })
+	return nothing{}, err
+}
+
+// passOn gives this node's clients the account that latest returns. So changes reach them in the
 // order that they were saved.
-func (a *api) amend(save func() (store.Account, error)) (store.Account, error) {
+func (a *api) passOn(latest func() (store.Account, error)) (store.Account, error) {
 	a.amending.Lock()
 	defer a.amending.Unlock()
-	account, err := save()
+	account, err := latest()
 	if err == nil {
 		a.Gateway.Amend(account)
 	}
@@ -105,7 +131,7 @@ func (a *api) createAccount(r *http.Request, in Account) (Account, error) {
 		return Account{}, refuse(http.StatusConflict, "there is an account %q already", in.Name)
 	}
 	if err == nil && role != player {
-		account, err = a.setRole(r, account, role)
+		account, err = a.passOn(func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
 	}
 	return Account{account.Name, told, roleOf(account)}, badRequest(err)
 }
@@ -124,18 +150,20 @@ func (a *api) resetPassword(r *http.Request, in Account) (Account, error) {
 	if err != nil {
 		return Account{}, badRequest(err)
 	}
-	if account, err = a.amend(func() (store.Account, error) { return a.Store.SetPassword(r.Context(), account.ID, hash) }); err != nil {
-		return Account{}, err
-	}
-	characters, err := a.Store.Characters(r.Context(), account.ID)
-	for _, c := range characters {
-		a.Node.Send(roster.Kick{Name: c.Name}) // or else one whose link is down could resume
+	account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.SetPassword(r.Context(), account.ID, hash) })
+	if account.ID != 0 { // it is saved
+		err = cmp.Or(err, a.errands.expel.everywhere(r.Context(), account.ID).shortfall("the password is saved, and its characters are logged out"))
 	}
 	return Account{account.Name, told, roleOf(account)}, err
 }
 
-func (a *api) setRole(r *http.Request, account store.Account, role string) (store.Account, error) {
-	return a.amend(func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
+// expelHere logs out an account's characters, or else one whose link is down could resume.
+func (a *api) expelHere(ctx context.Context, account int64) (nothing, error) {
+	characters, err := a.Store.Characters(ctx, account)
+	for _, c := range characters {
+		a.Node.Send(roster.Kick{Name: c.Name})
+	}
+	return nothing{}, err
 }
 
 func (a *api) grantRole(r *http.Request, in Account) (Account, error) {
@@ -145,7 +173,7 @@ func (a *api) grantRole(r *http.Request, in Account) (Account, error) {
 	}
 	account, err := a.account(r)
 	if err == nil {
-		account, err = a.setRole(r, account, role)
+		account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
 	}
 	return Account{Name: account.Name, Role: roleOf(account)}, err
 }

@@ -13,12 +13,14 @@ import (
 	"net/http"
 	"net/http/pprof"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/net/web"
 	"github.com/tickhold/tickhold/shard/node"
@@ -41,6 +43,9 @@ type Config struct {
 	World    func() *content.World
 	TickRate world.Rate
 	Node     *node.Node
+	// Self is this node, on PostgreSQL. With a Bus, each request covers the realm's other nodes too.
+	Self     store.Member
+	Bus      *cluster.Bus
 	Gateway  *gateway.Gateway
 	Store    *store.DB
 	Settings Settings
@@ -64,10 +69,20 @@ func refuse(status int, format string, args ...any) error {
 	return &Error{status, fmt.Sprintf(format, args...)}
 }
 
+func refusalOf(err error) *Error {
+	if refusal, ok := errors.AsType[*Error](err); ok || err == nil {
+		return refusal
+	}
+	return &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
+}
+
 type api struct {
 	Config
 	routes   *http.ServeMux
+	errands  errands
 	past     history
+	totals   totals
+	draining atomic.Bool
 	amending sync.Mutex
 }
 
@@ -75,6 +90,7 @@ type api struct {
 // the commands that the staff give in chat.
 func Handler(ctx context.Context, config Config) http.Handler {
 	a := &api{Config: config, routes: http.NewServeMux()}
+	a.errands = a.newErrands()
 	go a.record(ctx)
 	route(a, "GET /api/status", a.status)
 	route(a, "GET /api/history", a.history)
@@ -104,6 +120,8 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	route(a, "GET /api/log", a.deeds)
 	route(a, "POST /api/announce", a.announce)
 	route(a, "POST /api/maps/{map}/drain", a.drain)
+	route(a, "POST /api/drain", a.drainNode)
+	route(a, "POST /api/undrain", a.undrainNode)
 	route(a, "GET /api/maps/{map}/shards", a.size)
 	route(a, "PUT /api/maps/{map}/shards", a.resize)
 	route(a, "POST /api/reload", a.reload)
@@ -149,6 +167,12 @@ func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out,
 		if err == nil {
 			out, err = do(r.WithContext(ctx), in)
 		}
+		if gaps, ok := errors.AsType[incomplete](err); ok {
+			w.Header().Set(warningHeader, gaps.Error())
+			a.note(r, in, fmt.Errorf("ok, but %w", gaps))
+			respond(w, out, nil)
+			return
+		}
 		a.note(r, in, err)
 		respond(w, out, err)
 	})
@@ -166,10 +190,7 @@ func decode(body io.Reader, into any) error {
 func respond(w http.ResponseWriter, body any, err error) {
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
-		refusal, ok := errors.AsType[*Error](err)
-		if !ok {
-			refusal = &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
-		}
+		refusal := refusalOf(err)
 		w.WriteHeader(refusal.Status)
 		body = refusal
 	}

@@ -36,6 +36,8 @@ type Character struct {
 	Level  int    `json:"level"`
 	// Account is set only in the answer to a request to find.
 	Account string `json:"account,omitempty"`
+	// Node is the one that has it, on PostgreSQL.
+	Node string `json:"node,omitempty"`
 }
 
 // String returns c in one line.
@@ -43,6 +45,9 @@ func (c Character) String() string {
 	presence := "offline"
 	if c.Online {
 		presence = fmt.Sprint("online in shard ", c.Shard)
+	}
+	if c.Node != "" {
+		presence += " on " + c.Node
 	}
 	if c.Account != "" {
 		presence += "; account " + c.Account
@@ -69,7 +74,7 @@ type Spawning struct {
 
 func describe(c world.Character, online bool) Character {
 	cell := c.Position.Cell()
-	return Character{c.Name, c.Bot, online, Place{c.Map, cell.X, cell.Y}, c.Shard, c.State(), c.Health, c.Level, ""}
+	return Character{c.Name, c.Bot, online, Place{c.Map, cell.X, cell.Y}, c.Shard, c.State(), c.Health, c.Level, "", ""}
 }
 
 // lookUp returns a character as it was last saved.
@@ -87,6 +92,8 @@ func orNoSuchCharacter(r *http.Request, err error) error {
 
 var refusals = map[proto.Reason]string{
 	proto.Reason_NO_SUCH_CHARACTER: "is not online",
+	proto.Reason_IN_TRANSIT:        "is on its way from one node to another; try again",
+	proto.Reason_NODE_UNREACHABLE:  "cannot be sent to a node that is out of reach",
 	proto.Reason_DEAD:              "is not alive",
 	proto.Reason_NOT_DEAD:          "is alive",
 	proto.Reason_CANCELLED:         "was kept from that by a hook of the game",
@@ -112,11 +119,11 @@ func (a *api) explain(r *http.Request, refusal proto.Reason) error {
 }
 
 func (a *api) operate(r *http.Request, op world.Operation) (Character, error) {
-	result, err := a.Node.Operate(r.Context(), r.PathValue("name"), op)
+	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: op})
 	if err == nil {
 		err = a.explain(r, result.Refusal)
 	}
-	return describe(result.Character, true), err
+	return result.Character, err
 }
 
 func (a *api) find(r *http.Request, _ nothing) (Character, error) {
@@ -131,9 +138,9 @@ func (a *api) find(r *http.Request, _ nothing) (Character, error) {
 
 // inspect waits for any handoff to end.
 func (a *api) inspect(r *http.Request) (Character, error) {
-	result, err := a.Node.Operate(r.Context(), r.PathValue("name"), world.Operation{Verb: world.Inspect})
+	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: world.Operation{Verb: world.Inspect}})
 	if err != nil || result.Refusal == proto.Reason_NONE {
-		return describe(result.Character, true), err
+		return result.Character, err
 	}
 	c, err := a.lookUp(r)
 	return describe(c, result.Refusal != proto.Reason_NO_SUCH_CHARACTER), err
@@ -155,7 +162,7 @@ func (a *api) summon(r *http.Request, in Summons) (Character, error) {
 	if world.NameKey(in.To) == world.NameKey(r.PathValue("name")) {
 		return Character{}, refuse(http.StatusBadRequest, "%s cannot be brought to itself", in.To)
 	}
-	host, err := a.Node.Operate(r.Context(), in.To, world.Operation{Verb: world.Inspect})
+	host, err := a.reach(r.Context(), order{Name: in.To, Operation: world.Operation{Verb: world.Inspect}})
 	if err == nil && host.Refusal != proto.Reason_NONE {
 		err = refuse(http.StatusConflict, "%q %s", in.To, refusals[host.Refusal])
 	}
@@ -177,6 +184,9 @@ func (a *api) move(r *http.Request, op world.Operation) (Character, error) {
 	c, err := a.inspect(r)
 	if err == nil && !c.Online {
 		err = refuse(http.StatusConflict, "%s logged out meanwhile", c.Name)
+	}
+	if err == nil && op.Verb == world.Move && c.Map != op.Map && a.Bus != nil {
+		err = refuse(http.StatusConflict, "%s is at %s %d %d; it has moved on, or the node that has %s is out of reach", c.Name, c.Map, c.X, c.Y, op.Map)
 	}
 	return c, err
 }

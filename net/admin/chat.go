@@ -36,14 +36,21 @@ func (a *api) listen(ctx context.Context) {
 			return
 		case line := <-a.Node.StaffLines():
 			for _, reply := range a.obey(ctx, line) {
-				a.notify(line.Name, reply)
+				a.notify(ctx, line.Name, reply)
 			}
 		}
 	}
 }
 
-func (a *api) notify(character, text string) {
-	a.Node.Send(roster.Request{Name: character, Operation: world.Operation{Verb: world.Notify, Text: text}})
+func (a *api) notify(ctx context.Context, character, text string) {
+	notice := world.Operation{Verb: world.Notify, Text: text}
+	if a.Bus == nil {
+		a.Node.Send(roster.Request{Name: character, Operation: notice})
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_, _ = a.reach(ctx, order{Name: character, Operation: notice}) // there is nobody else to tell
 }
 
 // obey returns what the speaker is to be told. It reads the role afresh.
@@ -66,11 +73,15 @@ func (a *api) obey(ctx context.Context, line roster.StaffLine) []string {
 		return []string{"Write it as /" + command.usage}
 	}
 	who := caller{actor: account.Name, via: "chat", refusal: a.forbids(ctx, account, command, request.target)}
-	answer, err := a.perform(context.WithValue(ctx, caller{}, who), request)
+	answer, warning, err := a.perform(context.WithValue(ctx, caller{}, who), request)
 	if err != nil {
-		return []string{"Refused: " + err.Error()}
+		return []string{"Refused: " + strings.ReplaceAll(err.Error(), "\n", "; ")}
 	}
-	return command.report(answer)
+	lines := command.report(answer)
+	if warning != "" {
+		lines = append(slices.Clip(lines), "This is not the whole realm: "+warning)
+	}
+	return lines
 }
 
 func help(role string) (lines []string) {
@@ -97,22 +108,22 @@ func (a *api) forbids(ctx context.Context, actor store.Account, command chatComm
 	return err
 }
 
-func (a *api) perform(ctx context.Context, c call) (json.RawMessage, error) {
+func (a *api) perform(ctx context.Context, c call) (answer json.RawMessage, warning string, err error) {
 	body, err := json.Marshal(c.body)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	r, err := http.NewRequestWithContext(ctx, c.method, "/api/"+c.path, bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	w := &recorder{header: http.Header{}, status: http.StatusOK}
 	if a.routes.ServeHTTP(w, r); w.status == http.StatusOK {
-		return w.Bytes(), nil
+		return w.Bytes(), w.header.Get(warningHeader), nil
 	}
 	refusal := &Error{w.status, fmt.Sprintf("there is nothing called %q", c.target)}
 	_ = json.Unmarshal(w.Bytes(), refusal) // a name such as ".." reaches no route, which leaves that message
-	return nil, refusal
+	return nil, "", refusal
 }
 
 // recorder keeps the answer to a request.

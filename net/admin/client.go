@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // Client calls the API at an address.
@@ -21,6 +23,8 @@ type Client struct {
 	Address, Token string
 	// TLS, if set, says whom to trust in place of the system's authorities.
 	TLS *tls.Config
+	// Warnings, if set, gets a line when an answer lacks the part of some node.
+	Warnings io.Writer
 }
 
 // URL returns the address with its scheme.
@@ -59,6 +63,9 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 		refusal := &Error{response.StatusCode, fmt.Sprintf("the admin API at %s answered %s", c.Address, response.Status)}
 		_ = json.NewDecoder(response.Body).Decode(refusal) // without a message of its own, that one serves
 		return refusal
+	}
+	if warning := response.Header.Get(warningHeader); warning != "" && c.Warnings != nil {
+		fmt.Fprintln(c.Warnings, "This is not the whole realm:", content.Printable(warning))
 	}
 	return json.NewDecoder(response.Body).Decode(out)
 }

@@ -72,7 +72,21 @@ func (a *api) grid(r *http.Request, _ nothing) ([]byte, error) {
 }
 
 func (a *api) flows(r *http.Request, _ nothing) ([]node.Flow, error) {
-	return a.Node.Flows(r.Context())
+	all := a.errands.flows.everywhere(r.Context(), nothing{})
+	counts, flows := map[node.Flow]uint64{}, []node.Flow{}
+	for _, from := range all {
+		for _, f := range from.answer {
+			counts[node.Flow{From: f.From, To: f.To}] += f.Count
+		}
+	}
+	for f, count := range counts {
+		flows = append(flows, node.Flow{From: f.From, To: f.To, Count: count})
+	}
+	return flows, all.gaps()
+}
+
+func (a *api) flowsHere(ctx context.Context, _ nothing) ([]node.Flow, error) {
+	return a.Node.Flows(ctx)
 }
 
 type figure struct {
@@ -89,9 +103,24 @@ func (a *api) look(r *http.Request, _ nothing) ([]figure, error) {
 		return nil, err
 	}
 	number, _ := strconv.Atoi(r.PathValue("shard"))
-	seen, open, err := a.Node.Look(r.Context(), m.Name, number)
-	if err == nil && !open {
-		err = refuse(http.StatusNotFound, "the map %s has no shard %q", m.Name, r.PathValue("shard"))
+	which := shardName{m.Name, number}
+	if figures, err := a.lookHere(r.Context(), which); figures != nil || err != nil {
+		return figures, err
+	}
+	others := a.errands.look.at(r.Context(), a.others(), which)
+	for _, from := range others {
+		if from.answer != nil {
+			return from.answer, nil
+		}
+	}
+	return nil, others.notFound("the map %s has no shard %q", m.Name, r.PathValue("shard"))
+}
+
+// lookHere returns nil if this node has no such shard.
+func (a *api) lookHere(ctx context.Context, which shardName) ([]figure, error) {
+	seen, open, err := a.Node.Look(ctx, which.Map, which.Number)
+	if !open {
+		return nil, err
 	}
 	figures := make([]figure, len(seen))
 	for i, f := range seen {
@@ -109,17 +138,22 @@ func (a *api) residents(*http.Request, nothing) (Residents, error) {
 	return Residents{a.Settings.Residents()}, nil
 }
 
-func (a *api) setResidents(_ *http.Request, in struct {
+func (a *api) setResidents(r *http.Request, in struct {
 	Count *int `json:"count"`
 },
 ) (Residents, error) {
 	if in.Count == nil {
 		return Residents{}, refuse(http.StatusBadRequest, "the body needs a count")
 	}
-	if err := a.Settings.SetResidents(*in.Count); err != nil {
-		return Residents{}, refuse(http.StatusBadRequest, "%v", err)
+	wanted := Residents{*in.Count}
+	return wanted, a.errands.residents.hereFirst(r.Context(), wanted).shortfall("set")
+}
+
+func (a *api) setResidentsHere(_ context.Context, in Residents) (nothing, error) {
+	if err := a.Settings.SetResidents(in.Count); err != nil {
+		return nothing{}, refuse(http.StatusBadRequest, "%v", err)
 	}
-	return Residents{*in.Count}, nil
+	return nothing{}, nil
 }
 
 // sample is the realm at one time. Rates are since the sample before.
@@ -137,23 +171,24 @@ type history struct {
 }
 
 func (a *api) record(ctx context.Context) {
-	cpu, handoffs, since := a.CPU(), uint64(0), time.Now()
+	before, _ := a.survey(ctx) // if it fails, so will the next
+	since := time.Now()
 	for pace := time.Tick(samplePause); ; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-pace:
 		}
-		status, err := a.Node.Status(ctx)
+		status, err := a.survey(ctx)
 		if err != nil {
 			return
 		}
-		span, used := time.Since(since).Seconds(), a.CPU()
-		s := sample{Online: status.Online, Cores: (used - cpu).Seconds() / span, Handoffs: float64(status.Handoffs-handoffs) / span, SaveLagMS: status.SaveLagMS}
+		span := time.Since(since).Seconds()
+		s := sample{Online: status.Online, Cores: (status.CPUSeconds - before.CPUSeconds) / span, Handoffs: float64(status.Handoffs-before.Handoffs) / span, SaveLagMS: status.SaveLagMS}
 		for _, shard := range status.Shards {
 			s.TickMS = max(s.TickMS, shard.TickMS)
 		}
-		cpu, handoffs, since = used, status.Handoffs, time.Now()
+		before, since = status, time.Now()
 		a.past.mu.Lock()
 		a.past.samples = append(a.past.samples[max(0, len(a.past.samples)+1-maxSamples):], s)
 		a.past.mu.Unlock()

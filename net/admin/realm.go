@@ -3,12 +3,9 @@ package admin
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
-	"runtime"
 	"slices"
 
-	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -34,47 +31,9 @@ type Reloaded struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// Status describes a server.
-type Status struct {
-	node.Status
-	World          string         `json:"world"`
-	Connections    int            `json:"connections"`
-	MaxConnections int            `json:"max_connections"`
-	Drops          map[string]int `json:"drops"`
-	// CPUSeconds is the time that it has used, on so many Cores.
-	CPUSeconds float64 `json:"cpu_seconds"`
-	Cores      int     `json:"cores"`
-}
-
 // Announcement is the body of a request to announce.
 type Announcement struct {
 	Text string `json:"text"`
-}
-
-// Drain is the body of a request to drain. With no Shard it means all of the map's.
-type Drain struct {
-	Shard int `json:"shard,omitempty"`
-}
-
-// probe answers a health check, which tells a stranger nothing else.
-func (a *api) probe(ready bool) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), patience)
-		defer cancel()
-		switch status, err := a.Node.Status(ctx); {
-		case err != nil:
-			http.Error(w, "the realm does not answer", http.StatusServiceUnavailable)
-		case ready && status.Stalled:
-			http.Error(w, "saves are not reaching the database", http.StatusServiceUnavailable)
-		default:
-			fmt.Fprintln(w, "ok")
-		}
-	}
-}
-
-func (a *api) status(r *http.Request, _ nothing) (Status, error) {
-	status, err := a.Node.Status(r.Context())
-	return Status{status, a.World().Name, a.Gateway.Connections(), a.MaxConnections, a.Gateway.Drops(), a.CPU().Seconds(), runtime.GOMAXPROCS(0)}, err
 }
 
 func (a *api) mapNamed(name string) (*content.Map, error) {
@@ -84,17 +43,6 @@ func (a *api) mapNamed(name string) (*content.Map, error) {
 	return nil, refuse(http.StatusNotFound, "the world has no map %q%s", name, a.World().SuggestMap(name))
 }
 
-func (a *api) who(r *http.Request, _ nothing) ([]roster.Whereabouts, error) {
-	list, err := a.Node.Who(r.Context())
-	if name := r.URL.Query().Get("map"); name != "" && err == nil {
-		var m *content.Map
-		if m, err = a.mapNamed(name); err == nil {
-			list = slices.DeleteFunc(list, func(w roster.Whereabouts) bool { return w.Map != m.Name })
-		}
-	}
-	return list, err
-}
-
 func checkText(what, text string) error {
 	if !world.Sayable(text) {
 		return refuse(http.StatusBadRequest, "%s must be one plain line of 1 to 256 bytes", what)
@@ -102,35 +50,16 @@ func checkText(what, text string) error {
 	return nil
 }
 
-func (a *api) announce(_ *http.Request, in Announcement) (nothing, error) {
-	err := checkText("the text", in.Text)
-	if err == nil {
-		a.Node.Send(roster.Announce{Text: in.Text})
+func (a *api) announce(r *http.Request, in Announcement) (nothing, error) {
+	if err := checkText("the text", in.Text); err != nil {
+		return nothing{}, err
 	}
-	return nothing{}, err
+	return nothing{}, a.errands.announce.everywhere(r.Context(), in).shortfall("announced")
 }
 
-func (a *api) drain(r *http.Request, in Drain) (drained []int, err error) {
-	m, err := a.mapNamed(r.PathValue("map"))
-	if err != nil {
-		return nil, err
-	}
-	status, err := a.Node.Status(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	for _, s := range status.Shards {
-		if s.Map == m.Name && s.Number == cmp.Or(in.Shard, s.Number) {
-			drained = append(drained, s.Number)
-		}
-	}
-	if len(drained) == 0 {
-		return nil, refuse(http.StatusNotFound, "the map %s has no shard %d", m.Name, in.Shard)
-	}
-	for _, number := range drained {
-		a.Node.Send(roster.Drain{Map: m.Name, Number: number})
-	}
-	return drained, nil
+func (a *api) announceHere(_ context.Context, in Announcement) (nothing, error) {
+	a.Node.Send(roster.Announce{Text: in.Text})
+	return nothing{}, nil
 }
 
 func (a *api) size(r *http.Request, _ nothing) (roster.Size, error) {
@@ -139,6 +68,12 @@ func (a *api) size(r *http.Request, _ nothing) (roster.Size, error) {
 		return roster.Size{}, err
 	}
 	return a.Settings.Size(m), nil
+}
+
+// resizing is the whole new size of a map.
+type resizing struct {
+	Map string
+	roster.Size
 }
 
 // resize keeps each setting that is left out.
@@ -151,16 +86,53 @@ func (a *api) resize(r *http.Request, in roster.Size) (roster.Size, error) {
 		return in, refuse(http.StatusConflict, "the map %s is private, so it has a shard for each party; see [dungeons] in the settings", m.Name)
 	}
 	was := a.Settings.Size(m)
-	if err := a.Settings.Resize(m, roster.Size{Count: cmp.Or(in.Count, was.Count), Max: cmp.Or(in.Max, was.Max), Capacity: cmp.Or(in.Capacity, was.Capacity)}); err != nil {
-		return in, refuse(http.StatusBadRequest, "%v", err)
-	}
-	return a.Settings.Size(m), nil
+	size := roster.Size{Count: cmp.Or(in.Count, was.Count), Max: cmp.Or(in.Max, was.Max), Capacity: cmp.Or(in.Capacity, was.Capacity)}
+	err = a.errands.resize.hereFirst(r.Context(), resizing{m.Name, size}).shortfall("resized")
+	return a.Settings.Size(m), err
 }
 
-func (a *api) reload(*http.Request, nothing) (Reloaded, error) {
+func (a *api) resizeHere(_ context.Context, in resizing) (nothing, error) {
+	m, err := a.mapNamed(in.Map)
+	if err != nil {
+		return nothing{}, err
+	}
+	if err := a.Settings.Resize(m, in.Size); err != nil {
+		return nothing{}, refuse(http.StatusBadRequest, "%v", err)
+	}
+	return nothing{}, nil
+}
+
+func (a *api) reload(r *http.Request, _ nothing) (Reloaded, error) {
+	all := a.errands.reload.hereFirst(r.Context(), nothing{})
+	if err := all.shortfall("reloaded"); err != nil {
+		return Reloaded{}, err
+	}
+	return Reloaded{
+		Changed:     mergeLines(all, func(r Reloaded) []string { return r.Changed }),
+		NeedRestart: mergeLines(all, func(r Reloaded) []string { return r.NeedRestart }),
+		Notices:     mergeLines(all, func(r Reloaded) []string { return r.Notices }),
+	}, nil
+}
+
+func (a *api) reloadHere(context.Context, nothing) (Reloaded, error) {
 	reloaded, err := a.Settings.Reload()
 	if err != nil {
 		err = refuse(http.StatusBadRequest, "%v\nnothing was changed", err)
 	}
 	return reloaded, err
+}
+
+// mergeLines lists once a line that every node has, and any other with the name of its node.
+func mergeLines(all replies[Reloaded], part func(Reloaded) []string) []string {
+	lines := []string{}
+	for i, from := range all {
+		for _, line := range part(from.answer) {
+			if slices.ContainsFunc(all, func(other reply[Reloaded]) bool { return !slices.Contains(part(other.answer), line) }) {
+				lines = append(lines, line+" (on "+from.Name+")")
+			} else if i == 0 {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
 }

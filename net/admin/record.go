@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"strconv"
@@ -12,8 +13,12 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// maxDeeds is the most of the staff's log that one request reads.
-const maxDeeds = 10_000
+const (
+	// maxDeeds is the most of the staff's log that one request reads.
+	maxDeeds = 10_000
+	// recordPatience is how long a database that hangs may hold up an answer.
+	recordPatience = 4 * time.Second
+)
 
 // caller is who made a request. One from chat has it in its context, under its zero value.
 type caller struct {
@@ -54,7 +59,9 @@ func (a *api) note(r *http.Request, body any, outcome error) {
 	if outcome != nil {
 		deed.Outcome = outcome.Error()
 	}
-	if err := a.Store.Record(r.Context(), deed); err != nil {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), recordPatience)
+	defer cancel()
+	if err := a.Store.Record(ctx, deed); err != nil {
 		a.Log.Error("cannot add that command to the table staff_log", zap.Error(err))
 	}
 }

@@ -34,12 +34,12 @@ func (in Ban) end(thing string) (int64, error) {
 }
 
 func (a *api) sanction(r *http.Request, save func(character string) (store.Account, error)) (Banned, error) {
-	account, err := a.amend(func() (store.Account, error) { return save(r.PathValue("name")) })
+	account, err := a.amend(r.Context(), func() (store.Account, error) { return save(r.PathValue("name")) })
 	return Banned{account.Name}, orNoSuchCharacter(r, err)
 }
 
 func (a *api) kick(r *http.Request, _ nothing) (nothing, error) {
-	result, err := a.Node.Kick(r.Context(), r.PathValue("name"))
+	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Kick: true})
 	if err == nil {
 		err = a.explain(r, result.Refusal)
 	}
@@ -65,7 +65,7 @@ func (a *api) mute(r *http.Request, in Ban) (Banned, error) {
 	}
 	muted, err := a.sanction(r, func(name string) (store.Account, error) { return a.Store.Mute(r.Context(), name, until) })
 	if err == nil && in.Reason != "" {
-		a.notify(r.PathValue("name"), "You have been muted: "+in.Reason)
+		a.notify(r.Context(), r.PathValue("name"), "You have been muted: "+in.Reason)
 	}
 	return muted, err
 }

@@ -1,0 +1,74 @@
+package admin
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world"
+)
+
+// A character that is between nodes is looked for again after chasePause, for up to chaseTime.
+const chasePause, chaseTime = 25 * time.Millisecond, 3 * time.Second
+
+// order is an operation on a character, or a kick.
+type order struct {
+	Name      string
+	Operation world.Operation
+	Kick      bool
+}
+
+type outcome struct {
+	Character Character
+	Refusal   proto.Reason
+}
+
+// missed reports whether nothing was done, as the node does not have the character.
+func (o outcome) missed() bool {
+	return o.Refusal == proto.Reason_NO_SUCH_CHARACTER || o.Refusal == proto.Reason_IN_TRANSIT
+}
+
+func (a *api) orderHere(ctx context.Context, in order) (_ outcome, err error) {
+	var result world.Operated
+	if in.Kick {
+		result, err = a.Node.Kick(ctx, in.Name)
+	} else {
+		result, err = a.Node.Operate(ctx, in.Name, in.Operation)
+	}
+	c := describe(result.Character, true)
+	c.Node = a.Self.Name
+	return outcome{c, result.Refusal}, err
+}
+
+// reach carries out an order wherever its character is. It tries again only after a node has
+// said that it did nothing, so the order acts once at most.
+func (a *api) reach(ctx context.Context, in order) (outcome, error) {
+	result, err := a.orderHere(ctx, in)
+	if a.Bus == nil {
+		return result, err
+	}
+	for giveUp, pause := time.Now().Add(chaseTime), time.Duration(0); err == nil && result.missed(); pause = chasePause {
+		select {
+		case <-ctx.Done():
+			return result, ctx.Err()
+		case <-time.After(pause):
+		}
+		holder, failure := a.Store.Holder(ctx, in.Name)
+		switch {
+		case failure != nil && !errors.Is(failure, store.ErrNotFound):
+			return result, failure
+		case holder == 0:
+			return outcome{Refusal: proto.Reason_NO_SUCH_CHARACTER}, nil
+		case time.Now().After(giveUp):
+			return outcome{Refusal: proto.Reason_IN_TRANSIT}, nil
+		}
+		members := a.members()
+		if at := slices.IndexFunc(members, func(m store.Member) bool { return m.ID == holder }); at >= 0 {
+			result, err = a.errands.order.on(ctx, members[at], in)
+		}
+	}
+	return result, err
+}
