@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -27,6 +28,8 @@ type Config struct {
 	Mishaps time.Duration
 	Seed    uint64
 	Log     *zap.Logger
+	// Cluster is nil unless the realm may have other nodes.
+	Cluster *Cluster
 }
 
 // Town is the residents of a realm. Its methods may be called from any goroutine.
@@ -37,7 +40,7 @@ type Town struct {
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
-	changed []chan struct{} // wakes each worker
+	workers []*worker
 }
 
 // Start logs the residents in, a few at a time.
@@ -48,8 +51,15 @@ func Start(config Config) *Town {
 	t.shareMaps()
 	for i := range config.Workers {
 		w := &worker{town: t, first: i, board: config.Gateway.NewSwitchboard(), changed: make(chan struct{}, 1)}
-		t.changed = append(t.changed, w.changed)
+		w.expected, w.here = map[int]string{}, map[int]bool{}
+		t.workers = append(t.workers, w)
+	}
+	for _, w := range t.workers {
 		t.running.Go(func() { w.run(ctx) })
+	}
+	if config.Cluster != nil {
+		cluster.Heed(config.Cluster.Bus, moveService, t.admit)
+		t.running.Go(func() { t.search(ctx) })
 	}
 	return t
 }
@@ -71,9 +81,9 @@ func (t *Town) shareMaps() {
 // SetCount logs residents in or out until there are n.
 func (t *Town) SetCount(n int) {
 	t.wanted.Store(int64(n))
-	for _, changed := range t.changed {
+	for _, w := range t.workers {
 		select {
-		case changed <- struct{}{}:
+		case w.changed <- struct{}{}:
 		default:
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
@@ -35,6 +36,11 @@ type worker struct {
 
 	residents       []*resident
 	entering, steps int
+
+	// In a cluster, these are the tokens of those that are to run here, and those that do, by number.
+	mu       sync.Mutex
+	expected map[int]string
+	here     map[int]bool
 }
 
 type resident struct {
@@ -44,7 +50,13 @@ type resident struct {
 	online  bool
 	due     time.Time // its next step, or its next try to log in
 	refused bool      // the last time that it tried
+	away    bool      // it is some other node's to run
+	token   string    // to resume with, if it has just come from one
+	memory  *bot.Memory
+	stays   uint64
 }
+
+func accountOf(number int) string { return fmt.Sprint("resident-", number) }
 
 func (w *worker) run(ctx context.Context) {
 	defer w.resize(0)
@@ -68,10 +80,10 @@ func (w *worker) run(ctx context.Context) {
 func (w *worker) resize(count int) {
 	stride := w.town.config.Workers
 	for index := w.first + len(w.residents)*stride; index < count; index += stride {
-		w.residents = append(w.residents, &resident{number: index + 1})
+		w.residents = append(w.residents, &resident{number: index + 1, away: w.town.config.Cluster != nil})
 	}
 	for last := len(w.residents) - 1; last >= 0 && w.residents[last].number > count; last-- {
-		w.hangUp(w.residents[last])
+		w.letGo(w.residents[last])
 		w.residents[last], w.residents = nil, w.residents[:last]
 	}
 }
@@ -79,8 +91,9 @@ func (w *worker) resize(count int) {
 func (w *worker) round() {
 	now := time.Now()
 	w.board.Deliver(now)
+	w.welcome()
 	for _, r := range w.residents {
-		if r.bot == nil && !now.Before(r.due) && w.entering*w.town.config.Workers < loginsAtOnce {
+		if r.bot == nil && !r.away && !now.Before(r.due) && (r.token != "" || w.entering*w.town.config.Workers < loginsAtOnce) {
 			w.dial(r, now)
 		}
 		if r.bot == nil {
@@ -90,7 +103,12 @@ func (w *worker) round() {
 			if w.hangUp(r); !r.refused {
 				w.town.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number), zap.Error(err))
 			}
-			r.due, r.refused = now.Add(retryPause), true
+			if r.due, r.refused = now.Add(retryPause), true; w.town.config.Cluster != nil {
+				w.letGo(r) // another node may have it by now
+			}
+		} else if to := r.bot.Redirect(); to != nil {
+			w.town.sendAway(to, move{r.number, r.memory.Token()})
+			w.letGo(r)
 		}
 	}
 }
@@ -102,10 +120,10 @@ func (w *worker) dial(r *resident, now time.Time) {
 		scenario = bot.Quest
 	}
 	w.entering++
-	r.pipe = w.board.Dial(now)
+	r.pipe, r.memory, r.token, r.stays = w.board.Dial(now), bot.Resuming(r.token), "", r.stays+1
 	r.bot = bot.New(bot.Config{
-		Name: fmt.Sprint("resident-", r.number), Key: config.Key, Scenario: scenario, Mishaps: config.Mishaps,
-		Seed: config.Seed + uint64(r.number), Maps: &w.town.maps, ViewRate: viewRate,
+		Name: accountOf(r.number), Key: config.Key, Scenario: scenario, Mishaps: config.Mishaps,
+		Seed: config.Seed + r.stays<<32 + uint64(r.number), Memory: r.memory, Maps: &w.town.maps, ViewRate: viewRate,
 		Note: func(n bot.Note) {
 			switch n.Kind {
 			case bot.LoggedIn:
@@ -128,7 +146,7 @@ func (w *worker) step(r *resident, now time.Time) error {
 	}
 	out, err := r.bot.Step(now, frames)
 	switch {
-	case err != nil:
+	case err != nil || r.bot.Redirect() != nil:
 		return err
 	case !open:
 		return io.EOF
@@ -146,5 +164,5 @@ func (w *worker) hangUp(r *resident) {
 	if r.pipe.Close(); !r.online {
 		w.entering--
 	}
-	r.bot, r.pipe, r.online = nil, nil, false
+	r.bot, r.pipe, r.memory, r.online = nil, nil, nil, false
 }

@@ -1,0 +1,125 @@
+package resident
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/net/cluster"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/store"
+)
+
+const (
+	moveService = "resident.move"
+	// A node looks for its share of the residents this often, and after so many asks of the
+	// database rests for roundPause.
+	searchPause, asksAtOnce = 2 * time.Second, 16
+)
+
+// Cluster makes a town part of a realm of several nodes, in which a resident runs on the node
+// that has its character. The count is then the realm's.
+type Cluster struct {
+	Bus     *cluster.Bus
+	Self    shard.NodeID
+	Members func() []store.Member
+	// Holder is [store.DB.Holder].
+	Holder func(ctx context.Context, character string) (shard.NodeID, error)
+}
+
+// move has a node run a resident. With no Token it logs in.
+type move struct {
+	Number int
+	Token  string
+}
+
+// admit gives a resident to its worker.
+func (t *Town) admit(m move) {
+	if m.Number >= 1 && m.Number <= int(t.wanted.Load()) {
+		t.workers[(m.Number-1)%len(t.workers)].expect(m)
+	}
+}
+
+// sendAway passes on a resident that was redirected. If that is lost, a search makes up for it.
+func (t *Town) sendAway(to *proto.Node, m move) {
+	c := t.config.Cluster
+	for _, member := range c.Members() {
+		if member.Name == to.Name {
+			_ = cluster.Tell(c.Bus, member.ID, moveService, m) // a move can always be encoded
+		}
+	}
+}
+
+// search logs in those of this node's share of the residents that no node has. Should two nodes
+// both do so, the second login ends the first.
+func (t *Town) search(ctx context.Context) {
+	c, called := t.config.Cluster, map[int]time.Time{}
+	for ctx.Err() == nil {
+		members := slices.DeleteFunc(slices.Clone(c.Members()), func(m store.Member) bool { return m.Draining })
+		place := slices.IndexFunc(members, func(m store.Member) bool { return m.ID == c.Self })
+		for number, asks := place+1, 1; place >= 0 && number <= int(t.wanted.Load()); number += len(members) {
+			if time.Since(called[number]) < retryPause || t.workers[(number-1)%len(t.workers)].runs(number) {
+				continue
+			}
+			holder, err := c.Holder(ctx, proto.BotPrefix+accountOf(number))
+			if err != nil && !errors.Is(err, store.ErrNotFound) {
+				break // the node reports a database that is down
+			}
+			if holder == 0 {
+				called[number] = time.Now()
+				t.admit(move{Number: number})
+			}
+			if asks++; asks%asksAtOnce == 0 {
+				rest(ctx, roundPause)
+			}
+		}
+		rest(ctx, searchPause)
+	}
+}
+
+func rest(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// expect and runs are all of a worker that other goroutines may call.
+func (w *worker) expect(m move) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.expected[m.Number] = m.Token
+}
+
+func (w *worker) runs(number int) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.here[number]
+}
+
+// welcome takes up the residents that are expected. It leaves any that a later resize is to add.
+func (w *worker) welcome() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for number, token := range w.expected {
+		if at := (number - 1) / w.town.config.Workers; at < len(w.residents) {
+			r := w.residents[at]
+			w.hangUp(r)
+			r.away, r.token, r.due, w.here[number] = false, token, time.Time{}, true
+		} else if number <= int(w.town.wanted.Load()) {
+			continue
+		}
+		delete(w.expected, number)
+	}
+}
+
+// letGo ends a resident's time on this node.
+func (w *worker) letGo(r *resident) {
+	w.hangUp(r)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	r.away = true
+	delete(w.here, r.number)
+}
