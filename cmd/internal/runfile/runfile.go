@@ -57,6 +57,9 @@ func (r Run) GameEndpoint(websocket bool) client.Endpoint {
 // PageURL returns the address of the game's page.
 func (r Run) PageURL() string { return r.secured(HTTP, "http://", "https://", r.HTTP) }
 
+// SocketURL returns the address of the page's WebSocket.
+func (r Run) SocketURL() string { return r.secured(HTTP, "ws://", "wss://", r.HTTP) + "/ws" }
+
 // AdminClient returns a client of the admin API.
 func (r Run) AdminClient() admin.Client {
 	return admin.Client{Address: r.secured(Admin, "", "https://", r.Admin), Token: r.AdminToken, TLS: edge.Pinned(r.Certificate)}

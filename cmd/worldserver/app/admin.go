@@ -90,9 +90,7 @@ func adminCommand() *cobra.Command {
 	add(root, "announce TEXT...", "Tell everyone in the world", func(w *words) call {
 		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
 	}, say[any]("Announced."))
-	add(root, "drain MAP [SHARD]", "Move everyone out of one shard of a map, or all, and close them", func(w *words) call {
-		return w.post("maps", "drain", admin.Drain{Shard: w.number(1, "SHARD", 1)})
-	}, func(w io.Writer, drained []int) { fmt.Fprintf(w, "Draining %s.\n", count(len(drained), "shard")) })
+	addDrainCommands(root)
 	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Resize a map until the next reload", func(w *words) call {
 		c := w.post("maps", "shards", roster.Size{Count: w.number(1, "COUNT", 1), Max: w.number(2, "MAX", 1), Capacity: w.number(3, "CAPACITY", 1)})
 		c.method = http.MethodPut
@@ -154,7 +152,9 @@ func (c call) send(cmd *cobra.Command) (answer json.RawMessage, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = run.AdminClient().Call(cmd.Context(), c.method, c.path, c.body, &answer)
+	api := run.AdminClient()
+	api.Warnings = cmd.ErrOrStderr()
+	err = api.Call(cmd.Context(), c.method, c.path, c.body, &answer)
 	if refusal, ok := errors.AsType[*admin.Error](err); ok && refusal.Status == http.StatusBadRequest {
 		err = cli.Usage(err)
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/admin"
-	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -22,9 +21,10 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 	if s.SaveError != "" {
 		fmt.Fprintf(w, "Saving fails: %s\n", content.Printable(s.SaveError))
 	}
+	printNodes(w, s.Nodes)
 	table, empty, dungeons := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), 0, 0
-	fmt.Fprintln(table, "\nMAP\tSHARD\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
-	for _, shard := range s.Shards {
+	fmt.Fprintln(table, "\nMAP\tSHARD"+column("NODE", len(s.Nodes) > 0)+"\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
+	for _, shard := range s.Placed {
 		switch long := !all && len(s.Shards) > shortTable; {
 		case long && shard.Dungeon:
 			dungeons++
@@ -33,8 +33,8 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 			empty++
 			continue
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d", content.Printable(shard.Map), shard.Number, shard.Characters,
-			shard.Capacity, shard.Corpses, shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
+		fmt.Fprintf(table, "%s\t%d%s\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d", content.Printable(shard.Map), shard.Number,
+			column(shard.Node, len(s.Nodes) > 0), shard.Characters, shard.Capacity, shard.Corpses, shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
 		if shard.Draining {
 			fmt.Fprint(table, "  draining")
 		} else if shard.Dungeon {
@@ -50,11 +50,52 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 	}
 }
 
-func printWho(w io.Writer, list []roster.Whereabouts) {
+// column returns a cell of a column that not every table has.
+func column(text string, shown bool) string {
+	if !shown {
+		return ""
+	}
+	return "\t" + content.Printable(text)
+}
+
+func printNodes(w io.Writer, nodes []admin.NodeStatus) {
+	if len(nodes) == 0 {
+		return
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tMAP\tSHARD")
+	fmt.Fprintln(table, "\nNODE\tADDRESS\tONLINE\tCONNECTIONS\tSHARDS\tSTATE")
+	for _, n := range nodes {
+		counts := "?\t?\t?"
+		if n.Answered {
+			counts = fmt.Sprintf("%d\t%d\t%d", n.Online, n.Connections, n.Shards)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", content.Printable(n.Name), content.Printable(n.Address), counts, content.Printable(stateOf(n)))
+	}
+	_ = table.Flush()
+}
+
+func stateOf(n admin.NodeStatus) string {
+	var states []string
+	note := func(holds bool, state string) {
+		if holds {
+			states = append(states, state)
+		}
+	}
+	note(!n.Answered, "did not answer: "+n.Error)
+	note(n.Paused, "paused")
+	note(n.Draining, "draining")
+	note(n.MapsDiffer, "its maps differ")
+	note(len(n.CutOffFrom) > 0, "does not hear "+strings.Join(n.CutOffFrom, ", "))
+	note(len(states) == 0, "ok")
+	return strings.Join(states, "; ")
+}
+
+func printWho(w io.Writer, list []admin.Whereabouts) {
+	nodes := len(list) > 0 && list[0].Node != ""
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NAME\tMAP\tSHARD"+column("NODE", nodes))
 	for _, c := range list {
-		fmt.Fprintf(table, "%s\t%s\t%d\n", content.Printable(c.Name), content.Printable(c.Map), c.Shard)
+		fmt.Fprintf(table, "%s\t%s\t%d%s\n", content.Printable(c.Name), content.Printable(c.Map), c.Shard, column(c.Node, nodes))
 	}
 	_ = table.Flush()
 }

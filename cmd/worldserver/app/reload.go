@@ -22,13 +22,14 @@ type live struct {
 
 	mu       sync.Mutex
 	settings config.Settings
+	adjusted adjustments
 	world    atomic.Pointer[content.World] // changed only with mu held
 }
 
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	return roster.Tuning{
 		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace, LinkGrace: s.Shards.LinkGrace,
-		Social: roster.Social(s.Social), Dungeons: roster.Dungeons(s.Dungeons),
+		Social: roster.Social(s.Social), Dungeons: roster.Dungeons(s.Dungeons), Pins: s.Cluster.Pins,
 		Settings: world.Settings{Death: world.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes},
 	}
 }
@@ -72,6 +73,7 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	for _, notice := range done.Notices {
 		log.Warn(notice)
 	}
+	l.adjusted = adjustments{}
 	return done, l.apply(next)
 }
 
@@ -115,6 +117,7 @@ func (l *live) SetResidents(count int) error {
 	if err != nil {
 		return err
 	}
+	l.adjusted.Residents = &count
 	return l.apply(next)
 }
 
@@ -131,6 +134,7 @@ func (l *live) Resize(m *content.Map, size roster.Size) error {
 	if err != nil {
 		return err
 	}
+	l.adjusted = l.adjusted.withSize(m.Name, size)
 	return l.apply(next)
 }
 

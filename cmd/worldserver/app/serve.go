@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -50,7 +49,7 @@ func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
 	s := &server{setup: setup, game: g, log: logger}
 	s.live = &live{server: s, sources: sources, settings: setup.Settings}
 	s.live.world.Store(setup.world)
-	if err := s.start(context.WithoutCancel(ctx)); err != nil {
+	if err := s.start(ctx); err != nil {
 		return errors.Join(err, s.stop())
 	}
 	log := logger.Named("server")
@@ -87,6 +86,10 @@ func (s *server) printWelcome(w io.Writer) {
 	for _, size := range s.Sizes(s.world) {
 		shards += size.Count
 	}
+	saved := s.Server.Data
+	if s.self.ID != 0 {
+		saved = fmt.Sprintf("PostgreSQL by the node %q", s.self.Name)
+	}
 	if s.Server.Data != config.Defaults().Server.Data {
 		data = fmt.Sprintf(" --data %q", s.Server.Data)
 	}
@@ -104,7 +107,7 @@ To fill it with bots, in another terminal:
 Ctrl-C saves everyone and stops.
 
 `, s.world.Name, count(len(s.world.Maps), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
-		s.Server.Data, s.run.PageURL(), admin.Link(s.run.AdminClient().URL(), s.run.AdminToken), s.run.GameEndpoint(false).Address, worldbotPath(), data)
+		saved, s.run.PageURL(), admin.Link(s.run.AdminClient().URL(), s.run.AdminToken), s.run.GameEndpoint(false).Address, worldbotPath(), data)
 }
 
 // worldbotPath returns how to run worldbot, if it lies beside this program.

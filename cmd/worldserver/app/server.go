@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/edge"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/net/resident"
@@ -47,7 +48,10 @@ type server struct {
 	log  *logging.Logger
 	live *live
 
-	db      *store.DB
+	db *store.DB
+	// On PostgreSQL, self is this node. Only one that may have others beside it has a bus.
+	self    store.Member
+	bus     *cluster.Bus
 	node    *node.Node
 	gate    *gateway.Gateway
 	town    *resident.Town
@@ -58,13 +62,14 @@ type server struct {
 	closers []func() error
 }
 
-// start brings the realm up. Call stop even if it fails.
-func (s *server) start(ctx context.Context) (err error) {
+// start brings the realm up, unless waiting ends while it waits for the database or for other
+// nodes. Call stop even if it fails.
+func (s *server) start(waiting context.Context) (err error) {
+	ctx := context.WithoutCancel(waiting)
 	// Everything that commonly fails comes before the first log line.
-	if s.db, err = store.Open(ctx, s.Server.Data, store.Keep{Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger), StaffLog: store.Retention(s.StaffLog)}); err != nil {
+	if err := s.openDatabase(waiting); err != nil {
 		return err
 	}
-	s.onStop(s.db.Close)
 	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets(), s.loadCertificate(s.TLS)); err != nil {
 		return err
 	}
@@ -81,17 +86,15 @@ func (s *server) start(ctx context.Context) (err error) {
 
 	s.metrics = prometheus.NewRegistry()
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	realm := s.nodeConfig()
-	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
-	if err != nil {
-		return fmt.Errorf("cannot read the corpses from the database: %w", err)
+	realm, changes := s.nodeConfig(), make(chan struct{}, 1)
+	if s.Database.URL == "" {
+		err = s.startAlone(ctx, realm)
+	} else {
+		err = s.startMember(waiting, realm, changes)
 	}
-	groups, err := s.db.Groups(ctx)
 	if err != nil {
-		return fmt.Errorf("cannot read the parties and guilds from the database: %w", err)
+		return err
 	}
-	s.node = node.Start(realm)
-	s.node.Send(roster.Restore{Ghosts: ghosts, Groups: groups})
 	s.onStop(func() error {
 		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
@@ -104,21 +107,44 @@ func (s *server) start(ctx context.Context) (err error) {
 	}
 	s.gate = gate
 	s.onStop(gate.Close)
-	s.startResidents(gate, doors.TestCommands)
-	s.serveHTTP(page, web.Game(web.Config{World: s.live.world.Load, Socket: gate, Log: s.log.Named("world")}))
 	running, stopRunning := context.WithCancel(ctx)
 	s.onStop(func() error {
 		stopRunning()
 		return nil
 	})
+	if s.bus != nil {
+		s.showNodes()
+		go s.followNodes(running, changes)
+	}
+	s.startResidents(gate, doors.TestCommands)
+	if s.bus != nil {
+		s.shareAdjustments(ctx)
+	}
+	s.serveHTTP(page, web.Game(web.Config{World: s.live.world.Load, Socket: gate, Log: s.log.Named("world")}))
 	s.serveHTTP(api, admin.Handler(running, admin.Config{
 		Token: s.run.AdminToken, TickRate: realm.TickRate, World: s.live.world.Load, Node: s.node, Gateway: gate, Store: s.db,
 		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: min(s.Limits.Connections, usage.MaxOpenFiles()-ownFiles),
-		Log: s.log.Named("admin"),
+		Self: s.self, Bus: s.bus, Log: s.log.Named("admin"),
 	}))
 
 	s.onStop(func() error { return runfile.Remove(s.Server.Data) })
 	return runfile.Write(s.Server.Data, s.run)
+}
+
+// startAlone starts the node of a realm on SQLite.
+func (s *server) startAlone(ctx context.Context, realm node.Config) error {
+	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.Start())<<32, node.NewClock(s.db.LastCommit())
+	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
+	if err != nil {
+		return fmt.Errorf("cannot read the corpses from the database: %w", err)
+	}
+	groups, err := s.db.Groups(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot read the parties and guilds from the database: %w", err)
+	}
+	s.node = node.Start(realm)
+	s.node.Send(roster.Restore{Ghosts: ghosts, Groups: groups})
+	return nil
 }
 
 func (s *server) onStop(closer func() error) { s.closers = append(s.closers, closer) }
@@ -132,10 +158,10 @@ func (s *server) stop() (err error) {
 
 func (s *server) nodeConfig() node.Config {
 	return node.Config{
-		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world), FirstShard: shard.ID(s.db.Start()) << 32},
+		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
 		TickRate: world.Rate(s.Shards.TickRate), ViewRate: world.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
 		MaxEntries: s.Server.UnsavedEntries, Hooks: s.game.hooks, Metrics: s.metrics,
-		Seed: rand.Uint64(), Store: s.db, Clock: node.NewClock(s.db.LastCommit()), Log: s.log.Logger,
+		Seed: rand.Uint64(), Store: s.db, Log: s.log.Logger,
 	}
 }
 
@@ -146,6 +172,7 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 	return gateway.Config{
 		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: gateway.Limits(s.Limits), Passwords: passwords,
+		Node: s.self.ID, RealmKey: s.realmSecret("resume"),
 		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
 	}
@@ -158,9 +185,13 @@ func (s *server) startResidents(gate *gateway.Gateway, testCommands bool) {
 	if s.Residents.Mishaps > 0 && !testCommands {
 		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
 	}
+	var shared *resident.Cluster
+	if s.bus != nil {
+		shared = &resident.Cluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.Holder}
+	}
 	s.town = resident.Start(resident.Config{
 		Gateway: gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
-		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log,
+		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
 	})
 	s.onStop(func() error {
 		s.town.Stop()

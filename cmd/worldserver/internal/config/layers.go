@@ -102,8 +102,10 @@ func splitKey(key string) tomlfile.Path {
 			return tomlfile.Path{"shards", "maps", strings.Trim(rest[:dot], `"'`), rest[dot+1:]}
 		}
 	}
-	if logger, ok := strings.CutPrefix(key, "log.levels."); ok {
-		return tomlfile.Path{"log", "levels", strings.Trim(logger, `"'`)}
+	for _, table := range []tomlfile.Path{{"log", "levels"}, {"cluster", "pins"}} {
+		if name, ok := strings.CutPrefix(key, table.String()+"."); ok {
+			return append(table, strings.Trim(name, `"'`))
+		}
 	}
 	return strings.Split(key, ".")
 }
@@ -133,7 +135,10 @@ func (l layer) table(path ...string) map[string]any {
 
 // anchorPaths makes the paths in a file count from the working folder, as all others do.
 func (l layer) anchorPaths() {
-	for _, key := range [][2]string{{"server", "world"}, {"server", "data"}, {"log", "file"}, {"tls", "certificate"}, {"tls", "key"}} {
+	for _, key := range [][2]string{
+		{"server", "world"}, {"server", "data"}, {"log", "file"}, {"tls", "certificate"}, {"tls", "key"},
+		{"nats", "credentials"}, {"nats", "ca"}, {"nats", "certificate"}, {"nats", "key"},
+	} {
 		table := l.table(key[0])
 		if path, _ := table[key[1]].(string); strings.TrimSpace(path) != "" && !filepath.IsAbs(strings.TrimSpace(path)) {
 			table[key[1]] = filepath.Join(l.dir, strings.ReplaceAll(strings.TrimSpace(path), `\`, "/"))

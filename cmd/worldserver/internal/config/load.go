@@ -31,14 +31,14 @@ type Config struct {
 	Settings
 	// Notices says which lines of a Playerbot.conf were skipped.
 	Notices []string
-	// mapSources says, by lower-case name, where each map in Shards.Maps was named.
-	mapSources map[string]string
+	// These say, by lower-case name, where each map in Shards.Maps and Cluster.Pins was named.
+	mapSources, pinSources map[string]string
 }
 
 // Load reads and checks every source. Its error has a line for each mistake.
 func Load(sources Sources) (*Config, error) {
 	layers, err := sources.layers()
-	c := &Config{Settings: Defaults(), mapSources: map[string]string{}}
+	c := &Config{Settings: Defaults(), mapSources: map[string]string{}, pinSources: map[string]string{}}
 	merged := koanf.New(delimiter)
 	for _, l := range layers {
 		// Each layer is checked alone, while it is still known where its values are from.
@@ -47,7 +47,8 @@ func Load(sources Sources) (*Config, error) {
 		}
 		l.anchorPaths()
 		c.Notices = append(c.Notices, l.notices...)
-		err = errors.Join(err, c.foldMapNames(l), merged.Load(confmap.Provider(l.values, ""), nil))
+		err = errors.Join(err, l.foldMapNames(c.mapSources, "shards", "maps"), l.foldMapNames(c.pinSources, "cluster", "pins"),
+			merged.Load(confmap.Provider(l.values, ""), nil))
 	}
 	if err != nil {
 		return nil, err
@@ -58,6 +59,7 @@ func Load(sources Sources) (*Config, error) {
 	if (c.TLS.Certificate == "") != (c.TLS.Key == "") {
 		err = errors.Join(err, errors.New("tls.certificate and tls.key must be set together"))
 	}
+	err = errors.Join(err, c.checkCluster())
 	c.Shards.Max = max(c.Shards.Max, c.Shards.Count)
 	c.Shards.ViewRate = min(c.Shards.ViewRate, c.Shards.TickRate)
 	return c, err
@@ -75,7 +77,7 @@ func check(l layer) []tomlfile.Fault {
 	}
 
 	s := Defaults()
-	faults := tomlfile.Decode(l.values, &s)
+	faults := withoutSecrets(tomlfile.Decode(l.values, &s))
 	fault := func(path tomlfile.Path, format string, args ...any) {
 		faults = append(faults, tomlfile.Fault{Path: path, Message: path.String() + " " + fmt.Sprintf(format, args...)})
 	}
@@ -92,6 +94,7 @@ func check(l layer) []tomlfile.Fault {
 			fault(tomlfile.Path{"server", "origins"}, `must hold origins, such as "https://example.com", not %q`, origin)
 		}
 	}
+	s.checkClusterKeys(fault)
 	if s.Server.Data == "" {
 		fault(tomlfile.Path{"server", "data"}, "must name a folder")
 	}
@@ -108,22 +111,35 @@ func check(l layer) []tomlfile.Fault {
 	return faults
 }
 
+// secretKeys hold secrets, or are tables that a URL with one may be given to by mistake.
+var secretKeys = []string{"server.admin_token", "bots.key", "database", "database.url", "nats", "nats.url", "nats.password", "nats.token"}
+
+// withoutSecrets cuts the value from each fault that may show a secret.
+func withoutSecrets(faults []tomlfile.Fault) []tomlfile.Fault {
+	for i, f := range faults {
+		if slices.Contains(secretKeys, f.Path[:min(len(f.Path), 2)].String()) {
+			faults[i].Message, _, _ = strings.Cut(f.Message, ", not ")
+		}
+	}
+	return faults
+}
+
 func isAddress(address string) bool {
 	_, port, err := net.SplitHostPort(address)
 	_, portErr := strconv.ParseUint(port, 10, 16)
 	return err == nil && portErr == nil
 }
 
-// foldMapNames puts a layer's map names in lower case, so that they override
-// those of other layers in any case.
-func (c *Config) foldMapNames(l layer) (err error) {
-	tables, folded := l.table("shards", "maps"), map[string]any{}
+// foldMapNames puts the map names in one of a layer's tables in lower case, so that they override
+// those of other layers in any case. It notes in sources where each was.
+func (l layer) foldMapNames(sources map[string]string, section, table string) (err error) {
+	tables, folded := l.table(section, table), map[string]any{}
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
-		key, where := content.Key(name), l.where(tomlfile.Path{"shards", "maps", name})
+		key, where := content.Key(name), l.where(tomlfile.Path{section, table, name})
 		if folded[key] != nil {
-			err = errors.Join(err, fmt.Errorf("%s: the map %q is set twice; see %s", where, name, c.mapSources[key]))
+			err = errors.Join(err, fmt.Errorf("%s: the map %q is set twice; see %s", where, name, sources[key]))
 		}
-		folded[key], c.mapSources[key] = tables[name], where
+		folded[key], sources[key] = tables[name], where
 	}
 	clear(tables)
 	maps.Copy(tables, folded)
@@ -137,6 +153,11 @@ func (c *Config) CheckMaps(w *content.World) (err error) {
 			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.mapSources[name], name, w.SuggestMap(name)))
 		} else if m.Private {
 			err = errors.Join(err, fmt.Errorf("%s: the map %q is private, so it has a shard for each party; see [dungeons]", c.mapSources[name], name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.pinSources)) {
+		if w.Map(name) == nil {
+			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.pinSources[name], name, w.SuggestMap(name)))
 		}
 	}
 	return err

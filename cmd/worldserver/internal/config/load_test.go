@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -61,6 +62,12 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		"[shards.maps.town]\n[shards.maps.TOWN]": `:1: the map "town" is set twice; see worldserver.toml:2`,
 		"[server]\nlisten = \"7777\"":            `:2: server.listen must be HOST:PORT, such as "127.0.0.1:7777", not "7777"`,
 		"[bots]\nkey = \"short\"":                `:2: bots.key must have at least 16 characters`,
+		"[cluster.pins]\ntwon = 'a'":             `:2: the world has no map "twon"; did you mean "town"?`,
+		"[cluster.pins]\ntown = 'a b'":           `:2: cluster.pins.town must be a node's name, of up to 64 letters, digits, dots, dashes and underscores, not "a b"`,
+		"[cluster]\nlease = '1s'":                `:2: cluster.lease must be a duration from 2s to 5m, with its unit, such as "30s", not the text "1s"`,
+		"[cluster]\naddress = '0.0.0.0:7777'":    `:2: cluster.address must be HOST:PORT or tls://HOST:PORT, as clients are to dial it, not "0.0.0.0:7777"`,
+		"[nats]\nurl = 'nats://a:hush@'":         `:2: nats.url must hold URLs such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222"`,
+		"database = 'postgres://a:hush@b/c'":     `:1: database must be a table`,
 		"[log.levels]\nshrad = \"debug\"":        `:2: log.levels.shrad is not a logger; did you mean "shard"?`,
 	} {
 		inFolder(t, "worldserver.toml", text)
@@ -99,5 +106,26 @@ func TestPathsCountFromTheirFile(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{dir, dir + "/a/b", "/var/log", "k"}, []string{c.Server.World, c.Server.Data, c.Log.File, c.TLS.Key}); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestNodesNeedADatabaseAndAnAddress(t *testing.T) {
+	const shared = "database.url = 'postgres://ada:hush@db/realm'\nnats.url = 'nats://ada:hush@bus, tls://hush@other:1'\n"
+	for text, want := range map[string]string{
+		"nats.url = 'nats://bus'":                    "nats.url needs database.url",
+		shared + "server.listen = ':7777'":           "set cluster.address",
+		shared + "server.http = '[::]:80'":           "set cluster.websocket",
+		shared + "nats.key = 'k'":                    "must be set together",
+		shared + "nats.user = 'a'\nnats.token = 'b'": "only one of",
+		shared + "server.listen = ':1'\ncluster.address = 'tls://a:1'\nnats.token = 'hush'": "",
+	} {
+		inFolder(t, "worldserver.toml", text)
+		c, err := config.Load(config.Sources{})
+		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, not %q", text, err, want)
+		}
+		if shown := fmt.Sprint(err, c.Redacted(), config.Defaults().Changes(c.Settings)); strings.Contains(shown, "hush") {
+			t.Errorf("a secret is in %s", shown)
+		}
 	}
 }

@@ -13,6 +13,9 @@ type Settings struct {
 	Server     Server    `toml:"server"`
 	TLS        TLS       `toml:"tls"`
 	Proxy      Proxy     `toml:"proxy"`
+	Database   Database  `toml:"database"`
+	Cluster    Cluster   `toml:"cluster"`
+	NATS       NATS      `toml:"nats"`
 	Shards     Shards    `toml:"shards"`
 	Death      Death     `toml:"death"`
 	Social     Social    `toml:"social"`
@@ -172,9 +175,10 @@ type Log struct {
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
-		Server: Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", Guests: true, ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000},
-		TLS:    TLS{Listeners: []string{"game", "http", "admin"}},
-		Proxy:  Proxy{Listeners: []string{"game", "http"}},
+		Server:  Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", Guests: true, ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000},
+		TLS:     TLS{Listeners: []string{"game", "http", "admin"}},
+		Proxy:   Proxy{Listeners: []string{"game", "http"}},
+		Cluster: Cluster{Lease: 8 * time.Second},
 		Shards: Shards{
 			TickRate: 100, ViewRate: 20, ViewBytes: 24 << 10, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
 			Linger: time.Minute, FightGrace: 10 * time.Second, LinkGrace: 15 * time.Second, ChangeCooldown: 30 * time.Second,
@@ -200,6 +204,7 @@ func Defaults() Settings {
 
 // Redacted returns s without its secrets.
 func (s Settings) Redacted() Settings {
-	s.Server.AdminToken, s.Bots.Key = "", ""
+	s.Server.AdminToken, s.Bots.Key, s.Database.URL = "", "", ""
+	s.NATS = s.NATS.redacted()
 	return s
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // Names lists the named loggers.
-var Names = []string{"server", "world", "gateway", "gateway.gnet", "shard", "script", "store", "admin", "resident", "playerbot", "playerbot.corpse"}
+var Names = []string{"server", "world", "gateway", "gateway.gnet", "shard", "script", "store", "cluster", "custody", "admin", "resident", "playerbot", "playerbot.corpse"}
 
 // Config says what is logged, and where.
 type Config struct {

@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"time"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/net/cluster"
+	"github.com/tickhold/tickhold/shard/roster"
+)
+
+// adjustments is what operators have set until the next reload. It is never changed in place.
+type adjustments struct {
+	Residents *int
+	Sizes     map[string]roster.Size // by map
+}
+
+func (a adjustments) withSize(area string, size roster.Size) adjustments {
+	sizes := map[string]roster.Size{}
+	maps.Copy(sizes, a.Sizes)
+	sizes[area], a.Sizes = size, sizes
+	return a
+}
+
+// shareAdjustments takes up those of the oldest node that answers, so that all have the same,
+// and then passes them on to the nodes that start later.
+func (s *server) shareAdjustments(ctx context.Context) {
+	const service = "adjustments"
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	for _, m := range s.node.Members() {
+		if m.ID >= s.self.ID {
+			break
+		}
+		if theirs, err := cluster.Ask[adjustments](ctx, s.bus, m.ID, service, nil); err == nil {
+			if err := s.live.adopt(theirs); err != nil {
+				s.log.Named("server").Warn("cannot take up what was set by command on "+m.Name, zap.Error(err))
+			}
+			break
+		}
+	}
+	cluster.Serve(s.bus, service, func(context.Context, any) (adjustments, error) {
+		s.live.mu.Lock()
+		defer s.live.mu.Unlock()
+		return s.live.adjusted, nil
+	})
+}
+
+func (l *live) adopt(a adjustments) (err error) {
+	if a.Residents != nil {
+		err = l.SetResidents(*a.Residents)
+	}
+	for name, size := range a.Sizes {
+		if m := l.world.Load().Map(name); m != nil {
+			err = errors.Join(err, l.Resize(m, size))
+		}
+	}
+	return err
+}

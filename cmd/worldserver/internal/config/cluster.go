@@ -1,0 +1,113 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/net/cluster"
+	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/world/tomlfile"
+)
+
+// Database is the table [database].
+type Database struct {
+	URL string `toml:"url,omitempty" doc:"A PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME. Unset, the realm is kept in SQLite in the data folder."`
+}
+
+// Cluster is the table [cluster], which matters only on PostgreSQL.
+type Cluster struct {
+	Name      string            `toml:"name" doc:"This node's name, which no other may have. Empty is the host's name."`
+	Lease     time.Duration     `toml:"lease" range:"2s,5m" doc:"How long this node plays on without the database, and how long the others wait if it dies."`
+	Address   string            `toml:"address" doc:"Where clients are sent to reach this node: HOST:PORT or tls://HOST:PORT. Empty follows server.listen."`
+	WebSocket string            `toml:"websocket" doc:"The same for browsers, such as \"wss://one.example.com/ws\". Empty follows server.http."`
+	Pins      map[string]string `toml:"pins" doc:"Keeps all of a map's shards on one node while that is up, as in town = \"one\"."`
+}
+
+// NATS is the table [nats].
+type NATS struct {
+	URL         string `toml:"url" doc:"The NATS server, or several with commas between them. Empty keeps the realm to one node."`
+	User        string `toml:"user" doc:"The user to log in as."`
+	Password    string `toml:"password,omitempty" doc:"That user's password."`
+	Token       string `toml:"token,omitempty" doc:"A token to log in with."`
+	Credentials string `toml:"credentials" text:"path" doc:"A .creds file to log in with."`
+	CA          string `toml:"ca" text:"path" doc:"A PEM file of the authorities to trust, in place of the system's. It turns TLS on, as a tls:// URL does."`
+	Certificate string `toml:"certificate" text:"path" doc:"A PEM file with a certificate to show the server."`
+	Key         string `toml:"key" text:"path" doc:"A PEM file with its private key."`
+}
+
+// URLs lists the servers.
+func (n NATS) URLs() []string {
+	return strings.FieldsFunc(n.URL, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+func (n NATS) redacted() NATS {
+	urls := n.URLs()
+	for i := range urls {
+		urls[i] = cluster.Redact(urls[i])
+	}
+	n.URL, n.Password, n.Token = strings.Join(urls, ","), "", ""
+	return n
+}
+
+var nodeName = regexp.MustCompile(`^[\pL\pN._-]{1,64}$`)
+
+// checkClusterKeys finds the mistakes that one key shows by itself.
+func (s Settings) checkClusterKeys(fault func(path tomlfile.Path, format string, args ...any)) {
+	const badName = "must be a node's name, of up to 64 letters, digits, dots, dashes and underscores, not %q"
+	if err := store.CheckURL(s.Database.URL); s.Database.URL != "" && err != nil {
+		fault(tomlfile.Path{"database", "url"}, "is wrong: %v", err)
+	}
+	for _, text := range s.NATS.URLs() {
+		if err := cluster.CheckURL(text); err != nil {
+			fault(tomlfile.Path{"nats", "url"}, "%v", err)
+		}
+	}
+	c := s.Cluster
+	if c.Name != "" && !nodeName.MatchString(c.Name) {
+		fault(tomlfile.Path{"cluster", "name"}, badName, c.Name)
+	}
+	for _, area := range slices.Sorted(maps.Keys(c.Pins)) {
+		if !nodeName.MatchString(c.Pins[area]) {
+			fault(tomlfile.Path{"cluster", "pins", area}, badName, c.Pins[area])
+		}
+	}
+	if address := strings.TrimPrefix(c.Address, "tls://"); c.Address != "" && (!isAddress(address) || isWildcard(address) || strings.HasSuffix(address, ":0")) {
+		fault(tomlfile.Path{"cluster", "address"}, "must be HOST:PORT or tls://HOST:PORT, as clients are to dial it, not %q", c.Address)
+	}
+	if u, err := url.Parse(c.WebSocket); c.WebSocket != "" && (err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" || isWildcard(u.Host)) {
+		fault(tomlfile.Path{"cluster", "websocket"}, `must be a URL such as "wss://one.example.com/ws", not %q`, c.WebSocket)
+	}
+}
+
+// checkCluster finds the mistakes between keys, which may come from different sources.
+func (s Settings) checkCluster() (err error) {
+	require := func(holds bool, format string, args ...any) {
+		if !holds {
+			err = errors.Join(err, fmt.Errorf(format, args...))
+		}
+	}
+	n := s.NATS
+	require((n.Certificate == "") == (n.Key == ""), "nats.certificate and nats.key must be set together")
+	require(n.Password == "" || n.User != "", "nats.password needs nats.user")
+	ways := slices.DeleteFunc([]string{n.User, n.Token, n.Credentials}, func(way string) bool { return way == "" })
+	require(len(ways) <= 1, "only one of nats.user, nats.token and nats.credentials may be set")
+	if len(n.URLs()) > 0 {
+		const nowhere = "%s is %q, which does not tell clients where this node is; set %s, such as %q"
+		require(s.Database.URL != "", "nats.url needs database.url, as nodes share a realm through PostgreSQL")
+		require(s.Cluster.Address != "" || !isWildcard(s.Server.Listen), nowhere, "server.listen", s.Server.Listen, "cluster.address", "one.example.com:7777")
+		require(s.Cluster.WebSocket != "" || !isWildcard(s.Server.HTTP), nowhere, "server.http", s.Server.HTTP, "cluster.websocket", "ws://one.example.com:7780/ws")
+	}
+	return err
+}
+
+func isWildcard(address string) bool {
+	host, _, err := net.SplitHostPort(address)
+	return err == nil && (host == "" || net.ParseIP(host).IsUnspecified())
+}
