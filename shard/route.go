@@ -31,6 +31,7 @@ type Route struct {
 
 	character world.CharacterID
 	limit     int
+	continues bool
 
 	answered uint32 // the seq of the last answer sent; only for the shard that has it
 
@@ -56,7 +57,10 @@ func (r *Route) Character() world.CharacterID { return r.character }
 
 // Continue has the route's commands follow those that another node has answered, up to seq.
 // Call it before the login.
-func (r *Route) Continue(seq uint32) { r.answered, r.taken = seq, seq }
+func (r *Route) Continue(seq uint32) { r.answered, r.taken, r.continues = seq, seq, true }
+
+// Continues reports whether [Route.Continue] has been called.
+func (r *Route) Continues() bool { return r.continues }
 
 // Answered returns the seq of the last answer sent. No shard may have the route.
 func (r *Route) Answered() uint32 { return r.answered }

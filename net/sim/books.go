@@ -37,13 +37,12 @@ func (b *books) credit(to world.Holder, item string, count int64) {
 	}
 }
 
-// clone returns a copy of books whose grounds are empty.
-func (b *books) clone() books {
-	c := books{store.Books{Totals: maps.Clone(b.Totals)}, maps.Clone(b.bags)}
-	for id, bag := range c.bags {
-		c.bags[id] = maps.Clone(bag)
+// copyBag takes up what other books say is in a bag.
+func (b *books) copyBag(id world.CharacterID, from *books) {
+	if b.bags == nil {
+		b.bags = map[world.CharacterID]map[string]int64{}
 	}
-	return c
+	b.bags[id] = maps.Clone(from.bags[id])
 }
 
 func sum(all []world.Goods) map[string]int64 {

@@ -21,7 +21,7 @@ func (r *runner) check(out *shard.Output) {
 	r.checkOwners(characters)
 	if len(out.Saves)+len(out.Ledger)+len(out.Reports) > 0 {
 		r.checkGoods(characters)
-		n.checkCorpsesAreSingle()
+		checkSingle(n.corpses())
 	}
 	if n.chance(0.05) { // only now and then, as looking hurries the links
 		r.checkViews(characters)
@@ -38,7 +38,9 @@ func (r *runner) checkOwners(characters []world.Character) {
 		if other := r.node.owners[c.ID]; other != nil {
 			fail("one owner", "%s is in shards %d and %d", c.Name, other.id, r.id)
 		}
-		r.node.owners[c.ID] = r
+		if r.node.owners[c.ID] = r; r.node.clustered {
+			r.node.disk.checkOwner(r.node.self.ID, c.ID)
+		}
 	}
 }
 
@@ -108,10 +110,10 @@ func (r *runner) checkViews(characters []world.Character) {
 	n.board.Deliver(n.clock())
 	for _, p := range n.players {
 		at := slices.IndexFunc(characters, func(c world.Character) bool { return c.ID == p.id() })
-		if at < 0 || p.bot == nil || r.shard.Zone().Sight(p.id()) == nil || !p.collect() {
+		if at < 0 || p.bot == nil || p.node != n || r.shard.Zone().Sight(p.id()) == nil || !p.collect() {
 			continue
 		}
-		if p.take(len(p.down)); p.bot != nil && p.bot.View() != nil && p.bot.View().Epoch == characters[at].Epoch {
+		if p.take(len(p.down)); p.bot != nil && p.node == n && p.bot.View() != nil && p.bot.View().Epoch == characters[at].Epoch {
 			p.checkView(p.bot.View(), r.shard.Zone().Sight(p.id()))
 		}
 	}
@@ -123,7 +125,7 @@ func (p *player) checkView(view *client.View, sight []*proto.Entity) {
 	for _, want := range sight {
 		got := view.Entity(want.Status.Id)
 		if got == nil || got.Status != client.StatusOf(want.Status) || got.Name != want.Name || got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
-			got.Position(p.now).Distance(world.Point{X: want.X, Y: want.Y}) > rounding {
+			got.Position(p.node.now).Distance(world.Point{X: want.X, Y: want.Y}) > rounding {
 			fail("views", "%s should see {%v}, and sees %+v", p.name, want, got)
 		}
 	}
@@ -141,8 +143,7 @@ func (n *node) corpses() (all []world.Corpse) {
 	return all
 }
 
-func (n *node) checkCorpsesAreSingle() {
-	all := n.corpses()
+func checkSingle(all []world.Corpse) {
 	for i, c := range all {
 		if slices.ContainsFunc(all[:i], func(other world.Corpse) bool { return other.Owner == c.Owner && other.Number == c.Number }) {
 			fail("corpses", "death %d of %s has two corpses", c.Number, c.Name)
@@ -153,14 +154,19 @@ func (n *node) checkCorpsesAreSingle() {
 // checkCorpses runs once messages have settled. A panic may take a corpse.
 func (s *sim) checkCorpses() {
 	lying := map[world.CharacterID]bool{}
-	for _, corpse := range s.node.corpses() {
+	var all []world.Corpse
+	for _, n := range s.nodes {
+		all = append(all, n.corpses()...)
+	}
+	checkSingle(all)
+	for _, corpse := range all {
 		if c := s.disk.characters[corpse.Owner]; !c.Life.Ghostly() || c.Death.Number != corpse.Number {
 			fail("corpses", "the corpse of death %d of %s still lies, who is %s after death %d", corpse.Number, c.Name, c.State(), c.Death.Number)
 		}
 		lying[corpse.Owner] = true
 	}
 	for _, p := range s.players {
-		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.node.panicked && !s.mayBeDungeon(c.Death.Map) && !s.mayBeGone(c.Death.Map, c.Death.Position.Cell()) {
+		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.panicked && !s.mayBeDungeon(c.Death.Map) && !s.mayBeGone(c.Death.Map, c.Death.Position.Cell()) {
 			fail("corpses", "%s has no corpse", c.Name)
 		}
 	}
@@ -180,13 +186,19 @@ func (s *sim) mayBeGone(area string, cell nav.Cell) bool {
 
 // checkSeats runs once messages have settled.
 func (s *sim) checkSeats() {
-	status := s.node.roster.Status()
+	for _, n := range s.nodes {
+		n.checkSeats()
+	}
+}
+
+func (n *node) checkSeats() {
+	status := n.roster.Status()
 	for _, seats := range status.Shards {
-		if zone := s.node.runner(seats.ID).shard.Zone().Census(); zone.Characters != seats.Seats || zone.Corpses != seats.Corpses {
+		if zone := n.runner(seats.ID).shard.Zone().Census(); zone.Characters != seats.Seats || zone.Corpses != seats.Corpses {
 			fail("seats", "the roster has %+v, and the zone %+v", seats, zone)
 		}
 	}
-	if status.Online != len(s.node.owners) {
-		fail("one owner", "%d characters are online, and the zones hold %d", status.Online, len(s.node.owners))
+	if status.Online != len(n.owners) {
+		fail("one owner", "%d characters are online, and the zones hold %d", status.Online, len(n.owners))
 	}
 }

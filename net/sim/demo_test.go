@@ -16,7 +16,7 @@ import (
 func TestABotFinishesTheDemosQuests(t *testing.T) {
 	w := worldtest.Load(t, demo.Files())
 	for seed, name := range []string{"ada", "bo", "cy"} {
-		s := newSim([]*content.World{w}, uint64(seed))
+		s := newSim([]*content.World{w}, uint64(seed), false)
 		hero := &player{sim: s, name: name, scenario: bot.Quest, memory: new(bot.Memory)}
 		s.tick, s.players = 50*time.Millisecond, []*player{hero}
 		for s.tally["quests"] < len(w.Quests) && s.now.Sub(start) < time.Hour {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
@@ -21,22 +22,30 @@ type disk struct {
 	groups     groups
 	books      books
 	starts     int
+	leases
 	// It fails until downUntil.
 	downUntil world.Time
 }
 
 func newDisk(s *sim) *disk {
-	return &disk{sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{}, groups: groups{}}
+	return &disk{
+		sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{}, groups: groups{},
+		leases: leases{batches: map[shard.NodeID]int64{}, custody: map[world.CharacterID]shard.Custody{}},
+	}
 }
 
 func (d *disk) down() bool { return d.sim.now < d.downUntil }
 
-// open does what a server's start does, and returns the ghosts whose corpses still lie.
-func (d *disk) open() (ghosts []world.Character) {
+// open does what the start of a server on SQLite does.
+func (d *disk) open() {
 	d.starts++
-	for _, shard := range slices.Sorted(maps.Keys(d.books.Grounds)) {
-		d.books.post(world.WriteOff(d.sim.now, shard, "restart"))
+	for _, id := range slices.Sorted(maps.Keys(d.books.Grounds)) {
+		d.books.post(world.WriteOff(d.sim.now, id, "restart"))
 	}
+}
+
+// ghosts returns those whose corpses still lie.
+func (d *disk) ghosts() (ghosts []world.Character) {
 	for _, id := range slices.Sorted(maps.Keys(d.characters)) {
 		if c := d.characters[id]; c.Life.Ghostly() && c.Death.CorpseUntil > d.sim.now {
 			ghosts = append(ghosts, c)
@@ -46,8 +55,8 @@ func (d *disk) open() (ghosts []world.Character) {
 }
 
 func (d *disk) save(batch store.Batch) error {
-	if d.down() {
-		return errDisk
+	if fresh, err := d.fence(batch); !fresh {
+		return err
 	}
 	for _, c := range batch.Characters {
 		checkSave(d.characters[c.ID], c)
@@ -67,6 +76,9 @@ func (d *disk) Account(_ context.Context, name string, _ bool) (store.Account, e
 }
 
 func (d *disk) CreateAccount(_ context.Context, a store.Account) (store.Account, error) {
+	if _, taken := d.accounts[a.Name]; taken {
+		return a, store.ErrNameTaken
+	}
 	a.ID = int64(len(d.accounts) + 1)
 	d.accounts[a.Name] = a
 	return a, nil
@@ -85,8 +97,6 @@ func (d *disk) CreateCharacter(_ context.Context, account int64, c world.Charact
 		return 0, store.ErrNameTaken
 	}
 	d.characters[c.ID] = c
-	kit := store.Endow(d.sim.now, &c)
-	d.books.post(kit...)
-	d.sim.node.books.post(kit...)
+	d.books.post(store.Endow(d.sim.now, &c)...)
 	return c.ID, nil
 }

@@ -34,14 +34,14 @@ var faults = []fault{
 	{"gifts, spawns and summonses", 1, (*sim).gameMaster},
 	{"outings", 1, (*sim).outing},
 	{"mutes", 0.3, (*sim).mute},
-	{"lit fuses", 0.6, func(s *sim) { pick(s, s.node.shards...).fuse = 1 + s.random.IntN(maxFuse) }},
+	{"lit fuses", 0.6, func(s *sim) { s.anyShard().fuse = 1 + s.random.IntN(maxFuse) }},
 	{"drains", 1.5, func(s *sim) {
-		s.node.Send(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
+		s.tellAll(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
 	}},
-	{"reloads", 0.4, func(s *sim) { s.node.Send(roster.Reconfigure{Tuning: s.tuning()}) }},
+	{"reloads", 0.4, (*sim).retune},
 	{"new worlds", 0.3, (*sim).swapWorld},
 	{"disk failures", 0.2, func(s *sim) { s.disk.downUntil = s.later(3 * time.Second) }},
-	{"slow commits", 0.2, func(s *sim) { s.node.writerAt = s.later(4 * time.Second) }},
+	{"slow commits", 0.2, func(s *sim) { s.anyNode().writerAt = s.later(4 * time.Second) }},
 	{"crashes", 0.2, (*sim).crash},
 }
 
@@ -50,12 +50,19 @@ type weather struct {
 	faults []fault
 	// dawdle is the chance that a part of the realm puts off what it could do.
 	dawdle float64
+	// garble is the chance of each thing that can befall a message between nodes, or a commit's answer.
+	garble float64
 }
 
+func (s *sim) stormy() bool { return len(s.weather.faults) > 0 }
+
 func (s *sim) forecast() weather {
-	w := weather{dawdle: pick(s, 0, 0.1, 0.3)}
-	for _, f := range faults {
-		if s.chance(0.6) {
+	w, all, share := weather{dawdle: pick(s, 0, 0.1, 0.3)}, faults, 0.6
+	if s.clustered {
+		w.garble, all, share = pick(s, 0, 0.02, 0.2), slices.Concat(faults, clusterFaults), pick(s, 0.3, 0.6)
+	}
+	for _, f := range all {
+		if s.chance(share) {
 			w.faults = append(w.faults, f)
 		}
 	}
@@ -73,17 +80,33 @@ func (s *sim) strike() {
 
 // calm ends every fault.
 func (s *sim) calm() {
-	n := s.node
-	clear(n.mismatched)
-	s.weather, s.disk.downUntil, n.rosterAt, n.writerAt, n.gatewayAt = weather{}, 0, 0, 0, 0
-	for _, r := range n.shards {
+	s.weather, s.calmedAt, s.disk.downUntil, s.mismatched = weather{}, s.now, 0, nil
+	for _, n := range s.nodes {
+		n.rosterAt, n.writerAt, n.gatewayAt, n.restartAt = 0, 0, 0, 0
+		n.thawAt, n.joinAt, n.deafUntil, n.muteUntil, n.drift = 0, 0, 0, 0, 0
+		n.self.Draining = n.stopping || n.self.Draining && n != s.nodes[0]
+	}
+	for _, r := range s.runners() {
 		r.stepAt, r.fuse = 0, 0
 	}
 }
 
+// anyShard returns a stand-in while none runs.
+func (s *sim) anyShard() *runner {
+	if all := s.runners(); len(all) > 0 {
+		return pick(s, all...)
+	}
+	return new(runner)
+}
+
+func (s *sim) retune() {
+	s.tuned = s.tuning()
+	s.tellAll(roster.Reconfigure{Tuning: s.tuned, World: s.world})
+}
+
 func (s *sim) stall() {
-	n, p := s.node, pick(s, s.players...)
-	at := pick(s, &n.rosterAt, &n.gatewayAt, &pick(s, n.shards...).stepAt, &pick(s, n.shards...).stepAt, &p.sendAt, &p.receiveAt)
+	n, p := s.anyNode(), pick(s, s.players...)
+	at := pick(s, &n.rosterAt, &n.gatewayAt, &s.anyShard().stepAt, &s.anyShard().stepAt, &p.sendAt, &p.receiveAt)
 	if *at < s.now.Add(-maxStall) {
 		*at = s.later(maxStall)
 	}
@@ -92,8 +115,10 @@ func (s *sim) stall() {
 func (s *sim) swapWorld() {
 	next := pick(s, s.worlds...)
 	s.world, s.remapped = next, s.remapped || !slices.EqualFunc(s.world.Maps, next.Maps, (*content.Map).SameLayout)
-	s.node.board.SetWorld(next)
-	s.node.Send(roster.Reconfigure{Tuning: s.tuning(), World: next})
+	for _, n := range s.nodes {
+		n.board.SetWorld(next)
+	}
+	s.retune()
 }
 
 func (s *sim) doubleLogin() {
@@ -104,12 +129,12 @@ func (s *sim) doubleLogin() {
 func (s *sim) anyone() string { return proto.BotPrefix + pick(s, s.players...).name }
 
 func (s *sim) operate(op world.Operation) {
-	s.node.Send(roster.Request{Name: s.anyone(), Operation: op})
+	s.tellAll(roster.Request{Name: s.anyone(), Operation: op})
 }
 
 func (s *sim) meddle() {
 	if s.chance(0.3) {
-		s.node.Send(roster.Kick{Name: s.anyone()})
+		s.tellAll(roster.Kick{Name: s.anyone()})
 	} else {
 		s.operate(world.Operation{Verb: pick(s, world.Move, world.Raise, world.Announce), Map: s.world.Maps[s.world.Start.Map].Name, Cell: s.world.Start.Cell, Text: "Hello."})
 	}
@@ -122,13 +147,13 @@ func (s *sim) gameMaster() {
 		world.Operation{Verb: world.Give, Text: content.Gold, Count: 3},
 		world.Operation{Verb: world.Spawn, Text: "rat", Count: 1})
 	s.summoned[name] = s.summoned[name] || op.Verb == world.Bring
-	s.node.Send(roster.Request{Name: name, Operation: op})
+	s.tellAll(roster.Request{Name: name, Operation: op})
 }
 
 // outing sends a whole party into a dungeon.
 func (s *sim) outing() {
-	for _, m := range s.node.groups.of(pick(s, s.players...).id(), proto.Roll_PARTY).Members {
-		s.node.Send(roster.Request{Name: m.Name, Operation: world.Operation{Verb: world.Move, Map: "den"}})
+	for _, m := range s.groups.of(pick(s, s.players...).id(), proto.Roll_PARTY).Members {
+		s.tellAll(roster.Request{Name: m.Name, Operation: world.Operation{Verb: world.Move, Map: "den"}})
 	}
 }
 
@@ -136,24 +161,20 @@ func (s *sim) mute() {
 	if account, ok := s.disk.accounts[pick(s, s.players...).name]; ok {
 		account.MutedUntil = s.clock().Unix() + 2
 		s.disk.accounts[account.Name] = account
-		s.node.board.Amend(account)
+		for _, n := range s.nodes {
+			n.board.Amend(account)
+		}
 	}
 }
 
-// crash is kill -9. The commit that is under way lands whole or not at all, and a
-// client may still read what had left the server.
+// crash is kill -9. The commit that is under way lands whole or not at all.
 func (s *sim) crash() {
-	if s.chance(0.5) {
-		_ = s.disk.save(s.node.committing)
-	}
-	for _, p := range s.players {
-		if p.bot != nil && s.chance(0.5) {
-			p.collect()
-			p.take(len(p.down))
+	if n := s.anyNode(); !n.gone {
+		if s.chance(0.5) && !n.committing.Empty() {
+			_ = n.commit()
 		}
-		p.hangUp()
+		n.exit()
 	}
-	s.boot()
 }
 
 // tuning returns random settings, with seats for everyone, but only just.
@@ -169,6 +190,9 @@ func (s *sim) tuning() roster.Tuning {
 	}
 	for range s.world.Maps {
 		t.Maps = append(t.Maps, roster.Size{Count: 1 + s.random.IntN(3), Max: 4, Capacity: pick(s, 5, 8, 100)})
+	}
+	if s.clustered && s.chance(0.3) {
+		t.Pins = map[string]string{pick(s, s.world.Maps...).Name: "node1"}
 	}
 	return t
 }

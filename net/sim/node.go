@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -19,11 +20,21 @@ const botKey = "the simulator's bot key"
 // node is one run of the server. A crash forgets all of it.
 type node struct {
 	*sim
-	board  *gateway.Switchboard
-	roster *roster.Roster
-	shards []*runner
-	mail   []roster.Message
-	loads  []world.CharacterID
+	tenancy
+	place int // among the sim's
+	// now is its own realm time, which is ahead of the true one by so many milliseconds.
+	now   world.Time
+	ahead float64
+	// One that is gone is started again at restartAt.
+	gone      bool
+	restartAt world.Time
+
+	board   *gateway.Switchboard
+	roster  *roster.Roster
+	shards  []*runner
+	mail    []roster.Message
+	chores  []roster.Effect
+	packets []packet
 
 	queue      store.Queue
 	committing store.Batch
@@ -32,28 +43,39 @@ type node struct {
 	// The roster, the writer and the gateway each take no turn before their time.
 	rosterAt, writerAt, gatewayAt world.Time
 
-	books      books // with every entry that a shard has made, saved or not
-	owners     map[world.CharacterID]*runner
-	panicked   bool
-	groups     groups                  // as the roster has them, saved or not
-	mismatched map[mismatch]world.Time // since when
+	books  books // with every entry that a shard has made, saved or not
+	owners map[world.CharacterID]*runner
 }
 
-func (s *sim) boot() {
-	ghosts := s.disk.open()
-	n := &node{sim: s, books: s.disk.books.clone(), owners: map[world.CharacterID]*runner{}, groups: maps.Clone(s.disk.groups)}
-	s.node, n.queue.MaxEntries = n, pick(s, 5, 1000)
+func (s *sim) boot(place int) *node {
+	n := &node{sim: s, place: place, now: s.now, owners: map[world.CharacterID]*runner{}}
+	if s.clustered {
+		n.self, n.ahead = s.disk.join(store.Member{Name: fmt.Sprint("node", place), Lease: leaseLength}), float64(s.random.IntN(50))
+		n.advance()
+	} else {
+		s.tuned, s.panicked, s.groups, s.mismatched = s.tuning(), false, maps.Clone(s.disk.groups), nil
+		s.disk.open()
+		n.Send(roster.Restore{Ghosts: s.disk.ghosts(), Groups: s.disk.groups.inOrder()})
+	}
+	n.queue = store.Queue{MaxEntries: pick(s, 5, 1000), Node: n.self.ID}
 	n.board = gateway.Offline(gateway.Config{
-		World: s.world, Realm: n, Store: s.disk, Log: zap.NewNop(), BotKey: botKey, TestCommands: true,
+		World: s.world, Realm: n, Store: s.disk, Log: zap.NewNop(), BotKey: botKey, TestCommands: true, Node: n.self.ID, RealmKey: s.realmKey(),
 		Limits: gateway.Limits{
 			Connections: 100, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 1000, Queue: pick(s, 1, 4, 256),
 			Characters: 1, IdleTimeout: recovery,
 		},
 	})
 	var effects []roster.Effect
-	n.roster, effects = roster.New(roster.Config{World: s.world, Tuning: s.tuning(), FirstShard: shard.ID(s.disk.starts) << 32})
+	n.roster, effects = roster.New(roster.Config{World: s.world, Tuning: s.tuned, FirstShard: shard.ID(s.disk.starts) << 32, Node: n.self.ID})
 	n.carryOut(effects)
-	n.Send(roster.Restore{Ghosts: ghosts, Groups: s.disk.groups.inOrder()})
+	return n
+}
+
+func (s *sim) realmKey() string {
+	if s.clustered {
+		return "the simulator's realm key"
+	}
+	return ""
 }
 
 // Send implements [gateway.Realm].
@@ -63,12 +85,15 @@ func (n *node) appendTurns(turns []func()) []func() {
 	for _, r := range n.shards {
 		turns = append(turns, r.turn)
 	}
-	return append(turns, n.rosterTurn, n.rosterTurn, n.loadTurn, n.writerTurn, n.gatewayTurn)
+	if n.clustered {
+		turns = append(turns, n.leaseTurn, n.busTurn)
+	}
+	return append(turns, n.rosterTurn, n.rosterTurn, n.choreTurn, n.writerTurn, n.gatewayTurn)
 }
 
 // rosterTurn handles some of the mail, so that shards act between any two messages.
 func (n *node) rosterTurn() {
-	if n.now < n.rosterAt {
+	if n.sim.now < n.rosterAt || !n.leased() {
 		return
 	}
 	if n.roster.Due() <= n.now {
@@ -100,8 +125,16 @@ func (n *node) carryOut(effects []roster.Effect) {
 			n.tally["changes of groups"] += len(e.Groups)
 			n.groups.keep(e.Groups)
 			n.save(store.Batch{Groups: e.Groups})
-		case roster.Load:
-			n.loads = append(n.loads, e.ID)
+		case roster.Load, roster.Survey:
+			n.chores = append(n.chores, e)
+		case roster.Entrust:
+			n.save(store.Batch{Custody: []shard.Custody{e.Custody}})
+		case roster.Redirect:
+			e.Sink.Redirect(e.To)
+		case roster.Publish:
+			n.publish(e)
+		case roster.Crossed:
+			n.tally["handoffs between nodes"]++
 		case roster.Handed:
 			n.tally["handoffs"]++
 		case roster.MapClosed:
@@ -118,14 +151,47 @@ func (n *node) runner(id shard.ID) *runner {
 	return n.shards[at]
 }
 
-func (n *node) loadTurn() {
-	for ; len(n.loads) > 0 && !n.chance(n.weather.dawdle); n.loads = n.loads[1:] {
-		if id := n.loads[0]; n.disk.down() && n.chance(0.5) {
-			n.Send(roster.Loaded{ID: id, Failure: proto.Reason_SERVER_ERROR})
-		} else {
-			n.Send(roster.Loaded{ID: id, Character: n.disk.characters[id]})
+func (n *node) choreTurn() {
+	for ; len(n.chores) > 0 && !n.frozen() && !n.chance(n.weather.dawdle); n.chores = n.chores[1:] {
+		if n.clustered && (n.cutOff() || n.disk.member(n.self.ID) == nil) {
+			return // it tries again
+		}
+		switch e := n.chores[0].(type) {
+		case roster.Load:
+			n.Send(n.load(e.ID))
+		case roster.Survey:
+			n.Send(n.survey(e))
 		}
 	}
+}
+
+func (n *node) load(id world.CharacterID) roster.Loaded {
+	m := roster.Loaded{ID: id, Character: n.disk.characters[id]}
+	if n.clustered {
+		m.Custody = n.disk.claim(n.self.ID, id)
+	} else if n.disk.down() && n.chance(0.5) {
+		return roster.Loaded{ID: id, Failure: proto.Reason_SERVER_ERROR}
+	}
+	n.books.copyBag(id, &n.disk.books)
+	return m
+}
+
+func (n *node) survey(asked roster.Survey) roster.Surveyed {
+	m := roster.Surveyed{Asked: asked}
+	for _, id := range asked.Owners {
+		m.Owners = append(m.Owners, n.disk.characters[id])
+	}
+	if asked.Ghosts {
+		m.Ghosts = n.disk.ghosts()
+	}
+	if asked.Groups {
+		m.Groups = n.disk.groups.inOrder()
+	}
+	if asked.Steward {
+		n.tally["stewards"]++
+		n.groups = maps.Clone(n.disk.groups)
+	}
+	return m
 }
 
 func (n *node) save(batch store.Batch) {
@@ -143,13 +209,16 @@ func (n *node) tellHealth() {
 
 // writerTurn ends one commit and begins the next, so that a crash may fall within one.
 func (n *node) writerTurn() {
-	if n.now < n.writerAt {
+	if n.sim.now < n.writerAt || n.frozen() {
 		return
 	}
 	if !n.committing.Empty() {
-		err := n.disk.save(n.committing)
+		err := n.commit()
+		if !n.stillIn(err) {
+			return
+		}
 		if n.queue.Done(err); err == nil {
-			n.Send(roster.Committed{Batch: n.committing.Characters})
+			n.Send(roster.Committed{Batch: n.committing.Characters, Custody: n.committing.Custody})
 		} else {
 			n.tally["failed commits"]++
 		}
@@ -158,29 +227,41 @@ func (n *node) writerTurn() {
 	n.tellHealth()
 }
 
+func (n *node) commit() error {
+	if n.cutOff() {
+		return errDisk
+	}
+	err := n.disk.save(n.committing)
+	if err == nil && n.chance(n.weather.garble) {
+		n.tally["commits whose answer was lost"]++
+		return errDisk
+	}
+	return err
+}
+
 func (n *node) gatewayTurn() {
-	if n.now < n.gatewayAt {
+	if n.sim.now < n.gatewayAt || n.frozen() {
 		return
 	}
 	for range 3 {
-		if !n.disk.down() { // the desk waits for a database that fails
+		if !n.cutOff() { // the desk waits for a database that fails
 			n.board.Clerk()
 		}
 	}
 	n.board.Deliver(n.clock())
 }
 
-// drain takes turns until no message is left anywhere.
-func (n *node) drain() {
-	for range 1000 {
-		n.rosterTurn()
-		n.loadTurn()
-		for _, r := range slices.Clone(n.shards) {
-			r.step()
-		}
-		if n.writerTurn(); len(n.mail)+len(n.loads) == 0 && n.committing.Empty() && n.roster.Due() > n.now {
-			return
-		}
+// hurry takes one turn of all that needs no time to pass.
+func (n *node) hurry() {
+	n.busTurn()
+	n.rosterTurn()
+	n.choreTurn()
+	for _, r := range slices.Clone(n.shards) {
+		r.step()
 	}
-	fail("liveness", "messages never settle")
+	n.writerTurn()
+}
+
+func (n *node) hasWork() bool {
+	return len(n.mail)+len(n.chores)+len(n.packets) > 0 || !n.committing.Empty() || n.roster.Due() <= n.now
 }

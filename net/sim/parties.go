@@ -59,34 +59,34 @@ type mismatch struct {
 }
 
 // checkParties fails if any mismatch lasts long.
-func (n *node) checkParties() {
+func (s *sim) checkParties() {
 	since, patience := map[mismatch]world.Time{}, gatherPatience
-	if len(n.weather.faults) > 0 {
+	if s.stormy() {
 		patience = gatherPatienceInAStorm
 	}
-	for _, r := range n.shards {
-		if r.closed {
-			continue
-		}
+	if s.clustered && (s.stormy() || s.now < s.calmedAt.Add(healing)) {
+		return // nodes that cannot hear each other cannot gather a party
+	}
+	for _, r := range s.runners() {
 		here := r.shard.Zone().Characters()
 		for _, c := range here {
-			party := n.groups.of(c.ID, proto.Roll_PARTY)
-			for _, other := range append(n.strangers(c, party, r, here), n.missed(c, party, r)...) {
+			party := s.groups.of(c.ID, proto.Roll_PARTY)
+			for _, other := range append(s.strangers(c, party, r, here), s.missed(c, party, r)...) {
 				m := mismatch{c.ID, other, r}
-				if since[m] = cmp.Or(n.mismatched[m], n.now); n.now.Sub(since[m]) > patience {
-					fail("parties", "%s has long been in shard %d of %s, in spite of character %d; its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, other, party, n.roster.Who())
+				if since[m] = cmp.Or(s.mismatched[m], s.now); s.now.Sub(since[m]) > patience {
+					fail("parties", "%s has long been in shard %d of %s, in spite of character %d; its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, other, party, s.who())
 				}
 			}
 		}
 	}
-	n.mismatched = since
+	s.mismatched = since
 }
 
 // strangers returns those who share a dungeon with c, and are neither of its party nor guests.
-func (n *node) strangers(c world.Character, party store.Group, r *runner, here []world.Character) (ids []world.CharacterID) {
+func (s *sim) strangers(c world.Character, party store.Group, r *runner, here []world.Character) (ids []world.CharacterID) {
 	for _, other := range here {
-		mate := other.ID == c.ID || party.ID != 0 && n.groups.of(other.ID, proto.Roll_PARTY).ID == party.ID
-		if r.area.Private && !mate && !n.summoned[c.Name] && !n.summoned[other.Name] {
+		mate := other.ID == c.ID || party.ID != 0 && s.groups.of(other.ID, proto.Roll_PARTY).ID == party.ID
+		if r.area.Private && !mate && !s.summoned[c.Name] && !s.summoned[other.Name] {
 			ids = append(ids, other.ID)
 		}
 	}
@@ -94,14 +94,14 @@ func (n *node) strangers(c world.Character, party store.Group, r *runner, here [
 }
 
 // missed returns the first of c's party on its map, if that is in another shard and c could move.
-func (n *node) missed(c world.Character, party store.Group, r *runner) []world.CharacterID {
+func (s *sim) missed(c world.Character, party store.Group, r *runner) []world.CharacterID {
 	for _, m := range party.Members {
-		switch theirs := n.owners[m.ID]; {
+		switch theirs := s.owner(m.ID); {
 		case theirs == nil || theirs.area.Name != r.area.Name:
 			continue
 		case theirs == r && m.ID != c.ID:
-			n.tally["mates found together"]++
-		case theirs != r && c.Life == world.Alive && c.CalmAt == 0 && (!r.area.Private || !n.summoned[c.Name] && !n.summoned[m.Name]):
+			s.tally["mates found together"]++
+		case theirs != r && c.Life == world.Alive && c.CalmAt == 0 && (!r.area.Private || !s.summoned[c.Name] && !s.summoned[m.Name]):
 			return []world.CharacterID{m.ID}
 		}
 		break
@@ -110,13 +110,15 @@ func (n *node) missed(c world.Character, party store.Group, r *runner) []world.C
 }
 
 // checkRolls runs once messages have settled. Each client must know its party and its guild.
-func (n *node) checkRolls() {
-	n.board.Deliver(n.clock())
-	for _, p := range n.players {
+func (s *sim) checkRolls() {
+	for _, n := range s.nodes {
+		n.board.Deliver(s.clock())
+	}
+	for _, p := range s.players {
 		if p.bot == nil || !p.collect() {
 			continue
 		}
-		if p.take(len(p.down)); p.bot == nil || p.bot.View() == nil || n.owners[p.id()] == nil {
+		if p.take(len(p.down)); p.bot == nil || p.bot.View() == nil || p.node.owners[p.id()] == nil || p.bot.View().Epoch != s.disk.characters[p.id()].Epoch {
 			continue
 		}
 		for _, circle := range []proto.Roll_Circle{proto.Roll_PARTY, proto.Roll_GUILD} {
@@ -124,10 +126,10 @@ func (n *node) checkRolls() {
 			for _, m := range p.bot.Circles().Of(circle) {
 				got[m.Name] = m.Rank
 			}
-			for _, m := range n.groups.of(p.id(), circle).Members {
+			for _, m := range s.groups.of(p.id(), circle).Members {
 				want[m.Name] = m.Rank
 			}
-			if n.tally["rolls compared"] += min(len(want), 1); !maps.Equal(got, want) {
+			if s.tally["rolls compared"] += min(len(want), 1); !maps.Equal(got, want) {
 				fail("groups", "the %s of %s is %v, and its client has %v", circle.Label(), p.name, want, got)
 			}
 		}

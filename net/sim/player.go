@@ -23,6 +23,7 @@ type player struct {
 	rival    bool // it logs in once, to another player's account
 
 	bot      *bot.Bot // nil between links
+	node     *node
 	pipe     *gateway.Pipe
 	up, down []byte // on their way
 	// It dials, sends and receives nothing before these times.
@@ -44,11 +45,34 @@ func (s *sim) hire(count int) {
 func (p *player) id() world.CharacterID { return world.CharacterID(p.disk.accounts[p.name].ID) }
 
 func (p *player) dial() {
+	if !p.connect(p.anyNode()) {
+		return
+	}
 	p.retired = p.rival
-	p.pipe = p.node.board.Dial(p.clock())
 	p.bot = bot.New(bot.Config{
 		Name: p.name, Key: botKey, Scenario: p.scenario, Seed: p.random.Uint64(), Maps: &p.maps, Memory: p.memory, Note: p.note,
 	}, p.clock())
+	p.think(nil)
+}
+
+// connect reports false if the node is not there.
+func (p *player) connect(to *node) bool {
+	if p.node = to; !to.gone {
+		p.pipe = to.board.Dial(p.clock())
+	}
+	return !to.gone
+}
+
+// follow goes on at the node of a redirect.
+func (p *player) follow(to *proto.Node) {
+	p.tally["redirects"]++
+	p.pipe.Close()
+	p.up, p.down = nil, nil
+	if !p.connect(p.nodes[slices.IndexFunc(p.nodes, func(n *node) bool { return n.self.Name == to.Name })]) {
+		p.hangUp()
+		return
+	}
+	p.bot.Follow(p.clock())
 	p.think(nil)
 }
 
@@ -94,7 +118,7 @@ func (p *player) send() {
 	switch {
 	case p.bot == nil && !p.retired && p.now >= p.dialAt:
 		p.dial()
-	case p.bot != nil && len(p.up) > 0 && p.now >= p.sendAt:
+	case p.bot != nil && len(p.up) > 0 && p.now >= p.sendAt && !p.node.frozen():
 		p.pipe.Write(p.clock(), p.up)
 		p.up = p.up[:0]
 	}
@@ -113,7 +137,8 @@ func (p *player) receive() {
 	if open && p.chance(p.weather.dawdle) {
 		n = p.random.IntN(n + 1)
 	}
-	if p.take(n); !open {
+	pipe := p.pipe
+	if p.take(n); !open && p.pipe == pipe {
 		p.hangUp()
 	}
 }
@@ -137,17 +162,22 @@ var expected = []proto.Reason{
 	proto.Reason_TAKEN_OVER, proto.Reason_KICKED, proto.Reason_SERVER_ERROR, proto.Reason_NAME_TAKEN,
 }
 
+var expectedOfNodes = []proto.Reason{proto.Reason_SESSION_OVER, proto.Reason_SHUTTING_DOWN}
+
 func (p *player) think(data []byte) {
 	out, err := p.bot.Step(p.clock(), data)
 	refusal, refused := errors.AsType[*client.Refusal](err)
 	switch {
+	case err == nil && p.bot.Redirect() != nil:
+		p.follow(p.bot.Redirect())
 	case err == nil:
 		p.up = append(p.up, out...)
 		p.checkDurable()
 	case refused && refusal.Reason == proto.Reason_MAP_CLOSED:
 		p.hangUp()
 		p.dialAt = p.later(time.Minute)
-	case errors.Is(err, bot.ErrLeft) || refused && slices.Contains(expected, refusal.Reason):
+	case errors.Is(err, bot.ErrLeft) || refused && slices.Contains(expected, refusal.Reason),
+		p.clustered && (errors.Is(err, bot.ErrSilent) || refused && slices.Contains(expectedOfNodes, refusal.Reason)):
 		p.hangUp()
 	default:
 		fail("sessions", "%s: %v", p.name, err)

@@ -69,13 +69,13 @@ func (r *runner) post(o shard.Order) {
 }
 
 func (r *runner) turn() {
-	if n := r.node; n.now >= r.stepAt && (r.mail || r.shard.Due() <= n.now) && !n.chance(n.weather.dawdle) {
+	if n := r.node; n.sim.now >= r.stepAt && (r.mail || r.shard.Due() <= n.now) && !n.chance(n.weather.dawdle) {
 		r.step()
 	}
 }
 
 func (r *runner) step() {
-	if r.closed {
+	if r.closed || !r.node.leased() {
 		return
 	}
 	n := r.node

@@ -3,7 +3,7 @@
 //
 // The zones, shards, roster, save queue, sessions and bots are those of the server.
 // The clock, the links and the disk are fakes, and [Run] stands in for the goroutines
-// of package node. Checkers watch throughout, and the same seed fails in the same way.
+// of package node. [RunCluster] does the same with several nodes, and fakes NATS. Checkers watch throughout, and the same seed fails in the same way.
 package sim
 
 import (
@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -33,7 +34,16 @@ type Tally map[string]int
 // Run simulates the first of some worlds, and reloads to the others and back. Its error
 // names the checker that failed, and the seed.
 func Run(worlds []*content.World, seed uint64) (tally Tally, err error) {
-	s := newSim(worlds, seed)
+	return simulate(worlds, seed, false)
+}
+
+// RunCluster is [Run] on two to four nodes that hold leases.
+func RunCluster(worlds []*content.World, seed uint64) (tally Tally, err error) {
+	return simulate(worlds, seed, true)
+}
+
+func simulate(worlds []*content.World, seed uint64, clustered bool) (tally Tally, err error) {
+	s := newSim(worlds, seed, clustered)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -62,21 +72,33 @@ type sim struct {
 	now    world.Time
 	tally  Tally
 
-	remapped bool // a reload has changed the maps
-	tick     time.Duration
-	weather  weather
-	disk     *disk
-	node     *node
-	players  []*player
-	summoned map[string]bool // names that an operator has tried to bring to another
-	maps     client.Maps
-	turns    []func()
+	remapped  bool // a reload has changed the maps
+	tick      time.Duration
+	weather   weather
+	calmedAt  world.Time
+	disk      *disk
+	nodes     []*node
+	clustered bool
+	tuned     roster.Tuning
+	players   []*player
+	summoned  map[string]bool // names that an operator has tried to bring to another
+	maps      client.Maps
+	turns     []func()
+
+	panicked   bool                    // since the corpses were last laid from the disk
+	groups     groups                  // as the steward has them, saved or not
+	mismatched map[mismatch]world.Time // since when
 }
 
-func newSim(worlds []*content.World, seed uint64) *sim {
+func newSim(worlds []*content.World, seed uint64, clustered bool) *sim {
 	s := &sim{worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}, summoned: map[string]bool{}}
 	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
-	s.boot()
+	s.clustered, s.groups = clustered, groups{}
+	s.tuned = s.tuning()
+	s.nodes = []*node{s.boot(0)}
+	for more := 1 + s.random.IntN(3); clustered && len(s.nodes) <= more; {
+		s.nodes = append(s.nodes, s.boot(len(s.nodes)))
+	}
 	return s
 }
 
@@ -88,15 +110,22 @@ func (s *sim) run() {
 		s.calm()
 		s.settle()
 	}
-	if len(s.node.groups) > 0 {
+	if s.clustered {
+		s.rest()
+	}
+	if len(s.groups) > 0 {
 		s.play(2 * stormLength) // in which parties must come together
 	}
 	s.await("every bot returns to life", s.retireTheLiving)
-	s.await("every handoff and logout ends", func() bool { return s.allHaveLeft() && s.node.roster.Unsettled() == 0 })
-	s.await("every dungeon closes", func() bool {
-		return !slices.ContainsFunc(s.node.shards, func(r *runner) bool { return r.area.Private })
+	s.await("every handoff and logout ends", func() bool {
+		return s.allHaveLeft() && !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.roster.Unsettled() > 0 })
 	})
-	s.settle()
+	s.await("every dungeon closes", func() bool {
+		return !slices.ContainsFunc(s.runners(), func(r *runner) bool { return r.area.Private })
+	})
+	if s.settle(); s.clustered {
+		s.rest()
+	}
 }
 
 func (s *sim) play(d time.Duration) {
@@ -108,8 +137,15 @@ func (s *sim) play(d time.Duration) {
 // round advances the clock, and gives each part a turn, in any order.
 func (s *sim) round() {
 	s.now = s.now.Add(s.tick)
+	for _, n := range s.nodes {
+		n.advance()
+	}
 	s.strike()
-	s.turns = s.node.appendTurns(s.turns[:0])
+	s.restartNodes()
+	s.turns = s.turns[:0]
+	for _, n := range s.nodes {
+		s.turns = n.appendTurns(s.turns)
+	}
 	for _, p := range s.players {
 		s.turns = append(s.turns, p.send, p.receive)
 	}
@@ -118,24 +154,72 @@ func (s *sim) round() {
 		turn()
 	}
 	if s.chance(0.1) {
-		s.node.checkParties()
+		s.checkParties()
 	}
 }
 
 func (s *sim) await(what string, done func() bool) {
 	for giveUp := s.now.Add(recovery); !done(); s.round() {
 		if s.now > giveUp {
-			fail("liveness", "it is not so that %s; the roster has %+v", what, s.node.roster.Who())
+			fail("liveness", "it is not so that %s; the roster has %+v", what, s.who())
 		}
 	}
 }
 
-// settle lets the node handle every message, while no time passes and no client speaks.
+// settle lets the realm handle every message, while no time passes and no client speaks. Among
+// several nodes a seat or a corpse may wait on either, so those are checked at a rest.
 func (s *sim) settle() {
-	s.node.drain()
-	s.checkSeats()
-	s.checkCorpses()
-	s.node.checkRolls()
+	if s.clustered {
+		s.heal()
+	}
+	if s.drain(); !s.clustered {
+		s.checkSeats()
+		s.checkCorpses()
+	}
+	s.checkRolls()
+}
+
+// drain takes turns until no message is left anywhere.
+func (s *sim) drain() {
+	for range 1000 {
+		for _, n := range s.nodes {
+			n.hurry()
+		}
+		if !slices.ContainsFunc(s.nodes, (*node).hasWork) {
+			return
+		}
+	}
+	fail("liveness", "messages never settle")
+}
+
+// runners returns the shards that run.
+func (s *sim) runners() (all []*runner) {
+	for _, n := range s.nodes {
+		for _, r := range n.shards {
+			if !r.closed && !n.gone {
+				all = append(all, r)
+			}
+		}
+	}
+	return all
+}
+
+// owner returns the shard that has a character, or nil.
+func (s *sim) owner(id world.CharacterID) *runner {
+	for _, n := range s.nodes {
+		if r := n.owners[id]; r != nil {
+			return r
+		}
+	}
+	return nil
+}
+
+func (s *sim) who() map[int64][]roster.Whereabouts {
+	all := map[int64][]roster.Whereabouts{}
+	for _, n := range s.nodes {
+		all[int64(n.self.ID)] = n.roster.Who()
+	}
+	return all
 }
 
 func (s *sim) clock() time.Time { return time.UnixMilli(int64(s.now)) }

@@ -162,6 +162,15 @@ func worlds(t *testing.T) []*content.World {
 }
 
 func TestSeeds(t *testing.T) {
+	runSeeds(t, sim.Run, "simulate", "bounces", "closed maps", "quests")
+}
+
+func TestClusterSeeds(t *testing.T) {
+	runSeeds(t, sim.RunCluster, "simulate-cluster", "handoffs between nodes", "evictions", "nodes that found themselves evicted", "nodes drained", "stewards",
+		"partitions", "freezes", "drifting clocks", "lost messages", "late messages", "repeated messages", "commits whose answer was lost")
+}
+
+func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error), target string, expected ...string) {
 	var (
 		w       = worlds(t)
 		total   = sim.Tally{}
@@ -172,9 +181,9 @@ func TestSeeds(t *testing.T) {
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for i := taken.Add(1) - 1; i < *seeds && !t.Failed(); i = taken.Add(1) - 1 {
-				tally, err := sim.Run(w, *first+i)
+				tally, err := run(w, *first+i)
 				if err != nil {
-					t.Errorf("%v\nRepeat it with: make simulate SEED=%d SEEDS=1", err, *first+i)
+					t.Errorf("%v\nRepeat it with: make %s SEED=%d SEEDS=1", err, target, *first+i)
 				}
 				mu.Lock()
 				for name, n := range tally {
@@ -188,8 +197,8 @@ func TestSeeds(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(total)) {
 		t.Logf("%10d %s", total[name], name)
 	}
-	for _, name := range []string{"handoffs", "bounces", "panics", "closed maps", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "quests", "script errors",
-		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared", "mates found together"} {
+	for _, name := range append(expected, "handoffs", "panics", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
+		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared", "mates found together") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}
@@ -198,9 +207,13 @@ func TestSeeds(t *testing.T) {
 
 func TestASeedRepeatsExactly(t *testing.T) {
 	w := worlds(t)
-	for seed := range uint64(5) {
-		once, _ := sim.Run(w, seed)
-		again, _ := sim.Run(w, seed)
+	for seed := range uint64(8) {
+		run := sim.Run
+		if seed%2 == 0 {
+			run = sim.RunCluster
+		}
+		once, _ := run(w, seed)
+		again, _ := run(w, seed)
 		if diff := cmp.Diff(once, again); diff != "" || len(once) == 0 {
 			t.Errorf("seed %d gave %v, and then:\n%s", seed, once, diff)
 		}

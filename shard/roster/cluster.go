@@ -82,7 +82,8 @@ func (r *Roster) setPeers(m Charted) {
 		}
 		p := &peer{id: id, heardAt: r.now, replica: newReplica()}
 		if at := slices.IndexFunc(old, func(p *peer) bool { return p.id == id }); at >= 0 {
-			p, old = old[at], slices.Delete(old, at, at+1)
+			p = old[at]
+			old = slices.Delete(old, at, at+1)
 		}
 		late := slices.Contains(m.Late, id)
 		recovered = recovered || p.late && !late

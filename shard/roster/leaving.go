@@ -17,7 +17,7 @@ const lingerPause = 250 * time.Millisecond
 
 func (r *Roster) logout(route *shard.Route) {
 	p := r.characters[route.Character()]
-	if p == nil || p.wanted != route {
+	if p == nil || p.wanted != route || r.postpone(p, Logout{route}) {
 		return
 	}
 	if p.route != route {
@@ -29,6 +29,9 @@ func (r *Roster) logout(route *shard.Route) {
 
 func (r *Roster) dropped(route *shard.Route) {
 	p := r.characters[route.Character()]
+	if p != nil && p.wanted == route && r.postpone(p, Dropped{route}) {
+		return
+	}
 	if p == nil || p.wanted != route || p.route != route || r.config.LinkGrace == 0 {
 		r.logout(route)
 		return
@@ -36,6 +39,26 @@ func (r *Roster) dropped(route *shard.Route) {
 	p.graceUntil = r.now.Add(r.config.LinkGrace)
 	r.linger(p)
 	r.request(Request{Name: p.name, Operation: world.Operation{Verb: world.Halt}})
+}
+
+// postpone keeps the end of a route that has followed its character here and is not yet in. To
+// its client the character never left the world, so it is owed its answers and its grace.
+func (r *Roster) postpone(p *presence, end Message) bool {
+	if p.postponed = nil; p.wanted.Continues() && p.route != p.wanted && p.waitsFor == nil && p.awaits == 0 {
+		p.postponed = end
+	}
+	return p.postponed != nil
+}
+
+func (r *Roster) retryPostponed(p *presence) {
+	end := p.postponed
+	p.postponed = nil
+	switch m := end.(type) {
+	case Logout:
+		r.logout(m.Route)
+	case Dropped:
+		r.dropped(m.Route)
+	}
 }
 
 // resume is a login that only the client of the latest one may make.

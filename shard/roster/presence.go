@@ -17,10 +17,11 @@ type presence struct {
 	busy bool // an operation is under way, and nothing else may start
 
 	// What is wanted.
-	wanted   *shard.Route // nil to be offline
-	trip     *world.Trip  // one that waits for an answer
-	deleter  shard.Sink
-	requests []Request
+	wanted    *shard.Route // nil to be offline
+	trip      *world.Trip  // one that waits for an answer
+	deleter   shard.Sink
+	requests  []Request
+	postponed Message // the end of the wanted route
 
 	// What is so.
 	name     string
@@ -74,6 +75,7 @@ func (r *Roster) reconcile(p *presence) {
 	default:
 		r.serve(p)
 	}
+	r.retryPostponed(p)
 }
 
 // serve takes up what a character in the world, or an operator, has asked for.
