@@ -53,6 +53,8 @@ type Passage struct {
 	Epoch   uint64
 	Trip    world.Trip
 	Failure proto.Reason `json:",omitempty"`
+	// GraceUntil is set if its link had dropped.
+	GraceUntil world.Time `json:",omitempty"`
 }
 
 // Redirect sends a client on to the node that has its character.

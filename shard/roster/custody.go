@@ -70,7 +70,7 @@ func (r *Roster) passLogin(p *presence, to *seats) {
 func (r *Roster) export(p *presence, h world.Handoff) {
 	to := p.passage.to
 	c := cession{follower: cmp.Or(p.wanted, p.route), from: h.Character.Map}
-	c.Node, c.Passage = to.node, &shard.Passage{Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure}
+	c.Node, c.Passage = to.node, &shard.Passage{Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure, GraceUntil: p.graceUntil}
 	if gone := p.wanted == nil && (p.leaveBy == 0 || p.fightUntil != 0); !gone {
 		c.Stay = c.follower.Serial
 	}
@@ -182,10 +182,13 @@ func (r *Roster) land(p *presence) {
 	r.freeBerth(p.id)
 	r.takeUp(p)
 	r.sendAfresh(p, h, from.Passage.Shard)
-	if unclaimed && from.Stay == 0 {
+	switch {
+	case !unclaimed:
+	case from.Stay == 0:
 		r.logout(route)
-	} else if unclaimed {
+	default:
 		r.dropped(route)
+		p.graceUntil = min(p.graceUntil, cmp.Or(from.Passage.GraceUntil, world.Never))
 	}
 }
 

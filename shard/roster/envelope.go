@@ -58,7 +58,7 @@ func (r *Roster) receive(e envelope) {
 	case e.Verdict != nil:
 		r.heedVerdict(from, *e.Verdict)
 	case e.Mail != nil:
-		r.distribute(e.Mail.Letter, e.Mail.Hops)
+		r.distribute(r.society.Screen(e.Mail.Letter), e.Mail.Hops)
 	case r.society.Follower:
 	case e.Petition != nil:
 		r.society.Petition(e.Petition.Character, e.Petition.Petitioned)

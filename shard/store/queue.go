@@ -101,31 +101,32 @@ func latest[T any](list []T, index map[world.CharacterID]int, id world.Character
 
 // Take returns the batch to commit. Unless that is empty, call Done before the next.
 func (q *Queue) Take() Batch {
-	if q.taken.Empty() && !q.waiting.Empty() {
-		q.seq++
-		q.taken, q.waiting = q.waiting, pending{}
-		if q.Node != 0 {
-			q.taken.Node, q.taken.Seq = q.Node, q.seq
-		}
-		clear(q.index)
-		clear(q.custody)
+	if q.Node != 0 && !q.taken.Empty() {
+		return q.taken.Batch // which has failed
 	}
+	if q.taken, q.waiting = q.waiting, (pending{}); q.Node != 0 && !q.taken.Empty() {
+		q.seq++
+		q.taken.Node, q.taken.Seq = q.Node, q.seq
+	}
+	clear(q.index)
+	clear(q.custody)
 	return q.taken.Batch
 }
 
-// Done takes the outcome of the commit. A batch that failed goes back to the
-// head of the queue. With a Node it is next, unchanged, as it may have been written after all.
+// Done takes the outcome of the commit. A batch that failed goes back to the head of the
+// queue. With a Node it is next, unchanged, as it may have been written after all.
 func (q *Queue) Done(failure error) {
-	if q.failure = failure; failure != nil && q.Node != 0 {
+	switch q.failure = failure; {
+	case failure == nil:
+	case q.Node != 0:
 		return
-	}
-	failed := q.taken
-	if q.taken = (pending{}); failure != nil {
+	default:
+		failed := q.taken
 		q.Take()
 		q.Add(failed.since, failed.Batch)
 		q.Add(q.taken.since, q.taken.Batch)
-		q.taken = pending{}
 	}
+	q.taken = pending{}
 }
 
 // HasGroups reports whether a party or a guild is not yet durable.

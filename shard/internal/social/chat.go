@@ -21,7 +21,7 @@ func (s *Society) Say(id world.CharacterID, line world.Said) {
 	if line.Channel == proto.Chat_WHISPER {
 		chat.To = audience[0].name
 	}
-	s.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p) })...)
+	s.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })...)
 }
 
 func (s *Society) audience(p *person, line world.Said) ([]*person, *proto.Rebuff) {

@@ -13,8 +13,16 @@ type contact struct {
 	key string
 }
 
-func (p *person) ignores(other *person) bool {
-	return slices.ContainsFunc(p.contacts, func(c contact) bool { return c.Ignored && c.key == other.key })
+func (p *person) ignores(key string) bool {
+	return slices.ContainsFunc(p.contacts, func(c contact) bool { return c.Ignored && c.key == key })
+}
+
+// Screen returns a letter from another node without those who ignore its speaker, which that
+// node may not have known.
+func (s *Society) Screen(l Letter) Letter {
+	key := world.NameKey(l.From)
+	l.To = slices.DeleteFunc(slices.Clone(l.To), func(id world.CharacterID) bool { return s.people[id] != nil && s.people[id].ignores(key) })
+	return l
 }
 
 // Acquaint takes a zone's word on a change in a character's contacts.

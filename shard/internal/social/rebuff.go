@@ -33,7 +33,7 @@ func (s *Society) reach(p *person, name string) (*person, *proto.Rebuff) {
 		return nil, notOnline(name)
 	case other == p:
 		return nil, no(proto.Reason_INVALID, "That is you.")
-	case other.ignores(p):
+	case other.ignores(p.key):
 		return nil, no(proto.Reason_IGNORING, "%s is ignoring you.", other.name)
 	default:
 		return other, nil

@@ -56,6 +56,8 @@ type Letter struct {
 	Lasting bool
 	// Personal marks one that no other node's society writes too.
 	Personal bool
+	// From is the speaker of a line of chat.
+	From string
 }
 
 // person is a character that is online.
@@ -189,7 +191,7 @@ func (s *Society) send(m *proto.Social, to ...*person) {
 	if len(to) == 0 {
 		return
 	}
-	l := Letter{Lasting: m.GetChat() != nil, Personal: m.GetRoll() == nil}
+	l := Letter{Lasting: m.GetChat() != nil, Personal: m.GetRoll() == nil, From: m.GetChat().GetFrom()}
 	for _, p := range to {
 		l.To = append(l.To, p.id)
 	}
