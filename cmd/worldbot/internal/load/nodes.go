@@ -55,7 +55,7 @@ func (n *nodes) pick(named client.Endpoint) client.Endpoint {
 	now := time.Now()
 	fit := slices.DeleteFunc(slices.Clone(all), func(e client.Endpoint) bool { return now.Before(n.shunned[e.Address]) })
 	if len(fit) == 0 {
-		fit = append(all, named)
+		fit = slices.Concat(all, []client.Endpoint{named})
 	}
 	n.turn++
 	return fit[n.turn%len(fit)]
