@@ -3,6 +3,7 @@ package load
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/admin"
@@ -105,10 +106,21 @@ func (w *watch) askServer() *ServerSample {
 	}
 	for _, shard := range status.Shards {
 		if shard.Characters > 0 {
-			s.Shards = append(s.Shards, ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy})
+			s.add(ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy})
 		}
 	}
 	return s
+}
+
+// add counts a shard as one while it moves to another node, and is open on both.
+func (s *ServerSample) add(shard ShardSample) {
+	at := slices.IndexFunc(s.Shards, func(old ShardSample) bool { return old.Map == shard.Map && old.Number == shard.Number })
+	if at < 0 {
+		s.Shards = append(s.Shards, shard)
+		return
+	}
+	old := &s.Shards[at]
+	old.Characters, old.TickMS, old.Busy = old.Characters+shard.Characters, max(old.TickMS, shard.TickMS), max(old.Busy, shard.Busy)
 }
 
 // tryAnother turns to the next node, or to the same one where it has started again. Each keeps

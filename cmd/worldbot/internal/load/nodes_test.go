@@ -1,0 +1,61 @@
+package load
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+)
+
+func TestLoginsGoRoundTheNodesThatHaveNotFailed(t *testing.T) {
+	n := nodes{shunned: map[string]time.Time{}}
+	check := func(named string, want ...string) {
+		t.Helper()
+		var got []string
+		for range want {
+			got = append(got, n.pick(client.Endpoint{Address: named}).Address)
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("from %s it picked %v, want %v", named, got, want)
+		}
+	}
+	check("z:1", "z:1")
+	n.learn(&proto.Realm{Nodes: []*proto.Node{{Address: "a:1", Websocket: "ws://a:2/ws"}, {Address: "tls://b:1"}}})
+	check("z:1", "a:1", "tls://b:1")
+	check("ws://z:1", "ws://a:2/ws", "wss://b:1")
+	check("tls://z:1", "tls://b:1", "tls://b:1")
+	n.shun(client.Endpoint{Address: "a:1"})
+	check("z:1", "tls://b:1", "tls://b:1")
+	n.shun(client.Endpoint{Address: "tls://b:1"})
+	check("z:1", "a:1", "tls://b:1", "z:1")
+}
+
+func TestTheWatchGoesOnAtAnotherNode(t *testing.T) {
+	serve := func(ticks int64) (*httptest.Server, admin.Client) {
+		var asked atomic.Int64
+		s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			const town = `{"map": "town", "number": 1, "characters": 2}`
+			fmt.Fprintf(w, `{"ticks": %d, "shards": [%s, %s]}`, ticks+100*asked.Add(1), town, town)
+		}))
+		t.Cleanup(s.Close)
+		return s, admin.Client{Address: s.URL}
+	}
+	dying, first := serve(0)
+	_, second := serve(5000)
+	w := &watch{server: &first, others: func() []admin.Client { return []admin.Client{first, second} }}
+	w.askServer()
+	dying.Close()
+	got := []*ServerSample{w.askServer(), w.askServer(), w.askServer()}
+	if diff := cmp.Diff([]*ServerSample{nil, nil, {Ticks: 100, Shards: []ShardSample{{Map: "town", Number: 1, Characters: 4}}}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
