@@ -46,6 +46,8 @@ type Custody struct {
 
 // Passage is what a handoff between nodes carries besides the character's saved state.
 type Passage struct {
+	// To is its node. If that dies first the passage is void, as a handoff is after any crash.
+	To NodeID
 	// Login marks a character that has not yet entered the world.
 	Login bool `json:",omitempty"`
 	// Shard is the number of the shard that it is meant for.

@@ -63,14 +63,15 @@ func (r *Roster) passLogin(p *presence, to *seats) {
 		return
 	}
 	r.expect(to)
-	r.cede(p, cession{Custody: shard.Custody{Node: to.node, Stay: p.wanted.Serial, Passage: &shard.Passage{Login: true, Shard: to.number}}, follower: p.wanted})
+	way := &shard.Passage{To: to.node, Login: true, Shard: to.number}
+	r.cede(p, cession{Custody: shard.Custody{Node: to.node, Stay: p.wanted.Serial, Passage: way}, follower: p.wanted})
 }
 
 // export commits a handoff to the node of its far shard. It cannot be returned, so its seat is freed.
 func (r *Roster) export(p *presence, h world.Handoff) {
 	to := p.passage.to
 	c := cession{follower: cmp.Or(p.wanted, p.route), from: h.Character.Map}
-	c.Node, c.Passage = to.node, &shard.Passage{Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure, GraceUntil: p.graceUntil}
+	c.Node, c.Passage = to.node, &shard.Passage{To: to.node, Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure, GraceUntil: p.graceUntil}
 	if gone := p.wanted == nil && (p.leaveBy == 0 || p.fightUntil != 0); !gone {
 		c.Stay = c.follower.Serial
 	}
@@ -115,6 +116,9 @@ func (r *Roster) claimed(p *presence, m Loaded) bool {
 	case owner == r.config.Node:
 		if p.resumes != 0 && p.resumes != m.Custody.Stay {
 			r.dismiss(p, proto.Reason_SESSION_OVER)
+		}
+		if way := m.Custody.Passage; way != nil && way.To != owner {
+			m.Custody.Passage = nil
 		}
 		p.owned, p.resumes, p.inbound = owner != 0, 0, m.Custody
 		return true
