@@ -6,8 +6,10 @@ RESIDENTS ?= 40
 SEED      ?= 1
 SEEDS     ?= 10000
 KILLS     ?= 100
+BOTS      ?= 500
+LEASE     ?= 8
 
-.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test corpse-runs dungeons web generate
+.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test cluster-test corpse-runs dungeons web generate
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -39,6 +41,9 @@ plant-bugs: ## show that the simulator catches seven real bugs
 
 crash-test: build ## kill the server KILLS times while 500 bots trade
 	bash scripts/crash-test $(KILLS)
+
+cluster-test: build ## kill, freeze and restart the parts of a realm of three nodes, under 3 × BOTS bots
+	bash scripts/cluster-test $(BOTS) $(LEASE)
 
 corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10 minutes
 	sh scripts/corpse-runs ../shared/data/mana
