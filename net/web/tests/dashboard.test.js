@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Chat_Channel, Reason } from "@tickhold/client";
-import { addPlayer, field, folder, press, shows, startBrowser, startRealm, until } from "./realm.js";
+import { addPlayer, field, folder, press, program, run, shows, startBrowser, startRealm, until } from "./realm.js";
 
 test("an operator changes a shard count under load", async (t) => {
   const open = await startBrowser(t);
@@ -69,6 +69,25 @@ test("the dashboard follows a dungeon, mutes, gives and summons, and shows its l
   await until(() => ada.scene.arrival.map === "town");
   await Promise.all([shows(page, "watched", "barrow, with no shard open"), shows(page, "log", "POST /api/characters/Bob/mute")]);
   assert.equal(await page.locator("#trouble").textContent(), "");
+});
+
+test("the dashboard shows every node of a realm, and drains one", async (t) => {
+  const cluster = (verb, ...part) => run(program("../scripts/cluster"), [verb, dir, ...part]);
+  t.after(() => cluster("down")); // before its folder goes
+  const dir = folder(t, { "settings.toml": 'cluster.lease = "1m"\nresidents.count = 9' });
+  const [open, { stdout }] = [await startBrowser(t), await cluster("up")];
+  const page = await open(/dashboard +(\S+)/.exec(stdout)[1]);
+  const row = (name, text) => page.locator("#nodes tr", { hasText: name }).filter({ hasText: text });
+  await Promise.all([shows(page, "summary", "9 online"), shows(page, "shards", "node2"), shows(page, "shards", "node3")]);
+
+  await row("node2", "ok").getByRole("button", { name: "Drain" }).click();
+  await row("node2", /0 online.* 0 shards.*draining/).getByRole("button", { name: "Call off" }).click();
+  await Promise.all([shows(page, "shards", "node2"), shows(page, "log", "POST /api/undrain")]);
+
+  await cluster("stop", "nats");
+  await row("node3", "did not answer: NATS is down").waitFor();
+  await press(page, "Who is on this map");
+  await shows(page, "outcome", "This is not the whole realm: the node node2 did not answer");
 });
 
 test("without its link the dashboard shows nothing", async (t) => {

@@ -9,6 +9,21 @@ export interface Shard {
   dungeon?: boolean;
   tick_ms: number;
   inbox: number;
+  node?: string;
+}
+
+export interface Node {
+  name: string;
+  address: string;
+  answered: boolean;
+  error?: string;
+  paused: boolean;
+  draining: boolean;
+  maps_differ: boolean;
+  cut_off_from?: string[];
+  online: number;
+  connections: number;
+  shards: number;
 }
 
 export interface Status {
@@ -17,6 +32,7 @@ export interface Status {
   connections: number;
   stalled: boolean;
   shards: Shard[];
+  nodes?: Node[];
 }
 
 export interface World {
@@ -65,7 +81,8 @@ export function keepToken(token: string): void {
   sessionStorage.setItem(TOKEN, token);
 }
 
-export async function call<T>(method: string, path: string, body?: object): Promise<T> {
+/** Makes a request. If the answer lacks the part of some node, warn is told why. */
+export async function call<T>(method: string, path: string, body?: object, warn?: (text: string) => void): Promise<T> {
   const response = await fetch(`api/${path}`, {
     method,
     headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}` },
@@ -73,6 +90,8 @@ export async function call<T>(method: string, path: string, body?: object): Prom
   });
   const answer: unknown = await response.json();
   if (!response.ok) throw new Refused(response.status, (answer as { error: string }).error);
+  const warning = response.headers.get("Tickhold-Warning");
+  if (warning) warn?.(warning);
   return answer as T;
 }
 

@@ -14,7 +14,7 @@ function describe(answer: unknown): string {
 }
 
 /** Runs a command, and shows what came of it. */
-function run(command: () => Promise<unknown>): boolean {
+export function run(command: () => Promise<unknown>): boolean {
   const show = (text: string, className: string): unknown => Object.assign(byId("outcome"), { textContent: text, className, hidden: false });
   command().then((answer) => show(describe(answer), ""), (error: Error) => show(error.message, "bad"));
   return false; // as a form's handler
@@ -47,6 +47,12 @@ function commandCharacter(): Promise<unknown> {
   return call("POST", `${path}/teleport`, { map: words.join(" "), x, y });
 }
 
+async function who(map: string): Promise<string> {
+  let gaps = "";
+  const list = await call<{ name: string }[]>("GET", `who?map=${encodeURIComponent(map)}`, undefined, (text) => (gaps = `\nThis is not the whole realm: ${text}`));
+  return describe(list.map(({ name }) => name)) + gaps;
+}
+
 export function bindCommands(watched: { map: string; number: number }): void {
   const size = (): object => Object.fromEntries(["count", "max", "capacity"].map((name) => [name, field("resize", name).valueAsNumber]));
   const reload = async (): Promise<unknown> => {
@@ -59,7 +65,7 @@ export function bindCommands(watched: { map: string; number: number }): void {
   byId("drain").onclick = () => run(async () => ({ draining: await call("POST", `${mapPath(watched.map)}/drain`, { shard: watched.number }) }));
   byId("realm").onsubmit = () => run(() => call("PUT", "residents", { count: field("realm", "count").valueAsNumber }));
   byId("reload").onclick = () => run(reload);
-  byId("who").onclick = () => run(async () => (await get<{ name: string }[]>(`who?map=${encodeURIComponent(watched.map)}`)).map(({ name }) => name));
+  byId("who").onclick = () => run(() => who(watched.map));
   byId("announce").onsubmit = () => run(() => call("POST", "announce", { text: field("announce", "text").value }));
   byId("character").onsubmit = () => run(commandCharacter);
   field("character", "verb").onchange = () => {

@@ -4,6 +4,7 @@ import { showCharts } from "./charts.js";
 import { bindCommands, showSize } from "./commands.js";
 import { Graph } from "./graph.js";
 import { showLog } from "./log.js";
+import { showNodes } from "./nodes.js";
 import { Overhead } from "./overhead.js";
 import { showShards } from "./shards.js";
 
@@ -62,6 +63,7 @@ function show(world: World): void {
     byId("summary").textContent =
       `${status.online} online · ${status.queued} queued · ${status.connections} connections · ${status.shards.length} shards on ${world.maps.length} maps`;
     byId("trouble").textContent = status.stalled ? "Saves are not reaching the database." : "";
+    showNodes(status.nodes ?? []);
     showShards(status.shards, 1000 / world.tick_rate, overhead, watch);
     graph.update(status.shards, flows);
   }, complain);
