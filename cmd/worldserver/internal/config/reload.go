@@ -65,7 +65,7 @@ func (s Settings) Changes(next Settings) []string {
 		case reflect.DeepEqual(shownWas[key], shownIs[key]):
 			changes = append(changes, key)
 		default:
-			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, show(was[key]), show(is[key])))
+			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, show(shownWas[key]), show(shownIs[key])))
 		}
 	}
 	return changes
