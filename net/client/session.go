@@ -218,7 +218,7 @@ func (s *Session) refused(r *proto.Refused) {
 	case r.Seq != 0 && s.Unanswered() > 0: // a command outside the world does not count
 		s.checks.sent--
 		s.pending.commands = s.pending.commands[:s.pending.sizeOf(uint32(s.Unanswered()))]
-	case r.Reason == proto.Reason_SESSION_OVER && s.following:
+	case r.Reason == proto.Reason_SESSION_OVER:
 		s.endStay()
 	}
 }
