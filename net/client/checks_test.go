@@ -78,3 +78,10 @@ func TestAnEntityKeepsItsCourse(t *testing.T) {
 		t.Errorf("half a second later it is at %v, want %v", got, want)
 	}
 }
+
+func TestARefusedResumeLeavesTheLine(t *testing.T) {
+	s := client.NewSession(new(client.Maps), 0)
+	if hear(t, s, `queued {place: 1}`, `refused {reason: SESSION_OVER}`); s.Queued != nil {
+		t.Errorf("it still has %v", s.Queued)
+	}
+}

@@ -150,3 +150,18 @@ func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {
 		t.Error("something is left")
 	}
 }
+
+func TestANodeRepeatsAFailedBatchUnchanged(t *testing.T) {
+	q := Queue{Node: 7}
+	q.Add(1, Batch{Characters: []world.Character{{ID: 1, Revision: 1}}})
+	q.Take()
+	q.Add(2, Batch{Characters: []world.Character{{ID: 1, Revision: 2}}})
+	q.Done(errors.New("the connection was lost"))
+	for seq := range int64(2) {
+		want := Batch{Characters: []world.Character{{ID: 1, Revision: uint64(seq + 1)}}, Node: 7, Seq: seq + 1}
+		if diff := cmp.Diff(want, q.Take()); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+		q.Done(nil)
+	}
+}
