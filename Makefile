@@ -9,10 +9,10 @@ KILLS     ?= 100
 BOTS      ?= 500
 LEASE     ?= 8
 
-.PHONY: help build run test lint bench go-bench simulate plant-bugs crash-test cluster-test corpse-runs dungeons web generate
+.PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test cluster-test corpse-runs dungeons web generate
 
 help: ## list these targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## build bin/worldserver and bin/worldbot
 	CGO_ENABLED=0 go build -o bin/ ./cmd/worldserver ./cmd/worldbot
@@ -36,7 +36,10 @@ go-bench: ## run the Go benchmarks
 simulate: ## run the fault simulator on SEEDS seeds, from SEED
 	go test ./net/sim -run TestSeeds -v -count 1 -timeout 0 -seed $(SEED) -seeds $(SEEDS)
 
-plant-bugs: ## show that the simulator catches seven real bugs
+simulate-cluster: ## the same on several nodes, with partitions, drift and lost messages
+	go test ./net/sim -run TestClusterSeeds -v -count 1 -timeout 0 -seed $(SEED) -seeds $(SEEDS)
+
+plant-bugs: ## show that the simulator catches ten real bugs
 	sh scripts/plant-bugs
 
 crash-test: build ## kill the server KILLS times while 500 bots trade

@@ -3,7 +3,8 @@
 //
 // The zones, shards, roster, save queue, sessions and bots are those of the server.
 // The clock, the links and the disk are fakes, and [Run] stands in for the goroutines
-// of package node. [RunCluster] does the same with several nodes, and fakes NATS. Checkers watch throughout, and the same seed fails in the same way.
+// of package node. [RunCluster] does the same with several nodes, and fakes NATS.
+// Checkers watch throughout, and the same seed fails in the same way.
 package sim
 
 import (
