@@ -23,6 +23,7 @@ const acceptPause = 100 * time.Millisecond
 type arrival struct {
 	address string
 	read    []byte
+	opened  bool // a hub has it, and counts it out when it closes
 }
 
 // accept is ours and not gnet's, whose engine stops and drops every player when
@@ -40,17 +41,14 @@ func (g *Gateway) accept(ctx context.Context) {
 		case err != nil:
 			g.config.Log.Warn("cannot accept a connection", zap.Error(err))
 			time.Sleep(acceptPause)
-		case g.full():
+		case !g.admit():
 			if plain { // a new socket's buffer is empty, so this does not wait
 				_, _ = socket.Write(serverFull)
 			}
 			_ = socket.Close()
-		case plain:
-			g.adopt(socket, nil)
 		default:
-			g.opened() // it counts while its header is awaited
+			// A loop takes in sockets once a round, so waiting here for each would admit only one in that time.
 			go func() {
-				defer g.closed()
 				defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
 				g.adopt(socket, nil)
 			}()
@@ -60,19 +58,25 @@ func (g *Gateway) accept(ctx context.Context) {
 
 var serverFull = appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full"))
 
-// full reports whether a connection must be refused, and counts that.
-func (g *Gateway) full() bool {
-	if g.Connections() < g.config.Limits.Connections {
+// admit counts a new connection in, which must then be adopted, or counts its refusal.
+func (g *Gateway) admit() bool {
+	g.gate.RLock()
+	defer g.gate.RUnlock()
+	if g.shut {
 		return false
+	}
+	if g.Connections() < g.config.Limits.Connections {
+		g.opened()
+		return true
 	}
 	g.drops.add(proto.Reason_SERVER_FULL)
 	g.config.Log.Warn("refused a connection, because the server is full", zap.Int("connections", g.Connections()))
-	return true
+	return false
 }
 
 // ServeHTTP takes over a request for a WebSocket, so that a page can connect to its own origin.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if g.full() {
+	if !g.admit() {
 		if socket, _, _, err := ws.UpgradeHTTP(r, w); err == nil {
 			_ = wsutil.WriteServerBinary(socket, serverFull) // a page cannot read the status of a refusal
 			_ = socket.Close()
@@ -81,6 +85,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	socket, rest, err := http.NewResponseController(w).Hijack()
 	if err != nil {
+		g.closed()
 		http.Error(w, "connect with a WebSocket over HTTP/1.1", http.StatusBadRequest)
 		return
 	}
@@ -93,7 +98,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // adopt gives a socket to a hub. It waits for a PROXY header, if there must be one.
 func (g *Gateway) adopt(socket net.Conn, read []byte) {
-	a, err := arrival{socket.RemoteAddr().String(), read}, error(nil)
+	a, err := &arrival{address: socket.RemoteAddr().String(), read: read}, error(nil)
 	if proxied, ok := socket.(*edge.Proxied); ok {
 		socket, err = proxied.Unwrap()
 	}
@@ -106,6 +111,9 @@ func (g *Gateway) adopt(socket net.Conn, read []byte) {
 		g.streams.adopt(socket, a)
 	default:
 		err = g.loops[g.turns.Add(1)%uint64(len(g.loops))].enroll(socket, a)
+	}
+	if !a.opened {
+		g.closed()
 	}
 	if err != nil {
 		g.config.Log.Warn("cannot accept a connection", zap.Error(err))

@@ -18,8 +18,12 @@ type desk struct {
 // residentErrands is room for residents, who are no connections and log in a few at a time.
 const residentErrands = 1024
 
-// botClerks work at once, so that new bots share their commits.
-const botClerks = 32
+// So many clerks work at once, so that new bots share their commits, and people who come
+// from other nodes do not wait in turn for the database.
+const (
+	botClerks    = 32
+	peopleClerks = 4
+)
 
 type errand struct {
 	request request
@@ -60,7 +64,9 @@ func (d *desk) run(ctx context.Context) {
 	for range d.hashers {
 		clerks.Go(func() { d.serve(ctx, d.passwords) })
 	}
-	clerks.Go(func() { d.serve(ctx, d.people) })
+	for range peopleClerks {
+		clerks.Go(func() { d.serve(ctx, d.people) })
+	}
 	for range botClerks {
 		clerks.Go(func() { d.serve(ctx, d.bots) })
 	}

@@ -64,14 +64,12 @@ func (h *hub) runOn(schedule func()) {
 }
 
 // open starts a session. Call it on the hub's goroutine.
-func (h *hub) open(t transport, address string, now time.Time) *connection {
+func (h *hub) open(t transport, a *arrival, now time.Time) *connection {
 	g := h.gateway
-	c := &connection{hub: h, transport: t, address: address}
+	c := &connection{hub: h, transport: t, address: a.address}
 	c.session.start(g, c.newSink, now)
 	c.session.resident, h.connections[c] = h.resident, struct{}{}
-	if !h.resident {
-		g.opened()
-	}
+	a.opened = true
 	return c
 }
 

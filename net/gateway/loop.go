@@ -37,7 +37,7 @@ func startLoop(g *Gateway) (*loop, error) {
 }
 
 // enroll hands a socket to the loop, and waits until it has opened there.
-func (l *loop) enroll(socket net.Conn, a arrival) error {
+func (l *loop) enroll(socket net.Conn, a *arrival) error {
 	defer l.nap.forbid()()
 	_, err := l.engine.EnrollContext(socket, a)
 	return err
@@ -50,8 +50,8 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 		_ = events.Execute(context.Background(), l)
 		l.nap.end()
 	})
-	a, now := c.Context().(arrival), time.Now()
-	conn := l.hub.open(socket{c}, a.address, now)
+	a, now := c.Context().(*arrival), time.Now()
+	conn := l.hub.open(socket{c}, a, now)
 	if c.SetContext(conn); len(a.read) > 0 && conn.receive(now, a.read) < len(a.read) {
 		conn.session.drop(proto.Reason_GARBLED, "wait for the end of the handshake")
 	}

@@ -41,7 +41,10 @@ func (s *Switchboard) Clerk() { s.hub.gateway.desk.serveOne() }
 // Dial connects a client.
 func (s *Switchboard) Dial(now time.Time) *Pipe {
 	p := new(Pipe)
-	p.connection = s.hub.open(p, "resident", now)
+	if !s.hub.resident {
+		s.hub.gateway.opened()
+	}
+	p.connection = s.hub.open(p, &arrival{address: "resident"}, now)
 	return p
 }
 

@@ -43,10 +43,10 @@ func (s *streams) run(ctx context.Context) {
 }
 
 // adopt serves a socket, of which some bytes may have been read already.
-func (s *streams) adopt(socket net.Conn, a arrival) {
+func (s *streams) adopt(socket net.Conn, a *arrival) {
 	var c *connection
 	out := &stream{socket: socket, more: make(chan struct{}, 1)}
-	s.inTurn(func() { c = s.hub.open(out, a.address, time.Now()) })
+	s.inTurn(func() { c = s.hub.open(out, a, time.Now()) })
 	go func() {
 		var writer sync.WaitGroup
 		writer.Go(out.run)
