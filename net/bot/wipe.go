@@ -16,11 +16,17 @@ type wiper struct {
 	post     *proto.Place
 	tried    bool   // to get into the raid's shard
 	shard    uint32 // where it stood ready; 0 until it does
+	movedTo  uint32 // where it last arrived alive, which a drain may do just before the blow
 	back     bool
 	missedAt time.Time // when it takes the blow to have missed it
 }
 
-func (w *wiper) arrived(*Bot)             {}
+func (w *wiper) arrived(b *Bot) {
+	if view := b.session.View; view.Map == w.post.GetMap() {
+		w.movedTo = view.Shard
+	}
+}
+
 func (w *wiper) shownWay(*proto.Waypoint) {}
 
 func (w *wiper) failed(b *Bot, _ uint32, reason proto.Reason) {
@@ -35,6 +41,9 @@ func (w *wiper) revived(b *Bot, n Note) {
 	}
 	if returnsToPlace(n.Way) {
 		b.checkPlace(w.post, n.Death.GetRadius())
+		if n.Death.GetShard() == w.movedTo {
+			w.shard = w.movedTo
+		}
 		if got := b.session.View.Shard; got != w.shard {
 			b.violate(client.WrongPlace, fmt.Sprintf("it died in shard %d, and came back in shard %d", w.shard, got))
 		}
