@@ -11,8 +11,8 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// choresAtOnce is how many run together in a cluster, where each waits for the network.
-const choresAtOnce = 4
+// choresAtOnce is how many run together in a cluster, where they share trips to the database.
+const choresAtOnce = 256
 
 // runChores does the roster's work in the database. The roster has one chore at a time for
 // each character, so their order does not matter.

@@ -45,7 +45,7 @@ func (db *DB) Owner(ctx context.Context, character string) (Account, error) {
 }
 
 func (db *DB) account(ctx context.Context, which string, args ...any) (a Account, err error) {
-	err = db.general.read(ctx, with(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).into(a.fields()...).or(ErrNotFound))
+	err = db.general.readInGroup(ctx, with(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).into(a.fields()...).or(ErrNotFound))
 	return a, err
 }
 

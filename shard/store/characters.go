@@ -81,8 +81,9 @@ func stateOf(c *world.Character, more ...any) []any {
 }
 
 // Characters returns an account's characters, the oldest first.
-func (db *DB) Characters(ctx context.Context, account int64) ([]world.Character, error) {
-	return db.list(ctx, `WHERE account_id = ? ORDER BY id`, account)
+func (db *DB) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
+	err = db.general.readInGroup(ctx, listing(&list, `WHERE account_id = ? ORDER BY id`, account))
+	return list, err
 }
 
 // Ghosts returns the characters whose corpses still lie at the time now.
@@ -92,12 +93,16 @@ func (db *DB) Ghosts(ctx context.Context, now world.Time) ([]world.Character, er
 }
 
 func (db *DB) list(ctx context.Context, which string, args ...any) (list []world.Character, err error) {
-	err = db.general.read(ctx, with(selectCharacters+which, args...).each(func(r row) error {
-		list = append(list, world.Character{})
-		c := &list[len(list)-1]
-		return r.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
-	}))
+	err = db.general.read(ctx, listing(&list, which, args...))
 	return list, err
+}
+
+func listing(list *[]world.Character, which string, args ...any) statement {
+	return with(selectCharacters+which, args...).each(func(r row) error {
+		*list = append(*list, world.Character{})
+		c := &(*list)[len(*list)-1]
+		return r.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
+	})
 }
 
 func (db *DB) one(ctx context.Context, which string, arg any) (world.Character, error) {

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
@@ -36,7 +38,7 @@ func (db *DB) title(ctx context.Context, asker shard.NodeID, id world.CharacterI
 		leased bool
 	)
 	targets := stateOf(c, &c.ID, &c.Name, &c.Bot, &t.owner, &t.custody.Node, &stay, document{&t.custody.Passage}, &leased)
-	if err := db.claims.read(ctx, with(selectTitle, asker, id).into(targets...).or(ErrNotFound)); err != nil {
+	if err := db.claims.readInGroup(ctx, with(selectTitle, asker, id).into(targets...).or(ErrNotFound)); err != nil {
 		return title{}, err
 	}
 	if !leased {
@@ -55,16 +57,35 @@ func (db *DB) Claim(ctx context.Context, by shard.NodeID, id world.CharacterID) 
 		if err != nil || t.custody.Node != 0 {
 			return t.character, t.custody, err
 		}
-		err = db.claims.transact(ctx, func(tx *transaction) error {
-			if err := db.fence(tx, by); err != nil {
-				return err
-			}
-			return tx.run(with(`UPDATE characters SET owner = ? WHERE id = ? AND owner = ?`, by, id, t.owner))
-		})
-		if err != nil {
+		// When a node dies, all its characters are claimed at once, so they share commits. The
+		// next reading tells each what came of it.
+		db.seizures.join(seizure{id, t.owner, by}, func(all []seizure) { err = db.seize(ctx, all) })
+		if err != nil && !errors.Is(err, ErrEvicted) {
 			return world.Character{}, shard.Custody{}, err
 		}
 	}
+}
+
+// seizure takes a character from an owner that has no lease.
+type seizure struct {
+	character world.CharacterID
+	from, by  shard.NodeID
+}
+
+func (db *DB) seize(ctx context.Context, all []seizure) error {
+	// Nodes lock rows in one order, so that they cannot deadlock.
+	slices.SortFunc(all, func(a, b seizure) int { return cmp.Compare(a.character, b.character) })
+	return db.claims.transact(ctx, func(tx *transaction) error {
+		for i, s := range all {
+			if i == 0 || s.by != all[i-1].by {
+				if err := db.fence(tx, s.by); err != nil {
+					return err
+				}
+			}
+			tx.add(with(`UPDATE characters SET owner = ? WHERE id = ? AND owner = ?`, s.by, s.character, s.from))
+		}
+		return nil
+	})
 }
 
 // Erase is [DB.Delete], but fails with [ErrElsewhere] if another node with a lease is the owner.

@@ -30,6 +30,7 @@ type DB struct {
 	// for all else. On PostgreSQL each has its own connections, so that none waits for another.
 	saves, renewals, claims, general engine
 
+	seizures   convoy[seizure]
 	dialect    *dialect
 	release    func() error
 	keep       Keep

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func (all *pools) add(config *pgxpool.Config, size int32) (engine, error) {
 		return nil, err
 	}
 	*all = append(*all, pool)
-	return postgres{pool}, nil
+	return postgres{pool, new(convoy[*lookup])}, nil
 }
 
 func (all *pools) close() error {
@@ -41,7 +42,10 @@ func (all *pools) close() error {
 }
 
 // postgres is the engine for one pool.
-type postgres struct{ pool *pgxpool.Pool }
+type postgres struct {
+	pool    *pgxpool.Pool
+	lookups *convoy[*lookup]
+}
 
 func (p postgres) borrow(ctx context.Context, do func(*pgx.Conn) error) error {
 	waiting, cancel := context.WithTimeout(ctx, roundTripTimeout)
@@ -59,6 +63,44 @@ func (p postgres) borrow(ctx context.Context, do func(*pgx.Conn) error) error {
 
 func (p postgres) read(ctx context.Context, s statement) error {
 	return p.borrow(ctx, func(conn *pgx.Conn) error { return roundTrips(ctx, conn, s) })
+}
+
+// lookup is a read in a group.
+type lookup struct {
+	statement
+	reached bool
+	err     error
+}
+
+func (p postgres) readInGroup(ctx context.Context, s statement) error {
+	own := &lookup{statement: s}
+	p.lookups.join(own, func(all []*lookup) {
+		if err := p.borrow(ctx, func(conn *pgx.Conn) error { return lookUp(ctx, conn, all) }); !own.reached {
+			own.reached, own.err = true, err
+		}
+	})
+	if !own.reached { // the failure was another's
+		return p.read(ctx, s)
+	}
+	return own.err
+}
+
+// lookUp goes on after a statement that finds no row, and stops at one that fails.
+func lookUp(ctx context.Context, conn *pgx.Conn, all []*lookup) error {
+	ctx, cancel := context.WithTimeout(ctx, roundTripTimeout)
+	defer cancel()
+	var batch pgx.Batch
+	for _, l := range all {
+		l.queueIn(&batch)
+	}
+	results := conn.SendBatch(ctx, &batch)
+	defer results.Close()
+	for _, l := range all {
+		if l.reached, l.err = true, l.receive(results); l.err != nil && !errors.Is(l.err, l.ifNone) {
+			return l.err
+		}
+	}
+	return nil
 }
 
 func (p postgres) transact(ctx context.Context, do func(*transaction) error) error {
@@ -99,11 +141,7 @@ func roundTrips(ctx context.Context, conn *pgx.Conn, all ...statement) error {
 func sendBatch(ctx context.Context, conn *pgx.Conn, all ...statement) error {
 	var batch pgx.Batch
 	for _, s := range all {
-		args := make([]any, len(s.args))
-		for i, arg := range s.args {
-			args[i] = plain(arg)
-		}
-		batch.Queue(numbered(s.text), args...)
+		s.queueIn(&batch)
 	}
 	results := conn.SendBatch(ctx, &batch)
 	defer results.Close()
@@ -113,6 +151,14 @@ func sendBatch(ctx context.Context, conn *pgx.Conn, all ...statement) error {
 		}
 	}
 	return results.Close()
+}
+
+func (s statement) queueIn(batch *pgx.Batch) {
+	args := make([]any, len(s.args))
+	for i, arg := range s.args {
+		args[i] = plain(arg)
+	}
+	batch.Queue(numbered(s.text), args...)
 }
 
 func (s statement) receive(results pgx.BatchResults) error {

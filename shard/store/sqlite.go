@@ -82,7 +82,7 @@ type sqlite struct {
 	writer *sql.DB
 	reader *sql.DB
 	reads  statements
-	group  group
+	writes convoy[*write]
 }
 
 func (s *sqlite) open(ctx context.Context, path string) (err error) {

@@ -1,53 +1,35 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"runtime"
-	"sync"
 )
 
-// group lets small writes that come together share a commit, whose fsync costs far more
-// than they do. So a storm of registrations leaves the disk to the saves.
-type group struct {
-	turn    sync.Mutex // held by whoever commits
-	mu      sync.Mutex
-	waiting []*write
-}
-
 type write struct {
-	do   func(*transaction) error
-	err  error
-	done bool // guarded by turn
+	do  func(*transaction) error
+	err error
 }
 
-func (s *sqlite) transactInGroup(ctx context.Context, do func(*transaction) error) error {
-	g, own := &s.group, &write{do: do}
-	g.mu.Lock()
-	g.waiting = append(g.waiting, own)
-	g.mu.Unlock()
+func (s *sqlite) readInGroup(ctx context.Context, query statement) error { return s.read(ctx, query) }
 
-	g.turn.Lock()
-	defer g.turn.Unlock()
-	if own.done {
-		return own.err
-	}
-	g.mu.Lock()
-	writes := g.waiting
-	g.waiting = nil
-	g.mu.Unlock()
-	failure := s.transact(ctx, func(tx *transaction) (err error) {
-		for i := 0; i < len(writes) && err == nil; i++ {
-			err = writes[i].try(tx)
-			runtime.Gosched() // for ticks, if there is only one core
+// transactInGroup shares a commit, whose fsync costs far more than a small write. So a
+// storm of registrations leaves the disk to the saves.
+func (s *sqlite) transactInGroup(ctx context.Context, do func(*transaction) error) error {
+	own := &write{do: do}
+	s.writes.join(own, func(writes []*write) {
+		failure := s.transact(ctx, func(tx *transaction) (err error) {
+			for i := 0; i < len(writes) && err == nil; i++ {
+				err = writes[i].try(tx)
+				runtime.Gosched() // for ticks, if there is only one core
+			}
+			return err
+		})
+		for _, w := range writes {
+			w.err = cmp.Or(failure, w.err)
 		}
-		return err
 	})
-	for _, w := range writes {
-		if w.done = true; failure != nil {
-			w.err = failure
-		}
-	}
 	return own.err
 }
 

@@ -6,6 +6,8 @@ import "context"
 type engine interface {
 	// read runs a statement that changes nothing.
 	read(ctx context.Context, s statement) error
+	// readInGroup is read for a few rows by their key, which may share its round trip with others.
+	readInGroup(ctx context.Context, s statement) error
 	// transact commits what do writes, unless it fails.
 	transact(ctx context.Context, do func(*transaction) error) error
 	// transactInGroup is transact for a small write, which may share its commit with others.
