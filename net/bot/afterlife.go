@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,7 @@ type afterlife struct {
 	diedAt time.Time    // zero if it logged in dead
 	asked  uint32       // the revive command that it waits on
 	lost   bool         // there is no way to its corpse
+	found  bool         // its corpse was in sight when it last asked to revive
 }
 
 func cellOf(p *proto.Place) nav.Cell { return nav.Cell{X: p.GetX(), Y: p.GetY()} }
@@ -67,6 +69,8 @@ func (a *afterlife) revive(b *Bot, wait time.Duration, restarting bool) {
 	case restarting:
 		a.asked = b.do(client.Revive(proto.Revival_HERE))
 	default:
+		view := b.session.View
+		a.found = slices.ContainsFunc(view.Entities, func(e client.Entity) bool { return e.Kind == proto.Kind_CORPSE && e.Name == view.Me().Name })
 		a.asked = b.do(client.Revive(proto.Revival_AT_CORPSE))
 	}
 }

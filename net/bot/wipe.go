@@ -44,7 +44,8 @@ func (w *wiper) revived(b *Bot, n Note) {
 		if n.Death.GetShard() == w.movedTo {
 			w.shard = w.movedTo
 		}
-		if got := b.session.View.Shard; got != w.shard {
+		// A shard that closes gives its corpses to another.
+		if got := b.session.View.Shard; got != w.shard && !b.afterlife.found {
 			b.violate(client.WrongPlace, fmt.Sprintf("it died in shard %d, and came back in shard %d", w.shard, got))
 		}
 	}
