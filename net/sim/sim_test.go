@@ -170,19 +170,23 @@ func TestClusterSeeds(t *testing.T) {
 		"partitions", "freezes", "drifting clocks", "lost messages", "late messages", "repeated messages", "commits whose answer was lost")
 }
 
+// maxFailures ends a run. A few are worth waiting for, as a long one finds rare faults.
+const maxFailures = 10
+
 func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error), target string, expected ...string) {
 	var (
-		w       = worlds(t)
-		total   = sim.Tally{}
-		mu      sync.Mutex
-		taken   atomic.Uint64
-		workers sync.WaitGroup
+		w               = worlds(t)
+		total           = sim.Tally{}
+		mu              sync.Mutex
+		taken, failures atomic.Uint64
+		workers         sync.WaitGroup
 	)
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < *seeds && !t.Failed(); i = taken.Add(1) - 1 {
+			for i := taken.Add(1) - 1; i < *seeds && failures.Load() < maxFailures; i = taken.Add(1) - 1 {
 				tally, err := run(w, *first+i)
 				if err != nil {
+					failures.Add(1)
 					t.Errorf("%v\nRepeat it with: make %s SEED=%d SEEDS=1", err, target, *first+i)
 				}
 				mu.Lock()

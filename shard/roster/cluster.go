@@ -70,11 +70,14 @@ func (r *Roster) chart(m Charted) {
 	}
 	r.watchArrivals(m.Arrivals)
 	r.retryLogins()
+	if len(r.peers) > 0 {
+		r.gatherAll() // a party's shard on another node changes with the plan, its leader and who can be reached
+	}
 	r.survey()
 }
 
 func (r *Roster) setPeers(m Charted) {
-	old, recovered := r.peers, false
+	old := r.peers
 	r.peers = nil
 	for _, id := range m.Members {
 		if id == r.config.Node {
@@ -85,15 +88,10 @@ func (r *Roster) setPeers(m Charted) {
 			p = old[at]
 			old = slices.Delete(old, at, at+1)
 		}
-		late := slices.Contains(m.Late, id)
-		recovered = recovered || p.late && !late
-		p.late, r.peers = late, append(r.peers, p)
+		p.late, r.peers = slices.Contains(m.Late, id), append(r.peers, p)
 	}
 	for _, gone := range old {
 		r.replace(&gone.replica, nil)
-	}
-	if recovered {
-		r.gatherAll()
 	}
 	r.wake(r.bulletinDue())
 }

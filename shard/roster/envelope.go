@@ -46,7 +46,6 @@ func (r *Roster) receive(e envelope) {
 	if from == nil || e.Seq <= from.envelopes {
 		return
 	}
-	wasSilent := r.now >= from.heardAt.Add(silentAfter)
 	switch from.envelopes, from.heardAt = e.Seq, r.now; {
 	case e.Bulletin != nil:
 		r.read(from, e.Bulletin)
@@ -64,8 +63,5 @@ func (r *Roster) receive(e envelope) {
 		r.society.Petition(e.Petition.Character, e.Petition.Petitioned)
 	case e.Deleted != 0:
 		r.society.Forget(e.Deleted)
-	}
-	if wasSilent {
-		r.gatherAll()
 	}
 }

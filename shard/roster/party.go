@@ -1,6 +1,8 @@
 package roster
 
 import (
+	"slices"
+
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -80,8 +82,15 @@ func (r *Roster) gather(p *presence) {
 }
 
 func (r *Roster) gatherAll() {
-	for _, p := range r.everyone() {
-		r.noteIfStray(p)
+	var found []world.CharacterID
+	for id, p := range r.characters {
+		if r.strays(p) {
+			found = append(found, id)
+		}
+	}
+	slices.Sort(found)
+	for _, id := range found {
+		r.noteIfStray(r.characters[id])
 	}
 }
 
