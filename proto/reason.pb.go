@@ -27,18 +27,21 @@ type Reason int32
 const (
 	Reason_NONE Reason = 0
 	// Why a connection ends, in Goodbye.
-	Reason_WRONG_VERSION     Reason = 1
-	Reason_GARBLED           Reason = 2
-	Reason_FRAME_TOO_LARGE   Reason = 3
-	Reason_FLOODING          Reason = 4
-	Reason_TOO_SLOW          Reason = 5
-	Reason_SILENT            Reason = 6
-	Reason_TAKEN_OVER        Reason = 7
-	Reason_SHUTTING_DOWN     Reason = 8
-	Reason_SERVER_FULL       Reason = 9
+	Reason_WRONG_VERSION   Reason = 1
+	Reason_GARBLED         Reason = 2
+	Reason_FRAME_TOO_LARGE Reason = 3
+	Reason_FLOODING        Reason = 4
+	Reason_TOO_SLOW        Reason = 5
+	Reason_SILENT          Reason = 6
+	Reason_TAKEN_OVER      Reason = 7
+	Reason_SHUTTING_DOWN   Reason = 8
+	Reason_SERVER_FULL     Reason = 9
+	// It also refuses a login or a registration that must wait.
 	Reason_TOO_MANY_ATTEMPTS Reason = 10
 	Reason_KICKED            Reason = 11
 	Reason_BANNED            Reason = 12
+	// From the client's address.
+	Reason_TOO_MANY_CONNECTIONS Reason = 13
 	// Why a request is refused, in Refused.
 	Reason_WRONG_PHASE Reason = 20
 	// The server has too much to do. The same request may succeed later.
@@ -130,6 +133,7 @@ var (
 		10: "TOO_MANY_ATTEMPTS",
 		11: "KICKED",
 		12: "BANNED",
+		13: "TOO_MANY_CONNECTIONS",
 		20: "WRONG_PHASE",
 		21: "BUSY",
 		22: "INVALID",
@@ -187,74 +191,75 @@ var (
 		81: "NODE_UNREACHABLE",
 	}
 	Reason_value = map[string]int32{
-		"NONE":                0,
-		"WRONG_VERSION":       1,
-		"GARBLED":             2,
-		"FRAME_TOO_LARGE":     3,
-		"FLOODING":            4,
-		"TOO_SLOW":            5,
-		"SILENT":              6,
-		"TAKEN_OVER":          7,
-		"SHUTTING_DOWN":       8,
-		"SERVER_FULL":         9,
-		"TOO_MANY_ATTEMPTS":   10,
-		"KICKED":              11,
-		"BANNED":              12,
-		"WRONG_PHASE":         20,
-		"BUSY":                21,
-		"INVALID":             22,
-		"FORBIDDEN":           23,
-		"BAD_CREDENTIALS":     24,
-		"BAD_NAME":            25,
-		"BAD_PASSWORD":        26,
-		"NAME_TAKEN":          27,
-		"TOO_MANY_CHARACTERS": 28,
-		"NO_SUCH_CHARACTER":   29,
-		"CHARACTER_ONLINE":    30,
-		"SERVER_ERROR":        31,
-		"SESSION_OVER":        32,
-		"STALE_EPOCH":         40,
-		"DEAD":                41,
-		"NOT_DEAD":            42,
-		"TARGET_GONE":         43,
-		"NOT_HOSTILE":         44,
-		"OUT_OF_RANGE":        45,
-		"COOLDOWN":            46,
-		"BLOCKED":             47,
-		"NO_PATH":             48,
-		"IN_TRANSIT":          49,
-		"NO_SUCH_MAP":         50,
-		"NO_SUCH_SHARD":       51,
-		"FULL":                52,
-		"REVIVING":            53,
-		"CANCELLED":           54,
-		"IN_COMBAT":           55,
-		"NOT_ENOUGH":          56,
-		"BAG_FULL":            57,
-		"RESERVED":            58,
-		"TRADING":             59,
-		"NOT_TRADING":         60,
-		"OFFER_CHANGED":       61,
-		"SAVES_BEHIND":        62,
-		"MAP_CLOSED":          63,
-		"NOT_TALKING":         64,
-		"NOT_FOR_SALE":        65,
-		"TOO_MANY_QUESTS":     66,
-		"UNKNOWN_COMMAND":     67,
-		"SCRIPT_ERROR":        68,
-		"MUTED":               69,
-		"NOT_A_MEMBER":        70,
-		"ALREADY_A_MEMBER":    71,
-		"NOT_INVITED":         72,
-		"IGNORING":            73,
-		"DECLINED":            74,
-		"IN_PARTY":            75,
-		"UNKNOWN_SKILL":       76,
-		"NO_MANA":             77,
-		"NO_LINE_OF_SIGHT":    78,
-		"NOT_FRIENDLY":        79,
-		"TOO_MANY_DUNGEONS":   80,
-		"NODE_UNREACHABLE":    81,
+		"NONE":                 0,
+		"WRONG_VERSION":        1,
+		"GARBLED":              2,
+		"FRAME_TOO_LARGE":      3,
+		"FLOODING":             4,
+		"TOO_SLOW":             5,
+		"SILENT":               6,
+		"TAKEN_OVER":           7,
+		"SHUTTING_DOWN":        8,
+		"SERVER_FULL":          9,
+		"TOO_MANY_ATTEMPTS":    10,
+		"KICKED":               11,
+		"BANNED":               12,
+		"TOO_MANY_CONNECTIONS": 13,
+		"WRONG_PHASE":          20,
+		"BUSY":                 21,
+		"INVALID":              22,
+		"FORBIDDEN":            23,
+		"BAD_CREDENTIALS":      24,
+		"BAD_NAME":             25,
+		"BAD_PASSWORD":         26,
+		"NAME_TAKEN":           27,
+		"TOO_MANY_CHARACTERS":  28,
+		"NO_SUCH_CHARACTER":    29,
+		"CHARACTER_ONLINE":     30,
+		"SERVER_ERROR":         31,
+		"SESSION_OVER":         32,
+		"STALE_EPOCH":          40,
+		"DEAD":                 41,
+		"NOT_DEAD":             42,
+		"TARGET_GONE":          43,
+		"NOT_HOSTILE":          44,
+		"OUT_OF_RANGE":         45,
+		"COOLDOWN":             46,
+		"BLOCKED":              47,
+		"NO_PATH":              48,
+		"IN_TRANSIT":           49,
+		"NO_SUCH_MAP":          50,
+		"NO_SUCH_SHARD":        51,
+		"FULL":                 52,
+		"REVIVING":             53,
+		"CANCELLED":            54,
+		"IN_COMBAT":            55,
+		"NOT_ENOUGH":           56,
+		"BAG_FULL":             57,
+		"RESERVED":             58,
+		"TRADING":              59,
+		"NOT_TRADING":          60,
+		"OFFER_CHANGED":        61,
+		"SAVES_BEHIND":         62,
+		"MAP_CLOSED":           63,
+		"NOT_TALKING":          64,
+		"NOT_FOR_SALE":         65,
+		"TOO_MANY_QUESTS":      66,
+		"UNKNOWN_COMMAND":      67,
+		"SCRIPT_ERROR":         68,
+		"MUTED":                69,
+		"NOT_A_MEMBER":         70,
+		"ALREADY_A_MEMBER":     71,
+		"NOT_INVITED":          72,
+		"IGNORING":             73,
+		"DECLINED":             74,
+		"IN_PARTY":             75,
+		"UNKNOWN_SKILL":        76,
+		"NO_MANA":              77,
+		"NO_LINE_OF_SIGHT":     78,
+		"NOT_FRIENDLY":         79,
+		"TOO_MANY_DUNGEONS":    80,
+		"NODE_UNREACHABLE":     81,
 	}
 )
 
@@ -289,7 +294,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\xe8\b\n" +
+	"\freason.proto\x12\vtickhold.v1*\x82\t\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -308,7 +313,8 @@ const file_reason_proto_rawDesc = "" +
 	"\n" +
 	"\x06KICKED\x10\v\x12\n" +
 	"\n" +
-	"\x06BANNED\x10\f\x12\x0f\n" +
+	"\x06BANNED\x10\f\x12\x18\n" +
+	"\x14TOO_MANY_CONNECTIONS\x10\r\x12\x0f\n" +
 	"\vWRONG_PHASE\x10\x14\x12\b\n" +
 	"\x04BUSY\x10\x15\x12\v\n" +
 	"\aINVALID\x10\x16\x12\r\n" +

@@ -1355,7 +1355,9 @@ type Refused struct {
 	// The cause in words, for a person.
 	Detail string `protobuf:"bytes,2,opt,name=detail,proto3" json:"detail,omitempty"`
 	// If the request was a Command outside its phase, its seq.
-	Seq           uint32 `protobuf:"varint,3,opt,name=seq,proto3" json:"seq,omitempty"`
+	Seq uint32 `protobuf:"varint,3,opt,name=seq,proto3" json:"seq,omitempty"`
+	// With TOO_MANY_ATTEMPTS, the time left.
+	WaitMs        uint32 `protobuf:"varint,4,opt,name=wait_ms,json=waitMs,proto3" json:"wait_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1407,6 +1409,13 @@ func (x *Refused) GetDetail() string {
 func (x *Refused) GetSeq() uint32 {
 	if x != nil {
 		return x.Seq
+	}
+	return 0
+}
+
+func (x *Refused) GetWaitMs() uint32 {
+	if x != nil {
+		return x.WaitMs
 	}
 	return 0
 }
@@ -1552,11 +1561,12 @@ const file_session_proto_rawDesc = "" +
 	"\x03map\x18\x01 \x01(\tR\x03map\x12\x14\n" +
 	"\x05place\x18\x02 \x01(\rR\x05place\"\a\n" +
 	"\x05Leave\"\x06\n" +
-	"\x04Left\"`\n" +
+	"\x04Left\"y\n" +
 	"\aRefused\x12+\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x13.tickhold.v1.ReasonR\x06reason\x12\x16\n" +
 	"\x06detail\x18\x02 \x01(\tR\x06detail\x12\x10\n" +
-	"\x03seq\x18\x03 \x01(\rR\x03seq\"N\n" +
+	"\x03seq\x18\x03 \x01(\rR\x03seq\x12\x17\n" +
+	"\await_ms\x18\x04 \x01(\rR\x06waitMs\"N\n" +
 	"\aGoodbye\x12+\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x13.tickhold.v1.ReasonR\x06reason\x12\x16\n" +
 	"\x06detail\x18\x02 \x01(\tR\x06detailB$Z\"github.com/tickhold/tickhold/protob\x06proto3"

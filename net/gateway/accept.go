@@ -13,17 +13,29 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 )
 
-// acceptPause is the wait after a failure, such as having no descriptor.
-const acceptPause = 100 * time.Millisecond
+const (
+	// acceptPause is the wait after a failure, such as having no descriptor.
+	acceptPause = 100 * time.Millisecond
+	// enrolsAtOnce bounds the sockets that wait for a loop, as each has a second descriptor meanwhile.
+	enrolsAtOnce = 32
+)
 
 // arrival is what is known of a client before its session starts.
 type arrival struct {
 	address string
+	visit   *quota.Visit
 	read    []byte
 	opened  bool // a hub has it, and counts it out when it closes
+}
+
+var turnedAway = map[proto.Reason][]byte{
+	proto.Reason_SERVER_FULL:          appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full")),
+	proto.Reason_SHUTTING_DOWN:        appendFrame(nil, goodbye(proto.Reason_SHUTTING_DOWN, endings[proto.Reason_SHUTTING_DOWN])),
+	proto.Reason_TOO_MANY_CONNECTIONS: appendFrame(nil, goodbye(proto.Reason_TOO_MANY_CONNECTIONS, "too many connections have come from your address")),
 }
 
 // accept is ours and not gnet's, whose engine stops and drops every player when
@@ -31,7 +43,6 @@ type arrival struct {
 func (g *Gateway) accept(ctx context.Context) {
 	for {
 		socket, err := g.listener.Accept()
-		_, plain := socket.(*net.TCPConn)
 		switch {
 		case ctx.Err() != nil:
 			if err == nil {
@@ -41,51 +52,78 @@ func (g *Gateway) accept(ctx context.Context) {
 		case err != nil:
 			g.config.Log.Warn("cannot accept a connection", zap.Error(err))
 			time.Sleep(acceptPause)
-		case !g.admit():
-			if plain { // a new socket's buffer is empty, so this does not wait
-				_, _ = socket.Write(serverFull)
-			}
-			_ = socket.Close()
 		default:
-			// A loop takes in sockets once a round, so waiting here for each would admit only one in that time.
-			go func() {
-				defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
-				g.adopt(socket, nil)
-			}()
+			if refusal := g.admit(); refusal != proto.Reason_NONE {
+				turnAway(socket, refusal)
+			} else {
+				// A loop takes in sockets once a round, so waiting here for each would admit only one in that time.
+				go g.receive(ctx, socket)
+			}
 		}
 	}
 }
 
-var serverFull = appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full"))
+// receive waits for a PROXY header, if there must be one.
+func (g *Gateway) receive(ctx context.Context, socket net.Conn) {
+	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
+	if a, refusal := g.identify(socket.RemoteAddr().String()); refusal != proto.Reason_NONE {
+		turnAway(socket, refusal)
+	} else {
+		g.adopt(socket, a)
+	}
+}
 
-// admit counts a new connection in, which must then be adopted, or counts its refusal.
-func (g *Gateway) admit() bool {
+func turnAway(socket net.Conn, reason proto.Reason) {
+	if _, secure := socket.(*tls.Conn); !secure { // a new socket's buffer is empty, so this does not wait
+		_, _ = socket.Write(turnedAway[reason])
+	}
+	_ = socket.Close()
+}
+
+// admit counts a new connection in, which must then be identified, or counts its refusal.
+func (g *Gateway) admit() (refusal proto.Reason) {
 	g.gate.RLock()
 	defer g.gate.RUnlock()
-	if g.shut {
-		return false
+	switch {
+	case g.shut:
+		return proto.Reason_SHUTTING_DOWN
+	case g.Connections() >= g.config.Limits.Connections:
+		g.drops.add(proto.Reason_SERVER_FULL)
+		g.config.Log.Warn("refused a connection, because the server is full", zap.Int("connections", g.Connections()))
+		return proto.Reason_SERVER_FULL
 	}
-	if g.Connections() < g.config.Limits.Connections {
-		g.opened()
-		return true
+	g.opened()
+	return proto.Reason_NONE
+}
+
+// identify returns an arrival that must be adopted, or counts the connection out.
+func (g *Gateway) identify(address string) (_ *arrival, refusal proto.Reason) {
+	if visit, ok := g.quotas.Arrive(time.Now(), address); ok {
+		return &arrival{address: address, visit: visit}, proto.Reason_NONE
 	}
-	g.drops.add(proto.Reason_SERVER_FULL)
-	g.config.Log.Warn("refused a connection, because the server is full", zap.Int("connections", g.Connections()))
-	return false
+	g.closed(nil)
+	g.drops.add(proto.Reason_TOO_MANY_CONNECTIONS)
+	g.config.Log.Info("refused a connection, because its address has had too many", zap.String("address", address))
+	return nil, proto.Reason_TOO_MANY_CONNECTIONS
 }
 
 // ServeHTTP takes over a request for a WebSocket, so that a page can connect to its own origin.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if !g.admit() {
+	var a *arrival
+	refusal := g.admit()
+	if refusal == proto.Reason_NONE {
+		a, refusal = g.identify(r.RemoteAddr)
+	}
+	if refusal != proto.Reason_NONE {
 		if socket, _, _, err := ws.UpgradeHTTP(r, w); err == nil {
-			_ = wsutil.WriteServerBinary(socket, serverFull) // a page cannot read the status of a refusal
+			_ = wsutil.WriteServerBinary(socket, turnedAway[refusal]) // a page cannot read the status of a refusal
 			_ = socket.Close()
 		}
 		return
 	}
 	socket, rest, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		g.closed()
+		g.closed(a.visit)
 		http.Error(w, "connect with a WebSocket over HTTP/1.1", http.StatusBadRequest)
 		return
 	}
@@ -93,12 +131,13 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = r.Header.WriteSubset(read, map[string]bool{"Cookie": true})
 	early, _ := rest.Peek(rest.Reader.Buffered())
 	_ = socket.SetDeadline(time.Time{})
-	g.adopt(socket, append(append(read.Bytes(), "\r\n"...), early...))
+	a.read = append(append(read.Bytes(), "\r\n"...), early...)
+	g.adopt(socket, a)
 }
 
-// adopt gives a socket to a hub. It waits for a PROXY header, if there must be one.
-func (g *Gateway) adopt(socket net.Conn, read []byte) {
-	a, err := &arrival{address: socket.RemoteAddr().String(), read: read}, error(nil)
+// adopt gives a socket to a hub.
+func (g *Gateway) adopt(socket net.Conn, a *arrival) {
+	var err error
 	if proxied, ok := socket.(*edge.Proxied); ok {
 		socket, err = proxied.Unwrap()
 	}
@@ -110,10 +149,12 @@ func (g *Gateway) adopt(socket net.Conn, read []byte) {
 	case secure:
 		g.streams.adopt(socket, a)
 	default:
+		g.enrolling <- struct{}{}
 		err = g.loops[g.turns.Add(1)%uint64(len(g.loops))].enroll(socket, a)
+		<-g.enrolling
 	}
 	if !a.opened {
-		g.closed()
+		g.closed(a.visit)
 	}
 	if err != nil {
 		g.config.Log.Warn("cannot accept a connection", zap.Error(err))

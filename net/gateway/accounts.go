@@ -34,7 +34,7 @@ const (
 	logInGuest // whose password is its key
 	logInBot   // whose token has been checked
 	recall     // an account whose resume token has been checked
-	list
+	listCharacters
 	create
 )
 
@@ -125,7 +125,7 @@ func (a *accounts) refusalFor(err error) reply {
 func (a *accounts) logIn(ctx context.Context, name, password string) (store.Account, error) {
 	account, err := a.config.Store.Account(ctx, name, false)
 	switch {
-	case errors.Is(err, store.ErrNotFound):
+	case errors.Is(err, store.ErrNotFound) || err == nil && isGuest(account):
 		a.config.Passwords.hash(password) // so that the time taken does not tell who exists
 	case err != nil || passwordMatches(password, account.PasswordHash):
 		return account, err

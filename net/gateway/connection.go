@@ -101,7 +101,7 @@ func (c *connection) closed() {
 	c.act()
 	delete(c.hub.connections, c)
 	if !c.hub.resident {
-		c.hub.gateway.closed()
+		c.hub.gateway.closed(c.session.visit)
 	}
 }
 

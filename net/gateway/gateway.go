@@ -20,6 +20,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -40,6 +41,7 @@ type Config struct {
 	// ReadPause is how long a busy loop rests after reading, to read more at once.
 	ReadPause time.Duration
 	Limits    Limits
+	Quotas    Quotas
 	Passwords Passwords
 	// BotKey signs the tokens that bots log in with.
 	BotKey string
@@ -85,16 +87,18 @@ const sweepPause = 250 * time.Millisecond
 
 // Gateway serves the clients of one listener.
 type Gateway struct {
-	config   Config
-	world    atomic.Pointer[edition]
-	listener net.Listener
-	loops    []*loop
-	streams  *streams
-	turns    atomic.Uint64 // of the loops, at taking a connection
-	desk     *desk
-	drops    drops
-	peers    atomic.Pointer[peers]
-	serials  atomic.Uint64 // of routes
+	config    Config
+	world     atomic.Pointer[edition]
+	listener  net.Listener
+	loops     []*loop
+	streams   *streams
+	turns     atomic.Uint64 // of the loops, at taking a connection
+	desk      *desk
+	quotas    *quota.Book
+	enrolling chan struct{} // a place for each socket that is on its way to a loop
+	drops     drops
+	peers     atomic.Pointer[peers]
+	serials   atomic.Uint64 // of routes
 
 	resumeKey, ticketKey string
 	spent                spent
@@ -116,6 +120,7 @@ type Gateway struct {
 func newGateway(config Config) *Gateway {
 	key := cmp.Or(config.RealmKey, rand.Text())
 	g := &Gateway{config: config, resumeKey: "resume " + key, ticketKey: "ticket " + key, first: make(chan struct{}, 1)}
+	g.quotas, g.enrolling = quota.New(quota.Config(config.Quotas)), make(chan struct{}, enrolsAtOnce)
 	g.spent.nonces = map[uint64]bool{}
 	g.peers.Store(new(peers))
 	g.serials.Store(uint64(config.Node) << 32)
@@ -198,7 +203,8 @@ func (g *Gateway) opened() {
 	}
 }
 
-func (g *Gateway) closed() {
+func (g *Gateway) closed(visit *quota.Visit) {
+	visit.Leave(time.Now())
 	g.count.Add(-1)
 	g.connected.Done()
 }

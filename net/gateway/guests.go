@@ -17,6 +17,8 @@ import (
 // A guest's key is "NAME:SECRET". The secret is random, so a fast hash of it is enough.
 func hashOfGuest(secret string) string { return fmt.Sprintf("guest:%x", sha256.Sum256([]byte(secret))) }
 
+func isGuest(a store.Account) bool { return strings.HasPrefix(a.PasswordHash, "guest:") }
+
 // logInGuest returns the account of a key, or with none makes an account, its
 // character and its key.
 func (a *accounts) logInGuest(ctx context.Context, key string) (account store.Account, newKey string, err error) {

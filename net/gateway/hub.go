@@ -68,7 +68,7 @@ func (h *hub) open(t transport, a *arrival, now time.Time) *connection {
 	g := h.gateway
 	c := &connection{hub: h, transport: t, address: a.address}
 	c.session.start(g, c.newSink, now)
-	c.session.resident, h.connections[c] = h.resident, struct{}{}
+	c.session.resident, c.session.visit, h.connections[c] = h.resident, a.visit, struct{}{}
 	a.opened = true
 	return c
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/time/rate"
 	protobuf "google.golang.org/protobuf/proto"
 
+	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -46,6 +47,7 @@ type session struct {
 	gateway  *Gateway
 	newSink  func() shard.Sink
 	resident bool
+	visit    *quota.Visit
 	out      output
 
 	route         *shard.Route // from Enter until the route ends
@@ -61,11 +63,11 @@ type session struct {
 	lingers bool
 
 	failedLogins int
+	attempted    *attempt
 	resuming     *claim
 	amended      []store.Account // those changed during its login
 	account      store.Account
 	characters   []world.CharacterID // the account's
-
 }
 
 type output struct {
@@ -118,7 +120,7 @@ func (s *session) decode(now time.Time, body []byte) {
 }
 
 func (s *session) handle(now time.Time, m *proto.ClientMessage) {
-	if s.keepForRoute(m) {
+	if s.keepForRoute(m) || !s.afford(now, m) {
 		return
 	}
 	if !inTurn(m, s.phase) {
@@ -137,11 +139,11 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	case *proto.ClientMessage_Hello:
 		s.greet(body.Hello)
 	case *proto.ClientMessage_Login:
-		s.ask(loggingIn, request{task: logIn, name: body.Login.Name, password: body.Login.Password})
+		s.attempt(now, request{task: logIn, name: body.Login.Name, password: body.Login.Password})
 	case *proto.ClientMessage_Register:
-		s.ask(loggingIn, request{task: register, name: body.Register.Name, password: body.Register.Password})
+		s.attempt(now, request{task: register, name: body.Register.Name, password: body.Register.Password})
 	case *proto.ClientMessage_Guest:
-		s.ask(loggingIn, request{task: logInGuest, password: body.Guest})
+		s.attempt(now, request{task: logInGuest, password: body.Guest})
 	case *proto.ClientMessage_BotToken:
 		s.logInBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
@@ -149,7 +151,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	case *proto.ClientMessage_Ticket:
 		s.redeem(now, body.Ticket)
 	case *proto.ClientMessage_ListCharacters:
-		s.ask(amending, request{task: list, account: s.account})
+		s.ask(amending, request{task: listCharacters, account: s.account})
 	case *proto.ClientMessage_CreateCharacter:
 		s.ask(amending, request{task: create, account: s.account, name: body.CreateCharacter})
 	case *proto.ClientMessage_DeleteCharacter:
@@ -200,6 +202,8 @@ func (s *session) checkTime(now time.Time) {
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("no Hello came within %v", limits.HelloTimeout))
 	case s.phase == anonymous && now.Sub(s.opened) > limits.LoginTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("no login came within %v", limits.LoginTimeout))
+	case s.phase == anonymous && now.Sub(s.opened) > 2*limits.HelloTimeout && s.gateway.Connections() > limits.Connections*9/10:
+		s.drop(proto.Reason_SILENT, fmt.Sprintf("no login came within %v, and the server is nearly full", 2*limits.HelloTimeout))
 	case now.Sub(s.heard) > limits.IdleTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("nothing came for %v", limits.IdleTimeout))
 	}

@@ -25,6 +25,9 @@ func (s *session) logInBot(now time.Time, token string) {
 
 // replied handles the desk's reply.
 func (s *session) replied(now time.Time, r reply) {
+	if s.phase == loggingIn {
+		s.settle(now, r)
+	}
 	switch {
 	case s.phase == over || s.phase == loggingIn && !s.admits(r.account, now):
 	case r.refusal == proto.Reason_NONE:

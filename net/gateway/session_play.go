@@ -60,7 +60,7 @@ func (s *session) ended(reason proto.Reason) {
 	case reason != proto.Reason_NONE:
 		s.refuse(reason, endings[reason])
 	case was == amending:
-		s.ask(amending, request{task: list, account: s.account})
+		s.ask(amending, request{task: listCharacters, account: s.account})
 	default:
 		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Left{Left: &proto.Left{}}})
 	}
@@ -171,7 +171,7 @@ func goodsOf(list ...*proto.Goods) (goods []world.Goods) {
 }
 
 func (s *session) sendChunk(get *proto.GetMap) {
-	data := s.gateway.world.Load().maps[string(get.Hash)]
+	data := s.gateway.world.Load().maps[string(get.Hash)].data
 	if data == nil {
 		s.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
 		return
@@ -181,8 +181,12 @@ func (s *session) sendChunk(get *proto.GetMap) {
 		s.refuse(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1))
 		return
 	}
-	rest := data[get.Chunk*chunkSize:]
+	chunk := data[get.Chunk*chunkSize:]
+	if chunk = chunk[:min(len(chunk), chunkSize)]; !s.visit.Fetch(s.heard, len(chunk)) {
+		s.drop(proto.Reason_FLOODING, "too many maps have been fetched from your address; keep those that you have")
+		return
+	}
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_MapChunk{MapChunk: &proto.MapChunk{
-		Hash: get.Hash, Chunk: get.Chunk, Chunks: chunks, Data: rest[:min(len(rest), chunkSize)],
+		Hash: get.Hash, Chunk: get.Chunk, Chunks: chunks, Data: chunk,
 	}}})
 }

@@ -1,9 +1,10 @@
 package gateway
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
@@ -13,13 +14,21 @@ import (
 // edition is the world that a gateway serves at one time. It never changes.
 type edition struct {
 	*content.World
-	// maps has the data of each by its hash. Those of earlier worlds stay, as their shards
-	// take a while to empty.
-	maps map[string][]byte
+	// maps has the data of each by its hash. Those of earlier worlds stay for keptMaps, as
+	// their shards take a while to empty.
+	maps map[string]served
 	// reachable is the places that one can walk to from the start, but for dungeons.
 	reachable func() []nav.Place
 	dungeons  []*proto.Place
 }
+
+type served struct {
+	data    []byte
+	retired time.Time
+}
+
+// keptMaps is longer than any drain.
+const keptMaps = 2 * time.Hour
 
 // maxDungeons is how many a Welcome names.
 const maxDungeons = 16
@@ -27,14 +36,18 @@ const maxDungeons = 16
 // SetWorld has the gateway go on with another world. Call it before the realm does, and
 // from one goroutine at a time.
 func (g *Gateway) SetWorld(w *content.World) {
-	next := &edition{w, map[string][]byte{}, sync.OnceValue(func() []nav.Place {
+	next := &edition{w, map[string]served{}, sync.OnceValue(func() []nav.Place {
 		return slices.DeleteFunc(slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places), func(p nav.Place) bool { return w.Maps[p.Map].Private })
 	}), nil}
 	if last := g.world.Load(); last != nil {
-		maps.Copy(next.maps, last.maps)
+		for hash, m := range last.maps {
+			if m.retired = cmp.Or(m.retired, time.Now()); time.Since(m.retired) < keptMaps {
+				next.maps[hash] = m
+			}
+		}
 	}
 	for _, m := range w.Maps {
-		next.maps[string(m.Hash)] = m.Data
+		next.maps[string(m.Hash)] = served{data: m.Data}
 		for _, warp := range m.Grid.Warps() {
 			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
 			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons && !slices.ContainsFunc(next.dungeons, named) {

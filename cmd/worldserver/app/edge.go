@@ -27,7 +27,7 @@ func (s *server) loadCertificate(settings config.TLS) error {
 func (s *server) front(name string, listener net.Listener) net.Listener {
 	var front edge.Config
 	if slices.Contains(s.Proxy.Listeners, name) {
-		front.Proxies, _ = s.Proxy.Prefixes() // loading has checked them
+		front.Proxies, _ = config.Networks(s.Proxy.From) // loading has checked them
 	}
 	if slices.Contains(s.run.TLS, name) {
 		front.Keyring = &s.keyring

@@ -8,7 +8,19 @@ import (
 	"syscall"
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
+	"github.com/tickhold/tickhold/cmd/internal/usage"
 )
+
+// ownFiles is about how many descriptors the server needs besides its clients'.
+const ownFiles = 64
+
+// shareFiles returns how many connections the game may have, and each HTTP listener, so that
+// however many come, the database and a reload can still open their files.
+func shareFiles() (game, http int) {
+	files := usage.MaxOpenFiles()
+	http = min(max(files/16, 8), 1024)
+	return max(files-ownFiles-2*http, 1), http
+}
 
 // listenAll opens the three listeners, and notes where they are in s.run.
 func (s *server) listenAll(ctx context.Context) (game, page, api net.Listener, err error) {

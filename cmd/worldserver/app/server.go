@@ -18,6 +18,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/internal/usage"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/cluster"
@@ -37,8 +38,7 @@ const (
 	// commit that is waiting for a locked database to give up.
 	saveTimeout = 7 * time.Second
 	httpTimeout = 10 * time.Second
-	// ownFiles is about how many descriptors the server needs besides its clients'.
-	ownFiles = 32
+	maxHeaders  = 16 << 10
 )
 
 // server is the parts of a running realm, wired together.
@@ -123,7 +123,7 @@ func (s *server) start(waiting context.Context) (err error) {
 	s.serveHTTP(page, web.Game(web.Config{World: s.live.world.Load, Socket: gate, Log: s.log.Named("world")}))
 	s.serveHTTP(api, admin.Handler(running, admin.Config{
 		Token: s.run.AdminToken, TickRate: realm.TickRate, World: s.live.world.Load, Node: s.node, Gateway: gate, Store: s.db,
-		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: min(s.Limits.Connections, usage.MaxOpenFiles()-ownFiles),
+		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: doors.Limits.Connections,
 		Self: s.self, Bus: s.bus, Log: s.log.Named("admin"),
 	}))
 
@@ -169,9 +169,16 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 	public := slices.ContainsFunc(listening, func(a net.Addr) bool { return !a.(*net.TCPAddr).IP.IsLoopback() })
 	passwords := gateway.Passwords(s.Passwords)
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
+	limits, q := gateway.Limits(s.Limits), s.Quotas
+	if room, _ := shareFiles(); room < limits.Connections {
+		limits.Connections = room
+		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections", zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))
+	}
+	trusted, _ := config.Networks(q.Trusted) // loading has checked them
 	return gateway.Config{
-		World: s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
-		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: gateway.Limits(s.Limits), Passwords: passwords,
+		Quotas: gateway.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
+		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
+		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
 		Node: s.self.ID, RealmKey: s.realmSecret("resume"),
 		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
@@ -201,7 +208,11 @@ func (s *server) startResidents(gate *gateway.Gateway, testCommands bool) {
 
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
 	log := s.log.Named("server")
-	h := &http.Server{Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, ErrorLog: zap.NewStdLog(log)}
+	_, most := shareFiles()
+	h := &http.Server{
+		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaders,
+		ConnState: s.gate.LimitHTTP(most), ErrorLog: zap.NewStdLog(log),
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -86,8 +86,11 @@ func check(l layer) []tomlfile.Fault {
 			fault(tomlfile.Path{"server", a[0]}, `must be HOST:PORT, such as "127.0.0.1:7777", not %q`, a[1])
 		}
 	}
-	if _, err := s.Proxy.Prefixes(); err != nil {
+	if _, err := Networks(s.Proxy.From); err != nil {
 		fault(tomlfile.Path{"proxy", "from"}, "%v", err)
+	}
+	if _, err := Networks(s.Quotas.Trusted); err != nil {
+		fault(tomlfile.Path{"quotas", "trusted"}, "%v", err)
 	}
 	for _, origin := range s.Server.Origins {
 		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "") {

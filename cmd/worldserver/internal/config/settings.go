@@ -25,6 +25,7 @@ type Settings struct {
 	StaffLog   Retention `toml:"staff_log"`
 	Residents  Residents `toml:"residents"`
 	Limits     Limits    `toml:"limits"`
+	Quotas     Quotas    `toml:"quotas"`
 	Passwords  Passwords `toml:"passwords"`
 	Bots       Bots      `toml:"bots"`
 	Log        Log       `toml:"log"`
@@ -58,9 +59,9 @@ type Proxy struct {
 	Listeners []string `toml:"listeners" oneof:"game,http,admin" doc:"On which of game, http and admin they do."`
 }
 
-// Prefixes returns the networks in From.
-func (p Proxy) Prefixes() (all []netip.Prefix, err error) {
-	for _, text := range p.From {
+// Networks parses a list of addresses or networks.
+func Networks(list []string) (all []netip.Prefix, err error) {
+	for _, text := range list {
 		network, err := netip.ParsePrefix(text)
 		if address, notOne := netip.ParseAddr(text); notOne == nil {
 			network = netip.PrefixFrom(address, address.BitLen())
@@ -148,6 +149,15 @@ type Limits struct {
 	IdleTimeout  time.Duration `toml:"idle_timeout" range:"100ms,24h" doc:"Time that a client may send nothing."`
 }
 
+// Quotas is the table [quotas].
+type Quotas struct {
+	Connections int      `toml:"connections" range:"0,1000000" doc:"Connections at once from one address. In this table, 0 is no limit."`
+	Logins      int      `toml:"logins" range:"0,1000000" doc:"Passwords that one address may try in a minute."`
+	Accounts    int      `toml:"accounts" range:"0,1000000" doc:"Accounts, guests' too, that one address may make in an hour."`
+	Guesses     int      `toml:"guesses" range:"0,1000000" doc:"Wrong passwords that one account takes in ten minutes."`
+	Trusted     []string `toml:"trusted" doc:"Addresses or networks that only guesses applies to."`
+}
+
 // Passwords is the table [passwords].
 type Passwords struct {
 	MemoryKiB int `toml:"memory_kib" range:"8,4194304" doc:"Memory for one argon2id hash."`
@@ -196,6 +206,7 @@ func Defaults() Settings {
 			Connections: 20_000, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 200, Queue: 256, Characters: 8,
 			HelloTimeout: 5 * time.Second, LoginTimeout: 2 * time.Minute, IdleTimeout: 30 * time.Second,
 		},
+		Quotas:    Quotas{Connections: 100, Logins: 30, Accounts: 30, Guesses: 10, Trusted: []string{"127.0.0.1", "::1"}},
 		Passwords: Passwords{MemoryKiB: 19 << 10, Passes: 2, Queue: 256},
 		Bots:      Bots{TestCommands: "auto"},
 		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},

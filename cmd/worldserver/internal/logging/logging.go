@@ -10,8 +10,11 @@ import (
 	"time"
 
 	"go.uber.org/zap"
+	"go.uber.org/zap/buffer"
 	"go.uber.org/zap/zapcore"
 	"gopkg.in/natefinch/lumberjack.v2"
+
+	"github.com/tickhold/tickhold/cmd/internal/cli"
 )
 
 // Names lists the named loggers.
@@ -69,13 +72,29 @@ func encoder(json, colour bool) zapcore.Encoder {
 	config := zap.NewProductionEncoderConfig()
 	config.TimeKey, config.EncodeTime, config.EncodeDuration = "time", zapcore.ISO8601TimeEncoder, zapcore.StringDurationEncoder
 	if json {
-		return zapcore.NewJSONEncoder(config)
+		return inert{zapcore.NewJSONEncoder(config)}
 	}
 	config.ConsoleSeparator, config.EncodeLevel = "  ", zapcore.CapitalLevelEncoder
 	if colour {
 		config.EncodeTime, config.EncodeLevel = zapcore.TimeEncoderOfLayout("15:04:05.000"), zapcore.CapitalColorLevelEncoder
 	}
-	return zapcore.NewConsoleEncoder(config)
+	return inert{zapcore.NewConsoleEncoder(config)}
+}
+
+// inert is an encoder through which no text can start a line of its own, or steer a terminal.
+type inert struct{ zapcore.Encoder }
+
+func (e inert) Clone() zapcore.Encoder { return inert{e.Encoder.Clone()} }
+
+func (e inert) EncodeEntry(entry zapcore.Entry, fields []zapcore.Field) (*buffer.Buffer, error) {
+	entry.Message = cli.Inert(entry.Message, "")
+	line, err := e.Encoder.EncodeEntry(entry, fields)
+	if err == nil { // the fields are JSON, so any escape that is left is the level's colour
+		text := cli.Inert(line.String(), "\n\x1b")
+		line.Reset()
+		line.AppendString(text)
+	}
+	return line, err
 }
 
 // levels is the least level of each named logger.
