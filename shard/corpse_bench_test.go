@@ -38,9 +38,9 @@ func BenchmarkCorpseMemory(b *testing.B) {
 	const corpses = 50_000
 	for b.Loop() {
 		realm, _ := mortals(b, battlefield, 0, withCorpses)
-		before := heapInUse()
+		before := worldtest.LiveHeap()
 		strew(realm, corpses)
-		used := float64(heapInUse() - before)
+		used := float64(worldtest.LiveHeap() - before)
 		b.ReportMetric(used/float64(realm.Census().Corpses), "B/corpse")
 		b.ReportMetric(used/1e6, "MB")
 		runtime.KeepAlive(realm)

@@ -110,13 +110,6 @@ func TestAWipeRevivesEveryoneWithinTheThrottle(t *testing.T) {
 	}
 }
 
-func heapInUse() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
 func TestAThousandDeathCyclesLeaveNothingBehind(t *testing.T) {
 	for _, prevent := range []bool{true, false} {
 		realm, clients := mortals(t, chapel, 10, func(c *rig.Config) { c.Death.PreventCorpses = prevent })
@@ -132,7 +125,7 @@ func TestAThousandDeathCyclesLeaveNothingBehind(t *testing.T) {
 				t.Fatalf("%d rounds had %d revivals", rounds, revived)
 			}
 			realm.Incidents = nil
-			return realm.Census(), heapInUse()
+			return realm.Census(), worldtest.LiveHeap()
 		}
 		census, heap := cycles(10) // so that every buffer has its size
 		censusAfter, heapAfter := cycles(100)

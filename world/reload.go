@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
 )
 
 // Keeps reports whether a zone of the map was, in the world from, can go on as one of the map
@@ -16,6 +17,9 @@ func Keeps(from, to *content.World, was, is *content.Map) bool {
 func (z *Zone) reload(to Reload) {
 	from := z.world
 	z.world, z.area = to.World, to.Map
+	if z.searches.current == (search{}) {
+		z.searches.finder = nav.Finder{} // its last route would keep every grid of the old world alive
+	}
 	for e := range z.entities.all {
 		switch {
 		case e.gone:

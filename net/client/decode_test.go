@@ -3,6 +3,7 @@ package client
 import (
 	"math"
 	"testing"
+	"time"
 
 	protobuf "google.golang.org/protobuf/proto"
 
@@ -31,6 +32,36 @@ func FuzzTheFastDecoderAgreesWithTheGeneratedOne(f *testing.F) {
 		got, err := d.decode(data)
 		if want, wantErr := decodeAfresh(data); (err == nil) != (wantErr == nil) || err == nil && !protobuf.Equal(got, want) {
 			t.Errorf("got {%v}, %v; want {%v}, %v", got, err, want, wantErr)
+		}
+	})
+}
+
+// FuzzASession gives a client what a broken server might send, with a map of its own making.
+func FuzzASession(f *testing.F) {
+	area, _ := protobuf.Marshal(&proto.MapData{Name: "town", Width: 3, Height: 2, Blocked: []byte{4}, Warps: []*proto.Warp{{X: 1, Width: 1, Height: 2, Gaps: []byte{1}}}})
+	var stream []byte
+	for _, m := range []*proto.ServerMessage{
+		{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{Version: 1}}},
+		{Body: &proto.ServerMessage_Arrival{Arrival: &proto.Arrival{Epoch: 1, Self: 5}}},
+		{Body: &proto.ServerMessage_View{View: &proto.View{Epoch: 1, Enters: []*proto.Entity{{Status: &proto.Status{Id: 5}}}, Moved: []uint64{5}, Motions: make([]int32, 4), Answers: []*proto.Answer{{Seq: 1}}}}},
+		{Body: &proto.ServerMessage_Social{Social: &proto.Social{What: &proto.Social_Roll{Roll: &proto.Roll{Members: []*proto.Member{{Key: "a"}}}}}}},
+		{Body: &proto.ServerMessage_Redirect{Redirect: &proto.Redirect{Node: &proto.Node{}, Applied: 2}}},
+	} {
+		stream, _ = proto.AppendFrame(stream, m)
+	}
+	f.Add(stream, area)
+	f.Fuzz(func(t *testing.T, stream, area []byte) {
+		var maps Maps
+		if hash := proto.MapHash(area); (maps.add(hash, area) == nil) != (maps.get(hash) != nil) {
+			t.Error("a map was kept in spite of an error, or lost without one")
+		}
+		s := NewSession(&maps, 0)
+		err := s.Consume(time.Unix(1, 0), stream, func(*proto.ServerMessage) error {
+			_, _ = s.Command(Steer(1, 0)) // it fails outside the world
+			return nil
+		})
+		if err == nil && s.Unanswered() > len(stream) {
+			t.Errorf("it waits for %d answers", s.Unanswered())
 		}
 	})
 }

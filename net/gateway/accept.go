@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"net"
 	"net/http"
+	"runtime"
 	"time"
 
 	"github.com/gobwas/ws"
@@ -146,7 +147,7 @@ func (g *Gateway) adopt(socket net.Conn, a *arrival) {
 	switch _, secure := socket.(*tls.Conn); {
 	case err != nil || g.shut:
 		_ = socket.Close()
-	case secure:
+	case secure || runtime.GOOS == "windows": // where a write would block gnet's loop
 		g.streams.adopt(socket, a)
 	default:
 		g.enrolling <- struct{}{}

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// streams is the hub of the connections that gnet cannot serve, which are those with
-// TLS. Each has a goroutine that reads and one that writes, and whichever goroutine
+// streams is the hub of the connections that gnet cannot serve, which are those with TLS, and all
+// on Windows. Each has a goroutine that reads and one that writes, and whichever goroutine
 // holds the turn counts as the hub's.
 type streams struct {
 	hub  *hub

@@ -59,7 +59,7 @@ func (n *Node) startShard(open roster.Open) *ticker {
 	}, t.inbox)
 	t.watchdog = time.AfterFunc(time.Hour, t.reportStall)
 	t.watchdog.Stop()
-	n.ticking.Go(func() { pprof.Do(ctx, pprof.Labels("map", open.Map.Name, "shard", strconv.Itoa(open.Number)), t.run) })
+	n.ticking.Go(func() { pprof.Do(ctx, pprof.Labels("map", t.area, "shard", strconv.Itoa(t.number)), t.run) })
 	return t
 }
 

@@ -2,7 +2,6 @@ package roster_test
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -35,11 +34,11 @@ func BenchmarkMirror(b *testing.B) {
 		}
 		r.Step(world.Time(seq), m)
 	}
-	before := liveHeap()
+	before := worldtest.LiveHeap()
 	for range realm / each {
 		hear(next())
 	}
-	kept := liveHeap() - before
+	kept := worldtest.LiveHeap() - before
 	for b.Loop() {
 		b.StopTimer()
 		data := next()
@@ -47,12 +46,5 @@ func BenchmarkMirror(b *testing.B) {
 		hear(data)
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*each), "ns/change")
-	b.ReportMetric(kept/realm, "B/character")
-}
-
-func liveHeap() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
+	b.ReportMetric(float64(kept)/realm, "B/character")
 }

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/tickhold/tickhold/world/nav"
@@ -99,4 +100,18 @@ func (d *draft) freeNear(c nav.Cell, within int32) (nearest nav.Cell, ok bool) {
 		}
 	}
 	return nearest, ok
+}
+
+// maxCovered bounds the time and memory that a few bytes of large objects can ask for.
+const maxCovered = 8 * tiled.MaxSide * tiled.MaxSide
+
+// cellsUnderObjects counts once each shape that several have.
+func (d *draft) cellsUnderObjects() (cells int) {
+	seen := map[string]bool{}
+	for _, o := range d.Objects {
+		if area, shape := d.areaOf(o.Shape), fmt.Sprint(o.Shape); !seen[shape] {
+			seen[shape], cells = true, cells+int(area.Width)*int(area.Height)
+		}
+	}
+	return cells
 }

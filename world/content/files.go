@@ -9,8 +9,15 @@ import (
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
+// The sizes of the largest files but for Tiled's, in MiB. Parsing takes up to a few hundred times as much.
+const maxTOML, maxScript = 8, 1
+
 // read returns a file, or reports why it cannot.
-func (l *loader) read(file string) (data []byte, ok bool) {
+func (l *loader) read(file string, maxMiB int64) (data []byte, ok bool) {
+	if info, err := fs.Stat(l.files, file); err == nil && info.Size() > maxMiB<<20 {
+		l.report.add(Error, source{file: file}, "the file is larger than %d MiB; split it", maxMiB)
+		return nil, false
+	}
 	data, err := fs.ReadFile(l.files, file)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -24,7 +31,7 @@ func (l *loader) read(file string) (data []byte, ok bool) {
 // readTOML decodes a file into a schema, and reports what is wrong with it. The
 // document is nil if the file could not be parsed at all.
 func (l *loader) readTOML(file string, schema any) (*tomlfile.Document, []tomlfile.Fault) {
-	data, ok := l.read(file)
+	data, ok := l.read(file, maxTOML)
 	if !ok {
 		return nil, nil
 	}

@@ -18,7 +18,12 @@ func Folder(dir string) fs.FS { return folder(dir) }
 type folder string
 
 func (f folder) Open(name string) (fs.File, error) {
-	return os.Open(filepath.Join(string(f), filepath.FromSlash(name)))
+	name = filepath.Join(string(f), filepath.FromSlash(name))
+	// A device may never end, and a pipe never open.
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("it is not a plain file")}
+	}
+	return os.Open(name)
 }
 
 // anyCase finds a file by its [Key], so that a world that was made on Windows or macOS

@@ -116,9 +116,35 @@ func TestManaAsPublishedIsTheSameWorld(t *testing.T) {
 	}
 }
 
+// BenchmarkLoadMana also loads ten copies as one world, in which the warps into one town lead to the next copy.
 func BenchmarkLoadMana(b *testing.B) {
-	files := content.Folder(worldtest.Shared(b, "mana"))
-	for b.Loop() {
-		worldtest.Load(b, files)
+	mana := content.Folder(worldtest.Shared(b, "mana"))
+	for _, copies := range []int{1, 10} {
+		files := fstest.MapFS{}
+		err := fs.WalkDir(mana, ".", func(name string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			data, err := fs.ReadFile(mana, name)
+			files[name] = &fstest.MapFile{Data: data}
+			for i := 1; i < copies && path.Ext(name) == ".tmx"; i++ {
+				const warp = `"dest_map" value="`
+				text := strings.NewReplacer(warp+"009-1", fmt.Sprintf("%s%d.009-1", warp, i%(copies-1)+1), warp, fmt.Sprintf("%s%d.", warp, i)).Replace(string(data))
+				files[fmt.Sprintf("maps/%d.%s", i, path.Base(name))] = &fstest.MapFile{Data: []byte(text)}
+			}
+			return err
+		})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(fmt.Sprint(copies, "x"), func(b *testing.B) {
+			var w *content.World
+			before := worldtest.LiveHeap()
+			for b.ReportAllocs(); b.Loop(); {
+				w = worldtest.Load(b, files)
+			}
+			b.ReportMetric(float64(worldtest.LiveHeap()-before)/(1<<20), "MiB-kept")
+			b.ReportMetric(float64(len(w.Maps)), "maps")
+		})
 	}
 }

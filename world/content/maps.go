@@ -80,6 +80,9 @@ func (l *loader) readMap(reader *tiled.Reader, file string) (faults []error) {
 		counts: MapReport{Name: name, Width: m.Width, Height: m.Height},
 	}
 	d.dropObjectsWith(l.manifest.Tiled.Maps.SkipProperty)
+	if cells := d.cellsUnderObjects(); cells > maxCovered {
+		return refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
+	}
 	d.findWalls(l.manifest.Tiled.Collision)
 	l.drafts = append(l.drafts, d)
 	l.world.Maps = append(l.world.Maps, d.result)

@@ -17,7 +17,7 @@ type raised struct {
 func (l *loader) readScripts() {
 	var sources []script.Source
 	for _, file := range l.glob("scripts", l.manifest.Scripts) {
-		if text, ok := l.read(file); ok && !bytes.HasPrefix(text, []byte("---@meta")) { // which marks annotations
+		if text, ok := l.read(file, maxScript); ok && !bytes.HasPrefix(text, []byte("---@meta")) { // which marks annotations
 			sources = append(sources, script.Source{File: file, Text: tomlfile.UTF8(text)})
 		}
 	}

@@ -31,6 +31,8 @@ func (v *value) get(key string) *value {
 
 func (v *value) has(key string) bool { return v.get(key).key != "" }
 
+const tooDeep = "values are nested more than %d deep"
+
 type jsonParser struct {
 	*json.Decoder
 	file         string
@@ -47,7 +49,9 @@ func parseJSON(file string, data []byte, likelyName string) (*element, error) {
 			return nil, errorAt(file, p.lineAt(i), "the text is not UTF-8; save the file in that encoding")
 		}
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok && strings.HasSuffix(syntax.Error(), "max depth") {
+		return nil, errorAt(file, p.lineAt(int(syntax.Offset)-1), tooDeep, maxDepth)
+	} else if ok {
 		return nil, errorAt(file, p.lineAt(int(syntax.Offset)-1), "broken JSON: %v", syntax)
 	}
 	p.UseNumber()
@@ -95,7 +99,7 @@ func (p *jsonParser) value(key string, depth int) (*value, error) {
 		return v, err
 	}
 	if depth == maxDepth {
-		return nil, errorAt(p.file, v.line, "values are nested more than %d deep", maxDepth)
+		return nil, errorAt(p.file, v.line, tooDeep, maxDepth)
 	}
 	for p.More() {
 		var name string

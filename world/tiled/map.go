@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 )
 
 const (
@@ -124,8 +126,26 @@ func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 	}
 }
 
-// follow reads the file that an attribute of e refers to.
+// follow reads the file that an attribute of e refers to. The editor never has that refer on
+// to another of its kind, and one that does is taken as it is, unless that leads in a circle.
 func (r *Reader) follow(e *element, attribute, rootName string) (*element, error) {
+	first, err := r.open(e, attribute, rootName)
+	var chain []string
+	for next, broken := first, err; broken == nil; next, broken = r.open(next, attribute, rootName) {
+		if seen := slices.Contains(chain, next.file); seen || len(chain) == maxDepth {
+			return nil, e.errorf("the %ss refer to each other without end: %s", rootName, strings.Join(append(chain, next.file), " → "))
+		}
+		if chain = append(chain, next.file); rootName == "template" {
+			next = next.first("object")
+		}
+		if next == nil || next.text(attribute) == "" {
+			break
+		}
+	}
+	return first, err
+}
+
+func (r *Reader) open(e *element, attribute, rootName string) (*element, error) {
 	file := e.pathIn(attribute)
 	if root, ok := r.shared[file]; ok && root.name == rootName {
 		return root, nil

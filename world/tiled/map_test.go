@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/base64"
+	"errors"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -104,4 +105,35 @@ func TestAnObjectInheritsFromItsTemplateAndThenItsTile(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func FuzzAMap(f *testing.F) {
+	f.Add(head + `<tileset firstgid="1" tilewidth="4" tileheight="4"><tile id="0" class="a"><objectgroup><object width="3" height="2"><ellipse/></object></objectgroup></tile></tileset>
+		<group offsetx="1"><layer><data encoding="base64" compression="zlib">eJxjZGBgYARiAAAYAAM=</data></layer><layer><data><tile gid="1"/><tile/></data></layer></group>
+		<objectgroup><object gid="1" template="a.tmx"/><object rotation="9"><polygon points="0,0 1,2 3,0"/><properties><property name="a" value="1"/></properties></object></objectgroup></map>`)
+	f.Add(`<map infinite="1" tilewidth="1" tileheight="1"><layer><data encoding="csv"><chunk x="-2" y="0" width="2" height="1">1,2</chunk></data></layer></map>`)
+	f.Add(jsonHead + `{"type": "tilelayer", "data": [1, 2]}, {"type": "objectgroup", "objects": [{"polygon": [{"x": 1, "y": 2}], "properties": {"a": [{"value": 1}]}}]}],
+		"tilesets": [{"firstgid": 1, "image": "a.png", "columns": 2, "tiles": {"0": {"type": "a"}}}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := tiled.NewReader(fstest.MapFS{"a.tmx": {Data: []byte(text)}}).Read("a.tmx")
+		if fault, ok := errors.AsType[*tiled.Error](err); err != nil {
+			if !ok || fault.File == "" {
+				t.Errorf("%v names no place", err)
+			}
+			return
+		}
+		for _, layer := range m.Layers {
+			if tiles, err := layer.Tiles(); err == nil && len(tiles) != m.Width*m.Height {
+				t.Errorf("a map of %d×%d has %d tiles", m.Width, m.Height, len(tiles))
+			}
+		}
+		for _, o := range m.Objects {
+			o.Shape.Bounds()
+		}
+		if tile, ok := m.Tile(1); ok {
+			if details, _ := tile.Details(); details.Cover < 0 || details.Cover > 1 {
+				t.Errorf("a tile has the cover %v", details.Cover)
+			}
+		}
+	})
 }

@@ -21,12 +21,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -76,10 +74,12 @@ func UTF8(data []byte) []byte {
 func Parse(data []byte) (*Document, *SyntaxError) {
 	data = UTF8(data)
 	d := &Document{Values: map[string]any{}, lines: map[string]int{}}
+	if tooDeep := d.findLines(data); tooDeep != 0 { // first, as each level costs the decoder more than the last
+		return nil, &SyntaxError{tooDeep, fmt.Sprintf("keys and lists are nested more than %d deep", maxDepth)}
+	}
 	if err := toml.Unmarshal(data, &d.Values); err != nil {
 		return nil, syntaxError(data, err)
 	}
-	d.findLines(data)
 	return d, nil
 }
 
@@ -131,63 +131,4 @@ func syntaxError(data []byte, err error) *SyntaxError {
 	}
 	e.Line = line
 	return e
-}
-
-// lineFinder walks a valid document from its start, noting the line of each key.
-type lineFinder struct {
-	data         []byte
-	lines        map[string]int
-	offset, line int
-}
-
-func (d *Document) findLines(data []byte) {
-	f := lineFinder{data: data, lines: d.lines, line: 1}
-	items := map[string]int{}
-	var (
-		parser unstable.Parser
-		table  Path
-	)
-	for parser.Reset(data); parser.NextExpression(); {
-		switch node := parser.Expression(); node.Kind {
-		case unstable.Table:
-			table = f.key(nil, node)
-		case unstable.ArrayTable:
-			list := f.key(nil, node)
-			items[list.String()]++
-			table = list.with(strconv.Itoa(items[list.String()]))
-			f.note(table)
-		default:
-			f.value(f.key(table, node), node.Value())
-		}
-	}
-}
-
-func (f *lineFinder) key(path Path, node *unstable.Node) Path {
-	for keys := node.Key(); keys.Next(); {
-		key := keys.Node()
-		if at := int(key.Raw.Offset); at > f.offset {
-			f.offset, f.line = at, f.line+bytes.Count(f.data[f.offset:at], []byte("\n"))
-		}
-		path = path.with(string(key.Data))
-		f.note(path)
-	}
-	return path
-}
-
-func (f *lineFinder) note(path Path) {
-	for _, name := range []string{path.String(), folded(path)} {
-		if _, seen := f.lines[name]; !seen {
-			f.lines[name] = f.line
-		}
-	}
-}
-
-func (f *lineFinder) value(path Path, node *unstable.Node) {
-	for i, children := 1, node.Children(); children.Next(); i++ {
-		if child := children.Node(); node.Kind == unstable.InlineTable {
-			f.value(f.key(path, child), child.Value())
-		} else {
-			f.value(path.with(strconv.Itoa(i)), child)
-		}
-	}
 }

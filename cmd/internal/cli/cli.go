@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/tickhold/tickhold/world/content"
@@ -46,7 +47,9 @@ func Action(do func(cmd *cobra.Command, args []string) error) func(*cobra.Comman
 
 // Run runs a command line, and returns its exit status.
 func Run(ctx context.Context, root *cobra.Command, args []string, streams Streams) int {
-	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, describeBuild()
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
+	completeFolders(root)
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args if given nil
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
@@ -65,6 +68,18 @@ func Run(ctx context.Context, root *cobra.Command, args []string, streams Stream
 	}
 	fmt.Fprintf(streams.Err, "Run '%s --help' for usage.\n", cmd.CommandPath())
 	return 2
+}
+
+// completeFolders has a shell offer only folders for each flag whose help calls its value DIR.
+func completeFolders(cmd *cobra.Command) {
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		if value, _ := pflag.UnquoteUsage(flag); value == "DIR" {
+			_ = cobra.MarkFlagDirname(cmd.LocalFlags(), flag.Name) // it fails only for a flag that is not there
+		}
+	})
+	for _, sub := range cmd.Commands() {
+		completeFolders(sub)
+	}
 }
 
 // Main runs the process's command line, and exits.

@@ -6,6 +6,7 @@ package servertest
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -70,8 +71,17 @@ var AnyPorts = []string{"--listen=127.0.0.1:0", "--http=127.0.0.1:0", "--admin=1
 // Start runs a server on a data folder, and waits until it is ready.
 func Start(t *testing.T, data string, args ...string) *Server {
 	t.Helper()
+	return StartWithFiles(t, 0, data, args...)
+}
+
+// StartWithFiles is [Start] for a server that may have so many files open, unless that is 0.
+func StartWithFiles(t *testing.T, files int, data string, args ...string) *Server {
+	t.Helper()
 	var out, errs strings.Builder
 	s := &Server{cmd: command(t, append(append(args, "--data", data), AnyPorts...))}
+	if files > 0 {
+		s.cmd.Path, s.cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -n %d && exec "$@"`, files), "sh"}, s.cmd.Args...)
+	}
 	s.cmd.Stderr = &errs
 	stdout, err := s.cmd.StdoutPipe()
 	if err = errors.Join(err, s.cmd.Start()); err != nil {

@@ -60,6 +60,7 @@ func settingFlags(cmd *cobra.Command) func() config.Sources {
 	flags.String("listen", defaults.Listen, "serve game clients on `ADDRESS`")
 	flags.String("http", defaults.HTTP, "serve the web page on `ADDRESS`")
 	flags.String("admin", defaults.Admin, "serve the admin API on `ADDRESS`")
+	_ = cmd.RegisterFlagCompletionFunc("set", completeKeys) // it fails only for a flag that is not there
 	return func() config.Sources {
 		sources := config.Sources{Files: *files, Environment: os.Environ()}
 		for _, set := range *sets {

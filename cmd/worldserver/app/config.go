@@ -34,3 +34,10 @@ func configCommand() *cobra.Command {
 	})
 	return cmd
 }
+
+func completeKeys(*cobra.Command, []string, string) (keys []string, _ cobra.ShellCompDirective) {
+	for _, key := range config.Keys() {
+		keys = append(keys, key+"=")
+	}
+	return keys, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
+}

@@ -58,10 +58,15 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	}
 	next := l.settings.WithLive(read.Settings)
 	done := admin.Reloaded{Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings), Notices: read.Notices}
+	for _, notice := range read.Notices {
+		log.Warn(notice)
+	}
 	if was := l.world.Load(); w.Digest != was.Digest {
 		done.Changed = append(done.Changed, worldChanges(was, w)...)
 		for _, problem := range report.Problems {
-			done.Notices = append(done.Notices, inFolder(l.settings.Server.World, problem).String())
+			notice := inFolder(l.settings.Server.World, problem).String()
+			done.Notices = append(done.Notices, notice)
+			l.server.log.Named("world").Warn(notice)
 		}
 		l.server.gate.SetWorld(w)
 		l.world.Store(w)
@@ -69,9 +74,6 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	log.Info("reloaded", zap.Strings("changed", done.Changed))
 	if len(done.NeedRestart) > 0 {
 		log.Warn("some settings need a restart", zap.Strings("settings", done.NeedRestart))
-	}
-	for _, notice := range done.Notices {
-		log.Warn(notice)
 	}
 	l.adjusted = adjustments{}
 	return done, l.apply(next)

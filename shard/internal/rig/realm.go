@@ -203,11 +203,11 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 	for _, effect := range effects {
 		switch e := effect.(type) {
 		case roster.Open:
-			inbox := shard.NewInbox()
+			inbox, id := shard.NewInbox(), e.Shard
 			config := world.Config{
 				World: e.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
 				Settings: e.Settings, Hooks: r.config.Hooks, PhaseEnded: func(p world.Phase) {
-					if p == world.Searching && r.doomed == e.Shard {
+					if p == world.Searching && r.doomed == id {
 						panic(planted)
 					}
 				},

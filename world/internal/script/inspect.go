@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 
@@ -16,7 +17,10 @@ const concatName = "(concat)"
 
 // prepare turns each ".." in a tree into a call that is metered, and finds the calls of
 // functions that the API does not have.
-func prepare(file string, tree []ast.Stmt) (faults []Fault) {
+func prepare(file string, tree []ast.Stmt) (faults []Fault, ok bool) {
+	if line := tooDeep(reflect.ValueOf(tree), 0); line != 0 {
+		return []Fault{{File: file, Line: line, Message: fmt.Sprintf("blocks or expressions are nested more than %d deep", maxTreeDepth)}}, false
+	}
 	rewrite(reflect.ValueOf(tree), func(expr ast.Expr) ast.Expr {
 		switch e := expr.(type) {
 		case *ast.StringConcatOpExpr:
@@ -30,24 +34,57 @@ func prepare(file string, tree []ast.Stmt) (faults []Fault) {
 		}
 		return expr
 	})
-	return faults
+	return faults, true
+}
+
+// maxTreeDepth keeps the compiler, which is recursive, from running out of stack or time.
+const maxTreeDepth = 1000
+
+// tooDeep returns the first line under v that is nested beyond maxTreeDepth, or 0.
+func tooDeep(v reflect.Value, depth int) (line int) {
+	if v.Kind() == reflect.Interface && !v.IsNil() {
+		if node, ok := v.Interface().(ast.PositionHolder); ok && depth == maxTreeDepth {
+			return max(node.Line(), 1)
+		}
+		depth++
+	}
+	for part := range parts(v) {
+		if line = tooDeep(part, depth); line != 0 {
+			break
+		}
+	}
+	return line
+}
+
+// parts yields what a part of a tree holds.
+func parts(v reflect.Value) iter.Seq[reflect.Value] {
+	return func(yield func(reflect.Value) bool) {
+		switch v.Kind() {
+		case reflect.Pointer, reflect.Interface:
+			yield(v.Elem())
+		case reflect.Slice:
+			for i := range v.Len() {
+				if !yield(v.Index(i)) {
+					return
+				}
+			}
+		case reflect.Struct:
+			for i := range v.NumField() {
+				if !yield(v.Field(i)) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // rewrite replaces every expression under v, from the leaves up.
 func rewrite(v reflect.Value, replace func(ast.Expr) ast.Expr) {
-	switch v.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		if rewrite(v.Elem(), replace); v.Type() == reflect.TypeFor[ast.Expr]() && !v.IsNil() {
-			v.Set(reflect.ValueOf(replace(v.Interface().(ast.Expr))))
-		}
-	case reflect.Slice:
-		for i := range v.Len() {
-			rewrite(v.Index(i), replace)
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			rewrite(v.Field(i), replace)
-		}
+	for part := range parts(v) {
+		rewrite(part, replace)
+	}
+	if v.Kind() == reflect.Interface && v.Type() == reflect.TypeFor[ast.Expr]() && !v.IsNil() {
+		v.Set(reflect.ValueOf(replace(v.Interface().(ast.Expr))))
 	}
 }
 

@@ -100,7 +100,10 @@ func compile(s Source) (*lua.FunctionProto, []Fault) {
 		faults []Fault
 	)
 	if err == nil {
-		faults = prepare(s.File, tree)
+		var ok bool
+		if faults, ok = prepare(s.File, tree); !ok {
+			return nil, faults
+		}
 		chunk, err = lua.Compile(tree, s.File)
 	}
 	if refused, ok := errors.AsType[*lua.CompileError](err); ok {

@@ -5,6 +5,8 @@ package config
 import (
 	"fmt"
 	"net/netip"
+	"reflect"
+	"strings"
 	"time"
 )
 
@@ -211,6 +213,17 @@ func Defaults() Settings {
 		Bots:      Bots{TestCommands: "auto"},
 		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},
 	}
+}
+
+// Keys lists those of every table, as "table.key".
+func Keys() (keys []string) {
+	nameOf := func(field reflect.StructField) string { return strings.TrimSuffix(field.Tag.Get("toml"), ",omitempty") }
+	for table := range reflect.TypeFor[Settings]().Fields() {
+		for field := range table.Type.Fields() {
+			keys = append(keys, nameOf(table)+"."+nameOf(field))
+		}
+	}
+	return keys
 }
 
 // Redacted returns s without its secrets.

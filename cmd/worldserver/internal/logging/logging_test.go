@@ -1,8 +1,13 @@
 package logging_test
 
 import (
+	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
+	"unicode"
+
+	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 )
@@ -19,5 +24,24 @@ func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	log.Named("store").Warn("hidden")
 	if strings.Count(out.String(), "shown") != 2 || strings.Contains(out.String(), "hidden") {
 		t.Errorf("the log is:\n%s", &out)
+	}
+}
+
+func TestNoTextForgesALineOrSteersATerminal(t *testing.T) {
+	const forged = "a\n2026-01-01T00:00:00.000Z  INFO  forged\r\x1b[2J\u009b\x7f\u202e\u2028\U000e0001"
+	for _, asJSON := range []bool{false, true} {
+		var out strings.Builder
+		log, err := logging.New(logging.Config{Level: "info", JSON: asJSON}, &out)
+		if err != nil {
+			t.Fatal(err)
+		}
+		log.With(zap.String("map", forged)).Info(forged, zap.String("text", forged), zap.Error(errors.New(forged)))
+		if line := strings.TrimSuffix(out.String(), "\n"); strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+			t.Errorf("the log is %+q", line)
+		}
+		var entry struct{ Text string }
+		if asJSON && (json.Unmarshal([]byte(out.String()), &entry) != nil || entry.Text != forged) {
+			t.Errorf("the field reads back as %+q", entry.Text)
+		}
 	}
 }

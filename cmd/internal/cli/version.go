@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+const module = "github.com/tickhold/tickhold"
+
+// version is set by scripts/release.
+var version string
+
+// describeBuild returns Tickhold's version and commit, also in a game's own binary.
+func describeBuild() string {
+	stamped, commit := "(devel)", ""
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append(info.Deps, &info.Main) {
+			if m.Path == module {
+				stamped = cmp.Or(m.Version, stamped)
+			}
+		}
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" && info.Main.Path == module {
+				commit = setting.Value[:min(len(setting.Value), 12)]
+			}
+		}
+	}
+	if parts := strings.Split(stamped, "-"); commit == "" && len(parts) == 3 { // a pseudo-version, from go install
+		commit = parts[2]
+	}
+	return fmt.Sprintf("%s, commit %s, %s, %s/%s", cmp.Or(version, stamped), cmp.Or(commit, "unknown"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
