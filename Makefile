@@ -1,5 +1,7 @@
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-BUF  := go run github.com/bufbuild/buf/cmd/buf@v1.75.0
+BUF  := $(CURDIR)/net/web/node_modules/.bin/buf
+APIDIFF := go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+VULN := go run golang.org/x/vuln/cmd/govulncheck@v1.10.0
 NODE_MODULES := net/web/node_modules/.package-lock.json
 
 RESIDENTS ?= 40
@@ -8,8 +10,11 @@ SEEDS     ?= 10000
 KILLS     ?= 100
 BOTS      ?= 500
 LEASE     ?= 8
+MINUTES   ?= 60
+FUZZTIME  ?= 30s
 
 .PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test cluster-test corpse-runs dungeons web generate
+.PHONY: abuse fuzz soak soak-race compatible vulnerabilities release release-test
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -54,12 +59,38 @@ corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10
 dungeons: build ## have 200 parties enter 200 dungeons, wipe and finish, and see the memory come back
 	bash scripts/dungeons
 
+abuse: ## set bad clients on a server while BOTS honest ones play, and compare their latency
+	go test ./cmd/worldbot -run TestBadClients -v -count 1 -honest $(BOTS) -siege 30s
+
+fuzz: ## fuzz each parser for FUZZTIME
+	sh scripts/fuzz $(FUZZTIME)
+
+soak: build ## see that nothing grows under 2,000 residents and 1,000 bots on real maps, in MINUTES
+	bash scripts/soak ../shared/data/mana $(MINUTES)
+
+soak-race: ## the same with a tenth of the bots for 10 minutes, under the race detector
+	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/worldserver ./cmd/worldbot
+	BIN=bin/race bash scripts/soak ../shared/data/mana 10 200 100
+
+compatible: $(NODE_MODULES) ## check that the schema and the exported Go API still serve programs written for the last release
+	BUF='$(BUF)' APIDIFF='$(APIDIFF)' sh scripts/compatible $(RELEASED)
+
+vulnerabilities: ## run govulncheck, which needs to reach its database
+	$(VULN) ./...
+
+release: ## build archives for Linux, macOS and Windows into dist/, with checksums
+	bash scripts/release
+
+release-test: ## run the programs from an archive, and from "go install"
+	bash scripts/release-test
+
 web: $(NODE_MODULES) ## rebuild the embedded pages from their TypeScript
 	cd net/web && npm run -s build
 
-generate: $(NODE_MODULES) ## rebuild the protocol's Go and TypeScript from its schema, and the demo's tileset
+generate: $(NODE_MODULES) ## rebuild the protocol's Go and TypeScript from its schema, the demo's tileset and the reference
 	cd proto && $(BUF) lint && $(BUF) generate
 	go run ./world/demo/internal/paint >world/demo/files/vale.png
+	go test ./cmd/worldserver/app ./cmd/worldbot -run TestTheManualHas -update
 
 $(NODE_MODULES): net/web/package-lock.json
 	cd net/web && npm ci --ignore-scripts --no-audit --no-fund

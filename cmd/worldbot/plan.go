@@ -17,6 +17,7 @@ import (
 func planFlags(cmd *cobra.Command) func(load.Plan) (load.Plan, error) {
 	flags, target := cmd.Flags(), targetFlags(cmd)
 	scenario := flags.String("scenario", string(bot.Play), "play the scenario `NAME`, or the plan in a .toml file")
+	_ = cmd.RegisterFlagCompletionFunc("scenario", completeScenarios) // it fails only for a flag that is not there
 	file := flags.String("plan", "", "read a mix of scenarios, stages and thresholds from `FILE`")
 	at := flags.String("at", "", "keep the bots on one map, starting from `MAP,X,Y`")
 	thresholds := flags.StringArray("threshold", nil, "fail unless `RULE` holds, such as \"command p99 under 50 ms\"; may be repeated")
@@ -60,4 +61,11 @@ func planFlags(cmd *cobra.Command) func(load.Plan) (load.Plan, error) {
 		}
 		return plan, target(&plan)
 	}
+}
+
+func completeScenarios(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	for _, s := range bot.Scenarios() {
+		names = append(names, string(s))
+	}
+	return names, cobra.ShellCompDirectiveDefault
 }

@@ -10,12 +10,12 @@ import (
 
 const module = "github.com/tickhold/tickhold"
 
-// version is set by scripts/release.
-var version string
+// These are set by scripts/release, and otherwise taken from what Go has noted in the program.
+var version, releasedCommit string
 
 // describeBuild returns Tickhold's version and commit, also in a game's own binary.
 func describeBuild() string {
-	stamped, commit := "(devel)", ""
+	stamped, commit := "(devel)", releasedCommit
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range append(info.Deps, &info.Main) {
 			if m.Path == module {
@@ -23,7 +23,7 @@ func describeBuild() string {
 			}
 		}
 		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" && info.Main.Path == module {
+			if setting.Key == "vcs.revision" && info.Main.Path == module && commit == "" {
 				commit = setting.Value[:min(len(setting.Value), 12)]
 			}
 		}
