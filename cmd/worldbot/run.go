@@ -40,8 +40,8 @@ Scenarios:
 	var given load.Plan
 	flags, readPlan := cmd.Flags(), planFlags(cmd)
 	flags.IntVar(&given.Bots, "bots", 100, "play with `N` bots")
-	flags.DurationVar(&given.Duration, "duration", 30*time.Second, "play for this long once the bots are in")
-	flags.DurationVar(&given.WarmUp, "warm-up", 0, "play for this long first, and leave that and the logins out of the report")
+	flags.DurationVar(&given.Duration, "duration", 30*time.Second, "play for `DURATION` once the bots are in")
+	flags.DurationVar(&given.WarmUp, "warm-up", 0, "play for `DURATION` first, and leave that and the logins out of the report")
 	jsonFile := flags.String("json", "", "write the report to `FILE`, or to standard output with -")
 	htmlFile := flags.String("html", "", "write a page with charts to `FILE`")
 

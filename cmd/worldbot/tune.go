@@ -39,7 +39,7 @@ back at the end. Without thresholds of your own it uses these:
 	most := flags.Int("max-bots", 20_000, "stop at `N` bots")
 	flags.IntSliceVar(&config.Counts, "counts", []int{1, 2, 4, 8}, "try these `NUMBERS` of shards")
 	flags.IntVar(&config.Maps, "maps", 3, "try them on up to `N` of the busiest maps")
-	flags.DurationVar(&config.Step, "step", 8*time.Second, "measure each trial for this long")
+	flags.DurationVar(&config.Step, "step", 8*time.Second, "measure each trial for `DURATION`")
 	resultFile := flags.String("json", "", "write the result to `FILE`, or to standard output with -")
 
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) (err error) {

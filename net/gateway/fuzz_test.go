@@ -50,8 +50,10 @@ func FuzzAStream(f *testing.F) {
 		_, frames, _ := bytes.Cut(pipe.unread, []byte("\r\n\r\n"))
 		var joined []byte
 		for source := bytes.NewReader(frames); pipe.connection.websocket.open && source.Len() > 0; {
-			if frame, _ := ws.ReadFrame(source); frame.Header.OpCode == ws.OpBinary {
-				joined = append(joined, frame.Payload...)
+			header, _ := ws.ReadHeader(source)
+			payload := make([]byte, header.Length)
+			if _, _ = source.Read(payload); header.OpCode == ws.OpBinary {
+				joined = append(joined, payload...)
 			}
 		}
 		return joined

@@ -29,7 +29,7 @@ func (n *node) publish(p roster.Publish) {
 		case n.chance(garble):
 			n.tally["late messages"]++
 			to.packets = append(to.packets, packet{message, n.later(3 * time.Second)})
-		case n.chance(garble):
+		case n.chance(garble): //nolint:gocritic // each call is a new roll
 			n.tally["repeated messages"]++
 			to.packets = append(to.packets, packet{message, now}, packet{message, n.later(time.Second)})
 		default:

@@ -28,7 +28,7 @@ func (r *Roster) reception(p *presence, trip world.Trip, area *content.Map, numb
 		switch exact := n != forced && (trip.Purpose == world.Evened || trip.Purpose == world.ToShard && trip.Shard != 0); {
 		case exact && !serves:
 			return way, proto.Reason_NO_SUCH_SHARD
-		case !exact && !(serves && r.welcomes(way.to, p, min(n, usual))):
+		case !exact && (!serves || !r.welcomes(way.to, p, min(n, usual))):
 			way.to = r.vacancyHere(area, nil, n)
 		}
 	}

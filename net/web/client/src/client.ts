@@ -62,7 +62,7 @@ const CHECK_PAUSE = 250;
 /** A link that has not answered a ping for this long is lost, whatever its socket says. */
 const PING_TIMEOUT = 10_000;
 const RETRY_PAUSE = 500;
-const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY, Reason.NODE_UNREACHABLE];
+const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY, Reason.NODE_UNREACHABLE, Reason.TOO_MANY_CONNECTIONS];
 /** These commands mean the same in any shard, so one that crosses a handoff is sent again. */
 const PLACELESS: Action["case"][] = ["say", "chat", "petition", "assign"];
 
