@@ -133,18 +133,19 @@ func typeOf(image string) string { return imageTypes[strings.ToLower(path.Ext(im
 // ServeHTTP answers with the picture of a map, or with one of its images by number. So
 // no request names a file.
 func (g *gallery) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	m := g.world.Map(r.FormValue("map"))
+	query := r.URL.Query() // FormValue would read a body too
+	m := g.world.Map(query.Get("map"))
 	if m == nil {
 		http.NotFound(w, r)
 		return
 	}
 	p := g.pictures[m.Index]()
-	if !r.Form.Has("image") {
+	if !query.Has("image") {
 		w.Header().Set("Content-Encoding", "gzip")
 		serveBytes(w, r, "application/json", p.encoded)
 		return
 	}
-	n, err := strconv.Atoi(r.FormValue("image"))
+	n, err := strconv.Atoi(query.Get("image"))
 	if err != nil || n < 0 || n >= len(p.files) {
 		http.NotFound(w, r)
 	} else if data, err := fs.ReadFile(g.world.Files, p.files[n]); err != nil {

@@ -92,5 +92,6 @@ func serveBytes(w http.ResponseWriter, r *http.Request, kind string, data []byte
 	w.Header().Set("Content-Type", kind)
 	w.Header().Set("Cache-Control", "no-cache")
 	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, sha256.Sum256(data)))
+	r.Header.Del("Range") // no page asks for parts, and a long list of them is costly
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }

@@ -148,11 +148,3 @@ func (p *Player) Find(name string) (found *client.Entity) {
 	})
 	return found
 }
-
-// Saved returns the character as the database has it.
-func (p *Player) Saved() world.Character {
-	p.realm.t.Helper()
-	c, err := p.realm.DB.Load(p.realm.Ctx, p.ID)
-	p.realm.Must(err)
-	return c
-}
