@@ -152,7 +152,7 @@ func (z *Zone) tryRemoving(c *corpse) {
 		cause = "outdated"
 	}
 	z.removeCorpse(c, cause)
-	z.report(c.owner, CorpseGone{})
+	z.report(c.owner, CorpseGone{int(c.number)})
 }
 
 func (z *Zone) exhume() {

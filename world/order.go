@@ -92,8 +92,8 @@ type (
 
 	// CorpseLaid says that the character has left a corpse in the zone.
 	CorpseLaid struct{}
-	// CorpseGone says that the zone has removed the character's corpse.
-	CorpseGone struct{}
+	// CorpseGone says that the zone has removed the corpse of the character's death with this Number.
+	CorpseGone struct{ Number int }
 	// Exhumed hands over a corpse, for another shard.
 	Exhumed struct{ Corpse Corpse }
 	// Revived says that the character is alive again, after the death with this Number.

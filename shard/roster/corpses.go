@@ -24,7 +24,9 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 		}
 		r.clearIfDraining(r.graves[m.Character])
 	case world.CorpseGone:
-		if current {
+		if current && r.config.Node != 0 { // a survey may have laid it again, just as it went
+			r.bury(m.Character, news.Number)
+		} else if current {
 			r.forget(m.Character)
 		}
 	case world.Exhumed:

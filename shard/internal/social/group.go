@@ -127,6 +127,7 @@ func (s *Society) newGroup(circle proto.Roll_Circle, name string, founder *perso
 // is worked out from the difference.
 func (s *Society) change(to Group) {
 	is := to.mended()
+	stayers := s.following(is)
 	was := s.file(is)
 	if !s.Follower {
 		s.out.Saves = append(s.out.Saves, is)
@@ -138,18 +139,24 @@ func (s *Society) change(to Group) {
 			s.moved(Group{Circle: is.Circle}, Move{Character: m.ID, From: world.PartyID(is.ID), Heir: len(is.Members) == 0 && m.ID == heir(was, to)})
 		}
 	}
-	var stayers []Member
 	for _, m := range is.Members {
 		if !slices.Contains(was.Members, m) {
 			news.Members = append(news.Members, s.entry(is.Circle, m.Name, m.Rank))
 		}
-		if was.indexOf(m.ID) >= 0 {
-			stayers = append(stayers, m)
-		} else {
+		if !slices.Contains(stayers, m) {
 			s.moved(is, Move{Character: m.ID, To: world.PartyID(is.ID)})
 		}
 	}
 	s.sendRoll(news, s.online(stayers)...)
+}
+
+// following returns those of a group's members whose clients show it. A follower that has missed
+// some news may have one in two groups, of which it shows the later.
+func (s *Society) following(g Group) []Member {
+	return slices.DeleteFunc(slices.Clone(g.Members), func(m Member) bool {
+		shown := s.memberOf[tie{m.ID, g.Circle}]
+		return shown == nil || shown.ID != g.ID
+	})
 }
 
 // heir returns the last member of a group that ends, or if all go at once, its leader.

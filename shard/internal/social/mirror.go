@@ -60,12 +60,8 @@ func (s *Society) Adopt(groups []Group, whole bool) {
 	listed := map[int64]bool{}
 	for _, g := range groups {
 		listed[g.ID] = true
-		old := s.groups[g.ID]
-		switch {
-		case old == nil || !slices.Equal(old.Members, g.Members):
-			s.change(g)
-		case slices.ContainsFunc(g.Members, func(m Member) bool { return s.memberOf[tie{m.ID, g.Circle}] != old }):
-			old.Members = nil // one has left and come back, and the word of that was lost
+		// The last is for one who has left and come back, if the word of that was lost.
+		if old := s.groups[g.ID]; old == nil || !slices.Equal(old.Members, g.Members) || len(s.following(g)) < len(g.Members) {
 			s.change(g)
 		}
 	}

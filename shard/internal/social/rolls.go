@@ -50,7 +50,7 @@ func (s *Society) flush() {
 		s.sendRoll(s.rollOf(g.Circle, slices.DeleteFunc(slices.Clone(g.Members), func(m Member) bool {
 			change, ok := s.stirred[m.ID]
 			return !ok || g.Circle == proto.Roll_GUILD && !change.notable
-		})), s.online(g.Members)...)
+		})), s.online(s.following(g.Group))...)
 	}
 	clear(s.stirred)
 	s.flushAt = world.Never
