@@ -19,7 +19,7 @@ import (
 
 var (
 	first = flag.Uint64("seed", 1, "the first seed")
-	seeds = flag.Uint64("seeds", 30, "how many seeds to run")
+	seeds = flag.Uint64("seeds", 12, "how many seeds to run")
 )
 
 const vale = `

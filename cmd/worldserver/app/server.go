@@ -113,6 +113,11 @@ func (s *server) start(waiting context.Context) (err error) {
 		return nil
 	})
 	if s.bus != nil {
+		select { // until the first renewal of its lease, it knows no other node to show or to ask
+		case <-changes:
+		case <-s.node.Failed():
+		case <-waiting.Done():
+		}
 		s.showNodes()
 		go s.followNodes(running, changes)
 	}
