@@ -18,8 +18,9 @@ import (
 )
 
 var (
-	first = flag.Uint64("seed", 1, "the first seed")
-	seeds = flag.Uint64("seeds", 12, "how many seeds to run")
+	first       = flag.Uint64("seed", 1, "the first seed")
+	seeds       = flag.Uint64("seeds", 12, "how many seeds to run")
+	maxFailures = flag.Uint64("failures", 10, "how many seeds may fail before the rest are left out")
 )
 
 const vale = `
@@ -170,9 +171,6 @@ func TestClusterSeeds(t *testing.T) {
 		"partitions", "freezes", "drifting clocks", "lost messages", "late messages", "repeated messages", "commits whose answer was lost")
 }
 
-// maxFailures ends a run. A few are worth waiting for, as a long one finds rare faults.
-const maxFailures = 10
-
 func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error), target string, expected ...string) {
 	var (
 		w               = worlds(t)
@@ -183,7 +181,7 @@ func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error
 	)
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < *seeds && failures.Load() < maxFailures; i = taken.Add(1) - 1 {
+			for i := taken.Add(1) - 1; i < *seeds && failures.Load() < *maxFailures; i = taken.Add(1) - 1 {
 				tally, err := run(w, *first+i)
 				if err != nil {
 					failures.Add(1)
