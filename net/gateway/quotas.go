@@ -49,22 +49,19 @@ func accountKey(name string) string {
 	return string(sum[:16])
 }
 
-func (r request) makesAccount() bool {
-	return r.task == register || r.task == logInGuest && r.password == ""
-}
-
 // attempt hands a person's login or registration to the desk, unless there have been too many.
 func (s *session) attempt(now time.Time, r request) {
+	a := &attempt{guess: r.task == logIn, account: r.task == register || r.task == logInGuest && r.password == "", name: accountKey(r.name)}
 	var wait time.Duration
 	what := "logins have been tried"
 	switch {
-	case r.makesAccount():
+	case a.account:
 		wait, what = s.visit.Register(now, 1), "accounts have been made from your address"
-	case r.task == logIn:
-		wait = s.visit.Guess(now, accountKey(r.name))
+	case a.guess:
+		wait = s.visit.Guess(now, a.name)
 	}
 	if wait == 0 {
-		s.attempted = &attempt{r.task == logIn, r.makesAccount(), accountKey(r.name)}
+		s.attempted = a
 		s.ask(loggingIn, r)
 		return
 	}

@@ -89,11 +89,7 @@ func (p postgres) readInGroup(ctx context.Context, s statement) error {
 func lookUp(ctx context.Context, conn *pgx.Conn, all []*lookup) error {
 	ctx, cancel := context.WithTimeout(ctx, roundTripTimeout)
 	defer cancel()
-	var batch pgx.Batch
-	for _, l := range all {
-		l.queueIn(&batch)
-	}
-	results := conn.SendBatch(ctx, &batch)
+	results := pipeline(ctx, conn, all)
 	defer results.Close()
 	for _, l := range all {
 		if l.reached, l.err = true, l.receive(results); l.err != nil && !errors.Is(l.err, l.ifNone) {
@@ -139,11 +135,7 @@ func roundTrips(ctx context.Context, conn *pgx.Conn, all ...statement) error {
 
 // sendBatch returns the first error. Statements after one that only fails its check have run.
 func sendBatch(ctx context.Context, conn *pgx.Conn, all ...statement) error {
-	var batch pgx.Batch
-	for _, s := range all {
-		s.queueIn(&batch)
-	}
-	results := conn.SendBatch(ctx, &batch)
+	results := pipeline(ctx, conn, all)
 	defer results.Close()
 	for _, s := range all {
 		if err := s.receive(results); err != nil {
@@ -151,6 +143,15 @@ func sendBatch(ctx context.Context, conn *pgx.Conn, all ...statement) error {
 		}
 	}
 	return results.Close()
+}
+
+// pipeline sends statements in one round trip. The caller receives each in turn, and closes the results.
+func pipeline[S interface{ queueIn(*pgx.Batch) }](ctx context.Context, conn *pgx.Conn, all []S) pgx.BatchResults {
+	var batch pgx.Batch
+	for _, s := range all {
+		s.queueIn(&batch)
+	}
+	return conn.SendBatch(ctx, &batch)
 }
 
 func (s statement) queueIn(batch *pgx.Batch) {
