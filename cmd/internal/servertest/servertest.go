@@ -94,6 +94,8 @@ func StartWithFiles(t *testing.T, files int, data string, args ...string) *Serve
 	t.Cleanup(func() {
 		if ended := s.Signal(os.Kill); ended.Status > 0 {
 			t.Errorf("the server failed:\n%s", ended.Err)
+		} else if t.Failed() {
+			t.Logf("the server's log ended with:\n%s", ended.Err[max(0, len(ended.Err)-2000):])
 		}
 	})
 	for lines := bufio.NewScanner(stdout); lines.Scan() && !strings.HasPrefix(lines.Text(), "Ctrl-C"); {

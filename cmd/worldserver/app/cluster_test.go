@@ -127,6 +127,22 @@ func TestNodesThatDoNotFitAreRefused(t *testing.T) {
 	awaitShards(t, "cave@a town@a", a)
 }
 
+func TestACommandReachesANodeThatHasJustStarted(t *testing.T) {
+	t.Parallel()
+	r := newRealm(t, "")
+	older := r.start("a")
+	for i, name := range []string{"b", "c"} {
+		newer, want := r.start(name), admin.Residents{Count: i + 1}
+		var got admin.Residents
+		must(t, older.AdminClient().Call(t.Context(), http.MethodPut, "residents", want, &got))
+		must(t, newer.AdminClient().Call(t.Context(), http.MethodGet, "residents", nil, &got))
+		if got != want {
+			t.Errorf("%s has %+v, want %+v", name, got, want)
+		}
+		older = newer
+	}
+}
+
 func TestAnyNodeCommandsTheWholeRealm(t *testing.T) {
 	t.Parallel()
 	r := newRealm(t, pinned)

@@ -44,6 +44,7 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 		realm.Cluster.Bus = s.bus
 	}
 	if s.node = node.Start(realm); s.bus != nil {
+		cluster.Serve(s.bus, introduction, s.acknowledge)
 		s.bus.Listen(s.node.Hear)
 	}
 	return nil

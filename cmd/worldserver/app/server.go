@@ -100,6 +100,14 @@ func (s *server) start(waiting context.Context) (err error) {
 		defer cancel()
 		return s.node.Stop(ctx)
 	})
+	if s.bus != nil {
+		select { // until the first renewal of its lease, it knows no other node to show or to ask
+		case <-changes:
+			s.introduce(waiting)
+		case <-s.node.Failed():
+		case <-waiting.Done():
+		}
+	}
 	doors := s.gatewayConfig(game.Addr(), page.Addr())
 	gate, err := gateway.Start(doors, game)
 	if err != nil {
@@ -113,11 +121,6 @@ func (s *server) start(waiting context.Context) (err error) {
 		return nil
 	})
 	if s.bus != nil {
-		select { // until the first renewal of its lease, it knows no other node to show or to ask
-		case <-changes:
-		case <-s.node.Failed():
-		case <-waiting.Done():
-		}
 		s.showNodes()
 		go s.followNodes(running, changes)
 	}
