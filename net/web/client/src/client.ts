@@ -1,15 +1,15 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { Atlas } from "./atlas.js";
 import { Circles } from "./circles.js";
 import { RealmClock } from "./clock.js";
 import type { CommandSchema } from "./gen/command_pb.js";
-import type { MapChunk } from "./gen/map_pb.js";
 import { Reason } from "./gen/reason_pb.js";
 import type { Account, Queued, Realm, Redirect, Refused, Welcome } from "./gen/session_pb.js";
 import { type Chat, type Chat_Channel, ChatSchema, type Invitation, Petition_Verb, type Rebuff, type Roll, Roll_Circle, type Social } from "./gen/social_pb.js";
 import { type Answer, AnswerSchema, type Event, type View } from "./gen/view_pb.js";
-import { join, Link, type Reply, type Request, type Socket } from "./link.js";
-import { GameMap } from "./map.js";
+import { Link, type Reply, type Request, type Socket } from "./link.js";
 import { nextUrl, urlOf } from "./nodes.js";
+import { Pulse } from "./pulse.js";
 import { Refusal } from "./refusal.js";
 import { Scene } from "./scene.js";
 
@@ -57,10 +57,7 @@ interface Waiter {
 }
 
 const VERSION = 1;
-const PING_PAUSE = 2000;
 const CHECK_PAUSE = 250;
-/** A link that has not answered a ping for this long is lost, whatever its socket says. */
-const PING_TIMEOUT = 10_000;
 const RETRY_PAUSE = 500;
 const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY, Reason.NODE_UNREACHABLE, Reason.TOO_MANY_CONNECTIONS];
 /** These commands mean the same in any shard, so one that crosses a handoff is sent again. */
@@ -82,18 +79,14 @@ export class Client {
   ping = 0;
 
   readonly #listeners = new Map<keyof Events, Set<(value: never) => void>>();
-  readonly #maps = new Map<string, GameMap>();
+  readonly #atlas = new Atlas((request) => this.#link?.send(request));
+  readonly #pulse = new Pulse();
   readonly #clock = new RealmClock();
   readonly #timer = setInterval(() => this.keepAlive(), CHECK_PAUSE);
   #link?: Link;
   #waiters: Waiter[] = [];
   #unanswered: { seq: number; request: Request; resolve: (answer: Answer) => void }[] = [];
   #seq = 0;
-  #download?: Uint8Array;
-  #pingedAt = 0;
-  #pingIsOut = false;
-  #heardAt = 0;
-  #overdue = false;
   #returning = false;
   /** It has shown a ticket, and has not yet arrived. */
   #following = false;
@@ -241,16 +234,11 @@ export class Client {
 
   /** Pings if it is time. A browser slows the timers of a hidden tab, so call this from a worker's too. */
   keepAlive(): void {
-    const now = performance.now();
-    const since = now - this.#pingedAt;
-    const third = (this.realm?.silenceMs || Infinity) / 3;
-    // It looks twice, as an answer may be waiting for a page that has stood still.
-    const wasOverdue = this.#overdue;
-    this.#overdue = this.#pingIsOut && Math.min(since, now - this.#heardAt) > 2 * third;
-    if ((wasOverdue && this.#overdue) || (this.#pingIsOut && since > PING_TIMEOUT)) {
+    const state = this.#pulse.check(this.realm?.silenceMs || Infinity, this.welcome?.idleTimeoutMs ?? Infinity);
+    if (state === "lost") {
       this.#link?.end(new Refusal(Reason.NONE, "the server stopped answering"));
-    } else if (!this.#pingIsOut && since >= Math.min(PING_PAUSE, third, this.welcome.idleTimeoutMs / 3)) {
-      [this.#pingedAt, this.#pingIsOut] = [now, true];
+    } else if (state === "ping") {
+      this.#pulse.pinged();
       this.#link?.send({ case: "ping", value: {} });
     }
   }
@@ -276,7 +264,8 @@ export class Client {
   #open(): Request {
     const socket = this.options.open?.(this.url) ?? new WebSocket(this.url);
     this.#link = new Link(socket, (reply) => this.#hear(reply), (why) => this.#ended(why));
-    [this.#pingedAt, this.#pingIsOut, this.#download] = [performance.now(), true, undefined]; // the welcome counts as a pong
+    this.#pulse.pinged(); // the welcome counts as a pong
+    this.#atlas.abandon();
     return { case: "hello", value: { version: VERSION, viewRate: this.options.viewRate } };
   }
 
@@ -328,13 +317,14 @@ export class Client {
   }
 
   #hear(reply: Reply): void {
-    this.#heardAt = performance.now();
+    this.#pulse.heard();
     switch (reply.case) {
       case "welcome":
+        [this.welcome, this.realm] = [reply.value, reply.value.realm];
+        this.#pulse.answered();
+        break;
       case "pong":
-        if (reply.case === "welcome") [this.welcome, this.realm] = [reply.value, reply.value.realm];
-        else this.ping = performance.now() - this.#pingedAt;
-        this.#pingIsOut = false;
+        this.ping = this.#pulse.answered();
         break;
       case "realm":
         this.realm = reply.value;
@@ -364,7 +354,7 @@ export class Client {
         this.#hearSocial(reply.value);
         break;
       case "mapChunk":
-        this.#addChunk(reply.value);
+        if (this.#atlas.add(reply.value)) this.#fetchMap(); // the character may have moved on meanwhile
         break;
       case "left":
         [this.scene, this.#following] = [undefined, false];
@@ -405,20 +395,7 @@ export class Client {
   }
 
   #fetchMap(): void {
-    if (!this.scene) return;
-    const hash = this.scene.arrival.mapHash;
-    this.scene.map = this.#maps.get(hash.join());
-    if (this.scene.map || this.#download) return;
-    this.#download = new Uint8Array();
-    this.#link?.send({ case: "getMap", value: { hash } });
-  }
-
-  #addChunk({ hash, chunk, chunks, data }: MapChunk): void {
-    this.#download = join(this.#download ?? new Uint8Array(), data);
-    if (chunk + 1 < chunks) return this.#link?.send({ case: "getMap", value: { hash, chunk: chunk + 1 } });
-    this.#maps.set(hash.join(), new GameMap(this.#download));
-    this.#download = undefined;
-    this.#fetchMap(); // the character may have moved on meanwhile
+    if (this.scene) this.scene.map = this.#atlas.fetch(this.scene.arrival.mapHash);
   }
 
   #ended(why: Refusal): void {
