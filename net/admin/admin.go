@@ -159,6 +159,8 @@ func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out,
 	a.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		ctx, cancel := context.WithTimeout(r.Context(), patience)
 		defer cancel()
+		// The server's limit is for sending the answer. A reload takes as long as its world needs.
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Time{}) // a command from chat has none
 		var (
 			in  In
 			out Out
@@ -188,6 +190,7 @@ func decode(body io.Reader, into any) error {
 }
 
 func respond(w http.ResponseWriter, body any, err error) {
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // as in route
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		refusal := refusalOf(err)

@@ -12,10 +12,14 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/content"
 )
+
+// reloadTimeout is far more than every node needs to load the largest world.
+const reloadTimeout = 10 * time.Minute
 
 // Client calls the API at an address.
 type Client struct {
@@ -49,8 +53,12 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 		return err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
+	timeout := 3 * patience
+	if path == "reload" {
+		timeout = reloadTimeout
+	}
 	// It ignores any proxy in the environment, which would be shown the token.
-	direct := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: c.TLS}, Timeout: 3 * patience}
+	direct := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: c.TLS}, Timeout: timeout}
 	response, err := direct.Do(request)
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		err = op.Err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/shard/node"
@@ -114,13 +115,14 @@ func (e errand[In, Out]) everywhere(ctx context.Context, in In) replies[Out] {
 }
 
 // hereFirst asks the others only if this node has found nothing wrong. They get their own
-// time, however long this one took.
+// time, and more if this one took long.
 func (e errand[In, Out]) hereFirst(ctx context.Context, in In) replies[Out] {
+	began := time.Now()
 	all := e.at(ctx, []store.Member{e.api.Self}, in)
 	if all[0].err != nil {
 		return all
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience+2*time.Since(began))
 	defer cancel()
 	return append(all, e.at(ctx, e.api.others(), in)...)
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// knockTimeout is how long it takes to learn that a node is out of reach.
 	knockTimeout = time.Second
-	// requestTimeout is the longest that a request waits for its answer.
+	// requestTimeout is how long a request with no deadline waits for its answer.
 	requestTimeout = 10 * time.Second
 	// maxServing is how many requests a node works on at once.
 	maxServing = 256
@@ -99,7 +99,11 @@ func Ask[Out any](ctx context.Context, b *Bus, to shard.NodeID, name string, in 
 	if !b.Connected() {
 		return out, ErrDown
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		deadline = time.Now().Add(requestTimeout)
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	knocking, stopKnocking := context.WithTimeout(ctx, knockTimeout)
 	defer stopKnocking()
@@ -107,7 +111,6 @@ func Ask[Out any](ctx context.Context, b *Bus, to shard.NodeID, name string, in 
 	if !ok {
 		return out, ErrUnreached
 	}
-	deadline, _ := ctx.Deadline()
 	reply, ok := b.exchange(ctx, to, letter{Step: request, Uptime: there.Uptime + time.Until(deadline), Service: name, Body: body})
 	switch {
 	case !ok:
