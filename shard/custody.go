@@ -29,6 +29,8 @@ type Need struct {
 	Count int
 	// Pin, if set, names the node that is to hold all of it while that can.
 	Pin string
+	// Private marks a map of dungeons, which may have no shard open.
+	Private bool
 	// Settled marks one that is not moved merely to even out the nodes, as it has open dungeons.
 	Settled bool
 }

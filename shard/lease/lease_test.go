@@ -73,6 +73,9 @@ func TestPlansAreEvenAndSteadyAsNodesComeAndGo(t *testing.T) {
 		for i := range 1 + random.IntN(8) {
 			needs = append(needs, shard.Need{Map: fmt.Sprint("map", i), Count: 1 + random.IntN(7)})
 		}
+		for i := range random.IntN(4) {
+			needs = slices.Insert(needs, random.IntN(len(needs)), shard.Need{Map: fmt.Sprint("den", i), Count: 1, Private: true})
+		}
 		nodes := members(1)
 		plan := lease.Share(nil, nodes, needs)
 		for next := shard.NodeID(2); next < 12; next++ {
@@ -82,7 +85,11 @@ func TestPlansAreEvenAndSteadyAsNodesComeAndGo(t *testing.T) {
 				nodes = append(nodes, members(next)...)
 			}
 			plan = lease.Share(plan, nodes, needs)
-			for _, holders := range append(slices.Collect(maps.Values(plan)), slices.Concat(slices.Collect(maps.Values(plan))...)) {
+			private := map[bool][]shard.NodeID{}
+			for _, need := range needs {
+				private[need.Private] = append(private[need.Private], plan[need.Map]...)
+			}
+			for _, holders := range append(slices.Collect(maps.Values(plan)), private[false], private[true], slices.Concat(private[false], private[true])) {
 				if spread(holders, nodes) > 1 {
 					t.Fatalf("seed %d: %v is uneven among %v", seed, plan, nodes)
 				}
@@ -98,7 +105,7 @@ func TestWhatAPlanMoves(t *testing.T) {
 	draining := members(1, 2)
 	draining[0].Draining = true
 	old := shard.Plan{"town": {1, 1}, "den": {1}}
-	town, den := shard.Need{Map: "town", Count: 2}, shard.Need{Map: "den", Count: 1, Settled: true}
+	town, den := shard.Need{Map: "town", Count: 2}, shard.Need{Map: "den", Count: 1, Private: true, Settled: true}
 	pinned := func(node string) shard.Need { return shard.Need{Map: "town", Count: 2, Pin: node} }
 	for name, c := range map[string]struct {
 		members []store.Member

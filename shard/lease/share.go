@@ -8,14 +8,15 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// Share returns a plan in which the members that are not draining hold each map's shards
-// evenly, and all shards evenly. It changes as little of the old one as that allows.
+// Share returns a plan in which the members that are not draining hold each map's shards evenly,
+// and those of all public maps, and of all private ones, and of both together. It changes as
+// little of the old one as that allows.
 func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Plan {
 	takers := slices.DeleteFunc(slices.Clone(members), func(m store.Member) bool { return m.Draining })
 	if len(takers) == 0 {
 		takers = members
 	}
-	d := deal{plan: shard.Plan{}, load: map[shard.NodeID]int{}}
+	d := deal{plan: shard.Plan{}, public: tally{}, private: tally{}, all: tally{}}
 	for _, m := range takers {
 		d.nodes = append(d.nodes, m.ID)
 	}
@@ -24,72 +25,88 @@ func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Pla
 		pin := slices.IndexFunc(takers, func(m store.Member) bool { return m.Name == need.Pin })
 		for i := range need.Count {
 			if was := old[need.Map]; pin >= 0 {
-				d.give(need.Map, i, takers[pin].ID)
+				d.give(need, i, takers[pin].ID)
 			} else if i < len(was) && slices.Contains(d.nodes, was[i]) {
-				d.give(need.Map, i, was[i])
+				d.give(need, i, was[i])
 			}
 		}
 		if pin < 0 && !need.Settled {
-			d.movable = append(d.movable, need.Map)
+			d.movable = append(d.movable, need)
 		}
 	}
 	for _, need := range needs {
-		d.fill(need.Map)
+		d.fill(need)
 	}
 	for d.evenOne() {
 	}
 	return d.plan
 }
 
+// tally counts the shards that each node has.
+type tally map[shard.NodeID]int
+
 // deal is a plan in the making.
 type deal struct {
-	plan    shard.Plan
-	nodes   []shard.NodeID
-	load    map[shard.NodeID]int
-	movable []string
+	plan                 shard.Plan
+	nodes                []shard.NodeID
+	public, private, all tally
+	movable              []shard.Need
 }
 
-func (d *deal) give(area string, at int, to shard.NodeID) {
-	d.load[d.plan[area][at]]--
-	d.load[to]++
-	d.plan[area][at] = to
-}
+// scales is how many tallies a shard is counted in.
+const scales = 3
 
-// holdings counts the shards of a map that each node has.
-func (d *deal) holdings(area string) map[shard.NodeID]int {
-	counts := map[shard.NodeID]int{}
-	for _, node := range d.plan[area] {
-		counts[node]++
+// tallies returns those of a map, of its kind of map and of all maps, in the order that they matter.
+func (d *deal) tallies(need shard.Need) [scales]tally {
+	held := tally{}
+	for _, node := range d.plan[need.Map] {
+		held[node]++
 	}
-	return counts
+	return [...]tally{held, d.kind(need), d.all}
 }
 
-// extremes returns the nodes with the least and the most of a map, and then of all maps.
-func (d *deal) extremes(held map[shard.NodeID]int) (least, most shard.NodeID) {
-	order := func(a, b shard.NodeID) int { return cmp.Or(held[a]-held[b], d.load[a]-d.load[b]) }
+func (d *deal) kind(need shard.Need) tally {
+	if need.Private {
+		return d.private
+	}
+	return d.public
+}
+
+func (d *deal) give(need shard.Need, at int, to shard.NodeID) {
+	for _, t := range []tally{d.kind(need), d.all} {
+		t[d.plan[need.Map][at]]--
+		t[to]++
+	}
+	d.plan[need.Map][at] = to
+}
+
+// extremes returns the nodes that have the least and the most.
+func (d *deal) extremes(t [scales]tally) (least, most shard.NodeID) {
+	order := func(a, b shard.NodeID) int { return cmp.Or(t[0][a]-t[0][b], t[1][a]-t[1][b], t[2][a]-t[2][b]) }
 	return slices.MinFunc(d.nodes, order), slices.MaxFunc(d.nodes, order)
 }
 
 // fill gives out the shards of a map that nobody has.
-func (d *deal) fill(area string) {
-	held := d.holdings(area)
-	for i, node := range d.plan[area] {
+func (d *deal) fill(need shard.Need) {
+	t := d.tallies(need)
+	for i, node := range d.plan[need.Map] {
 		if node == 0 {
-			to, _ := d.extremes(held)
-			d.give(area, i, to)
-			held[to]++
+			to, _ := d.extremes(t)
+			d.give(need, i, to)
+			t[0][to]++
 		}
 	}
 }
 
-// evenOne moves a shard, if that evens out a map, or else the whole with no map the worse.
+// evenOne moves a shard, if that evens out a tally and leaves those that matter more as even as they were.
 func (d *deal) evenOne() (moved bool) {
-	for _, gap := range []int{2, 1} {
-		for _, area := range d.movable {
-			held := d.holdings(area)
-			to, from := d.extremes(held)
-			if held[from]-held[to] >= gap && (gap == 2 || d.load[from]-d.load[to] >= 2) {
-				d.give(area, slices.Index(d.plan[area], from), to)
+	for scale := range scales {
+		for _, need := range d.movable {
+			t := d.tallies(need)
+			to, from := d.extremes(t)
+			worsens := func(t tally) bool { return t[from] <= t[to] }
+			if t[scale][from]-t[scale][to] >= 2 && !slices.ContainsFunc(t[:scale], worsens) {
+				d.give(need, slices.Index(d.plan[need.Map], from), to)
 				return true
 			}
 		}

@@ -187,7 +187,7 @@ func (r *Roster) anywhere(area *content.Map, number int) *seats {
 // Needs returns what a plan must provide for.
 func (r *Roster) Needs() (needs []shard.Need) {
 	for _, area := range r.config.World.Maps {
-		need := shard.Need{Map: area.Name, Count: 1, Pin: r.config.Pins[content.Key(area.Name)]}
+		need := shard.Need{Map: area.Name, Count: 1, Private: area.Private, Pin: r.config.Pins[content.Key(area.Name)]}
 		if area.Private {
 			need.Settled = len(r.maps[area.Index].shards) > 0 || slices.ContainsFunc(r.peers, func(p *peer) bool { return p.loads[slot{Map: area.Name}] > 0 })
 		} else {
