@@ -14,7 +14,7 @@ MINUTES   ?= 60
 FUZZTIME  ?= 30s
 
 .PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test cluster-test corpse-runs dungeons web generate
-.PHONY: abuse fuzz soak soak-race compatible vulnerabilities release release-test
+.PHONY: lint-go lint-web abuse fuzz soak soak-race compatible vulnerabilities release release-test
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -28,8 +28,12 @@ run: build ## run the demo world with some residents; pass flags with ARGS="..."
 test: build ## run every test; with the race detector, Node and Chromium if they are there
 	@sh scripts/test
 
-lint: $(NODE_MODULES) ## check the code, the tests and the direction of imports
+lint: lint-go lint-web ## check the code, the tests and the direction of imports
+
+lint-go:
 	$(LINT) run
+
+lint-web: $(NODE_MODULES)
 	cd net/web && npm run -s lint
 
 bench: build ## measure the workload crowd beside the floor and the peers, for 10 minutes
