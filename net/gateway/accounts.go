@@ -43,6 +43,7 @@ type request struct {
 	task           task
 	account        store.Account // once logged in
 	name, password string
+	insistent      bool // its address has asked for many hashes
 }
 
 // reply is an account and its characters, or a refusal. As an error it is a

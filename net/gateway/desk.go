@@ -4,15 +4,16 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"time"
 )
 
 // desk does, on goroutines of its own, the account work that a loop must not
-// wait for. It has three lines, so that a person never waits behind bots, and
-// nobody who is logged in waits behind password hashes.
+// wait for. It has four lines, so that a person never waits behind bots or behind
+// someone who guesses passwords, and nobody who is logged in waits behind hashes.
 type desk struct {
-	accounts                *accounts
-	passwords, people, bots chan *errand
-	hashers                 int
+	accounts                           *accounts
+	passwords, insistent, people, bots chan *errand
+	hashers                            int
 }
 
 // residentErrands is room for residents, who are no connections and log in a few at a time.
@@ -23,6 +24,13 @@ const residentErrands = 1024
 const (
 	botClerks    = 32
 	peopleClerks = 4
+)
+
+// Insistent addresses get one part in insistentShare of a hasher's time, or else they could take
+// half the cores from play. maxRest is for a request that was slow only because the database was.
+const (
+	insistentShare = 4
+	maxRest        = time.Second
 )
 
 type errand struct {
@@ -36,6 +44,7 @@ func newDesk(a *accounts) *desk {
 		accounts:  a,
 		hashers:   config.Passwords.Workers,
 		passwords: make(chan *errand, config.Passwords.Queue),
+		insistent: make(chan *errand, max(1, config.Passwords.Queue/insistentShare)), // for as long a wait
 		// A session has one request at a time.
 		people: make(chan *errand, config.Limits.Connections),
 		bots:   make(chan *errand, config.Limits.Connections+residentErrands),
@@ -45,8 +54,10 @@ func newDesk(a *accounts) *desk {
 // submit has deliver called with the reply to r, unless r's line is full.
 func (d *desk) submit(r request, deliver func(reply)) (ok bool) {
 	line := d.people
-	switch {
-	case r.task == logIn || r.task == register:
+	switch hashes := r.task == logIn || r.task == register; {
+	case hashes && r.insistent:
+		line = d.insistent
+	case hashes:
 		line = d.passwords
 	case r.task == logInBot || r.account.Bot:
 		line = d.bots
@@ -62,7 +73,7 @@ func (d *desk) submit(r request, deliver func(reply)) (ok bool) {
 func (d *desk) run(ctx context.Context) {
 	var clerks sync.WaitGroup
 	for range d.hashers {
-		clerks.Go(func() { d.serve(ctx, d.passwords) })
+		clerks.Go(func() { d.hash(ctx) })
 	}
 	for range peopleClerks {
 		clerks.Go(func() { d.serve(ctx, d.people) })
@@ -78,14 +89,36 @@ func (d *desk) serve(ctx context.Context, line <-chan *errand) {
 		select {
 		case <-ctx.Done():
 		case t := <-line:
-			t.deliver(d.accounts.serve(ctx, t.request))
-			runtime.Gosched() // for ticks, if there is only one core
+			d.do(ctx, t)
 		}
 	}
 }
 
+// hash serves both lines of passwords, and rests from the insistent one after each of its errands.
+func (d *desk) hash(ctx context.Context) {
+	var rested <-chan time.Time
+	for insistent := d.insistent; ctx.Err() == nil; {
+		select {
+		case <-ctx.Done():
+		case t := <-d.passwords:
+			d.do(ctx, t)
+		case t := <-insistent:
+			began := time.Now()
+			d.do(ctx, t)
+			insistent, rested = nil, time.After(min((insistentShare-1)*time.Since(began), maxRest))
+		case <-rested:
+			insistent = d.insistent
+		}
+	}
+}
+
+func (d *desk) do(ctx context.Context, t *errand) {
+	t.deliver(d.accounts.serve(ctx, t.request))
+	runtime.Gosched() // for ticks, if there is only one core
+}
+
 func (d *desk) serveOne() {
-	for _, line := range []chan *errand{d.people, d.passwords, d.bots} {
+	for _, line := range []chan *errand{d.people, d.passwords, d.insistent, d.bots} {
 		if len(line) > 0 {
 			t := <-line
 			t.deliver(d.accounts.try(context.Background(), t.request))

@@ -61,7 +61,7 @@ func (s *session) attempt(now time.Time, r request) {
 		wait = s.visit.Guess(now, a.name)
 	}
 	if wait == 0 {
-		s.attempted = a
+		s.attempted, r.insistent = a, s.visit.Insistent(now)
 		s.ask(loggingIn, r)
 		return
 	}

@@ -42,3 +42,9 @@ func (b budget[K]) spend(now time.Time, key K, units int) (wait time.Duration) {
 	b.fullAt.Add(key, fullAt)
 	return 0
 }
+
+// lacks reports whether a key is short of more than so many units.
+func (b budget[K]) lacks(now time.Time, key K, units int) bool {
+	fullAt, _ := b.fullAt.Peek(key)
+	return b.units > 0 && fullAt.After(now.Add(b.period*time.Duration(units)/time.Duration(b.units)))
+}

@@ -31,6 +31,7 @@ const (
 )
 
 const (
+	fewTries    = 3
 	guessPeriod = 10 * time.Minute
 	// An address is a load test's for vouchLife after its last bot, and an account's for homeLife after its last login.
 	vouchLife = 10 * time.Minute
@@ -177,6 +178,12 @@ func (v *Visit) Guess(now time.Time, account string) (wait time.Duration) {
 		}
 	})
 	return wait
+}
+
+// Insistent reports whether the address has lately asked for more hashes than one person needs.
+func (v *Visit) Insistent(now time.Time) (is bool) {
+	v.locked(func(b *Book) { is = b.logins.lacks(now, v.from, fewTries) || b.accounts.lacks(now, v.from, fewTries) })
+	return is
 }
 
 // Forgive takes back a guess that was right, or was never checked.

@@ -88,3 +88,23 @@ func TestGuessesCannotLockTheOwnerOut(t *testing.T) {
 	}
 	waits(t, owner.Guess(noon, "bo"), 15*time.Second)
 }
+
+func TestAnAddressIsInsistentAfterAFewTriesAndForAWhile(t *testing.T) {
+	for name, try := range map[string]func(*Visit){
+		"logins":        func(v *Visit) { v.Guess(noon, "ada") },
+		"registrations": func(v *Visit) { v.Register(noon, 1) },
+	} {
+		b := New(Config{Logins: 30, Accounts: 30, Trusted: newBook().config.Trusted})
+		v, trusted := arrive(t, b, noon, "192.0.2.1:1", true), arrive(t, b, noon, "10.0.0.1:1", true)
+		for tries := 1; tries < 6; tries++ {
+			try(v)
+			try(trusted)
+			if got := v.Insistent(noon); got != (tries > 3) {
+				t.Errorf("after %d %s it is insistent: %v", tries, name, got)
+			}
+		}
+		if trusted.Insistent(noon) || v.Insistent(noon.Add(5*time.Minute)) || arrive(t, b, noon, "192.0.2.2:1", true).Insistent(noon) {
+			t.Errorf("%s count against a trusted address, or another, or for ever", name)
+		}
+	}
+}
