@@ -72,9 +72,9 @@ fuzz: ## fuzz each parser for FUZZTIME
 soak: build ## see that nothing grows under 2,000 residents and 1,000 bots on real maps, in MINUTES
 	bash scripts/soak ../shared/data/mana $(MINUTES)
 
-soak-race: ## the same on the demo world, with a tenth of the bots for 5 minutes, under the race detector
+soak-race: ## the same with a tenth of the bots for 5 minutes, under the race detector
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/worldserver ./cmd/worldbot
-	BIN=bin/race bash scripts/soak world/demo/files 5 200 100
+	BIN=bin/race bash scripts/soak ../shared/data/mana 5 200 100
 
 compatible: $(NODE_MODULES) ## check that the schema and the exported Go API still serve programs written for the last release
 	BUF='$(BUF)' APIDIFF='$(APIDIFF)' sh scripts/compatible $(RELEASED)
