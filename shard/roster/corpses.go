@@ -35,7 +35,7 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 			r.relay(news.Corpse, grave, 0)
 		}
 	case world.Revived:
-		if r.bury(m.Character, news.Number); grave == nil && len(r.peers) > 0 {
+		if r.endDeath(m.Character, news.Number); grave == nil && len(r.peers) > 0 {
 			r.next.Revived = append(r.next.Revived, revival{m.Character, news.Number})
 		}
 	default:
@@ -48,7 +48,7 @@ func (r *Roster) restore(ghosts []world.Character) {
 	for i := range ghosts {
 		c := &ghosts[i]
 		area := r.config.World.Map(c.Death.Map)
-		if area != nil && !area.Private && r.holds(area, c.Death.Shard) && r.graves[c.ID] == nil && area.Grid.Free(c.Death.Position.Cell()) {
+		if area != nil && !area.Private && r.holds(area, c.Death.Shard) && r.graves[c.ID] == nil && !r.isOver(c) && area.Grid.Free(c.Death.Position.Cell()) {
 			r.lay(c.Corpse(), r.serving(area, c.Death.Shard))
 		}
 	}

@@ -204,7 +204,7 @@ func (r *Roster) delete(m Delete) {
 func (r *Roster) deleted(m Deleted) {
 	p := r.characters[m.ID]
 	if r.emit(End{p.deleter, m.Failure}); m.Failure == proto.Reason_NONE {
-		r.bury(p.id, anyDeath)
+		r.endDeath(p.id, anyDeath)
 		r.forgetMember(p.id)
 	}
 	p.busy, p.deleter, p.last, p.inbound = false, nil, nil, shard.Custody{}

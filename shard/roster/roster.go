@@ -96,6 +96,7 @@ func New(config Config) (*Roster, []Effect) {
 		r.society.Follower = true
 		r.berths, r.abroad, r.sent = map[world.CharacterID]berth{}, map[world.CharacterID]entry{}, map[world.CharacterID]entry{}
 		r.touched, r.parked = map[world.CharacterID]bool{}, map[world.CharacterID][][]byte{}
+		r.over = map[world.CharacterID]ending{}
 		return r, nil
 	}
 	for _, m := range config.World.Maps {

@@ -19,12 +19,34 @@ const (
 	searchPause = 2 * time.Second
 )
 
+// staleness is longer than a row in a survey can lag behind its character.
+const staleness = time.Minute
+
 type surveyor struct {
 	surveying             bool
 	surveyAt, searchUntil world.Time
 	// groupsFrom is the latest steward whose groups this node has had whole.
 	groupsFrom shard.NodeID
 	readGroups bool
+	// over is the deaths that have lately ended here, which a survey may still find.
+	over map[world.CharacterID]ending
+}
+
+type ending struct {
+	death int
+	at    world.Time
+}
+
+// endDeath removes the corpse of a death that is over, and keeps a survey from laying it again.
+func (r *Roster) endDeath(owner world.CharacterID, death int) {
+	if r.bury(owner, death); r.config.Node != 0 {
+		r.over[owner] = ending{death, r.now}
+	}
+}
+
+func (r *Roster) isOver(ghost *world.Character) bool {
+	ended, ok := r.over[ghost.ID]
+	return ok && ghost.Death.Number <= ended.death
 }
 
 // lookForCorpses has the next few surveys read the ghosts.
@@ -33,6 +55,7 @@ func (r *Roster) lookForCorpses() {
 }
 
 func (r *Roster) survey() {
+	maps.DeleteFunc(r.over, func(_ world.CharacterID, e ending) bool { return r.now >= e.at.Add(staleness) })
 	if r.now < r.searchUntil && slices.ContainsFunc(r.peers, func(p *peer) bool { return !r.reachable(p.id) }) {
 		r.lookForCorpses() // it may be shedding, and cannot say so
 	}
