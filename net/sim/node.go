@@ -124,6 +124,7 @@ func (n *node) carryOut(effects []roster.Effect) {
 		case roster.Keep:
 			n.tally["changes of groups"] += len(e.Groups)
 			n.groups.keep(e.Groups)
+			n.regrouped = true
 			n.save(store.Batch{Groups: e.Groups})
 		case roster.Load, roster.Survey:
 			n.chores = append(n.chores, e)

@@ -88,6 +88,7 @@ type sim struct {
 
 	panicked   bool                    // since the corpses were last laid from the disk
 	groups     groups                  // as the steward has them, saved or not
+	regrouped  bool                    // since parties were last checked
 	mismatched map[mismatch]world.Time // since when
 }
 
@@ -154,7 +155,8 @@ func (s *sim) round() {
 	for _, turn := range s.turns {
 		turn()
 	}
-	if s.chance(0.1) {
+	if s.chance(0.1) || s.regrouped { // or two mismatches with a brief party between them would count as one
+		s.regrouped = false
 		s.checkParties()
 	}
 }
