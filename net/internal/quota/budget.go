@@ -35,7 +35,7 @@ func (b budget[K]) spend(now time.Time, key K, units int) (wait time.Duration) {
 	if fullAt.Before(now) {
 		fullAt = now
 	}
-	fullAt = fullAt.Add(b.period * time.Duration(units) / time.Duration(b.units))
+	fullAt = fullAt.Add(b.refill(units))
 	if wait = fullAt.Sub(now) - b.period; wait > 0 {
 		return wait
 	}
@@ -46,5 +46,10 @@ func (b budget[K]) spend(now time.Time, key K, units int) (wait time.Duration) {
 // lacks reports whether a key is short of more than so many units.
 func (b budget[K]) lacks(now time.Time, key K, units int) bool {
 	fullAt, _ := b.fullAt.Peek(key)
-	return b.units > 0 && fullAt.After(now.Add(b.period*time.Duration(units)/time.Duration(b.units)))
+	return b.units > 0 && fullAt.After(now.Add(b.refill(units)))
+}
+
+// refill returns how long so many units take to come back.
+func (b budget[K]) refill(units int) time.Duration {
+	return b.period * time.Duration(units) / time.Duration(b.units)
 }
