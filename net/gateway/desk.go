@@ -8,8 +8,8 @@ import (
 )
 
 // desk does, on goroutines of its own, the account work that a loop must not
-// wait for. It has four lines, so that a person never waits behind bots or behind
-// someone who guesses passwords, and nobody who is logged in waits behind hashes.
+// wait for. It has four lines, so that a person never waits behind bots or in line with
+// an address that keeps guessing, and nobody who is logged in waits behind hashes.
 type desk struct {
 	accounts                           *accounts
 	passwords, insistent, people, bots chan *errand
