@@ -49,7 +49,7 @@ func (r *Roster) restore(ghosts []world.Character) {
 		c := &ghosts[i]
 		area := r.config.World.Map(c.Death.Map)
 		if area != nil && !area.Private && r.holds(area, c.Death.Shard) && r.graves[c.ID] == nil && !r.isOver(c) && area.Grid.Free(c.Death.Position.Cell()) {
-			r.lay(c.Corpse(), r.serving(area, c.Death.Shard))
+			r.lay(c.Corpse(), r.restingPlace(c.ID, area, c.Death.Shard))
 		}
 	}
 }
@@ -102,6 +102,15 @@ func (r *Roster) deathShard(id world.CharacterID, area *content.Map, number int)
 	if !r.holds(area, number) {
 		s, _ := r.farShard(area, number)
 		return s
+	}
+	return r.serving(area, number)
+}
+
+// restingPlace returns the shard for a corpse that has none: the one that its ghost has
+// reached first, or else the one that serves for this number.
+func (r *Roster) restingPlace(owner world.CharacterID, area *content.Map, number int) *seats {
+	if p := r.characters[owner]; p != nil && p.location != nil && p.location.area == area && !p.location.draining {
+		number = p.location.number
 	}
 	return r.serving(area, number)
 }

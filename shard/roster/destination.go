@@ -60,6 +60,17 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 	return way, refusal
 }
 
+// standIn returns the shard for a character whose seat on a public map began to drain while it
+// was on its way. The dead follow their corpses, if those go where they can.
+func (r *Roster) standIn(p *presence, c *world.Character, area *content.Map) *seats {
+	if c.Life != world.Alive && c.Death.Map == area.Name {
+		if s := r.deathShard(p.id, area, c.Death.Shard); !s.far() || r.reachable(s.node) {
+			return s
+		}
+	}
+	return r.seatFor(p, area, forced)
+}
+
 // welcomes reports whether s, which may be nil, has a seat for p. Its party's always has,
 // and a far one's node will say.
 func (r *Roster) welcomes(s *seats, p *presence, n need) bool {

@@ -141,7 +141,7 @@ func (r *Roster) sendTo(p *presence, h world.Handoff, to *seats) {
 		turnOut(&h, r.config.World, to.area)
 		to = r.outOf(p, to.area).to
 	} else if to.draining {
-		to = r.seatFor(p, to.area, forced)
+		to = r.standIn(p, &h.Character, to.area)
 	}
 	r.reserve(p, to)
 	r.admit(p, h)

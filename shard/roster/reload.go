@@ -84,7 +84,7 @@ func (r *Roster) relay(corpse world.Corpse, from *seats, number int) {
 	case from.orphaned || !from.area.Grid.Free(corpse.Position.Cell()):
 	case !r.holds(from.area, from.number): // its new node finds it in the database
 	case !from.area.Private:
-		r.lay(corpse, r.serving(from.area, number))
+		r.lay(corpse, r.restingPlace(corpse.Owner, from.area, number))
 	case !from.draining: // a dungeon that has crashed
 		r.lay(corpse, from)
 	}
