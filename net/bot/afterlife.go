@@ -2,7 +2,6 @@ package bot
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +18,6 @@ type afterlife struct {
 	diedAt time.Time    // zero if it logged in dead
 	asked  uint32       // the revive command that it waits on
 	lost   bool         // there is no way to its corpse
-	found  bool         // its corpse was in sight when it last asked to revive
 }
 
 func cellOf(p *proto.Place) nav.Cell { return nav.Cell{X: p.GetX(), Y: p.GetY()} }
@@ -64,13 +62,12 @@ func (a *afterlife) think(b *Bot) time.Duration {
 }
 
 func (a *afterlife) revive(b *Bot, wait time.Duration, restarting bool) {
-	switch {
+	switch w, wiping := b.brain.(*wiper); {
 	case wait > 0:
 	case restarting:
 		a.asked = b.do(client.Revive(proto.Revival_HERE))
+	case wiping && w.awaitsCorpse(b):
 	default:
-		view := b.session.View
-		a.found = slices.ContainsFunc(view.Entities, func(e client.Entity) bool { return e.Kind == proto.Kind_CORPSE && e.Name == view.Me().Name })
 		a.asked = b.do(client.Revive(proto.Revival_AT_CORPSE))
 	}
 }

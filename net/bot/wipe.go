@@ -2,14 +2,19 @@ package bot
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 )
 
-// blowPatience is how long a bot waits for the blow that another has struck.
-const blowPatience = 5 * time.Second
+const (
+	// blowPatience is how long a bot waits for the blow that another has struck.
+	blowPatience = 5 * time.Second
+	// corpsePatience is how long a ghost waits for its corpse in a shard that it did not stand ready in.
+	corpsePatience = 10 * time.Second
+)
 
 // wiper is the brain of the scenario Wipe. One that loses its link before it is back starts again.
 type wiper struct {
@@ -19,6 +24,9 @@ type wiper struct {
 	movedTo  uint32 // where it last arrived alive, which a drain may do just before the blow
 	back     bool
 	missedAt time.Time // when it takes the blow to have missed it
+
+	found    bool      // its corpse was in sight when it last asked to revive
+	giveUpAt time.Time // when it stops waiting for that
 }
 
 func (w *wiper) arrived(b *Bot) {
@@ -35,6 +43,20 @@ func (w *wiper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	}
 }
 
+// awaitsCorpse reports whether its ghost must not revive yet. A shard that closes gives its corpses
+// to another, and only the corpse shows that this is the one. From another node, it comes after the ghost.
+func (w *wiper) awaitsCorpse(b *Bot) bool {
+	view := b.session.View
+	w.found = slices.ContainsFunc(view.Entities, func(e client.Entity) bool { return e.Kind == proto.Kind_CORPSE && e.Name == view.Me().Name })
+	if w.found || w.shard == 0 || w.back || view.Shard == w.shard {
+		return false
+	}
+	if w.giveUpAt.IsZero() {
+		w.giveUpAt = b.now.Add(corpsePatience)
+	}
+	return b.now.Before(w.giveUpAt)
+}
+
 func (w *wiper) revived(b *Bot, n Note) {
 	if w.shard == 0 || w.back {
 		return
@@ -44,8 +66,7 @@ func (w *wiper) revived(b *Bot, n Note) {
 		if n.Death.GetShard() == w.movedTo {
 			w.shard = w.movedTo
 		}
-		// A shard that closes gives its corpses to another.
-		if got := b.session.View.Shard; got != w.shard && !b.afterlife.found {
+		if got := b.session.View.Shard; got != w.shard && !w.found {
 			b.violate(client.WrongPlace, fmt.Sprintf("it died in shard %d, and came back in shard %d", w.shard, got))
 		}
 	}
