@@ -1,31 +1,22 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net"
-	"net/http"
-	"runtime"
 	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
-	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
-	"github.com/tickhold/tickhold/cmd/internal/usage"
-	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
-	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/edge"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/net/resident"
-	"github.com/tickhold/tickhold/net/web"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -33,13 +24,9 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-const (
-	// saveTimeout leaves, of the ten seconds that stopping may take, enough for a
-	// commit that is waiting for a locked database to give up.
-	saveTimeout = 7 * time.Second
-	httpTimeout = 10 * time.Second
-	maxHeaders  = 16 << 10
-)
+// saveTimeout leaves, of the ten seconds that stopping may take, enough for a
+// commit that is waiting for a locked database to give up.
+const saveTimeout = 7 * time.Second
 
 // server is the parts of a running realm, wired together.
 type server struct {
@@ -108,13 +95,10 @@ func (s *server) start(waiting context.Context) (err error) {
 		case <-waiting.Done():
 		}
 	}
-	doors := s.gatewayConfig(game.Addr(), page.Addr())
-	gate, err := gateway.Start(doors, game)
+	gatewayConfig, err := s.startGateway(game, page)
 	if err != nil {
 		return err
 	}
-	s.gate = gate
-	s.onStop(gate.Close)
 	running, stopRunning := context.WithCancel(ctx)
 	s.onStop(func() error {
 		stopRunning()
@@ -124,16 +108,12 @@ func (s *server) start(waiting context.Context) (err error) {
 		s.showNodes()
 		go s.followNodes(running, changes)
 	}
-	s.startResidents(gate, doors.TestCommands)
+	s.startResidents(gatewayConfig)
 	if s.bus != nil {
 		s.shareAdjustments(ctx)
 	}
-	s.serveHTTP(page, web.Game(web.Config{World: s.live.world.Load, Socket: gate, Log: s.log.Named("world")}))
-	s.serveHTTP(api, admin.Handler(running, admin.Config{
-		Token: s.run.AdminToken, TickRate: realm.TickRate, World: s.live.world.Load, Node: s.node, Gateway: gate, Store: s.db,
-		Settings: s.live, Metrics: s.metrics, CPU: usage.CPU, MaxConnections: doors.Limits.Connections,
-		Self: s.self, Bus: s.bus, Log: s.log.Named("admin"),
-	}))
+	s.servePage(page)
+	s.serveAdmin(running, api, gatewayConfig.Limits.Connections)
 
 	s.onStop(func() error { return runfile.Remove(s.Server.Data) })
 	return runfile.Write(s.Server.Data, s.run)
@@ -171,65 +151,4 @@ func (s *server) nodeConfig() node.Config {
 		MaxEntries: s.Server.UnsavedEntries, Hooks: s.game.hooks, Metrics: s.metrics,
 		Seed: rand.Uint64(), Store: s.db, Log: s.log.Logger,
 	}
-}
-
-func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
-	public := slices.ContainsFunc(listening, func(a net.Addr) bool { return !a.(*net.TCPAddr).IP.IsLoopback() })
-	passwords := gateway.Passwords(s.Passwords)
-	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
-	limits, q := gateway.Limits(s.Limits), s.Quotas
-	if room, _ := shareFiles(); room < limits.Connections {
-		limits.Connections = room
-		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections", zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))
-	}
-	trusted, _ := config.Networks(q.Trusted) // loading has checked them
-	return gateway.Config{
-		Quotas: gateway.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
-		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
-		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
-		Node: s.self.ID, RealmKey: s.realmSecret("resume"),
-		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
-		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
-	}
-}
-
-func halfTheCores() int { return max(1, runtime.GOMAXPROCS(0)/2) }
-
-func (s *server) startResidents(gate *gateway.Gateway, testCommands bool) {
-	log := s.log.Named("resident")
-	if s.Residents.Mishaps > 0 && !testCommands {
-		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
-	}
-	var shared *resident.Cluster
-	if s.bus != nil {
-		shared = &resident.Cluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.Holder}
-	}
-	s.town = resident.Start(resident.Config{
-		Gateway: gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
-		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
-	})
-	s.onStop(func() error {
-		s.town.Stop()
-		return nil
-	})
-}
-
-func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
-	log := s.log.Named("server")
-	_, most := shareFiles()
-	h := &http.Server{
-		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaders,
-		ConnState: s.gate.LimitHTTP(most), ErrorLog: zap.NewStdLog(log),
-	}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		if err := h.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			log.Error("stopped serving HTTP", zap.Stringer("address", listener.Addr()), zap.Error(err))
-		}
-	}()
-	s.onStop(func() error {
-		defer func() { <-done }()
-		return h.Close()
-	})
 }

@@ -1,0 +1,19 @@
+package app
+
+import (
+	"context"
+	"net"
+
+	"github.com/tickhold/tickhold/cmd/internal/usage"
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/world"
+)
+
+// serveAdmin serves the admin API, the dashboard and the probes until running ends.
+func (s *server) serveAdmin(running context.Context, listener net.Listener, maxConnections int) {
+	s.serveHTTP(listener, admin.Handler(running, admin.Config{
+		Token: s.run.AdminToken, TickRate: world.Rate(s.Shards.TickRate), World: s.live.world.Load,
+		Node: s.node, Gateway: s.gate, Store: s.db, Settings: s.live, Metrics: s.metrics,
+		CPU: usage.CPU, MaxConnections: maxConnections, Self: s.self, Bus: s.bus, Log: s.log.Named("admin"),
+	}))
+}

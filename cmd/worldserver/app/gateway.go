@@ -1,0 +1,69 @@
+package app
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"net"
+	"runtime"
+	"slices"
+
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/cmd/internal/usage"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/resident"
+)
+
+// startGateway starts accepting players on the game's listener, and returns the settings that it chose.
+func (s *server) startGateway(game, page net.Listener) (_ gateway.Config, err error) {
+	settings := s.gatewayConfig(game.Addr(), page.Addr())
+	s.gate, err = gateway.Start(settings, game)
+	if err != nil {
+		return gateway.Config{}, err
+	}
+	s.onStop(s.gate.Close)
+	return settings, nil
+}
+
+func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
+	public := slices.ContainsFunc(listening, func(a net.Addr) bool { return !a.(*net.TCPAddr).IP.IsLoopback() })
+	passwords := gateway.Passwords(s.Passwords)
+	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
+	limits, q := gateway.Limits(s.Limits), s.Quotas
+	if room, _ := shareFiles(); room < limits.Connections {
+		limits.Connections = room
+		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections", zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))
+	}
+	trusted, _ := config.Networks(q.Trusted) // loading has checked them
+	return gateway.Config{
+		Quotas: gateway.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
+		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
+		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
+		Node: s.self.ID, RealmKey: s.realmSecret("resume"),
+		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
+		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
+	}
+}
+
+func halfTheCores() int { return max(1, runtime.GOMAXPROCS(0)/2) }
+
+func (s *server) startResidents(gatewayConfig gateway.Config) {
+	log := s.log.Named("resident")
+	if s.Residents.Mishaps > 0 && !gatewayConfig.TestCommands {
+		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
+	}
+	var shared *resident.Cluster
+	if s.bus != nil {
+		shared = &resident.Cluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.Holder}
+	}
+	s.town = resident.Start(resident.Config{
+		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
+		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
+	})
+	s.onStop(func() error {
+		s.town.Stop()
+		return nil
+	})
+}
