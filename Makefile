@@ -76,7 +76,7 @@ soak-race: ## the same with a tenth of the bots for 5 minutes, under the race de
 	CGO_ENABLED=1 go build -race -o bin/race/ ./cmd/worldserver ./cmd/worldbot
 	BIN=bin/race bash scripts/soak ../shared/data/mana 5 200 100
 
-compatible: $(NODE_MODULES) ## check that the schema and the exported Go API still serve programs written for the last release
+compatible: $(NODE_MODULES) ## check that the schema and the public Go API still serve programs written for the last release
 	BUF='$(BUF)' APIDIFF='$(APIDIFF)' sh scripts/compatible $(RELEASED)
 
 vulnerabilities: ## run govulncheck, which needs to reach its database

@@ -3,4 +3,4 @@ lint:
   use: [BASIC]
   except: [PACKAGE_DIRECTORY_MATCH]
 breaking:
-  use: [WIRE_JSON]
+  use: [PACKAGE]

@@ -128,6 +128,7 @@ func (b *Bot) leaveIfAsked() {
 
 // Step takes the bytes that have come from the server, if any, and returns those
 // to send, which are valid until the next call. An error ends the bot.
+// It is [client.ErrSilent] once the node has been silent for as long as the realm allows.
 func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
 	b.now = now
 	err = b.session.Consume(now, data, b.handle)

@@ -8,9 +8,6 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// ErrSilent is what [Bot.Step] returns once its node has been silent for as long as the realm allows.
-var ErrSilent = client.ErrSilent
-
 const (
 	// patience is how long a command may go unanswered before that is a violation.
 	patience = 10 * time.Second
@@ -63,7 +60,7 @@ func (b *Bot) countView() {
 // checkLink gives up a node that is silent, or that plays on and ignores a command.
 func (b *Bot) checkLink() error {
 	if b.session.Silent(b.now) {
-		return ErrSilent
+		return client.ErrSilent
 	}
 	if len(b.waiting) == 0 {
 		return nil

@@ -110,7 +110,7 @@ func TestABotTellsASilentNodeFromAPausedOneAndOneThatIgnoresIt(t *testing.T) {
 		for err == nil && r.clock.Sub(began) < time.Hour {
 			_, err = r.tell(time.Second, c.reply...)
 		}
-		if lasted := r.clock.Sub(began); lasted != c.lasts || r.violated() != c.violated || errors.Is(err, ErrSilent) != (name == "silent") {
+		if lasted := r.clock.Sub(began); lasted != c.lasts || r.violated() != c.violated || errors.Is(err, client.ErrSilent) != (name == "silent") {
 			t.Errorf("%s: it lasted %v, with %v", name, lasted, err)
 		}
 	}

@@ -27,9 +27,6 @@ func (g *Gateway) Amend(changed store.Account) {
 	}
 }
 
-// Expel is [Gateway.Amend], for a ban.
-func (g *Gateway) Expel(banned store.Account) { g.Amend(banned) }
-
 // follow takes up the latest state of the session's account.
 func (s *session) follow(account store.Account, now time.Time) {
 	switch {

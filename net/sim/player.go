@@ -177,7 +177,7 @@ func (p *player) think(data []byte) {
 		p.hangUp()
 		p.dialAt = p.later(time.Minute)
 	case errors.Is(err, bot.ErrLeft) || refused && slices.Contains(expected, refusal.Reason),
-		p.clustered && (errors.Is(err, bot.ErrSilent) || refused && slices.Contains(expectedOfNodes, refusal.Reason)):
+		p.clustered && (errors.Is(err, client.ErrSilent) || refused && slices.Contains(expectedOfNodes, refusal.Reason)):
 		p.hangUp()
 	default:
 		fail("sessions", "%s: %v", p.name, err)

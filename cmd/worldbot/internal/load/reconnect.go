@@ -23,7 +23,7 @@ func (s *Swarm) persist(ctx context.Context, m *member, planned time.Time) error
 		if s.plan.Reconnect == nil || !s.isOutage(err) && !s.isSetback(err) {
 			return err
 		}
-		if s.tally.lostLink(m, errors.Is(err, bot.ErrSilent)); !sleepUntil(ctx, time.Now().Add(redialPause)) {
+		if s.tally.lostLink(m, errors.Is(err, client.ErrSilent)); !sleepUntil(ctx, time.Now().Add(redialPause)) {
 			return bot.ErrLeft
 		}
 	}
@@ -36,7 +36,7 @@ func (s *Swarm) isOutage(err error) bool {
 	}
 	_, broken := errors.AsType[*net.OpError](err)
 	late := errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, context.DeadlineExceeded)
-	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, bot.ErrSilent) || late && s.nodes.known() != nil
+	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, client.ErrSilent) || late && s.nodes.known() != nil
 }
 
 // isSetback reports whether an error is a sound node's no, while another node or the database is down.
