@@ -133,8 +133,8 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	go a.listen(ctx)
 
 	open := http.NewServeMux()
-	open.HandleFunc("GET /healthz", a.probe(false))
-	open.HandleFunc("GET /readyz", a.probe(true))
+	open.HandleFunc("GET /healthz", a.probe(livenessProblems))
+	open.HandleFunc("GET /readyz", a.probe(a.readinessProblems))
 	open.HandleFunc("POST /api/session", a.redeem)
 	open.HandleFunc("/", a.guard)
 	web.AddDashboard(open)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"runtime"
 	"slices"
@@ -181,26 +180,6 @@ func (t *totals) count(all replies[report], s *Status) {
 		s.Handoffs, s.Ticks, s.Overruns, s.CPUSeconds = s.Handoffs+c.handoffs, s.Ticks+c.ticks, s.Overruns+c.overruns, s.CPUSeconds+c.cpu.Seconds()
 		for reason, count := range c.drops {
 			s.Drops[reason] += count
-		}
-	}
-}
-
-// probe answers a health check of this node, which tells a stranger nothing else.
-func (a *api) probe(ready bool) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), patience)
-		defer cancel()
-		switch status, err := a.Node.Status(ctx); {
-		case err != nil:
-			http.Error(w, "the realm does not answer", http.StatusServiceUnavailable)
-		case ready && status.Paused:
-			http.Error(w, "the node is paused, as it cannot renew its lease", http.StatusServiceUnavailable)
-		case ready && status.Stalled:
-			http.Error(w, "saves are not reaching the database", http.StatusServiceUnavailable)
-		case ready && a.draining.Load():
-			http.Error(w, "the node is draining", http.StatusServiceUnavailable)
-		default:
-			fmt.Fprintln(w, "ok")
 		}
 	}
 }

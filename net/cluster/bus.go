@@ -7,8 +7,8 @@ package cluster
 
 import (
 	"context"
-	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -43,12 +43,14 @@ type Config struct {
 
 // Bus is one node's connection. Its methods may be called from any goroutine.
 type Bus struct {
-	log   *zap.Logger
-	conn  *nats.Conn
-	link  *link
-	seal  seal
-	self  shard.NodeID
-	began time.Time
+	log  *zap.Logger
+	conn atomic.Pointer[nats.Conn]
+	// redial makes a connection to take the place of conn.
+	redial func() (*nats.Conn, error)
+	link   *link
+	seal   seal
+	self   shard.NodeID
+	began  time.Time
 
 	outbox outbox
 	unread chan *nats.Msg
@@ -63,11 +65,13 @@ type Bus struct {
 // used, or if a server that is up does not take the credentials or the TLS settings.
 func Connect(config Config) (*Bus, error) {
 	l := new(link)
-	conn, err := dial(config, l)
+	conn, redial, err := dial(config, l)
 	if err != nil {
 		return nil, err
 	}
-	b := &Bus{log: config.Log, conn: conn, link: l, seal: newSeal(config.Secret), began: time.Now(), unread: make(chan *nats.Msg, maxUnread)}
+	b := &Bus{log: config.Log, redial: redial, link: l, seal: newSeal(config.Secret), began: time.Now()}
+	b.conn.Store(conn)
+	b.unread = make(chan *nats.Msg, maxUnread)
 	b.outbox.ready = make(chan struct{}, 1)
 	b.calls.services, b.calls.waiting, b.calls.slots = map[string]service{}, map[uint64]chan letter{}, make(chan struct{}, maxServing)
 	b.ctx, b.stop = context.WithCancel(context.Background())
@@ -77,15 +81,10 @@ func Connect(config Config) (*Bus, error) {
 // Join gives the bus its node's id. Call it once, before anything is sent.
 func (b *Bus) Join(self shard.NodeID) error {
 	b.self = self
-	// With one channel for both, the client's reader keeps them in order. Callbacks would not.
-	for _, to := range []shard.NodeID{0, self} {
-		if _, err := b.conn.ChanSubscribe(b.seal.subject(to), b.unread); err != nil {
-			return fmt.Errorf("cannot subscribe at NATS: %w", err)
-		}
+	if err := b.subscribe(b.conn.Load()); err != nil {
+		return err
 	}
-	if b.conn.IsConnected() {
-		_ = b.conn.FlushTimeout(time.Second) // so that others are heard from now on, if NATS is well
-	}
+	go b.keepConnected() // Close does not wait for it, as it may be dialling
 	b.running.Go(b.write)
 	return nil
 }
@@ -97,12 +96,15 @@ func (b *Bus) Listen(hear func(data []byte)) { b.running.Go(func() { b.read(hear
 // Publish sends data to a node, or to all others with 0. It never waits, and keeps data.
 func (b *Bus) Publish(to shard.NodeID, data []byte) { b.post(to, published, data) }
 
-// Connected reports whether NATS is within reach.
-func (b *Bus) Connected() bool { return b.conn.IsConnected() }
+// Connected reports whether NATS is within reach, and carries this node's messages.
+func (b *Bus) Connected() bool {
+	conn := b.conn.Load()
+	return conn.IsConnected() && whyBroken(conn) == nil
+}
 
 // Close sends what waits, if that takes only a moment, and disconnects.
 func (b *Bus) Close() {
 	b.stop()
 	b.running.Wait()
-	b.conn.Close()
+	b.conn.Load().Close()
 }

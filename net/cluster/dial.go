@@ -44,17 +44,18 @@ func Redact(text string) string {
 	return u.Scheme + "://" + u.Host
 }
 
-func dial(config Config, l *link) (*nats.Conn, error) {
+// dial returns the first connection, and a function that makes another like it if NATS is up.
+func dial(config Config, l *link) (conn *nats.Conn, redial func() (*nats.Conn, error), err error) {
 	var shown []string
 	for _, text := range config.URLs {
 		if err := CheckURL(text); err != nil {
-			return nil, fmt.Errorf("nats.url %w", err)
+			return nil, nil, fmt.Errorf("nats.url %w", err)
 		}
 		shown = append(shown, Redact(text))
 	}
 	options, err := config.access()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	servers, log := strings.Join(config.URLs, ","), config.Log.With(zap.Strings("nats", shown))
 	options = append(append(options, reporting(log)...), nats.SetCustomDialer(l),
@@ -62,15 +63,17 @@ func dial(config Config, l *link) (*nats.Conn, error) {
 		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(redialPause), nats.ReconnectJitter(redialPause/2, redialPause/2),
 		nats.ReconnectBufSize(-1), nats.Timeout(socketTimeout), nats.FlusherTimeout(socketTimeout),
 		nats.PingInterval(pingPause), nats.MaxPingsOutstanding(lostPings))
-	conn, err := nats.Connect(servers, options...)
+	redial = func() (*nats.Conn, error) { return nats.Connect(servers, options...) }
+	conn, err = redial()
 	if isOutage(err) {
 		log.Warn("cannot reach NATS, and will keep trying", zap.Error(err))
 		conn, err = nats.Connect(servers, append(options, nats.RetryOnFailedConnect(true))...)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use NATS at %s: %w; check the credentials and the TLS files in [nats]", strings.Join(shown, ", "), err)
+		return nil, nil, fmt.Errorf("cannot use NATS at %s: %w; check the credentials and the TLS files in [nats]",
+			strings.Join(shown, ", "), err)
 	}
-	return conn, nil
+	return conn, redial, nil
 }
 
 // link dials for the client of NATS, and so knows when the connection in use began.

@@ -70,12 +70,13 @@ func (b *Bus) write() {
 
 // send cuts a parcel into frames. With NATS down it fails at once.
 func (b *Bus) send(p parcel, seq *uint64) error {
-	subject, room := b.seal.subject(p.to), max(1, min(maxFrame, int(b.conn.MaxPayload()))-overhead)
+	conn := b.conn.Load()
+	subject, room := b.seal.subject(p.to), max(1, min(maxFrame, int(conn.MaxPayload()))-overhead)
 	for h, rest := (header{From: b.self, Kind: p.kind, First: true}), p.data; !h.Last; h.First = false {
 		size := min(room, len(rest))
 		*seq++
 		h.Seq, h.Last = *seq, size == len(rest)
-		if err := b.conn.Publish(subject, b.seal.close(subject, h, rest[:size])); err != nil {
+		if err := conn.Publish(subject, b.seal.close(subject, h, rest[:size])); err != nil {
 			return err
 		}
 		rest = rest[size:]

@@ -31,6 +31,8 @@ type Status struct {
 type ShardStatus struct {
 	roster.ShardStatus
 	Load
+	// Stalled is whether its tick has been running for 2 s or more.
+	Stalled bool `json:"stalled,omitempty"`
 }
 
 // Status returns the realm's state, as of after every message sent so far.
@@ -39,8 +41,10 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 		status, now := Status{Status: r.Status(), Handoffs: n.handoffs, Paused: !n.leased()}, n.config.Clock.Now()
 		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
 		for _, s := range status.Status.Shards {
-			load := n.shards[s.ID].meter.read(now)
-			status.Shards, status.Ticks, status.Overruns = append(status.Shards, ShardStatus{s, load}), status.Ticks+load.Ticks, status.Overruns+load.Overruns
+			t := n.shards[s.ID]
+			load := t.meter.read(now)
+			status.Shards = append(status.Shards, ShardStatus{ShardStatus: s, Load: load, Stalled: t.watchdog.stalled()})
+			status.Ticks, status.Overruns = status.Ticks+load.Ticks, status.Overruns+load.Overruns
 		}
 		n.writer.update(func(q *store.Queue) {
 			if status.SaveLagMS, status.Stalled = q.Lag(now).Milliseconds(), q.Health(now).Stalled; q.Failure() != nil {

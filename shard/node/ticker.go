@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime/pprof"
 	"strconv"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -33,7 +32,7 @@ type ticker struct {
 	shard     *shard.Shard
 	alarm     Alarm
 	meter     meter
-	watchdog  *time.Timer    // runs during a step
+	watchdog  *watchdog
 	hasGround bool           // it has written to the ledger
 	figures   []world.Figure // as of lookedAt
 	lookedAt  world.Time
@@ -57,8 +56,7 @@ func (n *Node) startShard(open roster.Open) *ticker {
 		SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
 		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
 	}, t.inbox)
-	t.watchdog = time.AfterFunc(time.Hour, t.reportStall)
-	t.watchdog.Stop()
+	t.watchdog = newWatchdog(t.reportStall)
 	n.ticking.Go(func() { pprof.Do(ctx, pprof.Labels("map", t.area, "shard", strconv.Itoa(t.number)), t.run) })
 	return t
 }
@@ -97,9 +95,10 @@ func (t *ticker) run(ctx context.Context) {
 		}
 		t.last = max(next, rate.Beat(clock.Now())-maxCatchUp+1)
 		t.meter.begin()
-		t.watchdog.Reset(stallAfter)
+		t.watchdog.start()
 		out := t.step(ctx, rate.Time(t.last))
-		if t.watchdog.Stop(); out.Crash != nil {
+		t.watchdog.stop()
+		if out.Crash != nil {
 			cause = "panic"
 			t.reportCrash(out.Crash)
 			return
@@ -131,9 +130,11 @@ func (t *ticker) measure(out *shard.Output, overruns int) {
 func (t *ticker) step(ctx context.Context, now world.Time) *shard.Output {
 	out := t.shard.Step(now)
 	if !t.node.leased() { // the process was stopped during the step
-		if t.watchdog.Stop(); !t.node.awaitLease(ctx) {
+		t.watchdog.stop()
+		if !t.node.awaitLease(ctx) {
 			return &shard.Output{}
 		}
+		t.watchdog.start()
 	}
 	if len(out.Reports) > 0 && t.custodyLog.Core().Enabled(zap.DebugLevel) {
 		t.logCustody(out.Reports)

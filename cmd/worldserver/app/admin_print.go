@@ -25,7 +25,7 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 	table, empty, dungeons := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), 0, 0
 	fmt.Fprintln(table, "\nMAP\tSHARD"+column("NODE", len(s.Nodes) > 0)+"\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
 	for _, shard := range s.Placed {
-		switch long := !all && len(s.Shards) > shortTable; {
+		switch long := !all && len(s.Shards) > shortTable && !shard.Stalled; {
 		case long && shard.Dungeon:
 			dungeons++
 			continue
@@ -35,6 +35,9 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 		}
 		fmt.Fprintf(table, "%s\t%d%s\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d", content.Printable(shard.Map), shard.Number,
 			column(shard.Node, len(s.Nodes) > 0), shard.Characters, shard.Capacity, shard.Corpses, shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
+		if shard.Stalled {
+			fmt.Fprint(table, "  stalled")
+		}
 		if shard.Draining {
 			fmt.Fprint(table, "  draining")
 		} else if shard.Dungeon {

@@ -28,11 +28,15 @@ type realm struct {
 	config, world string
 }
 
+func natsOptions(token string) *nats.Options {
+	return &nats.Options{Host: "127.0.0.1", Port: nats.RANDOM_PORT, NoSigs: true, NoLog: true, Authorization: token}
+}
+
 func newRealm(t *testing.T, settings string) *realm {
 	r := &realm{t: t, config: filepath.Join(t.TempDir(), "realm.toml"), world: servertest.Folder(t, worldtest.Files(twoMaps))}
 	database := pgtest.URL(t)
 	var err error
-	r.bus, err = nats.NewServer(&nats.Options{Host: "127.0.0.1", Port: nats.RANDOM_PORT, NoSigs: true, NoLog: true, Authorization: password})
+	r.bus, err = nats.NewServer(natsOptions(password))
 	must(t, err)
 	r.bus.Start()
 	t.Cleanup(r.bus.Shutdown)

@@ -19,7 +19,7 @@ import (
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
-func TestMain(m *testing.M) { servertest.Main(m, func() { app.Main() }) }
+func TestMain(m *testing.M) { servertest.Main(m, func() { app.Main(testOptions()...) }) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
