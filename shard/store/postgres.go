@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -52,6 +53,9 @@ var nodeSettings = map[string]string{
 	"jit":             "off",
 }
 
+// poolSizeOption matches the options that pgxpool takes for itself, and that [OpenPostgres] would override.
+var poolSizeOption = regexp.MustCompile(`[?&](pool_(?:max|min|min_idle)_conns)=`)
+
 // CheckURL returns what is wrong with the syntax of a PostgreSQL URL, without quoting it.
 func CheckURL(address string) error {
 	const form = "postgres://USER:PASSWORD@HOST:PORT/DATABASE"
@@ -78,8 +82,12 @@ func parseURL(address string) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
-	conn.RuntimeParams["search_path"], conn.RuntimeParams["client_encoding"] = schema, "UTF8"
-	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "tickhold")
+	if err := applyOptions(&conn.Config); err != nil {
+		return nil, err
+	}
+	if poolOption := poolSizeOption.FindStringSubmatch(address); poolOption != nil {
+		return nil, fmt.Errorf("the option %s in the database's URL is not supported; remove it", poolOption[1])
+	}
 	return config, nil
 }
 
