@@ -1,11 +1,10 @@
 // Package admin is the operator's side of a realm: a JSON API, metrics, profiles,
-// health checks and the dashboard. All but the last two need the token.
+// health checks and the dashboard. All but the last two need the admin token, or a dashboard's session.
 package admin
 
 import (
 	"cmp"
 	"context"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -135,20 +134,10 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	open := http.NewServeMux()
 	open.HandleFunc("GET /healthz", a.probe(livenessProblems))
 	open.HandleFunc("GET /readyz", a.probe(a.readinessProblems))
-	open.HandleFunc("POST /api/session", a.redeem)
+	open.HandleFunc("POST /api/session", a.openSession)
 	open.HandleFunc("/", a.guard)
 	web.AddDashboard(open)
 	return web.Guard(http.NewCrossOriginProtection().Handler(open))
-}
-
-func (a *api) guard(w http.ResponseWriter, r *http.Request) {
-	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+a.Token)) == 1 {
-		a.routes.ServeHTTP(w, r)
-		return
-	}
-	a.Log.Warn("refused a request without the token", zap.String("from", r.RemoteAddr))
-	w.Header().Set("WWW-Authenticate", "Bearer")
-	respond(w, nil, refuse(http.StatusUnauthorized, `send admin_token from run.json, as "Authorization: Bearer TOKEN"`))
 }
 
 // nothing is the body of a request, or an answer, that has none.

@@ -14,27 +14,10 @@ import (
 )
 
 const (
-	// ticketLife keeps a link that was printed long ago, perhaps into a log, from working.
-	ticketLife = time.Hour
 	// The charts show samples that are samplePause apart, back to maxSamples.
 	samplePause = 2 * time.Second
 	maxSamples  = 150
 )
-
-// Link returns the address that opens the dashboard of the API at a URL, for an hour.
-func Link(url, token string) string {
-	return url + "/#" + proto.SignBotToken(token, "dashboard", time.Now().Add(ticketLife))
-}
-
-// redeem gives the token to a page that was opened by a link.
-func (a *api) redeem(w http.ResponseWriter, r *http.Request) {
-	var in struct{ Ticket string }
-	err := decode(http.MaxBytesReader(w, r.Body, maxBody), &in)
-	if name, ok := proto.VerifyBotToken(a.Token, in.Ticket, time.Now()); err == nil && (!ok || name != "dashboard") {
-		err = refuse(http.StatusUnauthorized, `the link has expired; "worldserver admin dashboard" prints a new one`)
-	}
-	respond(w, map[string]string{"token": a.Token}, err)
-}
 
 type atlas struct {
 	Name     string     `json:"name"`

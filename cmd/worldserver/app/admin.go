@@ -104,16 +104,8 @@ func adminCommand() *cobra.Command {
 	}, func(w io.Writer, r admin.Residents) {
 		fmt.Fprintf(w, "%s, until the next reload.\n", count(r.Count, "resident"))
 	})
-	root.AddCommand(&cobra.Command{Use: "dashboard", Short: "Print a link that opens the dashboard, for an hour", Args: cobra.NoArgs, RunE: cli.Action(printLink)})
+	root.AddCommand(dashboardCommand())
 	return root
-}
-
-func printLink(cmd *cobra.Command, _ []string) error {
-	run, err := runfile.Read(cmd.Flag("data").Value.String())
-	if err == nil {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), admin.Link(run.AdminClient().URL(), run.AdminToken))
-	}
-	return err
 }
 
 // add makes an admin command. Its usage says how many arguments it takes.

@@ -107,7 +107,8 @@ To fill it with bots, in another terminal:
 Ctrl-C saves everyone and stops.
 
 `, s.world.Name, count(len(s.world.Maps), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
-		saved, s.run.PageURL(), admin.Link(s.run.AdminClient().URL(), s.run.AdminToken), s.run.GameEndpoint(false).Address, worldbotPath(), data)
+		saved, s.run.PageURL(), admin.Link(s.run.AdminClient().URL(), s.run.AdminToken, admin.DefaultLinkLife),
+		s.run.GameEndpoint(false).Address, worldbotPath(), data)
 }
 
 // worldbotPath returns how to run worldbot, if it lies beside this program.

@@ -96,7 +96,26 @@ test("without its link the dashboard shows nothing", async (t) => {
   const page = await open(`${realm.dashboard}0`);
   await page.locator("#trouble", { hasText: "the link has expired" }).waitFor();
   assert.ok(await page.locator("#board").isHidden());
-  await page.getByLabel("Admin token").fill(realm.admin_token);
-  await page.keyboard.press("Enter");
+  const paste = async (text) => {
+    await page.getByLabel("Link").fill(text);
+    await page.keyboard.press("Enter");
+  };
+  await paste(realm.admin_token);
+  await page.locator("#trouble", { hasText: "not a link" }).waitFor();
+  await paste(realm.dashboard);
   await page.locator("#summary", { hasText: "4 shards" }).waitFor();
+  const stored = await page.evaluate("JSON.stringify([sessionStorage, localStorage])");
+  assert.ok(stored.includes("dashboard-session") && !stored.includes(realm.admin_token), stored);
+});
+
+test("the dashboard asks for a new link when its own has expired", async (t) => {
+  const open = await startBrowser(t);
+  const realm = await startRealm(t);
+  const page = await open(new URL("/", realm.dashboard).href);
+  const { stdout } = await run(program("worldserver"), ["admin", "--data", realm.data, "dashboard", "--for", "5s"]);
+  await page.goto(stdout.trim());
+  await page.locator("#summary", { hasText: "4 shards" }).waitFor();
+  await page.locator("#trouble", { hasText: "link has expired" }).waitFor();
+  assert.ok(await page.locator("#board").isHidden());
+  assert.ok(await page.getByLabel("Link").isVisible());
 });

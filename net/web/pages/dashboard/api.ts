@@ -6,6 +6,7 @@ export interface Shard {
   characters: number;
   capacity: number;
   draining: boolean;
+  stalled?: boolean;
   dungeon?: boolean;
   tick_ms: number;
   inbox: number;
@@ -75,20 +76,25 @@ export class Refused extends Error {
   }
 }
 
-const TOKEN = "tickhold.admin";
+const SESSION = "tickhold.admin";
+const UNAUTHORIZED = 401;
 
-export function keepToken(token: string): void {
-  sessionStorage.setItem(TOKEN, token);
+export const hasSession = (): boolean => sessionStorage.getItem(SESSION) !== null;
+
+/** Exchanges a link's ticket for a credential, which expires when the link does. */
+export async function openSession(ticket: string): Promise<void> {
+  sessionStorage.setItem(SESSION, (await call<{ token: string }>("POST", "session", { ticket })).token);
 }
 
 /** Makes a request. If the answer lacks the part of some node, warn is told why. */
 export async function call<T>(method: string, path: string, body?: object, warn?: (text: string) => void): Promise<T> {
   const response = await fetch(`api/${path}`, {
     method,
-    headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN) ?? ""}` },
+    headers: { Authorization: `Bearer ${sessionStorage.getItem(SESSION) ?? ""}` },
     body: body && JSON.stringify(body),
   });
   const answer: unknown = await response.json();
+  if (response.status === UNAUTHORIZED && path !== "session") sessionStorage.removeItem(SESSION);
   if (!response.ok) throw new Refused(response.status, (answer as { error: string }).error);
   const warning = response.headers.get("Tickhold-Warning");
   if (warning) warn?.(warning);
@@ -98,7 +104,8 @@ export async function call<T>(method: string, path: string, body?: object, warn?
 export const get = <T>(path: string): Promise<T> => call<T>("GET", path);
 export const mapPath = (map: string): string => `maps/${encodeURIComponent(map)}`;
 
-/** Repeats a question while the page is visible, with never more than one under way. */
+/** Repeats a question while the page is visible and has a session, with never more than one under way. */
 export function poll(pause: number, ask: () => Promise<void>, failed: (error: Error) => void = () => undefined): void {
+  if (!hasSession()) return failed(new Refused(UNAUTHORIZED, "The link has expired."));
   void (document.hidden ? Promise.resolve() : ask()).catch(failed).finally(() => setTimeout(() => poll(pause, ask, failed), pause));
 }

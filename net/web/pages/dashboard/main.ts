@@ -1,5 +1,5 @@
 import { byId, eachFrame } from "../shared/dom.js";
-import { call, type Deed, type Flow, get, keepToken, poll, type Sample, type Shard, type Status, type World } from "./api.js";
+import { type Deed, type Flow, get, hasSession, openSession, poll, type Sample, type Shard, type Status, type World } from "./api.js";
 import { showCharts } from "./charts.js";
 import { bindCommands, showSize } from "./commands.js";
 import { Graph } from "./graph.js";
@@ -14,15 +14,29 @@ const WORLD_PAUSE = 10_000;
 
 function complain(error: Error): void {
   byId("trouble").textContent = error instanceof TypeError ? "The server does not answer." : error.message;
+  if (!hasSession()) askForLink();
 }
 
-async function open(): Promise<World> {
+function askForLink(): void {
+  byId("summary").textContent = "";
+  byId("board").hidden = true;
+  byId("door").hidden = false;
+}
+
+async function open(): Promise<void> {
   const ticket = location.hash.slice(1);
   if (ticket) {
     history.replaceState(null, "", location.pathname);
-    keepToken((await call<{ token: string }>("POST", "session", { ticket })).token);
+    await openSession(ticket);
   }
-  return get<World>("world");
+  if (hasSession()) show(await get<World>("world"));
+  else askForLink();
+}
+
+function troubleOf({ stalled, shards }: Status): string {
+  if (stalled) return "Saves are not reaching the database.";
+  const stuck = shards.filter((shard) => shard.stalled).map(({ map, number }) => `${map}/${number}`);
+  return stuck.length > 0 ? `Stalled: ${stuck.join(", ")}.` : "";
 }
 
 function show(world: World): void {
@@ -62,7 +76,7 @@ function show(world: World): void {
     else if (overhead.number ? !numbers.includes(overhead.number) : numbers.length > 0) watch(overhead.map); // it has closed, or a first has opened
     byId("summary").textContent =
       `${status.online} online · ${status.queued} queued · ${status.connections} connections · ${status.shards.length} shards on ${world.maps.length} maps`;
-    byId("trouble").textContent = status.stalled ? "Saves are not reaching the database." : "";
+    byId("trouble").textContent = troubleOf(status);
     showNodes(status.nodes ?? []);
     showShards(status.shards, 1000 / world.tick_rate, overhead, watch);
     graph.update(status.shards, flows);
@@ -78,13 +92,15 @@ function show(world: World): void {
 
 byId("door").onsubmit = (event) => {
   event.preventDefault();
-  keepToken(byId<HTMLInputElement>("token").value.trim());
-  location.reload();
+  const link = byId<HTMLInputElement>("link");
+  const [, ticket] = link.value.trim().split("#");
+  link.value = "";
+  if (ticket) location.hash = ticket;
+  else complain(new Error("That is not a link to the dashboard."));
 };
 addEventListener("hashchange", () => location.reload());
 
-const linked = location.hash !== "";
-open().then(show, (error: Error) => {
-  byId("door").hidden = false;
-  if (linked || error instanceof TypeError) complain(error);
+open().catch((error: Error) => {
+  askForLink();
+  complain(error);
 });
