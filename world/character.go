@@ -27,6 +27,8 @@ type Character struct {
 	Shard    int
 	Position Point
 	Facing   int
+	// Displaced is set while it waits for its place to return. It is never changed in place.
+	Displaced *Displacement
 
 	Health, Level int
 	Experience    int64
@@ -62,6 +64,21 @@ func NewCharacter(w *content.World, name string, at nav.Place) Character {
 		c.Bag, _ = c.Bag.with(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
 	}
 	return c
+}
+
+// Times returns every realm time in c, for one who has c to itself and must correct them.
+func (c *Character) Times() []*Time {
+	d := &c.Death
+	times := []*Time{
+		&c.NextBlow, &c.CalmAt, &c.ManaFullAt, &c.QuietAt, &c.NextShardChange,
+		&d.At, &d.ReviveAt, &d.CorpseUntil, &d.RescueAt,
+	}
+	for _, spells := range [][]Spell{c.Cooldowns, c.Buffs} {
+		for i := range spells {
+			times = append(times, &spells[i].Until)
+		}
+	}
+	return times
 }
 
 // Invisible reports whether r shows as nothing, though it counts as a letter or a mark. No name may hold one.

@@ -98,6 +98,9 @@ func (z *Zone) admit(order Admit) {
 		z.notifyEnter(e, "trip")
 	}
 	z.crossRegions(e, offMap)
+	if h.Failure == proto.Reason_NONE { // or it may just have been turned away from there
+		z.sendBack(e)
+	}
 }
 
 // embody makes an entity of a character.

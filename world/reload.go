@@ -54,6 +54,7 @@ func (z *Zone) reloadCharacter(e *entity, from *content.World) {
 	if z.repeatSkills(e); len(from.Skills) > 0 {
 		p.newSkillbook = true // even an empty one
 	}
+	z.sendBack(e)
 	z.hurry(e)
 }
 

@@ -2,8 +2,8 @@ package world
 
 import "time"
 
-// Time is realm time, in milliseconds since 1970. It never goes back, even when
-// the machine's clock does.
+// Time is realm time, in milliseconds since 1970. While a realm runs, it follows
+// no change of the machine's clock.
 type Time int64
 
 // Never is later than any other time.

@@ -57,6 +57,9 @@ func (t Trip) Forced() bool {
 	return t.Purpose == Evicted || t.Purpose == Moved || t.Summoned || t.Afterlife
 }
 
+// KeepsPlace reports whether the character is to stand where it stood.
+func (t Trip) KeepsPlace() bool { return !t.hasCell() && t.Purpose != ToCharacter }
+
 func (t Trip) hasCell() bool {
 	return t.Purpose == ToCell || t.Purpose == Moved || t.Purpose == ToGraveyard || t.Purpose == ToLife
 }

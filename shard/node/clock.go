@@ -19,14 +19,7 @@ type Alarm interface {
 	Set(at world.Time) <-chan time.Time
 }
 
-// NewClock returns the real clock. It starts at the machine's time, or at
-// notBefore if that is later, and from there it ignores changes to that time.
-func NewClock(notBefore world.Time) Clock {
-	now := time.Now()
-	return realClock{now, max(world.Time(now.UnixMilli()), notBefore)}
-}
-
-// ClockAt returns the real clock, set to a time that a realm's nodes share.
+// ClockAt returns the real clock, set to a realm time. It ignores changes to the machine's clock.
 func ClockAt(now world.Time) Clock { return realClock{time.Now(), now} }
 
 type realClock struct {

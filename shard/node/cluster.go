@@ -18,7 +18,7 @@ import (
 )
 
 // Version is that of what nodes say to each other. It rises only when two cannot share a realm.
-const Version = 1
+const Version = 2
 
 // Cluster is what a node needs to share a realm with others.
 type Cluster struct {

@@ -97,7 +97,7 @@ func walking(t *testing.T, edits ...func(*node.Config)) *realm {
 	r.db.saved.ID = 1
 	config := node.Config{
 		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
-		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db, Clock: watched{Clock: node.NewClock(0), sets: &r.wakes}, Log: zap.NewNop(),
+		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db, Clock: watched{Clock: node.ClockAt(world.Time(time.Now().UnixMilli())), sets: &r.wakes}, Log: zap.NewNop(),
 	}
 	for _, edit := range edits {
 		edit(&config)

@@ -119,6 +119,9 @@ func (r *Roster) divert(p *presence, h *world.Handoff, why proto.Reason) bool {
 		r.reconcile(p)
 		return false
 	}
+	if h.Trip.KeepsPlace() && why != proto.Reason_MAP_CLOSED {
+		h.Character.Displace(r.config.World)
+	}
 	purpose := h.Trip.Purpose
 	if purpose != world.ToGraveyard && purpose != world.ToLife {
 		purpose = world.Moved

@@ -50,12 +50,7 @@ func (r *Roster) enter(p *presence) {
 	h := world.Handoff{Character: *p.last}
 	h.Character.Epoch++
 	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
-	area := r.config.World.Map(p.last.Map)
-	if area == nil || !area.Grid.Free(p.last.Position.Cell()) { // the world has changed under it
-		home := r.config.World.Start
-		area = r.config.World.Maps[home.Map]
-		h.Character.Map, h.Character.Position = area.Name, world.Centre(home.Cell)
-	}
+	area := r.placeAtLogin(&h.Character)
 	if area.Private && r.holds(area, 1) && r.visited(p, area) == nil {
 		turnOut(&h, r.config.World, area)
 		area = r.config.World.Maps[area.Entrance.Map]
@@ -70,6 +65,18 @@ func (r *Roster) enter(p *presence) {
 		r.reserve(p, to)
 		r.admit(p, h)
 	}
+}
+
+// placeAtLogin moves a character if the world has changed under it, and returns its map.
+func (r *Roster) placeAtLogin(c *world.Character) *content.Map {
+	w := r.config.World
+	if spot, found := c.FormerPlace(w); found && !r.closed(w.Map(spot.Map)) {
+		c.Map, c.Position, c.Displaced = spot.Map, spot.Position, nil
+	}
+	if area := w.Map(c.Map); area == nil || !area.Grid.Free(c.Position.Cell()) {
+		c.Displace(w)
+	}
+	return w.Map(c.Map)
 }
 
 // takeUp gives an offline character the route that is wanted, and a passage with no seat yet.

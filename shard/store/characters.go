@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/tickhold/tickhold/world"
 )
@@ -24,6 +23,7 @@ var stateColumns = []column{
 	{"shard", func(c *world.Character) any { return &c.Shard }},
 	{"x", func(c *world.Character) any { return &c.Position.X }},
 	{"y", func(c *world.Character) any { return &c.Position.Y }},
+	{"displaced", func(c *world.Character) any { return document{&c.Displaced} }},
 	{"facing", func(c *world.Character) any { return &c.Facing }},
 	{"health", func(c *world.Character) any { return &c.Health }},
 	{"level", func(c *world.Character) any { return &c.Level }},
@@ -138,7 +138,7 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 		if err := tx.run(with(insertCharacter, stateOf(&c, account, c.Name, world.NameKey(c.Name), c.Bot)...).into(&c.ID).or(ErrNameTaken)); err != nil {
 			return err
 		}
-		now := world.Time(time.Now().UnixMilli())
+		now := db.realmTime().now()
 		return db.post(tx, now, Endow(now, &c))
 	})
 	return c.ID, err
@@ -159,7 +159,7 @@ func (db *DB) destroy(tx *transaction, id world.CharacterID, deletion statement)
 		return err
 	}
 	var entries []world.Entry
-	now := world.Time(time.Now().UnixMilli())
+	now := db.realmTime().now()
 	for _, goods := range bag.Goods() {
 		entries = append(entries, world.Entry{At: now, Goods: goods, From: world.Holder{Kind: world.InBag, ID: int64(id)}, Cause: "delete"})
 	}

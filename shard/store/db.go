@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"sync/atomic"
 
 	"github.com/pressly/goose/v3"
 
@@ -36,6 +37,7 @@ type DB struct {
 	keep       Keep
 	start      int64
 	lastCommit world.Time
+	clock      atomic.Pointer[realmClock]
 	secret     string
 }
 
@@ -45,6 +47,8 @@ type dialect struct {
 	migrations string
 	// leases is whether it has the tables that nodes share.
 	leases bool
+	// lastCommit is the realm time of the latest commit, in a query of the table realm.
+	lastCommit string
 	// locking ends a query whose rows must not change until the commit.
 	locking string
 	// amongFree matches a column with the rows of the query %s that nobody has locked.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"crypto/sha256"
+	"database/sql"
 	"encoding/binary"
 	"fmt"
 
@@ -25,7 +26,7 @@ func newDigest(columns []pgconn.FieldDescription) *digest {
 		case pgtype.Int8OID:
 			d.targets = append(d.targets, new(int64))
 		default:
-			d.targets = append(d.targets, new(string))
+			d.targets = append(d.targets, new(sql.NullString))
 		}
 	}
 	return d
@@ -42,8 +43,8 @@ func (d *digest) add(r row) error {
 			text = fmt.Appendf(text, "%t,", *value)
 		case *int64:
 			text = fmt.Appendf(text, "%d,", *value)
-		case *string:
-			text = fmt.Appendf(text, "%d:%s,", len(*value), *value)
+		case *sql.NullString:
+			text = fmt.Appendf(text, "%t %d:%s,", value.Valid, len(value.String), value.String)
 		}
 	}
 	hash := sha256.Sum256(text)

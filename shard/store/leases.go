@@ -19,6 +19,9 @@ var errNoLeases = errors.New("only a realm in PostgreSQL has nodes with leases")
 // lastCommit is the realm time of the latest commit of any node.
 const lastCommit = `GREATEST((SELECT time FROM realm), (SELECT MAX(time) FROM commits))`
 
+// databaseTime is the time on the database's machine.
+const databaseTime = `(extract(epoch FROM clock_timestamp()) * 1000)::bigint`
+
 // fence queues what makes a transaction fail with [ErrEvicted], or end before its node's lease does.
 func (db *DB) fence(tx *transaction, node shard.NodeID) error {
 	if !db.dialect.leases {
@@ -48,7 +51,9 @@ func (db *DB) Join(ctx context.Context, m Member) (joined Joined, err error) {
 	err = db.claims.transact(ctx, func(tx *transaction) error {
 		var members []Member
 		tx.add(with(`SELECT FROM realm FOR UPDATE`))
-		tx.add(with(`SELECT GREATEST((extract(epoch FROM clock_timestamp()) * 1000)::bigint, ` + lastCommit + `)`).into(&joined.Now))
+		// If the database's clock has jumped under the nodes that are running, a new one takes their time.
+		var now, offset world.Time
+		tx.add(with(`SELECT `+databaseTime+`, COALESCE(MAX(clock_offset), 0) FROM nodes`).into(&now, &offset))
 		if err := tx.run(readMembers(&members)); err != nil {
 			return err
 		}
@@ -60,9 +65,14 @@ func (db *DB) Join(ctx context.Context, m Member) (joined Joined, err error) {
 		if len(joined.Conflicts) > 0 {
 			return nil
 		}
+		if joined.ClockStart, err = db.startClock(tx, now+offset, len(members) == 0); err != nil {
+			return err
+		}
+		joined.Ahead = joined.Now.Sub(now)
 		tx.add(with(`UPDATE realm SET starts = starts + 1 RETURNING starts`).into(&joined.ID))
-		tx.add(with(`INSERT INTO nodes (id, name, address, websocket, version, maps, alone, draining, lease_ms) SELECT starts, ?, ?, ?, ?, ?, ?, ?, ? FROM realm`,
-			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining, m.Lease.Milliseconds()))
+		tx.add(with(`INSERT INTO nodes (id, name, address, websocket, version, maps, alone, draining, lease_ms, clock_offset)
+			SELECT starts, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM realm`,
+			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining, m.Lease.Milliseconds(), joined.Now-now))
 		tx.add(with(`INSERT INTO commits (node) SELECT starts FROM realm`))
 		return db.settle(tx)
 	})
@@ -93,7 +103,8 @@ func (db *DB) Renew(ctx context.Context, m Member) (roll Roll, err error) {
 		if err := db.fence(tx, m.ID); err != nil {
 			return err
 		}
-		tx.add(with(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ? WHERE id = ?`, m.Draining, m.Maps, m.ID))
+		tx.add(with(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?, clock_offset = ? - `+databaseTime+
+			` WHERE id = ?`, m.Draining, m.Maps, db.realmTime().now(), m.ID))
 		tx.add(readMembers(&roll.Members))
 		tx.add(with(`SELECT plan FROM cluster`).into(document{&roll.Plan}))
 

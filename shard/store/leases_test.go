@@ -131,7 +131,8 @@ func TestARenewalReadsTheRollAndHoldsOffEviction(t *testing.T) {
 	expectError(t, "renewing when evicted", err, ErrEvicted)
 	joined, err := b.Join(ctx, seen)
 	must(t, err)
-	expect(t, "joining again", joined, Joined{ID: 3, Now: future})
+	expect(t, "the id on joining again", joined.ID, 3)
+	expect(t, "the time on joining again", joined.Now, future)
 }
 
 func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/shard"
-	"github.com/tickhold/tickhold/world"
 )
 
 var (
@@ -53,8 +52,7 @@ type Joined struct {
 	// ID is 0 if it was refused, because of those in Conflicts.
 	ID        shard.NodeID
 	Conflicts []Member
-	// Now is the realm's time: the database's clock, or the latest commit if that is later.
-	Now world.Time
+	ClockStart
 }
 
 // Roll is what a node reads as it renews its lease.

@@ -31,6 +31,7 @@ var postgresDialect = &dialect{
 	goose:      goose.DialectPostgres,
 	migrations: "migrations/postgres",
 	leases:     true,
+	lastCommit: lastCommit,
 	locking:    ` FOR NO KEY UPDATE`,
 	amongFree:  `= ANY (ARRAY(%s FOR UPDATE SKIP LOCKED))`,
 	addTotals:  `INSERT INTO ledger_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (node, item) ` + sumTotals,

@@ -9,7 +9,8 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// Retention is how much of a table of events is kept.
+// Retention is how much of a table of events is kept. Age counts only the time in which the realm runs.
+// The zero value keeps everything.
 type Retention struct {
 	Age  time.Duration
 	Rows int
@@ -98,7 +99,7 @@ func (db *DB) saveIncidents(tx *transaction, now world.Time, incidents []world.I
 const pruneAtOnce = 1000
 
 func (db *DB) prune(tx *transaction, table string, keep Retention, now world.Time, added int) {
-	if added == 0 {
+	if added == 0 || keep == (Retention{}) {
 		return
 	}
 	oldest := func(which string, bound any) {
@@ -106,5 +107,5 @@ func (db *DB) prune(tx *transaction, table string, keep Retention, now world.Tim
 		tx.add(with(`DELETE FROM `+table+` WHERE id `+ids, bound, added+pruneAtOnce))
 	}
 	oldest(`id <= (SELECT MAX(id) FROM `+table+`) - ? ORDER BY id`, keep.Rows)
-	oldest(`time < ? ORDER BY time`, now.Add(-keep.Age))
+	oldest(`time < ? ORDER BY time`, db.realmTime().before(now, keep.Age))
 }

@@ -27,6 +27,7 @@ const readers = 4
 var sqliteDialect = &dialect{
 	goose:      goose.DialectSQLite3,
 	migrations: "migrations/sqlite",
+	lastCommit: `time`,
 	amongFree:  `IN (%s)`,
 	addTotals:  `INSERT INTO ledger_totals SELECT ?, ?, ?, ? WHERE ? = 0 ON CONFLICT ` + sumTotals,
 	stacks:     `SELECT value ->> 'item' AS item, value ->> 'count' AS count FROM characters, json_each(items)`,

@@ -25,9 +25,7 @@ func (db *DB) Record(ctx context.Context, d Deed) error {
 	return db.general.transact(ctx, func(tx *transaction) error {
 		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) VALUES (?, ?, ?, ?, ?, ?)`,
 			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome))
-		if db.keep.StaffLog != (Retention{}) {
-			db.prune(tx, "staff_log", db.keep.StaffLog, d.At, 1)
-		}
+		db.prune(tx, "staff_log", db.keep.StaffLog, min(d.At, db.realmTime().now()), 1)
 		return nil
 	})
 }

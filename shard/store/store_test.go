@@ -38,6 +38,9 @@ func fill(v reflect.Value, next *int64) {
 		for _, field := range v.Fields() {
 			fill(field, next)
 		}
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), next)
 	case v.Kind() == reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(v.Index(0), next)

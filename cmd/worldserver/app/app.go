@@ -44,8 +44,10 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 		Example: "  worldserver\n  worldserver --world mygame --set shards.maps.town.count=4",
 	}
 	sources := settingFlags(root)
-	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources()) })
-	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(), sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), adminCommand())
+	adopt := root.Flags().String("adopt-world", "", "move the realm's characters to the world called `NAME`, which is not theirs")
+	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources(), *adopt) })
+	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(),
+		sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(), adminCommand())
 	return root
 }
 

@@ -30,6 +30,7 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 		return err
 	}
 	s.self.ID = joined.ID
+	s.reportClock(joined.ClockStart)
 	realm.Roster.FirstShard, realm.Clock = shard.ID(joined.ID)<<32, node.ClockAt(joined.Now)
 	realm.Cluster = &node.Cluster{Leases: s.db, Self: s.self, Changed: func([]store.Member) {
 		select {

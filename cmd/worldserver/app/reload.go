@@ -52,6 +52,9 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	if err == nil {
 		err = l.renewCertificate(read.TLS)
 	}
+	if err == nil && w.Digest != l.world.Load().Digest {
+		err = l.server.followEdit(identify(w, l.settings.Server.World))
+	}
 	if err != nil {
 		log.Error("cannot reload; nothing was changed", zap.Error(err))
 		return admin.Reloaded{}, err

@@ -24,7 +24,7 @@ import (
 const gcPercent = 50
 
 // serve runs a realm until a signal comes, or the realm fails.
-func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
+func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) (err error) {
 	began := time.Now()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
@@ -46,7 +46,7 @@ func serve(cmd *cobra.Command, g game, sources config.Sources) (err error) {
 	}
 	defer func() { err = errors.Join(err, logger.Close()) }()
 
-	s := &server{setup: setup, game: g, log: logger}
+	s := &server{setup: setup, game: g, log: logger, adopt: adopt}
 	s.live = &live{server: s, sources: sources, settings: setup.Settings}
 	s.live.world.Store(setup.world)
 	if err := s.start(ctx); err != nil {

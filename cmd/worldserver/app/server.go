@@ -34,6 +34,8 @@ type server struct {
 	game game
 	log  *logging.Logger
 	live *live
+	// adopt is the name of a world that the realm may move to, although it is not the realm's own.
+	adopt string
 
 	db *store.DB
 	// On PostgreSQL, self is this node. Only one that may have others beside it has a bus.
@@ -55,6 +57,10 @@ func (s *server) start(waiting context.Context) (err error) {
 	ctx := context.WithoutCancel(waiting)
 	// Everything that commonly fails comes before the first log line.
 	if err := s.openDatabase(waiting); err != nil {
+		return err
+	}
+	identity := identify(s.world, s.Server.World)
+	if err := s.checkWorld(ctx, identity); err != nil {
 		return err
 	}
 	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets(), s.loadCertificate(s.TLS)); err != nil {
@@ -87,6 +93,9 @@ func (s *server) start(waiting context.Context) (err error) {
 		defer cancel()
 		return s.node.Stop(ctx)
 	})
+	if err := s.recordWorld(ctx, identity); err != nil {
+		return err
+	}
 	if s.bus != nil {
 		select { // until the first renewal of its lease, it knows no other node to show or to ask
 		case <-changes:
@@ -121,7 +130,12 @@ func (s *server) start(waiting context.Context) (err error) {
 
 // startAlone starts the node of a realm on SQLite.
 func (s *server) startAlone(ctx context.Context, realm node.Config) error {
-	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.Start())<<32, node.NewClock(s.db.LastCommit())
+	clock, err := s.db.StartClock(ctx, time.Now())
+	if err != nil {
+		return fmt.Errorf("cannot set realm time in the database: %w", err)
+	}
+	s.reportClock(clock)
+	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.Start())<<32, node.ClockAt(clock.Now)
 	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
 	if err != nil {
 		return fmt.Errorf("cannot read the corpses from the database: %w", err)

@@ -126,7 +126,7 @@ type Dungeons struct {
 
 // Retention is the tables [bot_metrics], [ledger] and [staff_log].
 type Retention struct {
-	Age  time.Duration `toml:"retention" range:"1s,87600h" doc:"How long a row of this table of the database is kept."`
+	Age  time.Duration `toml:"retention" range:"1s,87600h" doc:"How long a row of this table is kept. Only the time in which the realm runs counts."`
 	Rows int           `toml:"max_rows" range:"1,1000000000" doc:"How many rows are kept."`
 }
 

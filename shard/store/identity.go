@@ -1,0 +1,35 @@
+package store
+
+import (
+	"context"
+
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// World returns what is known of the world that the realm's characters live in, or nil if it has none.
+// Where no server has recorded that, it goes by the maps that they stand on and the items that they have had.
+func (db *DB) World(ctx context.Context) (*content.Identity, error) {
+	var recorded *content.Identity
+	var characters int
+	err := db.general.read(ctx, with(`SELECT world, (SELECT COUNT(*) FROM (SELECT 1 FROM characters LIMIT 1) AS one) FROM realm`).
+		into(document{&recorded}, &characters))
+	if err != nil || characters == 0 {
+		return nil, err
+	}
+	if recorded != nil {
+		return recorded, nil
+	}
+	var maps, items []string
+	if err := db.general.read(ctx, with(`SELECT DISTINCT map FROM characters ORDER BY map`).each(appendTo(&maps))); err != nil {
+		return nil, err
+	}
+	err = db.general.read(ctx, with(`SELECT DISTINCT item FROM ledger_totals WHERE item <> ?`, content.Gold).each(appendTo(&items)))
+	return content.IdentityOf(maps, items), err
+}
+
+// SetWorld records the world that the realm runs.
+func (db *DB) SetWorld(ctx context.Context, identity *content.Identity) error {
+	return db.general.transact(ctx, func(tx *transaction) error {
+		return tx.run(with(`UPDATE realm SET world = ?`, document{identity}))
+	})
+}

@@ -1,0 +1,170 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+// eventTables is the tables whose rows each have a time.
+var eventTables = []string{"ledger", "bot_metrics", "staff_log"}
+
+// Rewind is a setting back of realm time, with everything that was dated by the wrong clock.
+type Rewind struct {
+	From, To world.Time
+	// Fields names the characters' fields that hold a number that looks like one of the wrong times.
+	// Only the script that set it knows whether it is one, so it is left as it is.
+	Fields []string
+}
+
+// ResetClock sets realm time back to the machine's, if it is ahead. No server may be running.
+// On PostgreSQL it goes by the database's clock instead.
+func (db *DB) ResetClock(ctx context.Context, machine time.Time) (done Rewind, err error) {
+	err = db.general.transact(ctx, func(tx *transaction) error {
+		now := world.Time(machine.UnixMilli())
+		if db.dialect.leases {
+			running := errors.New("a node has a lease on the realm; stop all nodes first, " +
+				"and if one crashed, start it and stop it again")
+			tx.add(with(`SELECT ` + databaseTime + ` FROM realm FOR UPDATE`).into(&now))
+			tx.add(with(`SELECT WHERE NOT EXISTS (SELECT FROM nodes)`).or(running))
+		}
+		var last world.Time
+		if err := tx.run(with(`SELECT ` + db.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
+			return err
+		}
+		if done = (Rewind{From: now, To: now}); last > now {
+			done, err = db.rewind(tx, last, now)
+		}
+		return err
+	})
+	return done, err
+}
+
+// jump is a span of wrong realm time. It began with first, and has come to last.
+type jump struct {
+	first, last world.Time
+	// now is the right time, and before the latest time that was right until the jump.
+	before, now world.Time
+}
+
+// threshold is the earliest time that counts as wrong. A deadline from before the jump may lie
+// a little after now, and the jump may have begun a little before its first trace.
+func (j jump) threshold() world.Time { return j.now + (j.first-j.now)/2 }
+
+// correct returns the right value of a time. A deadline has as long to go as it had.
+func (j jump) correct(t world.Time) world.Time {
+	if t < j.threshold() || t == world.Never {
+		return t
+	}
+	return max(t-(j.last-j.now), j.before)
+}
+
+func findJump(tx *transaction, last, now world.Time) (jump, error) {
+	j := jump{first: last, last: last, now: now}
+	note := func(r row) error {
+		var before, first sql.Null[world.Time]
+		err := r.Scan(&before, &first)
+		if j.before = max(j.before, before.V); first.Valid {
+			j.first = min(j.first, first.V)
+		}
+		return err
+	}
+	tx.add(with(`SELECT (SELECT MAX(began) FROM downtime WHERE began <= ?), (SELECT MIN(ended) FROM downtime WHERE ended > ?)`,
+		now, now).each(note))
+	for _, table := range eventTables {
+		tx.add(with(`SELECT (SELECT MAX(time) FROM `+table+` WHERE time <= ?), (SELECT MIN(time) FROM `+table+` WHERE time > ?)`,
+			now, now).each(note))
+	}
+	err := tx.run()
+	return j, err
+}
+
+// rewind sets realm time back from last to now.
+func (db *DB) rewind(tx *transaction, last, now world.Time) (Rewind, error) {
+	j, err := findJump(tx, last, now)
+	if err != nil {
+		return Rewind{}, err
+	}
+	rewindSanctions(tx, j)
+	for _, table := range eventTables {
+		if err := rewindEvents(tx, table, j); err != nil {
+			return Rewind{}, err
+		}
+	}
+	tx.add(with(`DELETE FROM downtime WHERE began > ?`, now))
+	tx.add(with(`UPDATE downtime SET ended = ? WHERE ended > ?`, now, now))
+	tx.add(with(`UPDATE realm SET time = ?`, now))
+	fields, err := rewindCharacters(tx, j)
+	return Rewind{From: last, To: now, Fields: fields}, err
+}
+
+// rewindSanctions moves the bans and mutes that were given by the wrong clock. It reads the staff log's wrong times.
+func rewindSanctions(tx *transaction, j jump) {
+	for column, verb := range map[string]string{"banned_until": "ban", "muted_until": "mute"} {
+		tx.add(with(`UPDATE accounts SET `+column+` = `+column+` - ? WHERE `+column+` >= ? AND `+column+` <> ?
+			AND EXISTS (SELECT 1 FROM staff_log WHERE time >= ? AND request LIKE ? AND outcome = 'ok')`,
+			int64(j.last-j.now)/1000, int64(j.first)/1000, int64(ForGood), j.threshold(), "%/"+verb))
+	}
+}
+
+// rewindAtOnce is how many rows one statement of a rewind reads or changes, which keeps it within its timeout.
+const rewindAtOnce = 10_000
+
+func rewindEvents(tx *transaction, table string, j jump) error {
+	shift := j.last - j.now
+	for {
+		var left int
+		tx.add(with(`UPDATE `+table+` SET time = CASE WHEN time - ? < ? THEN ? WHEN time > ? THEN ? ELSE time - ? END
+			WHERE id IN (SELECT id FROM `+table+` WHERE time > ? LIMIT ?)`,
+			shift, j.before, j.before, j.last, j.now, shift, j.now, rewindAtOnce))
+		err := tx.run(with(`SELECT COUNT(*) FROM (SELECT 1 FROM `+table+` WHERE time > ? LIMIT 1) AS wrong`, j.now).into(&left))
+		if err != nil || left == 0 {
+			return err
+		}
+	}
+}
+
+// rewindCharacters corrects every character's times, and returns the fields that may hold wrong ones.
+func rewindCharacters(tx *transaction, j jump) ([]string, error) {
+	suspects := map[string]bool{}
+	for after := world.CharacterID(0); ; {
+		var page []world.Character
+		err := tx.run(listing(&page, `WHERE id > ? ORDER BY id LIMIT ?`, after, rewindAtOnce/10))
+		if err != nil || len(page) == 0 {
+			return slices.Sorted(maps.Keys(suspects)), err
+		}
+		for i := range page {
+			c := &page[i]
+			if j.correctAll(c.Times()) {
+				saveCharacters(tx, page[i:i+1], updateCharacter)
+			}
+			for _, field := range c.Fields {
+				if j.mayHaveGiven(field.Value) {
+					suspects[field.Name] = true
+				}
+			}
+			after = c.ID
+		}
+	}
+}
+
+// correctAll reports whether it has changed any of the times.
+func (j jump) correctAll(times []*world.Time) (changed bool) {
+	for _, t := range times {
+		right := j.correct(*t)
+		*t, changed = right, changed || right != *t
+	}
+	return changed
+}
+
+// mayHaveGiven reports whether a field's value is a number that game.now() gave during the jump, or up to a year more.
+func (j jump) mayHaveGiven(value string) bool {
+	seconds, err := strconv.ParseFloat(value, 64)
+	return err == nil && seconds*1000 >= float64(j.threshold()) && seconds*1000 <= float64(j.last.Add(365*24*time.Hour))
+}
