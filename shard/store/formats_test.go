@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,13 +10,16 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/store/pgtest"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -33,6 +37,81 @@ func TestEveryReleasedFormatOpensWhole(t *testing.T) {
 			inEachStore(t, func(t *testing.T, r realm) { openFixture(t, file, r) })
 		})
 	}
+}
+
+// The realms in testdata/played were written by a released server, under real clients.
+func TestARealmThatAReleaseWroteOpensWhole(t *testing.T) {
+	t.Run("sqlite", func(t *testing.T) {
+		r := realm{dir: t.TempDir()}
+		data, err := os.ReadFile("testdata/played/sqlite-6.db")
+		must(t, err, os.WriteFile(filepath.Join(r.dir, databaseFile), data, 0o600))
+		comparePlayed(t, r, "testdata/played/sqlite-6.json")
+	})
+	t.Run("postgres", func(t *testing.T) {
+		comparePlayed(t, realm{url: pgtest.Restore(t, "testdata/played/postgres-1.sql")}, "testdata/played/postgres-1.json")
+	})
+}
+
+func comparePlayed(t *testing.T, r realm, file string) {
+	var want, got any
+	text, err := os.ReadFile(file)
+	must(t, err, json.Unmarshal(text, &want), json.Unmarshal(playedContents(t, r), &got))
+	if diff := cmp.Diff(want, within(want, got)); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+// playedContents opens a realm as a server does. It returns as JSON all that the store reads of it, and every
+// row of the released tables.
+func playedContents(t *testing.T, r realm) []byte {
+	ctx, open, query, where := t.Context(), Open, Query, r.dir
+	tables := strings.Fields("accounts characters realm bot_metrics ledger ledger_totals ground social_groups group_members staff_log")
+	if r.url != "" {
+		open, query, where = OpenPostgres, QueryPostgres, r.url
+		tables = append(tables, "cluster", "nodes", "commits")
+	}
+	all := Retention{Age: 100 * 365 * 24 * time.Hour, Rows: 1000}
+	db, err := open(ctx, where, Keep{Metrics: all, Ledger: all, StaffLog: all})
+	must(t, err)
+	defer db.Close()
+
+	var accounts, characters []any
+	for _, name := range []string{"Zoë", "Spare", "Bram", "Cleo", "Dirk", "bot-bo"} {
+		account, accountErr := db.Owner(ctx, name)
+		character, characterErr := db.Find(ctx, name)
+		must(t, accountErr, characterErr)
+		accounts, characters = append(accounts, account), append(characters, character)
+	}
+	ghosts, ghostsErr := db.Ghosts(ctx, db.LastCommit())
+	groups, groupsErr := db.Groups(ctx)
+	deeds, deedsErr := db.Deeds(ctx, 100)
+	books, faults, auditErr := r.audit(ctx)
+	must(t, ghostsErr, groupsErr, deedsErr, auditErr)
+	found := map[string]any{"accounts": accounts, "characters": characters, "ghosts": ghosts, "groups": groups,
+		"deeds": deeds, "books": books, "faults": faults, "last commit": db.LastCommit()}
+
+	for _, table := range tables {
+		var lines [][]sql.NullString // the first has the names of the columns
+		must(t, query(ctx, where, `SELECT * FROM `+table+` ORDER BY 1, 2`, func(line []sql.NullString) error {
+			lines = append(lines, slices.Clone(line))
+			return nil
+		}))
+		found["table "+table] = byColumn(lines)
+	}
+	text, err := json.Marshal(found)
+	must(t, err)
+	return text
+}
+
+func byColumn(lines [][]sql.NullString) (rows []map[string]any) {
+	for i := 1; i < len(lines); i++ {
+		row := map[string]any{}
+		for column, value := range lines[i] {
+			row[lines[0][column].String], _ = value.Value() // a string or nil, and never an error
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // openFixture migrates it first, if the realm is in PostgreSQL.
@@ -62,6 +141,14 @@ func exists(path string) bool {
 
 // within returns got without the fields that a later version has added.
 func within(want, got any) any {
+	oldList, _ := want.([]any)
+	if list, isList := got.([]any); isList && len(list) == len(oldList) {
+		kept := make([]any, len(list))
+		for i := range list {
+			kept[i] = within(oldList[i], list[i])
+		}
+		return kept
+	}
 	old, wasObject := want.(map[string]any)
 	now, isObject := got.(map[string]any)
 	if !wasObject || !isObject {

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -38,6 +40,17 @@ func URL(t testing.TB) string {
 		t.Fatal(err)
 	}
 	return s.url(owner, name)
+}
+
+// Restore is [URL] for a database that holds what a file of pg_dump, in its plain format, has.
+func Restore(t testing.TB, dump string) string {
+	t.Helper()
+	url := URL(t)
+	psql := exec.CommandContext(t.Context(), filepath.Join(programs(), "psql"), "-X", "-v", "ON_ERROR_STOP=1", "-f", dump, url)
+	if out, err := psql.CombinedOutput(); err != nil {
+		t.Fatalf("cannot restore %s: %v\n%s", dump, err, out)
+	}
+	return url
 }
 
 // Restart crashes the server, and returns once it is back. Every test of the binary sees that.
