@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/gateway"
 	"github.com/tickhold/tickhold/net/web"
@@ -47,6 +48,7 @@ type Config struct {
 	Bus      *cluster.Bus
 	Gateway  *gateway.Gateway
 	Store    *store.DB
+	StaffLog *stafflog.Log
 	Settings Settings
 	Metrics  prometheus.Gatherer
 	// MaxConnections is how many the gateway can take.
@@ -154,7 +156,7 @@ func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out,
 			in  In
 			out Out
 		)
-		err := cmp.Or(decode(http.MaxBytesReader(w, r.Body, maxBody), &in), callerOf(r).refusal)
+		err := cmp.Or(a.checkRecordable(r), decode(http.MaxBytesReader(w, r.Body, maxBody), &in), callerOf(r).refusal)
 		if err == nil {
 			out, err = do(r.WithContext(ctx), in)
 		}

@@ -1,24 +1,25 @@
 package admin
 
 import (
-	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"strconv"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
 
-const (
-	// maxDeeds is the most of the staff's log that one request reads.
-	maxDeeds = 10_000
-	// recordPatience is how long a database that hangs may hold up an answer.
-	recordPatience = 4 * time.Second
-)
+// maxDeeds is the most of the staff's log that one request reads.
+const maxDeeds = 10_000
+
+var errStaffLogFull = refuse(http.StatusServiceUnavailable,
+	"nothing was done, as %d commands wait to be written to staff_log; try again when the database works",
+	stafflog.MaxPending)
 
 // caller is who made a request. One from chat has it in its context, under its zero value.
 type caller struct {
@@ -39,6 +40,14 @@ func polled(r *http.Request) bool {
 	return r.Method == http.MethodGet && r.PathValue("name") == "" && r.URL.Path != "/api/who"
 }
 
+// checkRecordable refuses a request for which the staff's log has no room.
+func (a *api) checkRecordable(r *http.Request) error {
+	if !polled(r) && a.StaffLog.Full() {
+		return errStaffLogFull
+	}
+	return nil
+}
+
 // note writes a request and its outcome to the server's log, and to the staff's.
 func (a *api) note(r *http.Request, body any, outcome error) {
 	if secret, ok := body.(interface{ withoutSecrets() any }); ok {
@@ -50,7 +59,7 @@ func (a *api) note(r *http.Request, body any, outcome error) {
 		level = zap.DebugLevel
 	}
 	a.Log.Log(level, "command", zap.String("request", deed.Request), zap.Any("body", body), zap.String("from", who.actor), zap.String("via", who.via), zap.Error(outcome))
-	if polled(r) {
+	if polled(r) || errors.Is(outcome, errStaffLogFull) {
 		return
 	}
 	if text, _ := json.Marshal(body); string(text) != "{}" { // it has just been decoded from JSON
@@ -59,11 +68,7 @@ func (a *api) note(r *http.Request, body any, outcome error) {
 	if outcome != nil {
 		deed.Outcome = outcome.Error()
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), recordPatience)
-	defer cancel()
-	if err := a.Store.Record(ctx, deed); err != nil {
-		a.Log.Error("cannot add that command to the table staff_log", zap.Error(err))
-	}
+	a.StaffLog.Add(deed)
 }
 
 func (a *api) deeds(r *http.Request, _ nothing) ([]store.Deed, error) {
@@ -74,5 +79,5 @@ func (a *api) deeds(r *http.Request, _ nothing) ([]store.Deed, error) {
 	if count < 1 || count > maxDeeds {
 		return nil, refuse(http.StatusBadRequest, "the count must be from 1 to %d, not %q", maxDeeds, text)
 	}
-	return a.Store.Deeds(r.Context(), count)
+	return a.StaffLog.Latest(r.Context(), count)
 }

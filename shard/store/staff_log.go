@@ -20,11 +20,13 @@ type Deed struct {
 	Outcome string `json:"outcome"`
 }
 
-// Record adds a deed to the table staff_log.
+// Record adds a deed to the table staff_log, unless that has one with the same time, actor and
+// request. So it is safe to repeat when the outcome of a commit is unknown.
 func (db *DB) Record(ctx context.Context, d Deed) error {
 	return db.general.transact(ctx, func(tx *transaction) error {
-		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) VALUES (?, ?, ?, ?, ?, ?)`,
-			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome))
+		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
+			WHERE NOT EXISTS (SELECT 1 FROM staff_log WHERE time = ? AND actor = ? AND request = ?)`,
+			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome, d.At, d.Actor, d.Request))
 		db.prune(tx, "staff_log", db.keep.StaffLog, min(d.At, db.realmTime().now()), 1)
 		return nil
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
+	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/edge"
 	"github.com/tickhold/tickhold/net/gateway"
@@ -37,7 +38,8 @@ type server struct {
 	// adopt is the name of a world that the realm may move to, although it is not the realm's own.
 	adopt string
 
-	db *store.DB
+	db       *store.DB
+	staffLog *stafflog.Log
 	// On PostgreSQL, self is this node. Only one that may have others beside it has a bus.
 	self    store.Member
 	bus     *cluster.Bus
@@ -66,6 +68,10 @@ func (s *server) start(waiting context.Context) (err error) {
 	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets(), s.loadCertificate(s.TLS)); err != nil {
 		return err
 	}
+	s.staffLog, err = stafflog.Open(s.Server.Data, s.db, s.log.Named("admin"))
+	if err != nil {
+		return err
+	}
 	game, page, api, err := s.listenAll(ctx)
 	if err != nil {
 		return err
@@ -91,6 +97,7 @@ func (s *server) start(waiting context.Context) (err error) {
 	s.onStop(func() error {
 		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
+		defer s.staffLog.Finish(ctx) // in the time that the saves leave
 		return s.node.Stop(ctx)
 	})
 	if err := s.recordWorld(ctx, identity); err != nil {
