@@ -41,6 +41,7 @@ func (a *api) readinessProblems(status node.Status) (problems []string) {
 	}{
 		{status.Paused, "the node is paused, as it cannot renew its lease"},
 		{status.Stalled, "saves are not reaching the database"},
+		{status.DatabaseLost, "the database was deleted, replaced or emptied; the log says where the realm is kept"},
 		{shardStalled, "a shard is stalled"},
 		{a.Bus != nil && !a.Bus.Connected(), "the node is not connected to NATS"},
 		{a.draining.Load(), "the node is draining"},

@@ -31,6 +31,8 @@ type Config struct {
 	// Hooks are each called once for every shard that opens.
 	Hooks []func() world.Hooks
 	Store Store
+	// Files is set for a database in files, which can be deleted or overwritten while it is open.
+	Files Files
 	Clock Clock
 	Log   *zap.Logger
 	// Metrics, if set, gets the node's collectors.
@@ -86,6 +88,9 @@ func Start(config Config) *Node {
 	n.running.Go(n.runRoster)
 	n.running.Go(n.runChores)
 	n.running.Go(n.writer.run)
+	if config.Files != nil {
+		n.running.Go(n.writer.watchFiles)
+	}
 	if config.Cluster != nil {
 		n.running.Go(n.keepLease)
 	}
@@ -128,6 +133,9 @@ func (n *Node) Stop(ctx context.Context) error {
 	}
 	if err != nil || count == 0 {
 		return err
+	}
+	if errors.Is(n.writer.lastError(), store.ErrRescued) {
+		return fmt.Errorf("the last state of %d characters is only in the rescue file", count)
 	}
 	return fmt.Errorf("the last state of %d characters was not saved: %w", count, n.writer.lastError())
 }

@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
@@ -23,6 +24,8 @@ type Status struct {
 	SaveError string `json:"save_error,omitempty"`
 	// Stalled is whether logins wait for the database.
 	Stalled bool `json:"stalled"`
+	// DatabaseLost is whether the database's files were deleted, replaced or emptied. SaveError says more.
+	DatabaseLost bool `json:"database_lost,omitempty"`
 	// Paused is whether the node's lease has lapsed.
 	Paused bool `json:"paused,omitempty"`
 }
@@ -50,6 +53,7 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 			if status.SaveLagMS, status.Stalled = q.Lag(now).Milliseconds(), q.Health(now).Stalled; q.Failure() != nil {
 				status.SaveError = q.Failure().Error()
 			}
+			_, status.DatabaseLost = errors.AsType[*store.LossError](q.Failure())
 		})
 		return status
 	})

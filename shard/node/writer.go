@@ -31,6 +31,7 @@ type writer struct {
 	mu    sync.Mutex // never held while the database works
 	queue store.Queue
 	told  store.Health // what the roster knows
+	loss  string       // what the log has said of lost files
 }
 
 func newWriter(n *Node) *writer {
@@ -56,6 +57,7 @@ func (w *writer) entrust(now world.Time, c shard.Custody) {
 func (w *writer) update(change func(*store.Queue)) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.noteLoss()
 	change(&w.queue)
 	now := w.node.config.Clock.Now()
 	health, was := w.queue.Health(now), w.told
@@ -67,7 +69,7 @@ func (w *writer) update(change func(*store.Queue)) {
 	switch {
 	case health.Full && !was.Full:
 		w.log.Error("too much waits to be saved; items and gold cannot move")
-	case health.Stalled && !was.Stalled:
+	case health.Stalled && !was.Stalled && w.loss == "":
 		w.log.Error("cannot save; play goes on, and saves and logins wait", zap.Duration("behind", w.queue.Lag(now)), zap.Error(w.queue.Failure()))
 	case health == store.Health{}:
 		w.log.Info("saving works again")

@@ -39,6 +39,8 @@ type DB struct {
 	lastCommit world.Time
 	clock      atomic.Pointer[realmClock]
 	secret     string
+	file       *watched // nil on PostgreSQL
+	notices    []string
 }
 
 // dialect is the SQL that the two databases cannot share.
@@ -69,7 +71,10 @@ func (db *DB) LastCommit() world.Time { return db.lastCommit }
 // Secret returns a random key that all nodes of a realm have. It is empty on SQLite.
 func (db *DB) Secret() string { return db.secret }
 
-// Close closes the database, and unlocks the folder of one in SQLite.
+// Notices returns what the operator should know about how the database was found.
+func (db *DB) Notices() []string { return db.notices }
+
+// Close closes the database, and unlocks the folder of one in SQLite. It fails if the database is [DB.Lost].
 func (db *DB) Close() error { return db.release() }
 
 //go:embed migrations

@@ -28,10 +28,13 @@ type Migration struct {
 
 // Migrate copies the SQLite realm in a data folder, on which no server may be running, to a
 // PostgreSQL database with no realm. It commits once the copy is verified, and leaves the
-// original as it is.
+// original as it is. The folder's [Home] is PostgreSQL from then on.
 func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 	config, err := parseURL(url)
 	if err != nil {
+		return done, err
+	}
+	if err := checkSQLiteHome(dir); err != nil {
 		return done, err
 	}
 	if _, err := readOnly(dir); err != nil {
@@ -42,6 +45,9 @@ func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 		return done, fmt.Errorf("a realm must be stopped to migrate: %w", err)
 	}
 	defer unlock() //nolint:errcheck // the process's end does it too
+	if _, err := prepareFolder(dir); err != nil {
+		return done, err
+	}
 	scratch, err := os.MkdirTemp(dir, "migrate")
 	if err != nil {
 		return done, err
@@ -64,8 +70,16 @@ func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 		return done, located(config, err)
 	}
 	defer target.Close(ctx)
+	var secret string
+	if err := sendBatch(ctx, target, with(`SELECT secret FROM cluster`).into(&secret)); err != nil {
+		return done, located(config, err)
+	}
 	if done, err = (copier{&source, target}).copyRealm(ctx); err != nil {
 		return Migration{}, located(config, err)
+	}
+	if err := writeHome(dir, url, secret); err != nil {
+		return done, fmt.Errorf("the realm was copied, but its data folder cannot record that; "+
+			"move %s out of it: %w", databaseFile, err)
 	}
 	return done, nil
 }

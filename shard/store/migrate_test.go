@@ -1,6 +1,8 @@
 package store
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -50,6 +52,7 @@ func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
 	_, err := Migrate(t.Context(), from.dir, to.url)
 	must(t, err)
 	expectOddText(t, to, kept)
+	must(t, os.Remove(filepath.Join(from.dir, urlFile)))
 	expectOddText(t, from, kept)
 
 	db, start := to.start(t)

@@ -94,8 +94,12 @@ func parseURL(address string) (*pgxpool.Config, error) {
 
 // located names the database that an error is about.
 func located(config *pgxpool.Config, err error) error {
+	return fmt.Errorf("%s: %w", databaseName(config), err)
+}
+
+func databaseName(config *pgxpool.Config) string {
 	conn := config.ConnConfig
-	return fmt.Errorf("the database %q at %s:%d: %w", cmp.Or(conn.Database, conn.User), conn.Host, conn.Port, err)
+	return fmt.Sprintf("the database %q at %s:%d", cmp.Or(conn.Database, conn.User), conn.Host, conn.Port)
 }
 
 // OpenPostgres opens the realm in a PostgreSQL database, creating or upgrading its tables as

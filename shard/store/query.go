@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -17,8 +16,13 @@ import (
 // readOnly returns the address at which a data folder's database cannot be changed.
 func readOnly(dir string) (string, error) {
 	path := filepath.Join(dir, databaseFile)
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	switch found, err := inspectFolder(dir); {
+	case err != nil:
+		return "", err
+	case !found.database:
 		return "", fmt.Errorf("the data folder %s has no %s; name the server's folder with --data", dir, databaseFile)
+	case found.leftoverWAL:
+		return "", foreignWAL(path)
 	}
 	return fileURL(path, "mode=ro")
 }
@@ -68,6 +72,8 @@ func Query(ctx context.Context, dir, query string, row func([]sql.NullString) er
 	})
 }
 
+var errNoRealm = errors.New("it holds no realm that this role may read; start a server on it, or run worldserver migrate")
+
 // inspect lends do a connection to a realm in PostgreSQL, in a transaction that cannot write.
 func inspect(ctx context.Context, url string, do func(*pgx.Conn) error) error {
 	config, err := parseURL(url)
@@ -86,7 +92,7 @@ func inspect(ctx context.Context, url string, do func(*pgx.Conn) error) error {
 	if err := conn.QueryRow(ctx, `SELECT to_regclass('realm') IS NOT NULL`).Scan(&found); err != nil {
 		return located(config, err)
 	} else if !found {
-		return located(config, errors.New("it holds no realm that this role may read; start a server on it, or run worldserver migrate"))
+		return located(config, errNoRealm)
 	}
 	return do(conn)
 }
@@ -124,26 +130,41 @@ func Backup(ctx context.Context, dir, file string) error {
 	if _, err := os.Lstat(file); err == nil {
 		return fmt.Errorf("%s exists already; a backup never overwrites", file)
 	}
-	partial, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*")
-	if err != nil {
-		return fmt.Errorf("cannot write the backup: %w", err)
-	}
-	defer os.Remove(partial.Name())
-	defer partial.Close()
 	db, err := sql.Open("sqlite", address+"&_pragma=busy_timeout(2000)")
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	target, err := fileURL(partial.Name(), "mode=rw")
+	if err := writeWhole(file, func(partial string) error { return vacuumInto(ctx, db, partial) }); err != nil {
+		return fmt.Errorf("cannot write the backup: %w", err)
+	}
+	return nil
+}
+
+// vacuumInto copies a database to a file that is empty.
+func vacuumInto(ctx context.Context, db *sql.DB, file string) error {
+	target, err := fileURL(file, "mode=rw")
+	if err == nil {
+		_, err = db.ExecContext(ctx, `VACUUM INTO ?`, target)
+	}
+	return err
+}
+
+// writeWhole has fill write an empty file, which gets its name only once it is all on the disk.
+func writeWhole(file string, fill func(partial string) error) error {
+	partial, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*")
 	if err != nil {
 		return err
 	}
-	if _, err := db.ExecContext(ctx, `VACUUM INTO ?`, target); err != nil {
-		return fmt.Errorf("cannot write the backup: %w", err)
-	}
-	if err := errors.Join(partial.Sync(), partial.Close()); err != nil {
+	defer os.Remove(partial.Name())
+	if err := errors.Join(fill(partial.Name()), partial.Sync(), partial.Close()); err != nil {
 		return err
 	}
-	return os.Rename(partial.Name(), file)
+	if err := os.Rename(partial.Name(), file); err != nil {
+		return err
+	}
+	if folder, err := os.Open(filepath.Dir(file)); err == nil {
+		_, _ = folder.Sync(), folder.Close() // not every system can sync a folder
+	}
+	return nil
 }

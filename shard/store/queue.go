@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -115,9 +116,10 @@ func (q *Queue) Take() Batch {
 
 // Done takes the outcome of the commit. A batch that failed goes back to the head of the
 // queue. With a Node it is next, unchanged, as it may have been written after all.
+// One that ended with [ErrRescued] is not repeated.
 func (q *Queue) Done(failure error) {
 	switch q.failure = failure; {
-	case failure == nil:
+	case failure == nil, errors.Is(failure, ErrRescued):
 	case q.Node != 0:
 		return
 	default:
@@ -128,6 +130,9 @@ func (q *Queue) Done(failure error) {
 	}
 	q.taken = pending{}
 }
+
+// Fail records a failure that was found without a commit.
+func (q *Queue) Fail(failure error) { q.failure = failure }
 
 // HasGroups reports whether a party or a guild is not yet durable.
 func (q *Queue) HasGroups() bool { return len(q.waiting.Groups)+len(q.taken.Groups) > 0 }

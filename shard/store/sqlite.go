@@ -6,23 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // registers the driver
 )
 
-// The files in a data folder.
-const (
-	databaseFile = "realm.db"
-	lockFile     = "realm.lock"
-)
-
 // readers is how many connections read at once.
 const readers = 4
+
+// writing is the options of a connection that writes.
+//
+// A transaction that reads before it writes can fail at once, whatever the busy timeout, unless it takes
+// the write lock first. On macOS only fullfsync makes the drive write out its cache.
+const writing = "_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
+
+// walLimit is the size to which the WAL is cut back after a long reader has made it grow. It is twice the
+// size at which SQLite checkpoints, so that ordinary play never has to extend the file.
+const walLimit = 8 << 20
 
 var sqliteDialect = &dialect{
 	goose:      goose.DialectSQLite3,
@@ -33,21 +35,6 @@ var sqliteDialect = &dialect{
 	stacks:     `SELECT value ->> 'item' AS item, value ->> 'count' AS count FROM characters, json_each(items)`,
 }
 
-// LockFolder makes a data folder if need be, and keeps other servers out of it until unlock.
-// [Open] does that itself.
-func LockFolder(dir string) (unlock func() error, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot make the data folder: %w", err)
-	}
-	lock := flock.New(filepath.Join(dir, lockFile))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot lock the data folder: %w", err)
-	} else if !locked {
-		return nil, fmt.Errorf("the data folder %s is in use by another server; stop that one, or choose another folder with --data", dir)
-	}
-	return lock.Unlock, nil
-}
-
 // Open opens the SQLite database in a data folder, creating or upgrading it as needed.
 // It holds a lock on the folder until Close.
 func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
@@ -55,10 +42,16 @@ func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, path := &sqlite{}, filepath.Join(dir, databaseFile)
-	db := &DB{saves: file, renewals: file, claims: file, general: file, dialect: sqliteDialect, keep: keep}
+	notices, err := prepareFolder(dir)
+	if err != nil {
+		return nil, errors.Join(err, unlock())
+	}
+	path := filepath.Join(dir, databaseFile)
+	file := &watched{path: path}
+	db := &DB{saves: watchedSaves{file}, renewals: file, claims: file, general: file, dialect: sqliteDialect, keep: keep}
+	db.file, db.notices = file, notices
 	db.release = func() error { return errors.Join(file.close(), unlock()) }
-	if err = file.open(ctx, path); err == nil {
+	if err = file.open(ctx); err == nil {
 		err = file.transact(ctx, db.restart)
 	}
 	if err != nil {
@@ -75,7 +68,7 @@ func (db *DB) restart(tx *transaction) error {
 	return db.writeOffGrounds(tx, db.lastCommit, `TRUE`)
 }
 
-// sqlite is the engine for a file.
+// sqlite is the connections to a file.
 //
 // It ignores the end of a context, because the driver would start a goroutine to watch
 // each statement. None waits longer than the busy timeout.
@@ -83,14 +76,11 @@ type sqlite struct {
 	writer *sql.DB
 	reader *sql.DB
 	reads  statements
-	writes convoy[*write]
 }
 
 func (s *sqlite) open(ctx context.Context, path string) (err error) {
-	// A transaction that reads before it writes can fail at once, whatever the
-	// busy timeout, unless it takes the write lock first.
-	const writing = "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)"
-	if s.writer, err = connect(path, writing); err != nil {
+	wal := fmt.Sprintf("&_pragma=journal_mode(WAL)&_pragma=journal_size_limit(%d)", walLimit)
+	if s.writer, err = connect(path, writing+wal); err != nil {
 		return err
 	}
 	s.writer.SetMaxOpenConns(1)
@@ -103,6 +93,22 @@ func (s *sqlite) open(ctx context.Context, path string) (err error) {
 	s.reader.SetMaxOpenConns(readers)
 	s.reader.SetMaxIdleConns(readers)
 	s.reads.prepare = s.reader.PrepareContext
+	return s.openReaders(ctx)
+}
+
+// openReaders opens every connection now. One that opened later might find another file at the
+// path, and would then reset the WAL's index under the writer.
+func (s *sqlite) openReaders(ctx context.Context) error {
+	for range readers {
+		conn, err := s.reader.Conn(ctx)
+		if err != nil {
+			return err
+		}
+		defer conn.Close() // which keeps it in the pool
+		if _, err := conn.ExecContext(ctx, `SELECT 1 FROM realm`); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

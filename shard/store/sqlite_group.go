@@ -12,11 +12,11 @@ type write struct {
 	err error
 }
 
-func (s *sqlite) readInGroup(ctx context.Context, query statement) error { return s.read(ctx, query) }
+func (s *watched) readInGroup(ctx context.Context, query statement) error { return s.read(ctx, query) }
 
 // transactInGroup shares a commit, whose fsync costs far more than a small write. So a
 // storm of registrations leaves the disk to the saves.
-func (s *sqlite) transactInGroup(ctx context.Context, do func(*transaction) error) error {
+func (s *watched) transactInGroup(ctx context.Context, do func(*transaction) error) error {
 	own := &write{do: do}
 	s.writes.join(own, func(writes []*write) {
 		failure := s.transact(ctx, func(tx *transaction) (err error) {

@@ -63,6 +63,8 @@ type Server struct {
 	runfile.Run
 	cmd  *exec.Cmd
 	wait func() Result
+	// MayFail lets the test pass although the server exits with a failure.
+	MayFail bool
 }
 
 // AnyPorts is the flags that have a server listen on free ports.
@@ -92,7 +94,7 @@ func StartWithFiles(t *testing.T, files int, data string, args ...string) *Serve
 		return Result{s.cmd.ProcessState.ExitCode(), out.String(), errs.String()}
 	})
 	t.Cleanup(func() {
-		if ended := s.Signal(os.Kill); ended.Status > 0 {
+		if ended := s.Signal(os.Kill); ended.Status > 0 && !s.MayFail {
 			t.Errorf("the server failed:\n%s", ended.Err)
 		} else if t.Failed() {
 			t.Logf("the server's log ended with:\n%s", ended.Err[max(0, len(ended.Err)-2000):])

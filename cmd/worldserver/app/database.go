@@ -2,37 +2,79 @@ package app
 
 import (
 	"context"
-	"errors"
-	"io/fs"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/tickhold/tickhold/cmd/internal/runfile"
+	"go.uber.org/zap"
+
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// openDatabase locks the data folder, and leaves in it where the other commands find the realm.
-func (s *server) openDatabase(ctx context.Context) (err error) {
-	keep := store.Keep{Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger), StaffLog: store.Retention(s.StaffLog)}
-	pointer := filepath.Join(s.Server.Data, "database_url")
-	if s.Database.URL == "" {
-		if s.db, err = store.Open(context.WithoutCancel(ctx), s.Server.Data, keep); err != nil {
-			return err
-		}
-		s.onStop(s.db.Close)
-		if err := os.Remove(pointer); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
+// unannounced is a file that is in the data folder from the making of a SQLite realm until it is
+// announced, because the start that makes it may yet fail.
+const unannounced = "realm.new"
+
+// openDatabase locks the data folder and opens its realm. It refuses a database that is not that realm's home.
+func (s *server) openDatabase(ctx context.Context) error {
+	keep := store.Keep{
+		Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger), StaffLog: store.Retention(s.StaffLog),
 	}
+	open := s.openPostgres
+	if s.Database.URL == "" {
+		open = s.openSQLite
+	}
+	if err := open(ctx, keep); err != nil {
+		return err
+	}
+	s.Notices = append(s.Notices, s.db.Notices()...)
+	return nil
+}
+
+func (s *server) openSQLite(ctx context.Context, keep store.Keep) (err error) {
+	if s.db, err = store.Open(context.WithoutCancel(ctx), s.Server.Data, keep); err != nil {
+		return err
+	}
+	s.onStop(s.db.Close)
+	if s.db.Start() == 1 {
+		return os.WriteFile(filepath.Join(s.Server.Data, unannounced), nil, 0o600)
+	}
+	return nil
+}
+
+func (s *server) openPostgres(ctx context.Context, keep store.Keep) error {
 	unlock, err := store.LockFolder(s.Server.Data)
 	if err != nil {
 		return err
 	}
 	s.onStop(unlock)
+	home, err := store.ReadHome(s.Server.Data)
+	if err != nil {
+		return err
+	}
+	if err := home.CheckPostgres(ctx, s.Database.URL); err != nil {
+		return err
+	}
 	if s.db, err = store.OpenPostgres(ctx, s.Database.URL, keep); err != nil {
 		return err
 	}
 	s.onStop(s.db.Close)
-	return runfile.WritePrivate(pointer, []byte(s.Database.URL+"\n"))
+	return s.db.RecordHome(s.Server.Data, s.Database.URL)
+}
+
+// announceNewRealm lets an operator who expected an old realm see that this is not it.
+func (s *server) announceNewRealm(w io.Writer) {
+	marked := os.Remove(filepath.Join(s.Server.Data, unannounced)) == nil
+	place, isNew := "PostgreSQL", s.self.ID == 1
+	if s.Database.URL == "" {
+		place, isNew = s.Server.Data, marked
+		if absolute, err := filepath.Abs(place); err == nil {
+			place = absolute
+		}
+	}
+	if isNew {
+		s.log.Named("server").Info("made a new realm", zap.String("in", place))
+		fmt.Fprintf(w, "\nThis is a new realm: there was none in %s.\n", place)
+	}
 }

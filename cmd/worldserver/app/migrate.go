@@ -18,11 +18,12 @@ func migrateCommand() *cobra.Command {
 		Short: "Copy a realm from SQLite to PostgreSQL",
 		Long: `Copy the SQLite realm in the data folder to a PostgreSQL database on which no server
 has run. Stop the server first. The copy is one transaction, which commits only if every
-row and the audit are the same on both sides. The SQLite realm is left as it is.`,
+row and the audit are the same on both sides. The SQLite realm is left as it is, and
+the data folder refuses to run it from then on.`,
 		Example: "  worldserver migrate --data data --database postgres://tickhold@localhost/tickhold",
 		Args:    cobra.NoArgs,
 	}
-	locate := realmFlags(cmd)
+	locate := namedRealm(cmd)
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
 		realm, err := locate()
 		if err != nil {

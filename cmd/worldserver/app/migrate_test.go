@@ -37,13 +37,16 @@ func TestMigrateAndTheToolsOnPostgreSQL(t *testing.T) {
 	run(2, "malformed", "migrate", "--database", strings.Replace(database, secret, "1/"+secret, 1))
 	run(1, "sslmode", "migrate", "--database", database+"d")
 	run(1, "password authentication failed", "migrate", "--database", strings.Replace(database, secret, secret+"x", 1))
-	run(1, "holds no realm", "audit", "--database", database)
+	contains(t, servertest.Run(t, "", "audit", "--database", database).Err, "holds no realm")
+	run(1, "is in SQLite", "audit", "--database", database)
 	run(0, "characters     1\n", "migrate", "--database", database)
-	run(1, "has a realm already", "migrate", "--database", database)
+	run(1, "is in PostgreSQL", "migrate", "--database", database)
 	run(0, "gold    10    0          0     7     3       0", "audit", "--database", database)
 
-	must(t, os.WriteFile(filepath.Join(data, "database_url"), []byte(database+"\n"), 0o600))
 	run(0, "name\towner\tpassage\nada\t0\t\\N\n", "sql", "--header", "SELECT name, owner, passage FROM characters")
 	run(1, "read-only", "sql", "DELETE FROM characters")
 	run(1, "pg_dump", "backup", filepath.Join(data, "copy"))
+
+	must(t, os.Remove(filepath.Join(data, "database_url")))
+	run(1, "has a realm already", "migrate", "--database", database)
 }

@@ -54,6 +54,7 @@ func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) (er
 	}
 	log := logger.Named("server")
 	log.Info("ready", zap.String("world", setup.world.Name), zap.String("listen", s.run.Listen), zap.Duration("took", time.Since(began).Round(time.Millisecond)))
+	s.announceNewRealm(cmd.OutOrStdout())
 	s.printWelcome(cmd.OutOrStdout())
 
 	for running := true; running; {

@@ -143,6 +143,7 @@ func (s *server) startAlone(ctx context.Context, realm node.Config) error {
 	}
 	s.reportClock(clock)
 	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.Start())<<32, node.ClockAt(clock.Now)
+	realm.Files = s.db
 	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
 	if err != nil {
 		return fmt.Errorf("cannot read the corpses from the database: %w", err)

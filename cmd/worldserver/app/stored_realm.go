@@ -1,14 +1,10 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +19,22 @@ type storedRealm struct{ dir, url string }
 // realmFlags gives a command the flags that name a database, and returns a function that
 // finds it once they are parsed.
 func realmFlags(cmd *cobra.Command) func() (storedRealm, error) {
+	named := namedRealm(cmd)
+	return func() (storedRealm, error) {
+		realm, err := named()
+		if err != nil || realm.url != "" && !cmd.Flags().Changed("data") {
+			return realm, err // a database that is named alone has nothing to do with the default folder
+		}
+		home, err := store.ReadHome(realm.dir)
+		if realm.url = cmp.Or(realm.url, home.URL); err != nil || realm.url == "" {
+			return realm, err
+		}
+		return realm, home.CheckPostgres(cmd.Context(), realm.url)
+	}
+}
+
+// namedRealm is realmFlags, but takes the flags as they are.
+func namedRealm(cmd *cobra.Command) func() (storedRealm, error) {
 	dir := cmd.Flags().String("data", config.Defaults().Server.Data, "use the realm of the data folder `DIR`")
 	url := cmd.Flags().String("database", "", "use the PostgreSQL database at `URL`")
 	return func() (storedRealm, error) {
@@ -30,14 +42,8 @@ func realmFlags(cmd *cobra.Command) func() (storedRealm, error) {
 			if err := store.CheckURL(*url); err != nil {
 				return storedRealm{}, cli.Usage(fmt.Errorf("--database: %w", err))
 			}
-			return storedRealm{*dir, *url}, nil
 		}
-		// A node on PostgreSQL leaves this in its folder.
-		kept, err := os.ReadFile(filepath.Join(*dir, "database_url"))
-		if errors.Is(err, fs.ErrNotExist) {
-			err = nil
-		}
-		return storedRealm{*dir, strings.TrimSpace(string(kept))}, err
+		return storedRealm{*dir, *url}, nil
 	}
 }
 

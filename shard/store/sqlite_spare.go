@@ -1,0 +1,116 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// spareTable is a table of which the writer's connection keeps a second copy, among its temporary tables.
+// Those are in a file that has no name, so they outlast a database that is emptied or overwritten.
+type spareTable struct {
+	name         string
+	columns, key []string
+}
+
+func (t spareTable) spare() string { return quoted("spare_" + t.name) }
+
+// keepSpares copies every table but the two long histories, and has triggers keep the copies up to date.
+func (s *sqlite) keepSpares(ctx context.Context) (tables []spareTable, err error) {
+	var names []string
+	err = s.read(ctx, with(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'
+		AND name NOT IN ('goose_db_version', 'ledger', 'bot_metrics') ORDER BY rowid`).each(appendTo(&names)))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		t := spareTable{name: name}
+		const columns = `SELECT name FROM pragma_table_info(?)`
+		err := errors.Join(s.read(ctx, with(columns, name).each(appendTo(&t.columns))),
+			s.read(ctx, with(columns+` WHERE pk > 0 ORDER BY pk`, name).each(appendTo(&t.key))))
+		if err == nil {
+			_, err = s.writer.ExecContext(ctx, t.definition())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot copy the table %s to a temporary file; make room in TMPDIR or /var/tmp: %w", name, err)
+		}
+		tables = append(tables, t)
+	}
+	// Without this, a row that REPLACE deletes would not fire its trigger.
+	_, err = s.writer.ExecContext(ctx, `PRAGMA recursive_triggers = ON`)
+	return tables, err
+}
+
+func (t spareTable) definition() string {
+	of := func(row string, columns []string) string {
+		values := make([]string, len(columns))
+		for i, column := range columns {
+			values[i] = row + "." + quoted(column)
+		}
+		return strings.Join(values, ", ")
+	}
+	create, key := fmt.Sprintf(`(%s, PRIMARY KEY (%s)) WITHOUT ROWID`, quoted(t.columns...), quoted(t.key...)), t.key
+	if len(key) == 0 {
+		create, key = `(`+quoted(t.columns...)+`)`, t.columns
+	}
+	// The plus takes the column's affinity away, which would keep the key's index from being used.
+	remove := fmt.Sprintf(`DELETE FROM %s WHERE (%s) IS (%s);`, t.spare(), quoted(key...), of("+old", key))
+	add := fmt.Sprintf(`INSERT OR REPLACE INTO %s VALUES (%s);`, t.spare(), of("new", t.columns))
+	trigger := func(event, body string) string {
+		name := quoted("spare_" + t.name + "_" + event)
+		return fmt.Sprintf(`CREATE TEMP TRIGGER %s AFTER %s ON main.%s BEGIN %s END;`, name, event, quoted(t.name), body)
+	}
+	return fmt.Sprintf(`CREATE TEMP TABLE %s %s; INSERT INTO %[1]s SELECT %[3]s FROM main.%[4]s;`,
+		t.spare(), create, quoted(t.columns...), quoted(t.name)) +
+		trigger("INSERT", add) + trigger("UPDATE", remove+add) + trigger("DELETE", remove)
+}
+
+// writeSpares makes a database from the spare tables, in a file that is empty. It reads nothing else.
+func (s *sqlite) writeSpares(ctx context.Context, tables []spareTable, file string) error {
+	target, err := connect(file, "_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)")
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	target.SetMaxOpenConns(1)
+	if err := sqliteDialect.upgrade(ctx, target); err != nil {
+		return err
+	}
+	tx, err := target.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit
+	for _, t := range tables {
+		if err := t.copyTo(ctx, s.writer, tx); err != nil {
+			return fmt.Errorf("table %s: %w", t.name, err)
+		}
+	}
+	return tx.Commit()
+}
+
+func (t spareTable) copyTo(ctx context.Context, from *sql.DB, to *sql.Tx) error {
+	var ours bool // and not a table that the operator has added
+	err := to.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)`, t.name).Scan(&ours)
+	if err != nil || !ours {
+		return err
+	}
+	source, target := statements{prepare: from.PrepareContext}, statements{prepare: to.PrepareContext}
+	if err := target.run(ctx, with(`DELETE FROM `+quoted(t.name))); err != nil {
+		return err
+	}
+	insert := fmt.Sprintf(`INSERT INTO %s (%s) VALUES (?%s)`,
+		quoted(t.name), quoted(t.columns...), strings.Repeat(", ?", len(t.columns)-1))
+	values, targets := make([]any, len(t.columns)), make([]any, len(t.columns))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	return source.run(ctx, with(`SELECT * FROM temp.`+t.spare()).each(func(r row) error {
+		if err := r.Scan(targets...); err != nil {
+			return err
+		}
+		return target.run(ctx, with(insert, values...))
+	}))
+}
