@@ -3,9 +3,14 @@
 # Keep that secret, as the database does. To let others in, set HOST to this machine's name and BIND to 0.0.0.0.
 name: tickhold
 
+# Every service comes back after a crash or a reboot, and its log is rotated.
+x-service: &service
+  restart: unless-stopped
+  logging: { driver: local }
+
 x-node: &node
+  <<: *service
   build: ../..
-  restart: on-failure
   stop_grace_period: 15s
   ulimits: { nofile: 65536 }
   depends_on:
@@ -20,15 +25,15 @@ x-realm: &realm
 
 services:
   postgres:
+    <<: *service
     image: postgres:17
-    restart: on-failure
     environment: { POSTGRES_USER: tickhold, POSTGRES_PASSWORD: "${SECRET}" }
     volumes: ["database:/var/lib/postgresql/data"]
     healthcheck: { test: [CMD, pg_isready, -h, 127.0.0.1, -U, tickhold], interval: 2s, retries: 30 }
 
   nats:
+    <<: *service
     image: nats:2
-    restart: on-failure
     command: [--auth, "${SECRET}"]
 
   node1:
