@@ -59,21 +59,21 @@ Scenarios:
 }
 
 func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err error) {
-	ctx, stop := cli.Interruptible(cmd.Context())
+	out := newOutputs(cmd)
+	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
+	ctx, stop := untilStopped(cmd.Context())
 	defer stop()
 	if err := load.Probe(ctx, &plan); err != nil {
 		return err
 	}
-	out := newOutputs(cmd)
-	defer func() { err = errors.Join(err, out.close()) }()
 	jsonTo, jsonErr := out.create(jsonFile)
 	htmlTo, htmlErr := out.create(htmlFile)
 	if err := errors.Join(jsonErr, htmlErr); err != nil {
 		return err
 	}
-	warnOfServer(ctx, cmd.ErrOrStderr(), plan)
+	warnOfServer(ctx, out.stderr, plan)
 
-	progress := newProgress(cmd.ErrOrStderr())
+	progress := newProgress(out.stderr)
 	report, err := load.Run(ctx, plan, progress.show)
 	if progress.end(); err != nil {
 		return err
@@ -81,6 +81,17 @@ func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err err
 	var summary strings.Builder
 	return errors.Join(printSummary(io.MultiWriter(&summary, out.text), report),
 		cli.WriteJSON(jsonTo, report), page.Write(htmlTo, report, summary.String()), report.Verdict())
+}
+
+// untilStopped returns a context that ends on Ctrl-C, SIGTERM or the closing of the terminal.
+// Each of them ends a run in good order, with its report.
+func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stopHangUps := cli.UntilHangUp(ctx)
+	ctx, stopInterrupts := cli.Interruptible(ctx)
+	return ctx, func() {
+		stopInterrupts()
+		stopHangUps()
+	}
 }
 
 // warnOfServer says beforehand what on the server's side will spoil the run.

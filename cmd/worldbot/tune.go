@@ -80,13 +80,13 @@ func completeTuning(c *tune.Config, most int) error {
 }
 
 func runTuning(cmd *cobra.Command, config tune.Config, resultFile string) (err error) {
-	ctx, stop := cli.Interruptible(cmd.Context())
+	out := newOutputs(cmd)
+	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
+	ctx, stop := untilStopped(cmd.Context())
 	defer stop()
 	if err := load.Probe(ctx, &config.Plan); err != nil {
 		return err
 	}
-	out := newOutputs(cmd)
-	defer func() { err = errors.Join(err, out.close()) }()
 	resultTo, err := out.create(resultFile)
 	if err != nil {
 		return err

@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -55,18 +54,19 @@ func Run(ctx context.Context, root *cobra.Command, args []string, streams Stream
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
 	cmd, err := root.ExecuteContextC(ctx)
+	defer flushOutput(cmd)
 	if err == nil {
 		return 0
 	}
 	for line := range strings.Lines(err.Error()) {
 		if line = strings.TrimSpace(line); line != "" {
-			fmt.Fprintf(streams.Err, "%s: %s\n", root.Name(), content.Printable(line))
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", root.Name(), content.Printable(line))
 		}
 	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.status
 	}
-	fmt.Fprintf(streams.Err, "Run '%s --help' for usage.\n", cmd.CommandPath())
+	fmt.Fprintf(cmd.ErrOrStderr(), "Run '%s --help' for usage.\n", cmd.CommandPath())
 	return 2
 }
 
@@ -95,8 +95,11 @@ func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return ctx, stop
 }
 
-// IsTerminal reports whether a person is watching w.
-func IsTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
+// UntilHangUp returns a context that ends when the terminal is closed, unless that is ignored,
+// as under nohup. A closing terminal may send several SIGHUPs, so none ends the process.
+func UntilHangUp(ctx context.Context) (context.Context, context.CancelFunc) {
+	if signal.Ignored(syscall.SIGHUP) {
+		return context.WithCancel(ctx)
+	}
+	return signal.NotifyContext(ctx, syscall.SIGHUP)
 }

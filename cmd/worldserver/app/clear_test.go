@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickhold/tickhold/cmd/internal/logqueue"
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
@@ -24,12 +25,17 @@ func TestAPublicListenerWithoutTLSIsWarnedOf(t *testing.T) {
 		{runfile.Game, "::1", ""}, {runfile.HTTP, "0.0.0.0", ""},
 	} {
 		var said strings.Builder
-		log, err := logging.New(logging.Config{Level: "info"}, &said)
+		queue := logqueue.New(&said)
+		log, err := logging.New(logging.Config{Level: "info"}, queue)
 		if err != nil {
 			t.Fatal(err)
 		}
 		s := &server{setup: &setup{Config: new(config.Config)}, log: log, run: runfile.Run{TLS: []string{runfile.HTTP}}}
-		if s.front(c.listener, somewhere{ip: c.ip}); !strings.Contains(said.String(), c.want) || c.want == "" && said.Len() > 0 {
+		s.front(c.listener, somewhere{ip: c.ip})
+		if err := queue.Flush(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(said.String(), c.want) || c.want == "" && said.Len() > 0 {
 			t.Errorf("%+v: %q", c, &said)
 		}
 	}

@@ -24,11 +24,17 @@ import (
 const gcPercent = 50
 
 // serve runs a realm until a signal comes, or the realm fails.
-func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) (err error) {
+func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) error {
 	began := time.Now()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
+	stdout, stderr := cli.QueueOutput(cmd)
+	release, err := cli.CaptureOutput(stdout, stderr)
+	if err != nil {
+		return err
+	}
+	defer release()
 	ctx, stop := cli.Interruptible(cmd.Context())
 	defer stop()
 
@@ -40,11 +46,11 @@ func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) (er
 	if err != nil {
 		return err
 	}
-	logger, err := logging.New(logConfig(setup.Log, cmd.ErrOrStderr()), cmd.ErrOrStderr())
+	logger, err := logging.New(logConfig(setup.Log, stderr), stderr)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, logger.Close()) }()
+	defer logger.Close()
 
 	s := &server{setup: setup, game: g, log: logger, adopt: adopt}
 	s.live = &live{server: s, sources: sources, settings: setup.Settings}
@@ -54,8 +60,8 @@ func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) (er
 	}
 	log := logger.Named("server")
 	log.Info("ready", zap.String("world", setup.world.Name), zap.String("listen", s.run.Listen), zap.Duration("took", time.Since(began).Round(time.Millisecond)))
-	s.announceNewRealm(cmd.OutOrStdout())
-	s.printWelcome(cmd.OutOrStdout())
+	s.announceNewRealm(stdout)
+	s.printWelcome(stdout)
 
 	for running := true; running; {
 		select {

@@ -19,7 +19,9 @@ import (
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
-func TestMain(m *testing.M) { servertest.Main(m, func() { app.Main(testOptions()...) }) }
+func TestMain(m *testing.M) {
+	servertest.Main(m, func() { app.Main(append(testOptions(), testHooks()...)...) })
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()

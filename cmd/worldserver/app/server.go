@@ -85,6 +85,7 @@ func (s *server) start(waiting context.Context) (err error) {
 
 	s.metrics = prometheus.NewRegistry()
 	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.log.Register(s.metrics)
 	realm, changes := s.nodeConfig(), make(chan struct{}, 1)
 	if s.Database.URL == "" {
 		err = s.startAlone(ctx, realm)

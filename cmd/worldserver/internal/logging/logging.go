@@ -3,8 +3,6 @@ package logging
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -12,9 +10,9 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/buffer"
 	"go.uber.org/zap/zapcore"
-	"gopkg.in/natefinch/lumberjack.v2"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
+	"github.com/tickhold/tickhold/cmd/internal/logqueue"
 )
 
 // Names lists the named loggers.
@@ -38,25 +36,36 @@ const sampleFirst, sampleEvery = 100, 100
 // Logger is a logger whose levels can change.
 type Logger struct {
 	*zap.Logger
-	// Close closes its file.
-	Close  func() error
-	levels atomic.Pointer[levels]
+	// Close flushes and closes its file.
+	Close   func()
+	levels  atomic.Pointer[levels]
+	outputs []output
 }
 
-// New returns a logger that writes to w.
-func New(config Config, w io.Writer) (*Logger, error) {
-	core := zapcore.NewCore(encoder(config.JSON, config.Colour), zapcore.Lock(zapcore.AddSync(w)), zap.DebugLevel)
-	l := &Logger{Close: func() error { return nil }}
-	if config.File != "" {
-		file := &lumberjack.Logger{Filename: config.File, MaxSize: config.FileMiB, MaxBackups: config.OldFiles}
-		if _, err := file.Write(nil); err != nil {
-			return nil, fmt.Errorf("cannot write the log to %s: %w", config.File, err)
-		}
-		core = zapcore.NewTee(core, zapcore.NewCore(encoder(config.JSON, false), zapcore.AddSync(file), zap.DebugLevel))
-		l.Close = file.Close
+// New returns a logger that writes to stderr, and to the config's file. It never waits for either.
+func New(config Config, stderr *logqueue.Writer) (*Logger, error) {
+	l := &Logger{Close: func() {}, outputs: []output{{"stderr", stderr, encoder(config.JSON, config.Colour)}}}
+	if err := l.SetLevels(config); err != nil {
+		return nil, err
 	}
-	l.Logger = zap.New(byName{core, zapcore.NewSamplerWithOptions(core, time.Second, sampleFirst, sampleEvery), &l.levels})
-	return l, l.SetLevels(config)
+	if config.File != "" {
+		file, closeFile, err := openFile(config)
+		if err != nil {
+			return nil, err
+		}
+		l.outputs, l.Close = append(l.outputs, file), closeFile
+	}
+	var cores []zapcore.Core
+	for _, o := range l.outputs {
+		cores = append(cores, o.core())
+	}
+	core := zapcore.NewTee(cores...)
+	sampled := zapcore.NewSamplerWithOptions(core, time.Second, sampleFirst, sampleEvery)
+	l.Logger = zap.New(byName{core, sampled, &l.levels}, zap.ErrorOutput(zapcore.AddSync(stderr)))
+	for _, o := range l.outputs {
+		o.reportTo(l.Named("server"))
+	}
+	return l, nil
 }
 
 // SetLevels takes the levels of a config, also for the loggers that derive from l.

@@ -9,12 +9,21 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/cmd/internal/logqueue"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 )
 
+func flush(t *testing.T, queue *logqueue.Writer) {
+	t.Helper()
+	if err := queue.Flush(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	var out strings.Builder
-	log, err := logging.New(logging.Config{Level: "warn", Levels: map[string]string{"gateway": "debug", "store": "error"}}, &out)
+	queue := logqueue.New(&out)
+	log, err := logging.New(logging.Config{Level: "warn", Levels: map[string]string{"gateway": "debug", "store": "error"}}, queue)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -22,6 +31,7 @@ func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	log.Named("shard").Warn("shown")
 	log.Named("shard").Info("hidden")
 	log.Named("store").Warn("hidden")
+	flush(t, queue)
 	if strings.Count(out.String(), "shown") != 2 || strings.Contains(out.String(), "hidden") {
 		t.Errorf("the log is:\n%s", &out)
 	}
@@ -31,11 +41,13 @@ func TestNoTextForgesALineOrSteersATerminal(t *testing.T) {
 	const forged = "a\n2026-01-01T00:00:00.000Z  INFO  forged\r\x1b[2J\u009b\x7f\u202e\u2028\U000e0001"
 	for _, asJSON := range []bool{false, true} {
 		var out strings.Builder
-		log, err := logging.New(logging.Config{Level: "info", JSON: asJSON}, &out)
+		queue := logqueue.New(&out)
+		log, err := logging.New(logging.Config{Level: "info", JSON: asJSON}, queue)
 		if err != nil {
 			t.Fatal(err)
 		}
 		log.With(zap.String("map", forged)).Info(forged, zap.String("text", forged), zap.Error(errors.New(forged)))
+		flush(t, queue)
 		if line := strings.TrimSuffix(out.String(), "\n"); strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 			t.Errorf("the log is %+q", line)
 		}

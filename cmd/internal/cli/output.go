@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/tickhold/tickhold/cmd/internal/logqueue"
+)
+
+// FlushTimeout is how long a program that has finished waits for its log to be read.
+const FlushTimeout = time.Second
+
+// QueueOutput puts queues in front of a command's outputs, and returns them. From then on a
+// reader that stalls or goes away can neither hold up the process nor end it. A command
+// with more to do than print calls it first, and [Run] flushes the queues at the end.
+func QueueOutput(cmd *cobra.Command) (stdout, stderr *logqueue.Writer) {
+	ignoreOutputSignals()
+	stdout, stderr = logqueue.New(cmd.OutOrStdout()), logqueue.New(cmd.ErrOrStderr())
+	if sameFile(stdout.Output(), stderr.Output()) {
+		stdout = stderr // one queue keeps their lines in order
+	}
+	cmd.SetOut(stdout)
+	cmd.SetErr(stderr)
+	return stdout, stderr
+}
+
+func sameFile(a, b io.Writer) bool {
+	stat := func(w io.Writer) os.FileInfo {
+		file, ok := w.(*os.File)
+		if !ok {
+			return nil
+		}
+		info, _ := file.Stat() // nil is the same as no file
+		return info
+	}
+	return os.SameFile(stat(a), stat(b))
+}
+
+// flushOutput gives the queues of a command, if it has any, a last moment to empty.
+func flushOutput(cmd *cobra.Command) {
+	ctx, cancel := context.WithTimeout(context.Background(), FlushTimeout)
+	defer cancel()
+	for _, w := range []io.Writer{cmd.OutOrStdout(), cmd.ErrOrStderr()} {
+		if queue, ok := w.(*logqueue.Writer); ok {
+			_ = queue.Flush(ctx) // there is nowhere left to say that it failed
+		}
+	}
+}
+
+// CaptureOutput sends to the queues what other code prints through os.Stdout, os.Stderr or
+// package log: a library, or a game's hook in the middle of a tick. Call it before such
+// code runs, and release when it has stopped. The trace of a crash still goes straight out.
+func CaptureOutput(stdout, stderr *logqueue.Writer) (release func(), err error) {
+	if log.Writer() == os.Stderr {
+		log.SetOutput(stderr)
+	}
+	releaseOut, err := capture(&os.Stdout, stdout)
+	if err != nil {
+		return nil, err
+	}
+	releaseErr, err := capture(&os.Stderr, stderr)
+	if err != nil {
+		releaseOut()
+		return nil, err
+	}
+	return func() {
+		releaseOut()
+		releaseErr()
+	}, nil
+}
+
+// capture replaces a file with a pipe that is always read.
+func capture(file **os.File, queue *logqueue.Writer) (release func(), err error) {
+	if !sameFile(queue.Output(), *file) {
+		return func() {}, nil // the game has sent it elsewhere
+	}
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a pipe for the log: %w", err)
+	}
+	*file = writer
+	var copying sync.WaitGroup
+	copying.Go(func() {
+		defer reader.Close()
+		for lines := bufio.NewReader(reader); ; {
+			line, err := lines.ReadSlice('\n')
+			_, _ = queue.Write(line) // it cannot fail
+			if err != nil && len(line) < lines.Size() {
+				return
+			}
+		}
+	})
+	return func() {
+		_ = writer.Close()
+		_ = reader.SetReadDeadline(time.Now().Add(FlushTimeout)) // a child process may hold the pipe open
+		copying.Wait()
+	}, nil
+}
+
+// IsTerminal reports whether a person is watching w.
+func IsTerminal(w io.Writer) bool {
+	if queue, ok := w.(*logqueue.Writer); ok {
+		w = queue.Output()
+	}
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
