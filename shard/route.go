@@ -7,6 +7,10 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
+// MaxShed is how many commands may follow a full queue. Each becomes an input of one
+// tick, however long the route has waited in the login queue or for a stalled shard.
+const MaxShed = 256
+
 // Sink is the way back to a client. Its methods may be called from any
 // goroutine, and must not wait.
 type Sink interface {
@@ -66,16 +70,22 @@ func (r *Route) Continues() bool { return r.continues }
 func (r *Route) Answered() uint32 { return r.answered }
 
 // Push queues a command, whose Seq must be one more than the last one's. If the
-// queue is full the command is only counted, and is answered BUSY in its turn.
-func (r *Route) Push(c world.Command) {
+// queue is full the command is only counted, and is answered BUSY in its turn. Once
+// [MaxShed] are counted, Push reports false: the command will never be answered, so
+// the session must end.
+func (r *Route) Push(c world.Command) (taken bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.queue) == r.limit {
+	switch {
+	case len(r.queue) < r.limit:
+		r.queue = append(r.queue, c)
+		r.notify()
+	case r.shed < MaxShed:
 		r.shed++
-		return
+	default:
+		return false
 	}
-	r.queue = append(r.queue, c)
-	r.notify()
+	return true
 }
 
 // attach hands the route to a shard's inbox, or to none.

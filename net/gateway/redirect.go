@@ -26,7 +26,7 @@ const (
 type transfer struct {
 	applied  uint32
 	commands []world.Command
-	excess   int // commands that followed a full queue
+	excess   int // commands that followed a full queue, up to shard.MaxShed
 	leave    bool
 }
 
@@ -88,8 +88,10 @@ func (s *session) keepForRoute(m *proto.ClientMessage) (kept bool) {
 	case !s.inOrder(command.Seq):
 	case len(t.commands) < s.config.Limits.Queue:
 		t.commands = append(t.commands, commandOf(command))
-	default:
+	case t.excess < shard.MaxShed:
 		t.excess++
+	default:
+		s.dropAsUnanswered()
 	}
 	return true
 }

@@ -84,7 +84,16 @@ func (s *session) command(c world.Command) {
 	if c.Action == world.Say || c.Action == world.Chat {
 		s.stamp(&c)
 	}
-	s.route.Push(c)
+	taken := s.route.Push(c)
+	if !taken {
+		s.dropAsUnanswered()
+	}
+}
+
+// dropAsUnanswered drops a client that keeps sending commands while none can be answered.
+func (s *session) dropAsUnanswered() {
+	most := s.config.Limits.Queue + shard.MaxShed
+	s.drop(proto.Reason_FLOODING, fmt.Sprintf("at most %d commands may wait for an answer; send none while queued", most))
 }
 
 func (s *session) sendChunk(get *proto.GetMap) {

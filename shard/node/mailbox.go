@@ -20,6 +20,12 @@ func (m *mailbox[T]) put(item T) {
 	signal(m.ready)
 }
 
+func (m *mailbox[T]) length() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.items)
+}
+
 func (m *mailbox[T]) take() []T {
 	m.mu.Lock()
 	defer m.mu.Unlock()
