@@ -148,9 +148,7 @@ func (g *gallery) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	n, err := strconv.Atoi(query.Get("image"))
 	if err != nil || n < 0 || n >= len(p.files) {
 		http.NotFound(w, r)
-	} else if data, err := fs.ReadFile(g.world.Files, p.files[n]); err != nil {
-		http.NotFound(w, r)
 	} else {
-		serveBytes(w, r, typeOf(p.files[n]), data)
+		serveFile(w, r, typeOf(p.files[n]), g.world.Files, p.files[n])
 	}
 }

@@ -4,15 +4,12 @@
 package web
 
 import (
-	"bytes"
-	"crypto/sha256"
 	"embed"
 	"fmt"
 	"io/fs"
 	"net/http"
 	"path"
 	"sync/atomic"
-	"time"
 
 	"go.uber.org/zap"
 
@@ -83,15 +80,8 @@ func addPage(routes *http.ServeMux, page string) {
 		if name == "index.html" {
 			name = "{$}"
 		}
-		routes.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) { serveBytes(w, r, pageTypes[path.Ext(file)], data) })
+		routes.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) {
+			serveBytes(w, r, pageTypes[path.Ext(file)], data)
+		})
 	}
-}
-
-// serveBytes has a browser keep data, and ask each time whether it has changed.
-func serveBytes(w http.ResponseWriter, r *http.Request, kind string, data []byte) {
-	w.Header().Set("Content-Type", kind)
-	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, sha256.Sum256(data)))
-	r.Header.Del("Range") // no page asks for parts, and a long list of them is costly
-	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
 }
