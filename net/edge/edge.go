@@ -1,4 +1,4 @@
-// Package edge puts TLS and the PROXY protocol in front of a listener.
+// Package edge puts TLS and the PROXY protocol in front of a listener, and finds the client behind a proxy.
 package edge
 
 import (

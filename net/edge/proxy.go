@@ -44,6 +44,7 @@ type Proxied struct {
 	net.Conn
 	once   sync.Once
 	client net.Addr
+	named  bool // the header had a client
 	err    error
 }
 
@@ -55,7 +56,7 @@ func (p *Proxied) Unwrap() (net.Conn, error) {
 		if err != nil {
 			p.err = fmt.Errorf("the proxy at %s sent no valid PROXY header: %w", p.client, err)
 		} else if header.Command.IsProxy() && header.SourceAddr != nil {
-			p.client = header.SourceAddr
+			p.client, p.named = header.SourceAddr, true
 		}
 	})
 	return p.Conn, p.err

@@ -9,8 +9,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/gobwas/ws"
-	"github.com/gobwas/ws/wsutil"
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/edge"
@@ -27,16 +25,12 @@ const (
 
 // arrival is what is known of a client before its session starts.
 type arrival struct {
-	address string
-	visit   *quota.Visit
-	read    []byte
-	opened  bool // a hub has it, and counts it out when it closes
-}
-
-var turnedAway = map[proto.Reason][]byte{
-	proto.Reason_SERVER_FULL:          appendFrame(nil, goodbye(proto.Reason_SERVER_FULL, "the server is full")),
-	proto.Reason_SHUTTING_DOWN:        appendFrame(nil, goodbye(proto.Reason_SHUTTING_DOWN, endings[proto.Reason_SHUTTING_DOWN])),
-	proto.Reason_TOO_MANY_CONNECTIONS: appendFrame(nil, goodbye(proto.Reason_TOO_MANY_CONNECTIONS, "too many connections have come from your address")),
+	client edge.Client
+	// provisional says that the client may be a proxy, which will name the real one in its handshake.
+	provisional bool
+	visit       *quota.Visit
+	read        []byte
+	opened      bool // a hub has it, and counts it out when it closes
 }
 
 // accept is ours and not gnet's, whose engine stops and drops every player when
@@ -55,7 +49,7 @@ func (g *Gateway) accept(ctx context.Context) {
 			time.Sleep(acceptPause)
 		default:
 			if refusal := g.admit(); refusal != proto.Reason_NONE {
-				turnAway(socket, refusal)
+				g.refusals.start(socket, nil, refusal)
 			} else {
 				// A loop takes in sockets once a round, so waiting here for each would admit only one in that time.
 				go g.receive(ctx, socket)
@@ -67,21 +61,16 @@ func (g *Gateway) accept(ctx context.Context) {
 // receive waits for a PROXY header, if there must be one.
 func (g *Gateway) receive(ctx context.Context, socket net.Conn) {
 	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
-	if a, refusal := g.identify(socket.RemoteAddr().String()); refusal != proto.Reason_NONE {
-		turnAway(socket, refusal)
+	peer := edge.PeerOf(socket)
+	a := &arrival{client: peer, provisional: g.proxies.Believes(peer)}
+	if a.provisional && g.proxies.Lists(peer.Address) {
+		g.adopt(socket, a) // a listed proxy has many clients, and may open a connection for each at once
 	} else {
-		g.adopt(socket, a)
+		g.adoptWithinQuota(socket, a)
 	}
 }
 
-func turnAway(socket net.Conn, reason proto.Reason) {
-	if _, secure := socket.(*tls.Conn); !secure { // a new socket's buffer is empty, so this does not wait
-		_, _ = socket.Write(turnedAway[reason])
-	}
-	_ = socket.Close()
-}
-
-// admit counts a new connection in, which must then be identified, or counts its refusal.
+// admit counts a new connection in, which must then be adopted, or counts its refusal.
 func (g *Gateway) admit() (refusal proto.Reason) {
 	g.gate.RLock()
 	defer g.gate.RUnlock()
@@ -97,56 +86,58 @@ func (g *Gateway) admit() (refusal proto.Reason) {
 	return proto.Reason_NONE
 }
 
-// identify returns an arrival that must be adopted, or counts the connection out.
-func (g *Gateway) identify(address string) (_ *arrival, refusal proto.Reason) {
-	if visit, ok := g.quotas.Arrive(time.Now(), address); ok {
-		return &arrival{address: address, visit: visit}, proto.Reason_NONE
+// ServeHTTP takes over a request for a WebSocket, so that a page can connect to its own origin.
+// Its server must have been through [Gateway.LimitHTTP].
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	socket, read, ok := hijack(w, r)
+	if !ok {
+		return
 	}
-	g.closed(nil)
-	g.drops.add(proto.Reason_TOO_MANY_CONNECTIONS)
-	g.config.Log.Info("refused a connection, because its address has had too many", zap.String("address", address))
-	return nil, proto.Reason_TOO_MANY_CONNECTIONS
+	if refusal := g.admit(); refusal != proto.Reason_NONE {
+		g.refusals.start(socket, read, refusal)
+		return
+	}
+	client := r.Context().Value(clientKey{}).(edge.Client)
+	g.warnIfUnnamed(client)
+	g.adoptWithinQuota(socket, &arrival{client: client, read: read})
 }
 
-// ServeHTTP takes over a request for a WebSocket, so that a page can connect to its own origin.
-func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var a *arrival
-	refusal := g.admit()
-	if refusal == proto.Reason_NONE {
-		a, refusal = g.identify(r.RemoteAddr)
-	}
-	if refusal != proto.Reason_NONE {
-		if socket, _, _, err := ws.UpgradeHTTP(r, w); err == nil {
-			_ = wsutil.WriteServerBinary(socket, turnedAway[refusal]) // a page cannot read the status of a refusal
-			_ = socket.Close()
-		}
-		return
-	}
+// hijack takes a request's socket from its server, and returns it with the bytes that a client of the game
+// listener would have sent so far. If it cannot, it answers the request.
+func hijack(w http.ResponseWriter, r *http.Request) (_ net.Conn, read []byte, ok bool) {
 	socket, rest, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		g.closed(a.visit)
 		http.Error(w, "connect with a WebSocket over HTTP/1.1", http.StatusBadRequest)
-		return
+		return nil, nil, false
 	}
-	read := bytes.NewBufferString("GET / HTTP/1.1\r\nHost: " + r.Host + "\r\n")
-	_ = r.Header.WriteSubset(read, map[string]bool{"Cookie": true})
+	head := bytes.NewBufferString("GET / HTTP/1.1\r\nHost: " + r.Host + "\r\n")
+	_ = r.Header.WriteSubset(head, map[string]bool{"Cookie": true})
 	early, _ := rest.Peek(rest.Reader.Buffered())
 	_ = socket.SetDeadline(time.Time{})
-	a.read = append(append(read.Bytes(), "\r\n"...), early...)
+	return socket, append(append(head.Bytes(), "\r\n"...), early...), true
+}
+
+// adoptWithinQuota adopts a socket, unless its client has had too many.
+func (g *Gateway) adoptWithinQuota(socket net.Conn, a *arrival) {
+	visit, ok := g.arrive(time.Now(), a.client, quota.Connection)
+	if !ok {
+		g.countRefusal(a.client)
+		g.refusals.start(socket, a.read, proto.Reason_TOO_MANY_CONNECTIONS)
+		g.closed(nil)
+		return
+	}
+	a.visit = visit
 	g.adopt(socket, a)
 }
 
 // adopt gives a socket to a hub.
 func (g *Gateway) adopt(socket net.Conn, a *arrival) {
-	var err error
-	if proxied, ok := socket.(*edge.Proxied); ok {
-		socket, err = proxied.Unwrap()
-	}
+	socket, err := edge.Unwrap(socket)
 	g.gate.RLock()
 	defer g.gate.RUnlock()
 	switch _, secure := socket.(*tls.Conn); {
 	case err != nil || g.shut:
-		_ = socket.Close()
+		_ = edge.Socket(socket).Close()
 	case secure || runtime.GOOS == "windows": // where a write would block gnet's loop
 		g.streams.adopt(socket, a)
 	default:

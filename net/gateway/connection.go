@@ -6,6 +6,7 @@ import (
 	"github.com/gobwas/ws"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/edge"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 )
@@ -22,7 +23,9 @@ type transport interface {
 type connection struct {
 	hub       *hub
 	transport transport
-	address   string
+	client    edge.Client
+	// provisional says that the client may be a proxy, until its first bytes have been read.
+	provisional bool
 	// shut forbids any use of the transport. gnet would write to whichever client
 	// has the descriptor by then.
 	shut      bool
@@ -114,8 +117,13 @@ func (c *connection) logDrop() {
 	if c.session.cause == proto.Reason_SHUTTING_DOWN {
 		level = zap.DebugLevel
 	}
+	address := "resident"
+	if c.client.Address.IsValid() {
+		address = c.client.String()
+	}
 	c.hub.gateway.config.Log.Log(level, "dropped a client",
-		zap.String("reason", c.session.cause.Label()), zap.String("address", c.address), zap.String("account", c.session.account.Name))
+		zap.String("reason", c.session.cause.Label()), zap.String("address", address),
+		zap.String("account", c.session.account.Name))
 }
 
 func (c *connection) postReply(r reply) {

@@ -13,13 +13,16 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
+	"golang.org/x/time/rate"
 
+	"github.com/tickhold/tickhold/net/edge"
 	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -43,10 +46,14 @@ type Config struct {
 	Limits    Limits
 	Quotas    Quotas
 	Passwords Passwords
+	// Refusals is how many sockets, beyond Limits.Connections, may be open to be told no. 0 is a default.
+	Refusals int
+	// Proxies is the peers, besides those on loopback, whose HTTP headers may name a client.
+	Proxies []netip.Prefix
 	// BotKey signs the tokens that bots log in with.
 	BotKey string
-	// TestCommands lets bots teleport.
-	TestCommands bool
+	// TestCommands lets bots teleport, and ForwardedTestCommands also those that come through a proxy.
+	TestCommands, ForwardedTestCommands bool
 	// Guests lets people play without registering.
 	Guests bool
 	// StaffWords is those that follow '/' in the commands of an account with a role.
@@ -100,6 +107,10 @@ type Gateway struct {
 	peers     atomic.Pointer[peers]
 	serials   atomic.Uint64 // of routes
 
+	proxies        edge.Proxies
+	unnamedWarning sync.Once
+	refusals       refusals
+
 	resumeKey, ticketKey string
 	spent                spent
 
@@ -121,6 +132,9 @@ func newGateway(config Config) *Gateway {
 	key := cmp.Or(config.RealmKey, rand.Text())
 	g := &Gateway{config: config, resumeKey: "resume " + key, ticketKey: "ticket " + key, first: make(chan struct{}, 1)}
 	g.quotas, g.enrolling = quota.New(quota.Config(config.Quotas)), make(chan struct{}, enrolsAtOnce)
+	g.proxies.Listed = config.Proxies
+	g.refusals.most = cmp.Or(config.Refusals, defaultRefusals)
+	g.refusals.handshakes = rate.NewLimiter(refusalHandshakes, refusalHandshakes)
 	g.spent.nonces = map[uint64]bool{}
 	g.peers.Store(new(peers))
 	g.serials.Store(uint64(config.Node) << 32)
@@ -164,6 +178,7 @@ func (g *Gateway) Close() error {
 	g.gate.Unlock()
 	g.visitSockets(func(s *session) { s.drop(proto.Reason_SHUTTING_DOWN, "the server is shutting down") })
 	g.connected.Wait()
+	g.refusals.stop()
 	g.stopStreams()
 	for _, l := range g.loops {
 		err = errors.Join(err, l.engine.Stop())

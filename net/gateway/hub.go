@@ -66,9 +66,10 @@ func (h *hub) runOn(schedule func()) {
 // open starts a session. Call it on the hub's goroutine.
 func (h *hub) open(t transport, a *arrival, now time.Time) *connection {
 	g := h.gateway
-	c := &connection{hub: h, transport: t, address: a.address}
+	c := &connection{hub: h, transport: t, client: a.client, provisional: a.provisional}
 	c.session.start(g, c.newSink, now)
 	c.session.resident, c.session.visit, h.connections[c] = h.resident, a.visit, struct{}{}
+	c.session.forwarded = a.client.Forwarded
 	a.opened = true
 	return c
 }

@@ -44,7 +44,7 @@ func (s *Switchboard) Dial(now time.Time) *Pipe {
 	if !s.hub.resident {
 		s.hub.gateway.opened()
 	}
-	p.connection = s.hub.open(p, &arrival{address: "resident"}, now)
+	p.connection = s.hub.open(p, new(arrival), now)
 	return p
 }
 

@@ -43,12 +43,13 @@ var expected = [...]string{
 // session is the conversation with one client, as a step function: each method
 // takes something that happened, and adds to out what must be done about it.
 type session struct {
-	config   *Config
-	gateway  *Gateway
-	newSink  func() shard.Sink
-	resident bool
-	visit    *quota.Visit
-	out      output
+	config    *Config
+	gateway   *Gateway
+	newSink   func() shard.Sink
+	resident  bool
+	forwarded bool // by a proxy
+	visit     *quota.Visit
+	out       output
 
 	route         *shard.Route // from Enter until the route ends
 	seq           uint32       // of the latest command
@@ -211,6 +212,10 @@ func (s *session) checkTime(now time.Time) {
 
 func (s *session) dropAsSlow() {
 	s.drop(proto.Reason_TOO_SLOW, fmt.Sprintf("more than %d bytes were waiting to be read", s.config.Limits.Unsent))
+}
+
+func (s *session) dropAsOneTooMany() {
+	s.drop(proto.Reason_TOO_MANY_CONNECTIONS, refusalDetails[proto.Reason_TOO_MANY_CONNECTIONS])
 }
 
 // drop ends the session, and tells the client why.

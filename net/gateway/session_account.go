@@ -67,7 +67,9 @@ func (s *session) showAccount(r reply) {
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Account{Account: account}})
 }
 
-func (s *session) mayTest() bool { return s.account.Bot && s.config.TestCommands }
+func (s *session) mayTest() bool {
+	return s.account.Bot && s.config.TestCommands && (!s.forwarded || s.config.ForwardedTestCommands)
+}
 
 // owns reports whether a character is the account's, and refuses the client if not.
 func (s *session) owns(id world.CharacterID) bool {

@@ -5,6 +5,8 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"github.com/tickhold/tickhold/net/edge"
 )
 
 // streams is the hub of the connections that gnet cannot serve, which are those with TLS, and all
@@ -45,6 +47,7 @@ func (s *streams) run(ctx context.Context) {
 // adopt serves a socket, of which some bytes may have been read already.
 func (s *streams) adopt(socket net.Conn, a *arrival) {
 	var c *connection
+	edge.SetSendBuffer(socket, socketBuffer)
 	out := &stream{socket: socket, more: make(chan struct{}, 1)}
 	s.inTurn(func() { c = s.hub.open(out, a, time.Now()) })
 	go func() {
@@ -103,6 +106,7 @@ func (s *stream) run() {
 		switch {
 		case len(data) > 0:
 			if _, err := s.socket.Write(data); err != nil {
+				_ = edge.Socket(s.socket).Close() // TLS would wait to say that it closes
 				return
 			}
 		case closing:

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/gobwas/ws"
 
@@ -26,14 +28,26 @@ type websocket struct {
 	left, read int  // bytes of the data frame that is under way
 	mask       [4]byte
 	stream     []byte // unwrapped, and not yet a whole frame of ours
+	// code, if set, is that of the close frame, in place of the one that the reason has.
+	code ws.StatusCode
 }
+
+type readWriter struct {
+	io.Reader
+	io.Writer
+}
+
+// startsHTTP reports whether a connection's first byte is that of a GET. No Hello is as long as it would say.
+func startsHTTP(first byte) bool { return first == 'G' }
 
 // receive handles what it can of data, and returns how much that was.
 func (c *connection) receive(now time.Time, data []byte) (used int) {
 	if !c.heard && len(data) > 0 {
-		// No Hello is as long as this 'G' would say.
-		if c.heard = true; data[0] == 'G' {
+		c.heard = true
+		if startsHTTP(data[0]) {
 			c.websocket = new(websocket)
+		} else if c.provisional && !c.settleClient(now, c.client) {
+			c.session.dropAsOneTooMany()
 		}
 	}
 	if c.websocket == nil {
@@ -52,7 +66,7 @@ func (c *connection) receive(now time.Time, data []byte) (used int) {
 func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 	w, s := c.websocket, &c.session
 	if !w.open {
-		return c.shakeHands(data)
+		return c.shakeHands(now, data)
 	}
 	if w.left > 0 {
 		part := data[:min(len(data), w.left)]
@@ -72,8 +86,12 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 	switch {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return 0
-	case err != nil || ws.CheckHeader(header, state) != nil || header.OpCode == ws.OpText:
-		s.drop(proto.Reason_GARBLED, "that is not a valid binary WebSocket frame")
+	case err != nil || ws.CheckHeader(header, state) != nil:
+		w.code = ws.StatusProtocolError
+		s.drop(proto.Reason_GARBLED, "that is not a valid WebSocket frame")
+	case header.OpCode == ws.OpText:
+		w.code = ws.StatusUnsupportedData
+		s.drop(proto.Reason_GARBLED, "send binary WebSocket messages, not text")
 	case !header.OpCode.IsControl():
 		w.fragmented, w.left, w.read, w.mask = !header.Fin, int(header.Length), 0, header.Mask
 		if header.Length == 0 {
@@ -93,6 +111,7 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 func (c *connection) control(now time.Time, op ws.OpCode, payload []byte) {
 	switch s := &c.session; {
 	case op == ws.OpClose:
+		c.websocket.code = answerToClose(payload)
 		s.hangUp() // as a lost link, because a page that reloads closes its socket
 	case s.allow(now) && op == ws.OpPing:
 		c.writeFrame(ws.OpPong, payload)
@@ -100,7 +119,7 @@ func (c *connection) control(now time.Time, op ws.OpCode, payload []byte) {
 }
 
 // shakeHands upgrades from exactly the bytes of the request, once they are all there.
-func (c *connection) shakeHands(data []byte) (used int) {
+func (c *connection) shakeHands(now time.Time, data []byte) (used int) {
 	end := bytes.Index(data[:min(len(data), maxHandshake)], []byte("\r\n\r\n"))
 	if end < 0 {
 		if len(data) >= maxHandshake {
@@ -108,9 +127,10 @@ func (c *connection) shakeHands(data []byte) (used int) {
 		}
 		return 0
 	}
+	withinQuota := !c.provisional || c.settleClient(now, c.hub.gateway.clientOfHandshake(c.client, data[:end+4]))
 	var (
-		host, origin string
-		answer       bytes.Buffer
+		host, forwardedHost, origin string
+		answer                      bytes.Buffer
 	)
 	cause, upgrader := proto.Reason_GARBLED, ws.Upgrader{}
 	upgrader.OnHost = func(value []byte) error {
@@ -120,24 +140,28 @@ func (c *connection) shakeHands(data []byte) (used int) {
 	upgrader.OnHeader = func(key, value []byte) error {
 		if strings.EqualFold(string(key), "Origin") {
 			origin = string(value)
+		} else if strings.EqualFold(string(key), "X-Forwarded-Host") && c.client.Forwarded {
+			forwardedHost = string(value) // no page can set it
 		}
 		return nil
 	}
 	upgrader.OnBeforeUpgrade = func() (ws.HandshakeHeader, error) {
-		if c.session.config.allowsOrigin(origin, host) || c.hub.gateway.peers.Load().served(origin) {
+		config := c.session.config
+		if config.allowsOrigin(origin, host) || config.allowsOrigin(origin, forwardedHost) ||
+			c.hub.gateway.peers.Load().served(origin) {
 			return nil, nil
 		}
 		cause = proto.Reason_FORBIDDEN
 		return nil, ws.RejectConnectionError(ws.RejectionStatus(http.StatusForbidden), ws.RejectionReason("pages of that origin may not connect; see server.origins"))
 	}
-	_, err := upgrader.Upgrade(struct {
-		io.Reader
-		io.Writer
-	}{bytes.NewReader(data[:end+4]), &answer})
+	_, err := upgrader.Upgrade(readWriter{bytes.NewReader(data[:end+4]), &answer})
 	if c.writeRaw(answer.Bytes()); err != nil {
 		c.session.drop(cause, "")
 	}
 	c.websocket.open = err == nil
+	if !withinQuota {
+		c.session.dropAsOneTooMany()
+	}
 	return end + 4
 }
 
@@ -162,12 +186,42 @@ func (c *connection) writeFrame(op ws.OpCode, payload []byte) {
 
 // sayClosed sends the frame that ends a WebSocket, whose text is the reason's name.
 func (c *connection) sayClosed() {
-	status := ws.StatusPolicyViolation
-	switch c.session.cause {
-	case proto.Reason_NONE:
-		status = ws.StatusNormalClosure
+	code := cmp.Or(c.websocket.code, closeCode(c.session.cause))
+	c.writeFrame(ws.OpClose, ws.NewCloseFrameBody(code, c.session.cause.Label()))
+}
+
+// statusTryAgainLater is in IANA's list of close codes, which is longer than that of package ws.
+const statusTryAgainLater ws.StatusCode = 1013
+
+func closeCode(reason proto.Reason) ws.StatusCode {
+	switch reason {
+	case proto.Reason_NONE, proto.Reason_TAKEN_OVER:
+		return ws.StatusNormalClosure
 	case proto.Reason_SHUTTING_DOWN:
-		status = ws.StatusGoingAway
+		return ws.StatusGoingAway
+	case proto.Reason_GARBLED:
+		return ws.StatusInvalidFramePayloadData
+	case proto.Reason_FRAME_TOO_LARGE:
+		return ws.StatusMessageTooBig
+	case proto.Reason_SERVER_ERROR:
+		return ws.StatusInternalServerError
+	case proto.Reason_SERVER_FULL, proto.Reason_TOO_MANY_CONNECTIONS, proto.Reason_MAP_CLOSED:
+		return statusTryAgainLater
 	}
-	c.writeFrame(ws.OpClose, ws.NewCloseFrameBody(status, c.session.cause.Label()))
+	return ws.StatusPolicyViolation
+}
+
+// answerToClose returns the code of a client's close frame, or the one that says what is wrong with that frame.
+func answerToClose(payload []byte) ws.StatusCode {
+	code, text := ws.ParseCloseFrameData(payload)
+	registered := code >= 1000 && code <= 1003 || code >= 1007 && code <= 1014
+	switch {
+	case len(payload) == 0:
+		return ws.StatusNormalClosure
+	case !registered && !code.IsApplicationSpec() && !code.IsPrivateSpec():
+		return ws.StatusProtocolError
+	case !utf8.ValidString(text):
+		return ws.StatusInvalidFramePayloadData
+	}
+	return code
 }

@@ -64,30 +64,37 @@ func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
 	for name, c := range map[string]struct {
 		then []byte
 		want proto.Reason
+		code ws.StatusCode
 	}{
-		"a close":          {masked(ws.OpClose, true, nil), proto.Reason_NONE},
-		"text":             {masked(ws.OpText, true, []byte("hi")), proto.Reason_GARBLED},
-		"no mask":          {ws.MustCompileFrame(ws.NewBinaryFrame(hello)), proto.Reason_GARBLED},
-		"a stray fragment": {masked(ws.OpContinuation, true, hello), proto.Reason_GARBLED},
-		"a large frame":    {masked(ws.OpBinary, true, []byte{0xff, 0x7f}), proto.Reason_FRAME_TOO_LARGE},
-		"many pings":       {bytes.Repeat(masked(ws.OpPing, true, nil), 25), proto.Reason_FLOODING},
-		"many empty":       {bytes.Repeat(masked(ws.OpBinary, true, nil), 25), proto.Reason_FLOODING},
+		"a close":              {masked(ws.OpClose, true, nil), proto.Reason_NONE, 1000},
+		"a close with a code":  {masked(ws.OpClose, true, ws.NewCloseFrameBody(4000, "")), proto.Reason_NONE, 4000},
+		"half a code":          {masked(ws.OpClose, true, []byte{3}), proto.Reason_NONE, 1002},
+		"a reserved code":      {masked(ws.OpClose, true, ws.NewCloseFrameBody(1005, "")), proto.Reason_NONE, 1002},
+		"a close not in UTF-8": {masked(ws.OpClose, true, ws.NewCloseFrameBody(1000, "\xff")), proto.Reason_NONE, 1007},
+		"text":                 {masked(ws.OpText, true, []byte("hi")), proto.Reason_GARBLED, 1003},
+		"no mask":              {ws.MustCompileFrame(ws.NewBinaryFrame(hello)), proto.Reason_GARBLED, 1002},
+		"a stray fragment":     {masked(ws.OpContinuation, true, hello), proto.Reason_GARBLED, 1002},
+		"not protobuf":         {masked(ws.OpBinary, true, []byte{1, 0xff}), proto.Reason_GARBLED, 1007},
+		"a large frame":        {masked(ws.OpBinary, true, []byte{0xff, 0x7f}), proto.Reason_FRAME_TOO_LARGE, 1009},
+		"many pings":           {bytes.Repeat(masked(ws.OpPing, true, nil), 25), proto.Reason_FLOODING, 1008},
+		"many empty":           {bytes.Repeat(masked(ws.OpBinary, true, nil), 25), proto.Reason_FLOODING, 1008},
 	} {
 		for _, piece := range []int{1, 1 << 20} {
 			status, reader := upgrade(t, realm, append(greeting[:len(greeting):len(greeting)], c.then...), piece)
-			session, closing := client.NewSession(nil, 0), ""
+			session, closing, code := client.NewSession(nil, 0), "", ws.StatusCode(0)
 			for closing == "" {
 				header, err := ws.ReadHeader(reader)
 				realm.Must(err)
 				payload, err := io.ReadAll(io.LimitReader(reader, header.Length))
 				if realm.Must(err); header.OpCode == ws.OpClose {
-					_, closing = ws.ParseCloseFrameData(payload)
+					code, closing = ws.ParseCloseFrameData(payload)
 				} else if header.OpCode == ws.OpBinary {
 					_ = session.Consume(time.Now(), payload, func(*proto.ServerMessage) error { return nil })
 				}
 			}
-			if status != http.StatusSwitchingProtocols || session.Welcome == nil || closing != c.want.Label() {
-				t.Errorf("%s, in pieces of %d: status %d, welcome %v, closed with %q", name, piece, status, session.Welcome, closing)
+			if status != http.StatusSwitchingProtocols || session.Welcome == nil || closing != c.want.Label() || code != c.code {
+				t.Errorf("%s, in pieces of %d: status %d, welcome %v, closed with %d %q",
+					name, piece, status, session.Welcome, code, closing)
 			}
 		}
 	}

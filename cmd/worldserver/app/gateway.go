@@ -32,12 +32,15 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 	passwords := gateway.Passwords(s.Passwords)
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
 	limits, q := gateway.Limits(s.Limits), s.Quotas
-	if room, _ := shareFiles(); room < limits.Connections {
+	room, _, refusals := shareFiles()
+	if room < limits.Connections {
 		limits.Connections = room
 		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections", zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))
 	}
 	trusted, _ := config.Networks(q.Trusted) // loading has checked them
+	proxies, _ := config.Networks(s.Proxy.From)
 	return gateway.Config{
+		Proxies: proxies, Refusals: refusals, ForwardedTestCommands: s.Bots.TestCommands == "true",
 		Quotas: gateway.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
 		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,

@@ -2,8 +2,10 @@ package app
 
 import (
 	"errors"
+	stdlog "log"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"go.uber.org/zap"
@@ -16,6 +18,20 @@ const (
 	maxHeaders  = 16 << 10
 )
 
+// httpLog takes the lines of an HTTP server. The log is sampled by message, so what varies goes in a field.
+type httpLog struct{ log *zap.Logger }
+
+func (l httpLog) Write(line []byte) (int, error) {
+	text := strings.TrimSpace(string(line))
+	if rest, ok := strings.CutPrefix(text, "http: TLS handshake error from "); ok {
+		address, cause, _ := strings.Cut(rest, ": ")
+		l.log.Info("a TLS handshake failed", zap.String("address", address), zap.String("error", cause))
+	} else {
+		l.log.Warn("the HTTP server met an error", zap.String("error", text))
+	}
+	return len(line), nil
+}
+
 // servePage serves the game's page, its art and its WebSocket.
 func (s *server) servePage(listener net.Listener) {
 	s.serveHTTP(listener, web.Game(web.Config{World: s.live.world.Load, Socket: s.gate, Log: s.log.Named("world")}))
@@ -23,11 +39,12 @@ func (s *server) servePage(listener net.Listener) {
 
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
 	log := s.log.Named("server")
-	_, most := shareFiles()
+	_, most, _ := shareFiles()
 	h := &http.Server{
 		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaders,
-		ConnState: s.gate.LimitHTTP(most), ErrorLog: zap.NewStdLog(log),
+		ErrorLog: stdlog.New(httpLog{log}, "", 0),
 	}
+	listener = s.gate.LimitHTTP(h, listener, most)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)

@@ -43,11 +43,25 @@ type Book struct {
 	config Config
 
 	mu                           sync.Mutex
-	present                      map[netip.Prefix]*presence
-	vouched                      *simplelru.LRU[netip.Prefix, time.Time]
+	present                      map[subscriber]*presence
+	vouched                      *simplelru.LRU[subscriber, time.Time]
 	homes                        *simplelru.LRU[door, time.Time]
-	work, maps, logins, accounts budget[netip.Prefix]
+	work, maps, logins, accounts budget[subscriber]
 	guesses                      budget[door]
+}
+
+// Source is where a connection comes from.
+type Source struct {
+	Host netip.Addr
+	// Group, if set, has the connection counted apart from the host's own, and never trusted. It is for
+	// clients that only seem to be at that host, because of a proxy.
+	Group string
+}
+
+// subscriber is the sources that share their quotas.
+type subscriber struct {
+	network netip.Prefix
+	group   string
 }
 
 type presence struct{ connections, bots int }
@@ -56,15 +70,15 @@ type presence struct{ connections, bots int }
 // all others. So guesses from elsewhere cannot lock its owner out.
 type door struct {
 	account string
-	from    netip.Prefix
+	from    subscriber
 }
 
 // New returns a book in which nobody has taken anything.
 func New(c Config) *Book {
 	return &Book{
-		config: c, present: map[netip.Prefix]*presence{}, vouched: newTable[netip.Prefix](), homes: newTable[door](),
-		work: newBudget[netip.Prefix](workEach*c.Connections, workPeriod), maps: newBudget[netip.Prefix](mapsEach*c.Connections, mapsPeriod),
-		logins: newBudget[netip.Prefix](c.Logins, time.Minute), accounts: newBudget[netip.Prefix](c.Accounts, time.Hour),
+		config: c, present: map[subscriber]*presence{}, vouched: newTable[subscriber](), homes: newTable[door](),
+		work: newBudget[subscriber](workEach*c.Connections, workPeriod), maps: newBudget[subscriber](mapsEach*c.Connections, mapsPeriod),
+		logins: newBudget[subscriber](c.Logins, time.Minute), accounts: newBudget[subscriber](c.Accounts, time.Hour),
 		guesses: newBudget[door](c.Guesses, guessPeriod),
 	}
 }
@@ -72,19 +86,20 @@ func New(c Config) *Book {
 // Visit is one connection. A nil one has no limits.
 type Visit struct {
 	book         *Book
-	from         netip.Prefix
+	from         subscriber
 	trusted, bot bool
+	paid         int // units of work, at its arrival
 }
 
-// Arrive counts a connection from HOST:PORT until it leaves, unless that host has had too many.
-func (b *Book) Arrive(now time.Time, address string) (v *Visit, ok bool) {
-	remote, _ := netip.ParseAddrPort(address) // all that are no addresses count as one
-	host, bits := remote.Addr().Unmap().WithZone(""), 32
+// Arrive counts a connection until it leaves, and so many units of work, unless its source has had too many.
+func (b *Book) Arrive(now time.Time, from Source, units int) (v *Visit, ok bool) {
+	host, bits := from.Host.Unmap().WithZone(""), 32
 	if host.Is6() {
 		bits = 64 // as much as one subscriber gets
 	}
-	v = &Visit{book: b, trusted: slices.ContainsFunc(b.config.Trusted, func(p netip.Prefix) bool { return p.Contains(host) })}
-	v.from, _ = host.Prefix(bits)
+	listed := slices.ContainsFunc(b.config.Trusted, func(p netip.Prefix) bool { return p.Contains(host) })
+	network, _ := host.Prefix(bits) // all that are no addresses count as one
+	v = &Visit{book: b, from: subscriber{network, from.Group}, trusted: listed && from.Group == ""}
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -92,7 +107,11 @@ func (b *Book) Arrive(now time.Time, address string) (v *Visit, ok bool) {
 	if here == nil {
 		here = new(presence)
 	}
-	if full := b.config.Connections > 0 && here.connections >= b.config.Connections; !v.exempt(now) && (full || b.work.spend(now, v.from, Connection) > 0) {
+	if !v.exempt(now) {
+		v.paid = units
+	}
+	full := b.config.Connections > 0 && here.connections >= b.config.Connections
+	if v.paid > 0 && (full || b.work.spend(now, v.from, v.paid) > 0) {
 		return nil, false
 	}
 	here.connections++
@@ -112,6 +131,16 @@ func (v *Visit) Leave(now time.Time) {
 			delete(b.present, v.from)
 		}
 	})
+}
+
+// Withdraw ends a visit that has turned out to be a proxy's, and gives back what its arrival cost.
+func (v *Visit) Withdraw(now time.Time) {
+	v.locked(func(b *Book) {
+		if v.paid > 0 {
+			b.work.spend(now, v.from, -v.paid)
+		}
+	})
+	v.Leave(now)
 }
 
 func (v *Visit) locked(do func(*Book)) {

@@ -15,7 +15,8 @@ func newBook() *Book {
 
 func arrive(t *testing.T, b *Book, now time.Time, address string, want bool) *Visit {
 	t.Helper()
-	v, ok := b.Arrive(now, address)
+	remote, _ := netip.ParseAddrPort(address)
+	v, ok := b.Arrive(now, Source{Host: remote.Addr()}, Connection)
 	if ok != want {
 		t.Fatalf("%s was let in: %v", address, ok)
 	}

@@ -57,8 +57,8 @@ type TLS struct {
 
 // Proxy is the table [proxy].
 type Proxy struct {
-	From      []string `toml:"from" doc:"Addresses or networks whose connections start with a PROXY header."`
-	Listeners []string `toml:"listeners" oneof:"game,http,admin" doc:"On which of game, http and admin they do."`
+	From      []string `toml:"from" doc:"Addresses or networks of proxies, which may name their clients."`
+	Listeners []string `toml:"listeners" oneof:"game,http,admin" doc:"On which of game, http and admin they start with a PROXY header."`
 }
 
 // Networks parses a list of addresses or networks.
@@ -171,7 +171,7 @@ type Passwords struct {
 // Bots is the table [bots].
 type Bots struct {
 	Key          string `toml:"key,omitempty" doc:"Signs bots' logins. Unset, one is made and kept in the data folder."`
-	TestCommands string `toml:"test_commands" oneof:"auto,true,false" doc:"Whether bots may send test commands. auto allows them while the game listens on loopback."`
+	TestCommands string `toml:"test_commands" oneof:"auto,true,false" doc:"Whether bots may send test commands. auto allows them on loopback, but not through a proxy."`
 }
 
 // Log is the table [log].
