@@ -19,6 +19,9 @@ const (
 	closedFor  = 5 * time.Minute
 )
 
+// reloadDelay is longer than a save can wait without the database counting as stalled.
+const reloadDelay = 5 * time.Second
+
 // crashed opens a shard in place of one that panicked, and hands off to it all
 // whom that one held or had been sent. Whatever else was in its inbox is void.
 func (r *Roster) crashed(m Crashed) {
@@ -38,10 +41,37 @@ func (r *Roster) crashed(m Crashed) {
 			continue
 		}
 		if p.passage == nil || p.passage.handoff == nil {
-			at, _ := slices.BinarySearchFunc(m.Crash.Characters, p.id, func(c world.Character, id world.CharacterID) int { return cmp.Compare(c.ID, id) })
+			at, found := slices.BinarySearchFunc(m.Crash.Characters, p.id, compareID)
+			if !found {
+				r.dropUnrecovered(p)
+				continue
+			}
 			r.takeBack(p, m.Crash.Characters[at])
 		}
 		r.admit(p, *p.passage.handoff)
+	}
+}
+
+func compareID(c world.Character, id world.CharacterID) int { return cmp.Compare(c.ID, id) }
+
+// dropUnrecovered logs out a character of which a crashed shard left no record. Its state is then only
+// in the save queue or the database, so it stays busy until a load is sure to find its last save.
+func (r *Roster) dropUnrecovered(p *presence) {
+	r.emit(End{p.route.Sink, proto.Reason_SERVER_ERROR})
+	r.dismiss(p, proto.Reason_SERVER_ERROR)
+	if p.passage != nil {
+		r.reserve(p, p.seat)
+	}
+	r.loggedOut(p, world.Character{})
+	p.busy, p.passage, p.last, p.graceUntil, p.reloadAt = true, nil, nil, 0, r.now.Add(reloadDelay)
+	r.linger(p)
+}
+
+// allowReload ends the wait that dropUnrecovered began, if it is over.
+func (r *Roster) allowReload(p *presence) {
+	if r.stopping || r.now >= p.reloadAt && !r.saving.Stalled {
+		p.busy, p.reloadAt = false, 0
+		r.reconcile(p)
 	}
 }
 

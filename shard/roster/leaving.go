@@ -99,12 +99,15 @@ func (r *Roster) linger(p *presence) {
 
 func (r *Roster) tendLingerers() {
 	r.lingerers = slices.DeleteFunc(r.lingerers, func(p *presence) bool {
-		if p.graceUntil != 0 && r.now >= p.graceUntil && p.wanted != nil {
+		switch {
+		case p.reloadAt != 0:
+			r.allowReload(p)
+		case p.graceUntil != 0 && r.now >= p.graceUntil && p.wanted != nil:
 			r.logout(p.wanted)
-		} else if p.route != nil && p.wanted == nil {
+		case p.route != nil && p.wanted == nil:
 			r.reconcile(p)
 		}
-		p.lingers = p.route != nil && (p.wanted == nil || p.graceUntil != 0)
+		p.lingers = p.reloadAt != 0 || p.route != nil && (p.wanted == nil || p.graceUntil != 0)
 		return !p.lingers
 	})
 	if len(r.lingerers) > 0 {

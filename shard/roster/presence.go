@@ -47,6 +47,7 @@ type presence struct {
 
 	graceUntil          world.Time // while its link is down
 	fightUntil, leaveBy world.Time // when to try a logout again, and when to insist
+	reloadAt            world.Time // when it may be loaded again, if a crash left no record of it
 	lingers             bool       // in Roster.lingerers
 
 	tenure

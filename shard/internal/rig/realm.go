@@ -253,6 +253,12 @@ func (r *Realm) Panic(area string, number int) {
 	}
 }
 
+// CrashWith has a shard crash at once, and leave what is given.
+func (r *Realm) CrashWith(id shard.ID, crash *shard.Crash) {
+	crash.Cause = planted
+	r.crashed(r.shards[r.indexOf(id)], crash)
+}
+
 func (r *Realm) crashed(s *running, crash *shard.Crash) {
 	if s.crashed = true; crash.Cause != planted {
 		r.t.Fatalf("%s\n%s", crash.Cause, crash.Stack)
