@@ -182,7 +182,9 @@ type Bag struct {
 	Stacks []*Stack `protobuf:"bytes,3,rep,name=stacks,proto3" json:"stacks,omitempty"`
 	Slots  uint32   `protobuf:"varint,4,opt,name=slots,proto3" json:"slots,omitempty"`
 	// False if it only repeats what the character had before that revision.
-	Changed       bool `protobuf:"varint,5,opt,name=changed,proto3" json:"changed,omitempty"`
+	Changed bool `protobuf:"varint,5,opt,name=changed,proto3" json:"changed,omitempty"`
+	// Set in the first bag after an arrival, if that has changed: what the character had one revision before.
+	Before        *Bag `protobuf:"bytes,6,opt,name=before,proto3" json:"before,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -250,6 +252,13 @@ func (x *Bag) GetChanged() bool {
 		return x.Changed
 	}
 	return false
+}
+
+func (x *Bag) GetBefore() *Bag {
+	if x != nil {
+		return x.Before
+	}
+	return nil
 }
 
 // Stack is one slot of a bag, and what its item is like.
@@ -557,13 +566,14 @@ const file_item_proto_rawDesc = "" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x12R\x05count\"1\n" +
 	"\x05Offer\x12(\n" +
-	"\x05goods\x18\x01 \x03(\v2\x12.tickhold.v1.GoodsR\x05goods\"\x91\x01\n" +
+	"\x05goods\x18\x01 \x03(\v2\x12.tickhold.v1.GoodsR\x05goods\"\xbb\x01\n" +
 	"\x03Bag\x12\x1a\n" +
 	"\brevision\x18\x01 \x01(\x04R\brevision\x12\x12\n" +
 	"\x04gold\x18\x02 \x01(\x04R\x04gold\x12*\n" +
 	"\x06stacks\x18\x03 \x03(\v2\x12.tickhold.v1.StackR\x06stacks\x12\x14\n" +
 	"\x05slots\x18\x04 \x01(\rR\x05slots\x12\x18\n" +
-	"\achanged\x18\x05 \x01(\bR\achanged\"\xf7\x01\n" +
+	"\achanged\x18\x05 \x01(\bR\achanged\x12(\n" +
+	"\x06before\x18\x06 \x01(\v2\x10.tickhold.v1.BagR\x06before\"\xf7\x01\n" +
 	"\x05Stack\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\rR\x05count\x12\x12\n" +
@@ -625,15 +635,16 @@ var file_item_proto_goTypes = []any{
 var file_item_proto_depIdxs = []int32{
 	1, // 0: tickhold.v1.Offer.goods:type_name -> tickhold.v1.Goods
 	4, // 1: tickhold.v1.Bag.stacks:type_name -> tickhold.v1.Stack
-	1, // 2: tickhold.v1.Loot.goods:type_name -> tickhold.v1.Goods
-	0, // 3: tickhold.v1.Trade.stage:type_name -> tickhold.v1.Trade.Stage
-	1, // 4: tickhold.v1.Trade.mine:type_name -> tickhold.v1.Goods
-	1, // 5: tickhold.v1.Trade.theirs:type_name -> tickhold.v1.Goods
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	3, // 2: tickhold.v1.Bag.before:type_name -> tickhold.v1.Bag
+	1, // 3: tickhold.v1.Loot.goods:type_name -> tickhold.v1.Goods
+	0, // 4: tickhold.v1.Trade.stage:type_name -> tickhold.v1.Trade.Stage
+	1, // 5: tickhold.v1.Trade.mine:type_name -> tickhold.v1.Goods
+	1, // 6: tickhold.v1.Trade.theirs:type_name -> tickhold.v1.Goods
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_item_proto_init() }

@@ -667,7 +667,9 @@ type Welcome struct {
 	// Where warps lead into the world's first 16 dungeons.
 	Dungeons []*Place `protobuf:"bytes,7,rep,name=dungeons,proto3" json:"dungeons,omitempty"`
 	// Set if the realm may have several nodes.
-	Realm         *Realm `protobuf:"bytes,8,opt,name=realm,proto3" json:"realm,omitempty"`
+	Realm *Realm `protobuf:"bytes,8,opt,name=realm,proto3" json:"realm,omitempty"`
+	// Whether the world has scripts, which may change a character that does nothing.
+	Scripted      bool `protobuf:"varint,9,opt,name=scripted,proto3" json:"scripted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -756,6 +758,13 @@ func (x *Welcome) GetRealm() *Realm {
 		return x.Realm
 	}
 	return nil
+}
+
+func (x *Welcome) GetScripted() bool {
+	if x != nil {
+		return x.Scripted
+	}
+	return false
 }
 
 // Realm lists the nodes, at any of which a client may log in or resume.
@@ -1516,7 +1525,7 @@ const file_session_proto_rawDesc = "" +
 	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
-	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xad\x02\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xc9\x02\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
@@ -1525,7 +1534,8 @@ const file_session_proto_rawDesc = "" +
 	"\x05start\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x05start\x12\x16\n" +
 	"\x06guests\x18\x06 \x01(\bR\x06guests\x12.\n" +
 	"\bdungeons\x18\a \x03(\v2\x12.tickhold.v1.PlaceR\bdungeons\x12(\n" +
-	"\x05realm\x18\b \x01(\v2\x12.tickhold.v1.RealmR\x05realm\"O\n" +
+	"\x05realm\x18\b \x01(\v2\x12.tickhold.v1.RealmR\x05realm\x12\x1a\n" +
+	"\bscripted\x18\t \x01(\bR\bscripted\"O\n" +
 	"\x05Realm\x12'\n" +
 	"\x05nodes\x18\x01 \x03(\v2\x11.tickhold.v1.NodeR\x05nodes\x12\x1d\n" +
 	"\n" +

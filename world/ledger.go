@@ -52,6 +52,9 @@ func (z *Zone) book(goods Goods, from, to Holder, cause string) {
 
 // setBag is the only way that a bag changes.
 func (z *Zone) setBag(e *entity, bag Bag) {
+	if !e.player.bagChanged {
+		e.player.bagBefore = e.player.Bag
+	}
 	e.player.Bag, e.player.newBag, e.player.bagChanged = bag, true, true
 	z.save(e)
 	if z.hurry(e); z.collects(e) {

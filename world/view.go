@@ -32,6 +32,7 @@ type viewer struct {
 	newSelf, newBag, newJournal bool
 	newSkillbook, newVigour     bool
 	bagChanged                  bool // and is not merely due again
+	bagBefore                   Bag  // while bagChanged is set, what it had before this step
 	urgent, steered             bool // in Zone.urgent; in round.steerers
 }
 
@@ -42,7 +43,8 @@ func (z *Zone) startView(e *entity, most Rate) {
 	if most > 0 {
 		every = (z.config.ViewRate + most - 1) / most
 	}
-	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true, bagChanged: p.bagChanged, urgent: p.urgent, steered: p.steered}
+	p.viewer = viewer{epoch: p.Epoch, every: int64(every), caughtUpAt: z.step, fresh: true, newSelf: true, newBag: true,
+		bagChanged: p.bagChanged, bagBefore: p.bagBefore, urgent: p.urgent, steered: p.steered}
 	p.talk = conversation{number: p.talk.number}
 	z.changedJournal(e)
 	z.repeatSkills(e)
@@ -142,8 +144,12 @@ func (z *Zone) send(e *entity, surroundings bool) {
 		}
 	}
 	if p.newBag { // in the step that saves it, so that the client knows the bag of every revision
-		w.Bag(p.Bag.notice(z.world, p.Revision, p.bagChanged))
-		p.newBag, p.bagChanged = false, false
+		bag := p.Bag.notice(z.world, p.Revision, p.bagChanged)
+		if p.fresh && p.bagChanged {
+			bag.Before = p.bagBefore.notice(z.world, p.Revision-1, false)
+		}
+		w.Bag(bag)
+		p.newBag, p.bagChanged, p.bagBefore = false, false, Bag{}
 	}
 	if p.newJournal {
 		w.Journal(z.journal(e))

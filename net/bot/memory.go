@@ -69,6 +69,9 @@ func (b *Bot) remember(update *proto.View) {
 // checkReturn compares the first bag of a connection with those of the ones before.
 func (b *Bot) checkReturn(bag *proto.Bag) {
 	m, back := b.config.Memory, bag.Revision-1 // entering has made one more
+	if bag.Before != nil {                     // a script or a trade has changed it in the step of its arrival
+		bag = bag.Before
+	}
 	held := slices.DeleteFunc(slices.Clone(m.bags), func(old holding) bool { return old.from > back })
 	if m.entries == 1 && len(held) > 0 {
 		held = held[len(held)-1:]
@@ -78,7 +81,9 @@ func (b *Bot) checkReturn(bag *proto.Bag) {
 		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
 	case slices.ContainsFunc(held, func(old holding) bool { return old.bag != nil && sameGoods(old.bag, bag) }):
 		b.note(Note{Kind: Returned, Count: int(m.revision - min(back, m.revision))})
-	case bag.Changed, m.entries > 1 && back > m.durable: // by a script: as it arrived, or in a stay that it never heard of
+	case m.entries > 1 && back > m.durable && b.session.Welcome.GetScripted():
+		// A stay that it never heard of may have reused that revision, for a bag that a script had changed.
+		// Nothing has told the bot of that bag, so there is none to compare.
 		b.note(Note{Kind: Unseen})
 	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old holding) bool { return old.bag == nil }):
 		b.note(Note{Kind: Unseen})

@@ -37,3 +37,30 @@ func TestABotChecksWhatItGetsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAScriptInAnUnheardStayExcusesAnotherBag(t *testing.T) {
+	for name, c := range map[string]struct {
+		scripted bool
+		entries  int
+		before   *proto.Bag
+		want     NoteKind
+	}{
+		"changed from the right bag":     {true, 1, &proto.Bag{Gold: 30}, Returned},
+		"changed from a wrong bag":       {true, 1, &proto.Bag{Gold: 31}, Violated},
+		"changed from nobody knows what": {true, 1, nil, Violated},
+		"an unheard stay with scripts":   {true, 2, nil, Unseen},
+		"an unheard stay with none":      {false, 2, nil, Violated},
+	} {
+		var got []NoteKind
+		b := New(Config{Note: func(n Note) { got = append(got, n.Kind) }}, time.Time{})
+		b.session.Welcome = &proto.Welcome{Scripted: c.scripted}
+		b.remember(&proto.View{Bag: &proto.Bag{Revision: 2, Gold: 30}, Self: &proto.Self{Revision: 7, DurableRevision: 3}})
+		for range c.entries {
+			b.enter(client.Enter(1))
+		}
+		b.remember(&proto.View{Bag: &proto.Bag{Revision: 8, Gold: 99, Changed: true, Before: c.before}})
+		if !slices.Equal(got, []NoteKind{c.want}) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}

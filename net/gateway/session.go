@@ -190,6 +190,7 @@ func (s *session) greet(hello *proto.Hello) {
 	w := s.gateway.world.Load()
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm,
+		Scripted:          w.Scripts != nil,
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }
