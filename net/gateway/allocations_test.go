@@ -26,7 +26,9 @@ func BenchmarkAllocations(b *testing.B) {
 		"attack": func(_ int, dummy uint64) *proto.Command { return client.Attack(dummy) },
 	} {
 		b.Run(name, func(b *testing.B) {
-			realm := realmtest.Start(b, worldtest.Sketch(b, arena), func(c *realmtest.Config) { c.Node.Clock, c.Node.ViewRate = node.ClockAt(world.Time(time.Now().UnixMilli())), 20 })
+			realm := realmtest.Start(b, worldtest.Sketch(b, arena), func(c *realmtest.Config) {
+				c.Node.Clock, c.Node.ViewRate = node.ClockAt(world.Time(time.Now().UnixMilli())), 20
+			})
 			var clients []*repeater
 			for _, p := range realm.Join(realm.Crowd(50, "c", "pit", 1, 0)...) {
 				dummy := p.Find("dummy").ID

@@ -65,6 +65,8 @@ type Config struct {
 	// which signs resume tokens and tickets.
 	Node     shard.NodeID
 	RealmKey string
+	// TicketClock, if set, times tickets in place of this machine's clock. All nodes must agree on it.
+	TicketClock func() time.Time
 }
 
 // Limits bounds what clients can cost.

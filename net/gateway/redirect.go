@@ -13,7 +13,7 @@ import (
 
 const (
 	ticketLife = 15 * time.Second
-	// clockSkew is how far the clock of the node that reads a ticket may be ahead.
+	// clockSkew is how far two nodes' readings of the ticket clock may differ.
 	clockSkew = 5 * time.Second
 	// maxSpent is how many tickets a gateway takes within the life of one.
 	maxSpent = 1 << 18
@@ -42,7 +42,7 @@ func (s *session) redirect(now time.Time, r shard.Redirect) {
 	// Without a node to go to, the client takes the link for lost, and resumes.
 	if node := s.gateway.peers.Load().nodes[r.To]; node != nil {
 		// A route is redirected once, so its serial serves as the nonce.
-		expires := now.Add(ticketLife + clockSkew)
+		expires := s.gateway.ticketTime(now).Add(ticketLife + clockSkew)
 		text := fmt.Sprintf(ticketFormat, r.To, s.route.Serial, expires.Unix(), r.Applied) + "/" + s.claimTo(r.Stay)
 		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Redirect{Redirect: &proto.Redirect{
 			Node: node, Ticket: proto.SignBotToken(s.gateway.ticketKey, text, expires), Applied: r.Applied,
@@ -50,6 +50,19 @@ func (s *session) redirect(now time.Time, r shard.Redirect) {
 		s.lingers, s.heard = true, now
 	}
 	s.phase, s.route = over, nil
+}
+
+// ticketTime returns the time by which tickets expire, when this machine's is now.
+func (g *Gateway) ticketTime(now time.Time) time.Time {
+	if g.config.TicketClock != nil {
+		return g.config.TicketClock()
+	}
+	return now
+}
+
+// fromTheFuture reports whether a ticket was made before the clock was set back.
+func fromTheFuture(expires int64, now time.Time) bool {
+	return expires > now.Add(ticketLife+2*clockSkew).Unix()
 }
 
 // redeem checks a ticket, and spends it.
@@ -60,11 +73,12 @@ func (s *session) redeem(now time.Time, ticket string) {
 		stub    stub
 		applied uint32
 	)
+	now = g.ticketTime(now)
 	text, signed := proto.VerifyBotToken(g.ticketKey, ticket, now)
 	head, rest, _ := strings.Cut(text, "/")
 	_, err := fmt.Sscanf(head, ticketFormat, &to, &stub.nonce, &stub.expires, &applied)
 	c, ok := parseClaim(rest)
-	if !signed || err != nil || !ok || to != g.config.Node || !g.spent.add(now, stub) {
+	if !signed || err != nil || !ok || to != g.config.Node || fromTheFuture(stub.expires, now) || !g.spent.add(now, stub) {
 		s.refuseLogin(sessionOver)
 		return
 	}
@@ -118,6 +132,12 @@ type stub struct {
 	expires int64
 }
 
+// unusable reports whether the ticket would be refused for its time alone. The margin is for a
+// loop that checked a ticket by another reading of the clock.
+func (t stub) unusable(now time.Time) bool {
+	return t.expires < now.Add(-clockSkew).Unix() || fromTheFuture(t.expires, now.Add(clockSkew))
+}
+
 // spent remembers tickets until they have expired.
 type spent struct {
 	mu     sync.Mutex
@@ -129,9 +149,9 @@ type spent struct {
 func (s *spent) add(now time.Time, t stub) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// The margin is for a loop that checked a ticket by an earlier reading of the clock.
-	for past := now.Add(-clockSkew).Unix(); len(s.stubs) > 0 && s.stubs[0].expires < past; s.stubs = s.stubs[1:] {
+	for len(s.stubs) > 0 && s.stubs[0].unusable(now) {
 		delete(s.nonces, s.stubs[0].nonce)
+		s.stubs = s.stubs[1:]
 	}
 	if s.nonces[t.nonce] || len(s.stubs) == maxSpent {
 		return false

@@ -221,6 +221,38 @@ func TestWhichTicketsPass(t *testing.T) {
 	}
 }
 
+func TestTicketsIgnoreTheClocksOfTheMachines(t *testing.T) {
+	n, now := startTwoNodes(t), time.Unix(1e9, 0)
+	shared := now
+	n.config.TicketClock = func() time.Time { return shared }
+	here := gateway.Offline(n.config)
+	here.SetRealm(map[shard.NodeID]*proto.Node{3: {Name: "three"}}, 0)
+	n.config.Node = 3
+	there := gateway.Offline(n.config)
+	for _, c := range []struct {
+		skew, age time.Duration
+		want      proto.Reason
+	}{
+		{time.Hour, 15 * time.Second, proto.Reason_NONE},
+		{-time.Hour, 15 * time.Second, proto.Reason_NONE},
+		{-time.Hour, 21 * time.Second, proto.Reason_SESSION_OVER},
+		{0, -time.Hour, proto.Reason_SESSION_OVER},
+		{0, 0, proto.Reason_NONE},
+	} {
+		l := dial(here, now)
+		l.ask(client.Resume(n.ada.Token))
+		redirect(n.roster.route(), shard.Redirect{To: 3, Stay: 77})
+		l.ask()
+		shared = shared.Add(c.age)
+		if got := dial(there, now.Add(c.skew)).ask(ticket(l.Redirect.GetTicket())); got != c.want {
+			t.Fatalf("with a skew of %v, a ticket that is %v old got %v, want %v", c.skew, c.age, got, c.want)
+		}
+		if c.want == proto.Reason_NONE {
+			<-n.roster
+		}
+	}
+}
+
 func TestCommandsAndALeaveWaitBehindATicket(t *testing.T) {
 	n := startTwoNodes(t)
 	front, here := n.serve(n.config, nil)

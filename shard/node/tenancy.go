@@ -26,10 +26,11 @@ const (
 
 // tenancy is a node's lease. One goroutine renews it, and all check it.
 type tenancy struct {
-	until    atomic.Pointer[time.Time]
-	members  atomic.Pointer[[]store.Member]
-	maps     atomic.Pointer[string]
-	draining atomic.Bool
+	until         atomic.Pointer[deadline]
+	databaseClock atomic.Pointer[realClock]
+	members       atomic.Pointer[[]store.Member]
+	maps          atomic.Pointer[string]
+	draining      atomic.Bool
 
 	// Only the goroutine that renews uses these.
 	watch  lease.Watch
@@ -42,7 +43,24 @@ func (n *Node) leased() bool {
 		return true
 	}
 	until := n.tenancy.until.Load()
-	return until != nil && time.Until(*until) > 0
+	return until != nil && !until.passed(time.Now())
+}
+
+// deadline is the end of a lease by both of the machine's clocks. The monotonic clock may stand
+// still while the machine is suspended, and the wall clock may be set back, so the first counts.
+type deadline struct{ monotonic, wall time.Time }
+
+func deadlineAt(t time.Time) *deadline { return &deadline{monotonic: t, wall: t.Round(0)} }
+
+func (d *deadline) passed(now time.Time) bool { return !now.Before(d.monotonic) || !now.Before(d.wall) }
+
+// SharedTime returns a time that all nodes agree on, whatever their own clocks say: the database's,
+// counted on from the latest renewal. Before the first, and with no lease, it is this machine's.
+func (n *Node) SharedTime() time.Time {
+	if clock := n.tenancy.databaseClock.Load(); clock != nil {
+		return time.UnixMilli(int64(clock.Now()))
+	}
+	return time.Now()
 }
 
 // awaitLease waits until the node may act, and reports false if ctx ends first.
@@ -92,6 +110,7 @@ func (n *Node) renew(log *zap.Logger) error {
 	if err != nil {
 		return err
 	}
+	t.databaseClock.Store(&realClock{started: time.Now(), start: roll.DatabaseTime})
 	late, dead := t.watch.Read(time.Now(), roll.Members)
 	chart := roster.Charted{Late: late, Plan: roll.Plan, Arrivals: roll.Arrivals}
 	for _, m := range roll.Members {
@@ -102,7 +121,7 @@ func (n *Node) renew(log *zap.Logger) error {
 	}
 	n.noteMembers(roll.Members, log) // so that the gateway knows any node that the roster redirects to
 	n.Send(chart)
-	t.until.Store(new(lease.Until(asked, self.Lease)))
+	t.until.Store(deadlineAt(lease.Until(asked, self.Lease)))
 	for _, m := range dead {
 		log.Warn("a node has let its lease lapse, and is evicted", zap.String("node", m.Name))
 		err = errors.Join(err, c.Leases.Evict(ctx, m))

@@ -106,7 +106,7 @@ func (db *DB) Renew(ctx context.Context, m Member) (roll Roll, err error) {
 		tx.add(with(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?, clock_offset = ? - `+databaseTime+
 			` WHERE id = ?`, m.Draining, m.Maps, db.realmTime().now(), m.ID))
 		tx.add(readMembers(&roll.Members))
-		tx.add(with(`SELECT plan FROM cluster`).into(document{&roll.Plan}))
+		tx.add(with(`SELECT plan, `+databaseTime+` FROM cluster`).into(document{&roll.Plan}, &roll.DatabaseTime))
 
 		return tx.run(readArrivals(m.ID, &roll.Arrivals))
 	})

@@ -123,7 +123,8 @@ func TestARenewalReadsTheRollAndHoldsOffEviction(t *testing.T) {
 	roll, err := b.Renew(ctx, b.Member)
 	b.Renewals++
 	must(t, err, a.Evict(ctx, seen))
-	expect(t, "the roll", roll, Roll{Members: []Member{a.Member, b.Member}, Plan: plan})
+	expect(t, "the roll", roll, Roll{Members: []Member{a.Member, b.Member}, Plan: plan, DatabaseTime: roll.DatabaseTime})
+	expect(t, "the hours since the database's time", int(time.Since(time.UnixMilli(int64(roll.DatabaseTime))).Hours()), 0)
 
 	const future = world.Time(1) << 60
 	must(t, b.Save(ctx, future, b.next(Batch{})), a.Evict(ctx, b.Member), a.Evict(ctx, b.Member))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world"
 )
 
 var (
@@ -62,4 +63,6 @@ type Roll struct {
 	Plan    shard.Plan
 	// Arrivals is the characters that have been committed to the node and still have a passage.
 	Arrivals []shard.Custody
+	// DatabaseTime is the time on the database's machine, near the end of the renewal.
+	DatabaseTime world.Time
 }

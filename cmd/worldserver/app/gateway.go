@@ -44,7 +44,7 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 		Quotas: gateway.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
 		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
-		Node: s.self.ID, RealmKey: s.realmSecret("resume"),
+		Node: s.self.ID, RealmKey: s.realmSecret("resume"), TicketClock: s.node.SharedTime,
 		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
 	}
