@@ -26,12 +26,15 @@ func TestASessionEndsWithItsLink(t *testing.T) {
 			return answer.Token
 		}
 		works := func(credential string) bool {
-			w, r := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/status", nil)
+			w := httptest.NewRecorder()
+			r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/status", nil)
 			r.Header.Set("Authorization", "Bearer "+credential)
 			a.guard(w, r)
 			return w.Code == http.StatusOK
 		}
-		ticketFor := func(token string, life time.Duration) string { return strings.TrimPrefix(Link("", token, life), "/#") }
+		ticketFor := func(token string, life time.Duration) string {
+			return strings.TrimPrefix(Link("", token, life), "/#")
+		}
 
 		ticket := ticketFor(a.Token, DefaultLinkLife)
 		first := exchange(ticket)

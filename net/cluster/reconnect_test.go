@@ -68,7 +68,9 @@ func TestABusOutlastsRefusals(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			options := &server.Options{Users: []*server.User{{Username: "ada", Password: "hush"}, {Username: "bo", Password: "hush"}}}
+			options := &server.Options{Users: []*server.User{
+				{Username: "ada", Password: "hush"}, {Username: "bo", Password: "hush"},
+			}}
 			s := startNATS(t, options)
 			allowing, refusing := options.Clone(), options.Clone()
 			refusing.Users[0] = refused

@@ -152,7 +152,8 @@ func (l *Log) Run(ctx context.Context) {
 // Finish makes a last try at the entries that wait. What is left stays in the file for the next start.
 func (l *Log) Finish(ctx context.Context) {
 	if err := l.flush(ctx); err != nil && len(l.snapshot()) > 0 {
-		l.log.Warn("some commands will reach staff_log at the next start", zap.String("file", l.file.path), zap.Error(err))
+		l.log.Warn("some commands will reach staff_log at the next start",
+			zap.String("file", l.file.path), zap.Error(err))
 	}
 }
 
@@ -197,7 +198,8 @@ func (l *Log) reportFailure(err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.failing {
-		l.log.Error("cannot write to staff_log; commands wait in a file", zap.String("file", l.file.path), zap.Error(err))
+		l.log.Error("cannot write to staff_log; commands wait in a file",
+			zap.String("file", l.file.path), zap.Error(err))
 	}
 	l.failing = true
 }
