@@ -72,7 +72,8 @@ func TestWhoseHeadersAreBelieved(t *testing.T) {
 	tunnelled := peerAt("127.0.0.2") // as a PROXY header has named it
 	tunnelled.Forwarded = true
 	for peer, want := range map[Client]string{
-		peerAt("::1"): "192.0.2.1", peerAt("10.0.0.1"): "192.0.2.1", peerAt("192.0.2.7"): "direct", tunnelled: "127.0.0.2",
+		peerAt("::1"): "192.0.2.1", peerAt("10.0.0.1"): "192.0.2.1",
+		peerAt("192.0.2.7"): "direct", tunnelled: "127.0.0.2",
 	} {
 		if got := describe(t, listing(), peer, ownHost+"X-Forwarded-For: 192.0.2.1|"); got != want {
 			t.Errorf("from %v: got %s, want %s", peer, got, want)

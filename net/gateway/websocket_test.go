@@ -92,7 +92,8 @@ func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
 					_ = session.Consume(time.Now(), payload, func(*proto.ServerMessage) error { return nil })
 				}
 			}
-			if status != http.StatusSwitchingProtocols || session.Welcome == nil || closing != c.want.Label() || code != c.code {
+			if status != http.StatusSwitchingProtocols || session.Welcome == nil ||
+				closing != c.want.Label() || code != c.code {
 				t.Errorf("%s, in pieces of %d: status %d, welcome %v, closed with %d %q",
 					name, piece, status, session.Welcome, code, closing)
 			}

@@ -35,7 +35,7 @@ func TestALargeImageReachesASlowClientButNotOneThatStops(t *testing.T) {
 	for pause, wantWhole := range map[time.Duration]bool{time.Second: true, 2 * stallTimeout: false} {
 		synctest.Test(t, func(t *testing.T) {
 			image := func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "image/png", files, "a.png") }
-			server := &http.Server{Handler: http.HandlerFunc(image), ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Second}
+			server := &http.Server{Handler: http.HandlerFunc(image), WriteTimeout: 10 * time.Second}
 			listener := make(pipeListener)
 			go func() { _ = server.Serve(listener) }()
 			defer server.Close()

@@ -116,7 +116,8 @@ func TestBehindNginxNobodyIsLocalAndEachClientHasItsQuota(t *testing.T) {
 				guest := func(from, headers string) string {
 					return overWebSocket(t, dialFrom(t, from, proxy), headers, client.Guest(""))
 				}
-				expectOutcome(t, "a direct bot", overWebSocket(t, dialFrom(t, "127.0.0.1", upstream), "", botOf(s)), "local")
+				direct := overWebSocket(t, dialFrom(t, "127.0.0.1", upstream), "", botOf(s))
+				expectOutcome(t, "a direct bot", direct, "local")
 				expectOutcome(t, "the first", guest("127.0.0.1", ""), "remote")
 				expectOutcome(t, "the second", guest("127.0.0.1", ""), "remote")
 				for _, madeUp := range []string{
@@ -145,7 +146,8 @@ func TestBehindNginxRequestsForThePageAreCountedByClient(t *testing.T) {
 	for _, proxy := range []string{named, startNginx(t, program, s.HTTP, "")} {
 		status := http.StatusOK
 		for i := 0; i < 250 && status == http.StatusOK; i++ {
-			status, _ = httpExchange(t, dialFrom(t, "127.0.0.2", proxy), "/", fmt.Sprintf("X-Forwarded-For: 192.0.2.%d\r\n", i))
+			madeUp := fmt.Sprintf("X-Forwarded-For: 192.0.2.%d\r\n", i)
+			status, _ = httpExchange(t, dialFrom(t, "127.0.0.2", proxy), "/", madeUp)
 		}
 		expectOutcome(t, "a flood", fmt.Sprint(status), "429")
 	}
@@ -190,7 +192,8 @@ func TestAListedHTTPProxyIsNotHeldToOneAddressesQuota(t *testing.T) {
 			if j > 5 {
 				from = "192.0.2.200"
 			}
-			headers := "X-Forwarded-For: " + from + "\r\nX-Forwarded-Host: game.example\r\nOrigin: https://game.example\r\n"
+			headers := "X-Forwarded-For: " + from + "\r\n" +
+				"X-Forwarded-Host: game.example\r\nOrigin: https://game.example\r\n"
 			expectOutcome(t, from, overWebSocket(t, socket, headers, client.Guest("")), "remote")
 		}
 	}

@@ -77,7 +77,8 @@ type door struct {
 func New(c Config) *Book {
 	return &Book{
 		config: c, present: map[subscriber]*presence{}, vouched: newTable[subscriber](), homes: newTable[door](),
-		work: newBudget[subscriber](workEach*c.Connections, workPeriod), maps: newBudget[subscriber](mapsEach*c.Connections, mapsPeriod),
+		work:   newBudget[subscriber](workEach*c.Connections, workPeriod),
+		maps:   newBudget[subscriber](mapsEach*c.Connections, mapsPeriod),
 		logins: newBudget[subscriber](c.Logins, time.Minute), accounts: newBudget[subscriber](c.Accounts, time.Hour),
 		guesses: newBudget[door](c.Guesses, guessPeriod),
 	}
