@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -85,21 +83,4 @@ func completeFolders(cmd *cobra.Command) {
 // Main runs the process's command line, and exits.
 func Main(root *cobra.Command) {
 	os.Exit(Run(context.Background(), root, os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}))
-}
-
-// Interruptible returns a context that SIGINT or SIGTERM ends. A second signal
-// ends the process.
-func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
-}
-
-// UntilHangUp returns a context that ends when the terminal is closed, unless that is ignored,
-// as under nohup. A closing terminal may send several SIGHUPs, so none ends the process.
-func UntilHangUp(ctx context.Context) (context.Context, context.CancelFunc) {
-	if signal.Ignored(syscall.SIGHUP) {
-		return context.WithCancel(ctx)
-	}
-	return signal.NotifyContext(ctx, syscall.SIGHUP)
 }

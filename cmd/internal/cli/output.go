@@ -7,6 +7,8 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -61,7 +63,7 @@ func flushOutput(cmd *cobra.Command) {
 // code runs, and release when it has stopped. The trace of a crash still goes straight out.
 func CaptureOutput(stdout, stderr *logqueue.Writer) (release func(), err error) {
 	if log.Writer() == os.Stderr {
-		log.SetOutput(stderr)
+		log.SetOutput(standardLog{stderr})
 	}
 	releaseOut, err := capture(&os.Stdout, stdout)
 	if err != nil {
@@ -76,6 +78,34 @@ func CaptureOutput(stdout, stderr *logqueue.Writer) (release func(), err error) 
 		releaseOut()
 		releaseErr()
 	}, nil
+}
+
+// standardLog is the output of package log. It waits only for the line of a log.Fatal,
+// after which the process exits with no flush.
+type standardLog struct{ queue *logqueue.Writer }
+
+func (l standardLog) Write(line []byte) (int, error) {
+	n, err := l.queue.Write(line)
+	if calledByLogFatal() {
+		ctx, cancel := context.WithTimeout(context.Background(), FlushTimeout)
+		defer cancel()
+		_ = l.queue.Flush(ctx) // there is nowhere left to say that it failed
+	}
+	return n, err
+}
+
+func calledByLogFatal() bool {
+	var callers [8]uintptr
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers[:])])
+	for {
+		frame, more := frames.Next()
+		if strings.HasPrefix(frame.Function, "log.Fatal") || strings.HasPrefix(frame.Function, "log.(*Logger).Fatal") {
+			return true
+		}
+		if !more {
+			return false
+		}
+	}
 }
 
 // capture replaces a file with a pipe that is always read.
