@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/tune"
+	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -40,6 +42,7 @@ back at the end. Without thresholds of your own it uses these:
 	flags.IntSliceVar(&config.Counts, "counts", []int{1, 2, 4, 8}, "try these `NUMBERS` of shards")
 	flags.IntVar(&config.Maps, "maps", 3, "try them on up to `N` of the busiest maps")
 	flags.DurationVar(&config.Step, "step", 8*time.Second, "measure each trial for `DURATION`")
+	withPlayers := flags.Bool("with-players", false, "run even if people are playing, and move them between shards")
 	resultFile := flags.String("json", "", "write the result to `FILE`, or to standard output with -")
 
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) (err error) {
@@ -49,7 +52,7 @@ back at the end. Without thresholds of your own it uses these:
 		if err := completeTuning(&config, *most); err != nil {
 			return cli.Usage(err)
 		}
-		return runTuning(cmd, config, *resultFile)
+		return runTuning(cmd, config, *withPlayers, *resultFile)
 	})
 	return cmd
 }
@@ -79,13 +82,18 @@ func completeTuning(c *tune.Config, most int) error {
 	return nil
 }
 
-func runTuning(cmd *cobra.Command, config tune.Config, resultFile string) (err error) {
+func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultFile string) (err error) {
 	out := newOutputs(cmd)
 	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
 	ctx, stop := untilStopped(cmd.Context())
 	defer stop()
 	if err := load.Probe(ctx, &config.Plan); err != nil {
 		return err
+	}
+	if !withPlayers {
+		if err := checkNobodyPlays(ctx, config.Plan.Admin); err != nil {
+			return err
+		}
 	}
 	resultTo, err := out.create(resultFile)
 	if err != nil {
@@ -111,6 +119,16 @@ func runTuning(cmd *cobra.Command, config tune.Config, resultFile string) (err e
 		return err
 	}
 	return errors.Join(err, printTuning(out.text, result, config.Plan.Bots), cli.WriteJSON(resultTo, result))
+}
+
+// checkNobodyPlays keeps a live realm from being loaded until it breaks.
+func checkNobodyPlays(ctx context.Context, api *admin.Client) error {
+	status, err := api.Status(ctx)
+	if err == nil && status.People > 0 {
+		return fmt.Errorf("people are playing on this realm (%d online), and tune would overload it and move them between shards; "+
+			"tune a copy of it, or give --with-players", status.People)
+	}
+	return err
 }
 
 func printTuning(w io.Writer, r *tune.Result, most int) error {

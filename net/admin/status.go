@@ -125,6 +125,7 @@ func (a *api) survey(ctx context.Context) (Status, error) {
 
 func (s *Status) add(from reply[report]) {
 	r, part := from.answer, from.answer.Status
+	s.People += part.People
 	s.Online, s.Queued, s.SaveLagMS = s.Online+part.Online, s.Queued+part.Queued, max(s.SaveLagMS, part.SaveLagMS)
 	s.Settling, s.Stalled, s.Paused = s.Settling || part.Settling, s.Stalled || part.Stalled, s.Paused || part.Paused
 	s.SaveError = cmp.Or(s.SaveError, part.SaveError)

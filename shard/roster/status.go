@@ -20,6 +20,8 @@ type ShardStatus struct {
 // Status describes a realm.
 type Status struct {
 	Online int `json:"online"`
+	// People is those of Online who are neither bots nor residents.
+	People int `json:"people"`
 	// Queued is the logins that wait for a seat.
 	Queued int `json:"queued"`
 	// Settling is whether characters are being moved, for a drain or to even out a map.
@@ -32,6 +34,11 @@ type Status struct {
 // Status returns a copy of the roster's counts.
 func (r *Roster) Status() Status {
 	status := Status{Online: len(r.byName)}
+	for _, p := range r.byName {
+		if !p.bot {
+			status.People++
+		}
+	}
 	for i := range r.maps {
 		m := &r.maps[i]
 		status.Queued += m.line.length()
