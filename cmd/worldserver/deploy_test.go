@@ -39,6 +39,13 @@ func TestSystemdRestartsTheServerAfterAnyExitAndNeverGivesUp(t *testing.T) {
 	}
 }
 
+func TestSystemdDrainsANodeAndStopsItEvenIfThatFails(t *testing.T) {
+	stop := unitSettings(t, "../../scripts/deploy/tickhold.service")["Service.ExecStop"]
+	if !strings.HasPrefix(stop, "-") || !strings.Contains(stop, " drain ") {
+		t.Errorf("ExecStop is %q", stop)
+	}
+}
+
 func TestEveryComposeServiceComesBackAfterAReboot(t *testing.T) {
 	text, err := os.ReadFile("../../scripts/deploy/compose.yaml")
 	if err != nil {

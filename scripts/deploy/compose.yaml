@@ -1,6 +1,7 @@
 # Three nodes on one host, with PostgreSQL and NATS:
-#   SECRET=$(openssl rand -hex 16) docker compose -f scripts/deploy/compose.yaml up
-# Keep that secret, as the database does. To let others in, set HOST to this machine's name and BIND to 0.0.0.0.
+#   test -f scripts/deploy/.env || (umask 077; echo "SECRET=$(openssl rand -hex 16)" >scripts/deploy/.env)
+#   docker compose -f scripts/deploy/compose.yaml up -d
+# Compose reads that file each time. To let others in, add HOST with this machine's name, and BIND=0.0.0.0.
 name: tickhold
 
 # Every service comes back after a crash or a reboot, and its log is rotated.
