@@ -21,7 +21,7 @@ func planFlags(cmd *cobra.Command) func(load.Plan) (load.Plan, error) {
 	file := flags.String("plan", "", "read a mix of scenarios, stages and thresholds from `FILE`")
 	at := flags.String("at", "", "keep the bots on one map, starting from `MAP,X,Y`")
 	thresholds := flags.StringArray("threshold", nil, "fail unless `RULE` holds, such as \"command p99 under 50 ms\"; may be repeated")
-	name := flags.String("name", "load", "call the bots `NAME`-1 and so on; runs at the same time need different names")
+	name := flags.String("name", "", "call the bots `NAME`-1 and so on (default load, or load2 while another run has that)")
 	seed := flags.Uint64("seed", 1, "seed the bots' choices with `N`")
 
 	return func(plan load.Plan) (_ load.Plan, err error) {

@@ -63,6 +63,7 @@ func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err err
 	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
 	ctx, stop := untilStopped(cmd.Context())
 	defer stop()
+	defer claimName(&plan)()
 	if err := load.Probe(ctx, &plan); err != nil {
 		return err
 	}

@@ -87,6 +87,7 @@ func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultF
 	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
 	ctx, stop := untilStopped(cmd.Context())
 	defer stop()
+	defer claimName(&config.Plan)()
 	if err := load.Probe(ctx, &config.Plan); err != nil {
 		return err
 	}

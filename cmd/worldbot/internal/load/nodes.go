@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	protobuf "google.golang.org/protobuf/proto"
+
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 )
@@ -18,13 +20,19 @@ type nodes struct {
 	realm   *proto.Realm         // the latest that any bot has heard
 	shunned map[string]time.Time // until when, by address
 	turn    int
+	changed chan struct{} // holds a token once realm has other nodes
 }
 
 func (n *nodes) learn(realm *proto.Realm) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if len(realm.GetNodes()) > 0 {
-		n.realm = realm
+	if len(realm.GetNodes()) == 0 || protobuf.Equal(realm, n.realm) {
+		return
+	}
+	n.realm = realm
+	select {
+	case n.changed <- struct{}{}:
+	default:
 	}
 }
 

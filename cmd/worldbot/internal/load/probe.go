@@ -3,12 +3,10 @@ package load
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/proto"
 )
 
 // spareFiles is what the tool needs open besides its bots' sockets.
@@ -21,7 +19,7 @@ func (p Plan) Room() int {
 }
 
 // Probe finds what would make a plan fail for every bot, so that it is one
-// error, not thousands. It adds the realm's nodes to the plan.
+// error, not thousands. It adds the realm's nodes to the plan, and has them lift their quotas.
 func Probe(ctx context.Context, plan *Plan) error {
 	if room := plan.Room(); plan.Peak() > room {
 		return fmt.Errorf("each bot needs a socket, and this process may have only %d files open, which is enough for %d bots; "+
@@ -35,7 +33,7 @@ func Probe(ctx context.Context, plan *Plan) error {
 	}
 	defer conn.Close()
 	plan.Realm = conn.Realm
-	if err := conn.Request(ctx, client.BotLogin(proto.SignBotToken(plan.Key, plan.botName(0), time.Now().Add(time.Hour)))); err != nil {
+	if err := plan.logIn(ctx, conn); err != nil {
 		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
 	}
 	if plan.Mix[bot.Dungeon] > 0 && len(conn.Welcome.Dungeons) == 0 {
@@ -45,5 +43,6 @@ func Probe(ctx context.Context, plan *Plan) error {
 		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game and its page listen on loopback; "+
 			"to allow them, start worldserver with --set bots.test_commands=true", plan.Address)
 	}
+	plan.introduce(ctx, plan.Realm)
 	return nil
 }

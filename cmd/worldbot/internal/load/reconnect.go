@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/bot"
@@ -45,5 +46,8 @@ func (s *Swarm) isSetback(err error) bool {
 	if !ok || s.nodes.known() == nil {
 		return false
 	}
-	return refusal.Reason == proto.Reason_SESSION_OVER || refusal.Reason == proto.Reason_NODE_UNREACHABLE || refusal.Reason == proto.Reason_SERVER_ERROR
+	return slices.Contains([]proto.Reason{
+		proto.Reason_SESSION_OVER, proto.Reason_NODE_UNREACHABLE, proto.Reason_SERVER_ERROR,
+		proto.Reason_TOO_MANY_CONNECTIONS, // from a node that has restarted, until a bot logs in there
+	}, refusal.Reason)
 }

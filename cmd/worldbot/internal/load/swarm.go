@@ -37,6 +37,8 @@ type Swarm struct {
 	logins  chan struct{} // holds a token for each that is under way
 	calm    chan struct{} // closed to end the churn
 	running sync.WaitGroup
+
+	stopIntroducing context.CancelFunc
 }
 
 // member is one bot, from its start until it is retired or fails.
@@ -52,7 +54,7 @@ type member struct {
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
 func NewSwarm(plan Plan) (*Swarm, error) {
 	s := &Swarm{plan: plan, scenarios: plan.Mix.deal(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), calm: make(chan struct{})}
-	s.nodes.realm, s.nodes.shunned = plan.Realm, map[string]time.Time{}
+	s.nodes.realm, s.nodes.shunned, s.nodes.changed = plan.Realm, map[string]time.Time{}, make(chan struct{}, 1)
 	var raiders []string
 	for i, scenario := range s.scenarios {
 		if scenario == bot.Wipe {
@@ -72,6 +74,9 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 		s.pumps = append(s.pumps, p)
 	}
 	s.watch = startWatch(s.tally, plan)
+	ctx, cancel := context.WithCancel(context.Background())
+	s.stopIntroducing = cancel
+	s.running.Go(func() { s.keepIntroduced(ctx) })
 	return s, nil
 }
 
@@ -181,6 +186,7 @@ func (s *Swarm) Report() *Report { return s.tally.report() }
 // Stop has every bot leave, and waits for that.
 func (s *Swarm) Stop() {
 	s.watch.stop()
+	s.stopIntroducing()
 	s.Resize(0, time.Time{})
 	s.running.Wait()
 	s.stopPumps()
