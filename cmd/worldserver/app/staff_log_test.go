@@ -38,7 +38,7 @@ func TestAKickWhileTheDatabaseIsLockedReachesTheStaffLog(t *testing.T) {
 			}
 			awaitSQL(t, data, "SELECT request, outcome FROM staff_log", "POST /api/characters/ada/kick\tok\n")
 			eventually(t, "the file is gone", func() bool {
-				_, err := os.Stat(filepath.Join(data, "staff_log.pending"))
+				_, err := os.Stat(filepath.Join(data, "pending_staff_log"))
 				return err != nil
 			})
 		})

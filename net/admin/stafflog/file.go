@@ -15,7 +15,7 @@ import (
 type pendingFile struct{ path string }
 
 func fileIn(folder string) pendingFile {
-	return pendingFile{filepath.Join(folder, "staff_log.pending")}
+	return pendingFile{filepath.Join(folder, "pending_staff_log")}
 }
 
 // read returns the file's entries, and the lines that are none, such as one that a full disk cut short.
