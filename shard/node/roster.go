@@ -33,14 +33,18 @@ func await[T any](ctx context.Context, n *Node, answers <-chan T) (answer T, err
 
 func (n *Node) runRoster() {
 	r, effects := roster.New(n.config.Roster)
-	n.carryOut(effects)
+	if !n.awaitLease(n.ctx) {
+		return
+	}
+	effects = n.carryOut(effects)
 
 	clock, stopping := n.config.Clock, false
 	alarm := clock.NewAlarm()
 	settle := sync.OnceFunc(func() { close(n.settled) })
-	var waiting []roster.Message // for the lease; questions do not
+	var waiting []roster.Message // for the lease, behind any effects that are left; questions do not wait
 	step := func() {
-		for ; len(waiting) > 0 && n.leased(); waiting[0], waiting = nil, waiting[1:] {
+		effects = n.carryOut(effects)
+		for ; len(effects) == 0 && len(waiting) > 0 && n.leased(); waiting[0], waiting = nil, waiting[1:] {
 			switch m := waiting[0].(type) {
 			case roster.Stop:
 				stopping = true
@@ -49,12 +53,12 @@ func (n *Node) runRoster() {
 					n.tenancy.maps.Store(new(MapsDigest(m.World)))
 				}
 			}
-			n.carryOut(r.Step(clock.Now(), waiting[0]))
+			effects = n.carryOut(r.Step(clock.Now(), waiting[0]))
 		}
 	}
 	for {
 		due := r.Due()
-		if len(waiting) > 0 {
+		if len(effects)+len(waiting) > 0 {
 			due = clock.Now().Add(leasePoll)
 		}
 		select {
@@ -76,16 +80,17 @@ func (n *Node) runRoster() {
 				step()
 			}
 		}
-		if stopping && r.Unsettled() == 0 && !n.writer.hasGroups() {
+		if stopping && len(effects) == 0 && r.Unsettled() == 0 && !n.writer.hasGroups() {
 			settle()
 		}
 	}
 }
 
-func (n *Node) carryOut(effects []roster.Effect) {
-	for _, effect := range effects {
-		if !n.awaitLease(n.ctx) {
-			return
+// carryOut returns the effects that it must leave for later, because the lease has lapsed.
+func (n *Node) carryOut(effects []roster.Effect) (left []roster.Effect) {
+	for i, effect := range effects {
+		if !n.leased() {
+			return effects[i:]
 		}
 		switch e := effect.(type) {
 		case roster.Open:
@@ -131,6 +136,7 @@ func (n *Node) carryOut(effects []roster.Effect) {
 			n.chores.put(e)
 		}
 	}
+	return nil
 }
 
 func (n *Node) countHandoff(h roster.Handed) {

@@ -45,6 +45,9 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
 		for _, s := range status.Status.Shards {
 			t := n.shards[s.ID]
+			if t == nil {
+				continue // it opens once the lease is renewed
+			}
 			load := t.meter.read(now)
 			status.Shards = append(status.Shards, ShardStatus{ShardStatus: s, Load: load, Stalled: t.watchdog.stalled()})
 			status.Ticks, status.Overruns = status.Ticks+load.Ticks, status.Overruns+load.Overruns

@@ -2,14 +2,19 @@ package node
 
 import (
 	"context"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/worldtest"
 )
 
 // skewedDatabase renews a lease beside an older node's, by a clock that is a day ahead.
@@ -47,4 +52,66 @@ func TestALeaseEndsWhileTheMachineIsSuspended(t *testing.T) {
 	if n.leased() {
 		t.Error("the node acts on")
 	}
+}
+
+// slowDatabase renews leases unless it is down, and never finishes a load.
+type slowDatabase struct {
+	skewedDatabase
+	down *atomic.Bool
+}
+
+func (d slowDatabase) Renew(ctx context.Context, m store.Member) (store.Roll, error) {
+	if d.down.Load() {
+		return store.Roll{}, context.DeadlineExceeded
+	}
+	return d.skewedDatabase.Renew(ctx, m)
+}
+
+func (slowDatabase) Claim(ctx context.Context, _ shard.NodeID, _ world.CharacterID) (world.Character, shard.Custody, error) {
+	<-ctx.Done()
+	return world.Character{}, shard.Custody{}, ctx.Err()
+}
+
+func (slowDatabase) Ghosts(context.Context, world.Time) ([]world.Character, error) { return nil, nil }
+func (slowDatabase) Groups(context.Context) ([]store.Group, error)                 { return nil, nil }
+
+// endHook is a client that calls itself when its route ends.
+type endHook func()
+
+func (endHook) Send([]byte)        {}
+func (h endHook) End(proto.Reason) { h() }
+
+func TestANodeAnswersWhenItsLeaseLapsesInTheMiddleOfAStep(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tuning := roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 10}}}
+		var down atomic.Bool
+		n := Start(Config{
+			Roster:   roster.Config{World: worldtest.Sketch(t, "-- town --\n..."), Tuning: tuning},
+			TickRate: 20, ViewRate: 20, MaxEntries: 10, Clock: ClockAt(1), Log: zap.NewNop(),
+			Cluster: &Cluster{Leases: slowDatabase{down: &down}, Self: store.Member{ID: 2, Lease: time.Hour}},
+		})
+		defer n.running.Wait()
+		defer n.halt(nil)
+		synctest.Wait()
+		var ends atomic.Int32
+		lapse := endHook(func() {
+			down.Store(ends.Add(1) == 1)
+			n.tenancy.until.Store(nil)
+		})
+		n.Send(roster.Login{Route: shard.NewRoute(1, lapse, 1)})
+		n.Send(roster.Login{Route: shard.NewRoute(2, lapse, 1)})
+		n.Send(roster.Stop{}) // which ends both routes in one step
+		time.Sleep(time.Second)
+
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if status, err := n.Status(ctx); err != nil || !status.Paused || ends.Load() != 1 {
+			t.Errorf("with %d routes ended, it is paused: %v, %v", ends.Load(), status.Paused, err)
+		}
+		down.Store(false)
+		time.Sleep(time.Minute)
+		if ends.Load() != 2 {
+			t.Errorf("after the renewal %d routes have ended", ends.Load())
+		}
+	})
 }
