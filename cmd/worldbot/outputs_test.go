@@ -58,7 +58,8 @@ func TestTheReportFilesAreWrittenWhateverBecomesOfTheOutput(t *testing.T) {
 				return json.Unmarshal(text, &report) == nil && strings.Contains(string(page), "</html>")
 			})
 			_ = reader.Close()
-			_ = cmd.Wait() // a signal before a bot has seen its arrival fails the verdict, so only a death by signal counts
+			// A signal before a bot has seen its arrival fails the verdict, so only a death by signal counts.
+			_ = cmd.Wait()
 			if !cmd.ProcessState.Exited() || report.Bots.Requested != 3 {
 				t.Errorf("it ended with %v, and reported %+v", cmd.ProcessState, report.Bots)
 			}

@@ -126,8 +126,8 @@ func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultF
 func checkNobodyPlays(ctx context.Context, api *admin.Client) error {
 	status, err := api.Status(ctx)
 	if err == nil && status.People > 0 {
-		return fmt.Errorf("people are playing on this realm (%d online), and tune would overload it and move them between shards; "+
-			"tune a copy of it, or give --with-players", status.People)
+		return fmt.Errorf("people are playing on this realm (%d online), and tune would overload it "+
+			"and move them between shards; tune a copy of it, or give --with-players", status.People)
 	}
 	return err
 }

@@ -55,7 +55,7 @@ func (n *Node) Look(ctx context.Context, area string, number int) (figures []wor
 	case err != nil || refusal == proto.Reason_NO_SUCH_MAP:
 		return nil, false, err
 	case refusal == proto.Reason_BUSY:
-		return nil, true, fmt.Errorf("shard %d of %s is not answering: %d requests already wait for it", number, area, maxLooks)
+		return nil, true, fmt.Errorf("shard %d of %s is not answering: %d requests wait for it", number, area, maxLooks)
 	}
 	figures, err = await(ctx, n, reply)
 	return figures, true, err

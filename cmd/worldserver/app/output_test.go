@@ -22,7 +22,8 @@ import (
 func droppedLines(t *testing.T, s *servertest.Server, output string) int {
 	t.Helper()
 	_, metrics := get(t, "http://"+s.Admin+"/metrics", s.AdminToken)
-	match := regexp.MustCompile(`tickhold_log_dropped_lines_total\{output="` + output + `"\} (\d+)`).FindStringSubmatch(metrics)
+	series := regexp.MustCompile(`tickhold_log_dropped_lines_total\{output="` + output + `"\} (\d+)`)
+	match := series.FindStringSubmatch(metrics)
 	if match == nil {
 		t.Fatalf("no metric counts the lines that %s dropped", output)
 	}

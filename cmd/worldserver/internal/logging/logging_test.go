@@ -23,7 +23,8 @@ func flush(t *testing.T, queue *logqueue.Writer) {
 func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	var out strings.Builder
 	queue := logqueue.New(&out)
-	log, err := logging.New(logging.Config{Level: "warn", Levels: map[string]string{"gateway": "debug", "store": "error"}}, queue)
+	levels := map[string]string{"gateway": "debug", "store": "error"}
+	log, err := logging.New(logging.Config{Level: "warn", Levels: levels}, queue)
 	if err != nil {
 		t.Fatal(err)
 	}
