@@ -34,12 +34,21 @@ func LockFolder(dir string) (unlock func() error, err error) {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
 	lock := flock.New(filepath.Join(dir, lockFile))
-	if locked, err := lock.TryLock(); err != nil {
+	inUse := fmt.Errorf("the data folder %s is in use by another server; "+
+		"stop that one, or choose another folder with --data", dir)
+	locked, err := lock.TryLock()
+	if err != nil {
 		return nil, fmt.Errorf("cannot lock the data folder: %w", err)
 	} else if !locked {
-		return nil, fmt.Errorf("the data folder %s is in use by another server; stop that one, or choose another folder with --data", dir)
+		return nil, inUse
 	}
-	return lock.Unlock, nil
+	// A lock on the folder itself holds when the file is deleted. Not every file system can take one.
+	folder := flock.New(dir, flock.SetFlag(os.O_RDONLY))
+	locked, err = folder.TryLock()
+	if err == nil && !locked {
+		return nil, errors.Join(inUse, lock.Unlock())
+	}
+	return func() error { return errors.Join(folder.Unlock(), lock.Unlock()) }, nil
 }
 
 // resolved returns the path beside which SQLite keeps a database's WAL.
@@ -114,7 +123,7 @@ func prepareFolder(dir string) (notices []string, err error) {
 	path := resolved(filepath.Join(dir, databaseFile))
 	if found.leftoverWAL {
 		aside := path + walSuffix + "." + time.Now().UTC().Format(fileTime)
-		notice := fmt.Sprintf("%s is a restored backup, so the WAL of the database before it was moved to %s", path, aside)
+		notice := fmt.Sprintf("%s is a restored backup, so the WAL from before it was moved to %s", path, aside)
 		return []string{notice}, os.Rename(path+walSuffix, aside)
 	}
 	follows, err := walFollows(path+walSuffix, found.header.commits)
@@ -141,8 +150,9 @@ func checkRescues(dir string) error {
 			return err
 		}
 		if missing != nil || database.ModTime().Before(rescue.ModTime()) {
-			return fmt.Errorf("a server lost %s while it ran, and kept the realm in %s; move that file to %[1]s to go on "+
-				"from it, or out of the folder to go on without it", path, filepath.Join(dir, entry.Name()))
+			return fmt.Errorf("a server lost %s while it ran, and kept the realm in %s; "+
+				"move that file to %[1]s to go on from it, or out of the folder to go on without it",
+				path, filepath.Join(dir, entry.Name()))
 		}
 	}
 	return nil

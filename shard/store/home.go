@@ -85,7 +85,8 @@ func checkSQLiteHome(dir string) error {
 		otherwise = "To go back to the old copy in " + databaseFile + ", without what was played on PostgreSQL"
 	}
 	return fmt.Errorf("the realm of the data folder %s is in PostgreSQL, in %s; start the server with database.url "+
-		"set to the URL in %s. %s, delete that file", dir, describeURL(home.URL), filepath.Join(dir, urlFile), otherwise)
+		"set to the URL in %s. %s, delete that file",
+		dir, describeURL(home.URL), filepath.Join(dir, urlFile), otherwise)
 }
 
 // CheckPostgres refuses the PostgreSQL database at url if the folder's realm lives elsewhere. It changes nothing.
@@ -103,9 +104,10 @@ func (h Home) CheckPostgres(ctx context.Context, url string) error {
 	if copied, err := wasCopied(ctx, h.dir, url); copied || err != nil {
 		return err
 	}
-	return fmt.Errorf("the realm of the data folder %s is in SQLite, not in %s; leave out the database's URL to use it, "+
-		"or copy it to an empty database with worldserver migrate. To use PostgreSQL without it, choose another "+
-		"folder with --data, or move %s* out of this one", h.dir, describeURL(url), filepath.Join(h.dir, databaseFile))
+	return fmt.Errorf("the realm of the data folder %s is in SQLite, not in %s; "+
+		"leave out the database's URL to use it, or copy it to an empty database with worldserver migrate. "+
+		"To use PostgreSQL without it, choose another folder with --data, or move %s* out of this one",
+		h.dir, describeURL(url), filepath.Join(h.dir, databaseFile))
 }
 
 func (h Home) checkSameRealm(ctx context.Context, url string) error {
@@ -136,13 +138,15 @@ func (h Home) checkSameRealm(ctx context.Context, url string) error {
 		forget += " and move " + databaseFile + "* out of the folder"
 	}
 	return fmt.Errorf("%s holds %s, and that of the data folder %s was last in %s; correct the URL, or restore the "+
-		"realm there. To use that database as it is, delete %s", describeURL(url), holds, h.dir, describeURL(h.URL), forget)
+		"realm there. To use that database as it is, delete %s",
+		describeURL(url), holds, h.dir, describeURL(h.URL), forget)
 }
 
 // wasCopied reports whether the realm at url has gone on from the folder's realm.db, and that has not.
 // Only a database that does not count its commits can be such: what counts them also records a migration.
 func wasCopied(ctx context.Context, dir, url string) (copied bool, err error) {
-	const oldest = `COALESCE((SELECT id || ' ' || password_hash FROM accounts ORDER BY password_hash = '', id LIMIT 1), '')`
+	const oldest = `COALESCE((SELECT id || ' ' || password_hash FROM accounts
+		ORDER BY password_hash = '', id LIMIT 1), '')`
 	var commits, starts, lastSave int64
 	var account string
 	for _, query := range []statement{

@@ -83,6 +83,7 @@ func parseURL(address string) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
+	conn.AfterConnect = commitDurably
 	if err := applyOptions(&conn.Config); err != nil {
 		return nil, err
 	}
@@ -90,6 +91,13 @@ func parseURL(address string) (*pgxpool.Config, error) {
 		return nil, fmt.Errorf("the option %s in the database's URL is not supported; remove it", poolOption[1])
 	}
 	return config, nil
+}
+
+// commitDurably has a session's commits wait for the disk, whatever the server, the role or the URL says.
+// Every value but off does that, and the others say how to wait for replicas.
+func commitDurably(ctx context.Context, conn *pgconn.PgConn) error {
+	return conn.Exec(ctx, `SELECT set_config('synchronous_commit', 'on', false)
+		WHERE current_setting('synchronous_commit') = 'off'`).Close()
 }
 
 // located names the database that an error is about.
@@ -120,11 +128,18 @@ func OpenPostgres(ctx context.Context, url string, keep Keep) (*DB, error) {
 	db.renewals, failures[1] = all.add(config, 1)
 	db.claims, failures[2] = all.add(config, 3)
 	db.general, failures[3] = all.add(config, 4)
+	var fsync bool
 	if err = errors.Join(failures[:]...); err == nil {
+		err = db.general.read(ctx, with(`SELECT current_setting('fsync')::boolean`).into(&fsync))
+	}
+	if err == nil {
 		err = db.general.read(ctx, with(`SELECT secret, `+lastCommit+` FROM cluster`).into(&db.secret, &db.lastCommit))
 	}
 	if err != nil {
 		return nil, errors.Join(located(config, err), db.Close())
+	}
+	if !fsync { // which no session can change
+		db.notices = []string{"PostgreSQL runs with fsync off, so a power cut can destroy the realm; turn it on"}
 	}
 	return db, nil
 }

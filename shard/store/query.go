@@ -72,7 +72,8 @@ func Query(ctx context.Context, dir, query string, row func([]sql.NullString) er
 	})
 }
 
-var errNoRealm = errors.New("it holds no realm that this role may read; start a server on it, or run worldserver migrate")
+var errNoRealm = errors.New("it holds no realm that this role may read; " +
+	"start a server on it, or run worldserver migrate")
 
 // inspect lends do a connection to a realm in PostgreSQL, in a transaction that cannot write.
 func inspect(ctx context.Context, url string, do func(*pgx.Conn) error) error {

@@ -17,54 +17,76 @@ type spareTable struct {
 
 func (t spareTable) spare() string { return quoted("spare_" + t.name) }
 
-// keepSpares copies every table but the two long histories, and has triggers keep the copies up to date.
-func (s *sqlite) keepSpares(ctx context.Context) (tables []spareTable, err error) {
-	var names []string
-	err = s.read(ctx, with(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'
-		AND name NOT IN ('goose_db_version', 'ledger', 'bot_metrics') ORDER BY rowid`).each(appendTo(&names)))
+// spareTables lists every table but the two long histories. It reads them from a new database,
+// so that the tables and columns that an operator has added are left out.
+func spareTables(ctx context.Context) (tables []spareTable, err error) {
+	model, err := sql.Open("sqlite", ":memory:")
 	if err != nil {
 		return nil, err
 	}
+	defer model.Close()
+	model.SetMaxOpenConns(1)
+	if err := sqliteDialect.upgrade(ctx, model); err != nil {
+		return nil, err
+	}
+	schema := statements{prepare: model.PrepareContext}
+	var names []string
+	err = schema.run(ctx, with(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'
+		AND name NOT IN ('goose_db_version', 'ledger', 'bot_metrics') ORDER BY rowid`).each(appendTo(&names)))
 	for _, name := range names {
-		t := spareTable{name: name}
 		const columns = `SELECT name FROM pragma_table_info(?)`
-		err := errors.Join(s.read(ctx, with(columns, name).each(appendTo(&t.columns))),
-			s.read(ctx, with(columns+` WHERE pk > 0 ORDER BY pk`, name).each(appendTo(&t.key))))
-		if err == nil {
-			_, err = s.writer.ExecContext(ctx, t.definition())
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot copy the table %s to a temporary file; make room in TMPDIR or /var/tmp: %w", name, err)
-		}
+		t := spareTable{name: name}
+		err = errors.Join(err, schema.run(ctx, with(columns, name).each(appendTo(&t.columns)),
+			with(columns+` WHERE pk > 0 ORDER BY pk`, name).each(appendTo(&t.key))))
 		tables = append(tables, t)
+	}
+	return tables, err
+}
+
+// keepSpares copies the tables, and has triggers keep the copies up to date.
+func (s *sqlite) keepSpares(ctx context.Context) ([]spareTable, error) {
+	tables, err := spareTables(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range tables {
+		if _, err := s.writer.ExecContext(ctx, t.definition()); err != nil {
+			return nil, fmt.Errorf("cannot copy the table %s to a file in TMPDIR or /var/tmp: %w", t.name, err)
+		}
 	}
 	// Without this, a row that REPLACE deletes would not fire its trigger.
 	_, err = s.writer.ExecContext(ctx, `PRAGMA recursive_triggers = ON`)
 	return tables, err
 }
 
+// definition is the SQL that makes the spare table, fills it, and adds its triggers. Those delete before
+// they insert, because the statement that fires a trigger can override its OR REPLACE.
 func (t spareTable) definition() string {
-	of := func(row string, columns []string) string {
-		values := make([]string, len(columns))
-		for i, column := range columns {
-			values[i] = row + "." + quoted(column)
-		}
-		return strings.Join(values, ", ")
-	}
-	create, key := fmt.Sprintf(`(%s, PRIMARY KEY (%s)) WITHOUT ROWID`, quoted(t.columns...), quoted(t.key...)), t.key
+	columns, key := quoted(t.columns...), t.key
+	shape := fmt.Sprintf(`(%s, PRIMARY KEY (%s)) WITHOUT ROWID`, columns, quoted(key...))
 	if len(key) == 0 {
-		create, key = `(`+quoted(t.columns...)+`)`, t.columns
+		shape, key = `(`+columns+`)`, t.columns
 	}
-	// The plus takes the column's affinity away, which would keep the key's index from being used.
-	remove := fmt.Sprintf(`DELETE FROM %s WHERE (%s) IS (%s);`, t.spare(), quoted(key...), of("+old", key))
-	add := fmt.Sprintf(`INSERT OR REPLACE INTO %s VALUES (%s);`, t.spare(), of("new", t.columns))
+	remove := func(row string) string {
+		// The plus takes the column's affinity away, which would keep the key's index from being used.
+		return fmt.Sprintf(`DELETE FROM %s WHERE (%s) IS (%s);`, t.spare(), quoted(key...), columnsOf("+"+row, key))
+	}
+	add := fmt.Sprintf(`INSERT INTO %s VALUES (%s);`, t.spare(), columnsOf("new", t.columns))
 	trigger := func(event, body string) string {
-		name := quoted("spare_" + t.name + "_" + event)
-		return fmt.Sprintf(`CREATE TEMP TRIGGER %s AFTER %s ON main.%s BEGIN %s END;`, name, event, quoted(t.name), body)
+		return fmt.Sprintf(`CREATE TEMP TRIGGER %s AFTER %s ON main.%s BEGIN %s END;`,
+			quoted("spare_"+t.name+"_"+event), event, quoted(t.name), body)
 	}
 	return fmt.Sprintf(`CREATE TEMP TABLE %s %s; INSERT INTO %[1]s SELECT %[3]s FROM main.%[4]s;`,
-		t.spare(), create, quoted(t.columns...), quoted(t.name)) +
-		trigger("INSERT", add) + trigger("UPDATE", remove+add) + trigger("DELETE", remove)
+		t.spare(), shape, columns, quoted(t.name)) +
+		trigger("INSERT", remove("new")+add) + trigger("UPDATE", remove("old")+add) + trigger("DELETE", remove("old"))
+}
+
+func columnsOf(row string, columns []string) string {
+	values := make([]string, len(columns))
+	for i, column := range columns {
+		values[i] = row + "." + quoted(column)
+	}
+	return strings.Join(values, ", ")
 }
 
 // writeSpares makes a database from the spare tables, in a file that is empty. It reads nothing else.
@@ -92,11 +114,6 @@ func (s *sqlite) writeSpares(ctx context.Context, tables []spareTable, file stri
 }
 
 func (t spareTable) copyTo(ctx context.Context, from *sql.DB, to *sql.Tx) error {
-	var ours bool // and not a table that the operator has added
-	err := to.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)`, t.name).Scan(&ours)
-	if err != nil || !ours {
-		return err
-	}
 	source, target := statements{prepare: from.PrepareContext}, statements{prepare: to.PrepareContext}
 	if err := target.run(ctx, with(`DELETE FROM `+quoted(t.name))); err != nil {
 		return err

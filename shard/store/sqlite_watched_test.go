@@ -152,7 +152,9 @@ func TestTheWALShrinksAfterALongReader(t *testing.T) {
 	expect(t, "the WAL's size", size(), walLimit)
 
 	var full bool
-	must(t, db.general.transact(ctx, func(tx *transaction) error { return tx.run(with(`PRAGMA fullfsync`).into(&full)) }))
+	must(t, db.general.transact(ctx, func(tx *transaction) error {
+		return tx.run(with(`PRAGMA fullfsync`).into(&full))
+	}))
 	expect(t, "fullfsync", full, true)
 }
 
@@ -171,7 +173,7 @@ func TestAStartChecksWhatACrashLeft(t *testing.T) {
 		"a backup":    {slip: func(path string) error { return copyFile(backup, path) }, names: "Ada"},
 		"no database": {slip: os.Remove, refusal: "is missing, but its WAL is there"},
 		"empty":       {slip: func(path string) error { return os.Truncate(path, 0) }, refusal: "is empty"},
-		"another":     {slip: func(path string) error { return copyFile(other, path) }, refusal: "for another database"},
+		"another":     {slip: func(path string) error { return copyFile(other, path) }, refusal: "another database"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := realm{dir: t.TempDir()}
@@ -189,4 +191,13 @@ func TestAStartChecksWhatACrashLeft(t *testing.T) {
 			expect(t, "the characters", strings.Join(names[1:], " "), test.names)
 		})
 	}
+}
+
+func TestADeletedLockFileLetsNoSecondServerIn(t *testing.T) {
+	t.Parallel()
+	r := realm{dir: t.TempDir()}
+	r.open(t)
+	must(t, os.Remove(filepath.Join(r.dir, lockFile)))
+	_, err := r.try(t.Context())
+	expectText(t, err, "in use by another server")
 }

@@ -55,7 +55,7 @@ func backupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Copy the realm's database, even while it runs",
-		Long:  "Write the database, as of one commit, to a new FILE. To restore it, put it in an\nempty data folder as realm.db. For a realm in PostgreSQL, use pg_dump.",
+		Long:  "Write the database, as of one commit, to a new FILE. To restore it, stop the server\nand put it in the data folder as realm.db. For a realm in PostgreSQL, use pg_dump.",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("name one file to write")
@@ -75,7 +75,8 @@ func backupCommand() *cobra.Command {
 		if err := store.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. To restore it, put it in an empty data folder as realm.db.\n", args[0])
+		_, err = fmt.Fprintf(cmd.OutOrStdout(),
+			"Wrote %s. To restore it, stop the server and put it in the data folder as realm.db.\n", args[0])
 		return err
 	})
 	return cmd

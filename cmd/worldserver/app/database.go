@@ -19,7 +19,8 @@ const unannounced = "realm.new"
 // openDatabase locks the data folder and opens its realm. It refuses a database that is not that realm's home.
 func (s *server) openDatabase(ctx context.Context) error {
 	keep := store.Keep{
-		Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger), StaffLog: store.Retention(s.StaffLog),
+		Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger),
+		StaffLog: store.Retention(s.StaffLog),
 	}
 	open := s.openPostgres
 	if s.Database.URL == "" {
