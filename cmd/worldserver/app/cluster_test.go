@@ -108,6 +108,8 @@ func TestOneNodeOnPostgreSQL(t *testing.T) {
 	if second.AdminToken != first.AdminToken || second.BotKey != first.BotKey || first.BotKey == first.AdminToken {
 		t.Error("the secrets are not the realm's two")
 	}
+	refusedStart(t, data, nil, "is in PostgreSQL", "To start a new realm in SQLite")
+	must(t, os.Remove(filepath.Join(data, "database_url")))
 	servertest.Start(t, data)
 	awaitSQL(t, data, "SELECT count(*) FROM characters", "0\n")
 }

@@ -20,13 +20,13 @@ func TestADataFolderKnowsWhereItsRealmLives(t *testing.T) {
 	s := servertest.Start(t, data)
 	ask(t, s, client.Register("ada", password))
 	s.Signal(syscall.SIGTERM)
-	contains(t, startError(t, data, onPostgres), "is in SQLite", "worldserver migrate")
+	refusedStart(t, data, []string{onPostgres}, "is in SQLite", "worldserver migrate")
 
 	contains(t, servertest.Run(t, "", "migrate", "--data", data, "--database", database).Out, "verified")
-	contains(t, startError(t, data), "is in PostgreSQL", pointer, "To go back")
-	contains(t, startError(t, data, onOther), "holds no realm")
+	refusedStart(t, data, nil, "is in PostgreSQL", pointer, "To go back")
+	refusedStart(t, data, []string{onOther}, "holds no realm")
 	contains(t, servertest.Start(t, t.TempDir(), onOther).Signal(syscall.SIGTERM).Out, "new realm")
-	contains(t, startError(t, data, onOther), "holds another realm")
+	refusedStart(t, data, []string{onOther}, "holds another realm")
 	s = servertest.Start(t, data, onPostgres+"&application_name=moved")
 	ask(t, s, client.Login("ada", password))
 	if ended := s.Signal(syscall.SIGTERM); strings.Contains(ended.Out, "new realm") {
@@ -37,7 +37,7 @@ func TestADataFolderKnowsWhereItsRealmLives(t *testing.T) {
 	s = servertest.Start(t, data)
 	ask(t, s, client.Login("ada", password))
 	s.Signal(syscall.SIGTERM)
-	contains(t, startError(t, data, onPostgres), "is in SQLite")
+	refusedStart(t, data, []string{onPostgres}, "is in SQLite")
 }
 
 // Format 6 left no record of a migration in the folder, until a server had run on PostgreSQL.
@@ -52,9 +52,9 @@ func TestAFolderThatWasMigratedWithoutARecord(t *testing.T) {
 	must(t, os.Remove(filepath.Join(data, "database_id")))
 
 	servertest.Start(t, t.TempDir(), "--set=database.url="+other).Signal(syscall.SIGTERM)
-	contains(t, startError(t, data, "--set=database.url="+other), "is in SQLite")
+	refusedStart(t, data, []string{"--set=database.url="+other}, "is in SQLite")
 	contains(t, servertest.Run(t, "", "sql", "--data", data, "--database", database, "SELECT 'read'").Out, "read")
 	servertest.Start(t, data, "--set=database.url="+database).Signal(syscall.SIGTERM)
 	must(t, os.Remove(filepath.Join(data, "database_id")))
-	contains(t, startError(t, data), "is in PostgreSQL")
+	refusedStart(t, data, nil, "is in PostgreSQL")
 }

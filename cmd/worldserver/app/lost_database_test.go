@@ -13,16 +13,6 @@ import (
 	"github.com/tickhold/tickhold/net/client"
 )
 
-// startError runs a server that must not start, and returns what it says.
-func startError(t *testing.T, data string, args ...string) string {
-	t.Helper()
-	got := servertest.Run(t, "", append(append(args, "--data", data), servertest.AnyPorts...)...)
-	if got.Status != 1 {
-		t.Fatalf("%+v", got)
-	}
-	return got.Err
-}
-
 func TestADatabaseThatIsLostWhileTheServerRuns(t *testing.T) {
 	t.Parallel()
 	var all sync.WaitGroup // each mostly waits for its server to stop
@@ -60,7 +50,7 @@ func loseDatabase(t *testing.T, slip func(path string) error) {
 		t.Fatalf("%+v, with the rescue files %v", ended, rescues)
 	}
 	contains(t, ended.Err, "the database is lost", rescues[0])
-	contains(t, startError(t, data), rescues[0])
+	refusedStart(t, data, nil, rescues[0])
 
 	must(t, os.Rename(rescues[0], path))
 	s = servertest.Start(t, data)
@@ -83,9 +73,9 @@ func TestAStartTellsANewRealmFromADamagedOne(t *testing.T) {
 	}
 
 	must(t, os.Rename(path, path+".kept"))
-	contains(t, startError(t, data), "is missing, but its WAL is there")
+	refusedStart(t, data, nil, "is missing, but its WAL is there")
 	must(t, os.WriteFile(path, nil, 0o600))
-	contains(t, startError(t, data), "realm.db is empty")
+	refusedStart(t, data, nil, "realm.db is empty")
 	contains(t, servertest.Run(t, "", "audit", "--data", data).Err, "realm.db is empty")
 	must(t, os.Rename(path+".kept", path))
 	servertest.Start(t, data)
