@@ -59,3 +59,21 @@ func TestTheWatchGoesOnAtAnotherNode(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestASlowServerIsNoStallOfTheTool(t *testing.T) {
+	counts := newTally(Plan{})
+	began := counts.pulsed
+	var pulsed atomic.Bool
+	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for !pulsed.Load() && sleepUntil(r.Context(), time.Now().Add(time.Millisecond)) {
+			counts.locked(func() { pulsed.Store(counts.pulsed.After(began)) })
+		}
+		fmt.Fprint(w, "{}")
+	}))
+	defer slow.Close()
+	w := startWatch(counts, Plan{Admin: &admin.Client{Address: slow.URL}})
+	defer w.stop()
+	if !pulsed.Load() {
+		t.Error("the tool took no pulse while it waited for the server's first answer")
+	}
+}

@@ -57,9 +57,11 @@ type watch struct {
 
 func startWatch(t *tally, plan Plan) *watch {
 	w := &watch{tally: t, server: plan.Admin, others: plan.Admins}
+	// This starts first, or a server that is slow to answer would count as a stall of the tool.
+	w.stops = append(w.stops, every(heartbeat, func() { t.locked(t.pulse) }))
 	w.askServer()
 	w.sampled = time.Now()
-	w.stops = append(w.stops, every(time.Second, w.sample), every(heartbeat, func() { t.locked(t.pulse) }))
+	w.stops = append(w.stops, every(time.Second, w.sample))
 	return w
 }
 
