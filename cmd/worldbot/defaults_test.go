@@ -19,7 +19,8 @@ func TestTwoRunsAtOnceNeedNoNames(t *testing.T) {
 	data, s := serve(t, burrows)
 	first, said := spawn(t, ":", "--data", data, "--scenario", "idle", "--bots", "3", "--duration", "1h")
 	awaitStatus(t, s, func(status admin.Status) bool { return status.Online == 3 })
-	if second := worldbot(t, "--data", data, "--scenario", "idle", "--bots", "3", "--duration", "1ms"); second.status != 0 {
+	second := worldbot(t, "--data", data, "--scenario", "idle", "--bots", "3", "--duration", "1ms")
+	if second.status != 0 {
 		t.Errorf("the second run gave %+v", second)
 	}
 	_ = first.Process.Signal(os.Interrupt) // Wait says if it has ended already
@@ -41,7 +42,8 @@ func TestNoNodeNeedsToTrustTheAddressOfTheBots(t *testing.T) {
 		t.Fatal("NATS did not start")
 	}
 	config := filepath.Join(t.TempDir(), "realm.toml")
-	if err := os.WriteFile(config, []byte("cluster.lease = '30s'\nquotas = { trusted = [], connections = 3 }\n"), 0o600); err != nil {
+	const settings = "cluster.lease = '30s'\nquotas = { trusted = [], connections = 3 }\n"
+	if err := os.WriteFile(config, []byte(settings), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	start := func(name string) (data string) {

@@ -67,7 +67,9 @@ func (d slowDatabase) Renew(ctx context.Context, m store.Member) (store.Roll, er
 	return d.skewedDatabase.Renew(ctx, m)
 }
 
-func (slowDatabase) Claim(ctx context.Context, _ shard.NodeID, _ world.CharacterID) (world.Character, shard.Custody, error) {
+func (slowDatabase) Claim(
+	ctx context.Context, _ shard.NodeID, _ world.CharacterID,
+) (world.Character, shard.Custody, error) {
 	<-ctx.Done()
 	return world.Character{}, shard.Custody{}, ctx.Err()
 }

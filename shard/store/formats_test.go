@@ -65,7 +65,8 @@ func comparePlayed(t *testing.T, r realm, file string) {
 // row of the released tables.
 func playedContents(t *testing.T, r realm) []byte {
 	ctx, open, query, where := t.Context(), Open, Query, r.dir
-	tables := strings.Fields("accounts characters realm bot_metrics ledger ledger_totals ground social_groups group_members staff_log")
+	tables := strings.Fields(`accounts characters realm bot_metrics ledger ledger_totals ground
+		social_groups group_members staff_log`)
 	if r.url != "" {
 		open, query, where = OpenPostgres, QueryPostgres, r.url
 		tables = append(tables, "cluster", "nodes", "commits")
