@@ -31,7 +31,8 @@ type location struct {
 
 // rules says how a world's maps mark things.
 type rules struct {
-	Maps struct {
+	Project string `toml:"project" text:"path"`
+	Maps    struct {
 		NameProperty string `toml:"name_property"`
 		SkipProperty string `toml:"skip_property"`
 	} `toml:"maps"`

@@ -27,9 +27,9 @@ type draft struct {
 
 func (l *loader) readMaps() {
 	files := l.glob("maps", l.manifest.Maps)
-	reader := tiled.NewReader(l.files)
+	projects := l.newProjects()
 	for _, file := range files {
-		faults := l.readMap(reader, file)
+		faults := l.readMap(projects.readerFor(path.Dir(file)), file)
 		// A pattern for JSON also matches tilesets and templates.
 		if len(faults) == 0 || errors.Is(faults[0], tiled.ErrOtherKind) && Key(path.Ext(file)) == ".json" && !slices.Contains(l.manifest.Maps, file) {
 			continue

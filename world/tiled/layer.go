@@ -23,6 +23,8 @@ type Layer struct {
 	// Opacity is 0 if it or a group that it is in is hidden. Offset is in pixels.
 	Opacity float64
 	Offset  Point
+	// Properties is its own and its class's, and then those of its groups.
+	Properties Properties
 
 	bounds   box // the map's
 	infinite bool

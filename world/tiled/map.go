@@ -67,8 +67,9 @@ type Map struct {
 
 // Reader reads maps, and keeps the tilesets and templates that they share.
 type Reader struct {
-	files  fs.FS
-	shared map[string]*element
+	files   fs.FS
+	shared  map[string]*element
+	classes classes
 }
 
 // NewReader returns a reader of the maps in files.
@@ -82,7 +83,11 @@ func (r *Reader) Read(file string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{Orientation: cmp.Or(root.word("orientation"), "orthogonal"), Line: root.line, Infinite: root.flag("infinite", false), Properties: propertiesOf(root)}
+	m := &Map{Orientation: cmp.Or(root.word("orientation"), "orthogonal"), Line: root.line, Infinite: root.flag("infinite", false)}
+	m.Properties, err = r.propertiesOf(r.classes.find(root.class(), "map"), root)
+	if err != nil {
+		return nil, err
+	}
 	var (
 		bounds  box
 		numbers numberReader
@@ -112,7 +117,11 @@ func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 		if l.Opacity *= numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1")); !e.flag("visible", true) {
 			l.Opacity = 0
 		}
+		own, err := r.propertiesOf(r.classes.find(e.text("class"), "layer"), e)
+		l.Properties = own.over(outer.Properties)
 		switch {
+		case err != nil:
+			m.Faults = append(m.Faults, err)
 		case numbers.err != nil:
 			m.Faults = append(m.Faults, numbers.err)
 		case e.name == "layer":

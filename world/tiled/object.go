@@ -12,7 +12,7 @@ type Object struct {
 	// for an object with none of its own.
 	TileClass string
 	Line      int
-	// Properties is its own, then its template's, and then its tile's.
+	// Properties is its own, then its template's, its tile's and its class's.
 	Properties Properties
 	Shape      Shape
 }
@@ -39,7 +39,8 @@ func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, er
 		}
 		e = e.over(template.first("object"))
 	}
-	o := Object{ID: e.text("id"), Name: e.text("name"), Class: e.class(), Line: e.line, Properties: propertiesOf(e)}
+	o := Object{ID: e.text("id"), Name: e.text("name"), Class: e.class(), Line: e.line}
+	sources := []*element{e}
 	var anchor Point
 	if gid := uint32(int64(numbers.real(e, "gid"))); gid != 0 {
 		anchor = anchors["bottomleft"]
@@ -47,12 +48,18 @@ func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, er
 		if tile, ok := sets.tile(gid); ok {
 			if set, err := tile.set.resolve(); err == nil {
 				entry := tile.entryIn(set)
-				o.TileClass, o.Properties, anchor = entry.class(), append(o.Properties, propertiesOf(entry)...), anchorOf(set)
+				o.TileClass, sources, anchor = entry.class(), append(sources, entry), anchorOf(set)
 			}
 		}
 	}
 	o.Shape = shapeOf(e, offset, anchor, &numbers)
-	return o, numbers.err
+	class := r.classes.find(o.Class, "object")
+	if o.Class == "" {
+		class = r.classes.find(o.TileClass, "object", "tile")
+	}
+	var err error
+	o.Properties, err = r.propertiesOf(class, sources...)
+	return o, cmp.Or(numbers.err, err)
 }
 
 // class returns what some versions of the editor call the class, and others the type.

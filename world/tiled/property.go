@@ -1,8 +1,6 @@
 package tiled
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/tickhold/tickhold/world/internal/fold"
@@ -10,12 +8,16 @@ import (
 
 // Property is a custom property, with its value as the file spells it. A member of
 // a class is named "property.member", and an item of a list "property.1" and so on.
-type Property struct{ Name, Value string }
+type Property struct {
+	Name, Value string
+	// Default is true if the value comes from a class of the project.
+	Default bool
+}
 
-// Properties is the custom properties of a map, tile or object.
+// Properties is the custom properties of a map, layer, tile or object. Each name occurs once.
 type Properties []Property
 
-// Get returns the value of the first property with this name, in any case.
+// Get returns the value of the property with this name, in any case.
 func (p Properties) Get(name string) (value string, ok bool) {
 	for _, property := range p {
 		if name != "" && fold.Equal(property.Name, name) {
@@ -25,29 +27,28 @@ func (p Properties) Get(name string) (value string, ok bool) {
 	return "", false
 }
 
-// Has reports whether the property is present, and is not an unticked box.
+// Has reports whether the property is present, and is not an unticked box. Every thing of a class has
+// all of its members, so a default that is empty or 0 does not count either.
 func (p Properties) Has(name string) bool {
-	value, ok := p.Get(name)
-	return ok && !strings.EqualFold(value, "false")
+	for _, property := range p {
+		if name != "" && fold.Equal(property.Name, name) {
+			blank := property.Default && (property.Value == "" || property.Value == "0")
+			return !blank && !strings.EqualFold(property.Value, "false")
+		}
+	}
+	return false
 }
 
-func propertiesOf(e *element) Properties { return Properties(nil).withMembers("", e) }
-
-func (p Properties) withMembers(prefix string, e *element) Properties {
-	for list := range e.all("properties") {
-		for member := range list.all("property") {
-			p = p.with(prefix+member.text("name"), member)
+// over returns p, and then those of base that it lacks.
+func (p Properties) over(base Properties) Properties {
+	names := map[string]bool{}
+	for _, property := range p {
+		names[fold.Key(property.Name)] = true
+	}
+	for _, property := range base {
+		if !names[fold.Key(property.Name)] {
+			p = append(p, property)
 		}
 	}
 	return p
-}
-
-func (p Properties) with(name string, e *element) Properties {
-	p = append(p, Property{name, cmp.Or(e.text("value"), strings.TrimSpace(string(e.content)))})
-	n := 0
-	for item := range e.all("item") {
-		n++
-		p = p.with(name+"."+strconv.Itoa(n), item)
-	}
-	return p.withMembers(name+".", e)
 }

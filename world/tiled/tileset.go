@@ -102,7 +102,8 @@ func (t Tile) Details() (details TileDetails, err error) {
 	if own := entry.first("image"); own != nil {
 		size = Point{cmp.Or(numbers.real(own, "width"), size.X), cmp.Or(numbers.real(own, "height"), size.Y)}
 	}
-	return TileDetails{propertiesOf(entry), cover(shapes, size)}, numbers.err
+	properties, err := t.set.reader.propertiesOf(t.set.reader.classes.find(entry.class(), "tile"), entry)
+	return TileDetails{properties, cover(shapes, size)}, cmp.Or(numbers.err, err)
 }
 
 // cover samples a tile, which counts overlapping shapes once.

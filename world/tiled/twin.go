@@ -20,12 +20,16 @@ func (e *element) add(children ...*element) *element {
 func (t twin) element(name string, v *value) *element {
 	e := t.bare(name, v)
 	for _, m := range v.members {
+		if name == "objecttypes" { // the one kind of file that is a list
+			e.add(t.element("objecttype", m))
+			continue
+		}
 		switch key := strings.ToLower(m.key); key {
 		case "layers":
 			for _, layer := range m.members {
 				e.add(t.layer(layer))
 			}
-		case "tilesets", "objects", "tiles":
+		case "tilesets", "objects", "tiles", "propertytypes":
 			for _, item := range m.members {
 				e.add(t.element(strings.TrimSuffix(key, "s"), item))
 				if item.key != "" { // before Tiled 1.2, tiles were listed by id
@@ -39,8 +43,14 @@ func (t twin) element(name string, v *value) *element {
 			}
 		case "tileset", "object", "objectgroup", "tileoffset":
 			e.add(t.element(key, m))
-		case "properties":
+		case "properties", "members":
 			e.add(t.properties(m))
+		case "useas":
+			var kinds []string
+			for _, kind := range m.members {
+				kinds = append(kinds, kind.text)
+			}
+			e.attributes = append(e.attributes, attribute{key, strings.Join(kinds, " ")})
 		case "image":
 			e.add(t.bare(key, m, attribute{"source", m.text}, attribute{"width", v.get("imagewidth").text}, attribute{"height", v.get("imageheight").text}))
 		case "polygon", "polyline":
@@ -84,12 +94,19 @@ func (t twin) properties(v *value) *element {
 	list := t.bare("properties", v)
 	for _, m := range v.members {
 		if v.kind == '[' {
-			list.add(t.property("property", m.get("name").text, m.get("value")))
+			list.add(t.typedProperty("property", m))
 		} else {
 			list.add(t.property("property", m.key, m))
 		}
 	}
 	return list
+}
+
+// typedProperty takes an object with a name, a value and the custom type of that, if it has one.
+func (t twin) typedProperty(kind string, v *value) *element {
+	e := t.property(kind, v.get("name").text, v.get("value"))
+	e.attributes = append(e.attributes, attribute{"propertytype", v.get("propertytype").text})
+	return e
 }
 
 func (t twin) property(kind, name string, v *value) *element {
@@ -98,7 +115,7 @@ func (t twin) property(kind, name string, v *value) *element {
 		return e.add(t.properties(v))
 	}
 	for _, item := range v.members {
-		e.add(t.property("item", "", item.get("value")))
+		e.add(t.typedProperty("item", item))
 	}
 	return e
 }
