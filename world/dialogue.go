@@ -68,11 +68,8 @@ func (z *Zone) greet(e, npc *entity, page content.Page) {
 			options = append(options, option{content.Choice{Text: t.quest.Name}, proto.Choice_ADVANCE, t.Quest})
 		}
 	}
-	most := len(options) + maxLeads
-	for _, q := range z.world.Quests {
-		if q.Giver == npc.npc.Kind && e.qualifies(q) && len(options) < most {
-			options = append(options, option{content.Choice{Text: q.Name}, proto.Choice_ASK, q.Kind})
-		}
+	for _, q := range e.offers(z.world, npc.npc.Kind) {
+		options = append(options, option{content.Choice{Text: q.Name}, proto.Choice_ASK, q.Kind})
 	}
 	z.show(e, npc, page, options...)
 }

@@ -75,6 +75,7 @@ type player struct {
 	revival revival
 	trade   trade
 	talk    conversation
+	leads   leadCache
 	party   membership
 	ignored []string // the name keys of those among its contacts
 }

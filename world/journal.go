@@ -32,10 +32,8 @@ func (z *Zone) journal(e *entity) *proto.Journal {
 			j.Tasks = append(j.Tasks, z.taskNotice(e, t))
 		}
 	}
-	for _, q := range z.world.Quests {
-		if len(j.Leads) < maxLeads && e.qualifies(q) {
-			j.Leads = append(j.Leads, z.aimed(&proto.Task{Quest: q.Kind, Name: q.Name}, proto.Task_TALK, q.Source))
-		}
+	for _, q := range e.player.leads.get(z.world, e) {
+		j.Leads = append(j.Leads, z.aimed(&proto.Task{Quest: q.Kind, Name: q.Name}, proto.Task_TALK, q.Source))
 	}
 	for _, p := range e.player.Quests {
 		j.Finished += uint32(p.Finished)

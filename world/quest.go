@@ -83,12 +83,6 @@ func (z *Zone) moveQuest(e *entity, p Progress, step int, state string) {
 	})
 }
 
-// qualifies reports whether a quest's giver would offer it to e.
-func (e *entity) qualifies(q *content.Quest) bool {
-	unfinished := func(kind string) bool { return e.player.progress(kind).Finished == 0 }
-	return q.Giver != "" && e.level >= q.Level && e.mayBegin(q) && !slices.ContainsFunc(q.After, unfinished)
-}
-
 func (e *entity) mayBegin(q *content.Quest) bool {
 	p := e.player.progress(q.Kind)
 	return p.Step == 0 && (p.Finished == 0 || q.Repeatable)

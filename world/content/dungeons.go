@@ -30,7 +30,7 @@ func (l *loader) applyMapRules() {
 		switch {
 		case m == nil && l.mayBeUnread(name):
 		case m == nil:
-			l.report.add(Error, at, "there is no map %q%s", name, l.world.SuggestMap(name))
+			l.report.add(Error, at, "there is no map %q%s", name, l.suggestMap(name))
 		case seen[m]:
 			l.report.add(Error, at, "the map %q has two tables", m.Name)
 		case rules.Private && !l.unread["start"] && m.Index == l.world.Start.Map:
@@ -66,13 +66,13 @@ func (l *loader) findEntrances() {
 
 // wayOut returns where the fewest warps lead from a private map to a public one, or else the start.
 func (l *loader) wayOut(from *Map) nav.Place {
-	inside := []*Map{from}
+	inside, seen := []*Map{from}, map[*Map]bool{from: true}
 	for i := 0; i < len(inside); i++ {
 		for _, warp := range inside[i].Grid.Warps() {
 			if to := l.world.Maps[warp.To.Map]; !to.Private {
 				return warp.To
-			} else if !slices.Contains(inside, to) {
-				inside = append(inside, to)
+			} else if !seen[to] {
+				inside, seen[to] = append(inside, to), true
 			}
 		}
 	}

@@ -80,8 +80,8 @@ const maxKindSize = 60
 // refer puts the kind of a thing in the form of a [Key], and reports one that there is not.
 func (l *loader) refer(thing string, kind *string, at source) {
 	typed := *kind
-	if *kind = Key(typed); !l.unread[thing] && !slices.Contains(l.kinds[thing], *kind) {
-		l.report.add(Error, at, "there is no %s %q%s", thing, typed, tomlfile.Suggest(typed, l.kinds[thing]))
+	if *kind = Key(typed); !l.unread[thing] && !l.defines(thing, *kind) {
+		l.report.add(Error, at, "there is no %s %q%s", thing, typed, l.suggest(typed, l.kinds[thing]))
 	}
 }
 

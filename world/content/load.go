@@ -22,10 +22,13 @@ type loader struct {
 	document    *tomlfile.Document
 	warpPattern *regexp.Regexp
 	kinds       map[string][]string // of each thing, such as "mob"
+	definedMobs []string            // kinds of mob that a file defines
 	undefined   []string            // kinds of mob that maps use and no file defines
 	drafts      []*draft            // by map index
 	sources     map[any]locator     // of each NPC and quest
 	choices     []raised
+	names       nameIndex
+	targets     targets
 	world       *World
 	report      *Report
 
@@ -135,7 +138,7 @@ func (l *loader) resolve(at location) (nav.Place, error) {
 	if m == nil && l.mayBeUnread(at.Map) {
 		return nav.Place{}, errReported
 	} else if m == nil {
-		return nav.Place{}, fmt.Errorf("%q, which is not a map%s", at.Map, l.world.SuggestMap(at.Map))
+		return nav.Place{}, fmt.Errorf("%q, which is not a map%s", at.Map, l.suggestMap(at.Map))
 	}
 	d, cell := l.drafts[m.Index], m.Cell(at.X, at.Y)
 	if d.free(cell) {

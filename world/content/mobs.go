@@ -3,7 +3,6 @@ package content
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -19,6 +18,7 @@ func (l *loader) readMobs() {
 		}
 		l.world.Mobs[mob.Kind] = mob
 	})
+	l.definedMobs = l.kinds["mob"]
 }
 
 func (l *loader) checkStats(s Stats, at source, whose string) {
@@ -37,15 +37,18 @@ func (l *loader) mob(kind, areaName string, at source) *Mob {
 	mob := new(Mob)
 	mob.SetDefaults()
 	mob.Kind, mob.Name = key, clipped(cmp.Or(areaName, kind), maxNameSize)
-	defined := slices.DeleteFunc(slices.Clone(l.kinds["mob"]), func(k string) bool { return l.world.Mobs[k].stock })
-	switch nearest, near := tomlfile.Nearest(kind, defined); {
+	nearest, near := "", false
+	if l.mayCompare(len(l.definedMobs)) {
+		nearest, near = tomlfile.Nearest(kind, l.definedMobs)
+	}
+	switch {
 	case l.unread["mob"]:
 	case near && strings.ContainsFunc(kind, unicode.IsLetter):
 		l.report.add(Warning, at, "the mob kind %q has no definition, and gets the default stats; did you mean %q?", kind, nearest)
 	default:
 		l.undefined = append(l.undefined, kind)
 	}
-	mob.stock, l.world.Mobs[key], l.kinds["mob"] = true, mob, append(l.kinds["mob"], key)
+	l.world.Mobs[key], l.kinds["mob"] = mob, append(l.kinds["mob"], key)
 	return mob
 }
 

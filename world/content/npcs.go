@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
-	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // TalkReach is how near, in cells, a character must be to an NPC. Walls do not count, so
@@ -94,13 +93,15 @@ func (l *loader) checkShop(npc *NPC, at locator) {
 		key   string
 		wares []Ware
 	}{{"sells", npc.Sells}, {"buys", npc.Buys}} {
+		listed := map[string]bool{}
 		for i := range list.wares {
 			ware, at := &list.wares[i], at(list.key, strconv.Itoa(i+1), "item")
 			if l.refer("item", &ware.Item, at); ware.Item == Gold {
 				l.report.add(Error, at, "gold is what wares are paid with, and cannot be one")
-			} else if slices.ContainsFunc(list.wares[:i], func(w Ware) bool { return w.Item == ware.Item }) {
+			} else if listed[ware.Item] {
 				l.report.add(Error, at, "%s %s %q twice", npc.Kind, list.key, ware.Item)
 			}
+			listed[ware.Item] = true
 		}
 	}
 }
@@ -119,7 +120,7 @@ func (l *loader) addPost(d *draft, o tiled.Object) error {
 	case npc == nil && !speaks && (l.unread["npc"] || len(l.world.NPCs) == 0 && !l.thorough): // the maps may be another game's
 		return errReported
 	case npc == nil && !speaks:
-		return fmt.Errorf(`no file defines %q, and it has no property "says"%s`, kind, tomlfile.Suggest(kind, l.kinds["npc"]))
+		return fmt.Errorf(`no file defines %q, and it has no property "says"%s`, kind, l.suggest(kind, l.kinds["npc"]))
 	case !ok || !d.bounds().Holds(cell, nil):
 		return errors.New("it is off the map, or has no free cell near it")
 	case npc == nil:
@@ -163,13 +164,15 @@ func (l *loader) linkPages(npc *NPC, at locator) {
 		}
 		npc.Pages[Key(name)] = typed[name]
 	}
-	l.linkPage(npc, npc.Page, at)
+	pages := slices.Sorted(maps.Keys(npc.Pages))
+	l.linkPage(npc, npc.Page, pages, at)
 	for _, name := range names {
-		l.linkPage(npc, typed[name], func(path ...string) source { return at(append([]string{"pages", name}, path...)...) })
+		inPage := func(path ...string) source { return at(append([]string{"pages", name}, path...)...) }
+		l.linkPage(npc, typed[name], pages, inPage)
 	}
 }
 
-func (l *loader) linkPage(npc *NPC, page Page, at locator) {
+func (l *loader) linkPage(npc *NPC, page Page, pages []string, at locator) {
 	if l.limit(page.Says, MaxSpeech, at("says")); len(page.Choices) > MaxChoices {
 		l.report.add(Error, at("choices"), "a page has at most %d choices", MaxChoices)
 	}
@@ -179,7 +182,7 @@ func (l *loader) linkPage(npc *NPC, page Page, at locator) {
 			l.refer("quest", &c.After, at)
 		}
 		if _, ok := npc.Pages[Key(c.Page)]; c.Page != "" && !ok {
-			l.report.add(Error, at, "%s has no page %q%s", npc.Kind, c.Page, tomlfile.Suggest(c.Page, slices.Sorted(maps.Keys(npc.Pages))))
+			l.report.add(Error, at, "%s has no page %q%s", npc.Kind, c.Page, l.suggest(c.Page, pages))
 		}
 		if c.Page, c.Event = Key(c.Page), Key(c.Event); c.Event != "" {
 			l.choices = append(l.choices, raised{c.Event, at})

@@ -2,7 +2,6 @@ package content
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,6 +87,7 @@ func (l *loader) readQuests() {
 }
 
 func (l *loader) linkQuests() {
+	l.targets = l.findTargets()
 	for _, q := range l.world.Quests {
 		at := l.sources[q]
 		if q.Giver != "" {
@@ -110,20 +110,13 @@ func (l *loader) linkQuests() {
 		}
 		q.Steps = append(q.Steps, Step{Talk: q.Giver, Count: 1, Text: "Return to " + q.Source.Name, Listener: q.Source})
 	}
+	l.world.indexOffers()
+	inCycle := l.world.questsInCycles()
 	for _, q := range l.world.Quests {
-		if l.follows(q, q, map[*Quest]bool{}) {
+		if inCycle[q] {
 			l.report.add(Error, l.sources[q]("after"), "%s comes after itself, so it can never begin", q.Kind)
 		}
 	}
-}
-
-// follows reports whether q needs first, however indirectly.
-func (l *loader) follows(q, first *Quest, seen map[*Quest]bool) bool {
-	seen[q] = true
-	return slices.ContainsFunc(q.After, func(kind string) bool {
-		before := l.world.Quest(kind)
-		return before == first || before != nil && !seen[before] && l.follows(before, first, seen)
-	})
 }
 
 func (l *loader) linkStep(q *Quest, s *Step, at locator) {
@@ -136,7 +129,7 @@ func (l *loader) linkStep(q *Quest, s *Step, at locator) {
 		l.report.add(Error, at("to"), "only a step that collects has someone to bring it to")
 	case s.Kill != "":
 		l.refer("mob", &s.Kill, at("kill"))
-		s.Quarry = l.mobTarget(func(m *Mob) bool { return m.Kind == s.Kill })
+		s.Quarry = l.targets.mobs[s.Kill]
 		s.Text = cmp.Or(s.Text, clipped("Kill "+s.Quarry.Name, MaxLine))
 	case s.Collect != "":
 		l.linkCollection(q, s, at)
@@ -162,14 +155,7 @@ func (l *loader) linkCollection(q *Quest, s *Step, at locator) {
 	} else if q.Giver == "" {
 		l.report.add(Error, at("collect"), `%s has no giver, so the step needs "to"`, q.Kind)
 	}
-	s.Quarry = l.mobTarget(func(m *Mob) bool {
-		return slices.ContainsFunc(m.Loot, func(d Drop) bool { return d.Item == s.Collect && d.Chance > 0 })
-	})
-	for _, kind := range l.kinds["npc"] {
-		if npc := l.world.NPCs[kind]; s.Quarry.Place == nil && slices.ContainsFunc(npc.Sells, func(w Ware) bool { return w.Item == s.Collect }) {
-			s.Quarry = Target{npc.Name, npc.place}
-		}
-	}
+	s.Quarry = l.targets.items[s.Collect]
 	name := s.Collect
 	if item := l.world.Item(s.Collect); item != nil {
 		name = item.Name
@@ -182,34 +168,4 @@ func (l *loader) npcTarget(kind *string, at source) Target {
 		return Target{}
 	}
 	return Target{l.world.NPCs[*kind].Name, l.world.NPCs[*kind].place}
-}
-
-// mobTarget returns the weakest kind of mob that suits, at its largest spawn area.
-func (l *loader) mobTarget(suits func(*Mob) bool) (target Target) {
-	var best *Spawn
-	for _, m := range l.world.Maps {
-		for i := range m.Spawns {
-			if s := &m.Spawns[i]; suits(s.Kind) && (best == nil || cmp.Or(best.Kind.Level-s.Kind.Level, s.Count-best.Count) > 0) {
-				best, target = s, Target{s.Kind.Name, &nav.Place{Map: m.Index, Cell: middleMost(s.Cells)}}
-			}
-		}
-	}
-	for _, kind := range slices.Sorted(maps.Keys(l.world.Mobs)) { // one that only scripts spawn
-		if mob := l.world.Mobs[kind]; target.Name == "" && suits(mob) {
-			target.Name = mob.Name
-		}
-	}
-	return target
-}
-
-func middleMost(cells []nav.Cell) nav.Cell {
-	var x, y int
-	for _, c := range cells {
-		x, y = x+int(c.X), y+int(c.Y)
-	}
-	away := func(c nav.Cell) int {
-		dx, dy := int(c.X)-x/len(cells), int(c.Y)-y/len(cells)
-		return dx*dx + dy*dy
-	}
-	return slices.MinFunc(cells, func(a, b nav.Cell) int { return away(a) - away(b) })
 }

@@ -64,8 +64,6 @@ type Mob struct {
 	Wander  int           `toml:"wander" range:"0,32"`
 	Respawn time.Duration `toml:"respawn" range:"0s,720h"`
 	Loot    []Drop        `toml:"loot"`
-
-	stock bool // no file defines it
 }
 
 // SetDefaults gives m the stats of a mob that has no definition.

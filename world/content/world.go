@@ -42,6 +42,7 @@ type World struct {
 	Files fs.FS
 
 	byName    map[string]*Map
+	offers    map[offerKey][]offer
 	catchment *nav.Catchment // of the graveyards
 }
 
