@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
@@ -90,6 +91,10 @@ func (l *loader) glob(key string, patterns []string) (files []string) {
 	_, written := l.document.Values[key]
 	for _, pattern := range patterns {
 		matches, err := l.files.glob(pattern)
+		if key == "maps" && strings.Contains(pattern, "**") && strings.HasSuffix(pattern, "*") {
+			// A whole tree holds tilesets and images too.
+			matches = slices.DeleteFunc(matches, func(file string) bool { return !isMapFile(file) })
+		}
 		if err != nil {
 			l.report.add(Error, l.inManifest(key), "%s: %q is not a valid file pattern", key, pattern)
 		} else if written && len(matches) == 0 {

@@ -9,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Folder returns the files of the world in dir. Unlike [os.DirFS] it follows
@@ -54,6 +56,23 @@ func (f anyCase) glob(pattern string) ([]string, error) {
 	}), err
 }
 
+// findBelow returns the files at any depth in a folder whose path from there fits a pattern. It skips
+// hidden files and folders, and follows no link to a folder, which could lead in a circle.
+func (f anyCase) findBelow(dir, pattern string) (found []string) {
+	_ = fs.WalkDir(f.exact, dir, func(file string, entry fs.DirEntry, _ error) error { // what cannot be read is empty
+		switch {
+		case file == dir:
+		case entry.Name()[0] == '.' && entry.IsDir():
+			return fs.SkipDir
+		case entry.Name()[0] == '.':
+		case doublestar.MatchUnvalidated(Key(pattern), Key(strings.TrimPrefix(file, dir+"/"))):
+			found = append(found, f.find(file, nil, nil)...)
+		}
+		return nil
+	})
+	return found
+}
+
 func (f anyCase) find(dir string, parts []string, fits func(part, entry string) bool) (found []string) {
 	if len(parts) == 0 {
 		if info, err := fs.Stat(f.exact, dir); err == nil && info.IsDir() {
@@ -63,6 +82,9 @@ func (f anyCase) find(dir string, parts []string, fits func(part, entry string) 
 	}
 	if parts[0] == ".." {
 		return f.find(path.Join(dir, ".."), parts[1:], fits)
+	}
+	if parts[0] == "**" {
+		return f.findBelow(dir, path.Join(parts...))
 	}
 	entries, _ := fs.ReadDir(f.exact, dir) // what is no folder holds nothing
 	for _, entry := range entries {

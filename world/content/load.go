@@ -25,7 +25,8 @@ type loader struct {
 	definedMobs []string            // kinds of mob that a file defines
 	undefined   []string            // kinds of mob that maps use and no file defines
 	drafts      []*draft            // by map index
-	sources     map[any]locator     // of each NPC and quest
+	mapIndex    mapIndex
+	sources     map[any]locator // of each NPC and quest
 	choices     []raised
 	names       nameIndex
 	targets     targets
@@ -161,17 +162,4 @@ const suggestionRange = 5
 func (l *loader) mayBeUnread(name string) bool {
 	return len(l.drafts) == 0 || slices.Contains(l.unreadMaps, Key(name)) || slices.Contains(l.unreadMaps, Key(stem(name))) ||
 		len(l.unreadMaps) > 0 && l.manifest.Tiled.Maps.NameProperty != ""
-}
-
-// findMap also accepts a map's file name, as Tiled's file properties give it.
-func (l *loader) findMap(name string) *Map {
-	if m := l.world.Map(name); m != nil || !isMapFile(name) {
-		return m
-	}
-	for _, m := range l.world.Maps {
-		if Key(stem(m.File)) == Key(stem(name)) {
-			return m
-		}
-	}
-	return nil
 }

@@ -70,7 +70,7 @@ func TestErrorsKeepAWorldFromLoading(t *testing.T) {
 		"-- mobs.toml --\n[rat]\nhealth = 0\n" + town:                           `mobs.toml:2: rat.health must be a whole number from 1 to 1000000000, not 0`,
 		"-- mobs.toml --\n[rat]\nmin_damage = 9\n" + town:                       `mobs.toml:1: rat: min_damage (9) is above max_damage (6)`,
 		"-- mobs.toml --\n[rat]\n-- mobs/more.toml --\n[Rat]\n" + town:          `mobs/more.toml:1: mob "Rat" is already defined in mobs.toml`,
-		town + "-- Town --\n.\n":                                                `maps/town.tmx:1: the name "town" is taken by maps/Town.tmx; rename one, or list only one under maps`,
+		town + "-- Town --\n.\n":                                                `maps/town.tmx:1: the name "maps/town" is taken by maps/Town.tmx; rename one, or list only one under maps`,
 		town + "-- maps/a.tmx --\n<map>\n<layer>\n</map>":                       `maps/a.tmx:3: broken XML: element <layer> closed by </map>`,
 		town + "-- maps/\x1b[2J.tmx --\n<map orientation='hexagonal' width='1' height='1' tilewidth='1' tileheight='1'></map>\n\n\n": `maps/\x1b[2J.tmx:1: the map is "hexagonal"; only orthogonal maps can be run`,
 	} {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	protobuf "google.golang.org/protobuf/proto"
 
@@ -28,8 +27,12 @@ type draft struct {
 func (l *loader) readMaps() {
 	files := l.glob("maps", l.manifest.Maps)
 	projects := l.newProjects()
+	var drafts []*draft
 	for _, file := range files {
-		faults := l.readMap(projects.readerFor(path.Dir(file)), file)
+		d, faults := l.readMap(projects.readerFor(path.Dir(file)), file)
+		if d != nil {
+			drafts = append(drafts, d)
+		}
 		// A pattern for JSON also matches tilesets and templates.
 		if len(faults) == 0 || errors.Is(faults[0], tiled.ErrOtherKind) && Key(path.Ext(file)) == ".json" && !slices.Contains(l.manifest.Maps, file) {
 			continue
@@ -37,8 +40,13 @@ func (l *loader) readMaps() {
 		l.unreadMaps = append(l.unreadMaps, Key(stem(file)))
 		l.addFaults(Error, faults...)
 	}
+	l.nameMaps(drafts)
 	if len(l.drafts)+len(l.unreadMaps) == 0 {
-		l.report.add(Error, l.inManifest("maps"), "the world has no maps: none matches %q", l.manifest.Maps)
+		hint := ""
+		if unlisted := l.unlistedMaps(); len(unlisted) > 0 {
+			hint = listingHint(unlisted[0])
+		}
+		l.report.add(Error, l.inManifest("maps"), "the world has no maps: none matches %q%s", l.manifest.Maps, hint)
 	}
 }
 
@@ -50,56 +58,31 @@ func (l *loader) addFaults(severity Severity, faults ...error) {
 	}
 }
 
-// readMap adds a draft of the map in a file, even if some of its parts have faults.
-func (l *loader) readMap(reader *tiled.Reader, file string) (faults []error) {
+// readMap returns a draft of the map in a file, even if some of its parts have faults.
+func (l *loader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
 	m, err := reader.Read(file)
 	if err != nil {
-		return []error{err}
+		return nil, []error{err}
 	}
 	refuse := func(format string, args ...any) []error {
 		return append(m.Faults, &tiled.Error{File: file, Line: m.Line, Message: fmt.Sprintf(format, args...)})
 	}
 	if m.Orientation != "orthogonal" {
-		return refuse("the map is %q; only orthogonal maps can be run", m.Orientation)
-	}
-	name, _ := m.Properties.Get(l.manifest.Tiled.Maps.NameProperty)
-	if name == "" {
-		name = stem(file)
-	}
-	if other := l.world.Map(name); other != nil {
-		return refuse("the name %q is taken by %s; rename one, or list only one under maps", name, l.drafts[other.Index].file)
-	}
-	if name != Printable(name) || len(name) > maxNameSize {
-		return refuse("the name %q must be printable UTF-8 of at most %d bytes", name, maxNameSize)
+		return nil, refuse("the map is %q; only orthogonal maps can be run", m.Orientation)
 	}
 	d := &draft{
 		Map:    m,
 		file:   file,
-		result: &Map{Index: len(l.drafts), Name: name, File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
+		result: &Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
 		areas:  map[nav.Rect][]nav.Cell{},
-		counts: MapReport{Name: name, Width: m.Width, Height: m.Height},
+		counts: MapReport{Width: m.Width, Height: m.Height},
 	}
 	d.dropObjectsWith(l.manifest.Tiled.Maps.SkipProperty)
 	if cells := d.cellsUnderObjects(); cells > maxCovered {
-		return refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
+		return nil, refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
 	}
 	d.findWalls(l.manifest.Tiled.Collision)
-	l.drafts = append(l.drafts, d)
-	l.world.Maps = append(l.world.Maps, d.result)
-	l.world.byName[Key(name)] = d.result
-	return d.Faults
-}
-
-// maxNameSize bounds the names that go into frames, in bytes.
-const maxNameSize = 200
-
-func stem(file string) string {
-	base := path.Base(strings.ReplaceAll(file, `\`, "/"))
-	return strings.TrimSuffix(base, path.Ext(base))
-}
-
-func isMapFile(name string) bool {
-	return slices.Contains([]string{".tmx", ".tmj", ".json"}, Key(path.Ext(name)))
+	return d, d.Faults
 }
 
 // finish gives a draft's map its objects and its grid.

@@ -39,11 +39,3 @@ func (l *loader) suggest(name string, valid []string) string {
 	}
 	return tomlfile.Suggest(name, valid)
 }
-
-// suggestMap is [World.SuggestMap] until maxComparisons is reached.
-func (l *loader) suggestMap(name string) string {
-	if !l.mayCompare(len(l.world.Maps)) {
-		return ""
-	}
-	return l.world.SuggestMap(name)
-}

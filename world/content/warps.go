@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -61,12 +62,13 @@ func (l *loader) destination(from *draft, o tiled.Object) (nav.Place, error) {
 	if err != nil {
 		return nav.Place{}, err
 	}
+	to := from
+	if m := l.findMapFrom(path.Dir(from.file), text[0]); m != nil {
+		to, text[0] = l.drafts[m.Index], m.Name
+	}
 	tile := [2]int{1, 1}
 	if l.manifest.Tiled.Warp.Units == "pixels" {
-		if m := l.findMap(text[0]); m != nil {
-			from = l.drafts[m.Index]
-		}
-		tile = [2]int{from.TileWidth, from.TileHeight}
+		tile = [2]int{to.TileWidth, to.TileHeight}
 	}
 	var cell [2]int
 	for axis, number := range text[1:] {

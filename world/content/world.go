@@ -14,7 +14,6 @@ import (
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
-	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // World is everything that a realm's shards have in common.
@@ -111,15 +110,6 @@ func (w *World) Map(name string) *Map { return w.byName[Key(name)] }
 // Named returns a place as clients are told it, with the name of its map.
 func (w *World) Named(p nav.Place) *proto.Place {
 	return &proto.Place{Map: w.Maps[p.Map].Name, X: p.X, Y: p.Y}
-}
-
-// SuggestMap returns the end of a message about a name that is no map's.
-func (w *World) SuggestMap(name string) string {
-	names := make([]string, len(w.Maps))
-	for i, m := range w.Maps {
-		names[i] = m.Name
-	}
-	return tomlfile.Suggest(name, names)
 }
 
 // Graveyard returns the graveyard with the shortest walk back to p, and the cells
