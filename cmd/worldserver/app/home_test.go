@@ -52,7 +52,7 @@ func TestAFolderThatWasMigratedWithoutARecord(t *testing.T) {
 	must(t, os.Remove(filepath.Join(data, "database_id")))
 
 	servertest.Start(t, t.TempDir(), "--set=database.url="+other).Signal(syscall.SIGTERM)
-	refusedStart(t, data, []string{"--set=database.url="+other}, "is in SQLite")
+	refusedStart(t, data, []string{"--set=database.url=" + other}, "is in SQLite")
 	contains(t, servertest.Run(t, "", "sql", "--data", data, "--database", database, "SELECT 'read'").Out, "read")
 	servertest.Start(t, data, "--set=database.url="+database).Signal(syscall.SIGTERM)
 	must(t, os.Remove(filepath.Join(data, "database_id")))

@@ -59,13 +59,15 @@ func overWebSocket(t *testing.T, socket net.Conn, headers string, login *proto.C
 	must(t, err)
 	_ = wsutil.WriteClientBinary(socket, frames) // a refusal may have closed it
 	for goodbye := ""; ; {
-		frame, err := ws.ReadFrame(reader)
+		header, err := ws.ReadHeader(reader)
 		must(t, err)
-		if frame.Header.OpCode == ws.OpClose {
-			code, _ := ws.ParseCloseFrameData(frame.Payload)
+		payload, err := io.ReadAll(io.LimitReader(reader, header.Length))
+		must(t, err)
+		if header.OpCode == ws.OpClose {
+			code, _ := ws.ParseCloseFrameData(payload)
 			return fmt.Sprint(goodbye, " ", code)
 		}
-		for data := frame.Payload; len(data) > 0; {
+		for data := payload; len(data) > 0; {
 			body, size, err := proto.SplitFrame(data, proto.MaxServerFrame)
 			must(t, err)
 			m := new(proto.ServerMessage)
