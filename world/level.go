@@ -1,10 +1,5 @@
 package world
 
-// experienceFor returns the experience at which a level begins.
-func (z *Zone) experienceFor(level int) int64 {
-	return int64(z.world.Player.LevelExperience) * int64(level*(level-1)/2)
-}
-
 // setLevel gives a character the stats of a level, with what it wears, its buffs and its state of life.
 func (z *Zone) setLevel(e *entity, level int) {
 	rules := &z.world.Player
@@ -21,7 +16,7 @@ func (z *Zone) setLevel(e *entity, level int) {
 // reward gives a character experience. A new level heals it.
 func (z *Zone) reward(e *entity, experience int) {
 	e.player.Experience += int64(experience)
-	for e.level < z.world.Player.MaxLevel && e.player.Experience >= z.experienceFor(e.level+1) {
+	for e.level < z.world.Player.MaxLevel && e.player.Experience >= z.world.Player.ExperienceFor(e.level+1) {
 		z.setLevel(e, e.level+1)
 		z.changedStatus(e)
 		if z.changedJournal(e); e.alive() {

@@ -129,8 +129,8 @@ func (z *Zone) resurrect(e *entity) bool {
 
 // payHealer halves e's health again, and takes experience, but never a level.
 func (z *Zone) payHealer(e *entity) {
-	floor := z.experienceFor(e.level)
-	price := int64(float64(z.experienceFor(e.level+1)-floor) * z.world.Death.HealerPenalty)
+	floor := z.world.Player.ExperienceFor(e.level)
+	price := int64(float64(z.world.Player.ExperienceFor(e.level+1)-floor) * z.world.Death.HealerPenalty)
 	e.player.Experience -= min(price, max(e.player.Experience-floor, 0))
 	z.setHealth(e, (e.health+1)/2)
 }

@@ -181,7 +181,7 @@ func (z *Zone) self(e *entity) *proto.Self {
 	p, self := e.player, &z.drafts.self
 	*self = proto.Self{Experience: uint64(p.Experience), Revision: p.Revision, DurableRevision: p.durable, Speed: uint32(units(e.stats.Speed)), TargetedBy: self.TargetedBy[:0]}
 	if e.level < z.world.Player.MaxLevel {
-		self.NextLevel = uint64(z.experienceFor(e.level + 1))
+		self.NextLevel = uint64(z.world.Player.ExperienceFor(e.level + 1))
 	}
 	if e.stats.Reach > z.world.Player.Reach {
 		self.Reach = uint32(units(e.stats.Reach))

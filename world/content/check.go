@@ -2,14 +2,14 @@ package content
 
 import (
 	"io/fs"
-	"slices"
 	"strconv"
 
 	"github.com/tickhold/tickhold/world/nav"
 )
 
 // Check reports what [Load] does, and also what does not keep a world from running but
-// takes long to find: damaged art, and places that nobody can walk to.
+// takes long to find: damaged art, places that nobody can walk to, warps that arrive inside
+// others, and quests that cannot be finished.
 func Check(files fs.FS) *Report {
 	l := load(files, true)
 	for _, d := range l.drafts {
@@ -17,10 +17,27 @@ func Check(files fs.FS) *Report {
 			l.checkArt(d)
 		}
 	}
-	if l.document != nil && !l.unread["start"] && !l.unread["warp"] && len(l.unreadMaps) == 0 {
-		l.checkWays()
+	l.checkArrivals()
+	if l.document == nil || l.unread["start"] || l.unread["warp"] || len(l.unreadMaps) > 0 {
+		return l.report
+	}
+	entrances := l.resolveEntrances()
+	l.checkWays(entrances)
+	if !l.report.failed() {
+		l.checkQuests(entrances)
 	}
 	return l.report
+}
+
+// resolveEntrances returns the start, and the places that world.toml lists under entrances.
+func (l *loader) resolveEntrances() []nav.Place {
+	entrances := []nav.Place{l.world.Start}
+	for i, at := range l.manifest.Entrances {
+		if place, ok := l.require(at, l.inManifest("entrances", strconv.Itoa(i+1), "map"), "an entrance"); ok {
+			entrances = append(entrances, place)
+		}
+	}
+	return entrances
 }
 
 func (l *loader) checkArt(d *draft) {
@@ -33,13 +50,8 @@ func (l *loader) checkArt(d *draft) {
 
 // checkWays warns of maps that nobody can reach, and of places where the dead have no
 // corpse run. A world with no graveyard at all has chosen to have none.
-func (l *loader) checkWays() {
-	w, entrances := l.world, []nav.Place{l.world.Start}
-	for i, at := range l.manifest.Entrances {
-		if place, ok := l.require(at, l.inManifest("entrances", strconv.Itoa(i+1), "map"), "an entrance"); ok {
-			entrances = append(entrances, place)
-		}
-	}
+func (l *loader) checkWays(entrances []nav.Place) {
+	w := l.world
 	walkable := w.Atlas.Catchment(entrances)
 	reached, stranded := make([]bool, len(w.Maps)), make([][]nav.Cell, len(w.Maps))
 	for p := range walkable.Places {
@@ -64,11 +76,7 @@ func (l *loader) checkWays() {
 
 func (l *loader) checkPosts(m *Map, walkable *nav.Catchment) {
 	for _, post := range m.Posts {
-		around := nav.Rect{X: post.Cell.X - TalkReach, Y: post.Cell.Y - TalkReach, Width: 2*TalkReach + 1, Height: 2*TalkReach + 1}
-		if !slices.ContainsFunc(slices.Collect(around.Cells), func(c nav.Cell) bool {
-			_, _, ok := walkable.Nearest(nav.Place{Map: m.Index, Cell: c})
-			return ok
-		}) {
+		if !reachesNear(walkable, m, []nav.Cell{post.Cell}, TalkReach) {
 			l.report.add(Warning, source{m.File, post.line}, "nobody can walk near enough to the NPC %q to talk; move it, or open a way", post.NPC.Kind)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
@@ -28,6 +29,7 @@ type loader struct {
 	mapIndex    mapIndex
 	sources     map[any]locator // of each NPC and quest
 	choices     []raised
+	scripts     []script.Source
 	names       nameIndex
 	targets     targets
 	world       *World

@@ -16,12 +16,13 @@ import (
 // draft is a map whose walls are known, and whose objects wait for the others.
 type draft struct {
 	*tiled.Map
-	file    string
-	result  *Map
-	blocked []bool
-	warps   []nav.Warp
-	areas   map[nav.Rect][]nav.Cell // free cells, shared by spawns of the same rectangle
-	counts  MapReport
+	file        string
+	result      *Map
+	blocked     []bool
+	warps       []nav.Warp
+	warpObjects map[int]tiled.Object    // by index in warps
+	areas       map[nav.Rect][]nav.Cell // free cells, shared by spawns of the same rectangle
+	counts      MapReport
 }
 
 func (l *loader) readMaps() {
@@ -71,11 +72,12 @@ func (l *loader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
 		return nil, refuse("the map is %q; only orthogonal maps can be run", m.Orientation)
 	}
 	d := &draft{
-		Map:    m,
-		file:   file,
-		result: &Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
-		areas:  map[nav.Rect][]nav.Cell{},
-		counts: MapReport{Width: m.Width, Height: m.Height},
+		Map:         m,
+		file:        file,
+		result:      &Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
+		warpObjects: map[int]tiled.Object{},
+		areas:       map[nav.Rect][]nav.Cell{},
+		counts:      MapReport{Width: m.Width, Height: m.Height},
 	}
 	d.dropObjectsWith(l.manifest.Tiled.Maps.SkipProperty)
 	if cells := d.cellsUnderObjects(); cells > maxCovered {

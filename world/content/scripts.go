@@ -21,6 +21,7 @@ func (l *loader) readScripts() {
 			sources = append(sources, script.Source{File: file, Text: tomlfile.UTF8(text)})
 		}
 	}
+	l.scripts = sources
 	program, faults := script.Compile(sources)
 	for _, f := range faults {
 		severity := Error

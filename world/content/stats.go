@@ -33,6 +33,11 @@ type Player struct {
 	PvP bool `toml:"pvp"`
 }
 
+// ExperienceFor returns the experience at which a level begins.
+func (p *Player) ExperienceFor(level int) int64 {
+	return int64(p.LevelExperience) * int64(level*(level-1)/2)
+}
+
 var defaultPlayer = Player{
 	Stats:           Stats{Health: 100, MinDamage: 6, MaxDamage: 10, Cooldown: 800 * time.Millisecond, Regen: 3, Reach: 1.5, Speed: 6},
 	HealthPerLevel:  10,

@@ -54,6 +54,7 @@ func (l *loader) addWarp(d *draft, o tiled.Object) {
 		l.switchOff(source{d.file, o.Line}, describe("warp", o), err)
 		return
 	}
+	d.warpObjects[len(d.warps)] = o
 	d.warps = append(d.warps, nav.Warp{Area: area, Gaps: gaps, To: to})
 }
 
