@@ -78,6 +78,9 @@ type player struct {
 	leads   leadCache
 	party   membership
 	ignored []string // the name keys of those among its contacts
+	queue   commandQueue
+	// scriptCall is the latest of [scripts.calls] that dealt with it.
+	scriptCall uint64
 }
 
 func (e *body) alive() bool { return e.life == Alive }

@@ -54,6 +54,7 @@ func (z *Zone) logOut(e *entity, now bool) {
 
 // takeOut removes a character, and returns its last state, which it also saves.
 func (z *Zone) takeOut(e *entity) Character {
+	z.commands.refuseAll(z, e)
 	z.halt(e)
 	z.endTrade(e, proto.Trade_CALLED_OFF)
 	last := z.snapshot(e)
@@ -127,6 +128,7 @@ func (z *Zone) embody(c Character) *entity {
 
 // rejoin gives a character to a new client, whose commands count from 1 again.
 func (z *Zone) rejoin(e *entity, views Rate) {
+	z.commands.refuseAll(z, e)
 	p := e.player
 	p.Epoch++
 	p.way.seq, p.revival.seq = 0, 0

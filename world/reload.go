@@ -31,7 +31,7 @@ func (z *Zone) reload(to Reload) {
 			z.reloadNPC(e)
 		}
 	}
-	if z.scripts.vm, z.scripts.spentBefore, z.scripts.logs = nil, 0, nil; z.populated {
+	if z.scripts.vm, z.scripts.logs = nil, nil; z.populated {
 		z.notifyStart(true)
 	}
 }

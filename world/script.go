@@ -7,9 +7,6 @@ import (
 )
 
 const (
-	// Once a step has spent a call's budget, timers and thoughts wait for the next. Once it
-	// has spent stepBudget, the events that scripts themselves cause are dropped.
-	stepBudget = 5 * script.Budget
 	// maxRunaways is how often a handler may run away in one step. It then sits that one out.
 	maxRunaways = 2
 	// scriptCause is that of the entries that scripts make in the ledger.
@@ -28,11 +25,12 @@ type scripts struct {
 	news     []news
 	undo     []belongings
 
-	spentBefore int // this step
-	runaways    []script.Handler
-	alarms      map[uint64]alarm
-	summoned    int // mobs that scripts have made
-	logs        scriptLogs
+	budget   stepBudget
+	calls    uint64 // counts those that were not within another
+	runaways []script.Handler
+	alarms   map[uint64]alarm
+	summoned int // mobs that scripts have made
+	logs     scriptLogs
 }
 
 // news is an event that waits to be told.
@@ -55,16 +53,10 @@ type alarm struct {
 	data script.JSON
 }
 
-func (s *scripts) spent() int {
-	if s.vm == nil {
-		return 0
-	}
-	return s.vm.Spent() - s.spentBefore
-}
+func (s *scripts) beginStep() { s.budget, s.runaways = stepBudget{}, s.runaways[:0] }
 
-func (s *scripts) beginStep() { s.spentBefore, s.runaways = s.spentBefore+s.spent(), s.runaways[:0] }
-
-func (s *scripts) busy() bool { return s.spent() >= script.Budget }
+// busy reports whether timers and thoughts must wait for the next step.
+func (s *scripts) busy() bool { return s.budget.world.exhausted() }
 
 // notify tells the scripts of something, once the rule that is at work is done.
 func (z *Zone) notify(event script.Event, subject string, describe func() script.Table) {
@@ -77,12 +69,16 @@ func (z *Zone) notify(event script.Event, subject string, describe func() script
 func (z *Zone) tellScripts() {
 	s := &z.scripts
 	for i := 0; i < len(s.news); i++ {
-		n := s.news[i]
+		n, spent := s.news[i], s.budget.current()
 		for _, h := range n.handlers {
-			if n.cascade && s.spent() >= stepBudget {
+			before := spent.total
+			if n.cascade && spent.cascades >= cascadeBudget+perCharacter*len(z.characters) {
 				z.logFault(script.Fault{File: h.File, Line: h.Line, Message: "the event was dropped, as scripts have caused too many in one tick; does this handler raise its own event?"})
 			} else {
 				z.call(h, n.event, nil)
+			}
+			if n.cascade {
+				spent.cascades += spent.total - before
 			}
 		}
 	}
@@ -122,10 +118,15 @@ func (z *Zone) call(h script.Handler, event script.Table, take func(answer any) 
 	if runs := len(s.runaways); runs >= maxRunaways && count(s.runaways, h) >= maxRunaways {
 		return false
 	}
-	undo, entries, before := len(s.undo), len(z.out.Ledger), s.spent()
+	undo, entries, before := len(s.undo), len(z.out.Ledger), s.vm.Spent()
+	if s.depth == 0 {
+		s.calls++
+	}
 	s.depth++
 	answer, fault := s.vm.Call(h, event)
 	s.depth--
+	cost := s.vm.Spent() - before // a call within another is counted with that one
+	s.budget.current().total += cost
 	if fault == nil && answer != nil && take != nil {
 		if wanted := take(answer); wanted != "" {
 			fault = &script.Fault{File: h.File, Line: h.Line, Message: "a handler of " + h.Event.String() + " must return nothing, or " + wanted}
@@ -135,7 +136,7 @@ func (z *Zone) call(h script.Handler, event script.Table, take func(answer any) 
 		z.logFault(*fault)
 		z.undo(undo, entries)
 	}
-	if s.spent()-before >= script.Budget {
+	if fault != nil && cost >= script.Budget {
 		s.runaways = append(s.runaways, h)
 	}
 	if s.depth == 0 {

@@ -86,7 +86,11 @@ func (invocation) function(name string) func(invocation) results {
 }
 
 // entity returns the one that an argument names, or nil if it has gone.
-func (in invocation) entity(i int) *entity { return in.entities.get(EntityID(in.args.ID(i))) }
+func (in invocation) entity(i int) *entity {
+	e := in.entities.get(EntityID(in.args.ID(i)))
+	in.extendFor(e)
+	return e
+}
 
 // character returns nil too for an entity that is none.
 func (in invocation) character(i int) *entity {

@@ -73,7 +73,7 @@ func (in invocation) getField() results {
 }
 
 func (in invocation) setField() results {
-	e, field := in.character(1), Field{in.args.Text(2, maxName), string(in.args.Data(3, maxFields))}
+	e, field := in.character(1), Field{in.args.Text(2, maxName), string(in.args.Data(3, maxData))}
 	if e == nil {
 		return gone
 	}

@@ -127,6 +127,9 @@ func (z *Zone) hearMessage(e *entity, name, text string) refusal {
 	if len(handlers) == 0 {
 		return refuse(proto.Reason_UNKNOWN_COMMAND)
 	}
+	if len(text) > maxData {
+		return refuse(proto.Reason_INVALID)
+	}
 	data, ok := script.ParseJSON(text)
 	if !ok {
 		return refuse(proto.Reason_INVALID)

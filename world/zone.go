@@ -96,6 +96,7 @@ type Zone struct {
 	revivals   revivals
 	hooks      []Hooks
 	scripts    scripts
+	commands   commandQueues
 	floor      ground
 	populated  bool
 	movers     []EntityID
@@ -143,6 +144,7 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 		z.apply(&inputs[i])
 		z.tellScripts()
 	}
+	z.commands.serve(z)
 	z.ended(Obeying)
 	z.fireTimers()
 	z.reviveBots()
@@ -193,7 +195,7 @@ func (z *Zone) apply(in *Input) {
 	if in.Order != nil {
 		z.carryOut(in.Character, in.Order)
 	} else if e := z.character(in.Character); e != nil {
-		z.answer(e, &in.Command, z.obey(e, &in.Command))
+		z.commands.submit(z, e, &in.Command)
 	}
 }
 

@@ -33,6 +33,12 @@ func (a Args) refuse(i int, wanted string) {
 // Charge takes from the call's budget, for work that is about to be done.
 func (a Args) Charge(instructions int) { a.vm.charge(a.l, instructions) }
 
+// Extend adds to the call's budget. What the call takes of that still counts as spent.
+func (a Args) Extend(instructions int) {
+	a.vm.budget.left += instructions
+	a.vm.spent += instructions
+}
+
 // Has reports whether an argument is given, and is not nil.
 func (a Args) Has(i int) bool { return a.l.Get(i) != lua.LNil }
 
