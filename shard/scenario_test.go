@@ -108,7 +108,9 @@ func (s *stage) step(verb string, args []string) {
 			s.t.Fatalf("the sketch has no %q", before)
 		}
 		s.sketch = strings.ReplaceAll(s.sketch, before, strings.TrimSuffix(after, " "))
+		previous := s.World.Identity("")
 		s.World = worldtest.Sketch(s.t, s.sketch)
+		s.World.Succeed(previous)
 		s.Reconfigure(s.Config())
 	case "admin": // VERB NAME [MAP X,Y | OTHER | COUNT KIND], or announce TEXT
 		s.operate(args[0], args[1:])

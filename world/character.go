@@ -22,11 +22,17 @@ type Character struct {
 	// Epoch rises at every login and handoff, and Revision at every save.
 	Epoch, Revision uint64
 
+	// Edition is the [content.World.Edition] that named its items, skills and quests, and MapEdition the one that
+	// named its maps. They differ while it is on its way into a zone.
+	Edition, MapEdition int
+
 	Map string
 	// Shard is the number of its shard among those of the map.
 	Shard    int
 	Position Point
-	Facing   int
+	// Origin is what Tiled calls the cell that Position counts from.
+	Origin nav.Cell
+	Facing int
 	// Displaced is set while it waits for its place to return. It is never changed in place.
 	Displaced *Displacement
 
@@ -60,6 +66,7 @@ type Character struct {
 // NewCharacter returns a character of level 1 that stands at a place.
 func NewCharacter(w *content.World, name string, at nav.Place) Character {
 	c := Character{Name: name, Map: w.Maps[at.Map].Name, Position: Centre(at.Cell), Health: w.Player.Health, Level: 1}
+	c.Origin, c.Edition, c.MapEdition = w.Maps[at.Map].Origin, w.Edition(), w.Edition()
 	for _, share := range w.Economy.Kit {
 		c.Bag, _ = c.Bag.with(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
 	}

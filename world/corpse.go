@@ -3,6 +3,9 @@ package world
 import (
 	"maps"
 	"slices"
+
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
 )
 
 // Corpse is what a released character leaves behind. It is not saved, because
@@ -14,11 +17,13 @@ type Corpse struct {
 	Number   int
 	Position Point
 	Expires  Time
+	// Origin is what Tiled calls the cell that Position counts from.
+	Origin nav.Cell
 }
 
 // Corpse returns the corpse of c's latest death. It has expired if c left none.
 func (c *Character) Corpse() Corpse {
-	return Corpse{c.ID, c.Name, c.Death.Number, c.Death.Position, c.Death.CorpseUntil}
+	return Corpse{c.ID, c.Name, c.Death.Number, c.Death.Position, c.Death.CorpseUntil, c.Death.Origin}
 }
 
 // corpse is not an entity, and takes 48 bytes, because a realm may have tens of
@@ -34,7 +39,10 @@ type corpse struct {
 
 func (c *corpse) due() (Time, uint64) { return c.at, uint64(c.owner) }
 func (c *corpse) slot() *int32        { return &c.place }
-func (c *corpse) public() Corpse      { return Corpse{c.owner, c.name, int(c.number), c.position, c.at} }
+
+func (c *corpse) public(area *content.Map) Corpse {
+	return Corpse{c.owner, c.name, int(c.number), c.position, c.at, area.Origin}
+}
 
 // pin is what keeps a corpse that is in use.
 type pin struct {
@@ -69,7 +77,7 @@ func (s *corpses) tryAt(c *corpse, at Time) {
 // Corpses lists the zone's corpses, by owner. It is safe after a step has panicked.
 func (z *Zone) Corpses() (all []Corpse) {
 	for _, owner := range slices.Sorted(maps.Keys(z.corpses.byOwner)) {
-		all = append(all, z.corpses.byOwner[owner].public())
+		all = append(all, z.corpses.byOwner[owner].public(z.area))
 	}
 	return all
 }
@@ -83,7 +91,8 @@ func (z *Zone) lay(of Corpse, claimed bool, cause string) {
 	} else if s.byOwner == nil {
 		s.byOwner, s.pins = map[CharacterID]*corpse{}, map[CharacterID]pin{}
 	}
-	c := &corpse{owner: of.Owner, name: of.Name, position: of.Position, number: uint32(of.Number)}
+	c := &corpse{owner: of.Owner, name: of.Name, number: uint32(of.Number)}
+	c.position = of.Position.Rebased(of.Origin, z.area.Origin)
 	b := &z.interest.buckets[z.interest.bucketAt(c.position)]
 	s.byOwner[c.owner], b.corpses = c, append(b.corpses, c)
 	s.tryAt(c, of.Expires)
@@ -162,7 +171,7 @@ func (z *Zone) exhume() {
 	}
 	for s := &z.corpses; len(s.due) > 0; {
 		c := s.due[0]
-		moved := c.public()
+		moved := c.public(z.area)
 		if s.pins[c.owner].deadline != 0 {
 			moved.Expires = z.now
 		}

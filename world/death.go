@@ -49,7 +49,7 @@ func (z *Zone) recordDeath(e *entity) *Death {
 
 func (z *Zone) recordPlace(e *entity) {
 	d := &e.player.Death
-	d.Map, d.Shard, d.Position = z.area.Name, z.config.Shard, e.position
+	d.Map, d.Shard, d.Position, d.Origin = z.area.Name, z.config.Shard, e.position, z.area.Origin
 }
 
 // deathPlace returns where e died, unless the world no longer has that place.

@@ -142,7 +142,7 @@ func (z *Zone) discuss(e, npc *entity, o option) (refused refusal) {
 		return refuse(proto.Reason_INVALID)
 	default:
 		says := t.step.Says
-		if t.Step == len(q.Steps) {
+		if t.last() {
 			says = cmp.Or(says, q.Thanks)
 		}
 		if refused = z.handIn(e, t); refused == accepted {

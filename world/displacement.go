@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
 )
 
 // Displacement remembers where a character stood until its map was removed or its cell was walled up.
@@ -15,6 +16,8 @@ type Displacement struct {
 type Spot struct {
 	Map      string `json:"map"`
 	Position Point  `json:"position"`
+	// Origin is what Tiled calls the cell that Position counts from. In the database that is (0, 0).
+	Origin nav.Cell `json:"-"`
 }
 
 func (s Spot) holds(c *Character) bool {
@@ -23,12 +26,12 @@ func (s Spot) holds(c *Character) bool {
 
 // Displace puts c at the world's start, because there is no place for it where it stood.
 func (c *Character) Displace(w *content.World) {
-	from := Spot{c.Map, c.Position}
+	from := Spot{c.Map, c.Position, c.Origin}
 	if c.Displaced != nil && c.Displaced.To.holds(c) {
 		from = c.Displaced.From
 	}
-	c.Map, c.Position = w.Maps[w.Start.Map].Name, Centre(w.Start.Cell)
-	c.Displaced = &Displacement{From: from, To: Spot{c.Map, c.Position}}
+	c.Map, c.Position, c.Origin = w.Maps[w.Start.Map].Name, Centre(w.Start.Cell), w.Maps[w.Start.Map].Origin
+	c.Displaced = &Displacement{From: from, To: Spot{c.Map, c.Position, c.Origin}}
 }
 
 // FormerPlace returns the place that c was displaced from, if it can go back there.
@@ -41,7 +44,7 @@ func (c *Character) FormerPlace(w *content.World) (Spot, bool) {
 	if area == nil || area.Private || !area.Grid.Free(from.Position.Cell()) {
 		return Spot{}, false
 	}
-	return Spot{area.Name, from.Position}, true
+	return Spot{area.Name, from.Position, from.Origin}, true
 }
 
 // forgetFormerPlace ends the displacement of a character that has played on.

@@ -83,7 +83,7 @@ func (z *Zone) admit(order Admit) {
 	if h.Trip.Cooldown {
 		c.NextShardChange = z.now.Add(z.config.ShardCooldown)
 	}
-	e := z.embody(c)
+	e, edits := z.embody(c)
 	e.player.durable = h.Durable
 	z.settle(e, order.ViewRate)
 	z.enlist(e, order.Party)
@@ -98,6 +98,7 @@ func (z *Zone) admit(order Admit) {
 	} else {
 		z.notifyEnter(e, "trip")
 	}
+	announceEdits(z, e, edits)
 	z.crossRegions(e, offMap)
 	if h.Failure == proto.Reason_NONE { // or it may just have been turned away from there
 		z.sendBack(e)
@@ -105,7 +106,7 @@ func (z *Zone) admit(order Admit) {
 }
 
 // embody makes an entity of a character.
-func (z *Zone) embody(c Character) *entity {
+func (z *Zone) embody(c Character) (*entity, Edits) {
 	if !z.populated {
 		z.populate()
 	}
@@ -115,15 +116,17 @@ func (z *Zone) embody(c Character) *entity {
 	}
 	z.characters[c.ID], z.viewers = e.id, append(z.viewers, e.id)
 	e.player.setContacts(c.Contacts)
+	edits := followEdits(z, e)
 	z.setLevel(e, c.Level)
-	for _, spell := range c.Buffs {
+	shortenWaits(z, e)
+	for _, spell := range e.player.Buffs {
 		z.addBuff(e, spell, 0)
 	}
 	z.setHealth(e, c.Health)
 	if c.CalmAt > z.now {
 		z.fightUntil(e, c.CalmAt)
 	}
-	return e
+	return e, edits
 }
 
 // rejoin gives a character to a new client, whose commands count from 1 again.

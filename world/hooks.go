@@ -119,7 +119,7 @@ func (z *Zone) mayResurrect(e *entity, way proto.Revival) bool {
 func (z *Zone) heldUntil(c *corpse, hook func(Hooks, CorpseEvent) time.Duration) Time {
 	until := z.now
 	for _, hooks := range z.hooks {
-		until = max(until, z.now.Add(hook(hooks, CorpseEvent{z.now, c.public(), z.area.Name, z.config.Shard})))
+		until = max(until, z.now.Add(hook(hooks, CorpseEvent{z.now, c.public(z.area), z.area.Name, z.config.Shard})))
 	}
 	return until
 }

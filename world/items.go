@@ -50,7 +50,12 @@ func (z *Zone) wear(e *entity, kind string, on bool) refusal {
 			bag.Stacks[i].Worn = false
 		}
 	}
-	bag.Stacks[at].Worn = on
+	if bag.Stacks[at].Worn = false; on {
+		var fits bool
+		if bag, fits = bag.wearing(z.world, at); !fits {
+			return refuse(proto.Reason_BAG_FULL)
+		}
+	}
 	z.setBag(e, bag)
 	z.setLevel(e, e.level)
 	z.setHealth(e, e.health)

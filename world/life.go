@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/nav"
 )
 
 // Life is where a character is in the round from life to life.
@@ -46,6 +47,8 @@ type Death struct {
 	Map             string
 	Shard           int
 	Position        Point
+	// Origin is what Tiled calls the cell that Position counts from.
+	Origin nav.Cell
 	// Prevented marks a living ghost.
 	Prevented bool
 	// ReviveAt is the end of its wait, or of a living ghost's run.

@@ -19,6 +19,8 @@ type Progress struct {
 	Kills int `json:"kills,omitempty"`
 	// Finished is how many times it has been.
 	Finished int `json:"finished,omitempty"`
+	// Plan is the steps that Step counts in, while the quest is under way.
+	Plan *content.Plan `json:"plan,omitempty"`
 }
 
 func (c *Character) progress(quest string) Progress {
@@ -38,18 +40,21 @@ type task struct {
 }
 
 // tasks yields e's quests that are under way. One that the world no longer has is kept,
-// and does nothing, and one that has lost steps is at its last.
+// and does nothing.
 func (z *Zone) tasks(e *entity) func(yield func(task) bool) {
 	return func(yield func(task) bool) {
 		for _, p := range e.player.Quests {
 			if q := z.world.Quest(p.Quest); q != nil && p.Step > 0 {
-				if p.Step = min(p.Step, len(q.Steps)); !yield(task{p, q, &q.Steps[p.Step-1]}) {
+				if p.fits(q) && !yield(task{p, q, q.Step(p.Step)}) {
 					return
 				}
 			}
 		}
 	}
 }
+
+// last reports whether t's step ends its quest.
+func (t task) last() bool { return t.Step >= len(t.quest.Steps) && len(t.Plan.Next) == 0 }
 
 func (z *Zone) task(e *entity, quest string) (task, bool) {
 	for t := range z.tasks(e) {
@@ -74,12 +79,14 @@ func (z *Zone) setProgress(e *entity, to Progress) {
 	z.save(e)
 }
 
-// moveQuest puts e at a step of a quest, or with 0 ends it, and tells the scripts.
-func (z *Zone) moveQuest(e *entity, p Progress, step int, state string) {
-	p.Step, p.Kills = step, 0
+// ended returns p with no step under way.
+func (p Progress) ended() Progress { return Progress{Quest: p.Quest, Finished: p.Finished} }
+
+// moveQuest puts e at another step of a quest, or at none, and tells the scripts.
+func (z *Zone) moveQuest(e *entity, p Progress, state string) {
 	z.setProgress(e, p)
 	z.notify(script.Quest, p.Quest, func() script.Table {
-		return script.Table{"id", e.id.value(), "quest", p.Quest, "state", state, "step", step}
+		return script.Table{"id", e.id.value(), "quest", p.Quest, "state", state, "step", p.Step}
 	})
 }
 
@@ -95,7 +102,7 @@ func (z *Zone) begin(e *entity, q *content.Quest) refusal {
 	case len(slices.Collect(z.tasks(e))) >= maxTasks:
 		return refuse(proto.Reason_TOO_MANY_QUESTS)
 	}
-	z.moveQuest(e, e.player.progress(q.Kind), 1, "active")
+	z.moveQuest(e, Progress{Quest: q.Kind, Step: 1, Finished: e.player.progress(q.Kind).Finished, Plan: q.Plan}, "active")
 	return accepted
 }
 
@@ -104,7 +111,7 @@ func (z *Zone) abandon(e *entity, quest string) refusal {
 	if !ok {
 		return refuse(proto.Reason_INVALID)
 	}
-	z.moveQuest(e, t.Progress, 0, "abandoned")
+	z.moveQuest(e, t.ended(), "abandoned")
 	return accepted
 }
 
@@ -116,7 +123,7 @@ func (z *Zone) creditKill(e *entity, kind *content.Mob) {
 		if t.Kills++; t.Kills < t.step.Count {
 			z.setProgress(e, t.Progress)
 		} else {
-			z.moveQuest(e, t.Progress, t.Step+1, "active") // the last step is always at an NPC
+			z.moveQuest(e, t.advanced(t.quest), "active") // the last step is always at an NPC
 		}
 	}
 }
@@ -132,7 +139,7 @@ func (z *Zone) handIn(e *entity, t task) refusal {
 	if t.step.Collect != "" {
 		less = []Goods{{t.step.Collect, int64(t.step.Count)}}
 	}
-	last := t.Step == len(t.quest.Steps)
+	last := t.last()
 	if last {
 		for _, share := range t.quest.Rewards {
 			more = append(more, Goods{share.Item, int64(share.Count)})
@@ -143,10 +150,10 @@ func (z *Zone) handIn(e *entity, t task) refusal {
 		return refused
 	case last:
 		t.Finished++
-		z.moveQuest(e, t.Progress, 0, "finished")
+		z.moveQuest(e, t.ended(), "finished")
 		z.reward(e, t.quest.Experience)
 	default:
-		z.moveQuest(e, t.Progress, t.Step+1, "active")
+		z.moveQuest(e, t.advanced(t.quest), "active")
 	}
 	return accepted
 }

@@ -20,13 +20,20 @@ func (z *Zone) reload(to Reload) {
 	if z.searches.current == (search{}) {
 		z.searches.finder = nav.Finder{} // its last route would keep every grid of the old world alive
 	}
+	type editedCharacter struct {
+		*entity
+		edits Edits
+	}
+	var edited []editedCharacter
 	for e := range z.entities.all {
+		renameBuffs(e, z.world, from.Edition())
 		switch {
 		case e.gone:
 		case e.player != nil:
+			edited = append(edited, editedCharacter{e, followEdits(z, e)})
 			z.reloadCharacter(e, from)
 		case e.mob != nil:
-			z.reloadMob(e)
+			z.reloadMob(e, from)
 		case e.npc != nil:
 			z.reloadNPC(e)
 		}
@@ -34,18 +41,23 @@ func (z *Zone) reload(to Reload) {
 	if z.scripts.vm, z.scripts.logs = nil, nil; z.populated {
 		z.notifyStart(true)
 	}
+	for _, c := range edited { // scripts hear of a new step after their start
+		announceEdits(z, c.entity, c.edits)
+	}
 }
 
 func (z *Zone) reloadCharacter(e *entity, from *content.World) {
 	p, speed := e.player, e.stats.Speed
 	if to := &p.way.to; p.way.asked && to.Map >= 0 {
-		m := z.world.Map(from.Maps[to.Map].Name)
+		was := from.Maps[to.Map]
+		m := z.world.CurrentMap(was.Name, from.Edition())
 		if to.Map = -1; m != nil {
-			to.Map = m.Index
+			to.Map, to.Cell = m.Index, m.Cell(was.Coordinates(to.Cell))
 		}
 	}
 	z.endTalk(e) // its prices may have changed
 	z.setLevel(e, e.level)
+	shortenWaits(z, e)
 	z.setHealth(e, e.health)
 	if e.stats.Speed != speed {
 		z.halt(e)
@@ -58,8 +70,9 @@ func (z *Zone) reloadCharacter(e *entity, from *content.World) {
 	z.hurry(e)
 }
 
-func (z *Zone) reloadMob(e *entity) {
-	was, is := e.mob.kind, z.world.Mobs[e.mob.kind.Kind]
+func (z *Zone) reloadMob(e *entity, from *content.World) {
+	was := e.mob.kind
+	is := z.world.Mobs[z.world.CurrentName(content.MobThing, was.Kind, from.Edition())]
 	switch {
 	case is == was || !e.alive():
 	case is == nil: // only a script had made it

@@ -137,7 +137,7 @@ func (in invocation) advanceQuest() results {
 	if !ok || t.step.Talk != "" {
 		return outcome(refuse(proto.Reason_INVALID))
 	}
-	in.moveQuest(e, t.Progress, t.Step+1, "active")
+	in.moveQuest(e, t.advanced(t.quest), "active")
 	return results{true}
 }
 

@@ -36,6 +36,9 @@ type Trip struct {
 	Seq  uint32
 	Map  string
 	Cell nav.Cell
+	// Origin is what Tiled calls the cell that Cell counts from, and Edition is the one that named Map.
+	Origin  nav.Cell
+	Edition int
 	// Shard is the number of the shard that is wanted, or 0 for any.
 	Shard int
 	// Name is whom a ToCharacter trip is to. The roster finds that Host.
@@ -124,6 +127,7 @@ func (z *Zone) setOut(e *entity, trip Trip) refusal {
 		trip.Shard = e.player.Death.Shard
 	}
 	z.halt(e)
+	trip = trip.In(z.world)
 	e.player.trip = &trip
 	z.report(e.player.ID, SeatWanted{trip})
 	return accepted

@@ -143,6 +143,7 @@ func (a *api) inspect(r *http.Request) (Character, error) {
 		return result.Character, err
 	}
 	c, err := a.lookUp(r)
+	c.FollowMaps(a.World())
 	return describe(c, result.Refusal != proto.Reason_NO_SUCH_CHARACTER), err
 }
 

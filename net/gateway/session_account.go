@@ -62,6 +62,7 @@ func (s *session) refuseLogin(r reply) {
 func (s *session) showAccount(r reply) {
 	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role}
 	for _, c := range r.characters {
+		c.FollowMaps(s.gateway.world.Load().World)
 		account.Characters = append(account.Characters, &proto.CharacterSummary{Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map})
 	}
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Account{Account: account}})

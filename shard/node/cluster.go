@@ -59,9 +59,11 @@ type Leases interface {
 	Groups(ctx context.Context) ([]store.Group, error)
 }
 
-// MapsDigest returns what two worlds share only if they have the same maps, walls and warps.
+// MapsDigest returns what two worlds share only if they have the same maps, walls and warps,
+// and have been through the same renames.
 func MapsDigest(w *content.World) string {
 	digest := sha256.New()
+	fmt.Fprintln(digest, w.Edition())
 	for _, m := range w.Maps {
 		fmt.Fprintf(digest, "%q %t %x\n", m.Name, m.Private, m.Hash)
 	}

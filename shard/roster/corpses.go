@@ -46,7 +46,8 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 
 func (r *Roster) restore(ghosts []world.Character) {
 	for i := range ghosts {
-		c := &ghosts[i]
+		c := new(ghosts[i])
+		c.FollowMaps(r.config.World)
 		area := r.config.World.Map(c.Death.Map)
 		if area != nil && !area.Private && r.holds(area, c.Death.Shard) && r.graves[c.ID] == nil && !r.isOver(c) && area.Grid.Free(c.Death.Position.Cell()) {
 			r.lay(c.Corpse(), r.restingPlace(c.ID, area, c.Death.Shard))

@@ -157,7 +157,7 @@ func (r *Roster) divert(p *presence, h *world.Handoff, why proto.Reason) bool {
 		purpose = world.Moved
 	}
 	h.Trip = world.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
-	h.Failure = why
+	h.Trip, h.Failure = h.Trip.In(r.config.World), why
 	r.reserve(p, r.seatFor(p, home, forced))
 	return true
 }

@@ -108,7 +108,8 @@ func (r *Roster) outOf(p *presence, area *content.Map) passage {
 // turnOut aims a handoff at the entrance of a private map. One who died in there revives.
 func turnOut(h *world.Handoff, w *content.World, area *content.Map) {
 	h.Trip = world.Trip{Purpose: world.Moved, Seq: h.Trip.Seq, Map: w.Maps[area.Entrance.Map].Name, Cell: area.Entrance.Cell}
-	if c := &h.Character; c.Life != world.Alive && w.Map(c.Death.Map) == area {
+	h.Trip = h.Trip.In(w)
+	if c := &h.Character; c.Life != world.Alive && w.CurrentMap(c.Death.Map, c.MapEdition) == area {
 		h.Trip.Purpose, h.Trip.Way = world.ToLife, proto.Revival_AT_ENTRANCE
 	}
 }

@@ -25,6 +25,7 @@ type passage struct {
 func (r *Roster) hear(p *presence, news world.News) {
 	switch news := news.(type) {
 	case world.SeatWanted:
+		news.Trip.FollowMaps(r.config.World)
 		p.trip, p.tripSince, p.offerAt = &news.Trip, r.now, 0
 	case world.Commanded:
 		r.emit(StaffLine{p.name, news.Line})
@@ -47,6 +48,7 @@ func (r *Roster) hear(p *presence, news world.News) {
 
 // enter brings an offline character into the world.
 func (r *Roster) enter(p *presence) {
+	p.last.FollowMaps(r.config.World)
 	h := world.Handoff{Character: *p.last}
 	h.Character.Epoch++
 	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
@@ -71,7 +73,7 @@ func (r *Roster) enter(p *presence) {
 func (r *Roster) placeAtLogin(c *world.Character) *content.Map {
 	w := r.config.World
 	if spot, found := c.FormerPlace(w); found && !r.closed(w.Map(spot.Map)) {
-		c.Map, c.Position, c.Displaced = spot.Map, spot.Position, nil
+		c.Map, c.Position, c.Origin, c.Displaced = spot.Map, spot.Position, spot.Origin, nil
 	}
 	if area := w.Map(c.Map); area == nil || !area.Grid.Free(c.Position.Cell()) {
 		c.Displace(w)
@@ -144,6 +146,7 @@ func (r *Roster) bounce(p *presence, h world.Handoff, reason proto.Reason) {
 
 // sendTo passes a handoff to a shard, or if that is draining, to where its characters go.
 func (r *Roster) sendTo(p *presence, h world.Handoff, to *seats) {
+	h.FollowMaps(r.config.World)
 	if to.draining && to.area.Private {
 		turnOut(&h, r.config.World, to.area)
 		to = r.outOf(p, to.area).to
@@ -167,6 +170,7 @@ func (r *Roster) reserve(p *presence, to *seats) {
 }
 
 func (r *Roster) admit(p *presence, h world.Handoff) {
+	h.FollowMaps(r.config.World)
 	obstacle := r.misfit(&h, p.passage.to.area)
 	if r.closed(p.passage.to.area) && !p.passage.to.far() {
 		obstacle = proto.Reason_MAP_CLOSED

@@ -41,6 +41,7 @@ func (r *Roster) reception(p *presence, trip world.Trip, area *content.Map, numb
 // sendAfresh passes on a handoff that has no seat on this node to return to. If it cannot go
 // where it is bound, it goes back to where it stood, which may be on another node.
 func (r *Roster) sendAfresh(p *presence, h world.Handoff, number int) {
+	h.FollowMaps(r.config.World)
 	name, _, _ := h.Destination()
 	area := r.config.World.Map(name)
 	way, refusal := passage{}, proto.Reason_NONE

@@ -30,8 +30,8 @@ func (r *Roster) swapWorld(to *content.World) {
 	r.config.World, r.maps = to, make([]mapSeats, len(to.Maps))
 	var retired []*seats
 	for _, was := range from.Maps {
-		is, old := to.Map(was.Name), maps[was.Index]
-		if is != nil {
+		is, old := to.CurrentMap(was.Name, from.Edition()), maps[was.Index]
+		if is != nil && is == to.Map(was.Name) {
 			r.maps[is.Index] = old
 			r.maps[is.Index].shards = nil
 		}
@@ -46,6 +46,11 @@ func (r *Roster) swapWorld(to *content.World) {
 			}
 			r.maps[is.Index].shards = append(r.maps[is.Index].shards, s)
 			r.emit(Post{s.id, shard.Order{Order: world.Reload{World: to, Map: is}}})
+		}
+	}
+	for _, p := range r.characters {
+		if p.trip != nil {
+			p.trip.FollowMaps(to)
 		}
 	}
 	for i, s := range retired {
@@ -81,7 +86,7 @@ func (r *Roster) misfit(h *world.Handoff, area *content.Map) proto.Reason {
 // relay lays a corpse from one shard in another, if the place where it lay is still there.
 func (r *Roster) relay(corpse world.Corpse, from *seats, number int) {
 	switch {
-	case from.orphaned || !from.area.Grid.Free(corpse.Position.Cell()):
+	case from.orphaned || !from.area.Grid.Free(corpse.Position.Rebased(corpse.Origin, from.area.Origin).Cell()):
 	case !r.holds(from.area, from.number): // its new node finds it in the database
 	case !from.area.Private:
 		r.lay(corpse, r.restingPlace(corpse.Owner, from.area, number))

@@ -19,6 +19,8 @@ type column struct {
 var stateColumns = []column{
 	{"epoch", func(c *world.Character) any { return &c.Epoch }},
 	{"revision", func(c *world.Character) any { return &c.Revision }},
+	{"edition", func(c *world.Character) any { return &c.Edition }},
+	{"map_edition", func(c *world.Character) any { return &c.MapEdition }},
 	{"map", func(c *world.Character) any { return &c.Map }},
 	{"shard", func(c *world.Character) any { return &c.Shard }},
 	{"x", func(c *world.Character) any { return &c.Position.X }},
@@ -80,6 +82,12 @@ func stateOf(c *world.Character, more ...any) []any {
 	return append(fields, more...)
 }
 
+// valuesOf is stateOf for a write. The database has Tiled's coordinates, so a load needs no origin.
+func valuesOf(c world.Character, more ...any) []any {
+	c.UseTiledCoordinates()
+	return stateOf(&c, more...)
+}
+
 // Characters returns an account's characters, the oldest first.
 func (db *DB) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
 	err = db.general.readInGroup(ctx, listing(&list, `WHERE account_id = ? ORDER BY id`, account))
@@ -135,7 +143,7 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 		if count >= limit {
 			return ErrTooMany
 		}
-		if err := tx.run(with(insertCharacter, stateOf(&c, account, c.Name, world.NameKey(c.Name), c.Bot)...).into(&c.ID).or(ErrNameTaken)); err != nil {
+		if err := tx.run(with(insertCharacter, valuesOf(c, account, c.Name, world.NameKey(c.Name), c.Bot)...).into(&c.ID).or(ErrNameTaken)); err != nil {
 			return err
 		}
 		now := db.realmTime().now()

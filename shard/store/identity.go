@@ -6,25 +6,24 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// World returns what is known of the world that the realm's characters live in, or nil if it has none.
-// Where no server has recorded that, it goes by the maps that they stand on and the items that they have had.
-func (db *DB) World(ctx context.Context) (*content.Identity, error) {
-	var recorded *content.Identity
+// World returns the world that a server has last recorded, if one has, and what is known of the one that the realm's
+// characters live in, if it has any. With no record, that is the maps that they stand on and the items that they have had.
+func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err error) {
 	var characters int
-	err := db.general.read(ctx, with(`SELECT world, (SELECT COUNT(*) FROM (SELECT 1 FROM characters LIMIT 1) AS one) FROM realm`).
+	err = db.general.read(ctx, with(`SELECT world, (SELECT COUNT(*) FROM (SELECT 1 FROM characters LIMIT 1) AS one) FROM realm`).
 		into(document{&recorded}, &characters))
 	if err != nil || characters == 0 {
-		return nil, err
+		return recorded, nil, err
 	}
 	if recorded != nil {
-		return recorded, nil
+		return recorded, recorded, nil
 	}
 	var maps, items []string
 	if err := db.general.read(ctx, with(`SELECT DISTINCT map FROM characters ORDER BY map`).each(appendTo(&maps))); err != nil {
-		return nil, err
+		return recorded, nil, err
 	}
 	err = db.general.read(ctx, with(`SELECT DISTINCT item FROM ledger_totals WHERE item <> ?`, content.Gold).each(appendTo(&items)))
-	return content.IdentityOf(maps, items), err
+	return nil, content.IdentityOf(maps, items), err
 }
 
 // SetWorld records the world that the realm runs.

@@ -133,25 +133,17 @@ func rewindEvents(tx *transaction, table string, j jump) error {
 // rewindCharacters corrects every character's times, and returns the fields that may hold wrong ones.
 func rewindCharacters(tx *transaction, j jump) ([]string, error) {
 	suspects := map[string]bool{}
-	for after := world.CharacterID(0); ; {
-		var page []world.Character
-		err := tx.run(listing(&page, `WHERE id > ? ORDER BY id LIMIT ?`, after, rewindAtOnce/10))
-		if err != nil || len(page) == 0 {
-			return slices.Sorted(maps.Keys(suspects)), err
+	err := eachCharacter(func(s statement) error { return tx.run(s) }, func(c *world.Character) {
+		if j.correctAll(c.Times()) {
+			saveCharacters(tx, []world.Character{*c}, updateCharacter)
 		}
-		for i := range page {
-			c := &page[i]
-			if j.correctAll(c.Times()) {
-				saveCharacters(tx, page[i:i+1], updateCharacter)
+		for _, field := range c.Fields {
+			if j.mayHaveGiven(field.Value) {
+				suspects[field.Name] = true
 			}
-			for _, field := range c.Fields {
-				if j.mayHaveGiven(field.Value) {
-					suspects[field.Name] = true
-				}
-			}
-			after = c.ID
 		}
-	}
+	})
+	return slices.Sorted(maps.Keys(suspects)), err
 }
 
 // correctAll reports whether it has changed any of the times.

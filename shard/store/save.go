@@ -74,7 +74,7 @@ func (db *DB) saveOwned(tx *transaction, now world.Time, batch Batch) error {
 func saveCharacters(tx *transaction, characters []world.Character, update string, more ...any) {
 	for i := range characters {
 		c := &characters[i]
-		tx.add(with(update, stateOf(c, append([]any{c.ID, c.Epoch}, more...)...)...).or(staleError{c}))
+		tx.add(with(update, valuesOf(*c, append([]any{c.ID, c.Epoch}, more...)...)...).or(staleError{c}))
 	}
 }
 

@@ -68,6 +68,7 @@ func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
 
 		db, start := r.start(t)
 		got, err := db.Load(t.Context(), want.ID)
+		want.UseTiledCoordinates()
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Errorf("%v (-want +got):\n%s", err, diff)
 		}

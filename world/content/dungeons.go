@@ -9,6 +9,7 @@ import (
 
 // mapRules is a table [map.NAME] of world.toml.
 type mapRules struct {
+	Formerly
 	Private  bool     `toml:"private"`
 	PvP      bool     `toml:"pvp"`
 	Entrance location `toml:"entrance"`
@@ -42,6 +43,7 @@ func (l *loader) applyMapRules() {
 				m.PvP = rules.PvP
 			}
 			m.Private, seen[m] = rules.Private, true
+			l.noteOldNames(MapThing, m.Name, rules.Was, l.inManifest("map", name, "was"))
 		}
 	}
 }

@@ -69,6 +69,9 @@ func readKinds[T any](l *loader, thing string, patterns []string, take func(kind
 				l.report.add(Error, at(), "a kind of %s has 1 to %d bytes", thing, maxKindSize)
 			default:
 				definedIn[key], l.kinds[thing] = file, append(l.kinds[thing], key)
+				if named, ok := any(&value).(interface{ oldNames() []string }); ok {
+					l.noteOldNames(thing, kind, named.oldNames(), at("was"))
+				}
 				take(kind, &value, at)
 			}
 		}

@@ -19,6 +19,17 @@ type Identity struct {
 	Maps map[string]string `json:"maps"`
 	// Kinds has each item, mob, NPC, quest and skill, such as "item potion", in order.
 	Kinds []string `json:"kinds"`
+
+	// Files has the file of each map, and Steps a digest of the steps of each quest.
+	Files map[string]string `json:"files,omitempty"`
+	Steps map[string]string `json:"steps,omitempty"`
+	// Labels has, for each map and kind that the realm has or has lost, what would be the same after a rename.
+	// It is nil if that is not known.
+	Labels map[string]string `json:"labels,omitempty"`
+	// Renames has those of each [World.Edition].
+	Renames []Renames `json:"renames,omitempty"`
+
+	was Renames // is not recorded
 }
 
 // placeholderTitles is the names that a world has until its author gives it one.
@@ -26,27 +37,69 @@ var placeholderTitles = []string{"", "Unnamed world", "My game"}
 
 // Identity describes w, which was read from a folder.
 func (w *World) Identity(folder string) *Identity {
-	id := &Identity{Title: w.Name, Folder: folder, Maps: map[string]string{}}
+	id := &Identity{
+		Title: w.Name, Folder: folder, Maps: map[string]string{}, Files: map[string]string{}, Steps: map[string]string{},
+		Labels: map[string]string{}, Renames: w.history.editions, was: w.history.was,
+	}
+	maps.Copy(id.Labels, w.history.labels)
+	add := func(thing, kind, label string) {
+		key := Name{thing, kind}.key()
+		id.Kinds, id.Labels[key] = append(id.Kinds, key), Key(label)
+	}
 	for _, m := range w.Maps {
-		id.Maps[Key(m.Name)] = wallsDigest(m.Grid)
+		name, walls := Key(m.Name), wallsDigest(m.Grid)
+		id.Maps[name], id.Files[name], id.Labels[Name{MapThing, name}.key()] = walls, m.File, walls
 	}
 	for _, item := range w.Items {
-		id.Kinds = append(id.Kinds, "item "+item.Kind)
+		add(ItemThing, item.Kind, item.Name)
 	}
 	for _, skill := range w.Skills {
-		id.Kinds = append(id.Kinds, "skill "+skill.Kind)
+		add(SkillThing, skill.Kind, skill.Name)
 	}
 	for _, quest := range w.Quests {
-		id.Kinds = append(id.Kinds, "quest "+quest.Kind)
+		id.Steps[quest.Kind] = digestOf(quest.Plan.Steps)
+		if Key(quest.Name) == quest.Kind { // it has no name of its own
+			add(QuestThing, quest.Kind, digestOf(quest.Plan.Steps, quest.Rewards, quest.Experience))
+		} else {
+			add(QuestThing, quest.Kind, quest.Name)
+		}
 	}
-	for kind := range w.Mobs {
-		id.Kinds = append(id.Kinds, "mob "+kind)
+	for kind, mob := range w.Mobs {
+		add(MobThing, kind, mob.Name)
 	}
-	for kind := range w.NPCs {
-		id.Kinds = append(id.Kinds, "npc "+kind)
+	for kind, npc := range w.NPCs {
+		add(NPCThing, kind, npc.Name)
 	}
 	slices.Sort(id.Kinds)
 	return id
+}
+
+func digestOf(values ...any) string {
+	digest := fnv.New64a()
+	fmt.Fprint(digest, values...)
+	return fmt.Sprintf("%x", digest.Sum64())
+}
+
+// has reports whether the world has the map or kind with a key such as "item potion".
+func (id *Identity) has(key string) (found bool) {
+	if n := nameOf(key); n.Thing == MapThing {
+		_, found = id.Maps[n.Kind]
+	} else {
+		_, found = slices.BinarySearch(id.Kinds, key)
+	}
+	return found
+}
+
+// latestName returns the kind that the latest rename of a key has led to, or "" if it was never renamed.
+func (id *Identity) latestName(key string) (kind string) {
+	for _, renames := range id.Renames {
+		if to, found := renames[key]; found {
+			kind = to
+		} else if to, found := renames[Name{nameOf(key).Thing, kind}.key()]; found {
+			kind = to
+		}
+	}
+	return kind
 }
 
 // IdentityOf describes a world of which only the names of some maps and items are known.
@@ -93,19 +146,20 @@ func (id *Identity) Within(other *Identity) bool { return id.shared(other) == id
 
 func (id *Identity) size() int { return len(id.Maps) + len(id.Kinds) }
 
-// shared counts id's maps and kinds that other has too. A map with the same walls has only been renamed.
+// shared counts id's maps and kinds that other has too, or has as an old name.
+// A map with the same walls has only been renamed.
 func (id *Identity) shared(other *Identity) (count int) {
 	walls := map[string]bool{}
 	for _, digest := range other.Maps {
 		walls[digest] = digest != ""
 	}
 	for name, digest := range id.Maps {
-		if _, found := other.Maps[name]; found || walls[digest] {
+		if key := (Name{MapThing, name}).key(); other.has(key) || other.was[key] != "" || walls[digest] {
 			count++
 		}
 	}
 	for _, kind := range id.Kinds {
-		if _, found := slices.BinarySearch(other.Kinds, kind); found {
+		if other.has(kind) || other.was[kind] != "" {
 			count++
 		}
 	}

@@ -13,6 +13,7 @@ const Gold = "gold"
 
 // Item is a kind of item.
 type Item struct {
+	Formerly
 	// Kind is the [Key] of its table.
 	Kind string
 	Name string `toml:"name"`

@@ -30,6 +30,7 @@ type loader struct {
 	sources     map[any]locator // of each NPC and quest
 	choices     []raised
 	scripts     []script.Source
+	oldNames    []oldName
 	names       nameIndex
 	targets     targets
 	world       *World
@@ -72,6 +73,7 @@ func load(files fs.FS, thorough bool) *loader {
 	l.linkMaps()
 	l.linkNPCs()
 	l.linkQuests()
+	l.linkOldNames()
 	l.readScripts()
 	l.files.digest.Sum(l.world.Digest[:0])
 	return l

@@ -19,6 +19,7 @@ type manifest struct {
 	Player     Player              `toml:"player"`
 	Death      Death               `toml:"death"`
 	Map        map[string]mapRules `toml:"map"`
+	Removed    removals            `toml:"removed"`
 	Tiled      rules               `toml:"tiled"`
 }
 

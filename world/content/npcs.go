@@ -26,6 +26,7 @@ const (
 
 // NPC is a kind of character that stands at its posts, and talks.
 type NPC struct {
+	Formerly
 	// Page is its greeting.
 	Page
 	// Kind is the [Key] of its table.

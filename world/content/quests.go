@@ -11,6 +11,7 @@ import (
 
 // Quest is some steps, which end in a conversation and a reward.
 type Quest struct {
+	Formerly
 	// Kind is the [Key] of its table.
 	Kind string
 	Name string `toml:"name"`
@@ -32,6 +33,10 @@ type Quest struct {
 
 	// Source is the giver.
 	Source Target
+	// Plan describes Steps for saves.
+	Plan *Plan
+	// Return ends the quest for a character that, because of an edit, has done the last step before others.
+	Return Step
 }
 
 // SetDefaults gives the answers their words.
@@ -89,7 +94,7 @@ func (l *loader) readQuests() {
 func (l *loader) linkQuests() {
 	l.targets = l.findTargets()
 	for _, q := range l.world.Quests {
-		at := l.sources[q]
+		at, texts := l.sources[q], q.writtenTexts()
 		if q.Giver != "" {
 			q.Source = l.npcTarget(&q.Giver, at("giver"))
 		}
@@ -103,12 +108,14 @@ func (l *loader) linkQuests() {
 			l.linkStep(q, &q.Steps[i], func(path ...string) source { return at(append([]string{"steps", strconv.Itoa(i + 1)}, path...)...) })
 		}
 		if n := len(q.Steps); n > 0 && q.Steps[n-1].Talk != "" {
+			q.markSteps(texts)
 			continue
 		}
 		if q.Giver == "" {
 			l.report.add(Error, at("steps"), "%s has no giver to return to, so its last step must be to talk or to collect", q.Kind)
 		}
 		q.Steps = append(q.Steps, Step{Talk: q.Giver, Count: 1, Text: "Return to " + q.Source.Name, Listener: q.Source})
+		q.markSteps(texts)
 	}
 	l.world.indexOffers()
 	inCycle := l.world.questsInCycles()

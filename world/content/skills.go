@@ -11,6 +11,7 @@ const maxSkills = 64
 
 // Skill is something that characters can cast.
 type Skill struct {
+	Formerly
 	// Kind is the [Key] of its table.
 	Kind string
 	Name string `toml:"name"`

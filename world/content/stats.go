@@ -53,6 +53,7 @@ var defaultPlayer = Player{
 // Mob is a kind of mob.
 type Mob struct {
 	Stats
+	Formerly
 	// Kind is the [Key] of its table.
 	Kind string
 	Name string `toml:"name"`

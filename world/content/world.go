@@ -41,6 +41,7 @@ type World struct {
 	Files fs.FS
 
 	byName    map[string]*Map
+	history   history
 	offers    map[offerKey][]offer
 	catchment *nav.Catchment // of the graveyards
 }

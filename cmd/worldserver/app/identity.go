@@ -1,7 +1,6 @@
 package app
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -17,15 +16,8 @@ func identify(w *content.World, dir string) *content.Identity {
 	return w.Identity(dir)
 }
 
-// checkWorld refuses a world that is not the one that the realm's characters live in, unless it is to be adopted.
-func (s *server) checkWorld(ctx context.Context, next *content.Identity) error {
-	known, err := s.db.World(ctx)
-	if err != nil {
-		return fmt.Errorf("cannot read from the database which world the realm runs: %w", err)
-	}
-	if known == nil || next.Title == s.adopt || sameWorld(known, next) {
-		return nil
-	}
+// anotherWorld refuses a world that is not the one that the realm's characters live in.
+func (s *server) anotherWorld(known, next *content.Identity) error {
 	back, other := "--world DIR", "another --data folder"
 	if known.Folder != "" {
 		back = "--world " + content.Printable(known.Folder)
@@ -60,19 +52,4 @@ func describeWorld(id *content.Identity) string {
 		return fmt.Sprintf("the demo world %q", id.Title)
 	}
 	return fmt.Sprintf("the world %q", id.Title)
-}
-
-func (s *server) recordWorld(ctx context.Context, id *content.Identity) error {
-	if err := s.db.SetWorld(ctx, id); err != nil {
-		return fmt.Errorf("cannot record in the database which world the realm runs: %w", err)
-	}
-	return nil
-}
-
-// followEdit checks and records the world that a reload has read.
-func (s *server) followEdit(next *content.Identity) error {
-	if err := s.checkWorld(context.Background(), next); err != nil {
-		return err
-	}
-	return s.recordWorld(context.Background(), next)
 }

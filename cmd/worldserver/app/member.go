@@ -29,6 +29,10 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 	if err != nil {
 		return err
 	}
+	// Only now is it sure that no node runs another world, or an older version.
+	if err := s.recordWorld(context.WithoutCancel(ctx), s.world); err != nil {
+		return err
+	}
 	s.self.ID = joined.ID
 	s.reportClock(joined.ClockStart)
 	realm.Roster.FirstShard, realm.Clock = shard.ID(joined.ID)<<32, node.ClockAt(joined.Now)

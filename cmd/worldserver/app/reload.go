@@ -40,8 +40,9 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	log := l.server.log.Named("server")
 	read, err := config.Load(l.sources)
 	var (
-		w      *content.World
-		report *content.Report
+		w        *content.World
+		report   *content.Report
+		orphaned []string
 	)
 	if err == nil {
 		w, report, err = loadWorld(l.settings.Server.World)
@@ -53,7 +54,7 @@ func (l *live) Reload() (admin.Reloaded, error) {
 		err = l.renewCertificate(read.TLS)
 	}
 	if err == nil && w.Digest != l.world.Load().Digest {
-		err = l.server.followEdit(identify(w, l.settings.Server.World))
+		orphaned, err = l.server.followEdit(w)
 	}
 	if err != nil {
 		log.Error("cannot reload; nothing was changed", zap.Error(err))
@@ -66,8 +67,11 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	}
 	if was := l.world.Load(); w.Digest != was.Digest {
 		done.Changed = append(done.Changed, worldChanges(was, w)...)
+		var problems []string
 		for _, problem := range report.Problems {
-			notice := inFolder(l.settings.Server.World, problem).String()
+			problems = append(problems, inFolder(l.settings.Server.World, problem).String())
+		}
+		for _, notice := range append(problems, orphaned...) {
 			done.Notices = append(done.Notices, notice)
 			l.server.log.Named("world").Warn(notice)
 		}
@@ -85,15 +89,20 @@ func (l *live) Reload() (admin.Reloaded, error) {
 // worldChanges lists what becomes of the maps, and so of those who are on them.
 func worldChanges(from, to *content.World) []string {
 	lines := []string{"the world's files"}
+	inherited := map[*content.Map]bool{}
 	for _, was := range from.Maps {
-		if is := to.Map(was.Name); is == nil {
+		is := to.CurrentMap(was.Name, from.Edition())
+		inherited[is] = true
+		if is == nil {
 			lines = append(lines, "map "+was.Name+": gone, so its players go to the start")
+		} else if is != to.Map(was.Name) {
+			lines = append(lines, "map "+was.Name+": now called "+is.Name+", where its players keep their places")
 		} else if !world.Keeps(from, to, was, is) {
 			lines = append(lines, "map "+was.Name+": changed, so its players go to new shards")
 		}
 	}
 	for _, is := range to.Maps {
-		if from.Map(is.Name) == nil {
+		if !inherited[is] {
 			lines = append(lines, "map "+is.Name+": new")
 		}
 	}

@@ -61,8 +61,8 @@ func (s *server) start(waiting context.Context) (err error) {
 	if err := s.openDatabase(waiting); err != nil {
 		return err
 	}
-	identity := identify(s.world, s.Server.World)
-	if err := s.checkWorld(ctx, identity); err != nil {
+	orphaned, err := s.checkEdit(ctx, s.world)
+	if err != nil {
 		return err
 	}
 	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets(), s.loadCertificate(s.TLS)); err != nil {
@@ -78,6 +78,9 @@ func (s *server) start(waiting context.Context) (err error) {
 	}
 	for _, problem := range s.report.Problems {
 		s.log.Named("world").Warn(inFolder(s.Server.World, problem).String())
+	}
+	for _, notice := range orphaned {
+		s.log.Named("world").Warn(notice)
 	}
 	for _, notice := range s.Notices {
 		s.log.Named("server").Warn(notice)
@@ -101,9 +104,6 @@ func (s *server) start(waiting context.Context) (err error) {
 		defer s.staffLog.Finish(ctx) // in the time that the saves leave
 		return s.node.Stop(ctx)
 	})
-	if err := s.recordWorld(ctx, identity); err != nil {
-		return err
-	}
 	if s.bus != nil {
 		select { // until the first renewal of its lease, it knows no other node to show or to ask
 		case <-changes:
@@ -138,6 +138,9 @@ func (s *server) start(waiting context.Context) (err error) {
 
 // startAlone starts the node of a realm on SQLite.
 func (s *server) startAlone(ctx context.Context, realm node.Config) error {
+	if err := s.recordWorld(ctx, s.world); err != nil {
+		return err
+	}
 	clock, err := s.db.StartClock(ctx, time.Now())
 	if err != nil {
 		return fmt.Errorf("cannot set realm time in the database: %w", err)

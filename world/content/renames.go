@@ -1,0 +1,191 @@
+package content
+
+import (
+	"maps"
+	"slices"
+)
+
+// Name is one kind of one thing, such as the item "potion". Its Kind is a [Key].
+type Name struct{ Thing, Kind string }
+
+// The things that saves refer to by name.
+const (
+	ItemThing  = "item"
+	MapThing   = "map"
+	MobThing   = "mob"
+	NPCThing   = "npc"
+	QuestThing = "quest"
+	SkillThing = "skill"
+)
+
+// key is the form in which an [Identity] has a name.
+func (n Name) key() string { return n.Thing + " " + n.Kind }
+
+// Formerly is the key that every kind has for its old names.
+type Formerly struct {
+	Was []string `toml:"was"`
+}
+
+func (f *Formerly) oldNames() []string { return f.Was }
+
+// removals is the table [removed] of world.toml. It lists what is gone and has not been renamed.
+type removals struct {
+	Items  []string `toml:"items"`
+	Maps   []string `toml:"maps"`
+	Mobs   []string `toml:"mobs"`
+	Quests []string `toml:"quests"`
+	Skills []string `toml:"skills"`
+}
+
+// Renames has the new kind for each name that one edit has changed, by keys such as "item potion".
+type Renames map[string]string
+
+// history is what a world knows of the names that it no longer has.
+type history struct {
+	// was and removed are what its files say.
+	was     Renames
+	removed map[Name]bool
+	// editions has the renames of each edit that the realm has run and that had any, the oldest first.
+	editions []Renames
+	// labels is [Identity.Labels] of the realm's previous world.
+	labels map[string]string
+}
+
+// Edition counts the edits with renames that the realm has been through. Whatever is saved notes the edition of
+// its names, so an old name can be followed after its "was" is deleted, and can even be used again.
+func (w *World) Edition() int { return len(w.history.editions) }
+
+// CurrentName returns what w calls a kind that had this name in an earlier edition.
+func (w *World) CurrentName(thing, name string, edition int) string {
+	later := w.history.editions[min(edition, w.Edition()):]
+	if name == "" || len(later)+len(w.history.was) == 0 {
+		return name
+	}
+	kind := name
+	if thing == MapThing { // the others are saved as keys
+		kind = Key(name)
+	}
+	follow := func(renames Renames) {
+		if to, found := renames[Name{thing, kind}.key()]; found {
+			name, kind = to, to
+		}
+	}
+	for _, renames := range later {
+		follow(renames)
+	}
+	follow(w.history.was)
+	return name
+}
+
+// CurrentMap returns the map that had this name in an earlier edition, or nil.
+func (w *World) CurrentMap(name string, edition int) *Map {
+	return w.Map(w.CurrentName(MapThing, name, edition))
+}
+
+// Has reports whether the world has a kind.
+func (w *World) Has(n Name) bool {
+	switch n.Thing {
+	case ItemThing:
+		return n.Kind == Gold || w.Item(n.Kind) != nil
+	case MapThing:
+		return w.Map(n.Kind) != nil
+	case MobThing:
+		return w.Mobs[n.Kind] != nil
+	case NPCThing:
+		return w.NPCs[n.Kind] != nil
+	case QuestThing:
+		return w.Quest(n.Kind) != nil
+	}
+	return w.Skill(n.Kind) != nil
+}
+
+// Removed reports whether world.toml lists a kind under [removed].
+func (w *World) Removed(n Name) bool { return w.history.removed[n] }
+
+// Succeed makes w the successor of the world that a realm has last run, which is nil if that is not known.
+// It must be called before w is shared.
+func (w *World) Succeed(previous *Identity) {
+	if previous == nil {
+		previous = &Identity{}
+	}
+	w.history.editions, w.history.labels = previous.Renames, previous.Labels
+	renames := w.movedMapNames(previous)
+	for old, kind := range w.history.was {
+		if previous.has(old) || previous.latestName(old) != kind {
+			renames[old] = kind
+		}
+	}
+	if len(renames) > 0 {
+		w.history.editions = append(slices.Clip(previous.Renames), renames)
+	}
+}
+
+// movedMapNames finds the maps that have another name although they are in the same file. That happens when a
+// second file of the same name comes or goes, and when the property that names a map changes.
+func (w *World) movedMapNames(previous *Identity) Renames {
+	byFile, renames := map[string]*Map{}, Renames{}
+	for _, m := range w.Maps {
+		byFile[Key(m.File)] = m
+	}
+	for name, file := range previous.Files {
+		m := byFile[Key(file)]
+		if m != nil && Key(m.Name) != name && (w.Map(name) == nil || m.Name == withoutExtension(m.File)) {
+			renames[Name{MapThing, name}.key()] = Key(m.Name)
+		}
+	}
+	return renames
+}
+
+// oldName is one entry of a "was".
+type oldName struct {
+	Name
+	typed, now string
+	at         source
+}
+
+func (l *loader) noteOldNames(thing, kind string, names []string, at source) {
+	for _, typed := range names {
+		l.oldNames = append(l.oldNames, oldName{Name{thing, Key(typed)}, typed, Key(kind), at})
+	}
+}
+
+// linkOldNames checks each "was" and the table [removed], once all kinds are known.
+func (l *loader) linkOldNames() {
+	h := &l.world.history
+	h.was, h.removed = Renames{}, map[Name]bool{}
+	for _, old := range l.oldNames {
+		switch other, claimed := h.was[old.key()]; {
+		case old.Kind == "":
+			l.report.add(Error, old.at, "%s: was has an empty name", old.now)
+		case old.Kind == old.now: // only its spelling has changed
+		case l.world.Has(old.Name):
+			l.report.add(Error, old.at, "%s was %q, but the world still has the %s %q; rename or remove that everywhere",
+				old.now, old.typed, old.Thing, old.Kind)
+		case claimed && other != old.now:
+			l.report.add(Error, old.at, "%s and %s both say that they were %q; only one can have what is saved of it",
+				other, old.now, old.typed)
+		default:
+			h.was[old.key()] = old.now
+		}
+	}
+	r := l.manifest.Removed
+	lists := map[string][]string{
+		ItemThing: r.Items, MapThing: r.Maps, MobThing: r.Mobs, QuestThing: r.Quests, SkillThing: r.Skills,
+	}
+	for _, thing := range slices.Sorted(maps.Keys(lists)) {
+		for _, typed := range lists[thing] {
+			l.noteRemoval(Name{thing, Key(typed)})
+		}
+	}
+}
+
+func (l *loader) noteRemoval(n Name) {
+	h, at := &l.world.history, l.inManifest("removed", n.Thing+"s")
+	if l.world.Has(n) {
+		l.report.add(Error, at, "the %s %q is listed as removed, but the world has it", n.Thing, n.Kind)
+	} else if now, renamed := h.was[n.key()]; renamed {
+		l.report.add(Error, at, "the %s %q is listed as removed, but %s says that it was that; keep only one of the two",
+			n.Thing, n.Kind, now)
+	}
+	h.removed[n] = true
+}

@@ -1,0 +1,109 @@
+package world
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// A character catches up with the edits of its world when it enters a zone, and when its zone is reloaded. So it
+// makes no difference how many it has missed, and the ledger and the bag change in one commit, as always.
+
+// renameCause is that of the entries that destroy an item under its old name and make it under the new.
+const renameCause = "rename"
+
+// Edits is what following a world has done to a character.
+type Edits struct {
+	Renamed  []RenamedGoods
+	TakenOff []*content.Item
+	Steps    []StepChange
+}
+
+// FollowKinds gives c's items, skills and quests the names and the rules that they have in w. The caller must book
+// what was renamed. A character that comes from a later edition, on a node that has reloaded first, stays as it is.
+func (c *Character) FollowKinds(w *content.World) (edits Edits) {
+	if c.Edition > w.Edition() {
+		return edits
+	}
+	c.Bag, edits.Renamed = c.Bag.renamed(w, c.Edition)
+	c.Bag, edits.TakenOff = c.Bag.refitted(w)
+	edits.Steps = c.followQuests(w)
+	c.Cooldowns, c.Buffs = renamedSpells(w, c.Cooldowns, c.Edition), renamedSpells(w, c.Buffs, c.Edition)
+	c.Quickbar = slices.Clone(c.Quickbar)
+	for i, s := range c.Quickbar {
+		c.Quickbar[i] = Shortcut{
+			w.CurrentName(content.SkillThing, s.Skill, c.Edition), w.CurrentName(content.ItemThing, s.Item, c.Edition),
+		}
+	}
+	c.Edition = w.Edition()
+	return edits
+}
+
+// renamedSpells keeps the later end of two that have become one.
+func renamedSpells(w *content.World, spells []Spell, edition int) (renamed []Spell) {
+	for _, s := range spells {
+		s.Skill = w.CurrentName(content.SkillThing, s.Skill, edition)
+		if at := slices.IndexFunc(renamed, func(other Spell) bool { return other.Skill == s.Skill }); at >= 0 {
+			renamed[at].Until = max(renamed[at].Until, s.Until)
+		} else {
+			renamed = append(renamed, s)
+		}
+	}
+	return renamed
+}
+
+// followEdits brings a character up to date with its zone's world, before its stats are computed.
+func followEdits(z *Zone, e *entity) Edits {
+	p, w := e.player, z.world
+	if p.FollowMaps(w); p.trip != nil {
+		p.trip.FollowMaps(w)
+	}
+	before := p.Bag
+	edits := p.FollowKinds(w)
+	if after := p.Bag; !slices.Equal(before.Stacks, after.Stacks) {
+		z.endTrade(e, proto.Trade_CALLED_OFF)
+		p.Bag = before
+		z.setBag(e, after)
+	}
+	for _, r := range edits.Renamed {
+		z.book(r.Goods, e.holder(), nowhere, renameCause)
+		z.book(Goods{r.To, r.Count}, nowhere, e.holder(), renameCause)
+	}
+	return edits
+}
+
+// shortenWaits has no cooldown or lack of mana last longer than the world's rules can make it. It needs e's level.
+func shortenWaits(z *Zone, e *entity) {
+	p, w := e.player, z.world
+	p.ManaFullAt = min(p.ManaFullAt, z.now+z.timeToRegain(z.maxMana(e)))
+	for i, spell := range p.Cooldowns {
+		if s := w.Skill(spell.Skill); s != nil && spell.Until > z.now.Add(s.Cooldown) {
+			p.Cooldowns = slices.Clone(p.Cooldowns)
+			p.Cooldowns[i].Until = z.now.Add(s.Cooldown)
+		}
+	}
+}
+
+// announceEdits tells a character and the scripts what followEdits has done, once the character has its view.
+func announceEdits(z *Zone, e *entity, edits Edits) {
+	for _, item := range edits.TakenOff {
+		z.tellNotice(e, fmt.Sprintf("%s has changed, so you have put it in your bag.", item.Name))
+	}
+	for _, change := range edits.Steps {
+		q := z.world.Quest(change.Quest)
+		z.tellNotice(e, fmt.Sprintf("The quest %s has changed. Your next step: %s", q.Name, q.Step(change.Step).Text))
+		z.moveQuest(e, change.Progress, "active")
+	}
+}
+
+// renameBuffs gives the buffs on an entity the names that their skills have in w.
+func renameBuffs(e *entity, w *content.World, edition int) {
+	if e.buffs != nil {
+		for i := range e.buffs.list {
+			b := &e.buffs.list[i]
+			b.Skill = w.CurrentName(content.SkillThing, b.Skill, edition)
+		}
+	}
+}
