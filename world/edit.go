@@ -98,6 +98,27 @@ func announceEdits(z *Zone, e *entity, edits Edits) {
 	}
 }
 
+// renameHeap gives loot on a zone's ground the name that its item has now, and reports whether that is another.
+func renameHeap(z *Zone, heap *loot, edition int) bool {
+	old := heap.Goods
+	if heap.Item = z.world.CurrentName(content.ItemThing, old.Item, edition); heap.Item == old.Item {
+		return false
+	}
+	z.book(old, z.ground(), nowhere, renameCause)
+	z.book(heap.Goods, nowhere, z.ground(), renameCause)
+	return true
+}
+
+// reloadHeap puts renamed loot down anew, because clients are told only once what a heap is.
+func reloadHeap(z *Zone, e *entity, edition int) {
+	heap, expires, clearAt := *e.loot, e.timers[thinkTimer].at, z.floor.clearAt
+	if renameHeap(z, &heap, edition) {
+		z.removeLoot(e)
+		z.schedule(z.putDown(e.position, &heap), thinkTimer, expires)
+		z.floor.clearAt = clearAt
+	}
+}
+
 // renameBuffs gives the buffs on an entity the names that their skills have in w.
 func renameBuffs(e *entity, w *content.World, edition int) {
 	if e.buffs != nil {

@@ -28,7 +28,8 @@ import (
 //	region 0,0,2,2 yard
 //
 // An area is x,y or x,y,width,height. Unless world.toml says otherwise, the
-// world starts at the top left of the first map.
+// world starts at (0, 0) of the first map. A line such as "origin -4,0" makes
+// a map infinite, with its top left there.
 func Sketch(t testing.TB, text string) *content.World {
 	t.Helper()
 	return Load(t, Files(text))
@@ -68,20 +69,29 @@ func Files(text string) fstest.MapFS {
 func Field(width, height int) string { return strings.Repeat(strings.Repeat(".", width)+"\n", height) }
 
 func tmx(sketch string) string {
-	var rows, objects []string
+	var rows, objects, origin []string
 	for line := range strings.Lines(sketch) {
 		switch words := strings.Fields(line); len(words) {
 		case 0:
 		case 1:
 			rows = append(rows, words[0])
 		default:
-			objects = append(objects, object(len(objects)+1, words))
+			if words[0] == "origin" {
+				origin = strings.Split(words[1], ",")
+			} else {
+				objects = append(objects, object(len(objects)+1, words))
+			}
 		}
 	}
-	return fmt.Sprintf(`<map orientation="orthogonal" width="%d" height="%d" tilewidth="1" tileheight="1">
+	infinite, tiles := 0, strings.NewReplacer(".", "0,", "#", "1,").Replace(strings.Join(rows, ""))
+	if origin != nil {
+		infinite, tiles = 1, fmt.Sprintf(`<chunk x=%q y=%q width="%d" height="%d">%s</chunk>`,
+			origin[0], origin[1], len(rows[0]), len(rows), tiles)
+	}
+	return fmt.Sprintf(`<map orientation="orthogonal" width="%d" height="%d" tilewidth="1" tileheight="1" infinite="%d">
 <tileset firstgid="1"/><layer name="Collision"><data encoding="csv">%s</data></layer><objectgroup>
 %s</objectgroup></map>`,
-		len(rows[0]), len(rows), strings.NewReplacer(".", "0,", "#", "1,").Replace(strings.Join(rows, "")), strings.Join(objects, ""))
+		len(rows[0]), len(rows), infinite, tiles, strings.Join(objects, ""))
 }
 
 func object(id int, words []string) string {

@@ -51,7 +51,9 @@ func TestARenamedMovedOrEditedWorldJustRuns(t *testing.T) {
 	s.Signal(os.Interrupt)
 	renamed := strings.NewReplacer("town", "city", "cave", "mine").Replace(twoMaps)
 	for _, sketch := range []string{renamed, renamed + "\n-- a --\n..\n-- b --\n..\n-- c --\n..", "-- city --\n....\n...."} {
-		s := servertest.Start(t, data, "--world", servertest.Folder(t, worldtest.Files(sketch)))
+		files := worldtest.Files(sketch)
+		files["world.toml"].Data = append(files["world.toml"].Data, "\n[map.city]\nwas = [\"town\"]\n"...)
+		s := servertest.Start(t, data, "--world", servertest.Folder(t, files))
 		if ended := s.Signal(os.Interrupt); ended.Status != 0 {
 			t.Fatalf("%+v", ended)
 		}
