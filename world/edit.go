@@ -111,11 +111,10 @@ func renameHeap(z *Zone, heap *loot, edition int) bool {
 
 // reloadHeap puts renamed loot down anew, because clients are told only once what a heap is.
 func reloadHeap(z *Zone, e *entity, edition int) {
-	heap, expires, clearAt := *e.loot, e.timers[thinkTimer].at, z.floor.clearAt
+	heap, expires := *e.loot, e.timers[thinkTimer].at
 	if renameHeap(z, &heap, edition) {
 		z.removeLoot(e)
-		z.schedule(z.putDown(e.position, &heap), thinkTimer, expires)
-		z.floor.clearAt = clearAt
+		z.putDownUntil(expires, e.position, &heap)
 	}
 }
 

@@ -29,13 +29,17 @@ type ground struct {
 }
 
 func (z *Zone) putDown(at Point, l *loot) {
+	z.putDownUntil(z.now.Add(z.world.Economy.LootExpires), at, l)
+}
+
+func (z *Zone) putDownUntil(expires Time, at Point, l *loot) {
 	name := l.Item
 	if item := z.world.Item(l.Item); item != nil {
 		name = item.Name
 	}
 	e := z.add(&entity{name: name, kind: proto.Kind_LOOT, loot: l}, at)
-	z.floor.heaps, z.floor.clearAt = z.floor.heaps+1, z.now.Add(z.world.Economy.LootExpires)
-	z.schedule(e, thinkTimer, z.floor.clearAt)
+	z.floor.heaps, z.floor.clearAt = z.floor.heaps+1, max(z.floor.clearAt, expires)
+	z.schedule(e, thinkTimer, expires)
 }
 
 func (z *Zone) removeLoot(e *entity) {

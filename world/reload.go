@@ -25,6 +25,7 @@ func (z *Zone) reload(to Reload) {
 		edits Edits
 	}
 	var edited []editedCharacter
+	var heaps []*entity
 	for e := range z.entities.all {
 		renameBuffs(e, z.world, from.Edition())
 		switch {
@@ -36,7 +37,12 @@ func (z *Zone) reload(to Reload) {
 			z.reloadMob(e, from)
 		case e.npc != nil:
 			z.reloadNPC(e)
+		case e.loot != nil:
+			heaps = append(heaps, e)
 		}
+	}
+	for _, e := range heaps { // after the loop, which would come to the new ones too
+		reloadHeap(z, e, from.Edition())
 	}
 	if z.scripts.vm, z.scripts.logs = nil, nil; z.populated {
 		z.notifyStart(true)

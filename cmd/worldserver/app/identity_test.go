@@ -49,11 +49,10 @@ func TestARenamedMovedOrEditedWorldJustRuns(t *testing.T) {
 	s := servertest.Start(t, data, "--world", servertest.Folder(t, worldtest.Files(twoMaps)))
 	ask(t, s, botLogin(s), client.CreateCharacter("bot-bo"))
 	s.Signal(os.Interrupt)
-	renamed := strings.NewReplacer("town", "city", "cave", "mine").Replace(twoMaps)
+	renamed := strings.NewReplacer("town", "city", "cave", "mine").Replace(twoMaps) +
+		"\n-- world.toml --\nmap.city.was = ['town']\nmap.mine.was = ['cave']"
 	for _, sketch := range []string{renamed, renamed + "\n-- a --\n..\n-- b --\n..\n-- c --\n..", "-- city --\n....\n...."} {
-		files := worldtest.Files(sketch)
-		files["world.toml"].Data = append(files["world.toml"].Data, "\n[map.city]\nwas = [\"town\"]\n"...)
-		s := servertest.Start(t, data, "--world", servertest.Folder(t, files))
+		s := servertest.Start(t, data, "--world", servertest.Folder(t, worldtest.Files(sketch)))
 		if ended := s.Signal(os.Interrupt); ended.Status != 0 {
 			t.Fatalf("%+v", ended)
 		}
