@@ -426,7 +426,7 @@ type Command_Steer struct {
 }
 
 type Command_Walk struct {
-	// Walk the shortest path to a cell of this map.
+	// Walk the shortest path to a cell of this map, or over an Edge to a cell beyond it.
 	Walk *Cell `protobuf:"bytes,4,opt,name=walk,proto3,oneof"`
 }
 

@@ -145,7 +145,8 @@ type MapData struct {
 	Blocked []byte  `protobuf:"bytes,4,opt,name=blocked,proto3" json:"blocked,omitempty"`
 	Warps   []*Warp `protobuf:"bytes,5,rep,name=warps,proto3" json:"warps,omitempty"`
 	// What Tiled calls the top left cell of an infinite map.
-	Origin        *Cell `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
+	Origin        *Cell   `protobuf:"bytes,6,opt,name=origin,proto3" json:"origin,omitempty"`
+	Edges         []*Edge `protobuf:"bytes,7,rep,name=edges,proto3" json:"edges,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -222,6 +223,101 @@ func (x *MapData) GetOrigin() *Cell {
 	return nil
 }
 
+func (x *MapData) GetEdges() []*Edge {
+	if x != nil {
+		return x.Edges
+	}
+	return nil
+}
+
+// Edge is a row or a column of cells just off the map. Whoever steers or walks into
+// one of them arrives on the neighbouring map, straight ahead.
+type Edge struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	X      int32                  `protobuf:"zigzag32,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y      int32                  `protobuf:"zigzag32,2,opt,name=y,proto3" json:"y,omitempty"`
+	Width  uint32                 `protobuf:"varint,3,opt,name=width,proto3" json:"width,omitempty"`
+	Height uint32                 `protobuf:"varint,4,opt,name=height,proto3" json:"height,omitempty"`
+	// Where the middle of it leads.
+	To *Place `protobuf:"bytes,5,opt,name=to,proto3" json:"to,omitempty"`
+	// Whether it leads into a dungeon from outside.
+	Dungeon       bool `protobuf:"varint,6,opt,name=dungeon,proto3" json:"dungeon,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Edge) Reset() {
+	*x = Edge{}
+	mi := &file_map_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Edge) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Edge) ProtoMessage() {}
+
+func (x *Edge) ProtoReflect() protoreflect.Message {
+	mi := &file_map_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Edge.ProtoReflect.Descriptor instead.
+func (*Edge) Descriptor() ([]byte, []int) {
+	return file_map_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Edge) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Edge) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Edge) GetWidth() uint32 {
+	if x != nil {
+		return x.Width
+	}
+	return 0
+}
+
+func (x *Edge) GetHeight() uint32 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *Edge) GetTo() *Place {
+	if x != nil {
+		return x.To
+	}
+	return nil
+}
+
+func (x *Edge) GetDungeon() bool {
+	if x != nil {
+		return x.Dungeon
+	}
+	return false
+}
+
 // Warp is a rectangle of cells that sends whoever steps into it elsewhere.
 type Warp struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -241,7 +337,7 @@ type Warp struct {
 
 func (x *Warp) Reset() {
 	*x = Warp{}
-	mi := &file_map_proto_msgTypes[3]
+	mi := &file_map_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -253,7 +349,7 @@ func (x *Warp) String() string {
 func (*Warp) ProtoMessage() {}
 
 func (x *Warp) ProtoReflect() protoreflect.Message {
-	mi := &file_map_proto_msgTypes[3]
+	mi := &file_map_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -266,7 +362,7 @@ func (x *Warp) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Warp.ProtoReflect.Descriptor instead.
 func (*Warp) Descriptor() ([]byte, []int) {
-	return file_map_proto_rawDescGZIP(), []int{3}
+	return file_map_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Warp) GetX() uint32 {
@@ -329,7 +425,7 @@ type GetMap struct {
 
 func (x *GetMap) Reset() {
 	*x = GetMap{}
-	mi := &file_map_proto_msgTypes[4]
+	mi := &file_map_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -341,7 +437,7 @@ func (x *GetMap) String() string {
 func (*GetMap) ProtoMessage() {}
 
 func (x *GetMap) ProtoReflect() protoreflect.Message {
-	mi := &file_map_proto_msgTypes[4]
+	mi := &file_map_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -354,7 +450,7 @@ func (x *GetMap) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetMap.ProtoReflect.Descriptor instead.
 func (*GetMap) Descriptor() ([]byte, []int) {
-	return file_map_proto_rawDescGZIP(), []int{4}
+	return file_map_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GetMap) GetHash() []byte {
@@ -384,7 +480,7 @@ type MapChunk struct {
 
 func (x *MapChunk) Reset() {
 	*x = MapChunk{}
-	mi := &file_map_proto_msgTypes[5]
+	mi := &file_map_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -396,7 +492,7 @@ func (x *MapChunk) String() string {
 func (*MapChunk) ProtoMessage() {}
 
 func (x *MapChunk) ProtoReflect() protoreflect.Message {
-	mi := &file_map_proto_msgTypes[5]
+	mi := &file_map_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -409,7 +505,7 @@ func (x *MapChunk) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MapChunk.ProtoReflect.Descriptor instead.
 func (*MapChunk) Descriptor() ([]byte, []int) {
-	return file_map_proto_rawDescGZIP(), []int{5}
+	return file_map_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *MapChunk) GetHash() []byte {
@@ -451,14 +547,22 @@ const file_map_proto_rawDesc = "" +
 	"\x05Place\x12\x10\n" +
 	"\x03map\x18\x01 \x01(\tR\x03map\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x11R\x01x\x12\f\n" +
-	"\x01y\x18\x03 \x01(\x11R\x01y\"\xb9\x01\n" +
+	"\x01y\x18\x03 \x01(\x11R\x01y\"\xe2\x01\n" +
 	"\aMapData\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05width\x18\x02 \x01(\rR\x05width\x12\x16\n" +
 	"\x06height\x18\x03 \x01(\rR\x06height\x12\x18\n" +
 	"\ablocked\x18\x04 \x01(\fR\ablocked\x12'\n" +
 	"\x05warps\x18\x05 \x03(\v2\x11.tickhold.v1.WarpR\x05warps\x12)\n" +
-	"\x06origin\x18\x06 \x01(\v2\x11.tickhold.v1.CellR\x06origin\"\xa2\x01\n" +
+	"\x06origin\x18\x06 \x01(\v2\x11.tickhold.v1.CellR\x06origin\x12'\n" +
+	"\x05edges\x18\a \x03(\v2\x11.tickhold.v1.EdgeR\x05edges\"\x8e\x01\n" +
+	"\x04Edge\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x11R\x01y\x12\x14\n" +
+	"\x05width\x18\x03 \x01(\rR\x05width\x12\x16\n" +
+	"\x06height\x18\x04 \x01(\rR\x06height\x12\"\n" +
+	"\x02to\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x02to\x12\x18\n" +
+	"\adungeon\x18\x06 \x01(\bR\adungeon\"\xa2\x01\n" +
 	"\x04Warp\x12\f\n" +
 	"\x01x\x18\x01 \x01(\rR\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\rR\x01y\x12\x14\n" +
@@ -488,24 +592,27 @@ func file_map_proto_rawDescGZIP() []byte {
 	return file_map_proto_rawDescData
 }
 
-var file_map_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_map_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_map_proto_goTypes = []any{
 	(*Cell)(nil),     // 0: tickhold.v1.Cell
 	(*Place)(nil),    // 1: tickhold.v1.Place
 	(*MapData)(nil),  // 2: tickhold.v1.MapData
-	(*Warp)(nil),     // 3: tickhold.v1.Warp
-	(*GetMap)(nil),   // 4: tickhold.v1.GetMap
-	(*MapChunk)(nil), // 5: tickhold.v1.MapChunk
+	(*Edge)(nil),     // 3: tickhold.v1.Edge
+	(*Warp)(nil),     // 4: tickhold.v1.Warp
+	(*GetMap)(nil),   // 5: tickhold.v1.GetMap
+	(*MapChunk)(nil), // 6: tickhold.v1.MapChunk
 }
 var file_map_proto_depIdxs = []int32{
-	3, // 0: tickhold.v1.MapData.warps:type_name -> tickhold.v1.Warp
+	4, // 0: tickhold.v1.MapData.warps:type_name -> tickhold.v1.Warp
 	0, // 1: tickhold.v1.MapData.origin:type_name -> tickhold.v1.Cell
-	1, // 2: tickhold.v1.Warp.to:type_name -> tickhold.v1.Place
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	3, // 2: tickhold.v1.MapData.edges:type_name -> tickhold.v1.Edge
+	1, // 3: tickhold.v1.Edge.to:type_name -> tickhold.v1.Place
+	1, // 4: tickhold.v1.Warp.to:type_name -> tickhold.v1.Place
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_map_proto_init() }
@@ -519,7 +626,7 @@ func file_map_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_map_proto_rawDesc), len(file_map_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

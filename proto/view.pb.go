@@ -1114,7 +1114,7 @@ func (x *Speech) GetText() string {
 	return ""
 }
 
-// Waypoint is the cell of this map to walk to next: a warp, or the goal itself.
+// Waypoint is the cell to walk to next: a warp, a cell of an Edge, or the goal itself.
 type Waypoint struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The ask_way command that it answers.

@@ -100,7 +100,7 @@ func (z *Zone) steer(e *entity, direction Point) {
 	z.followHeading(e)
 }
 
-// followHeading moves e along its heading, or along the wall that is in the way.
+// followHeading moves e along its heading, over the map's edge, or along the wall that is in the way.
 func (z *Zone) followHeading(e *entity) {
 	h := e.heading
 	choices := [3]Point{h, {h.X, 0}, {0, h.Y}}
@@ -109,6 +109,9 @@ func (z *Zone) followHeading(e *entity) {
 	}
 	for _, v := range choices {
 		here, ahead := e.position.Cell(), e.position.After(v, slice).nudged(v).Cell()
+		if here != ahead && z.area.Grid.Inside(ahead) == here && z.crossEdge(e, ahead) {
+			return
+		}
 		if v != (Point{}) && (here == ahead || z.area.Grid.CanStep(here, ahead)) {
 			if e.turns = Never; v != h {
 				e.turns = z.now // it slides, and looks for the end of the wall at every step
@@ -125,6 +128,10 @@ func (z *Zone) followHeading(e *entity) {
 // startLeg sends e, from the time since, to the next cell of its path.
 func (z *Zone) startLeg(e *entity, since Time) {
 	for ; len(e.path) > 0; e.path = e.path[:len(e.path)-1] {
+		if next := e.path[len(e.path)-1]; !z.area.Grid.Free(next) {
+			z.crossEdge(e, next) // only the goal can be off the map
+			break
+		}
 		if leg := Centre(e.path[len(e.path)-1]).minus(e.position); leg != (Point{}) {
 			speed := units(e.stats.Speed)
 			e.turns = since + Time(math.Ceil(leg.length()*1000/float64(speed)))

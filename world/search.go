@@ -38,12 +38,14 @@ type way struct {
 	asked bool
 }
 
-// walk sends e along the shortest path to goal, once that is found.
+// walk sends e along the shortest path to goal, once that is found. A goal beyond an edge leads over it.
 func (z *Zone) walk(e *entity, goal nav.Cell, seq uint32) refusal {
-	switch grid := z.area.Grid; {
-	case !grid.Free(goal):
+	grid := z.area.Grid
+	goal = grid.Toward(goal)
+	switch _, overEdge := grid.Beyond(goal); {
+	case !grid.Free(goal) && !overEdge:
 		return refuse(proto.Reason_BLOCKED)
-	case !grid.Connected(e.position.Cell(), goal) || units(e.stats.Speed) < minSpeed:
+	case !grid.Connected(e.position.Cell(), grid.Inside(goal)) || units(e.stats.Speed) < minSpeed:
 		return refuse(proto.Reason_NO_PATH)
 	}
 	z.dropErrand(e)
@@ -124,7 +126,7 @@ func (z *Zone) startSearch() bool {
 				limit = mobPathLimit
 			}
 			s.current = next
-			s.finder.StartPath(z.area.Grid, e.position.Cell(), e.errand.goal, limit)
+			s.finder.StartPath(z.area.Grid, e.position.Cell(), z.area.Grid.Inside(e.errand.goal), limit)
 		}
 	}
 	return true
@@ -133,7 +135,10 @@ func (z *Zone) startSearch() bool {
 func (z *Zone) followPath(e *entity) {
 	e.errand.wanted = false
 	if _, found := z.searches.finder.Length(); found {
-		e.heading, e.path = Point{}, z.searches.finder.AppendPath(e.path[:0])
+		if e.path = e.path[:0]; !z.area.Grid.Free(e.errand.goal) {
+			e.path = append(e.path, e.errand.goal)
+		}
+		e.heading, e.path = Point{}, z.searches.finder.AppendPath(e.path)
 		z.startLeg(e, z.now)
 		return
 	}

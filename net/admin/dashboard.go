@@ -35,7 +35,7 @@ func (a *api) atlas(*http.Request, nothing) (atlas, error) {
 	all := atlas{Name: current.Name, TickRate: a.TickRate}
 	for _, m := range current.Maps {
 		exits := []string{}
-		for _, w := range m.Grid.Warps() {
+		for _, w := range m.Grid.Exits() {
 			if to := current.Maps[w.To.Map]; to != m && !slices.Contains(exits, to.Name) {
 				exits = append(exits, to.Name)
 			}

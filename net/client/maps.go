@@ -18,7 +18,7 @@ type Map struct {
 	Grid *nav.Grid
 	// Exits says where each of the grid's warps leads.
 	Exits []*proto.Place
-	// Onward is those of them that lead into no dungeon.
+	// Onward is those of them that lead into no dungeon, and a place behind each such edge of the map.
 	Onward []*proto.Place
 }
 
@@ -73,6 +73,11 @@ func (m *Maps) add(hash, encoded []byte) error {
 		warps[i].Gaps, area.Exits = w.Gaps, append(area.Exits, w.To)
 		if !w.Dungeon {
 			area.Onward = append(area.Onward, w.To)
+		}
+	}
+	for _, edge := range data.Edges {
+		if !edge.Dungeon {
+			area.Onward = append(area.Onward, edge.To)
 		}
 	}
 	area.Grid = nav.NewGrid(width, height, blocked, warps)

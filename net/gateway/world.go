@@ -48,7 +48,7 @@ func (g *Gateway) SetWorld(w *content.World) {
 	}
 	for _, m := range w.Maps {
 		next.maps[string(m.Hash)] = served{data: m.Data}
-		for _, warp := range m.Grid.Warps() {
+		for _, warp := range m.Grid.Exits() {
 			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
 			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons && !slices.ContainsFunc(next.dungeons, named) {
 				next.dungeons = append(next.dungeons, w.Named(warp.To))

@@ -68,9 +68,12 @@ func Start(config Config) *Town {
 func (t *Town) shareMaps() {
 	for _, m := range t.config.World.Maps {
 		area := &client.Map{Grid: m.Grid}
-		for _, w := range m.Grid.Warps() {
+		for i, w := range m.Grid.Exits() {
 			exit := t.config.World.Named(w.To)
-			if area.Exits = append(area.Exits, exit); !t.config.World.LeadsIntoDungeon(m, w) {
+			if i < len(m.Grid.Warps()) {
+				area.Exits = append(area.Exits, exit)
+			}
+			if !t.config.World.LeadsIntoDungeon(m, w) {
 				area.Onward = append(area.Onward, exit)
 			}
 		}

@@ -20,10 +20,8 @@ func (l *loader) checkArrivals() {
 			if text, err := l.destinationText(o); err != nil || text[1] == "" {
 				continue
 			}
-			other := "the crossing at its edge"
-			if object, drawn := to.warpObjects[inside]; drawn {
-				other = fmt.Sprintf("%s of %s:%d", describe("warp", object), to.file, object.Line)
-			}
+			object := to.warpObjects[inside]
+			other := fmt.Sprintf("%s of %s:%d", describe("warp", object), to.file, object.Line)
 			x, y := to.result.Coordinates(warp.To.Cell)
 			l.report.add(Warning, source{d.file, o.Line},
 				"%s arrives at (%d, %d) of %q, inside %s, which fires only after a step off it and back; %s",

@@ -18,9 +18,10 @@ func Check(files fs.FS) *Report {
 		}
 	}
 	l.checkArrivals()
-	if l.document == nil || l.unread["start"] || l.unread["warp"] || len(l.unreadMaps) > 0 {
+	if l.document == nil || l.unread["start"] || l.unread["warp"] || len(l.unreadMaps) > 0 || l.unreadLayout {
 		return l.report
 	}
+	l.checkUnlistedLayouts()
 	entrances := l.resolveEntrances()
 	l.checkWays(entrances)
 	if !l.report.failed() {

@@ -70,7 +70,7 @@ func (l *loader) findEntrances() {
 func (l *loader) wayOut(from *Map) nav.Place {
 	inside, seen := []*Map{from}, map[*Map]bool{from: true}
 	for i := 0; i < len(inside); i++ {
-		for _, warp := range inside[i].Grid.Warps() {
+		for _, warp := range inside[i].Grid.Exits() {
 			if to := l.world.Maps[warp.To.Map]; !to.Private {
 				return warp.To
 			} else if !seen[to] {

@@ -37,7 +37,7 @@ func (f anyCase) Open(name string) (fs.File, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return file, err
 	}
-	switch found := f.find(".", strings.Split(name, "/"), func(part, entry string) bool { return Key(part) == Key(entry) }); len(found) {
+	switch found := f.spellings(name); len(found) {
 	case 0:
 		return nil, err
 	case 1:
@@ -45,6 +45,14 @@ func (f anyCase) Open(name string) (fs.File, error) {
 	default:
 		return nil, &fs.PathError{Op: "open", Path: name, Err: fmt.Errorf("it could be %s or %s", found[0], found[1])}
 	}
+}
+
+// spellings returns the files that have a name, in that very case or else in any.
+func (f anyCase) spellings(name string) []string {
+	if _, err := fs.Stat(f.exact, name); err == nil {
+		return []string{name}
+	}
+	return f.find(".", strings.Split(name, "/"), func(part, entry string) bool { return Key(part) == Key(entry) })
 }
 
 // glob returns the files that match a pattern. A wildcard skips hidden files, such as

@@ -26,6 +26,7 @@ type loader struct {
 	definedMobs []string            // kinds of mob that a file defines
 	undefined   []string            // kinds of mob that maps use and no file defines
 	drafts      []*draft            // by map index
+	layouts     []layout
 	mapIndex    mapIndex
 	sources     map[any]locator // of each NPC and quest
 	choices     []raised
@@ -37,8 +38,9 @@ type loader struct {
 	report      *Report
 
 	// unread has each thing, and each key of world.toml, that could not be read.
-	unread     map[string]bool
-	unreadMaps []string
+	unread       map[string]bool
+	unreadMaps   []string
+	unreadLayout bool
 }
 
 // errReported is the cause of a problem that follows from one in the report.
@@ -164,6 +166,7 @@ func (l *loader) resolve(at location) (nav.Place, error) {
 const suggestionRange = 5
 
 func (l *loader) mayBeUnread(name string) bool {
-	return len(l.drafts) == 0 || slices.Contains(l.unreadMaps, Key(name)) || slices.Contains(l.unreadMaps, Key(stem(name))) ||
+	return len(l.drafts) == 0 || l.unreadLayout ||
+		slices.Contains(l.unreadMaps, Key(name)) || slices.Contains(l.unreadMaps, Key(stem(name))) ||
 		len(l.unreadMaps) > 0 && l.manifest.Tiled.Maps.NameProperty != ""
 }

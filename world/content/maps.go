@@ -21,12 +21,13 @@ type draft struct {
 	blocked     []bool
 	warps       []nav.Warp
 	warpObjects map[int]tiled.Object    // by index in warps
+	neighbours  []neighbour             // in the order of the layouts
 	areas       map[nav.Rect][]nav.Cell // free cells, shared by spawns of the same rectangle
 	counts      MapReport
 }
 
 func (l *loader) readMaps() {
-	files := l.glob("maps", l.manifest.Maps)
+	files := l.readLayouts(l.glob("maps", l.manifest.Maps))
 	projects := l.newProjects()
 	var drafts []*draft
 	for _, file := range files {
@@ -42,7 +43,8 @@ func (l *loader) readMaps() {
 		l.addFaults(Error, faults...)
 	}
 	l.nameMaps(drafts)
-	if len(l.drafts)+len(l.unreadMaps) == 0 {
+	l.findNeighbours()
+	if len(l.drafts)+len(l.unreadMaps) == 0 && !l.unreadLayout {
 		hint := ""
 		if unlisted := l.unlistedMaps(); len(unlisted) > 0 {
 			hint = listingHint(unlisted[0])
@@ -92,7 +94,8 @@ func (l *loader) finish(d *draft) {
 	for _, o := range d.Objects {
 		l.addObject(d, o)
 	}
-	d.result.Grid = nav.NewGrid(d.Width, d.Height, d.blocked, d.warps)
+	grid := nav.NewGrid(d.Width, d.Height, d.blocked, d.warps)
+	d.result.Grid = grid.WithEdges(edgesTo(grid, d.neighbours))
 	data, err := protobuf.Marshal(l.mapData(d))
 	if err != nil {
 		l.report.add(Error, source{file: d.file}, "the map cannot be sent to clients: %v", err)
@@ -119,6 +122,13 @@ func (l *loader) mapData(d *draft) *proto.MapData {
 		data.Warps = append(data.Warps, &proto.Warp{
 			X: uint32(w.Area.X), Y: uint32(w.Area.Y), Width: uint32(w.Area.Width), Height: uint32(w.Area.Height),
 			To: l.world.Named(w.To), Gaps: w.Gaps, Dungeon: l.world.LeadsIntoDungeon(d.result, w),
+		})
+	}
+	for _, edge := range d.result.Grid.Edges() {
+		w := edge.AsWarp()
+		data.Edges = append(data.Edges, &proto.Edge{
+			X: w.Area.X, Y: w.Area.Y, Width: uint32(w.Area.Width), Height: uint32(w.Area.Height),
+			To: l.world.Named(w.To), Dungeon: l.world.LeadsIntoDungeon(d.result, w),
 		})
 	}
 	return data

@@ -5,12 +5,14 @@ import "math"
 // Atlas is the maps of a world and the graph of their warps.
 //
 // The graph joins warps, not maps: a map may be many regions with no way
-// between them, or with doors from one to another.
+// between them, or with doors from one to another. A cell of an edge counts
+// as a warp here, and comes after the real ones of its map.
 type Atlas struct {
 	grids     []*Grid
 	firstWarp []int32 // by map: the index in warps of its first warp
 	warps     []junction
 	arrivals  [][]int32 // by map: the warps that lead to it
+	edgeCells [][]Cell  // by map: the cells of its edges that are among the warps
 }
 
 // junction is a warp, and the warps that one can walk to from where it leads.
@@ -24,14 +26,22 @@ type leg struct {
 	length Length
 }
 
-// NewAtlas joins grids, whose warps must all lead to free cells.
+// NewAtlas joins grids, whose warps and edges must all lead to free cells.
 func NewAtlas(grids []*Grid) *Atlas {
 	a := &Atlas{grids: grids, arrivals: make([][]int32, len(grids))}
-	for _, g := range grids {
+	add := func(to Place) {
+		a.arrivals[to.Map] = append(a.arrivals[to.Map], int32(len(a.warps)))
+		a.warps = append(a.warps, junction{to: to})
+	}
+	stride := edgeStride(grids)
+	for i, g := range grids {
 		a.firstWarp = append(a.firstWarp, int32(len(a.warps)))
 		for _, w := range g.warps {
-			a.arrivals[w.To.Map] = append(a.arrivals[w.To.Map], int32(len(a.warps)))
-			a.warps = append(a.warps, junction{to: w.To})
+			add(w.To)
+		}
+		a.edgeCells = append(a.edgeCells, g.edgeJunctions(stride))
+		for _, c := range a.edgeCells[i] {
+			add(g.beyond[c])
 		}
 	}
 	var (
@@ -42,6 +52,7 @@ func NewAtlas(grids []*Grid) *Atlas {
 		j := &a.warps[i]
 		s.start(&m, grids[j.to.Map], j.to.Cell, false)
 		s.run(&m, math.MaxInt)
+		s.addEdgeDoors(&m, a.edgeCells[j.to.Map])
 		for w, d := range s.doors {
 			if d.cost != unreached {
 				j.onward = append(j.onward, leg{a.firstWarp[j.to.Map] + int32(w), d.cost})

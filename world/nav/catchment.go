@@ -54,6 +54,17 @@ func (a *Atlas) Catchment(sources []Place) *Catchment {
 			}
 			reach(next, v.cost+stepLength(step), step, c.sources[v.node])
 		}
+		if len(g.edges) == 0 {
+			continue
+		}
+		for step, d := range steps[:4] {
+			if at.steps&(1<<step) != 0 {
+				continue
+			}
+			if to, ok := g.Beyond(at.plus(d)); ok {
+				reach(c.nodeAt(to), v.cost+straight, step, c.sources[v.node])
+			}
+		}
 	}
 	return c
 }

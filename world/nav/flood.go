@@ -53,3 +53,10 @@ func (s *flood) run(m *marks, budget int) (spent int, done bool) {
 	}
 	return spent, false
 }
+
+// addEdgeDoors gives a finished flood a door for each of some cells of its grid's edges.
+func (s *flood) addEdgeDoors(m *marks, cells []Cell) {
+	for _, c := range cells {
+		s.doors = append(s.doors, door{s.grid.costBeyond(m, c), c})
+	}
+}

@@ -12,7 +12,7 @@ type Warp struct {
 	To   Place
 }
 
-// Grid is the walls and warps of one map.
+// Grid is the walls, warps and edges of one map.
 //
 // Most of a real map is wall, so the free cells are numbered, and everything
 // else, a search's memory included, is kept for those nodes alone.
@@ -23,6 +23,8 @@ type Grid struct {
 	offsets       [8]int32 // by step: how far it moves in index
 	nodes         []node
 	jumps         []jumps // by node
+	edges         []Edge
+	beyond        map[Cell]Place // by each cell of the edges
 }
 
 type node struct {

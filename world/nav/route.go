@@ -10,6 +10,7 @@ type routeSearch struct {
 	open     heap
 	costs    []Length // by warp: the shortest walk that takes it
 	firsts   []Cell   // by warp: the waypoint with which that walk begins
+	direct   []door   // each cell of an edge that leads from the start's map onto the goal's
 	waypoint Cell
 }
 
@@ -28,8 +29,8 @@ func (f *Finder) StartRoute(a *Atlas, from, to Place) {
 }
 
 // Waypoint returns the cell to walk to first on the route that was found: the
-// goal, a cell of the first warp, or a cell beside the warp that the walker
-// stands in and must step out of to take.
+// goal, a cell of the first warp or edge, or a cell beside the warp that the
+// walker stands in and must step out of to take.
 func (f *Finder) Waypoint() Cell { return f.route.waypoint }
 
 func (f *Finder) leaveStart(budget int) (spent int, done bool) {
@@ -40,12 +41,27 @@ func (f *Finder) leaveStart(budget int) (spent int, done bool) {
 	if s.from.Map == s.to.Map {
 		f.length, s.waypoint = f.marks.cost(s.flood.grid.nodeAt(s.to.Cell)), s.to.Cell
 	}
+	s.flood.addEdgeDoors(&f.marks, s.atlas.edgeCells[s.from.Map])
+	s.findDirectDoors(&f.marks)
 	spent += s.crossWarps(&f.marks)
 
 	s.flood.start(&f.marks, s.atlas.grids[s.to.Map], s.to.Cell, true)
 	f.run = (*Finder).reachGoal
 	more, done := f.reachGoal(budget - spent)
 	return spent + more, done
+}
+
+// findDirectDoors lets a walk onto the next map cross at any cell, and not only at those that the atlas knows.
+func (s *routeSearch) findDirectDoors(m *marks) {
+	s.direct = s.direct[:0]
+	for _, e := range s.flood.grid.edges {
+		if e.Map != s.to.Map {
+			continue
+		}
+		for c := range e.Beyond.Cells {
+			s.direct = append(s.direct, door{s.flood.grid.costBeyond(m, c), c})
+		}
+	}
 }
 
 // crossWarps finds the shortest walk that takes each warp of the world.
@@ -93,11 +109,17 @@ func (f *Finder) reachGoal(budget int) (spent int, done bool) {
 	if spent, done = s.flood.run(&f.marks, budget); !done {
 		return spent, false
 	}
-	for _, warp := range s.atlas.arrivals[s.to.Map] {
-		rest := f.marks.cost(s.flood.grid.nodeAt(s.atlas.warps[warp].to.Cell))
-		if s.costs[warp] != unreached && rest != unreached && s.costs[warp]+rest < f.length {
-			f.length, s.waypoint = s.costs[warp]+rest, s.firsts[warp]
+	arrive := func(at Place, cost Length, first Cell) {
+		rest := f.marks.cost(s.flood.grid.nodeAt(at.Cell))
+		if cost != unreached && rest != unreached && cost+rest < f.length {
+			f.length, s.waypoint = cost+rest, first
 		}
+	}
+	for _, d := range s.direct {
+		arrive(s.atlas.grids[s.from.Map].beyond[d.cell], d.cost, d.cell)
+	}
+	for _, warp := range s.atlas.arrivals[s.to.Map] {
+		arrive(s.atlas.warps[warp].to, s.costs[warp], s.firsts[warp])
 	}
 	f.run = finished
 	return spent, true

@@ -35,12 +35,16 @@ func dijkstra(grids []*nav.Grid, from nav.Place) map[nav.Place]float64 {
 		}
 		g := grids[at.Map]
 		for c := range (nav.Rect{X: at.X - 1, Y: at.Y - 1, Width: 3, Height: 3}).Cells {
-			if !g.Free(c) || !g.Free(nav.Cell{X: c.X, Y: at.Y}) || !g.Free(nav.Cell{X: at.X, Y: c.Y}) {
+			beyond, overEdge := g.Beyond(c)
+			overEdge = overEdge && g.Inside(c) == at.Cell
+			if !overEdge && (!g.Free(c) || !g.Free(nav.Cell{X: c.X, Y: at.Y}) || !g.Free(nav.Cell{X: at.X, Y: c.Y})) {
 				continue
 			}
 			next := reached{nav.Place{Map: at.Map, Cell: c}, at.cost + math.Hypot(float64(c.X-at.X), float64(c.Y-at.Y))}
 			if w := g.WarpAt(c); w != nav.NoWarp && w != g.WarpAt(at.Cell) {
 				next.Place = g.Warps()[w].To
+			} else if overEdge {
+				next.Place = beyond
 			}
 			if cost, ok := best[next.Place]; !ok || next.cost < cost {
 				best[next.Place] = next.cost
@@ -76,6 +80,8 @@ func checkRoute(t *testing.T, atlas *nav.Atlas, grids []*nav.Grid, best map[nav.
 		g, waypoint := grids[at.Map], finder.Waypoint()
 		if w := g.WarpAt(waypoint); w != nav.NoWarp && w != g.WarpAt(at.Cell) {
 			at = g.Warps()[w].To
+		} else if beyond, ok := g.Beyond(waypoint); ok {
+			at = beyond
 		} else {
 			at.Cell = waypoint
 		}

@@ -29,7 +29,7 @@ func (t twin) element(name string, v *value) *element {
 			for _, layer := range m.members {
 				e.add(t.layer(layer))
 			}
-		case "tilesets", "objects", "tiles", "propertytypes":
+		case "tilesets", "objects", "tiles", "propertytypes", "maps", "patterns":
 			for _, item := range m.members {
 				e.add(t.element(strings.TrimSuffix(key, "s"), item))
 				if item.key != "" { // before Tiled 1.2, tiles were listed by id

@@ -1,5 +1,5 @@
 import { fromBinary } from "@bufbuild/protobuf";
-import { type MapData, MapDataSchema, type Warp } from "./gen/map_pb.js";
+import { type Edge, type MapData, MapDataSchema, type Warp } from "./gen/map_pb.js";
 
 /** Positions on the wire are in these parts of a cell. This package gives them in cells. */
 export const UNITS_PER_CELL = 256;
@@ -13,7 +13,7 @@ export interface Point {
 /** The longest that anyone moves unchecked, in milliseconds, as on the server. */
 const SLICE = 25;
 
-/** The walls and warps of a map. */
+/** The walls, warps and edges of a map. */
 export class GameMap {
   readonly data: MapData;
 
@@ -32,6 +32,11 @@ export class GameMap {
   cellsOf({ x, y, width, height, gaps }: Warp): Point[] {
     const cells = Array.from({ length: width * height }, (_, i) => ({ x: x + (i % width), y: y + Math.floor(i / width) }));
     return cells.filter((cell, i) => this.free(cell.x, cell.y) && !((gaps[i >> 3] ?? 0) & (1 << (i & 7))));
+  }
+
+  /** Lists the cells of an edge, which are just off the map. A walk to one of them leads onto the neighbouring map. */
+  cellsBeyond({ x, y, width, height }: Edge): Point[] {
+    return Array.from({ length: width * height }, (_, i) => ({ x: x + (i % width), y: y + Math.floor(i / width) }));
   }
 
   /** Returns where steering leads in a time, sliding along walls as the server does. */

@@ -19,6 +19,13 @@ export function bindControls(client: Client, pilot: Pilot, stage: Stage, chat: C
     const sum = (axis: 0 | 1): number => Math.sign([...held].reduce((total, key) => total + (DIRECTIONS[key]?.[axis] ?? 0), 0));
     pilot.steer({ x: sum(0), y: sum(1) });
   };
+  // Everyone arrives standing. One who has crossed an edge with a key held walks on.
+  let left = client.scene;
+  client.on("arrival", () => {
+    const crossed = left?.map?.data.edges.some((edge) => edge.to?.map === client.scene?.arrival.map);
+    left = client.scene;
+    if (crossed && held.size > 0) steer();
+  });
   const talk = (): void => {
     const [npc] = pilot.nearest((figure) => figure.kind === Kind.NPC);
     if (npc) pilot.approach(npc);

@@ -1,4 +1,4 @@
-import { type Client, type Figure, Kind, Revival, type Scene, State, UNITS_PER_CELL, type Warp } from "@tickhold/client";
+import { type Client, type Edge, type Figure, Kind, Revival, type Scene, State, UNITS_PER_CELL, type Warp } from "@tickhold/client";
 import { button, byId, h, refresh, setBar } from "../shared/dom.js";
 import type { ChatBox } from "./chat.js";
 import { roleOf } from "./door.js";
@@ -80,13 +80,15 @@ function showNearby(scene: Scene, pilot: Pilot): void {
     .filter((figure, i, all) => all.findIndex(({ name }) => name === figure.name) === i)
     .slice(0, MAX_NEARBY)
     .sort((a, b) => a.kind - b.kind || a.name.localeCompare(b.name));
-  const exits = new Map(scene.map?.data.warps.map((warp) => [warp.to?.map, warp]));
-  const enter = (warp: Warp): void => pilot.walk(scene.map?.cellsOf(warp)[0] ?? warp);
+  const { warps = [], edges = [] } = scene.map?.data ?? {};
+  const exits = new Map([...edges, ...warps].map((exit) => [exit.to?.map, exit]));
+  const enter = (exit: Warp | Edge): void =>
+    "gaps" in exit ? pilot.walk(scene.map?.cellsOf(exit)[0] ?? exit) : pilot.crossTo(exit.to?.map);
   refresh(byId("nearby"), [scene.arrival.epoch, exits.size, figures.map((figure) => figure.id)], () => [
     h("h2", {}, "Nearby"),
     ...figures.map((figure) => button(nameOf(figure), () => pilot.approach(figure))),
     h("h2", {}, "Ways out"),
-    ...[...exits].map(([map, warp]) => button(warp.dungeon ? `To ${map}, a dungeon` : `To ${map}`, () => enter(warp))),
+    ...[...exits].map(([map, exit]) => button(exit.dungeon ? `To ${map}, a dungeon` : `To ${map}`, () => enter(exit))),
     !scene.arrival.dungeon && button("To another shard", () => pilot.order({ case: "changeShard", value: 0 })),
   ]);
 }

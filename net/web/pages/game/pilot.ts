@@ -118,6 +118,17 @@ export class Pilot {
     void this.order({ case: "walk", value: cell });
   }
 
+  /** Walks over the nearest edge that leads onto a map. */
+  crossTo(name?: string): void {
+    const { scene } = this.client;
+    if (!scene?.me || !scene.map) return;
+    const { map } = scene;
+    const here = scene.position(scene.me);
+    const cells = map.data.edges.filter((edge) => edge.to?.map === name).flatMap((edge) => map.cellsBeyond(edge));
+    const [nearest] = cells.map(middleOf).sort((a, b) => distance(a, here) - distance(b, here));
+    if (nearest) this.walk(nearest);
+  }
+
   /** Fights a mob, fetches loot, talks to an NPC, or selects anyone else. */
   approach(figure: Figure): void {
     if (figure.kind <= Kind.MOB) void this.order({ case: "target", value: figure.id });

@@ -132,6 +132,17 @@ export class Stage {
       context.fill();
       write(context, `${warp.to?.map ?? ""}${warp.dungeon ? " (dungeon)" : ""}`, "#dff0ff", x + (warp.width * cell) / 2, y + (warp.height * cell) / 2 + 4);
     }
+    for (const edge of scene.map?.data.edges ?? []) {
+      const { x, y } = this.#toScreen(edge);
+      context.fillStyle = "rgb(140 200 255 / 0.25)";
+      context.fillRect(x, y, edge.width * cell, edge.height * cell);
+      // An edge may be longer than the screen, so its name stands at the cell nearest to the character.
+      const here = this.#toScreen(scene.position(me, now));
+      const within = (at: number, from: number, cells: number): number =>
+        Math.min(Math.max(at, from + cell / 2), from + (cells - 0.5) * cell);
+      const name = `${edge.to?.map ?? ""}${edge.dungeon ? " (dungeon)" : ""}`;
+      write(context, name, "#dff0ff", within(here.x, x, edge.width), within(here.y, y, edge.height) + 4);
+    }
     for (const mate of this.#mates()) {
       const { x, y } = this.#toScreen(scene.position(mate, now));
       disc(context, `${MATE}30`, x, y + cell / 4, cell * 0.48, cell * 0.22);

@@ -57,7 +57,7 @@ export type Command = Message<"tickhold.v1.Command"> & {
     case: "steer";
   } | {
     /**
-     * Walk the shortest path to a cell of this map.
+     * Walk the shortest path to a cell of this map, or over an Edge to a cell beyond it.
      *
      * @generated from field: tickhold.v1.Cell walk = 4;
      */

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file map.proto.
  */
 export const file_map: GenFile = /*@__PURE__*/
-  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEijAEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbCJ6CgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMEg8KB2R1bmdlb24YByABKAgiJQoGR2V0TWFwEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0iRQoITWFwQ2h1bmsSDAoEaGFzaBgBIAEoDBINCgVjaHVuaxgCIAEoDRIOCgZjaHVua3MYAyABKA0SDAoEZGF0YRgEIAEoDEIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
+  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEirgEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbBIgCgVlZGdlcxgHIAMoCzIRLnRpY2tob2xkLnYxLkVkZ2UibAoERWRnZRIJCgF4GAEgASgREgkKAXkYAiABKBESDQoFd2lkdGgYAyABKA0SDgoGaGVpZ2h0GAQgASgNEh4KAnRvGAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDwoHZHVuZ2VvbhgGIAEoCCJ6CgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMEg8KB2R1bmdlb24YByABKAgiJQoGR2V0TWFwEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0iRQoITWFwQ2h1bmsSDAoEaGFzaBgBIAEoDBINCgVjaHVuaxgCIAEoDRIOCgZjaHVua3MYAyABKA0SDAoEZGF0YRgEIAEoDEIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
 
 /**
  * Cell is one square of a map, counted from the top left.
@@ -104,6 +104,11 @@ export type MapData = Message<"tickhold.v1.MapData"> & {
    * @generated from field: tickhold.v1.Cell origin = 6;
    */
   origin?: Cell | undefined;
+
+  /**
+   * @generated from field: repeated tickhold.v1.Edge edges = 7;
+   */
+  edges: Edge[];
 };
 
 /**
@@ -112,6 +117,55 @@ export type MapData = Message<"tickhold.v1.MapData"> & {
  */
 export const MapDataSchema: GenMessage<MapData> = /*@__PURE__*/
   messageDesc(file_map, 2);
+
+/**
+ * Edge is a row or a column of cells just off the map. Whoever steers or walks into
+ * one of them arrives on the neighbouring map, straight ahead.
+ *
+ * @generated from message tickhold.v1.Edge
+ */
+export type Edge = Message<"tickhold.v1.Edge"> & {
+  /**
+   * @generated from field: sint32 x = 1;
+   */
+  x: number;
+
+  /**
+   * @generated from field: sint32 y = 2;
+   */
+  y: number;
+
+  /**
+   * @generated from field: uint32 width = 3;
+   */
+  width: number;
+
+  /**
+   * @generated from field: uint32 height = 4;
+   */
+  height: number;
+
+  /**
+   * Where the middle of it leads.
+   *
+   * @generated from field: tickhold.v1.Place to = 5;
+   */
+  to?: Place | undefined;
+
+  /**
+   * Whether it leads into a dungeon from outside.
+   *
+   * @generated from field: bool dungeon = 6;
+   */
+  dungeon: boolean;
+};
+
+/**
+ * Describes the message tickhold.v1.Edge.
+ * Use `create(EdgeSchema)` to create a new message.
+ */
+export const EdgeSchema: GenMessage<Edge> = /*@__PURE__*/
+  messageDesc(file_map, 3);
 
 /**
  * Warp is a rectangle of cells that sends whoever steps into it elsewhere.
@@ -165,7 +219,7 @@ export type Warp = Message<"tickhold.v1.Warp"> & {
  * Use `create(WarpSchema)` to create a new message.
  */
 export const WarpSchema: GenMessage<Warp> = /*@__PURE__*/
-  messageDesc(file_map, 3);
+  messageDesc(file_map, 4);
 
 /**
  * GetMap asks for one chunk of the MapData that an Arrival named.
@@ -189,7 +243,7 @@ export type GetMap = Message<"tickhold.v1.GetMap"> & {
  * Use `create(GetMapSchema)` to create a new message.
  */
 export const GetMapSchema: GenMessage<GetMap> = /*@__PURE__*/
-  messageDesc(file_map, 4);
+  messageDesc(file_map, 5);
 
 /**
  * MapChunk is a piece of an encoded MapData. Join the pieces in order.
@@ -223,5 +277,5 @@ export type MapChunk = Message<"tickhold.v1.MapChunk"> & {
  * Use `create(MapChunkSchema)` to create a new message.
  */
 export const MapChunkSchema: GenMessage<MapChunk> = /*@__PURE__*/
-  messageDesc(file_map, 5);
+  messageDesc(file_map, 6);
 

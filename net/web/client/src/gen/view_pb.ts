@@ -538,7 +538,7 @@ export const SpeechSchema: GenMessage<Speech> = /*@__PURE__*/
   messageDesc(file_view, 7);
 
 /**
- * Waypoint is the cell of this map to walk to next: a warp, or the goal itself.
+ * Waypoint is the cell to walk to next: a warp, a cell of an Edge, or the goal itself.
  *
  * @generated from message tickhold.v1.Waypoint
  */
