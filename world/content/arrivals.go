@@ -7,7 +7,7 @@ import (
 )
 
 // checkArrivals warns of each warp whose coordinates lie inside a warp. That one does not fire for whoever arrives,
-// so it neither leads them on nor back. A warp with no coordinates of its own arrives where it must.
+// so it neither leads them on nor back. A door has no coordinates, and arrives where it must.
 func (l *loader) checkArrivals() {
 	for _, d := range l.drafts {
 		for i, warp := range d.warps {
@@ -17,7 +17,7 @@ func (l *loader) checkArrivals() {
 			if !drawn || inside == nav.NoWarp {
 				continue
 			}
-			if text, err := l.destinationText(o); err != nil || text[1] == "" {
+			if l.manifest.Tiled.Door.leads(o) {
 				continue
 			}
 			object := to.warpObjects[inside]

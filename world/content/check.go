@@ -22,6 +22,8 @@ func Check(files fs.FS) *Report {
 		return l.report
 	}
 	l.checkUnlistedLayouts()
+	l.checkUnusedDoors()
+	l.checkPatternIsUsed()
 	entrances := l.resolveEntrances()
 	l.checkWays(entrances)
 	if !l.report.failed() {

@@ -11,31 +11,34 @@ import (
 
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/tiled"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // loader is the state of one call to Load. It goes on after an error, so that one run
 // reports them all, and keeps quiet about what only follows from an earlier one.
 type loader struct {
-	files       recorded
-	thorough    bool // it is for Check
-	manifest    manifest
-	document    *tomlfile.Document
-	warpPattern *regexp.Regexp
-	kinds       map[string][]string // of each thing, such as "mob"
-	definedMobs []string            // kinds of mob that a file defines
-	undefined   []string            // kinds of mob that maps use and no file defines
-	drafts      []*draft            // by map index
-	layouts     []layout
-	mapIndex    mapIndex
-	sources     map[any]locator // of each NPC and quest
-	choices     []raised
-	scripts     []script.Source
-	oldNames    []oldName
-	names       nameIndex
-	targets     targets
-	world       *World
-	report      *Report
+	files        recorded
+	thorough     bool // it is for Check
+	manifest     manifest
+	document     *tomlfile.Document
+	warpPattern  *regexp.Regexp
+	warpCommands [][]string // of warpPattern
+	doorTargets  map[*tiled.Object]bool
+	kinds        map[string][]string // of each thing, such as "mob"
+	definedMobs  []string            // kinds of mob that a file defines
+	undefined    []string            // kinds of mob that maps use and no file defines
+	drafts       []*draft            // by map index
+	layouts      []layout
+	mapIndex     mapIndex
+	sources      map[any]locator // of each NPC and quest
+	choices      []raised
+	scripts      []script.Source
+	oldNames     []oldName
+	names        nameIndex
+	targets      targets
+	world        *World
+	report       *Report
 
 	// unread has each thing, and each key of world.toml, that could not be read.
 	unread       map[string]bool
@@ -107,6 +110,7 @@ func (l *loader) linkMaps() {
 		}
 	}
 	l.applyMapRules()
+	l.findDoorTargets()
 	var grids []*nav.Grid
 	for _, d := range l.drafts {
 		l.finish(d)
@@ -142,10 +146,8 @@ func (l *loader) require(at location, from source, what string) (place nav.Place
 // such as "the warp leads to".
 func (l *loader) resolve(at location) (nav.Place, error) {
 	m := l.findMap(at.Map)
-	if m == nil && l.mayBeUnread(at.Map) {
-		return nav.Place{}, errReported
-	} else if m == nil {
-		return nav.Place{}, fmt.Errorf("%q, which is not a map%s", at.Map, l.suggestMap(at.Map))
+	if m == nil {
+		return nav.Place{}, l.noSuchMap(at.Map)
 	}
 	d, cell := l.drafts[m.Index], m.Cell(at.X, at.Y)
 	if d.free(cell) {
@@ -160,6 +162,13 @@ func (l *loader) resolve(at location) (nav.Place, error) {
 		return nav.Place{}, fmt.Errorf("(%d, %d), which is off the %d×%d map %q%s", at.X, at.Y, d.Width, d.Height, m.Name, hint)
 	}
 	return nav.Place{}, fmt.Errorf("(%d, %d) of %q, which is a wall%s", at.X, at.Y, m.Name, hint)
+}
+
+func (l *loader) noSuchMap(name string) error {
+	if l.mayBeUnread(name) {
+		return errReported
+	}
+	return fmt.Errorf("%q, which is not a map%s", name, l.suggestMap(name))
 }
 
 // suggestionRange is how many cells away a free one is still worth naming.

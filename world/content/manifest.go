@@ -39,6 +39,7 @@ type rules struct {
 	} `toml:"maps"`
 	Collision collisionRules `toml:"collision"`
 	Warp      warpRules      `toml:"warp"`
+	Door      doorRules      `toml:"door"`
 	Spawn     spawnRules     `toml:"spawn"`
 	Graveyard struct {
 		Class string `toml:"class"`
@@ -91,6 +92,7 @@ func defaultManifest() manifest {
 		Tiled: rules{
 			Collision: collisionRules{Layers: []string{"collision*"}},
 			Warp:      warpRules{Class: "warp", Map: "dest_map", X: "dest_x", Y: "dest_y", Units: "tiles"},
+			Door:      doorRules{Map: "dest_map"},
 			Spawn:     spawnRules{Class: "spawn", Mob: "mob", Count: "count"},
 		},
 	}

@@ -20,9 +20,10 @@ type draft struct {
 	result      *Map
 	blocked     []bool
 	warps       []nav.Warp
-	warpObjects map[int]tiled.Object    // by index in warps
-	neighbours  []neighbour             // in the order of the layouts
-	areas       map[nav.Rect][]nav.Cell // free cells, shared by spawns of the same rectangle
+	warpObjects map[int]tiled.Object       // by index in warps
+	neighbours  []neighbour                // in the order of the layouts
+	objectIndex map[string][]*tiled.Object // nil until a door needs it
+	areas       map[nav.Rect][]nav.Cell    // free cells, shared by spawns of the same rectangle
 	counts      MapReport
 }
 
@@ -91,8 +92,8 @@ func (l *loader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
 
 // finish gives a draft's map its objects and its grid.
 func (l *loader) finish(d *draft) {
-	for _, o := range d.Objects {
-		l.addObject(d, o)
+	for i := range d.Objects {
+		l.addObject(d, i)
 	}
 	grid := nav.NewGrid(d.Width, d.Height, d.blocked, d.warps)
 	d.result.Grid = grid.WithEdges(edgesTo(grid, d.neighbours))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tickhold/tickhold/world/internal/fold"
+	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
@@ -20,10 +21,15 @@ func (d *draft) dropObjectsWith(property string) {
 	d.counts.Skipped, d.Objects = len(d.Objects)-len(kept), kept
 }
 
-func (l *loader) addObject(d *draft, o tiled.Object) {
+func (l *loader) addObject(d *draft, index int) {
+	o := d.Objects[index]
 	switch rules := &l.manifest.Tiled; {
-	case l.isWarp(o):
-		l.addWarp(d, o)
+	case rules.Door.leads(o):
+		to, err := l.doorDestination(d, o)
+		l.addWarp(d, "door", o, to, err)
+	case l.isWarp(&d.Objects[index]):
+		to, err := l.destination(d, o)
+		l.addWarp(d, "warp", o, to, err)
 	case hasClass(o, rules.Spawn.Class):
 		l.addSpawn(d, o)
 	case hasClass(o, rules.Graveyard.Class):
@@ -34,6 +40,12 @@ func (l *loader) addObject(d *draft, o tiled.Object) {
 		l.switchOff(source{d.file, o.Line}, describe("NPC", o), l.addPost(d, o))
 	case hasClass(o, rules.Region.Class):
 		l.switchOff(source{d.file, o.Line}, describe("region", o), l.addRegion(d, o))
+	case l.isDeadEnd(&d.Objects[index]):
+		l.addWarp(d, "door", o, nav.Place{}, l.lacksTarget(o))
+	default:
+		if err := l.nearWarp(o); err != nil {
+			l.addWarp(d, "warp", o, nav.Place{}, err)
+		}
 	}
 }
 

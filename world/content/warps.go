@@ -13,6 +13,9 @@ import (
 	"github.com/tickhold/tickhold/world/tiled"
 )
 
+// warpGroups is what tiled.warp.pattern must find.
+var warpGroups = [3]string{"map", "x", "y"}
+
 func (l *loader) compileWarpPattern() {
 	text, at := l.manifest.Tiled.Warp.Pattern, l.inManifest("tiled", "warp", "pattern")
 	if text == "" {
@@ -24,34 +27,38 @@ func (l *loader) compileWarpPattern() {
 		l.report.add(Error, at, "tiled.warp.pattern: %v", err)
 		return
 	}
-	for _, group := range []string{"map", "x", "y"} {
+	for _, group := range warpGroups {
 		if pattern.SubexpIndex(group) < 0 {
 			l.report.add(Error, at, "tiled.warp.pattern has no group (?P<%s>...)", group)
 			return
 		}
 	}
-	l.warpPattern, l.unread["warp"] = pattern, false
+	l.warpPattern, l.warpCommands, l.unread["warp"] = pattern, commandsOf(pattern), false
 }
 
-// isWarp goes by the class or, in a world whose warps have none, by the pattern.
-func (l *loader) isWarp(o tiled.Object) bool {
-	if class := l.manifest.Tiled.Warp.Class; class != "" || l.warpPattern == nil {
-		return hasClass(o, class)
+// isWarp goes by the class, and by the pattern if there is one. A door's target needs no destination.
+func (l *loader) isWarp(o *tiled.Object) bool {
+	class := l.manifest.Tiled.Warp.Class
+	if !hasClass(*o, class) && (class != "" || l.warpPattern == nil) {
+		return false
 	}
-	_, err := l.destinationText(o)
+	if l.warpPattern == nil && !l.doorTargets[o] {
+		return true
+	}
+	_, err := l.destinationText(*o)
 	return err == nil
 }
 
-func (l *loader) addWarp(d *draft, o tiled.Object) {
+// addWarp adds a warp or a door that leads to a place, or switches it off because of an error.
+func (l *loader) addWarp(d *draft, kind string, o tiled.Object, to nav.Place, err error) {
 	d.counts.Warps++
 	area, gaps := d.patchOf(o.Shape)
-	to, err := l.destination(d, o)
 	if err == nil && len(d.freeCells(area, gaps)) == 0 {
 		err = errors.New("it has no free cell to step on")
 	}
 	if err != nil {
 		d.counts.BrokenWarps++
-		l.switchOff(source{d.file, o.Line}, describe("warp", o), err)
+		l.switchOff(source{d.file, o.Line}, describe(kind, o), err)
 		return
 	}
 	d.warpObjects[len(d.warps)] = o
@@ -94,7 +101,7 @@ func (l *loader) destinationText(o tiled.Object) (text [3]string, err error) {
 	if pattern := l.warpPattern; pattern != nil {
 		for _, p := range o.Properties {
 			if match := pattern.FindStringSubmatch(p.Value); match != nil {
-				for i, group := range []string{"map", "x", "y"} {
+				for i, group := range warpGroups {
 					text[i] = strings.TrimSpace(match[pattern.SubexpIndex(group)])
 				}
 				return text, nil

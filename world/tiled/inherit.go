@@ -69,7 +69,9 @@ func (m *propertyMerger) add(name string, e *element) {
 	if key := fold.Key(name); !m.seen[key] {
 		m.seen[key] = true
 		value := cmp.Or(e.text("value"), strings.TrimSpace(string(e.content)))
-		m.merged = append(m.merged, Property{Name: name, Value: value, Default: m.within != nil})
+		m.merged = append(m.merged, Property{
+			Name: name, Value: value, Default: m.within != nil, Reference: e.word("type") == "object",
+		})
 		for i, item := range slices.Collect(e.all("item")) {
 			m.add(name+"."+strconv.Itoa(i+1), item)
 		}

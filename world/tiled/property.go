@@ -12,6 +12,8 @@ type Property struct {
 	Name, Value string
 	// Default is true if the value comes from a class of the project.
 	Default bool
+	// Reference is true if it is of the type "object". Its value is then an id, or 0 for none.
+	Reference bool
 }
 
 // Properties is the custom properties of a map, layer, tile or object. Each name occurs once.

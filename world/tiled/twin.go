@@ -105,7 +105,8 @@ func (t twin) properties(v *value) *element {
 // typedProperty takes an object with a name, a value and the custom type of that, if it has one.
 func (t twin) typedProperty(kind string, v *value) *element {
 	e := t.property(kind, v.get("name").text, v.get("value"))
-	e.attributes = append(e.attributes, attribute{"propertytype", v.get("propertytype").text})
+	e.attributes = append(e.attributes, attribute{"propertytype", v.get("propertytype").text},
+		attribute{"type", v.get("type").text})
 	return e
 }
 
