@@ -44,10 +44,11 @@ type task struct {
 func (z *Zone) tasks(e *entity) func(yield func(task) bool) {
 	return func(yield func(task) bool) {
 		for _, p := range e.player.Quests {
-			if q := z.world.Quest(p.Quest); q != nil && p.Step > 0 {
-				if p.fits(q) && !yield(task{p, q, q.Step(p.Step)}) {
-					return
-				}
+			if p.Step == 0 { // most are, in a long history
+				continue
+			}
+			if q := z.world.Quest(p.Quest); q != nil && p.fits(q) && !yield(task{p, q, q.Step(p.Step)}) {
+				return
 			}
 		}
 	}

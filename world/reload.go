@@ -26,6 +26,7 @@ func (z *Zone) reload(to Reload) {
 	}
 	var edited []editedCharacter
 	var heaps []*entity
+	posts := postsOf(z.area)
 	for e := range z.entities.all {
 		renameBuffs(e, z.world, from.Edition())
 		switch {
@@ -36,7 +37,7 @@ func (z *Zone) reload(to Reload) {
 		case e.mob != nil:
 			z.reloadMob(e, from)
 		case e.npc != nil:
-			z.reloadNPC(e)
+			z.reloadNPC(e, posts[e.position.Cell()])
 		case e.loot != nil:
 			heaps = append(heaps, e)
 		}
@@ -97,10 +98,19 @@ func (z *Zone) reloadMob(e *entity, from *content.World) {
 	}
 }
 
-func (z *Zone) reloadNPC(e *entity) {
-	for _, post := range z.area.Posts {
-		switch is := post.NPC; {
-		case post.Cell != e.position.Cell() || is.Kind != e.npc.Kind:
+// postsOf returns the NPCs that stand on each cell of a map.
+func postsOf(m *content.Map) map[nav.Cell][]*content.NPC {
+	posts := map[nav.Cell][]*content.NPC{}
+	for _, post := range m.Posts {
+		posts[post.Cell] = append(posts[post.Cell], post.NPC)
+	}
+	return posts
+}
+
+func (z *Zone) reloadNPC(e *entity, onItsCell []*content.NPC) {
+	for _, is := range onItsCell {
+		switch {
+		case is.Kind != e.npc.Kind:
 			continue
 		case is.Name != e.npc.Name || is.Look != e.npc.Look:
 			z.leave(e)

@@ -101,6 +101,7 @@ func (in invocation) transport() results {
 	e, name := in.fighter(1), in.args.Text(2, maxName)
 	m := in.world.Map(name)
 	if m == nil {
+		in.args.Charge(10 * len(in.world.Maps))
 		in.args.Fail("there is no map %q%s", name, in.world.SuggestMap(name))
 	}
 	switch cell := in.cell(3, m); {

@@ -23,11 +23,20 @@ type access struct{ mobs, npcs map[string]presence }
 func findAccess(w *World, calls script.Calls, entrances []nav.Place) access {
 	found := access{map[string]presence{}, map[string]presence{}}
 	walkable, visited := visitedPlaces(w, calls, entrances)
+	type area struct {
+		firstCell *nav.Cell // spawn areas of one rectangle share their cells
+		distance  int32
+	}
+	rated := map[area]presence{}
 	rate := func(m *Map, cells []nav.Cell, distance int32) presence {
-		if visited[m.Index] && reachesNear(walkable, m, cells, distance) {
-			return reachable
+		key := area{&cells[0], distance}
+		if rated[key] == absent {
+			rated[key] = outOfReach
+			if visited[m.Index] && reachesNear(walkable, m, cells, distance) {
+				rated[key] = reachable
+			}
 		}
-		return outOfReach
+		return rated[key]
 	}
 	for _, m := range w.Maps {
 		for _, post := range m.Posts {

@@ -32,10 +32,10 @@ warp 0,0 town 0,0
 `,
 		`warning maps/cave.tmx:4: warp (object 2) is switched off: it leads to "nowhere", which is not a map; `+
 			`the nearest valid name is "town"`,
-		`warning maps/town.tmx:3: warp (object 1) arrives at (2, 0) of "cave", inside warp (object 1) of maps/cave.tmx:3`+
-			effect+`(3, 0) is outside it`,
-		`warning maps/town.tmx:5: warp (object 3) arrives at (5, 0) of "town", inside warp (object 3) of maps/town.tmx:5`+
-			effect+`(5, 1) is outside it`,
+		`warning maps/town.tmx:3: warp (object 1) arrives at (2, 0) of "cave", inside warp (object 1) of `+
+			`maps/cave.tmx:3`+effect+`(3, 0) is outside it`,
+		`warning maps/town.tmx:5: warp (object 3) arrives at (5, 0) of "town", inside warp (object 3) of `+
+			`maps/town.tmx:5`+effect+`(5, 1) is outside it`,
 		`warning maps/town.tmx:6: warp (object 4) arrives at (0, 0) of "closet", inside warp (object 1) of `+
 			`maps/closet.tmx:3`+effect+`move one of them`,
 	)

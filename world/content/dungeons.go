@@ -48,14 +48,20 @@ func (l *loader) applyMapRules() {
 	}
 }
 
-// findEntrances gives each private map the one that world.toml names, or else its nearest way out.
+// findEntrances gives each private map the one that world.toml names, or else its nearest way out,
+// or else the start.
 func (l *loader) findEntrances() {
+	ways := l.waysOut()
 	for _, name := range slices.Sorted(maps.Keys(l.manifest.Map)) {
 		m, entrance, at := l.findMap(name), l.manifest.Map[name].Entrance, l.inManifest("map", name, "entrance")
 		if m == nil || !m.Private {
 			continue
 		}
-		if m.Entrance = l.wayOut(m); entrance.Map == "" || l.unread["map"] {
+		m.Entrance = l.world.Start
+		if way, found := ways[m]; found {
+			m.Entrance = way
+		}
+		if entrance.Map == "" || l.unread["map"] {
 			continue
 		}
 		if place, ok := l.require(entrance, at, "the entrance"); ok && l.world.Maps[place.Map].Private {
@@ -66,17 +72,39 @@ func (l *loader) findEntrances() {
 	}
 }
 
-// wayOut returns where the fewest warps lead from a private map to a public one, or else the start.
-func (l *loader) wayOut(from *Map) nav.Place {
-	inside, seen := []*Map{from}, map[*Map]bool{from: true}
-	for i := 0; i < len(inside); i++ {
-		for _, warp := range inside[i].Grid.Exits() {
-			if to := l.world.Maps[warp.To.Map]; !to.Private {
-				return warp.To
-			} else if !seen[to] {
-				inside, seen[to] = append(inside, to), true
+// waysOut returns where the fewest warps lead from each private map to a public one, if any do.
+// Of two ways that are as short, it takes the one by the earlier warp.
+func (l *loader) waysOut() map[*Map]nav.Place {
+	all := l.world.Maps
+	before := make([][]*Map, len(all)) // by index: the private maps with a warp to it
+	distance := map[*Map]int{}         // in warps, to a public map
+	var queue []*Map
+	for _, m := range all {
+		if !m.Private {
+			queue, distance[m] = append(queue, m), 0
+			continue
+		}
+		for _, warp := range m.Grid.Exits() {
+			before[warp.To.Map] = append(before[warp.To.Map], m)
+		}
+	}
+	ways := map[*Map]nav.Place{}
+	for i := 0; i < len(queue); i++ {
+		m := queue[i]
+		for _, earlier := range before[m.Index] {
+			if _, seen := distance[earlier]; !seen {
+				queue, distance[earlier] = append(queue, earlier), distance[m]+1
+			}
+		}
+		for _, warp := range slices.Backward(m.Grid.Exits()) {
+			switch d, seen := distance[all[warp.To.Map]]; {
+			case !seen || d != distance[m]-1:
+			case d == 0:
+				ways[m] = warp.To
+			default:
+				ways[m] = ways[all[warp.To.Map]]
 			}
 		}
 	}
-	return l.world.Start
+	return ways
 }

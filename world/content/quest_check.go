@@ -50,7 +50,8 @@ func (l *loader) checkQuests(entrances []nav.Place) {
 			}
 			if r.obstacle != "" && !told[r.obstacle] {
 				told[r.obstacle] = true
-				l.report.add(Warning, l.sources[q](r.path...), "the quest %q cannot be finished: %s", q.Kind, r.obstacle)
+				at := l.sources[q](r.path...)
+				l.report.add(Warning, at, "the quest %q cannot be finished: %s", q.Kind, r.obstacle)
 			}
 		}
 	}
@@ -155,7 +156,8 @@ func (c *questCheck) slotsFor(kind string, count int64) int64 {
 func (c *questCheck) shortage(q *Quest, need amount, have int64) string {
 	switch {
 	case need.resource == experience:
-		return fmt.Sprintf("level %d takes %d experience, and only %d can be earned before it", q.Level, need.count, have)
+		const format = "level %d takes %d experience, and only %d can be earned before it"
+		return fmt.Sprintf(format, q.Level, need.count, have)
 	case need.thing == "quest":
 		return fmt.Sprintf("it comes after %q, which cannot be finished", need.kind)
 	case have > 0:

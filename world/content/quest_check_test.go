@@ -70,7 +70,8 @@ func TestCheckFindsQuestsThatCannotBeFinished(t *testing.T) {
 		"sound": {task("steps = [{ kill = 'rat' }, { collect = 'tail', count = 240 }]"), nil},
 		"no spawn": {task("steps = [", "{ kill = 'rat' },", "{ kill = 'dragon' },", "]"),
 			[]string{`5 "q" the mob "dragon" never spawns; give it a spawn area, or call game.spawn`}},
-		"far mob":   {task("steps = [{ kill = 'crab' }]"), []string{`3 "q" the mob "crab" spawns only where nobody can go`}},
+		"far mob": {task("steps = [{ kill = 'crab' }]"),
+			[]string{`3 "q" the mob "crab" spawns only where nobody can go`}},
 		"no source": {task(getKey), []string{`3 "q" nothing drops, sells or gives "key"`}},
 		"sources that fail": {
 			task("steps = [", "{ collect = 'scale' },", "{ collect = 'dust' },", "{ collect = 'pearl' },",
@@ -82,8 +83,8 @@ func TestCheckFindsQuestsThatCannotBeFinished(t *testing.T) {
 				`7 "q" nobody can get "bread": "baker" sells it, but nobody can get that much gold`,
 				`8 "q" nobody can get "shell": "crab" drops it, but the mob "crab" spawns only where nobody can go`,
 			}},
-		"gold in the kit": {
-			task("steps = [{ collect = 'bread' }]") + "-- world.toml --\neconomy.kit = [{ item = 'gold', count = 5 }]", nil},
+		"gold in the kit": {task("steps = [{ collect = 'bread' }]") +
+			"-- world.toml --\neconomy.kit = [{ item = 'gold', count = 5 }]", nil},
 		"gold from a sale": {task("steps = [{ collect = 'bread' }]") + "-- npcs/more.toml --\n[buyer]\n" +
 			"buys = [{ item = 'tail', price = 1 }]\n-- stall --\n.\nnpc 0,0 buyer\n" +
 			"-- world.toml --\nentrances = [{ map = 'stall', x = 0, y = 0 }]", nil},
@@ -93,7 +94,8 @@ func TestCheckFindsQuestsThatCannotBeFinished(t *testing.T) {
 			[]string{`4 "q" nobody can get to the NPC "hermit"`, `5 "q" the NPC "ghost" is on no map`}},
 		"no giver": {"-- quests.toml --\n[q]\n" + chat,
 			[]string{`1 "q" it has no giver, and no script begins it with game.begin`}},
-		"no script":     {task("steps = [{ text = 'Wait' }]"), []string{`3 "q" no script ends step 1 with game.advance`}},
+		"no script": {task("steps = [{ text = 'Wait' }]"),
+			[]string{`3 "q" no script ends step 1 with game.advance`}},
 		"above the cap": {task("level = 61", chat), []string{`3 "q" it needs level 61, and max_level is 60`}},
 		"experience":    {task("level = 2", chat, keyGift), nil},
 		"too little experience": {task("level = 3", "experience = 1000", chat, keyGift),
@@ -101,7 +103,8 @@ func TestCheckFindsQuestsThatCannotBeFinished(t *testing.T) {
 		"a reward": {task("steps = [{ collect = 'key', count = 2 }]", keyGift), nil},
 		"too small a reward": {task("steps = [{ collect = 'key', count = 2 }, { collect = 'key' }]", keyGift),
 			[]string{`3 "q" it takes 3 of "key", and a character can get only 2`}},
-		"a repeated reward": {task("level = 60", "steps = [{ collect = 'key', count = 9 }]", keyGift, "repeatable = true"), nil},
+		"a repeated reward": {task("level = 60", "steps = [{ collect = 'key', count = 9 }]",
+			keyGift, "repeatable = true"), nil},
 		"its own reward": {task(getKey, "rewards = [{ item = 'key' }]"),
 			[]string{`3 "q" nobody can get "key": it is a reward of "q", which cannot be finished first`}},
 		"a later reward": {task(getKey, keyGift, "after = ['q']"), []string{
@@ -116,10 +119,11 @@ func TestCheckFindsQuestsThatCannotBeFinished(t *testing.T) {
 
 		"a script spawns": {task("steps = [{ kill = 'dragon' }, { collect = 'scale' }]", "level = 9") +
 			handler("game.spawn('Dragon', 0, 0)"), nil},
-		"a script gives":    {task(getKey) + handler("game.give(e.id, 'key')"), nil},
-		"a script rewards":  {task("level = 9", chat) + handler("game.reward(e.id, 1)"), nil},
-		"a script begins":   {task("level = 61", chat) + handler("game.begin(e.id, 'q')"), nil},
-		"a script advances": {task("steps = [{ text = 'Wait' }, { kill = 'dragon' }]") + handler("game.advance(e.id, 'q')"), nil},
+		"a script gives":   {task(getKey) + handler("game.give(e.id, 'key')"), nil},
+		"a script rewards": {task("level = 9", chat) + handler("game.reward(e.id, 1)"), nil},
+		"a script begins":  {task("level = 61", chat) + handler("game.begin(e.id, 'q')"), nil},
+		"a script advances": {task("steps = [{ text = 'Wait' }, { kill = 'dragon' }]") +
+			handler("game.advance(e.id, 'q')"), nil},
 		"a script teleports": {task("steps = [{ kill = 'crab' }, { talk = 'hermit' }]") +
 			handler("game.teleport(e.id, 'island', 0, 0)"), nil},
 		"a script does something else": {task(getKey) + handler("game.take(e.id, 'key') game.give(e.id, 'bread')"),

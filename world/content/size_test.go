@@ -40,6 +40,15 @@ var largeWorlds = []struct {
 		return "-- town --\n.\n" + numbered(n, "-- m%d --\n...\nwarp 2,0 m%d 0,0\n") +
 			"-- world.toml --\n" + numbered(n, "[map.m%[1]d]\nprivate = true\n")
 	}},
+	{"torn maps", func(n int) string {
+		return numbered(n, "-- m%d --\n...\nwarp 2,0 x%d 0,0\n") + numbered(n, "-- maps/x%[1]d.tmx --\n<map>\n")
+	}},
+	{"files", func(n int) string { return "-- town --\n.\n" + numbered(n, "-- items/i%[1]d.toml --\n[i%[1]d]\n") }},
+	{"stuck quests", func(n int) string { return strings.ReplaceAll(worldtest.Saga(n), "npc ", "region ") }},
+	{"unknown keys", func(n int) string { return strings.ReplaceAll(worldtest.Saga(n), "stack", "stak") }},
+	{"unknown globals", func(n int) string {
+		return "-- town --\n.\n-- a.lua --\n" + numbered(n, "function f%d() g%d() end\n")
+	}},
 	{"handlers", func(n int) string {
 		return "-- town --\n.\n-- a.lua --\n" + numbered(n, "function f%[1]d() f%[2]d() end game.on('timer', 't%[1]d', f%[1]d)\n")
 	}},

@@ -73,11 +73,13 @@ func UTF8(data []byte) []byte {
 // Parse reads a file, in any encoding that [UTF8] takes.
 func Parse(data []byte) (*Document, *SyntaxError) {
 	data = UTF8(data)
-	d := &Document{Values: map[string]any{}, lines: map[string]int{}}
-	if tooDeep := d.findLines(data); tooDeep != 0 { // first, as each level costs the decoder more than the last
+	d := &Document{lines: map[string]int{}}
+	sections, tooDeep := d.findLines(data)
+	if tooDeep != 0 { // first, as each level costs the decoder more than the last
 		return nil, &SyntaxError{tooDeep, fmt.Sprintf("keys and lists are nested more than %d deep", maxDepth)}
 	}
-	if err := toml.Unmarshal(data, &d.Values); err != nil {
+	var err error
+	if d.Values, err = unmarshal(data, sections); err != nil {
 		return nil, syntaxError(data, err)
 	}
 	return d, nil

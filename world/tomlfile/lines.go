@@ -15,11 +15,12 @@ type lineFinder struct {
 	data         []byte
 	lines        map[string]int
 	offset, line int
+	sections     []section
 	tooDeep      int // the first line that is
 }
 
-// findLines returns the first line that is nested too deep, or 0.
-func (d *Document) findLines(data []byte) (tooDeep int) {
+// findLines returns the document's sections, and the first line that is nested too deep, or 0.
+func (d *Document) findLines(data []byte) (sections []section, tooDeep int) {
 	f := lineFinder{data: data, lines: d.lines, line: 1}
 	items := map[string]int{}
 	var (
@@ -27,7 +28,11 @@ func (d *Document) findLines(data []byte) (tooDeep int) {
 		table  Path
 	)
 	for parser.Reset(data); f.tooDeep == 0 && parser.NextExpression(); {
-		switch node := parser.Expression(); node.Kind {
+		node := parser.Expression()
+		if table == nil || node.Kind != unstable.KeyValue {
+			f.startSection(node)
+		}
+		switch node.Kind {
 		case unstable.Table:
 			table = f.key(nil, node)
 		case unstable.ArrayTable:
@@ -39,7 +44,14 @@ func (d *Document) findLines(data []byte) (tooDeep int) {
 			f.value(f.key(table, node), node.Value())
 		}
 	}
-	return f.tooDeep
+	return f.sections, f.tooDeep
+}
+
+func (f *lineFinder) startSection(node *unstable.Node) {
+	if keys := node.Key(); keys.Next() {
+		lineStart := bytes.LastIndexByte(f.data[:keys.Node().Raw.Offset], '\n') + 1
+		f.sections = append(f.sections, section{lineStart, string(keys.Node().Data)})
+	}
 }
 
 func (f *lineFinder) fits(path Path) bool {

@@ -3,6 +3,7 @@ package tomlfile
 import (
 	"reflect"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -14,14 +15,21 @@ type field struct {
 	key, option string
 }
 
-// fieldsOf lists the keys of a struct, those of embedded structs included.
+// knownFields has the result of fieldsOf by type, which every table of a file asks for.
+var knownFields sync.Map
+
+// fieldsOf lists the keys of a struct, those of embedded structs included. The caller must not change the list.
 func fieldsOf(t reflect.Type) (fields []field) {
+	if known, ok := knownFields.Load(t); ok {
+		return known.([]field)
+	}
 	for _, f := range reflect.VisibleFields(t) {
 		if tag, ok := f.Tag.Lookup("toml"); ok {
 			key, option, _ := strings.Cut(tag, ",")
 			fields = append(fields, field{f, key, option})
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
 

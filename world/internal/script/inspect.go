@@ -91,6 +91,9 @@ func rewrite(v reflect.Value, replace func(ast.Expr) ast.Expr) {
 // withheld is the globals of standard Lua that scripts do not get.
 var withheld = []string{"_G", "collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadfile", "loadstring", "module", "os", "package", "require", "setfenv", "xpcall"}
 
+// maxSuggestions is how many unknown globals are compared with every known one, in search of what was meant.
+const maxSuggestions = 50
+
 // unknownGlobals finds the names that are read, and that nothing ever sets.
 func unknownGlobals(chunks []*lua.FunctionProto, given *lua.LTable) (faults []Fault) {
 	var known []string
@@ -98,12 +101,19 @@ func unknownGlobals(chunks []*lua.FunctionProto, given *lua.LTable) (faults []Fa
 		known = append(known, name.String())
 	}
 	eachGlobal(chunks, lua.OP_SETGLOBAL, func(name, _ string, _ int) { known = append(known, name) })
+	isKnown, suggestions := map[string]bool{}, 0
+	for _, name := range known {
+		isKnown[name] = true
+	}
 	eachGlobal(chunks, lua.OP_GETGLOBAL, func(name, file string, line int) {
 		switch {
-		case slices.Contains(known, name):
+		case isKnown[name]:
 		case slices.Contains(withheld, name):
 			faults = append(faults, Fault{file, line, name + " is not available to scripts, which must be repeatable and bounded", true})
+		case suggestions == maxSuggestions:
+			faults = append(faults, Fault{file, line, fmt.Sprintf("no script sets %q", name), true})
 		default:
+			suggestions++
 			faults = append(faults, Fault{file, line, fmt.Sprintf("no script sets %q%s", name, tomlfile.Suggest(name, known)), true})
 		}
 	})

@@ -77,11 +77,23 @@ func Compile(sources []Source) (p *Program, faults []Fault) {
 		if p.byTopic[h.Event] == nil {
 			p.byTopic[h.Event] = map[string][]Handler{}
 		}
-		p.byTopic[h.Event][h.Subject] = slices.DeleteFunc(slices.Clone(p.Handlers), func(other Handler) bool {
-			return other.Event != h.Event || other.Subject != "" && other.Subject != h.Subject
-		})
+		addHandler(p.byTopic[h.Event], h)
 	}
 	return p, append(faults, unknown...)
+}
+
+// addHandler puts h last in each list of an event's handlers that it belongs to.
+func addHandler(bySubject map[string][]Handler, h Handler) {
+	if bySubject[h.Subject] == nil {
+		bySubject[h.Subject] = slices.Clone(bySubject[""])
+	}
+	if h.Subject != "" {
+		bySubject[h.Subject] = append(bySubject[h.Subject], h)
+		return
+	}
+	for subject, handlers := range bySubject {
+		bySubject[subject] = append(handlers, h)
+	}
 }
 
 func compile(s Source) (*lua.FunctionProto, []Fault) {
