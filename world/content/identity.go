@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/tickhold/tickhold/world/nav"
@@ -147,14 +148,14 @@ func (id *Identity) Within(other *Identity) bool { return id.shared(other) == id
 func (id *Identity) size() int { return len(id.Maps) + len(id.Kinds) }
 
 // shared counts id's maps and kinds that other has too, or has as an old name.
-// A map with the same walls has only been renamed.
+// A map with the same walls has only been renamed, as has one that has become the end of a path.
 func (id *Identity) shared(other *Identity) (count int) {
-	walls := map[string]bool{}
-	for _, digest := range other.Maps {
-		walls[digest] = digest != ""
+	walls, ends := map[string]bool{}, map[string]bool{}
+	for name, digest := range other.Maps {
+		walls[digest], ends[path.Base(name)] = digest != "", true
 	}
 	for name, digest := range id.Maps {
-		if key := (Name{MapThing, name}).key(); other.has(key) || other.was[key] != "" || walls[digest] {
+		if key := (Name{MapThing, name}).key(); other.has(key) || other.was[key] != "" || walls[digest] || ends[name] {
 			count++
 		}
 	}
