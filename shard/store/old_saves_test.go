@@ -59,7 +59,7 @@ func BenchmarkEachCharacter(b *testing.B) {
 	}
 	must(b, db.general.transact(b.Context(), func(tx *transaction) error {
 		for i := range count {
-			tx.add(with(insertCharacter, valuesOf(c, account, fmt.Sprint(i), fmt.Sprint(i), false)...).into(&c.ID))
+			tx.add(with(insertCharacter, valuesOf(c, account.ID, fmt.Sprint(i), fmt.Sprint(i), false)...).into(&c.ID))
 		}
 		return nil
 	}))

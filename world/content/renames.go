@@ -58,7 +58,7 @@ func (w *World) Edition() int { return len(w.history.editions) }
 // CurrentName returns what w calls a kind that had this name in an earlier edition.
 func (w *World) CurrentName(thing, name string, edition int) string {
 	later := w.history.editions[min(edition, w.Edition()):]
-	if name == "" || len(later)+len(w.history.was) == 0 {
+	if name == "" || edition > w.Edition() || len(later)+len(w.history.was) == 0 {
 		return name
 	}
 	kind := name
