@@ -12,9 +12,10 @@ BOTS      ?= 500
 LEASE     ?= 8
 MINUTES   ?= 60
 FUZZTIME  ?= 30s
+PROGRAMS  ?= 100000
 
 .PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test cluster-test corpse-runs dungeons web generate
-.PHONY: lint-go lint-web abuse fuzz soak soak-race compatible vulnerabilities release release-test
+.PHONY: lint-go lint-web abuse fuzz compare-lua soak soak-race compatible vulnerabilities release release-test
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -68,6 +69,10 @@ abuse: ## set bad clients on a server while BOTS honest ones play, and compare t
 
 fuzz: ## fuzz each parser for FUZZTIME
 	sh scripts/fuzz $(FUZZTIME)
+
+compare-lua: ## compare what PROGRAMS generated scripts compute with lua5.1, from SEED
+	lua5.1 -v
+	go test ./world/internal/script/differential -count 1 -timeout 0 -seed $(SEED) -programs $(PROGRAMS)
 
 soak: build ## see that nothing grows under 2,000 residents and 1,000 bots on real maps, in MINUTES
 	bash scripts/soak ../shared/data/mana $(MINUTES)

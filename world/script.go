@@ -23,6 +23,7 @@ type scripts struct {
 	depth    int        // of the calls under way
 	deciding bool       // a rule waits for one of them
 	news     []news
+	told     int // how many of the news have been told, or are being told
 	undo     []belongings
 
 	budget   stepBudget
@@ -70,6 +71,7 @@ func (z *Zone) tellScripts() {
 	s := &z.scripts
 	for i := 0; i < len(s.news); i++ {
 		n, spent := s.news[i], s.budget.current()
+		s.told = i + 1
 		for _, h := range n.handlers {
 			before := spent.total
 			if n.cascade && spent.cascades >= cascadeBudget+perCharacter*len(z.characters) {
@@ -82,7 +84,7 @@ func (z *Zone) tellScripts() {
 			}
 		}
 	}
-	s.news = emptied(s.news)
+	s.news, s.told = emptied(s.news), 0
 }
 
 // ask calls handlers until one answers, and reports whether none failed. take gets that
@@ -141,6 +143,7 @@ func (z *Zone) call(h script.Handler, event script.Table, take func(answer any) 
 	}
 	if s.depth == 0 {
 		s.undo = emptied(s.undo)
+		z.boundScriptMemory(h)
 	}
 	return fault == nil
 }

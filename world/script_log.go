@@ -12,6 +12,8 @@ type ScriptLog struct {
 	Line   int
 	Text   string
 	Failed bool
+	// Traceback has a line for each call that led to a failure, from the innermost out.
+	Traceback string
 	// Skipped is how many like it were left out since the last.
 	Skipped int
 }
@@ -34,7 +36,7 @@ type logCount struct {
 
 func (z *Zone) logFault(f script.Fault) {
 	z.out.ScriptFaults++
-	z.logScript(ScriptLog{File: f.File, Line: f.Line, Failed: true}, f.Message, 1)
+	z.logScript(ScriptLog{File: f.File, Line: f.Line, Failed: true, Traceback: f.Traceback}, f.Message, 1)
 }
 
 func (z *Zone) logPrint(file string, line int, text string) {
@@ -45,7 +47,8 @@ func (z *Zone) logScript(l ScriptLog, text string, most int) {
 	if z.scripts.logs == nil {
 		z.scripts.logs = scriptLogs{}
 	}
-	place, c := l, z.scripts.logs[l]
+	place := ScriptLog{File: l.File, Line: l.Line, Failed: l.Failed}
+	c := z.scripts.logs[place]
 	if z.now >= c.until {
 		c.until, c.logged = z.now+logSpan, 0
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime/pprof"
 	"strconv"
+	"strings"
 
 	"go.uber.org/zap"
 
@@ -177,6 +178,9 @@ func (t *ticker) logScripts(out *shard.Output) {
 	t.node.metrics.scriptFaults.Add(float64(out.ScriptFaults))
 	for _, l := range out.ScriptLogs {
 		fields := []zap.Field{zap.String("at", l.File+":"+strconv.Itoa(l.Line)), zap.String("text", l.Text)}
+		if l.Traceback != "" {
+			fields = append(fields, zap.Strings("traceback", strings.Split(l.Traceback, "\n")))
+		}
 		if l.Skipped > 0 {
 			fields = append(fields, zap.Int("skipped", l.Skipped))
 		}

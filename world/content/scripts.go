@@ -2,7 +2,9 @@ package content
 
 import (
 	"bytes"
+	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/tomlfile"
@@ -14,6 +16,17 @@ type raised struct {
 	at   source
 }
 
+// findModule reads a file that a script requires.
+func (l *loader) findModule(file string) (module script.Source, found bool) {
+	if info, err := fs.Stat(l.files, file); err != nil || info.IsDir() {
+		return module, false
+	}
+	text, _ := l.read(file, maxScript) // which reports a file that cannot be read
+	module = script.Source{File: file, Text: tomlfile.UTF8(text)}
+	l.scripts = append(l.scripts, module)
+	return module, true
+}
+
 func (l *loader) readScripts() {
 	var sources []script.Source
 	for _, file := range l.glob("scripts", l.manifest.Scripts) {
@@ -22,11 +35,14 @@ func (l *loader) readScripts() {
 		}
 	}
 	l.scripts = sources
-	program, faults := script.Compile(sources)
+	program, faults := script.Compile(sources, l.findModule)
 	for _, f := range faults {
 		severity := Error
 		if f.Warning {
 			severity = Warning
+		}
+		if calls := strings.Split(f.Traceback, "\n"); len(calls) > 1 {
+			f.Message += " (called from " + strings.Join(calls[1:], ", ") + ")"
 		}
 		l.report.add(severity, source{f.File, f.Line}, "%s", f.Message)
 	}

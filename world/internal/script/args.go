@@ -71,11 +71,11 @@ func (a Args) ID(i int) uint64 {
 
 // Text returns a string of UTF-8 with at most so many bytes. A number is taken as text.
 func (a Args) Text(i, size int) string {
-	v := a.l.Get(i)
-	if !lua.LVCanConvToString(v) || v.String() == "" || len(v.String()) > size || !utf8.ValidString(v.String()) {
+	text, _ := asText(a.l.Get(i))
+	if text == "" || len(text) > size || !utf8.ValidString(text) {
 		a.refuse(i, fmt.Sprintf("text of 1 to %d bytes", size))
 	}
-	return v.String()
+	return text
 }
 
 // Data returns a copy of any value but a function, with at most so many bytes.
@@ -83,7 +83,7 @@ func (a Args) Data(i, size int) JSON {
 	if !a.Has(i) {
 		return ""
 	}
-	text, err := appendJSON(nil, a.l.Get(i), 0)
+	text, err := a.vm.appendJSON(nil, a.l.Get(i), 0)
 	if err != nil {
 		a.Charge(MaxString / 4)
 		a.Fail("argument %d: %v", i, err)

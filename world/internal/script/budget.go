@@ -12,19 +12,19 @@ const (
 	Budget = 200_000
 	// MaxString is the size of the largest string that a script can make, in bytes.
 	MaxString = 16 << 10
-	// maxList is the highest index that a table keeps in its array, where "#" stops.
-	maxList = 1<<16 - 1
-	// An instruction buys so many bytes of a string, and a function of the game costs so many.
-	bytesPerInstruction, functionCost = 32, 20
+	// functionCost is that of a function of the game.
+	functionCost = 20
+	// An instruction buys so many bytes that are copied or that are read one by one, so many values that are passed on,
+	// and so many items that move up or down in their list.
+	bytesPerInstruction, bytesPerScan, valuesPerInstruction, itemsPerMove = 32, 8, 8, 32
 )
-
-func init() { lua.MaxArrayIndex = maxList + 1 } // or t[1e7] = 1 takes 790 MB
 
 // budget counts instructions. The interpreter asks its context for Done before each one,
 // which makes the count exact, and pcall cannot escape it.
 type budget struct {
 	context.Context
 	left int
+	vm   *VM
 }
 
 var (
@@ -46,12 +46,4 @@ func (vm *VM) charge(l *lua.LState, instructions int) {
 	if vm.budget.left -= instructions; vm.budget.left < 0 {
 		l.RaiseError("%v", errRunaway)
 	}
-}
-
-// chargeString takes the cost of a string that is about to be made.
-func (vm *VM) chargeString(l *lua.LState, size float64) {
-	if size > MaxString {
-		l.RaiseError("the string would have %.0f bytes, and may have %d", size, MaxString)
-	}
-	vm.charge(l, max(int(size), 0)/bytesPerInstruction)
 }

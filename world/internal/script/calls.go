@@ -61,8 +61,17 @@ func (f *callFinder) walk(v reflect.Value) {
 	if v.Kind() == reflect.Pointer && !v.IsNil() && !f.visit(v.Interface()) {
 		return
 	}
-	for part := range parts(v) {
-		f.walk(part)
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		f.walk(v.Elem())
+	case reflect.Slice:
+		for i := range v.Len() {
+			f.walk(v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			f.walk(v.Field(i))
+		}
 	}
 }
 

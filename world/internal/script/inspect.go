@@ -2,132 +2,111 @@ package script
 
 import (
 	"fmt"
-	"iter"
-	"reflect"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/tickhold/tickhold/world/internal/script/syntax"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
-// concatName is the global that ".." becomes a call of. No script can spell it.
-const concatName = "(concat)"
-
-// prepare turns each ".." in a tree into a call that is metered, and finds the calls of
-// functions that the API does not have.
-func prepare(file string, tree []ast.Stmt) (faults []Fault, ok bool) {
-	if line := tooDeep(reflect.ValueOf(tree), 0); line != 0 {
-		return []Fault{{File: file, Line: line, Message: fmt.Sprintf("blocks or expressions are nested more than %d deep", maxTreeDepth)}}, false
-	}
-	rewrite(reflect.ValueOf(tree), func(expr ast.Expr) ast.Expr {
-		switch e := expr.(type) {
-		case *ast.StringConcatOpExpr:
-			name := &ast.IdentExpr{ExprBase: e.ExprBase, Value: concatName}
-			return &ast.FuncCallExpr{ExprBase: e.ExprBase, Func: name, Args: []ast.Expr{e.Lhs, e.Rhs}, AdjustRet: true}
-		case *ast.AttrGetExpr:
-			table, _ := e.Object.(*ast.IdentExpr)
-			if key, _ := e.Key.(*ast.StringExpr); table != nil && key != nil && table.Value == "game" && !slices.Contains(functions, key.Value) {
-				faults = append(faults, Fault{file, e.Line(), "there is no game." + key.Value + tomlfile.Suggest(key.Value, functions), true})
-			}
-		}
-		return expr
-	})
-	return faults, true
+// inspection is what a file's expressions show before it runs.
+type inspection struct {
+	file string
+	// faults has the uses of functions that the API does not have.
+	faults   []Fault
+	required []requirement
 }
 
-// maxTreeDepth keeps the compiler, which is recursive, from running out of stack or time.
-const maxTreeDepth = 1000
-
-// tooDeep returns the first line under v that is nested beyond maxTreeDepth, or 0.
-func tooDeep(v reflect.Value, depth int) (line int) {
-	if v.Kind() == reflect.Interface && !v.IsNil() {
-		if node, ok := v.Interface().(ast.PositionHolder); ok && depth == maxTreeDepth {
-			return max(node.Line(), 1)
-		}
-		depth++
-	}
-	for part := range parts(v) {
-		if line = tooDeep(part, depth); line != 0 {
-			break
-		}
-	}
-	return line
+// requirement is a call of require with a name that is written out.
+type requirement struct {
+	name string
+	line int
 }
 
-// parts yields what a part of a tree holds.
-func parts(v reflect.Value) iter.Seq[reflect.Value] {
-	return func(yield func(reflect.Value) bool) {
-		switch v.Kind() {
-		case reflect.Pointer, reflect.Interface:
-			yield(v.Elem())
-		case reflect.Slice:
-			for i := range v.Len() {
-				if !yield(v.Index(i)) {
-					return
-				}
-			}
-		case reflect.Struct:
-			for i := range v.NumField() {
-				if !yield(v.Field(i)) {
-					return
-				}
+func isName(e ast.Expr, name string) bool {
+	ident, ok := e.(*ast.IdentExpr)
+	return ok && ident.Value == name
+}
+
+func (in *inspection) visit(expression ast.Expr) {
+	switch e := expression.(type) {
+	case *ast.AttrGetExpr:
+		if key, _ := e.Key.(*ast.StringExpr); key != nil && isName(e.Object, "game") && !slices.Contains(functions, key.Value) {
+			message := "there is no game." + key.Value + tomlfile.Suggest(key.Value, functions)
+			in.faults = append(in.faults, warning(in.file, e.Line(), message))
+		}
+	case *ast.FuncCallExpr:
+		if isName(e.Func, "require") && len(e.Args) > 0 {
+			if name, ok := e.Args[0].(*ast.StringExpr); ok {
+				in.required = append(in.required, requirement{name.Value, e.Line()})
 			}
 		}
 	}
 }
 
-// rewrite replaces every expression under v, from the leaves up.
-func rewrite(v reflect.Value, replace func(ast.Expr) ast.Expr) {
-	for part := range parts(v) {
-		rewrite(part, replace)
-	}
-	if v.Kind() == reflect.Interface && v.Type() == reflect.TypeFor[ast.Expr]() && !v.IsNil() {
-		v.Set(reflect.ValueOf(replace(v.Interface().(ast.Expr))))
-	}
+func warning(file string, line int, message string) Fault {
+	return Fault{File: file, Line: line, Message: message, Warning: true}
 }
+
+func quoted(name string) string { return fmt.Sprintf("%.100q", name) }
 
 // withheld is the globals of standard Lua that scripts do not get.
-var withheld = []string{"_G", "collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadfile", "loadstring", "module", "os", "package", "require", "setfenv", "xpcall"}
+var withheld = []string{
+	"_G", "collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadfile", "loadstring", "module",
+	"os", "package", "setfenv", "xpcall",
+}
 
 // maxSuggestions is how many unknown globals are compared with every known one, in search of what was meant.
 const maxSuggestions = 50
 
 // unknownGlobals finds the names that are read, and that nothing ever sets.
-func unknownGlobals(chunks []*lua.FunctionProto, given *lua.LTable) (faults []Fault) {
-	var known []string
-	for name, _ := given.Next(lua.LNil); name != lua.LNil; name, _ = given.Next(name) {
-		known = append(known, name.String())
-	}
-	eachGlobal(chunks, lua.OP_SETGLOBAL, func(name, _ string, _ int) { known = append(known, name) })
-	isKnown, suggestions := map[string]bool{}, 0
-	for _, name := range known {
-		isKnown[name] = true
-	}
-	eachGlobal(chunks, lua.OP_GETGLOBAL, func(name, file string, line int) {
+func (p *Program) unknownGlobals(given []string) (faults []Fault) {
+	known, suggestions := slices.Clone(given), 0
+	p.eachGlobal(lua.OP_SETGLOBAL, func(name string, _ frame) { known = append(known, name) })
+	p.eachGlobal(lua.OP_GETGLOBAL, func(name string, at frame) {
+		_, isSet := p.globals[name]
 		switch {
-		case isKnown[name]:
+		case isSet || slices.Contains(given, name):
 		case slices.Contains(withheld, name):
-			faults = append(faults, Fault{file, line, name + " is not available to scripts, which must be repeatable and bounded", true})
+			message := name + " is not available to scripts, which must be repeatable and bounded"
+			faults = append(faults, warning(at.File, at.Line, message))
 		case suggestions == maxSuggestions:
-			faults = append(faults, Fault{file, line, fmt.Sprintf("no script sets %q", name), true})
+			faults = append(faults, warning(at.File, at.Line, fmt.Sprintf("no script sets %q", name)))
 		default:
 			suggestions++
-			faults = append(faults, Fault{file, line, fmt.Sprintf("no script sets %q%s", name, tomlfile.Suggest(name, known)), true})
+			message := fmt.Sprintf("no script sets %q%s", name, tomlfile.Suggest(name, known))
+			faults = append(faults, warning(at.File, at.Line, message))
 		}
 	})
 	return faults
 }
 
-func eachGlobal(functions []*lua.FunctionProto, opcode int, visit func(name, file string, line int)) {
-	const opcodeShift, constantMask = 26, 1<<18 - 1
-	for _, f := range functions {
-		for pc, instruction := range f.Code {
-			if constant := int(instruction & constantMask); int(instruction>>opcodeShift) == opcode && constant < len(f.Constants) {
-				visit(f.Constants[constant].String(), f.SourceName, f.DbgSourcePositions[pc])
+// findGlobals notes where each global is first set.
+func (p *Program) findGlobals() {
+	p.globals = map[string]frame{}
+	p.eachGlobal(lua.OP_SETGLOBAL, func(name string, at frame) {
+		if _, known := p.globals[name]; !known {
+			p.globals[name] = at
+		}
+	})
+}
+
+// placeOf returns where a global is first set. For one of the library, it returns the first file.
+func (p *Program) placeOf(global string) frame {
+	if at, ok := p.globals[global]; ok || len(p.chunks) == 0 {
+		return at
+	}
+	return frame{File: p.chunks[0].SourceName}
+}
+
+func (p *Program) eachGlobal(opcode int, visit func(name string, at frame)) {
+	for _, chunk := range slices.Concat(p.chunks, p.modules) {
+		for f := range syntax.Functions(chunk) {
+			for name, line := range syntax.Globals(f, opcode) {
+				visit(name, frame{File: f.SourceName, Line: line})
 			}
 		}
-		eachGlobal(f.FunctionPrototypes, opcode, visit)
 	}
 }

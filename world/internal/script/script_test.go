@@ -15,7 +15,7 @@ import (
 // game.set returns a copy of its argument, and its game.hurt panics.
 func start(t testing.TB, body string) func() string {
 	t.Helper()
-	program, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte("game.on('start', function(event)\n" + body + "\nend)")}})
+	program, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte("game.on('start', function(event)\n" + body + "\nend)")}}, nil)
 	if program == nil {
 		t.Fatal(body, faults)
 	}
@@ -72,8 +72,8 @@ func TestAMistakeEndsOnlyItsCall(t *testing.T) {
 		`local s = ("x"):rep(9000) string.format("%s%s", s, s)`: tooLong,
 		`string.format("%999999d", 1)`:                          "is not a valid format",
 		`string.format("%p", {})`:                               "is not a valid format",
-		`string.find("aaa", "a*a*b")`:                           "scripts have no patterns",
-		`("a"):gsub("a", "b")`:                                  "scripts have no patterns",
+		`("a"):rep(99):find("a*a*a*a*a*b")`:                     runaway,
+		`("a"):rep(200):gsub("a", ("b"):rep(200))`:              tooLong,
 		`local _ = "a" .. nil`:                                  `".." cannot join string and nil`,
 		`local _ = event.none.x`:                                "attempt to index",
 		`error("mine")`:                                         "mine",
@@ -135,7 +135,7 @@ func TestCompileNamesEachMistake(t *testing.T) {
 		"function f()\ngame.giev() end":    {`2: there is no game.giev; did you mean "give"?`},
 		"function f() pritn(os.x) f() end": {`1: no script sets "pritn"; did you mean "print"?`, `1: os is not available to scripts, which must be repeatable and bounded`},
 	} {
-		_, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte(text)}})
+		_, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte(text)}}, nil)
 		var got []string
 		for _, f := range faults {
 			got = append(got, fmt.Sprintf("%d: %s", f.Line, f.Message))

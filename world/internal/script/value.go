@@ -8,9 +8,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickhold/tickhold/world/internal/script/table"
 )
 
 // A value for Lua is nil, a bool, an int, a float64, a string, a []any of values, a
@@ -55,35 +58,39 @@ func (vm *VM) toLua(value any) lua.LValue {
 	case float64:
 		return lua.LNumber(v)
 	case string:
+		if len(v) >= sharedString { // whether the host's strings share memory must not change what a census counts
+			vm.budget.left -= len(v) / bytesPerInstruction
+			v = strings.Clone(v)
+		}
 		return lua.LString(v)
 	case []any:
-		list := vm.root.CreateTable(len(v), 0)
+		list := table.New(len(v))
 		for i, item := range v {
 			list.RawSetInt(i+1, vm.toLua(item))
 		}
 		return list
 	case Table:
-		table := vm.root.CreateTable(0, len(v)/2)
+		fields := vm.root.CreateTable(0, max(len(v)/2, 1))
 		for pair := range slices.Chunk(v, 2) {
-			table.RawSetString(pair[0].(string), vm.toLua(pair[1]))
+			fields.RawSetString(pair[0].(string), vm.toLua(pair[1]))
 		}
-		return table
+		return fields
 	case JSON:
 		var decoded any
 		_ = json.Unmarshal([]byte(v), &decoded) // it is valid, or empty
 		vm.budget.left -= len(v) / 4
 		return vm.toLua(decoded)
 	case map[string]any:
-		var table Table
+		var fields Table
 		for _, name := range slices.Sorted(maps.Keys(v)) {
-			table = append(table, name, v[name])
+			fields = append(fields, name, v[name])
 		}
-		return vm.toLua(table)
+		return vm.toLua(fields)
 	}
 	panic(fmt.Sprintf("a %T is no value for Lua", value))
 }
 
-func fromLua(value lua.LValue) (any, error) {
+func (vm *VM) fromLua(value lua.LValue) (any, error) {
 	switch v := value.(type) {
 	case *lua.LNilType:
 		return nil, nil
@@ -94,13 +101,13 @@ func fromLua(value lua.LValue) (any, error) {
 	case lua.LString:
 		return string(v), nil
 	}
-	text, err := appendJSON(nil, value, 0)
+	text, err := vm.appendJSON(nil, value, 0)
 	return JSON(text), err
 }
 
 var errTooLarge = fmt.Errorf("the data takes more than %d bytes", MaxString)
 
-func appendJSON(text []byte, value lua.LValue, depth int) ([]byte, error) {
+func (vm *VM) appendJSON(text []byte, value lua.LValue, depth int) ([]byte, error) {
 	if len(text) > MaxString {
 		return nil, errTooLarge
 	}
@@ -123,19 +130,22 @@ func appendJSON(text []byte, value lua.LValue, depth int) ([]byte, error) {
 		if depth == maxNesting {
 			return nil, fmt.Errorf("the data is nested more than %d deep; does a table hold itself?", maxNesting)
 		}
-		return appendTable(text, v, depth+1)
+		return vm.appendTable(text, v, depth+1)
 	}
 	return nil, fmt.Errorf("data cannot hold a %s", value.Type())
 }
 
 // appendTable writes a list if the keys are 1, 2, 3 and so on, and an object if all are strings.
-func appendTable(text []byte, table *lua.LTable, depth int) (_ []byte, err error) {
-	isList, brackets, count := table.RawGetInt(1) != lua.LNil, "{}", 0
+func (vm *VM) appendTable(text []byte, t *lua.LTable, depth int) (_ []byte, err error) {
+	isList, brackets, count := table.At(t, 1) != lua.LNil, "{}", 0
+	if vm.budget.left -= table.Slots(t) / valuesPerInstruction; vm.budget.left < 0 {
+		return nil, errRunaway
+	}
 	if isList {
 		brackets = "[]"
 	}
 	text = append(text, brackets[0])
-	for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+	for key, value := range table.All(t) {
 		if count++; count > 1 {
 			text = append(text, ',')
 		}
@@ -143,11 +153,11 @@ func appendTable(text []byte, table *lua.LTable, depth int) (_ []byte, err error
 			return nil, fmt.Errorf("a table of data is a list with no gaps, or has strings for keys; this one has the key %.20s", plain(key))
 		}
 		if !isList {
-			text, err = appendJSON(text, key, depth)
+			text, err = vm.appendJSON(text, key, depth)
 			text = append(text, ':')
 		}
 		if err == nil {
-			text, err = appendJSON(text, value, depth)
+			text, err = vm.appendJSON(text, value, depth)
 		}
 		if err != nil {
 			return nil, err

@@ -2,13 +2,10 @@ package script
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"runtime/debug"
 	"slices"
-	"strconv"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -24,52 +21,72 @@ type Host struct {
 	Random *rand.Rand
 }
 
-// maxDepth is how deep pcall, and events that handlers raise, may nest.
-const maxDepth = 8
+// maxEvents is how deep the events that handlers raise may nest.
+const maxEvents = 8
 
 // VM is one running copy of a program. Only one goroutine may use it.
 type VM struct {
-	host Host
-	root *lua.LState
-	// Each protected call has a thread of its own, because gopher-lua answers an error by
-	// closing every upvalue of its thread, those of the callers too.
-	threads []*lua.LState
-	depth   int
+	program *Program
+	host    Host
 	budget  budget
-	loading bool
 	wrecked any // a panic of the host's, on its way through the interpreter
+	// spent is the instructions of all calls, and measuredAt what that was when memory was last counted.
+	spent, measuredAt int
+	state
+}
+
+// state is the part of a VM that a restart makes anew.
+type state struct {
+	root          *lua.LState
+	stringMethods *lua.LTable
+	threads       []*lua.LState
+	depth, events int // how many protected calls, and how many handlers, are under way
+	loading       bool
+
+	loaded   []loadedFile
+	loadedAt map[*lua.FunctionProto]int
+	running  []string // the files that are being run, each for the one before
 
 	handlers  []Handler
 	functions []*lua.LFunction // by the index of a handler
-	spent     int
 }
 
 // New returns a VM in which the program's files have been run.
 func (p *Program) New(host Host) *VM {
-	vm := newVM(host)
-	vm.load(p.chunks) // it goes as it did in Compile, since it can see nothing of the host
+	vm := p.newVM(host)
+	vm.load() // it goes as it did in Compile, since it can see nothing of the host
 	return vm
 }
 
-func newVM(host Host) *VM {
-	vm := &VM{host: host, budget: budget{Context: context.Background()}}
-	vm.root = lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 100, RegistrySize: 256, RegistryMaxSize: 1 << 14, RegistryGrowStep: 1024})
+func (p *Program) newVM(host Host) *VM {
+	vm := &VM{program: p, host: host}
+	vm.budget = budget{Context: context.Background(), vm: vm}
+	vm.open()
+	return vm
+}
+
+// open gives the VM the libraries and the table game, and nothing else.
+func (vm *VM) open() {
+	// The root runs nothing, so it needs no room. Its threads get the options that it has when they are made.
+	root := lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 128})
+	root.Options = threadOptions
+	vm.state = state{root: root, loadedAt: map[*lua.FunctionProto]int{}}
 	vm.openLibraries()
-	game := vm.root.NewTable()
+	game := root.NewTable()
 	for _, name := range functions {
-		game.RawSetString(name, vm.root.NewFunction(func(l *lua.LState) int { return vm.callHost(l, name) }))
+		game.RawSetString(name, root.NewFunction(func(l *lua.LState) int { return vm.callHost(l, name) }))
 	}
-	game.RawSetString("on", vm.root.NewFunction(vm.register))
-	vm.root.SetGlobal("game", game)
-	return vm
+	game.RawSetString("on", root.NewFunction(vm.register))
+	root.SetGlobal("game", game)
 }
 
-func (vm *VM) load(chunks []*lua.FunctionProto) (faults []Fault) {
+func (vm *VM) load() (faults []Fault) {
 	host := vm.host
 	vm.loading, vm.host = true, Host{Random: rand.New(rand.NewPCG(0, 0))}
-	for _, chunk := range chunks {
+	for _, chunk := range vm.program.chunks {
 		vm.budget.left = Budget
-		if _, err := vm.protect(vm.root.NewFunctionFromProto(chunk)); err != nil {
+		run := builtin(func(c call) int { return c.result(vm.runFile(c, chunk, moduleName(chunk.SourceName))) })
+		if _, err := vm.protect(run.function(), nil, true); err != nil {
 			faults = append(faults, faultOf(err, chunk.SourceName, 0))
 		}
 	}
@@ -95,7 +112,8 @@ func (vm *VM) register(l *lua.LState) int {
 	case l.GetTop() > 2:
 		h.Subject = fold.Key(l.CheckString(2))
 	}
-	h.File, h.Line, _ = split(l.Where(1) + " ")
+	place, _ := innermostFrame(l)
+	h.File, h.Line = place.File, place.Line
 	vm.handlers, vm.functions = append(vm.handlers, h), append(vm.functions, f)
 	return 0
 }
@@ -129,67 +147,26 @@ func (vm *VM) Call(h Handler, event Table) (answer any, fault *Fault) {
 		vm.budget.left = Budget
 		defer func() { vm.spent += Budget - max(vm.budget.left, 0) }()
 	}
-	results, err := vm.protect(vm.functions[h.index], vm.toLua(event))
-	if vm.wrecked != nil {
+	if vm.events == maxEvents {
+		return nil, &Fault{File: h.File, Line: h.Line, Message: fmt.Sprintf("events are nested more than %d deep", maxEvents)}
+	}
+	vm.events++
+	results, failure := vm.protect(vm.functions[h.index], []lua.LValue{vm.toLua(event)}, true)
+	if vm.events--; vm.wrecked != nil {
 		panic(vm.wrecked)
 	}
-	if err == nil && len(results) > 0 {
-		answer, err = fromLua(results[0])
+	if failure != nil {
+		return nil, new(faultOf(vm.described(failure), h.File, h.Line))
 	}
+	if len(results) == 0 {
+		return nil, nil
+	}
+	answer, err := vm.fromLua(results[0])
 	if err != nil {
-		return nil, new(faultOf(err, h.File, h.Line))
+		return nil, &Fault{File: h.File, Line: h.Line, Message: err.Error()}
 	}
 	return answer, nil
 }
 
 // Spent returns how many instructions all calls have taken.
 func (vm *VM) Spent() int { return vm.spent }
-
-func (vm *VM) protect(f lua.LValue, args ...lua.LValue) (results []lua.LValue, err error) {
-	if vm.depth == maxDepth {
-		return nil, fmt.Errorf("pcall and events are nested more than %d deep", maxDepth)
-	}
-	if vm.depth == len(vm.threads) {
-		thread, _ := vm.root.NewThread()
-		thread.SetContext(&vm.budget)
-		vm.threads = append(vm.threads, thread)
-	}
-	thread := vm.threads[vm.depth]
-	vm.depth++
-	err = thread.CallByParam(lua.P{Fn: f, NRet: lua.MultRet, Protect: true}, args...)
-	vm.depth--
-	for i := range thread.GetTop() {
-		results = append(results, thread.Get(i+1))
-	}
-	thread.SetTop(0)
-	return results, err
-}
-
-// thrown returns the value that an error was raised with.
-func thrown(err error) lua.LValue {
-	if raised, ok := errors.AsType[*lua.ApiError](err); ok {
-		return raised.Object
-	}
-	return lua.LString(err.Error())
-}
-
-// faultOf places an error where it says that it is, or else at a file and a line.
-func faultOf(err error, file string, line int) Fault {
-	text := plain(thrown(err))
-	if ownFile, ownLine, message := split(text); ownLine > 0 {
-		file, line, text = ownFile, ownLine, message
-	}
-	return Fault{File: file, Line: line, Message: text}
-}
-
-var position = regexp.MustCompile(`(?s)^([^:\n]+):(\d+): (.*)`)
-
-// split takes apart a text that begins as the interpreter begins its errors.
-func split(text string) (file string, line int, rest string) {
-	match := position.FindStringSubmatch(text)
-	if match == nil {
-		return "", 0, text
-	}
-	line, _ = strconv.Atoi(match[2])
-	return match[1], line, match[3]
-}

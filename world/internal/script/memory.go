@@ -1,0 +1,160 @@
+package script
+
+import (
+	"fmt"
+	"unsafe"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickhold/tickhold/world/internal/script/table"
+)
+
+const (
+	// MaxMemory is how many bytes the scripts of one VM may keep from call to call.
+	MaxMemory = 32 << 20
+	// An instruction can make only some hundred bytes, so it is enough to count them after every measureEvery.
+	measureEvery = Budget
+	// A string of sharedString bytes or more is counted once, however many places hold it.
+	sharedString = 64
+	// The sizes of a string without its bytes, of a function, and of one of its upvalues.
+	stringSize, functionSize, upvalueSize = 24, 64, 56
+)
+
+// RestartIfFull starts the VM again if its scripts keep more than [MaxMemory], and then returns a fault that names
+// the variable that kept most. It is for the time between calls, and is cheap as it seldom counts.
+func (vm *VM) RestartIfFull() *Fault {
+	if vm.depth > 0 || vm.spent-vm.measuredAt < measureEvery {
+		return nil
+	}
+	vm.measuredAt = vm.spent
+	fault := vm.checkMemory()
+	if fault != nil {
+		fault.Message += "; this shard's scripts start again, with new variables"
+		vm.open()
+		vm.load()
+	}
+	return fault
+}
+
+func (vm *VM) checkMemory() *Fault {
+	c := vm.measure()
+	if c.total <= MaxMemory {
+		return nil
+	}
+	largest := c.keepers[0]
+	for _, k := range c.keepers {
+		if c.sizes[k] > c.sizes[largest] {
+			largest = k
+		}
+	}
+	message := fmt.Sprintf("scripts keep more than %d MiB, and %s keeps most", MaxMemory>>20, largest.what)
+	return &Fault{File: largest.file, Line: largest.line, Message: message}
+}
+
+// keeper is a variable through which memory is reached.
+type keeper struct {
+	file string
+	line int
+	what string
+}
+
+// census adds up all that scripts can still reach. It follows tables in their own order and estimates sizes by
+// counting, so the same calls give the same sum on any machine.
+type census struct {
+	total   int
+	keepers []keeper // in the order that they were met
+	sizes   map[keeper]int
+	seen    map[unsafe.Pointer]struct{}
+	waiting []root
+	// named has the functions whose upvalues have become keepers.
+	named map[*lua.FunctionProto]bool
+}
+
+// root is a value and its keeper.
+type root struct {
+	value  lua.LValue
+	keeper keeper
+}
+
+func (vm *VM) measure() *census {
+	c := &census{sizes: map[keeper]int{}, seen: map[unsafe.Pointer]struct{}{}}
+	c.named = map[*lua.FunctionProto]bool{}
+	for _, file := range vm.loaded {
+		c.waiting = append(c.waiting, root{file.value, keeper{file.chunk.SourceName, 1, "what this file returns"}})
+	}
+	for name, value := range table.Keyed(vm.root.G.Global) {
+		at := vm.program.placeOf(name.String())
+		c.waiting = append(c.waiting, root{value, keeper{at.File, at.Line, "the global " + quoted(name.String())}})
+	}
+	for i, h := range vm.handlers {
+		c.waiting = append(c.waiting, root{vm.functions[i], keeper{h.File, h.Line, "this handler"}})
+	}
+	at := vm.program.placeOf("string")
+	c.waiting = append(c.waiting, root{vm.stringMethods, keeper{at.File, at.Line, "the metatable of strings"}})
+	for i := 0; i < len(c.waiting); i++ {
+		r := c.waiting[i]
+		if _, known := c.sizes[r.keeper]; !known {
+			c.keepers = append(c.keepers, r.keeper)
+		}
+		size := c.reach(r.value)
+		c.sizes[r.keeper] += size
+		c.total += size
+	}
+	return c
+}
+
+// isNew reports whether something is met for the first time.
+func (c *census) isNew(address unsafe.Pointer) bool {
+	before := len(c.seen)
+	c.seen[address] = struct{}{}
+	return len(c.seen) > before
+}
+
+// reach returns the size of all that is reached through a value, and has not been counted.
+func (c *census) reach(from lua.LValue) (size int) {
+	var stack []lua.LValue
+	meet := func(value lua.LValue) {
+		switch v := value.(type) {
+		case lua.LString:
+			if size += stringSize; len(v) < sharedString || c.isNew(unsafe.Pointer(unsafe.StringData(string(v)))) {
+				size += len(v)
+			}
+		case *lua.LTable:
+			if c.isNew(unsafe.Pointer(v)) {
+				stack = append(stack, v)
+			}
+		case *lua.LFunction:
+			if c.isNew(unsafe.Pointer(v)) {
+				stack = append(stack, v)
+			}
+		}
+	}
+	for meet(from); len(stack) > 0; {
+		value := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		switch v := value.(type) {
+		case *lua.LTable:
+			size += table.Size(v)
+			table.Held(v, meet)
+		case *lua.LFunction:
+			size += functionSize + upvalueSize*len(v.Upvalues)
+			c.meetUpvalues(v, meet)
+		}
+	}
+	return size
+}
+
+// meetUpvalues makes keepers of the upvalues of a function's first closure. Those of its other closures count for
+// whatever keeps so many closures.
+func (c *census) meetUpvalues(f *lua.LFunction, meet func(lua.LValue)) {
+	first := !f.IsG && !c.named[f.Proto]
+	for i, upvalue := range f.Upvalues {
+		if first {
+			c.named[f.Proto] = true
+			what := "the local " + quoted(f.Proto.DbgUpvalues[i]) + " that this function uses"
+			c.waiting = append(c.waiting, root{upvalue.Value(), keeper{f.Proto.SourceName, f.Proto.LineDefined, what}})
+		} else {
+			meet(upvalue.Value())
+		}
+	}
+}
