@@ -11,13 +11,9 @@ import (
 func (l *loader) checkArrivals() {
 	for _, d := range l.drafts {
 		for i, warp := range d.warps {
-			o, drawn := d.warpObjects[i]
-			to := l.drafts[warp.To.Map]
+			o, to := d.warpObjects[i], l.drafts[warp.To.Map]
 			inside := to.result.Grid.WarpAt(warp.To.Cell)
-			if !drawn || inside == nav.NoWarp {
-				continue
-			}
-			if l.manifest.Tiled.Door.leads(o) {
+			if inside == nav.NoWarp || l.manifest.Tiled.Door.leads(o) {
 				continue
 			}
 			object := to.warpObjects[inside]

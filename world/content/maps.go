@@ -20,7 +20,7 @@ type draft struct {
 	result      *Map
 	blocked     []bool
 	warps       []nav.Warp
-	warpObjects map[int]tiled.Object       // by index in warps
+	warpObjects []tiled.Object             // by index in warps
 	neighbours  []neighbour                // in the order of the layouts
 	objectIndex map[string][]*tiled.Object // nil until a door needs it
 	areas       map[nav.Rect][]nav.Cell    // free cells, shared by spawns of the same rectangle
@@ -75,12 +75,11 @@ func (l *loader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
 		return nil, refuse("the map is %q; only orthogonal maps can be run", m.Orientation)
 	}
 	d := &draft{
-		Map:         m,
-		file:        file,
-		result:      &Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
-		warpObjects: map[int]tiled.Object{},
-		areas:       map[nav.Rect][]nav.Cell{},
-		counts:      MapReport{Width: m.Width, Height: m.Height},
+		Map:    m,
+		file:   file,
+		result: &Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
+		areas:  map[nav.Rect][]nav.Cell{},
+		counts: MapReport{Width: m.Width, Height: m.Height},
 	}
 	d.dropObjectsWith(l.manifest.Tiled.Maps.SkipProperty)
 	if cells := d.cellsUnderObjects(); cells > maxCovered {

@@ -61,7 +61,7 @@ func (l *loader) addWarp(d *draft, kind string, o tiled.Object, to nav.Place, er
 		l.switchOff(source{d.file, o.Line}, describe(kind, o), err)
 		return
 	}
-	d.warpObjects[len(d.warps)] = o
+	d.warpObjects = append(d.warpObjects, o)
 	d.warps = append(d.warps, nav.Warp{Area: area, Gaps: gaps, To: to})
 }
 
