@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"io/fs"
@@ -26,6 +25,7 @@ var imageTypes = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".
 type picture struct {
 	TileWidth  int      `json:"tileWidth"`
 	TileHeight int      `json:"tileHeight"`
+	Order      string   `json:"order"` // in which cells are drawn, such as "right-down"
 	Images     int      `json:"images"`
 	Sprites    []sprite `json:"sprites"`
 	Layers     []layer  `json:"layers"`
@@ -35,11 +35,14 @@ type picture struct {
 }
 
 type sprite struct {
-	Image  int     `json:"image"`
-	X      int     `json:"x"`
-	Y      int     `json:"y"`
-	Width  int     `json:"width"`
-	Height int     `json:"height"`
+	Image  int `json:"image"`
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// The sprite is scaled, then flipped, and its middle is put at (DX, DY) from the top left of its cell.
+	ScaleX float64 `json:"scaleX"`
+	ScaleY float64 `json:"scaleY"`
 	DX     float64 `json:"dx"`
 	DY     float64 `json:"dy"`
 	// Flips has 4 for horizontal, 2 for vertical and 1 for diagonal.
@@ -86,7 +89,8 @@ func readPicture(files fs.FS, file string) (*picture, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, numbers := &picture{TileWidth: m.TileWidth, TileHeight: m.TileHeight}, map[uint32]int{0: 0}
+	p := &picture{TileWidth: m.TileWidth, TileHeight: m.TileHeight, Order: m.RenderOrder}
+	numbers := map[uint32]int{0: 0}
 	for _, l := range m.Layers {
 		if l.Opacity == 0 {
 			continue
@@ -112,7 +116,10 @@ func (p *picture) addSprite(files fs.FS, m *tiled.Map, gid uint32) (int, error) 
 	if !ok {
 		return 0, nil
 	}
-	s, err := tile.Sprite()
+	if _, err := tile.Details(); err != nil { // its tileset cannot be read
+		return 0, err
+	}
+	s, err := m.Place(gid)
 	if err != nil || typeOf(s.Image) == "" {
 		return 0, err
 	}
@@ -123,7 +130,8 @@ func (p *picture) addSprite(files fs.FS, m *tiled.Map, gid uint32) (int, error) 
 		p.files, p.Images = append(p.files, s.Image), p.Images+1
 	}
 	p.Sprites = append(p.Sprites, sprite{
-		slices.Index(p.files, s.Image), s.X, s.Y, cmp.Or(s.Width, m.TileWidth), cmp.Or(s.Height, m.TileHeight), s.Offset.X, s.Offset.Y, gid >> 29,
+		slices.Index(p.files, s.Image), s.X, s.Y, s.Width, s.Height,
+		s.Scale.X, s.Scale.Y, s.Middle.X, s.Middle.Y, s.Flips,
 	})
 	return len(p.Sprites), nil
 }

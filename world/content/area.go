@@ -1,6 +1,7 @@
 package content
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 
@@ -52,6 +53,9 @@ func (d *draft) covers(shape tiled.Shape, c nav.Cell) bool {
 // patchOf returns the cells of a shape, as the rectangle around it and the gaps in that.
 // One that holds no cell's centre has the cell under its middle.
 func (d *draft) patchOf(shape tiled.Shape) (area nav.Rect, gaps nav.Gaps) {
+	if shape.Open {
+		return patchAround(d.cellsAlong(shape))
+	}
 	area = d.areaOf(shape)
 	if area.Width <= 1 || area.Height <= 1 {
 		return area, nil
@@ -70,6 +74,40 @@ func (d *draft) patchOf(shape tiled.Shape) (area nav.Rect, gaps nav.Gaps) {
 		return area, nil
 	case bit:
 		return nav.Rect{X: area.X + area.Width/2, Y: area.Y + area.Height/2, Width: 1, Height: 1}, nil
+	}
+	return area, gaps
+}
+
+// cellsAlong returns the cells of the map that an open polyline runs through. A cell may occur twice.
+func (d *draft) cellsAlong(line tiled.Shape) []nav.Cell {
+	return traceLine(d.inCells(line), d.bounds(), tiled.Point{X: float64(d.Width), Y: float64(d.Height)})
+}
+
+// inCells returns a shape with cells for its unit, in place of pixels.
+func (d *draft) inCells(shape tiled.Shape) tiled.Shape {
+	return shape.Map(func(p tiled.Point) tiled.Point {
+		return tiled.Point{X: p.X / float64(d.TileWidth), Y: p.Y / float64(d.TileHeight)}
+	})
+}
+
+// patchAround returns the rectangle around some cells, and the gaps in that.
+func patchAround(cells []nav.Cell) (area nav.Rect, gaps nav.Gaps) {
+	if len(cells) == 0 {
+		return area, nil
+	}
+	least, most := cells[0], cells[0]
+	for _, c := range cells {
+		least = nav.Cell{X: min(least.X, c.X), Y: min(least.Y, c.Y)}
+		most = nav.Cell{X: max(most.X, c.X), Y: max(most.Y, c.Y)}
+	}
+	area = nav.Rect{X: least.X, Y: least.Y, Width: most.X - least.X + 1, Height: most.Y - least.Y + 1}
+	if area.Width == 1 || area.Height == 1 {
+		return area, nil
+	}
+	gaps = bytes.Repeat([]byte{0xff}, int(area.Width*area.Height+7)/8)
+	for _, c := range cells {
+		bit := (c.Y-area.Y)*area.Width + c.X - area.X
+		gaps[bit/8] &^= 1 << (bit % 8)
 	}
 	return area, gaps
 }
@@ -111,6 +149,9 @@ func (d *draft) cellsUnderObjects() (cells int) {
 	for _, o := range d.Objects {
 		if area, shape := d.areaOf(o.Shape), fmt.Sprint(o.Shape); !seen[shape] {
 			seen[shape], cells = true, cells+int(area.Width)*int(area.Height)
+			if o.Shape.Open {
+				cells += lineCost(d.inCells(o.Shape), d.bounds())
+			}
 		}
 	}
 	return cells

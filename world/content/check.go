@@ -17,6 +17,7 @@ func Check(files fs.FS) *Report {
 			l.checkArt(d)
 		}
 	}
+	l.suggestCollisionRules()
 	l.checkArrivals()
 	if l.document == nil || l.unread["start"] || l.unread["warp"] || len(l.unreadMaps) > 0 || l.unreadLayout {
 		return l.report

@@ -58,7 +58,12 @@ type collisionRules struct {
 	FreeTiles    []int    `toml:"free_tiles" range:"0,268435455"`
 	TileShapes   bool     `toml:"tile_shapes"`
 	TileProperty string   `toml:"tile_property"`
+	LargeTiles   bool     `toml:"large_tiles"`
+	ShapeLayers  []string `toml:"shape_layers"`
+	ShapeCover   float64  `toml:"shape_cover" range:"0,0.99"`
+	EmptyCells   bool     `toml:"empty_cells"`
 	Objects      string   `toml:"objects"`
+	ObjectLayers []string `toml:"object_layers"`
 }
 
 type warpRules struct {
@@ -90,7 +95,7 @@ func defaultManifest() manifest {
 		Player:  defaultPlayer,
 		Death:   defaultDeath,
 		Tiled: rules{
-			Collision: collisionRules{Layers: []string{"collision*"}},
+			Collision: collisionRules{Layers: []string{"collision*"}, ShapeCover: 0.5},
 			Warp:      warpRules{Class: "warp", Map: "dest_map", X: "dest_x", Y: "dest_y", Units: "tiles"},
 			Door:      doorRules{Map: "dest_map"},
 			Spawn:     spawnRules{Class: "spawn", Mob: "mob", Count: "count"},

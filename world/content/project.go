@@ -44,7 +44,8 @@ func (p *projects) search(folder string) *tiled.Reader {
 	}
 	if len(found) > 1 {
 		p.loader.report.add(Warning, source{file: found[1]},
-			"this Tiled project is not read, because %s is; name the right one as tiled.project in world.toml", found[0])
+			"this Tiled project is not read, because %s is; name the right one as tiled.project in world.toml",
+			found[0])
 	}
 	return p.open(found[0])
 }

@@ -33,6 +33,10 @@ func TestASpawnHasTheCountOfItsClass(t *testing.T) {
 		"beside world.toml": withProjects("", map[string]string{"game.tiled-project": five}),
 		"the nearest":       withProjects("", map[string]string{"maps/a.tiled-project": five, "a.tiled-project": nine}),
 		"in its own folder": withProjects("", map[string]string{"editor/Game.Tiled-Project": five}),
+		"in a folder with brackets": withProjects("", map[string]string{
+			"world.toml": "maps = ['*/a.tmx']\nstart = {map='a', x=0, y=0}", "a.tiled-project": nine,
+			"old [1]/a.tmx": withProjects("", nil)["maps/wild/a.tmx"], "old [1]/a.tiled-project": five,
+		}),
 		"named": withProjects("[tiled]\nproject = 'b.tiled-project'",
 			map[string]string{"a.tiled-project": nine, "b.tiled-project": five}),
 		"object types in XML": withProjects("", map[string]string{

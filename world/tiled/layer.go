@@ -16,6 +16,9 @@ import (
 // gidMask clears the bits of a global tile id that flip or turn the tile.
 const gidMask = 1<<28 - 1
 
+// IsEmpty reports whether a global tile id, with its flip bits, stands for no tile.
+func IsEmpty(gid uint32) bool { return gid&gidMask == 0 }
+
 // Layer is a tile layer.
 type Layer struct {
 	// Path is the names of its groups and then its own, with '/' between.
@@ -23,25 +26,14 @@ type Layer struct {
 	// Opacity is 0 if it or a group that it is in is hidden. Offset is in pixels.
 	Opacity float64
 	Offset  Point
-	// Properties is its own and its class's, and then those of its groups.
-	Properties Properties
 
 	bounds   box // the map's
 	infinite bool
 	element  *element
 }
 
-// Tiles decodes the layer: a global tile id for each cell, row by row, with 0
-// for none and without the flip bits.
-func (l Layer) Tiles() ([]uint32, error) {
-	tiles, err := l.FlippedTiles()
-	for i := range tiles {
-		tiles[i] &= gidMask
-	}
-	return tiles, err
-}
-
-// FlippedTiles is [Layer.Tiles] with the flip bits.
+// FlippedTiles decodes the layer: a global tile id for each cell, row by row, with 0
+// for none and with the flip bits.
 func (l Layer) FlippedTiles() ([]uint32, error) {
 	data := l.element.first("data")
 	if data == nil {

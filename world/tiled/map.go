@@ -56,9 +56,11 @@ type Map struct {
 	OriginX, OriginY      int
 	Width, Height         int // in cells
 	TileWidth, TileHeight int // in pixels
-	Properties            Properties
-	Layers                []Layer
-	Objects               []Object
+	// RenderOrder is the order in which the cells of a layer are drawn, such as "right-down".
+	RenderOrder string
+	Properties  Properties
+	Layers      []Layer
+	Objects     []Object
 	// Faults is what is wrong with the objects and layers that were left out.
 	Faults []error
 
@@ -70,11 +72,12 @@ type Reader struct {
 	files   fs.FS
 	shared  map[string]*element
 	classes classes
+	entries map[*element]map[string]*element // of each tileset, by tile id
 }
 
 // NewReader returns a reader of the maps in files.
 func NewReader(files fs.FS) *Reader {
-	return &Reader{files: files, shared: map[string]*element{}}
+	return &Reader{files: files, shared: map[string]*element{}, entries: map[*element]map[string]*element{}}
 }
 
 // Read reads the map in a file. Every error of this package is an [*Error].
@@ -83,7 +86,9 @@ func (r *Reader) Read(file string) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Map{Orientation: cmp.Or(root.word("orientation"), "orthogonal"), Line: root.line, Infinite: root.flag("infinite", false)}
+	m := &Map{Line: root.line, Infinite: root.flag("infinite", false)}
+	m.Orientation = cmp.Or(root.word("orientation"), "orthogonal")
+	m.RenderOrder = cmp.Or(root.word("renderorder"), "right-down")
 	m.Properties, err = r.propertiesOf(r.classes.find(root.class(), "map"), root)
 	if err != nil {
 		return nil, err
@@ -117,11 +122,11 @@ func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 		if l.Opacity *= numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1")); !e.flag("visible", true) {
 			l.Opacity = 0
 		}
-		own, err := r.propertiesOf(r.classes.find(e.text("class"), "layer"), e)
-		l.Properties = own.over(outer.Properties)
+		if e.name == "layer" { // older versions of the editor move a tile layer by whole cells
+			cells := Point{numbers.real(e, "x"), numbers.real(e, "y")}
+			l.Offset = l.Offset.Add(Point{cells.X * float64(m.TileWidth), cells.Y * float64(m.TileHeight)})
+		}
 		switch {
-		case err != nil:
-			m.Faults = append(m.Faults, err)
 		case numbers.err != nil:
 			m.Faults = append(m.Faults, numbers.err)
 		case e.name == "layer":
@@ -130,7 +135,7 @@ func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 			l.Path += "/"
 			r.readGroup(m, e, l)
 		case e.name == "objectgroup":
-			r.readObjects(m, e, Point{l.Offset.X - float64(m.OriginX*m.TileWidth), l.Offset.Y - float64(m.OriginY*m.TileHeight)})
+			r.readObjects(m, l)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"compress/zlib"
 	"encoding/base64"
 	"errors"
+	"math"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -20,7 +21,7 @@ func read(text string) (*tiled.Map, error) {
 		err = m.Faults[0]
 	}
 	if err == nil && len(m.Layers) > 0 {
-		_, err = m.Layers[0].Tiles()
+		_, err = m.Layers[0].FlippedTiles()
 	}
 	return m, err
 }
@@ -123,7 +124,7 @@ func FuzzAMap(f *testing.F) {
 			return
 		}
 		for _, layer := range m.Layers {
-			if tiles, err := layer.Tiles(); err == nil && len(tiles) != m.Width*m.Height {
+			if tiles, err := layer.FlippedTiles(); err == nil && len(tiles) != m.Width*m.Height {
 				t.Errorf("a map of %d×%d has %d tiles", m.Width, m.Height, len(tiles))
 			}
 		}
@@ -131,8 +132,12 @@ func FuzzAMap(f *testing.F) {
 			o.Shape.Bounds()
 		}
 		if tile, ok := m.Tile(1); ok {
-			if details, _ := tile.Details(); details.Cover < 0 || details.Cover > 1 {
-				t.Errorf("a tile has the cover %v", details.Cover)
+			details, _ := tile.Details()
+			place, err := m.Place(1)
+			for _, shape := range details.Shapes {
+				if least, most := place.Move(shape).Bounds(); err == nil && math.IsNaN(most.X-least.X+most.Y-least.Y) {
+					t.Errorf("a shape spans %v to %v", least, most)
+				}
 			}
 		}
 	})

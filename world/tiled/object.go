@@ -15,13 +15,39 @@ type Object struct {
 	// Properties is its own, then its template's, its tile's and its class's.
 	Properties Properties
 	Shape      Shape
+	// Layer is the name of its layer. LayerPath has the names of that layer's groups before it, as [Layer.Path] does.
+	Layer, LayerPath string
+
+	tile *placedTile // nil if it has no tile that can be read
 }
 
-func (r *Reader) readObjects(m *Map, layer *element, offset Point) {
-	for e := range layer.all("object") {
+// placedTile is the tile of a tile object.
+type placedTile struct {
+	Tile
+	drawing  Drawing // around the object's origin
+	position position
+}
+
+// TileShapes returns the collision shapes of the object's tile, where they are drawn on the map.
+func (o Object) TileShapes() ([]Shape, error) {
+	if o.tile == nil {
+		return nil, nil
+	}
+	details, err := o.tile.Details()
+	var shapes []Shape
+	for _, shape := range details.Shapes {
+		shapes = append(shapes, o.tile.drawing.Move(shape).Map(o.tile.position.move))
+	}
+	return shapes, err
+}
+
+func (r *Reader) readObjects(m *Map, layer Layer) {
+	offset := layer.Offset.Add(Point{-float64(m.OriginX * m.TileWidth), -float64(m.OriginY * m.TileHeight)})
+	for e := range layer.element.all("object") {
 		if o, err := r.readObject(e, m.tilesets, offset); err != nil {
 			m.Faults = append(m.Faults, err)
 		} else {
+			o.Layer, o.LayerPath = layer.Name, layer.Path
 			m.Objects = append(m.Objects, o)
 		}
 	}
@@ -41,18 +67,21 @@ func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, er
 	}
 	o := Object{ID: e.text("id"), Name: e.text("name"), Class: e.class(), Line: e.line}
 	sources := []*element{e}
-	var anchor Point
+	at, size := positionOf(e, offset, &numbers), Point{numbers.real(e, "width"), numbers.real(e, "height")}
+	var corner Point // the top left, from the object's origin
 	if gid := uint32(int64(numbers.real(e, "gid"))); gid != 0 {
-		anchor = anchors["bottomleft"]
+		corner = Point{0, -size.Y}
 		// A tileset that cannot be read says nothing, as in the editor.
 		if tile, ok := sets.tile(gid); ok {
 			if set, err := tile.set.resolve(); err == nil {
 				entry := tile.entryIn(set)
-				o.TileClass, sources, anchor = entry.class(), append(sources, entry), anchorOf(set)
+				o.TileClass, sources = entry.class(), append(sources, entry)
+				o.tile = &placedTile{Tile: tile, position: at}
+				corner, size = o.tile.place(set, gid, size, &numbers)
 			}
 		}
 	}
-	o.Shape = shapeOf(e, offset, anchor, &numbers)
+	o.Shape = outline(e, size, &numbers).Map(func(p Point) Point { return at.move(p.Add(corner)) })
 	class := r.classes.find(o.Class, "object")
 	if o.Class == "" {
 		class = r.classes.find(o.TileClass, "object", "tile")
@@ -60,6 +89,18 @@ func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, er
 	var err error
 	o.Properties, err = r.propertiesOf(class, sources...)
 	return o, cmp.Or(numbers.err, err)
+}
+
+// place fits the tile into its object, and returns the box that the editor shows around it.
+func (t *placedTile) place(set *element, gid uint32, saved Point, numbers *numberReader) (corner, size Point) {
+	sprite := t.sprite(set, numbers).orSized(saved)
+	// Older versions of the editor save no size for a tile object.
+	size = Point{cmp.Or(saved.X, sprite.size().X), cmp.Or(saved.Y, sprite.size().Y)}
+	anchor := anchorOf(set)
+	corner = Point{-anchor.X * size.X, -anchor.Y * size.Y}
+	t.drawing = sprite.fit(size, gid)
+	t.drawing.Middle = t.drawing.Middle.Add(corner)
+	return corner.Add(Point{sprite.offset.X * t.drawing.Scale.X, sprite.offset.Y * t.drawing.Scale.Y}), size
 }
 
 // class returns what some versions of the editor call the class, and others the type.

@@ -104,7 +104,8 @@ func TestOutsideMapsMatchTheirTables(t *testing.T) {
 	}
 	for file, m := range read {
 		if twin := read[strings.TrimSuffix(file, ".tmj")+".tmx"]; twin != nil {
-			if diff := cmp.Diff(twin.Objects, m.Objects, cmpopts.IgnoreFields(tiled.Object{}, "Line", "ID"), cmpopts.EquateApprox(0, 0.01)); diff != "" {
+			apart := cmpopts.IgnoreFields(tiled.Object{}, "Line", "ID", "tile")
+			if diff := cmp.Diff(twin.Objects, m.Objects, apart, cmpopts.EquateApprox(0, 0.01)); diff != "" {
 				t.Errorf("the objects of %s (-TMX +JSON):\n%s", file, diff)
 			}
 		}

@@ -18,7 +18,7 @@ func (r *Reader) WithProject(file string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := &Reader{files: r.files, shared: r.shared, classes: classes{}}
+	next := &Reader{files: r.files, shared: r.shared, entries: r.entries, classes: classes{}}
 	for e := range root.all("propertytype") {
 		if e.word("type") == "class" {
 			next.classes.add(e)

@@ -41,7 +41,6 @@ func TestClassDefaults(t *testing.T) {
 		"TMX": `<map class="Door" width="1" height="1" tilewidth="8" tileheight="8">
 			<tileset firstgid="1"><tile id="0" type="Door">
 				<properties><property name="b" value="tile"/></properties></tile></tileset>
-			<group class="Door"><layer><properties><property name="c" value="own"/></properties></layer></group>
 			<objectgroup><object gid="1"/><object template="door.tx"/><object type="Spot"/>
 			<object type="door"><properties><property name="keys" type="list"><item value="gold"/></property>
 				<property name="to" type="class" propertytype="Spot">
@@ -51,9 +50,7 @@ func TestClassDefaults(t *testing.T) {
 		"JSON": `{"class": "Door", "width": 1, "height": 1, "tilewidth": 8, "tileheight": 8,
 			"tilesets": [{"firstgid": 1,
 				"tiles": [{"id": 0, "type": "Door", "properties": [{"name": "b", "value": "tile"}]}]}],
-			"layers": [{"type": "group", "class": "Door",
-				"layers": [{"type": "tilelayer", "properties": [{"name": "c", "value": "own"}]}]},
-			{"type": "objectgroup", "objects": [{"gid": 1}, {"template": "door.tx"}, {"type": "Spot"},
+			"layers": [{"type": "objectgroup", "objects": [{"gid": 1}, {"template": "door.tx"}, {"type": "Spot"},
 				{"type": "door", "properties": [{"name": "keys", "type": "list", "value": [{"value": "gold"}]},
 					{"name": "to", "type": "class", "propertytype": "Spot", "value": {"x": 10}}]},
 				{"properties": [{"name": "to", "type": "class", "propertytype": "Spot", "value": {}}]}]}]}`,
@@ -70,7 +67,6 @@ func TestClassDefaults(t *testing.T) {
 			want       string
 		}{
 			{"the map", m.Properties, "class class class red blue 1 20 3 -"},
-			{"a layer in a group", m.Layers[0].Properties, "class class own red blue 1 20 3 -"},
 			{"a tile", details.Properties, "class tile class red blue 1 20 3 -"},
 			{"a tile object", m.Objects[0].Properties, "class tile class red blue 1 20 3 -"},
 			{"an instance", m.Objects[1].Properties, "template class class red blue 1 20 3 -"},

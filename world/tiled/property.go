@@ -16,7 +16,7 @@ type Property struct {
 	Reference bool
 }
 
-// Properties is the custom properties of a map, layer, tile or object. Each name occurs once.
+// Properties is the custom properties of a map, tile or object. Each name occurs once.
 type Properties []Property
 
 // Get returns the value of the property with this name, in any case.
@@ -39,18 +39,4 @@ func (p Properties) Has(name string) bool {
 		}
 	}
 	return false
-}
-
-// over returns p, and then those of base that it lacks.
-func (p Properties) over(base Properties) Properties {
-	names := map[string]bool{}
-	for _, property := range p {
-		names[fold.Key(property.Name)] = true
-	}
-	for _, property := range base {
-		if !names[fold.Key(property.Name)] {
-			p = append(p, property)
-		}
-	}
-	return p
 }

@@ -7,37 +7,118 @@ type Sprite struct {
 	// Image is a file's path, or empty if the tile has none.
 	Image               string
 	X, Y, Width, Height int
-	// Offset moves it from where it stands on the bottom left corner of its cell.
-	Offset Point
+
+	offset     Point // the tileset's tileoffset
+	fillsCell  bool  // on a tile layer it is scaled to the map's grid
+	keepsRatio bool  // it is scaled by the same factor in both directions
 }
 
-// Sprite reads where the tile's picture is. It does not open the image.
-func (t Tile) Sprite() (Sprite, error) {
-	set, err := t.set.resolve()
-	if err != nil {
-		return Sprite{}, err
-	}
-	var (
-		s       Sprite
-		numbers numberReader
-	)
+// sprite reads where the tile's picture is. It does not open the image.
+func (t Tile) sprite(set *element, numbers *numberReader) Sprite {
 	whole := func(e *element, attribute string) int { return int(numbers.real(e, attribute)) }
-	if offset := set.first("tileoffset"); offset != nil {
-		s.Offset = Point{numbers.real(offset, "x"), numbers.real(offset, "y")}
+	s := Sprite{
+		Width: whole(set, "tilewidth"), Height: whole(set, "tileheight"),
+		fillsCell: set.word("tilerendersize") == "grid", keepsRatio: set.word("fillmode") == "preserve-aspect-fit",
 	}
-	image := set.first("image")
-	if image != nil {
-		s.Width, s.Height = whole(set, "tilewidth"), whole(set, "tileheight")
+	if offset := set.first("tileoffset"); offset != nil {
+		s.offset = Point{numbers.real(offset, "x"), numbers.real(offset, "y")}
+	}
+	image, entry := set.first("image"), t.entryIn(set)
+	if own := entry.first("image"); own != nil {
+		image, s.Width, s.Height = own, cmp.Or(whole(own, "width"), s.Width), cmp.Or(whole(own, "height"), s.Height)
+	} else if image != nil {
 		margin, spacing := whole(set, "margin"), whole(set, "spacing")
-		columns := max(cmp.Or(whole(set, "columns"), (whole(image, "width")-2*margin+spacing)/max(s.Width+spacing, 1)), 1)
+		// The editor needs no margin after the last column.
+		columns := max(cmp.Or(whole(set, "columns"), (whole(image, "width")-margin+spacing)/max(s.Width+spacing, 1)), 1)
 		s.X, s.Y = margin+t.ID%columns*(s.Width+spacing), margin+t.ID/columns*(s.Height+spacing)
 	}
-	if e := t.entryIn(set); e.first("image") != nil {
-		image, s.X, s.Y = e.first("image"), whole(e, "x"), whole(e, "y")
-		s.Width, s.Height = cmp.Or(whole(e, "width"), whole(image, "width")), cmp.Or(whole(e, "height"), whole(image, "height"))
+	if entry.first("image") != nil || whole(entry, "width") > 0 {
+		s.X, s.Y = whole(entry, "x"), whole(entry, "y")
+		s.Width, s.Height = cmp.Or(whole(entry, "width"), s.Width), cmp.Or(whole(entry, "height"), s.Height)
 	}
 	if image != nil && image.text("source") != "" {
 		s.Image = image.pathIn("source")
 	}
-	return s, numbers.err
+	return s
 }
+
+// orSized returns s with a size, if its tileset gives none.
+func (s Sprite) orSized(size Point) Sprite {
+	if s.Width <= 0 || s.Height <= 0 {
+		s.Width, s.Height = max(int(size.X), 1), max(int(size.Y), 1)
+	}
+	return s
+}
+
+func (s Sprite) size() Point { return Point{float64(s.Width), float64(s.Height)} }
+
+// The bits of [Drawing.Flips]. The diagonal flip swaps x and y, and is done first.
+const (
+	flippedDiagonally = 1 << iota
+	flippedVertically
+	flippedHorizontally
+)
+
+// Drawing is how the editor draws a sprite: it is scaled, then flipped, and its middle is put on a point.
+type Drawing struct {
+	Sprite
+	Scale, Middle Point
+	// Flips has 4 for horizontal, 2 for vertical and 1 for diagonal.
+	Flips uint32
+}
+
+// fit places a sprite in a box whose top left is (0, 0).
+func (s Sprite) fit(box Point, gid uint32) Drawing {
+	scale := Point{box.X / float64(s.Width), box.Y / float64(s.Height)}
+	if s.keepsRatio {
+		scale = Point{min(scale.X, scale.Y), min(scale.X, scale.Y)}
+	}
+	p := Drawing{s, scale, Point{box.X/2 + s.offset.X*scale.X, box.Y/2 + s.offset.Y*scale.Y}, gid >> 29}
+	if p.Flips&flippedDiagonally != 0 { // the box is turned too, and keeps its bottom left corner
+		p.Middle = p.Middle.Add(Point{(box.Y - box.X) / 2, (box.Y - box.X) / 2})
+	}
+	return p
+}
+
+// Place returns where a tile of a tile layer is drawn, in pixels from the top left of its cell. The id has its
+// flip bits. A tile that no readable tileset has fills its cell.
+func (m *Map) Place(gid uint32) (Drawing, error) {
+	var (
+		s       Sprite
+		numbers numberReader
+		cell    = Point{float64(m.TileWidth), float64(m.TileHeight)}
+	)
+	if tile, ok := m.Tile(gid); ok {
+		if set, err := tile.set.resolve(); err == nil {
+			s = tile.sprite(set, &numbers)
+		}
+	}
+	s = s.orSized(cell)
+	box := s.size()
+	if s.fillsCell {
+		box = cell
+	}
+	p := s.fit(box, gid)
+	p.Middle.Y += cell.Y - box.Y // it stands on the bottom of its cell
+	return p, numbers.err
+}
+
+// Move returns where a shape on the sprite is drawn.
+func (p Drawing) Move(shape Shape) Shape {
+	return shape.Map(func(at Point) Point {
+		at = Point{(at.X - float64(p.Width)/2) * p.Scale.X, (at.Y - float64(p.Height)/2) * p.Scale.Y}
+		if p.Flips&flippedDiagonally != 0 {
+			at.X, at.Y = at.Y, at.X
+		}
+		if p.Flips&flippedHorizontally != 0 {
+			at.X = -at.X
+		}
+		if p.Flips&flippedVertically != 0 {
+			at.Y = -at.Y
+		}
+		return at.Add(p.Middle)
+	})
+}
+
+// Frame returns the outline of the sprite as it is drawn.
+func (p Drawing) Frame() Shape { return p.Move(rectangle(p.size())) }

@@ -9,6 +9,9 @@ type tileset struct {
 	reader   *Reader
 	firstGID uint32
 	element  *element
+	// resolved and err are the result of resolve, once it has been called.
+	resolved *element
+	err      error
 }
 
 // resolve returns the tileset's own element, which may be in another file.
@@ -16,7 +19,10 @@ func (s *tileset) resolve() (*element, error) {
 	if s.element.text("source") == "" {
 		return s.element, nil
 	}
-	return s.reader.follow(s.element, "source", "tileset")
+	if s.resolved == nil && s.err == nil {
+		s.resolved, s.err = s.reader.follow(s.element, "source", "tileset")
+	}
+	return s.resolved, s.err
 }
 
 // Tile is one tile of one of a map's tilesets.
@@ -62,20 +68,22 @@ func (m *Map) TilesetFaults() (faults []error) {
 
 // entryIn returns all that its tileset says of the tile, which may be nothing.
 func (t Tile) entryIn(set *element) *element {
-	entry, id := &element{file: set.file, line: set.line}, strconv.Itoa(t.ID)
-	for e := range set.all("tile") {
-		if e.text("id") == id {
-			entry = e.over(entry)
+	entries := t.set.reader.entries[set]
+	if entries == nil {
+		entries = map[string]*element{}
+		for e := range set.all("tile") {
+			entries[e.text("id")] = e.over(entries[e.text("id")])
 		}
+		t.set.reader.entries[set] = entries
 	}
-	return entry
+	return cmp.Or(entries[strconv.Itoa(t.ID)], &element{file: set.file, line: set.line})
 }
 
 // TileDetails is what a tileset says about one of its tiles.
 type TileDetails struct {
 	Properties Properties
-	// Cover is the share of the tile, from 0 to 1, inside its collision shapes.
-	Cover float64
+	// Shapes is its collision shapes, in pixels from the top left of its sprite.
+	Shapes []Shape
 }
 
 // Details reads the tile's entry in its tileset, which may be another file.
@@ -84,40 +92,16 @@ func (t Tile) Details() (details TileDetails, err error) {
 	if err != nil {
 		return details, err
 	}
-	var (
-		entry   = t.entryIn(set)
-		shapes  []Shape
-		numbers numberReader
-	)
+	entry := t.entryIn(set)
 	for layer := range entry.all("objectgroup") {
 		for e := range layer.all("object") {
 			o, err := t.set.reader.readObject(e, nil, Point{})
 			if err != nil {
 				return details, err
 			}
-			shapes = append(shapes, o.Shape)
+			details.Shapes = append(details.Shapes, o.Shape)
 		}
 	}
-	size := Point{numbers.real(set, "tilewidth"), numbers.real(set, "tileheight")}
-	if own := entry.first("image"); own != nil {
-		size = Point{cmp.Or(numbers.real(own, "width"), size.X), cmp.Or(numbers.real(own, "height"), size.Y)}
-	}
-	properties, err := t.set.reader.propertiesOf(t.set.reader.classes.find(entry.class(), "tile"), entry)
-	return TileDetails{properties, cover(shapes, size)}, cmp.Or(numbers.err, err)
-}
-
-// cover samples a tile, which counts overlapping shapes once.
-func cover(shapes []Shape, size Point) float64 {
-	const side = 32
-	covered := 0
-	for i := range side * side {
-		p := Point{(float64(i%side) + 0.5) * size.X / side, (float64(i/side) + 0.5) * size.Y / side}
-		for _, shape := range shapes {
-			if shape.Contains(p) {
-				covered++
-				break
-			}
-		}
-	}
-	return float64(covered) / (side * side)
+	details.Properties, err = t.set.reader.propertiesOf(t.set.reader.classes.find(entry.class(), "tile"), entry)
+	return details, err
 }

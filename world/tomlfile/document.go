@@ -98,6 +98,11 @@ func (d *Document) Line(path Path) int {
 	return 0
 }
 
+// Has reports whether the file sets the key at path.
+func (d *Document) Has(path Path) bool {
+	return d.lines[path.String()] > 0 || d.lines[folded(path)] > 0
+}
+
 // folded names a path whatever the case of its keys.
 func folded(path Path) string {
 	var key strings.Builder

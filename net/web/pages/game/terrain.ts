@@ -1,11 +1,26 @@
 import type { GameMap } from "@tickhold/client";
 
+/** A part of an image. It is scaled, then flipped, and its middle is put at (dx, dy) from the top left of its cell. */
+interface Sprite {
+  image: number;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+  scaleX: number;
+  scaleY: number;
+  dx: number;
+  dy: number;
+  flips: number;
+}
+
 /** A map's picture, as the server's /art describes it. */
 interface Picture {
   tileWidth: number;
   tileHeight: number;
   images: number;
-  sprites: { image: number; x: number; y: number; width: number; height: number; dx: number; dy: number; flips: number }[];
+  order: string;
+  sprites: Sprite[];
   layers: { opacity: number; dx: number; dy: number; cells: number[] }[];
 }
 
@@ -65,26 +80,38 @@ export class Terrain {
     return patch;
   }
 
-  #eachCell(left: number, top: number, margin: number, visit: (x: number, y: number) => void): void {
-    const { width, height } = this.map.data;
-    for (let y = Math.max(0, top - margin); y < Math.min(height, top + PATCH + margin); y++) {
-      for (let x = Math.max(0, left - margin); x < Math.min(width, left + PATCH + margin); x++) visit(x, y);
+  #eachCell(left: number, top: number, margin: number, order: string, visit: (x: number, y: number) => void): void {
+    const range = (first: number, size: number, backwards: boolean): number[] => {
+      const [from, to] = [Math.max(0, first - margin), Math.min(size, first + PATCH + margin)];
+      return Array.from({ length: to - from }, (_, i) => (backwards ? to - 1 - i : from + i));
+    };
+    const columns = range(left, this.map.data.width, order.startsWith("left"));
+    for (const y of range(top, this.map.data.height, order.endsWith("up"))) {
+      for (const x of columns) visit(x, y);
     }
   }
 
   #paintTiles(context: CanvasRenderingContext2D, left: number, top: number, picture: Picture, images: HTMLImageElement[]): void {
     const { tileWidth, tileHeight, sprites } = picture;
-    const overhang = sprites.reduce((most, s) => Math.max(most, Math.ceil(s.width / tileWidth), Math.ceil(s.height / tileHeight)), 1);
+    const reach = (s: Sprite): number => {
+      const radius = Math.max(s.width * s.scaleX, s.height * s.scaleY) / 2;
+      return Math.ceil(Math.max((Math.abs(s.dx) + radius) / tileWidth, (Math.abs(s.dy) + radius) / tileHeight));
+    };
+    const overhang = sprites.reduce((most, s) => Math.max(most, reach(s)), 0) + 1;
+    context.imageSmoothingEnabled = false; // or a scaled tile would show a little of its neighbours in the image
     for (const layer of picture.layers) {
       context.globalAlpha = layer.opacity;
-      this.#eachCell(left, top, overhang, (x, y) => {
+      // The layer's offset brings other cells onto this patch.
+      const [column, row] = [left - Math.round(layer.dx / tileWidth), top - Math.round(layer.dy / tileHeight)];
+      this.#eachCell(column, row, overhang, picture.order, (x, y) => {
         const s = sprites[(layer.cells[y * this.map.data.width + x] ?? 0) - 1];
         const image = s && images[s.image];
         if (!s || !image) return;
         context.save();
-        context.translate(x * tileWidth + s.dx + layer.dx + s.width / 2, (y + 1) * tileHeight + s.dy + layer.dy - s.height / 2);
+        context.translate(x * tileWidth + s.dx + layer.dx, y * tileHeight + s.dy + layer.dy);
         context.scale(s.flips & 4 ? -1 : 1, s.flips & 2 ? -1 : 1);
         if (s.flips & 1) context.transform(0, 1, 1, 0, 0, 0);
+        context.scale(s.scaleX, s.scaleY);
         context.drawImage(image, s.x, s.y, s.width, s.height, -s.width / 2, -s.height / 2, s.width, s.height);
         context.restore();
       });
@@ -93,7 +120,7 @@ export class Terrain {
 
   #paintWalls(context: CanvasRenderingContext2D, left: number, top: number): void {
     const { map } = this;
-    this.#eachCell(left, top, 0, (x, y) => {
+    this.#eachCell(left, top, 0, "right-down", (x, y) => {
       const band = (colour: string, from = 0, to = 1): void => {
         context.fillStyle = colour;
         context.fillRect(x * PLAIN_CELL, (y + from) * PLAIN_CELL, PLAIN_CELL, (to - from) * PLAIN_CELL);
