@@ -126,6 +126,8 @@ func TestCheckFindsQuestsThatCannotBeFinished(t *testing.T) {
 			handler("game.advance(e.id, 'q')"), nil},
 		"a script teleports": {task("steps = [{ kill = 'crab' }, { talk = 'hermit' }]") +
 			handler("game.teleport(e.id, 'island', 0, 0)"), nil},
+		"a module gives": {task(getKey) + "-- a.lua --\nrequire('lib.gifts')\n" +
+			"-- lib/gifts.lua --\ngame.on('enter', function(e) game.give(e.id, 'key') end)\n", nil},
 		"a script does something else": {task(getKey) + handler("game.take(e.id, 'key') game.give(e.id, 'bread')"),
 			[]string{`3 "q" nothing drops, sells or gives "key"`}},
 	} {
