@@ -54,7 +54,8 @@ func TestDoorsLeadToTheObjectsThatTheyName(t *testing.T) {
 		a, b  []string
 	}{
 		"each other": {
-			hall(doors, thing(1, "door", "to>5")+thing(5, "Door", "back>1", "key>0"), ""), []string{"a 5,0", "a 1,0"}, nil,
+			hall(doors, thing(1, "door", "to>5")+thing(5, "Door", "back>1", "key>0"), ""),
+			[]string{"a 5,0", "a 1,0"}, nil,
 		},
 		"one way":  {hall(doors, thing(1, "door", "to>5")+thing(5, "door", "to>0"), ""), []string{"a 5,0"}, nil},
 		"in JSON":  {inJSON, []string{"a 5,0"}, nil},
@@ -99,15 +100,17 @@ func TestWithoutTheRuleDoorsLeadNowhereAndCheckSaysSo(t *testing.T) {
 	if got := exits(worldtest.Load(t, files))["a"]; got != nil {
 		t.Errorf("the doors lead to %v", got)
 	}
-	wantProblems(t, content.Check(files), `warning a.tmx:5: door "n1" (object 1) refers to object 5, but leads nowhere; `+
-		`to make it a door, add [tiled.door] with class = "door" and target = "to" to world.toml`)
+	wantProblems(t, content.Check(files),
+		`warning a.tmx:5: door "n1" (object 1) refers to object 5, but leads nowhere; `+
+			`to make it a door, add [tiled.door] with class = "door" and target = "to" to world.toml`)
 }
 
 func TestOnlyAnEventThatNearlyMatchesIsABrokenWarp(t *testing.T) {
 	t.Parallel()
 	const rest = `(?P<map>[\w.]+),(?P<x>\d+),(?P<y>\d+)`
 	others := []string{
-		"", "b", "true", "dialog teleport", "create_npc ada,14,10,stand", "set_teleport_faint b.tmx,6,7", "teleport_faint",
+		"", "b", "true", "dialog teleport", "create_npc ada,14,10,stand", "set_teleport_faint b.tmx,6,7",
+		"teleport_faint",
 		"is char_at player", "wait 0.5", "Teleport pads are out of order", "so ada,1,2", "play_music b,1",
 	}
 	for pattern, near := range map[string][]string{
@@ -127,7 +130,8 @@ func TestOnlyAnEventThatNearlyMatchesIsABrokenWarp(t *testing.T) {
 				valid = "b,2,1"
 			}
 			files := hall("[tiled.warp]\nclass = 'event'\npattern = '"+pattern+"'",
-				thing(1, "event", "act="+text)+thing(3, "event", "if=is near", "act="+valid)+thing(5, "sign", "says=teleport b"), "")
+				thing(1, "event", "act="+text)+thing(3, "event", "if=is near", "act="+valid)+
+					thing(5, "sign", "says=teleport b"), "")
 			var want []string
 			if i < len(near) {
 				want = []string{fmt.Sprintf(`warning a.tmx:2: warp "n1" (object 1) is switched off: `+

@@ -49,7 +49,8 @@ func TestWhereEdgesLead(t *testing.T) {
 	one, two := tiles(32, "."), tiles(32, ".", ".")
 	infinite := `<map infinite="1" tilewidth="32" tileheight="32"><layer name="Collision"><data encoding="csv">
 		<chunk x="-2" y="-1" width="1" height="1">0</chunk></data></layer></map>`
-	warped := strings.Replace(two, "</map>", `<objectgroup><object type="warp" y="32" width="32" height="32"><properties>
+	warped := strings.Replace(two, "</map>", `<objectgroup>
+		<object type="warp" y="32" width="32" height="32"><properties>
 		<property name="dest_map" value="a"/><property name="dest_x" value="0"/><property name="dest_y" value="0"/>
 		</properties></object></objectgroup></map>`, 1)
 	for name, test := range map[string]struct {
@@ -115,7 +116,8 @@ func TestAWorldFilePlacesMapsByListAndByPattern(t *testing.T) {
 		"world.toml": "maps = ['maps/*.world', 'maps/in/*.tmx']\nstart = {map = 'inn', x = 0, y = 0}",
 		"maps/land.world": `{"maps": [{"fileName": "In\\Inn.tmx", "x": 100, "y": 16, "width": 999, "height": 0},
 			{"fileName": "gone.tmx"}],
-			"patterns": [{"regexp": "p(-?\\d+)_(-?\\d+)\\.tmx", "multiplierX": 16, "multiplierY": -16, "offsetX": 100}]}`,
+			"patterns": [{"regexp": "p(-?\\d+)_(-?\\d+)\\.tmx", "multiplierX": 16, "multiplierY": -16, "offsetX": 100}],
+			"type": " World "}`,
 		"maps/in/inn.tmx": one, "maps/p0_0.tmx": one, "maps/p-1_0.tmx": one, "maps/p0_1.tmx": one,
 		"maps/p1_0.tmx.bak": "", "maps/.p1_0.tmx": "", "maps/deeper/p1_0.tmx": one,
 	}))
@@ -132,11 +134,15 @@ func TestProblemsOfAWorldFile(t *testing.T) {
 		"{\n,":                      "2: broken JSON: invalid character ',' looking for beginning of object key string",
 		`{"type": "map"}`:           `1: expected a Tiled world, but found "map"`,
 		"{\"maps\": [\n{\"x\":1}]}": "2: the map has no fileName",
-		`{"maps": [{"fileName": "a.tmx", "x": "left"}]}`:       `1: x must be a number, not "left"`,
-		`{"maps": [{"fileName": "a.tmx", "y": 0.5}]}`:          `1: y must be a whole number of at most 9 digits, not "0.5"`,
-		`{"patterns": [{"regexp": "("}]}`:                      "1: regexp: error parsing regexp: missing closing ): `(`",
-		`{"patterns": [{"regexp": "(a)"}]}`:                    `1: the regexp "(a)" needs two groups, for x and y, and has 1`,
-		`{"patterns": [{"regexp": "(a).(t)"}]}`:                `1: the regexp finds "a" and "t" in a.tmx; both must be whole numbers`,
+		`{"maps": [{"fileName": "a.tmx", "x": "left"}]}`: `1: x must be a number, not "left"`,
+		`{"maps": [{"fileName": "a.tmx", "y": 0.5}]}`: `1: y must be a whole number ` +
+			`of at most 9 digits, not "0.5"`,
+		`{"patterns": [{"regexp": "("}]}`: "1: regexp: error parsing regexp: " +
+			"missing closing ): `(`",
+		`{"patterns": [{"regexp": "(a)"}]}`: `1: the regexp "(a)" needs two groups, ` +
+			`for x and y, and has 1`,
+		`{"patterns": [{"regexp": "(a).(t)"}]}`: `1: the regexp finds "a" and "t" in a.tmx; ` +
+			`both must be whole numbers`,
 		`{"patterns": [{"regexp": "()()", "multiplierY": 0}]}`: "1: multiplierX and multiplierY must not be 0",
 	} {
 		files := pair(tiles(16, "."), tiles(16, "."), 0, 0)
@@ -180,8 +186,8 @@ func TestAnEdgeLeadsOutOfADungeon(t *testing.T) {
 
 func TestTheWorldFileOfAnotherProgramsTests(t *testing.T) {
 	t.Parallel()
-	placements, err := tiled.ReadWorld(content.Folder(worldtest.Shared(t, "tiled/pytiled_parser/tests/test_data/world_tests")),
-		"both/world.world")
+	files := content.Folder(worldtest.Shared(t, "tiled/pytiled_parser/tests/test_data/world_tests"))
+	placements, err := tiled.ReadWorld(files, "both/world.world")
 	var got []string
 	for _, p := range placements {
 		got = append(got, fmt.Sprint(p.File, " ", p.X, p.Y))

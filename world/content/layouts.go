@@ -38,9 +38,12 @@ func (l *loader) readLayouts(listed []string) []string {
 			continue
 		}
 		// A pattern also matches backups and pictures of maps.
-		placements = slices.DeleteFunc(placements, func(p tiled.Placement) bool { return p.Matched && !isMapFile(p.File) })
+		placements = slices.DeleteFunc(placements, func(p tiled.Placement) bool {
+			return p.Matched && !isMapFile(p.File)
+		})
 		if len(placements) == 0 {
-			l.report.add(Warning, source{file: file}, "it has no maps: none is listed, and none in its folder fits a pattern")
+			l.report.add(Warning, source{file: file},
+				"it has no maps: none is listed, and none in its folder fits a pattern")
 		}
 		for _, p := range placements {
 			if known[Key(p.File)] {
@@ -106,8 +109,10 @@ func (l *loader) checkUnlistedLayout(file string) {
 	for pair := range neighbours(l.place(layout{file, placements})) {
 		from, to := pair.from.result, pair.to.result
 		if !hasExit(from, to) && !hasExit(to, from) && len(edgesTo(from.Grid, []neighbour{pair})) > 0 {
-			l.report.add(Warning, source{file: file}, "it lays %q beside %q, but nobody can walk from one onto the other; "+
-				"to join its maps, write maps = [%s] in %s", from.Name, to.Name, l.mapPatternsWith(file), manifestFile)
+			l.report.add(Warning, source{file: file},
+				"it lays %q beside %q, but nobody can walk from one onto the other; "+
+					"to join its maps, write maps = [%s] in %s",
+				from.Name, to.Name, l.mapPatternsWith(file), manifestFile)
 			return
 		}
 	}

@@ -54,7 +54,8 @@ func (l *loader) nameMaps(drafts []*draft) {
 		at := source{d.file, d.Line}
 		switch other := l.world.Map(name); {
 		case other != nil:
-			l.report.add(Error, at, "the name %q is taken by %s; rename one, or list only one under maps", name, other.File)
+			l.report.add(Error, at, "the name %q is taken by %s; rename one, or list only one under maps",
+				name, other.File)
 		case name != Printable(name) || len(name) > maxNameSize:
 			l.report.add(Error, at, "the name %q must be printable UTF-8 of at most %d bytes", name, maxNameSize)
 		default:

@@ -60,7 +60,8 @@ warp 3,0 yard 0,0
 		want := map[string][]string{
 			"maps/north/inn": nil, "maps/south/deep/inn": nil,
 			"yard": {
-				"maps/north/inn 0,0", "maps/north/inn 1,0", "maps/south/deep/inn 0,0", "maps/south/deep/inn 1,0", "town 0,0",
+				"maps/north/inn 0,0", "maps/north/inn 1,0", "maps/south/deep/inn 0,0", "maps/south/deep/inn 1,0",
+				"town 0,0",
 			},
 			"town": {"maps/south/deep/inn 0,0", "yard 0,0"},
 		}

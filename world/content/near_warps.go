@@ -129,6 +129,7 @@ func (l *loader) namesAMap(text string) bool {
 func (l *loader) checkPatternIsUsed() {
 	if l.warpPattern != nil && !slices.ContainsFunc(l.drafts, func(d *draft) bool { return d.counts.Warps > 0 }) {
 		l.report.add(Warning, l.inManifest("tiled", "warp", "pattern"),
-			"tiled.warp.pattern matches no property of any object, so the world has no warps; check it, and tiled.warp.class")
+			"tiled.warp.pattern matches no property of any object, so the world has no warps; "+
+				"check it, and tiled.warp.class")
 	}
 }

@@ -64,7 +64,7 @@ func parseJSON(file string, data []byte, likelyName string) (*element, error) {
 
 // kindOf says what a file is. Old versions of the editor do not.
 func kindOf(root *value, likely string) string {
-	switch kind := strings.ToLower(root.get("type").text); {
+	switch kind := strings.ToLower(strings.TrimSpace(root.get("type").text)); {
 	case kind != "":
 		return kind
 	case root.has("layers"):

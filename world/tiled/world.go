@@ -28,7 +28,8 @@ func ReadWorld(files fs.FS, file string) ([]Placement, error) {
 	var placements []Placement
 	for e := range root.all("map") {
 		var numbers numberReader
-		p := Placement{File: e.pathIn("filename"), X: numbers.whole(e, "x", 0), Y: numbers.whole(e, "y", 0), Line: e.line}
+		p := Placement{File: e.pathIn("filename"), Line: e.line}
+		p.X, p.Y = numbers.whole(e, "x", 0), numbers.whole(e, "y", 0)
 		if numbers.err != nil {
 			return nil, numbers.err
 		}
@@ -78,7 +79,8 @@ func matchMaps(files fs.FS, e *element) (placements []Placement, err error) {
 		x, errX := strconv.ParseInt(match[1], 10, 32)
 		y, errY := strconv.ParseInt(match[2], 10, 32)
 		if errX != nil || errY != nil {
-			return nil, e.errorf("the regexp finds %q and %q in %s; both must be whole numbers", match[1], match[2], entry.Name())
+			return nil, e.errorf("the regexp finds %q and %q in %s; both must be whole numbers",
+				match[1], match[2], entry.Name())
 		}
 		placements = append(placements, Placement{
 			File: path.Join(folder, entry.Name()), Line: e.line, Matched: true,
