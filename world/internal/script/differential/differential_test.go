@@ -41,9 +41,9 @@ func TestProgramsComputeWhatLua51Computes(t *testing.T) {
 			}
 			finished := 0
 			for i, want := range reference(t, batch) {
-				got := here(t, batch[i])
-				if diff := cmp.Diff(strings.Split(want, endOfLine), strings.Split(got, endOfLine)); diff != "" {
-					t.Fatalf("seed %d (-lua5.1 +here):\n%s\n%s", first+i, diff, batch[i])
+				if got := here(t, batch[i]); got != want {
+					diff := cmp.Diff(strings.Split(want, endOfLine), strings.Split(got, endOfLine))
+					t.Fatalf("seed %d (-lua5.1 +here):\n%.1000s\n%s", first+i, diff, batch[i])
 				}
 				finished += strings.Count(want, "done"+endOfLine)
 			}

@@ -28,6 +28,12 @@ func isMany(e ast.Expr) bool {
 	return isCall && !call.AdjustRet || isDots && !dots.AdjustRet
 }
 
+// truthOf returns whether a constant counts as true.
+func truthOf(e ast.Expr) (truth, known bool) {
+	_, known = e.(ast.ConstExpr)
+	return !is[*ast.NilExpr](e) && !is[*ast.FalseExpr](e), known
+}
+
 // single puts e in brackets.
 func single(e ast.Expr) ast.Expr {
 	switch e := e.(type) {
@@ -97,6 +103,11 @@ func (c *corrector) expression(expression ast.Expr) ast.Expr {
 		}
 	case *ast.LogicalOpExpr:
 		e.Lhs, e.Rhs = c.expression(e.Lhs), c.expression(e.Rhs)
+		if truth, known := truthOf(e.Lhs); known && truth == (e.Operator == "or") { // or it would begin with a jump
+			return e.Lhs
+		} else if known {
+			return single(e.Rhs)
+		}
 	case *ast.RelationalOpExpr:
 		e.Lhs, e.Rhs = c.expression(e.Lhs), c.expression(e.Rhs)
 	case *ast.StringConcatOpExpr:

@@ -165,15 +165,11 @@ func mayBeginWithJump(statement ast.Stmt) bool {
 
 // condition turns the constants of a condition into comparisons, so that it never begins with a jump.
 func condition(e ast.Expr) ast.Expr {
-	compare := func(operator string) ast.Expr {
+	if truth, known := truthOf(e); known {
 		one := placed(e, &ast.NumberExpr{Value: "1"})
-		return placed(e, &ast.RelationalOpExpr{Operator: operator, Lhs: one, Rhs: one})
+		return placed(e, &ast.RelationalOpExpr{Operator: map[bool]string{true: "==", false: "~="}[truth], Lhs: one, Rhs: one})
 	}
 	switch e := e.(type) {
-	case *ast.NilExpr, *ast.FalseExpr:
-		return compare("~=")
-	case *ast.TrueExpr, *ast.NumberExpr, *ast.StringExpr:
-		return compare("==")
 	case *ast.UnaryNotOpExpr:
 		e.Expr = condition(e.Expr)
 	case *ast.LogicalOpExpr:
