@@ -139,7 +139,7 @@ func compile(s Source, in *inspection) (chunk *lua.FunctionProto, line int, mess
 		return nil, wrong.Pos.Line, fmt.Sprintf("%s near %+.40q", wrong.Message, wrong.Token)
 	}
 	if err == nil {
-		chunk, err = syntax.Compile(s.File, tree, operators, in.visit)
+		chunk, err = syntax.Compile(s.File, tree, linkOperator, in.visit)
 	}
 	if refused, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, refused.Line, refused.Message

@@ -10,25 +10,18 @@ import (
 	"github.com/tickhold/tickhold/world/internal/script/table"
 )
 
-// operators is what corrected code calls. Each gives back the instructions that it takes to load it and its
-// arguments, so that an operator costs a script one instruction however it is done.
-var operators = map[syntax.Operator]*lua.LFunction{
-	syntax.Concat: operator(1, concat),
-	syntax.Modulo: operator(3, modulo),
-	syntax.Power:  operator(3, power),
-	syntax.Length: operator(2, length),
-	syntax.Get:    operator(3, get),
-	syntax.Set:    operator(3, set),
-	syntax.Bound:  operator(2, bound),
-	syntax.Pass:   operator(1, pass),
-	syntax.Key:    operator(2, holdKey),
-	syntax.Finish: operator(0, finishTable),
+// operators is what corrected code calls.
+var operators = map[syntax.Operator]builtin{
+	syntax.Concat: concat, syntax.Modulo: modulo, syntax.Power: power, syntax.Length: length, syntax.Get: get,
+	syntax.Set: set, syntax.Bound: bound, syntax.Pass: pass, syntax.Key: holdKey, syntax.Finish: finishTable,
 }
 
-func operator(refund int, run builtin) *lua.LFunction {
+// linkOperator gives the overhead back to the budget, so that an operator costs a script the same however it is done.
+func linkOperator(operator syntax.Operator, overhead int) *lua.LFunction {
+	run := operators[operator]
 	return &lua.LFunction{IsG: true, GFunction: func(l *lua.LState) int {
 		b := l.Context().(*budget)
-		b.left += refund
+		b.left += overhead
 		return run(call{l, b.vm})
 	}}
 }

@@ -87,7 +87,7 @@ func (vm *VM) load() (faults []Fault) {
 		vm.budget.left = Budget
 		run := builtin(func(c call) int { return c.result(vm.runFile(c, chunk, moduleName(chunk.SourceName))) })
 		if _, err := vm.protect(run.function(), nil, true); err != nil {
-			faults = append(faults, faultOf(err, chunk.SourceName, 0))
+			faults = append(faults, faultOf(vm.described(err), chunk.SourceName, 0))
 		}
 	}
 	vm.loading, vm.host = false, host

@@ -29,8 +29,12 @@ const (
 	Finish Operator = "finish" // (t, ...) is the table of a constructor, with the further values added to its list
 )
 
-// operatorMark begins the string that stands for an operator until the code is compiled.
-const operatorMark = "\x00\xff(operator)"
+// Linker returns the function for an operator. overhead is a number of instructions that its call is sure to
+// take, beside the one that makes the call.
+type Linker func(operator Operator, overhead int) *lua.LFunction
+
+// Until the code is compiled, a string stands for an operator: operatorMark, one digit of overhead, and its name.
+const operatorMark, maxOverhead = "\x00\xff(operator)", 4
 
 // Error is a reason why a file cannot be compiled.
 type Error struct {
@@ -41,9 +45,7 @@ type Error struct {
 func (e *Error) Error() string { return e.Message }
 
 // Compile changes the tree of a file, and compiles it. visit is shown each expression before it is changed.
-func Compile(file string, tree []ast.Stmt, operators map[Operator]*lua.LFunction, visit func(ast.Expr)) (
-	*lua.FunctionProto, error,
-) {
+func Compile(file string, tree []ast.Stmt, linker Linker, visit func(ast.Expr)) (*lua.FunctionProto, error) {
 	c := corrector{visit: visit}
 	if tree = c.body(tree); c.err != nil {
 		return nil, c.err
@@ -55,7 +57,7 @@ func Compile(file string, tree []ast.Stmt, operators map[Operator]*lua.LFunction
 		return nil, err
 	}
 	for f := range Functions(chunk) {
-		link(f, operators)
+		link(f, linker)
 	}
 	return chunk, nil
 }
@@ -87,11 +89,11 @@ func Globals(f *lua.FunctionProto, opcode int) iter.Seq2[string, int] {
 }
 
 // link puts the operators among a function's constants, and mends what the tree cannot express.
-func link(f *lua.FunctionProto, operators map[Operator]*lua.LFunction) {
+func link(f *lua.FunctionProto, linker Linker) {
 	for i, constant := range f.Constants {
 		text, _ := constant.(lua.LString)
-		if name, ok := strings.CutPrefix(string(text), operatorMark); ok && operators[Operator(name)] != nil {
-			f.Constants[i] = operators[Operator(name)]
+		if rest, ok := strings.CutPrefix(string(text), operatorMark); ok {
+			f.Constants[i] = linker(Operator(rest[1:]), int(rest[0]-'0'))
 		}
 	}
 	if f.IsVarArg != 0 {

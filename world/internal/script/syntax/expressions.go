@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strconv"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
@@ -47,10 +48,17 @@ func single(e ast.Expr) ast.Expr {
 
 // call calls an operator with one value for each argument, and gives one value.
 func call(at ast.PositionHolder, operator Operator, args ...ast.Expr) *ast.FuncCallExpr {
+	// To load the function takes an instruction, and so does each constant. Variables may all share one.
+	constants, variables := 0, 0
 	for _, arg := range args {
-		single(arg)
+		if is[ast.ConstExpr](single(arg)) {
+			constants++
+		} else if is[*ast.IdentExpr](arg) {
+			variables = 1
+		}
 	}
-	function := placed(at, &ast.StringExpr{Value: operatorMark + string(operator)})
+	overhead := strconv.Itoa(min(1+constants+variables, maxOverhead))
+	function := placed(at, &ast.StringExpr{Value: operatorMark + overhead + string(operator)})
 	return placed(at, &ast.FuncCallExpr{Func: function, Args: args, AdjustRet: true})
 }
 
@@ -90,6 +98,10 @@ func (c *corrector) expression(expression ast.Expr) ast.Expr {
 			c.fail(e, "malformed number near %+.40q", e.Value)
 		}
 		e.Value = strconv.FormatFloat(n, 'e', -1, 64) // the compiler reads 0010 as octal, and 1e999 as NaN
+	case *ast.StringExpr:
+		if strings.HasPrefix(e.Value, operatorMark) {
+			c.fail(e, "a string cannot begin with %q", operatorMark)
+		}
 	case *ast.AttrGetExpr:
 		if e.Object, e.Key = c.expression(e.Object), c.expression(e.Key); !is[*ast.StringExpr](e.Key) {
 			return call(e, Get, e.Object, e.Key)

@@ -160,7 +160,7 @@ func extend(t *lua.LTable, value lua.LValue) error {
 	list, others := listPart.of(t), *othersPart.of(t)
 	lowerStart(t, len(*list))
 	for value != nil {
-		if len(*list) == MaxList {
+		if len(*list) >= MaxList {
 			return ErrFull
 		}
 		if *list = append(*list, value); others == nil {
