@@ -32,7 +32,8 @@ var largeWorlds = []struct {
 			numbered(n, "[q%d]\ngiver = 'a'\nafter = ['q%d']\nsteps = [{ talk = 'a' }]\n")
 	}},
 	{"pages", func(n int) string {
-		return "-- town --\n.\n-- npcs.toml --\n" + numbered(n, "[a.pages.p%d]\nchoices = [{ text = 'On', page = 'x%d' }]\n")
+		return "-- town --\n.\n-- npcs.toml --\n" +
+			numbered(n, "[a.pages.p%d]\nchoices = [{ text = 'On', page = 'x%d' }]\n")
 	}},
 	{"maps", func(n int) string { return numbered(n, "-- m%d --\n...\nwarp 2,0 m%d.tmx 0,0\n") }},
 	{"broken warps", func(n int) string { return numbered(n, "-- m%d --\n...\nwarp 2,0 x%d 0,0\n") }},
@@ -50,7 +51,8 @@ var largeWorlds = []struct {
 		return "-- town --\n.\n-- a.lua --\n" + numbered(n, "function f%d() g%d() end\n")
 	}},
 	{"handlers", func(n int) string {
-		return "-- town --\n.\n-- a.lua --\n" + numbered(n, "function f%[1]d() f%[2]d() end game.on('timer', 't%[1]d', f%[1]d)\n")
+		return "-- town --\n.\n-- a.lua --\n" +
+			numbered(n, "function f%[1]d() f%[2]d() end game.on('timer', 't%[1]d', f%[1]d)\n")
 	}},
 }
 
