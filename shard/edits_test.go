@@ -20,7 +20,8 @@ import (
 func grownWorld(t *testing.T, edits int) *content.World {
 	now, was := fmt.Sprint("n", edits%3), fmt.Sprint("n", (edits+2)%3)
 	return worldtest.Sketch(t, fmt.Sprintf(
-		"-- world.toml --\nmap.%s.was = [%q]\n-- items.toml --\n[%[1]s]\nwas = [%[2]q]\n-- %[1]s --\norigin %[3]d,0\n%[4]s",
+		"-- world.toml --\nmap.%s.was = [%q]\n-- items.toml --\n[%[1]s]\nwas = [%[2]q]\n"+
+			"-- %[1]s --\norigin %[3]d,0\n%[4]s",
 		now, was, -edits, strings.Repeat(".", edits+6)))
 }
 

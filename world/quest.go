@@ -103,7 +103,9 @@ func (z *Zone) begin(e *entity, q *content.Quest) refusal {
 	case len(slices.Collect(z.tasks(e))) >= maxTasks:
 		return refuse(proto.Reason_TOO_MANY_QUESTS)
 	}
-	z.moveQuest(e, Progress{Quest: q.Kind, Step: 1, Finished: e.player.progress(q.Kind).Finished, Plan: q.Plan}, "active")
+	p := e.player.progress(q.Kind).ended()
+	p.Step, p.Plan = 1, q.Plan
+	z.moveQuest(e, p, "active")
 	return accepted
 }
 

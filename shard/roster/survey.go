@@ -96,7 +96,8 @@ func (r *Roster) latestVoid(rows []world.Character, id world.CharacterID) int {
 		return anyDeath
 	}
 	c := &rows[at]
-	if area := r.config.World.CurrentMap(c.Death.Map, c.MapEdition); c.Life == world.Alive || area != nil && !r.holds(area, c.Death.Shard) {
+	area := r.config.World.CurrentMap(c.Death.Map, c.MapEdition)
+	if c.Life == world.Alive || area != nil && !r.holds(area, c.Death.Shard) {
 		return c.Death.Number
 	}
 	return c.Death.Number - 1

@@ -143,7 +143,8 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 		if count >= limit {
 			return ErrTooMany
 		}
-		if err := tx.run(with(insertCharacter, valuesOf(c, account, c.Name, world.NameKey(c.Name), c.Bot)...).into(&c.ID).or(ErrNameTaken)); err != nil {
+		values := valuesOf(c, account, c.Name, world.NameKey(c.Name), c.Bot)
+		if err := tx.run(with(insertCharacter, values...).into(&c.ID).or(ErrNameTaken)); err != nil {
 			return err
 		}
 		now := db.realmTime().now()

@@ -7,10 +7,12 @@ import (
 )
 
 // World returns the world that a server has last recorded, if one has, and what is known of the one that the realm's
-// characters live in, if it has any. With no record, that is the maps that they stand on and the items that they have had.
+// characters live in, if it has any. With no record, that is the maps that they stand on and the items
+// that they have had.
 func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err error) {
 	var characters int
-	err = db.general.read(ctx, with(`SELECT world, (SELECT COUNT(*) FROM (SELECT 1 FROM characters LIMIT 1) AS one) FROM realm`).
+	err = db.general.read(ctx, with(`SELECT world,
+		(SELECT COUNT(*) FROM (SELECT 1 FROM characters LIMIT 1) AS one) FROM realm`).
 		into(document{&recorded}, &characters))
 	if err != nil || characters == 0 {
 		return recorded, nil, err

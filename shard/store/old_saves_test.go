@@ -14,8 +14,9 @@ import (
 
 func TestOldSavesOutlastEditsAfterTheirUpgrade(t *testing.T) {
 	meadow := func(origin, steps string) *content.World {
-		return worldtest.Sketch(t, "-- town --\n..\n-- meadow --\n..\norigin "+origin+"\n-- mobs.toml --\n[hare]\n[fox]\n"+
-			"-- npcs.toml --\n[boss]\n-- quests.toml --\n[hares]\ngiver = 'boss'\nsteps = ["+steps+"{ kill = 'hare', count = 3 }]")
+		return worldtest.Sketch(t, "-- town --\n..\n-- meadow --\n..\norigin "+origin+
+			"\n-- mobs.toml --\n[hare]\n[fox]\n-- npcs.toml --\n[boss]\n"+
+			"-- quests.toml --\n[hares]\ngiver = 'boss'\nsteps = ["+steps+"{ kill = 'hare', count = 3 }]")
 	}
 	test := func(t *testing.T, r realm) {
 		db, ctx := r.open(t), t.Context()
@@ -53,7 +54,8 @@ func BenchmarkEachCharacter(b *testing.B) {
 	db := realm{dir: b.TempDir()}.open(b)
 	account, err := db.CreateAccount(b.Context(), Account{Name: "many"})
 	must(b, err)
-	c := world.Character{Quests: []world.Progress{{Quest: "hares", Step: 1, Plan: &content.Plan{Steps: make([]content.StepMark, 3)}}}}
+	plan := &content.Plan{Steps: make([]content.StepMark, 3)}
+	c := world.Character{Quests: []world.Progress{{Quest: "hares", Step: 1, Plan: plan}}}
 	for range 10 {
 		c.Bag.Stacks = append(c.Bag.Stacks, world.Stack{Item: "potion", Count: 5})
 	}

@@ -39,7 +39,8 @@ var placeholderTitles = []string{"", "Unnamed world", "My game"}
 // Identity describes w, which was read from a folder.
 func (w *World) Identity(folder string) *Identity {
 	id := &Identity{
-		Title: w.Name, Folder: folder, Maps: map[string]string{}, Files: map[string]string{}, Steps: map[string]string{},
+		Title: w.Name, Folder: folder,
+		Maps: map[string]string{}, Files: map[string]string{}, Steps: map[string]string{},
 		Labels: map[string]string{}, Renames: w.history.editions, was: w.history.was,
 	}
 	maps.Copy(id.Labels, w.history.labels)

@@ -159,7 +159,8 @@ func (l *loader) linkOldNames() {
 			l.report.add(Error, old.at, "%s: was has an empty name", old.now)
 		case old.Kind == old.now: // only its spelling has changed
 		case l.world.Has(old.Name):
-			l.report.add(Error, old.at, "%s was %q, but the world still has the %s %q; rename or remove that everywhere",
+			l.report.add(Error, old.at,
+				"%s was %q, but the world still has the %s %q; rename or remove that everywhere",
 				old.now, old.typed, old.Thing, old.Kind)
 		case claimed && other != old.now:
 			l.report.add(Error, old.at, "%s and %s both say that they were %q; only one can have what is saved of it",
@@ -184,7 +185,8 @@ func (l *loader) noteRemoval(n Name) {
 	if l.world.Has(n) {
 		l.report.add(Error, at, "the %s %q is listed as removed, but the world has it", n.Thing, n.Kind)
 	} else if now, renamed := h.was[n.key()]; renamed {
-		l.report.add(Error, at, "the %s %q is listed as removed, but %s says that it was that; keep only one of the two",
+		l.report.add(Error, at,
+			"the %s %q is listed as removed, but %s says that it was that; keep only one of the two",
 			n.Thing, n.Kind, now)
 	}
 	h.removed[n] = true

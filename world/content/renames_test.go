@@ -10,19 +10,21 @@ import (
 )
 
 func TestMistakesInOldNames(t *testing.T) {
-	for files, want := range map[string]string{
-		"-- items.toml --\n[a]\n[b]\nwas = ['A']":                                     `items.toml:3: b was "A", but the world still has the item "a"`,
-		"-- items.toml --\n[a]\nwas = ['gold']":                                       `items.toml:2: a was "gold", but the world still has`,
-		"-- mobs.toml --\n[a]\nwas = ['c']\n[b]\nwas = ['c']":                         `mobs.toml:4: a and b both say that they were "c"`,
-		"-- npcs.toml --\n[a]\nwas = ['']":                                            `npcs.toml:2: a: was has an empty name`,
-		"-- items.toml --\n[a]\nwas = 'b'":                                            `items.toml:2: a.was must be a list`,
-		"-- cave --\n..\n-- world.toml --\nmap.cave.was = ['town']":                   `world.toml:2: cave was "town", but`,
-		"-- world.toml --\nremoved.maps = ['Town']":                                   `world.toml:2: the map "town" is listed as removed, but the world has it`,
-		"-- world.toml --\nremoved.items = ['b']\n-- items.toml --\n[a]\nwas = ['b']": `but a says that it was that`,
+	for _, c := range []struct{ files, want string }{
+		{"-- items.toml --\n[a]\n[b]\nwas = ['A']", `items.toml:3: b was "A", but the world still has the item "a"`},
+		{"-- items.toml --\n[a]\nwas = ['gold']", `items.toml:2: a was "gold", but the world still has`},
+		{"-- mobs.toml --\n[a]\nwas = ['c']\n[b]\nwas = ['c']", `mobs.toml:4: a and b both say that they were "c"`},
+		{"-- npcs.toml --\n[a]\nwas = ['']", `npcs.toml:2: a: was has an empty name`},
+		{"-- items.toml --\n[a]\nwas = 'b'", `items.toml:2: a.was must be a list`},
+		{"-- cave --\n..\n-- world.toml --\nmap.cave.was = ['town']", `world.toml:2: cave was "town", but`},
+		{"-- world.toml --\nremoved.maps = ['Town']",
+			`world.toml:2: the map "town" is listed as removed, but the world has it`},
+		{"-- world.toml --\nremoved.items = ['b']\n-- items.toml --\n[a]\nwas = ['b']",
+			`but a says that it was that`},
 	} {
-		w, report := content.Load(worldtest.Files("-- town --\n..\n" + files))
-		if got := fmt.Sprint(report.Problems); w != nil || !strings.Contains(got, want) {
-			t.Errorf("%q gave %s, want %s", files, got, want)
+		w, report := content.Load(worldtest.Files("-- town --\n..\n" + c.files))
+		if got := fmt.Sprint(report.Problems); w != nil || !strings.Contains(got, c.want) {
+			t.Errorf("%q gave %s, want %s", c.files, got, c.want)
 		}
 	}
 }
@@ -41,7 +43,8 @@ func editions(t *testing.T, sketches ...string) (worlds []*content.World) {
 func TestARealmRemembersRenames(t *testing.T) {
 	var sketches []string
 	for _, items := range []string{
-		"[a]", "[b]\nwas = ['a']", "[b]\nwas = ['a']\n[x]", "[c]\nwas = ['b']\n[a]", "[c]\n[d]\nwas = ['a']", "[a]\nwas = ['c']\n[d]",
+		"[a]", "[b]\nwas = ['a']", "[b]\nwas = ['a']\n[x]",
+		"[c]\nwas = ['b']\n[a]", "[c]\n[d]\nwas = ['a']", "[a]\nwas = ['c']\n[d]",
 	} {
 		sketches = append(sketches, "-- town --\n..\n-- items.toml --\n"+items)
 	}
@@ -72,7 +75,8 @@ func TestAMapKeepsItsSavesWhenANamesakeComesOrGoes(t *testing.T) {
 func TestOldNamesMakeAWorldTheSame(t *testing.T) {
 	before := worldtest.Sketch(t, "-- town --\n..\n-- items.toml --\n[a]\n[b]\n[c]").Identity("")
 	for items, want := range map[string]bool{"[x]\n[y]\n[z]": false, "[x]\nwas = ['a']\n[y]\nwas = ['b']\n[z]": true} {
-		if got := before.Related(worldtest.Sketch(t, "-- city --\n...\n-- items.toml --\n"+items).Identity("")); got != want {
+		after := worldtest.Sketch(t, "-- city --\n...\n-- items.toml --\n"+items).Identity("")
+		if got := before.Related(after); got != want {
 			t.Errorf("%q: got %t", items, got)
 		}
 	}

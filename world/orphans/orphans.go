@@ -110,7 +110,8 @@ func (t *Tally) Notices() (lines []string) {
 		}
 	}
 	for _, quest := range slices.Sorted(maps.Keys(t.moved)) {
-		lines = append(lines, fmt.Sprintf("the quest %q has lost the current step of %s. They go on with the nearest one.",
+		lines = append(lines, fmt.Sprintf(
+			"the quest %q has lost the current step of %s. They go on with the nearest one.",
 			quest, characters(int64(t.moved[quest]))))
 	}
 	return shortened(lines)
@@ -176,5 +177,6 @@ func shortened(lines []string) []string {
 	if len(lines) <= mostListed {
 		return lines
 	}
-	return append(lines[:mostListed], fmt.Sprintf("and %d more things that saves refer to are gone", len(lines)-mostListed))
+	more := fmt.Sprintf("and %d more things that saves refer to are gone", len(lines)-mostListed)
+	return append(lines[:mostListed], more)
 }

@@ -80,16 +80,21 @@ func TestWhatAnEditOrphans(t *testing.T) {
 		{[][]string{{silk, ""}, {"[silk]", "[web]"}}, `refused: the item "silk"`},
 		{[][]string{{"[rope]", "[web]\nname = 'Silk'"}, {"[silk]", "[web]"}}, `refused: the item "silk"`},
 		{[][]string{{silk, "[gem]\n", "# rules", "removed.items = ['Silk']"}}, `[the item "silk" is gone`},
-		{[][]string{{"[silk]", "[a]\n[web]"}}, `refused: the item "silk" is gone, which orphans 20 in the bags of 2 characters; ` +
-			`it looks as if it is now called "web"
+		{[][]string{{"[silk]", "[a]\n[web]"}},
+			`refused: the item "silk" is gone, which orphans 20 in the bags of 2 characters; ` +
+				`it looks as if it is now called "web"
   If it was renamed, add was = ["silk"] to the item's table [web].
   If it was removed, add items = ["silk"] to the table [removed] of world.toml.`},
-		{[][]string{{"[hunt]", "[cull]"}}, `refused: the quest "hunt" is gone, which orphans the progress of 2 characters`},
+		{[][]string{{"[hunt]", "[cull]"}},
+			`refused: the quest "hunt" is gone, which orphans the progress of 2 characters`},
 		{[][]string{{"[ward]", "[wall]"}}, `refused: the skill "ward"`},
 		{[][]string{{"[rat]", "[vole]", `"rat"`, `"vole"`}}, `refused: the mob "rat" is gone, which orphans the kills`},
-		{[][]string{{"-- cave", "-- mine"}}, `refused: the map "cave" is gone, which orphans the place of 2 characters`},
-		{[][]string{{"-- cave --\n...", ""}}, `[the map "cave" is gone, which orphans the place of 2 characters. They go`},
-		{[][]string{{`{ kill = "rat", count = 5 }, `, ""}}, `[the quest "hunt" has lost the current step of 2 characters.`},
+		{[][]string{{"-- cave", "-- mine"}},
+			`refused: the map "cave" is gone, which orphans the place of 2 characters`},
+		{[][]string{{"-- cave --\n...", ""}},
+			`[the map "cave" is gone, which orphans the place of 2 characters. They go`},
+		{[][]string{{`{ kill = "rat", count = 5 }, `, ""}},
+			`[the quest "hunt" has lost the current step of 2 characters.`},
 	} {
 		if got := verdict(t, true, c.edits...); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%q gave\n%s\nwant\n%s", c.edits, got, c.want)
@@ -104,7 +109,8 @@ func TestWithNoRecordOnlyNamesShowARename(t *testing.T) {
 	}{
 		{[]string{"[hunt]", "[rat_hunt]"}, `refused: the quest "hunt"`},
 		{[]string{"[silk]", "[gem]"}, `[the item "silk" is gone`},
-		{[]string{"# rules", "maps = ['**/*.tmx']", "-- cave", "-- deep/cave --\n..\n-- cave"}, `refused: the map "cave"`},
+		{[]string{"# rules", "maps = ['**/*.tmx']", "-- cave", "-- deep/cave --\n..\n-- cave"},
+			`refused: the map "cave"`},
 	} {
 		if got := verdict(t, false, c.edit); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%q gave\n%s\nwant\n%s", c.edit, got, c.want)

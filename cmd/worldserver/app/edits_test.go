@@ -48,16 +48,19 @@ func TestARenameMustBeDeclaredAndThenCostsNothing(t *testing.T) {
 	awaitSQL(t, data, saves, "cave\t2\tsilk\t4\ncave\t2\tsilk\t4\n")
 
 	rewrite(t, dir, "[silk]", "[web]", "-- cave", "-- mine")
-	command(t, data, "reload", 2, "8 in the bags of 2 characters", `was = ["silk"]`, `maps = ["cave"]`, "nothing was changed")
+	command(t, data, "reload", 2, "8 in the bags of 2 characters",
+		`was = ["silk"]`, `maps = ["cave"]`, "nothing was changed")
 	grown := "origin -4,0\n...."
-	rewrite(t, dir, "[silk]", "[web]\nwas = ['silk']", "-- cave", "-- mine", "# rules", "map.mine.was = ['cave']", "origin 0,0\n", grown)
+	rewrite(t, dir, "[silk]", "[web]\nwas = ['silk']", "-- cave", "-- mine",
+		"# rules", "map.mine.was = ['cave']", "origin 0,0\n", grown)
 	command(t, data, "reload", 0, "map cave: now called mine")
 	awaitSQL(t, data, saves, "mine\t2\tweb\t4\ncave\t2\tsilk\t4\n")
 	command(t, data, "find bob", 0, "at mine 6 0, offline")
 	s.Signal(os.Interrupt)
 
 	rewrite(t, dir, "[silk]", "[thread]", "-- cave", "-- mine", "origin 0,0\n", grown)
-	refusedStart(t, data, []string{"--world", dir}, `the item "web" is gone, which orphans 8 in the bags of 2 characters`)
+	refusedStart(t, data, []string{"--world", dir},
+		`the item "web" is gone, which orphans 8 in the bags of 2 characters`)
 	rewrite(t, dir, "[silk]", "[thread]\nwas = ['web']", "-- cave", "-- mine", "origin 0,0\n", grown)
 	s = servertest.Start(t, data, "--world", dir)
 	ask(t, s, client.Login("bob", password), client.Enter(2))
@@ -66,7 +69,8 @@ func TestARenameMustBeDeclaredAndThenCostsNothing(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 
-	rewrite(t, dir, "[silk]", "[gem]", "-- cave", "-- mine", "# rules", "removed.items = ['thread']", "origin 0,0\n", grown)
+	rewrite(t, dir, "[silk]", "[gem]", "-- cave", "-- mine",
+		"# rules", "removed.items = ['thread']", "origin 0,0\n", grown)
 	command(t, data, "reload", 0, `the item "thread" is gone, which orphans 8 in the bags of 2 characters`)
 }
 

@@ -1,5 +1,6 @@
 -- +goose Up
--- These count the renames in realm.world that a character has followed: for its items, skills and quests, and for its maps.
+-- These count the renames in realm.world that a character has followed: for its items, skills and quests,
+-- and for its maps.
 ALTER TABLE characters ADD edition     INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE characters ADD map_edition INTEGER NOT NULL DEFAULT 0;
 
