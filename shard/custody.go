@@ -59,6 +59,8 @@ type Passage struct {
 	Failure proto.Reason `json:",omitempty"`
 	// GraceUntil is set if its link had dropped.
 	GraceUntil world.Time `json:",omitempty"`
+	// Timers is those of the handoff.
+	Timers []world.ScriptTimer `json:",omitempty"`
 }
 
 // Redirect sends a client on to the node that has its character.

@@ -15,6 +15,8 @@ type Handoff struct {
 	Durable uint64
 	// Failure, if set, is why the trip that was first meant came to nothing.
 	Failure proto.Reason
+	// Timers is those of scripts that follow the character out of a shard that drains.
+	Timers []ScriptTimer
 }
 
 // Destination returns where the character is to stand, unless that is beside another.
@@ -35,7 +37,11 @@ func (z *Zone) depart(e *entity) {
 	}
 	z.consultOnLeave(e, false)
 	p.Epoch++
-	z.report(p.ID, Departed{Handoff{Character: z.takeOut(e), Trip: *p.trip}})
+	h := Handoff{Character: z.takeOut(e), Trip: *p.trip}
+	if h.Trip.Purpose == Evicted && !z.area.Private {
+		h.Timers = z.scripts.timers.takeAlong(p.ID)
+	}
+	z.report(p.ID, Departed{h})
 }
 
 // logOut takes a character out of the world, unless it is in a fight and may wait.
@@ -93,10 +99,11 @@ func (z *Zone) admit(order Admit) {
 	if h.Failure != proto.Reason_NONE {
 		z.fail(e, h.Trip.Seq, h.Failure)
 	}
+	timers := z.adoptTimers(h.Timers)
 	if h.Trip.Purpose == Resume {
-		z.notifyEnter(e, "resume")
+		z.notifyEnter(e, "resume", timers)
 	} else {
-		z.notifyEnter(e, "trip")
+		z.notifyEnter(e, "trip", timers)
 	}
 	announceEdits(z, e, edits)
 	z.crossRegions(e, offMap)
@@ -141,7 +148,7 @@ func (z *Zone) rejoin(e *entity, views Rate) {
 	z.halt(e)
 	z.endTrade(e, proto.Trade_CALLED_OFF)
 	z.settle(e, views)
-	z.notifyEnter(e, "rejoin")
+	z.notifyEnter(e, "rejoin", nil)
 }
 
 func (z *Zone) settle(e *entity, views Rate) {

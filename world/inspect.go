@@ -49,6 +49,14 @@ func (z *Zone) Ground() (heaps []Goods) {
 	return heaps
 }
 
+// ScriptTimers returns the timers that scripts have set, in the order that they will ring.
+func (z *Zone) ScriptTimers() (all []ScriptTimer) {
+	for _, p := range z.scripts.timers.all() {
+		all = append(all, p.ScriptTimer)
+	}
+	return all
+}
+
 // Sight returns all that a character can see, if the last step should have told its client.
 func (z *Zone) Sight(id CharacterID) (seen []*proto.Entity) {
 	viewer := z.character(id)

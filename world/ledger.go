@@ -16,6 +16,9 @@ const (
 	InBag   HolderKind = "character"
 	// OnGround is the ground of one shard.
 	OnGround HolderKind = "ground"
+	// InTransit is loot on its way from a shard that closes. It counts as lost until it arrives,
+	// so the books are right wherever a crash ends its way.
+	InTransit HolderKind = "transit"
 	// Lost is where a ground is written off to.
 	Lost HolderKind = "lost"
 )

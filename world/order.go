@@ -127,6 +127,10 @@ func (z *Zone) carryOut(id CharacterID, order Order) {
 		z.reload(order)
 	case Exhume:
 		z.exhume()
+	case HandOver:
+		order.carryOut(z)
+	case TakeOver:
+		order.carryOut(z)
 	default:
 		if e := z.character(id); e != nil { // or else the order crossed with its departure
 			z.carryOutOn(e, order)

@@ -27,9 +27,10 @@ type scripts struct {
 	undo     []belongings
 
 	budget   stepBudget
-	calls    uint64 // counts those that were not within another
+	calls    uint64       // counts those that were not within another
+	event    script.Table // of the latest of those
 	runaways []script.Handler
-	alarms   map[uint64]alarm
+	timers   scriptTimers
 	summoned int // mobs that scripts have made
 	logs     scriptLogs
 }
@@ -39,6 +40,7 @@ type news struct {
 	handlers []script.Handler
 	event    script.Table
 	cascade  bool // a script caused it
+	cause    *timerCause
 }
 
 // belongings is what a character had before a script changed it.
@@ -48,12 +50,6 @@ type belongings struct {
 	fields []Field
 }
 
-// alarm is what a script's timer carries. It holds no function, so it outlasts a reload.
-type alarm struct {
-	name string
-	data script.JSON
-}
-
 func (s *scripts) beginStep() { s.budget, s.runaways = stepBudget{}, s.runaways[:0] }
 
 // busy reports whether timers and thoughts must wait for the next step.
@@ -61,8 +57,13 @@ func (s *scripts) busy() bool { return s.budget.world.exhausted() }
 
 // notify tells the scripts of something, once the rule that is at work is done.
 func (z *Zone) notify(event script.Event, subject string, describe func() script.Table) {
+	z.notifyFor(nil, event, subject, describe)
+}
+
+// notifyFor is notify for an event that matters to the timers which its handlers set.
+func (z *Zone) notifyFor(cause *timerCause, event script.Event, subject string, describe func() script.Table) {
 	if handlers := z.world.Scripts.For(event, subject); len(handlers) > 0 {
-		z.scripts.news = append(z.scripts.news, news{handlers, describe(), z.scripts.depth > 0})
+		z.scripts.news = append(z.scripts.news, news{handlers, describe(), z.scripts.depth > 0, cause})
 	}
 }
 
@@ -72,6 +73,7 @@ func (z *Zone) tellScripts() {
 	for i := 0; i < len(s.news); i++ {
 		n, spent := s.news[i], s.budget.current()
 		s.told = i + 1
+		s.timers.cause = n.cause
 		for _, h := range n.handlers {
 			before := spent.total
 			if n.cascade && spent.cascades >= cascadeBudget+perCharacter*len(z.characters) {
@@ -82,6 +84,10 @@ func (z *Zone) tellScripts() {
 			if n.cascade {
 				spent.cascades += spent.total - before
 			}
+		}
+		s.timers.cause = nil
+		if c := n.cause; c != nil && len(c.older) > 0 {
+			z.mergeChains(c.older, c.begun, c.character)
 		}
 	}
 	s.news, s.told = emptied(s.news), 0
@@ -122,13 +128,16 @@ func (z *Zone) call(h script.Handler, event script.Table, take func(answer any) 
 	}
 	undo, entries, before := len(s.undo), len(z.out.Ledger), s.vm.Spent()
 	if s.depth == 0 {
-		s.calls++
+		s.calls, s.event = s.calls+1, event
 	}
 	s.depth++
 	answer, fault := s.vm.Call(h, event)
 	s.depth--
 	cost := s.vm.Spent() - before // a call within another is counted with that one
 	s.budget.current().total += cost
+	if id, ok := answer.(float64); ok && id >= minTimerID && id == float64(s.timers.latest) {
+		answer = nil // "return game.after(...)" only ends a handler
+	}
 	if fault == nil && answer != nil && take != nil {
 		if wanted := take(answer); wanted != "" {
 			fault = &script.Fault{File: h.File, Line: h.Line, Message: "a handler of " + h.Event.String() + " must return nothing, or " + wanted}

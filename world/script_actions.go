@@ -53,7 +53,7 @@ func (in invocation) summon() results {
 	if !in.area.Grid.Free(cell) || in.scripts.summoned >= maxSummoned {
 		return results{nil}
 	}
-	return results{in.addMob(&mob{kind: kind, spawn: summoned, home: cell}, Centre(cell)).id.value()}
+	return results{in.idFor(in.addMob(&mob{kind: kind, spawn: summoned, home: cell}, Centre(cell)).id)}
 }
 
 func (in invocation) dismiss() results {

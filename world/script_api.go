@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
@@ -15,7 +14,6 @@ import (
 )
 
 const (
-	maxAlarms = 10_000
 	// maxName and maxData bound the names and the data that scripts choose, in bytes.
 	maxName, maxData = 200, 8 << 10
 	// actionCost, in instructions, is charged for whatever clients are told of.
@@ -46,7 +44,9 @@ func (z *Zone) callAPI(name string, args script.Args) results {
 func (invocation) function(name string) func(invocation) results {
 	switch name {
 	case "after":
-		return invocation.setAlarm
+		return invocation.setTimer
+	case "cancel":
+		return invocation.cancelTimer
 	case "now":
 		return func(in invocation) results { return results{float64(in.now) / 1000} }
 	case "map":
@@ -54,7 +54,7 @@ func (invocation) function(name string) func(invocation) results {
 	case "region":
 		return invocation.findRegion
 	case "entity":
-		return func(in invocation) results { return results{in.portrait(in.entity(1))} }
+		return func(in invocation) results { return results{in.portrait(in.entity(1), in.idFor)} }
 	case "near":
 		return invocation.listNear
 	case "characters":
@@ -87,7 +87,7 @@ func (invocation) function(name string) func(invocation) results {
 
 // entity returns the one that an argument names, or nil if it has gone.
 func (in invocation) entity(i int) *entity {
-	e := in.entities.get(EntityID(in.args.ID(i)))
+	e := in.resolve(EntityID(in.args.ID(i)))
 	in.extendFor(e)
 	return e
 }
@@ -135,23 +135,6 @@ func outcome(r refusal) results {
 
 var gone = outcome(refuse(proto.Reason_TARGET_GONE))
 
-func (in invocation) setAlarm() results {
-	s := &in.scripts
-	wait, a := in.args.Number(1, 0, maxHold.Seconds()), alarm{in.name(2), in.args.Data(3, maxData)}
-	switch {
-	case !in.world.Scripts.Handles(script.Timer, a.name):
-		in.args.Fail(`no script handles the timer %q; add game.on("timer", %[1]q, function(event) ... end)`, a.name)
-	case len(s.alarms) == maxAlarms:
-		in.args.Fail("the shard already has %d timers", maxAlarms)
-	case s.alarms == nil:
-		s.alarms = map[uint64]alarm{}
-	}
-	t := &timer{kind: scriptTimer}
-	in.timers.set(t, max(in.now.Add(time.Duration(wait*float64(time.Second))), in.now+1))
-	t.subject, s.alarms[t.order] = t.order, a
-	return nil
-}
-
 func (in invocation) findRegion() results {
 	name := in.name(1)
 	for _, r := range in.area.Regions {
@@ -176,14 +159,15 @@ func (e *entity) kindValue() any {
 }
 
 // portrait returns a copy of e, which may be nil, for a script.
-func (z *Zone) portrait(e *entity) any {
+func (z *Zone) portrait(e *entity, idFor func(EntityID) any) any {
 	if e == nil {
 		return nil
 	}
 	x, y := z.area.Coordinates(e.position.Cell())
 	t := script.Table{
-		"id", e.id.value(), "type", e.kind.Label(), "kind", e.kindValue(), "name", e.name, "x", x, "y", y,
-		"alive", e.alive(), "fighting", e.fighting(), "health", e.health, "max_health", e.stats.Health, "level", e.level, "target", e.target.value(),
+		"id", idFor(e.id), "type", e.kind.Label(), "kind", e.kindValue(), "name", e.name, "x", x, "y", y,
+		"alive", e.alive(), "fighting", e.fighting(), "health", e.health, "max_health", e.stats.Health,
+		"level", e.level, "target", idFor(e.target),
 	}
 	if p := e.player; p != nil {
 		t = append(t, "character", float64(p.ID), "experience", float64(p.Experience), "mana", z.mana(e))
@@ -206,7 +190,7 @@ func (in invocation) listNear() results {
 	slices.SortFunc(found, func(a, b *entity) int { return cmp.Or(cmp.Compare(away(a), away(b)), cmp.Compare(a.id, b.id)) })
 	for _, e := range found {
 		if e != centre && e.alive() && e.fights() && away(e) <= float64(radius) {
-			ids = append(ids, e.id.value())
+			ids = append(ids, in.idFor(e.id))
 		}
 	}
 	return results{ids}
@@ -215,7 +199,7 @@ func (in invocation) listNear() results {
 func (in invocation) listCharacters() results {
 	ids := []any{}
 	for _, id := range in.viewers {
-		ids = append(ids, id.value())
+		ids = append(ids, in.idFor(id))
 	}
 	return results{ids}
 }

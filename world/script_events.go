@@ -40,11 +40,14 @@ func seconds(answer any, least, most time.Duration) (d time.Duration, wanted str
 }
 
 func (z *Zone) notifyStart(reloaded bool) {
-	z.notify(script.Start, "", func() script.Table { return script.Table{"reloaded", reloaded} })
+	cause := &timerCause{older: z.scripts.timers.restart()}
+	z.notifyFor(cause, script.Start, "", func() script.Table { return script.Table{"reloaded", reloaded} })
 }
 
-func (z *Zone) notifyEnter(e *entity, how string) {
-	z.notify(script.Enter, "", func() script.Table { return script.Table{"id", e.id.value(), "how", how} })
+// notifyEnter is given the timers that have come with the character.
+func (z *Zone) notifyEnter(e *entity, how string, timers []*pendingTimer) {
+	cause := &timerCause{character: e.player.ID, older: timers}
+	z.notifyFor(cause, script.Enter, "", func() script.Table { return script.Table{"id", e.id.value(), "how", how} })
 }
 
 func (z *Zone) consultOnLeave(e *entity, logout bool) {
@@ -69,16 +72,6 @@ func (z *Zone) crossRegions(e *entity, from nav.Cell) {
 			})
 		}
 	}
-}
-
-func (z *Zone) ring(t *timer) {
-	if z.scripts.busy() {
-		z.timers.set(t, z.now+1)
-		return
-	}
-	a := z.scripts.alarms[t.subject]
-	delete(z.scripts.alarms, t.subject)
-	z.notify(script.Timer, a.name, func() script.Table { return script.Table{"name", a.name, "data", a.data} })
 }
 
 // request asks handlers about something that a client wants. One that returns false refuses it.
@@ -210,7 +203,8 @@ func (z *Zone) scriptedThought(e *entity) bool {
 // scriptedDamage returns the damage of a blow, for which the usual formula has rolled.
 func (z *Zone) scriptedDamage(attacker, target *entity, damage int) int {
 	if handlers := z.world.Scripts.For(script.Blow, ""); len(handlers) > 0 {
-		z.consult(handlers, script.Table{"attacker", z.portrait(attacker), "target", z.portrait(target), "damage", damage}, func(answer any) string {
+		striker, struck := z.portrait(attacker, EntityID.value), z.portrait(target, EntityID.value)
+		z.consult(handlers, script.Table{"attacker", striker, "target", struck, "damage", damage}, func(answer any) string {
 			n, ok := answer.(float64)
 			if !ok || math.IsNaN(n) {
 				return "a number"

@@ -19,7 +19,7 @@ const (
 type timer struct {
 	at      Time
 	order   uint64 // of setting, which breaks ties
-	subject uint64 // an entity, the index of a spawn area, or the key of an alarm
+	subject uint64 // an entity, the index of a spawn area, or the id of a script's timer
 	place   int32  // in the agenda, from 1; 0 while it is not set
 	kind    timerKind
 }

@@ -98,6 +98,8 @@ type Zone struct {
 	scripts    scripts
 	commands   commandQueues
 	floor      ground
+	// handedOver is set once it has given up its last leftovers.
+	handedOver bool
 	populated  bool
 	movers     []EntityID
 	round      round
@@ -122,6 +124,7 @@ func NewZone(config Config) *Zone {
 		random:     rand.New(rand.NewPCG(config.Seed, uint64(config.Map.Index))),
 		characters: map[CharacterID]EntityID{},
 	}
+	z.scripts.timers = newScriptTimers(&z.timers, config)
 	z.hooks = append(slices.Clip(config.Hooks), scriptHooks{z}, corpsePrevention{})
 	z.config.World, z.config.Map = nil, nil // a reload lets go of them
 	return z
@@ -146,7 +149,9 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 	}
 	z.commands.serve(z)
 	z.ended(Obeying)
-	z.fireTimers()
+	if !z.handedOver || len(z.characters) > 0 { // or its mobs could leave something more behind
+		z.fireTimers()
+	}
 	z.reviveBots()
 	z.expireCorpses()
 	z.tellScripts()

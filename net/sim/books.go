@@ -11,6 +11,8 @@ import (
 type books struct {
 	store.Books
 	bags map[world.CharacterID]map[string]int64
+	// transit is what has left each shard that closed, and has not arrived in another.
+	transit map[int64]map[string]int64
 }
 
 func (b *books) post(entries ...world.Entry) {
@@ -22,6 +24,9 @@ func (b *books) post(entries ...world.Entry) {
 }
 
 func (b *books) credit(to world.Holder, item string, count int64) {
+	if to.Kind == world.InTransit {
+		b.creditTransit(to.ID, item, count)
+	}
 	if to.Kind != world.InBag {
 		return
 	}
@@ -34,6 +39,18 @@ func (b *books) credit(to world.Holder, item string, count int64) {
 	}
 	if b.bags[id][item] += count; b.bags[id][item] == 0 {
 		delete(b.bags[id], item)
+	}
+}
+
+func (b *books) creditTransit(from int64, item string, count int64) {
+	if b.transit == nil {
+		b.transit = map[int64]map[string]int64{}
+	}
+	if b.transit[from] == nil {
+		b.transit[from] = map[string]int64{}
+	}
+	if b.transit[from][item] += count; b.transit[from][item] == 0 {
+		delete(b.transit[from], item)
 	}
 }
 

@@ -23,6 +23,9 @@ func (r *runner) check(out *shard.Output) {
 		r.checkGoods(characters)
 		checkSingle(n.corpses())
 	}
+	if len(out.Reports) > 0 {
+		r.checkTimers(out)
+	}
 	if n.chance(0.05) { // only now and then, as looking hurries the links
 		r.checkViews(characters)
 	}

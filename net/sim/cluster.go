@@ -68,6 +68,9 @@ func (n *node) exit() {
 		}
 	}
 	clear(n.owners)
+	if !n.drainedWhole {
+		n.leftovers.mishapAt = max(n.leftovers.mishapAt, n.sim.now.Add(healing))
+	}
 	n.gone, n.restartAt = true, n.later(leaseLength)
 }
 

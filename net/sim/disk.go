@@ -65,6 +65,7 @@ func (d *disk) save(batch store.Batch) error {
 	d.books.post(batch.Ledger...)
 	d.groups.keep(batch.Groups)
 	d.checkAudit()
+	d.checkTransit()
 	return nil
 }
 

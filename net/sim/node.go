@@ -113,6 +113,9 @@ func (n *node) carryOut(effects []roster.Effect) {
 			n.shards = append(n.shards, n.newRunner(e))
 		case roster.Close:
 			r := n.runner(e.Shard)
+			if !r.closed {
+				r.checkLeftNothing()
+			}
 			r.close()
 			n.shards = slices.DeleteFunc(n.shards, func(other *runner) bool { return other == r })
 		case roster.Post:
@@ -130,6 +133,8 @@ func (n *node) carryOut(effects []roster.Effect) {
 			n.chores = append(n.chores, e)
 		case roster.Entrust:
 			n.save(store.Batch{Custody: []shard.Custody{e.Custody}})
+		case roster.Barrier:
+			n.save(store.Batch{Barrier: e.Number})
 		case roster.Redirect:
 			e.Sink.Redirect(e.To)
 		case roster.Publish:
@@ -140,6 +145,7 @@ func (n *node) carryOut(effects []roster.Effect) {
 			n.tally["handoffs"]++
 		case roster.MapClosed:
 			n.tally["closed maps"]++
+			n.leftovers.mishapAt = n.sim.now.Add(e.For)
 		}
 	}
 }
@@ -219,7 +225,7 @@ func (n *node) writerTurn() {
 			return
 		}
 		if n.queue.Done(err); err == nil {
-			n.Send(roster.Committed{Batch: n.committing.Characters, Custody: n.committing.Custody})
+			n.Send(roster.Committed{Batch: n.committing.Characters, Custody: n.committing.Custody, Barrier: n.committing.Barrier})
 		} else {
 			n.tally["failed commits"]++
 		}

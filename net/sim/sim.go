@@ -85,6 +85,7 @@ type sim struct {
 	summoned  map[string]bool // names that an operator has tried to bring to another
 	maps      client.Maps
 	turns     []func()
+	leftovers leftovers
 
 	panicked   bool                    // since the corpses were last laid from the disk
 	groups     groups                  // as the steward has them, saved or not
@@ -95,7 +96,7 @@ type sim struct {
 func newSim(worlds []*content.World, seed uint64, clustered bool) *sim {
 	s := &sim{worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}, summoned: map[string]bool{}}
 	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
-	s.clustered, s.groups = clustered, groups{}
+	s.clustered, s.groups, s.leftovers = clustered, groups{}, newLeftovers()
 	s.tuned = s.tuning()
 	s.nodes = []*node{s.boot(0)}
 	for more := 1 + s.random.IntN(3); clustered && len(s.nodes) <= more; {
@@ -128,6 +129,7 @@ func (s *sim) run() {
 	if s.settle(); s.clustered {
 		s.rest()
 	}
+	s.checkArrivals()
 }
 
 func (s *sim) play(d time.Duration) {

@@ -101,6 +101,11 @@ for _, name in ipairs({"leave", "before_death", "before_resurrection", "after_re
 end
 game.on("blow", function(event) meddle(event.target.id) end)
 game.on("enter", function(event) game.after(math.random(), "whim", event.id) end)
+game.on("start", function() game.after(0.5, "heartbeat") end)
+game.on("timer", "heartbeat", function() game.after(0.5, "heartbeat") end)
+game.on("use", function(event) game.after(86400, "keepsake", event.id) end)
+game.on("kill", function(event) game.after(86400, "keepsake") end)
+game.on("timer", "keepsake", function() end)
 game.on("region", function(event) game.after(0, "whim", event.id) end)
 game.on("timer", "whim", function(event)
   local id, roll = event.data, meddle(event.data)
@@ -153,12 +158,13 @@ spawn 6,0,2,2 ogre 1
 `
 
 // worlds returns the vale; the same maps with other rules; and one with a new wall, no
-// field, a map that sorts first, and another dungeon.
+// field, a map that sorts first, another dungeon, and a town that must be drained.
 func worlds(t *testing.T) []*content.World {
 	return []*content.World{
 		worldtest.Sketch(t, vale),
 		worldtest.Sketch(t, strings.NewReplacer("[rat]\nhealth = 8", "[rat]\nname = 'Vole'\nhealth = 9", "health = 60", "health = 20\nspeed = 5", "[cloak]", "[cape]", `"cloak"`, `"cape"`, "stack = 4", "stack = 2", "damage = 5", "damage = 5\nreach = 4", "[burn]", "[scald]").Replace(vale)),
-		worldtest.Sketch(t, strings.NewReplacer("field", "acre", "...#......\n", "...#.#.#..\n", "[map.den]\nprivate = true\n[map.cave]\n", "[map.cave]\nprivate = true\n").Replace(vale)),
+		worldtest.Sketch(t, strings.NewReplacer("field", "acre", "region 7", "region 8",
+			"...#......\n", "...#.#.#..\n", "[map.den]\nprivate = true\n[map.cave]\n", "[map.cave]\nprivate = true\n").Replace(vale)),
 	}
 }
 
@@ -168,7 +174,8 @@ func TestSeeds(t *testing.T) {
 
 func TestClusterSeeds(t *testing.T) {
 	runSeeds(t, sim.RunCluster, "simulate-cluster", "handoffs between nodes", "evictions", "nodes that found themselves evicted", "nodes drained", "stewards",
-		"partitions", "freezes", "drifting clocks", "lost messages", "late messages", "repeated messages", "commits whose answer was lost")
+		"partitions", "freezes", "drifting clocks", "lost messages", "late messages", "repeated messages", "commits whose answer was lost",
+		"heaps that came from another node")
 }
 
 func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error), target string, expected ...string) {
@@ -200,7 +207,8 @@ func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error
 		t.Logf("%10d %s", total[name], name)
 	}
 	for _, name := range append(expected, "handoffs", "panics", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
-		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared", "mates found together") {
+		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared", "mates found together",
+		"timers that came along", "heaps that came along") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}

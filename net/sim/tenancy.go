@@ -32,6 +32,8 @@ type tenancy struct {
 	// drift is how much faster its clock runs, as a share.
 	drift    float64
 	stopping bool
+	// drainedWhole is set if it has stopped with nothing left to hand over or save.
+	drainedWhole bool
 }
 
 type renewal struct {
@@ -54,6 +56,7 @@ func (n *node) leaseTurn() {
 	case n.frozen() || n.cutOff() || n.chance(n.weather.dawdle):
 	case n.renewal != nil && n.drained():
 		n.tally["nodes drained"]++
+		n.drainedWhole = n.queue.Lag(n.now) == 0
 		n.disk.evict(store.Member{ID: n.self.ID, Renewals: math.MaxInt64})
 		n.exit()
 	case n.renewal != nil:

@@ -126,6 +126,8 @@ func (n *Node) carryOut(effects []roster.Effect) (left []roster.Effect) {
 			n.metrics.crossings.Observe(e.Took.Seconds())
 		case roster.Entrust:
 			n.writer.entrust(n.config.Clock.Now(), e.Custody)
+		case roster.Barrier:
+			n.writer.add(n.config.Clock.Now(), store.Batch{Barrier: e.Number})
 		case roster.Redirect:
 			e.Sink.Redirect(e.To)
 		case roster.Publish:

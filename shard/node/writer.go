@@ -113,7 +113,7 @@ func (w *writer) commit() error {
 		return err
 	}
 	if w.update(func(q *store.Queue) { q.Done(err) }); err == nil {
-		n.Send(roster.Committed{Batch: batch.Characters, Custody: batch.Custody})
+		n.Send(roster.Committed{Batch: batch.Characters, Custody: batch.Custody, Barrier: batch.Barrier})
 		signal(w.ready) // if that was a repeat, more may have been waiting behind it
 	} else {
 		n.metrics.failures.Inc()

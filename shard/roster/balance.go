@@ -45,7 +45,7 @@ func (r *Roster) resize(area *content.Map) {
 	m, size := &r.maps[area.Index], r.shareOf(area)
 	_, taken := m.serving()
 	for _, s := range m.shards {
-		if s.draining && r.holds(area, s.number) {
+		if s.draining && !s.handingOver && r.holds(area, s.number) {
 			taken += s.taken
 			s.draining = s.number > r.sizeOf(area).Count || r.closed(area)
 		}

@@ -37,6 +37,7 @@ type peer struct {
 	id      shard.NodeID
 	late    bool // with its lease
 	heardAt world.Time
+	inbound inboundTransfer
 	replica
 }
 

@@ -36,6 +36,7 @@ func (r *Roster) crashed(m Crashed) {
 	r.countCrash(s.area)
 
 	r.salvageCorpses(s, m.Crash)
+	r.resumeTransfers(s)
 	for _, p := range r.everyone() {
 		if p.location != s {
 			continue

@@ -72,6 +72,7 @@ func (r *Roster) export(p *presence, h world.Handoff) {
 	to := p.passage.to
 	c := cession{follower: cmp.Or(p.wanted, p.route), from: h.Character.Map}
 	c.Node, c.Passage = to.node, &shard.Passage{To: to.node, Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure, GraceUntil: p.graceUntil}
+	c.Passage.Timers = h.Timers
 	if gone := p.wanted == nil && (p.leaveBy == 0 || p.fightUntil != 0); !gone {
 		c.Stay = c.follower.Serial
 	}
@@ -183,6 +184,7 @@ func (r *Roster) land(p *presence) {
 	if h.Character.Epoch = max(h.Character.Epoch, from.Passage.Epoch); h.Trip.Seq > route.Answered() {
 		h.Trip.Seq = 0 // it was another connection's
 	}
+	h.Timers = from.Passage.Timers
 	r.freeBerth(p.id)
 	r.takeUp(p)
 	r.sendAfresh(p, h, from.Passage.Shard)

@@ -51,6 +51,8 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 		way.to, refusal = r.otherShard(p, area, trip)
 	case area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
+	case trip.Purpose == world.Evicted && r.successorFor(p) != nil:
+		way.to = r.successorFor(p)
 	default:
 		way.to = r.seatFor(p, area, n)
 	}
@@ -58,6 +60,19 @@ func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal
 		refusal = proto.Reason_FULL
 	}
 	return way, refusal
+}
+
+// successorFor returns the shard that has the loot and the timers of p's retired one, if p can
+// go there.
+func (r *Roster) successorFor(p *presence) *seats {
+	s := p.seat
+	if _, party := r.anchor(p, s.area, p.id); party != nil || s.number < firstRetired || !s.passesOn() {
+		return nil
+	}
+	if next := r.anywhere(s.area, s.successor); r.hasRoom(next, usual) {
+		return next
+	}
+	return nil
 }
 
 // standIn returns the shard for a character whose seat on a public map began to drain while it

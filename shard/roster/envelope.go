@@ -19,6 +19,9 @@ type envelope struct {
 	Offer   *offer   `json:",omitempty"`
 	Verdict *verdict `json:",omitempty"`
 	Mail    *mail    `json:",omitempty"`
+	// These two carry what a closing shard leaves behind.
+	Leftovers *leftoversPart `json:",omitempty"`
+	Receipt   *receipt       `json:",omitempty"`
 	// These two are for the steward.
 	Petition *petition         `json:",omitempty"`
 	Deleted  world.CharacterID `json:",omitempty"`
@@ -56,6 +59,10 @@ func (r *Roster) receive(e envelope) {
 		r.consider(from, *e.Offer)
 	case e.Verdict != nil:
 		r.heedVerdict(from, *e.Verdict)
+	case e.Leftovers != nil:
+		r.receivePart(from, e.Leftovers)
+	case e.Receipt != nil:
+		r.heedReceipt(from, *e.Receipt)
 	case e.Mail != nil:
 		r.distribute(r.society.Screen(e.Mail.Letter), e.Mail.Hops)
 	case r.society.Follower:

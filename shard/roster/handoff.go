@@ -127,6 +127,9 @@ func (r *Roster) forward(p *presence, h world.Handoff) {
 	if h.Trip.Host, way.departed = way.host, true; way.outOf != nil {
 		turnOut(&h, way.world, way.outOf)
 	}
+	if h.Trip.Purpose == world.Evicted && p.seat.successor == 0 && way.to.area == p.seat.area {
+		p.seat.successor = way.to.number
+	}
 	if way.to.draining && !h.Trip.Forced() && way.outOf == nil {
 		r.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
 	} else {
@@ -182,6 +185,7 @@ func (r *Roster) admit(p *presence, h world.Handoff) {
 		r.export(p, h)
 		return
 	}
+	p.passage.to.used = true
 	h.Durable, p.location, p.passage.handoff, p.epoch = p.durable, p.passage.to, &h, h.Character.Epoch
 	party, _ := r.society.Party(p.id)
 	r.begin(p, world.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)

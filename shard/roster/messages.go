@@ -57,6 +57,8 @@ type (
 	Committed struct {
 		Batch   []world.Character
 		Custody []shard.Custody
+		// Barrier is the latest [Barrier] in it, or 0.
+		Barrier uint64
 	}
 	// Report is a shard's news.
 	Report struct {
@@ -146,7 +148,7 @@ type (
 		Number   int
 		Settings world.Settings
 	}
-	// Close stops a shard, which is empty or has crashed. Its ground is written off.
+	// Close stops a shard, which is empty or has crashed. What is left on its ground is written off.
 	Close struct{ Shard shard.ID }
 	// Post puts an order in a shard's inbox.
 	Post struct {
@@ -191,6 +193,8 @@ type (
 
 	// Entrust queues a character's custody to be saved, and is answered with [Committed].
 	Entrust struct{ Custody shard.Custody }
+	// Barrier queues its Number behind all that waits to be saved. It is answered with [Committed].
+	Barrier struct{ Number uint64 }
 	// Redirect calls the Redirect method of a sink.
 	Redirect struct {
 		Sink shard.Redirector
@@ -225,6 +229,7 @@ func (StaffLine) effect() {}
 func (Load) effect()      {}
 func (Erase) effect()     {}
 func (Entrust) effect()   {}
+func (Barrier) effect()   {}
 func (Redirect) effect()  {}
 func (Crossed) effect()   {}
 func (Publish) effect()   {}

@@ -45,8 +45,13 @@ func (r *Roster) swapWorld(to *content.World) {
 				continue
 			}
 			r.maps[is.Index].shards = append(r.maps[is.Index].shards, s)
-			r.emit(Post{s.id, shard.Order{Order: world.Reload{World: to, Map: is}}})
+			if !s.handingOver { // or its scripts would start again as it closes
+				r.emit(Post{s.id, shard.Order{Order: world.Reload{World: to, Map: is}}})
+			}
 		}
+	}
+	for _, t := range r.transfers.pending {
+		t.to.Map = to.CurrentName(content.MapThing, t.to.Map, from.Edition())
 	}
 	for _, p := range r.characters {
 		if p.trip != nil {
@@ -55,6 +60,7 @@ func (r *Roster) swapWorld(to *content.World) {
 	}
 	for i, s := range retired {
 		m := &r.maps[s.area.Index]
+		r.retire(s)
 		if s.number, m.shards = firstRetired+i, append(m.shards, s); !s.draining {
 			r.startDrain(s)
 		}

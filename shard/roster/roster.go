@@ -72,6 +72,7 @@ type Roster struct {
 	society    *social.Society
 	strayed    []*presence // those who are in the wrong shard for their parties
 	dungeons   map[owner][]*seats
+	transfers  transfers
 	saving     Saving
 	stopping   bool
 	effects    []Effect
@@ -136,8 +137,9 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 		r.deleted(m)
 	case Committed:
 		r.committed(m)
+		r.passBarrier(m.Barrier)
 	case Report:
-		if !r.hearOfCorpse(m) && !r.hearOfSociety(m) {
+		if !r.hearOfCorpse(m) && !r.hearOfSociety(m) && !r.hearOfLeftovers(m) {
 			r.hear(r.characters[m.Character], m.News)
 		}
 	case Restore:
@@ -219,6 +221,7 @@ func (r *Roster) tend() {
 		r.closeIdle(area)
 		r.tellPlaces(&r.maps[area.Index].line)
 	}
+	r.tendTransfers()
 	r.moveSome()
 	r.tendLingerers()
 	r.society.Tend()

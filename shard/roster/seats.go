@@ -27,6 +27,7 @@ type seats struct {
 	closeAt  world.Time // if it is still empty then
 
 	dungeon
+	closing
 }
 
 // mapSeats is the roster's record of one map.
@@ -65,7 +66,7 @@ func (s *seats) whereabouts() social.Whereabouts {
 	return social.Whereabouts{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private}
 }
 
-func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 }
+func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 || s.incoming > 0 }
 
 // open starts a shard of a map, with the lowest number that is free. The node must hold some.
 func (r *Roster) open(area *content.Map) *seats {
@@ -205,7 +206,7 @@ func (r *Roster) closeIdle(area *content.Map) {
 		case s.inUse():
 		case s.closeAt > r.now:
 			r.wake(s.closeAt)
-		default:
+		case r.readyToClose(s):
 			r.emit(Close{s.id})
 			return true
 		}

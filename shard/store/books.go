@@ -49,8 +49,10 @@ func (b *Books) Post(rows []world.Entry, e world.Entry) []world.Entry {
 		total.Made += e.Count
 	case e.To.Kind == world.Nowhere:
 		total.Destroyed += e.Count
-	case e.To.Kind == world.Lost:
+	case e.To.Kind == world.Lost, e.To.Kind == world.InTransit:
 		total.Lost += e.Count
+	case e.From.Kind == world.InTransit:
+		total.Lost -= e.Count
 	}
 	b.Totals[e.Item] = total
 	b.lay(e.From, e.Item, -e.Count)

@@ -25,6 +25,9 @@ type Batch struct {
 	Groups     []Group
 	// Custody is written after the characters, which the node must own until then.
 	Custody []shard.Custody
+	// Barrier writes nothing. It is a number that rises, by which the roster learns that all
+	// that was queued before it is committed.
+	Barrier uint64
 	// Node is 0 without a lease. Seq numbers its batches from 1, so that one whose outcome is
 	// unknown can be repeated, and is written once.
 	Node shard.NodeID
@@ -33,7 +36,7 @@ type Batch struct {
 
 // Empty reports whether there is nothing to write.
 func (b Batch) Empty() bool {
-	return len(b.Characters)+len(b.Ledger)+len(b.Incidents)+len(b.Groups)+len(b.Custody) == 0
+	return len(b.Characters)+len(b.Ledger)+len(b.Incidents)+len(b.Groups)+len(b.Custody) == 0 && b.Barrier == 0
 }
 
 // Queue holds the saves that wait for the writer. It merges all of them into one
@@ -87,6 +90,7 @@ func (q *Queue) Add(now world.Time, step Batch) {
 		b.Groups = append(slices.DeleteFunc(b.Groups, func(old Group) bool { return old.ID == g.ID }), g)
 	}
 	b.since, b.Ledger, b.Incidents = cmp.Or(b.since, now), append(b.Ledger, step.Ledger...), append(b.Incidents, step.Incidents...)
+	b.Barrier = max(b.Barrier, step.Barrier)
 	b.Incidents = b.Incidents[max(0, len(b.Incidents)-maxIncidents):]
 }
 

@@ -292,7 +292,7 @@ func (r *Realm) stepShard(s *running) {
 // checkOwner fails the test if a character is ever in two zones.
 func (r *Realm) checkOwner(id shard.ID, report world.Report) {
 	switch report.News.(type) {
-	case world.CorpseGone, world.Exhumed:
+	case world.CorpseGone, world.Exhumed, world.HandedOver, world.TakenOver:
 		return
 	}
 	if holder, held := r.holder[report.Character]; held && holder != id {

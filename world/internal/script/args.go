@@ -42,6 +42,9 @@ func (a Args) Extend(instructions int) {
 // Has reports whether an argument is given, and is not nil.
 func (a Args) Has(i int) bool { return a.l.Get(i) != lua.LNil }
 
+// IsText reports whether an argument is a string.
+func (a Args) IsText(i int) bool { return a.l.Get(i).Type() == lua.LTString }
+
 // Number returns a number within bounds.
 func (a Args) Number(i int, least, most float64) float64 {
 	n, ok := a.l.Get(i).(lua.LNumber)

@@ -136,11 +136,18 @@ game = {}
 ---@param handler fun(event: table): any
 function game.on(event, handler) end
 
----Raises the event "timer" in this shard, later.
+---Raises the event "timer" in this shard, later. The timer outlasts a reload and a drain. If
+---"start" sets it again then, the two become one.
 ---@param seconds number
 ---@param name string
 ---@param data Data?
+---@return integer timer For game.cancel.
 function game.after(seconds, name, data) end
+
+---Cancels one timer, or with a name, all of this shard's that have it.
+---@param timer integer|string|nil
+---@return boolean cancelled False if there was none left to ring.
+function game.cancel(timer) end
 
 ---@return number seconds Realm time, since 1970.
 function game.now() end
