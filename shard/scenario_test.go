@@ -102,12 +102,15 @@ func (s *stage) step(verb string, args []string) {
 		s.restart(verb == "crash", args)
 	case "reload": // [KEY=VALUE]...
 		s.Reconfigure(s.changed(args))
-	case "edit": // OLD => NEW, anywhere in the sketch, and a reload
+	case "edit", "rewrite": // OLD => NEW, anywhere in the sketch; an edit also reloads
 		before, after, _ := strings.Cut(strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")+" ", " => ")
 		if !strings.Contains(s.sketch, before) {
 			s.t.Fatalf("the sketch has no %q", before)
 		}
 		s.sketch = strings.ReplaceAll(s.sketch, before, strings.TrimSuffix(after, " "))
+		if verb == "rewrite" {
+			return
+		}
 		previous := s.World.Identity("")
 		s.World = worldtest.Sketch(s.t, s.sketch)
 		s.World.Succeed(previous)

@@ -49,11 +49,22 @@ var repeaters = map[string]string{
 		end)`,
 }
 
+// hoarder keeps more than a VM may within so many hoards.
+const hoards, hoarder = 16, `
+kept = {}
+game.on("message", "hoard", function() for i = 1, 330 do kept[#kept + 1] = ("x"):rep(16000) end end)`
+
 func TestARepeatingTimerRingsOnce(t *testing.T) {
 	sketch := func(lua string, width int) string {
-		return "-- a.lua --\n" + lua + "\n-- town --\n" + strings.Repeat(".", width)
+		return "-- a.lua --\n" + lua + hoarder + "\n-- town --\n" + strings.Repeat(".", width)
 	}
+	var ada *rig.Client
 	upsets := map[string]func(r *rig.Realm, lua string, round int){
+		"restarts of the VM": func(*rig.Realm, string, int) {
+			for range hoards {
+				ada.Do(world.Command{Action: world.Message, Text: "hoard"})
+			}
+		},
 		"reloads": func(r *rig.Realm, lua string, _ int) {
 			r.World = worldtest.Sketch(t, sketch(lua, 3))
 			r.Reconfigure(r.Config())
@@ -71,17 +82,25 @@ func TestARepeatingTimerRingsOnce(t *testing.T) {
 			t.Run(name+"/"+upset, func(t *testing.T) {
 				w := worldtest.Sketch(t, sketch(lua, 3))
 				r := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 9})
-				r.Login(r.Create(world.NewCharacter(w, "ada", w.Start)))
+				ada = r.Login(r.Create(world.NewCharacter(w, "ada", w.Start)))
 				var rings []string
+				restarted := false
 				for tick := range 1250 {
-					if tick > 300 && tick < 900 && tick%100 == 55 {
+					if tick > 300 && tick < 900 && tick%100 == 55 && !restarted {
 						strike(r, lua, tick/100)
 					}
 					r.Tick()
 					for _, l := range r.ScriptLogs {
+						if l.Failed && upset == "restarts of the VM" && strings.Contains(l.Text, "MiB") {
+							restarted = true
+							continue
+						}
 						rings = append(rings, fmt.Sprint(l.Text, " ", r.Now.Sub(rig.Start).Truncate(time.Second/2)))
 					}
 					r.ScriptLogs = nil
+				}
+				if upset == "restarts of the VM" && !restarted {
+					t.Error("the VM never started again")
 				}
 				var want []string
 				for second := range 12 {

@@ -99,7 +99,7 @@ func (z *Zone) admit(order Admit) {
 	if h.Failure != proto.Reason_NONE {
 		z.fail(e, h.Trip.Seq, h.Failure)
 	}
-	timers := z.adoptTimers(h.Timers)
+	timers := z.scripts.timers.adopt(z, h.Timers)
 	if h.Trip.Purpose == Resume {
 		z.notifyEnter(e, "resume", timers)
 	} else {

@@ -81,7 +81,7 @@ func (o TakeOver) carryOut(z *Zone) {
 		z.populate()
 		z.tellScripts() // so that the timers of "start" are there to be merged
 	}
-	z.inheritTimers(o.Leftovers.Timers)
+	z.scripts.timers.inherit(z, o.Leftovers.Timers)
 	for _, heap := range o.Leftovers.Loot {
 		z.book(heap.Goods, Holder{InTransit, o.Leftovers.From}, z.ground(), drainCause)
 		cell, found := nearestFree(z.area.Grid, z.area.Cell(heap.X, heap.Y))

@@ -73,7 +73,7 @@ func (z *Zone) tellScripts() {
 	for i := 0; i < len(s.news); i++ {
 		n, spent := s.news[i], s.budget.current()
 		s.told = i + 1
-		s.timers.cause = n.cause
+		s.timers.beginEvent(n.cause)
 		for _, h := range n.handlers {
 			before := spent.total
 			if n.cascade && spent.cascades >= cascadeBudget+perCharacter*len(z.characters) {
@@ -85,10 +85,7 @@ func (z *Zone) tellScripts() {
 				spent.cascades += spent.total - before
 			}
 		}
-		s.timers.cause = nil
-		if c := n.cause; c != nil && len(c.older) > 0 {
-			z.mergeChains(c.older, c.begun, c.character)
-		}
+		s.timers.endEvent(z.world.Scripts)
 	}
 	s.news, s.told = emptied(s.news), 0
 }

@@ -97,13 +97,27 @@ func (s *scriptTimers) index(p *pendingTimer) {
 }
 
 // restart marks every timer as a survivor, as the scripts begin again with no variables.
-func (s *scriptTimers) restart() (all []*pendingTimer) {
-	all = s.all()
-	for _, p := range all {
+func (s *scriptTimers) restart() {
+	for _, p := range s.all() {
 		p.Survivor = true
 		s.index(p)
 	}
-	return all
+}
+
+// beginEvent comes before the handlers of an event, whose cause may be nil.
+func (s *scriptTimers) beginEvent(cause *timerCause) {
+	s.cause = cause
+	if cause != nil && cause.rung == nil && cause.character == 0 {
+		cause.older = s.all()
+	}
+}
+
+// endEvent comes after them.
+func (s *scriptTimers) endEvent(program *script.Program) {
+	if c := s.cause; c != nil && len(c.older) > 0 {
+		s.mergeChains(c.older, c.begun, c.character, program)
+	}
+	s.cause = nil
 }
 
 // set gives a new timer its lineage, sets it, and returns its id.
@@ -145,8 +159,9 @@ func (t *ScriptTimer) descendFrom(parent *ScriptTimer) {
 
 // mergeChains has each chain that has just been begun go on from an older one of its name, if
 // there is one. It returns the chains among older that are left, each as its timers.
-func (z *Zone) mergeChains(older, begun []*pendingTimer, of CharacterID) (left [][]*pendingTimer) {
-	s := &z.scripts.timers
+func (s *scriptTimers) mergeChains(
+	older, begun []*pendingTimer, of CharacterID, program *script.Program,
+) (left [][]*pendingTimer) {
 	gone := func(p *pendingTimer) bool { return s.byID[p.ID] != p }
 	at := map[int64]int{}
 	for _, p := range older {
@@ -171,7 +186,7 @@ func (z *Zone) mergeChains(older, begun []*pendingTimer, of CharacterID) (left [
 			if gone(p) || len(candidates[k]) == 0 {
 				return false
 			}
-			s.continueChain(left[candidates[k][0]], p, z.world.Scripts)
+			s.continueChain(left[candidates[k][0]], p, program)
 			left[candidates[k][0]], candidates[k] = nil, candidates[k][1:]
 			return true
 		})
@@ -227,10 +242,10 @@ func (s *scriptTimers) supersede(chain []*pendingTimer) {
 	}
 }
 
-// inheritTimers takes over the timers of a shard that closes. This zone has had its own "start".
+// inherit takes over the timers of a shard that closes. The zone has had its own "start".
 // A chain from that which has yet to ring gives way to the one that comes, and any other stays.
-func (z *Zone) inheritTimers(timers []ScriptTimer) {
-	s, running := &z.scripts.timers, map[string]bool{}
+func (s *scriptTimers) inherit(z *Zone, timers []ScriptTimer) {
+	running := map[string]bool{}
 	var unrung []*pendingTimer
 	firstRound := map[timerKey]*pendingTimer{}
 	for _, p := range s.where(func(p *pendingTimer) bool { return p.fromStart() && !p.Superseded }) {
@@ -243,7 +258,7 @@ func (z *Zone) inheritTimers(timers []ScriptTimer) {
 			firstRound[p.key()] = p
 		}
 	}
-	for _, chain := range z.mergeChains(z.adoptTimers(timers), unrung, 0) {
+	for _, chain := range s.mergeChains(s.adopt(z, timers), unrung, 0, z.world.Scripts) {
 		if !running[chain[0].Chain.Name] {
 			continue
 		}

@@ -40,8 +40,8 @@ func seconds(answer any, least, most time.Duration) (d time.Duration, wanted str
 }
 
 func (z *Zone) notifyStart(reloaded bool) {
-	cause := &timerCause{older: z.scripts.timers.restart()}
-	z.notifyFor(cause, script.Start, "", func() script.Table { return script.Table{"reloaded", reloaded} })
+	z.scripts.timers.restart()
+	z.notifyFor(new(timerCause), script.Start, "", func() script.Table { return script.Table{"reloaded", reloaded} })
 }
 
 // notifyEnter is given the timers that have come with the character.
@@ -204,7 +204,8 @@ func (z *Zone) scriptedThought(e *entity) bool {
 func (z *Zone) scriptedDamage(attacker, target *entity, damage int) int {
 	if handlers := z.world.Scripts.For(script.Blow, ""); len(handlers) > 0 {
 		striker, struck := z.portrait(attacker, EntityID.value), z.portrait(target, EntityID.value)
-		z.consult(handlers, script.Table{"attacker", striker, "target", struck, "damage", damage}, func(answer any) string {
+		event := script.Table{"attacker", striker, "target", struck, "damage", damage}
+		z.consult(handlers, event, func(answer any) string {
 			n, ok := answer.(float64)
 			if !ok || math.IsNaN(n) {
 				return "a number"

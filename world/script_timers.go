@@ -152,13 +152,13 @@ func (s *scriptTimers) export(meets func(*pendingTimer) bool) (all []ScriptTimer
 	return all
 }
 
-// adoptTimers sets the timers that have come from another shard, and returns them. It leaves out
+// adopt sets the timers that have come from another shard, and returns them. It leaves out
 // one that repeats for nobody in particular if the zone has its equal.
-func (z *Zone) adoptTimers(timers []ScriptTimer) (adopted []*pendingTimer) {
+func (s *scriptTimers) adopt(z *Zone, timers []ScriptTimer) (adopted []*pendingTimer) {
 	if len(timers) == 0 {
 		return nil
 	}
-	s, own := &z.scripts.timers, map[timerKey]bool{}
+	own := map[timerKey]bool{}
 	for _, p := range s.byID {
 		own[p.key()] = true
 	}

@@ -225,7 +225,8 @@ func (n *node) writerTurn() {
 			return
 		}
 		if n.queue.Done(err); err == nil {
-			n.Send(roster.Committed{Batch: n.committing.Characters, Custody: n.committing.Custody, Barrier: n.committing.Barrier})
+			b := n.committing
+			n.Send(roster.Committed{Batch: b.Characters, Custody: b.Custody, Barrier: b.Barrier})
 		} else {
 			n.tally["failed commits"]++
 		}

@@ -81,7 +81,9 @@ func (r *Roster) repeatTransfer(t *transfer) bool {
 }
 
 func (r *Roster) heedReceipt(from *peer, m receipt) {
-	at := slices.IndexFunc(r.transfers.pending, func(t *transfer) bool { return t.node == from.id && t.number == m.Number })
+	at := slices.IndexFunc(r.transfers.pending, func(t *transfer) bool {
+		return t.node == from.id && t.number == m.Number
+	})
 	if at < 0 {
 		return
 	}

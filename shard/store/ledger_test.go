@@ -49,6 +49,24 @@ func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
 	})
 }
 
+func TestLootInTransitCountsAsLostUntilItArrives(t *testing.T) {
+	inEachStore(t, func(t *testing.T, r realm) {
+		db, transit := r.open(t), world.Holder{Kind: world.InTransit, ID: 1}
+		from, to := world.Holder{Kind: world.OnGround, ID: 1}, world.Holder{Kind: world.OnGround, ID: 2}
+		move := func(from, to world.Holder, want Balance) {
+			entry := world.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: 3}, From: from, To: to}
+			if err := db.Save(t.Context(), 1, Batch{Ledger: []world.Entry{entry}}); err != nil {
+				t.Fatal(err)
+			}
+			want.Item, want.Made = "pelt", 3
+			requireBooks(t, r, []Balance{{Item: "gold"}, want})
+		}
+		move(world.Holder{}, from, Balance{Ground: 3})
+		move(from, transit, Balance{Lost: 3})
+		move(transit, to, Balance{Ground: 3})
+	})
+}
+
 func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db := r.open(t)

@@ -1,0 +1,108 @@
+package roster_test
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/worldtest"
+)
+
+// The test plays the shards and the database of two nodes, and a bus that loses and repeats messages.
+func TestLargeLeftoversCrossABadBusOnceAndOnlyAfterTheirCommit(t *testing.T) {
+	w := worldtest.Sketch(t, "-- town --\n..")
+	sent := world.Leftovers{From: 1 << 32}
+	for range 100 {
+		sent.Loot = append(sent.Loot, world.Heap{Owners: []string{strings.Repeat("x", 8000)}})
+	}
+	const moveAt, commitAt, end = 100, 2000, 20_000
+	for seed := range uint64(4) {
+		random, nodes, mail := rand.New(rand.NewPCG(seed, 0)), [2]*roster.Roster{}, [2][]roster.Message{}
+		tuning := roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 9}}}
+		chart := func(holder shard.NodeID) {
+			for i := range mail {
+				mail[i] = append(mail[i], roster.Charted{Members: []shard.NodeID{1, 2}, Plan: shard.Plan{"town": {holder}}})
+			}
+		}
+		for i := range nodes {
+			id := shard.NodeID(i + 1)
+			nodes[i], _ = roster.New(roster.Config{World: w, Node: id, FirstShard: shard.ID(id) << 32, Tuning: tuning})
+		}
+		chart(1)
+		ada := world.NewCharacter(w, "ada", w.Start)
+		ada.ID = 1
+		route := shard.NewRoute(ada.ID, silence{}, 1)
+		mail[0] = append(mail[0], roster.Login{Route: route})
+		var arrived []world.Leftovers
+		var barrier uint64
+		for now := world.Time(10); now < end; now += 10 {
+			switch now {
+			case moveAt:
+				mail[0] = append(mail[0], roster.Logout{Route: route})
+			case 2 * moveAt:
+				chart(2)
+			case commitAt:
+				if len(arrived) > 0 || len(nodes[0].Status().Shards) == 0 {
+					t.Fatal("the first node let go before its commit")
+				}
+				mail[0] = append(mail[0], roster.Committed{Barrier: barrier})
+			}
+			for i, node := range nodes {
+				due := mail[i]
+				mail[i] = nil
+				for _, m := range append(due, nil) {
+					for _, effect := range node.Step(now, m) {
+						switch e := effect.(type) {
+						case roster.Load:
+							mail[i] = append(mail[i], roster.Loaded{ID: e.ID, Character: ada, Custody: shard.Custody{Node: 1}})
+						case roster.Barrier:
+							barrier = e.Number
+						case roster.Publish:
+							heard, _ := roster.Decode(e.Data)
+							for range random.IntN(3) {
+								mail[1-i] = append(mail[1-i], heard)
+							}
+						case roster.Post:
+							if taken, ok := e.Order.Order.(world.TakeOver); ok {
+								arrived = append(arrived, taken.Leftovers)
+							}
+							mail[i] = append(mail[i], answerOrder(e, ada, sent)...)
+						}
+					}
+				}
+			}
+		}
+		if !cmp.Equal(arrived, []world.Leftovers{sent}) || len(nodes[0].Status().Shards) != 0 {
+			t.Errorf("seed %d: %d arrived, and the first node has %+v", seed, len(arrived), nodes[0].Status().Shards)
+		}
+	}
+}
+
+// answerOrder returns what a shard would report that has only c and these leftovers.
+func answerOrder(post roster.Post, c world.Character, leftovers world.Leftovers) []roster.Message {
+	report := world.Report{Character: post.Order.Character}
+	switch order := post.Order.Order.(type) {
+	case world.Admit:
+		report.News = world.Settled{}
+	case world.Logout:
+		report.News = world.LoggedOut{Character: c}
+	case world.HandOver:
+		report.News = world.HandedOver{Leftovers: leftovers, Final: order.Final}
+	case world.TakeOver:
+		report.News = world.TakenOver{Number: order.Number}
+	default:
+		return nil
+	}
+	return []roster.Message{roster.Report{Shard: post.Shard, Report: report}}
+}
+
+type silence struct{}
+
+func (silence) Send([]byte)      {}
+func (silence) End(proto.Reason) {}
