@@ -86,3 +86,19 @@ func TestEditsAmidLoginsHandoffsAndPanicsMoveAndCopyNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestANodeThatHasYetToReloadOffersNoQuestUnderItsOldName(t *testing.T) {
+	w := worldtest.Sketch(t, "-- town --\n..\n-- npcs.toml --\n[boss]\n-- quests.toml --\n[old]\n"+
+		"steps = [{ talk = 'boss' }]\n-- a.lua --\ngame.on('enter', function(e) game.begin(e.id, 'old') end)")
+	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 9})
+	for edition, want := range []int{2, 1} {
+		c := world.NewCharacter(w, fmt.Sprint("c", edition), w.Start)
+		c.Edition, c.Quests = edition, []world.Progress{{Quest: "new", Finished: 1}}
+		id := realm.Create(c)
+		realm.Login(id)
+		realm.Wait(time.Second)
+		if got := realm.Saved[id].Quests; len(got) != want {
+			t.Errorf("edition %d has %+v", edition, got)
+		}
+	}
+}

@@ -100,6 +100,8 @@ func (z *Zone) begin(e *entity, q *content.Quest) refusal {
 	switch {
 	case !e.mayBegin(q):
 		return refuse(proto.Reason_INVALID)
+	case e.player.Edition > z.world.Edition(): // it may have finished q under a name that this node has yet to load
+		return refuse(proto.Reason_BUSY)
 	case len(slices.Collect(z.tasks(e))) >= maxTasks:
 		return refuse(proto.Reason_TOO_MANY_QUESTS)
 	}
