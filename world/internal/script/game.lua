@@ -3,6 +3,9 @@
 --
 -- Positions are cells as Tiled counts them, and times are seconds. A function that is given
 -- the id of something that has gone does nothing, and returns nil or false.
+--
+-- Scripts also have Lua 5.1's base functions, math, string and table. require("lib.dice") runs the
+-- world's lib/dice.lua or scripts/lib/dice.lua, and print shows what is in a table.
 
 ---Names an entity in this shard. A character gets a new one in each shard that it enters.
 ---@alias Id integer
@@ -35,7 +38,7 @@
 ---@field choices {text: string, event: string?}[]?
 
 ---@class StartEvent
----@field reloaded boolean
+---@field reloaded boolean The shard was already running: the world was reloaded, or its scripts kept too much memory.
 
 ---@class CharacterEvent
 ---@field id Id
