@@ -40,6 +40,7 @@ func TestWhatGopherLuaGetsWrong(t *testing.T) {
 		{`return 0.1 + 0.2, 1 / 3 .. "", 1e15, 2^53, 1e100`, "0.3 0.33333333333333 1e+15 9.007199254741e+15 1e+100"},
 		{`return tonumber("1e3"), "010" + 0, 0010, -"010", tonumber("0b1"), tonumber("1_0")`, "1000 10 10 -10 nil nil"},
 		{`return math.huge, 1e999, math.huge == 1 / 0`, "inf inf true"},
+		{`local z, n = 0, -1 return z * n, z / n, z * n + z * n, z * n - 0, z * n + 0, 1 / (z * n)`, "-0 -0 -0 -0 0 -inf"},
 		{`return -4 % 2, 1 % 0.1, 5.5 % -2`, "0 0 -0.5"},
 		{`return math.floor(math.log10(1000)), 10^-5 == 1e-5, 10^30 == 1e30, math.floor(8^(1/3))`, "3 true true 2"},
 		{`return ("abc"):byte()`, "97"},
@@ -120,7 +121,7 @@ func TestAnOperatorCostsOneInstruction(t *testing.T) {
 	}
 	for statement, operators := range map[string]int{
 		"local v = t[k]": 1, "local v = t[1]": 1, "local v = #t": 1, "local v = k % n": 1, "local v = 2 ^ n": 1,
-		"t[k] = n": 1, "t[k] = 1": 1, "local v = t[k] % t[k]": 3, "local v = t[#t]": 2, "t[#t] = t[k] ^ t[1]": 5,
+		"local v = k + n * 2": 2, "t[k] = n": 1, "t[k] = 1": 1, "local v = t[k] % t[k]": 3, "local v = t[#t]": 2, "t[#t] = t[k] ^ t[1]": 5,
 	} {
 		if got := cost(statement) - cost(""); got != operators {
 			t.Errorf("%s takes %d instructions, not %d", statement, got, operators)

@@ -12,8 +12,9 @@ import (
 
 // operators is what corrected code calls.
 var operators = map[syntax.Operator]builtin{
-	syntax.Concat: concat, syntax.Modulo: modulo, syntax.Power: power, syntax.Length: length, syntax.Get: get,
-	syntax.Set: set, syntax.Bound: bound, syntax.Pass: pass, syntax.Key: holdKey, syntax.Finish: finishTable,
+	syntax.Add: add, syntax.Subtract: subtract, syntax.Multiply: multiply, syntax.Divide: divide, syntax.Modulo: modulo,
+	syntax.Power: power, syntax.Concat: concat, syntax.Length: length, syntax.Get: get, syntax.Set: set,
+	syntax.Bound: bound, syntax.Pass: pass, syntax.Key: holdKey, syntax.Finish: finishTable,
 }
 
 // linkOperator gives the overhead back to the budget, so that an operator costs a script the same however it is done.
@@ -26,12 +27,13 @@ func linkOperator(operator syntax.Operator, overhead int) *lua.LFunction {
 	}}
 }
 
-// arithmetic returns an operator of two numbers. It is also the metamethod of strings, which gopher-lua would read as
-// Go reads numbers.
+// arithmetic returns an operator of two numbers. It also serves as a metamethod of strings, which gopher-lua would read
+// as Go reads numbers.
 func arithmetic(event string, compute func(c call, a, b float64) float64) builtin {
+	unary := event == "__unm"
 	return func(c call) int {
 		a, b := c.Get(1), c.Get(2)
-		if event == "__unm" {
+		if unary {
 			b = a
 		}
 		x, first := c.asNumber(a)
@@ -53,16 +55,16 @@ func arithmetic(event string, compute func(c call, a, b float64) float64) builti
 }
 
 var (
-	modulo = arithmetic("__mod", func(_ call, a, b float64) float64 { return number.Modulo(a, b) })
-	power  = arithmetic("__pow", raise)
+	add      = arithmetic("__add", func(_ call, a, b float64) float64 { return a + b })
+	subtract = arithmetic("__sub", func(_ call, a, b float64) float64 { return a - b })
+	multiply = arithmetic("__mul", func(_ call, a, b float64) float64 { return a * b })
+	divide   = arithmetic("__div", func(_ call, a, b float64) float64 { return a / b })
+	modulo   = arithmetic("__mod", func(_ call, a, b float64) float64 { return number.Modulo(a, b) })
+	power    = arithmetic("__pow", raise)
+	negate   = arithmetic("__unm", func(_ call, a, _ float64) float64 { return -a })
 
-	stringArithmetic = []member{
-		{"__add", arithmetic("__add", func(_ call, a, b float64) float64 { return a + b })},
-		{"__sub", arithmetic("__sub", func(_ call, a, b float64) float64 { return a - b })},
-		{"__mul", arithmetic("__mul", func(_ call, a, b float64) float64 { return a * b })},
-		{"__div", arithmetic("__div", func(_ call, a, b float64) float64 { return a / b })},
-		{"__unm", arithmetic("__unm", func(_ call, a, _ float64) float64 { return -a })},
-	}
+	// stringArithmetic is the operators that the interpreter may be left to do on a string.
+	stringArithmetic = []member{{"__add", add}, {"__sub", subtract}, {"__unm", negate}}
 )
 
 func raise(c call, a, b float64) float64 {

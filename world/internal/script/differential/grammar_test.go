@@ -124,6 +124,7 @@ var libraryStatements = choices(`
 	do local t = <$map> for k, v in pairs(t) do t[k] = type(v) end end | rawset(<$map>, <key>, <any>)
 	do local q = {} for i = 1, 70 do q[i] = i q[i - 3] = nil end out(q) end
 	do local t = {} for i = 20, 1, -1 do t[i] = i end out(#t, table.remove(t, 2), t[19]) end
+	do local z = 0 out(z * <small>, -z <plus> z, -z <plus> 0, -z + -z, 1 / (z / -3), (z - 1) * z, -z * 2) end
 	out(tonumber(<odd>)) | out(tonumber(<odd>, 16), tonumber(<odd>, 2), tonumber(<odd>, 36)) | out(try(tonumber, <any>))
 	out(try(function(...) return <odd> + 1 end)) | out(try(function(...) return #<any> end))
 	out(try(function(...) return <any> < <any> end)) | out(try(function(...) return <any> .. <any> end))

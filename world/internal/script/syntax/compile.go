@@ -17,16 +17,20 @@ type Operator string
 
 // The operators, and how they are called.
 const (
-	Concat Operator = "concat" // (a, b, c) is a .. b .. c
-	Modulo Operator = "modulo" // (a, b) is a % b
-	Power  Operator = "power"  // (a, b) is a ^ b
-	Length Operator = "length" // (a) is #a
-	Get    Operator = "get"    // (t, k) is t[k]
-	Set    Operator = "set"    // (t, k, v) is t[k] = v
-	Bound  Operator = "bound"  // (a) is a as the start, limit or step of a "for"
-	Pass   Operator = "pass"   // (...) is its arguments
-	Key    Operator = "key"    // (k) stands for k in a constructor, until Finish has seen the table
-	Finish Operator = "finish" // (t, ...) is the table of a constructor, with the further values added to its list
+	Concat   Operator = "concat" // (a, b, c) is a .. b .. c
+	Add      Operator = "+"      // (a, b) is a + b, and so on
+	Subtract Operator = "-"
+	Multiply Operator = "*"
+	Divide   Operator = "/"
+	Modulo   Operator = "%"
+	Power    Operator = "^"
+	Length   Operator = "length" // (a) is #a
+	Get      Operator = "get"    // (t, k) is t[k]
+	Set      Operator = "set"    // (t, k, v) is t[k] = v
+	Bound    Operator = "bound"  // (a) is a as the start, limit or step of a "for"
+	Pass     Operator = "pass"   // (...) is its arguments
+	Key      Operator = "key"    // (k) stands for k in a constructor, until Finish has seen the table
+	Finish   Operator = "finish" // (t, ...) is the table of a constructor, with the further values added to its list
 )
 
 // Linker returns the function for an operator. overhead is a number of instructions that its call is sure to

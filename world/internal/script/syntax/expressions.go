@@ -125,12 +125,8 @@ func (c *corrector) expression(expression ast.Expr) ast.Expr {
 	case *ast.StringConcatOpExpr:
 		return c.concatenation(e)
 	case *ast.ArithmeticOpExpr:
-		e.Lhs, e.Rhs = c.expression(e.Lhs), c.expression(e.Rhs)
-		switch e.Operator {
-		case "%":
-			return call(e, Modulo, e.Lhs, e.Rhs)
-		case "^":
-			return call(e, Power, e.Lhs, e.Rhs)
+		if e.Lhs, e.Rhs = c.expression(e.Lhs), c.expression(e.Rhs); !isExact(e) {
+			return call(e, Operator(e.Operator), e.Lhs, e.Rhs)
 		}
 	case *ast.UnaryMinusOpExpr:
 		e.Expr = c.expression(e.Expr)
@@ -144,6 +140,24 @@ func (c *corrector) expression(expression ast.Expr) ast.Expr {
 	}
 	return expression
 }
+
+// isExact reports whether the interpreter is sure to compute e as Lua 5.1 does. It has another % and ^, and it turns
+// a result of -0 into 0.
+func isExact(e *ast.ArithmeticOpExpr) bool {
+	right, isNumber := e.Rhs.(*ast.NumberExpr)
+	switch Operator(e.Operator) {
+	case Add:
+		return neverMinusZero(e.Lhs) || neverMinusZero(e.Rhs)
+	case Subtract:
+		return neverMinusZero(e.Lhs) || isNumber && right.Value[0] != '0'
+	case Multiply, Divide:
+		return isNumber && is[*ast.NumberExpr](e.Lhs)
+	}
+	return false
+}
+
+// neverMinusZero takes a corrected expression, in which all arithmetic that is left is exact.
+func neverMinusZero(e ast.Expr) bool { return is[*ast.NumberExpr](e) || is[*ast.ArithmeticOpExpr](e) }
 
 // concatenation makes one call of a whole chain of "..".
 func (c *corrector) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
