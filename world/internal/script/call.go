@@ -140,8 +140,10 @@ func (c call) metamethod(v lua.LValue, name string) lua.LValue {
 
 // rawSet sets a key with no regard to the metatable. It charges for items that move between the table's parts.
 func (c call) rawSet(t *lua.LTable, key, value lua.LValue) {
-	if n, ok := key.(lua.LNumber); key == lua.LNil || ok && math.IsNaN(float64(n)) {
-		c.RaiseError("table index is %s", map[bool]string{false: "nil", true: "NaN"}[ok])
+	if n, _ := key.(lua.LNumber); math.IsNaN(float64(n)) {
+		c.RaiseError("table index is NaN")
+	} else if key == lua.LNil {
+		c.RaiseError("table index is nil")
 	}
 	before := table.Listed(t)
 	err := table.Set(t, key, value)

@@ -33,7 +33,8 @@ func isName(e ast.Expr, name string) bool {
 func (in *inspection) visit(expression ast.Expr) {
 	switch e := expression.(type) {
 	case *ast.AttrGetExpr:
-		if key, _ := e.Key.(*ast.StringExpr); key != nil && isName(e.Object, "game") && !slices.Contains(functions, key.Value) {
+		key, _ := e.Key.(*ast.StringExpr)
+		if key != nil && isName(e.Object, "game") && !slices.Contains(functions, key.Value) {
 			message := "there is no game." + key.Value + tomlfile.Suggest(key.Value, functions)
 			in.faults = append(in.faults, warning(in.file, e.Line(), message))
 		}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-
-	"github.com/tickhold/tickhold/world/internal/script"
 )
 
 const show = `local function show(...)
@@ -37,17 +35,22 @@ func TestWhatGopherLuaGetsWrong(t *testing.T) {
 		{`local t = {} t[5] = 1 return #t, #{[3] = 1}, #setmetatable({1}, {__len = os})`, "0 0 1"},
 		{`local t = {} t[70000] = 1 return unpack(t, 70000, 70000)`, "1"},
 
-		{`return 0.1 + 0.2, 1 / 3 .. "", 1e15, 2^53, 1e100`, "0.3 0.33333333333333 1e+15 9.007199254741e+15 1e+100"},
-		{`return tonumber("1e3"), "010" + 0, 0010, -"010", tonumber("0b1"), tonumber("1_0")`, "1000 10 10 -10 nil nil"},
+		{`return 0.1 + 0.2, 1 / 3 .. "", 1e15, 2^53, 1e100`,
+			"0.3 0.33333333333333 1e+15 9.007199254741e+15 1e+100"},
+		{`return tonumber("1e3"), "010" + 0, 0010, -"010", tonumber("0b1"), tonumber("1_0")`,
+			"1000 10 10 -10 nil nil"},
 		{`return math.huge, 1e999, math.huge == 1 / 0`, "inf inf true"},
-		{`local z, n = 0, -1 return z * n, z / n, z * n + z * n, z * n - 0, z * n + 0, 1 / (z * n)`, "-0 -0 -0 -0 0 -inf"},
+		{`local z, n = 0, -1 return z * n, z / n, z * n + z * n, z * n - 0, z * n + 0, 1 / (z * n)`,
+			"-0 -0 -0 -0 0 -inf"},
 		{`return -4 % 2, 1 % 0.1, 5.5 % -2`, "0 0 -0.5"},
 		{`return math.floor(math.log10(1000)), 10^-5 == 1e-5, 10^30 == 1e30, math.floor(8^(1/3))`, "3 true true 2"},
 		{`return ("abc"):byte()`, "97"},
-		{`return ("%5s|%g|%x|%d"):format("é", 0.1 + 0.2, -1, "010"), ("é"):upper()`, "   é|0.3|ffffffffffffffff|10 é"},
+		{`return ("%5s|%g|%x|%d"):format("é", 0.1 + 0.2, -1, "010"), ("é"):upper()`,
+			"   é|0.3|ffffffffffffffff|10 é"},
 		{"local function f() error('x', 2) end\nreturn select(2, pcall(function()\nf() end))", "a.lua:5: x"},
 
-		{`local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return sum(150), sum(9900)`, "11325 49009950"},
+		{`local function sum(n) return n == 0 and 0 or n + sum(n - 1) end return sum(150), sum(9900)`,
+			"11325 49009950"},
 		{`local function f(n) return n == 0 and 0 or 1 + select(2, pcall(f, n - 1)) end return f(150)`, "150"},
 	} {
 		if got := start(t, show+"return show((function() "+test.code+" end)())")(); got != test.want {
@@ -57,7 +60,9 @@ func TestWhatGopherLuaGetsWrong(t *testing.T) {
 }
 
 func TestAFullListRefusesTheNextItem(t *testing.T) {
-	for _, add := range []string{"t[#t + 1] = 0", "table.insert(t, 0)", "table.insert(t, 1, 0)", "rawset(t, 65536, 0)"} {
+	for _, add := range []string{
+		"t[#t + 1] = 0", "table.insert(t, 0)", "table.insert(t, 1, 0)", "rawset(t, 65536, 0)",
+	} {
 		call := start(t, `t = t or {}
 			if #t < 65535 then for i = #t + 1, math.min(#t + 20000, 65535) do t[i] = i end return end
 			if tried then return {#t, t[1], t[2], t[65535], t[65536]} end
@@ -80,8 +85,8 @@ func TestALongConstructorIsWholeOrRefused(t *testing.T) {
 	if got := start(t, "local t = {"+strings.Repeat("1,", 24_999)+"2} return {#t, t[#t]}")(); got != "[25000,2]" {
 		t.Errorf("got %s", got)
 	}
-	_, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte("t = {" + strings.Repeat("1,", 26_000) + "}")}}, nil)
-	if got := fmt.Sprint(faults); !strings.Contains(got, "a table is written with more than 25000 items") {
+	w := compileWorld(map[string]string{"a.lua": "t = {" + strings.Repeat("1,", 26_000) + "}"})
+	if got := fmt.Sprint(w.faults); !strings.Contains(got, "a table is written with more than 25000 items") {
 		t.Errorf("got %s", got)
 	}
 }
@@ -121,7 +126,8 @@ func TestAnOperatorCostsOneInstruction(t *testing.T) {
 	}
 	for statement, operators := range map[string]int{
 		"local v = t[k]": 1, "local v = t[1]": 1, "local v = #t": 1, "local v = k % n": 1, "local v = 2 ^ n": 1,
-		"local v = k + n * 2": 2, "t[k] = n": 1, "t[k] = 1": 1, "local v = t[k] % t[k]": 3, "local v = t[#t]": 2, "t[#t] = t[k] ^ t[1]": 5,
+		"local v = k + n * 2": 2, "t[k] = n": 1, "t[k] = 1": 1, "local v = t[k] % t[k]": 3,
+		"local v = t[#t]": 2, "t[#t] = t[k] ^ t[1]": 5,
 	} {
 		if got := cost(statement) - cost(""); got != operators {
 			t.Errorf("%s takes %d instructions, not %d", statement, got, operators)

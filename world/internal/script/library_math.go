@@ -19,14 +19,14 @@ var mathLibrary = []member{
 	{"acos", ofOne(math.Acos, 0)},
 	{"asin", ofOne(math.Asin, 0)},
 	{"atan", ofOne(math.Atan, 0)},
-	{"atan2", ofTwo(math.Atan2)},
+	{"atan2", func(c call) int { return c.result(lua.LNumber(math.Atan2(c.number(1), c.number(2)))) }},
 	{"ceil", ofOne(math.Ceil, 0)},
 	{"cos", ofOne(math.Cos, 0)},
 	{"cosh", ofOne(math.Cosh, 0)},
 	{"deg", ofOne(func(x float64) float64 { return x / radiansPerDegree }, 0)},
 	{"exp", ofOne(number.Exp, logarithmCost)},
 	{"floor", ofOne(math.Floor, 0)},
-	{"fmod", ofTwo(math.Mod)},
+	{"fmod", fmod},
 	{"frexp", frexp},
 	{"ldexp", func(c call) int { return c.result(lua.LNumber(math.Ldexp(c.number(1), c.whole(2)))) }},
 	{"log", ofOne(number.Log, logarithmCost)},
@@ -51,8 +51,13 @@ func ofOne(f func(float64) float64, cost int) builtin {
 	}
 }
 
-func ofTwo(f func(a, b float64) float64) builtin {
-	return func(c call) int { return c.result(lua.LNumber(f(c.number(1), c.number(2)))) }
+// fmod takes a step for each bit of the quotient.
+func fmod(c call) int {
+	a, b := c.number(1), c.number(2)
+	_, high := math.Frexp(a)
+	_, low := math.Frexp(b)
+	c.charge(max(high-low, 0) / 16)
+	return c.result(lua.LNumber(math.Mod(a, b)))
 }
 
 func extreme(beats func(a, b float64) bool) builtin {

@@ -85,7 +85,8 @@ func search(c call, find bool) int {
 // where they count as memory that the script keeps.
 func eachMatch(c call) int {
 	c.charge(4)
-	return c.result(c.NewClosure(nextMatchFunction.GFunction, lua.LString(c.text(1)), lua.LString(c.text(2)), lua.LNumber(0)))
+	text, wanted := lua.LString(c.text(1)), lua.LString(c.text(2))
+	return c.result(c.NewClosure(nextMatchFunction.GFunction, text, wanted, lua.LNumber(0)))
 }
 
 var nextMatchFunction = builtin(nextMatch).function()

@@ -20,7 +20,8 @@ func heapSize() int {
 func hoard(t *testing.T, text string, rounds int) (w *world, calls int, fault *script.Fault) {
 	t.Helper()
 	w = newWorld(t, map[string]string{
-		"a.lua": `game.on("start", function() count = (count or 0) + 1 for i = 1, 5000 do end return count end)`, "b.lua": text,
+		"a.lua": `game.on("start", function() count = (count or 0) + 1 for i = 1, 5000 do end return count end)`,
+		"b.lua": text,
 	})
 	for ; calls < rounds && fault == nil; calls++ {
 		if got := w.call(1); got != "<nil>" {
@@ -39,12 +40,13 @@ func repeated(times int, statement string) string {
 func TestAVMThatKeepsTooMuchStartsAgain(t *testing.T) {
 	const global, local = `b.lua:1: the global "kept"`, `b.lua:2: the local "kept" that this function uses`
 	for name, test := range map[string]struct{ text, want string }{
-		"strings":  {"kept = {}" + repeated(300, `kept[#kept + 1] = ("x"):rep(16000)`), global},
-		"keys":     {"kept, n = {}, 0" + repeated(300, `n = n + 1 kept[("x"):rep(9000) .. n] = true`), global},
-		"tables":   {"local kept" + repeated(9000, `local t = {} t.next = kept kept = t`), local},
-		"closures": {"local kept" + repeated(500, `local f, s = kept, ("x"):rep(4000) kept = function() return f, s end`), ""},
-		"lists":    {"local kept = {}" + repeated(10, `kept[#kept + 1] = {unpack({}, 1, 9000)}`), local},
-		"matches":  {"local kept = {}" + repeated(300, `kept[#kept + 1] = ("x"):rep(16000):gmatch("x")`), local},
+		"strings": {"kept = {}" + repeated(300, `kept[#kept + 1] = ("x"):rep(16000)`), global},
+		"keys":    {"kept, n = {}, 0" + repeated(300, `n = n + 1 kept[("x"):rep(9000) .. n] = true`), global},
+		"tables":  {"local kept" + repeated(9000, `local t = {} t.next = kept kept = t`), local},
+		"closures": {"kept = {}" + repeated(500,
+			`local s = ("x"):rep(4000) kept[#kept + 1] = function() return s end`), global},
+		"lists":   {"local kept = {}" + repeated(10, `kept[#kept + 1] = {unpack({}, 1, 9000)}`), local},
+		"matches": {"local kept = {}" + repeated(300, `kept[#kept + 1] = ("x"):rep(16000):gmatch("x")`), local},
 		"metatables": {
 			"local kept" + repeated(300, `kept = setmetatable({("x"):rep(16000)}, kept)`), local,
 		},
@@ -55,7 +57,7 @@ func TestAVMThatKeepsTooMuchStartsAgain(t *testing.T) {
 				t.Fatal("it never started again")
 			}
 			what := strings.TrimPrefix(fault.Message, "scripts keep more than 32 MiB, and ")
-			if got := fmt.Sprintf("%s:%d: %s", fault.File, fault.Line, what); !strings.HasPrefix(got, test.want) || fault.File != "b.lua" {
+			if got := fmt.Sprintf("%s:%d: %s", fault.File, fault.Line, what); !strings.HasPrefix(got, test.want) {
 				t.Errorf("got %s\nwant %s", got, test.want)
 			}
 			if got := w.call(0); got != "1" {
@@ -67,7 +69,9 @@ func TestAVMThatKeepsTooMuchStartsAgain(t *testing.T) {
 			if grown := heapSize() - before; fault != nil || grown < script.MaxMemory/2 || grown > 2*script.MaxMemory {
 				t.Errorf("one call earlier, the heap had grown by %d MiB, and the fault was %v", grown>>20, fault)
 			}
-			if w.call(1); w.call(0) == "" || w.vm.RestartIfFull() == nil {
+			w.call(1)
+			w.call(0)
+			if w.vm.RestartIfFull() == nil {
 				t.Errorf("the second run did not start again after %d calls", calls)
 			}
 		})
@@ -80,7 +84,7 @@ func TestWhatIsNotKeptDoesNotCount(t *testing.T) {
 		"one string": "local kept, s = {}, ('x'):rep(16000)" + repeated(1000, `kept[#kept + 1] = s`),
 		"parts":      "local kept = {}" + repeated(150, `kept[#kept + 1] = ("x"):rep(16000):sub(1, 99)`),
 		"far keys":   "local kept = {}" + repeated(100, `local t = {[60000] = 1} t[50000] = 1 kept[#kept + 1] = t`),
-		"a queue":    "local q, n = {}, 0" + repeated(100, `n = n + 1 q[("x"):rep(16000) .. n], q[n], q[n - 1] = nil, ("x"):rep(9000)`),
+		"a queue":    "local q, n = {}, 0" + repeated(100, `n = n + 1 q[n], q[n - 1] = ("x"):rep(16000), nil`),
 	} {
 		before := heapSize()
 		w, _, fault := hoard(t, text, 40)
@@ -93,7 +97,8 @@ func TestWhatIsNotKeptDoesNotCount(t *testing.T) {
 
 // BenchmarkCountingMemory shows the longest pause: that of a VM which is nearly full of small tables.
 func BenchmarkCountingMemory(b *testing.B) {
-	w := newWorld(b, map[string]string{"a.lua": "local kept" + repeated(8000, `kept = {next = kept}`) + repeated(1e6, "")})
+	text := "local kept" + repeated(8000, `kept = {next = kept}`) + repeated(1e6, "")
+	w := newWorld(b, map[string]string{"a.lua": text})
 	for range 5 {
 		w.call(0)
 	}

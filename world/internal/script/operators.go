@@ -142,6 +142,7 @@ func (c call) index(object, key lua.LValue) lua.LValue {
 		case lua.LTFunction:
 			return c.invoke(method, object, key)
 		}
+		c.charge(1)
 		object = method
 	}
 	c.RaiseError("loop in gettable")
@@ -160,6 +161,7 @@ func set(c call) int {
 			c.invoke(method, object, key, value)
 			return 0
 		}
+		c.charge(1)
 		object = method
 	}
 	c.RaiseError("loop in settable")

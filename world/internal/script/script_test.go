@@ -15,7 +15,8 @@ import (
 // game.set returns a copy of its argument, and its game.hurt panics.
 func start(t testing.TB, body string) func() string {
 	t.Helper()
-	program, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte("game.on('start', function(event)\n" + body + "\nend)")}}, nil)
+	text := "game.on('start', function(event)\n" + body + "\nend)"
+	program, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte(text)}}, nil)
 	if program == nil {
 		t.Fatal(body, faults)
 	}

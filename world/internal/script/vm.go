@@ -148,7 +148,8 @@ func (vm *VM) Call(h Handler, event Table) (answer any, fault *Fault) {
 		defer func() { vm.spent += Budget - max(vm.budget.left, 0) }()
 	}
 	if vm.events == maxEvents {
-		return nil, &Fault{File: h.File, Line: h.Line, Message: fmt.Sprintf("events are nested more than %d deep", maxEvents)}
+		message := fmt.Sprintf("events are nested more than %d deep", maxEvents)
+		return nil, &Fault{File: h.File, Line: h.Line, Message: message}
 	}
 	vm.events++
 	results, failure := vm.protect(vm.functions[h.index], []lua.LValue{vm.toLua(event)}, true)

@@ -88,10 +88,11 @@ func TestEachRequiredFileHasItsOwnBudget(t *testing.T) {
 }
 
 func TestRequireNamesEachMistake(t *testing.T) {
+	const cycle = "these files require each other: "
 	const outside = `; it takes a path within the world, such as "lib.dice"`
 	for text, want := range map[string]string{
-		`require "lib.b"`:                `lib/c.lua:2: these files require each other: lib/b.lua → lib/c.lua → lib/b.lua`,
-		`require "a"`:                    `a.lua:1: these files require each other: a.lua → a.lua`,
+		`require "lib.b"`:                `lib/c.lua:2: ` + cycle + `lib/b.lua → lib/c.lua → lib/b.lua`,
+		`require "a"`:                    `a.lua:1: ` + cycle + `a.lua → a.lua`,
 		`require "dise"`:                 `a.lua:1: require finds no "dise.lua" or "scripts/dise.lua" in the world`,
 		`function f() require "x.y" end`: `a.lua:1: require finds no "x/y.lua" or "scripts/x/y.lua" in the world`,
 		`require "lib/b.lua"`:            `a.lua:1: require takes a name without .lua, as in require("lib/b")`,
@@ -132,7 +133,8 @@ func TestAnErrorHasATraceback(t *testing.T) {
 	for handler, want := range []string{
 		"lib/dice.lua:3: attempt to index a nil value with key '1'\nlib/dice.lua:3 in roll\na.lua:2 in attack\na.lua:4",
 		"a.lua:6: {code = 7}\na.lua:6",
-		"a.lua:7: stack overflow; does a function call itself with no end?\n" + strings.Repeat("a.lua:7 in fall\n", 12) + "...",
+		"a.lua:7: stack overflow; does a function call itself with no end?\n" +
+			strings.Repeat("a.lua:7 in fall\n", 12) + "...",
 		"a.lua:10: no place\na.lua:10\na.lua:9",
 	} {
 		if got := w.call(handler); got != want {
@@ -151,7 +153,8 @@ func TestPrintShowsTables(t *testing.T) {
 	}
 	for code, want := range map[string]string{
 		`print("a", 0.1 + 0.2, nil, print)`:                             `a 0.3 nil function`,
-		`print({1, "b\n", {}, x = {y = true}, ["a b"] = 2, [9] = 3})`:   `{1, "b\n", {}, x = {y = true}, ["a b"] = 2, [9] = 3}`,
+		`print({1, "b\n", {}, x = {y = true}})`:                         `{1, "b\n", {}, x = {y = true}}`,
+		`print({["a b"] = 2, [9] = 3})`:                                 `{["a b"] = 2, [9] = 3}`,
 		`local t, u = {}, {1} t.t, t.a, t.b = t, u, u print(t)`:         `{b = {1}, a = {1}, t = <cycle>}`,
 		`print({setmetatable({}, {__tostring = type})})`:                `{table}`,
 		`local t = {} for i = 1, 1000 do t = {t} end pcall(print, t)`:   `{{{{{{{...}}}}}}}`,

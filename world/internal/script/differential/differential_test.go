@@ -48,7 +48,7 @@ func TestProgramsComputeWhatLua51Computes(t *testing.T) {
 				finished += strings.Count(want, "done"+endOfLine)
 			}
 			if len(batch) == batchSize && finished < batchSize*3/4 {
-				t.Errorf("only %d of %d programs ran to their end, so the generator shows too little", finished, batchSize)
+				t.Errorf("only %d of %d programs ran to their end, which shows too little", finished, batchSize)
 			}
 		})
 	}

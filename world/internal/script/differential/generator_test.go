@@ -34,8 +34,16 @@ func generate(seed int) string {
 	for _, kind := range []string{"number", "string", "any", "list", "map", "function"} {
 		g.scope = append(g.scope, variable{kind, kind[:1]})
 	}
-	g.scope = append(g.scope, variable{"number", "gn"}, variable{"string", "gs"}, variable{"any", "ga"}, variable{"map", "gm"})
-	return opening + g.statements(5+g.IntN(10)) + g.dump(0)
+	for _, kind := range []string{"number", "string", "any", "map"} {
+		g.scope = append(g.scope, variable{kind, "g" + kind[:1]})
+	}
+	var constants strings.Builder
+	if seed%8 == 0 { // an instruction has room only for a function's first 256, so the others take other code
+		for i := range 230 + g.IntN(30) {
+			fmt.Fprintf(&constants, "ga = %d ", 1000+i)
+		}
+	}
+	return constants.String() + opening + g.statements(5+g.IntN(10)) + g.dump(0)
 }
 
 func (g *generator) pick(choices []string) string { return choices[g.IntN(len(choices))] }

@@ -85,7 +85,10 @@ const (
 func Globals(f *lua.FunctionProto, opcode int) iter.Seq2[string, int] {
 	return func(yield func(string, int) bool) {
 		for pc, word := range f.Code {
-			if int(word>>opcodeShift) == opcode && !yield(f.Constants[word&constantMask].String(), f.DbgSourcePositions[pc]) {
+			if int(word>>opcodeShift) != opcode {
+				continue
+			}
+			if !yield(f.Constants[word&constantMask].String(), f.DbgSourcePositions[pc]) {
 				return
 			}
 		}

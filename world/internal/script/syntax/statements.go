@@ -144,7 +144,8 @@ func (c *corrector) loop(at ast.Stmt, block []ast.Stmt) []ast.Stmt {
 		// A "break" frees the locals that closures hold only if a closure has been seen to hold one of the loop's own.
 		use := placed(at, &ast.ReturnStmt{Exprs: []ast.Expr{name(at, spare)}})
 		closure := placed(at, &ast.FunctionExpr{ParList: &ast.ParList{}, Stmts: []ast.Stmt{use}})
-		never := &ast.IfStmt{Condition: placed(at, &ast.FalseExpr{}), Then: []ast.Stmt{declare(at, []string{""}, closure)}}
+		never := &ast.IfStmt{Condition: placed(at, &ast.FalseExpr{})}
+		never.Then = []ast.Stmt{declare(at, []string{"(never)"}, closure)}
 		return slices.Insert(block, 0, declare(at, []string{spare}), ast.Stmt(placed(at, never)))
 	case len(block) > 0 && mayBeginWithJump(block[0]):
 		return slices.Insert(block, 0, declare(at, []string{spare}))
@@ -166,8 +167,11 @@ func mayBeginWithJump(statement ast.Stmt) bool {
 // condition turns the constants of a condition into comparisons, so that it never begins with a jump.
 func condition(e ast.Expr) ast.Expr {
 	if truth, known := truthOf(e); known {
-		one := placed(e, &ast.NumberExpr{Value: "1"})
-		return placed(e, &ast.RelationalOpExpr{Operator: map[bool]string{true: "==", false: "~="}[truth], Lhs: one, Rhs: one})
+		one, operator := placed(e, &ast.NumberExpr{Value: "1"}), "~="
+		if truth {
+			operator = "=="
+		}
+		return placed(e, &ast.RelationalOpExpr{Operator: operator, Lhs: one, Rhs: one})
 	}
 	switch e := e.(type) {
 	case *ast.UnaryNotOpExpr:
