@@ -89,7 +89,8 @@ func TestThePublicListenerServesOnlyTheGameAndItsImages(t *testing.T) {
 			`<layer><data encoding="csv">2147483652,10,0</data></layer><layer visible="0"><data encoding="csv">20,20,20</data></layer></map>`)},
 	}))
 	_, picture := get(t, "http://"+s.HTTP+"/art?map=A", "")
-	contains(t, picture, `"images":1`, `{"image":0,"x":11,"y":11,"width":8,"height":8,"dx":0,"dy":0,"flips":4}`, `"cells":[1,0,0]}]}`)
+	const sprite = `{"image":0,"x":11,"y":11,"width":8,"height":8,"scaleX":1,"scaleY":1,"dx":4,"dy":4,"flips":4}`
+	contains(t, picture, `"images":1`, sprite, `"cells":[1,0,0]}]}`)
 	if _, image := get(t, "http://"+s.HTTP+"/art?map=a&image=0", ""); image != "the tiles" {
 		t.Errorf("the image is %q", image)
 	}
