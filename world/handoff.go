@@ -47,6 +47,7 @@ func (z *Zone) depart(e *entity) {
 // logOut takes a character out of the world, unless it is in a fight and may wait.
 func (z *Zone) logOut(e *entity, now bool) {
 	if e.fighting() && !now {
+		z.commands.refuseAll(z, e)
 		z.halt(e)
 		z.endTrade(e, proto.Trade_CALLED_OFF)
 		z.hurry(e) // for the answers that it is owed

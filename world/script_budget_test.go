@@ -98,6 +98,11 @@ func TestCommandsThatWaitAreAnsweredOnceAndInOrder(t *testing.T) {
 	for name, end := range map[string]func(*scripted){
 		"in time":     func(s *scripted) { s.run(int(maxQueueTime.Milliseconds()/10) + 1) },
 		"at a logout": func(s *scripted) { s.order(1, Logout{Now: true}); s.run(1) },
+		"at a logout in a fight": func(s *scripted) {
+			s.fightUntil(s.character(1), s.time+5000)
+			s.order(1, Logout{})
+			s.run(1)
+		},
 	} {
 		s := newScripted(t, 9, heavyAndLight)
 		for id := CharacterID(1); id <= 9; id++ {

@@ -186,6 +186,8 @@ type Census struct {
 	Entities, Characters, Corpses, Timers int
 	// Reviving is the bots that wait for their turn.
 	Reviving int
+	// Waiting is the clients whose commands wait for the scripts' budget.
+	Waiting int
 }
 
 // Census returns the zone's counts.
@@ -193,6 +195,7 @@ func (z *Zone) Census() Census {
 	return Census{
 		Entities: max(z.entities.slots-1, 0) - len(z.entities.free), Characters: len(z.characters),
 		Corpses: len(z.corpses.byOwner), Timers: len(z.timers.agenda), Reviving: len(z.revivals.line),
+		Waiting: len(z.commands.waiting),
 	}
 }
 

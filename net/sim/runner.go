@@ -95,6 +95,7 @@ func (r *runner) step() {
 		n.Send(roster.Report{Shard: r.id, Report: report})
 	}
 	n.tally["shed commands"] += out.Shed
+	n.tally["steps in which commands waited"] += min(r.shard.Zone().Census().Waiting, 1)
 	n.tally["script errors"] += out.ScriptFaults
 	for _, l := range out.ScriptLogs {
 		if l.Failed && l.Text != plantedError {

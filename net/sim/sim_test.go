@@ -106,6 +106,13 @@ game.on("timer", "heartbeat", function() game.after(0.5, "heartbeat") end)
 game.on("use", function(event) game.after(86400, "keepsake", event.id) end)
 game.on("kill", function(event) game.after(86400, "keepsake") end)
 game.on("timer", "keepsake", function() end)
+local function spin(event)
+  for _ = 1, event.id % 3 == 0 and 220 or 0 do local _ = ("x"):rep(16000) end
+end
+for _ = 1, 2 do -- these use up a step's budget, so that other clients' commands wait
+  game.on("use", spin)
+  game.on("cast", spin)
+end
 game.on("region", function(event) game.after(0, "whim", event.id) end)
 game.on("timer", "whim", function(event)
   local id, roll = event.data, meddle(event.data)
@@ -208,7 +215,7 @@ func runSeeds(t *testing.T, run func([]*content.World, uint64) (sim.Tally, error
 	}
 	for _, name := range append(expected, "handoffs", "panics", "crashes", "failed commits", "shed commands", "sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
 		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared", "mates found together",
-		"timers that came along", "heaps that came along") {
+		"steps in which commands waited", "timers that came along", "heaps that came along") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}
