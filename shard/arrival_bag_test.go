@@ -6,7 +6,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -20,7 +20,7 @@ end)
 -- town --
 ...`)
 	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 10})
-	ada := world.NewCharacter(w, "ada", w.Start)
+	ada := saved.NewCharacter(w, "ada", w.Start)
 	ada.Bag.Gold = 10
 	id := realm.Create(ada)
 	for _, gold := range []uint64{10, 13} { // a login, and then a takeover

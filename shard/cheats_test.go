@@ -10,27 +10,31 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 func cheater(t *testing.T, sketch string, at nav.Cell) (*rig.Realm, *rig.Client) {
 	w := worldtest.Sketch(t, sketch)
 	realm := rig.New(t, w, roster.Size{Count: 2, Max: 2, Capacity: 9})
-	ada := realm.Login(realm.Create(world.NewCharacter(w, "ada", nav.Place{Cell: at})))
+	ada := realm.Login(realm.Create(saved.NewCharacter(w, "ada", nav.Place{Cell: at})))
 	realm.Wait(100 * time.Millisecond)
 	return realm, ada
 }
 
 func TestNoNumberOfTinyMovesIsFaster(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
-	for name, move := range map[string]func(here nav.Cell) world.Command{
-		"steering": func(nav.Cell) world.Command {
-			return world.Command{Action: world.Steer, X: 1<<31 - 1, Y: random.Int32N(3) - 1}
+	for name, move := range map[string]func(here nav.Cell) zoneio.Command{
+		"steering": func(nav.Cell) zoneio.Command {
+			return worldtest.Command("steer {x: %d y: %d}", 1<<31-1, random.Int32N(3)-1)
 		},
-		"zigzags":  func(nav.Cell) world.Command { return world.Command{Action: world.Steer, X: 1, Y: random.Int32N(3) - 1} },
-		"one cell": func(c nav.Cell) world.Command { return world.Command{Action: world.Walk, X: c.X + 1, Y: c.Y} },
-		"two cells": func(c nav.Cell) world.Command {
-			return world.Command{Action: world.Walk, X: c.X + 2, Y: c.Y + random.Int32N(3) - 1}
+		"zigzags": func(nav.Cell) zoneio.Command {
+			return worldtest.Command("steer {x: 1 y: %d}", random.Int32N(3)-1)
+		},
+		"one cell": func(c nav.Cell) zoneio.Command { return worldtest.Command("walk {x: %d y: %d}", c.X+1, c.Y) },
+		"two cells": func(c nav.Cell) zoneio.Command {
+			return worldtest.Command("walk {x: %d y: %d}", c.X+2, c.Y+random.Int32N(3)-1)
 		},
 	} {
 		realm, ada := cheater(t, "-- plain --\n"+worldtest.Field(100, 100), nav.Cell{X: 1, Y: 50})
@@ -88,12 +92,12 @@ func TestBlowsKeepTheirCooldownThroughFloodsAndHandoffs(t *testing.T) {
 	began, blows := realm.Now, 0
 	for range 100 {
 		for id := range ada.Entities { // which includes the one behind the wall
-			ada.Do(world.Command{Action: world.Attack, Entity: world.EntityID(id)})
-			ada.Do(world.Command{Action: world.Attack, Entity: world.EntityID(id)})
+			ada.Do(worldtest.Command("attack: %d", id))
+			ada.Do(worldtest.Command("attack: %d", id))
 		}
 		realm.Wait(20 * time.Millisecond)
 		blows += accepted(ada)
-		ada.Do(world.Command{Action: world.ForceShard})
+		ada.Do(worldtest.Command("force_shard: 0"))
 		realm.Wait(50 * time.Millisecond)
 		accepted(ada)
 	}
@@ -109,21 +113,22 @@ func TestBlowsKeepTheirCooldownThroughFloodsAndHandoffs(t *testing.T) {
 
 func TestGuessedIDsReachNothingOutOfSight(t *testing.T) {
 	realm, ada := cheater(t, walledIn, nav.Cell{})
-	bo := realm.Login(realm.Create(world.NewCharacter(realm.World, "bo", nav.Place{Cell: nav.Cell{X: 9, Y: 1}})))
+	bo := realm.Login(realm.Create(saved.NewCharacter(realm.World, "bo", nav.Place{Cell: nav.Cell{X: 9, Y: 1}})))
 	if realm.Wait(100 * time.Millisecond); bo.Arrival.Shard != ada.Arrival.Shard {
-		bo.Do(world.Command{Action: world.ForceShard})
+		bo.Do(worldtest.Command("force_shard: 0"))
 		realm.Wait(100 * time.Millisecond)
 	}
-	bo.Do(world.Command{Action: world.Drop, Goods: []world.Goods{{Item: "gold", Count: 1}}})
+	bo.Do(worldtest.Command("drop {item: 'gold' count: 1}"))
 	realm.Wait(100 * time.Millisecond)
 	if len(bo.Entities) != 4 {
 		t.Fatalf("the accomplice sees %v", bo.Entities)
 	}
 	ada.Heard = nil
 	for id := range bo.Entities {
-		for _, action := range []world.Action{world.Target, world.Attack, world.Cast, world.PickUp, world.Trade, world.Talk} {
-			ada.Do(world.Command{Action: action, Entity: world.EntityID(id), Text: "snipe"})
+		for _, action := range []string{"target", "attack", "pick_up", "trade", "talk"} {
+			ada.Do(worldtest.Command("%s: %d", action, id))
 		}
+		ada.Do(worldtest.Command("cast {skill: 'snipe' target: %d}", id))
 		realm.Wait(100 * time.Millisecond)
 	}
 	answers := 0

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
@@ -21,7 +22,7 @@ func strew(realm *rig.Realm, corpses int) {
 	ghosts := make([]world.Character, corpses)
 	for i := range ghosts {
 		ghosts[i] = world.Character{ID: world.CharacterID(1000 + i), Name: fmt.Sprint("bot-resident-", i), Death: world.Death{
-			Map: "cave", Position: world.Centre(nav.Cell{X: int32(i % 64), Y: int32(i * 7 % 64)}),
+			Map: "cave", Position: geom.Centre(nav.Cell{X: int32(i % 64), Y: int32(i * 7 % 64)}),
 			CorpseUntil: realm.Now.Add(time.Minute + time.Duration(i)*1800*time.Millisecond),
 		}}
 	}
@@ -59,7 +60,7 @@ func BenchmarkCorpseUpkeep(b *testing.B) {
 				realm.Wait(time.Minute)
 				b.StartTimer()
 				for i := range 6 {
-					all(realm, clients, world.Command{Action: world.Walk, X: int32(63 - i%2*63), Y: 32}, 10*time.Second)
+					all(realm, clients, worldtest.Command("walk {x: %d y: 32}", int32(63-i%2*63)), 10*time.Second)
 				}
 			}
 			b.ReportMetric(100*b.Elapsed().Minutes()/float64(b.N), "%core")

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Crash is what is left of a shard whose zone panicked. Nothing of the step that
@@ -21,7 +22,7 @@ type Crash struct {
 }
 
 // stepZone returns what a step of the zone did, or how it crashed.
-func (s *Shard) stepZone(now world.Time) (done *world.Output, crash *Crash) {
+func (s *Shard) stepZone(now world.Time) (done *zoneio.Output, crash *Crash) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			crash = &Crash{Cause: fmt.Sprint(cause), Stack: string(debug.Stack()), Corpses: s.zone.Corpses()}

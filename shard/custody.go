@@ -3,6 +3,7 @@ package shard
 import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // NodeID names one run of one node of a realm on PostgreSQL. A later run has a higher one.
@@ -55,12 +56,12 @@ type Passage struct {
 	// Shard is the number of the shard that it is meant for.
 	Shard   int
 	Epoch   uint64
-	Trip    world.Trip
+	Trip    zoneio.Trip
 	Failure proto.Reason `json:",omitempty"`
 	// GraceUntil is set if its link had dropped.
 	GraceUntil world.Time `json:",omitempty"`
 	// Timers is those of the handoff.
-	Timers []world.ScriptTimer `json:",omitempty"`
+	Timers []zoneio.ScriptTimer `json:",omitempty"`
 }
 
 // Redirect sends a client on to the node that has its character.

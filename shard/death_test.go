@@ -14,7 +14,9 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const chapel = `
@@ -38,7 +40,7 @@ func mortals(t testing.TB, sketch string, bots int, edit func(*rig.Config)) (*ri
 	realm.Restart(config)
 	var clients []*rig.Client
 	for i := range bots {
-		c := world.NewCharacter(realm.World, fmt.Sprint("b", i), nav.Place{Map: realm.World.Map("cave").Index, Cell: nav.Cell{X: 1}})
+		c := saved.NewCharacter(realm.World, fmt.Sprint("b", i), nav.Place{Map: realm.World.Map("cave").Index, Cell: nav.Cell{X: 1}})
 		c.Bot = true
 		clients = append(clients, realm.Login(realm.Create(c)))
 	}
@@ -49,7 +51,7 @@ func mortals(t testing.TB, sketch string, bots int, edit func(*rig.Config)) (*ri
 func withCorpses(c *rig.Config) { c.Death.PreventCorpses = false }
 
 // all has every client send a command, and lets time pass.
-func all(realm *rig.Realm, clients []*rig.Client, command world.Command, wait time.Duration) {
+func all(realm *rig.Realm, clients []*rig.Client, command zoneio.Command, wait time.Duration) {
 	for _, c := range clients {
 		c.Do(command)
 		c.Heard = nil
@@ -58,17 +60,17 @@ func all(realm *rig.Realm, clients []*rig.Client, command world.Command, wait ti
 }
 
 func wipe(realm *rig.Realm, clients []*rig.Client) {
-	clients[0].Do(world.Command{Action: world.Smite, Text: "b*"})
+	clients[0].Do(worldtest.Command("smite: 'b*'"))
 	realm.Tick()
 }
 
 func runBack(realm *rig.Realm, clients []*rig.Client, wait time.Duration) {
-	all(realm, clients, world.Command{Action: world.Release}, 50*time.Millisecond)
-	all(realm, clients, world.Command{Action: world.Walk, X: 1}, 300*time.Millisecond)
-	all(realm, clients, world.Command{Action: world.Revive}, wait)
+	all(realm, clients, worldtest.Command("release {}"), 50*time.Millisecond)
+	all(realm, clients, worldtest.Command("walk {x: 1}"), 300*time.Millisecond)
+	all(realm, clients, worldtest.Command("revive: 0"), wait)
 }
 
-func timesOf(realm *rig.Realm, metric world.Metric) (times []world.Time) {
+func timesOf(realm *rig.Realm, metric zoneio.Metric) (times []world.Time) {
 	for _, i := range realm.Incidents {
 		if i.Metric == metric {
 			times = append(times, i.At)
@@ -88,7 +90,7 @@ func TestAWipeRevivesEveryoneWithinTheThrottle(t *testing.T) {
 		} else {
 			runBack(realm, clients, time.Second)
 		}
-		revived := timesOf(realm, world.Resurrected)
+		revived := timesOf(realm, zoneio.Resurrected)
 		for i := range revived[10:] {
 			if revived[i+10]-revived[i] != 100 {
 				t.Fatalf("%v: revivals %d and %d were %d ms apart", switches, i, i+10, revived[i+10]-revived[i])
@@ -103,7 +105,7 @@ func TestAWipeRevivesEveryoneWithinTheThrottle(t *testing.T) {
 		if switches == [2]bool{false, true} {
 			delays = bots
 		}
-		got := []int{len(revived), len(timesOf(realm, world.Rescued)), len(timesOf(realm, world.CorpseDelayed)), realm.Census().Corpses}
+		got := []int{len(revived), len(timesOf(realm, zoneio.Rescued)), len(timesOf(realm, zoneio.CorpseDelayed)), realm.Census().Corpses}
 		if diff := cmp.Diff([]int{bots, 0, delays, 0}, got); diff != "" {
 			t.Errorf("%v: revivals, rescues, delays and corpses (-want +got):\n%s", switches, diff)
 		}
@@ -118,10 +120,10 @@ func TestAThousandDeathCyclesLeaveNothingBehind(t *testing.T) {
 				if wipe(realm, clients); !prevent {
 					runBack(realm, clients, 0)
 				}
-				all(realm, clients, world.Command{Action: world.Face}, 10*time.Second)
+				all(realm, clients, worldtest.Command("face {}"), 10*time.Second)
 			}
-			all(realm, clients, world.Command{Action: world.Face}, 10*time.Second)
-			if revived := len(timesOf(realm, world.Resurrected)); revived != rounds*len(clients) {
+			all(realm, clients, worldtest.Command("face {}"), 10*time.Second)
+			if revived := len(timesOf(realm, zoneio.Resurrected)); revived != rounds*len(clients) {
 				t.Fatalf("%d rounds had %d revivals", rounds, revived)
 			}
 			realm.Incidents = nil
@@ -146,7 +148,7 @@ func TestEveryStateOutlastsACrashAndALogout(t *testing.T) {
 				realm, clients := mortals(t, chapel, 1, func(c *rig.Config) { c.Death.PreventCorpses, c.Death.FakeRun = prevent, time.Second/4 })
 				wipe(realm, clients)
 				for tick := range ticks {
-					if command, ok := map[int]world.Command{2: {Action: world.Release}, 9: {Action: world.Walk, X: 1}}[tick]; ok {
+					if command, ok := map[int]zoneio.Command{2: worldtest.Command("release {}"), 9: worldtest.Command("walk {x: 1}")}[tick]; ok {
 						clients[0].Do(command)
 					}
 					realm.Tick()
@@ -185,7 +187,7 @@ func comeBack(t *testing.T, realm *rig.Realm, before world.Character) {
 	}
 	realm.Wait(time.Second)
 	runBack(realm, clients, time.Second)
-	if end := realm.Saved[1]; end.Life != world.Alive || end.Map != "cave" || realm.Census().Corpses != 0 || len(timesOf(realm, world.Rescued)) > 0 {
+	if end := realm.Saved[1]; end.Life != world.Alive || end.Map != "cave" || realm.Census().Corpses != 0 || len(timesOf(realm, zoneio.Rescued)) > 0 {
 		t.Fatalf("it left as %+v, and ended as %+v", before, end)
 	}
 }
@@ -193,12 +195,12 @@ func comeBack(t *testing.T, realm *rig.Realm, before world.Character) {
 func TestAGhostWhoseMapIsGoneGetsBackToLife(t *testing.T) {
 	realm, clients := mortals(t, chapel, 1, withCorpses)
 	wipe(realm, clients)
-	all(realm, clients, world.Command{Action: world.Release}, 50*time.Millisecond)
+	all(realm, clients, worldtest.Command("release {}"), 50*time.Millisecond)
 	realm.World = worldtest.Sketch(t, "-- field --\n.")
 	realm.Restart(realm.Config())
 	clients[0] = realm.Login(1)
 	realm.Tick()
-	all(realm, clients, world.Command{Action: world.Release}, 50*time.Millisecond)
+	all(realm, clients, worldtest.Command("release {}"), 50*time.Millisecond)
 	if c := realm.Saved[1]; c.Life != world.Alive || c.Map != "field" {
 		t.Errorf("it is %+v", c)
 	}
@@ -270,7 +272,7 @@ func TestHooks(t *testing.T) {
 		cancelled := slices.ContainsFunc(clients[0].Heard, func(m *proto.ServerMessage) bool {
 			return slices.ContainsFunc(m.GetView().GetEvents(), func(e *proto.Event) bool { return e.GetFailure().GetReason() == proto.Reason_CANCELLED })
 		})
-		all(realm, clients, world.Command{Action: world.Revive}, 5*time.Second)
+		all(realm, clients, worldtest.Command("revive: 0"), 5*time.Second)
 		if diff := cmp.Diff(slices.Concat(common, removal), hooks.calls); diff != "" || !cancelled || realm.Census().Corpses != 0 {
 			t.Errorf("safe=%v: cancelled is %v (-want +got):\n%s", safe, cancelled, diff)
 		}
@@ -281,7 +283,7 @@ func TestTheWatchdogRescuesALivingGhostThatAHookHoldsBack(t *testing.T) {
 	realm, clients := mortals(t, chapel, 1, func(c *rig.Config) { c.Hooks = []world.Hooks{rescuesOnly{}} })
 	wipe(realm, clients)
 	realm.Wait(64 * time.Second)
-	at := slices.IndexFunc(realm.Incidents, func(i world.Incident) bool { return i.Metric == world.Rescued })
+	at := slices.IndexFunc(realm.Incidents, func(i zoneio.Incident) bool { return i.Metric == zoneio.Rescued })
 	if at < 0 || realm.Incidents[at].Detail != "living_ghost" || realm.Incidents[at].Map != "cave" || realm.Saved[1].Life != world.Alive {
 		t.Errorf("the incidents were %v", realm.Incidents)
 	}

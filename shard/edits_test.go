@@ -13,7 +13,9 @@ import (
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // grownWorld has one map and one item. Each edit renames both, in a round of three names, and adds a column.
@@ -32,7 +34,7 @@ func TestEditsAmidLoginsHandoffsAndPanicsMoveAndCopyNothing(t *testing.T) {
 		realm := rig.New(t, w, roster.Size{Count: 2, Max: 2, Capacity: 9})
 		clients := make([]*rig.Client, 5)
 		for i := range clients {
-			c := world.NewCharacter(w, fmt.Sprint("c", i), nav.Place{Cell: nav.Cell{X: int32(i + 1)}})
+			c := saved.NewCharacter(w, fmt.Sprint("c", i), nav.Place{Cell: nav.Cell{X: int32(i + 1)}})
 			c.Bag.Stacks = []world.Stack{{Item: "n0", Count: 1}}
 			realm.Create(c)
 		}
@@ -53,7 +55,7 @@ func TestEditsAmidLoginsHandoffsAndPanicsMoveAndCopyNothing(t *testing.T) {
 			case what < 7 && clients[i] != nil:
 				clients[i].Logout()
 			case what < 11 && clients[i] != nil:
-				clients[i].Do(world.Command{Action: world.ChangeShard})
+				clients[i].Do(worldtest.Command("change_shard: 0"))
 			case what < 15:
 				realm.Tick()
 			default:
@@ -74,7 +76,7 @@ func TestEditsAmidLoginsHandoffsAndPanicsMoveAndCopyNothing(t *testing.T) {
 			}
 		}
 		for _, e := range realm.Ledger {
-			if e.From.Kind == world.Nowhere {
+			if e.From.Kind == zoneio.Nowhere {
 				books[e.Item] += e.Count
 			} else {
 				books[e.Item] -= e.Count
@@ -92,7 +94,7 @@ func TestANodeThatHasYetToReloadOffersNoQuestUnderItsOldName(t *testing.T) {
 		"steps = [{ talk = 'boss' }]\n-- a.lua --\ngame.on('enter', function(e) game.begin(e.id, 'old') end)")
 	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 9})
 	for edition, want := range []int{2, 1} {
-		c := world.NewCharacter(w, fmt.Sprint("c", edition), w.Start)
+		c := saved.NewCharacter(w, fmt.Sprint("c", edition), w.Start)
 		c.Edition, c.Quests = edition, []world.Progress{{Quest: "new", Finished: 1}}
 		id := realm.Create(c)
 		realm.Login(id)

@@ -1,14 +1,20 @@
 package shard_test
 
 import (
-	"strings"
+	"fmt"
+	"strconv"
 	"testing"
+
+	"google.golang.org/protobuf/encoding/prototext"
+	protobuf "google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // FuzzACommand covers lines of chat and the JSON of messages too. No shard may panic, and the command gets one answer.
@@ -27,26 +33,38 @@ game.on("message", "note", function(event) game.set(event.character, "note", eve
 ....
 spawn 3,0 rat 1
 graveyard 0,1`)
-	for action := range uint8(world.Petition) {
-		f.Add(action, action%3, int32(1), int32(-1<<31), int64(1), "potion", "")
-		f.Add(action, uint8(0), int32(1<<31-1), int32(1), int64(-1<<63), "town", "ada")
+	seeds := []string{`say: "/guild create A"`, `message {name: "note" json: '{"a": [1e308, null, "\\ud800"]}'}`}
+	for _, values := range []seedValues{{1, -1 << 31, "potion"}, {-1 << 63, 1<<31 - 1, "town"}} {
+		for i := range actions.Len() {
+			seeds = append(seeds, values.field(actions.Get(i)))
+		}
 	}
-	f.Add(uint8(world.Say-1), uint8(0), int32(0), int32(0), int64(0), "/guild create A", "")
-	f.Add(uint8(world.Message-1), uint8(0), int32(0), int32(0), int64(0), "note", `{"a": [1e308, null, "\ud800"]}`)
-	f.Fuzz(func(t *testing.T, action, deaths uint8, x, y int32, number int64, text, data string) {
+	for i, seed := range seeds {
+		m := new(proto.Command)
+		if err := prototext.Unmarshal([]byte(seed), m); err != nil {
+			f.Fatal(seed, err)
+		}
+		encoded, _ := protobuf.Marshal(m)
+		f.Add(encoded, uint8(0))
+		f.Add(encoded, uint8(1+i%2))
+	}
+	f.Fuzz(func(t *testing.T, encoded []byte, deaths uint8) {
+		m := new(proto.Command)
+		if protobuf.Unmarshal(encoded, m) != nil {
+			return
+		}
 		realm := rig.New(t, w, roster.Size{Count: 1, Max: 2, Capacity: 9})
-		ada := realm.Login(realm.Create(world.NewCharacter(w, "ada", w.Start)))
+		ada := realm.Login(realm.Create(saved.NewCharacter(w, "ada", w.Start)))
 		if realm.Tick(); deaths%3 > 0 {
-			realm.Send(roster.Request{Name: "ada", Operation: world.Operation{Verb: world.Kill}})
+			realm.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Kill}})
 		}
 		if realm.Tick(); deaths%3 > 1 {
-			ada.Do(world.Command{Action: world.Release})
+			ada.Do(worldtest.Command("release {}"))
 		}
 		realm.Tick()
-		ada.Do(world.Command{
-			Action: world.Action(action%uint8(world.Petition) + 1), X: x, Y: y, Entity: world.EntityID(number), Shard: int(uint32(x)), Way: proto.Revival(y),
-			Version: uint32(number), Text: strings.ToValidUTF8(text, ""), Data: strings.ToValidUTF8(data, ""), Goods: []world.Goods{{Item: text, Count: number}},
-		})
+		c := zoneio.CommandOf(m)
+		c.Sender.Tester = true
+		ada.Do(c)
 		for range 10 {
 			realm.Tick()
 		}
@@ -58,4 +76,30 @@ graveyard 0,1`)
 			t.Errorf("%d commands got %d answers", ada.Sent, answers)
 		}
 	})
+}
+
+var actions = new(proto.Command).ProtoReflect().Descriptor().Oneofs().ByName("action").Fields()
+
+// seedValues is what to put in each field of a command.
+type seedValues struct {
+	long  int64
+	short int32
+	text  string
+}
+
+// field returns a field that is filled with the values, in protobuf's text format.
+func (v seedValues) field(f protoreflect.FieldDescriptor) string {
+	value := map[protoreflect.Kind]any{
+		protoreflect.StringKind: strconv.Quote(v.text), protoreflect.BoolKind: true, protoreflect.EnumKind: 1,
+		protoreflect.Int64Kind: v.long, protoreflect.Sint64Kind: v.long, protoreflect.Uint64Kind: uint64(v.long),
+		protoreflect.Int32Kind: v.short, protoreflect.Sint32Kind: v.short, protoreflect.Uint32Kind: uint32(v.short),
+	}[f.Kind()]
+	if m := f.Message(); m != nil {
+		inner := ""
+		for i := range m.Fields().Len() {
+			inner += v.field(m.Fields().Get(i))
+		}
+		value = "{" + inner + "}"
+	}
+	return fmt.Sprint(f.Name(), ": ", value, " ")
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // tell adds a line to what a block saw, with the seconds since the block began.
@@ -186,8 +188,8 @@ func (a *actor) private(me *proto.Entity) (line string) {
 	return line
 }
 
-func (s *stage) holder(h world.Holder) string {
-	if h.Kind == world.InBag {
+func (s *stage) holder(h zoneio.Holder) string {
+	if h.Kind == zoneio.InBag {
 		return s.Saved[world.CharacterID(h.ID)].Name
 	}
 	return cmp.Or(string(h.Kind), "nowhere")
@@ -217,6 +219,6 @@ func (s *stage) tellSeats() {
 
 // cells writes a position so that the middle of a cell is a whole number.
 func cells(x, y int32) string {
-	middle := world.Centre(world.Point{}.Cell())
+	middle := geom.Centre(world.Point{}.Cell())
 	return fmt.Sprintf("%.1f,%.1f", float64(x-middle.X)/proto.UnitsPerCell, float64(y-middle.Y)/proto.UnitsPerCell)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -16,9 +16,9 @@ func TestAReloadLetsGoOfTheOldWorld(t *testing.T) {
 	w := worldtest.Sketch(t, sketch)
 	oldGrid := weak.Make(w.Map("cave").Grid)
 	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 9})
-	ada := realm.Login(realm.Create(world.NewCharacter(w, "ada", w.Start)))
+	ada := realm.Login(realm.Create(saved.NewCharacter(w, "ada", w.Start)))
 	realm.Tick()
-	ada.Do(world.Command{Action: world.AskWay, Text: "cave", X: 2})
+	ada.Do(worldtest.Command("ask_way {map: 'cave' x: 2}"))
 	realm.Tick()
 
 	realm.World = worldtest.Sketch(t, sketch)

@@ -5,6 +5,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // MaxShed is how many commands may follow a full queue. Each becomes an input of one
@@ -29,7 +31,7 @@ type Route struct {
 	// Resident marks a bot that lives in the server, Serial tells this route from the
 	// character's others, and ViewRate is the most that its client wants, or 0. Set
 	// them before the login.
-	ViewRate world.Rate
+	ViewRate clock.Rate
 	Resident bool
 	Serial   uint64
 
@@ -44,9 +46,9 @@ type Route struct {
 	void   uint32 // how many up to that one a crash left unanswered
 	inbox  *Inbox // nil during a handoff
 	listed bool   // in inbox.ready
-	queue  []world.Command
-	shed   uint32           // how many commands followed a full queue
-	first  [1]world.Command // the usual whole of queue, which then costs no cache miss of its own
+	queue  []zoneio.Command
+	shed   uint32            // how many commands followed a full queue
+	first  [1]zoneio.Command // the usual whole of queue, which then costs no cache miss of its own
 }
 
 // NewRoute returns a route that holds up to limit commands, which is at least 1.
@@ -73,7 +75,7 @@ func (r *Route) Answered() uint32 { return r.answered }
 // queue is full the command is only counted, and is answered BUSY in its turn. Once
 // [MaxShed] are counted, Push reports false: the command will never be answered, so
 // the session must end.
-func (r *Route) Push(c world.Command) (taken bool) {
+func (r *Route) Push(c zoneio.Command) (taken bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -112,24 +114,24 @@ func (r *Route) notify() {
 }
 
 // drain appends the queued commands to inputs, if the route is still inbox's.
-func (r *Route) drain(inbox *Inbox, inputs []world.Input) []world.Input {
+func (r *Route) drain(inbox *Inbox, inputs []zoneio.Input) []zoneio.Input {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.inbox != inbox {
 		return inputs
 	}
-	add := func(c world.Command) {
-		inputs, r.taken = append(inputs, world.Input{Character: r.character, Command: c}), c.Seq
+	add := func(c zoneio.Command) {
+		inputs, r.taken = append(inputs, zoneio.Input{Character: r.character, Command: c}), c.Seq
 	}
 	r.taken -= r.void
 	for range r.void {
-		add(world.Command{Seq: r.taken + 1, Refused: proto.Reason_SERVER_ERROR})
+		add(zoneio.Command{Seq: r.taken + 1, Refused: proto.Reason_SERVER_ERROR})
 	}
 	for _, c := range r.queue {
 		add(c)
 	}
 	for range r.shed {
-		add(world.Command{Seq: r.taken + 1, Refused: proto.Reason_BUSY})
+		add(zoneio.Command{Seq: r.taken + 1, Refused: proto.Reason_BUSY})
 	}
 	clear(r.queue)
 	r.queue, r.void, r.shed, r.listed = r.queue[:0], 0, 0, false

@@ -9,23 +9,23 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
 func TestAFloodFillsOnlyItsOwnQueue(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n....")
 	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 2})
-	flooder := realm.Login(realm.Create(world.NewCharacter(w, "flooder", w.Start)))
-	other := realm.Login(realm.Create(world.NewCharacter(w, "other", w.Start)))
+	flooder := realm.Login(realm.Create(saved.NewCharacter(w, "flooder", w.Start)))
+	other := realm.Login(realm.Create(saved.NewCharacter(w, "other", w.Start)))
 	realm.Tick()
 
 	for range rig.QueueLimit + 5 {
-		flooder.Do(world.Command{Action: world.Face, X: 1})
+		flooder.Do(worldtest.Command("face {x: 1}"))
 	}
-	other.Do(world.Command{Action: world.Face, X: 1})
+	other.Do(worldtest.Command("face {x: 1}"))
 	realm.Tick()
-	flooder.Do(world.Command{Action: world.Face, X: 1})
+	flooder.Do(worldtest.Command("face {x: 1}"))
 	realm.Tick()
 
 	none, busy := []proto.Reason{proto.Reason_NONE}, []proto.Reason{proto.Reason_BUSY}

@@ -2,6 +2,7 @@ package shard_test
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,9 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 var update = flag.Bool("update", false, "rewrite what the scenarios in testdata expect")
@@ -76,7 +79,7 @@ type stage struct {
 	began  world.Time
 
 	tellsIncidents, tellsLedger bool
-	replies                     []chan world.Operated
+	replies                     []chan zoneio.Operated
 }
 
 type actor struct {
@@ -165,20 +168,20 @@ func (s *stage) restart(crash bool, settings []string) {
 }
 
 func (s *stage) operate(verb string, args []string) {
-	reply := make(chan world.Operated, 1)
+	reply := make(chan zoneio.Operated, 1)
 	s.replies = append(s.replies, reply)
-	switch op := (world.Operation{Verb: map[string]world.Verb{"kill": world.Kill, "revive": world.Raise}[verb]}); verb {
+	switch op := (zoneio.Operation{Verb: map[string]zoneio.Verb{"kill": zoneio.Kill, "revive": zoneio.Revive}[verb]}); verb {
 	case "announce":
 		s.Send(roster.Announce{Text: args[0]})
 	case "kick":
 		s.Send(roster.Kick{Name: args[0], Reply: reply})
 	case "summon":
-		s.Send(roster.Request{Name: args[0], Operation: world.Operation{Verb: world.Bring, Text: args[1]}, Reply: reply})
+		s.Send(roster.Request{Name: args[0], Operation: zoneio.Operation{Verb: zoneio.Summon, Text: args[1]}, Reply: reply})
 	case "give", "spawn":
-		op = world.Operation{Verb: map[string]world.Verb{"give": world.Give, "spawn": world.Spawn}[verb], Text: args[2], Count: int64(s.number(args[1]))}
+		op = zoneio.Operation{Verb: map[string]zoneio.Verb{"give": zoneio.Give, "spawn": zoneio.Spawn}[verb], Text: args[2], Count: int64(s.number(args[1]))}
 		s.Send(roster.Request{Name: args[0], Operation: op, Reply: reply})
 	case "teleport":
-		op = world.Operation{Verb: world.Move, Map: args[1], Cell: s.cell(args[2])}
+		op = zoneio.Operation{Verb: zoneio.Move, Map: args[1], Cell: s.cell(args[2])}
 		fallthrough
 	default:
 		s.Send(roster.Request{Name: args[0], Operation: op, Reply: reply})
@@ -229,7 +232,7 @@ func (s *stage) duration(text string) time.Duration {
 }
 
 func (s *stage) join(verb string, args []string) {
-	c := world.NewCharacter(s.World, args[0], nav.Place{Map: s.World.Map(args[1]).Index, Cell: s.cell(args[2])})
+	c := saved.NewCharacter(s.World, args[0], nav.Place{Map: s.World.Map(args[1]).Index, Cell: s.cell(args[2])})
 	if len(args) > 3 {
 		c.Health = s.number(args[3])
 	}
@@ -239,90 +242,87 @@ func (s *stage) join(verb string, args []string) {
 	s.actors[a.name], s.cast = a, append(s.cast, a)
 }
 
-var actions = map[string]world.Action{
-	"steer": world.Steer, "walk": world.Walk, "face": world.Face, "target": world.Target, "attack": world.Attack, "say": world.Say,
-	"way": world.AskWay, "shard": world.ChangeShard, "release": world.Release, "teleport": world.Teleport, "visit": world.TeleportTo,
-	"revive": world.Revive, "smite": world.Smite, "take": world.PickUp, "drop": world.Drop, "use": world.Use, "equip": world.Equip,
-	"unequip": world.Unequip, "trade": world.Trade, "offer": world.Offer, "confirm": world.Confirm, "conjure": world.Conjure,
-	"talk": world.Talk, "choose": world.Choose, "buy": world.Buy, "sell": world.Sell, "abandon": world.Abandon, "send": world.Message,
-	"cast": world.Cast, "assign": world.Assign,
-}
-
 func (s *stage) act(a *actor, verb string, args []string) {
-	c := world.Command{Action: actions[verb]}
 	switch verb {
 	case "logout":
 		a.Logout()
-		return
 	case "login":
 		a.Client = s.Login(a.id)
 		clear(a.rolls)
-		return
 	case "delete":
 		s.Delete(a.id)
-		return
 	case "vanish":
 		a.Drop()
-		return
 	case "resume":
 		a.Client = a.Resume()
 		clear(a.rolls)
-		return
 	case "bag":
 		s.tellBag(a)
-		return
 	case "journal":
 		s.tellJournal(a)
-		return
 	case "party", "guild", "friends", "ignored":
 		s.tellRoll(a, verb)
-		return
 	case "vigour":
 		s.tellVigour(a)
-		return
 	case "quickbar":
 		s.tellQuickbar(a)
-		return
-	case "cast": // SKILL [NAME]
-		c.Text, c.Entity = args[0], a.find(strings.Join(args[1:], " "))
-	case "assign": // SLOT [skill KIND | item KIND]
-		if c.X = int32(s.number(args[0])); len(args) > 1 {
-			*map[string]*string{"skill": &c.Text, "item": &c.Data}[args[1]] = args[2]
-		}
-	case "choose": // from 1
-		c.Version, c.X = a.dialogue.GetNumber(), int32(s.number(args[0])-1)
-	case "send": // NAME [JSON]
-		c.Text, c.Data = args[0], strings.Join(args[1:], " ")
-	case "drop", "offer", "conjure", "buy", "sell": // [COUNT ITEM]...
-		for pair := range slices.Chunk(args, 2) {
-			c.Goods = append(c.Goods, world.Goods{Item: pair[1], Count: int64(s.number(pair[0]))})
-		}
-	case "confirm":
-		c.Version = a.trade.GetVersion()
 	case "look":
 		s.tellView(a)
-		return
 	case "saved":
 		s.tellSaved(a)
-		return
-	case "steer", "walk", "face":
-		c.X, c.Y = s.cell(args[0]).X, s.cell(args[0]).Y
-	case "target", "attack", "take", "trade", "talk":
-		c.Entity = a.find(args[0])
-	case "revive":
-		c.Way = proto.Revival(proto.Revival_value[strings.ToUpper(args[0])])
-	case "say", "visit", "smite", "use", "equip", "unequip", "abandon":
-		c.Text = strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n")
-	case "way", "teleport":
-		c.Text, c.X, c.Y = args[0], s.cell(args[1]).X, s.cell(args[1]).Y
-	case "shard":
-		c.Shard = s.number(args[0])
+	default:
+		a.Do(worldtest.Command("%s", s.action(a, verb, args)))
 	}
-	a.Do(c)
+}
+
+// action returns the command that a step stands for, in protobuf's text format.
+func (s *stage) action(a *actor, verb string, args []string) string {
+	name := map[string]string{
+		"way": "ask_way", "shard": "change_shard", "visit": "teleport_to", "take": "pick_up", "send": "message",
+	}[verb]
+	if name == "" {
+		name = verb
+	}
+	switch verb {
+	case "cast": // SKILL [NAME]
+		return fmt.Sprintf("cast {skill: %q target: %d}", args[0], a.find(strings.Join(args[1:], " ")))
+	case "assign": // SLOT [skill KIND | item KIND]
+		if len(args) == 1 {
+			return fmt.Sprintf("assign {slot: %s}", args[0])
+		}
+		return fmt.Sprintf("assign {slot: %s %s: %q}", args[0], args[1], args[2])
+	case "choose": // from 1
+		return fmt.Sprintf("choose {dialogue: %d choice: %d}", a.dialogue.GetNumber(), uint32(s.number(args[0])-1))
+	case "send": // NAME [JSON]
+		return fmt.Sprintf("message {name: %q json: %q}", args[0], strings.Join(args[1:], " "))
+	case "drop", "conjure", "buy", "sell": // COUNT ITEM
+		return fmt.Sprintf("%s {count: %s item: %q}", name, args[0], args[1])
+	case "offer": // [COUNT ITEM]...
+		goods := ""
+		for pair := range slices.Chunk(args, 2) {
+			goods += fmt.Sprintf("goods {count: %s item: %q}", pair[0], pair[1])
+		}
+		return "offer {" + goods + "}"
+	case "confirm":
+		return fmt.Sprint("confirm: ", a.trade.GetVersion())
+	case "steer", "walk", "face":
+		return fmt.Sprintf("%s {x: %d y: %d}", name, s.cell(args[0]).X, s.cell(args[0]).Y)
+	case "target", "attack", "take", "trade", "talk":
+		return fmt.Sprint(name, ": ", a.find(args[0]))
+	case "revive":
+		return "revive: " + strings.ToUpper(args[0])
+	case "say", "visit", "smite", "use", "equip", "unequip", "abandon":
+		return fmt.Sprintf("%s: %q", name, strings.ReplaceAll(strings.Join(args, " "), `\n`, "\n"))
+	case "way", "teleport":
+		return fmt.Sprintf("%s {map: %q x: %d y: %d}", name, args[0], s.cell(args[1]).X, s.cell(args[1]).Y)
+	case "shard":
+		return "change_shard: " + args[0]
+	}
+	return name + " {}"
 }
 
 // find returns the entity of a name that is in sight, or else the last that was.
-func (a *actor) find(name string) world.EntityID {
+func (a *actor) find(name string) zoneio.EntityID {
 	var ids []uint64
 	for id, known := range a.names {
 		if known == name {
@@ -332,13 +332,13 @@ func (a *actor) find(name string) world.EntityID {
 	slices.Sort(ids)
 	for _, id := range ids {
 		if a.Entities[id] != nil {
-			return world.EntityID(id)
+			return zoneio.EntityID(id)
 		}
 	}
 	if len(ids) == 0 {
 		return 0
 	}
-	return world.EntityID(ids[len(ids)-1])
+	return zoneio.EntityID(ids[len(ids)-1])
 }
 
 func (s *stage) wait(d time.Duration) {

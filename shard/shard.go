@@ -9,6 +9,7 @@ package shard
 import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // ID names a shard. It is opaque, and never reused.
@@ -17,8 +18,8 @@ type ID uint64
 // Order is the roster's word on one character.
 type Order struct {
 	Character world.CharacterID
-	Order     world.Order
-	// Route comes with [world.Admit] and [world.Rejoin].
+	Order     zoneio.Order
+	// Route comes with [zoneio.Admit] and [zoneio.Rejoin].
 	Route *Route
 }
 
@@ -33,11 +34,11 @@ type Delivery struct {
 // overtakes its last. It is valid until the next step.
 type Output struct {
 	Saves        []world.Character
-	Ledger       []world.Entry
-	Incidents    []world.Incident
+	Ledger       []zoneio.Entry
+	Incidents    []zoneio.Incident
 	Deliveries   []Delivery
-	Reports      []world.Report
-	ScriptLogs   []world.ScriptLog
+	Reports      []zoneio.Report
+	ScriptLogs   []zoneio.ScriptLog
 	ScriptFaults int
 	// Inputs is how many messages the step took, and Shed how many of those were
 	// commands that a full route had no room for.
@@ -56,7 +57,7 @@ type Shard struct {
 
 	orders []Order
 	ready  []*Route
-	inputs []world.Input
+	inputs []zoneio.Input
 	out    Output
 }
 
@@ -98,9 +99,9 @@ func (s *Shard) Step(now world.Time) *Output {
 	}
 	for _, r := range done.Reports {
 		switch r.News.(type) {
-		case world.Settled:
+		case zoneio.Settled:
 			s.routes[r.Character].attach(s.inbox)
-		case world.Departed, world.Returned, world.LoggedOut:
+		case zoneio.Departed, zoneio.Returned, zoneio.LoggedOut:
 			s.routes[r.Character].attach(nil)
 			delete(s.routes, r.Character)
 			delete(s.emitted, r.Character)
@@ -125,6 +126,6 @@ func (s *Shard) gather() {
 			}
 			s.routes[o.Character] = o.Route
 		}
-		s.inputs = append(s.inputs, world.Input{Character: o.Character, Order: o.Order})
+		s.inputs = append(s.inputs, zoneio.Input{Character: o.Character, Order: o.Order})
 	}
 }

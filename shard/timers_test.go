@@ -11,7 +11,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -62,7 +62,7 @@ func TestARepeatingTimerRingsOnce(t *testing.T) {
 	upsets := map[string]func(r *rig.Realm, lua string, round int){
 		"restarts of the VM": func(*rig.Realm, string, int) {
 			for range hoards {
-				ada.Do(world.Command{Action: world.Message, Text: "hoard"})
+				ada.Do(worldtest.Command("message {name: 'hoard'}"))
 			}
 		},
 		"reloads": func(r *rig.Realm, lua string, _ int) {
@@ -82,7 +82,7 @@ func TestARepeatingTimerRingsOnce(t *testing.T) {
 			t.Run(name+"/"+upset, func(t *testing.T) {
 				w := worldtest.Sketch(t, sketch(lua, 3))
 				r := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: 9})
-				ada = r.Login(r.Create(world.NewCharacter(w, "ada", w.Start)))
+				ada = r.Login(r.Create(saved.NewCharacter(w, "ada", w.Start)))
 				var rings []string
 				restarted := false
 				for tick := range 1250 {

@@ -102,7 +102,7 @@ func (z *Zone) changedBuffs(e *entity) {
 	case len(e.path) > 0:
 		z.startLeg(e, z.now)
 	case e.moving():
-		e.heading = e.heading.scaled(units(e.stats.Speed))
+		e.heading = e.heading.Scaled(units(e.stats.Speed))
 		z.followHeading(e)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tickhold/tickhold/proto"
 )
@@ -16,20 +14,6 @@ const (
 	speechGap   Time = 1000
 	speechBurst Time = 5
 )
-
-// Sayable reports whether text is one plain line of at most 256 bytes.
-func Sayable(text string) bool {
-	return len(text) <= maxSpeech && strings.TrimSpace(text) != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, steersDisplay)
-}
-
-// Said is news of a line for those beyond the zone.
-type Said struct {
-	Seq      uint32
-	Channel  proto.Chat_Channel
-	To, Text string
-}
-
-func (Said) news() {}
 
 // breaths is how many lines of a character's allowance one on each channel takes.
 var breaths = map[proto.Chat_Channel]float64{
@@ -78,19 +62,4 @@ func (z *Zone) utter(e *entity, text string) {
 // tellNotice shows a line to e alone, and reports whether there was room for it.
 func (z *Zone) tellNotice(e *entity, text string) bool {
 	return z.tellIfRoom(e, &proto.Event{What: &proto.Event_Notice{Notice: oneLine(text)}})
-}
-
-// oneLine makes plain a text from a script, which may have had it from any client.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if steersDisplay(r) {
-			return ' '
-		}
-		return r
-	}, text)
-}
-
-// steersDisplay reports whether r could break a line or reorder the text around it.
-func steersDisplay(r rune) bool {
-	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }

@@ -74,7 +74,7 @@ func (z *Zone) strike(attacker *entity, id EntityID) refusal {
 	}
 	attacker.nextBlow = z.now.Add(attacker.stats.Cooldown)
 	z.aim(attacker, target)
-	z.face(attacker, target.position.minus(attacker.position))
+	z.face(attacker, target.position.Minus(attacker.position))
 	z.fightUntil(attacker, z.now.Add(fightLasts))
 	z.land(attacker, target, attacker.stats.MinDamage, attacker.stats.MaxDamage, "")
 	return accepted

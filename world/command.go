@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Action is the kind of a command. command.proto says what each one does.
@@ -221,4 +222,96 @@ func (z *Zone) placeOf(c *Command) (nav.Place, refusal) {
 		return nav.Place{}, refuse(proto.Reason_BLOCKED)
 	}
 	return nav.Place{Map: m.Index, Cell: c.cell()}, accepted
+}
+
+func commandOf(in *zoneio.Command) Command {
+	c := Command{Seq: in.Seq, Epoch: in.Epoch, Refused: in.Refused, MutedFor: in.Sender.MutedFor, ForStaff: in.Sender.StaffCommand}
+	switch in.Kind {
+	case zoneio.Steer:
+		c.Action, c.X, c.Y = Steer, in.Direction.X, in.Direction.Y
+	case zoneio.Walk:
+		c.Action, c.X, c.Y = Walk, in.Goal.X, in.Goal.Y
+	case zoneio.Attack:
+		c.Action, c.Entity = Attack, in.Target
+	}
+	switch a := in.Message.GetAction().(type) {
+	case *proto.Command_Steer:
+		c.Action, c.X, c.Y = Steer, a.Steer.X, a.Steer.Y
+	case *proto.Command_Walk:
+		c.Action, c.X, c.Y = Walk, a.Walk.X, a.Walk.Y
+	case *proto.Command_Face:
+		c.Action, c.X, c.Y = Face, a.Face.X, a.Face.Y
+	case *proto.Command_Target:
+		c.Action, c.Entity = Target, EntityID(a.Target)
+	case *proto.Command_Attack:
+		c.Action, c.Entity = Attack, EntityID(a.Attack)
+	case *proto.Command_Say:
+		c.Action, c.Text = Say, a.Say
+	case *proto.Command_AskWay:
+		c.Action, c.Text, c.X, c.Y = AskWay, a.AskWay.Map, a.AskWay.X, a.AskWay.Y
+	case *proto.Command_ChangeShard:
+		c.Action, c.Shard = ChangeShard, int(a.ChangeShard)
+	case *proto.Command_ForceShard:
+		c.Action, c.Shard = ForceShard, int(a.ForceShard)
+	case *proto.Command_Release:
+		c.Action = Release
+	case *proto.Command_Revive:
+		c.Action, c.Way = Revive, a.Revive
+	case *proto.Command_Smite:
+		c.Action, c.Text = Smite, a.Smite
+	case *proto.Command_Teleport:
+		c.Action, c.Text, c.X, c.Y = Teleport, a.Teleport.Map, a.Teleport.X, a.Teleport.Y
+	case *proto.Command_TeleportTo:
+		c.Action, c.Text = TeleportTo, a.TeleportTo
+	case *proto.Command_PickUp:
+		c.Action, c.Entity = PickUp, EntityID(a.PickUp)
+	case *proto.Command_Drop:
+		c.Action, c.Goods = Drop, goodsOf(a.Drop)
+	case *proto.Command_Use:
+		c.Action, c.Text = Use, a.Use
+	case *proto.Command_Equip:
+		c.Action, c.Text = Equip, a.Equip
+	case *proto.Command_Unequip:
+		c.Action, c.Text = Unequip, a.Unequip
+	case *proto.Command_Trade:
+		c.Action, c.Entity = Trade, EntityID(a.Trade)
+	case *proto.Command_Offer:
+		// One more than is allowed is enough to have it refused.
+		c.Action, c.Goods = Offer, goodsOf(a.Offer.Goods[:min(len(a.Offer.Goods), MaxOffer+1)]...)
+	case *proto.Command_Confirm:
+		c.Action, c.Version = Confirm, a.Confirm
+	case *proto.Command_Talk:
+		c.Action, c.Entity = Talk, EntityID(a.Talk)
+	case *proto.Command_Choose:
+		c.Action, c.Version, c.X = Choose, a.Choose.Dialogue, int32(a.Choose.Choice)
+	case *proto.Command_Buy:
+		c.Action, c.Goods = Buy, goodsOf(a.Buy)
+	case *proto.Command_Sell:
+		c.Action, c.Goods = Sell, goodsOf(a.Sell)
+	case *proto.Command_Abandon:
+		c.Action, c.Text = Abandon, a.Abandon
+	case *proto.Command_Message:
+		c.Action, c.Text, c.Data = Message, a.Message.Name, a.Message.Json
+	case *proto.Command_Cast:
+		c.Action, c.Text, c.Entity = Cast, a.Cast.Skill, EntityID(a.Cast.Target)
+	case *proto.Command_Assign:
+		c.Action, c.X, c.Text, c.Data = Assign, int32(a.Assign.Slot), a.Assign.Skill, a.Assign.Item
+	case *proto.Command_Chat:
+		c.Action, c.X, c.Text, c.Data = Chat, int32(a.Chat.Channel), a.Chat.Text, a.Chat.To
+	case *proto.Command_Petition:
+		c.Action, c.X, c.Y, c.Data = Petition, int32(a.Petition.Circle), int32(a.Petition.Verb), a.Petition.Name
+	case *proto.Command_Conjure:
+		c.Action, c.Goods = Conjure, goodsOf(a.Conjure)
+	}
+	if c.Action.ForTests() && !in.Sender.Tester {
+		c.Refused = proto.Reason_FORBIDDEN
+	}
+	return c
+}
+
+func goodsOf(list ...*proto.Goods) (goods []Goods) {
+	for _, g := range list {
+		goods = append(goods, Goods{Item: g.Item, Count: g.Count})
+	}
+	return goods
 }

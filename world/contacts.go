@@ -17,28 +17,6 @@ const (
 	maxNameLength = 32
 )
 
-// Contact is a name on a character's list of friends, or of those whom it ignores. Nobody
-// need have that name yet.
-type Contact struct {
-	Name    string `json:"name"`
-	Ignored bool   `json:"ignored,omitempty"`
-}
-
-type (
-	// Petitioned passes on a petition about a party or a guild.
-	Petitioned struct {
-		Seq    uint32
-		Circle proto.Roll_Circle
-		Verb   proto.Petition_Verb
-		Name   string
-	}
-	// Acquainted gives a character's contacts after a change.
-	Acquainted struct{ Contacts []Contact }
-)
-
-func (Petitioned) news() {}
-func (Acquainted) news() {}
-
 func couldBeName(name string) bool {
 	return Sayable(name) && utf8.RuneCountInString(name) <= maxNameLength
 }

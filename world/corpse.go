@@ -5,26 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/world/content"
-	"github.com/tickhold/tickhold/world/nav"
 )
-
-// Corpse is what a released character leaves behind. It is not saved, because
-// the character's [Death] says all of it.
-type Corpse struct {
-	Owner CharacterID
-	Name  string
-	// Number is that of its death. Only a character's latest corpse counts.
-	Number   int
-	Position Point
-	Expires  Time
-	// Origin is what Tiled calls the cell that Position counts from.
-	Origin nav.Cell
-}
-
-// Corpse returns the corpse of c's latest death. It has expired if c left none.
-func (c *Character) Corpse() Corpse {
-	return Corpse{c.ID, c.Name, c.Death.Number, c.Death.Position, c.Death.CorpseUntil, c.Death.Origin}
-}
 
 // corpse is not an entity, and takes 48 bytes, because a realm may have tens of
 // thousands that do nothing.

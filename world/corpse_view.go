@@ -39,7 +39,7 @@ func (z *Zone) updateCorpses(e *entity) {
 		return
 	}
 	view.from, view.version = cell, s.version
-	inSight := func(c *corpse) bool { return c != nil && Centre(cell).inSquare(c.position, z.sight) }
+	inSight := func(c *corpse) bool { return c != nil && Centre(cell).InSquare(c.position, z.sight) }
 
 	view.known = slices.DeleteFunc(view.known, func(id EntityID) bool {
 		c := s.byOwner[CharacterID(id&^corpseFlag>>corpseNumberBits)]

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // throng is the workload crowd in one zone, with no sockets.
@@ -41,7 +42,7 @@ func (c *throng) second() {
 		for i := c.ticks % 10; i < len(c.headings); i += 10 {
 			c.headings[i] += 0.6*c.random.Float64() - 0.3
 			y, x := math.Sincos(c.headings[i])
-			c.inputs = append(c.inputs, Input{Character: CharacterID(i + 1), Command: Command{Seq: uint32(c.ticks), Action: Steer, X: int32(1000 * x), Y: int32(1000 * y)}})
+			c.inputs = append(c.inputs, Input{Character: CharacterID(i + 1), Command: zoneio.Command{Seq: uint32(c.ticks), Kind: zoneio.Steer, Direction: Point{X: int32(1000 * x), Y: int32(1000 * y)}}})
 		}
 		c.Step(c.now+10, c.inputs)
 	}
@@ -95,11 +96,11 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 		a.tick(50)
 	}
 	viewer, quarry := a.character(1), a.character(2)
-	a.do(1, Command{Action: Target, Entity: quarry.id})
+	a.do(1, worldtest.Command("target: %d", quarry.id))
 	bytes, views, updates := 0, 0, map[uint64]int{}
 	for tick := range int32(40) {
 		for id := range CharacterID(crowd) {
-			a.do(id+1, Command{Action: Steer, X: 1 - 2*(tick%2)})
+			a.do(id+1, worldtest.Command("steer {x: %d}", 1-2*(tick%2)))
 		}
 		out, heard := a.tick(50)
 		for _, f := range out.Frames {
@@ -127,7 +128,7 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 	}
 
 	for id := range CharacterID(crowd) {
-		a.do(id+1, Command{Action: Steer})
+		a.do(id+1, worldtest.Command("steer {}"))
 	}
 	for range 100 {
 		a.tick(50)
@@ -146,7 +147,7 @@ func TestViewsKeepToTheRateThatAClientAsksFor(t *testing.T) {
 		a.inputs[0].Order = admit
 		views := 0
 		for tick := range int32(1000) {
-			a.do(1, Command{Action: Steer, X: 1 - 2*(tick%2)})
+			a.do(1, worldtest.Command("steer {x: %d}", 1-2*(tick%2)))
 			out, _ := a.tick(10)
 			views += len(out.Frames)
 		}
@@ -163,13 +164,13 @@ func TestAMoveAndABlowAllocateNothing(t *testing.T) {
 	a.join(2, nav.Cell{X: 1})
 	a.tick(50)
 	inputs := []Input{
-		{Character: 1, Command: Command{Epoch: 1, Action: Steer, X: 1}},
-		{Character: 2, Command: Command{Epoch: 1, Action: Attack, Entity: a.character(1).id}},
+		{Character: 1, Command: zoneio.Command{Epoch: 1, Kind: zoneio.Steer, Direction: Point{X: 1}}},
+		{Character: 2, Command: zoneio.Command{Epoch: 1, Kind: zoneio.Attack, Target: a.character(1).id}},
 	}
 	writes := 0
 	allocations := testing.AllocsPerRun(1, func() {
 		for range 200 {
-			inputs[0].Command.X *= -1
+			inputs[0].Command.Direction.X *= -1
 			writes += len(a.Step(a.now+50, inputs).Frames)
 		}
 	})

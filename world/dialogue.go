@@ -76,7 +76,7 @@ func (z *Zone) greet(e, npc *entity, page content.Page) {
 
 func (z *Zone) show(e, npc *entity, page content.Page, options ...option) {
 	for _, c := range page.Choices {
-		if c.After == "" || e.player.progress(c.After).Finished > 0 {
+		if c.After == "" || e.player.Progress(c.After).Finished > 0 {
 			options = append(options, option{Choice: c})
 		}
 	}

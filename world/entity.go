@@ -6,13 +6,9 @@ import (
 	"github.com/tickhold/tickhold/world/internal/wire"
 )
 
-// EntityID names an entity within one zone: a slot and that slot's generation.
-// 0 names nothing.
-type EntityID uint64
-
 const slotBits = 20
 
-func (id EntityID) slot() int { return int(id & (1<<slotBits - 1)) }
+func slotOf(id EntityID) int { return int(id & (1<<slotBits - 1)) }
 
 // body is the part of an entity that each step moves and each view reads. Those two
 // loops wait on memory more than they compute, so bodies are small and lie side by
@@ -109,13 +105,13 @@ func (t *entities) add(e *entity) {
 			t.pages = append(t.pages, new([pageSize]body))
 		}
 	}
-	e.body = t.at(t.free[0].slot())
+	e.body = t.at(slotOf(t.free[0]))
 	*e.body, t.free = body{id: t.free[0], entity: e}, t.free[1:]
 }
 
 // find returns the body with this id, or nil if it has left.
 func (t *entities) find(id EntityID) *body {
-	if slot := id.slot(); slot < t.slots {
+	if slot := slotOf(id); slot < t.slots {
 		if b := t.at(slot); b.id == id && !b.gone && id != 0 {
 			return b
 		}

@@ -2,30 +2,7 @@ package world
 
 import (
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world/nav"
 )
-
-// Handoff carries a character between zones. While it exists, no zone has that
-// character.
-type Handoff struct {
-	// Character is as it left, with the epoch under which it will arrive.
-	Character Character
-	Trip      Trip
-	// Durable is the highest revision known to be in the database.
-	Durable uint64
-	// Failure, if set, is why the trip that was first meant came to nothing.
-	Failure proto.Reason
-	// Timers is those of scripts that follow the character out of a shard that drains.
-	Timers []ScriptTimer
-}
-
-// Destination returns where the character is to stand, unless that is beside another.
-func (h *Handoff) Destination() (area string, cell nav.Cell, known bool) {
-	if h.Trip.hasCell() {
-		return h.Trip.Map, h.Trip.Cell, true
-	}
-	return h.Character.Map, h.Character.Position.Cell(), h.Trip.Purpose != ToCharacter
-}
 
 // depart uses a granted seat, if the character can still go.
 func (z *Zone) depart(e *entity) {
@@ -77,7 +54,7 @@ func (z *Zone) takeOut(e *entity) Character {
 func (z *Zone) admit(order Admit) {
 	h, c := order.Handoff, order.Handoff.Character
 	switch {
-	case h.Trip.hasCell():
+	case h.Trip.HasCell():
 		c.Position = Centre(h.Trip.Cell)
 	case h.Trip.Purpose == ToCharacter:
 		host := z.character(h.Trip.Host)

@@ -1,6 +1,9 @@
 package world
 
-import "github.com/tickhold/tickhold/proto"
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
 
 // These say what a zone holds, between steps, for an operator who watches it, or a
 // checker that compares it with what the zone has told others.
@@ -50,9 +53,9 @@ func (z *Zone) Ground() (heaps []Goods) {
 }
 
 // ScriptTimers returns the timers that scripts have set, in the order that they will ring.
-func (z *Zone) ScriptTimers() (all []ScriptTimer) {
+func (z *Zone) ScriptTimers() (all []zoneio.ScriptTimer) {
 	for _, p := range z.scripts.timers.all() {
-		all = append(all, p.ScriptTimer)
+		all = append(all, zoneio.ScriptTimer(p.ScriptTimer))
 	}
 	return all
 }
@@ -69,7 +72,7 @@ func (z *Zone) Sight(id CharacterID) (seen []*proto.Entity) {
 		}
 	}
 	for _, c := range z.corpses.due {
-		if Centre(viewer.position.Cell()).inSquare(c.position, z.sight) {
+		if Centre(viewer.position.Cell()).InSquare(c.position, z.sight) {
 			seen = append(seen, c.notice())
 		}
 	}

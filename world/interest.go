@@ -80,7 +80,7 @@ func (g *interest) near(p Point, radius int32) func(yield func(*entity) bool) {
 	return func(yield func(*entity) bool) {
 		for b := range g.around(p, radius) {
 			for _, e := range b.bodies {
-				if p.inSquare(e.position, radius) && !yield(e.entity) {
+				if p.InSquare(e.position, radius) && !yield(e.entity) {
 					return
 				}
 			}
@@ -102,5 +102,5 @@ func (g *interest) stirred(p Point, radius int32, since step) bool {
 func (z *Zone) sees(viewer, e *entity) bool { return z.inSight(viewer.body, e.body) }
 
 func (z *Zone) inSight(viewer, e *body) bool {
-	return viewer.position.inSquare(e.position, z.sight) && (!e.life.Ghostly() || viewer.life.Ghostly())
+	return viewer.position.InSquare(e.position, z.sight) && (!e.life.Ghostly() || viewer.life.Ghostly())
 }

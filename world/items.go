@@ -18,7 +18,7 @@ func (z *Zone) use(e *entity, kind string) refusal {
 	switch {
 	case !usable(z.world, item):
 		return refuse(proto.Reason_INVALID)
-	case e.player.Bag.count(kind) == 0:
+	case e.player.Bag.Count(kind) == 0:
 		return refuse(proto.Reason_NOT_ENOUGH)
 	}
 	keep, refused := z.scriptedUse(e, kind)
@@ -52,7 +52,7 @@ func (z *Zone) wear(e *entity, kind string, on bool) refusal {
 	}
 	if bag.Stacks[at].Worn = false; on {
 		var fits bool
-		if bag, fits = bag.wearing(z.world, at); !fits {
+		if bag, fits = bag.Wearing(z.world, at); !fits {
 			return refuse(proto.Reason_BAG_FULL)
 		}
 	}

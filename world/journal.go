@@ -44,7 +44,7 @@ func (z *Zone) journal(e *entity) *proto.Journal {
 func (z *Zone) taskNotice(e *entity, t task) *proto.Task {
 	s, notice := t.step, &proto.Task{Quest: t.Quest, Name: t.quest.Name, Text: t.step.Text, Item: t.step.Collect}
 	if s.Kill != "" || s.Collect != "" {
-		notice.Have, notice.Need = uint32(min(int64(t.Kills)+e.player.Bag.count(s.Collect), int64(s.Count))), uint32(s.Count)
+		notice.Have, notice.Need = uint32(min(int64(t.Kills)+e.player.Bag.Count(s.Collect), int64(s.Count))), uint32(s.Count)
 	}
 	switch {
 	case e.ready(t):

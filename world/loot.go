@@ -100,11 +100,11 @@ func (l *loot) notice() *proto.Loot {
 	if l == nil {
 		return nil
 	}
-	notice := &proto.Loot{Goods: l.Goods.notice(), ReservedUntil: uint64(l.freeAt)}
+	notice := &proto.Loot{Goods: noticeGoods(l.Goods), ReservedUntil: uint64(l.freeAt)}
 	if len(l.owners) > 0 {
 		notice.ReservedFor, notice.SharedWith = l.owners[0], l.owners[1:]
 	}
 	return notice
 }
 
-func (g Goods) notice() *proto.Goods { return &proto.Goods{Item: g.Item, Count: g.Count} }
+func noticeGoods(g Goods) *proto.Goods { return &proto.Goods{Item: g.Item, Count: g.Count} }

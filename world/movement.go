@@ -96,7 +96,7 @@ func (z *Zone) put(e *entity, at Point) {
 // steer sends e in a direction at its own speed.
 func (z *Zone) steer(e *entity, direction Point) {
 	z.dropErrand(e)
-	e.path, e.heading = e.path[:0], direction.scaled(units(e.stats.Speed))
+	e.path, e.heading = e.path[:0], direction.Scaled(units(e.stats.Speed))
 	z.followHeading(e)
 }
 
@@ -108,7 +108,7 @@ func (z *Zone) followHeading(e *entity) {
 		choices[1], choices[2] = choices[2], choices[1]
 	}
 	for _, v := range choices {
-		here, ahead := e.position.Cell(), e.position.After(v, slice).nudged(v).Cell()
+		here, ahead := e.position.Cell(), e.position.After(v, slice).Nudged(v).Cell()
 		if here != ahead && z.area.Grid.Inside(ahead) == here && z.crossEdge(e, ahead) {
 			return
 		}
@@ -132,10 +132,10 @@ func (z *Zone) startLeg(e *entity, since Time) {
 			z.crossEdge(e, next) // only the goal can be off the map
 			break
 		}
-		if leg := Centre(e.path[len(e.path)-1]).minus(e.position); leg != (Point{}) {
+		if leg := Centre(e.path[len(e.path)-1]).Minus(e.position); leg != (Point{}) {
 			speed := units(e.stats.Speed)
-			e.turns = since + Time(math.Ceil(leg.length()*1000/float64(speed)))
-			z.setCourse(e, leg.scaled(speed), since)
+			e.turns = since + Time(math.Ceil(leg.Length()*1000/float64(speed)))
+			z.setCourse(e, leg.Scaled(speed), since)
 			return
 		}
 	}
@@ -155,7 +155,7 @@ func (z *Zone) setCourse(e *entity, velocity Point, since Time) {
 func (z *Zone) stop(e *entity) {
 	e.path, e.heading = e.path[:0], Point{}
 	if e.moving() {
-		e.facing, e.velocity = e.velocity.facing(), Point{}
+		e.facing, e.velocity = e.velocity.Facing(), Point{}
 		z.changedMotion(e)
 		z.changedStatus(e)
 	}
@@ -168,7 +168,7 @@ func (z *Zone) halt(e *entity) {
 }
 
 func (z *Zone) face(e *entity, direction Point) {
-	if facing := direction.facing(); direction != (Point{}) && facing != e.facing {
+	if facing := direction.Facing(); direction != (Point{}) && facing != e.facing {
 		e.facing = facing
 		z.changedStatus(e)
 	}

@@ -16,7 +16,7 @@ type leadCache struct {
 }
 
 func (c *leadCache) get(w *content.World, e *entity) []*content.Quest {
-	same := func(a, b Progress) bool { return a.Quest == b.Quest && a.status() == b.status() }
+	same := func(a, b Progress) bool { return a.Quest == b.Quest && a.Status() == b.Status() }
 	if c.world != w || c.level != e.level || !slices.EqualFunc(c.progress, e.player.Quests, same) {
 		c.world, c.level, c.quests = w, e.level, e.offers(w, "")
 	}
@@ -28,11 +28,7 @@ func (c *leadCache) get(w *content.World, e *entity) []*content.Quest {
 func (e *entity) offers(w *content.World, giver string) []*content.Quest {
 	history := make(map[string]content.QuestStatus, len(e.player.Quests))
 	for _, p := range e.player.Quests {
-		history[p.Quest] = p.status()
+		history[p.Quest] = p.Status()
 	}
 	return w.Offers(giver, e.level, history, maxLeads)
-}
-
-func (p Progress) status() content.QuestStatus {
-	return content.QuestStatus{Active: p.Step > 0, Finished: p.Finished > 0}
 }

@@ -5,22 +5,6 @@ package world
 // vitalsRate is how often a party is told of a change in a member.
 const vitalsRate Rate = 2
 
-// PartyID names a party for good. 0 names none.
-type PartyID int64
-
-// Enlist is the order that says which party a character is now in.
-type Enlist struct{ Party PartyID }
-
-// Vitals is news of how a character is. It comes at a new level, and in a party at each change.
-type Vitals struct {
-	Position                 Point
-	Health, MaxHealth, Level int
-	Dead                     bool
-}
-
-func (Enlist) order() {}
-func (Vitals) news()  {}
-
 // membership is a character's side of its party.
 type membership struct {
 	id    PartyID

@@ -11,27 +11,6 @@ import (
 // maxTasks is how many quests a character may be on at once.
 const maxTasks = 12
 
-// Progress is how far a character is with one quest.
-type Progress struct {
-	Quest string `json:"quest"`
-	// Step counts from 1, and is 0 unless the quest is under way. Kills is of that step.
-	Step  int `json:"step,omitempty"`
-	Kills int `json:"kills,omitempty"`
-	// Finished is how many times it has been.
-	Finished int `json:"finished,omitempty"`
-	// Plan is the steps that Step counts in, while the quest is under way.
-	Plan *content.Plan `json:"plan,omitempty"`
-}
-
-func (c *Character) progress(quest string) Progress {
-	for _, p := range c.Quests {
-		if p.Quest == quest {
-			return p
-		}
-	}
-	return Progress{Quest: quest}
-}
-
 // task is a quest that is under way.
 type task struct {
 	Progress
@@ -47,7 +26,7 @@ func (z *Zone) tasks(e *entity) func(yield func(task) bool) {
 			if p.Step == 0 { // most are, in a long history
 				continue
 			}
-			if q := z.world.Quest(p.Quest); q != nil && p.fits(q) && !yield(task{p, q, q.Step(p.Step)}) {
+			if q := z.world.Quest(p.Quest); q != nil && p.Fits(q) && !yield(task{p, q, q.Step(p.Step)}) {
 				return
 			}
 		}
@@ -80,19 +59,16 @@ func (z *Zone) setProgress(e *entity, to Progress) {
 	z.save(e)
 }
 
-// ended returns p with no step under way.
-func (p Progress) ended() Progress { return Progress{Quest: p.Quest, Finished: p.Finished} }
-
 // moveQuest puts e at another step of a quest, or at none, and tells the scripts.
 func (z *Zone) moveQuest(e *entity, p Progress, state string) {
 	z.setProgress(e, p)
 	z.notify(script.Quest, p.Quest, func() script.Table {
-		return script.Table{"id", e.id.value(), "quest", p.Quest, "state", state, "step", p.Step}
+		return script.Table{"id", idValue(e.id), "quest", p.Quest, "state", state, "step", p.Step}
 	})
 }
 
 func (e *entity) mayBegin(q *content.Quest) bool {
-	p := e.player.progress(q.Kind)
+	p := e.player.Progress(q.Kind)
 	return p.Step == 0 && (p.Finished == 0 || q.Repeatable)
 }
 
@@ -105,7 +81,7 @@ func (z *Zone) begin(e *entity, q *content.Quest) refusal {
 	case len(slices.Collect(z.tasks(e))) >= maxTasks:
 		return refuse(proto.Reason_TOO_MANY_QUESTS)
 	}
-	p := e.player.progress(q.Kind).ended()
+	p := e.player.Progress(q.Kind).Ended()
 	p.Step, p.Plan = 1, q.Plan
 	z.moveQuest(e, p, "active")
 	return accepted
@@ -116,7 +92,7 @@ func (z *Zone) abandon(e *entity, quest string) refusal {
 	if !ok {
 		return refuse(proto.Reason_INVALID)
 	}
-	z.moveQuest(e, t.ended(), "abandoned")
+	z.moveQuest(e, t.Ended(), "abandoned")
 	return accepted
 }
 
@@ -128,14 +104,14 @@ func (z *Zone) creditKill(e *entity, kind *content.Mob) {
 		if t.Kills++; t.Kills < t.step.Count {
 			z.setProgress(e, t.Progress)
 		} else {
-			z.moveQuest(e, t.advanced(t.quest), "active") // the last step is always at an NPC
+			z.moveQuest(e, t.Advanced(t.quest), "active") // the last step is always at an NPC
 		}
 	}
 }
 
 // ready reports whether all that t's step lacks is a word with an NPC.
 func (e *entity) ready(t task) bool {
-	return t.step.Talk != "" && (t.step.Collect == "" || e.player.Bag.count(t.step.Collect) >= int64(t.step.Count))
+	return t.step.Talk != "" && (t.step.Collect == "" || e.player.Bag.Count(t.step.Collect) >= int64(t.step.Count))
 }
 
 // handIn ends a step at its NPC. What it takes, what it gives and the progress are one change.
@@ -155,10 +131,10 @@ func (z *Zone) handIn(e *entity, t task) refusal {
 		return refused
 	case last:
 		t.Finished++
-		z.moveQuest(e, t.ended(), "finished")
+		z.moveQuest(e, t.Ended(), "finished")
 		z.reward(e, t.quest.Experience)
 	default:
-		z.moveQuest(e, t.advanced(t.quest), "active")
+		z.moveQuest(e, t.Advanced(t.quest), "active")
 	}
 	return accepted
 }

@@ -52,7 +52,7 @@ func (z *Zone) stateOf(e *entity) Character {
 	p.Map, p.Shard, p.Position, p.Facing = z.area.Name, z.config.Shard, e.position, e.facing
 	p.Life, p.Health, p.Level, p.NextBlow, p.CalmAt = e.life, e.health, e.level, e.nextBlow, 0
 	p.Origin, p.Buffs = z.area.Origin, e.buffs.spells()
-	p.forgetFormerPlace()
+	p.ForgetFormerPlace()
 	if calm := &e.timers[calmTimer]; calm.isSet() {
 		p.CalmAt = calm.at
 	}

@@ -43,7 +43,7 @@ func (s *scripted) run(ticks int) {
 }
 
 func (s *scripted) send(id CharacterID, name, data string) {
-	s.do(id, Command{Action: Message, Text: name, Data: data})
+	s.do(id, worldtest.Command("message {name: %q json: %q}", name, data))
 }
 
 const heavyAndLight = `
@@ -108,7 +108,7 @@ func TestCommandsThatWaitAreAnsweredOnceAndInOrder(t *testing.T) {
 		for id := CharacterID(1); id <= 9; id++ {
 			for range maxQueued {
 				s.send(id, "heavy", "")
-				s.do(id, Command{Action: Face, X: 1})
+				s.do(id, worldtest.Command("face {x: 1}"))
 			}
 		}
 		end(s)
@@ -139,11 +139,11 @@ game.on("message", "spin", function(e) while true do game.entity(e.id) end end)`
 
 func TestAHandlerRewardsAThousandCharacters(t *testing.T) {
 	s := newScripted(t, 1000, rewardAll)
-	gold := s.character(1).player.Bag.count("gold")
+	gold := s.character(1).player.Bag.Count("gold")
 	s.send(1, "win", "")
 	s.run(1)
 	for _, c := range s.Characters() {
-		if c.Bag.count("medal") != 1 || c.Bag.count("gold") != gold+51 || c.Experience != 7 || len(c.Fields) != 1 {
+		if c.Bag.Count("medal") != 1 || c.Bag.Count("gold") != gold+51 || c.Experience != 7 || len(c.Fields) != 1 {
 			t.Fatalf("%s has %+v and %d experience; the log has %q", c.Name, c.Bag, c.Experience, s.logs)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/world/internal/script"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A script repeats a timer by setting it again in its own handler, and sets the first in "start"
@@ -13,30 +14,6 @@ import (
 
 // maxAncestors bounds the names that a [Lineage] keeps.
 const maxAncestors = 16
-
-// Chain is a timer that "start" or "enter" has set, as it was then. The timers that its handlers
-// set belong to it too, and so on.
-type Chain struct {
-	ID int64
-	// Character is the one that entered, or 0 for "start".
-	Character CharacterID `json:",omitempty"`
-	Name      string
-	Data      script.JSON `json:",omitempty"`
-	Wait      Time
-}
-
-// Lineage is where a timer comes from.
-type Lineage struct {
-	Chain *Chain `json:",omitempty"`
-	// Ancestors is the names of the timers that led to this one, each once.
-	Ancestors []string `json:",omitempty"`
-	// Looped is set once the chain has come back to its first name.
-	Looped bool `json:",omitempty"`
-	// Survivor marks a line of timers that is older than the script's variables.
-	Survivor bool `json:",omitempty"`
-	// Superseded marks one whose chain has been begun again. It rings, but cannot restart the chain.
-	Superseded bool `json:",omitempty"`
-}
 
 func (t *ScriptTimer) repeats() bool   { return slices.Contains(t.Ancestors, t.Name) }
 func (t *ScriptTimer) fromStart() bool { return t.Chain != nil && t.Chain.Character == 0 }
@@ -244,7 +221,7 @@ func (s *scriptTimers) supersede(chain []*pendingTimer) {
 
 // inherit takes over the timers of a shard that closes. The zone has had its own "start".
 // A chain from that which has yet to ring gives way to the one that comes, and any other stays.
-func (s *scriptTimers) inherit(z *Zone, timers []ScriptTimer) {
+func (s *scriptTimers) inherit(z *Zone, timers []zoneio.ScriptTimer) {
 	running := map[string]bool{}
 	var unrung []*pendingTimer
 	firstRound := map[timerKey]*pendingTimer{}
@@ -288,10 +265,10 @@ func (t *ScriptTimer) follows(id CharacterID) bool {
 }
 
 // takeAlong takes out the timers that follow a character.
-func (s *scriptTimers) takeAlong(id CharacterID) []ScriptTimer {
+func (s *scriptTimers) takeAlong(id CharacterID) []zoneio.ScriptTimer {
 	timers := s.export(func(p *pendingTimer) bool { return p.follows(id) })
 	for i := range timers {
-		timers[i].Superseded = timers[i].Superseded || timers[i].fromStart() // its chain goes another way
+		timers[i].Superseded = timers[i].Superseded || (*ScriptTimer)(&timers[i]).fromStart() // its chain goes another way
 	}
 	return timers
 }

@@ -14,17 +14,10 @@ import (
 // maxFields is the bytes that a character's fields may take, with their names.
 const maxFields = 16 << 10
 
-// Field is something that scripts keep on a character.
-type Field struct {
-	Name string
-	// Value is JSON.
-	Value string
-}
-
 // itemKind takes one that the world no longer has only if a character holds it.
 func (in invocation) itemKind(i int, holder *entity) string {
 	kind := in.name(i)
-	if kind != content.Gold && in.world.Item(kind) == nil && (holder == nil || holder.player.Bag.count(kind) == 0) {
+	if kind != content.Gold && in.world.Item(kind) == nil && (holder == nil || holder.player.Bag.Count(kind) == 0) {
 		unknown(in, "item", kind, in.world.Items, func(item *content.Item) string { return item.Kind })
 	}
 	return kind
@@ -56,7 +49,7 @@ func (in invocation) countGoods() results {
 		return results{0, false}
 	}
 	bag := e.player.Bag
-	return results{float64(bag.count(kind)), slices.ContainsFunc(bag.Stacks, func(s Stack) bool { return s.Worn && s.Item == kind })}
+	return results{float64(bag.Count(kind)), slices.ContainsFunc(bag.Stacks, func(s Stack) bool { return s.Worn && s.Item == kind })}
 }
 
 func findField(fields []Field, name string) (at int, found bool) {
@@ -113,7 +106,7 @@ func (in invocation) questState() results {
 	if e, q := in.character(1), in.questKind(2); e != nil {
 		if t, ok := in.task(e, q.Kind); ok {
 			return results{"active", t.Step}
-		} else if e.player.progress(q.Kind).Finished > 0 {
+		} else if e.player.Progress(q.Kind).Finished > 0 {
 			return results{"finished"}
 		}
 	}
@@ -137,7 +130,7 @@ func (in invocation) advanceQuest() results {
 	if !ok || t.step.Talk != "" {
 		return outcome(refuse(proto.Reason_INVALID))
 	}
-	in.moveQuest(e, t.advanced(t.quest), "active")
+	in.moveQuest(e, t.Advanced(t.quest), "active")
 	return results{true}
 }
 

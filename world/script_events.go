@@ -23,7 +23,7 @@ const (
 )
 
 // value returns an id as scripts get it, which is nil for none.
-func (id EntityID) value() any {
+func idValue(id EntityID) any {
 	if id == 0 {
 		return nil
 	}
@@ -47,12 +47,12 @@ func (z *Zone) notifyStart(reloaded bool) {
 // notifyEnter is given the timers that have come with the character.
 func (z *Zone) notifyEnter(e *entity, how string, timers []*pendingTimer) {
 	cause := &timerCause{character: e.player.ID, older: timers}
-	z.notifyFor(cause, script.Enter, "", func() script.Table { return script.Table{"id", e.id.value(), "how", how} })
+	z.notifyFor(cause, script.Enter, "", func() script.Table { return script.Table{"id", idValue(e.id), "how", how} })
 }
 
 func (z *Zone) consultOnLeave(e *entity, logout bool) {
 	for _, h := range z.world.Scripts.For(script.Leave, "") {
-		z.consult([]script.Handler{h}, script.Table{"id", e.id.value(), "logout", logout}, func(any) string { return "" })
+		z.consult([]script.Handler{h}, script.Table{"id", idValue(e.id), "logout", logout}, func(any) string { return "" })
 	}
 }
 
@@ -68,7 +68,7 @@ func (z *Zone) crossRegions(e *entity, from nav.Cell) {
 				for _, p := range slices.Backward(r.Properties) { // the first of a name counts
 					properties = append(properties, content.Key(p.Name), p.Value)
 				}
-				return script.Table{"id", e.id.value(), "name", r.Name, "properties", properties}
+				return script.Table{"id", idValue(e.id), "name", r.Name, "properties", properties}
 			})
 		}
 	}
@@ -104,7 +104,7 @@ func (z *Zone) runCommand(e *entity, name, text string) refusal {
 	for word := range strings.FieldsSeq(text) {
 		words = append(words, word)
 	}
-	return z.request(handlers, script.Table{"id", e.id.value(), "name", name, "text", text, "words", words}, func(answer any) string {
+	return z.request(handlers, script.Table{"id", idValue(e.id), "name", name, "text", text, "words", words}, func(answer any) string {
 		reply, ok := answer.(string)
 		if !ok || len(reply) > content.MaxSpeech {
 			return fmt.Sprintf("false, or a text of at most %d bytes", content.MaxSpeech)
@@ -127,12 +127,12 @@ func (z *Zone) hearMessage(e *entity, name, text string) refusal {
 	if !ok {
 		return refuse(proto.Reason_INVALID)
 	}
-	return z.request(handlers, script.Table{"id", e.id.value(), "name", name, "data", data}, func(any) string { return "false" })
+	return z.request(handlers, script.Table{"id", idValue(e.id), "name", name, "data", data}, func(any) string { return "false" })
 }
 
 // scriptedUse lets scripts have their say on the use of an item.
 func (z *Zone) scriptedUse(e *entity, kind string) (keep bool, refused refusal) {
-	refused = z.request(z.world.Scripts.For(script.Use, kind), script.Table{"id", e.id.value(), "item", kind}, func(answer any) string {
+	refused = z.request(z.world.Scripts.For(script.Use, kind), script.Table{"id", idValue(e.id), "item", kind}, func(answer any) string {
 		if keep = answer == "keep"; !keep {
 			return `false, or "keep"`
 		}
@@ -143,7 +143,7 @@ func (z *Zone) scriptedUse(e *entity, kind string) (keep bool, refused refusal) 
 
 // scriptedPage returns what an NPC says, which is the usual page unless a script has another.
 func (z *Zone) scriptedPage(event script.Event, subject string, e, npc *entity, usual content.Page) (page content.Page, refused refusal) {
-	page, fields := usual, script.Table{"id", e.id.value(), "npc", npc.id.value(), "kind", npc.npc.Kind}
+	page, fields := usual, script.Table{"id", idValue(e.id), "npc", idValue(npc.id), "kind", npc.npc.Kind}
 	if event == script.Choice {
 		fields = append(fields, "name", subject)
 	}
@@ -183,7 +183,7 @@ func (z *Zone) scriptedThought(e *entity) bool {
 	pause := time.Millisecond
 	if !z.scripts.busy() {
 		pause = 0
-		z.ask(handlers, script.Table{"id", e.id.value(), "kind", e.mob.kind.Kind}, func(answer any) (wanted string) {
+		z.ask(handlers, script.Table{"id", idValue(e.id), "kind", e.mob.kind.Kind}, func(answer any) (wanted string) {
 			pause, wanted = seconds(answer, minThought, maxThought)
 			return wanted
 		})
@@ -203,7 +203,7 @@ func (z *Zone) scriptedThought(e *entity) bool {
 // scriptedDamage returns the damage of a blow, for which the usual formula has rolled.
 func (z *Zone) scriptedDamage(attacker, target *entity, damage int) int {
 	if handlers := z.world.Scripts.For(script.Blow, ""); len(handlers) > 0 {
-		striker, struck := z.portrait(attacker, EntityID.value), z.portrait(target, EntityID.value)
+		striker, struck := z.portrait(attacker, idValue), z.portrait(target, idValue)
 		event := script.Table{"attacker", striker, "target", struck, "damage", damage}
 		z.consult(handlers, event, func(answer any) string {
 			n, ok := answer.(float64)
@@ -223,7 +223,7 @@ func (z *Zone) notifyDamage(attacker EntityID, target *entity, damage int) {
 		subject = target.mob.kind.Kind
 	}
 	describe := func() script.Table {
-		return script.Table{"attacker", attacker.value(), "target", target.id.value(), "kind", target.kindValue(), "damage", damage}
+		return script.Table{"attacker", idValue(attacker), "target", idValue(target.id), "kind", target.kindValue(), "damage", damage}
 	}
 	if z.notify(script.Damage, subject, describe); !target.alive() {
 		z.notify(script.Kill, subject, describe)

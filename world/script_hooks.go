@@ -17,7 +17,7 @@ func (z scriptHooks) BeforeDeath(event DeathEvent) (fate Fate) {
 	if event.Killer != "" {
 		killer = event.Killer
 	}
-	z.consult(z.world.Scripts.For(script.BeforeDeath, ""), script.Table{"id", z.characters[event.Character.ID].value(), "killer", killer}, func(answer any) string {
+	z.consult(z.world.Scripts.For(script.BeforeDeath, ""), script.Table{"id", idValue(z.characters[event.Character.ID]), "killer", killer}, func(answer any) string {
 		switch answer {
 		case "spare":
 			fate = Spare
@@ -67,5 +67,5 @@ func (z scriptHooks) AfterResurrection(event ResurrectionEvent) {
 }
 
 func (z scriptHooks) describe(event ResurrectionEvent) script.Table {
-	return script.Table{"id", z.characters[event.Character.ID].value(), "way", event.Way.Label()}
+	return script.Table{"id", idValue(z.characters[event.Character.ID]), "way", event.Way.Label()}
 }

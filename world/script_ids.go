@@ -13,15 +13,6 @@ import (
 // else. The data cannot be corrected, as nothing tells an id from any other number. So while the
 // handlers of such a timer run, the API reads and writes those ids as the old shard did.
 
-// NamedEntity is a number in a timer's data that was an entity's id when the timer was set.
-type NamedEntity struct {
-	ID EntityID
-	// Character is 0 for any other entity.
-	Character CharacterID `json:",omitempty"`
-	// Foreign marks an id of another shard.
-	Foreign bool `json:",omitempty"`
-}
-
 // shadowed is added to the id of an entity of this zone while a foreign id hides it.
 const shadowed EntityID = 1 << 52
 
@@ -64,15 +55,15 @@ func (in invocation) resolve(id EntityID) *entity {
 func (in invocation) idFor(id EntityID) any {
 	a := in.aliases()
 	if a.ids == nil {
-		return id.value()
+		return idValue(id)
 	}
 	if e := in.entities.get(id); e != nil && e.player != nil && a.ids[e.player.ID] != 0 {
-		return a.ids[e.player.ID].value()
+		return idValue(a.ids[e.player.ID])
 	}
 	if _, hidden := a.characters[id]; hidden {
 		id |= shadowed
 	}
-	return id.value()
+	return idValue(id)
 }
 
 // entitiesIn finds the numbers in data that may stand for entities. The characters that the call
@@ -113,7 +104,7 @@ func (in invocation) isAbout(n NamedEntity, e *entity) bool {
 		return true
 	}
 	for field := range slices.Chunk(in.scripts.event, 2) {
-		if (field[0] == "id" || field[0] == "attacker" || field[0] == "target") && field[1] == n.ID.value() {
+		if (field[0] == "id" || field[0] == "attacker" || field[0] == "target") && field[1] == idValue(n.ID) {
 			return true
 		}
 	}

@@ -6,18 +6,6 @@ import (
 	"github.com/tickhold/tickhold/world/internal/script"
 )
 
-// ScriptLog is what a script printed, or how it failed.
-type ScriptLog struct {
-	File   string
-	Line   int
-	Text   string
-	Failed bool
-	// Traceback has a line for each call that led to a failure, from the innermost out.
-	Traceback string
-	// Skipped is how many like it were left out since the last.
-	Skipped int
-}
-
 const (
 	// One line of a script is logged at most once for failing, and maxPrints times for
 	// printing, in each logSpan.

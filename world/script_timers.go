@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/world/internal/script"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -17,18 +18,6 @@ const (
 	// prints a number of up to 14 digits in full.
 	minTimerID, maxTimerID = 1e12, 1e14
 )
-
-// ScriptTimer is what game.after sets. It holds no function, so it outlasts a reload, and can go
-// to another shard or node.
-type ScriptTimer struct {
-	ID   int64
-	Name string
-	Data script.JSON `json:",omitempty"`
-	// At is when it rings, and Wait how long before that it was set.
-	At, Wait Time
-	Entities []NamedEntity `json:",omitempty"`
-	Lineage
-}
 
 // pendingTimer is a script's timer that is set in this zone.
 type pendingTimer struct {
@@ -139,7 +128,7 @@ func (z *Zone) ring(entry *timer) {
 }
 
 // export takes out the timers that meet a condition, for another shard.
-func (s *scriptTimers) export(meets func(*pendingTimer) bool) (all []ScriptTimer) {
+func (s *scriptTimers) export(meets func(*pendingTimer) bool) (all []zoneio.ScriptTimer) {
 	for _, p := range s.where(meets) {
 		s.remove(p)
 		t := p.ScriptTimer
@@ -147,14 +136,14 @@ func (s *scriptTimers) export(meets func(*pendingTimer) bool) (all []ScriptTimer
 		for i := range t.Entities {
 			t.Entities[i].Foreign = true
 		}
-		all = append(all, t)
+		all = append(all, zoneio.ScriptTimer(t))
 	}
 	return all
 }
 
 // adopt sets the timers that have come from another shard, and returns them. It leaves out
 // one that repeats for nobody in particular if the zone has its equal.
-func (s *scriptTimers) adopt(z *Zone, timers []ScriptTimer) (adopted []*pendingTimer) {
+func (s *scriptTimers) adopt(z *Zone, timers []zoneio.ScriptTimer) (adopted []*pendingTimer) {
 	if len(timers) == 0 {
 		return nil
 	}
@@ -162,7 +151,8 @@ func (s *scriptTimers) adopt(z *Zone, timers []ScriptTimer) (adopted []*pendingT
 	for _, p := range s.byID {
 		own[p.key()] = true
 	}
-	for _, t := range timers {
+	for _, one := range timers {
+		t := ScriptTimer(one)
 		switch {
 		case t.repeats() && !t.fromStart() && len(t.Entities) == 0 && own[t.key()]:
 		case len(s.byID) >= 2*maxTimers:

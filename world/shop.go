@@ -36,7 +36,7 @@ func (z *Zone) shop(e *entity, goods Goods, buying bool) refusal {
 
 func (z *Zone) wares(all []content.Ware) (notices []*proto.Ware) {
 	for _, w := range all {
-		notices = append(notices, &proto.Ware{Item: Stack{Item: w.Item, Count: 1}.notice(z.world), Price: uint64(w.Price)})
+		notices = append(notices, &proto.Ware{Item: noticeStack(Stack{Item: w.Item, Count: 1}, z.world), Price: uint64(w.Price)})
 	}
 	return notices
 }

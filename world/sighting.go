@@ -49,7 +49,7 @@ type ration struct {
 // admits reports whether news of an entity goes in this view.
 func (r *ration) admits(b *body, waited step, size int) bool {
 	if b != r.viewer && b.id != r.target {
-		if r.patience > 0 && float32(int64(waited)) < r.patience*float32(b.position.squareDistance(r.viewer.position)+units(1)) {
+		if r.patience > 0 && float32(int64(waited)) < r.patience*float32(b.position.SquareDistance(r.viewer.position)+units(1)) {
 			r.withheld = true
 			return false
 		}
@@ -144,7 +144,7 @@ func (z *Zone) addEnters(e *entity, r *ration) {
 	for b := range z.interest.around(here, sight) {
 		for _, other := range b.bodies {
 			// Half are known and half too far. As one test, it is one that the CPU can predict.
-			apart := here.squareDistance(other.position)
+			apart := here.SquareDistance(other.position)
 			if other.mark == mark {
 				apart = math.MaxInt32
 			}

@@ -47,7 +47,7 @@ func BenchmarkLargeWorld(b *testing.B) {
 	}{
 		{"bag", func(h hero) {
 			goods := []Goods{{h.quest.Steps[1].Collect, 1}}
-			if h.e.player.Bag.count(goods[0].Item) == 0 {
+			if h.e.player.Bag.Count(goods[0].Item) == 0 {
 				h.barter(h.e, nil, goods, "test")
 			} else {
 				h.barter(h.e, goods, nil, "test")

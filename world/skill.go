@@ -13,12 +13,6 @@ import (
 // maxAffected is how many one cast reaches. The nearest to its target come first.
 const maxAffected = 32
 
-// Spell is a skill's cooldown or buff, and when that ends.
-type Spell struct {
-	Skill string `json:"skill"`
-	Until Time   `json:"until"`
-}
-
 // Mana is kept as the time at which it will be full, so it needs no timer.
 
 func (z *Zone) maxMana(e *entity) int {
@@ -47,13 +41,13 @@ func (z *Zone) cast(e *entity, kind string, id EntityID) refusal {
 	if refused != accepted {
 		return refused
 	}
-	z.face(e, target.position.minus(e.position))
+	z.face(e, target.position.Minus(e.position))
 	z.announce(target, &proto.Event{What: &proto.Event_Cast{Cast: &proto.Cast{Skill: kind, Target: uint64(target.id), Caster: uint64(e.id)}}})
 	for _, other := range z.affected(e, s, target) {
 		z.affect(other, e, s)
 	}
 	z.notify(script.Cast, kind, func() script.Table {
-		return script.Table{"id", e.id.value(), "skill", kind, "target", target.id.value()}
+		return script.Table{"id", idValue(e.id), "skill", kind, "target", idValue(target.id)}
 	})
 	return accepted
 }

@@ -4,12 +4,6 @@ import "github.com/tickhold/tickhold/proto"
 
 const quickbarSlots = 10
 
-// Shortcut is a slot of a quickbar. It has a kind of skill or of item, or neither.
-type Shortcut struct {
-	Skill string `json:"skill,omitempty"`
-	Item  string `json:"item,omitempty"`
-}
-
 // quickbar returns e's own, or until it has changed a slot, the world's first skills.
 func (z *Zone) quickbar(e *entity) []Shortcut {
 	bar := make([]Shortcut, quickbarSlots)

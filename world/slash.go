@@ -84,11 +84,6 @@ func (z *Zone) slash(e *entity, c *Command, line string) refusal {
 	return refused
 }
 
-// Commanded passes on a line of the staff's, without its '/'.
-type Commanded struct{ Line string }
-
-func (Commanded) news() {}
-
 // relay leaves a line to the admin API, which adds to the help too.
 func (z *Zone) relay(e *entity, word, line string) (refused refusal) {
 	if word == "help" {

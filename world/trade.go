@@ -63,7 +63,7 @@ func (z *Zone) partner(e *entity) *entity {
 
 func (z *Zone) offer(e *entity, goods []Goods) refusal {
 	other := z.partner(e)
-	switch _, reason := e.player.Bag.without(goods...); {
+	switch _, reason := e.player.Bag.Without(goods...); {
 	case other == nil:
 		return refuse(proto.Reason_NOT_TRADING)
 	case len(goods) > MaxOffer:
@@ -112,8 +112,8 @@ func (z *Zone) exchange(a, b *entity) proto.Reason {
 		return proto.Reason_OUT_OF_RANGE
 	}
 	after := func(e, other *entity) (Bag, proto.Reason) {
-		bag, short := e.player.Bag.without(e.player.trade.offer...)
-		bag, full := bag.with(z.world, other.player.trade.offer...)
+		bag, short := e.player.Bag.Without(e.player.trade.offer...)
+		bag, full := bag.With(z.world, other.player.trade.offer...)
 		return bag, cmp.Or(short, full)
 	}
 	aBag, aReason := after(a, b)
@@ -143,7 +143,7 @@ func (z *Zone) endTrade(e *entity, how proto.Trade_Stage) {
 func (z *Zone) showTrade(a, b *entity, stage proto.Trade_Stage) {
 	list := func(t *trade) (goods []*proto.Goods) {
 		for _, g := range t.offer {
-			goods = append(goods, g.notice())
+			goods = append(goods, noticeGoods(g))
 		}
 		return goods
 	}

@@ -144,9 +144,9 @@ func (z *Zone) send(e *entity, surroundings bool) {
 		}
 	}
 	if p.newBag { // in the step that saves it, so that the client knows the bag of every revision
-		bag := p.Bag.notice(z.world, p.Revision, p.bagChanged)
+		bag := noticeBag(p.Bag, z.world, p.Revision, p.bagChanged)
 		if p.fresh && p.bagChanged {
-			bag.Before = p.bagBefore.notice(z.world, p.Revision-1, false)
+			bag.Before = noticeBag(p.bagBefore, z.world, p.Revision-1, false)
 		}
 		w.Bag(bag)
 		p.newBag, p.bagChanged, p.bagBefore = false, false, Bag{}

@@ -3,7 +3,6 @@ package world
 import (
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/wire"
@@ -28,52 +27,6 @@ type Config struct {
 	Hooks []Hooks
 	// PhaseEnded, if set, lets the caller time the parts of a step.
 	PhaseEnded func(Phase)
-}
-
-// Settings is what an operator may change while a zone runs.
-type Settings struct {
-	Death DeathConfig
-	// ShardCooldown is the least time between two changes of shard that a client asks for.
-	ShardCooldown time.Duration
-	// ViewBytes is what a client's views may spend on entities in a second, or 0 for no limit.
-	ViewBytes int
-	// Frozen keeps items and gold from being made or moved.
-	Frozen bool
-}
-
-// Input is one thing for a step to do: an order if there is one, or else a command.
-type Input struct {
-	Character CharacterID
-	Command   Command
-	Order     Order
-}
-
-// Output is what a step did. Act on its fields in order, so that nobody hears of
-// a change before its save is queued. It is valid until the next step.
-type Output struct {
-	// Saves and Ledger must be committed together.
-	Saves     []Character
-	Ledger    []Entry
-	Incidents []Incident
-	Frames    []Frames
-	Reports   []Report
-	// ScriptLogs has some of the ScriptFaults, and what scripts printed.
-	ScriptLogs   []ScriptLog
-	ScriptFaults int
-}
-
-// Frames is all that one step sends to a character's client.
-type Frames struct {
-	Character CharacterID
-	Data      []byte
-	// Answered is the last command that its client then has the answer to, or 0.
-	Answered uint32
-}
-
-// Report is news of a character, for the roster.
-type Report struct {
-	Character CharacterID
-	News      News
 }
 
 // Zone is the state of one shard. Only that shard's goroutine may use it.
@@ -107,6 +60,7 @@ type Zone struct {
 
 	// These last for one step.
 	unsaved, urgent, leaving []*entity
+	command                  Command
 	drafts                   drafts
 	writer                   wire.Writer
 	out                      Output
@@ -203,7 +157,8 @@ func (z *Zone) apply(in *Input) {
 	if in.Order != nil {
 		z.carryOut(in.Character, in.Order)
 	} else if e := z.character(in.Character); e != nil {
-		z.commands.submit(z, e, &in.Command)
+		z.command = commandOf(&in.Command)
+		z.commands.submit(z, e, &z.command)
 	}
 }
 

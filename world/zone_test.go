@@ -18,6 +18,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // arena drives one zone, and shows its frames on screens.
@@ -48,7 +49,7 @@ func (a *arena) order(id CharacterID, o Order) {
 	a.inputs = append(a.inputs, Input{Character: id, Order: o})
 }
 
-func (a *arena) do(id CharacterID, c Command) {
+func (a *arena) do(id CharacterID, c zoneio.Command) {
 	a.sent[id]++
 	c.Seq, c.Epoch = a.sent[id], 1
 	a.inputs = append(a.inputs, Input{Character: id, Command: c})
@@ -111,14 +112,17 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 			case random.IntN(40) == 0:
 				a.order(id, Logout{Now: true})
 			case e.life == Dead:
-				a.do(id, Command{Action: Release})
+				a.do(id, worldtest.Command("release {}"))
 			case e.life == Ghost && random.IntN(10) == 0:
-				a.do(id, Command{Action: Revive})
+				a.do(id, worldtest.Command("revive: 0"))
 			default:
-				a.do(id, Command{
-					Action: []Action{Steer, Steer, Walk, Walk, Face, Target, Attack, Attack, Say, AskWay}[random.IntN(10)],
-					X:      random.Int32N(60) - 20, Y: random.Int32N(60) - 20, Text: "maze", Entity: e.player.known[random.IntN(len(e.player.known))].id,
-				})
+				cell := fmt.Sprintf("x: %d y: %d", random.Int32N(60)-20, random.Int32N(60)-20)
+				other := fmt.Sprint(e.player.known[random.IntN(len(e.player.known))].id)
+				actions := []string{
+					"steer {" + cell + "}", "steer {" + cell + "}", "walk {" + cell + "}", "walk {" + cell + "}", "face {" + cell + "}",
+					"target: " + other, "attack: " + other, "attack: " + other, "say: 'hi'", "ask_way {map: 'maze' " + cell + "}",
+				}
+				a.do(id, worldtest.Command("%s", actions[random.IntN(len(actions))]))
 			}
 		}
 		round := a.round.beat
@@ -165,12 +169,12 @@ func (a *arena) checkScreen(viewer *entity) {
 		if got := shown.Status; got.Health != want.Health || got.State != want.State || got.Target != want.Target || got.Facing != want.Facing {
 			a.t.Fatalf("%s as %s sees it (-want +got):\n%s", e.name, viewer.name, cmp.Diff(want, got, protocmp.Transform()))
 		}
-		if x, y := screen.Position(uint64(e.id), int64(a.now)); !e.position.inSquare(Point{x, y}, 1) {
+		if x, y := screen.Position(uint64(e.id), int64(a.now)); !e.position.InSquare(Point{x, y}, 1) {
 			a.t.Fatalf("%s is at %v, and %s sees it at %d,%d", e.name, e.position, viewer.name, x, y)
 		}
 	}
 	for _, c := range a.corpses.due {
-		if shown := screen.Entities[uint64(c.id())]; (shown != nil) != Centre(viewer.position.Cell()).inSquare(c.position, a.sight) {
+		if shown := screen.Entities[uint64(c.id())]; (shown != nil) != Centre(viewer.position.Cell()).InSquare(c.position, a.sight) {
 			a.t.Fatalf("%s at %v is shown %v of the corpse at %v", viewer.name, viewer.position, shown, c.position)
 		} else if shown != nil {
 			seen++
@@ -219,13 +223,13 @@ func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
 	victim := a.characters[2]
 	a.order(2, Logout{Now: true})
 	a.join(3, nav.Cell{})
-	a.do(1, Command{Action: Attack, Entity: victim})
+	a.do(1, worldtest.Command("attack: %d", victim))
 	_, now := a.tick(10)
 	a.join(4, nav.Cell{}) // takes the victim's slot
-	a.do(1, Command{Action: Attack, Entity: victim})
+	a.do(1, worldtest.Command("attack: %d", victim))
 	_, later := a.tick(10)
 
-	if a.characters[4].slot() != victim.slot() {
+	if slotOf(a.characters[4]) != slotOf(victim) {
 		t.Fatal("the slot was not reused")
 	}
 	for _, heard := range [][]*proto.ServerMessage{now[1], later[1]} {
@@ -238,7 +242,7 @@ func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
 func TestGoingStraightCostsNoBytes(t *testing.T) {
 	a := newArena(t, worldtest.Sketch(t, "-- road --\n"+worldtest.Field(40, 1)), 100)
 	a.join(1, nav.Cell{})
-	a.do(1, Command{Action: Steer, X: 1})
+	a.do(1, worldtest.Command("steer {x: 1}"))
 	a.tick(50)
 	for range 300 {
 		if out, heard := a.tick(10); len(out.Frames) > 0 {
@@ -251,7 +255,7 @@ func TestALongSearchIsSpreadOverTicks(t *testing.T) {
 	pillars, wall := strings.Repeat(".#.", 20)+"\n"+worldtest.Field(60, 1), strings.Repeat("#", 59)+".\n"
 	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+strings.Repeat(pillars, 15)+wall+worldtest.Field(60, 1)), 20)
 	a.join(1, nav.Cell{Y: 29})
-	a.do(1, Command{Action: Walk, Y: 31})
+	a.do(1, worldtest.Command("walk {y: 31}"))
 	ticks := 0
 	for a.tick(10); !a.character(1).moving() && ticks < 1000; ticks++ {
 		a.tick(10)
@@ -264,7 +268,7 @@ func TestALongSearchIsSpreadOverTicks(t *testing.T) {
 
 func TestExtremeDirectionsGiveTheNormalSpeed(t *testing.T) {
 	for _, d := range []Point{{math.MinInt32, math.MinInt32}, {math.MaxInt32, 1}, {1, -1}} {
-		if speed := d.scaled(1536).length(); speed > 1536 || speed < 1534 {
+		if speed := d.Scaled(1536).Length(); speed > 1536 || speed < 1534 {
 			t.Errorf("%v gives the speed %v", d, speed)
 		}
 	}

@@ -25,7 +25,7 @@ import (
 	"github.com/tickhold/tickhold/net/web"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -41,7 +41,7 @@ type Config struct {
 	Token string
 	// World returns the one that runs now.
 	World    func() *content.World
-	TickRate world.Rate
+	TickRate clock.Rate
 	Node     *node.Node
 	// Self is this node, on PostgreSQL. With a Bus, each request covers the realm's other nodes too.
 	Self     store.Member

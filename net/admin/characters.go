@@ -13,7 +13,9 @@ import (
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Place is a cell of a map.
@@ -118,7 +120,7 @@ func (a *api) explain(r *http.Request, refusal proto.Reason) error {
 	return refuse(http.StatusConflict, "%s %s", c.Name, refusals[refusal])
 }
 
-func (a *api) operate(r *http.Request, op world.Operation) (Character, error) {
+func (a *api) operate(r *http.Request, op zoneio.Operation) (Character, error) {
 	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: op})
 	if err == nil {
 		err = a.explain(r, result.Refusal)
@@ -138,7 +140,7 @@ func (a *api) find(r *http.Request, _ nothing) (Character, error) {
 
 // inspect waits for any handoff to end.
 func (a *api) inspect(r *http.Request) (Character, error) {
-	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: world.Operation{Verb: world.Inspect}})
+	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: zoneio.Operation{Verb: zoneio.Inspect}})
 	if err != nil || result.Refusal == proto.Reason_NONE {
 		return result.Character, err
 	}
@@ -156,21 +158,21 @@ func (a *api) teleport(r *http.Request, to Place) (Character, error) {
 	if bounds := m.Grid.Bounds(); !m.Grid.Free(cell) {
 		return Character{}, refuse(http.StatusBadRequest, "(%d, %d) is a wall, or off the %d×%d map %s", to.X, to.Y, bounds.Width, bounds.Height, m.Name)
 	}
-	return a.move(r, world.Operation{Verb: world.Move, Map: m.Name, Cell: cell})
+	return a.move(r, zoneio.Operation{Verb: zoneio.Move, Map: m.Name, Cell: cell})
 }
 
 func (a *api) summon(r *http.Request, in Summons) (Character, error) {
-	if world.NameKey(in.To) == world.NameKey(r.PathValue("name")) {
+	if saved.NameKey(in.To) == saved.NameKey(r.PathValue("name")) {
 		return Character{}, refuse(http.StatusBadRequest, "%s cannot be brought to itself", in.To)
 	}
-	host, err := a.reach(r.Context(), order{Name: in.To, Operation: world.Operation{Verb: world.Inspect}})
+	host, err := a.reach(r.Context(), order{Name: in.To, Operation: zoneio.Operation{Verb: zoneio.Inspect}})
 	if err == nil && host.Refusal != proto.Reason_NONE {
 		err = refuse(http.StatusConflict, "%q %s", in.To, refusals[host.Refusal])
 	}
 	if err != nil {
 		return Character{}, err
 	}
-	moved, err := a.move(r, world.Operation{Verb: world.Bring, Text: in.To})
+	moved, err := a.move(r, zoneio.Operation{Verb: zoneio.Summon, Text: in.To})
 	if err == nil && (moved.Map != host.Character.Map || moved.Shard != host.Character.Shard) {
 		err = refuse(http.StatusConflict, "%s moved on meanwhile, and %s is at %s %d %d", host.Character.Name, moved.Name, moved.Map, moved.X, moved.Y)
 	}
@@ -178,7 +180,7 @@ func (a *api) summon(r *http.Request, in Summons) (Character, error) {
 }
 
 // move carries out an operation that starts a handoff, and waits for its end.
-func (a *api) move(r *http.Request, op world.Operation) (Character, error) {
+func (a *api) move(r *http.Request, op zoneio.Operation) (Character, error) {
 	if _, err := a.operate(r, op); err != nil {
 		return Character{}, err
 	}
@@ -186,22 +188,22 @@ func (a *api) move(r *http.Request, op world.Operation) (Character, error) {
 	if err == nil && !c.Online {
 		err = refuse(http.StatusConflict, "%s logged out meanwhile", c.Name)
 	}
-	if err == nil && op.Verb == world.Move && c.Map != op.Map && a.Bus != nil {
+	if err == nil && op.Verb == zoneio.Move && c.Map != op.Map && a.Bus != nil {
 		err = refuse(http.StatusConflict, "%s is at %s %d %d; it has moved on, or the node that has %s is out of reach", c.Name, c.Map, c.X, c.Y, op.Map)
 	}
 	return c, err
 }
 
 func (a *api) kill(r *http.Request, _ nothing) (Character, error) {
-	return a.operate(r, world.Operation{Verb: world.Kill})
+	return a.operate(r, zoneio.Operation{Verb: zoneio.Kill})
 }
 
 func (a *api) killTarget(r *http.Request, _ nothing) (Character, error) {
-	return a.operate(r, world.Operation{Verb: world.KillTarget})
+	return a.operate(r, zoneio.Operation{Verb: zoneio.KillTarget})
 }
 
 func (a *api) revive(r *http.Request, _ nothing) (Character, error) {
-	return a.operate(r, world.Operation{Verb: world.Raise})
+	return a.operate(r, zoneio.Operation{Verb: zoneio.Revive})
 }
 
 func (a *api) give(r *http.Request, in Gift) (Character, error) {
@@ -209,15 +211,15 @@ func (a *api) give(r *http.Request, in Gift) (Character, error) {
 	for _, item := range a.World().Items {
 		kinds = append(kinds, item.Kind)
 	}
-	return a.conjure(r, world.Operation{Verb: world.Give, Text: in.Item, Count: in.Count}, "item", kinds)
+	return a.conjure(r, zoneio.Operation{Verb: zoneio.Give, Text: in.Item, Count: in.Count}, "item", kinds)
 }
 
 func (a *api) spawn(r *http.Request, in Spawning) (Character, error) {
-	return a.conjure(r, world.Operation{Verb: world.Spawn, Text: in.Mob, Count: in.Count}, "mob", slices.Sorted(maps.Keys(a.World().Mobs)))
+	return a.conjure(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", slices.Sorted(maps.Keys(a.World().Mobs)))
 }
 
 // conjure carries out an operation that makes some of a thing, of one of some kinds.
-func (a *api) conjure(r *http.Request, op world.Operation, thing string, kinds []string) (Character, error) {
+func (a *api) conjure(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {
 	switch {
 	case !slices.Contains(kinds, content.Key(op.Text)):
 		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, tomlfile.Suggest(op.Text, kinds))

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A game master's line of chat becomes a request to the API, made within the process. So
@@ -43,7 +43,7 @@ func (a *api) listen(ctx context.Context) {
 }
 
 func (a *api) notify(ctx context.Context, character, text string) {
-	notice := world.Operation{Verb: world.Notify, Text: text}
+	notice := zoneio.Operation{Verb: zoneio.Notify, Text: text}
 	if a.Bus == nil {
 		a.Node.Send(roster.Request{Name: character, Operation: notice})
 		return

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/node"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 type atlas struct {
 	Name     string     `json:"name"`
-	TickRate world.Rate `json:"tick_rate"`
+	TickRate clock.Rate `json:"tick_rate"`
 	Maps     []atlasMap `json:"maps"`
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A character that is between nodes is looked for again after chasePause, for up to chaseTime.
@@ -17,7 +17,7 @@ const chasePause, chaseTime = 25 * time.Millisecond, 3 * time.Second
 // order is an operation on a character, or a kick.
 type order struct {
 	Name      string
-	Operation world.Operation
+	Operation zoneio.Operation
 	Kick      bool
 }
 
@@ -32,7 +32,7 @@ func (o outcome) missed() bool {
 }
 
 func (a *api) orderHere(ctx context.Context, in order) (_ outcome, err error) {
-	var result world.Operated
+	var result zoneio.Operated
 	if in.Kick {
 		result, err = a.Node.Kick(ctx, in.Name)
 	} else {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Settings changes the settings of a running server.
@@ -44,7 +44,7 @@ func (a *api) mapNamed(name string) (*content.Map, error) {
 }
 
 func checkText(what, text string) error {
-	if !world.Sayable(text) {
+	if !zoneio.ValidChatLine(text) {
 		return refuse(http.StatusBadRequest, "%s must be one plain line of 1 to 256 bytes", what)
 	}
 	return nil

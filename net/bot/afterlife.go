@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -24,7 +25,7 @@ func cellOf(p *proto.Place) nav.Cell { return nav.Cell{X: p.GetX(), Y: p.GetY()}
 
 // within reports whether the bot is at most a distance from the middle of a place.
 func (b *Bot) within(distance uint32, of *proto.Place) bool {
-	return strings.EqualFold(of.GetMap(), b.session.View.Map) && b.position().Distance(world.Centre(cellOf(of))) <= float64(distance)
+	return strings.EqualFold(of.GetMap(), b.session.View.Map) && b.position().Distance(geom.Centre(cellOf(of))) <= float64(distance)
 }
 
 func (a *afterlife) arrived(*Bot) {

@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -40,7 +41,7 @@ func (d *drifter) think(b *Bot) time.Duration {
 	}
 	here := b.position()
 	if d.heading += maxTurn * (2*b.random.Float64() - 1); d.tethered && !b.within(pileRadius, b.home()) {
-		spot := world.Centre(cellOf(b.home()))
+		spot := geom.Centre(cellOf(b.home()))
 		d.heading = math.Atan2(float64(spot.Y-here.Y), float64(spot.X-here.X))
 	}
 	y, x := math.Sincos(d.heading)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
 )
 
 const (
@@ -121,7 +121,7 @@ func (q *quester) seek(b *Bot, t *proto.Task) {
 	case q.followWay(b):
 	case t.Place.Map != view.Map || !view.Area.Grid.Connected(here.Cell(), there):
 		q.askWay(b, t.Place)
-	case here.Cell() == there || hunts && here.Distance(world.Centre(there)) < haunt*proto.UnitsPerCell && b.random.IntN(2) == 0:
+	case here.Cell() == there || hunts && here.Distance(geom.Centre(there)) < haunt*proto.UnitsPerCell && b.random.IntN(2) == 0:
 		b.roam()
 	default:
 		b.do(client.Walk(there))

@@ -14,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // Store is the database, as package store provides it.
@@ -187,7 +188,7 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 	if account.Bot {
 		at = w.botStart(name)
 	}
-	c := world.NewCharacter(w.World, name, at)
+	c := saved.NewCharacter(w.World, name, at)
 	c.Bot = account.Bot
 	_, err = a.config.Store.CreateCharacter(ctx, account.ID, c, a.config.Limits.Characters)
 	return err

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Amend has the clients of an account follow a change that has just been saved: its role, its
@@ -51,14 +51,16 @@ func (s *session) admits(account store.Account, now time.Time) bool {
 	return s.phase != over
 }
 
-// stamp adds to a line of chat what the zone needs to know of its account.
-func (s *session) stamp(c *world.Command) {
+// sender returns what a zone needs to know of the account, for a command that says a line or none.
+func (s *session) sender(said string) zoneio.Sender {
 	const longest = 1 << 32 // seconds, which a duration can hold
-	c.MutedFor = time.Duration(min(s.account.MutedUntil-s.heard.Unix(), longest)) * time.Second
-	if line, isCommand := strings.CutPrefix(c.Text, "/"); isCommand && s.account.Role != "" {
+	muted := min(max(s.account.MutedUntil-s.heard.Unix(), 0), longest)
+	sender := zoneio.Sender{MutedFor: time.Duration(muted) * time.Second, Tester: s.mayTest()}
+	if line, isCommand := strings.CutPrefix(said, "/"); isCommand && s.account.Role != "" {
 		word, _, _ := strings.Cut(line, " ")
-		c.ForStaff = slices.Contains(s.config.StaffWords, content.Key(word))
+		sender.StaffCommand = slices.Contains(s.config.StaffWords, content.Key(word))
 	}
+	return sender
 }
 
 func banNotice(a store.Account) string {

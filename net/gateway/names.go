@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 const minName, maxName = 2, 32 // in characters
@@ -22,7 +22,7 @@ func checkName(name string) (string, error) {
 	}
 	for i, r := range name {
 		inside := i > 0 && (r == '-' || r == '_' || unicode.In(r, unicode.Mn, unicode.Mc))
-		if world.Invisible(r) || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
+		if saved.Invisible(r) || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
 			return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("a name has letters, digits and, after the first, '-' and '_'; not %+q", r))
 		}
 	}
@@ -30,7 +30,7 @@ func checkName(name string) (string, error) {
 }
 
 func checkCharacterName(name string, bot bool) (string, error) {
-	if strings.HasPrefix(world.NameKey(name), proto.BotPrefix) != bot {
+	if strings.HasPrefix(saved.NameKey(name), proto.BotPrefix) != bot {
 		return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("the names of bots' characters start with %q, and no others do", proto.BotPrefix))
 	}
 	return checkName(name)

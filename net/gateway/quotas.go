@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // Quotas bounds what one address can take, and how fast a password can be guessed. A zero is no limit.
@@ -45,7 +45,7 @@ func (s *session) afford(now time.Time, m *proto.ClientMessage) bool {
 
 // accountKey has a fixed size, as the quotas keep it whatever a client has sent for a name.
 func accountKey(name string) string {
-	sum := sha256.Sum256([]byte(world.NameKey(name)))
+	sum := sha256.Sum256([]byte(saved.NameKey(name)))
 	return string(sum[:16])
 }
 

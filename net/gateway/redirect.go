@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 // while the desk works.
 type transfer struct {
 	applied  uint32
-	commands []world.Command
+	commands []zoneio.Command
 	excess   int // commands that followed a full queue, up to shard.MaxShed
 	leave    bool
 }
@@ -119,7 +119,7 @@ func (s *session) carryOn(t *transfer) {
 		s.command(c)
 	}
 	for range t.excess {
-		s.command(world.Command{Seq: s.seq + 1, Refused: proto.Reason_BUSY})
+		s.command(zoneio.Command{Seq: s.seq + 1, Refused: proto.Reason_BUSY})
 	}
 	if t.leave {
 		s.leave()

@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
 )
 
 // phase is how far a session has come. It says which messages are in order.
@@ -58,7 +59,7 @@ type session struct {
 	opened, heard time.Time
 	allowance     rate.Limiter
 	prepaid       int        // messages that the allowance need not cover
-	viewRate      world.Rate // the most that the client wants, or 0
+	viewRate      clock.Rate // the most that the client wants, or 0
 	// lingers keeps the socket open for a moment after a redirect. To close it while commands
 	// still come would reset it, and the client might never read where to go.
 	lingers bool
@@ -186,7 +187,7 @@ func (s *session) greet(hello *proto.Hello) {
 		s.drop(proto.Reason_WRONG_VERSION, fmt.Sprintf("this server speaks version %d of the protocol, not %d", proto.Version, hello.Version))
 		return
 	}
-	s.phase, s.viewRate = anonymous, world.Rate(min(hello.ViewRate, 1000))
+	s.phase, s.viewRate = anonymous, clock.Rate(min(hello.ViewRate, 1000))
 	w := s.gateway.world.Load()
 	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm,

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // chunkSize is how much of a map goes in one frame.
@@ -74,15 +75,12 @@ func (s *session) inOrder(seq uint32) bool {
 	return s.phase != over
 }
 
-func (s *session) command(c world.Command) {
+func (s *session) command(c zoneio.Command) {
 	if !s.inOrder(c.Seq) {
 		return
 	}
-	if c.Action.ForTests() && !s.mayTest() {
-		c.Refused = proto.Reason_FORBIDDEN
-	}
-	if c.Action == world.Say || c.Action == world.Chat {
-		s.stamp(&c)
+	if c.Message != nil {
+		c.Sender = s.sender(c.Message.GetSay())
 	}
 	taken := s.route.Push(c)
 	if !taken {

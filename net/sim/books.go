@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // books is the server's books, and besides, what the ledger says is in each bag.
@@ -23,11 +24,11 @@ func (b *books) post(entries ...world.Entry) {
 	}
 }
 
-func (b *books) credit(to world.Holder, item string, count int64) {
-	if to.Kind == world.InTransit {
+func (b *books) credit(to zoneio.Holder, item string, count int64) {
+	if to.Kind == zoneio.InTransit {
 		b.creditTransit(to.ID, item, count)
 	}
-	if to.Kind != world.InBag {
+	if to.Kind != zoneio.InBag {
 		return
 	}
 	id := world.CharacterID(to.ID)

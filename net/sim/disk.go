@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 var errDisk = errors.New("the disk is full")
@@ -40,7 +41,7 @@ func (d *disk) down() bool { return d.sim.now < d.downUntil }
 func (d *disk) open() {
 	d.starts++
 	for _, id := range slices.Sorted(maps.Keys(d.books.Grounds)) {
-		d.books.post(world.WriteOff(d.sim.now, id, "restart"))
+		d.books.post(zoneio.WriteOff(d.sim.now, id, "restart"))
 	}
 }
 

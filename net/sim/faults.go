@@ -7,8 +7,8 @@ import (
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -29,7 +29,7 @@ var faults = []fault{
 	{"dropped links", 1, func(s *sim) { pick(s, s.players...).hangUp() }},
 	{"logouts", 0.7, func(s *sim) { pick(s, s.players...).leave() }},
 	{"double logins", 0.5, (*sim).doubleLogin},
-	{"deaths ordered", 1.5, func(s *sim) { s.operate(world.Operation{Verb: world.Kill}) }},
+	{"deaths ordered", 1.5, func(s *sim) { s.operate(zoneio.Operation{Verb: zoneio.Kill}) }},
 	{"operations", 0.7, (*sim).meddle},
 	{"gifts, spawns and summonses", 1, (*sim).gameMaster},
 	{"outings", 1, (*sim).outing},
@@ -128,7 +128,7 @@ func (s *sim) doubleLogin() {
 
 func (s *sim) anyone() string { return proto.BotPrefix + pick(s, s.players...).name }
 
-func (s *sim) operate(op world.Operation) {
+func (s *sim) operate(op zoneio.Operation) {
 	s.tellAll(roster.Request{Name: s.anyone(), Operation: op})
 }
 
@@ -136,24 +136,24 @@ func (s *sim) meddle() {
 	if s.chance(0.3) {
 		s.tellAll(roster.Kick{Name: s.anyone()})
 	} else {
-		s.operate(world.Operation{Verb: pick(s, world.Move, world.Raise, world.Announce), Map: s.world.Maps[s.world.Start.Map].Name, Cell: s.world.Start.Cell, Text: "Hello."})
+		s.operate(zoneio.Operation{Verb: pick(s, zoneio.Move, zoneio.Revive, zoneio.Announce), Map: s.world.Maps[s.world.Start.Map].Name, Cell: s.world.Start.Cell, Text: "Hello."})
 	}
 }
 
 func (s *sim) gameMaster() {
 	name, op := s.anyone(), pick(s,
-		world.Operation{Verb: world.Bring, Text: s.anyone()},
-		world.Operation{Verb: world.Move, Map: "den"},
-		world.Operation{Verb: world.Give, Text: content.Gold, Count: 3},
-		world.Operation{Verb: world.Spawn, Text: "rat", Count: 1})
-	s.summoned[name] = s.summoned[name] || op.Verb == world.Bring
+		zoneio.Operation{Verb: zoneio.Summon, Text: s.anyone()},
+		zoneio.Operation{Verb: zoneio.Move, Map: "den"},
+		zoneio.Operation{Verb: zoneio.Give, Text: content.Gold, Count: 3},
+		zoneio.Operation{Verb: zoneio.Spawn, Text: "rat", Count: 1})
+	s.summoned[name] = s.summoned[name] || op.Verb == zoneio.Summon
 	s.tellAll(roster.Request{Name: name, Operation: op})
 }
 
 // outing sends a whole party into a dungeon.
 func (s *sim) outing() {
 	for _, m := range s.groups.of(pick(s, s.players...).id(), proto.Roll_PARTY).Members {
-		s.tellAll(roster.Request{Name: m.Name, Operation: world.Operation{Verb: world.Move, Map: "den"}})
+		s.tellAll(roster.Request{Name: m.Name, Operation: zoneio.Operation{Verb: zoneio.Move, Map: "den"}})
 	}
 }
 
@@ -183,7 +183,7 @@ func (s *sim) tuning() roster.Tuning {
 		Linger: pick(s, 0, time.Second), FightGrace: pick(s, 0, 2*time.Second), LinkGrace: pick(s, 0, time.Second/2, 3*time.Second),
 		Social:   roster.Social{PartySize: pick(s, 2, 5), GuildSize: pick(s, 3, 200), PartyExpiry: pick(s, time.Second, time.Hour)},
 		Dungeons: roster.Dungeons{Max: pick(s, 1, 100), Linger: pick(s, time.Second/4, 5*time.Second)},
-		Settings: world.Settings{ViewBytes: pick(s, 0, 1024), Death: world.DeathConfig{
+		Settings: zoneio.Settings{ViewBytes: pick(s, 0, 1024), Death: zoneio.DeathConfig{
 			PreventCorpses: s.chance(0.3), FakeRun: time.Second, CorpseExpiry: pick(s, time.Second, time.Hour, time.Hour),
 			SafeTracking: s.chance(0.7), PinTimeout: 5 * time.Second, Throttle: 100 * time.Millisecond, Batch: pick(s, 1, 10), Patience: 20 * time.Second,
 		}},

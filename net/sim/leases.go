@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // leases is what the disk has besides, where it stands for PostgreSQL.
@@ -53,7 +54,7 @@ func (d *disk) evict(seen store.Member) (done bool) {
 	d.members = slices.DeleteFunc(d.members, func(m store.Member) bool { return m.ID == seen.ID })
 	for _, id := range slices.Sorted(maps.Keys(d.books.Grounds)) {
 		if shard.NodeID(id>>32) == seen.ID {
-			d.books.post(world.WriteOff(d.sim.now, id, "restart"))
+			d.books.post(zoneio.WriteOff(d.sim.now, id, "restart"))
 		}
 	}
 	return true

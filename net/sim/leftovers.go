@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // The world's script may set timers with these names. A keepsake is too far off to ring, so it
@@ -60,9 +61,9 @@ func (r *runner) checkTimers(out *shard.Output) {
 		}
 	}
 	for _, e := range out.Ledger {
-		if e.To.Kind == world.InTransit && r.area.Name == lastingMap {
+		if e.To.Kind == zoneio.InTransit && r.area.Name == lastingMap {
 			l.loot[e.To.ID] = n.sim.now
-		} else if e.From.Kind == world.InTransit {
+		} else if e.From.Kind == zoneio.InTransit {
 			n.tally["heaps that came along"]++
 			if e.From.ID>>32 != int64(r.id>>32) {
 				n.tally["heaps that came from another node"]++

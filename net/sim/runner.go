@@ -8,11 +8,13 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
-	viewRate     world.Rate = 20
+	viewRate     clock.Rate = 20
 	planted                 = "a planted panic"
 	plantedError            = "a planted error"
 )
@@ -89,7 +91,7 @@ func (r *runner) step() {
 		d.Route.Send(d.Data)
 	}
 	for _, report := range out.Reports {
-		if _, bounced := report.News.(world.Returned); bounced {
+		if _, bounced := report.News.(zoneio.Returned); bounced {
 			n.tally["bounces"]++
 		}
 		n.Send(roster.Report{Shard: r.id, Report: report})
@@ -120,6 +122,6 @@ func (r *runner) close() {
 	if !r.closed {
 		r.checkEmpty()
 		r.closed = true
-		r.node.save(store.Batch{Ledger: []world.Entry{world.WriteOff(r.node.now, int64(r.id), "close")}})
+		r.node.save(store.Batch{Ledger: []zoneio.Entry{zoneio.WriteOff(r.node.now, int64(r.id), "close")}})
 	}
 }

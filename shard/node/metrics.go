@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // These bound the number of series, however many maps and shards there are.
@@ -58,13 +59,13 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 
 // zero makes the series that an alert or a graph needs before their first event.
 func (m *metrics) zero() {
-	for _, metric := range []world.Metric{world.Died, world.CorpsePrevented, world.CorpseCreated, world.CorpseDelayed, world.CorpseRemoved, world.Resurrected, world.Rescued} {
+	for _, metric := range []zoneio.Metric{zoneio.Died, zoneio.CorpsePrevented, zoneio.CorpseCreated, zoneio.CorpseDelayed, zoneio.CorpseRemoved, zoneio.Resurrected, zoneio.Rescued} {
 		m.incidents.WithLabelValues(string(metric))
 	}
 }
 
-func (m *metrics) count(i world.Incident) {
-	if m.incidents.WithLabelValues(string(i.Metric)).Inc(); i.Metric != world.Rescued {
+func (m *metrics) count(i zoneio.Incident) {
+	if m.incidents.WithLabelValues(string(i.Metric)).Inc(); i.Metric != zoneio.Rescued {
 		return
 	}
 	m.mu.Lock()

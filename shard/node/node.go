@@ -17,12 +17,13 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
 )
 
 // Config is what a node is made from.
 type Config struct {
 	Roster             roster.Config
-	TickRate, ViewRate world.Rate
+	TickRate, ViewRate clock.Rate
 	// SearchBudget is how many cells a shard's searches may visit in one tick.
 	SearchBudget int
 	Seed         uint64

@@ -19,7 +19,9 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // memory is a database of one character.
@@ -93,7 +95,7 @@ type realm struct {
 // walking starts a realm whose one character walks east along a corridor.
 func walking(t *testing.T, edits ...func(*node.Config)) *realm {
 	w := worldtest.Sketch(t, "-- hall --\n"+worldtest.Field(100, 1)+"spawn 3,0 rat 2")
-	r := &realm{db: &memory{saved: world.NewCharacter(w, "ada", w.Start)}, route: shard.NewRoute(1, nowhere{}, 8)}
+	r := &realm{db: &memory{saved: saved.NewCharacter(w, "ada", w.Start)}, route: shard.NewRoute(1, nowhere{}, 8)}
 	r.db.saved.ID = 1
 	config := node.Config{
 		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
@@ -104,7 +106,7 @@ func walking(t *testing.T, edits ...func(*node.Config)) *realm {
 	}
 	r.Node = node.Start(config)
 	r.Send(roster.Login{Route: r.route})
-	r.route.Push(world.Command{Seq: 1, Epoch: 1, Action: world.Steer, X: 1})
+	r.route.Push(command(1, "steer {x: 1}"))
 	return r
 }
 
@@ -195,10 +197,10 @@ func tripped(t *testing.T, trip func()) (*realm, *observer.ObservedLogs) {
 		c.Log, c.Hooks = zap.New(core), []func() world.Hooks{func() world.Hooks { return tripwire{trip: trip} }}
 	})
 	time.Sleep(time.Second)
-	r.route.Push(world.Command{Seq: 2, Epoch: 1, Action: world.Conjure, Goods: []world.Goods{{Item: "gold", Count: 9}}})
-	r.route.Push(world.Command{Seq: 3, Epoch: 1, Action: world.Drop, Goods: []world.Goods{{Item: "gold", Count: 4}}})
+	r.route.Push(command(2, "conjure {item: 'gold' count: 9}"))
+	r.route.Push(command(3, "drop {item: 'gold' count: 4}"))
 	time.Sleep(time.Second)
-	r.Send(roster.Request{Name: "ada", Operation: world.Operation{Verb: world.Kill}})
+	r.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Kill}})
 	time.Sleep(5 * time.Second)
 	return r, logs
 }
@@ -232,7 +234,7 @@ func TestTheLedgerIsBoundedWhileTheDatabaseFails(t *testing.T) {
 		r.db.fail(errors.New("the disk is full"))
 		for seq := range uint32(100) {
 			time.Sleep(50 * time.Millisecond)
-			r.route.Push(world.Command{Seq: seq + 2, Epoch: 1, Action: world.Conjure, Goods: []world.Goods{{Item: "gold", Count: 1}}})
+			r.route.Push(command(seq+2, "conjure {item: 'gold' count: 1}"))
 		}
 		time.Sleep(time.Second)
 		r.db.fail(nil)
@@ -240,4 +242,10 @@ func TestTheLedgerIsBoundedWhileTheDatabaseFails(t *testing.T) {
 			t.Errorf("Stop returned %v, with %+v saved", err, r.db.saved.Bag)
 		}
 	})
+}
+
+func command(seq uint32, action string) zoneio.Command {
+	c := worldtest.Command("%s", action)
+	c.Seq, c.Epoch = seq, 1
+	return c
 }

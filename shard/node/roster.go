@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // question reads the roster, on its goroutine.
@@ -112,7 +112,7 @@ func (n *Node) carryOut(effects []roster.Effect) (left []roster.Effect) {
 			select {
 			case n.staffLines <- e:
 			default:
-				n.Send(roster.Request{Name: e.Name, Operation: world.Operation{Verb: world.Notify, Text: "Too many commands are waiting. Try again in a moment."}})
+				n.Send(roster.Request{Name: e.Name, Operation: zoneio.Operation{Verb: zoneio.Notify, Text: "Too many commands are waiting. Try again in a moment."}})
 			}
 		case roster.Reply:
 			e.To <- e.Result

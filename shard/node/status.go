@@ -6,7 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Status describes a realm.
@@ -68,15 +68,15 @@ func (n *Node) Who(ctx context.Context) ([]roster.Whereabouts, error) {
 }
 
 // Operate has the shard of a character act on it, once any handoff has ended.
-func (n *Node) Operate(ctx context.Context, name string, op world.Operation) (world.Operated, error) {
-	reply := make(chan world.Operated, 1)
+func (n *Node) Operate(ctx context.Context, name string, op zoneio.Operation) (zoneio.Operated, error) {
+	reply := make(chan zoneio.Operated, 1)
 	n.Send(roster.Request{Name: name, Operation: op, Reply: reply})
 	return await(ctx, n, reply)
 }
 
 // Kick logs a character out, and drops its client.
-func (n *Node) Kick(ctx context.Context, name string) (world.Operated, error) {
-	reply := make(chan world.Operated, 1)
+func (n *Node) Kick(ctx context.Context, name string) (zoneio.Operated, error) {
+	reply := make(chan zoneio.Operated, 1)
 	n.Send(roster.Kick{Name: name, Reply: reply})
 	return await(ctx, n, reply)
 }

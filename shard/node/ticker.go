@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // maxCatchUp is how many late ticks a shard runs back to back. When it is
@@ -69,7 +70,7 @@ func (t *ticker) run(ctx context.Context) {
 	cause := "close"
 	defer func() {
 		if now := t.node.config.Clock.Now(); t.hasGround && t.node.ctx.Err() == nil { // or else the next start does it
-			t.node.writer.add(now, store.Batch{Ledger: []world.Entry{world.WriteOff(now, int64(t.id), cause)}})
+			t.node.writer.add(now, store.Batch{Ledger: []zoneio.Entry{zoneio.WriteOff(now, int64(t.id), cause)}})
 		}
 	}()
 
@@ -163,12 +164,12 @@ func (t *ticker) step(ctx context.Context, now world.Time) *shard.Output {
 }
 
 // logCustody comes before the step's saves, so before any other node can have a character.
-func (t *ticker) logCustody(reports []world.Report) {
+func (t *ticker) logCustody(reports []zoneio.Report) {
 	for _, r := range reports {
 		switch r.News.(type) {
-		case world.Settled:
+		case zoneio.Settled:
 			t.custodyLog.Debug("in", zap.Int64("character", int64(r.Character)))
-		case world.Departed, world.LoggedOut:
+		case zoneio.Departed, zoneio.LoggedOut:
 			t.custodyLog.Debug("out", zap.Int64("character", int64(r.Character)))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // The society of each node has everyone in the realm, so whispers, rolls and the gathering of
@@ -118,7 +119,7 @@ func (r *Roster) mirror(id world.CharacterID) {
 		delete(r.parked, id)
 	}
 	if online != wasOnline && (p == nil || p.route == nil) {
-		r.tellGrave(id, world.Claim{Claimed: online})
+		r.tellGrave(id, zoneio.ClaimCorpse{Claimed: online})
 	}
 	if best.Whereabouts != was.Whereabouts || best.Node != was.Node {
 		r.gather(cmp.Or(p, &presence{id: id}))

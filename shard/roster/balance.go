@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -156,7 +156,7 @@ func (r *Roster) moveSome() {
 			if s := p.seat; asked[s] < min(counts[s], movesAtOnce) && !p.busy && r.now >= p.askedAt.Add(askAgain) {
 				asked[s]++
 				p.askedAt = r.now
-				r.order(p, world.Evict{Closing: s.draining, Now: s.draining && r.now >= s.drainBy}, nil)
+				r.order(p, zoneio.Evict{Closing: s.draining, Now: s.draining && r.now >= s.drainBy}, nil)
 			}
 		}
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -18,7 +18,7 @@ func crowd(t *testing.T, size roster.Size, n int) (realm *rig.Realm, clients []*
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 2\n-- plain --\n"+worldtest.Field(150, 150))
 	realm = rig.New(t, w, size)
 	for i := range int32(n) {
-		clients = append(clients, realm.Login(realm.Create(world.NewCharacter(w, fmt.Sprint("c", i), nav.Place{Cell: nav.Cell{X: i % 50 * 3, Y: i / 50 * 3}}))))
+		clients = append(clients, realm.Login(realm.Create(saved.NewCharacter(w, fmt.Sprint("c", i), nav.Place{Cell: nav.Cell{X: i % 50 * 3, Y: i / 50 * 3}}))))
 	}
 	return realm, clients
 }

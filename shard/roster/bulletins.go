@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Each node tells all others, in numbered bulletins, what has changed among its characters.
@@ -180,7 +181,7 @@ func (r *Roster) read(from *peer, b *bulletin) {
 		r.amend(&from.replica, b.People, b.Gone)
 	}
 	for _, revived := range b.Revived {
-		r.tellGrave(revived.Character, world.Bury{Number: revived.Death})
+		r.tellGrave(revived.Character, zoneio.RemoveCorpse{Number: revived.Death})
 	}
 	if r.followSteward(from.id, b); b.Shedding {
 		r.lookForCorpses()

@@ -6,6 +6,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // The roster knows which shard holds each character's current corpse. It routes
@@ -17,24 +18,24 @@ func (r *Roster) hearOfCorpse(m Report) bool {
 	grave := r.graves[m.Character]
 	current := grave != nil && grave.id == m.Shard
 	switch news := m.News.(type) {
-	case world.CorpseLaid:
+	case zoneio.CorpsePlaced:
 		if !current {
 			r.bury(m.Character, anyDeath)
 			r.track(m.Character, r.characters[m.Character].location)
 		}
 		r.clearIfDraining(r.graves[m.Character])
-	case world.CorpseGone:
+	case zoneio.CorpseGone:
 		if current && r.config.Node != 0 { // a survey may have laid it again, just as it went
 			r.bury(m.Character, news.Number)
 		} else if current {
 			r.forget(m.Character)
 		}
-	case world.Exhumed:
+	case zoneio.CorpseTaken:
 		if current {
 			r.forget(m.Character)
 			r.relay(news.Corpse, grave, 0)
 		}
-	case world.Revived:
+	case zoneio.Revived:
 		if r.endDeath(m.Character, news.Number); grave == nil && len(r.peers) > 0 {
 			r.next.Revived = append(r.next.Revived, revival{m.Character, news.Number})
 		}
@@ -59,17 +60,17 @@ func (r *Roster) lay(corpse world.Corpse, in *seats) {
 	p := r.characters[corpse.Owner]
 	_, abroad := r.abroad[corpse.Owner]
 	r.track(corpse.Owner, in)
-	r.tellGrave(corpse.Owner, world.Lay{Corpse: corpse, Claimed: abroad || p != nil && p.route != nil})
+	r.tellGrave(corpse.Owner, zoneio.PlaceCorpse{Corpse: corpse, Claimed: abroad || p != nil && p.route != nil})
 }
 
 const anyDeath = math.MaxInt
 
 func (r *Roster) bury(owner world.CharacterID, death int) {
-	r.tellGrave(owner, world.Bury{Number: death})
+	r.tellGrave(owner, zoneio.RemoveCorpse{Number: death})
 	r.forget(owner)
 }
 
-func (r *Roster) tellGrave(owner world.CharacterID, order world.Order) {
+func (r *Roster) tellGrave(owner world.CharacterID, order zoneio.Order) {
 	if grave := r.graves[owner]; grave != nil {
 		r.emit(Post{grave.id, shard.Order{Character: owner, Order: order}})
 	}
@@ -90,7 +91,7 @@ func (r *Roster) forget(owner world.CharacterID) {
 
 func (r *Roster) clearIfDraining(s *seats) {
 	if s.draining && s.corpses > 0 {
-		r.emit(Post{s.id, shard.Order{Order: world.Exhume{}}})
+		r.emit(Post{s.id, shard.Order{Order: zoneio.TakeCorpses{}}})
 	}
 }
 

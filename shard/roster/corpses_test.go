@@ -11,15 +11,17 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
 // newGhost stands in the town, and died in a shard of the cave.
 func newGhost(realm *rig.Realm, shard int) world.Character {
-	c := world.NewCharacter(realm.World, "ada", realm.World.Start)
+	c := saved.NewCharacter(realm.World, "ada", realm.World.Start)
 	c.Life, c.Death = world.Ghost, world.Death{
-		Number: 1, At: realm.Now, Map: "cave", Shard: shard, Position: world.Centre(nav.Cell{X: 3}), CorpseUntil: realm.Now.Add(time.Hour),
+		Number: 1, At: realm.Now, Map: "cave", Shard: shard, Position: geom.Centre(nav.Cell{X: 3}), CorpseUntil: realm.Now.Add(time.Hour),
 	}
 	return c
 }
@@ -49,10 +51,10 @@ func TestACorpsesShardDrainsAtEachStepOfItsGhostsWayBack(t *testing.T) {
 			id, config := realm.Create(newGhost(realm, 3)), realm.Config()
 			realm.Restart(config)
 			// The first shard takes the corpse. With someone in it, it is not the emptiest.
-			realm.Login(realm.Create(world.NewCharacter(realm.World, "bo", nav.Place{Map: realm.World.Map("cave").Index})))
+			realm.Login(realm.Create(saved.NewCharacter(realm.World, "bo", nav.Place{Map: realm.World.Map("cave").Index})))
 			client := realm.Login(id)
 			realm.Tick()
-			client.Do(world.Command{Action: world.Steer, X: 1000})
+			client.Do(worldtest.Command("steer {x: 1000}"))
 			step := 0
 			realm.BeforeStep = func() {
 				if step++; step-1 == at {

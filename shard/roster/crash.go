@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A map whose shards crash maxCrashes times within crashSpan is closed for closedFor.
@@ -94,7 +95,7 @@ func (r *Roster) takeBack(p *presence, last world.Character) {
 	}
 	r.reserve(p, p.seat)
 	last.Epoch++
-	p.trip, p.passage.handoff = nil, &world.Handoff{Character: last}
+	p.trip, p.passage.handoff = nil, &zoneio.Handoff{Character: last}
 	r.dropRequests(p, proto.Reason_SERVER_ERROR) // one of them may have been the cause
 }
 
@@ -138,7 +139,7 @@ func (r *Roster) countCrash(area *content.Map) {
 
 // divert sends home a handoff that cannot go where it is bound. If home is closed,
 // it logs the character out, and reports false.
-func (r *Roster) divert(p *presence, h *world.Handoff, why proto.Reason) bool {
+func (r *Roster) divert(p *presence, h *zoneio.Handoff, why proto.Reason) bool {
 	start := r.config.World.Start
 	home := r.config.World.Maps[start.Map]
 	if r.closed(home) {
@@ -154,10 +155,10 @@ func (r *Roster) divert(p *presence, h *world.Handoff, why proto.Reason) bool {
 		h.Character.Displace(r.config.World)
 	}
 	purpose := h.Trip.Purpose
-	if purpose != world.ToGraveyard && purpose != world.ToLife {
-		purpose = world.Moved
+	if purpose != zoneio.ToGraveyard && purpose != zoneio.ToLife {
+		purpose = zoneio.Moved
 	}
-	h.Trip = world.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
+	h.Trip = zoneio.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
 	h.Trip, h.Failure = h.Trip.In(r.config.World), why
 	r.reserve(p, r.seatFor(p, home, forced))
 	return true

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // The database says which node owns a character. A load claims it, and the roster cedes it,
@@ -68,7 +69,7 @@ func (r *Roster) passLogin(p *presence, to *seats) {
 }
 
 // export commits a handoff to the node of its far shard. It cannot be returned, so its seat is freed.
-func (r *Roster) export(p *presence, h world.Handoff) {
+func (r *Roster) export(p *presence, h zoneio.Handoff) {
 	to := p.passage.to
 	c := cession{follower: cmp.Or(p.wanted, p.route), from: h.Character.Map}
 	c.Node, c.Passage = to.node, &shard.Passage{To: to.node, Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure, GraceUntil: p.graceUntil}
@@ -180,7 +181,7 @@ func (r *Roster) land(p *presence) {
 		p.wanted = shard.NewRoute(p.id, nobody{}, 1)
 		p.wanted.Serial = from.Stay
 	}
-	route, h := p.wanted, world.Handoff{Character: *p.last, Trip: from.Passage.Trip, Failure: from.Passage.Failure}
+	route, h := p.wanted, zoneio.Handoff{Character: *p.last, Trip: from.Passage.Trip, Failure: from.Passage.Failure}
 	if h.Character.Epoch = max(h.Character.Epoch, from.Passage.Epoch); h.Trip.Seq > route.Answered() {
 		h.Trip.Seq = 0 // it was another connection's
 	}

@@ -6,6 +6,8 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // loginSeat returns the shard of a map in which p's last state resumes, or nil if it must wait.
@@ -31,27 +33,27 @@ func (r *Roster) loginSeat(p *presence, area *content.Map) *seats {
 }
 
 // destination chooses the shard that a trip goes to.
-func (r *Roster) destination(p *presence, trip world.Trip) (way passage, refusal proto.Reason) {
+func (r *Roster) destination(p *presence, trip zoneio.Trip) (way passage, refusal proto.Reason) {
 	area, n := r.config.World.Map(trip.Map), needFor(p, trip)
 	if n == forced {
 		area = cmp.Or(area, r.config.World.Maps[r.config.World.Start.Map])
 	}
 	switch {
-	case area == nil && trip.Purpose != world.ToCharacter: // a reload has taken it
+	case area == nil && trip.Purpose != zoneio.ToCharacter: // a reload has taken it
 		return way, proto.Reason_NO_SUCH_MAP
 	case area != nil && n != forced && r.closed(area):
 		return way, proto.Reason_MAP_CLOSED
-	case trip.Purpose == world.ToCharacter:
+	case trip.Purpose == zoneio.ToCharacter:
 		way, refusal = r.towards(p, trip)
 	case area.Private:
 		return r.intoDungeon(p, area, trip, n)
 	case trip.Afterlife && trip.Shard != 0:
 		way.to = r.deathShard(p.id, area, trip.Shard)
-	case trip.Purpose == world.ToShard || trip.Purpose == world.Evened:
+	case trip.Purpose == zoneio.ToShard || trip.Purpose == zoneio.Rebalanced:
 		way.to, refusal = r.otherShard(p, area, trip)
 	case area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
-	case trip.Purpose == world.Evicted && r.successorFor(p) != nil:
+	case trip.Purpose == zoneio.Evicted && r.successorFor(p) != nil:
 		way.to = r.successorFor(p)
 	default:
 		way.to = r.seatFor(p, area, n)
@@ -97,8 +99,8 @@ func (r *Roster) welcomes(s *seats, p *presence, n need) bool {
 }
 
 // towards plans a trip to a character.
-func (r *Roster) towards(p *presence, trip world.Trip) (passage, proto.Reason) {
-	switch host, s := r.byName[world.NameKey(trip.Name)], r.shardAbroad(r.society.Find(trip.Name)); {
+func (r *Roster) towards(p *presence, trip zoneio.Trip) (passage, proto.Reason) {
+	switch host, s := r.byName[saved.NameKey(trip.Name)], r.shardAbroad(r.society.Find(trip.Name)); {
 	case host == nil && s != nil && s.far():
 		return passage{to: s}, proto.Reason_NONE
 	case host == nil || host.id == p.id || host.seat == nil:
@@ -112,9 +114,9 @@ func (r *Roster) towards(p *presence, trip world.Trip) (passage, proto.Reason) {
 
 // otherShard plans a change of shard on a public map. In a party the first member chooses,
 // and the rest follow.
-func (r *Roster) otherShard(p *presence, area *content.Map, trip world.Trip) (to *seats, refusal proto.Reason) {
+func (r *Roster) otherShard(p *presence, area *content.Map, trip zoneio.Trip) (to *seats, refusal proto.Reason) {
 	first, party := r.anchor(p, area, 0)
-	switch asked := trip.Purpose == world.ToShard; {
+	switch asked := trip.Purpose == zoneio.ToShard; {
 	case !asked && party != nil && party != p.seat:
 		return party, proto.Reason_NONE
 	case party != nil && (first != p.id || !asked):

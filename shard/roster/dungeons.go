@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A dungeon is a shard of a private map. It is bound to a party, or to one who has none,
@@ -27,7 +28,7 @@ func (d Dungeons) linger() time.Duration { return cmp.Or(d.Linger, 5*time.Minute
 
 // owner is whom a dungeon is bound to. It has one of the two.
 type owner struct {
-	party     world.PartyID
+	party     zoneio.PartyID
 	character world.CharacterID
 }
 
@@ -65,11 +66,11 @@ func (r *Roster) visited(p *presence, area *content.Map) *seats {
 }
 
 // intoDungeon plans a trip to a private map.
-func (r *Roster) intoDungeon(p *presence, area *content.Map, trip world.Trip, n need) (way passage, refusal proto.Reason) {
+func (r *Roster) intoDungeon(p *presence, area *content.Map, trip zoneio.Trip, n need) (way passage, refusal proto.Reason) {
 	own, toCorpse := r.ownerFor(p.id), trip.Afterlife && trip.Shard != 0
 	switch {
-	case trip.Purpose == world.Evicted:
-	case trip.Purpose == world.ToShard || trip.Purpose == world.Evened:
+	case trip.Purpose == zoneio.Evicted:
+	case trip.Purpose == zoneio.ToShard || trip.Purpose == zoneio.Rebalanced:
 		return way, proto.Reason_NO_SUCH_SHARD
 	case p.seat != nil && area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
@@ -106,11 +107,11 @@ func (r *Roster) outOf(p *presence, area *content.Map) passage {
 }
 
 // turnOut aims a handoff at the entrance of a private map. One who died in there revives.
-func turnOut(h *world.Handoff, w *content.World, area *content.Map) {
-	h.Trip = world.Trip{Purpose: world.Moved, Seq: h.Trip.Seq, Map: w.Maps[area.Entrance.Map].Name, Cell: area.Entrance.Cell}
+func turnOut(h *zoneio.Handoff, w *content.World, area *content.Map) {
+	h.Trip = zoneio.Trip{Purpose: zoneio.Moved, Seq: h.Trip.Seq, Map: w.Maps[area.Entrance.Map].Name, Cell: area.Entrance.Cell}
 	h.Trip = h.Trip.In(w)
 	if c := &h.Character; c.Life != world.Alive && w.CurrentMap(c.Death.Map, c.MapEdition) == area {
-		h.Trip.Purpose, h.Trip.Way = world.ToLife, proto.Revival_AT_ENTRANCE
+		h.Trip.Purpose, h.Trip.Way = zoneio.ToLife, proto.Revival_AT_ENTRANCE
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // passage is a handoff, from the grant of its seat to its admission.
@@ -18,28 +20,28 @@ type passage struct {
 	outOf *content.Map
 	world *content.World
 	// handoff is kept from when it is sent, in case that shard crashes first.
-	handoff *world.Handoff
+	handoff *zoneio.Handoff
 }
 
 // hear acts on what a shard reports.
-func (r *Roster) hear(p *presence, news world.News) {
+func (r *Roster) hear(p *presence, news zoneio.News) {
 	switch news := news.(type) {
-	case world.SeatWanted:
+	case zoneio.SeatWanted:
 		news.Trip.FollowMaps(r.config.World)
 		p.trip, p.tripSince, p.offerAt = &news.Trip, r.now, 0
-	case world.Commanded:
+	case zoneio.StaffCommanded:
 		r.emit(StaffLine{p.name, news.Line})
-	case world.Operated:
+	case zoneio.Operated:
 		r.operated(p, news)
-	case world.Departed:
+	case zoneio.Departed:
 		r.forward(p, news.Handoff)
-	case world.Returned:
+	case zoneio.Returned:
 		r.bounce(p, news.Handoff, news.Reason)
-	case world.Settled:
+	case zoneio.Settled:
 		r.settle(p)
-	case world.StillFighting:
+	case zoneio.StillFighting:
 		r.stillFighting(p, news.Until)
-	case world.LoggedOut:
+	case zoneio.LoggedOut:
 		p.busy = false
 		r.loggedOut(p, news.Character)
 	}
@@ -49,7 +51,7 @@ func (r *Roster) hear(p *presence, news world.News) {
 // enter brings an offline character into the world.
 func (r *Roster) enter(p *presence) {
 	p.last.FollowMaps(r.config.World)
-	h := world.Handoff{Character: *p.last}
+	h := zoneio.Handoff{Character: *p.last}
 	h.Character.Epoch++
 	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
 	area := r.placeAtLogin(&h.Character)
@@ -60,7 +62,7 @@ func (r *Roster) enter(p *presence) {
 	switch to := r.loginSeat(p, area); {
 	case to == nil:
 		r.wait(p, area)
-	case to.far() && h.Trip.Purpose == world.Resume:
+	case to.far() && h.Trip.Purpose == zoneio.Resume:
 		r.passLogin(p, to)
 	default:
 		r.takeUp(p)
@@ -84,8 +86,8 @@ func (r *Roster) placeAtLogin(c *world.Character) *content.Map {
 // takeUp gives an offline character the route that is wanted, and a passage with no seat yet.
 func (r *Roster) takeUp(p *presence) {
 	p.name, p.bot, p.route, p.last, p.passage = p.last.Name, p.last.Bot, p.wanted, nil, &passage{}
-	r.byName[world.NameKey(p.name)] = p
-	r.tellGrave(p.id, world.Claim{Claimed: true})
+	r.byName[saved.NameKey(p.name)] = p
+	r.tellGrave(p.id, zoneio.ClaimCorpse{Claimed: true})
 	p.inbound, p.held = shard.Custody{}, r.parked[p.id]
 	delete(r.parked, p.id)
 	r.noteStay(p)
@@ -108,7 +110,7 @@ func (r *Roster) answerTrip(p *presence) {
 
 func (r *Roster) refuse(p *presence, reason proto.Reason) {
 	p.trip = nil
-	r.order(p, world.Stay{Reason: reason}, nil)
+	r.order(p, zoneio.Stay{Reason: reason}, nil)
 	r.reconcile(p)
 }
 
@@ -118,16 +120,16 @@ func (r *Roster) grant(p *presence, way passage) {
 	}
 	p.trip, p.passage = nil, &passage{host: way.host, outOf: way.outOf, world: way.world}
 	r.reserve(p, way.to)
-	r.begin(p, world.Depart{}, nil)
+	r.begin(p, zoneio.Depart{}, nil)
 }
 
 // forward passes on a handoff whose seat was granted a moment ago.
-func (r *Roster) forward(p *presence, h world.Handoff) {
+func (r *Roster) forward(p *presence, h zoneio.Handoff) {
 	way := p.passage
 	if h.Trip.Host, way.departed = way.host, true; way.outOf != nil {
 		turnOut(&h, way.world, way.outOf)
 	}
-	if h.Trip.Purpose == world.Evicted && p.seat.successor == 0 && way.to.area == p.seat.area {
+	if h.Trip.Purpose == zoneio.Evicted && p.seat.successor == 0 && way.to.area == p.seat.area {
 		p.seat.successor = way.to.number
 	}
 	if way.to.draining && !h.Trip.Forced() && way.outOf == nil {
@@ -138,8 +140,8 @@ func (r *Roster) forward(p *presence, h world.Handoff) {
 }
 
 // bounce returns a handoff to the seat that it came from.
-func (r *Roster) bounce(p *presence, h world.Handoff, reason proto.Reason) {
-	h.Trip, h.Failure = world.Trip{Purpose: world.Resume, Seq: h.Trip.Seq}, reason
+func (r *Roster) bounce(p *presence, h zoneio.Handoff, reason proto.Reason) {
+	h.Trip, h.Failure = zoneio.Trip{Purpose: zoneio.Resume, Seq: h.Trip.Seq}, reason
 	if p.seat == nil {
 		r.sendAfresh(p, h, h.Character.Shard)
 	} else {
@@ -148,7 +150,7 @@ func (r *Roster) bounce(p *presence, h world.Handoff, reason proto.Reason) {
 }
 
 // sendTo passes a handoff to a shard, or if that is draining, to where its characters go.
-func (r *Roster) sendTo(p *presence, h world.Handoff, to *seats) {
+func (r *Roster) sendTo(p *presence, h zoneio.Handoff, to *seats) {
 	h.FollowMaps(r.config.World)
 	if to.draining && to.area.Private {
 		turnOut(&h, r.config.World, to.area)
@@ -172,7 +174,7 @@ func (r *Roster) reserve(p *presence, to *seats) {
 	}
 }
 
-func (r *Roster) admit(p *presence, h world.Handoff) {
+func (r *Roster) admit(p *presence, h zoneio.Handoff) {
 	h.FollowMaps(r.config.World)
 	obstacle := r.misfit(&h, p.passage.to.area)
 	if r.closed(p.passage.to.area) && !p.passage.to.far() {
@@ -188,7 +190,7 @@ func (r *Roster) admit(p *presence, h world.Handoff) {
 	p.passage.to.used = true
 	h.Durable, p.location, p.passage.handoff, p.epoch = p.durable, p.passage.to, &h, h.Character.Epoch
 	party, _ := r.society.Party(p.id)
-	r.begin(p, world.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
+	r.begin(p, zoneio.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
 }
 
 // settle ends p's operation. Of the two seats of a passage it keeps the one that

@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // lingerPause is the time between looks at those who are about to leave.
@@ -38,7 +39,7 @@ func (r *Roster) dropped(route *shard.Route) {
 	}
 	p.graceUntil = r.now.Add(r.config.LinkGrace)
 	r.linger(p)
-	r.request(Request{Name: p.name, Operation: world.Operation{Verb: world.Halt}})
+	r.request(Request{Name: p.name, Operation: zoneio.Operation{Verb: zoneio.Halt}})
 }
 
 // postpone keeps the end of a route that has followed its character here and is not yet in. To
@@ -76,7 +77,7 @@ func (r *Roster) resume(m Resume) {
 func (r *Roster) leave(p *presence) {
 	switch force := r.stopping || r.now >= p.leaveBy; {
 	case force || r.now >= p.fightUntil:
-		r.begin(p, world.Logout{Now: force}, nil)
+		r.begin(p, zoneio.Logout{Now: force}, nil)
 	case p.trip != nil || len(p.requests) > 0:
 		r.serve(p)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Before a shard of a public map closes, it hands over its loot and its scripts' timers. The roster
@@ -30,7 +31,7 @@ type closing struct {
 
 // transfer is leftovers on their way.
 type transfer struct {
-	leftovers world.Leftovers
+	leftovers zoneio.Leftovers
 	to        slot
 	giveUpAt  world.Time
 	// from is nil if they have come from another node.
@@ -59,7 +60,7 @@ func (r *Roster) retire(s *seats) {
 		return
 	}
 	if s.successor = s.number; s.used && s.passesOn() && !s.handingOver {
-		r.emit(Post{s.id, shard.Order{Order: world.HandOver{}}})
+		r.emit(Post{s.id, shard.Order{Order: zoneio.HandOver{}}})
 	}
 }
 
@@ -70,7 +71,7 @@ func (r *Roster) readyToClose(s *seats) bool {
 	}
 	if s.used && s.passesOn() {
 		s.draining, s.used, s.handingOver, s.answered = true, false, true, false
-		r.emit(Post{s.id, shard.Order{Order: world.HandOver{Final: true}}})
+		r.emit(Post{s.id, shard.Order{Order: zoneio.HandOver{Final: true}}})
 		return false
 	}
 	// A node with a shard does not count as drained, so it is not stopped too early.
@@ -82,7 +83,7 @@ func (r *Roster) readyToClose(s *seats) bool {
 // hearOfLeftovers acts on news of leftovers, and reports whether it was that.
 func (r *Roster) hearOfLeftovers(m Report) bool {
 	switch news := m.News.(type) {
-	case world.HandedOver:
+	case zoneio.HandedOver:
 		s := r.seatsOf(m.Shard)
 		if s == nil { // a second reload has since made it a shard that passes nothing on
 			return true
@@ -96,7 +97,7 @@ func (r *Roster) hearOfLeftovers(m Report) bool {
 			r.addTransfer(&transfer{leftovers: news.Leftovers, to: to, from: s})
 		}
 		r.wake(r.now)
-	case world.TakenOver:
+	case zoneio.TakenOver:
 		at := slices.IndexFunc(r.transfers.pending, func(t *transfer) bool { return t.number == news.Number })
 		in := r.transfers.pending[at].in
 		r.transfers.pending = slices.Delete(r.transfers.pending, at, at+1)
@@ -153,7 +154,7 @@ func (r *Roster) advanceTransfer(t *transfer) bool {
 }
 
 func (r *Roster) postTransfer(t *transfer) {
-	r.emit(Post{t.in.id, shard.Order{Order: world.TakeOver{Leftovers: t.leftovers, Number: t.number}}})
+	r.emit(Post{t.in.id, shard.Order{Order: zoneio.TakeOver{Leftovers: t.leftovers, Number: t.number}}})
 }
 
 // resumeTransfers gives again to a shard that has panicked what it had not yet taken over.

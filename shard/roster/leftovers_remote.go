@@ -25,7 +25,7 @@ type remoteTransfer struct {
 	sendAt world.Time
 }
 
-// leftoversPart is some of the JSON of a [world.Leftovers].
+// leftoversPart is some of the JSON of a [zoneio.Leftovers].
 type leftoversPart struct {
 	Number       uint64
 	To           slot

@@ -11,15 +11,17 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // The test plays the shards and the database of two nodes, and a bus that loses and repeats messages.
 func TestLargeLeftoversCrossABadBusOnceAndOnlyAfterTheirCommit(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n..")
-	sent := world.Leftovers{From: 1 << 32}
+	sent := zoneio.Leftovers{From: 1 << 32}
 	for range 100 {
-		sent.Loot = append(sent.Loot, world.Heap{Owners: []string{strings.Repeat("x", 8000)}})
+		sent.Loot = append(sent.Loot, zoneio.Heap{Owners: []string{strings.Repeat("x", 8000)}})
 	}
 	const moveAt, commitAt, end = 100, 2000, 20_000
 	for seed := range uint64(4) {
@@ -35,11 +37,11 @@ func TestLargeLeftoversCrossABadBusOnceAndOnlyAfterTheirCommit(t *testing.T) {
 			nodes[i], _ = roster.New(roster.Config{World: w, Node: id, FirstShard: shard.ID(id) << 32, Tuning: tuning})
 		}
 		chart(1)
-		ada := world.NewCharacter(w, "ada", w.Start)
+		ada := saved.NewCharacter(w, "ada", w.Start)
 		ada.ID = 1
 		route := shard.NewRoute(ada.ID, silence{}, 1)
 		mail[0] = append(mail[0], roster.Login{Route: route})
-		var arrived []world.Leftovers
+		var arrived []zoneio.Leftovers
 		var barrier uint64
 		for now := world.Time(10); now < end; now += 10 {
 			switch now {
@@ -69,7 +71,7 @@ func TestLargeLeftoversCrossABadBusOnceAndOnlyAfterTheirCommit(t *testing.T) {
 								mail[1-i] = append(mail[1-i], heard)
 							}
 						case roster.Post:
-							if taken, ok := e.Order.Order.(world.TakeOver); ok {
+							if taken, ok := e.Order.Order.(zoneio.TakeOver); ok {
 								arrived = append(arrived, taken.Leftovers)
 							}
 							mail[i] = append(mail[i], answerOrder(e, ada, sent)...)
@@ -78,24 +80,24 @@ func TestLargeLeftoversCrossABadBusOnceAndOnlyAfterTheirCommit(t *testing.T) {
 				}
 			}
 		}
-		if !cmp.Equal(arrived, []world.Leftovers{sent}) || len(nodes[0].Status().Shards) != 0 {
+		if !cmp.Equal(arrived, []zoneio.Leftovers{sent}) || len(nodes[0].Status().Shards) != 0 {
 			t.Errorf("seed %d: %d arrived, and the first node has %+v", seed, len(arrived), nodes[0].Status().Shards)
 		}
 	}
 }
 
 // answerOrder returns what a shard would report that has only c and these leftovers.
-func answerOrder(post roster.Post, c world.Character, leftovers world.Leftovers) []roster.Message {
-	report := world.Report{Character: post.Order.Character}
+func answerOrder(post roster.Post, c world.Character, leftovers zoneio.Leftovers) []roster.Message {
+	report := zoneio.Report{Character: post.Order.Character}
 	switch order := post.Order.Order.(type) {
-	case world.Admit:
-		report.News = world.Settled{}
-	case world.Logout:
-		report.News = world.LoggedOut{Character: c}
-	case world.HandOver:
-		report.News = world.HandedOver{Leftovers: leftovers, Final: order.Final}
-	case world.TakeOver:
-		report.News = world.TakenOver{Number: order.Number}
+	case zoneio.Admit:
+		report.News = zoneio.Settled{}
+	case zoneio.Logout:
+		report.News = zoneio.LoggedOut{Character: c}
+	case zoneio.HandOver:
+		report.News = zoneio.HandedOver{Leftovers: leftovers, Final: order.Final}
+	case zoneio.TakeOver:
+		report.News = zoneio.TakenOver{Number: order.Number}
 	default:
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Message is something that a roster is asked or told.
@@ -63,7 +64,7 @@ type (
 	// Report is a shard's news.
 	Report struct {
 		Shard shard.ID
-		world.Report
+		zoneio.Report
 	}
 	// Restore lays the corpses of characters from before a restart, and takes up the parties
 	// and guilds. It must come before any login.
@@ -88,13 +89,13 @@ type (
 	// must have room for the one answer.
 	Request struct {
 		Name      string
-		Operation world.Operation
-		Reply     chan<- world.Operated
+		Operation zoneio.Operation
+		Reply     chan<- zoneio.Operated
 	}
 	// Kick ends a character's route, and is answered as a [Request] is.
 	Kick struct {
 		Name  string
-		Reply chan<- world.Operated
+		Reply chan<- zoneio.Operated
 	}
 	// Announce tells everyone in the world a line of text.
 	Announce struct{ Text string }
@@ -146,7 +147,7 @@ type (
 		World    *content.World
 		Map      *content.Map
 		Number   int
-		Settings world.Settings
+		Settings zoneio.Settings
 	}
 	// Close stops a shard, which is empty or has crashed. What is left on its ground is written off.
 	Close struct{ Shard shard.ID }
@@ -167,8 +168,8 @@ type (
 	}
 	// Reply answers a [Request].
 	Reply struct {
-		To     chan<- world.Operated
-		Result world.Operated
+		To     chan<- zoneio.Operated
+		Result zoneio.Operated
 	}
 	// Handed notes how long a handoff took, from the request for its seat.
 	Handed struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A trip to a far shard is offered to its node, which answers with a berth: a seat that it
@@ -22,7 +23,7 @@ type offer struct {
 	Character world.CharacterID
 	// Since tells the character's trips apart.
 	Since world.Time
-	Trip  world.Trip
+	Trip  zoneio.Trip
 	To    slot
 	Need  need
 }
@@ -46,7 +47,7 @@ func (r *Roster) seek(p *presence, way passage) {
 	node, trip := way.to.node, *p.trip
 	ready := r.alive(node) && !r.saving.Stalled
 	switch {
-	case ready && (trip.Afterlife || trip.Purpose == world.Evicted || way.outOf != nil):
+	case ready && (trip.Afterlife || trip.Purpose == zoneio.Evicted || way.outOf != nil):
 		r.grant(p, way)
 		return
 	case r.now >= p.tripSince.Add(offerPatience) || ready && !r.reachable(node):
@@ -73,7 +74,7 @@ func (r *Roster) heedVerdict(from *peer, v verdict) {
 // consider answers an offer, unless the two nodes have yet to agree on the plan.
 func (r *Roster) consider(from *peer, o offer) {
 	area := r.config.World.Map(o.To.Map)
-	if r.stopping || area != nil && o.Trip.Purpose != world.ToCharacter && !r.holds(area, o.To.Number) {
+	if r.stopping || area != nil && o.Trip.Purpose != zoneio.ToCharacter && !r.holds(area, o.To.Number) {
 		return
 	}
 	r.freeBerth(o.Character)

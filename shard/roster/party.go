@@ -6,6 +6,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // On each map a party has one shard: that of its first member who is there, or on the way
@@ -68,7 +69,7 @@ func (r *Roster) regroup(m social.Move) {
 	if p := r.characters[m.Character]; p != nil && p.location != nil {
 		// If this crosses with its departure, its admission says the same.
 		party, _ := r.society.Party(p.id)
-		r.order(p, world.Enlist{Party: party}, nil)
+		r.order(p, zoneio.SetParty{Party: party}, nil)
 		r.gather(p)
 	}
 }
@@ -127,7 +128,7 @@ func (r *Roster) tendStrays() {
 		if r.strayed = append(r.strayed, p); !p.busy && r.now >= p.askedAt.Add(movePause) {
 			trespasses := p.seat.area.Private
 			p.askedAt = r.now
-			r.order(p, world.Evict{Closing: trespasses, Now: trespasses && r.now >= p.strayedAt.Add(r.config.FightGrace)}, nil)
+			r.order(p, zoneio.Evict{Closing: trespasses, Now: trespasses && r.now >= p.strayedAt.Add(r.config.FightGrace)}, nil)
 		}
 		r.wake(r.now.Add(movePause))
 	}

@@ -9,8 +9,9 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const withDen = `
@@ -25,7 +26,7 @@ private = true
 ....
 warp 0,0 town 2,0`
 
-func say(line string) world.Command { return world.Command{Action: world.Say, Text: line} }
+func say(line string) zoneio.Command { return worldtest.Command("say: %q", line) }
 
 // trio is three who have just logged in to a realm with two shards of each map.
 type trio struct {
@@ -36,7 +37,7 @@ type trio struct {
 func newTrio(t *testing.T) trio {
 	w := worldtest.Sketch(t, withDen)
 	realm := rig.New(t, w, roster.Size{Count: 2, Max: 2, Capacity: 10})
-	login := func(name string) *rig.Client { return realm.Login(realm.Create(world.NewCharacter(w, name, w.Start))) }
+	login := func(name string) *rig.Client { return realm.Login(realm.Create(saved.NewCharacter(w, name, w.Start))) }
 	r := trio{realm, login("ada"), login("bo"), login("cy")}
 	realm.Tick()
 	return r
@@ -79,7 +80,7 @@ func TestALeaderLeavesAtEachStepOfAHandoff(t *testing.T) {
 		"logs out": func(r trio) { r.ada.Logout() },
 		// A zone would refuse the command once the leader had left it.
 		"leaves the party": func(r trio) {
-			r.Send(roster.Report{Report: world.Report{Character: 1, News: world.Petitioned{Verb: proto.Petition_LEAVE}}})
+			r.Send(roster.Report{Report: zoneio.Report{Character: 1, News: zoneio.Petitioned{Verb: proto.Petition_LEAVE}}})
 		},
 	}
 	for how, leave := range leaves {
@@ -92,11 +93,11 @@ func TestALeaderLeavesAtEachStepOfAHandoff(t *testing.T) {
 					r.bo.Do(say("/party accept"))
 					r.cy.Do(say("/party accept"))
 					r.Wait(400 * time.Millisecond)
-					r.ada.Do(world.Command{Action: world.Teleport, Text: area, X: 3})
+					r.ada.Do(worldtest.Command("teleport {map: %q x: 3}", area))
 					r.Tick()
-					r.bo.Do(world.Command{Action: world.Teleport, Text: area, X: 3})
+					r.bo.Do(worldtest.Command("teleport {map: %q x: 3}", area))
 				}, leave, func(t *testing.T, r trio) string {
-					r.cy.Do(world.Command{Action: world.Teleport, Text: area, X: 3})
+					r.cy.Do(worldtest.Command("teleport {map: %q x: 3}", area))
 					r.Wait(100 * time.Millisecond)
 					r.Now = r.Now.Add(2 * time.Minute) // which a leader may stay away for
 					r.Wait(100 * time.Millisecond)
@@ -135,12 +136,12 @@ func TestAWhisperAtEachStepOfAHandoff(t *testing.T) {
 func TestALogoutAtEachStepOfASummons(t *testing.T) {
 	for _, who := range []string{"the summoned", "the summoner"} {
 		t.Run(who, func(t *testing.T) {
-			var reply chan world.Operated
+			var reply chan zoneio.Operated
 			atEachStepOf(t, func(r trio) {
-				r.bo.Do(world.Command{Action: world.Teleport, Text: "den", X: 3})
+				r.bo.Do(worldtest.Command("teleport {map: 'den' x: 3}"))
 				r.Wait(400 * time.Millisecond)
-				reply = make(chan world.Operated, 1)
-				r.Send(roster.Request{Name: "ada", Operation: world.Operation{Verb: world.Bring, Text: "bo"}, Reply: reply})
+				reply = make(chan zoneio.Operated, 1)
+				r.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Summon, Text: "bo"}, Reply: reply})
 			}, func(r trio) {
 				map[string]*rig.Client{"the summoned": r.ada, "the summoner": r.bo}[who].Logout()
 			}, func(t *testing.T, r trio) string {
@@ -154,10 +155,10 @@ func TestALogoutAtEachStepOfASummons(t *testing.T) {
 }
 
 func TestASummonsAtEachStepOfALogout(t *testing.T) {
-	var reply chan world.Operated
+	var reply chan zoneio.Operated
 	atEachStepOf(t, func(r trio) { r.ada.Logout() }, func(r trio) {
-		reply = make(chan world.Operated, 1)
-		r.Send(roster.Request{Name: "ada", Operation: world.Operation{Verb: world.Bring, Text: "bo"}, Reply: reply})
+		reply = make(chan zoneio.Operated, 1)
+		r.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Summon, Text: "bo"}, Reply: reply})
 	}, func(t *testing.T, r trio) string {
 		if !r.ada.Ended || len(reply) != 1 || (<-reply).Refusal != proto.Reason_NO_SUCH_CHARACTER || seatsTaken(r.Realm) != 2 {
 			t.Errorf("ada has ended: %v; %d seats are taken", r.ada.Ended, seatsTaken(r.Realm))
@@ -173,7 +174,7 @@ func TestTheLongestRollsFitInFrames(t *testing.T) {
 	name := func(i int) string { return fmt.Sprintf("%s%03d", strings.Repeat("\uFDFA", 29), i) } // whose key is eleven times as long
 	var clients []*rig.Client
 	for i := range members {
-		clients = append(clients, realm.Login(realm.Create(world.NewCharacter(w, name(i), w.Start))))
+		clients = append(clients, realm.Login(realm.Create(saved.NewCharacter(w, name(i), w.Start))))
 	}
 	realm.Tick()
 	clients[0].Do(say("/guild create Many"))

@@ -8,6 +8,8 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // presence is what the roster knows of a character that is online, on its way
@@ -18,7 +20,7 @@ type presence struct {
 
 	// What is wanted.
 	wanted    *shard.Route // nil to be offline
-	trip      *world.Trip  // one that waits for an answer
+	trip      *zoneio.Trip // one that waits for an answer
 	deleter   shard.Sink
 	requests  []Request
 	postponed Message // the end of the wanted route
@@ -72,7 +74,7 @@ func (r *Roster) reconcile(p *presence) {
 		r.emit(End{p.route.Sink, proto.Reason_TAKEN_OVER}) // even if it was about to log out
 		p.route = p.wanted
 		r.noteStay(p)
-		r.begin(p, world.Rejoin{ViewRate: p.route.ViewRate}, p.route)
+		r.begin(p, zoneio.Rejoin{ViewRate: p.route.ViewRate}, p.route)
 	default:
 		r.serve(p)
 	}
@@ -115,12 +117,12 @@ func (r *Roster) load(p *presence) {
 }
 
 // begin gives an order that the shard will report on.
-func (r *Roster) begin(p *presence, order world.Order, route *shard.Route) {
+func (r *Roster) begin(p *presence, order zoneio.Order, route *shard.Route) {
 	p.busy = true
 	r.order(p, order, route)
 }
 
-func (r *Roster) order(p *presence, order world.Order, route *shard.Route) {
+func (r *Roster) order(p *presence, order zoneio.Order, route *shard.Route) {
 	r.emit(Post{p.location.id, shard.Order{Character: p.id, Order: order, Route: route}})
 }
 
@@ -147,7 +149,7 @@ func (r *Roster) dismiss(p *presence, reason proto.Reason) {
 
 func (r *Roster) loggedOut(p *presence, last world.Character) {
 	r.emit(End{p.route.Sink, proto.Reason_NONE})
-	r.tellGrave(p.id, world.Claim{})
+	r.tellGrave(p.id, zoneio.ClaimCorpse{})
 	r.unseat(p)
 	p.route, p.last = nil, &last
 	r.depart(p)
@@ -157,7 +159,7 @@ func (r *Roster) loggedOut(p *presence, last world.Character) {
 func (r *Roster) unseat(p *presence) {
 	r.release(p.seat)
 	r.dropRequests(p, proto.Reason_NO_SUCH_CHARACTER)
-	delete(r.byName, world.NameKey(p.name))
+	delete(r.byName, saved.NameKey(p.name))
 	p.seat, p.location, p.trip, p.guestOf = nil, nil, nil, nil
 }
 
@@ -178,7 +180,7 @@ func (r *Roster) committed(m Committed) {
 			continue
 		}
 		if p.durable = m.Batch[i].Revision; p.location != nil {
-			r.order(p, world.Durable{Revision: p.durable}, nil)
+			r.order(p, zoneio.Durable{Revision: p.durable}, nil)
 		} else {
 			r.reconcile(p)
 		}

@@ -2,15 +2,15 @@ package roster
 
 import (
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // reception chooses the seat of a trip that began on another node, and is meant for a shard of
 // this one. The map is nil if this node's world lacks it.
-func (r *Roster) reception(p *presence, trip world.Trip, area *content.Map, number int, n need) (way passage, refusal proto.Reason) {
+func (r *Roster) reception(p *presence, trip zoneio.Trip, area *content.Map, number int, n need) (way passage, refusal proto.Reason) {
 	switch {
-	case trip.Purpose == world.ToCharacter:
+	case trip.Purpose == zoneio.ToCharacter:
 		if way, refusal = r.towards(p, trip); refusal == proto.Reason_NONE && way.to.far() {
 			refusal = proto.Reason_TARGET_GONE
 		}
@@ -25,7 +25,7 @@ func (r *Roster) reception(p *presence, trip world.Trip, area *content.Map, numb
 	default:
 		way.to = r.numbered(area, number)
 		serves := way.to != nil && !way.to.draining
-		switch exact := n != forced && (trip.Purpose == world.Evened || trip.Purpose == world.ToShard && trip.Shard != 0); {
+		switch exact := n != forced && (trip.Purpose == zoneio.Rebalanced || trip.Purpose == zoneio.ToShard && trip.Shard != 0); {
 		case exact && !serves:
 			return way, proto.Reason_NO_SUCH_SHARD
 		case !exact && (!serves || !r.welcomes(way.to, p, min(n, usual))):
@@ -40,12 +40,12 @@ func (r *Roster) reception(p *presence, trip world.Trip, area *content.Map, numb
 
 // sendAfresh passes on a handoff that has no seat on this node to return to. If it cannot go
 // where it is bound, it goes back to where it stood, which may be on another node.
-func (r *Roster) sendAfresh(p *presence, h world.Handoff, number int) {
+func (r *Roster) sendAfresh(p *presence, h zoneio.Handoff, number int) {
 	h.FollowMaps(r.config.World)
 	name, _, _ := h.Destination()
 	area := r.config.World.Map(name)
 	way, refusal := passage{}, proto.Reason_NONE
-	if area != nil && area.Private && h.Trip.Purpose == world.Resume && r.holds(area, 1) {
+	if area != nil && area.Private && h.Trip.Purpose == zoneio.Resume && r.holds(area, 1) {
 		if way.to = r.visited(p, area); way.to == nil {
 			way = r.outOf(p, area)
 		}
@@ -53,7 +53,7 @@ func (r *Roster) sendAfresh(p *presence, h world.Handoff, number int) {
 		way, refusal = r.reception(p, h.Trip, area, number, forced)
 	}
 	switch {
-	case refusal != proto.Reason_NONE && h.Trip.Purpose == world.ToCharacter:
+	case refusal != proto.Reason_NONE && h.Trip.Purpose == zoneio.ToCharacter:
 		r.bounce(p, h, refusal)
 		return
 	case refusal != proto.Reason_NONE: // so it fits nowhere, and is sent home

@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // A shard whose map a new world has changed or lacks is retired. It keeps the old world,
@@ -46,7 +47,7 @@ func (r *Roster) swapWorld(to *content.World) {
 			}
 			r.maps[is.Index].shards = append(r.maps[is.Index].shards, s)
 			if !s.handingOver { // or its scripts would start again as it closes
-				r.emit(Post{s.id, shard.Order{Order: world.Reload{World: to, Map: is}}})
+				r.emit(Post{s.id, shard.Order{Order: zoneio.Reload{World: to, Map: is}}})
 			}
 		}
 	}
@@ -77,7 +78,7 @@ func (r *Roster) swapWorld(to *content.World) {
 }
 
 // misfit returns why a handoff has no place to stand on the map that it is bound for, or NONE.
-func (r *Roster) misfit(h *world.Handoff, area *content.Map) proto.Reason {
+func (r *Roster) misfit(h *zoneio.Handoff, area *content.Map) proto.Reason {
 	name, cell, known := h.Destination()
 	switch {
 	case !known:

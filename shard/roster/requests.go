@@ -2,18 +2,19 @@ package roster
 
 import (
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // maxRequests is how many of an operator's requests may wait for one character.
 const maxRequests = 64
 
 func (r *Roster) request(m Request) {
-	switch p := r.byName[world.NameKey(m.Name)]; {
+	switch p := r.byName[saved.NameKey(m.Name)]; {
 	case p == nil:
-		r.reply(m, world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
+		r.reply(m, zoneio.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
 	case len(p.requests) == maxRequests:
-		r.reply(m, world.Operated{Refusal: proto.Reason_BUSY})
+		r.reply(m, zoneio.Operated{Refusal: proto.Reason_BUSY})
 	default:
 		p.requests = append(p.requests, m)
 		r.reconcile(p)
@@ -21,7 +22,7 @@ func (r *Roster) request(m Request) {
 }
 
 // operated ends p's first request. One that crossed with a trip waits for that to end.
-func (r *Roster) operated(p *presence, result world.Operated) {
+func (r *Roster) operated(p *presence, result zoneio.Operated) {
 	if p.busy = false; result.Refusal != proto.Reason_IN_TRANSIT {
 		r.reply(p.requests[0], result)
 		p.requests = p.requests[1:]
@@ -30,12 +31,12 @@ func (r *Roster) operated(p *presence, result world.Operated) {
 
 func (r *Roster) dropRequests(p *presence, reason proto.Reason) {
 	for _, m := range p.requests {
-		r.reply(m, world.Operated{Refusal: reason})
+		r.reply(m, zoneio.Operated{Refusal: reason})
 	}
 	p.requests = nil
 }
 
-func (r *Roster) reply(m Request, result world.Operated) {
+func (r *Roster) reply(m Request, result zoneio.Operated) {
 	if m.Reply != nil {
 		r.emit(Reply{m.Reply, result})
 	}
@@ -45,20 +46,20 @@ func (r *Roster) reply(m Request, result world.Operated) {
 func (r *Roster) announce(text string) {
 	for _, p := range r.everyone() {
 		if p.route != nil {
-			r.request(Request{Name: p.name, Operation: world.Operation{Verb: world.Announce, Text: text}})
+			r.request(Request{Name: p.name, Operation: zoneio.Operation{Verb: zoneio.Announce, Text: text}})
 		}
 	}
 }
 
 func (r *Roster) kick(m Kick) {
-	result := world.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER}
-	if p := r.byName[world.NameKey(m.Name)]; p != nil && p.bound().far() {
+	result := zoneio.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER}
+	if p := r.byName[saved.NameKey(m.Name)]; p != nil && p.bound().far() {
 		result.Refusal = proto.Reason_IN_TRANSIT
 	} else if p != nil {
 		r.dismiss(p, proto.Reason_KICKED)
 		p.leaveBy = 0
 		r.reconcile(p)
-		result = world.Operated{}
+		result = zoneio.Operated{}
 	}
 	r.reply(Request{Reply: m.Reply}, result)
 }

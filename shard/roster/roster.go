@@ -19,6 +19,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Config says which shards a realm has.
@@ -41,7 +42,7 @@ type Tuning struct {
 	FightGrace time.Duration
 	// LinkGrace is how long a character waits for its client to resume.
 	LinkGrace time.Duration
-	Settings  world.Settings
+	Settings  zoneio.Settings
 	Social    Social
 	Dungeons  Dungeons
 	// Pins names the node for some maps, by their keys.
@@ -182,7 +183,7 @@ func (r *Roster) fillSeats() {
 func (r *Roster) Unsettled() int { return len(r.characters) }
 
 // settings returns what every zone is to have.
-func (r *Roster) settings() world.Settings {
+func (r *Roster) settings() zoneio.Settings {
 	s := r.config.Settings
 	s.Frozen = r.saving.Full
 	return s
@@ -191,7 +192,7 @@ func (r *Roster) settings() world.Settings {
 func (r *Roster) configureShards() {
 	for i := range r.maps {
 		for _, s := range r.maps[i].shards {
-			r.emit(Post{s.id, shard.Order{Order: world.Configure{Settings: r.settings()}}})
+			r.emit(Post{s.id, shard.Order{Order: zoneio.Configure{Settings: r.settings()}}})
 		}
 	}
 }

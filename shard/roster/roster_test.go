@@ -10,7 +10,10 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/geom"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const twoMaps = `
@@ -28,12 +31,12 @@ graveyard 0,0
 ....
 warp 1,0 town 0,0`
 
-var toCave = world.Command{Action: world.Teleport, Text: "cave", X: 3}
+var toCave = worldtest.Command("teleport {map: 'cave' x: 3}")
 
 func newRealm(t *testing.T, size roster.Size) (*rig.Realm, world.CharacterID) {
 	w := worldtest.Sketch(t, twoMaps)
 	realm := rig.New(t, w, size)
-	return realm, realm.Create(world.NewCharacter(w, "ada", w.Start))
+	return realm, realm.Create(saved.NewCharacter(w, "ada", w.Start))
 }
 
 var roomy = roster.Size{Count: 1, Max: 1, Capacity: 10}
@@ -107,7 +110,7 @@ func TestTakeoverAtEachStepOfAHandoff(t *testing.T) {
 	w := worldtest.Sketch(t, twoMaps)
 	for ticks := range 4 {
 		realm := rig.New(t, w, roomy)
-		id := realm.Create(world.NewCharacter(w, "ada", w.Start))
+		id := realm.Create(saved.NewCharacter(w, "ada", w.Start))
 		first := realm.Login(id)
 		realm.Tick()
 		first.Do(toCave)
@@ -116,7 +119,7 @@ func TestTakeoverAtEachStepOfAHandoff(t *testing.T) {
 		}
 		second := realm.Login(id)
 		realm.Wait(100 * time.Millisecond)
-		second.Do(world.Command{Action: world.Face, Y: 1})
+		second.Do(worldtest.Command("face {y: 1}"))
 		realm.Tick()
 		if first.Reason != proto.Reason_TAKEN_OVER || second.Answered != 1 || second.Arrival.Map != "cave" || second.Arrival.Epoch != 3 {
 			t.Errorf("after %d ticks: the first ended with %v; the second has %d answers and %v", ticks, first.Reason, second.Answered, second.Arrival)
@@ -179,7 +182,7 @@ func TestACharacterWhosePlaceIsGoneGoesHome(t *testing.T) {
 		realm.Saved[id] = c
 		realm.Login(id)
 		realm.Tick()
-		if got := realm.Saved[id]; got.Map != "town" || got.Position != world.Centre(realm.World.Start.Cell) {
+		if got := realm.Saved[id]; got.Map != "town" || got.Position != geom.Centre(realm.World.Start.Cell) {
 			t.Errorf("%s: it woke in %s at %v", name, got.Map, got.Position)
 		}
 	}
@@ -199,11 +202,11 @@ func TestAnyInterleavingSettles(t *testing.T) {
 			realm.Restart(config)
 			var (
 				all     []*rig.Client
-				replies []chan world.Operated
+				replies []chan zoneio.Operated
 			)
 			clients := make([]*rig.Client, 8)
 			for i := range clients {
-				c := world.NewCharacter(w, fmt.Sprint("c", i), w.Start)
+				c := saved.NewCharacter(w, fmt.Sprint("c", i), w.Start)
 				c.Bot = i%4 != 0
 				clients[i] = realm.Login(realm.Create(c))
 			}
@@ -220,8 +223,8 @@ func TestAnyInterleavingSettles(t *testing.T) {
 					config.Size = roster.Size{Count: 1 + random.IntN(3), Max: 3, Capacity: 1 + random.IntN(4)}
 					realm.Reconfigure(config)
 				case roll == 13:
-					replies = append(replies, make(chan world.Operated, 1))
-					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: world.Operation{Verb: world.Verb(random.IntN(5)), Map: w.Maps[0].Name}, Reply: replies[len(replies)-1]})
+					replies = append(replies, make(chan zoneio.Operated, 1))
+					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: zoneio.Operation{Verb: zoneio.Verb(random.IntN(5)), Map: w.Maps[0].Name}, Reply: replies[len(replies)-1]})
 				case roll < 40:
 					clients[i].Do(randomCommand(random))
 				case roll < 60:
@@ -282,17 +285,17 @@ func requireOneCorpseForEachGhost(t *testing.T, realm *rig.Realm) {
 	}
 }
 
-func randomCommand(random *rand.Rand) world.Command {
-	return []world.Command{
+func randomCommand(random *rand.Rand) zoneio.Command {
+	return []zoneio.Command{
 		toCave,
-		{Action: world.Teleport, Text: "town"},
-		{Action: world.TeleportTo, Text: fmt.Sprint("c", random.IntN(8))},
-		{Action: world.ChangeShard, Shard: random.IntN(4)},
-		{Action: world.Steer, X: random.Int32N(3) - 1},
-		{Action: world.Attack, Entity: world.EntityID(1 + random.IntN(3))},
-		{Action: world.Release},
-		{Action: world.Smite, Text: fmt.Sprint("c", random.IntN(8))},
-		{Action: world.Revive, Way: proto.Revival(random.IntN(2))},
-		{Action: world.Revive, Way: proto.Revival(random.IntN(8))},
+		worldtest.Command("teleport {map: 'town'}"),
+		worldtest.Command("teleport_to: %q", fmt.Sprint("c", random.IntN(8))),
+		worldtest.Command("change_shard: %d", random.IntN(4)),
+		worldtest.Command("steer {x: %d}", random.Int32N(3)-1),
+		worldtest.Command("attack: %d", 1+random.IntN(3)),
+		worldtest.Command("release {}"),
+		worldtest.Command("smite: %q", fmt.Sprint("c", random.IntN(8))),
+		worldtest.Command("revive: %d", random.IntN(2)),
+		worldtest.Command("revive: %d", random.IntN(8)),
 	}[random.IntN(10)]
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // seats is the roster's record of one shard.
@@ -114,7 +115,7 @@ func needOf(route *shard.Route) need {
 	return usual
 }
 
-func needFor(p *presence, trip world.Trip) need {
+func needFor(p *presence, trip zoneio.Trip) need {
 	if trip.Forced() {
 		return forced
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Social is the settings for parties, guilds and chat. A zero means the default.
@@ -50,10 +51,10 @@ func (r *Roster) depart(p *presence) {
 // petition is one on its way to the steward.
 type petition struct {
 	Character world.CharacterID
-	world.Petitioned
+	zoneio.Petitioned
 }
 
-func (r *Roster) petition(id world.CharacterID, m world.Petitioned) {
+func (r *Roster) petition(id world.CharacterID, m zoneio.Petitioned) {
 	switch {
 	case !r.society.Follower:
 		r.society.Petition(id, m)
@@ -78,14 +79,14 @@ func (r *Roster) forgetMember(id world.CharacterID) {
 // hearOfSociety passes on news that is the society's business, and reports whether it was that.
 func (r *Roster) hearOfSociety(m Report) bool {
 	switch news := m.News.(type) {
-	case world.Vitals:
+	case zoneio.Vitals:
 		r.society.Feel(m.Character, news)
 		r.touch(m.Character)
-	case world.Said:
+	case zoneio.Said:
 		r.society.Say(m.Character, news)
-	case world.Petitioned:
+	case zoneio.Petitioned:
 		r.petition(m.Character, news)
-	case world.Acquainted:
+	case zoneio.ContactsChanged:
 		r.society.Acquaint(m.Character, news.Contacts)
 		r.touch(m.Character)
 	default:

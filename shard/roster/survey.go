@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Now and then a roster reads from the database what no message can be trusted to bring: the
@@ -75,7 +76,7 @@ func (r *Roster) survey() {
 func (r *Roster) surveyed(m Surveyed) {
 	r.surveying = false
 	for _, id := range m.Asked.Owners {
-		r.tellGrave(id, world.Bury{Number: r.latestVoid(m.Owners, id)})
+		r.tellGrave(id, zoneio.RemoveCorpse{Number: r.latestVoid(m.Owners, id)})
 	}
 	r.restore(m.Ghosts)
 	if m.Asked.Steward || m.Asked.Groups && r.groupsFrom == 0 {

@@ -7,7 +7,9 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 func TestASurveyFromBeforeARevivalLaysNoCorpse(t *testing.T) {
@@ -15,20 +17,20 @@ func TestASurveyFromBeforeARevivalLaysNoCorpse(t *testing.T) {
 	r, _ := roster.New(roster.Config{World: w, Node: 1, Tuning: roster.Tuning{Maps: []roster.Size{roomy}}})
 	chart := roster.Charted{Members: []shard.NodeID{1}, Plan: shard.Plan{"town": {1}}}
 	r.Step(1, chart)
-	ghost := world.NewCharacter(w, "ada", w.Start)
+	ghost := saved.NewCharacter(w, "ada", w.Start)
 	ghost.ID, ghost.Death = 7, world.Death{Map: "town", Shard: 1, Position: ghost.Position}
 	lays := func(death int) bool {
 		ghost.Death.Number = death
 		return slices.ContainsFunc(r.Step(1000, roster.Surveyed{Ghosts: []world.Character{ghost}}), func(e roster.Effect) bool {
 			post, _ := e.(roster.Post)
-			_, is := post.Order.Order.(world.Lay)
+			_, is := post.Order.Order.(zoneio.PlaceCorpse)
 			return is
 		})
 	}
 	if !lays(3) {
 		t.Fatal("a ghost got no corpse")
 	}
-	r.Step(1000, roster.Report{Shard: r.Status().Shards[0].ID, Report: world.Report{Character: ghost.ID, News: world.Revived{Number: 3}}})
+	r.Step(1000, roster.Report{Shard: r.Status().Shards[0].ID, Report: zoneio.Report{Character: ghost.ID, News: zoneio.Revived{Number: 3}}})
 	r.Step(1000, chart)
 	if lays(3) {
 		t.Error("the corpse of a death that is over was laid again")

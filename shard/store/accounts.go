@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // Account is a login, which owns characters.
@@ -36,12 +36,12 @@ func (a *Account) fields() []any {
 
 // Account returns the account with a name, or [ErrNotFound].
 func (db *DB) Account(ctx context.Context, name string, bot bool) (Account, error) {
-	return db.account(ctx, `name_key = ? AND bot = ?`, world.NameKey(name), bot)
+	return db.account(ctx, `name_key = ? AND bot = ?`, saved.NameKey(name), bot)
 }
 
 // Owner returns the account of a character, or [ErrNotFound].
 func (db *DB) Owner(ctx context.Context, character string) (Account, error) {
-	return db.account(ctx, ofCharacter, world.NameKey(character))
+	return db.account(ctx, ofCharacter, saved.NameKey(character))
 }
 
 func (db *DB) account(ctx context.Context, which string, args ...any) (a Account, err error) {
@@ -53,7 +53,7 @@ func (db *DB) account(ctx context.Context, which string, args ...any) (a Account
 func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
 	err := db.general.transactInGroup(ctx, func(tx *transaction) error {
 		return tx.run(with(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
-			a.Name, world.NameKey(a.Name), a.Bot, a.PasswordHash).into(&a.ID).or(ErrNameTaken))
+			a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash).into(&a.ID).or(ErrNameTaken))
 	})
 	return a, err
 }
@@ -62,12 +62,12 @@ func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
 
 // Ban bans the account of a character until a time, or with 0 lifts its ban.
 func (db *DB) Ban(ctx context.Context, character string, until int64, reason string) (Account, error) {
-	return db.amend(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, world.NameKey(character))
+	return db.amend(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, saved.NameKey(character))
 }
 
 // Mute keeps the account of a character from chat until a time, or with 0 lets it speak.
 func (db *DB) Mute(ctx context.Context, character string, until int64) (Account, error) {
-	return db.amend(ctx, `muted_until = ? WHERE `+ofCharacter, until, world.NameKey(character))
+	return db.amend(ctx, `muted_until = ? WHERE `+ofCharacter, until, saved.NameKey(character))
 }
 
 // SetRole gives an account a role.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Balance is the books of one kind of item, or of gold.
@@ -31,7 +32,7 @@ type Books struct {
 
 // Post adds an entry, and appends to rows the lines that it makes in the ledger:
 // itself, or for a write-off, one for each item on that ground.
-func (b *Books) Post(rows []world.Entry, e world.Entry) []world.Entry {
+func (b *Books) Post(rows []zoneio.Entry, e zoneio.Entry) []zoneio.Entry {
 	if b.Totals == nil {
 		b.Totals = map[string]Balance{}
 	}
@@ -45,13 +46,13 @@ func (b *Books) Post(rows []world.Entry, e world.Entry) []world.Entry {
 	}
 	total := b.Totals[e.Item]
 	switch {
-	case e.From.Kind == world.Nowhere:
+	case e.From.Kind == zoneio.Nowhere:
 		total.Made += e.Count
-	case e.To.Kind == world.Nowhere:
+	case e.To.Kind == zoneio.Nowhere:
 		total.Destroyed += e.Count
-	case e.To.Kind == world.Lost, e.To.Kind == world.InTransit:
+	case e.To.Kind == zoneio.Lost, e.To.Kind == zoneio.InTransit:
 		total.Lost += e.Count
-	case e.From.Kind == world.InTransit:
+	case e.From.Kind == zoneio.InTransit:
 		total.Lost -= e.Count
 	}
 	b.Totals[e.Item] = total
@@ -60,8 +61,8 @@ func (b *Books) Post(rows []world.Entry, e world.Entry) []world.Entry {
 	return append(rows, e)
 }
 
-func (b *Books) lay(on world.Holder, item string, count int64) {
-	if on.Kind != world.OnGround {
+func (b *Books) lay(on zoneio.Holder, item string, count int64) {
+	if on.Kind != zoneio.OnGround {
 		return
 	}
 	if b.Grounds == nil {
@@ -77,9 +78,9 @@ func (b *Books) lay(on world.Holder, item string, count int64) {
 }
 
 // Endow returns the entries that make what a new character has.
-func Endow(now world.Time, c *world.Character) (entries []world.Entry) {
+func Endow(now world.Time, c *world.Character) (entries []zoneio.Entry) {
 	for _, goods := range c.Bag.Goods() {
-		entries = append(entries, world.Entry{At: now, Goods: goods, To: world.Holder{Kind: world.InBag, ID: int64(c.ID)}, Cause: "kit"})
+		entries = append(entries, zoneio.Entry{At: now, Goods: goods, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}, Cause: "kit"})
 	}
 	return entries
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // column pairs a column of the table characters with the field that it holds.
@@ -128,7 +130,7 @@ func (db *DB) Load(ctx context.Context, id world.CharacterID) (world.Character, 
 
 // Find returns the character with a name, or [ErrNotFound].
 func (db *DB) Find(ctx context.Context, name string) (world.Character, error) {
-	return db.one(ctx, `WHERE name_key = ?`, world.NameKey(name))
+	return db.one(ctx, `WHERE name_key = ?`, saved.NameKey(name))
 }
 
 // CreateCharacter adds c to an account that has fewer than limit characters,
@@ -143,7 +145,7 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 		if count >= limit {
 			return ErrTooMany
 		}
-		values := valuesOf(c, account, c.Name, world.NameKey(c.Name), c.Bot)
+		values := valuesOf(c, account, c.Name, saved.NameKey(c.Name), c.Bot)
 		if err := tx.run(with(insertCharacter, values...).into(&c.ID).or(ErrNameTaken)); err != nil {
 			return err
 		}
@@ -167,10 +169,10 @@ func (db *DB) destroy(tx *transaction, id world.CharacterID, deletion statement)
 	if err := tx.run(deletion.into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
 		return err
 	}
-	var entries []world.Entry
+	var entries []zoneio.Entry
 	now := db.realmTime().now()
 	for _, goods := range bag.Goods() {
-		entries = append(entries, world.Entry{At: now, Goods: goods, From: world.Holder{Kind: world.InBag, ID: int64(id)}, Cause: "delete"})
+		entries = append(entries, zoneio.Entry{At: now, Goods: goods, From: zoneio.Holder{Kind: zoneio.InBag, ID: int64(id)}, Cause: "delete"})
 	}
 	return db.post(tx, now, entries)
 }

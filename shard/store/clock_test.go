@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const year = 365 * 24 * time.Hour
@@ -26,8 +27,8 @@ func (r realm) startAt(t *testing.T, at time.Time) (db *DB, start ClockStart) {
 }
 
 func earn(at world.Time, c world.Character) Batch {
-	entry := world.Entry{At: at, Goods: world.Goods{Item: "gold", Count: 1}, To: world.Holder{Kind: world.InBag, ID: int64(c.ID)}}
-	return Batch{Characters: []world.Character{c}, Ledger: []world.Entry{entry}}
+	entry := zoneio.Entry{At: at, Goods: world.Goods{Item: "gold", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}}
+	return Batch{Characters: []world.Character{c}, Ledger: []zoneio.Entry{entry}}
 }
 
 func (r realm) expectColumn(t *testing.T, query string, want ...any) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // holder is the owner of a character if that has a lease, or else 0.
@@ -116,7 +117,7 @@ func (db *DB) Holder(ctx context.Context, character string) (node shard.NodeID, 
 	if db.dialect.leases {
 		column = holder
 	}
-	err = db.general.read(ctx, with(`SELECT `+column+` FROM characters WHERE name_key = ?`, world.NameKey(character)).into(&node).or(ErrNotFound))
+	err = db.general.read(ctx, with(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character)).into(&node).or(ErrNotFound))
 	return node, err
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/shard/store/pgtest"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Each released format has a small database in testdata, and beside it what it held.
@@ -191,12 +192,12 @@ func writeFixture(t *testing.T, stem string) {
 	fill(reflect.ValueOf(&c).Elem(), new(int64))
 	c.ID, c.Name = made.ID, made.Name
 	_, banErr := db.Ban(ctx, c.Name, 2_000_000_000, "a test")
-	death := world.Incident{Metric: world.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3}
+	death := zoneio.Incident{Metric: zoneio.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3}
 	guild := Group{ID: 7, Circle: proto.Roll_GUILD, Name: "Zoë's Own", Members: []social.Member{{ID: c.ID, Rank: proto.Member_LEADER}}}
 	_, muteErr := db.Mute(ctx, c.Name, 2_100_000_000)
 	_, roleErr := db.SetRole(ctx, 1, "gm")
 	deedErr := db.Record(ctx, Deed{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
-	saveErr := db.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: Endow(1, &c), Incidents: []world.Incident{death}, Groups: []Group{guild}})
+	saveErr := db.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: Endow(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
 	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}

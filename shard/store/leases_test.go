@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store/pgtest"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // peer is a node with connections of its own.
@@ -60,8 +61,8 @@ func (p *peer) next(b Batch) Batch {
 func (p *peer) commit(b Batch) error { return p.Save(p.t.Context(), 1, p.next(b)) }
 
 // drop is a pelt that falls on the ground of the node's first shard.
-func (p *peer) drop() []world.Entry {
-	return []world.Entry{{At: 1, Goods: world.Goods{Item: "pelt", Count: 1}, To: world.Holder{Kind: world.OnGround, ID: int64(p.ID) << 32}}}
+func (p *peer) drop() []zoneio.Entry {
+	return []zoneio.Entry{{At: 1, Goods: world.Goods{Item: "pelt", Count: 1}, To: zoneio.Holder{Kind: zoneio.OnGround, ID: int64(p.ID) << 32}}}
 }
 
 func expect[T any](t testing.TB, what string, got, want T) {
@@ -140,7 +141,7 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	_, a, b := twoNodes(t)
 	ctx, ada := t.Context(), a.own("Ada")
 	expect(t, "the owner", b.claim(ada).Node, a.ID)
-	passage := shard.Custody{Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7, Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: world.Trip{Map: "cave"}}}
+	passage := shard.Custody{Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7, Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}}}
 	expectError(t, "another's save", b.commit(saving(ada)), ErrStaleEpoch)
 	expectError(t, "another's handoff", b.commit(Batch{Custody: []shard.Custody{passage}}), ErrStaleEpoch)
 	expectError(t, "another's deletion", b.Erase(ctx, b.ID, ada.ID), ErrElsewhere)

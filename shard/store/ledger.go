@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // sumTotals ends an insertion into ledger_totals.
@@ -13,7 +14,7 @@ const sumTotals = `DO UPDATE SET made = ledger_totals.made + excluded.made,
 	destroyed = ledger_totals.destroyed + excluded.destroyed, lost = ledger_totals.lost + excluded.lost`
 
 // post writes entries that are no node's to the ledger, and brings the totals and the grounds up to date.
-func (db *DB) post(tx *transaction, now world.Time, entries []world.Entry) error {
+func (db *DB) post(tx *transaction, now world.Time, entries []zoneio.Entry) error {
 	books, err := readGrounds(tx, entries)
 	if err == nil {
 		db.postTo(tx, books, 0, now, entries)
@@ -22,11 +23,11 @@ func (db *DB) post(tx *transaction, now world.Time, entries []world.Entry) error
 }
 
 // readGrounds runs what is queued, and returns books with no totals, and the grounds that entries touch.
-func readGrounds(tx *transaction, entries []world.Entry) (*Books, error) {
+func readGrounds(tx *transaction, entries []zoneio.Entry) (*Books, error) {
 	books := &Books{Grounds: map[int64]map[string]int64{}}
 	for _, e := range entries {
-		for _, holder := range []world.Holder{e.From, e.To} {
-			if holder.Kind != world.OnGround || books.Grounds[holder.ID] != nil {
+		for _, holder := range []zoneio.Holder{e.From, e.To} {
+			if holder.Kind != zoneio.OnGround || books.Grounds[holder.ID] != nil {
 				continue
 			}
 			books.Grounds[holder.ID] = map[string]int64{}
@@ -42,8 +43,8 @@ func readGrounds(tx *transaction, entries []world.Entry) (*Books, error) {
 }
 
 // postTo is post for a node, with the books that readGrounds gave.
-func (db *DB) postTo(tx *transaction, books *Books, node shard.NodeID, now world.Time, entries []world.Entry) {
-	var rows []world.Entry
+func (db *DB) postTo(tx *transaction, books *Books, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
+	var rows []zoneio.Entry
 	for _, e := range entries {
 		rows = books.Post(rows, e)
 	}
@@ -66,11 +67,11 @@ func (db *DB) postTo(tx *transaction, books *Books, node shard.NodeID, now world
 
 // writeOffGrounds gives up for lost what lies in the shards that meet a condition.
 func (db *DB) writeOffGrounds(tx *transaction, at world.Time, which string) error {
-	var entries []world.Entry
+	var entries []zoneio.Entry
 	err := tx.run(with(`SELECT DISTINCT shard FROM ground WHERE ` + which + ` ORDER BY shard`).each(func(r row) error {
 		var id int64
 		err := r.Scan(&id)
-		entries = append(entries, world.WriteOff(at, id, "restart"))
+		entries = append(entries, zoneio.WriteOff(at, id, "restart"))
 		return err
 	}))
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 func requireBooks(t *testing.T, r realm, want []Balance, wantFaults ...string) {
@@ -22,13 +23,13 @@ func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db := r.open(t)
 		ada := create(t, db, "Ada")
-		bag, ground := world.Holder{Kind: world.InBag, ID: int64(ada.ID)}, func(id int64) world.Holder { return world.Holder{Kind: world.OnGround, ID: id} }
-		pelts := func(n int64, from, to world.Holder) world.Entry {
-			return world.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: n}, From: from, To: to}
+		bag, ground := zoneio.Holder{Kind: zoneio.InBag, ID: int64(ada.ID)}, func(id int64) zoneio.Holder { return zoneio.Holder{Kind: zoneio.OnGround, ID: id} }
+		pelts := func(n int64, from, to zoneio.Holder) zoneio.Entry {
+			return zoneio.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: n}, From: from, To: to}
 		}
 		ada.Bag.Stacks = []world.Stack{{Item: "pelt", Count: 9}}
-		entries := []world.Entry{
-			pelts(20, world.Holder{}, bag), pelts(1, bag, world.Holder{}), pelts(6, bag, ground(1)), pelts(4, bag, ground(2)), world.WriteOff(1, 2, "panic"),
+		entries := []zoneio.Entry{
+			pelts(20, zoneio.Holder{}, bag), pelts(1, bag, zoneio.Holder{}), pelts(6, bag, ground(1)), pelts(4, bag, ground(2)), zoneio.WriteOff(1, 2, "panic"),
 		}
 		if err := db.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: entries}); err != nil {
 			t.Fatal(err)
@@ -51,17 +52,17 @@ func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
 
 func TestLootInTransitCountsAsLostUntilItArrives(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
-		db, transit := r.open(t), world.Holder{Kind: world.InTransit, ID: 1}
-		from, to := world.Holder{Kind: world.OnGround, ID: 1}, world.Holder{Kind: world.OnGround, ID: 2}
-		move := func(from, to world.Holder, want Balance) {
-			entry := world.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: 3}, From: from, To: to}
-			if err := db.Save(t.Context(), 1, Batch{Ledger: []world.Entry{entry}}); err != nil {
+		db, transit := r.open(t), zoneio.Holder{Kind: zoneio.InTransit, ID: 1}
+		from, to := zoneio.Holder{Kind: zoneio.OnGround, ID: 1}, zoneio.Holder{Kind: zoneio.OnGround, ID: 2}
+		move := func(from, to zoneio.Holder, want Balance) {
+			entry := zoneio.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: 3}, From: from, To: to}
+			if err := db.Save(t.Context(), 1, Batch{Ledger: []zoneio.Entry{entry}}); err != nil {
 				t.Fatal(err)
 			}
 			want.Item, want.Made = "pelt", 3
 			requireBooks(t, r, []Balance{{Item: "gold"}, want})
 		}
-		move(world.Holder{}, from, Balance{Ground: 3})
+		move(zoneio.Holder{}, from, Balance{Ground: 3})
 		move(from, transit, Balance{Lost: 3})
 		move(transit, to, Balance{Ground: 3})
 	})
@@ -72,8 +73,8 @@ func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 		db := r.open(t)
 		ada := create(t, db, "Ada")
 		ada.Bag.Gold = 5
-		gift := world.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: world.Holder{Kind: world.InBag, ID: int64(ada.ID)}}
-		if err := db.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: []world.Entry{gift}}); err != nil {
+		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(ada.ID)}}
+		if err := db.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: []zoneio.Entry{gift}}); err != nil {
 			t.Fatal(err)
 		}
 		requireBooks(t, r, []Balance{{Item: "gold", Held: 5}, {Item: "ring", Made: 1}}, "gold: 5 more exist than the ledger accounts for", "ring: 1 are missing")
@@ -82,8 +83,8 @@ func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 
 func TestARejectedBatchLeavesNoEntries(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
-		gift := world.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: world.Holder{Kind: world.InBag, ID: 7}}
-		if err := r.open(t).Save(t.Context(), 1, Batch{Characters: []world.Character{{ID: 7}}, Ledger: []world.Entry{gift}}); !errors.Is(err, ErrStaleEpoch) {
+		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: 7}}
+		if err := r.open(t).Save(t.Context(), 1, Batch{Characters: []world.Character{{ID: 7}}, Ledger: []zoneio.Entry{gift}}); !errors.Is(err, ErrStaleEpoch) {
 			t.Errorf("saving nobody: %v", err)
 		}
 		requireBooks(t, r, []Balance{{Item: "gold"}})

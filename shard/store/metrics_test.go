@@ -12,6 +12,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 func TestMetricsKeepToTheirRetention(t *testing.T) {
@@ -21,7 +22,7 @@ func TestMetricsKeepToTheirRetention(t *testing.T) {
 			t.Helper()
 			var batch Batch
 			for i := range count {
-				batch.Incidents = append(batch.Incidents, world.Incident{Metric: world.Died, At: now, Detail: fmt.Sprint(now/1000, "s'", i)})
+				batch.Incidents = append(batch.Incidents, zoneio.Incident{Metric: zoneio.Died, At: now, Detail: fmt.Sprint(now/1000, "s'", i)})
 			}
 			err := db.Save(t.Context(), now, batch)
 			got, queryErr := r.query(t, `SELECT detail FROM character_db.bot_metrics WHERE metric = 'death' ORDER BY id;`)
@@ -55,8 +56,8 @@ func TestAQueryChangesNothing(t *testing.T) {
 
 func TestIncidentsThatWaitAreBounded(t *testing.T) {
 	var q Queue
-	q.Add(1, Batch{Incidents: make([]world.Incident, maxIncidents)})
-	q.Add(1, Batch{Incidents: []world.Incident{{Name: "the latest"}}})
+	q.Add(1, Batch{Incidents: make([]zoneio.Incident, maxIncidents)})
+	q.Add(1, Batch{Incidents: []zoneio.Incident{{Name: "the latest"}}})
 	if got := q.Take().Incidents; len(got) != maxIncidents || got[maxIncidents-1].Name != "the latest" {
 		t.Errorf("%d wait", len(got))
 	}

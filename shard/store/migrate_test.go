@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard/store/pgtest"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // odd has what PostgreSQL refuses, and the characters that stand for it there.
@@ -18,7 +19,7 @@ func saveOddText(t *testing.T, db *DB) world.Character {
 	c.Map, c.Fields = odd, []world.Field{{Name: "nul\x00", Value: "\"\xff\\u0000\U0010FE00\""}}
 	_, err := db.Ban(t.Context(), odd, 1, odd)
 	must(t, err, db.Record(t.Context(), Deed{Body: odd}))
-	must(t, db.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []world.Incident{{Detail: odd}}}))
+	must(t, db.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: odd}}}))
 	return c
 }
 
@@ -58,7 +59,7 @@ func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
 	db, start := to.start(t)
 	expect(t, "the start", start, 2)
 	expect(t, "the next id", create(t, db, "Next").ID, deleted.ID+1)
-	must(t, db.Record(t.Context(), Deed{}), db.Save(t.Context(), 1, Batch{Incidents: []world.Incident{{}}}))
+	must(t, db.Record(t.Context(), Deed{}), db.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
 }
 
 func TestAMigrationThatDiffersCommitsNothing(t *testing.T) {

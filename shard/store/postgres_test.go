@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/shard/store/pgtest"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // freezer is a proxy that holds back the end of one write to PostgreSQL, as if its sender had been stopped.
@@ -83,7 +84,7 @@ func (f *freezer) relay(client net.Conn, address string) {
 func (p *peer) busy(c world.Character) Batch {
 	c.Revision = uint64(p.seq + 1)
 	party := Group{ID: int64(p.ID), Members: []social.Member{{ID: c.ID}}}
-	return p.next(Batch{Characters: []world.Character{c}, Ledger: p.drop(), Incidents: make([]world.Incident, 6), Groups: []Group{party}})
+	return p.next(Batch{Characters: []world.Character{c}, Ledger: p.drop(), Incidents: make([]zoneio.Incident, 6), Groups: []Group{party}})
 }
 
 func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
@@ -186,7 +187,7 @@ func TestANodeGoesOnAfterPostgreSQLRestarts(t *testing.T) {
 
 func TestAnOperatorsQueriesRunInAPlainSession(t *testing.T) {
 	r := realm{url: pgtest.URL(t)}
-	must(t, r.open(t).Save(t.Context(), 1, Batch{Incidents: []world.Incident{{Metric: "rescue"}, {Metric: "corpse_prevented"}}}))
+	must(t, r.open(t).Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{Metric: "rescue"}, {Metric: "corpse_prevented"}}}))
 	conn, err := pgx.Connect(t.Context(), r.url)
 	must(t, err)
 	defer conn.Close(t.Context())

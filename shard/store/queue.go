@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -20,8 +21,8 @@ const (
 // Batch is what one commit writes.
 type Batch struct {
 	Characters []world.Character
-	Ledger     []world.Entry
-	Incidents  []world.Incident
+	Ledger     []zoneio.Entry
+	Incidents  []zoneio.Incident
 	Groups     []Group
 	// Custody is written after the characters, which the node must own until then.
 	Custody []shard.Custody

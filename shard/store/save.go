@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Retention is how much of a table of events is kept. Age counts only the time in which the realm runs.
@@ -86,7 +87,7 @@ func (e staleError) Error() string {
 	return fmt.Sprintf("character %d at epoch %d: %v", e.ID, e.Epoch, ErrStaleEpoch)
 }
 
-func (db *DB) saveIncidents(tx *transaction, now world.Time, incidents []world.Incident) {
+func (db *DB) saveIncidents(tx *transaction, now world.Time, incidents []zoneio.Incident) {
 	for _, i := range incidents {
 		tx.add(with(`INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value))

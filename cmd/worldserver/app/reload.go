@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // live is the settings and the world in force in a running server. It implements [admin.Settings].
@@ -30,7 +31,7 @@ func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	return roster.Tuning{
 		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace, LinkGrace: s.Shards.LinkGrace,
 		Social: roster.Social(s.Social), Dungeons: roster.Dungeons(s.Dungeons), Pins: s.Cluster.Pins,
-		Settings: world.Settings{Death: world.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes},
+		Settings: zoneio.Settings{Death: zoneio.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes},
 	}
 }
 

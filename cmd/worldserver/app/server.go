@@ -22,7 +22,7 @@ import (
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
-	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/clock"
 )
 
 // saveTimeout leaves, of the ten seconds that stopping may take, enough for a
@@ -173,7 +173,7 @@ func (s *server) stop() (err error) {
 func (s *server) nodeConfig() node.Config {
 	return node.Config{
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
-		TickRate: world.Rate(s.Shards.TickRate), ViewRate: world.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
+		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
 		MaxEntries: s.Server.UnsavedEntries, Hooks: s.game.hooks, Metrics: s.metrics,
 		Seed: rand.Uint64(), Store: s.db, Log: s.log.Logger,
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // Player is a client on a socket. A broken rule of the protocol fails its test.
@@ -41,7 +42,7 @@ func (r *Realm) Dial() *Player {
 
 // Character returns a new character that stands in a cell of a map.
 func (r *Realm) Character(name, area string, x, y int32) world.Character {
-	return world.NewCharacter(r.World, name, nav.Place{Map: r.World.Map(area).Index, Cell: nav.Cell{X: x, Y: y}})
+	return saved.NewCharacter(r.World, name, nav.Place{Map: r.World.Map(area).Index, Cell: nav.Cell{X: x, Y: y}})
 }
 
 // Crowd returns n characters in one cell, named by a prefix and their number.

@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -91,7 +92,7 @@ func (r *Realm) defaults() Config {
 		Size: roster.Size{Count: 1, Max: 1, Capacity: 2000},
 		Node: node.Config{
 			Roster: roster.Config{World: r.World, FirstShard: 1, Tuning: roster.Tuning{
-				Linger: time.Minute, Settings: world.Settings{Death: world.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour}},
+				Linger: time.Minute, Settings: zoneio.Settings{Death: zoneio.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour}},
 			}},
 			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB, Clock: r.clock, Log: zap.New(core),
 		},

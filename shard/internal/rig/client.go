@@ -6,6 +6,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // QueueLimit is how many commands a client's route holds.
@@ -62,7 +63,7 @@ func (r *Realm) Delete(id world.CharacterID) *Client {
 func (c *Client) Logout() { c.realm.Send(roster.Logout{Route: c.route}) }
 
 // Do sends a command, aimed at the epoch that the client knows.
-func (c *Client) Do(command world.Command) {
+func (c *Client) Do(command zoneio.Command) {
 	c.Sent++
 	command.Seq, command.Epoch = c.Sent, c.Arrival.GetEpoch()
 	c.route.Push(command)

@@ -14,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -36,9 +37,9 @@ type Realm struct {
 	Saved  map[world.CharacterID]world.Character
 	Groups map[int64]store.Group
 	// These are all since the test last emptied them.
-	Ledger     []world.Entry
-	Incidents  []world.Incident
-	ScriptLogs []world.ScriptLog
+	Ledger     []zoneio.Entry
+	Incidents  []zoneio.Incident
+	ScriptLogs []zoneio.ScriptLog
 	// Stalled keeps the database from committing saves.
 	Stalled bool
 	// BeforeStep, if set, is called before each step that Tick takes.
@@ -67,7 +68,7 @@ type running struct {
 type Config struct {
 	// Size is that of every map.
 	Size          roster.Size
-	Death         world.DeathConfig
+	Death         zoneio.DeathConfig
 	ShardCooldown time.Duration
 	Hooks         []world.Hooks
 	Social        roster.Social
@@ -75,7 +76,7 @@ type Config struct {
 }
 
 // DefaultDeath is the server's default settings.
-var DefaultDeath = world.DeathConfig{
+var DefaultDeath = zoneio.DeathConfig{
 	PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
 	Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
 }
@@ -115,7 +116,7 @@ func (r *Realm) tuning() roster.Tuning {
 	return roster.Tuning{
 		Maps: slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)), Linger: Linger, FightGrace: FightGrace, LinkGrace: LinkGrace,
 		Social: r.config.Social, Dungeons: r.config.Dungeons,
-		Settings: world.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
+		Settings: zoneio.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
 	}
 }
 
@@ -290,18 +291,18 @@ func (r *Realm) stepShard(s *running) {
 }
 
 // checkOwner fails the test if a character is ever in two zones.
-func (r *Realm) checkOwner(id shard.ID, report world.Report) {
+func (r *Realm) checkOwner(id shard.ID, report zoneio.Report) {
 	switch report.News.(type) {
-	case world.CorpseGone, world.Exhumed, world.HandedOver, world.TakenOver:
+	case zoneio.CorpseGone, zoneio.CorpseTaken, zoneio.HandedOver, zoneio.TakenOver:
 		return
 	}
 	if holder, held := r.holder[report.Character]; held && holder != id {
 		r.t.Fatalf("shard %d reported %#v while shard %d had the character", id, report, holder)
 	}
 	switch report.News.(type) {
-	case world.Settled:
+	case zoneio.Settled:
 		r.holder[report.Character] = id
-	case world.Departed, world.LoggedOut:
+	case zoneio.Departed, zoneio.LoggedOut:
 		delete(r.holder, report.Character)
 	}
 }

@@ -5,13 +5,14 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // broadcastBurst is how much of its rate a channel may carry at once, in milliseconds.
 const broadcastBurst world.Time = 2000
 
 // Say passes on a line that a zone has accepted.
-func (s *Society) Say(id world.CharacterID, line world.Said) {
+func (s *Society) Say(id world.CharacterID, line zoneio.Said) {
 	p := s.people[id]
 	audience, why := s.audience(p, line)
 	if s.rebuff(p, line.Seq, why); why != nil {
@@ -24,7 +25,7 @@ func (s *Society) Say(id world.CharacterID, line world.Said) {
 	s.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })...)
 }
 
-func (s *Society) audience(p *person, line world.Said) ([]*person, *proto.Rebuff) {
+func (s *Society) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuff) {
 	switch line.Channel {
 	case proto.Chat_WHISPER:
 		other, why := s.reach(p, line.To)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // contact is a copy of one that a character has. Its zone owns the list.
@@ -20,7 +21,7 @@ func (p *person) ignores(key string) bool {
 // Screen returns a letter from another node without those who ignore its speaker, which that
 // node may not have known.
 func (s *Society) Screen(l Letter) Letter {
-	key := world.NameKey(l.From)
+	key := saved.NameKey(l.From)
 	l.To = slices.DeleteFunc(slices.Clone(l.To), func(id world.CharacterID) bool { return s.people[id] != nil && s.people[id].ignores(key) })
 	return l
 }
@@ -40,7 +41,7 @@ func (s *Society) setContacts(p *person, all []world.Contact) {
 	}
 	p.contacts = nil
 	for _, c := range all {
-		key := world.NameKey(c.Name)
+		key := saved.NameKey(c.Name)
 		if p.contacts = append(p.contacts, contact{c, key}); !c.Ignored {
 			s.fans[key] = append(s.fans[key], p)
 		}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -102,9 +104,9 @@ func (s *Society) Restore(groups []Group) {
 }
 
 // Party returns the party that a character is in, with its leader first, or nothing.
-func (s *Society) Party(id world.CharacterID) (world.PartyID, []Member) {
+func (s *Society) Party(id world.CharacterID) (zoneio.PartyID, []Member) {
 	if g := s.memberOf[tie{id, proto.Roll_PARTY}]; g != nil {
-		return world.PartyID(g.ID), g.Members
+		return zoneio.PartyID(g.ID), g.Members
 	}
 	return 0, nil
 }
@@ -135,8 +137,8 @@ func (s *Society) change(to Group) {
 	news := &proto.Roll{Circle: is.Circle}
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
-			news.Gone = append(news.Gone, world.NameKey(m.Name))
-			s.moved(Group{Circle: is.Circle}, Move{Character: m.ID, From: world.PartyID(is.ID), Heir: len(is.Members) == 0 && m.ID == heir(was, to)})
+			news.Gone = append(news.Gone, saved.NameKey(m.Name))
+			s.moved(Group{Circle: is.Circle}, Move{Character: m.ID, From: zoneio.PartyID(is.ID), Heir: len(is.Members) == 0 && m.ID == heir(was, to)})
 		}
 	}
 	for _, m := range is.Members {
@@ -144,7 +146,7 @@ func (s *Society) change(to Group) {
 			news.Members = append(news.Members, s.entry(is.Circle, m.Name, m.Rank))
 		}
 		if !slices.Contains(stayers, m) {
-			s.moved(is, Move{Character: m.ID, To: world.PartyID(is.ID)})
+			s.moved(is, Move{Character: m.ID, To: zoneio.PartyID(is.ID)})
 		}
 	}
 	s.sendRoll(news, s.online(stayers)...)
@@ -193,11 +195,11 @@ func (s *Society) file(is Group) (was Group) {
 	switch s.groups[is.ID] = g; {
 	case len(is.Members) == 0:
 		delete(s.groups, is.ID)
-		if key := world.NameKey(is.Name); s.guilds[key] == g {
+		if key := saved.NameKey(is.Name); s.guilds[key] == g {
 			delete(s.guilds, key)
 		}
 	case is.Circle == proto.Roll_GUILD:
-		s.guilds[world.NameKey(is.Name)] = g
+		s.guilds[saved.NameKey(is.Name)] = g
 	default:
 		s.sweepAt = min(s.sweepAt, s.Now.Add(sweepPause))
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
@@ -80,9 +82,9 @@ func (s *Society) showInvitation(to *person, i invitation) {
 }
 
 // answer accepts or declines the invitation that a petition names, or else the latest.
-func (s *Society) answer(p *person, m world.Petitioned) *proto.Rebuff {
+func (s *Society) answer(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	for at, i := range slices.Backward(s.openInvitations(p)) {
-		if i.circle != m.Circle || m.Name != "" && world.NameKey(m.Name) != world.NameKey(i.from) {
+		if i.circle != m.Circle || m.Name != "" && saved.NameKey(m.Name) != saved.NameKey(i.from) {
 			continue
 		}
 		host := s.named(i.from)

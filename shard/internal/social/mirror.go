@@ -5,6 +5,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // In a realm of several nodes each has a society with everyone in it, and writes the rolls of
@@ -15,7 +17,7 @@ type Profile struct {
 	ID   world.CharacterID
 	Name string
 	Whereabouts
-	Vitals   world.Vitals
+	Vitals   zoneio.Vitals
 	Contacts []world.Contact `json:",omitempty"`
 	Stay     uint64
 }
@@ -41,7 +43,7 @@ func (s *Society) Mirror(of Profile) {
 
 // Find returns whoever is online with a name, or 0.
 func (s *Society) Find(name string) world.CharacterID {
-	if p := s.byKey[world.NameKey(name)]; p != nil {
+	if p := s.byKey[saved.NameKey(name)]; p != nil {
 		return p.id
 	}
 	return 0
@@ -76,6 +78,6 @@ func (s *Society) Adopt(groups []Group, whole bool) {
 }
 
 // Postpone rebuffs a petition that cannot reach the steward.
-func (s *Society) Postpone(id world.CharacterID, m world.Petitioned) {
+func (s *Society) Postpone(id world.CharacterID, m zoneio.Petitioned) {
 	s.rebuff(s.people[id], m.Seq, no(proto.Reason_NODE_UNREACHABLE, "Parties and guilds cannot change just now. Try again in a moment."))
 }

@@ -9,19 +9,21 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // guildName is words with one space between them. A zone has checked its length.
 var guildName = regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*( [\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*)*$`)
 
 // Petition grants or rebuffs what a character asks of its party or guild.
-func (s *Society) Petition(id world.CharacterID, m world.Petitioned) {
+func (s *Society) Petition(id world.CharacterID, m zoneio.Petitioned) {
 	if p := s.people[id]; p != nil { // or else word of it from another node was lost
 		s.rebuff(p, m.Seq, s.grant(p, m))
 	}
 }
 
-func (s *Society) grant(p *person, m world.Petitioned) *proto.Rebuff {
+func (s *Society) grant(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	g := s.memberOf[tie{p.id, m.Circle}]
 	switch {
 	case m.Verb == proto.Petition_ACCEPT || m.Verb == proto.Petition_DECLINE:
@@ -54,9 +56,9 @@ func (s *Society) found(p *person, name string) *proto.Rebuff {
 	switch {
 	case s.memberOf[tie{p.id, proto.Roll_GUILD}] != nil:
 		return no(proto.Reason_ALREADY_A_MEMBER, "You are in a guild already.")
-	case !guildName.MatchString(name) || strings.ContainsFunc(name, world.Invisible):
+	case !guildName.MatchString(name) || strings.ContainsFunc(name, saved.Invisible):
 		return no(proto.Reason_BAD_NAME, "A guild's name has words of letters and digits, with one space between them.")
-	case s.guilds[world.NameKey(name)] != nil:
+	case s.guilds[saved.NameKey(name)] != nil:
 		return no(proto.Reason_NAME_TAKEN, "There is a guild called %q already.", name)
 	}
 	s.change(s.newGroup(proto.Roll_GUILD, name, p))
@@ -64,9 +66,9 @@ func (s *Society) found(p *person, name string) *proto.Rebuff {
 }
 
 // rule is for what one member does to another, who may be offline.
-func (s *Society) rule(p *person, g Group, m world.Petitioned) *proto.Rebuff {
-	key := world.NameKey(m.Name)
-	at := slices.IndexFunc(g.Members, func(m Member) bool { return world.NameKey(m.Name) == key })
+func (s *Society) rule(p *person, g Group, m zoneio.Petitioned) *proto.Rebuff {
+	key := saved.NameKey(m.Name)
+	at := slices.IndexFunc(g.Members, func(m Member) bool { return saved.NameKey(m.Name) == key })
 	if at < 0 {
 		return no(proto.Reason_NOT_A_MEMBER, "Nobody called %q is in your %s.", m.Name, g.Circle.Label())
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 const (
@@ -87,7 +88,7 @@ func (s *Society) rollOf(circle proto.Roll_Circle, members []Member) *proto.Roll
 
 // entry returns what a circle may know of whoever has a name.
 func (s *Society) entry(circle proto.Roll_Circle, name string, rank proto.Member_Rank) *proto.Member {
-	m := &proto.Member{Key: world.NameKey(name), Name: name, Rank: rank}
+	m := &proto.Member{Key: saved.NameKey(name), Name: name, Rank: rank}
 	p := s.byKey[m.Key]
 	if p == nil {
 		return m

@@ -13,6 +13,8 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Config is an operator's settings.
@@ -42,7 +44,7 @@ type Output struct {
 // Move says that a character has joined or left a party.
 type Move struct {
 	Character world.CharacterID
-	From, To  world.PartyID
+	From, To  zoneio.PartyID
 	// Heir marks the one who keeps the dungeons of a party that has ended.
 	Heir bool
 }
@@ -65,7 +67,7 @@ type person struct {
 	id        world.CharacterID
 	name, key string
 	Whereabouts
-	vitals world.Vitals
+	vitals zoneio.Vitals
 	stay   uint64 // of the client that was last greeted
 
 	contacts    []contact
@@ -130,7 +132,7 @@ func (s *Society) Tend() {
 // Arrive says that a shard has admitted a character, at a login or after a handoff.
 func (s *Society) Arrive(c *world.Character, at Whereabouts) {
 	if p := s.place(c.ID, c.Name, c.Contacts, at); p.vitals.Level != c.Level {
-		s.Feel(p.id, world.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level})
+		s.Feel(p.id, zoneio.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level})
 	}
 }
 
@@ -138,7 +140,7 @@ func (s *Society) Arrive(c *world.Character, at Whereabouts) {
 func (s *Society) place(id world.CharacterID, name string, contacts []world.Contact, at Whereabouts) *person {
 	p := s.people[id]
 	if p == nil {
-		p = &person{id: id, name: name, key: world.NameKey(name)}
+		p = &person{id: id, name: name, key: saved.NameKey(name)}
 		s.people[p.id], s.byKey[p.key] = p, p
 	}
 	if !slices.EqualFunc(p.contacts, contacts, func(a contact, b world.Contact) bool { return a.Contact == b }) {
@@ -150,7 +152,7 @@ func (s *Society) place(id world.CharacterID, name string, contacts []world.Cont
 }
 
 // Feel takes a zone's word on how a character is.
-func (s *Society) Feel(id world.CharacterID, v world.Vitals) {
+func (s *Society) Feel(id world.CharacterID, v zoneio.Vitals) {
 	p := s.people[id]
 	s.stir(p, p.vitals.Level != v.Level)
 	p.vitals = v
@@ -171,7 +173,7 @@ func (s *Society) Leave(id world.CharacterID) {
 
 // named returns whoever has a name and a client, or nil.
 func (s *Society) named(name string) *person {
-	if p := s.byKey[world.NameKey(name)]; p != nil && s.hasClient(p.id) {
+	if p := s.byKey[saved.NameKey(name)]; p != nil && s.hasClient(p.id) {
 		return p
 	}
 	return nil

@@ -1,12 +1,12 @@
-package world
+// Package saved is the state of a character that outlasts a zone: what the database holds and a handoff carries.
+// All of it is plain values. A slice or a pointer in one is replaced and never changed in place, so copies are
+// cheap and any goroutine may read them.
+package saved
 
 import (
-	"unicode"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -29,7 +29,7 @@ type Character struct {
 	Map string
 	// Shard is the number of its shard among those of the map.
 	Shard    int
-	Position Point
+	Position geom.Point
 	// Origin is what Tiled calls the cell that Position counts from.
 	Origin nav.Cell
 	Facing int
@@ -54,29 +54,29 @@ type Character struct {
 	Death Death
 
 	// NextBlow is when it can strike again, and CalmAt when its fight is over.
-	NextBlow, CalmAt Time
+	NextBlow, CalmAt clock.Time
 	// ManaFullAt is when it has all of its mana again.
-	ManaFullAt Time
+	ManaFullAt clock.Time
 	// QuietAt is when it has its whole allowance of chat again.
-	QuietAt Time
+	QuietAt clock.Time
 	// NextShardChange is when it may ask for another shard again.
-	NextShardChange Time
+	NextShardChange clock.Time
 }
 
 // NewCharacter returns a character of level 1 that stands at a place.
 func NewCharacter(w *content.World, name string, at nav.Place) Character {
-	c := Character{Name: name, Map: w.Maps[at.Map].Name, Position: Centre(at.Cell), Health: w.Player.Health, Level: 1}
+	c := Character{Name: name, Map: w.Maps[at.Map].Name, Position: geom.Centre(at.Cell), Health: w.Player.Health, Level: 1}
 	c.Origin, c.Edition, c.MapEdition = w.Maps[at.Map].Origin, w.Edition(), w.Edition()
 	for _, share := range w.Economy.Kit {
-		c.Bag, _ = c.Bag.with(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
+		c.Bag, _ = c.Bag.With(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
 	}
 	return c
 }
 
 // Times returns every realm time in c, for one who has c to itself and must correct them.
-func (c *Character) Times() []*Time {
+func (c *Character) Times() []*clock.Time {
 	d := &c.Death
-	times := []*Time{
+	times := []*clock.Time{
 		&c.NextBlow, &c.CalmAt, &c.ManaFullAt, &c.QuietAt, &c.NextShardChange,
 		&d.At, &d.ReviveAt, &d.CorpseUntil, &d.RescueAt,
 	}
@@ -86,15 +86,4 @@ func (c *Character) Times() []*Time {
 		}
 	}
 	return times
-}
-
-// Invisible reports whether r shows as nothing, though it counts as a letter or a mark. No name may hold one.
-func Invisible(r rune) bool {
-	return unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
-}
-
-// NameKey returns the form in which names are compared. Names that differ only
-// in case or in Unicode form have the same key.
-func NameKey(name string) string {
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
 }

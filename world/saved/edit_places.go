@@ -1,10 +1,10 @@
-package world
+package saved
 
 import (
 	"slices"
 
-	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -12,13 +12,8 @@ import (
 // that may outlast a world carries its Origin, which is what Tiled calls the cell that it counts from, and
 // the edition of the world that named its map. Following a world twice is the same as following it once.
 
-// Rebased returns p, which counts from one origin, as counted from another.
-func (p Point) Rebased(from, to nav.Cell) Point {
-	return Point{p.X + (from.X-to.X)*proto.UnitsPerCell, p.Y + (from.Y-to.Y)*proto.UnitsPerCell}
-}
-
 // eachPlace visits every place that c has. It may change them.
-func (c *Character) eachPlace(visit func(area *string, at *Point, origin *nav.Cell)) {
+func (c *Character) eachPlace(visit func(area *string, at *geom.Point, origin *nav.Cell)) {
 	visit(&c.Map, &c.Position, &c.Origin)
 	if c.Death.Map != "" {
 		visit(&c.Death.Map, &c.Death.Position, &c.Death.Origin)
@@ -33,7 +28,7 @@ func (c *Character) eachPlace(visit func(area *string, at *Point, origin *nav.Ce
 
 // FollowMaps gives c's places the names and origins that their maps have in w. One whose map is gone stays as it is.
 func (c *Character) FollowMaps(w *content.World) {
-	c.eachPlace(func(area *string, at *Point, origin *nav.Cell) {
+	c.eachPlace(func(area *string, at *geom.Point, origin *nav.Cell) {
 		*area = w.CurrentName(content.MapThing, *area, c.MapEdition)
 		if m := w.Map(*area); m != nil {
 			*area, *at, *origin = m.Name, at.Rebased(*origin, m.Origin), m.Origin
@@ -44,14 +39,14 @@ func (c *Character) FollowMaps(w *content.World) {
 
 // UseTiledCoordinates has all of c's places count from Tiled's (0, 0), as they do in the database.
 func (c *Character) UseTiledCoordinates() {
-	c.eachPlace(func(_ *string, at *Point, origin *nav.Cell) {
+	c.eachPlace(func(_ *string, at *geom.Point, origin *nav.Cell) {
 		*at, *origin = at.Rebased(*origin, nav.Cell{}), nav.Cell{}
 	})
 }
 
 // UpgradeSave takes a save that has neither origins nor plans to be from w, and reports whether that changed it.
 func (c *Character) UpgradeSave(w *content.World) (changed bool) {
-	c.eachPlace(func(area *string, _ *Point, origin *nav.Cell) {
+	c.eachPlace(func(area *string, _ *geom.Point, origin *nav.Cell) {
 		if m := w.CurrentMap(*area, c.MapEdition); m != nil && m.Origin != *origin {
 			*origin, changed = m.Origin, true
 		}
@@ -64,27 +59,4 @@ func (c *Character) UpgradeSave(w *content.World) (changed bool) {
 		}
 	}
 	return changed
-}
-
-// In returns t as a trip whose Map and Cell are those of w.
-func (t Trip) In(w *content.World) Trip {
-	if m := w.Map(t.Map); m != nil {
-		t.Origin = m.Origin
-	}
-	t.Edition = w.Edition()
-	return t
-}
-
-// FollowMaps is [Character.FollowMaps] for where a trip leads.
-func (t *Trip) FollowMaps(w *content.World) {
-	t.Map, t.Edition = w.CurrentName(content.MapThing, t.Map, t.Edition), max(t.Edition, w.Edition())
-	if m := w.Map(t.Map); m != nil {
-		t.Map, t.Cell, t.Origin = m.Name, Centre(t.Cell).Rebased(t.Origin, m.Origin).Cell(), m.Origin
-	}
-}
-
-// FollowMaps is [Character.FollowMaps] for the character and its trip.
-func (h *Handoff) FollowMaps(w *content.World) {
-	h.Character.FollowMaps(w)
-	h.Trip.FollowMaps(w)
 }

@@ -1,4 +1,4 @@
-package world
+package saved
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ type StepChange struct {
 	Gone bool
 }
 
-// fits reports whether p counts in the steps that q has. If not, it is from a later edition, and waits for that.
-func (p Progress) fits(q *content.Quest) bool {
+// Fits reports whether p counts in the steps that q has. If not, it is from a later edition, and waits for that.
+func (p Progress) Fits(q *content.Quest) bool {
 	return p.Plan == q.Plan || p.Plan != nil && slices.Equal(p.Plan.Steps, q.Plan.Steps)
 }
 
@@ -43,8 +43,8 @@ func (p Progress) at(q *content.Quest, steps []int) Progress {
 	return p
 }
 
-// advanced returns p at the start of its next step, which it must have.
-func (p Progress) advanced(q *content.Quest) Progress {
+// Advanced returns p at the start of its next step, which it must have.
+func (p Progress) Advanced(q *content.Quest) Progress {
 	p.Kills = 0
 	return p.at(q, p.following())
 }
@@ -87,7 +87,7 @@ func (p Progress) followSteps(q *content.Quest, old []content.StepMark) (Progres
 	case change.Gone:
 		p.Kills = 0
 	case s.Kill != "" && p.Kills >= s.Count:
-		p = p.advanced(q)
+		p = p.Advanced(q)
 	default:
 		return p, nil
 	}

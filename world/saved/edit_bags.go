@@ -1,4 +1,4 @@
-package world
+package saved
 
 import (
 	"slices"
@@ -74,16 +74,16 @@ func (b Bag) split(w *content.World, at int, size int64) Bag {
 	}
 	after := Bag{b.Gold, slices.Clone(b.Stacks)}
 	after.Stacks[at].Count = size
-	after, reason := after.with(w, Goods{s.Item, s.Count - size})
+	after, reason := after.With(w, Goods{s.Item, s.Count - size})
 	if reason != proto.Reason_NONE {
 		return b
 	}
 	return after
 }
 
-// wearing returns the bag with one item of a stack worn. If the stack is from when the item was not for wearing,
+// Wearing returns the bag with one item of a stack worn. If the stack is from when the item was not for wearing,
 // the rest of it needs a slot of its own.
-func (b Bag) wearing(w *content.World, at int) (_ Bag, ok bool) {
+func (b Bag) Wearing(w *content.World, at int) (_ Bag, ok bool) {
 	b.Stacks = slices.Clone(b.Stacks)
 	if s := b.Stacks[at]; s.Count > 1 {
 		if len(b.Stacks) >= w.Economy.BagSlots {

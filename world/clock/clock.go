@@ -1,4 +1,5 @@
-package world
+// Package clock has the time of a realm. It reads no clock itself: every step is told the time.
+package clock
 
 import "time"
 

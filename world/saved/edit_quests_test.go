@@ -1,4 +1,4 @@
-package world_test
+package saved_test
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -31,7 +31,7 @@ func questOf(t *testing.T, steps string) *content.World {
 }
 
 // stepsToDo returns the numbers of the step that a character is on, and of those that follow.
-func stepsToDo(p world.Progress) []int {
+func stepsToDo(p saved.Progress) []int {
 	steps := append([]int{p.Step}, p.Plan.Next...)
 	for n := p.Step + 1; n <= len(p.Plan.Steps) && p.Plan.Next == nil; n++ {
 		steps = append(steps, n)
@@ -69,7 +69,7 @@ func TestACharacterFollowsItsStep(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			// This is a save with only the number of its step, which is upgraded in the world that it was made in.
-			ada := world.Character{Quests: []world.Progress{{Quest: "q", Step: c.step, Kills: c.kills}}}
+			ada := saved.Character{Quests: []saved.Progress{{Quest: "q", Step: c.step, Kills: c.kills}}}
 			ada.UpgradeSave(questOf(t, c.before))
 			told := strings.Repeat(" told", len(ada.FollowKinds(questOf(t, c.after)).Steps))
 			if got := fmt.Sprint(stepsToDo(ada.Quests[0]), ada.Quests[0].Kills, told); got != c.want {
@@ -80,7 +80,7 @@ func TestACharacterFollowsItsStep(t *testing.T) {
 }
 
 func TestKillsWithOnlyANumberStayWithAHunt(t *testing.T) {
-	ada := world.Character{Quests: []world.Progress{{Quest: "q", Step: 1, Kills: 3}}}
+	ada := saved.Character{Quests: []saved.Progress{{Quest: "q", Step: 1, Kills: 3}}}
 	ada.UpgradeSave(questOf(t, "talk cook, kill bat 2, kill rat 5"))
 	if p := ada.Quests[0]; p.Step != 3 || p.Kills != 3 {
 		t.Errorf("%+v", p)
@@ -99,7 +99,7 @@ func TestNoEditsRepeatOrSkipAStep(t *testing.T) {
 		}
 		steps := pick()
 		at := random.IntN(len(steps))
-		ada := world.Character{Quests: []world.Progress{{Quest: "q", Step: at + 1}}}
+		ada := saved.Character{Quests: []saved.Progress{{Quest: "q", Step: at + 1}}}
 		ada.UpgradeSave(questOf(t, strings.Join(steps, ", ")))
 		for left := steps[at:]; len(left) > 0 && random.IntN(4) > 0; {
 			next := pick()
@@ -127,9 +127,9 @@ func TestNoEditsRepeatOrSkipAStep(t *testing.T) {
 func TestAQuestThatWasBegunAgainUnderItsNewNameIsNotPaidAgain(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n..\n-- npcs.toml --\n[boss]\n"+
 		"-- quests.toml --\n[new]\nwas = ['Old']\nsteps = [{ talk = 'boss' }]")
-	ada := world.Character{Quests: []world.Progress{{Quest: "old", Finished: 1}, {Quest: "new", Step: 1}}}
+	ada := saved.Character{Quests: []saved.Progress{{Quest: "old", Finished: 1}, {Quest: "new", Step: 1}}}
 	ada.FollowKinds(w)
-	if want := []world.Progress{{Quest: "new", Finished: 1}}; !slices.Equal(ada.Quests, want) {
+	if want := []saved.Progress{{Quest: "new", Finished: 1}}; !slices.Equal(ada.Quests, want) {
 		t.Errorf("%+v", ada.Quests)
 	}
 }
@@ -139,9 +139,9 @@ func TestKillsFollowARenamedMobAndNPC(t *testing.T) {
 		"-- quests.toml --\n[q]\nsteps = [{ kill = 'rat', count = 5 }, { talk = 'boss' }]"
 	renamed := strings.NewReplacer("[rat]", "[vole]\nwas = ['rat']", "'rat'", "'vole'",
 		"[boss]", "[chief]\nwas = ['boss']", "'boss'", "'chief'").Replace(sketch)
-	ada := world.Character{Quests: []world.Progress{{Quest: "q", Step: 1, Kills: 3}}}
-	bo := world.Character{Quests: []world.Progress{{Quest: "q", Step: 2}}}
-	for _, c := range []world.Character{ada, bo} {
+	ada := saved.Character{Quests: []saved.Progress{{Quest: "q", Step: 1, Kills: 3}}}
+	bo := saved.Character{Quests: []saved.Progress{{Quest: "q", Step: 2}}}
+	for _, c := range []saved.Character{ada, bo} {
 		want := c.Quests[0]
 		c.UpgradeSave(worldtest.Sketch(t, sketch))
 		edits := c.FollowKinds(worldtest.Sketch(t, renamed))
