@@ -94,11 +94,12 @@ func worldChanges(from, to *content.World) []string {
 	for _, was := range from.Maps {
 		is := to.CurrentMap(was.Name, from.Edition())
 		inherited[is] = true
-		if is == nil {
+		switch {
+		case is == nil:
 			lines = append(lines, "map "+was.Name+": gone, so its players go to the start")
-		} else if is != to.Map(was.Name) {
+		case is != to.Map(was.Name):
 			lines = append(lines, "map "+was.Name+": now called "+is.Name+", where its players keep their places")
-		} else if !world.Keeps(from, to, was, is) {
+		case !world.Keeps(from, to, was, is):
 			lines = append(lines, "map "+was.Name+": changed, so its players go to new shards")
 		}
 	}
