@@ -12,10 +12,11 @@ BOTS      ?= 500
 LEASE     ?= 8
 MINUTES   ?= 60
 FUZZTIME  ?= 30s
+RECORDINGS ?= bin/recordings
 PROGRAMS  ?= 100000
 
 .PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test cluster-test corpse-runs dungeons web generate
-.PHONY: lint-go lint-web abuse fuzz compare-lua soak soak-race compatible vulnerabilities release release-test
+.PHONY: lint-go lint-web abuse fuzz compare-lua soak soak-race compatible vulnerabilities release release-test record replay
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -57,6 +58,12 @@ crash-test: build ## kill the server KILLS times while 500 bots trade
 
 cluster-test: build ## kill, freeze and restart the parts of a realm of three nodes, under 3 × BOTS bots
 	bash scripts/cluster-test $(BOTS) $(LEASE)
+
+record: build ## record five scenarios of worldbot into RECORDINGS, before a change that should alter no output
+	bash scripts/record $(RECORDINGS)
+
+replay: build ## check that this build does what those recordings say
+	find $(RECORDINGS) -name '*.replay' -print0 | xargs -0 -n 1 bin/worldserver replay
 
 corpse-runs: build ## have 2,000 residents die and run back on real maps, for 10 minutes
 	sh scripts/corpse-runs ../shared/data/mana

@@ -8,6 +8,7 @@ package shard
 
 import (
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -49,9 +50,10 @@ type Output struct {
 
 // Shard is one running copy of a map. Only one goroutine may step it.
 type Shard struct {
-	zone   *world.Zone
-	inbox  *Inbox
-	routes map[world.CharacterID]*Route
+	zone      *world.Zone
+	inbox     *Inbox
+	recording *replay.Recording // or nil
+	routes    map[world.CharacterID]*Route
 	// emitted is the last save of each character in the zone, which outlasts a crash.
 	emitted map[world.CharacterID]world.Character
 
@@ -66,6 +68,9 @@ func New(config world.Config, inbox *Inbox) *Shard {
 	return &Shard{zone: world.NewZone(config), inbox: inbox, routes: map[world.CharacterID]*Route{}, emitted: map[world.CharacterID]world.Character{}}
 }
 
+// Record has the shard's steps added to a recording. Call it before the first.
+func (s *Shard) Record(to *replay.Recording) { s.recording = to }
+
 // Due returns when the shard next needs a step if its inbox stays empty. A time
 // that has passed means at every tick.
 func (s *Shard) Due() world.Time { return s.zone.Due() }
@@ -78,7 +83,13 @@ func (s *Shard) Step(now world.Time) *Output {
 	s.gather()
 	done, crash := s.stepZone(now)
 	if crash != nil {
+		if s.recording != nil {
+			s.recording.Panic(now, s.inputs, crash.Cause)
+		}
 		return &Output{Crash: crash}
+	}
+	if s.recording != nil {
+		s.recording.Step(now, s.inputs, done)
 	}
 
 	clear(s.out.Deliveries)

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"strconv"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -77,4 +79,30 @@ func (z *Zone) Sight(id CharacterID) (seen []*proto.Entity) {
 		}
 	}
 	return seen
+}
+
+// Inspection is an entity in full.
+type Inspection struct {
+	ID                       EntityID
+	Name, Kind, State        string
+	Position, Velocity       Point
+	Health, MaxHealth, Level int
+	Target                   EntityID
+	// Character is set for a player or a bot.
+	Character *Character `json:",omitempty"`
+}
+
+// Inspect returns the entities that have a name, in any case, or an id.
+func (z *Zone) Inspect(nameOrID string) (found []Inspection) {
+	for e := range z.entities.all {
+		if NameKey(e.name) != NameKey(nameOrID) && strconv.FormatUint(uint64(e.id), 10) != nameOrID {
+			continue
+		}
+		i := Inspection{e.id, e.name, e.kind.Label(), e.state().String(), e.position, e.velocity, e.health, e.stats.Health, e.level, e.target, nil}
+		if e.player != nil {
+			i.Character = new(z.stateOf(e))
+		}
+		found = append(found, i)
+	}
+	return found
 }

@@ -23,10 +23,15 @@ type Config struct {
 	SearchBudget int
 	Seed         uint64
 	Settings
-	// Hooks are called in order. They belong to this zone alone.
-	Hooks []Hooks
+	Extensions Extensions
 	// PhaseEnded, if set, lets the caller time the parts of a step.
 	PhaseEnded func(Phase)
+}
+
+// Extensions is a game's own Go code. It belongs to one zone alone.
+type Extensions struct {
+	// Hooks are called in order.
+	Hooks []Hooks
 }
 
 // Zone is the state of one shard. Only that shard's goroutine may use it.
@@ -79,7 +84,7 @@ func NewZone(config Config) *Zone {
 		characters: map[CharacterID]EntityID{},
 	}
 	z.scripts.timers = newScriptTimers(&z.timers, config)
-	z.hooks = append(slices.Clip(config.Hooks), scriptHooks{z}, corpsePrevention{})
+	z.hooks = append(slices.Clip(config.Extensions.Hooks), scriptHooks{z}, corpsePrevention{})
 	z.config.World, z.config.Map = nil, nil // a reload lets go of them
 	return z
 }

@@ -42,7 +42,7 @@ func (n *node) newRunner(open roster.Open) *runner {
 	r.shard = shard.New(world.Config{
 		World: open.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number, ViewRate: viewRate,
 		SearchBudget: pick(n.sim, 100, 10_000), Seed: n.random.Uint64(), Settings: open.Settings,
-		Hooks: []world.Hooks{r}, PhaseEnded: func(world.Phase) { r.burn(1) },
+		Extensions: world.Extensions{Hooks: []world.Hooks{r}}, PhaseEnded: func(world.Phase) { r.burn(1) },
 	}, r.inbox)
 	return r
 }

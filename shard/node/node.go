@@ -14,6 +14,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
@@ -29,9 +30,11 @@ type Config struct {
 	Seed         uint64
 	// MaxEntries is how many entries of the ledger may wait for the database.
 	MaxEntries int
-	// Hooks are each called once for every shard that opens.
-	Hooks []func() world.Hooks
-	Store Store
+	// Extensions, if set, is called once for every shard that opens.
+	Extensions func() world.Extensions
+	// Recordings, if set, gets a recording of every shard.
+	Recordings *replay.Folder
+	Store      Store
 	// Files is set for a database in files, which can be deleted or overwritten while it is open.
 	Files Files
 	Clock Clock

@@ -194,7 +194,8 @@ func (w tripwire) BeforeDeath(world.DeathEvent) world.Fate {
 func tripped(t *testing.T, trip func()) (*realm, *observer.ObservedLogs) {
 	core, logs := observer.New(zap.ErrorLevel)
 	r := walking(t, func(c *node.Config) {
-		c.Log, c.Hooks = zap.New(core), []func() world.Hooks{func() world.Hooks { return tripwire{trip: trip} }}
+		c.Log = zap.New(core)
+		c.Extensions = func() world.Extensions { return world.Extensions{Hooks: []world.Hooks{tripwire{trip: trip}}} }
 	})
 	time.Sleep(time.Second)
 	r.route.Push(command(2, "conjure {item: 'gold' count: 9}"))

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
@@ -32,6 +33,7 @@ type ticker struct {
 	custodyLog                *zap.Logger
 
 	shard     *shard.Shard
+	recording *replay.Recording // or nil
 	alarm     Alarm
 	meter     meter
 	watchdog  *watchdog
@@ -48,16 +50,21 @@ func (n *Node) startShard(open roster.Open) *ticker {
 	log := n.config.Log.With(zap.String("map", open.Map.Name), zap.Int("shard", open.Number))
 	t.log, t.corpseLog, t.scriptLog = log.Named("shard"), log.Named("playerbot.corpse"), log.Named("script")
 	t.custodyLog = log.Named("custody")
-	var hooks []world.Hooks
-	for _, newHooks := range n.config.Hooks {
-		hooks = append(hooks, newHooks())
-	}
-	t.shard = shard.New(world.Config{
+	config := world.Config{
 		World: open.World, Map: open.Map, ID: int64(open.Shard), Shard: open.Number,
 		ViewRate: n.config.ViewRate, ViewPhase: n.config.TickRate.Time(int64(open.Shard % 1000)),
 		SearchBudget: n.config.SearchBudget, Seed: n.config.Seed + uint64(open.Shard),
-		Settings: open.Settings, Hooks: hooks, PhaseEnded: t.meter.phaseEnded,
-	}, t.inbox)
+		Settings: open.Settings, PhaseEnded: t.meter.phaseEnded,
+	}
+	if n.config.Extensions != nil {
+		config.Extensions = n.config.Extensions()
+	}
+	t.shard = shard.New(config, t.inbox)
+	if n.config.Recordings != nil {
+		recording, path := n.config.Recordings.Record(config)
+		t.shard.Record(recording)
+		t.recording, t.log = recording, t.log.With(zap.String("recording", path))
+	}
 	t.watchdog = newWatchdog(t.reportStall)
 	n.ticking.Go(func() { pprof.Do(ctx, pprof.Labels("map", t.area, "shard", strconv.Itoa(t.number)), t.run) })
 	return t
@@ -67,6 +74,9 @@ func (t *ticker) run(ctx context.Context) {
 	t.log.Debug("opened")
 	defer t.log.Debug("closed")
 	defer t.alarm.Set(world.Never)
+	if t.recording != nil {
+		defer t.recording.Close()
+	}
 	cause := "close"
 	defer func() {
 		if now := t.node.config.Clock.Now(); t.hasGround && t.node.ctx.Err() == nil { // or else the next start does it

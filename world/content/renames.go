@@ -55,6 +55,12 @@ type history struct {
 // its names, so an old name can be followed after its "was" is deleted, and can even be used again.
 func (w *World) Edition() int { return len(w.history.editions) }
 
+// Editions returns the renames of each of those edits, the oldest first.
+func (w *World) Editions() []Renames { return w.history.editions }
+
+// SetEditions gives w the editions that it had in a realm. It must be called before w is shared.
+func (w *World) SetEditions(editions []Renames) { w.history.editions = editions }
+
 // CurrentName returns what w calls a kind that had this name in an earlier edition.
 func (w *World) CurrentName(thing, name string, edition int) string {
 	later := w.history.editions[min(edition, w.Edition()):]

@@ -79,3 +79,11 @@ type PartyID int64
 type SetParty struct{ Party PartyID }
 
 func (SetParty) order() {}
+
+// Orders returns an order of each type, for whoever has to decode one.
+func Orders() []Order {
+	return []Order{
+		Admit{}, Depart{}, Stay{}, Evict{}, Rejoin{}, Logout{}, Durable{}, SetParty{}, Operation{},
+		PlaceCorpse{}, ClaimCorpse{}, RemoveCorpse{}, TakeCorpses{}, Configure{}, Reload{}, HandOver{}, TakeOver{},
+	}
+}

@@ -44,7 +44,7 @@ func Action(do func(cmd *cobra.Command, args []string) error) func(*cobra.Comman
 
 // Run runs a command line, and returns its exit status.
 func Run(ctx context.Context, root *cobra.Command, args []string, streams Streams) int {
-	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, describeBuild()
+	root.SilenceErrors, root.SilenceUsage, root.Version = true, true, DescribeBuild()
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	completeFolders(root)
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args if given nil

@@ -13,8 +13,8 @@ const module = "github.com/tickhold/tickhold"
 // These are set by scripts/release, and otherwise taken from what Go has noted in the program.
 var version, releasedCommit string
 
-// describeBuild returns Tickhold's version and commit, also in a game's own binary.
-func describeBuild() string {
+// DescribeBuild returns Tickhold's version and commit, also in a game's own binary.
+func DescribeBuild() string {
 	stamped, commit := "(devel)", releasedCommit
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range append(info.Deps, &info.Main) {

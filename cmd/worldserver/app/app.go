@@ -18,6 +18,14 @@ type Option func(*game)
 // game is what the options add.
 type game struct{ hooks []func() world.Hooks }
 
+// extensions returns the game's code for one zone.
+func (g game) extensions() (e world.Extensions) {
+	for _, newHooks := range g.hooks {
+		e.Hooks = append(e.Hooks, newHooks())
+	}
+	return e
+}
+
 // WithHooks has a game take part in death and revival. Each shard calls newHooks
 // once when it opens, so hooks that it returns may keep state without locks.
 func WithHooks(newHooks func() world.Hooks) Option {
@@ -47,7 +55,8 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 	adopt := root.Flags().String("adopt-world", "", "move the realm's characters to the world called `NAME`, which is not theirs")
 	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources(), *adopt) })
 	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(),
-		sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(), adminCommand())
+		sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(), adminCommand(),
+		replayCommand(g))
 	return root
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/tickhold/tickhold/net/resident"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/node"
+	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/clock"
@@ -40,6 +41,8 @@ type server struct {
 
 	db       *store.DB
 	staffLog *stafflog.Log
+	// recordings is nil unless shards are recorded.
+	recordings *replay.Folder
 	// On PostgreSQL, self is this node. Only one that may have others beside it has a bus.
 	self    store.Member
 	bus     *cluster.Bus
@@ -70,6 +73,9 @@ func (s *server) start(waiting context.Context) (err error) {
 	}
 	s.staffLog, err = stafflog.Open(s.Server.Data, s.db, s.log.Named("admin"))
 	if err != nil {
+		return err
+	}
+	if err := s.openRecordings(); err != nil {
 		return err
 	}
 	game, page, api, err := s.listenAll(ctx)
@@ -174,7 +180,7 @@ func (s *server) nodeConfig() node.Config {
 	return node.Config{
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
 		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
-		MaxEntries: s.Server.UnsavedEntries, Hooks: s.game.hooks, Metrics: s.metrics,
+		MaxEntries: s.Server.UnsavedEntries, Extensions: s.game.extensions, Recordings: s.recordings, Metrics: s.metrics,
 		Seed: rand.Uint64(), Store: s.db, Log: s.log.Logger,
 	}
 }

@@ -207,7 +207,7 @@ func (r *Realm) carryOut(effects []roster.Effect) {
 			inbox, id := shard.NewInbox(), e.Shard
 			config := world.Config{
 				World: e.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
-				Settings: e.Settings, Hooks: r.config.Hooks, PhaseEnded: func(p world.Phase) {
+				Settings: e.Settings, Extensions: world.Extensions{Hooks: r.config.Hooks}, PhaseEnded: func(p world.Phase) {
 					if p == world.Searching && r.doomed == id {
 						panic(planted)
 					}

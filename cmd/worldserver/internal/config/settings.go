@@ -31,6 +31,7 @@ type Settings struct {
 	Passwords  Passwords `toml:"passwords"`
 	Bots       Bots      `toml:"bots"`
 	Log        Log       `toml:"log"`
+	Recording  Recording `toml:"recording"`
 }
 
 // Server is the table [server].
@@ -184,6 +185,12 @@ type Log struct {
 	Levels   map[string]string `toml:"levels" oneof:"debug,info,warn,error" doc:"The level of one logger and those under it, as in shard = \"debug\"."`
 }
 
+// Recording is the table [recording].
+type Recording struct {
+	Enabled bool `toml:"enabled" doc:"Whether each shard records its inputs in the data folder, to be replayed. They include chat."`
+	MaxMiB  int  `toml:"max_mib" range:"1,10000000" doc:"The size of all recordings together. The oldest are deleted first."`
+}
+
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
@@ -212,6 +219,7 @@ func Defaults() Settings {
 		Passwords: Passwords{MemoryKiB: 19 << 10, Passes: 2, Queue: 256},
 		Bots:      Bots{TestCommands: "auto"},
 		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},
+		Recording: Recording{MaxMiB: 1024},
 	}
 }
 
