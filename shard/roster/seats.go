@@ -202,11 +202,15 @@ func (r *Roster) planClosing(s *seats) {
 // closeIdle closes the shards of a map that have been empty for long enough.
 func (r *Roster) closeIdle(area *content.Map) {
 	m := &r.maps[area.Index]
+	serving, _ := m.serving()
 	m.shards = slices.DeleteFunc(m.shards, func(s *seats) bool {
 		switch {
 		case s.inUse():
 		case s.closeAt > r.now:
 			r.wake(s.closeAt)
+		case s.used && s.passesOn() && len(serving) == 1 && serving[0] == s:
+			// The others are draining. Its leftovers would only open another shard like it, again and again.
+			r.wake(r.now.Add(askAgain))
 		case r.readyToClose(s):
 			r.emit(Close{s.id})
 			return true
