@@ -105,7 +105,7 @@ func (a *api) account(r *http.Request) (store.Account, error) {
 	name := r.PathValue("account")
 	account, err := a.Store.Account(r.Context(), name, false)
 	if errors.Is(err, store.ErrNotFound) && strings.HasPrefix(name, proto.BotPrefix) {
-		account, err = a.Store.Owner(r.Context(), name)
+		account, err = a.Store.AccountOf(r.Context(), name)
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		err = refuse(http.StatusNotFound, `there is no account %q; "admin find" shows that of a character`, name)

@@ -133,7 +133,7 @@ func (a *api) find(r *http.Request, _ nothing) (Character, error) {
 	if err != nil {
 		return c, err
 	}
-	owner, err := a.Store.Owner(r.Context(), c.Name)
+	owner, err := a.Store.AccountOf(r.Context(), c.Name)
 	c.Account = owner.Name
 	return c, orNoSuchCharacter(r, err)
 }

@@ -54,7 +54,7 @@ func (a *api) note(r *http.Request, body any, outcome error) {
 		body = secret.withoutSecrets()
 	}
 	who, level := callerOf(r), zap.InfoLevel
-	deed := store.Deed{At: world.Time(time.Now().UnixMilli()), Actor: who.actor, Via: who.via, Request: r.Method + " " + r.URL.Path, Outcome: "ok"}
+	deed := store.StaffAction{At: world.Time(time.Now().UnixMilli()), Actor: who.actor, Via: who.via, Request: r.Method + " " + r.URL.Path, Outcome: "ok"}
 	if polled(r) {
 		level = zap.DebugLevel
 	}
@@ -71,7 +71,7 @@ func (a *api) note(r *http.Request, body any, outcome error) {
 	a.StaffLog.Add(deed)
 }
 
-func (a *api) deeds(r *http.Request, _ nothing) ([]store.Deed, error) {
+func (a *api) deeds(r *http.Request, _ nothing) ([]store.StaffAction, error) {
 	count, text := 50, r.URL.Query().Get("count")
 	if text != "" {
 		count, _ = strconv.Atoi(text)

@@ -24,7 +24,7 @@ func (in Ban) end(thing string) (int64, error) {
 		return 0, err
 	}
 	if in.For == "" {
-		return store.ForGood, nil
+		return store.Permanent, nil
 	}
 	d, err := time.ParseDuration(in.For)
 	if err != nil || d <= 0 {

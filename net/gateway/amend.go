@@ -65,7 +65,7 @@ func (s *session) sender(said string) zoneio.Sender {
 
 func banNotice(a store.Account) string {
 	notice := "the account is banned"
-	if a.BannedUntil != store.ForGood {
+	if a.BannedUntil != store.Permanent {
 		notice += " until " + time.Unix(a.BannedUntil, 0).UTC().Format("2006-01-02 15:04:05 MST")
 	}
 	if a.BanReason != "" {

@@ -207,7 +207,7 @@ func TestWhichTicketsPass(t *testing.T) {
 
 	beforeBan, _ := issue()
 	beforeReset, token := issue()
-	account, err := n.DB.Ban(n.Ctx, "ada", store.ForGood, "")
+	account, err := n.DB.Ban(n.Ctx, "ada", store.Permanent, "")
 	n.Must(err)
 	check("a banned account's ticket", 3, 0, ticket(beforeBan), proto.Reason_BANNED)
 	_, err = n.DB.Ban(n.Ctx, "ada", 0, "")

@@ -25,7 +25,7 @@ type Cluster struct {
 	Bus     *cluster.Bus
 	Self    shard.NodeID
 	Members func() []store.Member
-	// Holder is [store.DB.Holder].
+	// Holder is [store.Characters.OwningNode].
 	Holder func(ctx context.Context, character string) (shard.NodeID, error)
 }
 

@@ -10,7 +10,7 @@ import (
 
 // books is the server's books, and besides, what the ledger says is in each bag.
 type books struct {
-	store.Books
+	store.Balances
 	bags map[world.CharacterID]map[string]int64
 	// transit is what has left each shard that closed, and has not arrived in another.
 	transit map[int64]map[string]int64

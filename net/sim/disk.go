@@ -99,6 +99,6 @@ func (d *disk) CreateCharacter(_ context.Context, account int64, c world.Charact
 		return 0, store.ErrNameTaken
 	}
 	d.characters[c.ID] = c
-	d.books.post(store.Endow(d.sim.now, &c)...)
+	d.books.post(store.StartingEntries(d.sim.now, &c)...)
 	return c.ID, nil
 }

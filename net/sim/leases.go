@@ -32,13 +32,13 @@ func (d *disk) join(m store.Member) store.Member {
 	return m
 }
 
-func (l *leases) renew(self store.Member) (store.Roll, error) {
+func (l *leases) renew(self store.Member) (store.Renewal, error) {
 	m := l.member(self.ID)
 	if m == nil {
-		return store.Roll{}, store.ErrEvicted
+		return store.Renewal{}, store.ErrEvicted
 	}
 	m.Renewals, m.Draining = m.Renewals+1, self.Draining
-	roll := store.Roll{Members: slices.Clone(l.members), Plan: l.plan}
+	roll := store.Renewal{Members: slices.Clone(l.members), Plan: l.plan}
 	for _, id := range slices.Sorted(maps.Keys(l.custody)) {
 		if c := l.custody[id]; c.Node == self.ID && c.Passage != nil {
 			roll.Arrivals = append(roll.Arrivals, c)

@@ -38,7 +38,7 @@ type tenancy struct {
 
 type renewal struct {
 	asked time.Time
-	roll  store.Roll
+	roll  store.Renewal
 }
 
 func (n *node) frozen() bool { return n.gone || n.sim.now < n.thawAt }

@@ -103,7 +103,7 @@ func (n *Node) insist(try func() error) proto.Reason {
 		if errors.Is(err, store.ErrEvicted) {
 			n.lose(err)
 		}
-		if answered := err == nil || errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrElsewhere); answered || tries == choreTries {
+		if answered := err == nil || errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrOwnedElsewhere); answered || tries == choreTries {
 			return n.reasonFor(err)
 		}
 		if !sleep(n.ctx, 2*retryPause) || !n.awaitLease(n.ctx) {
@@ -118,7 +118,7 @@ func (n *Node) reasonFor(err error) proto.Reason {
 		return proto.Reason_NONE
 	case errors.Is(err, store.ErrNotFound):
 		return proto.Reason_NO_SUCH_CHARACTER
-	case errors.Is(err, store.ErrElsewhere):
+	case errors.Is(err, store.ErrOwnedElsewhere):
 		return proto.Reason_CHARACTER_ONLINE
 	}
 	n.config.Log.Named("store").Error("the database failed", zap.Error(err))

@@ -40,9 +40,9 @@ type Bus interface {
 // Leases is what a database that nodes share adds to a [Store].
 type Leases interface {
 	// Join gives m a lease and a new id, unless it conflicts with a member.
-	Join(ctx context.Context, m store.Member) (store.Joined, error)
+	Join(ctx context.Context, m store.Member) (store.JoinResult, error)
 	// Renew counts a renewal, and writes m's Draining and Maps. It may fail with [store.ErrEvicted].
-	Renew(ctx context.Context, m store.Member) (store.Roll, error)
+	Renew(ctx context.Context, m store.Member) (store.Renewal, error)
 	// Evict ends m's lease, unless it has made more renewals than m says. That waits for or undoes
 	// its commit under way, frees its characters, and writes off its grounds.
 	Evict(ctx context.Context, m store.Member) error
@@ -51,7 +51,7 @@ type Leases interface {
 	// Claim makes a node the owner of a character, unless another with a lease is. It returns the
 	// custody as it then is, whose Stay and Passage it never changes.
 	Claim(ctx context.Context, by shard.NodeID, id world.CharacterID) (world.Character, shard.Custody, error)
-	// Erase is Delete, but fails with [store.ErrElsewhere] if another node with a lease is the owner.
+	// Erase is Delete, but fails with [store.ErrOwnedElsewhere] if another node with a lease is the owner.
 	Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) error
 	// LoadAll returns those of some characters that exist, in order of id.
 	LoadAll(ctx context.Context, ids []world.CharacterID) ([]world.Character, error)
@@ -72,7 +72,7 @@ func MapsDigest(w *content.World) string {
 
 // Join gets a lease for a node. If that conflicts with others, it watches them: one that renews
 // its lease refuses it, and one that is dead is evicted.
-func Join(ctx context.Context, leases Leases, self store.Member, log *zap.Logger) (store.Joined, error) {
+func Join(ctx context.Context, leases Leases, self store.Member, log *zap.Logger) (store.JoinResult, error) {
 	var watch lease.Watch
 	renewals := map[shard.NodeID]int64{}
 	for {

@@ -28,7 +28,7 @@ import (
 type memory struct {
 	mu      sync.Mutex
 	saved   world.Character
-	books   store.Books
+	books   store.Balances
 	failure error
 }
 

@@ -130,7 +130,7 @@ func (n *Node) renew(log *zap.Logger) error {
 }
 
 // replan is the steward's. It returns the plan that the database has afterwards, as far as it knows.
-func (n *Node) replan(ctx context.Context, roll store.Roll) shard.Plan {
+func (n *Node) replan(ctx context.Context, roll store.Renewal) shard.Plan {
 	c := n.config.Cluster
 	ctx, cancel := context.WithTimeout(ctx, c.Self.Lease/4)
 	defer cancel()

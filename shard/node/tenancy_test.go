@@ -20,9 +20,9 @@ import (
 // skewedDatabase renews a lease beside an older node's, by a clock that is a day ahead.
 type skewedDatabase struct{ Leases }
 
-func (skewedDatabase) Renew(_ context.Context, m store.Member) (store.Roll, error) {
+func (skewedDatabase) Renew(_ context.Context, m store.Member) (store.Renewal, error) {
 	now := world.Time(time.Now().Add(24 * time.Hour).UnixMilli())
-	return store.Roll{Members: []store.Member{{ID: 1, Lease: m.Lease}, m}, DatabaseTime: now}, nil
+	return store.Renewal{Members: []store.Member{{ID: 1, Lease: m.Lease}, m}, DatabaseTime: now}, nil
 }
 
 func renewed(t *testing.T) *Node {
@@ -60,9 +60,9 @@ type slowDatabase struct {
 	down *atomic.Bool
 }
 
-func (d slowDatabase) Renew(ctx context.Context, m store.Member) (store.Roll, error) {
+func (d slowDatabase) Renew(ctx context.Context, m store.Member) (store.Renewal, error) {
 	if d.down.Load() {
-		return store.Roll{}, context.DeadlineExceeded
+		return store.Renewal{}, context.DeadlineExceeded
 	}
 	return d.skewedDatabase.Renew(ctx, m)
 }

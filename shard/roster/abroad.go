@@ -49,14 +49,14 @@ func (r *Roster) entryOf(id world.CharacterID) (entry, bool) {
 func (r *Roster) seeOff(p *presence, epoch uint64) {
 	if to := p.passage.to; p.arrived {
 		e := entry{Profile: r.society.Profile(p.id), Node: to.node, Epoch: epoch, Sent: true, until: r.now.Add(sentLife)}
-		e.Whereabouts = to.whereabouts()
+		e.Location = to.whereabouts()
 		r.sent[p.id] = e
 	}
 	held := p.held
 	p.route = nil
 	r.depart(p)
 	for _, frames := range held {
-		r.distribute(social.Letter{To: []world.CharacterID{p.id}, Frames: frames, Lasting: true, Personal: true}, 0)
+		r.distribute(social.Message{To: []world.CharacterID{p.id}, Frames: frames, KeepForResume: true, Forward: true}, 0)
 	}
 }
 
@@ -110,7 +110,7 @@ func (r *Roster) mirror(id world.CharacterID) {
 	was, wasOnline := r.abroad[id]
 	if online {
 		r.abroad[id] = best
-		r.society.Mirror(best.Profile)
+		r.society.SetRemote(best.Profile)
 	} else {
 		delete(r.abroad, id)
 		r.society.Leave(id)
@@ -121,7 +121,7 @@ func (r *Roster) mirror(id world.CharacterID) {
 	if online != wasOnline && (p == nil || p.route == nil) {
 		r.tellGrave(id, zoneio.ClaimCorpse{Claimed: online})
 	}
-	if best.Whereabouts != was.Whereabouts || best.Node != was.Node {
+	if best.Location != was.Location || best.Node != was.Node {
 		r.gather(cmp.Or(p, &presence{id: id}))
 	}
 }

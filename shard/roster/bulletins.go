@@ -193,7 +193,7 @@ func (r *Roster) followSteward(from shard.NodeID, b *bulletin) {
 	if !b.Steward || from < r.groupsFrom || !r.society.Follower {
 		return
 	}
-	if r.society.Adopt(b.Groups, b.Whole); b.Whole {
+	if r.society.SyncGroups(b.Groups, b.Whole); b.Whole {
 		r.groupsFrom = from
 	}
 }

@@ -127,15 +127,15 @@ func (r *Roster) bind(s *seats, to owner) {
 
 // rebind passes dungeons on when a character joins a party, or a party ends. Those that a
 // newcomer is using become its party's, unless that has its own.
-func (r *Roster) rebind(m social.Move) {
+func (r *Roster) rebind(m social.PartyChange) {
 	from, to := owner{character: m.Character}, owner{party: m.To}
-	if m.Heir {
+	if m.KeepsDungeons {
 		from, to = owner{party: m.From}, from
 	} else if m.To == 0 {
 		return
 	}
 	for _, s := range slices.Clone(r.dungeons[from]) {
-		if (m.Heir || s.inUse()) && r.dungeonOf(to, s.area) == nil {
+		if (m.KeepsDungeons || s.inUse()) && r.dungeonOf(to, s.area) == nil {
 			r.bind(s, to)
 		} else {
 			r.startDrain(s)

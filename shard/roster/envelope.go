@@ -64,11 +64,11 @@ func (r *Roster) receive(e envelope) {
 	case e.Receipt != nil:
 		r.heedReceipt(from, *e.Receipt)
 	case e.Mail != nil:
-		r.distribute(r.society.Screen(e.Mail.Letter), e.Mail.Hops)
+		r.distribute(r.society.WithoutIgnorers(e.Mail.Message), e.Mail.Hops)
 	case r.society.Follower:
 	case e.Petition != nil:
-		r.society.Petition(e.Petition.Character, e.Petition.Petitioned)
+		r.society.HandlePetition(e.Petition.Character, e.Petition.Petitioned)
 	case e.Deleted != 0:
-		r.society.Forget(e.Deleted)
+		r.society.RemoveFromGroups(e.Deleted)
 	}
 }

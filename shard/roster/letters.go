@@ -18,22 +18,22 @@ const (
 
 // mail is a letter on its way to another node.
 type mail struct {
-	social.Letter
+	social.Message
 	Hops int
 }
 
 // distribute delivers a letter that has passed so many nodes, and sends it on to those of its
 // readers who are at others.
-func (r *Roster) distribute(l social.Letter, hops int) {
+func (r *Roster) distribute(l social.Message, hops int) {
 	onward := map[shard.NodeID][]world.CharacterID{}
 	for _, id := range l.To {
 		switch p, node := r.characters[id], r.abroad[id].Node; {
 		case p != nil && p.route != nil:
 			r.deliver(p, l)
-		case node == 0 || !l.Personal:
+		case node == 0 || !l.Forward:
 		case node != r.config.Node && hops < maxHops:
 			onward[node] = append(onward[node], id)
-		case node == r.config.Node && l.Lasting:
+		case node == r.config.Node && l.KeepForResume:
 			r.parked[id] = hold(r.parked[id], l)
 		}
 	}
@@ -46,15 +46,15 @@ func (r *Roster) distribute(l social.Letter, hops int) {
 
 // deliver writes to a client straight, and not through its shard. So it makes no difference
 // if the character is in a handoff.
-func (r *Roster) deliver(p *presence, l social.Letter) {
+func (r *Roster) deliver(p *presence, l social.Message) {
 	if p.greeted == p.route && p.wanted == p.route && p.graceUntil == 0 {
 		r.emit(Tell{p.route.Sink, l.Frames})
-	} else if l.Lasting {
+	} else if l.KeepForResume {
 		p.held = hold(p.held, l)
 	}
 }
 
-func hold(held [][]byte, l social.Letter) [][]byte {
+func hold(held [][]byte, l social.Message) [][]byte {
 	return append(held[max(0, len(held)+1-maxHeld):], l.Frames)
 }
 
@@ -67,6 +67,6 @@ func (r *Roster) greet(p *presence) {
 		r.emit(Tell{p.route.Sink, frames})
 	}
 	p.greeted, p.held = p.route, nil
-	r.society.Greet(p.id, p.route.Serial)
+	r.society.SendState(p.id, p.route.Serial)
 	r.touch(p.id)
 }

@@ -64,7 +64,7 @@ func (r *Roster) seatFor(p *presence, area *content.Map, n need) *seats {
 }
 
 // regroup follows a character's joining or leaving a party.
-func (r *Roster) regroup(m social.Move) {
+func (r *Roster) regroup(m social.PartyChange) {
 	r.rebind(m)
 	if p := r.characters[m.Character]; p != nil && p.location != nil {
 		// If this crosses with its departure, its admission says the same.

@@ -70,7 +70,7 @@ type Roster struct {
 	byName     map[string]*presence         // those in the world, by name key
 	graves     map[world.CharacterID]*seats // who holds each current corpse
 	lingerers  []*presence                  // those who have outstayed their clients
-	society    *social.Society
+	society    *social.Service
 	strayed    []*presence // those who are in the wrong shard for their parties
 	dungeons   map[owner][]*seats
 	transfers  transfers
@@ -225,7 +225,7 @@ func (r *Roster) tend() {
 	r.tendTransfers()
 	r.moveSome()
 	r.tendLingerers()
-	r.society.Tend()
+	r.society.Tick()
 	r.heedSociety()
 	r.tendStrays()
 	r.tendOffers()

@@ -63,8 +63,8 @@ func (r *Roster) sizeOf(area *content.Map) Size {
 
 func (s *seats) far() bool { return s.node != 0 }
 
-func (s *seats) whereabouts() social.Whereabouts {
-	return social.Whereabouts{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private}
+func (s *seats) whereabouts() social.Location {
+	return social.Location{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private}
 }
 
 func (s *seats) inUse() bool { return s.taken > 0 || s.corpses > 0 || s.incoming > 0 }

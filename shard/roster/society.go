@@ -57,12 +57,12 @@ type petition struct {
 func (r *Roster) petition(id world.CharacterID, m zoneio.Petitioned) {
 	switch {
 	case !r.society.Follower:
-		r.society.Petition(id, m)
+		r.society.HandlePetition(id, m)
 	case r.reachable(r.steward):
 		r.flush(id)
 		r.send(r.steward, envelope{Petition: &petition{id, m}})
 	default:
-		r.society.Postpone(id, m)
+		r.society.RejectUnreachable(id, m)
 	}
 }
 
@@ -72,7 +72,7 @@ func (r *Roster) forgetMember(id world.CharacterID) {
 	if r.society.Follower {
 		r.send(r.steward, envelope{Deleted: id})
 	} else {
-		r.society.Forget(id)
+		r.society.RemoveFromGroups(id)
 	}
 }
 
@@ -80,14 +80,14 @@ func (r *Roster) forgetMember(id world.CharacterID) {
 func (r *Roster) hearOfSociety(m Report) bool {
 	switch news := m.News.(type) {
 	case zoneio.Vitals:
-		r.society.Feel(m.Character, news)
+		r.society.SetVitals(m.Character, news)
 		r.touch(m.Character)
 	case zoneio.Said:
 		r.society.Say(m.Character, news)
 	case zoneio.Petitioned:
 		r.petition(m.Character, news)
 	case zoneio.ContactsChanged:
-		r.society.Acquaint(m.Character, news.Contacts)
+		r.society.SetContacts(m.Character, news.Contacts)
 		r.touch(m.Character)
 	default:
 		return false
@@ -105,10 +105,10 @@ func (r *Roster) heedSociety() {
 		r.next.Groups = out.Saves
 		r.publish()
 	}
-	for _, move := range out.Moves {
+	for _, move := range out.PartyChanges {
 		r.regroup(move)
 	}
-	for _, letter := range out.Letters {
+	for _, letter := range out.Messages {
 		r.distribute(letter, 0)
 	}
 	r.wake(r.society.Due())

@@ -80,7 +80,7 @@ func (r *Roster) surveyed(m Surveyed) {
 	}
 	r.restore(m.Ghosts)
 	if m.Asked.Steward || m.Asked.Groups && r.groupsFrom == 0 {
-		r.society.Adopt(m.Groups, true)
+		r.society.SyncGroups(m.Groups, true)
 	}
 	if r.readGroups = r.readGroups || m.Asked.Groups; m.Asked.Steward {
 		r.society.Follower, r.wholeWanted = false, true

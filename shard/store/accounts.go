@@ -22,8 +22,8 @@ type Account struct {
 	Role string
 }
 
-// ForGood is the end of a ban or a mute that has none.
-const ForGood = math.MaxInt64
+// Permanent is the end of a ban or a mute that has none.
+const Permanent = math.MaxInt64
 
 const (
 	accountColumns = `id, name, bot, password_hash, banned_until, ban_reason, role, muted_until`
@@ -39,8 +39,8 @@ func (db *DB) Account(ctx context.Context, name string, bot bool) (Account, erro
 	return db.account(ctx, `name_key = ? AND bot = ?`, saved.NameKey(name), bot)
 }
 
-// Owner returns the account of a character, or [ErrNotFound].
-func (db *DB) Owner(ctx context.Context, character string) (Account, error) {
+// AccountOf returns the account of a character, or [ErrNotFound].
+func (db *DB) AccountOf(ctx context.Context, character string) (Account, error) {
 	return db.account(ctx, ofCharacter, saved.NameKey(character))
 }
 

@@ -22,8 +22,8 @@ type Balance struct {
 // books that balance.
 func (b Balance) Excess() int64 { return b.Held + b.Ground - (b.Made - b.Destroyed - b.Lost) }
 
-// Books sums up entries. The zero value is empty.
-type Books struct {
+// Balances sums up entries. The zero value is empty.
+type Balances struct {
 	// Totals has what was made, destroyed and lost, by item.
 	Totals map[string]Balance
 	// Grounds has what lies in each shard, by item.
@@ -32,7 +32,7 @@ type Books struct {
 
 // Post adds an entry, and appends to rows the lines that it makes in the ledger:
 // itself, or for a write-off, one for each item on that ground.
-func (b *Books) Post(rows []zoneio.Entry, e zoneio.Entry) []zoneio.Entry {
+func (b *Balances) Post(rows []zoneio.Entry, e zoneio.Entry) []zoneio.Entry {
 	if b.Totals == nil {
 		b.Totals = map[string]Balance{}
 	}
@@ -61,7 +61,7 @@ func (b *Books) Post(rows []zoneio.Entry, e zoneio.Entry) []zoneio.Entry {
 	return append(rows, e)
 }
 
-func (b *Books) lay(on zoneio.Holder, item string, count int64) {
+func (b *Balances) lay(on zoneio.Holder, item string, count int64) {
 	if on.Kind != zoneio.OnGround {
 		return
 	}
@@ -77,8 +77,8 @@ func (b *Books) lay(on zoneio.Holder, item string, count int64) {
 	}
 }
 
-// Endow returns the entries that make what a new character has.
-func Endow(now world.Time, c *world.Character) (entries []zoneio.Entry) {
+// StartingEntries returns the entries that make what a new character has.
+func StartingEntries(now world.Time, c *world.Character) (entries []zoneio.Entry) {
 	for _, goods := range c.Bag.Goods() {
 		entries = append(entries, zoneio.Entry{At: now, Goods: goods, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}, Cause: "kit"})
 	}

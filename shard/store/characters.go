@@ -150,7 +150,7 @@ func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Charac
 			return err
 		}
 		now := db.realmTime().now()
-		return db.post(tx, now, Endow(now, &c))
+		return db.post(tx, now, StartingEntries(now, &c))
 	})
 	return c.ID, err
 }

@@ -20,7 +20,7 @@ func timeOf(at time.Time) world.Time { return world.Time(at.UnixMilli()) }
 func (r realm) startAt(t *testing.T, at time.Time) (db *DB, start ClockStart) {
 	t.Helper()
 	db = r.open(t)
-	db.keep = Keep{Ledger: Retention{Age: time.Hour, Rows: 100}, StaffLog: Retention{Age: time.Hour, Rows: 100}}
+	db.keep = RetentionPolicy{Ledger: Retention{Age: time.Hour, Rows: 100}, StaffLog: Retention{Age: time.Hour, Rows: 100}}
 	start, err := db.StartClock(t.Context(), at)
 	must(t, err)
 	return db, start
@@ -43,14 +43,14 @@ func TestRetentionCountsOnlyTheTimeThatARealmRuns(t *testing.T) {
 		ctx, began := t.Context(), time.Now()
 		db, first := r.startAt(t, began)
 		ada := create(t, db, "Ada")
-		must(t, db.Save(ctx, first.Now, earn(first.Now, ada)), db.Record(ctx, Deed{At: first.Now}), db.Close())
+		must(t, db.Save(ctx, first.Now, earn(first.Now, ada)), db.Record(ctx, StaffAction{At: first.Now}), db.Close())
 
 		db, second := r.startAt(t, began.Add(year))
 		expect(t, "the start after a year", second, ClockStart{Now: first.Now.Add(year), Downtime: year})
 		soon, later := second.Now.Add(59*time.Minute), second.Now.Add(61*time.Minute)
 		must(t, db.Save(ctx, soon, earn(soon, ada)))
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, first.Now, soon)
-		must(t, db.Record(ctx, Deed{At: later.Add(year)})) // the machine's clock has jumped under the server
+		must(t, db.Record(ctx, StaffAction{At: later.Add(year)})) // the machine's clock has jumped under the server
 		r.expectColumn(t, `SELECT COUNT(*) FROM staff_log`, 2)
 		must(t, db.Save(ctx, later, earn(later, ada)))
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, soon, later)
@@ -71,7 +71,7 @@ func TestAStartWithTheRightClockUndoesAJump(t *testing.T) {
 		ada.Cooldowns = []world.Spell{{Skill: "bolt", Until: second.Now.Add(time.Minute)}}
 		ada.Fields = []world.Field{{Name: "paid_at", Value: fmt.Sprint(wrong.Unix())}, {Name: "score", Value: "7"}}
 		_, err = db.Mute(ctx, "Ada", wrong.Add(time.Hour).Unix())
-		mute := Deed{At: second.Now, Request: "POST /api/characters/Ada/mute", Outcome: "ok"}
+		mute := StaffAction{At: second.Now, Request: "POST /api/characters/Ada/mute", Outcome: "ok"}
 		must(t, err, db.Record(ctx, mute), db.Save(ctx, second.Now, earn(second.Now, ada)), db.Close())
 
 		right := began.Add(10 * time.Minute)

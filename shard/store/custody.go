@@ -97,7 +97,7 @@ func (db *DB) Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) 
 			return err
 		}
 		if t.custody.Node != 0 && t.custody.Node != by {
-			return ErrElsewhere
+			return ErrOwnedElsewhere
 		}
 		err = db.general.transact(ctx, func(tx *transaction) error {
 			if err := db.fence(tx, by); err != nil {
@@ -111,8 +111,8 @@ func (db *DB) Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) 
 	}
 }
 
-// Holder returns the node with a lease that owns a character, or 0. It may fail with [ErrNotFound].
-func (db *DB) Holder(ctx context.Context, character string) (node shard.NodeID, err error) {
+// OwningNode returns the node with a lease that owns a character, or 0. It may fail with [ErrNotFound].
+func (db *DB) OwningNode(ctx context.Context, character string) (node shard.NodeID, err error) {
 	column := `0`
 	if db.dialect.leases {
 		column = holder

@@ -34,7 +34,7 @@ type DB struct {
 	seizures   convoy[seizure]
 	dialect    *dialect
 	release    func() error
-	keep       Keep
+	keep       RetentionPolicy
 	start      int64
 	lastCommit world.Time
 	clock      atomic.Pointer[realmClock]
@@ -61,9 +61,9 @@ type dialect struct {
 	stacks string
 }
 
-// Start returns how many times a SQLite database has been opened, this time included.
+// StartCount returns how many times a SQLite database has been opened, this time included.
 // On PostgreSQL it is 0, and [DB.Join] counts.
-func (db *DB) Start() int64 { return db.start }
+func (db *DB) StartCount() int64 { return db.start }
 
 // LastCommit returns the realm time of the last batch saved before the database was opened.
 func (db *DB) LastCommit() world.Time { return db.lastCommit }

@@ -73,20 +73,20 @@ func playedContents(t *testing.T, r realm) []byte {
 		tables = append(tables, "cluster", "nodes", "commits")
 	}
 	all := Retention{Age: 100 * 365 * 24 * time.Hour, Rows: 1000}
-	db, err := open(ctx, where, Keep{Metrics: all, Ledger: all, StaffLog: all})
+	db, err := open(ctx, where, RetentionPolicy{Metrics: all, Ledger: all, StaffLog: all})
 	must(t, err)
 	defer db.Close()
 
 	var accounts, characters []any
 	for _, name := range []string{"Zoë", "Spare", "Bram", "Cleo", "Dirk", "bot-bo"} {
-		account, accountErr := db.Owner(ctx, name)
+		account, accountErr := db.AccountOf(ctx, name)
 		character, characterErr := db.Find(ctx, name)
 		must(t, accountErr, characterErr)
 		accounts, characters = append(accounts, account), append(characters, character)
 	}
 	ghosts, ghostsErr := db.Ghosts(ctx, db.LastCommit())
 	groups, groupsErr := db.Groups(ctx)
-	deeds, deedsErr := db.Deeds(ctx, 100)
+	deeds, deedsErr := db.Latest(ctx, 100)
 	books, faults, auditErr := r.audit(ctx)
 	must(t, ghostsErr, groupsErr, deedsErr, auditErr)
 	found := map[string]any{"accounts": accounts, "characters": characters, "ghosts": ghosts, "groups": groups,
@@ -169,7 +169,7 @@ func contents(t *testing.T, r realm) []byte {
 	character, characterErr := db.Find(ctx, "Zoë")
 	books, _, auditErr := r.audit(ctx)
 	groups, groupsErr := db.Groups(ctx)
-	deeds, deedsErr := db.Deeds(ctx, 10)
+	deeds, deedsErr := db.Latest(ctx, 10)
 	rows := func(table, columns string) string {
 		lines, err := r.query(t, `SELECT concat_ws(' ', `+columns+`) FROM `+table+` ORDER BY id`)
 		must(t, err)
@@ -196,8 +196,8 @@ func writeFixture(t *testing.T, stem string) {
 	guild := Group{ID: 7, Circle: proto.Roll_GUILD, Name: "Zoë's Own", Members: []social.Member{{ID: c.ID, Rank: proto.Member_LEADER}}}
 	_, muteErr := db.Mute(ctx, c.Name, 2_100_000_000)
 	_, roleErr := db.SetRole(ctx, 1, "gm")
-	deedErr := db.Record(ctx, Deed{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
-	saveErr := db.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: Endow(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
+	deedErr := db.Record(ctx, StaffAction{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
+	saveErr := db.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: StartingEntries(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
 	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Home is where the realm of a data folder lives. That is PostgreSQL if the folder has the file
+// Location is where the realm of a data folder lives. That is PostgreSQL if the folder has the file
 // database_url, or else its realm.db. A folder with neither takes any realm.
-type Home struct {
+type Location struct {
 	// URL is that of the PostgreSQL database as last used, or "".
 	URL string
 	dir string
@@ -24,8 +24,8 @@ type Home struct {
 	id string
 }
 
-// ReadHome returns the home of a data folder's realm.
-func ReadHome(dir string) (home Home, err error) {
+// ReadLocation returns the home of a data folder's realm.
+func ReadLocation(dir string) (home Location, err error) {
 	home.dir = dir
 	if home.URL, err = readLine(filepath.Join(dir, urlFile)); err == nil && home.URL != "" {
 		home.id, err = readLine(filepath.Join(dir, idFile))
@@ -44,8 +44,8 @@ func readLine(path string) (string, error) {
 	return strings.TrimSpace(string(text)), err
 }
 
-// RecordHome makes this PostgreSQL database, which is at url, the home of a data folder's realm.
-func (db *DB) RecordHome(dir, url string) error { return writeHome(dir, url, db.secret) }
+// RecordLocation makes this PostgreSQL database, which is at url, the home of a data folder's realm.
+func (db *DB) RecordLocation(dir, url string) error { return writeHome(dir, url, db.secret) }
 
 func writeHome(dir, url, secret string) error {
 	write := func(name, line string) error {
@@ -76,7 +76,7 @@ func describeURL(url string) string {
 
 // checkSQLiteHome refuses a folder whose realm is in PostgreSQL.
 func checkSQLiteHome(dir string) error {
-	home, err := ReadHome(dir)
+	home, err := ReadLocation(dir)
 	if err != nil || home.URL == "" {
 		return err
 	}
@@ -90,7 +90,7 @@ func checkSQLiteHome(dir string) error {
 }
 
 // CheckPostgres refuses the PostgreSQL database at url if the folder's realm lives elsewhere. It changes nothing.
-func (h Home) CheckPostgres(ctx context.Context, url string) error {
+func (h Location) CheckPostgres(ctx context.Context, url string) error {
 	if h.URL != "" {
 		return h.checkSameRealm(ctx, url)
 	}
@@ -110,7 +110,7 @@ func (h Home) CheckPostgres(ctx context.Context, url string) error {
 		h.dir, describeURL(url), filepath.Join(h.dir, databaseFile))
 }
 
-func (h Home) checkSameRealm(ctx context.Context, url string) error {
+func (h Location) checkSameRealm(ctx context.Context, url string) error {
 	holds := ""
 	err := inspect(ctx, url, func(conn *pgx.Conn) error {
 		var readable bool // a role for reports need not see the secret

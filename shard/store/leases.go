@@ -44,7 +44,7 @@ func readMembers(members *[]Member) statement {
 }
 
 // Join gives m a lease and a new id, unless it conflicts with a member.
-func (db *DB) Join(ctx context.Context, m Member) (joined Joined, err error) {
+func (db *DB) Join(ctx context.Context, m Member) (joined JoinResult, err error) {
 	if !db.dialect.leases {
 		return joined, errNoLeases
 	}
@@ -77,7 +77,7 @@ func (db *DB) Join(ctx context.Context, m Member) (joined Joined, err error) {
 		return db.settle(tx)
 	})
 	if err != nil {
-		return Joined{}, err
+		return JoinResult{}, err
 	}
 	return joined, nil
 }
@@ -98,7 +98,7 @@ func (db *DB) settle(tx *transaction) error {
 }
 
 // Renew counts a renewal, and writes m's Draining and Maps. It may fail with [ErrEvicted].
-func (db *DB) Renew(ctx context.Context, m Member) (roll Roll, err error) {
+func (db *DB) Renew(ctx context.Context, m Member) (roll Renewal, err error) {
 	err = db.renewals.transact(ctx, func(tx *transaction) error {
 		if err := db.fence(tx, m.ID); err != nil {
 			return err
@@ -111,7 +111,7 @@ func (db *DB) Renew(ctx context.Context, m Member) (roll Roll, err error) {
 		return tx.run(readArrivals(m.ID, &roll.Arrivals))
 	})
 	if err != nil {
-		return Roll{}, err
+		return Renewal{}, err
 	}
 	return roll, nil
 }

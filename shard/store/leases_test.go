@@ -94,7 +94,7 @@ func together(t *testing.T, n int, do func(int) error) {
 func TestOfNodesThatStartTogetherWithOneNameOneJoins(t *testing.T) {
 	r := realm{url: pgtest.URL(t)}
 	var (
-		answers [4]Joined
+		answers [4]JoinResult
 		secrets [4]string
 	)
 	together(t, len(answers), func(i int) error {
@@ -124,7 +124,7 @@ func TestARenewalReadsTheRollAndHoldsOffEviction(t *testing.T) {
 	roll, err := b.Renew(ctx, b.Member)
 	b.Renewals++
 	must(t, err, a.Evict(ctx, seen))
-	expect(t, "the roll", roll, Roll{Members: []Member{a.Member, b.Member}, Plan: plan, DatabaseTime: roll.DatabaseTime})
+	expect(t, "the roll", roll, Renewal{Members: []Member{a.Member, b.Member}, Plan: plan, DatabaseTime: roll.DatabaseTime})
 	expect(t, "the hours since the database's time", int(time.Since(time.UnixMilli(int64(roll.DatabaseTime))).Hours()), 0)
 
 	const future = world.Time(1) << 60
@@ -144,13 +144,13 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	passage := shard.Custody{Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7, Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}}}
 	expectError(t, "another's save", b.commit(saving(ada)), ErrStaleEpoch)
 	expectError(t, "another's handoff", b.commit(Batch{Custody: []shard.Custody{passage}}), ErrStaleEpoch)
-	expectError(t, "another's deletion", b.Erase(ctx, b.ID, ada.ID), ErrElsewhere)
+	expectError(t, "another's deletion", b.Erase(ctx, b.ID, ada.ID), ErrOwnedElsewhere)
 	must(t, b.commit(Batch{Custody: []shard.Custody{{Character: ada.ID}}}))
 
 	ada.Epoch = 3
 	must(t, a.commit(Batch{Characters: []world.Character{ada}, Custody: []shard.Custody{passage}}))
 	roll, err := b.Renew(ctx, b.Member)
-	holder, holderErr := a.Holder(ctx, "ADA")
+	holder, holderErr := a.OwningNode(ctx, "ADA")
 	all, allErr := a.LoadAll(ctx, []world.CharacterID{99, ada.ID})
 	must(t, err, holderErr, allErr)
 	expect(t, "the arrivals", roll.Arrivals, []shard.Custody{passage})
@@ -167,7 +167,7 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	passage.Node = a.ID
 	expect(t, "the custody after an eviction", a.claim(ada), passage)
 	must(t, a.commit(Batch{Custody: []shard.Custody{{Character: ada.ID, Node: b.ID}}}))
-	holder, err = a.Holder(ctx, "Ada")
+	holder, err = a.OwningNode(ctx, "Ada")
 	expect(t, "the holder after a handoff to the evicted", holder, 0)
 	must(t, err, a.Erase(ctx, a.ID, ada.ID))
 	expectError(t, "erasing twice", a.Erase(ctx, a.ID, ada.ID), ErrNotFound)

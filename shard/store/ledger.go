@@ -23,8 +23,8 @@ func (db *DB) post(tx *transaction, now world.Time, entries []zoneio.Entry) erro
 }
 
 // readGrounds runs what is queued, and returns books with no totals, and the grounds that entries touch.
-func readGrounds(tx *transaction, entries []zoneio.Entry) (*Books, error) {
-	books := &Books{Grounds: map[int64]map[string]int64{}}
+func readGrounds(tx *transaction, entries []zoneio.Entry) (*Balances, error) {
+	books := &Balances{Grounds: map[int64]map[string]int64{}}
 	for _, e := range entries {
 		for _, holder := range []zoneio.Holder{e.From, e.To} {
 			if holder.Kind != zoneio.OnGround || books.Grounds[holder.ID] != nil {
@@ -43,7 +43,7 @@ func readGrounds(tx *transaction, entries []zoneio.Entry) (*Books, error) {
 }
 
 // postTo is post for a node, with the books that readGrounds gave.
-func (db *DB) postTo(tx *transaction, books *Books, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
+func (db *DB) postTo(tx *transaction, books *Balances, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
 	var rows []zoneio.Entry
 	for _, e := range entries {
 		rows = books.Post(rows, e)

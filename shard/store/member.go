@@ -12,8 +12,8 @@ import (
 var (
 	// ErrEvicted means that a node's lease is gone, and with it all that it owned.
 	ErrEvicted = errors.New("the other nodes have ended this one's lease")
-	// ErrElsewhere means that another node owns a character.
-	ErrElsewhere = errors.New("another node has the character")
+	// ErrOwnedElsewhere means that another node owns a character.
+	ErrOwnedElsewhere = errors.New("another node has the character")
 )
 
 // Member is a node that holds a lease.
@@ -48,16 +48,16 @@ func (m Member) Conflict(other Member) error {
 	return nil
 }
 
-// Joined is the answer to a node that asks to join.
-type Joined struct {
+// JoinResult is the answer to a node that asks to join.
+type JoinResult struct {
 	// ID is 0 if it was refused, because of those in Conflicts.
 	ID        shard.NodeID
 	Conflicts []Member
 	ClockStart
 }
 
-// Roll is what a node reads as it renews its lease.
-type Roll struct {
+// Renewal is what a node reads as it renews its lease.
+type Renewal struct {
 	// Members has the oldest first.
 	Members []Member
 	Plan    shard.Plan

@@ -18,7 +18,7 @@ func saveOddText(t *testing.T, db *DB) world.Character {
 	c := create(t, db, odd)
 	c.Map, c.Fields = odd, []world.Field{{Name: "nul\x00", Value: "\"\xff\\u0000\U0010FE00\""}}
 	_, err := db.Ban(t.Context(), odd, 1, odd)
-	must(t, err, db.Record(t.Context(), Deed{Body: odd}))
+	must(t, err, db.Record(t.Context(), StaffAction{Body: odd}))
 	must(t, db.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: odd}}}))
 	return c
 }
@@ -27,7 +27,7 @@ func expectOddText(t *testing.T, r realm, want world.Character) {
 	db := r.open(t)
 	got, err := db.Find(t.Context(), odd)
 	account, accountErr := db.Account(t.Context(), odd, false)
-	deeds, deedsErr := db.Deeds(t.Context(), 1)
+	deeds, deedsErr := db.Latest(t.Context(), 1)
 	details, detailsErr := r.query(t, `SELECT detail FROM bot_metrics`)
 	must(t, err, accountErr, deedsErr, detailsErr)
 	expect(t, "the character", got, want)
@@ -59,7 +59,7 @@ func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
 	db, start := to.start(t)
 	expect(t, "the start", start, 2)
 	expect(t, "the next id", create(t, db, "Next").ID, deleted.ID+1)
-	must(t, db.Record(t.Context(), Deed{}), db.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
+	must(t, db.Record(t.Context(), StaffAction{}), db.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
 }
 
 func TestAMigrationThatDiffersCommitsNothing(t *testing.T) {

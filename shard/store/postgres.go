@@ -112,7 +112,7 @@ func databaseName(config *pgxpool.Config) string {
 
 // OpenPostgres opens the realm in a PostgreSQL database, creating or upgrading its tables as
 // needed. Nodes may be running on it.
-func OpenPostgres(ctx context.Context, url string, keep Keep) (*DB, error) {
+func OpenPostgres(ctx context.Context, url string, keep RetentionPolicy) (*DB, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return nil, err

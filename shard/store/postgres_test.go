@@ -224,7 +224,7 @@ func TestGhostsAndGroups(t *testing.T) {
 // BenchmarkCommit saves 20 of 1,500 characters, with a ledger entry and 6 incidents.
 func BenchmarkCommit(b *testing.B) {
 	p := join(b, pgtest.URL(b), "a")
-	p.keep = Keep{Metrics: Retention{time.Hour, 10_000}, Ledger: Retention{time.Hour, 10_000}}
+	p.keep = RetentionPolicy{Metrics: Retention{time.Hour, 10_000}, Ledger: Retention{time.Hour, 10_000}}
 	var all []world.Character
 	for i := range 1500 {
 		all = append(all, p.own(fmt.Sprint("c", i)))

@@ -46,7 +46,7 @@ func (r realm) start(t *testing.T) (*DB, int64) {
 	t.Helper()
 	db := r.open(t)
 	if r.url == "" {
-		return db, db.Start()
+		return db, db.StartCount()
 	}
 	for {
 		joined, err := db.Join(t.Context(), Member{Alone: true})

@@ -109,7 +109,7 @@ func rewindSanctions(tx *transaction, j jump) {
 	for column, verb := range map[string]string{"banned_until": "ban", "muted_until": "mute"} {
 		tx.add(with(`UPDATE accounts SET `+column+` = `+column+` - ? WHERE `+column+` >= ? AND `+column+` <> ?
 			AND EXISTS (SELECT 1 FROM staff_log WHERE time >= ? AND request LIKE ? AND outcome = 'ok')`,
-			int64(j.last-j.now)/1000, int64(j.first)/1000, int64(ForGood), j.threshold(), "%/"+verb))
+			int64(j.last-j.now)/1000, int64(j.first)/1000, int64(Permanent), j.threshold(), "%/"+verb))
 	}
 }
 

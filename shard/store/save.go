@@ -17,8 +17,8 @@ type Retention struct {
 	Rows int
 }
 
-// Keep is the retention of the tables bot_metrics, ledger and staff_log.
-type Keep struct{ Metrics, Ledger, StaffLog Retention }
+// RetentionPolicy is the retention of the tables bot_metrics, ledger and staff_log.
+type RetentionPolicy struct{ Metrics, Ledger, StaffLog Retention }
 
 // errRepeated undoes a batch that has been committed before.
 var errRepeated = errors.New("the batch is committed already")

@@ -37,7 +37,7 @@ var sqliteDialect = &dialect{
 
 // Open opens the SQLite database in a data folder, creating or upgrading it as needed.
 // It holds a lock on the folder until Close.
-func Open(ctx context.Context, dir string, keep Keep) (*DB, error) {
+func Open(ctx context.Context, dir string, keep RetentionPolicy) (*DB, error) {
 	unlock, err := LockFolder(dir)
 	if err != nil {
 		return nil, err

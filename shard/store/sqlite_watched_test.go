@@ -64,7 +64,7 @@ func TestALostDatabaseIsRescued(t *testing.T) {
 			left, _ := os.ReadFile(path)
 
 			ada.Bag.Gold = 9
-			saved := db.Save(ctx, 1, Batch{Characters: []world.Character{ada}, Ledger: Endow(1, &ada)})
+			saved := db.Save(ctx, 1, Batch{Characters: []world.Character{ada}, Ledger: StartingEntries(1, &ada)})
 			expectError(t, "the save", saved, ErrRescued)
 			_, err := db.CreateAccount(ctx, Account{Name: "Late"})
 			expectText(t, err, "while the server ran")

@@ -7,8 +7,8 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// Deed is something that an operator or a game master did, or tried to.
-type Deed struct {
+// StaffAction is something that an operator or a game master did, or tried to.
+type StaffAction struct {
 	At world.Time `json:"time"`
 	// Via is "api", and Actor then an address; or "chat", and Actor an account.
 	Actor string `json:"actor"`
@@ -22,7 +22,7 @@ type Deed struct {
 
 // Record adds a deed to the table staff_log, unless that has one with the same time, actor and
 // request. So it is safe to repeat when the outcome of a commit is unknown.
-func (db *DB) Record(ctx context.Context, d Deed) error {
+func (db *DB) Record(ctx context.Context, d StaffAction) error {
 	return db.general.transact(ctx, func(tx *transaction) error {
 		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
 			WHERE NOT EXISTS (SELECT 1 FROM staff_log WHERE time = ? AND actor = ? AND request = ?)`,
@@ -32,11 +32,11 @@ func (db *DB) Record(ctx context.Context, d Deed) error {
 	})
 }
 
-// Deeds returns the latest, the oldest of them first.
-func (db *DB) Deeds(ctx context.Context, count int) ([]Deed, error) {
-	all := []Deed{}
+// Latest returns the latest, the oldest of them first.
+func (db *DB) Latest(ctx context.Context, count int) ([]StaffAction, error) {
+	all := []StaffAction{}
 	err := db.general.read(ctx, with(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).each(func(r row) error {
-		all = append(all, Deed{})
+		all = append(all, StaffAction{})
 		d := &all[len(all)-1]
 		return r.Scan(&d.At, &d.Actor, &d.Via, &d.Request, &d.Body, &d.Outcome)
 	}))

@@ -5,12 +5,12 @@ import "testing"
 func TestADeedThatIsRecordedTwiceIsOneRow(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db := r.open(t)
-		kick := Deed{At: 1 << 40, Actor: "ada", Via: "chat", Request: odd, Outcome: "ok"}
+		kick := StaffAction{At: 1 << 40, Actor: "ada", Via: "chat", Request: odd, Outcome: "ok"}
 		later := kick
 		later.At++
 		must(t, db.Record(t.Context(), kick), db.Record(t.Context(), later), db.Record(t.Context(), kick))
-		deeds, err := db.Deeds(t.Context(), 10)
+		deeds, err := db.Latest(t.Context(), 10)
 		must(t, err)
-		expect(t, "the log", deeds, []Deed{kick, later})
+		expect(t, "the log", deeds, []StaffAction{kick, later})
 	})
 }

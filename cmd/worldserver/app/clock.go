@@ -83,7 +83,7 @@ func (r storedRealm) open(ctx context.Context) (*store.DB, error) {
 		return nil, err
 	}
 	if r.url != "" {
-		return store.OpenPostgres(ctx, r.url, store.Keep{})
+		return store.OpenPostgres(ctx, r.url, store.RetentionPolicy{})
 	}
-	return store.Open(ctx, r.dir, store.Keep{})
+	return store.Open(ctx, r.dir, store.RetentionPolicy{})
 }

@@ -18,7 +18,7 @@ const unannounced = "realm.new"
 
 // openDatabase locks the data folder and opens its realm. It refuses a database that is not that realm's home.
 func (s *server) openDatabase(ctx context.Context) error {
-	keep := store.Keep{
+	keep := store.RetentionPolicy{
 		Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger),
 		StaffLog: store.Retention(s.StaffLog),
 	}
@@ -33,24 +33,24 @@ func (s *server) openDatabase(ctx context.Context) error {
 	return nil
 }
 
-func (s *server) openSQLite(ctx context.Context, keep store.Keep) (err error) {
+func (s *server) openSQLite(ctx context.Context, keep store.RetentionPolicy) (err error) {
 	if s.db, err = store.Open(context.WithoutCancel(ctx), s.Server.Data, keep); err != nil {
 		return err
 	}
 	s.onStop(s.db.Close)
-	if s.db.Start() == 1 {
+	if s.db.StartCount() == 1 {
 		return os.WriteFile(filepath.Join(s.Server.Data, unannounced), nil, 0o600)
 	}
 	return nil
 }
 
-func (s *server) openPostgres(ctx context.Context, keep store.Keep) error {
+func (s *server) openPostgres(ctx context.Context, keep store.RetentionPolicy) error {
 	unlock, err := store.LockFolder(s.Server.Data)
 	if err != nil {
 		return err
 	}
 	s.onStop(unlock)
-	home, err := store.ReadHome(s.Server.Data)
+	home, err := store.ReadLocation(s.Server.Data)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (s *server) openPostgres(ctx context.Context, keep store.Keep) error {
 		return err
 	}
 	s.onStop(s.db.Close)
-	return s.db.RecordHome(s.Server.Data, s.Database.URL)
+	return s.db.RecordLocation(s.Server.Data, s.Database.URL)
 }
 
 // announceNewRealm lets an operator who expected an old realm see that this is not it.

@@ -59,7 +59,7 @@ func (s *server) startResidents(gatewayConfig gateway.Config) {
 	}
 	var shared *resident.Cluster
 	if s.bus != nil {
-		shared = &resident.Cluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.Holder}
+		shared = &resident.Cluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.OwningNode}
 	}
 	s.town = resident.Start(resident.Config{
 		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),

@@ -152,7 +152,7 @@ func (s *server) startAlone(ctx context.Context, realm node.Config) error {
 		return fmt.Errorf("cannot set realm time in the database: %w", err)
 	}
 	s.reportClock(clock)
-	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.Start())<<32, node.ClockAt(clock.Now)
+	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.StartCount())<<32, node.ClockAt(clock.Now)
 	realm.Files = s.db
 	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
 	if err != nil {

@@ -25,7 +25,7 @@ func realmFlags(cmd *cobra.Command) func() (storedRealm, error) {
 		if err != nil || realm.url != "" && !cmd.Flags().Changed("data") {
 			return realm, err // a database that is named alone has nothing to do with the default folder
 		}
-		home, err := store.ReadHome(realm.dir)
+		home, err := store.ReadLocation(realm.dir)
 		if realm.url = cmp.Or(realm.url, home.URL); err != nil || realm.url == "" {
 			return realm, err
 		}

@@ -19,13 +19,13 @@ func fileIn(folder string) pendingFile {
 }
 
 // read returns the file's entries, and the lines that are none, such as one that a full disk cut short.
-func (f pendingFile) read() (deeds []store.Deed, damaged []string, err error) {
+func (f pendingFile) read() (deeds []store.StaffAction, damaged []string, err error) {
 	text, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
 	}
 	for line := range bytes.SplitSeq(text, []byte("\n")) {
-		var d store.Deed
+		var d store.StaffAction
 		if err := json.Unmarshal(line, &d); err == nil {
 			deeds = append(deeds, d)
 		} else if len(line) > 0 {
@@ -35,7 +35,7 @@ func (f pendingFile) read() (deeds []store.Deed, damaged []string, err error) {
 	return deeds, damaged, err
 }
 
-func (f pendingFile) append(d store.Deed) error {
+func (f pendingFile) append(d store.StaffAction) error {
 	line, err := json.Marshal(d)
 	if err != nil {
 		return err

@@ -27,8 +27,8 @@ const (
 // Store is the database, as package store provides it.
 type Store interface {
 	// Record must do nothing if it has the entry already.
-	Record(ctx context.Context, d store.Deed) error
-	Deeds(ctx context.Context, count int) ([]store.Deed, error)
+	Record(ctx context.Context, d store.StaffAction) error
+	Latest(ctx context.Context, count int) ([]store.StaffAction, error)
 }
 
 // Log is one node's writer of staff_log. Its methods may be called from any goroutine.
@@ -47,7 +47,7 @@ type Log struct {
 }
 
 type entry struct {
-	store.Deed
+	store.StaffAction
 	committed chan struct{}
 }
 
@@ -75,7 +75,7 @@ func (l *Log) Full() bool {
 }
 
 // Add takes an entry. If the database is well, it is in the table when Add returns.
-func (l *Log) Add(d store.Deed) {
+func (l *Log) Add(d store.StaffAction) {
 	committed, failing := l.enqueue(d)
 	select {
 	case l.wake <- struct{}{}:
@@ -90,7 +90,7 @@ func (l *Log) Add(d store.Deed) {
 	}
 }
 
-func (l *Log) enqueue(d store.Deed) (committed <-chan struct{}, failing bool) {
+func (l *Log) enqueue(d store.StaffAction) (committed <-chan struct{}, failing bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	// The database knows a repeat by its time, actor and request. So no two entries share a
@@ -108,19 +108,19 @@ func (l *Log) enqueue(d store.Deed) (committed <-chan struct{}, failing bool) {
 }
 
 // Latest returns the latest entries, the oldest of them first. Those that wait are among them.
-func (l *Log) Latest(ctx context.Context, count int) ([]store.Deed, error) {
+func (l *Log) Latest(ctx context.Context, count int) ([]store.StaffAction, error) {
 	pending := l.snapshot()
-	deeds, err := l.db.Deeds(ctx, count)
+	deeds, err := l.db.Latest(ctx, count)
 	if err != nil {
 		return nil, err
 	}
-	stored := map[store.Deed]bool{}
+	stored := map[store.StaffAction]bool{}
 	for _, d := range deeds {
 		stored[d] = true
 	}
 	for _, e := range pending {
-		if !stored[e.Deed] {
-			deeds = append(deeds, e.Deed)
+		if !stored[e.StaffAction] {
+			deeds = append(deeds, e.StaffAction)
 		}
 	}
 	return deeds[max(0, len(deeds)-count):], nil
@@ -169,7 +169,7 @@ func (l *Log) flush(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := l.db.Record(ctx, e.Deed); err != nil {
+		if err := l.db.Record(ctx, e.StaffAction); err != nil {
 			return err
 		}
 		l.removeOldest()

@@ -19,11 +19,11 @@ import (
 // table is staff_log in memory.
 type table struct {
 	mu     sync.Mutex
-	rows   []store.Deed
+	rows   []store.StaffAction
 	locked bool
 }
 
-func (t *table) Record(_ context.Context, d store.Deed) error {
+func (t *table) Record(_ context.Context, d store.StaffAction) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.locked {
@@ -35,7 +35,7 @@ func (t *table) Record(_ context.Context, d store.Deed) error {
 	return nil
 }
 
-func (t *table) Deeds(_ context.Context, count int) ([]store.Deed, error) {
+func (t *table) Latest(_ context.Context, count int) ([]store.StaffAction, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clone(t.rows[max(0, len(t.rows)-count):]), nil
@@ -57,7 +57,7 @@ func must(t *testing.T, err error) {
 func TestEntriesOutlastALockARestartAndATornLine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		folder, db := t.TempDir(), &table{locked: true}
-		kick := store.Deed{At: 5, Request: "kick"}
+		kick := store.StaffAction{At: 5, Request: "kick"}
 		first, err := Open(folder, db, zap.NewNop())
 		must(t, err)
 		first.Add(kick)
@@ -69,14 +69,14 @@ func TestEntriesOutlastALockARestartAndATornLine(t *testing.T) {
 		second, err := Open(folder, db, zap.NewNop())
 		must(t, err)
 		go second.Run(t.Context())
-		second.Add(store.Deed{At: 9, Request: "ban \xff"})
+		second.Add(store.StaffAction{At: 9, Request: "ban \xff"})
 		time.Sleep(time.Hour)
-		want := []store.Deed{kick, {At: 6, Request: "kick"}, {At: 9, Request: "ban \uFFFD"}}
+		want := []store.StaffAction{kick, {At: 6, Request: "kick"}, {At: 9, Request: "ban \uFFFD"}}
 		waiting, err := second.Latest(t.Context(), 2)
 		must(t, err)
 		db.unlock()
 		time.Sleep(time.Second)
-		stored, err := db.Deeds(t.Context(), 10)
+		stored, err := db.Latest(t.Context(), 10)
 		must(t, err)
 		if diff := cmp.Diff(want[1:], waiting) + cmp.Diff(want, stored); diff != "" {
 			t.Error(diff)

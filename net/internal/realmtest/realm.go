@@ -64,7 +64,7 @@ func Start(t testing.TB, w *content.World, edits ...func(*Config)) *Realm {
 	r := &Realm{World: w, Ctx: ctx, t: t, clock: newClock(1_000_000)}
 
 	var err error
-	r.DB, err = store.Open(ctx, t.TempDir(), store.Keep{})
+	r.DB, err = store.Open(ctx, t.TempDir(), store.RetentionPolicy{})
 	r.Must(err)
 	t.Cleanup(func() { r.Must(r.DB.Close()) })
 

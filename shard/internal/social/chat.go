@@ -12,7 +12,7 @@ import (
 const broadcastBurst world.Time = 2000
 
 // Say passes on a line that a zone has accepted.
-func (s *Society) Say(id world.CharacterID, line zoneio.Said) {
+func (s *Service) Say(id world.CharacterID, line zoneio.Said) {
 	p := s.people[id]
 	audience, why := s.audience(p, line)
 	if s.rebuff(p, line.Seq, why); why != nil {
@@ -25,7 +25,7 @@ func (s *Society) Say(id world.CharacterID, line zoneio.Said) {
 	s.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })...)
 }
 
-func (s *Society) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuff) {
+func (s *Service) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuff) {
 	switch line.Channel {
 	case proto.Chat_WHISPER:
 		other, why := s.reach(p, line.To)
@@ -46,7 +46,7 @@ func (s *Society) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuf
 	return s.everyone(), nil
 }
 
-func (s *Society) fellows(p *person, circle proto.Roll_Circle) ([]*person, *proto.Rebuff) {
+func (s *Service) fellows(p *person, circle proto.Roll_Circle) ([]*person, *proto.Rebuff) {
 	if g := s.memberOf[tie{p.id, circle}]; g != nil {
 		return s.online(g.Members), nil
 	}
@@ -55,7 +55,7 @@ func (s *Society) fellows(p *person, circle proto.Roll_Circle) ([]*person, *prot
 
 // carries reports whether the channel of a map, or with "" of the realm, has room for a
 // line, which it then counts. So a broadcast costs the same however many would speak.
-func (s *Society) carries(channel string) bool {
+func (s *Service) carries(channel string) bool {
 	quietAt := max(s.quietAt[channel], s.Now)
 	if quietAt-s.Now >= broadcastBurst {
 		return false

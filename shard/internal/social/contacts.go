@@ -18,22 +18,22 @@ func (p *person) ignores(key string) bool {
 	return slices.ContainsFunc(p.contacts, func(c contact) bool { return c.Ignored && c.key == key })
 }
 
-// Screen returns a letter from another node without those who ignore its speaker, which that
+// WithoutIgnorers returns a letter from another node without those who ignore its speaker, which that
 // node may not have known.
-func (s *Society) Screen(l Letter) Letter {
+func (s *Service) WithoutIgnorers(l Message) Message {
 	key := saved.NameKey(l.From)
 	l.To = slices.DeleteFunc(slices.Clone(l.To), func(id world.CharacterID) bool { return s.people[id] != nil && s.people[id].ignores(key) })
 	return l
 }
 
-// Acquaint takes a zone's word on a change in a character's contacts.
-func (s *Society) Acquaint(id world.CharacterID, all []world.Contact) {
+// SetContacts takes a zone's word on a change in a character's contacts.
+func (s *Service) SetContacts(id world.CharacterID, all []world.Contact) {
 	p := s.people[id]
 	s.setContacts(p, all)
 	s.showContacts(p)
 }
 
-func (s *Society) setContacts(p *person, all []world.Contact) {
+func (s *Service) setContacts(p *person, all []world.Contact) {
 	for _, c := range p.contacts {
 		if s.fans[c.key] = slices.DeleteFunc(s.fans[c.key], func(fan *person) bool { return fan == p }); len(s.fans[c.key]) == 0 {
 			delete(s.fans, c.key)
@@ -48,7 +48,7 @@ func (s *Society) setContacts(p *person, all []world.Contact) {
 	}
 }
 
-func (s *Society) showContacts(p *person) {
+func (s *Service) showContacts(p *person) {
 	friends, ignored := &proto.Roll{Circle: proto.Roll_FRIENDS, Afresh: true}, &proto.Roll{Circle: proto.Roll_IGNORED, Afresh: true}
 	for _, c := range p.contacts {
 		if c.Ignored {

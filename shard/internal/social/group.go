@@ -91,7 +91,7 @@ type tie struct {
 }
 
 // Restore takes up the groups from before a restart.
-func (s *Society) Restore(groups []Group) {
+func (s *Service) Restore(groups []Group) {
 	for _, g := range groups {
 		s.nextGroup = max(s.nextGroup, g.ID+1)
 		// A character may have been deleted, and its group not saved again.
@@ -104,15 +104,15 @@ func (s *Society) Restore(groups []Group) {
 }
 
 // Party returns the party that a character is in, with its leader first, or nothing.
-func (s *Society) Party(id world.CharacterID) (zoneio.PartyID, []Member) {
+func (s *Service) Party(id world.CharacterID) (zoneio.PartyID, []Member) {
 	if g := s.memberOf[tie{id, proto.Roll_PARTY}]; g != nil {
 		return zoneio.PartyID(g.ID), g.Members
 	}
 	return 0, nil
 }
 
-// Forget takes a character that has been deleted out of its groups.
-func (s *Society) Forget(id world.CharacterID) {
+// RemoveFromGroups takes a character that has been deleted out of its groups.
+func (s *Service) RemoveFromGroups(id world.CharacterID) {
 	for _, circle := range groupCircles {
 		if g := s.memberOf[tie{id, circle}]; g != nil {
 			s.change(g.without(id))
@@ -120,14 +120,14 @@ func (s *Society) Forget(id world.CharacterID) {
 	}
 }
 
-func (s *Society) newGroup(circle proto.Roll_Circle, name string, founder *person) Group {
+func (s *Service) newGroup(circle proto.Roll_Circle, name string, founder *person) Group {
 	s.nextGroup++
 	return Group{ID: s.nextGroup - 1, Circle: circle, Name: name}.with(founder)
 }
 
 // change is the only way that a group begins, changes or ends. All that follows from that
 // is worked out from the difference.
-func (s *Society) change(to Group) {
+func (s *Service) change(to Group) {
 	is := to.mended()
 	stayers := s.following(is)
 	was := s.file(is)
@@ -138,7 +138,7 @@ func (s *Society) change(to Group) {
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
 			news.Gone = append(news.Gone, saved.NameKey(m.Name))
-			s.moved(Group{Circle: is.Circle}, Move{Character: m.ID, From: zoneio.PartyID(is.ID), Heir: len(is.Members) == 0 && m.ID == heir(was, to)})
+			s.moved(Group{Circle: is.Circle}, PartyChange{Character: m.ID, From: zoneio.PartyID(is.ID), KeepsDungeons: len(is.Members) == 0 && m.ID == heir(was, to)})
 		}
 	}
 	for _, m := range is.Members {
@@ -146,7 +146,7 @@ func (s *Society) change(to Group) {
 			news.Members = append(news.Members, s.entry(is.Circle, m.Name, m.Rank))
 		}
 		if !slices.Contains(stayers, m) {
-			s.moved(is, Move{Character: m.ID, To: zoneio.PartyID(is.ID)})
+			s.moved(is, PartyChange{Character: m.ID, To: zoneio.PartyID(is.ID)})
 		}
 	}
 	s.sendRoll(news, s.online(stayers)...)
@@ -154,7 +154,7 @@ func (s *Society) change(to Group) {
 
 // following returns those of a group's members whose clients show it. A follower that has missed
 // some news may have one in two groups, of which it shows the later.
-func (s *Society) following(g Group) []Member {
+func (s *Service) following(g Group) []Member {
 	return slices.DeleteFunc(slices.Clone(g.Members), func(m Member) bool {
 		shown := s.memberOf[tie{m.ID, g.Circle}]
 		return shown == nil || shown.ID != g.ID
@@ -170,9 +170,9 @@ func heir(was, to Group) world.CharacterID {
 }
 
 // moved tells of a character that has joined or left, and shows it the group that it now has.
-func (s *Society) moved(now Group, m Move) {
+func (s *Service) moved(now Group, m PartyChange) {
 	if now.Circle == proto.Roll_PARTY {
-		s.out.Moves = append(s.out.Moves, m)
+		s.out.PartyChanges = append(s.out.PartyChanges, m)
 	}
 	// A follower may hear of a move to another group before it hears of this one.
 	if p := s.people[m.Character]; p != nil && (now.ID != 0 || s.memberOf[tie{p.id, now.Circle}] == nil) {
@@ -181,7 +181,7 @@ func (s *Society) moved(now Group, m Move) {
 }
 
 // file puts a group in place of its last state, which it returns.
-func (s *Society) file(is Group) (was Group) {
+func (s *Service) file(is Group) (was Group) {
 	g := cmp.Or(s.groups[is.ID], &group{leaderSeen: s.Now, anyoneSeen: s.Now})
 	was, g.Group = g.Group, is
 	for _, m := range was.Members {
@@ -206,7 +206,7 @@ func (s *Society) file(is Group) (was Group) {
 	return was
 }
 
-func (s *Society) online(members []Member) (people []*person) {
+func (s *Service) online(members []Member) (people []*person) {
 	for _, m := range members {
 		if p := s.people[m.ID]; p != nil {
 			people = append(people, p)
@@ -216,7 +216,7 @@ func (s *Society) online(members []Member) (people []*person) {
 }
 
 // noteAttendance records who of a party, which may be nil, is online now.
-func (s *Society) noteAttendance(g *group) {
+func (s *Service) noteAttendance(g *group) {
 	if g != nil && s.people[g.Members[0].ID] != nil {
 		g.leaderSeen = s.Now
 	}
@@ -226,7 +226,7 @@ func (s *Society) noteAttendance(g *group) {
 }
 
 // sweepParties replaces the leaders who stay away, and ends the parties that all have left.
-func (s *Society) sweepParties() {
+func (s *Service) sweepParties() {
 	s.sweepAt = world.Never
 	for _, g := range inOrder(s.groups) {
 		if g.Circle != proto.Roll_PARTY {

@@ -27,7 +27,7 @@ type invitation struct {
 }
 
 // hosting returns the group that p may bring someone into. It is nil for a party yet to begin.
-func (s *Society) hosting(p *person, circle proto.Roll_Circle) (*group, *proto.Rebuff) {
+func (s *Service) hosting(p *person, circle proto.Roll_Circle) (*group, *proto.Rebuff) {
 	g, size := s.memberOf[tie{p.id, circle}], s.Config.PartySize
 	if circle == proto.Roll_GUILD {
 		size = s.Config.GuildSize
@@ -44,7 +44,7 @@ func (s *Society) hosting(p *person, circle proto.Roll_Circle) (*group, *proto.R
 	return g, nil
 }
 
-func (s *Society) invite(p *person, circle proto.Roll_Circle, name string) *proto.Rebuff {
+func (s *Service) invite(p *person, circle proto.Roll_Circle, name string) *proto.Rebuff {
 	g, why := s.hosting(p, circle)
 	if why != nil {
 		return why
@@ -66,23 +66,23 @@ func (s *Society) invite(p *person, circle proto.Roll_Circle, name string) *prot
 	return nil
 }
 
-func (s *Society) openInvitations(p *person) []invitation {
+func (s *Service) openInvitations(p *person) []invitation {
 	p.invitations = slices.DeleteFunc(p.invitations, func(i invitation) bool { return i.expires <= s.Now })
 	return p.invitations
 }
 
-func (s *Society) showInvitations(p *person) {
+func (s *Service) showInvitations(p *person) {
 	for _, i := range s.openInvitations(p) {
 		s.showInvitation(p, i)
 	}
 }
 
-func (s *Society) showInvitation(to *person, i invitation) {
+func (s *Service) showInvitation(to *person, i invitation) {
 	s.send(&proto.Social{What: &proto.Social_Invitation{Invitation: &proto.Invitation{Circle: i.circle, From: i.from, Guild: i.guild, Expires: uint64(i.expires)}}}, to)
 }
 
 // answer accepts or declines the invitation that a petition names, or else the latest.
-func (s *Society) answer(p *person, m zoneio.Petitioned) *proto.Rebuff {
+func (s *Service) answer(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	for at, i := range slices.Backward(s.openInvitations(p)) {
 		if i.circle != m.Circle || m.Name != "" && saved.NameKey(m.Name) != saved.NameKey(i.from) {
 			continue
@@ -99,7 +99,7 @@ func (s *Society) answer(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	return no(proto.Reason_NOT_INVITED, "You have no such invitation to a %s.", m.Circle.Label())
 }
 
-func (s *Society) accept(p, host *person, i invitation) *proto.Rebuff {
+func (s *Service) accept(p, host *person, i invitation) *proto.Rebuff {
 	if s.memberOf[tie{p.id, i.circle}] != nil {
 		return no(proto.Reason_ALREADY_A_MEMBER, "You are in a %s already.", i.circle.Label())
 	}

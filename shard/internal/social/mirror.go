@@ -16,33 +16,33 @@ import (
 type Profile struct {
 	ID   world.CharacterID
 	Name string
-	Whereabouts
+	Location
 	Vitals   zoneio.Vitals
 	Contacts []world.Contact `json:",omitempty"`
 	Stay     uint64
 }
 
 // Profile returns that of a character that is online.
-func (s *Society) Profile(id world.CharacterID) Profile {
+func (s *Service) Profile(id world.CharacterID) Profile {
 	p := s.people[id]
-	profile := Profile{ID: id, Name: p.name, Whereabouts: p.Whereabouts, Vitals: p.vitals, Stay: p.stay}
+	profile := Profile{ID: id, Name: p.name, Location: p.Location, Vitals: p.vitals, Stay: p.stay}
 	for _, c := range p.contacts {
 		profile.Contacts = append(profile.Contacts, c.Contact)
 	}
 	return profile
 }
 
-// Mirror takes another node's word on one of its characters.
-func (s *Society) Mirror(of Profile) {
-	p := s.place(of.ID, of.Name, of.Contacts, of.Whereabouts)
-	if s.Feel(p.id, of.Vitals); p.stay != of.Stay {
+// SetRemote takes another node's word on one of its characters.
+func (s *Service) SetRemote(of Profile) {
+	p := s.place(of.ID, of.Name, of.Contacts, of.Location)
+	if s.SetVitals(p.id, of.Vitals); p.stay != of.Stay {
 		p.stay = of.Stay
 		s.showInvitations(p)
 	}
 }
 
 // Find returns whoever is online with a name, or 0.
-func (s *Society) Find(name string) world.CharacterID {
+func (s *Service) Find(name string) world.CharacterID {
 	if p := s.byKey[saved.NameKey(name)]; p != nil {
 		return p.id
 	}
@@ -50,15 +50,15 @@ func (s *Society) Find(name string) world.CharacterID {
 }
 
 // Groups returns every party and guild.
-func (s *Society) Groups() (all []Group) {
+func (s *Service) Groups() (all []Group) {
 	for _, g := range inOrder(s.groups) {
 		all = append(all, g.Group)
 	}
 	return all
 }
 
-// Adopt gives a follower some groups as they now are, or if whole, all that there are.
-func (s *Society) Adopt(groups []Group, whole bool) {
+// SyncGroups gives a follower some groups as they now are, or if whole, all that there are.
+func (s *Service) SyncGroups(groups []Group, whole bool) {
 	listed := map[int64]bool{}
 	for _, g := range groups {
 		listed[g.ID] = true
@@ -77,7 +77,7 @@ func (s *Society) Adopt(groups []Group, whole bool) {
 	}
 }
 
-// Postpone rebuffs a petition that cannot reach the steward.
-func (s *Society) Postpone(id world.CharacterID, m zoneio.Petitioned) {
+// RejectUnreachable rebuffs a petition that cannot reach the steward.
+func (s *Service) RejectUnreachable(id world.CharacterID, m zoneio.Petitioned) {
 	s.rebuff(s.people[id], m.Seq, no(proto.Reason_NODE_UNREACHABLE, "Parties and guilds cannot change just now. Try again in a moment."))
 }

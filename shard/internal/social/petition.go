@@ -16,14 +16,14 @@ import (
 // guildName is words with one space between them. A zone has checked its length.
 var guildName = regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*( [\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*)*$`)
 
-// Petition grants or rebuffs what a character asks of its party or guild.
-func (s *Society) Petition(id world.CharacterID, m zoneio.Petitioned) {
+// HandlePetition grants or rebuffs what a character asks of its party or guild.
+func (s *Service) HandlePetition(id world.CharacterID, m zoneio.Petitioned) {
 	if p := s.people[id]; p != nil { // or else word of it from another node was lost
 		s.rebuff(p, m.Seq, s.grant(p, m))
 	}
 }
 
-func (s *Society) grant(p *person, m zoneio.Petitioned) *proto.Rebuff {
+func (s *Service) grant(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	g := s.memberOf[tie{p.id, m.Circle}]
 	switch {
 	case m.Verb == proto.Petition_ACCEPT || m.Verb == proto.Petition_DECLINE:
@@ -52,7 +52,7 @@ func outranked(circle proto.Roll_Circle) *proto.Rebuff {
 	return no(proto.Reason_FORBIDDEN, "Your rank in the %s does not allow that.", circle.Label())
 }
 
-func (s *Society) found(p *person, name string) *proto.Rebuff {
+func (s *Service) found(p *person, name string) *proto.Rebuff {
 	switch {
 	case s.memberOf[tie{p.id, proto.Roll_GUILD}] != nil:
 		return no(proto.Reason_ALREADY_A_MEMBER, "You are in a guild already.")
@@ -66,7 +66,7 @@ func (s *Society) found(p *person, name string) *proto.Rebuff {
 }
 
 // rule is for what one member does to another, who may be offline.
-func (s *Society) rule(p *person, g Group, m zoneio.Petitioned) *proto.Rebuff {
+func (s *Service) rule(p *person, g Group, m zoneio.Petitioned) *proto.Rebuff {
 	key := saved.NameKey(m.Name)
 	at := slices.IndexFunc(g.Members, func(m Member) bool { return saved.NameKey(m.Name) == key })
 	if at < 0 {

@@ -19,7 +19,7 @@ func inNone(circle proto.Roll_Circle) *proto.Rebuff {
 }
 
 // rebuff tells p that its command seq came to nothing, unless why is nil.
-func (s *Society) rebuff(p *person, seq uint32, why *proto.Rebuff) {
+func (s *Service) rebuff(p *person, seq uint32, why *proto.Rebuff) {
 	if why != nil {
 		why.Seq = seq
 		s.send(&proto.Social{What: &proto.Social_Rebuff{Rebuff: why}}, p)
@@ -27,7 +27,7 @@ func (s *Society) rebuff(p *person, seq uint32, why *proto.Rebuff) {
 }
 
 // reach returns whom p may whisper to or invite by a name.
-func (s *Society) reach(p *person, name string) (*person, *proto.Rebuff) {
+func (s *Service) reach(p *person, name string) (*person, *proto.Rebuff) {
 	switch other := s.named(name); {
 	case other == nil:
 		return nil, notOnline(name)

@@ -25,14 +25,14 @@ type stir struct {
 	notable bool
 }
 
-func (s *Society) stir(p *person, notable bool) {
+func (s *Service) stir(p *person, notable bool) {
 	watched := notable && (s.memberOf[tie{p.id, proto.Roll_GUILD}] != nil || len(s.fans[p.key]) > 0)
 	if watched || s.memberOf[tie{p.id, proto.Roll_PARTY}] != nil {
 		s.stirred[p.id], s.flushAt = stir{p.id, p.name, notable || s.stirred[p.id].notable}, min(s.flushAt, s.Now+flushPause)
 	}
 }
 
-func (s *Society) flush() {
+func (s *Service) flush() {
 	changed := map[int64]*group{}
 	for _, change := range inOrder(s.stirred) {
 		if g := s.memberOf[tie{change.id, proto.Roll_PARTY}]; g != nil {
@@ -57,8 +57,8 @@ func (s *Society) flush() {
 	s.flushAt = world.Never
 }
 
-// Greet tells a character's new client all that it should know.
-func (s *Society) Greet(id world.CharacterID, stay uint64) {
+// SendState tells a character's new client all that it should know.
+func (s *Service) SendState(id world.CharacterID, stay uint64) {
 	p := s.people[id]
 	p.stay = stay
 	for _, circle := range groupCircles {
@@ -72,13 +72,13 @@ func (s *Society) Greet(id world.CharacterID, stay uint64) {
 	s.showInvitations(p)
 }
 
-func (s *Society) showGroup(g Group, to *person) {
+func (s *Service) showGroup(g Group, to *person) {
 	roll := s.rollOf(g.Circle, g.Members)
 	roll.Afresh, roll.Name = true, g.Name
 	s.sendRoll(roll, to)
 }
 
-func (s *Society) rollOf(circle proto.Roll_Circle, members []Member) *proto.Roll {
+func (s *Service) rollOf(circle proto.Roll_Circle, members []Member) *proto.Roll {
 	roll := &proto.Roll{Circle: circle}
 	for _, m := range members {
 		roll.Members = append(roll.Members, s.entry(circle, m.Name, m.Rank))
@@ -87,7 +87,7 @@ func (s *Society) rollOf(circle proto.Roll_Circle, members []Member) *proto.Roll
 }
 
 // entry returns what a circle may know of whoever has a name.
-func (s *Society) entry(circle proto.Roll_Circle, name string, rank proto.Member_Rank) *proto.Member {
+func (s *Service) entry(circle proto.Roll_Circle, name string, rank proto.Member_Rank) *proto.Member {
 	m := &proto.Member{Key: saved.NameKey(name), Name: name, Rank: rank}
 	p := s.byKey[m.Key]
 	if p == nil {
@@ -102,7 +102,7 @@ func (s *Society) entry(circle proto.Roll_Circle, name string, rank proto.Member
 }
 
 // sendRoll takes as many frames as that needs.
-func (s *Society) sendRoll(roll *proto.Roll, to ...*person) {
+func (s *Service) sendRoll(roll *proto.Roll, to ...*person) {
 	var rest []*proto.Member
 	for size, i := 0, 0; i < len(roll.Members); i++ {
 		if size += protobuf.Size(roll.Members[i]); size > rollBytes {

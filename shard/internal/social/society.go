@@ -26,8 +26,8 @@ type Config struct {
 	BroadcastRate int
 }
 
-// Whereabouts is the shard that a character is in.
-type Whereabouts struct {
+// Location is the shard that a character is in.
+type Location struct {
 	Map     string
 	Shard   int
 	Dungeon bool
@@ -36,28 +36,28 @@ type Whereabouts struct {
 // Output is what a society needs done, in this order.
 type Output struct {
 	// Saves has each group that has changed.
-	Saves   []Group
-	Moves   []Move
-	Letters []Letter
+	Saves        []Group
+	PartyChanges []PartyChange
+	Messages     []Message
 }
 
-// Move says that a character has joined or left a party.
-type Move struct {
+// PartyChange says that a character has joined or left a party.
+type PartyChange struct {
 	Character world.CharacterID
 	From, To  zoneio.PartyID
-	// Heir marks the one who keeps the dungeons of a party that has ended.
-	Heir bool
+	// KeepsDungeons marks the one who keeps the dungeons of a party that has ended.
+	KeepsDungeons bool
 }
 
-// Letter is frames for some clients.
-type Letter struct {
+// Message is frames for some clients.
+type Message struct {
 	To     []world.CharacterID
 	Frames []byte
-	// Lasting marks one that should wait for a client whose link is down. All that the others
+	// KeepForResume marks one that should wait for a client whose link is down. All that the others
 	// say is said again in a greeting.
-	Lasting bool
-	// Personal marks one that no other node's society writes too.
-	Personal bool
+	KeepForResume bool `json:"Lasting"`
+	// Forward marks one that no other node's society writes too.
+	Forward bool `json:"Personal"`
 	// From is the speaker of a line of chat.
 	From string
 }
@@ -66,7 +66,7 @@ type Letter struct {
 type person struct {
 	id        world.CharacterID
 	name, key string
-	Whereabouts
+	Location
 	vitals zoneio.Vitals
 	stay   uint64 // of the client that was last greeted
 
@@ -74,8 +74,8 @@ type person struct {
 	invitations []invitation // the latest last
 }
 
-// Society is the groups of a realm, and those who are online. Only one goroutine may use it.
-type Society struct {
+// Service is the groups of a realm, and those who are online. Only one goroutine may use it.
+type Service struct {
 	// These may be set between calls.
 	Config Config
 	Now    world.Time
@@ -101,8 +101,8 @@ type Society struct {
 
 // New returns a society with nobody in it. No earlier run may have given firstGroup or a higher id.
 // hasClient is false for a character that stays a little after its client has left.
-func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool) *Society {
-	return &Society{
+func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool) *Service {
+	return &Service{
 		Config: config, hasClient: hasClient, nextGroup: firstGroup, flushAt: world.Never, sweepAt: world.Never,
 		people: map[world.CharacterID]*person{}, byKey: map[string]*person{}, fans: map[string][]*person{},
 		groups: map[int64]*group{}, memberOf: map[tie]*group{}, guilds: map[string]*group{},
@@ -111,16 +111,16 @@ func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool
 }
 
 // Take returns what has come of the calls since the last.
-func (s *Society) Take() (out Output) {
+func (s *Service) Take() (out Output) {
 	out, s.out = s.out, Output{}
 	return out
 }
 
 // Due returns when [Society.Tend] is next needed.
-func (s *Society) Due() world.Time { return min(s.flushAt, s.sweepAt) }
+func (s *Service) Due() world.Time { return min(s.flushAt, s.sweepAt) }
 
-// Tend does what only needs time to pass.
-func (s *Society) Tend() {
+// Tick does what only needs time to pass.
+func (s *Service) Tick() {
 	if s.sweepAt <= s.Now {
 		s.sweepParties()
 	}
@@ -130,14 +130,14 @@ func (s *Society) Tend() {
 }
 
 // Arrive says that a shard has admitted a character, at a login or after a handoff.
-func (s *Society) Arrive(c *world.Character, at Whereabouts) {
+func (s *Service) Arrive(c *world.Character, at Location) {
 	if p := s.place(c.ID, c.Name, c.Contacts, at); p.vitals.Level != c.Level {
-		s.Feel(p.id, zoneio.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level})
+		s.SetVitals(p.id, zoneio.Vitals{Position: c.Position, Health: c.Health, MaxHealth: c.Health, Level: c.Level})
 	}
 }
 
 // place returns a character that is online, now that it is in a shard.
-func (s *Society) place(id world.CharacterID, name string, contacts []world.Contact, at Whereabouts) *person {
+func (s *Service) place(id world.CharacterID, name string, contacts []world.Contact, at Location) *person {
 	p := s.people[id]
 	if p == nil {
 		p = &person{id: id, name: name, key: saved.NameKey(name)}
@@ -147,19 +147,19 @@ func (s *Society) place(id world.CharacterID, name string, contacts []world.Cont
 		s.setContacts(p, contacts)
 	}
 	s.stir(p, p.Map != at.Map)
-	p.Whereabouts = at
+	p.Location = at
 	return p
 }
 
-// Feel takes a zone's word on how a character is.
-func (s *Society) Feel(id world.CharacterID, v zoneio.Vitals) {
+// SetVitals takes a zone's word on how a character is.
+func (s *Service) SetVitals(id world.CharacterID, v zoneio.Vitals) {
 	p := s.people[id]
 	s.stir(p, p.vitals.Level != v.Level)
 	p.vitals = v
 }
 
 // Leave says that a character is offline.
-func (s *Society) Leave(id world.CharacterID) {
+func (s *Service) Leave(id world.CharacterID) {
 	if p := s.people[id]; p != nil {
 		s.noteAttendance(s.memberOf[tie{id, proto.Roll_PARTY}])
 		s.stir(p, true)
@@ -172,14 +172,14 @@ func (s *Society) Leave(id world.CharacterID) {
 }
 
 // named returns whoever has a name and a client, or nil.
-func (s *Society) named(name string) *person {
+func (s *Service) named(name string) *person {
 	if p := s.byKey[saved.NameKey(name)]; p != nil && s.hasClient(p.id) {
 		return p
 	}
 	return nil
 }
 
-func (s *Society) everyone() []*person { return inOrder(s.people) }
+func (s *Service) everyone() []*person { return inOrder(s.people) }
 
 // inOrder returns the values of a map in an order that repeats.
 func inOrder[K ~int64, V any](all map[K]V) (values []V) {
@@ -189,15 +189,15 @@ func inOrder[K ~int64, V any](all map[K]V) (values []V) {
 	return values
 }
 
-func (s *Society) send(m *proto.Social, to ...*person) {
+func (s *Service) send(m *proto.Social, to ...*person) {
 	if len(to) == 0 {
 		return
 	}
-	l := Letter{Lasting: m.GetChat() != nil, Personal: m.GetRoll() == nil, From: m.GetChat().GetFrom()}
+	l := Message{KeepForResume: m.GetChat() != nil, Forward: m.GetRoll() == nil, From: m.GetChat().GetFrom()}
 	for _, p := range to {
 		l.To = append(l.To, p.id)
 	}
 	// Names and lines are checked on their way in, so this cannot fail.
 	l.Frames, _ = proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Social{Social: m}})
-	s.out.Letters = append(s.out.Letters, l)
+	s.out.Messages = append(s.out.Messages, l)
 }
