@@ -52,9 +52,18 @@ func (z *Zone) shakeOff(e *entity) {
 	z.changedSelf(e)
 }
 
-func (z *Zone) dropUnseenTarget(e *entity) {
-	if target := z.entities.get(e.target); target != nil && !z.sees(e, target) {
-		z.aim(e, nil)
+// targetRate is how often characters lose the targets that are out of their sight.
+const targetRate Rate = 20
+
+func (z *Zone) dropUnseenTargets(elapsed Time) {
+	if targetRate.Beat(z.now) == targetRate.Beat(z.now-elapsed) {
+		return
+	}
+	for _, id := range z.viewers {
+		e := z.entities.get(id)
+		if target := z.entities.get(e.target); target != nil && !z.sees(e, target) {
+			z.aim(e, nil)
+		}
 	}
 }
 

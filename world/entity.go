@@ -145,6 +145,7 @@ func (z *Zone) add(e *entity, at Point) *entity {
 	z.entities.add(e)
 	e.position, e.warp = at, z.area.Grid.WarpAt(at.Cell())
 	z.interest.add(e)
+	z.enteredBucket(e)
 	return e
 }
 

@@ -42,7 +42,7 @@ func (z *Zone) takeOut(e *entity) Character {
 	z.halt(e)
 	z.endTrade(e, proto.Trade_CALLED_OFF)
 	last := z.snapshot(e)
-	z.endView(e)
+	e.player.known = nil
 	z.enlist(e, 0)
 	z.hurry(e) // for the answers that it is owed
 	z.leave(e)

@@ -17,8 +17,9 @@ type interest struct {
 }
 
 type bucket struct {
-	bodies  []*body
-	corpses []*corpse
+	bodies     []*body
+	corpses    []*corpse
+	characters int // among the bodies
 	// A bucket looks as it did when it was last touched, so a viewer among quiet
 	// ones costs nothing.
 	touched step
@@ -37,24 +38,41 @@ func (g *interest) add(e *entity) {
 	e.bucket = g.bucketAt(e.position)
 	b := &g.buckets[e.bucket]
 	e.inBucket, b.bodies = int32(len(b.bodies)), append(b.bodies, e.body)
+	if e.player != nil {
+		b.characters++
+	}
 	g.touch(e.body)
 }
 
 func (g *interest) remove(e *entity) {
 	g.touch(e.body)
 	b := &g.buckets[e.bucket]
+	if e.player != nil {
+		b.characters--
+	}
 	end := len(b.bodies) - 1
 	last := b.bodies[end]
 	b.bodies[e.inBucket], last.entity.inBucket = last, e.inBucket
 	b.bodies[end], b.bodies = nil, b.bodies[:end]
 }
 
-// move files e under its new position.
-func (g *interest) move(e *entity) {
-	if g.bucketAt(e.position) != e.bucket {
+// refile files e under its new position.
+func (z *Zone) refile(e *entity) {
+	if g := &z.interest; g.bucketAt(e.position) != e.bucket {
 		g.remove(e)
 		g.add(e)
+		z.enteredBucket(e)
 	}
+}
+
+// hasCharactersAround reports whether p's bucket or one beside it has any.
+func (g *interest) hasCharactersAround(p Point) bool {
+	for b := range g.around(p, g.size) {
+		if b.characters > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *interest) touch(e *body) { g.buckets[e.bucket].touched = g.step }

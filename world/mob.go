@@ -26,14 +26,13 @@ const (
 )
 
 // mob is what an entity has because it is a mob. It acts when its think timer
-// fires, and an idle one that nobody sees has no timer.
+// fires, and an idle one with no character nearby has no timer.
 type mob struct {
 	kind     *content.Mob
 	spawn    int // the index of its area, or summoned
 	home     nav.Cell
 	mood     mood
 	strollAt Time
-	watchers int // the clients that know of it
 }
 
 // summoned is the area of a mob that a script or an operator has made.
@@ -74,38 +73,64 @@ func (z *Zone) removeMob(e *entity) {
 	}
 }
 
-// watch notes that a client has come to know of e, which wakes a mob.
-func (z *Zone) watch(e *entity) {
-	if e.mob == nil {
+// enteredBucket wakes the mobs that e may have come near, or e itself.
+func (z *Zone) enteredBucket(e *entity) {
+	if e.mob != nil && z.interest.hasCharactersAround(e.position) {
+		z.wake(e)
+	}
+	if e.player == nil {
 		return
 	}
-	if e.mob.watchers++; !e.timers[thinkTimer].isSet() {
+	for b := range z.interest.around(e.position, z.interest.size) {
+		if len(b.bodies) == b.characters {
+			continue
+		}
+		for _, other := range b.bodies {
+			if other.entity.mob != nil {
+				z.wake(other.entity)
+			}
+		}
+	}
+}
+
+func (z *Zone) wake(e *entity) {
+	if !e.timers[thinkTimer].isSet() {
 		e.mob.strollAt = z.now + z.upTo(strollPause)
 		z.schedule(e, thinkTimer, z.now+z.upTo(lookPause))
 	}
 }
 
-// unwatch undoes watch. e may be nil.
-func (z *Zone) unwatch(e *entity) {
-	if e != nil && e.mob != nil {
-		e.mob.watchers--
+// watched reports whether e is in sight of a character.
+func (z *Zone) watched(e *entity) bool {
+	for b := range z.interest.around(e.position, z.sight) {
+		if b.characters == 0 {
+			continue
+		}
+		for _, other := range b.bodies {
+			if other.position.InSquare(e.position, z.sight) && other.entity.player != nil {
+				return true
+			}
+		}
 	}
+	return false
 }
 
 // upTo returns a random time from 1 ms to limit, which keeps mobs out of step.
 func (z *Zone) upTo(limit Time) Time { return 1 + Time(z.random.Int64N(int64(limit))) }
 
 func (z *Zone) think(e *entity) {
-	switch m := e.mob; {
+	switch m, watched := e.mob, z.watched(e); {
 	case !e.alive():
 		z.removeMob(e)
-	case m.watchers > 0 && z.scriptedThought(e):
+	case watched && z.scriptedThought(e):
 	case m.mood == hunting:
 		z.hunt(e)
 	case m.mood == returning:
 		z.goHome(e)
-	case m.watchers > 0:
+	case watched:
 		z.loiter(e)
+	case z.interest.hasCharactersAround(e.position):
+		z.schedule(e, thinkTimer, z.now+lookPause)
 	}
 }
 

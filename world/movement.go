@@ -75,7 +75,7 @@ func (z *Zone) stepTo(e *entity, to Point) {
 	if e.position = to; to.Cell() == from {
 		return
 	}
-	z.interest.move(e)
+	z.refile(e)
 	if e.player != nil {
 		z.crossRegions(e, from)
 		z.crossWarps(e)
@@ -87,7 +87,7 @@ func (z *Zone) put(e *entity, at Point) {
 	z.halt(e)
 	from := e.position.Cell()
 	e.position, e.warp = at, z.area.Grid.WarpAt(at.Cell())
-	z.interest.move(e)
+	z.refile(e)
 	if z.changedMotion(e); e.player != nil {
 		z.crossRegions(e, from)
 	}

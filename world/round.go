@@ -61,9 +61,6 @@ func (z *Zone) buildViews(elapsed Time) {
 		slices.SortFunc(turns, func(a, b *entity) int { return int(a.bucket - b.bucket) })
 	}
 	for _, e := range turns {
-		z.dropUnseenTarget(e)
-	}
-	for _, e := range turns {
 		z.send(e, true)
 	}
 	for _, e := range z.urgent {

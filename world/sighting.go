@@ -89,7 +89,6 @@ func (z *Zone) updateKnown(e *entity) {
 		other := z.entities.find(s.id)
 		if other == nil || !z.inSight(r.viewer, other) {
 			z.writer.Leave(uint64(s.id))
-			z.unwatch(z.entities.get(s.id))
 			continue
 		}
 		if size := other.changesSize(s.toldAt); size > 0 && r.admits(other, z.step-s.toldAt, size) {
@@ -135,7 +134,6 @@ func (z *Zone) addEnters(e *entity, r *ration) {
 		}
 		other.mark, p.known = z.mark, append(p.known, sighting{other.id, z.step})
 		z.writer.Field(z.whole(other.entity))
-		z.watch(other.entity)
 	}
 	if e.mark != z.mark {
 		enter(e.body)

@@ -38,7 +38,6 @@ type viewer struct {
 
 // startView has e's client start again from nothing, in this step.
 func (z *Zone) startView(e *entity, most Rate) {
-	z.endView(e)
 	p, every := e.player, Rate(1)
 	if most > 0 {
 		every = (z.config.ViewRate + most - 1) / most
@@ -49,13 +48,6 @@ func (z *Zone) startView(e *entity, most Rate) {
 	z.changedJournal(e)
 	z.repeatSkills(e)
 	z.hurry(e)
-}
-
-func (z *Zone) endView(e *entity) {
-	for _, s := range e.player.known {
-		z.unwatch(z.entities.get(s.id))
-	}
-	e.player.known = nil
 }
 
 func (z *Zone) changedSelf(e *entity) {

@@ -117,6 +117,7 @@ func (z *Zone) Step(now Time, inputs []Input) *Output {
 	z.ended(Timing)
 	z.search()
 	z.ended(Searching)
+	z.dropUnseenTargets(elapsed)
 	z.copySaves()
 	z.buildViews(elapsed)
 	z.removeLeavers()

@@ -187,14 +187,10 @@ func (a *arena) checkScreen(viewer *entity) {
 
 // checkBooks checks what the zone records twice.
 func (a *arena) checkBooks() {
-	watchers, targeters := map[EntityID]int{}, map[EntityID]int{}
+	targeters := map[EntityID]int{}
 	all := slices.Collect(a.entities.all)
 	for _, e := range all {
-		if targeters[e.target]++; e.player != nil {
-			for _, s := range e.player.known {
-				watchers[s.id]++
-			}
-		}
+		targeters[e.target]++
 	}
 	for _, e := range all {
 		switch {
@@ -202,8 +198,8 @@ func (a *arena) checkBooks() {
 			a.t.Fatalf("%s is in a wall at %v", e.name, e.position)
 		case len(e.targetedBy) != targeters[e.id]:
 			a.t.Fatalf("%d target %s, which lists %v", targeters[e.id], e.name, e.targetedBy)
-		case e.mob != nil && e.mob.watchers != watchers[e.id]:
-			a.t.Fatalf("%d see %s, which counts %d", watchers[e.id], e.name, e.mob.watchers)
+		case e.mob != nil && !e.timers[thinkTimer].isSet() && a.watched(e):
+			a.t.Fatalf("%s sleeps in sight of a character", e.name)
 		}
 	}
 }
@@ -333,5 +329,35 @@ func TestNewsOfAnOldCorpseLeavesANewOneAlone(t *testing.T) {
 	a.order(1, Bury{Number: 2})
 	if a.tick(10); len(a.Corpses()) > 0 {
 		t.Errorf("%v was not buried", a.Corpses())
+	}
+}
+
+func TestTheRulesTakeNoNoticeOfViews(t *testing.T) {
+	const lair = "-- mobs.toml --\n[wolf]\nnotice = 5\nwander = 0\n-- road --\n"
+	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 6\n"+lair+worldtest.Field(60, 1)+"spawn 40,0 wolf 1")
+	history := func(views Rate, bytes int) (states []string) {
+		zone := NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 20, SearchBudget: 100, Settings: Settings{ViewBytes: bytes}})
+		c := NewCharacter(w, "ada", nav.Place{})
+		c.ID = 1
+		inputs := []Input{{Character: 1, Order: Admit{Handoff: Handoff{Character: c}, ViewRate: views}}}
+		for tick := range Time(1500) {
+			zone.Step(1_000_000+10*tick, inputs)
+			wolf, ada := zone.Inspect("wolf")[0], zone.Inspect("ada")[0]
+			states = append(states, fmt.Sprint(wolf, ada.Position, ada.Health, ada.Target))
+			inputs = []Input{{Character: 1, Command: worldtest.Command("target: %d", wolf.ID)}}
+			if tick == 0 {
+				inputs[0].Command = worldtest.Command("walk {x: 59}")
+			} else if ada.Position.X > wolf.Position.X {
+				inputs = nil
+			}
+		}
+		return states
+	}
+	often := history(0, 0)
+	if !strings.Contains(strings.Join(often, ""), "FIGHTING") {
+		t.Error("the wolf never noticed her")
+	}
+	if diff := cmp.Diff(often, history(1, 1)); diff != "" {
+		t.Errorf("with few and small views (-often +seldom):\n%.2000s", diff)
 	}
 }
