@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
@@ -95,7 +95,7 @@ func (a *api) passOn(latest func() (store.Account, error)) (store.Account, error
 	defer a.amending.Unlock()
 	account, err := latest()
 	if err == nil {
-		a.Gateway.Amend(account)
+		a.Gateway.UpdateAccount(account)
 	}
 	return account, err
 }

@@ -21,7 +21,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/net/cluster"
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/net/web"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/store"

@@ -73,8 +73,8 @@ func Serve[In, Out any](b *Bus, name string, do func(context.Context, In) (Out, 
 	}
 }
 
-// Heed gives do what other nodes send with [Tell]. It must not wait.
-func Heed[In any](b *Bus, name string, do func(In)) {
+// OnTell gives do what other nodes send with [Tell]. It must not wait.
+func OnTell[In any](b *Bus, name string, do func(In)) {
 	Serve(b, name, func(_ context.Context, in In) (any, error) {
 		do(in)
 		return nil, nil

@@ -162,7 +162,7 @@ func (s *sim) mute() {
 		account.MutedUntil = s.clock().Unix() + 2
 		s.disk.accounts[account.Name] = account
 		for _, n := range s.nodes {
-			n.board.Amend(account)
+			n.board.UpdateAccount(account)
 		}
 	}
 }

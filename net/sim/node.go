@@ -7,7 +7,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway/gatewaytest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -29,7 +30,7 @@ type node struct {
 	gone      bool
 	restartAt world.Time
 
-	board   *gateway.Switchboard
+	board   *gatewaytest.Offline
 	roster  *roster.Roster
 	shards  []*runner
 	mail    []roster.Message
@@ -58,7 +59,7 @@ func (s *sim) boot(place int) *node {
 		n.Send(roster.Restore{Ghosts: s.disk.ghosts(), Groups: s.disk.groups.inOrder()})
 	}
 	n.queue = store.Queue{MaxEntries: pick(s, 5, 1000), Node: n.self.ID}
-	n.board = gateway.Offline(gateway.Config{
+	n.board = gatewaytest.New(gateway.Config{
 		World: s.world, Realm: n, Store: s.disk, Log: zap.NewNop(), BotKey: botKey, TestCommands: true, Node: n.self.ID, RealmKey: s.realmKey(),
 		Limits: gateway.Limits{
 			Connections: 100, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 1000, Queue: pick(s, 1, 4, 256),
@@ -253,7 +254,7 @@ func (n *node) gatewayTurn() {
 	}
 	for range 3 {
 		if !n.cutOff() { // the desk waits for a database that fails
-			n.board.Clerk()
+			n.board.RunAccountJob()
 		}
 	}
 	n.board.Deliver(n.clock())

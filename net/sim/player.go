@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"

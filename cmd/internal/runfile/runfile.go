@@ -13,7 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/server"
 )
 
 const name = "run.json"
@@ -51,7 +51,7 @@ func (r Run) GameEndpoint(websocket bool) client.Endpoint {
 	if websocket {
 		address = r.secured(Game, "ws://", "wss://", r.Listen)
 	}
-	return client.Endpoint{Address: address, TLS: edge.Pinned(r.Certificate)}
+	return client.Endpoint{Address: address, TLS: server.Pinned(r.Certificate)}
 }
 
 // PageURL returns the address of the game's page.
@@ -62,7 +62,7 @@ func (r Run) SocketURL() string { return r.secured(HTTP, "ws://", "wss://", r.HT
 
 // AdminClient returns a client of the admin API.
 func (r Run) AdminClient() admin.Client {
-	return admin.Client{Address: r.secured(Admin, "", "https://", r.Admin), Token: r.AdminToken, TLS: edge.Pinned(r.Certificate)}
+	return admin.Client{Address: r.secured(Admin, "", "https://", r.Admin), Token: r.AdminToken, TLS: server.Pinned(r.Certificate)}
 }
 
 // Write puts run.json in a data folder.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
-	"github.com/tickhold/tickhold/net/edge"
+	netserver "github.com/tickhold/tickhold/net/server"
 )
 
 // loadCertificate reads the certificate, if TLS is on, and notes it in s.run.
@@ -25,7 +25,7 @@ func (s *server) loadCertificate(settings config.TLS) error {
 
 // front returns a listener with what the settings put before it.
 func (s *server) front(name string, listener net.Listener) net.Listener {
-	var front edge.Config
+	var front netserver.ListenConfig
 	if slices.Contains(s.Proxy.Listeners, name) {
 		front.Proxies, _ = config.Networks(s.Proxy.From) // loading has checked them
 	}
@@ -39,5 +39,5 @@ func (s *server) front(name string, listener net.Listener) net.Listener {
 		s.log.Named("server").Warn(secret+" would cross this listener in the clear; set [tls], or keep it behind a proxy that has TLS",
 			zap.String("listener", name), zap.Stringer("address", listener.Addr()))
 	}
-	return edge.Listen(listener, front)
+	return netserver.Listen(listener, front)
 }

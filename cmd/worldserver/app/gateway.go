@@ -12,26 +12,25 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/net/admin"
-	"github.com/tickhold/tickhold/net/gateway"
-	"github.com/tickhold/tickhold/net/resident"
+	netserver "github.com/tickhold/tickhold/net/server"
 )
 
 // startGateway starts accepting players on the game's listener, and returns the settings that it chose.
-func (s *server) startGateway(game, page net.Listener) (_ gateway.Config, err error) {
+func (s *server) startGateway(game, page net.Listener) (_ netserver.Config, err error) {
 	settings := s.gatewayConfig(game.Addr(), page.Addr())
-	s.gate, err = gateway.Start(settings, game)
+	s.gate, err = netserver.Start(settings, game)
 	if err != nil {
-		return gateway.Config{}, err
+		return netserver.Config{}, err
 	}
 	s.onStop(s.gate.Close)
 	return settings, nil
 }
 
-func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
+func (s *server) gatewayConfig(listening ...net.Addr) netserver.Config {
 	public := slices.ContainsFunc(listening, func(a net.Addr) bool { return !a.(*net.TCPAddr).IP.IsLoopback() })
-	passwords := gateway.Passwords(s.Passwords)
+	passwords := netserver.Passwords(s.Passwords)
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
-	limits, q := gateway.Limits(s.Limits), s.Quotas
+	limits, q := netserver.Limits(s.Limits), s.Quotas
 	room, _, refusals := shareFiles()
 	if room < limits.Connections {
 		limits.Connections = room
@@ -39,9 +38,9 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 	}
 	trusted, _ := config.Networks(q.Trusted) // loading has checked them
 	proxies, _ := config.Networks(s.Proxy.From)
-	return gateway.Config{
+	return netserver.Config{
 		Proxies: proxies, Refusals: refusals, ForwardedTestCommands: s.Bots.TestCommands == "true",
-		Quotas: gateway.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
+		Quotas: netserver.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
 		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
 		Node: s.self.ID, RealmKey: s.realmSecret("resume"), TicketClock: s.node.SharedTime,
@@ -52,21 +51,21 @@ func (s *server) gatewayConfig(listening ...net.Addr) gateway.Config {
 
 func halfTheCores() int { return max(1, runtime.GOMAXPROCS(0)/2) }
 
-func (s *server) startResidents(gatewayConfig gateway.Config) {
+func (s *server) startResidents(gatewayConfig netserver.Config) {
 	log := s.log.Named("resident")
 	if s.Residents.Mishaps > 0 && !gatewayConfig.TestCommands {
 		log.Warn("residents.mishaps does nothing, because bots.test_commands is off")
 	}
-	var shared *resident.Cluster
+	var shared *netserver.ResidentsCluster
 	if s.bus != nil {
-		shared = &resident.Cluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.OwningNode}
+		shared = &netserver.ResidentsCluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.OwningNode}
 	}
-	s.town = resident.Start(resident.Config{
+	s.residents = netserver.StartResidents(netserver.ResidentsConfig{
 		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
 		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
 	})
 	s.onStop(func() error {
-		s.town.Stop()
+		s.residents.Stop()
 		return nil
 	})
 }

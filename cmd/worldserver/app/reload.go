@@ -158,6 +158,6 @@ func (l *live) apply(next config.Settings) error {
 	s := l.server
 	l.settings = next
 	s.node.Send(roster.Reconfigure{Tuning: tuningOf(next, l.world.Load()), World: l.world.Load()})
-	s.town.SetCount(next.Residents.Count)
+	s.residents.SetCount(next.Residents.Count)
 	return s.log.SetLevels(logging.Config{Level: next.Log.Level, Levels: next.Log.Levels})
 }

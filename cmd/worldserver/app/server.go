@@ -15,9 +15,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/net/cluster"
-	"github.com/tickhold/tickhold/net/edge"
-	"github.com/tickhold/tickhold/net/gateway"
-	"github.com/tickhold/tickhold/net/resident"
+	netserver "github.com/tickhold/tickhold/net/server"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/replay"
@@ -44,14 +42,14 @@ type server struct {
 	// recordings is nil unless shards are recorded.
 	recordings *replay.Folder
 	// On PostgreSQL, self is this node. Only one that may have others beside it has a bus.
-	self    store.Member
-	bus     *cluster.Bus
-	node    *node.Node
-	gate    *gateway.Gateway
-	town    *resident.Town
-	metrics *prometheus.Registry
-	run     runfile.Run
-	keyring edge.Keyring
+	self      store.Member
+	bus       *cluster.Bus
+	node      *node.Node
+	gate      *netserver.Gateway
+	residents *netserver.Residents
+	metrics   *prometheus.Registry
+	run       runfile.Run
+	keyring   netserver.Keyring
 	// closers undoes what start has done so far, the last first.
 	closers []func() error
 }

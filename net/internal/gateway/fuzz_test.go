@@ -37,7 +37,7 @@ func FuzzAStream(f *testing.F) {
 	}
 	answer := func(stream []byte, size int) []byte {
 		now := time.Unix(1e9, 0)
-		pipe := Offline(config).Dial(now)
+		pipe := New(config, func(func()) {}).NewPipeHub(false).Dial(now)
 		var unread []byte
 		for ; len(stream) > 0 && !pipe.closed; stream = stream[min(size, len(stream)):] {
 			unread = append(unread, stream[:min(size, len(stream))]...)

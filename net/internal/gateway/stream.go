@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/internal/edge"
 )
 
 // streams is the hub of the connections that gnet cannot serve, which are those with TLS, and all

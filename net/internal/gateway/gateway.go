@@ -22,7 +22,7 @@ import (
 	"go.uber.org/zap"
 	"golang.org/x/time/rate"
 
-	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/internal/edge"
 	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -96,13 +96,15 @@ const sweepPause = 250 * time.Millisecond
 
 // Gateway serves the clients of one listener.
 type Gateway struct {
-	config    Config
-	world     atomic.Pointer[edition]
-	listener  net.Listener
-	loops     []*loop
-	streams   *streams
-	turns     atomic.Uint64 // of the loops, at taking a connection
-	desk      *desk
+	config   Config
+	world    atomic.Pointer[edition]
+	listener net.Listener
+	loops    []*loop
+	streams  *streams
+	turns    atomic.Uint64 // of the loops, at taking a connection
+	accounts *accounts
+	// submit starts account work, whose reply goes to deliver. It reports false if too much is waiting.
+	submit    func(r request, deliver func(reply)) (ok bool)
 	quotas    *quota.Book
 	enrolling chan struct{} // a place for each socket that is on its way to a loop
 	drops     drops
@@ -117,7 +119,7 @@ type Gateway struct {
 	spent                spent
 
 	mu   sync.Mutex
-	hubs []*hub // of the loops and the switchboards
+	hubs []*hub // of the loops and the pipes
 
 	gate sync.RWMutex // held while a connection is given to a hub
 	shut bool
@@ -142,7 +144,18 @@ func newGateway(config Config) *Gateway {
 	g.serials.Store(uint64(config.Node) << 32)
 	g.register(config.Metrics)
 	g.SetWorld(config.World)
-	g.desk = newDesk(&accounts{&g.config, g.world.Load})
+	g.accounts = &accounts{&g.config, g.world.Load}
+	return g
+}
+
+// New returns a gateway with no listener and no goroutine, which serves only pipes and needs no Close.
+// It gives each piece of account work to schedule, whose owner runs it later.
+func New(config Config, schedule func(job func())) *Gateway {
+	g := newGateway(config)
+	g.submit = func(r request, deliver func(reply)) bool {
+		schedule(func() { deliver(g.accounts.try(context.Background(), r)) })
+		return true
+	}
 	return g
 }
 
@@ -150,7 +163,8 @@ func newGateway(config Config) *Gateway {
 func Start(config Config, listener net.Listener) (*Gateway, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	g := newGateway(config)
-	g.listener, g.stop, g.streams = listener, stop, newStreams(g)
+	pool := newDesk(g.accounts)
+	g.listener, g.stop, g.streams, g.submit = listener, stop, newStreams(g), pool.submit
 	streaming, stopStreams := context.WithCancel(context.Background())
 	g.stopStreams = stopStreams
 	go g.streams.run(streaming)
@@ -161,7 +175,7 @@ func Start(config Config, listener net.Listener) (*Gateway, error) {
 		}
 		g.loops = append(g.loops, l)
 	}
-	g.running.Go(func() { g.desk.run(ctx) })
+	g.running.Go(func() { pool.run(ctx) })
 	g.running.Go(func() { g.accept(ctx) })
 	g.running.Go(func() { g.sweep(ctx) })
 	return g, nil

@@ -11,7 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/bot"
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
 )
 
 const (
@@ -29,9 +29,9 @@ const (
 
 // worker runs every so-manyth resident of a town.
 type worker struct {
-	town    *Town
+	town    *Pool
 	first   int
-	board   *gateway.Switchboard
+	board   *gateway.PipeHub
 	changed chan struct{}
 
 	residents       []*resident

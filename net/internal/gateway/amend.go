@@ -11,9 +11,9 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// Amend has the clients of an account follow a change that has just been saved: its role, its
+// UpdateAccount has the clients of an account follow a change that has just been saved: its role, its
 // mute, or a ban or a new password, which drop them.
-func (g *Gateway) Amend(changed store.Account) {
+func (g *Gateway) UpdateAccount(changed store.Account) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, h := range g.hubs {

@@ -36,14 +36,14 @@ type move struct {
 }
 
 // admit gives a resident to its worker.
-func (t *Town) admit(m move) {
+func (t *Pool) admit(m move) {
 	if m.Number >= 1 && m.Number <= int(t.wanted.Load()) {
 		t.workers[(m.Number-1)%len(t.workers)].expect(m)
 	}
 }
 
 // sendAway passes on a resident that was redirected. If that is lost, a search makes up for it.
-func (t *Town) sendAway(to *proto.Node, m move) {
+func (t *Pool) sendAway(to *proto.Node, m move) {
 	c := t.config.Cluster
 	for _, member := range c.Members() {
 		if member.Name == to.Name {
@@ -54,7 +54,7 @@ func (t *Town) sendAway(to *proto.Node, m move) {
 
 // search logs in those of this node's share of the residents that no node has. Should two nodes
 // both do so, the second login ends the first.
-func (t *Town) search(ctx context.Context) {
+func (t *Pool) search(ctx context.Context) {
 	c, called := t.config.Cluster, map[int]time.Time{}
 	for ctx.Err() == nil {
 		members := slices.DeleteFunc(slices.Clone(c.Members()), func(m store.Member) bool { return m.Draining })

@@ -14,7 +14,8 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway/gatewaytest"
 	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -133,12 +134,12 @@ func TestAClientFollowsARedirectOverEachTransport(t *testing.T) {
 // line is a session on a pipe of a gateway with no goroutines.
 type line struct {
 	*client.Session
-	board *gateway.Switchboard
+	board *gatewaytest.Offline
 	pipe  *gateway.Pipe
 	now   time.Time
 }
 
-func dial(board *gateway.Switchboard, now time.Time) *line {
+func dial(board *gatewaytest.Offline, now time.Time) *line {
 	return &line{client.NewSession(new(client.Maps), 0), board, board.Dial(now), now}
 }
 
@@ -148,7 +149,7 @@ func (l *line) ask(messages ...*proto.ClientMessage) (refusal proto.Reason) {
 		_ = l.Send(m)
 	}
 	l.pipe.Write(l.now, l.Flush(l.now))
-	l.board.Clerk()
+	l.board.RunAccountJob()
 	l.board.Deliver(l.now)
 	frames, _ := l.pipe.Read()
 	err := l.Consume(l.now, frames, func(m *proto.ServerMessage) error {
@@ -169,10 +170,10 @@ func ticket(text string) *proto.ClientMessage {
 
 func TestWhichTicketsPass(t *testing.T) {
 	n, now := startTwoNodes(t), time.Unix(1e9, 0)
-	boards := map[shard.NodeID]*gateway.Switchboard{}
+	boards := map[shard.NodeID]*gatewaytest.Offline{}
 	for _, id := range []shard.NodeID{1, 3, 4} {
 		n.config.Node = id
-		boards[id] = gateway.Offline(n.config)
+		boards[id] = gatewaytest.New(n.config)
 	}
 	boards[1].SetRealm(map[shard.NodeID]*proto.Node{3: {Name: "three"}}, 0)
 	issue := func() (ticket, token string) {
@@ -225,10 +226,10 @@ func TestTicketsIgnoreTheClocksOfTheMachines(t *testing.T) {
 	n, now := startTwoNodes(t), time.Unix(1e9, 0)
 	shared := now
 	n.config.TicketClock = func() time.Time { return shared }
-	here := gateway.Offline(n.config)
+	here := gatewaytest.New(n.config)
 	here.SetRealm(map[shard.NodeID]*proto.Node{3: {Name: "three"}}, 0)
 	n.config.Node = 3
-	there := gateway.Offline(n.config)
+	there := gatewaytest.New(n.config)
 	for _, c := range []struct {
 		skew, age time.Duration
 		want      proto.Reason

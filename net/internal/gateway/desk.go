@@ -116,13 +116,3 @@ func (d *desk) do(ctx context.Context, t *errand) {
 	t.deliver(d.accounts.serve(ctx, t.request))
 	runtime.Gosched() // for ticks, if there is only one core
 }
-
-func (d *desk) serveOne() {
-	for _, line := range []chan *errand{d.people, d.passwords, d.insistent, d.bots} {
-		if len(line) > 0 {
-			t := <-line
-			t.deliver(d.accounts.try(context.Background(), t.request))
-			return
-		}
-	}
-}

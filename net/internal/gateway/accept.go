@@ -11,7 +11,7 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/internal/edge"
 	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 )

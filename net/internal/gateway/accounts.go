@@ -148,7 +148,7 @@ func (a *accounts) register(ctx context.Context, name, password string) (store.A
 
 // Register makes an account as a client's request would.
 func (g *Gateway) Register(ctx context.Context, name, password string) (store.Account, error) {
-	return g.desk.accounts.register(ctx, name, password)
+	return g.accounts.register(ctx, name, password)
 }
 
 // HashPassword checks a password, and returns what an account keeps of it.

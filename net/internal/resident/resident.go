@@ -13,7 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/net/cluster"
-	"github.com/tickhold/tickhold/net/gateway"
+	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -32,8 +32,8 @@ type Config struct {
 	Cluster *Cluster
 }
 
-// Town is the residents of a realm. Its methods may be called from any goroutine.
-type Town struct {
+// Pool is the residents of a realm. Its methods may be called from any goroutine.
+type Pool struct {
 	config Config
 	maps   client.Maps
 	wanted atomic.Int64
@@ -44,13 +44,13 @@ type Town struct {
 }
 
 // Start logs the residents in, a few at a time.
-func Start(config Config) *Town {
+func Start(config Config) *Pool {
 	ctx, stop := context.WithCancel(context.Background())
-	t := &Town{config: config, stop: stop}
+	t := &Pool{config: config, stop: stop}
 	t.wanted.Store(int64(config.Count))
 	t.shareMaps()
 	for i := range config.Workers {
-		w := &worker{town: t, first: i, board: config.Gateway.NewSwitchboard(), changed: make(chan struct{}, 1)}
+		w := &worker{town: t, first: i, board: config.Gateway.NewPipeHub(true), changed: make(chan struct{}, 1)}
 		w.expected, w.here = map[int]string{}, map[int]bool{}
 		t.workers = append(t.workers, w)
 	}
@@ -58,14 +58,14 @@ func Start(config Config) *Town {
 		t.running.Go(func() { w.run(ctx) })
 	}
 	if config.Cluster != nil {
-		cluster.Heed(config.Cluster.Bus, moveService, t.admit)
+		cluster.OnTell(config.Cluster.Bus, moveService, t.admit)
 		t.running.Go(func() { t.search(ctx) })
 	}
 	return t
 }
 
 // shareMaps gives the residents the server's own grids, of which they would download copies.
-func (t *Town) shareMaps() {
+func (t *Pool) shareMaps() {
 	for _, m := range t.config.World.Maps {
 		area := &client.Map{Grid: m.Grid}
 		for i, w := range m.Grid.Exits() {
@@ -82,7 +82,7 @@ func (t *Town) shareMaps() {
 }
 
 // SetCount logs residents in or out until there are n.
-func (t *Town) SetCount(n int) {
+func (t *Pool) SetCount(n int) {
 	t.wanted.Store(int64(n))
 	for _, w := range t.workers {
 		select {
@@ -93,7 +93,7 @@ func (t *Town) SetCount(n int) {
 }
 
 // Stop logs them all out.
-func (t *Town) Stop() {
+func (t *Pool) Stop() {
 	t.stop()
 	t.running.Wait()
 }

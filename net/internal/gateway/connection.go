@@ -6,7 +6,7 @@ import (
 	"github.com/gobwas/ws"
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/internal/edge"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 )
@@ -61,7 +61,7 @@ func (c *connection) act() {
 	s.out.messages = nil
 	if r := s.out.request; r != nil {
 		s.out.request = nil
-		if !g.desk.submit(*r, c.postReply) {
+		if !g.submit(*r, c.postReply) {
 			s.replied(s.heard, refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/gobwas/ws"
 	"golang.org/x/time/rate"
 
-	"github.com/tickhold/tickhold/net/edge"
+	"github.com/tickhold/tickhold/net/internal/edge"
 	"github.com/tickhold/tickhold/proto"
 )
 
