@@ -84,7 +84,7 @@ func (a *api) amend(ctx context.Context, save func() (store.Account, error)) (st
 
 // amendHere reads the account afresh, as requests from different nodes come in any order.
 func (a *api) amendHere(ctx context.Context, in accountName) (nothing, error) {
-	_, err := a.passOn(func() (store.Account, error) { return a.Store.Account(ctx, in.Name, in.Bot) })
+	_, err := a.passOn(func() (store.Account, error) { return a.Store.Accounts.Account(ctx, in.Name, in.Bot) })
 	return nothing{}, err
 }
 
@@ -103,9 +103,9 @@ func (a *api) passOn(latest func() (store.Account, error)) (store.Account, error
 // account returns the one that a request names. A bot's goes by its character's name.
 func (a *api) account(r *http.Request) (store.Account, error) {
 	name := r.PathValue("account")
-	account, err := a.Store.Account(r.Context(), name, false)
+	account, err := a.Store.Accounts.Account(r.Context(), name, false)
 	if errors.Is(err, store.ErrNotFound) && strings.HasPrefix(name, proto.BotPrefix) {
-		account, err = a.Store.AccountOf(r.Context(), name)
+		account, err = a.Store.Accounts.AccountOf(r.Context(), name)
 	}
 	if errors.Is(err, store.ErrNotFound) {
 		err = refuse(http.StatusNotFound, `there is no account %q; "admin find" shows that of a character`, name)
@@ -131,7 +131,7 @@ func (a *api) createAccount(r *http.Request, in Account) (Account, error) {
 		return Account{}, refuse(http.StatusConflict, "there is an account %q already", in.Name)
 	}
 	if err == nil && role != player {
-		account, err = a.passOn(func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
+		account, err = a.passOn(func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
 	}
 	return Account{account.Name, told, roleOf(account)}, badRequest(err)
 }
@@ -150,7 +150,7 @@ func (a *api) resetPassword(r *http.Request, in Account) (Account, error) {
 	if err != nil {
 		return Account{}, badRequest(err)
 	}
-	account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.SetPassword(r.Context(), account.ID, hash) })
+	account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetPassword(r.Context(), account.ID, hash) })
 	if account.ID != 0 { // it is saved
 		err = cmp.Or(err, a.errands.expel.everywhere(r.Context(), account.ID).shortfall("the password is saved, and its characters are logged out"))
 	}
@@ -159,7 +159,7 @@ func (a *api) resetPassword(r *http.Request, in Account) (Account, error) {
 
 // expelHere logs out an account's characters, or else one whose link is down could resume.
 func (a *api) expelHere(ctx context.Context, account int64) (nothing, error) {
-	characters, err := a.Store.Characters(ctx, account)
+	characters, err := a.Store.Accounts.Characters(ctx, account)
 	for _, c := range characters {
 		a.Node.Send(roster.Kick{Name: c.Name})
 	}
@@ -173,7 +173,7 @@ func (a *api) grantRole(r *http.Request, in Account) (Account, error) {
 	}
 	account, err := a.account(r)
 	if err == nil {
-		account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.SetRole(r.Context(), account.ID, role) })
+		account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
 	}
 	return Account{Name: account.Name, Role: roleOf(account)}, err
 }

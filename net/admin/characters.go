@@ -81,7 +81,7 @@ func describe(c world.Character, online bool) Character {
 
 // lookUp returns a character as it was last saved.
 func (a *api) lookUp(r *http.Request) (world.Character, error) {
-	c, err := a.Store.Find(r.Context(), r.PathValue("name"))
+	c, err := a.Store.Characters.Find(r.Context(), r.PathValue("name"))
 	return c, orNoSuchCharacter(r, err)
 }
 
@@ -133,7 +133,7 @@ func (a *api) find(r *http.Request, _ nothing) (Character, error) {
 	if err != nil {
 		return c, err
 	}
-	owner, err := a.Store.AccountOf(r.Context(), c.Name)
+	owner, err := a.Store.Accounts.AccountOf(r.Context(), c.Name)
 	c.Account = owner.Name
 	return c, orNoSuchCharacter(r, err)
 }

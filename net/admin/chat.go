@@ -55,7 +55,7 @@ func (a *api) notify(ctx context.Context, character, text string) {
 
 // obey returns what the speaker is to be told. It reads the role afresh.
 func (a *api) obey(ctx context.Context, line roster.StaffLine) []string {
-	account, err := a.Store.AccountOf(ctx, line.Name)
+	account, err := a.Store.Accounts.AccountOf(ctx, line.Name)
 	if err != nil {
 		return []string{"Your role cannot be read: " + err.Error()}
 	}
@@ -98,7 +98,7 @@ func (a *api) forbids(ctx context.Context, actor store.Account, command chatComm
 	if rankOf(actor.Role) < rankOf(command.role) {
 		return refuse(http.StatusForbidden, "/%s needs the role %s", command.word(), command.role)
 	}
-	owner, err := a.Store.AccountOf(ctx, target)
+	owner, err := a.Store.Accounts.AccountOf(ctx, target)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil // the request itself will say so
 	}

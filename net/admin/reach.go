@@ -56,7 +56,7 @@ func (a *api) reach(ctx context.Context, in order) (outcome, error) {
 			return result, ctx.Err()
 		case <-time.After(pause):
 		}
-		holder, failure := a.Store.OwningNode(ctx, in.Name)
+		holder, failure := a.Store.Characters.OwningNode(ctx, in.Name)
 		switch {
 		case failure != nil && !errors.Is(failure, store.ErrNotFound):
 			return result, failure

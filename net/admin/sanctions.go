@@ -51,11 +51,13 @@ func (a *api) ban(r *http.Request, in Ban) (Banned, error) {
 	if err != nil {
 		return Banned{}, err
 	}
-	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Ban(r.Context(), name, until, in.Reason) })
+	return a.sanction(r, func(name string) (store.Account, error) {
+		return a.Store.Accounts.Ban(r.Context(), name, until, in.Reason)
+	})
 }
 
 func (a *api) unban(r *http.Request, _ nothing) (Banned, error) {
-	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Ban(r.Context(), name, 0, "") })
+	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Ban(r.Context(), name, 0, "") })
 }
 
 func (a *api) mute(r *http.Request, in Ban) (Banned, error) {
@@ -63,7 +65,7 @@ func (a *api) mute(r *http.Request, in Ban) (Banned, error) {
 	if err != nil {
 		return Banned{}, err
 	}
-	muted, err := a.sanction(r, func(name string) (store.Account, error) { return a.Store.Mute(r.Context(), name, until) })
+	muted, err := a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Mute(r.Context(), name, until) })
 	if err == nil && in.Reason != "" {
 		a.notify(r.Context(), r.PathValue("name"), "You have been muted: "+in.Reason)
 	}
@@ -71,5 +73,5 @@ func (a *api) mute(r *http.Request, in Ban) (Banned, error) {
 }
 
 func (a *api) unmute(r *http.Request, _ nothing) (Banned, error) {
-	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Mute(r.Context(), name, 0) })
+	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Mute(r.Context(), name, 0) })
 }

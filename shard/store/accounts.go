@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/saved"
 )
 
@@ -34,24 +35,31 @@ func (a *Account) fields() []any {
 	return []any{&a.ID, &a.Name, &a.Bot, &a.PasswordHash, &a.BannedUntil, &a.BanReason, &a.Role, &a.MutedUntil}
 }
 
+// Accounts reads and changes accounts, and lists and creates their characters.
+type Accounts struct {
+	engine  engine
+	dialect *dialect
+	ledger  *ledger
+}
+
 // Account returns the account with a name, or [ErrNotFound].
-func (db *DB) Account(ctx context.Context, name string, bot bool) (Account, error) {
-	return db.account(ctx, `name_key = ? AND bot = ?`, saved.NameKey(name), bot)
+func (s *Accounts) Account(ctx context.Context, name string, bot bool) (Account, error) {
+	return s.account(ctx, `name_key = ? AND bot = ?`, saved.NameKey(name), bot)
 }
 
 // AccountOf returns the account of a character, or [ErrNotFound].
-func (db *DB) AccountOf(ctx context.Context, character string) (Account, error) {
-	return db.account(ctx, ofCharacter, saved.NameKey(character))
+func (s *Accounts) AccountOf(ctx context.Context, character string) (Account, error) {
+	return s.account(ctx, ofCharacter, saved.NameKey(character))
 }
 
-func (db *DB) account(ctx context.Context, which string, args ...any) (a Account, err error) {
-	err = db.general.readInGroup(ctx, with(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).into(a.fields()...).or(ErrNotFound))
+func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Account, err error) {
+	err = s.engine.readInGroup(ctx, with(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).into(a.fields()...).or(ErrNotFound))
 	return a, err
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken].
-func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	err := db.general.transactInGroup(ctx, func(tx *transaction) error {
+func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
+	err := s.engine.transactInGroup(ctx, func(tx *transaction) error {
 		return tx.run(with(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
 			a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash).into(&a.ID).or(ErrNameTaken))
 	})
@@ -61,28 +69,56 @@ func (db *DB) CreateAccount(ctx context.Context, a Account) (Account, error) {
 // Each of these returns the account as it then is, or [ErrNotFound].
 
 // Ban bans the account of a character until a time, or with 0 lifts its ban.
-func (db *DB) Ban(ctx context.Context, character string, until int64, reason string) (Account, error) {
-	return db.amend(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, saved.NameKey(character))
+func (s *Accounts) Ban(ctx context.Context, character string, until int64, reason string) (Account, error) {
+	return s.amend(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, saved.NameKey(character))
 }
 
 // Mute keeps the account of a character from chat until a time, or with 0 lets it speak.
-func (db *DB) Mute(ctx context.Context, character string, until int64) (Account, error) {
-	return db.amend(ctx, `muted_until = ? WHERE `+ofCharacter, until, saved.NameKey(character))
+func (s *Accounts) Mute(ctx context.Context, character string, until int64) (Account, error) {
+	return s.amend(ctx, `muted_until = ? WHERE `+ofCharacter, until, saved.NameKey(character))
 }
 
 // SetRole gives an account a role.
-func (db *DB) SetRole(ctx context.Context, account int64, role string) (Account, error) {
-	return db.amend(ctx, `role = ? WHERE id = ?`, role, account)
+func (s *Accounts) SetRole(ctx context.Context, account int64, role string) (Account, error) {
+	return s.amend(ctx, `role = ? WHERE id = ?`, role, account)
 }
 
 // SetPassword gives an account the hash of a new one.
-func (db *DB) SetPassword(ctx context.Context, account int64, hash string) (Account, error) {
-	return db.amend(ctx, `password_hash = ? WHERE id = ?`, hash, account)
+func (s *Accounts) SetPassword(ctx context.Context, account int64, hash string) (Account, error) {
+	return s.amend(ctx, `password_hash = ? WHERE id = ?`, hash, account)
 }
 
-func (db *DB) amend(ctx context.Context, change string, args ...any) (a Account, err error) {
-	err = db.general.transact(ctx, func(tx *transaction) error {
+func (s *Accounts) amend(ctx context.Context, change string, args ...any) (a Account, err error) {
+	err = s.engine.transact(ctx, func(tx *transaction) error {
 		return tx.run(with(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).into(a.fields()...).or(ErrNotFound))
 	})
 	return a, err
+}
+
+// Characters returns an account's characters, the oldest first.
+func (s *Accounts) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
+	err = s.engine.readInGroup(ctx, listing(&list, `WHERE account_id = ? ORDER BY id`, account))
+	return list, err
+}
+
+// CreateCharacter adds c to an account that has fewer than limit characters,
+// and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
+func (s *Accounts) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
+	err = s.engine.transactInGroup(ctx, func(tx *transaction) error {
+		var count int
+		tx.add(with(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
+		if err := tx.run(with(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).into(&count)); err != nil {
+			return err
+		}
+		if count >= limit {
+			return ErrTooMany
+		}
+		values := valuesOf(c, account, c.Name, saved.NameKey(c.Name), c.Bot)
+		if err := tx.run(with(insertCharacter, values...).into(&c.ID).or(ErrNameTaken)); err != nil {
+			return err
+		}
+		now := s.ledger.clock.realmTime().now()
+		return s.ledger.post(tx, now, StartingEntries(now, &c))
+	})
+	return c.ID, err
 }

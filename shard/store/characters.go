@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/saved"
-	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // column pairs a column of the table characters with the field that it holds.
@@ -90,20 +90,23 @@ func valuesOf(c world.Character, more ...any) []any {
 	return stateOf(&c, more...)
 }
 
-// Characters returns an account's characters, the oldest first.
-func (db *DB) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
-	err = db.general.readInGroup(ctx, listing(&list, `WHERE account_id = ? ORDER BY id`, account))
-	return list, err
+// Characters loads, saves and deletes characters, with what is saved beside them: groups, the ledger and incidents.
+type Characters struct {
+	saves, general engine
+	dialect        *dialect
+	ledger         *ledger
+	pruner         *pruner
 }
 
 // Ghosts returns the characters whose corpses still lie at the time now.
-func (db *DB) Ghosts(ctx context.Context, now world.Time) ([]world.Character, error) {
+func (s *Characters) Ghosts(ctx context.Context, now world.Time) ([]world.Character, error) {
 	// PostgreSQL's index of ghosts needs the life spelt out, and +id keeps it from preferring the key.
-	return db.list(ctx, fmt.Sprintf(`WHERE life >= %d AND corpse_until > ? ORDER BY +id`, world.Released), now)
+	return loadCharacters(ctx, s.general, fmt.Sprintf(`WHERE life >= %d AND corpse_until > ? ORDER BY +id`, world.Released), now)
 }
 
-func (db *DB) list(ctx context.Context, which string, args ...any) (list []world.Character, err error) {
-	err = db.general.read(ctx, listing(&list, which, args...))
+func loadCharacters(ctx context.Context, from engine, which string, args ...any) ([]world.Character, error) {
+	var list []world.Character
+	err := from.read(ctx, listing(&list, which, args...))
 	return list, err
 }
 
@@ -115,8 +118,8 @@ func listing(list *[]world.Character, which string, args ...any) statement {
 	})
 }
 
-func (db *DB) one(ctx context.Context, which string, arg any) (world.Character, error) {
-	found, err := db.list(ctx, which, arg)
+func (s *Characters) one(ctx context.Context, which string, arg any) (world.Character, error) {
+	found, err := loadCharacters(ctx, s.general, which, arg)
 	if len(found) == 0 || err != nil {
 		return world.Character{}, cmp.Or(err, ErrNotFound)
 	}
@@ -124,55 +127,29 @@ func (db *DB) one(ctx context.Context, which string, arg any) (world.Character, 
 }
 
 // Load returns a character, or [ErrNotFound].
-func (db *DB) Load(ctx context.Context, id world.CharacterID) (world.Character, error) {
-	return db.one(ctx, `WHERE id = ?`, id)
+func (s *Characters) Load(ctx context.Context, id world.CharacterID) (world.Character, error) {
+	return s.one(ctx, `WHERE id = ?`, id)
 }
 
 // Find returns the character with a name, or [ErrNotFound].
-func (db *DB) Find(ctx context.Context, name string) (world.Character, error) {
-	return db.one(ctx, `WHERE name_key = ?`, saved.NameKey(name))
-}
-
-// CreateCharacter adds c to an account that has fewer than limit characters,
-// and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
-func (db *DB) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
-	err = db.general.transactInGroup(ctx, func(tx *transaction) error {
-		var count int
-		tx.add(with(`SELECT id FROM accounts WHERE id = ?`+db.dialect.locking, account))
-		if err := tx.run(with(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).into(&count)); err != nil {
-			return err
-		}
-		if count >= limit {
-			return ErrTooMany
-		}
-		values := valuesOf(c, account, c.Name, saved.NameKey(c.Name), c.Bot)
-		if err := tx.run(with(insertCharacter, values...).into(&c.ID).or(ErrNameTaken)); err != nil {
-			return err
-		}
-		now := db.realmTime().now()
-		return db.post(tx, now, StartingEntries(now, &c))
-	})
-	return c.ID, err
+func (s *Characters) Find(ctx context.Context, name string) (world.Character, error) {
+	return s.one(ctx, `WHERE name_key = ?`, saved.NameKey(name))
 }
 
 // Delete deletes a character for good, and destroys what it has. It may fail
 // with [ErrNotFound].
-func (db *DB) Delete(ctx context.Context, id world.CharacterID) error {
-	return db.general.transact(ctx, func(tx *transaction) error {
-		return db.destroy(tx, id, with(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id).or(ErrNotFound))
+func (s *Characters) Delete(ctx context.Context, id world.CharacterID) error {
+	return s.general.transact(ctx, func(tx *transaction) error {
+		return s.ledger.destroy(tx, id, with(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id).or(ErrNotFound))
 	})
 }
 
-// destroy runs a deletion that returns a character's bag, and takes that off the books.
-func (db *DB) destroy(tx *transaction, id world.CharacterID, deletion statement) error {
-	var bag world.Bag
-	if err := tx.run(deletion.into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
-		return err
+// OwningNode returns the node with a lease that owns a character, or 0. It may fail with [ErrNotFound].
+func (s *Characters) OwningNode(ctx context.Context, character string) (node shard.NodeID, err error) {
+	column := `0`
+	if s.dialect.leases {
+		column = holder
 	}
-	var entries []zoneio.Entry
-	now := db.realmTime().now()
-	for _, goods := range bag.Goods() {
-		entries = append(entries, zoneio.Entry{At: now, Goods: goods, From: zoneio.Holder{Kind: zoneio.InBag, ID: int64(id)}, Cause: "delete"})
-	}
-	return db.post(tx, now, entries)
+	err = s.general.read(ctx, with(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character)).into(&node).or(ErrNotFound))
+	return node, err
 }

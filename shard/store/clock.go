@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickhold/tickhold/world"
@@ -56,28 +57,35 @@ func (c *realmClock) before(now world.Time, age time.Duration) world.Time {
 	return at
 }
 
-// StartClock sets the time of a realm in SQLite, given that of the machine. [DB.Join] does it on PostgreSQL.
-func (db *DB) StartClock(ctx context.Context, machine time.Time) (start ClockStart, err error) {
-	err = db.general.transact(ctx, func(tx *transaction) error {
-		start, err = db.startClock(tx, world.Time(machine.UnixMilli()), true)
+// Clock sets and corrects realm time.
+type Clock struct {
+	engine  engine
+	dialect *dialect
+	current atomic.Pointer[realmClock]
+}
+
+// Start sets the time of a realm in SQLite, given that of the machine. [Leases.Join] does it on PostgreSQL.
+func (c *Clock) Start(ctx context.Context, machine time.Time) (start ClockStart, err error) {
+	err = c.engine.transact(ctx, func(tx *transaction) error {
+		start, err = c.start(tx, world.Time(machine.UnixMilli()), true)
 		return err
 	})
 	return start, err
 }
 
-// startClock sets realm time to the machine's, or to that of the last save if that is later.
+// start sets realm time to the machine's, or to that of the last save if that is later.
 // It undoes a jump only for a server that is alone in the realm.
-func (db *DB) startClock(tx *transaction, machine world.Time, alone bool) (start ClockStart, err error) {
+func (c *Clock) start(tx *transaction, machine world.Time, alone bool) (start ClockStart, err error) {
 	started := time.Now()
 	var last world.Time
 	var jumps int
 	// If the machine's time lies within a downtime, then the clock that ended that downtime was wrong.
 	tx.add(with(`SELECT COUNT(*) FROM downtime WHERE began <= ? AND ended > ?`, machine, machine).into(&jumps))
-	if err := tx.run(with(`SELECT ` + db.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
+	if err := tx.run(with(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
 		return start, err
 	}
 	if alone && jumps > 0 && last.Sub(machine) > ClockTolerance {
-		rewind, err := db.rewind(tx, last, machine)
+		rewind, err := c.rewind(tx, last, machine)
 		if err != nil {
 			return start, err
 		}
@@ -98,7 +106,7 @@ func (db *DB) startClock(tx *transaction, machine world.Time, alone bool) (start
 		clock.downtimes = append(clock.downtimes, d)
 		return err
 	}))
-	db.clock.Store(clock)
+	c.current.Store(clock)
 	return start, err
 }
 
@@ -110,8 +118,8 @@ func recordDowntime(tx *transaction, d downtime) {
 }
 
 // realmTime returns the clock that the server set at its start, or the machine's if it has set none.
-func (db *DB) realmTime() *realmClock {
-	if clock := db.clock.Load(); clock != nil {
+func (c *Clock) realmTime() *realmClock {
+	if clock := c.current.Load(); clock != nil {
 		return clock
 	}
 	now := time.Now()

@@ -20,8 +20,8 @@ func timeOf(at time.Time) world.Time { return world.Time(at.UnixMilli()) }
 func (r realm) startAt(t *testing.T, at time.Time) (db *DB, start ClockStart) {
 	t.Helper()
 	db = r.open(t)
-	db.keep = RetentionPolicy{Ledger: Retention{Age: time.Hour, Rows: 100}, StaffLog: Retention{Age: time.Hour, Rows: 100}}
-	start, err := db.StartClock(t.Context(), at)
+	db.ledger.pruner.policy = RetentionPolicy{Ledger: Retention{Age: time.Hour, Rows: 100}, StaffLog: Retention{Age: time.Hour, Rows: 100}}
+	start, err := db.Clock.Start(t.Context(), at)
 	must(t, err)
 	return db, start
 }
@@ -43,16 +43,16 @@ func TestRetentionCountsOnlyTheTimeThatARealmRuns(t *testing.T) {
 		ctx, began := t.Context(), time.Now()
 		db, first := r.startAt(t, began)
 		ada := create(t, db, "Ada")
-		must(t, db.Save(ctx, first.Now, earn(first.Now, ada)), db.Record(ctx, StaffAction{At: first.Now}), db.Close())
+		must(t, db.Characters.Save(ctx, first.Now, earn(first.Now, ada)), db.StaffLog.Record(ctx, StaffAction{At: first.Now}), db.Close())
 
 		db, second := r.startAt(t, began.Add(year))
 		expect(t, "the start after a year", second, ClockStart{Now: first.Now.Add(year), Downtime: year})
 		soon, later := second.Now.Add(59*time.Minute), second.Now.Add(61*time.Minute)
-		must(t, db.Save(ctx, soon, earn(soon, ada)))
+		must(t, db.Characters.Save(ctx, soon, earn(soon, ada)))
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, first.Now, soon)
-		must(t, db.Record(ctx, StaffAction{At: later.Add(year)})) // the machine's clock has jumped under the server
+		must(t, db.StaffLog.Record(ctx, StaffAction{At: later.Add(year)})) // the machine's clock has jumped under the server
 		r.expectColumn(t, `SELECT COUNT(*) FROM staff_log`, 2)
-		must(t, db.Save(ctx, later, earn(later, ada)))
+		must(t, db.Characters.Save(ctx, later, earn(later, ada)))
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, soon, later)
 	})
 }
@@ -63,16 +63,16 @@ func TestAStartWithTheRightClockUndoesAJump(t *testing.T) {
 		db, first := r.startAt(t, began)
 		ada, bo := create(t, db, "Ada"), create(t, db, "Bo")
 		bo.Buffs = []world.Spell{{Skill: "ward", Until: first.Now.Add(24 * time.Hour)}}
-		_, err := db.Ban(ctx, "Bo", began.Add(year).Unix(), "")
-		must(t, err, db.Save(ctx, first.Now, earn(first.Now, bo)), db.Close())
+		_, err := db.Accounts.Ban(ctx, "Bo", began.Add(year).Unix(), "")
+		must(t, err, db.Characters.Save(ctx, first.Now, earn(first.Now, bo)), db.Close())
 
 		wrong := began.Add(5 * year)
 		db, second := r.startAt(t, wrong)
 		ada.Cooldowns = []world.Spell{{Skill: "bolt", Until: second.Now.Add(time.Minute)}}
 		ada.Fields = []world.Field{{Name: "paid_at", Value: fmt.Sprint(wrong.Unix())}, {Name: "score", Value: "7"}}
-		_, err = db.Mute(ctx, "Ada", wrong.Add(time.Hour).Unix())
+		_, err = db.Accounts.Mute(ctx, "Ada", wrong.Add(time.Hour).Unix())
 		mute := StaffAction{At: second.Now, Request: "POST /api/characters/Ada/mute", Outcome: "ok"}
-		must(t, err, db.Record(ctx, mute), db.Save(ctx, second.Now, earn(second.Now, ada)), db.Close())
+		must(t, err, db.StaffLog.Record(ctx, mute), db.Characters.Save(ctx, second.Now, earn(second.Now, ada)), db.Close())
 
 		right := began.Add(10 * time.Minute)
 		db, third := r.startAt(t, right)
@@ -80,7 +80,7 @@ func TestAStartWithTheRightClockUndoesAJump(t *testing.T) {
 		expect(t, "the start", third, ClockStart{Now: now, Rewind: &Rewind{From: second.Now, To: now, Fields: []string{"paid_at"}}})
 		ada.Cooldowns[0].Until = now.Add(time.Minute)
 		for _, want := range []world.Character{ada, bo} {
-			got, err := db.Load(ctx, want.ID)
+			got, err := db.Characters.Load(ctx, want.ID)
 			must(t, err)
 			expect(t, want.Name, got, want)
 		}
@@ -94,7 +94,7 @@ func TestAClockThatIsBehindChangesNothing(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		began := time.Now()
 		db, first := r.startAt(t, began)
-		must(t, db.Save(t.Context(), first.Now, earn(first.Now, create(t, db, "Ada"))), db.Close())
+		must(t, db.Characters.Save(t.Context(), first.Now, earn(first.Now, create(t, db, "Ada"))), db.Close())
 		_, second := r.startAt(t, began.Add(-20*year))
 		expect(t, "the start", second, ClockStart{Now: first.Now, Ahead: 20 * year})
 		r.expectColumn(t, `SELECT time FROM ledger`, first.Now)
@@ -106,8 +106,8 @@ func TestResetClockUndoesAJumpThatWasNeverRecorded(t *testing.T) {
 		ctx, db := t.Context(), r.open(t)
 		ada, wrong := create(t, db, "Ada"), timeOf(time.Now().Add(5*year))
 		ada.ManaFullAt = wrong.Add(time.Minute)
-		must(t, db.Save(ctx, wrong, earn(wrong, ada)))
-		done, err := db.ResetClock(ctx, time.Now())
+		must(t, db.Characters.Save(ctx, wrong, earn(wrong, ada)))
+		done, err := db.Clock.Reset(ctx, time.Now())
 		must(t, err)
 		if done.From != wrong || done.To > timeOf(time.Now().Add(time.Hour)) {
 			t.Fatalf("got %+v", done)
@@ -119,16 +119,16 @@ func TestResetClockUndoesAJumpThatWasNeverRecorded(t *testing.T) {
 
 func TestANodeTakesTheTimeOfThoseThatAreRunning(t *testing.T) {
 	r, a, b := twoNodes(t)
-	must(t, a.Evict(t.Context(), Member{ID: b.ID, Renewals: math.MaxInt64}))
+	must(t, a.Leases.Evict(t.Context(), Member{ID: b.ID, Renewals: math.MaxInt64}))
 	// To a node, a jump of the database's clock looks like this.
 	behind := timeOf(time.Now().Add(-5 * year))
-	a.clock.Store(&realmClock{start: behind, started: time.Now()})
-	_, err := a.Renew(t.Context(), a.Member)
+	a.Clock.current.Store(&realmClock{start: behind, started: time.Now()})
+	_, err := a.Leases.Renew(t.Context(), a.Member)
 	must(t, err)
-	if now := join(t, r.url, "c").realmTime().now(); now.Sub(behind).Abs() > time.Hour {
+	if now := join(t, r.url, "c").Clock.realmTime().now(); now.Sub(behind).Abs() > time.Hour {
 		t.Errorf("the new node's time is %v from the other's", now.Sub(behind))
 	}
-	if _, err := a.ResetClock(t.Context(), time.Now()); err == nil {
+	if _, err := a.Clock.Reset(t.Context(), time.Now()); err == nil {
 		t.Error("the clock was reset under running nodes")
 	}
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
-	"github.com/tickhold/tickhold/world/saved"
 )
 
 // holder is the owner of a character if that has a lease, or else 0.
@@ -29,17 +28,14 @@ type title struct {
 // errOvertaken means that the owner has changed since a title was read.
 var errOvertaken = errors.New("the character has changed hands")
 
-func (db *DB) title(ctx context.Context, asker shard.NodeID, id world.CharacterID) (t title, err error) {
-	if !db.dialect.leases {
-		return t, errNoLeases
-	}
+func (l *Leases) title(ctx context.Context, asker shard.NodeID, id world.CharacterID) (t title, err error) {
 	var (
 		c      = &t.character
 		stay   int64
 		leased bool
 	)
 	targets := stateOf(c, &c.ID, &c.Name, &c.Bot, &t.owner, &t.custody.Node, &stay, document{&t.custody.Passage}, &leased)
-	if err := db.claims.readInGroup(ctx, with(selectTitle, asker, id).into(targets...).or(ErrNotFound)); err != nil {
+	if err := l.claims.readInGroup(ctx, with(selectTitle, asker, id).into(targets...).or(ErrNotFound)); err != nil {
 		return title{}, err
 	}
 	if !leased {
@@ -52,15 +48,15 @@ func (db *DB) title(ctx context.Context, asker shard.NodeID, id world.CharacterI
 // Claim makes a node the owner of a character, unless another with a lease is. It returns the
 // custody as it then is, whose Stay and Passage it never changes. It may fail with [ErrNotFound]
 // or [ErrEvicted].
-func (db *DB) Claim(ctx context.Context, by shard.NodeID, id world.CharacterID) (world.Character, shard.Custody, error) {
+func (l *Leases) Claim(ctx context.Context, by shard.NodeID, id world.CharacterID) (world.Character, shard.Custody, error) {
 	for {
-		t, err := db.title(ctx, by, id)
+		t, err := l.title(ctx, by, id)
 		if err != nil || t.custody.Node != 0 {
 			return t.character, t.custody, err
 		}
 		// When a node dies, all its characters are claimed at once, so they share commits. The
 		// next reading tells each what came of it.
-		db.seizures.join(seizure{id, t.owner, by}, func(all []seizure) { err = db.seize(ctx, all) })
+		l.seizures.join(seizure{id, t.owner, by}, func(all []seizure) { err = l.seize(ctx, all) })
 		if err != nil && !errors.Is(err, ErrEvicted) {
 			return world.Character{}, shard.Custody{}, err
 		}
@@ -73,15 +69,13 @@ type seizure struct {
 	from, by  shard.NodeID
 }
 
-func (db *DB) seize(ctx context.Context, all []seizure) error {
+func (l *Leases) seize(ctx context.Context, all []seizure) error {
 	// Nodes lock rows in one order, so that they cannot deadlock.
 	slices.SortFunc(all, func(a, b seizure) int { return cmp.Compare(a.character, b.character) })
-	return db.claims.transact(ctx, func(tx *transaction) error {
+	return l.claims.transact(ctx, func(tx *transaction) error {
 		for i, s := range all {
 			if i == 0 || s.by != all[i-1].by {
-				if err := db.fence(tx, s.by); err != nil {
-					return err
-				}
+				fence(tx, s.by)
 			}
 			tx.add(with(`UPDATE characters SET owner = ? WHERE id = ? AND owner = ?`, s.by, s.character, s.from))
 		}
@@ -89,21 +83,19 @@ func (db *DB) seize(ctx context.Context, all []seizure) error {
 	})
 }
 
-// Erase is [DB.Delete], but fails with [ErrElsewhere] if another node with a lease is the owner.
-func (db *DB) Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) error {
+// Erase is [Characters.Delete], but fails with [ErrElsewhere] if another node with a lease is the owner.
+func (l *Leases) Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) error {
 	for {
-		t, err := db.title(ctx, by, id)
+		t, err := l.title(ctx, by, id)
 		if err != nil {
 			return err
 		}
 		if t.custody.Node != 0 && t.custody.Node != by {
 			return ErrOwnedElsewhere
 		}
-		err = db.general.transact(ctx, func(tx *transaction) error {
-			if err := db.fence(tx, by); err != nil {
-				return err
-			}
-			return db.destroy(tx, id, with(`DELETE FROM characters WHERE id = ? AND owner = ? RETURNING gold, items`, id, t.owner).or(errOvertaken))
+		err = l.general.transact(ctx, func(tx *transaction) error {
+			fence(tx, by)
+			return l.ledger.destroy(tx, id, with(`DELETE FROM characters WHERE id = ? AND owner = ? RETURNING gold, items`, id, t.owner).or(errOvertaken))
 		})
 		if !errors.Is(err, errOvertaken) {
 			return err
@@ -111,23 +103,18 @@ func (db *DB) Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) 
 	}
 }
 
-// OwningNode returns the node with a lease that owns a character, or 0. It may fail with [ErrNotFound].
-func (db *DB) OwningNode(ctx context.Context, character string) (node shard.NodeID, err error) {
-	column := `0`
-	if db.dialect.leases {
-		column = holder
-	}
-	err = db.general.read(ctx, with(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character)).into(&node).or(ErrNotFound))
-	return node, err
+// LoadAll returns those of some characters that exist, in order of id.
+func (l *Leases) LoadAll(ctx context.Context, ids []world.CharacterID) ([]world.Character, error) {
+	return loadCharacters(ctx, l.general, `WHERE id = ANY (?) ORDER BY id`, ids)
 }
 
-// LoadAll returns those of some characters that exist, in order of id. It needs PostgreSQL.
-func (db *DB) LoadAll(ctx context.Context, ids []world.CharacterID) ([]world.Character, error) {
-	if !db.dialect.leases {
-		return nil, errNoLeases
-	}
-	return db.list(ctx, `WHERE id = ANY (?) ORDER BY id`, ids)
+// Ghosts is [Characters.Ghosts], for a node that takes over corpses from another.
+func (l *Leases) Ghosts(ctx context.Context, now world.Time) ([]world.Character, error) {
+	return l.characters.Ghosts(ctx, now)
 }
+
+// Groups is [Characters.Groups], for a node that takes over the groups from another.
+func (l *Leases) Groups(ctx context.Context) ([]Group, error) { return l.characters.Groups(ctx) }
 
 func readArrivals(node shard.NodeID, arrivals *[]shard.Custody) statement {
 	return with(`SELECT id, stay, passage FROM characters WHERE owner = ? AND passage IS NOT NULL ORDER BY +id`, node).each(func(r row) error {

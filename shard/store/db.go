@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"sync/atomic"
 
 	"github.com/pressly/goose/v3"
 
@@ -25,22 +24,39 @@ var (
 	ErrStaleEpoch = errors.New("the database has a later epoch")
 )
 
-// DB is a realm's database. It is safe for concurrent use.
+// DB is a realm's database, with a part for each job. All of it is safe for concurrent use.
 type DB struct {
-	// The engines for a node's saves, for its renewals, for the rest of leases and claims, and
-	// for all else. On PostgreSQL each has its own connections, so that none waits for another.
-	saves, renewals, claims, general engine
+	Accounts   *Accounts
+	Characters *Characters
+	StaffLog   *StaffLog
+	Clock      *Clock
+	// Leases is nil on SQLite.
+	Leases *Leases
+	// Files is nil on PostgreSQL.
+	Files *watched
 
-	seizures   convoy[seizure]
-	dialect    *dialect
+	general    engine
+	ledger     *ledger
 	release    func() error
-	keep       RetentionPolicy
-	start      int64
+	startCount int64
 	lastCommit world.Time
-	clock      atomic.Pointer[realmClock]
 	secret     string
-	file       *watched // nil on PostgreSQL
 	notices    []string
+}
+
+// newDB makes the parts that both databases have. The engine saves is for batches, and general for all else.
+func newDB(d *dialect, policy RetentionPolicy, saves, general engine) *DB {
+	clock := &Clock{engine: general, dialect: d}
+	pruner := &pruner{policy: policy, dialect: d, clock: clock}
+	ledger := &ledger{dialect: d, clock: clock, pruner: pruner}
+	return &DB{
+		Accounts:   &Accounts{engine: general, dialect: d, ledger: ledger},
+		Characters: &Characters{saves: saves, general: general, dialect: d, ledger: ledger, pruner: pruner},
+		StaffLog:   &StaffLog{engine: general, clock: clock, pruner: pruner},
+		Clock:      clock,
+		general:    general,
+		ledger:     ledger,
+	}
 }
 
 // dialect is the SQL that the two databases cannot share.
@@ -62,8 +78,8 @@ type dialect struct {
 }
 
 // StartCount returns how many times a SQLite database has been opened, this time included.
-// On PostgreSQL it is 0, and [DB.Join] counts.
-func (db *DB) StartCount() int64 { return db.start }
+// On PostgreSQL it is 0, and [Leases.Join] counts.
+func (db *DB) StartCount() int64 { return db.startCount }
 
 // LastCommit returns the realm time of the last batch saved before the database was opened.
 func (db *DB) LastCommit() world.Time { return db.lastCommit }
@@ -74,7 +90,7 @@ func (db *DB) Secret() string { return db.secret }
 // Notices returns what the operator should know about how the database was found.
 func (db *DB) Notices() []string { return db.notices }
 
-// Close closes the database, and unlocks the folder of one in SQLite. It fails if the database is [DB.Lost].
+// Close closes the database, and unlocks the folder of one in SQLite. It fails if that one's files were lost.
 func (db *DB) Close() error { return db.release() }
 
 //go:embed migrations

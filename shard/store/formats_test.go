@@ -79,14 +79,14 @@ func playedContents(t *testing.T, r realm) []byte {
 
 	var accounts, characters []any
 	for _, name := range []string{"Zoë", "Spare", "Bram", "Cleo", "Dirk", "bot-bo"} {
-		account, accountErr := db.AccountOf(ctx, name)
-		character, characterErr := db.Find(ctx, name)
+		account, accountErr := db.Accounts.AccountOf(ctx, name)
+		character, characterErr := db.Characters.Find(ctx, name)
 		must(t, accountErr, characterErr)
 		accounts, characters = append(accounts, account), append(characters, character)
 	}
-	ghosts, ghostsErr := db.Ghosts(ctx, db.LastCommit())
-	groups, groupsErr := db.Groups(ctx)
-	deeds, deedsErr := db.Latest(ctx, 100)
+	ghosts, ghostsErr := db.Characters.Ghosts(ctx, db.LastCommit())
+	groups, groupsErr := db.Characters.Groups(ctx)
+	deeds, deedsErr := db.StaffLog.Latest(ctx, 100)
 	books, faults, auditErr := r.audit(ctx)
 	must(t, ghostsErr, groupsErr, deedsErr, auditErr)
 	found := map[string]any{"accounts": accounts, "characters": characters, "ghosts": ghosts, "groups": groups,
@@ -165,11 +165,11 @@ func within(want, got any) any {
 
 func contents(t *testing.T, r realm) []byte {
 	db, ctx := r.open(t), t.Context()
-	account, accountErr := db.Account(ctx, "Zoë", false)
-	character, characterErr := db.Find(ctx, "Zoë")
+	account, accountErr := db.Accounts.Account(ctx, "Zoë", false)
+	character, characterErr := db.Characters.Find(ctx, "Zoë")
 	books, _, auditErr := r.audit(ctx)
-	groups, groupsErr := db.Groups(ctx)
-	deeds, deedsErr := db.Latest(ctx, 10)
+	groups, groupsErr := db.Characters.Groups(ctx)
+	deeds, deedsErr := db.StaffLog.Latest(ctx, 10)
 	rows := func(table, columns string) string {
 		lines, err := r.query(t, `SELECT concat_ws(' ', `+columns+`) FROM `+table+` ORDER BY id`)
 		must(t, err)
@@ -191,13 +191,13 @@ func writeFixture(t *testing.T, stem string) {
 	var c world.Character
 	fill(reflect.ValueOf(&c).Elem(), new(int64))
 	c.ID, c.Name = made.ID, made.Name
-	_, banErr := db.Ban(ctx, c.Name, 2_000_000_000, "a test")
+	_, banErr := db.Accounts.Ban(ctx, c.Name, 2_000_000_000, "a test")
 	death := zoneio.Incident{Metric: zoneio.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3}
 	guild := Group{ID: 7, Circle: proto.Roll_GUILD, Name: "Zoë's Own", Members: []social.Member{{ID: c.ID, Rank: proto.Member_LEADER}}}
-	_, muteErr := db.Mute(ctx, c.Name, 2_100_000_000)
-	_, roleErr := db.SetRole(ctx, 1, "gm")
-	deedErr := db.Record(ctx, StaffAction{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
-	saveErr := db.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: StartingEntries(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
+	_, muteErr := db.Accounts.Mute(ctx, c.Name, 2_100_000_000)
+	_, roleErr := db.Accounts.SetRole(ctx, 1, "gm")
+	deedErr := db.StaffLog.Record(ctx, StaffAction{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
+	saveErr := db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: StartingEntries(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
 	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}

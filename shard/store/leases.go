@@ -14,7 +14,16 @@ import (
 // What else is written is locked in this order: the node, an account or a character, the
 // realm's row, and then the totals by item.
 
-var errNoLeases = errors.New("only a realm in PostgreSQL has nodes with leases")
+// Leases is what the nodes of a realm in PostgreSQL share: their leases, the plan of maps, and who owns each character.
+type Leases struct {
+	// Renewals have an engine of their own, so that they never wait for a claim.
+	renewals, claims, general engine
+
+	characters *Characters
+	clock      *Clock
+	ledger     *ledger
+	seizures   convoy[seizure]
+}
 
 // lastCommit is the realm time of the latest commit of any node.
 const lastCommit = `GREATEST((SELECT time FROM realm), (SELECT MAX(time) FROM commits))`
@@ -23,13 +32,9 @@ const lastCommit = `GREATEST((SELECT time FROM realm), (SELECT MAX(time) FROM co
 const databaseTime = `(extract(epoch FROM clock_timestamp()) * 1000)::bigint`
 
 // fence queues what makes a transaction fail with [ErrEvicted], or end before its node's lease does.
-func (db *DB) fence(tx *transaction, node shard.NodeID) error {
-	if !db.dialect.leases {
-		return errNoLeases
-	}
+func fence(tx *transaction, node shard.NodeID) {
 	tx.add(with(`SELECT pg_advisory_xact_lock_shared(?, ?)`, locks, node))
 	tx.add(with(`SELECT FROM nodes WHERE id = ?`, node).or(ErrEvicted))
-	return nil
 }
 
 func readMembers(members *[]Member) statement {
@@ -44,11 +49,8 @@ func readMembers(members *[]Member) statement {
 }
 
 // Join gives m a lease and a new id, unless it conflicts with a member.
-func (db *DB) Join(ctx context.Context, m Member) (joined JoinResult, err error) {
-	if !db.dialect.leases {
-		return joined, errNoLeases
-	}
-	err = db.claims.transact(ctx, func(tx *transaction) error {
+func (l *Leases) Join(ctx context.Context, m Member) (joined JoinResult, err error) {
+	err = l.claims.transact(ctx, func(tx *transaction) error {
 		var members []Member
 		tx.add(with(`SELECT FROM realm FOR UPDATE`))
 		// If the database's clock has jumped under the nodes that are running, a new one takes their time.
@@ -65,7 +67,7 @@ func (db *DB) Join(ctx context.Context, m Member) (joined JoinResult, err error)
 		if len(joined.Conflicts) > 0 {
 			return nil
 		}
-		if joined.ClockStart, err = db.startClock(tx, now+offset, len(members) == 0); err != nil {
+		if joined.ClockStart, err = l.clock.start(tx, now+offset, len(members) == 0); err != nil {
 			return err
 		}
 		joined.Ahead = joined.Now.Sub(now)
@@ -74,7 +76,7 @@ func (db *DB) Join(ctx context.Context, m Member) (joined JoinResult, err error)
 			SELECT starts, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM realm`,
 			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining, m.Lease.Milliseconds(), joined.Now-now))
 		tx.add(with(`INSERT INTO commits (node) SELECT starts FROM realm`))
-		return db.settle(tx)
+		return l.settle(tx)
 	})
 	if err != nil {
 		return JoinResult{}, err
@@ -83,7 +85,7 @@ func (db *DB) Join(ctx context.Context, m Member) (joined JoinResult, err error)
 }
 
 // settle closes the books of the nodes that have no lease. The realm's row must be locked.
-func (db *DB) settle(tx *transaction) error {
+func (l *Leases) settle(tx *transaction) error {
 	const gone = ` NOT IN (SELECT id FROM nodes)`
 	var at world.Time
 	if err := tx.run(with(`SELECT ` + lastCommit).into(&at)); err != nil {
@@ -94,17 +96,15 @@ func (db *DB) settle(tx *transaction) error {
 		` UNION SELECT item FROM ground WHERE shard >> 32` + gone + ` ORDER BY item ON CONFLICT (node, item) ` + sumTotals))
 	tx.add(with(`WITH closed AS (DELETE FROM ledger_totals WHERE node <> 0 AND node` + gone + ` RETURNING *)
 		INSERT INTO ledger_totals SELECT item, SUM(made), SUM(destroyed), SUM(lost) FROM closed GROUP BY item ON CONFLICT (node, item) ` + sumTotals))
-	return db.writeOffGrounds(tx, at, `shard >> 32`+gone)
+	return l.ledger.writeOffGrounds(tx, at, `shard >> 32`+gone)
 }
 
 // Renew counts a renewal, and writes m's Draining and Maps. It may fail with [ErrEvicted].
-func (db *DB) Renew(ctx context.Context, m Member) (roll Renewal, err error) {
-	err = db.renewals.transact(ctx, func(tx *transaction) error {
-		if err := db.fence(tx, m.ID); err != nil {
-			return err
-		}
+func (l *Leases) Renew(ctx context.Context, m Member) (roll Renewal, err error) {
+	err = l.renewals.transact(ctx, func(tx *transaction) error {
+		fence(tx, m.ID)
 		tx.add(with(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?, clock_offset = ? - `+databaseTime+
-			` WHERE id = ?`, m.Draining, m.Maps, db.realmTime().now(), m.ID))
+			` WHERE id = ?`, m.Draining, m.Maps, l.clock.realmTime().now(), m.ID))
 		tx.add(readMembers(&roll.Members))
 		tx.add(with(`SELECT plan, `+databaseTime+` FROM cluster`).into(document{&roll.Plan}, &roll.DatabaseTime))
 
@@ -121,11 +121,8 @@ var errRenewed = errors.New("the lease has been renewed, or is gone")
 
 // Evict ends m's lease, unless it has made more renewals than m says. That waits for or undoes
 // its commit under way, frees its characters, and writes off its grounds.
-func (db *DB) Evict(ctx context.Context, m Member) error {
-	if !db.dialect.leases {
-		return errNoLeases
-	}
-	err := db.claims.transact(ctx, func(tx *transaction) error {
+func (l *Leases) Evict(ctx context.Context, m Member) error {
+	err := l.claims.transact(ctx, func(tx *transaction) error {
 		const lapsed = ` FROM nodes WHERE id = ? AND renewals <= ?`
 		if err := tx.run(with(`SELECT`+lapsed, m.ID, m.Renewals).or(errRenewed)); err != nil {
 			return err
@@ -138,7 +135,7 @@ func (db *DB) Evict(ctx context.Context, m Member) error {
 		tx.add(with(`UPDATE realm SET time = GREATEST(time, (SELECT time FROM commits WHERE node = ?))`, m.ID))
 		// Its characters stay as they are: an owner with no lease is nobody.
 		tx.add(with(`DELETE`+lapsed, m.ID, m.Renewals).or(errRenewed))
-		return db.settle(tx)
+		return l.settle(tx)
 	})
 	if errors.Is(err, errRenewed) {
 		return nil
@@ -147,11 +144,9 @@ func (db *DB) Evict(ctx context.Context, m Member) error {
 }
 
 // SetPlan does nothing unless the node holds a lease.
-func (db *DB) SetPlan(ctx context.Context, by shard.NodeID, plan shard.Plan) error {
-	err := db.claims.transact(ctx, func(tx *transaction) error {
-		if err := db.fence(tx, by); err != nil {
-			return err
-		}
+func (l *Leases) SetPlan(ctx context.Context, by shard.NodeID, plan shard.Plan) error {
+	err := l.claims.transact(ctx, func(tx *transaction) error {
+		fence(tx, by)
 		return tx.run(with(`UPDATE cluster SET plan = ? WHERE EXISTS (SELECT FROM nodes WHERE id = ?)`, document{plan}, by))
 	})
 	if errors.Is(err, ErrEvicted) {

@@ -26,7 +26,7 @@ type peer struct {
 func join(t testing.TB, url, name string) *peer {
 	t.Helper()
 	p := &peer{DB: realm{url: url}.open(t), Member: Member{Name: name, Address: name + ":1", WebSocket: "ws://" + name, Version: 1, Maps: "m", Lease: 8 * time.Second}, t: t}
-	joined, err := p.Join(t.Context(), p.Member)
+	joined, err := p.Leases.Join(t.Context(), p.Member)
 	if p.ID = joined.ID; err != nil || p.ID == 0 {
 		t.Fatalf("%s joined as %+v, %v", name, joined, err)
 	}
@@ -41,7 +41,7 @@ func twoNodes(t *testing.T) (r realm, a, b *peer) {
 // claim returns who then has the character.
 func (p *peer) claim(c world.Character) shard.Custody {
 	p.t.Helper()
-	_, custody, err := p.Claim(p.t.Context(), p.ID, c.ID)
+	_, custody, err := p.Leases.Claim(p.t.Context(), p.ID, c.ID)
 	must(p.t, err)
 	return custody
 }
@@ -58,7 +58,7 @@ func (p *peer) next(b Batch) Batch {
 	return b
 }
 
-func (p *peer) commit(b Batch) error { return p.Save(p.t.Context(), 1, p.next(b)) }
+func (p *peer) commit(b Batch) error { return p.Characters.Save(p.t.Context(), 1, p.next(b)) }
 
 // drop is a pelt that falls on the ground of the node's first shard.
 func (p *peer) drop() []zoneio.Entry {
@@ -103,7 +103,7 @@ func TestOfNodesThatStartTogetherWithOneNameOneJoins(t *testing.T) {
 			return err
 		}
 		secrets[i] = db.Secret()
-		answers[i], err = db.Join(t.Context(), Member{Name: "twin"})
+		answers[i], err = db.Leases.Join(t.Context(), Member{Name: "twin"})
 		return errors.Join(err, db.Close())
 	})
 	var ids, conflicts int
@@ -120,18 +120,18 @@ func TestARenewalReadsTheRollAndHoldsOffEviction(t *testing.T) {
 	_, a, b := twoNodes(t)
 	ctx, plan, seen := t.Context(), shard.Plan{"town": {a.ID, b.ID}}, b.Member
 	b.Draining, b.Maps = true, "other"
-	must(t, a.SetPlan(ctx, a.ID, plan), a.SetPlan(ctx, 99, shard.Plan{}))
-	roll, err := b.Renew(ctx, b.Member)
+	must(t, a.Leases.SetPlan(ctx, a.ID, plan), a.Leases.SetPlan(ctx, 99, shard.Plan{}))
+	roll, err := b.Leases.Renew(ctx, b.Member)
 	b.Renewals++
-	must(t, err, a.Evict(ctx, seen))
+	must(t, err, a.Leases.Evict(ctx, seen))
 	expect(t, "the roll", roll, Renewal{Members: []Member{a.Member, b.Member}, Plan: plan, DatabaseTime: roll.DatabaseTime})
 	expect(t, "the hours since the database's time", int(time.Since(time.UnixMilli(int64(roll.DatabaseTime))).Hours()), 0)
 
 	const future = world.Time(1) << 60
-	must(t, b.Save(ctx, future, b.next(Batch{})), a.Evict(ctx, b.Member), a.Evict(ctx, b.Member))
-	_, err = b.Renew(ctx, b.Member)
+	must(t, b.Characters.Save(ctx, future, b.next(Batch{})), a.Leases.Evict(ctx, b.Member), a.Leases.Evict(ctx, b.Member))
+	_, err = b.Leases.Renew(ctx, b.Member)
 	expectError(t, "renewing when evicted", err, ErrEvicted)
-	joined, err := b.Join(ctx, seen)
+	joined, err := b.Leases.Join(ctx, seen)
 	must(t, err)
 	expect(t, "the id on joining again", joined.ID, 3)
 	expect(t, "the time on joining again", joined.Now, future)
@@ -144,14 +144,14 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	passage := shard.Custody{Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7, Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}}}
 	expectError(t, "another's save", b.commit(saving(ada)), ErrStaleEpoch)
 	expectError(t, "another's handoff", b.commit(Batch{Custody: []shard.Custody{passage}}), ErrStaleEpoch)
-	expectError(t, "another's deletion", b.Erase(ctx, b.ID, ada.ID), ErrOwnedElsewhere)
+	expectError(t, "another's deletion", b.Leases.Erase(ctx, b.ID, ada.ID), ErrOwnedElsewhere)
 	must(t, b.commit(Batch{Custody: []shard.Custody{{Character: ada.ID}}}))
 
 	ada.Epoch = 3
 	must(t, a.commit(Batch{Characters: []world.Character{ada}, Custody: []shard.Custody{passage}}))
-	roll, err := b.Renew(ctx, b.Member)
-	holder, holderErr := a.OwningNode(ctx, "ADA")
-	all, allErr := a.LoadAll(ctx, []world.CharacterID{99, ada.ID})
+	roll, err := b.Leases.Renew(ctx, b.Member)
+	holder, holderErr := a.Characters.OwningNode(ctx, "ADA")
+	all, allErr := a.Leases.LoadAll(ctx, []world.CharacterID{99, ada.ID})
 	must(t, err, holderErr, allErr)
 	expect(t, "the arrivals", roll.Arrivals, []shard.Custody{passage})
 	expect(t, "the custody", b.claim(ada), passage)
@@ -160,17 +160,17 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	ada.Epoch = 2
 	expectError(t, "an earlier epoch", b.commit(saving(ada)), ErrStaleEpoch)
 
-	must(t, a.Evict(ctx, roll.Members[1]))
-	_, _, err = b.Claim(ctx, b.ID, ada.ID)
+	must(t, a.Leases.Evict(ctx, roll.Members[1]))
+	_, _, err = b.Leases.Claim(ctx, b.ID, ada.ID)
 	expectError(t, "a claim with no lease", err, ErrEvicted)
 	expectError(t, "a save with no lease", b.commit(Batch{}), ErrEvicted)
 	passage.Node = a.ID
 	expect(t, "the custody after an eviction", a.claim(ada), passage)
 	must(t, a.commit(Batch{Custody: []shard.Custody{{Character: ada.ID, Node: b.ID}}}))
-	holder, err = a.OwningNode(ctx, "Ada")
+	holder, err = a.Characters.OwningNode(ctx, "Ada")
 	expect(t, "the holder after a handoff to the evicted", holder, 0)
-	must(t, err, a.Erase(ctx, a.ID, ada.ID))
-	expectError(t, "erasing twice", a.Erase(ctx, a.ID, ada.ID), ErrNotFound)
+	must(t, err, a.Leases.Erase(ctx, a.ID, ada.ID))
+	expectError(t, "erasing twice", a.Leases.Erase(ctx, a.ID, ada.ID), ErrNotFound)
 }
 
 func TestOfSimultaneousClaimsOneWins(t *testing.T) {
@@ -180,7 +180,7 @@ func TestOfSimultaneousClaimsOneWins(t *testing.T) {
 		var got [2]shard.Custody
 		together(t, 2, func(n int) (err error) {
 			p := []*peer{a, b}[n]
-			_, got[n], err = p.Claim(t.Context(), p.ID, c.ID)
+			_, got[n], err = p.Leases.Claim(t.Context(), p.ID, c.ID)
 			return err
 		})
 		if got[0] != got[1] || got[0].Node == 0 {
@@ -193,26 +193,26 @@ func TestABatchIsWrittenOnceAndAGroundLastsAsLongAsItsNode(t *testing.T) {
 	r, a, b := twoNodes(t)
 	ada := a.own("Ada")
 	batch := a.next(Batch{Characters: []world.Character{ada}, Ledger: a.drop(), Custody: []shard.Custody{{Character: ada.ID, Node: b.ID}}})
-	together(t, 4, func(int) error { return a.Save(t.Context(), 1, batch) })
+	together(t, 4, func(int) error { return a.Characters.Save(t.Context(), 1, batch) })
 	must(t, b.commit(Batch{Ledger: b.drop()}))
 	join(t, r.url, "c")
 	requireBooks(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Ground: 2}})
-	must(t, b.Evict(t.Context(), a.Member))
+	must(t, b.Leases.Evict(t.Context(), a.Member))
 	requireBooks(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Lost: 1, Ground: 1}})
 }
 
 func TestTheLimitOfCharactersHoldsAcrossNodes(t *testing.T) {
 	_, a, b := twoNodes(t)
-	account, err := a.CreateAccount(t.Context(), Account{Name: "Ada"})
+	account, err := a.Accounts.CreateAccount(t.Context(), Account{Name: "Ada"})
 	must(t, err)
 	together(t, 16, func(i int) error {
-		_, err := []*peer{a, b}[i%2].CreateCharacter(t.Context(), account.ID, world.Character{Name: fmt.Sprint("c", i)}, 3)
+		_, err := []*peer{a, b}[i%2].Accounts.CreateCharacter(t.Context(), account.ID, world.Character{Name: fmt.Sprint("c", i)}, 3)
 		if errors.Is(err, ErrTooMany) {
 			return nil
 		}
 		return err
 	})
-	all, err := a.Characters(t.Context(), account.ID)
+	all, err := a.Accounts.Characters(t.Context(), account.ID)
 	must(t, err)
 	expect(t, "characters", len(all), 3)
 }

@@ -13,11 +13,18 @@ import (
 const sumTotals = `DO UPDATE SET made = ledger_totals.made + excluded.made,
 	destroyed = ledger_totals.destroyed + excluded.destroyed, lost = ledger_totals.lost + excluded.lost`
 
+// ledger writes the tables ledger, ledger_totals and ground, within its callers' transactions.
+type ledger struct {
+	dialect *dialect
+	clock   *Clock
+	pruner  *pruner
+}
+
 // post writes entries that are no node's to the ledger, and brings the totals and the grounds up to date.
-func (db *DB) post(tx *transaction, now world.Time, entries []zoneio.Entry) error {
+func (l *ledger) post(tx *transaction, now world.Time, entries []zoneio.Entry) error {
 	books, err := readGrounds(tx, entries)
 	if err == nil {
-		db.postTo(tx, books, 0, now, entries)
+		l.postTo(tx, books, 0, now, entries)
 	}
 	return err
 }
@@ -43,7 +50,7 @@ func readGrounds(tx *transaction, entries []zoneio.Entry) (*Balances, error) {
 }
 
 // postTo is post for a node, with the books that readGrounds gave.
-func (db *DB) postTo(tx *transaction, books *Balances, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
+func (l *ledger) postTo(tx *transaction, books *Balances, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
 	var rows []zoneio.Entry
 	for _, e := range entries {
 		rows = books.Post(rows, e)
@@ -52,7 +59,7 @@ func (db *DB) postTo(tx *transaction, books *Balances, node shard.NodeID, now wo
 		tx.add(with(`INSERT INTO ledger (time, item, count, from_kind, from_id, to_kind, to_id, cause) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			e.At, e.Item, e.Count, e.From.Kind, e.From.ID, e.To.Kind, e.To.ID, e.Cause))
 	}
-	db.prune(tx, "ledger", db.keep.Ledger, now, len(rows))
+	l.pruner.prune(tx, "ledger", l.pruner.policy.Ledger, now, len(rows))
 	for id, ground := range books.Grounds {
 		tx.add(with(`DELETE FROM ground WHERE shard = ?`, id))
 		for item, count := range ground {
@@ -61,12 +68,12 @@ func (db *DB) postTo(tx *transaction, books *Balances, node shard.NodeID, now wo
 	}
 	for _, item := range slices.Sorted(maps.Keys(books.Totals)) { // in one order, so that none deadlock
 		t := books.Totals[item]
-		tx.add(with(db.dialect.addTotals, item, t.Made, t.Destroyed, t.Lost, node))
+		tx.add(with(l.dialect.addTotals, item, t.Made, t.Destroyed, t.Lost, node))
 	}
 }
 
 // writeOffGrounds gives up for lost what lies in the shards that meet a condition.
-func (db *DB) writeOffGrounds(tx *transaction, at world.Time, which string) error {
+func (l *ledger) writeOffGrounds(tx *transaction, at world.Time, which string) error {
 	var entries []zoneio.Entry
 	err := tx.run(with(`SELECT DISTINCT shard FROM ground WHERE ` + which + ` ORDER BY shard`).each(func(r row) error {
 		var id int64
@@ -77,5 +84,19 @@ func (db *DB) writeOffGrounds(tx *transaction, at world.Time, which string) erro
 	if err != nil {
 		return err
 	}
-	return db.post(tx, at, entries)
+	return l.post(tx, at, entries)
+}
+
+// destroy runs a deletion that returns a character's bag, and takes that off the books.
+func (l *ledger) destroy(tx *transaction, id world.CharacterID, deletion statement) error {
+	var bag world.Bag
+	if err := tx.run(deletion.into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
+		return err
+	}
+	var entries []zoneio.Entry
+	now := l.clock.realmTime().now()
+	for _, goods := range bag.Goods() {
+		entries = append(entries, zoneio.Entry{At: now, Goods: goods, From: zoneio.Holder{Kind: zoneio.InBag, ID: int64(id)}, Cause: "delete"})
+	}
+	return l.post(tx, now, entries)
 }

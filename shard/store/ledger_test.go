@@ -31,7 +31,7 @@ func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
 		entries := []zoneio.Entry{
 			pelts(20, zoneio.Holder{}, bag), pelts(1, bag, zoneio.Holder{}), pelts(6, bag, ground(1)), pelts(4, bag, ground(2)), zoneio.WriteOff(1, 2, "panic"),
 		}
-		if err := db.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: entries}); err != nil {
+		if err := db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: entries}); err != nil {
 			t.Fatal(err)
 		}
 		if rows, err := r.query(t, `SELECT COUNT(*) FROM ledger`); err != nil || rows[1] != fmt.Sprint(keep.Ledger.Rows) {
@@ -43,7 +43,7 @@ func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
 		_ = db.Close()
 		db, _ = r.start(t)
 		requireBooks(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 1, Lost: 10, Held: 9}})
-		if err := db.Delete(t.Context(), ada.ID); err != nil {
+		if err := db.Characters.Delete(t.Context(), ada.ID); err != nil {
 			t.Fatal(err)
 		}
 		requireBooks(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 10, Lost: 10}})
@@ -56,7 +56,7 @@ func TestLootInTransitCountsAsLostUntilItArrives(t *testing.T) {
 		from, to := zoneio.Holder{Kind: zoneio.OnGround, ID: 1}, zoneio.Holder{Kind: zoneio.OnGround, ID: 2}
 		move := func(from, to zoneio.Holder, want Balance) {
 			entry := zoneio.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: 3}, From: from, To: to}
-			if err := db.Save(t.Context(), 1, Batch{Ledger: []zoneio.Entry{entry}}); err != nil {
+			if err := db.Characters.Save(t.Context(), 1, Batch{Ledger: []zoneio.Entry{entry}}); err != nil {
 				t.Fatal(err)
 			}
 			want.Item, want.Made = "pelt", 3
@@ -74,7 +74,7 @@ func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 		ada := create(t, db, "Ada")
 		ada.Bag.Gold = 5
 		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(ada.ID)}}
-		if err := db.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: []zoneio.Entry{gift}}); err != nil {
+		if err := db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: []zoneio.Entry{gift}}); err != nil {
 			t.Fatal(err)
 		}
 		requireBooks(t, r, []Balance{{Item: "gold", Held: 5}, {Item: "ring", Made: 1}}, "gold: 5 more exist than the ledger accounts for", "ring: 1 are missing")
@@ -84,7 +84,7 @@ func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 func TestARejectedBatchLeavesNoEntries(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: 7}}
-		if err := r.open(t).Save(t.Context(), 1, Batch{Characters: []world.Character{{ID: 7}}, Ledger: []zoneio.Entry{gift}}); !errors.Is(err, ErrStaleEpoch) {
+		if err := r.open(t).Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{{ID: 7}}, Ledger: []zoneio.Entry{gift}}); !errors.Is(err, ErrStaleEpoch) {
 			t.Errorf("saving nobody: %v", err)
 		}
 		requireBooks(t, r, []Balance{{Item: "gold"}})

@@ -24,7 +24,7 @@ func TestMetricsKeepToTheirRetention(t *testing.T) {
 			for i := range count {
 				batch.Incidents = append(batch.Incidents, zoneio.Incident{Metric: zoneio.Died, At: now, Detail: fmt.Sprint(now/1000, "s'", i)})
 			}
-			err := db.Save(t.Context(), now, batch)
+			err := db.Characters.Save(t.Context(), now, batch)
 			got, queryErr := r.query(t, `SELECT detail FROM character_db.bot_metrics WHERE metric = 'death' ORDER BY id;`)
 			if diff := cmp.Diff(append([]string{"detail"}, want...), got); diff != "" || errors.Join(err, queryErr) != nil {
 				t.Errorf("%v (-want +got):\n%s", errors.Join(err, queryErr), diff)
@@ -77,7 +77,7 @@ func TestTheDeadOfFormatOneGetTheirRecords(t *testing.T) {
 	if err := errors.Join(upErr, err, old.Close()); err != nil {
 		t.Fatal(err)
 	}
-	got, err := realm{dir: dir}.open(t).Characters(t.Context(), 1)
+	got, err := realm{dir: dir}.open(t).Accounts.Characters(t.Context(), 1)
 	want := world.Death{Number: 1, At: 77, Map: "cave", Shard: 2, Position: world.Point{X: 300, Y: 400}}
 	if err != nil || got[0].Life != world.Dead || got[0].Death != want || got[1].Life != world.Alive || got[1].Death != (world.Death{}) {
 		t.Errorf("got %+v, %v", got, err)

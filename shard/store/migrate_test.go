@@ -17,22 +17,22 @@ const odd = "a\x00b\xff\xc3 \U0010FE00\U0010FEFF\uFFFDé"
 func saveOddText(t *testing.T, db *DB) world.Character {
 	c := create(t, db, odd)
 	c.Map, c.Fields = odd, []world.Field{{Name: "nul\x00", Value: "\"\xff\\u0000\U0010FE00\""}}
-	_, err := db.Ban(t.Context(), odd, 1, odd)
-	must(t, err, db.Record(t.Context(), StaffAction{Body: odd}))
-	must(t, db.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: odd}}}))
+	_, err := db.Accounts.Ban(t.Context(), odd, 1, odd)
+	must(t, err, db.StaffLog.Record(t.Context(), StaffAction{Body: odd}))
+	must(t, db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: odd}}}))
 	return c
 }
 
 func expectOddText(t *testing.T, r realm, want world.Character) {
 	db := r.open(t)
-	got, err := db.Find(t.Context(), odd)
-	account, accountErr := db.Account(t.Context(), odd, false)
-	deeds, deedsErr := db.Latest(t.Context(), 1)
+	got, err := db.Characters.Find(t.Context(), odd)
+	account, accountErr := db.Accounts.Account(t.Context(), odd, false)
+	deeds, deedsErr := db.StaffLog.Latest(t.Context(), 1)
 	details, detailsErr := r.query(t, `SELECT detail FROM bot_metrics`)
 	must(t, err, accountErr, deedsErr, detailsErr)
 	expect(t, "the character", got, want)
 	expect(t, "the other texts", []string{account.BanReason, deeds[0].Body, details[1]}, []string{odd, odd, odd})
-	_, err = db.Find(t.Context(), "\x00\xff")
+	_, err = db.Characters.Find(t.Context(), "\x00\xff")
 	expectError(t, "an odd name", err, ErrNotFound)
 }
 
@@ -49,7 +49,7 @@ func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
 	from, to := realm{dir: t.TempDir()}, realm{url: pgtest.URL(t)}
 	db := from.open(t)
 	kept, deleted := saveOddText(t, db), create(t, db, "Gone")
-	must(t, db.Delete(t.Context(), deleted.ID), db.Close())
+	must(t, db.Characters.Delete(t.Context(), deleted.ID), db.Close())
 	_, err := Migrate(t.Context(), from.dir, to.url)
 	must(t, err)
 	expectOddText(t, to, kept)
@@ -59,7 +59,7 @@ func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
 	db, start := to.start(t)
 	expect(t, "the start", start, 2)
 	expect(t, "the next id", create(t, db, "Next").ID, deleted.ID+1)
-	must(t, db.Record(t.Context(), StaffAction{}), db.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
+	must(t, db.StaffLog.Record(t.Context(), StaffAction{}), db.Characters.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
 }
 
 func TestAMigrationThatDiffersCommitsNothing(t *testing.T) {

@@ -26,20 +26,20 @@ func eachCharacter(read func(statement) error, visit func(*world.Character)) err
 }
 
 // EachCharacter visits the last save of every character. They need not be of one commit.
-func (db *DB) EachCharacter(ctx context.Context, visit func(*world.Character)) error {
-	return eachCharacter(func(s statement) error { return db.general.read(ctx, s) }, visit)
+func (s *Characters) EachCharacter(ctx context.Context, visit func(*world.Character)) error {
+	return eachCharacter(func(page statement) error { return s.general.read(ctx, page) }, visit)
 }
 
 // UpgradeSaves converts the saves from before format 8, once, taking w for the world that they were made in.
 // It must come before any character is loaded to play.
-func (db *DB) UpgradeSaves(ctx context.Context, w *content.World) error {
-	return db.general.transact(ctx, func(tx *transaction) error {
+func (s *Characters) UpgradeSaves(ctx context.Context, w *content.World) error {
+	return s.general.transact(ctx, func(tx *transaction) error {
 		var old int
-		if err := tx.run(with(`SELECT old_saves FROM realm` + db.dialect.locking).into(&old)); err != nil || old == 0 {
+		if err := tx.run(with(`SELECT old_saves FROM realm` + s.dialect.locking).into(&old)); err != nil || old == 0 {
 			return err
 		}
 		tx.add(with(`UPDATE realm SET old_saves = 0`))
-		return eachCharacter(func(s statement) error { return tx.run(s) }, func(c *world.Character) {
+		return eachCharacter(func(page statement) error { return tx.run(page) }, func(c *world.Character) {
 			if c.UpgradeSave(w) {
 				saveCharacters(tx, []world.Character{*c}, updateCharacter)
 			}

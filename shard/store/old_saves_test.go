@@ -20,11 +20,11 @@ func TestOldSavesOutlastEditsAfterTheirUpgrade(t *testing.T) {
 	}
 	test := func(t *testing.T, r realm) {
 		db, ctx := r.open(t), t.Context()
-		before, err := db.Find(ctx, "Cleo")
+		before, err := db.Characters.Find(ctx, "Cleo")
 		edited := meadow("-32,-16", "{ kill = 'fox', count = 3 }, ")
-		must(t, err, db.UpgradeSaves(ctx, meadow("-16,-16", "")), db.UpgradeSaves(ctx, edited)) // only the first counts
-		cleo, cleoErr := db.Find(ctx, "Cleo")
-		zoe, zoeErr := db.Find(ctx, "Zoë")
+		must(t, err, db.Characters.UpgradeSaves(ctx, meadow("-16,-16", "")), db.Characters.UpgradeSaves(ctx, edited)) // only the first counts
+		cleo, cleoErr := db.Characters.Find(ctx, "Cleo")
+		zoe, zoeErr := db.Characters.Find(ctx, "Zoë")
 		must(t, cleoErr, zoeErr)
 
 		at := before.Death.Position
@@ -52,7 +52,7 @@ func TestOldSavesOutlastEditsAfterTheirUpgrade(t *testing.T) {
 func BenchmarkEachCharacter(b *testing.B) {
 	const count = 20_000
 	db := realm{dir: b.TempDir()}.open(b)
-	account, err := db.CreateAccount(b.Context(), Account{Name: "many"})
+	account, err := db.Accounts.CreateAccount(b.Context(), Account{Name: "many"})
 	must(b, err)
 	plan := &content.Plan{Steps: make([]content.StepMark, 3)}
 	c := world.Character{Quests: []world.Progress{{Quest: "hares", Step: 1, Plan: plan}}}
@@ -66,7 +66,7 @@ func BenchmarkEachCharacter(b *testing.B) {
 		return nil
 	}))
 	for b.Loop() {
-		must(b, db.EachCharacter(b.Context(), func(*world.Character) {}))
+		must(b, db.Characters.EachCharacter(b.Context(), func(*world.Character) {}))
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*count), "ns/character")
 }

@@ -112,7 +112,7 @@ func databaseName(config *pgxpool.Config) string {
 
 // OpenPostgres opens the realm in a PostgreSQL database, creating or upgrading its tables as
 // needed. Nodes may be running on it.
-func OpenPostgres(ctx context.Context, url string, keep RetentionPolicy) (*DB, error) {
+func OpenPostgres(ctx context.Context, url string, policy RetentionPolicy) (*DB, error) {
 	config, err := parseURL(url)
 	if err != nil {
 		return nil, err
@@ -121,15 +121,20 @@ func OpenPostgres(ctx context.Context, url string, keep RetentionPolicy) (*DB, e
 		return nil, located(config, err)
 	}
 	maps.Copy(config.ConnConfig.RuntimeParams, nodeSettings)
+	// Each kind of work has its own connections, so that none waits for another.
 	var all pools
-	db := &DB{dialect: postgresDialect, keep: keep, release: all.close}
-	var failures [4]error
-	db.saves, failures[0] = all.add(config, 2)
-	db.renewals, failures[1] = all.add(config, 1)
-	db.claims, failures[2] = all.add(config, 3)
-	db.general, failures[3] = all.add(config, 4)
+	saves, savesErr := all.add(config, 2)
+	renewals, renewalsErr := all.add(config, 1)
+	claims, claimsErr := all.add(config, 3)
+	general, generalErr := all.add(config, 4)
+	db := newDB(postgresDialect, policy, saves, general)
+	db.Leases = &Leases{
+		renewals: renewals, claims: claims, general: general,
+		characters: db.Characters, clock: db.Clock, ledger: db.ledger,
+	}
+	db.release = all.close
 	var fsync bool
-	if err = errors.Join(failures[:]...); err == nil {
+	if err = errors.Join(savesErr, renewalsErr, claimsErr, generalErr); err == nil {
 		err = db.general.read(ctx, with(`SELECT current_setting('fsync')::boolean`).into(&fsync))
 	}
 	if err == nil {

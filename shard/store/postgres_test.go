@@ -98,21 +98,21 @@ func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
 			f := newFreezer(t, r.url, held)
 			b := join(t, f.url, "b")
 			bo := b.own(fmt.Sprint("Bo", b.ID))
-			must(t, b.Save(t.Context(), 1, b.busy(bo))) // which prepares its statements
+			must(t, b.Characters.Save(t.Context(), 1, b.busy(bo))) // which prepares its statements
 			f.writes.Store(writes)
 			var saving sync.WaitGroup
-			saving.Go(func() { _ = b.Save(t.Context(), 1, b.busy(bo)) }) // which may have committed
+			saving.Go(func() { _ = b.Characters.Save(t.Context(), 1, b.busy(bo)) }) // which may have committed
 			<-f.frozen
 
-			must(t, a.Save(t.Context(), 1, a.busy(ada)))
+			must(t, a.Characters.Save(t.Context(), 1, a.busy(ada)))
 			create(t, a.DB, fmt.Sprint("New", b.ID))
-			roll, err := b.Renew(t.Context(), b.Member)
+			roll, err := b.Leases.Renew(t.Context(), b.Member)
 			must(t, err)
-			must(t, a.Evict(t.Context(), roll.Members[1]))
-			claimed, custody, err := a.Claim(t.Context(), a.ID, bo.ID)
+			must(t, a.Leases.Evict(t.Context(), roll.Members[1]))
+			claimed, custody, err := a.Leases.Claim(t.Context(), a.ID, bo.ID)
 			close(f.thaw)
 			saving.Wait()
-			final, loadErr := a.Load(t.Context(), bo.ID)
+			final, loadErr := a.Characters.Load(t.Context(), bo.ID)
 			must(t, err, loadErr)
 			expect(t, "the owner", custody.Node, a.ID)
 			expect(t, "the character once the node has thawed", final, claimed)
@@ -130,7 +130,7 @@ func TestACallEndsWithItsContextAndItsBatchCanBeRepeated(t *testing.T) {
 	f := newFreezer(t, r.url, math.MaxInt)
 	a := join(t, f.url, "a")
 	ada := a.own("Ada")
-	must(t, a.Save(t.Context(), 1, a.busy(ada)))
+	must(t, a.Characters.Save(t.Context(), 1, a.busy(ada)))
 	f.writes.Store(1)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
@@ -138,9 +138,9 @@ func TestACallEndsWithItsContextAndItsBatchCanBeRepeated(t *testing.T) {
 		cancel()
 	}()
 	batch := a.busy(ada)
-	expectError(t, "the first try", a.Save(ctx, 1, batch), context.Canceled)
+	expectError(t, "the first try", a.Characters.Save(ctx, 1, batch), context.Canceled)
 	close(f.thaw)
-	must(t, a.Save(t.Context(), 1, batch))
+	must(t, a.Characters.Save(t.Context(), 1, batch))
 	requireBooks(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Ground: 2}})
 }
 
@@ -149,13 +149,13 @@ func TestNodesThatComeWorkAndGoDoNotDeadlock(t *testing.T) {
 	peers := []*peer{join(t, r.url, "a"), join(t, r.url, "b"), join(t, r.url, "c")}
 	together(t, len(peers), func(n int) (err error) {
 		p, ctx := peers[n], t.Context()
-		account, err := p.CreateAccount(ctx, Account{Name: p.Name})
+		account, err := p.Accounts.CreateAccount(ctx, Account{Name: p.Name})
 		for i := 0; i < 20 && err == nil; i++ {
 			c := world.Character{Name: p.Name, Bag: world.Bag{Gold: 1, Stacks: []world.Stack{{Item: "ring", Count: 1}, {Item: "axe", Count: 1}}}}
-			c.ID, err = p.CreateCharacter(ctx, account.ID, c, 1)
-			_, _, claimErr := p.Claim(ctx, p.ID, c.ID)
-			err = errors.Join(err, claimErr, p.Save(ctx, 1, p.busy(c)), p.SetPlan(ctx, p.ID, shard.Plan{}), p.Erase(ctx, p.ID, c.ID), p.Evict(ctx, p.Member))
-			joined, joinErr := p.Join(ctx, p.Member)
+			c.ID, err = p.Accounts.CreateCharacter(ctx, account.ID, c, 1)
+			_, _, claimErr := p.Leases.Claim(ctx, p.ID, c.ID)
+			err = errors.Join(err, claimErr, p.Characters.Save(ctx, 1, p.busy(c)), p.Leases.SetPlan(ctx, p.ID, shard.Plan{}), p.Leases.Erase(ctx, p.ID, c.ID), p.Leases.Evict(ctx, p.Member))
+			joined, joinErr := p.Leases.Join(ctx, p.Member)
 			p.ID, err = joined.ID, errors.Join(err, joinErr)
 		}
 		return err
@@ -169,10 +169,10 @@ func TestANodeGoesOnAfterPostgreSQLRestarts(t *testing.T) {
 	ada := a.own("Ada")
 	batch := a.busy(ada)
 	calls := []func() error{
-		func() error { return a.Save(t.Context(), 1, batch) },
-		func() error { _, err := a.Renew(t.Context(), a.Member); return err },
-		func() error { _, _, err := a.Claim(t.Context(), a.ID, ada.ID); return err },
-		func() error { _, err := a.Load(t.Context(), ada.ID); return err },
+		func() error { return a.Characters.Save(t.Context(), 1, batch) },
+		func() error { _, err := a.Leases.Renew(t.Context(), a.Member); return err },
+		func() error { _, _, err := a.Leases.Claim(t.Context(), a.ID, ada.ID); return err },
+		func() error { _, err := a.Characters.Load(t.Context(), ada.ID); return err },
 	}
 	for _, call := range calls {
 		must(t, call())
@@ -187,7 +187,7 @@ func TestANodeGoesOnAfterPostgreSQLRestarts(t *testing.T) {
 
 func TestAnOperatorsQueriesRunInAPlainSession(t *testing.T) {
 	r := realm{url: pgtest.URL(t)}
-	must(t, r.open(t).Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{Metric: "rescue"}, {Metric: "corpse_prevented"}}}))
+	must(t, r.open(t).Characters.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{Metric: "rescue"}, {Metric: "corpse_prevented"}}}))
 	conn, err := pgx.Connect(t.Context(), r.url)
 	must(t, err)
 	defer conn.Close(t.Context())
@@ -212,9 +212,9 @@ func TestGhostsAndGroups(t *testing.T) {
 		ada, bo, cy := create(t, db, "Ada"), create(t, db, "Bo"), create(t, db, "Cy")
 		ada.Life, ada.Death.CorpseUntil, bo.Life, bo.Death.CorpseUntil = world.Released, 11, world.Released, 10
 		party := Group{ID: 1, Members: []social.Member{{ID: bo.ID, Name: "Bo"}, {ID: ada.ID, Name: "Ada"}, {ID: cy.ID}, {ID: 99}}}
-		must(t, db.Save(ctx, 1, Batch{Characters: []world.Character{ada, bo}, Groups: []Group{party}}), db.Delete(ctx, cy.ID))
-		ghosts, err := db.Ghosts(ctx, 10)
-		groups, groupsErr := db.Groups(ctx)
+		must(t, db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada, bo}, Groups: []Group{party}}), db.Characters.Delete(ctx, cy.ID))
+		ghosts, err := db.Characters.Ghosts(ctx, 10)
+		groups, groupsErr := db.Characters.Groups(ctx)
 		must(t, err, groupsErr)
 		expect(t, "the ghosts", ghosts, []world.Character{ada})
 		expect(t, "the groups", groups, []Group{{ID: 1, Members: party.Members[:2]}})
@@ -224,7 +224,7 @@ func TestGhostsAndGroups(t *testing.T) {
 // BenchmarkCommit saves 20 of 1,500 characters, with a ledger entry and 6 incidents.
 func BenchmarkCommit(b *testing.B) {
 	p := join(b, pgtest.URL(b), "a")
-	p.keep = RetentionPolicy{Metrics: Retention{time.Hour, 10_000}, Ledger: Retention{time.Hour, 10_000}}
+	p.ledger.pruner.policy = RetentionPolicy{Metrics: Retention{time.Hour, 10_000}, Ledger: Retention{time.Hour, 10_000}}
 	var all []world.Character
 	for i := range 1500 {
 		all = append(all, p.own(fmt.Sprint("c", i)))
@@ -232,6 +232,6 @@ func BenchmarkCommit(b *testing.B) {
 	for b.Loop() {
 		batch := p.busy(all[0])
 		batch.Characters = all[p.seq%75*20:][:20]
-		must(b, p.Save(b.Context(), 1, batch))
+		must(b, p.Characters.Save(b.Context(), 1, batch))
 	}
 }

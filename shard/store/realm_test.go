@@ -49,11 +49,11 @@ func (r realm) start(t *testing.T) (*DB, int64) {
 		return db, db.StartCount()
 	}
 	for {
-		joined, err := db.Join(t.Context(), Member{Alone: true})
+		joined, err := db.Leases.Join(t.Context(), Member{Alone: true})
 		if must(t, err); joined.ID != 0 {
 			return db, int64(joined.ID)
 		}
-		must(t, db.Evict(t.Context(), Member{ID: joined.Conflicts[0].ID, Renewals: math.MaxInt64}))
+		must(t, db.Leases.Evict(t.Context(), Member{ID: joined.Conflicts[0].ID, Renewals: math.MaxInt64}))
 	}
 }
 

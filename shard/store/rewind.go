@@ -23,23 +23,23 @@ type Rewind struct {
 	Fields []string
 }
 
-// ResetClock sets realm time back to the machine's, if it is ahead. No server may be running.
+// Reset sets realm time back to the machine's, if it is ahead. No server may be running.
 // On PostgreSQL it goes by the database's clock instead.
-func (db *DB) ResetClock(ctx context.Context, machine time.Time) (done Rewind, err error) {
-	err = db.general.transact(ctx, func(tx *transaction) error {
+func (c *Clock) Reset(ctx context.Context, machine time.Time) (done Rewind, err error) {
+	err = c.engine.transact(ctx, func(tx *transaction) error {
 		now := world.Time(machine.UnixMilli())
-		if db.dialect.leases {
+		if c.dialect.leases {
 			running := errors.New("a node has a lease on the realm; stop all nodes first, " +
 				"and if one crashed, start it and stop it again")
 			tx.add(with(`SELECT ` + databaseTime + ` FROM realm FOR UPDATE`).into(&now))
 			tx.add(with(`SELECT WHERE NOT EXISTS (SELECT FROM nodes)`).or(running))
 		}
 		var last world.Time
-		if err := tx.run(with(`SELECT ` + db.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
+		if err := tx.run(with(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
 			return err
 		}
 		if done = (Rewind{From: now, To: now}); last > now {
-			done, err = db.rewind(tx, last, now)
+			done, err = c.rewind(tx, last, now)
 		}
 		return err
 	})
@@ -86,7 +86,7 @@ func findJump(tx *transaction, last, now world.Time) (jump, error) {
 }
 
 // rewind sets realm time back from last to now.
-func (db *DB) rewind(tx *transaction, last, now world.Time) (Rewind, error) {
+func (c *Clock) rewind(tx *transaction, last, now world.Time) (Rewind, error) {
 	j, err := findJump(tx, last, now)
 	if err != nil {
 		return Rewind{}, err

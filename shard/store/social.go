@@ -10,8 +10,8 @@ import (
 type Group = social.Group
 
 // Groups returns every party and guild.
-func (db *DB) Groups(ctx context.Context) (all []Group, err error) {
-	err = db.general.read(ctx, with(`SELECT g.id, g.circle, g.name, COALESCE(c.id, 0), COALESCE(c.name, ''), COALESCE(m.rank, 0) FROM social_groups g
+func (s *Characters) Groups(ctx context.Context) (all []Group, err error) {
+	err = s.general.read(ctx, with(`SELECT g.id, g.circle, g.name, COALESCE(c.id, 0), COALESCE(c.name, ''), COALESCE(m.rank, 0) FROM social_groups g
 		LEFT JOIN group_members m ON m.group_id = g.id LEFT JOIN characters c ON c.id = m.character_id ORDER BY g.id, m.place`).each(func(r row) error {
 		var (
 			g Group

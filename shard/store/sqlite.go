@@ -37,7 +37,7 @@ var sqliteDialect = &dialect{
 
 // Open opens the SQLite database in a data folder, creating or upgrading it as needed.
 // It holds a lock on the folder until Close.
-func Open(ctx context.Context, dir string, keep RetentionPolicy) (*DB, error) {
+func Open(ctx context.Context, dir string, policy RetentionPolicy) (*DB, error) {
 	unlock, err := LockFolder(dir)
 	if err != nil {
 		return nil, err
@@ -48,8 +48,8 @@ func Open(ctx context.Context, dir string, keep RetentionPolicy) (*DB, error) {
 	}
 	path := filepath.Join(dir, databaseFile)
 	file := &watched{path: path}
-	db := &DB{saves: watchedSaves{file}, renewals: file, claims: file, general: file, dialect: sqliteDialect, keep: keep}
-	db.file, db.notices = file, notices
+	db := newDB(sqliteDialect, policy, watchedSaves{file}, file)
+	db.Files, db.notices = file, notices
 	db.release = func() error { return errors.Join(file.close(), unlock()) }
 	if err = file.open(ctx); err == nil {
 		err = file.transact(ctx, db.restart)
@@ -62,10 +62,10 @@ func Open(ctx context.Context, dir string, keep RetentionPolicy) (*DB, error) {
 
 // restart counts a start, and gives up what lay on the ground when the realm last ran.
 func (db *DB) restart(tx *transaction) error {
-	if err := tx.run(with(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`).into(&db.start, &db.lastCommit)); err != nil {
+	if err := tx.run(with(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`).into(&db.startCount, &db.lastCommit)); err != nil {
 		return err
 	}
-	return db.writeOffGrounds(tx, db.lastCommit, `TRUE`)
+	return db.ledger.writeOffGrounds(tx, db.lastCommit, `TRUE`)
 }
 
 // sqlite is the connections to a file.

@@ -26,8 +26,8 @@ func TestTheSpareTablesFollowEveryChange(t *testing.T) {
 		execute(t, db, change)
 	}
 	file := filepath.Join(rescued.dir, databaseFile)
-	must(t, os.WriteFile(file, nil, 0o600), db.file.main.writeSpares(t.Context(), db.file.spares, file))
-	for _, table := range db.file.spares {
+	must(t, os.WriteFile(file, nil, 0o600), db.Files.main.writeSpares(t.Context(), db.Files.spares, file))
+	for _, table := range db.Files.spares {
 		all := `SELECT json_array(` + quoted(table.columns...) + `) AS whole FROM ` + table.name + ` ORDER BY whole`
 		want, wantErr := r.query(t, all)
 		got, err := rescued.query(t, all)

@@ -30,27 +30,18 @@ type watched struct {
 }
 
 // Lost returns a [*LossError] once the SQLite database is known to be deleted, replaced or emptied. It never waits.
-func (db *DB) Lost() error {
-	if db.file == nil {
-		return nil
-	}
-	return db.file.lost()
-}
-
-// CheckFiles looks for such a loss, as each commit does. Call it often, so that an idle realm notices too.
-func (db *DB) CheckFiles(ctx context.Context) {
-	if s := db.file; s != nil {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.checkIdle(context.WithoutCancel(ctx))
-	}
-}
-
-func (s *watched) lost() error {
+func (s *watched) Lost() error {
 	if loss := s.loss.Load(); loss != nil {
 		return loss
 	}
 	return nil
+}
+
+// CheckFiles looks for such a loss, as each commit does. Call it often, so that an idle realm notices too.
+func (s *watched) CheckFiles(ctx context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.checkIdle(context.WithoutCancel(ctx))
 }
 
 func (s *watched) open(ctx context.Context) (err error) {
@@ -113,7 +104,7 @@ func (s *watched) check(ctx context.Context) (err error) {
 		return err
 	}
 	s.keepRescue(ctx)
-	return s.lost()
+	return s.Lost()
 }
 
 func (s *watched) checkIdle(ctx context.Context) {
@@ -126,7 +117,7 @@ func (s *watched) read(ctx context.Context, query statement) error {
 	if rescue := s.rescue.Load(); rescue != nil {
 		return rescue.read(ctx, query)
 	}
-	if err := s.lost(); err != nil {
+	if err := s.Lost(); err != nil {
 		return err
 	}
 	return s.main.read(ctx, query)
@@ -197,7 +188,7 @@ func (s *watched) close() error {
 	}
 	// The writer goes first. If it were the last to close, it would checkpoint into a database that may be
 	// another by now, and delete whatever WAL is at the path.
-	err := errors.Join(s.lost(), s.main.writer.Close(), s.main.close())
+	err := errors.Join(s.Lost(), s.main.writer.Close(), s.main.close())
 	if rescue := s.rescue.Load(); rescue != nil {
 		err = errors.Join(err, rescue.close())
 		rescue.touch()

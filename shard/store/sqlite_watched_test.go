@@ -60,13 +60,13 @@ func TestALostDatabaseIsRescued(t *testing.T) {
 			must(t, copyFile(earlier, path), Backup(ctx, filepath.Dir(earlier), backup))
 			db := r.open(t)
 			ada, gone := create(t, db, "Ada"), create(t, db, "Gone")
-			must(t, db.Delete(ctx, gone.ID), slip(path, earlier, backup))
+			must(t, db.Characters.Delete(ctx, gone.ID), slip(path, earlier, backup))
 			left, _ := os.ReadFile(path)
 
 			ada.Bag.Gold = 9
-			saved := db.Save(ctx, 1, Batch{Characters: []world.Character{ada}, Ledger: StartingEntries(1, &ada)})
+			saved := db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada}, Ledger: StartingEntries(1, &ada)})
 			expectError(t, "the save", saved, ErrRescued)
-			_, err := db.CreateAccount(ctx, Account{Name: "Late"})
+			_, err := db.Accounts.CreateAccount(ctx, Account{Name: "Late"})
 			expectText(t, err, "while the server ran")
 			loss, ok := errors.AsType[*LossError](db.Close())
 			if !ok {
@@ -79,7 +79,7 @@ func TestALostDatabaseIsRescued(t *testing.T) {
 			_, err = r.try(ctx)
 			expectText(t, err, loss.Rescue)
 			must(t, os.Rename(loss.Rescue, path))
-			got, err := r.open(t).Find(ctx, "Ada")
+			got, err := r.open(t).Characters.Find(ctx, "Ada")
 			names, namesErr := r.query(t, `SELECT name FROM characters ORDER BY id`)
 			_, faults, auditErr := r.audit(ctx)
 			must(t, err, namesErr, auditErr)
@@ -97,11 +97,11 @@ func TestADeletedRescueFileIsWrittenAgain(t *testing.T) {
 	ada := create(t, db, "Ada")
 	must(t, os.RemoveAll(r.dir))
 	ada.Level = 7
-	expectError(t, "the save", db.Save(ctx, 1, Batch{Characters: []world.Character{ada}}), ErrRescued)
+	expectError(t, "the save", db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada}}), ErrRescued)
 	must(t, os.RemoveAll(r.dir))
 	loss, _ := errors.AsType[*LossError](db.Close())
 	must(t, os.Rename(loss.Rescue, filepath.Join(r.dir, databaseFile)))
-	got, err := r.open(t).Find(ctx, "Ada")
+	got, err := r.open(t).Characters.Find(ctx, "Ada")
 	must(t, err)
 	expect(t, "the character", got, ada)
 }
@@ -124,8 +124,8 @@ func TestOtherProgramsMayUseTheDatabase(t *testing.T) {
 		`VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`, `ANALYZE`,
 	} {
 		_, err := other.ExecContext(ctx, text)
-		db.CheckFiles(ctx)
-		must(t, err, db.Lost(), db.Save(ctx, 1, Batch{Characters: []world.Character{ada}}))
+		db.Files.CheckFiles(ctx)
+		must(t, err, db.Files.Lost(), db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada}}))
 	}
 	must(t, db.Close())
 }
@@ -147,7 +147,7 @@ func TestTheWALShrinksAfterALongReader(t *testing.T) {
 	expect(t, "the WAL has grown", size() > walLimit, true)
 	must(t, reader.Rollback())
 	for range 2 { // one checkpoints, and the next starts the WAL over
-		must(t, db.Save(ctx, 1, Batch{Characters: []world.Character{ada}}))
+		must(t, db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada}}))
 	}
 	expect(t, "the WAL's size", size(), walLimit)
 

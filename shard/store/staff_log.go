@@ -20,22 +20,29 @@ type StaffAction struct {
 	Outcome string `json:"outcome"`
 }
 
+// StaffLog is the table staff_log.
+type StaffLog struct {
+	engine engine
+	clock  *Clock
+	pruner *pruner
+}
+
 // Record adds a deed to the table staff_log, unless that has one with the same time, actor and
 // request. So it is safe to repeat when the outcome of a commit is unknown.
-func (db *DB) Record(ctx context.Context, d StaffAction) error {
-	return db.general.transact(ctx, func(tx *transaction) error {
+func (l *StaffLog) Record(ctx context.Context, d StaffAction) error {
+	return l.engine.transact(ctx, func(tx *transaction) error {
 		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
 			WHERE NOT EXISTS (SELECT 1 FROM staff_log WHERE time = ? AND actor = ? AND request = ?)`,
 			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome, d.At, d.Actor, d.Request))
-		db.prune(tx, "staff_log", db.keep.StaffLog, min(d.At, db.realmTime().now()), 1)
+		l.pruner.prune(tx, "staff_log", l.pruner.policy.StaffLog, min(d.At, l.clock.realmTime().now()), 1)
 		return nil
 	})
 }
 
 // Latest returns the latest, the oldest of them first.
-func (db *DB) Latest(ctx context.Context, count int) ([]StaffAction, error) {
+func (l *StaffLog) Latest(ctx context.Context, count int) ([]StaffAction, error) {
 	all := []StaffAction{}
-	err := db.general.read(ctx, with(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).each(func(r row) error {
+	err := l.engine.read(ctx, with(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).each(func(r row) error {
 		all = append(all, StaffAction{})
 		d := &all[len(all)-1]
 		return r.Scan(&d.At, &d.Actor, &d.Via, &d.Request, &d.Body, &d.Outcome)

@@ -8,8 +8,8 @@ func TestADeedThatIsRecordedTwiceIsOneRow(t *testing.T) {
 		kick := StaffAction{At: 1 << 40, Actor: "ada", Via: "chat", Request: odd, Outcome: "ok"}
 		later := kick
 		later.At++
-		must(t, db.Record(t.Context(), kick), db.Record(t.Context(), later), db.Record(t.Context(), kick))
-		deeds, err := db.Latest(t.Context(), 10)
+		must(t, db.StaffLog.Record(t.Context(), kick), db.StaffLog.Record(t.Context(), later), db.StaffLog.Record(t.Context(), kick))
+		deeds, err := db.StaffLog.Latest(t.Context(), 10)
 		must(t, err)
 		expect(t, "the log", deeds, []StaffAction{kick, later})
 	})

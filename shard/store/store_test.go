@@ -18,10 +18,10 @@ func saving(characters ...world.Character) Batch { return Batch{Characters: char
 
 func create(t testing.TB, db *DB, name string) world.Character {
 	t.Helper()
-	account, err := db.CreateAccount(t.Context(), Account{Name: name})
+	account, err := db.Accounts.CreateAccount(t.Context(), Account{Name: name})
 	c := world.Character{Name: name, Bot: true}
 	if err == nil {
-		c.ID, err = db.CreateCharacter(t.Context(), account.ID, c, 1)
+		c.ID, err = db.Accounts.CreateCharacter(t.Context(), account.ID, c, 1)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -62,12 +62,12 @@ func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
 		var want world.Character
 		fill(reflect.ValueOf(&want).Elem(), new(int64))
 		want.ID, want.Name = made.ID, made.Name
-		if err := errors.Join(db.Save(t.Context(), 1234, saving(want)), db.Close()); err != nil {
+		if err := errors.Join(db.Characters.Save(t.Context(), 1234, saving(want)), db.Close()); err != nil {
 			t.Fatal(err)
 		}
 
 		db, start := r.start(t)
-		got, err := db.Load(t.Context(), want.ID)
+		got, err := db.Characters.Load(t.Context(), want.ID)
 		want.UseTiledCoordinates()
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Errorf("%v (-want +got):\n%s", err, diff)
@@ -83,12 +83,12 @@ func TestABatchWithAStaleEpochIsRejectedWhole(t *testing.T) {
 		db := r.open(t)
 		ada, bo := create(t, db, "Ada"), create(t, db, "Bo")
 		bo.Epoch = 5
-		if err := db.Save(t.Context(), 1, saving(bo)); err != nil {
+		if err := db.Characters.Save(t.Context(), 1, saving(bo)); err != nil {
 			t.Fatal(err)
 		}
 		ada.Level, bo.Epoch = 9, 4
-		err := db.Save(t.Context(), 2, saving(ada, bo))
-		if got, _ := db.Load(t.Context(), ada.ID); !errors.Is(err, ErrStaleEpoch) || got.Level != 0 {
+		err := db.Characters.Save(t.Context(), 2, saving(ada, bo))
+		if got, _ := db.Characters.Load(t.Context(), ada.ID); !errors.Is(err, ErrStaleEpoch) || got.Level != 0 {
 			t.Errorf("got %v, and Ada has level %d", err, got.Level)
 		}
 	})
@@ -99,19 +99,19 @@ func TestNamesAndIDsAreUnique(t *testing.T) {
 		db, ctx := r.open(t), t.Context()
 		zoe := create(t, db, "Zoë")
 		for _, twin := range []string{"ZOË", "zoe\u0308", "Ｚoë"} {
-			_, accountErr := db.CreateAccount(ctx, Account{Name: twin})
-			_, characterErr := db.CreateCharacter(ctx, 1, world.Character{Name: twin}, 8)
+			_, accountErr := db.Accounts.CreateAccount(ctx, Account{Name: twin})
+			_, characterErr := db.Accounts.CreateCharacter(ctx, 1, world.Character{Name: twin}, 8)
 			if !errors.Is(accountErr, ErrNameTaken) || !errors.Is(characterErr, ErrNameTaken) {
 				t.Errorf("%q: got %v and %v", twin, accountErr, characterErr)
 			}
 		}
-		if _, err := db.Account(ctx, "zoë", true); !errors.Is(err, ErrNotFound) {
+		if _, err := db.Accounts.Account(ctx, "zoë", true); !errors.Is(err, ErrNotFound) {
 			t.Errorf("a bot found a person's account: %v", err)
 		}
-		if _, err := db.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1); !errors.Is(err, ErrTooMany) {
+		if _, err := db.Accounts.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1); !errors.Is(err, ErrTooMany) {
 			t.Errorf("past the limit: %v", err)
 		}
-		if err, again := db.Delete(ctx, zoe.ID), db.Delete(ctx, zoe.ID); err != nil || !errors.Is(again, ErrNotFound) {
+		if err, again := db.Characters.Delete(ctx, zoe.ID), db.Characters.Delete(ctx, zoe.ID); err != nil || !errors.Is(again, ErrNotFound) {
 			t.Errorf("deleting twice: %v, then %v", err, again)
 		}
 		if next := create(t, db, "Next"); next.ID == zoe.ID {

@@ -68,7 +68,7 @@ A realm in PostgreSQL goes by the database's clock.`,
 		if err != nil {
 			return err
 		}
-		done, err := db.ResetClock(cmd.Context(), time.Now())
+		done, err := db.Clock.Reset(cmd.Context(), time.Now())
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), describeRewind(done))
 		}

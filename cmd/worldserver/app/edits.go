@@ -28,7 +28,7 @@ func (s *server) checkEdit(ctx context.Context, w *content.World) (notices []str
 		return nil, nil
 	}
 	tally := orphans.New(w, edit)
-	if err := s.db.EachCharacter(ctx, tally.Add); err != nil {
+	if err := s.db.Characters.EachCharacter(ctx, tally.Add); err != nil {
 		return nil, fmt.Errorf("cannot read the characters from the database, to see what the edit costs them: %w", err)
 	}
 	// Nobody can edit the files of the demo, and an adopted world is known to be another.
@@ -40,7 +40,7 @@ func (s *server) checkEdit(ctx context.Context, w *content.World) (notices []str
 
 // recordWorld has the database remember a world that has passed checkEdit. It comes before any character plays in it.
 func (s *server) recordWorld(ctx context.Context, w *content.World) error {
-	if err := s.db.UpgradeSaves(ctx, w); err != nil {
+	if err := s.db.Characters.UpgradeSaves(ctx, w); err != nil {
 		return fmt.Errorf("cannot upgrade the saved characters: %w", err)
 	}
 	if err := s.db.SetWorld(ctx, identify(w, s.Server.World)); err != nil {

@@ -41,7 +41,7 @@ func (s *server) gatewayConfig(listening ...net.Addr) netserver.Config {
 	return netserver.Config{
 		Proxies: proxies, Refusals: refusals, ForwardedTestCommands: s.Bots.TestCommands == "true",
 		Quotas: netserver.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
-		World:  s.world, Realm: s.node, Store: s.db, Log: s.log.Named("gateway"), Metrics: s.metrics,
+		World:  s.world, Realm: s.node, Store: s.db.Accounts, Log: s.log.Named("gateway"), Metrics: s.metrics,
 		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
 		Node: s.self.ID, RealmKey: s.realmSecret("resume"), TicketClock: s.node.SharedTime,
 		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
@@ -58,7 +58,7 @@ func (s *server) startResidents(gatewayConfig netserver.Config) {
 	}
 	var shared *netserver.ResidentsCluster
 	if s.bus != nil {
-		shared = &netserver.ResidentsCluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.OwningNode}
+		shared = &netserver.ResidentsCluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.Characters.OwningNode}
 	}
 	s.residents = netserver.StartResidents(netserver.ResidentsConfig{
 		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),

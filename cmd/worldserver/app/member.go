@@ -25,7 +25,7 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 			return err
 		}
 	}
-	joined, err := node.Join(ctx, s.db, s.self, s.log.Named("cluster"))
+	joined, err := node.Join(ctx, s.db.Leases, s.self, s.log.Named("cluster"))
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 	s.self.ID = joined.ID
 	s.reportClock(joined.ClockStart)
 	realm.Roster.FirstShard, realm.Clock = shard.ID(joined.ID)<<32, node.ClockAt(joined.Now)
-	realm.Cluster = &node.Cluster{Leases: s.db, Self: s.self, Changed: func([]store.Member) {
+	realm.Cluster = &node.Cluster{Leases: s.db.Leases, Self: s.self, Changed: func([]store.Member) {
 		select {
 		case changes <- struct{}{}:
 		default:

@@ -69,7 +69,7 @@ func (s *server) start(waiting context.Context) (err error) {
 	if err := errors.Join(runfile.Remove(s.Server.Data), s.loadSecrets(), s.loadCertificate(s.TLS)); err != nil {
 		return err
 	}
-	s.staffLog, err = stafflog.Open(s.Server.Data, s.db, s.log.Named("admin"))
+	s.staffLog, err = stafflog.Open(s.Server.Data, s.db.StaffLog, s.log.Named("admin"))
 	if err != nil {
 		return err
 	}
@@ -145,18 +145,18 @@ func (s *server) startAlone(ctx context.Context, realm node.Config) error {
 	if err := s.recordWorld(ctx, s.world); err != nil {
 		return err
 	}
-	clock, err := s.db.StartClock(ctx, time.Now())
+	clock, err := s.db.Clock.Start(ctx, time.Now())
 	if err != nil {
 		return fmt.Errorf("cannot set realm time in the database: %w", err)
 	}
 	s.reportClock(clock)
 	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.StartCount())<<32, node.ClockAt(clock.Now)
-	realm.Files = s.db
-	ghosts, err := s.db.Ghosts(ctx, realm.Clock.Now())
+	realm.Files = s.db.Files
+	ghosts, err := s.db.Characters.Ghosts(ctx, realm.Clock.Now())
 	if err != nil {
 		return fmt.Errorf("cannot read the corpses from the database: %w", err)
 	}
-	groups, err := s.db.Groups(ctx)
+	groups, err := s.db.Characters.Groups(ctx)
 	if err != nil {
 		return fmt.Errorf("cannot read the parties and guilds from the database: %w", err)
 	}
@@ -179,6 +179,6 @@ func (s *server) nodeConfig() node.Config {
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
 		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
 		MaxEntries: s.Server.UnsavedEntries, Extensions: s.game.extensions, Recordings: s.recordings, Metrics: s.metrics,
-		Seed: rand.Uint64(), Store: s.db, Log: s.log.Logger,
+		Seed: rand.Uint64(), Store: s.db.Characters, Log: s.log.Logger,
 	}
 }

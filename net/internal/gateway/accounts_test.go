@@ -70,7 +70,7 @@ func TestAnAccountsLife(t *testing.T) {
 		exchange{client.Enter(2), proto.Reason_NO_SUCH_CHARACTER},
 		exchange{client.DeleteCharacter(2), proto.Reason_NO_SUCH_CHARACTER},
 	)
-	account, err := realm.DB.Account(realm.Ctx, "eve", false)
+	account, err := realm.DB.Accounts.Account(realm.Ctx, "eve", false)
 	if err != nil || !strings.HasPrefix(account.PasswordHash, "$argon2id$v=19$m=8,t=1,p=1$") {
 		t.Errorf("the stored hash is %q, %v", account.PasswordHash, err)
 	}

@@ -17,9 +17,9 @@ const queued, shed = 256, 256
 
 // waitInLine returns a new player that is in the login queue of a full town.
 func waitInLine(realm *realmtest.Realm, name string) *realmtest.Player {
-	account, err := realm.DB.CreateAccount(realm.Ctx, store.Account{Name: name, Bot: true})
+	account, err := realm.DB.Accounts.CreateAccount(realm.Ctx, store.Account{Name: name, Bot: true})
 	realm.Must(err)
-	_, err = realm.DB.CreateCharacter(realm.Ctx, account.ID, realm.Character(name, "town", 0, 0), 1)
+	_, err = realm.DB.Accounts.CreateCharacter(realm.Ctx, account.ID, realm.Character(name, "town", 0, 0), 1)
 	realm.Must(err)
 	p := realm.LogIn(name)
 	realm.Must(p.Send(client.Enter(uint64(p.ID))))

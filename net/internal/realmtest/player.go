@@ -58,9 +58,9 @@ func (r *Realm) Crowd(n int, prefix, area string, x, y int32) (crowd []world.Cha
 func (r *Realm) Join(characters ...world.Character) (players []*Player) {
 	r.t.Helper()
 	for _, c := range characters {
-		account, err := r.DB.CreateAccount(r.Ctx, store.Account{Name: c.Name, Bot: true})
+		account, err := r.DB.Accounts.CreateAccount(r.Ctx, store.Account{Name: c.Name, Bot: true})
 		r.Must(err)
-		_, err = r.DB.CreateCharacter(r.Ctx, account.ID, c, 1)
+		_, err = r.DB.Accounts.CreateCharacter(r.Ctx, account.ID, c, 1)
 		r.Must(err)
 		players = append(players, r.LogIn(c.Name))
 	}

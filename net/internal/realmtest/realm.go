@@ -94,10 +94,10 @@ func (r *Realm) defaults() Config {
 			Roster: roster.Config{World: r.World, FirstShard: 1, Tuning: roster.Tuning{
 				Linger: time.Minute, Settings: zoneio.Settings{Death: zoneio.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour}},
 			}},
-			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB, Clock: r.clock, Log: zap.New(core),
+			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB.Characters, Clock: r.clock, Log: zap.New(core),
 		},
 		Gateway: gateway.Config{
-			World: r.World, Store: r.DB, Log: zap.New(core), Loops: 2, BotKey: Key, TestCommands: true,
+			World: r.World, Store: r.DB.Accounts, Log: zap.New(core), Loops: 2, BotKey: Key, TestCommands: true,
 			Passwords: gateway.Passwords{MemoryKiB: 8, Passes: 1, Workers: 1, Queue: 8},
 			Limits: gateway.Limits{
 				Connections: 2000, FrameIn: 4 << 10, Unsent: 16 << 20, Rate: 1e6, Burst: 1e6, Queue: 256, Characters: 2,
