@@ -1,6 +1,8 @@
 package content
 
-import "time"
+import (
+	"time"
+)
 
 // Death is a world's rules for dying and coming back.
 type Death struct {
@@ -31,15 +33,4 @@ func (d *Death) Wait(repeats int) time.Duration {
 		return d.RepeatWaits[n-1]
 	}
 	return 0
-}
-
-var defaultDeath = Death{
-	Style:         "ghost",
-	ReleaseAfter:  6 * time.Minute,
-	GhostSpeed:    9,
-	Radius:        3,
-	HealerPenalty: 0.1,
-	RepeatWindow:  5 * time.Minute,
-	RestartHere:   10 * time.Second,
-	RestartInTown: 7 * time.Second,
 }

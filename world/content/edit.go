@@ -21,7 +21,7 @@ type Edit struct {
 func (w *World) EditOf(previous *Identity) *Edit {
 	e := &Edit{world: w, previous: previous, next: w.Identity(""), inherited: map[string]bool{}}
 	for _, n := range previous.names() {
-		e.inherited[e.current(n).key()] = true
+		e.inherited[e.current(n).Key()] = true
 	}
 	return e
 }
@@ -45,8 +45,8 @@ func (e *Edit) MayOrphan() bool {
 	}
 	newLabels := map[string]bool{}
 	for _, n := range e.next.names() {
-		if !e.inherited[n.key()] {
-			newLabels[e.next.Labels[n.key()]] = true
+		if !e.inherited[n.Key()] {
+			newLabels[e.next.Labels[n.Key()]] = true
 		}
 	}
 	for key, label := range e.previous.Labels {
@@ -58,19 +58,19 @@ func (e *Edit) MayOrphan() bool {
 }
 
 // Drops reports whether a kind that the world lacks has gone with this edit, as far as is known.
-func (e *Edit) Drops(gone Name) bool { return !e.recorded() || e.inherited[gone.key()] }
+func (e *Edit) Drops(gone Name) bool { return !e.recorded() || e.inherited[gone.Key()] }
 
 // Lookalike returns the kind that one which the world lacks may have been renamed to. That is one which comes in
 // the edit in which the other goes, or one which is described alike, even if the two edits are apart.
 func (e *Edit) Lookalike(gone Name) (kind string, found bool) {
 	var added []string
-	label := e.previous.Labels[gone.key()]
+	label := e.previous.Labels[gone.Key()]
 	for _, n := range e.next.names() {
 		if n.Thing != gone.Thing {
 			continue
 		}
 		// Many maps are copies of one room, so an old one with the same walls proves nothing.
-		isNew, alike := !e.inherited[n.key()], e.next.Labels[n.key()] == label
+		isNew, alike := !e.inherited[n.Key()], e.next.Labels[n.Key()] == label
 		if alike && (isNew || e.Drops(gone) && n.Thing != MapThing) {
 			return n.Kind, true
 		}

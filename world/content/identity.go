@@ -45,12 +45,12 @@ func (w *World) Identity(folder string) *Identity {
 	}
 	maps.Copy(id.Labels, w.history.labels)
 	add := func(thing, kind, label string) {
-		key := Name{thing, kind}.key()
+		key := Name{thing, kind}.Key()
 		id.Kinds, id.Labels[key] = append(id.Kinds, key), Key(label)
 	}
 	for _, m := range w.Maps {
 		name, walls := Key(m.Name), wallsDigest(m.Grid)
-		id.Maps[name], id.Files[name], id.Labels[Name{MapThing, name}.key()] = walls, m.File, walls
+		id.Maps[name], id.Files[name], id.Labels[Name{MapThing, name}.Key()] = walls, m.File, walls
 	}
 	for _, item := range w.Items {
 		add(ItemThing, item.Kind, item.Name)
@@ -97,7 +97,7 @@ func (id *Identity) latestName(key string) (kind string) {
 	for _, renames := range id.Renames {
 		if to, found := renames[key]; found {
 			kind = to
-		} else if to, found := renames[Name{nameOf(key).Thing, kind}.key()]; found {
+		} else if to, found := renames[Name{nameOf(key).Thing, kind}.Key()]; found {
 			kind = to
 		}
 	}
@@ -156,7 +156,7 @@ func (id *Identity) shared(other *Identity) (count int) {
 		walls[digest], ends[path.Base(name)] = digest != "", true
 	}
 	for name, digest := range id.Maps {
-		if key := (Name{MapThing, name}).key(); other.has(key) || other.was[key] != "" || walls[digest] || ends[name] {
+		if key := (Name{MapThing, name}).Key(); other.has(key) || other.was[key] != "" || walls[digest] || ends[name] {
 			count++
 		}
 	}

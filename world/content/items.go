@@ -1,9 +1,7 @@
 package content
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -64,8 +62,6 @@ type Economy struct {
 	LootExpires  time.Duration `toml:"loot_expires" range:"1s,24h"`
 }
 
-var defaultEconomy = Economy{BagSlots: 24, LootReserved: 30 * time.Second, LootExpires: 2 * time.Minute}
-
 // Item returns the item of a kind, or nil. Gold is none.
 func (w *World) Item(kind string) *Item {
 	at, found := slices.BinarySearchFunc(w.Items, kind, func(i *Item, kind string) int { return strings.Compare(i.Kind, kind) })
@@ -73,46 +69,4 @@ func (w *World) Item(kind string) *Item {
 		return nil
 	}
 	return w.Items[at]
-}
-
-func (l *loader) readItems() {
-	l.kinds["item"] = []string{Gold}
-	readKinds(l, "item", l.manifest.Items, func(kind string, item *Item, at locator) {
-		item.Kind, item.Name, item.Slot = Key(kind), cmp.Or(item.Name, kind), Key(item.Slot)
-		switch {
-		case item.Kind == Gold:
-			l.report.add(Error, at(), "item %q is already defined in the server", kind)
-		case max(len(item.Name), len(item.Slot)) > maxKindSize:
-			l.report.add(Error, at(), "an item's name and slot each have at most %d bytes", maxKindSize)
-		case item.Slot != "" && item.Stack > 1:
-			l.report.add(Error, at(), "%s: an item that is worn cannot stack", kind)
-		case item.Slot == "" && (item.Health+item.Damage+item.Regen > 0 || item.Reach > 0):
-			l.report.add(Error, at(), "%s: health, damage, regen and reach need a slot to be worn in", kind)
-		}
-		l.world.Items = append(l.world.Items, item)
-	})
-	slices.SortFunc(l.world.Items, func(a, b *Item) int { return strings.Compare(a.Kind, b.Kind) })
-}
-
-func (l *loader) checkLoot(loot []Drop, at locator) {
-	for i := range loot {
-		d, at := &loot[i], at("loot", strconv.Itoa(i+1), "item")
-		if l.refer("item", &d.Item, at); d.Max != 0 && d.Max < d.Count {
-			l.report.add(Error, at, "%s: max (%d) is below count (%d)", d.Item, d.Max, d.Count)
-		}
-	}
-}
-
-func (l *loader) checkKit() {
-	economy, slots := &l.world.Economy, 0
-	for i := range economy.Kit {
-		share := &economy.Kit[i]
-		l.refer("item", &share.Item, l.inManifest("economy", "kit", strconv.Itoa(i+1), "item"))
-		if item := l.world.Item(share.Item); item != nil {
-			slots += (share.Count + item.Stack - 1) / item.Stack
-		}
-	}
-	if slots > economy.BagSlots {
-		l.report.add(Error, l.inManifest("economy", "kit"), "the kit takes %d slots, and a bag has %d", slots, economy.BagSlots)
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -62,7 +63,7 @@ func TestOffersAreThoseOfAWalkThroughAllQuests(t *testing.T) {
 func TestExactlyTheQuestsOfACycleAreErrors(t *testing.T) {
 	for seed := range uint64(50) {
 		sketch, after := tangle(rand.New(rand.NewPCG(seed, 0)), true)
-		report := strings.Join(problems(content.Check(worldtest.Files(sketch))), "\n")
+		report := fmt.Sprint(loader.Check(worldtest.Files(sketch)).Problems)
 		for i := range after {
 			needs := slices.Clone(after[i])
 			for at := 0; at < len(needs); at++ {

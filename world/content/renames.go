@@ -1,8 +1,9 @@
 package content
 
 import (
-	"maps"
 	"slices"
+
+	"github.com/tickhold/tickhold/world/content/internal/mapfile"
 )
 
 // Name is one kind of one thing, such as the item "potion". Its Kind is a [Key].
@@ -18,23 +19,12 @@ const (
 	SkillThing = "skill"
 )
 
-// key is the form in which an [Identity] has a name.
-func (n Name) key() string { return n.Thing + " " + n.Kind }
+// Key returns the form that [Identity] and [Renames] use, such as "item potion".
+func (n Name) Key() string { return n.Thing + " " + n.Kind }
 
-// Formerly is the key that every kind has for its old names.
+// Formerly has the old names of a kind, from its key "was".
 type Formerly struct {
 	Was []string `toml:"was"`
-}
-
-func (f *Formerly) oldNames() []string { return f.Was }
-
-// removals is the table [removed] of world.toml. It lists what is gone and has not been renamed.
-type removals struct {
-	Items  []string `toml:"items"`
-	Maps   []string `toml:"maps"`
-	Mobs   []string `toml:"mobs"`
-	Quests []string `toml:"quests"`
-	Skills []string `toml:"skills"`
 }
 
 // Renames has the new kind for each name that one edit has changed, by keys such as "item potion".
@@ -72,7 +62,7 @@ func (w *World) CurrentName(thing, name string, edition int) string {
 		kind = Key(name)
 	}
 	follow := func(renames Renames) {
-		if to, found := renames[Name{thing, kind}.key()]; found {
+		if to, found := renames[Name{thing, kind}.Key()]; found {
 			name, kind = to, to
 		}
 	}
@@ -135,65 +125,14 @@ func (w *World) movedMapNames(previous *Identity) Renames {
 	}
 	for name, file := range previous.Files {
 		m := byFile[Key(file)]
-		if m != nil && Key(m.Name) != name && (w.Map(name) == nil || m.Name == withoutExtension(m.File)) {
-			renames[Name{MapThing, name}.key()] = Key(m.Name)
+		if m != nil && Key(m.Name) != name && (w.Map(name) == nil || m.Name == mapfile.WithoutExtension(m.File)) {
+			renames[Name{MapThing, name}.Key()] = Key(m.Name)
 		}
 	}
 	return renames
 }
 
-// oldName is one entry of a "was".
-type oldName struct {
-	Name
-	typed, now string
-	at         source
-}
-
-func (l *loader) noteOldNames(thing, kind string, names []string, at source) {
-	for _, typed := range names {
-		l.oldNames = append(l.oldNames, oldName{Name{thing, Key(typed)}, typed, Key(kind), at})
-	}
-}
-
-// linkOldNames checks each "was" and the table [removed], once all kinds are known.
-func (l *loader) linkOldNames() {
-	h := &l.world.history
-	h.was, h.removed = Renames{}, map[Name]bool{}
-	for _, old := range l.oldNames {
-		switch other, claimed := h.was[old.key()]; {
-		case old.Kind == "":
-			l.report.add(Error, old.at, "%s: was has an empty name", old.now)
-		case old.Kind == old.now: // only its spelling has changed
-		case l.world.Has(old.Name):
-			l.report.add(Error, old.at,
-				"%s was %q, but the world still has the %s %q; rename or remove that everywhere",
-				old.now, old.typed, old.Thing, old.Kind)
-		case claimed && other != old.now:
-			l.report.add(Error, old.at, "%s and %s both say that they were %q; only one can have what is saved of it",
-				other, old.now, old.typed)
-		default:
-			h.was[old.key()] = old.now
-		}
-	}
-	r := l.manifest.Removed
-	lists := map[string][]string{
-		ItemThing: r.Items, MapThing: r.Maps, MobThing: r.Mobs, QuestThing: r.Quests, SkillThing: r.Skills,
-	}
-	for _, thing := range slices.Sorted(maps.Keys(lists)) {
-		for _, typed := range lists[thing] {
-			l.noteRemoval(Name{thing, Key(typed)})
-		}
-	}
-}
-
-func (l *loader) noteRemoval(n Name) {
-	h, at := &l.world.history, l.inManifest("removed", n.Thing+"s")
-	if l.world.Has(n) {
-		l.report.add(Error, at, "the %s %q is listed as removed, but the world has it", n.Thing, n.Kind)
-	} else if now, renamed := h.was[n.key()]; renamed {
-		l.report.add(Error, at,
-			"the %s %q is listed as removed, but %s says that it was that; keep only one of the two",
-			n.Thing, n.Kind, now)
-	}
-	h.removed[n] = true
+// SetOldNames records what the world's files list under "was" and [removed]. It must be called before w is shared.
+func (w *World) SetOldNames(was Renames, removed map[Name]bool) {
+	w.history.was, w.history.removed = was, removed
 }

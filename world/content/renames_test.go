@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
@@ -22,7 +23,7 @@ func TestMistakesInOldNames(t *testing.T) {
 		{"-- world.toml --\nremoved.items = ['b']\n-- items.toml --\n[a]\nwas = ['b']",
 			`but a says that it was that`},
 	} {
-		w, report := content.Load(worldtest.Files("-- town --\n..\n" + c.files))
+		w, report := loader.Load(worldtest.Files("-- town --\n..\n" + c.files))
 		if got := fmt.Sprint(report.Problems); w != nil || !strings.Contains(got, c.want) {
 			t.Errorf("%q gave %s, want %s", c.files, got, c.want)
 		}

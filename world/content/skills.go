@@ -1,13 +1,8 @@
 package content
 
 import (
-	"cmp"
-	"slices"
 	"time"
 )
-
-// maxSkills keeps a skillbook within a frame.
-const maxSkills = 64
 
 // Skill is something that characters can cast.
 type Skill struct {
@@ -64,27 +59,4 @@ func (w *World) Skill(kind string) *Skill {
 		}
 	}
 	return nil
-}
-
-func (l *loader) readSkills() {
-	readKinds(l, "skill", l.manifest.Skills, func(kind string, s *Skill, at locator) {
-		s.Kind, s.Name, s.MaxDamage = Key(kind), cmp.Or(s.Name, kind), cmp.Or(s.MaxDamage, s.MinDamage)
-		l.checkStats(Stats{MinDamage: s.MinDamage, MaxDamage: s.MaxDamage}, at(), kind)
-		switch player := &l.world.Player; {
-		case len(l.world.Skills) == maxSkills:
-			l.report.add(Error, at(), "%s: a world has at most %d skills", kind, maxSkills)
-		case len(s.Name) > maxKindSize:
-			l.report.add(Error, at("name"), "a skill's name has at most %d bytes", maxKindSize)
-		case s.Friendly() && s.MaxDamage+s.Buff.Hurts > 0:
-			l.report.add(Error, at(), `%s: a skill with affects = "friends" cannot hurt`, kind)
-		case !s.Friendly() && s.Heals+s.Buff.Heals > 0:
-			l.report.add(Error, at(), `%s: a skill that heals needs affects = "friends"`, kind)
-		case !s.Friendly() && s.Range+s.Radius == 0:
-			l.report.add(Error, at(), `%s: a skill for enemies needs a range or a radius; for one that is cast on oneself, write affects = "friends"`, kind)
-		case s.Level > player.MaxLevel || s.Cost > player.Mana+(player.MaxLevel-1)*player.ManaPerLevel:
-			l.report.add(Warning, at(), "%s: no character will ever have the level or the mana to cast it", kind)
-		}
-		l.world.Skills = append(l.world.Skills, s)
-	})
-	slices.SortStableFunc(l.world.Skills, func(a, b *Skill) int { return a.Level - b.Level })
 }

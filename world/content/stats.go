@@ -1,6 +1,8 @@
 package content
 
-import "time"
+import (
+	"time"
+)
 
 // Stats is how a character or a mob moves and fights.
 type Stats struct {
@@ -36,18 +38,6 @@ type Player struct {
 // ExperienceFor returns the experience at which a level begins.
 func (p *Player) ExperienceFor(level int) int64 {
 	return int64(p.LevelExperience) * int64(level*(level-1)/2)
-}
-
-var defaultPlayer = Player{
-	Stats:           Stats{Health: 100, MinDamage: 6, MaxDamage: 10, Cooldown: 800 * time.Millisecond, Regen: 3, Reach: 1.5, Speed: 6},
-	HealthPerLevel:  10,
-	DamagePerLevel:  1,
-	Mana:            100,
-	ManaPerLevel:    5,
-	ManaRegen:       3,
-	LevelExperience: 100,
-	MaxLevel:        60,
-	Sight:           16,
 }
 
 // Mob is a kind of mob.

@@ -2,8 +2,6 @@ package content
 
 import (
 	"cmp"
-	"fmt"
-	"hash/crc32"
 	"slices"
 	"strings"
 	"unicode"
@@ -37,31 +35,6 @@ func (q *Quest) Step(number int) *Step {
 		return &q.Return
 	}
 	return &q.Steps[number-1]
-}
-
-// writtenTexts returns the texts of q's steps, before those that have none are given one.
-func (q *Quest) writtenTexts() (texts []string) {
-	for _, s := range q.Steps {
-		texts = append(texts, s.Text)
-	}
-	return texts
-}
-
-// markSteps gives a linked quest its Plan and its Return.
-func (q *Quest) markSteps(writtenTexts []string) {
-	q.Plan = &Plan{}
-	for i, s := range q.Steps {
-		mark := StepMark{Kill: s.Kill, Collect: s.Collect, Talk: s.Talk, Count: s.Count, Added: i >= len(writtenTexts)}
-		if !mark.Added {
-			mark.Text = writtenTexts[i]
-		}
-		if s.Says != "" || s.At.Map != "" {
-			mark.Details = crc32.ChecksumIEEE(fmt.Append(nil, s.Says, s.At))
-		}
-		q.Plan.Steps = append(q.Plan.Steps, mark)
-	}
-	last := q.Steps[len(q.Steps)-1]
-	q.Return = Step{Talk: last.Talk, Count: 1, Text: "Return to " + last.Listener.Name, Listener: last.Listener}
 }
 
 // CurrentMarks returns marks from an earlier edition with the names that w has. It does not change the original.

@@ -1,19 +1,25 @@
-// Package content loads a world: a folder with world.toml, Tiled maps, scripts, and
-// files of mobs, items, skills, NPCs and quests. A loaded [World] never changes, so every shard shares it.
+// Package content has a loaded world: its maps, scripts, mobs, items, skills, NPCs and quests, and what a realm
+// remembers of them across edits. Package loader builds a [World], which then never changes, so every shard shares it.
 package content
 
 import (
 	"bytes"
 	"crypto/sha256"
+	"fmt"
 	"io/fs"
 	"reflect"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content/internal/mapfile"
 	"github.com/tickhold/tickhold/world/internal/fold"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
+	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // World is everything that a realm's shards have in common.
@@ -120,4 +126,60 @@ func (w *World) Graveyard(p nav.Place) (graveyard nav.Place, walk int, ok bool) 
 		return w.Graveyards[i], walk, true
 	}
 	return w.Start, 0, false
+}
+
+// LeadsIntoDungeon reports whether a warp of a map goes from outside to a private one.
+func (w *World) LeadsIntoDungeon(from *Map, warp nav.Warp) bool {
+	return !from.Private && w.Maps[warp.To.Map].Private
+}
+
+// Location is a place as a file names it, with the coordinates that Tiled shows.
+type Location struct {
+	Map string `toml:"map,required"`
+	X   int    `toml:"x,required" range:"-2000000,2000000"`
+	Y   int    `toml:"y,required" range:"-2000000,2000000"`
+}
+
+// SuggestMap returns the end of a message about a name that is no map's.
+func (w *World) SuggestMap(name string) string {
+	const mostListed = 5
+	var names, namesakes []string
+	for _, m := range w.Maps {
+		names = append(names, m.Name)
+		if Key(mapfile.Stem(m.File)) == Key(mapfile.Stem(name)) && len(namesakes) < mostListed {
+			namesakes = append(namesakes, fmt.Sprintf("%q", m.Name))
+		}
+	}
+	if len(namesakes) > 0 {
+		return "; did you mean " + strings.Join(namesakes, " or ") + "?"
+	}
+	return tomlfile.Suggest(name, names)
+}
+
+// Printable returns text with its control characters spelled out.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return out.String()
+}
+
+// AddMap gives m its index and adds it to w. It is for the loader, before w is shared.
+func (w *World) AddMap(m *Map) {
+	if w.byName == nil {
+		w.byName = map[string]*Map{}
+	}
+	m.Index = len(w.Maps)
+	w.Maps, w.byName[Key(m.Name)] = append(w.Maps, m), m
+}
+
+// BuildIndexes prepares [World.Graveyard] and [World.Offers]. The loader calls it last, before w is shared.
+func (w *World) BuildIndexes() {
+	w.catchment = w.Atlas.Catchment(w.Graveyards)
+	w.indexOffers()
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
@@ -97,7 +98,7 @@ func gridsOf(w *content.World) (grids []*nav.Grid) {
 }
 
 func TestRoutesAcrossManaMatchDijkstra(t *testing.T) {
-	w := worldtest.Load(t, content.Folder(worldtest.Shared(t, "mana")))
+	w := worldtest.Load(t, loader.Folder(worldtest.Shared(t, "mana")))
 	rng, grids, maze := rand.New(rand.NewPCG(1, 2)), gridsOf(w), w.Map("031-3")
 	found := 0
 	for _, from := range []nav.Place{w.Start, randomPlace(rng, grids, maze.Index), randomPlace(rng, grids, w.Map("001-2").Index)} {
@@ -164,7 +165,7 @@ func TestRoutesAndCatchmentsOnRandomWorlds(t *testing.T) {
 }
 
 func BenchmarkRouteAcrossMana(b *testing.B) {
-	w := worldtest.Load(b, content.Folder(worldtest.Shared(b, "mana")))
+	w := worldtest.Load(b, loader.Folder(worldtest.Shared(b, "mana")))
 	places := slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places)
 	rng := rand.New(rand.NewPCG(1, 2))
 	var finder nav.Finder

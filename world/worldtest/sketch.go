@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 )
 
 // Sketch returns the world that text draws. A section whose name has a dot is a
@@ -38,7 +39,7 @@ func Sketch(t testing.TB, text string) *content.World {
 // Load returns the world in files, and fails the test if it does not load.
 func Load(t testing.TB, files fs.FS) *content.World {
 	t.Helper()
-	w, report := content.Load(files)
+	w, report := loader.Load(files)
 	if w == nil {
 		t.Fatalf("the world does not load: %v", report.Problems)
 	}

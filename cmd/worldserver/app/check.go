@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
-	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 )
 
 func checkCommand() *cobra.Command {
@@ -25,13 +25,13 @@ func checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := content.Check(files)
+		report := loader.Check(files)
 		if *asJSON {
 			err = cli.WriteJSON(cmd.OutOrStdout(), report)
 		} else {
 			err = printReport(cmd.OutOrStdout(), args[0], report)
 		}
-		switch errs := len(report.Filter(content.Error)); {
+		switch errs := len(report.Filter(loader.Error)); {
 		case errs > 0:
 			return fmt.Errorf("the world has %s", count(errs, "error"))
 		case *strict && len(report.Problems) > 0:
@@ -49,7 +49,7 @@ func worldArgument(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-func printReport(w io.Writer, dir string, report *content.Report) error {
+func printReport(w io.Writer, dir string, report *loader.Report) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if len(report.Maps) > 0 {
 		fmt.Fprintln(table, "MAP\tSIZE\tBLOCKED\tWARPS\tBROKEN\tSPAWNS\tMOBS")
@@ -61,7 +61,7 @@ func printReport(w io.Writer, dir string, report *content.Report) error {
 		fmt.Fprintf(table, "%s: %s\n", p.Severity, inFolder(dir, p))
 	}
 	fmt.Fprintf(table, "%s, %s, %s\n", count(len(report.Maps), "map"),
-		count(len(report.Filter(content.Error)), "error"), count(len(report.Filter(content.Warning)), "warning"))
+		count(len(report.Filter(loader.Error)), "error"), count(len(report.Filter(loader.Warning)), "warning"))
 	return table.Flush()
 }
 

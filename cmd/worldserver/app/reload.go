@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -42,7 +43,7 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	read, err := config.Load(l.sources)
 	var (
 		w        *content.World
-		report   *content.Report
+		report   *loader.Report
 		orphaned []string
 	)
 	if err == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/demo"
 )
 
@@ -17,7 +18,7 @@ import (
 type setup struct {
 	*config.Config
 	world  *content.World
-	report *content.Report
+	report *loader.Report
 }
 
 func loadSetup(sources config.Sources) (*setup, error) {
@@ -36,16 +37,16 @@ func loadSetup(sources config.Sources) (*setup, error) {
 }
 
 // loadWorld loads the world in dir, and tells its first error if it has any.
-func loadWorld(dir string) (*content.World, *content.Report, error) {
+func loadWorld(dir string) (*content.World, *loader.Report, error) {
 	files, err := worldFiles(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	w, report := content.Load(files)
+	w, report := loader.Load(files)
 	if w != nil {
 		return w, report, nil
 	}
-	problems, more := report.Filter(content.Error), ""
+	problems, more := report.Filter(loader.Error), ""
 	if len(problems) > 1 {
 		more = fmt.Sprintf(" (and %d more, which \"worldserver check %s\" lists)", len(problems)-1, dir)
 	}
@@ -65,11 +66,11 @@ func worldFiles(dir string) (fs.FS, error) {
 	case !info.IsDir():
 		return nil, fmt.Errorf("%s is a file; a world is the folder that holds world.toml", dir)
 	}
-	return content.Folder(dir), nil
+	return loader.Folder(dir), nil
 }
 
 // inFolder returns p with a path that an editor can open.
-func inFolder(dir string, p content.Problem) content.Problem {
+func inFolder(dir string, p loader.Problem) loader.Problem {
 	p.File = filepath.Join(dir, p.File)
 	return p
 }

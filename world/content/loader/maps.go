@@ -1,0 +1,89 @@
+package loader
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/internal/mapfile"
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/tiled"
+)
+
+// mapReader reads the Tiled maps that world.toml lists, and finds their walls.
+type mapReader struct {
+	files    *fileReader
+	manifest *manifest
+	maps     *mapIndex
+	report   *Report
+}
+
+// draft is a map whose walls are known, and whose objects wait for the others.
+type draft struct {
+	*tiled.Map
+	file        string
+	result      *content.Map
+	blocked     []bool
+	warps       []nav.Warp
+	warpObjects []tiled.Object             // by index in warps
+	neighbours  []neighbour                // in the order of the layouts
+	objectIndex map[string][]*tiled.Object // nil until a door needs it
+	areas       map[nav.Rect][]nav.Cell    // free cells, shared by spawns of the same rectangle
+	counts      MapReport
+}
+
+func (r *mapReader) readMaps() {
+	files := r.readLayouts(r.files.glob("maps", r.manifest.Maps))
+	projects := r.newProjects()
+	var drafts []*draft
+	for _, file := range files {
+		d, faults := r.readMap(projects.readerFor(path.Dir(file)), file)
+		if d != nil {
+			drafts = append(drafts, d)
+		}
+		// A pattern for JSON also matches tilesets and templates.
+		if len(faults) == 0 || errors.Is(faults[0], tiled.ErrOtherKind) && content.Key(path.Ext(file)) == ".json" && !slices.Contains(r.manifest.Maps, file) {
+			continue
+		}
+		r.maps.unread = append(r.maps.unread, content.Key(mapfile.Stem(file)))
+		r.report.addFaults(Error, faults...)
+	}
+	r.maps.nameMaps(drafts)
+	r.findNeighbours()
+	if len(r.maps.drafts)+len(r.maps.unread) == 0 && !r.maps.unreadLayout {
+		hint := ""
+		if unlisted := r.maps.unlistedMaps(); len(unlisted) > 0 {
+			hint = listingHint(unlisted[0])
+		}
+		r.report.add(Error, r.manifest.at("maps"), "the world has no maps: none matches %q%s", r.manifest.Maps, hint)
+	}
+}
+
+// readMap returns a draft of the map in a file, even if some of its parts have faults.
+func (r *mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
+	m, err := reader.Read(file)
+	if err != nil {
+		return nil, []error{err}
+	}
+	refuse := func(format string, args ...any) []error {
+		return append(m.Faults, &tiled.Error{File: file, Line: m.Line, Message: fmt.Sprintf(format, args...)})
+	}
+	if m.Orientation != "orthogonal" {
+		return nil, refuse("the map is %q; only orthogonal maps can be run", m.Orientation)
+	}
+	d := &draft{
+		Map:    m,
+		file:   file,
+		result: &content.Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
+		areas:  map[nav.Rect][]nav.Cell{},
+		counts: MapReport{Width: m.Width, Height: m.Height},
+	}
+	d.dropObjectsWith(r.manifest.Tiled.Maps.SkipProperty)
+	if cells := d.cellsUnderObjects(); cells > maxCovered {
+		return nil, refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
+	}
+	d.findWalls(r.manifest.Tiled.Collision)
+	return d, d.Faults
+}

@@ -1,0 +1,133 @@
+package loader
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"strconv"
+
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// questLinker resolves the mobs, items, NPCs and places that quests refer to.
+type questLinker struct {
+	names     *nameIndex
+	maps      *mapIndex
+	world     *content.World
+	report    *Report
+	npcPlaces npcPlaces
+
+	targets targets
+}
+
+func (l *questLinker) linkQuests() {
+	l.targets = l.findTargets()
+	for _, q := range l.world.Quests {
+		at, texts := l.names.sources[q], writtenTexts(q)
+		if q.Giver != "" {
+			q.Source = l.npcTarget(&q.Giver, at("giver"))
+		}
+		for i := range q.After {
+			l.names.checkReference("quest", &q.After[i], at("after"))
+		}
+		for i := range q.Rewards {
+			l.names.checkReference("item", &q.Rewards[i].Item, at("rewards", strconv.Itoa(i+1), "item"))
+		}
+		for i := range q.Steps {
+			l.linkStep(q, &q.Steps[i], func(path ...string) source { return at(append([]string{"steps", strconv.Itoa(i + 1)}, path...)...) })
+		}
+		if n := len(q.Steps); n > 0 && q.Steps[n-1].Talk != "" {
+			markSteps(q, texts)
+			continue
+		}
+		if q.Giver == "" {
+			l.report.add(Error, at("steps"), "%s has no giver to return to, so its last step must be to talk or to collect", q.Kind)
+		}
+		q.Steps = append(q.Steps, content.Step{Talk: q.Giver, Count: 1, Text: "Return to " + q.Source.Name, Listener: q.Source})
+		markSteps(q, texts)
+	}
+	inCycle := questsInCycles(l.world)
+	for _, q := range l.world.Quests {
+		if inCycle[q] {
+			l.report.add(Error, l.names.sources[q]("after"), "%s comes after itself, so it can never begin", q.Kind)
+		}
+	}
+}
+
+func (l *questLinker) linkStep(q *content.Quest, s *content.Step, at locator) {
+	l.report.checkLength(s.Text, content.MaxLine, at("text"))
+	l.report.checkLength(s.Says, content.MaxSpeech, at("says"))
+	switch goals := min(len(s.Kill), 1) + min(len(s.Collect), 1) + min(len(s.Talk), 1); {
+	case goals > 1:
+		l.report.add(Error, at("kill"), "a step has only one of kill, collect and talk; make it two steps")
+	case s.To != "" && s.Collect == "":
+		l.report.add(Error, at("to"), "only a step that collects has someone to bring it to")
+	case s.Kill != "":
+		l.names.checkReference("mob", &s.Kill, at("kill"))
+		s.Quarry = l.targets.mobs[s.Kill]
+		s.Text = cmp.Or(s.Text, clipped("Kill "+s.Quarry.Name, content.MaxLine))
+	case s.Collect != "":
+		l.linkCollection(q, s, at)
+	case s.Talk != "":
+		s.Listener = l.npcTarget(&s.Talk, at("talk"))
+		s.Text = cmp.Or(s.Text, "Talk to "+s.Listener.Name)
+	case s.Text == "":
+		l.report.add(Error, at("count"), "a step needs kill, collect or talk, or a text if a script ends it")
+	}
+	if s.At.Map == "" {
+		return
+	}
+	if place, ok := l.maps.require(s.At, at("at"), "the step"); ok {
+		s.Quarry.Place = &place
+	}
+}
+
+func (l *questLinker) linkCollection(q *content.Quest, s *content.Step, at locator) {
+	l.names.checkReference("item", &s.Collect, at("collect"))
+	if s.Talk, s.Listener = q.Giver, q.Source; s.To != "" {
+		s.Listener = l.npcTarget(&s.To, at("to"))
+		s.Talk = s.To
+	} else if q.Giver == "" {
+		l.report.add(Error, at("collect"), `%s has no giver, so the step needs "to"`, q.Kind)
+	}
+	s.Quarry = l.targets.items[s.Collect]
+	name := s.Collect
+	if item := l.world.Item(s.Collect); item != nil {
+		name = item.Name
+	}
+	s.Text = cmp.Or(s.Text, "Bring "+name+" to "+s.Listener.Name)
+}
+
+func (l *questLinker) npcTarget(kind *string, at source) content.Target {
+	l.names.checkReference("npc", kind, at)
+	npc := l.world.NPCs[*kind]
+	if npc == nil {
+		return content.Target{}
+	}
+	return content.Target{Name: npc.Name, Place: l.npcPlaces[npc]}
+}
+
+// writtenTexts returns the texts of q's steps, before those that have none are given one.
+func writtenTexts(q *content.Quest) (texts []string) {
+	for _, s := range q.Steps {
+		texts = append(texts, s.Text)
+	}
+	return texts
+}
+
+// markSteps gives a linked quest its Plan and its Return.
+func markSteps(q *content.Quest, writtenTexts []string) {
+	q.Plan = &content.Plan{}
+	for i, s := range q.Steps {
+		mark := content.StepMark{Kill: s.Kill, Collect: s.Collect, Talk: s.Talk, Count: s.Count, Added: i >= len(writtenTexts)}
+		if !mark.Added {
+			mark.Text = writtenTexts[i]
+		}
+		if s.Says != "" || s.At.Map != "" {
+			mark.Details = crc32.ChecksumIEEE(fmt.Append(nil, s.Says, s.At))
+		}
+		q.Plan.Steps = append(q.Plan.Steps, mark)
+	}
+	last := q.Steps[len(q.Steps)-1]
+	q.Return = content.Step{Talk: last.Talk, Count: 1, Text: "Return to " + last.Listener.Name, Listener: last.Listener}
+}
