@@ -10,7 +10,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 const (
@@ -115,7 +115,7 @@ func unknown[T any](in invocation, thing, kind string, all []T, kindOf func(T) s
 		kinds = append(kinds, kindOf(one))
 	}
 	in.args.Charge(10 * len(kinds))
-	in.args.Fail("there is no %s %q%s", thing, kind, tomlfile.Suggest(kind, kinds))
+	in.args.Fail("there is no %s %q%s", thing, kind, suggest.Hint(kind, kinds))
 }
 
 func (in invocation) mobKind(i int) *content.Mob {

@@ -14,7 +14,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/saved"
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -222,7 +222,7 @@ func (a *api) spawn(r *http.Request, in Spawning) (Character, error) {
 func (a *api) conjure(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {
 	switch {
 	case !slices.Contains(kinds, content.Key(op.Text)):
-		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, tomlfile.Suggest(op.Text, kinds))
+		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, suggest.Hint(op.Text, kinds))
 	case op.Count < 0:
 		return Character{}, refuse(http.StatusBadRequest, "the count must be above 0, not %d", op.Count)
 	}

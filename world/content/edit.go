@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // Edit compares a world with the one that its realm has last run.
@@ -81,7 +81,7 @@ func (e *Edit) Lookalike(gone Name) (kind string, found bool) {
 	if len(added) == 0 {
 		return "", false
 	}
-	nearest, near := tomlfile.Nearest(gone.Kind, added)
+	nearest, near := suggest.Nearest(gone.Kind, added)
 	likest := slices.MaxFunc(added, func(a, b string) int {
 		return cmp.Compare(sharedWords(gone.Kind, a), sharedWords(gone.Kind, b))
 	})

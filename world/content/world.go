@@ -18,8 +18,8 @@ import (
 	"github.com/tickhold/tickhold/world/internal/fold"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/tiled"
-	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // World is everything that a realm's shards have in common.
@@ -153,7 +153,7 @@ func (w *World) SuggestMap(name string) string {
 	if len(namesakes) > 0 {
 		return "; did you mean " + strings.Join(namesakes, " or ") + "?"
 	}
-	return tomlfile.Suggest(name, names)
+	return suggest.Hint(name, names)
 }
 
 // Printable returns text with its control characters spelled out.

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/tickhold/tickhold/world/internal/fold"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // Text is a value from a flag or a variable, which has no type until the schema
@@ -109,7 +110,7 @@ func (d *decoder) table(path Path, table map[string]any, into reflect.Value) {
 		if slices.Contains(keys, fold.Key(key)) {
 			continue
 		}
-		hint := Suggest(key, keys)
+		hint := suggest.Hint(key, keys)
 		if elsewhere := pathTo(d.root, fold.Key(key)); elsewhere != nil {
 			hint = fmt.Sprintf("; did you mean %q?", elsewhere)
 		}

@@ -2,7 +2,7 @@ package loader
 
 import (
 	"github.com/tickhold/tickhold/world/content"
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // maxComparisons is how many valid names one load compares with wrong ones, in search of what was meant.
@@ -34,12 +34,12 @@ func (n *nameIndex) mayCompare(count int) bool {
 	return n.comparisons-count < maxComparisons
 }
 
-// suggest is [tomlfile.Suggest] until maxComparisons is reached.
+// suggest is [suggest.Hint] until maxComparisons is reached.
 func (n *nameIndex) suggest(name string, valid []string) string {
 	if !n.mayCompare(len(valid)) {
 		return ""
 	}
-	return tomlfile.Suggest(name, valid)
+	return suggest.Hint(name, valid)
 }
 
 // checkReference puts the kind of a thing in the form of a [content.Key], and reports one that there is not.

@@ -11,8 +11,8 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/fold"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/tiled"
-	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // objectReader turns the objects of each map into warps, spawn areas, graveyards, NPC posts and regions.
@@ -96,7 +96,7 @@ func (m *manifest) missingProperty(o tiled.Object, property, purpose string) err
 			names = append(names, p.Name)
 		}
 	}
-	if nearest, near := tomlfile.Nearest(property, names); near && !fold.Equal(nearest, property) {
+	if nearest, near := suggest.Nearest(property, names); near && !fold.Equal(nearest, property) {
 		purpose += fmt.Sprintf("; is %q meant for that?", nearest)
 	}
 	return fmt.Errorf("it has no property %q%s", property, purpose)

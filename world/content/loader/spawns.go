@@ -10,8 +10,8 @@ import (
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/tiled"
-	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // maxMobs is the most mobs that one map may keep alive.
@@ -75,7 +75,7 @@ func (r *objectReader) spawnedMob(kind, areaName string, at source) *content.Mob
 	mob.Kind, mob.Name = key, clipped(cmp.Or(areaName, kind), maxNameSize)
 	nearest, near := "", false
 	if r.names.mayCompare(len(r.definedMobs)) {
-		nearest, near = tomlfile.Nearest(kind, r.definedMobs)
+		nearest, near = suggest.Nearest(kind, r.definedMobs)
 	}
 	switch {
 	case r.report.unread["mob"]:

@@ -8,7 +8,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/tickhold/tickhold/world/internal/script/syntax"
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // inspection is what a file's expressions show before it runs.
@@ -35,7 +35,7 @@ func (in *inspection) visit(expression ast.Expr) {
 	case *ast.AttrGetExpr:
 		key, _ := e.Key.(*ast.StringExpr)
 		if key != nil && isName(e.Object, "game") && !slices.Contains(functions, key.Value) {
-			message := "there is no game." + key.Value + tomlfile.Suggest(key.Value, functions)
+			message := "there is no game." + key.Value + suggest.Hint(key.Value, functions)
 			in.faults = append(in.faults, warning(in.file, e.Line(), message))
 		}
 	case *ast.FuncCallExpr:
@@ -77,7 +77,7 @@ func (p *Program) unknownGlobals(given []string) (faults []Fault) {
 			faults = append(faults, warning(at.File, at.Line, fmt.Sprintf("no script sets %q", name)))
 		default:
 			suggestions++
-			message := fmt.Sprintf("no script sets %q%s", name, tomlfile.Suggest(name, known))
+			message := fmt.Sprintf("no script sets %q%s", name, suggest.Hint(name, known))
 			faults = append(faults, warning(at.File, at.Line, message))
 		}
 	})

@@ -10,7 +10,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickhold/tickhold/world/internal/fold"
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // Host is what a zone gives its scripts.
@@ -106,7 +106,7 @@ func (vm *VM) register(l *lua.LState) int {
 	case !vm.loading:
 		l.RaiseError("game.on belongs at the top of a file, not in a handler")
 	case at < 0:
-		l.RaiseError("there is no event %q%s", name, tomlfile.Suggest(name, names))
+		l.RaiseError("there is no event %q%s", name, suggest.Hint(name, names))
 	case l.GetTop() > 2 && h.Event.Subject() == "":
 		l.RaiseError("the event %q has no subject; write game.on(%[1]q, function(event) ... end)", name)
 	case l.GetTop() > 2:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -88,7 +89,7 @@ func (m Mix) Add(name string, weight float64) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("the scenario must be one of %s, not %q%s", strings.Join(names, ", "), name, tomlfile.Suggest(name, names))
+	return fmt.Errorf("the scenario must be one of %s, not %q%s", strings.Join(names, ", "), name, suggest.Hint(name, names))
 }
 
 var placeText = regexp.MustCompile(`^\s*(.+?)[\s,]+(\d{1,4})[\s,]+(\d{1,4})\s*$`)

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickhold/tickhold/world/tomlfile"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // Threshold is a bound on one figure of a report.
@@ -84,7 +84,7 @@ func (p *Plan) AddThreshold(text string) error {
 	name, number, unit, all := match[1], match[3], match[4], figures()
 	t := Threshold{text: text, figure: all[name], under: match[2] == "under" || match[2] == "<"}
 	if t.figure.read == nil {
-		return fmt.Errorf("the threshold %q is on %q, which is no figure%s", text, name, tomlfile.Suggest(name, slices.Sorted(maps.Keys(all))))
+		return fmt.Errorf("the threshold %q is on %q, which is no figure%s", text, name, suggest.Hint(name, slices.Sorted(maps.Keys(all))))
 	}
 	if t.figure.unit == "ms" {
 		d, err := time.ParseDuration(number + unit)

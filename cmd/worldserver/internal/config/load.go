@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -108,7 +109,7 @@ func check(l layer) []tomlfile.Fault {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Log.Levels)) {
 		if !slices.Contains(logging.Names, name) {
-			fault(tomlfile.Path{"log", "levels", name}, "is not a logger%s", tomlfile.Suggest(name, logging.Names))
+			fault(tomlfile.Path{"log", "levels", name}, "is not a logger%s", suggest.Hint(name, logging.Names))
 		}
 	}
 	return faults

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tickhold/tickhold/world/suggest"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -84,5 +85,5 @@ func playerbotHint(name string) string {
 	if !strings.Contains(strings.ToLower(name), ".death.") {
 		return ""
 	}
-	return tomlfile.Suggest(name, slices.Sorted(maps.Keys(playerbotKeys)))
+	return suggest.Hint(name, slices.Sorted(maps.Keys(playerbotKeys)))
 }

@@ -1,4 +1,5 @@
-package tomlfile
+// Package suggest finds the valid name that a mistyped one was meant to be.
+package suggest
 
 import (
 	"fmt"
@@ -8,7 +9,7 @@ import (
 )
 
 // Nearest returns the valid name that is most like a wrong one, and whether the
-// difference could be a slip of the hand.
+// difference could be a typo.
 func Nearest(name string, valid []string) (nearest string, near bool) {
 	name = strings.ToLower(name[:min(len(name), 100)])
 	least := 0
@@ -20,9 +21,9 @@ func Nearest(name string, valid []string) (nearest string, near bool) {
 	return nearest, nearest != "" && least <= max(2, len(name)/3)
 }
 
-// Suggest returns the end of a message about a wrong name, which offers the
+// Hint returns the end of a message about a wrong name, which offers the
 // nearest of the valid ones: `; did you mean "town"?`.
-func Suggest(name string, valid []string) string {
+func Hint(name string, valid []string) string {
 	nearest, near := Nearest(name, valid)
 	switch {
 	case nearest == "":
