@@ -47,7 +47,7 @@ type Bus struct {
 	conn atomic.Pointer[nats.Conn]
 	// redial makes a connection to take the place of conn.
 	redial func() (*nats.Conn, error)
-	link   *link
+	dialer *dialer
 	seal   seal
 	self   shard.NodeID
 	began  time.Time
@@ -64,16 +64,16 @@ type Bus struct {
 // Connect returns a bus that keeps trying while NATS is down. It fails if a file cannot be
 // used, or if a server that is up does not take the credentials or the TLS settings.
 func Connect(config Config) (*Bus, error) {
-	l := new(link)
-	conn, redial, err := dial(config, l)
+	d := new(dialer)
+	conn, redial, err := dial(config, d)
 	if err != nil {
 		return nil, err
 	}
-	b := &Bus{log: config.Log, redial: redial, link: l, seal: newSeal(config.Secret), began: time.Now()}
+	b := &Bus{log: config.Log, redial: redial, dialer: d, seal: newSeal(config.Secret), began: time.Now()}
 	b.conn.Store(conn)
 	b.unread = make(chan *nats.Msg, maxUnread)
 	b.outbox.ready = make(chan struct{}, 1)
-	b.calls.services, b.calls.waiting, b.calls.slots = map[string]service{}, map[uint64]chan letter{}, make(chan struct{}, maxServing)
+	b.calls.services, b.calls.waiting, b.calls.slots = map[string]service{}, map[uint64]chan envelope{}, make(chan struct{}, maxServing)
 	b.ctx, b.stop = context.WithCancel(context.Background())
 	return b, nil
 }
@@ -89,9 +89,9 @@ func (b *Bus) Join(self shard.NodeID) error {
 	return nil
 }
 
-// Listen gives hear what other nodes have published since Join, and starts to answer their
-// requests. hear must not wait.
-func (b *Bus) Listen(hear func(data []byte)) { b.running.Go(func() { b.read(hear) }) }
+// Listen gives receive what other nodes have published since Join, and starts to answer their
+// requests. receive must not wait.
+func (b *Bus) Listen(receive func(data []byte)) { b.running.Go(func() { b.read(receive) }) }
 
 // Publish sends data to a node, or to all others with 0. It never waits, and keeps data.
 func (b *Bus) Publish(to shard.NodeID, data []byte) { b.post(to, published, data) }
@@ -99,7 +99,7 @@ func (b *Bus) Publish(to shard.NodeID, data []byte) { b.post(to, published, data
 // Connected reports whether NATS is within reach, and carries this node's messages.
 func (b *Bus) Connected() bool {
 	conn := b.conn.Load()
-	return conn.IsConnected() && whyBroken(conn) == nil
+	return conn.IsConnected() && permanentError(conn) == nil
 }
 
 // Close sends what waits, if that takes only a moment, and disconnects.

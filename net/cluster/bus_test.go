@@ -173,11 +173,11 @@ func TestARequestActsOnceAndOnlyInTime(t *testing.T) {
 		must(0, tap.Publish(subject, frame.Data))
 	}
 	timely := fmt.Appendf(nil, `{"Step":%d,"Uptime":%d,"Service":"give","Body":10}`, request, time.Hour)
-	must(0, tap.Publish(subject, newSeal("fen").close(subject, header{From: 9, Seq: 1, Kind: lettered, First: true, Last: true}, timely)))
+	must(0, tap.Publish(subject, newSeal("fen").encrypt(subject, header{From: 9, Seq: 1, Kind: enveloped, First: true, Last: true}, timely)))
 	must(0, tap.Publish(subject, timely))
 	must(0, tap.Publish(subject, nil))
 	must(0, tap.Flush())
-	a.mail(2, letter{Step: request, Uptime: time.Since(b.began), Service: "give", Body: []byte("100")})
+	a.sendEnvelope(2, envelope{Step: request, Uptime: time.Since(b.began), Service: "give", Body: []byte("100")})
 
 	if _, err := Ask[int64](t.Context(), a.Bus, 2, "give", -1); err == nil || err.Error() != "too little" {
 		t.Errorf("a refused request gave %v", err)

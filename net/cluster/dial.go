@@ -45,7 +45,7 @@ func Redact(text string) string {
 }
 
 // dial returns the first connection, and a function that makes another like it if NATS is up.
-func dial(config Config, l *link) (conn *nats.Conn, redial func() (*nats.Conn, error), err error) {
+func dial(config Config, d *dialer) (conn *nats.Conn, redial func() (*nats.Conn, error), err error) {
 	var shown []string
 	for _, text := range config.URLs {
 		if err := CheckURL(text); err != nil {
@@ -58,7 +58,7 @@ func dial(config Config, l *link) (conn *nats.Conn, redial func() (*nats.Conn, e
 		return nil, nil, err
 	}
 	servers, log := strings.Join(config.URLs, ","), config.Log.With(zap.Strings("nats", shown))
-	options = append(append(options, reporting(log)...), nats.SetCustomDialer(l),
+	options = append(append(options, reporting(log)...), nats.SetCustomDialer(d),
 		nats.Name("tickhold "+config.Name), nats.NoEcho(), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(redialPause), nats.ReconnectJitter(redialPause/2, redialPause/2),
 		nats.ReconnectBufSize(-1), nats.Timeout(socketTimeout), nats.FlusherTimeout(socketTimeout),
@@ -76,16 +76,16 @@ func dial(config Config, l *link) (conn *nats.Conn, redial func() (*nats.Conn, e
 	return conn, redial, nil
 }
 
-// link dials for the client of NATS, and so knows when the connection in use began.
-type link struct{ dialled atomic.Pointer[time.Time] }
+// dialer dials for the client of NATS, and so knows when the connection in use began.
+type dialer struct{ dialled atomic.Pointer[time.Time] }
 
-func (l *link) Dial(network, address string) (net.Conn, error) {
-	defer func() { l.dialled.Store(new(time.Now())) }()
+func (d *dialer) Dial(network, address string) (net.Conn, error) {
+	defer func() { d.dialled.Store(new(time.Now())) }()
 	return net.DialTimeout(network, address, socketTimeout)
 }
 
-func (l *link) since() time.Time {
-	if at := l.dialled.Load(); at != nil {
+func (d *dialer) since() time.Time {
+	if at := d.dialled.Load(); at != nil {
 		return *at
 	}
 	return time.Time{}
@@ -136,7 +136,7 @@ func (c Config) access() (options []nats.Option, err error) {
 // reporting logs each change of the connection, and each trouble once.
 func reporting(log *zap.Logger) []nats.Option {
 	var last atomic.Value
-	complain := func(_ *nats.Conn, err error) {
+	logError := func(_ *nats.Conn, err error) {
 		if err != nil && !isOutage(err) && last.Swap(err.Error()) != err.Error() {
 			log.Error("trouble with NATS", zap.Error(err))
 		}
@@ -146,8 +146,8 @@ func reporting(log *zap.Logger) []nats.Option {
 		log.Info("connected to NATS")
 	}
 	return []nats.Option{
-		nats.ConnectHandler(connected), nats.ReconnectHandler(connected), nats.ReconnectErrHandler(complain),
-		nats.ErrorHandler(func(conn *nats.Conn, _ *nats.Subscription, err error) { complain(conn, err) }),
+		nats.ConnectHandler(connected), nats.ReconnectHandler(connected), nats.ReconnectErrHandler(logError),
+		nats.ErrorHandler(func(conn *nats.Conn, _ *nats.Subscription, err error) { logError(conn, err) }),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost NATS, and will keep trying", zap.Error(err)) }),
 	}
 }

@@ -17,7 +17,7 @@ type kind uint8
 
 const (
 	published kind = iota // the node
-	lettered              // the bus: a [letter]
+	enveloped             // the bus: an [envelope]
 )
 
 // header starts each frame, which is one message of NATS and a fragment of one of ours.
@@ -54,15 +54,15 @@ func (s seal) subject(to shard.NodeID) string {
 	return fmt.Sprint(s.prefix, to)
 }
 
-// close returns a frame that opens only under its subject.
-func (s seal) close(subject string, h header, data []byte) []byte {
+// encrypt returns a frame that can be decrypted only under the same subject.
+func (s seal) encrypt(subject string, h header, data []byte) []byte {
 	nonce := make([]byte, s.cipher.NonceSize(), overhead+len(data))
 	rand.Read(nonce)
 	plain, _ := binary.Append(nonce[len(nonce):], binary.BigEndian, h) // its size is fixed
 	return s.cipher.Seal(nonce, nonce, append(plain, data...), []byte(subject))
 }
 
-func (s seal) open(subject string, frame []byte) (h header, data []byte, ok bool) {
+func (s seal) decrypt(subject string, frame []byte) (h header, data []byte, ok bool) {
 	if len(frame) < overhead {
 		return h, nil, false
 	}

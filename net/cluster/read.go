@@ -36,7 +36,7 @@ func (s *sender) take(h header, data []byte) (message []byte, whole bool) {
 	return message, true
 }
 
-func (b *Bus) read(hear func([]byte)) {
+func (b *Bus) read(receive func([]byte)) {
 	senders := map[shard.NodeID]*sender{}
 	for sweep := time.Tick(staleAfter); ; {
 		select {
@@ -49,7 +49,7 @@ func (b *Bus) read(hear func([]byte)) {
 				}
 			}
 		case frame := <-b.unread:
-			h, data, ok := b.seal.open(frame.Subject, frame.Data)
+			h, data, ok := b.seal.decrypt(frame.Subject, frame.Data)
 			if !ok {
 				b.log.Warn("ignored a message that no node of this realm has sealed", zap.String("subject", frame.Subject))
 				continue
@@ -60,9 +60,9 @@ func (b *Bus) read(hear func([]byte)) {
 			switch message, whole := senders[h.From].take(h, data); {
 			case !whole || h.From == b.self:
 			case h.Kind == published:
-				hear(message)
-			case h.Kind == lettered:
-				b.deliver(h.From, message)
+				receive(message)
+			case h.Kind == enveloped:
+				b.handleEnvelope(h.From, message)
 			}
 		}
 	}

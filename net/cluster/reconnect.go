@@ -19,8 +19,8 @@ const replacePause = time.Second
 // good on an error that it does not know, and it never repeats a subscription that the server has
 // refused or withdrawn. The bus replaces such a connection.
 
-// whyBroken returns why a connection will not recover by itself, or nil.
-func whyBroken(conn *nats.Conn) error {
+// permanentError returns why a connection will not recover by itself, or nil.
+func permanentError(conn *nats.Conn) error {
 	closed, last := conn.IsClosed(), conn.LastError()
 	switch {
 	case closed:
@@ -32,7 +32,7 @@ func whyBroken(conn *nats.Conn) error {
 }
 
 // subscribe has a connection deliver this node's messages. If NATS is well, others are heard from
-// the time that it returns, and whyBroken knows of any refusal.
+// the time that it returns, and permanentError knows of any refusal.
 func (b *Bus) subscribe(conn *nats.Conn) error {
 	// With one channel for both, the client's reader keeps them in order. Callbacks would not.
 	for _, to := range []shard.NodeID{0, b.self} {
@@ -58,7 +58,7 @@ func (b *Bus) keepConnected() {
 			return
 		case <-time.After(pause):
 		}
-		cause := whyBroken(b.conn.Load())
+		cause := permanentError(b.conn.Load())
 		if cause == nil {
 			pause = redialPause
 			continue
@@ -85,7 +85,7 @@ func (b *Bus) replaceConnection() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(b.subscribe(conn), whyBroken(conn)); err != nil {
+	if err := errors.Join(b.subscribe(conn), permanentError(conn)); err != nil {
 		conn.Close()
 		return err
 	}

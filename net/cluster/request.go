@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// knockTimeout is how long it takes to learn that a node is out of reach.
-	knockTimeout = time.Second
+	// probeTimeout is how long it takes to learn that a node is out of reach.
+	probeTimeout = time.Second
 	// requestTimeout is how long a request with no deadline waits for its answer.
 	requestTimeout = 10 * time.Second
 	// maxServing is how many requests a node works on at once.
@@ -29,12 +29,15 @@ var (
 	ErrUnanswered = errors.New("it did not answer in time, but may have obeyed")
 )
 
-// A request takes two round trips. The first, a knock, reads the other node's clock. The second
-// has a deadline on that clock, so one that comes late does nothing, however the clocks differ.
-type letter struct {
+// envelope is a request, an answer or a one-way message. A request takes two round trips. The first reads the
+// other node's clock. The second has a deadline on that clock, so a late request does nothing, however clocks differ.
+//
+// Envelopes travel as ordinary messages of the bus. NATS's own request and reply would bypass what the bus adds:
+// a copied request would be carried out twice, and an answer could not be larger than the server's max_payload.
+type envelope struct {
 	Step step
 	ID   uint64 `json:",omitempty"`
-	// Uptime is on the asked node's clock: the time in a knock's answer, and a request's deadline.
+	// Uptime is on the asked node's clock: the time in a probe's answer, and a request's deadline.
 	Uptime  time.Duration   `json:",omitempty"`
 	Service string          `json:",omitempty"`
 	Body    json.RawMessage `json:",omitempty"`
@@ -44,10 +47,10 @@ type letter struct {
 type step int
 
 const (
-	knock step = iota
+	clockProbe step = iota
 	request
 	answer
-	note // which is not answered
+	oneWay // which is not answered
 )
 
 type service func(context.Context, json.RawMessage) (any, error)
@@ -56,7 +59,7 @@ type calls struct {
 	mu       sync.Mutex
 	services map[string]service
 	last     uint64
-	waiting  map[uint64]chan letter
+	waiting  map[uint64]chan envelope
 	slots    chan struct{}
 }
 
@@ -85,7 +88,7 @@ func OnTell[In any](b *Bus, name string, do func(In)) {
 func Tell(b *Bus, to shard.NodeID, name string, in any) error {
 	body, err := json.Marshal(in)
 	if err == nil {
-		b.mail(to, letter{Step: note, Service: name, Body: body})
+		b.sendEnvelope(to, envelope{Step: oneWay, Service: name, Body: body})
 	}
 	return err
 }
@@ -105,13 +108,13 @@ func Ask[Out any](ctx context.Context, b *Bus, to shard.NodeID, name string, in 
 	}
 	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	knocking, stopKnocking := context.WithTimeout(ctx, knockTimeout)
-	defer stopKnocking()
-	there, ok := b.exchange(knocking, to, letter{Step: knock})
+	probing, stopProbing := context.WithTimeout(ctx, probeTimeout)
+	defer stopProbing()
+	there, ok := b.exchange(probing, to, envelope{Step: clockProbe})
 	if !ok {
 		return out, ErrUnreached
 	}
-	reply, ok := b.exchange(ctx, to, letter{Step: request, Uptime: there.Uptime + time.Until(deadline), Service: name, Body: body})
+	reply, ok := b.exchange(ctx, to, envelope{Step: request, Uptime: there.Uptime + time.Until(deadline), Service: name, Body: body})
 	switch {
 	case !ok:
 		return out, ErrUnanswered
@@ -122,14 +125,14 @@ func Ask[Out any](ctx context.Context, b *Bus, to shard.NodeID, name string, in 
 	return out, err
 }
 
-func (b *Bus) exchange(ctx context.Context, to shard.NodeID, l letter) (reply letter, ok bool) {
-	c, replies := &b.calls, make(chan letter, 1)
+func (b *Bus) exchange(ctx context.Context, to shard.NodeID, e envelope) (reply envelope, ok bool) {
+	c, replies := &b.calls, make(chan envelope, 1)
 	c.mu.Lock()
 	c.last++
-	l.ID, c.waiting[c.last] = c.last, replies
+	e.ID, c.waiting[c.last] = c.last, replies
 	c.mu.Unlock()
-	defer c.forget(l.ID)
-	b.mail(to, l)
+	defer c.forget(e.ID)
+	b.sendEnvelope(to, e)
 	select {
 	case reply = <-replies:
 		return reply, true
@@ -139,65 +142,65 @@ func (b *Bus) exchange(ctx context.Context, to shard.NodeID, l letter) (reply le
 }
 
 // forget ends the wait for an answer, and returns where that was to go, or nil.
-func (c *calls) forget(id uint64) chan letter {
+func (c *calls) forget(id uint64) chan envelope {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer delete(c.waiting, id)
 	return c.waiting[id]
 }
 
-func (b *Bus) mail(to shard.NodeID, l letter) {
-	data, _ := json.Marshal(l) // its body has just been encoded
-	b.post(to, lettered, data)
+func (b *Bus) sendEnvelope(to shard.NodeID, e envelope) {
+	data, _ := json.Marshal(e) // its body has just been encoded
+	b.post(to, enveloped, data)
 }
 
-func (b *Bus) deliver(from shard.NodeID, data []byte) {
-	var l letter
-	if err := json.Unmarshal(data, &l); err != nil {
+func (b *Bus) handleEnvelope(from shard.NodeID, data []byte) {
+	var e envelope
+	if err := json.Unmarshal(data, &e); err != nil {
 		b.log.Warn("cannot read a message from another node", zap.Error(err))
 		return
 	}
-	switch l.Step {
-	case knock:
-		b.mail(from, letter{Step: answer, ID: l.ID, Uptime: time.Since(b.began)})
+	switch e.Step {
+	case clockProbe:
+		b.sendEnvelope(from, envelope{Step: answer, ID: e.ID, Uptime: time.Since(b.began)})
 	case answer:
-		if replies := b.calls.forget(l.ID); replies != nil {
-			replies <- l
+		if replies := b.calls.forget(e.ID); replies != nil {
+			replies <- e
 		}
-	case note:
-		b.obey(b.ctx, l)
+	case oneWay:
+		b.callService(b.ctx, e)
 	case request:
-		b.startServing(from, l)
+		b.startServing(from, e)
 	}
 }
 
-func (b *Bus) startServing(from shard.NodeID, l letter) {
+func (b *Bus) startServing(from shard.NodeID, e envelope) {
 	select {
 	case b.calls.slots <- struct{}{}:
 	default:
-		b.mail(from, letter{Step: answer, ID: l.ID, Error: "it has too many requests"})
+		b.sendEnvelope(from, envelope{Step: answer, ID: e.ID, Error: "it has too many requests"})
 		return
 	}
 	b.running.Go(func() {
 		defer func() { <-b.calls.slots }()
-		ctx, cancel := context.WithDeadline(b.ctx, b.began.Add(l.Uptime))
+		ctx, cancel := context.WithDeadline(b.ctx, b.began.Add(e.Uptime))
 		defer cancel()
 		if ctx.Err() == nil {
-			b.mail(from, b.obey(ctx, l))
+			b.sendEnvelope(from, b.callService(ctx, e))
 		}
 	})
 }
 
-func (b *Bus) obey(ctx context.Context, l letter) letter {
+func (b *Bus) callService(ctx context.Context, e envelope) envelope {
 	b.calls.mu.Lock()
-	do := b.calls.services[l.Service]
+	do := b.calls.services[e.Service]
 	b.calls.mu.Unlock()
-	reply := letter{Step: answer, ID: l.ID}
+	reply := envelope{Step: answer, ID: e.ID}
 	if do == nil {
-		reply.Error = fmt.Sprintf("it is starting, or knows no request %q", l.Service)
+		reply.Error = fmt.Sprintf("it is starting, or knows no request %q", e.Service)
 		return reply
 	}
-	out, err := do(ctx, l.Body)
+	out, err := do(ctx, e.Body)
 	if err == nil {
 		reply.Body, err = json.Marshal(out)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/internal/edge"
 	"github.com/tickhold/tickhold/net/internal/gateway"
+	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/net/internal/resident"
 )
 
@@ -19,7 +20,7 @@ type (
 	// Limits bounds what clients can cost.
 	Limits = gateway.Limits
 	// Quotas bounds what one address can take.
-	Quotas = gateway.Quotas
+	Quotas = quota.Config
 	// Passwords says how passwords are hashed.
 	Passwords = gateway.Passwords
 

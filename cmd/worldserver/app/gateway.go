@@ -58,7 +58,7 @@ func (s *server) startResidents(gatewayConfig netserver.Config) {
 	}
 	var shared *netserver.ResidentsCluster
 	if s.bus != nil {
-		shared = &netserver.ResidentsCluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, Holder: s.db.Characters.OwningNode}
+		shared = &netserver.ResidentsCluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, OwningNode: s.db.Characters.OwningNode}
 	}
 	s.residents = netserver.StartResidents(netserver.ResidentsConfig{
 		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),

@@ -30,7 +30,7 @@ type arrival struct {
 	provisional bool
 	visit       *quota.Visit
 	read        []byte
-	opened      bool // a hub has it, and counts it out when it closes
+	opened      bool // a hub has it, and stops counting it when it closes
 }
 
 // accept is ours and not gnet's, whose engine stops and drops every player when
@@ -70,7 +70,7 @@ func (g *Gateway) receive(ctx context.Context, socket net.Conn) {
 	}
 }
 
-// admit counts a new connection in, which must then be adopted, or counts its refusal.
+// admit counts a new connection, which the caller must then adopt, or returns why it is refused.
 func (g *Gateway) admit() (refusal proto.Reason) {
 	g.gate.RLock()
 	defer g.gate.RUnlock()

@@ -32,9 +32,9 @@ type task uint8
 const (
 	logIn task = iota
 	register
-	logInGuest // whose password is its key
-	logInBot   // whose token has been checked
-	recall     // an account whose resume token has been checked
+	logInGuest    // whose password is its key
+	logInBot      // whose token has been checked
+	reloadAccount // an account whose resume token has been checked
 	listCharacters
 	create
 )
@@ -44,7 +44,7 @@ type request struct {
 	task           task
 	account        store.Account // once logged in
 	name, password string
-	insistent      bool // its address has asked for many hashes
+	throttled      bool // its address has asked for many hashes
 }
 
 // reply is an account and its characters, or a refusal. As an error it is a
@@ -61,10 +61,10 @@ func (r reply) Error() string { return r.detail }
 
 func refusal(reason proto.Reason, detail string) reply { return reply{refusal: reason, detail: detail} }
 
-// accounts does requests. It waits for hashes and for the database.
+// accounts carries out account requests. It waits for hashes and for the database.
 type accounts struct {
 	config *Config
-	world  func() *edition
+	world  func() *servedWorld
 }
 
 // serve waits for a database that fails, as saves do, but not for ever.
@@ -93,7 +93,7 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 		account, guestKey, err = a.logInGuest(ctx, r.password)
 	case logInBot:
 		account, err = a.logInBot(ctx, r.name)
-	case recall:
+	case reloadAccount:
 		account, err = a.config.Store.Account(ctx, account.Name, account.Bot)
 	case create:
 		err = a.create(ctx, account, r.name)
@@ -118,10 +118,10 @@ func (a *accounts) refusalFor(err error) reply {
 	case errors.Is(err, store.ErrTooMany):
 		return refusal(proto.Reason_TOO_MANY_CHARACTERS, fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
 	case errors.Is(err, context.Canceled):
-		return refusal(proto.Reason_SHUTTING_DOWN, endings[proto.Reason_SHUTTING_DOWN])
+		return refusal(proto.Reason_SHUTTING_DOWN, reasonDetails[proto.Reason_SHUTTING_DOWN])
 	}
 	a.config.Log.Error("the database failed", zap.Error(err))
-	return refusal(proto.Reason_SERVER_ERROR, endings[proto.Reason_SERVER_ERROR])
+	return refusal(proto.Reason_SERVER_ERROR, reasonDetails[proto.Reason_SERVER_ERROR])
 }
 
 func (a *accounts) logIn(ctx context.Context, name, password string) (store.Account, error) {
@@ -159,7 +159,7 @@ func (g *Gateway) HashPassword(password string) (string, error) {
 	return g.config.Passwords.hash(password), nil
 }
 
-// ReasonOf returns what a client would be told of an error of those two, or NONE if it is the server's fault.
+// ReasonOf returns what a client would be told of an error of Register or HashPassword, or NONE if it is the server's fault.
 func ReasonOf(err error) proto.Reason {
 	refused, _ := errors.AsType[reply](err)
 	return refused.refusal
@@ -196,7 +196,7 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 
 // botStart spreads new bots over the world. The same name gives the same place,
 // so that load tests repeat.
-func (w *edition) botStart(name string) nav.Place {
+func (w *servedWorld) botStart(name string) nav.Place {
 	seed := fnv.New64a()
 	seed.Write([]byte(name))
 	places := w.reachable()

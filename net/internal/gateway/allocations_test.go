@@ -16,7 +16,7 @@ import (
 )
 
 // BenchmarkAllocations counts all that the process allocates while 50 clients, who see
-// each other, send commands over real sockets. What is left is for each tick, each nap
+// each other, send commands over real sockets. What is left is for each tick, each read pause
 // and each timed save, so it compares two rates of commands, and reports the slope.
 func BenchmarkAllocations(b *testing.B) {
 	const arena = "-- mobs.toml --\n[dummy]\nhealth = 1000000000\nmin_damage = 0\nmax_damage = 0\nwander = 0\n" +

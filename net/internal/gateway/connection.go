@@ -29,31 +29,31 @@ type connection struct {
 	// shut forbids any use of the transport. gnet would write to whichever client
 	// has the descriptor by then.
 	shut      bool
-	heard     bool // its first byte, which says whether it has a websocket
+	heard     bool // it has sent its first byte, which says whether it has a websocket
 	websocket *websocket
 
-	posted  int // bytes of frames in the hub's mail; guarded by hub.mu
+	posted  int // bytes of frames in the hub's inbox; guarded by hub.mu
 	session session
 }
 
-func (c *connection) read(now time.Time, l letter, frames []byte) {
+func (c *connection) handle(now time.Time, d delivery, frames []byte) {
 	switch {
-	case l.overflow:
+	case d.overflow:
 		c.session.dropAsSlow()
-	case l.ending != nil:
-		c.session.ended(*l.ending)
-	case l.redirect != nil:
-		c.session.redirect(now, *l.redirect)
-	case l.reply != nil:
-		c.session.replied(now, *l.reply)
+	case d.ending != nil:
+		c.session.ended(*d.ending)
+	case d.redirect != nil:
+		c.session.redirect(now, *d.redirect)
+	case d.reply != nil:
+		c.session.replied(now, *d.reply)
 	default:
 		c.write(frames)
 	}
-	c.act()
+	c.flush()
 }
 
-// act does what the session has asked for since the last call.
-func (c *connection) act() {
+// flush does what the session has asked for since the last call.
+func (c *connection) flush() {
 	g, s := c.hub.gateway, &c.session
 	for _, m := range s.out.messages {
 		g.config.Realm.Send(m)
@@ -68,13 +68,13 @@ func (c *connection) act() {
 	frames := s.out.frames
 	s.out.frames = nil
 	if c.write(frames); len(s.out.frames)+len(s.out.messages) > 0 {
-		c.act() // the write was one too many
+		c.flush() // the write has dropped a slow client
 	}
 	if _, inMemory := c.transport.(*Pipe); s.lingers && !inMemory {
 		return
 	}
 	if s.phase == over && !c.shut && c.websocket != nil {
-		c.sayClosed()
+		c.sendCloseFrame()
 	}
 	if s.phase == over && !c.shut {
 		c.shut = true
@@ -101,7 +101,7 @@ func (c *connection) writeRaw(frames []byte) {
 func (c *connection) closed() {
 	c.shut = true
 	c.session.hangUp()
-	c.act()
+	c.flush()
 	delete(c.hub.connections, c)
 	if !c.hub.resident {
 		c.hub.gateway.closed(c.session.visit)
@@ -128,7 +128,7 @@ func (c *connection) logDrop() {
 
 func (c *connection) postReply(r reply) {
 	c.hub.mu.Lock()
-	c.hub.postAndUnlock(letter{to: c, reply: &r})
+	c.hub.postAndUnlock(delivery{to: c, reply: &r})
 }
 
 func (c *connection) newSink() shard.Sink { return &sink{connection: c} }
@@ -146,18 +146,18 @@ func (s *sink) Send(frames []byte) {
 		h.mu.Unlock()
 	case c.posted > h.gateway.config.Limits.Unsent:
 		s.ended = true
-		h.postAndUnlock(letter{to: c, overflow: true})
+		h.postAndUnlock(delivery{to: c, overflow: true})
 	default:
-		c.posted, h.mail.frames = c.posted+len(frames), append(h.mail.frames, frames...)
-		h.postAndUnlock(letter{to: c, size: len(frames)})
+		c.posted, h.inbox.frames = c.posted+len(frames), append(h.inbox.frames, frames...)
+		h.postAndUnlock(delivery{to: c, size: len(frames)})
 	}
 }
 
-func (s *sink) End(reason proto.Reason) { s.finish(letter{to: s.connection, ending: &reason}) }
+func (s *sink) End(reason proto.Reason) { s.finish(delivery{to: s.connection, ending: &reason}) }
 
-func (s *sink) Redirect(r shard.Redirect) { s.finish(letter{to: s.connection, redirect: &r}) }
+func (s *sink) Redirect(r shard.Redirect) { s.finish(delivery{to: s.connection, redirect: &r}) }
 
-func (s *sink) finish(last letter) {
+func (s *sink) finish(last delivery) {
 	h := s.connection.hub
 	if h.mu.Lock(); s.ended {
 		h.mu.Unlock()

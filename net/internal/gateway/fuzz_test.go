@@ -42,7 +42,7 @@ func FuzzAStream(f *testing.F) {
 		for ; len(stream) > 0 && !pipe.closed; stream = stream[min(size, len(stream)):] {
 			unread = append(unread, stream[:min(size, len(stream))]...)
 			unread = unread[pipe.connection.receive(now, unread):]
-			pipe.connection.act()
+			pipe.connection.flush()
 		}
 		if pipe.connection.websocket == nil {
 			return pipe.unread

@@ -2,14 +2,13 @@
 // on gnet event loops, over TCP or in a WebSocket, keeps each client to its phase and its limits, and pushes
 // commands onto the route to its character's shard.
 //
-// A loop never waits. Passwords and the database are work for a desk of
-// goroutines, and what shards send comes through a hub's mailbox.
+// A loop never waits. Passwords and the database are work for a pool of
+// account workers, and what shards send comes through a hub's inbox.
 package gateway
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net"
@@ -44,7 +43,7 @@ type Config struct {
 	// ReadPause is how long a busy loop rests after reading, to read more at once.
 	ReadPause time.Duration
 	Limits    Limits
-	Quotas    Quotas
+	Quotas    quota.Config
 	Passwords Passwords
 	// Refusals is how many sockets, beyond Limits.Connections, may be open to be told no. 0 is a default.
 	Refusals int
@@ -97,16 +96,17 @@ const sweepPause = 250 * time.Millisecond
 // Gateway serves the clients of one listener.
 type Gateway struct {
 	config   Config
-	world    atomic.Pointer[edition]
+	world    atomic.Pointer[servedWorld]
 	listener net.Listener
 	loops    []*loop
 	streams  *streams
-	turns    atomic.Uint64 // of the loops, at taking a connection
+	turns    atomic.Uint64 // counts connections, to give them to the loops in turn
+	tokens   *tokens
 	accounts *accounts
 	// submit starts account work, whose reply goes to deliver. It reports false if too much is waiting.
 	submit    func(r request, deliver func(reply)) (ok bool)
-	quotas    *quota.Book
-	enrolling chan struct{} // a place for each socket that is on its way to a loop
+	quotas    *quota.Tracker
+	enrolling chan struct{} // a semaphore for the sockets that are on their way to a loop
 	drops     drops
 	peers     atomic.Pointer[peers]
 	serials   atomic.Uint64 // of routes
@@ -114,9 +114,6 @@ type Gateway struct {
 	proxies        edge.Proxies
 	unnamedWarning sync.Once
 	refusals       refusals
-
-	resumeKey, ticketKey string
-	spent                spent
 
 	mu   sync.Mutex
 	hubs []*hub // of the loops and the pipes
@@ -133,13 +130,11 @@ type Gateway struct {
 }
 
 func newGateway(config Config) *Gateway {
-	key := cmp.Or(config.RealmKey, rand.Text())
-	g := &Gateway{config: config, resumeKey: "resume " + key, ticketKey: "ticket " + key, first: make(chan struct{}, 1)}
-	g.quotas, g.enrolling = quota.New(quota.Config(config.Quotas)), make(chan struct{}, enrolsAtOnce)
+	g := &Gateway{config: config, tokens: newTokens(&config), first: make(chan struct{}, 1)}
+	g.quotas, g.enrolling = quota.New(config.Quotas), make(chan struct{}, enrolsAtOnce)
 	g.proxies.Listed = config.Proxies
 	g.refusals.most = cmp.Or(config.Refusals, defaultRefusals)
 	g.refusals.handshakes = rate.NewLimiter(refusalHandshakes, refusalHandshakes)
-	g.spent.nonces = map[uint64]bool{}
 	g.peers.Store(new(peers))
 	g.serials.Store(uint64(config.Node) << 32)
 	g.register(config.Metrics)
@@ -163,7 +158,7 @@ func New(config Config, schedule func(job func())) *Gateway {
 func Start(config Config, listener net.Listener) (*Gateway, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	g := newGateway(config)
-	pool := newDesk(g.accounts)
+	pool := newAccountWorkers(g.accounts)
 	g.listener, g.stop, g.streams, g.submit = listener, stop, newStreams(g), pool.submit
 	streaming, stopStreams := context.WithCancel(context.Background())
 	g.stopStreams = stopStreams

@@ -11,42 +11,42 @@ import (
 )
 
 // hub owns a set of connections, all served by one goroutine. Other goroutines
-// leave things in its mailbox, and one call of deliver hands them all out.
+// leave things in its inbox, and one call of deliver hands them all out.
 type hub struct {
 	gateway     *Gateway
 	resident    bool // its connections are pipes
 	connections map[*connection]struct{}
-	taken       mail // being handed out
+	taken       inbox // being handed out
 	scratch     bytes.Buffer
 
-	mu       sync.Mutex
-	schedule func() // has deliver called on the hub's goroutine
-	asked    bool   // schedule has been called since the last deliver
-	mail     mail
+	mu        sync.Mutex
+	schedule  func() // has deliver called on the hub's goroutine
+	scheduled bool   // schedule has been called since the last deliver
+	inbox     inbox
 }
 
-// mail is what waits for all of a hub's connections, which so need no buffers of their own.
-type mail struct {
-	letters []letter
-	frames  []byte
-	visits  []func(*session)
+// inbox holds what waits for all of a hub's connections, so that they need no buffers of their own.
+type inbox struct {
+	deliveries []delivery
+	frames     []byte
+	visits     []func(*session)
 }
 
-// letter is one thing for a connection: frames, unless it has one of the others.
-type letter struct {
+// delivery is one item for a connection. It is frames, unless one of the last four fields is set.
+type delivery struct {
 	to       *connection
-	size     int  // of its frames, which follow those of the letter before
+	size     int  // of its frames, which follow those of the delivery before
 	overflow bool // frames were dropped
 	ending   *proto.Reason
 	redirect *shard.Redirect
 	reply    *reply
 }
 
-// keptMail is the most memory that a hub keeps for frames after a burst.
-const keptMail = 4 << 20
+// keptInbox is the most memory that a hub keeps for frames after a burst.
+const keptInbox = 4 << 20
 
-// lettersAtOnce is how many are handed out before ticks get the core, if there is only one.
-const lettersAtOnce = 128
+// deliveriesAtOnce is how many are handed out before the hub yields, so that ticks run on a single core.
+const deliveriesAtOnce = 128
 
 func newHub(g *Gateway) *hub {
 	h := &hub{gateway: g, connections: map[*connection]struct{}{}}
@@ -81,51 +81,51 @@ func (h *hub) visitAll(visit func(*session)) {
 		h.mu.Unlock()
 		return
 	}
-	h.mail.visits = append(h.mail.visits, visit)
-	h.unlockAndAsk()
+	h.inbox.visits = append(h.inbox.visits, visit)
+	h.unlockAndSchedule()
 }
 
-// postAndUnlock adds a letter, with h.mu held.
-func (h *hub) postAndUnlock(l letter) {
-	h.mail.letters = append(h.mail.letters, l)
-	h.unlockAndAsk()
+// postAndUnlock adds a delivery, with h.mu held.
+func (h *hub) postAndUnlock(d delivery) {
+	h.inbox.deliveries = append(h.inbox.deliveries, d)
+	h.unlockAndSchedule()
 }
 
-// unlockAndAsk releases h.mu, and makes sure that deliver will be called.
-func (h *hub) unlockAndAsk() {
-	schedule, asked := h.schedule, h.asked
-	h.asked = true
+// unlockAndSchedule releases h.mu, and makes sure that deliver will be called.
+func (h *hub) unlockAndSchedule() {
+	schedule, scheduled := h.schedule, h.scheduled
+	h.scheduled = true
 	h.mu.Unlock()
-	if !asked {
+	if !scheduled {
 		schedule()
 	}
 }
 
 func (h *hub) deliver(now time.Time) {
 	h.mu.Lock()
-	h.taken, h.mail, h.asked = h.mail, h.taken, false
-	for _, l := range h.taken.letters {
-		l.to.posted = 0
+	h.taken, h.inbox, h.scheduled = h.inbox, h.taken, false
+	for _, d := range h.taken.deliveries {
+		d.to.posted = 0
 	}
 	h.mu.Unlock()
 
 	m := &h.taken
 	frames := m.frames
-	for i, l := range m.letters {
-		if i%lettersAtOnce == lettersAtOnce-1 {
+	for i, d := range m.deliveries {
+		if i%deliveriesAtOnce == deliveriesAtOnce-1 {
 			runtime.Gosched()
 		}
-		l.to.read(now, l, frames[:l.size])
-		frames = frames[l.size:]
+		d.to.handle(now, d, frames[:d.size])
+		frames = frames[d.size:]
 	}
 	for _, visit := range m.visits {
 		for c := range h.connections {
 			visit(&c.session)
-			c.act()
+			c.flush()
 		}
 	}
-	clear(m.letters)
-	*m = mail{letters: m.letters[:0], frames: recycled(m.frames, keptMail)}
+	clear(m.deliveries)
+	*m = inbox{deliveries: m.deliveries[:0], frames: recycled(m.frames, keptInbox)}
 }
 
 func recycled(buffer []byte, most int) []byte {

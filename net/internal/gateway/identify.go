@@ -51,9 +51,9 @@ func (g *Gateway) clientOfHandshake(peer edge.Client, head []byte) edge.Client {
 	return g.proxies.ClientOf(peer, r, edge.InspectHead(head))
 }
 
-// settleClient counts a connection whose peer may be a proxy against the client that its first bytes have
+// identifyClient counts a connection whose peer may be a proxy against the client that its first bytes have
 // shown. If that client has too many, the caller must drop it.
-func (c *connection) settleClient(now time.Time, client edge.Client) (ok bool) {
+func (c *connection) identifyClient(now time.Time, client edge.Client) (ok bool) {
 	s := &c.session
 	c.provisional = false
 	if client == c.client && s.visit != nil {

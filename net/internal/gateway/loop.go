@@ -20,11 +20,11 @@ type loop struct {
 	gnet.BuiltinEventEngine
 	engine *gnet.Client
 	hub    *hub
-	nap    *nap
+	pause  *readPause
 }
 
 func startLoop(g *Gateway) (*loop, error) {
-	l := &loop{hub: newHub(g), nap: newNap(g.config.ReadPause)}
+	l := &loop{hub: newHub(g), pause: newReadPause(g.config.ReadPause)}
 	log := g.config.Log.Named("gnet")
 	if log.Core().Enabled(zap.WarnLevel) {
 		log = log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
@@ -38,7 +38,7 @@ func startLoop(g *Gateway) (*loop, error) {
 
 // enroll hands a socket to the loop, and waits until it has opened there.
 func (l *loop) enroll(socket net.Conn, a *arrival) error {
-	defer l.nap.forbid()()
+	defer l.pause.forbid()()
 	_, err := l.engine.EnrollContext(socket, a)
 	return err
 }
@@ -48,20 +48,20 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 	l.hub.runOn(func() {
 		// It fails only once the loop has stopped, and has no connections to serve.
 		_ = events.Execute(context.Background(), l)
-		l.nap.end()
+		l.pause.end()
 	})
 	a, now := c.Context().(*arrival), time.Now()
 	conn := l.hub.open(socket{c}, a, now)
 	if c.SetContext(conn); len(a.read) > 0 && conn.receive(now, a.read) < len(a.read) {
 		conn.session.drop(proto.Reason_GARBLED, "wait for the end of the handshake")
 	}
-	conn.act()
+	conn.flush()
 	return nil, gnet.None
 }
 
 // Run is called by gnet for each Execute.
 func (l *loop) Run(context.Context) error {
-	l.nap.forgetEnd()
+	l.pause.clearEnd()
 	l.hub.deliver(time.Now())
 	return nil
 }
@@ -72,8 +72,8 @@ func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 	if used := conn.receive(time.Now(), data); used > 0 {
 		_, _ = c.Discard(used)
 	}
-	conn.act()
-	l.nap.plan(c.EventLoop())
+	conn.flush()
+	l.pause.plan(c.EventLoop())
 	return gnet.None
 }
 

@@ -45,7 +45,7 @@ func (g *Gateway) SetRealm(nodes map[shard.NodeID]*proto.Node, silence time.Dura
 	for _, h := range g.hubs {
 		h.visitAll(func(s *session) {
 			if s.phase != greeting && s.phase != over {
-				s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Realm{Realm: next.realm}})
+				s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Realm{Realm: next.realm}})
 			}
 		})
 	}
@@ -54,8 +54,8 @@ func (g *Gateway) SetRealm(nodes map[shard.NodeID]*proto.Node, silence time.Dura
 // Redirects reports whether the gateway may send a client on to another node.
 func (g *Gateway) Redirects() bool { return g.config.Node != 0 }
 
-// served reports whether a page comes from a node of the realm.
-func (p *peers) served(origin string) bool { return slices.Contains(p.origins, originOf(origin)) }
+// hasOrigin reports whether a page comes from a node of the realm.
+func (p *peers) hasOrigin(origin string) bool { return slices.Contains(p.origins, originOf(origin)) }
 
 // originOf spells the origin of a page, and of the WebSocket beside it, in one way. It
 // returns "" for any other text.

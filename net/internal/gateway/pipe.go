@@ -43,7 +43,7 @@ type Pipe struct {
 // Write gives the server whole frames.
 func (p *Pipe) Write(now time.Time, frames []byte) {
 	p.connection.session.receive(now, frames)
-	p.connection.act()
+	p.connection.flush()
 }
 
 // Read returns what the server has sent, which is valid until the next call of

@@ -143,7 +143,7 @@ func dial(board *gatewaytest.Offline, now time.Time) *line {
 	return &line{client.NewSession(new(client.Maps), 0), board, board.Dial(now), now}
 }
 
-// ask sends messages, lets the desk work, and returns the first refusal.
+// ask sends messages, runs the account work, and returns the first refusal.
 func (l *line) ask(messages ...*proto.ClientMessage) (refusal proto.Reason) {
 	for _, m := range messages {
 		_ = l.Send(m)

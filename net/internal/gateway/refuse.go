@@ -28,7 +28,7 @@ const (
 
 var refusalDetails = map[proto.Reason]string{
 	proto.Reason_SERVER_FULL:          "the server is full",
-	proto.Reason_SHUTTING_DOWN:        endings[proto.Reason_SHUTTING_DOWN],
+	proto.Reason_SHUTTING_DOWN:        reasonDetails[proto.Reason_SHUTTING_DOWN],
 	proto.Reason_TOO_MANY_CONNECTIONS: "too many connections have come from your address",
 }
 

@@ -22,9 +22,9 @@ type phase uint8
 const (
 	greeting phase = iota
 	anonymous
-	loggingIn // waits for the desk
+	loggingIn // waits for an account worker
 	choosing
-	amending // waits for the desk or the roster, to list, create or delete
+	managing // waits for an account worker or the roster, to list, create or delete
 	playing
 	leaving // waits for the roster
 	over
@@ -36,7 +36,7 @@ var expected = [...]string{
 	anonymous: "log in first",
 	loggingIn: "wait for the answer to the login",
 	choosing:  "no character is in the world",
-	amending:  "wait for the answer to the last request",
+	managing:  "wait for the answer to the last request",
 	playing:   "a character is in the world",
 	leaving:   "wait for Left",
 }
@@ -64,23 +64,17 @@ type session struct {
 	// still come would reset it, and the client might never read where to go.
 	lingers bool
 
-	failedLogins int
-	attempted    *attempt
-	resuming     *claim
-	amended      []store.Account // those changed during its login
-	account      store.Account
-	characters   []world.CharacterID // the account's
-}
-
-type output struct {
-	frames   []byte
-	request  *request
-	messages []roster.Message
+	login      login
+	account    store.Account
+	characters []world.CharacterID // the account's
 }
 
 func (s *session) start(g *Gateway, newSink func() shard.Sink, now time.Time) {
 	limits := &g.config.Limits
-	*s = session{config: &g.config, gateway: g, newSink: newSink, opened: now, heard: now, allowance: *rate.NewLimiter(rate.Limit(limits.Rate), limits.Burst)}
+	*s = session{
+		config: &g.config, gateway: g, newSink: newSink, opened: now, heard: now, login: login{session: s},
+		allowance: *rate.NewLimiter(rate.Limit(limits.Rate), limits.Burst),
+	}
 }
 
 // receive handles the whole frames at the start of data, and returns their size.
@@ -122,40 +116,39 @@ func (s *session) decode(now time.Time, body []byte) {
 }
 
 func (s *session) handle(now time.Time, m *proto.ClientMessage) {
-	if s.keepForRoute(m) || !s.afford(now, m) {
+	if s.login.holdForRoute(m) || !s.chargeQuota(now, m) {
 		return
 	}
 	if !inTurn(m, s.phase) {
-		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Refused{Refused: &proto.Refused{
-			Reason: proto.Reason_WRONG_PHASE, Detail: "that message is out of turn: " + expected[s.phase], Seq: m.GetCommand().GetSeq(),
-		}}})
+		detail := "that message is out of turn: " + expected[s.phase]
+		s.out.sendRefused(&proto.Refused{Reason: proto.Reason_WRONG_PHASE, Detail: detail, Seq: m.GetCommand().GetSeq()})
 		return
 	}
 	switch body := m.Body.(type) {
 	case *proto.ClientMessage_Command:
 		s.command(commandOf(body.Command))
 	case *proto.ClientMessage_Ping:
-		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Pong{Pong: body.Ping}})
+		s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Pong{Pong: body.Ping}})
 	case *proto.ClientMessage_GetMap:
 		s.sendChunk(body.GetMap)
 	case *proto.ClientMessage_Hello:
 		s.greet(body.Hello)
 	case *proto.ClientMessage_Login:
-		s.attempt(now, request{task: logIn, name: body.Login.Name, password: body.Login.Password})
+		s.login.attempt(now, request{task: logIn, name: body.Login.Name, password: body.Login.Password})
 	case *proto.ClientMessage_Register:
-		s.attempt(now, request{task: register, name: body.Register.Name, password: body.Register.Password})
+		s.login.attempt(now, request{task: register, name: body.Register.Name, password: body.Register.Password})
 	case *proto.ClientMessage_Guest:
-		s.attempt(now, request{task: logInGuest, password: body.Guest})
+		s.login.attempt(now, request{task: logInGuest, password: body.Guest})
 	case *proto.ClientMessage_BotToken:
-		s.logInBot(now, body.BotToken)
+		s.login.asBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
-		s.resume(now, body.Resume)
+		s.login.resume(now, body.Resume)
 	case *proto.ClientMessage_Ticket:
-		s.redeem(now, body.Ticket)
+		s.login.redeem(now, body.Ticket)
 	case *proto.ClientMessage_ListCharacters:
-		s.ask(amending, request{task: listCharacters, account: s.account})
+		s.ask(managing, request{task: listCharacters, account: s.account})
 	case *proto.ClientMessage_CreateCharacter:
-		s.ask(amending, request{task: create, account: s.account, name: body.CreateCharacter})
+		s.ask(managing, request{task: create, account: s.account, name: body.CreateCharacter})
 	case *proto.ClientMessage_DeleteCharacter:
 		s.deleteCharacter(world.CharacterID(body.DeleteCharacter))
 	case *proto.ClientMessage_Enter:
@@ -163,6 +156,25 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	case *proto.ClientMessage_Leave:
 		s.leave()
 	}
+}
+
+// chargeQuota counts a message from outside the world, and drops the client if its address has sent too many.
+func (s *session) chargeQuota(now time.Time, m *proto.ClientMessage) bool {
+	cost := quota.Request
+	switch m.Body.(type) {
+	case *proto.ClientMessage_CreateCharacter, *proto.ClientMessage_DeleteCharacter:
+		cost = quota.Write
+	case *proto.ClientMessage_Enter, *proto.ClientMessage_Resume:
+		cost = quota.Connection
+	case *proto.ClientMessage_Command:
+		if s.phase == leaving {
+			return true
+		}
+	}
+	if s.phase != playing && !s.visit.Work(now, cost) {
+		s.drop(proto.Reason_FLOODING, "too many requests have come from your address")
+	}
+	return s.phase != over
 }
 
 func inTurn(m *proto.ClientMessage, p phase) bool {
@@ -189,7 +201,7 @@ func (s *session) greet(hello *proto.Hello) {
 	}
 	s.phase, s.viewRate = anonymous, clock.Rate(min(hello.ViewRate, 1000))
 	w := s.gateway.world.Load()
-	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
+	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm,
 		Scripted:          w.Scripts != nil,
 		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
@@ -200,7 +212,7 @@ func (s *session) greet(hello *proto.Hello) {
 func (s *session) checkTime(now time.Time) {
 	switch limits := &s.config.Limits; {
 	case s.lingers:
-		s.lingers = now.Sub(s.heard) < lastWords
+		s.lingers = now.Sub(s.heard) < closeGrace
 	case s.phase == greeting && now.Sub(s.opened) > limits.HelloTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("no Hello came within %v", limits.HelloTimeout))
 	case s.phase == anonymous && now.Sub(s.opened) > limits.LoginTimeout:
@@ -216,14 +228,14 @@ func (s *session) dropAsSlow() {
 	s.drop(proto.Reason_TOO_SLOW, fmt.Sprintf("more than %d bytes were waiting to be read", s.config.Limits.Unsent))
 }
 
-func (s *session) dropAsOneTooMany() {
+func (s *session) dropOverQuota() {
 	s.drop(proto.Reason_TOO_MANY_CONNECTIONS, refusalDetails[proto.Reason_TOO_MANY_CONNECTIONS])
 }
 
 // drop ends the session, and tells the client why.
 func (s *session) drop(reason proto.Reason, detail string) {
 	if s.lingers = false; s.phase != over {
-		s.send(goodbye(reason, detail))
+		s.out.send(goodbye(reason, detail))
 		s.cause = reason
 		s.hangUp()
 	}
@@ -234,31 +246,9 @@ func (s *session) hangUp() {
 	switch lost := s.cause == proto.Reason_NONE || s.cause == proto.Reason_SILENT || s.cause == proto.Reason_TOO_SLOW; {
 	case s.phase != playing:
 	case lost && !s.resident:
-		s.tellRoster(roster.Dropped{Route: s.route})
+		s.out.tellRoster(roster.Dropped{Route: s.route})
 	default:
-		s.tellRoster(roster.Logout{Route: s.route})
+		s.out.tellRoster(roster.Logout{Route: s.route})
 	}
 	s.phase, s.route = over, nil
-}
-
-func (s *session) tellRoster(m roster.Message) { s.out.messages = append(s.out.messages, m) }
-
-func (s *session) send(m *proto.ServerMessage) { s.out.frames = appendFrame(s.out.frames, m) }
-
-func (s *session) refuse(reason proto.Reason, detail string) {
-	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Refused{Refused: &proto.Refused{Reason: reason, Detail: detail}}})
-}
-
-func goodbye(reason proto.Reason, detail string) *proto.ServerMessage {
-	return &proto.ServerMessage{Body: &proto.ServerMessage_Goodbye{Goodbye: &proto.Goodbye{Reason: reason, Detail: detail}}}
-}
-
-// appendFrame fails only for text that is not UTF-8, which only someone who
-// edits the database by hand can bring about.
-func appendFrame(dst []byte, m *proto.ServerMessage) []byte {
-	framed, err := proto.AppendFrame(dst, m)
-	if err != nil {
-		return appendFrame(dst, goodbye(proto.Reason_SERVER_ERROR, "the answer holds text that is not UTF-8"))
-	}
-	return framed
 }

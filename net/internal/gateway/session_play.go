@@ -14,8 +14,8 @@ import (
 // chunkSize is how much of a map goes in one frame.
 const chunkSize = proto.MaxServerFrame - 64
 
-// endings puts the roster's reasons into words.
-var endings = map[proto.Reason]string{
+// reasonDetails puts the roster's reasons into words.
+var reasonDetails = map[proto.Reason]string{
 	proto.Reason_TAKEN_OVER:        "the character has been logged in from elsewhere",
 	proto.Reason_SHUTTING_DOWN:     "the server is shutting down",
 	proto.Reason_NO_SUCH_CHARACTER: "the account has no such character",
@@ -36,16 +36,16 @@ func (s *session) startRoute(now time.Time, id world.CharacterID) {
 func (s *session) enter(now time.Time, id world.CharacterID) {
 	if s.owns(id) {
 		s.startRoute(now, id)
-		s.tellRoster(roster.Login{Route: s.route})
+		s.out.tellRoster(roster.Login{Route: s.route})
 	}
 }
 
 func (s *session) leave() {
 	s.phase = leaving
-	s.tellRoster(roster.Logout{Route: s.route})
+	s.out.tellRoster(roster.Logout{Route: s.route})
 }
 
-// ended handles the roster's last word on an Enter or a deletion.
+// ended handles the roster's final answer to an Enter or a deletion.
 func (s *session) ended(reason proto.Reason) {
 	was := s.phase
 	if was == over {
@@ -53,18 +53,49 @@ func (s *session) ended(reason proto.Reason) {
 	}
 	switch s.phase, s.route = choosing, nil; {
 	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED || reason == proto.Reason_SHUTTING_DOWN:
-		s.drop(reason, endings[reason])
+		s.drop(reason, reasonDetails[reason])
 	case reason == proto.Reason_SESSION_OVER:
-		s.refuseLogin(sessionOver)
+		s.login.refuse(sessionOver)
 	case reason == proto.Reason_MAP_CLOSED:
-		s.drop(reason, endings[reason])
+		s.drop(reason, reasonDetails[reason])
 	case reason != proto.Reason_NONE:
-		s.refuse(reason, endings[reason])
-	case was == amending:
-		s.ask(amending, request{task: listCharacters, account: s.account})
+		s.out.refuse(reason, reasonDetails[reason])
+	case was == managing:
+		s.ask(managing, request{task: listCharacters, account: s.account})
 	default:
-		s.send(&proto.ServerMessage{Body: &proto.ServerMessage_Left{Left: &proto.Left{}}})
+		s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Left{Left: &proto.Left{}}})
 	}
+}
+
+// redirect sends the client to another node. The roster has already ended the route.
+func (s *session) redirect(now time.Time, r shard.Redirect) {
+	if s.phase != playing && s.phase != leaving {
+		s.ended(proto.Reason_CHARACTER_ONLINE)
+		return
+	}
+	if r.Stay != 0 && r.Stay != s.route.Serial {
+		s.sendToken(now, r.Stay)
+	}
+	// Without a node to go to, the client takes the link for lost, and resumes.
+	if node := s.gateway.peers.Load().nodes[r.To]; node != nil {
+		// A route is redirected once, so its serial serves as the nonce.
+		ticket := s.gateway.tokens.ticket(now, r, s.route.Serial, s.claimTo(r.Stay))
+		s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Redirect{Redirect: &proto.Redirect{
+			Node: node, Ticket: ticket, Applied: r.Applied,
+		}}})
+		s.lingers, s.heard = true, now
+	}
+	s.phase, s.route = over, nil
+}
+
+// claimTo returns the claim to a stay of the route's character.
+func (s *session) claimTo(stay uint64) claim {
+	return claim{account: s.account, character: s.route.Character(), serial: stay, stamp: passwordStamp(s.account)}
+}
+
+func (s *session) sendToken(now time.Time, stay uint64) {
+	token := s.gateway.tokens.resumeToken(now, s.claimTo(stay))
+	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_ResumeToken{ResumeToken: token}})
 }
 
 // inOrder counts a command, and drops a client that has misnumbered it.
@@ -97,12 +128,12 @@ func (s *session) dropAsUnanswered() {
 func (s *session) sendChunk(get *proto.GetMap) {
 	data := s.gateway.world.Load().maps[string(get.Hash)].data
 	if data == nil {
-		s.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
+		s.out.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
 		return
 	}
 	chunks := uint32((len(data) + chunkSize - 1) / chunkSize)
 	if get.Chunk >= chunks {
-		s.refuse(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1))
+		s.out.refuse(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1))
 		return
 	}
 	chunk := data[get.Chunk*chunkSize:]
@@ -110,7 +141,7 @@ func (s *session) sendChunk(get *proto.GetMap) {
 		s.drop(proto.Reason_FLOODING, "too many maps have been fetched from your address; keep those that you have")
 		return
 	}
-	s.send(&proto.ServerMessage{Body: &proto.ServerMessage_MapChunk{MapChunk: &proto.MapChunk{
+	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_MapChunk{MapChunk: &proto.MapChunk{
 		Hash: get.Hash, Chunk: get.Chunk, Chunks: chunks, Data: chunk,
 	}}})
 }

@@ -15,15 +15,15 @@ import (
 type streams struct {
 	hub  *hub
 	turn sync.Mutex
-	mail chan struct{}
+	wake chan struct{}
 }
 
-// lastWords is how long a client that is dropped gets to read its goodbye.
-const lastWords = time.Second
+// closeGrace is how long a client that is dropped gets to read its goodbye.
+const closeGrace = time.Second
 
 func newStreams(g *Gateway) *streams {
-	s := &streams{hub: newHub(g), mail: make(chan struct{}, 1)}
-	s.hub.runOn(func() { signal(s.mail) })
+	s := &streams{hub: newHub(g), wake: make(chan struct{}, 1)}
+	s.hub.runOn(func() { signal(s.wake) })
 	return s
 }
 
@@ -38,7 +38,7 @@ func (s *streams) run(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-s.mail:
+		case <-s.wake:
 			s.inTurn(func() { s.hub.deliver(time.Now()) })
 		}
 	}
@@ -56,7 +56,7 @@ func (s *streams) adopt(socket net.Conn, a *arrival) {
 		for unread, buffer := a.read, make([]byte, 1<<10); ; {
 			s.inTurn(func() {
 				unread = unread[c.receive(time.Now(), unread):]
-				c.act()
+				c.flush()
 			})
 			n, err := socket.Read(buffer)
 			if unread = append(unread, buffer[:n]...); n == 0 && err != nil {
@@ -92,7 +92,7 @@ func (s *stream) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closing = true
-	_ = s.socket.SetDeadline(time.Now().Add(lastWords))
+	_ = s.socket.SetDeadline(time.Now().Add(closeGrace))
 	signal(s.more)
 }
 

@@ -46,8 +46,8 @@ func (c *connection) receive(now time.Time, data []byte) (used int) {
 		c.heard = true
 		if startsHTTP(data[0]) {
 			c.websocket = new(websocket)
-		} else if c.provisional && !c.settleClient(now, c.client) {
-			c.session.dropAsOneTooMany()
+		} else if c.provisional && !c.identifyClient(now, c.client) {
+			c.session.dropOverQuota()
 		}
 	}
 	if c.websocket == nil {
@@ -66,7 +66,7 @@ func (c *connection) receive(now time.Time, data []byte) (used int) {
 func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 	w, s := c.websocket, &c.session
 	if !w.open {
-		return c.shakeHands(now, data)
+		return c.handshake(now, data)
 	}
 	if w.left > 0 {
 		part := data[:min(len(data), w.left)]
@@ -118,8 +118,8 @@ func (c *connection) control(now time.Time, op ws.OpCode, payload []byte) {
 	}
 }
 
-// shakeHands upgrades from exactly the bytes of the request, once they are all there.
-func (c *connection) shakeHands(now time.Time, data []byte) (used int) {
+// handshake upgrades from exactly the bytes of the request, once they are all there.
+func (c *connection) handshake(now time.Time, data []byte) (used int) {
 	end := bytes.Index(data[:min(len(data), maxHandshake)], []byte("\r\n\r\n"))
 	if end < 0 {
 		if len(data) >= maxHandshake {
@@ -127,7 +127,7 @@ func (c *connection) shakeHands(now time.Time, data []byte) (used int) {
 		}
 		return 0
 	}
-	withinQuota := !c.provisional || c.settleClient(now, c.hub.gateway.clientOfHandshake(c.client, data[:end+4]))
+	withinQuota := !c.provisional || c.identifyClient(now, c.hub.gateway.clientOfHandshake(c.client, data[:end+4]))
 	var (
 		host, forwardedHost, origin string
 		answer                      bytes.Buffer
@@ -148,7 +148,7 @@ func (c *connection) shakeHands(now time.Time, data []byte) (used int) {
 	upgrader.OnBeforeUpgrade = func() (ws.HandshakeHeader, error) {
 		config := c.session.config
 		if config.allowsOrigin(origin, host) || config.allowsOrigin(origin, forwardedHost) ||
-			c.hub.gateway.peers.Load().served(origin) {
+			c.hub.gateway.peers.Load().hasOrigin(origin) {
 			return nil, nil
 		}
 		cause = proto.Reason_FORBIDDEN
@@ -160,7 +160,7 @@ func (c *connection) shakeHands(now time.Time, data []byte) (used int) {
 	}
 	c.websocket.open = err == nil
 	if !withinQuota {
-		c.session.dropAsOneTooMany()
+		c.session.dropOverQuota()
 	}
 	return end + 4
 }
@@ -184,8 +184,8 @@ func (c *connection) writeFrame(op ws.OpCode, payload []byte) {
 	c.writeRaw(frame.Bytes())
 }
 
-// sayClosed sends the frame that ends a WebSocket, whose text is the reason's name.
-func (c *connection) sayClosed() {
+// sendCloseFrame sends the frame that ends a WebSocket, whose text is the reason's name.
+func (c *connection) sendCloseFrame() {
 	code := cmp.Or(c.websocket.code, closeCode(c.session.cause))
 	c.writeFrame(ws.OpClose, ws.NewCloseFrameBody(code, c.session.cause.Label()))
 }

@@ -11,18 +11,18 @@ import (
 	"github.com/tickhold/tickhold/world/nav"
 )
 
-// edition is the world that a gateway serves at one time. It never changes.
-type edition struct {
+// servedWorld is the world that a gateway serves at one time. It never changes.
+type servedWorld struct {
 	*content.World
 	// maps has the data of each by its hash. Those of earlier worlds stay for keptMaps, as
 	// their shards take a while to empty.
-	maps map[string]served
+	maps map[string]servedMap
 	// reachable is the places that one can walk to from the start, but for dungeons.
 	reachable func() []nav.Place
 	dungeons  []*proto.Place
 }
 
-type served struct {
+type servedMap struct {
 	data    []byte
 	retired time.Time
 }
@@ -36,7 +36,7 @@ const maxDungeons = 16
 // SetWorld has the gateway go on with another world. Call it before the realm does, and
 // from one goroutine at a time.
 func (g *Gateway) SetWorld(w *content.World) {
-	next := &edition{w, map[string]served{}, sync.OnceValue(func() []nav.Place {
+	next := &servedWorld{w, map[string]servedMap{}, sync.OnceValue(func() []nav.Place {
 		return slices.DeleteFunc(slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places), func(p nav.Place) bool { return w.Maps[p.Map].Private })
 	}), nil}
 	if last := g.world.Load(); last != nil {
@@ -47,7 +47,7 @@ func (g *Gateway) SetWorld(w *content.World) {
 		}
 	}
 	for _, m := range w.Maps {
-		next.maps[string(m.Hash)] = served{data: m.Data}
+		next.maps[string(m.Hash)] = servedMap{data: m.Data}
 		for _, warp := range m.Grid.Exits() {
 			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
 			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons && !slices.ContainsFunc(next.dungeons, named) {

@@ -6,11 +6,11 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// remembered is how many keys a table has. The one that has been idle for longest makes room.
-const remembered = 1 << 16
+// maxKeys is how many keys a table has. The one that has been idle for longest makes room.
+const maxKeys = 1 << 16
 
 func newTable[K comparable]() *simplelru.LRU[K, time.Time] {
-	table, _ := simplelru.NewLRU[K, time.Time](remembered, nil) // it fails only for a size of 0
+	table, _ := simplelru.NewLRU[K, time.Time](maxKeys, nil) // it fails only for a size of 0
 	return table
 }
 

@@ -10,10 +10,17 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// Config is [gateway.Quotas].
+// Config bounds what one address can take, and how fast a password can be guessed. A zero is no limit.
+// An IPv6 address stands for its /64.
 type Config struct {
-	Connections, Logins, Accounts, Guesses int
-	Trusted                                []netip.Prefix
+	// Connections is how many an address may have. Its requests outside the world are limited in proportion.
+	Connections int
+	// Logins is the passwords that an address may try in a minute, and Accounts those that it may make in an hour.
+	Logins, Accounts int
+	// Guesses is the wrong passwords that an account takes in ten minutes.
+	Guesses int
+	// Trusted addresses are limited only by Guesses.
+	Trusted []netip.Prefix
 }
 
 // An address may cause so much work in workPeriod, and fetch so many KiB of maps in mapsPeriod,
@@ -33,21 +40,22 @@ const (
 const (
 	fewTries    = 3
 	guessPeriod = 10 * time.Minute
-	// An address is a load test's for vouchLife after its last bot, and an account's for homeLife after its last login.
-	vouchLife = 10 * time.Minute
-	homeLife  = 30 * 24 * time.Hour
+	// An address counts as a load test for loadTestLife after its last bot leaves, and as an account's
+	// owner for ownerLife after its last login to that account.
+	loadTestLife = 10 * time.Minute
+	ownerLife    = 30 * 24 * time.Hour
 )
 
-// Book keeps the accounts of all addresses. It is safe for concurrent use.
-type Book struct {
+// Tracker counts what each address has used. It is safe for concurrent use.
+type Tracker struct {
 	config Config
 
 	mu                           sync.Mutex
 	present                      map[subscriber]*presence
-	vouched                      *simplelru.LRU[subscriber, time.Time]
-	homes                        *simplelru.LRU[door, time.Time]
+	loadTests                    *simplelru.LRU[subscriber, time.Time]
+	owners                       *simplelru.LRU[guessKey, time.Time]
 	work, maps, logins, accounts budget[subscriber]
-	guesses                      budget[door]
+	guesses                      budget[guessKey]
 }
 
 // Source is where a connection comes from.
@@ -66,131 +74,131 @@ type subscriber struct {
 
 type presence struct{ connections, bots int }
 
-// door is the way to an account from an address that has logged in to it, or with none from
-// all others. So guesses from elsewhere cannot lock its owner out.
-type door struct {
+// guessKey is what wrong passwords are counted by. An address that has logged in to the account has its own key,
+// and all others share one. So guesses from elsewhere cannot lock its owner out.
+type guessKey struct {
 	account string
 	from    subscriber
 }
 
-// New returns a book in which nobody has taken anything.
-func New(c Config) *Book {
-	return &Book{
-		config: c, present: map[subscriber]*presence{}, vouched: newTable[subscriber](), homes: newTable[door](),
+// New returns a tracker in which nobody has taken anything.
+func New(c Config) *Tracker {
+	return &Tracker{
+		config: c, present: map[subscriber]*presence{}, loadTests: newTable[subscriber](), owners: newTable[guessKey](),
 		work:   newBudget[subscriber](workEach*c.Connections, workPeriod),
 		maps:   newBudget[subscriber](mapsEach*c.Connections, mapsPeriod),
 		logins: newBudget[subscriber](c.Logins, time.Minute), accounts: newBudget[subscriber](c.Accounts, time.Hour),
-		guesses: newBudget[door](c.Guesses, guessPeriod),
+		guesses: newBudget[guessKey](c.Guesses, guessPeriod),
 	}
 }
 
 // Visit is one connection. A nil one has no limits.
 type Visit struct {
-	book         *Book
+	tracker      *Tracker
 	from         subscriber
 	trusted, bot bool
 	paid         int // units of work, at its arrival
 }
 
 // Arrive counts a connection until it leaves, and so many units of work, unless its source has had too many.
-func (b *Book) Arrive(now time.Time, from Source, units int) (v *Visit, ok bool) {
+func (t *Tracker) Arrive(now time.Time, from Source, units int) (v *Visit, ok bool) {
 	host, bits := from.Host.Unmap().WithZone(""), 32
 	if host.Is6() {
 		bits = 64 // as much as one subscriber gets
 	}
-	listed := slices.ContainsFunc(b.config.Trusted, func(p netip.Prefix) bool { return p.Contains(host) })
+	listed := slices.ContainsFunc(t.config.Trusted, func(p netip.Prefix) bool { return p.Contains(host) })
 	network, _ := host.Prefix(bits) // all that are no addresses count as one
-	v = &Visit{book: b, from: subscriber{network, from.Group}, trusted: listed && from.Group == ""}
+	v = &Visit{tracker: t, from: subscriber{network, from.Group}, trusted: listed && from.Group == ""}
 
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	here := b.present[v.from]
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	here := t.present[v.from]
 	if here == nil {
 		here = new(presence)
 	}
 	if !v.exempt(now) {
 		v.paid = units
 	}
-	full := b.config.Connections > 0 && here.connections >= b.config.Connections
-	if v.paid > 0 && (full || b.work.spend(now, v.from, v.paid) > 0) {
+	full := t.config.Connections > 0 && here.connections >= t.config.Connections
+	if v.paid > 0 && (full || t.work.spend(now, v.from, v.paid) > 0) {
 		return nil, false
 	}
 	here.connections++
-	b.present[v.from] = here
+	t.present[v.from] = here
 	return v, true
 }
 
 // Leave ends a visit.
 func (v *Visit) Leave(now time.Time) {
-	v.locked(func(b *Book) {
-		here := b.present[v.from]
+	v.locked(func(t *Tracker) {
+		here := t.present[v.from]
 		if v.bot {
 			here.bots--
-			b.vouched.Add(v.from, now.Add(vouchLife))
+			t.loadTests.Add(v.from, now.Add(loadTestLife))
 		}
 		if here.connections--; here.connections == 0 {
-			delete(b.present, v.from)
+			delete(t.present, v.from)
 		}
 	})
 }
 
 // Withdraw ends a visit that has turned out to be a proxy's, and gives back what its arrival cost.
 func (v *Visit) Withdraw(now time.Time) {
-	v.locked(func(b *Book) {
+	v.locked(func(t *Tracker) {
 		if v.paid > 0 {
-			b.work.spend(now, v.from, -v.paid)
+			t.work.spend(now, v.from, -v.paid)
 		}
 	})
 	v.Leave(now)
 }
 
-func (v *Visit) locked(do func(*Book)) {
+func (v *Visit) locked(do func(*Tracker)) {
 	if v != nil {
-		v.book.mu.Lock()
-		defer v.book.mu.Unlock()
-		do(v.book)
+		v.tracker.mu.Lock()
+		defer v.tracker.mu.Unlock()
+		do(v.tracker)
 	}
 }
 
 // Trusted reports whether the address is one that has no limits of its own.
 func (v *Visit) Trusted() bool { return v == nil || v.trusted }
 
-// Vouch says that the client has the bot key. So its address may run a load test, though
+// MarkBot says that the client has the bot key. So its address may run a load test, though
 // it may guess no more passwords, and make no more accounts of people, than any other.
-func (v *Visit) Vouch() {
-	v.locked(func(b *Book) {
+func (v *Visit) MarkBot() {
+	v.locked(func(t *Tracker) {
 		if !v.bot {
 			v.bot = true
-			b.present[v.from].bots++
+			t.present[v.from].bots++
 		}
 	})
 }
 
 func (v *Visit) exempt(now time.Time) bool {
-	here := v.book.present[v.from]
-	until, _ := v.book.vouched.Peek(v.from)
+	here := v.tracker.present[v.from]
+	until, _ := v.tracker.loadTests.Peek(v.from)
 	return v.trusted || here != nil && here.bots > 0 || now.Before(until)
 }
 
 // Work reports whether the address may cause so many units of it, and counts them.
 func (v *Visit) Work(now time.Time, units int) bool {
 	ok := true
-	v.locked(func(b *Book) { ok = v.exempt(now) || b.work.spend(now, v.from, units) == 0 })
+	v.locked(func(t *Tracker) { ok = v.exempt(now) || t.work.spend(now, v.from, units) == 0 })
 	return ok
 }
 
 // Fetch is [Visit.Work] for bytes of a map.
 func (v *Visit) Fetch(now time.Time, size int) bool {
 	ok := true
-	v.locked(func(b *Book) { ok = v.exempt(now) || b.maps.spend(now, v.from, size>>10+1) == 0 })
+	v.locked(func(t *Tracker) { ok = v.exempt(now) || t.maps.spend(now, v.from, size>>10+1) == 0 })
 	return ok
 }
 
 // Register counts new accounts, or with -1 takes one back. It returns how long to wait if there may be none.
 func (v *Visit) Register(now time.Time, count int) (wait time.Duration) {
-	v.locked(func(b *Book) {
+	v.locked(func(t *Tracker) {
 		if !v.trusted {
-			wait = b.accounts.spend(now, v.from, count)
+			wait = t.accounts.spend(now, v.from, count)
 		}
 	})
 	return wait
@@ -199,37 +207,39 @@ func (v *Visit) Register(now time.Time, count int) (wait time.Duration) {
 // Guess counts a password as wrong before it is checked, or returns how long to wait. It makes
 // no difference whether the account exists.
 func (v *Visit) Guess(now time.Time, account string) (wait time.Duration) {
-	v.locked(func(b *Book) {
+	v.locked(func(t *Tracker) {
 		if !v.trusted {
-			wait = b.logins.spend(now, v.from, 1)
+			wait = t.logins.spend(now, v.from, 1)
 		}
 		if wait == 0 {
-			wait = b.guesses.spend(now, v.door(now, account), 1)
+			wait = t.guesses.spend(now, v.guessKey(now, account), 1)
 		}
 	})
 	return wait
 }
 
-// Insistent reports whether the address has lately asked for more hashes than one person needs.
-func (v *Visit) Insistent(now time.Time) (is bool) {
-	v.locked(func(b *Book) { is = b.logins.lacks(now, v.from, fewTries) || b.accounts.lacks(now, v.from, fewTries) })
+// Throttled reports whether the address has lately asked for more hashes than one person needs.
+func (v *Visit) Throttled(now time.Time) (is bool) {
+	v.locked(func(t *Tracker) {
+		is = t.logins.lacks(now, v.from, fewTries) || t.accounts.lacks(now, v.from, fewTries)
+	})
 	return is
 }
 
-// Forgive takes back a guess that was right, or was never checked.
-func (v *Visit) Forgive(now time.Time, account string) {
-	v.locked(func(b *Book) { b.guesses.spend(now, v.door(now, account), -1) })
+// RefundGuess takes back a guess that was right, or was never checked.
+func (v *Visit) RefundGuess(now time.Time, account string) {
+	v.locked(func(t *Tracker) { t.guesses.spend(now, v.guessKey(now, account), -1) })
 }
 
-// Settle says that the address has shown that it owns an account.
-func (v *Visit) Settle(now time.Time, account string) {
-	v.locked(func(b *Book) { b.homes.Add(door{account, v.from}, now.Add(homeLife)) })
+// MarkOwner says that the address has shown that it owns an account.
+func (v *Visit) MarkOwner(now time.Time, account string) {
+	v.locked(func(t *Tracker) { t.owners.Add(guessKey{account, v.from}, now.Add(ownerLife)) })
 }
 
-func (v *Visit) door(now time.Time, account string) door {
-	own := door{account, v.from}
-	if until, _ := v.book.homes.Peek(own); now.Before(until) {
+func (v *Visit) guessKey(now time.Time, account string) guessKey {
+	own := guessKey{account, v.from}
+	if until, _ := v.tracker.owners.Peek(own); now.Before(until) {
 		return own
 	}
-	return door{account: account}
+	return guessKey{account: account}
 }

@@ -9,11 +9,11 @@ import (
 
 var noon = time.Unix(1e9, 0)
 
-func newBook() *Book {
+func newBook() *Tracker {
 	return New(Config{Connections: 2, Logins: 4, Accounts: 2, Guesses: 3, Trusted: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
 }
 
-func arrive(t *testing.T, b *Book, now time.Time, address string, want bool) *Visit {
+func arrive(t *testing.T, b *Tracker, now time.Time, address string, want bool) *Visit {
 	t.Helper()
 	remote, _ := netip.ParseAddrPort(address)
 	v, ok := b.Arrive(now, Source{Host: remote.Addr()}, Connection)
@@ -60,23 +60,23 @@ func TestComingAndGoingIsWorkToo(t *testing.T) {
 }
 
 func TestTheBotKeyLiftsAllButTheLimitsOnPeoplesAccounts(t *testing.T) {
-	b, later := newBook(), noon.Add(2*vouchLife)
+	b, later := newBook(), noon.Add(2*loadTestLife)
 	bot := arrive(t, b, noon, "192.0.2.1:1", true)
-	bot.Vouch()
+	bot.MarkBot()
 	for range 100 {
 		arrive(t, b, later, "192.0.2.1:1", true)
 	}
 	waits(t, bot.Register(noon, 2), 0)
 	waits(t, bot.Register(noon, 1), 30*time.Minute)
 	bot.Leave(later)
-	arrive(t, b, later.Add(vouchLife/2), "192.0.2.1:1", true)
-	arrive(t, b, later.Add(vouchLife), "192.0.2.1:1", false)
+	arrive(t, b, later.Add(loadTestLife/2), "192.0.2.1:1", true)
+	arrive(t, b, later.Add(loadTestLife), "192.0.2.1:1", false)
 }
 
 func TestGuessesCannotLockTheOwnerOut(t *testing.T) {
 	b := newBook()
 	owner := arrive(t, b, noon, "192.0.2.1:1", true)
-	owner.Settle(noon, "ada")
+	owner.MarkOwner(noon, "ada")
 	for i := range 3 {
 		waits(t, arrive(t, b, noon, fmt.Sprintf("198.51.100.%d:1", i), true).Guess(noon, "ada"), 0)
 	}
@@ -85,12 +85,12 @@ func TestGuessesCannotLockTheOwnerOut(t *testing.T) {
 	waits(t, trusted.Guess(noon.Add(guessPeriod/3), "ada"), 0)
 	for range 4 {
 		waits(t, owner.Guess(noon, "ada"), 0)
-		owner.Forgive(noon, "ada")
+		owner.RefundGuess(noon, "ada")
 	}
 	waits(t, owner.Guess(noon, "bo"), 15*time.Second)
 }
 
-func TestAnAddressIsInsistentAfterAFewTriesAndForAWhile(t *testing.T) {
+func TestAnAddressIsThrottledAfterAFewTriesAndForAWhile(t *testing.T) {
 	for name, try := range map[string]func(*Visit){
 		"logins":        func(v *Visit) { v.Guess(noon, "ada") },
 		"registrations": func(v *Visit) { v.Register(noon, 1) },
@@ -100,11 +100,11 @@ func TestAnAddressIsInsistentAfterAFewTriesAndForAWhile(t *testing.T) {
 		for tries := 1; tries < 6; tries++ {
 			try(v)
 			try(trusted)
-			if got := v.Insistent(noon); got != (tries > 3) {
-				t.Errorf("after %d %s it is insistent: %v", tries, name, got)
+			if got := v.Throttled(noon); got != (tries > 3) {
+				t.Errorf("after %d %s it is throttled: %v", tries, name, got)
 			}
 		}
-		if trusted.Insistent(noon) || v.Insistent(noon.Add(5*time.Minute)) || arrive(t, b, noon, "192.0.2.2:1", true).Insistent(noon) {
+		if trusted.Throttled(noon) || v.Throttled(noon.Add(5*time.Minute)) || arrive(t, b, noon, "192.0.2.2:1", true).Throttled(noon) {
 			t.Errorf("%s count against a trusted address, or another, or for ever", name)
 		}
 	}

@@ -14,19 +14,19 @@ import (
 
 const (
 	moveService = "resident.move"
-	// A node looks for its share of the residents this often, and after so many asks of the
+	// A node looks for its share of the residents this often, and after so many queries of the
 	// database rests for roundPause.
-	searchPause, asksAtOnce = 2 * time.Second, 16
+	searchPause, queriesAtOnce = 2 * time.Second, 16
 )
 
-// Cluster makes a town part of a realm of several nodes, in which a resident runs on the node
+// Cluster makes a pool part of a realm of several nodes, in which a resident runs on the node
 // that has its character. The count is then the realm's.
 type Cluster struct {
 	Bus     *cluster.Bus
 	Self    shard.NodeID
 	Members func() []store.Member
-	// Holder is [store.Characters.OwningNode].
-	Holder func(ctx context.Context, character string) (shard.NodeID, error)
+	// OwningNode is [store.Characters.OwningNode].
+	OwningNode func(ctx context.Context, character string) (shard.NodeID, error)
 }
 
 // move has a node run a resident. With no Token it logs in.
@@ -36,15 +36,15 @@ type move struct {
 }
 
 // admit gives a resident to its worker.
-func (t *Pool) admit(m move) {
-	if m.Number >= 1 && m.Number <= int(t.wanted.Load()) {
-		t.workers[(m.Number-1)%len(t.workers)].expect(m)
+func (p *Pool) admit(m move) {
+	if m.Number >= 1 && m.Number <= int(p.wanted.Load()) {
+		p.workers[(m.Number-1)%len(p.workers)].expect(m)
 	}
 }
 
-// sendAway passes on a resident that was redirected. If that is lost, a search makes up for it.
-func (t *Pool) sendAway(to *proto.Node, m move) {
-	c := t.config.Cluster
+// forward passes on a resident that was redirected. If the message is lost, a search logs the resident in again.
+func (p *Pool) forward(to *proto.Node, m move) {
+	c := p.config.Cluster
 	for _, member := range c.Members() {
 		if member.Name == to.Name {
 			_ = cluster.Tell(c.Bus, member.ID, moveService, m) // a move can always be encoded
@@ -54,32 +54,32 @@ func (t *Pool) sendAway(to *proto.Node, m move) {
 
 // search logs in those of this node's share of the residents that no node has. Should two nodes
 // both do so, the second login ends the first.
-func (t *Pool) search(ctx context.Context) {
-	c, called := t.config.Cluster, map[int]time.Time{}
+func (p *Pool) search(ctx context.Context) {
+	c, started := p.config.Cluster, map[int]time.Time{}
 	for ctx.Err() == nil {
 		members := slices.DeleteFunc(slices.Clone(c.Members()), func(m store.Member) bool { return m.Draining })
 		place := slices.IndexFunc(members, func(m store.Member) bool { return m.ID == c.Self })
-		for number, asks := place+1, 1; place >= 0 && number <= int(t.wanted.Load()); number += len(members) {
-			if time.Since(called[number]) < retryPause || t.workers[(number-1)%len(t.workers)].runs(number) {
+		for number, queries := place+1, 1; place >= 0 && number <= int(p.wanted.Load()); number += len(members) {
+			if time.Since(started[number]) < retryPause || p.workers[(number-1)%len(p.workers)].runs(number) {
 				continue
 			}
-			holder, err := c.Holder(ctx, proto.BotPrefix+accountOf(number))
+			owner, err := c.OwningNode(ctx, proto.BotPrefix+accountOf(number))
 			if err != nil && !errors.Is(err, store.ErrNotFound) {
 				break // the node reports a database that is down
 			}
-			if holder == 0 {
-				called[number] = time.Now()
-				t.admit(move{Number: number})
+			if owner == 0 {
+				started[number] = time.Now()
+				p.admit(move{Number: number})
 			}
-			if asks++; asks%asksAtOnce == 0 {
-				rest(ctx, roundPause)
+			if queries++; queries%queriesAtOnce == 0 {
+				sleep(ctx, roundPause)
 			}
 		}
-		rest(ctx, searchPause)
+		sleep(ctx, searchPause)
 	}
 }
 
-func rest(ctx context.Context, d time.Duration) {
+func sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):
@@ -99,25 +99,25 @@ func (w *worker) runs(number int) bool {
 	return w.here[number]
 }
 
-// welcome takes up the residents that are expected. It leaves any that a later resize is to add.
-func (w *worker) welcome() {
+// takeExpected starts the residents that are expected. It leaves any that a later resize is to add.
+func (w *worker) takeExpected() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for number, token := range w.expected {
-		if at := (number - 1) / w.town.config.Workers; at < len(w.residents) {
+		if at := (number - 1) / w.pool.config.Workers; at < len(w.residents) {
 			r := w.residents[at]
-			w.hangUp(r)
+			w.disconnect(r)
 			r.away, r.token, r.due, w.here[number] = false, token, time.Time{}, true
-		} else if number <= int(w.town.wanted.Load()) {
+		} else if number <= int(w.pool.wanted.Load()) {
 			continue
 		}
 		delete(w.expected, number)
 	}
 }
 
-// letGo ends a resident's time on this node.
-func (w *worker) letGo(r *resident) {
-	w.hangUp(r)
+// release ends a resident's time on this node.
+func (w *worker) release(r *resident) {
+	w.disconnect(r)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	r.away = true

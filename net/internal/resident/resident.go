@@ -1,5 +1,5 @@
-// Package resident keeps bots living inside a server. They have the brains of
-// load bots and speak the same protocol, over pipes in memory. A few workers
+// Package resident keeps bots living inside a server. They behave as
+// load bots do and speak the same protocol, over pipes in memory. A few workers
 // run them all, off the tick.
 package resident
 
@@ -46,45 +46,45 @@ type Pool struct {
 // Start logs the residents in, a few at a time.
 func Start(config Config) *Pool {
 	ctx, stop := context.WithCancel(context.Background())
-	t := &Pool{config: config, stop: stop}
-	t.wanted.Store(int64(config.Count))
-	t.shareMaps()
+	p := &Pool{config: config, stop: stop}
+	p.wanted.Store(int64(config.Count))
+	p.shareMaps()
 	for i := range config.Workers {
-		w := &worker{town: t, first: i, board: config.Gateway.NewPipeHub(true), changed: make(chan struct{}, 1)}
+		w := &worker{pool: p, first: i, pipes: config.Gateway.NewPipeHub(true), changed: make(chan struct{}, 1)}
 		w.expected, w.here = map[int]string{}, map[int]bool{}
-		t.workers = append(t.workers, w)
+		p.workers = append(p.workers, w)
 	}
-	for _, w := range t.workers {
-		t.running.Go(func() { w.run(ctx) })
+	for _, w := range p.workers {
+		p.running.Go(func() { w.run(ctx) })
 	}
 	if config.Cluster != nil {
-		cluster.OnTell(config.Cluster.Bus, moveService, t.admit)
-		t.running.Go(func() { t.search(ctx) })
+		cluster.OnTell(config.Cluster.Bus, moveService, p.admit)
+		p.running.Go(func() { p.search(ctx) })
 	}
-	return t
+	return p
 }
 
 // shareMaps gives the residents the server's own grids, of which they would download copies.
-func (t *Pool) shareMaps() {
-	for _, m := range t.config.World.Maps {
+func (p *Pool) shareMaps() {
+	for _, m := range p.config.World.Maps {
 		area := &client.Map{Grid: m.Grid}
 		for i, w := range m.Grid.Exits() {
-			exit := t.config.World.Named(w.To)
+			exit := p.config.World.Named(w.To)
 			if i < len(m.Grid.Warps()) {
 				area.Exits = append(area.Exits, exit)
 			}
-			if !t.config.World.LeadsIntoDungeon(m, w) {
+			if !p.config.World.LeadsIntoDungeon(m, w) {
 				area.Onward = append(area.Onward, exit)
 			}
 		}
-		t.maps.Add(m.Hash, m.Name, area)
+		p.maps.Add(m.Hash, m.Name, area)
 	}
 }
 
 // SetCount logs residents in or out until there are n.
-func (t *Pool) SetCount(n int) {
-	t.wanted.Store(int64(n))
-	for _, w := range t.workers {
+func (p *Pool) SetCount(n int) {
+	p.wanted.Store(int64(n))
+	for _, w := range p.workers {
 		select {
 		case w.changed <- struct{}{}:
 		default:
@@ -93,7 +93,7 @@ func (t *Pool) SetCount(n int) {
 }
 
 // Stop logs them all out.
-func (t *Pool) Stop() {
-	t.stop()
-	t.running.Wait()
+func (p *Pool) Stop() {
+	p.stop()
+	p.running.Wait()
 }

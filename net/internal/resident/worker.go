@@ -27,11 +27,11 @@ const (
 	retryPause = 10 * time.Second
 )
 
-// worker runs every so-manyth resident of a town.
+// worker runs every Nth resident of a pool.
 type worker struct {
-	town    *Pool
+	pool    *Pool
 	first   int
-	board   *gateway.PipeHub
+	pipes   *gateway.PipeHub
 	changed chan struct{}
 
 	residents       []*resident
@@ -61,7 +61,7 @@ func accountOf(number int) string { return fmt.Sprint("resident-", number) }
 func (w *worker) run(ctx context.Context) {
 	defer w.resize(0)
 	for {
-		w.resize(int(w.town.wanted.Load()))
+		w.resize(int(w.pool.wanted.Load()))
 		var next <-chan time.Time
 		if len(w.residents) > 0 {
 			next = time.After(roundPause)
@@ -76,54 +76,54 @@ func (w *worker) run(ctx context.Context) {
 	}
 }
 
-// resize keeps the worker's share of a town of this size.
+// resize keeps the worker's share of a pool of this size.
 func (w *worker) resize(count int) {
-	stride := w.town.config.Workers
+	stride := w.pool.config.Workers
 	for index := w.first + len(w.residents)*stride; index < count; index += stride {
-		w.residents = append(w.residents, &resident{number: index + 1, away: w.town.config.Cluster != nil})
+		w.residents = append(w.residents, &resident{number: index + 1, away: w.pool.config.Cluster != nil})
 	}
 	for last := len(w.residents) - 1; last >= 0 && w.residents[last].number > count; last-- {
-		w.letGo(w.residents[last])
+		w.release(w.residents[last])
 		w.residents[last], w.residents = nil, w.residents[:last]
 	}
 }
 
 func (w *worker) round() {
 	now := time.Now()
-	w.board.Deliver(now)
-	w.welcome()
+	w.pipes.Deliver(now)
+	w.takeExpected()
 	for _, r := range w.residents {
-		if r.bot == nil && !r.away && !now.Before(r.due) && (r.token != "" || w.entering*w.town.config.Workers < loginsAtOnce) {
+		if r.bot == nil && !r.away && !now.Before(r.due) && (r.token != "" || w.entering*w.pool.config.Workers < loginsAtOnce) {
 			w.dial(r, now)
 		}
 		if r.bot == nil {
 			continue
 		}
 		if err := w.step(r, now); err != nil {
-			if w.hangUp(r); !r.refused {
-				w.town.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number), zap.Error(err))
+			if w.disconnect(r); !r.refused {
+				w.pool.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number), zap.Error(err))
 			}
-			if r.due, r.refused = now.Add(retryPause), true; w.town.config.Cluster != nil {
-				w.letGo(r) // another node may have it by now
+			if r.due, r.refused = now.Add(retryPause), true; w.pool.config.Cluster != nil {
+				w.release(r) // another node may have it by now
 			}
 		} else if to := r.bot.Redirect(); to != nil {
-			w.town.sendAway(to, move{r.number, r.memory.Token()})
-			w.letGo(r)
+			w.pool.forward(to, move{r.number, r.memory.Token()})
+			w.release(r)
 		}
 	}
 }
 
 func (w *worker) dial(r *resident, now time.Time) {
-	config := &w.town.config
+	config := &w.pool.config
 	scenario := bot.Play
 	if r.number%3 == 0 {
 		scenario = bot.Quest
 	}
 	w.entering++
-	r.pipe, r.memory, r.token, r.stays = w.board.Dial(now), bot.Resuming(r.token), "", r.stays+1
+	r.pipe, r.memory, r.token, r.stays = w.pipes.Dial(now), bot.Resuming(r.token), "", r.stays+1
 	r.bot = bot.New(bot.Config{
 		Name: accountOf(r.number), Key: config.Key, Scenario: scenario, Mishaps: config.Mishaps,
-		Seed: config.Seed + r.stays<<32 + uint64(r.number), Memory: r.memory, Maps: &w.town.maps, ViewRate: viewRate,
+		Seed: config.Seed + r.stays<<32 + uint64(r.number), Memory: r.memory, Maps: &w.pool.maps, ViewRate: viewRate,
 		Note: func(n bot.Note) {
 			switch n.Kind {
 			case bot.LoggedIn:
@@ -157,7 +157,7 @@ func (w *worker) step(r *resident, now time.Time) error {
 	return nil
 }
 
-func (w *worker) hangUp(r *resident) {
+func (w *worker) disconnect(r *resident) {
 	if r.bot == nil {
 		return
 	}

@@ -11,25 +11,25 @@ import (
 func TestGuessersGetAQuarterOfAHasherAndHoldUpNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const work = 10 * time.Millisecond
-		d := newDesk(&accounts{config: &Config{Passwords: Passwords{Workers: 1, Queue: 12}}})
+		w := newAccountWorkers(&accounts{config: &Config{Passwords: Passwords{Workers: 1, Queue: 12}}})
 		began, served := time.Now(), map[bool][]time.Duration{}
-		submit := func(insistent bool) bool {
-			return d.submit(request{task: register, insistent: insistent}, func(reply) {
-				served[insistent] = append(served[insistent], time.Since(began))
+		submit := func(throttled bool) bool {
+			return w.submit(request{task: register, throttled: throttled}, func(reply) {
+				served[throttled] = append(served[throttled], time.Since(began))
 				time.Sleep(work)
 			})
 		}
 		if got := []bool{submit(true), submit(true), submit(true), submit(true)}; !cmp.Equal(got, []bool{true, true, true, false}) {
-			t.Errorf("the insistent line took %v", got)
+			t.Errorf("the throttled queue took %v", got)
 		}
-		go d.run(t.Context())
+		go w.run(t.Context())
 		time.Sleep(work / 2)
 		submit(false)
 		submit(false)
 		time.Sleep(time.Minute)
 		synctest.Wait()
 		if diff := cmp.Diff(map[bool][]time.Duration{true: {0, 4 * work, 8 * work}, false: {work, 2 * work}}, served); diff != "" {
-			t.Errorf("when each was served, by whether it insisted (-want +got):\n%s", diff)
+			t.Errorf("when each was served, by whether it was throttled (-want +got):\n%s", diff)
 		}
 	})
 }

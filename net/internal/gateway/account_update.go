@@ -11,24 +11,24 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// UpdateAccount has the clients of an account follow a change that has just been saved: its role, its
+// UpdateAccount applies a change that has just been saved to the clients of an account: its role, its
 // mute, or a ban or a new password, which drop them.
 func (g *Gateway) UpdateAccount(changed store.Account) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, h := range g.hubs {
 		h.visitAll(func(s *session) {
-			if s.phase == loggingIn { // the desk may have read the account before the change
-				s.amended = append(s.amended, changed)
+			if s.phase == loggingIn { // a worker may have read the account before the change
+				s.login.changed = append(s.login.changed, changed)
 			} else if s.account.ID == changed.ID {
-				s.follow(changed, s.heard)
+				s.applyAccount(changed, s.heard)
 			}
 		})
 	}
 }
 
-// follow takes up the latest state of the session's account.
-func (s *session) follow(account store.Account, now time.Time) {
+// applyAccount gives the session the latest state of its account.
+func (s *session) applyAccount(account store.Account, now time.Time) {
 	switch {
 	case account.BannedUntil > now.Unix():
 		s.drop(proto.Reason_BANNED, banNotice(account))
@@ -38,20 +38,7 @@ func (s *session) follow(account store.Account, now time.Time) {
 	s.account = account
 }
 
-// admits reports whether the account that the desk has read may log in, and drops the client if not.
-func (s *session) admits(account store.Account, now time.Time) bool {
-	s.account = account
-	for _, changed := range s.amended {
-		if changed.ID == account.ID {
-			account = changed
-		}
-	}
-	s.amended = nil
-	s.follow(account, now)
-	return s.phase != over
-}
-
-// sender returns what a zone needs to know of the account, for a command that says a line or none.
+// sender returns what a zone needs to know of the account, for a command with this chat line, which may be empty.
 func (s *session) sender(said string) zoneio.Sender {
 	const longest = 1 << 32 // seconds, which a duration can hold
 	muted := min(max(s.account.MutedUntil-s.heard.Unix(), 0), longest)
