@@ -37,9 +37,15 @@ func Link(url, token string, life time.Duration) string {
 	return url + "/#" + proto.SignBotToken(token, ticketClaim, time.Now().Add(life))
 }
 
+// authenticator lets through the requests that carry a valid credential.
+type authenticator struct {
+	*Config
+	routes *http.ServeMux
+}
+
 // verify returns when a signed claim expires, if it holds now. One that was made while the clock
 // was far ahead does not.
-func (a *api) verify(signed, claim string) (expires time.Time, ok bool) {
+func (a *authenticator) verify(signed, claim string) (expires time.Time, ok bool) {
 	now := time.Now()
 	name, ok := proto.VerifyBotToken(a.Token, signed, now)
 	if !ok || name != claim {
@@ -57,7 +63,7 @@ type session struct {
 }
 
 // openSession answers a page that was opened by a link.
-func (a *api) openSession(w http.ResponseWriter, r *http.Request) {
+func (a *authenticator) openSession(w http.ResponseWriter, r *http.Request) {
 	var in struct{ Ticket string }
 	if err := decode(http.MaxBytesReader(w, r.Body, maxBody), &in); err != nil {
 		respond(w, nil, err)
@@ -73,7 +79,7 @@ func (a *api) openSession(w http.ResponseWriter, r *http.Request) {
 }
 
 // guard serves a request that carries the admin token or a session credential.
-func (a *api) guard(w http.ResponseWriter, r *http.Request) {
+func (a *authenticator) guard(w http.ResponseWriter, r *http.Request) {
 	credential, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	if isBearer && subtle.ConstantTimeCompare([]byte(credential), []byte(a.Token)) == 1 {
 		a.routes.ServeHTTP(w, r)
@@ -94,7 +100,7 @@ func (a *api) guard(w http.ResponseWriter, r *http.Request) {
 
 // serveSession keeps a session to the JSON API, and from its routes for accounts. A password or a
 // role would be access that outlasts the session.
-func (a *api) serveSession(w http.ResponseWriter, r *http.Request) {
+func (a *authenticator) serveSession(w http.ResponseWriter, r *http.Request) {
 	refusal := refuse(http.StatusForbidden, "this needs the admin token, and not a dashboard's session")
 	_, pattern := a.routes.Handler(r)
 	switch {

@@ -14,8 +14,9 @@ import (
 
 func TestASessionEndsWithItsLink(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		a := &api{Config: Config{Token: "the admin token", Log: zap.NewNop()}, routes: http.NewServeMux()}
-		route(a, "GET /api/status", func(*http.Request, nothing) (nothing, error) { return nothing{}, nil })
+		routes := newRouter(&Config{Token: "the admin token", Log: zap.NewNop()})
+		a := &authenticator{Config: routes.Config, routes: routes.mux}
+		route(routes, "GET /api/status", func(*http.Request, nothing) (nothing, error) { return nothing{}, nil })
 		exchange := func(ticket string) string {
 			w, body := httptest.NewRecorder(), strings.NewReader(`{"ticket": "`+ticket+`"}`)
 			a.openSession(w, httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/api/session", body))

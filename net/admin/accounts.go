@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/proto"
@@ -64,35 +65,58 @@ func roleOf(account store.Account) string {
 	return account.Role
 }
 
-// accountName is enough to read an account.
+// accountName identifies an account to another node.
 type accountName struct {
 	Name string
 	Bot  bool
 }
 
-// amend saves a change in an account, and has its clients on every node follow.
-func (a *api) amend(ctx context.Context, save func() (store.Account, error)) (store.Account, error) {
-	account, err := a.passOn(save)
+// accountAPI creates accounts, and changes their passwords, roles, bans and mutes.
+type accountAPI struct {
+	*Config
+	characters *characterAPI
+	updating   sync.Mutex
+
+	updateCall nodeCall[accountName, nothing]
+	logOutCall nodeCall[int64, nothing]
+}
+
+func addAccountAPI(config *Config, routes *router, characters *characterAPI) {
+	a := &accountAPI{Config: config, characters: characters}
+	a.updateCall = newNodeCall(config, "amend", a.updateHere)
+	a.logOutCall = newNodeCall(config, "expel", a.logOutHere)
+	route(routes, "POST /api/accounts", a.createAccount)
+	route(routes, "POST /api/accounts/{account}/password", a.resetPassword)
+	route(routes, "POST /api/accounts/{account}/role", a.grantRole)
+	route(routes, "POST /api/characters/{name}/ban", a.ban)
+	route(routes, "POST /api/characters/{name}/unban", a.unban)
+	route(routes, "POST /api/characters/{name}/mute", a.mute)
+	route(routes, "POST /api/characters/{name}/unmute", a.unmute)
+}
+
+// update saves a change in an account, and applies it to its clients on every node.
+func (a *accountAPI) update(ctx context.Context, save func() (store.Account, error)) (store.Account, error) {
+	account, err := a.applyHere(save)
 	if err != nil {
 		return account, err
 	}
-	if missed := a.errands.amend.at(ctx, a.others(), accountName{account.Name, account.Bot}).failures(); missed != "" {
+	if missed := a.updateCall.at(ctx, a.others(), accountName{account.Name, account.Bot}).failures(); missed != "" {
 		err = refuse(http.StatusServiceUnavailable, "the change is saved, but clients that are connected to another node may not follow it until you repeat it: %s", missed)
 	}
 	return account, err
 }
 
-// amendHere reads the account afresh, as requests from different nodes come in any order.
-func (a *api) amendHere(ctx context.Context, in accountName) (nothing, error) {
-	_, err := a.passOn(func() (store.Account, error) { return a.Store.Accounts.Account(ctx, in.Name, in.Bot) })
+// updateHere reads the account afresh, as requests from different nodes come in any order.
+func (a *accountAPI) updateHere(ctx context.Context, in accountName) (nothing, error) {
+	_, err := a.applyHere(func() (store.Account, error) { return a.Store.Accounts.Account(ctx, in.Name, in.Bot) })
 	return nothing{}, err
 }
 
-// passOn gives this node's clients the account that latest returns. So changes reach them in the
+// applyHere gives this node's clients the account that latest returns. The lock makes changes reach them in the
 // order that they were saved.
-func (a *api) passOn(latest func() (store.Account, error)) (store.Account, error) {
-	a.amending.Lock()
-	defer a.amending.Unlock()
+func (a *accountAPI) applyHere(latest func() (store.Account, error)) (store.Account, error) {
+	a.updating.Lock()
+	defer a.updating.Unlock()
 	account, err := latest()
 	if err == nil {
 		a.Gateway.UpdateAccount(account)
@@ -101,7 +125,7 @@ func (a *api) passOn(latest func() (store.Account, error)) (store.Account, error
 }
 
 // account returns the one that a request names. A bot's goes by its character's name.
-func (a *api) account(r *http.Request) (store.Account, error) {
+func (a *accountAPI) account(r *http.Request) (store.Account, error) {
 	name := r.PathValue("account")
 	account, err := a.Store.Accounts.Account(r.Context(), name, false)
 	if errors.Is(err, store.ErrNotFound) && strings.HasPrefix(name, proto.BotPrefix) {
@@ -120,7 +144,7 @@ func badRequest(err error) error {
 	return err
 }
 
-func (a *api) createAccount(r *http.Request, in Account) (Account, error) {
+func (a *accountAPI) createAccount(r *http.Request, in Account) (Account, error) {
 	role, err := in.role()
 	if err != nil && in.Role != "" {
 		return Account{}, err
@@ -131,13 +155,13 @@ func (a *api) createAccount(r *http.Request, in Account) (Account, error) {
 		return Account{}, refuse(http.StatusConflict, "there is an account %q already", in.Name)
 	}
 	if err == nil && role != player {
-		account, err = a.passOn(func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
+		account, err = a.applyHere(func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
 	}
 	return Account{account.Name, told, roleOf(account)}, badRequest(err)
 }
 
-// resetPassword also ends every stay of the account's, as whoever is in it may have stolen it.
-func (a *api) resetPassword(r *http.Request, in Account) (Account, error) {
+// resetPassword also logs out the account's characters, as whoever plays them may have stolen it.
+func (a *accountAPI) resetPassword(r *http.Request, in Account) (Account, error) {
 	account, err := a.account(r)
 	if err != nil {
 		return Account{}, err
@@ -150,15 +174,15 @@ func (a *api) resetPassword(r *http.Request, in Account) (Account, error) {
 	if err != nil {
 		return Account{}, badRequest(err)
 	}
-	account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetPassword(r.Context(), account.ID, hash) })
+	account, err = a.update(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetPassword(r.Context(), account.ID, hash) })
 	if account.ID != 0 { // it is saved
-		err = cmp.Or(err, a.errands.expel.everywhere(r.Context(), account.ID).shortfall("the password is saved, and its characters are logged out"))
+		err = cmp.Or(err, a.logOutCall.everywhere(r.Context(), account.ID).partialFailure("the password is saved, and its characters are logged out"))
 	}
 	return Account{account.Name, told, roleOf(account)}, err
 }
 
-// expelHere logs out an account's characters, or else one whose link is down could resume.
-func (a *api) expelHere(ctx context.Context, account int64) (nothing, error) {
+// logOutHere logs out an account's characters, or else one whose link is down could resume.
+func (a *accountAPI) logOutHere(ctx context.Context, account int64) (nothing, error) {
 	characters, err := a.Store.Accounts.Characters(ctx, account)
 	for _, c := range characters {
 		a.Node.Send(roster.Kick{Name: c.Name})
@@ -166,14 +190,14 @@ func (a *api) expelHere(ctx context.Context, account int64) (nothing, error) {
 	return nothing{}, err
 }
 
-func (a *api) grantRole(r *http.Request, in Account) (Account, error) {
+func (a *accountAPI) grantRole(r *http.Request, in Account) (Account, error) {
 	role, err := in.role()
 	if err != nil {
 		return Account{}, err
 	}
 	account, err := a.account(r)
 	if err == nil {
-		account, err = a.amend(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
+		account, err = a.update(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
 	}
 	return Account{Name: account.Name, Role: roleOf(account)}, err
 }

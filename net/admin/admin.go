@@ -3,16 +3,11 @@
 package admin
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/pprof"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -31,8 +26,8 @@ import (
 
 const (
 	maxBody = 4 << 10
-	// patience is how long a request waits for the realm.
-	patience = 5 * time.Second
+	// requestTimeout is how long a request waits for the realm.
+	requestTimeout = 5 * time.Second
 )
 
 // Config is what the API is made from.
@@ -77,116 +72,38 @@ func refusalOf(err error) *Error {
 	return &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
 }
 
-type api struct {
-	Config
-	routes   *http.ServeMux
-	errands  errands
-	past     history
-	totals   totals
-	draining atomic.Bool
-	amending sync.Mutex
-}
-
-// Handler returns the API. Until ctx ends it keeps the history for the dashboard, and obeys
+// Handler returns the API. Until ctx ends it keeps the history for the dashboard, and runs
 // the commands that the staff give in chat.
 func Handler(ctx context.Context, config Config) http.Handler {
-	a := &api{Config: config, routes: http.NewServeMux()}
-	a.errands = a.newErrands()
-	go a.record(ctx)
-	route(a, "GET /api/status", a.status)
-	route(a, "GET /api/history", a.history)
-	route(a, "GET /api/world", a.atlas)
-	route(a, "GET /api/flows", a.flows)
-	route(a, "GET /api/maps/{map}", a.grid)
-	route(a, "GET /api/maps/{map}/shards/{shard}", a.look)
-	route(a, "GET /api/residents", a.residents)
-	route(a, "PUT /api/residents", a.setResidents)
-	route(a, "GET /api/who", a.who)
-	route(a, "GET /api/characters/{name}", a.find)
-	route(a, "POST /api/characters/{name}/teleport", a.teleport)
-	route(a, "POST /api/characters/{name}/kill", a.kill)
-	route(a, "POST /api/characters/{name}/kill-target", a.killTarget)
-	route(a, "POST /api/characters/{name}/revive", a.revive)
-	route(a, "POST /api/characters/{name}/kick", a.kick)
-	route(a, "POST /api/characters/{name}/ban", a.ban)
-	route(a, "POST /api/characters/{name}/unban", a.unban)
-	route(a, "POST /api/characters/{name}/mute", a.mute)
-	route(a, "POST /api/characters/{name}/unmute", a.unmute)
-	route(a, "POST /api/characters/{name}/summon", a.summon)
-	route(a, "POST /api/characters/{name}/give", a.give)
-	route(a, "POST /api/characters/{name}/spawn", a.spawn)
-	route(a, "POST /api/accounts", a.createAccount)
-	route(a, "POST /api/accounts/{account}/password", a.resetPassword)
-	route(a, "POST /api/accounts/{account}/role", a.grantRole)
-	route(a, "GET /api/log", a.deeds)
-	route(a, "POST /api/announce", a.announce)
-	route(a, "POST /api/maps/{map}/drain", a.drain)
-	route(a, "POST /api/drain", a.drainNode)
-	route(a, "POST /api/undrain", a.undrainNode)
-	route(a, "GET /api/maps/{map}/shards", a.size)
-	route(a, "PUT /api/maps/{map}/shards", a.resize)
-	route(a, "POST /api/reload", a.reload)
-	a.routes.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
-	a.routes.HandleFunc("GET /debug/pprof/", pprof.Index)
-	a.routes.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	a.routes.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	routes := newRouter(&config)
+	status := newStatusAPI(&config, routes)
+	characters := newCharacterAPI(&config, routes)
+	addAccountAPI(&config, routes, characters)
+	addRealmAPI(&config, routes)
+	addDrainAPI(&config, routes, status)
+	dashboard := newDashboardAPI(&config, routes, status)
+	routes.mux.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
+	routes.mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
 
-	go a.listen(ctx)
+	chat := &staffChat{Config: &config, routes: routes.mux, characters: characters}
+	go chat.listen(ctx)
+	go dashboard.record(ctx)
 
+	auth := &authenticator{Config: &config, routes: routes.mux}
 	open := http.NewServeMux()
-	open.HandleFunc("GET /healthz", a.probe(livenessProblems))
-	open.HandleFunc("GET /readyz", a.probe(a.readinessProblems))
-	open.HandleFunc("POST /api/session", a.openSession)
-	open.HandleFunc("/", a.guard)
+	open.HandleFunc("GET /healthz", status.probe(livenessProblems))
+	open.HandleFunc("GET /readyz", status.probe(status.readinessProblems))
+	open.HandleFunc("POST /api/session", auth.openSession)
+	open.HandleFunc("/", auth.guard)
 	web.AddDashboard(open)
 	return web.Guard(http.NewCrossOriginProtection().Handler(open))
 }
 
-// nothing is the body of a request, or an answer, that has none.
-type nothing struct{}
-
-// route serves a pattern with a function of the request and its decoded body.
-func route[In, Out any](a *api, pattern string, do func(*http.Request, In) (Out, error)) {
-	a.routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), patience)
-		defer cancel()
-		// The server's limit is for sending the answer. A reload takes as long as its world needs.
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Time{}) // a command from chat has none
-		var (
-			in  In
-			out Out
-		)
-		err := cmp.Or(a.checkRecordable(r), decode(http.MaxBytesReader(w, r.Body, maxBody), &in), callerOf(r).refusal)
-		if err == nil {
-			out, err = do(r.WithContext(ctx), in)
-		}
-		if gaps, ok := errors.AsType[incomplete](err); ok {
-			w.Header().Set(warningHeader, gaps.Error())
-			a.note(r, in, fmt.Errorf("ok, but %w", gaps))
-			respond(w, out, nil)
-			return
-		}
-		a.note(r, in, err)
-		respond(w, out, err)
-	})
-}
-
-func decode(body io.Reader, into any) error {
-	decoder := json.NewDecoder(body)
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil && !errors.Is(err, io.EOF) {
-		return refuse(http.StatusBadRequest, "cannot read the request's body: %v", err)
+func (c *Config) mapNamed(name string) (*content.Map, error) {
+	if m := c.World().Map(name); m != nil {
+		return m, nil
 	}
-	return nil
-}
-
-func respond(w http.ResponseWriter, body any, err error) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(patience)) // as in route
-	w.Header().Set("Content-Type", "application/json")
-	if err != nil {
-		refusal := refusalOf(err)
-		w.WriteHeader(refusal.Status)
-		body = refusal
-	}
-	_ = json.NewEncoder(w).Encode(body) // it fails only if the client has gone
+	return nil, refuse(http.StatusNotFound, "the world has no map %q%s", name, c.World().SuggestMap(name))
 }

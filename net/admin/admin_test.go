@@ -12,12 +12,12 @@ import (
 // The reload of a large world is such a request.
 func TestARequestThatOutlastsTheServersLimitIsAnswered(t *testing.T) {
 	const limit = 20 * time.Millisecond
-	a := &api{Config: Config{Log: zap.NewNop()}, routes: http.NewServeMux()}
+	a := newRouter(&Config{Log: zap.NewNop()})
 	route(a, "GET /api/status", func(*http.Request, nothing) (string, error) {
 		time.Sleep(5 * limit)
 		return "done", nil
 	})
-	server := httptest.NewUnstartedServer(a.routes)
+	server := httptest.NewUnstartedServer(a.mux)
 	server.Config.WriteTimeout = limit
 	server.Start()
 	defer server.Close()

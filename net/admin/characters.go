@@ -74,13 +74,35 @@ type Spawning struct {
 	Count int64  `json:"count,omitempty"`
 }
 
+// characterAPI inspects and acts on one character, on whichever node has it.
+type characterAPI struct {
+	*Config
+
+	orderCall nodeCall[order, outcome]
+}
+
+func newCharacterAPI(config *Config, routes *router) *characterAPI {
+	a := &characterAPI{Config: config}
+	a.orderCall = newNodeCall(config, "order", a.orderHere)
+	route(routes, "GET /api/characters/{name}", a.find)
+	route(routes, "POST /api/characters/{name}/teleport", a.teleport)
+	route(routes, "POST /api/characters/{name}/kill", a.kill)
+	route(routes, "POST /api/characters/{name}/kill-target", a.killTarget)
+	route(routes, "POST /api/characters/{name}/revive", a.revive)
+	route(routes, "POST /api/characters/{name}/kick", a.kick)
+	route(routes, "POST /api/characters/{name}/summon", a.summon)
+	route(routes, "POST /api/characters/{name}/give", a.give)
+	route(routes, "POST /api/characters/{name}/spawn", a.spawn)
+	return a
+}
+
 func describe(c world.Character, online bool) Character {
 	cell := c.Position.Cell()
 	return Character{c.Name, c.Bot, online, Place{c.Map, cell.X, cell.Y}, c.Shard, c.State(), c.Health, c.Level, "", ""}
 }
 
 // lookUp returns a character as it was last saved.
-func (a *api) lookUp(r *http.Request) (world.Character, error) {
+func (a *characterAPI) lookUp(r *http.Request) (world.Character, error) {
 	c, err := a.Store.Characters.Find(r.Context(), r.PathValue("name"))
 	return c, orNoSuchCharacter(r, err)
 }
@@ -109,7 +131,7 @@ var refusals = map[proto.Reason]string{
 }
 
 // explain puts a shard's refusal into words.
-func (a *api) explain(r *http.Request, refusal proto.Reason) error {
+func (a *characterAPI) explain(r *http.Request, refusal proto.Reason) error {
 	if refusal == proto.Reason_NONE {
 		return nil
 	}
@@ -120,15 +142,15 @@ func (a *api) explain(r *http.Request, refusal proto.Reason) error {
 	return refuse(http.StatusConflict, "%s %s", c.Name, refusals[refusal])
 }
 
-func (a *api) operate(r *http.Request, op zoneio.Operation) (Character, error) {
-	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: op})
+func (a *characterAPI) operate(r *http.Request, op zoneio.Operation) (Character, error) {
+	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Operation: op})
 	if err == nil {
 		err = a.explain(r, result.Refusal)
 	}
 	return result.Character, err
 }
 
-func (a *api) find(r *http.Request, _ nothing) (Character, error) {
+func (a *characterAPI) find(r *http.Request, _ nothing) (Character, error) {
 	c, err := a.inspect(r)
 	if err != nil {
 		return c, err
@@ -139,8 +161,8 @@ func (a *api) find(r *http.Request, _ nothing) (Character, error) {
 }
 
 // inspect waits for any handoff to end.
-func (a *api) inspect(r *http.Request) (Character, error) {
-	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Operation: zoneio.Operation{Verb: zoneio.Inspect}})
+func (a *characterAPI) inspect(r *http.Request) (Character, error) {
+	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Operation: zoneio.Operation{Verb: zoneio.Inspect}})
 	if err != nil || result.Refusal == proto.Reason_NONE {
 		return result.Character, err
 	}
@@ -149,7 +171,7 @@ func (a *api) inspect(r *http.Request) (Character, error) {
 	return describe(c, result.Refusal != proto.Reason_NO_SUCH_CHARACTER), err
 }
 
-func (a *api) teleport(r *http.Request, to Place) (Character, error) {
+func (a *characterAPI) teleport(r *http.Request, to Place) (Character, error) {
 	m, err := a.mapNamed(to.Map)
 	if err != nil {
 		return Character{}, err
@@ -161,11 +183,11 @@ func (a *api) teleport(r *http.Request, to Place) (Character, error) {
 	return a.move(r, zoneio.Operation{Verb: zoneio.Move, Map: m.Name, Cell: cell})
 }
 
-func (a *api) summon(r *http.Request, in Summons) (Character, error) {
+func (a *characterAPI) summon(r *http.Request, in Summons) (Character, error) {
 	if saved.NameKey(in.To) == saved.NameKey(r.PathValue("name")) {
 		return Character{}, refuse(http.StatusBadRequest, "%s cannot be brought to itself", in.To)
 	}
-	host, err := a.reach(r.Context(), order{Name: in.To, Operation: zoneio.Operation{Verb: zoneio.Inspect}})
+	host, err := a.runOnOwner(r.Context(), order{Name: in.To, Operation: zoneio.Operation{Verb: zoneio.Inspect}})
 	if err == nil && host.Refusal != proto.Reason_NONE {
 		err = refuse(http.StatusConflict, "%q %s", in.To, refusals[host.Refusal])
 	}
@@ -180,7 +202,7 @@ func (a *api) summon(r *http.Request, in Summons) (Character, error) {
 }
 
 // move carries out an operation that starts a handoff, and waits for its end.
-func (a *api) move(r *http.Request, op zoneio.Operation) (Character, error) {
+func (a *characterAPI) move(r *http.Request, op zoneio.Operation) (Character, error) {
 	if _, err := a.operate(r, op); err != nil {
 		return Character{}, err
 	}
@@ -194,32 +216,32 @@ func (a *api) move(r *http.Request, op zoneio.Operation) (Character, error) {
 	return c, err
 }
 
-func (a *api) kill(r *http.Request, _ nothing) (Character, error) {
+func (a *characterAPI) kill(r *http.Request, _ nothing) (Character, error) {
 	return a.operate(r, zoneio.Operation{Verb: zoneio.Kill})
 }
 
-func (a *api) killTarget(r *http.Request, _ nothing) (Character, error) {
+func (a *characterAPI) killTarget(r *http.Request, _ nothing) (Character, error) {
 	return a.operate(r, zoneio.Operation{Verb: zoneio.KillTarget})
 }
 
-func (a *api) revive(r *http.Request, _ nothing) (Character, error) {
+func (a *characterAPI) revive(r *http.Request, _ nothing) (Character, error) {
 	return a.operate(r, zoneio.Operation{Verb: zoneio.Revive})
 }
 
-func (a *api) give(r *http.Request, in Gift) (Character, error) {
+func (a *characterAPI) give(r *http.Request, in Gift) (Character, error) {
 	kinds := []string{content.Gold}
 	for _, item := range a.World().Items {
 		kinds = append(kinds, item.Kind)
 	}
-	return a.conjure(r, zoneio.Operation{Verb: zoneio.Give, Text: in.Item, Count: in.Count}, "item", kinds)
+	return a.create(r, zoneio.Operation{Verb: zoneio.Give, Text: in.Item, Count: in.Count}, "item", kinds)
 }
 
-func (a *api) spawn(r *http.Request, in Spawning) (Character, error) {
-	return a.conjure(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", slices.Sorted(maps.Keys(a.World().Mobs)))
+func (a *characterAPI) spawn(r *http.Request, in Spawning) (Character, error) {
+	return a.create(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", slices.Sorted(maps.Keys(a.World().Mobs)))
 }
 
-// conjure carries out an operation that makes some of a thing, of one of some kinds.
-func (a *api) conjure(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {
+// create carries out an operation that makes some of a thing, of one of some kinds.
+func (a *characterAPI) create(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {
 	switch {
 	case !slices.Contains(kinds, content.Key(op.Text)):
 		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, suggest.Hint(op.Text, kinds))
@@ -228,4 +250,12 @@ func (a *api) conjure(r *http.Request, op zoneio.Operation, thing string, kinds 
 	}
 	op.Text, op.Count = content.Key(op.Text), max(op.Count, 1)
 	return a.operate(r, op)
+}
+
+func (a *characterAPI) kick(r *http.Request, _ nothing) (nothing, error) {
+	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Kick: true})
+	if err == nil {
+		err = a.explain(r, result.Refusal)
+	}
+	return nothing{}, err
 }

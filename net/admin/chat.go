@@ -13,11 +13,15 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
-	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// A game master's line of chat becomes a request to the API, made within the process. So
-// both have the same checks, effects and record.
+// staffChat turns a staff member's line of chat into a request to the API, made within the process. So
+// both have the same checks, effects and log entry.
+type staffChat struct {
+	*Config
+	routes     *http.ServeMux
+	characters *characterAPI
+}
 
 // ChatWords lists the words that follow '/' in the staff's commands.
 func ChatWords() []string {
@@ -28,33 +32,22 @@ func ChatWords() []string {
 	return words
 }
 
-// listen obeys the staff's lines, one at a time.
-func (a *api) listen(ctx context.Context) {
+// listen runs the staff's lines, one at a time.
+func (a *staffChat) listen(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case line := <-a.Node.StaffLines():
-			for _, reply := range a.obey(ctx, line) {
-				a.notify(ctx, line.Name, reply)
+			for _, reply := range a.runLine(ctx, line) {
+				a.characters.notify(ctx, line.Name, reply)
 			}
 		}
 	}
 }
 
-func (a *api) notify(ctx context.Context, character, text string) {
-	notice := zoneio.Operation{Verb: zoneio.Notify, Text: text}
-	if a.Bus == nil {
-		a.Node.Send(roster.Request{Name: character, Operation: notice})
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	_, _ = a.reach(ctx, order{Name: character, Operation: notice}) // there is nobody else to tell
-}
-
-// obey returns what the speaker is to be told. It reads the role afresh.
-func (a *api) obey(ctx context.Context, line roster.StaffLine) []string {
+// runLine returns what the speaker is to be told. It reads the role afresh.
+func (a *staffChat) runLine(ctx context.Context, line roster.StaffLine) []string {
 	account, err := a.Store.Accounts.AccountOf(ctx, line.Name)
 	if err != nil {
 		return []string{"Your role cannot be read: " + err.Error()}
@@ -72,7 +65,7 @@ func (a *api) obey(ctx context.Context, line roster.StaffLine) []string {
 	if typed.wrong {
 		return []string{"Write it as /" + command.usage}
 	}
-	who := caller{actor: account.Name, via: "chat", refusal: a.forbids(ctx, account, command, request.target)}
+	who := caller{actor: account.Name, via: "chat", refusal: a.checkRole(ctx, account, command, request.target)}
 	answer, warning, err := a.perform(context.WithValue(ctx, caller{}, who), request)
 	if err != nil {
 		return []string{"Refused: " + strings.ReplaceAll(err.Error(), "\n", "; ")}
@@ -93,8 +86,8 @@ func help(role string) (lines []string) {
 	return lines
 }
 
-// forbids returns why an account may not give a command about a character, or nil.
-func (a *api) forbids(ctx context.Context, actor store.Account, command chatCommand, target string) error {
+// checkRole returns why an account may not give a command about a character, or nil.
+func (a *staffChat) checkRole(ctx context.Context, actor store.Account, command chatCommand, target string) error {
 	if rankOf(actor.Role) < rankOf(command.role) {
 		return refuse(http.StatusForbidden, "/%s needs the role %s", command.word(), command.role)
 	}
@@ -108,7 +101,7 @@ func (a *api) forbids(ctx context.Context, actor store.Account, command chatComm
 	return err
 }
 
-func (a *api) perform(ctx context.Context, c call) (answer json.RawMessage, warning string, err error) {
+func (a *staffChat) perform(ctx context.Context, c call) (answer json.RawMessage, warning string, err error) {
 	body, err := json.Marshal(c.body)
 	if err != nil {
 		return nil, "", err

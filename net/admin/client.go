@@ -53,7 +53,7 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 		return err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
-	timeout := 3 * patience
+	timeout := 3 * requestTimeout
 	if path == "reload" {
 		timeout = reloadTimeout
 	}

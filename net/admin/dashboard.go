@@ -19,6 +19,28 @@ const (
 	maxSamples  = 150
 )
 
+// dashboardAPI serves what only the dashboard shows: the maps, the traffic between them, and charts.
+type dashboardAPI struct {
+	*Config
+	status *statusAPI
+	past   history
+
+	flowsCall nodeCall[nothing, []node.Flow]
+	lookCall  nodeCall[shardName, []entity]
+}
+
+func newDashboardAPI(config *Config, routes *router, status *statusAPI) *dashboardAPI {
+	a := &dashboardAPI{Config: config, status: status}
+	a.flowsCall = newNodeCall(config, "flows", a.flowsHere)
+	a.lookCall = newNodeCall(config, "look", a.lookHere)
+	route(routes, "GET /api/history", a.history)
+	route(routes, "GET /api/world", a.atlas)
+	route(routes, "GET /api/flows", a.flows)
+	route(routes, "GET /api/maps/{map}", a.grid)
+	route(routes, "GET /api/maps/{map}/shards/{shard}", a.look)
+	return a
+}
+
 type atlas struct {
 	Name     string     `json:"name"`
 	TickRate clock.Rate `json:"tick_rate"`
@@ -30,7 +52,7 @@ type atlasMap struct {
 	Exits []string `json:"exits"`
 }
 
-func (a *api) atlas(*http.Request, nothing) (atlas, error) {
+func (a *dashboardAPI) atlas(*http.Request, nothing) (atlas, error) {
 	current := a.World()
 	all := atlas{Name: current.Name, TickRate: a.TickRate}
 	for _, m := range current.Maps {
@@ -46,7 +68,7 @@ func (a *api) atlas(*http.Request, nothing) (atlas, error) {
 }
 
 // grid answers with a map's encoded MapData.
-func (a *api) grid(r *http.Request, _ nothing) ([]byte, error) {
+func (a *dashboardAPI) grid(r *http.Request, _ nothing) ([]byte, error) {
 	m, err := a.mapNamed(r.PathValue("map"))
 	if err != nil {
 		return nil, err
@@ -54,8 +76,8 @@ func (a *api) grid(r *http.Request, _ nothing) ([]byte, error) {
 	return m.Data, nil
 }
 
-func (a *api) flows(r *http.Request, _ nothing) ([]node.Flow, error) {
-	all := a.errands.flows.everywhere(r.Context(), nothing{})
+func (a *dashboardAPI) flows(r *http.Request, _ nothing) ([]node.Flow, error) {
+	all := a.flowsCall.everywhere(r.Context(), nothing{})
 	counts, flows := map[node.Flow]uint64{}, []node.Flow{}
 	for _, from := range all {
 		for _, f := range from.answer {
@@ -65,14 +87,14 @@ func (a *api) flows(r *http.Request, _ nothing) ([]node.Flow, error) {
 	for f, count := range counts {
 		flows = append(flows, node.Flow{From: f.From, To: f.To, Count: count})
 	}
-	return flows, all.gaps()
+	return flows, all.missing()
 }
 
-func (a *api) flowsHere(ctx context.Context, _ nothing) ([]node.Flow, error) {
+func (a *dashboardAPI) flowsHere(ctx context.Context, _ nothing) ([]node.Flow, error) {
 	return a.Node.Flows(ctx)
 }
 
-type figure struct {
+type entity struct {
 	Name  string  `json:"name"`
 	Kind  string  `json:"kind"`
 	State string  `json:"state"`
@@ -80,17 +102,17 @@ type figure struct {
 	Y     float64 `json:"y"`
 }
 
-func (a *api) look(r *http.Request, _ nothing) ([]figure, error) {
+func (a *dashboardAPI) look(r *http.Request, _ nothing) ([]entity, error) {
 	m, err := a.mapNamed(r.PathValue("map"))
 	if err != nil {
 		return nil, err
 	}
 	number, _ := strconv.Atoi(r.PathValue("shard"))
 	which := shardName{m.Name, number}
-	if figures, err := a.lookHere(r.Context(), which); figures != nil || err != nil {
-		return figures, err
+	if entities, err := a.lookHere(r.Context(), which); entities != nil || err != nil {
+		return entities, err
 	}
-	others := a.errands.look.at(r.Context(), a.others(), which)
+	others := a.lookCall.at(r.Context(), a.others(), which)
 	for _, from := range others {
 		if from.answer != nil {
 			return from.answer, nil
@@ -100,43 +122,16 @@ func (a *api) look(r *http.Request, _ nothing) ([]figure, error) {
 }
 
 // lookHere returns nil if this node has no such shard.
-func (a *api) lookHere(ctx context.Context, which shardName) ([]figure, error) {
+func (a *dashboardAPI) lookHere(ctx context.Context, which shardName) ([]entity, error) {
 	seen, open, err := a.Node.Look(ctx, which.Map, which.Number)
 	if !open {
 		return nil, err
 	}
-	figures := make([]figure, len(seen))
+	entities := make([]entity, len(seen))
 	for i, f := range seen {
-		figures[i] = figure{f.Name, f.Kind.Label(), f.State.Label(), float64(f.Position.X) / proto.UnitsPerCell, float64(f.Position.Y) / proto.UnitsPerCell}
+		entities[i] = entity{f.Name, f.Kind.Label(), f.State.Label(), float64(f.Position.X) / proto.UnitsPerCell, float64(f.Position.Y) / proto.UnitsPerCell}
 	}
-	return figures, err
-}
-
-// Residents is how many bots are to live in the server.
-type Residents struct {
-	Count int `json:"count"`
-}
-
-func (a *api) residents(*http.Request, nothing) (Residents, error) {
-	return Residents{a.Settings.Residents()}, nil
-}
-
-func (a *api) setResidents(r *http.Request, in struct {
-	Count *int `json:"count"`
-},
-) (Residents, error) {
-	if in.Count == nil {
-		return Residents{}, refuse(http.StatusBadRequest, "the body needs a count")
-	}
-	wanted := Residents{*in.Count}
-	return wanted, a.errands.residents.hereFirst(r.Context(), wanted).shortfall("set")
-}
-
-func (a *api) setResidentsHere(_ context.Context, in Residents) (nothing, error) {
-	if err := a.Settings.SetResidents(in.Count); err != nil {
-		return nothing{}, refuse(http.StatusBadRequest, "%v", err)
-	}
-	return nothing{}, nil
+	return entities, err
 }
 
 // sample is the realm at one time. Rates are since the sample before.
@@ -153,8 +148,8 @@ type history struct {
 	samples []sample
 }
 
-func (a *api) record(ctx context.Context) {
-	before, _ := a.survey(ctx) // if it fails, so will the next
+func (a *dashboardAPI) record(ctx context.Context) {
+	before, _ := a.status.collect(ctx) // if it fails, so will the next
 	since := time.Now()
 	for pace := time.Tick(samplePause); ; {
 		select {
@@ -162,7 +157,7 @@ func (a *api) record(ctx context.Context) {
 			return
 		case <-pace:
 		}
-		status, err := a.survey(ctx)
+		status, err := a.status.collect(ctx)
 		if err != nil {
 			return
 		}
@@ -178,7 +173,7 @@ func (a *api) record(ctx context.Context) {
 	}
 }
 
-func (a *api) history(*http.Request, nothing) ([]sample, error) {
+func (a *dashboardAPI) history(*http.Request, nothing) ([]sample, error) {
 	a.past.mu.Lock()
 	defer a.past.mu.Unlock()
 	return append([]sample{}, a.past.samples...), nil

@@ -28,12 +28,30 @@ type shardName struct {
 	Number int
 }
 
-func (a *api) drain(r *http.Request, in Drain) (drained []int, err error) {
+// drainAPI empties shards and nodes.
+type drainAPI struct {
+	*Config
+	status *statusAPI
+
+	drainShardsCall nodeCall[shardName, []int]
+	setDrainingCall nodeCall[bool, nothing]
+}
+
+func addDrainAPI(config *Config, routes *router, status *statusAPI) {
+	a := &drainAPI{Config: config, status: status}
+	a.drainShardsCall = newNodeCall(config, "drain_shards", a.drainShardsHere)
+	a.setDrainingCall = newNodeCall(config, "set_draining", a.setDrainingHere)
+	route(routes, "POST /api/maps/{map}/drain", a.drain)
+	route(routes, "POST /api/drain", a.drainNode)
+	route(routes, "POST /api/undrain", a.undrainNode)
+}
+
+func (a *drainAPI) drain(r *http.Request, in Drain) (drained []int, err error) {
 	m, err := a.mapNamed(r.PathValue("map"))
 	if err != nil {
 		return nil, err
 	}
-	all := a.errands.drainShards.everywhere(r.Context(), shardName{m.Name, in.Shard})
+	all := a.drainShardsCall.everywhere(r.Context(), shardName{m.Name, in.Shard})
 	for _, from := range all {
 		drained = append(drained, from.answer...)
 	}
@@ -41,13 +59,13 @@ func (a *api) drain(r *http.Request, in Drain) (drained []int, err error) {
 	case len(drained) == 0:
 		return nil, cmp.Or(all[0].err, all.notFound("the map %s has no shard %d", m.Name, in.Shard))
 	case in.Shard == 0:
-		err = all.shortfall("drained")
+		err = all.partialFailure("drained")
 	}
 	slices.Sort(drained)
 	return drained, err
 }
 
-func (a *api) drainShardsHere(ctx context.Context, which shardName) (drained []int, err error) {
+func (a *drainAPI) drainShardsHere(ctx context.Context, which shardName) (drained []int, err error) {
 	status, err := a.Node.Status(ctx)
 	for _, s := range status.Shards {
 		if s.Map == which.Map && s.Number == cmp.Or(which.Number, s.Number) {
@@ -66,7 +84,7 @@ func (s Status) CanRelieve(name string) bool {
 	})
 }
 
-func (a *api) memberNamed(name string) (store.Member, error) {
+func (a *drainAPI) memberNamed(name string) (store.Member, error) {
 	if a.Bus == nil {
 		return a.Self, refuse(http.StatusConflict, "this node is the realm's only one, so no other could take its players; to drain shards, name their map")
 	}
@@ -81,31 +99,31 @@ func (a *api) memberNamed(name string) (store.Member, error) {
 }
 
 // drainNode only starts the drain. The status shows how far it has come.
-func (a *api) drainNode(r *http.Request, in NodeName) (NodeName, error) {
+func (a *drainAPI) drainNode(r *http.Request, in NodeName) (NodeName, error) {
 	m, err := a.memberNamed(in.Node)
 	if err != nil {
 		return in, err
 	}
-	status, err := a.survey(r.Context())
+	status, err := a.status.collect(r.Context())
 	if err == nil && !status.CanRelieve(m.Name) {
 		err = refuse(http.StatusConflict, "no other node could take the players of %s: it needs one that answers, has the same maps, and is neither draining nor paused", m.Name)
 	}
 	if err == nil {
-		_, err = a.errands.setDraining.on(r.Context(), m, true)
+		_, err = a.setDrainingCall.on(r.Context(), m, true)
 	}
 	return NodeName{m.Name}, err
 }
 
-func (a *api) undrainNode(r *http.Request, in NodeName) (NodeName, error) {
+func (a *drainAPI) undrainNode(r *http.Request, in NodeName) (NodeName, error) {
 	m, err := a.memberNamed(in.Node)
 	if err == nil {
-		_, err = a.errands.setDraining.on(r.Context(), m, false)
+		_, err = a.setDrainingCall.on(r.Context(), m, false)
 	}
 	return NodeName{m.Name}, err
 }
 
-func (a *api) setDrainingHere(_ context.Context, draining bool) (nothing, error) {
-	a.draining.Store(draining)
+func (a *drainAPI) setDrainingHere(_ context.Context, draining bool) (nothing, error) {
+	a.status.draining.Store(draining)
 	a.Node.SetDraining(draining)
 	return nothing{}, nil
 }

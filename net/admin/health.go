@@ -11,9 +11,9 @@ import (
 )
 
 // probe answers a health check of this node: with "ok", or with a line for each of its problems.
-func (a *api) probe(problemsOf func(node.Status) []string) http.HandlerFunc {
+func (a *statusAPI) probe(problemsOf func(node.Status) []string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), patience)
+		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 		defer cancel()
 		status, err := a.Node.Status(ctx)
 		if err != nil {
@@ -33,7 +33,7 @@ func livenessProblems(node.Status) []string { return nil }
 
 // readinessProblems lists why new players should not be sent to this node. Anyone may read the
 // list, so it names no map, file or address.
-func (a *api) readinessProblems(status node.Status) (problems []string) {
+func (a *statusAPI) readinessProblems(status node.Status) (problems []string) {
 	shardStalled := slices.ContainsFunc(status.Shards, func(s node.ShardStatus) bool { return s.Stalled })
 	for _, check := range []struct {
 		failed  bool

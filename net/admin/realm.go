@@ -36,11 +36,28 @@ type Announcement struct {
 	Text string `json:"text"`
 }
 
-func (a *api) mapNamed(name string) (*content.Map, error) {
-	if m := a.World().Map(name); m != nil {
-		return m, nil
-	}
-	return nil, refuse(http.StatusNotFound, "the world has no map %q%s", name, a.World().SuggestMap(name))
+// realmAPI makes announcements, and changes the settings of every node.
+type realmAPI struct {
+	*Config
+
+	announceCall  nodeCall[Announcement, nothing]
+	resizeCall    nodeCall[resizing, nothing]
+	residentsCall nodeCall[Residents, nothing]
+	reloadCall    nodeCall[nothing, Reloaded]
+}
+
+func addRealmAPI(config *Config, routes *router) {
+	a := &realmAPI{Config: config}
+	a.announceCall = newNodeCall(config, "announce", a.announceHere)
+	a.resizeCall = newNodeCall(config, "resize", a.resizeHere)
+	a.residentsCall = newNodeCall(config, "residents", a.setResidentsHere)
+	a.reloadCall = newNodeCall(config, "reload", a.reloadHere)
+	route(routes, "POST /api/announce", a.announce)
+	route(routes, "GET /api/maps/{map}/shards", a.size)
+	route(routes, "PUT /api/maps/{map}/shards", a.resize)
+	route(routes, "POST /api/reload", a.reload)
+	route(routes, "GET /api/residents", a.residents)
+	route(routes, "PUT /api/residents", a.setResidents)
 }
 
 func checkText(what, text string) error {
@@ -50,19 +67,19 @@ func checkText(what, text string) error {
 	return nil
 }
 
-func (a *api) announce(r *http.Request, in Announcement) (nothing, error) {
+func (a *realmAPI) announce(r *http.Request, in Announcement) (nothing, error) {
 	if err := checkText("the text", in.Text); err != nil {
 		return nothing{}, err
 	}
-	return nothing{}, a.errands.announce.everywhere(r.Context(), in).shortfall("announced")
+	return nothing{}, a.announceCall.everywhere(r.Context(), in).partialFailure("announced")
 }
 
-func (a *api) announceHere(_ context.Context, in Announcement) (nothing, error) {
+func (a *realmAPI) announceHere(_ context.Context, in Announcement) (nothing, error) {
 	a.Node.Send(roster.Announce{Text: in.Text})
 	return nothing{}, nil
 }
 
-func (a *api) size(r *http.Request, _ nothing) (roster.Size, error) {
+func (a *realmAPI) size(r *http.Request, _ nothing) (roster.Size, error) {
 	m, err := a.mapNamed(r.PathValue("map"))
 	if err != nil {
 		return roster.Size{}, err
@@ -77,7 +94,7 @@ type resizing struct {
 }
 
 // resize keeps each setting that is left out.
-func (a *api) resize(r *http.Request, in roster.Size) (roster.Size, error) {
+func (a *realmAPI) resize(r *http.Request, in roster.Size) (roster.Size, error) {
 	m, err := a.mapNamed(r.PathValue("map"))
 	if err != nil {
 		return in, err
@@ -87,11 +104,11 @@ func (a *api) resize(r *http.Request, in roster.Size) (roster.Size, error) {
 	}
 	was := a.Settings.Size(m)
 	size := roster.Size{Count: cmp.Or(in.Count, was.Count), Max: cmp.Or(in.Max, was.Max), Capacity: cmp.Or(in.Capacity, was.Capacity)}
-	err = a.errands.resize.hereFirst(r.Context(), resizing{m.Name, size}).shortfall("resized")
+	err = a.resizeCall.hereFirst(r.Context(), resizing{m.Name, size}).partialFailure("resized")
 	return a.Settings.Size(m), err
 }
 
-func (a *api) resizeHere(_ context.Context, in resizing) (nothing, error) {
+func (a *realmAPI) resizeHere(_ context.Context, in resizing) (nothing, error) {
 	m, err := a.mapNamed(in.Map)
 	if err != nil {
 		return nothing{}, err
@@ -102,9 +119,9 @@ func (a *api) resizeHere(_ context.Context, in resizing) (nothing, error) {
 	return nothing{}, nil
 }
 
-func (a *api) reload(r *http.Request, _ nothing) (Reloaded, error) {
-	all := a.errands.reload.hereFirst(r.Context(), nothing{})
-	if err := all.shortfall("reloaded"); err != nil {
+func (a *realmAPI) reload(r *http.Request, _ nothing) (Reloaded, error) {
+	all := a.reloadCall.hereFirst(r.Context(), nothing{})
+	if err := all.partialFailure("reloaded"); err != nil {
 		return Reloaded{}, err
 	}
 	return Reloaded{
@@ -114,7 +131,7 @@ func (a *api) reload(r *http.Request, _ nothing) (Reloaded, error) {
 	}, nil
 }
 
-func (a *api) reloadHere(context.Context, nothing) (Reloaded, error) {
+func (a *realmAPI) reloadHere(context.Context, nothing) (Reloaded, error) {
 	reloaded, err := a.Settings.Reload()
 	if err != nil {
 		err = refuse(http.StatusBadRequest, "%v\nnothing was changed", err)
@@ -135,4 +152,31 @@ func mergeLines(all replies[Reloaded], part func(Reloaded) []string) []string {
 		}
 	}
 	return lines
+}
+
+// Residents is how many bots are to live in the server.
+type Residents struct {
+	Count int `json:"count"`
+}
+
+func (a *realmAPI) residents(*http.Request, nothing) (Residents, error) {
+	return Residents{a.Settings.Residents()}, nil
+}
+
+func (a *realmAPI) setResidents(r *http.Request, in struct {
+	Count *int `json:"count"`
+},
+) (Residents, error) {
+	if in.Count == nil {
+		return Residents{}, refuse(http.StatusBadRequest, "the body needs a count")
+	}
+	wanted := Residents{*in.Count}
+	return wanted, a.residentsCall.hereFirst(r.Context(), wanted).partialFailure("set")
+}
+
+func (a *realmAPI) setResidentsHere(_ context.Context, in Residents) (nothing, error) {
+	if err := a.Settings.SetResidents(in.Count); err != nil {
+		return nothing{}, refuse(http.StatusBadRequest, "%v", err)
+	}
+	return nothing{}, nil
 }

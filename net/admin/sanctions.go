@@ -33,20 +33,12 @@ func (in Ban) end(thing string) (int64, error) {
 	return time.Now().Add(d).Unix() + 1, nil
 }
 
-func (a *api) sanction(r *http.Request, save func(character string) (store.Account, error)) (Banned, error) {
-	account, err := a.amend(r.Context(), func() (store.Account, error) { return save(r.PathValue("name")) })
+func (a *accountAPI) sanction(r *http.Request, save func(character string) (store.Account, error)) (Banned, error) {
+	account, err := a.update(r.Context(), func() (store.Account, error) { return save(r.PathValue("name")) })
 	return Banned{account.Name}, orNoSuchCharacter(r, err)
 }
 
-func (a *api) kick(r *http.Request, _ nothing) (nothing, error) {
-	result, err := a.reach(r.Context(), order{Name: r.PathValue("name"), Kick: true})
-	if err == nil {
-		err = a.explain(r, result.Refusal)
-	}
-	return nothing{}, err
-}
-
-func (a *api) ban(r *http.Request, in Ban) (Banned, error) {
+func (a *accountAPI) ban(r *http.Request, in Ban) (Banned, error) {
 	until, err := in.end("ban")
 	if err != nil {
 		return Banned{}, err
@@ -56,22 +48,22 @@ func (a *api) ban(r *http.Request, in Ban) (Banned, error) {
 	})
 }
 
-func (a *api) unban(r *http.Request, _ nothing) (Banned, error) {
+func (a *accountAPI) unban(r *http.Request, _ nothing) (Banned, error) {
 	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Ban(r.Context(), name, 0, "") })
 }
 
-func (a *api) mute(r *http.Request, in Ban) (Banned, error) {
+func (a *accountAPI) mute(r *http.Request, in Ban) (Banned, error) {
 	until, err := in.end("mute")
 	if err != nil {
 		return Banned{}, err
 	}
 	muted, err := a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Mute(r.Context(), name, until) })
 	if err == nil && in.Reason != "" {
-		a.notify(r.Context(), r.PathValue("name"), "You have been muted: "+in.Reason)
+		a.characters.notify(r.Context(), r.PathValue("name"), "You have been muted: "+in.Reason)
 	}
 	return muted, err
 }
 
-func (a *api) unmute(r *http.Request, _ nothing) (Banned, error) {
+func (a *accountAPI) unmute(r *http.Request, _ nothing) (Banned, error) {
 	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Mute(r.Context(), name, 0) })
 }

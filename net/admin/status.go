@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickhold/tickhold/shard"
@@ -16,8 +17,8 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 )
 
-// surveyPatience is how long a status waits for other nodes.
-const surveyPatience = time.Second
+// collectTimeout is how long a status waits for other nodes.
+const collectTimeout = time.Second
 
 // Status describes a realm. Its numbers are the totals of the nodes that answered.
 type Status struct {
@@ -90,22 +91,41 @@ type report struct {
 	Maps                               string
 }
 
-func (a *api) statusHere(ctx context.Context, _ nothing) (report, error) {
+// statusAPI reports the state of the realm, and the health of this node.
+type statusAPI struct {
+	*Config
+	totals   totals
+	draining atomic.Bool
+
+	statusCall nodeCall[nothing, report]
+	whoCall    nodeCall[nothing, []Whereabouts]
+}
+
+func newStatusAPI(config *Config, routes *router) *statusAPI {
+	a := &statusAPI{Config: config}
+	a.statusCall = newNodeCall(config, "status", a.statusHere)
+	a.whoCall = newNodeCall(config, "who", a.whoHere)
+	route(routes, "GET /api/status", a.status)
+	route(routes, "GET /api/who", a.who)
+	return a
+}
+
+func (a *statusAPI) statusHere(ctx context.Context, _ nothing) (report, error) {
 	status, err := a.Node.Status(ctx)
 	return report{status, a.Gateway.Connections(), a.MaxConnections, runtime.GOMAXPROCS(0), a.Gateway.Drops(), a.CPU(), a.draining.Load(), node.MapsDigest(a.World())}, err
 }
 
-func (a *api) status(r *http.Request, _ nothing) (Status, error) { return a.survey(r.Context()) }
+func (a *statusAPI) status(r *http.Request, _ nothing) (Status, error) { return a.collect(r.Context()) }
 
-// survey needs neither the database nor any other node.
-func (a *api) survey(ctx context.Context) (Status, error) {
-	all := a.errands.status.at(ctx, a.members()[:1], nothing{})
+// collect needs neither the database nor any other node.
+func (a *statusAPI) collect(ctx context.Context) (Status, error) {
+	all := a.statusCall.at(ctx, a.members()[:1], nothing{})
 	if all[0].err != nil {
 		return Status{}, all[0].err
 	}
-	ctx, cancel := context.WithTimeout(ctx, surveyPatience)
+	ctx, cancel := context.WithTimeout(ctx, collectTimeout)
 	defer cancel()
-	all = append(all, a.errands.status.at(ctx, a.others(), nothing{})...)
+	all = append(all, a.statusCall.at(ctx, a.others(), nothing{})...)
 	s := Status{World: a.World().Name, Node: a.Self.Name, Placed: []Shard{}}
 	for _, from := range all {
 		if s.add(from); a.Self.ID != 0 {
@@ -191,7 +211,7 @@ type Whereabouts struct {
 	Node string `json:"node,omitempty"`
 }
 
-func (a *api) who(r *http.Request, _ nothing) ([]Whereabouts, error) {
+func (a *statusAPI) who(r *http.Request, _ nothing) ([]Whereabouts, error) {
 	var area string
 	if name := r.URL.Query().Get("map"); name != "" {
 		m, err := a.mapNamed(name)
@@ -200,7 +220,7 @@ func (a *api) who(r *http.Request, _ nothing) ([]Whereabouts, error) {
 		}
 		area = m.Name
 	}
-	all, list, listed := a.errands.who.everywhere(r.Context(), nothing{}), []Whereabouts{}, map[string]bool{}
+	all, list, listed := a.whoCall.everywhere(r.Context(), nothing{}), []Whereabouts{}, map[string]bool{}
 	for _, from := range all {
 		for _, w := range from.answer {
 			if w.Map == cmp.Or(area, w.Map) && !listed[w.Name] { // two nodes may each have seen one that was crossing
@@ -208,10 +228,10 @@ func (a *api) who(r *http.Request, _ nothing) ([]Whereabouts, error) {
 			}
 		}
 	}
-	return list, all.gaps()
+	return list, all.missing()
 }
 
-func (a *api) whoHere(ctx context.Context, _ nothing) (list []Whereabouts, err error) {
+func (a *statusAPI) whoHere(ctx context.Context, _ nothing) (list []Whereabouts, err error) {
 	here, err := a.Node.Who(ctx)
 	for _, w := range here {
 		list = append(list, Whereabouts{w, a.Self.Name})

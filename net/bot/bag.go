@@ -9,8 +9,8 @@ import (
 
 const (
 	gold = "gold"
-	// armsLength is a little less than the server allows for picking up.
-	armsLength = 2 * proto.UnitsPerCell
+	// pickUpRange is a little less than the server allows for picking up.
+	pickUpRange = 2 * proto.UnitsPerCell
 )
 
 // useBag heals a bot that is badly hurt, or puts on something better, and reports
@@ -37,25 +37,11 @@ func (b *Bot) useBag() bool {
 	return false
 }
 
-func (b *Bot) hasRoomFor(loot *proto.Loot) bool {
-	bag := b.session.View.Bag
-	return loot.GetGoods().GetItem() == gold || len(bag.GetStacks()) < int(bag.GetSlots())
-}
-
 // fetch picks a heap of loot up, or walks to it.
 func (b *Bot) fetch(heap *client.Entity) {
-	if b.reaches(heap, armsLength) {
-		b.reaching = b.do(client.PickUp(heap.ID))
+	if b.sight().reaches(heap, pickUpRange) {
+		b.pickUpSeq = b.do(client.PickUp(heap.ID))
 	} else {
-		b.do(client.Walk(b.placeOf(heap).Cell()))
+		b.do(client.Walk(b.sight().placeOf(heap).Cell()))
 	}
-}
-
-// something returns some of what is in the bag, which may be no gold.
-func (b *Bot) something() *proto.Goods {
-	bag := b.session.View.Bag
-	if i := b.random.IntN(len(bag.Stacks) + 1); i < len(bag.Stacks) && !bag.Stacks[i].Worn {
-		return &proto.Goods{Item: bag.Stacks[i].Item, Count: 1 + b.random.Int64N(int64(bag.Stacks[i].Count))}
-	}
-	return &proto.Goods{Item: gold, Count: int64(min(bag.Gold, 1+b.random.Uint64N(20)))}
 }

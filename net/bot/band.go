@@ -18,14 +18,14 @@ type Band struct {
 	end   sync.Once
 
 	mu     sync.Mutex
-	states []bandsman
+	states []memberState
 	// Its dungeon's number, and whether there has been a kill and a wipe in that.
-	shard         uint32
-	blooded, fell bool
+	shard          uint32
+	hadKill, wiped bool
 }
 
-// bandsman is what one bot has told the others.
-type bandsman struct {
+// memberState is what one bot has told the others.
+type memberState struct {
 	// It stands ready at the end of one stage, and has checked that of another.
 	ready, checked stage
 	area           string
@@ -34,7 +34,7 @@ type bandsman struct {
 
 // NewBand returns the band of the bots with these names.
 func NewBand(names ...string) *Band {
-	b := &Band{done: make(chan struct{}), states: make([]bandsman, len(names))}
+	b := &Band{done: make(chan struct{}), states: make([]memberState, len(names))}
 	for _, name := range names {
 		b.names = append(b.names, proto.BotPrefix+name)
 	}
@@ -48,13 +48,13 @@ func (b *Band) Done() <-chan struct{} { return b.done }
 func (b *Band) GiveUp() { b.end.Do(func() { close(b.done) }) }
 
 // with lets a bot read and change the band, and its own state in that.
-func (b *Band) with(bot *Bot, do func(own *bandsman)) {
+func (b *Band) with(bot *Bot, do func(own *memberState)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	do(&b.states[slices.Index(b.names, proto.BotPrefix+bot.config.Name)])
 }
 
 // all must be called within with.
-func (b *Band) all(holds func(bandsman) bool) bool {
-	return !slices.ContainsFunc(b.states, func(s bandsman) bool { return !holds(s) })
+func (b *Band) all(holds func(memberState) bool) bool {
+	return !slices.ContainsFunc(b.states, func(s memberState) bool { return !holds(s) })
 }

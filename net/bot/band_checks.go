@@ -11,25 +11,25 @@ import (
 )
 
 const (
-	// sightPatience is how long a band that stands together may take to see each other.
-	sightPatience = 20 * time.Second
-	// splitPatience allows for word of a mate's handoff that is still on its way.
-	splitPatience = 3 * time.Second
+	// sightTimeout is how long a band that stands together may take to see each other.
+	sightTimeout = 20 * time.Second
+	// splitTimeout allows for a mate's handoff that has not been reported yet.
+	splitTimeout = 3 * time.Second
 )
 
 // seesAll checks that the bot has each of its band in sight, and on its party's roll with the
 // right place and some health.
-func (d *delver) seesAll(b *Bot, at stage) bool {
+func (d *dungeonRunner) seesAll(b *Bot, at stage) bool {
 	view, names := b.session.View, b.config.Band.names
 	hidden := slices.IndexFunc(names, func(name string) bool {
-		return b.nearest(func(e *client.Entity) bool { return e.Name == name }) == nil || !slices.ContainsFunc(b.session.Circles.Party, func(m *proto.Member) bool {
+		return b.sight().nearest(func(e *client.Entity) bool { return e.Name == name }) == nil || !slices.ContainsFunc(b.session.Circles.Party, func(m *proto.Member) bool {
 			return m.Name == name && m.Place.GetMap() == view.Map && m.Shard == view.Shard && m.Health > 0
 		})
 	})
-	if hidden < 0 || len(names) == 1 || at == assembling || at == parting {
+	if hidden < 0 || len(names) == 1 || at == assembling || at == disbanding {
 		return true
 	}
-	if d.unseen = cmp.Or(d.unseen, b.now); b.now.Sub(d.unseen) <= sightPatience {
+	if d.unseen = cmp.Or(d.unseen, b.now); b.now.Sub(d.unseen) <= sightTimeout {
 		return false
 	}
 	b.violate(client.UnseenMate, fmt.Sprintf("it did not see %s in %s/%d", names[hidden], view.Map, view.Shard))
@@ -38,21 +38,21 @@ func (d *delver) seesAll(b *Bot, at stage) bool {
 
 // checkBand is called at each thought, in any state of life. Once a band has formed, those on
 // one map must be in one shard, and its dungeon must stay the same.
-func (d *delver) checkBand(b *Bot) {
+func (d *dungeonRunner) checkBand(b *Bot) {
 	band, view := b.config.Band, b.session.View
 	if d.done < forming || d.done >= exiting {
 		return
 	}
-	band.with(b, func(own *bandsman) {
+	band.with(b, func(own *memberState) {
 		if own.area, own.shard = view.Map, view.Shard; view.Map == b.session.Welcome.Dungeons[0].Map {
 			if was := cmp.Or(band.shard, view.Shard); was != view.Shard {
 				b.violate(client.SplitParty, fmt.Sprintf("its party had dungeon %d, and it is in %d", was, view.Shard))
 			}
 			band.shard = view.Shard
 		}
-		if band.all(func(s bandsman) bool { return s.area != own.area || s.shard == own.shard }) {
+		if band.all(func(s memberState) bool { return s.area != own.area || s.shard == own.shard }) {
 			d.apart = time.Time{}
-		} else if d.apart = cmp.Or(d.apart, b.now); b.now.Sub(d.apart) > splitPatience {
+		} else if d.apart = cmp.Or(d.apart, b.now); b.now.Sub(d.apart) > splitTimeout {
 			d.apart = time.Time{}
 			b.violate(client.SplitParty, fmt.Sprintf("it is in %s/%d, and a mate is in another shard of that map", view.Map, view.Shard))
 		}

@@ -51,21 +51,19 @@ var ErrLeft = errors.New("the bot has left the world")
 type Bot struct {
 	config    Config
 	session   *client.Session
-	brain     brain
-	afterlife afterlife
-	random    *rand.Rand
+	behaviour behaviour
+	recovery  recovery
+	random    random
 
 	now, started  time.Time
-	thinkAt       time.Time // when the brain planned its next thought
-	waiting       []errand
-	served        time.Duration // for how long it has had views
-	viewedAt      time.Time
+	thinkAt       time.Time // when the behaviour planned its next thought
+	pending       pending
 	crossing      bool // it has followed a redirect, and has not yet arrived
 	trip          trip
 	turns         *turns // in the stopwatch
 	kills         int
 	journal       *proto.Journal // the latest, from any map
-	reaching      uint32         // its latest command to pick something up
+	pickUpSeq     uint32         // its latest command to pick something up
 	mishapAt      time.Time
 	enteredAt     world.Time
 	err           error // what ends it
@@ -85,8 +83,8 @@ func New(config Config, now time.Time) *Bot {
 		config.Memory = new(Memory)
 	}
 	b := &Bot{
-		config: config, session: client.NewSession(config.Maps, config.ViewRate), brain: config.brain(),
-		random: rand.New(rand.NewPCG(config.Seed, 0)), started: now, thinkAt: now,
+		config: config, session: client.NewSession(config.Maps, config.ViewRate), behaviour: config.behaviour(),
+		random: random{rand.New(rand.NewPCG(config.Seed, 0))}, started: now, thinkAt: now,
 	}
 	b.session.Realm = config.Memory.realm // so that it gives up a node that never says welcome
 	if m := config.Memory; m.token != "" {
@@ -153,31 +151,31 @@ func (b *Bot) playing() bool { return b.online && !b.leaving }
 func (b *Bot) think() time.Duration {
 	view := b.session.View
 	switch me := view.Me(); {
-	case me == nil || view.Area == nil || b.trip.seq != 0 || len(b.waiting) >= maxWaiting && b.mayPause():
+	case me == nil || view.Area == nil || b.trip.seq != 0 || len(b.pending.commands) >= maxWaiting && b.mayPause():
 		return thinkPause
-	case (me.State == proto.State_SLAIN || me.State == proto.State_GHOST) != (b.afterlife.death != nil):
+	case (me.State == proto.State_SLAIN || me.State == proto.State_GHOST) != (b.recovery.death != nil):
 		return thinkPause // an event has overtaken the view that shows it
-	case b.afterlife.death == nil && b.hasMishap():
+	case b.recovery.death == nil && b.hasMishap():
 		b.do(client.Smite(me.Name))
 		return thinkPause
 	case me.Velocity != world.Point{}:
 		b.note(Note{Kind: Walked})
 	}
-	if d, ok := b.brain.(*delver); ok {
+	if d, ok := b.behaviour.(*dungeonRunner); ok {
 		d.checkBand(b)
 	}
-	return b.mind().think(b)
+	return b.controller().think(b)
 }
 
-// mind returns what decides for the bot in its state of life.
-func (b *Bot) mind() mind {
-	if b.afterlife.death != nil {
-		return &b.afterlife
+// controller returns what decides for the bot in its state of life.
+func (b *Bot) controller() controller {
+	if b.recovery.death != nil {
+		return &b.recovery
 	}
-	return b.brain
+	return b.behaviour
 }
 
-// thinkNow brings the next thought forward, for news that is worth acting on.
+// thinkNow brings the next thought forward, for an event that is worth acting on.
 func (b *Bot) thinkNow() {
 	if b.now.Before(b.thinkAt) {
 		b.thinkAt = b.now
@@ -196,16 +194,16 @@ func (b *Bot) hasMishap() bool {
 func (b *Bot) handle(m *proto.ServerMessage) error {
 	switch body := m.Body.(type) {
 	case *proto.ServerMessage_View:
-		b.see(body.View)
+		b.handleView(body.View)
 	case *proto.ServerMessage_Arrival:
-		b.arrive()
+		b.handleArrival()
 	case *proto.ServerMessage_Social:
-		b.hear(body.Social)
+		b.handleSocial(body.Social)
 	case *proto.ServerMessage_Queued:
 		b.note(Note{Kind: Queued, Count: int(body.Queued.Place)})
 		b.leaveIfAsked()
 	case *proto.ServerMessage_Account:
-		b.choose(body.Account)
+		b.chooseCharacter(body.Account)
 	case *proto.ServerMessage_ResumeToken:
 		b.keepToken()
 	case *proto.ServerMessage_Left:
@@ -219,7 +217,7 @@ func (b *Bot) handle(m *proto.ServerMessage) error {
 	return nil
 }
 
-func (b *Bot) choose(account *proto.Account) {
+func (b *Bot) chooseCharacter(account *proto.Account) {
 	if len(account.Characters) == 0 {
 		b.send(client.CreateCharacter(proto.BotPrefix + b.config.Name))
 	} else {
@@ -234,17 +232,12 @@ func (b *Bot) send(m *proto.ClientMessage) { _ = b.session.Send(m) }
 // that a bot which is kept waiting does not hide the wait.
 func (b *Bot) do(c *proto.Command) (seq uint32) {
 	seq, _ = b.session.Command(c)
-	b.waiting = append(b.waiting, errand{b.thinkAt, b.served})
+	b.pending.add(b.thinkAt)
 	return seq
 }
 
-// setOut sends a command that should lead to a handoff.
-func (b *Bot) setOut(c *proto.Command) { b.trip = trip{b.do(c), b.thinkAt} }
-
-// between returns a random duration.
-func (b *Bot) between(least, most time.Duration) time.Duration {
-	return least + time.Duration(b.random.Int64N(int64(most-least)))
-}
+// startTrip sends a command that should lead to a handoff.
+func (b *Bot) startTrip(c *proto.Command) { b.trip = trip{b.do(c), b.thinkAt} }
 
 // Circles returns the people that the bot knows.
 func (b *Bot) Circles() *client.Circles { return &b.session.Circles }

@@ -22,25 +22,25 @@ const (
 	pileRadius = 2 * proto.UnitsPerCell
 )
 
-// drifter is the brain of the scenarios Crowd and Pileup. It never stops walking,
+// crowdWalker is the behaviour of the scenarios Crowd and Pileup. It never stops walking,
 // and turns a little at a fixed rate.
-type drifter struct {
-	heedless
+type crowdWalker struct {
+	ignoresEvents
 	tethered bool
 	heading  float64
 	inStep   bool
 }
 
-func (d *drifter) arrived(*Bot)       { d.inStep = false }
-func (d *drifter) revived(*Bot, Note) { d.inStep = false }
+func (d *crowdWalker) arrived(*Bot)       { d.inStep = false }
+func (d *crowdWalker) revived(*Bot, Note) { d.inStep = false }
 
-func (d *drifter) think(b *Bot) time.Duration {
+func (d *crowdWalker) think(b *Bot) time.Duration {
 	if !d.inStep { // so that the bots' turns are spread evenly
 		d.inStep, d.heading = true, 2*math.Pi*b.random.Float64()
-		return b.between(0, turnPause)
+		return b.random.between(0, turnPause)
 	}
-	here := b.position()
-	if d.heading += maxTurn * (2*b.random.Float64() - 1); d.tethered && !b.within(pileRadius, b.home()) {
+	here := b.sight().position()
+	if d.heading += maxTurn * (2*b.random.Float64() - 1); d.tethered && !b.sight().within(pileRadius, b.home()) {
 		spot := geom.Centre(cellOf(b.home()))
 		d.heading = math.Atan2(float64(spot.Y-here.Y), float64(spot.X-here.X))
 	}
@@ -48,7 +48,7 @@ func (d *drifter) think(b *Bot) time.Duration {
 	x, y = bounce(b.session.View.Area.Grid, here, x, y)
 	d.heading = math.Atan2(y, x)
 	b.do(client.Steer(int32(1000*x), int32(1000*y)))
-	b.noteTurn(x, y)
+	b.config.Stopwatch.record(b, x, y)
 	return max(b.thinkAt.Add(turnPause).Sub(b.now), -maxBehind)
 }
 

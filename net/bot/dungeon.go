@@ -18,13 +18,13 @@ const (
 	assembling stage = iota + 1 // at the start, in no party
 	forming
 	entering
-	delving // it fights, dies at its first kill, comes back, and fights on to the far end
+	clearing // it fights, dies at its first kill, comes back, and fights on to the far end
 	exiting
-	parting
+	disbanding
 )
 
-// delver is the brain of the scenario Dungeon.
-type delver struct {
+// dungeonRunner is the behaviour of the scenario Dungeon.
+type dungeonRunner struct {
 	player
 	done          stage
 	farEnd        nav.Cell // of the dungeon
@@ -35,7 +35,7 @@ type delver struct {
 	unseen, apart time.Time // since when
 }
 
-func (d *delver) arrived(b *Bot) {
+func (d *dungeonRunner) arrived(b *Bot) {
 	d.player.arrived(b)
 	d.leaveAt = b.now // so that it picks no fights by itself
 	if b.crossing {
@@ -43,72 +43,72 @@ func (d *delver) arrived(b *Bot) {
 	}
 }
 
-func (d *delver) revived(b *Bot, n Note) {
+func (d *dungeonRunner) revived(b *Bot, n Note) {
 	d.arrived(b)
 	band := b.config.Band
-	band.with(b, func(*bandsman) { d.back = band.fell })
+	band.with(b, func(*memberState) { d.back = band.wiped })
 	if d.back && n.Way == proto.Revival_AT_ENTRANCE {
 		b.violate(client.SplitParty, "it died with its party, and came back outside their dungeon")
 	}
 }
 
-func (d *delver) failed(b *Bot, seq uint32, reason proto.Reason) {
+func (d *dungeonRunner) failed(b *Bot, seq uint32, reason proto.Reason) {
 	if d.player.failed(b, seq, reason); reason == proto.Reason_TOO_MANY_DUNGEONS {
 		b.err = &client.Refusal{Reason: reason, Detail: "raise dungeons.max"}
 	}
 }
 
-func (d *delver) think(b *Bot) time.Duration {
+func (d *dungeonRunner) think(b *Bot) time.Duration {
 	switch {
 	case len(b.session.Welcome.GetDungeons()) == 0:
 		b.err = errors.New("the world has no warp into a private map")
-	case d.done == parting:
+	case d.done == disbanding:
 		return 5 * time.Second
 	case b.crossing || b.now.Before(d.rollsAt):
 	case d.play(b):
-		d.muster(b)
+		d.finishStage(b)
 	}
 	return thinkPause
 }
 
 // play works at the present stage, and reports whether the bot stands ready at its end.
-func (d *delver) play(b *Bot) bool {
+func (d *dungeonRunner) play(b *Bot) bool {
 	start, view := b.session.Welcome.GetStart(), b.session.View
 	switch d.done + 1 {
 	case assembling:
-		if !b.within(proto.UnitsPerCell, start) {
-			b.setOut(client.Teleport(start))
+		if !b.sight().within(proto.UnitsPerCell, start) {
+			b.startTrip(client.Teleport(start))
 			return false
 		}
-		return d.part(b)
+		return d.leaveParty(b)
 	case forming:
 		return d.form(b)
 	case entering:
 		return d.goTo(b, b.session.Welcome.Dungeons[0])
-	case delving:
-		return d.goTo(b, b.session.Welcome.Dungeons[0]) && d.delve(b)
+	case clearing:
+		return d.goTo(b, b.session.Welcome.Dungeons[0]) && d.clearDungeon(b)
 	case exiting:
 		return !view.Dungeon || d.goTo(b, start)
 	}
-	return d.part(b)
+	return d.leaveParty(b)
 }
 
 // petition sends one, unless that would be too soon after the last.
-func (d *delver) petition(b *Bot, verb proto.Petition_Verb, name string) {
+func (d *dungeonRunner) petition(b *Bot, verb proto.Petition_Verb, name string) {
 	if b.now.After(d.speakAt) {
 		d.speakAt = b.now.Add(speechPause)
 		b.do(client.Petition(proto.Roll_PARTY, verb, name))
 	}
 }
 
-func (d *delver) part(b *Bot) bool {
+func (d *dungeonRunner) leaveParty(b *Bot) bool {
 	if len(b.session.Circles.Party) > 0 {
 		d.petition(b, proto.Petition_LEAVE, "")
 	}
 	return len(b.session.Circles.Party) == 0
 }
 
-func (d *delver) form(b *Bot) bool {
+func (d *dungeonRunner) form(b *Bot) bool {
 	names, circles := b.config.Band.names, &b.session.Circles
 	missing := slices.DeleteFunc(slices.Clone(names[1:]), b.isMate)
 	// It accepts until that shows, as a petition to another node may be lost.
@@ -122,22 +122,22 @@ func (d *delver) form(b *Bot) bool {
 }
 
 // goTo walks to the map of a place, and reports whether the bot is on it.
-func (d *delver) goTo(b *Bot, to *proto.Place) bool {
+func (d *dungeonRunner) goTo(b *Bot, to *proto.Place) bool {
 	d.goal = to
 	return !d.travel(b)
 }
 
 // advance fights whatever is in sight, and then walks to a cell. It reports whether it is there.
-func (d *delver) advance(b *Bot, to nav.Cell) bool {
-	foe := cmp.Or(d.chooseFoe(b), b.nearest(func(e *client.Entity) bool { return d.mayFight(e) && b.canWalkTo(e) }))
+func (d *dungeonRunner) advance(b *Bot, to nav.Cell) bool {
+	foe := cmp.Or(d.chooseFoe(b), b.sight().nearest(func(e *client.Entity) bool { return d.mayFight(e) && b.sight().canWalkTo(e) }))
 	switch {
-	case b.useBag() || b.castSomething(foe) || d.loot(b):
+	case b.useBag() || d.castSomething(b, foe) || d.loot(b):
 	case foe != nil:
 		if foe.ID != d.foe {
 			d.engage(foe)
 		}
 		d.fight(b, foe)
-	case b.position().Cell() == to:
+	case b.sight().position().Cell() == to:
 		return true
 	case !b.walking():
 		b.do(client.Walk(to))
@@ -145,13 +145,13 @@ func (d *delver) advance(b *Bot, to nav.Cell) bool {
 	return false
 }
 
-// delve advances to the far end. At the band's first kill its leader wipes it out.
-func (d *delver) delve(b *Bot) bool {
+// clearDungeon advances to the far end. At the band's first kill its leader wipes it out.
+func (d *dungeonRunner) clearDungeon(b *Bot) bool {
 	band, there, strikes := b.config.Band, d.advance(b, d.farEnd), false
-	band.with(b, func(own *bandsman) {
-		band.blooded = band.blooded || b.kills > 0 || there
-		strikes = own == &band.states[0] && band.blooded && !band.fell
-		band.fell = band.fell || strikes
+	band.with(b, func(own *memberState) {
+		band.hadKill = band.hadKill || b.kills > 0 || there
+		strikes = own == &band.states[0] && band.hadKill && !band.wiped
+		band.wiped = band.wiped || strikes
 	})
 	for i := 0; strikes && i < len(band.names); i++ {
 		b.do(client.Smite(band.names[i]))
@@ -159,26 +159,26 @@ func (d *delver) delve(b *Bot) bool {
 	return there && d.back
 }
 
-// muster ends the stage once all stand ready, and each has seen the rest.
-func (d *delver) muster(b *Bot) {
+// finishStage ends the stage once all stand ready, and each has seen the rest.
+func (d *dungeonRunner) finishStage(b *Bot) {
 	band, this, passed := b.config.Band, d.done+1, false
-	band.with(b, func(own *bandsman) {
-		if own.ready = this; own.checked < this && band.all(func(s bandsman) bool { return s.ready >= this }) && d.seesAll(b, this) {
+	band.with(b, func(own *memberState) {
+		if own.ready = this; own.checked < this && band.all(func(s memberState) bool { return s.ready >= this }) && d.seesAll(b, this) {
 			own.checked = this
 		}
-		passed = band.all(func(s bandsman) bool { return s.checked >= this })
+		passed = band.all(func(s memberState) bool { return s.checked >= this })
 	})
 	if !passed {
 		return
 	}
 	switch d.done, d.unseen = this, (time.Time{}); this {
 	case entering:
-		d.farEnd = farthest(b.session.View.Area.Grid, b.position().Cell())
+		d.farEnd = farthest(b.session.View.Area.Grid, b.sight().position().Cell())
 		b.note(Note{Kind: Delved, Count: int(b.session.View.Shard)})
-	case parting:
+	case disbanding:
 		b.note(Note{Kind: Cleared})
-		band.with(b, func(own *bandsman) {
-			if own.checked++; band.all(func(s bandsman) bool { return s.checked > parting }) {
+		band.with(b, func(own *memberState) {
+			if own.checked++; band.all(func(s memberState) bool { return s.checked > disbanding }) {
 				band.GiveUp()
 			}
 		})

@@ -9,18 +9,52 @@ import (
 )
 
 const (
-	// patience is how long a command may go unanswered before that is a violation.
-	patience = 10 * time.Second
-	// longestLull is the most that the time between two views takes of that, where nodes may pause.
-	longestLull = time.Second
+	// answerTimeout is how long a command may go unanswered before that is a violation.
+	answerTimeout = 10 * time.Second
+	// maxViewGap is the most that the time between two views counts towards that, where nodes may pause.
+	maxViewGap = time.Second
 	// maxWaiting is how many commands a bot sends to a node that may have paused.
 	maxWaiting = 32
 )
 
-// errand is a command that has no answer yet.
-type errand struct {
+// pending times the commands that have no answer yet.
+type pending struct {
+	commands []sentCommand // the oldest first
+	served   time.Duration // for how long views have come, which shows that the node runs
+	viewedAt time.Time
+}
+
+type sentCommand struct {
 	planned time.Time
-	served  time.Duration // the bot's, when it was sent
+	served  time.Duration // that of pending, when the command was sent
+}
+
+func (p *pending) add(planned time.Time) {
+	p.commands = append(p.commands, sentCommand{planned, p.served})
+}
+
+// answer forgets the oldest command, and returns how long it took.
+func (p *pending) answer(now time.Time) (took time.Duration, ok bool) {
+	if len(p.commands) == 0 {
+		return 0, false
+	}
+	took = now.Sub(p.commands[0].planned)
+	p.commands = p.commands[1:]
+	return took, true
+}
+
+func (p *pending) countView(now time.Time) {
+	p.served, p.viewedAt = p.served+min(now.Sub(p.viewedAt), maxViewGap), now
+}
+
+// overdue reports whether the oldest command has waited too long. If nodes may pause, only the time
+// in which views came counts.
+func (p *pending) overdue(now time.Time, mayPause bool) bool {
+	if len(p.commands) == 0 {
+		return false
+	}
+	oldest := p.commands[0]
+	return now.Sub(oldest.planned) > answerTimeout && (!mayPause || p.served-oldest.served > answerTimeout)
 }
 
 // Realm returns the nodes that the bot knows of, or nil if its server stands alone.
@@ -52,27 +86,15 @@ func (b *Bot) refused(r *proto.Refused) error {
 
 func (b *Bot) mayPause() bool { return b.Realm().GetSilenceMs() > 0 }
 
-// countView adds to the time in which its nodes have shown that they run.
-func (b *Bot) countView() {
-	b.served, b.viewedAt = b.served+min(b.now.Sub(b.viewedAt), longestLull), b.now
-}
-
-// checkLink gives up a node that is silent, or that plays on and ignores a command.
+// checkLink gives up a node that is silent, or that keeps running but ignores a command.
 func (b *Bot) checkLink() error {
 	if b.session.Silent(b.now) {
 		return client.ErrSilent
 	}
-	if len(b.waiting) == 0 {
+	if !b.pending.overdue(b.now, b.mayPause()) {
 		return nil
 	}
-	waited := b.now.Sub(b.waiting[0].planned)
-	if b.mayPause() {
-		waited = min(waited, b.served-b.waiting[0].served)
-	}
-	if waited <= patience {
-		return nil
-	}
-	err := fmt.Errorf("a command had no answer for %v", patience)
+	err := fmt.Errorf("a command had no answer for %v", answerTimeout)
 	b.violate(client.Unanswered, err.Error())
 	return err
 }

@@ -8,17 +8,17 @@ import (
 )
 
 const (
-	// earshot is a little less than the server allows for a trade.
-	earshot = 7 * proto.UnitsPerCell
-	// stock is how many stacks a trader conjures.
-	stock = 6
+	// tradeRange is a little less than the server allows for a trade.
+	tradeRange = 7 * proto.UnitsPerCell
+	// maxStacks is how many stacks a trader makes with test commands.
+	maxStacks = 6
 )
 
-// trader is the brain of the scenario Market. Now and then it drops what it has
+// trader is the behaviour of the scenario Market. Now and then it drops what it has
 // offered, or changes shard in the middle of a trade, as a cheat would.
 type trader struct {
-	heedless
-	heeded   *proto.Trade // the invitation that it has answered
+	ignoresEvents
+	answered *proto.Trade // the invitation that it has answered
 	customer string       // its latest partner
 }
 
@@ -29,20 +29,20 @@ func (t *trader) think(b *Bot) time.Duration {
 		if partner := b.session.View.Entity(trade.Partner); partner != nil {
 			t.customer = partner.Name
 		}
-		haggle(b, trade)
-	case trade != nil && trade != t.heeded && trade.Stage == proto.Trade_INVITED:
-		t.heeded = trade
+		negotiate(b, trade)
+	case trade != nil && trade != t.answered && trade.Stage == proto.Trade_INVITED:
+		t.answered = trade
 		b.do(client.Trade(trade.Partner))
 	case t.customer != "" && b.session.Account.GetTestCommands() && b.random.IntN(16) == 0:
-		b.setOut(client.TeleportTo(t.customer))
+		b.startTrip(client.TeleportTo(t.customer))
 	default:
-		browse(b)
+		actAtRandom(b)
 	}
-	return b.between(thinkPause/2, 3*thinkPause/2)
+	return b.random.between(thinkPause/2, 3*thinkPause/2)
 }
 
-func haggle(b *Bot, trade *proto.Trade) {
-	switch goods := b.something(); {
+func negotiate(b *Bot, trade *proto.Trade) {
+	switch goods := b.random.goodsFrom(b.session.View.Bag); {
 	case b.random.IntN(20) == 0:
 		b.do(client.Trade(0))
 	case len(trade.Mine) == 0 && goods.Count > 0:
@@ -52,39 +52,39 @@ func haggle(b *Bot, trade *proto.Trade) {
 	}
 }
 
-// browse does one thing at random.
-func browse(b *Bot) {
+// actAtRandom does one thing at random.
+func actAtRandom(b *Bot) {
 	view, cheats := b.session.View, b.session.Account.GetTestCommands()
 	switch roll := b.random.IntN(12); {
 	case roll == 0:
 		b.changeShard()
 	case roll == 1 && cheats && view.Bag.Gold < 20:
 		b.do(client.Conjure(gold, 100))
-	case roll <= 2 && cheats && len(view.Bag.Stacks) < stock:
+	case roll <= 2 && cheats && len(view.Bag.Stacks) < maxStacks:
 		b.do(client.Conjure("", 1+b.random.Int64N(2)))
 	case roll <= 2:
 		b.useBag()
 	case roll <= 4:
-		goods := b.something()
+		goods := b.random.goodsFrom(b.session.View.Bag)
 		b.do(client.Drop(goods.Item, goods.Count))
 	case roll <= 8:
-		if heap := b.nearest(func(e *client.Entity) bool { return e.Loot != nil && b.hasRoomFor(e.Loot) }); heap != nil {
+		if heap := b.sight().nearest(func(e *client.Entity) bool { return e.Loot != nil && b.sight().hasRoomFor(e.Loot) }); heap != nil {
 			b.fetch(heap)
 		}
 	default:
-		solicit(b)
+		askToTrade(b)
 	}
 }
 
-// solicit asks the nearest bot to trade, or goes to where the others will be.
-func solicit(b *Bot) {
+// askToTrade asks the nearest bot to trade, or goes to where the others will be.
+func askToTrade(b *Bot) {
 	view := b.session.View
-	other := b.nearest(func(e *client.Entity) bool {
+	other := b.sight().nearest(func(e *client.Entity) bool {
 		return e.Kind == proto.Kind_BOT && e.ID != view.Self && e.State <= proto.State_FIGHTING
 	})
-	if other != nil && b.reaches(other, earshot) {
+	if other != nil && b.sight().reaches(other, tradeRange) {
 		b.do(client.Trade(other.ID))
-	} else if to, ok := b.somewhere(view.Area.Grid, cellOf(b.home()), 3); ok {
+	} else if to, ok := b.random.cellNear(view.Area.Grid, cellOf(b.home()), 3); ok {
 		b.do(client.Walk(to))
 	}
 }

@@ -17,7 +17,7 @@ type Memory struct {
 
 	// The highest revision that it has heard of, and that it was told is durable.
 	revision, durable uint64
-	bags              []holding // from the one of the durable revision on
+	bags              []bagRecord // from the one of the durable revision on
 	// entries counts its tries to enter since it last saw its bag. One that it never
 	// heard back from may have given old numbers to new revisions.
 	entries int
@@ -29,14 +29,14 @@ func Resuming(token string) *Memory { return &Memory{token: token} }
 // Token returns the latest resume token, or "".
 func (m *Memory) Token() string { return m.token }
 
-// holding is what a bot had from a revision on. The bag is nil if it was not there to hear.
-type holding struct {
+// bagRecord is what a bot had from a revision on. The bag is nil if it was not there to hear.
+type bagRecord struct {
 	from uint64
 	bag  *proto.Bag
 }
 
-func (m *Memory) hold(h holding) {
-	m.bags = append(slices.DeleteFunc(m.bags, func(old holding) bool { return old.from >= h.from }), h)
+func (m *Memory) recordBag(h bagRecord) {
+	m.bags = append(slices.DeleteFunc(m.bags, func(old bagRecord) bool { return old.from >= h.from }), h)
 }
 
 func (b *Bot) enter(request *proto.ClientMessage) {
@@ -48,14 +48,14 @@ func (b *Bot) keepToken() {
 	b.config.Memory.token, b.config.Memory.account = b.session.Token, b.session.Account
 }
 
-func (b *Bot) remember(update *proto.View) {
-	m := b.config.Memory
+// remember records the bag and the revisions in a view.
+func (m *Memory) remember(b *Bot, update *proto.View) {
 	if bag := update.Bag; bag != nil {
 		if m.entries > 0 && len(m.bags) > 0 {
-			b.checkReturn(bag)
+			m.checkReturn(b, bag)
 			m.revision = 0
 		}
-		m.hold(holding{bag.Revision, bag})
+		m.recordBag(bagRecord{bag.Revision, bag})
 		m.entries, m.revision = 0, max(m.revision, bag.Revision)
 	}
 	if self := update.Self; self != nil && m.entries == 0 {
@@ -67,25 +67,25 @@ func (b *Bot) remember(update *proto.View) {
 }
 
 // checkReturn compares the first bag of a connection with those of the ones before.
-func (b *Bot) checkReturn(bag *proto.Bag) {
-	m, back := b.config.Memory, bag.Revision-1 // entering has made one more
-	if bag.Before != nil {                     // a script or a trade has changed it in the step of its arrival
+func (m *Memory) checkReturn(b *Bot, bag *proto.Bag) {
+	back := bag.Revision - 1 // entering has made one more
+	if bag.Before != nil {   // a script or a trade has changed it in the step of its arrival
 		bag = bag.Before
 	}
-	held := slices.DeleteFunc(slices.Clone(m.bags), func(old holding) bool { return old.from > back })
+	held := slices.DeleteFunc(slices.Clone(m.bags), func(old bagRecord) bool { return old.from > back })
 	if m.entries == 1 && len(held) > 0 {
 		held = held[len(held)-1:]
 	}
 	switch {
 	case back < m.durable:
 		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
-	case slices.ContainsFunc(held, func(old holding) bool { return old.bag != nil && sameGoods(old.bag, bag) }):
+	case slices.ContainsFunc(held, func(old bagRecord) bool { return old.bag != nil && sameGoods(old.bag, bag) }):
 		b.note(Note{Kind: Returned, Count: int(m.revision - min(back, m.revision))})
 	case m.entries > 1 && back > m.durable && b.session.Welcome.GetScripted():
 		// A stay that it never heard of may have reused that revision, for a bag that a script had changed.
 		// Nothing has told the bot of that bag, so there is none to compare.
 		b.note(Note{Kind: Unseen})
-	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old holding) bool { return old.bag == nil }):
+	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old bagRecord) bool { return old.bag == nil }):
 		b.note(Note{Kind: Unseen})
 	default:
 		b.violate(client.WrongBag, fmt.Sprintf("at revision %d it had {%v}, and it came back with {%v}", back, held[len(held)-1].bag, bag))
@@ -94,7 +94,7 @@ func (b *Bot) checkReturn(bag *proto.Bag) {
 	if m.entries > 1 {
 		m.revision = m.durable
 	}
-	m.hold(holding{from: m.revision + 1})
+	m.recordBag(bagRecord{from: m.revision + 1})
 }
 
 func sameGoods(a, b *proto.Bag) bool {

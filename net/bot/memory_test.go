@@ -28,11 +28,11 @@ func TestABotChecksWhatItGetsBack(t *testing.T) {
 		var got []outcome
 		b := New(Config{Note: func(n Note) { got = append(got, outcome{n.Kind, n.Violation.Rule}) }}, time.Time{})
 		for revision, gold := range []uint64{0, 10, 10, 20, 20, 30} {
-			b.remember(&proto.View{Bag: &proto.Bag{Revision: uint64(revision), Gold: gold}})
+			b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: uint64(revision), Gold: gold}})
 		}
-		b.remember(&proto.View{Self: &proto.Self{Revision: 7, DurableRevision: 3}})
+		b.config.Memory.remember(b, &proto.View{Self: &proto.Self{Revision: 7, DurableRevision: 3}})
 		b.enter(client.Enter(1))
-		if b.remember(&proto.View{Bag: &proto.Bag{Revision: c.revision + 1, Gold: c.gold}}); !slices.Equal(got, []outcome{c.want}) {
+		if b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: c.revision + 1, Gold: c.gold}}); !slices.Equal(got, []outcome{c.want}) {
 			t.Errorf("%s: %v", name, got)
 		}
 	}
@@ -54,11 +54,11 @@ func TestOnlyAScriptInAnUnheardStayExcusesAnotherBag(t *testing.T) {
 		var got []NoteKind
 		b := New(Config{Note: func(n Note) { got = append(got, n.Kind) }}, time.Time{})
 		b.session.Welcome = &proto.Welcome{Scripted: c.scripted}
-		b.remember(&proto.View{Bag: &proto.Bag{Revision: 2, Gold: 30}, Self: &proto.Self{Revision: 7, DurableRevision: 3}})
+		b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: 2, Gold: 30}, Self: &proto.Self{Revision: 7, DurableRevision: 3}})
 		for range c.entries {
 			b.enter(client.Enter(1))
 		}
-		b.remember(&proto.View{Bag: &proto.Bag{Revision: 8, Gold: 99, Changed: true, Before: c.before}})
+		b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: 8, Gold: 99, Changed: true, Before: c.before}})
 		if !slices.Equal(got, []NoteKind{c.want}) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}

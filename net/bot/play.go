@@ -16,22 +16,22 @@ const (
 
 var remarks = []string{"Hello!", "Anyone for a hunt?", "Which way is the town?", "Mind the wolves."}
 
-// player is the brain of the scenario Play.
+// player is the behaviour of the scenario Play.
 type player struct {
 	traveller
-	leaveAt  time.Time // when it tires of this map
-	foe      uint64
-	shunned  uint64   // a foe that it could not get at
-	chasedTo nav.Cell // where the foe was when the bot last set off
-	nextBlow time.Time
-	kills    int       // those that the bot had when it last found no loot
-	heap     uint64    // the loot that it is after
-	sated    time.Time // until when it leaves loot alone, after some that it could not get
+	leaveAt         time.Time // when it leaves this map
+	foe             uint64
+	unreachable     uint64   // a foe that it could not get at
+	chasedTo        nav.Cell // where the foe was when the bot last set off
+	nextBlow        time.Time
+	kills           int       // those that the bot had when it last found no loot
+	heap            uint64    // the loot that it is after
+	ignoreLootUntil time.Time // until when it leaves loot alone, after some that it could not get
 }
 
 func (p *player) arrived(b *Bot) {
 	p.forgetWay()
-	p.foe, p.shunned, p.leaveAt = 0, 0, b.now.Add(b.between(minStay, maxStay))
+	p.foe, p.unreachable, p.leaveAt = 0, 0, b.now.Add(b.random.between(minStay, maxStay))
 }
 
 func (p *player) revived(b *Bot, _ Note) { p.arrived(b) }
@@ -39,11 +39,11 @@ func (p *player) revived(b *Bot, _ Note) { p.arrived(b) }
 func (p *player) failed(b *Bot, _ uint32, reason proto.Reason) {
 	switch {
 	case p.heap != 0:
-		p.heap, p.sated = 0, b.now.Add(minStay)
+		p.heap, p.ignoreLootUntil = 0, b.now.Add(minStay)
 	case reason == proto.Reason_COOLDOWN || reason == proto.Reason_OUT_OF_RANGE || reason == proto.Reason_STALE_EPOCH,
 		reason == proto.Reason_NO_MANA || reason == proto.Reason_NO_LINE_OF_SIGHT:
 	case p.foe != 0:
-		p.foe, p.shunned = 0, p.foe
+		p.foe, p.unreachable = 0, p.foe
 		p.forgetWay()
 	default:
 		p.goal = nil
@@ -69,11 +69,11 @@ func (p *player) think(b *Bot) time.Duration {
 	case 0:
 		b.do(client.Say(oneOf(b, remarks...)))
 	case 1:
-		b.setOut(client.ChangeShard(0))
+		b.startTrip(client.ChangeShard(0))
 	default:
-		b.roam()
+		p.roam(b)
 	}
-	return b.between(thinkPause, 4*thinkPause)
+	return b.random.between(thinkPause, 4*thinkPause)
 }
 
 // chooseFoe returns the mob to fight, or nil: the one that it is fighting, or
@@ -86,10 +86,12 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 	me := view.Me()
 	hunting := p.goal == nil && b.now.Before(p.leaveAt) && me.Health > me.MaxHealth/2
 	if len(view.Private.GetTargetedBy()) > 0 {
-		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Target == view.Self })
+		foe = b.sight().nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Target == view.Self })
 	}
 	if foe == nil && hunting {
-		foe = b.nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.canWalkTo(e) })
+		foe = b.sight().nearest(func(e *client.Entity) bool {
+			return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.sight().canWalkTo(e)
+		})
 	}
 	if p.foe = 0; foe != nil {
 		p.engage(foe)
@@ -100,18 +102,18 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 func (p *player) engage(foe *client.Entity) { p.foe, p.chasedTo = foe.ID, nav.Cell{X: -1} }
 
 func (p *player) mayFight(e *client.Entity) bool {
-	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.ID != p.shunned
+	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.ID != p.unreachable
 }
 
 // loot fetches what its kills have dropped, between fights, and reports whether there is any.
 func (p *player) loot(b *Bot) bool {
 	view := b.session.View
-	if foe := view.Entity(p.foe); foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0 || b.now.Before(p.sated) || p.kills == b.kills {
+	if foe := view.Entity(p.foe); foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0 || b.now.Before(p.ignoreLootUntil) || p.kills == b.kills {
 		p.heap = 0
 		return false
 	}
 	name := view.Me().Name
-	heap := b.nearest(func(e *client.Entity) bool { return e.Loot.GetReservedFor() == name && b.hasRoomFor(e.Loot) })
+	heap := b.sight().nearest(func(e *client.Entity) bool { return e.Loot.GetReservedFor() == name && b.sight().hasRoomFor(e.Loot) })
 	if heap == nil {
 		p.heap, p.kills = 0, b.kills
 		return false
@@ -125,7 +127,7 @@ func (p *player) loot(b *Bot) bool {
 
 func (p *player) fight(b *Bot, foe *client.Entity) {
 	view := b.session.View
-	there, inReach := b.placeOf(foe), b.reaches(foe, max(view.Reach, view.Private.GetReach()))
+	there, inReach := b.sight().placeOf(foe), b.sight().reaches(foe, max(view.Reach, view.Private.GetReach()))
 	switch {
 	case inReach && !b.now.Before(p.nextBlow):
 		const jitter = 20 * time.Millisecond // a blow may reach an earlier point of its tick than the last did

@@ -12,26 +12,26 @@ import (
 const (
 	// talkingRange is a little less than the server allows for talking, in cells.
 	talkingRange = 2.5
-	// haunt is how many cells from a task's place a bot looks around for its target.
-	haunt = 8
-	// A quest that has not moved for stuckAfter, or has been the bot's death, is left for shelveFor.
-	stuckAfter, shelveFor = 3 * time.Minute, time.Minute
-	// remedies is how many things that heal a bot likes to have.
-	remedies = 5
+	// searchRadius is how many cells from a task's place a bot looks around for its target.
+	searchRadius = 8
+	// A quest that has not moved for stuckAfter, or has got the bot killed, is left for postponeFor.
+	stuckAfter, postponeFor = 3 * time.Minute, time.Minute
+	// wantedHealing is how many things that heal a bot likes to have.
+	wantedHealing = 5
 )
 
-// quester is the brain of the scenario Quest. It knows only what the journal says, so it
+// quester is the behaviour of the scenario Quest. It knows only what the journal says, so it
 // does any world's quests, and plays when there are none that it can.
 type quester struct {
 	player
-	doing    standing
-	since    time.Time
-	shelved  map[string]time.Time
-	answered *proto.Dialogue // the latest that it has dealt with
+	doing     progress
+	since     time.Time
+	postponed map[string]time.Time
+	answered  *proto.Dialogue // the latest that it has dealt with
 }
 
-// standing is what changes when a quest moves.
-type standing struct {
+// progress is what changes when a quest moves.
+type progress struct {
 	quest, text string
 	have        uint32
 	goal        proto.Task_Goal
@@ -39,7 +39,7 @@ type standing struct {
 
 func (q *quester) revived(b *Bot, n Note) {
 	if q.doing.goal != proto.Task_TALK {
-		q.shelve(b)
+		q.postpone(b)
 	}
 	q.player.revived(b, n)
 }
@@ -49,31 +49,31 @@ func (q *quester) failed(b *Bot, seq uint32, reason proto.Reason) {
 	case proto.Reason_BAG_FULL, proto.Reason_TOO_MANY_QUESTS, proto.Reason_NOT_ENOUGH, proto.Reason_CANCELLED, proto.Reason_SCRIPT_ERROR, proto.Reason_NO_PATH:
 		q.forgetWay()
 		if q.foe == 0 && q.heap == 0 {
-			q.shelve(b)
+			q.postpone(b)
 		}
 	}
 	q.player.failed(b, seq, reason)
 }
 
-func (q *quester) shelve(b *Bot) {
-	if q.shelved == nil {
-		q.shelved = map[string]time.Time{}
+func (q *quester) postpone(b *Bot) {
+	if q.postponed == nil {
+		q.postponed = map[string]time.Time{}
 	}
-	q.shelved[q.doing.quest], q.doing = b.now.Add(shelveFor), standing{}
+	q.postponed[q.doing.quest], q.doing = b.now.Add(postponeFor), progress{}
 }
 
 // task returns what the bot is to do next, or nil.
 func (q *quester) task(b *Bot) *proto.Task {
 	journal := b.session.View.Journal
 	for _, t := range slices.Concat(journal.GetTasks(), journal.GetLeads()) {
-		if t.Place == nil || b.now.Before(q.shelved[t.Quest]) {
+		if t.Place == nil || b.now.Before(q.postponed[t.Quest]) {
 			continue
 		}
-		if now := (standing{t.Quest, t.Text, t.Have, t.Goal}); now != q.doing {
+		if now := (progress{t.Quest, t.Text, t.Have, t.Goal}); now != q.doing {
 			q.doing, q.since = now, b.now
 			q.forgetWay()
 		} else if b.now.Sub(q.since) > stuckAfter {
-			q.shelve(b)
+			q.postpone(b)
 			continue
 		}
 		return t
@@ -87,23 +87,23 @@ func (q *quester) think(b *Bot) time.Duration {
 		return q.player.think(b)
 	}
 	q.goal, q.leaveAt = nil, b.now // so it fights only what attacks it, and what the task wants
-	if b.useBag() || q.loot(b) || q.converse(b, t) {
+	if b.useBag() || q.loot(b) || q.answerDialogue(b, t) {
 		return thinkPause
 	}
 	me := b.session.View.Me()
-	target := b.nearest(func(e *client.Entity) bool {
-		return e.Name == t.Target && (e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.canWalkTo(e))
+	target := b.sight().nearest(func(e *client.Entity) bool {
+		return e.Name == t.Target && (e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.sight().canWalkTo(e))
 	})
 	switch foe := q.chooseFoe(b); {
 	case foe != nil && t.Goal == proto.Task_TALK && foe.Level > me.Level+maxLevelGap:
 		q.foe = 0
-		q.seek(b, t) // it runs for it
+		q.seek(b, t) // it flees
 	case foe != nil:
 		q.fight(b, foe)
 	case t.Goal != proto.Task_TALK && me.Health < me.MaxHealth*3/4: // it rests
 	case target != nil && target.Kind == proto.Kind_MOB:
 		q.engage(target)
-	case target != nil && b.position().Distance(b.placeOf(target)) <= talkingRange*proto.UnitsPerCell:
+	case target != nil && b.sight().position().Distance(b.sight().placeOf(target)) <= talkingRange*proto.UnitsPerCell:
 		if b.session.Unanswered() == 0 {
 			b.do(client.Talk(target.ID))
 		}
@@ -115,30 +115,30 @@ func (q *quester) think(b *Bot) time.Duration {
 
 // seek goes to a task's place, and looks around there.
 func (q *quester) seek(b *Bot, t *proto.Task) {
-	view, here, there := b.session.View, b.position(), cellOf(t.Place)
+	view, here, there := b.session.View, b.sight().position(), cellOf(t.Place)
 	hunts := t.Goal == proto.Task_KILL || t.Goal == proto.Task_COLLECT
 	switch {
 	case q.followWay(b):
 	case t.Place.Map != view.Map || !view.Area.Grid.Connected(here.Cell(), there):
 		q.askWay(b, t.Place)
-	case here.Cell() == there || hunts && here.Distance(geom.Centre(there)) < haunt*proto.UnitsPerCell && b.random.IntN(2) == 0:
-		b.roam()
+	case here.Cell() == there || hunts && here.Distance(geom.Centre(there)) < searchRadius*proto.UnitsPerCell && b.random.IntN(2) == 0:
+		q.roam(b)
 	default:
 		b.do(client.Walk(there))
 	}
 }
 
-// converse answers a dialogue that is new, and reports whether it did.
-func (q *quester) converse(b *Bot, t *proto.Task) bool {
+// answerDialogue answers a dialogue that is new, and reports whether it did.
+func (q *quester) answerDialogue(b *Bot, t *proto.Task) bool {
 	d := b.session.View.Dialogue
 	if d == nil || d == q.answered {
 		return false
 	}
 	q.answered = d
-	b.shop(d, t)
+	q.shop(b, d, t)
 	best := -1
 	for i, c := range d.Choices {
-		if c.Quest != "" && !b.now.Before(q.shelved[c.Quest]) && (best < 0 || c.Effect > d.Choices[best].Effect) {
+		if c.Quest != "" && !b.now.Before(q.postponed[c.Quest]) && (best < 0 || c.Effect > d.Choices[best].Effect) {
 			best = i
 		}
 	}
@@ -149,7 +149,7 @@ func (q *quester) converse(b *Bot, t *proto.Task) bool {
 }
 
 // shop buys what a task wants, or else something that heals, and sells what fills a full bag.
-func (b *Bot) shop(d *proto.Dialogue, t *proto.Task) {
+func (q *quester) shop(b *Bot, d *proto.Dialogue, t *proto.Task) {
 	bag, healing := b.session.View.Bag, uint32(0)
 	for _, s := range bag.Stacks {
 		healing += min(s.Heals, 1) * s.Count
@@ -162,7 +162,7 @@ func (b *Bot) shop(d *proto.Dialogue, t *proto.Task) {
 		if w.Item.Item == t.Item {
 			return uint64(t.Need - t.Have)
 		}
-		return min(uint64(min(w.Item.Heals, 1)*(remedies-min(healing, remedies))), bag.Gold/w.Price)
+		return min(uint64(min(w.Item.Heals, 1)*(wantedHealing-min(healing, wantedHealing))), bag.Gold/w.Price)
 	}
 	wares := slices.DeleteFunc(slices.Clone(d.Sells), func(w *proto.Ware) bool { return need(w) == 0 })
 	if len(wares) > 0 {

@@ -58,10 +58,10 @@ func (r *Raid) Finish(name string) {
 func (r *Raid) post(b *Bot) *proto.Place {
 	r.gather.Do(func() {
 		view := b.session.View
-		r.area, r.shard, r.grid, r.centre = view.Map, view.Shard, view.Area.Grid, b.position().Cell()
+		r.area, r.shard, r.grid, r.centre = view.Map, view.Shard, view.Area.Grid, b.sight().position().Cell()
 		r.gathered.Store(true)
 	})
-	cell, _ := b.somewhere(r.grid, r.centre, 2+int32(math.Sqrt(float64(r.size))))
+	cell, _ := b.random.cellNear(r.grid, r.centre, 2+int32(math.Sqrt(float64(r.size))))
 	return &proto.Place{Map: r.area, X: cell.X, Y: cell.Y}
 }
 
@@ -78,7 +78,7 @@ func (r *Raid) isBack(name string) bool {
 	return r.finished[name]
 }
 
-// strikes reports whether it is time for the blow, and whether the caller is the first in its shard to hear so.
+// strikes reports whether it is time for the kill, and whether the caller is the first in its shard to hear so.
 func (r *Raid) strikes(shard uint32) (due, first bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

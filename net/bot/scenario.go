@@ -40,8 +40,8 @@ func Scenarios() []Scenario {
 	return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Quest, Idle, Social, Dungeon}
 }
 
-func (c *Config) brain() brain {
-	var plain brain = &player{}
+func (c *Config) behaviour() behaviour {
+	var plain behaviour = &player{}
 	switch c.Scenario {
 	case Warp:
 		plain = &warper{}
@@ -50,20 +50,20 @@ func (c *Config) brain() brain {
 	case Quest:
 		plain = &quester{}
 	case Social:
-		plain = &mingler{}
+		plain = &socializer{}
 	case Dungeon:
-		return &delver{}
+		return &dungeonRunner{}
 	case Idle:
 		plain = &idler{}
 	case Market:
-		return &homebody{brain: &trader{}}
+		return &confined{behaviour: &trader{}}
 	case Crowd:
-		return &homebody{brain: &drifter{}}
+		return &confined{behaviour: &crowdWalker{}}
 	case Pileup:
-		return &homebody{brain: &drifter{tethered: true}, piled: true}
+		return &confined{behaviour: &crowdWalker{tethered: true}, piled: true}
 	}
 	if c.At != nil && c.Scenario != Wipe {
-		return &homebody{brain: plain}
+		return &confined{behaviour: plain}
 	}
 	return plain
 }
@@ -71,8 +71,8 @@ func (c *Config) brain() brain {
 // thinkPause is the usual time between thoughts, about a person's reaction time.
 const thinkPause = 250 * time.Millisecond
 
-// mind decides what a bot does.
-type mind interface {
+// controller decides what a bot does.
+type controller interface {
 	// think acts, and returns how long to wait before the next thought. The view
 	// has its map and the bot's own entity.
 	think(b *Bot) time.Duration
@@ -80,25 +80,25 @@ type mind interface {
 	arrived(b *Bot)
 	// failed is called when a command is refused or comes to nothing.
 	failed(b *Bot, seq uint32, reason proto.Reason)
-	shownWay(*proto.Waypoint)
+	onWaypoint(*proto.Waypoint)
 }
 
-// brain is the mind of a living bot.
-type brain interface {
-	mind
+// behaviour is the controller of a living bot.
+type behaviour interface {
+	controller
 	// revived is called with the note of a return to life.
 	revived(b *Bot, n Note)
 }
 
-// idler is the brain of the scenario Idle.
-type idler struct{ heedless }
+// idler is the behaviour of the scenario Idle.
+type idler struct{ ignoresEvents }
 
 func (idler) think(*Bot) time.Duration { return 5 * time.Second }
 
-// heedless is the part of a brain that ignores all news.
-type heedless struct{}
+// ignoresEvents is the part of a behaviour that ignores all events.
+type ignoresEvents struct{}
 
-func (heedless) arrived(*Bot)                      {}
-func (heedless) revived(*Bot, Note)                {}
-func (heedless) failed(*Bot, uint32, proto.Reason) {}
-func (heedless) shownWay(*proto.Waypoint)          {}
+func (ignoresEvents) arrived(*Bot)                      {}
+func (ignoresEvents) revived(*Bot, Note)                {}
+func (ignoresEvents) failed(*Bot, uint32, proto.Reason) {}
+func (ignoresEvents) onWaypoint(*proto.Waypoint)        {}

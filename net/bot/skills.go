@@ -10,7 +10,7 @@ import (
 
 // castSomething uses the first skill that is ready and of use against a foe, which may be
 // nil, and reports whether there was one. It knows only what the skillbook says.
-func (b *Bot) castSomething(foe *client.Entity) bool {
+func (p *player) castSomething(b *Bot, foe *client.Entity) bool {
 	view := b.session.View
 	if b.session.Unanswered() > 0 {
 		return false
@@ -21,7 +21,7 @@ func (b *Bot) castSomething(foe *client.Entity) bool {
 		if s.Level > view.Me().Level || s.Cost > view.Mana(now) || slices.ContainsFunc(view.Vigour.GetCooldowns(), cooling) {
 			continue
 		}
-		if target := b.targetFor(s, foe); target != nil {
+		if target := p.targetFor(b, s, foe); target != nil {
 			b.do(client.Cast(s.Kind, target.ID))
 			return true
 		}
@@ -29,17 +29,17 @@ func (b *Bot) castSomething(foe *client.Entity) bool {
 	return false
 }
 
-func (b *Bot) targetFor(s *proto.Skill, foe *client.Entity) *client.Entity {
+func (p *player) targetFor(b *Bot, s *proto.Skill, foe *client.Entity) *client.Entity {
 	view := b.session.View
 	switch {
 	case s.Heals:
-		return b.nearest(func(e *client.Entity) bool {
-			return e.State <= proto.State_FIGHTING && e.Health < e.MaxHealth*2/3 && (e.ID == view.Self || b.isMate(e.Name) && b.reaches(e, s.Range))
+		return b.sight().nearest(func(e *client.Entity) bool {
+			return e.State <= proto.State_FIGHTING && e.Health < e.MaxHealth*2/3 && (e.ID == view.Self || b.isMate(e.Name) && b.sight().reaches(e, s.Range))
 		})
 	case foe == nil:
 	case s.Friendly:
 		return view.Me()
-	case s.Range > 0 && b.reaches(foe, s.Range), s.Range == 0 && b.reaches(foe, s.Radius):
+	case s.Range > 0 && b.sight().reaches(foe, s.Range), s.Range == 0 && b.sight().reaches(foe, s.Radius):
 		return foe
 	}
 	return nil

@@ -13,27 +13,27 @@ import (
 // speechPause keeps a bot within the server's allowance for chat and petitions.
 const speechPause = 1100 * time.Millisecond
 
-// mingler is the brain of the scenario Social. It plays with its skills, follows its
+// socializer is the behaviour of the scenario Social. It plays with its skills, follows its
 // party's leader, and at random does all that can be done with others.
-type mingler struct {
+type socializer struct {
 	player
 	speakAt time.Time
 }
 
-func (m *mingler) think(b *Bot) time.Duration {
+func (m *socializer) think(b *Bot) time.Duration {
 	if b.now.After(m.speakAt) && b.session.Unanswered() == 0 {
-		m.speakAt = b.now.Add(b.between(speechPause, 2*speechPause))
-		m.mingle(b)
+		m.speakAt = b.now.Add(b.random.between(speechPause, 2*speechPause))
+		m.socialize(b)
 	}
-	if b.castSomething(b.session.View.Entity(m.foe)) {
+	if m.castSomething(b, b.session.View.Entity(m.foe)) {
 		return thinkPause
 	}
 	return m.player.think(b)
 }
 
-func (m *mingler) mingle(b *Bot) {
+func (m *socializer) socialize(b *Bot) {
 	circles, view := &b.session.Circles, b.session.View
-	circle, other := proto.Roll_Circle(b.random.IntN(2)), b.acquaintance()
+	circle, other := proto.Roll_Circle(b.random.IntN(2)), m.knownBot(b)
 	switch roll := b.random.IntN(20); {
 	case len(circles.Invitations) > 0:
 		i := circles.Invitations[0]
@@ -49,7 +49,7 @@ func (m *mingler) mingle(b *Bot) {
 	case roll == 6:
 		b.do(client.Petition(circle, oneOf(b, proto.Petition_LEAVE, proto.Petition_REMOVE, proto.Petition_PROMOTE, proto.Petition_DEMOTE, proto.Petition_APPOINT, proto.Petition_DISBAND), other))
 	case roll <= 8:
-		b.changeContact(oneOf(b, proto.Roll_FRIENDS, proto.Roll_FRIENDS, proto.Roll_IGNORED), other)
+		m.changeContact(b, oneOf(b, proto.Roll_FRIENDS, proto.Roll_FRIENDS, proto.Roll_IGNORED), other)
 	case roll <= 10:
 		b.do(client.Whisper(other, oneOf(b, remarks...)))
 	case roll <= 13:
@@ -64,7 +64,7 @@ func (m *mingler) mingle(b *Bot) {
 }
 
 // plan heads for the map of its party's leader, or now and then for a dungeon.
-func (m *mingler) plan(b *Bot) {
+func (m *socializer) plan(b *Bot) {
 	dungeons := b.session.Welcome.GetDungeons()
 	leader := slices.IndexFunc(b.session.Circles.Party, func(m *proto.Member) bool { return m.Rank == proto.Member_LEADER && m.Online })
 	switch party := b.session.Circles.Party; {
@@ -77,7 +77,7 @@ func (m *mingler) plan(b *Bot) {
 }
 
 // changeContact keeps a few on a list.
-func (b *Bot) changeContact(circle proto.Roll_Circle, name string) {
+func (m *socializer) changeContact(b *Bot, circle proto.Roll_Circle, name string) {
 	if list := b.session.Circles.Of(circle); len(list) > b.random.IntN(4) {
 		b.do(client.Petition(circle, proto.Petition_REMOVE, oneOf(b, list...).Name))
 	} else {
@@ -85,8 +85,8 @@ func (b *Bot) changeContact(circle proto.Roll_Circle, name string) {
 	}
 }
 
-// acquaintance returns the name of a bot that it sees or knows, which may be its own. It leaves people alone.
-func (b *Bot) acquaintance() string {
+// knownBot returns the name of a bot that it sees or knows, which may be its own. It leaves people alone.
+func (m *socializer) knownBot(b *Bot) string {
 	names := []string{b.session.View.Me().Name}
 	for _, e := range b.session.View.Entities {
 		if e.Kind == proto.Kind_BOT && e.ID != b.session.View.Self {
@@ -101,8 +101,8 @@ func (b *Bot) acquaintance() string {
 	return oneOf(b, names[min(1, len(names)-1):]...)
 }
 
-// hear notes word from the realm, and checks that it is for this bot.
-func (b *Bot) hear(word *proto.Social) {
+// handleSocial notes a social message, and checks that it is for this bot.
+func (b *Bot) handleSocial(word *proto.Social) {
 	chat, circles := word.GetChat(), &b.session.Circles
 	if rebuff := word.GetRebuff(); rebuff != nil {
 		b.note(Note{Kind: Rebuffed, Refusal: rebuff.Reason})
@@ -116,5 +116,3 @@ func (b *Bot) hear(word *proto.Social) {
 		b.violate(client.Overheard, fmt.Sprintf("it heard {%v}", chat))
 	}
 }
-
-func oneOf[T any](b *Bot, all ...T) T { return all[b.random.IntN(len(all))] }

@@ -14,7 +14,7 @@ import (
 // direction. The zero value is ready, and it is safe for concurrent use.
 type Stopwatch struct{ byName sync.Map }
 
-// turns is a bot's latest, which reach back some seconds.
+// turns is a bot's latest turns, which cover a few seconds.
 type turns struct {
 	mu    sync.Mutex
 	ring  [32]turn
@@ -32,13 +32,14 @@ const viewsPerSample = 8
 // sameDirection is the angle, in radians, that covers the rounding of a slow velocity.
 const sameDirection = 0.01
 
-func (b *Bot) noteTurn(x, y float64) {
-	if b.config.Stopwatch == nil {
+// record notes that a bot has turned. A nil stopwatch ignores it.
+func (s *Stopwatch) record(b *Bot, x, y float64) {
+	if s == nil {
 		return
 	}
 	if b.turns == nil {
 		b.turns = new(turns)
-		b.config.Stopwatch.byName.Store(b.session.View.Me().Name, b.turns)
+		s.byName.Store(b.session.View.Me().Name, b.turns)
 	}
 	t := b.turns
 	t.mu.Lock()
@@ -47,8 +48,8 @@ func (b *Bot) noteTurn(x, y float64) {
 	t.count++
 }
 
-// timeATurn now and then times one of the turns in a view, picked at random.
-func (b *Bot) timeATurn(update *proto.View) {
+// sample now and then times one of the turns in a view, picked at random.
+func (s *Stopwatch) sample(b *Bot, update *proto.View) {
 	if b.turns == nil || len(update.Moved) == 0 || b.random.IntN(viewsPerSample) != 0 {
 		return
 	}
@@ -57,7 +58,7 @@ func (b *Bot) timeATurn(update *proto.View) {
 	if mover == nil || mover.ID == view.Self {
 		return
 	}
-	if theirs, ok := b.config.Stopwatch.byName.Load(mover.Name); ok {
+	if theirs, ok := s.byName.Load(mover.Name); ok {
 		if planned, found := theirs.(*turns).find(mover.Velocity); found {
 			b.note(Note{Kind: SawTurn, Took: b.now.Sub(planned)})
 		}

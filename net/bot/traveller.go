@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -13,7 +12,7 @@ import (
 // maxRemembered is how many places a bot keeps in mind.
 const maxRemembered = 16
 
-// traveller is the part of a brain that gets about on foot.
+// traveller is the part of a behaviour that gets about on foot.
 type traveller struct {
 	remembered []*proto.Place // where the warps that it has seen lead
 	goal       *proto.Place
@@ -21,7 +20,7 @@ type traveller struct {
 	asking     bool
 }
 
-func (t *traveller) shownWay(w *proto.Waypoint) {
+func (t *traveller) onWaypoint(w *proto.Waypoint) {
 	t.asking, t.waypoint = false, &nav.Cell{X: w.GetCell().GetX(), Y: w.GetCell().GetY()}
 }
 
@@ -60,7 +59,7 @@ func (t *traveller) travel(b *Bot) bool {
 	if t.followWay(b) {
 		return true
 	}
-	if door, ok := b.doorTo(t.goal); ok {
+	if door, ok := b.sight().warpTo(t.goal); ok {
 		b.do(client.Walk(door))
 	} else {
 		t.askWay(b, t.goal)
@@ -83,71 +82,12 @@ func (t *traveller) askWay(b *Bot, to *proto.Place) {
 	b.do(client.AskWay(to))
 }
 
-// doorTo returns a cell of a warp on this map that leads to a place, if the bot
-// can walk into it from where it is.
-func (b *Bot) doorTo(place *proto.Place) (nav.Cell, bool) {
-	area, here := b.session.View.Area, b.position().Cell()
-	if i := slices.Index(area.Exits, place); i >= 0 && area.Grid.WarpAt(here) != i {
-		for cell := range area.Grid.Warps()[i].Area.Cells {
-			if area.Grid.WarpAt(cell) == i && area.Grid.Connected(here, cell) {
-				return cell, true
-			}
-		}
-	}
-	return nav.Cell{}, false
-}
-
 // roam walks somewhere near.
-func (b *Bot) roam() {
+func (t *traveller) roam(b *Bot) {
 	const radius = 12
-	if to, ok := b.somewhere(b.session.View.Area.Grid, b.position().Cell(), radius); ok {
+	if to, ok := b.random.cellNear(b.session.View.Area.Grid, b.sight().position().Cell(), radius); ok {
 		b.do(client.Walk(to))
 	}
-}
-
-// somewhere returns a cell to stand in that can be reached from another, within
-// a radius of it. If it finds none it returns that other.
-func (b *Bot) somewhere(grid *nav.Grid, from nav.Cell, radius int32) (cell nav.Cell, found bool) {
-	for range 32 {
-		cell = nav.Cell{X: from.X + b.random.Int32N(2*radius+1) - radius, Y: from.Y + b.random.Int32N(2*radius+1) - radius}
-		if standable(grid, from, cell) {
-			return cell, true
-		}
-	}
-	return from, false
-}
-
-func (b *Bot) position() world.Point {
-	view := b.session.View
-	return view.Me().Position(view.Time(b.now))
-}
-
-// nearest returns the nearest entity in sight that suits, or nil.
-func (b *Bot) nearest(suits func(*client.Entity) bool) (found *client.Entity) {
-	view := b.session.View
-	here, at, best := b.position(), view.Time(b.now), math.Inf(1)
-	for i := range view.Entities {
-		e := &view.Entities[i]
-		if !suits(e) {
-			continue
-		}
-		if d := here.Distance(e.Position(at)); d < best {
-			found, best = e, d
-		}
-	}
-	return found
-}
-
-func (b *Bot) placeOf(e *client.Entity) world.Point { return e.Position(b.session.View.Time(b.now)) }
-
-func (b *Bot) canWalkTo(e *client.Entity) bool {
-	return b.session.View.Area.Grid.Connected(b.position().Cell(), b.placeOf(e).Cell())
-}
-
-// reaches reports whether e is at most so many units away, with no wall between.
-func (b *Bot) reaches(e *client.Entity, units uint32) bool {
-	here, there := b.position(), b.placeOf(e)
-	return here.Distance(there) <= float64(units) && b.session.View.Area.Grid.Clear(here.Cell(), there.Cell())
 }
 
 func (b *Bot) walking() bool {

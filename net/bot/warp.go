@@ -7,7 +7,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// warper is the brain of the scenario Warp. It teleports if the server allows
+// warper is the behaviour of the scenario Warp. It teleports if the server allows
 // that, and otherwise runs from warp to warp.
 type warper struct {
 	traveller
@@ -18,7 +18,7 @@ type warper struct {
 func (w *warper) arrived(b *Bot) {
 	w.forgetWay()
 	w.stuckHere = false
-	w.hurry(b)
+	w.thinkSoon(b)
 }
 
 func (w *warper) revived(b *Bot, _ Note) { w.arrived(b) }
@@ -26,15 +26,15 @@ func (w *warper) revived(b *Bot, _ Note) { w.arrived(b) }
 func (w *warper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	w.forgetWay()
 	if w.goal, w.stuckHere = nil, true; reason == proto.Reason_NODE_UNREACHABLE {
-		w.stuckHere = false // the next try may find a shard on this node, but is in no hurry
+		w.stuckHere = false // the next try may find a shard on this node, so it waits for the usual pause
 		return
 	}
-	w.hurry(b)
+	w.thinkSoon(b)
 }
 
-// hurry plans the next thought for as soon as the server's limit allows. A trip
+// thinkSoon plans the next thought for as soon as the server's limit allows. A trip
 // may take a second message, for the map.
-func (w *warper) hurry(b *Bot) {
+func (w *warper) thinkSoon(b *Bot) {
 	gap := 2 * time.Second / time.Duration(max(1, b.session.Welcome.GetMessagesPerSecond()))
 	if b.thinkAt = w.lastTrip.Add(gap); b.thinkAt.Before(b.now) {
 		b.thinkAt = b.now
@@ -52,7 +52,7 @@ func (w *warper) think(b *Bot) time.Duration {
 	case to == nil:
 		w.stuckHere = false // try again after the pause
 	case b.session.Account.GetTestCommands():
-		b.setOut(client.Teleport(to))
+		b.startTrip(client.Teleport(to))
 	default:
 		w.goal = to
 		w.travel(b)
@@ -63,8 +63,8 @@ func (w *warper) think(b *Bot) time.Duration {
 // changeShard asks for any other shard, with no cooldown if the server allows that.
 func (b *Bot) changeShard() {
 	if b.session.Account.GetTestCommands() {
-		b.setOut(client.ForceShard(0))
+		b.startTrip(client.ForceShard(0))
 	} else {
-		b.setOut(client.ChangeShard(0))
+		b.startTrip(client.ChangeShard(0))
 	}
 }

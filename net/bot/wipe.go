@@ -10,20 +10,20 @@ import (
 )
 
 const (
-	// blowPatience is how long a bot waits for the blow that another has struck.
-	blowPatience = 5 * time.Second
-	// corpsePatience is how long a ghost waits for its corpse in a shard that it did not stand ready in.
-	corpsePatience = 10 * time.Second
+	// killTimeout is how long a bot waits to be killed by the command that another has sent.
+	killTimeout = 5 * time.Second
+	// corpseTimeout is how long a ghost waits for its corpse in a shard that it did not stand ready in.
+	corpseTimeout = 10 * time.Second
 )
 
-// wiper is the brain of the scenario Wipe. One that loses its link before it is back starts again.
+// wiper is the behaviour of the scenario Wipe. One that loses its link before it is back starts again.
 type wiper struct {
 	post     *proto.Place
 	tried    bool   // to get into the raid's shard
 	shard    uint32 // where it stood ready; 0 until it does
-	movedTo  uint32 // where it last arrived alive, which a drain may do just before the blow
+	movedTo  uint32 // where it last arrived alive, which a drain may do just before the kill
 	back     bool
-	missedAt time.Time // when it takes the blow to have missed it
+	missedAt time.Time // when it concludes that the kill has missed it
 
 	found    bool      // its corpse was in sight when it last asked to revive
 	giveUpAt time.Time // when it stops waiting for that
@@ -35,7 +35,7 @@ func (w *wiper) arrived(b *Bot) {
 	}
 }
 
-func (w *wiper) shownWay(*proto.Waypoint) {}
+func (w *wiper) onWaypoint(*proto.Waypoint) {}
 
 func (w *wiper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	if reason == proto.Reason_FULL && w.shard == 0 && w.post.GetMap() != b.session.View.Map {
@@ -52,7 +52,7 @@ func (w *wiper) awaitsCorpse(b *Bot) bool {
 		return false
 	}
 	if w.giveUpAt.IsZero() {
-		w.giveUpAt = b.now.Add(corpsePatience)
+		w.giveUpAt = b.now.Add(corpseTimeout)
 	}
 	return b.now.Before(w.giveUpAt)
 }
@@ -79,26 +79,26 @@ func (w *wiper) think(b *Bot) time.Duration {
 	if w.post == nil {
 		w.back = raid.isBack(b.config.Name)
 	}
-	if at := b.config.At; w.post == nil && at != nil && !raid.gathered.Load() && !b.within(proto.UnitsPerCell, at) {
-		b.setOut(client.Teleport(at))
+	if at := b.config.At; w.post == nil && at != nil && !raid.gathered.Load() && !b.sight().within(proto.UnitsPerCell, at) {
+		b.startTrip(client.Teleport(at))
 		return thinkPause
 	} else if w.post == nil {
 		w.post = raid.post(b)
 	}
 	switch {
 	case w.back:
-		if start := b.session.Welcome.GetStart(); len(view.Private.GetTargetedBy()) > 0 && !b.within(proto.UnitsPerCell, start) {
-			b.setOut(client.Teleport(start)) // it flees, so that it dies only once
+		if start := b.session.Welcome.GetStart(); len(view.Private.GetTargetedBy()) > 0 && !b.sight().within(proto.UnitsPerCell, start) {
+			b.startTrip(client.Teleport(start)) // it flees, so that it dies only once
 		}
-	case w.shard == view.Shard && b.within(proto.UnitsPerCell, w.post):
-		w.awaitBlow(b)
+	case w.shard == view.Shard && b.sight().within(proto.UnitsPerCell, w.post):
+		w.awaitKill(b)
 	case w.shard != 0: // a drain has moved it
 		w.shard = 0
-	case !b.within(proto.UnitsPerCell, w.post):
-		b.setOut(client.Teleport(w.post))
+	case !b.sight().within(proto.UnitsPerCell, w.post):
+		b.startTrip(client.Teleport(w.post))
 	case view.Shard != raid.shard && !w.tried:
 		w.tried = true
-		b.setOut(client.ForceShard(raid.shard))
+		b.startTrip(client.ForceShard(raid.shard))
 	default:
 		w.shard = view.Shard
 		raid.stand(b.config.Name)
@@ -106,15 +106,15 @@ func (w *wiper) think(b *Bot) time.Duration {
 	return thinkPause
 }
 
-// awaitBlow strikes for its shard if nobody has. If it was away at the blow, or a crash has
+// awaitKill kills the raid in its shard if nobody has. If it was away then, or a crash has
 // undone that, it dies alone.
-func (w *wiper) awaitBlow(b *Bot) {
+func (w *wiper) awaitKill(b *Bot) {
 	switch due, first := b.config.Raid.strikes(w.shard); {
 	case first:
 		b.do(client.Smite(b.config.Raid.names))
 	case !due || b.session.Unanswered() > 0:
 	case w.missedAt.IsZero():
-		w.missedAt = b.now.Add(blowPatience)
+		w.missedAt = b.now.Add(killTimeout)
 	case b.now.After(w.missedAt):
 		w.missedAt = time.Time{}
 		b.do(client.Smite(b.session.View.Me().Name))

@@ -15,12 +15,12 @@ func TestAWiperWaitsForItsCorpseInAnotherShard(t *testing.T) {
 	}{
 		"its own shard":     {"1", "", 0, false},
 		"its corpse comes":  {"2", "ada", 3 * time.Second, false},
-		"another's comes":   {"2", "bo", corpsePatience, true},
-		"no corpse in view": {"2", "", corpsePatience, true},
+		"another's comes":   {"2", "bo", corpseTimeout, true},
+		"no corpse in view": {"2", "", corpseTimeout, true},
 	} {
 		r := newRig(t)
 		w := &wiper{post: &proto.Place{Map: "cave"}, shard: 1}
-		r.brain, r.config.Raid = w, NewRaid(1, "")
+		r.behaviour, r.config.Raid = w, NewRaid(1, "")
 		_, _ = r.tell(0, `arrival {epoch: 2 self: 1 map: "cave" shard: `+c.shard+`}`, `view {epoch: 2 enters {name: "ada" status {id: 1 state: GHOST}}}`)
 		began := r.clock
 		for w.awaitsCorpse(r.Bot) && r.clock.Sub(began) < time.Minute {

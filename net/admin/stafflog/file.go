@@ -19,7 +19,7 @@ func fileIn(folder string) pendingFile {
 }
 
 // read returns the file's entries, and the lines that are none, such as one that a full disk cut short.
-func (f pendingFile) read() (deeds []store.StaffAction, damaged []string, err error) {
+func (f pendingFile) read() (actions []store.StaffAction, damaged []string, err error) {
 	text, err := os.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, nil
@@ -27,12 +27,12 @@ func (f pendingFile) read() (deeds []store.StaffAction, damaged []string, err er
 	for line := range bytes.SplitSeq(text, []byte("\n")) {
 		var d store.StaffAction
 		if err := json.Unmarshal(line, &d); err == nil {
-			deeds = append(deeds, d)
+			actions = append(actions, d)
 		} else if len(line) > 0 {
 			damaged = append(damaged, string(line))
 		}
 	}
-	return deeds, damaged, err
+	return actions, damaged, err
 }
 
 func (f pendingFile) append(d store.StaffAction) error {

@@ -54,14 +54,14 @@ type entry struct {
 // Open returns a log that keeps its file in a data folder, with the entries that an earlier run left there.
 func Open(folder string, db Store, log *zap.Logger) (*Log, error) {
 	l := &Log{db: db, log: log, wake: make(chan struct{}, 1), flushing: make(chan struct{}, 1), file: fileIn(folder)}
-	deeds, damaged, err := l.file.read()
+	actions, damaged, err := l.file.read()
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the commands that wait for staff_log: %w", err)
 	}
 	for _, line := range damaged {
 		log.Warn("skipped a damaged line", zap.String("file", l.file.path), zap.String("line", line))
 	}
-	for _, d := range deeds {
+	for _, d := range actions {
 		l.pending = append(l.pending, entry{d, make(chan struct{})})
 	}
 	return l, nil
@@ -110,20 +110,20 @@ func (l *Log) enqueue(d store.StaffAction) (committed <-chan struct{}, failing b
 // Latest returns the latest entries, the oldest of them first. Those that wait are among them.
 func (l *Log) Latest(ctx context.Context, count int) ([]store.StaffAction, error) {
 	pending := l.snapshot()
-	deeds, err := l.db.Latest(ctx, count)
+	actions, err := l.db.Latest(ctx, count)
 	if err != nil {
 		return nil, err
 	}
 	stored := map[store.StaffAction]bool{}
-	for _, d := range deeds {
+	for _, d := range actions {
 		stored[d] = true
 	}
 	for _, e := range pending {
 		if !stored[e.StaffAction] {
-			deeds = append(deeds, e.StaffAction)
+			actions = append(actions, e.StaffAction)
 		}
 	}
-	return deeds[max(0, len(deeds)-count):], nil
+	return actions[max(0, len(actions)-count):], nil
 }
 
 func (l *Log) snapshot() []entry {

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// A character that is between nodes is looked for again after chasePause, for up to chaseTime.
-const chasePause, chaseTime = 25 * time.Millisecond, 3 * time.Second
+// A character that is between nodes is looked for again after retryPause, for up to retryTime.
+const retryPause, retryTime = 25 * time.Millisecond, 3 * time.Second
 
 // order is an operation on a character, or a kick.
 type order struct {
@@ -31,7 +32,7 @@ func (o outcome) missed() bool {
 	return o.Refusal == proto.Reason_NO_SUCH_CHARACTER || o.Refusal == proto.Reason_IN_TRANSIT
 }
 
-func (a *api) orderHere(ctx context.Context, in order) (_ outcome, err error) {
+func (a *characterAPI) orderHere(ctx context.Context, in order) (_ outcome, err error) {
 	var result zoneio.Operated
 	if in.Kick {
 		result, err = a.Node.Kick(ctx, in.Name)
@@ -43,14 +44,14 @@ func (a *api) orderHere(ctx context.Context, in order) (_ outcome, err error) {
 	return outcome{c, result.Refusal}, err
 }
 
-// reach carries out an order wherever its character is. It tries again only after a node has
+// runOnOwner carries out an order wherever its character is. It tries again only after a node has
 // said that it did nothing, so the order acts once at most.
-func (a *api) reach(ctx context.Context, in order) (outcome, error) {
+func (a *characterAPI) runOnOwner(ctx context.Context, in order) (outcome, error) {
 	result, err := a.orderHere(ctx, in)
 	if a.Bus == nil {
 		return result, err
 	}
-	for giveUp, pause := time.Now().Add(chaseTime), time.Duration(0); err == nil && result.missed(); pause = chasePause {
+	for giveUp, pause := time.Now().Add(retryTime), time.Duration(0); err == nil && result.missed(); pause = retryPause {
 		select {
 		case <-ctx.Done():
 			return result, ctx.Err()
@@ -67,8 +68,19 @@ func (a *api) reach(ctx context.Context, in order) (outcome, error) {
 		}
 		members := a.members()
 		if at := slices.IndexFunc(members, func(m store.Member) bool { return m.ID == holder }); at >= 0 {
-			result, err = a.errands.order.on(ctx, members[at], in)
+			result, err = a.orderCall.on(ctx, members[at], in)
 		}
 	}
 	return result, err
+}
+
+func (a *characterAPI) notify(ctx context.Context, character, text string) {
+	notice := zoneio.Operation{Verb: zoneio.Notify, Text: text}
+	if a.Bus == nil {
+		a.Node.Send(roster.Request{Name: character, Operation: notice})
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	_, _ = a.runOnOwner(ctx, order{Name: character, Operation: notice}) // there is nobody else to tell
 }

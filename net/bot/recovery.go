@@ -2,18 +2,16 @@ package bot
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
-	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
-// afterlife is how every bot gets back to life, whatever its scenario.
-type afterlife struct {
+// recovery is the behaviour that brings a dead bot back to life, whatever its scenario.
+type recovery struct {
 	traveller
 	death  *proto.Death // nil while it lives
 	diedAt time.Time    // zero if it logged in dead
@@ -23,47 +21,42 @@ type afterlife struct {
 
 func cellOf(p *proto.Place) nav.Cell { return nav.Cell{X: p.GetX(), Y: p.GetY()} }
 
-// within reports whether the bot is at most a distance from the middle of a place.
-func (b *Bot) within(distance uint32, of *proto.Place) bool {
-	return strings.EqualFold(of.GetMap(), b.session.View.Map) && b.position().Distance(geom.Centre(cellOf(of))) <= float64(distance)
-}
-
-func (a *afterlife) arrived(*Bot) {
+func (a *recovery) arrived(*Bot) {
 	a.forgetWay()
 	a.asked = 0
 }
 
-func (a *afterlife) failed(_ *Bot, seq uint32, reason proto.Reason) {
+func (a *recovery) failed(_ *Bot, seq uint32, reason proto.Reason) {
 	if a.forgetWay(); seq == a.asked {
 		a.asked = 0
 	}
 	a.lost = a.lost || reason == proto.Reason_NO_PATH || reason == proto.Reason_NO_SUCH_MAP || reason == proto.Reason_BLOCKED
 }
 
-func (a *afterlife) think(b *Bot) time.Duration {
+func (a *recovery) think(b *Bot) time.Duration {
 	view, death := b.session.View, a.death
 	wait := world.Time(death.ReviveTime).Sub(view.Time(b.now))
 	// Its own idea of where it is may be a step ahead of the server's.
-	there := b.within(death.Radius*2/3, death.Place)
+	there := b.sight().within(death.Radius*2/3, death.Place)
 	switch {
 	case a.asked != 0:
 	case view.Me().State == proto.State_SLAIN && death.TownTime == 0:
-		b.setOut(client.Release())
+		b.startTrip(client.Release())
 	case view.Me().State == proto.State_SLAIN || there && !death.Prevented:
 		a.revive(b, wait, view.Me().State == proto.State_SLAIN)
 	case there || death.Prevented && (a.lost || wait <= thinkPause):
 	case !a.lost:
 		a.run(b)
-	case b.within(death.Radius, death.Graveyard):
+	case b.sight().within(death.Radius, death.Graveyard):
 		a.asked = b.do(client.Revive(proto.Revival_BY_HEALER))
 	default:
-		b.setOut(client.Release())
+		b.startTrip(client.Release())
 	}
 	return thinkPause
 }
 
-func (a *afterlife) revive(b *Bot, wait time.Duration, restarting bool) {
-	switch w, wiping := b.brain.(*wiper); {
+func (a *recovery) revive(b *Bot, wait time.Duration, restarting bool) {
+	switch w, wiping := b.behaviour.(*wiper); {
 	case wait > 0:
 	case restarting:
 		a.asked = b.do(client.Revive(proto.Revival_HERE))
@@ -74,25 +67,25 @@ func (a *afterlife) revive(b *Bot, wait time.Duration, restarting bool) {
 }
 
 // run takes the next step towards the corpse.
-func (a *afterlife) run(b *Bot) {
+func (a *recovery) run(b *Bot) {
 	view, corpse := b.session.View, a.death.Place
 	switch grid := view.Area.Grid; {
 	case a.followWay(b):
-	case corpse.Map == view.Map && grid.WarpAt(cellOf(corpse)) == nav.NoWarp && grid.Connected(b.position().Cell(), cellOf(corpse)):
+	case corpse.Map == view.Map && grid.WarpAt(cellOf(corpse)) == nav.NoWarp && grid.Connected(b.sight().position().Cell(), cellOf(corpse)):
 		b.do(client.Walk(cellOf(corpse)))
 	default:
 		a.askWay(b, corpse)
 	}
 }
 
-// feel notices a death. A living ghost may have left for its graveyard by then.
-func (b *Bot) feel(death *proto.Death) {
-	a, view := &b.afterlife, b.session.View
+// noticeDeath notices a death. A living ghost may have left for its graveyard by then.
+func (a *recovery) noticeDeath(b *Bot, death *proto.Death) {
+	view := b.session.View
 	if death == nil {
 		return
 	}
 	if a.death == nil {
-		*a = afterlife{}
+		*a = recovery{}
 		if at := world.Time(death.Time); at > b.enteredAt {
 			a.diedAt = b.now.Add(at.Sub(view.Time(b.now)))
 			b.note(Note{Kind: Died, Death: death})
@@ -103,8 +96,7 @@ func (b *Bot) feel(death *proto.Death) {
 }
 
 // revived checks that the bot has come back where it should.
-func (b *Bot) revived(way proto.Revival) {
-	a := &b.afterlife
+func (a *recovery) revived(b *Bot, way proto.Revival) {
 	note := Note{Kind: Revived, Way: way, Death: a.death}
 	if !a.diedAt.IsZero() {
 		note.Took = b.now.Sub(a.diedAt)
@@ -113,8 +105,8 @@ func (b *Bot) revived(way proto.Revival) {
 		b.checkPlace(a.death.Place, a.death.Radius)
 	}
 	b.note(note)
-	b.brain.revived(b, note)
-	*a = afterlife{}
+	b.behaviour.revived(b, note)
+	*a = recovery{}
 }
 
 func returnsToPlace(way proto.Revival) bool {
@@ -124,7 +116,7 @@ func returnsToPlace(way proto.Revival) bool {
 func (b *Bot) checkPlace(want *proto.Place, radius uint32) {
 	// The view may still show the ghost's last stride.
 	const stride = 2 * proto.UnitsPerCell
-	if view := b.session.View; view.Me() != nil && !b.within(radius+stride, want) {
-		b.violate(client.WrongPlace, fmt.Sprintf("it died at %s %v, and came back at %s %v", want.GetMap(), cellOf(want), view.Map, b.position().Cell()))
+	if view := b.session.View; view.Me() != nil && !b.sight().within(radius+stride, want) {
+		b.violate(client.WrongPlace, fmt.Sprintf("it died at %s %v, and came back at %s %v", want.GetMap(), cellOf(want), view.Map, b.sight().position().Cell()))
 	}
 }

@@ -65,10 +65,10 @@ func (b *Bot) note(n Note) {
 }
 
 func (b *Bot) violate(rule client.Rule, detail string) {
-	b.note(Note{Kind: Violated, Violation: client.Violation{Rule: rule, Detail: detail}, Death: b.afterlife.death})
+	b.note(Note{Kind: Violated, Violation: client.Violation{Rule: rule, Detail: detail}, Death: b.recovery.death})
 }
 
-func (b *Bot) arrive() {
+func (b *Bot) handleArrival() {
 	switch {
 	case !b.online:
 		b.online = true
@@ -80,23 +80,23 @@ func (b *Bot) arrive() {
 		b.note(Note{Kind: HandedOff, Crossed: b.crossing})
 	}
 	b.trip, b.thinkAt = trip{}, b.now
-	b.mind().arrived(b)
+	b.controller().arrived(b)
 	b.crossing = false
 }
 
-func (b *Bot) see(update *proto.View) {
+func (b *Bot) handleView(update *proto.View) {
 	view := b.session.View
 	if view == nil {
 		return
 	}
-	b.countView()
+	b.pending.countView(b.now)
 	if n := len(update.Enters) + len(update.Moved) + len(update.Statuses); n > 0 {
 		moved := len(update.Moved)
 		if slices.Contains(update.Moved, view.Self) {
 			moved--
 		}
 		b.note(Note{Kind: Updated, Count: n, Moved: moved, InSight: len(view.Entities) - 1})
-		b.timeATurn(update)
+		b.config.Stopwatch.sample(b, update)
 	}
 	if b.enteredAt == 0 {
 		b.enteredAt = world.Time(update.Time)
@@ -107,25 +107,24 @@ func (b *Bot) see(update *proto.View) {
 		}
 		b.journal = j
 	}
-	b.remember(update)
-	b.feel(update.Self.GetDeath())
+	b.config.Memory.remember(b, update)
+	b.recovery.noticeDeath(b, update.Self.GetDeath())
 	for _, event := range update.Events {
-		b.witness(event)
+		b.handleEvent(event)
 	}
 	for _, a := range update.Answers {
-		if len(b.waiting) > 0 {
-			b.note(Note{Kind: Answered, Took: b.now.Sub(b.waiting[0].planned), Refusal: a.Refusal})
-			b.waiting = b.waiting[1:]
+		if took, ok := b.pending.answer(b.now); ok {
+			b.note(Note{Kind: Answered, Took: took, Refusal: a.Refusal})
 		}
 		if a.Refusal != proto.Reason_NONE {
 			b.failed(a.Seq, a.Refusal)
-		} else if a.Seq == b.reaching {
+		} else if a.Seq == b.pickUpSeq {
 			b.note(Note{Kind: Looted})
 		}
 	}
 }
 
-func (b *Bot) witness(event *proto.Event) {
+func (b *Bot) handleEvent(event *proto.Event) {
 	switch what := event.What.(type) {
 	case *proto.Event_Hit:
 		if what.Hit.Fatal && what.Hit.Attacker == b.session.View.Self {
@@ -139,10 +138,10 @@ func (b *Bot) witness(event *proto.Event) {
 	case *proto.Event_Failure:
 		b.failed(what.Failure.Seq, what.Failure.Reason)
 	case *proto.Event_Waypoint:
-		b.mind().shownWay(what.Waypoint)
+		b.controller().onWaypoint(what.Waypoint)
 		b.thinkNow()
 	case *proto.Event_Revived:
-		b.revived(what.Revived.Way)
+		b.recovery.revived(b, what.Revived.Way)
 	case *proto.Event_Trade:
 		if what.Trade.Stage == proto.Trade_DONE {
 			b.note(Note{Kind: Traded})
@@ -157,5 +156,5 @@ func (b *Bot) failed(seq uint32, reason proto.Reason) {
 			b.err = fmt.Errorf("cannot go to %s,%d,%d: %s", at.Map, at.X, at.Y, reason.Label())
 		}
 	}
-	b.mind().failed(b, seq, reason)
+	b.controller().failed(b, seq, reason)
 }
