@@ -12,6 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickhold/tickhold/shard/engine"
+
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -112,7 +114,7 @@ func newStatusAPI(config *Config, routes *router) *statusAPI {
 
 func (a *statusAPI) statusHere(ctx context.Context, _ nothing) (report, error) {
 	status, err := a.Node.Status(ctx)
-	return report{status, a.Gateway.Connections(), a.MaxConnections, runtime.GOMAXPROCS(0), a.Gateway.Drops(), a.CPU(), a.draining.Load(), node.MapsDigest(a.World())}, err
+	return report{status, a.Gateway.Connections(), a.MaxConnections, runtime.GOMAXPROCS(0), a.Gateway.Drops(), a.CPU(), a.draining.Load(), engine.MapsDigest(a.World())}, err
 }
 
 func (a *statusAPI) status(r *http.Request, _ nothing) (Status, error) { return a.collect(r.Context()) }

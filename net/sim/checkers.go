@@ -12,21 +12,37 @@ import (
 	"github.com/tickhold/tickhold/world/nav"
 )
 
-// Each invariant has one checker here. That commands are answered once, in order
-// and in their own epoch is checked by every bot, as it is over real sockets.
+// checker watches some invariants, and calls [fail] when one is broken. It sets the hooks that it needs.
+type checker struct {
+	// afterStep runs after each step of a shard that has not panicked.
+	afterStep func(*runner, *shard.Output)
+	// afterCommit runs after each write to the database.
+	afterCommit func(*disk)
+	// settled runs after each storm, once every message has been handled.
+	settled func(*sim)
+	// atEnd runs when all players have left, and nothing can be on its way.
+	atEnd func(*sim)
+}
 
-// check runs after each step of a shard.
-func (r *runner) check(out *shard.Output) {
+// newCheckers returns the checkers of one run. To add one, add it here. That commands are answered once,
+// in order and in their own epoch is checked by every bot, as it is over real sockets.
+func newCheckers() []checker {
+	return []checker{
+		{afterStep: (*runner).checkZone, afterCommit: (*disk).checkAudit},
+		{afterStep: (*runner).checkTimers, afterCommit: (*disk).checkTransit, atEnd: (*sim).checkArrivals},
+		{settled: (*sim).checkRolls},
+		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
+	}
+}
+
+func (r *runner) checkZone(out *shard.Output) {
 	n, characters := r.node, r.shard.Zone().Characters()
 	r.checkOwners(characters)
 	if len(out.Saves)+len(out.Ledger)+len(out.Reports) > 0 {
 		r.checkGoods(characters)
 		checkSingle(n.corpses())
 	}
-	if len(out.Reports) > 0 {
-		r.checkTimers(out)
-	}
-	if n.chance(0.05) { // only now and then, as looking hurries the links
+	if n.chance(0.05) { // only now and then, because it makes the links deliver at once
 		r.checkViews(characters)
 	}
 }
@@ -39,9 +55,11 @@ func (r *runner) checkOwners(characters []world.Character) {
 	r.disown()
 	for _, c := range characters {
 		if other := r.node.owners[c.ID]; other != nil {
-			fail("one owner", "%s is in shards %d and %d", c.Name, other.id, r.id)
+			fail("one owner", "%s is in shards %d and %d", c.Name, other.shard.ID, r.shard.ID)
 		}
-		if r.node.owners[c.ID] = r; r.node.clustered {
+		r.node.owners[c.ID] = r
+		r.node.disk.checkExists("is in a zone", c)
+		if r.node.clustered {
 			r.node.disk.checkOwner(r.node.self.ID, c.ID)
 		}
 	}
@@ -49,7 +67,7 @@ func (r *runner) checkOwners(characters []world.Character) {
 
 func (r *runner) checkEmpty() {
 	if slices.Contains(slices.Collect(maps.Values(r.node.owners)), r) {
-		fail("one owner", "shard %d was closed with characters in it", r.id)
+		fail("one owner", "shard %d was closed with characters in it", r.shard.ID)
 	}
 }
 
@@ -59,8 +77,8 @@ func (r *runner) checkGoods(characters []world.Character) {
 	for _, c := range characters {
 		books.checkBag("a zone", c)
 	}
-	if got, want := sum(r.shard.Zone().Ground()), books.Grounds[int64(r.id)]; !maps.Equal(got, want) {
-		fail("conservation", "the ground of shard %d has %v, and the ledger says %v", r.id, got, want)
+	if got, want := sum(r.shard.Zone().Ground()), books.Grounds[int64(r.shard.ID)]; !maps.Equal(got, want) {
+		fail("conservation", "the ground of shard %d has %v, and the ledger says %v", r.shard.ID, got, want)
 	}
 }
 
@@ -73,8 +91,9 @@ func (b *books) checkBag(where string, c world.Character) {
 // checkAudit runs after each commit.
 func (d *disk) checkAudit() {
 	totals := maps.Clone(d.books.Totals)
-	for id := range world.CharacterID(len(d.accounts)) {
+	for id := range d.lastID {
 		c := d.characters[id+1]
+		c.ID = id + 1 // the ledger must show nothing in the bag of a deleted character
 		d.books.checkBag("the database", c)
 		for _, g := range c.Bag.Goods() {
 			t := totals[g.Item]
@@ -110,7 +129,7 @@ func (p *player) checkDurable() {
 // checkViews delivers all that a zone has sent to those who have just had a view.
 func (r *runner) checkViews(characters []world.Character) {
 	n := r.node
-	n.board.Deliver(n.clock())
+	n.gateway.Deliver(n.clock())
 	for _, p := range n.players {
 		at := slices.IndexFunc(characters, func(c world.Character) bool { return c.ID == p.id() })
 		if at < 0 || p.bot == nil || p.node != n || r.shard.Zone().Sight(p.id()) == nil || !p.collect() {

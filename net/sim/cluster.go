@@ -11,31 +11,32 @@ import (
 const (
 	// maxDrift is how far each clock's rate may be off, so that two differ by less than a lease's margin.
 	maxDrift = 0.045
-	// healing covers an eviction, a new plan and a whole bulletin.
-	healing = 2*leaseLength + time.Second
-	// resting covers a dropped link, an unclaimed login, and a survey after those.
-	resting = 35 * time.Second
+	// agreeTime covers an eviction, a new plan and a whole bulletin.
+	agreeTime = 2*leaseLength + time.Second
+	// restTime covers a dropped link, an unclaimed login, and a survey after those.
+	restTime = 35 * time.Second
 )
 
 var clusterFaults = []fault{
-	{"partitions", 0.4, (*sim).partition},
-	{"outages of NATS", 0.1, func(s *sim) {
-		until := s.later(4 * time.Second)
-		for _, n := range s.nodes {
+	{"partitions", 0.4, (*faults).partition},
+	{"outages of NATS", 0.1, func(f *faults) {
+		until := f.sim.later(4 * time.Second)
+		for _, n := range f.sim.nodes {
 			n.deafUntil = until
 		}
 	}},
-	{"nodes cut off from the database", 0.2, func(s *sim) { s.anyNode().joinAt = s.later(2 * leaseLength) }},
-	{"freezes", 0.2, func(s *sim) { s.anyNode().thawAt = s.later(2 * leaseLength) }},
-	{"drifting clocks", 1, func(s *sim) { s.anyNode().drift = pick(s, -maxDrift, maxDrift) }},
-	{"drains of nodes", 0.25, func(s *sim) {
-		n := s.anyNode()
-		n.self.Draining = !n.self.Draining || n.stopping
+	{"nodes cut off from the database", 0.2, func(f *faults) { f.sim.anyNode().reconnectAt = f.sim.later(2 * leaseLength) }},
+	{"freezes", 0.2, func(f *faults) { f.sim.anyNode().frozenUntil = f.sim.later(2 * leaseLength) }},
+	{"drifting clocks", 1, func(f *faults) { f.sim.anyNode().drift = pick(f.sim, -maxDrift, maxDrift) }},
+	{"drains of nodes", 0.25, func(f *faults) {
+		n := f.sim.anyNode()
+		n.setDraining(!n.self.Draining || n.stopping)
 	}},
 }
 
 // partition cuts a node off from NATS, in one direction or both.
-func (s *sim) partition() {
+func (f *faults) partition() {
+	s := f.sim
 	n, until := s.anyNode(), s.later(4*time.Second)
 	switch s.random.IntN(3) {
 	case 0:
@@ -69,7 +70,7 @@ func (n *node) exit() {
 	}
 	clear(n.owners)
 	if !n.drainedWhole {
-		n.leftovers.mishapAt = max(n.leftovers.mishapAt, n.sim.now.Add(healing))
+		n.leftovers.lossAt = max(n.leftovers.lossAt, n.sim.now.Add(agreeTime))
 	}
 	n.gone, n.restartAt = true, n.later(leaseLength)
 }
@@ -82,12 +83,13 @@ func (s *sim) restartNodes() {
 	}
 }
 
-// heal gives the nodes time to agree, and checks that they have shared out the shards.
-func (s *sim) heal() {
+// awaitAgreement gives the nodes time to agree, and checks that they have shared out the shards.
+func (s *sim) awaitAgreement() {
 	s.await("the nodes agree", func() bool {
-		return len(s.disk.members) == len(s.nodes) && !slices.ContainsFunc(s.nodes, func(n *node) bool { return !n.leased() || n.self.Draining })
+		unready := func(n *node) bool { return !n.leased() || n.self.Draining }
+		return len(s.disk.members) == len(s.nodes) && !slices.ContainsFunc(s.nodes, unready)
 	})
-	s.play(healing)
+	s.play(agreeTime)
 	for area, holders := range s.disk.plan {
 		for i, holder := range holders {
 			at := slices.IndexFunc(s.nodes, func(n *node) bool { return n.self.ID == holder })
@@ -103,10 +105,10 @@ func (s *sim) rest() {
 	tick := s.tick
 	for _, p := range s.players {
 		p.hangUp()
-		p.dialAt = max(p.dialAt, s.now.Add(resting+time.Second))
+		p.dialAt = max(p.dialAt, s.now.Add(restTime+time.Second))
 	}
 	s.tick = 100 * time.Millisecond
-	s.play(resting)
+	s.play(restTime)
 	s.tick = tick
 	s.drain()
 	s.checkSeats()

@@ -14,15 +14,17 @@ import (
 
 var errDisk = errors.New("the disk is full")
 
-// disk is the database, which outlasts every node. Each account has one character,
-// and both have the same id.
+// disk is the database, which outlasts every node. Each account has at most one character.
 type disk struct {
 	sim        *sim
 	accounts   map[string]store.Account
 	characters map[world.CharacterID]world.Character
-	groups     groups
-	books      books
-	starts     int
+	// characterOf has the latest character of each account, even if that has been deleted.
+	characterOf map[int64]world.CharacterID
+	lastID      world.CharacterID
+	groups      groups
+	books       books
+	starts      int
 	leases
 	// It fails until downUntil.
 	downUntil world.Time
@@ -30,7 +32,8 @@ type disk struct {
 
 func newDisk(s *sim) *disk {
 	return &disk{
-		sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{}, groups: groups{},
+		sim: s, accounts: map[string]store.Account{}, characters: map[world.CharacterID]world.Character{},
+		characterOf: map[int64]world.CharacterID{}, groups: groups{},
 		leases: leases{batches: map[shard.NodeID]int64{}, custody: map[world.CharacterID]shard.Custody{}},
 	}
 }
@@ -56,18 +59,65 @@ func (d *disk) ghosts() (ghosts []world.Character) {
 }
 
 func (d *disk) save(batch store.Batch) error {
-	if fresh, err := d.fence(batch); !fresh {
+	fresh, err := d.fence(batch)
+	if !fresh {
 		return err
 	}
 	for _, c := range batch.Characters {
+		d.checkExists("is saved", c)
 		checkSave(d.characters[c.ID], c)
 		d.characters[c.ID] = c
 	}
 	d.books.post(batch.Ledger...)
 	d.groups.keep(batch.Groups)
-	d.checkAudit()
-	d.checkTransit()
+	d.checkCommit()
 	return nil
+}
+
+func (d *disk) delete(id world.CharacterID) error {
+	c, ok := d.characters[id]
+	if !ok {
+		return store.ErrNotFound
+	}
+	d.checkDeletion(c)
+	delete(d.characters, id)
+	delete(d.custody, id)
+	bag := zoneio.Holder{Kind: zoneio.InBag, ID: int64(id)}
+	for _, goods := range c.Bag.Goods() {
+		d.books.post(zoneio.Entry{At: d.sim.now, Goods: goods, From: bag, Cause: "delete"})
+	}
+	d.checkCommit()
+	d.sim.tally["characters deleted"]++
+	for _, p := range d.sim.players {
+		if p.id() == id {
+			p.startOver()
+		}
+	}
+	return nil
+}
+
+func (d *disk) checkCommit() {
+	for _, c := range d.sim.checkers {
+		if c.afterCommit != nil {
+			c.afterCommit(d)
+		}
+	}
+}
+
+// readGroups returns the groups without their deleted members, as the real database does.
+func (d *disk) readGroups() groups {
+	all := groups{}
+	for id, g := range d.groups {
+		members := g.Members
+		g.Members = nil
+		for _, m := range members {
+			if _, ok := d.characters[m.ID]; ok {
+				g.Members = append(g.Members, m)
+			}
+		}
+		all[id] = g
+	}
+	return all
 }
 
 func (d *disk) Account(_ context.Context, name string, _ bool) (store.Account, error) {
@@ -87,18 +137,21 @@ func (d *disk) CreateAccount(_ context.Context, a store.Account) (store.Account,
 }
 
 func (d *disk) Characters(_ context.Context, account int64) ([]world.Character, error) {
-	if c, ok := d.characters[world.CharacterID(account)]; ok {
+	if c, ok := d.characters[d.characterOf[account]]; ok {
 		return []world.Character{c}, nil
 	}
 	return nil, nil
 }
 
-func (d *disk) CreateCharacter(_ context.Context, account int64, c world.Character, _ int) (world.CharacterID, error) {
-	c.ID = world.CharacterID(account)
-	if _, taken := d.characters[c.ID]; taken {
+func (d *disk) CreateCharacter(
+	_ context.Context, account int64, c world.Character, _ int,
+) (world.CharacterID, error) {
+	if _, taken := d.characters[d.characterOf[account]]; taken {
 		return 0, store.ErrNameTaken
 	}
-	d.characters[c.ID] = c
+	d.lastID++
+	c.ID = d.lastID
+	d.characters[c.ID], d.characterOf[account] = c, c.ID
 	d.books.post(store.StartingEntries(d.sim.now, &c)...)
 	return c.ID, nil
 }

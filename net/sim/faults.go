@@ -1,94 +1,108 @@
 package sim
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 const (
 	// maxStall leaves a command, delayed at every stage, within a bot's patience.
-	maxStall = 1200 * time.Millisecond
-	maxFuse  = 100
+	maxStall   = 1200 * time.Millisecond
+	maxPanicIn = 100
 )
 
 // fault is something that goes wrong, on average so many times a second.
 type fault struct {
 	name   string
 	rate   float64
-	strike func(*sim)
+	inject func(*faults)
 }
 
-var faults = []fault{
-	{"stalls", 4, (*sim).stall},
-	{"dropped links", 1, func(s *sim) { pick(s, s.players...).hangUp() }},
-	{"logouts", 0.7, func(s *sim) { pick(s, s.players...).leave() }},
-	{"double logins", 0.5, (*sim).doubleLogin},
-	{"deaths ordered", 1.5, func(s *sim) { s.operate(zoneio.Operation{Verb: zoneio.Kill}) }},
-	{"operations", 0.7, (*sim).meddle},
-	{"gifts, spawns and summonses", 1, (*sim).gameMaster},
-	{"outings", 1, (*sim).outing},
-	{"mutes", 0.3, (*sim).mute},
-	{"lit fuses", 0.6, func(s *sim) { s.anyShard().fuse = 1 + s.random.IntN(maxFuse) }},
-	{"drains", 1.5, func(s *sim) {
-		s.tellAll(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
-	}},
-	{"reloads", 0.4, (*sim).retune},
-	{"new worlds", 0.3, (*sim).swapWorld},
-	{"disk failures", 0.2, func(s *sim) { s.disk.downUntil = s.later(3 * time.Second) }},
-	{"slow commits", 0.2, func(s *sim) { s.anyNode().writerAt = s.later(4 * time.Second) }},
-	{"crashes", 0.2, (*sim).crash},
+var commonFaults = []fault{
+	{"stalls", 4, (*faults).stall},
+	{"dropped links", 1, func(f *faults) { pick(f.sim, f.sim.players...).hangUp() }},
+	{"logouts", 0.7, func(f *faults) { pick(f.sim, f.sim.players...).leave() }},
+	{"double logins", 0.5, (*faults).doubleLogin},
+	{"deaths ordered", 1.5, func(f *faults) { f.operate(zoneio.Operation{Verb: zoneio.Kill}) }},
+	{"operations", 0.7, (*faults).operatorCommand},
+	{"gifts, spawns and summonses", 1, (*faults).gameMaster},
+	{"parties sent into dungeons", 1, (*faults).sendPartyToDungeon},
+	{"mutes", 0.3, (*faults).mute},
+	{"deletions", 0.6, (*faults).deleteCharacter},
+	{"panics planted", 0.6, func(f *faults) { f.sim.anyShard().panicIn = 1 + f.sim.random.IntN(maxPanicIn) }},
+	{"drains", 1.5, (*faults).drainShard},
+	{"reloads", 0.4, (*faults).retune},
+	{"new worlds", 0.3, (*faults).swapWorld},
+	{"disk failures", 0.2, func(f *faults) { f.sim.disk.downUntil = f.sim.later(3 * time.Second) }},
+	{"slow commits", 0.2, func(f *faults) { f.sim.anyNode().writerAt = f.sim.later(4 * time.Second) }},
+	{"crashes", 0.2, (*faults).crash},
 }
 
-// weather is the faults of one storm. Each has only some, as one kind can hide another.
-type weather struct {
-	faults []fault
-	// dawdle is the chance that a part of the realm puts off what it could do.
-	dawdle float64
-	// garble is the chance of each thing that can befall a message between nodes, or a commit's answer.
+// faults makes things go wrong, in storms. Each storm has only some kinds of fault, as one kind can hide another.
+type faults struct {
+	sim    *sim
+	active []fault
+	// delay is the chance that a part of the realm puts off what it could do.
+	delay float64
+	// garble is the chance that a message between nodes is lost, that it is late and that it is repeated.
+	// It is also the chance that the answer to a write is lost.
 	garble float64
+	// endedAt is when the latest storm ended.
+	endedAt world.Time
 }
 
-func (s *sim) stormy() bool { return len(s.weather.faults) > 0 }
+func (f *faults) inStorm() bool { return len(f.active) > 0 }
 
-func (s *sim) forecast() weather {
-	w, all, share := weather{dawdle: pick(s, 0, 0.1, 0.3)}, faults, 0.6
+func (f *faults) beginStorm() {
+	s, all, share := f.sim, commonFaults, 0.6
+	f.delay = pick(s, 0, 0.1, 0.3)
 	if s.clustered {
-		w.garble, all, share = pick(s, 0, 0.02, 0.2), slices.Concat(faults, clusterFaults), pick(s, 0.3, 0.6)
+		f.garble, all, share = pick(s, 0, 0.02, 0.2), slices.Concat(commonFaults, clusterFaults), pick(s, 0.3, 0.6)
 	}
-	for _, f := range all {
+	for _, kind := range all {
 		if s.chance(share) {
-			w.faults = append(w.faults, f)
-		}
-	}
-	return w
-}
-
-func (s *sim) strike() {
-	for _, f := range s.weather.faults {
-		if s.chance(f.rate * s.tick.Seconds()) {
-			s.tally[f.name]++
-			f.strike(s)
+			f.active = append(f.active, kind)
 		}
 	}
 }
 
-// calm ends every fault.
-func (s *sim) calm() {
-	s.weather, s.calmedAt, s.disk.downUntil, s.mismatched = weather{}, s.now, 0, nil
+// inject gives each fault of the storm its chance in one round.
+func (f *faults) inject() {
+	s := f.sim
+	for _, kind := range f.active {
+		if s.chance(kind.rate * s.tick.Seconds()) {
+			s.tally[kind.name]++
+			kind.inject(f)
+		}
+	}
+}
+
+// endStorm ends every fault.
+func (f *faults) endStorm() {
+	s := f.sim
+	*f = faults{sim: s, endedAt: s.now}
+	s.disk.downUntil, s.mismatched = 0, nil
 	for _, n := range s.nodes {
 		n.rosterAt, n.writerAt, n.gatewayAt, n.restartAt = 0, 0, 0, 0
-		n.thawAt, n.joinAt, n.deafUntil, n.muteUntil, n.drift = 0, 0, 0, 0, 0
-		n.self.Draining = n.stopping || n.self.Draining && n != s.nodes[0]
+		n.frozenUntil, n.reconnectAt, n.deafUntil, n.muteUntil, n.drift = 0, 0, 0, 0, 0
+		n.setDraining(n.stopping || n.self.Draining && n != s.nodes[0])
 	}
 	for _, r := range s.runners() {
-		r.stepAt, r.fuse = 0, 0
+		r.stepAt, r.panicIn = 0, 0
 	}
+}
+
+func (f *faults) drainShard() {
+	s := f.sim
+	s.tellAll(roster.Drain{Map: pick(s, s.world.Maps...).Name, Number: 1 + s.random.IntN(3)})
 }
 
 // anyShard returns a stand-in while none runs.
@@ -99,12 +113,14 @@ func (s *sim) anyShard() *runner {
 	return new(runner)
 }
 
-func (s *sim) retune() {
+func (f *faults) retune() {
+	s := f.sim
 	s.tuned = s.tuning()
 	s.tellAll(roster.Reconfigure{Tuning: s.tuned, World: s.world})
 }
 
-func (s *sim) stall() {
+func (f *faults) stall() {
+	s := f.sim
 	n, p := s.anyNode(), pick(s, s.players...)
 	at := pick(s, &n.rosterAt, &n.gatewayAt, &s.anyShard().stepAt, &s.anyShard().stepAt, &p.sendAt, &p.receiveAt)
 	if *at < s.now.Add(-maxStall) {
@@ -112,35 +128,41 @@ func (s *sim) stall() {
 	}
 }
 
-func (s *sim) swapWorld() {
+func (f *faults) swapWorld() {
+	s := f.sim
 	next := pick(s, s.worlds...)
 	s.world, s.remapped = next, s.remapped || !slices.EqualFunc(s.world.Maps, next.Maps, (*content.Map).SameLayout)
 	for _, n := range s.nodes {
-		n.board.SetWorld(next)
+		n.gateway.SetWorld(next)
 	}
-	s.retune()
+	f.retune()
 }
 
-func (s *sim) doubleLogin() {
+func (f *faults) doubleLogin() {
+	s := f.sim
 	victim := pick(s, s.players...)
 	s.players = append(s.players, &player{sim: s, name: victim.name, scenario: bot.Market, rival: true})
 }
 
 func (s *sim) anyone() string { return proto.BotPrefix + pick(s, s.players...).name }
 
-func (s *sim) operate(op zoneio.Operation) {
+func (f *faults) operate(op zoneio.Operation) {
+	s := f.sim
 	s.tellAll(roster.Request{Name: s.anyone(), Operation: op})
 }
 
-func (s *sim) meddle() {
+func (f *faults) operatorCommand() {
+	s := f.sim
 	if s.chance(0.3) {
 		s.tellAll(roster.Kick{Name: s.anyone()})
 	} else {
-		s.operate(zoneio.Operation{Verb: pick(s, zoneio.Move, zoneio.Revive, zoneio.Announce), Map: s.world.Maps[s.world.Start.Map].Name, Cell: s.world.Start.Cell, Text: "Hello."})
+		verb, home := pick(s, zoneio.Move, zoneio.Revive, zoneio.Announce), s.world.Start
+		f.operate(zoneio.Operation{Verb: verb, Map: s.world.Maps[home.Map].Name, Cell: home.Cell, Text: "Hello."})
 	}
 }
 
-func (s *sim) gameMaster() {
+func (f *faults) gameMaster() {
+	s := f.sim
 	name, op := s.anyone(), pick(s,
 		zoneio.Operation{Verb: zoneio.Summon, Text: s.anyone()},
 		zoneio.Operation{Verb: zoneio.Move, Map: "den"},
@@ -150,28 +172,30 @@ func (s *sim) gameMaster() {
 	s.tellAll(roster.Request{Name: name, Operation: op})
 }
 
-// outing sends a whole party into a dungeon.
-func (s *sim) outing() {
+func (f *faults) sendPartyToDungeon() {
+	s := f.sim
 	for _, m := range s.groups.of(pick(s, s.players...).id(), proto.Roll_PARTY).Members {
 		s.tellAll(roster.Request{Name: m.Name, Operation: zoneio.Operation{Verb: zoneio.Move, Map: "den"}})
 	}
 }
 
-func (s *sim) mute() {
+func (f *faults) mute() {
+	s := f.sim
 	if account, ok := s.disk.accounts[pick(s, s.players...).name]; ok {
 		account.MutedUntil = s.clock().Unix() + 2
 		s.disk.accounts[account.Name] = account
 		for _, n := range s.nodes {
-			n.board.UpdateAccount(account)
+			n.gateway.UpdateAccount(account)
 		}
 	}
 }
 
 // crash is kill -9. The commit that is under way lands whole or not at all.
-func (s *sim) crash() {
+func (f *faults) crash() {
+	s := f.sim
 	if n := s.anyNode(); !n.gone {
 		if s.chance(0.5) && !n.committing.Empty() {
-			_ = n.commit()
+			_ = connection{n}.Save(context.Background(), n.now, n.committing)
 		}
 		n.exit()
 	}
@@ -180,12 +204,18 @@ func (s *sim) crash() {
 // tuning returns random settings, with seats for everyone, but only just.
 func (s *sim) tuning() roster.Tuning {
 	t := roster.Tuning{
-		Linger: pick(s, 0, time.Second), FightGrace: pick(s, 0, 2*time.Second), LinkGrace: pick(s, 0, time.Second/2, 3*time.Second),
-		Social:   roster.Social{PartySize: pick(s, 2, 5), GuildSize: pick(s, 3, 200), PartyExpiry: pick(s, time.Second, time.Hour)},
+		Linger: pick(s, 0, time.Second), FightGrace: pick(s, 0, 2*time.Second),
+		LinkGrace: pick(s, 0, time.Second/2, 3*time.Second),
+		Social: roster.Social{
+			PartySize: pick(s, 2, 5), GuildSize: pick(s, 3, 200),
+			PartyExpiry: pick(s, time.Second, time.Hour),
+		},
 		Dungeons: roster.Dungeons{Max: pick(s, 1, 100), Linger: pick(s, time.Second/4, 5*time.Second)},
 		Settings: zoneio.Settings{ViewBytes: pick(s, 0, 1024), Death: zoneio.DeathConfig{
-			PreventCorpses: s.chance(0.3), FakeRun: time.Second, CorpseExpiry: pick(s, time.Second, time.Hour, time.Hour),
-			SafeTracking: s.chance(0.7), PinTimeout: 5 * time.Second, Throttle: 100 * time.Millisecond, Batch: pick(s, 1, 10), Patience: 20 * time.Second,
+			PreventCorpses: s.chance(0.3), FakeRun: time.Second,
+			CorpseExpiry: pick(s, time.Second, time.Hour, time.Hour),
+			SafeTracking: s.chance(0.7), PinTimeout: 5 * time.Second, Throttle: 100 * time.Millisecond,
+			Batch: pick(s, 1, 10), Patience: 20 * time.Second,
 		}},
 	}
 	for range s.world.Maps {

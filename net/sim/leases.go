@@ -71,23 +71,26 @@ func (l *leases) claim(by shard.NodeID, id world.CharacterID) shard.Custody {
 
 // fence reports whether a batch is to be written. The database would refuse one that is not
 // its node's to write, but no node with a lease may ever send one.
-func (l *leases) fence(b store.Batch) (bool, error) {
+func (d *disk) fence(b store.Batch) (bool, error) {
 	switch {
 	case b.Node == 0:
 		return true, nil
-	case l.member(b.Node) == nil:
+	case d.member(b.Node) == nil:
 		return false, store.ErrEvicted
-	case b.Seq <= l.batches[b.Node]:
+	case b.Seq <= d.batches[b.Node]:
 		return false, nil
 	}
 	for _, c := range b.Characters {
-		l.checkOwner(b.Node, c.ID)
+		d.checkOwner(b.Node, c.ID)
 	}
 	for _, c := range b.Custody {
-		l.checkOwner(b.Node, c.Character)
-		l.custody[c.Character] = c
+		if _, exists := d.characters[c.Character]; !exists && c.Node == 0 {
+			continue // a node may release a character that it has deleted
+		}
+		d.checkOwner(b.Node, c.Character)
+		d.custody[c.Character] = c
 	}
-	l.batches[b.Node] = b.Seq
+	d.batches[b.Node] = b.Seq
 	return true, nil
 }
 

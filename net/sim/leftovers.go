@@ -22,16 +22,19 @@ type leftovers struct {
 	moving  map[int64]world.Time // since when each other one has been on its way
 	// loot is when each shard of the lasting map last handed over some.
 	loot map[int64]world.Time
-	// mishapAt is when a node last died or a map was last closed, which may lose what is on its way.
-	mishapAt world.Time
+	// lossAt is when a node last died or a map was last closed, which may lose what is on its way.
+	lossAt world.Time
 }
 
 func newLeftovers() leftovers {
 	return leftovers{holders: map[int64]*runner{}, moving: map[int64]world.Time{}, loot: map[int64]world.Time{}}
 }
 
-// checkTimers runs after each step that has reported something.
+// checkTimers looks at each step that has reported something.
 func (r *runner) checkTimers(out *shard.Output) {
+	if len(out.Reports) == 0 {
+		return
+	}
 	n, held, beats := r.node, map[int64]bool{}, 0
 	l := &n.leftovers
 	for _, t := range r.shard.Zone().ScriptTimers() {
@@ -42,7 +45,7 @@ func (r *runner) checkTimers(out *shard.Output) {
 			continue
 		}
 		if other := l.holders[t.ID]; other != nil && other != r {
-			fail("timers", "timer %d is in shards %d and %d", t.ID, other.id, r.id)
+			fail("timers", "timer %d is in shards %d and %d", t.ID, other.shard.ID, r.shard.ID)
 		}
 		if _, moved := l.moving[t.ID]; moved {
 			n.tally["timers that came along"]++
@@ -51,7 +54,7 @@ func (r *runner) checkTimers(out *shard.Output) {
 		delete(l.moving, t.ID)
 	}
 	if beats > 1 {
-		fail("timers", "shard %d has %d of a timer that repeats", r.id, beats)
+		fail("timers", "shard %d has %d of a timer that repeats", r.shard.ID, beats)
 	}
 	for id, holder := range l.holders {
 		if holder == r && !held[id] {
@@ -65,7 +68,7 @@ func (r *runner) checkTimers(out *shard.Output) {
 			l.loot[e.To.ID] = n.sim.now
 		} else if e.From.Kind == zoneio.InTransit {
 			n.tally["heaps that came along"]++
-			if e.From.ID>>32 != int64(r.id>>32) {
+			if e.From.ID>>32 != int64(r.shard.ID>>32) {
 				n.tally["heaps that came from another node"]++
 			}
 		}
@@ -76,7 +79,7 @@ func (r *runner) checkTimers(out *shard.Output) {
 func (r *runner) checkLeftNothing() {
 	zone := r.shard.Zone()
 	if timers, heaps := len(zone.ScriptTimers()), len(zone.Ground()); r.area.Name == lastingMap && timers+heaps > 0 {
-		fail("leftovers", "shard %d was closed with %d timers and %d heaps in it", r.id, timers, heaps)
+		fail("leftovers", "shard %d was closed with %d timers and %d heaps in it", r.shard.ID, timers, heaps)
 	}
 }
 
@@ -95,12 +98,12 @@ func (d *disk) checkTransit() {
 func (s *sim) checkArrivals() {
 	l := &s.leftovers
 	for _, id := range slices.Sorted(maps.Keys(l.moving)) {
-		if l.moving[id] > l.mishapAt {
+		if l.moving[id] > l.lossAt {
 			fail("leftovers", "timer %d left its shard after %v, and never arrived", id, l.moving[id].Sub(start))
 		}
 	}
 	for _, from := range slices.Sorted(maps.Keys(l.loot)) {
-		if goods := s.disk.books.transit[from]; len(goods) > 0 && l.loot[from] > l.mishapAt {
+		if goods := s.disk.books.transit[from]; len(goods) > 0 && l.loot[from] > l.lossAt {
 			fail("leftovers", "%v left shard %d, and never arrived", goods, from)
 		}
 	}

@@ -1,15 +1,17 @@
 package sim
 
 import (
-	"fmt"
-	"maps"
+	"context"
+	"errors"
 	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/shard/engine"
 
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/net/internal/gateway/gatewaytest"
-	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
@@ -18,28 +20,27 @@ import (
 
 const botKey = "the simulator's bot key"
 
-// node is one run of the server. A crash forgets all of it.
+// node is one run of the server, and the host of its engine. A crash forgets all of it.
 type node struct {
 	*sim
-	tenancy
-	place int // among the sim's
+	membership
+	place int // in sim.nodes
 	// now is its own realm time, which is ahead of the true one by so many milliseconds.
 	now   world.Time
 	ahead float64
-	// One that is gone is started again at restartAt.
+	// A node that is gone is started again at restartAt.
 	gone      bool
 	restartAt world.Time
 
-	board   *gatewaytest.Offline
+	gateway *gatewaytest.Offline
+	engine  *engine.Engine
 	roster  *roster.Roster
 	shards  []*runner
 	mail    []roster.Message
-	chores  []roster.Effect
+	queries []*query
 	packets []packet
-
-	queue      store.Queue
+	// committing is the batch whose commit is under way.
 	committing store.Batch
-	health     store.Health
 
 	// The roster, the writer and the gateway each take no turn before their time.
 	rosterAt, writerAt, gatewayAt world.Time
@@ -48,39 +49,71 @@ type node struct {
 	owners map[world.CharacterID]*runner
 }
 
+// query is one that is next tried at a time.
+type query struct {
+	*engine.Query
+	at world.Time
+}
+
 func (s *sim) boot(place int) *node {
 	n := &node{sim: s, place: place, now: s.now, owners: map[world.CharacterID]*runner{}}
-	if s.clustered {
-		n.self, n.ahead = s.disk.join(store.Member{Name: fmt.Sprint("node", place), Lease: leaseLength}), float64(s.random.IntN(50))
-		n.advance()
-	} else {
-		s.tuned, s.panicked, s.groups, s.mismatched = s.tuning(), false, maps.Clone(s.disk.groups), nil
-		s.disk.open()
-		n.Send(roster.Restore{Ghosts: s.disk.ghosts(), Groups: s.disk.groups.inOrder()})
+	config := engine.Config{
+		TickRate: 100, ViewRate: 20, SearchBudget: pick(s, 100, 10_000), Seed: s.random.Uint64(),
+		MaxEntries: pick(s, 5, 1000), Store: connection{n}, Log: zap.NewNop(),
 	}
-	n.queue = store.Queue{MaxEntries: pick(s, 5, 1000), Node: n.self.ID}
-	n.board = gatewaytest.New(gateway.Config{
-		World: s.world, Realm: n, Store: s.disk, Log: zap.NewNop(), BotKey: botKey, TestCommands: true, Node: n.self.ID, RealmKey: s.realmKey(),
+	realmKey := ""
+	if s.clustered {
+		config.Cluster, realmKey = n.join(), "the simulator's realm key"
+	} else {
+		s.tuned, s.panicked, s.groups, s.mismatched = s.tuning(), false, s.disk.readGroups(), nil
+		s.disk.open()
+		n.Send(roster.Restore{Ghosts: s.disk.ghosts(), Groups: s.groups.inOrder()})
+	}
+	n.gateway = gatewaytest.New(gateway.Config{
+		World: s.world, Realm: n, Store: s.disk, Log: zap.NewNop(), BotKey: botKey, TestCommands: true,
+		Node: n.self.ID, RealmKey: realmKey,
 		Limits: gateway.Limits{
 			Connections: 100, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 1000, Queue: pick(s, 1, 4, 256),
 			Characters: 1, IdleTimeout: recovery,
 		},
 	})
-	var effects []roster.Effect
-	n.roster, effects = roster.New(roster.Config{World: s.world, Tuning: s.tuned, FirstShard: shard.ID(s.disk.starts) << 32, Node: n.self.ID})
-	n.carryOut(effects)
+	config.Roster = roster.Config{World: s.world, Tuning: s.tuned, FirstShard: shard.ID(s.disk.starts) << 32}
+	n.engine = engine.New(config, n)
+	n.roster = n.engine.Roster()
+	n.engine.Resume()
 	return n
 }
 
-func (s *sim) realmKey() string {
-	if s.clustered {
-		return "the simulator's realm key"
+// Send implements [gateway.Realm] and, with the methods that follow, [engine.Host].
+func (n *node) Send(m roster.Message) { n.mail = append(n.mail, m) }
+
+func (n *node) Now() world.Time            { return n.now }
+func (n *node) MachineTime() time.Time     { return time.UnixMilli(int64(n.now)) }
+func (n *node) StartQuery(q *engine.Query) { n.queries = append(n.queries, &query{Query: q}) }
+
+func (n *node) Halt(cause error) {
+	if !errors.Is(cause, store.ErrEvicted) {
+		fail("one node", "node %d has stopped: %v", n.self.ID, cause)
 	}
-	return ""
+	n.tally["nodes that found themselves evicted"]++
+	n.exit()
 }
 
-// Send implements [gateway.Realm].
-func (n *node) Send(m roster.Message) { n.mail = append(n.mail, m) }
+func (n *node) Observe(effect roster.Effect) {
+	switch e := effect.(type) {
+	case roster.Keep:
+		n.tally["changes of groups"] += len(e.Groups)
+		n.groups.keep(e.Groups)
+		n.regrouped = true
+	case roster.Crossed:
+		n.tally["handoffs between nodes"]++
+	case roster.Handed:
+		n.tally["handoffs"]++
+	case roster.MapClosed:
+		n.tally["closed maps"]++
+		n.leftovers.lossAt = n.sim.now.Add(e.For)
+	}
+}
 
 func (n *node) appendTurns(turns []func()) []func() {
 	for _, r := range n.shards {
@@ -89,130 +122,55 @@ func (n *node) appendTurns(turns []func()) []func() {
 	if n.clustered {
 		turns = append(turns, n.leaseTurn, n.busTurn)
 	}
-	return append(turns, n.rosterTurn, n.rosterTurn, n.choreTurn, n.writerTurn, n.gatewayTurn)
+	return append(turns, n.rosterTurn, n.rosterTurn, n.queryTurn, n.writerTurn, n.gatewayTurn)
 }
 
 // rosterTurn handles some of the mail, so that shards act between any two messages.
 func (n *node) rosterTurn() {
-	if n.sim.now < n.rosterAt || !n.leased() {
+	if n.sim.now < n.rosterAt || n.frozen() {
 		return
 	}
-	if n.roster.Due() <= n.now {
-		n.carryOut(n.roster.Step(n.now, nil))
+	if n.engine.Waiting() || n.engine.Due() <= n.now {
+		n.engine.Step(nil)
 	}
-	for len(n.mail) > 0 && !n.chance(n.weather.dawdle) {
+	for len(n.mail) > 0 && !n.delays() {
 		m := n.mail[0]
 		n.mail = n.mail[1:]
-		n.carryOut(n.roster.Step(n.now, m))
+		if scanned, ok := m.(roster.Surveyed); ok {
+			n.noteLeader(scanned)
+		}
+		n.engine.Step(m)
 	}
 }
 
-func (n *node) carryOut(effects []roster.Effect) {
-	for _, effect := range effects {
-		switch e := effect.(type) {
-		case roster.Open:
-			n.shards = append(n.shards, n.newRunner(e))
-		case roster.Close:
-			r := n.runner(e.Shard)
-			if !r.closed {
-				r.checkLeftNothing()
-			}
-			r.close()
-			n.shards = slices.DeleteFunc(n.shards, func(other *runner) bool { return other == r })
-		case roster.Post:
-			n.runner(e.Shard).post(e.Order)
-		case roster.End:
-			e.Sink.End(e.Reason)
-		case roster.Tell:
-			e.Sink.Send(e.Frames)
-		case roster.Keep:
-			n.tally["changes of groups"] += len(e.Groups)
-			n.groups.keep(e.Groups)
-			n.regrouped = true
-			n.save(store.Batch{Groups: e.Groups})
-		case roster.Load, roster.Survey:
-			n.chores = append(n.chores, e)
-		case roster.Entrust:
-			n.save(store.Batch{Custody: []shard.Custody{e.Custody}})
-		case roster.Barrier:
-			n.save(store.Batch{Barrier: e.Number})
-		case roster.Redirect:
-			e.Sink.Redirect(e.To)
-		case roster.Publish:
-			n.publish(e)
-		case roster.Crossed:
-			n.tally["handoffs between nodes"]++
-		case roster.Handed:
-			n.tally["handoffs"]++
-		case roster.MapClosed:
-			n.tally["closed maps"]++
-			n.leftovers.mishapAt = n.sim.now.Add(e.For)
+// queryTurn tries some of the queries that are due.
+func (n *node) queryTurn() {
+	n.queries = slices.DeleteFunc(n.queries, func(q *query) bool {
+		if n.frozen() || n.delays() || q.at != 0 && (n.sim.now < q.at || !n.leased()) {
+			return false
+		}
+		q.at = n.sim.now.Add(engine.QueryPause)
+		return q.Try(context.Background())
+	})
+}
+
+// noteLeader takes the groups that a node has read as it becomes the leader.
+func (n *node) noteLeader(m roster.Surveyed) {
+	if m.Asked.Steward {
+		n.tally["leaders"]++
+		n.groups = groups{}
+		for _, g := range m.Groups {
+			n.groups[g.ID] = g
 		}
 	}
 }
 
 func (n *node) runner(id shard.ID) *runner {
-	at := slices.IndexFunc(n.shards, func(r *runner) bool { return r.id == id })
+	at := slices.IndexFunc(n.shards, func(r *runner) bool { return r.shard.ID == id })
 	if at < 0 {
 		fail("seats", "the roster named shard %d, which is not open", id)
 	}
 	return n.shards[at]
-}
-
-func (n *node) choreTurn() {
-	for ; len(n.chores) > 0 && !n.frozen() && !n.chance(n.weather.dawdle); n.chores = n.chores[1:] {
-		if n.clustered && (n.cutOff() || n.disk.member(n.self.ID) == nil) {
-			return // it tries again
-		}
-		switch e := n.chores[0].(type) {
-		case roster.Load:
-			n.Send(n.load(e.ID))
-		case roster.Survey:
-			n.Send(n.survey(e))
-		}
-	}
-}
-
-func (n *node) load(id world.CharacterID) roster.Loaded {
-	m := roster.Loaded{ID: id, Character: n.disk.characters[id]}
-	if n.clustered {
-		m.Custody = n.disk.claim(n.self.ID, id)
-	} else if n.disk.down() && n.chance(0.5) {
-		return roster.Loaded{ID: id, Failure: proto.Reason_SERVER_ERROR}
-	}
-	n.books.copyBag(id, &n.disk.books)
-	return m
-}
-
-func (n *node) survey(asked roster.Survey) roster.Surveyed {
-	m := roster.Surveyed{Asked: asked}
-	for _, id := range asked.Owners {
-		m.Owners = append(m.Owners, n.disk.characters[id])
-	}
-	if asked.Ghosts {
-		m.Ghosts = n.disk.ghosts()
-	}
-	if asked.Groups {
-		m.Groups = n.disk.groups.inOrder()
-	}
-	if asked.Steward {
-		n.tally["stewards"]++
-		n.groups = maps.Clone(n.disk.groups)
-	}
-	return m
-}
-
-func (n *node) save(batch store.Batch) {
-	n.books.post(batch.Ledger...)
-	n.queue.Add(n.now, batch)
-	n.tellHealth()
-}
-
-func (n *node) tellHealth() {
-	if health := n.queue.Health(n.now); health != n.health {
-		n.health = health
-		n.Send(roster.Saving{Stalled: health.Stalled, Full: health.Full})
-	}
 }
 
 // writerTurn ends one commit and begins the next, so that a crash may fall within one.
@@ -221,31 +179,11 @@ func (n *node) writerTurn() {
 		return
 	}
 	if !n.committing.Empty() {
-		err := n.commit()
-		if !n.stillIn(err) {
-			return
-		}
-		if n.queue.Done(err); err == nil {
-			b := n.committing
-			n.Send(roster.Committed{Batch: b.Characters, Custody: b.Custody, Barrier: b.Barrier})
-		} else {
+		if err := n.engine.Writer.Commit(context.Background(), n.committing); err != nil {
 			n.tally["failed commits"]++
 		}
 	}
-	n.committing = n.queue.Take()
-	n.tellHealth()
-}
-
-func (n *node) commit() error {
-	if n.cutOff() {
-		return errDisk
-	}
-	err := n.disk.save(n.committing)
-	if err == nil && n.chance(n.weather.garble) {
-		n.tally["commits whose answer was lost"]++
-		return errDisk
-	}
-	return err
+	n.committing = n.engine.Writer.Take()
 }
 
 func (n *node) gatewayTurn() {
@@ -253,18 +191,18 @@ func (n *node) gatewayTurn() {
 		return
 	}
 	for range 3 {
-		if !n.cutOff() { // the desk waits for a database that fails
-			n.board.RunAccountJob()
+		if !n.cutOff() { // account work waits for a database that fails
+			n.gateway.RunAccountJob()
 		}
 	}
-	n.board.Deliver(n.clock())
+	n.gateway.Deliver(n.clock())
 }
 
-// hurry takes one turn of all that needs no time to pass.
-func (n *node) hurry() {
+// takeTurns takes one turn of all that needs no time to pass.
+func (n *node) takeTurns() {
 	n.busTurn()
 	n.rosterTurn()
-	n.choreTurn()
+	n.queryTurn()
 	for _, r := range slices.Clone(n.shards) {
 		r.step()
 	}
@@ -272,5 +210,6 @@ func (n *node) hurry() {
 }
 
 func (n *node) hasWork() bool {
-	return len(n.mail)+len(n.chores)+len(n.packets) > 0 || !n.committing.Empty() || n.roster.Due() <= n.now
+	queued := len(n.mail)+len(n.queries)+len(n.packets) > 0
+	return queued || n.engine.Waiting() || !n.committing.Empty() || n.engine.Due() <= n.now
 }

@@ -61,10 +61,10 @@ type mismatch struct {
 // checkParties fails if any mismatch lasts long.
 func (s *sim) checkParties() {
 	since, patience := map[mismatch]world.Time{}, gatherPatience
-	if s.stormy() {
+	if s.faults.inStorm() {
 		patience = gatherPatienceInAStorm
 	}
-	if s.clustered && (s.stormy() || s.now < s.calmedAt.Add(healing)) {
+	if s.clustered && (s.faults.inStorm() || s.now < s.faults.endedAt.Add(agreeTime)) {
 		return // nodes that cannot hear each other cannot gather a party
 	}
 	for _, r := range s.runners() {
@@ -112,7 +112,7 @@ func (s *sim) missed(c world.Character, party store.Group, r *runner) []world.Ch
 // checkRolls runs once messages have settled. Each client must know its party and its guild.
 func (s *sim) checkRolls() {
 	for _, n := range s.nodes {
-		n.board.Deliver(s.clock())
+		n.gateway.Deliver(s.clock())
 	}
 	for _, p := range s.players {
 		if p.bot == nil || !p.collect() {

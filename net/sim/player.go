@@ -31,7 +31,7 @@ type player struct {
 	retired                   bool
 }
 
-func (s *sim) hire(count int) {
+func (s *sim) addPlayers(count int) {
 	sociable := pick(s, 0, count/2, count)
 	for i := range count {
 		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp, bot.Play, bot.Play, bot.Crowd, bot.Quest, bot.Quest)
@@ -42,7 +42,7 @@ func (s *sim) hire(count int) {
 	}
 }
 
-func (p *player) id() world.CharacterID { return world.CharacterID(p.disk.accounts[p.name].ID) }
+func (p *player) id() world.CharacterID { return p.disk.characterOf[p.disk.accounts[p.name].ID] }
 
 func (p *player) dial() {
 	if !p.connect(p.anyNode()) {
@@ -58,7 +58,7 @@ func (p *player) dial() {
 // connect reports false if the node is not there.
 func (p *player) connect(to *node) bool {
 	if p.node = to; !to.gone {
-		p.pipe = to.board.Dial(p.clock())
+		p.pipe = to.gateway.Dial(p.clock())
 	}
 	return !to.gone
 }
@@ -134,7 +134,7 @@ func (p *player) receive() {
 		return
 	}
 	n := len(p.down)
-	if open && p.chance(p.weather.dawdle) {
+	if open && p.delays() {
 		n = p.random.IntN(n + 1)
 	}
 	pipe := p.pipe
@@ -199,8 +199,8 @@ func (p *player) leave() {
 	}
 }
 
-// retireTheLiving has each bot leave once it is alive, and reports whether all have been.
-func (s *sim) retireTheLiving() bool {
+// logOutTheLiving has each bot leave once it is alive, and reports whether all have been.
+func (s *sim) logOutTheLiving() bool {
 	all := true
 	for _, p := range s.players {
 		if p.rival || p.alive() {

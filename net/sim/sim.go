@@ -1,8 +1,8 @@
 // Package sim runs a whole realm on one goroutine, from a seed, and does to it
 // everything that can go wrong.
 //
-// The zones, shards, roster, save queue, sessions and bots are those of the server.
-// The clock, the links and the disk are fakes, and [Run] stands in for the goroutines
+// The engine, with its zones, roster and save queue, is the server's, and so are the sessions
+// and the bots. The clock, the links and the disk are fakes, and [Run] stands in for the goroutines
 // of package node. [RunCluster] does the same with several nodes, and fakes NATS.
 // Checkers watch throughout, and the same seed fails in the same way.
 package sim
@@ -75,8 +75,9 @@ type sim struct {
 
 	remapped  bool // a reload has changed the maps
 	tick      time.Duration
-	weather   weather
-	calmedAt  world.Time
+	faults    *faults
+	checkers  []checker
+	deletions []*deletion
 	disk      *disk
 	nodes     []*node
 	clustered bool
@@ -88,15 +89,19 @@ type sim struct {
 	leftovers leftovers
 
 	panicked   bool                    // since the corpses were last laid from the disk
-	groups     groups                  // as the steward has them, saved or not
+	groups     groups                  // as the leader has them, saved or not
 	regrouped  bool                    // since parties were last checked
 	mismatched map[mismatch]world.Time // since when
 }
 
 func newSim(worlds []*content.World, seed uint64, clustered bool) *sim {
-	s := &sim{worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start, tally: Tally{}, summoned: map[string]bool{}}
+	s := &sim{
+		worlds: worlds, world: worlds[0], random: rand.New(rand.NewPCG(seed, 0)), now: start,
+		tally: Tally{}, summoned: map[string]bool{},
+	}
 	s.tick, s.disk = time.Duration(10+s.random.IntN(40))*time.Millisecond, newDisk(s)
 	s.clustered, s.groups, s.leftovers = clustered, groups{}, newLeftovers()
+	s.faults, s.checkers = &faults{sim: s}, newCheckers()
 	s.tuned = s.tuning()
 	s.nodes = []*node{s.boot(0)}
 	for more := 1 + s.random.IntN(3); clustered && len(s.nodes) <= more; {
@@ -106,11 +111,11 @@ func newSim(worlds []*content.World, seed uint64, clustered bool) *sim {
 }
 
 func (s *sim) run() {
-	s.hire(8 + s.random.IntN(9))
+	s.addPlayers(8 + s.random.IntN(9))
 	for range storms {
-		s.weather = s.forecast()
+		s.faults.beginStorm()
 		s.play(stormLength)
-		s.calm()
+		s.faults.endStorm()
 		s.settle()
 	}
 	if s.clustered {
@@ -119,9 +124,10 @@ func (s *sim) run() {
 	if len(s.groups) > 0 {
 		s.play(2 * stormLength) // in which parties must come together
 	}
-	s.await("every bot returns to life", s.retireTheLiving)
+	s.await("every bot returns to life", s.logOutTheLiving)
 	s.await("every handoff and logout ends", func() bool {
-		return s.allHaveLeft() && !slices.ContainsFunc(s.nodes, func(n *node) bool { return n.roster.Unsettled() > 0 })
+		unsettled := func(n *node) bool { return n.roster.Unsettled() > 0 }
+		return s.allHaveLeft() && !slices.ContainsFunc(s.nodes, unsettled)
 	})
 	s.await("every dungeon closes", func() bool {
 		return !slices.ContainsFunc(s.runners(), func(r *runner) bool { return r.area.Private })
@@ -129,7 +135,11 @@ func (s *sim) run() {
 	if s.settle(); s.clustered {
 		s.rest()
 	}
-	s.checkArrivals()
+	for _, c := range s.checkers {
+		if c.atEnd != nil {
+			c.atEnd(s)
+		}
+	}
 }
 
 func (s *sim) play(d time.Duration) {
@@ -144,7 +154,7 @@ func (s *sim) round() {
 	for _, n := range s.nodes {
 		n.advance()
 	}
-	s.strike()
+	s.faults.inject()
 	s.restartNodes()
 	s.turns = s.turns[:0]
 	for _, n := range s.nodes {
@@ -175,20 +185,24 @@ func (s *sim) await(what string, done func() bool) {
 // several nodes a seat or a corpse may wait on either, so those are checked at a rest.
 func (s *sim) settle() {
 	if s.clustered {
-		s.heal()
+		s.awaitAgreement()
 	}
 	if s.drain(); !s.clustered {
 		s.checkSeats()
 		s.checkCorpses()
 	}
-	s.checkRolls()
+	for _, c := range s.checkers {
+		if c.settled != nil {
+			c.settled(s)
+		}
+	}
 }
 
 // drain takes turns until no message is left anywhere.
 func (s *sim) drain() {
 	for range 1000 {
 		for _, n := range s.nodes {
-			n.hurry()
+			n.takeTurns()
 		}
 		if !slices.ContainsFunc(s.nodes, (*node).hasWork) {
 			return
@@ -230,6 +244,9 @@ func (s *sim) who() map[int64][]roster.Whereabouts {
 func (s *sim) clock() time.Time { return time.UnixMilli(int64(s.now)) }
 
 func (s *sim) chance(p float64) bool { return s.random.Float64() < p }
+
+// delays reports whether a part of the realm puts off what it could do.
+func (s *sim) delays() bool { return s.faults.delay > 0 && s.chance(s.faults.delay) }
 
 // later returns a random time within d from now.
 func (s *sim) later(d time.Duration) world.Time {

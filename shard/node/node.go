@@ -1,14 +1,18 @@
-// Package node runs a realm's step functions in one process: a goroutine for
-// each shard, one for the roster, one that writes saves and one that loads. They
-// only carry messages; every decision is made in the packages that they call.
+// Package node runs an [engine.Engine] in a real server. It has a goroutine for each shard, and one each for
+// the roster, the writer, the queries and the lease. They only keep time, carry messages and take
+// measurements. Every decision is made in the engine.
 package node
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/tickhold/tickhold/shard/engine"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"go.uber.org/zap"
@@ -34,33 +38,26 @@ type Config struct {
 	Extensions func() world.Extensions
 	// Recordings, if set, gets a recording of every shard.
 	Recordings *replay.Folder
-	Store      Store
+	Store      engine.Store
 	// Files is set for a database in files, which can be deleted or overwritten while it is open.
-	Files Files
+	Files engine.Files
 	Clock Clock
 	Log   *zap.Logger
 	// Metrics, if set, gets the node's collectors.
 	Metrics prometheus.Registerer
 	// Cluster is set for a node with a lease. It reads its own ghosts and groups.
-	Cluster *Cluster
-}
-
-// Store is the database, as package store provides it.
-type Store interface {
-	Load(ctx context.Context, id world.CharacterID) (world.Character, error)
-	Delete(ctx context.Context, id world.CharacterID) error
-	Save(ctx context.Context, now world.Time, batch store.Batch) error
+	Cluster *engine.Cluster
 }
 
 // Node is a running realm. Its methods may be called from any goroutine.
 type Node struct {
-	config     Config
-	mail       *mailbox[any] // for the roster: a roster.Message or a question
-	chores     *mailbox[roster.Effect]
-	writer     *writer
-	metrics    *metrics
-	staffLines chan roster.StaffLine
-	tenancy    tenancy
+	config  Config
+	mail    *mailbox[any] // for the roster: a roster.Message or a question
+	engine  *engine.Engine
+	queries *mailbox[*engine.Query]
+	metrics *metrics
+	// databaseClock is set from the first renewal of the lease.
+	databaseClock atomic.Pointer[realClock]
 
 	// Only the roster's goroutine uses these.
 	shards   map[shard.ID]*ticker
@@ -78,25 +75,30 @@ var errStopped = errors.New("the realm has stopped")
 
 // Start opens a realm's shards.
 func Start(config Config) *Node {
-	if config.Cluster != nil {
-		config.Roster.Node = config.Cluster.Self.ID
+	n := &Node{
+		config: config, mail: newMailbox[any](), queries: newMailbox[*engine.Query](),
+		metrics: newMetrics(config.Metrics), settled: make(chan struct{}),
+		shards: map[shard.ID]*ticker{}, flows: map[[2]string]uint64{},
 	}
-	n := &Node{config: config, mail: newMailbox[any](), chores: newMailbox[roster.Effect](), settled: make(chan struct{}), flows: map[[2]string]uint64{}}
-	n.staffLines = make(chan roster.StaffLine, maxStaffLines)
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
-	n.writer, n.metrics, n.shards = newWriter(n), newMetrics(config.Metrics), map[shard.ID]*ticker{}
+	n.engine = engine.New(engine.Config{
+		Roster: config.Roster, TickRate: config.TickRate, ViewRate: config.ViewRate, Seed: config.Seed,
+		SearchBudget: config.SearchBudget, MaxEntries: config.MaxEntries, Recordings: config.Recordings,
+		Store: config.Store, Files: config.Files, Cluster: config.Cluster, Log: config.Log,
+	}, host{n})
+	n.config.Roster = roster.Config{} // so that a reload frees the first world
 	if config.Metrics != nil {
 		n.metrics.zero()
 		config.Metrics.MustRegister(gauges{n})
 	}
 	n.running.Go(n.runRoster)
-	n.running.Go(n.runChores)
-	n.running.Go(n.writer.run)
+	n.running.Go(n.runQueries)
+	n.running.Go(n.runWriter)
 	if config.Files != nil {
-		n.running.Go(n.writer.watchFiles)
+		n.running.Go(n.watchFiles)
 	}
 	if config.Cluster != nil {
-		n.running.Go(n.keepLease)
+		n.running.Go(n.runLease)
 	}
 	return n
 }
@@ -104,11 +106,8 @@ func Start(config Config) *Node {
 // Send queues a message for the roster. It never waits.
 func (n *Node) Send(m roster.Message) { n.mail.put(m) }
 
-// maxStaffLines is how many of the staff's commands may wait.
-const maxStaffLines = 64
-
-// StaffLines carries the commands that the staff give in chat, to whoever obeys them.
-func (n *Node) StaffLines() <-chan roster.StaffLine { return n.staffLines }
+// StaffLines carries the commands that the staff give in chat.
+func (n *Node) StaffLines() <-chan roster.StaffLine { return n.engine.StaffLines() }
 
 // Failed is closed if the node stops by itself, as it does when it finds that it
 // no longer owns a character. [Node.Stop] then says why.
@@ -128,20 +127,22 @@ func (n *Node) Stop(ctx context.Context) error {
 		return context.Cause(n.ctx)
 	case <-ctx.Done():
 	}
-	if !n.leased() {
-		return fmt.Errorf("the lease has lapsed, so the last state of the characters was not saved: %w", n.writer.lastError())
+	saves := n.engine.Writer.Status()
+	failure := cmp.Or(saves.Failure, errors.New("the database did not answer in time"))
+	if !n.engine.Lease.Held() {
+		return fmt.Errorf("the lease has lapsed, so the last state of the characters was not saved: %w", failure)
 	}
 	count, err := ask(context.WithoutCancel(ctx), n, (*roster.Roster).Unsettled)
-	if err == nil && count == 0 && n.writer.hasGroups() {
-		err = fmt.Errorf("the last changes of parties or guilds were not saved: %w", n.writer.lastError())
+	if err == nil && count == 0 && saves.GroupsWaiting {
+		err = fmt.Errorf("the last changes of parties or guilds were not saved: %w", failure)
 	}
 	if err != nil || count == 0 {
 		return err
 	}
-	if errors.Is(n.writer.lastError(), store.ErrRescued) {
+	if errors.Is(failure, store.ErrRescued) {
 		return fmt.Errorf("the last state of %d characters is only in the rescue file", count)
 	}
-	return fmt.Errorf("the last state of %d characters was not saved: %w", count, n.writer.lastError())
+	return fmt.Errorf("the last state of %d characters was not saved: %w", count, failure)
 }
 
 // wait waits for the node's goroutines, but only a moment for a shard that is stalled.

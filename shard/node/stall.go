@@ -54,5 +54,5 @@ func (t *ticker) reportStall() {
 		}
 	}
 	t.node.metrics.stalls.Inc()
-	t.log.Error("the shard is stalled", zap.Duration("for", stallAfter), zap.String("stack", stack))
+	t.shard.Log.Error("the shard is stalled", zap.Duration("for", stallAfter), zap.String("stack", stack))
 }

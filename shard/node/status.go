@@ -41,7 +41,8 @@ type ShardStatus struct {
 // Status returns the realm's state, as of after every message sent so far.
 func (n *Node) Status(ctx context.Context) (Status, error) {
 	return ask(ctx, n, func(r *roster.Roster) Status {
-		status, now := Status{Status: r.Status(), Handoffs: n.handoffs, Paused: !n.leased()}, n.config.Clock.Now()
+		status := Status{Status: r.Status(), Handoffs: n.handoffs, Paused: !n.engine.Lease.Held()}
+		now := n.config.Clock.Now()
 		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
 		for _, s := range status.Status.Shards {
 			t := n.shards[s.ID]
@@ -49,15 +50,15 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 				continue // it opens once the lease is renewed
 			}
 			load := t.meter.read(now)
-			status.Shards = append(status.Shards, ShardStatus{ShardStatus: s, Load: load, Stalled: t.watchdog.stalled()})
+			status.Shards = append(status.Shards, ShardStatus{s, load, t.watchdog.stalled()})
 			status.Ticks, status.Overruns = status.Ticks+load.Ticks, status.Overruns+load.Overruns
 		}
-		n.writer.update(func(q *store.Queue) {
-			if status.SaveLagMS, status.Stalled = q.Lag(now).Milliseconds(), q.Health(now).Stalled; q.Failure() != nil {
-				status.SaveError = q.Failure().Error()
-			}
-			_, status.DatabaseLost = errors.AsType[*store.LossError](q.Failure())
-		})
+		saves := n.engine.Writer.Status()
+		status.SaveLagMS, status.Stalled = saves.Lag.Milliseconds(), saves.Stalled
+		if saves.Failure != nil {
+			status.SaveError = saves.Failure.Error()
+		}
+		_, status.DatabaseLost = errors.AsType[*store.LossError](saves.Failure)
 		return status
 	})
 }

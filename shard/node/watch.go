@@ -46,7 +46,7 @@ func (n *Node) Look(ctx context.Context, area string, number int) (figures []wor
 				return proto.Reason_BUSY
 			}
 			t.looks.put(reply)
-			t.inbox.Post(shard.Order{}) // which only wakes it
+			t.shard.Inbox.Post(shard.Order{}) // which only wakes it
 			return proto.Reason_NONE
 		}
 		return proto.Reason_NO_SUCH_MAP

@@ -7,6 +7,8 @@ import (
 	"net"
 	"os"
 
+	"github.com/tickhold/tickhold/shard/engine"
+
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -36,7 +38,7 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 	s.self.ID = joined.ID
 	s.reportClock(joined.ClockStart)
 	realm.Roster.FirstShard, realm.Clock = shard.ID(joined.ID)<<32, node.ClockAt(joined.Now)
-	realm.Cluster = &node.Cluster{Leases: s.db.Leases, Self: s.self, Changed: func([]store.Member) {
+	realm.Cluster = &engine.Cluster{Leases: s.db.Leases, Self: s.self, Changed: func([]store.Member) {
 		select {
 		case changes <- struct{}{}:
 		default:
@@ -65,7 +67,7 @@ func (s *server) describeSelf() (_ store.Member, err error) {
 	dialled.Listen, dialled.HTTP = asNamed(s.Server.Listen, s.run.Listen), asNamed(s.Server.HTTP, s.run.HTTP)
 	return store.Member{
 		Name: c.Name, Address: cmp.Or(c.Address, dialled.GameEndpoint(false).Address), WebSocket: cmp.Or(c.WebSocket, dialled.SocketURL()),
-		Version: node.Version, Maps: node.MapsDigest(s.world), Alone: len(s.NATS.URLs()) == 0, Lease: c.Lease,
+		Version: node.Version, Maps: engine.MapsDigest(s.world), Alone: len(s.NATS.URLs()) == 0, Lease: c.Lease,
 	}, nil
 }
 

@@ -1,14 +1,19 @@
-// Package rig runs a realm's shards, roster and save queue on one goroutine, so
+// Package rig runs a realm's engine on one goroutine, so
 // that a test decides when each of them takes a step.
 package rig
 
 import (
+	"context"
 	"maps"
+	"math"
 	"slices"
 	"testing"
 	"time"
 
-	"github.com/tickhold/tickhold/proto"
+	"go.uber.org/zap"
+
+	"github.com/tickhold/tickhold/shard/engine"
+
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
@@ -45,23 +50,16 @@ type Realm struct {
 	// BeforeStep, if set, is called before each step that Tick takes.
 	BeforeStep func()
 
-	t      testing.TB
-	config Config
-	shards []*running
-	mail   []roster.Message
-	chores []roster.Effect
-	queue  store.Queue
-	lastID world.CharacterID
-	doomed shard.ID
-	serial uint64
-	holder map[world.CharacterID]shard.ID
-}
-
-type running struct {
-	*shard.Shard
-	id      shard.ID
-	inbox   *shard.Inbox
-	crashed bool
+	t       testing.TB
+	config  Config
+	engine  *engine.Engine
+	shards  []*runner
+	mail    []roster.Message
+	queries []*engine.Query
+	lastID  world.CharacterID
+	doomed  shard.ID
+	serial  uint64
+	holder  map[world.CharacterID]shard.ID
 }
 
 // Config is what a realm is made from, besides its world.
@@ -93,10 +91,14 @@ func (r *Realm) Config() Config { return r.config }
 
 // Restart loses all but the database, as a crash does, and starts again.
 func (r *Realm) Restart(config Config) {
-	r.config, r.shards, r.mail, r.chores, r.queue, r.holder = config, nil, nil, nil, store.Queue{}, map[world.CharacterID]shard.ID{}
-	var effects []roster.Effect
-	r.Roster, effects = roster.New(roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: 1})
-	r.carryOut(effects)
+	r.config, r.shards, r.mail, r.queries, r.holder = config, nil, nil, nil, map[world.CharacterID]shard.ID{}
+	r.engine = engine.New(engine.Config{
+		Roster:   roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: 1},
+		TickRate: 100, ViewRate: 20, SearchBudget: 10_000, MaxEntries: math.MaxInt,
+		Store: database{r}, Log: zap.NewNop(),
+	}, host{r})
+	r.Roster = r.engine.Roster()
+	r.engine.Resume()
 	var ghosts []world.Character
 	for id := range r.lastID {
 		if c := r.Saved[id+1]; c.Life.Ghostly() && c.Death.CorpseUntil > r.Now {
@@ -123,7 +125,7 @@ func (r *Realm) tuning() roster.Tuning {
 // Census adds up what the zones hold.
 func (r *Realm) Census() (sum world.Census) {
 	for _, s := range r.shards {
-		c := s.Zone().Census()
+		c := s.shard.Zone().Census()
 		sum.Entities, sum.Characters, sum.Corpses = sum.Entities+c.Entities, sum.Characters+c.Characters, sum.Corpses+c.Corpses
 		sum.Timers, sum.Reviving = sum.Timers+c.Timers, sum.Reviving+c.Reviving
 	}
@@ -154,14 +156,15 @@ func (r *Realm) Tick() {
 	r.catchUp()
 	for _, s := range slices.Clone(r.shards) {
 		r.before()
-		r.stepShard(s)
+		s.step()
 	}
 	r.catchUp()
 }
 
 func (r *Realm) catchUp() {
 	for {
-		if r.before(); !r.stepRoster() && !r.stepChore() && !r.stepWriter() {
+		r.before()
+		if !r.stepRoster() && !r.stepQuery() && !r.stepWriter() {
 			return
 		}
 	}
@@ -176,15 +179,16 @@ func (r *Realm) before() {
 // StepOne lets one part of the realm take one step, and no time pass. Any number
 // picks a part.
 func (r *Realm) StepOne(pick int) {
-	switch pick %= len(r.shards) + 5; pick {
+	pick %= len(r.shards) + 5
+	switch pick {
 	case 0:
-		r.stepChore()
+		r.stepQuery()
 	case 1:
 		r.stepWriter()
 	case 2, 3, 4:
 		r.stepRoster()
 	default:
-		r.stepShard(r.shards[pick-5])
+		r.shards[pick-5].step()
 	}
 }
 
@@ -193,53 +197,11 @@ func (r *Realm) stepRoster() bool {
 	if len(r.mail) > 0 {
 		m, r.mail[0] = r.mail[0], nil
 		r.mail = r.mail[1:]
-	} else if r.Roster.Due() > r.Now {
+	} else if r.engine.Due() > r.Now {
 		return false
 	}
-	r.carryOut(r.Roster.Step(r.Now, m))
+	r.engine.Step(m)
 	return true
-}
-
-func (r *Realm) carryOut(effects []roster.Effect) {
-	for _, effect := range effects {
-		switch e := effect.(type) {
-		case roster.Open:
-			inbox, id := shard.NewInbox(), e.Shard
-			config := world.Config{
-				World: e.World, Map: e.Map, Shard: e.Number, ViewRate: 20, SearchBudget: 10_000, Seed: uint64(e.Shard),
-				Settings: e.Settings, Extensions: world.Extensions{Hooks: r.config.Hooks}, PhaseEnded: func(p world.Phase) {
-					if p == world.Searching && r.doomed == id {
-						panic(planted)
-					}
-				},
-			}
-			r.shards = append(r.shards, &running{Shard: shard.New(config, inbox), id: e.Shard, inbox: inbox})
-		case roster.Close:
-			at := r.indexOf(e.Shard)
-			r.shards = slices.Delete(r.shards, at, at+1)
-		case roster.Post:
-			r.shards[r.indexOf(e.Shard)].inbox.Post(e.Order)
-		case roster.End:
-			e.Sink.End(e.Reason)
-		case roster.Tell:
-			e.Sink.Send(e.Frames)
-		case roster.Keep:
-			r.queue.Add(r.Now, store.Batch{Groups: e.Groups})
-		case roster.Reply:
-			e.To <- e.Result
-		case roster.Handed, roster.MapClosed, roster.StaffLine:
-		default:
-			r.chores = append(r.chores, e)
-		}
-	}
-}
-
-func (r *Realm) indexOf(id shard.ID) int {
-	at := slices.IndexFunc(r.shards, func(s *running) bool { return s.id == id })
-	if at < 0 {
-		r.t.Fatalf("the roster named shard %d, which is not open", id)
-	}
-	return at
 }
 
 // planted is the cause of the only panics that do not fail the test.
@@ -257,77 +219,19 @@ func (r *Realm) Panic(area string, number int) {
 // CrashWith has a shard crash at once, and leave what is given.
 func (r *Realm) CrashWith(id shard.ID, crash *shard.Crash) {
 	crash.Cause = planted
-	r.crashed(r.shards[r.indexOf(id)], crash)
-}
-
-func (r *Realm) crashed(s *running, crash *shard.Crash) {
-	if s.crashed = true; crash.Cause != planted {
-		r.t.Fatalf("%s\n%s", crash.Cause, crash.Stack)
-	}
-	maps.DeleteFunc(r.holder, func(_ world.CharacterID, id shard.ID) bool { return id == s.id })
-	r.Send(roster.Crashed{Shard: s.id, Crash: crash})
-}
-
-func (r *Realm) stepShard(s *running) {
-	if s.crashed {
-		return
-	}
-	out := s.Step(r.Now)
-	if out.Crash != nil {
-		r.crashed(s, out.Crash)
-		return
-	}
-	r.queue.Add(r.Now, store.Batch{Characters: out.Saves})
-	r.ScriptLogs = append(r.ScriptLogs, out.ScriptLogs...)
-	r.Ledger = append(r.Ledger, out.Ledger...)
-	r.Incidents = append(r.Incidents, out.Incidents...)
-	for _, d := range out.Deliveries {
-		d.Route.Send(d.Data)
-	}
-	for _, report := range out.Reports {
-		r.checkOwner(s.id, report)
-		r.Send(roster.Report{Shard: s.id, Report: report})
-	}
-}
-
-// checkOwner fails the test if a character is ever in two zones.
-func (r *Realm) checkOwner(id shard.ID, report zoneio.Report) {
-	switch report.News.(type) {
-	case zoneio.CorpseGone, zoneio.CorpseTaken, zoneio.HandedOver, zoneio.TakenOver:
-		return
-	}
-	if holder, held := r.holder[report.Character]; held && holder != id {
-		r.t.Fatalf("shard %d reported %#v while shard %d had the character", id, report, holder)
-	}
-	switch report.News.(type) {
-	case zoneio.Settled:
-		r.holder[report.Character] = id
-	case zoneio.Departed, zoneio.LoggedOut:
-		delete(r.holder, report.Character)
-	}
+	at := slices.IndexFunc(r.shards, func(s *runner) bool { return s.shard.ID == id })
+	r.shards[at].release(&shard.Output{Crash: crash})
 }
 
 // InZones returns how many characters the zones hold.
 func (r *Realm) InZones() int { return len(r.holder) }
 
-func (r *Realm) stepChore() bool {
-	if len(r.chores) == 0 {
+func (r *Realm) stepQuery() bool {
+	if len(r.queries) == 0 {
 		return false
 	}
-	missing := func(id world.CharacterID) proto.Reason {
-		if _, ok := r.Saved[id]; !ok {
-			return proto.Reason_NO_SUCH_CHARACTER
-		}
-		return proto.Reason_NONE
-	}
-	switch e := r.chores[0].(type) {
-	case roster.Load:
-		r.Send(roster.Loaded{ID: e.ID, Character: r.Saved[e.ID], Failure: missing(e.ID)})
-	case roster.Erase:
-		r.Send(roster.Deleted{ID: e.ID, Failure: missing(e.ID)})
-		delete(r.Saved, e.ID)
-	}
-	r.chores = r.chores[1:]
+	r.queries[0].Try(context.Background())
+	r.queries = r.queries[1:]
 	return true
 }
 
@@ -335,22 +239,12 @@ func (r *Realm) stepWriter() bool {
 	if r.Stalled {
 		return false
 	}
-	taken := r.queue.Take()
-	r.queue.Done(nil)
-	for _, g := range taken.Groups {
-		if r.Groups[g.ID] = g; len(g.Members) == 0 {
-			delete(r.Groups, g.ID)
-		}
+	batch := r.engine.Writer.Take()
+	if batch.Empty() {
+		return false
 	}
-	batch := taken.Characters
-	for _, c := range batch {
-		if old, ok := r.Saved[c.ID]; !ok || c.Epoch < old.Epoch || c.Revision <= old.Revision {
-			r.t.Fatalf("%+v would be saved over %+v", c, old)
-		}
-		r.Saved[c.ID] = c
+	if err := r.engine.Writer.Commit(context.Background(), batch); err != nil {
+		r.t.Fatal(err)
 	}
-	if len(batch) > 0 {
-		r.Send(roster.Committed{Batch: batch})
-	}
-	return len(batch) > 0
+	return true
 }

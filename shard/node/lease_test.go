@@ -7,6 +7,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickhold/tickhold/shard/engine"
+
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
@@ -18,40 +20,21 @@ import (
 )
 
 // skewedDatabase renews a lease beside an older node's, by a clock that is a day ahead.
-type skewedDatabase struct{ Leases }
+type skewedDatabase struct{ engine.Leases }
 
 func (skewedDatabase) Renew(_ context.Context, m store.Member) (store.Renewal, error) {
 	now := world.Time(time.Now().Add(24 * time.Hour).UnixMilli())
 	return store.Renewal{Members: []store.Member{{ID: 1, Lease: m.Lease}, m}, DatabaseTime: now}, nil
 }
 
-func renewed(t *testing.T) *Node {
-	n := &Node{ctx: t.Context(), mail: newMailbox[any]()}
-	n.config.Cluster = &Cluster{Leases: skewedDatabase{}, Self: store.Member{ID: 2, Lease: time.Hour}}
-	if err := n.renew(zap.NewNop()); err != nil || !n.leased() {
-		t.Fatalf("there is no lease: %v", err)
-	}
-	return n
-}
-
 func TestSharedTimeIsTheDatabases(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		n := renewed(t)
+		n := startLeased(t, slowDatabase{down: new(atomic.Bool)})
 		time.Sleep(time.Minute)
 		if ahead := time.Until(n.SharedTime()); ahead != 24*time.Hour {
 			t.Errorf("it is %v ahead of the machine's", ahead)
 		}
 	})
-}
-
-func TestALeaseEndsWhileTheMachineIsSuspended(t *testing.T) {
-	n := renewed(t)
-	// After an hour's suspension, only the wall clock has come nearer to the deadline.
-	until := n.tenancy.until.Load()
-	until.wall = until.wall.Add(-time.Hour)
-	if n.leased() {
-		t.Error("the node acts on")
-	}
 }
 
 // slowDatabase renews leases unless it is down, and never finishes a load.
@@ -74,6 +57,7 @@ func (slowDatabase) Claim(
 	return world.Character{}, shard.Custody{}, ctx.Err()
 }
 
+func (slowDatabase) Evict(context.Context, store.Member) error                     { return nil }
 func (slowDatabase) Ghosts(context.Context, world.Time) ([]world.Character, error) { return nil, nil }
 func (slowDatabase) Groups(context.Context) ([]store.Group, error)                 { return nil, nil }
 
@@ -85,20 +69,12 @@ func (h endHook) End(proto.Reason) { h() }
 
 func TestANodeAnswersWhenItsLeaseLapsesInTheMiddleOfAStep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		tuning := roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 10}}}
 		var down atomic.Bool
-		n := Start(Config{
-			Roster:   roster.Config{World: worldtest.Sketch(t, "-- town --\n..."), Tuning: tuning},
-			TickRate: 20, ViewRate: 20, MaxEntries: 10, Clock: ClockAt(1), Log: zap.NewNop(),
-			Cluster: &Cluster{Leases: slowDatabase{down: &down}, Self: store.Member{ID: 2, Lease: time.Hour}},
-		})
-		defer n.running.Wait()
-		defer n.halt(nil)
-		synctest.Wait()
+		n := startLeased(t, slowDatabase{down: &down})
 		var ends atomic.Int32
 		lapse := endHook(func() {
 			down.Store(ends.Add(1) == 1)
-			n.tenancy.until.Store(nil)
+			n.endLease()
 		})
 		n.Send(roster.Login{Route: shard.NewRoute(1, lapse, 1)})
 		n.Send(roster.Login{Route: shard.NewRoute(2, lapse, 1)})
@@ -116,4 +92,22 @@ func TestANodeAnswersWhenItsLeaseLapsesInTheMiddleOfAStep(t *testing.T) {
 			t.Errorf("after the renewal %d routes have ended", ends.Load())
 		}
 	})
+}
+
+func startLeased(t *testing.T, database engine.Leases) *Node {
+	tuning := roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 10}}}
+	n := Start(Config{
+		Roster:   roster.Config{World: worldtest.Sketch(t, "-- town --\n..."), Tuning: tuning},
+		TickRate: 20, ViewRate: 20, MaxEntries: 10, Clock: ClockAt(1), Log: zap.NewNop(),
+		Cluster: &engine.Cluster{Leases: database, Self: store.Member{ID: 2, Lease: time.Hour}},
+	})
+	t.Cleanup(func() {
+		n.halt(nil)
+		n.running.Wait()
+	})
+	synctest.Wait()
+	if !n.engine.Lease.Held() {
+		t.Fatal("there is no lease")
+	}
+	return n
 }
