@@ -23,7 +23,8 @@ func TestAFrameIsWholeOnlyAtItsLastByte(t *testing.T) {
 		}
 	}
 	body, size, err := proto.SplitFrame(append(frame, 1, 2, 3), 4096)
-	if got := new(proto.Speech); err != nil || size != len(frame) || protobuf.Unmarshal(body, got) != nil || got.Text != sent.Text {
+	got := new(proto.Speech)
+	if err != nil || size != len(frame) || protobuf.Unmarshal(body, got) != nil || got.Text != sent.Text {
 		t.Errorf("got %v, size %d and %v", got, size, err)
 	}
 }

@@ -57,11 +57,11 @@ func (e *Edit) MayOrphan() bool {
 	return false
 }
 
-// Drops reports whether a kind that the world lacks has gone with this edit, as far as is known.
+// Drops reports whether this edit removed a kind that the world lacks, as far as is known.
 func (e *Edit) Drops(gone Name) bool { return !e.recorded() || e.inherited[gone.Key()] }
 
-// Lookalike returns the kind that one which the world lacks may have been renamed to. That is one which comes in
-// the edit in which the other goes, or one which is described alike, even if the two edits are apart.
+// Lookalike returns the kind to which a missing kind may have been renamed. That is a kind that was added by
+// the edit that removed the missing one, or a kind with the same label, whichever edit added it.
 func (e *Edit) Lookalike(gone Name) (kind string, found bool) {
 	var added []string
 	label := e.previous.Labels[gone.Key()]
@@ -82,13 +82,13 @@ func (e *Edit) Lookalike(gone Name) (kind string, found bool) {
 		return "", false
 	}
 	nearest, near := suggest.Nearest(gone.Kind, added)
-	likest := slices.MaxFunc(added, func(a, b string) int {
+	mostAlike := slices.MaxFunc(added, func(a, b string) int {
 		return cmp.Compare(sharedWords(gone.Kind, a), sharedWords(gone.Kind, b))
 	})
-	if !near && sharedWords(gone.Kind, likest) > 0 {
-		return likest, true
+	if !near && sharedWords(gone.Kind, mostAlike) > 0 {
+		return mostAlike, true
 	}
-	// With no record of which kinds are new, only the name can tell.
+	// Without a record of which kinds are new, only a similar name suggests a rename.
 	return nearest, near || e.recorded()
 }
 

@@ -24,7 +24,7 @@ type Identity struct {
 	// Files has the file of each map, and Steps a digest of the steps of each quest.
 	Files map[string]string `json:"files,omitempty"`
 	Steps map[string]string `json:"steps,omitempty"`
-	// Labels has, for each map and kind that the realm has or has lost, what would be the same after a rename.
+	// Labels has a label that survives a rename, such as the display name, for each present or former map and kind.
 	// It is nil if that is not known.
 	Labels map[string]string `json:"labels,omitempty"`
 	// Renames has those of each [World.Edition].
@@ -122,7 +122,8 @@ func wallsDigest(grid *nav.Grid) string {
 	digest, row := fnv.New64a(), make([]byte, width)
 	for y := range height {
 		for x := range row {
-			if row[x] = 0; grid.Free(nav.Cell{X: int32(x), Y: y}) {
+			row[x] = 0
+			if grid.Free(nav.Cell{X: int32(x), Y: y}) {
 				row[x] = 1
 			}
 		}

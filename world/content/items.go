@@ -64,7 +64,9 @@ type Economy struct {
 
 // Item returns the item of a kind, or nil. Gold is none.
 func (w *World) Item(kind string) *Item {
-	at, found := slices.BinarySearchFunc(w.Items, kind, func(i *Item, kind string) int { return strings.Compare(i.Kind, kind) })
+	at, found := slices.BinarySearchFunc(w.Items, kind, func(i *Item, kind string) int {
+		return strings.Compare(i.Kind, kind)
+	})
 	if !found {
 		return nil
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/tickhold/tickhold/world/nav"
 )
 
-// Quest is some steps, which end in a conversation and a reward.
+// Quest is a list of steps that ends with a conversation and a reward.
 type Quest struct {
 	Formerly
 	// Kind is the [Key] of its table.
@@ -69,7 +69,9 @@ type Target struct {
 
 // Quest returns the quest of a kind, or nil.
 func (w *World) Quest(kind string) *Quest {
-	at, found := slices.BinarySearchFunc(w.Quests, kind, func(q *Quest, kind string) int { return strings.Compare(q.Kind, kind) })
+	at, found := slices.BinarySearchFunc(w.Quests, kind, func(q *Quest, kind string) int {
+		return strings.Compare(q.Kind, kind)
+	})
 	if !found {
 		return nil
 	}

@@ -98,7 +98,7 @@ func (w *World) Has(n Name) bool {
 // Removed reports whether world.toml lists a kind under [removed].
 func (w *World) Removed(n Name) bool { return w.history.removed[n] }
 
-// Succeed makes w the successor of the world that a realm has last run, which is nil if that is not known.
+// Succeed makes w the next version of the world that a realm has last run, which is nil if that is not known.
 // It must be called before w is shared.
 func (w *World) Succeed(previous *Identity) {
 	if previous == nil {

@@ -38,14 +38,17 @@ type Buff struct {
 	// These multiply the speed, and the damage that is taken.
 	Speed       float64 `toml:"speed" range:"0.1,4"`
 	DamageTaken float64 `toml:"damage_taken" range:"0,10"`
-	// These befall it each second.
+	// These apply once a second.
 	Heals int `toml:"heals" range:"0,1000000"`
 	Hurts int `toml:"hurts" range:"0,1000000"`
 }
 
 // SetDefaults makes a skill that does nothing.
 func (s *Skill) SetDefaults() {
-	*s = Skill{Level: 1, Cooldown: time.Second, Affects: "enemies", LineOfSight: true, Buff: Buff{Speed: 1, DamageTaken: 1}}
+	*s = Skill{
+		Level: 1, Cooldown: time.Second, Affects: "enemies", LineOfSight: true,
+		Buff: Buff{Speed: 1, DamageTaken: 1},
+	}
 }
 
 // Friendly reports whether it affects friends.

@@ -65,7 +65,9 @@ type Mob struct {
 // SetDefaults gives m the stats of a mob that has no definition.
 func (m *Mob) SetDefaults() {
 	*m = Mob{
-		Stats:      Stats{Health: 30, MinDamage: 3, MaxDamage: 6, Cooldown: 1500 * time.Millisecond, Reach: 1.5, Speed: 4},
+		Stats: Stats{
+			Health: 30, MinDamage: 3, MaxDamage: 6, Cooldown: 1500 * time.Millisecond, Reach: 1.5, Speed: 4,
+		},
 		Level:      1,
 		Experience: 10,
 		Leash:      14,

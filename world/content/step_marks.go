@@ -50,8 +50,8 @@ func (w *World) CurrentMarks(marks []StepMark, edition int) []StepMark {
 
 func (m StepMark) scripted() bool { return m.Kill == "" && m.Collect == "" && m.Talk == "" }
 
-// likeness is 0 if two steps have different goals, and otherwise higher the more they share.
-func likeness(a, b StepMark) int {
+// similarity is 0 if two steps have different goals, and otherwise higher the more they share.
+func similarity(a, b StepMark) int {
 	if a.Kill != b.Kill || a.Collect != b.Collect || a.Collect == "" && a.Talk != b.Talk {
 		return 0
 	}
@@ -97,12 +97,12 @@ func MatchSteps(old, now []StepMark) []int {
 
 func (m *stepMatch) pair(i, j int) { m.toNow[i], m.toOld[j] = j, i }
 
-// score is the likeness of two steps, or 0 if either has a partner.
+// score is the similarity of two steps, or 0 if either has a partner.
 func (m *stepMatch) score(i, j int) int {
 	if m.toNow[i] != 0 || m.toOld[j] != 0 {
 		return 0
 	}
-	return likeness(m.old[i-1], m.now[j-1])
+	return similarity(m.old[i-1], m.now[j-1])
 }
 
 // pairUnique pairs, wherever they stand, the steps that are alone in each version in having some trait.
@@ -124,7 +124,7 @@ func (m *stepMatch) pairUnique(trait func(StepMark) StepMark) {
 
 // pairInOrder pairs the rest as a diff would, so that steps which are alike are told apart by their neighbours.
 func (m *stepMatch) pairInOrder() {
-	const pairedAlready = 1000 // above any likeness
+	const pairedAlready = 1000 // above any similarity
 	worth := func(i, j int) int {
 		if m.toNow[i] == j {
 			return pairedAlready

@@ -101,7 +101,9 @@ func (m *Map) Coordinates(c nav.Cell) (x, y int) { return int(c.X + m.Origin.X),
 // regions in the same places.
 func (m *Map) SameLayout(other *Map) bool {
 	return bytes.Equal(m.Hash, other.Hash) && reflect.DeepEqual(m.Regions, other.Regions) &&
-		slices.EqualFunc(m.Posts, other.Posts, func(a, b Post) bool { return a.Cell == b.Cell && a.NPC.Kind == b.NPC.Kind }) &&
+		slices.EqualFunc(m.Posts, other.Posts, func(a, b Post) bool {
+			return a.Cell == b.Cell && a.NPC.Kind == b.NPC.Kind
+		}) &&
 		slices.EqualFunc(m.Spawns, other.Spawns, func(a, b Spawn) bool {
 			return a.Kind.Kind == b.Kind.Kind && a.Count == b.Count && slices.Equal(a.Cells, b.Cells)
 		})

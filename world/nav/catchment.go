@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Catchment knows, for every place in the world, from which of some sources the
-// walk to it is shortest.
+// Catchment has, for every place in the world, the source with the shortest walk to it,
+// such as the nearest graveyard.
 type Catchment struct {
 	atlas     *Atlas
 	firstNode []int32  // by map: the index in sources of its first node

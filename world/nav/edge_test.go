@@ -85,7 +85,8 @@ func TestRoutesOverTheEdgesOfALargeWorldAreNearlyShortest(t *testing.T) {
 		}
 		worst = max(worst, length.Cells()/best[to])
 	}
-	if t.Logf("the worst route is %.3f times the shortest", worst); worst > 1.03 {
+	t.Logf("the worst route is %.3f times the shortest", worst)
+	if worst > 1.03 {
 		t.Fail()
 	}
 }

@@ -88,8 +88,8 @@ func (g *Grid) WarpAt(c Cell) int {
 	return NoWarp
 }
 
-// Connected reports, at once, whether walls leave a way from a to b. A warp may
-// still stand in that way.
+// Connected reports, in constant time, whether the walls allow a walk from a to b. A warp may
+// still block that walk.
 func (g *Grid) Connected(a, b Cell) bool {
 	from, to := g.nodeAt(a), g.nodeAt(b)
 	return from != wall && to != wall && g.nodes[from].region == g.nodes[to].region
@@ -102,7 +102,7 @@ func (g *Grid) CanStep(a, b Cell) bool {
 
 // Clear reports whether no wall stands on the line between two cells.
 func (g *Grid) Clear(a, b Cell) bool {
-	// Rounding depends on the end that the line starts from, and sight is mutual.
+	// Rounding depends on the end that the line starts from, but line of sight must be symmetric.
 	if b.Y < a.Y || b.Y == a.Y && b.X < a.X {
 		a, b = b, a
 	}

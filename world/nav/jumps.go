@@ -5,7 +5,7 @@ package nav
 // search). A grid knows how far it is from each cell to the next such place, so a search
 // skips all between. On long walks that is some tens of times faster than A*.
 //
-// A warp is no wall, as a walk may clip its corner. So every cell by one is a jump point,
+// A warp is not a wall, as a walk may clip its corner. So every cell next to a warp is a jump point,
 // from which every step is tried.
 
 // jumps is, for each step, how many of them lead to the next jump point, or if there is
@@ -26,8 +26,8 @@ func (j *jumps) towards(step int, goal Cell) int32 {
 	return max(jump, 0)
 }
 
-// waysOn returns the steps worth taking from a node that a walk reached by a step.
-func (g *Grid) waysOn(n *node, step int) uint8 {
+// successors returns the steps worth trying from a node that was reached by a given step.
+func (g *Grid) successors(n *node, step int) uint8 {
 	switch {
 	case n.byWarp:
 		return 0xff
@@ -53,7 +53,7 @@ func (g *Grid) markAround(warp Cell) {
 	}
 }
 
-// measureJumps works against each step, so that the cell ahead is always known.
+// measureJumps scans opposite to each step's direction, so that the cell ahead is already measured.
 func (g *Grid) measureJumps() {
 	g.jumps = make([]jumps, len(g.nodes))
 	for step, offset := range g.offsets {
@@ -71,7 +71,8 @@ func (g *Grid) measureJumps() {
 func (g *Grid) jumpThrough(next int32, step int) int16 {
 	n, ahead := &g.nodes[next], &g.jumps[next]
 	switch {
-	case n.byWarp, step < 4 && g.waysOn(n, step) != 1<<step, step >= 4 && (ahead[step-4] > 0 || ahead[(step+1)%4] > 0):
+	case n.byWarp, step < 4 && g.successors(n, step) != 1<<step,
+		step >= 4 && (ahead[step-4] > 0 || ahead[(step+1)%4] > 0):
 		return 1
 	case ahead[step] > 0:
 		return ahead[step] + 1

@@ -14,7 +14,7 @@ type marks struct {
 type mark struct {
 	cost  Length
 	stamp uint32
-	// It came by so many of one step.
+	// The node was reached by repeating one step a number of times.
 	step  uint8
 	count int16
 }

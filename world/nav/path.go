@@ -46,13 +46,13 @@ func (f *Finder) runPath(budget int) (spent int, done bool) {
 	return spent, true
 }
 
-// expand queues where each way on from a node leads. The only warp that a walk may
+// expand queues the successors of a node. The only warp that a walk may
 // enter is that of its goal.
 func (f *Finder) expand(v visit, goalWarp int32) {
 	s, g := &f.path, f.path.grid
 	at, ways := &g.nodes[v.node], g.nodes[v.node].steps
 	if came := f.marks.byNode[v.node]; came.count > 0 {
-		ways &= g.waysOn(at, int(came.step))
+		ways &= g.successors(at, int(came.step))
 	}
 	for ; ways != 0; ways &= ways - 1 {
 		step := bits.TrailingZeros8(ways)

@@ -57,7 +57,8 @@ func movingAI(t testing.TB) (all []problem) {
 	for _, row := range worldtest.Table(t, "movingai/expected.tsv") {
 		p, skip := problem{area: row["map"], grid: gridOf(lines(row["map"])[4:])}, ""
 		for _, line := range lines(row["map"] + ".scen")[1:] {
-			if _, err := fmt.Sscan(line, &skip, &skip, &skip, &skip, &p.from.X, &p.from.Y, &p.to.X, &p.to.Y, &p.length); err != nil {
+			_, err := fmt.Sscan(line, &skip, &skip, &skip, &skip, &p.from.X, &p.from.Y, &p.to.X, &p.to.Y, &p.length)
+			if err != nil {
 				t.Fatal(err)
 			}
 			all = append(all, p)
@@ -79,7 +80,8 @@ func TestPathsMatchMovingAI(t *testing.T) {
 	all := movingAI(t)
 	for _, p := range all {
 		length, found := p.solve(&finder)
-		if !found || math.Abs(length.Cells()-p.length) > 0.01 || math.Abs(walk(t, p.grid, p.from, finder.AppendPath(nil))-p.length) > 0.01 {
+		if !found || math.Abs(length.Cells()-p.length) > 0.01 ||
+			math.Abs(walk(t, p.grid, p.from, finder.AppendPath(nil))-p.length) > 0.01 {
 			t.Errorf("%s: from %v to %v is %v, want %v", p.area, p.from, p.to, length.Cells(), p.length)
 		}
 	}
@@ -108,7 +110,8 @@ func TestJumpsAreAsShortAsPlainSearchAmongWarps(t *testing.T) {
 				continue
 			}
 			want, _ := finder.PlainPath(grid, p.from, p.to)
-			if got, found := p.solve(&finder); got != want || found && math.Abs(walk(t, grid, p.from, finder.AppendPath(nil))-want.Cells()) > 1e-6 {
+			got, found := p.solve(&finder)
+			if got != want || found && math.Abs(walk(t, grid, p.from, finder.AppendPath(nil))-want.Cells()) > 1e-6 {
 				t.Fatalf("seed %d: from %v to %v is %v, want %v", seed, p.from, p.to, got.Cells(), want.Cells())
 			}
 		}

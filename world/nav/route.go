@@ -35,7 +35,8 @@ func (f *Finder) Waypoint() Cell { return f.route.waypoint }
 
 func (f *Finder) leaveStart(budget int) (spent int, done bool) {
 	s := &f.route
-	if spent, done = s.flood.run(&f.marks, budget); !done {
+	spent, done = s.flood.run(&f.marks, budget)
+	if !done {
 		return spent, false
 	}
 	if s.from.Map == s.to.Map {
@@ -78,7 +79,7 @@ func (s *routeSearch) crossWarps(m *marks) (spent int) {
 	}
 	for w, d := range s.flood.doors {
 		if d.cost != unreached && w == s.flood.grid.WarpAt(s.from.Cell) {
-			d.cell = s.doorstep(m, d)
+			d.cell = s.entryCell(m, d)
 		}
 		reach(s.atlas.firstWarp[s.from.Map]+int32(w), d.cost, d.cell)
 	}
@@ -92,8 +93,8 @@ func (s *routeSearch) crossWarps(m *marks) (spent int) {
 	return spent
 }
 
-// doorstep returns the cell from which the first flood entered a door.
-func (s *routeSearch) doorstep(m *marks, d door) Cell {
+// entryCell returns the cell from which the first flood entered a door.
+func (s *routeSearch) entryCell(m *marks, d door) Cell {
 	g := s.flood.grid
 	inside := &g.nodes[g.nodeAt(d.cell)]
 	for step, n := range inside.neighbours(g) {
@@ -106,7 +107,8 @@ func (s *routeSearch) doorstep(m *marks, d door) Cell {
 
 func (f *Finder) reachGoal(budget int) (spent int, done bool) {
 	s := &f.route
-	if spent, done = s.flood.run(&f.marks, budget); !done {
+	spent, done = s.flood.run(&f.marks, budget)
+	if !done {
 		return spent, false
 	}
 	arrive := func(at Place, cost Length, first Cell) {

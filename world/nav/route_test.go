@@ -66,7 +66,9 @@ func randomPlace(rng *rand.Rand, grids []*nav.Grid, m int) nav.Place {
 }
 
 // checkRoute compares a route with the plain search, then walks its waypoints.
-func checkRoute(t *testing.T, atlas *nav.Atlas, grids []*nav.Grid, best map[nav.Place]float64, from, to nav.Place) bool {
+func checkRoute(
+	t *testing.T, atlas *nav.Atlas, grids []*nav.Grid, best map[nav.Place]float64, from, to nav.Place,
+) bool {
 	t.Helper()
 	var finder nav.Finder
 	length, found := atlas.Distance(&finder, from, to)
@@ -101,7 +103,9 @@ func TestRoutesAcrossManaMatchDijkstra(t *testing.T) {
 	w := worldtest.Load(t, loader.Folder(worldtest.Shared(t, "mana")))
 	rng, grids, maze := rand.New(rand.NewPCG(1, 2)), gridsOf(w), w.Map("031-3")
 	found := 0
-	for _, from := range []nav.Place{w.Start, randomPlace(rng, grids, maze.Index), randomPlace(rng, grids, w.Map("001-2").Index)} {
+	for _, from := range []nav.Place{
+		w.Start, randomPlace(rng, grids, maze.Index), randomPlace(rng, grids, w.Map("001-2").Index),
+	} {
 		var goals []nav.Place
 		for m, g := range grids {
 			goals = append(goals, randomPlace(rng, grids, m))
@@ -140,7 +144,9 @@ func TestRoutesAndCatchmentsOnRandomWorlds(t *testing.T) {
 		for m := range walls {
 			var warps []nav.Warp
 			for range rng.IntN(4) {
-				area := nav.Rect{X: rng.Int32N(5), Y: rng.Int32N(5), Width: 1 + rng.Int32N(2), Height: 1 + rng.Int32N(2)}
+				area := nav.Rect{
+					X: rng.Int32N(5), Y: rng.Int32N(5), Width: 1 + rng.Int32N(2), Height: 1 + rng.Int32N(2),
+				}
 				warps = append(warps, nav.Warp{Area: area, To: randomPlace(rng, plain, rng.IntN(3))})
 			}
 			grids = append(grids, nav.NewGrid(6, 6, walls[m], warps))
@@ -157,7 +163,8 @@ func TestRoutesAndCatchmentsOnRandomWorlds(t *testing.T) {
 				}
 			}
 			least := slices.Min(costs)
-			if i, walk, ok := catchment.Nearest(to); ok == math.IsInf(least, 1) || ok && (costs[i] > least+1e-6 || walk != int(least)) {
+			i, walk, ok := catchment.Nearest(to)
+			if ok == math.IsInf(least, 1) || ok && (costs[i] > least+1e-6 || walk != int(least)) {
 				t.Fatalf("seed %d: the nearest source to %v is %d (%v), but the walks are %v", seed, to, i, ok, costs)
 			}
 		}

@@ -1,5 +1,5 @@
-// Package orphans finds the saved progress that an edit of a world leaves with nothing to refer to, and tells
-// a removal from a rename that its author has not declared.
+// Package orphans finds saved progress that refers to things which an edit has taken out of a world. It
+// distinguishes removals from renames that the author has not declared.
 package orphans
 
 import (
@@ -14,8 +14,8 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// mostListed is how many notices or refusals are spelled out.
-const mostListed = 20
+// maxListed is how many notices or refusals are spelled out.
+const maxListed = 20
 
 // Tally counts the characters that refer to what a world lacks.
 type Tally struct {
@@ -117,23 +117,23 @@ func (t *Tally) Notices() (lines []string) {
 	return shortened(lines)
 }
 
-// Refusal returns an error if something that saves refer to seems to have been renamed, and the world does not say.
+// Refusal returns an error if saves refer to something that seems to have been renamed without a "was".
 func (t *Tally) Refusal() error {
-	var doubts []string
+	var suspects []string
 	for _, n := range t.names() {
 		if t.world.Removed(n) {
 			continue
 		}
-		if len(doubts) >= mostListed {
-			doubts = append(doubts, "") // it is only counted, which spares the search
+		if len(suspects) >= maxListed {
+			suspects = append(suspects, "") // it is counted but not listed, so it needs no search
 		} else if kind, found := t.edit.Lookalike(n); found {
-			doubts = append(doubts, t.question(n, kind))
+			suspects = append(suspects, t.question(n, kind))
 		}
 	}
-	if len(doubts) == 0 {
+	if len(suspects) == 0 {
 		return nil
 	}
-	return errors.New(strings.Join(shortened(doubts), "\n"))
+	return errors.New(strings.Join(shortened(suspects), "\n"))
 }
 
 func (t *Tally) question(n content.Name, kind string) string {
@@ -174,9 +174,9 @@ func characters(n int64) string {
 }
 
 func shortened(lines []string) []string {
-	if len(lines) <= mostListed {
+	if len(lines) <= maxListed {
 		return lines
 	}
-	more := fmt.Sprintf("and %d more things that saves refer to are gone", len(lines)-mostListed)
-	return append(lines[:mostListed], more)
+	more := fmt.Sprintf("and %d more things that saves refer to are gone", len(lines)-maxListed)
+	return append(lines[:maxListed], more)
 }

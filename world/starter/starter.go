@@ -42,7 +42,8 @@ func Write(dir string) (names []string, err error) {
 	names = slices.Sorted(maps.Keys(files))
 	for _, name := range slices.Backward(names) {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return nil, fmt.Errorf("%s exists already, so nothing was written; name a new folder", filepath.Join(dir, name))
+			return nil, fmt.Errorf("%s exists already, so nothing was written; name a new folder",
+				filepath.Join(dir, name))
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}

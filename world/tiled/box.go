@@ -16,7 +16,10 @@ func (b box) around(other box) box {
 
 func boxOf(chunk *element) (box, error) {
 	var numbers numberReader
-	b := box{int(numbers.real(chunk, "x")), int(numbers.real(chunk, "y")), numbers.count(chunk, "width", MaxSide), numbers.count(chunk, "height", MaxSide)}
+	b := box{
+		int(numbers.real(chunk, "x")), int(numbers.real(chunk, "y")),
+		numbers.count(chunk, "width", MaxSide), numbers.count(chunk, "height", MaxSide),
+	}
 	if numbers.err == nil && max(b.x, -b.x, b.y, -b.y) > MaxOrigin {
 		return b, chunk.errorf("a chunk must lie within %d cells of (0, 0)", MaxOrigin)
 	}
@@ -27,8 +30,10 @@ func boxOf(chunk *element) (box, error) {
 func (b box) aroundChunks(e *element) (_ box, err error) {
 	if e.name == "chunk" {
 		own, err := boxOf(e)
-		if b = b.around(own); err == nil && max(b.width, b.height) > MaxSide {
-			err = e.errorf("with this chunk the map spans %d×%d cells, and a side may have %d", b.width, b.height, MaxSide)
+		b = b.around(own)
+		if err == nil && max(b.width, b.height) > MaxSide {
+			err = e.errorf("with this chunk the map spans %d×%d cells, and a side may have %d",
+				b.width, b.height, MaxSide)
 		}
 		return b, err
 	}

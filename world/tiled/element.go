@@ -20,7 +20,7 @@ const (
 	maxDepth    = 64
 )
 
-// element is a part of a file, as TMX would have it, with its names in lower case.
+// element is a node of a file's tree, with its names in lower case. JSON files get the same tree as TMX files.
 type element struct {
 	file       string
 	line       int
@@ -46,7 +46,7 @@ func (e *element) text(attribute string) string {
 	return ""
 }
 
-// word returns an attribute that is one of Tiled's own words.
+// word returns an attribute whose values are Tiled's keywords, in lower case.
 func (e *element) word(attribute string) string { return strings.ToLower(e.text(attribute)) }
 
 // flag returns an attribute that is on or off.
@@ -114,12 +114,10 @@ func parseFile(files fs.FS, file, rootName string) (*element, error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
 	if err != nil {
 		return nil, errorAt(file, 0, "%v", err)
 	}
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad sequences become U+FFFD
 	var root *element
 	if text := bytes.TrimSpace(data); len(text) > 0 && (text[0] == '{' || text[0] == '[') {
 		root, err = parseJSON(file, data, rootName)
@@ -127,7 +125,8 @@ func parseFile(files fs.FS, file, rootName string) (*element, error) {
 		root, err = parseXML(file, data)
 	}
 	if err == nil && root.name != rootName {
-		return nil, &Error{file, root.line, fmt.Sprintf("expected a Tiled %s, but found %q", rootName, root.name), ErrOtherKind}
+		message := fmt.Sprintf("expected a Tiled %s, but found %q", rootName, root.name)
+		return nil, &Error{file, root.line, message, ErrOtherKind}
 	}
 	return root, err
 }

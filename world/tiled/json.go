@@ -40,16 +40,18 @@ type jsonParser struct {
 	offset, line int
 }
 
-// parseJSON reads a file into the elements that its TMX twin would have.
+// parseJSON reads a file into the elements that the same map would have as TMX.
 func parseJSON(file string, data []byte, likelyName string) (*element, error) {
 	p := jsonParser{Decoder: json.NewDecoder(bytes.NewReader(data)), file: file, data: data, line: 1}
 	for i := 0; i < len(data); {
 		r, size := utf8.DecodeRune(data[i:])
-		if i += size; r == utf8.RuneError && size == 1 {
+		i += size
+		if r == utf8.RuneError && size == 1 {
 			return nil, errorAt(file, p.lineAt(i), "the text is not UTF-8; save the file in that encoding")
 		}
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); ok && strings.HasSuffix(syntax.Error(), "max depth") {
+	syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage)))
+	if ok && strings.HasSuffix(syntax.Error(), "max depth") {
 		return nil, errorAt(file, p.lineAt(int(syntax.Offset)-1), tooDeep, maxDepth)
 	} else if ok {
 		return nil, errorAt(file, p.lineAt(int(syntax.Offset)-1), "broken JSON: %v", syntax)
@@ -59,10 +61,10 @@ func parseJSON(file string, data []byte, likelyName string) (*element, error) {
 	if err != nil {
 		return nil, err
 	}
-	return twin(file).element(kindOf(root, likelyName), root), nil
+	return jsonConverter(file).element(kindOf(root, likelyName), root), nil
 }
 
-// kindOf says what a file is. Old versions of the editor do not.
+// kindOf returns the kind of a file, such as "map". Old versions of the editor do not record it.
 func kindOf(root *value, likely string) string {
 	switch kind := strings.ToLower(strings.TrimSpace(root.get("type").text)); {
 	case kind != "":
@@ -75,15 +77,16 @@ func kindOf(root *value, likely string) string {
 	return likely
 }
 
-// lineAt returns the line of a byte, which is not before that of the last call.
+// lineAt returns the line of an offset. Offsets must not decrease from call to call.
 func (p *jsonParser) lineAt(offset int) int {
 	p.offset, p.line = offset, p.line+bytes.Count(p.data[p.offset:offset], []byte("\n"))
 	return p.line
 }
 
 func (p *jsonParser) value(key string, depth int) (*value, error) {
-	if rest := bytes.TrimLeft(p.data[p.InputOffset():], ": \t\r\n"); strings.EqualFold(key, "data") && bytes.HasPrefix(rest, []byte("[")) {
-		// Tiles are most of a map, and as one text they are the CSV of TMX.
+	rest := bytes.TrimLeft(p.data[p.InputOffset():], ": \t\r\n")
+	if strings.EqualFold(key, "data") && bytes.HasPrefix(rest, []byte("[")) {
+		// Tile data is most of a map, so it is kept as one text, which reads like the CSV of TMX.
 		var raw json.RawMessage
 		v := &value{key: key, line: p.lineAt(int(p.InputOffset())), kind: '['}
 		err := p.Decode(&raw)
@@ -92,7 +95,8 @@ func (p *jsonParser) value(key string, depth int) (*value, error) {
 	}
 	token, err := p.Token()
 	v := &value{key: key, line: p.lineAt(int(p.InputOffset()))}
-	if v.kind, _ = token.(json.Delim); v.kind == 0 {
+	v.kind, _ = token.(json.Delim)
+	if v.kind == 0 {
 		if token != nil {
 			v.text = fmt.Sprint(token)
 		}

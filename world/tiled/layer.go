@@ -109,7 +109,7 @@ func decodeBase64(text []byte, compression string, cells int) ([]uint32, error) 
 		return nil, err
 	}
 	defer source.Close()
-	// One tile too many is enough to refuse a layer, however far it would expand.
+	// Reading stops after one tile too many, so that a compression bomb is never expanded.
 	raw, err := io.ReadAll(io.LimitReader(source, int64(cells+1)*4))
 	if err != nil {
 		return nil, fmt.Errorf("the data is damaged: %w", err)
@@ -130,7 +130,8 @@ func decompress(source io.Reader, compression string) (io.ReadCloser, error) {
 	case "gzip":
 		return gzip.NewReader(source)
 	case "zstd":
-		decoder, err := zstd.NewReader(source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*MaxSide*MaxSide))
+		decoder, err := zstd.NewReader(source,
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(4*MaxSide*MaxSide))
 		if err != nil {
 			return nil, err
 		}

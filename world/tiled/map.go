@@ -19,8 +19,8 @@ const (
 	MaxOrigin = 1_000_000
 )
 
-// ErrOtherKind is the cause of an [Error] about a sound file that is not the kind
-// that was asked for.
+// ErrOtherKind is the cause of an [Error] about a valid file of another kind, such as
+// a tileset in place of a map.
 var ErrOtherKind = errors.New("another kind of file")
 
 // Error is something that is wrong with a file.
@@ -47,7 +47,7 @@ func (e *Error) Unwrap() error { return e.cause }
 // Map is a map with its groups flattened. An infinite one is cut to the rectangle
 // around its chunks.
 type Map struct {
-	// Orientation is in lower case, and stands in this Line of the file.
+	// Orientation is in lower case. Line is where the file sets it.
 	Orientation string
 	Line        int
 	Infinite    bool
@@ -105,21 +105,23 @@ func (r *Reader) Read(file string) (*Map, error) {
 	}
 	m.OriginX, m.OriginY, m.Width, m.Height = bounds.x, bounds.y, bounds.width, bounds.height
 	m.TileWidth, m.TileHeight = numbers.count(root, "tilewidth", 1<<16), numbers.count(root, "tileheight", 1<<16)
-	if m.tilesets = r.tilesetsOf(root, &numbers); numbers.err != nil {
+	m.tilesets = r.tilesetsOf(root, &numbers)
+	if numbers.err != nil {
 		return nil, numbers.err
 	}
 	r.readGroup(m, root, Layer{Opacity: 1, bounds: bounds, infinite: m.Infinite})
 	return m, nil
 }
 
-// readGroup adds what is in a group, which passes on to it all that outer has.
+// readGroup adds the layers and objects of a group, which inherit the settings of outer.
 func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 	for _, e := range group.children {
 		var numbers numberReader
 		l := outer
 		l.element, l.Name, l.Path = e, e.text("name"), outer.Path+e.text("name")
 		l.Offset = Point{l.Offset.X + numbers.real(e, "offsetx"), l.Offset.Y + numbers.real(e, "offsety")}
-		if l.Opacity *= numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1")); !e.flag("visible", true) {
+		l.Opacity *= numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1"))
+		if !e.flag("visible", true) {
 			l.Opacity = 0
 		}
 		if e.name == "layer" { // older versions of the editor move a tile layer by whole cells
@@ -140,16 +142,18 @@ func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 	}
 }
 
-// follow reads the file that an attribute of e refers to. The editor never has that refer on
-// to another of its kind, and one that does is taken as it is, unless that leads in a circle.
+// follow reads the file that an attribute of e refers to. Tiled never chains such references, so a
+// further reference in that file is only checked for a cycle.
 func (r *Reader) follow(e *element, attribute, rootName string) (*element, error) {
 	first, err := r.open(e, attribute, rootName)
 	var chain []string
 	for next, broken := first, err; broken == nil; next, broken = r.open(next, attribute, rootName) {
 		if seen := slices.Contains(chain, next.file); seen || len(chain) == maxDepth {
-			return nil, e.errorf("the %ss refer to each other without end: %s", rootName, strings.Join(append(chain, next.file), " → "))
+			return nil, e.errorf("the %ss refer to each other without end: %s",
+				rootName, strings.Join(append(chain, next.file), " → "))
 		}
-		if chain = append(chain, next.file); rootName == "template" {
+		chain = append(chain, next.file)
+		if rootName == "template" {
 			next = next.first("object")
 		}
 		if next == nil || next.text(attribute) == "" {

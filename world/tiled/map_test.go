@@ -44,19 +44,28 @@ func TestBadMaps(t *testing.T) {
 		"{\n\"layers\": [\n1,]}": `a.tmx:3: broken JSON: invalid character ']' looking for beginning of value`,
 		"{\n\"layers\": [":       `a.tmx:2: broken JSON: unexpected end of JSON input`,
 		"{\n\"a\": \"caf\xe9\"}": `a.tmx:2: the text is not UTF-8; save the file in that encoding`,
-		`{"a":` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + "}":                                          `a.tmx:1: values are nested more than 64 deep`,
-		jsonHead + `{"type": "tilelayer", "name": "c",` + "\n" + `"data": [1, -1]}]}`:                              `a.tmx:3: layer "c": tile 2 is "-1", which is not a tile id`,
-		jsonHead + `{"type": "objectgroup", "objects": [{"x": "far"}]}]}`:                                          `a.tmx:2: x must be a number, not "far"`,
-		`<map infinite="1"><chunk width="1" height="1"/>` + "\n" + `<chunk x="-4096" width="1" height="1"/></map>`: `a.tmx:2: with this chunk the map spans 4097×1 cells, and a side may have 4096`,
-		layer(`encoding="csv"`, `<chunk x="2" width="1" height="1">1</chunk>`):                                     `a.tmx:2: layer "c" has a chunk outside the map, which is not infinite`,
+		`{"a":` + strings.Repeat("[", 99) + strings.Repeat("]", 99) + "}": `a.tmx:1: ` +
+			`values are nested more than 64 deep`,
+		jsonHead + `{"type": "tilelayer", "name": "c",` + "\n" + `"data": [1, -1]}]}`: `a.tmx:3: ` +
+			`layer "c": tile 2 is "-1", which is not a tile id`,
+		jsonHead + `{"type": "objectgroup", "objects": [{"x": "far"}]}]}`: `a.tmx:2: ` +
+			`x must be a number, not "far"`,
+		`<map infinite="1"><chunk width="1" height="1"/>` + "\n" +
+			`<chunk x="-4096" width="1" height="1"/></map>`: `a.tmx:2: with this chunk the map spans 4097×1 cells, ` +
+			`and a side may have 4096`,
+		layer(`encoding="csv"`, `<chunk x="2" width="1" height="1">1</chunk>`): `a.tmx:2: ` +
+			`layer "c" has a chunk outside the map, which is not infinite`,
 		`<tileset/>`:                            `a.tmx:1: expected a Tiled map, but found "tileset"`,
 		`<map width="4097"/>`:                   `a.tmx:1: width must be a whole number from 1 to 4096, not "4097"`,
 		head + strings.Repeat("<group>", 99999): `a.tmx:2: elements are nested more than 64 deep`,
 		layer(`encoding="csv"`, "1"):            `a.tmx:2: layer "c" has 1 tiles, but the map has 2 cells`,
 		layer(`encoding="csv"`, "1,x"):          `a.tmx:2: layer "c": tile 2 is "x", which is not a tile id`,
-		layer(`encoding="base64" compression="zlib"`, base64.StdEncoding.EncodeToString(bomb.Bytes())): `a.tmx:2: layer "c" has more tiles than the map's 2 cells`,
-		head + `<objectgroup><object x="NaN"/></objectgroup></map>`:                                    `a.tmx:2: x must be a number, not "NaN"`,
-		head + `<objectgroup><object template="t.tx"/></objectgroup></map>`:                            `a.tmx:2: cannot read the template: t.tx: file does not exist`,
+		layer(`encoding="base64" compression="zlib"`, base64.StdEncoding.EncodeToString(bomb.Bytes())): `a.tmx:2: ` +
+			`layer "c" has more tiles than the map's 2 cells`,
+		head + `<objectgroup><object x="NaN"/></objectgroup></map>`: `a.tmx:2: ` +
+			`x must be a number, not "NaN"`,
+		head + `<objectgroup><object template="t.tx"/></objectgroup></map>`: `a.tmx:2: ` +
+			`cannot read the template: t.tx: file does not exist`,
 	} {
 		if _, err := read(text); err == nil || err.Error() != want {
 			t.Errorf("%.80q: got %v, want %s", text, err, want)
@@ -75,7 +84,8 @@ func TestShapes(t *testing.T) {
 		`x="10" y="20" width="30" height="4" gid="2147483653">`: {{-5, 18}, {25, 22}},
 		`x="10" y="20"><point/>`:                                {{10, 20}, {10, 20}},
 	} {
-		m, err := read(head + `<tileset firstgid="5" objectalignment="center"/><objectgroup><object ` + object + "</object></objectgroup></map>")
+		m, err := read(head + `<tileset firstgid="5" objectalignment="center"/><objectgroup><object ` +
+			object + "</object></objectgroup></map>")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -88,9 +98,12 @@ func TestShapes(t *testing.T) {
 func TestAnObjectInheritsFromItsTemplateAndThenItsTile(t *testing.T) {
 	m, err := tiled.NewReader(fstest.MapFS{
 		"a.tmx": {Data: []byte(head + `<objectgroup><object template="t/door.tj"><properties>
-			<property name="dest" type="class"><properties><property name="x" value="1"/></properties></property></properties></object></objectgroup></map>`)},
+			<property name="dest" type="class"><properties><property name="x" value="1"/></properties></property>
+</properties></object></objectgroup></map>`)},
 		"t/door.tj": {Data: []byte(`{"tileset": {"firstgid": 1, "source": "old.json"},
-			"object": {"gid": 3, "properties": [{"name": "dest", "value": {"x": 2, "y": 3}}, {"name": "keys", "value": [{"value": "red"}]}]}}`)},
+			"object": {"gid": 3,
+"properties": [{"name": "dest", "value": {"x": 2, "y": 3}},
+{"name": "keys", "value": [{"value": "red"}]}]}}`)},
 		"t/old.json": {Data: []byte(`{"tiles": {"2": {"type": "warp"}}, "tileproperties": {"2": {"locked": true}}}`)},
 	}).Read("a.tmx")
 	if err != nil {
@@ -109,11 +122,19 @@ func TestAnObjectInheritsFromItsTemplateAndThenItsTile(t *testing.T) {
 }
 
 func FuzzAMap(f *testing.F) {
-	f.Add(head + `<tileset firstgid="1" tilewidth="4" tileheight="4"><tile id="0" class="a"><objectgroup><object width="3" height="2"><ellipse/></object></objectgroup></tile></tileset>
-		<group offsetx="1"><layer><data encoding="base64" compression="zlib">eJxjZGBgYARiAAAYAAM=</data></layer><layer><data><tile gid="1"/><tile/></data></layer></group>
-		<objectgroup><object gid="1" template="a.tmx"/><object rotation="9"><polygon points="0,0 1,2 3,0"/><properties><property name="a" value="1"/></properties></object></objectgroup></map>`)
-	f.Add(`<map infinite="1" tilewidth="1" tileheight="1"><layer><data encoding="csv"><chunk x="-2" y="0" width="2" height="1">1,2</chunk></data></layer></map>`)
-	f.Add(jsonHead + `{"type": "tilelayer", "data": [1, 2]}, {"type": "objectgroup", "objects": [{"polygon": [{"x": 1, "y": 2}], "properties": {"a": [{"value": 1}]}}]}],
+	f.Add(head + `<tileset firstgid="1" tilewidth="4" tileheight="4">
+<tile id="0" class="a"><objectgroup><object width="3" height="2"><ellipse/></object>
+</objectgroup></tile></tileset>
+		<group offsetx="1">
+<layer><data encoding="base64" compression="zlib">eJxjZGBgYARiAAAYAAM=</data></layer>
+<layer><data><tile gid="1"/><tile/></data></layer></group>
+		<objectgroup><object gid="1" template="a.tmx"/>
+<object rotation="9"><polygon points="0,0 1,2 3,0"/>
+<properties><property name="a" value="1"/></properties></object></objectgroup></map>`)
+	f.Add(`<map infinite="1" tilewidth="1" tileheight="1">` +
+		`<layer><data encoding="csv"><chunk x="-2" y="0" width="2" height="1">1,2</chunk></data></layer></map>`)
+	f.Add(jsonHead + `{"type": "tilelayer", "data": [1, 2]},
+{"type": "objectgroup", "objects": [{"polygon": [{"x": 1, "y": 2}], "properties": {"a": [{"value": 1}]}}]}],
 		"tilesets": [{"firstgid": 1, "image": "a.png", "columns": 2, "tiles": {"0": {"type": "a"}}}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := tiled.NewReader(fstest.MapFS{"a.tmx": {Data: []byte(text)}}).Read("a.tmx")

@@ -71,7 +71,7 @@ func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, er
 	var corner Point // the top left, from the object's origin
 	if gid := uint32(int64(numbers.real(e, "gid"))); gid != 0 {
 		corner = Point{0, -size.Y}
-		// A tileset that cannot be read says nothing, as in the editor.
+		// A tileset that cannot be read is ignored here, as in the editor.
 		if tile, ok := sets.tile(gid); ok {
 			if set, err := tile.set.resolve(); err == nil {
 				entry := tile.entryIn(set)
@@ -106,8 +106,8 @@ func (t *placedTile) place(set *element, gid uint32, saved Point, numbers *numbe
 // class returns what some versions of the editor call the class, and others the type.
 func (e *element) class() string { return cmp.Or(e.text("class"), e.text("type")) }
 
-// over returns e with the attributes and children of base, which may be nil, after
-// its own. Its own are therefore found first.
+// over returns e followed by the attributes and children of base, which may be nil.
+// Those of e are found first, so they override those of base.
 func (e *element) over(base *element) *element {
 	merged := *e
 	if base != nil {

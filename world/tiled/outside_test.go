@@ -32,10 +32,14 @@ func layerRow(t *testing.T, m *tiled.Map, l tiled.Layer) row {
 	if err != nil {
 		t.Error(err)
 	}
-	sums, bounds := map[string]int{"nonempty": 0, "flipped": 0, "gid_sum": 0, "x_sum": 0, "y_sum": 0}, [4]int{math.MaxInt, math.MaxInt, math.MinInt, math.MinInt}
+	sums := map[string]int{"nonempty": 0, "flipped": 0, "gid_sum": 0, "x_sum": 0, "y_sum": 0}
+	bounds := [4]int{math.MaxInt, math.MaxInt, math.MinInt, math.MinInt}
 	for i, gid := range tiles {
 		if x, y := m.OriginX+i%m.Width, m.OriginY+i/m.Width; gid != 0 {
-			for column, n := range map[string]int{"nonempty": 1, "flipped": int(min(gid>>28, 1)), "gid_sum": int(gid & (1<<28 - 1)), "x_sum": x, "y_sum": y} {
+			for column, n := range map[string]int{
+				"nonempty": 1, "flipped": int(min(gid>>28, 1)), "gid_sum": int(gid & (1<<28 - 1)),
+				"x_sum": x, "y_sum": y,
+			} {
 				sums[column] += n
 			}
 			bounds = [4]int{min(bounds[0], x), min(bounds[1], y), max(bounds[2], x), max(bounds[3], y)}
@@ -68,9 +72,12 @@ func mapRow(m *tiled.Map, layers []row) row {
 		missing = append(missing, path.Base(strings.Split(err.Error(), ": ")[2]))
 	}
 	return row{
-		"orientation": m.Orientation, "infinite": map[bool]string{false: "0", true: "1"}[m.Infinite], "width": fmt.Sprint(m.Width), "height": fmt.Sprint(m.Height),
-		"tile_width": fmt.Sprint(m.TileWidth), "tile_height": fmt.Sprint(m.TileHeight), "tile_layers": fmt.Sprint(len(layers)),
-		"nonempty": listed(nonempty), "objects": fmt.Sprint(len(m.Objects)), "classes": listed(classes), "missing_tilesets": listed(missing),
+		"orientation": m.Orientation, "infinite": map[bool]string{false: "0", true: "1"}[m.Infinite],
+		"width": fmt.Sprint(m.Width), "height": fmt.Sprint(m.Height),
+		"tile_width": fmt.Sprint(m.TileWidth), "tile_height": fmt.Sprint(m.TileHeight),
+		"tile_layers": fmt.Sprint(len(layers)),
+		"nonempty":    listed(nonempty), "objects": fmt.Sprint(len(m.Objects)),
+		"classes": listed(classes), "missing_tilesets": listed(missing),
 	}
 }
 
@@ -103,9 +110,9 @@ func TestOutsideMapsMatchTheirTables(t *testing.T) {
 		t.Errorf("read %d maps", len(read))
 	}
 	for file, m := range read {
-		if twin := read[strings.TrimSuffix(file, ".tmj")+".tmx"]; twin != nil {
+		if jsonConverter := read[strings.TrimSuffix(file, ".tmj")+".tmx"]; jsonConverter != nil {
 			apart := cmpopts.IgnoreFields(tiled.Object{}, "Line", "ID", "tile")
-			if diff := cmp.Diff(twin.Objects, m.Objects, apart, cmpopts.EquateApprox(0, 0.01)); diff != "" {
+			if diff := cmp.Diff(jsonConverter.Objects, m.Objects, apart, cmpopts.EquateApprox(0, 0.01)); diff != "" {
 				t.Errorf("the objects of %s (-TMX +JSON):\n%s", file, diff)
 			}
 		}

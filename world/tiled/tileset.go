@@ -36,7 +36,7 @@ type Tile struct {
 // Tile returns the tile with a global id, if a tileset of the map has it.
 func (m *Map) Tile(gid uint32) (Tile, bool) { return m.tilesets.tile(gid) }
 
-// tilesets is those of a map or a template.
+// tilesets lists the tilesets of a map or a template.
 type tilesets []*tileset
 
 func (r *Reader) tilesetsOf(root *element, numbers *numberReader) (sets tilesets) {

@@ -31,7 +31,8 @@ func parseXML(file string, data []byte) (*element, error) {
 			for _, a := range token.Attr {
 				e.attributes = append(e.attributes, attribute{strings.ToLower(a.Name.Local), a.Value})
 			}
-			if open = append(open, e); len(open) > maxDepth {
+			open = append(open, e)
+			if len(open) > maxDepth {
 				return nil, e.errorf("elements are nested more than %d deep", maxDepth)
 			}
 		case xml.CharData:
@@ -41,7 +42,8 @@ func parseXML(file string, data []byte) (*element, error) {
 			}
 		case xml.EndElement:
 			e := open[len(open)-1]
-			if open = open[:len(open)-1]; len(open) == 0 {
+			open = open[:len(open)-1]
+			if len(open) == 0 {
 				return e, nil
 			}
 			parent := open[len(open)-1]
@@ -52,7 +54,7 @@ func parseXML(file string, data []byte) (*element, error) {
 
 func fromCharset(name string, input io.Reader) (io.Reader, error) {
 	if strings.HasPrefix(strings.ToLower(name), "utf") {
-		return input, nil // its byte-order mark has already been obeyed
+		return input, nil // it has already been decoded by its byte-order mark
 	}
 	charset, err := htmlindex.Get(name)
 	if err != nil {

@@ -17,6 +17,14 @@ import (
 // gives it one.
 type Text string
 
+func (t Text) unquoted() string {
+	trimmed := strings.TrimSpace(string(t))
+	if text, err := strconv.Unquote(trimmed); err == nil && trimmed[0] == '"' {
+		return text
+	}
+	return string(t)
+}
+
 // split reads a list with commas between its items, in brackets or not.
 func (t Text) split() []any {
 	text, items := strings.TrimSpace(string(t)), []any{}
@@ -24,7 +32,8 @@ func (t Text) split() []any {
 		text = text[1 : len(text)-1]
 	}
 	for item := range strings.SplitSeq(text, ",") {
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, Text(item))
 		}
 	}
@@ -38,8 +47,8 @@ type Fault struct {
 }
 
 // Decode fills the struct or map that into points at, leaving alone the fields
-// that values does not mention, and returns every fault that it finds. It respells
-// each key of values as the schema has it.
+// that values does not mention, and returns every fault that it finds. It changes
+// each key of values to the schema's letter case.
 func Decode(values map[string]any, into any) []Fault {
 	target := reflect.ValueOf(into).Elem()
 	d := decoder{root: target.Type()}
@@ -78,7 +87,7 @@ func (d *decoder) value(path Path, raw any, into reflect.Value, tag reflect.Stru
 	default:
 		if text, _ := raw.(string); tag.Get("text") == "path" && strings.ContainsFunc(text, unicode.IsControl) {
 			d.fault(path, "%s is %q; %s", path, text, backslashHint)
-		} else if value, ok := scalar(tidied(raw, tag), into.Type()); ok && allowed(value, tag) {
+		} else if value, ok := scalar(normalize(raw, tag), into.Type()); ok && allowed(value, tag) {
 			into.Set(value)
 		} else {
 			d.fault(path, "%s must be %s, not %s", path, expected(into.Type(), tag), describe(raw))
@@ -99,7 +108,7 @@ func (d *decoder) table(path Path, table map[string]any, into reflect.Value) {
 	var keys []string
 	for _, f := range fieldsOf(into.Type()) {
 		keys = append(keys, f.key)
-		d.respell(path, table, f.key)
+		d.matchCase(path, table, f.key)
 		if raw, ok := table[f.key]; ok {
 			d.value(path.with(f.key), raw, into.FieldByIndex(f.Index), f.Tag)
 		} else if f.option == "required" {
@@ -118,8 +127,8 @@ func (d *decoder) table(path Path, table map[string]any, into reflect.Value) {
 	}
 }
 
-// respell renames to key whichever key of a table differs from it only in case.
-func (d *decoder) respell(path Path, table map[string]any, key string) {
+// matchCase renames to key whichever key of a table differs from it only in case.
+func (d *decoder) matchCase(path Path, table map[string]any, key string) {
 	first := key
 	for _, typed := range slices.Sorted(maps.Keys(table)) {
 		if typed == key || fold.Key(typed) != key {

@@ -1,6 +1,6 @@
 // Package tomlfile reads the TOML that people write, strictly: a mistake is
-// reported with its line, its cause and the nearest valid name. What can mean only
-// one thing is no mistake: a key in another case, a number in quotes, stray space.
+// reported with its line, its cause and the nearest valid name. It accepts what is
+// unambiguous: a key in another case, a number in quotes, stray space.
 //
 // A struct is the schema. Its fields carry these tags:
 //
@@ -40,7 +40,8 @@ var bareKey = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 func (p Path) String() string {
 	keys := make([]string, len(p))
 	for i, key := range p {
-		if keys[i] = key; !bareKey.MatchString(key) {
+		keys[i] = key
+		if !bareKey.MatchString(key) {
 			keys[i] = quote(key)
 		}
 	}
@@ -61,13 +62,10 @@ type SyntaxError struct {
 	Message string
 }
 
-// UTF8 returns a file that starts with a byte-order mark, of UTF-8 or UTF-16, as
-// UTF-8 without one. It leaves any other alone.
+// UTF8 decodes a file by its byte-order mark, if it has one.
 func UTF8(data []byte) []byte {
-	if text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
-		return text
-	}
-	return data
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad sequences become U+FFFD
+	return text
 }
 
 // Parse reads a file, in any encoding that [UTF8] takes.
@@ -75,7 +73,7 @@ func Parse(data []byte) (*Document, *SyntaxError) {
 	data = UTF8(data)
 	d := &Document{lines: map[string]int{}}
 	sections, tooDeep := d.findLines(data)
-	if tooDeep != 0 { // first, as each level costs the decoder more than the last
+	if tooDeep != 0 { // checked first, because decoding is quadratic in the depth
 		return nil, &SyntaxError{tooDeep, fmt.Sprintf("keys and lists are nested more than %d deep", maxDepth)}
 	}
 	var err error
@@ -103,7 +101,7 @@ func (d *Document) Has(path Path) bool {
 	return d.lines[path.String()] > 0 || d.lines[folded(path)] > 0
 }
 
-// folded names a path whatever the case of its keys.
+// folded returns a form of a path that is the same in any letter case.
 func folded(path Path) string {
 	var key strings.Builder
 	for _, part := range path {
@@ -114,8 +112,12 @@ func folded(path Path) string {
 
 const backslashHint = `between double quotes a backslash starts an escape, so write "/" or use 'single quotes'`
 
-// lookalike matches what a word processor or a web page puts for a space or a quote.
-var lookalike = regexp.MustCompile(`^[\p{Zs}\p{Pi}\p{Pf}]`)
+var (
+	// lookalike matches the special spaces and quotes of word processors and web pages.
+	lookalike = regexp.MustCompile(`^[\p{Zs}\p{Pi}\p{Pf}]`)
+	// badEscape matches the parser's messages about an escape sequence.
+	badEscape = regexp.MustCompile(`escape|hex`)
+)
 
 func syntaxError(data []byte, err error) *SyntaxError {
 	e := &SyntaxError{1, strings.TrimPrefix(err.Error(), "toml: ")}
@@ -130,7 +132,7 @@ func syntaxError(data []byte, err error) *SyntaxError {
 		e.Message = "the text is not UTF-8; save the file in that encoding"
 	case len(lookalike.Find(rest)) > 1:
 		e.Message = fmt.Sprintf("%+q only looks like a plain space or quote; type it again", lookalike.Find(rest))
-	case bytes.ContainsRune(text, '\\') && (strings.Contains(e.Message, "escape") || strings.Contains(e.Message, "hex")):
+	case bytes.ContainsRune(text, '\\') && badEscape.MatchString(e.Message):
 		e.Message += "; " + backslashHint
 	case len(rest) > 0 && rest[0] >= utf8.RuneSelf:
 		r, _ := utf8.DecodeRune(rest)

@@ -16,7 +16,7 @@ type lineFinder struct {
 	lines        map[string]int
 	offset, line int
 	sections     []section
-	tooDeep      int // the first line that is
+	tooDeep      int // the first line that is nested too deep, or 0
 }
 
 // findLines returns the document's sections, and the first line that is nested too deep, or 0.

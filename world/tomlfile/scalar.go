@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// tidied returns a value of a file as its author meant it.
-func tidied(raw any, tag reflect.StructTag) any {
+// normalize trims a string, and applies the tags "oneof" and "text" to it.
+func normalize(raw any, tag reflect.StructTag) any {
 	text, isText := raw.(string)
 	switch _, isChoice := tag.Lookup("oneof"); {
 	case isChoice && (isText || raw == true || raw == false):
@@ -24,22 +24,18 @@ func tidied(raw any, tag reflect.StructTag) any {
 	return strings.TrimSpace(text)
 }
 
-// scalar converts raw to type t, if it is a value of that type.
+// scalar converts raw to type t, if it is a value of that type or a text that spells one.
 func scalar(raw any, t reflect.Type) (value reflect.Value, ok bool) {
 	if text, isText := raw.(Text); isText {
-		raw = parseText(string(text), t)
+		raw = text.unquoted()
 	}
 	switch raw := raw.(type) {
 	case string:
-		if t == durationType {
-			d, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(raw, " ", "")))
-			return reflect.ValueOf(d), err == nil
+		parsed, err := parse(raw, t)
+		if err != nil {
+			return value, false
 		}
-		if ok = t.Kind() == reflect.String; !ok {
-			if parsed := parseText(raw, t); reflect.TypeOf(parsed).Kind() != reflect.String {
-				return scalar(parsed, t)
-			}
-		}
+		return reflect.ValueOf(parsed).Convert(t), true
 	case int64:
 		ok = t.Kind() == reflect.Int || t.Kind() == reflect.Float64
 	case float64:
@@ -53,22 +49,20 @@ func scalar(raw any, t reflect.Type) (value reflect.Value, ok bool) {
 	return reflect.ValueOf(raw).Convert(t), true
 }
 
-// parseText returns text as a TOML value of type t, or unchanged if it is none.
-func parseText(text string, t reflect.Type) any {
-	trimmed := strings.TrimSpace(text)
-	if n, err := strconv.ParseInt(trimmed, 10, 64); err == nil && t.Kind() == reflect.Int {
-		return n
+func parse(text string, t reflect.Type) (any, error) {
+	switch trimmed := strings.TrimSpace(text); {
+	case t == durationType:
+		return time.ParseDuration(strings.ToLower(strings.ReplaceAll(text, " ", "")))
+	case t.Kind() == reflect.Int:
+		return strconv.Atoi(trimmed)
+	case t.Kind() == reflect.Float64:
+		return strconv.ParseFloat(trimmed, 64)
+	case t.Kind() == reflect.Bool:
+		return strconv.ParseBool(trimmed)
+	case t.Kind() == reflect.String:
+		return text, nil
 	}
-	if f, err := strconv.ParseFloat(trimmed, 64); err == nil && t.Kind() == reflect.Float64 {
-		return f
-	}
-	if b, err := strconv.ParseBool(trimmed); err == nil && t.Kind() == reflect.Bool {
-		return b
-	}
-	if unquoted, err := strconv.Unquote(trimmed); err == nil && trimmed[0] == '"' {
-		return unquoted
-	}
-	return text
+	return nil, strconv.ErrSyntax
 }
 
 func allowed(value reflect.Value, tag reflect.StructTag) bool {

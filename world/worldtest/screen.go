@@ -89,7 +89,8 @@ func (s *Screen) apply(t testing.TB, v *proto.View) {
 	s.Self, s.Journal, s.Bag = cmp.Or(v.Self, s.Self), cmp.Or(v.Journal, s.Journal), cmp.Or(v.Bag, s.Bag)
 	s.Skillbook, s.Vigour = cmp.Or(v.Skillbook, s.Skillbook), cmp.Or(v.Vigour, s.Vigour)
 	for _, a := range v.Answers {
-		if s.Answered++; a.Seq != s.Answered {
+		s.Answered++
+		if a.Seq != s.Answered {
 			t.Fatalf("command %d was answered when %d was due", a.Seq, s.Answered)
 		}
 	}

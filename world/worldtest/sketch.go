@@ -106,6 +106,7 @@ func object(id int, words []string) string {
 	for i, value := range strings.Fields(strings.ReplaceAll(strings.Join(words[2:], " "), ",", " ")) {
 		fmt.Fprintf(&properties, `<property name=%q value=%q/>`, names[i], value)
 	}
-	return fmt.Sprintf("<object id=\"%d\" name=%q class=%q x=%q y=%q width=%q height=%q><properties>%s</properties></object>\n",
+	return fmt.Sprintf(
+		"<object id=\"%d\" name=%q class=%q x=%q y=%q width=%q height=%q><properties>%s</properties></object>\n",
 		id, name, words[0], area[0], area[1], area[2], area[3], &properties)
 }

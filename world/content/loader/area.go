@@ -47,7 +47,10 @@ func (d *draft) middleOf(shape tiled.Shape) nav.Cell {
 }
 
 func (d *draft) covers(shape tiled.Shape, c nav.Cell) bool {
-	return shape.Contains(tiled.Point{X: (float64(c.X) + 0.5) * float64(d.TileWidth), Y: (float64(c.Y) + 0.5) * float64(d.TileHeight)})
+	return shape.Contains(tiled.Point{
+		X: (float64(c.X) + 0.5) * float64(d.TileWidth),
+		Y: (float64(c.Y) + 0.5) * float64(d.TileHeight),
+	})
 }
 
 // patchOf returns the cells of a shape, as the rectangle around it and the gaps in that.

@@ -49,7 +49,7 @@ func (c *checker) run() {
 	c.checkUnusedDoors()
 	c.checkPatternIsUsed()
 	entrances := c.resolveEntrances()
-	c.checkWays(entrances)
+	c.checkReachability(entrances)
 	if !c.report.failed() {
 		c.checkQuests(entrances)
 	}
@@ -74,9 +74,9 @@ func (c *checker) checkArt(d *draft) {
 	}
 }
 
-// checkWays warns of maps that nobody can reach, and of places where the dead have no
+// checkReachability warns of maps that nobody can reach, and of places where the dead have no
 // corpse run. A world with no graveyard at all has chosen to have none.
-func (c *checker) checkWays(entrances []nav.Place) {
+func (c *checker) checkReachability(entrances []nav.Place) {
 	w := c.world
 	walkable := w.Atlas.Catchment(entrances)
 	reached, stranded := make([]bool, len(w.Maps)), make([][]nav.Cell, len(w.Maps))
@@ -89,10 +89,13 @@ func (c *checker) checkWays(entrances []nav.Place) {
 	for i, m := range w.Maps {
 		at := source{m.File, c.maps.drafts[i].Line}
 		if !reached[i] {
-			c.report.add(Warning, at, "the map %q cannot be reached from the start; add a warp to it, or if a script sends players there, list that place under entrances", m.Name)
+			c.report.add(Warning, at, "the map %q cannot be reached from the start; add a warp to it, "+
+				"or if a script sends players there, list that place under entrances", m.Name)
 		} else if cells := stranded[i]; len(cells) > 0 {
 			x, y := m.Coordinates(cells[len(cells)/2])
-			c.report.add(Warning, at, "there is no way back from a graveyard to %d cells of %q, such as (%d, %d), so whoever dies there revives at the start; add a graveyard, or a warp that leads there", len(cells), m.Name, x, y)
+			c.report.add(Warning, at, "there is no way back from a graveyard to %d cells of %q, such as (%d, %d), "+
+				"so whoever dies there revives at the start; add a graveyard, or a warp that leads there",
+				len(cells), m.Name, x, y)
 		}
 		if reached[i] {
 			c.checkPosts(m, walkable)
@@ -103,7 +106,8 @@ func (c *checker) checkWays(entrances []nav.Place) {
 func (c *checker) checkPosts(m *content.Map, walkable *nav.Catchment) {
 	for _, post := range m.Posts {
 		if !reachesNear(walkable, m, []nav.Cell{post.Cell}, content.TalkReach) {
-			c.report.add(Warning, source{m.File, post.Line}, "nobody can walk near enough to the NPC %q to talk; move it, or open a way", post.NPC.Kind)
+			c.report.add(Warning, source{m.File, post.Line},
+				"nobody can walk near enough to the NPC %q to talk; move it, or open a way", post.NPC.Kind)
 		}
 	}
 }

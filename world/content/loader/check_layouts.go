@@ -25,7 +25,9 @@ func (c *checker) checkUnlistedLayouts() {
 		entries, _ := fs.ReadDir(c.files.fs, folder) // what cannot be read is empty
 		for _, entry := range entries {
 			file := path.Join(folder, entry.Name())
-			listed := slices.ContainsFunc(c.maps.layouts, func(other layout) bool { return content.Key(other.file) == content.Key(file) })
+			listed := slices.ContainsFunc(c.maps.layouts, func(other layout) bool {
+				return content.Key(other.file) == content.Key(file)
+			})
 			if isLayoutFile(file) && entry.Name()[0] != '.' && !listed {
 				c.checkUnlistedLayout(file)
 			}

@@ -14,7 +14,7 @@ import (
 
 // questCheck finds the quests that a character cannot finish by playing. Whatever a script may do is taken to happen.
 type questCheck struct {
-	access
+	reachability
 	world *content.World
 	calls script.Calls
 	// hints has, for an item, what is wrong with the first of its sources, should there be none of it.
@@ -35,7 +35,7 @@ func (c *checker) checkQuests(entrances []nav.Place) {
 		return
 	}
 	calls := script.FindCalls(c.scripts)
-	check := questCheck{findAccess(c.world, calls, entrances), c.world, calls, map[string]string{}}
+	check := questCheck{findReachability(c.world, calls, entrances), c.world, calls, map[string]string{}}
 	recipes := slices.Concat(check.giftRecipes(), check.lootRecipes(), check.shopRecipes())
 	requirements := make([][]requirement, len(c.world.Quests))
 	for i, q := range c.world.Quests {
@@ -64,7 +64,7 @@ func blocked(path []string, format string, args ...any) requirement {
 
 func (c *questCheck) toBegin(q *content.Quest) (all []requirement) {
 	switch {
-	case c.calls.MayName("begin", q.Kind): // which asks for nothing
+	case c.calls.MayName("begin", q.Kind): // a quest that a script begins has no prerequisites
 		return nil
 	case q.Giver == "":
 		return []requirement{blocked(nil, "it has no giver, and no script begins it with game.begin")}
@@ -213,7 +213,7 @@ func (c *questCheck) lootRecipes() []recipe {
 	return []recipe{{gives: loot}}
 }
 
-// shopRecipes lets whoever can make one deal make it without end.
+// shopRecipes assumes that a character who can afford a purchase or sale once can repeat it without limit.
 func (c *questCheck) shopRecipes() (recipes []recipe) {
 	deal := func(paid string, count int, got string) recipe {
 		return recipe{[]amount{{itemResource(paid), int64(count)}}, []amount{{itemResource(got), unlimited}}}

@@ -34,8 +34,10 @@ npc 9,0 hermit
 -- arena --
 ...
 `,
-		`warning maps/arena.tmx:1: there is no way back from a graveyard to 3 cells of "arena", such as (1, 0), so whoever dies there revives at the start; add a graveyard, or a warp that leads there`,
-		`warning maps/island.tmx:1: the map "island" cannot be reached from the start; add a warp to it, or if a script sends players there, list that place under entrances`,
+		`warning maps/arena.tmx:1: there is no way back from a graveyard to 3 cells of "arena", such as (1, 0), `+
+			`so whoever dies there revives at the start; add a graveyard, or a warp that leads there`,
+		`warning maps/island.tmx:1: the map "island" cannot be reached from the start; add a warp to it, `+
+			`or if a script sends players there, list that place under entrances`,
 		`warning maps/town.tmx:5: nobody can walk near enough to the NPC "hermit" to talk; move it, or open a way`,
 	)
 }
@@ -75,7 +77,8 @@ warp 1,0 town 5,0
 		`error mobs.toml:2: unknown key rat.helth; did you mean "health"?`,
 		`error mobs.toml:4: there is no item "bred"; did you mean "bread"?`,
 		`error maps/torn.tmx:1: broken XML: unexpected EOF`,
-		`warning maps/town.tmx:4: warp (object 2) is switched off: it leads to (5, 0), which is off the 2×1 map "town"; (1, 0) is free`,
+		`warning maps/town.tmx:4: warp (object 2) is switched off: it leads to (5, 0), `+
+			`which is off the 2×1 map "town"; (1, 0) is free`,
 		`error npcs.toml:2: baker has no page "rumor"; did you mean "rumour"?`,
 		`warning npcs.toml:4: "bread" costs 1 here and fetches 2, which makes gold without end; raise the price`,
 		`error quests.toml:4: a step has only one of kill, collect and talk; make it two steps`,

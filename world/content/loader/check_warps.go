@@ -76,7 +76,8 @@ func (c *checker) checkUnusedDoors() {
 
 // checkPatternIsUsed warns of a pattern that is so far off that it picks no warp at all.
 func (c *checker) checkPatternIsUsed() {
-	if c.warps.pattern != nil && !slices.ContainsFunc(c.maps.drafts, func(d *draft) bool { return d.counts.Warps > 0 }) {
+	hasWarps := func(d *draft) bool { return d.counts.Warps > 0 }
+	if c.warps.pattern != nil && !slices.ContainsFunc(c.maps.drafts, hasWarps) {
 		c.report.add(Warning, c.manifest.at("tiled", "warp", "pattern"),
 			"tiled.warp.pattern matches no property of any object, so the world has no warps; "+
 				"check it, and tiled.warp.class")

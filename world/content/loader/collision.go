@@ -123,7 +123,8 @@ func (w *wallFinder) markTiles(
 		}
 		if gid != last {
 			var ok bool
-			if cells, ok = known[gid]; !ok {
+			cells, ok = known[gid]
+			if !ok {
 				drawing, err := w.Place(gid)
 				if err != nil {
 					return err

@@ -56,7 +56,7 @@ func (l *dungeonLinker) applyMapRules() {
 // findEntrances gives each private map the one that world.toml names, or else its nearest way out,
 // or else the start.
 func (l *dungeonLinker) findEntrances() {
-	ways := l.waysOut()
+	ways := l.publicExits()
 	for _, name := range slices.Sorted(maps.Keys(l.manifest.Map)) {
 		m, entrance, at := l.maps.findMap(name), l.manifest.Map[name].Entrance, l.manifest.at("map", name, "entrance")
 		if m == nil || !m.Private {
@@ -70,16 +70,17 @@ func (l *dungeonLinker) findEntrances() {
 			continue
 		}
 		if place, ok := l.maps.require(entrance, at, "the entrance"); ok && l.world.Maps[place.Map].Private {
-			l.report.add(Error, at, "the entrance of %q is on the private map %q; it must be outside", m.Name, entrance.Map)
+			l.report.add(Error, at, "the entrance of %q is on the private map %q; it must be outside",
+				m.Name, entrance.Map)
 		} else if ok {
 			m.Entrance = place
 		}
 	}
 }
 
-// waysOut returns where the fewest warps lead from each private map to a public one, if any do.
+// publicExits returns where the fewest warps lead from each private map to a public one, if any do.
 // Of two ways that are as short, it takes the one by the earlier warp.
-func (l *dungeonLinker) waysOut() map[*content.Map]nav.Place {
+func (l *dungeonLinker) publicExits() map[*content.Map]nav.Place {
 	all := l.world.Maps
 	before := make([][]*content.Map, len(all)) // by index: the private maps with a warp to it
 	distance := map[*content.Map]int{}         // in warps, to a public map

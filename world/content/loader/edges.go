@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/world/nav"
 )
 
-// placed is a map in a layout. Here each pair of numbers is by axis: x, and then y.
+// placed is a map with its position in a layout. Here each pair of numbers is by axis: x, and then y.
 type placed struct {
 	*draft
 	corner [2]int // the layout's pixel at which its top left cell begins

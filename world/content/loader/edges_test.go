@@ -98,7 +98,8 @@ func TestEveryCrossingArrivesOnAFreeCellWithAWayBack(t *testing.T) {
 				for _, c := range edge.Arrivals {
 					other := w.Maps[edge.Map].Grid
 					_, back := other.Beyond(nav.Cell{X: c.X + int32(2*m.Index-1), Y: c.Y})
-					if count++; !other.Free(c) || !back {
+					count++
+					if !other.Free(c) || !back {
 						t.Fatalf("seed %d: %v is a wall or has no way back, in %s", seed, c, crossings(w))
 					}
 				}

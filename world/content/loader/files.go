@@ -17,7 +17,7 @@ type fileReader struct {
 	report   *Report
 }
 
-// The sizes of the largest files but for Tiled's, in MiB. Parsing takes up to a few hundred times as much.
+// The size limits of TOML and Lua files, in MiB. Parsing takes up to a few hundred times as much.
 const maxTOML, maxScript = 8, 1
 
 // read returns a file, or reports why it cannot.

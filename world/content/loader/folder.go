@@ -54,7 +54,9 @@ func (f anyCase) spellings(name string) []string {
 	if _, err := fs.Stat(f.exact, name); err == nil {
 		return []string{name}
 	}
-	return f.find(".", strings.Split(name, "/"), func(part, entry string) bool { return content.Key(part) == content.Key(entry) })
+	return f.find(".", strings.Split(name, "/"), func(part, entry string) bool {
+		return content.Key(part) == content.Key(entry)
+	})
 }
 
 // glob returns the files that match a pattern. A wildcard skips hidden files, such as
@@ -96,7 +98,7 @@ func (f anyCase) find(dir string, parts []string, fits func(part, entry string) 
 	if parts[0] == "**" {
 		return f.findBelow(dir, path.Join(parts...))
 	}
-	entries, _ := fs.ReadDir(f.exact, dir) // what is no folder holds nothing
+	entries, _ := fs.ReadDir(f.exact, dir) // a file has no entries
 	for _, entry := range entries {
 		if fits(parts[0], entry.Name()) {
 			found = append(found, f.find(path.Join(dir, entry.Name()), parts[1:], fits)...)

@@ -35,7 +35,8 @@ func bomb(compression string, compress func(io.Writer) io.WriteCloser) string {
 		_, _ = w.Write(zeros)
 	}
 	_ = w.Close()
-	return smallMap(fmt.Sprintf(`<layer name="collision"><data encoding="base64" compression=%q>%s</data></layer>`, compression, base64.StdEncoding.EncodeToString(packed.Bytes())))
+	return smallMap(fmt.Sprintf(`<layer name="collision"><data encoding="base64" compression=%q>%s</data></layer>`,
+		compression, base64.StdEncoding.EncodeToString(packed.Bytes())))
 }
 
 // refusalMiB is the most that a refusal may allocate in all, which bounds its time too.
@@ -68,25 +69,75 @@ func TestHostileFilesAreRefusedCheaply(t *testing.T) {
 		files map[string]string
 		want  string
 	}{
-		"a wide map": {map[string]string{"maps/b.tmx": `<map width="2000000000" height="2"/>`}, "maps/b.tmx:1: width must be a whole number from 1 to 4096"},
-		"far chunks": {map[string]string{"maps/b.tmx": `<map infinite="1"><chunk width="1" height="1"/><chunk x="999999" y="999999" width="1" height="1"/></map>`}, "a side may have 4096"},
+		"a wide map": {
+			map[string]string{"maps/b.tmx": `<map width="2000000000" height="2"/>`},
+			"maps/b.tmx:1: width must be a whole number from 1 to 4096",
+		},
+		"far chunks": {
+			map[string]string{"maps/b.tmx": `<map infinite="1">` +
+				`<chunk width="1" height="1"/><chunk x="999999" y="999999" width="1" height="1"/></map>`},
+			"a side may have 4096",
+		},
 		"large objects": {
-			map[string]string{"maps/b.tmx": `<map width="1000" height="1000" tilewidth="1" tileheight="1"><objectgroup>` + covers.String() + `</objectgroup></map>`},
+			map[string]string{"maps/b.tmx": `<map width="1000" height="1000" tilewidth="1" tileheight="1">` +
+				`<objectgroup>` + covers.String() + `</objectgroup></map>`},
 			"maps/b.tmx:1: its objects cover 180100000 cells",
 		},
-		"zlib": {map[string]string{"maps/b.tmx": bomb("zlib", func(w io.Writer) io.WriteCloser { z, _ := zlib.NewWriterLevel(w, 1); return z })}, "more tiles than the map's 4 cells"},
-		"gzip": {map[string]string{"maps/b.tmx": bomb("gzip", func(w io.Writer) io.WriteCloser { z, _ := gzip.NewWriterLevel(w, 1); return z })}, "more tiles than the map's 4 cells"},
-		"zstd": {map[string]string{"maps/b.tmx": bomb("zstd", func(w io.Writer) io.WriteCloser { z, _ := zstd.NewWriter(w); return z })}, "more tiles than the map's 4 cells"},
+		"zlib": {
+			map[string]string{"maps/b.tmx": bomb("zlib", func(w io.Writer) io.WriteCloser {
+				z, _ := zlib.NewWriterLevel(w, 1)
+				return z
+			})},
+			"more tiles than the map's 4 cells",
+		},
+		"gzip": {
+			map[string]string{"maps/b.tmx": bomb("gzip", func(w io.Writer) io.WriteCloser {
+				z, _ := gzip.NewWriterLevel(w, 1)
+				return z
+			})},
+			"more tiles than the map's 4 cells",
+		},
+		"zstd": {
+			map[string]string{"maps/b.tmx": bomb("zstd", func(w io.Writer) io.WriteCloser {
+				z, _ := zstd.NewWriter(w)
+				return z
+			})},
+			"more tiles than the map's 4 cells",
+		},
 
-		"deep XML":       {map[string]string{"maps/b.tmx": smallMap(nest("<group>", "", "</group>"))}, "maps/b.tmx:1: elements are nested more than 64 deep"},
-		"deep JSON":      {map[string]string{"maps/b.tmj": `{"layers":` + nest("[", "", "]") + "}"}, "maps/b.tmj:1: values are nested more than 64 deep"},
-		"deep lists":     {map[string]string{"mobs.toml": "a = " + nest("[", "", "]")}, "mobs.toml:1: arrays and inline tables are nested"},
-		"deep keys":      {map[string]string{"mobs.toml": "\n" + nest("a.", "a = 1", "")}, "mobs.toml:2: keys and lists are nested more than 64 deep"},
-		"deep tables":    {map[string]string{"scripts/a.lua": "x = " + nest("{", "", "}")}, "scripts/a.lua:1: blocks or expressions are nested more than 1000 deep"},
-		"deep blocks":    {map[string]string{"scripts/a.lua": nest("do ", "", "end ")}, "nested more than 1000 deep"},
-		"a long sum":     {map[string]string{"scripts/a.lua": "x = " + nest("x + ", "1", "")}, "nested more than 1000 deep"},
-		"a large script": {map[string]string{"scripts/a.lua": strings.Repeat(" ", 1<<20+1)}, "scripts/a.lua: the file is larger than 1 MiB"},
-		"XML entities":   {map[string]string{"maps/b.tmx": `<!DOCTYPE map [<!ENTITY a "&a;&a;">]>` + smallMap("&a;")}, "maps/b.tmx:1: broken XML"},
+		"deep XML": {
+			map[string]string{"maps/b.tmx": smallMap(nest("<group>", "", "</group>"))},
+			"maps/b.tmx:1: elements are nested more than 64 deep",
+		},
+		"deep JSON": {
+			map[string]string{"maps/b.tmj": `{"layers":` + nest("[", "", "]") + "}"},
+			"maps/b.tmj:1: values are nested more than 64 deep",
+		},
+		"deep lists": {
+			map[string]string{"mobs.toml": "a = " + nest("[", "", "]")},
+			"mobs.toml:1: arrays and inline tables are nested",
+		},
+		"deep keys": {
+			map[string]string{"mobs.toml": "\n" + nest("a.", "a = 1", "")},
+			"mobs.toml:2: keys and lists are nested more than 64 deep",
+		},
+		"deep tables": {
+			map[string]string{"scripts/a.lua": "x = " + nest("{", "", "}")},
+			"scripts/a.lua:1: blocks or expressions are nested more than 1000 deep",
+		},
+		"deep blocks": {map[string]string{"scripts/a.lua": nest("do ", "", "end ")}, "nested more than 1000 deep"},
+		"a long sum": {
+			map[string]string{"scripts/a.lua": "x = " + nest("x + ", "1", "")},
+			"nested more than 1000 deep",
+		},
+		"a large script": {
+			map[string]string{"scripts/a.lua": strings.Repeat(" ", 1<<20+1)},
+			"scripts/a.lua: the file is larger than 1 MiB",
+		},
+		"XML entities": {
+			map[string]string{"maps/b.tmx": `<!DOCTYPE map [<!ENTITY a "&a;&a;">]>` + smallMap("&a;")},
+			"maps/b.tmx:1: broken XML",
+		},
 
 		"a cycle of templates": {map[string]string{
 			"maps/b.tmx": smallMap(`<objectgroup><object template="a.tx"/></objectgroup>`),
@@ -95,7 +146,8 @@ func TestHostileFilesAreRefusedCheaply(t *testing.T) {
 		}, "maps/b.tmx:1: the templates refer to each other without end: maps/a.tx → maps/b.tj → maps/a.tx"},
 		"a cycle of tilesets": {map[string]string{
 			"world.toml": "start = { map = 'a', x = 0, y = 0 }\ntiled.collision.tile_property = 'solid'",
-			"maps/b.tmx": smallMap(`<tileset firstgid="1" source="a.tsx"/><layer><data encoding="csv">1,1,1,1</data></layer>`),
+			"maps/b.tmx": smallMap(`<tileset firstgid="1" source="a.tsx"/>` +
+				`<layer><data encoding="csv">1,1,1,1</data></layer>`),
 			"maps/a.tsx": `<tileset source="a.tsx"/>`,
 		}, "the tilesets refer to each other without end: maps/a.tsx → maps/a.tsx"},
 	} {
@@ -110,7 +162,9 @@ func TestHostileFilesAreRefusedCheaply(t *testing.T) {
 func TestAHugeOrEndlessFileIsNotRead(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "maps", "b.tmx")
-	for _, err := range []error{os.CopyFS(dir, worldtest.Files("-- a --\n..")), os.WriteFile(file, nil, 0o600), os.Truncate(file, 257<<20)} {
+	for _, err := range []error{
+		os.CopyFS(dir, worldtest.Files("-- a --\n..")), os.WriteFile(file, nil, 0o600), os.Truncate(file, 257<<20),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}

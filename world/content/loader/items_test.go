@@ -41,7 +41,9 @@ loot = [{ item = "swrod" }, { item = "gold", count = 5, max = 2 }]
 }
 
 func TestABrokenItemFileIsOneProblem(t *testing.T) {
-	_, report := loader.Load(worldtest.Files("-- items.toml --\n[sword\n-- mobs.toml --\n[rat]\nloot = [{ item = \"sword\" }]\n-- town --\n.."))
+	_, report := loader.Load(worldtest.Files(
+		"-- items.toml --\n[sword\n-- mobs.toml --\n[rat]\nloot = [{ item = \"sword\" }]\n-- town --\n..",
+	))
 	if got := problems(report); len(got) != 1 || report.Problems[0].File != "items.toml" {
 		t.Errorf("problems: %q", got)
 	}

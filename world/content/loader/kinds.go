@@ -25,7 +25,7 @@ const (
 	maxWares  = 32 // sold and bought together
 )
 
-// locator returns where a key stands, within one table of a file.
+// locator returns the line of a key, within one table of a file.
 type locator func(path ...string) source
 
 // readKinds reads the files that have a table for each kind of a thing, and calls take
@@ -79,7 +79,8 @@ func (r *kindReader) readItems() {
 func (r *kindReader) checkLoot(loot []content.Drop, at locator) {
 	for i := range loot {
 		d, at := &loot[i], at("loot", strconv.Itoa(i+1), "item")
-		if r.names.checkReference("item", &d.Item, at); d.Max != 0 && d.Max < d.Count {
+		r.names.checkReference("item", &d.Item, at)
+		if d.Max != 0 && d.Max < d.Count {
 			r.report.add(Error, at, "%s: max (%d) is below count (%d)", d.Item, d.Max, d.Count)
 		}
 	}
@@ -95,7 +96,8 @@ func (r *kindReader) checkKit() {
 		}
 	}
 	if slots > economy.BagSlots {
-		r.report.add(Error, r.manifest.at("economy", "kit"), "the kit takes %d slots, and a bag has %d", slots, economy.BagSlots)
+		r.report.add(Error, r.manifest.at("economy", "kit"),
+			"the kit takes %d slots, and a bag has %d", slots, economy.BagSlots)
 	}
 }
 
@@ -104,7 +106,8 @@ func (r *kindReader) readMobs() {
 		r.names.noteOldNames("mob", kind, mob.Was, at("was"))
 		r.report.checkStats(mob.Stats, at(), kind)
 		r.checkLoot(mob.Loot, at)
-		if mob.Kind, mob.Name = content.Key(kind), cmp.Or(mob.Name, kind); max(len(mob.Name), len(mob.Look)) > maxNameSize {
+		mob.Kind, mob.Name = content.Key(kind), cmp.Or(mob.Name, kind)
+		if max(len(mob.Name), len(mob.Look)) > maxNameSize {
 			r.report.add(Error, at(), "a mob's name and look each have at most %d bytes", maxNameSize)
 		}
 		r.world.Mobs[mob.Kind] = mob
@@ -133,7 +136,8 @@ func (r *kindReader) checkShop(npc *content.NPC, at locator) {
 		listed := map[string]bool{}
 		for i := range list.wares {
 			ware, at := &list.wares[i], at(list.key, strconv.Itoa(i+1), "item")
-			if r.names.checkReference("item", &ware.Item, at); ware.Item == content.Gold {
+			r.names.checkReference("item", &ware.Item, at)
+			if ware.Item == content.Gold {
 				r.report.add(Error, at, "gold is what wares are paid with, and cannot be one")
 			} else if listed[ware.Item] {
 				r.report.add(Error, at, "%s %s %q twice", npc.Kind, list.key, ware.Item)
@@ -172,7 +176,8 @@ func (r *kindReader) readSkills() {
 		case !s.Friendly() && s.Heals+s.Buff.Heals > 0:
 			r.report.add(Error, at(), `%s: a skill that heals needs affects = "friends"`, kind)
 		case !s.Friendly() && s.Range+s.Radius == 0:
-			r.report.add(Error, at(), `%s: a skill for enemies needs a range or a radius; for one that is cast on oneself, write affects = "friends"`, kind)
+			r.report.add(Error, at(), `%s: a skill for enemies needs a range or a radius; `+
+				`for one that is cast on oneself, write affects = "friends"`, kind)
 		case s.Level > player.MaxLevel || s.Cost > player.Mana+(player.MaxLevel-1)*player.ManaPerLevel:
 			r.report.add(Warning, at(), "%s: no character will ever have the level or the mana to cast it", kind)
 		}

@@ -63,7 +63,8 @@ func (r *mapReader) readLayouts(listed []string) []string {
 func (x *mapIndex) placeMaps(in layout) (maps []placed) {
 	seen := map[*content.Map]bool{}
 	for _, p := range in.placements {
-		if m := x.mapAt(mapfile.WithoutExtension(p.File)); m != nil && !seen[m] && content.Key(m.File) == content.Key(p.File) {
+		m := x.mapAt(mapfile.WithoutExtension(p.File))
+		if m != nil && !seen[m] && content.Key(m.File) == content.Key(p.File) {
 			d := x.drafts[m.Index]
 			seen[m] = true
 			maps = append(maps, placed{d, [2]int{p.X + d.OriginX*d.TileWidth, p.Y + d.OriginY*d.TileHeight}})

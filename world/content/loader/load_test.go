@@ -40,22 +40,27 @@ spawn 1,0 bat
 graveyard 2,0
 `))
 	want := []string{
-		`warning maps/town.tmx:3: warp (object 1) is switched off: it leads to "twon", which is not a map; did you mean "town"?`,
+		`warning maps/town.tmx:3: warp (object 1) is switched off: ` +
+			`it leads to "twon", which is not a map; did you mean "town"?`,
 		`warning maps/town.tmx:4: warp (object 2) is switched off: it leads to (9, 0), which is off the 3×1 map "town"`,
-		`warning maps/town.tmx:5: warp (object 3) is switched off: it leads to (2, 0) of "town", which is a wall; (1, 0) is free`,
+		`warning maps/town.tmx:5: warp (object 3) is switched off: ` +
+			`it leads to (2, 0) of "town", which is a wall; (1, 0) is free`,
 		`warning maps/town.tmx:6: warp (object 4) is switched off: it has no free cell to step on`,
 		`warning maps/town.tmx:7: warp (object 5) is switched off: it has no property "dest_x"`,
 		`warning maps/town.tmx:8: warp (object 6) is switched off: its destination's x is "x", which is not a number`,
 		`warning maps/town.tmx:10: spawn area (object 8) is switched off: it has no free cell`,
-		`warning maps/town.tmx:11: spawn area (object 9) is switched off: its count is "many", which is not a whole number from 0 to 100000`,
-		`warning maps/town.tmx:14: graveyard (object 12) is switched off: it is at (2, 0) of "town", which is a wall; (1, 0) is free`,
+		`warning maps/town.tmx:11: spawn area (object 9) is switched off: ` +
+			`its count is "many", which is not a whole number from 0 to 100000`,
+		`warning maps/town.tmx:14: graveyard (object 12) is switched off: ` +
+			`it is at (2, 0) of "town", which is a wall; (1, 0) is free`,
 		`warning world.toml: 2 mob kinds have no definition, and get the default stats: "rat" "bat"`,
 	}
 	if diff := cmp.Diff(want, problems(report)); diff != "" {
 		t.Fatalf("problems (-want +got):\n%s", diff)
 	}
 	town := w.Map("town")
-	if len(town.Grid.Warps()) != 1 || len(town.Spawns) != 2 || town.Spawns[1].Count != 1 || town.Spawns[1].Kind.MinDamage == 0 {
+	if len(town.Grid.Warps()) != 1 || len(town.Spawns) != 2 ||
+		town.Spawns[1].Count != 1 || town.Spawns[1].Kind.MinDamage == 0 {
 		t.Errorf("what works was not kept: warps %v, spawns %v", town.Grid.Warps(), town.Spawns)
 	}
 }
@@ -63,17 +68,29 @@ graveyard 2,0
 func TestErrorsKeepAWorldFromLoading(t *testing.T) {
 	const town = "-- town --\n.#\n"
 	for sketch, want := range map[string]string{
-		"-- world.toml --\nnmae = 'x'\n" + town:                                 `world.toml:2: unknown key nmae; did you mean "name"?`,
-		"-- world.toml --\nstart = {map='town', x=1, y=0}\n" + town:             `world.toml:1: start is at (1, 0) of "town", which is a wall; (0, 0) is free`,
-		"-- world.toml --\nstart = {map='town', x=1}\n" + town:                  `world.toml:1: start.y is missing`,
-		"-- world.toml --\nstart = {map='town', x=0, y=0}\n":                    `world.toml: the world has no maps: none matches ["maps/*.tmx" "maps/*.tmj" "maps/*.json" "*.tmx" "*.tmj" "*.json"]`,
-		"-- world.toml --\n[tiled.warp]\npattern='(?P<map>.)(?P<x>.)'\n" + town: `world.toml:3: tiled.warp.pattern has no group (?P<y>...)`,
-		"-- mobs.toml --\n[rat]\nhealth = 0\n" + town:                           `mobs.toml:2: rat.health must be a whole number from 1 to 1000000000, not 0`,
-		"-- mobs.toml --\n[rat]\nmin_damage = 9\n" + town:                       `mobs.toml:1: rat: min_damage (9) is above max_damage (6)`,
-		"-- mobs.toml --\n[rat]\n-- mobs/more.toml --\n[Rat]\n" + town:          `mobs/more.toml:1: mob "Rat" is already defined in mobs.toml`,
-		town + "-- Town --\n.\n":                                                `maps/town.tmx:1: the name "maps/town" is taken by maps/Town.tmx; rename one, or list only one under maps`,
-		town + "-- maps/a.tmx --\n<map>\n<layer>\n</map>":                       `maps/a.tmx:3: broken XML: element <layer> closed by </map>`,
-		town + "-- maps/\x1b[2J.tmx --\n<map orientation='hexagonal' width='1' height='1' tilewidth='1' tileheight='1'></map>\n\n\n": `maps/\x1b[2J.tmx:1: the map is "hexagonal"; only orthogonal maps can be run`,
+		"-- world.toml --\nnmae = 'x'\n" + town: `world.toml:2: ` +
+			`unknown key nmae; did you mean "name"?`,
+		"-- world.toml --\nstart = {map='town', x=1, y=0}\n" + town: `world.toml:1: ` +
+			`start is at (1, 0) of "town", which is a wall; (0, 0) is free`,
+		"-- world.toml --\nstart = {map='town', x=1}\n" + town: `world.toml:1: start.y is missing`,
+		"-- world.toml --\nstart = {map='town', x=0, y=0}\n": `world.toml: the world has no maps: ` +
+			`none matches ["maps/*.tmx" "maps/*.tmj" "maps/*.json" "*.tmx" "*.tmj" "*.json"]`,
+		"-- world.toml --\n[tiled.warp]\npattern='(?P<map>.)(?P<x>.)'\n" + town: `world.toml:3: ` +
+			`tiled.warp.pattern has no group (?P<y>...)`,
+		"-- mobs.toml --\n[rat]\nhealth = 0\n" + town: `mobs.toml:2: ` +
+			`rat.health must be a whole number from 1 to 1000000000, not 0`,
+		"-- mobs.toml --\n[rat]\nmin_damage = 9\n" + town: `mobs.toml:1: ` +
+			`rat: min_damage (9) is above max_damage (6)`,
+		"-- mobs.toml --\n[rat]\n-- mobs/more.toml --\n[Rat]\n" + town: `mobs/more.toml:1: ` +
+			`mob "Rat" is already defined in mobs.toml`,
+		town + "-- Town --\n.\n": `maps/town.tmx:1: ` +
+			`the name "maps/town" is taken by maps/Town.tmx; ` +
+			`rename one, or list only one under maps`,
+		town + "-- maps/a.tmx --\n<map>\n<layer>\n</map>": `maps/a.tmx:3: ` +
+			`broken XML: element <layer> closed by </map>`,
+		town + "-- maps/\x1b[2J.tmx --\n<map orientation='hexagonal' " +
+			"width='1' height='1' tilewidth='1' tileheight='1'></map>\n\n\n": `maps/\x1b[2J.tmx:1: ` +
+			`the map is "hexagonal"; only orthogonal maps can be run`,
 	} {
 		w, report := loader.Load(worldtest.Files(sketch))
 		if diff := cmp.Diff([]string{"error " + want}, problems(report)); diff != "" || w != nil {
@@ -89,11 +106,14 @@ func ruled(t *testing.T, rules, inside string) *content.World {
 		"world.toml": {Data: []byte("start = {map='a', x=0, y=0}\n" + rules)},
 		"set.tsx": {Data: []byte(`<tileset tilewidth="16" tileheight="16">
 			<tile id="1"><objectgroup><object width="16" height="8"/></objectgroup></tile>
-			<tile id="2"><objectgroup><object width="16" height="8"/><object width="8" height="16"/></objectgroup></tile>
+			<tile id="2"><objectgroup><object width="16" height="8"/>
+<object width="8" height="16"/></objectgroup></tile>
 			<tile id="3"><properties><property name="Solid" value="true"/></properties></tile></tileset>`)},
-		"door.tx": {Data: []byte(`<template><object type="warp" width="16" height="16"><properties><property name="dest_map" value="a"/>
+		"door.tx": {Data: []byte(`<template><object type="warp" width="16" height="16">
+<properties><property name="dest_map" value="a"/>
 			<property name="dest_x" value="1"/><property name="dest_y" value="0"/></properties></object></template>`)},
-		"maps/a.tmx": {Data: []byte(`<map width="6" height="1" tilewidth="16" tileheight="16"><tileset firstgid="11" source="..\set.tsx"/>` + inside + `</map>`)},
+		"maps/a.tmx": {Data: []byte(`<map width="6" height="1" tilewidth="16" tileheight="16">` +
+			`<tileset firstgid="11" source="..\set.tsx"/>` + inside + `</map>`)},
 	})
 }
 
@@ -125,16 +145,22 @@ func TestWarpRules(t *testing.T) {
 		for i := 0; i < len(properties); i += 2 {
 			fmt.Fprintf(&list, `<property name=%q value=%q/>`, properties[i], properties[i+1])
 		}
-		return `<object type="` + class + `" x="63" y="1" width="18" height="14"><properties>` + list.String() + `</properties></object>`
+		return `<object type="` + class + `" x="63" y="1" width="18" height="14"><properties>` +
+			list.String() + `</properties></object>`
 	}
 	want := []nav.Warp{{Area: nav.Rect{X: 4, Width: 1, Height: 1}, To: nav.Place{Cell: nav.Cell{X: 2}}}}
 	for _, test := range []struct{ rules, objects string }{
 		{"", object("Warp", "DEST_MAP", " ../maps/A.tmx", "dest_x", "2.0", "dest_y", "0")},
-		{"", object("warp", "ignore", "yes") + object("warp", "ignore", "false", "dest_map", "a", "dest_x", "2", "dest_y", "0")},
-		{"", `<object template="../door.tx" x="64"><properties><property name="dest_x" value="2"/></properties></object>`},
+		{"", object("warp", "ignore", "yes") +
+			object("warp", "ignore", "false", "dest_map", "a", "dest_x", "2", "dest_y", "0")},
+		{"", `<object template="../door.tx" x="64">` +
+			`<properties><property name="dest_x" value="2"/></properties></object>`},
 		{"class='door'\nmap='m'\nx='px'\ny='py'\nunits='pixels'", object("door", "m", "a", "px", "47", "py", "15")},
 		{`pattern='go (?P<map>\w+) (?P<x>\d+),(?P<y>\d+)'`, object("warp", "note", "hi", "act", "go a 2,0")},
-		{"class=''\n" + `pattern='go (?P<map>\w+) (?P<x>\d+),(?P<y>\d+)'`, object("sign", "act", "read") + object("event", "act", "go a 2,0")},
+		{
+			"class=''\n" + `pattern='go (?P<map>\w+) (?P<x>\d+),(?P<y>\d+)'`,
+			object("sign", "act", "read") + object("event", "act", "go a 2,0"),
+		},
 	} {
 		w := ruled(t, "[tiled.warp]\n"+test.rules, "<objectgroup>"+test.objects+"</objectgroup>")
 		if diff := cmp.Diff(want, w.Maps[0].Grid.Warps()); diff != "" {
@@ -144,7 +170,8 @@ func TestWarpRules(t *testing.T) {
 }
 
 func TestNamingRules(t *testing.T) {
-	w := ruled(t, "[tiled.maps]\nname_property='title'\n[tiled.spawn]\nmob=''", `<properties><property name="title" value="A"/></properties>
+	w := ruled(t, "[tiled.maps]\nname_property='title'\n[tiled.spawn]\nmob=''",
+		`<properties><property name="title" value="A"/></properties>
 		<objectgroup><object class="spawn" name="Rat" width="0" height="0"/></objectgroup>`)
 	if m := w.Maps[0]; m.Name != "A" || m.Spawns[0].Kind.Name != "Rat" || len(m.Spawns[0].Cells) != 6 {
 		t.Errorf("got the map %q with %+v", m.Name, m.Spawns)
@@ -168,7 +195,8 @@ func TestDemoIsCleanAndJoinedUp(t *testing.T) {
 		}
 	}
 	crypt := w.Map("crypt")
-	if got, _, _ := w.Graveyard(nav.Place{Map: crypt.Index, Cell: crypt.Spawns[0].Cells[0]}); w.Maps[got.Map].Name != "forest" {
+	inCrypt := nav.Place{Map: crypt.Index, Cell: crypt.Spawns[0].Cells[0]}
+	if got, _, _ := w.Graveyard(inCrypt); w.Maps[got.Map].Name != "forest" {
 		t.Errorf("the crypt's graveyard is on %s", w.Maps[got.Map].Name)
 	}
 }

@@ -53,10 +53,12 @@ func TestManaMatchesItsTables(t *testing.T) {
 	got, want := map[string][]string{}, map[string][]string{}
 	for i, m := range w.Maps {
 		r := report.Maps[i]
-		lines := []string{fmt.Sprint(r.Width, r.Height, r.Blocked, " "+gridHash(m.Grid)+" ", r.Warps, r.Skipped, r.Spawns, r.Mobs, reachable[i], r.BrokenWarps)}
+		lines := []string{fmt.Sprint(r.Width, r.Height, r.Blocked, " "+gridHash(m.Grid)+" ",
+			r.Warps, r.Skipped, r.Spawns, r.Mobs, reachable[i], r.BrokenWarps)}
 		for _, warp := range m.Grid.Warps() {
 			a := warp.Area
-			lines = append(lines, fmt.Sprint("warp ", a.X, a.Y, a.Width, a.Height, " "+w.Maps[warp.To.Map].Name+" ", warp.To.X, warp.To.Y))
+			lines = append(lines, fmt.Sprint("warp ", a.X, a.Y, a.Width, a.Height,
+				" "+w.Maps[warp.To.Map].Name+" ", warp.To.X, warp.To.Y))
 		}
 		for _, s := range m.Spawns {
 			lines = append(lines, fmt.Sprint("spawn ", len(s.Cells), s.Count))
@@ -88,7 +90,8 @@ func TestManaMatchesItsTables(t *testing.T) {
 
 func TestManaAsPublishedIsTheSameWorld(t *testing.T) {
 	must := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -106,7 +109,8 @@ func TestManaAsPublishedIsTheSameWorld(t *testing.T) {
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		if must(err); header.Typeflag == tar.TypeReg {
+		must(err)
+		if header.Typeflag == tar.TypeReg {
 			data, err := io.ReadAll(archive)
 			must(err)
 			published[path.Clean(header.Name)] = &fstest.MapFile{Data: data}
@@ -130,7 +134,10 @@ func BenchmarkLoadMana(b *testing.B) {
 			files[name] = &fstest.MapFile{Data: data}
 			for i := 1; i < copies && path.Ext(name) == ".tmx"; i++ {
 				const warp = `"dest_map" value="`
-				text := strings.NewReplacer(warp+"009-1", fmt.Sprintf("%s%d.009-1", warp, i%(copies-1)+1), warp, fmt.Sprintf("%s%d.", warp, i)).Replace(string(data))
+				text := strings.NewReplacer(
+					warp+"009-1", fmt.Sprintf("%s%d.009-1", warp, i%(copies-1)+1),
+					warp, fmt.Sprintf("%s%d.", warp, i),
+				).Replace(string(data))
 				files[fmt.Sprintf("maps/%d.%s", i, path.Base(name))] = &fstest.MapFile{Data: []byte(text)}
 			}
 			return err

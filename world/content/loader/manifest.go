@@ -138,7 +138,10 @@ type removals struct {
 }
 
 var defaultPlayer = content.Player{
-	Stats:           content.Stats{Health: 100, MinDamage: 6, MaxDamage: 10, Cooldown: 800 * time.Millisecond, Regen: 3, Reach: 1.5, Speed: 6},
+	Stats: content.Stats{
+		Health: 100, MinDamage: 6, MaxDamage: 10, Cooldown: 800 * time.Millisecond,
+		Regen: 3, Reach: 1.5, Speed: 6,
+	},
 	HealthPerLevel:  10,
 	DamagePerLevel:  1,
 	Mana:            100,

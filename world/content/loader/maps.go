@@ -20,7 +20,7 @@ type mapReader struct {
 	report   *Report
 }
 
-// draft is a map whose walls are known, and whose objects wait for the others.
+// draft is a map whose walls are known. Its objects are read later, once all maps are drafts.
 type draft struct {
 	*tiled.Map
 	file        string
@@ -44,7 +44,9 @@ func (r *mapReader) readMaps() {
 			drafts = append(drafts, d)
 		}
 		// A pattern for JSON also matches tilesets and templates.
-		if len(faults) == 0 || errors.Is(faults[0], tiled.ErrOtherKind) && content.Key(path.Ext(file)) == ".json" && !slices.Contains(r.manifest.Maps, file) {
+		isOtherJSON := len(faults) > 0 && errors.Is(faults[0], tiled.ErrOtherKind) &&
+			content.Key(path.Ext(file)) == ".json" && !slices.Contains(r.manifest.Maps, file)
+		if len(faults) == 0 || isOtherJSON {
 			continue
 		}
 		r.maps.unread = append(r.maps.unread, content.Key(mapfile.Stem(file)))

@@ -42,7 +42,7 @@ func (n *nameIndex) suggest(name string, valid []string) string {
 	return suggest.Hint(name, valid)
 }
 
-// checkReference puts the kind of a thing in the form of a [content.Key], and reports one that there is not.
+// checkReference turns a kind into a [content.Key], and reports it if the world does not define it.
 func (n *nameIndex) checkReference(thing string, kind *string, at source) {
 	typed := *kind
 	*kind = content.Key(typed)
@@ -53,6 +53,7 @@ func (n *nameIndex) checkReference(thing string, kind *string, at source) {
 
 func (n *nameIndex) noteOldNames(thing, kind string, names []string, at source) {
 	for _, typed := range names {
-		n.oldNames = append(n.oldNames, oldName{content.Name{Thing: thing, Kind: content.Key(typed)}, typed, content.Key(kind), at})
+		old := content.Name{Thing: thing, Kind: content.Key(typed)}
+		n.oldNames = append(n.oldNames, oldName{old, typed, content.Key(kind), at})
 	}
 }

@@ -30,12 +30,16 @@ func (l *npcLinker) linkNPCs() {
 	for _, kind := range l.names.kinds["npc"] {
 		npc := l.world.NPCs[kind]
 		at := l.names.sources[npc]
-		if l.linkPages(npc, at); l.npcPlaces[npc] == nil && len(l.maps.unread) == 0 {
-			l.report.add(Warning, at(), "the NPC %q is on no map; in Tiled, give an object the class %q and that name", kind, l.manifest.Tiled.NPC.Class)
+		l.linkPages(npc, at)
+		if l.npcPlaces[npc] == nil && len(l.maps.unread) == 0 {
+			l.report.add(Warning, at(), "the NPC %q is on no map; in Tiled, give an object the class %q and that name",
+				kind, l.manifest.Tiled.NPC.Class)
 		}
 		for i, ware := range npc.Sells {
 			if offer := bestOffer[ware.Item]; offer > ware.Price {
-				l.report.add(Warning, at("sells", strconv.Itoa(i+1), "item"), "%q costs %d here and fetches %d, which makes gold without end; raise the price", ware.Item, ware.Price, offer)
+				l.report.add(Warning, at("sells", strconv.Itoa(i+1), "item"),
+					"%q costs %d here and fetches %d, which makes gold without end; raise the price",
+					ware.Item, ware.Price, offer)
 			}
 		}
 	}
@@ -59,18 +63,21 @@ func (l *npcLinker) linkPages(npc *content.NPC, at locator) {
 }
 
 func (l *npcLinker) linkPage(npc *content.NPC, page content.Page, pages []string, at locator) {
-	if l.report.checkLength(page.Says, content.MaxSpeech, at("says")); len(page.Choices) > content.MaxChoices {
+	l.report.checkLength(page.Says, content.MaxSpeech, at("says"))
+	if len(page.Choices) > content.MaxChoices {
 		l.report.add(Error, at("choices"), "a page has at most %d choices", content.MaxChoices)
 	}
 	for i := range page.Choices {
 		c, at := &page.Choices[i], at("choices", strconv.Itoa(i+1), "text")
-		if l.report.checkLength(c.Text, content.MaxLine, at); c.After != "" {
+		l.report.checkLength(c.Text, content.MaxLine, at)
+		if c.After != "" {
 			l.names.checkReference("quest", &c.After, at)
 		}
 		if _, ok := npc.Pages[content.Key(c.Page)]; c.Page != "" && !ok {
 			l.report.add(Error, at, "%s has no page %q%s", npc.Kind, c.Page, l.names.suggest(c.Page, pages))
 		}
-		if c.Page, c.Event = content.Key(c.Page), content.Key(c.Event); c.Event != "" {
+		c.Page, c.Event = content.Key(c.Page), content.Key(c.Event)
+		if c.Event != "" {
 			l.choices = append(l.choices, choiceEvent{c.Event, at})
 		}
 	}

@@ -57,7 +57,8 @@ func (r *objectReader) addObject(d *draft, index int) {
 	case hasClass(o, rules.Graveyard.Class):
 		d.counts.Graveyards++
 		x, y := d.result.Coordinates(d.middleOf(o.Shape))
-		r.addGraveyard(content.Location{Map: d.result.Name, X: x, Y: y}, source{d.file, o.Line}, describe("graveyard", o))
+		at := content.Location{Map: d.result.Name, X: x, Y: y}
+		r.addGraveyard(at, source{d.file, o.Line}, describe("graveyard", o))
 	case hasClass(o, rules.NPC.Class):
 		r.report.switchOff(source{d.file, o.Line}, describe("NPC", o), r.addPost(d, o))
 	case hasClass(o, rules.Region.Class):
@@ -73,7 +74,8 @@ func (r *objectReader) addObject(d *draft, index int) {
 
 func (r *objectReader) addRegion(d *draft, o tiled.Object) error {
 	region := content.Region{Name: content.Key(o.Name), Properties: o.Properties}
-	switch region.Area, region.Gaps = d.patchOf(o.Shape); {
+	region.Area, region.Gaps = d.patchOf(o.Shape)
+	switch {
 	case region.Name == "":
 		return errors.New("it has no name for a script to know it by")
 	case region.Area.Width*region.Area.Height == 0:
@@ -92,7 +94,8 @@ func hasClass(o tiled.Object, class string) bool {
 func (m *manifest) missingProperty(o tiled.Object, property, purpose string) error {
 	var names []string
 	for _, p := range o.Properties {
-		if warp := m.Tiled.Warp; !fold.Equal(p.Name, warp.Map) && !fold.Equal(p.Name, warp.X) && !fold.Equal(p.Name, warp.Y) {
+		warp := m.Tiled.Warp
+		if !fold.Equal(p.Name, warp.Map) && !fold.Equal(p.Name, warp.X) && !fold.Equal(p.Name, warp.Y) {
 			names = append(names, p.Name)
 		}
 	}
@@ -177,15 +180,20 @@ func (r *objectReader) addPost(d *draft, o tiled.Object) error {
 	switch {
 	case kind == "":
 		return errors.New("it has no name to say who it is")
-	case npc == nil && !speaks && (r.report.unread["npc"] || len(r.world.NPCs) == 0 && !r.checking): // the maps may be another game's
+	case npc == nil && !speaks && (r.report.unread["npc"] || len(r.world.NPCs) == 0 && !r.checking):
+		// A world that defines no NPCs may be using the maps of another game.
 		return errReported
 	case npc == nil && !speaks:
-		return fmt.Errorf(`no file defines %q, and it has no property "says"%s`, kind, r.names.suggest(kind, r.names.kinds["npc"]))
+		return fmt.Errorf(`no file defines %q, and it has no property "says"%s`,
+			kind, r.names.suggest(kind, r.names.kinds["npc"]))
 	case !ok || !d.bounds().Holds(cell, nil):
 		return errors.New("it is off the map, or has no free cell near it")
 	case npc == nil:
 		look, _ := o.Properties.Get("look")
-		npc = &content.NPC{Kind: content.Key(kind), Name: clipped(kind, maxKindSize), Look: clipped(look, maxNameSize), Page: content.Page{Says: says}}
+		npc = &content.NPC{
+			Kind: content.Key(kind), Name: clipped(kind, maxKindSize), Look: clipped(look, maxNameSize),
+			Page: content.Page{Says: says},
+		}
 		r.report.checkLength(says, content.MaxSpeech, source{d.file, o.Line})
 		r.names.add("sign", npc.Kind)
 	}

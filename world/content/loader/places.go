@@ -36,7 +36,8 @@ func (x *mapIndex) resolve(at content.Location) (nav.Place, error) {
 		hint = fmt.Sprintf("; (%d, %d) is free", x, y)
 	}
 	if !d.bounds().Holds(cell, nil) {
-		return nav.Place{}, fmt.Errorf("(%d, %d), which is off the %d×%d map %q%s", at.X, at.Y, d.Width, d.Height, m.Name, hint)
+		return nav.Place{}, fmt.Errorf("(%d, %d), which is off the %d×%d map %q%s",
+			at.X, at.Y, d.Width, d.Height, m.Name, hint)
 	}
 	return nav.Place{}, fmt.Errorf("(%d, %d) of %q, which is a wall%s", at.X, at.Y, m.Name, hint)
 }

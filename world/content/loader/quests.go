@@ -34,16 +34,21 @@ func (l *questLinker) linkQuests() {
 			l.names.checkReference("item", &q.Rewards[i].Item, at("rewards", strconv.Itoa(i+1), "item"))
 		}
 		for i := range q.Steps {
-			l.linkStep(q, &q.Steps[i], func(path ...string) source { return at(append([]string{"steps", strconv.Itoa(i + 1)}, path...)...) })
+			l.linkStep(q, &q.Steps[i], func(path ...string) source {
+				return at(append([]string{"steps", strconv.Itoa(i + 1)}, path...)...)
+			})
 		}
 		if n := len(q.Steps); n > 0 && q.Steps[n-1].Talk != "" {
 			markSteps(q, texts)
 			continue
 		}
 		if q.Giver == "" {
-			l.report.add(Error, at("steps"), "%s has no giver to return to, so its last step must be to talk or to collect", q.Kind)
+			l.report.add(Error, at("steps"),
+				"%s has no giver to return to, so its last step must be to talk or to collect", q.Kind)
 		}
-		q.Steps = append(q.Steps, content.Step{Talk: q.Giver, Count: 1, Text: "Return to " + q.Source.Name, Listener: q.Source})
+		q.Steps = append(q.Steps, content.Step{
+			Talk: q.Giver, Count: 1, Text: "Return to " + q.Source.Name, Listener: q.Source,
+		})
 		markSteps(q, texts)
 	}
 	inCycle := questsInCycles(l.world)
@@ -84,7 +89,8 @@ func (l *questLinker) linkStep(q *content.Quest, s *content.Step, at locator) {
 
 func (l *questLinker) linkCollection(q *content.Quest, s *content.Step, at locator) {
 	l.names.checkReference("item", &s.Collect, at("collect"))
-	if s.Talk, s.Listener = q.Giver, q.Source; s.To != "" {
+	s.Talk, s.Listener = q.Giver, q.Source
+	if s.To != "" {
 		s.Listener = l.npcTarget(&s.To, at("to"))
 		s.Talk = s.To
 	} else if q.Giver == "" {
@@ -119,7 +125,9 @@ func writtenTexts(q *content.Quest) (texts []string) {
 func markSteps(q *content.Quest, writtenTexts []string) {
 	q.Plan = &content.Plan{}
 	for i, s := range q.Steps {
-		mark := content.StepMark{Kill: s.Kill, Collect: s.Collect, Talk: s.Talk, Count: s.Count, Added: i >= len(writtenTexts)}
+		mark := content.StepMark{
+			Kill: s.Kill, Collect: s.Collect, Talk: s.Talk, Count: s.Count, Added: i >= len(writtenTexts),
+		}
 		if !mark.Added {
 			mark.Text = writtenTexts[i]
 		}

@@ -196,7 +196,8 @@ func (s *sweep) measureStrip(middle, height float64) {
 			depth++
 			continue
 		}
-		if depth--; depth == 0 {
+		depth--
+		if depth == 0 {
 			first, count := touched(from, x, s.left, int32(len(s.areas)))
 			for column := first; column < first+count; column++ {
 				s.areas[column-s.left] += height * (min(x, float64(column+1)) - max(from, float64(column)))

@@ -17,12 +17,12 @@ const (
 	reachable
 )
 
-// access has the mobs and NPCs that players can get to, by kind.
-type access struct{ mobs, npcs map[string]presence }
+// reachability has the mobs and NPCs that players can get to, by kind.
+type reachability struct{ mobs, npcs map[string]presence }
 
-// findAccess follows players from the places where they enter the world.
-func findAccess(w *content.World, calls script.Calls, entrances []nav.Place) access {
-	found := access{map[string]presence{}, map[string]presence{}}
+// findReachability follows players from the places where they enter the world.
+func findReachability(w *content.World, calls script.Calls, entrances []nav.Place) reachability {
+	found := reachability{map[string]presence{}, map[string]presence{}}
 	walkable, visited := visitedPlaces(w, calls, entrances)
 	type area struct {
 		firstCell *nav.Cell // spawn areas of one rectangle share their cells

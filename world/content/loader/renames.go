@@ -43,7 +43,8 @@ func (l *renameLinker) linkOldNames() {
 	}
 	r := l.manifest.Removed
 	lists := map[string][]string{
-		content.ItemThing: r.Items, content.MapThing: r.Maps, content.MobThing: r.Mobs, content.QuestThing: r.Quests, content.SkillThing: r.Skills,
+		content.ItemThing: r.Items, content.MapThing: r.Maps, content.MobThing: r.Mobs,
+		content.QuestThing: r.Quests, content.SkillThing: r.Skills,
 	}
 	for _, thing := range slices.Sorted(maps.Keys(lists)) {
 		for _, typed := range lists[thing] {

@@ -81,7 +81,7 @@ type source struct {
 
 func (r *Report) add(severity Severity, at source, format string, args ...any) {
 	p := Problem{severity, at.file, at.line, fmt.Sprintf(format, args...)}
-	if n := len(r.Problems); n == 0 || r.Problems[n-1] != p { // as from each layer that needs one tileset
+	if n := len(r.Problems); n == 0 || r.Problems[n-1] != p { // several layers can report the same tileset
 		r.Problems = append(r.Problems, p)
 	}
 }
@@ -113,7 +113,7 @@ func (r *Report) checkLength(text string, size int, at source) {
 	}
 }
 
-// switchOff warns that a thing is left out, if there is a cause that has not been reported.
+// switchOff warns that something is left out of the world, unless the cause is nil or already reported.
 func (r *Report) switchOff(at source, what string, cause error) {
 	if cause != nil && !errors.Is(cause, errReported) {
 		r.add(Warning, at, "%s is switched off: %v", what, cause)

@@ -23,7 +23,7 @@ type scriptReader struct {
 	scripts []script.Source // every file that was read, required modules included
 }
 
-// choiceEvent is an event that a choice of an NPC raises.
+// choiceEvent is a script event that a dialogue choice raises.
 type choiceEvent struct {
 	name string
 	at   source
@@ -43,7 +43,8 @@ func (r *scriptReader) findModule(file string) (module script.Source, found bool
 func (r *scriptReader) readScripts() {
 	var sources []script.Source
 	for _, file := range r.files.glob("scripts", r.manifest.Scripts) {
-		if text, ok := r.files.read(file, maxScript); ok && !bytes.HasPrefix(text, []byte("---@meta")) { // which marks annotations
+		text, ok := r.files.read(file, maxScript)
+		if ok && !bytes.HasPrefix(text, []byte("---@meta")) { // such a file has only annotations for editors
 			sources = append(sources, script.Source{File: file, Text: tomlfile.UTF8(text)})
 		}
 	}
@@ -67,13 +68,15 @@ func (r *scriptReader) readScripts() {
 	}
 	r.names.add("npc", r.names.kinds["sign"]...)
 	for _, h := range program.Handlers {
-		if thing := h.Event.Subject(); h.Subject != "" && slices.Contains([]string{"mob", "item", "skill", "npc", "quest", "region"}, thing) {
+		thing := h.Event.Subject()
+		if h.Subject != "" && slices.Contains([]string{"mob", "item", "skill", "npc", "quest", "region"}, thing) {
 			r.names.checkReference(thing, &h.Subject, source{h.File, h.Line})
 		}
 	}
 	for _, choice := range r.choices {
 		if !program.Handles(script.Choice, choice.name) {
-			r.report.add(Warning, choice.at, "no script handles this choice; add game.on(\"choice\", %q, function(event) ... end)", choice.name)
+			r.report.add(Warning, choice.at,
+				"no script handles this choice; add game.on(\"choice\", %q, function(event) ... end)", choice.name)
 		}
 	}
 }

@@ -48,7 +48,8 @@ game.on("cast", "f", print)
 		`error skills.toml:10: d.buff.lasts is missing`,
 		`error skills.toml:1: a: a skill that heals needs affects = "friends"`,
 		`error skills.toml:4: b: a skill with affects = "friends" cannot hurt`,
-		`error skills.toml:7: c: a skill for enemies needs a range or a radius; for one that is cast on oneself, write affects = "friends"`,
+		`error skills.toml:7: c: a skill for enemies needs a range or a radius; ` +
+			`for one that is cast on oneself, write affects = "friends"`,
 		`warning skills.toml:11: e: no character will ever have the level or the mana to cast it`,
 		`error world.toml:9: the map "cave" has an entrance, which needs private = true`,
 		`error world.toml:4: there is no map "dne"; did you mean "den"?`,
@@ -91,11 +92,13 @@ warp 0,0 den 1,0
 .`)
 	var got []string
 	for _, m := range w.Maps {
-		if got = append(got, fmt.Sprint(m.Name, " ", m.PvP)); m.Private {
+		got = append(got, fmt.Sprint(m.Name, " ", m.PvP))
+		if m.Private {
 			got[len(got)-1] += fmt.Sprint(" ", w.Maps[m.Entrance.Map].Name, " ", m.Entrance.X)
 		}
 	}
-	if diff := cmp.Diff([]string{"cell true town 0", "den true town 1", "lair true town 1", "town false", "vault true town 2"}, got); diff != "" {
+	wantMaps := []string{"cell true town 0", "den true town 1", "lair true town 1", "town false", "vault true town 2"}
+	if diff := cmp.Diff(wantMaps, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

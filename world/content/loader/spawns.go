@@ -29,7 +29,8 @@ func (r *objectReader) readSpawn(d *draft, o tiled.Object) error {
 	count := 1
 	if text, _ := o.Properties.Get(rules.Count); text != "" {
 		n, err := strconv.ParseFloat(text, 64)
-		if count = int(n); err != nil || n != float64(count) || count < 0 || count > maxMobs {
+		count = int(n)
+		if err != nil || n != float64(count) || count < 0 || count > maxMobs {
 			return fmt.Errorf("its %s is %q, which is not a whole number from 0 to %d", rules.Count, text, maxMobs)
 		}
 	}
@@ -50,14 +51,16 @@ func (r *objectReader) readSpawn(d *draft, o tiled.Object) error {
 	case d.counts.Mobs > maxMobs:
 		return fmt.Errorf("a map holds at most %d mobs", maxMobs)
 	}
-	d.result.Spawns = append(d.result.Spawns, content.Spawn{Kind: r.spawnedMob(kind, o.Name, source{d.file, o.Line}), Count: count, Cells: cells})
+	mob := r.spawnedMob(kind, o.Name, source{d.file, o.Line})
+	d.result.Spawns = append(d.result.Spawns, content.Spawn{Kind: mob, Count: count, Cells: cells})
 	return nil
 }
 
 // spawnCells returns the free cells of a shape. A shape at the map's corner with
 // no width or no height stands for the whole map.
 func (d *draft) spawnCells(shape tiled.Shape) []nav.Cell {
-	if least, most := shape.Bounds(); d.OriginX|d.OriginY == 0 && least == (tiled.Point{}) && (most.X == 0 || most.Y == 0) {
+	least, most := shape.Bounds()
+	if d.OriginX|d.OriginY == 0 && least == (tiled.Point{}) && (most.X == 0 || most.Y == 0) {
 		return d.freeCells(d.bounds(), nil)
 	}
 	return d.freeCells(d.patchOf(shape))
@@ -80,7 +83,8 @@ func (r *objectReader) spawnedMob(kind, areaName string, at source) *content.Mob
 	switch {
 	case r.report.unread["mob"]:
 	case near && strings.ContainsFunc(kind, unicode.IsLetter):
-		r.report.add(Warning, at, "the mob kind %q has no definition, and gets the default stats; did you mean %q?", kind, nearest)
+		r.report.add(Warning, at, "the mob kind %q has no definition, and gets the default stats; did you mean %q?",
+			kind, nearest)
 	default:
 		r.undefined = append(r.undefined, kind)
 	}
@@ -93,12 +97,14 @@ func (r *objectReader) warnOfUndefinedMobs() {
 	const shown = 8
 	switch kinds := r.undefined; {
 	case len(kinds) == 1:
-		r.report.add(Warning, r.manifest.at("mobs"), "the mob kind %q has no definition, and gets the default stats", kinds[0])
+		r.report.add(Warning, r.manifest.at("mobs"),
+			"the mob kind %q has no definition, and gets the default stats", kinds[0])
 	case len(kinds) > 1:
 		list := strings.Trim(fmt.Sprintf("%q", kinds[:min(len(kinds), shown)]), "[]")
 		if len(kinds) > shown {
 			list += fmt.Sprintf(" and %d more", len(kinds)-shown)
 		}
-		r.report.add(Warning, r.manifest.at("mobs"), "%d mob kinds have no definition, and get the default stats: %s", len(kinds), list)
+		r.report.add(Warning, r.manifest.at("mobs"),
+			"%d mob kinds have no definition, and get the default stats: %s", len(kinds), list)
 	}
 }

@@ -28,8 +28,8 @@ const unlimited = 1 << 60
 // recipe is a way to get some resources once a character has had others: a quest, a shop or a mob's loot.
 type recipe struct{ needs, gives []amount }
 
-// supply returns the most of each resource that one character can ever get by some recipes. Nothing is
-// taken to be spent, so that it errs on the high side. It looks at each need once.
+// supply returns the most of each resource that one character can ever get by some recipes. It assumes
+// that nothing is ever spent, so the result is an upper bound. It looks at each need once.
 func supply(recipes []recipe) map[resource]int64 {
 	type waiter struct {
 		count  int64

@@ -42,7 +42,7 @@ func (l *questLinker) findTargets() targets {
 			continue
 		}
 		if middles[&a.Cells[0]] == nil {
-			middles[&a.Cells[0]] = &nav.Place{Map: a.mapIndex, Cell: middleMost(a.Cells)}
+			middles[&a.Cells[0]] = &nav.Place{Map: a.mapIndex, Cell: centralCell(a.Cells)}
 		}
 		add(a.Kind, middles[&a.Cells[0]])
 	}
@@ -62,7 +62,7 @@ func (l *questLinker) findTargets() targets {
 	return found
 }
 
-func middleMost(cells []nav.Cell) nav.Cell {
+func centralCell(cells []nav.Cell) nav.Cell {
 	var x, y int
 	for _, c := range cells {
 		x, y = x+int(c.X), y+int(c.Y)

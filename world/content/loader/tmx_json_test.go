@@ -31,7 +31,8 @@ func exportJSON(t *testing.T, tmx string) string {
 func (n tmxNode) fields() map[string]any {
 	fields := map[string]any{}
 	for _, a := range n.Attributes {
-		if fields[a.Name.Local] = a.Value; json.Valid([]byte(a.Value)) {
+		fields[a.Name.Local] = a.Value
+		if json.Valid([]byte(a.Value)) {
 			fields[a.Name.Local] = json.RawMessage(a.Value)
 		}
 	}

@@ -48,7 +48,7 @@ func (r *warpReader) compileWarpPattern() {
 	r.pattern, r.commands, r.report.unread["warp"] = pattern, commandsOf(pattern), false
 }
 
-// isWarp goes by the class, and by the pattern if there is one. A door's target needs no destination.
+// isWarp decides by the class, and by the pattern if there is one. A door's target needs no destination.
 func (r *warpReader) isWarp(o *tiled.Object) bool {
 	class := r.manifest.Tiled.Warp.Class
 	if !hasClass(*o, class) && (class != "" || r.pattern == nil) {
@@ -123,7 +123,8 @@ func (r *warpReader) destinationText(o tiled.Object) (text [3]string, err error)
 	}
 	rules := r.manifest.Tiled.Warp
 	for i, property := range []string{rules.Map, rules.X, rules.Y} {
-		if text[i], _ = o.Properties.Get(property); text[i] == "" {
+		text[i], _ = o.Properties.Get(property)
+		if text[i] == "" {
 			return text, r.manifest.missingProperty(o, property, "")
 		}
 	}

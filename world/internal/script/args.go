@@ -33,7 +33,7 @@ func (a Args) refuse(i int, wanted string) {
 // Charge takes from the call's budget, for work that is about to be done.
 func (a Args) Charge(instructions int) { a.vm.charge(a.l, instructions) }
 
-// Extend adds to the call's budget. What the call takes of that still counts as spent.
+// Extend adds to the call's budget. Whatever the call uses of the extra still counts as spent.
 func (a Args) Extend(instructions int) {
 	a.vm.budget.left += instructions
 	a.vm.spent += instructions
@@ -91,7 +91,8 @@ func (a Args) Data(i, size int) JSON {
 		a.Charge(MaxString / 4)
 		a.Fail("argument %d: %v", i, err)
 	}
-	if a.Charge(len(text) / 4); len(text) > size {
+	a.Charge(len(text) / 4)
+	if len(text) > size {
 		a.Fail("argument %d takes %d bytes as JSON, and may take %d", i, len(text), size)
 	}
 	return JSON(text)

@@ -12,10 +12,10 @@ const (
 	Budget = 200_000
 	// MaxString is the size of the largest string that a script can make, in bytes.
 	MaxString = 16 << 10
-	// functionCost is that of a function of the game.
+	// functionCost is the cost, in instructions, of calling a function of the table game.
 	functionCost = 20
-	// An instruction buys so many bytes that are copied or that are read one by one, so many values that are passed on,
-	// and so many items that move up or down in their list.
+	// One instruction pays for this many bytes copied or scanned, this many values passed on,
+	// and this many items shifted in a list.
 	bytesPerInstruction, bytesPerScan, valuesPerInstruction, itemsPerMove = 32, 8, 8, 32
 )
 
@@ -33,7 +33,8 @@ var (
 )
 
 func (b *budget) Done() <-chan struct{} {
-	if b.left--; b.left < 0 {
+	b.left--
+	if b.left < 0 {
 		return spent
 	}
 	return nil
@@ -43,7 +44,8 @@ func (b *budget) Err() error { return errRunaway }
 
 // charge takes the cost of work that is about to be done outside the interpreter.
 func (vm *VM) charge(l *lua.LState, instructions int) {
-	if vm.budget.left -= instructions; vm.budget.left < 0 {
+	vm.budget.left -= instructions
+	if vm.budget.left < 0 {
 		l.RaiseError("%v", errRunaway)
 	}
 }

@@ -35,7 +35,7 @@ func Compile(sources []Source, find Finder) (*Program, []Fault) {
 	p.compileFile = c.addModule
 	missing := c.addRequired()
 	if c.broken {
-		return nil, c.faults // the others may need what a broken one defines
+		return nil, c.faults // the other files may need what a broken file defines
 	}
 	vm := p.newVM(Host{})
 	var given []string
@@ -119,7 +119,8 @@ func (c *compiler) addModule(path string) (found bool) {
 func (c *compiler) add(s Source) *lua.FunctionProto {
 	in := &inspection{file: s.File}
 	chunk, line, message := compile(s, in)
-	if c.faults = append(c.faults, in.faults...); chunk == nil {
+	c.faults = append(c.faults, in.faults...)
+	if chunk == nil {
 		c.faults, c.broken = append(c.faults, Fault{File: s.File, Line: line, Message: message}), true
 	}
 	c.files[fold.Key(s.File)], c.inspections = chunk, append(c.inspections, in)

@@ -41,8 +41,10 @@ var events = [eventCount]struct{ name, subject string }{
 	Timer: {"timer", "name"}, Command: {"command", "name"}, Message: {"message", "name"},
 	Think: {"think", "mob"}, Blow: {"blow", ""}, Damage: {"damage", "mob"}, Kill: {"kill", "mob"},
 	Use: {"use", "item"}, Talk: {"talk", "npc"}, Choice: {"choice", "name"}, Quest: {"quest", "quest"},
-	BeforeDeath: {"before_death", ""}, CorpseCreated: {"corpse_created", ""}, BeforeCorpseRemoval: {"before_corpse_removal", ""},
-	BeforeResurrection: {"before_resurrection", ""}, AfterResurrection: {"after_resurrection", ""}, Cast: {"cast", "skill"},
+	BeforeDeath: {"before_death", ""}, CorpseCreated: {"corpse_created", ""},
+	BeforeCorpseRemoval: {"before_corpse_removal", ""},
+	BeforeResurrection:  {"before_resurrection", ""}, AfterResurrection: {"after_resurrection", ""},
+	Cast: {"cast", "skill"},
 }
 
 // String returns the name that scripts know e by.

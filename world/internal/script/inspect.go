@@ -53,8 +53,8 @@ func warning(file string, line int, message string) Fault {
 
 func quoted(name string) string { return fmt.Sprintf("%.100q", name) }
 
-// withheld is the globals of standard Lua that scripts do not get.
-var withheld = []string{
+// unavailable lists the globals of standard Lua that scripts do not get.
+var unavailable = []string{
 	"_G", "collectgarbage", "coroutine", "debug", "dofile", "getfenv", "io", "load", "loadfile", "loadstring", "module",
 	"os", "package", "setfenv", "xpcall",
 }
@@ -70,7 +70,7 @@ func (p *Program) unknownGlobals(given []string) (faults []Fault) {
 		_, isSet := p.globals[name]
 		switch {
 		case isSet || slices.Contains(given, name):
-		case slices.Contains(withheld, name):
+		case slices.Contains(unavailable, name):
 			message := name + " is not available to scripts, which must be repeatable and bounded"
 			faults = append(faults, warning(at.File, at.Line, message))
 		case suggestions == maxSuggestions:

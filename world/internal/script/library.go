@@ -65,7 +65,8 @@ var nextFunction, nextItemFunction = builtin(next).function(), builtin(nextItem)
 func next(c call) int {
 	key, value, steps, err := table.Next(c.CheckTable(1), c.Get(2))
 	c.check(err)
-	if c.charge(1 + steps); key == lua.LNil {
+	c.charge(1 + steps)
+	if key == lua.LNil {
 		return c.result(key)
 	}
 	return c.results(key, value)
@@ -106,7 +107,8 @@ func throw(c call) int {
 
 func pcall(c call) int {
 	results, err := c.vm.protect(c.CheckAny(1), c.arguments(2), false)
-	if c.Push(lua.LBool(err == nil)); err != nil {
+	c.Push(lua.LBool(err == nil))
+	if err != nil {
 		if c.vm.budget.left < 0 {
 			c.Error(err.Object, 0)
 		}
@@ -172,7 +174,8 @@ func unpack(c call) int {
 	t := c.CheckTable(1)
 	first, last := c.wholeOr(2, 1), c.wholeOr(3, table.Len(t))
 	count := max(last-first+1, 0)
-	if c.charge(min(count, Budget+1)); count > table.MaxList {
+	c.charge(min(count, Budget+1))
+	if count > table.MaxList {
 		c.RaiseError("too many results to unpack")
 	}
 	for i := first; i <= last; i++ {

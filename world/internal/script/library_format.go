@@ -36,7 +36,8 @@ func format(c call) int {
 			c.RaiseError("%.40q is not a valid format", whole)
 		}
 		d := directive{flags: match[1], precision: -1, letter: match[4][0]}
-		if d.width, _ = strconv.Atoi(match[2]); match[3] != "" {
+		d.width, _ = strconv.Atoi(match[2])
+		if match[3] != "" {
 			d.precision, _ = strconv.Atoi(match[3][1:])
 		}
 		text, rest = append(text, d.apply(c, argument)...), rest[len(match[0]):]
@@ -73,7 +74,8 @@ func (d directive) apply(c call, argument int) string {
 func (d directive) whole(n float64) string {
 	value, prefix, base := uint64(number.Whole(n)), "", 10
 	if d.letter == 'd' || d.letter == 'i' {
-		if prefix = d.sign(int64(value) < 0); prefix == "-" {
+		prefix = d.sign(int64(value) < 0)
+		if prefix == "-" {
 			value = -value
 		}
 	} else if n >= 1<<63 && n < 1<<64 {
@@ -83,7 +85,8 @@ func (d directive) whole(n float64) string {
 	case 'o':
 		base = 8
 	case 'x', 'X':
-		if base = 16; d.has('#') && value != 0 {
+		base = 16
+		if d.has('#') && value != 0 {
 			prefix = "0x"
 		}
 	}

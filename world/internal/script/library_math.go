@@ -9,42 +9,42 @@ import (
 )
 
 const (
-	// logarithmCost is that of a logarithm, or of a power that is not whole, which take twice the precision.
+	// logarithmCost is the cost of a logarithm or a fractional power, both computed in double-double precision.
 	logarithmCost    = 4
 	radiansPerDegree = math.Pi / 180
 )
 
 var mathLibrary = []member{
-	{"abs", ofOne(math.Abs, 0)},
-	{"acos", ofOne(math.Acos, 0)},
-	{"asin", ofOne(math.Asin, 0)},
-	{"atan", ofOne(math.Atan, 0)},
+	{"abs", unary(math.Abs, 0)},
+	{"acos", unary(math.Acos, 0)},
+	{"asin", unary(math.Asin, 0)},
+	{"atan", unary(math.Atan, 0)},
 	{"atan2", func(c call) int { return c.result(lua.LNumber(math.Atan2(c.number(1), c.number(2)))) }},
-	{"ceil", ofOne(math.Ceil, 0)},
-	{"cos", ofOne(math.Cos, 0)},
-	{"cosh", ofOne(math.Cosh, 0)},
-	{"deg", ofOne(func(x float64) float64 { return x / radiansPerDegree }, 0)},
-	{"exp", ofOne(number.Exp, logarithmCost)},
-	{"floor", ofOne(math.Floor, 0)},
+	{"ceil", unary(math.Ceil, 0)},
+	{"cos", unary(math.Cos, 0)},
+	{"cosh", unary(math.Cosh, 0)},
+	{"deg", unary(func(x float64) float64 { return x / radiansPerDegree }, 0)},
+	{"exp", unary(number.Exp, logarithmCost)},
+	{"floor", unary(math.Floor, 0)},
 	{"fmod", fmod},
 	{"frexp", frexp},
 	{"ldexp", func(c call) int { return c.result(lua.LNumber(math.Ldexp(c.number(1), c.whole(2)))) }},
-	{"log", ofOne(number.Log, logarithmCost)},
-	{"log10", ofOne(number.Log10, logarithmCost)},
+	{"log", unary(number.Log, logarithmCost)},
+	{"log10", unary(number.Log10, logarithmCost)},
 	{"max", extreme(func(a, b float64) bool { return a > b })},
 	{"min", extreme(func(a, b float64) bool { return a < b })},
 	{"modf", modf},
 	{"pow", func(c call) int { return c.result(lua.LNumber(raise(c, c.number(1), c.number(2)))) }},
-	{"rad", ofOne(func(x float64) float64 { return x * radiansPerDegree }, 0)},
+	{"rad", unary(func(x float64) float64 { return x * radiansPerDegree }, 0)},
 	{"random", random},
-	{"sin", ofOne(math.Sin, 0)},
-	{"sinh", ofOne(math.Sinh, 0)},
-	{"sqrt", ofOne(math.Sqrt, 0)},
-	{"tan", ofOne(math.Tan, 0)},
-	{"tanh", ofOne(math.Tanh, 0)},
+	{"sin", unary(math.Sin, 0)},
+	{"sinh", unary(math.Sinh, 0)},
+	{"sqrt", unary(math.Sqrt, 0)},
+	{"tan", unary(math.Tan, 0)},
+	{"tanh", unary(math.Tanh, 0)},
 }
 
-func ofOne(f func(float64) float64, cost int) builtin {
+func unary(f func(float64) float64, cost int) builtin {
 	return func(c call) int {
 		c.charge(cost)
 		return c.result(lua.LNumber(f(c.number(1))))

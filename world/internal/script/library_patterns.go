@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/script/pattern"
 )
 
-// stepsPerInstruction is how many steps of a match an instruction buys.
+// stepsPerInstruction is how many steps of a match cost one instruction.
 const stepsPerInstruction = 8
 
 // matcher matches a pattern for a call, which pays for each step.
@@ -20,7 +20,8 @@ type matcher struct {
 
 func newMatcher(c call, text, wanted string, mayAnchor bool) *matcher {
 	m := &matcher{call: c}
-	if m.Host, m.Text, m.Pattern = m, text, wanted; mayAnchor {
+	m.Host, m.Text, m.Pattern = m, text, wanted
+	if mayAnchor {
 		m.Pattern, m.anchored = strings.CutPrefix(wanted, "^")
 	}
 	return m

@@ -23,10 +23,12 @@ func join(c call) int {
 	var text []byte
 	for i, last := c.wholeOr(3, 1), c.wholeOr(4, table.Len(list)); i <= last && len(text) <= MaxString; i++ {
 		item, ok := asText(table.At(list, i))
-		if c.charge(1); !ok {
+		c.charge(1)
+		if !ok {
 			c.RaiseError("table.concat cannot join item %d, which is %s", i, table.At(list, i).Type())
 		}
-		if text = append(text, item...); i < last {
+		text = append(text, item...)
+		if i < last {
 			text = append(text, separator...)
 		}
 	}
@@ -106,7 +108,8 @@ func sort(c call) int {
 func (s sorter) at(i int) lua.LValue { return table.At(s.list, i) }
 
 func (s sorter) less(a, b lua.LValue) bool {
-	if s.charge(1); s.order == lua.LNil {
+	s.charge(1)
+	if s.order == lua.LNil {
 		return s.LessThan(a, b)
 	}
 	return lua.LVAsBool(s.invoke(s.order, a, b))
@@ -120,7 +123,8 @@ func (s sorter) swap(i, j int) {
 
 // arrange swaps two items if the second belongs before the first.
 func (s sorter) arrange(i, j int) (swapped bool) {
-	if swapped = s.less(s.at(j), s.at(i)); swapped {
+	swapped = s.less(s.at(j), s.at(i))
+	if swapped {
 		s.swap(i, j)
 	}
 	return swapped
@@ -129,7 +133,8 @@ func (s sorter) arrange(i, j int) (swapped bool) {
 func (s sorter) sort(first, last int) {
 	for first < last {
 		middle := (first + last) / 2
-		if s.arrange(first, last); middle > first && !s.arrange(first, middle) {
+		s.arrange(first, last)
+		if middle > first && !s.arrange(first, middle) {
 			s.arrange(middle, last)
 		}
 		if last-first <= 2 {

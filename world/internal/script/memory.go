@@ -41,8 +41,8 @@ func (vm *VM) checkMemory() *Fault {
 	if c.total <= MaxMemory {
 		return nil
 	}
-	largest := c.keepers[0]
-	for _, k := range c.keepers {
+	largest := c.owners[0]
+	for _, k := range c.owners {
 		if c.sizes[k] > c.sizes[largest] {
 			largest = k
 		}
@@ -51,72 +51,73 @@ func (vm *VM) checkMemory() *Fault {
 	return &Fault{File: largest.file, Line: largest.line, Message: message}
 }
 
-// keeper is a variable through which memory is reached.
-type keeper struct {
+// owner is a variable that keeps memory reachable.
+type owner struct {
 	file string
 	line int
 	what string
 }
 
-// census adds up all that scripts can still reach. It follows tables in their own order and estimates sizes by
+// memoryCounter adds up all that scripts can still reach. It follows tables in their own order and estimates sizes by
 // counting, so the same calls give the same sum on any machine.
-type census struct {
+type memoryCounter struct {
 	total   int
-	keepers []keeper // in the order that they were met
-	sizes   map[keeper]int
+	owners  []owner // in the order that they were met
+	sizes   map[owner]int
 	seen    map[unsafe.Pointer]struct{}
 	waiting []root
-	// named has the functions whose upvalues have become keepers.
+	// named has the functions whose upvalues have become owners.
 	named map[*lua.FunctionProto]bool
 }
 
-// root is a value and its keeper.
+// root is a value and its owner.
 type root struct {
-	value  lua.LValue
-	keeper keeper
+	value lua.LValue
+	owner owner
 }
 
-func (vm *VM) measure() *census {
-	c := &census{sizes: map[keeper]int{}, seen: map[unsafe.Pointer]struct{}{}}
+func (vm *VM) measure() *memoryCounter {
+	c := &memoryCounter{sizes: map[owner]int{}, seen: map[unsafe.Pointer]struct{}{}}
 	c.named = map[*lua.FunctionProto]bool{}
 	for _, file := range vm.loaded {
-		c.waiting = append(c.waiting, root{file.value, keeper{file.chunk.SourceName, 1, "what this file returns"}})
+		c.waiting = append(c.waiting, root{file.value, owner{file.chunk.SourceName, 1, "what this file returns"}})
 	}
 	for name, value := range table.Keyed(vm.root.G.Global) {
 		at := vm.program.placeOf(name.String())
-		c.waiting = append(c.waiting, root{value, keeper{at.File, at.Line, "the global " + quoted(name.String())}})
+		c.waiting = append(c.waiting, root{value, owner{at.File, at.Line, "the global " + quoted(name.String())}})
 	}
 	for i, h := range vm.handlers {
-		c.waiting = append(c.waiting, root{vm.functions[i], keeper{h.File, h.Line, "this handler"}})
+		c.waiting = append(c.waiting, root{vm.functions[i], owner{h.File, h.Line, "this handler"}})
 	}
 	at := vm.program.placeOf("string")
-	c.waiting = append(c.waiting, root{vm.stringMethods, keeper{at.File, at.Line, "the metatable of strings"}})
+	c.waiting = append(c.waiting, root{vm.stringMethods, owner{at.File, at.Line, "the metatable of strings"}})
 	for i := 0; i < len(c.waiting); i++ {
 		r := c.waiting[i]
-		if _, known := c.sizes[r.keeper]; !known {
-			c.keepers = append(c.keepers, r.keeper)
+		if _, known := c.sizes[r.owner]; !known {
+			c.owners = append(c.owners, r.owner)
 		}
 		size := c.reach(r.value)
-		c.sizes[r.keeper] += size
+		c.sizes[r.owner] += size
 		c.total += size
 	}
 	return c
 }
 
 // isNew reports whether something is met for the first time.
-func (c *census) isNew(address unsafe.Pointer) bool {
+func (c *memoryCounter) isNew(address unsafe.Pointer) bool {
 	before := len(c.seen)
 	c.seen[address] = struct{}{}
 	return len(c.seen) > before
 }
 
 // reach returns the size of all that is reached through a value, and has not been counted.
-func (c *census) reach(from lua.LValue) (size int) {
+func (c *memoryCounter) reach(from lua.LValue) (size int) {
 	var stack []lua.LValue
 	meet := func(value lua.LValue) {
 		switch v := value.(type) {
 		case lua.LString:
-			if size += stringSize; len(v) < sharedString || c.isNew(unsafe.Pointer(unsafe.StringData(string(v)))) {
+			size += stringSize
+			if len(v) < sharedString || c.isNew(unsafe.Pointer(unsafe.StringData(string(v)))) {
 				size += len(v)
 			}
 		case *lua.LTable:
@@ -138,21 +139,21 @@ func (c *census) reach(from lua.LValue) (size int) {
 			table.Held(v, meet)
 		case *lua.LFunction:
 			size += functionSize + upvalueSize*len(v.Upvalues)
-			c.meetUpvalues(v, meet)
+			c.addUpvalues(v, meet)
 		}
 	}
 	return size
 }
 
-// meetUpvalues makes keepers of the upvalues of a function's first closure. Those of its other closures count for
-// whatever keeps so many closures.
-func (c *census) meetUpvalues(f *lua.LFunction, meet func(lua.LValue)) {
+// addUpvalues counts each upvalue of a function's first closure as an owner. The upvalues of its other
+// closures are charged to the variable that holds those closures.
+func (c *memoryCounter) addUpvalues(f *lua.LFunction, meet func(lua.LValue)) {
 	first := !f.IsG && !c.named[f.Proto]
 	for i, upvalue := range f.Upvalues {
 		if first {
 			c.named[f.Proto] = true
 			what := "the local " + quoted(f.Proto.DbgUpvalues[i]) + " that this function uses"
-			c.waiting = append(c.waiting, root{upvalue.Value(), keeper{f.Proto.SourceName, f.Proto.LineDefined, what}})
+			c.waiting = append(c.waiting, root{upvalue.Value(), owner{f.Proto.SourceName, f.Proto.LineDefined, what}})
 		} else {
 			meet(upvalue.Value())
 		}

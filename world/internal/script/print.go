@@ -85,11 +85,13 @@ func (p *printer) table(t *lua.LTable) {
 	separator, listed := "", 0
 	for key := lua.LNil; ; separator = ", " {
 		following, value, steps, err := table.Next(t, key)
-		if key = following; err != nil || key == lua.LNil {
+		key = following
+		if err != nil || key == lua.LNil {
 			break
 		}
 		p.charge(2 + steps)
-		if p.write(separator); len(p.text) >= maxPrinted {
+		p.write(separator)
+		if len(p.text) >= maxPrinted {
 			p.write("...")
 			break
 		}

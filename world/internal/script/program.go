@@ -14,7 +14,7 @@ import (
 //go:embed game.lua
 var Annotations string
 
-// Functions lists those in the table game, which Annotations is the one source of.
+// Functions lists the functions of the table game, as Annotations declares them.
 func Functions() (names []string) {
 	for _, match := range regexp.MustCompile(`(?m)^function game\.(\w+)`).FindAllStringSubmatch(Annotations, -1) {
 		names = append(names, match[1])
@@ -35,7 +35,7 @@ type Fault struct {
 	File    string
 	Line    int
 	Message string
-	// Warning marks one that may never be reached.
+	// Warning marks a mistake in code that may never run.
 	Warning bool
 	// Traceback has a line for each call that was under way, from the innermost out.
 	Traceback string
@@ -71,15 +71,17 @@ func (p *Program) For(event Event, subject string) []Handler {
 // Handles reports whether [Program.For] returns any.
 func (p *Program) Handles(event Event, subject string) bool { return len(p.For(event, subject)) > 0 }
 
-// Names reports whether a handler of an event is for this very subject.
+// Names reports whether a handler of an event names this subject explicitly.
 func (p *Program) Names(event Event, subject string) bool {
 	return p != nil && p.byTopic[event][subject] != nil
 }
 
-// Subjects lists, in order, those that handlers of an event name.
+// Subjects lists, in order, the subjects that handlers of an event name.
 func (p *Program) Subjects(event Event) []string {
 	if p == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.byTopic[event])), func(subject string) bool { return subject == "" })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.byTopic[event])), func(subject string) bool {
+		return subject == ""
+	})
 }

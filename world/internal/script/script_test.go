@@ -37,15 +37,21 @@ func start(t testing.TB, body string) func() string {
 
 func TestLuaWorks(t *testing.T) {
 	for body, want := range map[string]string{
-		`return 1 .. "a" .. 2.5 .. (function() return "x", "y" end)()`:                                 "1a2.5x",
-		`return setmetatable({}, {__concat = function(a, b) return b end}) .. "b"`:                     "b",
-		`return ("%3d|%s|%.1f|%%|%q"):format("7", {}, 2, "a")`:                                         `  7|table|2.0|%|"a"`,
-		`return {tostring({}), tostring(print), tostring(setmetatable({}, {__tostring = type}))}`:      `["table","function","table"]`,
-		`local t = {3, 1} table.insert(t, 1, 2) table.sort(t) return table.concat(t, "-"):rep(2)`:      "1-2-31-2-3",
-		`return {("a.b.c"):find(".", -3, true)}`:                                                       "[4,4]",
-		`local s = "" for k in pairs(event) do s = s .. k end return s`:                                "za",
-		`return game.set({b = {1, "é", true}, a = {}})`:                                                `{"a":{},"b":[1,"é",true]}`,
-		`return {pcall(error, {code = 1})}`:                                                            `[false,{"code":1}]`,
+		`return 1 .. "a" .. 2.5 .. (function() return "x", "y" end)()`:             "1a2.5x",
+		`return setmetatable({}, {__concat = function(a, b) return b end}) .. "b"`: "b",
+
+		`return ("%3d|%s|%.1f|%%|%q"):format("7", {}, 2, "a")`: `  7|table|2.0|%|"a"`,
+
+		`return {tostring({}), tostring(print), ` +
+			`tostring(setmetatable({}, {__tostring = type}))}`: `["table","function","table"]`,
+
+		`local t = {3, 1} table.insert(t, 1, 2) table.sort(t) return table.concat(t, "-"):rep(2)`: "1-2-31-2-3",
+		`return {("a.b.c"):find(".", -3, true)}`:                                                  "[4,4]",
+		`local s = "" for k in pairs(event) do s = s .. k end return s`:                           "za",
+
+		`return game.set({b = {1, "é", true}, a = {}})`: `{"a":{},"b":[1,"é",true]}`,
+
+		`return {pcall(error, {code = 1})}`: `[false,{"code":1}]`,
 		`local n = 0 local function up() n = n + 1 end pcall(function() error("x") end) up() return n`: "1",
 		`return {unpack({1, 2}), select("#", pcall(math.max, 1, 2))}`:                                  "[1,2]",
 		`local t = {} t[1e7] = 1 return #t`:                                                            "0",
@@ -126,15 +132,21 @@ func TestNoScriptCanHideAPanicOfTheHost(t *testing.T) {
 
 func TestCompileNamesEachMistake(t *testing.T) {
 	for text, want := range map[string][]string{
-		"x = = 1":                          {`1: syntax error near "="`},
-		"if x then\n":                      {`2: syntax error at the end of the file; is an "end", a bracket or a quote missing?`},
-		"\n-- caf\xe9":                     {`2: the text is not UTF-8; save the file in that encoding`},
-		"\ngame.on('entre', print)":        {`2: there is no event "entre"; did you mean "enter"?`},
-		"game.on('enter', 'x', print)":     {`1: the event "enter" has no subject; write game.on("enter", function(event) ... end)`},
-		"\r\n\r\nwhile true do end":        {`3: it ran for more than 200000 instructions; is there a loop with no end?`},
-		"game.now()":                       {`1: game.now needs a shard; call it in a handler, such as game.on("start", function() ... end)`},
-		"function f()\ngame.giev() end":    {`2: there is no game.giev; did you mean "give"?`},
-		"function f() pritn(os.x) f() end": {`1: no script sets "pritn"; did you mean "print"?`, `1: os is not available to scripts, which must be repeatable and bounded`},
+		"x = = 1": {`1: syntax error near "="`},
+		"if x then\n": {`2: syntax error at the end of the file; ` +
+			`is an "end", a bracket or a quote missing?`},
+		"\n-- caf\xe9":              {`2: the text is not UTF-8; save the file in that encoding`},
+		"\ngame.on('entre', print)": {`2: there is no event "entre"; did you mean "enter"?`},
+		"game.on('enter', 'x', print)": {`1: the event "enter" has no subject; ` +
+			`write game.on("enter", function(event) ... end)`},
+		"\r\n\r\nwhile true do end": {`3: it ran for more than 200000 instructions; is there a loop with no end?`},
+		"game.now()": {`1: game.now needs a shard; ` +
+			`call it in a handler, such as game.on("start", function() ... end)`},
+		"function f()\ngame.giev() end": {`2: there is no game.giev; did you mean "give"?`},
+		"function f() pritn(os.x) f() end": {
+			`1: no script sets "pritn"; did you mean "print"?`,
+			`1: os is not available to scripts, which must be repeatable and bounded`,
+		},
 	} {
 		_, faults := script.Compile([]script.Source{{File: "a.lua", Text: []byte(text)}}, nil)
 		var got []string

@@ -13,7 +13,7 @@ const (
 	maxCalls, maxRegisters = 10_000, 1 << 18
 	// maxProtected is how deep pcall may nest. The first keptThreads of its threads are kept from call to call.
 	maxProtected, keptThreads = 200, 8
-	// threadCost is that of each further thread.
+	// threadCost is the cost, in instructions, of each thread that is not kept.
 	threadCost = 500
 	// noTraceback stands in for an empty one, for which gopher-lua would make its own in quadratic time.
 	noTraceback = "-"
@@ -35,7 +35,8 @@ func (vm *VM) protect(f lua.LValue, args []lua.LValue, traced bool) (results []l
 	if vm.depth == len(vm.threads) {
 		thread, _ := vm.root.NewThread()
 		thread.SetContext(&vm.budget)
-		if vm.threads = append(vm.threads, thread); vm.depth >= keptThreads {
+		vm.threads = append(vm.threads, thread)
+		if vm.depth >= keptThreads {
 			vm.budget.left -= threadCost
 		}
 	}
@@ -56,7 +57,8 @@ func (vm *VM) protect(f lua.LValue, args []lua.LValue, traced bool) (results []l
 	for i := range thread.GetTop() {
 		results = append(results, thread.Get(i+1))
 	}
-	if thread.SetTop(0); vm.depth == 0 && len(vm.threads) > keptThreads {
+	thread.SetTop(0)
+	if vm.depth == 0 && len(vm.threads) > keptThreads {
 		clear(vm.threads[keptThreads:])
 		vm.threads = vm.threads[:keptThreads]
 	}
@@ -79,7 +81,8 @@ func entry(traced bool) *lua.LFunction {
 		defer func() {
 			if cause := recover(); cause != nil {
 				failure := raised(l, cause)
-				if failure.StackTrace = noTraceback; traced {
+				failure.StackTrace = noTraceback
+				if traced {
 					failure.StackTrace = cmp.Or(traceback(l), noTraceback)
 				}
 				panic(failure)
@@ -103,7 +106,8 @@ func raised(l *lua.LState, cause any) (failure *lua.ApiError) {
 		cause = "stack overflow; does a function call itself with no end?"
 	}
 	defer func() {
-		if failure, ok = recover().(*lua.ApiError); !ok { // the innermost call had not begun, and has no line
+		failure, ok = recover().(*lua.ApiError)
+		if !ok { // the innermost call had not begun, and has no line
 			failure = &lua.ApiError{Object: lua.LString(fmt.Sprint(cause))}
 		}
 	}()

@@ -30,7 +30,8 @@ func frameAt(l *lua.LState, level int) (f frame, found bool) {
 	if _, err := l.GetInfo("Sln", info, nil); err != nil || info.Source == "" {
 		return f, false
 	}
-	if f = (frame{File: info.Source, Line: info.CurrentLine}); identifier.MatchString(info.Name) {
+	f = (frame{File: info.Source, Line: info.CurrentLine})
+	if identifier.MatchString(info.Name) {
 		f.name = info.Name
 	}
 	return f, true

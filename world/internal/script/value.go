@@ -58,7 +58,7 @@ func (vm *VM) toLua(value any) lua.LValue {
 	case float64:
 		return lua.LNumber(v)
 	case string:
-		if len(v) >= sharedString { // whether the host's strings share memory must not change what a census counts
+		if len(v) >= sharedString { // copied, so that counted memory does not depend on how the host shares strings
 			vm.budget.left -= len(v) / bytesPerInstruction
 			v = strings.Clone(v)
 		}
@@ -138,7 +138,8 @@ func (vm *VM) appendJSON(text []byte, value lua.LValue, depth int) ([]byte, erro
 // appendTable writes a list if the keys are 1, 2, 3 and so on, and an object if all are strings.
 func (vm *VM) appendTable(text []byte, t *lua.LTable, depth int) (_ []byte, err error) {
 	isList, brackets, count := table.At(t, 1) != lua.LNil, "{}", 0
-	if vm.budget.left -= table.Slots(t) / valuesPerInstruction; vm.budget.left < 0 {
+	vm.budget.left -= table.Slots(t) / valuesPerInstruction
+	if vm.budget.left < 0 {
 		return nil, errRunaway
 	}
 	if isList {
@@ -146,11 +147,13 @@ func (vm *VM) appendTable(text []byte, t *lua.LTable, depth int) (_ []byte, err 
 	}
 	text = append(text, brackets[0])
 	for key, value := range table.All(t) {
-		if count++; count > 1 {
+		count++
+		if count > 1 {
 			text = append(text, ',')
 		}
 		if isList && key != lua.LNumber(count) || !isList && key.Type() != lua.LTString {
-			return nil, fmt.Errorf("a table of data is a list with no gaps, or has strings for keys; this one has the key %.20s", plain(key))
+			return nil, fmt.Errorf("a table of data is a list with no gaps, or has strings for keys; "+
+				"this one has the key %.20s", plain(key))
 		}
 		if !isList {
 			text, err = vm.appendJSON(text, key, depth)

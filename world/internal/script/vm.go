@@ -26,10 +26,10 @@ const maxEvents = 8
 
 // VM is one running copy of a program. Only one goroutine may use it.
 type VM struct {
-	program *Program
-	host    Host
-	budget  budget
-	wrecked any // a panic of the host's, on its way through the interpreter
+	program   *Program
+	host      Host
+	budget    budget
+	hostPanic any // a panic of the host, while it unwinds through the interpreter
 	// spent is the instructions of all calls, and measuredAt what that was when memory was last counted.
 	spent, measuredAt int
 	state
@@ -54,7 +54,7 @@ type state struct {
 // New returns a VM in which the program's files have been run.
 func (p *Program) New(host Host) *VM {
 	vm := p.newVM(host)
-	vm.load() // it goes as it did in Compile, since it can see nothing of the host
+	vm.load() // it cannot fail, since it ran in Compile and cannot see the host
 	return vm
 }
 
@@ -67,7 +67,7 @@ func (p *Program) newVM(host Host) *VM {
 
 // open gives the VM the libraries and the table game, and nothing else.
 func (vm *VM) open() {
-	// The root runs nothing, so it needs no room. Its threads get the options that it has when they are made.
+	// The root state runs no code, so it needs no stack. Its threads get the options that it has when they are made.
 	root := lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 128})
 	root.Options = threadOptions
 	vm.state = state{root: root, loadedAt: map[*lua.FunctionProto]int{}}
@@ -102,7 +102,8 @@ func (vm *VM) register(l *lua.LState) int {
 	}
 	name, f, h := l.CheckString(1), l.CheckFunction(min(max(l.GetTop(), 2), 3)), Handler{index: len(vm.handlers)}
 	at := slices.Index(names, name)
-	switch h.Event = Event(at); {
+	h.Event = Event(at)
+	switch {
 	case !vm.loading:
 		l.RaiseError("game.on belongs at the top of a file, not in a handler")
 	case at < 0:
@@ -124,8 +125,8 @@ func (vm *VM) callHost(l *lua.LState, name string) int {
 	}
 	defer func() {
 		cause := recover()
-		if _, raised := cause.(*lua.ApiError); cause != nil && !raised && vm.wrecked == nil {
-			vm.wrecked, vm.budget.left = fmt.Sprintf("%v\n%s", cause, debug.Stack()), -1
+		if _, raised := cause.(*lua.ApiError); cause != nil && !raised && vm.hostPanic == nil {
+			vm.hostPanic, vm.budget.left = fmt.Sprintf("%v\n%s", cause, debug.Stack()), -1
 		}
 		if cause != nil {
 			panic(cause)
@@ -153,8 +154,9 @@ func (vm *VM) Call(h Handler, event Table) (answer any, fault *Fault) {
 	}
 	vm.events++
 	results, failure := vm.protect(vm.functions[h.index], []lua.LValue{vm.toLua(event)}, true)
-	if vm.events--; vm.wrecked != nil {
-		panic(vm.wrecked)
+	vm.events--
+	if vm.hostPanic != nil {
+		panic(vm.hostPanic)
 	}
 	if failure != nil {
 		return nil, new(faultOf(vm.described(failure), h.File, h.Line))

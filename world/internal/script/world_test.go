@@ -37,7 +37,8 @@ func compileWorld(files map[string]string) *world {
 	for _, f := range faults {
 		w.faults = append(w.faults, fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message))
 	}
-	if w.program = program; program != nil {
+	w.program = program
+	if program != nil {
 		w.vm = program.New(script.Host{Print: func(file string, line int, text string) {
 			w.printed = append(w.printed, fmt.Sprintf("%s:%d: %s", file, line, text))
 		}})

@@ -10,10 +10,10 @@ import (
 	"os"
 )
 
-// A tile is drawn in fat pixels, of which it has side × side.
+// A tile has side × side large pixels, each of fat × fat real ones.
 const side, fat, columns = 16, 2, 16
 
-// tile is the place of one tile in the sheet, and the dice for its specks.
+// tile is the place of one tile in the sheet, and the random source for its texture.
 type tile struct {
 	sheet *image.NRGBA
 	at    image.Point
@@ -30,7 +30,8 @@ func (t tile) dot(x, y int, c ink) {
 		return
 	}
 	for i := range fat * fat {
-		t.sheet.SetNRGBA(t.at.X+fat*x+i%fat, t.at.Y+fat*y+i/fat, color.NRGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), 255 - uint8(c>>24)})
+		shade := color.NRGBA{uint8(c >> 16), uint8(c >> 8), uint8(c), 255 - uint8(c>>24)}
+		t.sheet.SetNRGBA(t.at.X+fat*x+i%fat, t.at.Y+fat*y+i/fat, shade)
 	}
 }
 

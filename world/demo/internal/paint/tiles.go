@@ -4,7 +4,8 @@ package main
 // on a road or a shore, by the sides that it is on: 1 north, 2 east, 4 south, 8 west.
 func tiles() []func(tile) {
 	all := []func(tile){
-		grass, road, floor, wallTop, oak, water, gravestone, grass, flowers(0xf6f1dc), flowers(0xf2c94c), road, floor, wallFace, pine, water, stairs,
+		grass, road, floor, wallTop, oak, water, gravestone, grass,
+		flowers(0xf6f1dc), flowers(0xf2c94c), road, floor, wallFace, pine, water, stairs,
 		roof, ridge, houseFront(window), houseFront(door), houseFront(func(tile) {}), boulder, shade, cobbles, darkness,
 	}
 	for len(all)%columns != 0 {
@@ -118,7 +119,9 @@ func stairs(t tile) {
 func fringe(t tile, sides int) {
 	for along := range side {
 		deep := 1 + t.IntN(2)
-		for bit, b := range [][4]int{{along, 0, 1, deep}, {side - deep, along, deep, 1}, {along, side - deep, 1, deep}, {0, along, deep, 1}} {
+		for bit, b := range [][4]int{
+			{along, 0, 1, deep}, {side - deep, along, deep, 1}, {along, side - deep, 1, deep}, {0, along, deep, 1},
+		} {
 			if sides&(1<<bit) != 0 {
 				t.box(b[0], b[1], b[2], b[3], green)
 			}

@@ -64,7 +64,8 @@ func ParseBase(text string, base int) (n float64, ok bool) {
 }
 
 func cutSign(text string) (negative bool, rest string) {
-	if rest, negative = strings.CutPrefix(text, "-"); negative {
+	rest, negative = strings.CutPrefix(text, "-")
+	if negative {
 		return true, rest
 	}
 	return false, strings.TrimPrefix(text, "+")

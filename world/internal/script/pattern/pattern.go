@@ -62,7 +62,8 @@ func (m *Matcher) Capture(i int) Capture {
 }
 
 func (m *Matcher) count(steps int) {
-	if m.steps += steps; m.steps >= report {
+	m.steps += steps
+	if m.steps >= report {
 		m.Host.Step(m.steps)
 		m.steps = 0
 	}
@@ -93,7 +94,8 @@ func (m *Matcher) match(at, p int) int {
 			at, p = m.again(at, int(rest[1])-'1'), p+2
 		default:
 			class := m.class(p)
-			if p += len(class); p < len(m.Pattern) && strings.IndexByte("?*+-", m.Pattern[p]) >= 0 {
+			p += len(class)
+			if p < len(m.Pattern) && strings.IndexByte("?*+-", m.Pattern[p]) >= 0 {
 				return m.repeat(at, class, p)
 			}
 			if !m.has(at, class) {
@@ -165,7 +167,8 @@ func (m *Matcher) again(at, index int) int {
 	if c.IsPosition() {
 		return noMatch
 	}
-	if m.count((c.End - c.Start) / 16); !strings.HasPrefix(m.Text[at:], m.Text[c.Start:c.End]) {
+	m.count((c.End - c.Start) / 16)
+	if !strings.HasPrefix(m.Text[at:], m.Text[c.Start:c.End]) {
 		return noMatch
 	}
 	return at + c.End - c.Start
@@ -238,7 +241,8 @@ func (m *Matcher) class(p int) string {
 
 // has reports whether the text has a character of a class at an offset.
 func (m *Matcher) has(at int, class string) bool {
-	if m.count(1 + len(class)/4); at >= len(m.Text) {
+	m.count(1 + len(class)/4)
+	if at >= len(m.Text) {
 		return false
 	}
 	switch c := m.Text[at]; class[0] {

@@ -50,8 +50,9 @@ func (e *Error) Error() string { return e.Message }
 
 // Compile changes the tree of a file, and compiles it. visit is shown each expression before it is changed.
 func Compile(file string, tree []ast.Stmt, linker Linker, visit func(ast.Expr)) (*lua.FunctionProto, error) {
-	c := corrector{visit: visit}
-	if tree = c.body(tree); c.err != nil {
+	c := rewriter{visit: visit}
+	tree = c.body(tree)
+	if c.err != nil {
 		return nil, c.err
 	}
 	chunk, err := lua.Compile(tree, file)
@@ -95,7 +96,7 @@ func Globals(f *lua.FunctionProto, opcode int) iter.Seq2[string, int] {
 	}
 }
 
-// link puts the operators among a function's constants, and mends what the tree cannot express.
+// link puts the operators among a function's constants, and patches what the tree cannot express.
 func link(f *lua.FunctionProto, linker Linker) {
 	for i, constant := range f.Constants {
 		text, _ := constant.(lua.LString)
@@ -112,7 +113,7 @@ func link(f *lua.FunctionProto, linker Linker) {
 		case opcode == lua.OP_NEWTABLE && word>>cShift&cMask == 0:
 			f.Code[pc] |= 1 << cShift // or the table's first field makes room for 32
 		case opcode == lua.OP_CLOSE && hasGoto && word>>aShift&aMask == 0:
-			f.Code[pc] = uint32(lua.OP_NOP) << opcodeShift // it would part the function's locals from their closures
+			f.Code[pc] = uint32(lua.OP_NOP) << opcodeShift // it would detach the function's locals from their closures
 		}
 	}
 }

@@ -68,13 +68,13 @@ func pass(at ast.PositionHolder, values ...ast.Expr) ast.Expr {
 	return e
 }
 
-func (c *corrector) list(list []ast.Expr) {
+func (c *rewriter) list(list []ast.Expr) {
 	for i := range list {
 		list[i] = c.expression(list[i])
 	}
 }
 
-// metered has a "..." that gives all its values pass through a call, as one instruction could copy thousands.
+// metered wraps a multi-value "..." in a call, because a single instruction could copy thousands of values.
 func metered(last ast.Expr) ast.Expr {
 	if is[*ast.Comma3Expr](last) && isMany(last) {
 		return pass(last, last)
@@ -82,7 +82,7 @@ func metered(last ast.Expr) ast.Expr {
 	return last
 }
 
-func (c *corrector) expression(expression ast.Expr) ast.Expr {
+func (c *rewriter) expression(expression ast.Expr) ast.Expr {
 	if expression == nil {
 		return nil
 	}
@@ -103,14 +103,16 @@ func (c *corrector) expression(expression ast.Expr) ast.Expr {
 			c.fail(e, "a string cannot begin with %q", operatorMark)
 		}
 	case *ast.AttrGetExpr:
-		if e.Object, e.Key = c.expression(e.Object), c.expression(e.Key); !is[*ast.StringExpr](e.Key) {
+		e.Object, e.Key = c.expression(e.Object), c.expression(e.Key)
+		if !is[*ast.StringExpr](e.Key) {
 			return call(e, Get, e.Object, e.Key)
 		}
 	case *ast.TableExpr:
 		return c.constructor(e)
 	case *ast.FuncCallExpr:
 		e.Func, e.Receiver = c.expression(e.Func), c.expression(e.Receiver)
-		if c.list(e.Args); len(e.Args) > 0 {
+		c.list(e.Args)
+		if len(e.Args) > 0 {
 			e.Args[len(e.Args)-1] = metered(e.Args[len(e.Args)-1])
 		}
 	case *ast.LogicalOpExpr:
@@ -125,7 +127,8 @@ func (c *corrector) expression(expression ast.Expr) ast.Expr {
 	case *ast.StringConcatOpExpr:
 		return c.concatenation(e)
 	case *ast.ArithmeticOpExpr:
-		if e.Lhs, e.Rhs = c.expression(e.Lhs), c.expression(e.Rhs); !isExact(e) {
+		e.Lhs, e.Rhs = c.expression(e.Lhs), c.expression(e.Rhs)
+		if !isExact(e) {
 			return call(e, Operator(e.Operator), e.Lhs, e.Rhs)
 		}
 	case *ast.UnaryMinusOpExpr:
@@ -160,7 +163,7 @@ func isExact(e *ast.ArithmeticOpExpr) bool {
 func neverMinusZero(e ast.Expr) bool { return is[*ast.NumberExpr](e) || is[*ast.ArithmeticOpExpr](e) }
 
 // concatenation makes one call of a whole chain of "..".
-func (c *corrector) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
+func (c *rewriter) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 	parts := []ast.Expr{c.expression(e.Lhs), c.expression(e.Rhs)}
 	if rest, ok := parts[1].(*ast.FuncCallExpr); ok && is[*ast.StringConcatOpExpr](e.Rhs) {
 		parts = append(parts[:1], rest.Args...)
@@ -170,7 +173,7 @@ func (c *corrector) concatenation(e *ast.StringConcatOpExpr) ast.Expr {
 
 // constructor corrects "{ }". The compiler stores items in batches, and stores the wrong ones when a field with a key
 // follows a full batch, or ends the table with a call, and when "..." or a call begins a batch.
-func (c *corrector) constructor(e *ast.TableExpr) ast.Expr {
+func (c *rewriter) constructor(e *ast.TableExpr) ast.Expr {
 	var (
 		fields     []*ast.Field
 		items      int
@@ -182,7 +185,8 @@ func (c *corrector) constructor(e *ast.TableExpr) ast.Expr {
 		batchIsFull := items > 0 && items%lua.FieldsPerFlush == 0
 		switch {
 		case field.Key != nil:
-			if single(field.Value); !is[*ast.StringExpr](field.Key) {
+			single(field.Value)
+			if !is[*ast.StringExpr](field.Key) {
 				field.Key, unfinished = call(field.Key, Key, field.Key), true
 			}
 			if batchIsFull { // so the batch's last item waits until after this field
@@ -200,7 +204,8 @@ func (c *corrector) constructor(e *ast.TableExpr) ast.Expr {
 		}
 		fields = append(fields, field)
 	}
-	if e.Fields = fields; items > maxItems {
+	e.Fields = fields
+	if items > maxItems {
 		c.fail(e, "a table is written with more than %d items; split it", maxItems)
 	}
 	if !unfinished {

@@ -18,8 +18,8 @@ const (
 	spare     = "(spare)"
 )
 
-// corrector rewrites the tree of one file.
-type corrector struct {
+// rewriter rewrites the tree of one file.
+type rewriter struct {
 	visit func(ast.Expr)
 	err   *Error
 	depth int
@@ -27,21 +27,22 @@ type corrector struct {
 	closures, breaks, gotos int
 }
 
-func (c *corrector) fail(at ast.PositionHolder, format string, args ...any) {
+func (c *rewriter) fail(at ast.PositionHolder, format string, args ...any) {
 	if c.err == nil {
 		c.err = &Error{max(at.Line(), 1), fmt.Sprintf(format, args...)}
 	}
 }
 
 // enter reports whether a node is worth correcting. A call of leave follows either way.
-func (c *corrector) enter(node ast.PositionHolder) bool {
-	if c.depth++; c.depth > maxDepth {
+func (c *rewriter) enter(node ast.PositionHolder) bool {
+	c.depth++
+	if c.depth > maxDepth {
 		c.fail(node, "blocks or expressions are nested more than %d deep", maxDepth)
 	}
 	return c.err == nil
 }
 
-func (c *corrector) leave() { c.depth-- }
+func (c *rewriter) leave() { c.depth-- }
 
 // placed gives a new node the line of an old one.
 func placed[T ast.PositionHolder](at ast.PositionHolder, node T) T {
@@ -55,23 +56,24 @@ func declare(at ast.PositionHolder, names []string, values ...ast.Expr) ast.Stmt
 }
 
 // body corrects the statements of a function or a file.
-func (c *corrector) body(block []ast.Stmt) []ast.Stmt {
+func (c *rewriter) body(block []ast.Stmt) []ast.Stmt {
 	outer := c.gotos
 	c.gotos = 0
-	if c.block(block); c.gotos > 0 {
+	c.block(block)
+	if c.gotos > 0 {
 		block = slices.Insert(block, 0, declare(block[0], []string{gotoLocal}))
 	}
 	c.gotos = outer
 	return block
 }
 
-func (c *corrector) block(block []ast.Stmt) {
+func (c *rewriter) block(block []ast.Stmt) {
 	for i := range block {
 		block[i] = c.statement(block[i])
 	}
 }
 
-func (c *corrector) statement(statement ast.Stmt) ast.Stmt {
+func (c *rewriter) statement(statement ast.Stmt) ast.Stmt {
 	defer c.leave()
 	if !c.enter(statement) {
 		return statement
@@ -125,15 +127,16 @@ func (c *corrector) statement(statement ast.Stmt) ast.Stmt {
 }
 
 // bound corrects the start, limit or step of a "for", which may be a string.
-func (c *corrector) bound(e ast.Expr) ast.Expr {
-	if e = c.expression(e); e == nil || is[*ast.NumberExpr](e) {
+func (c *rewriter) bound(e ast.Expr) ast.Expr {
+	e = c.expression(e)
+	if e == nil || is[*ast.NumberExpr](e) {
 		return e
 	}
 	return call(e, Bound, e)
 }
 
 // loop corrects the body of a loop.
-func (c *corrector) loop(at ast.Stmt, block []ast.Stmt) []ast.Stmt {
+func (c *rewriter) loop(at ast.Stmt, block []ast.Stmt) []ast.Stmt {
 	closures, outer := c.closures, c.breaks
 	c.breaks = 0
 	c.block(block)
@@ -153,7 +156,7 @@ func (c *corrector) loop(at ast.Stmt, block []ast.Stmt) []ast.Stmt {
 	return block
 }
 
-// mayBeginWithJump matters as the compiler sends a jump back to another jump astray.
+// mayBeginWithJump is needed because the compiler miscompiles a backward jump whose target is another jump.
 func mayBeginWithJump(statement ast.Stmt) bool {
 	switch s := statement.(type) {
 	case *ast.DoBlockStmt:
@@ -184,7 +187,7 @@ func condition(e ast.Expr) ast.Expr {
 
 // assignment computes all into fresh locals before it assigns any, unless the compiler is known to get it right. Left
 // to itself, the compiler works in the register of the local that is assigned, while its old value is still needed.
-func (c *corrector) assignment(s *ast.AssignStmt) ast.Stmt {
+func (c *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 	for _, target := range s.Lhs {
 		if field, ok := target.(*ast.AttrGetExpr); ok {
 			c.visit(field)
@@ -209,7 +212,8 @@ func (c *corrector) assignment(s *ast.AssignStmt) ast.Stmt {
 	}
 	for i, target := range s.Lhs {
 		if field, ok := target.(*ast.AttrGetExpr); ok {
-			if field.Object = hold(field.Object); !is[*ast.StringExpr](field.Key) {
+			field.Object = hold(field.Object)
+			if !is[*ast.StringExpr](field.Key) {
 				field.Key = hold(field.Key)
 			}
 		}

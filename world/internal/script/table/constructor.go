@@ -18,7 +18,7 @@ func Hold(key lua.LValue) lua.LValue {
 func Finish(t *lua.LTable, values []lua.LValue) error {
 	items := append(*listPart.of(t), values...)
 	if len(items) > MaxList {
-		return ErrFull
+		return errFull
 	}
 	old := *t
 	*t = *New(0)

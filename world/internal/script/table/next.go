@@ -28,7 +28,8 @@ func Next(t *lua.LTable, after lua.LValue) (key, value lua.LValue, steps int, er
 		for i < len(list) && list[i] == lua.LNil {
 			i++
 		}
-		if steps = (i - from) / gapsPerStep; steps > 0 && after == lua.LNil {
+		steps = (i - from) / gapsPerStep
+		if steps > 0 && after == lua.LNil {
 			remember(t, listStart, i)
 		}
 		if i < len(list) {
@@ -55,7 +56,8 @@ func Next(t *lua.LTable, after lua.LValue) (key, value lua.LValue, steps int, er
 func nextInMaps(t *lua.LTable, from int) (key, value lua.LValue, at int) {
 	order := *orderPart.of(t)
 	for at = from; at < len(order); at++ {
-		if value = t.RawGetH(order[at]); value != lua.LNil {
+		value = t.RawGetH(order[at])
+		if value != lua.LNil {
 			return order[at], value, at
 		}
 	}

@@ -20,8 +20,8 @@ const MaxList = 1<<16 - 1
 // slack is how many gaps or deleted keys are not worth tidying.
 const slack = 16
 
-// ErrFull is returned for the item after the last that a list may have.
-var ErrFull = fmt.Errorf("a list holds at most %d items", MaxList)
+// errFull is returned for the item after the last that a list may have.
+var errFull = fmt.Errorf("a list holds at most %d items", MaxList)
 
 // New returns a table with room for a list of so many items.
 func New(items int) *lua.LTable {
@@ -68,7 +68,8 @@ func Set(t *lua.LTable, key, value lua.LValue) error {
 		if (*list)[i-1] == lua.LNil {
 			lowerStart(t, i-1)
 		}
-		if (*list)[i-1] = value; i == len(*list) && value == lua.LNil {
+		(*list)[i-1] = value
+		if i == len(*list) && value == lua.LNil {
 			trim(list)
 		}
 	case i == len(*list)+1 && value != lua.LNil && !moveSparseList(t):
@@ -150,7 +151,8 @@ func trim(list *[]lua.LValue) {
 	for n > 0 && (*list)[n-1] == lua.LNil {
 		n--
 	}
-	if *list = (*list)[:n]; cap(*list) > 4*n+slack {
+	*list = (*list)[:n]
+	if cap(*list) > 4*n+slack {
 		*list = append(make([]lua.LValue, 0, 2*n), *list...)
 	}
 }
@@ -161,9 +163,10 @@ func extend(t *lua.LTable, value lua.LValue) error {
 	lowerStart(t, len(*list))
 	for value != nil {
 		if len(*list) >= MaxList {
-			return ErrFull
+			return errFull
 		}
-		if *list = append(*list, value); others == nil {
+		*list = append(*list, value)
+		if others == nil {
 			break
 		}
 		forget(t, lua.LNumber(len(*list)))

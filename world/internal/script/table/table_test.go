@@ -27,7 +27,8 @@ func (m model) set(key, value lua.LValue) {
 	} else if err := table.Set(m.table, key, value); err != nil {
 		m.Fatal(err)
 	}
-	if m.want[key] = value; value == lua.LNil {
+	m.want[key] = value
+	if value == lua.LNil {
 		delete(m.want, key)
 	}
 }
@@ -37,7 +38,8 @@ func (m model) traverse(visit func(key lua.LValue)) (total int) {
 	left := maps.Clone(m.want)
 	for key := lua.LNil; ; {
 		following, value, steps, err := table.Next(m.table, key)
-		if key, total = following, total+steps; err != nil {
+		key, total = following, total+steps
+		if err != nil {
 			m.Fatal(err)
 		} else if key == lua.LNil {
 			break

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// twin turns the values of a JSON file into TMX elements. It is the file's name.
-type twin string
+// jsonConverter turns the values of a JSON file into TMX elements. Its value is the file's name.
+type jsonConverter string
 
-func (t twin) bare(name string, v *value, attributes ...attribute) *element {
+func (t jsonConverter) bare(name string, v *value, attributes ...attribute) *element {
 	return &element{file: string(t), line: v.line, name: name, attributes: attributes}
 }
 
@@ -17,7 +17,7 @@ func (e *element) add(children ...*element) *element {
 	return e
 }
 
-func (t twin) element(name string, v *value) *element {
+func (t jsonConverter) element(name string, v *value) *element {
 	e := t.bare(name, v)
 	for _, m := range v.members {
 		if name == "objecttypes" { // the one kind of file that is a list
@@ -52,7 +52,8 @@ func (t twin) element(name string, v *value) *element {
 			}
 			e.attributes = append(e.attributes, attribute{key, strings.Join(kinds, " ")})
 		case "image":
-			e.add(t.bare(key, m, attribute{"source", m.text}, attribute{"width", v.get("imagewidth").text}, attribute{"height", v.get("imageheight").text}))
+			e.add(t.bare(key, m, attribute{"source", m.text},
+				attribute{"width", v.get("imagewidth").text}, attribute{"height", v.get("imageheight").text}))
 		case "polygon", "polyline":
 			var points []string
 			for _, p := range m.members {
@@ -71,9 +72,10 @@ func (t twin) element(name string, v *value) *element {
 	return e
 }
 
-func (t twin) layer(v *value) *element {
+func (t jsonConverter) layer(v *value) *element {
 	e := t.element("", v)
-	if e.name = e.word("type"); e.name != "tilelayer" {
+	e.name = e.word("type")
+	if e.name != "tilelayer" {
 		return e
 	}
 	e.name = "layer"
@@ -81,7 +83,8 @@ func (t twin) layer(v *value) *element {
 		into.line, into.content = cmp.Or(from.get("data").line, from.line), []byte(from.get("data").text)
 		return into
 	}
-	data := tiles(t.bare("data", v, attribute{"encoding", cmp.Or(e.text("encoding"), "csv")}, attribute{"compression", e.text("compression")}), v)
+	data := tiles(t.bare("data", v, attribute{"encoding", cmp.Or(e.text("encoding"), "csv")},
+		attribute{"compression", e.text("compression")}), v)
 	for _, chunk := range v.get("chunks").members {
 		data.add(tiles(t.element("chunk", chunk), chunk))
 	}
@@ -90,7 +93,7 @@ func (t twin) layer(v *value) *element {
 
 // properties takes a list of names and values, or an object, as a class is and as
 // all properties were before Tiled 1.2.
-func (t twin) properties(v *value) *element {
+func (t jsonConverter) properties(v *value) *element {
 	list := t.bare("properties", v)
 	for _, m := range v.members {
 		if v.kind == '[' {
@@ -103,14 +106,14 @@ func (t twin) properties(v *value) *element {
 }
 
 // typedProperty takes an object with a name, a value and the custom type of that, if it has one.
-func (t twin) typedProperty(kind string, v *value) *element {
+func (t jsonConverter) typedProperty(kind string, v *value) *element {
 	e := t.property(kind, v.get("name").text, v.get("value"))
 	e.attributes = append(e.attributes, attribute{"propertytype", v.get("propertytype").text},
 		attribute{"type", v.get("type").text})
 	return e
 }
 
-func (t twin) property(kind, name string, v *value) *element {
+func (t jsonConverter) property(kind, name string, v *value) *element {
 	e := t.bare(kind, v, attribute{"name", name}, attribute{"value", v.text})
 	if v.kind == '{' {
 		return e.add(t.properties(v))

@@ -13,8 +13,8 @@ import (
 	"github.com/tickhold/tickhold/world/tiled"
 )
 
-// A warp with a slip in it is told from the other events of its class by its command: the words that
-// tiled.warp.pattern has before the first of its groups.
+// A mistyped warp is distinguished from other events of its class by its command, which is the words that
+// tiled.warp.pattern has before its first group.
 
 var (
 	commandWord = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
@@ -104,14 +104,14 @@ func (r *warpReader) nearlyMatches(text string) bool {
 		if len(words) < len(command) {
 			return false
 		}
-		mended, slips := text, 0
+		corrected, typos := text, 0
 		for i, at := range slices.Backward(words) {
 			typed := text[at[0]:min(at[1], at[0]+longest)]
-			slips += levenshtein.ComputeDistance(content.Key(typed), content.Key(command[i]))
-			mended = mended[:at[0]] + command[i] + mended[at[1]:]
+			typos += levenshtein.ComputeDistance(content.Key(typed), content.Key(command[i]))
+			corrected = corrected[:at[0]] + command[i] + corrected[at[1]:]
 		}
-		if slips > 0 {
-			return slips <= min(1+len(strings.Join(command, ""))/4, 2) && r.namesAMap(mended)
+		if typos > 0 {
+			return typos <= min(1+len(strings.Join(command, ""))/4, 2) && r.namesAMap(corrected)
 		}
 		// A sentence may begin with the same word as a command, but seldom goes on like one.
 		rest := text[words[len(words)-1][1]:]
