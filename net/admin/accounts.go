@@ -101,7 +101,9 @@ func (a *accountAPI) update(ctx context.Context, save func() (store.Account, err
 		return account, err
 	}
 	if missed := a.updateCall.at(ctx, a.others(), accountName{account.Name, account.Bot}).failures(); missed != "" {
-		err = refuse(http.StatusServiceUnavailable, "the change is saved, but clients that are connected to another node may not follow it until you repeat it: %s", missed)
+		err = refuse(http.StatusServiceUnavailable,
+			"the change is saved, but clients that are connected to another node "+
+				"may not follow it until you repeat it: %s", missed)
 	}
 	return account, err
 }
@@ -155,7 +157,9 @@ func (a *accountAPI) createAccount(r *http.Request, in Account) (Account, error)
 		return Account{}, refuse(http.StatusConflict, "there is an account %q already", in.Name)
 	}
 	if err == nil && role != player {
-		account, err = a.applyHere(func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
+		account, err = a.applyHere(func() (store.Account, error) {
+			return a.Store.Accounts.SetRole(r.Context(), account.ID, role)
+		})
 	}
 	return Account{account.Name, told, roleOf(account)}, badRequest(err)
 }
@@ -174,9 +178,12 @@ func (a *accountAPI) resetPassword(r *http.Request, in Account) (Account, error)
 	if err != nil {
 		return Account{}, badRequest(err)
 	}
-	account, err = a.update(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetPassword(r.Context(), account.ID, hash) })
+	account, err = a.update(r.Context(), func() (store.Account, error) {
+		return a.Store.Accounts.SetPassword(r.Context(), account.ID, hash)
+	})
 	if account.ID != 0 { // it is saved
-		err = cmp.Or(err, a.logOutCall.everywhere(r.Context(), account.ID).partialFailure("the password is saved, and its characters are logged out"))
+		all := a.logOutCall.everywhere(r.Context(), account.ID)
+		err = cmp.Or(err, all.partialFailure("the password is saved, and its characters are logged out"))
 	}
 	return Account{account.Name, told, roleOf(account)}, err
 }
@@ -197,7 +204,9 @@ func (a *accountAPI) grantRole(r *http.Request, in Account) (Account, error) {
 	}
 	account, err := a.account(r)
 	if err == nil {
-		account, err = a.update(r.Context(), func() (store.Account, error) { return a.Store.Accounts.SetRole(r.Context(), account.ID, role) })
+		account, err = a.update(r.Context(), func() (store.Account, error) {
+			return a.Store.Accounts.SetRole(r.Context(), account.ID, role)
+		})
 	}
 	return Account{Name: account.Name, Role: roleOf(account)}, err
 }

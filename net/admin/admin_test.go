@@ -23,7 +23,8 @@ func TestARequestThatOutlastsTheServersLimitIsAnswered(t *testing.T) {
 	defer server.Close()
 
 	var got string
-	if err := (Client{Address: server.URL}).Call(t.Context(), http.MethodGet, "status", nil, &got); err != nil || got != "done" {
+	err := (Client{Address: server.URL}).Call(t.Context(), http.MethodGet, "status", nil, &got)
+	if err != nil || got != "done" {
 		t.Errorf("the answer is %q, %v; want done", got, err)
 	}
 }

@@ -54,7 +54,8 @@ func (c Character) String() string {
 	if c.Account != "" {
 		presence += "; account " + c.Account
 	}
-	return fmt.Sprintf("%s: %s, level %d, health %d, at %s %d %d, %s", c.Name, strings.ReplaceAll(c.State, "_", " "), c.Level, c.Health, c.Map, c.X, c.Y, presence)
+	return fmt.Sprintf("%s: %s, level %d, health %d, at %s %d %d, %s",
+		c.Name, strings.ReplaceAll(c.State, "_", " "), c.Level, c.Health, c.Map, c.X, c.Y, presence)
 }
 
 // Summons is the body of a request to bring a character to another.
@@ -162,7 +163,8 @@ func (a *characterAPI) find(r *http.Request, _ nothing) (Character, error) {
 
 // inspect waits for any handoff to end.
 func (a *characterAPI) inspect(r *http.Request) (Character, error) {
-	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Operation: zoneio.Operation{Verb: zoneio.Inspect}})
+	op := zoneio.Operation{Verb: zoneio.Inspect}
+	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Operation: op})
 	if err != nil || result.Refusal == proto.Reason_NONE {
 		return result.Character, err
 	}
@@ -178,7 +180,8 @@ func (a *characterAPI) teleport(r *http.Request, to Place) (Character, error) {
 	}
 	cell := nav.Cell{X: to.X, Y: to.Y}
 	if bounds := m.Grid.Bounds(); !m.Grid.Free(cell) {
-		return Character{}, refuse(http.StatusBadRequest, "(%d, %d) is a wall, or off the %d×%d map %s", to.X, to.Y, bounds.Width, bounds.Height, m.Name)
+		return Character{}, refuse(http.StatusBadRequest, "(%d, %d) is a wall, or off the %d×%d map %s",
+			to.X, to.Y, bounds.Width, bounds.Height, m.Name)
 	}
 	return a.move(r, zoneio.Operation{Verb: zoneio.Move, Map: m.Name, Cell: cell})
 }
@@ -196,7 +199,8 @@ func (a *characterAPI) summon(r *http.Request, in Summons) (Character, error) {
 	}
 	moved, err := a.move(r, zoneio.Operation{Verb: zoneio.Summon, Text: in.To})
 	if err == nil && (moved.Map != host.Character.Map || moved.Shard != host.Character.Shard) {
-		err = refuse(http.StatusConflict, "%s moved on meanwhile, and %s is at %s %d %d", host.Character.Name, moved.Name, moved.Map, moved.X, moved.Y)
+		err = refuse(http.StatusConflict, "%s moved on meanwhile, and %s is at %s %d %d",
+			host.Character.Name, moved.Name, moved.Map, moved.X, moved.Y)
 	}
 	return moved, err
 }
@@ -211,7 +215,8 @@ func (a *characterAPI) move(r *http.Request, op zoneio.Operation) (Character, er
 		err = refuse(http.StatusConflict, "%s logged out meanwhile", c.Name)
 	}
 	if err == nil && op.Verb == zoneio.Move && c.Map != op.Map && a.Bus != nil {
-		err = refuse(http.StatusConflict, "%s is at %s %d %d; it has moved on, or the node that has %s is out of reach", c.Name, c.Map, c.X, c.Y, op.Map)
+		err = refuse(http.StatusConflict, "%s is at %s %d %d; it has moved on, or the node that has %s is out of reach",
+			c.Name, c.Map, c.X, c.Y, op.Map)
 	}
 	return c, err
 }
@@ -237,14 +242,16 @@ func (a *characterAPI) give(r *http.Request, in Gift) (Character, error) {
 }
 
 func (a *characterAPI) spawn(r *http.Request, in Spawning) (Character, error) {
-	return a.create(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", slices.Sorted(maps.Keys(a.World().Mobs)))
+	kinds := slices.Sorted(maps.Keys(a.World().Mobs))
+	return a.create(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", kinds)
 }
 
 // create carries out an operation that makes some of a thing, of one of some kinds.
 func (a *characterAPI) create(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {
 	switch {
 	case !slices.Contains(kinds, content.Key(op.Text)):
-		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, suggest.Hint(op.Text, kinds))
+		hint := suggest.Hint(op.Text, kinds)
+		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, hint)
 	case op.Count < 0:
 		return Character{}, refuse(http.StatusBadRequest, "the count must be above 0, not %d", op.Count)
 	}

@@ -59,7 +59,8 @@ func (a *staffChat) runLine(ctx context.Context, line roster.StaffLine) []string
 	}
 	command, typed := chatCommands[at], &words{self: line.Name, args: args[1:]}
 	var request call
-	if typed.wrong = !Fits(command.usage, len(typed.args)); !typed.wrong {
+	typed.wrong = !Fits(command.usage, len(typed.args))
+	if !typed.wrong {
 		request = command.request(typed)
 	}
 	if typed.wrong {
@@ -111,7 +112,8 @@ func (a *staffChat) perform(ctx context.Context, c call) (answer json.RawMessage
 		return nil, "", err
 	}
 	w := &recorder{header: http.Header{}, status: http.StatusOK}
-	if a.routes.ServeHTTP(w, r); w.status == http.StatusOK {
+	a.routes.ServeHTTP(w, r)
+	if w.status == http.StatusOK {
 		return w.Bytes(), w.header.Get(warningHeader), nil
 	}
 	refusal := &Error{w.status, fmt.Sprintf("there is nothing called %q", c.target)}

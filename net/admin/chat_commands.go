@@ -33,27 +33,45 @@ var chatCommands = []chatCommand{
 	{moderator, "goto NAME", "go to a character, in any shard or dungeon", func(w *words) call {
 		return on(w.self, "summon", Summons{To: w.args[0]})
 	}, reportCharacter},
-	{moderator, "kick NAME", "log a character out", func(w *words) call { return on(w.args[0], "kick", nil) }, saying("Kicked.")},
-	{moderator, "mute NAME [DURATION] [REASON...]", "keep its account from chat", func(w *words) call { return on(w.args[0], "mute", w.sanction()) }, saying("Muted.")},
-	{moderator, "unmute NAME", "let it speak", func(w *words) call { return on(w.args[0], "unmute", nil) }, saying("Not muted.")},
+	{moderator, "kick NAME", "log a character out", func(w *words) call {
+		return on(w.args[0], "kick", nil)
+	}, saying("Kicked.")},
+	{moderator, "mute NAME [DURATION] [REASON...]", "keep its account from chat", func(w *words) call {
+		return on(w.args[0], "mute", w.sanction())
+	}, saying("Muted.")},
+	{moderator, "unmute NAME", "let it speak", func(w *words) call {
+		return on(w.args[0], "unmute", nil)
+	}, saying("Not muted.")},
 	{moderator, "announce TEXT...", "tell everyone", func(w *words) call {
 		return call{method: http.MethodPost, path: "announce", body: Announcement{w.rest(0)}}
 	}, saying()},
-	{gameMaster, "summon NAME", "bring a character to you", func(w *words) call { return on(w.args[0], "summon", Summons{To: w.self}) }, reportCharacter},
+	{gameMaster, "summon NAME", "bring a character to you", func(w *words) call {
+		return on(w.args[0], "summon", Summons{To: w.self})
+	}, reportCharacter},
 	{gameMaster, "teleport MAP X Y [NAME]", "move yourself, or another", func(w *words) call {
 		return on(w.name(3), "teleport", Place{w.args[0], int32(w.number(1)), int32(w.number(2))})
 	}, reportCharacter},
-	{gameMaster, "spawn MOB [COUNT]", "make mobs where you stand", func(w *words) call { return on(w.self, "spawn", Spawning{w.args[0], w.number(1)}) }, saying("Spawned.")},
-	{gameMaster, "give ITEM [COUNT] [NAME]", "make items or gold", func(w *words) call { return on(w.name(2), "give", Gift{w.args[0], w.number(1)}) }, saying("Given.")},
+	{gameMaster, "spawn MOB [COUNT]", "make mobs where you stand", func(w *words) call {
+		return on(w.self, "spawn", Spawning{w.args[0], w.number(1)})
+	}, saying("Spawned.")},
+	{gameMaster, "give ITEM [COUNT] [NAME]", "make items or gold", func(w *words) call {
+		return on(w.name(2), "give", Gift{w.args[0], w.number(1)})
+	}, saying("Given.")},
 	{gameMaster, "kill [NAME]", "kill a character, or the mob that you have selected", func(w *words) call {
 		if len(w.args) == 0 {
 			return on(w.self, "kill-target", nil)
 		}
 		return on(w.args[0], "kill", nil)
 	}, saying("Killed.")},
-	{gameMaster, "revive [NAME]", "bring yourself, or another, back to life", func(w *words) call { return on(w.name(0), "revive", nil) }, reportCharacter},
-	{gameMaster, "ban NAME [DURATION] [REASON...]", "ban its account", func(w *words) call { return on(w.args[0], "ban", w.sanction()) }, saying("Banned.")},
-	{gameMaster, "unban NAME", "lift the ban", func(w *words) call { return on(w.args[0], "unban", nil) }, saying("Not banned.")},
+	{gameMaster, "revive [NAME]", "bring yourself, or another, back to life", func(w *words) call {
+		return on(w.name(0), "revive", nil)
+	}, reportCharacter},
+	{gameMaster, "ban NAME [DURATION] [REASON...]", "ban its account", func(w *words) call {
+		return on(w.args[0], "ban", w.sanction())
+	}, saying("Banned.")},
+	{gameMaster, "unban NAME", "lift the ban", func(w *words) call {
+		return on(w.args[0], "unban", nil)
+	}, saying("Not banned.")},
 }
 
 // call is a request under /api. Its target is the character that it acts on, if any.

@@ -22,7 +22,8 @@ func FuzzAStaffLine(f *testing.F) {
 			t.Fatal(err)
 		}
 		tame := &words{self: "gil", args: strings.Fields(strings.Repeat("a ", len(typed.args)))}
-		if got, want := r.URL.EscapedPath(), "/api/"+command.request(tame).path; strings.Count(got, "/") != strings.Count(want, "/") || r.URL.Fragment != "" {
+		got, want := r.URL.EscapedPath(), "/api/"+command.request(tame).path
+		if strings.Count(got, "/") != strings.Count(want, "/") || r.URL.Fragment != "" {
 			t.Errorf("it asks for %s, which is not like %s", r.URL, want)
 		}
 	})

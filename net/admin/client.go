@@ -58,7 +58,9 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 		timeout = reloadTimeout
 	}
 	// It ignores any proxy in the environment, which would be shown the token.
-	direct := &http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: c.TLS}, Timeout: timeout}
+	direct := &http.Client{
+		Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: c.TLS}, Timeout: timeout,
+	}
 	response, err := direct.Do(request)
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		err = op.Err
@@ -68,7 +70,9 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		refusal := &Error{response.StatusCode, fmt.Sprintf("the admin API at %s answered %s", c.Address, response.Status)}
+		refusal := &Error{
+			response.StatusCode, fmt.Sprintf("the admin API at %s answered %s", c.Address, response.Status),
+		}
 		_ = json.NewDecoder(response.Body).Decode(refusal) // without a message of its own, that one serves
 		return refusal
 	}

@@ -129,7 +129,8 @@ func (a *dashboardAPI) lookHere(ctx context.Context, which shardName) ([]entity,
 	}
 	entities := make([]entity, len(seen))
 	for i, f := range seen {
-		entities[i] = entity{f.Name, f.Kind.Label(), f.State.Label(), float64(f.Position.X) / proto.UnitsPerCell, float64(f.Position.Y) / proto.UnitsPerCell}
+		x, y := float64(f.Position.X)/proto.UnitsPerCell, float64(f.Position.Y)/proto.UnitsPerCell
+		entities[i] = entity{f.Name, f.Kind.Label(), f.State.Label(), x, y}
 	}
 	return entities, err
 }
@@ -162,7 +163,10 @@ func (a *dashboardAPI) record(ctx context.Context) {
 			return
 		}
 		span := time.Since(since).Seconds()
-		s := sample{Online: status.Online, Cores: (status.CPUSeconds - before.CPUSeconds) / span, Handoffs: float64(status.Handoffs-before.Handoffs) / span, SaveLagMS: status.SaveLagMS}
+		s := sample{
+			Online: status.Online, Cores: (status.CPUSeconds - before.CPUSeconds) / span,
+			Handoffs: float64(status.Handoffs-before.Handoffs) / span, SaveLagMS: status.SaveLagMS,
+		}
 		for _, shard := range status.Shards {
 			s.TickMS = max(s.TickMS, shard.TickMS)
 		}

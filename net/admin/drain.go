@@ -86,11 +86,13 @@ func (s Status) CanRelieve(name string) bool {
 
 func (a *drainAPI) memberNamed(name string) (store.Member, error) {
 	if a.Bus == nil {
-		return a.Self, refuse(http.StatusConflict, "this node is the realm's only one, so no other could take its players; to drain shards, name their map")
+		return a.Self, refuse(http.StatusConflict,
+			"this node is the realm's only one, so no other could take its players; to drain shards, name their map")
 	}
 	var names []string
 	for _, m := range a.members() {
-		if names = append(names, m.Name); m.Name == cmp.Or(name, m.Name) {
+		names = append(names, m.Name)
+		if m.Name == cmp.Or(name, m.Name) {
 			return m, nil
 		}
 	}
@@ -106,7 +108,8 @@ func (a *drainAPI) drainNode(r *http.Request, in NodeName) (NodeName, error) {
 	}
 	status, err := a.status.collect(r.Context())
 	if err == nil && !status.CanRelieve(m.Name) {
-		err = refuse(http.StatusConflict, "no other node could take the players of %s: it needs one that answers, has the same maps, and is neither draining nor paused", m.Name)
+		err = refuse(http.StatusConflict, "no other node could take the players of %s: "+
+			"it needs one that answers, has the same maps, and is neither draining nor paused", m.Name)
 	}
 	if err == nil {
 		_, err = a.setDrainingCall.on(r.Context(), m, true)

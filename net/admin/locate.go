@@ -51,7 +51,8 @@ func (a *characterAPI) runOnOwner(ctx context.Context, in order) (outcome, error
 	if a.Bus == nil {
 		return result, err
 	}
-	for giveUp, pause := time.Now().Add(retryTime), time.Duration(0); err == nil && result.missed(); pause = retryPause {
+	giveUp := time.Now().Add(retryTime)
+	for pause := time.Duration(0); err == nil && result.missed(); pause = retryPause {
 		select {
 		case <-ctx.Done():
 			return result, ctx.Err()

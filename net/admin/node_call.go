@@ -57,7 +57,8 @@ func (n nodeCall[In, Out]) at(ctx context.Context, nodes []store.Member, in In) 
 	for i, m := range nodes {
 		asking.Go(func() {
 			r := &all[i]
-			if r.Member = m; m.ID == n.config.Self.ID {
+			r.Member = m
+			if m.ID == n.config.Self.ID {
 				r.answer, r.err = n.here(ctx, in)
 			} else {
 				r.answer, r.err = cluster.Ask[Out](ctx, n.config.Bus, m.ID, n.name, in)
@@ -102,7 +103,8 @@ func (all replies[Out]) failures() string {
 		case errors.Is(r.err, cluster.ErrDown), errors.Is(r.err, cluster.ErrUnreached):
 			each = append(each, fmt.Sprintf("the node %s did not answer, as %v", r.Name, r.err))
 		case r.err != nil:
-			each = append(each, fmt.Sprintf("the node %s: %s", r.Name, strings.ReplaceAll(r.err.Error(), "\n", ", and ")))
+			cause := strings.ReplaceAll(r.err.Error(), "\n", ", and ")
+			each = append(each, fmt.Sprintf("the node %s: %s", r.Name, cause))
 		}
 	}
 	return strings.Join(each, "; ")
@@ -120,7 +122,8 @@ func (all replies[Out]) partialFailure(done string) error {
 	if len(succeeded) == 0 || len(succeeded) == len(all) {
 		return all[0].err
 	}
-	return refuse(http.StatusServiceUnavailable, "%s only on %s; %s", done, strings.Join(succeeded, ", "), all.failures())
+	return refuse(http.StatusServiceUnavailable, "%s only on %s; %s",
+		done, strings.Join(succeeded, ", "), all.failures())
 }
 
 // notFound returns the refusal for something that none of the nodes that answered has.

@@ -100,10 +100,13 @@ func (a *realmAPI) resize(r *http.Request, in roster.Size) (roster.Size, error) 
 		return in, err
 	}
 	if m.Private {
-		return in, refuse(http.StatusConflict, "the map %s is private, so it has a shard for each party; see [dungeons] in the settings", m.Name)
+		return in, refuse(http.StatusConflict,
+			"the map %s is private, so it has a shard for each party; see [dungeons] in the settings", m.Name)
 	}
 	was := a.Settings.Size(m)
-	size := roster.Size{Count: cmp.Or(in.Count, was.Count), Max: cmp.Or(in.Max, was.Max), Capacity: cmp.Or(in.Capacity, was.Capacity)}
+	size := roster.Size{
+		Count: cmp.Or(in.Count, was.Count), Max: cmp.Or(in.Max, was.Max), Capacity: cmp.Or(in.Capacity, was.Capacity),
+	}
 	err = a.resizeCall.hereFirst(r.Context(), resizing{m.Name, size}).partialFailure("resized")
 	return a.Settings.Size(m), err
 }
@@ -144,7 +147,8 @@ func mergeLines(all replies[Reloaded], part func(Reloaded) []string) []string {
 	lines := []string{}
 	for i, from := range all {
 		for _, line := range part(from.answer) {
-			if slices.ContainsFunc(all, func(other reply[Reloaded]) bool { return !slices.Contains(part(other.answer), line) }) {
+			lacks := func(other reply[Reloaded]) bool { return !slices.Contains(part(other.answer), line) }
+			if slices.ContainsFunc(all, lacks) {
 				lines = append(lines, line+" (on "+from.Name+")")
 			} else if i == 0 {
 				lines = append(lines, line)

@@ -119,11 +119,15 @@ func (a *router) logRequest(r *http.Request, body any, outcome error) {
 		body = secret.withoutSecrets()
 	}
 	who, level := callerOf(r), zap.InfoLevel
-	entry := store.StaffAction{At: world.Time(time.Now().UnixMilli()), Actor: who.actor, Via: who.via, Request: r.Method + " " + r.URL.Path, Outcome: "ok"}
+	entry := store.StaffAction{
+		At: world.Time(time.Now().UnixMilli()), Actor: who.actor, Via: who.via, Request: r.Method + " " + r.URL.Path,
+		Outcome: "ok",
+	}
 	if polled(r) {
 		level = zap.DebugLevel
 	}
-	a.Log.Log(level, "command", zap.String("request", entry.Request), zap.Any("body", body), zap.String("from", who.actor), zap.String("via", who.via), zap.Error(outcome))
+	a.Log.Log(level, "command", zap.String("request", entry.Request), zap.Any("body", body),
+		zap.String("from", who.actor), zap.String("via", who.via), zap.Error(outcome))
 	if polled(r) || errors.Is(outcome, errStaffLogFull) {
 		return
 	}

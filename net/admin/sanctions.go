@@ -28,7 +28,8 @@ func (in Ban) end(thing string) (int64, error) {
 	}
 	d, err := time.ParseDuration(in.For)
 	if err != nil || d <= 0 {
-		return 0, refuse(http.StatusBadRequest, `a %s's length must be a duration above 0, such as "72h", not %q`, thing, in.For)
+		return 0, refuse(http.StatusBadRequest, `a %s's length must be a duration above 0, such as "72h", not %q`,
+			thing, in.For)
 	}
 	return time.Now().Add(d).Unix() + 1, nil
 }
@@ -49,7 +50,9 @@ func (a *accountAPI) ban(r *http.Request, in Ban) (Banned, error) {
 }
 
 func (a *accountAPI) unban(r *http.Request, _ nothing) (Banned, error) {
-	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Ban(r.Context(), name, 0, "") })
+	return a.sanction(r, func(name string) (store.Account, error) {
+		return a.Store.Accounts.Ban(r.Context(), name, 0, "")
+	})
 }
 
 func (a *accountAPI) mute(r *http.Request, in Ban) (Banned, error) {
@@ -57,7 +60,9 @@ func (a *accountAPI) mute(r *http.Request, in Ban) (Banned, error) {
 	if err != nil {
 		return Banned{}, err
 	}
-	muted, err := a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Mute(r.Context(), name, until) })
+	muted, err := a.sanction(r, func(name string) (store.Account, error) {
+		return a.Store.Accounts.Mute(r.Context(), name, until)
+	})
 	if err == nil && in.Reason != "" {
 		a.characters.notify(r.Context(), r.PathValue("name"), "You have been muted: "+in.Reason)
 	}
@@ -65,5 +70,7 @@ func (a *accountAPI) mute(r *http.Request, in Ban) (Banned, error) {
 }
 
 func (a *accountAPI) unmute(r *http.Request, _ nothing) (Banned, error) {
-	return a.sanction(r, func(name string) (store.Account, error) { return a.Store.Accounts.Mute(r.Context(), name, 0) })
+	return a.sanction(r, func(name string) (store.Account, error) {
+		return a.Store.Accounts.Mute(r.Context(), name, 0)
+	})
 }

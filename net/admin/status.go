@@ -114,7 +114,10 @@ func newStatusAPI(config *Config, routes *router) *statusAPI {
 
 func (a *statusAPI) statusHere(ctx context.Context, _ nothing) (report, error) {
 	status, err := a.Node.Status(ctx)
-	return report{status, a.Gateway.Connections(), a.MaxConnections, runtime.GOMAXPROCS(0), a.Gateway.Drops(), a.CPU(), a.draining.Load(), engine.MapsDigest(a.World())}, err
+	return report{
+		status, a.Gateway.Connections(), a.MaxConnections, runtime.GOMAXPROCS(0), a.Gateway.Drops(), a.CPU(),
+		a.draining.Load(), engine.MapsDigest(a.World()),
+	}, err
 }
 
 func (a *statusAPI) status(r *http.Request, _ nothing) (Status, error) { return a.collect(r.Context()) }
@@ -130,7 +133,8 @@ func (a *statusAPI) collect(ctx context.Context) (Status, error) {
 	all = append(all, a.statusCall.at(ctx, a.others(), nothing{})...)
 	s := Status{World: a.World().Name, Node: a.Self.Name, Placed: []Shard{}}
 	for _, from := range all {
-		if s.add(from); a.Self.ID != 0 {
+		s.add(from)
+		if a.Self.ID != 0 {
 			s.Nodes = append(s.Nodes, describeNode(from, all))
 		}
 	}
@@ -138,7 +142,8 @@ func (a *statusAPI) collect(ctx context.Context) (Status, error) {
 	if len(all) > 1 {
 		slices.SortFunc(s.Nodes, func(x, y NodeStatus) int { return strings.Compare(x.Name, y.Name) })
 		slices.SortFunc(s.Placed, func(x, y Shard) int {
-			return cmp.Or(strings.Compare(x.Map, y.Map), cmp.Compare(x.Number, y.Number), strings.Compare(x.Node, y.Node))
+			return cmp.Or(strings.Compare(x.Map, y.Map), cmp.Compare(x.Number, y.Number),
+				strings.Compare(x.Node, y.Node))
 		})
 	}
 	s.fillShards()
@@ -151,7 +156,9 @@ func (s *Status) add(from reply[report]) {
 	s.Online, s.Queued, s.SaveLagMS = s.Online+part.Online, s.Queued+part.Queued, max(s.SaveLagMS, part.SaveLagMS)
 	s.Settling, s.Stalled, s.Paused = s.Settling || part.Settling, s.Stalled || part.Stalled, s.Paused || part.Paused
 	s.SaveError = cmp.Or(s.SaveError, part.SaveError)
-	s.Connections, s.MaxConnections, s.Cores = s.Connections+r.Connections, s.MaxConnections+r.MaxConnections, s.Cores+r.Cores
+	s.Connections += r.Connections
+	s.MaxConnections += r.MaxConnections
+	s.Cores += r.Cores
 	for _, one := range part.Shards {
 		s.Placed = append(s.Placed, Shard{one, from.Name})
 	}
@@ -165,7 +172,8 @@ func describeNode(from reply[report], all replies[report]) NodeStatus {
 		return n
 	}
 	n.Answered, n.Draining, n.MapsDiffer, n.Paused = true, r.Draining, r.Maps != ours, r.Status.Paused
-	n.Online, n.Queued, n.Connections, n.Shards, n.SaveLagMS = r.Status.Online, r.Status.Queued, r.Connections, len(r.Status.Shards), r.Status.SaveLagMS
+	n.Online, n.Queued, n.Connections = r.Status.Online, r.Status.Queued, r.Connections
+	n.Shards, n.SaveLagMS = len(r.Status.Shards), r.Status.SaveLagMS
 	for _, other := range all {
 		if slices.Contains(r.Status.Unreachable, other.ID) {
 			n.CutOffFrom = append(n.CutOffFrom, other.Name)
@@ -200,7 +208,8 @@ func (t *totals) count(all replies[report], s *Status) {
 	}
 	s.Drops = map[string]int{}
 	for _, c := range t.byNode {
-		s.Handoffs, s.Ticks, s.Overruns, s.CPUSeconds = s.Handoffs+c.handoffs, s.Ticks+c.ticks, s.Overruns+c.overruns, s.CPUSeconds+c.cpu.Seconds()
+		s.Handoffs, s.Ticks, s.Overruns = s.Handoffs+c.handoffs, s.Ticks+c.ticks, s.Overruns+c.overruns
+		s.CPUSeconds += c.cpu.Seconds()
 		for reason, count := range c.drops {
 			s.Drops[reason] += count
 		}

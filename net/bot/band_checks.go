@@ -22,14 +22,17 @@ const (
 func (d *dungeonRunner) seesAll(b *Bot, at stage) bool {
 	view, names := b.session.View, b.config.Band.names
 	hidden := slices.IndexFunc(names, func(name string) bool {
-		return b.sight().nearest(func(e *client.Entity) bool { return e.Name == name }) == nil || !slices.ContainsFunc(b.session.Circles.Party, func(m *proto.Member) bool {
+		named := func(e *client.Entity) bool { return e.Name == name }
+		listed := func(m *proto.Member) bool {
 			return m.Name == name && m.Place.GetMap() == view.Map && m.Shard == view.Shard && m.Health > 0
-		})
+		}
+		return b.sight().nearest(named) == nil || !slices.ContainsFunc(b.session.Circles.Party, listed)
 	})
 	if hidden < 0 || len(names) == 1 || at == assembling || at == disbanding {
 		return true
 	}
-	if d.unseen = cmp.Or(d.unseen, b.now); b.now.Sub(d.unseen) <= sightTimeout {
+	d.unseen = cmp.Or(d.unseen, b.now)
+	if b.now.Sub(d.unseen) <= sightTimeout {
 		return false
 	}
 	b.violate(client.UnseenMate, fmt.Sprintf("it did not see %s in %s/%d", names[hidden], view.Map, view.Shard))
@@ -44,7 +47,8 @@ func (d *dungeonRunner) checkBand(b *Bot) {
 		return
 	}
 	band.with(b, func(own *memberState) {
-		if own.area, own.shard = view.Map, view.Shard; view.Map == b.session.Welcome.Dungeons[0].Map {
+		own.area, own.shard = view.Map, view.Shard
+		if view.Map == b.session.Welcome.Dungeons[0].Map {
 			if was := cmp.Or(band.shard, view.Shard); was != view.Shard {
 				b.violate(client.SplitParty, fmt.Sprintf("its party had dungeon %d, and it is in %d", was, view.Shard))
 			}
@@ -52,9 +56,13 @@ func (d *dungeonRunner) checkBand(b *Bot) {
 		}
 		if band.all(func(s memberState) bool { return s.area != own.area || s.shard == own.shard }) {
 			d.apart = time.Time{}
-		} else if d.apart = cmp.Or(d.apart, b.now); b.now.Sub(d.apart) > splitTimeout {
+			return
+		}
+		d.apart = cmp.Or(d.apart, b.now)
+		if b.now.Sub(d.apart) > splitTimeout {
 			d.apart = time.Time{}
-			b.violate(client.SplitParty, fmt.Sprintf("it is in %s/%d, and a mate is in another shard of that map", view.Map, view.Shard))
+			b.violate(client.SplitParty,
+				fmt.Sprintf("it is in %s/%d, and a mate is in another shard of that map", view.Map, view.Shard))
 		}
 	})
 }

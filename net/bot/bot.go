@@ -133,7 +133,8 @@ func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
 	for _, v := range b.session.Violations() {
 		b.note(Note{Kind: Violated, Violation: v})
 	}
-	if err = cmp.Or(err, b.err); err != nil {
+	err = cmp.Or(err, b.err)
+	if err != nil {
 		return nil, err
 	}
 	if err := b.checkLink(); err != nil {

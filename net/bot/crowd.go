@@ -40,7 +40,8 @@ func (d *crowdWalker) think(b *Bot) time.Duration {
 		return b.random.between(0, turnPause)
 	}
 	here := b.sight().position()
-	if d.heading += maxTurn * (2*b.random.Float64() - 1); d.tethered && !b.sight().within(pileRadius, b.home()) {
+	d.heading += maxTurn * (2*b.random.Float64() - 1)
+	if d.tethered && !b.sight().within(pileRadius, b.home()) {
 		spot := geom.Centre(cellOf(b.home()))
 		d.heading = math.Atan2(float64(spot.Y-here.Y), float64(spot.X-here.X))
 	}

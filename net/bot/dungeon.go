@@ -53,7 +53,8 @@ func (d *dungeonRunner) revived(b *Bot, n Note) {
 }
 
 func (d *dungeonRunner) failed(b *Bot, seq uint32, reason proto.Reason) {
-	if d.player.failed(b, seq, reason); reason == proto.Reason_TOO_MANY_DUNGEONS {
+	d.player.failed(b, seq, reason)
+	if reason == proto.Reason_TOO_MANY_DUNGEONS {
 		b.err = &client.Refusal{Reason: reason, Detail: "raise dungeons.max"}
 	}
 }
@@ -112,7 +113,9 @@ func (d *dungeonRunner) form(b *Bot) bool {
 	names, circles := b.config.Band.names, &b.session.Circles
 	missing := slices.DeleteFunc(slices.Clone(names[1:]), b.isMate)
 	// It accepts until that shows, as a petition to another node may be lost.
-	d.invited = d.invited || slices.ContainsFunc(circles.Invitations, func(i *proto.Invitation) bool { return i.From == names[0] })
+	d.invited = d.invited || slices.ContainsFunc(circles.Invitations, func(i *proto.Invitation) bool {
+		return i.From == names[0]
+	})
 	if len(missing) > 0 && b.session.View.Me().Name == names[0] {
 		d.petition(b, proto.Petition_ADD, missing[0])
 	} else if d.invited && !b.isMate(names[0]) {
@@ -129,7 +132,9 @@ func (d *dungeonRunner) goTo(b *Bot, to *proto.Place) bool {
 
 // advance fights whatever is in sight, and then walks to a cell. It reports whether it is there.
 func (d *dungeonRunner) advance(b *Bot, to nav.Cell) bool {
-	foe := cmp.Or(d.chooseFoe(b), b.sight().nearest(func(e *client.Entity) bool { return d.mayFight(e) && b.sight().canWalkTo(e) }))
+	foe := cmp.Or(d.chooseFoe(b), b.sight().nearest(func(e *client.Entity) bool {
+		return d.mayFight(e) && b.sight().canWalkTo(e)
+	}))
 	switch {
 	case b.useBag() || d.castSomething(b, foe) || d.loot(b):
 	case foe != nil:
@@ -163,7 +168,8 @@ func (d *dungeonRunner) clearDungeon(b *Bot) bool {
 func (d *dungeonRunner) finishStage(b *Bot) {
 	band, this, passed := b.config.Band, d.done+1, false
 	band.with(b, func(own *memberState) {
-		if own.ready = this; own.checked < this && band.all(func(s memberState) bool { return s.ready >= this }) && d.seesAll(b, this) {
+		own.ready = this
+		if own.checked < this && band.all(func(s memberState) bool { return s.ready >= this }) && d.seesAll(b, this) {
 			own.checked = this
 		}
 		passed = band.all(func(s memberState) bool { return s.checked >= this })
@@ -171,14 +177,16 @@ func (d *dungeonRunner) finishStage(b *Bot) {
 	if !passed {
 		return
 	}
-	switch d.done, d.unseen = this, (time.Time{}); this {
+	d.done, d.unseen = this, time.Time{}
+	switch this {
 	case entering:
 		d.farEnd = farthest(b.session.View.Area.Grid, b.sight().position().Cell())
 		b.note(Note{Kind: Delved, Count: int(b.session.View.Shard)})
 	case disbanding:
 		b.note(Note{Kind: Cleared})
 		band.with(b, func(own *memberState) {
-			if own.checked++; band.all(func(s memberState) bool { return s.checked > disbanding }) {
+			own.checked++
+			if band.all(func(s memberState) bool { return s.checked > disbanding }) {
 				band.GiveUp()
 			}
 		})
@@ -190,7 +198,11 @@ func farthest(grid *nav.Grid, from nav.Cell) nav.Cell {
 	open, seen := []nav.Cell{from}, map[nav.Cell]bool{from: true}
 	for ; len(open) > 0; open = open[1:] {
 		from = open[0]
-		for _, next := range []nav.Cell{{X: from.X + 1, Y: from.Y}, {X: from.X - 1, Y: from.Y}, {X: from.X, Y: from.Y + 1}, {X: from.X, Y: from.Y - 1}} {
+		neighbours := []nav.Cell{
+			{X: from.X + 1, Y: from.Y}, {X: from.X - 1, Y: from.Y},
+			{X: from.X, Y: from.Y + 1}, {X: from.X, Y: from.Y - 1},
+		}
+		for _, next := range neighbours {
 			if !seen[next] && grid.Free(next) && grid.WarpAt(next) == nav.NoWarp {
 				open, seen[next] = append(open, next), true
 			}

@@ -39,7 +39,8 @@ func (h *confined) goHome(b *Bot) {
 	to := b.home()
 	area := b.config.Maps.Named(to.GetMap())
 	// The first bots must go there to see the map, and only then can they scatter.
-	if h.unplaced = !h.piled && area == nil; !h.piled && area != nil && area.Grid.Free(cellOf(to)) {
+	h.unplaced = !h.piled && area == nil
+	if !h.piled && area != nil && area.Grid.Free(cellOf(to)) {
 		cell := b.random.anyCell(area.Grid, cellOf(to))
 		to = &proto.Place{Map: to.Map, X: cell.X, Y: cell.Y}
 	}

@@ -24,8 +24,12 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	r := &rig{t: t, clock: time.Unix(1e9, 0)}
-	r.Bot = New(Config{Scenario: Idle, Maps: new(client.Maps), Memory: Resuming("old"), Note: func(n Note) { r.notes = append(r.notes, n) }}, r.clock)
-	_, _ = r.tell(0, `welcome {idle_timeout_ms: 30000 realm {silence_ms: 3000}}`, `resume_token: "new"`, `arrival {epoch: 1}`)
+	r.Bot = New(Config{
+		Scenario: Idle, Maps: new(client.Maps), Memory: Resuming("old"),
+		Note: func(n Note) { r.notes = append(r.notes, n) },
+	}, r.clock)
+	_, _ = r.tell(0, `welcome {idle_timeout_ms: 30000 realm {silence_ms: 3000}}`, `resume_token: "new"`,
+		`arrival {epoch: 1}`)
 	for range 3 {
 		r.do(client.Steer(0, 0))
 	}
@@ -50,7 +54,8 @@ func (r *rig) tell(after time.Duration, messages ...string) (sent string, err er
 		m := new(proto.ClientMessage)
 		_ = protobuf.Unmarshal(body, m)
 		fields := m.ProtoReflect()
-		sent += string(fields.WhichOneof(fields.Descriptor().Oneofs().Get(0)).Name()) + strings.Repeat("+", int(m.GetCommand().GetSeq())) + " "
+		sent += string(fields.WhichOneof(fields.Descriptor().Oneofs().Get(0)).Name()) +
+			strings.Repeat("+", int(m.GetCommand().GetSeq())) + " "
 		out = out[size:]
 	}
 	return strings.TrimSpace(sent), err
@@ -63,15 +68,19 @@ func (r *rig) violated() bool {
 func TestABotFollowsARedirect(t *testing.T) {
 	r := newRig(t)
 	r.Leave()
-	if sent, err := r.tell(0, `view {epoch: 1 answers {seq: 1}}`, `redirect {node {name: "b"} ticket: "t" applied: 1}`); sent != "" || err != nil || r.Redirect().GetName() != "b" {
+	sent, err := r.tell(0, `view {epoch: 1 answers {seq: 1}}`, `redirect {node {name: "b"} ticket: "t" applied: 1}`)
+	if sent != "" || err != nil || r.Redirect().GetName() != "b" {
 		t.Fatalf("it sent %q to the old node, and goes to %v: %v", sent, r.Redirect(), err)
 	}
 	r.Follow(r.clock)
 	if sent, _ := r.tell(0); sent != "hello ticket command++ command+++ leave" || r.Redirect() != nil {
 		t.Errorf("it sent %q", sent)
 	}
-	sent, _ := r.tell(0, `arrival {epoch: 2}`, `view {epoch: 2 answers {seq: 2 refusal: STALE_EPOCH} answers {seq: 3 refusal: STALE_EPOCH}}`)
-	if _, err := r.tell(0, `left {}`); sent != "get_map" || !errors.Is(err, ErrLeft) || r.violated() || !slices.ContainsFunc(r.notes, func(n Note) bool { return n.Crossed }) {
+	sent, _ = r.tell(0, `arrival {epoch: 2}`,
+		`view {epoch: 2 answers {seq: 2 refusal: STALE_EPOCH} answers {seq: 3 refusal: STALE_EPOCH}}`)
+	_, err = r.tell(0, `left {}`)
+	if sent != "get_map" || !errors.Is(err, ErrLeft) || r.violated() ||
+		!slices.ContainsFunc(r.notes, func(n Note) bool { return n.Crossed }) {
 		t.Errorf("it sent %q, ended with %v, and noted %v", sent, err, r.notes)
 	}
 }
@@ -79,7 +88,8 @@ func TestABotFollowsARedirect(t *testing.T) {
 func TestARedirectMustAgreeWithTheAnswers(t *testing.T) {
 	for _, applied := range []string{"0", "2", "4"} {
 		r := newRig(t)
-		if _, _ = r.tell(0, `view {epoch: 1 answers {seq: 1}}`, `redirect {node {} applied: `+applied+`}`); !r.violated() {
+		_, _ = r.tell(0, `view {epoch: 1 answers {seq: 1}}`, `redirect {node {} applied: `+applied+`}`)
+		if !r.violated() {
 			t.Errorf("after one answer, it took %s for applied", applied)
 		}
 	}
@@ -90,7 +100,8 @@ func TestARefusedTicketEndsTheLinkAndKeepsTheToken(t *testing.T) {
 	_, _ = r.tell(0, `redirect {node {}}`)
 	r.Follow(r.clock)
 	_, err := r.tell(0, `refused {reason: SESSION_OVER}`)
-	if refusal, _ := errors.AsType[*client.Refusal](err); refusal == nil || r.config.Memory.Token() != "new" || r.violated() {
+	refusal, _ := errors.AsType[*client.Refusal](err)
+	if refusal == nil || r.config.Memory.Token() != "new" || r.violated() {
 		t.Errorf("it ended with %v, and the token %q", err, r.config.Memory.Token())
 	}
 }
@@ -110,13 +121,14 @@ func TestABotTellsASilentNodeFromAPausedOneAndOneThatIgnoresIt(t *testing.T) {
 		for err == nil && r.clock.Sub(began) < time.Hour {
 			_, err = r.tell(time.Second, c.reply...)
 		}
-		if lasted := r.clock.Sub(began); lasted != c.lasts || r.violated() != c.violated || errors.Is(err, client.ErrSilent) != (name == "silent") {
+		lasted := r.clock.Sub(began)
+		if lasted != c.lasts || r.violated() != c.violated || errors.Is(err, client.ErrSilent) != (name == "silent") {
 			t.Errorf("%s: it lasted %v, with %v", name, lasted, err)
 		}
 	}
 }
 
-func TestABotThatStoodStillPingsBeforeItBlamesTheNode(t *testing.T) {
+func TestABotThatWasPausedPingsBeforeItGivesUpTheNode(t *testing.T) {
 	if sent, err := newRig(t).tell(time.Minute); sent != "ping" || err != nil {
 		t.Errorf("it sent %q: %v", sent, err)
 	}

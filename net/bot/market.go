@@ -68,7 +68,8 @@ func actAtRandom(b *Bot) {
 		goods := b.random.goodsFrom(b.session.View.Bag)
 		b.do(client.Drop(goods.Item, goods.Count))
 	case roll <= 8:
-		if heap := b.sight().nearest(func(e *client.Entity) bool { return e.Loot != nil && b.sight().hasRoomFor(e.Loot) }); heap != nil {
+		fits := func(e *client.Entity) bool { return e.Loot != nil && b.sight().hasRoomFor(e.Loot) }
+		if heap := b.sight().nearest(fits); heap != nil {
 			b.fetch(heap)
 		}
 	default:

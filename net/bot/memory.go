@@ -76,6 +76,7 @@ func (m *Memory) checkReturn(b *Bot, bag *proto.Bag) {
 	if m.entries == 1 && len(held) > 0 {
 		held = held[len(held)-1:]
 	}
+	unheard := func(old bagRecord) bool { return old.bag == nil }
 	switch {
 	case back < m.durable:
 		b.violate(client.DurableUndone, fmt.Sprintf("revision %d was durable, and it came back at %d", m.durable, back))
@@ -85,10 +86,11 @@ func (m *Memory) checkReturn(b *Bot, bag *proto.Bag) {
 		// A stay that it never heard of may have reused that revision, for a bag that a script had changed.
 		// Nothing has told the bot of that bag, so there is none to compare.
 		b.note(Note{Kind: Unseen})
-	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, func(old bagRecord) bool { return old.bag == nil }):
+	case back > m.revision || len(held) == 0 || slices.ContainsFunc(held, unheard):
 		b.note(Note{Kind: Unseen})
 	default:
-		b.violate(client.WrongBag, fmt.Sprintf("at revision %d it had {%v}, and it came back with {%v}", back, held[len(held)-1].bag, bag))
+		b.violate(client.WrongBag,
+			fmt.Sprintf("at revision %d it had {%v}, and it came back with {%v}", back, held[len(held)-1].bag, bag))
 	}
 	// The next crash may set it back to a revision that passed while it was away.
 	if m.entries > 1 {

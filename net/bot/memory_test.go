@@ -32,13 +32,14 @@ func TestABotChecksWhatItGetsBack(t *testing.T) {
 		}
 		b.config.Memory.remember(b, &proto.View{Self: &proto.Self{Revision: 7, DurableRevision: 3}})
 		b.enter(client.Enter(1))
-		if b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: c.revision + 1, Gold: c.gold}}); !slices.Equal(got, []outcome{c.want}) {
+		b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: c.revision + 1, Gold: c.gold}})
+		if !slices.Equal(got, []outcome{c.want}) {
 			t.Errorf("%s: %v", name, got)
 		}
 	}
 }
 
-func TestOnlyAScriptInAnUnheardStayExcusesAnotherBag(t *testing.T) {
+func TestADifferentBagPassesOnlyAfterAnUnseenScriptedSession(t *testing.T) {
 	for name, c := range map[string]struct {
 		scripted bool
 		entries  int
@@ -54,11 +55,15 @@ func TestOnlyAScriptInAnUnheardStayExcusesAnotherBag(t *testing.T) {
 		var got []NoteKind
 		b := New(Config{Note: func(n Note) { got = append(got, n.Kind) }}, time.Time{})
 		b.session.Welcome = &proto.Welcome{Scripted: c.scripted}
-		b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: 2, Gold: 30}, Self: &proto.Self{Revision: 7, DurableRevision: 3}})
+		b.config.Memory.remember(b, &proto.View{
+			Bag: &proto.Bag{Revision: 2, Gold: 30}, Self: &proto.Self{Revision: 7, DurableRevision: 3},
+		})
 		for range c.entries {
 			b.enter(client.Enter(1))
 		}
-		b.config.Memory.remember(b, &proto.View{Bag: &proto.Bag{Revision: 8, Gold: 99, Changed: true, Before: c.before}})
+		b.config.Memory.remember(b, &proto.View{
+			Bag: &proto.Bag{Revision: 8, Gold: 99, Changed: true, Before: c.before},
+		})
 		if !slices.Equal(got, []NoteKind{c.want}) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}

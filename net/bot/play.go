@@ -93,7 +93,8 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 			return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.sight().canWalkTo(e)
 		})
 	}
-	if p.foe = 0; foe != nil {
+	p.foe = 0
+	if foe != nil {
 		p.engage(foe)
 	}
 	return foe
@@ -108,12 +109,16 @@ func (p *player) mayFight(e *client.Entity) bool {
 // loot fetches what its kills have dropped, between fights, and reports whether there is any.
 func (p *player) loot(b *Bot) bool {
 	view := b.session.View
-	if foe := view.Entity(p.foe); foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0 || b.now.Before(p.ignoreLootUntil) || p.kills == b.kills {
+	foe := view.Entity(p.foe)
+	fighting := foe != nil && foe.State != proto.State_SLAIN || len(view.Private.GetTargetedBy()) > 0
+	if fighting || b.now.Before(p.ignoreLootUntil) || p.kills == b.kills {
 		p.heap = 0
 		return false
 	}
 	name := view.Me().Name
-	heap := b.sight().nearest(func(e *client.Entity) bool { return e.Loot.GetReservedFor() == name && b.sight().hasRoomFor(e.Loot) })
+	heap := b.sight().nearest(func(e *client.Entity) bool {
+		return e.Loot.GetReservedFor() == name && b.sight().hasRoomFor(e.Loot)
+	})
 	if heap == nil {
 		p.heap, p.kills = 0, b.kills
 		return false

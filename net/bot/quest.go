@@ -46,7 +46,8 @@ func (q *quester) revived(b *Bot, n Note) {
 
 func (q *quester) failed(b *Bot, seq uint32, reason proto.Reason) {
 	switch reason {
-	case proto.Reason_BAG_FULL, proto.Reason_TOO_MANY_QUESTS, proto.Reason_NOT_ENOUGH, proto.Reason_CANCELLED, proto.Reason_SCRIPT_ERROR, proto.Reason_NO_PATH:
+	case proto.Reason_BAG_FULL, proto.Reason_TOO_MANY_QUESTS, proto.Reason_NOT_ENOUGH, proto.Reason_CANCELLED,
+		proto.Reason_SCRIPT_ERROR, proto.Reason_NO_PATH:
 		q.forgetWay()
 		if q.foe == 0 && q.heap == 0 {
 			q.postpone(b)
@@ -92,7 +93,8 @@ func (q *quester) think(b *Bot) time.Duration {
 	}
 	me := b.session.View.Me()
 	target := b.sight().nearest(func(e *client.Entity) bool {
-		return e.Name == t.Target && (e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.sight().canWalkTo(e))
+		return e.Name == t.Target &&
+			(e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.sight().canWalkTo(e))
 	})
 	switch foe := q.chooseFoe(b); {
 	case foe != nil && t.Goal == proto.Task_TALK && foe.Level > me.Level+maxLevelGap:
@@ -121,7 +123,8 @@ func (q *quester) seek(b *Bot, t *proto.Task) {
 	case q.followWay(b):
 	case t.Place.Map != view.Map || !view.Area.Grid.Connected(here.Cell(), there):
 		q.askWay(b, t.Place)
-	case here.Cell() == there || hunts && here.Distance(geom.Centre(there)) < searchRadius*proto.UnitsPerCell && b.random.IntN(2) == 0:
+	case here.Cell() == there ||
+		hunts && here.Distance(geom.Centre(there)) < searchRadius*proto.UnitsPerCell && b.random.IntN(2) == 0:
 		q.roam(b)
 	default:
 		b.do(client.Walk(there))
@@ -154,7 +157,8 @@ func (q *quester) shop(b *Bot, d *proto.Dialogue, t *proto.Task) {
 	for _, s := range bag.Stacks {
 		healing += min(s.Heals, 1) * s.Count
 		wanted := func(w *proto.Ware) bool { return w.Item.Item == s.Item }
-		if len(bag.Stacks) > int(bag.Slots)/2 && !s.Worn && s.Heals == 0 && s.Item != t.Item && slices.ContainsFunc(d.Buys, wanted) {
+		if len(bag.Stacks) > int(bag.Slots)/2 && !s.Worn && s.Heals == 0 && s.Item != t.Item &&
+			slices.ContainsFunc(d.Buys, wanted) {
 			b.do(client.Sell(s.Item, int64(s.Count)))
 		}
 	}

@@ -48,7 +48,8 @@ func (r *Raid) Finish(name string) {
 	if r.finished[name] {
 		return
 	}
-	if r.ready[name], r.finished[name] = true, true; len(r.finished) == r.size {
+	r.ready[name], r.finished[name] = true, true
+	if len(r.finished) == r.size {
 		close(r.done)
 	}
 }

@@ -32,7 +32,8 @@ func (r random) cellNear(grid *nav.Grid, from nav.Cell, radius int32) (cell nav.
 func (r random) anyCell(grid *nav.Grid, from nav.Cell) nav.Cell {
 	bounds := grid.Bounds()
 	for range 1000 {
-		if cell := (nav.Cell{X: r.Int32N(bounds.Width), Y: r.Int32N(bounds.Height)}); standable(grid, from, cell) {
+		cell := nav.Cell{X: r.Int32N(bounds.Width), Y: r.Int32N(bounds.Height)}
+		if standable(grid, from, cell) {
 			return cell
 		}
 	}

@@ -27,10 +27,12 @@ func (a *recovery) arrived(*Bot) {
 }
 
 func (a *recovery) failed(_ *Bot, seq uint32, reason proto.Reason) {
-	if a.forgetWay(); seq == a.asked {
+	a.forgetWay()
+	if seq == a.asked {
 		a.asked = 0
 	}
-	a.lost = a.lost || reason == proto.Reason_NO_PATH || reason == proto.Reason_NO_SUCH_MAP || reason == proto.Reason_BLOCKED
+	a.lost = a.lost || reason == proto.Reason_NO_PATH || reason == proto.Reason_NO_SUCH_MAP ||
+		reason == proto.Reason_BLOCKED
 }
 
 func (a *recovery) think(b *Bot) time.Duration {
@@ -71,7 +73,8 @@ func (a *recovery) run(b *Bot) {
 	view, corpse := b.session.View, a.death.Place
 	switch grid := view.Area.Grid; {
 	case a.followWay(b):
-	case corpse.Map == view.Map && grid.WarpAt(cellOf(corpse)) == nav.NoWarp && grid.Connected(b.sight().position().Cell(), cellOf(corpse)):
+	case corpse.Map == view.Map && grid.WarpAt(cellOf(corpse)) == nav.NoWarp &&
+		grid.Connected(b.sight().position().Cell(), cellOf(corpse)):
 		b.do(client.Walk(cellOf(corpse)))
 	default:
 		a.askWay(b, corpse)
@@ -110,13 +113,15 @@ func (a *recovery) revived(b *Bot, way proto.Revival) {
 }
 
 func returnsToPlace(way proto.Revival) bool {
-	return way != proto.Revival_BY_HEALER && way != proto.Revival_IN_TOWN && way != proto.Revival_BY_OPERATOR && way != proto.Revival_AT_ENTRANCE
+	return way != proto.Revival_BY_HEALER && way != proto.Revival_IN_TOWN && way != proto.Revival_BY_OPERATOR &&
+		way != proto.Revival_AT_ENTRANCE
 }
 
 func (b *Bot) checkPlace(want *proto.Place, radius uint32) {
 	// The view may still show the ghost's last stride.
 	const stride = 2 * proto.UnitsPerCell
 	if view := b.session.View; view.Me() != nil && !b.sight().within(radius+stride, want) {
-		b.violate(client.WrongPlace, fmt.Sprintf("it died at %s %v, and came back at %s %v", want.GetMap(), cellOf(want), view.Map, b.sight().position().Cell()))
+		b.violate(client.WrongPlace, fmt.Sprintf("it died at %s %v, and came back at %s %v",
+			want.GetMap(), cellOf(want), view.Map, b.sight().position().Cell()))
 	}
 }

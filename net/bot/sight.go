@@ -68,7 +68,8 @@ func (s sight) warpTo(place *proto.Place) (nav.Cell, bool) {
 
 // within reports whether the bot is at most a distance from the middle of a place.
 func (s sight) within(distance uint32, of *proto.Place) bool {
-	return strings.EqualFold(of.GetMap(), s.view.Map) && s.position().Distance(geom.Centre(cellOf(of))) <= float64(distance)
+	return strings.EqualFold(of.GetMap(), s.view.Map) &&
+		s.position().Distance(geom.Centre(cellOf(of))) <= float64(distance)
 }
 
 func (s sight) hasRoomFor(loot *proto.Loot) bool {

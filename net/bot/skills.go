@@ -18,7 +18,8 @@ func (p *player) castSomething(b *Bot, foe *client.Entity) bool {
 	now := view.Time(b.now)
 	for _, s := range view.Skillbook.GetSkills() {
 		cooling := func(c *proto.Spell) bool { return c.Skill == s.Kind && world.Time(c.Until) > now }
-		if s.Level > view.Me().Level || s.Cost > view.Mana(now) || slices.ContainsFunc(view.Vigour.GetCooldowns(), cooling) {
+		if s.Level > view.Me().Level || s.Cost > view.Mana(now) ||
+			slices.ContainsFunc(view.Vigour.GetCooldowns(), cooling) {
 			continue
 		}
 		if target := p.targetFor(b, s, foe); target != nil {
@@ -34,7 +35,8 @@ func (p *player) targetFor(b *Bot, s *proto.Skill, foe *client.Entity) *client.E
 	switch {
 	case s.Heals:
 		return b.sight().nearest(func(e *client.Entity) bool {
-			return e.State <= proto.State_FIGHTING && e.Health < e.MaxHealth*2/3 && (e.ID == view.Self || b.isMate(e.Name) && b.sight().reaches(e, s.Range))
+			return e.State <= proto.State_FIGHTING && e.Health < e.MaxHealth*2/3 &&
+				(e.ID == view.Self || b.isMate(e.Name) && b.sight().reaches(e, s.Range))
 		})
 	case foe == nil:
 	case s.Friendly:

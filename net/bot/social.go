@@ -37,7 +37,8 @@ func (m *socializer) socialize(b *Bot) {
 	switch roll := b.random.IntN(20); {
 	case len(circles.Invitations) > 0:
 		i := circles.Invitations[0]
-		b.do(client.Petition(i.Circle, oneOf(b, proto.Petition_ACCEPT, proto.Petition_ACCEPT, proto.Petition_ACCEPT, proto.Petition_DECLINE), i.From))
+		verb := oneOf(b, proto.Petition_ACCEPT, proto.Petition_ACCEPT, proto.Petition_ACCEPT, proto.Petition_DECLINE)
+		b.do(client.Petition(i.Circle, verb, i.From))
 	case roll < 3 && view.Dungeon && len(circles.Party) > 0:
 		b.do(client.Petition(proto.Roll_PARTY, proto.Petition_LEAVE, ""))
 	case roll >= 12 && len(circles.Party) == 0:
@@ -47,7 +48,9 @@ func (m *socializer) socialize(b *Bot) {
 	case roll < 6:
 		b.do(client.Petition(circle, proto.Petition_ADD, other))
 	case roll == 6:
-		b.do(client.Petition(circle, oneOf(b, proto.Petition_LEAVE, proto.Petition_REMOVE, proto.Petition_PROMOTE, proto.Petition_DEMOTE, proto.Petition_APPOINT, proto.Petition_DISBAND), other))
+		verb := oneOf(b, proto.Petition_LEAVE, proto.Petition_REMOVE, proto.Petition_PROMOTE,
+			proto.Petition_DEMOTE, proto.Petition_APPOINT, proto.Petition_DISBAND)
+		b.do(client.Petition(circle, verb, other))
 	case roll <= 8:
 		m.changeContact(b, oneOf(b, proto.Roll_FRIENDS, proto.Roll_FRIENDS, proto.Roll_IGNORED), other)
 	case roll <= 10:
@@ -55,7 +58,8 @@ func (m *socializer) socialize(b *Bot) {
 	case roll <= 13:
 		b.do(client.Chat(proto.Chat_Channel(oneOf(b, 0, 1, 2, 2, 3, 3, 5)), oneOf(b, remarks...)))
 	case roll == 14 && b.session.Account.GetRole() != "":
-		b.do(client.Say(oneOf(b, "/who", "/goto "+other, "/summon "+other, "/give gold 5 "+other, "/mute "+other+" 2s", "/revive "+other)))
+		b.do(client.Say(oneOf(b, "/who", "/goto "+other, "/summon "+other,
+			"/give gold 5 "+other, "/mute "+other+" 2s", "/revive "+other)))
 	case roll == 14 && len(view.Skillbook.GetSkills()) > 0:
 		b.do(client.Assign(&proto.Shortcut{Slot: b.random.Uint32N(10), Skill: oneOf(b, view.Skillbook.Skills...).Kind}))
 	default:
@@ -66,7 +70,9 @@ func (m *socializer) socialize(b *Bot) {
 // plan heads for the map of its party's leader, or now and then for a dungeon.
 func (m *socializer) plan(b *Bot) {
 	dungeons := b.session.Welcome.GetDungeons()
-	leader := slices.IndexFunc(b.session.Circles.Party, func(m *proto.Member) bool { return m.Rank == proto.Member_LEADER && m.Online })
+	leader := slices.IndexFunc(b.session.Circles.Party, func(m *proto.Member) bool {
+		return m.Rank == proto.Member_LEADER && m.Online
+	})
 	switch party := b.session.Circles.Party; {
 	case b.config.At != nil:
 	case leader >= 0 && party[leader].Name != b.session.View.Me().Name:
@@ -112,7 +118,8 @@ func (b *Bot) handleSocial(word *proto.Social) {
 	}
 	b.note(Note{Kind: Heard})
 	own := proto.BotPrefix + b.config.Name
-	if slices.ContainsFunc(circles.Ignored, func(m *proto.Member) bool { return m.Name == chat.From }) || chat.To != "" && chat.To != own && chat.From != own {
+	ignored := slices.ContainsFunc(circles.Ignored, func(m *proto.Member) bool { return m.Name == chat.From })
+	if ignored || chat.To != "" && chat.To != own && chat.From != own {
 		b.violate(client.Overheard, fmt.Sprintf("it heard {%v}", chat))
 	}
 }

@@ -25,7 +25,8 @@ func (w *warper) revived(b *Bot, _ Note) { w.arrived(b) }
 
 func (w *warper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	w.forgetWay()
-	if w.goal, w.stuckHere = nil, true; reason == proto.Reason_NODE_UNREACHABLE {
+	w.goal, w.stuckHere = nil, true
+	if reason == proto.Reason_NODE_UNREACHABLE {
 		w.stuckHere = false // the next try may find a shard on this node, so it waits for the usual pause
 		return
 	}
@@ -36,7 +37,8 @@ func (w *warper) failed(b *Bot, _ uint32, reason proto.Reason) {
 // may take a second message, for the map.
 func (w *warper) thinkSoon(b *Bot) {
 	gap := 2 * time.Second / time.Duration(max(1, b.session.Welcome.GetMessagesPerSecond()))
-	if b.thinkAt = w.lastTrip.Add(gap); b.thinkAt.Before(b.now) {
+	b.thinkAt = w.lastTrip.Add(gap)
+	if b.thinkAt.Before(b.now) {
 		b.thinkAt = b.now
 	}
 }

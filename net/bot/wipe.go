@@ -47,7 +47,9 @@ func (w *wiper) failed(b *Bot, _ uint32, reason proto.Reason) {
 // to another, and only the corpse shows that this is the one. From another node, it comes after the ghost.
 func (w *wiper) awaitsCorpse(b *Bot) bool {
 	view := b.session.View
-	w.found = slices.ContainsFunc(view.Entities, func(e client.Entity) bool { return e.Kind == proto.Kind_CORPSE && e.Name == view.Me().Name })
+	w.found = slices.ContainsFunc(view.Entities, func(e client.Entity) bool {
+		return e.Kind == proto.Kind_CORPSE && e.Name == view.Me().Name
+	})
 	if w.found || w.shard == 0 || w.back || view.Shard == w.shard {
 		return false
 	}
@@ -79,7 +81,8 @@ func (w *wiper) think(b *Bot) time.Duration {
 	if w.post == nil {
 		w.back = raid.isBack(b.config.Name)
 	}
-	if at := b.config.At; w.post == nil && at != nil && !raid.gathered.Load() && !b.sight().within(proto.UnitsPerCell, at) {
+	at := b.config.At
+	if w.post == nil && at != nil && !raid.gathered.Load() && !b.sight().within(proto.UnitsPerCell, at) {
 		b.startTrip(client.Teleport(at))
 		return thinkPause
 	} else if w.post == nil {
@@ -87,7 +90,8 @@ func (w *wiper) think(b *Bot) time.Duration {
 	}
 	switch {
 	case w.back:
-		if start := b.session.Welcome.GetStart(); len(view.Private.GetTargetedBy()) > 0 && !b.sight().within(proto.UnitsPerCell, start) {
+		start := b.session.Welcome.GetStart()
+		if len(view.Private.GetTargetedBy()) > 0 && !b.sight().within(proto.UnitsPerCell, start) {
 			b.startTrip(client.Teleport(start)) // it flees, so that it dies only once
 		}
 	case w.shard == view.Shard && b.sight().within(proto.UnitsPerCell, w.post):

@@ -21,7 +21,8 @@ func TestAWiperWaitsForItsCorpseInAnotherShard(t *testing.T) {
 		r := newRig(t)
 		w := &wiper{post: &proto.Place{Map: "cave"}, shard: 1}
 		r.behaviour, r.config.Raid = w, NewRaid(1, "")
-		_, _ = r.tell(0, `arrival {epoch: 2 self: 1 map: "cave" shard: `+c.shard+`}`, `view {epoch: 2 enters {name: "ada" status {id: 1 state: GHOST}}}`)
+		_, _ = r.tell(0, `arrival {epoch: 2 self: 1 map: "cave" shard: `+c.shard+`}`,
+			`view {epoch: 2 enters {name: "ada" status {id: 1 state: GHOST}}}`)
 		began := r.clock
 		for w.awaitsCorpse(r.Bot) && r.clock.Sub(began) < time.Minute {
 			view := `view {epoch: 2}`

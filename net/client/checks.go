@@ -64,11 +64,12 @@ func (c *checks) answers(answers []*proto.Answer) {
 	}
 }
 
-// applied takes a redirect's word for what has been answered, and returns how many more that is.
+// applied accepts a redirect's count of what has been answered, and returns how many more that is.
 func (c *checks) applied(seq uint32) (more uint32) {
 	switch {
 	case seq < c.answered || seq > c.sent:
-		c.violate(AnsweredTwice, "a redirect goes on after command %d, with %d sent and %d answered", seq, c.sent, c.answered)
+		c.violate(AnsweredTwice, "a redirect goes on after command %d, with %d sent and %d answered",
+			seq, c.sent, c.answered)
 	case seq > c.answered:
 		c.violate(Unanswered, "a redirect came with no answer to command %d", c.answered+1)
 		more, c.answered = seq-c.answered, seq

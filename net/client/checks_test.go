@@ -81,7 +81,8 @@ func TestAnEntityKeepsItsCourse(t *testing.T) {
 
 func TestARefusedResumeLeavesTheLine(t *testing.T) {
 	s := client.NewSession(new(client.Maps), 0)
-	if hear(t, s, `queued {place: 1}`, `refused {reason: SESSION_OVER}`); s.Queued != nil {
+	hear(t, s, `queued {place: 1}`, `refused {reason: SESSION_OVER}`)
+	if s.Queued != nil {
 		t.Errorf("it still has %v", s.Queued)
 	}
 }

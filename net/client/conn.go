@@ -28,8 +28,8 @@ type Conn struct {
 	closed bool
 }
 
-// lastLook is the least time that a read gets, so that bytes which came long ago are not taken for silence.
-const lastLook = 10 * time.Millisecond
+// minReadTime is the least time that a read gets, so that bytes which came long ago are not taken for silence.
+const minReadTime = 10 * time.Millisecond
 
 // Dial connects to a server at an [Endpoint.Address], and waits for its welcome.
 func Dial(ctx context.Context, address string, maps *Maps) (*Conn, error) {
@@ -123,12 +123,13 @@ func (c *Conn) Read(ctx context.Context) (*proto.ServerMessage, error) {
 func (c *Conn) fill(ctx context.Context) error {
 	writeErr := c.Write() // if the server has hung up, its goodbye may still be there to read
 	socket := c.socket
-	if err := socket.SetReadDeadline(time.Now().Add(max(time.Until(c.PingAt()), lastLook))); err != nil {
+	if err := socket.SetReadDeadline(time.Now().Add(max(time.Until(c.PingAt()), minReadTime))); err != nil {
 		return err
 	}
 	defer context.AfterFunc(ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
 	n, err := socket.Read(c.buffer)
-	switch c.Feed(c.buffer[:n]); {
+	c.Feed(c.buffer[:n])
+	switch {
 	case n > 0:
 		return nil
 	case errors.Is(err, os.ErrDeadlineExceeded) && ctx.Err() == nil && c.Silent(time.Now()):
@@ -164,8 +165,8 @@ func (c *Conn) until(ctx context.Context, answers func(*proto.ServerMessage) boo
 	}
 }
 
-// Request sends any message but a command, and waits for its answer. If that is
-// no, the error is a [*Refusal]. After Enter or Resume it waits for the view and its map.
+// Request sends any message but a command, and waits for its answer. If it is
+// refused, the error is a [*Refusal]. After Enter or Resume it waits for the view and its map.
 func (c *Conn) Request(ctx context.Context, request *proto.ClientMessage) error {
 	if err := c.Send(request); err != nil {
 		return err
@@ -189,7 +190,7 @@ func (c *Conn) Request(ctx context.Context, request *proto.ClientMessage) error 
 	})
 }
 
-// Do sends a command and waits for its answer. If that is no, the error is a
+// Do sends a command and waits for its answer. If it is refused, the error is a
 // [*Refusal]. What the command did shows in a later view.
 func (c *Conn) Do(ctx context.Context, command *proto.Command) error {
 	seq, err := c.Command(command)

@@ -90,7 +90,8 @@ func another[T any](list *[]*T) *T {
 	if n == cap(*list) {
 		*list = append(*list, nil)
 	}
-	if *list = (*list)[:n+1]; (*list)[n] == nil {
+	*list = (*list)[:n+1]
+	if (*list)[n] == nil {
 		(*list)[n] = new(T)
 	}
 	return (*list)[n]
@@ -140,7 +141,8 @@ func readRare[T any, M interface {
 
 func readEntity(data []byte, e *proto.Entity) bool {
 	spare, ok := e.Status, true
-	if *e = (proto.Entity{}); spare == nil {
+	*e = proto.Entity{}
+	if spare == nil {
 		spare = new(proto.Status)
 	}
 	for f := scan.Of(data); ok && f.Next(); {
@@ -184,7 +186,10 @@ func readNumbers(data []byte, into []uint64) bool {
 func readStatus(data []byte, s *proto.Status) bool {
 	var n [7]uint64
 	ok := readNumbers(data, n[:])
-	*s = proto.Status{Id: n[0], State: proto.State(n[1]), Health: uint32(n[2]), MaxHealth: uint32(n[3]), Level: uint32(n[4]), Target: n[5], Facing: uint32(n[6])}
+	*s = proto.Status{
+		Id: n[0], State: proto.State(n[1]), Health: uint32(n[2]), MaxHealth: uint32(n[3]), Level: uint32(n[4]),
+		Target: n[5], Facing: uint32(n[6]),
+	}
 	return ok
 }
 
@@ -197,7 +202,8 @@ func readAnswer(data []byte, a *proto.Answer) bool {
 
 func readEvent(data []byte, e *proto.Event) bool {
 	var n [4]uint64
-	if f := scan.Of(data); e.GetHit() != nil && f.Next() && f.Tag == 1*field+sized && readNumbers(f.Bytes, n[:]) && !f.Next() {
+	f := scan.Of(data)
+	if e.GetHit() != nil && f.Next() && f.Tag == 1*field+sized && readNumbers(f.Bytes, n[:]) && !f.Next() {
 		*e.GetHit() = proto.Hit{Attacker: n[0], Target: n[1], Damage: uint32(n[2]), Fatal: n[3] != 0}
 		return true
 	}

@@ -65,7 +65,7 @@ func (s *Session) redirected(r *proto.Redirect) error {
 // until the next arrival. If the ticket is refused, with SESSION_OVER, resume with the token.
 func (s *Session) Follow(now time.Time) {
 	ticket := s.Redirect.GetTicket()
-	s.Redirect, s.following, s.pulse = nil, true, pulse{heard: now}
+	s.Redirect, s.following, s.liveness = nil, true, liveness{heard: now}
 	s.in, s.read, s.out, s.download = nil, 0, s.out[:0], download{} // the arrival starts the download again
 	s.sayHello()
 	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Ticket{Ticket: ticket}})
@@ -78,8 +78,8 @@ func (s *Session) Follow(now time.Time) {
 	}
 }
 
-// pulse is when a session last heard from its node, and the first and the latest ping since.
-type pulse struct{ heard, first, latest time.Time }
+// liveness is when a session last heard from its node, and the first and the latest ping since.
+type liveness struct{ heard, first, latest time.Time }
 
 // probePause is how long a node may be quiet before it is pinged, or 0 for any time.
 func (s *Session) probePause() time.Duration {
@@ -87,22 +87,23 @@ func (s *Session) probePause() time.Duration {
 }
 
 func (s *Session) probeAt() time.Time {
-	if s.pulse.latest.IsZero() {
-		return s.pulse.heard.Add(s.probePause())
+	if s.liveness.latest.IsZero() {
+		return s.liveness.heard.Add(s.probePause())
 	}
-	return s.pulse.latest.Add(s.probePause())
+	return s.liveness.latest.Add(s.probePause())
 }
 
 // probeIsDue reports whether the node must be pinged now, and counts on that being done.
 func (s *Session) probeIsDue(now time.Time) bool {
-	p := &s.pulse
+	p := &s.liveness
 	if p.heard.IsZero() {
 		p.heard = now
 	}
 	if s.probePause() == 0 || now.Before(s.probeAt()) {
 		return false
 	}
-	if p.latest = now; p.first.IsZero() {
+	p.latest = now
+	if p.first.IsZero() {
 		p.first = now
 	}
 	return true
@@ -111,5 +112,5 @@ func (s *Session) probeIsDue(now time.Time) bool {
 // Silent reports whether the node has sent nothing for the realm's silence_ms. It counts from
 // a ping, so a client that has itself stood still does not blame the node.
 func (s *Session) Silent(now time.Time) bool {
-	return !s.pulse.first.IsZero() && now.Sub(s.pulse.first) >= 2*s.probePause()
+	return !s.liveness.first.IsZero() && now.Sub(s.liveness.first) >= 2*s.probePause()
 }

@@ -69,7 +69,9 @@ func (m *Maps) add(hash, encoded []byte) error {
 	}
 	area, warps := new(Map), make([]nav.Warp, len(data.Warps))
 	for i, w := range data.Warps {
-		warps[i].Area = nav.Rect{X: int32(w.X), Y: int32(w.Y), Width: int32(min(w.Width, maxSide)), Height: int32(min(w.Height, maxSide))}
+		warps[i].Area = nav.Rect{
+			X: int32(w.X), Y: int32(w.Y), Width: int32(min(w.Width, maxSide)), Height: int32(min(w.Height, maxSide)),
+		}
 		warps[i].Gaps, area.Exits = w.Gaps, append(area.Exits, w.To)
 		if !w.Dungeon {
 			area.Onward = append(area.Onward, w.To)
@@ -96,7 +98,8 @@ func (s *Session) fetchMap() {
 	if s.View == nil {
 		return
 	}
-	if s.View.Area = s.maps.get(s.View.MapHash); s.View.Area == nil && !s.download.active {
+	s.View.Area = s.maps.get(s.View.MapHash)
+	if s.View.Area == nil && !s.download.active {
 		s.download.active = true
 		s.askForChunk(s.View.MapHash, 0)
 	}

@@ -7,12 +7,16 @@ import (
 
 // Register returns the request that makes an account and logs in to it.
 func Register(name, password string) *proto.ClientMessage {
-	return &proto.ClientMessage{Body: &proto.ClientMessage_Register{Register: &proto.Credentials{Name: name, Password: password}}}
+	return &proto.ClientMessage{
+		Body: &proto.ClientMessage_Register{Register: &proto.Credentials{Name: name, Password: password}},
+	}
 }
 
 // Login returns the request that logs in with a password.
 func Login(name, password string) *proto.ClientMessage {
-	return &proto.ClientMessage{Body: &proto.ClientMessage_Login{Login: &proto.Credentials{Name: name, Password: password}}}
+	return &proto.ClientMessage{
+		Body: &proto.ClientMessage_Login{Login: &proto.Credentials{Name: name, Password: password}},
+	}
 }
 
 // Guest returns the request that logs in with a guest's key, or with "" as a new guest.

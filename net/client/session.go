@@ -34,7 +34,7 @@ type Session struct {
 	viewRate  int
 	pending   pending
 	following bool // it has shown a ticket, and has not yet arrived
-	pulse     pulse
+	liveness  liveness
 
 	maps     *Maps
 	download download
@@ -54,7 +54,9 @@ func NewSession(maps *Maps, viewRate int) *Session {
 }
 
 func (s *Session) sayHello() {
-	s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: proto.Version, ViewRate: uint32(s.viewRate)}}})
+	s.mustSend(&proto.ClientMessage{
+		Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: proto.Version, ViewRate: uint32(s.viewRate)}},
+	})
 }
 
 // Send queues a message. It fails only for text that is not UTF-8.
@@ -70,7 +72,8 @@ func (s *Session) mustSend(m *proto.ClientMessage) { s.out, _ = proto.AppendFram
 // Command numbers and queues a command. Unless c names an epoch, it is aimed at
 // that of the view.
 func (s *Session) Command(c *proto.Command) (seq uint32, err error) {
-	if c.Seq = s.checks.sent + 1; c.Epoch == 0 && s.View != nil {
+	c.Seq = s.checks.sent + 1
+	if c.Epoch == 0 && s.View != nil {
 		c.Epoch = s.View.Epoch
 	}
 	s.checks.aimedAt = max(s.checks.aimedAt, c.Epoch)
@@ -141,7 +144,8 @@ func (s *Session) Consume(now time.Time, data []byte, handle func(*proto.ServerM
 	defer decoders.Put(d)
 	for {
 		m, size, err := s.first(now, data, d.decode)
-		if data = data[size:]; err == nil && m != nil {
+		data = data[size:]
+		if err == nil && m != nil {
 			err = handle(m)
 		}
 		if err != nil || m == nil {
@@ -152,7 +156,9 @@ func (s *Session) Consume(now time.Time, data []byte, handle func(*proto.ServerM
 }
 
 // first applies the first message in data, if that is whole.
-func (s *Session) first(now time.Time, data []byte, decode func([]byte) (*proto.ServerMessage, error)) (m *proto.ServerMessage, size int, err error) {
+func (s *Session) first(
+	now time.Time, data []byte, decode func([]byte) (*proto.ServerMessage, error),
+) (m *proto.ServerMessage, size int, err error) {
 	body, size, err := proto.SplitFrame(data, proto.MaxServerFrame)
 	if size > 0 {
 		m, err = decode(body)
@@ -163,7 +169,7 @@ func (s *Session) first(now time.Time, data []byte, decode func([]byte) (*proto.
 	if size == 0 {
 		return nil, 0, nil
 	}
-	s.pulse = pulse{heard: now}
+	s.liveness = liveness{heard: now}
 	return m, size, s.apply(now, m)
 }
 
@@ -196,7 +202,8 @@ func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 		s.Queued = body.Queued
 	case *proto.ServerMessage_ResumeToken:
 		invitations := s.Circles.Invitations
-		if s.Token, s.Circles = body.ResumeToken, (Circles{}); s.following { // each node sends the rolls again
+		s.Token, s.Circles = body.ResumeToken, Circles{}
+		if s.following { // each node sends the rolls again
 			s.Circles.Invitations = invitations
 		}
 	case *proto.ServerMessage_Social:
@@ -235,7 +242,7 @@ func (s *Session) Violations() []Violation {
 	return found
 }
 
-// Refusal is the server's no, as an error.
+// Refusal is a request or a command that the server has refused, as an error.
 type Refusal struct {
 	Reason proto.Reason
 	Detail string

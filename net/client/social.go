@@ -44,7 +44,8 @@ func (c *Circles) apply(m *proto.Social) {
 	}
 	list := c.list(roll.Circle)
 	if roll.Afresh {
-		if *list = nil; roll.Circle == proto.Roll_GUILD {
+		*list = nil
+		if roll.Circle == proto.Roll_GUILD {
 			c.GuildName = roll.Name
 		}
 	}
@@ -61,7 +62,9 @@ func (c *Circles) apply(m *proto.Social) {
 // answered forgets the invitations that a command, which may be no petition, answers.
 func (c *Circles) answered(p *proto.Petition) {
 	if verb := p.GetVerb(); verb == proto.Petition_ACCEPT || verb == proto.Petition_DECLINE {
-		c.Invitations = slices.DeleteFunc(c.Invitations, func(i *proto.Invitation) bool { return i.Circle == p.Circle && (p.Name == "" || p.Name == i.From) })
+		c.Invitations = slices.DeleteFunc(c.Invitations, func(i *proto.Invitation) bool {
+			return i.Circle == p.Circle && (p.Name == "" || p.Name == i.From)
+		})
 	}
 }
 
@@ -72,10 +75,14 @@ func Chat(channel proto.Chat_Channel, text string) *proto.Command {
 
 // Whisper returns the command to say a line to one character, wherever it is.
 func Whisper(to, text string) *proto.Command {
-	return &proto.Command{Action: &proto.Command_Chat{Chat: &proto.Chat{Channel: proto.Chat_WHISPER, To: to, Text: text}}}
+	return &proto.Command{
+		Action: &proto.Command_Chat{Chat: &proto.Chat{Channel: proto.Chat_WHISPER, To: to, Text: text}},
+	}
 }
 
 // Petition returns the command that asks for a change in a circle.
 func Petition(circle proto.Roll_Circle, verb proto.Petition_Verb, name string) *proto.Command {
-	return &proto.Command{Action: &proto.Command_Petition{Petition: &proto.Petition{Circle: circle, Verb: verb, Name: name}}}
+	return &proto.Command{
+		Action: &proto.Command_Petition{Petition: &proto.Petition{Circle: circle, Verb: verb, Name: name}},
+	}
 }

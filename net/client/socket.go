@@ -36,7 +36,8 @@ func (e Endpoint) At(node *proto.Node) (Endpoint, error) {
 	case next.Address == "":
 		return e, fmt.Errorf("the node %s has no address", node.GetName())
 	case e.hasScheme("tls", "wss") && !next.hasScheme("tls", "wss"):
-		return e, fmt.Errorf("the node %s is at %s, which is not encrypted as this connection is", node.GetName(), next.Address)
+		return e, fmt.Errorf("the node %s is at %s, which is not encrypted as this connection is",
+			node.GetName(), next.Address)
 	}
 	return next, nil
 }
@@ -100,7 +101,8 @@ func (w *websocket) Read(b []byte) (int, error) {
 	for {
 		if n := min(w.left, len(w.raw), len(b)); n > 0 {
 			copy(b, w.raw[:n])
-			if w.raw, w.left = w.raw[n:], w.left-n; !w.skip {
+			w.raw, w.left = w.raw[n:], w.left-n
+			if !w.skip {
 				return n, nil
 			}
 			continue
@@ -111,7 +113,8 @@ func (w *websocket) Read(b []byte) (int, error) {
 			continue
 		}
 		n, err := w.source.Read(b)
-		if w.raw = append(w.raw, b[:n]...); n == 0 {
+		w.raw = append(w.raw, b[:n]...)
+		if n == 0 {
 			return 0, err
 		}
 	}

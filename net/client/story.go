@@ -7,7 +7,9 @@ func Talk(id uint64) *proto.Command { return &proto.Command{Action: &proto.Comma
 
 // Choose returns the command that picks one of a dialogue's choices, counted from 0.
 func Choose(d *proto.Dialogue, choice int) *proto.Command {
-	return &proto.Command{Action: &proto.Command_Choose{Choose: &proto.Choose{Dialogue: d.Number, Choice: uint32(choice)}}}
+	return &proto.Command{
+		Action: &proto.Command_Choose{Choose: &proto.Choose{Dialogue: d.Number, Choice: uint32(choice)}},
+	}
 }
 
 // Buy returns the command to buy from the NPC of the latest dialogue.

@@ -21,7 +21,7 @@ type View struct {
 	Bag     *proto.Bag
 	// Trade is the open trade or else the latest invitation, or nil.
 	Trade *proto.Trade
-	// Journal is nil in a world with no quests, and Dialogue while it talks with nobody.
+	// Journal is nil in a world with no quests. Dialogue is nil while the character talks with nobody.
 	Journal  *proto.Journal
 	Dialogue *proto.Dialogue
 	// Skillbook and Vigour are nil in a world with no skills.
@@ -114,11 +114,13 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	for _, event := range update.Events {
 		switch what := event.What.(type) {
 		case *proto.Event_Trade:
-			if v.Trade = what.Trade; v.Trade.Stage > proto.Trade_OPEN {
+			v.Trade = what.Trade
+			if v.Trade.Stage > proto.Trade_OPEN {
 				v.Trade = nil
 			}
 		case *proto.Event_Dialogue:
-			if v.Dialogue = what.Dialogue; v.Dialogue.Npc == 0 {
+			v.Dialogue = what.Dialogue
+			if v.Dialogue.Npc == 0 {
 				v.Dialogue = nil
 			}
 		}
@@ -161,7 +163,8 @@ func (v *View) move(ids []uint64, motions []int32, c *checks) {
 // known returns an entity that an update names, and leaves its place in v.last.
 func (v *View) known(id uint64, did string, c *checks) *Entity {
 	for range v.ids {
-		if v.last++; v.last >= len(v.ids) {
+		v.last++
+		if v.last >= len(v.ids) {
 			v.last = 0
 		}
 		if v.ids[v.last] == id {

@@ -73,7 +73,8 @@ func Connect(config Config) (*Bus, error) {
 	b.conn.Store(conn)
 	b.unread = make(chan *nats.Msg, maxUnread)
 	b.outbox.ready = make(chan struct{}, 1)
-	b.calls.services, b.calls.waiting, b.calls.slots = map[string]service{}, map[uint64]chan envelope{}, make(chan struct{}, maxServing)
+	b.calls.services, b.calls.waiting = map[string]service{}, map[uint64]chan envelope{}
+	b.calls.slots = make(chan struct{}, maxServing)
 	b.ctx, b.stop = context.WithCancel(context.Background())
 	return b, nil
 }

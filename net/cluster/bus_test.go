@@ -66,7 +66,7 @@ func join(t *testing.T, url, secret string, id shard.NodeID) peer {
 	return p
 }
 
-func (p peer) hears(t *testing.T, want []byte) {
+func (p peer) expectMessage(t *testing.T, want []byte) {
 	t.Helper()
 	select {
 	case got := <-p.heard:
@@ -92,18 +92,21 @@ func TestMessagesKeepTheirOrderAndTheirRealm(t *testing.T) {
 		a.Publish(shard.NodeID(i%2*2), m)
 	}
 	for i, m := range messages {
-		if b.hears(t, m); i%2 == 0 {
-			c.hears(t, m)
+		b.expectMessage(t, m)
+		if i%2 == 0 {
+			c.expectMessage(t, m)
 		}
 	}
 	b.Publish(0, []byte("end"))
 	itsFriend.Publish(0, []byte("fen"))
-	a.hears(t, []byte("end"))
-	stranger.hears(t, []byte("fen"))
+	a.expectMessage(t, []byte("end"))
+	stranger.expectMessage(t, []byte("fen"))
 }
 
 func TestALostFragmentLosesOnlyItsMessage(t *testing.T) {
-	frames := []header{{Seq: 1, First: true}, {Seq: 2}, {Seq: 3, Last: true}, {Seq: 4, First: true}, {Seq: 5, Last: true}}
+	frames := []header{
+		{Seq: 1, First: true}, {Seq: 2}, {Seq: 3, Last: true}, {Seq: 4, First: true}, {Seq: 5, Last: true},
+	}
 	for lost, want := range []string{"45.", "45.", "45.", "123.", "123.", "123.45."} {
 		s, got := new(sender), ""
 		for i, h := range frames {
@@ -142,7 +145,7 @@ func TestOutages(t *testing.T) {
 			return text == "hello"
 		})
 		a.Publish(2, []byte("new"))
-		b.hears(t, []byte("new"))
+		b.expectMessage(t, []byte("new"))
 		s.Shutdown()
 	}
 }
@@ -173,7 +176,9 @@ func TestARequestActsOnceAndOnlyInTime(t *testing.T) {
 		must(0, tap.Publish(subject, frame.Data))
 	}
 	timely := fmt.Appendf(nil, `{"Step":%d,"Uptime":%d,"Service":"give","Body":10}`, request, time.Hour)
-	must(0, tap.Publish(subject, newSeal("fen").encrypt(subject, header{From: 9, Seq: 1, Kind: enveloped, First: true, Last: true}, timely)))
+	must(0, tap.Publish(subject, newSeal("fen").encrypt(subject, header{
+		From: 9, Seq: 1, Kind: enveloped, First: true, Last: true,
+	}, timely)))
 	must(0, tap.Publish(subject, timely))
 	must(0, tap.Publish(subject, nil))
 	must(0, tap.Flush())
@@ -185,7 +190,8 @@ func TestARequestActsOnceAndOnlyInTime(t *testing.T) {
 	if _, err := Ask[int64](t.Context(), a.Bus, 3, "give", 1); !errors.Is(err, ErrUnreached) {
 		t.Errorf("a request to nobody gave %v", err)
 	}
-	if b.Close(); gold.Load() != 1 {
+	b.Close()
+	if gold.Load() != 1 {
 		t.Errorf("%d gold was given, not 1", gold.Load())
 	}
 }

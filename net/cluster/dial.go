@@ -29,7 +29,8 @@ const (
 // CheckURL returns why text is not the URL of a NATS server, and never repeats it.
 func CheckURL(text string) error {
 	u, err := url.Parse(text)
-	if err != nil || !slices.Contains([]string{"nats", "tls"}, u.Scheme) || u.Hostname() == "" || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" || strings.Contains(text, ",") {
+	if err != nil || !slices.Contains([]string{"nats", "tls"}, u.Scheme) || u.Hostname() == "" ||
+		strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" || strings.Contains(text, ",") {
 		return errors.New(`must hold URLs such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222"`)
 	}
 	return nil
@@ -60,7 +61,8 @@ func dial(config Config, d *dialer) (conn *nats.Conn, redial func() (*nats.Conn,
 	servers, log := strings.Join(config.URLs, ","), config.Log.With(zap.Strings("nats", shown))
 	options = append(append(options, reporting(log)...), nats.SetCustomDialer(d),
 		nats.Name("tickhold "+config.Name), nats.NoEcho(), nats.NoCallbacksAfterClientClose(),
-		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(redialPause), nats.ReconnectJitter(redialPause/2, redialPause/2),
+		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(), nats.ReconnectWait(redialPause),
+		nats.ReconnectJitter(redialPause/2, redialPause/2),
 		nats.ReconnectBufSize(-1), nats.Timeout(socketTimeout), nats.FlusherTimeout(socketTimeout),
 		nats.PingInterval(pingPause), nats.MaxPingsOutstanding(lostPings))
 	redial = func() (*nats.Conn, error) { return nats.Connect(servers, options...) }
@@ -96,7 +98,8 @@ func isOutage(err error) bool {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
 		return true
 	}
-	return errors.Is(err, nats.ErrNoServers) || errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, io.EOF) && !errors.Is(err, nats.ErrTLS)
+	return errors.Is(err, nats.ErrNoServers) || errors.Is(err, os.ErrDeadlineExceeded) ||
+		errors.Is(err, io.EOF) && !errors.Is(err, nats.ErrTLS)
 }
 
 // access returns the options for credentials and TLS. It tries each file now, as NATS may be down.
@@ -148,6 +151,8 @@ func reporting(log *zap.Logger) []nats.Option {
 	return []nats.Option{
 		nats.ConnectHandler(connected), nats.ReconnectHandler(connected), nats.ReconnectErrHandler(logError),
 		nats.ErrorHandler(func(conn *nats.Conn, _ *nats.Subscription, err error) { logError(conn, err) }),
-		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost NATS, and will keep trying", zap.Error(err)) }),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			log.Warn("lost NATS, and will keep trying", zap.Error(err))
+		}),
 	}
 }

@@ -25,29 +25,36 @@ func file(t *testing.T, data []byte) string {
 	return path
 }
 
-// certify returns the files of a certificate for loopback, which is its own authority, and of its key.
-func certify(t *testing.T) (certificate, key string) {
+// newCertificate returns the files of a certificate for loopback, which is its own authority, and of its key.
+func newCertificate(t *testing.T) (certificate, key string) {
 	private := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
-	return file(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))})),
+	return file(t, pem.EncodeToMemory(&pem.Block{
+			Type:  "CERTIFICATE",
+			Bytes: must(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private)),
+		})),
 		file(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(private))}))
 }
 
-// enrol returns the options of a server with one account, and the .creds file of a user of it.
-func enrol(t *testing.T) (*server.Options, string) {
+// newAccountServer returns the options of a server with one account, and the .creds file of a user of it.
+func newAccountServer(t *testing.T) (*server.Options, string) {
 	operator, account, user := must(nkeys.CreateOperator()), must(nkeys.CreateAccount()), must(nkeys.CreateUser())
 	accounts := new(server.MemAccResolver)
-	must(0, accounts.Store(must(account.PublicKey()), must(jwt.NewAccountClaims(must(account.PublicKey())).Encode(operator))))
-	creds := must(jwt.FormatUserConfig(must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account)), must(user.Seed())))
+	must(0, accounts.Store(must(account.PublicKey()),
+		must(jwt.NewAccountClaims(must(account.PublicKey())).Encode(operator))))
+	creds := must(jwt.FormatUserConfig(must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account)),
+		must(user.Seed())))
 	return &server.Options{TrustedKeys: []string{must(operator.PublicKey())}, AccountResolver: accounts}, file(t, creds)
 }
 
 func TestCredentialsAndTLS(t *testing.T) {
-	certificate, key := certify(t)
-	otherCertificate, otherKey := certify(t)
-	enrolled, creds := enrol(t)
-	_, otherCreds := enrol(t)
-	secure := must(server.GenTLSConfig(&server.TLSConfigOpts{CertFile: certificate, KeyFile: key, CaFile: certificate, Verify: true}))
+	certificate, key := newCertificate(t)
+	otherCertificate, otherKey := newCertificate(t)
+	enrolled, creds := newAccountServer(t)
+	_, otherCreds := newAccountServer(t)
+	secure := must(server.GenTLSConfig(&server.TLSConfigOpts{
+		CertFile: certificate, KeyFile: key, CaFile: certificate, Verify: true,
+	}))
 	byPassword := startNATS(t, &server.Options{Username: "ada", Password: "hush-right"}).Addr().String()
 	byToken := startNATS(t, &server.Options{Authorization: "hush-right"}).Addr().String()
 	byCreds := startNATS(t, enrolled).Addr().String()
@@ -74,12 +81,18 @@ func TestCredentialsAndTLS(t *testing.T) {
 		"wrong creds":        {byCreds, Config{Credentials: otherCreds}, refused},
 		"not creds":          {down, Config{Credentials: file(t, []byte("hush"))}, "is not a user's .creds file"},
 		"TLS":                {byTLS, Config{CA: certificate, Certificate: certificate, Key: key}, ""},
-		"wrong authority":    {byTLS, Config{CA: otherCertificate, Certificate: certificate, Key: key}, "unknown authority"},
-		"wrong certificate":  {byTLS, Config{CA: certificate, Certificate: otherCertificate, Key: otherKey}, "the TLS files"},
-		"no certificate":     {byTLS, Config{CA: certificate}, "the TLS files"},
-		"server without TLS": {byToken, Config{Token: "hush-right", CA: certificate}, "secure connection not available"},
-		"not an authority":   {down, Config{CA: key}, "cannot use nats.ca"},
-		"wrong key":          {down, Config{Certificate: certificate, Key: otherKey}, "cannot use nats.certificate"},
+		"wrong authority": {
+			byTLS, Config{CA: otherCertificate, Certificate: certificate, Key: key}, "unknown authority",
+		},
+		"wrong certificate": {
+			byTLS, Config{CA: certificate, Certificate: otherCertificate, Key: otherKey}, "the TLS files",
+		},
+		"no certificate": {byTLS, Config{CA: certificate}, "the TLS files"},
+		"server without TLS": {
+			byToken, Config{Token: "hush-right", CA: certificate}, "secure connection not available",
+		},
+		"not an authority": {down, Config{CA: key}, "cannot use nats.ca"},
+		"wrong key":        {down, Config{Certificate: certificate, Key: otherKey}, "cannot use nats.certificate"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.URLs, c.Log = []string{"nats://" + c.address}, zap.NewNop()

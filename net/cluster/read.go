@@ -21,7 +21,8 @@ func (s *sender) take(h header, data []byte) (message []byte, whole bool) {
 		return nil, false
 	}
 	follows := s.partial != nil && h.Seq == s.seq+1 && len(s.partial)+len(data) <= maxMessage
-	switch s.seq, s.heard = h.Seq, time.Now(); {
+	s.seq, s.heard = h.Seq, time.Now()
+	switch {
 	case h.First:
 		s.partial = data
 	case follows:
@@ -51,7 +52,8 @@ func (b *Bus) read(receive func([]byte)) {
 		case frame := <-b.unread:
 			h, data, ok := b.seal.decrypt(frame.Subject, frame.Data)
 			if !ok {
-				b.log.Warn("ignored a message that no node of this realm has sealed", zap.String("subject", frame.Subject))
+				b.log.Warn("ignored a message that no node of this realm has sealed",
+					zap.String("subject", frame.Subject))
 				continue
 			}
 			if senders[h.From] == nil {

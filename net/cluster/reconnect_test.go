@@ -58,7 +58,7 @@ func TestAClientThatClosesForGoodIsReplaced(t *testing.T) {
 	until(t, "it says that it is connected", a.Connected)
 }
 
-func TestABusOutlastsRefusals(t *testing.T) {
+func TestABusRecoversFromRefusals(t *testing.T) {
 	t.Parallel()
 	nothing := &server.SubjectPermission{Deny: []string{">"}}
 	for name, refused := range map[string]*server.User{

@@ -114,7 +114,8 @@ func Ask[Out any](ctx context.Context, b *Bus, to shard.NodeID, name string, in 
 	if !ok {
 		return out, ErrUnreached
 	}
-	reply, ok := b.exchange(ctx, to, envelope{Step: request, Uptime: there.Uptime + time.Until(deadline), Service: name, Body: body})
+	theirDeadline := there.Uptime + time.Until(deadline)
+	reply, ok := b.exchange(ctx, to, envelope{Step: request, Uptime: theirDeadline, Service: name, Body: body})
 	switch {
 	case !ok:
 		return out, ErrUnanswered

@@ -19,7 +19,10 @@ import (
 )
 
 // imageTypes is all that may be served from a world's folder. None can hold a script.
-var imageTypes = map[string]string{".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp", ".bmp": "image/bmp"}
+var imageTypes = map[string]string{
+	".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".gif": "image/gif", ".webp": "image/webp",
+	".bmp": "image/bmp",
+}
 
 // picture is how to draw a map, with all that is Tiled's own worked out.
 type picture struct {
@@ -103,7 +106,8 @@ func readPicture(files fs.FS, file string) (*picture, error) {
 			}
 			drawn.Cells[i] = numbers[tiles[i]]
 		}
-		if p.Layers = append(p.Layers, drawn); err != nil {
+		p.Layers = append(p.Layers, drawn)
+		if err != nil {
 			return nil, err
 		}
 	}

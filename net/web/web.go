@@ -19,13 +19,15 @@ import (
 //go:embed dist
 var dist embed.FS
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'%s; worker-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+	"connect-src 'self'%s; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // anySocket lets a page follow its character to a node that joined the realm after the page was loaded.
 const anySocket = " ws: wss:"
 
-var pageTypes = map[string]string{".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+var pageTypes = map[string]string{
+	".html": "text/html; charset=utf-8", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml",
+}
 
 // Config is what the game's page is made from.
 type Config struct {

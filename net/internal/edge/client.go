@@ -35,7 +35,7 @@ func PeerOf(conn net.Conn) Client {
 	if secure, ok := conn.(*tls.Conn); ok {
 		conn = secure.NetConn()
 	}
-	if proxied, ok := conn.(*Proxied); ok {
+	if proxied, ok := conn.(*proxiedConn); ok {
 		peer.Forwarded, peer.Unnamed = true, !proxied.named
 	}
 	return peer
@@ -46,7 +46,7 @@ func addressOf(address net.Addr) netip.AddrPort {
 	return parsed
 }
 
-// Proxies finds the clients behind the HTTP proxies of one listener. It believes the headers of a peer on
+// Proxies finds the clients behind the HTTP proxies of one listener. It trusts the headers of a peer on
 // loopback, or of one that is listed, and nobody else's. It is safe for concurrent use.
 type Proxies struct {
 	Listed []netip.Prefix
@@ -60,17 +60,17 @@ func (p *Proxies) Lists(address netip.AddrPort) bool {
 	return slices.ContainsFunc(p.Listed, func(network netip.Prefix) bool { return network.Contains(address.Addr()) })
 }
 
-// Believes reports whether the requests of a peer may name another client.
-func (p *Proxies) Believes(peer Client) bool {
+// Trusts reports whether the requests of a peer may name another client.
+func (p *Proxies) Trusts(peer Client) bool {
 	return !peer.Unnamed && p.Lists(peer.Address) || !peer.Forwarded && peer.Address.Addr().IsLoopback()
 }
 
 // ClientOf returns the client of a request that came from a peer.
 func (p *Proxies) ClientOf(peer Client, r *http.Request, head Head) Client {
-	if !p.Believes(peer) {
+	if !p.Trusts(peer) {
 		return peer
 	}
-	address, named := p.namedClient(head.withoutMadeUp(r, peer.ListenPort))
+	address, named := p.namedClient(head.withoutForged(r, peer.ListenPort))
 	switch {
 	case named:
 		peer.Address, peer.Forwarded = address, true

@@ -68,7 +68,7 @@ func TestTheClientOfARequestFromLoopback(t *testing.T) {
 	}
 }
 
-func TestWhoseHeadersAreBelieved(t *testing.T) {
+func TestWhoseHeadersAreTrusted(t *testing.T) {
 	tunnelled := peerAt("127.0.0.2") // as a PROXY header has named it
 	tunnelled.Forwarded = true
 	for peer, want := range map[Client]string{

@@ -42,15 +42,15 @@ func InspectHead(request []byte) (head Head) {
 
 // HeadOf returns the head of the first request of a connection from [WatchRequests].
 func HeadOf(conn net.Conn) Head {
-	if w, ok := conn.(*watched); ok && w.head.Load() != nil {
+	if w, ok := conn.(*watchedConn); ok && w.head.Load() != nil {
 		return *w.head.Load()
 	}
 	return Head{}
 }
 
-// withoutMadeUp returns a request's headers, but for those of addressHeaders that nginx only passed on.
+// withoutForged returns a request's headers, but for those of addressHeaders that nginx only passed on.
 // That is known only if the Host is nginx's default, as an operator may set others after one of their own.
-func (h Head) withoutMadeUp(r *http.Request, listenPort uint16) http.Header {
+func (h Head) withoutForged(r *http.Request, listenPort uint16) http.Header {
 	if !h.byNginx || !isOwnHost(r.Host, listenPort) {
 		return r.Header
 	}
@@ -72,18 +72,18 @@ type watchListener struct{ net.Listener }
 func (l watchListener) Accept() (net.Conn, error) {
 	conn, err := l.Listener.Accept()
 	if socket, ok := conn.(*net.TCPConn); ok && addressOf(socket.RemoteAddr()).Addr().IsLoopback() {
-		return &watched{TCPConn: socket}, nil
+		return &watchedConn{TCPConn: socket}, nil
 	}
 	return conn, err
 }
 
-type watched struct {
+type watchedConn struct {
 	*net.TCPConn
 	read []byte // until the head is whole
 	head atomic.Pointer[Head]
 }
 
-func (w *watched) Read(b []byte) (int, error) {
+func (w *watchedConn) Read(b []byte) (int, error) {
 	n, err := w.TCPConn.Read(b)
 	if w.head.Load() != nil {
 		return n, err

@@ -34,13 +34,13 @@ func (l proxyListener) Accept() (net.Conn, error) {
 	}
 	from := conn.RemoteAddr().(*net.TCPAddr).AddrPort().Addr().Unmap()
 	if slices.ContainsFunc(l.proxies, func(p netip.Prefix) bool { return p.Contains(from) }) {
-		return &Proxied{Conn: conn, client: conn.RemoteAddr()}, nil
+		return &proxiedConn{Conn: conn, client: conn.RemoteAddr()}, nil
 	}
 	return conn, nil
 }
 
-// Proxied is a connection that starts with a PROXY header.
-type Proxied struct {
+// proxiedConn is a connection that starts with a PROXY header.
+type proxiedConn struct {
 	net.Conn
 	once   sync.Once
 	client net.Addr
@@ -49,7 +49,7 @@ type Proxied struct {
 }
 
 // Unwrap waits for the header, and returns the socket, with nothing more read from it.
-func (p *Proxied) Unwrap() (net.Conn, error) {
+func (p *proxiedConn) Unwrap() (net.Conn, error) {
 	p.once.Do(func() {
 		defer time.AfterFunc(headerTimeout, func() { _ = p.Close() }).Stop()
 		header, err := readHeader(p.Conn)
@@ -63,12 +63,12 @@ func (p *Proxied) Unwrap() (net.Conn, error) {
 }
 
 // RemoteAddr waits for the header, and returns the address of the proxy's client.
-func (p *Proxied) RemoteAddr() net.Addr {
+func (p *proxiedConn) RemoteAddr() net.Addr {
 	_, _ = p.Unwrap() // Read reports the error
 	return p.client
 }
 
-func (p *Proxied) Read(b []byte) (int, error) {
+func (p *proxiedConn) Read(b []byte) (int, error) {
 	if _, err := p.Unwrap(); err != nil {
 		return 0, err
 	}
@@ -86,14 +86,16 @@ func readHeader(r io.Reader) (*proxyproto.Header, error) {
 		header = append(header, make([]byte, n)...)
 		_, err = io.ReadFull(r, header[len(header)-n:])
 	}
-	switch more(shortestHeader); {
+	more(shortestHeader)
+	switch {
 	case err != nil:
 	case bytes.HasPrefix(header, proxyproto.SIGV1):
 		for err == nil && header[len(header)-1] != '\n' && len(header) < longestLine {
 			more(1)
 		}
 	case bytes.HasPrefix(header, proxyproto.SIGV2):
-		if more(prefixSize - shortestHeader); err == nil {
+		more(prefixSize - shortestHeader)
+		if err == nil {
 			more(int(binary.BigEndian.Uint16(header[prefixSize-2:])))
 		}
 	default:

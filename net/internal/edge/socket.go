@@ -11,9 +11,9 @@ func Socket(conn net.Conn) net.Conn {
 		conn = secure.NetConn()
 	}
 	switch layer := conn.(type) {
-	case *Proxied:
+	case *proxiedConn:
 		return layer.Conn
-	case *watched:
+	case *watchedConn:
 		return layer.TCPConn
 	}
 	return conn
@@ -31,9 +31,9 @@ func SetSendBuffer(conn net.Conn, size int) {
 // if there must be one.
 func Unwrap(conn net.Conn) (net.Conn, error) {
 	switch layer := conn.(type) {
-	case *Proxied:
+	case *proxiedConn:
 		return layer.Unwrap()
-	case *watched:
+	case *watchedConn:
 		return layer.TCPConn, nil
 	}
 	return conn, nil

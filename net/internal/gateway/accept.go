@@ -62,7 +62,7 @@ func (g *Gateway) accept(ctx context.Context) {
 func (g *Gateway) receive(ctx context.Context, socket net.Conn) {
 	defer context.AfterFunc(ctx, func() { _ = socket.Close() })()
 	peer := edge.PeerOf(socket)
-	a := &arrival{client: peer, provisional: g.proxies.Believes(peer)}
+	a := &arrival{client: peer, provisional: g.proxies.Trusts(peer)}
 	if a.provisional && g.proxies.Lists(peer.Address) {
 		g.adopt(socket, a) // a listed proxy has many clients, and may open a connection for each at once
 	} else {

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-func TestGuessersGetAQuarterOfAHasherAndHoldUpNobody(t *testing.T) {
+func TestThrottledLoginsGetAQuarterOfAHasherAndDelayNobody(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const work = 10 * time.Millisecond
 		w := newAccountWorkers(&accounts{config: &Config{Passwords: Passwords{Workers: 1, Queue: 12}}})
@@ -19,7 +19,8 @@ func TestGuessersGetAQuarterOfAHasherAndHoldUpNobody(t *testing.T) {
 				time.Sleep(work)
 			})
 		}
-		if got := []bool{submit(true), submit(true), submit(true), submit(true)}; !cmp.Equal(got, []bool{true, true, true, false}) {
+		got := []bool{submit(true), submit(true), submit(true), submit(true)}
+		if !cmp.Equal(got, []bool{true, true, true, false}) {
 			t.Errorf("the throttled queue took %v", got)
 		}
 		go w.run(t.Context())
@@ -28,7 +29,8 @@ func TestGuessersGetAQuarterOfAHasherAndHoldUpNobody(t *testing.T) {
 		submit(false)
 		time.Sleep(time.Minute)
 		synctest.Wait()
-		if diff := cmp.Diff(map[bool][]time.Duration{true: {0, 4 * work, 8 * work}, false: {work, 2 * work}}, served); diff != "" {
+		diff := cmp.Diff(map[bool][]time.Duration{true: {0, 4 * work, 8 * work}, false: {work, 2 * work}}, served)
+		if diff != "" {
 			t.Errorf("when each was served, by whether it was throttled (-want +got):\n%s", diff)
 		}
 	})

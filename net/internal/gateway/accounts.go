@@ -116,7 +116,8 @@ func (a *accounts) refusalFor(err error) reply {
 	case errors.Is(err, store.ErrNameTaken):
 		return refusal(proto.Reason_NAME_TAKEN, "that name is taken")
 	case errors.Is(err, store.ErrTooMany):
-		return refusal(proto.Reason_TOO_MANY_CHARACTERS, fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
+		return refusal(proto.Reason_TOO_MANY_CHARACTERS,
+			fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
 	case errors.Is(err, context.Canceled):
 		return refusal(proto.Reason_SHUTTING_DOWN, reasonDetails[proto.Reason_SHUTTING_DOWN])
 	}
@@ -159,7 +160,8 @@ func (g *Gateway) HashPassword(password string) (string, error) {
 	return g.config.Passwords.hash(password), nil
 }
 
-// ReasonOf returns what a client would be told of an error of Register or HashPassword, or NONE if it is the server's fault.
+// ReasonOf returns what a client would be told of an error of Register or HashPassword,
+// or NONE if it is the server's fault.
 func ReasonOf(err error) proto.Reason {
 	refused, _ := errors.AsType[reply](err)
 	return refused.refusal

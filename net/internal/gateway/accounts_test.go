@@ -41,7 +41,7 @@ func converse(t *testing.T, realm *realmtest.Realm, p *realmtest.Player, exchang
 	})
 }
 
-func TestAnAccountsLife(t *testing.T) {
+func TestRegisterLogInCreateAndDelete(t *testing.T) {
 	realm := start(t)
 	converse(t, realm, realm.Dial(),
 		exchange{client.Register("ada", "short"), proto.Reason_BAD_PASSWORD},
@@ -80,7 +80,8 @@ func TestBadNames(t *testing.T) {
 	realm := start(t)
 	p := realm.Dial()
 	p.Ask(client.Register("ada", password))
-	for _, name := range []string{"", "a", strings.Repeat("a", 33), "a b", "-ab", "<b>", "a\nb", "a\u202eb", "a\u3164", "Bot-x"} {
+	names := []string{"", "a", strings.Repeat("a", 33), "a b", "-ab", "<b>", "a\nb", "a\u202eb", "a\u3164", "Bot-x"}
+	for _, name := range names {
 		converse(t, realm, p, exchange{client.CreateCharacter(name), proto.Reason_BAD_NAME})
 	}
 }
@@ -90,7 +91,8 @@ func TestAMessageOutsideItsPhaseIsRefused(t *testing.T) {
 	command := &proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: client.Steer(1, 0)}}
 	const wrong = proto.Reason_WRONG_PHASE
 	converse(t, realm, realm.Dial(),
-		exchange{hello(proto.Version), wrong}, exchange{client.Enter(1), wrong}, exchange{command, wrong}, exchange{client.CreateCharacter("ada"), wrong},
+		exchange{hello(proto.Version), wrong}, exchange{client.Enter(1), wrong}, exchange{command, wrong},
+		exchange{client.CreateCharacter("ada"), wrong},
 		exchange{client.Register("ada", password), proto.Reason_NONE},
 		exchange{client.Login("ada", password), wrong}, exchange{command, wrong}, exchange{client.Leave(), wrong},
 		exchange{client.CreateCharacter("ada"), proto.Reason_NONE},
@@ -122,9 +124,11 @@ func TestBotTokens(t *testing.T) {
 func TestTestCommandsNeedABotAndTheSetting(t *testing.T) {
 	realm := start(t)
 	person := realm.Dial()
-	converse(t, realm, person, exchange{request: client.Register("ada", password)}, exchange{request: client.CreateCharacter("ada")}, exchange{request: client.Enter(1)})
+	converse(t, realm, person, exchange{request: client.Register("ada", password)},
+		exchange{request: client.CreateCharacter("ada")}, exchange{request: client.Enter(1)})
 	realm.While(func() {
-		equal(t, "a person's teleport", reasonOf(t, person.Do(realm.Ctx, client.Teleport(toCave))), proto.Reason_FORBIDDEN)
+		equal(t, "a person's teleport", reasonOf(t, person.Do(realm.Ctx, client.Teleport(toCave))),
+			proto.Reason_FORBIDDEN)
 		equal(t, "a person's smite", reasonOf(t, person.Do(realm.Ctx, client.Smite("*"))), proto.Reason_FORBIDDEN)
 	})
 

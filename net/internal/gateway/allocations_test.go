@@ -33,7 +33,9 @@ func BenchmarkAllocations(b *testing.B) {
 			for _, p := range realm.Join(realm.Crowd(50, "c", "pit", 1, 0)...) {
 				dummy := p.Find("dummy").ID
 				realm.Must(p.Close())
-				clients = append(clients, newRepeater(realm, p.ID, p.Account.Name, func(i int) *proto.Command { return command(i, dummy) }))
+				clients = append(clients, newRepeater(realm, p.ID, p.Account.Name, func(i int) *proto.Command {
+					return command(i, dummy)
+				}))
 			}
 			allocated := func(perTick int) float64 {
 				var before, after runtime.MemStats
@@ -66,10 +68,12 @@ type repeater struct {
 	sent   int
 }
 
-func newRepeater(realm *realmtest.Realm, id world.CharacterID, name string, command func(int) *proto.Command) *repeater {
+func newRepeater(realm *realmtest.Realm, id world.CharacterID, name string,
+	command func(int) *proto.Command) *repeater {
 	socket, err := net.Dial("tcp", realm.Address)
 	realm.Must(err)
-	r, session, buffer := &repeater{socket: socket, ends: []int{0}}, client.NewSession(new(client.Maps), 0), make([]byte, 4096)
+	r := &repeater{socket: socket, ends: []int{0}}
+	session, buffer := client.NewSession(new(client.Maps), 0), make([]byte, 4096)
 	ask := func(m *proto.ClientMessage, done func() bool) {
 		realm.Must(session.Send(m))
 		_, err := socket.Write(session.Flush(time.Now()))
@@ -79,7 +83,9 @@ func newRepeater(realm *realmtest.Realm, id world.CharacterID, name string, comm
 			realm.Must(session.Consume(time.Now(), buffer[:n], func(*proto.ServerMessage) error { return nil }))
 		}
 	}
-	ask(client.BotLogin(proto.SignBotToken(realmtest.Key, name, time.Now().Add(time.Hour))), func() bool { return session.Account != nil })
+	ask(client.BotLogin(proto.SignBotToken(realmtest.Key, name, time.Now().Add(time.Hour))), func() bool {
+		return session.Account != nil
+	})
 	ask(client.Enter(uint64(id)), func() bool { return session.View != nil })
 	for i := range (2*many + 1) * ticks {
 		_, err := session.Command(command(i))

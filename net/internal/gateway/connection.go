@@ -67,7 +67,8 @@ func (c *connection) flush() {
 	}
 	frames := s.out.frames
 	s.out.frames = nil
-	if c.write(frames); len(s.out.frames)+len(s.out.messages) > 0 {
+	c.write(frames)
+	if len(s.out.frames)+len(s.out.messages) > 0 {
 		c.flush() // the write has dropped a slow client
 	}
 	if _, inMemory := c.transport.(*Pipe); s.lingers && !inMemory {
@@ -141,7 +142,8 @@ type sink struct {
 
 func (s *sink) Send(frames []byte) {
 	c, h := s.connection, s.connection.hub
-	switch h.mu.Lock(); {
+	h.mu.Lock()
+	switch {
 	case s.ended:
 		h.mu.Unlock()
 	case c.posted > h.gateway.config.Limits.Unsent:
@@ -159,7 +161,8 @@ func (s *sink) Redirect(r shard.Redirect) { s.finish(delivery{to: s.connection, 
 
 func (s *sink) finish(last delivery) {
 	h := s.connection.hub
-	if h.mu.Lock(); s.ended {
+	h.mu.Lock()
+	if s.ended {
 		h.mu.Unlock()
 		return
 	}

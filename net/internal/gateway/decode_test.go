@@ -12,7 +12,10 @@ import (
 )
 
 func FuzzTheFastDecoderAgreesWithTheGeneratedOne(f *testing.F) {
-	for _, c := range []*proto.Command{client.Steer(-1000, 0), client.Steer(0, 0), client.Walk(nav.Cell{X: 3, Y: -1 << 31}), client.Attack(1 << 63)} {
+	commands := []*proto.Command{
+		client.Steer(-1000, 0), client.Steer(0, 0), client.Walk(nav.Cell{X: 3, Y: -1 << 31}), client.Attack(1 << 63),
+	}
+	for _, c := range commands {
 		c.Seq, c.Epoch = 300, 2
 		data, _ := protobuf.Marshal(&proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: c}})
 		if _, ok := commonCommand(data); !ok {

@@ -45,7 +45,7 @@ type Config struct {
 	Limits    Limits
 	Quotas    quota.Config
 	Passwords Passwords
-	// Refusals is how many sockets, beyond Limits.Connections, may be open to be told no. 0 is a default.
+	// Refusals is how many sockets, beyond Limits.Connections, may be open to be refused. 0 means the default.
 	Refusals int
 	// Proxies is the peers, besides those on loopback, whose HTTP headers may name a client.
 	Proxies []netip.Prefix
@@ -224,7 +224,9 @@ func (g *Gateway) sweep(ctx context.Context) {
 }
 
 func (g *Gateway) opened() {
-	if g.connected.Add(1); g.count.Add(1) == 1 {
+	g.connected.Add(1)
+	count := g.count.Add(1)
+	if count == 1 {
 		signal(g.first)
 	}
 }

@@ -27,14 +27,16 @@ func (a *accounts) logInGuest(ctx context.Context, key string) (account store.Ac
 	}
 	if name, secret, _ := strings.Cut(key, ":"); key != "" {
 		account, err = a.config.Store.Account(ctx, name, false)
-		if errors.Is(err, store.ErrNotFound) || err == nil && subtle.ConstantTimeCompare([]byte(hashOfGuest(secret)), []byte(account.PasswordHash)) != 1 {
+		matches := subtle.ConstantTimeCompare([]byte(hashOfGuest(secret)), []byte(account.PasswordHash)) == 1
+		if errors.Is(err, store.ErrNotFound) || err == nil && !matches {
 			return store.Account{}, "", refusal(proto.Reason_BAD_CREDENTIALS, "no guest has that key")
 		}
 		return account, "", err
 	}
 	secret := rand.Text()
 	for most := 1000; ; most *= 10 { // the number is as short as there is room for
-		account, err = a.config.Store.CreateAccount(ctx, store.Account{Name: fmt.Sprint("Guest-", mathrand.IntN(most)), PasswordHash: hashOfGuest(secret)})
+		name := fmt.Sprint("Guest-", mathrand.IntN(most))
+		account, err = a.config.Store.CreateAccount(ctx, store.Account{Name: name, PasswordHash: hashOfGuest(secret)})
 		if err == nil {
 			err = a.create(ctx, account, account.Name)
 		}

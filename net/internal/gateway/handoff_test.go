@@ -110,7 +110,9 @@ func TestTwoShardsExchangeAThousandCharactersWithFullInboxes(t *testing.T) {
 	realm.While(func() {
 		for i, p := range players {
 			p.Reach(other[characters[i].Map])
-			if answers := p.Refusals(); len(answers) != 1+3*(queue+1) || answers[0] != proto.Reason_NONE || !slices.Contains(answers, proto.Reason_BUSY) {
+			answers := p.Refusals()
+			if len(answers) != 1+3*(queue+1) || answers[0] != proto.Reason_NONE ||
+				!slices.Contains(answers, proto.Reason_BUSY) {
 				t.Fatalf("a client's answers were %v", answers)
 			}
 		}

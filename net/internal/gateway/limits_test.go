@@ -33,8 +33,8 @@ func hello(version uint32) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_Hello{Hello: &proto.Hello{Version: version}}}
 }
 
-// lastWord sends bytes, and returns the server's last message before it hangs up.
-func lastWord(t *testing.T, realm *realmtest.Realm, writes ...[]byte) *proto.ServerMessage {
+// lastMessage sends bytes, and returns the server's last message before it hangs up.
+func lastMessage(t *testing.T, realm *realmtest.Realm, writes ...[]byte) *proto.ServerMessage {
 	t.Helper()
 	socket, err := new(net.Dialer).DialContext(realm.Ctx, "tcp", realm.Address)
 	realm.Must(err)
@@ -86,7 +86,8 @@ func TestABadClientIsDroppedWithAReasonAndNobodyElseNotices(t *testing.T) {
 		"a flood":           {repeat(frames(client.Ping(1)), 100), proto.Reason_FLOODING},
 		"guesses":           {repeat(badToken, 5), proto.Reason_TOO_MANY_ATTEMPTS},
 	} {
-		if got := lastWord(t, realm, test.writes...).GetGoodbye(); got.GetReason() != test.want || got.GetDetail() == "" {
+		got := lastMessage(t, realm, test.writes...).GetGoodbye()
+		if got.GetReason() != test.want || got.GetDetail() == "" {
 			t.Errorf("%s: the goodbye is %v, want %v", name, got, test.want)
 		}
 	}
@@ -127,5 +128,5 @@ func TestAClientThatDoesNotReadIsDropped(t *testing.T) {
 func TestAFullServerSaysSo(t *testing.T) {
 	realm := start(t, func(c *realmtest.Config) { c.Gateway.Limits.Connections = 1 })
 	realm.Dial()
-	equal(t, "goodbye", lastWord(t, realm).GetGoodbye().GetReason(), proto.Reason_SERVER_FULL)
+	equal(t, "goodbye", lastMessage(t, realm).GetGoodbye().GetReason(), proto.Reason_SERVER_FULL)
 }

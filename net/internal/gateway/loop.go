@@ -30,7 +30,8 @@ func startLoop(g *Gateway) (*loop, error) {
 		log = log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
 	}
 	var err error
-	if l.engine, err = gnet.NewClient(l, gnet.WithLogger(log.Sugar()), gnet.WithSocketSendBuffer(socketBuffer)); err != nil {
+	l.engine, err = gnet.NewClient(l, gnet.WithLogger(log.Sugar()), gnet.WithSocketSendBuffer(socketBuffer))
+	if err != nil {
 		return nil, err
 	}
 	return l, l.engine.Start()
@@ -52,7 +53,8 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 	})
 	a, now := c.Context().(*arrival), time.Now()
 	conn := l.hub.open(socket{c}, a, now)
-	if c.SetContext(conn); len(a.read) > 0 && conn.receive(now, a.read) < len(a.read) {
+	c.SetContext(conn)
+	if len(a.read) > 0 && conn.receive(now, a.read) < len(a.read) {
 		conn.session.drop(proto.Reason_GARBLED, "wait for the end of the handshake")
 	}
 	conn.flush()

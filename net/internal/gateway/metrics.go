@@ -19,8 +19,10 @@ type drops struct {
 
 func (g *Gateway) register(registry prometheus.Registerer) {
 	auto := promauto.With(registry)
-	auto.NewGaugeFunc(prometheus.GaugeOpts{Name: "tickhold_connections", Help: "Clients that are connected."}, func() float64 { return float64(g.Connections()) })
-	g.drops.metric = auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_drops_total", Help: "Clients that the server dropped."}, []string{"reason"})
+	connections := prometheus.GaugeOpts{Name: "tickhold_connections", Help: "Clients that are connected."}
+	auto.NewGaugeFunc(connections, func() float64 { return float64(g.Connections()) })
+	dropped := prometheus.CounterOpts{Name: "tickhold_drops_total", Help: "Clients that the server dropped."}
+	g.drops.metric = auto.NewCounterVec(dropped, []string{"reason"})
 	g.drops.counts = map[string]int{}
 	for reason := proto.Reason_WRONG_VERSION; reason <= proto.Reason_TOO_MANY_CONNECTIONS; reason++ {
 		g.drops.metric.WithLabelValues(reason.Label())

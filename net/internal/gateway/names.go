@@ -23,7 +23,8 @@ func checkName(name string) (string, error) {
 	for i, r := range name {
 		inside := i > 0 && (r == '-' || r == '_' || unicode.In(r, unicode.Mn, unicode.Mc))
 		if saved.Invisible(r) || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
-			return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("a name has letters, digits and, after the first, '-' and '_'; not %+q", r))
+			return "", refusal(proto.Reason_BAD_NAME,
+				fmt.Sprintf("a name has letters, digits and, after the first, '-' and '_'; not %+q", r))
 		}
 	}
 	return name, nil
@@ -31,7 +32,8 @@ func checkName(name string) (string, error) {
 
 func checkCharacterName(name string, bot bool) (string, error) {
 	if strings.HasPrefix(saved.NameKey(name), proto.BotPrefix) != bot {
-		return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("the names of bots' characters start with %q, and no others do", proto.BotPrefix))
+		return "", refusal(proto.Reason_BAD_NAME,
+			fmt.Sprintf("the names of bots' characters start with %q, and no others do", proto.BotPrefix))
 	}
 	return checkName(name)
 }

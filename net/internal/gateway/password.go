@@ -33,7 +33,8 @@ var phcBase64 = base64.RawStdEncoding
 
 func checkPassword(password string) error {
 	if n := utf8.RuneCountInString(password); n < minPassword || n > maxPassword {
-		return refusal(proto.Reason_BAD_PASSWORD, fmt.Sprintf("a password has %d to %d characters", minPassword, maxPassword))
+		return refusal(proto.Reason_BAD_PASSWORD,
+			fmt.Sprintf("a password has %d to %d characters", minPassword, maxPassword))
 	}
 	return nil
 }
@@ -47,7 +48,8 @@ func (p Passwords) hash(password string) string {
 // hashWith normalizes the password, because keyboards differ in how they encode accents.
 func (p Passwords) hashWith(password string, salt []byte) string {
 	key := argon2.IDKey([]byte(norm.NFKC.String(password)), salt, uint32(p.Passes), uint32(p.MemoryKiB), 1, keySize)
-	return fmt.Sprintf(hashFormat, p.MemoryKiB, p.Passes, phcBase64.EncodeToString(salt)+"$"+phcBase64.EncodeToString(key))
+	saltAndKey := phcBase64.EncodeToString(salt) + "$" + phcBase64.EncodeToString(key)
+	return fmt.Sprintf(hashFormat, p.MemoryKiB, p.Passes, saltAndKey)
 }
 
 func passwordMatches(password, hash string) bool {
@@ -55,7 +57,8 @@ func passwordMatches(password, hash string) bool {
 		cost       Passwords
 		saltAndKey string
 	)
-	if _, err := fmt.Sscanf(hash, hashFormat, &cost.MemoryKiB, &cost.Passes, &saltAndKey); err != nil || cost.Passes < 1 {
+	_, err := fmt.Sscanf(hash, hashFormat, &cost.MemoryKiB, &cost.Passes, &saltAndKey)
+	if err != nil || cost.Passes < 1 {
 		return false
 	}
 	encodedSalt, _, _ := strings.Cut(saltAndKey, "$")

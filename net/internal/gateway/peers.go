@@ -29,15 +29,18 @@ const maxOrigins = 1024
 // is silent. Call it from one goroutine at a time, and do not change a node afterwards.
 func (g *Gateway) SetRealm(nodes map[shard.NodeID]*proto.Node, silence time.Duration) {
 	last := g.peers.Load()
-	next := &peers{maps.Clone(nodes), &proto.Realm{SilenceMs: uint32(silence.Milliseconds())}, slices.Clone(last.origins)}
+	realm := &proto.Realm{SilenceMs: uint32(silence.Milliseconds())}
+	next := &peers{maps.Clone(nodes), realm, slices.Clone(last.origins)}
 	for _, id := range slices.Sorted(maps.Keys(nodes)) {
 		next.realm.Nodes = append(next.realm.Nodes, nodes[id])
 		if origin := originOf(nodes[id].Websocket); origin != "" {
-			next.origins = append(slices.DeleteFunc(next.origins, func(old string) bool { return old == origin }), origin)
+			next.origins = slices.DeleteFunc(next.origins, func(old string) bool { return old == origin })
+			next.origins = append(next.origins, origin)
 		}
 	}
 	next.origins = next.origins[max(0, len(next.origins)-maxOrigins):]
-	if g.peers.Store(next); protobuf.Equal(last.realm, next.realm) {
+	g.peers.Store(next)
+	if protobuf.Equal(last.realm, next.realm) {
 		return
 	}
 	g.mu.Lock()

@@ -87,7 +87,8 @@ func TestFiftyAttackersGiveOneDeathAndOneReward(t *testing.T) {
 		experience += p.View.Private.Experience
 		damage, deaths := uint32(0), 0
 		for _, e := range p.Events {
-			if damage += e.GetHit().Damage; e.GetHit().Fatal {
+			damage += e.GetHit().Damage
+			if e.GetHit().Fatal {
 				deaths++
 			}
 		}

@@ -31,7 +31,8 @@ func (p *readPause) plan(events gnet.EventLoop) {
 
 // Run is called by gnet.
 func (p *readPause) Run(context.Context) error {
-	if p.planned = false; p.forbidden.Load() == 0 {
+	p.planned = false
+	if p.forbidden.Load() == 0 {
 		p.timer.Reset(p.length)
 		select {
 		case <-p.timer.C:

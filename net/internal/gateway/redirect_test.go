@@ -55,7 +55,8 @@ const adaStay = 2<<32 | 1
 func startTwoNodes(t *testing.T) *twoNodes {
 	n := &twoNodes{t: t, roster: make(mailbox, 16)}
 	n.Realm = realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n...."), func(c *realmtest.Config) {
-		c.Gateway.Node, c.Gateway.RealmKey, c.Gateway.Limits.Queue, c.Node.Roster.LinkGrace = 2, "the realm's key", 4, time.Hour
+		c.Gateway.Node, c.Gateway.RealmKey, c.Gateway.Limits.Queue = 2, "the realm's key", 4
+		c.Node.Roster.LinkGrace = time.Hour
 		n.config = c.Gateway
 	})
 	n.config.Node, n.config.Realm = 1, n.roster
@@ -65,7 +66,8 @@ func startTwoNodes(t *testing.T) *twoNodes {
 
 func (n *twoNodes) serve(config gateway.Config, secure *tls.Config) (*gateway.Gateway, string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if n.Must(err); secure != nil {
+	n.Must(err)
+	if secure != nil {
 		listener = tls.NewListener(listener, secure)
 	}
 	g, err := gateway.Start(config, listener)
@@ -86,8 +88,14 @@ func (n *twoNodes) playAt(front client.Endpoint, commands int) (*client.Conn, *s
 		n.Must(err)
 	}
 	n.Must(conn.Request(n.Ctx, client.Ping(1)))
-	frames, _ := proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Arrival{Arrival: &proto.Arrival{Epoch: 1, MapHash: n.ada.View.MapHash}}})
-	frames, _ = proto.AppendFrame(frames, &proto.ServerMessage{Body: &proto.ServerMessage_View{View: &proto.View{Epoch: 1, Answers: []*proto.Answer{{Seq: 1, Refusal: proto.Reason_STALE_EPOCH}}}}})
+	frames, _ := proto.AppendFrame(nil, &proto.ServerMessage{
+		Body: &proto.ServerMessage_Arrival{Arrival: &proto.Arrival{Epoch: 1, MapHash: n.ada.View.MapHash}},
+	})
+	frames, _ = proto.AppendFrame(frames, &proto.ServerMessage{
+		Body: &proto.ServerMessage_View{
+			View: &proto.View{Epoch: 1, Answers: []*proto.Answer{{Seq: 1, Refusal: proto.Reason_STALE_EPOCH}}},
+		},
+	})
 	route.Send(frames)
 	return conn, route
 }
@@ -119,14 +127,21 @@ func TestAClientFollowsARedirectOverEachTransport(t *testing.T) {
 		redirect(route, shard.Redirect{To: 3, Stay: adaStay, Applied: 1})
 		n.While(func() {
 			n.Must(conn.Request(n.Ctx, client.Ping(7)))
-			n.Must(conn.Await(n.Ctx, func() bool { return conn.Unanswered() == 0 && conn.View.Me() != nil && conn.View.Area != nil }))
+			n.Must(conn.Await(n.Ctx, func() bool {
+				return conn.Unanswered() == 0 && conn.View.Me() != nil && conn.View.Area != nil
+			}))
 			n.Must(conn.Do(n.Ctx, client.Say("here")))
 		})
-		if violations := conn.Violations(); !slices.Equal(answered, []uint32{1, 2, 3, 4}) || len(violations) > 0 || conn.Endpoint().Address != scheme+there {
-			t.Errorf("%q: at %s, the answers were to %v, with %v", scheme, conn.Endpoint().Address, answered, violations)
+		violations := conn.Violations()
+		if !slices.Equal(answered, []uint32{1, 2, 3, 4}) || len(violations) > 0 ||
+			conn.Endpoint().Address != scheme+there {
+			t.Errorf("%q: at %s, the answers were to %v, with %v",
+				scheme, conn.Endpoint().Address, answered, violations)
 		}
-		if n.Until(func() bool { return front.Connections() == 0 }); len(n.roster) > 0 || len(front.Drops()) > 0 || route.Serial != 1<<32|1 {
-			t.Errorf("%q: the route %x left %d messages, and the drops %v", scheme, route.Serial, len(n.roster), front.Drops())
+		n.Until(func() bool { return front.Connections() == 0 })
+		if len(n.roster) > 0 || len(front.Drops()) > 0 || route.Serial != 1<<32|1 {
+			t.Errorf("%q: the route %x left %d messages, and the drops %v",
+				scheme, route.Serial, len(n.roster), front.Drops())
 		}
 	}
 }
@@ -296,10 +311,14 @@ func TestARedirectToAnUnknownNodeEndsTheLink(t *testing.T) {
 func TestClientsLearnTheNodesWhosePagesMayConnect(t *testing.T) {
 	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."))
 	early := realm.Dial()
-	realm.Gateway.SetRealm(map[shard.NodeID]*proto.Node{1: {Name: "gone", Websocket: "ws://127.0.0.1:7780/ws"}}, time.Minute)
-	realm.Gateway.SetRealm(map[shard.NodeID]*proto.Node{3: {Name: "c"}, 2: {Name: "b", Websocket: "wss://b.example/ws"}}, time.Minute)
+	realm.Gateway.SetRealm(map[shard.NodeID]*proto.Node{1: {Name: "gone", Websocket: "ws://127.0.0.1:7780/ws"}},
+		time.Minute)
+	realm.Gateway.SetRealm(map[shard.NodeID]*proto.Node{
+		3: {Name: "c"}, 2: {Name: "b", Websocket: "wss://b.example/ws"},
+	}, time.Minute)
 	early.Until(func() bool { return len(early.Realm.GetNodes()) == 2 })
-	if got := realm.Dial().Welcome.Realm; got.SilenceMs != 60_000 || got.Nodes[0].Name != "b" || got.Nodes[1].Name != "c" {
+	got := realm.Dial().Welcome.Realm
+	if got.SilenceMs != 60_000 || got.Nodes[0].Name != "b" || got.Nodes[1].Name != "c" {
 		t.Errorf("the welcome has %v", got)
 	}
 	for origin, want := range map[string]int{
@@ -321,7 +340,11 @@ func TestAConnGivesUpASilentNode(t *testing.T) {
 	go func() {
 		if socket, err := listener.Accept(); err == nil {
 			defer socket.Close()
-			welcome, _ := proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{IdleTimeoutMs: 1e6, Realm: &proto.Realm{SilenceMs: 30}}}})
+			welcome, _ := proto.AppendFrame(nil, &proto.ServerMessage{
+				Body: &proto.ServerMessage_Welcome{
+					Welcome: &proto.Welcome{IdleTimeoutMs: 1e6, Realm: &proto.Realm{SilenceMs: 30}},
+				},
+			})
 			_, _ = socket.Write(welcome)
 			_, _ = io.Copy(io.Discard, socket)
 		}

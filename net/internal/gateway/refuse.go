@@ -22,7 +22,7 @@ const (
 	defaultRefusals = 256
 	// refusalWait is how long a client that is refused gets to show what it speaks, and then to read the answer.
 	refusalWait = 2 * time.Second
-	// refusalHandshakes is how many TLS handshakes a second are spent on saying no. No quota covers them.
+	// refusalHandshakes is how many TLS handshakes a second are spent on refusals. No quota covers them.
 	refusalHandshakes = 100
 )
 

@@ -97,7 +97,8 @@ func (s *session) receive(now time.Time, data []byte) (used int) {
 
 // allow counts a message, and drops a client that floods.
 func (s *session) allow(now time.Time) bool {
-	if s.heard = now; s.prepaid > 0 {
+	s.heard = now
+	if s.prepaid > 0 {
 		s.prepaid--
 	} else if !s.allowance.AllowN(now, 1) {
 		s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", s.config.Limits.Rate))
@@ -121,7 +122,9 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	}
 	if !inTurn(m, s.phase) {
 		detail := "that message is out of turn: " + expected[s.phase]
-		s.out.sendRefused(&proto.Refused{Reason: proto.Reason_WRONG_PHASE, Detail: detail, Seq: m.GetCommand().GetSeq()})
+		s.out.sendRefused(&proto.Refused{
+			Reason: proto.Reason_WRONG_PHASE, Detail: detail, Seq: m.GetCommand().GetSeq(),
+		})
 		return
 	}
 	switch body := m.Body.(type) {
@@ -187,8 +190,8 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 		return p == greeting
 	case *proto.ClientMessage_Ping:
 		return p != greeting
-	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest, *proto.ClientMessage_BotToken,
-		*proto.ClientMessage_Resume, *proto.ClientMessage_Ticket:
+	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest,
+		*proto.ClientMessage_BotToken, *proto.ClientMessage_Resume, *proto.ClientMessage_Ticket:
 		return p == anonymous
 	}
 	return p == choosing
@@ -196,15 +199,17 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 
 func (s *session) greet(hello *proto.Hello) {
 	if hello.Version != proto.Version {
-		s.drop(proto.Reason_WRONG_VERSION, fmt.Sprintf("this server speaks version %d of the protocol, not %d", proto.Version, hello.Version))
+		s.drop(proto.Reason_WRONG_VERSION,
+			fmt.Sprintf("this server speaks version %d of the protocol, not %d", proto.Version, hello.Version))
 		return
 	}
 	s.phase, s.viewRate = anonymous, clock.Rate(min(hello.ViewRate, 1000))
 	w := s.gateway.world.Load()
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
-		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start), Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm,
-		Scripted:          w.Scripts != nil,
-		MessagesPerSecond: uint32(s.config.Limits.Rate), IdleTimeoutMs: uint32(s.config.Limits.IdleTimeout.Milliseconds()),
+		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start),
+		Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm, Scripted: w.Scripts != nil,
+		MessagesPerSecond: uint32(s.config.Limits.Rate),
+		IdleTimeoutMs:     uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
 }
 
@@ -217,8 +222,10 @@ func (s *session) checkTime(now time.Time) {
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("no Hello came within %v", limits.HelloTimeout))
 	case s.phase == anonymous && now.Sub(s.opened) > limits.LoginTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("no login came within %v", limits.LoginTimeout))
-	case s.phase == anonymous && now.Sub(s.opened) > 2*limits.HelloTimeout && s.gateway.Connections() > limits.Connections*9/10:
-		s.drop(proto.Reason_SILENT, fmt.Sprintf("no login came within %v, and the server is nearly full", 2*limits.HelloTimeout))
+	case s.phase == anonymous && now.Sub(s.opened) > 2*limits.HelloTimeout &&
+		s.gateway.Connections() > limits.Connections*9/10:
+		s.drop(proto.Reason_SILENT,
+			fmt.Sprintf("no login came within %v, and the server is nearly full", 2*limits.HelloTimeout))
 	case now.Sub(s.heard) > limits.IdleTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("nothing came for %v", limits.IdleTimeout))
 	}
@@ -234,7 +241,8 @@ func (s *session) dropOverQuota() {
 
 // drop ends the session, and tells the client why.
 func (s *session) drop(reason proto.Reason, detail string) {
-	if s.lingers = false; s.phase != over {
+	s.lingers = false
+	if s.phase != over {
 		s.out.send(goodbye(reason, detail))
 		s.cause = reason
 		s.hangUp()

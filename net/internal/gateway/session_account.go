@@ -38,10 +38,14 @@ func (s *session) replied(now time.Time, r reply) {
 }
 
 func (s *session) showAccount(r reply) {
-	account := &proto.Account{Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role}
+	account := &proto.Account{
+		Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role,
+	}
 	for _, c := range r.characters {
 		c.FollowMaps(s.gateway.world.Load().World)
-		account.Characters = append(account.Characters, &proto.CharacterSummary{Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map})
+		account.Characters = append(account.Characters, &proto.CharacterSummary{
+			Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map,
+		})
 	}
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Account{Account: account}})
 }

@@ -51,7 +51,8 @@ func (s *session) ended(reason proto.Reason) {
 	if was == over {
 		return
 	}
-	switch s.phase, s.route = choosing, nil; {
+	s.phase, s.route = choosing, nil
+	switch {
 	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED || reason == proto.Reason_SHUTTING_DOWN:
 		s.drop(reason, reasonDetails[reason])
 	case reason == proto.Reason_SESSION_OVER:
@@ -100,7 +101,8 @@ func (s *session) sendToken(now time.Time, stay uint64) {
 
 // inOrder counts a command, and drops a client that has misnumbered it.
 func (s *session) inOrder(seq uint32) bool {
-	if s.seq++; seq != s.seq {
+	s.seq++
+	if seq != s.seq {
 		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", seq, s.seq))
 	}
 	return s.phase != over
@@ -122,7 +124,8 @@ func (s *session) command(c zoneio.Command) {
 // dropAsUnanswered drops a client that keeps sending commands while none can be answered.
 func (s *session) dropAsUnanswered() {
 	most := s.config.Limits.Queue + shard.MaxShed
-	s.drop(proto.Reason_FLOODING, fmt.Sprintf("at most %d commands may wait for an answer; send none while queued", most))
+	s.drop(proto.Reason_FLOODING,
+		fmt.Sprintf("at most %d commands may wait for an answer; send none while queued", most))
 }
 
 func (s *session) sendChunk(get *proto.GetMap) {
@@ -137,7 +140,8 @@ func (s *session) sendChunk(get *proto.GetMap) {
 		return
 	}
 	chunk := data[get.Chunk*chunkSize:]
-	if chunk = chunk[:min(len(chunk), chunkSize)]; !s.visit.Fetch(s.heard, len(chunk)) {
+	chunk = chunk[:min(len(chunk), chunkSize)]
+	if !s.visit.Fetch(s.heard, len(chunk)) {
 		s.drop(proto.Reason_FLOODING, "too many maps have been fetched from your address; keep those that you have")
 		return
 	}

@@ -59,7 +59,8 @@ func (s *streams) adopt(socket net.Conn, a *arrival) {
 				c.flush()
 			})
 			n, err := socket.Read(buffer)
-			if unread = append(unread, buffer[:n]...); n == 0 && err != nil {
+			unread = append(unread, buffer[:n]...)
+			if n == 0 && err != nil {
 				break
 			}
 		}

@@ -55,7 +55,8 @@ func TestCommandsFromTheLoginQueueAreBounded(t *testing.T) {
 		seated.Ask(client.Leave())
 		eager.Until(func() bool { return len(busy) >= queued+shed })
 	})
-	equal(t, "busy answers", busy, slices.Concat(slices.Repeat([]bool{false}, queued), slices.Repeat([]bool{true}, shed)))
+	equal(t, "busy answers", busy,
+		slices.Concat(slices.Repeat([]bool{false}, queued), slices.Repeat([]bool{true}, shed)))
 }
 
 func TestCommandsForAShardThatDoesNotTickAreBounded(t *testing.T) {

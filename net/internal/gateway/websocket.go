@@ -55,7 +55,8 @@ func (c *connection) receive(now time.Time, data []byte) (used int) {
 	}
 	for c.session.phase != over {
 		n := c.unwrap(now, data[used:])
-		if used += n; n == 0 {
+		used += n
+		if n == 0 {
 			return used
 		}
 	}
@@ -152,10 +153,12 @@ func (c *connection) handshake(now time.Time, data []byte) (used int) {
 			return nil, nil
 		}
 		cause = proto.Reason_FORBIDDEN
-		return nil, ws.RejectConnectionError(ws.RejectionStatus(http.StatusForbidden), ws.RejectionReason("pages of that origin may not connect; see server.origins"))
+		return nil, ws.RejectConnectionError(ws.RejectionStatus(http.StatusForbidden),
+			ws.RejectionReason("pages of that origin may not connect; see server.origins"))
 	}
 	_, err := upgrader.Upgrade(readWriter{bytes.NewReader(data[:end+4]), &answer})
-	if c.writeRaw(answer.Bytes()); err != nil {
+	c.writeRaw(answer.Bytes())
+	if err != nil {
 		c.session.drop(cause, "")
 	}
 	c.websocket.open = err == nil

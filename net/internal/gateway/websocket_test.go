@@ -19,7 +19,8 @@ import (
 )
 
 func handshake(headers string) []byte {
-	return []byte("GET / HTTP/1.1\r\nHost: game.example:80\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n" +
+	return []byte("GET / HTTP/1.1\r\nHost: game.example:80\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n" +
+		"Sec-WebSocket-Version: 13\r\n" +
 		"Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\n" + headers + "\r\n")
 }
 
@@ -46,7 +47,9 @@ func upgrade(t *testing.T, realm *realmtest.Realm, data []byte, piece int) (int,
 }
 
 func TestWhichOriginsMayConnect(t *testing.T) {
-	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) { c.Gateway.Origins = []string{"https://friend.example/"} })
+	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) {
+		c.Gateway.Origins = []string{"https://friend.example/"}
+	})
 	for origin, want := range map[string]int{
 		"http://game.example:80": 101, "https://FRIEND.example": 101, "http://friend.example": 403,
 		"http://game.example:81": 403, "https://friend.example.org": 403, "null": 403,
@@ -58,9 +61,14 @@ func TestWhichOriginsMayConnect(t *testing.T) {
 }
 
 func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
-	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) { c.Gateway.Limits.Rate, c.Gateway.Limits.Burst = 1, 20 })
+	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) {
+		c.Gateway.Limits.Rate, c.Gateway.Limits.Burst = 1, 20
+	})
 	hello := client.NewSession(nil, 0).Flush(time.Now())
-	greeting := bytes.Join([][]byte{handshake(""), masked(ws.OpBinary, false, hello[:2]), masked(ws.OpPing, true, nil), masked(ws.OpContinuation, true, hello[2:])}, nil)
+	greeting := bytes.Join([][]byte{
+		handshake(""), masked(ws.OpBinary, false, hello[:2]), masked(ws.OpPing, true, nil),
+		masked(ws.OpContinuation, true, hello[2:]),
+	}, nil)
 	for name, c := range map[string]struct {
 		then []byte
 		want proto.Reason
@@ -86,7 +94,8 @@ func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
 				header, err := ws.ReadHeader(reader)
 				realm.Must(err)
 				payload, err := io.ReadAll(io.LimitReader(reader, header.Length))
-				if realm.Must(err); header.OpCode == ws.OpClose {
+				realm.Must(err)
+				if header.OpCode == ws.OpClose {
 					code, closing = ws.ParseCloseFrameData(payload)
 				} else if header.OpCode == ws.OpBinary {
 					_ = session.Consume(time.Now(), payload, func(*proto.ServerMessage) error { return nil })
@@ -111,11 +120,16 @@ func TestAGuestNeedsItsKeyAndTheSetting(t *testing.T) {
 	first, again := realm.Dial(), realm.Dial()
 	first.Ask(client.Guest(""))
 	name, secret, _ := strings.Cut(first.Account.GuestKey, ":")
-	if again.Ask(client.Guest(first.Account.GuestKey)); len(again.Account.Characters) != 1 || again.Account.Characters[0].Name != name {
+	again.Ask(client.Guest(first.Account.GuestKey))
+	if len(again.Account.Characters) != 1 || again.Account.Characters[0].Name != name {
 		t.Errorf("%s came back as %v", name, again.Account)
 	}
-	for _, wrong := range []*proto.ClientMessage{client.Guest(name + ":"), client.Guest("nobody:" + secret), client.Login(name, secret), client.Login(name, "")} {
-		if err := realm.Dial().Request(realm.Ctx, wrong); err == nil || !strings.HasPrefix(err.Error(), "bad_credentials") {
+	wrongLogins := []*proto.ClientMessage{
+		client.Guest(name + ":"), client.Guest("nobody:" + secret), client.Login(name, secret), client.Login(name, ""),
+	}
+	for _, wrong := range wrongLogins {
+		err := realm.Dial().Request(realm.Ctx, wrong)
+		if err == nil || !strings.HasPrefix(err.Error(), "bad_credentials") {
 			t.Errorf("{%v} got %v", wrong, err)
 		}
 	}

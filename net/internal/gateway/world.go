@@ -37,11 +37,13 @@ const maxDungeons = 16
 // from one goroutine at a time.
 func (g *Gateway) SetWorld(w *content.World) {
 	next := &servedWorld{w, map[string]servedMap{}, sync.OnceValue(func() []nav.Place {
-		return slices.DeleteFunc(slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places), func(p nav.Place) bool { return w.Maps[p.Map].Private })
+		places := slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places)
+		return slices.DeleteFunc(places, func(p nav.Place) bool { return w.Maps[p.Map].Private })
 	}), nil}
 	if last := g.world.Load(); last != nil {
 		for hash, m := range last.maps {
-			if m.retired = cmp.Or(m.retired, time.Now()); time.Since(m.retired) < keptMaps {
+			m.retired = cmp.Or(m.retired, time.Now())
+			if time.Since(m.retired) < keptMaps {
 				next.maps[hash] = m
 			}
 		}
@@ -50,7 +52,8 @@ func (g *Gateway) SetWorld(w *content.World) {
 		next.maps[string(m.Hash)] = servedMap{data: m.Data}
 		for _, warp := range m.Grid.Exits() {
 			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
-			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons && !slices.ContainsFunc(next.dungeons, named) {
+			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons &&
+				!slices.ContainsFunc(next.dungeons, named) {
 				next.dungeons = append(next.dungeons, w.Named(warp.To))
 			}
 		}

@@ -36,7 +36,8 @@ func (b budget[K]) spend(now time.Time, key K, units int) (wait time.Duration) {
 		fullAt = now
 	}
 	fullAt = fullAt.Add(b.refill(units))
-	if wait = fullAt.Sub(now) - b.period; wait > 0 {
+	wait = fullAt.Sub(now) - b.period
+	if wait > 0 {
 		return wait
 	}
 	b.fullAt.Add(key, fullAt)

@@ -136,7 +136,8 @@ func (v *Visit) Leave(now time.Time) {
 			here.bots--
 			t.loadTests.Add(v.from, now.Add(loadTestLife))
 		}
-		if here.connections--; here.connections == 0 {
+		here.connections--
+		if here.connections == 0 {
 			delete(t.present, v.from)
 		}
 	})

@@ -10,7 +10,10 @@ import (
 var noon = time.Unix(1e9, 0)
 
 func newBook() *Tracker {
-	return New(Config{Connections: 2, Logins: 4, Accounts: 2, Guesses: 3, Trusted: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
+	return New(Config{
+		Connections: 2, Logins: 4, Accounts: 2, Guesses: 3,
+		Trusted: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")},
+	})
 }
 
 func arrive(t *testing.T, b *Tracker, now time.Time, address string, want bool) *Visit {
@@ -54,7 +57,8 @@ func TestComingAndGoingIsWorkToo(t *testing.T) {
 	if !v.Fetch(noon, 4000<<10) || v.Fetch(noon, 100<<10) {
 		t.Error("its maps are not limited to 4 MiB")
 	}
-	if v.Leave(noon); len(b.present) > 0 {
+	v.Leave(noon)
+	if len(b.present) > 0 {
 		t.Errorf("%v are left", b.present)
 	}
 }
@@ -104,7 +108,8 @@ func TestAnAddressIsThrottledAfterAFewTriesAndForAWhile(t *testing.T) {
 				t.Errorf("after %d %s it is throttled: %v", tries, name, got)
 			}
 		}
-		if trusted.Throttled(noon) || v.Throttled(noon.Add(5*time.Minute)) || arrive(t, b, noon, "192.0.2.2:1", true).Throttled(noon) {
+		if trusted.Throttled(noon) || v.Throttled(noon.Add(5*time.Minute)) ||
+			arrive(t, b, noon, "192.0.2.2:1", true).Throttled(noon) {
 			t.Errorf("%s count against a trusted address, or another, or for ever", name)
 		}
 	}

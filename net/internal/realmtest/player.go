@@ -32,7 +32,8 @@ func (r *Realm) Dial() *Player {
 	r.t.Cleanup(func() { _ = conn.Close() })
 	p := &Player{Conn: conn, realm: r}
 	conn.OnMessage = func(m *proto.ServerMessage) {
-		p.Answers, p.Events = append(p.Answers, m.GetView().GetAnswers()...), append(p.Events, m.GetView().GetEvents()...)
+		p.Answers = append(p.Answers, m.GetView().GetAnswers()...)
+		p.Events = append(p.Events, m.GetView().GetEvents()...)
 		for _, v := range conn.Violations() {
 			r.t.Errorf("%s: %s", v.Rule, v.Detail)
 		}

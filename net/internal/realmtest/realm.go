@@ -92,9 +92,12 @@ func (r *Realm) defaults() Config {
 		Size: roster.Size{Count: 1, Max: 1, Capacity: 2000},
 		Node: node.Config{
 			Roster: roster.Config{World: r.World, FirstShard: 1, Tuning: roster.Tuning{
-				Linger: time.Minute, Settings: zoneio.Settings{Death: zoneio.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour}},
+				Linger: time.Minute, Settings: zoneio.Settings{
+					Death: zoneio.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour},
+				},
 			}},
-			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB.Characters, Clock: r.clock, Log: zap.New(core),
+			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB.Characters,
+			Clock: r.clock, Log: zap.New(core),
 		},
 		Gateway: gateway.Config{
 			World: r.World, Store: r.DB.Accounts, Log: zap.New(core), Loops: 2, BotKey: Key, TestCommands: true,

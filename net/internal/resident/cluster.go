@@ -71,7 +71,8 @@ func (p *Pool) search(ctx context.Context) {
 				started[number] = time.Now()
 				p.admit(move{Number: number})
 			}
-			if queries++; queries%queriesAtOnce == 0 {
+			queries++
+			if queries%queriesAtOnce == 0 {
 				sleep(ctx, roundPause)
 			}
 		}

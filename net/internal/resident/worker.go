@@ -93,17 +93,21 @@ func (w *worker) round() {
 	w.pipes.Deliver(now)
 	w.takeExpected()
 	for _, r := range w.residents {
-		if r.bot == nil && !r.away && !now.Before(r.due) && (r.token != "" || w.entering*w.pool.config.Workers < loginsAtOnce) {
+		mayLogIn := r.token != "" || w.entering*w.pool.config.Workers < loginsAtOnce
+		if r.bot == nil && !r.away && !now.Before(r.due) && mayLogIn {
 			w.dial(r, now)
 		}
 		if r.bot == nil {
 			continue
 		}
 		if err := w.step(r, now); err != nil {
-			if w.disconnect(r); !r.refused {
-				w.pool.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number), zap.Error(err))
+			w.disconnect(r)
+			if !r.refused {
+				w.pool.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number),
+					zap.Error(err))
 			}
-			if r.due, r.refused = now.Add(retryPause), true; w.pool.config.Cluster != nil {
+			r.due, r.refused = now.Add(retryPause), true
+			if w.pool.config.Cluster != nil {
 				w.release(r) // another node may have it by now
 			}
 		} else if to := r.bot.Redirect(); to != nil {
@@ -130,7 +134,8 @@ func (w *worker) dial(r *resident, now time.Time) {
 				r.online, r.refused = true, false
 				w.entering--
 			case bot.Violated:
-				config.Log.Error("the server broke a rule of the protocol", zap.Int("resident", r.number), zap.String("detail", n.Violation.Detail))
+				config.Log.Error("the server broke a rule of the protocol", zap.Int("resident", r.number),
+					zap.String("detail", n.Violation.Detail))
 			}
 		},
 	}, now)
@@ -141,7 +146,8 @@ func (w *worker) step(r *resident, now time.Time) error {
 	if open && len(frames) == 0 && now.Before(r.due) {
 		return nil
 	}
-	if w.steps++; w.steps%stepsAtOnce == 0 {
+	w.steps++
+	if w.steps%stepsAtOnce == 0 {
 		runtime.Gosched()
 	}
 	out, err := r.bot.Step(now, frames)
@@ -161,7 +167,8 @@ func (w *worker) disconnect(r *resident) {
 	if r.bot == nil {
 		return
 	}
-	if r.pipe.Close(); !r.online {
+	r.pipe.Close()
+	if !r.online {
 		w.entering--
 	}
 	r.bot, r.pipe, r.memory, r.online = nil, nil, nil, false
