@@ -76,7 +76,8 @@ func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err err
 
 	progress := newProgress(out.stderr)
 	report, err := load.Run(ctx, plan, progress.show)
-	if progress.end(); err != nil {
+	progress.end()
+	if err != nil {
 		return err
 	}
 	var summary strings.Builder

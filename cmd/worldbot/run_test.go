@@ -117,7 +117,7 @@ func TestMarketBotsTradeAndTheBooksBalance(t *testing.T) {
 func TestBotsPlayOverEveryTransport(t *testing.T) {
 	keys := t.TempDir()
 	plain, _ := serve(t, burrows)
-	secure, s := serve(t, burrows, servertest.Certify(t, keys)...)
+	secure, s := serve(t, burrows, servertest.WriteCertificate(t, keys)...)
 	for _, args := range [][]string{
 		{"--data", plain, "--transport", "ws"}, {"--data", secure}, {"--data", secure, "--transport", "ws"},
 		{"--data", secure, "--addr", "wss://" + s.HTTP + "/ws", "--ca", keys + "/cert.pem"},

@@ -39,7 +39,8 @@ func TestNoSecretIsShown(t *testing.T) {
 	}
 	for _, line := range []string{"create-account bo --password-stdin", "reset-password ada --password-stdin", "status --json", "find ada --json", "reload", "log --json"} {
 		got := servertest.Run(t, "new "+mark, append([]string{"admin", "--data", data}, strings.Fields(line)...)...)
-		if shown[line] = got.Out + got.Err; got.Status != 0 {
+		shown[line] = got.Out + got.Err
+		if got.Status != 0 {
 			t.Errorf("%s gave %+v", line, got)
 		}
 	}

@@ -37,7 +37,7 @@ func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
 	flags.StringVar(&t.transport, "transport", "tcp", "connect over `NAME`, tcp or ws, unless --addr is a URL")
 	flags.StringVar(&t.authority, "ca", "", "trust the certificates in the PEM `FILE`")
 	flags.BoolVar(&t.reconnect, "reconnect", false, "have bots wait for a server that goes down, or go on at another node, and check what it kept")
-	return t.aim
+	return t.configure
 }
 
 type target struct {
@@ -46,7 +46,7 @@ type target struct {
 	reconnect                     bool
 }
 
-func (t *target) aim(plan *load.Plan) error {
+func (t *target) configure(plan *load.Plan) error {
 	run, err := runfile.Read(t.data[0])
 	if t.address == "" && err != nil {
 		return err

@@ -92,7 +92,8 @@ func (l *line) await(fits func(*proto.ServerMessage) bool) *proto.ServerMessage 
 		if m.GetAccount() != nil {
 			l.characters = m.GetAccount().Characters
 		}
-		if l.epoch = max(l.epoch, m.GetArrival().GetEpoch()); err != nil || m.GetGoodbye() != nil || fits(m) {
+		l.epoch = max(l.epoch, m.GetArrival().GetEpoch())
+		if err != nil || m.GetGoodbye() != nil || fits(m) {
 			return m
 		}
 	}

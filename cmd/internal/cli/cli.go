@@ -1,4 +1,4 @@
-// Package cli gives both programs the same manners: errors in one form, and the
+// Package cli has what both programs share on the command line: one form of errors, and the
 // exit statuses 0 for done, 1 for failed and 2 for wrong usage or config.
 package cli
 
@@ -57,7 +57,8 @@ func Run(ctx context.Context, root *cobra.Command, args []string, streams Stream
 		return 0
 	}
 	for line := range strings.Lines(err.Error()) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", root.Name(), content.Printable(line))
 		}
 	}

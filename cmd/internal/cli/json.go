@@ -15,6 +15,6 @@ func WriteJSON(w io.Writer, value any) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, Inert(text.String(), "\n"))
+	_, err := io.WriteString(w, EscapeControls(text.String(), "\n"))
 	return err
 }

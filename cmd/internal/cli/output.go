@@ -47,7 +47,7 @@ func sameFile(a, b io.Writer) bool {
 	return os.SameFile(stat(a), stat(b))
 }
 
-// flushOutput gives the queues of a command, if it has any, a last moment to empty.
+// flushOutput gives the queues of a command, if it has any, a short time to empty.
 func flushOutput(cmd *cobra.Command) {
 	ctx, cancel := context.WithTimeout(context.Background(), FlushTimeout)
 	defer cancel()
@@ -111,7 +111,7 @@ func calledByLogFatal() bool {
 // capture replaces a file with a pipe that is always read.
 func capture(file **os.File, queue *logqueue.Writer) (release func(), err error) {
 	if !sameFile(queue.Output(), *file) {
-		return func() {}, nil // the game has sent it elsewhere
+		return func() {}, nil // the game has redirected it
 	}
 	reader, writer, err := os.Pipe()
 	if err != nil {

@@ -28,7 +28,7 @@ func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 			time.Sleep(stopGrace)
 			second := <-signals
 			signal.Stop(signals)
-			dieOf(second)
+			exitBySignal(second)
 		}
 	}()
 	return ctx, sync.OnceFunc(func() {
@@ -37,8 +37,8 @@ func Interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	})
 }
 
-// dieOf ends the process as a signal without a handler does, so that a shell sees the cause.
-func dieOf(cause os.Signal) {
+// exitBySignal ends the process as a signal without a handler does, so that a shell sees the cause.
+func exitBySignal(cause os.Signal) {
 	self, err := os.FindProcess(os.Getpid())
 	if err == nil && self.Signal(cause) == nil {
 		time.Sleep(time.Second) // for it to arrive

@@ -1,4 +1,4 @@
-// Package manualtest holds the manual to the code.
+// Package manualtest checks that the manual matches the code.
 package manualtest
 
 import (

@@ -14,9 +14,9 @@ import (
 	"time"
 )
 
-// Certify writes a new certificate for loopback to cert.pem in a folder, and returns
+// WriteCertificate writes a new certificate for loopback to cert.pem in a folder, and returns
 // the flags that have a server use it.
-func Certify(t *testing.T, dir string) []string {
+func WriteCertificate(t *testing.T, dir string) []string {
 	t.Helper()
 	key, _ := ecdsa.GenerateKey(elliptic.P256(), rand.Reader) // it fails only for another curve
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}

@@ -10,8 +10,8 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 )
 
-// patience is how long a test waits before it takes a server for stuck.
-const patience = time.Minute
+// waitTimeout is how long a test waits before it considers a server stuck.
+const waitTimeout = time.Minute
 
 // Launch runs a server whose standard output and error both go to one file, and does not wait for it.
 // One that is stuck is killed.
@@ -22,10 +22,10 @@ func Launch(t *testing.T, output *os.File, data string, args ...string) *Server 
 	if err := s.cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	watchdog := time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
+	watchdog := time.AfterFunc(waitTimeout, func() { _ = s.cmd.Process.Kill() })
 	s.wait = sync.OnceValue(func() Result {
 		defer watchdog.Stop()
-		_ = s.cmd.Wait() // the status says all
+		_ = s.cmd.Wait() // the exit status is read later
 		return Result{Status: s.cmd.ProcessState.ExitCode()}
 	})
 	t.Cleanup(func() { s.Signal(os.Kill) })
@@ -50,7 +50,7 @@ func (s *Server) Wait() Result { return s.wait() }
 // Eventually waits until a condition holds.
 func Eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for giveUp := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+	for giveUp := time.Now().Add(waitTimeout); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(giveUp) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

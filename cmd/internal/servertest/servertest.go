@@ -90,7 +90,7 @@ func StartWithFiles(t *testing.T, files int, data string, args ...string) *Serve
 		t.Fatal(err)
 	}
 	s.wait = sync.OnceValue(func() Result {
-		_ = s.cmd.Wait() // the status says all
+		_ = s.cmd.Wait() // the exit status is read later
 		return Result{s.cmd.ProcessState.ExitCode(), out.String(), errs.String()}
 	})
 	t.Cleanup(func() {

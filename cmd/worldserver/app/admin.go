@@ -130,7 +130,8 @@ func add[Answer any](root *cobra.Command, usage, short string, request func(*wor
 			return cli.WriteJSON(cmd.OutOrStdout(), raw)
 		}
 		var answer Answer
-		if err = json.Unmarshal(raw, &answer); err == nil {
+		err = json.Unmarshal(raw, &answer)
+		if err == nil {
 			show(cmd.OutOrStdout(), answer)
 		}
 		return err

@@ -54,7 +54,8 @@ func (w *words) password(piped bool) string {
 		return ""
 	}
 	line, _ := bufio.NewReader(io.LimitReader(w.stdin, 2<<10)).ReadString('\n')
-	if line = strings.TrimRight(line, "\r\n"); line == "" {
+	line = strings.TrimRight(line, "\r\n")
+	if line == "" {
 		w.err = errors.New("--password-stdin found no password on standard input")
 	}
 	return line

@@ -15,7 +15,7 @@ import (
 	"github.com/tickhold/tickhold/net/admin"
 )
 
-// drainPoll is the time between two looks at a node that is draining.
+// drainPoll is the time between two polls of a node that is draining.
 const drainPoll = 250 * time.Millisecond
 
 func addDrainCommands(root *cobra.Command) {
@@ -47,7 +47,7 @@ func addDrainCommands(root *cobra.Command) {
 	}
 }
 
-// drainNode waits until a node is empty at two looks in a row, so that its last redirects have gone out.
+// drainNode waits until a node is empty at two polls in a row, so that its last redirects have gone out.
 func drainNode(cmd *cobra.Command, which admin.NodeName, timeout time.Duration) error {
 	if err := (call{http.MethodPost, "drain", which}).read(cmd, &which); err != nil {
 		return err

@@ -12,7 +12,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// shortTable is the most shards of which the empty ones and the dungeons are listed unasked.
+// shortTable is the most shards for which a table includes empty shards and dungeons by default.
 const shortTable = 24
 
 func printStatus(w io.Writer, s admin.Status, all bool) {
@@ -45,7 +45,8 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 		}
 		fmt.Fprintln(table)
 	}
-	if _ = table.Flush(); empty > 0 {
+	_ = table.Flush()
+	if empty > 0 {
 		fmt.Fprintf(w, "and %s, which --all lists\n", count(empty, "empty shard"))
 	}
 	if dungeons > 0 {

@@ -12,11 +12,11 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// unannounced is a file that is in the data folder from the making of a SQLite realm until it is
-// announced, because the start that makes it may yet fail.
-const unannounced = "realm.new"
+// newRealmMarker is a file that marks a new SQLite realm until the operator has been told of it,
+// because the start that creates the realm may still fail.
+const newRealmMarker = "realm.new"
 
-// openDatabase locks the data folder and opens its realm. It refuses a database that is not that realm's home.
+// openDatabase locks the data folder and opens its realm. It refuses a database that holds another realm.
 func (s *server) openDatabase(ctx context.Context) error {
 	keep := store.RetentionPolicy{
 		Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger),
@@ -39,7 +39,7 @@ func (s *server) openSQLite(ctx context.Context, keep store.RetentionPolicy) (er
 	}
 	s.onStop(s.db.Close)
 	if s.db.StartCount() == 1 {
-		return os.WriteFile(filepath.Join(s.Server.Data, unannounced), nil, 0o600)
+		return os.WriteFile(filepath.Join(s.Server.Data, newRealmMarker), nil, 0o600)
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ func (s *server) openPostgres(ctx context.Context, keep store.RetentionPolicy) e
 
 // announceNewRealm lets an operator who expected an old realm see that this is not it.
 func (s *server) announceNewRealm(w io.Writer) {
-	marked := os.Remove(filepath.Join(s.Server.Data, unannounced)) == nil
+	marked := os.Remove(filepath.Join(s.Server.Data, newRealmMarker)) == nil
 	place, isNew := "PostgreSQL", s.self.ID == 1
 	if s.Database.URL == "" {
 		place, isNew = s.Server.Data, marked

@@ -85,7 +85,8 @@ func awaitSQL(t *testing.T, data, query, want string) {
 	t.Helper()
 	var got servertest.Result
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); {
-		if got = servertest.Run(t, "", "sql", "--data", data, query); got.Out == want {
+		got = servertest.Run(t, "", "sql", "--data", data, query)
+		if got.Out == want {
 			return
 		}
 	}

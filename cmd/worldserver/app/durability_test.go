@@ -62,7 +62,8 @@ func awaitReadiness(t *testing.T, s *servertest.Server, want int) {
 	for giveUp := time.Now().Add(time.Minute); time.Now().Before(giveUp); time.Sleep(50 * time.Millisecond) {
 		response, err := http.Get("http://" + s.Admin + "/readyz")
 		must(t, err)
-		if must(t, response.Body.Close()); response.StatusCode == want {
+		must(t, response.Body.Close())
+		if response.StatusCode == want {
 			return
 		}
 	}

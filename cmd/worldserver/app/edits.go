@@ -15,13 +15,14 @@ func (s *server) checkEdit(ctx context.Context, w *content.World) (notices []str
 	if err != nil {
 		return nil, fmt.Errorf("cannot read from the database which world the realm runs: %w", err)
 	}
-	if w.Succeed(recorded); known == nil {
+	w.Succeed(recorded)
+	if known == nil {
 		return nil, nil
 	}
 	next := identify(w, s.Server.World)
 	adopted := !sameWorld(known, next)
 	if adopted && next.Title != s.adopt {
-		return nil, s.anotherWorld(known, next)
+		return nil, s.wrongWorldError(known, next)
 	}
 	edit := w.EditOf(known)
 	if !edit.MayOrphan() {

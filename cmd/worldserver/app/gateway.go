@@ -31,7 +31,7 @@ func (s *server) gatewayConfig(listening ...net.Addr) netserver.Config {
 	passwords := netserver.Passwords(s.Passwords)
 	passwords.Workers = cmp.Or(passwords.Workers, halfTheCores())
 	limits, q := netserver.Limits(s.Limits), s.Quotas
-	room, _, refusals := shareFiles()
+	room, _, refusals := divideDescriptors()
 	if room < limits.Connections {
 		limits.Connections = room
 		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections", zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))

@@ -34,12 +34,12 @@ func (l httpLog) Write(line []byte) (int, error) {
 
 // servePage serves the game's page, its art and its WebSocket.
 func (s *server) servePage(listener net.Listener) {
-	s.serveHTTP(listener, web.Game(web.Config{World: s.live.world.Load, Socket: s.gate, Log: s.log.Named("world")}))
+	s.serveHTTP(listener, web.Game(web.Config{World: s.liveConfig.world.Load, Socket: s.gate, Log: s.log.Named("world")}))
 }
 
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
 	log := s.log.Named("server")
-	_, most, _ := shareFiles()
+	_, most, _ := divideDescriptors()
 	h := &http.Server{
 		Handler: handler, ReadTimeout: httpTimeout, WriteTimeout: httpTimeout, MaxHeaderBytes: maxHeaders,
 		ErrorLog: stdlog.New(httpLog{log}, "", 0),

@@ -16,8 +16,8 @@ func identify(w *content.World, dir string) *content.Identity {
 	return w.Identity(dir)
 }
 
-// anotherWorld refuses a world that is not the one that the realm's characters live in.
-func (s *server) anotherWorld(known, next *content.Identity) error {
+// wrongWorldError refuses a world that is not the one that the realm's characters live in.
+func (s *server) wrongWorldError(known, next *content.Identity) error {
 	back, other := "--world DIR", "another --data folder"
 	if known.Folder != "" {
 		back = "--world " + content.Printable(known.Folder)

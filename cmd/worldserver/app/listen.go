@@ -11,17 +11,17 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 )
 
-// ownFiles is about how many descriptors the server needs besides its clients'.
-const ownFiles = 64
+// reservedDescriptors is about how many descriptors the server needs besides its clients'.
+const reservedDescriptors = 64
 
-// shareFiles returns how many connections the game may have, how many each HTTP listener, and how many may be
+// divideDescriptors returns how many connections the game may have, how many each HTTP listener, and how many may be
 // open to be refused, so that however many come, the database and a reload can still open their files.
-func shareFiles() (game, http, refusals int) {
+func divideDescriptors() (game, http, refusals int) {
 	files := usage.MaxOpenFiles()
 	http = min(max(files/16, 8), 1024)
 	refusals = min(http, 256)
 	const httpShares = 3 // the two listeners, and the images that one is sending
-	return max(files-ownFiles-httpShares*http-refusals, 1), http, refusals
+	return max(files-reservedDescriptors-httpShares*http-refusals, 1), http, refusals
 }
 
 // listenAll opens the three listeners, and notes where they are in s.run.

@@ -72,7 +72,8 @@ func overWebSocket(t *testing.T, socket net.Conn, headers string, login *proto.C
 			must(t, err)
 			m := new(proto.ServerMessage)
 			must(t, protobuf.Unmarshal(body, m))
-			switch data = data[size:]; {
+			data = data[size:]
+			switch {
 			case m.GetGoodbye() != nil:
 				goodbye = m.GetGoodbye().Reason.Label()
 			case m.GetRefused() != nil:
@@ -206,7 +207,7 @@ func TestAFullServerRefusesAWebSocketInHTTPAndKeepsNoSocket(t *testing.T) {
 	for _, secure := range []bool{false, true} {
 		data, flags := t.TempDir(), []string{"--set", "limits.connections=1"}
 		if secure {
-			flags = append(flags, servertest.Certify(t, data)...)
+			flags = append(flags, servertest.WriteCertificate(t, data)...)
 		}
 		s := servertest.Start(t, data, flags...)
 		first, err := s.GameEndpoint(false).Dial(t.Context(), new(client.Maps))
@@ -232,7 +233,7 @@ func TestAFullServerRefusesAWebSocketInHTTPAndKeepsNoSocket(t *testing.T) {
 func TestFailedTLSHandshakesAreSampled(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
-	s := servertest.Start(t, data, servertest.Certify(t, data)...)
+	s := servertest.Start(t, data, servertest.WriteCertificate(t, data)...)
 	socket := dialFrom(t, "127.0.0.1", s.HTTP)
 	_, _ = socket.Write(bytes.Repeat([]byte{0xff}, 5))
 	_, _ = io.ReadAll(socket)

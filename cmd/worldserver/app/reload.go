@@ -17,14 +17,14 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// live is the settings and the world in force in a running server. It implements [admin.Settings].
-type live struct {
+// liveConfig is the settings and the world in force in a running server. It implements [admin.Settings].
+type liveConfig struct {
 	server  *server
 	sources config.Sources
 
 	mu       sync.Mutex
 	settings config.Settings
-	adjusted adjustments
+	adjusted overrides
 	world    atomic.Pointer[content.World] // changed only with mu held
 }
 
@@ -36,7 +36,7 @@ func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	}
 }
 
-func (l *live) Reload() (admin.Reloaded, error) {
+func (l *liveConfig) Reload() (admin.Reloaded, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	log := l.server.log.Named("server")
@@ -84,11 +84,11 @@ func (l *live) Reload() (admin.Reloaded, error) {
 	if len(done.NeedRestart) > 0 {
 		log.Warn("some settings need a restart", zap.Strings("settings", done.NeedRestart))
 	}
-	l.adjusted = adjustments{}
+	l.adjusted = overrides{}
 	return done, l.apply(next)
 }
 
-// worldChanges lists what becomes of the maps, and so of those who are on them.
+// worldChanges lists what a reload does to each map, and to the characters on it.
 func worldChanges(from, to *content.World) []string {
 	lines := []string{"the world's files"}
 	inherited := map[*content.Map]bool{}
@@ -112,7 +112,7 @@ func worldChanges(from, to *content.World) []string {
 	return lines
 }
 
-func (l *live) renewCertificate(settings config.TLS) error {
+func (l *liveConfig) renewCertificate(settings config.TLS) error {
 	s, was := l.server, l.server.run.Certificate
 	if err := s.loadCertificate(settings); err != nil || s.run.Certificate == was {
 		return err
@@ -121,13 +121,13 @@ func (l *live) renewCertificate(settings config.TLS) error {
 	return runfile.Write(s.Server.Data, s.run)
 }
 
-func (l *live) Residents() int {
+func (l *liveConfig) Residents() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.settings.Residents.Count
 }
 
-func (l *live) SetResidents(count int) error {
+func (l *liveConfig) SetResidents(count int) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	next, err := l.settings.WithResidents(count)
@@ -138,13 +138,13 @@ func (l *live) SetResidents(count int) error {
 	return l.apply(next)
 }
 
-func (l *live) Size(m *content.Map) roster.Size {
+func (l *liveConfig) Size(m *content.Map) roster.Size {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.settings.Size(m)
 }
 
-func (l *live) Resize(m *content.Map, size roster.Size) error {
+func (l *liveConfig) Resize(m *content.Map, size roster.Size) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	next, err := l.settings.WithSize(content.Key(m.Name), size)
@@ -155,7 +155,7 @@ func (l *live) Resize(m *content.Map, size roster.Size) error {
 	return l.apply(next)
 }
 
-func (l *live) apply(next config.Settings) error {
+func (l *liveConfig) apply(next config.Settings) error {
 	s := l.server
 	l.settings = next
 	s.node.Send(roster.Reconfigure{Tuning: tuningOf(next, l.world.Load()), World: l.world.Load()})

@@ -76,7 +76,7 @@ func (r *replayer) run(cmd *cobra.Command, path string) error {
 	}
 	log := cmd.ErrOrStderr()
 	if build := player.Header.Build; build != cli.DescribeBuild() {
-		fmt.Fprintf(log, "It was recorded by another build: %s\n", cli.Inert(build, ""))
+		fmt.Fprintf(log, "It was recorded by another build: %s\n", cli.EscapeControls(build, ""))
 	}
 	for err == nil && (r.stop == 0 || player.Steps < r.stop) {
 		err = errors.Join(player.Next(), cmd.Context().Err())
@@ -89,7 +89,7 @@ func (r *replayer) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	fmt.Fprintf(log, "%d steps of %s, over %v, did what was recorded.\n",
-		player.Steps, cli.Inert(player.Header.Map.Name, ""), player.Now.Sub(player.First))
+		player.Steps, cli.EscapeControls(player.Header.Map.Name, ""), player.Now.Sub(player.First))
 	if player.Steps < r.stop {
 		return fmt.Errorf("the recording ends before step %d", r.stop)
 	}

@@ -14,7 +14,8 @@ func FuzzRouteLines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		var out strings.Builder
 		line, _, _ = strings.Cut(line, "\n")
-		if _ = answerRoutes(w, strings.NewReader(line[:min(len(line), 1000)]+"\ntown 0 0 cave 1 0"), &out); !strings.HasSuffix(out.String(), "2.000000\n") {
+		_ = answerRoutes(w, strings.NewReader(line[:min(len(line), 1000)]+"\ntown 0 0 cave 1 0"), &out)
+		if !strings.HasSuffix(out.String(), "2.000000\n") {
 			t.Errorf("the next line was answered %q", out.String())
 		}
 	})

@@ -15,7 +15,8 @@ import (
 )
 
 func (s *server) loadSecrets() (err error) {
-	if s.run.AdminToken, err = s.secret(s.Server.AdminToken, "admin_token"); err == nil {
+	s.run.AdminToken, err = s.secret(s.Server.AdminToken, "admin_token")
+	if err == nil {
 		s.run.BotKey, err = s.secret(s.Bots.Key, "bot_key")
 	}
 	return err

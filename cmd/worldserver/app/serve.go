@@ -20,7 +20,7 @@ import (
 	"github.com/tickhold/tickhold/net/admin"
 )
 
-// gcPercent is half of Go's own. Play makes little garbage, so memory is the dearer.
+// gcPercent is half of Go's own. Play makes little garbage, so memory matters more than collection time.
 const gcPercent = 50
 
 // serve runs a realm until a signal comes, or the realm fails.
@@ -53,8 +53,8 @@ func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) err
 	defer logger.Close()
 
 	s := &server{setup: setup, game: g, log: logger, adopt: adopt}
-	s.live = &live{server: s, sources: sources, settings: setup.Settings}
-	s.live.world.Store(setup.world)
+	s.liveConfig = &liveConfig{server: s, sources: sources, settings: setup.Settings}
+	s.liveConfig.world.Store(setup.world)
 	if err := s.start(ctx); err != nil {
 		return errors.Join(err, s.stop())
 	}
@@ -66,7 +66,7 @@ func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) err
 	for running := true; running; {
 		select {
 		case <-hangUps:
-			_, _ = s.live.Reload() // it logs the outcome
+			_, _ = s.liveConfig.Reload() // it logs the outcome
 		case <-ctx.Done():
 			running = false
 		case <-s.node.Failed():

@@ -24,16 +24,16 @@ import (
 	"github.com/tickhold/tickhold/world/clock"
 )
 
-// saveTimeout leaves, of the ten seconds that stopping may take, enough for a
+// saveTimeout bounds the last saves. Stopping may take ten seconds, and the rest of those is for a
 // commit that is waiting for a locked database to give up.
 const saveTimeout = 7 * time.Second
 
 // server is the parts of a running realm, wired together.
 type server struct {
 	*setup
-	game game
-	log  *logging.Logger
-	live *live
+	game       game
+	log        *logging.Logger
+	liveConfig *liveConfig
 	// adopt is the name of a world that the realm may move to, although it is not the realm's own.
 	adopt string
 
@@ -105,13 +105,13 @@ func (s *server) start(waiting context.Context) (err error) {
 	s.onStop(func() error {
 		ctx, cancel := context.WithTimeout(ctx, saveTimeout)
 		defer cancel()
-		defer s.staffLog.Finish(ctx) // in the time that the saves leave
+		defer s.staffLog.Finish(ctx) // it gets whatever time the saves leave
 		return s.node.Stop(ctx)
 	})
 	if s.bus != nil {
 		select { // until the first renewal of its lease, it knows no other node to show or to ask
 		case <-changes:
-			s.introduce(waiting)
+			s.announceNode(waiting)
 		case <-s.node.Failed():
 		case <-waiting.Done():
 		}
@@ -131,7 +131,7 @@ func (s *server) start(waiting context.Context) (err error) {
 	}
 	s.startResidents(gatewayConfig)
 	if s.bus != nil {
-		s.shareAdjustments(ctx)
+		s.shareOverrides(ctx)
 	}
 	s.servePage(page)
 	s.serveAdmin(running, api, gatewayConfig.Limits.Connections)

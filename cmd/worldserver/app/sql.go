@@ -50,7 +50,8 @@ with tabs between its values. NULL is \N, and a tab or a line break in a value i
 func tabSeparated(row []sql.NullString) string {
 	cells := make([]string, len(row))
 	for i, value := range row {
-		if cells[i] = `\N`; value.Valid {
+		cells[i] = `\N`
+		if value.Valid {
 			cells[i] = content.Printable(strings.ReplaceAll(value.String, `\`, `\\`))
 		}
 	}

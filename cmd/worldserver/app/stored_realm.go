@@ -26,7 +26,8 @@ func realmFlags(cmd *cobra.Command) func() (storedRealm, error) {
 			return realm, err // a database that is named alone has nothing to do with the default folder
 		}
 		home, err := store.ReadLocation(realm.dir)
-		if realm.url = cmp.Or(realm.url, home.URL); err != nil || realm.url == "" {
+		realm.url = cmp.Or(realm.url, home.URL)
+		if err != nil || realm.url == "" {
 			return realm, err
 		}
 		return realm, home.CheckPostgres(cmd.Context(), realm.url)

@@ -12,29 +12,29 @@ import (
 	"github.com/tickhold/tickhold/net/client"
 )
 
-// Each stormPeriod, all churning bots go at once, and after stormLull all come back.
+// In a storm, which comes every stormPeriod, all churning bots disconnect at once. They return after stormPause.
 const (
 	stormPeriod = 3 * time.Second
-	stormLull   = 500 * time.Millisecond
+	stormPause  = 500 * time.Millisecond
 )
 
-// exit is how a churning bot goes.
+// exit is the way in which a churning bot disconnects.
 type exit uint8
 
 const (
 	leaves exit = iota
 	// resets breaks the connection.
 	resets
-	// fallsSilent is as when a link is lost. It resumes before the server has noticed.
-	fallsSilent
+	// goesSilent imitates a lost link. The bot resumes before the server has noticed.
+	goesSilent
 	exits
 )
 
-// errStorm ends a churning bot's stay.
+// errStorm ends a churning bot's session.
 var errStorm = errors.New("it went in a storm")
 
-// stay is one connection of a bot, and those that it is redirected to.
-type stay struct {
+// session is one connection of a bot, and those that it is redirected to.
+type session struct {
 	server  client.Endpoint
 	planned time.Time
 	entered func()
@@ -43,7 +43,7 @@ type stay struct {
 	socket  io.Closer
 }
 
-func (s *stay) close() {
+func (s *session) close() {
 	if s.socket != nil {
 		_ = s.socket.Close()
 	}
@@ -60,7 +60,7 @@ func (s *Swarm) live(ctx context.Context, m *member, named client.Endpoint, plan
 	if planned.IsZero() {
 		planned = time.Now()
 	}
-	this := &stay{server: s.nodes.pick(named), planned: planned, entered: entered}
+	this := &session{server: s.nodes.pick(named), planned: planned, entered: entered}
 	defer func() {
 		this.entered()
 		this.close()
@@ -77,19 +77,19 @@ func (s *Swarm) live(ctx context.Context, m *member, named client.Endpoint, plan
 		}
 		s.tally.reentering(m)
 		last := this
-		if last.exit != fallsSilent {
+		if last.exit != goesSilent {
 			last.close()
 		}
-		this = &stay{server: s.nodes.pick(named), planned: time.Now().Add(stormLull), entered: last.close}
+		this = &session{server: s.nodes.pick(named), planned: time.Now().Add(stormPause), entered: last.close}
 		if !sleepUntil(ctx, this.planned) {
 			return bot.ErrLeft
 		}
 	}
 }
 
-func (s *Swarm) stormy(this *stay, now time.Time) bool {
+func (s *Swarm) inStorm(this *session, now time.Time) bool {
 	select {
-	case <-s.calm:
+	case <-s.stopChurn:
 		return false
 	default:
 		return !this.stormAt.IsZero() && !now.Before(this.stormAt)

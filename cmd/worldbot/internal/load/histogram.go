@@ -6,7 +6,7 @@ import (
 	hdr "github.com/HdrHistogram/hdrhistogram-go"
 )
 
-// longest is the most that a histogram tells apart.
+// longest is the largest duration that a histogram records exactly.
 const longest = time.Hour
 
 // histogram collects durations, to three digits. The zero value is empty.

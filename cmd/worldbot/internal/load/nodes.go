@@ -11,14 +11,14 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// shunPeriod is how long bots try other nodes first, after one has failed them.
-const shunPeriod = 5 * time.Second
+// avoidPeriod is how long bots try other nodes first, after one has failed them.
+const avoidPeriod = 5 * time.Second
 
 // nodes is where a swarm's bots may connect. It is safe for concurrent use.
 type nodes struct {
 	mu      sync.Mutex
 	realm   *proto.Realm         // the latest that any bot has heard
-	shunned map[string]time.Time // until when, by address
+	avoided map[string]time.Time // until when, by address
 	turn    int
 	changed chan struct{} // holds a token once realm has other nodes
 }
@@ -43,10 +43,10 @@ func (n *nodes) known() *proto.Realm {
 	return n.realm
 }
 
-func (n *nodes) shun(e client.Endpoint) {
+func (n *nodes) avoid(e client.Endpoint) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.shunned[e.Address] = time.Now().Add(shunPeriod)
+	n.avoided[e.Address] = time.Now().Add(avoidPeriod)
 }
 
 // pick returns each node in turn, with the transport of the server that the user named.
@@ -61,7 +61,7 @@ func (n *nodes) pick(named client.Endpoint) client.Endpoint {
 		}
 	}
 	now := time.Now()
-	fit := slices.DeleteFunc(slices.Clone(all), func(e client.Endpoint) bool { return now.Before(n.shunned[e.Address]) })
+	fit := slices.DeleteFunc(slices.Clone(all), func(e client.Endpoint) bool { return now.Before(n.avoided[e.Address]) })
 	if len(fit) == 0 {
 		fit = slices.Concat(all, []client.Endpoint{named})
 	}

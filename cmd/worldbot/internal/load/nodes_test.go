@@ -17,14 +17,15 @@ import (
 )
 
 func TestLoginsGoRoundTheNodesThatHaveNotFailed(t *testing.T) {
-	n := nodes{shunned: map[string]time.Time{}}
+	n := nodes{avoided: map[string]time.Time{}}
 	check := func(named string, want ...string) {
 		t.Helper()
 		var got []string
 		for range want {
 			got = append(got, n.pick(client.Endpoint{Address: named}).Address)
 		}
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("from %s it picked %v, want %v", named, got, want)
 		}
 	}
@@ -33,9 +34,9 @@ func TestLoginsGoRoundTheNodesThatHaveNotFailed(t *testing.T) {
 	check("z:1", "a:1", "tls://b:1")
 	check("ws://z:1", "ws://a:2/ws", "wss://b:1")
 	check("tls://z:1", "tls://b:1", "tls://b:1")
-	n.shun(client.Endpoint{Address: "a:1"})
+	n.avoid(client.Endpoint{Address: "a:1"})
 	check("z:1", "tls://b:1", "tls://b:1")
-	n.shun(client.Endpoint{Address: "tls://b:1"})
+	n.avoid(client.Endpoint{Address: "tls://b:1"})
 	check("z:1", "a:1", "tls://b:1", "z:1")
 }
 

@@ -84,14 +84,15 @@ func (m Mix) total() (sum float64) {
 	return sum
 }
 
-// deal returns the scenario of each of n bots, so that any first few are mixed
+// assign returns the scenario of each of n bots, so that any first few are mixed
 // as nearly as they can be.
-func (m Mix) deal(n int) (dealt []bot.Scenario) {
+func (m Mix) assign(n int) (dealt []bot.Scenario) {
 	owed, total, all := Mix{}, m.total(), bot.Scenarios()
 	for range n {
 		next := all[0]
 		for _, s := range all {
-			if owed[s] += m[s]; owed[s] > owed[next] {
+			owed[s] += m[s]
+			if owed[s] > owed[next] {
 				next = s
 			}
 		}

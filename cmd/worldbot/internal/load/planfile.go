@@ -81,7 +81,8 @@ func (p *Plan) Read(path string) (err error) {
 func (m Mix) Add(name string, weight float64) error {
 	var names []string
 	for _, s := range bot.Scenarios() {
-		if names = append(names, string(s)); !strings.EqualFold(name, string(s)) {
+		names = append(names, string(s))
+		if !strings.EqualFold(name, string(s)) {
 			continue
 		}
 		if weight > 0 {

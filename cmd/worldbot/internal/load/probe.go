@@ -12,7 +12,7 @@ import (
 // spareFiles is what the tool needs open besides its bots' sockets.
 const spareFiles = 32
 
-// Room returns how many bots the process has descriptors for.
+// Room returns how many bots the process has file descriptors for.
 func (p Plan) Room() int {
 	// A churning bot may keep a dead link open beside its new one.
 	return int(float64(usage.MaxOpenFiles()-spareFiles) / (1 + p.Mix[bot.Churn]/p.Mix.total()))
@@ -43,6 +43,6 @@ func Probe(ctx context.Context, plan *Plan) error {
 		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game and its page listen on loopback; "+
 			"to allow them, start worldserver with --set bots.test_commands=true", plan.Address)
 	}
-	plan.introduce(ctx, plan.Realm)
+	plan.logInEverywhere(ctx, plan.Realm)
 	return nil
 }

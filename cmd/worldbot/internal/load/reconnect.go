@@ -17,14 +17,15 @@ import (
 // redialPause is the wait of a bot that has lost the server.
 const redialPause = 300 * time.Millisecond
 
-// persist is live, again after each outage if the plan says so.
-func (s *Swarm) persist(ctx context.Context, m *member, planned time.Time) error {
+// runWithReconnects runs a bot, and runs it again after each outage if the plan says so.
+func (s *Swarm) runWithReconnects(ctx context.Context, m *member, planned time.Time) error {
 	for named := s.plan.Endpoint; ; named, planned = s.plan.Reconnect(), (time.Time{}) {
 		err := s.live(ctx, m, named, planned)
-		if s.plan.Reconnect == nil || !s.isOutage(err) && !s.isSetback(err) {
+		if s.plan.Reconnect == nil || !s.isOutage(err) && !s.isTemporaryRefusal(err) {
 			return err
 		}
-		if s.tally.lostLink(m, errors.Is(err, client.ErrSilent)); !sleepUntil(ctx, time.Now().Add(redialPause)) {
+		s.tally.lostLink(m, errors.Is(err, client.ErrSilent))
+		if !sleepUntil(ctx, time.Now().Add(redialPause)) {
 			return bot.ErrLeft
 		}
 	}
@@ -40,8 +41,8 @@ func (s *Swarm) isOutage(err error) bool {
 	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, client.ErrSilent) || late && s.nodes.known() != nil
 }
 
-// isSetback reports whether an error is a sound node's no, while another node or the database is down.
-func (s *Swarm) isSetback(err error) bool {
+// isTemporaryRefusal reports whether a healthy node refused because another node or the database is down.
+func (s *Swarm) isTemporaryRefusal(err error) bool {
 	refusal, ok := errors.AsType[*client.Refusal](err)
 	if !ok || s.nodes.known() == nil {
 		return false

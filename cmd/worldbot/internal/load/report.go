@@ -81,11 +81,11 @@ type Dungeons struct {
 
 // Returns counts the times that a bot got its character back on a new connection.
 type Returns struct {
-	// Checked had the bag that the bot knew for that revision, and SetBack is those of
-	// them that a crash had taken revisions from.
+	// Checked counts returns whose bag matched what the bot knew of that revision. SetBack counts those of
+	// them in which a crash had lost later revisions.
 	Checked int `json:"checked"`
 	SetBack int `json:"set_back"`
-	// Unseen had a bag that was saved just before the bot could hear of it.
+	// Unseen counts returns with a bag that was saved just before the bot could hear of it.
 	Unseen int `json:"unseen"`
 }
 

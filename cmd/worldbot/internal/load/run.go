@@ -12,8 +12,8 @@ const (
 	// wipeTimeout is the time that a wipe or a dungeon gets past the end of its plan, as a
 	// corpse run can be long.
 	wipeTimeout = 10 * time.Minute
-	// stragglerTimeout is the time for those whom mobs have killed since a wipe.
-	stragglerTimeout = time.Minute
+	// reviveTimeout is the time that bots get to revive if mobs have killed them since a wipe.
+	reviveTimeout = time.Minute
 )
 
 // Run plays a plan to its end, or to that of ctx. Once a second it calls
@@ -28,24 +28,26 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) (*Report, error
 		s.ramp(ctx)
 	} else {
 		s.Resize(plan.Bots, time.Time{})
-		if s.AwaitEntry(ctx); len(plan.Mix) > 1 || plan.Mix[bot.Wipe]+plan.Mix[bot.Dungeon] == 0 {
+		s.AwaitEntry(ctx)
+		if len(plan.Mix) > 1 || plan.Mix[bot.Wipe]+plan.Mix[bot.Dungeon] == 0 {
 			s.warmUp(ctx)
 			s.playUntil(ctx, time.Now().Add(plan.Duration))
 		}
 	}
 	unfinished := s.raid != nil && !s.awaitWipe(ctx)
 	s.awaitBands(ctx)
-	close(s.calm)
-	s.settle(ctx)
+	close(s.stopChurn)
+	s.awaitLogins(ctx)
 	stopProgress()
 
 	report := s.Report()
 	report.Unfinished = unfinished
-	if report.Dungeons.Bots = len(s.bands); len(s.bands) > 0 {
+	report.Dungeons.Bots = len(s.bands)
+	if len(s.bands) > 0 {
 		report.Dungeons.Parties = (len(s.bands) + bot.BandSize - 1) / bot.BandSize
 	}
 	s.Stop()
-	s.tally.addEnding(report)
+	s.tally.addShutdownProblems(report)
 	return report, nil
 }
 
@@ -77,7 +79,7 @@ func (s *Swarm) ramp(ctx context.Context) {
 
 // playUntil ends early if every bot has failed.
 func (s *Swarm) playUntil(ctx context.Context, end time.Time) {
-	for time.Now().Before(end) && (s.size == 0 || s.tally.census().lost < s.size) {
+	for time.Now().Before(end) && (s.size == 0 || s.tally.countBots().lost < s.size) {
 		if !sleepUntil(ctx, time.Now().Add(min(time.Until(end), 250*time.Millisecond))) {
 			return
 		}
@@ -93,9 +95,9 @@ func (s *Swarm) awaitWipe(ctx context.Context) (finished bool) {
 		return false
 	}
 	if len(s.plan.Mix) == 1 {
-		ctx, cancel := context.WithTimeout(ctx, stragglerTimeout)
+		ctx, cancel := context.WithTimeout(ctx, reviveTimeout)
 		defer cancel()
-		s.await(ctx, func(c census) bool { return c.dead == 0 })
+		s.await(ctx, func(c botCounts) bool { return c.dead == 0 })
 	}
 	return true
 }
@@ -111,16 +113,16 @@ func (s *Swarm) awaitBands(ctx context.Context) {
 	}
 }
 
-// settle lets the logins that are under way end, so that they are not counted as
+// awaitLogins lets the logins that are under way end, so that they are not counted as
 // missing. After an interruption it waits only a moment.
-func (s *Swarm) settle(ctx context.Context) {
+func (s *Swarm) awaitLogins(ctx context.Context) {
 	patience := loginTimeout
 	if ctx.Err() != nil {
 		patience = time.Second
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 	defer cancel()
-	s.await(ctx, func(c census) bool { return c.entering+c.recovering == 0 })
+	s.await(ctx, func(c botCounts) bool { return c.entering+c.recovering == 0 })
 }
 
 // sleepUntil reports whether the time came before ctx ended.

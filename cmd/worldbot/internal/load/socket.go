@@ -21,52 +21,54 @@ var errRedirected = errors.New("it was redirected")
 
 // play runs a bot on one connection and those that it is redirected to, until it fails, goes
 // in a storm, or has left after ctx ended. The caller closes the last socket.
-func (s *Swarm) play(ctx context.Context, m *member, this *stay) error {
-	p, name := &player{swarm: s, member: m, stay: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout)}, s.nameOf(m.index)
+func (s *Swarm) play(ctx context.Context, m *member, this *session) error {
+	p, name := &player{swarm: s, member: m, session: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout)}, s.nameOf(m.index)
 	p.bot = bot.New(bot.Config{
 		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid, Band: s.bands[m.index], Stopwatch: &s.stopwatch,
 		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {
-			if s.tally.note(m, name, n); (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !p.leaving {
+			s.tally.note(m, name, n)
+			if (n.Kind == bot.LoggedIn || n.Kind == bot.Queued) && !p.leaving {
 				p.giveUp = time.Time{}
 				this.entered()
 			}
 		},
 	}, this.planned)
-	p.realm = p.bot.Realm() // from its memory, so no news
+	p.realm = p.bot.Realm() // it is what the bot remembers, so the swarm has it already
 	err := p.connect()
 	for errors.Is(err, errRedirected) {
 		this.close()
-		if this.server, err = this.server.At(p.bot.Redirect()); err == nil {
+		this.server, err = this.server.At(p.bot.Redirect())
+		if err == nil {
 			p.bot.Follow(time.Now())
 			err = p.connect()
 		}
 	}
 	if s.isOutage(err) {
-		s.nodes.shun(this.server)
+		s.nodes.avoid(this.server)
 	}
 	return err
 }
 
-// player is a bot during one stay. While it has a link, only that link's goroutine uses it.
+// player is a bot during one session. While it has a link, only that link's goroutine uses it.
 type player struct {
-	swarm  *Swarm
-	member *member
-	stay   *stay
-	ctx    context.Context
-	bot    *bot.Bot
-	realm  *proto.Realm // as it last told the swarm
+	swarm   *Swarm
+	member  *member
+	session *session
+	ctx     context.Context
+	bot     *bot.Bot
+	realm   *proto.Realm // as it last told the swarm
 
 	giveUp  time.Time // zero while the bot plays or is queued
 	leaving bool
 }
 
-// link is a player on a socket of a pump.
+// link is a player on a socket of an event loop.
 type link struct {
 	*player
 	done  chan error
 	conn  gnet.Conn
-	place int // in its pump; -1 once it is done
+	place int // in its event loop; -1 once it is done
 }
 
 // connect runs the bot on a new socket.
@@ -77,24 +79,24 @@ func (p *player) connect() error {
 	}
 	dialling, cancel := context.WithTimeout(context.WithoutCancel(p.ctx), patience)
 	defer cancel()
-	socket, err := p.stay.server.Open(dialling)
+	socket, err := p.session.server.Open(dialling)
 	if err != nil {
 		return err
 	}
 	plain, isPlain := socket.(*net.TCPConn)
 	if !isPlain {
-		p.stay.socket = socket
+		p.session.socket = socket
 		return p.runOnStream(socket)
 	}
-	if p.stay.exit == resets {
+	if p.session.exit == resets {
 		_ = plain.SetLinger(0)
 	}
 	l := &link{player: p, done: make(chan error, 1)}
-	conn, err := s.pumps[p.member.index%len(s.pumps)].engine.EnrollContext(socket, l)
+	conn, err := s.eventLoops[p.member.index%len(s.eventLoops)].engine.EnrollContext(socket, l)
 	if err != nil {
 		return err
 	}
-	p.stay.socket = conn
+	p.session.socket = conn
 	defer context.AfterFunc(p.ctx, func() { _ = conn.Wake(nil) })()
 	return <-l.done
 }
@@ -102,17 +104,19 @@ func (p *player) connect() error {
 // step gives the bot what has come, and returns what to send, and when it next needs a step.
 func (p *player) step(now time.Time, data []byte) (out []byte, due time.Time, err error) {
 	s := p.swarm
-	storm, retired := p.giveUp.IsZero() && s.stormy(p.stay, now), p.ctx.Err() != nil
-	if storm && p.stay.exit != leaves {
+	storm, retired := p.giveUp.IsZero() && s.inStorm(p.session, now), p.ctx.Err() != nil
+	if storm && p.session.exit != leaves {
 		return nil, due, errStorm
 	}
 	if (storm || retired) && !p.leaving {
 		p.leaving, p.giveUp = true, now.Add(leaveTimeout)
-		if p.bot.Leave(); storm {
+		p.bot.Leave()
+		if storm {
 			s.tally.reentering(p.member)
 		}
 	}
-	if out, err = p.bot.Step(now, data); errors.Is(err, bot.ErrLeft) && !retired && p.leaving {
+	out, err = p.bot.Step(now, data)
+	if errors.Is(err, bot.ErrLeft) && !retired && p.leaving {
 		return nil, due, errStorm
 	}
 	if len(data) > 0 {
@@ -125,7 +129,8 @@ func (p *player) step(now time.Time, data []byte) (out []byte, due time.Time, er
 	if err == nil && p.bot.Redirect() != nil {
 		return nil, due, errRedirected
 	}
-	if due = p.bot.Due(); err == nil && !p.giveUp.IsZero() {
+	due = p.bot.Due()
+	if err == nil && !p.giveUp.IsZero() {
 		if now.After(p.giveUp) {
 			return nil, due, os.ErrDeadlineExceeded
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// runOnStream is a pump for one socket, whose TLS or WebSocket an event loop cannot serve.
+// runOnStream runs a bot on a TLS or WebSocket connection, which an event loop cannot serve.
 func (p *player) runOnStream(socket net.Conn) error {
 	defer context.AfterFunc(p.ctx, func() { _ = socket.SetReadDeadline(time.Now()) })()
 	for buffer, n := make([]byte, proto.MaxServerFrame), 0; ; {
@@ -24,14 +24,16 @@ func (p *player) runOnStream(socket net.Conn) error {
 		if err := socket.SetReadDeadline(due); err != nil {
 			return err
 		}
-		if n = 0; p.ctx.Err() != nil && !p.leaving {
+		n = 0
+		if p.ctx.Err() != nil && !p.leaving {
 			continue // ctx ended before that deadline was set
 		}
-		switch n, err = socket.Read(buffer); {
+		n, err = socket.Read(buffer)
+		switch {
 		case n > 0:
 			p.swarm.tally.bytes.Add(int64(n))
 		case errors.Is(err, os.ErrDeadlineExceeded):
-			p.swarm.tally.woke(time.Since(due))
+			p.swarm.tally.noteWakeDelay(time.Since(due))
 		default:
 			return err
 		}

@@ -21,22 +21,22 @@ const (
 
 // Swarm is the bots of one run. Only one goroutine may call its methods.
 type Swarm struct {
-	plan      Plan
-	scenarios []bot.Scenario // by index
-	tally     *tally
-	watch     *watch
-	nodes     nodes
-	maps      client.Maps
-	stopwatch bot.Stopwatch
-	pumps     []*pump
-	raid      *bot.Raid         // if any bot is to wipe
-	bands     map[int]*bot.Band // by the index of each bot that is to enter a dungeon
+	plan       Plan
+	scenarios  []bot.Scenario // by index
+	tally      *tally
+	watch      *watch
+	nodes      nodes
+	maps       client.Maps
+	stopwatch  bot.Stopwatch
+	eventLoops []*eventLoop
+	raid       *bot.Raid         // if any bot is to wipe
+	bands      map[int]*bot.Band // by the index of each bot that is to enter a dungeon
 
-	members []*member     // the latest of each index
-	size    int           // how many of them are wanted
-	logins  chan struct{} // holds a token for each that is under way
-	calm    chan struct{} // closed to end the churn
-	running sync.WaitGroup
+	members   []*member     // the latest of each index
+	size      int           // how many of them are wanted
+	logins    chan struct{} // holds a token for each that is under way
+	stopChurn chan struct{} // closed to end the churn
+	running   sync.WaitGroup
 
 	stopIntroducing context.CancelFunc
 }
@@ -53,8 +53,8 @@ type member struct {
 
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
 func NewSwarm(plan Plan) (*Swarm, error) {
-	s := &Swarm{plan: plan, scenarios: plan.Mix.deal(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), calm: make(chan struct{})}
-	s.nodes.realm, s.nodes.shunned, s.nodes.changed = plan.Realm, map[string]time.Time{}, make(chan struct{}, 1)
+	s := &Swarm{plan: plan, scenarios: plan.Mix.assign(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), stopChurn: make(chan struct{})}
+	s.nodes.realm, s.nodes.avoided, s.nodes.changed = plan.Realm, map[string]time.Time{}, make(chan struct{}, 1)
 	var raiders []string
 	for i, scenario := range s.scenarios {
 		if scenario == bot.Wipe {
@@ -66,17 +66,17 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 	}
 	s.formBands()
 	for range max(1, runtime.GOMAXPROCS(0)/2) {
-		p, err := startPump(s.tally)
+		p, err := startEventLoop(s.tally)
 		if err != nil {
-			s.stopPumps()
+			s.stopEventLoops()
 			return nil, fmt.Errorf("cannot start an event loop: %w", err)
 		}
-		s.pumps = append(s.pumps, p)
+		s.eventLoops = append(s.eventLoops, p)
 	}
 	s.watch = startWatch(s.tally, plan)
 	ctx, cancel := context.WithCancel(context.Background())
 	s.stopIntroducing = cancel
-	s.running.Go(func() { s.keepIntroduced(ctx) })
+	s.running.Go(func() { s.keepLoggingIn(ctx) })
 	return s, nil
 }
 
@@ -148,14 +148,15 @@ func (s *Swarm) start(index int, planned time.Time) {
 	}
 	before := s.members[index]
 	s.members[index] = m
-	s.tally.enlist(m)
+	s.tally.addBot(m)
 	s.running.Go(func() {
 		defer close(m.gone)
 		defer retire()
 		if before != nil {
 			<-before.gone // or else it would take over its own character
 		}
-		if s.tally.ended(m, s.persist(ctx, m, planned)); s.scenarios[index] == bot.Wipe {
+		s.tally.ended(m, s.runWithReconnects(ctx, m, planned))
+		if s.scenarios[index] == bot.Wipe {
 			s.raid.Finish(s.nameOf(index))
 		} else if band := s.bands[index]; band != nil {
 			band.GiveUp()
@@ -165,11 +166,11 @@ func (s *Swarm) start(index int, planned time.Time) {
 
 // AwaitEntry waits until each bot is in, has been queued or has failed.
 func (s *Swarm) AwaitEntry(ctx context.Context) {
-	s.await(ctx, func(c census) bool { return c.entering == 0 })
+	s.await(ctx, func(c botCounts) bool { return c.entering == 0 })
 }
 
-func (s *Swarm) await(ctx context.Context, done func(census) bool) {
-	for ctx.Err() == nil && !done(s.tally.census()) {
+func (s *Swarm) await(ctx context.Context, done func(botCounts) bool) {
+	for ctx.Err() == nil && !done(s.tally.countBots()) {
 		select {
 		case <-ctx.Done():
 		case <-time.After(25 * time.Millisecond):
@@ -189,11 +190,11 @@ func (s *Swarm) Stop() {
 	s.stopIntroducing()
 	s.Resize(0, time.Time{})
 	s.running.Wait()
-	s.stopPumps()
+	s.stopEventLoops()
 }
 
-func (s *Swarm) stopPumps() {
-	for _, p := range s.pumps {
+func (s *Swarm) stopEventLoops() {
+	for _, p := range s.eventLoops {
 		p.stop()
 	}
 }

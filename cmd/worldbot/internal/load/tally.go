@@ -48,7 +48,7 @@ type span struct {
 	oldBytes                       int64
 	views, updates, moves, inSight int
 	counts                         Report
-	tolls                          map[tick]int // of a wipe
+	deathsByTick                   map[tick]int // of a wipe
 
 	login, command, handoff, crossing, recovery, deathToLife, turn, lag histogram
 }
@@ -62,7 +62,7 @@ type tick struct {
 type botState struct {
 	online, queued, dead, lost bool
 	acted                      time.Time
-	cutOff                     time.Time // since when it has been trying to get back into the world
+	disconnectedAt             time.Time // since when it has been trying to get back into the world
 }
 
 func newTally(plan Plan) *tally {
@@ -79,14 +79,14 @@ func (t *tally) locked(do func()) {
 
 func (t *tally) reset() {
 	t.locked(func() {
-		t.span = span{began: time.Now(), pulsed: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(), tolls: map[tick]int{}, counts: Report{
+		t.span = span{began: time.Now(), pulsed: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(), deathsByTick: map[tick]int{}, counts: Report{
 			Scenario: t.plan.Mix.String(), Violations: []Violation{},
 			KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
 		}}
 	})
 }
 
-func (t *tally) enlist(m *member) {
+func (t *tally) addBot(m *member) {
 	t.locked(func() {
 		t.members[m] = struct{}{}
 		t.counts.Bots.Peak = max(t.counts.Bots.Peak, len(t.members))
@@ -99,18 +99,18 @@ func (t *tally) reentering(m *member) { t.locked(func() { m.state = botState{act
 // lostLink notes that a bot must connect again. A silent link was lost when it was last heard.
 func (t *tally) lostLink(m *member, silent bool) {
 	t.locked(func() {
-		next := botState{acted: m.state.acted, cutOff: m.state.cutOff}
+		next := botState{acted: m.state.acted, disconnectedAt: m.state.disconnectedAt}
 		if m.state.online && silent {
-			next.cutOff = m.heard
+			next.disconnectedAt = m.heard
 		} else if m.state.online {
-			next.cutOff = time.Now()
+			next.disconnectedAt = time.Now()
 		}
 		m.state = next
 	})
 }
 
-// pulse is called far more often than once a stall, unless the tool stands still.
-func (t *tally) pulse() {
+// heartbeat is called at short intervals. A long gap between two calls means that the tool has stalled.
+func (t *tally) heartbeat() {
 	const stall = 150 * time.Millisecond
 	if gap := time.Since(t.pulsed); gap > stall {
 		t.stalled += gap
@@ -118,12 +118,13 @@ func (t *tally) pulse() {
 	t.pulsed = time.Now()
 }
 
-// woke notes how late the tool was to wake a bot.
-func (t *tally) woke(late time.Duration) { t.locked(func() { t.lag.add(late) }) }
+// noteWakeDelay notes how late the tool was to wake a bot.
+func (t *tally) noteWakeDelay(late time.Duration) { t.locked(func() { t.lag.add(late) }) }
 
 func (t *tally) ended(m *member, err error) {
 	t.locked(func() {
-		if m.state = (botState{lost: true}); !errors.Is(err, bot.ErrLeft) {
+		m.state = (botState{lost: true})
+		if !errors.Is(err, bot.ErrLeft) {
 			t.counts.Bots.Failed++
 			t.counts.Failures[cause(err)]++
 		}
@@ -141,14 +142,15 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 	case bot.Queued:
 		b.queued = !b.online // a redirected bot may wait for a moment
 	case bot.LoggedIn:
-		if !b.cutOff.IsZero() {
-			t.recovery.add(time.Since(b.cutOff))
+		if !b.disconnectedAt.IsZero() {
+			t.recovery.add(time.Since(b.disconnectedAt))
 		}
-		b.online, b.queued, b.cutOff = true, false, time.Time{}
+		b.online, b.queued, b.disconnectedAt = true, false, time.Time{}
 		t.login.add(n.Took)
 	case bot.Answered:
 		t.recent.command.add(n.Took)
-		if t.command.add(n.Took); n.Refusal == proto.Reason_NONE {
+		t.command.add(n.Took)
+		if n.Refusal == proto.Reason_NONE {
 			b.acted = time.Now()
 		} else {
 			c.Refusals[n.Refusal.Label()]++
@@ -157,12 +159,14 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		b.acted = time.Now()
 	case bot.HandedOff:
 		c.Handoffs++
-		if c.HandoffsByMap[n.Map]++; n.Took > 0 {
+		c.HandoffsByMap[n.Map]++
+		if n.Took > 0 {
 			t.handoff.add(n.Took)
 			t.recent.handoff.add(n.Took)
 		}
 		if n.Crossed {
-			if c.Crossings++; n.Took > 0 {
+			c.Crossings++
+			if n.Took > 0 {
 				t.crossing.add(n.Took)
 			}
 		}
@@ -192,33 +196,36 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		c.Returns.Unseen++
 	case bot.Died:
 		b.dead = true
-		if c.Deaths++; t.plan.Mix[bot.Wipe] > 0 {
+		c.Deaths++
+		if t.plan.Mix[bot.Wipe] > 0 {
 			at := tick{n.Death.Place.GetMap(), n.Death.Shard, n.Death.Time}
-			t.tolls[at]++
-			c.DeathsInOneTick = max(c.DeathsInOneTick, t.tolls[at])
+			t.deathsByTick[at]++
+			c.DeathsInOneTick = max(c.DeathsInOneTick, t.deathsByTick[at])
 		}
 	case bot.Revived:
 		c.Resurrections++
 		b.dead, b.acted = false, time.Now()
-		if c.RevivalsByWay[n.Way.Label()]++; n.Took > 0 {
+		c.RevivalsByWay[n.Way.Label()]++
+		if n.Took > 0 {
 			t.deathToLife.add(n.Took)
 		}
 	case bot.Violated:
-		if c.ViolationCount++; len(c.Violations) < maxViolations {
+		c.ViolationCount++
+		if len(c.Violations) < maxViolations {
 			c.Violations = append(c.Violations, Violation{name, n.Violation})
 		}
 	}
 }
 
-// census counts the bots that are wanted.
-type census struct{ entering, recovering, queued, online, active, dead, lost int }
+// botCounts counts the bots that the plan currently asks for.
+type botCounts struct{ entering, recovering, queued, online, active, dead, lost int }
 
-func (t *tally) census() (c census) {
+func (t *tally) countBots() (c botCounts) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	activeSince := time.Now().Add(-activeWithin)
 	for m := range t.members {
-		if !m.state.cutOff.IsZero() {
+		if !m.state.disconnectedAt.IsZero() {
 			c.recovering++
 		}
 		switch b := &m.state; {
@@ -229,7 +236,8 @@ func (t *tally) census() (c census) {
 		case !b.online:
 			c.entering++
 		default:
-			if c.online++; b.acted.After(activeSince) {
+			c.online++
+			if b.acted.After(activeSince) {
 				c.active++
 			}
 			if b.dead {
@@ -242,10 +250,10 @@ func (t *tally) census() (c census) {
 
 // report returns a copy of the figures so far.
 func (t *tally) report() *Report {
-	bots := t.census()
+	bots := t.countBots()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.pulse()
+	t.heartbeat()
 	r := t.counts
 	for _, counts := range []*map[string]int{&r.KillsByMap, &r.HandoffsByMap, &r.RevivalsByWay, &r.Refusals, &r.Failures} {
 		*counts = maps.Clone(*counts)
@@ -256,11 +264,12 @@ func (t *tally) report() *Report {
 	r.Seconds = time.Since(t.began).Seconds()
 	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
 	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(), t.turn.summary(), t.crossing.summary(), t.recovery.summary()}
-	if r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1)); t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
+	r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1))
+	if t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
 		r.Delivered = float64(t.moves) / (r.MeanSeen * float64(max(bots.online, 1)) * r.Seconds * bot.TurnsPerSecond)
 	}
 	r.Lag, r.OwnCores, r.Server = t.lag.summary(), (usage.CPU()-t.cpu).Seconds()/r.Seconds, summarize(r.Timeline)
-	r.InvalidBecause = t.doubt(&r)
+	r.InvalidBecause = t.bottleneckWarning(&r)
 	r.Valid = r.InvalidBecause == ""
 	for _, threshold := range t.plan.Thresholds {
 		r.Thresholds = append(r.Thresholds, threshold.check(&r))
@@ -268,8 +277,8 @@ func (t *tally) report() *Report {
 	return &r
 }
 
-// doubt says how the tool itself was the bottleneck, if it was.
-func (t *tally) doubt(r *Report) string {
+// bottleneckWarning says how the tool itself was the bottleneck, if it was.
+func (t *tally) bottleneckWarning(r *Report) string {
 	const cure = "; give it more CPU or fewer bots"
 	switch cores := runtime.GOMAXPROCS(0); {
 	case r.Lag.P99 > milliseconds(maxLag):
@@ -282,8 +291,8 @@ func (t *tally) doubt(r *Report) string {
 	return ""
 }
 
-// addEnding adds to a report what went wrong while the bots were leaving.
-func (t *tally) addEnding(r *Report) {
+// addShutdownProblems adds to a report what went wrong while the bots were leaving.
+func (t *tally) addShutdownProblems(r *Report) {
 	last := t.report()
 	r.Bots.Failed, r.Failures = last.Bots.Failed, last.Failures
 	r.ViolationCount, r.Violations = last.ViolationCount, last.Violations

@@ -20,7 +20,7 @@ type Threshold struct {
 	limit  float64
 }
 
-// Outcome is how a threshold fared.
+// Outcome is the result of checking a threshold.
 type Outcome struct {
 	Threshold string `json:"threshold"`
 	// Measured is in milliseconds for a latency, and null if there was nothing to measure.

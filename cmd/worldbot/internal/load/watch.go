@@ -58,7 +58,7 @@ type watch struct {
 func startWatch(t *tally, plan Plan) *watch {
 	w := &watch{tally: t, server: plan.Admin, others: plan.Admins}
 	// This starts first, or a server that is slow to answer would count as a stall of the tool.
-	w.stops = append(w.stops, every(heartbeat, func() { t.locked(t.pulse) }))
+	w.stops = append(w.stops, every(heartbeat, func() { t.locked(t.heartbeat) }))
 	w.askServer()
 	w.sampled = time.Now()
 	w.stops = append(w.stops, every(time.Second, w.sample))
@@ -73,14 +73,15 @@ func (w *watch) stop() {
 
 func (w *watch) sample() {
 	t, now := w.tally, time.Now()
-	bots, bytes := t.census(), t.bytes.Load()
+	bots, bytes := t.countBots(), t.bytes.Load()
 	s := Sample{Online: bots.online, Queued: bots.queued, BytesPerSecond: float64(bytes-w.bytes) / now.Sub(w.sampled).Seconds()}
 	w.sampled, w.bytes = now, bytes
 	t.locked(func() { s.Command, s.Handoff = t.recent.command.take(), t.recent.handoff.take() })
 	s.Server = w.askServer()
 	t.locked(func() {
-		// One from just after a reset is mostly of the time before it.
-		if s.Second = now.Sub(t.began).Seconds(); s.Second > 0.9 {
+		// A sample taken just after a reset mostly covers the time before it.
+		s.Second = now.Sub(t.began).Seconds()
+		if s.Second > 0.9 {
 			t.counts.Timeline = append(t.counts.Timeline, s)
 		}
 	})
@@ -95,11 +96,12 @@ func (w *watch) askServer() *ServerSample {
 	defer cancel()
 	status, err := w.server.Status(ctx)
 	if err != nil {
-		w.tryAnother()
+		w.switchNode()
 		return nil
 	}
 	before, since := w.status, time.Since(w.asked)
-	if w.status, w.asked = &status, time.Now(); before == nil || status.Ticks < before.Ticks || status.Overruns < before.Overruns {
+	w.status, w.asked = &status, time.Now()
+	if before == nil || status.Ticks < before.Ticks || status.Overruns < before.Overruns {
 		return nil
 	}
 	s := &ServerSample{
@@ -125,9 +127,9 @@ func (s *ServerSample) add(shard ShardSample) {
 	old.Characters, old.TickMS, old.Busy = old.Characters+shard.Characters, max(old.TickMS, shard.TickMS), max(old.Busy, shard.Busy)
 }
 
-// tryAnother turns to the next node, or to the same one where it has started again. Each keeps
+// switchNode turns to the next node, or to the same one where it has started again. Each keeps
 // totals of its own, so counting starts afresh.
-func (w *watch) tryAnother() {
+func (w *watch) switchNode() {
 	if w.others == nil {
 		return
 	}
@@ -165,7 +167,8 @@ func summarize(timeline []Sample) *Server {
 			name := shard.Name()
 			was := shards[name]
 			shard.Characters, shard.TickMS, shard.Busy = shard.Characters+was.Characters, shard.TickMS+was.TickMS, shard.Busy+was.Busy
-			if shards[name], counts[name] = shard, counts[name]+1; shard.Busy >= sum.Busiest.Busy {
+			shards[name], counts[name] = shard, counts[name]+1
+			if shard.Busy >= sum.Busiest.Busy {
 				sum.Busiest = shard
 			}
 		}

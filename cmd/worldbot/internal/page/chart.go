@@ -56,7 +56,8 @@ func draw(title string, seconds float64, all ...series) chart {
 		c.Columns = append(c.Columns, mark{x(s), label(s) + " s"})
 	}
 	for i := range all {
-		if all[i].Path = path(all[i].points, x, y); i < len(colours) {
+		all[i].Path = path(all[i].points, x, y)
+		if i < len(colours) {
 			all[i].Colour = colours[i]
 		}
 	}

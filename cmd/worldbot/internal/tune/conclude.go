@@ -25,7 +25,7 @@ const (
 	Tool     Limit = "the tool itself"
 )
 
-// The signs of each.
+// The symptoms of each limit.
 const (
 	busyCores = 0.8
 	// Views are built in one tick of several, so a shard is late well before it is always busy.

@@ -107,7 +107,7 @@ func (s *search) run(ctx context.Context) error {
 				return err
 			}
 			if !ok || bots == s.Plan.Bots {
-				if !ok && held > 0 && bots-held > 1 { // look once between the two
+				if !ok && held > 0 && bots-held > 1 { // try one load between the two
 					_, err = s.try(ctx, count, (held+bots)/2)
 				}
 				if err != nil {
@@ -137,7 +137,7 @@ func (s *search) chooseMaps(ctx context.Context) error {
 	busiest := slices.SortedFunc(maps.Keys(population), func(a, b string) int { return cmp.Or(population[b]-population[a], cmp.Compare(a, b)) })
 	for _, area := range busiest[:min(s.Maps, len(busiest))] {
 		if 4*population[area] < population[busiest[0]] {
-			break // beside the busiest it is quiet
+			break // it is quiet compared with the busiest map
 		}
 		size, err := s.Plan.Admin.Size(ctx, area)
 		if err != nil {
@@ -159,7 +159,8 @@ func (s *search) try(ctx context.Context, count, bots int) (held bool, err error
 	}
 	wait(ctx, s.Step/3)
 	s.swarm.Reset()
-	if wait(ctx, s.Step); ctx.Err() != nil {
+	wait(ctx, s.Step)
+	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
 

@@ -46,7 +46,8 @@ type layer struct {
 
 func (s Sources) layers() (layers []layer, err error) {
 	add := func(l layer, failure error) {
-		if err = errors.Join(err, failure); failure == nil {
+		err = errors.Join(err, failure)
+		if failure == nil {
 			layers = append(layers, l)
 		}
 	}
@@ -88,7 +89,8 @@ func fileLayer(file string) (layer, error) {
 
 func flagLayer(flag Flag) (layer, error) {
 	key, value, ok := strings.Cut(flag.Setting, "=")
-	if key = strings.TrimSpace(key); !ok || key == "" {
+	key = strings.TrimSpace(key)
+	if !ok || key == "" {
 		return layer{}, fmt.Errorf("%s: write it as KEY=VALUE, such as shards.count=2", flag.Typed)
 	}
 	return valueLayer(flag.Typed, splitKey(key), value), nil

@@ -41,7 +41,8 @@ func playerbotLayer(file, text string) (l layer, err error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for i, line := range strings.Split(text, "\n") {
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.TrimSpace(line); line == "" || line[0] == '[' || line[0] == ';' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '[' || line[0] == ';' {
 			continue
 		}
 		at := fmt.Sprintf("%s:%d", file, i+1)
@@ -80,7 +81,7 @@ func playerbotName(typed string) (name string, known bool) {
 	return typed, false
 }
 
-// playerbotHint offers a key only for a slip, as most skipped keys are simply the bots' own.
+// playerbotHint suggests a key only for a likely typo, since most skipped keys are other settings of the bots.
 func playerbotHint(name string) string {
 	if !strings.Contains(strings.ToLower(name), ".death.") {
 		return ""

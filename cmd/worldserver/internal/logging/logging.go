@@ -81,25 +81,25 @@ func encoder(json, colour bool) zapcore.Encoder {
 	config := zap.NewProductionEncoderConfig()
 	config.TimeKey, config.EncodeTime, config.EncodeDuration = "time", zapcore.ISO8601TimeEncoder, zapcore.StringDurationEncoder
 	if json {
-		return inert{zapcore.NewJSONEncoder(config)}
+		return escapingEncoder{zapcore.NewJSONEncoder(config)}
 	}
 	config.ConsoleSeparator, config.EncodeLevel = "  ", zapcore.CapitalLevelEncoder
 	if colour {
 		config.EncodeTime, config.EncodeLevel = zapcore.TimeEncoderOfLayout("15:04:05.000"), zapcore.CapitalColorLevelEncoder
 	}
-	return inert{zapcore.NewConsoleEncoder(config)}
+	return escapingEncoder{zapcore.NewConsoleEncoder(config)}
 }
 
-// inert is an encoder through which no text can start a line of its own, or steer a terminal.
-type inert struct{ zapcore.Encoder }
+// escapingEncoder escapes control characters, so that no text can forge a log line or control a terminal.
+type escapingEncoder struct{ zapcore.Encoder }
 
-func (e inert) Clone() zapcore.Encoder { return inert{e.Encoder.Clone()} }
+func (e escapingEncoder) Clone() zapcore.Encoder { return escapingEncoder{e.Encoder.Clone()} }
 
-func (e inert) EncodeEntry(entry zapcore.Entry, fields []zapcore.Field) (*buffer.Buffer, error) {
-	entry.Message = cli.Inert(entry.Message, "")
+func (e escapingEncoder) EncodeEntry(entry zapcore.Entry, fields []zapcore.Field) (*buffer.Buffer, error) {
+	entry.Message = cli.EscapeControls(entry.Message, "")
 	line, err := e.Encoder.EncodeEntry(entry, fields)
 	if err == nil { // the fields are JSON, so any escape that is left is the level's colour
-		text := cli.Inert(line.String(), "\n\x1b")
+		text := cli.EscapeControls(line.String(), "\n\x1b")
 		line.Reset()
 		line.AppendString(text)
 	}

@@ -59,7 +59,7 @@ func openFile(config Config) (output, func(), error) {
 		ctx, cancel := context.WithTimeout(context.Background(), cli.FlushTimeout)
 		defer cancel()
 		if queue.Flush(ctx) == nil { // otherwise Close might wait for a write that is stuck
-			_ = file.Close() // a fault of the log is not the realm's
+			_ = file.Close() // a failure of the log must not fail the realm
 		}
 	}, nil
 }

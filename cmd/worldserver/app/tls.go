@@ -23,7 +23,7 @@ func (s *server) loadCertificate(settings config.TLS) error {
 	return nil
 }
 
-// front returns a listener with what the settings put before it.
+// front wraps a listener in the TLS and proxy handling that the settings ask for.
 func (s *server) front(name string, listener net.Listener) net.Listener {
 	var front netserver.ListenConfig
 	if slices.Contains(s.Proxy.Listeners, name) {

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// Inert returns text in which all that could steer a terminal is written as JSON would escape it,
-// but for the characters in keep. JSON itself leaves some of those alone.
-func Inert(text, keep string) string {
+// EscapeControls writes each character that could control a terminal as a JSON escape,
+// except those in keep. JSON itself leaves some of those alone.
+func EscapeControls(text, keep string) string {
 	var out []byte
 	for _, r := range text {
 		if unicode.IsGraphic(r) || strings.ContainsRune(keep, r) {

@@ -21,18 +21,18 @@ func (p Plan) logIn(ctx context.Context, conn *client.Conn) error {
 	return conn.Request(ctx, client.BotLogin(proto.SignBotToken(p.Key, p.botName(0), time.Now().Add(time.Hour))))
 }
 
-// introduce logs in at each node of a realm. It passes over one that fails, which the bots will find and report.
-func (p Plan) introduce(ctx context.Context, realm *proto.Realm) {
+// logInEverywhere logs in at each node of a realm. It skips a node that fails, since the bots will report that.
+func (p Plan) logInEverywhere(ctx context.Context, realm *proto.Realm) {
 	ctx, cancel := context.WithTimeout(ctx, introduceTimeout)
 	defer cancel()
 	var visits sync.WaitGroup
 	for _, node := range realm.GetNodes() {
-		visits.Go(func() { _ = p.visit(ctx, node) })
+		visits.Go(func() { _ = p.logInAt(ctx, node) })
 	}
 	visits.Wait()
 }
 
-func (p Plan) visit(ctx context.Context, node *proto.Node) error {
+func (p Plan) logInAt(ctx context.Context, node *proto.Node) error {
 	endpoint, err := p.Endpoint.At(node)
 	if err != nil {
 		return err
@@ -45,8 +45,8 @@ func (p Plan) visit(ctx context.Context, node *proto.Node) error {
 	return p.logIn(ctx, conn)
 }
 
-// keepIntroduced introduces worldbot again whenever the nodes change, and before they forget it, until ctx ends.
-func (s *Swarm) keepIntroduced(ctx context.Context) {
+// keepLoggingIn logs in again whenever the nodes change, and before their trust expires, until ctx ends.
+func (s *Swarm) keepLoggingIn(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -54,6 +54,6 @@ func (s *Swarm) keepIntroduced(ctx context.Context) {
 		case <-s.nodes.changed:
 		case <-time.After(introducePeriod):
 		}
-		s.plan.introduce(ctx, s.nodes.known())
+		s.plan.logInEverywhere(ctx, s.nodes.known())
 	}
 }

@@ -50,7 +50,8 @@ func (s *server) startMember(ctx context.Context, realm node.Config, changes cha
 		}
 		realm.Cluster.Bus = s.bus
 	}
-	if s.node = node.Start(realm); s.bus != nil {
+	s.node = node.Start(realm)
+	if s.bus != nil {
 		cluster.Serve(s.bus, introduction, s.acknowledge)
 		s.bus.Listen(s.node.Hear)
 	}
@@ -64,16 +65,16 @@ func (s *server) describeSelf() (_ store.Member, err error) {
 			return store.Member{}, fmt.Errorf("cannot read the host's name, so set cluster.name: %w", err)
 		}
 	}
-	dialled.Listen, dialled.HTTP = asNamed(s.Server.Listen, s.run.Listen), asNamed(s.Server.HTTP, s.run.HTTP)
+	dialled.Listen, dialled.HTTP = withConfiguredHost(s.Server.Listen, s.run.Listen), withConfiguredHost(s.Server.HTTP, s.run.HTTP)
 	return store.Member{
 		Name: c.Name, Address: cmp.Or(c.Address, dialled.GameEndpoint(false).Address), WebSocket: cmp.Or(c.WebSocket, dialled.SocketURL()),
 		Version: node.Version, Maps: engine.MapsDigest(s.world), Alone: len(s.NATS.URLs()) == 0, Lease: c.Lease,
 	}, nil
 }
 
-// asNamed returns a listener's address with the host name that it was configured with, if any,
+// withConfiguredHost returns a listener's address with the host name that it was configured with, if any,
 // as that is what a certificate has.
-func asNamed(configured, bound string) string {
+func withConfiguredHost(configured, bound string) string {
 	host, _, _ := net.SplitHostPort(configured) // loading has checked it
 	_, port, _ := net.SplitHostPort(bound)
 	if host == "" || net.ParseIP(host) != nil {

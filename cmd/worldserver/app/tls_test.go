@@ -21,14 +21,14 @@ import (
 
 func TestAReloadRenewsTheCertificate(t *testing.T) {
 	data := t.TempDir()
-	s := servertest.Start(t, data, servertest.Certify(t, data)...)
+	s := servertest.Start(t, data, servertest.WriteCertificate(t, data)...)
 	ada, err := s.GameEndpoint(false).Dial(t.Context(), new(client.Maps))
 	must(t, err)
 	defer ada.Close()
 
 	must(t, os.WriteFile(filepath.Join(data, "cert.pem"), []byte("half a file"), 0o600))
 	contains(t, servertest.Run(t, "", "admin", "--data", data, "reload").Err, "cannot use the certificate", "nothing was changed")
-	servertest.Certify(t, data)
+	servertest.WriteCertificate(t, data)
 	if got := servertest.Run(t, "", "admin", "--data", data, "reload"); got.Status != 0 {
 		t.Fatalf("%+v", got)
 	}

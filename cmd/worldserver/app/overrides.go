@@ -12,22 +12,22 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 )
 
-// adjustments is what operators have set until the next reload. It is never changed in place.
-type adjustments struct {
+// overrides is what operators have set until the next reload. It is never changed in place.
+type overrides struct {
 	Residents *int
 	Sizes     map[string]roster.Size // by map
 }
 
-func (a adjustments) withSize(area string, size roster.Size) adjustments {
+func (a overrides) withSize(area string, size roster.Size) overrides {
 	sizes := map[string]roster.Size{}
 	maps.Copy(sizes, a.Sizes)
 	sizes[area], a.Sizes = size, sizes
 	return a
 }
 
-// shareAdjustments takes up those of the oldest node that answers, so that all have the same,
+// shareOverrides copies the overrides of the oldest node that answers, so that all nodes have the same,
 // and then passes them on to the nodes that start later.
-func (s *server) shareAdjustments(ctx context.Context) {
+func (s *server) shareOverrides(ctx context.Context) {
 	const service = "adjustments"
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
@@ -35,21 +35,21 @@ func (s *server) shareAdjustments(ctx context.Context) {
 		if m.ID >= s.self.ID {
 			break
 		}
-		if theirs, err := cluster.Ask[adjustments](ctx, s.bus, m.ID, service, nil); err == nil {
-			if err := s.live.adopt(theirs); err != nil {
+		if theirs, err := cluster.Ask[overrides](ctx, s.bus, m.ID, service, nil); err == nil {
+			if err := s.liveConfig.adopt(theirs); err != nil {
 				s.log.Named("server").Warn("cannot take up what was set by command on "+m.Name, zap.Error(err))
 			}
 			break
 		}
 	}
-	cluster.Serve(s.bus, service, func(context.Context, any) (adjustments, error) {
-		s.live.mu.Lock()
-		defer s.live.mu.Unlock()
-		return s.live.adjusted, nil
+	cluster.Serve(s.bus, service, func(context.Context, any) (overrides, error) {
+		s.liveConfig.mu.Lock()
+		defer s.liveConfig.mu.Unlock()
+		return s.liveConfig.adjusted, nil
 	})
 }
 
-func (l *live) adopt(a adjustments) (err error) {
+func (l *liveConfig) adopt(a overrides) (err error) {
 	if a.Residents != nil {
 		err = l.SetResidents(*a.Residents)
 	}

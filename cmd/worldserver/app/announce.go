@@ -13,18 +13,18 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// A node learns of a new one only as it renews its lease. Until then a command given there would
-// pass the newcomer by and report success, so the newcomer waits to be known before it serves.
+// A node learns of a new one only as it renews its lease. Until then an admin command given there would
+// skip the new node and report success, so the new node waits until it is known before it serves.
 const (
 	introduction = "introduction"
-	// introductionTimeout is three renewals, and less than a redirected client has to arrive.
-	introductionTimeout = 1500 * time.Millisecond
-	introductionPoll    = 10 * time.Millisecond
+	// announceTimeout is three renewals, and less than a redirected client has to arrive.
+	announceTimeout  = 1500 * time.Millisecond
+	introductionPoll = 10 * time.Millisecond
 )
 
-// introduce returns once every other node that answers knows of this one.
-func (s *server) introduce(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, introductionTimeout)
+// announceNode returns once every other node that answers knows of this one.
+func (s *server) announceNode(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, announceTimeout)
 	defer cancel()
 	var asking sync.WaitGroup
 	for _, m := range s.node.Members() {
@@ -40,7 +40,7 @@ func (s *server) introduce(ctx context.Context) {
 	asking.Wait()
 }
 
-// acknowledge answers an introduction, once this node has read the newcomer among the members.
+// acknowledge answers a new node's announcement, once this node has seen it among the members.
 func (s *server) acknowledge(ctx context.Context, newcomer shard.NodeID) (any, error) {
 	for !slices.ContainsFunc(s.node.Members(), func(m store.Member) bool { return m.ID == newcomer }) {
 		select {
