@@ -20,7 +20,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/clock"
 )
@@ -139,7 +139,7 @@ func (n *Node) Stop(ctx context.Context) error {
 	if err != nil || count == 0 {
 		return err
 	}
-	if errors.Is(failure, store.ErrRescued) {
+	if errors.Is(failure, sqlite.ErrRescued) {
 		return fmt.Errorf("the last state of %d characters is only in the rescue file", count)
 	}
 	return fmt.Errorf("the last state of %d characters was not saved: %w", count, failure)

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/tickhold/tickhold/shard/roster"
-	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -58,7 +58,7 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 		if saves.Failure != nil {
 			status.SaveError = saves.Failure.Error()
 		}
-		_, status.DatabaseLost = errors.AsType[*store.LossError](saves.Failure)
+		_, status.DatabaseLost = errors.AsType[*sqlite.LossError](saves.Failure)
 		return status
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -37,7 +38,7 @@ func (a *Account) fields() []any {
 
 // Accounts reads and changes accounts, and lists and creates their characters.
 type Accounts struct {
-	engine  engine
+	engine  stmt.Engine
 	dialect *dialect
 	ledger  *ledger
 }
@@ -53,15 +54,15 @@ func (s *Accounts) AccountOf(ctx context.Context, character string) (Account, er
 }
 
 func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Account, err error) {
-	err = s.engine.readInGroup(ctx, with(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).into(a.fields()...).or(ErrNotFound))
+	err = s.engine.ReadCoalesced(ctx, stmt.New(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).Into(a.fields()...).Or(ErrNotFound))
 	return a, err
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken].
 func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	err := s.engine.transactInGroup(ctx, func(tx *transaction) error {
-		return tx.run(with(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
-			a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash).into(&a.ID).or(ErrNameTaken))
+	err := s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
+		return tx.Run(stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
+			a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash).Into(&a.ID).Or(ErrNameTaken))
 	})
 	return a, err
 }
@@ -70,51 +71,51 @@ func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error
 
 // Ban bans the account of a character until a time, or with 0 lifts its ban.
 func (s *Accounts) Ban(ctx context.Context, character string, until int64, reason string) (Account, error) {
-	return s.amend(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, saved.NameKey(character))
+	return s.update(ctx, `banned_until = ?, ban_reason = ? WHERE `+ofCharacter, until, reason, saved.NameKey(character))
 }
 
 // Mute keeps the account of a character from chat until a time, or with 0 lets it speak.
 func (s *Accounts) Mute(ctx context.Context, character string, until int64) (Account, error) {
-	return s.amend(ctx, `muted_until = ? WHERE `+ofCharacter, until, saved.NameKey(character))
+	return s.update(ctx, `muted_until = ? WHERE `+ofCharacter, until, saved.NameKey(character))
 }
 
 // SetRole gives an account a role.
 func (s *Accounts) SetRole(ctx context.Context, account int64, role string) (Account, error) {
-	return s.amend(ctx, `role = ? WHERE id = ?`, role, account)
+	return s.update(ctx, `role = ? WHERE id = ?`, role, account)
 }
 
 // SetPassword gives an account the hash of a new one.
 func (s *Accounts) SetPassword(ctx context.Context, account int64, hash string) (Account, error) {
-	return s.amend(ctx, `password_hash = ? WHERE id = ?`, hash, account)
+	return s.update(ctx, `password_hash = ? WHERE id = ?`, hash, account)
 }
 
-func (s *Accounts) amend(ctx context.Context, change string, args ...any) (a Account, err error) {
-	err = s.engine.transact(ctx, func(tx *transaction) error {
-		return tx.run(with(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).into(a.fields()...).or(ErrNotFound))
+func (s *Accounts) update(ctx context.Context, change string, args ...any) (a Account, err error) {
+	err = s.engine.Transact(ctx, func(tx *stmt.Tx) error {
+		return tx.Run(stmt.New(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).Into(a.fields()...).Or(ErrNotFound))
 	})
 	return a, err
 }
 
 // Characters returns an account's characters, the oldest first.
 func (s *Accounts) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
-	err = s.engine.readInGroup(ctx, listing(&list, `WHERE account_id = ? ORDER BY id`, account))
+	err = s.engine.ReadCoalesced(ctx, selectInto(&list, `WHERE account_id = ? ORDER BY id`, account))
 	return list, err
 }
 
 // CreateCharacter adds c to an account that has fewer than limit characters,
 // and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
 func (s *Accounts) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
-	err = s.engine.transactInGroup(ctx, func(tx *transaction) error {
+	err = s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		var count int
-		tx.add(with(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
-		if err := tx.run(with(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).into(&count)); err != nil {
+		tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
+		if err := tx.Run(stmt.New(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Into(&count)); err != nil {
 			return err
 		}
 		if count >= limit {
 			return ErrTooMany
 		}
 		values := valuesOf(c, account, c.Name, saved.NameKey(c.Name), c.Bot)
-		if err := tx.run(with(insertCharacter, values...).into(&c.ID).or(ErrNameTaken)); err != nil {
+		if err := tx.Run(stmt.New(insertCharacter, values...).Into(&c.ID).Or(ErrNameTaken)); err != nil {
 			return err
 		}
 		now := s.ledger.clock.realmTime().now()

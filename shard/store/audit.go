@@ -2,29 +2,32 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
+	"github.com/tickhold/tickhold/shard/store/postgres"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 )
 
 // audit is the books of a realm, and what is wrong with them.
 type audit struct {
-	books  []Balance
-	faults []string
+	balances []Balance
+	faults   []string
 }
 
 // query is one statement, so that it sees one commit while a realm runs.
-func (a *audit) query(d *dialect) statement {
-	return with(`SELECT item, SUM(made), SUM(destroyed), SUM(lost), SUM(held), SUM(ground), MIN(fewest) FROM (
+func (a *audit) query(d *dialect) stmt.Statement {
+	return stmt.New(`SELECT item, SUM(made), SUM(destroyed), SUM(lost), SUM(held), SUM(ground), MIN(fewest) FROM (
 		SELECT item, made, destroyed, lost, 0 AS held, 0 AS ground, 0 AS fewest FROM ledger_totals
 		UNION ALL SELECT item, 0, 0, 0, 0, count, count FROM ground
 		UNION ALL SELECT 'gold', 0, 0, 0, COALESCE(SUM(gold), 0), 0, COALESCE(MIN(gold), 0) FROM characters
 		UNION ALL SELECT item, 0, 0, 0, count, 0, count FROM (` + d.stacks + `) AS stacks
-	) AS parts GROUP BY item ORDER BY item`).each(a.add)
+	) AS parts GROUP BY item ORDER BY item`).Each(a.add)
 }
 
-func (a *audit) add(r row) error {
+func (a *audit) add(r stmt.Row) error {
 	var (
 		b      Balance
 		fewest int64
@@ -32,7 +35,7 @@ func (a *audit) add(r row) error {
 	if err := r.Scan(&b.Item, &b.Made, &b.Destroyed, &b.Lost, &b.Held, &b.Ground, &fewest); err != nil {
 		return err
 	}
-	if a.books = append(a.books, b); b.Excess() > 0 {
+	if a.balances = append(a.balances, b); b.Excess() > 0 {
 		a.faults = append(a.faults, fmt.Sprintf("%s: %d more exist than the ledger accounts for", b.Item, b.Excess()))
 	} else if b.Excess() < 0 {
 		a.faults = append(a.faults, fmt.Sprintf("%s: %d are missing", b.Item, -b.Excess()))
@@ -47,14 +50,13 @@ func (a *audit) add(r row) error {
 // server is running there, and what is wrong with them.
 func Audit(ctx context.Context, dir string) (books []Balance, faults []string, err error) {
 	var a audit
-	query := a.query(sqliteDialect)
-	err = read(ctx, dir, query.text, func(rows *sql.Rows) error { return query.consume(rows) })
-	return a.books, a.faults, err
+	err = sqlite.ReadFolder(ctx, dir, a.query(sqliteDialect))
+	return a.balances, a.faults, err
 }
 
 // AuditPostgres is [Audit] for a realm in PostgreSQL.
 func AuditPostgres(ctx context.Context, url string) (books []Balance, faults []string, err error) {
 	var a audit
-	err = inspect(ctx, url, func(conn *pgx.Conn) error { return sendBatch(ctx, conn, a.query(postgresDialect)) })
-	return a.books, a.faults, err
+	err = postgres.Inspect(ctx, url, func(conn *pgx.Conn) error { return postgres.Run(ctx, conn, a.query(postgresDialect)) })
+	return a.balances, a.faults, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -27,7 +28,7 @@ var stateColumns = []column{
 	{"shard", func(c *world.Character) any { return &c.Shard }},
 	{"x", func(c *world.Character) any { return &c.Position.X }},
 	{"y", func(c *world.Character) any { return &c.Position.Y }},
-	{"displaced", func(c *world.Character) any { return document{&c.Displaced} }},
+	{"displaced", func(c *world.Character) any { return jsonColumn{&c.Displaced} }},
 	{"facing", func(c *world.Character) any { return &c.Facing }},
 	{"health", func(c *world.Character) any { return &c.Health }},
 	{"level", func(c *world.Character) any { return &c.Level }},
@@ -38,13 +39,13 @@ var stateColumns = []column{
 	{"next_shard_change", func(c *world.Character) any { return &c.NextShardChange }},
 	{"gold", func(c *world.Character) any { return &c.Bag.Gold }},
 	{"items", func(c *world.Character) any { return (*stacks)(&c.Bag.Stacks) }},
-	{"quests", func(c *world.Character) any { return (*list[world.Progress])(&c.Quests) }},
-	{"fields", func(c *world.Character) any { return (*fields)(&c.Fields) }},
+	{"quests", func(c *world.Character) any { return (*jsonList[world.Progress])(&c.Quests) }},
+	{"fields", func(c *world.Character) any { return (*jsonFields)(&c.Fields) }},
 	{"mana_full_at", func(c *world.Character) any { return &c.ManaFullAt }},
-	{"cooldowns", func(c *world.Character) any { return (*list[world.Spell])(&c.Cooldowns) }},
-	{"buffs", func(c *world.Character) any { return (*list[world.Spell])(&c.Buffs) }},
-	{"quickbar", func(c *world.Character) any { return (*list[world.Shortcut])(&c.Quickbar) }},
-	{"contacts", func(c *world.Character) any { return (*list[world.Contact])(&c.Contacts) }},
+	{"cooldowns", func(c *world.Character) any { return (*jsonList[world.Spell])(&c.Cooldowns) }},
+	{"buffs", func(c *world.Character) any { return (*jsonList[world.Spell])(&c.Buffs) }},
+	{"quickbar", func(c *world.Character) any { return (*jsonList[world.Shortcut])(&c.Quickbar) }},
+	{"contacts", func(c *world.Character) any { return (*jsonList[world.Contact])(&c.Contacts) }},
 	{"life", func(c *world.Character) any { return &c.Life }},
 	{"deaths", func(c *world.Character) any { return &c.Death.Number }},
 	{"death_repeats", func(c *world.Character) any { return &c.Death.Repeats }},
@@ -92,7 +93,7 @@ func valuesOf(c world.Character, more ...any) []any {
 
 // Characters loads, saves and deletes characters, with what is saved beside them: groups, the ledger and incidents.
 type Characters struct {
-	saves, general engine
+	saves, general stmt.Engine
 	dialect        *dialect
 	ledger         *ledger
 	pruner         *pruner
@@ -104,14 +105,14 @@ func (s *Characters) Ghosts(ctx context.Context, now world.Time) ([]world.Charac
 	return loadCharacters(ctx, s.general, fmt.Sprintf(`WHERE life >= %d AND corpse_until > ? ORDER BY +id`, world.Released), now)
 }
 
-func loadCharacters(ctx context.Context, from engine, which string, args ...any) ([]world.Character, error) {
+func loadCharacters(ctx context.Context, from stmt.Engine, which string, args ...any) ([]world.Character, error) {
 	var list []world.Character
-	err := from.read(ctx, listing(&list, which, args...))
+	err := from.Read(ctx, selectInto(&list, which, args...))
 	return list, err
 }
 
-func listing(list *[]world.Character, which string, args ...any) statement {
-	return with(selectCharacters+which, args...).each(func(r row) error {
+func selectInto(list *[]world.Character, which string, args ...any) stmt.Statement {
+	return stmt.New(selectCharacters+which, args...).Each(func(r stmt.Row) error {
 		*list = append(*list, world.Character{})
 		c := &(*list)[len(*list)-1]
 		return r.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
@@ -139,8 +140,8 @@ func (s *Characters) Find(ctx context.Context, name string) (world.Character, er
 // Delete deletes a character for good, and destroys what it has. It may fail
 // with [ErrNotFound].
 func (s *Characters) Delete(ctx context.Context, id world.CharacterID) error {
-	return s.general.transact(ctx, func(tx *transaction) error {
-		return s.ledger.destroy(tx, id, with(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id).or(ErrNotFound))
+	return s.general.Transact(ctx, func(tx *stmt.Tx) error {
+		return s.ledger.deleteCharacter(tx, id, stmt.New(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id).Or(ErrNotFound))
 	})
 }
 
@@ -148,8 +149,8 @@ func (s *Characters) Delete(ctx context.Context, id world.CharacterID) error {
 func (s *Characters) OwningNode(ctx context.Context, character string) (node shard.NodeID, err error) {
 	column := `0`
 	if s.dialect.leases {
-		column = holder
+		column = leasedOwner
 	}
-	err = s.general.read(ctx, with(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character)).into(&node).or(ErrNotFound))
+	err = s.general.Read(ctx, stmt.New(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character)).Into(&node).Or(ErrNotFound))
 	return node, err
 }

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -59,14 +60,14 @@ func (c *realmClock) before(now world.Time, age time.Duration) world.Time {
 
 // Clock sets and corrects realm time.
 type Clock struct {
-	engine  engine
+	engine  stmt.Engine
 	dialect *dialect
 	current atomic.Pointer[realmClock]
 }
 
 // Start sets the time of a realm in SQLite, given that of the machine. [Leases.Join] does it on PostgreSQL.
 func (c *Clock) Start(ctx context.Context, machine time.Time) (start ClockStart, err error) {
-	err = c.engine.transact(ctx, func(tx *transaction) error {
+	err = c.engine.Transact(ctx, func(tx *stmt.Tx) error {
 		start, err = c.start(tx, world.Time(machine.UnixMilli()), true)
 		return err
 	})
@@ -75,13 +76,13 @@ func (c *Clock) Start(ctx context.Context, machine time.Time) (start ClockStart,
 
 // start sets realm time to the machine's, or to that of the last save if that is later.
 // It undoes a jump only for a server that is alone in the realm.
-func (c *Clock) start(tx *transaction, machine world.Time, alone bool) (start ClockStart, err error) {
+func (c *Clock) start(tx *stmt.Tx, machine world.Time, alone bool) (start ClockStart, err error) {
 	started := time.Now()
 	var last world.Time
 	var jumps int
 	// If the machine's time lies within a downtime, then the clock that ended that downtime was wrong.
-	tx.add(with(`SELECT COUNT(*) FROM downtime WHERE began <= ? AND ended > ?`, machine, machine).into(&jumps))
-	if err := tx.run(with(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
+	tx.Add(stmt.New(`SELECT COUNT(*) FROM downtime WHERE began <= ? AND ended > ?`, machine, machine).Into(&jumps))
+	if err := tx.Run(stmt.New(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).Into(&last)); err != nil {
 		return start, err
 	}
 	if alone && jumps > 0 && last.Sub(machine) > ClockTolerance {
@@ -100,7 +101,7 @@ func (c *Clock) start(tx *transaction, machine world.Time, alone bool) (start Cl
 		recordDowntime(tx, downtime{last, start.Now})
 	}
 	clock := &realmClock{start: start.Now, started: started}
-	err = tx.run(with(`SELECT began, ended FROM downtime ORDER BY ended DESC`).each(func(r row) error {
+	err = tx.Run(stmt.New(`SELECT began, ended FROM downtime ORDER BY ended DESC`).Each(func(r stmt.Row) error {
 		var d downtime
 		err := r.Scan(&d.began, &d.ended)
 		clock.downtimes = append(clock.downtimes, d)
@@ -110,10 +111,10 @@ func (c *Clock) start(tx *transaction, machine world.Time, alone bool) (start Cl
 	return start, err
 }
 
-func recordDowntime(tx *transaction, d downtime) {
-	tx.add(with(`INSERT INTO downtime VALUES (?, ?)`, d.began, d.ended))
-	tx.add(with(`UPDATE realm SET time = ?`, d.ended))
-	tx.add(with(`DELETE FROM downtime WHERE ended NOT IN (SELECT ended FROM downtime ORDER BY ended - began DESC LIMIT ?)`,
+func recordDowntime(tx *stmt.Tx, d downtime) {
+	tx.Add(stmt.New(`INSERT INTO downtime VALUES (?, ?)`, d.began, d.ended))
+	tx.Add(stmt.New(`UPDATE realm SET time = ?`, d.ended))
+	tx.Add(stmt.New(`DELETE FROM downtime WHERE ended NOT IN (SELECT ended FROM downtime ORDER BY ended - began DESC LIMIT ?)`,
 		maxDowntimes))
 }
 

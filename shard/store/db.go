@@ -1,17 +1,12 @@
-// Package store keeps a realm's accounts and characters in SQLite or PostgreSQL, and
-// queues the saves that shards make.
+// Package store keeps a realm's accounts and characters in SQLite or PostgreSQL, and queues the saves that shards
+// make. It has the SQL of both. Connections and files are the job of the packages sqlite and postgres.
 package store
 
 import (
-	"context"
-	"database/sql"
-	"embed"
 	"errors"
-	"fmt"
-	"io/fs"
 
-	"github.com/pressly/goose/v3"
-
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -33,9 +28,9 @@ type DB struct {
 	// Leases is nil on SQLite.
 	Leases *Leases
 	// Files is nil on PostgreSQL.
-	Files *watched
+	Files *sqlite.DB
 
-	general    engine
+	general    stmt.Engine
 	ledger     *ledger
 	release    func() error
 	startCount int64
@@ -45,7 +40,7 @@ type DB struct {
 }
 
 // newDB makes the parts that both databases have. The engine saves is for batches, and general for all else.
-func newDB(d *dialect, policy RetentionPolicy, saves, general engine) *DB {
+func newDB(d *dialect, policy RetentionPolicy, saves, general stmt.Engine) *DB {
 	clock := &Clock{engine: general, dialect: d}
 	pruner := &pruner{policy: policy, dialect: d, clock: clock}
 	ledger := &ledger{dialect: d, clock: clock, pruner: pruner}
@@ -57,24 +52,6 @@ func newDB(d *dialect, policy RetentionPolicy, saves, general engine) *DB {
 		general:    general,
 		ledger:     ledger,
 	}
-}
-
-// dialect is the SQL that the two databases cannot share.
-type dialect struct {
-	goose      goose.Dialect
-	migrations string
-	// leases is whether it has the tables that nodes share.
-	leases bool
-	// lastCommit is the realm time of the latest commit, in a query of the table realm.
-	lastCommit string
-	// locking ends a query whose rows must not change until the commit.
-	locking string
-	// amongFree matches a column with the rows of the query %s that nobody has locked.
-	amongFree string
-	// addTotals takes an item, three amounts and a node.
-	addTotals string
-	// stacks is a table with the item and the count of each stack in each bag.
-	stacks string
 }
 
 // StartCount returns how many times a SQLite database has been opened, this time included.
@@ -92,27 +69,3 @@ func (db *DB) Notices() []string { return db.notices }
 
 // Close closes the database, and unlocks the folder of one in SQLite. It fails if that one's files were lost.
 func (db *DB) Close() error { return db.release() }
-
-//go:embed migrations
-var migrations embed.FS
-
-// upgrade brings a database to the latest format. The caller keeps others from doing the same.
-func (d *dialect) upgrade(ctx context.Context, db *sql.DB) error {
-	files, err := fs.Sub(migrations, d.migrations)
-	if err != nil {
-		return err
-	}
-	provider, err := goose.NewProvider(d.goose, db, files)
-	if err != nil {
-		return err
-	}
-	current, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if current > known {
-		return fmt.Errorf("it is in format %d, from a newer version; this version reads formats up to %d", current, known)
-	}
-	_, err = provider.Up(ctx)
-	return err
-}

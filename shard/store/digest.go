@@ -8,6 +8,9 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
+	"github.com/tickhold/tickhold/shard/store/postgres"
 )
 
 // digest sums up the hashes of a table's rows, in whatever order they come.
@@ -32,7 +35,7 @@ func newDigest(columns []pgconn.FieldDescription) *digest {
 	return d
 }
 
-func (d *digest) add(r row) error {
+func (d *digest) add(r stmt.Row) error {
 	if err := r.Scan(d.targets...); err != nil {
 		return err
 	}
@@ -59,7 +62,7 @@ func (d *digest) add(r row) error {
 func (d *digest) latest() []any {
 	values := make([]any, len(d.targets))
 	for i, target := range d.targets {
-		values[i] = plain(target)
+		values[i] = postgres.Argument(target)
 	}
 	return values
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -20,6 +19,8 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/shard/store/pgtest"
+	"github.com/tickhold/tickhold/shard/store/postgres"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -27,7 +28,7 @@ import (
 // Each released format has a small database in testdata, and beside it what it held.
 // They never change. A format that has none gets them at the first run of this test.
 func TestEveryReleasedFormatOpensWhole(t *testing.T) {
-	steps, _ := fs.Glob(migrations, "migrations/sqlite/*.sql")
+	steps, _ := filepath.Glob("migrations/sqlite/*.sql")
 	if latest := fmt.Sprintf("testdata/format-%d", len(steps)); !exists(latest + ".db") {
 		writeFixture(t, latest)
 		t.Errorf("wrote %s.db and .json; commit them", latest)
@@ -45,7 +46,7 @@ func TestARealmThatAReleaseWroteOpensWhole(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		r := realm{dir: t.TempDir()}
 		data, err := os.ReadFile("testdata/played/sqlite-6.db")
-		must(t, err, os.WriteFile(filepath.Join(r.dir, databaseFile), data, 0o600))
+		must(t, err, os.WriteFile(filepath.Join(r.dir, sqlite.DatabaseFile), data, 0o600))
 		comparePlayed(t, r, "testdata/played/sqlite-6.json")
 	})
 	t.Run("postgres", func(t *testing.T) {
@@ -65,11 +66,11 @@ func comparePlayed(t *testing.T, r realm, file string) {
 // playedContents opens a realm as a server does. It returns as JSON all that the store reads of it, and every
 // row of the released tables.
 func playedContents(t *testing.T, r realm) []byte {
-	ctx, open, query, where := t.Context(), Open, Query, r.dir
+	ctx, open, query, where := t.Context(), Open, sqlite.Query, r.dir
 	tables := strings.Fields(`accounts characters realm bot_metrics ledger ledger_totals ground
 		social_groups group_members staff_log`)
 	if r.url != "" {
-		open, query, where = OpenPostgres, QueryPostgres, r.url
+		open, query, where = OpenPostgres, postgres.Query, r.url
 		tables = append(tables, "cluster", "nodes", "commits")
 	}
 	all := Retention{Age: 100 * 365 * 24 * time.Hour, Rows: 1000}
@@ -122,10 +123,10 @@ func openFixture(t *testing.T, file string, r realm) {
 	r.dir = t.TempDir()
 	data, err := os.ReadFile(file)
 	text, textErr := os.ReadFile(strings.TrimSuffix(file, ".db") + ".json")
-	must(t, err, textErr, json.Unmarshal(text, &want), os.WriteFile(filepath.Join(r.dir, databaseFile), data, 0o600))
+	must(t, err, textErr, json.Unmarshal(text, &want), os.WriteFile(filepath.Join(r.dir, sqlite.DatabaseFile), data, 0o600))
 	if r.url != "" {
 		_, err := Migrate(t.Context(), r.dir, r.url)
-		after, readErr := os.ReadFile(filepath.Join(r.dir, databaseFile))
+		after, readErr := os.ReadFile(filepath.Join(r.dir, sqlite.DatabaseFile))
 		if must(t, err, readErr); !bytes.Equal(data, after) {
 			t.Error("the migration changed the original")
 		}
@@ -198,7 +199,7 @@ func writeFixture(t *testing.T, stem string) {
 	_, roleErr := db.Accounts.SetRole(ctx, 1, "gm")
 	deedErr := db.StaffLog.Record(ctx, StaffAction{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
 	saveErr := db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: StartingEntries(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
-	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
+	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), sqlite.Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(stem+".json", contents(t, realm{dir: dir}), 0o600); err != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -11,9 +12,9 @@ import (
 // that they have had.
 func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err error) {
 	var characters int
-	err = db.general.read(ctx, with(`SELECT world,
+	err = db.general.Read(ctx, stmt.New(`SELECT world,
 		(SELECT COUNT(*) FROM (SELECT 1 FROM characters LIMIT 1) AS one) FROM realm`).
-		into(document{&recorded}, &characters))
+		Into(jsonColumn{&recorded}, &characters))
 	if err != nil || characters == 0 {
 		return recorded, nil, err
 	}
@@ -21,16 +22,16 @@ func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err
 		return recorded, recorded, nil
 	}
 	var maps, items []string
-	if err := db.general.read(ctx, with(`SELECT DISTINCT map FROM characters ORDER BY map`).each(appendTo(&maps))); err != nil {
+	if err := db.general.Read(ctx, stmt.New(`SELECT DISTINCT map FROM characters ORDER BY map`).Each(stmt.AppendTo(&maps))); err != nil {
 		return recorded, nil, err
 	}
-	err = db.general.read(ctx, with(`SELECT DISTINCT item FROM ledger_totals WHERE item <> ?`, content.Gold).each(appendTo(&items)))
+	err = db.general.Read(ctx, stmt.New(`SELECT DISTINCT item FROM ledger_totals WHERE item <> ?`, content.Gold).Each(stmt.AppendTo(&items)))
 	return nil, content.IdentityOf(maps, items), err
 }
 
 // SetWorld records the world that the realm runs.
 func (db *DB) SetWorld(ctx context.Context, identity *content.Identity) error {
-	return db.general.transact(ctx, func(tx *transaction) error {
-		return tx.run(with(`UPDATE realm SET world = ?`, document{identity}))
+	return db.general.Transact(ctx, func(tx *stmt.Tx) error {
+		return tx.Run(stmt.New(`UPDATE realm SET world = ?`, jsonColumn{identity}))
 	})
 }

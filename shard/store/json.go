@@ -9,12 +9,12 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// list is a slice as a column of JSON holds it.
-type list[T any] []T
+// jsonList is a slice as a column of JSON holds it.
+type jsonList[T any] []T
 
-type stacks = list[world.Stack]
+type stacks = jsonList[world.Stack]
 
-func (l *list[T]) Value() (driver.Value, error) {
+func (l *jsonList[T]) Value() (driver.Value, error) {
 	if len(*l) == 0 {
 		return "[]", nil
 	}
@@ -22,7 +22,7 @@ func (l *list[T]) Value() (driver.Value, error) {
 	return string(text), err
 }
 
-func (l *list[T]) Scan(value any) error {
+func (l *jsonList[T]) Scan(value any) error {
 	text, _ := value.(string)
 	if *l = nil; text == "[]" {
 		return nil
@@ -30,10 +30,10 @@ func (l *list[T]) Scan(value any) error {
 	return json.Unmarshal([]byte(text), l)
 }
 
-// document is a pointer as a column of JSON holds what it points to. Nil is NULL.
-type document struct{ pointer any }
+// jsonColumn is a pointer as a column of JSON holds what it points to. Nil is NULL.
+type jsonColumn struct{ pointer any }
 
-func (d document) Value() (driver.Value, error) {
+func (d jsonColumn) Value() (driver.Value, error) {
 	text, err := json.Marshal(d.pointer)
 	if string(text) == "null" {
 		return nil, err
@@ -41,7 +41,7 @@ func (d document) Value() (driver.Value, error) {
 	return string(text), err
 }
 
-func (d document) Scan(value any) error {
+func (d jsonColumn) Scan(value any) error {
 	text, ok := value.(string)
 	if !ok {
 		text = "null"
@@ -49,10 +49,10 @@ func (d document) Scan(value any) error {
 	return json.Unmarshal([]byte(text), d.pointer)
 }
 
-// fields is those of a character as one object, so that SQL can look into them.
-type fields []world.Field
+// jsonFields is those of a character as one object, so that SQL can look into them.
+type jsonFields []world.Field
 
-func (f *fields) Value() (driver.Value, error) {
+func (f *jsonFields) Value() (driver.Value, error) {
 	if len(*f) == 0 {
 		return "{}", nil
 	}
@@ -64,7 +64,7 @@ func (f *fields) Value() (driver.Value, error) {
 	return string(text), err
 }
 
-func (f *fields) Scan(value any) error {
+func (f *jsonFields) Scan(value any) error {
 	text, _ := value.(string)
 	if *f = nil; text == "{}" {
 		return nil

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
+	"github.com/tickhold/tickhold/shard/store/postgres"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -17,12 +19,12 @@ import (
 // Leases is what the nodes of a realm in PostgreSQL share: their leases, the plan of maps, and who owns each character.
 type Leases struct {
 	// Renewals have an engine of their own, so that they never wait for a claim.
-	renewals, claims, general engine
+	renewals, claims, general stmt.Engine
 
 	characters *Characters
 	clock      *Clock
 	ledger     *ledger
-	seizures   convoy[seizure]
+	takeovers  stmt.Coalescer[takeover]
 }
 
 // lastCommit is the realm time of the latest commit of any node.
@@ -32,13 +34,13 @@ const lastCommit = `GREATEST((SELECT time FROM realm), (SELECT MAX(time) FROM co
 const databaseTime = `(extract(epoch FROM clock_timestamp()) * 1000)::bigint`
 
 // fence queues what makes a transaction fail with [ErrEvicted], or end before its node's lease does.
-func fence(tx *transaction, node shard.NodeID) {
-	tx.add(with(`SELECT pg_advisory_xact_lock_shared(?, ?)`, locks, node))
-	tx.add(with(`SELECT FROM nodes WHERE id = ?`, node).or(ErrEvicted))
+func fence(tx *stmt.Tx, node shard.NodeID) {
+	tx.Add(stmt.New(`SELECT pg_advisory_xact_lock_shared(?, ?)`, postgres.LockKey, node))
+	tx.Add(stmt.New(`SELECT FROM nodes WHERE id = ?`, node).Or(ErrEvicted))
 }
 
-func readMembers(members *[]Member) statement {
-	return with(`SELECT id, name, address, websocket, version, maps, alone, draining, lease_ms, renewals FROM nodes ORDER BY id`).each(func(r row) error {
+func readMembers(members *[]Member) stmt.Statement {
+	return stmt.New(`SELECT id, name, address, websocket, version, maps, alone, draining, lease_ms, renewals FROM nodes ORDER BY id`).Each(func(r stmt.Row) error {
 		var m Member
 		var lease int64
 		err := r.Scan(&m.ID, &m.Name, &m.Address, &m.WebSocket, &m.Version, &m.Maps, &m.Alone, &m.Draining, &lease, &m.Renewals)
@@ -50,13 +52,13 @@ func readMembers(members *[]Member) statement {
 
 // Join gives m a lease and a new id, unless it conflicts with a member.
 func (l *Leases) Join(ctx context.Context, m Member) (joined JoinResult, err error) {
-	err = l.claims.transact(ctx, func(tx *transaction) error {
+	err = l.claims.Transact(ctx, func(tx *stmt.Tx) error {
 		var members []Member
-		tx.add(with(`SELECT FROM realm FOR UPDATE`))
+		tx.Add(stmt.New(`SELECT FROM realm FOR UPDATE`))
 		// If the database's clock has jumped under the nodes that are running, a new one takes their time.
 		var now, offset world.Time
-		tx.add(with(`SELECT `+databaseTime+`, COALESCE(MAX(clock_offset), 0) FROM nodes`).into(&now, &offset))
-		if err := tx.run(readMembers(&members)); err != nil {
+		tx.Add(stmt.New(`SELECT `+databaseTime+`, COALESCE(MAX(clock_offset), 0) FROM nodes`).Into(&now, &offset))
+		if err := tx.Run(readMembers(&members)); err != nil {
 			return err
 		}
 		for _, other := range members {
@@ -71,12 +73,12 @@ func (l *Leases) Join(ctx context.Context, m Member) (joined JoinResult, err err
 			return err
 		}
 		joined.Ahead = joined.Now.Sub(now)
-		tx.add(with(`UPDATE realm SET starts = starts + 1 RETURNING starts`).into(&joined.ID))
-		tx.add(with(`INSERT INTO nodes (id, name, address, websocket, version, maps, alone, draining, lease_ms, clock_offset)
+		tx.Add(stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts`).Into(&joined.ID))
+		tx.Add(stmt.New(`INSERT INTO nodes (id, name, address, websocket, version, maps, alone, draining, lease_ms, clock_offset)
 			SELECT starts, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM realm`,
 			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining, m.Lease.Milliseconds(), joined.Now-now))
-		tx.add(with(`INSERT INTO commits (node) SELECT starts FROM realm`))
-		return l.settle(tx)
+		tx.Add(stmt.New(`INSERT INTO commits (node) SELECT starts FROM realm`))
+		return l.closeAccountsOfEvicted(tx)
 	})
 	if err != nil {
 		return JoinResult{}, err
@@ -84,31 +86,31 @@ func (l *Leases) Join(ctx context.Context, m Member) (joined JoinResult, err err
 	return joined, nil
 }
 
-// settle closes the books of the nodes that have no lease. The realm's row must be locked.
-func (l *Leases) settle(tx *transaction) error {
+// closeAccountsOfEvicted closes the books of the nodes that have no lease. The realm's row must be locked.
+func (l *Leases) closeAccountsOfEvicted(tx *stmt.Tx) error {
 	const gone = ` NOT IN (SELECT id FROM nodes)`
 	var at world.Time
-	if err := tx.run(with(`SELECT ` + lastCommit).into(&at)); err != nil {
+	if err := tx.Run(stmt.New(`SELECT ` + lastCommit).Into(&at)); err != nil {
 		return err
 	}
 	// All that may be touched is locked first, as two statements would each begin the order anew.
-	tx.add(with(`INSERT INTO ledger_totals (item) SELECT item FROM ledger_totals WHERE node <> 0 AND node` + gone +
+	tx.Add(stmt.New(`INSERT INTO ledger_totals (item) SELECT item FROM ledger_totals WHERE node <> 0 AND node` + gone +
 		` UNION SELECT item FROM ground WHERE shard >> 32` + gone + ` ORDER BY item ON CONFLICT (node, item) ` + sumTotals))
-	tx.add(with(`WITH closed AS (DELETE FROM ledger_totals WHERE node <> 0 AND node` + gone + ` RETURNING *)
+	tx.Add(stmt.New(`WITH closed AS (DELETE FROM ledger_totals WHERE node <> 0 AND node` + gone + ` RETURNING *)
 		INSERT INTO ledger_totals SELECT item, SUM(made), SUM(destroyed), SUM(lost) FROM closed GROUP BY item ON CONFLICT (node, item) ` + sumTotals))
 	return l.ledger.writeOffGrounds(tx, at, `shard >> 32`+gone)
 }
 
 // Renew counts a renewal, and writes m's Draining and Maps. It may fail with [ErrEvicted].
 func (l *Leases) Renew(ctx context.Context, m Member) (roll Renewal, err error) {
-	err = l.renewals.transact(ctx, func(tx *transaction) error {
+	err = l.renewals.Transact(ctx, func(tx *stmt.Tx) error {
 		fence(tx, m.ID)
-		tx.add(with(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?, clock_offset = ? - `+databaseTime+
+		tx.Add(stmt.New(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?, clock_offset = ? - `+databaseTime+
 			` WHERE id = ?`, m.Draining, m.Maps, l.clock.realmTime().now(), m.ID))
-		tx.add(readMembers(&roll.Members))
-		tx.add(with(`SELECT plan, `+databaseTime+` FROM cluster`).into(document{&roll.Plan}, &roll.DatabaseTime))
+		tx.Add(readMembers(&roll.Members))
+		tx.Add(stmt.New(`SELECT plan, `+databaseTime+` FROM cluster`).Into(jsonColumn{&roll.Plan}, &roll.DatabaseTime))
 
-		return tx.run(readArrivals(m.ID, &roll.Arrivals))
+		return tx.Run(readArrivals(m.ID, &roll.Arrivals))
 	})
 	if err != nil {
 		return Renewal{}, err
@@ -122,20 +124,20 @@ var errRenewed = errors.New("the lease has been renewed, or is gone")
 // Evict ends m's lease, unless it has made more renewals than m says. That waits for or undoes
 // its commit under way, frees its characters, and writes off its grounds.
 func (l *Leases) Evict(ctx context.Context, m Member) error {
-	err := l.claims.transact(ctx, func(tx *transaction) error {
+	err := l.claims.Transact(ctx, func(tx *stmt.Tx) error {
 		const lapsed = ` FROM nodes WHERE id = ? AND renewals <= ?`
-		if err := tx.run(with(`SELECT`+lapsed, m.ID, m.Renewals).or(errRenewed)); err != nil {
+		if err := tx.Run(stmt.New(`SELECT`+lapsed, m.ID, m.Renewals).Or(errRenewed)); err != nil {
 			return err
 		}
 		// A frozen node would never let go.
-		tx.add(with(`SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'
+		tx.Add(stmt.New(`SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'
 			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
-			AND classid::bigint = ? AND objid::bigint = ? AND objsubid = 2`, locks, m.ID))
-		tx.add(with(`SELECT pg_advisory_xact_lock(?, ?)`, locks, m.ID))
-		tx.add(with(`UPDATE realm SET time = GREATEST(time, (SELECT time FROM commits WHERE node = ?))`, m.ID))
+			AND classid::bigint = ? AND objid::bigint = ? AND objsubid = 2`, postgres.LockKey, m.ID))
+		tx.Add(stmt.New(`SELECT pg_advisory_xact_lock(?, ?)`, postgres.LockKey, m.ID))
+		tx.Add(stmt.New(`UPDATE realm SET time = GREATEST(time, (SELECT time FROM commits WHERE node = ?))`, m.ID))
 		// Its characters stay as they are: an owner with no lease is nobody.
-		tx.add(with(`DELETE`+lapsed, m.ID, m.Renewals).or(errRenewed))
-		return l.settle(tx)
+		tx.Add(stmt.New(`DELETE`+lapsed, m.ID, m.Renewals).Or(errRenewed))
+		return l.closeAccountsOfEvicted(tx)
 	})
 	if errors.Is(err, errRenewed) {
 		return nil
@@ -145,9 +147,9 @@ func (l *Leases) Evict(ctx context.Context, m Member) error {
 
 // SetPlan does nothing unless the node holds a lease.
 func (l *Leases) SetPlan(ctx context.Context, by shard.NodeID, plan shard.Plan) error {
-	err := l.claims.transact(ctx, func(tx *transaction) error {
+	err := l.claims.Transact(ctx, func(tx *stmt.Tx) error {
 		fence(tx, by)
-		return tx.run(with(`UPDATE cluster SET plan = ? WHERE EXISTS (SELECT FROM nodes WHERE id = ?)`, document{plan}, by))
+		return tx.Run(stmt.New(`UPDATE cluster SET plan = ? WHERE EXISTS (SELECT FROM nodes WHERE id = ?)`, jsonColumn{plan}, by))
 	})
 	if errors.Is(err, ErrEvicted) {
 		return nil

@@ -196,9 +196,9 @@ func TestABatchIsWrittenOnceAndAGroundLastsAsLongAsItsNode(t *testing.T) {
 	together(t, 4, func(int) error { return a.Characters.Save(t.Context(), 1, batch) })
 	must(t, b.commit(Batch{Ledger: b.drop()}))
 	join(t, r.url, "c")
-	requireBooks(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Ground: 2}})
+	requireBalances(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Ground: 2}})
 	must(t, b.Leases.Evict(t.Context(), a.Member))
-	requireBooks(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Lost: 1, Ground: 1}})
+	requireBalances(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Lost: 1, Ground: 1}})
 }
 
 func TestTheLimitOfCharactersHoldsAcrossNodes(t *testing.T) {

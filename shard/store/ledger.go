@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -21,7 +22,7 @@ type ledger struct {
 }
 
 // post writes entries that are no node's to the ledger, and brings the totals and the grounds up to date.
-func (l *ledger) post(tx *transaction, now world.Time, entries []zoneio.Entry) error {
+func (l *ledger) post(tx *stmt.Tx, now world.Time, entries []zoneio.Entry) error {
 	books, err := readGrounds(tx, entries)
 	if err == nil {
 		l.postTo(tx, books, 0, now, entries)
@@ -30,7 +31,7 @@ func (l *ledger) post(tx *transaction, now world.Time, entries []zoneio.Entry) e
 }
 
 // readGrounds runs what is queued, and returns books with no totals, and the grounds that entries touch.
-func readGrounds(tx *transaction, entries []zoneio.Entry) (*Balances, error) {
+func readGrounds(tx *stmt.Tx, entries []zoneio.Entry) (*Balances, error) {
 	books := &Balances{Grounds: map[int64]map[string]int64{}}
 	for _, e := range entries {
 		for _, holder := range []zoneio.Holder{e.From, e.To} {
@@ -38,44 +39,44 @@ func readGrounds(tx *transaction, entries []zoneio.Entry) (*Balances, error) {
 				continue
 			}
 			books.Grounds[holder.ID] = map[string]int64{}
-			tx.add(with(`SELECT item, count FROM ground WHERE shard = ?`, holder.ID).each(func(r row) error {
+			tx.Add(stmt.New(`SELECT item, count FROM ground WHERE shard = ?`, holder.ID).Each(func(r stmt.Row) error {
 				var heap world.Goods
 				err := r.Scan(&heap.Item, &heap.Count)
-				books.lay(holder, heap.Item, heap.Count)
+				books.addToGround(holder, heap.Item, heap.Count)
 				return err
 			}))
 		}
 	}
-	return books, tx.run()
+	return books, tx.Run()
 }
 
 // postTo is post for a node, with the books that readGrounds gave.
-func (l *ledger) postTo(tx *transaction, books *Balances, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
+func (l *ledger) postTo(tx *stmt.Tx, books *Balances, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
 	var rows []zoneio.Entry
 	for _, e := range entries {
 		rows = books.Post(rows, e)
 	}
 	for _, e := range rows {
-		tx.add(with(`INSERT INTO ledger (time, item, count, from_kind, from_id, to_kind, to_id, cause) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Add(stmt.New(`INSERT INTO ledger (time, item, count, from_kind, from_id, to_kind, to_id, cause) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			e.At, e.Item, e.Count, e.From.Kind, e.From.ID, e.To.Kind, e.To.ID, e.Cause))
 	}
 	l.pruner.prune(tx, "ledger", l.pruner.policy.Ledger, now, len(rows))
 	for id, ground := range books.Grounds {
-		tx.add(with(`DELETE FROM ground WHERE shard = ?`, id))
+		tx.Add(stmt.New(`DELETE FROM ground WHERE shard = ?`, id))
 		for item, count := range ground {
-			tx.add(with(`INSERT INTO ground VALUES (?, ?, ?)`, id, item, count))
+			tx.Add(stmt.New(`INSERT INTO ground VALUES (?, ?, ?)`, id, item, count))
 		}
 	}
 	for _, item := range slices.Sorted(maps.Keys(books.Totals)) { // in one order, so that none deadlock
 		t := books.Totals[item]
-		tx.add(with(l.dialect.addTotals, item, t.Made, t.Destroyed, t.Lost, node))
+		tx.Add(stmt.New(l.dialect.addTotals, item, t.Made, t.Destroyed, t.Lost, node))
 	}
 }
 
 // writeOffGrounds gives up for lost what lies in the shards that meet a condition.
-func (l *ledger) writeOffGrounds(tx *transaction, at world.Time, which string) error {
+func (l *ledger) writeOffGrounds(tx *stmt.Tx, at world.Time, which string) error {
 	var entries []zoneio.Entry
-	err := tx.run(with(`SELECT DISTINCT shard FROM ground WHERE ` + which + ` ORDER BY shard`).each(func(r row) error {
+	err := tx.Run(stmt.New(`SELECT DISTINCT shard FROM ground WHERE ` + which + ` ORDER BY shard`).Each(func(r stmt.Row) error {
 		var id int64
 		err := r.Scan(&id)
 		entries = append(entries, zoneio.WriteOff(at, id, "restart"))
@@ -87,10 +88,10 @@ func (l *ledger) writeOffGrounds(tx *transaction, at world.Time, which string) e
 	return l.post(tx, at, entries)
 }
 
-// destroy runs a deletion that returns a character's bag, and takes that off the books.
-func (l *ledger) destroy(tx *transaction, id world.CharacterID, deletion statement) error {
+// deleteCharacter runs a deletion that returns a character's bag, and takes that off the books.
+func (l *ledger) deleteCharacter(tx *stmt.Tx, id world.CharacterID, deletion stmt.Statement) error {
 	var bag world.Bag
-	if err := tx.run(deletion.into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
+	if err := tx.Run(deletion.Into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
 		return err
 	}
 	var entries []zoneio.Entry

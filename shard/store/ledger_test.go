@@ -11,7 +11,7 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-func requireBooks(t *testing.T, r realm, want []Balance, wantFaults ...string) {
+func requireBalances(t *testing.T, r realm, want []Balance, wantFaults ...string) {
 	t.Helper()
 	books, faults, err := r.audit(t.Context())
 	if diff := cmp.Diff(want, books) + cmp.Diff(wantFaults, faults); diff != "" || err != nil {
@@ -34,19 +34,19 @@ func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
 		if err := db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: entries}); err != nil {
 			t.Fatal(err)
 		}
-		if rows, err := r.query(t, `SELECT COUNT(*) FROM ledger`); err != nil || rows[1] != fmt.Sprint(keep.Ledger.Rows) {
+		if rows, err := r.query(t, `SELECT COUNT(*) FROM ledger`); err != nil || rows[1] != fmt.Sprint(testRetention.Ledger.Rows) {
 			t.Errorf("%v rows are kept: %v", rows, err)
 		}
 		gold := Balance{Item: "gold"}
-		requireBooks(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 1, Lost: 4, Held: 9, Ground: 6}})
+		requireBalances(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 1, Lost: 4, Held: 9, Ground: 6}})
 
 		_ = db.Close()
 		db, _ = r.start(t)
-		requireBooks(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 1, Lost: 10, Held: 9}})
+		requireBalances(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 1, Lost: 10, Held: 9}})
 		if err := db.Characters.Delete(t.Context(), ada.ID); err != nil {
 			t.Fatal(err)
 		}
-		requireBooks(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 10, Lost: 10}})
+		requireBalances(t, r, []Balance{gold, {Item: "pelt", Made: 20, Destroyed: 10, Lost: 10}})
 	})
 }
 
@@ -60,7 +60,7 @@ func TestLootInTransitCountsAsLostUntilItArrives(t *testing.T) {
 				t.Fatal(err)
 			}
 			want.Item, want.Made = "pelt", 3
-			requireBooks(t, r, []Balance{{Item: "gold"}, want})
+			requireBalances(t, r, []Balance{{Item: "gold"}, want})
 		}
 		move(zoneio.Holder{}, from, Balance{Ground: 3})
 		move(from, transit, Balance{Lost: 3})
@@ -77,7 +77,7 @@ func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 		if err := db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: []zoneio.Entry{gift}}); err != nil {
 			t.Fatal(err)
 		}
-		requireBooks(t, r, []Balance{{Item: "gold", Held: 5}, {Item: "ring", Made: 1}}, "gold: 5 more exist than the ledger accounts for", "ring: 1 are missing")
+		requireBalances(t, r, []Balance{{Item: "gold", Held: 5}, {Item: "ring", Made: 1}}, "gold: 5 more exist than the ledger accounts for", "ring: 1 are missing")
 	})
 }
 
@@ -87,6 +87,6 @@ func TestARejectedBatchLeavesNoEntries(t *testing.T) {
 		if err := r.open(t).Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{{ID: 7}}, Ledger: []zoneio.Entry{gift}}); !errors.Is(err, ErrStaleEpoch) {
 			t.Errorf("saving nobody: %v", err)
 		}
-		requireBooks(t, r, []Balance{{Item: "gold"}})
+		requireBalances(t, r, []Balance{{Item: "gold"}})
 	})
 }

@@ -1,9 +1,10 @@
 package store
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pressly/goose/v3"
 
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -32,7 +34,7 @@ func TestMetricsKeepToTheirRetention(t *testing.T) {
 		}
 		save(0, 4, "0s'0", "0s'1", "0s'2", "0s'3")
 		save(30_000, 2, "0s'1", "0s'2", "0s'3", "30s'0", "30s'1")
-		save(world.Time(0).Add(keep.Metrics.Age+time.Second), 1, "30s'0", "30s'1", "61s'0")
+		save(world.Time(0).Add(testRetention.Metrics.Age+time.Second), 1, "30s'0", "30s'1", "61s'0")
 	})
 }
 
@@ -65,10 +67,9 @@ func TestIncidentsThatWaitAreBounded(t *testing.T) {
 
 func TestTheDeadOfFormatOneGetTheirRecords(t *testing.T) {
 	dir := t.TempDir()
-	old, err := connect(filepath.Join(dir, databaseFile), "")
-	files, filesErr := fs.Sub(migrations, "migrations/sqlite")
-	provider, providerErr := goose.NewProvider(goose.DialectSQLite3, old, files)
-	if err := errors.Join(err, filesErr, providerErr); err != nil {
+	old, err := sql.Open("sqlite", filepath.Join(dir, sqlite.DatabaseFile))
+	provider, providerErr := goose.NewProvider(goose.DialectSQLite3, old, os.DirFS("migrations/sqlite"))
+	if err := errors.Join(err, providerErr); err != nil {
 		t.Fatal(err)
 	}
 	_, upErr := provider.UpTo(t.Context(), 1)

@@ -8,9 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
+	"github.com/tickhold/tickhold/shard/store/postgres"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 )
 
 // Copied is how many rows of a table were copied and verified.
@@ -28,24 +31,24 @@ type Migration struct {
 
 // Migrate copies the SQLite realm in a data folder, on which no server may be running, to a
 // PostgreSQL database with no realm. It commits once the copy is verified, and leaves the
-// original as it is. The folder's [Home] is PostgreSQL from then on.
+// original as it is. The folder's [Location] is PostgreSQL from then on.
 func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
-	config, err := parseURL(url)
+	config, err := postgres.ParseURL(url)
 	if err != nil {
 		return done, err
 	}
-	if err := checkSQLiteHome(dir); err != nil {
+	if err := checkInSQLite(dir); err != nil {
 		return done, err
 	}
-	if _, err := readOnly(dir); err != nil {
+	if err := sqlite.CheckReadable(dir); err != nil {
 		return done, err
 	}
-	unlock, err := LockFolder(dir)
+	unlock, err := sqlite.LockFolder(dir)
 	if err != nil {
 		return done, fmt.Errorf("a realm must be stopped to migrate: %w", err)
 	}
 	defer unlock() //nolint:errcheck // the process's end does it too
-	if _, err := prepareFolder(dir); err != nil {
+	if _, err := sqlite.PrepareFolder(dir); err != nil {
 		return done, err
 	}
 	scratch, err := os.MkdirTemp(dir, "migrate")
@@ -53,47 +56,47 @@ func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 		return done, err
 	}
 	defer os.RemoveAll(scratch)
-	var source sqlite
-	defer source.close()
-	if err = Backup(ctx, dir, filepath.Join(scratch, databaseFile)); err == nil {
-		err = source.open(ctx, filepath.Join(scratch, databaseFile)) // which upgrades it
+	var source sqlite.Conns
+	defer source.Close()
+	if err = sqlite.Backup(ctx, dir, filepath.Join(scratch, sqlite.DatabaseFile)); err == nil {
+		err = source.Open(ctx, filepath.Join(scratch, sqlite.DatabaseFile)) // which upgrades it
 	}
 	if err != nil {
-		return done, fmt.Errorf("%s: %w", filepath.Join(dir, databaseFile), err)
+		return done, fmt.Errorf("%s: %w", filepath.Join(dir, sqlite.DatabaseFile), err)
 	}
 
-	if err := upgradePostgres(ctx, config.ConnConfig); err != nil {
-		return done, located(config, err)
+	if err := postgres.Upgrade(ctx, config.ConnConfig); err != nil {
+		return done, postgres.InDatabase(config, err)
 	}
 	target, err := pgx.ConnectConfig(ctx, config.ConnConfig)
 	if err != nil {
-		return done, located(config, err)
+		return done, postgres.InDatabase(config, err)
 	}
 	defer target.Close(ctx)
 	var secret string
-	if err := sendBatch(ctx, target, with(`SELECT secret FROM cluster`).into(&secret)); err != nil {
-		return done, located(config, err)
+	if err := postgres.Run(ctx, target, stmt.New(`SELECT secret FROM cluster`).Into(&secret)); err != nil {
+		return done, postgres.InDatabase(config, err)
 	}
 	if done, err = (copier{&source, target}).copyRealm(ctx); err != nil {
-		return Migration{}, located(config, err)
+		return Migration{}, postgres.InDatabase(config, err)
 	}
-	if err := writeHome(dir, url, secret); err != nil {
+	if err := writeLocation(dir, url, secret); err != nil {
 		return done, fmt.Errorf("the realm was copied, but its data folder cannot record that; "+
-			"move %s out of it: %w", databaseFile, err)
+			"move %s out of it: %w", sqlite.DatabaseFile, err)
 	}
 	return done, nil
 }
 
 type copier struct {
-	source *sqlite
+	source *sqlite.Conns
 	target *pgx.Conn
 }
 
 func (c copier) copyRealm(ctx context.Context) (done Migration, err error) {
 	// A table is made after those that it refers to.
 	var tables []string
-	err = c.source.read(ctx, with(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name <> 'goose_db_version'
-		ORDER BY rowid`).each(appendTo(&tables)))
+	err = c.source.Read(ctx, stmt.New(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name <> 'goose_db_version'
+		ORDER BY rowid`).Each(stmt.AppendTo(&tables)))
 	if err != nil {
 		return done, err
 	}
@@ -108,46 +111,46 @@ func (c copier) copyRealm(ctx context.Context) (done Migration, err error) {
 		done.Tables = append(done.Tables, Copied{table, rows})
 	}
 	var before, after audit
-	if err := errors.Join(c.source.read(ctx, before.query(sqliteDialect)), sendBatch(ctx, c.target, after.query(postgresDialect))); err != nil {
+	if err := errors.Join(c.source.Read(ctx, before.query(sqliteDialect)), postgres.Run(ctx, c.target, after.query(postgresDialect))); err != nil {
 		return done, err
 	}
-	if !slices.Equal(before.books, after.books) || !slices.Equal(before.faults, after.faults) {
+	if !slices.Equal(before.balances, after.balances) || !slices.Equal(before.faults, after.faults) {
 		return done, errors.New("the audit of the copy differs from that of the original; nothing was copied")
 	}
 	done.Faults = after.faults
-	return done, sendBatch(ctx, c.target, with(`COMMIT`))
+	return done, postgres.Run(ctx, c.target, stmt.New(`COMMIT`))
 }
 
 // begin locks the target's tables, and checks that nothing has ever been in them.
 func (c copier) begin(ctx context.Context, tables []string) error {
 	used := errors.New("it has a realm already; migrate needs a database on which no server has run")
-	checks := []statement{with(`SELECT FROM realm WHERE starts = 0`).or(used)}
+	checks := []stmt.Statement{stmt.New(`SELECT FROM realm WHERE starts = 0`).Or(used)}
 	for _, table := range tables {
 		if table != "realm" {
-			checks = append(checks, with(`SELECT WHERE NOT EXISTS (SELECT FROM `+quoted(table)+`)`).or(used))
+			checks = append(checks, stmt.New(`SELECT WHERE NOT EXISTS (SELECT FROM `+stmt.Quote(table)+`)`).Or(used))
 		}
 	}
 	// The first check spares a running realm the locks.
-	if err := sendBatch(ctx, c.target, checks...); err != nil {
+	if err := postgres.Run(ctx, c.target, checks...); err != nil {
 		return err
 	}
-	if _, err := c.target.Exec(ctx, `BEGIN; LOCK realm, `+quoted(tables...)+` IN EXCLUSIVE MODE`); err != nil {
+	if _, err := c.target.Exec(ctx, `BEGIN; LOCK realm, `+stmt.Quote(tables...)+` IN EXCLUSIVE MODE`); err != nil {
 		return err
 	}
-	return sendBatch(ctx, c.target, append(checks, with(`DELETE FROM realm`))...)
+	return postgres.Run(ctx, c.target, append(checks, stmt.New(`DELETE FROM realm`))...)
 }
 
 func (c copier) copyTable(ctx context.Context, table string) (int64, error) {
 	var columns []string
-	if err := c.source.read(ctx, with(`SELECT name FROM pragma_table_info(?)`, table).each(appendTo(&columns))); err != nil {
+	if err := c.source.Read(ctx, stmt.New(`SELECT name FROM pragma_table_info(?)`, table).Each(stmt.AppendTo(&columns))); err != nil {
 		return 0, err
 	}
-	all := `SELECT ` + quoted(columns...) + ` FROM ` + quoted(table)
+	all := `SELECT ` + stmt.Quote(columns...) + ` FROM ` + stmt.Quote(table)
 	shape, err := c.target.Prepare(ctx, "", all)
 	if err != nil {
 		return 0, err
 	}
-	rows, err := c.source.reader.QueryContext(ctx, all)
+	rows, err := c.source.Reader.QueryContext(ctx, all)
 	if err != nil {
 		return 0, err
 	}
@@ -163,7 +166,7 @@ func (c copier) copyTable(ctx context.Context, table string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := sendBatch(ctx, c.target, with(all).each(copied.add)); err != nil {
+	if err := postgres.Run(ctx, c.target, stmt.New(all).Each(copied.add)); err != nil {
 		return 0, err
 	}
 	if copied.rows != original.rows || copied.sum != original.sum {
@@ -175,30 +178,15 @@ func (c copier) copyTable(ctx context.Context, table string) (int64, error) {
 // continueIDs has a table that gives ids go on from the highest that it ever gave.
 func (c copier) continueIDs(ctx context.Context, table string) error {
 	var gives bool
-	err := sendBatch(ctx, c.target, with(`SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = ?::text::regclass AND attidentity <> '')`, table).into(&gives))
+	err := postgres.Run(ctx, c.target, stmt.New(`SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = ?::text::regclass AND attidentity <> '')`, table).Into(&gives))
 	if err != nil || !gives {
 		return err
 	}
 	var highest sql.NullInt64
-	err = c.source.read(ctx, with(`SELECT MAX(id) FROM (SELECT id FROM `+quoted(table)+` UNION ALL SELECT seq FROM sqlite_sequence WHERE name = ?)`, table).into(&highest))
+	err = c.source.Read(ctx, stmt.New(`SELECT MAX(id) FROM (SELECT id FROM `+stmt.Quote(table)+` UNION ALL SELECT seq FROM sqlite_sequence WHERE name = ?)`, table).Into(&highest))
 	if err != nil {
 		return err
 	}
-	_, err = c.target.Exec(ctx, fmt.Sprintf(`ALTER TABLE %s ALTER id RESTART WITH %d`, quoted(table), highest.Int64+1))
+	_, err = c.target.Exec(ctx, fmt.Sprintf(`ALTER TABLE %s ALTER id RESTART WITH %d`, stmt.Quote(table), highest.Int64+1))
 	return err
-}
-
-func appendTo(names *[]string) func(row) error {
-	return func(r row) error {
-		*names = append(*names, "")
-		return r.Scan(&(*names)[len(*names)-1])
-	}
-}
-
-func quoted(names ...string) string {
-	all := make([]string, len(names))
-	for i, name := range names {
-		all[i] = pgx.Identifier{name}.Sanitize()
-	}
-	return strings.Join(all, ", ")
 }

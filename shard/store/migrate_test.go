@@ -11,27 +11,31 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// odd has what PostgreSQL refuses, and the characters that stand for it there.
-const odd = "a\x00b\xff\xc3 \U0010FE00\U0010FEFF\uFFFDé"
+// oddText has what PostgreSQL refuses, and the characters that stand for it there.
+const oddText = "a\x00b\xff\xc3 \U0010FE00\U0010FEFF\uFFFDé"
+
+func withOddText(c world.Character) world.Character {
+	c.Map, c.Fields = oddText, []world.Field{{Name: "nul\x00", Value: "\"\xff\\u0000\U0010FE00\""}}
+	return c
+}
 
 func saveOddText(t *testing.T, db *DB) world.Character {
-	c := create(t, db, odd)
-	c.Map, c.Fields = odd, []world.Field{{Name: "nul\x00", Value: "\"\xff\\u0000\U0010FE00\""}}
-	_, err := db.Accounts.Ban(t.Context(), odd, 1, odd)
-	must(t, err, db.StaffLog.Record(t.Context(), StaffAction{Body: odd}))
-	must(t, db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: odd}}}))
+	c := withOddText(create(t, db, oddText))
+	_, err := db.Accounts.Ban(t.Context(), oddText, 1, oddText)
+	must(t, err, db.StaffLog.Record(t.Context(), StaffAction{Body: oddText}))
+	must(t, db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: oddText}}}))
 	return c
 }
 
 func expectOddText(t *testing.T, r realm, want world.Character) {
 	db := r.open(t)
-	got, err := db.Characters.Find(t.Context(), odd)
-	account, accountErr := db.Accounts.Account(t.Context(), odd, false)
+	got, err := db.Characters.Find(t.Context(), oddText)
+	account, accountErr := db.Accounts.Account(t.Context(), oddText, false)
 	deeds, deedsErr := db.StaffLog.Latest(t.Context(), 1)
 	details, detailsErr := r.query(t, `SELECT detail FROM bot_metrics`)
 	must(t, err, accountErr, deedsErr, detailsErr)
 	expect(t, "the character", got, want)
-	expect(t, "the other texts", []string{account.BanReason, deeds[0].Body, details[1]}, []string{odd, odd, odd})
+	expect(t, "the other texts", []string{account.BanReason, deeds[0].Body, details[1]}, []string{oddText, oddText, oddText})
 	_, err = db.Characters.Find(t.Context(), "\x00\xff")
 	expectError(t, "an odd name", err, ErrNotFound)
 }
@@ -43,6 +47,11 @@ func TestAnyTextIsKept(t *testing.T) {
 		must(t, db.Close())
 		expectOddText(t, r, saved)
 	})
+}
+
+func TestTextThatAReleaseEscapedIsReadBack(t *testing.T) {
+	r := realm{url: pgtest.Restore(t, "testdata/played/postgres-1-odd-text.sql")}
+	expectOddText(t, r, withOddText(world.Character{ID: 1, Name: oddText, Bot: true}))
 }
 
 func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {

@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/shard/store/pgtest"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/worldtest"
@@ -43,7 +45,7 @@ func TestOldSavesOutlastEditsAfterTheirUpgrade(t *testing.T) {
 	t.Run("sqlite", func(t *testing.T) {
 		r := realm{dir: t.TempDir()}
 		data, err := os.ReadFile("testdata/played/sqlite-6.db")
-		must(t, err, os.WriteFile(filepath.Join(r.dir, databaseFile), data, 0o600))
+		must(t, err, os.WriteFile(filepath.Join(r.dir, sqlite.DatabaseFile), data, 0o600))
 		test(t, r)
 	})
 	t.Run("postgres", func(t *testing.T) { test(t, realm{url: pgtest.Restore(t, "testdata/played/postgres-1.sql")}) })
@@ -59,9 +61,9 @@ func BenchmarkEachCharacter(b *testing.B) {
 	for range 10 {
 		c.Bag.Stacks = append(c.Bag.Stacks, world.Stack{Item: "potion", Count: 5})
 	}
-	must(b, db.general.transact(b.Context(), func(tx *transaction) error {
+	must(b, db.general.Transact(b.Context(), func(tx *stmt.Tx) error {
 		for i := range count {
-			tx.add(with(insertCharacter, valuesOf(c, account.ID, fmt.Sprint(i), fmt.Sprint(i), false)...).into(&c.ID))
+			tx.Add(stmt.New(insertCharacter, valuesOf(c, account.ID, fmt.Sprint(i), fmt.Sprint(i), false)...).Into(&c.ID))
 		}
 		return nil
 	}))

@@ -8,7 +8,6 @@ import (
 	"math"
 	"net"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -23,8 +22,8 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// freezer is a proxy that holds back the end of one write to PostgreSQL, as if its sender had been stopped.
-type freezer struct {
+// stallingProxy is a proxy that holds back the end of one write to PostgreSQL, as if its sender had been stopped.
+type stallingProxy struct {
 	url string
 	// writes is how many pass before that one, or negative for all.
 	writes atomic.Int64
@@ -33,14 +32,14 @@ type freezer struct {
 	frozen, thaw chan struct{}
 }
 
-func newFreezer(t *testing.T, database string, held int) *freezer {
+func newStallingProxy(t *testing.T, database string, held int) *stallingProxy {
 	u, err := url.Parse(database)
 	listener, listenErr := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err, listenErr)
 	t.Cleanup(func() { _ = listener.Close() })
 	server := u.Host
 	u.Host = listener.Addr().String()
-	f := &freezer{url: u.String(), held: held, frozen: make(chan struct{}), thaw: make(chan struct{})}
+	f := &stallingProxy{url: u.String(), held: held, frozen: make(chan struct{}), thaw: make(chan struct{})}
 	f.writes.Store(-1)
 	go func() {
 		for {
@@ -54,7 +53,7 @@ func newFreezer(t *testing.T, database string, held int) *freezer {
 	return f
 }
 
-func (f *freezer) relay(client net.Conn, address string) {
+func (f *stallingProxy) relay(client net.Conn, address string) {
 	defer client.Close()
 	server, err := net.Dial("tcp", address)
 	if err != nil {
@@ -80,8 +79,8 @@ func (f *freezer) relay(client net.Conn, address string) {
 	}
 }
 
-// busy is a batch that writes to every table, and prunes.
-func (p *peer) busy(c world.Character) Batch {
+// fullBatch is a batch that writes to every table, and prunes.
+func (p *peer) fullBatch(c world.Character) Batch {
 	c.Revision = uint64(p.seq + 1)
 	party := Group{ID: int64(p.ID), Members: []social.Member{{ID: c.ID}}}
 	return p.next(Batch{Characters: []world.Character{c}, Ledger: p.drop(), Incidents: make([]zoneio.Incident, 6), Groups: []Group{party}})
@@ -95,16 +94,16 @@ func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
 	// the commit, or before the last message.
 	for _, held := range []int{math.MaxInt, 50, 5} {
 		for writes := range int64(2) {
-			f := newFreezer(t, r.url, held)
+			f := newStallingProxy(t, r.url, held)
 			b := join(t, f.url, "b")
 			bo := b.own(fmt.Sprint("Bo", b.ID))
-			must(t, b.Characters.Save(t.Context(), 1, b.busy(bo))) // which prepares its statements
+			must(t, b.Characters.Save(t.Context(), 1, b.fullBatch(bo))) // which prepares its statements
 			f.writes.Store(writes)
 			var saving sync.WaitGroup
-			saving.Go(func() { _ = b.Characters.Save(t.Context(), 1, b.busy(bo)) }) // which may have committed
+			saving.Go(func() { _ = b.Characters.Save(t.Context(), 1, b.fullBatch(bo)) }) // which may have committed
 			<-f.frozen
 
-			must(t, a.Characters.Save(t.Context(), 1, a.busy(ada)))
+			must(t, a.Characters.Save(t.Context(), 1, a.fullBatch(ada)))
 			create(t, a.DB, fmt.Sprint("New", b.ID))
 			roll, err := b.Leases.Renew(t.Context(), b.Member)
 			must(t, err)
@@ -127,21 +126,21 @@ func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
 
 func TestACallEndsWithItsContextAndItsBatchCanBeRepeated(t *testing.T) {
 	r := realm{url: pgtest.URL(t)}
-	f := newFreezer(t, r.url, math.MaxInt)
+	f := newStallingProxy(t, r.url, math.MaxInt)
 	a := join(t, f.url, "a")
 	ada := a.own("Ada")
-	must(t, a.Characters.Save(t.Context(), 1, a.busy(ada)))
+	must(t, a.Characters.Save(t.Context(), 1, a.fullBatch(ada)))
 	f.writes.Store(1)
 	ctx, cancel := context.WithCancel(t.Context())
 	go func() {
 		<-f.frozen
 		cancel()
 	}()
-	batch := a.busy(ada)
+	batch := a.fullBatch(ada)
 	expectError(t, "the first try", a.Characters.Save(ctx, 1, batch), context.Canceled)
 	close(f.thaw)
 	must(t, a.Characters.Save(t.Context(), 1, batch))
-	requireBooks(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Ground: 2}})
+	requireBalances(t, r, []Balance{{Item: "gold"}, {Item: "pelt", Made: 2, Ground: 2}})
 }
 
 func TestNodesThatComeWorkAndGoDoNotDeadlock(t *testing.T) {
@@ -154,20 +153,20 @@ func TestNodesThatComeWorkAndGoDoNotDeadlock(t *testing.T) {
 			c := world.Character{Name: p.Name, Bag: world.Bag{Gold: 1, Stacks: []world.Stack{{Item: "ring", Count: 1}, {Item: "axe", Count: 1}}}}
 			c.ID, err = p.Accounts.CreateCharacter(ctx, account.ID, c, 1)
 			_, _, claimErr := p.Leases.Claim(ctx, p.ID, c.ID)
-			err = errors.Join(err, claimErr, p.Characters.Save(ctx, 1, p.busy(c)), p.Leases.SetPlan(ctx, p.ID, shard.Plan{}), p.Leases.Erase(ctx, p.ID, c.ID), p.Leases.Evict(ctx, p.Member))
+			err = errors.Join(err, claimErr, p.Characters.Save(ctx, 1, p.fullBatch(c)), p.Leases.SetPlan(ctx, p.ID, shard.Plan{}), p.Leases.Erase(ctx, p.ID, c.ID), p.Leases.Evict(ctx, p.Member))
 			joined, joinErr := p.Leases.Join(ctx, p.Member)
 			p.ID, err = joined.ID, errors.Join(err, joinErr)
 		}
 		return err
 	})
 	spent := func(item string) Balance { return Balance{Item: item, Made: 60, Destroyed: 60} }
-	requireBooks(t, r, []Balance{spent("axe"), spent("gold"), {Item: "pelt", Made: 60, Lost: 60}, spent("ring")})
+	requireBalances(t, r, []Balance{spent("axe"), spent("gold"), {Item: "pelt", Made: 60, Lost: 60}, spent("ring")})
 }
 
 func TestANodeGoesOnAfterPostgreSQLRestarts(t *testing.T) {
 	a := join(t, pgtest.URL(t), "a")
 	ada := a.own("Ada")
-	batch := a.busy(ada)
+	batch := a.fullBatch(ada)
 	calls := []func() error{
 		func() error { return a.Characters.Save(t.Context(), 1, batch) },
 		func() error { _, err := a.Leases.Renew(t.Context(), a.Member); return err },
@@ -197,15 +196,6 @@ func TestAnOperatorsQueriesRunInAPlainSession(t *testing.T) {
 	expect(t, "the counts", []int{prevented, rescued}, []int{1, 1})
 }
 
-func TestABadURLIsNeverQuoted(t *testing.T) {
-	for _, bad := range []string{"", "password=hunter2", "mysql://u:hunter2@h/d", "postgres://u:hunter2@h:x/d", "postgres://u:hunter2%@h/d", "postgres://u:1/hunter2@h/d", "postgres://u:1?hunter2@h/d"} {
-		if err := CheckURL(bad); err == nil || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("%q: %v", bad, err)
-		}
-	}
-	must(t, CheckURL("postgresql://u:a%2Fb@h:5432/d?sslmode=verify-full"), CheckURL("postgres:///d?host=/run/postgresql"))
-}
-
 func TestGhostsAndGroups(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db, ctx := r.open(t), t.Context()
@@ -230,7 +220,7 @@ func BenchmarkCommit(b *testing.B) {
 		all = append(all, p.own(fmt.Sprint("c", i)))
 	}
 	for b.Loop() {
-		batch := p.busy(all[0])
+		batch := p.fullBatch(all[0])
 		batch.Characters = all[p.seq%75*20:][:20]
 		must(b, p.Characters.Save(b.Context(), 1, batch))
 	}

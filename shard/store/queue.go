@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -124,7 +125,7 @@ func (q *Queue) Take() Batch {
 // One that ended with [ErrRescued] is not repeated.
 func (q *Queue) Done(failure error) {
 	switch q.failure = failure; {
-	case failure == nil, errors.Is(failure, ErrRescued):
+	case failure == nil, errors.Is(failure, sqlite.ErrRescued):
 	case q.Node != 0:
 		return
 	default:

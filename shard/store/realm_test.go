@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/shard/store/pgtest"
+	"github.com/tickhold/tickhold/shard/store/postgres"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 )
 
 // realm is where a test keeps its database: a folder, or else a URL.
@@ -28,9 +31,9 @@ func must(t testing.TB, errs ...error) {
 
 func (r realm) try(ctx context.Context) (*DB, error) {
 	if r.url != "" {
-		return OpenPostgres(ctx, r.url, keep)
+		return OpenPostgres(ctx, r.url, testRetention)
 	}
-	return Open(ctx, r.dir, keep)
+	return Open(ctx, r.dir, testRetention)
 }
 
 func (r realm) open(t testing.TB) *DB {
@@ -66,9 +69,9 @@ func (r realm) audit(ctx context.Context) ([]Balance, []string, error) {
 
 // query returns the first column, after its name.
 func (r realm) query(t *testing.T, text string) (values []string, err error) {
-	run, where := Query, r.dir
+	run, where := sqlite.Query, r.dir
 	if r.url != "" {
-		run, where = QueryPostgres, r.url
+		run, where = postgres.Query, r.url
 	}
 	err = run(t.Context(), where, text, func(row []sql.NullString) error {
 		values = append(values, row[0].String)
@@ -79,5 +82,5 @@ func (r realm) query(t *testing.T, text string) (values []string, err error) {
 
 func execute(t testing.TB, db *DB, text string) {
 	t.Helper()
-	must(t, db.general.transact(t.Context(), func(tx *transaction) error { return tx.run(with(text)) }))
+	must(t, db.general.Transact(t.Context(), func(tx *stmt.Tx) error { return tx.Run(stmt.New(text)) }))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -28,13 +29,13 @@ type pruner struct {
 // that a lower retention does not stall the saves.
 const pruneAtOnce = 1000
 
-func (p *pruner) prune(tx *transaction, table string, keep Retention, now world.Time, added int) {
+func (p *pruner) prune(tx *stmt.Tx, table string, keep Retention, now world.Time, added int) {
 	if added == 0 || keep == (Retention{}) {
 		return
 	}
 	oldest := func(which string, bound any) {
-		ids := fmt.Sprintf(p.dialect.amongFree, `SELECT id FROM `+table+` WHERE `+which+` LIMIT ?`)
-		tx.add(with(`DELETE FROM `+table+` WHERE id `+ids, bound, added+pruneAtOnce))
+		ids := fmt.Sprintf(p.dialect.inUnlocked, `SELECT id FROM `+table+` WHERE `+which+` LIMIT ?`)
+		tx.Add(stmt.New(`DELETE FROM `+table+` WHERE id `+ids, bound, added+pruneAtOnce))
 	}
 	oldest(`id <= (SELECT MAX(id) FROM `+table+`) - ? ORDER BY id`, keep.Rows)
 	oldest(`time < ? ORDER BY time`, p.clock.realmTime().before(now, keep.Age))

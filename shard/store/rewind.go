@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -26,16 +27,16 @@ type Rewind struct {
 // Reset sets realm time back to the machine's, if it is ahead. No server may be running.
 // On PostgreSQL it goes by the database's clock instead.
 func (c *Clock) Reset(ctx context.Context, machine time.Time) (done Rewind, err error) {
-	err = c.engine.transact(ctx, func(tx *transaction) error {
+	err = c.engine.Transact(ctx, func(tx *stmt.Tx) error {
 		now := world.Time(machine.UnixMilli())
 		if c.dialect.leases {
 			running := errors.New("a node has a lease on the realm; stop all nodes first, " +
 				"and if one crashed, start it and stop it again")
-			tx.add(with(`SELECT ` + databaseTime + ` FROM realm FOR UPDATE`).into(&now))
-			tx.add(with(`SELECT WHERE NOT EXISTS (SELECT FROM nodes)`).or(running))
+			tx.Add(stmt.New(`SELECT ` + databaseTime + ` FROM realm FOR UPDATE`).Into(&now))
+			tx.Add(stmt.New(`SELECT WHERE NOT EXISTS (SELECT FROM nodes)`).Or(running))
 		}
 		var last world.Time
-		if err := tx.run(with(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).into(&last)); err != nil {
+		if err := tx.Run(stmt.New(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).Into(&last)); err != nil {
 			return err
 		}
 		if done = (Rewind{From: now, To: now}); last > now {
@@ -65,9 +66,9 @@ func (j jump) correct(t world.Time) world.Time {
 	return max(t-(j.last-j.now), j.before)
 }
 
-func findJump(tx *transaction, last, now world.Time) (jump, error) {
+func findJump(tx *stmt.Tx, last, now world.Time) (jump, error) {
 	j := jump{first: last, last: last, now: now}
-	note := func(r row) error {
+	note := func(r stmt.Row) error {
 		var before, first sql.Null[world.Time]
 		err := r.Scan(&before, &first)
 		if j.before = max(j.before, before.V); first.Valid {
@@ -75,18 +76,18 @@ func findJump(tx *transaction, last, now world.Time) (jump, error) {
 		}
 		return err
 	}
-	tx.add(with(`SELECT (SELECT MAX(began) FROM downtime WHERE began <= ?), (SELECT MIN(ended) FROM downtime WHERE ended > ?)`,
-		now, now).each(note))
+	tx.Add(stmt.New(`SELECT (SELECT MAX(began) FROM downtime WHERE began <= ?), (SELECT MIN(ended) FROM downtime WHERE ended > ?)`,
+		now, now).Each(note))
 	for _, table := range eventTables {
-		tx.add(with(`SELECT (SELECT MAX(time) FROM `+table+` WHERE time <= ?), (SELECT MIN(time) FROM `+table+` WHERE time > ?)`,
-			now, now).each(note))
+		tx.Add(stmt.New(`SELECT (SELECT MAX(time) FROM `+table+` WHERE time <= ?), (SELECT MIN(time) FROM `+table+` WHERE time > ?)`,
+			now, now).Each(note))
 	}
-	err := tx.run()
+	err := tx.Run()
 	return j, err
 }
 
 // rewind sets realm time back from last to now.
-func (c *Clock) rewind(tx *transaction, last, now world.Time) (Rewind, error) {
+func (c *Clock) rewind(tx *stmt.Tx, last, now world.Time) (Rewind, error) {
 	j, err := findJump(tx, last, now)
 	if err != nil {
 		return Rewind{}, err
@@ -97,17 +98,17 @@ func (c *Clock) rewind(tx *transaction, last, now world.Time) (Rewind, error) {
 			return Rewind{}, err
 		}
 	}
-	tx.add(with(`DELETE FROM downtime WHERE began > ?`, now))
-	tx.add(with(`UPDATE downtime SET ended = ? WHERE ended > ?`, now, now))
-	tx.add(with(`UPDATE realm SET time = ?`, now))
+	tx.Add(stmt.New(`DELETE FROM downtime WHERE began > ?`, now))
+	tx.Add(stmt.New(`UPDATE downtime SET ended = ? WHERE ended > ?`, now, now))
+	tx.Add(stmt.New(`UPDATE realm SET time = ?`, now))
 	fields, err := rewindCharacters(tx, j)
 	return Rewind{From: last, To: now, Fields: fields}, err
 }
 
 // rewindSanctions moves the bans and mutes that were given by the wrong clock. It reads the staff log's wrong times.
-func rewindSanctions(tx *transaction, j jump) {
+func rewindSanctions(tx *stmt.Tx, j jump) {
 	for column, verb := range map[string]string{"banned_until": "ban", "muted_until": "mute"} {
-		tx.add(with(`UPDATE accounts SET `+column+` = `+column+` - ? WHERE `+column+` >= ? AND `+column+` <> ?
+		tx.Add(stmt.New(`UPDATE accounts SET `+column+` = `+column+` - ? WHERE `+column+` >= ? AND `+column+` <> ?
 			AND EXISTS (SELECT 1 FROM staff_log WHERE time >= ? AND request LIKE ? AND outcome = 'ok')`,
 			int64(j.last-j.now)/1000, int64(j.first)/1000, int64(Permanent), j.threshold(), "%/"+verb))
 	}
@@ -116,14 +117,14 @@ func rewindSanctions(tx *transaction, j jump) {
 // rewindAtOnce is how many rows one statement of a rewind reads or changes, which keeps it within its timeout.
 const rewindAtOnce = 10_000
 
-func rewindEvents(tx *transaction, table string, j jump) error {
+func rewindEvents(tx *stmt.Tx, table string, j jump) error {
 	shift := j.last - j.now
 	for {
 		var left int
-		tx.add(with(`UPDATE `+table+` SET time = CASE WHEN time - ? < ? THEN ? WHEN time > ? THEN ? ELSE time - ? END
+		tx.Add(stmt.New(`UPDATE `+table+` SET time = CASE WHEN time - ? < ? THEN ? WHEN time > ? THEN ? ELSE time - ? END
 			WHERE id IN (SELECT id FROM `+table+` WHERE time > ? LIMIT ?)`,
 			shift, j.before, j.before, j.last, j.now, shift, j.now, rewindAtOnce))
-		err := tx.run(with(`SELECT COUNT(*) FROM (SELECT 1 FROM `+table+` WHERE time > ? LIMIT 1) AS wrong`, j.now).into(&left))
+		err := tx.Run(stmt.New(`SELECT COUNT(*) FROM (SELECT 1 FROM `+table+` WHERE time > ? LIMIT 1) AS wrong`, j.now).Into(&left))
 		if err != nil || left == 0 {
 			return err
 		}
@@ -131,14 +132,14 @@ func rewindEvents(tx *transaction, table string, j jump) error {
 }
 
 // rewindCharacters corrects every character's times, and returns the fields that may hold wrong ones.
-func rewindCharacters(tx *transaction, j jump) ([]string, error) {
+func rewindCharacters(tx *stmt.Tx, j jump) ([]string, error) {
 	suspects := map[string]bool{}
-	err := eachCharacter(func(s statement) error { return tx.run(s) }, func(c *world.Character) {
+	err := eachCharacter(func(s stmt.Statement) error { return tx.Run(s) }, func(c *world.Character) {
 		if j.correctAll(c.Times()) {
 			saveCharacters(tx, []world.Character{*c}, updateCharacter)
 		}
 		for _, field := range c.Fields {
-			if j.mayHaveGiven(field.Value) {
+			if j.looksLikeWrongTime(field.Value) {
 				suspects[field.Name] = true
 			}
 		}
@@ -155,8 +156,8 @@ func (j jump) correctAll(times []*world.Time) (changed bool) {
 	return changed
 }
 
-// mayHaveGiven reports whether a field's value is a number that game.now() gave during the jump, or up to a year more.
-func (j jump) mayHaveGiven(value string) bool {
+// looksLikeWrongTime reports whether a field's value is a number that game.now() gave during the jump, or up to a year more.
+func (j jump) looksLikeWrongTime(value string) bool {
 	seconds, err := strconv.ParseFloat(value, 64)
 	return err == nil && seconds*1000 >= float64(j.threshold()) && seconds*1000 <= float64(j.last.Add(365*24*time.Hour))
 }

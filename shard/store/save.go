@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -20,9 +21,9 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 	if batch.Node != 0 && !s.dialect.leases {
 		return errors.New("only a realm in PostgreSQL has nodes with leases")
 	}
-	err := s.saves.transact(ctx, func(tx *transaction) error {
+	err := s.saves.Transact(ctx, func(tx *stmt.Tx) error {
 		if batch.Node == 0 {
-			tx.add(with(`UPDATE realm SET time = ?`, now))
+			tx.Add(stmt.New(`UPDATE realm SET time = ?`, now))
 			saveCharacters(tx, batch.Characters, updateCharacter)
 		} else {
 			saveOwned(tx, now, batch)
@@ -44,27 +45,27 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 }
 
 // saveOwned queues the part of a node's batch that may be refused.
-func saveOwned(tx *transaction, now world.Time, batch Batch) {
+func saveOwned(tx *stmt.Tx, now world.Time, batch Batch) {
 	fence(tx, batch.Node)
 	// This waits for an earlier try that is still under way.
-	tx.add(with(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`, batch.Node, batch.Seq, now).or(errRepeated))
+	tx.Add(stmt.New(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`, batch.Node, batch.Seq, now).Or(errRepeated))
 	// These run before the fence is checked, and must lock nothing if it fails.
 	const owned = ` AND owner = (SELECT id FROM nodes WHERE id = ?)`
 	saveCharacters(tx, batch.Characters, updateCharacter+owned, batch.Node)
 	for _, c := range batch.Custody {
-		change := with(`UPDATE characters SET owner = ?, stay = ?, passage = ? WHERE id = ?`+owned,
-			c.Node, int64(c.Stay), document{c.Passage}, c.Character, batch.Node)
+		change := stmt.New(`UPDATE characters SET owner = ?, stay = ?, passage = ? WHERE id = ?`+owned,
+			c.Node, int64(c.Stay), jsonColumn{c.Passage}, c.Character, batch.Node)
 		if c.Node != 0 {
-			change.ifNone = fmt.Errorf("character %d, on its way to node %d: %w", c.Character, c.Node, ErrStaleEpoch)
+			change.IfNone = fmt.Errorf("character %d, on its way to node %d: %w", c.Character, c.Node, ErrStaleEpoch)
 		}
-		tx.add(change)
+		tx.Add(change)
 	}
 }
 
-func saveCharacters(tx *transaction, characters []world.Character, update string, more ...any) {
+func saveCharacters(tx *stmt.Tx, characters []world.Character, update string, more ...any) {
 	for i := range characters {
 		c := &characters[i]
-		tx.add(with(update, valuesOf(*c, append([]any{c.ID, c.Epoch}, more...)...)...).or(staleError{c}))
+		tx.Add(stmt.New(update, valuesOf(*c, append([]any{c.ID, c.Epoch}, more...)...)...).Or(staleError{c}))
 	}
 }
 
@@ -76,9 +77,9 @@ func (e staleError) Error() string {
 	return fmt.Sprintf("character %d at epoch %d: %v", e.ID, e.Epoch, ErrStaleEpoch)
 }
 
-func (s *Characters) saveIncidents(tx *transaction, now world.Time, incidents []zoneio.Incident) {
+func (s *Characters) saveIncidents(tx *stmt.Tx, now world.Time, incidents []zoneio.Incident) {
 	for _, i := range incidents {
-		tx.add(with(`INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Add(stmt.New(`INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value))
 	}
 	s.pruner.prune(tx, "bot_metrics", s.pruner.policy.Metrics, now, len(incidents))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -22,7 +23,7 @@ type StaffAction struct {
 
 // StaffLog is the table staff_log.
 type StaffLog struct {
-	engine engine
+	engine stmt.Engine
 	clock  *Clock
 	pruner *pruner
 }
@@ -30,8 +31,8 @@ type StaffLog struct {
 // Record adds a deed to the table staff_log, unless that has one with the same time, actor and
 // request. So it is safe to repeat when the outcome of a commit is unknown.
 func (l *StaffLog) Record(ctx context.Context, d StaffAction) error {
-	return l.engine.transact(ctx, func(tx *transaction) error {
-		tx.add(with(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
+	return l.engine.Transact(ctx, func(tx *stmt.Tx) error {
+		tx.Add(stmt.New(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
 			WHERE NOT EXISTS (SELECT 1 FROM staff_log WHERE time = ? AND actor = ? AND request = ?)`,
 			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome, d.At, d.Actor, d.Request))
 		l.pruner.prune(tx, "staff_log", l.pruner.policy.StaffLog, min(d.At, l.clock.realmTime().now()), 1)
@@ -42,7 +43,7 @@ func (l *StaffLog) Record(ctx context.Context, d StaffAction) error {
 // Latest returns the latest, the oldest of them first.
 func (l *StaffLog) Latest(ctx context.Context, count int) ([]StaffAction, error) {
 	all := []StaffAction{}
-	err := l.engine.read(ctx, with(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).each(func(r row) error {
+	err := l.engine.Read(ctx, stmt.New(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).Each(func(r stmt.Row) error {
 		all = append(all, StaffAction{})
 		d := &all[len(all)-1]
 		return r.Scan(&d.At, &d.Actor, &d.Via, &d.Request, &d.Body, &d.Outcome)

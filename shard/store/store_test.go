@@ -12,7 +12,7 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-var keep = RetentionPolicy{Metrics: Retention{Age: time.Minute, Rows: 5}, Ledger: Retention{Age: time.Hour, Rows: 3}, StaffLog: Retention{Age: time.Hour, Rows: 3}}
+var testRetention = RetentionPolicy{Metrics: Retention{Age: time.Minute, Rows: 5}, Ledger: Retention{Age: time.Hour, Rows: 3}, StaffLog: Retention{Age: time.Hour, Rows: 3}}
 
 func saving(characters ...world.Character) Batch { return Batch{Characters: characters} }
 

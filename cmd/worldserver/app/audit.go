@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
-	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -72,7 +72,7 @@ func backupCommand() *cobra.Command {
 		if realm.url != "" {
 			return errors.New("this realm is in PostgreSQL; back it up with pg_dump --schema character_db --format custom --file FILE URL")
 		}
-		if err := store.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
+		if err := sqlite.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
 			return err
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(),

@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 )
 
 // newRealmMarker is a file that marks a new SQLite realm until the operator has been told of it,
@@ -45,7 +46,7 @@ func (s *server) openSQLite(ctx context.Context, keep store.RetentionPolicy) (er
 }
 
 func (s *server) openPostgres(ctx context.Context, keep store.RetentionPolicy) error {
-	unlock, err := store.LockFolder(s.Server.Data)
+	unlock, err := sqlite.LockFolder(s.Server.Data)
 	if err != nil {
 		return err
 	}

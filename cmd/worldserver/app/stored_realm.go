@@ -11,6 +11,8 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/shard/store/postgres"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
 )
 
 // storedRealm is the database that a command works on: the one at url, or else the one in dir.
@@ -40,7 +42,7 @@ func namedRealm(cmd *cobra.Command) func() (storedRealm, error) {
 	url := cmd.Flags().String("database", "", "use the PostgreSQL database at `URL`")
 	return func() (storedRealm, error) {
 		if cmd.Flags().Changed("database") {
-			if err := store.CheckURL(*url); err != nil {
+			if err := postgres.CheckURL(*url); err != nil {
 				return storedRealm{}, cli.Usage(fmt.Errorf("--database: %w", err))
 			}
 		}
@@ -50,9 +52,9 @@ func namedRealm(cmd *cobra.Command) func() (storedRealm, error) {
 
 func (r storedRealm) query(ctx context.Context, query string, row func([]sql.NullString) error) error {
 	if r.url != "" {
-		return store.QueryPostgres(ctx, r.url, query, row)
+		return postgres.Query(ctx, r.url, query, row)
 	}
-	return store.Query(ctx, r.dir, query, row)
+	return sqlite.Query(ctx, r.dir, query, row)
 }
 
 func (r storedRealm) audit(ctx context.Context) (books []store.Balance, faults []string, err error) {

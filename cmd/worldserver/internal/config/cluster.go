@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/cluster"
-	"github.com/tickhold/tickhold/shard/store"
+	"github.com/tickhold/tickhold/shard/store/postgres"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -61,7 +61,7 @@ var nodeName = regexp.MustCompile(`^[\pL\pN._-]{1,64}$`)
 // checkClusterKeys finds the mistakes that one key shows by itself.
 func (s Settings) checkClusterKeys(fault func(path tomlfile.Path, format string, args ...any)) {
 	const badName = "must be a node's name, of up to 64 letters, digits, dots, dashes and underscores, not %q"
-	if err := store.CheckURL(s.Database.URL); s.Database.URL != "" && err != nil {
+	if err := postgres.CheckURL(s.Database.URL); s.Database.URL != "" && err != nil {
 		fault(tomlfile.Path{"database", "url"}, "is wrong: %v", err)
 	}
 	for _, text := range s.NATS.URLs() {

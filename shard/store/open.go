@@ -1,0 +1,90 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
+	"github.com/tickhold/tickhold/shard/store/postgres"
+	"github.com/tickhold/tickhold/shard/store/sqlite"
+)
+
+// Open opens the SQLite database in a data folder, creating or upgrading it as needed.
+// It holds a lock on the folder until Close.
+func Open(ctx context.Context, dir string, policy RetentionPolicy) (*DB, error) {
+	unlock, err := sqlite.LockFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	notices, err := prepareSQLiteFolder(dir)
+	if err != nil {
+		return nil, errors.Join(err, unlock())
+	}
+	path := filepath.Join(dir, sqlite.DatabaseFile)
+	files, err := sqlite.Open(ctx, path)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unlock())
+	}
+	db := newDB(sqliteDialect, policy, files.ForSaves(), files)
+	db.Files, db.notices = files, notices
+	db.release = func() error { return errors.Join(files.Close(), unlock()) }
+	if err := files.Transact(ctx, db.restart); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
+	}
+	return db, nil
+}
+
+// prepareSQLiteFolder checks that a locked data folder holds a whole realm in SQLite, or no realm.
+func prepareSQLiteFolder(dir string) (notices []string, err error) {
+	if err := checkInSQLite(dir); err != nil {
+		return nil, err
+	}
+	return sqlite.PrepareFolder(dir)
+}
+
+// restart counts a start, and gives up what lay on the ground when the realm last ran.
+func (db *DB) restart(tx *stmt.Tx) error {
+	if err := tx.Run(stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`).Into(&db.startCount, &db.lastCommit)); err != nil {
+		return err
+	}
+	return db.ledger.writeOffGrounds(tx, db.lastCommit, `TRUE`)
+}
+
+// OpenPostgres opens the realm in a PostgreSQL database, creating or upgrading its tables as
+// needed. Nodes may be running on it.
+func OpenPostgres(ctx context.Context, url string, policy RetentionPolicy) (*DB, error) {
+	config, err := postgres.ParseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	if err := postgres.Upgrade(ctx, config.ConnConfig); err != nil {
+		return nil, postgres.InDatabase(config, err)
+	}
+	// Each kind of work has its own connections, so that none waits for another.
+	var pools postgres.Pools
+	saves, savesErr := pools.Add(config, 2)
+	renewals, renewalsErr := pools.Add(config, 1)
+	claims, claimsErr := pools.Add(config, 3)
+	general, generalErr := pools.Add(config, 4)
+	db := newDB(postgresDialect, policy, saves, general)
+	db.Leases = &Leases{
+		renewals: renewals, claims: claims, general: general,
+		characters: db.Characters, clock: db.Clock, ledger: db.ledger,
+	}
+	db.release = pools.Close
+	var fsync bool
+	err = errors.Join(savesErr, renewalsErr, claimsErr, generalErr)
+	if err == nil {
+		query := stmt.New(`SELECT secret, ` + lastCommit + `, current_setting('fsync')::boolean FROM cluster`)
+		err = general.Read(ctx, query.Into(&db.secret, &db.lastCommit, &fsync))
+	}
+	if err != nil {
+		return nil, errors.Join(postgres.InDatabase(config, err), db.Close())
+	}
+	if !fsync { // No session can change this setting.
+		db.notices = []string{"PostgreSQL runs with fsync off, so a power cut can destroy the realm; turn it on"}
+	}
+	return db, nil
+}
