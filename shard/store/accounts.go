@@ -13,7 +13,7 @@ import (
 type Account struct {
 	ID   int64
 	Name string
-	// Bot accounts log in with tokens, and their names are apart from people's.
+	// Bot accounts log in with tokens, and may have the same name as a person's account.
 	Bot          bool
 	PasswordHash string
 	// BannedUntil and MutedUntil are in Unix seconds.
@@ -24,7 +24,7 @@ type Account struct {
 	Role string
 }
 
-// Permanent is the end of a ban or a mute that has none.
+// Permanent is the end time of a ban or a mute that never ends.
 const Permanent = math.MaxInt64
 
 const (
@@ -54,20 +54,22 @@ func (s *Accounts) AccountOf(ctx context.Context, character string) (Account, er
 }
 
 func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Account, err error) {
-	err = s.engine.ReadCoalesced(ctx, stmt.New(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...).Into(a.fields()...).Or(ErrNotFound))
+	query := stmt.New(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...)
+	err = s.engine.ReadCoalesced(ctx, query.Into(a.fields()...).Or(ErrNotFound))
 	return a, err
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken].
 func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
 	err := s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
-		return tx.Run(stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
+		return tx.Run(stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?)
+			ON CONFLICT DO NOTHING RETURNING id`,
 			a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash).Into(&a.ID).Or(ErrNameTaken))
 	})
 	return a, err
 }
 
-// Each of these returns the account as it then is, or [ErrNotFound].
+// Each of the next four methods returns the changed account, or [ErrNotFound].
 
 // Ban bans the account of a character until a time, or with 0 lifts its ban.
 func (s *Accounts) Ban(ctx context.Context, character string, until int64, reason string) (Account, error) {
@@ -84,14 +86,15 @@ func (s *Accounts) SetRole(ctx context.Context, account int64, role string) (Acc
 	return s.update(ctx, `role = ? WHERE id = ?`, role, account)
 }
 
-// SetPassword gives an account the hash of a new one.
+// SetPassword gives an account the hash of a new password.
 func (s *Accounts) SetPassword(ctx context.Context, account int64, hash string) (Account, error) {
 	return s.update(ctx, `password_hash = ? WHERE id = ?`, hash, account)
 }
 
 func (s *Accounts) update(ctx context.Context, change string, args ...any) (a Account, err error) {
 	err = s.engine.Transact(ctx, func(tx *stmt.Tx) error {
-		return tx.Run(stmt.New(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...).Into(a.fields()...).Or(ErrNotFound))
+		update := stmt.New(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...)
+		return tx.Run(update.Into(a.fields()...).Or(ErrNotFound))
 	})
 	return a, err
 }
@@ -104,11 +107,14 @@ func (s *Accounts) Characters(ctx context.Context, account int64) (list []world.
 
 // CreateCharacter adds c to an account that has fewer than limit characters,
 // and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
-func (s *Accounts) CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (id world.CharacterID, err error) {
-	err = s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
+func (s *Accounts) CreateCharacter(
+	ctx context.Context, account int64, c world.Character, limit int,
+) (world.CharacterID, error) {
+	err := s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		var count int
 		tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
-		if err := tx.Run(stmt.New(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Into(&count)); err != nil {
+		tx.Add(stmt.New(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Into(&count))
+		if err := tx.Run(); err != nil {
 			return err
 		}
 		if count >= limit {

@@ -11,7 +11,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store/sqlite"
 )
 
-// audit is the books of a realm, and what is wrong with them.
+// audit is the balances of a realm, and what is wrong with them.
 type audit struct {
 	balances []Balance
 	faults   []string
@@ -35,7 +35,8 @@ func (a *audit) add(r stmt.Row) error {
 	if err := r.Scan(&b.Item, &b.Made, &b.Destroyed, &b.Lost, &b.Held, &b.Ground, &fewest); err != nil {
 		return err
 	}
-	if a.balances = append(a.balances, b); b.Excess() > 0 {
+	a.balances = append(a.balances, b)
+	if b.Excess() > 0 {
 		a.faults = append(a.faults, fmt.Sprintf("%s: %d more exist than the ledger accounts for", b.Item, b.Excess()))
 	} else if b.Excess() < 0 {
 		a.faults = append(a.faults, fmt.Sprintf("%s: %d are missing", b.Item, -b.Excess()))
@@ -46,17 +47,18 @@ func (a *audit) add(r stmt.Row) error {
 	return nil
 }
 
-// Audit returns the books of the database in a data folder, whether or not a
+// Audit returns the balances of the database in a data folder, whether or not a
 // server is running there, and what is wrong with them.
-func Audit(ctx context.Context, dir string) (books []Balance, faults []string, err error) {
+func Audit(ctx context.Context, dir string) (balances []Balance, faults []string, err error) {
 	var a audit
 	err = sqlite.ReadFolder(ctx, dir, a.query(sqliteDialect))
 	return a.balances, a.faults, err
 }
 
 // AuditPostgres is [Audit] for a realm in PostgreSQL.
-func AuditPostgres(ctx context.Context, url string) (books []Balance, faults []string, err error) {
+func AuditPostgres(ctx context.Context, url string) (balances []Balance, faults []string, err error) {
 	var a audit
-	err = postgres.Inspect(ctx, url, func(conn *pgx.Conn) error { return postgres.Run(ctx, conn, a.query(postgresDialect)) })
+	query := a.query(postgresDialect)
+	err = postgres.Inspect(ctx, url, func(conn *pgx.Conn) error { return postgres.Run(ctx, conn, query) })
 	return a.balances, a.faults, err
 }

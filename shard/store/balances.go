@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// Balance is the books of one kind of item, or of gold.
+// Balance is the totals of one kind of item, or of gold.
 type Balance struct {
 	Item      string `json:"item"`
 	Made      int64  `json:"made"`
@@ -18,11 +18,10 @@ type Balance struct {
 	Ground    int64  `json:"ground"`
 }
 
-// Excess returns how many more exist than the ledger accounts for. It is 0 in
-// books that balance.
+// Excess returns how many more exist than the ledger accounts for. It is 0 if all is well.
 func (b Balance) Excess() int64 { return b.Held + b.Ground - (b.Made - b.Destroyed - b.Lost) }
 
-// Balances sums up entries. The zero value is empty.
+// Balances sums up entries of the ledger. The zero value is empty.
 type Balances struct {
 	// Totals has what was made, destroyed and lost, by item.
 	Totals map[string]Balance
@@ -31,15 +30,15 @@ type Balances struct {
 }
 
 // Post adds an entry, and appends to rows the lines that it makes in the ledger:
-// itself, or for a write-off, one for each item on that ground.
+// the entry itself, or for a write-off, one for each item on that ground.
 func (b *Balances) Post(rows []zoneio.Entry, e zoneio.Entry) []zoneio.Entry {
 	if b.Totals == nil {
 		b.Totals = map[string]Balance{}
 	}
 	if e.Item == "" {
 		ground := b.Grounds[e.From.ID]
-		for _, e.Item = range slices.Sorted(maps.Keys(ground)) {
-			e.Count = ground[e.Item]
+		for _, item := range slices.Sorted(maps.Keys(ground)) {
+			e.Item, e.Count = item, ground[item]
 			rows = b.Post(rows, e)
 		}
 		return rows
@@ -72,15 +71,20 @@ func (b *Balances) addToGround(on zoneio.Holder, item string, count int64) {
 		b.Grounds[on.ID] = map[string]int64{}
 	}
 	ground := b.Grounds[on.ID]
-	if ground[item] += count; ground[item] == 0 {
+	ground[item] += count
+	if ground[item] == 0 {
 		delete(ground, item)
 	}
 }
 
-// StartingEntries returns the entries that make what a new character has.
+// StartingEntries returns the entries that create what is in a new character's bag.
 func StartingEntries(now world.Time, c *world.Character) (entries []zoneio.Entry) {
 	for _, goods := range c.Bag.Goods() {
-		entries = append(entries, zoneio.Entry{At: now, Goods: goods, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}, Cause: "kit"})
+		entries = append(entries, zoneio.Entry{At: now, Goods: goods, To: bagOf(c.ID), Cause: "kit"})
 	}
 	return entries
+}
+
+func bagOf(id world.CharacterID) zoneio.Holder {
+	return zoneio.Holder{Kind: zoneio.InBag, ID: int64(id)}
 }

@@ -76,7 +76,7 @@ var (
 		VALUES (` + stateMarks + `, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`
 )
 
-// stateOf returns pointers to c's state in the order of its columns, and then more.
+// stateOf returns pointers to c's state in the order of its columns, followed by those in more.
 func stateOf(c *world.Character, more ...any) []any {
 	fields := make([]any, 0, len(stateColumns)+len(more))
 	for _, col := range stateColumns {
@@ -102,7 +102,8 @@ type Characters struct {
 // Ghosts returns the characters whose corpses still lie at the time now.
 func (s *Characters) Ghosts(ctx context.Context, now world.Time) ([]world.Character, error) {
 	// PostgreSQL's index of ghosts needs the life spelt out, and +id keeps it from preferring the key.
-	return loadCharacters(ctx, s.general, fmt.Sprintf(`WHERE life >= %d AND corpse_until > ? ORDER BY +id`, world.Released), now)
+	which := fmt.Sprintf(`WHERE life >= %d AND corpse_until > ? ORDER BY +id`, world.Released)
+	return loadCharacters(ctx, s.general, which, now)
 }
 
 func loadCharacters(ctx context.Context, from stmt.Engine, which string, args ...any) ([]world.Character, error) {
@@ -141,7 +142,8 @@ func (s *Characters) Find(ctx context.Context, name string) (world.Character, er
 // with [ErrNotFound].
 func (s *Characters) Delete(ctx context.Context, id world.CharacterID) error {
 	return s.general.Transact(ctx, func(tx *stmt.Tx) error {
-		return s.ledger.deleteCharacter(tx, id, stmt.New(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id).Or(ErrNotFound))
+		deletion := stmt.New(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id)
+		return s.ledger.deleteCharacter(tx, id, deletion.Or(ErrNotFound))
 	})
 }
 
@@ -151,6 +153,7 @@ func (s *Characters) OwningNode(ctx context.Context, character string) (node sha
 	if s.dialect.leases {
 		column = leasedOwner
 	}
-	err = s.general.Read(ctx, stmt.New(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character)).Into(&node).Or(ErrNotFound))
+	query := stmt.New(`SELECT `+column+` FROM characters WHERE name_key = ?`, saved.NameKey(character))
+	err = s.general.Read(ctx, query.Into(&node).Or(ErrNotFound))
 	return node, err
 }

@@ -114,7 +114,8 @@ func (c *Clock) start(tx *stmt.Tx, machine world.Time, alone bool) (start ClockS
 func recordDowntime(tx *stmt.Tx, d downtime) {
 	tx.Add(stmt.New(`INSERT INTO downtime VALUES (?, ?)`, d.began, d.ended))
 	tx.Add(stmt.New(`UPDATE realm SET time = ?`, d.ended))
-	tx.Add(stmt.New(`DELETE FROM downtime WHERE ended NOT IN (SELECT ended FROM downtime ORDER BY ended - began DESC LIMIT ?)`,
+	tx.Add(stmt.New(`DELETE FROM downtime
+		WHERE ended NOT IN (SELECT ended FROM downtime ORDER BY ended - began DESC LIMIT ?)`,
 		maxDowntimes))
 }
 

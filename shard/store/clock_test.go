@@ -20,14 +20,15 @@ func timeOf(at time.Time) world.Time { return world.Time(at.UnixMilli()) }
 func (r realm) startAt(t *testing.T, at time.Time) (db *DB, start ClockStart) {
 	t.Helper()
 	db = r.open(t)
-	db.ledger.pruner.policy = RetentionPolicy{Ledger: Retention{Age: time.Hour, Rows: 100}, StaffLog: Retention{Age: time.Hour, Rows: 100}}
+	hour := Retention{Age: time.Hour, Rows: 100}
+	db.ledger.pruner.policy = RetentionPolicy{Ledger: hour, StaffLog: hour}
 	start, err := db.Clock.Start(t.Context(), at)
 	must(t, err)
 	return db, start
 }
 
 func earn(at world.Time, c world.Character) Batch {
-	entry := zoneio.Entry{At: at, Goods: world.Goods{Item: "gold", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}}
+	entry := zoneio.Entry{At: at, Goods: world.Goods{Item: "gold", Count: 1}, To: bagOf(c.ID)}
 	return Batch{Characters: []world.Character{c}, Ledger: []zoneio.Entry{entry}}
 }
 
@@ -43,14 +44,16 @@ func TestRetentionCountsOnlyTheTimeThatARealmRuns(t *testing.T) {
 		ctx, began := t.Context(), time.Now()
 		db, first := r.startAt(t, began)
 		ada := create(t, db, "Ada")
-		must(t, db.Characters.Save(ctx, first.Now, earn(first.Now, ada)), db.StaffLog.Record(ctx, StaffAction{At: first.Now}), db.Close())
+		must(t, db.Characters.Save(ctx, first.Now, earn(first.Now, ada)))
+		must(t, db.StaffLog.Record(ctx, StaffAction{At: first.Now}), db.Close())
 
 		db, second := r.startAt(t, began.Add(year))
 		expect(t, "the start after a year", second, ClockStart{Now: first.Now.Add(year), Downtime: year})
 		soon, later := second.Now.Add(59*time.Minute), second.Now.Add(61*time.Minute)
 		must(t, db.Characters.Save(ctx, soon, earn(soon, ada)))
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, first.Now, soon)
-		must(t, db.StaffLog.Record(ctx, StaffAction{At: later.Add(year)})) // the machine's clock has jumped under the server
+		// The machine's clock has jumped under the server.
+		must(t, db.StaffLog.Record(ctx, StaffAction{At: later.Add(year)}))
 		r.expectColumn(t, `SELECT COUNT(*) FROM staff_log`, 2)
 		must(t, db.Characters.Save(ctx, later, earn(later, ada)))
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, soon, later)
@@ -72,12 +75,14 @@ func TestAStartWithTheRightClockUndoesAJump(t *testing.T) {
 		ada.Fields = []world.Field{{Name: "paid_at", Value: fmt.Sprint(wrong.Unix())}, {Name: "score", Value: "7"}}
 		_, err = db.Accounts.Mute(ctx, "Ada", wrong.Add(time.Hour).Unix())
 		mute := StaffAction{At: second.Now, Request: "POST /api/characters/Ada/mute", Outcome: "ok"}
-		must(t, err, db.StaffLog.Record(ctx, mute), db.Characters.Save(ctx, second.Now, earn(second.Now, ada)), db.Close())
+		must(t, err, db.StaffLog.Record(ctx, mute))
+		must(t, db.Characters.Save(ctx, second.Now, earn(second.Now, ada)), db.Close())
 
 		right := began.Add(10 * time.Minute)
 		db, third := r.startAt(t, right)
 		now := timeOf(right)
-		expect(t, "the start", third, ClockStart{Now: now, Rewind: &Rewind{From: second.Now, To: now, Fields: []string{"paid_at"}}})
+		rewind := &Rewind{From: second.Now, To: now, Fields: []string{"paid_at"}}
+		expect(t, "the start", third, ClockStart{Now: now, Rewind: rewind})
 		ada.Cooldowns[0].Until = now.Add(time.Minute)
 		for _, want := range []world.Character{ada, bo} {
 			got, err := db.Characters.Load(ctx, want.ID)
@@ -86,7 +91,8 @@ func TestAStartWithTheRightClockUndoesAJump(t *testing.T) {
 		}
 		r.expectColumn(t, `SELECT time FROM ledger ORDER BY id`, first.Now, now)
 		r.expectColumn(t, `SELECT time FROM staff_log`, now)
-		r.expectColumn(t, `SELECT muted_until + banned_until FROM accounts ORDER BY id`, right.Add(time.Hour).Unix(), began.Add(year).Unix())
+		r.expectColumn(t, `SELECT muted_until + banned_until FROM accounts ORDER BY id`,
+			right.Add(time.Hour).Unix(), began.Add(year).Unix())
 	})
 }
 

@@ -50,7 +50,8 @@ func TestARealmThatAReleaseWroteOpensWhole(t *testing.T) {
 		comparePlayed(t, r, "testdata/played/sqlite-6.json")
 	})
 	t.Run("postgres", func(t *testing.T) {
-		comparePlayed(t, realm{url: pgtest.Restore(t, "testdata/played/postgres-1.sql")}, "testdata/played/postgres-1.json")
+		r := realm{url: pgtest.Restore(t, "testdata/played/postgres-1.sql")}
+		comparePlayed(t, r, "testdata/played/postgres-1.json")
 	})
 }
 
@@ -87,11 +88,11 @@ func playedContents(t *testing.T, r realm) []byte {
 	}
 	ghosts, ghostsErr := db.Characters.Ghosts(ctx, db.LastCommit())
 	groups, groupsErr := db.Characters.Groups(ctx)
-	deeds, deedsErr := db.StaffLog.Latest(ctx, 100)
-	books, faults, auditErr := r.audit(ctx)
-	must(t, ghostsErr, groupsErr, deedsErr, auditErr)
+	actions, actionsErr := db.StaffLog.Latest(ctx, 100)
+	balances, faults, auditErr := r.audit(ctx)
+	must(t, ghostsErr, groupsErr, actionsErr, auditErr)
 	found := map[string]any{"accounts": accounts, "characters": characters, "ghosts": ghosts, "groups": groups,
-		"deeds": deeds, "books": books, "faults": faults, "last commit": db.LastCommit()}
+		"deeds": actions, "books": balances, "faults": faults, "last commit": db.LastCommit()}
 
 	for _, table := range tables {
 		var lines [][]sql.NullString // the first has the names of the columns
@@ -123,11 +124,13 @@ func openFixture(t *testing.T, file string, r realm) {
 	r.dir = t.TempDir()
 	data, err := os.ReadFile(file)
 	text, textErr := os.ReadFile(strings.TrimSuffix(file, ".db") + ".json")
-	must(t, err, textErr, json.Unmarshal(text, &want), os.WriteFile(filepath.Join(r.dir, sqlite.DatabaseFile), data, 0o600))
+	must(t, err, textErr, json.Unmarshal(text, &want))
+	must(t, os.WriteFile(filepath.Join(r.dir, sqlite.DatabaseFile), data, 0o600))
 	if r.url != "" {
 		_, err := Migrate(t.Context(), r.dir, r.url)
 		after, readErr := os.ReadFile(filepath.Join(r.dir, sqlite.DatabaseFile))
-		if must(t, err, readErr); !bytes.Equal(data, after) {
+		must(t, err, readErr)
+		if !bytes.Equal(data, after) {
 			t.Error("the migration changed the original")
 		}
 	}
@@ -168,9 +171,9 @@ func contents(t *testing.T, r realm) []byte {
 	db, ctx := r.open(t), t.Context()
 	account, accountErr := db.Accounts.Account(ctx, "Zoë", false)
 	character, characterErr := db.Characters.Find(ctx, "Zoë")
-	books, _, auditErr := r.audit(ctx)
+	balances, _, auditErr := r.audit(ctx)
 	groups, groupsErr := db.Characters.Groups(ctx)
-	deeds, deedsErr := db.StaffLog.Latest(ctx, 10)
+	actions, actionsErr := db.StaffLog.Latest(ctx, 10)
 	rows := func(table, columns string) string {
 		lines, err := r.query(t, `SELECT concat_ws(' ', `+columns+`) FROM `+table+` ORDER BY id`)
 		must(t, err)
@@ -178,8 +181,11 @@ func contents(t *testing.T, r realm) []byte {
 	}
 	ledger := rows("ledger", "time, item, count, from_kind, from_id, to_kind, to_id, cause")
 	metrics := rows("bot_metrics", "time, metric, character_id, name, map, shard, detail, value")
-	text, err := json.MarshalIndent(map[string]any{"account": account, "character": character, "books": books, "ledger": ledger, "metrics": metrics, "groups": groups, "deeds": deeds}, "", " ")
-	if err := errors.Join(accountErr, characterErr, auditErr, groupsErr, deedsErr, err); err != nil {
+	text, err := json.MarshalIndent(map[string]any{
+		"account": account, "character": character, "books": balances, "ledger": ledger,
+		"metrics": metrics, "groups": groups, "deeds": actions,
+	}, "", " ")
+	if err := errors.Join(accountErr, characterErr, auditErr, groupsErr, actionsErr, err); err != nil {
 		t.Fatal(err)
 	}
 	return text
@@ -193,13 +199,22 @@ func writeFixture(t *testing.T, stem string) {
 	fill(reflect.ValueOf(&c).Elem(), new(int64))
 	c.ID, c.Name = made.ID, made.Name
 	_, banErr := db.Accounts.Ban(ctx, c.Name, 2_000_000_000, "a test")
-	death := zoneio.Incident{Metric: zoneio.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3}
-	guild := Group{ID: 7, Circle: proto.Roll_GUILD, Name: "Zoë's Own", Members: []social.Member{{ID: c.ID, Rank: proto.Member_LEADER}}}
+	death := zoneio.Incident{
+		Metric: zoneio.Died, At: 1, Character: c.ID, Name: c.Name, Map: "cave", Shard: 2, Detail: "wolf", Value: 3,
+	}
+	leader := social.Member{ID: c.ID, Rank: proto.Member_LEADER}
+	guild := Group{ID: 7, Circle: proto.Roll_GUILD, Name: "Zoë's Own", Members: []social.Member{leader}}
 	_, muteErr := db.Accounts.Mute(ctx, c.Name, 2_100_000_000)
 	_, roleErr := db.Accounts.SetRole(ctx, 1, "gm")
-	deedErr := db.StaffLog.Record(ctx, StaffAction{At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok"})
-	saveErr := db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{c}, Ledger: StartingEntries(1, &c), Incidents: []zoneio.Incident{death}, Groups: []Group{guild}})
-	if err := errors.Join(banErr, muteErr, roleErr, deedErr, saveErr, os.MkdirAll("testdata", 0o750), sqlite.Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
+	actionErr := db.StaffLog.Record(ctx, StaffAction{
+		At: 1, Actor: "Zoë", Via: "chat", Request: "POST /api/announce", Body: `{"text":"Hi"}`, Outcome: "ok",
+	})
+	saveErr := db.Characters.Save(ctx, 1, Batch{
+		Characters: []world.Character{c}, Ledger: StartingEntries(1, &c),
+		Incidents: []zoneio.Incident{death}, Groups: []Group{guild},
+	})
+	must(t, banErr, muteErr, roleErr, actionErr, saveErr, os.MkdirAll("testdata", 0o750))
+	if err := errors.Join(sqlite.Backup(ctx, dir, stem+".db"), db.Close()); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.WriteFile(stem+".json", contents(t, realm{dir: dir}), 0o600); err != nil {

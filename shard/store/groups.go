@@ -12,8 +12,10 @@ type Group = social.Group
 
 // Groups returns every party and guild.
 func (s *Characters) Groups(ctx context.Context) (all []Group, err error) {
-	err = s.general.Read(ctx, stmt.New(`SELECT g.id, g.circle, g.name, COALESCE(c.id, 0), COALESCE(c.name, ''), COALESCE(m.rank, 0) FROM social_groups g
-		LEFT JOIN group_members m ON m.group_id = g.id LEFT JOIN characters c ON c.id = m.character_id ORDER BY g.id, m.place`).Each(func(r stmt.Row) error {
+	query := stmt.New(`SELECT g.id, g.circle, g.name, COALESCE(c.id, 0), COALESCE(c.name, ''), COALESCE(m.rank, 0)
+		FROM social_groups g LEFT JOIN group_members m ON m.group_id = g.id
+		LEFT JOIN characters c ON c.id = m.character_id ORDER BY g.id, m.place`)
+	err = s.general.Read(ctx, query.Each(func(r stmt.Row) error {
 		var (
 			g Group
 			m social.Member
@@ -38,7 +40,8 @@ func saveGroups(tx *stmt.Tx, groups []Group) {
 		}
 		for place, m := range g.Members {
 			// A member may have been deleted while its group waited to be saved.
-			tx.Add(stmt.New(`INSERT INTO group_members (group_id, place, rank, character_id) SELECT ?, ?, ?, id FROM characters WHERE id = ?`, g.ID, place, m.Rank, m.ID))
+			tx.Add(stmt.New(`INSERT INTO group_members (group_id, place, rank, character_id)
+				SELECT ?, ?, ?, id FROM characters WHERE id = ?`, g.ID, place, m.Rank, m.ID))
 		}
 	}
 }

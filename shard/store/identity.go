@@ -7,9 +7,8 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// World returns the world that a server has last recorded, if one has, and what is known of the one that the realm's
-// characters live in, if it has any. With no record, that is the maps that they stand on and the items
-// that they have had.
+// World returns the world that a server last recorded, or nil. If the realm has characters, it also returns what is
+// known of their world: the recorded one, or without a record, the maps that they are on and the items in the ledger.
 func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err error) {
 	var characters int
 	err = db.general.Read(ctx, stmt.New(`SELECT world,
@@ -22,10 +21,12 @@ func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err
 		return recorded, recorded, nil
 	}
 	var maps, items []string
-	if err := db.general.Read(ctx, stmt.New(`SELECT DISTINCT map FROM characters ORDER BY map`).Each(stmt.AppendTo(&maps))); err != nil {
+	query := stmt.New(`SELECT DISTINCT map FROM characters ORDER BY map`)
+	if err := db.general.Read(ctx, query.Each(stmt.AppendTo(&maps))); err != nil {
 		return recorded, nil, err
 	}
-	err = db.general.Read(ctx, stmt.New(`SELECT DISTINCT item FROM ledger_totals WHERE item <> ?`, content.Gold).Each(stmt.AppendTo(&items)))
+	query = stmt.New(`SELECT DISTINCT item FROM ledger_totals WHERE item <> ?`, content.Gold)
+	err = db.general.Read(ctx, query.Each(stmt.AppendTo(&items)))
 	return nil, content.IdentityOf(maps, items), err
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// jsonList is a slice as a column of JSON holds it.
+// jsonList stores a slice in a column of JSON.
 type jsonList[T any] []T
 
 type stacks = jsonList[world.Stack]
@@ -24,13 +24,14 @@ func (l *jsonList[T]) Value() (driver.Value, error) {
 
 func (l *jsonList[T]) Scan(value any) error {
 	text, _ := value.(string)
-	if *l = nil; text == "[]" {
+	*l = nil
+	if text == "[]" {
 		return nil
 	}
 	return json.Unmarshal([]byte(text), l)
 }
 
-// jsonColumn is a pointer as a column of JSON holds what it points to. Nil is NULL.
+// jsonColumn stores what a pointer points to in a column of JSON. Nil is NULL.
 type jsonColumn struct{ pointer any }
 
 func (d jsonColumn) Value() (driver.Value, error) {
@@ -49,7 +50,7 @@ func (d jsonColumn) Scan(value any) error {
 	return json.Unmarshal([]byte(text), d.pointer)
 }
 
-// jsonFields is those of a character as one object, so that SQL can look into them.
+// jsonFields stores a character's fields as one object, so that SQL can look into them.
 type jsonFields []world.Field
 
 func (f *jsonFields) Value() (driver.Value, error) {
@@ -66,7 +67,8 @@ func (f *jsonFields) Value() (driver.Value, error) {
 
 func (f *jsonFields) Scan(value any) error {
 	text, _ := value.(string)
-	if *f = nil; text == "{}" {
+	*f = nil
+	if text == "{}" {
 		return nil
 	}
 	var object map[string]json.RawMessage

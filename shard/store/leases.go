@@ -11,10 +11,10 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// Each transaction of a node shares an advisory lock on its id, which an eviction takes
-// alone. No two nodes' commits write one row, so a frozen node holds up nobody's.
-// What else is written is locked in this order: the node, an account or a character, the
-// realm's row, and then the totals by item.
+// Each transaction of a node takes a shared advisory lock on the node's id, and an eviction takes that lock
+// exclusively. No two nodes' commits write the same row, so a frozen node blocks no other node's commit.
+// All other rows are locked in this order: the node, an account or a character, the realm's row,
+// and then the totals by item.
 
 // Leases is what the nodes of a realm in PostgreSQL share: their leases, the plan of maps, and who owns each character.
 type Leases struct {
@@ -33,17 +33,19 @@ const lastCommit = `GREATEST((SELECT time FROM realm), (SELECT MAX(time) FROM co
 // databaseTime is the time on the database's machine.
 const databaseTime = `(extract(epoch FROM clock_timestamp()) * 1000)::bigint`
 
-// fence queues what makes a transaction fail with [ErrEvicted], or end before its node's lease does.
+// fence makes a transaction fail with [ErrEvicted] if its node has no lease, and makes an eviction wait for it.
 func fence(tx *stmt.Tx, node shard.NodeID) {
 	tx.Add(stmt.New(`SELECT pg_advisory_xact_lock_shared(?, ?)`, postgres.LockKey, node))
 	tx.Add(stmt.New(`SELECT FROM nodes WHERE id = ?`, node).Or(ErrEvicted))
 }
 
 func readMembers(members *[]Member) stmt.Statement {
-	return stmt.New(`SELECT id, name, address, websocket, version, maps, alone, draining, lease_ms, renewals FROM nodes ORDER BY id`).Each(func(r stmt.Row) error {
+	return stmt.New(`SELECT id, name, address, websocket, version, maps, alone, draining, lease_ms, renewals
+		FROM nodes ORDER BY id`).Each(func(r stmt.Row) error {
 		var m Member
 		var lease int64
-		err := r.Scan(&m.ID, &m.Name, &m.Address, &m.WebSocket, &m.Version, &m.Maps, &m.Alone, &m.Draining, &lease, &m.Renewals)
+		err := r.Scan(&m.ID, &m.Name, &m.Address, &m.WebSocket, &m.Version, &m.Maps,
+			&m.Alone, &m.Draining, &lease, &m.Renewals)
 		m.Lease = time.Duration(lease) * time.Millisecond
 		*members = append(*members, m)
 		return err
@@ -69,16 +71,19 @@ func (l *Leases) Join(ctx context.Context, m Member) (joined JoinResult, err err
 		if len(joined.Conflicts) > 0 {
 			return nil
 		}
-		if joined.ClockStart, err = l.clock.start(tx, now+offset, len(members) == 0); err != nil {
+		joined.ClockStart, err = l.clock.start(tx, now+offset, len(members) == 0)
+		if err != nil {
 			return err
 		}
 		joined.Ahead = joined.Now.Sub(now)
 		tx.Add(stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts`).Into(&joined.ID))
-		tx.Add(stmt.New(`INSERT INTO nodes (id, name, address, websocket, version, maps, alone, draining, lease_ms, clock_offset)
+		tx.Add(stmt.New(`INSERT INTO nodes
+			(id, name, address, websocket, version, maps, alone, draining, lease_ms, clock_offset)
 			SELECT starts, ?, ?, ?, ?, ?, ?, ?, ?, ? FROM realm`,
-			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining, m.Lease.Milliseconds(), joined.Now-now))
+			m.Name, m.Address, m.WebSocket, m.Version, m.Maps, m.Alone, m.Draining,
+			m.Lease.Milliseconds(), joined.Now-now))
 		tx.Add(stmt.New(`INSERT INTO commits (node) SELECT starts FROM realm`))
-		return l.closeAccountsOfEvicted(tx)
+		return l.settleEvicted(tx)
 	})
 	if err != nil {
 		return JoinResult{}, err
@@ -86,58 +91,63 @@ func (l *Leases) Join(ctx context.Context, m Member) (joined JoinResult, err err
 	return joined, nil
 }
 
-// closeAccountsOfEvicted closes the books of the nodes that have no lease. The realm's row must be locked.
-func (l *Leases) closeAccountsOfEvicted(tx *stmt.Tx) error {
+// settleEvicted merges the totals of nodes with no lease into the realm's, and writes off their
+// grounds. The realm's row must be locked.
+func (l *Leases) settleEvicted(tx *stmt.Tx) error {
 	const gone = ` NOT IN (SELECT id FROM nodes)`
 	var at world.Time
 	if err := tx.Run(stmt.New(`SELECT ` + lastCommit).Into(&at)); err != nil {
 		return err
 	}
-	// All that may be touched is locked first, as two statements would each begin the order anew.
-	tx.Add(stmt.New(`INSERT INTO ledger_totals (item) SELECT item FROM ledger_totals WHERE node <> 0 AND node` + gone +
-		` UNION SELECT item FROM ground WHERE shard >> 32` + gone + ` ORDER BY item ON CONFLICT (node, item) ` + sumTotals))
+	// Lock every total first, in order of item. Two statements that each locked their own could deadlock.
+	tx.Add(stmt.New(`INSERT INTO ledger_totals (item)
+		SELECT item FROM ledger_totals WHERE node <> 0 AND node` + gone + `
+		UNION SELECT item FROM ground WHERE shard >> 32` + gone + `
+		ORDER BY item ON CONFLICT (node, item) ` + sumTotals))
 	tx.Add(stmt.New(`WITH closed AS (DELETE FROM ledger_totals WHERE node <> 0 AND node` + gone + ` RETURNING *)
-		INSERT INTO ledger_totals SELECT item, SUM(made), SUM(destroyed), SUM(lost) FROM closed GROUP BY item ON CONFLICT (node, item) ` + sumTotals))
+		INSERT INTO ledger_totals SELECT item, SUM(made), SUM(destroyed), SUM(lost) FROM closed GROUP BY item
+		ON CONFLICT (node, item) ` + sumTotals))
 	return l.ledger.writeOffGrounds(tx, at, `shard >> 32`+gone)
 }
 
 // Renew counts a renewal, and writes m's Draining and Maps. It may fail with [ErrEvicted].
-func (l *Leases) Renew(ctx context.Context, m Member) (roll Renewal, err error) {
+func (l *Leases) Renew(ctx context.Context, m Member) (renewal Renewal, err error) {
 	err = l.renewals.Transact(ctx, func(tx *stmt.Tx) error {
 		fence(tx, m.ID)
-		tx.Add(stmt.New(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?, clock_offset = ? - `+databaseTime+
-			` WHERE id = ?`, m.Draining, m.Maps, l.clock.realmTime().now(), m.ID))
-		tx.Add(readMembers(&roll.Members))
-		tx.Add(stmt.New(`SELECT plan, `+databaseTime+` FROM cluster`).Into(jsonColumn{&roll.Plan}, &roll.DatabaseTime))
-
-		return tx.Run(readArrivals(m.ID, &roll.Arrivals))
+		tx.Add(stmt.New(`UPDATE nodes SET renewals = renewals + 1, draining = ?, maps = ?,
+			clock_offset = ? - `+databaseTime+` WHERE id = ?`, m.Draining, m.Maps, l.clock.realmTime().now(), m.ID))
+		tx.Add(readMembers(&renewal.Members))
+		plan := stmt.New(`SELECT plan, ` + databaseTime + ` FROM cluster`)
+		tx.Add(plan.Into(jsonColumn{&renewal.Plan}, &renewal.DatabaseTime))
+		return tx.Run(readArrivals(m.ID, &renewal.Arrivals))
 	})
 	if err != nil {
 		return Renewal{}, err
 	}
-	return roll, nil
+	return renewal, nil
 }
 
-// errRenewed undoes an eviction that has nothing to do.
+// errRenewed rolls back an eviction that has nothing to do.
 var errRenewed = errors.New("the lease has been renewed, or is gone")
 
-// Evict ends m's lease, unless it has made more renewals than m says. That waits for or undoes
-// its commit under way, frees its characters, and writes off its grounds.
+// Evict ends m's lease, unless it has made more renewals than m says. It waits for or aborts
+// the node's running commit, frees its characters, and writes off its grounds.
 func (l *Leases) Evict(ctx context.Context, m Member) error {
 	err := l.claims.Transact(ctx, func(tx *stmt.Tx) error {
 		const lapsed = ` FROM nodes WHERE id = ? AND renewals <= ?`
 		if err := tx.Run(stmt.New(`SELECT`+lapsed, m.ID, m.Renewals).Or(errRenewed)); err != nil {
 			return err
 		}
-		// A frozen node would never let go.
-		tx.Add(stmt.New(`SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'
+		// A frozen node would never release its lock.
+		tx.Add(stmt.New(`SELECT pg_terminate_backend(pid) FROM pg_locks
+			WHERE locktype = 'advisory' AND mode = 'ShareLock'
 			AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 			AND classid::bigint = ? AND objid::bigint = ? AND objsubid = 2`, postgres.LockKey, m.ID))
 		tx.Add(stmt.New(`SELECT pg_advisory_xact_lock(?, ?)`, postgres.LockKey, m.ID))
 		tx.Add(stmt.New(`UPDATE realm SET time = GREATEST(time, (SELECT time FROM commits WHERE node = ?))`, m.ID))
-		// Its characters stay as they are: an owner with no lease is nobody.
+		// Its characters stay as they are: an owner with no lease counts as no owner.
 		tx.Add(stmt.New(`DELETE`+lapsed, m.ID, m.Renewals).Or(errRenewed))
-		return l.closeAccountsOfEvicted(tx)
+		return l.settleEvicted(tx)
 	})
 	if errors.Is(err, errRenewed) {
 		return nil
@@ -149,7 +159,8 @@ func (l *Leases) Evict(ctx context.Context, m Member) error {
 func (l *Leases) SetPlan(ctx context.Context, by shard.NodeID, plan shard.Plan) error {
 	err := l.claims.Transact(ctx, func(tx *stmt.Tx) error {
 		fence(tx, by)
-		return tx.Run(stmt.New(`UPDATE cluster SET plan = ? WHERE EXISTS (SELECT FROM nodes WHERE id = ?)`, jsonColumn{plan}, by))
+		const update = `UPDATE cluster SET plan = ? WHERE EXISTS (SELECT FROM nodes WHERE id = ?)`
+		return tx.Run(stmt.New(update, jsonColumn{plan}, by))
 	})
 	if errors.Is(err, ErrEvicted) {
 		return nil

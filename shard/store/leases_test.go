@@ -25,9 +25,12 @@ type peer struct {
 
 func join(t testing.TB, url, name string) *peer {
 	t.Helper()
-	p := &peer{DB: realm{url: url}.open(t), Member: Member{Name: name, Address: name + ":1", WebSocket: "ws://" + name, Version: 1, Maps: "m", Lease: 8 * time.Second}, t: t}
+	p := &peer{DB: realm{url: url}.open(t), t: t, Member: Member{
+		Name: name, Address: name + ":1", WebSocket: "ws://" + name, Version: 1, Maps: "m", Lease: 8 * time.Second,
+	}}
 	joined, err := p.Leases.Join(t.Context(), p.Member)
-	if p.ID = joined.ID; err != nil || p.ID == 0 {
+	p.ID = joined.ID
+	if err != nil || p.ID == 0 {
 		t.Fatalf("%s joined as %+v, %v", name, joined, err)
 	}
 	return p
@@ -62,7 +65,8 @@ func (p *peer) commit(b Batch) error { return p.Characters.Save(p.t.Context(), 1
 
 // drop is a pelt that falls on the ground of the node's first shard.
 func (p *peer) drop() []zoneio.Entry {
-	return []zoneio.Entry{{At: 1, Goods: world.Goods{Item: "pelt", Count: 1}, To: zoneio.Holder{Kind: zoneio.OnGround, ID: int64(p.ID) << 32}}}
+	ground := zoneio.Holder{Kind: zoneio.OnGround, ID: int64(p.ID) << 32}
+	return []zoneio.Entry{{At: 1, Goods: world.Goods{Item: "pelt", Count: 1}, To: ground}}
 }
 
 func expect[T any](t testing.TB, what string, got, want T) {
@@ -116,19 +120,22 @@ func TestOfNodesThatStartTogetherWithOneNameOneJoins(t *testing.T) {
 	expect(t, "ids and conflicts", []int{ids, conflicts}, []int{1, 3})
 }
 
-func TestARenewalReadsTheRollAndHoldsOffEviction(t *testing.T) {
+func TestARenewalReadsTheMembersAndHoldsOffEviction(t *testing.T) {
 	_, a, b := twoNodes(t)
 	ctx, plan, seen := t.Context(), shard.Plan{"town": {a.ID, b.ID}}, b.Member
 	b.Draining, b.Maps = true, "other"
 	must(t, a.Leases.SetPlan(ctx, a.ID, plan), a.Leases.SetPlan(ctx, 99, shard.Plan{}))
-	roll, err := b.Leases.Renew(ctx, b.Member)
+	renewal, err := b.Leases.Renew(ctx, b.Member)
 	b.Renewals++
 	must(t, err, a.Leases.Evict(ctx, seen))
-	expect(t, "the roll", roll, Renewal{Members: []Member{a.Member, b.Member}, Plan: plan, DatabaseTime: roll.DatabaseTime})
-	expect(t, "the hours since the database's time", int(time.Since(time.UnixMilli(int64(roll.DatabaseTime))).Hours()), 0)
+	want := Renewal{Members: []Member{a.Member, b.Member}, Plan: plan, DatabaseTime: renewal.DatabaseTime}
+	expect(t, "the renewal", renewal, want)
+	age := time.Since(time.UnixMilli(int64(renewal.DatabaseTime)))
+	expect(t, "the hours since the database's time", int(age.Hours()), 0)
 
 	const future = world.Time(1) << 60
-	must(t, b.Characters.Save(ctx, future, b.next(Batch{})), a.Leases.Evict(ctx, b.Member), a.Leases.Evict(ctx, b.Member))
+	must(t, b.Characters.Save(ctx, future, b.next(Batch{})))
+	must(t, a.Leases.Evict(ctx, b.Member), a.Leases.Evict(ctx, b.Member))
 	_, err = b.Leases.Renew(ctx, b.Member)
 	expectError(t, "renewing when evicted", err, ErrEvicted)
 	joined, err := b.Leases.Join(ctx, seen)
@@ -141,7 +148,10 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	_, a, b := twoNodes(t)
 	ctx, ada := t.Context(), a.own("Ada")
 	expect(t, "the owner", b.claim(ada).Node, a.ID)
-	passage := shard.Custody{Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7, Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}}}
+	passage := shard.Custody{
+		Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7,
+		Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}},
+	}
 	expectError(t, "another's save", b.commit(saving(ada)), ErrStaleEpoch)
 	expectError(t, "another's handoff", b.commit(Batch{Custody: []shard.Custody{passage}}), ErrStaleEpoch)
 	expectError(t, "another's deletion", b.Leases.Erase(ctx, b.ID, ada.ID), ErrOwnedElsewhere)
@@ -149,18 +159,18 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 
 	ada.Epoch = 3
 	must(t, a.commit(Batch{Characters: []world.Character{ada}, Custody: []shard.Custody{passage}}))
-	roll, err := b.Leases.Renew(ctx, b.Member)
+	renewal, err := b.Leases.Renew(ctx, b.Member)
 	holder, holderErr := a.Characters.OwningNode(ctx, "ADA")
 	all, allErr := a.Leases.LoadAll(ctx, []world.CharacterID{99, ada.ID})
 	must(t, err, holderErr, allErr)
-	expect(t, "the arrivals", roll.Arrivals, []shard.Custody{passage})
+	expect(t, "the arrivals", renewal.Arrivals, []shard.Custody{passage})
 	expect(t, "the custody", b.claim(ada), passage)
 	expect(t, "the holder", holder, b.ID)
 	expect(t, "the character", all, []world.Character{ada})
 	ada.Epoch = 2
 	expectError(t, "an earlier epoch", b.commit(saving(ada)), ErrStaleEpoch)
 
-	must(t, a.Leases.Evict(ctx, roll.Members[1]))
+	must(t, a.Leases.Evict(ctx, renewal.Members[1]))
 	_, _, err = b.Leases.Claim(ctx, b.ID, ada.ID)
 	expectError(t, "a claim with no lease", err, ErrEvicted)
 	expectError(t, "a save with no lease", b.commit(Batch{}), ErrEvicted)
@@ -192,7 +202,9 @@ func TestOfSimultaneousClaimsOneWins(t *testing.T) {
 func TestABatchIsWrittenOnceAndAGroundLastsAsLongAsItsNode(t *testing.T) {
 	r, a, b := twoNodes(t)
 	ada := a.own("Ada")
-	batch := a.next(Batch{Characters: []world.Character{ada}, Ledger: a.drop(), Custody: []shard.Custody{{Character: ada.ID, Node: b.ID}}})
+	batch := a.next(Batch{
+		Characters: []world.Character{ada}, Ledger: a.drop(), Custody: []shard.Custody{{Character: ada.ID, Node: b.ID}},
+	})
 	together(t, 4, func(int) error { return a.Characters.Save(t.Context(), 1, batch) })
 	must(t, b.commit(Batch{Ledger: b.drop()}))
 	join(t, r.url, "c")
@@ -206,7 +218,8 @@ func TestTheLimitOfCharactersHoldsAcrossNodes(t *testing.T) {
 	account, err := a.Accounts.CreateAccount(t.Context(), Account{Name: "Ada"})
 	must(t, err)
 	together(t, 16, func(i int) error {
-		_, err := []*peer{a, b}[i%2].Accounts.CreateCharacter(t.Context(), account.ID, world.Character{Name: fmt.Sprint("c", i)}, 3)
+		c := world.Character{Name: fmt.Sprint("c", i)}
+		_, err := []*peer{a, b}[i%2].Accounts.CreateCharacter(t.Context(), account.ID, c, 3)
 		if errors.Is(err, ErrTooMany) {
 			return nil
 		}

@@ -13,28 +13,32 @@ import (
 
 func requireBalances(t *testing.T, r realm, want []Balance, wantFaults ...string) {
 	t.Helper()
-	books, faults, err := r.audit(t.Context())
-	if diff := cmp.Diff(want, books) + cmp.Diff(wantFaults, faults); diff != "" || err != nil {
+	balances, faults, err := r.audit(t.Context())
+	if diff := cmp.Diff(want, balances) + cmp.Diff(wantFaults, faults); diff != "" || err != nil {
 		t.Fatalf("%v (-want +got):\n%s", err, diff)
 	}
 }
 
-func TestTheBooksBalanceThroughRetentionRestartAndDeletion(t *testing.T) {
+func TestTheLedgerBalancesThroughRetentionRestartAndDeletion(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db := r.open(t)
 		ada := create(t, db, "Ada")
-		bag, ground := zoneio.Holder{Kind: zoneio.InBag, ID: int64(ada.ID)}, func(id int64) zoneio.Holder { return zoneio.Holder{Kind: zoneio.OnGround, ID: id} }
+		bag := bagOf(ada.ID)
+		ground := func(id int64) zoneio.Holder { return zoneio.Holder{Kind: zoneio.OnGround, ID: id} }
 		pelts := func(n int64, from, to zoneio.Holder) zoneio.Entry {
 			return zoneio.Entry{At: 1, Goods: world.Goods{Item: "pelt", Count: n}, From: from, To: to}
 		}
 		ada.Bag.Stacks = []world.Stack{{Item: "pelt", Count: 9}}
 		entries := []zoneio.Entry{
-			pelts(20, zoneio.Holder{}, bag), pelts(1, bag, zoneio.Holder{}), pelts(6, bag, ground(1)), pelts(4, bag, ground(2)), zoneio.WriteOff(1, 2, "panic"),
+			pelts(20, zoneio.Holder{}, bag), pelts(1, bag, zoneio.Holder{}),
+			pelts(6, bag, ground(1)), pelts(4, bag, ground(2)), zoneio.WriteOff(1, 2, "panic"),
 		}
-		if err := db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: entries}); err != nil {
+		batch := Batch{Characters: []world.Character{ada}, Ledger: entries}
+		if err := db.Characters.Save(t.Context(), 1, batch); err != nil {
 			t.Fatal(err)
 		}
-		if rows, err := r.query(t, `SELECT COUNT(*) FROM ledger`); err != nil || rows[1] != fmt.Sprint(testRetention.Ledger.Rows) {
+		rows, err := r.query(t, `SELECT COUNT(*) FROM ledger`)
+		if err != nil || rows[1] != fmt.Sprint(testRetention.Ledger.Rows) {
 			t.Errorf("%v rows are kept: %v", rows, err)
 		}
 		gold := Balance{Item: "gold"}
@@ -73,18 +77,21 @@ func TestAnAuditFindsWhatTheLedgerDoesNotExplain(t *testing.T) {
 		db := r.open(t)
 		ada := create(t, db, "Ada")
 		ada.Bag.Gold = 5
-		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: int64(ada.ID)}}
-		if err := db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{ada}, Ledger: []zoneio.Entry{gift}}); err != nil {
+		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: bagOf(ada.ID)}
+		batch := Batch{Characters: []world.Character{ada}, Ledger: []zoneio.Entry{gift}}
+		if err := db.Characters.Save(t.Context(), 1, batch); err != nil {
 			t.Fatal(err)
 		}
-		requireBalances(t, r, []Balance{{Item: "gold", Held: 5}, {Item: "ring", Made: 1}}, "gold: 5 more exist than the ledger accounts for", "ring: 1 are missing")
+		requireBalances(t, r, []Balance{{Item: "gold", Held: 5}, {Item: "ring", Made: 1}},
+			"gold: 5 more exist than the ledger accounts for", "ring: 1 are missing")
 	})
 }
 
 func TestARejectedBatchLeavesNoEntries(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		gift := zoneio.Entry{Goods: world.Goods{Item: "ring", Count: 1}, To: zoneio.Holder{Kind: zoneio.InBag, ID: 7}}
-		if err := r.open(t).Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{{ID: 7}}, Ledger: []zoneio.Entry{gift}}); !errors.Is(err, ErrStaleEpoch) {
+		batch := Batch{Characters: []world.Character{{ID: 7}}, Ledger: []zoneio.Entry{gift}}
+		if err := r.open(t).Characters.Save(t.Context(), 1, batch); !errors.Is(err, ErrStaleEpoch) {
 			t.Errorf("saving nobody: %v", err)
 		}
 		requireBalances(t, r, []Balance{{Item: "gold"}})

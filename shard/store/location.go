@@ -33,13 +33,14 @@ type Location struct {
 	id string
 }
 
-// ReadLocation returns the home of a data folder's realm.
-func ReadLocation(dir string) (home Location, err error) {
-	home.dir = dir
-	if home.URL, err = readLine(filepath.Join(dir, urlFile)); err == nil && home.URL != "" {
-		home.id, err = readLine(filepath.Join(dir, idFile))
+// ReadLocation returns the location of a data folder's realm.
+func ReadLocation(dir string) (location Location, err error) {
+	location.dir = dir
+	location.URL, err = readLine(filepath.Join(dir, urlFile))
+	if err == nil && location.URL != "" {
+		location.id, err = readLine(filepath.Join(dir, idFile))
 	}
-	return home, err
+	return location, err
 }
 
 // readLine returns "" for a file that is missing.
@@ -53,7 +54,7 @@ func readLine(path string) (string, error) {
 	return strings.TrimSpace(string(text)), err
 }
 
-// RecordLocation makes this PostgreSQL database, which is at url, the home of a data folder's realm.
+// RecordLocation makes this PostgreSQL database, which is at url, the location of a data folder's realm.
 func (db *DB) RecordLocation(dir, url string) error { return writeLocation(dir, url, db.secret) }
 
 func writeLocation(dir, url, secret string) error {
@@ -68,7 +69,7 @@ func writeLocation(dir, url, secret string) error {
 	return write(urlFile, url)
 }
 
-// realmID outlasts a new password, a new host and pg_restore, as the realm's secret does.
+// realmID is derived from the realm's secret, so a new password, a new host or pg_restore does not change it.
 func realmID(secret string) string {
 	digest := sha256.Sum256([]byte("realm id " + secret))
 	return fmt.Sprintf("%x", digest[:16])
@@ -76,8 +77,8 @@ func realmID(secret string) string {
 
 // checkInSQLite refuses a folder whose realm is in PostgreSQL.
 func checkInSQLite(dir string) error {
-	home, err := ReadLocation(dir)
-	if err != nil || home.URL == "" {
+	location, err := ReadLocation(dir)
+	if err != nil || location.URL == "" {
 		return err
 	}
 	otherwise := "To start a new realm in SQLite instead"
@@ -86,39 +87,39 @@ func checkInSQLite(dir string) error {
 	}
 	return fmt.Errorf("the realm of the data folder %s is in PostgreSQL, in %s; start the server with database.url "+
 		"set to the URL in %s. %s, delete that file",
-		dir, postgres.Describe(home.URL), filepath.Join(dir, urlFile), otherwise)
+		dir, postgres.Describe(location.URL), filepath.Join(dir, urlFile), otherwise)
 }
 
 // CheckPostgres refuses the PostgreSQL database at url if the folder's realm lives elsewhere. It changes nothing.
-func (h Location) CheckPostgres(ctx context.Context, url string) error {
-	if h.URL != "" {
-		return h.checkSameRealm(ctx, url)
+func (l Location) CheckPostgres(ctx context.Context, url string) error {
+	if l.URL != "" {
+		return l.checkSameRealm(ctx, url)
 	}
-	if found, err := sqlite.HasRealm(h.dir); err != nil || !found {
+	if found, err := sqlite.HasRealm(l.dir); err != nil || !found {
 		return err
 	}
-	if copied, err := wasCopied(ctx, h.dir, url); copied || err != nil {
+	if copied, err := wasCopied(ctx, l.dir, url); copied || err != nil {
 		return err
 	}
 	return fmt.Errorf("the realm of the data folder %s is in SQLite, not in %s; "+
 		"leave out the database's URL to use it, or copy it to an empty database with worldserver migrate. "+
 		"To use PostgreSQL without it, choose another folder with --data, or move %s* out of this one",
-		h.dir, postgres.Describe(url), filepath.Join(h.dir, sqlite.DatabaseFile))
+		l.dir, postgres.Describe(url), filepath.Join(l.dir, sqlite.DatabaseFile))
 }
 
-func (h Location) checkSameRealm(ctx context.Context, url string) error {
+func (l Location) checkSameRealm(ctx context.Context, url string) error {
 	holds := ""
 	err := postgres.Inspect(ctx, url, func(conn *pgx.Conn) error {
 		var readable bool // a role for reports need not see the secret
 		err := conn.QueryRow(ctx, `SELECT has_table_privilege('cluster', 'SELECT')`).Scan(&readable)
-		if err != nil || !readable || h.id == "" {
+		if err != nil || !readable || l.id == "" {
 			return err
 		}
 		var secret string
 		if err := conn.QueryRow(ctx, `SELECT secret FROM cluster`).Scan(&secret); err != nil {
 			return err
 		}
-		if realmID(secret) != h.id {
+		if realmID(secret) != l.id {
 			holds = "another realm"
 		}
 		return nil
@@ -129,17 +130,17 @@ func (h Location) checkSameRealm(ctx context.Context, url string) error {
 	if holds == "" {
 		return err
 	}
-	forget := filepath.Join(h.dir, urlFile)
-	if _, err := os.Stat(filepath.Join(h.dir, sqlite.DatabaseFile)); err == nil {
+	forget := filepath.Join(l.dir, urlFile)
+	if _, err := os.Stat(filepath.Join(l.dir, sqlite.DatabaseFile)); err == nil {
 		forget += " and move " + sqlite.DatabaseFile + "* out of the folder"
 	}
 	return fmt.Errorf("%s holds %s, and that of the data folder %s was last in %s; correct the URL, or restore the "+
 		"realm there. To use that database as it is, delete %s",
-		postgres.Describe(url), holds, h.dir, postgres.Describe(h.URL), forget)
+		postgres.Describe(url), holds, l.dir, postgres.Describe(l.URL), forget)
 }
 
-// wasCopied reports whether the realm at url has gone on from the folder's realm.db, and that has not.
-// Only a database that does not count its commits can be such: what counts them also records a migration.
+// wasCopied reports whether the realm at url is a migrated copy of the folder's realm.db, which has not been used
+// since. That can only be so if realm.db has no count of commits, as the versions that count also write database_url.
 func wasCopied(ctx context.Context, dir, url string) (copied bool, err error) {
 	const oldest = `COALESCE((SELECT id || ' ' || password_hash FROM accounts
 		ORDER BY password_hash = '', id LIMIT 1), '')`

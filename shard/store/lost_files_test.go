@@ -68,7 +68,8 @@ func TestALostDatabaseIsRescued(t *testing.T) {
 			left, _ := os.ReadFile(path)
 
 			ada.Bag.Gold = 9
-			saved := db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada}, Ledger: StartingEntries(1, &ada)})
+			batch := Batch{Characters: []world.Character{ada}, Ledger: StartingEntries(1, &ada)}
+			saved := db.Characters.Save(ctx, 1, batch)
 			expectError(t, "the save", saved, sqlite.ErrRescued)
 			_, err := db.Accounts.CreateAccount(ctx, Account{Name: "Late"})
 			expectText(t, err, "while the server ran")

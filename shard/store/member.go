@@ -22,13 +22,13 @@ type Member struct {
 	Name string
 	// Address and WebSocket are where clients reach it.
 	Address, WebSocket string
-	// Version is that of what nodes say to each other, and Maps a digest of its maps.
+	// Version is that of the protocol between nodes. Maps is a digest of the node's maps.
 	Version int
 	Maps    string
 	// Alone marks a node with no NATS, which shares its realm with no other.
 	Alone    bool
 	Draining bool
-	// Lease is how long it goes on after a renewal, and Renewals how many it has made.
+	// Lease is how long the lease lasts after a renewal. Renewals counts the renewals.
 	Lease    time.Duration
 	Renewals int64
 }
@@ -41,7 +41,8 @@ func (m Member) Conflict(other Member) error {
 	case m.Name == other.Name:
 		return fmt.Errorf("a node called %q is running already; give this one another cluster.name", other.Name)
 	case m.Version != other.Version:
-		return fmt.Errorf("the node %q speaks version %d between nodes, and this one %d; stop all nodes to upgrade", other.Name, other.Version, m.Version)
+		return fmt.Errorf("the node %q speaks version %d between nodes, and this one %d; stop all nodes to upgrade",
+			other.Name, other.Version, m.Version)
 	case m.Maps != other.Maps:
 		return fmt.Errorf("the node %q runs other maps than this one; give all nodes the same world", other.Name)
 	}

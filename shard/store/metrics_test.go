@@ -24,11 +24,14 @@ func TestMetricsKeepToTheirRetention(t *testing.T) {
 			t.Helper()
 			var batch Batch
 			for i := range count {
-				batch.Incidents = append(batch.Incidents, zoneio.Incident{Metric: zoneio.Died, At: now, Detail: fmt.Sprint(now/1000, "s'", i)})
+				detail := fmt.Sprint(now/1000, "s'", i)
+				batch.Incidents = append(batch.Incidents, zoneio.Incident{Metric: zoneio.Died, At: now, Detail: detail})
 			}
 			err := db.Characters.Save(t.Context(), now, batch)
-			got, queryErr := r.query(t, `SELECT detail FROM character_db.bot_metrics WHERE metric = 'death' ORDER BY id;`)
-			if diff := cmp.Diff(append([]string{"detail"}, want...), got); diff != "" || errors.Join(err, queryErr) != nil {
+			got, queryErr := r.query(t, `SELECT detail FROM character_db.bot_metrics
+				WHERE metric = 'death' ORDER BY id;`)
+			diff := cmp.Diff(append([]string{"detail"}, want...), got)
+			if diff != "" || errors.Join(err, queryErr) != nil {
 				t.Errorf("%v (-want +got):\n%s", errors.Join(err, queryErr), diff)
 			}
 		}
@@ -42,7 +45,10 @@ func TestAQueryChangesNothing(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db := r.open(t)
 		create(t, db, "Ada")
-		for _, text := range []string{`DELETE FROM characters`, `DROP TABLE character_db.bot_metrics`, `PRAGMA query_only = 0; DELETE FROM characters`, `COMMIT; DELETE FROM characters`} {
+		for _, text := range []string{
+			`DELETE FROM characters`, `DROP TABLE character_db.bot_metrics`,
+			`PRAGMA query_only = 0; DELETE FROM characters`, `COMMIT; DELETE FROM characters`,
+		} {
 			if _, err := r.query(t, text); err == nil {
 				t.Errorf("%s was allowed", text)
 			}
@@ -74,13 +80,15 @@ func TestTheDeadOfFormatOneGetTheirRecords(t *testing.T) {
 	}
 	_, upErr := provider.UpTo(t.Context(), 1)
 	_, err = old.ExecContext(t.Context(), `UPDATE realm SET time = 77; INSERT INTO characters VALUES
-		(1, 1, 'Ada', 'ada', 0, 1, 1, 'cave', 2, 300, 400, 0, 0, 1, 0, 0, 0, 0), (2, 1, 'Bo', 'bo', 0, 1, 1, 'cave', 2, 300, 400, 0, 9, 1, 0, 0, 0, 0)`)
+		(1, 1, 'Ada', 'ada', 0, 1, 1, 'cave', 2, 300, 400, 0, 0, 1, 0, 0, 0, 0),
+		(2, 1, 'Bo', 'bo', 0, 1, 1, 'cave', 2, 300, 400, 0, 9, 1, 0, 0, 0, 0)`)
 	if err := errors.Join(upErr, err, old.Close()); err != nil {
 		t.Fatal(err)
 	}
 	got, err := realm{dir: dir}.open(t).Accounts.Characters(t.Context(), 1)
 	want := world.Death{Number: 1, At: 77, Map: "cave", Shard: 2, Position: world.Point{X: 300, Y: 400}}
-	if err != nil || got[0].Life != world.Dead || got[0].Death != want || got[1].Life != world.Alive || got[1].Death != (world.Death{}) {
+	if err != nil || got[0].Life != world.Dead || got[0].Death != want ||
+		got[1].Life != world.Alive || got[1].Death != (world.Death{}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

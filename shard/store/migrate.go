@@ -25,7 +25,7 @@ type Copied struct {
 // Migration is what [Migrate] has done.
 type Migration struct {
 	Tables []Copied
-	// Faults is what is wrong with the books, in both realms alike.
+	// Faults is what is wrong with the balances, in both realms alike.
 	Faults []string
 }
 
@@ -47,7 +47,7 @@ func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 	if err != nil {
 		return done, fmt.Errorf("a realm must be stopped to migrate: %w", err)
 	}
-	defer unlock() //nolint:errcheck // the process's end does it too
+	defer unlock() //nolint:errcheck // the lock also ends with the process
 	if _, err := sqlite.PrepareFolder(dir); err != nil {
 		return done, err
 	}
@@ -59,7 +59,7 @@ func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 	var source sqlite.Conns
 	defer source.Close()
 	if err = sqlite.Backup(ctx, dir, filepath.Join(scratch, sqlite.DatabaseFile)); err == nil {
-		err = source.Open(ctx, filepath.Join(scratch, sqlite.DatabaseFile)) // which upgrades it
+		err = source.Open(ctx, filepath.Join(scratch, sqlite.DatabaseFile)) // This upgrades the copy.
 	}
 	if err != nil {
 		return done, fmt.Errorf("%s: %w", filepath.Join(dir, sqlite.DatabaseFile), err)
@@ -77,7 +77,8 @@ func Migrate(ctx context.Context, dir, url string) (done Migration, err error) {
 	if err := postgres.Run(ctx, target, stmt.New(`SELECT secret FROM cluster`).Into(&secret)); err != nil {
 		return done, postgres.InDatabase(config, err)
 	}
-	if done, err = (copier{&source, target}).copyRealm(ctx); err != nil {
+	done, err = copier{&source, target}.copyRealm(ctx)
+	if err != nil {
 		return Migration{}, postgres.InDatabase(config, err)
 	}
 	if err := writeLocation(dir, url, secret); err != nil {
@@ -95,7 +96,8 @@ type copier struct {
 func (c copier) copyRealm(ctx context.Context) (done Migration, err error) {
 	// A table is made after those that it refers to.
 	var tables []string
-	err = c.source.Read(ctx, stmt.New(`SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name <> 'goose_db_version'
+	err = c.source.Read(ctx, stmt.New(`SELECT name FROM sqlite_schema WHERE type = 'table'
+		AND name NOT GLOB 'sqlite_*' AND name <> 'goose_db_version'
 		ORDER BY rowid`).Each(stmt.AppendTo(&tables)))
 	if err != nil {
 		return done, err
@@ -111,7 +113,8 @@ func (c copier) copyRealm(ctx context.Context) (done Migration, err error) {
 		done.Tables = append(done.Tables, Copied{table, rows})
 	}
 	var before, after audit
-	if err := errors.Join(c.source.Read(ctx, before.query(sqliteDialect)), postgres.Run(ctx, c.target, after.query(postgresDialect))); err != nil {
+	sourceErr := c.source.Read(ctx, before.query(sqliteDialect))
+	if err := errors.Join(sourceErr, postgres.Run(ctx, c.target, after.query(postgresDialect))); err != nil {
 		return done, err
 	}
 	if !slices.Equal(before.balances, after.balances) || !slices.Equal(before.faults, after.faults) {
@@ -142,7 +145,8 @@ func (c copier) begin(ctx context.Context, tables []string) error {
 
 func (c copier) copyTable(ctx context.Context, table string) (int64, error) {
 	var columns []string
-	if err := c.source.Read(ctx, stmt.New(`SELECT name FROM pragma_table_info(?)`, table).Each(stmt.AppendTo(&columns))); err != nil {
+	query := stmt.New(`SELECT name FROM pragma_table_info(?)`, table)
+	if err := c.source.Read(ctx, query.Each(stmt.AppendTo(&columns))); err != nil {
 		return 0, err
 	}
 	all := `SELECT ` + stmt.Quote(columns...) + ` FROM ` + stmt.Quote(table)
@@ -175,18 +179,21 @@ func (c copier) copyTable(ctx context.Context, table string) (int64, error) {
 	return copied.rows, c.continueIDs(ctx, table)
 }
 
-// continueIDs has a table that gives ids go on from the highest that it ever gave.
+// continueIDs makes a table's generated ids continue after the highest that SQLite ever gave.
 func (c copier) continueIDs(ctx context.Context, table string) error {
-	var gives bool
-	err := postgres.Run(ctx, c.target, stmt.New(`SELECT EXISTS (SELECT FROM pg_attribute WHERE attrelid = ?::text::regclass AND attidentity <> '')`, table).Into(&gives))
-	if err != nil || !gives {
+	var generated bool
+	err := postgres.Run(ctx, c.target, stmt.New(`SELECT EXISTS (SELECT FROM pg_attribute
+		WHERE attrelid = ?::text::regclass AND attidentity <> '')`, table).Into(&generated))
+	if err != nil || !generated {
 		return err
 	}
 	var highest sql.NullInt64
-	err = c.source.Read(ctx, stmt.New(`SELECT MAX(id) FROM (SELECT id FROM `+stmt.Quote(table)+` UNION ALL SELECT seq FROM sqlite_sequence WHERE name = ?)`, table).Into(&highest))
+	err = c.source.Read(ctx, stmt.New(`SELECT MAX(id) FROM (SELECT id FROM `+stmt.Quote(table)+`
+		UNION ALL SELECT seq FROM sqlite_sequence WHERE name = ?)`, table).Into(&highest))
 	if err != nil {
 		return err
 	}
-	_, err = c.target.Exec(ctx, fmt.Sprintf(`ALTER TABLE %s ALTER id RESTART WITH %d`, stmt.Quote(table), highest.Int64+1))
+	restart := fmt.Sprintf(`ALTER TABLE %s ALTER id RESTART WITH %d`, stmt.Quote(table), highest.Int64+1)
+	_, err = c.target.Exec(ctx, restart)
 	return err
 }

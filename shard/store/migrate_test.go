@@ -23,7 +23,8 @@ func saveOddText(t *testing.T, db *DB) world.Character {
 	c := withOddText(create(t, db, oddText))
 	_, err := db.Accounts.Ban(t.Context(), oddText, 1, oddText)
 	must(t, err, db.StaffLog.Record(t.Context(), StaffAction{Body: oddText}))
-	must(t, db.Characters.Save(t.Context(), 1, Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: oddText}}}))
+	batch := Batch{Characters: []world.Character{c}, Incidents: []zoneio.Incident{{Detail: oddText}}}
+	must(t, db.Characters.Save(t.Context(), 1, batch))
 	return c
 }
 
@@ -31,11 +32,12 @@ func expectOddText(t *testing.T, r realm, want world.Character) {
 	db := r.open(t)
 	got, err := db.Characters.Find(t.Context(), oddText)
 	account, accountErr := db.Accounts.Account(t.Context(), oddText, false)
-	deeds, deedsErr := db.StaffLog.Latest(t.Context(), 1)
+	actions, actionsErr := db.StaffLog.Latest(t.Context(), 1)
 	details, detailsErr := r.query(t, `SELECT detail FROM bot_metrics`)
-	must(t, err, accountErr, deedsErr, detailsErr)
+	must(t, err, accountErr, actionsErr, detailsErr)
 	expect(t, "the character", got, want)
-	expect(t, "the other texts", []string{account.BanReason, deeds[0].Body, details[1]}, []string{oddText, oddText, oddText})
+	others := []string{account.BanReason, actions[0].Body, details[1]}
+	expect(t, "the other texts", others, []string{oddText, oddText, oddText})
 	_, err = db.Characters.Find(t.Context(), "\x00\xff")
 	expectError(t, "an odd name", err, ErrNotFound)
 }
@@ -68,7 +70,8 @@ func TestAMigrationKeepsTextAndNeverReusesAnID(t *testing.T) {
 	db, start := to.start(t)
 	expect(t, "the start", start, 2)
 	expect(t, "the next id", create(t, db, "Next").ID, deleted.ID+1)
-	must(t, db.StaffLog.Record(t.Context(), StaffAction{}), db.Characters.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
+	must(t, db.StaffLog.Record(t.Context(), StaffAction{}))
+	must(t, db.Characters.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{}}}))
 }
 
 func TestAMigrationThatDiffersCommitsNothing(t *testing.T) {
@@ -79,7 +82,8 @@ func TestAMigrationThatDiffersCommitsNothing(t *testing.T) {
 	db = to.open(t)
 	execute(t, db, `CREATE FUNCTION spoil() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.time = 9; RETURN NEW; END'`)
 	execute(t, db, `CREATE TRIGGER spoil BEFORE INSERT ON staff_log FOR EACH ROW EXECUTE FUNCTION spoil()`)
-	if _, err := Migrate(t.Context(), from.dir, to.url); err == nil || !strings.Contains(err.Error(), "table staff_log: the 1 rows of the copy differ") {
+	const want = "table staff_log: the 1 rows of the copy differ"
+	if _, err := Migrate(t.Context(), from.dir, to.url); err == nil || !strings.Contains(err.Error(), want) {
 		t.Fatalf("got %v", err)
 	}
 	execute(t, db, `DROP TRIGGER spoil ON staff_log`)

@@ -36,7 +36,8 @@ func (s *Characters) EachCharacter(ctx context.Context, visit func(*world.Charac
 func (s *Characters) UpgradeSaves(ctx context.Context, w *content.World) error {
 	return s.general.Transact(ctx, func(tx *stmt.Tx) error {
 		var old int
-		if err := tx.Run(stmt.New(`SELECT old_saves FROM realm` + s.dialect.locking).Into(&old)); err != nil || old == 0 {
+		err := tx.Run(stmt.New(`SELECT old_saves FROM realm` + s.dialect.locking).Into(&old))
+		if err != nil || old == 0 {
 			return err
 		}
 		tx.Add(stmt.New(`UPDATE realm SET old_saves = 0`))

@@ -24,7 +24,8 @@ func TestOldSavesOutlastEditsAfterTheirUpgrade(t *testing.T) {
 		db, ctx := r.open(t), t.Context()
 		before, err := db.Characters.Find(ctx, "Cleo")
 		edited := meadow("-32,-16", "{ kill = 'fox', count = 3 }, ")
-		must(t, err, db.Characters.UpgradeSaves(ctx, meadow("-16,-16", "")), db.Characters.UpgradeSaves(ctx, edited)) // only the first counts
+		must(t, err, db.Characters.UpgradeSaves(ctx, meadow("-16,-16", "")))
+		must(t, db.Characters.UpgradeSaves(ctx, edited)) // Only the first upgrade counts.
 		cleo, cleoErr := db.Characters.Find(ctx, "Cleo")
 		zoe, zoeErr := db.Characters.Find(ctx, "Zoë")
 		must(t, cleoErr, zoeErr)
@@ -63,7 +64,8 @@ func BenchmarkEachCharacter(b *testing.B) {
 	}
 	must(b, db.general.Transact(b.Context(), func(tx *stmt.Tx) error {
 		for i := range count {
-			tx.Add(stmt.New(insertCharacter, valuesOf(c, account.ID, fmt.Sprint(i), fmt.Sprint(i), false)...).Into(&c.ID))
+			values := valuesOf(c, account.ID, fmt.Sprint(i), fmt.Sprint(i), false)
+			tx.Add(stmt.New(insertCharacter, values...).Into(&c.ID))
 		}
 		return nil
 	}))

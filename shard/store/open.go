@@ -44,9 +44,10 @@ func prepareSQLiteFolder(dir string) (notices []string, err error) {
 	return sqlite.PrepareFolder(dir)
 }
 
-// restart counts a start, and gives up what lay on the ground when the realm last ran.
+// restart counts a start, and writes off what lay on the ground when the realm last ran.
 func (db *DB) restart(tx *stmt.Tx) error {
-	if err := tx.Run(stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`).Into(&db.startCount, &db.lastCommit)); err != nil {
+	count := stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`)
+	if err := tx.Run(count.Into(&db.startCount, &db.lastCommit)); err != nil {
 		return err
 	}
 	return db.ledger.writeOffGrounds(tx, db.lastCommit, `TRUE`)

@@ -68,7 +68,8 @@ func (f *stallingProxy) relay(client net.Conn, address string) {
 		var n int
 		n, err = client.Read(buffer)
 		data := buffer[:n]
-		if n > 0 && f.writes.Add(-1) == -1 {
+		last := n > 0 && f.writes.Add(-1) == -1
+		if last {
 			cut := max(0, n-f.held)
 			_, _ = server.Write(data[:cut])
 			close(f.frozen)
@@ -83,7 +84,10 @@ func (f *stallingProxy) relay(client net.Conn, address string) {
 func (p *peer) fullBatch(c world.Character) Batch {
 	c.Revision = uint64(p.seq + 1)
 	party := Group{ID: int64(p.ID), Members: []social.Member{{ID: c.ID}}}
-	return p.next(Batch{Characters: []world.Character{c}, Ledger: p.drop(), Incidents: make([]zoneio.Incident, 6), Groups: []Group{party}})
+	return p.next(Batch{
+		Characters: []world.Character{c}, Ledger: p.drop(),
+		Incidents: make([]zoneio.Incident, 6), Groups: []Group{party},
+	})
 }
 
 func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
@@ -105,9 +109,9 @@ func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
 
 			must(t, a.Characters.Save(t.Context(), 1, a.fullBatch(ada)))
 			create(t, a.DB, fmt.Sprint("New", b.ID))
-			roll, err := b.Leases.Renew(t.Context(), b.Member)
+			renewal, err := b.Leases.Renew(t.Context(), b.Member)
 			must(t, err)
-			must(t, a.Leases.Evict(t.Context(), roll.Members[1]))
+			must(t, a.Leases.Evict(t.Context(), renewal.Members[1]))
 			claimed, custody, err := a.Leases.Claim(t.Context(), a.ID, bo.ID)
 			close(f.thaw)
 			saving.Wait()
@@ -116,10 +120,10 @@ func TestANodeFrozenInACommitHoldsUpNobody(t *testing.T) {
 			expect(t, "the owner", custody.Node, a.ID)
 			expect(t, "the character once the node has thawed", final, claimed)
 			expectError(t, "its next save", b.commit(Batch{}), ErrEvicted)
-			books, faults, err := r.audit(t.Context())
+			balances, faults, err := r.audit(t.Context())
 			must(t, err, b.Close())
 			expect(t, "the faults", faults, nil)
-			expect(t, "what lies on the ground", books[1].Ground, a.seq)
+			expect(t, "what lies on the ground", balances[1].Ground, a.seq)
 		}
 	}
 }
@@ -150,10 +154,13 @@ func TestNodesThatComeWorkAndGoDoNotDeadlock(t *testing.T) {
 		p, ctx := peers[n], t.Context()
 		account, err := p.Accounts.CreateAccount(ctx, Account{Name: p.Name})
 		for i := 0; i < 20 && err == nil; i++ {
-			c := world.Character{Name: p.Name, Bag: world.Bag{Gold: 1, Stacks: []world.Stack{{Item: "ring", Count: 1}, {Item: "axe", Count: 1}}}}
+			stacks := []world.Stack{{Item: "ring", Count: 1}, {Item: "axe", Count: 1}}
+			c := world.Character{Name: p.Name, Bag: world.Bag{Gold: 1, Stacks: stacks}}
 			c.ID, err = p.Accounts.CreateCharacter(ctx, account.ID, c, 1)
 			_, _, claimErr := p.Leases.Claim(ctx, p.ID, c.ID)
-			err = errors.Join(err, claimErr, p.Characters.Save(ctx, 1, p.fullBatch(c)), p.Leases.SetPlan(ctx, p.ID, shard.Plan{}), p.Leases.Erase(ctx, p.ID, c.ID), p.Leases.Evict(ctx, p.Member))
+			err = errors.Join(err, claimErr, p.Characters.Save(ctx, 1, p.fullBatch(c)),
+				p.Leases.SetPlan(ctx, p.ID, shard.Plan{}),
+				p.Leases.Erase(ctx, p.ID, c.ID), p.Leases.Evict(ctx, p.Member))
 			joined, joinErr := p.Leases.Join(ctx, p.Member)
 			p.ID, err = joined.ID, errors.Join(err, joinErr)
 		}
@@ -186,13 +193,16 @@ func TestANodeGoesOnAfterPostgreSQLRestarts(t *testing.T) {
 
 func TestAnOperatorsQueriesRunInAPlainSession(t *testing.T) {
 	r := realm{url: pgtest.URL(t)}
-	must(t, r.open(t).Characters.Save(t.Context(), 1, Batch{Incidents: []zoneio.Incident{{Metric: "rescue"}, {Metric: "corpse_prevented"}}}))
+	incidents := []zoneio.Incident{{Metric: "rescue"}, {Metric: "corpse_prevented"}}
+	must(t, r.open(t).Characters.Save(t.Context(), 1, Batch{Incidents: incidents}))
 	conn, err := pgx.Connect(t.Context(), r.url)
 	must(t, err)
 	defer conn.Close(t.Context())
 	var prevented, rescued int
-	must(t, conn.QueryRow(t.Context(), `SELECT COUNT(*) FROM character_db.bot_metrics WHERE metric = 'corpse_prevented';`).Scan(&prevented))
-	must(t, conn.QueryRow(t.Context(), `SELECT detail, map, COUNT(*) FROM bot_metrics WHERE metric = 'rescue' GROUP BY 1, 2`).Scan(nil, nil, &rescued))
+	must(t, conn.QueryRow(t.Context(), `SELECT COUNT(*) FROM character_db.bot_metrics
+		WHERE metric = 'corpse_prevented';`).Scan(&prevented))
+	must(t, conn.QueryRow(t.Context(), `SELECT detail, map, COUNT(*) FROM bot_metrics
+		WHERE metric = 'rescue' GROUP BY 1, 2`).Scan(nil, nil, &rescued))
 	expect(t, "the counts", []int{prevented, rescued}, []int{1, 1})
 }
 
@@ -201,8 +211,10 @@ func TestGhostsAndGroups(t *testing.T) {
 		db, ctx := r.open(t), t.Context()
 		ada, bo, cy := create(t, db, "Ada"), create(t, db, "Bo"), create(t, db, "Cy")
 		ada.Life, ada.Death.CorpseUntil, bo.Life, bo.Death.CorpseUntil = world.Released, 11, world.Released, 10
-		party := Group{ID: 1, Members: []social.Member{{ID: bo.ID, Name: "Bo"}, {ID: ada.ID, Name: "Ada"}, {ID: cy.ID}, {ID: 99}}}
-		must(t, db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada, bo}, Groups: []Group{party}}), db.Characters.Delete(ctx, cy.ID))
+		members := []social.Member{{ID: bo.ID, Name: "Bo"}, {ID: ada.ID, Name: "Ada"}, {ID: cy.ID}, {ID: 99}}
+		party := Group{ID: 1, Members: members}
+		must(t, db.Characters.Save(ctx, 1, Batch{Characters: []world.Character{ada, bo}, Groups: []Group{party}}))
+		must(t, db.Characters.Delete(ctx, cy.ID))
 		ghosts, err := db.Characters.Ghosts(ctx, 10)
 		groups, groupsErr := db.Characters.Groups(ctx)
 		must(t, err, groupsErr)
@@ -214,7 +226,8 @@ func TestGhostsAndGroups(t *testing.T) {
 // BenchmarkCommit saves 20 of 1,500 characters, with a ledger entry and 6 incidents.
 func BenchmarkCommit(b *testing.B) {
 	p := join(b, pgtest.URL(b), "a")
-	p.ledger.pruner.policy = RetentionPolicy{Metrics: Retention{time.Hour, 10_000}, Ledger: Retention{time.Hour, 10_000}}
+	hour := Retention{time.Hour, 10_000}
+	p.ledger.pruner.policy = RetentionPolicy{Metrics: hour, Ledger: hour}
 	var all []world.Character
 	for i := range 1500 {
 		all = append(all, p.own(fmt.Sprint("c", i)))

@@ -91,7 +91,8 @@ func (q *Queue) Add(now world.Time, step Batch) {
 	for _, g := range step.Groups {
 		b.Groups = append(slices.DeleteFunc(b.Groups, func(old Group) bool { return old.ID == g.ID }), g)
 	}
-	b.since, b.Ledger, b.Incidents = cmp.Or(b.since, now), append(b.Ledger, step.Ledger...), append(b.Incidents, step.Incidents...)
+	b.since = cmp.Or(b.since, now)
+	b.Ledger, b.Incidents = append(b.Ledger, step.Ledger...), append(b.Incidents, step.Incidents...)
 	b.Barrier = max(b.Barrier, step.Barrier)
 	b.Incidents = b.Incidents[max(0, len(b.Incidents)-maxIncidents):]
 }
@@ -111,7 +112,8 @@ func (q *Queue) Take() Batch {
 	if q.Node != 0 && !q.taken.Empty() {
 		return q.taken.Batch // which has failed
 	}
-	if q.taken, q.waiting = q.waiting, (pending{}); q.Node != 0 && !q.taken.Empty() {
+	q.taken, q.waiting = q.waiting, pending{}
+	if q.Node != 0 && !q.taken.Empty() {
 		q.seq++
 		q.taken.Node, q.taken.Seq = q.Node, q.seq
 	}
@@ -124,7 +126,8 @@ func (q *Queue) Take() Batch {
 // queue. With a Node it is next, unchanged, as it may have been written after all.
 // One that ended with [ErrRescued] is not repeated.
 func (q *Queue) Done(failure error) {
-	switch q.failure = failure; {
+	q.failure = failure
+	switch {
 	case failure == nil, errors.Is(failure, sqlite.ErrRescued):
 	case q.Node != 0:
 		return

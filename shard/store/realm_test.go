@@ -53,7 +53,8 @@ func (r realm) start(t *testing.T) (*DB, int64) {
 	}
 	for {
 		joined, err := db.Leases.Join(t.Context(), Member{Alone: true})
-		if must(t, err); joined.ID != 0 {
+		must(t, err)
+		if joined.ID != 0 {
 			return db, int64(joined.ID)
 		}
 		must(t, db.Leases.Evict(t.Context(), Member{ID: joined.Conflicts[0].ID, Renewals: math.MaxInt64}))

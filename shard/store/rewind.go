@@ -16,7 +16,7 @@ import (
 // eventTables is the tables whose rows each have a time.
 var eventTables = []string{"ledger", "bot_metrics", "staff_log"}
 
-// Rewind is a setting back of realm time, with everything that was dated by the wrong clock.
+// Rewind describes how realm time was set back, along with every stored time from the wrong clock.
 type Rewind struct {
 	From, To world.Time
 	// Fields names the characters' fields that hold a number that looks like one of the wrong times.
@@ -39,7 +39,8 @@ func (c *Clock) Reset(ctx context.Context, machine time.Time) (done Rewind, err 
 		if err := tx.Run(stmt.New(`SELECT ` + c.dialect.lastCommit + ` FROM realm`).Into(&last)); err != nil {
 			return err
 		}
-		if done = (Rewind{From: now, To: now}); last > now {
+		done = Rewind{From: now, To: now}
+		if last > now {
 			done, err = c.rewind(tx, last, now)
 		}
 		return err
@@ -58,7 +59,7 @@ type jump struct {
 // a little after now, and the jump may have begun a little before its first trace.
 func (j jump) threshold() world.Time { return j.now + (j.first-j.now)/2 }
 
-// correct returns the right value of a time. A deadline has as long to go as it had.
+// correct returns the right value of a time. A deadline keeps its remaining time.
 func (j jump) correct(t world.Time) world.Time {
 	if t < j.threshold() || t == world.Never {
 		return t
@@ -71,15 +72,18 @@ func findJump(tx *stmt.Tx, last, now world.Time) (jump, error) {
 	note := func(r stmt.Row) error {
 		var before, first sql.Null[world.Time]
 		err := r.Scan(&before, &first)
-		if j.before = max(j.before, before.V); first.Valid {
+		j.before = max(j.before, before.V)
+		if first.Valid {
 			j.first = min(j.first, first.V)
 		}
 		return err
 	}
-	tx.Add(stmt.New(`SELECT (SELECT MAX(began) FROM downtime WHERE began <= ?), (SELECT MIN(ended) FROM downtime WHERE ended > ?)`,
+	tx.Add(stmt.New(`SELECT (SELECT MAX(began) FROM downtime WHERE began <= ?),
+		(SELECT MIN(ended) FROM downtime WHERE ended > ?)`,
 		now, now).Each(note))
 	for _, table := range eventTables {
-		tx.Add(stmt.New(`SELECT (SELECT MAX(time) FROM `+table+` WHERE time <= ?), (SELECT MIN(time) FROM `+table+` WHERE time > ?)`,
+		tx.Add(stmt.New(`SELECT (SELECT MAX(time) FROM `+table+` WHERE time <= ?),
+			(SELECT MIN(time) FROM `+table+` WHERE time > ?)`,
 			now, now).Each(note))
 	}
 	err := tx.Run()
@@ -121,10 +125,12 @@ func rewindEvents(tx *stmt.Tx, table string, j jump) error {
 	shift := j.last - j.now
 	for {
 		var left int
-		tx.Add(stmt.New(`UPDATE `+table+` SET time = CASE WHEN time - ? < ? THEN ? WHEN time > ? THEN ? ELSE time - ? END
+		tx.Add(stmt.New(`UPDATE `+table+`
+			SET time = CASE WHEN time - ? < ? THEN ? WHEN time > ? THEN ? ELSE time - ? END
 			WHERE id IN (SELECT id FROM `+table+` WHERE time > ? LIMIT ?)`,
 			shift, j.before, j.before, j.last, j.now, shift, j.now, rewindAtOnce))
-		err := tx.Run(stmt.New(`SELECT COUNT(*) FROM (SELECT 1 FROM `+table+` WHERE time > ? LIMIT 1) AS wrong`, j.now).Into(&left))
+		wrong := stmt.New(`SELECT COUNT(*) FROM (SELECT 1 FROM `+table+` WHERE time > ? LIMIT 1) AS wrong`, j.now)
+		err := tx.Run(wrong.Into(&left))
 		if err != nil || left == 0 {
 			return err
 		}
@@ -156,7 +162,8 @@ func (j jump) correctAll(times []*world.Time) (changed bool) {
 	return changed
 }
 
-// looksLikeWrongTime reports whether a field's value is a number that game.now() gave during the jump, or up to a year more.
+// looksLikeWrongTime reports whether a field's value is a number that game.now() gave during the jump, or up to
+// a year more.
 func (j jump) looksLikeWrongTime(value string) bool {
 	seconds, err := strconv.ParseFloat(value, 64)
 	return err == nil && seconds*1000 >= float64(j.threshold()) && seconds*1000 <= float64(j.last.Add(365*24*time.Hour))

@@ -10,7 +10,7 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// errRepeated undoes a batch that has been committed before.
+// errRepeated rolls back a batch that has been committed before.
 var errRepeated = errors.New("the batch is committed already")
 
 // Save commits a batch whole, at the realm time now. If a character in it is gone, has a
@@ -28,13 +28,13 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 		} else {
 			saveOwned(tx, now, batch)
 		}
-		// The rest may touch what another node has by now, so it waits for those checks.
-		books, err := readGrounds(tx, batch.Ledger)
+		// The rest may write rows that another node owns by now, so the checks above must have passed first.
+		balances, err := readGrounds(tx, batch.Ledger)
 		if err != nil {
 			return err
 		}
 		saveGroups(tx, batch.Groups)
-		s.ledger.postTo(tx, books, batch.Node, now, batch.Ledger)
+		s.ledger.postTo(tx, balances, batch.Node, now, batch.Ledger)
 		s.saveIncidents(tx, now, batch.Incidents)
 		return nil
 	})
@@ -48,7 +48,8 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 func saveOwned(tx *stmt.Tx, now world.Time, batch Batch) {
 	fence(tx, batch.Node)
 	// This waits for an earlier try that is still under way.
-	tx.Add(stmt.New(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`, batch.Node, batch.Seq, now).Or(errRepeated))
+	tx.Add(stmt.New(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`,
+		batch.Node, batch.Seq, now).Or(errRepeated))
 	// These run before the fence is checked, and must lock nothing if it fails.
 	const owned = ` AND owner = (SELECT id FROM nodes WHERE id = ?)`
 	saveCharacters(tx, batch.Characters, updateCharacter+owned, batch.Node)
@@ -69,7 +70,7 @@ func saveCharacters(tx *stmt.Tx, characters []world.Character, update string, mo
 	}
 }
 
-// staleError is only put into words if it happens.
+// staleError formats its message only when asked, as each saved character needs one.
 type staleError struct{ *world.Character }
 
 func (e staleError) Unwrap() error { return ErrStaleEpoch }
@@ -79,7 +80,8 @@ func (e staleError) Error() string {
 
 func (s *Characters) saveIncidents(tx *stmt.Tx, now world.Time, incidents []zoneio.Incident) {
 	for _, i := range incidents {
-		tx.Add(stmt.New(`INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Add(stmt.New(`INSERT INTO bot_metrics (time, metric, character_id, name, map, shard, detail, value)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
 			i.At, i.Metric, i.Character, i.Name, i.Map, i.Shard, i.Detail, i.Value))
 	}
 	s.pruner.prune(tx, "bot_metrics", s.pruner.policy.Metrics, now, len(incidents))

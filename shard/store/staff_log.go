@@ -28,25 +28,26 @@ type StaffLog struct {
 	pruner *pruner
 }
 
-// Record adds a deed to the table staff_log, unless that has one with the same time, actor and
+// Record adds an action to the table staff_log, unless that has one with the same time, actor and
 // request. So it is safe to repeat when the outcome of a commit is unknown.
-func (l *StaffLog) Record(ctx context.Context, d StaffAction) error {
+func (l *StaffLog) Record(ctx context.Context, a StaffAction) error {
 	return l.engine.Transact(ctx, func(tx *stmt.Tx) error {
 		tx.Add(stmt.New(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
 			WHERE NOT EXISTS (SELECT 1 FROM staff_log WHERE time = ? AND actor = ? AND request = ?)`,
-			d.At, d.Actor, d.Via, d.Request, d.Body, d.Outcome, d.At, d.Actor, d.Request))
-		l.pruner.prune(tx, "staff_log", l.pruner.policy.StaffLog, min(d.At, l.clock.realmTime().now()), 1)
+			a.At, a.Actor, a.Via, a.Request, a.Body, a.Outcome, a.At, a.Actor, a.Request))
+		l.pruner.prune(tx, "staff_log", l.pruner.policy.StaffLog, min(a.At, l.clock.realmTime().now()), 1)
 		return nil
 	})
 }
 
-// Latest returns the latest, the oldest of them first.
+// Latest returns the last count actions, the oldest first.
 func (l *StaffLog) Latest(ctx context.Context, count int) ([]StaffAction, error) {
 	all := []StaffAction{}
-	err := l.engine.Read(ctx, stmt.New(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count).Each(func(r stmt.Row) error {
+	query := stmt.New(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count)
+	err := l.engine.Read(ctx, query.Each(func(r stmt.Row) error {
 		all = append(all, StaffAction{})
-		d := &all[len(all)-1]
-		return r.Scan(&d.At, &d.Actor, &d.Via, &d.Request, &d.Body, &d.Outcome)
+		a := &all[len(all)-1]
+		return r.Scan(&a.At, &a.Actor, &a.Via, &a.Request, &a.Body, &a.Outcome)
 	}))
 	slices.Reverse(all)
 	return all, err

@@ -12,7 +12,11 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-var testRetention = RetentionPolicy{Metrics: Retention{Age: time.Minute, Rows: 5}, Ledger: Retention{Age: time.Hour, Rows: 3}, StaffLog: Retention{Age: time.Hour, Rows: 3}}
+var testRetention = RetentionPolicy{
+	Metrics:  Retention{Age: time.Minute, Rows: 5},
+	Ledger:   Retention{Age: time.Hour, Rows: 3},
+	StaffLog: Retention{Age: time.Hour, Rows: 3},
+}
 
 func saving(characters ...world.Character) Batch { return Batch{Characters: characters} }
 
@@ -31,7 +35,8 @@ func create(t testing.TB, db *DB, name string) world.Character {
 
 // fill gives each field of v a value of its own, so that a field with no column shows.
 func fill(v reflect.Value, next *int64) {
-	switch *next++; {
+	*next++
+	switch {
 	case v.Type() == reflect.TypeFor[world.Field]():
 		v.Set(reflect.ValueOf(world.Field{Name: "<é'", Value: `{"b":[1.5,true],"a":"é"}`}))
 	case v.Kind() == reflect.Struct:
@@ -108,10 +113,12 @@ func TestNamesAndIDsAreUnique(t *testing.T) {
 		if _, err := db.Accounts.Account(ctx, "zoë", true); !errors.Is(err, ErrNotFound) {
 			t.Errorf("a bot found a person's account: %v", err)
 		}
-		if _, err := db.Accounts.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1); !errors.Is(err, ErrTooMany) {
+		_, err := db.Accounts.CreateCharacter(ctx, 1, world.Character{Name: "Second"}, 1)
+		if !errors.Is(err, ErrTooMany) {
 			t.Errorf("past the limit: %v", err)
 		}
-		if err, again := db.Characters.Delete(ctx, zoe.ID), db.Characters.Delete(ctx, zoe.ID); err != nil || !errors.Is(again, ErrNotFound) {
+		err, again := db.Characters.Delete(ctx, zoe.ID), db.Characters.Delete(ctx, zoe.ID)
+		if err != nil || !errors.Is(again, ErrNotFound) {
 			t.Errorf("deleting twice: %v, then %v", err, again)
 		}
 		if next := create(t, db, "Next"); next.ID == zoe.ID {
@@ -133,7 +140,8 @@ func TestOpenRefusesANewerFormat(t *testing.T) {
 		db := r.open(t)
 		execute(t, db, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, TRUE)`)
 		must(t, db.Close())
-		if _, err := r.try(t.Context()); err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
+		_, err := r.try(t.Context())
+		if err == nil || !strings.Contains(err.Error(), "format 999, from a newer version") {
 			t.Errorf("a newer format: %v", err)
 		}
 	})
@@ -150,7 +158,8 @@ func TestTheQueueKeepsTheLatestStateOfEach(t *testing.T) {
 	if diff := cmp.Diff(want, q.Take().Characters); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if q.Done(nil); !q.Take().Empty() {
+	q.Done(nil)
+	if !q.Take().Empty() {
 		t.Error("something is left")
 	}
 }

@@ -31,7 +31,7 @@ func running(t testing.TB) *server {
 	return s
 }
 
-// URL returns that of a new, empty database, or skips the test if PostgreSQL is not installed.
+// URL returns the URL of a new, empty database, or skips the test if PostgreSQL is not installed.
 // Its role owns it, has a password, and is no superuser.
 func URL(t testing.TB) string {
 	t.Helper()
@@ -46,7 +46,8 @@ func URL(t testing.TB) string {
 func Restore(t testing.TB, dump string) string {
 	t.Helper()
 	url := URL(t)
-	psql := exec.CommandContext(t.Context(), filepath.Join(programs(), "psql"), "-X", "-v", "ON_ERROR_STOP=1", "-f", dump, url)
+	psql := exec.CommandContext(t.Context(), filepath.Join(programs(), "psql"),
+		"-X", "-v", "ON_ERROR_STOP=1", "-f", dump, url)
 	if out, err := psql.CombinedOutput(); err != nil {
 		t.Fatalf("cannot restore %s: %v\n%s", dump, err, out)
 	}
@@ -64,7 +65,7 @@ func Restart(t testing.TB) {
 		t.Fatal(err)
 	}
 	defer witness.Close(ctx)
-	if _, err := io.WriteString(s.leash, "\n"); err != nil {
+	if _, err := io.WriteString(s.input, "\n"); err != nil {
 		t.Fatal(err)
 	}
 	_ = witness.WaitForNotification(ctx) // none comes, so this lasts until the crash

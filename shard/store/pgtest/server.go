@@ -17,19 +17,21 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-var errMissing = errors.New("PostgreSQL is not installed: initdb is not on PATH, where pg_config says, or in /usr/lib/postgresql")
+var errMissing = errors.New("PostgreSQL is not installed: " +
+	"initdb is not on PATH, where pg_config says, or in /usr/lib/postgresql")
 
 const superuser, owner = "postgres", "tickhold"
 
-// keeper runs the server in the current folder. It restarts it at each line of its input, and
+// supervisor runs the server in the current folder. It restarts it at each line of its input, and
 // at the end of that, stops it and removes the folder.
-const keeper = `bin=$1 port=$2 dir=$PWD
+const supervisor = `bin=$1 port=$2 dir=$PWD
 trap 'cd / && rm -rf "$dir"' EXIT
 read -r password && echo "$password" >password
 "$bin/initdb" -D data -U postgres -A scram-sha-256 --pwfile password -E UTF8 --locale C --no-sync || exit
 more=true
 while $more; do
-	"$bin/postgres" -D data -h 127.0.0.1 -p "$port" -k '' -F -N 300 -c full_page_writes=off -c shared_buffers=32MB -c dynamic_shared_memory_type=mmap &
+	"$bin/postgres" -D data -h 127.0.0.1 -p "$port" -k '' -F -N 300 \
+		-c full_page_writes=off -c shared_buffers=32MB -c dynamic_shared_memory_type=mmap &
 	read -r _ || more=false
 	kill -QUIT $!
 	wait
@@ -38,11 +40,11 @@ done`
 type server struct {
 	port     int
 	password string
-	leash    io.Writer // the keeper's input, which closes when this process ends
+	input    io.Writer // of the supervisor; it closes when this process ends
 	log      *os.File
 }
 
-// programs returns the folder that has PostgreSQL's, or "".
+// programs returns the folder that has PostgreSQL's programs, or "".
 func programs() string {
 	var dirs []string
 	if path, err := exec.LookPath("initdb"); err == nil {
@@ -79,7 +81,7 @@ func start() (s *server, err error) {
 	if s.port, err = freePort(); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command("sh", "-c", keeper, "pgtest", bin, fmt.Sprint(s.port))
+	cmd := exec.Command("sh", "-c", supervisor, "pgtest", bin, fmt.Sprint(s.port))
 	if cmd.Dir, err = os.MkdirTemp("", "pgtest"); err != nil {
 		return nil, err
 	}
@@ -97,7 +99,7 @@ func (s *server) launch(cmd *exec.Cmd) (err error) {
 		return err
 	}
 	cmd.Stdout, cmd.Stderr = s.log, s.log
-	if s.leash, err = cmd.StdinPipe(); err != nil {
+	if s.input, err = cmd.StdinPipe(); err != nil {
 		return err
 	}
 	if err := detach(cmd); err != nil {
@@ -106,7 +108,7 @@ func (s *server) launch(cmd *exec.Cmd) (err error) {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(s.leash, s.password)
+	_, err = fmt.Fprintln(s.input, s.password)
 	return err
 }
 

@@ -131,7 +131,8 @@ func (o *optionReader) refuseOverridden() {
 		name = strings.ReplaceAll(strings.ToLower(name), "-", "_")
 		own := cmp.Or(sessionSettings[name], nodeSettings[name])
 		if own != "" && !strings.EqualFold(plain.Replace(value), own) {
-			o.refuse("the setting "+name, fmt.Sprintf("is always %q here; remove it from the database's URL or PGOPTIONS", own))
+			o.refuse("the setting "+name,
+				fmt.Sprintf("is always %q here; remove it from the database's URL or PGOPTIONS", own))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.params)) {

@@ -48,12 +48,16 @@ func TestTheVariablesOfLibpqCountAsItsOptionsDo(t *testing.T) {
 }
 
 func TestABadURLIsNeverQuoted(t *testing.T) {
-	for _, bad := range []string{"", "password=hunter2", "mysql://u:hunter2@h/d", "postgres://u:hunter2@h:x/d", "postgres://u:hunter2%@h/d", "postgres://u:1/hunter2@h/d", "postgres://u:1?hunter2@h/d"} {
+	for _, bad := range []string{
+		"", "password=hunter2", "mysql://u:hunter2@h/d", "postgres://u:hunter2@h:x/d",
+		"postgres://u:hunter2%@h/d", "postgres://u:1/hunter2@h/d", "postgres://u:1?hunter2@h/d",
+	} {
 		if err := CheckURL(bad); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", bad, err)
 		}
 	}
-	must(t, CheckURL("postgresql://u:a%2Fb@h:5432/d?sslmode=verify-full"), CheckURL("postgres:///d?host=/run/postgresql"))
+	must(t, CheckURL("postgresql://u:a%2Fb@h:5432/d?sslmode=verify-full"),
+		CheckURL("postgres:///d?host=/run/postgresql"))
 }
 
 func must(t testing.TB, errs ...error) {

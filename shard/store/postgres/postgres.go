@@ -55,8 +55,10 @@ func CheckURL(address string) error {
 		return errors.New("the database's URL must have the form " + form)
 	}
 	// A password with a bare '/' or '?' would be taken for parts that errors show.
-	if u, err := url.Parse(address); err != nil || strings.Contains(address, "#") || strings.Contains(u.EscapedPath()+u.RawQuery, "@") {
-		return errors.New("the database's URL is malformed; write " + form + ", with %XX for any of @ : / ? # % in a part")
+	u, err := url.Parse(address)
+	if err != nil || strings.Contains(address, "#") || strings.Contains(u.EscapedPath()+u.RawQuery, "@") {
+		return errors.New("the database's URL is malformed; write " + form +
+			", with %XX for any of @ : / ? # % in a part")
 	}
 	return nil
 }
@@ -120,7 +122,8 @@ func Upgrade(ctx context.Context, config *pgx.ConnConfig) error {
 func beginUpgrade(ctx context.Context, conn *pgx.Conn) error {
 	var version int
 	var encoding string
-	err := Run(ctx, conn, stmt.New(`SELECT current_setting('server_version_num')::int / 10000, getdatabaseencoding()::text`).Into(&version, &encoding))
+	err := Run(ctx, conn, stmt.New(`SELECT current_setting('server_version_num')::int / 10000,
+		getdatabaseencoding()::text`).Into(&version, &encoding))
 	switch {
 	case err != nil:
 	case version < 14:
@@ -128,11 +131,13 @@ func beginUpgrade(ctx context.Context, conn *pgx.Conn) error {
 	case encoding != "UTF8":
 		err = fmt.Errorf("its encoding is %s; make one with createdb --encoding UTF8 --template template0", encoding)
 	default:
-		_, err = conn.Exec(ctx, fmt.Sprintf(`SET idle_session_timeout = '5s'; SET idle_in_transaction_session_timeout = '5s';
+		_, err = conn.Exec(ctx, fmt.Sprintf(`SET idle_session_timeout = '5s';
+			SET idle_in_transaction_session_timeout = '5s';
 			SELECT pg_advisory_lock(%d, 0)`, LockKey))
 	}
 	if err == nil { // IF NOT EXISTS would ask for the right to make it even so
-		_, err = conn.Exec(ctx, `DO $$ BEGIN IF to_regnamespace('`+schema+`') IS NULL THEN CREATE SCHEMA `+schema+`; END IF; END $$`)
+		_, err = conn.Exec(ctx, `DO $$ BEGIN IF to_regnamespace('`+schema+`') IS NULL
+			THEN CREATE SCHEMA `+schema+`; END IF; END $$`)
 	}
 	if err != nil {
 		_ = conn.Close(ctx)

@@ -18,11 +18,11 @@ import (
 // readers is how many connections read at once.
 const readers = 4
 
-// writing is the options of a connection that writes.
+// writerOptions is the options of a connection that writes.
 //
 // A transaction that reads before it writes can fail at once, whatever the busy timeout, unless it takes
 // the write lock first. On macOS only fullfsync makes the drive write out its cache.
-const writing = "_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
+const writerOptions = "_txlock=immediate&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=foreign_keys(1)"
 
 // walLimit is the size to which the WAL is cut back after a long reader has made it grow. It is twice the
 // size at which SQLite checkpoints, so that ordinary play never has to extend the file.
@@ -41,7 +41,7 @@ type Conns struct {
 // Open opens the file at a path, creating or upgrading it as needed. Call Close even if it fails.
 func (s *Conns) Open(ctx context.Context, path string) (err error) {
 	wal := fmt.Sprintf("&_pragma=journal_mode(WAL)&_pragma=journal_size_limit(%d)", walLimit)
-	if s.writer, err = connect(path, writing+wal); err != nil {
+	if s.writer, err = connect(path, writerOptions+wal); err != nil {
 		return err
 	}
 	s.writer.SetMaxOpenConns(1)

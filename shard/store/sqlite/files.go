@@ -59,7 +59,7 @@ func (f *openFiles) open(path string, commits uint32) (err error) {
 	return err
 }
 
-// check takes the count of commits so far. It must not run during one.
+// check returns what was done to the files, given the count of commits so far. It must not run during a commit.
 func (f *openFiles) check(commits uint32) (*fault, error) {
 	if found, err := f.checkContents(commits); found != nil || err != nil {
 		return found, err

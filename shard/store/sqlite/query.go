@@ -112,7 +112,7 @@ func vacuumInto(ctx context.Context, db *sql.DB, file string) error {
 	return err
 }
 
-// WriteAtomically has fill write an empty file, which gets its name only once it is all on the disk.
+// WriteAtomically calls fill to write a temporary file, which is synced and then renamed to file.
 func WriteAtomically(file string, fill func(partial string) error) error {
 	partial, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".*")
 	if err != nil {

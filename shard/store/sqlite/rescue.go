@@ -114,7 +114,7 @@ func (s *DB) writeRescue(ctx context.Context, dir string, previous *rescueFile) 
 	if rescue.info, err = os.Stat(path); err != nil {
 		return nil, err
 	}
-	if rescue.writer, err = connect(path, "mode=rw&"+writing); err != nil {
+	if rescue.writer, err = connect(path, "mode=rw&"+writerOptions); err != nil {
 		return nil, err
 	}
 	rescue.writer.SetMaxOpenConns(1)

@@ -9,14 +9,14 @@ import (
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 )
 
-// statementCache keeps those of a pool or a transaction, as they cost more to parse than to run.
-// They are closed with it.
+// statementCache keeps the prepared statements of a pool or a transaction, as they cost more to parse than to
+// run. They are closed with the pool or the transaction.
 type statementCache struct {
 	prepare func(context.Context, string) (*sql.Stmt, error)
 	byText  sync.Map
 }
 
-// rowsAtOnce is how many rows are written before ticks get the core, if there is only one.
+// rowsAtOnce is how many rows are written between yields, which let ticks run on a machine with one core.
 const rowsAtOnce = 16
 
 func (k *statementCache) run(ctx context.Context, all ...stmt.Statement) error {
@@ -37,7 +37,7 @@ func (k *statementCache) runOne(ctx context.Context, s stmt.Statement) error {
 		return err
 	}
 	if s.Scan != nil {
-		rows, err := prepared.QueryContext(ctx, s.Args...) //nolint:rowserrcheck // consume does
+		rows, err := prepared.QueryContext(ctx, s.Args...) //nolint:rowserrcheck // Consume checks it
 		if err != nil {
 			return err
 		}
