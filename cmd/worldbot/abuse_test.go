@@ -29,7 +29,8 @@ import (
 
 var (
 	honest = flag.Int("honest", 20, "how many honest bots play beside the bad clients")
-	siege  = flag.Duration("siege", 0, "repeat the abuse for so long, and compare the bots' latency with that in as long a peace")
+	siege  = flag.Duration("siege", 0,
+		"repeat the abuse for so long, and compare the bots' latency with that over as long a time without it")
 )
 
 // besieged is a server with its default limits, and few descriptors.
@@ -66,7 +67,8 @@ func TestBadClientsLeaveHonestBotsAlone(t *testing.T) {
 			t.Run("descriptors", s.exhaust)
 		}
 	})
-	if ended := s.Signal(os.Interrupt); ended.Status != 0 || strings.Contains(ended.Err, "ERROR") || strings.Contains(ended.Err, "too many open files") {
+	ended := s.Signal(os.Interrupt)
+	if ended.Status != 0 || strings.Contains(ended.Err, "ERROR") || strings.Contains(ended.Err, "too many open files") {
 		t.Errorf("the server ended with %+v", ended)
 	}
 }
@@ -83,8 +85,10 @@ func (s besieged) play(t *testing.T, title string, meanwhile func()) {
 	if text, _ := os.ReadFile(file); err != nil || json.Unmarshal(text, &r) != nil || r.Bots.Online != *honest {
 		t.Fatalf("%s: %v, %s\n%s", title, err, said, text)
 	}
-	t.Logf("%s, for %.0f s: %d bots online; commands took %.1f ms at p50 and %.1f at p99; the server used %.2f of a core, with %.1f%% of ticks late",
-		title, r.Seconds, r.Bots.Online, r.Latency.Command.P50, r.Latency.Command.P99, r.Server.CoresUsed, 100*r.Server.LateTicks)
+	t.Logf("%s, for %.0f s: %d bots online; commands took %.1f ms at p50 and %.1f at p99; "+
+		"the server used %.2f of a core, with %.1f%% of ticks late",
+		title, r.Seconds, r.Bots.Online, r.Latency.Command.P50, r.Latency.Command.P99,
+		r.Server.CoresUsed, 100*r.Server.LateTicks)
 }
 
 func (s besieged) admin(t *testing.T, args ...string) {
@@ -107,25 +111,27 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 	"cut frames": func(t *testing.T, s besieged, _ *rand.Rand) {
 		stream := framed(hello, client.BotLogin("a guess"), client.Ping(1<<63))
 		for at := range stream {
-			v := newVillain(t, s.Listen)
+			v := newBadClient(t, s.Listen)
 			whole, half := v.dial(), v.dial()
 			half.say(stream[:at])
 			whole.say(stream[:at])
 			time.Sleep(10 * time.Millisecond) // so that the rest comes in another packet
 			whole.say(stream[at:])
-			expect(t, fmt.Sprint("cut at ", at), whole.await(func(m *proto.ServerMessage) bool { return m.GetPong() != nil }).GetPong().GetStamp(), 1<<63)
+			pong := whole.await(func(m *proto.ServerMessage) bool { return m.GetPong() != nil }).GetPong()
+			expect(t, fmt.Sprint("cut at ", at), pong.GetStamp(), 1<<63)
 			_, _ = half.Close(), whole.Close()
 		}
 	},
 	"garbage": func(t *testing.T, s besieged, random *rand.Rand) {
-		v := newVillain(t, s.Listen)
+		v := newBadClient(t, s.Listen)
 		for data, want := range map[string]proto.Reason{
-			"\x00": proto.Reason_GARBLED, "\x03\xf8\x7f\x01": proto.Reason_GARBLED, "\x03\x52\x01\xff": proto.Reason_GARBLED,
-			"\x81\x20": proto.Reason_FRAME_TOO_LARGE, "\xff\xff\xff\xff": proto.Reason_FRAME_TOO_LARGE,
+			"\x00": proto.Reason_GARBLED, "\x03\xf8\x7f\x01": proto.Reason_GARBLED,
+			"\x03\x52\x01\xff": proto.Reason_GARBLED,
+			"\x81\x20":         proto.Reason_FRAME_TOO_LARGE, "\xff\xff\xff\xff": proto.Reason_FRAME_TOO_LARGE,
 		} {
 			l := v.greeted()
 			l.say([]byte(data))
-			expect(t, fmt.Sprintf("%q", data), l.fate(), want)
+			expect(t, fmt.Sprintf("%q", data), l.closeReason(), want)
 		}
 		for range 50 {
 			l, noise := v.dial(), make([]byte, 8<<10)
@@ -133,18 +139,21 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 				noise[i] = byte(random.Uint32())
 			}
 			l.say(noise)
-			l.fate()
+			l.closeReason()
 		}
 	},
 	"wrong phases": func(t *testing.T, s besieged, random *rand.Rand) {
-		v := newVillain(t, s.Listen)
-		for phase, l := range map[string]*line{"greeting": v.dial(), "login": v.greeted(), "choosing": v.greeted(client.Guest(""))} {
+		v := newBadClient(t, s.Listen)
+		for phase, l := range map[string]*line{
+			"greeting": v.dial(), "login": v.greeted(), "choosing": v.greeted(client.Guest("")),
+		} {
 			for _, c := range everyKind(random, new(proto.Command), "action") {
-				expect(t, fmt.Sprint(phase, c), l.ask(&proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: c}}), "wrong_phase")
+				command := &proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: c}}
+				expect(t, fmt.Sprint(phase, c), l.ask(command), "wrong_phase")
 			}
 		}
 		for _, steps := range [][]*proto.ClientMessage{nil, {client.Guest("")}} {
-			v := newVillain(t, s.Listen)
+			v := newBadClient(t, s.Listen)
 			for _, m := range everyKind(random, new(proto.ClientMessage), "body") {
 				if answer := v.greeted(steps...).ask(m); answer == "none" || answer == "server_error" {
 					t.Errorf("%.200v got %s", m, answer)
@@ -153,14 +162,18 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 		}
 	},
 	"extremes in each state of life": func(t *testing.T, s besieged, random *rand.Rand) {
-		l := newVillain(t, s.Listen).greeted(client.Guest(""))
+		l := newBadClient(t, s.Listen).greeted(client.Guest(""))
 		expect(t, "entering", l.ask(client.Enter(l.characters[0].Id)), "")
 		for _, m := range everyKind(random, new(proto.ClientMessage), "body") {
 			if m.GetCommand() == nil && m.GetLeave() == nil && m.GetPing() == nil && m.GetGetMap() == nil {
 				expect(t, fmt.Sprint(m), l.ask(m), "wrong_phase")
 			}
 		}
-		for _, c := range []*proto.Command{client.Smite("*"), client.ForceShard(0), client.TeleportTo("bot-1"), client.Teleport(&proto.Place{Map: "town"}), {Action: &proto.Command_Conjure{Conjure: &proto.Goods{}}}} {
+		for _, c := range []*proto.Command{
+			client.Smite("*"), client.ForceShard(0), client.TeleportTo("bot-1"),
+			client.Teleport(&proto.Place{Map: "town"}),
+			{Action: &proto.Command_Conjure{Conjure: &proto.Goods{}}},
+		} {
 			expect(t, fmt.Sprint(c), l.do(c), proto.Reason_FORBIDDEN)
 		}
 		expect(t, "a game master's line", l.do(client.Say("/give gold 9")), proto.Reason_UNKNOWN_COMMAND)
@@ -184,7 +197,7 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 		l.say(framed(client.Leave()))
 	},
 	"slowness": func(t *testing.T, s besieged, _ *rand.Rand) {
-		v := newVillain(t, s.Listen)
+		v := newBadClient(t, s.Listen)
 		silent, slow, deaf := v.dial(), v.dial(), v.greeted(client.Guest(""))
 		v.greeted() // which never logs in
 		deaf.say(framed(client.Enter(deaf.characters[0].Id)))
@@ -193,13 +206,14 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 			deaf.say(slices.Repeat(framed(client.Ping(1)), 90))
 			time.Sleep(time.Second)
 		}
-		expect(t, "silence, and a byte a second", []proto.Reason{silent.fate(), slow.fate()}, []proto.Reason{proto.Reason_SILENT, proto.Reason_SILENT})
+		expect(t, "silence, and a byte a second", []proto.Reason{silent.closeReason(), slow.closeReason()},
+			[]proto.Reason{proto.Reason_SILENT, proto.Reason_SILENT})
 	},
 	"floods": func(t *testing.T, s besieged, _ *rand.Rand) {
-		v := newVillain(t, s.Listen)
+		v := newBadClient(t, s.Listen)
 		l := v.greeted()
 		l.say(slices.Repeat(framed(client.Ping(1)), 1000))
-		expect(t, "messages", l.fate(), proto.Reason_FLOODING)
+		expect(t, "messages", l.closeReason(), proto.Reason_FLOODING)
 		answers := map[string]int{}
 		for range 1000 {
 			l := v.dial()
@@ -213,7 +227,7 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 	},
 	"slow pages": func(t *testing.T, s besieged, _ *rand.Rand) {
 		for range 3 {
-			for v, i := newVillain(t, s.HTTP), 0; i < 150; i++ {
+			for v, i := newBadClient(t, s.HTTP), 0; i < 150; i++ {
 				v.dial().say([]byte("GET / HTTP/1.1\r\nHost: a\r\n"))
 			}
 		}
@@ -227,19 +241,23 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 		}
 	},
 	"guesses": func(t *testing.T, s besieged, random *rand.Rand) {
-		owner, name := newVillain(t, s.Listen), fmt.Sprint("zoë-", random.Uint32())
+		owner, name := newBadClient(t, s.Listen), fmt.Sprint("zoë-", random.Uint32())
 		owner.greeted(client.Register(name, secret))
 		for _, target := range []string{name, "nobody-" + name} {
 			var got []string
 			for i := range 12 {
 				spelling := []string{target, strings.ToUpper(target), strings.ReplaceAll(target, "ë", "e\u0308")}[i%3]
-				got = append(got, newVillain(t, s.Listen).greeted().ask(client.Login(spelling, "a guess")))
+				got = append(got, newBadClient(t, s.Listen).greeted().ask(client.Login(spelling, "a guess")))
 			}
-			expect(t, target, got, append(slices.Repeat([]string{"bad_credentials"}, 10), "too_many_attempts", "too_many_attempts"))
+			expect(t, target, got,
+				append(slices.Repeat([]string{"bad_credentials"}, 10), "too_many_attempts", "too_many_attempts"))
 		}
-		expect(t, "the right password from elsewhere", newVillain(t, s.Listen).greeted().ask(client.Login(name, secret)), "too_many_attempts")
+		expect(t, "the right password from elsewhere",
+			newBadClient(t, s.Listen).greeted().ask(client.Login(name, secret)), "too_many_attempts")
 		owner.greeted(client.Login(name, secret))
-		for _, twin := range []string{strings.ToUpper(name), strings.ReplaceAll(name, "ë", "e\u0308"), strings.ReplaceAll(name, "z", "ｚ")} {
+		for _, twin := range []string{
+			strings.ToUpper(name), strings.ReplaceAll(name, "ë", "e\u0308"), strings.ReplaceAll(name, "z", "ｚ"),
+		} {
 			expect(t, twin, owner.greeted().ask(client.Register(twin, secret)), "name_taken")
 		}
 	},
@@ -249,7 +267,7 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 			"guests":        func(string) *proto.ClientMessage { return client.Guest("") },
 			"logins":        func(name string) *proto.ClientMessage { return client.Login(name, secret) },
 		} {
-			v, tries := newVillain(t, s.Listen), 0
+			v, tries := newBadClient(t, s.Listen), 0
 			for v.greeted().ask(request(fmt.Sprint("n", random.Uint64()))) != "too_many_attempts" && tries < 60 {
 				tries++
 			}
@@ -264,11 +282,11 @@ var abuses = map[string]func(*testing.T, besieged, *rand.Rand){
 func (s besieged) exhaust(t *testing.T) {
 	var last *line
 	for range s.files/90 + 1 {
-		for v, i := newVillain(t, s.Listen), 0; i < 90; i++ {
+		for v, i := newBadClient(t, s.Listen), 0; i < 90; i++ {
 			last = v.dial()
 		}
 	}
-	expect(t, "the last", last.fate(), proto.Reason_SERVER_FULL)
+	expect(t, "the last", last.closeReason(), proto.Reason_SERVER_FULL)
 	s.admin(t, "reload")
 	s.admin(t, "create-account", fmt.Sprint("late-", villains.Load()))
 }

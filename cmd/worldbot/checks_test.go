@@ -13,8 +13,8 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// crooked serves bots as a real server would, and then sends each a script.
-func crooked(t *testing.T, script ...string) (address string) {
+// faultyServer serves bots as a real server would, and then sends each a script.
+func faultyServer(t *testing.T, script ...string) (address string) {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -78,9 +78,12 @@ func TestEachCheckCatchesAServerThatBreaksItsRule(t *testing.T) {
 		client.AnsweredTwice: {`view {epoch: 2 answers {seq: 1} answers {seq: 1}}`},
 		client.EpochWentBack: {`arrival {epoch: 1 self: 1}`},
 		client.MalformedView: {`view {epoch: 2 moved: 1}`},
-		client.WrongPlace:    {`view {epoch: 2 self {death {place {map: "cave"}}}}`, `view {epoch: 2 events {revived {way: AT_CORPSE}}}`},
+		client.WrongPlace: {
+			`view {epoch: 2 self {death {place {map: "cave"}}}}`, `view {epoch: 2 events {revived {way: AT_CORPSE}}}`,
+		},
 	} {
-		got := worldbot(t, "--addr", crooked(t, script...), "--data", t.TempDir(), "--bots", "1", "--duration", "600ms", "--scenario", "crowd")
+		got := worldbot(t, "--addr", faultyServer(t, script...), "--data", t.TempDir(),
+			"--bots", "1", "--duration", "600ms", "--scenario", "crowd")
 		if got.status != 1 || len(got.Violations) == 0 || got.Violations[0].Rule != rule {
 			t.Errorf("%s: got %d and %+v", rule, got.status, got.Violations)
 		}

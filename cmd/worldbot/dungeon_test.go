@@ -33,9 +33,11 @@ spawn 6,0,2,2 rat 2`
 
 func TestPartiesFinishTheirDungeonsWhichThenClose(t *testing.T) {
 	t.Parallel()
-	data, s := serve(t, burrow, "--set", "shards.count=3", "--set", "death.prevent_corpses=false", "--set", "dungeons.linger=4s")
+	data, s := serve(t, burrow, "--set", "shards.count=3",
+		"--set", "death.prevent_corpses=false", "--set", "dungeons.linger=4s")
 	got := worldbot(t, "--data", data, "--bots", "51", "--scenario", "dungeon")
-	if got.status != 0 || got.Dungeons != (load.Dungeons{Parties: 11, Shards: 11, Bots: 51, Finished: 51}) || got.RevivalsByWay["at_corpse"] != 51 || got.Kills != 22 || got.Casts == 0 {
+	if got.status != 0 || got.Dungeons != (load.Dungeons{Parties: 11, Shards: 11, Bots: 51, Finished: 51}) ||
+		got.RevivalsByWay["at_corpse"] != 51 || got.Kills != 22 || got.Casts == 0 {
 		t.Errorf("got %+v", got)
 	}
 	for pace, giveUp := time.Tick(100*time.Millisecond), time.Now().Add(time.Minute); ; <-pace {
@@ -51,14 +53,16 @@ func TestPartiesFinishTheirDungeonsWhichThenClose(t *testing.T) {
 
 func TestSocialBotsTalk(t *testing.T) {
 	data, _ := serve(t, burrow)
-	if got := worldbot(t, "--data", data, "--bots", "50", "--scenario", "social", "--duration", "3s"); got.status != 0 || got.LinesHeard == 0 {
+	got := worldbot(t, "--data", data, "--bots", "50", "--scenario", "social", "--duration", "3s")
+	if got.status != 0 || got.LinesHeard == 0 {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestTheScenarioDungeonNeedsOne(t *testing.T) {
 	data, _ := serve(t, pit)
-	if got := worldbot(t, "--data", data, "--scenario", "dungeon"); got.status != 1 || !strings.Contains(got.said, "has no dungeon") {
+	got := worldbot(t, "--data", data, "--scenario", "dungeon")
+	if got.status != 1 || !strings.Contains(got.said, "has no dungeon") {
 		t.Errorf("got %d and %q", got.status, got.said)
 	}
 }

@@ -22,7 +22,8 @@ func claimName(plan *load.Plan) (release func()) {
 	}
 	for number := 2; ; number++ {
 		realmAndName := sha256.Sum256([]byte(plan.Key + " " + plan.Name))
-		lock := flock.New(filepath.Join(os.TempDir(), fmt.Sprintf("worldbot-%d-%x.lock", os.Getuid(), realmAndName[:8])))
+		file := fmt.Sprintf("worldbot-%d-%x.lock", os.Getuid(), realmAndName[:8])
+		lock := flock.New(filepath.Join(os.TempDir(), file))
 		locked, err := lock.TryLock()
 		if locked {
 			return func() {

@@ -20,8 +20,10 @@ func planFlags(cmd *cobra.Command) func(load.Plan) (load.Plan, error) {
 	_ = cmd.RegisterFlagCompletionFunc("scenario", completeScenarios) // it fails only for a flag that is not there
 	file := flags.String("plan", "", "read a mix of scenarios, stages and thresholds from `FILE`")
 	at := flags.String("at", "", "keep the bots on one map, starting from `MAP,X,Y`")
-	thresholds := flags.StringArray("threshold", nil, "fail unless `RULE` holds, such as \"command p99 under 50 ms\"; may be repeated")
-	name := flags.String("name", "", "call the bots `NAME`-1 and so on (default load, or load2 while another run has that)")
+	thresholds := flags.StringArray("threshold", nil,
+		"fail unless `RULE` holds, such as \"command p99 under 50 ms\"; may be repeated")
+	name := flags.String("name", "",
+		"call the bots `NAME`-1 and so on (default load, or load2 while another run has that)")
 	seed := flags.Uint64("seed", 1, "seed the bots' choices with `N`")
 
 	return func(plan load.Plan) (_ load.Plan, err error) {

@@ -23,7 +23,9 @@ func spawn(t *testing.T, first string, args ...string) (*exec.Cmd, *strings.Buil
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd, said := exec.CommandContext(t.Context(), "sh", append([]string{"-c", first + `; exec "$0" run "$@"`, self}, args...)...), new(strings.Builder)
+	args = append([]string{"-c", first + `; exec "$0" run "$@"`, self}, args...)
+	cmd := exec.CommandContext(t.Context(), "sh", args...)
+	said := new(strings.Builder)
 	cmd.Env, cmd.Stderr = append(os.Environ(), asWorldbot+"=1"), said
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -56,18 +58,21 @@ func TestAStarvedRunIsNotValidAndCtrlCStillReports(t *testing.T) {
 
 	var report load.Report
 	text, _ := os.ReadFile(file)
-	if err != nil || json.Unmarshal(text, &report) != nil || report.Valid || report.Bots.Online != 10 || !strings.Contains(report.InvalidBecause, "worldbot itself") {
+	if err != nil || json.Unmarshal(text, &report) != nil || report.Valid || report.Bots.Online != 10 ||
+		!strings.Contains(report.InvalidBecause, "worldbot itself") {
 		t.Errorf("%v, %s\n%s", err, said, text)
 	}
 }
 
 func TestAKilledRunLeavesNothingBehind(t *testing.T) {
 	// Loot is an entity too, and a character whose link is lost waits a while.
-	data, s := serve(t, "-- world.toml --\n[economy]\nloot_expires = \"1s\"\n"+burrows, "--set", "shards.link_grace=1s", "--set", "shards.fight_grace=1s")
+	data, s := serve(t, "-- world.toml --\n[economy]\nloot_expires = \"1s\"\n"+burrows,
+		"--set", "shards.link_grace=1s", "--set", "shards.fight_grace=1s")
 	plan := writePlan(t, "bots = 200\nduration = \"1h\"\n[mix]\nplay = 1\nwarp = 1\nwipe = 1")
 	cmd, _ := spawn(t, ":", "--data", data, "--plan", plan)
 	awaitStatus(t, s, func(status admin.Status) bool {
-		return status.Online == 200 && servertest.Run(t, "", "sql", "--data", data, "SELECT COUNT(*) > 0 FROM characters WHERE life > 0").Out == "1\n"
+		const query = "SELECT COUNT(*) > 0 FROM characters WHERE life > 0"
+		return status.Online == 200 && servertest.Run(t, "", "sql", "--data", data, query).Out == "1\n"
 	})
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
@@ -83,7 +88,8 @@ func TestAKilledRunLeavesNothingBehind(t *testing.T) {
 func TestALowOpenFileLimitIsExplainedFirst(t *testing.T) {
 	data, _ := serve(t, burrows)
 	cmd, said := spawn(t, "ulimit -n 100", "--data", data, "--bots", "500")
-	if err := cmd.Wait(); err == nil || !strings.Contains(said.String(), "only 100 files open") || !strings.Contains(said.String(), "ulimit -n") {
+	if err := cmd.Wait(); err == nil || !strings.Contains(said.String(), "only 100 files open") ||
+		!strings.Contains(said.String(), "ulimit -n") {
 		t.Errorf("%v, %s", err, said)
 	}
 }

@@ -23,7 +23,8 @@ func newProgress(w io.Writer) *progress { return &progress{w: w, terminal: cli.I
 
 func (p *progress) show(r *load.Report) {
 	line := fmt.Sprintf("%4.0fs  %d/%d online  %d kills  %d handoffs  %d deaths  %d revived  command p99 %.0f ms",
-		r.Seconds, r.Bots.Online, r.Bots.Requested, r.Kills, r.Handoffs, r.Deaths, r.Resurrections, r.Latency.Command.P99)
+		r.Seconds, r.Bots.Online, r.Bots.Requested,
+		r.Kills, r.Handoffs, r.Deaths, r.Resurrections, r.Latency.Command.P99)
 	p.shown++
 	if p.terminal {
 		fmt.Fprintf(p.w, "\r\x1b[K%s", line)

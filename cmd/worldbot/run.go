@@ -41,7 +41,8 @@ Scenarios:
 	flags, readPlan := cmd.Flags(), planFlags(cmd)
 	flags.IntVar(&given.Bots, "bots", 100, "play with `N` bots")
 	flags.DurationVar(&given.Duration, "duration", 30*time.Second, "play for `DURATION` once the bots are in")
-	flags.DurationVar(&given.WarmUp, "warm-up", 0, "play for `DURATION` first, and leave that and the logins out of the report")
+	flags.DurationVar(&given.WarmUp, "warm-up", 0,
+		"play for `DURATION` first, and leave that and the logins out of the report")
 	jsonFile := flags.String("json", "", "write the report to `FILE`, or to standard output with -")
 	htmlFile := flags.String("html", "", "write a page with charts to `FILE`")
 
@@ -105,6 +106,7 @@ func warnOfServer(ctx context.Context, w io.Writer, plan load.Plan) {
 	case err != nil:
 		fmt.Fprintf(w, "worldbot: the report will not show the shards: %v\n", err)
 	case status.MaxConnections < plan.Peak():
-		fmt.Fprintf(w, "worldbot: the server takes only %d connections; raise its limits.connections, or its open-file limit (ulimit -n)\n", status.MaxConnections)
+		fmt.Fprintf(w, "worldbot: the server takes only %d connections; raise its limits.connections, "+
+			"or its open-file limit (ulimit -n)\n", status.MaxConnections)
 	}
 }

@@ -33,7 +33,8 @@ type outcome struct {
 func worldbot(t *testing.T, args ...string) (o outcome) {
 	t.Helper()
 	var out, errs strings.Builder
-	o.status = cli.Run(t.Context(), command(), append([]string{"run", "--json", "-"}, args...), cli.Streams{Out: &out, Err: &errs})
+	o.status = cli.Run(t.Context(), command(), append([]string{"run", "--json", "-"}, args...),
+		cli.Streams{Out: &out, Err: &errs})
 	if err := json.NewDecoder(strings.NewReader(out.String())).Decode(&o.Report); err != nil && err != io.EOF {
 		t.Fatal(err)
 	}
@@ -63,7 +64,8 @@ func serve(t *testing.T, world string, args ...string) (data string, s *serverte
 func TestBotsPlay(t *testing.T) {
 	data, _ := serve(t, burrows)
 	got := worldbot(t, "--data", data, "--bots", "20", "--duration", "2s")
-	if got.status != 0 || got.Bots.Online != 20 || got.Bots.Active == 0 || len(got.KillsByMap) != 2 || got.Latency.Login.Count != 20 {
+	if got.status != 0 || got.Bots.Online != 20 || got.Bots.Active == 0 || len(got.KillsByMap) != 2 ||
+		got.Latency.Login.Count != 20 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -81,7 +83,8 @@ func TestBotsWarpWithAndWithoutTestCommands(t *testing.T) {
 func TestMissingBotsFailTheRun(t *testing.T) {
 	data, _ := serve(t, "-- town --\n..", "--set", "limits.connections=3")
 	got := worldbot(t, "--data", data, "--bots", "8", "--duration", "100ms")
-	if got.status != 1 || got.Bots.Online > 3 || got.Bots.Failed != 8-got.Bots.Online || !strings.Contains(got.said, "of 8 bots failed") {
+	if got.status != 1 || got.Bots.Online > 3 || got.Bots.Failed != 8-got.Bots.Online ||
+		!strings.Contains(got.said, "of 8 bots failed") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -99,7 +102,8 @@ func TestMistakesAreOneClearError(t *testing.T) {
 		{[]string{"--data", data, "--scenario", "wrap"}, 2, `not "wrap"`},
 		{[]string{"--data", data, "--bots", "0"}, 2, "--bots must be from 1"},
 	} {
-		if got := worldbot(t, test.args...); got.status != test.status || strings.Count(got.said, "\n") != 1 || !strings.Contains(got.said, test.want) {
+		got := worldbot(t, test.args...)
+		if got.status != test.status || strings.Count(got.said, "\n") != 1 || !strings.Contains(got.said, test.want) {
 			t.Errorf("%v gave %d and %q", test.args, got.status, got.said)
 		}
 	}
@@ -109,7 +113,9 @@ func TestMarketBotsTradeAndTheBooksBalance(t *testing.T) {
 	data := t.TempDir()
 	servertest.Start(t, data, "--set", "shards.maps.town.count=2")
 	got := worldbot(t, "--data", data, "--scenario", "market", "--bots", "60", "--duration", "4s")
-	if audit := servertest.Run(t, "", "audit", "--data", data); got.status != 0 || got.Trades == 0 || got.PickUps == 0 || got.Handoffs == 0 || audit.Status != 0 {
+	audit := servertest.Run(t, "", "audit", "--data", data)
+	if got.status != 0 || got.Trades == 0 || got.PickUps == 0 || got.Handoffs == 0 ||
+		audit.Status != 0 {
 		t.Errorf("%+v\n%+v", got, audit)
 	}
 }
@@ -122,11 +128,13 @@ func TestBotsPlayOverEveryTransport(t *testing.T) {
 		{"--data", plain, "--transport", "ws"}, {"--data", secure}, {"--data", secure, "--transport", "ws"},
 		{"--data", secure, "--addr", "wss://" + s.HTTP + "/ws", "--ca", keys + "/cert.pem"},
 	} {
-		if got := worldbot(t, append(args, "--bots", "5", "--duration", "1s")...); got.status != 0 || got.Latency.Command.Count == 0 {
+		got := worldbot(t, append(args, "--bots", "5", "--duration", "1s")...)
+		if got.status != 0 || got.Latency.Command.Count == 0 {
 			t.Errorf("%v: %+v", args, got)
 		}
 	}
-	if got := worldbot(t, "--data", secure, "--addr", "tls://"+s.Listen); got.status != 1 || !strings.Contains(got.said, "certificate") {
+	got := worldbot(t, "--data", secure, "--addr", "tls://"+s.Listen)
+	if got.status != 1 || !strings.Contains(got.said, "certificate") {
 		t.Errorf("with a certificate that it cannot trust: %+v", got)
 	}
 }

@@ -18,8 +18,10 @@ const shownViolations = 5
 func printSummary(w io.Writer, r *load.Report) error {
 	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(t, "\nscenario\t%s, for %.1f s\n", r.Scenario, r.Seconds)
-	fmt.Fprintf(t, "bots\t%d of %d online, %d active, %d failed%s\n", r.Bots.Online, r.Bots.Requested, r.Bots.Active, r.Bots.Failed, breakdown(r.Failures))
-	fmt.Fprintf(t, "commands\t%d, of which %d refused%s\n", r.Latency.Command.Count, sum(r.Refusals), breakdown(r.Refusals))
+	fmt.Fprintf(t, "bots\t%d of %d online, %d active, %d failed%s\n",
+		r.Bots.Online, r.Bots.Requested, r.Bots.Active, r.Bots.Failed, breakdown(r.Failures))
+	fmt.Fprintf(t, "commands\t%d, of which %d refused%s\n",
+		r.Latency.Command.Count, sum(r.Refusals), breakdown(r.Refusals))
 	fmt.Fprintf(t, "handoffs\t%d, into %d maps\n", r.Handoffs, len(r.HandoffsByMap))
 	if r.Crossings > 0 {
 		fmt.Fprintf(t, "crossings\t%d of those, to another node\n", r.Crossings)
@@ -34,10 +36,12 @@ func printSummary(w io.Writer, r *load.Report) error {
 		fmt.Fprintf(t, "social\t%d casts, and %d lines heard from afar\n", r.Casts, r.LinesHeard)
 	}
 	if d := r.Dungeons; d.Bots > 0 {
-		fmt.Fprintf(t, "dungeons\t%d parties entered %d shards, and %d of %d bots finished\n", d.Parties, d.Shards, d.Finished, d.Bots)
+		fmt.Fprintf(t, "dungeons\t%d parties entered %d shards, and %d of %d bots finished\n",
+			d.Parties, d.Shards, d.Finished, d.Bots)
 	}
 	if back := r.Returns; back != (load.Returns{}) {
-		fmt.Fprintf(t, "returns\t%d with a known bag, of which %d set back by a crash; %d with a newer one\n", back.Checked, back.SetBack, back.Unseen)
+		fmt.Fprintf(t, "returns\t%d with a known bag, of which %d set back by a crash; %d with a newer one\n",
+			back.Checked, back.SetBack, back.Unseen)
 	}
 	if r.DeathsInOneTick > 0 {
 		fmt.Fprintf(t, "wipe\t%d died in one tick of one shard\n", r.DeathsInOneTick)
@@ -49,7 +53,8 @@ func printSummary(w io.Writer, r *load.Report) error {
 	if s := r.Server; s != nil {
 		fmt.Fprintf(t, "server\t%.2f of %.0f cores, %.1f%% of ticks late\n", s.CoresUsed, s.Cores, 100*s.LateTicks)
 		if hot := s.Busiest; hot.Map != "" {
-			fmt.Fprintf(t, "busiest shard\t%s, with %d characters and %.2f ms a tick\n", content.Printable(hot.Name()), hot.Characters, hot.TickMS)
+			fmt.Fprintf(t, "busiest shard\t%s, with %d characters and %.2f ms a tick\n",
+				content.Printable(hot.Name()), hot.Characters, hot.TickMS)
 		}
 	}
 	fmt.Fprintf(t, "worldbot\t%.2f cores, %.1f ms late at p99\n", r.OwnCores, r.Lag.P99)

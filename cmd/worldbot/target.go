@@ -31,12 +31,17 @@ const (
 func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
 	var t target
 	flags := cmd.Flags()
-	flags.StringArrayVar(&t.data, "data", []string{"data"}, "find the server through run.json in `DIR`; repeat it for other nodes to watch if that one dies")
-	flags.StringVar(&t.address, "addr", "", "connect to `ADDRESS`, HOST:PORT or a tls, ws or wss URL, with the bot key in $"+keyVariable+" or in run.json")
-	flags.StringArrayVar(&t.apis, "admin", nil, "watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable+"; may be repeated likewise")
+	flags.StringArrayVar(&t.data, "data", []string{"data"},
+		"find the server through run.json in `DIR`; repeat it for other nodes to watch if that one dies")
+	flags.StringVar(&t.address, "addr", "",
+		"connect to `ADDRESS`, HOST:PORT or a tls, ws or wss URL, with the bot key in $"+keyVariable+" or in run.json")
+	flags.StringArrayVar(&t.apis, "admin", nil,
+		"watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable+"; "+
+			"may be repeated likewise")
 	flags.StringVar(&t.transport, "transport", "tcp", "connect over `NAME`, tcp or ws, unless --addr is a URL")
 	flags.StringVar(&t.authority, "ca", "", "trust the certificates in the PEM `FILE`")
-	flags.BoolVar(&t.reconnect, "reconnect", false, "have bots wait for a server that goes down, or go on at another node, and check what it kept")
+	flags.BoolVar(&t.reconnect, "reconnect", false,
+		"have bots wait for a server that goes down, or go on at another node, and check what it kept")
 	return t.configure
 }
 
@@ -73,9 +78,11 @@ func (t *target) configure(plan *load.Plan) error {
 	case t.transport != "tcp" && t.transport != "ws":
 		return cli.Usage(fmt.Errorf("--transport must be tcp or ws, not %q", t.transport))
 	case plan.Key == "":
-		return cli.Usage(errors.New("--addr needs the server's bot key: set " + keyVariable + " to bot_key from its run.json"))
+		return cli.Usage(errors.New(
+			"--addr needs the server's bot key: set " + keyVariable + " to bot_key from its run.json"))
 	case len(t.apis) > 0 && token == "":
-		return cli.Usage(errors.New("--admin needs the server's token: set " + tokenVariable + " to admin_token from its run.json"))
+		return cli.Usage(errors.New(
+			"--admin needs the server's token: set " + tokenVariable + " to admin_token from its run.json"))
 	case len(t.apis) > 0:
 		var all []admin.Client
 		for _, api := range t.apis {
@@ -123,8 +130,10 @@ func (t *target) trust() (*tls.Config, error) {
 
 func checkAddress(flag, address string, schemes ...string) error {
 	scheme, _, isURL := strings.Cut(address, "://")
-	if _, _, err := net.SplitHostPort(address); address == "" || isURL && slices.Contains(schemes, scheme) || !isURL && err == nil {
+	_, _, err := net.SplitHostPort(address)
+	if address == "" || isURL && slices.Contains(schemes, scheme) || !isURL && err == nil {
 		return nil
 	}
-	return fmt.Errorf(`%s must be HOST:PORT, such as "127.0.0.1:7777", or a URL of %s, not %q`, flag, strings.Join(schemes, " or "), address)
+	return fmt.Errorf(`%s must be HOST:PORT, such as "127.0.0.1:7777", or a URL of %s, not %q`,
+		flag, strings.Join(schemes, " or "), address)
 }

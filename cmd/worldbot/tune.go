@@ -60,7 +60,8 @@ back at the end. Without thresholds of your own it uses these:
 func completeTuning(c *tune.Config, most int) error {
 	switch {
 	case c.From < 1 || most < c.From || most > load.MaxBots:
-		return fmt.Errorf("--bots must be from 1 to --max-bots, and that at most %d; they are %d and %d", load.MaxBots, c.From, most)
+		return fmt.Errorf("--bots must be from 1 to --max-bots, and that at most %d; they are %d and %d",
+			load.MaxBots, c.From, most)
 	case len(c.Counts) == 0 || slices.Min(c.Counts) < 1 || slices.Max(c.Counts) > 1000:
 		return fmt.Errorf("--counts must be numbers from 1 to 1000, not %v", c.Counts)
 	case c.Maps < 1:
@@ -102,7 +103,8 @@ func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultF
 	}
 
 	const row = "%6v  %6v  %11v  %7v  %10v  %12v  %10v  %8v  %v\n"
-	fmt.Fprintf(out.text, row, "SHARDS", "BOTS", "COMMAND P99", "TICK MS", "LATE TICKS", "SERVER CORES", "TOOL CORES", "KB/S/BOT", "RESULT")
+	fmt.Fprintf(out.text, row, "SHARDS", "BOTS", "COMMAND P99", "TICK MS",
+		"LATE TICKS", "SERVER CORES", "TOOL CORES", "KB/S/BOT", "RESULT")
 	config.Tried = func(t tune.Trial) {
 		r, s, result := t.Report, new(load.Server), "held"
 		if r.Server != nil {
@@ -112,7 +114,8 @@ func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultF
 			result, _, _ = strings.Cut(t.Broke, "\n")
 		}
 		f := fmt.Sprintf
-		fmt.Fprintf(out.text, row, t.Shards, t.Bots, f("%.0f ms", r.Latency.Command.P99), f("%.2f", s.Busiest.TickMS), f("%.1f%%", 100*s.LateTicks),
+		fmt.Fprintf(out.text, row, t.Shards, t.Bots, f("%.0f ms", r.Latency.Command.P99),
+			f("%.2f", s.Busiest.TickMS), f("%.1f%%", 100*s.LateTicks),
 			f("%.2f", s.CoresUsed), f("%.2f", r.OwnCores), f("%.1f", r.BytesPerSecond/1000/float64(t.Bots)), result)
 	}
 	result, err := tune.Run(ctx, config)
@@ -137,7 +140,8 @@ func printTuning(w io.Writer, r *tune.Result, most int) error {
 	case r.Limit != tune.NoLimit:
 		fmt.Fprintf(w, "\nThe limit is %s: %s.\n", r.Limit, content.Printable(r.Evidence))
 	case r.Best != nil && r.Best.Bots == most:
-		fmt.Fprintf(w, "\nNo limit was met. To go past %d bots, raise --max-bots, and the open-file limit if need be.\n", most)
+		fmt.Fprintf(w, "\nNo limit was met. To go past %d bots, raise --max-bots, "+
+			"and the open-file limit if need be.\n", most)
 	}
 	if len(r.Trials) == 0 {
 		return errors.New("no trial was finished")

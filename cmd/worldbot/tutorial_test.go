@@ -56,10 +56,12 @@ func TestTheTutorial(t *testing.T) {
 	// In short runs, to stop as soon as it is done.
 	var ledger string
 	for runs := 0; runs < 40 && !strings.Contains(ledger, "gold"); runs++ {
-		if got := worldbot(t, "--data", data, "--scenario", "quest", "--bots", "1", "--duration", "5s"); got.status != 0 {
+		got := worldbot(t, "--data", data, "--scenario", "quest", "--bots", "1", "--duration", "5s")
+		if got.status != 0 {
 			t.Fatalf("got %+v", got)
 		}
-		ledger = worldserver("sql", "--data", data, "SELECT cause, item, SUM(count) FROM ledger WHERE cause IN ('quest', 'script') GROUP BY 1, 2")
+		ledger = worldserver("sql", "--data", data,
+			"SELECT cause, item, SUM(count) FROM ledger WHERE cause IN ('quest', 'script') GROUP BY 1, 2")
 	}
 	if want := "quest\tgold\t25\nquest\tsilk\t2\nquest\tstick\t1\nscript\tbread\t1\n"; ledger != want {
 		t.Errorf("the ledger has\n%swant\n%s", ledger, want)

@@ -31,5 +31,6 @@ func DescribeBuild() string {
 	if parts := strings.Split(stamped, "-"); commit == "" && len(parts) == 3 { // a pseudo-version, from go install
 		commit = parts[2]
 	}
-	return fmt.Sprintf("%s, commit %s, %s, %s/%s", cmp.Or(version, stamped), cmp.Or(commit, "unknown"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s, commit %s, %s, %s/%s",
+		cmp.Or(version, stamped), cmp.Or(commit, "unknown"), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -62,7 +62,10 @@ func (r Run) SocketURL() string { return r.secured(HTTP, "ws://", "wss://", r.HT
 
 // AdminClient returns a client of the admin API.
 func (r Run) AdminClient() admin.Client {
-	return admin.Client{Address: r.secured(Admin, "", "https://", r.Admin), Token: r.AdminToken, TLS: server.Pinned(r.Certificate)}
+	return admin.Client{
+		Address: r.secured(Admin, "", "https://", r.Admin), Token: r.AdminToken,
+		TLS: server.Pinned(r.Certificate),
+	}
 }
 
 // Write puts run.json in a data folder.
@@ -104,7 +107,8 @@ func Read(dir string) (run Run, err error) {
 	path := filepath.Join(dir, name)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return run, fmt.Errorf("no server is running on the data folder %s, which has no %s; start worldserver, or name its folder with --data", dir, name)
+		return run, fmt.Errorf("no server is running on the data folder %s, which has no %s; "+
+			"start worldserver, or name its folder with --data", dir, name)
 	} else if err != nil {
 		return run, err
 	}

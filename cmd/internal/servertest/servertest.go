@@ -82,7 +82,8 @@ func StartWithFiles(t *testing.T, files int, data string, args ...string) *Serve
 	var out, errs strings.Builder
 	s := &Server{cmd: command(t, append(append(args, "--data", data), AnyPorts...))}
 	if files > 0 {
-		s.cmd.Path, s.cmd.Args = "/bin/sh", append([]string{"sh", "-c", fmt.Sprintf(`ulimit -n %d && exec "$@"`, files), "sh"}, s.cmd.Args...)
+		limit := fmt.Sprintf(`ulimit -n %d && exec "$@"`, files)
+		s.cmd.Path, s.cmd.Args = "/bin/sh", append([]string{"sh", "-c", limit, "sh"}, s.cmd.Args...)
 	}
 	s.cmd.Stderr = &errs
 	stdout, err := s.cmd.StdoutPipe()

@@ -62,8 +62,10 @@ func adminCommand() *cobra.Command {
 	root.PersistentFlags().Bool("json", false, "print the API's answer")
 
 	var all bool
-	add(root, "status", "Show the shards and their load", func(*words) call { return call{http.MethodGet, "status", nil} },
-		func(w io.Writer, s admin.Status) { printStatus(w, s, all) }).Flags().BoolVar(&all, "all", false, "list empty shards and dungeons too, however many")
+	add(root, "status", "Show the shards and their load",
+		func(*words) call { return call{http.MethodGet, "status", nil} },
+		func(w io.Writer, s admin.Status) { printStatus(w, s, all) },
+	).Flags().BoolVar(&all, "all", false, "list empty shards and dungeons too, however many")
 	add(root, "who [MAP]", "List the characters in the world", func(w *words) call {
 		return call{http.MethodGet, "who?map=" + url.QueryEscape(w.rest(0)), nil}
 	}, printWho)
@@ -71,10 +73,12 @@ func adminCommand() *cobra.Command {
 		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
 	}, printCharacter)
 	add(root, "teleport NAME MAP X Y", "Move a character, however full the map is", func(w *words) call {
-		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: int32(w.number(2, "X", 0)), Y: int32(w.number(3, "Y", 0))})
+		x, y := int32(w.number(2, "X", 0)), int32(w.number(3, "Y", 0))
+		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: x, Y: y})
 	}, printCharacter)
 	add(root, "kill NAME", "Kill a character", onCharacter("kill"), printCharacter)
-	add(root, "kill-target NAME", "Kill the mob that a character has selected, for no reward", onCharacter("kill-target"), say[any]("Killed."))
+	add(root, "kill-target NAME", "Kill the mob that a character has selected, for no reward",
+		onCharacter("kill-target"), say[any]("Killed."))
 	add(root, "revive NAME", "Bring a character back to life where it is", onCharacter("revive"), printCharacter)
 	add(root, "summon NAME TO", "Bring a character to another, in any shard or dungeon", func(w *words) call {
 		return w.post("characters", "summon", admin.Summons{To: w.args[1]})
@@ -92,13 +96,16 @@ func adminCommand() *cobra.Command {
 	}, say[any]("Announced."))
 	addDrainCommands(root)
 	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Resize a map until the next reload", func(w *words) call {
-		c := w.post("maps", "shards", roster.Size{Count: w.number(1, "COUNT", 1), Max: w.number(2, "MAX", 1), Capacity: w.number(3, "CAPACITY", 1)})
+		c := w.post("maps", "shards", roster.Size{
+			Count: w.number(1, "COUNT", 1), Max: w.number(2, "MAX", 1), Capacity: w.number(3, "CAPACITY", 1),
+		})
 		c.method = http.MethodPut
 		return c
 	}, func(w io.Writer, s roster.Size) {
 		fmt.Fprintf(w, "count = %d, max = %d, capacity = %d, until the next reload.\n", s.Count, s.Max, s.Capacity)
 	})
-	add(root, "reload", "Read the settings and the world again, as SIGHUP does", func(*words) call { return call{http.MethodPost, "reload", nil} }, printReloaded)
+	add(root, "reload", "Read the settings and the world again, as SIGHUP does",
+		func(*words) call { return call{http.MethodPost, "reload", nil} }, printReloaded)
 	add(root, "residents COUNT", "Set how many bots live in the server, until the next reload", func(w *words) call {
 		return call{http.MethodPut, "residents", admin.Residents{Count: w.number(0, "COUNT", 0)}}
 	}, func(w io.Writer, r admin.Residents) {
@@ -109,7 +116,9 @@ func adminCommand() *cobra.Command {
 }
 
 // add makes an admin command. Its usage says how many arguments it takes.
-func add[Answer any](root *cobra.Command, usage, short string, request func(*words) call, show func(io.Writer, Answer)) *cobra.Command {
+func add[Answer any](
+	root *cobra.Command, usage, short string, request func(*words) call, show func(io.Writer, Answer),
+) *cobra.Command {
 	cmd := &cobra.Command{Use: usage, Short: short, Args: func(_ *cobra.Command, args []string) error {
 		if !admin.Fits(usage, len(args)) {
 			return fmt.Errorf("write it as: admin %s", usage)

@@ -24,20 +24,24 @@ func addAccountCommands(root *cobra.Command) {
 		add(root, action+" NAME [REASON...]", short, func(w *words) call {
 			return w.post("characters", action, admin.Ban{For: length, Reason: w.rest(1)})
 		}, printBanned(state)).Flags().StringVar(&length, "for", "", "end the "+action+" after `DURATION`, such as 72h")
-		add(root, "un"+action+" NAME", "Lift the "+action+" on a character's account", onCharacter("un"+action), printBanned("not "+state))
+		add(root, "un"+action+" NAME", "Lift the "+action+" on a character's account",
+			onCharacter("un"+action), printBanned("not "+state))
 	}
 	sanction("ban", "Ban a character's account, and drop its clients", "banned")
 	sanction("mute", "Keep a character's account from chat", "muted")
 
 	create := add(root, "create-account ACCOUNT", "Make an account, and print its password", func(w *words) call {
-		return call{http.MethodPost, "accounts", admin.Account{Name: w.args[0], Password: w.password(piped), Role: role}}
+		account := admin.Account{Name: w.args[0], Password: w.password(piped), Role: role}
+		return call{http.MethodPost, "accounts", account}
 	}, printAccount)
 	create.Flags().StringVar(&role, "role", "player", "give it `ROLE`: player, moderator or gm")
-	reset := add(root, "reset-password ACCOUNT", "Give an account a new password, print it, and drop its clients", func(w *words) call {
+	const resetHelp = "Give an account a new password, print it, and drop its clients"
+	reset := add(root, "reset-password ACCOUNT", resetHelp, func(w *words) call {
 		return w.post("accounts", "password", admin.Account{Password: w.password(piped)})
 	}, printAccount)
 	for _, cmd := range []*cobra.Command{create, reset} {
-		cmd.Flags().BoolVar(&piped, "password-stdin", false, "read the password from standard input, and do not make one up")
+		cmd.Flags().BoolVar(&piped, "password-stdin", false,
+			"read the password from standard input, and do not make one up")
 	}
 	add(root, "role ACCOUNT ROLE", "Make an account a player, a moderator or a gm", func(w *words) call {
 		return w.post("accounts", "role", admin.Account{Role: w.args[1]})

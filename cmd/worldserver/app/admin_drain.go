@@ -23,7 +23,8 @@ func addDrainCommands(root *cobra.Command) {
 		name    string
 		timeout time.Duration
 	)
-	drain := add(root, "drain [MAP] [SHARD]", "Move everyone off this node, or out of one shard of a map or all", func(w *words) call {
+	const drainHelp = "Move everyone off this node, or out of one shard of a map or all"
+	drain := add(root, "drain [MAP] [SHARD]", drainHelp, func(w *words) call {
 		return w.post("maps", "drain", admin.Drain{Shard: w.number(1, "SHARD", 1)})
 	}, func(w io.Writer, drained []int) { fmt.Fprintf(w, "Draining %s.\n", count(len(drained), "shard")) })
 	drainShards := drain.RunE

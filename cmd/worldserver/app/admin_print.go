@@ -23,7 +23,8 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 	}
 	printNodes(w, s.Nodes)
 	table, empty, dungeons := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), 0, 0
-	fmt.Fprintln(table, "\nMAP\tSHARD"+column("NODE", len(s.Nodes) > 0)+"\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
+	fmt.Fprintln(table, "\nMAP\tSHARD"+column("NODE", len(s.Nodes) > 0)+
+		"\tCHARACTERS\tCAPACITY\tCORPSES\tTICK MS\tMAX MS\tBUSY\tOVERRUNS\tINBOX")
 	for _, shard := range s.Placed {
 		switch long := !all && len(s.Shards) > shortTable && !shard.Stalled; {
 		case long && shard.Dungeon:
@@ -33,8 +34,10 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 			empty++
 			continue
 		}
-		fmt.Fprintf(table, "%s\t%d%s\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d", content.Printable(shard.Map), shard.Number,
-			column(shard.Node, len(s.Nodes) > 0), shard.Characters, shard.Capacity, shard.Corpses, shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
+		fmt.Fprintf(table, "%s\t%d%s\t%d\t%d\t%d\t%.2f\t%.2f\t%.0f%%\t%d\t%d",
+			content.Printable(shard.Map), shard.Number,
+			column(shard.Node, len(s.Nodes) > 0), shard.Characters, shard.Capacity, shard.Corpses,
+			shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
 		if shard.Stalled {
 			fmt.Fprint(table, "  stalled")
 		}
@@ -73,7 +76,8 @@ func printNodes(w io.Writer, nodes []admin.NodeStatus) {
 		if n.Answered {
 			counts = fmt.Sprintf("%d\t%d\t%d", n.Online, n.Connections, n.Shards)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", content.Printable(n.Name), content.Printable(n.Address), counts, content.Printable(stateOf(n)))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n",
+			content.Printable(n.Name), content.Printable(n.Address), counts, content.Printable(stateOf(n)))
 	}
 	_ = table.Flush()
 }
@@ -99,7 +103,8 @@ func printWho(w io.Writer, list []admin.Whereabouts) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NAME\tMAP\tSHARD"+column("NODE", nodes))
 	for _, c := range list {
-		fmt.Fprintf(table, "%s\t%s\t%d%s\n", content.Printable(c.Name), content.Printable(c.Map), c.Shard, column(c.Node, nodes))
+		fmt.Fprintf(table, "%s\t%s\t%d%s\n",
+			content.Printable(c.Name), content.Printable(c.Map), c.Shard, column(c.Node, nodes))
 	}
 	_ = table.Flush()
 }
@@ -117,7 +122,8 @@ func printDeeds(w io.Writer, deeds []store.StaffAction) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "TIME\tWHO\tVIA\tREQUEST\tOUTCOME")
 	for _, d := range deeds {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", time.UnixMilli(int64(d.At)).UTC().Format(time.RFC3339), content.Printable(d.Actor), d.Via,
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+			time.UnixMilli(int64(d.At)).UTC().Format(time.RFC3339), content.Printable(d.Actor), d.Via,
 			content.Printable(strings.TrimSpace(d.Request+" "+d.Body)), content.Printable(d.Outcome))
 	}
 	_ = table.Flush()

@@ -71,7 +71,8 @@ func TestAdminCommands(t *testing.T) {
 	command(t, data, "unban ada", 0)
 	ask(t, s, client.Login("owner", password))
 
-	contains(t, s.Signal(syscall.SIGTERM).Err, `admin  command  {"request": "POST /api/characters/ada/kill"`, `"reason":"rude words"`)
+	contains(t, s.Signal(syscall.SIGTERM).Err,
+		`admin  command  {"request": "POST /api/characters/ada/kill"`, `"reason":"rude words"`)
 	command(t, data, "status", 1, "no server is running")
 }
 
@@ -111,8 +112,10 @@ func TestReload(t *testing.T) {
 	awaitMetric(t, s, "tickhold_shards", is(1))
 
 	const secret = "a secret of some length"
-	write("[shards]\ncount = 3\ntick_rate = 50\n[death]\nprevent_corpses = false\n[residents]\ncount = 5\n[log.levels]\nplayerbot = \"debug\"\n[bots]\nkey = \"" + secret + `"`)
-	command(t, data, "reload", 0, "shards.count: 1 → 3", "These need a restart:\n  bots.key\n  shards.tick_rate: 100 → 50\n")
+	write("[shards]\ncount = 3\ntick_rate = 50\n[death]\nprevent_corpses = false\n[residents]\ncount = 5\n" +
+		"[log.levels]\nplayerbot = \"debug\"\n[bots]\nkey = \"" + secret + `"`)
+	command(t, data, "reload", 0, "shards.count: 1 → 3",
+		"These need a restart:\n  bots.key\n  shards.tick_rate: 100 → 50\n")
 	awaitMetric(t, s, `tickhold_shard_characters{map="town",shard="3"}`, is(2))
 	do(t, bo, client.Smite("bot-bo"), proto.State_SLAIN)
 
@@ -120,7 +123,8 @@ func TestReload(t *testing.T) {
 	s.Reload()
 	awaitMetric(t, s, "tickhold_shards", is(1))
 	awaitMetric(t, s, "tickhold_characters", is(1))
-	if log := s.Signal(syscall.SIGTERM).Err; !strings.Contains(log, "playerbot.corpse  death") || strings.Contains(log, secret) {
+	log := s.Signal(syscall.SIGTERM).Err
+	if !strings.Contains(log, "playerbot.corpse  death") || strings.Contains(log, secret) {
 		t.Errorf("the log is:\n%s", log)
 	}
 }
@@ -136,14 +140,19 @@ func TestMetricsAreBoundedAndNeedTheToken(t *testing.T) {
 	awaitMetric(t, s, "tickhold_handoff_seconds_count", is(1))
 
 	_, page := get(t, "http://"+s.Admin+"/metrics", s.AdminToken)
-	contains(t, page, `tickhold_shard_characters{map="m99",shard="1"} 1`, `tickhold_shard_tick_seconds_total{map="m99",phase="views",shard="1"}`,
-		"tickhold_connections 1", `tickhold_drops_total{reason="too_slow"} 0`, "tickhold_save_lag_seconds", `tickhold_death_events_total{event="rescue"} 0`)
+	contains(t, page, `tickhold_shard_characters{map="m99",shard="1"} 1`,
+		`tickhold_shard_tick_seconds_total{map="m99",phase="views",shard="1"}`,
+		"tickhold_connections 1", `tickhold_drops_total{reason="too_slow"} 0`,
+		"tickhold_save_lag_seconds", `tickhold_death_events_total{event="rescue"} 0`)
 	if series := strings.Count(page, "\ntickhold_"); series > 500 {
 		t.Errorf("there are %d series", series)
 	}
 	_, goroutines := get(t, "http://"+s.Admin+"/debug/pprof/goroutine?debug=1", s.AdminToken)
 	contains(t, goroutines, `{"map":"m99", "shard":"1"}`)
-	for path, want := range map[string]int{"/metrics": http.StatusUnauthorized, "/debug/pprof/": http.StatusUnauthorized, "/healthz": http.StatusOK, "/readyz": http.StatusOK} {
+	for path, want := range map[string]int{
+		"/metrics": http.StatusUnauthorized, "/debug/pprof/": http.StatusUnauthorized,
+		"/healthz": http.StatusOK, "/readyz": http.StatusOK,
+	} {
 		if status, _ := get(t, "http://"+s.Admin+path, ""); status != want {
 			t.Errorf("%s with no token gave %d", path, status)
 		}
@@ -152,9 +161,11 @@ func TestMetricsAreBoundedAndNeedTheToken(t *testing.T) {
 
 func TestAThousandDeathsLeaveNoGoroutines(t *testing.T) {
 	s := servertest.Start(t, t.TempDir(), "--world", servertest.Folder(t, worldtest.Files(chapel)),
-		"--set", "residents.count=200", "--set", "residents.mishaps=1ms", "--set", "death.fake_run=0s", "--set", "death.resurrection_batch=100")
+		"--set", "residents.count=200", "--set", "residents.mishaps=1ms",
+		"--set", "death.fake_run=0s", "--set", "death.resurrection_batch=100")
 	awaitMetric(t, s, "tickhold_characters", is(200))
 	before, revived := metric(t, s, "go_goroutines"), metric(t, s, `tickhold_death_events_total{event="resurrection"}`)
-	awaitMetric(t, s, `tickhold_death_events_total{event="resurrection"}`, func(n float64) bool { return n >= revived+1000 })
+	awaitMetric(t, s, `tickhold_death_events_total{event="resurrection"}`,
+		func(n float64) bool { return n >= revived+1000 })
 	awaitMetric(t, s, "go_goroutines", func(n float64) bool { return n <= before })
 }

@@ -33,7 +33,8 @@ func (s *server) announceNode(ctx context.Context) {
 		}
 		asking.Go(func() {
 			if _, err := cluster.Ask[any](ctx, s.bus, m.ID, introduction, s.self.ID); err != nil {
-				s.log.Named("cluster").Warn("starting without word from a node", zap.String("node", m.Name), zap.Error(err))
+				s.log.Named("cluster").Warn("starting without word from a node",
+					zap.String("node", m.Name), zap.Error(err))
 			}
 		})
 	}

@@ -36,12 +36,14 @@ books do not balance.`,
 			err = errors.New(strings.Join(faults, "\n"))
 		}
 		if *asJSON {
-			return errors.Join(err, cli.WriteJSON(cmd.OutOrStdout(), map[string]any{"clean": err == nil, "items": books}))
+			result := map[string]any{"clean": err == nil, "items": books}
+			return errors.Join(err, cli.WriteJSON(cmd.OutOrStdout(), result))
 		}
 		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "ITEM\tMADE\tDESTROYED\tLOST\tHELD\tGROUND\tEXCESS")
 		for _, b := range books {
-			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n", content.Printable(b.Item), b.Made, b.Destroyed, b.Lost, b.Held, b.Ground, b.Excess())
+			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n",
+				content.Printable(b.Item), b.Made, b.Destroyed, b.Lost, b.Held, b.Ground, b.Excess())
 		}
 		if err == nil {
 			fmt.Fprintln(table, "The audit is clean.")
@@ -55,7 +57,8 @@ func backupCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "backup FILE",
 		Short: "Copy the realm's database, even while it runs",
-		Long:  "Write the database, as of one commit, to a new FILE. To restore it, stop the server\nand put it in the data folder as realm.db. For a realm in PostgreSQL, use pg_dump.",
+		Long: "Write the database, as of one commit, to a new FILE. To restore it, stop the server\n" +
+			"and put it in the data folder as realm.db. For a realm in PostgreSQL, use pg_dump.",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "" {
 				return errors.New("name one file to write")
@@ -70,7 +73,8 @@ func backupCommand() *cobra.Command {
 			return err
 		}
 		if realm.url != "" {
-			return errors.New("this realm is in PostgreSQL; back it up with pg_dump --schema character_db --format custom --file FILE URL")
+			return errors.New("this realm is in PostgreSQL; " +
+				"back it up with pg_dump --schema character_db --format custom --file FILE URL")
 		}
 		if err := sqlite.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
 			return err

@@ -15,8 +15,9 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check DIR",
 		Short: "Load a world, and report on it",
-		Long:  "Load the world in DIR, and list its maps and its problems. A warning switches one\nthing off; an error keeps the world from running, and makes the exit status 1.",
-		Args:  worldArgument,
+		Long: "Load the world in DIR, and list its maps and its problems. A warning switches one\n" +
+			"thing off; an error keeps the world from running, and makes the exit status 1.",
+		Args: worldArgument,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	strict := cmd.Flags().Bool("strict", false, "fail on warnings too")
@@ -55,7 +56,8 @@ func printReport(w io.Writer, dir string, report *loader.Report) error {
 		fmt.Fprintln(table, "MAP\tSIZE\tBLOCKED\tWARPS\tBROKEN\tSPAWNS\tMOBS")
 	}
 	for _, m := range report.Maps {
-		fmt.Fprintf(table, "%s\t%d×%d\t%d\t%d\t%d\t%d\t%d\n", m.Name, m.Width, m.Height, m.Blocked, m.Warps, m.BrokenWarps, m.Spawns, m.Mobs)
+		fmt.Fprintf(table, "%s\t%d×%d\t%d\t%d\t%d\t%d\t%d\n",
+			m.Name, m.Width, m.Height, m.Blocked, m.Warps, m.BrokenWarps, m.Spawns, m.Mobs)
 	}
 	for _, p := range report.Problems {
 		fmt.Fprintf(table, "%s: %s\n", p.Severity, inFolder(dir, p))

@@ -27,7 +27,8 @@ func (s *server) reportClock(start store.ClockStart) {
 	case start.Rewind != nil:
 		log.Warn("the clock was ahead when the realm last ran. " + describeRewind(*start.Rewind))
 	case start.Ahead > store.ClockTolerance:
-		log.Warn(`realm time is ahead of the clock; if the clock is right, stop the realm and run "worldserver reset-clock"`,
+		log.Warn(`realm time is ahead of the clock; `+
+			`if the clock is right, stop the realm and run "worldserver reset-clock"`,
 			zap.String("realm_time", date(start.Now)), zap.String("clock", date(start.Now.Add(-start.Ahead))))
 	case start.Downtime > longDowntime:
 		log.Warn("the realm has not run for a long time; if the clock is wrong, correct it and restart",
@@ -41,7 +42,8 @@ func describeRewind(r store.Rewind) string {
 	if r.From == r.To {
 		return "Realm time is not ahead of the clock, so nothing was changed."
 	}
-	text := fmt.Sprintf("Realm time went back from %s to %s, and so did all that it had dated.", date(r.From), date(r.To))
+	text := fmt.Sprintf("Realm time went back from %s to %s, and so did all that it had dated.",
+		date(r.From), date(r.To))
 	if len(r.Fields) > 0 {
 		text += " These fields of scripts may hold a wrong time, and were left as they are: " +
 			content.Printable(strings.Join(r.Fields, ", ")) + "."

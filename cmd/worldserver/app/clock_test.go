@@ -16,7 +16,8 @@ func realmMovedInTime(t *testing.T, years int64) string {
 	s.Signal(os.Interrupt)
 	db := openDatabase(t, data)
 	for _, table := range []string{"realm", "ledger"} {
-		_, err := db.ExecContext(t.Context(), "UPDATE "+table+" SET time = time + ?", years*365*24*3600*1000) //nolint:gosec // our own names
+		shift := "UPDATE " + table + " SET time = time + ?" //nolint:gosec // our own names
+		_, err := db.ExecContext(t.Context(), shift, years*365*24*3600*1000)
 		must(t, err)
 	}
 	must(t, db.Close())
@@ -40,7 +41,8 @@ func TestRealmTimeCanBeSetBack(t *testing.T) {
 	contains(t, s.Signal(os.Interrupt).Err, "worldserver reset-clock")
 
 	contains(t, servertest.Run(t, "", "reset-clock", "--data", data).Out, "Realm time went back")
-	awaitSQL(t, data, "SELECT MAX(time) / 1000 <= unixepoch() FROM (SELECT time FROM realm UNION SELECT time FROM ledger)", "1\n")
+	awaitSQL(t, data,
+		"SELECT MAX(time) / 1000 <= unixepoch() FROM (SELECT time FROM realm UNION SELECT time FROM ledger)", "1\n")
 	contains(t, servertest.Run(t, "", "reset-clock", "--data", data).Out, "nothing was changed")
 	contains(t, servertest.Run(t, "", "reset-clock", "--data", t.TempDir()).Err, "has no realm.db")
 }

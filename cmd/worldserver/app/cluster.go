@@ -65,10 +65,12 @@ func (s *server) describeSelf() (_ store.Member, err error) {
 			return store.Member{}, fmt.Errorf("cannot read the host's name, so set cluster.name: %w", err)
 		}
 	}
-	dialled.Listen, dialled.HTTP = withConfiguredHost(s.Server.Listen, s.run.Listen), withConfiguredHost(s.Server.HTTP, s.run.HTTP)
+	dialled.Listen = withConfiguredHost(s.Server.Listen, s.run.Listen)
+	dialled.HTTP = withConfiguredHost(s.Server.HTTP, s.run.HTTP)
 	return store.Member{
-		Name: c.Name, Address: cmp.Or(c.Address, dialled.GameEndpoint(false).Address), WebSocket: cmp.Or(c.WebSocket, dialled.SocketURL()),
-		Version: node.Version, Maps: engine.MapsDigest(s.world), Alone: len(s.NATS.URLs()) == 0, Lease: c.Lease,
+		Name: c.Name, Address: cmp.Or(c.Address, dialled.GameEndpoint(false).Address),
+		WebSocket: cmp.Or(c.WebSocket, dialled.SocketURL()),
+		Version:   node.Version, Maps: engine.MapsDigest(s.world), Alone: len(s.NATS.URLs()) == 0, Lease: c.Lease,
 	}, nil
 }
 
@@ -86,7 +88,8 @@ func withConfiguredHost(configured, bound string) string {
 func (s *server) connectBus() (err error) {
 	n := s.NATS
 	s.bus, err = cluster.Connect(cluster.Config{
-		URLs: n.URLs(), User: n.User, Password: n.Password, Token: n.Token, Credentials: n.Credentials, CA: n.CA, Certificate: n.Certificate, Key: n.Key,
+		URLs: n.URLs(), User: n.User, Password: n.Password, Token: n.Token, Credentials: n.Credentials,
+		CA: n.CA, Certificate: n.Certificate, Key: n.Key,
 		Name: s.self.Name, Secret: s.realmSecret("bus"), Log: s.log.Named("cluster"),
 	})
 	if err == nil {

@@ -33,7 +33,10 @@ func natsOptions(token string) *nats.Options {
 }
 
 func newRealm(t *testing.T, settings string) *realm {
-	r := &realm{t: t, config: filepath.Join(t.TempDir(), "realm.toml"), world: servertest.Folder(t, worldtest.Files(twoMaps))}
+	r := &realm{
+		t: t, config: filepath.Join(t.TempDir(), "realm.toml"),
+		world: servertest.Folder(t, worldtest.Files(twoMaps)),
+	}
 	database := pgtest.URL(t)
 	var err error
 	r.bus, err = nats.NewServer(natsOptions(password))
@@ -41,7 +44,8 @@ func newRealm(t *testing.T, settings string) *realm {
 	r.bus.Start()
 	t.Cleanup(r.bus.Shutdown)
 	eventually(t, "NATS is ready", func() bool { return r.bus.ReadyForConnections(time.Second) })
-	must(t, os.WriteFile(r.config, fmt.Appendf(nil, "database.url = %q\nnats.url = %q\nnats.token = %q\ncluster.lease = '30s'\n%s\n", database, r.bus.ClientURL(), password, settings), 0o600))
+	const format = "database.url = %q\nnats.url = %q\nnats.token = %q\ncluster.lease = '30s'\n%s\n"
+	must(t, os.WriteFile(r.config, fmt.Appendf(nil, format, database, r.bus.ClientURL(), password, settings), 0o600))
 	return r
 }
 
@@ -91,7 +95,10 @@ const pinned = "cluster.pins = { town = 'a', Cave = 'b' }"
 func TestOneNodeOnPostgreSQL(t *testing.T) {
 	t.Parallel()
 	data, url := t.TempDir(), pgtest.URL(t)
-	flags := []string{"--world", servertest.Folder(t, worldtest.Files(twoMaps)), "--set", "database.url=" + url, "--set", "cluster.name=solo"}
+	flags := []string{
+		"--world", servertest.Folder(t, worldtest.Files(twoMaps)),
+		"--set", "database.url=" + url, "--set", "cluster.name=solo",
+	}
 	first := servertest.Start(t, data, flags...)
 	ask(t, first, client.Register("ada", password), client.CreateCharacter("Ada"), client.Enter(1))
 	command(t, data, "teleport ada cave 2 0", 0, "online in shard 1 on solo")
@@ -120,9 +127,10 @@ func TestNodesThatDoNotFitAreRefused(t *testing.T) {
 	a := r.start("a")
 	for want, flags := range map[string][]string{
 		`a node called "a" is running already`: r.flags("a"),
-		`"a" runs other maps`:                  r.flags("b", "--world", servertest.Folder(t, worldtest.Files(twoMaps+"."))),
-		"set nats.url on both":                 r.flags("b", "--set", "nats.url="),
-		"Authorization Violation":              r.flags("b", "--set", "nats.token=incorrect horse"),
+		`"a" runs other maps`: r.flags("b", "--world",
+			servertest.Folder(t, worldtest.Files(twoMaps+"."))),
+		"set nats.url on both":    r.flags("b", "--set", "nats.url="),
+		"Authorization Violation": r.flags("b", "--set", "nats.token=incorrect horse"),
 	} {
 		got := servertest.Run(t, "", slices.Concat(flags, servertest.AnyPorts, []string{"--data", t.TempDir()})...)
 		if got.Status != 1 || !strings.Contains(got.Err, want) || strings.Contains(got.Err, "horse") {
@@ -154,7 +162,8 @@ func TestAnyNodeCommandsTheWholeRealm(t *testing.T) {
 	r := newRealm(t, pinned)
 	a, b := r.start("a"), r.start("b")
 	awaitShards(t, "cave@b town@a", a, b)
-	gil := newTypist(t, ask(t, a.Server, client.Register("boss", password), client.CreateCharacter("Gil"), client.Enter(1)))
+	gil := newTypist(t, ask(t, a.Server,
+		client.Register("boss", password), client.CreateCharacter("Gil"), client.Enter(1)))
 	ada := ask(t, b.Server, client.Register("owner", password), client.CreateCharacter("Ada"), client.Enter(2))
 	last := make(chan string, 1)
 	go func() { last <- lastWord(t, ada) }() // which follows redirects
@@ -164,7 +173,9 @@ func TestAnyNodeCommandsTheWholeRealm(t *testing.T) {
 	command(t, a.data, "who", 0, "Gil   town  1      a", "Ada   cave  1      b")
 	command(t, a.data, "status", 0, "2 online", b.Listen)
 	command(t, a.data, "give ada gold 7", 0)
-	for path, want := range map[string]string{"maps/cave/shards/1": `"Ada"`, "flows": `{"from":"town","to":"cave","count":1}`} {
+	for path, want := range map[string]string{
+		"maps/cave/shards/1": `"Ada"`, "flows": `{"from":"town","to":"cave","count":1}`,
+	} {
 		for _, m := range []member{a, b} {
 			_, body := get(t, "http://"+m.Admin+"/api/"+path, a.AdminToken)
 			contains(t, body, want)
@@ -178,7 +189,8 @@ func TestAnyNodeCommandsTheWholeRealm(t *testing.T) {
 	command(t, a.data, "reset-password boss", 0)
 	contains(t, lastWord(t, gil.Conn), "password has been reset")
 	command(t, a.data, "drain cave", 0, "Draining 1 shard")
-	awaitSQL(t, b.data, "SELECT count(*) FROM character_db.staff_log WHERE request IN ('POST /api/announce', 'POST /api/characters/ada/give')", "2\n")
+	awaitSQL(t, b.data, "SELECT count(*) FROM character_db.staff_log "+
+		"WHERE request IN ('POST /api/announce', 'POST /api/characters/ada/give')", "2\n")
 
 	settings, err := os.ReadFile(r.config)
 	must(t, err)
@@ -202,7 +214,8 @@ func TestResidentsRunOnceThroughADrainAndARestart(t *testing.T) {
 	residents := func(m member, want int) func() bool {
 		return func() bool {
 			status, err := m.AdminClient().Status(t.Context())
-			return err == nil && status.Online == want && !slices.ContainsFunc(status.Nodes, func(n admin.NodeStatus) bool { return !n.Draining && n.Online == 0 })
+			isEmpty := func(n admin.NodeStatus) bool { return !n.Draining && n.Online == 0 }
+			return err == nil && status.Online == want && !slices.ContainsFunc(status.Nodes, isEmpty)
 		}
 	}
 	command(t, a.data, "residents 12", 0)
@@ -211,7 +224,8 @@ func TestResidentsRunOnceThroughADrainAndARestart(t *testing.T) {
 	command(t, a.data, "drain --node c", 1, `the realm has no node "c", only a, b`)
 	command(t, a.data, "drain town --node b", 2, "go with no map")
 	var drained admin.NodeStatus
-	must(t, json.Unmarshal([]byte(servertest.Run(t, "", "admin", "--data", a.data, "drain", "--node", "b", "--json").Out), &drained))
+	answer := servertest.Run(t, "", "admin", "--data", a.data, "drain", "--node", "b", "--json").Out
+	must(t, json.Unmarshal([]byte(answer), &drained))
 	if drained.Name != "b" || !drained.Draining || drained.Online+drained.Shards > 0 {
 		t.Errorf("the drain left %+v", drained)
 	}

@@ -14,8 +14,9 @@ func configCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config",
 		Short: "Check the settings, and print those in force",
-		Long:  "Check the settings as the server would, and print those in force as commented TOML.\nSecrets are left out.",
-		Args:  cobra.NoArgs,
+		Long: "Check the settings as the server would, and print those in force as commented TOML.\n" +
+			"Secrets are left out.",
+		Args: cobra.NoArgs,
 	}
 	sources := settingFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")

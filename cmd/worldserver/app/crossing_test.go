@@ -64,7 +64,9 @@ func TestACorpseRunAndASecondLoginCrossNodes(t *testing.T) {
 	arrives(t, ada, "town", a)
 	must(t, ada.Do(t.Context(), client.Walk(nav.Cell{X: 3})))
 	arrives(t, ada, "cave", b)
-	until(t, ada, "she sees her corpse", func() bool { return ada.View.Entity(ada.View.Private.GetDeath().GetCorpse()) != nil })
+	until(t, ada, "she sees her corpse", func() bool {
+		return ada.View.Entity(ada.View.Private.GetDeath().GetCorpse()) != nil
+	})
 	do(t, ada, client.Revive(proto.Revival_AT_CORPSE), proto.State_CALM)
 
 	again := ask(t, a.Server, client.Login("ada", password), client.Enter(1))
@@ -93,7 +95,8 @@ func TestAPartyGathersFromTwoNodes(t *testing.T) {
 	until(t, bo, "he is invited", func() bool { return len(bo.Circles.Invitations) > 0 })
 	must(t, bo.Do(t.Context(), client.Petition(proto.Roll_PARTY, proto.Petition_ACCEPT, "")))
 	until(t, bo, "he sees his leader", func() bool {
-		return len(bo.Circles.Party) == 2 && slices.ContainsFunc(bo.View.Entities, func(e client.Entity) bool { return e.Name == "Ada" })
+		return len(bo.Circles.Party) == 2 &&
+			slices.ContainsFunc(bo.View.Entities, func(e client.Entity) bool { return e.Name == "Ada" })
 	})
 }
 
@@ -114,5 +117,6 @@ func TestWithoutNATSPlayGoesOnAndATripIsRefused(t *testing.T) {
 	until(t, ada, "the trip fails", func() bool { return failures != "" })
 	contains(t, failures, "NODE_UNREACHABLE")
 	must(t, ada.Do(t.Context(), client.Walk(nav.Cell{X: 0})))
-	arrives(t, ask(t, b.Server, client.Register("bo", password), client.CreateCharacter("Bo"), client.Enter(2)), "town", a)
+	bo := ask(t, b.Server, client.Register("bo", password), client.CreateCharacter("Bo"), client.Enter(2))
+	arrives(t, bo, "town", a)
 }

@@ -46,7 +46,8 @@ func TestEachStateOutlastsTheProcess(t *testing.T) {
 				data, prevent := t.TempDir(), state == "living ghost"
 				conf := filepath.Join(data, "Playerbot.conf")
 				start := func(prevent bool) *servertest.Server {
-					must(t, os.WriteFile(conf, []byte("Playerbot.Death.PreventCorpses = "+map[bool]string{true: "1", false: "0"}[prevent]), 0o600))
+					line := "Playerbot.Death.PreventCorpses = " + map[bool]string{true: "1", false: "0"}[prevent]
+					must(t, os.WriteFile(conf, []byte(line), 0o600))
 					return servertest.Start(t, data, "--world", dir, "--config", conf, "--set", "death.fake_run=1h")
 				}
 				s := start(prevent)
@@ -69,10 +70,12 @@ func TestEachStateOutlastsTheProcess(t *testing.T) {
 				s = start(false)
 				view := ask(t, s, botLogin(s), client.Enter(1)).View
 				after, stillDead := view.Private.Death, state == "dead" && signal == syscall.SIGKILL
-				if after.GetReviveTime() != before.Time+3600_000 || after.Prevented != prevent || !protobuf.Equal(after.Place, before.Place) {
+				if after.GetReviveTime() != before.Time+3600_000 || after.Prevented != prevent ||
+					!protobuf.Equal(after.Place, before.Place) {
 					t.Errorf("its death was %v, and is %v", before, after)
 				}
-				if (view.Me().State == proto.State_SLAIN) != stillDead || (view.Entity(after.GetCorpse()) == nil) != (prevent || stillDead) {
+				if (view.Me().State == proto.State_SLAIN) != stillDead ||
+					(view.Entity(after.GetCorpse()) == nil) != (prevent || stillDead) {
 					t.Errorf("it is %v, and sees %d entities", view.Me().State, len(view.Entities))
 				}
 			})
@@ -95,10 +98,14 @@ func awaitSQL(t *testing.T, data, query, want string) {
 
 func TestResidentsLiveDieAndOutlastARestart(t *testing.T) {
 	data := t.TempDir()
-	args := []string{"--set", "residents.count=30", "--set", "residents.workers=2", "--set", "limits.connections=1", "--set", "log.levels.playerbot.corpse=debug"}
+	args := []string{
+		"--set", "residents.count=30", "--set", "residents.workers=2", "--set", "limits.connections=1",
+		"--set", "log.levels.playerbot.corpse=debug",
+	}
 	s := servertest.Start(t, data, append(args, "--set", "residents.mishaps=1s", "--set", "death.fake_run=100ms")...)
 	awaitSQL(t, data, "SELECT COUNT(DISTINCT character_id) FROM bot_metrics WHERE metric = 'resurrection'", "30\n")
-	awaitSQL(t, data, "SELECT COUNT(DISTINCT map) > 1, COUNT(*) > 0, NULL, 'a'||char(9, 27) FROM character_db.bot_metrics WHERE metric = 'corpse_prevented';", "1\t1\t\\N\ta\\t\\x1b\n")
+	awaitSQL(t, data, "SELECT COUNT(DISTINCT map) > 1, COUNT(*) > 0, NULL, 'a'||char(9, 27) "+
+		"FROM character_db.bot_metrics WHERE metric = 'corpse_prevented';", "1\t1\t\\N\ta\\t\\x1b\n")
 	ask(t, s, client.Register("ada", password), client.CreateCharacter("ada"), client.Enter(31))
 	ended := s.Signal(syscall.SIGTERM)
 	contains(t, ended.Err, "playerbot.corpse  corpse_prevented", "playerbot.corpse  resurrection", "bot-resident-30")
@@ -107,12 +114,15 @@ func TestResidentsLiveDieAndOutlastARestart(t *testing.T) {
 	}
 
 	servertest.Start(t, data, append(args, "--set", "death.prevent_corpses=false")...)
-	awaitSQL(t, data, "SELECT COUNT(*), SUM(life = 0 OR NOT death_prevented), MIN(deaths) > 0 FROM characters WHERE bot", "30\t30\t1\n")
+	awaitSQL(t, data,
+		"SELECT COUNT(*), SUM(life = 0 OR NOT death_prevented), MIN(deaths) > 0 FROM characters WHERE bot",
+		"30\t30\t1\n")
 }
 
 func TestResidentsLeaveSeatsForPeople(t *testing.T) {
 	data, dir := t.TempDir(), servertest.Folder(t, worldtest.Files(chapel))
-	s := servertest.Start(t, data, "--world", dir, "--set", "residents.count=20", "--set", "shards.max=1", "--set", "shards.capacity=10")
+	s := servertest.Start(t, data, "--world", dir,
+		"--set", "residents.count=20", "--set", "shards.max=1", "--set", "shards.capacity=10")
 	awaitSQL(t, data, "SELECT COUNT(*), SUM(epoch > 0) FROM characters", "20\t9\n")
 	ask(t, s, client.Register("ada", password), client.CreateCharacter("ada"), client.Enter(21))
 }

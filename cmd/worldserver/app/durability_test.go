@@ -20,11 +20,13 @@ func awaitDurable(t *testing.T, c *client.Conn) {
 
 func TestABackupOfARunningRealmRestores(t *testing.T) {
 	data, restored := t.TempDir(), t.TempDir()
-	ada := ask(t, servertest.Start(t, data), client.Register("ada", password), client.CreateCharacter("ada"), client.Enter(1))
+	ada := ask(t, servertest.Start(t, data),
+		client.Register("ada", password), client.CreateCharacter("ada"), client.Enter(1))
 	must(t, ada.Do(t.Context(), client.Drop("gold", 3)))
 	awaitDurable(t, ada)
 	file := filepath.Join(restored, "realm.db")
-	if first, again := servertest.Run(t, "", "backup", "--data", data, file), servertest.Run(t, "", "backup", "--data", data, file); first.Status != 0 || again.Status != 1 {
+	first := servertest.Run(t, "", "backup", "--data", data, file)
+	if again := servertest.Run(t, "", "backup", "--data", data, file); first.Status != 0 || again.Status != 1 {
 		t.Fatalf("a backup: %+v; over the same file: %+v", first, again)
 	}
 	must(t, ada.Do(t.Context(), client.Drop("gold", 7)))
@@ -33,7 +35,8 @@ func TestABackupOfARunningRealmRestores(t *testing.T) {
 	if bag := ada.View.Bag; bag.Gold != 7 || len(bag.Stacks) != 1 {
 		t.Errorf("the restored bag is %v", bag)
 	}
-	contains(t, servertest.Run(t, "", "audit", "--data", restored).Out, "gold    10    0          3     7     0       0", "The audit is clean.")
+	contains(t, servertest.Run(t, "", "audit", "--data", restored).Out,
+		"gold    10    0          3     7     0       0", "The audit is clean.")
 }
 
 func openDatabase(t *testing.T, data string) *sql.DB {
@@ -91,6 +94,7 @@ func TestPlayGoesOnWhileTheDatabaseIsLocked(t *testing.T) {
 	awaitDurable(t, ada)
 	awaitReadiness(t, s, http.StatusOK)
 	must(t, bo.Await(t.Context(), func() bool { return bo.View != nil }))
-	contains(t, servertest.Run(t, "", "sql", "--data", data, "SELECT 'has', gold FROM characters WHERE id = 1").Out, "has\t7")
+	contains(t, servertest.Run(t, "", "sql", "--data", data, "SELECT 'has', gold FROM characters WHERE id = 1").Out,
+		"has\t7")
 	contains(t, s.Signal(syscall.SIGTERM).Err, "cannot save", "saving works again")
 }

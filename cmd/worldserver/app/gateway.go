@@ -34,15 +34,19 @@ func (s *server) gatewayConfig(listening ...net.Addr) netserver.Config {
 	room, _, refusals := divideDescriptors()
 	if room < limits.Connections {
 		limits.Connections = room
-		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections", zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))
+		s.log.Named("server").Info("the limit on open files allows fewer clients than limits.connections",
+			zap.Int("clients", room), zap.Int("files", usage.MaxOpenFiles()))
 	}
 	trusted, _ := config.Networks(q.Trusted) // loading has checked them
 	proxies, _ := config.Networks(s.Proxy.From)
 	return netserver.Config{
 		Proxies: proxies, Refusals: refusals, ForwardedTestCommands: s.Bots.TestCommands == "true",
-		Quotas: netserver.Quotas{Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted},
-		World:  s.world, Realm: s.node, Store: s.db.Accounts, Log: s.log.Named("gateway"), Metrics: s.metrics,
-		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause, Limits: limits, Passwords: passwords,
+		Quotas: netserver.Quotas{
+			Connections: q.Connections, Logins: q.Logins, Accounts: q.Accounts, Guesses: q.Guesses, Trusted: trusted,
+		},
+		World: s.world, Realm: s.node, Store: s.db.Accounts, Log: s.log.Named("gateway"), Metrics: s.metrics,
+		Loops: cmp.Or(s.Server.Loops, halfTheCores()), ReadPause: s.Server.ReadPause,
+		Limits: limits, Passwords: passwords,
 		Node: s.self.ID, RealmKey: s.realmSecret("resume"), TicketClock: s.node.SharedTime,
 		BotKey: s.run.BotKey, Guests: s.Server.Guests, Origins: s.Server.Origins, StaffWords: admin.ChatWords(),
 		TestCommands: s.Bots.TestCommands == "true" || s.Bots.TestCommands == "auto" && !public,
@@ -58,10 +62,13 @@ func (s *server) startResidents(gatewayConfig netserver.Config) {
 	}
 	var shared *netserver.ResidentsCluster
 	if s.bus != nil {
-		shared = &netserver.ResidentsCluster{Bus: s.bus, Self: s.self.ID, Members: s.node.Members, OwningNode: s.db.Characters.OwningNode}
+		shared = &netserver.ResidentsCluster{
+			Bus: s.bus, Self: s.self.ID, Members: s.node.Members, OwningNode: s.db.Characters.OwningNode,
+		}
 	}
 	s.residents = netserver.StartResidents(netserver.ResidentsConfig{
-		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count, Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
+		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count,
+		Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
 		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
 	})
 	s.onStop(func() error {

@@ -34,7 +34,8 @@ func (l httpLog) Write(line []byte) (int, error) {
 
 // servePage serves the game's page, its art and its WebSocket.
 func (s *server) servePage(listener net.Listener) {
-	s.serveHTTP(listener, web.Game(web.Config{World: s.liveConfig.world.Load, Socket: s.gate, Log: s.log.Named("world")}))
+	game := web.Config{World: s.liveConfig.world.Load, Socket: s.gate, Log: s.log.Named("world")}
+	s.serveHTTP(listener, web.Game(game))
 }
 
 func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {

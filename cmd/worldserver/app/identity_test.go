@@ -51,7 +51,9 @@ func TestARenamedMovedOrEditedWorldJustRuns(t *testing.T) {
 	s.Signal(os.Interrupt)
 	renamed := strings.NewReplacer("town", "city", "cave", "mine").Replace(twoMaps) +
 		"\n-- world.toml --\nmap.city.was = ['town']\nmap.mine.was = ['cave']"
-	for _, sketch := range []string{renamed, renamed + "\n-- a --\n..\n-- b --\n..\n-- c --\n..", "-- city --\n....\n...."} {
+	for _, sketch := range []string{
+		renamed, renamed + "\n-- a --\n..\n-- b --\n..\n-- c --\n..", "-- city --\n....\n....",
+	} {
 		s := servertest.Start(t, data, "--world", servertest.Folder(t, worldtest.Files(sketch)))
 		if ended := s.Signal(os.Interrupt); ended.Status != 0 {
 			t.Fatalf("%+v", ended)
@@ -84,7 +86,8 @@ func TestACharacterGetsItsPlaceBackWithItsMap(t *testing.T) {
 	names := []string{"stays", "leaves", "plays", "later"}
 	conns := map[string]*client.Conn{}
 	for i, name := range names {
-		conns[name] = ask(t, s, client.Register(name, password), client.CreateCharacter(name), client.Enter(uint64(i+1)))
+		conns[name] = ask(t, s,
+			client.Register(name, password), client.CreateCharacter(name), client.Enter(uint64(i+1)))
 		command(t, data, fmt.Sprintf("teleport %s cave 2 0", name), 0)
 	}
 	command(t, data, "kick later", 0)

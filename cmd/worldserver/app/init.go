@@ -16,14 +16,16 @@ func initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "init DIR",
 		Short: "Write a small world to make a game from",
-		Long:  "Write a small world and its config into DIR. It opens in Tiled and runs at once.\nNo file is ever overwritten.",
-		Args:  worldArgument,
+		Long: "Write a small world and its config into DIR. It opens in Tiled and runs at once.\n" +
+			"No file is ever overwritten.",
+		Args: worldArgument,
 		RunE: cli.Action(func(cmd *cobra.Command, args []string) error {
 			names, err := starter.Write(args[0])
 			if err != nil {
 				return fmt.Errorf("cannot write the world: %w", err)
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote into %q:\n\n  %s\n\nTo play it:\n\n  %s --config %q\n\nThen open maps/village.tmx in Tiled.\n",
+			_, err = fmt.Fprintf(cmd.OutOrStdout(),
+				"Wrote into %q:\n\n  %s\n\nTo play it:\n\n  %s --config %q\n\nThen open maps/village.tmx in Tiled.\n",
 				args[0], strings.Join(names, "\n  "), os.Args[0], filepath.Join(args[0], "worldserver.toml"))
 			return err
 		}),

@@ -51,7 +51,8 @@ func (s *server) listenAll(ctx context.Context) (game, page, api net.Listener, e
 
 func explainListen(flag, address string, err error) error {
 	if errors.Is(err, syscall.EADDRINUSE) {
-		return fmt.Errorf("the address %s is already in use; stop what listens there, or choose another with %s", address, flag)
+		return fmt.Errorf("the address %s is already in use; stop what listens there, or choose another with %s",
+			address, flag)
 	}
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		err = op.Err

@@ -44,7 +44,8 @@ func TestTheManualHasEachSetting(t *testing.T) {
 			for _, set := range found(`(?m)^`+key+` = (.*)$`, own) {
 				value = "`" + set + "`"
 			}
-			text += manualtest.Row("`"+table.Tag.Get("toml")+"."+key+"`", value, strings.Replace(field.Tag.Get("range"), ",", " to ", 1), field.Tag.Get("doc"))
+			bounds := strings.Replace(field.Tag.Get("range"), ",", " to ", 1)
+			text += manualtest.Row("`"+table.Tag.Get("toml")+"."+key+"`", value, bounds, field.Tag.Get("doc"))
 		}
 	}
 	manualtest.Section(t, docs+"reference.md", "Settings", text)
@@ -59,7 +60,8 @@ func TestTheManualHasEachCommandAndRoute(t *testing.T) {
 		}
 	}
 	for _, route := range found(`route\(a, "[A-Z]+ /api([^"]+)"`, manualtest.Read(t, checkout+"net/admin/admin.go")) {
-		if !regexp.MustCompile("[ `]" + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(route, "[A-Z]+") + "[?`]").MatchString(page) {
+		pattern := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(route, "[A-Z]+")
+		if !regexp.MustCompile("[ `]" + pattern + "[?`]").MatchString(page) {
 			t.Errorf("the route %s is missing", route)
 		}
 	}
@@ -106,8 +108,10 @@ func TestAllThatTheManualNamesExists(t *testing.T) {
 			}
 		}
 		// The walks through the code give a function, and then its file.
-		for _, match := range regexp.MustCompile("\\[`(?:\\w+\\.)?(\\w+)`\\]\\(([^)]+\\.go)\\)").FindAllStringSubmatch(text, -1) {
-			if !regexp.MustCompile(`(?m)^func (\(.*?\) )?` + match[1] + `\(`).MatchString(manualtest.Read(t, filepath.Join(filepath.Dir(page), match[2]))) {
+		functionLink := regexp.MustCompile("\\[`(?:\\w+\\.)?(\\w+)`\\]\\(([^)]+\\.go)\\)")
+		for _, match := range functionLink.FindAllStringSubmatch(text, -1) {
+			source := manualtest.Read(t, filepath.Join(filepath.Dir(page), match[2]))
+			if !regexp.MustCompile(`(?m)^func (\(.*?\) )?` + match[1] + `\(`).MatchString(source) {
 				t.Errorf("%s: %s has no function %s", page, match[2], match[1])
 			}
 		}
@@ -122,6 +126,7 @@ func leadsTo(t *testing.T, page, file, anchor string) bool {
 		return err == nil
 	}
 	return slices.ContainsFunc(found(`(?m)^#+ (.*)$`, manualtest.Read(t, page)), func(heading string) bool {
-		return strings.ReplaceAll(regexp.MustCompile(`[^a-z0-9 -]`).ReplaceAllString(strings.ToLower(heading), ""), " ", "-") == anchor
+		plain := regexp.MustCompile(`[^a-z0-9 -]`).ReplaceAllString(strings.ToLower(heading), "")
+		return strings.ReplaceAll(plain, " ", "-") == anchor
 	})
 }

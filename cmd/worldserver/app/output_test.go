@@ -75,7 +75,8 @@ func TestAStalledReaderHoldsUpNeitherPlayNorTheExit(t *testing.T) {
 	t.Setenv(printingHooks, "1")
 	data, world := t.TempDir(), servertest.Folder(t, worldtest.Files(shortWalk))
 	_, writer := servertest.FullPipe(t)
-	playAndStop(t, servertest.StartWithOutput(t, writer, data, "--world", world, "--set", "log.level=debug"), data, world)
+	s := servertest.StartWithOutput(t, writer, data, "--world", world, "--set", "log.level=debug")
+	playAndStop(t, s, data, world)
 }
 
 func TestWhatHooksPrintReachesItsOwnOutput(t *testing.T) {

@@ -32,7 +32,9 @@ func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	return roster.Tuning{
 		Maps: s.Sizes(w), Linger: s.Shards.Linger, FightGrace: s.Shards.FightGrace, LinkGrace: s.Shards.LinkGrace,
 		Social: roster.Social(s.Social), Dungeons: roster.Dungeons(s.Dungeons), Pins: s.Cluster.Pins,
-		Settings: zoneio.Settings{Death: zoneio.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes},
+		Settings: zoneio.Settings{
+			Death: zoneio.DeathConfig(s.Death), ShardCooldown: s.Shards.ChangeCooldown, ViewBytes: s.Shards.ViewBytes,
+		},
 	}
 }
 
@@ -63,7 +65,9 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 		return admin.Reloaded{}, err
 	}
 	next := l.settings.WithLive(read.Settings)
-	done := admin.Reloaded{Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings), Notices: read.Notices}
+	done := admin.Reloaded{
+		Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings), Notices: read.Notices,
+	}
 	for _, notice := range read.Notices {
 		log.Warn(notice)
 	}

@@ -13,7 +13,8 @@ import (
 
 func TestAServersRecordingReplays(t *testing.T) {
 	dir, data := servertest.Folder(t, worldtest.Files(chapel)), t.TempDir()
-	s := servertest.Start(t, data, "--world", dir, "--set", "recording.enabled=true", "--set", "death.prevent_corpses=false")
+	s := servertest.Start(t, data, "--world", dir,
+		"--set", "recording.enabled=true", "--set", "death.prevent_corpses=false")
 	bo := ask(t, s, botLogin(s), client.CreateCharacter("bot-bo"), client.Enter(1))
 	do(t, bo, client.Smite("*"), proto.State_SLAIN)
 	s.Signal(syscall.SIGTERM)

@@ -59,7 +59,8 @@ func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) err
 		return errors.Join(err, s.stop())
 	}
 	log := logger.Named("server")
-	log.Info("ready", zap.String("world", setup.world.Name), zap.String("listen", s.run.Listen), zap.Duration("took", time.Since(began).Round(time.Millisecond)))
+	log.Info("ready", zap.String("world", setup.world.Name), zap.String("listen", s.run.Listen),
+		zap.Duration("took", time.Since(began).Round(time.Millisecond)))
 	s.announceNewRealm(stdout)
 	s.printWelcome(stdout)
 

@@ -80,7 +80,8 @@ func TestARestartBringsEveryoneBackWhereTheyWere(t *testing.T) {
 
 		again := servertest.Start(t, data, "--world", dir, "--set", "shards.count=3")
 		before, after := ada.View, ask(t, again, client.Login("ada", password), client.Enter(1)).View
-		if after.Map != "cave" || after.Shard != 3 || after.Me().Position(0) != before.Me().Position(0) || after.Epoch != before.Epoch+1 {
+		if after.Map != "cave" || after.Shard != 3 || after.Me().Position(0) != before.Me().Position(0) ||
+			after.Epoch != before.Epoch+1 {
 			t.Errorf("it left at %v and came back at %v", before.Arrival, after.Arrival)
 		}
 		if again.BotKey != s.BotKey || again.AdminToken != s.AdminToken {
@@ -121,7 +122,9 @@ func TestTheDemoRunsWithNoWorld(t *testing.T) {
 	contains(t, ended.Out, s.Listen, "worldbot run --data")
 	for line := range strings.Lines(ended.Err) {
 		var entry struct{ Logger, Level string }
-		if err := json.Unmarshal([]byte(line), &entry); err != nil || entry.Logger == "" || (entry.Level == "info") == (entry.Logger == "admin") { // which warns of the wrong token
+		err := json.Unmarshal([]byte(line), &entry)
+		// Only the logger "admin" warns, of the wrong token.
+		if err != nil || entry.Logger == "" || (entry.Level == "info") == (entry.Logger == "admin") {
 			t.Errorf("the log has %s", line)
 		}
 	}
@@ -133,7 +136,8 @@ func TestTheDemoRunsWithNoWorld(t *testing.T) {
 func TestAServerThatCannotStartSaysWhyInOneLine(t *testing.T) {
 	data := t.TempDir()
 	running := servertest.Start(t, data)
-	broken := servertest.Folder(t, worldtest.Files("-- world.toml --\nstart = { map = \"twon\", x = 0, y = 0 }\n-- town --\n."))
+	broken := servertest.Folder(t,
+		worldtest.Files("-- world.toml --\nstart = { map = \"twon\", x = 0, y = 0 }\n-- town --\n."))
 	for _, test := range []struct {
 		args   []string
 		status int

@@ -91,7 +91,8 @@ func (s *server) start(waiting context.Context) (err error) {
 	}
 
 	s.metrics = prometheus.NewRegistry()
-	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.metrics.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	s.log.Register(s.metrics)
 	realm, changes := s.nodeConfig(), make(chan struct{}, 1)
 	if s.Database.URL == "" {
@@ -177,8 +178,10 @@ func (s *server) stop() (err error) {
 func (s *server) nodeConfig() node.Config {
 	return node.Config{
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
-		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate), SearchBudget: s.Shards.SearchBudget,
-		MaxEntries: s.Server.UnsavedEntries, Extensions: s.game.extensions, Recordings: s.recordings, Metrics: s.metrics,
+		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate),
+		SearchBudget: s.Shards.SearchBudget,
+		MaxEntries:   s.Server.UnsavedEntries, Extensions: s.game.extensions,
+		Recordings: s.recordings, Metrics: s.metrics,
 		Seed: rand.Uint64(), Store: s.db.Characters, Log: s.log.Logger,
 	}
 }

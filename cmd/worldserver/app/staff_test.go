@@ -84,10 +84,13 @@ func TestGameMasters(t *testing.T) {
 		return ada.View.Bag.GetGold() == 15 && strings.Count(fmt.Sprint(ada.View.Entities), "Hare") == 2
 	}))
 	gm.types("/kill", "Gil has no living mob selected")
-	hare := gm.View.Entities[slices.IndexFunc(gm.View.Entities, func(e client.Entity) bool { return e.Name == "Hare" })].ID
+	isHare := func(e client.Entity) bool { return e.Name == "Hare" }
+	hare := gm.View.Entities[slices.IndexFunc(gm.View.Entities, isHare)].ID
 	must(t, gm.Do(t.Context(), &proto.Command{Action: &proto.Command_Target{Target: hare}}))
 	gm.types("/kill", "Killed.")
-	must(t, gm.Await(t.Context(), func() bool { return gm.View.Entity(hare) == nil || gm.View.Entity(hare).State == proto.State_SLAIN }))
+	must(t, gm.Await(t.Context(), func() bool {
+		return gm.View.Entity(hare) == nil || gm.View.Entity(hare).State == proto.State_SLAIN
+	}))
 	gm.types("/kill ada", "Killed.")
 	gm.types("/revive ada", "Ada: alive")
 	gm.types("/teleport town x", "Write it as /teleport MAP X Y [NAME]")
@@ -99,10 +102,12 @@ func TestGameMasters(t *testing.T) {
 	gm.types("/ban ada rude", "Banned.")
 	contains(t, lastWord(t, ada.Conn), "banned: rude")
 	command(t, data, "unban ada", 0)
-	command(t, data, "log", 0, `owner`, `chat  POST /api/characters/Ada/give {"item":"gold","count":100}`, "/give needs the role gm",
+	command(t, data, "log", 0, `owner`, `chat  POST /api/characters/Ada/give {"item":"gold","count":100}`,
+		"/give needs the role gm",
 		`POST /api/characters/ada/ban {"reason":"rude"}`, "api   POST /api/characters/ada/unban")
 	command(t, data, "log 0", 2)
-	if log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out; strings.Contains(log, secret) {
+	log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out
+	if strings.Contains(log, secret) {
 		t.Error("the password was logged")
 	}
 
@@ -119,7 +124,8 @@ func TestAccountsFromTheCommandLine(t *testing.T) {
 	data := t.TempDir()
 	s := servertest.Start(t, data)
 	piped := func(input string, args ...string) string {
-		got := servertest.Run(t, input, append(append([]string{"admin"}, args...), "--data", data, "--password-stdin")...)
+		args = append(append([]string{"admin"}, args...), "--data", data, "--password-stdin")
+		got := servertest.Run(t, input, args...)
 		return fmt.Sprint(got.Status, " ", got.Out, got.Err)
 	}
 	contains(t, piped("first secret\r\n", "create-account", "ada"), `0 The account "ada" has the role player.`)
@@ -139,7 +145,8 @@ func TestAccountsFromTheCommandLine(t *testing.T) {
 	contains(t, fmt.Sprint(ask(t, s).Request(t.Context(), client.Resume(thief.Token))), "session_over")
 	contains(t, fmt.Sprint(ask(t, s).Request(t.Context(), client.Login("ada", "first secret"))), "bad_credentials")
 	ask(t, s, client.Login("ada", "second secret"))
-	if log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out; strings.Contains(log, " secret") {
+	log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out
+	if strings.Contains(log, " secret") {
 		t.Errorf("a password was logged: %s", log)
 	}
 }

@@ -27,7 +27,8 @@ func TestAReloadRenewsTheCertificate(t *testing.T) {
 	defer ada.Close()
 
 	must(t, os.WriteFile(filepath.Join(data, "cert.pem"), []byte("half a file"), 0o600))
-	contains(t, servertest.Run(t, "", "admin", "--data", data, "reload").Err, "cannot use the certificate", "nothing was changed")
+	contains(t, servertest.Run(t, "", "admin", "--data", data, "reload").Err,
+		"cannot use the certificate", "nothing was changed")
 	servertest.WriteCertificate(t, data)
 	if got := servertest.Run(t, "", "admin", "--data", data, "reload"); got.Status != 0 {
 		t.Fatalf("%+v", got)
@@ -37,7 +38,8 @@ func TestAReloadRenewsTheCertificate(t *testing.T) {
 	bo, err := renewed.GameEndpoint(true).Dial(t.Context(), new(client.Maps))
 	must(t, err)
 	defer bo.Close()
-	if _, err := s.AdminClient().Status(t.Context()); err == nil || !strings.Contains(err.Error(), "certificate is "+renewed.Certificate) {
+	if _, err := s.AdminClient().Status(t.Context()); err == nil ||
+		!strings.Contains(err.Error(), "certificate is "+renewed.Certificate) {
 		t.Errorf("with the old certificate pinned: %v", err)
 	}
 	must(t, ada.Request(t.Context(), client.Guest("")))
@@ -53,7 +55,8 @@ func TestOnlyAListedProxyNamesItsClient(t *testing.T) {
 		defer socket.Close()
 		var header bytes.Buffer
 		if version > 0 {
-			_, err = proxyproto.HeaderProxyFromAddrs(version, &net.TCPAddr{IP: net.ParseIP(client), Port: 5}, socket.RemoteAddr()).WriteTo(&header)
+			from := &net.TCPAddr{IP: net.ParseIP(client), Port: 5}
+			_, err = proxyproto.HeaderProxyFromAddrs(version, from, socket.RemoteAddr()).WriteTo(&header)
 			must(t, err)
 		}
 		for _, b := range append(header.Bytes(), then...) {
@@ -68,7 +71,8 @@ func TestOnlyAListedProxyNamesItsClient(t *testing.T) {
 	send(s.Listen, 2, "192.0.2.2", oversized)
 	send(s.HTTP, 2, "192.0.2.3", "GET /ws HTTP/1.1\r\nHost: a\r\n\r\n")
 	send(s.Listen, 0, "", "this is no header at all")
-	contains(t, s.Signal(syscall.SIGTERM).Err, "192.0.2.1:5", "192.0.2.2:5", "192.0.2.3:5", "sent no valid PROXY header")
+	contains(t, s.Signal(syscall.SIGTERM).Err,
+		"192.0.2.1:5", "192.0.2.2:5", "192.0.2.3:5", "sent no valid PROXY header")
 
 	s = servertest.Start(t, t.TempDir(), "--set", "proxy.from=10.0.0.0/8")
 	send(s.Listen, 2, "192.0.2.4", strings.Repeat("\xff", 20))
@@ -79,14 +83,16 @@ func TestOnlyAListedProxyNamesItsClient(t *testing.T) {
 
 func TestThePublicListenerServesOnlyTheGameAndItsImages(t *testing.T) {
 	tileset := func(first, image string) string {
-		return `<tileset firstgid="` + first + `" tilewidth="8" tileheight="8" columns="2" margin="1" spacing="2"><image source="` + image + `"/></tileset>`
+		return `<tileset firstgid="` + first + `" tilewidth="8" tileheight="8" columns="2" margin="1" spacing="2">` +
+			`<image source="` + image + `"/></tileset>`
 	}
 	s := servertest.Start(t, t.TempDir(), "--world", servertest.Folder(t, fstest.MapFS{
 		"world.toml": {Data: []byte(`start = { map = "a", x = 0, y = 0 }`)},
 		"tiles.png":  {Data: []byte("the tiles")}, "secret.png": {Data: []byte("a secret")},
 		"maps/a.tmx": {Data: []byte(`<map width="3" height="1" tilewidth="8" tileheight="8">` +
 			tileset("1", `..\tiles.png`) + tileset("10", "../world.toml") + tileset("20", "../secret.png") +
-			`<layer><data encoding="csv">2147483652,10,0</data></layer><layer visible="0"><data encoding="csv">20,20,20</data></layer></map>`)},
+			`<layer><data encoding="csv">2147483652,10,0</data></layer>` +
+			`<layer visible="0"><data encoding="csv">20,20,20</data></layer></map>`)},
 	}))
 	_, picture := get(t, "http://"+s.HTTP+"/art?map=A", "")
 	const sprite = `{"image":0,"x":11,"y":11,"width":8,"height":8,"scaleX":1,"scaleY":1,"dx":4,"dy":4,"flips":4}`
@@ -94,7 +100,10 @@ func TestThePublicListenerServesOnlyTheGameAndItsImages(t *testing.T) {
 	if _, image := get(t, "http://"+s.HTTP+"/art?map=a&image=0", ""); image != "the tiles" {
 		t.Errorf("the image is %q", image)
 	}
-	for _, path := range []string{"/art?map=a&image=1", "/art?map=a&image=-1", "/art?map=../world.toml", "/secret.png", "/world.toml", "/api/status", "/metrics", "/dist/"} {
+	for _, path := range []string{
+		"/art?map=a&image=1", "/art?map=a&image=-1", "/art?map=../world.toml",
+		"/secret.png", "/world.toml", "/api/status", "/metrics", "/dist/",
+	} {
 		if status, _ := get(t, "http://"+s.HTTP+path, s.AdminToken); status != http.StatusNotFound {
 			t.Errorf("%s got %d", path, status)
 		}

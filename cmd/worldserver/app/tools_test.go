@@ -41,15 +41,20 @@ func TestCheckFailsOnWarningsOnlyIfStrict(t *testing.T) {
 	dir := servertest.Folder(t, worldtest.Files("-- town --\n..\nwarp 1,0 twon 0,0"))
 	lenient, strict := servertest.Run(t, "", "check", dir), servertest.Run(t, "", "check", dir, "--strict")
 	contains(t, lenient.Out, "town.tmx:3", `did you mean "town"?`, "1 map, 0 errors, 1 warning")
-	if clean := servertest.Run(t, "", "check", servertest.Folder(t, demo.Files()), "--strict"); lenient.Status != 0 || strict.Status != 1 || clean.Status != 0 {
-		t.Errorf("the statuses are %d, %d with --strict, and %d for the demo", lenient.Status, strict.Status, clean.Status)
+	clean := servertest.Run(t, "", "check", servertest.Folder(t, demo.Files()), "--strict")
+	if lenient.Status != 0 || strict.Status != 1 || clean.Status != 0 {
+		t.Errorf("the statuses are %d, %d with --strict, and %d for the demo",
+			lenient.Status, strict.Status, clean.Status)
 	}
 }
 
 func TestRoute(t *testing.T) {
 	dir := servertest.Folder(t, worldtest.Files(twoMaps))
 	got := servertest.Run(t, "town 0 0 cave 2 0\r\ntown 0 0 cave 4 0\ntwon 0 0 cave 1 0\n", "route", dir)
-	want := servertest.Result{Status: 2, Out: "3.000000\nnone\nnone\n", Err: "worldserver: line 3: the world has no map \"twon\"; did you mean \"town\"?\n"}
+	want := servertest.Result{
+		Status: 2, Out: "3.000000\nnone\nnone\n",
+		Err: "worldserver: line 3: the world has no map \"twon\"; did you mean \"town\"?\n",
+	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
@@ -58,7 +63,8 @@ func TestRoute(t *testing.T) {
 func TestConfigPrintsWhatItWouldRead(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const secret = "a secret of some length"
-	first := servertest.Run(t, "", "config", "--set", "shards.maps.town.count=4", "--set", "log.levels.gateway.gnet=debug", "--set", "bots.key="+secret)
+	first := servertest.Run(t, "", "config", "--set", "shards.maps.town.count=4",
+		"--set", "log.levels.gateway.gnet=debug", "--set", "bots.key="+secret)
 	contains(t, first.Out, "# Steps a second.\ntick_rate = 100\n", "[shards.maps.town]\ncount = 4\n")
 	must(t, os.WriteFile(filepath.Join(".", "worldserver.toml"), []byte(first.Out), 0o600))
 	if diff := cmp.Diff(first, servertest.Run(t, "", "config")); diff != "" || strings.Contains(first.Out, secret) {

@@ -8,7 +8,8 @@ import (
 )
 
 func FuzzAPlan(f *testing.F) {
-	f.Add("at = 'town,1,2'\nthresholds = ['command p99 under 50 ms', 'late_ticks under 1%']\nmix.play = 9\n[[stages]]\nbots = 10\nduration = '3s'")
+	f.Add("at = 'town,1,2'\nthresholds = ['command p99 under 50 ms', 'late_ticks under 1%']\n" +
+		"mix.play = 9\n[[stages]]\nbots = 10\nduration = '3s'")
 	file := filepath.Join(f.TempDir(), "plan.toml")
 	f.Fuzz(func(t *testing.T, text string) {
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {

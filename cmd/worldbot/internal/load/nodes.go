@@ -61,7 +61,9 @@ func (n *nodes) pick(named client.Endpoint) client.Endpoint {
 		}
 	}
 	now := time.Now()
-	fit := slices.DeleteFunc(slices.Clone(all), func(e client.Endpoint) bool { return now.Before(n.avoided[e.Address]) })
+	fit := slices.DeleteFunc(slices.Clone(all), func(e client.Endpoint) bool {
+		return now.Before(n.avoided[e.Address])
+	})
 	if len(fit) == 0 {
 		fit = slices.Concat(all, []client.Endpoint{named})
 	}

@@ -56,25 +56,26 @@ func TestTheWatchGoesOnAtAnotherNode(t *testing.T) {
 	w.askServer()
 	dying.Close()
 	got := []*ServerSample{w.askServer(), w.askServer(), w.askServer()}
-	if diff := cmp.Diff([]*ServerSample{nil, nil, {Ticks: 100, Shards: []ShardSample{{Map: "town", Number: 1, Characters: 4}}}}, got); diff != "" {
+	want := []*ServerSample{nil, nil, {Ticks: 100, Shards: []ShardSample{{Map: "town", Number: 1, Characters: 4}}}}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestASlowServerIsNoStallOfTheTool(t *testing.T) {
 	counts := newTally(Plan{})
-	began := counts.pulsed
-	var pulsed atomic.Bool
+	began := counts.lastHeartbeat
+	var lastHeartbeat atomic.Bool
 	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for !pulsed.Load() && sleepUntil(r.Context(), time.Now().Add(time.Millisecond)) {
-			counts.locked(func() { pulsed.Store(counts.pulsed.After(began)) })
+		for !lastHeartbeat.Load() && sleepUntil(r.Context(), time.Now().Add(time.Millisecond)) {
+			counts.locked(func() { lastHeartbeat.Store(counts.lastHeartbeat.After(began)) })
 		}
 		fmt.Fprint(w, "{}")
 	}))
 	defer slow.Close()
 	w := startWatch(counts, Plan{Admin: &admin.Client{Address: slow.URL}})
 	defer w.stop()
-	if !pulsed.Load() {
+	if !lastHeartbeat.Load() {
 		t.Error("the tool took no pulse while it waited for the server's first answer")
 	}
 }

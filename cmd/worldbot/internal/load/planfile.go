@@ -90,7 +90,8 @@ func (m Mix) Add(name string, weight float64) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("the scenario must be one of %s, not %q%s", strings.Join(names, ", "), name, suggest.Hint(name, names))
+	return fmt.Errorf("the scenario must be one of %s, not %q%s",
+		strings.Join(names, ", "), name, suggest.Hint(name, names))
 }
 
 var placeText = regexp.MustCompile(`^\s*(.+?)[\s,]+(\d{1,4})[\s,]+(\d{1,4})\s*$`)

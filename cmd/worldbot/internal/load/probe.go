@@ -22,8 +22,10 @@ func (p Plan) Room() int {
 // error, not thousands. It adds the realm's nodes to the plan, and has them lift their quotas.
 func Probe(ctx context.Context, plan *Plan) error {
 	if room := plan.Room(); plan.Peak() > room {
-		return fmt.Errorf("each bot needs a socket, and this process may have only %d files open, which is enough for %d bots; "+
-			"raise the limit for it and for the server, as with \"ulimit -n %d\", or run fewer", usage.MaxOpenFiles(), max(room, 0), 2*plan.Peak()+1000)
+		return fmt.Errorf("each bot needs a socket, and this process may have only %d files open, "+
+			"which is enough for %d bots; "+
+			"raise the limit for it and for the server, as with \"ulimit -n %d\", or run fewer",
+			usage.MaxOpenFiles(), max(room, 0), 2*plan.Peak()+1000)
 	}
 	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
 	defer cancel()
@@ -37,10 +39,13 @@ func Probe(ctx context.Context, plan *Plan) error {
 		return fmt.Errorf("the server at %s does not let the bot %q log in: %w", plan.Address, plan.botName(0), err)
 	}
 	if plan.Mix[bot.Dungeon] > 0 && len(conn.Welcome.Dungeons) == 0 {
-		return fmt.Errorf("the world at %s has no dungeon: no warp leads into a map that world.toml marks private", plan.Address)
+		return fmt.Errorf("the world at %s has no dungeon: no warp leads into a map that world.toml marks private",
+			plan.Address)
 	}
-	if (plan.Mix[bot.Wipe]+plan.Mix[bot.Pileup]+plan.Mix[bot.Dungeon] > 0 || plan.At != nil) && !conn.Account.TestCommands {
-		return fmt.Errorf("bots need test commands to gather, and those are off at %s. They are on by default only while the game and its page listen on loopback; "+
+	gathers := plan.Mix[bot.Wipe]+plan.Mix[bot.Pileup]+plan.Mix[bot.Dungeon] > 0 || plan.At != nil
+	if gathers && !conn.Account.TestCommands {
+		return fmt.Errorf("bots need test commands to gather, and those are off at %s. "+
+			"They are on by default only while the game and its page listen on loopback; "+
 			"to allow them, start worldserver with --set bots.test_commands=true", plan.Address)
 	}
 	plan.logInEverywhere(ctx, plan.Realm)

@@ -38,7 +38,8 @@ func (s *Swarm) isOutage(err error) bool {
 	}
 	_, broken := errors.AsType[*net.OpError](err)
 	late := errors.Is(err, os.ErrDeadlineExceeded) || errors.Is(err, context.DeadlineExceeded)
-	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, client.ErrSilent) || late && s.nodes.known() != nil
+	return broken || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, client.ErrSilent) || late && s.nodes.known() != nil
 }
 
 // isTemporaryRefusal reports whether a healthy node refused because another node or the database is down.

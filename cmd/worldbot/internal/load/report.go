@@ -110,7 +110,8 @@ type NamedLatency struct {
 // Named lists the latencies.
 func (l *Latencies) Named() []NamedLatency {
 	return []NamedLatency{
-		{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff}, {"crossing", l.Crossing}, {"recovery", l.Recovery},
+		{"login", l.Login}, {"command", l.Command}, {"handoff", l.Handoff},
+		{"crossing", l.Crossing}, {"recovery", l.Recovery},
 		{"death_to_life", l.DeathToLife}, {"mover_to_observer", l.Turn},
 	}
 }
@@ -136,7 +137,8 @@ func (r *Report) Verdict() (err error) {
 		err = fmt.Errorf("%d of %d bots failed or were not online at the end", missing, r.Bots.Requested)
 	}
 	if r.Bots.Queued > 0 {
-		err = errors.Join(err, fmt.Errorf("%d were still queued for a full map; raise shards.capacity or shards.max", r.Bots.Queued))
+		err = errors.Join(err,
+			fmt.Errorf("%d were still queued for a full map; raise shards.capacity or shards.max", r.Bots.Queued))
 	}
 	for _, o := range r.Thresholds {
 		if !o.Held {

@@ -22,9 +22,11 @@ var errRedirected = errors.New("it was redirected")
 // play runs a bot on one connection and those that it is redirected to, until it fails, goes
 // in a storm, or has left after ctx ended. The caller closes the last socket.
 func (s *Swarm) play(ctx context.Context, m *member, this *session) error {
-	p, name := &player{swarm: s, member: m, session: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout)}, s.nameOf(m.index)
+	p := &player{swarm: s, member: m, session: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout)}
+	name := s.nameOf(m.index)
 	p.bot = bot.New(bot.Config{
-		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At, Raid: s.raid, Band: s.bands[m.index], Stopwatch: &s.stopwatch,
+		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At,
+		Raid: s.raid, Band: s.bands[m.index], Stopwatch: &s.stopwatch,
 		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {
 			s.tally.note(m, name, n)

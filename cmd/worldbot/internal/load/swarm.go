@@ -53,7 +53,10 @@ type member struct {
 
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
 func NewSwarm(plan Plan) (*Swarm, error) {
-	s := &Swarm{plan: plan, scenarios: plan.Mix.assign(plan.Peak()), tally: newTally(plan), logins: make(chan struct{}, loginsAtOnce), stopChurn: make(chan struct{})}
+	s := &Swarm{
+		plan: plan, scenarios: plan.Mix.assign(plan.Peak()), tally: newTally(plan),
+		logins: make(chan struct{}, loginsAtOnce), stopChurn: make(chan struct{}),
+	}
 	s.nodes.realm, s.nodes.avoided, s.nodes.changed = plan.Realm, map[string]time.Time{}, make(chan struct{}, 1)
 	var raiders []string
 	for i, scenario := range s.scenarios {

@@ -43,7 +43,7 @@ type tally struct {
 
 // span is what has been counted since the start, or the last reset.
 type span struct {
-	began, pulsed                  time.Time
+	began, lastHeartbeat           time.Time
 	cpu, stalled                   time.Duration
 	oldBytes                       int64
 	views, updates, moves, inSight int
@@ -79,10 +79,15 @@ func (t *tally) locked(do func()) {
 
 func (t *tally) reset() {
 	t.locked(func() {
-		t.span = span{began: time.Now(), pulsed: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(), deathsByTick: map[tick]int{}, counts: Report{
+		t.span = span{
+			began: time.Now(), lastHeartbeat: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(),
+			deathsByTick: map[tick]int{},
+		}
+		t.counts = Report{
 			Scenario: t.plan.Mix.String(), Violations: []Violation{},
-			KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{}, Refusals: map[string]int{}, Failures: map[string]int{},
-		}}
+			KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{},
+			Refusals: map[string]int{}, Failures: map[string]int{},
+		}
 	})
 }
 
@@ -112,10 +117,10 @@ func (t *tally) lostLink(m *member, silent bool) {
 // heartbeat is called at short intervals. A long gap between two calls means that the tool has stalled.
 func (t *tally) heartbeat() {
 	const stall = 150 * time.Millisecond
-	if gap := time.Since(t.pulsed); gap > stall {
+	if gap := time.Since(t.lastHeartbeat); gap > stall {
 		t.stalled += gap
 	}
-	t.pulsed = time.Now()
+	t.lastHeartbeat = time.Now()
 }
 
 // noteWakeDelay notes how late the tool was to wake a bot.
@@ -255,15 +260,21 @@ func (t *tally) report() *Report {
 	defer t.mu.Unlock()
 	t.heartbeat()
 	r := t.counts
-	for _, counts := range []*map[string]int{&r.KillsByMap, &r.HandoffsByMap, &r.RevivalsByWay, &r.Refusals, &r.Failures} {
+	for _, counts := range []*map[string]int{
+		&r.KillsByMap, &r.HandoffsByMap, &r.RevivalsByWay, &r.Refusals, &r.Failures,
+	} {
 		*counts = maps.Clone(*counts)
 	}
 	r.Violations, r.Timeline = slices.Clone(r.Violations), slices.Clip(r.Timeline)
-	r.Bots.Requested, r.Bots.Online, r.Bots.Active, r.Bots.Queued = len(t.members), bots.online, bots.active, bots.queued
+	r.Bots.Requested, r.Bots.Online = len(t.members), bots.online
+	r.Bots.Active, r.Bots.Queued = bots.active, bots.queued
 	r.Dungeons = Dungeons{Shards: len(t.dungeons), Finished: t.cleared}
 	r.Seconds = time.Since(t.began).Seconds()
 	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
-	r.Latency = Latencies{t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(), t.turn.summary(), t.crossing.summary(), t.recovery.summary()}
+	r.Latency = Latencies{
+		t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(),
+		t.turn.summary(), t.crossing.summary(), t.recovery.summary(),
+	}
 	r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1))
 	if t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
 		r.Delivered = float64(t.moves) / (r.MeanSeen * float64(max(bots.online, 1)) * r.Seconds * bot.TurnsPerSecond)

@@ -79,12 +79,14 @@ func (p *Plan) AddThreshold(text string) error {
 	text = strings.Join(strings.Fields(text), " ")
 	match := thresholdText.FindStringSubmatch(strings.ToLower(text))
 	if match == nil {
-		return fmt.Errorf(`a threshold is a figure, "under" or "over", and a number, such as "command p99 under 50 ms", not %q`, text)
+		return fmt.Errorf(`a threshold is a figure, "under" or "over", and a number, `+
+			`such as "command p99 under 50 ms", not %q`, text)
 	}
 	name, number, unit, all := match[1], match[3], match[4], figures()
 	t := Threshold{text: text, figure: all[name], under: match[2] == "under" || match[2] == "<"}
 	if t.figure.read == nil {
-		return fmt.Errorf("the threshold %q is on %q, which is no figure%s", text, name, suggest.Hint(name, slices.Sorted(maps.Keys(all))))
+		return fmt.Errorf("the threshold %q is on %q, which is no figure%s",
+			text, name, suggest.Hint(name, slices.Sorted(maps.Keys(all))))
 	}
 	if t.figure.unit == "ms" {
 		d, err := time.ParseDuration(number + unit)

@@ -9,7 +9,7 @@ import (
 	"github.com/tickhold/tickhold/net/admin"
 )
 
-const heartbeat = 20 * time.Millisecond
+const heartbeatInterval = 20 * time.Millisecond
 
 // Sample is about one second of a run.
 type Sample struct {
@@ -58,7 +58,7 @@ type watch struct {
 func startWatch(t *tally, plan Plan) *watch {
 	w := &watch{tally: t, server: plan.Admin, others: plan.Admins}
 	// This starts first, or a server that is slow to answer would count as a stall of the tool.
-	w.stops = append(w.stops, every(heartbeat, func() { t.locked(t.heartbeat) }))
+	w.stops = append(w.stops, every(heartbeatInterval, func() { t.locked(t.heartbeat) }))
 	w.askServer()
 	w.sampled = time.Now()
 	w.stops = append(w.stops, every(time.Second, w.sample))
@@ -74,7 +74,10 @@ func (w *watch) stop() {
 func (w *watch) sample() {
 	t, now := w.tally, time.Now()
 	bots, bytes := t.countBots(), t.bytes.Load()
-	s := Sample{Online: bots.online, Queued: bots.queued, BytesPerSecond: float64(bytes-w.bytes) / now.Sub(w.sampled).Seconds()}
+	s := Sample{
+		Online: bots.online, Queued: bots.queued,
+		BytesPerSecond: float64(bytes-w.bytes) / now.Sub(w.sampled).Seconds(),
+	}
 	w.sampled, w.bytes = now, bytes
 	t.locked(func() { s.Command, s.Handoff = t.recent.command.take(), t.recent.handoff.take() })
 	s.Server = w.askServer()
@@ -118,13 +121,16 @@ func (w *watch) askServer() *ServerSample {
 
 // add counts a shard as one while it moves to another node, and is open on both.
 func (s *ServerSample) add(shard ShardSample) {
-	at := slices.IndexFunc(s.Shards, func(old ShardSample) bool { return old.Map == shard.Map && old.Number == shard.Number })
+	at := slices.IndexFunc(s.Shards, func(old ShardSample) bool {
+		return old.Map == shard.Map && old.Number == shard.Number
+	})
 	if at < 0 {
 		s.Shards = append(s.Shards, shard)
 		return
 	}
 	old := &s.Shards[at]
-	old.Characters, old.TickMS, old.Busy = old.Characters+shard.Characters, max(old.TickMS, shard.TickMS), max(old.Busy, shard.Busy)
+	old.Characters += shard.Characters
+	old.TickMS, old.Busy = max(old.TickMS, shard.TickMS), max(old.Busy, shard.Busy)
 }
 
 // switchNode turns to the next node, or to the same one where it has started again. Each keeps
@@ -162,11 +168,14 @@ func summarize(timeline []Sample) *Server {
 			continue
 		}
 		samples, ticks, overruns = samples+1, ticks+float64(s.Ticks), overruns+float64(s.Overruns)
-		sum.Cores, sum.CoresUsed, sum.MaxSaveLagMS = s.Cores, sum.CoresUsed+s.CoresUsed, max(sum.MaxSaveLagMS, s.SaveLagMS)
+		sum.Cores, sum.MaxSaveLagMS = s.Cores, max(sum.MaxSaveLagMS, s.SaveLagMS)
+		sum.CoresUsed += s.CoresUsed
 		for _, shard := range s.Shards {
 			name := shard.Name()
 			was := shards[name]
-			shard.Characters, shard.TickMS, shard.Busy = shard.Characters+was.Characters, shard.TickMS+was.TickMS, shard.Busy+was.Busy
+			shard.Characters += was.Characters
+			shard.TickMS += was.TickMS
+			shard.Busy += was.Busy
 			shards[name], counts[name] = shard, counts[name]+1
 			if shard.Busy >= sum.Busiest.Busy {
 				sum.Busiest = shard

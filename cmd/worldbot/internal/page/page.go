@@ -37,18 +37,26 @@ func Write(w io.Writer, r *load.Report, summary string) error {
 				return read(of(s))
 			}
 		}
-		return []series{own("p50", ifAny(func(l load.Latency) float64 { return l.P50 })), own("p99", ifAny(func(l load.Latency) float64 { return l.P99 }))}
+		return []series{
+			own("p50", ifAny(func(l load.Latency) float64 { return l.P50 })),
+			own("p99", ifAny(func(l load.Latency) float64 { return l.P99 })),
+		}
 	}
 	charts := []chart{
-		draw("Bots", r.Seconds, own("online", func(s load.Sample) float64 { return float64(s.Online) }), own("queued", func(s load.Sample) float64 { return float64(s.Queued) })),
-		draw("Traffic to the bots, kB a second", r.Seconds, own("received", func(s load.Sample) float64 { return s.BytesPerSecond / 1000 })),
+		draw("Bots", r.Seconds,
+			own("online", func(s load.Sample) float64 { return float64(s.Online) }),
+			own("queued", func(s load.Sample) float64 { return float64(s.Queued) })),
+		draw("Traffic to the bots, kB a second", r.Seconds,
+			own("received", func(s load.Sample) float64 { return s.BytesPerSecond / 1000 })),
 		draw("Command latency, ms", r.Seconds, percentiles(func(s load.Sample) load.Latency { return s.Command })...),
 		draw("Handoff latency, ms", r.Seconds, percentiles(func(s load.Sample) load.Latency { return s.Handoff })...),
 	}
 	if r.Server != nil {
 		charts = append(charts,
-			draw("Tick time of each shard, ms", r.Seconds, perShard(r, func(s load.ShardSample) float64 { return s.TickMS })...),
-			draw("Characters in each shard", r.Seconds, perShard(r, func(s load.ShardSample) float64 { return float64(s.Characters) })...))
+			draw("Tick time of each shard, ms", r.Seconds,
+				perShard(r, func(s load.ShardSample) float64 { return s.TickMS })...),
+			draw("Characters in each shard", r.Seconds,
+				perShard(r, func(s load.ShardSample) float64 { return float64(s.Characters) })...))
 	}
 	return layout.Execute(w, map[string]any{"Report": r, "Failure": r.Verdict(), "Summary": summary, "Charts": charts})
 }
@@ -65,10 +73,12 @@ func perShard(r *load.Report, read func(load.ShardSample) float64) (all []series
 			if had := points[name]; len(had) > 0 && had[len(had)-1].second != r.Timeline[i-1].Second {
 				points[name] = append(had, point{sample.Second, math.NaN()}) // it was empty in between
 			}
-			points[name], population[name] = append(points[name], point{sample.Second, read(s)}), population[name]+s.Characters
+			points[name] = append(points[name], point{sample.Second, read(s)})
+			population[name] += s.Characters
 		}
 	}
-	for _, name := range slices.SortedFunc(maps.Keys(points), func(a, b string) int { return cmp.Or(population[b]-population[a], cmp.Compare(a, b)) }) {
+	byPopulation := func(a, b string) int { return cmp.Or(population[b]-population[a], cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(points), byPopulation) {
 		all = append(all, series{Name: name, points: points[name]})
 	}
 	return all

@@ -47,7 +47,8 @@ func conclude(trials []Trial, plan load.Plan) *Result {
 	// The limit is what broke the lightest load above the best, with the most shards.
 	var wall *Trial
 	for i := range trials {
-		if t := &trials[i]; t.Broke != "" && (r.Best == nil || t.Bots > r.Best.Bots) && (wall == nil || t.Bots <= wall.Bots) {
+		t := &trials[i]
+		if t.Broke != "" && (r.Best == nil || t.Bots > r.Best.Bots) && (wall == nil || t.Bots <= wall.Bots) {
 			wall = t
 		}
 	}
@@ -77,15 +78,19 @@ func diagnose(r *load.Report, shared int) (Limit, string) {
 	case s.CoresUsed >= busyCores*s.Cores:
 		return AllCores, fmt.Sprintf("the server used %.1f of its %.0f cores", s.CoresUsed, s.Cores)
 	case machineFull && r.OwnCores > s.CoresUsed:
-		return Tool, fmt.Sprintf("worldbot used %.1f of the machine's %d cores and the server %.1f; run it on another machine to go further", r.OwnCores, shared, s.CoresUsed)
+		return Tool, fmt.Sprintf("worldbot used %.1f of the machine's %d cores and the server %.1f; "+
+			"run it on another machine to go further", r.OwnCores, shared, s.CoresUsed)
 	case machineFull:
-		return AllCores, fmt.Sprintf("the server used %.1f of the machine's %d cores and worldbot %.1f; run worldbot on another machine to go further", s.CoresUsed, shared, r.OwnCores)
+		return AllCores, fmt.Sprintf("the server used %.1f of the machine's %d cores and worldbot %.1f; "+
+			"run worldbot on another machine to go further", s.CoresUsed, shared, r.OwnCores)
 	case !r.Valid:
 		return Tool, r.InvalidBecause
 	case s.MaxSaveLagMS >= saveLagMS:
 		return Database, fmt.Sprintf("saves fell %d ms behind", s.MaxSaveLagMS)
 	case hot.Busy >= busyShard || s.LateTicks >= lateTicks:
-		return HotShard, fmt.Sprintf("%s was busy %.0f%% of the time with %d characters, while the server had cores to spare", hot.Name(), 100*hot.Busy, hot.Characters)
+		return HotShard, fmt.Sprintf("%s was busy %.0f%% of the time with %d characters, "+
+			"while the server had cores to spare",
+			hot.Name(), 100*hot.Busy, hot.Characters)
 	}
 	return Network, fmt.Sprintf("shards, cores and saves all kept up, with %.1f MB a second going to the bots. "+
 		"If that is little, the threshold may be below what the tick and view rates allow", r.BytesPerSecond/1e6)
@@ -100,7 +105,8 @@ func settings(best *Trial) string {
 		most = max(most, fullest)
 	}
 	for _, area := range slices.Sorted(maps.Keys(best.Fullest)) {
-		fmt.Fprintf(&out, "\n[%s]\ncount = %d\ncapacity = %d\n", tomlfile.Path{"shards", "maps", area}, best.Shards, most)
+		fmt.Fprintf(&out, "\n[%s]\ncount = %d\ncapacity = %d\n",
+			tomlfile.Path{"shards", "maps", area}, best.Shards, most)
 	}
 	return out.String()
 }

@@ -21,7 +21,8 @@ func TestTheLimitFollowsFromTheSigns(t *testing.T) {
 		{load.Server{CoresUsed: 2, Busiest: load.ShardSample{Busy: 0.1}}, 1, 8, Network},
 	} {
 		test.server.Cores = 8
-		if got, why := diagnose(&load.Report{Server: &test.server, OwnCores: test.tool, Valid: true}, test.shared); got != test.want {
+		got, why := diagnose(&load.Report{Server: &test.server, OwnCores: test.tool, Valid: true}, test.shared)
+		if got != test.want {
 			t.Errorf("%+v gave %s: %s", test, got, why)
 		}
 	}

@@ -82,7 +82,8 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	s.swarm.Stop()
 	for area, size := range s.found {
 		if failure := s.Plan.Admin.Resize(context.WithoutCancel(ctx), area, size); failure != nil {
-			err = errors.Join(err, fmt.Errorf("cannot put back the settings of %s, which \"worldserver admin reload\" will do: %w", area, failure))
+			const format = `cannot put back the settings of %s, which "worldserver admin reload" will do: %w`
+			err = errors.Join(err, fmt.Errorf(format, area, failure))
 		}
 	}
 	return conclude(s.trials, s.Plan), err
@@ -96,7 +97,8 @@ func (s *search) run(ctx context.Context) error {
 	}
 	for _, count := range s.Counts {
 		for area := range s.found {
-			if err := s.Plan.Admin.Resize(ctx, area, roster.Size{Count: count, Max: count, Capacity: unlimited}); err != nil {
+			size := roster.Size{Count: count, Max: count, Capacity: unlimited}
+			if err := s.Plan.Admin.Resize(ctx, area, size); err != nil {
 				return err
 			}
 		}
@@ -134,7 +136,9 @@ func (s *search) chooseMaps(ctx context.Context) error {
 	for _, shard := range status.Shards {
 		population[shard.Map] += shard.Seats
 	}
-	busiest := slices.SortedFunc(maps.Keys(population), func(a, b string) int { return cmp.Or(population[b]-population[a], cmp.Compare(a, b)) })
+	busiest := slices.SortedFunc(maps.Keys(population), func(a, b string) int {
+		return cmp.Or(population[b]-population[a], cmp.Compare(a, b))
+	})
 	for _, area := range busiest[:min(s.Maps, len(busiest))] {
 		if 4*population[area] < population[busiest[0]] {
 			break // it is quiet compared with the busiest map

@@ -78,11 +78,16 @@ func (s Settings) checkClusterKeys(fault func(path tomlfile.Path, format string,
 			fault(tomlfile.Path{"cluster", "pins", area}, badName, c.Pins[area])
 		}
 	}
-	if address := strings.TrimPrefix(c.Address, "tls://"); c.Address != "" && (!isAddress(address) || isWildcard(address) || strings.HasSuffix(address, ":0")) {
-		fault(tomlfile.Path{"cluster", "address"}, "must be HOST:PORT or tls://HOST:PORT, as clients are to dial it, not %q", c.Address)
+	address := strings.TrimPrefix(c.Address, "tls://")
+	if c.Address != "" && (!isAddress(address) || isWildcard(address) || strings.HasSuffix(address, ":0")) {
+		fault(tomlfile.Path{"cluster", "address"},
+			"must be HOST:PORT or tls://HOST:PORT, as clients are to dial it, not %q", c.Address)
 	}
-	if u, err := url.Parse(c.WebSocket); c.WebSocket != "" && (err != nil || u.Scheme != "ws" && u.Scheme != "wss" || u.Hostname() == "" || isWildcard(u.Host)) {
-		fault(tomlfile.Path{"cluster", "websocket"}, `must be a URL such as "wss://one.example.com/ws", not %q`, c.WebSocket)
+	u, err := url.Parse(c.WebSocket)
+	isSocketURL := err == nil && (u.Scheme == "ws" || u.Scheme == "wss")
+	if c.WebSocket != "" && (!isSocketURL || u.Hostname() == "" || isWildcard(u.Host)) {
+		fault(tomlfile.Path{"cluster", "websocket"},
+			`must be a URL such as "wss://one.example.com/ws", not %q`, c.WebSocket)
 	}
 }
 
@@ -101,8 +106,10 @@ func (s Settings) checkCluster() (err error) {
 	if len(n.URLs()) > 0 {
 		const nowhere = "%s is %q, which does not tell clients where this node is; set %s, such as %q"
 		require(s.Database.URL != "", "nats.url needs database.url, as nodes share a realm through PostgreSQL")
-		require(s.Cluster.Address != "" || !isWildcard(s.Server.Listen), nowhere, "server.listen", s.Server.Listen, "cluster.address", "one.example.com:7777")
-		require(s.Cluster.WebSocket != "" || !isWildcard(s.Server.HTTP), nowhere, "server.http", s.Server.HTTP, "cluster.websocket", "ws://one.example.com:7780/ws")
+		require(s.Cluster.Address != "" || !isWildcard(s.Server.Listen), nowhere,
+			"server.listen", s.Server.Listen, "cluster.address", "one.example.com:7777")
+		require(s.Cluster.WebSocket != "" || !isWildcard(s.Server.HTTP), nowhere,
+			"server.http", s.Server.HTTP, "cluster.websocket", "ws://one.example.com:7780/ws")
 	}
 	return err
 }

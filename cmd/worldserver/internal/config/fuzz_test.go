@@ -11,8 +11,10 @@ import (
 
 // FuzzSettings covers TOML, Playerbot.conf, variables and flags. What loads must print as a file that loads the same.
 func FuzzSettings(f *testing.F) {
-	f.Add("[shards.maps.'a b']\ncount = '2'\n[log]\nlevels = { shard = 'debug' }", "SERVER__ORIGINS=https://a.example,*", "shards.maps.a.b.max=3")
-	f.Add("[worldserver]\nPlayerbot.Death.ResurrectionThrottle = 50 # ms", "QUOTAS__TRUSTED=10.0.0.0/8", "cluster.pins.town=one")
+	f.Add("[shards.maps.'a b']\ncount = '2'\n[log]\nlevels = { shard = 'debug' }",
+		"SERVER__ORIGINS=https://a.example,*", "shards.maps.a.b.max=3")
+	f.Add("[worldserver]\nPlayerbot.Death.ResurrectionThrottle = 50 # ms",
+		"QUOTAS__TRUSTED=10.0.0.0/8", "cluster.pins.town=one")
 	f.Add(tomlfile.Format(config.Defaults()), "LOG__LEVEL=warn", "database.url=postgres://a:b@c/d")
 	file := filepath.Join(f.TempDir(), "settings")
 	load := func(t *testing.T, text string, sources config.Sources) (string, error) {
@@ -24,11 +26,15 @@ func FuzzSettings(f *testing.F) {
 		if err != nil {
 			return "", err
 		}
-		c.Server.Data, c.Server.World, c.Log.File, c.TLS, c.NATS = "/data", "", "", config.TLS{}, config.NATS{} // a path counts from its file
+		// A path counts from its file.
+		c.Server.Data, c.Server.World, c.Log.File, c.TLS, c.NATS = "/data", "", "", config.TLS{}, config.NATS{}
 		return tomlfile.Format(c.Settings), nil
 	}
 	f.Fuzz(func(t *testing.T, text, variable, flag string) {
-		printed, err := load(t, text, config.Sources{Environment: []string{"TICKHOLD_" + variable}, Flags: []config.Flag{{Typed: "--set", Setting: flag}}})
+		printed, err := load(t, text, config.Sources{
+			Environment: []string{"TICKHOLD_" + variable},
+			Flags:       []config.Flag{{Typed: "--set", Setting: flag}},
+		})
 		if err != nil {
 			return
 		}

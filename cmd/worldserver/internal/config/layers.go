@@ -60,7 +60,8 @@ func (s Sources) layers() (layers []layer, err error) {
 	}
 	for _, variable := range slices.Sorted(slices.Values(s.Environment)) {
 		// A name with no section is some other program's, such as a container's TICKHOLD_PORT.
-		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, envPrefix) && strings.Contains(name, "__") {
+		name, value, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, envPrefix) && strings.Contains(name, "__") {
 			add(valueLayer(name, strings.Split(strings.ToLower(name[len(envPrefix):]), "__"), value), nil)
 		}
 	}
@@ -84,7 +85,8 @@ func fileLayer(file string) (layer, error) {
 	if syntax != nil {
 		return layer{}, fmt.Errorf("%s:%d: %s", file, syntax.Line, syntax.Message)
 	}
-	return layer{values: doc.Values, dir: filepath.Dir(file), where: func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }}, nil
+	where := func(path tomlfile.Path) string { return fmt.Sprintf("%s:%d", file, doc.Line(path)) }
+	return layer{values: doc.Values, dir: filepath.Dir(file), where: where}, nil
 }
 
 func flagLayer(flag Flag) (layer, error) {
@@ -142,8 +144,10 @@ func (l layer) anchorPaths() {
 		{"nats", "credentials"}, {"nats", "ca"}, {"nats", "certificate"}, {"nats", "key"},
 	} {
 		table := l.table(key[0])
-		if path, _ := table[key[1]].(string); strings.TrimSpace(path) != "" && !filepath.IsAbs(strings.TrimSpace(path)) {
-			table[key[1]] = filepath.Join(l.dir, strings.ReplaceAll(strings.TrimSpace(path), `\`, "/"))
+		path, _ := table[key[1]].(string)
+		path = strings.TrimSpace(path)
+		if path != "" && !filepath.IsAbs(path) {
+			table[key[1]] = filepath.Join(l.dir, strings.ReplaceAll(path, `\`, "/"))
 		}
 	}
 }

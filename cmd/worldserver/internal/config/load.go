@@ -48,7 +48,8 @@ func Load(sources Sources) (*Config, error) {
 		}
 		l.anchorPaths()
 		c.Notices = append(c.Notices, l.notices...)
-		err = errors.Join(err, l.foldMapNames(c.mapSources, "shards", "maps"), l.foldMapNames(c.pinSources, "cluster", "pins"),
+		err = errors.Join(err,
+			l.foldMapNames(c.mapSources, "shards", "maps"), l.foldMapNames(c.pinSources, "cluster", "pins"),
 			merged.Load(confmap.Provider(l.values, ""), nil))
 	}
 	if err != nil {
@@ -94,8 +95,10 @@ func check(l layer) []tomlfile.Fault {
 		fault(tomlfile.Path{"quotas", "trusted"}, "%v", err)
 	}
 	for _, origin := range s.Server.Origins {
-		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "") {
-			fault(tomlfile.Path{"server", "origins"}, `must hold origins, such as "https://example.com", not %q`, origin)
+		u, err := url.Parse(origin)
+		if origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "") {
+			fault(tomlfile.Path{"server", "origins"},
+				`must hold origins, such as "https://example.com", not %q`, origin)
 		}
 	}
 	s.checkClusterKeys(fault)
@@ -116,7 +119,10 @@ func check(l layer) []tomlfile.Fault {
 }
 
 // secretKeys hold secrets, or are tables that a URL with one may be given to by mistake.
-var secretKeys = []string{"server.admin_token", "bots.key", "database", "database.url", "nats", "nats.url", "nats.password", "nats.token"}
+var secretKeys = []string{
+	"server.admin_token", "bots.key", "database", "database.url",
+	"nats", "nats.url", "nats.password", "nats.token",
+}
 
 // withoutSecrets cuts the value from each fault that may show a secret.
 func withoutSecrets(faults []tomlfile.Fault) []tomlfile.Fault {
@@ -154,17 +160,22 @@ func (l layer) foldMapNames(sources map[string]string, section, table string) (e
 func (c *Config) CheckMaps(w *content.World) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(c.mapSources)) {
 		if m := w.Map(name); m == nil {
-			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.mapSources[name], name, w.SuggestMap(name)))
+			err = errors.Join(err, noSuchMap(w, name, c.mapSources[name]))
 		} else if m.Private {
-			err = errors.Join(err, fmt.Errorf("%s: the map %q is private, so it has a shard for each party; see [dungeons]", c.mapSources[name], name))
+			const format = "%s: the map %q is private, so it has a shard for each party; see [dungeons]"
+			err = errors.Join(err, fmt.Errorf(format, c.mapSources[name], name))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.pinSources)) {
 		if w.Map(name) == nil {
-			err = errors.Join(err, fmt.Errorf("%s: the world has no map %q%s", c.pinSources[name], name, w.SuggestMap(name)))
+			err = errors.Join(err, noSuchMap(w, name, c.pinSources[name]))
 		}
 	}
 	return err
+}
+
+func noSuchMap(w *content.World, name, source string) error {
+	return fmt.Errorf("%s: the world has no map %q%s", source, name, w.SuggestMap(name))
 }
 
 // Sizes returns the shards of each map of a world.
@@ -182,5 +193,7 @@ func (s Settings) Size(m *content.Map) roster.Size {
 	}
 	all, own := &s.Shards, s.Shards.Maps[content.Key(m.Name)]
 	count := cmp.Or(own.Count, all.Count)
-	return roster.Size{Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity)}
+	return roster.Size{
+		Count: count, Max: max(count, cmp.Or(own.Max, all.Max)), Capacity: cmp.Or(own.Capacity, all.Capacity),
+	}
 }

@@ -47,28 +47,35 @@ func TestLaterSourcesWin(t *testing.T) {
 func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n.")
 	for text, want := range map[string]string{
-		"[shards]\ncuont = 2":                    `:2: unknown key shards.cuont; did you mean "count"?`,
-		"[shards]\ncount =\u00a02":               `:2: "\u00a0" only looks like a plain space or quote; type it again`,
-		"[log]\nlevel = “info”":                  `:2: "\u201c" only looks like a plain space or quote; type it again`,
-		"[shrads]":                               `:1: unknown key shrads; did you mean "shards"?`,
-		"tick_rate = 50":                         `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
-		"[shards]\n\ncount = \"two\"":            `:3: shards.count must be a whole number from 1 to 1000, not the text "two"`,
-		"[shards]\ncount = 1.9":                  `:2: shards.count must be a whole number from 1 to 1000, not 1.9`,
-		"[shards]\ncount = 0":                    `:2: shards.count must be a whole number from 1 to 1000, not 0`,
-		"[shards]\nlinger = 30":                  `:2: shards.linger must be a duration from 0s to 24h, with its unit, such as "30s", not 30`,
+		"[shards]\ncuont = 2":      `:2: unknown key shards.cuont; did you mean "count"?`,
+		"[shards]\ncount =\u00a02": `:2: "\u00a0" only looks like a plain space or quote; type it again`,
+		"[log]\nlevel = “info”":    `:2: "\u201c" only looks like a plain space or quote; type it again`,
+		"[shrads]":                 `:1: unknown key shrads; did you mean "shards"?`,
+		"tick_rate = 50":           `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
+		"[shards]\n\ncount = \"two\"": `:3: shards.count must be a whole number from 1 to 1000, ` +
+			`not the text "two"`,
+		"[shards]\ncount = 1.9": `:2: shards.count must be a whole number from 1 to 1000, not 1.9`,
+		"[shards]\ncount = 0":   `:2: shards.count must be a whole number from 1 to 1000, not 0`,
+		"[shards]\nlinger = 30": `:2: shards.linger must be a duration from 0s to 24h, ` +
+			`with its unit, such as "30s", not 30`,
 		"[shards]\ncount = 1\ncount = 2":         `:3: key count is already defined`,
 		"[shards]\n[log]\n[shards]":              `:3: table shards already exists`,
 		"\n[shards.maps.twon]\ncount = 2":        `:2: the world has no map "twon"; did you mean "town"?`,
 		"[shards.maps.town]\n[shards.maps.TOWN]": `:1: the map "town" is set twice; see worldserver.toml:2`,
-		"[server]\nlisten = \"7777\"":            `:2: server.listen must be HOST:PORT, such as "127.0.0.1:7777", not "7777"`,
-		"[bots]\nkey = \"short\"":                `:2: bots.key must have at least 16 characters`,
-		"[cluster.pins]\ntwon = 'a'":             `:2: the world has no map "twon"; did you mean "town"?`,
-		"[cluster.pins]\ntown = 'a b'":           `:2: cluster.pins.town must be a node's name, of up to 64 letters, digits, dots, dashes and underscores, not "a b"`,
-		"[cluster]\nlease = '1s'":                `:2: cluster.lease must be a duration from 2s to 5m, with its unit, such as "30s", not the text "1s"`,
-		"[cluster]\naddress = '0.0.0.0:7777'":    `:2: cluster.address must be HOST:PORT or tls://HOST:PORT, as clients are to dial it, not "0.0.0.0:7777"`,
-		"[nats]\nurl = 'nats://a:hush@'":         `:2: nats.url must hold URLs such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222"`,
-		"database = 'postgres://a:hush@b/c'":     `:1: database must be a table`,
-		"[log.levels]\nshrad = \"debug\"":        `:2: log.levels.shrad is not a logger; did you mean "shard"?`,
+		"[server]\nlisten = \"7777\"": `:2: server.listen must be HOST:PORT, ` +
+			`such as "127.0.0.1:7777", not "7777"`,
+		"[bots]\nkey = \"short\"":    `:2: bots.key must have at least 16 characters`,
+		"[cluster.pins]\ntwon = 'a'": `:2: the world has no map "twon"; did you mean "town"?`,
+		"[cluster.pins]\ntown = 'a b'": `:2: cluster.pins.town must be a node's name, ` +
+			`of up to 64 letters, digits, dots, dashes and underscores, not "a b"`,
+		"[cluster]\nlease = '1s'": `:2: cluster.lease must be a duration from 2s to 5m, ` +
+			`with its unit, such as "30s", not the text "1s"`,
+		"[cluster]\naddress = '0.0.0.0:7777'": `:2: cluster.address must be HOST:PORT or tls://HOST:PORT, ` +
+			`as clients are to dial it, not "0.0.0.0:7777"`,
+		"[nats]\nurl = 'nats://a:hush@'": `:2: nats.url must hold URLs ` +
+			`such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222"`,
+		"database = 'postgres://a:hush@b/c'": `:1: database must be a table`,
+		"[log.levels]\nshrad = \"debug\"":    `:2: log.levels.shrad is not a logger; did you mean "shard"?`,
 	} {
 		inFolder(t, "worldserver.toml", text)
 		c, err := config.Load(config.Sources{})
@@ -88,7 +95,9 @@ func TestMistakesOutsideFilesNameTheirSource(t *testing.T) {
 		Environment: []string{"TICKHOLD_SHARDS__COUNT=many"},
 		Flags:       []config.Flag{{Typed: "--set log", Setting: "log"}},
 	})
-	for _, want := range []string{"missing.toml: cannot read", "TICKHOLD_SHARDS__COUNT: shards.count must be", "--set log: write it as KEY=VALUE"} {
+	for _, want := range []string{
+		"missing.toml: cannot read", "TICKHOLD_SHARDS__COUNT: shards.count must be", "--set log: write it as KEY=VALUE",
+	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q is missing from %v", want, err)
 		}
@@ -97,20 +106,26 @@ func TestMistakesOutsideFilesNameTheirSource(t *testing.T) {
 
 func TestPathsCountFromTheirFile(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(dir+"/a.toml", []byte("[Server]\nWorld = '.'\ndata = 'a\\b'\n[log]\nfile = '/var/log'"), 0o600); err != nil {
+	text := "[Server]\nWorld = '.'\ndata = 'a\\b'\n[log]\nfile = '/var/log'"
+	if err := os.WriteFile(dir+"/a.toml", []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	c, err := config.Load(config.Sources{Files: []string{dir + "/a.toml"}, Flags: []config.Flag{{Setting: "tls.key=k"}, {Setting: "tls.certificate=c"}}})
+	c, err := config.Load(config.Sources{
+		Files: []string{dir + "/a.toml"},
+		Flags: []config.Flag{{Setting: "tls.key=k"}, {Setting: "tls.certificate=c"}},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff([]string{dir, dir + "/a/b", "/var/log", "k"}, []string{c.Server.World, c.Server.Data, c.Log.File, c.TLS.Key}); diff != "" {
+	paths := []string{c.Server.World, c.Server.Data, c.Log.File, c.TLS.Key}
+	if diff := cmp.Diff([]string{dir, dir + "/a/b", "/var/log", "k"}, paths); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 
 func TestNodesNeedADatabaseAndAnAddress(t *testing.T) {
-	const shared = "database.url = 'postgres://ada:hush@db/realm'\nnats.url = 'nats://ada:hush@bus, tls://hush@other:1'\n"
+	const shared = "database.url = 'postgres://ada:hush@db/realm'\n" +
+		"nats.url = 'nats://ada:hush@bus, tls://hush@other:1'\n"
 	for text, want := range map[string]string{
 		"nats.url = 'nats://bus'":                    "nats.url needs database.url",
 		shared + "server.listen = ':7777'":           "set cluster.address",
@@ -124,7 +139,8 @@ func TestNodesNeedADatabaseAndAnAddress(t *testing.T) {
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, not %q", text, err, want)
 		}
-		if shown := fmt.Sprint(err, c.Redacted(), config.Defaults().Changes(c.Settings)); strings.Contains(shown, "hush") {
+		shown := fmt.Sprint(err, c.Redacted(), config.Defaults().Changes(c.Settings))
+		if strings.Contains(shown, "hush") {
 			t.Errorf("a secret is in %s", shown)
 		}
 	}

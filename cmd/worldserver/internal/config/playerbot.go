@@ -30,6 +30,8 @@ var playerbotKeys = map[string]struct{ key, unit string }{
 
 var playerbotLine = regexp.MustCompile(`(?im)^\s*(playerbot\.|\[\s*worldserver\s*\])`)
 
+// isPlayerbot reports whether a config file is in that format rather than TOML. The name counts too, because a
+// Playerbot.conf may have only keys that this server skips.
 func isPlayerbot(file string, text []byte) bool {
 	name := strings.ToLower(filepath.Base(file))
 	return playerbotLine.Match(text) || strings.Contains(name, "playerbot") && !strings.HasSuffix(name, ".toml")
@@ -37,7 +39,8 @@ func isPlayerbot(file string, text []byte) bool {
 
 func playerbotLayer(file, text string) (l layer, err error) {
 	death, places := map[string]any{}, map[string]string{}
-	l = layer{values: map[string]any{"death": death}, where: func(path tomlfile.Path) string { return places[path[len(path)-1]] }}
+	l.values = map[string]any{"death": death}
+	l.where = func(path tomlfile.Path) string { return places[path[len(path)-1]] }
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for i, line := range strings.Split(text, "\n") {
 		line, _, _ = strings.Cut(line, "#")
@@ -53,7 +56,8 @@ func playerbotLayer(file, text string) (l layer, err error) {
 		name, known := playerbotName(strings.TrimSpace(typed))
 		switch to := playerbotKeys[name]; {
 		case !known:
-			l.notices = append(l.notices, fmt.Sprintf("%s: skipped %q, which is no setting here%s", at, name, playerbotHint(name)))
+			l.notices = append(l.notices,
+				fmt.Sprintf("%s: skipped %q, which is no setting here%s", at, name, playerbotHint(name)))
 		case !assigned:
 			err = errors.Join(err, fmt.Errorf("%s: write it as %s = VALUE", at, name))
 		default:

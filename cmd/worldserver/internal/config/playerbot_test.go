@@ -27,7 +27,8 @@ func loadPlayerbot(t *testing.T, name, text string) (*config.Config, error) {
 
 func TestPlayerbotConfAsPeopleTypeIt(t *testing.T) {
 	want := config.Defaults().Death
-	want.PreventCorpses, want.SafeTracking, want.Throttle, want.Batch, want.CorpseExpiry = false, false, 250*time.Millisecond, 7, 45*time.Minute
+	want.PreventCorpses, want.SafeTracking = false, false
+	want.Throttle, want.Batch, want.CorpseExpiry = 250*time.Millisecond, 7, 45*time.Minute
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(playerbot)
 	for name, text := range map[string]string{
 		"plain":       playerbot,
@@ -58,7 +59,8 @@ Playerbot.Death.PreventCorpses = 1`)
 	}
 	if diff := cmp.Diff([]string{
 		`Playerbot.conf:8: skipped "Playerbot.Database.Password", which is no setting here`,
-		`Playerbot.conf:9: skipped "Playerbot.Death.SafeTraking", which is no setting here; did you mean "Playerbot.Death.SafeTracking"?`,
+		`Playerbot.conf:9: skipped "Playerbot.Death.SafeTraking", which is no setting here; ` +
+			`did you mean "Playerbot.Death.SafeTracking"?`,
 		`Playerbot.conf:3: Playerbot.Death.PreventCorpses: skipped, because line 10 sets it again`,
 	}, c.Notices); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
@@ -67,12 +69,16 @@ Playerbot.Death.PreventCorpses = 1`)
 
 func TestPlayerbotConfRefusesABadValue(t *testing.T) {
 	for line, want := range map[string]string{
-		"Playerbot.Death.ResurrectionBatch = 0":    `Playerbot.Death.ResurrectionBatch: death.resurrection_batch must be a whole number from 1 to 100000, not "0"`,
-		"Playerbot.Death.PreventCorpses = 2":       `Playerbot.Death.PreventCorpses: death.prevent_corpses must be true or false, not "2"`,
-		"Playerbot.Death.SafeTracking: 1":          `write it as Playerbot.Death.SafeTracking = VALUE`,
-		"Playerbot.Death.CorpseExpiryMinutes = -1": `Playerbot.Death.CorpseExpiryMinutes: death.corpse_expiry must be a duration from 0s`,
+		"Playerbot.Death.ResurrectionBatch = 0": `Playerbot.Death.ResurrectionBatch: ` +
+			`death.resurrection_batch must be a whole number from 1 to 100000, not "0"`,
+		"Playerbot.Death.PreventCorpses = 2": `Playerbot.Death.PreventCorpses: ` +
+			`death.prevent_corpses must be true or false, not "2"`,
+		"Playerbot.Death.SafeTracking: 1": `write it as Playerbot.Death.SafeTracking = VALUE`,
+		"Playerbot.Death.CorpseExpiryMinutes = -1": `Playerbot.Death.CorpseExpiryMinutes: ` +
+			`death.corpse_expiry must be a duration from 0s`,
 	} {
-		if _, err := loadPlayerbot(t, "Playerbot.conf", "\n"+line); err == nil || !strings.HasPrefix(err.Error(), "Playerbot.conf:2: "+want) {
+		_, err := loadPlayerbot(t, "Playerbot.conf", "\n"+line)
+		if err == nil || !strings.HasPrefix(err.Error(), "Playerbot.conf:2: "+want) {
 			t.Errorf("%s: got %v", line, err)
 		}
 	}

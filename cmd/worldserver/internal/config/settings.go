@@ -194,16 +194,21 @@ type Recording struct {
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
-		Server:  Server{Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781", Guests: true, ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000},
+		Server: Server{
+			Data: "data", Listen: "127.0.0.1:7777", HTTP: "127.0.0.1:7780", Admin: "127.0.0.1:7781",
+			Guests: true, ReadPause: 4 * time.Millisecond, UnsavedEntries: 100_000,
+		},
 		TLS:     TLS{Listeners: []string{"game", "http", "admin"}},
 		Proxy:   Proxy{Listeners: []string{"game", "http"}},
 		Cluster: Cluster{Lease: 8 * time.Second},
 		Shards: Shards{
 			TickRate: 100, ViewRate: 20, ViewBytes: 24 << 10, Count: 1, Max: 16, Capacity: 300, SearchBudget: 10_000,
-			Linger: time.Minute, FightGrace: 10 * time.Second, LinkGrace: 15 * time.Second, ChangeCooldown: 30 * time.Second,
+			Linger: time.Minute, FightGrace: 10 * time.Second, LinkGrace: 15 * time.Second,
+			ChangeCooldown: 30 * time.Second,
 		},
 		Death: Death{
-			PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
+			PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute,
+			SafeTracking: true, PinTimeout: 2 * time.Minute,
 			Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
 		},
 		Social:     Social{PartySize: 5, GuildSize: 200, PartyExpiry: time.Hour, BroadcastRate: 5},
@@ -215,7 +220,9 @@ func Defaults() Settings {
 			Connections: 20_000, FrameIn: 4 << 10, Unsent: 256 << 10, Rate: 100, Burst: 200, Queue: 256, Characters: 8,
 			HelloTimeout: 5 * time.Second, LoginTimeout: 2 * time.Minute, IdleTimeout: 30 * time.Second,
 		},
-		Quotas:    Quotas{Connections: 100, Logins: 30, Accounts: 30, Guesses: 10, Trusted: []string{"127.0.0.1", "::1"}},
+		Quotas: Quotas{
+			Connections: 100, Logins: 30, Accounts: 30, Guesses: 10, Trusted: []string{"127.0.0.1", "::1"},
+		},
 		Passwords: Passwords{MemoryKiB: 19 << 10, Passes: 2, Queue: 256},
 		Bots:      Bots{TestCommands: "auto"},
 		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},

@@ -16,7 +16,10 @@ import (
 )
 
 // Names lists the named loggers.
-var Names = []string{"server", "world", "gateway", "gateway.gnet", "shard", "script", "store", "cluster", "custody", "admin", "resident", "playerbot", "playerbot.corpse"}
+var Names = []string{
+	"server", "world", "gateway", "gateway.gnet", "shard", "script", "store", "cluster", "custody",
+	"admin", "resident", "playerbot", "playerbot.corpse",
+}
 
 // Config says what is logged, and where.
 type Config struct {
@@ -79,13 +82,15 @@ func (l *Logger) SetLevels(config Config) error {
 
 func encoder(json, colour bool) zapcore.Encoder {
 	config := zap.NewProductionEncoderConfig()
-	config.TimeKey, config.EncodeTime, config.EncodeDuration = "time", zapcore.ISO8601TimeEncoder, zapcore.StringDurationEncoder
+	config.TimeKey, config.EncodeTime = "time", zapcore.ISO8601TimeEncoder
+	config.EncodeDuration = zapcore.StringDurationEncoder
 	if json {
 		return escapingEncoder{zapcore.NewJSONEncoder(config)}
 	}
 	config.ConsoleSeparator, config.EncodeLevel = "  ", zapcore.CapitalLevelEncoder
 	if colour {
-		config.EncodeTime, config.EncodeLevel = zapcore.TimeEncoderOfLayout("15:04:05.000"), zapcore.CapitalColorLevelEncoder
+		config.EncodeTime = zapcore.TimeEncoderOfLayout("15:04:05.000")
+		config.EncodeLevel = zapcore.CapitalColorLevelEncoder
 	}
 	return escapingEncoder{zapcore.NewConsoleEncoder(config)}
 }

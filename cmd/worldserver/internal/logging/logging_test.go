@@ -49,7 +49,8 @@ func TestNoTextForgesALineOrSteersATerminal(t *testing.T) {
 		}
 		log.With(zap.String("map", forged)).Info(forged, zap.String("text", forged), zap.Error(errors.New(forged)))
 		flush(t, queue)
-		if line := strings.TrimSuffix(out.String(), "\n"); strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		line := strings.TrimSuffix(out.String(), "\n")
+		if strings.ContainsFunc(line, func(r rune) bool { return !unicode.IsGraphic(r) }) {
 			t.Errorf("the log is %+q", line)
 		}
 		var entry struct{ Text string }

@@ -21,8 +21,8 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// villain is a client that keeps to no rule, on a loopback address of its own.
-type villain struct {
+// badClient is a client that breaks the protocol's rules, on a loopback address of its own.
+type badClient struct {
 	t      *testing.T
 	server string
 	from   net.IP
@@ -30,9 +30,9 @@ type villain struct {
 
 var villains atomic.Uint32
 
-func newVillain(t *testing.T, server string) villain {
+func newBadClient(t *testing.T, server string) badClient {
 	n := villains.Add(1)
-	return villain{t, server, net.IPv4(127, 1, byte(n/250), byte(n%250+1))}
+	return badClient{t, server, net.IPv4(127, 1, byte(n/250), byte(n%250+1))}
 }
 
 // line is one of its connections.
@@ -45,7 +45,7 @@ type line struct {
 	characters []*proto.CharacterSummary
 }
 
-func (v villain) dial() *line {
+func (v badClient) dial() *line {
 	v.t.Helper()
 	conn, err := (&net.Dialer{LocalAddr: &net.TCPAddr{IP: v.from}}).DialContext(v.t.Context(), "tcp", v.server)
 	if err != nil {
@@ -66,7 +66,7 @@ func framed(messages ...*proto.ClientMessage) (data []byte) {
 }
 
 // greeted returns a connection that has been welcomed, and has had requests granted.
-func (v villain) greeted(requests ...*proto.ClientMessage) *line {
+func (v badClient) greeted(requests ...*proto.ClientMessage) *line {
 	v.t.Helper()
 	l := v.dial()
 	for _, m := range append([]*proto.ClientMessage{hello}, requests...) {
@@ -99,8 +99,8 @@ func (l *line) await(fits func(*proto.ServerMessage) bool) *proto.ServerMessage 
 	}
 }
 
-// fate returns why the server hangs up.
-func (l *line) fate() proto.Reason {
+// closeReason returns why the server hangs up.
+func (l *line) closeReason() proto.Reason {
 	l.t.Helper()
 	return l.await(func(*proto.ServerMessage) bool { return false }).GetGoodbye().GetReason()
 }
@@ -110,9 +110,11 @@ func (l *line) ask(request *proto.ClientMessage) string {
 	l.t.Helper()
 	l.say(framed(request))
 	m := l.await(func(m *proto.ServerMessage) bool {
-		return m.GetRefused() != nil || m.GetWelcome() != nil || m.GetAccount() != nil || m.GetArrival() != nil || m.GetPong() != nil || m.GetMapChunk() != nil
+		return m.GetRefused() != nil || m.GetWelcome() != nil || m.GetAccount() != nil ||
+			m.GetArrival() != nil || m.GetPong() != nil || m.GetMapChunk() != nil
 	})
-	if reason := max(m.GetRefused().GetReason(), m.GetGoodbye().GetReason()); reason != proto.Reason_NONE || m.Body == nil {
+	reason := max(m.GetRefused().GetReason(), m.GetGoodbye().GetReason())
+	if reason != proto.Reason_NONE || m.Body == nil {
 		return reason.Label()
 	}
 	return ""
@@ -155,7 +157,9 @@ func setExtreme(random *rand.Rand, m protoreflect.Message, field protoreflect.Fi
 
 func extreme(random *rand.Rand, field protoreflect.FieldDescriptor, empty protoreflect.Value) protoreflect.Value {
 	n := []int64{0, 1, -1, math.MaxInt32, math.MinInt32, math.MaxInt64, math.MinInt64}[random.IntN(7)]
-	text := []string{"", "gold", "town", "\x00\x1b[2J\n", "/", "\u202e", "../..", strings.Repeat("é", 400)}[random.IntN(8)]
+	text := []string{
+		"", "gold", "town", "\x00\x1b[2J\n", "/", "\u202e", "../..", strings.Repeat("é", 400),
+	}[random.IntN(8)]
 	switch field.Kind() {
 	case protoreflect.MessageKind:
 		for fields, i := field.Message().Fields(), 0; i < fields.Len(); i++ {
@@ -169,5 +173,6 @@ func extreme(random *rand.Rand, field protoreflect.FieldDescriptor, empty protor
 	case protoreflect.BytesKind:
 		return protoreflect.ValueOf([]byte(text))
 	}
-	return protoreflect.ValueOf(map[string]any{"bool": n > 0, "int32": int32(n), "uint32": uint32(n), "int64": n, "uint64": uint64(n)}[fmt.Sprintf("%T", empty.Interface())])
+	byType := map[string]any{"bool": n > 0, "int32": int32(n), "uint32": uint32(n), "int64": n, "uint64": uint64(n)}
+	return protoreflect.ValueOf(byType[fmt.Sprintf("%T", empty.Interface())])
 }
