@@ -11,55 +11,66 @@ import (
 // broadcastBurst is how much of its rate a channel may carry at once, in milliseconds.
 const broadcastBurst world.Time = 2000
 
+// chatRouter decides who hears a line.
+type chatRouter struct {
+	env     *env
+	people  *directory
+	groups  *groupIndex
+	quietAt map[string]world.Time // when each broadcast channel has its whole burst again
+}
+
 // Say passes on a line that a zone has accepted.
 func (s *Service) Say(id world.CharacterID, line zoneio.Said) {
-	p := s.people[id]
-	audience, why := s.audience(p, line)
-	if s.rebuff(p, line.Seq, why); why != nil {
+	p := s.people.byID[id]
+	audience, why := s.chat.audience(p, line)
+	if why != nil {
+		s.outbox.rebuff(p, line.Seq, why)
 		return
 	}
 	chat := &proto.Chat{Channel: line.Channel, Text: line.Text, From: p.name}
 	if line.Channel == proto.Chat_WHISPER {
 		chat.To = audience[0].name
 	}
-	s.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })...)
+	audience = slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })
+	s.outbox.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, audience...)
 }
 
-func (s *Service) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuff) {
+func (r *chatRouter) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuff) {
 	switch line.Channel {
 	case proto.Chat_WHISPER:
-		other, why := s.reach(p, line.To)
+		other, why := r.people.target(p, line.To)
 		return []*person{other, p}, why
 	case proto.Chat_PARTY:
-		return s.fellows(p, proto.Roll_PARTY)
+		return r.groupAudience(p, proto.Roll_PARTY)
 	case proto.Chat_GUILD:
-		return s.fellows(p, proto.Roll_GUILD)
+		return r.groupAudience(p, proto.Roll_GUILD)
 	case proto.Chat_MAP:
-		if !p.Dungeon && !s.carries(p.Map) {
-			return nil, no(proto.Reason_BUSY, "Too many are speaking to the map. Try again in a moment.")
+		if !p.Dungeon && !r.allowBroadcast(p.Map) {
+			return nil, rebuffFor(proto.Reason_BUSY, "Too many are speaking to the map. Try again in a moment.")
 		}
-		return slices.DeleteFunc(s.everyone(), func(other *person) bool { return other.Map != p.Map || p.Dungeon && other.Shard != p.Shard }), nil
+		elsewhere := func(other *person) bool { return other.Map != p.Map || p.Dungeon && other.Shard != p.Shard }
+		return slices.DeleteFunc(r.people.everyone(), elsewhere), nil
 	}
-	if !s.carries("") {
-		return nil, no(proto.Reason_BUSY, "Too many are speaking to the realm. Try again in a moment.")
+	if !r.allowBroadcast("") {
+		return nil, rebuffFor(proto.Reason_BUSY, "Too many are speaking to the realm. Try again in a moment.")
 	}
-	return s.everyone(), nil
+	return r.people.everyone(), nil
 }
 
-func (s *Service) fellows(p *person, circle proto.Roll_Circle) ([]*person, *proto.Rebuff) {
-	if g := s.memberOf[tie{p.id, circle}]; g != nil {
-		return s.online(g.Members), nil
+func (r *chatRouter) groupAudience(p *person, circle proto.Roll_Circle) ([]*person, *proto.Rebuff) {
+	if g := r.groups.of(p.id, circle); g != nil {
+		return r.people.online(g.Members), nil
 	}
-	return nil, inNone(circle)
+	return nil, notInGroup(circle)
 }
 
-// carries reports whether the channel of a map, or with "" of the realm, has room for a
-// line, which it then counts. So a broadcast costs the same however many would speak.
-func (s *Service) carries(channel string) bool {
-	quietAt := max(s.quietAt[channel], s.Now)
-	if quietAt-s.Now >= broadcastBurst {
+// allowBroadcast reports whether the channel of a map, or with "" of the realm, has room for a
+// line, and then counts that line. This bounds the cost of broadcasts however many speak.
+func (r *chatRouter) allowBroadcast(channel string) bool {
+	quietAt := max(r.quietAt[channel], r.env.Now)
+	if quietAt-r.env.Now >= broadcastBurst {
 		return false
 	}
-	s.quietAt[channel] = quietAt + world.Time(1000/s.Config.BroadcastRate)
+	r.quietAt[channel] = quietAt + world.Time(1000/r.env.Config.BroadcastRate)
 	return true
 }

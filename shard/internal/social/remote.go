@@ -9,8 +9,8 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// In a realm of several nodes each has a society with everyone in it, and writes the rolls of
-// its own clients. Only the steward's changes groups and keeps invitations.
+// In a realm of several nodes each has a service with every character in it, which sends lists of members to
+// that node's own clients. Only the steward's service changes groups and keeps invitations.
 
 // Profile is what other nodes know of a character that is online.
 type Profile struct {
@@ -22,9 +22,9 @@ type Profile struct {
 	Stay     uint64
 }
 
-// Profile returns that of a character that is online.
+// Profile returns the profile of a character that is online.
 func (s *Service) Profile(id world.CharacterID) Profile {
-	p := s.people[id]
+	p := s.people.byID[id]
 	profile := Profile{ID: id, Name: p.name, Location: p.Location, Vitals: p.vitals, Stay: p.stay}
 	for _, c := range p.contacts {
 		profile.Contacts = append(profile.Contacts, c.Contact)
@@ -32,18 +32,19 @@ func (s *Service) Profile(id world.CharacterID) Profile {
 	return profile
 }
 
-// SetRemote takes another node's word on one of its characters.
+// SetRemote records the state of a character that is on another node.
 func (s *Service) SetRemote(of Profile) {
 	p := s.place(of.ID, of.Name, of.Contacts, of.Location)
-	if s.SetVitals(p.id, of.Vitals); p.stay != of.Stay {
+	s.SetVitals(p.id, of.Vitals)
+	if p.stay != of.Stay {
 		p.stay = of.Stay
-		s.showInvitations(p)
+		s.inviter.showInvitations(p)
 	}
 }
 
-// Find returns whoever is online with a name, or 0.
+// Find returns the online character with a name, or 0.
 func (s *Service) Find(name string) world.CharacterID {
-	if p := s.byKey[saved.NameKey(name)]; p != nil {
+	if p := s.people.byKey[saved.NameKey(name)]; p != nil {
 		return p.id
 	}
 	return 0
@@ -51,33 +52,35 @@ func (s *Service) Find(name string) world.CharacterID {
 
 // Groups returns every party and guild.
 func (s *Service) Groups() (all []Group) {
-	for _, g := range inOrder(s.groups) {
+	for _, g := range inOrder(s.groups.all) {
 		all = append(all, g.Group)
 	}
 	return all
 }
 
-// SyncGroups gives a follower some groups as they now are, or if whole, all that there are.
+// SyncGroups gives a follower the current state of some groups. If whole is true, all other groups have ended.
 func (s *Service) SyncGroups(groups []Group, whole bool) {
 	listed := map[int64]bool{}
 	for _, g := range groups {
 		listed[g.ID] = true
-		// The last is for one who has left and come back, if the word of that was lost.
-		if old := s.groups[g.ID]; old == nil || !slices.Equal(old.Members, g.Members) || len(s.following(g)) < len(g.Members) {
-			s.change(g)
+		// The last test finds a member who left and came back while updates were lost.
+		old := s.groups.all[g.ID]
+		if old == nil || !slices.Equal(old.Members, g.Members) || len(s.groups.shownTo(g)) < len(g.Members) {
+			s.editor.change(g)
 		}
 	}
 	if !whole {
 		return
 	}
-	for _, g := range inOrder(s.groups) {
+	for _, g := range inOrder(s.groups.all) {
 		if !listed[g.ID] {
-			s.change(Group{ID: g.ID, Circle: g.Circle, Name: g.Name})
+			s.editor.change(Group{ID: g.ID, Circle: g.Circle, Name: g.Name})
 		}
 	}
 }
 
 // RejectUnreachable rebuffs a petition that cannot reach the steward.
 func (s *Service) RejectUnreachable(id world.CharacterID, m zoneio.Petitioned) {
-	s.rebuff(s.people[id], m.Seq, no(proto.Reason_NODE_UNREACHABLE, "Parties and guilds cannot change just now. Try again in a moment."))
+	s.outbox.rebuff(s.people.byID[id], m.Seq,
+		rebuffFor(proto.Reason_NODE_UNREACHABLE, "Parties and guilds cannot change just now. Try again in a moment."))
 }

@@ -1,0 +1,132 @@
+package social
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+const (
+	// A party whose leader has been offline for leaderGrace gets one who is online.
+	leaderGrace   = time.Minute
+	sweepInterval = 15 * time.Second
+)
+
+// groupEditor changes groups, and tells their members.
+type groupEditor struct {
+	env    *env
+	people *directory
+	groups *groupIndex
+	outbox *outbox
+}
+
+// Restore loads the groups that were saved before a restart.
+func (s *Service) Restore(groups []Group) {
+	for _, g := range groups {
+		s.groups.nextID = max(s.groups.nextID, g.ID+1)
+		// A character may have been deleted, and its group not saved again.
+		if normal := g.normalized(); len(normal.Members) > 0 && slices.Equal(normal.Members, g.Members) {
+			s.groups.put(g)
+		} else {
+			s.editor.change(g)
+		}
+	}
+}
+
+// RemoveFromGroups takes a character that has been deleted out of its groups.
+func (s *Service) RemoveFromGroups(id world.CharacterID) {
+	for _, circle := range groupCircles {
+		if g := s.groups.of(id, circle); g != nil {
+			s.editor.change(g.without(id))
+		}
+	}
+}
+
+// change is the only way that a group begins, changes or ends. The saves, the party changes and the
+// messages are computed from the difference between the two states.
+func (e *groupEditor) change(to Group) {
+	is := to.normalized()
+	stayers := e.groups.shownTo(is)
+	was := e.groups.put(is)
+	if !e.env.Follower {
+		e.outbox.out.Saves = append(e.outbox.out.Saves, is)
+	}
+	update := &proto.Roll{Circle: is.Circle}
+	for _, m := range was.Members {
+		if is.indexOf(m.ID) < 0 {
+			update.Gone = append(update.Gone, saved.NameKey(m.Name))
+			keeps := len(is.Members) == 0 && m.ID == dungeonKeeper(was, to)
+			left := PartyChange{Character: m.ID, From: zoneio.PartyID(is.ID), KeepsDungeons: keeps}
+			e.announceMove(Group{Circle: is.Circle}, left)
+		}
+	}
+	for _, m := range is.Members {
+		if !slices.Contains(was.Members, m) {
+			update.Members = append(update.Members, e.people.entry(is.Circle, m.Name, m.Rank))
+		}
+		if !slices.Contains(stayers, m) {
+			e.announceMove(is, PartyChange{Character: m.ID, To: zoneio.PartyID(is.ID)})
+		}
+	}
+	e.outbox.sendRoll(update, e.people.online(stayers)...)
+}
+
+// dungeonKeeper returns the last member of a group that ends, or if all go at once, its leader.
+func dungeonKeeper(was, to Group) world.CharacterID {
+	if len(to.Members) > 0 {
+		return to.Members[0].ID
+	}
+	return was.Members[0].ID
+}
+
+// announceMove reports that a character has joined or left a group, and shows it the group that it is in now.
+func (e *groupEditor) announceMove(now Group, m PartyChange) {
+	if now.Circle == proto.Roll_PARTY {
+		e.outbox.out.PartyChanges = append(e.outbox.out.PartyChanges, m)
+	}
+	// A follower may hear of a move to another group before it hears of this one.
+	if p := e.people.byID[m.Character]; p != nil && (now.ID != 0 || e.groups.of(p.id, now.Circle) == nil) {
+		e.showGroup(now, p)
+	}
+}
+
+func (e *groupEditor) showGroup(g Group, to *person) {
+	roll := e.people.rollOf(g.Circle, g.Members)
+	roll.Afresh, roll.Name = true, g.Name
+	e.outbox.sendRoll(roll, to)
+}
+
+// noteOnline records who of a party, which may be nil, is online now.
+func (e *groupEditor) noteOnline(g *group) {
+	if g != nil && e.people.byID[g.Members[0].ID] != nil {
+		g.leaderSeen = e.env.Now
+	}
+	if g != nil && len(e.people.online(g.Members)) > 0 {
+		g.anyoneSeen = e.env.Now
+	}
+}
+
+// sweepParties replaces the leaders who have been offline too long, and ends the parties that have expired.
+func (e *groupEditor) sweepParties() {
+	e.groups.sweepAt = world.Never
+	for _, g := range inOrder(e.groups.all) {
+		if g.Circle != proto.Roll_PARTY {
+			continue
+		}
+		e.noteOnline(g)
+		e.groups.sweepAt = e.env.Now.Add(sweepInterval)
+		if e.env.Follower {
+			continue
+		}
+		here := e.people.online(g.Members)
+		if len(here) == 0 && e.env.Now >= g.anyoneSeen.Add(e.env.Config.PartyExpiry) {
+			e.change(Group{ID: g.ID, Circle: g.Circle})
+		} else if len(here) > 0 && e.env.Now >= g.leaderSeen.Add(leaderGrace) {
+			e.change(g.ledBy(here[0].id))
+		}
+	}
+}

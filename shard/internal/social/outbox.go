@@ -1,0 +1,80 @@
+package social
+
+import (
+	protobuf "google.golang.org/protobuf/proto"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// rollBytes leaves room in a frame for one more member.
+const rollBytes = proto.MaxServerFrame / 2
+
+// Output is what the owner of a [Service] must do, in this order.
+type Output struct {
+	// Saves has each group that has changed.
+	Saves        []Group
+	PartyChanges []PartyChange
+	Messages     []Message
+}
+
+// PartyChange says that a character has joined or left a party.
+type PartyChange struct {
+	Character world.CharacterID
+	From, To  zoneio.PartyID
+	// KeepsDungeons is true for the member who keeps the dungeons of a party that has ended.
+	KeepsDungeons bool
+}
+
+// Message is frames for some clients.
+type Message struct {
+	To     []world.CharacterID
+	Frames []byte
+	// KeepForResume is true if the message should wait for a client whose link is down. Other messages need not,
+	// as [Service.SendState] repeats what they say.
+	KeepForResume bool `json:"Lasting"`
+	// Forward is true if only this node writes the message, so it must be sent on to recipients on other nodes.
+	Forward bool `json:"Personal"`
+	// From is the speaker of a line of chat.
+	From string
+}
+
+// outbox collects the [Output] until it is taken.
+type outbox struct{ out Output }
+
+func (o *outbox) send(m *proto.Social, to ...*person) {
+	if len(to) == 0 {
+		return
+	}
+	message := Message{KeepForResume: m.GetChat() != nil, Forward: m.GetRoll() == nil, From: m.GetChat().GetFrom()}
+	for _, p := range to {
+		message.To = append(message.To, p.id)
+	}
+	// Names and lines are checked on their way in, so this cannot fail.
+	message.Frames, _ = proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Social{Social: m}})
+	o.out.Messages = append(o.out.Messages, message)
+}
+
+// sendRoll sends a list of members in as many frames as it needs.
+func (o *outbox) sendRoll(roll *proto.Roll, to ...*person) {
+	var rest []*proto.Member
+	for size, i := 0, 0; i < len(roll.Members); i++ {
+		size += protobuf.Size(roll.Members[i])
+		if size > rollBytes {
+			roll.Members, rest = roll.Members[:i+1], roll.Members[i+1:]
+		}
+	}
+	o.send(&proto.Social{What: &proto.Social_Roll{Roll: roll}}, to...)
+	if len(rest) > 0 {
+		o.sendRoll(&proto.Roll{Circle: roll.Circle, Members: rest}, to...)
+	}
+}
+
+// rebuff tells p that its command seq was refused, unless why is nil.
+func (o *outbox) rebuff(p *person, seq uint32, why *proto.Rebuff) {
+	if why != nil {
+		why.Seq = seq
+		o.send(&proto.Social{What: &proto.Social_Rebuff{Rebuff: why}}, p)
+	}
+}

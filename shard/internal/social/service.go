@@ -1,0 +1,117 @@
+// Package social owns what joins a realm's characters wherever they are: parties, guilds,
+// the presence of friends, and chat between shards.
+//
+// A [Service] is a step function within the roster's. It is told who is online and what
+// they ask for, and leaves what must be done about it in an [Output]. It knows nothing of
+// seats, and no zone knows of it.
+package social
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tickhold/tickhold/world"
+)
+
+// Config is an operator's settings.
+type Config struct {
+	PartySize, GuildSize int
+	// PartyExpiry is how long a party lasts with nobody online.
+	PartyExpiry time.Duration
+	// BroadcastRate is the lines a second that the realm's channel carries, and each map's.
+	BroadcastRate int
+}
+
+// Location is the shard that a character is in.
+type Location struct {
+	Map     string
+	Shard   int
+	Dungeon bool
+}
+
+// env is what the owner of a [Service] may set between calls.
+type env struct {
+	Config Config
+	Now    world.Time
+	// Follower is true if the groups are copies of those of another node, the steward.
+	Follower bool
+}
+
+// Service is the groups of a realm, and the characters that are online. Only one goroutine may use it.
+type Service struct {
+	*env
+
+	people    *directory
+	groups    *groupIndex
+	outbox    *outbox
+	editor    *groupEditor
+	inviter   *inviter
+	petitions *petitionHandler
+	presence  *presenceFeed
+	chat      *chatRouter
+}
+
+// New returns a service with nobody online. No earlier run may have given a group the id firstGroup or a higher one.
+// hasClient is false for a character that stays in the world for a while after its client has left.
+func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool) *Service {
+	env, out := &env{Config: config}, &outbox{}
+	people := &directory{
+		byID: map[world.CharacterID]*person{}, byKey: map[string]*person{}, friendOf: map[string][]*person{},
+		hasClient: hasClient,
+	}
+	groups := &groupIndex{
+		all: map[int64]*group{}, memberOf: map[membership]*group{}, guilds: map[string]*group{},
+		env: env, nextID: firstGroup, sweepAt: world.Never,
+	}
+	editor := &groupEditor{env, people, groups, out}
+	inviter := &inviter{env, people, groups, out, editor}
+	return &Service{
+		env: env, people: people, groups: groups, outbox: out, editor: editor, inviter: inviter,
+		petitions: &petitionHandler{groups, editor, inviter},
+		presence:  &presenceFeed{env, people, groups, out, map[world.CharacterID]presenceChange{}, world.Never},
+		chat:      &chatRouter{env, people, groups, map[string]world.Time{}},
+	}
+}
+
+// Take returns the output of the calls since the last Take.
+func (s *Service) Take() (out Output) {
+	out, s.outbox.out = s.outbox.out, Output{}
+	return out
+}
+
+// Due returns when [Service.Tick] is next needed.
+func (s *Service) Due() world.Time { return min(s.presence.flushAt, s.groups.sweepAt) }
+
+// Tick does the work that is due.
+func (s *Service) Tick() {
+	if s.groups.sweepAt <= s.Now {
+		s.editor.sweepParties()
+	}
+	if s.presence.flushAt <= s.Now {
+		s.presence.flush()
+	}
+}
+
+// inOrder returns the values of a map in order of key.
+func inOrder[K ~int64, V any](all map[K]V) (values []V) {
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		values = append(values, all[key])
+	}
+	return values
+}
+
+// SendState sends a character's new client its groups, contacts and invitations.
+func (s *Service) SendState(id world.CharacterID, stay uint64) {
+	p := s.people.byID[id]
+	p.stay = stay
+	for _, circle := range groupCircles {
+		if g := s.groups.of(id, circle); g != nil {
+			s.editor.showGroup(g.Group, p)
+		}
+	}
+	if len(p.contacts) > 0 {
+		s.showContacts(p)
+	}
+	s.inviter.showInvitations(p)
+}
