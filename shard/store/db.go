@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
-	"github.com/tickhold/tickhold/world"
 )
 
 // The errors that callers tell apart.
@@ -34,7 +33,6 @@ type DB struct {
 	ledger     *ledger
 	release    func() error
 	startCount int64
-	lastCommit world.Time
 	secret     string
 	notices    []string
 }
@@ -57,9 +55,6 @@ func newDB(d *dialect, policy RetentionPolicy, saves, general stmt.Engine) *DB {
 // StartCount returns how many times a SQLite database has been opened, this time included.
 // On PostgreSQL it is 0, and [Leases.Join] counts.
 func (db *DB) StartCount() int64 { return db.startCount }
-
-// LastCommit returns the realm time of the last batch saved before the database was opened.
-func (db *DB) LastCommit() world.Time { return db.lastCommit }
 
 // Secret returns a random key that all nodes of a realm have. It is empty on SQLite.
 func (db *DB) Secret() string { return db.secret }

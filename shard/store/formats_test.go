@@ -86,13 +86,13 @@ func playedContents(t *testing.T, r realm) []byte {
 		must(t, accountErr, characterErr)
 		accounts, characters = append(accounts, account), append(characters, character)
 	}
-	ghosts, ghostsErr := db.Characters.Ghosts(ctx, db.LastCommit())
+	ghosts, ghostsErr := db.Characters.Ghosts(ctx, lastCommitTime(t, db))
 	groups, groupsErr := db.Characters.Groups(ctx)
 	actions, actionsErr := db.StaffLog.Latest(ctx, 100)
 	balances, faults, auditErr := r.audit(ctx)
 	must(t, ghostsErr, groupsErr, actionsErr, auditErr)
 	found := map[string]any{"accounts": accounts, "characters": characters, "ghosts": ghosts, "groups": groups,
-		"deeds": actions, "books": balances, "faults": faults, "last commit": db.LastCommit()}
+		"deeds": actions, "books": balances, "faults": faults, "last commit": lastCommitTime(t, db)}
 
 	for _, table := range tables {
 		var lines [][]sql.NullString // the first has the names of the columns

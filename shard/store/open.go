@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/shard/store/postgres"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
+	"github.com/tickhold/tickhold/world"
 )
 
 // Open opens the SQLite database in a data folder, creating or upgrading it as needed.
@@ -46,11 +47,12 @@ func prepareSQLiteFolder(dir string) (notices []string, err error) {
 
 // restart counts a start, and writes off what lay on the ground when the realm last ran.
 func (db *DB) restart(tx *stmt.Tx) error {
+	var lastSave world.Time
 	count := stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`)
-	if err := tx.Run(count.Into(&db.startCount, &db.lastCommit)); err != nil {
+	if err := tx.Run(count.Into(&db.startCount, &lastSave)); err != nil {
 		return err
 	}
-	return db.ledger.writeOffGrounds(tx, db.lastCommit, `TRUE`)
+	return db.ledger.writeOffGrounds(tx, lastSave, `TRUE`)
 }
 
 // OpenPostgres opens the realm in a PostgreSQL database, creating or upgrading its tables as
@@ -78,8 +80,8 @@ func OpenPostgres(ctx context.Context, url string, policy RetentionPolicy) (*DB,
 	var fsync bool
 	err = errors.Join(savesErr, renewalsErr, claimsErr, generalErr)
 	if err == nil {
-		query := stmt.New(`SELECT secret, ` + lastCommit + `, current_setting('fsync')::boolean FROM cluster`)
-		err = general.Read(ctx, query.Into(&db.secret, &db.lastCommit, &fsync))
+		query := stmt.New(`SELECT secret, current_setting('fsync')::boolean FROM cluster`)
+		err = general.Read(ctx, query.Into(&db.secret, &fsync))
 	}
 	if err != nil {
 		return nil, errors.Join(postgres.InDatabase(config, err), db.Close())

@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store/pgtest"
 	"github.com/tickhold/tickhold/shard/store/postgres"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
+	"github.com/tickhold/tickhold/world"
 )
 
 // realm is where a test keeps its database: a folder, or else a URL.
@@ -84,4 +85,10 @@ func (r realm) query(t *testing.T, text string) (values []string, err error) {
 func execute(t testing.TB, db *DB, text string) {
 	t.Helper()
 	must(t, db.general.Transact(t.Context(), func(tx *stmt.Tx) error { return tx.Run(stmt.New(text)) }))
+}
+
+func lastCommitTime(t *testing.T, db *DB) (at world.Time) {
+	t.Helper()
+	must(t, db.general.Read(t.Context(), stmt.New(`SELECT `+db.Clock.dialect.lastCommit+` FROM realm`).Into(&at)))
+	return at
 }

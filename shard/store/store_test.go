@@ -77,8 +77,8 @@ func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Errorf("%v (-want +got):\n%s", err, diff)
 		}
-		if start != 2 || db.LastCommit() != 1234 {
-			t.Errorf("start %d, last commit at %d", start, db.LastCommit())
+		if start != 2 || lastCommitTime(t, db) != 1234 {
+			t.Errorf("start %d, last commit at %d", start, lastCommitTime(t, db))
 		}
 	})
 }
