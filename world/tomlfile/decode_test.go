@@ -100,7 +100,18 @@ func TestFormatReadsBack(t *testing.T) {
 	}
 }
 
-func TestWhatCanMeanOneThingIsTaken(t *testing.T) {
+func TestValuesDecodeToTheSameStruct(t *testing.T) {
+	want := house{
+		Name: "a \"b\" \x7f", Style: "old", Wait: time.Minute, Height: 2, Open: true,
+		Hall: room{2}, Rooms: map[string]room{"a.b": {3}},
+	}
+	var got house
+	if faults := tomlfile.Decode(tomlfile.Values(want), &got); faults != nil || !cmp.Equal(want, got) {
+		t.Errorf("got %+v with faults %v", got, faults)
+	}
+}
+
+func TestUnambiguousValuesAreAccepted(t *testing.T) {
 	var got house
 	faults := decode("Name = ' é '\nplan = 'a\\b'\nSTYLE = 'Old '\nwait = '5 S'\nheight = ' 1.5'\n"+
 		"open = 'TRUE'\nHall.Size = '7'\nsheds = [{size = 2.0}]", &got)

@@ -5,8 +5,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // entry is one key of a table that is being written.
@@ -55,7 +56,7 @@ func formatTable(out *strings.Builder, path Path, table reflect.Value) {
 			continue
 		}
 		comment(e)
-		fmt.Fprintf(out, "%s = %s\n", Path{e.key}, literal(plain(e.value)))
+		fmt.Fprintf(out, "%s = %s\n", Path{e.key}, literal(e.value))
 	}
 	for _, e := range entries {
 		if e.isTable() {
@@ -67,47 +68,25 @@ func formatTable(out *strings.Builder, path Path, table reflect.Value) {
 	}
 }
 
-func literal(value any) string {
-	switch value := value.(type) {
-	case string:
-		return quote(value)
-	case []any:
-		items := make([]string, len(value))
-		for i, item := range value {
-			items[i] = literal(item)
+func literal(v reflect.Value) string {
+	switch {
+	case v.Kind() == reflect.String, v.Type() == durationType:
+		return quote(fmt.Sprint(v))
+	case v.Kind() == reflect.Slice:
+		var items []string
+		for _, item := range v.Seq2() {
+			items = append(items, literal(item))
 		}
 		return "[" + strings.Join(items, ", ") + "]"
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprint(v)
 }
 
 // Values returns a struct of tables, lists and scalars in the form that [Decode] takes.
 func Values(schema any) map[string]any {
 	values := map[string]any{}
-	for _, e := range entriesOf(reflect.ValueOf(schema)) {
-		if e.isTable() {
-			values[e.key] = Values(e.value.Interface())
-		} else {
-			values[e.key] = plain(e.value)
-		}
-	}
+	_ = toml.Unmarshal([]byte(Format(schema)), &values) // Format writes only valid TOML
 	return values
-}
-
-func plain(v reflect.Value) any {
-	switch {
-	case v.Type() == durationType:
-		return time.Duration(v.Int()).String()
-	case v.Kind() == reflect.Slice:
-		items := []any{}
-		for _, item := range v.Seq2() {
-			items = append(items, plain(item))
-		}
-		return items
-	case v.CanInt():
-		return v.Int()
-	}
-	return v.Interface()
 }
 
 // quote returns s as a TOML string. Go's own escapes are not all valid there.
