@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/tickhold/tickhold/world/content/internal/raster"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
 )
@@ -83,7 +84,7 @@ func (d *draft) patchOf(shape tiled.Shape) (area nav.Rect, gaps nav.Gaps) {
 
 // cellsAlong returns the cells of the map that an open polyline runs through. A cell may occur twice.
 func (d *draft) cellsAlong(line tiled.Shape) []nav.Cell {
-	return traceLine(d.inCells(line), d.bounds(), tiled.Point{X: float64(d.Width), Y: float64(d.Height)})
+	return raster.TraceLine(d.inCells(line), d.bounds(), tiled.Point{X: float64(d.Width), Y: float64(d.Height)})
 }
 
 // inCells returns a shape with cells for its unit, in place of pixels.
@@ -153,7 +154,7 @@ func (d *draft) cellsUnderObjects() (cells int) {
 		if area, shape := d.areaOf(o.Shape), fmt.Sprint(o.Shape); !seen[shape] {
 			seen[shape], cells = true, cells+int(area.Width)*int(area.Height)
 			if o.Shape.Open {
-				cells += lineCost(d.inCells(o.Shape), d.bounds())
+				cells += raster.LineCost(d.inCells(o.Shape), d.bounds())
 			}
 		}
 	}

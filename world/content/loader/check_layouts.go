@@ -62,7 +62,7 @@ func hasExit(from, to *content.Map) bool {
 func (c *checker) mapPatternsWith(file string) string {
 	var list strings.Builder
 	for _, pattern := range c.manifest.Maps {
-		if found, _ := c.files.fs.glob(pattern); len(found) > 0 {
+		if found, _ := c.files.fs.Glob(pattern); len(found) > 0 {
 			fmt.Fprintf(&list, "%q, ", pattern)
 		}
 	}

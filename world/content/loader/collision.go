@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/world/content/internal/raster"
+	"github.com/tickhold/tickhold/world/content/internal/worldfs"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
 )
@@ -24,7 +26,7 @@ func (d *draft) findWalls(rules collisionRules) {
 type wallFinder struct {
 	*draft
 	rules collisionRules
-	work  budget
+	work  raster.Budget
 }
 
 // wallsBy returns, row by row, whether the rules block each cell. It does not change the draft.
@@ -62,7 +64,8 @@ func (d *draft) wallsBy(rules collisionRules) (walls []bool, faults []error) {
 // matchesLayer reports whether a pattern fits a layer's name or, if it has a '/', the layer's path.
 func matchesLayer(patterns []string, name, path string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		return pattern == "*" || matches(pattern, name) || strings.Contains(pattern, "/") && matches(pattern, path)
+		return pattern == "*" || worldfs.Matches(pattern, name) ||
+			strings.Contains(pattern, "/") && worldfs.Matches(pattern, path)
 	})
 }
 
@@ -150,7 +153,7 @@ func (w *wallFinder) mark(marks []bool, cells footprint, from nav.Cell) {
 		x, y := int(from.X+r.X), int(from.Y+r.Y)
 		left, right := max(x, 0), min(x+int(r.Width), w.Width)
 		top, bottom := max(y, 0), min(y+int(r.Height), w.Height)
-		if !w.work.spend(max(right-left, 1) * max(bottom-top, 1)) {
+		if !w.work.Spend(max(right-left, 1) * max(bottom-top, 1)) {
 			return
 		}
 		for row := top; row < bottom; row++ {
@@ -179,7 +182,7 @@ func (w *wallFinder) blockObject(walls []bool, o tiled.Object) error {
 
 func (w *wallFinder) blockShape(walls []bool, shape tiled.Shape) {
 	if shape.Open {
-		if w.work.spend(lineCost(w.inCells(shape), w.bounds())) {
+		if w.work.Spend(raster.LineCost(w.inCells(shape), w.bounds())) {
 			for _, c := range w.cellsAlong(shape) {
 				walls[int(c.Y)*w.Width+int(c.X)] = true
 			}
@@ -187,7 +190,7 @@ func (w *wallFinder) blockShape(walls []bool, shape tiled.Shape) {
 		return
 	}
 	area := w.areaOf(shape)
-	if !w.work.spend(countCells(footprint{area})) {
+	if !w.work.Spend(countCells(footprint{area})) {
 		return
 	}
 	for c := range area.Cells {

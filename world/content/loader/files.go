@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/world/content/internal/mapfile"
+	"github.com/tickhold/tickhold/world/content/internal/worldfs"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // fileReader reads a world's files, and reports those that cannot be read.
 type fileReader struct {
-	fs       hashingFS
+	fs       worldfs.Hashing
 	manifest *manifest
 	report   *Report
 }
@@ -59,7 +60,7 @@ func (r *fileReader) readTOML(file string, schema any) (*tomlfile.Document, []to
 func (r *fileReader) glob(key string, patterns []string) (files []string) {
 	_, written := r.manifest.document.Values[key]
 	for _, pattern := range patterns {
-		matches, err := r.fs.glob(pattern)
+		matches, err := r.fs.Glob(pattern)
 		if key == "maps" && strings.Contains(pattern, "**") && strings.HasSuffix(pattern, "*") {
 			// A whole tree holds tilesets and images too.
 			matches = slices.DeleteFunc(matches, func(file string) bool { return !mapfile.IsMap(file) })

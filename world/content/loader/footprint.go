@@ -3,6 +3,7 @@ package loader
 import (
 	"math"
 
+	"github.com/tickhold/tickhold/world/content/internal/raster"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
 )
@@ -60,18 +61,18 @@ func (w *wallFinder) cellsUnderShapes(shapes []tiled.Shape, frame tiled.Shape, w
 		shape = w.inCells(shape)
 		if !shape.Open {
 			polygons = append(polygons, shape)
-		} else if w.work.spend(lineCost(shape, window)) {
-			for _, c := range traceLine(shape, window, most) {
+		} else if w.work.Spend(raster.LineCost(shape, window)) {
+			for _, c := range raster.TraceLine(shape, window, most) {
 				cells = append(cells, nav.Rect{X: c.X, Y: c.Y, Width: 1, Height: 1})
 			}
 		}
 	}
-	covered := coveredCells(polygons, w.rules.ShapeCover, window, &w.work)
+	covered := raster.CoveredCells(polygons, w.rules.ShapeCover, window, &w.work)
 	isOneCell := least == tiled.Point{X: math.Floor(least.X), Y: math.Floor(least.Y)} &&
 		most == least.Add(tiled.Point{X: 1, Y: 1})
 	if len(polygons) > 0 && !isOneCell && w.rules.ShapeCover > 0 {
 		// A wall along a line of the grid may cover too little of the cells on either side. It must not vanish.
-		snapped := coveredCells(snapToGrid(polygons), w.rules.ShapeCover, window, &w.work)
+		snapped := raster.CoveredCells(snapToGrid(polygons), w.rules.ShapeCover, window, &w.work)
 		if countCells(snapped) > countCells(covered) {
 			covered = snapped
 		}
@@ -81,7 +82,7 @@ func (w *wallFinder) cellsUnderShapes(shapes []tiled.Shape, frame tiled.Shape, w
 
 // snapToGrid moves shapes, by half a cell at most, so that their top left is the corner of a cell.
 func snapToGrid(shapes []tiled.Shape) (moved []tiled.Shape) {
-	least, _ := boundsOf(shapes)
+	least, _ := raster.Bounds(shapes)
 	by := tiled.Point{X: math.Ceil(least.X-0.5) - least.X, Y: math.Ceil(least.Y-0.5) - least.Y}
 	for _, shape := range shapes {
 		moved = append(moved, shape.Map(by.Add))

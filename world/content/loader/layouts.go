@@ -47,7 +47,7 @@ func (r *mapReader) readLayouts(listed []string) []string {
 			if known[content.Key(p.File)] {
 				continue
 			}
-			if found := r.files.fs.spellings(p.File); len(found) > 0 {
+			if found := r.files.fs.Spellings(p.File); len(found) > 0 {
 				files, known[content.Key(p.File)] = append(files, found[0]), true
 			} else {
 				r.report.add(Warning, source{file, p.Line}, "the map %s is left out: there is no such file", p.File)

@@ -9,12 +9,16 @@ import (
 	"strconv"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/internal/worldfs"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
 // errReported is the cause of a problem that follows from one in the report.
 var errReported = errors.New("something that could not be read")
+
+// Folder returns the files of the world in dir. Unlike [os.DirFS] it follows "..".
+func Folder(dir string) fs.FS { return worldfs.Folder(dir) }
 
 // Load reads the world in files. The world is nil if the report has an error.
 func Load(files fs.FS) (*content.World, *Report) {
@@ -41,10 +45,11 @@ type loader struct {
 }
 
 func newLoader(folder fs.FS) *loader {
-	world := &content.World{Files: anyCase{folder}, Mobs: map[string]*content.Mob{}, NPCs: map[string]*content.NPC{}}
+	anyCase := worldfs.AnyCase{Exact: folder}
+	world := &content.World{Files: anyCase, Mobs: map[string]*content.Mob{}, NPCs: map[string]*content.NPC{}}
 	report := &Report{Maps: []MapReport{}, Problems: []Problem{}, unread: map[string]bool{}}
 	manifest := new(defaultManifest())
-	files := &fileReader{hashingFS{anyCase{folder}, sha256.New()}, manifest, report}
+	files := &fileReader{worldfs.Hashing{AnyCase: anyCase, Digest: sha256.New()}, manifest, report}
 	names := &nameIndex{
 		report: report, kinds: map[string][]string{}, defined: map[content.Name]bool{}, sources: map[any]locator{},
 	}
@@ -89,7 +94,7 @@ func (l *loader) run() {
 	l.scripts = scripts.scripts
 
 	l.world.BuildIndexes()
-	l.files.fs.digest.Sum(l.world.Digest[:0])
+	l.files.fs.Digest.Sum(l.world.Digest[:0])
 }
 
 // linkMaps resolves the places in world.toml and in the maps.

@@ -141,7 +141,7 @@ func (x *mapIndex) suggestMap(name string) string {
 
 func (x *mapIndex) unlistedMaps() []string {
 	if x.unlisted == nil {
-		files, _ := x.files.fs.glob("maps/**/*.tm[xj]") // the pattern is valid
+		files, _ := x.files.fs.Glob("maps/**/*.tm[xj]") // the pattern is valid
 		x.unlisted = slices.DeleteFunc(append([]string{}, files...), func(file string) bool {
 			return x.mapAt(mapfile.WithoutExtension(file)) != nil ||
 				slices.Contains(x.unread, content.Key(mapfile.Stem(file)))

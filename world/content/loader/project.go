@@ -32,12 +32,12 @@ func (p *projects) readerFor(folder string) *tiled.Reader {
 
 func (p *projects) search(folder string) *tiled.Reader {
 	const pattern = "*.tiled-project"
-	found, _ := p.files.fs.glob(path.Join(folder, pattern)) // a folder's name need not be a valid pattern
+	found, _ := p.files.fs.Glob(path.Join(folder, pattern)) // a folder's name need not be a valid pattern
 	if len(found) == 0 && path.Dir(folder) != folder {
 		return p.readerFor(path.Dir(folder))
 	}
 	if len(found) == 0 {
-		found, _ = p.files.fs.glob("*/" + pattern)
+		found, _ = p.files.fs.Glob("*/" + pattern)
 	}
 	if len(found) == 0 {
 		return p.plain

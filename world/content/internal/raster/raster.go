@@ -1,4 +1,6 @@
-package loader
+// Package raster turns shapes into cells. Its unit is the cell, not the pixel, and it ignores whatever lies
+// outside a window.
+package raster
 
 import (
 	"cmp"
@@ -9,15 +11,12 @@ import (
 	"github.com/tickhold/tickhold/world/tiled"
 )
 
-// The functions of this file turn shapes into cells. Their unit is the cell, not the pixel, and they ignore
-// whatever lies outside a window.
-
 // tolerance is a share of a cell that is small enough to be an error of rounding.
 const tolerance = 1e-4
 
-// traceLine returns the cells that a polyline runs through. No step, straight or diagonal, gets past them. A part
+// TraceLine returns the cells that a polyline runs through. No step, straight or diagonal, gets past them. A part
 // that lies between two cells takes the right or the lower one, unless it lies on the edges that meet at corner.
-func traceLine(line tiled.Shape, window nav.Rect, corner tiled.Point) (cells []nav.Cell) {
+func TraceLine(line tiled.Shape, window nav.Rect, corner tiled.Point) (cells []nav.Cell) {
 	index := func(at, edge float64) int32 {
 		if math.Abs(at-edge) < tolerance {
 			at -= 2 * tolerance
@@ -41,8 +40,8 @@ func traceLine(line tiled.Shape, window nav.Rect, corner tiled.Point) (cells []n
 	return cells
 }
 
-// lineCost bounds the steps of [traceLine].
-func lineCost(line tiled.Shape, window nav.Rect) (steps int) {
+// LineCost bounds the steps of [TraceLine].
+func LineCost(line tiled.Shape, window nav.Rect) (steps int) {
 	for i, to := range line.Points[1:] {
 		from := line.Points[i]
 		steps += 1 + int(min(math.Abs(to.X-from.X)+math.Abs(to.Y-from.Y), float64(window.Width+window.Height)))
@@ -81,22 +80,22 @@ type sweep struct {
 	inside          []bool    // of each polygon, along the strip
 	left            int32     // the first column
 	areas           []float64 // of each column, in the current row
-	work            *budget
+	work            *Budget
 }
 
-// coveredCells returns the cells of which the polygons cover more than a share, as runs within rows.
-func coveredCells(polygons []tiled.Shape, share float64, window nav.Rect, work *budget) (runs []nav.Rect) {
+// CoveredCells returns the cells of which the polygons cover more than a share, as runs within rows.
+func CoveredCells(polygons []tiled.Shape, share float64, window nav.Rect, work *Budget) (runs []nav.Rect) {
 	if len(polygons) == 0 {
 		return nil
 	}
-	least, most := boundsOf(polygons)
+	least, most := Bounds(polygons)
 	left, width := touched(least.X, most.X, window.X, window.Width)
 	top, height := touched(least.Y, most.Y, window.Y, window.Height)
 	s := sweep{
 		waiting: edgesOf(polygons), inside: make([]bool, len(polygons)),
 		left: left, areas: make([]float64, width), work: work,
 	}
-	for row := top; row < top+height && work.spend(int(width)); row++ {
+	for row := top; row < top+height && work.Spend(int(width)); row++ {
 		s.measureRow(float64(row))
 		for i, area := range s.areas {
 			x, last := left+int32(i), len(runs)-1
@@ -112,7 +111,8 @@ func coveredCells(polygons []tiled.Shape, share float64, window nav.Rect, work *
 	return runs
 }
 
-func boundsOf(shapes []tiled.Shape) (least, most tiled.Point) {
+// Bounds returns the corners of the upright rectangle around some shapes.
+func Bounds(shapes []tiled.Shape) (least, most tiled.Point) {
 	var all tiled.Shape
 	for _, shape := range shapes {
 		all.Points = append(all.Points, shape.Points...)
@@ -157,11 +157,11 @@ func (s *sweep) measureRow(row float64) {
 		for _, e := range s.active {
 			end = min(end, e.bottom.Y)
 		}
-		if !s.work.spend(len(s.active) * (len(s.active) + len(s.areas))) {
+		if !s.work.Spend(len(s.active) * (len(s.active) + len(s.areas))) {
 			return
 		}
 		cuts := s.cutsBetween(y, end)
-		for i := 1; i < len(cuts) && s.work.spend(sweepCost*len(s.active)+len(s.areas)); i++ {
+		for i := 1; i < len(cuts) && s.work.Spend(sweepCost*len(s.active)+len(s.areas)); i++ {
 			s.measureStrip(y+(end-y)*(cuts[i-1]+cuts[i])/2, (end-y)*(cuts[i]-cuts[i-1]))
 		}
 	}
@@ -206,11 +206,11 @@ func (s *sweep) measureStrip(middle, height float64) {
 	}
 }
 
-// budget is the work that is left for finding the walls of one map. A few bytes of a file can ask for very much.
-type budget int
+// Budget is the work that is left for finding the walls of one map. A few bytes of a file can ask for very much.
+type Budget int
 
-// spend reports whether there was enough.
-func (b *budget) spend(work int) bool {
-	*b -= budget(work)
+// Spend reports whether there was enough.
+func (b *Budget) Spend(work int) bool {
+	*b -= Budget(work)
 	return *b >= 0
 }

@@ -1,4 +1,4 @@
-package loader
+package raster
 
 import (
 	"math/rand/v2"
@@ -29,8 +29,8 @@ func TestCoveredCellsAgreeWithSampling(t *testing.T) {
 				}
 			}
 			exceeds := func(share float64) bool {
-				work := budget(maxCovered)
-				runs := coveredCells(polygons, share, window, &work)
+				work := Budget(8 * tiled.MaxSide * tiled.MaxSide)
+				runs := CoveredCells(polygons, share, window, &work)
 				return slices.ContainsFunc(runs, func(r nav.Rect) bool { return r.Holds(c, nil) })
 			}
 			if share > margin && !exceeds(share-margin) || exceeds(share+margin) {
