@@ -49,14 +49,20 @@ func (r realm) open(t testing.TB) *DB {
 func (r realm) start(t *testing.T) (*DB, int64) {
 	t.Helper()
 	db := r.open(t)
+	return db, r.join(t, db)
+}
+
+// join is the part of start that comes after opening.
+func (r realm) join(t *testing.T, db *DB) int64 {
+	t.Helper()
 	if r.url == "" {
-		return db, db.StartCount()
+		return db.StartCount()
 	}
 	for {
 		joined, err := db.Leases.Join(t.Context(), Member{Alone: true})
 		must(t, err)
 		if joined.ID != 0 {
-			return db, int64(joined.ID)
+			return int64(joined.ID)
 		}
 		must(t, db.Leases.Evict(t.Context(), Member{ID: joined.Conflicts[0].ID, Renewals: math.MaxInt64}))
 	}

@@ -71,14 +71,16 @@ func TestEveryFieldOfACharacterOutlastsARestart(t *testing.T) {
 			t.Fatal(err)
 		}
 
-		db, start := r.start(t)
+		db = r.open(t) // Joining would set the clock, so this reads the time first.
+		lastCommit := lastCommitTime(t, db)
+		start := r.join(t, db)
 		got, err := db.Characters.Load(t.Context(), want.ID)
 		want.UseTiledCoordinates()
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
 			t.Errorf("%v (-want +got):\n%s", err, diff)
 		}
-		if start != 2 || lastCommitTime(t, db) != 1234 {
-			t.Errorf("start %d, last commit at %d", start, lastCommitTime(t, db))
+		if start != 2 || lastCommit != 1234 {
+			t.Errorf("start %d, last commit at %d", start, lastCommit)
 		}
 	})
 }
