@@ -13,7 +13,7 @@ const (
 	maxDrift = 0.045
 	// agreeTime covers an eviction, a new plan and a whole bulletin.
 	agreeTime = 2*leaseLength + time.Second
-	// restTime covers a dropped link, an unclaimed login, and a survey after those.
+	// restTime covers a dropped link, an unclaimed login, and a scan after those.
 	restTime = 35 * time.Second
 )
 

@@ -71,7 +71,7 @@ func (d *disk) checkExists(what string, c world.Character) {
 }
 
 // checkMembersExist runs once messages have settled. Among several nodes, the message that takes a deleted
-// character out of its groups may be lost, and then the next leader finds it in the database.
+// character out of its groups may be lost, and then the next coordinator finds it in the database.
 func (s *sim) checkMembersExist() {
 	if s.clustered {
 		return

@@ -101,13 +101,13 @@ func (n *node) Halt(cause error) {
 
 func (n *node) Observe(effect roster.Effect) {
 	switch e := effect.(type) {
-	case roster.Keep:
+	case roster.SaveGroups:
 		n.tally["changes of groups"] += len(e.Groups)
 		n.groups.keep(e.Groups)
 		n.regrouped = true
-	case roster.Crossed:
+	case roster.CrossingDone:
 		n.tally["handoffs between nodes"]++
-	case roster.Handed:
+	case roster.HandoffDone:
 		n.tally["handoffs"]++
 	case roster.MapClosed:
 		n.tally["closed maps"]++
@@ -136,8 +136,8 @@ func (n *node) rosterTurn() {
 	for len(n.mail) > 0 && !n.delays() {
 		m := n.mail[0]
 		n.mail = n.mail[1:]
-		if scanned, ok := m.(roster.Surveyed); ok {
-			n.noteLeader(scanned)
+		if scanned, ok := m.(roster.Scanned); ok {
+			n.noteCoordinator(scanned)
 		}
 		n.engine.Step(m)
 	}
@@ -154,10 +154,10 @@ func (n *node) queryTurn() {
 	})
 }
 
-// noteLeader takes the groups that a node has read as it becomes the leader.
-func (n *node) noteLeader(m roster.Surveyed) {
-	if m.Asked.Steward {
-		n.tally["leaders"]++
+// noteCoordinator takes the groups that a node has read as it becomes the coordinator.
+func (n *node) noteCoordinator(m roster.Scanned) {
+	if m.Asked.Coordinator {
+		n.tally["coordinators"]++
 		n.groups = groups{}
 		for _, g := range m.Groups {
 			n.groups[g.ID] = g

@@ -89,7 +89,7 @@ type sim struct {
 	leftovers leftovers
 
 	panicked   bool                    // since the corpses were last laid from the disk
-	groups     groups                  // as the leader has them, saved or not
+	groups     groups                  // as the coordinator has them, saved or not
 	regrouped  bool                    // since parties were last checked
 	mismatched map[mismatch]world.Time // since when
 }

@@ -77,7 +77,7 @@ func TestSeeds(t *testing.T) {
 
 func TestClusterSeeds(t *testing.T) {
 	runSeeds(t, sim.RunCluster, "simulate-cluster", "handoffs between nodes", "evictions",
-		"nodes that found themselves evicted", "nodes drained", "leaders",
+		"nodes that found themselves evicted", "nodes drained", "coordinators",
 		"partitions", "freezes", "drifting clocks",
 		"lost messages", "late messages", "repeated messages", "commits whose answer was lost",
 		"claims whose answer was lost", "deletions whose answer was lost", "heaps that came from another node")

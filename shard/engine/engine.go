@@ -187,13 +187,13 @@ func (e *Engine) carryOut(effect roster.Effect) {
 		effect.To <- effect.Result
 	case roster.StaffLine:
 		e.queueStaffLine(effect)
-	case roster.Keep:
+	case roster.SaveGroups:
 		e.Writer.add(e.host.Now(), store.Batch{Groups: effect.Groups})
-	case roster.Entrust:
+	case roster.SaveCustody:
 		e.Writer.addCustody(e.host.Now(), effect.Custody)
 	case roster.Barrier:
 		e.Writer.add(e.host.Now(), store.Batch{Barrier: effect.Number})
-	case roster.Load, roster.Erase, roster.Survey:
+	case roster.Load, roster.Erase, roster.Scan:
 		e.host.StartQuery(&Query{engine: e, request: effect})
 	case roster.Publish:
 		if bus := e.config.Cluster.Bus; bus != nil {
@@ -202,7 +202,7 @@ func (e *Engine) carryOut(effect roster.Effect) {
 	case roster.MapClosed:
 		e.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players are sent home",
 			zap.String("map", effect.Map), zap.Duration("for", effect.For))
-	case roster.Handed, roster.Crossed: // these are only for the host to count
+	case roster.HandoffDone, roster.CrossingDone: // these are only for the host to count
 	default:
 		panic(fmt.Sprintf("the engine does not know the effect %T", effect))
 	}

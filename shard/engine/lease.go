@@ -108,7 +108,7 @@ func (l *Lease) Accept(ctx context.Context, r Renewal, needs NeedsFunc) {
 
 func (l *Lease) extend(ctx context.Context, r Renewal, needs NeedsFunc) (err error) {
 	late, dead := l.watch.Read(l.host.MachineTime(), r.Members)
-	renewed := roster.Charted{Late: late, Plan: r.Plan, Arrivals: r.Arrivals}
+	renewed := roster.LeaseRenewed{Late: late, Plan: r.Plan, Arrivals: r.Arrivals}
 	for _, m := range r.Members {
 		renewed.Members = append(renewed.Members, m.ID)
 	}

@@ -46,10 +46,10 @@ func (q *Query) Try(ctx context.Context) (done bool) {
 		if done {
 			host.Send(answer)
 		}
-	case roster.Survey:
+	case roster.Scan:
 		answer, err := q.scan(ctx, request)
 		if err != nil {
-			answer = roster.Surveyed{} // so the roster asks again
+			answer = roster.Scanned{} // so the roster asks again
 		}
 		_, done = q.outcome(err)
 		if done {
@@ -81,7 +81,7 @@ func (q *Query) erase(ctx context.Context, request roster.Erase) error {
 	return err
 }
 
-func (q *Query) scan(ctx context.Context, request roster.Survey) (answer roster.Surveyed, err error) {
+func (q *Query) scan(ctx context.Context, request roster.Scan) (answer roster.Scanned, err error) {
 	leases := q.engine.config.Cluster.Leases
 	answer.Asked = request
 	if len(request.Owners) > 0 {

@@ -71,16 +71,16 @@ func (h host) Halt(cause error)                        { h.node.halt(cause) }
 
 func (h host) Observe(effect roster.Effect) {
 	switch e := effect.(type) {
-	case roster.Handed:
+	case roster.HandoffDone:
 		h.node.countHandoff(e)
 		h.node.metrics.handoffs.Observe(e.Took.Seconds())
-	case roster.Crossed:
-		h.node.countHandoff(roster.Handed(e))
+	case roster.CrossingDone:
+		h.node.countHandoff(roster.HandoffDone(e))
 		h.node.metrics.crossings.Observe(e.Took.Seconds())
 	}
 }
 
-func (n *Node) countHandoff(h roster.Handed) {
+func (n *Node) countHandoff(h roster.HandoffDone) {
 	n.handoffs++
 	n.flows[[2]string{h.From, h.To}]++
 }

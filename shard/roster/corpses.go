@@ -1,132 +1,167 @@
 package roster
 
 import (
-	"math"
+	"maps"
+	"slices"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// The roster knows which shard holds each character's current corpse. It routes
-// ghosts there, keeps that shard open, and passes on what concerns the corpse.
-// Nothing depends on finding it: a ghost revives by its own record.
+// corpses knows which shard holds each character's current corpse, so that the roster can send the ghost there,
+// keep that shard open, and pass on what concerns the corpse. Nothing depends on finding a corpse, because a
+// ghost revives by its own record.
+type corpses struct {
+	*step
+	shards    *shardTable
+	presences *presences
+	nodes     *cluster.Nodes
+	directory *cluster.Directory
+	scanner   *cluster.Scanner
 
-// hearOfCorpse acts on news of a corpse, and reports whether it was that.
-func (r *Roster) hearOfCorpse(m Report) bool {
-	grave := r.graves[m.Character]
-	current := grave != nil && grave.id == m.Shard
+	byOwner map[world.CharacterID]*shardInfo
+}
+
+// handleReport acts on a shard's report about a corpse.
+func (co *corpses) handleReport(m Report) {
+	holder := co.byOwner[m.Character]
+	current := holder != nil && holder.id == m.Shard
 	switch news := m.News.(type) {
 	case zoneio.CorpsePlaced:
 		if !current {
-			r.bury(m.Character, anyDeath)
-			r.track(m.Character, r.characters[m.Character].location)
+			co.remove(m.Character, cluster.AnyDeath)
+			co.track(m.Character, co.presences.byID[m.Character].location)
 		}
-		r.clearIfDraining(r.graves[m.Character])
+		co.shards.collectCorpses(co.byOwner[m.Character])
 	case zoneio.CorpseGone:
-		if current && r.config.Node != 0 { // a survey may have laid it again, just as it went
-			r.bury(m.Character, news.Number)
+		if current && co.config.Node != 0 { // a scan may have laid it again, just as it went
+			co.remove(m.Character, news.Number)
 		} else if current {
-			r.forget(m.Character)
+			co.forget(m.Character)
 		}
 	case zoneio.CorpseTaken:
 		if current {
-			r.forget(m.Character)
-			r.relay(news.Corpse, grave, 0)
+			co.forget(m.Character)
+			co.move(news.Corpse, holder, 0)
 		}
 	case zoneio.Revived:
-		if r.endDeath(m.Character, news.Number); grave == nil && len(r.peers) > 0 {
-			r.next.Revived = append(r.next.Revived, revival{m.Character, news.Number})
+		co.endDeath(m.Character, news.Number)
+		if holder == nil {
+			co.directory.Revived(m.Character, news.Number)
 		}
-	default:
-		return false
 	}
-	return true
 }
 
-func (r *Roster) restore(ghosts []world.Character) {
+func (co *corpses) restore(ghosts []world.Character) {
 	for i := range ghosts {
 		c := new(ghosts[i])
-		c.FollowMaps(r.config.World)
-		area := r.config.World.Map(c.Death.Map)
-		if area != nil && !area.Private && r.holds(area, c.Death.Shard) && r.graves[c.ID] == nil && !r.isOver(c) && area.Grid.Free(c.Death.Position.Cell()) {
-			r.lay(c.Corpse(), r.restingPlace(c.ID, area, c.Death.Shard))
+		c.FollowMaps(co.config.World)
+		area := co.config.World.Map(c.Death.Map)
+		if area == nil || area.Private || !co.nodes.Holds(area, c.Death.Shard) {
+			continue
+		}
+		if co.byOwner[c.ID] == nil && !co.scanner.HasEnded(c) && area.Grid.Free(c.Death.Position.Cell()) {
+			co.lay(c.Corpse(), co.shardFor(c.ID, area, c.Death.Shard))
 		}
 	}
 }
 
-func (r *Roster) lay(corpse world.Corpse, in *seats) {
-	p := r.characters[corpse.Owner]
-	_, abroad := r.abroad[corpse.Owner]
-	r.track(corpse.Owner, in)
-	r.tellGrave(corpse.Owner, zoneio.PlaceCorpse{Corpse: corpse, Claimed: abroad || p != nil && p.route != nil})
+func (co *corpses) lay(corpse world.Corpse, in *shardInfo) {
+	p := co.presences.byID[corpse.Owner]
+	_, elsewhere := co.directory.Find(corpse.Owner)
+	co.track(corpse.Owner, in)
+	online := elsewhere || p != nil && p.route != nil
+	co.post(corpse.Owner, zoneio.PlaceCorpse{Corpse: corpse, Claimed: online})
 }
 
-const anyDeath = math.MaxInt
-
-func (r *Roster) bury(owner world.CharacterID, death int) {
-	r.tellGrave(owner, zoneio.RemoveCorpse{Number: death})
-	r.forget(owner)
+func (co *corpses) remove(owner world.CharacterID, death int) {
+	co.post(owner, zoneio.RemoveCorpse{Number: death})
+	co.forget(owner)
 }
 
-func (r *Roster) tellGrave(owner world.CharacterID, order zoneio.Order) {
-	if grave := r.graves[owner]; grave != nil {
-		r.emit(Post{grave.id, shard.Order{Character: owner, Order: order}})
+func (co *corpses) post(owner world.CharacterID, order zoneio.Order) {
+	if holder := co.byOwner[owner]; holder != nil {
+		co.emit(Post{holder.id, shard.Order{Character: owner, Order: order}})
 	}
 }
 
-func (r *Roster) track(owner world.CharacterID, in *seats) {
-	r.graves[owner] = in
+func (co *corpses) track(owner world.CharacterID, in *shardInfo) {
+	assert(co.byOwner[owner] == nil && !in.remote(), "a character has at most one current corpse, in a local shard")
+	co.byOwner[owner] = in
 	in.corpses++
 }
 
-func (r *Roster) forget(owner world.CharacterID) {
-	if grave := r.graves[owner]; grave != nil {
-		delete(r.graves, owner)
-		grave.corpses--
-		r.planClosing(grave)
-	}
-}
-
-func (r *Roster) clearIfDraining(s *seats) {
-	if s.draining && s.corpses > 0 {
-		r.emit(Post{s.id, shard.Order{Order: zoneio.TakeCorpses{}}})
+func (co *corpses) forget(owner world.CharacterID) {
+	if holder := co.byOwner[owner]; holder != nil {
+		delete(co.byOwner, owner)
+		holder.corpses--
+		co.shards.planClosing(holder)
 	}
 }
 
 // deathShard returns where a character goes that is on its way to the map where
 // it died, in the shard with this number.
-func (r *Roster) deathShard(id world.CharacterID, area *content.Map, number int) *seats {
-	if grave := r.graves[id]; grave != nil && grave.area == area {
-		number = grave.number
+func (co *corpses) deathShard(id world.CharacterID, area *content.Map, number int) *shardInfo {
+	if holder := co.byOwner[id]; holder != nil && holder.area == area {
+		number = holder.number
 	}
-	if !r.holds(area, number) {
-		s, _ := r.farShard(area, number)
+	if !co.nodes.Holds(area, number) {
+		s, _ := co.shards.remote(area, number)
 		return s
 	}
-	return r.serving(area, number)
+	return co.shards.servingFor(area, number)
 }
 
-// restingPlace returns the shard for a corpse that has none: the one that its ghost has
+// shardFor returns the shard for a corpse that has none: the one that its ghost has
 // reached first, or else the one that serves for this number.
-func (r *Roster) restingPlace(owner world.CharacterID, area *content.Map, number int) *seats {
-	if p := r.characters[owner]; p != nil && p.location != nil && p.location.area == area && !p.location.draining {
+func (co *corpses) shardFor(owner world.CharacterID, area *content.Map, number int) *shardInfo {
+	if p := co.presences.byID[owner]; p != nil && p.location != nil && p.location.area == area && !p.location.draining {
 		number = p.location.number
 	}
-	return r.serving(area, number)
+	return co.shards.servingFor(area, number)
 }
 
-// serving returns the shard of a map that has this number, or if that is closed
-// or closing, the one that takes over its corpses. The node must hold some.
-func (r *Roster) serving(area *content.Map, number int) *seats {
-	if s := r.numbered(area, number); s != nil && !s.draining {
-		return s
+// endDeath removes the corpse of a death that is over, and keeps a scan from laying it again.
+func (co *corpses) endDeath(owner world.CharacterID, death int) {
+	co.remove(owner, death)
+	co.scanner.DeathEnded(owner, death)
+}
+
+// move lays a corpse from one shard in another, if the place where it lay is still there.
+func (co *corpses) move(corpse world.Corpse, from *shardInfo, number int) {
+	cell := corpse.Position.Rebased(corpse.Origin, from.area.Origin).Cell()
+	switch {
+	case from.orphaned || !from.area.Grid.Free(cell):
+	case !co.nodes.Holds(from.area, from.number): // its new node finds it in the database
+	case !from.area.Private:
+		co.lay(corpse, co.shardFor(corpse.Owner, from.area, number))
+	case !from.draining: // a dungeon that has crashed
+		co.lay(corpse, from)
 	}
-	for _, s := range r.maps[area.Index].shards {
-		if !s.draining {
-			return s
+}
+
+func (co *corpses) salvage(s *shardInfo, crash *shard.Crash) {
+	found := map[world.CharacterID]world.Corpse{}
+	for _, c := range crash.Corpses {
+		found[c.Owner] = c
+	}
+	for i := range crash.Characters { // their records undo what the failed step did
+		c := &crash.Characters[i]
+		delete(found, c.ID)
+		if c.Life.Ghostly() && c.Death.CorpseUntil > co.now {
+			found[c.ID] = c.Corpse()
 		}
 	}
-	return r.open(area)
+	for _, owner := range slices.Sorted(maps.Keys(co.byOwner)) {
+		if co.byOwner[owner] != s {
+			continue
+		}
+		co.forget(owner)
+		if corpse, ok := found[owner]; ok && !co.shards.mapClosed(s.area) {
+			co.move(corpse, s, s.number)
+		}
+	}
 }

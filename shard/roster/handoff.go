@@ -5,216 +5,274 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// passage is a handoff, from the grant of its seat to its admission.
-type passage struct {
-	to       *seats
+// handoff is a handoff, from the grant of its seat to its admission.
+type handoff struct {
+	to       *shardInfo
 	host     world.CharacterID // of a trip to a character
 	departed bool
 	// outOf, if set, is a private map of a world. Its entrance takes the place of the trip's end.
 	outOf *content.Map
 	world *content.World
-	// handoff is kept from when it is sent, in case that shard crashes first.
-	handoff *zoneio.Handoff
+	// sent is kept from when it is sent, in case that shard crashes first.
+	sent *zoneio.Handoff
 }
 
-// hear acts on what a shard reports.
-func (r *Roster) hear(p *presence, news zoneio.News) {
-	switch news := news.(type) {
-	case zoneio.SeatWanted:
-		news.Trip.FollowMaps(r.config.World)
-		p.trip, p.tripSince, p.offerAt = &news.Trip, r.now, 0
-	case zoneio.StaffCommanded:
-		r.emit(StaffLine{p.name, news.Line})
-	case zoneio.Operated:
-		r.operated(p, news)
-	case zoneio.Departed:
-		r.forward(p, news.Handoff)
-	case zoneio.Returned:
-		r.bounce(p, news.Handoff, news.Reason)
-	case zoneio.Settled:
-		r.settle(p)
-	case zoneio.StillFighting:
-		r.stillFighting(p, news.Until)
-	case zoneio.LoggedOut:
-		p.busy = false
-		r.loggedOut(p, news.Character)
-	}
-	r.reconcile(p)
+// handoffs takes characters into shards, at a login or from another shard.
+type handoffs struct {
+	*step
+	shards    *shardTable
+	corpses   *corpses
+	placement *placement
+	parties   *parties
+	chat      *chat
+	lifecycle *lifecycle
+	queue     *loginQueue
+	crossings *crossings
+	presences *presences
+	social    *social.Service
+	nodes     *cluster.Nodes
+	directory *cluster.Directory
+	offers    *cluster.Offers
 }
 
 // enter brings an offline character into the world.
-func (r *Roster) enter(p *presence) {
-	p.last.FollowMaps(r.config.World)
+func (ho *handoffs) enter(p *presence) {
+	p.last.FollowMaps(ho.config.World)
 	h := zoneio.Handoff{Character: *p.last}
 	h.Character.Epoch++
 	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
-	area := r.placeAtLogin(&h.Character)
-	if area.Private && r.holds(area, 1) && r.visited(p, area) == nil {
-		turnOut(&h, r.config.World, area)
-		area = r.config.World.Maps[area.Entrance.Map]
+	area := ho.placement.placeAtLogin(&h.Character)
+	if area.Private && ho.nodes.Holds(area, 1) && ho.placement.visited(p, area) == nil {
+		aimAtEntrance(&h, ho.config.World, area)
+		area = ho.config.World.Maps[area.Entrance.Map]
 	}
-	switch to := r.loginSeat(p, area); {
+	to := ho.placement.loginSeat(p, area)
+	switch {
 	case to == nil:
-		r.wait(p, area)
-	case to.far() && h.Trip.Purpose == zoneio.Resume:
-		r.passLogin(p, to)
+		ho.queue.wait(p, area)
+	case to.remote() && h.Trip.Purpose == zoneio.Resume:
+		ho.crossings.passLogin(p, to)
 	default:
-		r.takeUp(p)
-		r.reserve(p, to)
-		r.admit(p, h)
+		ho.attachRoute(p)
+		ho.reserve(p, to)
+		ho.admit(p, h)
 	}
 }
 
-// placeAtLogin moves a character if the world has changed under it, and returns its map.
-func (r *Roster) placeAtLogin(c *world.Character) *content.Map {
-	w := r.config.World
-	if spot, found := c.FormerPlace(w); found && !r.closed(w.Map(spot.Map)) {
-		c.Map, c.Position, c.Origin, c.Displaced = spot.Map, spot.Position, spot.Origin, nil
-	}
-	if area := w.Map(c.Map); area == nil || !area.Grid.Free(c.Position.Cell()) {
-		c.Displace(w)
-	}
-	return w.Map(c.Map)
-}
-
-// takeUp gives an offline character the route that is wanted, and a passage with no seat yet.
-func (r *Roster) takeUp(p *presence) {
-	p.name, p.bot, p.route, p.last, p.passage = p.last.Name, p.last.Bot, p.wanted, nil, &passage{}
-	r.byName[saved.NameKey(p.name)] = p
-	r.tellGrave(p.id, zoneio.ClaimCorpse{Claimed: true})
-	p.inbound, p.held = shard.Custody{}, r.parked[p.id]
-	delete(r.parked, p.id)
-	r.noteStay(p)
+// attachRoute gives an offline character the route that is wanted, and a handoff with no seat yet.
+func (ho *handoffs) attachRoute(p *presence) {
+	p.become(inTransit)
+	p.name, p.bot, p.route, p.last, p.handoff = p.last.Name, p.last.Bot, p.wanted, nil, &handoff{}
+	ho.presences.byName[saved.NameKey(p.name)] = p
+	ho.corpses.post(p.id, zoneio.ClaimCorpse{Claimed: true})
+	p.custody.inbound, p.held = shard.Custody{}, ho.directory.TakeHeld(p.id)
+	ho.crossings.saveRoute(p)
 }
 
 // answerTrip grants or refuses the seat that p has asked for.
-func (r *Roster) answerTrip(p *presence) {
-	if r.now < p.offerAt {
+func (ho *handoffs) answerTrip(p *presence) {
+	if ho.offers.Waiting(p.id) {
 		return
 	}
-	switch way, refusal := r.destination(p, *p.trip); {
+	way, refusal := ho.placement.destination(p, *p.trip)
+	switch {
 	case refusal != proto.Reason_NONE:
-		r.refuse(p, refusal)
-	case way.to.far():
-		r.seek(p, way)
+		ho.refuse(p, refusal)
+	case way.to.remote():
+		ho.crossings.requestSeat(p, way)
 	default:
-		r.grant(p, way)
+		ho.grant(p, way)
 	}
 }
 
-func (r *Roster) refuse(p *presence, reason proto.Reason) {
+// dropTrip forgets the trip that p has asked for.
+func (ho *handoffs) dropTrip(p *presence) {
 	p.trip = nil
-	r.order(p, zoneio.Stay{Reason: reason}, nil)
-	r.reconcile(p)
+	ho.offers.StopWaiting(p.id)
 }
 
-func (r *Roster) grant(p *presence, way passage) {
+func (ho *handoffs) refuse(p *presence, reason proto.Reason) {
+	ho.dropTrip(p)
+	ho.order(p, zoneio.Stay{Reason: reason}, nil)
+	ho.lifecycle.reconcile(p)
+}
+
+func (ho *handoffs) grant(p *presence, way handoff) {
 	if p.trip.Summoned {
 		p.guestOf = way.to
 	}
-	p.trip, p.passage = nil, &passage{host: way.host, outOf: way.outOf, world: way.world}
-	r.reserve(p, way.to)
-	r.begin(p, zoneio.Depart{}, nil)
+	ho.dropTrip(p)
+	p.handoff = &handoff{host: way.host, outOf: way.outOf, world: way.world}
+	ho.reserve(p, way.to)
+	ho.begin(p, departing, zoneio.Depart{}, nil)
 }
 
 // forward passes on a handoff whose seat was granted a moment ago.
-func (r *Roster) forward(p *presence, h zoneio.Handoff) {
-	way := p.passage
-	if h.Trip.Host, way.departed = way.host, true; way.outOf != nil {
-		turnOut(&h, way.world, way.outOf)
+func (ho *handoffs) forward(p *presence, h zoneio.Handoff) {
+	way := p.handoff
+	h.Trip.Host, way.departed = way.host, true
+	if way.outOf != nil {
+		aimAtEntrance(&h, way.world, way.outOf)
 	}
 	if h.Trip.Purpose == zoneio.Evicted && p.seat.successor == 0 && way.to.area == p.seat.area {
 		p.seat.successor = way.to.number
 	}
 	if way.to.draining && !h.Trip.Forced() && way.outOf == nil {
-		r.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
+		ho.bounce(p, h, proto.Reason_NO_SUCH_SHARD)
 	} else {
-		r.sendTo(p, h, way.to)
+		ho.sendTo(p, h, way.to)
 	}
 }
 
 // bounce returns a handoff to the seat that it came from.
-func (r *Roster) bounce(p *presence, h zoneio.Handoff, reason proto.Reason) {
+func (ho *handoffs) bounce(p *presence, h zoneio.Handoff, reason proto.Reason) {
 	h.Trip, h.Failure = zoneio.Trip{Purpose: zoneio.Resume, Seq: h.Trip.Seq}, reason
 	if p.seat == nil {
-		r.sendAfresh(p, h, h.Character.Shard)
+		ho.sendWithoutSeat(p, h, h.Character.Shard)
 	} else {
-		r.sendTo(p, h, p.seat)
+		ho.sendTo(p, h, p.seat)
 	}
 }
 
 // sendTo passes a handoff to a shard, or if that is draining, to where its characters go.
-func (r *Roster) sendTo(p *presence, h zoneio.Handoff, to *seats) {
-	h.FollowMaps(r.config.World)
+func (ho *handoffs) sendTo(p *presence, h zoneio.Handoff, to *shardInfo) {
+	h.FollowMaps(ho.config.World)
 	if to.draining && to.area.Private {
-		turnOut(&h, r.config.World, to.area)
-		to = r.outOf(p, to.area).to
+		aimAtEntrance(&h, ho.config.World, to.area)
+		to = ho.placement.outOf(p, to.area).to
 	} else if to.draining {
-		to = r.standIn(p, &h.Character, to.area)
+		to = ho.placement.substitute(p, &h.Character, to.area)
 	}
-	r.reserve(p, to)
-	r.admit(p, h)
+	ho.reserve(p, to)
+	ho.admit(p, h)
 }
 
-// reserve holds a seat for p's passage, in place of any that it held. A
+// reserve holds a seat for p's handoff, in place of any that it held. A
 // character never holds two seats in one shard.
-func (r *Roster) reserve(p *presence, to *seats) {
-	old := p.passage.to
-	if p.passage.to = to; to != p.seat {
+func (ho *handoffs) reserve(p *presence, to *shardInfo) {
+	old := p.handoff.to
+	p.handoff.to = to
+	if to != p.seat {
 		to.taken++
 	}
 	if old != p.seat {
-		r.release(old)
+		ho.shards.release(old)
 	}
 }
 
-func (r *Roster) admit(p *presence, h zoneio.Handoff) {
-	h.FollowMaps(r.config.World)
-	obstacle := r.misfit(&h, p.passage.to.area)
-	if r.closed(p.passage.to.area) && !p.passage.to.far() {
+func (ho *handoffs) admit(p *presence, h zoneio.Handoff) {
+	h.FollowMaps(ho.config.World)
+	obstacle := ho.placement.obstacle(&h, p.handoff.to.area)
+	if ho.shards.mapClosed(p.handoff.to.area) && !p.handoff.to.remote() {
 		obstacle = proto.Reason_MAP_CLOSED
 	}
-	if obstacle != proto.Reason_NONE && !r.divert(p, &h, obstacle) {
+	if obstacle != proto.Reason_NONE {
+		if ho.shards.mapClosed(ho.config.World.Maps[ho.config.World.Start.Map]) {
+			ho.abandon(p, h)
+			return
+		}
+		ho.divert(p, &h, obstacle)
+	}
+	if p.handoff.to.remote() {
+		ho.crossings.export(p, h)
 		return
 	}
-	if p.passage.to.far() {
-		r.export(p, h)
-		return
-	}
-	p.passage.to.used = true
-	h.Durable, p.location, p.passage.handoff, p.epoch = p.durable, p.passage.to, &h, h.Character.Epoch
-	party, _ := r.society.Party(p.id)
-	r.begin(p, zoneio.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
+	p.handoff.to.used = true
+	h.Durable, p.location, p.handoff.sent, p.epoch = p.durable, p.handoff.to, &h, h.Character.Epoch
+	party, _ := ho.social.Party(p.id)
+	ho.begin(p, admitting, zoneio.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
 }
 
-// settle ends p's operation. Of the two seats of a passage it keeps the one that
+// settle ends p's operation. Of the two seats of a handoff it keeps the one that
 // p is in, which is the old one if the grant went unused.
-func (r *Roster) settle(p *presence) {
-	defer r.greet(p)
-	if p.busy = false; p.passage == nil {
+func (ho *handoffs) settle(p *presence) {
+	defer ho.chat.greet(p)
+	p.become(playing)
+	if p.handoff == nil {
 		return
 	}
-	if s := p.location; p.passage.handoff != nil {
+	if s := p.location; p.handoff.sent != nil {
 		if s.area.Private && !slices.Contains(s.visitors, p.id) {
 			s.visitors = append(s.visitors, p.id)
 		}
-		r.arrive(p)
+		ho.chat.arrive(p)
 	}
-	if p.passage.departed {
-		r.emit(Handed{r.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})
+	if p.handoff.departed {
+		ho.emit(HandoffDone{ho.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})
 	}
 	unused := p.seat
 	if p.location == p.seat {
-		unused = p.passage.to
+		unused = p.handoff.to
 	}
-	if p.seat, p.passage = p.location, nil; unused != p.seat {
-		r.release(unused)
+	p.seat, p.handoff = p.location, nil
+	if unused != p.seat {
+		ho.shards.release(unused)
 	}
-	r.gather(p)
+	ho.parties.check(p)
+}
+
+// abandon logs out a character whose handoff can go nowhere, because the starting map is closed too.
+func (ho *handoffs) abandon(p *presence, h zoneio.Handoff) {
+	ho.emit(End{p.route.Sink, proto.Reason_MAP_CLOSED})
+	ho.lifecycle.dismiss(p, proto.Reason_MAP_CLOSED)
+	ho.reserve(p, p.seat)
+	p.handoff = nil
+	ho.lifecycle.loggedOut(p, h.Character)
+	ho.lifecycle.reconcile(p)
+}
+
+// divert sends to the starting map a handoff that cannot go where it is bound.
+func (ho *handoffs) divert(p *presence, h *zoneio.Handoff, why proto.Reason) {
+	start := ho.config.World.Start
+	home := ho.config.World.Maps[start.Map]
+	if h.Trip.KeepsPlace() && why != proto.Reason_MAP_CLOSED {
+		h.Character.Displace(ho.config.World)
+	}
+	purpose := h.Trip.Purpose
+	if purpose != zoneio.ToGraveyard && purpose != zoneio.ToLife {
+		purpose = zoneio.Moved
+	}
+	h.Trip = zoneio.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
+	h.Trip, h.Failure = h.Trip.In(ho.config.World), why
+	ho.reserve(p, ho.placement.seatFor(p, home, forced))
+}
+
+// sendWithoutSeat passes on a handoff that has no seat on this node to return to. If it cannot go
+// where it is bound, it goes back to where it stood, which may be on another node.
+func (ho *handoffs) sendWithoutSeat(p *presence, h zoneio.Handoff, number int) {
+	h.FollowMaps(ho.config.World)
+	name, _, _ := h.Destination()
+	area := ho.config.World.Map(name)
+	way, refusal := handoff{}, proto.Reason_NONE
+	if area != nil && area.Private && h.Trip.Purpose == zoneio.Resume && ho.nodes.Holds(area, 1) {
+		way.to = ho.placement.visited(p, area)
+		if way.to == nil {
+			way = ho.placement.outOf(p, area)
+		}
+	} else {
+		way, refusal = ho.placement.arrivalSeat(p, h.Trip, area, number, forced)
+	}
+	switch {
+	case refusal != proto.Reason_NONE && h.Trip.Purpose == zoneio.ToCharacter:
+		ho.bounce(p, h, refusal)
+		return
+	case refusal != proto.Reason_NONE: // so it fits nowhere, and is sent home
+		way.to = ho.placement.seatFor(p, ho.config.World.Maps[ho.config.World.Start.Map], forced)
+	case way.outOf != nil:
+		aimAtEntrance(&h, way.world, way.outOf)
+	case way.to == nil: // this node no longer holds any of the map
+		way.to = ho.placement.seatFor(p, area, forced)
+	case h.Trip.Summoned:
+		p.guestOf = way.to
+	}
+	h.Trip.Host = way.host
+	ho.sendTo(p, h, way.to)
 }

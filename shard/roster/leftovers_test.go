@@ -29,7 +29,7 @@ func TestLargeLeftoversCrossABadBusOnceAndOnlyAfterTheirCommit(t *testing.T) {
 		tuning := roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 9}}}
 		chart := func(holder shard.NodeID) {
 			for i := range mail {
-				mail[i] = append(mail[i], roster.Charted{Members: []shard.NodeID{1, 2}, Plan: shard.Plan{"town": {holder}}})
+				mail[i] = append(mail[i], roster.LeaseRenewed{Members: []shard.NodeID{1, 2}, Plan: shard.Plan{"town": {holder}}})
 			}
 		}
 		for i := range nodes {

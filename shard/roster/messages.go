@@ -1,7 +1,10 @@
 package roster
 
 import (
+	"encoding/json"
 	"time"
+
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
@@ -66,7 +69,7 @@ type (
 		Shard shard.ID
 		zoneio.Report
 	}
-	// Restore lays the corpses of characters from before a restart, and takes up the parties
+	// Restore lays the corpses of characters from before a restart, and loads the parties
 	// and guilds. It must come before any login.
 	Restore struct {
 		Ghosts []world.Character
@@ -99,43 +102,53 @@ type (
 	}
 	// Announce tells everyone in the world a line of text.
 	Announce struct{ Text string }
-	// Charted is what a node has read as it renewed its lease.
-	Charted struct {
-		// Members has the oldest first, who is the steward. Late is those that may be dead.
+	// LeaseRenewed is what a node has read as it renewed its lease.
+	LeaseRenewed struct {
+		// Members has the oldest first, who is the coordinator. Late is those that may be dead.
 		Members, Late []shard.NodeID
 		Plan          shard.Plan
 		Arrivals      []shard.Custody
 	}
-	// Surveyed answers [Survey]. Owners is in order of id.
-	Surveyed struct {
-		Asked          Survey
+	// Scanned answers [Scan]. Owners is in order of id.
+	Scanned struct {
+		Asked          Scan
 		Owners, Ghosts []world.Character
 		Groups         []social.Group
 	}
 	// Stop logs everyone out and refuses new logins.
 	Stop struct{}
+	// fromNode is another node's [Publish].
+	fromNode cluster.Message
 )
 
-func (Login) message()       {}
-func (Logout) message()      {}
-func (Delete) message()      {}
-func (Loaded) message()      {}
-func (Deleted) message()     {}
-func (Committed) message()   {}
-func (Report) message()      {}
-func (Restore) message()     {}
-func (Drain) message()       {}
-func (Reconfigure) message() {}
-func (Request) message()     {}
-func (Kick) message()        {}
-func (Announce) message()    {}
-func (Dropped) message()     {}
-func (Resume) message()      {}
-func (Crashed) message()     {}
-func (Saving) message()      {}
-func (Charted) message()     {}
-func (Surveyed) message()    {}
-func (Stop) message()        {}
+// Decode returns the message in the data of another node's [Publish]. Any goroutine may call it.
+func Decode(data []byte) (Message, error) {
+	var m fromNode
+	err := json.Unmarshal(data, &m)
+	return m, err
+}
+
+func (Login) message()        {}
+func (Logout) message()       {}
+func (Delete) message()       {}
+func (Loaded) message()       {}
+func (Deleted) message()      {}
+func (Committed) message()    {}
+func (Report) message()       {}
+func (Restore) message()      {}
+func (Drain) message()        {}
+func (Reconfigure) message()  {}
+func (Request) message()      {}
+func (Kick) message()         {}
+func (Announce) message()     {}
+func (Dropped) message()      {}
+func (Resume) message()       {}
+func (Crashed) message()      {}
+func (Saving) message()       {}
+func (LeaseRenewed) message() {}
+func (Scanned) message()      {}
+func (fromNode) message()     {}
+func (Stop) message()         {}
 
 // Effect is something that a roster needs done.
 type Effect interface{ effect() }
@@ -171,8 +184,8 @@ type (
 		To     chan<- zoneio.Operated
 		Result zoneio.Operated
 	}
-	// Handed notes how long a handoff took, from the request for its seat.
-	Handed struct {
+	// HandoffDone notes how long a handoff took, from the request for its seat.
+	HandoffDone struct {
 		Took     time.Duration
 		From, To string // maps
 	}
@@ -181,8 +194,8 @@ type (
 		Map string
 		For time.Duration
 	}
-	// Keep queues parties and guilds to be saved.
-	Keep struct{ Groups []social.Group }
+	// SaveGroups queues parties and guilds to be saved.
+	SaveGroups struct{ Groups []social.Group }
 	// StaffLine is a command that a character of the staff has given in chat, without its '/'.
 	StaffLine struct{ Name, Text string }
 	// Load reads a character from the database, and is answered with [Loaded].
@@ -192,8 +205,8 @@ type (
 
 	// These come only from a roster with a Node.
 
-	// Entrust queues a character's custody to be saved, and is answered with [Committed].
-	Entrust struct{ Custody shard.Custody }
+	// SaveCustody queues a character's custody to be saved, and is answered with [Committed].
+	SaveCustody struct{ Custody shard.Custody }
 	// Barrier queues its Number behind all that waits to be saved. It is answered with [Committed].
 	Barrier struct{ Number uint64 }
 	// Redirect calls the Redirect method of a sink.
@@ -201,37 +214,32 @@ type (
 		Sink shard.Redirector
 		To   shard.Redirect
 	}
-	// Crossed is [Handed] for a handoff to another node, up to its redirect.
-	Crossed Handed
+	// CrossingDone is [HandoffDone] for a handoff to another node, up to its redirect.
+	CrossingDone HandoffDone
 	// Publish sends data to a node, or with 0 to all others, for [Decode]. It may be lost.
 	Publish struct {
 		To   shard.NodeID
 		Data []byte
 	}
-	// Survey reads some characters, and perhaps all ghosts and all groups. It is answered with [Surveyed].
-	Survey struct {
-		Owners         []world.CharacterID
-		Ghosts, Groups bool
-		// Steward is whether the node asks as it becomes that.
-		Steward bool
-	}
+	// Scan reads the Owners of some corpses, and perhaps all Ghosts and all Groups. It is answered with [Scanned].
+	Scan cluster.Scan
 )
 
-func (Open) effect()      {}
-func (Close) effect()     {}
-func (Post) effect()      {}
-func (End) effect()       {}
-func (Tell) effect()      {}
-func (Reply) effect()     {}
-func (Handed) effect()    {}
-func (MapClosed) effect() {}
-func (Keep) effect()      {}
-func (StaffLine) effect() {}
-func (Load) effect()      {}
-func (Erase) effect()     {}
-func (Entrust) effect()   {}
-func (Barrier) effect()   {}
-func (Redirect) effect()  {}
-func (Crossed) effect()   {}
-func (Publish) effect()   {}
-func (Survey) effect()    {}
+func (Open) effect()         {}
+func (Close) effect()        {}
+func (Post) effect()         {}
+func (End) effect()          {}
+func (Tell) effect()         {}
+func (Reply) effect()        {}
+func (HandoffDone) effect()  {}
+func (MapClosed) effect()    {}
+func (SaveGroups) effect()   {}
+func (StaffLine) effect()    {}
+func (Load) effect()         {}
+func (Erase) effect()        {}
+func (SaveCustody) effect()  {}
+func (Barrier) effect()      {}
+func (Redirect) effect()     {}
+func (CrossingDone) effect() {}
+func (Publish) effect()      {}
+func (Scan) effect()         {}

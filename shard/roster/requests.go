@@ -9,57 +9,45 @@ import (
 // maxRequests is how many of an operator's requests may wait for one character.
 const maxRequests = 64
 
-func (r *Roster) request(m Request) {
-	switch p := r.byName[saved.NameKey(m.Name)]; {
+func (lc *lifecycle) request(m Request) {
+	switch p := lc.presences.byName[saved.NameKey(m.Name)]; {
 	case p == nil:
-		r.reply(m, zoneio.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
+		lc.reply(m, zoneio.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
 	case len(p.requests) == maxRequests:
-		r.reply(m, zoneio.Operated{Refusal: proto.Reason_BUSY})
+		lc.reply(m, zoneio.Operated{Refusal: proto.Reason_BUSY})
 	default:
 		p.requests = append(p.requests, m)
-		r.reconcile(p)
+		lc.reconcile(p)
 	}
 }
 
-// operated ends p's first request. One that crossed with a trip waits for that to end.
-func (r *Roster) operated(p *presence, result zoneio.Operated) {
-	if p.busy = false; result.Refusal != proto.Reason_IN_TRANSIT {
-		r.reply(p.requests[0], result)
+// operated ends p's first request. A request that met a trip is made again after the trip.
+func (lc *lifecycle) operated(p *presence, result zoneio.Operated) {
+	p.become(playing)
+	if result.Refusal != proto.Reason_IN_TRANSIT {
+		lc.reply(p.requests[0], result)
 		p.requests = p.requests[1:]
 	}
 }
 
-func (r *Roster) dropRequests(p *presence, reason proto.Reason) {
-	for _, m := range p.requests {
-		r.reply(m, zoneio.Operated{Refusal: reason})
-	}
-	p.requests = nil
-}
-
-func (r *Roster) reply(m Request, result zoneio.Operated) {
-	if m.Reply != nil {
-		r.emit(Reply{m.Reply, result})
-	}
-}
-
 // announce asks each character's own shard, so that one in a handoff hears it once too.
-func (r *Roster) announce(text string) {
-	for _, p := range r.everyone() {
+func (lc *lifecycle) announce(text string) {
+	for _, p := range lc.presences.inOrder() {
 		if p.route != nil {
-			r.request(Request{Name: p.name, Operation: zoneio.Operation{Verb: zoneio.Announce, Text: text}})
+			lc.request(Request{Name: p.name, Operation: zoneio.Operation{Verb: zoneio.Announce, Text: text}})
 		}
 	}
 }
 
-func (r *Roster) kick(m Kick) {
+func (lc *lifecycle) kick(m Kick) {
 	result := zoneio.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER}
-	if p := r.byName[saved.NameKey(m.Name)]; p != nil && p.bound().far() {
+	if p := lc.presences.byName[saved.NameKey(m.Name)]; p != nil && p.bound().remote() {
 		result.Refusal = proto.Reason_IN_TRANSIT
 	} else if p != nil {
-		r.dismiss(p, proto.Reason_KICKED)
+		lc.dismiss(p, proto.Reason_KICKED)
 		p.leaveBy = 0
-		r.reconcile(p)
+		lc.reconcile(p)
 		result = zoneio.Operated{}
 	}
-	r.reply(Request{Reply: m.Reply}, result)
+	lc.reply(Request{Reply: m.Reply}, result)
 }

@@ -3,13 +3,21 @@
 // It is a step function: [Roster.Step] takes the time and a [Message], and
 // returns the [Effect] list that the caller must carry out, in order.
 //
-// For each character the roster keeps what is wanted (to be online through some
-// route, offline, or deleted) beside what is so, and closes the gap one
-// operation at a time. That is what serializes logins, takeovers, handoffs,
-// logouts and deletions. Handoffs pass through it, so it always knows their
-// holder, and no shard ever needs to know of another.
+// For each character the roster keeps what is wanted (to be online through some route, offline, or deleted)
+// beside what is so, and closes the gap one operation at a time. state.go has the states that a character
+// goes through. That is what serializes logins, takeovers, handoffs, logouts and deletions. Handoffs pass
+// through the roster, so it always knows their holder, and no shard ever needs to know of another.
 //
-// A realm on several nodes has a roster on each; cluster.go says how they work together.
+// Each job has a type, which uses only those on earlier lines:
+//
+//   - shardTable opens shards and counts their seats.
+//   - corpses and transfers follow what lies in shards.
+//   - placement chooses the shard for a login or a trip.
+//   - parties keeps the members of a party together, and chat joins the roster to the social service.
+//   - lifecycle moves a character from state to state, with loginQueue, handoffs, crossings and logouts.
+//   - scaler and recovery open, drain and replace shards.
+//
+// What a roster has only because its realm has several nodes is in package cluster, behind clusterLink.
 package roster
 
 import (
@@ -17,6 +25,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -28,7 +37,7 @@ type Config struct {
 	Tuning
 	// FirstShard is the first id to give. No earlier run may have reached it.
 	FirstShard shard.ID
-	// Node is set if the realm may have others. Shards then open as each [Charted] says.
+	// Node is set if the realm may have others. Shards then open as each [LeaseRenewed] says.
 	Node shard.NodeID
 }
 
@@ -58,52 +67,35 @@ type Size struct {
 
 // Roster is the state that spans a realm. Only one goroutine may use it.
 type Roster struct {
-	config    Config
-	now       world.Time
-	maps      []mapSeats // by map index
-	nextShard shard.ID
-	due       world.Time     // of tend
-	moveAt    world.Time     // of the next round of evictions
-	freed     []*content.Map // where this step may have made room
-
-	characters map[world.CharacterID]*presence
-	byName     map[string]*presence         // those in the world, by name key
-	graves     map[world.CharacterID]*seats // who holds each current corpse
-	lingerers  []*presence                  // those who have outstayed their clients
-	society    *social.Service
-	strayed    []*presence // those who are in the wrong shard for their parties
-	dungeons   map[owner][]*seats
-	transfers  transfers
-	saving     Saving
-	stopping   bool
-	effects    []Effect
-
-	cluster
+	*step
+	shards    *shardTable
+	corpses   *corpses
+	transfers *transfers
+	parties   *parties
+	chat      *chat
+	lifecycle *lifecycle
+	queue     *loginQueue
+	logouts   *logouts
+	scaler    *scaler
+	recovery  *recovery
+	link      *clusterLink
+	presences *presences
+	social    *social.Service
+	cluster   *cluster.Cluster
+	nodes     *cluster.Nodes
+	directory *cluster.Directory
+	offers    *cluster.Offers
+	sender    *cluster.Sender
 }
 
 // New returns a roster, and the effects that open its shards.
 func New(config Config) (*Roster, []Effect) {
-	r := &Roster{
-		config:     config,
-		maps:       make([]mapSeats, len(config.World.Maps)),
-		nextShard:  config.FirstShard,
-		due:        world.Never,
-		characters: map[world.CharacterID]*presence{},
-		byName:     map[string]*presence{},
-		graves:     map[world.CharacterID]*seats{},
-		dungeons:   map[owner][]*seats{},
-	}
-	r.society = social.New(config.Social.config(), int64(config.FirstShard)+1, r.hasClient)
-	if config.Node != 0 {
-		r.society.Follower = true
-		r.berths, r.abroad, r.sent = map[world.CharacterID]berth{}, map[world.CharacterID]entry{}, map[world.CharacterID]entry{}
-		r.touched, r.parked = map[world.CharacterID]bool{}, map[world.CharacterID][][]byte{}
-		r.over = map[world.CharacterID]ending{}
-		return r, nil
-	}
-	for _, m := range config.World.Maps {
-		for range r.sizeOf(m).Count {
-			r.open(m)
+	r := assemble(config)
+	if config.Node == 0 {
+		for _, m := range config.World.Maps {
+			for range r.shards.sizeOf(m).Count {
+				r.shards.open(m)
+			}
 		}
 	}
 	return r, r.effects
@@ -116,121 +108,109 @@ func (r *Roster) Due() world.Time { return r.due }
 // effects are valid until the next step.
 func (r *Roster) Step(now world.Time, message Message) []Effect {
 	clear(r.effects)
-	r.now, r.society.Now, r.effects = now, now, r.effects[:0]
+	r.now, r.social.Now, r.effects = now, now, r.effects[:0]
 	switch m := message.(type) {
 	case Login:
-		r.login(m.Route, 0)
+		r.lifecycle.login(m.Route, 0)
 	case Logout:
-		r.logout(m.Route)
+		r.logouts.logout(m.Route)
 	case Dropped:
-		r.dropped(m.Route)
+		r.logouts.dropped(m.Route)
 	case Resume:
-		r.resume(m)
+		r.logouts.resume(m)
 	case Crashed:
-		r.crashed(m)
+		r.recovery.crashed(m)
 	case Saving:
 		r.setSaving(m)
 	case Delete:
-		r.delete(m)
+		r.lifecycle.delete(m)
 	case Loaded:
-		r.loaded(m)
+		r.lifecycle.loaded(m)
 	case Deleted:
-		r.deleted(m)
+		r.lifecycle.deleted(m)
 	case Committed:
-		r.committed(m)
-		r.passBarrier(m.Barrier)
+		r.lifecycle.committed(m)
+		r.sender.Committed(m.Barrier)
 	case Report:
-		if !r.hearOfCorpse(m) && !r.hearOfSociety(m) && !r.hearOfLeftovers(m) {
-			r.hear(r.characters[m.Character], m.News)
-		}
+		r.dispatch(m)
 	case Restore:
-		r.restore(m.Ghosts)
-		r.society.Restore(m.Groups)
+		r.corpses.restore(m.Ghosts)
+		r.social.Restore(m.Groups)
 	case Drain:
-		r.drain(m)
+		r.scaler.drain(m)
 	case Reconfigure:
-		r.reconfigure(m)
+		r.scaler.reconfigure(m)
 	case Request:
-		r.request(m)
+		r.lifecycle.request(m)
 	case Announce:
-		r.announce(m.Text)
+		r.lifecycle.announce(m.Text)
 	case Kick:
-		r.kick(m)
-	case Charted:
-		r.chart(m)
-	case Surveyed:
-		r.surveyed(m)
-	case envelope:
-		r.receive(m)
+		r.lifecycle.kick(m)
+	case LeaseRenewed:
+		r.link.leaseRenewed(m)
+	case Scanned:
+		r.link.scanned(m)
+	case fromNode:
+		r.cluster.Receive(cluster.Message(m))
 	case Stop:
-		r.stop()
+		r.lifecycle.stop()
 	}
-	r.fillSeats()
-	if r.heedSociety(); r.due <= now {
-		r.tend()
+	r.queue.fillSeats()
+	r.chat.flush()
+	if r.due <= now {
+		r.tick()
 	}
 	return r.effects
 }
 
-func (r *Roster) fillSeats() {
-	for ; len(r.freed) > 0; r.freed = r.freed[1:] {
-		r.admitWaiting(r.freed[0])
+// dispatch gives a shard's report to the part that it concerns.
+func (r *Roster) dispatch(m Report) {
+	switch m.News.(type) {
+	case zoneio.CorpsePlaced, zoneio.CorpseGone, zoneio.CorpseTaken, zoneio.Revived:
+		r.corpses.handleReport(m)
+	case zoneio.Vitals, zoneio.Said, zoneio.Petitioned, zoneio.ContactsChanged:
+		r.chat.handleReport(m)
+	case zoneio.HandedOver, zoneio.TakenOver:
+		r.transfers.handleReport(m)
+	default:
+		r.lifecycle.handleReport(r.presences.byID[m.Character], m.News)
 	}
 }
 
 // Unsettled returns how many characters are online or not yet durable. After
 // [Stop] it falls to 0.
-func (r *Roster) Unsettled() int { return len(r.characters) }
-
-// settings returns what every zone is to have.
-func (r *Roster) settings() zoneio.Settings {
-	s := r.config.Settings
-	s.Frozen = r.saving.Full
-	return s
-}
-
-func (r *Roster) configureShards() {
-	for i := range r.maps {
-		for _, s := range r.maps[i].shards {
-			r.emit(Post{s.id, shard.Order{Order: zoneio.Configure{Settings: r.settings()}}})
-		}
-	}
-}
+func (r *Roster) Unsettled() int { return len(r.presences.byID) }
 
 func (r *Roster) setSaving(to Saving) {
 	was := r.saving
-	if r.saving = to; to.Full != was.Full {
-		r.configureShards()
+	r.saving = to
+	if to.Full != was.Full {
+		r.shards.configure()
 	}
 	if was.Stalled && !to.Stalled {
-		r.freed = append(r.freed, r.config.World.Maps...)
+		r.shards.freed = append(r.shards.freed, r.config.World.Maps...)
 	}
 }
 
-// wake has tend called at a time, or earlier.
-func (r *Roster) wake(at world.Time) { r.due = min(r.due, at) }
-
-// tend does what only needs time to pass. Each part wakes it for its next turn.
-func (r *Roster) tend() {
+// tick does what only needs time to pass. Each part wakes it for its next turn.
+func (r *Roster) tick() {
 	r.due = world.Never
 	for _, area := range r.config.World.Maps {
 		if area.Private {
-			r.closeDungeons(area)
+			r.scaler.closeDungeons(area)
 		} else {
-			r.merge(area)
+			r.scaler.merge(area)
 		}
-		r.closeIdle(area)
-		r.tellPlaces(&r.maps[area.Index].line)
+		r.scaler.closeIdle(area)
+		r.queue.tellPlaces(&r.shards.maps[area.Index].line)
 	}
-	r.tendTransfers()
-	r.moveSome()
-	r.tendLingerers()
-	r.society.Tick()
-	r.heedSociety()
-	r.tendStrays()
-	r.tendOffers()
-	r.fillSeats()
-	r.tendBulletins()
+	r.transfers.tick()
+	r.scaler.moveSome()
+	r.logouts.tick()
+	r.social.Tick()
+	r.chat.flush()
+	r.parties.tick()
+	r.offers.Tick()
+	r.queue.fillSeats()
+	r.directory.Tick()
 }
-
-func (r *Roster) emit(e Effect) { r.effects = append(r.effects, e) }

@@ -2,6 +2,7 @@ package roster
 
 import (
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // ShardStatus describes one shard.
@@ -33,25 +34,24 @@ type Status struct {
 
 // Status returns a copy of the roster's counts.
 func (r *Roster) Status() Status {
-	status := Status{Online: len(r.byName)}
-	for _, p := range r.byName {
+	status := Status{Online: len(r.presences.byName)}
+	for _, p := range r.presences.byName {
 		if !p.bot {
 			status.People++
 		}
 	}
-	for i := range r.maps {
-		m := &r.maps[i]
+	for i := range r.shards.maps {
+		m := &r.shards.maps[i]
 		status.Queued += m.line.length()
 		for _, s := range m.shards {
 			status.Settling = status.Settling || s.draining || m.evenUntil > r.now
-			status.Shards = append(status.Shards, ShardStatus{s.id, s.area.Name, s.number, s.taken, r.sizeOf(s.area).Capacity, s.corpses, s.draining, s.area.Private})
+			status.Shards = append(status.Shards, ShardStatus{
+				ID: s.id, Map: s.area.Name, Number: s.number, Seats: s.taken, Capacity: r.shards.sizeOf(s.area).Capacity,
+				Corpses: s.corpses, Draining: s.draining, Dungeon: s.area.Private,
+			})
 		}
 	}
-	for _, p := range r.peers {
-		if !r.reachable(p.id) {
-			status.Unreachable = append(status.Unreachable, p.id)
-		}
-	}
+	status.Unreachable = r.nodes.Unreachable()
 	return status
 }
 
@@ -66,10 +66,24 @@ type Whereabouts struct {
 // Who lists the characters in the world, the oldest first.
 func (r *Roster) Who() []Whereabouts {
 	list := []Whereabouts{}
-	for _, p := range r.everyone() {
+	for _, p := range r.presences.inOrder() {
 		if p.location != nil {
 			list = append(list, Whereabouts{p.name, p.bot, p.location.area.Name, p.location.number})
 		}
 	}
 	return list
+}
+
+// Needs returns what a plan must provide for.
+func (r *Roster) Needs() (needs []shard.Need) {
+	for _, area := range r.config.World.Maps {
+		need := shard.Need{Map: area.Name, Count: 1, Private: area.Private, Pin: r.config.Pins[content.Key(area.Name)]}
+		if area.Private {
+			need.Settled = len(r.shards.maps[area.Index].shards) > 0 || r.nodes.HaveDungeons(area)
+		} else {
+			need.Count = r.config.Maps[area.Index].Count
+		}
+		needs = append(needs, need)
+	}
+	return needs
 }

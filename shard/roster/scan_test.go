@@ -12,16 +12,16 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-func TestASurveyFromBeforeARevivalLaysNoCorpse(t *testing.T) {
+func TestAScanFromBeforeARevivalLaysNoCorpse(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n..")
 	r, _ := roster.New(roster.Config{World: w, Node: 1, Tuning: roster.Tuning{Maps: []roster.Size{roomy}}})
-	chart := roster.Charted{Members: []shard.NodeID{1}, Plan: shard.Plan{"town": {1}}}
+	chart := roster.LeaseRenewed{Members: []shard.NodeID{1}, Plan: shard.Plan{"town": {1}}}
 	r.Step(1, chart)
 	ghost := saved.NewCharacter(w, "ada", w.Start)
 	ghost.ID, ghost.Death = 7, world.Death{Map: "town", Shard: 1, Position: ghost.Position}
 	lays := func(death int) bool {
 		ghost.Death.Number = death
-		return slices.ContainsFunc(r.Step(1000, roster.Surveyed{Ghosts: []world.Character{ghost}}), func(e roster.Effect) bool {
+		return slices.ContainsFunc(r.Step(1000, roster.Scanned{Ghosts: []world.Character{ghost}}), func(e roster.Effect) bool {
 			post, _ := e.(roster.Post)
 			_, is := post.Order.Order.(zoneio.PlaceCorpse)
 			return is

@@ -9,7 +9,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// tellPause is the least time between two words to a login about its place.
+// tellPause is the least time between two messages to a login about its place.
 const tellPause = time.Second
 
 // line is the logins that wait for a seat on one map: people, then bots, then
@@ -40,75 +40,90 @@ func (l *line) ahead(rank int) (n int) {
 
 func (l *line) length() int { return l.ahead(len(l.ranks)) }
 
-func (r *Roster) wait(p *presence, area *content.Map) {
-	l, rank := &r.maps[area.Index].line, rankOf(p)
+// loginQueue has logins wait while a map is full, or the database is stalled.
+type loginQueue struct {
+	*step
+	shards   *shardTable
+	handoffs *handoffs
+}
+
+func (lq *loginQueue) wait(p *presence, area *content.Map) {
+	l, rank := &lq.shards.maps[area.Index].line, rankOf(p)
+	p.become(queued)
 	p.waitsFor, l.ranks[rank] = area, append(l.ranks[rank], p)
-	r.tellPlace(p, l.ahead(rank+1))
-	r.lineMoved(l)
+	lq.tellPlace(p, l.ahead(rank+1))
+	lq.lineMoved(l)
 }
 
 // stopWaiting takes p out of its line, if it is in one.
-func (r *Roster) stopWaiting(p *presence) {
-	if p.waitsFor == nil {
+func (lq *loginQueue) stopWaiting(p *presence) {
+	if p.state != queued {
 		return
 	}
-	l := &r.maps[p.waitsFor.Index].line
+	l := &lq.shards.maps[p.waitsFor.Index].line
 	rank := &l.ranks[rankOf(p)]
 	if at := slices.Index(*rank, p); at == 0 {
 		(*rank)[0], *rank = nil, (*rank)[1:]
 	} else {
 		*rank = slices.Delete(*rank, at, at+1)
 	}
+	p.become(offline)
 	p.waitsFor, p.place = nil, 0
-	r.lineMoved(l)
+	lq.lineMoved(l)
 }
 
-func (r *Roster) lineMoved(l *line) {
+func (lq *loginQueue) lineMoved(l *line) {
 	l.moved = true
-	r.wake(r.now.Add(tellPause))
+	lq.wake(lq.now.Add(tellPause))
 }
 
 // admitWaiting gives a map's free seats to its line. It runs in the step that
 // frees them, so that no later login or warp takes them first.
-func (r *Roster) admitWaiting(area *content.Map) {
-	l := &r.maps[area.Index].line
+func (lq *loginQueue) admitWaiting(area *content.Map) {
+	l := &lq.shards.maps[area.Index].line
 	for rank := range l.ranks {
 		for len(l.ranks[rank]) > 0 {
 			p := l.ranks[rank][0]
-			if r.saving.Stalled || !area.Private && r.vacancy(area, nil, needOf(p.wanted)) == nil {
+			if lq.saving.Stalled || !area.Private && lq.shards.vacancy(area, nil, priorityOf(p.wanted)) == nil {
 				return
 			}
-			r.stopWaiting(p)
-			r.enter(p)
+			lq.stopWaiting(p)
+			lq.handoffs.enter(p)
 		}
 	}
 }
 
-func (r *Roster) tellPlaces(l *line) {
+func (lq *loginQueue) tellPlaces(l *line) {
 	if !l.moved {
 		return
 	}
-	if next := l.toldAt.Add(tellPause); r.now < next {
-		r.wake(next)
+	if next := l.toldAt.Add(tellPause); lq.now < next {
+		lq.wake(next)
 		return
 	}
-	l.moved, l.toldAt = false, r.now
+	l.moved, l.toldAt = false, lq.now
 	for place, p := range slices.Concat(l.ranks[:]...) {
-		r.tellPlace(p, place+1)
+		lq.tellPlace(p, place+1)
 	}
 }
 
-func (r *Roster) tellPlace(p *presence, place int) {
+func (lq *loginQueue) tellPlace(p *presence, place int) {
 	if p.place == place {
 		return
 	}
 	p.place = place
-	r.tellQueued(p, p.waitsFor.Name, place)
+	lq.tellQueued(p, p.waitsFor.Name, place)
 }
 
-func (r *Roster) tellQueued(p *presence, area string, place int) {
-	queued := &proto.Queued{Map: area, Place: uint32(place)}
+func (lq *loginQueue) tellQueued(p *presence, area string, place int) {
+	message := &proto.Queued{Map: area, Place: uint32(place)}
 	// A map's name is UTF-8, so this cannot fail.
-	frame, _ := proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Queued{Queued: queued}})
-	r.emit(Tell{p.wanted.Sink, frame})
+	frame, _ := proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Queued{Queued: message}})
+	lq.emit(Tell{p.wanted.Sink, frame})
+}
+
+func (lq *loginQueue) fillSeats() {
+	for ; len(lq.shards.freed) > 0; lq.shards.freed = lq.shards.freed[1:] {
+		lq.admitWaiting(lq.shards.freed[0])
+	}
 }

@@ -16,7 +16,7 @@ func BenchmarkMirror(b *testing.B) {
 	const realm, each = 100_000, 500
 	w := worldtest.Sketch(b, "-- town --\n..")
 	r, _ := roster.New(roster.Config{World: w, Node: 1, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 1}}}})
-	r.Step(1, roster.Charted{Members: []shard.NodeID{1, 2}, Plan: shard.Plan{"town": {2}}})
+	r.Step(1, roster.LeaseRenewed{Members: []shard.NodeID{1, 2}, Plan: shard.Plan{"town": {2}}})
 	seq := 0
 	next := func() []byte {
 		people := make([]string, each)

@@ -1,0 +1,130 @@
+package roster
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// Social is the settings for parties, guilds and chat. A zero means the default.
+type Social struct {
+	PartySize, GuildSize int
+	// PartyExpiry is how long a party lasts with nobody online.
+	PartyExpiry time.Duration
+	// BroadcastRate is the lines a second that the realm's channel carries, and each map's.
+	BroadcastRate int
+}
+
+func (s Social) config() social.Config {
+	return social.Config{
+		PartySize: cmp.Or(s.PartySize, 5), GuildSize: cmp.Or(s.GuildSize, 200),
+		PartyExpiry: cmp.Or(s.PartyExpiry, time.Hour), BroadcastRate: cmp.Or(s.BroadcastRate, 5),
+	}
+}
+
+// chat tells the social service who is online, and delivers its messages to clients.
+type chat struct {
+	*step
+	parties   *parties
+	presences *presences
+	social    *social.Service
+	nodes     *cluster.Nodes
+	directory *cluster.Directory
+}
+
+func (ch *chat) hasClient(id world.CharacterID) bool {
+	if e, ok := ch.directory.Find(id); ok {
+		return !e.Away && (e.Node == ch.config.Node || ch.nodes.Reachable(e.Node))
+	}
+	return ch.presences.byID[id].wanted != nil
+}
+
+// arrive tells the social service that a shard has admitted p.
+func (ch *chat) arrive(p *presence) {
+	p.arrived = true
+	ch.directory.Arrived(p.id)
+	ch.social.Arrive(&p.handoff.sent.Character, p.location.location())
+	ch.directory.Changed(p.id)
+}
+
+// depart tells the social service that p is no longer one of this node's.
+func (ch *chat) depart(p *presence) {
+	p.arrived, p.greeted, p.held = false, nil, nil
+	ch.directory.Left(p.id)
+	ch.parties.check(p)
+}
+
+// handleReport passes a shard's report on to the social service.
+func (ch *chat) handleReport(m Report) {
+	switch news := m.News.(type) {
+	case zoneio.Vitals:
+		ch.social.SetVitals(m.Character, news)
+		ch.directory.Changed(m.Character)
+	case zoneio.Said:
+		ch.social.Say(m.Character, news)
+	case zoneio.Petitioned:
+		ch.directory.Petition(m.Character, news)
+	case zoneio.ContactsChanged:
+		ch.social.SetContacts(m.Character, news.Contacts)
+		ch.directory.Changed(m.Character)
+	}
+}
+
+// flush does what the social service has asked for in this step.
+func (ch *chat) flush() {
+	out := ch.social.Take()
+	if len(out.Saves) > 0 {
+		ch.emit(SaveGroups{out.Saves})
+		ch.directory.GroupsChanged(out.Saves)
+	}
+	for _, move := range out.PartyChanges {
+		ch.parties.changed(move)
+	}
+	for _, message := range out.Messages {
+		ch.distribute(message, 0)
+	}
+	ch.wake(ch.social.Due())
+}
+
+// distribute delivers a message that has passed so many nodes, and forwards it to its readers on other nodes.
+func (ch *chat) distribute(m social.Message, hops int) {
+	var elsewhere []world.CharacterID
+	for _, id := range m.To {
+		if p := ch.presences.byID[id]; p != nil && p.route != nil {
+			ch.deliver(p, m)
+		} else if m.Forward {
+			elsewhere = append(elsewhere, id)
+		}
+	}
+	if len(elsewhere) > 0 {
+		m.To = elsewhere
+		ch.directory.Forward(m, hops)
+	}
+}
+
+// deliver writes to a client straight, and not through its shard. So it makes no difference
+// whether the character is in a handoff.
+func (ch *chat) deliver(p *presence, l social.Message) {
+	if p.greeted == p.route && p.wanted == p.route && p.graceUntil == 0 {
+		ch.emit(Tell{p.route.Sink, l.Frames})
+	} else if l.KeepForResume {
+		p.held = l.AppendTo(p.held)
+	}
+}
+
+// greet brings up to date a client that has just had its first view.
+func (ch *chat) greet(p *presence) {
+	if p.greeted == p.route || p.wanted != p.route || p.graceUntil != 0 {
+		return
+	}
+	for _, frames := range p.held {
+		ch.emit(Tell{p.route.Sink, frames})
+	}
+	p.greeted, p.held = p.route, nil
+	ch.social.SendState(p.id, p.route.Serial)
+	ch.directory.Changed(p.id)
+}

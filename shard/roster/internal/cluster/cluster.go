@@ -1,0 +1,149 @@
+// Package cluster is what a roster knows and does because its realm has other nodes.
+//
+// On PostgreSQL each node has a roster, which opens only the shards that the plan gives it. The database
+// alone says which node owns a character. What a node hears from the others may be lost, late or repeated,
+// so it only ever guides a choice.
+//
+// The package knows nothing of seats or of the state of a character. It reaches the roster through [Local],
+// and runs within the steps of that. On a node that is alone it holds nothing and sends nothing.
+package cluster
+
+import (
+	"iter"
+
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// Local is the roster of this node.
+type Local interface {
+	Now() world.Time
+	// Wake asks for a step, with the Tick methods of the cluster's parts, at a time or earlier.
+	Wake(at world.Time)
+	// Publish sends data to a node, or with 0 to all others.
+	Publish(to shard.NodeID, data []byte)
+
+	// Characters yields every character that the roster has a record of.
+	Characters() iter.Seq[world.CharacterID]
+	// Online reports whether a character is in the world on this node, and Entry describes one that is.
+	Online(world.CharacterID) bool
+	Entry(world.CharacterID) Entry
+	// Loads returns how full the shards are, and whether one is open that the plan gives to another node.
+	Loads() (loads []Load, shedding bool)
+
+	// RemoteLoadsChanged says that a shard of another node may now have room.
+	RemoteLoadsChanged()
+	// RemoteOnline says that a character has come online on another node, or is no longer online on any.
+	RemoteOnline(id world.CharacterID, online bool)
+	// RemoteMoved says that a character that is not on this node has changed its shard.
+	RemoteMoved(world.CharacterID)
+	// RemoteRevived says that a death has ended on a node that does not have its corpse.
+	RemoteRevived(id world.CharacterID, death int)
+	// Deliver takes a message for clients that has passed so many nodes.
+	Deliver(m social.Message, hops int)
+
+	// Offered takes another node's request for a seat, and Answered the answer to one of this node's.
+	Offered(from shard.NodeID, o Offer)
+	Answered(from shard.NodeID, a Answer)
+	// RetryTrip says that an offer has had no answer, and RetryLogin that a login need wait no longer.
+	RetryTrip(world.CharacterID)
+	RetryLogin(world.CharacterID)
+
+	// AcceptLeftovers takes what a shard of another node has left, or refuses it for good.
+	AcceptLeftovers(to ShardName, leftovers zoneio.Leftovers) bool
+	// TransferDone says that another node has accepted a transfer.
+	TransferDone(*Transfer)
+}
+
+// Cluster has one part for each job.
+type Cluster struct {
+	Nodes     *Nodes
+	Directory *Directory
+	Offers    *Offers
+	Claims    *Claims
+	Sender    *Sender
+	Scanner   *Scanner
+
+	local  Local
+	social *social.Service
+}
+
+// New returns the cluster as a node knows it before its first renewal. Self is 0 for a node with no lease.
+func New(self shard.NodeID, local Local, service *social.Service) *Cluster {
+	service.Follower = self != 0
+	nodes := &Nodes{Self: self, local: local}
+	directory := newDirectory(nodes, service)
+	return &Cluster{
+		Nodes: nodes, Directory: directory, Offers: newOffers(nodes), Claims: newClaims(nodes),
+		Sender: newSender(nodes), Scanner: newScanner(directory), local: local, social: service,
+	}
+}
+
+// SetMembers takes what a renewal of the lease has read. The members are in order of age.
+func (c *Cluster) SetMembers(members, late []shard.NodeID, plan shard.Plan) {
+	for _, gone := range c.Nodes.set(members, late, plan) {
+		c.Directory.replace(gone, nil)
+	}
+	c.local.Wake(c.Directory.due())
+}
+
+// Receive acts on another node's message.
+func (c *Cluster) Receive(m Message) {
+	from := c.Nodes.peer(m.From)
+	if from == nil || m.Seq <= from.lastSeq {
+		return
+	}
+	from.lastSeq, from.heardAt = m.Seq, c.local.Now()
+	switch {
+	case m.Update != nil:
+		c.Directory.read(from, m.Update)
+		if m.Update.Shedding {
+			c.Scanner.LookForCorpses()
+		}
+	case m.Resync:
+		c.Directory.requestFullUpdate()
+	case m.Offer != nil:
+		c.local.Offered(from.id, *m.Offer)
+	case m.Answer != nil:
+		c.local.Answered(from.id, *m.Answer)
+	case m.Leftovers != nil:
+		c.Nodes.send(from.id, Message{Receipt: from.inbound.add(m.Leftovers, c.local)})
+	case m.Receipt != nil:
+		c.Sender.readReceipt(from.id, *m.Receipt)
+	case m.Chat != nil:
+		c.local.Deliver(c.social.WithoutIgnorers(m.Chat.Message), m.Chat.Hops)
+	case c.social.Follower: // the rest is for the coordinator
+	case m.Petition != nil:
+		c.social.HandlePetition(m.Petition.Character, m.Petition.Petitioned)
+	case m.Deleted != 0:
+		c.social.RemoveFromGroups(m.Deleted)
+	}
+}
+
+// Message is what one node says to another, or to all. It has one of its contents.
+type Message struct {
+	From shard.NodeID
+	// Seq rises with each message that a node sends. One that is repeated or overtaken is dropped.
+	Seq uint64
+
+	Update *update `json:"Bulletin,omitempty"`
+	// Resync asks for a full update.
+	Resync bool    `json:",omitempty"`
+	Offer  *Offer  `json:",omitempty"`
+	Answer *Answer `json:"Verdict,omitempty"`
+	Chat   *chat   `json:"Mail,omitempty"`
+	// These two carry what a closing shard leaves behind.
+	Leftovers *part    `json:",omitempty"`
+	Receipt   *receipt `json:",omitempty"`
+	// These two are for the coordinator.
+	Petition *petition         `json:",omitempty"`
+	Deleted  world.CharacterID `json:",omitempty"`
+}
+
+// ShardName names a shard in the whole realm.
+type ShardName struct {
+	Map    string
+	Number int
+}

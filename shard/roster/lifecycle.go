@@ -1,0 +1,228 @@
+package roster
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// lifecycle decides what each character does next. The parts that carry out a login, a handoff or a logout
+// come back to [lifecycle.reconcile] when they have done.
+type lifecycle struct {
+	*step
+	shards    *shardTable
+	corpses   *corpses
+	chat      *chat
+	queue     *loginQueue
+	handoffs  *handoffs
+	crossings *crossings
+	logouts   *logouts
+	presences *presences
+	directory *cluster.Directory
+	offers    *cluster.Offers
+	claims    *cluster.Claims
+}
+
+// reconcile starts the next operation that p needs, if none is under way.
+func (lc *lifecycle) reconcile(p *presence) {
+	switch p.state {
+	case offline:
+		p.assertAtRest()
+		lc.reconcileOffline(p)
+	case playing:
+		p.assertAtRest()
+		lc.reconcilePlaying(p)
+	}
+	lc.logouts.retryPostponed(p)
+}
+
+func (lc *lifecycle) reconcilePlaying(p *presence) {
+	switch {
+	case p.wanted == nil:
+		lc.logouts.leave(p)
+	case p.wanted != p.route:
+		lc.emit(End{p.route.Sink, proto.Reason_TAKEN_OVER}) // even if it was about to log out
+		p.route = p.wanted
+		lc.crossings.saveRoute(p)
+		lc.begin(p, rejoining, zoneio.Rejoin{ViewRate: p.route.ViewRate}, p.route)
+	default:
+		lc.serve(p)
+	}
+}
+
+// serve starts on what a character in the world, or an operator, has asked for.
+func (lc *lifecycle) serve(p *presence) {
+	if p.trip != nil {
+		lc.handoffs.answerTrip(p)
+	} else if len(p.requests) > 0 {
+		lc.begin(p, operating, p.requests[0].Operation, nil)
+	}
+}
+
+func (lc *lifecycle) reconcileOffline(p *presence) {
+	saved := p.last == nil || p.durable >= p.last.Revision
+	switch {
+	case p.deleter != nil:
+		if saved {
+			p.become(deleting)
+			lc.emit(Erase{p.id})
+		}
+	case p.midHandoff() && !lc.stopping:
+		lc.crossings.continueHandoff(p)
+	case p.wanted != nil && p.last != nil:
+		lc.handoffs.enter(p)
+	case p.wanted != nil:
+		lc.load(p)
+	case saved && p.custody.owned:
+		lc.crossings.release(p, release{})
+	case saved:
+		delete(lc.presences.byID, p.id)
+	}
+}
+
+func (lc *lifecycle) load(p *presence) {
+	p.become(loading)
+	lc.emit(Load{p.id})
+}
+
+// login has a route take a character. If resumes is set, the database must confirm that it is the
+// serial of the route before.
+func (lc *lifecycle) login(route *shard.Route, resumes uint64) {
+	if lc.stopping {
+		lc.emit(End{route.Sink, proto.Reason_SHUTTING_DOWN})
+		return
+	}
+	p := lc.presences.ensure(route.Character())
+	lc.dismiss(p, proto.Reason_TAKEN_OVER)
+	p.wanted, p.custody.resumes, p.graceUntil, p.fightUntil = route, resumes, 0, 0
+	lc.reconcile(p)
+}
+
+// dismiss ends the route that is wanted for p, if there is one.
+func (lc *lifecycle) dismiss(p *presence, reason proto.Reason) {
+	if p.wanted != nil {
+		lc.queue.stopWaiting(p)
+		lc.emit(End{p.wanted.Sink, reason})
+		if p.state == awaitingNode {
+			lc.claims.Cancel(p.id)
+			p.become(offline)
+		}
+		p.wanted, p.custody.resumes = nil, 0
+	}
+}
+
+func (lc *lifecycle) loggedOut(p *presence, last world.Character) {
+	p.become(offline)
+	lc.emit(End{p.route.Sink, proto.Reason_NONE})
+	lc.corpses.post(p.id, zoneio.ClaimCorpse{})
+	lc.unseat(p)
+	p.route, p.last = nil, &last
+	lc.chat.depart(p)
+}
+
+// unseat ends all that p has because it is in a shard of this node.
+func (lc *lifecycle) unseat(p *presence) {
+	lc.shards.release(p.seat)
+	lc.dropRequests(p, proto.Reason_NO_SUCH_CHARACTER)
+	delete(lc.presences.byName, saved.NameKey(p.name))
+	lc.handoffs.dropTrip(p)
+	p.seat, p.location, p.guestOf = nil, nil, nil
+}
+
+func (lc *lifecycle) loaded(m Loaded) {
+	p := lc.presences.byID[m.ID]
+	p.become(offline)
+	switch {
+	case m.Failure != proto.Reason_NONE:
+		lc.dismiss(p, m.Failure)
+	case m.Custody.Node != lc.config.Node:
+		lc.crossings.followOwner(p, m)
+	default:
+		lc.crossings.claimed(p, m.Custody)
+		p.last, p.durable = &m.Character, m.Character.Revision
+	}
+	lc.reconcile(p)
+}
+
+func (lc *lifecycle) committed(m Committed) {
+	for i := range m.Batch {
+		p := lc.presences.byID[m.Batch[i].ID]
+		if p == nil {
+			continue
+		}
+		p.durable = m.Batch[i].Revision
+		if p.location != nil {
+			lc.order(p, zoneio.Durable{Revision: p.durable}, nil)
+		} else {
+			lc.reconcile(p)
+		}
+	}
+	for _, c := range m.Custody {
+		if c.Node != lc.config.Node {
+			lc.crossings.released(lc.presences.byID[c.Character])
+		}
+	}
+}
+
+func (lc *lifecycle) delete(m Delete) {
+	p := lc.presences.ensure(m.Character)
+	switch {
+	case p.wanted != nil:
+		lc.emit(End{m.Asker, proto.Reason_CHARACTER_ONLINE})
+	case p.deleter != nil:
+		lc.emit(End{m.Asker, proto.Reason_BUSY})
+	default:
+		p.deleter = m.Asker
+		lc.reconcile(p)
+	}
+}
+
+func (lc *lifecycle) deleted(m Deleted) {
+	p := lc.presences.byID[m.ID]
+	lc.emit(End{p.deleter, m.Failure})
+	if m.Failure == proto.Reason_NONE {
+		lc.corpses.endDeath(p.id, cluster.AnyDeath)
+		lc.directory.Deleted(p.id)
+	}
+	p.become(offline)
+	p.deleter, p.last, p.custody.inbound = nil, nil, shard.Custody{}
+	lc.reconcile(p)
+}
+
+func (lc *lifecycle) stop() {
+	lc.stopping = true
+	for _, p := range lc.presences.inOrder() {
+		lc.dismiss(p, proto.Reason_SHUTTING_DOWN)
+		lc.reconcile(p)
+	}
+}
+
+// handleReport acts on what a shard reports.
+func (lc *lifecycle) handleReport(p *presence, news zoneio.News) {
+	switch news := news.(type) {
+	case zoneio.SeatWanted:
+		news.Trip.FollowMaps(lc.config.World)
+		p.trip, p.tripSince = &news.Trip, lc.now
+		lc.offers.StopWaiting(p.id)
+	case zoneio.StaffCommanded:
+		lc.emit(StaffLine{p.name, news.Line})
+	case zoneio.Operated:
+		lc.operated(p, news)
+	case zoneio.Departed:
+		p.become(inTransit)
+		lc.handoffs.forward(p, news.Handoff)
+	case zoneio.Returned:
+		p.become(inTransit)
+		lc.handoffs.bounce(p, news.Handoff, news.Reason)
+	case zoneio.Settled:
+		lc.handoffs.settle(p)
+	case zoneio.StillFighting:
+		lc.logouts.stillFighting(p, news.Until)
+	case zoneio.LoggedOut:
+		lc.loggedOut(p, news.Character)
+	}
+	lc.reconcile(p)
+}

@@ -1,0 +1,115 @@
+package roster
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// On each map a party has one shard: that of its first member who is there, or on the way
+// there. Whoever comes to the map goes to that shard, however full it is. A member that is
+// in another shard is misplaced, and is asked to move until it has.
+
+// parties keeps each party in one shard of a map, and gives dungeons to their parties.
+type parties struct {
+	*step
+	shards    *shardTable
+	placement *placement
+	presences *presences
+	social    *social.Service
+
+	misplaced []*presence
+}
+
+// members yields those of p's party who are in the world, the leader first, and p among them.
+func (pa *parties) members(p *presence) iter.Seq[*presence] {
+	return func(yield func(*presence) bool) {
+		_, members := pa.social.Party(p.id)
+		for _, m := range members {
+			if member := pa.presences.byID[m.ID]; member != nil && member.bound() != nil && !yield(member) {
+				return
+			}
+		}
+	}
+}
+
+// changed follows a character's joining or leaving a party.
+func (pa *parties) changed(m social.PartyChange) {
+	pa.passDungeons(m)
+	if p := pa.presences.byID[m.Character]; p != nil && p.location != nil {
+		// If it departs before this arrives, its admission says the same.
+		party, _ := pa.social.Party(p.id)
+		pa.order(p, zoneio.SetParty{Party: party}, nil)
+		pa.check(p)
+	}
+}
+
+// check looks for misplaced members of p's party, now that p has moved.
+func (pa *parties) check(p *presence) {
+	for member := range pa.members(p) {
+		pa.noteIfMisplaced(member)
+	}
+	pa.noteIfMisplaced(p) // who may be in a dungeon, and in no party
+}
+
+func (pa *parties) checkAll() {
+	var found []world.CharacterID
+	for id, p := range pa.presences.byID {
+		if pa.placement.isMisplaced(p) {
+			found = append(found, id)
+		}
+	}
+	slices.Sort(found)
+	for _, id := range found {
+		pa.noteIfMisplaced(pa.presences.byID[id])
+	}
+}
+
+func (pa *parties) noteIfMisplaced(p *presence) {
+	if p.misplacedAt == 0 && pa.placement.isMisplaced(p) {
+		p.misplacedAt, pa.misplaced = pa.now, append(pa.misplaced, p)
+		pa.wake(pa.now)
+	}
+}
+
+// tick asks the misplaced to move. In a public shard the dead and those in a fight may stay.
+func (pa *parties) tick() {
+	misplaced := pa.misplaced
+	pa.misplaced = nil
+	for _, p := range misplaced {
+		if !pa.placement.isMisplaced(p) {
+			p.misplacedAt = 0
+			pa.check(p) // it may have come to lead, so that the rest are misplaced
+			continue
+		}
+		pa.misplaced = append(pa.misplaced, p)
+		if p.state == playing && pa.now >= p.askedAt.Add(movePause) {
+			inDungeon := p.seat.area.Private
+			p.askedAt = pa.now
+			overdue := pa.now >= p.misplacedAt.Add(pa.config.FightGrace)
+			pa.order(p, zoneio.Evict{Closing: inDungeon, Now: inDungeon && overdue}, nil)
+		}
+		pa.wake(pa.now.Add(movePause))
+	}
+}
+
+// passDungeons passes dungeons on when a character joins a party, or a party ends. Those that a
+// newcomer is using become its party's, unless that has its own.
+func (pa *parties) passDungeons(m social.PartyChange) {
+	from, to := owner{character: m.Character}, owner{party: m.To}
+	if m.KeepsDungeons {
+		from, to = owner{party: m.From}, from
+	} else if m.To == 0 {
+		return
+	}
+	for _, s := range slices.Clone(pa.shards.dungeons[from]) {
+		if (m.KeepsDungeons || s.inUse()) && pa.shards.dungeonOf(to, s.area) == nil {
+			pa.shards.bind(s, to)
+		} else {
+			pa.shards.startDrain(s)
+		}
+	}
+}
