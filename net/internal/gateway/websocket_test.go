@@ -95,9 +95,10 @@ func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
 				realm.Must(err)
 				payload, err := io.ReadAll(io.LimitReader(reader, header.Length))
 				realm.Must(err)
-				if header.OpCode == ws.OpClose {
+				switch header.OpCode {
+				case ws.OpClose:
 					code, closing = ws.ParseCloseFrameData(payload)
-				} else if header.OpCode == ws.OpBinary {
+				case ws.OpBinary:
 					_ = session.Consume(time.Now(), payload, func(*proto.ServerMessage) error { return nil })
 				}
 			}
