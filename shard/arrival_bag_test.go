@@ -32,7 +32,8 @@ end)
 				bag = m.GetView().GetBag()
 			}
 		}
-		if before := bag.GetBefore(); bag.GetGold() != gold+3 || before.GetGold() != gold || before.GetRevision()+1 != bag.Revision {
+		before := bag.GetBefore()
+		if bag.GetGold() != gold+3 || before.GetGold() != gold || before.GetRevision()+1 != bag.Revision {
 			t.Errorf("it came in with %d gold, and was told {%v}", gold, bag)
 		}
 	}

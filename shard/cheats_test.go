@@ -49,7 +49,8 @@ func TestNoNumberOfTinyMovesIsFaster(t *testing.T) {
 			}
 			realm.Tick()
 		}
-		if speed := from.Distance(position()) / realm.Now.Sub(began).Seconds(); speed > float64(ada.Self.Speed) || speed < float64(ada.Self.Speed)/2 {
+		speed := from.Distance(position()) / realm.Now.Sub(began).Seconds()
+		if speed > float64(ada.Self.Speed) || speed < float64(ada.Self.Speed)/2 {
 			t.Errorf("%s: she made %.0f units a second, and has the speed %d", name, speed, ada.Self.Speed)
 		}
 	}
@@ -114,7 +115,8 @@ func TestBlowsKeepTheirCooldownThroughFloodsAndHandoffs(t *testing.T) {
 func TestGuessedIDsReachNothingOutOfSight(t *testing.T) {
 	realm, ada := cheater(t, walledIn, nav.Cell{})
 	bo := realm.Login(realm.Create(saved.NewCharacter(realm.World, "bo", nav.Place{Cell: nav.Cell{X: 9, Y: 1}})))
-	if realm.Wait(100 * time.Millisecond); bo.Arrival.Shard != ada.Arrival.Shard {
+	realm.Wait(100 * time.Millisecond)
+	if bo.Arrival.Shard != ada.Arrival.Shard {
 		bo.Do(worldtest.Command("force_shard: 0"))
 		realm.Wait(100 * time.Millisecond)
 	}
@@ -134,7 +136,8 @@ func TestGuessedIDsReachNothingOutOfSight(t *testing.T) {
 	answers := 0
 	for _, m := range ada.Heard {
 		for _, a := range m.GetView().GetAnswers() {
-			if answers++; a.Refusal != proto.Reason_TARGET_GONE { // any other would tell her what is there
+			answers++
+			if a.Refusal != proto.Reason_TARGET_GONE { // any other would tell her what is there
 				t.Errorf("got %v", a)
 			}
 		}

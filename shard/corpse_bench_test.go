@@ -21,7 +21,8 @@ var battlefield = "-- cave --\n" + worldtest.Field(64, 64)
 func strew(realm *rig.Realm, corpses int) {
 	ghosts := make([]world.Character, corpses)
 	for i := range ghosts {
-		ghosts[i] = world.Character{ID: world.CharacterID(1000 + i), Name: fmt.Sprint("bot-resident-", i), Death: world.Death{
+		name := fmt.Sprint("bot-resident-", i)
+		ghosts[i] = world.Character{ID: world.CharacterID(1000 + i), Name: name, Death: world.Death{
 			Map: "cave", Position: geom.Centre(nav.Cell{X: int32(i % 64), Y: int32(i * 7 % 64)}),
 			CorpseUntil: realm.Now.Add(time.Minute + time.Duration(i)*1800*time.Millisecond),
 		}}

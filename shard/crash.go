@@ -16,7 +16,7 @@ type Crash struct {
 	Cause, Stack string
 	// Characters is the last state that the shard emitted of each that it held.
 	Characters []world.Character
-	// Corpses is those that could be read from the wreck, which may include some
+	// Corpses is those that could be read from the zone afterwards, which may include some
 	// of the failed step.
 	Corpses []world.Corpse
 }

@@ -40,7 +40,8 @@ func mortals(t testing.TB, sketch string, bots int, edit func(*rig.Config)) (*ri
 	realm.Restart(config)
 	var clients []*rig.Client
 	for i := range bots {
-		c := saved.NewCharacter(realm.World, fmt.Sprint("b", i), nav.Place{Map: realm.World.Map("cave").Index, Cell: nav.Cell{X: 1}})
+		cave := nav.Place{Map: realm.World.Map("cave").Index, Cell: nav.Cell{X: 1}}
+		c := saved.NewCharacter(realm.World, fmt.Sprint("b", i), cave)
 		c.Bot = true
 		clients = append(clients, realm.Login(realm.Create(c)))
 	}
@@ -85,7 +86,8 @@ func TestAWipeRevivesEveryoneWithinTheThrottle(t *testing.T) {
 		realm, clients := mortals(t, chapel, bots, func(c *rig.Config) {
 			c.Death.PreventCorpses, c.Death.SafeTracking, c.Death.CorpseExpiry = switches[0], switches[1], time.Second/5
 		})
-		if wipe(realm, clients); switches[0] {
+		wipe(realm, clients)
+		if switches[0] {
 			realm.Wait(4 * time.Second)
 		} else {
 			runBack(realm, clients, time.Second)
@@ -105,7 +107,8 @@ func TestAWipeRevivesEveryoneWithinTheThrottle(t *testing.T) {
 		if switches == [2]bool{false, true} {
 			delays = bots
 		}
-		got := []int{len(revived), len(timesOf(realm, zoneio.Rescued)), len(timesOf(realm, zoneio.CorpseDelayed)), realm.Census().Corpses}
+		rescued := len(timesOf(realm, zoneio.Rescued))
+		got := []int{len(revived), rescued, len(timesOf(realm, zoneio.CorpseDelayed)), realm.Census().Corpses}
 		if diff := cmp.Diff([]int{bots, 0, delays, 0}, got); diff != "" {
 			t.Errorf("%v: revivals, rescues, delays and corpses (-want +got):\n%s", switches, diff)
 		}
@@ -117,7 +120,8 @@ func TestAThousandDeathCyclesLeaveNothingBehind(t *testing.T) {
 		realm, clients := mortals(t, chapel, 10, func(c *rig.Config) { c.Death.PreventCorpses = prevent })
 		cycles := func(rounds int) (world.Census, int) {
 			for range rounds {
-				if wipe(realm, clients); !prevent {
+				wipe(realm, clients)
+				if !prevent {
 					runBack(realm, clients, 0)
 				}
 				all(realm, clients, worldtest.Command("face {}"), 10*time.Second)
@@ -133,7 +137,8 @@ func TestAThousandDeathCyclesLeaveNothingBehind(t *testing.T) {
 		censusAfter, heapAfter := cycles(100)
 		// A leak of the least that a death allocates, 48 bytes, would be twice this.
 		if grown := heapAfter - heap; census != censusAfter || grown > 24*1000 {
-			t.Errorf("prevent=%v: the zones went from %+v to %+v, and the heap grew by %d bytes", prevent, census, censusAfter, grown)
+			t.Errorf("prevent=%v: the zones went from %+v to %+v, and the heap grew by %d bytes",
+				prevent, census, censusAfter, grown)
 		}
 		runtime.KeepAlive(realm)
 	}
@@ -145,10 +150,14 @@ func TestEveryStateOutlastsACrashAndALogout(t *testing.T) {
 	for _, prevent := range []bool{true, false} {
 		for ticks := range 40 {
 			for _, crash := range []bool{true, false} {
-				realm, clients := mortals(t, chapel, 1, func(c *rig.Config) { c.Death.PreventCorpses, c.Death.FakeRun = prevent, time.Second/4 })
+				configure := func(c *rig.Config) { c.Death.PreventCorpses, c.Death.FakeRun = prevent, time.Second/4 }
+				realm, clients := mortals(t, chapel, 1, configure)
 				wipe(realm, clients)
 				for tick := range ticks {
-					if command, ok := map[int]zoneio.Command{2: worldtest.Command("release {}"), 9: worldtest.Command("walk {x: 1}")}[tick]; ok {
+					commands := map[int]zoneio.Command{
+						2: worldtest.Command("release {}"), 9: worldtest.Command("walk {x: 1}"),
+					}
+					if command, ok := commands[tick]; ok {
 						clients[0].Do(command)
 					}
 					realm.Tick()
@@ -182,12 +191,14 @@ func comeBack(t *testing.T, realm *rig.Realm, before world.Character) {
 	if before.Life.Ghostly() && !before.Death.Prevented {
 		corpses = 1
 	}
-	if after.Death.RescueAt = before.Death.RescueAt; after.Death != before.Death || after.Life != before.Life || realm.Census().Corpses != corpses {
+	after.Death.RescueAt = before.Death.RescueAt
+	if after.Death != before.Death || after.Life != before.Life || realm.Census().Corpses != corpses {
 		t.Fatalf("it left as %+v, and came back as %+v with %d corpses", before, after, realm.Census().Corpses)
 	}
 	realm.Wait(time.Second)
 	runBack(realm, clients, time.Second)
-	if end := realm.Saved[1]; end.Life != world.Alive || end.Map != "cave" || realm.Census().Corpses != 0 || len(timesOf(realm, zoneio.Rescued)) > 0 {
+	end, rescued := realm.Saved[1], len(timesOf(realm, zoneio.Rescued)) > 0
+	if end.Life != world.Alive || end.Map != "cave" || realm.Census().Corpses != 0 || rescued {
 		t.Fatalf("it left as %+v, and ended as %+v", before, end)
 	}
 }
@@ -213,7 +224,8 @@ func TestDeletingAGhostRemovesItsCorpse(t *testing.T) {
 	realm.Wait(50 * time.Millisecond)
 	lying := realm.Census().Corpses
 	realm.Delete(1)
-	if realm.Wait(50 * time.Millisecond); lying != 1 || realm.Census().Corpses != 0 {
+	realm.Wait(50 * time.Millisecond)
+	if lying != 1 || realm.Census().Corpses != 0 {
 		t.Errorf("%d corpses lay before, and %d after", lying, realm.Census().Corpses)
 	}
 }
@@ -261,7 +273,11 @@ func TestHooks(t *testing.T) {
 		"before death 00020", "before death 00030", "corpse created 00040",
 		"before resurrection 00390", "before resurrection 00440", "after resurrection with 50 00440",
 	}
-	for safe, removal := range map[bool][]string{true: {"before removal 02040", "before removal 03040"}, false: {"before removal 00440"}} {
+	removals := map[bool][]string{
+		true:  {"before removal 02040", "before removal 03040"},
+		false: {"before removal 00440"},
+	}
+	for safe, removal := range removals {
 		hooks := new(priest)
 		realm, clients := mortals(t, chapel, 1, func(c *rig.Config) {
 			c.Death.PreventCorpses, c.Death.SafeTracking, c.Hooks = false, safe, []world.Hooks{hooks}
@@ -270,10 +286,13 @@ func TestHooks(t *testing.T) {
 		wipe(realm, clients)
 		runBack(realm, clients, 50*time.Millisecond)
 		cancelled := slices.ContainsFunc(clients[0].Heard, func(m *proto.ServerMessage) bool {
-			return slices.ContainsFunc(m.GetView().GetEvents(), func(e *proto.Event) bool { return e.GetFailure().GetReason() == proto.Reason_CANCELLED })
+			return slices.ContainsFunc(m.GetView().GetEvents(), func(e *proto.Event) bool {
+				return e.GetFailure().GetReason() == proto.Reason_CANCELLED
+			})
 		})
 		all(realm, clients, worldtest.Command("revive: 0"), 5*time.Second)
-		if diff := cmp.Diff(slices.Concat(common, removal), hooks.calls); diff != "" || !cancelled || realm.Census().Corpses != 0 {
+		diff := cmp.Diff(slices.Concat(common, removal), hooks.calls)
+		if diff != "" || !cancelled || realm.Census().Corpses != 0 {
 			t.Errorf("safe=%v: cancelled is %v (-want +got):\n%s", safe, cancelled, diff)
 		}
 	}
@@ -284,7 +303,8 @@ func TestTheWatchdogRescuesALivingGhostThatAHookHoldsBack(t *testing.T) {
 	wipe(realm, clients)
 	realm.Wait(64 * time.Second)
 	at := slices.IndexFunc(realm.Incidents, func(i zoneio.Incident) bool { return i.Metric == zoneio.Rescued })
-	if at < 0 || realm.Incidents[at].Detail != "living_ghost" || realm.Incidents[at].Map != "cave" || realm.Saved[1].Life != world.Alive {
+	if at < 0 || realm.Incidents[at].Detail != "living_ghost" || realm.Incidents[at].Map != "cave" ||
+		realm.Saved[1].Life != world.Alive {
 		t.Errorf("the incidents were %v", realm.Incidents)
 	}
 }

@@ -55,10 +55,12 @@ graveyard 0,1`)
 		}
 		realm := rig.New(t, w, roster.Size{Count: 1, Max: 2, Capacity: 9})
 		ada := realm.Login(realm.Create(saved.NewCharacter(w, "ada", w.Start)))
-		if realm.Tick(); deaths%3 > 0 {
+		realm.Tick()
+		if deaths%3 > 0 {
 			realm.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Kill}})
 		}
-		if realm.Tick(); deaths%3 > 1 {
+		realm.Tick()
+		if deaths%3 > 1 {
 			ada.Do(worldtest.Command("release {}"))
 		}
 		realm.Tick()

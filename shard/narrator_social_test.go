@@ -12,9 +12,11 @@ import (
 func (s *stage) narrateSocial(a *actor, word *proto.Social) {
 	switch what := word.What.(type) {
 	case *proto.Social_Chat:
-		s.tell("%s hears %s, on %s: %s", a.name, what.Chat.From, strings.TrimSpace(strings.ToLower(what.Chat.Channel.String())+" "+what.Chat.To), what.Chat.Text)
+		channel := strings.TrimSpace(strings.ToLower(what.Chat.Channel.String()) + " " + what.Chat.To)
+		s.tell("%s hears %s, on %s: %s", a.name, what.Chat.From, channel, what.Chat.Text)
 	case *proto.Social_Invitation:
-		s.tell("%s", strings.TrimSpace(fmt.Sprintf("%s is invited by %s to a %s %s", a.name, what.Invitation.From, what.Invitation.Circle.Label(), what.Invitation.Guild)))
+		s.tell("%s", strings.TrimSpace(fmt.Sprintf("%s is invited by %s to a %s %s",
+			a.name, what.Invitation.From, what.Invitation.Circle.Label(), what.Invitation.Guild)))
 	case *proto.Social_Rebuff:
 		s.tell("%s rebuffed #%d: %s; %s", a.name, what.Rebuff.Seq, what.Rebuff.Reason.Label(), what.Rebuff.Detail)
 	case *proto.Social_Roll:
@@ -37,7 +39,8 @@ func (s *stage) tellRoll(a *actor, circle string) {
 		m := a.rolls[circle][key]
 		line := m.Name + map[proto.Member_Rank]string{proto.Member_LEADER: "**", proto.Member_OFFICER: "*"}[m.Rank]
 		if m.Shard > 0 {
-			line += fmt.Sprintf(" (%s/%d %d,%d, %d/%d%s)", m.Place.Map, m.Shard, m.Place.X, m.Place.Y, m.Health, m.MaxHealth, map[bool]string{true: ", dead"}[m.Dead])
+			line += fmt.Sprintf(" (%s/%d %d,%d, %d/%d%s)", m.Place.Map, m.Shard, m.Place.X, m.Place.Y,
+				m.Health, m.MaxHealth, map[bool]string{true: ", dead"}[m.Dead])
 		} else if m.Online {
 			line += fmt.Sprintf(" (%s, level %d)", m.Place.Map, m.Level)
 		}
@@ -49,7 +52,8 @@ func (s *stage) tellRoll(a *actor, circle string) {
 func (s *stage) tellVigour(a *actor) {
 	line := fmt.Sprintf("%s was told of %d/%d mana", a.name, a.Vigour.Mana, a.Vigour.MaxMana)
 	for i, spell := range slices.Concat(a.Vigour.Cooldowns, a.Vigour.Buffs) {
-		line += fmt.Sprintf(", %s %s %d ms", spell.Skill, map[bool]string{true: "cools for", false: "lasts"}[i < len(a.Vigour.Cooldowns)], int64(spell.Until)-int64(s.Now))
+		verb := map[bool]string{true: "cools for", false: "lasts"}[i < len(a.Vigour.Cooldowns)]
+		line += fmt.Sprintf(", %s %s %d ms", spell.Skill, verb, int64(spell.Until)-int64(s.Now))
 	}
 	s.tell("%s", line)
 }

@@ -34,13 +34,15 @@ func (s *stage) listen() {
 		}
 	}
 	for _, l := range s.ScriptLogs {
-		s.tell("[%s:%d] %s", l.File, l.Line, l.Text+strings.Repeat(fmt.Sprintf(" (and %d before)", l.Skipped), min(l.Skipped, 1)))
+		skipped := strings.Repeat(fmt.Sprintf(" (and %d before)", l.Skipped), min(l.Skipped, 1))
+		s.tell("[%s:%d] %s", l.File, l.Line, l.Text+skipped)
 	}
 	s.Incidents, s.Ledger, s.ScriptLogs = nil, nil, nil
 	for _, reply := range s.replies {
 		if len(reply) > 0 {
 			r := <-reply
-			s.tell("%s", strings.TrimSpace(fmt.Sprintf("the operator is told %s %s %s", r.Refusal.Label(), r.Character.Name, r.Character.Map)))
+			s.tell("%s", strings.TrimSpace(fmt.Sprintf("the operator is told %s %s %s",
+				r.Refusal.Label(), r.Character.Name, r.Character.Map)))
 		}
 	}
 	for _, a := range s.cast {
@@ -56,7 +58,8 @@ func (s *stage) listen() {
 				s.narrate(a, m.GetView())
 			}
 		}
-		if a.Heard = nil; a.Ended && a.names != nil || a.Reason != proto.Reason_NONE {
+		a.Heard = nil
+		if a.Ended && a.names != nil || a.Reason != proto.Reason_NONE {
 			s.tell("%s is out: %s", a.name, a.Reason.Label())
 			a.names, a.Reason = nil, proto.Reason_NONE
 		}
@@ -70,8 +73,10 @@ func (s *stage) narrate(a *actor, v *proto.View) {
 		}
 	}
 	for _, e := range v.Enters {
-		if a.names[e.Status.Id] = nameOf(e); e.Status.Id == a.Arrival.Self {
-			s.tell("%s arrives in %s/%d at %s, epoch %d", a.name, a.Arrival.Map, a.Arrival.Shard, cells(e.X, e.Y), a.Arrival.Epoch)
+		a.names[e.Status.Id] = nameOf(e)
+		if e.Status.Id == a.Arrival.Self {
+			s.tell("%s arrives in %s/%d at %s, epoch %d",
+				a.name, a.Arrival.Map, a.Arrival.Shard, cells(e.X, e.Y), a.Arrival.Epoch)
 		} else if !a.quiet {
 			s.tell("%s sees %s", a.name, nameOf(e))
 		}
@@ -100,17 +105,22 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 	case *proto.Event_Hit:
 		verb := map[bool]string{false: "hits", true: "kills"}[what.Hit.Fatal]
 		attacker := a.names[what.Hit.Attacker]
-		if attacker = cmp.Or(attacker, "nobody"); attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self { // once, not by every witness
-			s.tell("%s", strings.TrimSuffix(fmt.Sprintf("%s %s %s with %d of %s", attacker, verb, a.names[what.Hit.Target], what.Hit.Damage, what.Hit.Skill), " of "))
+		attacker = cmp.Or(attacker, "nobody")
+		// A hit is told once, and not by every witness.
+		if attacker == a.name || s.actors[attacker] == nil && what.Hit.Target == a.Arrival.Self {
+			s.tell("%s", strings.TrimSuffix(fmt.Sprintf("%s %s %s with %d of %s",
+				attacker, verb, a.names[what.Hit.Target], what.Hit.Damage, what.Hit.Skill), " of "))
 		}
 	case *proto.Event_Cast:
 		s.tell("%s casts %s on %s", a.names[what.Cast.Caster], what.Cast.Skill, a.names[what.Cast.Target])
 	case *proto.Event_Heal:
-		s.tell("%s heals %s by %d", cmp.Or(a.names[what.Heal.Healer], "nobody"), a.names[what.Heal.Target], what.Heal.Amount)
+		healer := cmp.Or(a.names[what.Heal.Healer], "nobody")
+		s.tell("%s heals %s by %d", healer, a.names[what.Heal.Target], what.Heal.Amount)
 	case *proto.Event_Speech:
 		s.tell("%s hears %s: %s", a.name, what.Speech.Name, what.Speech.Text)
 	case *proto.Event_Waypoint:
-		s.tell("%s should go to %d,%d; the way is %.2f", a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
+		s.tell("%s should go to %d,%d; the way is %.2f",
+			a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
 	case *proto.Event_Announcement:
 		s.tell("%s is told: %s", a.name, what.Announcement)
 	case *proto.Event_Notice:
@@ -123,7 +133,8 @@ func (s *stage) narrateEvent(a *actor, event *proto.Event) {
 	case *proto.Event_Revived:
 		s.tell("%s revives: %s", a.name, what.Revived.Way.Label())
 	case *proto.Event_Trade:
-		if a.trade = what.Trade; a.trade.Stage != proto.Trade_OPEN {
+		a.trade = what.Trade
+		if a.trade.Stage != proto.Trade_OPEN {
 			s.tell("%s's trade with %s: %s", a.name, a.names[a.trade.Partner], strings.ToLower(a.trade.Stage.String()))
 		}
 	case *proto.Event_Failure:
@@ -142,7 +153,8 @@ func (s *stage) tellDialogue(a *actor) {
 		line += " [" + c.Text + "]"
 	}
 	for i, w := range slices.Concat(d.Sells, d.Buys) {
-		line += fmt.Sprintf(" (%s %s for %d)", map[bool]string{true: "sells", false: "buys"}[i < len(d.Sells)], w.Item.Name, w.Price)
+		verb := map[bool]string{true: "sells", false: "buys"}[i < len(d.Sells)]
+		line += fmt.Sprintf(" (%s %s for %d)", verb, w.Item.Name, w.Price)
 	}
 	s.tell("%s", line)
 }
@@ -162,7 +174,8 @@ func (s *stage) tellView(a *actor) {
 			s.tell("%s: %s at %s", a.name, nameOf(e), cells(e.X, e.Y))
 			continue
 		}
-		line := fmt.Sprintf("%s at %s, %d/%d, %s", e.Name, cells(a.Position(id, int64(s.Now))), e.Status.Health, e.Status.MaxHealth, strings.ToLower(e.Status.State.String()))
+		line := fmt.Sprintf("%s at %s, %d/%d, %s", e.Name, cells(a.Position(id, int64(s.Now))),
+			e.Status.Health, e.Status.MaxHealth, strings.ToLower(e.Status.State.String()))
 		if e.Vx != 0 || e.Vy != 0 {
 			line += fmt.Sprintf(", moving %.1f,%.1f", float64(e.Vx)/256, float64(e.Vy)/256)
 		} else if e.Kind != proto.Kind_MOB {
@@ -206,13 +219,15 @@ func (s *stage) tellBag(a *actor) {
 func (s *stage) tellSaved(a *actor) {
 	c := s.Saved[a.id]
 	s.tell("%s is saved in %s/%d at %s, health %d, xp %d, revision %d; told %d is durable",
-		a.name, c.Map, c.Shard, cells(c.Position.X, c.Position.Y), c.Health, c.Experience, c.Revision, a.Self.GetDurableRevision())
+		a.name, c.Map, c.Shard, cells(c.Position.X, c.Position.Y), c.Health, c.Experience,
+		c.Revision, a.Self.GetDurableRevision())
 }
 
 func (s *stage) tellSeats() {
 	var seats []string
 	for _, shard := range s.Roster.Status().Shards {
-		seats = append(seats, fmt.Sprintf("%s/%d=%d%s", shard.Map, shard.Number, shard.Seats, strings.Repeat("†", shard.Corpses)))
+		corpses := strings.Repeat("†", shard.Corpses)
+		seats = append(seats, fmt.Sprintf("%s/%d=%d%s", shard.Map, shard.Number, shard.Seats, corpses))
 	}
 	s.tell("seats: %s", strings.Join(seats, " "))
 }

@@ -25,7 +25,8 @@ func TestAReloadLetsGoOfTheOldWorld(t *testing.T) {
 	realm.Reconfigure(realm.Config())
 	realm.Tick()
 	realm.Tick()
-	if runtime.GC(); oldGrid.Value() != nil {
+	runtime.GC()
+	if oldGrid.Value() != nil {
 		t.Error("the old world's grids are still held")
 	}
 	runtime.KeepAlive(realm)

@@ -170,15 +170,18 @@ func (s *stage) restart(crash bool, settings []string) {
 func (s *stage) operate(verb string, args []string) {
 	reply := make(chan zoneio.Operated, 1)
 	s.replies = append(s.replies, reply)
-	switch op := (zoneio.Operation{Verb: map[string]zoneio.Verb{"kill": zoneio.Kill, "revive": zoneio.Revive}[verb]}); verb {
+	op := zoneio.Operation{Verb: map[string]zoneio.Verb{"kill": zoneio.Kill, "revive": zoneio.Revive}[verb]}
+	switch verb {
 	case "announce":
 		s.Send(roster.Announce{Text: args[0]})
 	case "kick":
 		s.Send(roster.Kick{Name: args[0], Reply: reply})
 	case "summon":
-		s.Send(roster.Request{Name: args[0], Operation: zoneio.Operation{Verb: zoneio.Summon, Text: args[1]}, Reply: reply})
+		summon := zoneio.Operation{Verb: zoneio.Summon, Text: args[1]}
+		s.Send(roster.Request{Name: args[0], Operation: summon, Reply: reply})
 	case "give", "spawn":
-		op = zoneio.Operation{Verb: map[string]zoneio.Verb{"give": zoneio.Give, "spawn": zoneio.Spawn}[verb], Text: args[2], Count: int64(s.number(args[1]))}
+		verbs := map[string]zoneio.Verb{"give": zoneio.Give, "spawn": zoneio.Spawn}
+		op = zoneio.Operation{Verb: verbs[verb], Text: args[2], Count: int64(s.number(args[1]))}
 		s.Send(roster.Request{Name: args[0], Operation: op, Reply: reply})
 	case "teleport":
 		op = zoneio.Operation{Verb: zoneio.Move, Map: args[1], Cell: s.cell(args[2])}

@@ -3,7 +3,7 @@
 // Everything reaches a shard through its [Inbox]: orders from the roster in one
 // lane, and each session's commands in its own [Route]. [Shard.Step] feeds them
 // to the zone and returns what came of them. It starts no goroutine and never
-// waits; package node runs it.
+// waits; package engine runs it.
 package shard
 
 import (
@@ -16,7 +16,7 @@ import (
 // ID names a shard. It is opaque, and never reused.
 type ID uint64
 
-// Order is the roster's word on one character.
+// Order is what the roster tells a shard to do, usually about one character.
 type Order struct {
 	Character world.CharacterID
 	Order     zoneio.Order
@@ -65,7 +65,10 @@ type Shard struct {
 
 // New returns an empty shard that takes its messages from inbox.
 func New(config world.Config, inbox *Inbox) *Shard {
-	return &Shard{zone: world.NewZone(config), inbox: inbox, routes: map[world.CharacterID]*Route{}, emitted: map[world.CharacterID]world.Character{}}
+	return &Shard{
+		zone: world.NewZone(config), inbox: inbox,
+		routes: map[world.CharacterID]*Route{}, emitted: map[world.CharacterID]world.Character{},
+	}
 }
 
 // Record has the shard's steps added to a recording. Call it before the first.
@@ -93,8 +96,10 @@ func (s *Shard) Step(now world.Time) *Output {
 	}
 
 	clear(s.out.Deliveries)
-	s.out = Output{Saves: done.Saves, Ledger: done.Ledger, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0], Reports: done.Reports, Inputs: len(s.inputs)}
-	s.out.ScriptLogs, s.out.ScriptFaults = done.ScriptLogs, done.ScriptFaults
+	s.out = Output{
+		Saves: done.Saves, Ledger: done.Ledger, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0],
+		Reports: done.Reports, ScriptLogs: done.ScriptLogs, ScriptFaults: done.ScriptFaults, Inputs: len(s.inputs),
+	}
 	for i := range s.inputs {
 		if s.inputs[i].Command.Refused == proto.Reason_BUSY {
 			s.out.Shed++

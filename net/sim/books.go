@@ -38,7 +38,8 @@ func (b *books) credit(to zoneio.Holder, item string, count int64) {
 	if b.bags[id] == nil {
 		b.bags[id] = map[string]int64{}
 	}
-	if b.bags[id][item] += count; b.bags[id][item] == 0 {
+	b.bags[id][item] += count
+	if b.bags[id][item] == 0 {
 		delete(b.bags[id], item)
 	}
 }
@@ -50,7 +51,8 @@ func (b *books) creditTransit(from int64, item string, count int64) {
 	if b.transit[from] == nil {
 		b.transit[from] = map[string]int64{}
 	}
-	if b.transit[from][item] += count; b.transit[from][item] == 0 {
+	b.transit[from][item] += count
+	if b.transit[from][item] == 0 {
 		delete(b.transit[from], item)
 	}
 }

@@ -114,7 +114,8 @@ func (d *disk) checkAudit() {
 
 func checkSave(old, next world.Character) {
 	if next.Epoch < old.Epoch || next.Revision <= old.Revision {
-		fail("durable", "%s at epoch %d, revision %d was saved over epoch %d, revision %d", next.Name, next.Epoch, next.Revision, old.Epoch, old.Revision)
+		fail("durable", "%s at epoch %d, revision %d was saved over epoch %d, revision %d",
+			next.Name, next.Epoch, next.Revision, old.Epoch, old.Revision)
 	}
 }
 
@@ -132,10 +133,15 @@ func (r *runner) checkViews(characters []world.Character) {
 	n.gateway.Deliver(n.clock())
 	for _, p := range n.players {
 		at := slices.IndexFunc(characters, func(c world.Character) bool { return c.ID == p.id() })
-		if at < 0 || p.bot == nil || p.node != n || r.shard.Zone().Sight(p.id()) == nil || !p.collect() {
+		if at < 0 || p.bot == nil || p.node != n || r.shard.Zone().Sight(p.id()) == nil {
 			continue
 		}
-		if p.take(len(p.down)); p.bot != nil && p.node == n && p.bot.View() != nil && p.bot.View().Epoch == characters[at].Epoch {
+		open := p.collect()
+		if !open {
+			continue
+		}
+		p.take(len(p.down))
+		if p.bot != nil && p.node == n && p.bot.View() != nil && p.bot.View().Epoch == characters[at].Epoch {
 			p.checkView(p.bot.View(), r.shard.Zone().Sight(p.id()))
 		}
 	}
@@ -146,7 +152,8 @@ func (p *player) checkView(view *client.View, sight []*proto.Entity) {
 	p.tally["views compared"]++
 	for _, want := range sight {
 		got := view.Entity(want.Status.Id)
-		if got == nil || got.Status != client.StatusOf(want.Status) || got.Name != want.Name || got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
+		if got == nil || got.Status != client.StatusOf(want.Status) || got.Name != want.Name ||
+			got.Velocity != (world.Point{X: want.Vx, Y: want.Vy}) ||
 			got.Position(p.node.now).Distance(world.Point{X: want.X, Y: want.Y}) > rounding {
 			fail("views", "%s should see {%v}, and sees %+v", p.name, want, got)
 		}
@@ -167,7 +174,8 @@ func (n *node) corpses() (all []world.Corpse) {
 
 func checkSingle(all []world.Corpse) {
 	for i, c := range all {
-		if slices.ContainsFunc(all[:i], func(other world.Corpse) bool { return other.Owner == c.Owner && other.Number == c.Number }) {
+		sameDeath := func(other world.Corpse) bool { return other.Owner == c.Owner && other.Number == c.Number }
+		if slices.ContainsFunc(all[:i], sameDeath) {
 			fail("corpses", "death %d of %s has two corpses", c.Number, c.Name)
 		}
 	}
@@ -183,12 +191,16 @@ func (s *sim) checkCorpses() {
 	checkSingle(all)
 	for _, corpse := range all {
 		if c := s.disk.characters[corpse.Owner]; !c.Life.Ghostly() || c.Death.Number != corpse.Number {
-			fail("corpses", "the corpse of death %d of %s still lies, who is %s after death %d", corpse.Number, c.Name, c.State(), c.Death.Number)
+			fail("corpses", "the corpse of death %d of %s still lies, who is %s after death %d",
+				corpse.Number, c.Name, c.State(), c.Death.Number)
 		}
 		lying[corpse.Owner] = true
 	}
 	for _, p := range s.players {
-		if c := s.disk.characters[p.id()]; c.Life.Ghostly() && c.Death.CorpseUntil > s.now && !lying[c.ID] && !s.panicked && !s.mayBeDungeon(c.Death.Map) && !s.mayBeGone(c.Death.Map, c.Death.Position.Cell()) {
+		c := s.disk.characters[p.id()]
+		due := c.Life.Ghostly() && c.Death.CorpseUntil > s.now
+		mayBeLost := s.panicked || s.mayBeDungeon(c.Death.Map) || s.mayBeGone(c.Death.Map, c.Death.Position.Cell())
+		if due && !lying[c.ID] && !mayBeLost {
 			fail("corpses", "%s has no corpse", c.Name)
 		}
 	}
@@ -196,7 +208,8 @@ func (s *sim) checkCorpses() {
 
 // mayBeDungeon reports whether a map is private in any world. Its corpses go when it closes.
 func (s *sim) mayBeDungeon(area string) bool {
-	return slices.ContainsFunc(s.worlds, func(w *content.World) bool { return w.Map(area) != nil && w.Map(area).Private })
+	private := func(w *content.World) bool { return w.Map(area) != nil && w.Map(area).Private }
+	return slices.ContainsFunc(s.worlds, private)
 }
 
 // mayBeGone reports whether a reload could have taken a place.
@@ -216,7 +229,8 @@ func (s *sim) checkSeats() {
 func (n *node) checkSeats() {
 	status := n.roster.Status()
 	for _, seats := range status.Shards {
-		if zone := n.runner(seats.ID).shard.Zone().Census(); zone.Characters != seats.Seats || zone.Corpses != seats.Corpses {
+		zone := n.runner(seats.ID).shard.Zone().Census()
+		if zone.Characters != seats.Seats || zone.Corpses != seats.Corpses {
 			fail("seats", "the roster has %+v, and the zone %+v", seats, zone)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 const (
 	// maxDrift is how far each clock's rate may be off, so that two differ by less than a lease's margin.
 	maxDrift = 0.045
-	// agreeTime covers an eviction, a new plan and a whole bulletin.
+	// agreeTime covers an eviction, a new plan and a full update.
 	agreeTime = 2*leaseLength + time.Second
 	// restTime covers a dropped link, an unclaimed login, and a scan after those.
 	restTime = 35 * time.Second
@@ -25,7 +25,9 @@ var clusterFaults = []fault{
 			n.deafUntil = until
 		}
 	}},
-	{"nodes cut off from the database", 0.2, func(f *faults) { f.sim.anyNode().reconnectAt = f.sim.later(2 * leaseLength) }},
+	{"nodes cut off from the database", 0.2, func(f *faults) {
+		f.sim.anyNode().reconnectAt = f.sim.later(2 * leaseLength)
+	}},
 	{"freezes", 0.2, func(f *faults) { f.sim.anyNode().frozenUntil = f.sim.later(2 * leaseLength) }},
 	{"drifting clocks", 1, func(f *faults) { f.sim.anyNode().drift = pick(f.sim, -maxDrift, maxDrift) }},
 	{"drains of nodes", 0.25, func(f *faults) {

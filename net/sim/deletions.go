@@ -38,7 +38,8 @@ func (d *deletion) Send([]byte) {}
 func (d *deletion) End(reason proto.Reason) {
 	_, exists := d.node.disk.characters[d.character]
 	if gone := reason == proto.Reason_NONE || reason == proto.Reason_NO_SUCH_CHARACTER; d.answered || gone && exists {
-		fail("deletions", "the deletion of character %d got %v; it was answered before: %t", d.character, reason, d.answered)
+		fail("deletions", "the deletion of character %d got %v; it was answered before: %t",
+			d.character, reason, d.answered)
 	}
 	d.answered = true
 	if reason == proto.Reason_CHARACTER_ONLINE {

@@ -28,7 +28,8 @@ func TestABotFinishesTheDemosQuests(t *testing.T) {
 		if !slices.Contains(saved.Quests, world.Progress{Quest: "warden", Finished: 1}) {
 			t.Errorf("%s is saved as %+v", name, saved)
 		}
-		if made, taken := s.disk.books.Totals["ember"], s.disk.books.Totals["wardens_ring"]; made.Made != 1 || made.Destroyed != 1 || taken.Made == 0 {
+		made, taken := s.disk.books.Totals["ember"], s.disk.books.Totals["wardens_ring"]
+		if made.Made != 1 || made.Destroyed != 1 || taken.Made == 0 {
 			t.Errorf("the ledger has %+v of the ember, and %+v of the Warden's ring", made, taken)
 		}
 	}

@@ -62,7 +62,8 @@ func (d *disk) evict(seen store.Member) (done bool) {
 
 func (l *leases) claim(by shard.NodeID, id world.CharacterID) shard.Custody {
 	c := l.custody[id]
-	if c.Character = id; l.member(c.Node) == nil {
+	c.Character = id
+	if l.member(c.Node) == nil {
 		c.Node = by
 	}
 	l.custody[id] = c

@@ -58,7 +58,8 @@ func (r *runner) checkTimers(out *shard.Output) {
 	}
 	for id, holder := range l.holders {
 		if holder == r && !held[id] {
-			if delete(l.holders, id); r.area.Name == lastingMap {
+			delete(l.holders, id)
+			if r.area.Name == lastingMap {
 				l.moving[id] = n.sim.now
 			}
 		}

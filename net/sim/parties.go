@@ -24,7 +24,8 @@ func (all groups) inOrder() []store.Group {
 // keep takes up changes, and checks what they lead to.
 func (all groups) keep(changed []store.Group) {
 	for _, g := range changed {
-		if all[g.ID] = g; len(g.Members) == 0 {
+		all[g.ID] = g
+		if len(g.Members) == 0 {
 			delete(all, g.ID)
 		}
 	}
@@ -52,7 +53,7 @@ func (all groups) of(id world.CharacterID, circle proto.Roll_Circle) (found stor
 }
 
 // mismatch is a character in a shard where it should not be: with a stranger in a dungeon, or
-// away from a mate.
+// away from a member of its party.
 type mismatch struct {
 	who, other world.CharacterID
 	in         *runner
@@ -73,8 +74,10 @@ func (s *sim) checkParties() {
 			party := s.groups.of(c.ID, proto.Roll_PARTY)
 			for _, other := range append(s.strangers(c, party, r, here), s.missed(c, party, r)...) {
 				m := mismatch{c.ID, other, r}
-				if since[m] = cmp.Or(s.mismatched[m], s.now); s.now.Sub(since[m]) > patience {
-					fail("parties", "%s has long been in shard %d of %s, in spite of character %d; its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, other, party, s.who())
+				since[m] = cmp.Or(s.mismatched[m], s.now)
+				if s.now.Sub(since[m]) > patience {
+					fail("parties", "%s has long been in shard %d of %s, in spite of character %d; "+
+						"its party is %+v, and the roster has %+v", c.Name, c.Shard, c.Map, other, party, s.who())
 				}
 			}
 		}
@@ -83,10 +86,12 @@ func (s *sim) checkParties() {
 }
 
 // strangers returns those who share a dungeon with c, and are neither of its party nor guests.
-func (s *sim) strangers(c world.Character, party store.Group, r *runner, here []world.Character) (ids []world.CharacterID) {
+func (s *sim) strangers(
+	c world.Character, party store.Group, r *runner, here []world.Character,
+) (ids []world.CharacterID) {
 	for _, other := range here {
-		mate := other.ID == c.ID || party.ID != 0 && s.groups.of(other.ID, proto.Roll_PARTY).ID == party.ID
-		if r.area.Private && !mate && !s.summoned[c.Name] && !s.summoned[other.Name] {
+		together := other.ID == c.ID || party.ID != 0 && s.groups.of(other.ID, proto.Roll_PARTY).ID == party.ID
+		if r.area.Private && !together && !s.summoned[c.Name] && !s.summoned[other.Name] {
 			ids = append(ids, other.ID)
 		}
 	}
@@ -100,8 +105,9 @@ func (s *sim) missed(c world.Character, party store.Group, r *runner) []world.Ch
 		case theirs == nil || theirs.area.Name != r.area.Name:
 			continue
 		case theirs == r && m.ID != c.ID:
-			s.tally["mates found together"]++
-		case theirs != r && c.Life == world.Alive && c.CalmAt == 0 && (!r.area.Private || !s.summoned[c.Name] && !s.summoned[m.Name]):
+			s.tally["members found together"]++
+		case theirs != r && c.Life == world.Alive && c.CalmAt == 0 &&
+			(!r.area.Private || !s.summoned[c.Name] && !s.summoned[m.Name]):
 			return []world.CharacterID{m.ID}
 		}
 		break
@@ -115,10 +121,16 @@ func (s *sim) checkRolls() {
 		n.gateway.Deliver(s.clock())
 	}
 	for _, p := range s.players {
-		if p.bot == nil || !p.collect() {
+		if p.bot == nil {
 			continue
 		}
-		if p.take(len(p.down)); p.bot == nil || p.bot.View() == nil || p.node.owners[p.id()] == nil || p.bot.View().Epoch != s.disk.characters[p.id()].Epoch {
+		open := p.collect()
+		if !open {
+			continue
+		}
+		p.take(len(p.down))
+		if p.bot == nil || p.bot.View() == nil || p.node.owners[p.id()] == nil ||
+			p.bot.View().Epoch != s.disk.characters[p.id()].Epoch {
 			continue
 		}
 		for _, circle := range []proto.Roll_Circle{proto.Roll_PARTY, proto.Roll_GUILD} {
@@ -129,7 +141,8 @@ func (s *sim) checkRolls() {
 			for _, m := range s.groups.of(p.id(), circle).Members {
 				want[m.Name] = m.Rank
 			}
-			if s.tally["rolls compared"] += min(len(want), 1); !maps.Equal(got, want) {
+			s.tally["rolls compared"] += min(len(want), 1)
+			if !maps.Equal(got, want) {
 				fail("groups", "the %s of %s is %v, and its client has %v", circle.Label(), p.name, want, got)
 			}
 		}

@@ -34,33 +34,37 @@ type player struct {
 func (s *sim) addPlayers(count int) {
 	sociable := pick(s, 0, count/2, count)
 	for i := range count {
-		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp, bot.Play, bot.Play, bot.Crowd, bot.Quest, bot.Quest)
+		scenario := pick(s, bot.Market, bot.Market, bot.Market, bot.Warp, bot.Warp,
+			bot.Play, bot.Play, bot.Crowd, bot.Quest, bot.Quest)
 		if i < sociable {
 			scenario = bot.Social
 		}
-		s.players = append(s.players, &player{sim: s, name: fmt.Sprint("sim-", i), scenario: scenario, memory: new(bot.Memory)})
+		p := &player{sim: s, name: fmt.Sprint("sim-", i), scenario: scenario, memory: new(bot.Memory)}
+		s.players = append(s.players, p)
 	}
 }
 
 func (p *player) id() world.CharacterID { return p.disk.characterOf[p.disk.accounts[p.name].ID] }
 
 func (p *player) dial() {
-	if !p.connect(p.anyNode()) {
+	p.connect(p.anyNode())
+	if p.node.gone {
 		return
 	}
 	p.retired = p.rival
 	p.bot = bot.New(bot.Config{
-		Name: p.name, Key: botKey, Scenario: p.scenario, Seed: p.random.Uint64(), Maps: &p.maps, Memory: p.memory, Note: p.note,
+		Name: p.name, Key: botKey, Scenario: p.scenario, Seed: p.random.Uint64(),
+		Maps: &p.maps, Memory: p.memory, Note: p.note,
 	}, p.clock())
 	p.think(nil)
 }
 
-// connect reports false if the node is not there.
-func (p *player) connect(to *node) bool {
-	if p.node = to; !to.gone {
+// connect dials a node, if that is there.
+func (p *player) connect(to *node) {
+	p.node = to
+	if !to.gone {
 		p.pipe = to.gateway.Dial(p.clock())
 	}
-	return !to.gone
 }
 
 // follow goes on at the node of a redirect.
@@ -68,7 +72,8 @@ func (p *player) follow(to *proto.Node) {
 	p.tally["redirects"]++
 	p.pipe.Close()
 	p.up, p.down = nil, nil
-	if !p.connect(p.nodes[slices.IndexFunc(p.nodes, func(n *node) bool { return n.self.Name == to.Name })]) {
+	p.connect(p.nodes[slices.IndexFunc(p.nodes, func(n *node) bool { return n.self.Name == to.Name })])
+	if p.node.gone {
 		p.hangUp()
 		return
 	}
@@ -96,7 +101,8 @@ func (p *player) note(n bot.Note) {
 	case bot.Looted:
 		p.tally["pick-ups"]++
 	case bot.Revived:
-		if p.tally["revivals"]++; n.Way == proto.Revival_AT_ENTRANCE {
+		p.tally["revivals"]++
+		if n.Way == proto.Revival_AT_ENTRANCE {
 			p.tally["revivals at an entrance"]++
 		}
 	case bot.Returned:
@@ -138,7 +144,8 @@ func (p *player) receive() {
 		n = p.random.IntN(n + 1)
 	}
 	pipe := p.pipe
-	if p.take(n); !open && p.pipe == pipe {
+	p.take(n)
+	if !open && p.pipe == pipe {
 		p.hangUp()
 	}
 }
@@ -177,7 +184,8 @@ func (p *player) think(data []byte) {
 		p.hangUp()
 		p.dialAt = p.later(time.Minute)
 	case errors.Is(err, bot.ErrLeft) || refused && slices.Contains(expected, refusal.Reason),
-		p.clustered && (errors.Is(err, client.ErrSilent) || refused && slices.Contains(expectedOfNodes, refusal.Reason)):
+		p.clustered && errors.Is(err, client.ErrSilent),
+		p.clustered && refused && slices.Contains(expectedOfNodes, refusal.Reason):
 		p.hangUp()
 	default:
 		fail("sessions", "%s: %v", p.name, err)
@@ -213,7 +221,8 @@ func (s *sim) logOutTheLiving() bool {
 }
 
 func (p *player) alive() bool {
-	return p.bot != nil && p.bot.View() != nil && p.bot.View().Me() != nil && p.bot.View().Me().State <= proto.State_FIGHTING
+	return p.bot != nil && p.bot.View() != nil && p.bot.View().Me() != nil &&
+		p.bot.View().Me().State <= proto.State_FIGHTING
 }
 
 func (s *sim) allHaveLeft() bool {

@@ -132,7 +132,8 @@ func (s *sim) run() {
 	s.await("every dungeon closes", func() bool {
 		return !slices.ContainsFunc(s.runners(), func(r *runner) bool { return r.area.Private })
 	})
-	if s.settle(); s.clustered {
+	s.settle()
+	if s.clustered {
 		s.rest()
 	}
 	for _, c := range s.checkers {
@@ -187,7 +188,8 @@ func (s *sim) settle() {
 	if s.clustered {
 		s.awaitAgreement()
 	}
-	if s.drain(); !s.clustered {
+	s.drain()
+	if !s.clustered {
 		s.checkSeats()
 		s.checkCorpses()
 	}

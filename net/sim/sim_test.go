@@ -117,7 +117,7 @@ func runSeeds(t *testing.T, run simulation, target string, expected ...string) {
 		"sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
 		"characters deleted", "deletions refused", "loads of deleted characters",
 		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared",
-		"mates found together", "steps in which commands waited", "timers that came along", "heaps that came along") {
+		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}

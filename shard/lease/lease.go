@@ -41,7 +41,8 @@ func (w *Watch) Read(now time.Time, members []store.Member) (late []shard.NodeID
 		if !known || s.renewals != m.Renewals || now.Sub(w.last) > m.Lease/2 {
 			s = sighting{m.Renewals, now}
 		}
-		if seen[m.ID] = s; now.Sub(s.since) > 3*Pause(m.Lease) {
+		seen[m.ID] = s
+		if now.Sub(s.since) > 3*Pause(m.Lease) {
 			late = append(late, m.ID)
 		}
 		if now.Sub(s.since) >= m.Lease {

@@ -39,7 +39,8 @@ func watchSilence(outageFrom, outageUntil time.Duration) (lateAt, deadAt time.Du
 func TestASilentNodeStopsBeforeItIsEvicted(t *testing.T) {
 	lateAt, deadAt := watchSilence(0, 0)
 	stopsAt := lease.Until(time.Unix(0, 0), length).Sub(time.Unix(0, 0))
-	if diff := cmp.Diff([]time.Duration{2 * time.Second, 7200 * time.Millisecond, length}, []time.Duration{lateAt, stopsAt, deadAt}); diff != "" {
+	want := []time.Duration{2 * time.Second, 7200 * time.Millisecond, length}
+	if diff := cmp.Diff(want, []time.Duration{lateAt, stopsAt, deadAt}); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -61,7 +62,8 @@ func members(ids ...shard.NodeID) (all []store.Member) {
 func spread(holders []shard.NodeID, among []store.Member) int {
 	var counts []int
 	for _, m := range among {
-		counts = append(counts, len(holders)-len(slices.DeleteFunc(slices.Clone(holders), func(id shard.NodeID) bool { return id == m.ID })))
+		others := slices.DeleteFunc(slices.Clone(holders), func(id shard.NodeID) bool { return id == m.ID })
+		counts = append(counts, len(holders)-len(others))
 	}
 	return slices.Max(counts) - slices.Min(counts)
 }
@@ -74,7 +76,8 @@ func TestPlansAreEvenAndSteadyAsNodesComeAndGo(t *testing.T) {
 			needs = append(needs, shard.Need{Map: fmt.Sprint("map", i), Count: 1 + random.IntN(7)})
 		}
 		for i := range random.IntN(4) {
-			needs = slices.Insert(needs, random.IntN(len(needs)), shard.Need{Map: fmt.Sprint("den", i), Count: 1, Private: true})
+			den := shard.Need{Map: fmt.Sprint("den", i), Count: 1, Private: true}
+			needs = slices.Insert(needs, random.IntN(len(needs)), den)
 		}
 		nodes := members(1)
 		plan := lease.Share(nil, nodes, needs)
@@ -89,7 +92,8 @@ func TestPlansAreEvenAndSteadyAsNodesComeAndGo(t *testing.T) {
 			for _, need := range needs {
 				private[need.Private] = append(private[need.Private], plan[need.Map]...)
 			}
-			for _, holders := range append(slices.Collect(maps.Values(plan)), private[false], private[true], slices.Concat(private[false], private[true])) {
+			both := slices.Concat(private[false], private[true])
+			for _, holders := range append(slices.Collect(maps.Values(plan)), private[false], private[true], both) {
 				if spread(holders, nodes) > 1 {
 					t.Fatalf("seed %d: %v is uneven among %v", seed, plan, nodes)
 				}

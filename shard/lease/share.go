@@ -12,20 +12,20 @@ import (
 // and those of all public maps, and of all private ones, and of both together. It changes as
 // little of the old one as that allows.
 func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Plan {
-	takers := slices.DeleteFunc(slices.Clone(members), func(m store.Member) bool { return m.Draining })
-	if len(takers) == 0 {
-		takers = members
+	serving := slices.DeleteFunc(slices.Clone(members), func(m store.Member) bool { return m.Draining })
+	if len(serving) == 0 {
+		serving = members
 	}
-	d := deal{plan: shard.Plan{}, public: tally{}, private: tally{}, all: tally{}}
-	for _, m := range takers {
+	d := draft{plan: shard.Plan{}, public: tally{}, private: tally{}, all: tally{}}
+	for _, m := range serving {
 		d.nodes = append(d.nodes, m.ID)
 	}
 	for _, need := range needs {
 		d.plan[need.Map] = make([]shard.NodeID, need.Count)
-		pin := slices.IndexFunc(takers, func(m store.Member) bool { return m.Name == need.Pin })
+		pin := slices.IndexFunc(serving, func(m store.Member) bool { return m.Name == need.Pin })
 		for i := range need.Count {
 			if was := old[need.Map]; pin >= 0 {
-				d.give(need, i, takers[pin].ID)
+				d.give(need, i, serving[pin].ID)
 			} else if i < len(was) && slices.Contains(d.nodes, was[i]) {
 				d.give(need, i, was[i])
 			}
@@ -37,7 +37,8 @@ func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Pla
 	for _, need := range needs {
 		d.fill(need)
 	}
-	for d.evenOne() {
+	for moved := true; moved; {
+		moved = d.evenOne()
 	}
 	return d.plan
 }
@@ -45,19 +46,19 @@ func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Pla
 // tally counts the shards that each node has.
 type tally map[shard.NodeID]int
 
-// deal is a plan in the making.
-type deal struct {
+// draft is a plan that is being made.
+type draft struct {
 	plan                 shard.Plan
 	nodes                []shard.NodeID
 	public, private, all tally
 	movable              []shard.Need
 }
 
-// scales is how many tallies a shard is counted in.
-const scales = 3
+// levels is how many tallies a shard is counted in.
+const levels = 3
 
 // tallies returns those of a map, of its kind of map and of all maps, in the order that they matter.
-func (d *deal) tallies(need shard.Need) [scales]tally {
+func (d *draft) tallies(need shard.Need) [levels]tally {
 	held := tally{}
 	for _, node := range d.plan[need.Map] {
 		held[node]++
@@ -65,14 +66,14 @@ func (d *deal) tallies(need shard.Need) [scales]tally {
 	return [...]tally{held, d.kind(need), d.all}
 }
 
-func (d *deal) kind(need shard.Need) tally {
+func (d *draft) kind(need shard.Need) tally {
 	if need.Private {
 		return d.private
 	}
 	return d.public
 }
 
-func (d *deal) give(need shard.Need, at int, to shard.NodeID) {
+func (d *draft) give(need shard.Need, at int, to shard.NodeID) {
 	for _, t := range []tally{d.kind(need), d.all} {
 		t[d.plan[need.Map][at]]--
 		t[to]++
@@ -81,13 +82,13 @@ func (d *deal) give(need shard.Need, at int, to shard.NodeID) {
 }
 
 // extremes returns the nodes that have the least and the most.
-func (d *deal) extremes(t [scales]tally) (least, most shard.NodeID) {
+func (d *draft) extremes(t [levels]tally) (least, most shard.NodeID) {
 	order := func(a, b shard.NodeID) int { return cmp.Or(t[0][a]-t[0][b], t[1][a]-t[1][b], t[2][a]-t[2][b]) }
 	return slices.MinFunc(d.nodes, order), slices.MaxFunc(d.nodes, order)
 }
 
 // fill gives out the shards of a map that nobody has.
-func (d *deal) fill(need shard.Need) {
+func (d *draft) fill(need shard.Need) {
 	t := d.tallies(need)
 	for i, node := range d.plan[need.Map] {
 		if node == 0 {
@@ -99,13 +100,13 @@ func (d *deal) fill(need shard.Need) {
 }
 
 // evenOne moves a shard, if that evens out a tally and leaves those that matter more as even as they were.
-func (d *deal) evenOne() (moved bool) {
-	for scale := range scales {
+func (d *draft) evenOne() (moved bool) {
+	for level := range levels {
 		for _, need := range d.movable {
 			t := d.tallies(need)
 			to, from := d.extremes(t)
 			worsens := func(t tally) bool { return t[from] <= t[to] }
-			if t[scale][from]-t[scale][to] >= 2 && !slices.ContainsFunc(t[:scale], worsens) {
+			if t[level][from]-t[level][to] >= 2 && !slices.ContainsFunc(t[:level], worsens) {
 				d.give(need, slices.Index(d.plan[need.Map], from), to)
 				return true
 			}

@@ -37,21 +37,30 @@ type metrics struct {
 func newMetrics(registry prometheus.Registerer) *metrics {
 	auto := promauto.With(registry)
 	seconds := func(name, help string, least time.Duration) prometheus.Histogram {
-		return auto.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(least.Seconds(), 2, 12)})
+		buckets := prometheus.ExponentialBuckets(least.Seconds(), 2, 12)
+		return auto.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets})
+	}
+	counter := func(name, help string) prometheus.Counter {
+		return auto.NewCounter(prometheus.CounterOpts{Name: name, Help: help})
+	}
+	counters := func(name, help string, labels ...string) *prometheus.CounterVec {
+		return auto.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	return &metrics{
-		ticks:        seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
-		handoffs:     seconds("tickhold_handoff_seconds", "The time from asking for a seat to being admitted.", 5*time.Millisecond),
-		crossings:    seconds("tickhold_crossing_seconds", "The time from asking for a seat on another node to the redirect.", 5*time.Millisecond),
+		ticks: seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
+		handoffs: seconds("tickhold_handoff_seconds",
+			"The time from asking for a seat to being admitted.", 5*time.Millisecond),
+		crossings: seconds("tickhold_crossing_seconds",
+			"The time from asking for a seat on another node to the redirect.", 5*time.Millisecond),
 		commits:      seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
-		overruns:     auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_overruns_total", Help: "Ticks that were late or skipped, in any shard."}),
-		shed:         auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shed_commands_total", Help: "Commands that were answered busy, in any shard."}),
-		failures:     auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_commit_failures_total", Help: "Commits of saves that failed."}),
-		scriptFaults: auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_script_errors_total", Help: "Calls of scripts that failed."}),
-		panics:       auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_panics_total", Help: "Shards that panicked."}),
-		stalls:       auto.NewCounter(prometheus.CounterOpts{Name: "tickhold_shard_stalls_total", Help: "Ticks that the watchdog reported."}),
-		incidents:    auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_death_events_total", Help: "Deaths, corpses and resurrections."}, []string{"event"}),
-		rescues:      auto.NewCounterVec(prometheus.CounterOpts{Name: "tickhold_rescues_total", Help: "Bots that the watchdog rescued."}, []string{"state", "map"}),
+		overruns:     counter("tickhold_overruns_total", "Ticks that were late or skipped, in any shard."),
+		shed:         counter("tickhold_shed_commands_total", "Commands that were answered busy, in any shard."),
+		failures:     counter("tickhold_commit_failures_total", "Commits of saves that failed."),
+		scriptFaults: counter("tickhold_script_errors_total", "Calls of scripts that failed."),
+		panics:       counter("tickhold_shard_panics_total", "Shards that panicked."),
+		stalls:       counter("tickhold_shard_stalls_total", "Ticks that the watchdog reported."),
+		incidents:    counters("tickhold_death_events_total", "Deaths, corpses and resurrections.", "event"),
+		rescues:      counters("tickhold_rescues_total", "Bots that the watchdog rescued.", "state", "map"),
 
 		rescueMaps: map[string]bool{},
 	}
@@ -59,13 +68,17 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 
 // zero makes the series that an alert or a graph needs before their first event.
 func (m *metrics) zero() {
-	for _, metric := range []zoneio.Metric{zoneio.Died, zoneio.CorpsePrevented, zoneio.CorpseCreated, zoneio.CorpseDelayed, zoneio.CorpseRemoved, zoneio.Resurrected, zoneio.Rescued} {
+	for _, metric := range []zoneio.Metric{
+		zoneio.Died, zoneio.CorpsePrevented, zoneio.CorpseCreated, zoneio.CorpseDelayed,
+		zoneio.CorpseRemoved, zoneio.Resurrected, zoneio.Rescued,
+	} {
 		m.incidents.WithLabelValues(string(metric))
 	}
 }
 
 func (m *metrics) count(i zoneio.Incident) {
-	if m.incidents.WithLabelValues(string(i.Metric)).Inc(); i.Metric != zoneio.Rescued {
+	m.incidents.WithLabelValues(string(i.Metric)).Inc()
+	if i.Metric != zoneio.Rescued {
 		return
 	}
 	m.mu.Lock()
@@ -96,7 +109,8 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
 	corpses, entities, dungeons := 0, 0, 0
 	for _, s := range status.Shards {
-		if corpses, entities = corpses+s.Corpses, entities+s.Entities; s.Dungeon {
+		corpses, entities = corpses+s.Corpses, entities+s.Entities
+		if s.Dungeon {
 			dungeons++
 		}
 	}
@@ -106,22 +120,27 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	emit(gauge, "tickhold_dungeons", "Those of them that are of private maps.", float64(dungeons))
 	emit(gauge, "tickhold_entities", "Characters and mobs in all shards.", float64(entities))
 	emit(gauge, "tickhold_corpses", "Corpses in all shards.", float64(corpses))
-	emit(gauge, "tickhold_save_lag_seconds", "How long the oldest save that is not durable has waited.", float64(status.SaveLagMS)/1000)
+	emit(gauge, "tickhold_save_lag_seconds", "How long the oldest save that is not durable has waited.",
+		float64(status.SaveLagMS)/1000)
 
 	slices.SortStableFunc(status.Shards, func(a, b ShardStatus) int { return cmp.Compare(b.Characters, a.Characters) })
 	for _, s := range status.Shards[:min(len(status.Shards), maxShardSeries)] {
 		labels = prometheus.Labels{"map": s.Map, "shard": strconv.Itoa(s.Number)}
 		emit(gauge, "tickhold_shard_characters", "Characters in a shard.", float64(s.Characters))
 		emit(gauge, "tickhold_shard_corpses", "Corpses in a shard.", float64(s.Corpses))
-		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that one tick of the last second found.", float64(s.Inbox))
+		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that one tick of the last second found.",
+			float64(s.Inbox))
 		emit(counter, "tickhold_shard_ticks_total", "A shard's ticks.", float64(s.Ticks))
-		emit(counter, "tickhold_shard_overruns_total", "A shard's ticks that were late or skipped.", float64(s.Overruns))
+		emit(counter, "tickhold_shard_overruns_total", "A shard's ticks that were late or skipped.",
+			float64(s.Overruns))
 		emit(counter, "tickhold_shard_shed_commands_total", "Commands that a shard answered busy.", float64(s.Shed))
 		for phase, spent := range s.phases {
-			if labels["phase"] = "send"; world.Phase(phase) != sending {
+			labels["phase"] = "send"
+			if world.Phase(phase) != sending {
 				labels["phase"] = world.Phase(phase).String()
 			}
-			emit(counter, "tickhold_shard_tick_seconds_total", "The time of a shard's ticks, by phase.", spent.Seconds())
+			emit(counter, "tickhold_shard_tick_seconds_total", "The time of a shard's ticks, by phase.",
+				spent.Seconds())
 		}
 	}
 }

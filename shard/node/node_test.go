@@ -99,7 +99,8 @@ func walking(t *testing.T, edits ...func(*node.Config)) *realm {
 	r.db.saved.ID = 1
 	config := node.Config{
 		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
-		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db, Clock: watched{Clock: node.ClockAt(world.Time(time.Now().UnixMilli())), sets: &r.wakes}, Log: zap.NewNop(),
+		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db,
+		Clock: watched{Clock: node.ClockAt(world.Time(time.Now().UnixMilli())), sets: &r.wakes}, Log: zap.NewNop(),
 	}
 	for _, edit := range edits {
 		edit(&config)
@@ -120,7 +121,8 @@ func TestPositionsAreSavedWithinFiveSecondsAndAtStop(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := walking(t)
 		for second := int32(1); second <= 12; second++ {
-			if time.Sleep(time.Second); r.db.cell() < 6*(second-5) {
+			time.Sleep(time.Second)
+			if r.db.cell() < 6*(second-5) {
 				t.Errorf("after %d s the saved cell is %d", second, r.db.cell())
 			}
 		}
@@ -137,7 +139,8 @@ func TestAnEmptyRealmSleeps(t *testing.T) {
 		r.Send(roster.Logout{Route: r.route})
 		time.Sleep(time.Second)
 		busy := r.wakes.Load()
-		if time.Sleep(time.Hour); busy < 100 || r.wakes.Load() != busy {
+		time.Sleep(time.Hour)
+		if busy < 100 || r.wakes.Load() != busy {
 			t.Errorf("it woke %d times with a character, and %d times in an empty hour", busy, r.wakes.Load()-busy)
 		}
 		if err := r.stop(); err != nil {
@@ -210,10 +213,12 @@ func TestAPanicIsLoggedAndItsGroundWrittenOff(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r, logs := tripped(t, func() { panic("oops") })
 		err, entries := r.stop(), logs.FilterField(zap.String("cause", "oops")).All()
-		if err != nil || len(entries) != 1 || !strings.Contains(entries[0].ContextMap()["stack"].(string), "BeforeDeath") {
+		if err != nil || len(entries) != 1 ||
+			!strings.Contains(entries[0].ContextMap()["stack"].(string), "BeforeDeath") {
 			t.Errorf("Stop returned %v, and the log is %v", err, logs.All())
 		}
-		if saved, total := r.db.saved, r.db.books.Totals["gold"]; saved.Epoch != 2 || saved.Bag.Gold != 5 || total.Lost != 4 {
+		saved, total := r.db.saved, r.db.books.Totals["gold"]
+		if saved.Epoch != 2 || saved.Bag.Gold != 5 || total.Lost != 4 {
 			t.Errorf("saved %+v, with the books %+v", saved, total)
 		}
 	})
@@ -222,8 +227,10 @@ func TestAPanicIsLoggedAndItsGroundWrittenOff(t *testing.T) {
 func TestTheWatchdogNamesAStalledShard(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r, logs := tripped(t, func() { time.Sleep(3 * time.Second) })
-		err, entries := r.stop(), logs.FilterMessage("the shard is stalled").FilterField(zap.String("map", "hall")).All()
-		if err != nil || len(entries) != 1 || !strings.Contains(entries[0].ContextMap()["stack"].(string), "BeforeDeath") {
+		err := r.stop()
+		entries := logs.FilterMessage("the shard is stalled").FilterField(zap.String("map", "hall")).All()
+		if err != nil || len(entries) != 1 ||
+			!strings.Contains(entries[0].ContextMap()["stack"].(string), "BeforeDeath") {
 			t.Errorf("Stop returned %v, and the log is %v", err, logs.All())
 		}
 	})

@@ -18,7 +18,8 @@ func crowd(t *testing.T, size roster.Size, n int) (realm *rig.Realm, clients []*
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 2\n-- plain --\n"+worldtest.Field(150, 150))
 	realm = rig.New(t, w, size)
 	for i := range int32(n) {
-		clients = append(clients, realm.Login(realm.Create(saved.NewCharacter(w, fmt.Sprint("c", i), nav.Place{Cell: nav.Cell{X: i % 50 * 3, Y: i / 50 * 3}}))))
+		place := nav.Place{Cell: nav.Cell{X: i % 50 * 3, Y: i / 50 * 3}}
+		clients = append(clients, realm.Login(realm.Create(saved.NewCharacter(w, fmt.Sprint("c", i), place))))
 	}
 	return realm, clients
 }
@@ -33,7 +34,8 @@ func seats(realm *rig.Realm) (taken []int) {
 func TestSeatsInFlightCountTowardsCapacity(t *testing.T) {
 	realm, clients := crowd(t, roster.Size{Count: 1, Max: 1, Capacity: 1000}, 1500)
 	for range 3 {
-		if realm.Tick(); realm.InZones() != 1000 || seats(realm)[0] != 1000 || realm.Roster.Status().Queued != 500 {
+		realm.Tick()
+		if realm.InZones() != 1000 || seats(realm)[0] != 1000 || realm.Roster.Status().Queued != 500 {
 			t.Fatalf("%d are in the zone: %+v", realm.InZones(), realm.Roster.Status())
 		}
 	}
@@ -41,7 +43,8 @@ func TestSeatsInFlightCountTowardsCapacity(t *testing.T) {
 		c.Logout()
 	}
 	for range 150 {
-		if realm.Tick(); realm.Census().Characters > 1000 {
+		realm.Tick()
+		if realm.Census().Characters > 1000 {
 			t.Fatalf("the zone holds %d", realm.Census().Characters)
 		}
 	}

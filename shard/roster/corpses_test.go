@@ -21,13 +21,15 @@ import (
 func newGhost(realm *rig.Realm, shard int) world.Character {
 	c := saved.NewCharacter(realm.World, "ada", realm.World.Start)
 	c.Life, c.Death = world.Ghost, world.Death{
-		Number: 1, At: realm.Now, Map: "cave", Shard: shard, Position: geom.Centre(nav.Cell{X: 3}), CorpseUntil: realm.Now.Add(time.Hour),
+		Number: 1, At: realm.Now, Map: "cave", Shard: shard, Position: geom.Centre(nav.Cell{X: 3}),
+		CorpseUntil: realm.Now.Add(time.Hour),
 	}
 	return c
 }
 
 func seesCorpse(c *rig.Client) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(c.Entities)), func(e *proto.Entity) bool { return e.Kind == proto.Kind_CORPSE })
+	isCorpse := func(e *proto.Entity) bool { return e.Kind == proto.Kind_CORPSE }
+	return slices.ContainsFunc(slices.Collect(maps.Values(c.Entities)), isCorpse)
 }
 
 func TestALateCorpseIsLaidWhereItsGhostIs(t *testing.T) {
@@ -39,7 +41,8 @@ func TestALateCorpseIsLaidWhereItsGhostIs(t *testing.T) {
 	realm.Tick()
 	ghost.Death.Shard = 3 // which is closed, so that the first would serve
 	realm.Send(roster.Restore{Ghosts: []world.Character{ghost}})
-	if realm.Wait(100 * time.Millisecond); where(client) != "cave/2" || !seesCorpse(client) {
+	realm.Wait(100 * time.Millisecond)
+	if where(client) != "cave/2" || !seesCorpse(client) {
 		t.Errorf("the ghost is in %s, and sees %v", where(client), client.Entities)
 	}
 }
@@ -51,13 +54,15 @@ func TestACorpsesShardDrainsAtEachStepOfItsGhostsWayBack(t *testing.T) {
 			id, config := realm.Create(newGhost(realm, 3)), realm.Config()
 			realm.Restart(config)
 			// The first shard takes the corpse. With someone in it, it is not the emptiest.
-			realm.Login(realm.Create(saved.NewCharacter(realm.World, "bo", nav.Place{Map: realm.World.Map("cave").Index})))
+			cave := nav.Place{Map: realm.World.Map("cave").Index}
+			realm.Login(realm.Create(saved.NewCharacter(realm.World, "bo", cave)))
 			client := realm.Login(id)
 			realm.Tick()
 			client.Do(worldtest.Command("steer {x: 1000}"))
 			step := 0
 			realm.BeforeStep = func() {
-				if step++; step-1 == at {
+				step++
+				if step-1 == at {
 					config.Size.Count, config.Size.Max = 2, 2
 					realm.Reconfigure(config)
 				}
@@ -66,7 +71,8 @@ func TestACorpsesShardDrainsAtEachStepOfItsGhostsWayBack(t *testing.T) {
 				realm.Tick()
 			}
 			reached, realm.BeforeStep = step > at, nil
-			if realm.Wait(time.Second); reached && (where(client) != "cave/1" || !seesCorpse(client)) {
+			realm.Wait(time.Second)
+			if reached && (where(client) != "cave/1" || !seesCorpse(client)) {
 				t.Errorf("the ghost is in %s, and sees %v", where(client), client.Entities)
 			}
 		})

@@ -30,7 +30,8 @@ func TestACharacterThatACrashLeftNoRecordOfComesBackFromItsLastSave(t *testing.T
 			}
 			realm.Tick()
 			if !first.Ended || first.Reason != proto.Reason_SERVER_ERROR || seatsTaken(realm) != 0 {
-				t.Fatalf("the client ended %v with %v, and %d seats are taken", first.Ended, first.Reason, seatsTaken(realm))
+				t.Fatalf("the client ended %v with %v, and %d seats are taken",
+					first.Ended, first.Reason, seatsTaken(realm))
 			}
 
 			second := realm.Login(id)

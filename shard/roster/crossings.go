@@ -20,6 +20,9 @@ type custody struct {
 	release *release      // while it is releasing
 }
 
+// staysHere reports whether this node owns the character, and is not releasing it.
+func (c *custody) staysHere() bool { return c.owned && c.release == nil }
+
 // release is a change of owner that waits for its commit.
 type release struct {
 	shard.Custody

@@ -25,13 +25,13 @@ type Dungeons struct {
 func (d Dungeons) max() int              { return cmp.Or(d.Max, 500) }
 func (d Dungeons) linger() time.Duration { return cmp.Or(d.Linger, 5*time.Minute) }
 
-// owner is whom a dungeon is bound to. It has one of the two.
+// owner is whom a dungeon is bound to. It has either a party or a character.
 type owner struct {
 	party     zoneio.PartyID
 	character world.CharacterID
 }
 
-// dungeon is what a shard has because it is one.
+// dungeon is the part of a shard's record that only a private map uses.
 type dungeon struct {
 	owner owner // zero once it drains
 	// visitors is all who have been in it. Only they can resume or revive there.

@@ -13,15 +13,15 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// handoff is a handoff, from the grant of its seat to its admission.
+// handoff is the roster's record of a character's move, from the grant of its seat to its admission.
 type handoff struct {
 	to       *shardInfo
-	host     world.CharacterID // of a trip to a character
+	host     world.CharacterID // the character that the trip goes to, if it goes to one
 	departed bool
 	// outOf, if set, is a private map of a world. Its entrance takes the place of the trip's end.
 	outOf *content.Map
 	world *content.World
-	// sent is kept from when it is sent, in case that shard crashes first.
+	// sent is a copy of what the new shard has been given, in case that crashes before it admits the character.
 	sent *zoneio.Handoff
 }
 
@@ -240,7 +240,9 @@ func (ho *handoffs) divert(p *presence, h *zoneio.Handoff, why proto.Reason) {
 	if purpose != zoneio.ToGraveyard && purpose != zoneio.ToLife {
 		purpose = zoneio.Moved
 	}
-	h.Trip = zoneio.Trip{Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN}
+	h.Trip = zoneio.Trip{
+		Purpose: purpose, Seq: h.Trip.Seq, Map: home.Name, Cell: start.Cell, Way: proto.Revival_IN_TOWN,
+	}
 	h.Trip, h.Failure = h.Trip.In(ho.config.World), why
 	ho.reserve(p, ho.placement.seatFor(p, home, forced))
 }
@@ -264,7 +266,7 @@ func (ho *handoffs) sendWithoutSeat(p *presence, h zoneio.Handoff, number int) {
 	case refusal != proto.Reason_NONE && h.Trip.Purpose == zoneio.ToCharacter:
 		ho.bounce(p, h, refusal)
 		return
-	case refusal != proto.Reason_NONE: // so it fits nowhere, and is sent home
+	case refusal != proto.Reason_NONE: // it fits nowhere, so it goes to the starting map
 		way.to = ho.placement.seatFor(p, ho.config.World.Maps[ho.config.World.Start.Map], forced)
 	case way.outOf != nil:
 		aimAtEntrance(&h, way.world, way.outOf)

@@ -16,8 +16,8 @@ const tellPause = time.Second
 // residents, each in the order that they came.
 type line struct {
 	ranks  [3][]*presence
-	toldAt world.Time // their places
-	moved  bool       // since then
+	toldAt world.Time // when they were last told their places
+	moved  bool       // a place has changed since then
 }
 
 func rankOf(p *presence) int {

@@ -79,12 +79,12 @@ func (lo *logouts) retryPostponed(p *presence) {
 	}
 }
 
-// resume is a login that only the client of the latest one may make.
+// resume is a login that only the client of the character's latest route may make.
 func (lo *logouts) resume(m Resume) {
 	switch p := lo.presences.byID[m.Route.Character()]; {
 	case p != nil && p.wanted != nil && p.wanted.Serial == m.Serial:
 		lo.lifecycle.login(m.Route, p.custody.resumes)
-	case lo.config.Node != 0 && m.Serial != 0 && (p == nil || p.wanted == nil && (!p.custody.owned || p.custody.release != nil)):
+	case lo.config.Node != 0 && m.Serial != 0 && (p == nil || p.wanted == nil && !p.custody.staysHere()):
 		lo.lifecycle.login(m.Route, m.Serial) // the route before may be another node's
 	default:
 		lo.emit(End{m.Route.Sink, proto.Reason_SESSION_OVER})

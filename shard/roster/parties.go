@@ -52,7 +52,7 @@ func (pa *parties) check(p *presence) {
 	for member := range pa.members(p) {
 		pa.noteIfMisplaced(member)
 	}
-	pa.noteIfMisplaced(p) // who may be in a dungeon, and in no party
+	pa.noteIfMisplaced(p) // p may be in a dungeon, and in no party
 }
 
 func (pa *parties) checkAll() {

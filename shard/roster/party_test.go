@@ -52,12 +52,14 @@ func atEachStepOf(t *testing.T, start, interrupt func(trio), check func(*testing
 			r, step := newTrio(t), 0
 			start(r)
 			r.BeforeStep = func() {
-				if step++; step-1 == at {
+				step++
+				if step-1 == at {
 					interrupt(r)
 				}
 			}
 			r.Wait(40 * time.Millisecond)
-			if reached, r.BeforeStep = step > at, nil; reached {
+			reached, r.BeforeStep = step > at, nil
+			if reached {
 				r.Wait(400 * time.Millisecond)
 				outcomes[check(t, r)] = true
 				r.Send(roster.Stop{})
@@ -80,7 +82,8 @@ func TestALeaderLeavesAtEachStepOfAHandoff(t *testing.T) {
 		"logs out": func(r trio) { r.ada.Logout() },
 		// A zone would refuse the command once the leader had left it.
 		"leaves the party": func(r trio) {
-			r.Send(roster.Report{Report: zoneio.Report{Character: 1, News: zoneio.Petitioned{Verb: proto.Petition_LEAVE}}})
+			leave := zoneio.Petitioned{Verb: proto.Petition_LEAVE}
+			r.Send(roster.Report{Report: zoneio.Report{Character: 1, News: leave}})
 		},
 	}
 	for how, leave := range leaves {
@@ -101,7 +104,8 @@ func TestALeaderLeavesAtEachStepOfAHandoff(t *testing.T) {
 					r.Wait(100 * time.Millisecond)
 					r.Now = r.Now.Add(2 * time.Minute) // which a leader may stay away for
 					r.Wait(100 * time.Millisecond)
-					if r.bo.Arrival.Map != area || where(r.bo) != where(r.cy) || area == "den" && !r.ada.Ended && where(r.ada) == where(r.bo) {
+					if r.bo.Arrival.Map != area || where(r.bo) != where(r.cy) ||
+						area == "den" && !r.ada.Ended && where(r.ada) == where(r.bo) {
 						t.Errorf("ada is in %s, bo in %s and cy in %s", where(r.ada), where(r.bo), where(r.cy))
 					}
 					for _, party := range r.Groups {
@@ -117,7 +121,8 @@ func TestALeaderLeavesAtEachStepOfAHandoff(t *testing.T) {
 }
 
 func TestAWhisperAtEachStepOfAHandoff(t *testing.T) {
-	atEachStepOf(t, func(r trio) { r.ada.Do(toCave) }, func(r trio) { r.bo.Do(say("/w ada psst")) }, func(t *testing.T, r trio) string {
+	whisper := func(r trio) { r.bo.Do(say("/w ada psst")) }
+	atEachStepOf(t, func(r trio) { r.ada.Do(toCave) }, whisper, func(t *testing.T, r trio) string {
 		var heard []string
 		for _, m := range r.ada.Heard {
 			if m.GetArrival() != nil {
@@ -141,12 +146,16 @@ func TestALogoutAtEachStepOfASummons(t *testing.T) {
 				r.bo.Do(worldtest.Command("teleport {map: 'den' x: 3}"))
 				r.Wait(400 * time.Millisecond)
 				reply = make(chan zoneio.Operated, 1)
-				r.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Summon, Text: "bo"}, Reply: reply})
+				summon := zoneio.Operation{Verb: zoneio.Summon, Text: "bo"}
+				r.Send(roster.Request{Name: "ada", Operation: summon, Reply: reply})
 			}, func(r trio) {
 				map[string]*rig.Client{"the summoned": r.ada, "the summoner": r.bo}[who].Logout()
 			}, func(t *testing.T, r trio) string {
-				if saved := r.Saved[1]; len(reply) != 1 || r.InZones() != 2 || seatsTaken(r.Realm) != 2 || saved.Map != r.ada.Arrival.Map || saved.Epoch != r.ada.Arrival.Epoch {
-					t.Errorf("%d replies, %d in zones, %d seats; ada arrived with %v, and is saved as %+v", len(reply), r.InZones(), seatsTaken(r.Realm), r.ada.Arrival, saved)
+				saved := r.Saved[1]
+				if len(reply) != 1 || r.InZones() != 2 || seatsTaken(r.Realm) != 2 ||
+					saved.Map != r.ada.Arrival.Map || saved.Epoch != r.ada.Arrival.Epoch {
+					t.Errorf("%d replies, %d in zones, %d seats; ada arrived with %v, and is saved as %+v",
+						len(reply), r.InZones(), seatsTaken(r.Realm), r.ada.Arrival, saved)
 				}
 				return r.ada.Arrival.Map
 			}, "town", "den")
@@ -160,7 +169,8 @@ func TestASummonsAtEachStepOfALogout(t *testing.T) {
 		reply = make(chan zoneio.Operated, 1)
 		r.Send(roster.Request{Name: "ada", Operation: zoneio.Operation{Verb: zoneio.Summon, Text: "bo"}, Reply: reply})
 	}, func(t *testing.T, r trio) string {
-		if !r.ada.Ended || len(reply) != 1 || (<-reply).Refusal != proto.Reason_NO_SUCH_CHARACTER || seatsTaken(r.Realm) != 2 {
+		if !r.ada.Ended || len(reply) != 1 || (<-reply).Refusal != proto.Reason_NO_SUCH_CHARACTER ||
+			seatsTaken(r.Realm) != 2 {
 			t.Errorf("ada has ended: %v; %d seats are taken", r.ada.Ended, seatsTaken(r.Realm))
 		}
 		return "refused"
@@ -171,7 +181,8 @@ func TestTheLongestRollsFitInFrames(t *testing.T) {
 	const members = 120
 	w := worldtest.Sketch(t, withDen)
 	realm := rig.New(t, w, roster.Size{Count: 1, Max: 1, Capacity: members})
-	name := func(i int) string { return fmt.Sprintf("%s%03d", strings.Repeat("\uFDFA", 29), i) } // whose key is eleven times as long
+	// The key of such a name is eleven times as long.
+	name := func(i int) string { return fmt.Sprintf("%s%03d", strings.Repeat("\uFDFA", 29), i) }
 	var clients []*rig.Client
 	for i := range members {
 		clients = append(clients, realm.Login(realm.Create(saved.NewCharacter(w, name(i), w.Start))))

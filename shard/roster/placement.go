@@ -53,7 +53,7 @@ func (pl *placement) destination(p *presence, trip zoneio.Trip) (way handoff, re
 		area = cmp.Or(area, pl.config.World.Maps[pl.config.World.Start.Map])
 	}
 	switch {
-	case area == nil && trip.Purpose != zoneio.ToCharacter: // a reload has taken it
+	case area == nil && trip.Purpose != zoneio.ToCharacter: // a reload has removed the map
 		return way, proto.Reason_NO_SUCH_MAP
 	case area != nil && n != forced && pl.shards.mapClosed(area):
 		return way, proto.Reason_MAP_CLOSED
@@ -208,15 +208,15 @@ func (pl *placement) arrivalSeat(
 }
 
 // partyShard returns the shard of p's party on a public map, or nil, and the first member who is in it.
-// It leaves out the member but.
-func (pl *placement) partyShard(p *presence, area *content.Map, but world.CharacterID) (world.CharacterID, *shardInfo) {
+// It ignores the member whose id is except.
+func (pl *placement) partyShard(p *presence, area *content.Map, except world.CharacterID) (world.CharacterID, *shardInfo) {
 	_, members := pl.social.Party(p.id)
 	for _, m := range members {
 		s := pl.remoteShardOf(m.ID)
 		if member := pl.presences.byID[m.ID]; member != nil && member.bound() != nil {
 			s = member.bound()
 		}
-		if m.ID != but && s != nil && s.area == area && pl.takesMembers(s) {
+		if m.ID != except && s != nil && s.area == area && pl.takesMembers(s) {
 			return m.ID, s
 		}
 	}

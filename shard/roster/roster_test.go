@@ -57,7 +57,11 @@ func requireEmpty(t *testing.T, realm *rig.Realm) {
 
 // atEachStep runs a teleport again and again, and has interrupt called before
 // each step in turn that the roster, the writer or a shard takes during it.
-func atEachStep(t *testing.T, interrupt func(*rig.Realm, world.CharacterID, *rig.Client), check func(*testing.T, *rig.Realm, world.CharacterID, *rig.Client)) {
+func atEachStep(
+	t *testing.T,
+	interrupt func(*rig.Realm, world.CharacterID, *rig.Client),
+	check func(*testing.T, *rig.Realm, world.CharacterID, *rig.Client),
+) {
 	outcomes := map[string]bool{}
 	for at, reached := 0, true; reached; at++ {
 		t.Run(fmt.Sprint("step ", at), func(t *testing.T) {
@@ -67,12 +71,14 @@ func atEachStep(t *testing.T, interrupt func(*rig.Realm, world.CharacterID, *rig
 			client.Do(toCave)
 			step := 0
 			realm.BeforeStep = func() {
-				if step++; step-1 == at {
+				step++
+				if step-1 == at {
 					interrupt(realm, id, client)
 				}
 			}
 			realm.Wait(40 * time.Millisecond)
-			if reached = step > at; reached {
+			reached = step > at
+			if reached {
 				realm.Wait(100 * time.Millisecond)
 				outcomes[realm.Saved[id].Map] = true
 				check(t, realm, id, client)
@@ -88,8 +94,10 @@ func TestDisconnectAtEachStepOfAHandoff(t *testing.T) {
 	atEachStep(t, func(_ *rig.Realm, _ world.CharacterID, c *rig.Client) { c.Logout() },
 		func(t *testing.T, realm *rig.Realm, id world.CharacterID, c *rig.Client) {
 			requireEmpty(t, realm)
-			if !c.Ended || c.Answered != 1 || c.Arrival.Map != realm.Saved[id].Map || c.Arrival.Epoch != realm.Saved[id].Epoch {
-				t.Errorf("the client ended %v with %d answers and %v, and the save is %+v", c.Ended, c.Answered, c.Arrival, realm.Saved[id])
+			if !c.Ended || c.Answered != 1 || c.Arrival.Map != realm.Saved[id].Map ||
+				c.Arrival.Epoch != realm.Saved[id].Epoch {
+				t.Errorf("the client ended %v with %d answers and %v, and the save is %+v",
+					c.Ended, c.Answered, c.Arrival, realm.Saved[id])
 			}
 		})
 }
@@ -121,8 +129,10 @@ func TestTakeoverAtEachStepOfAHandoff(t *testing.T) {
 		realm.Wait(100 * time.Millisecond)
 		second.Do(worldtest.Command("face {y: 1}"))
 		realm.Tick()
-		if first.Reason != proto.Reason_TAKEN_OVER || second.Answered != 1 || second.Arrival.Map != "cave" || second.Arrival.Epoch != 3 {
-			t.Errorf("after %d ticks: the first ended with %v; the second has %d answers and %v", ticks, first.Reason, second.Answered, second.Arrival)
+		if first.Reason != proto.Reason_TAKEN_OVER || second.Answered != 1 ||
+			second.Arrival.Map != "cave" || second.Arrival.Epoch != 3 {
+			t.Errorf("after %d ticks: the first ended with %v; the second has %d answers and %v",
+				ticks, first.Reason, second.Answered, second.Arrival)
 		}
 		if seatsTaken(realm) != 1 || len(second.Entities) != 1 {
 			t.Errorf("after %d ticks: %d seats and %d entities", ticks, seatsTaken(realm), len(second.Entities))
@@ -160,11 +170,13 @@ func TestDeletionWaitsItsTurn(t *testing.T) {
 	deletion, again, login := realm.Delete(id), realm.Delete(id), realm.Login(id)
 	realm.Wait(time.Second)
 	if deletion.Ended || again.Reason != proto.Reason_BUSY {
-		t.Errorf("before the last save is durable: deleted is %v, and a second deletion got %v", deletion.Ended, again.Reason)
+		t.Errorf("before the last save is durable: deleted is %v, and a second deletion got %v",
+			deletion.Ended, again.Reason)
 	}
 	realm.Stalled = false
 	realm.Tick()
-	if !deletion.Ended || deletion.Reason != proto.Reason_NONE || len(realm.Saved) != 0 || login.Reason != proto.Reason_NO_SUCH_CHARACTER {
+	if !deletion.Ended || deletion.Reason != proto.Reason_NONE || len(realm.Saved) != 0 ||
+		login.Reason != proto.Reason_NO_SUCH_CHARACTER {
 		t.Errorf("the deletion got %v and the login %v, leaving %v", deletion.Reason, login.Reason, realm.Saved)
 	}
 	requireEmpty(t, realm)
@@ -224,7 +236,8 @@ func TestAnyInterleavingSettles(t *testing.T) {
 					realm.Reconfigure(config)
 				case roll == 13:
 					replies = append(replies, make(chan zoneio.Operated, 1))
-					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: zoneio.Operation{Verb: zoneio.Verb(random.IntN(5)), Map: w.Maps[0].Name}, Reply: replies[len(replies)-1]})
+					op := zoneio.Operation{Verb: zoneio.Verb(random.IntN(5)), Map: w.Maps[0].Name}
+					realm.Send(roster.Request{Name: fmt.Sprint("c", i), Operation: op, Reply: replies[len(replies)-1]})
 				case roll < 40:
 					clients[i].Do(randomCommand(random))
 				case roll < 60:

@@ -16,7 +16,7 @@ const (
 	// so that emptying a big one does not stall its ticks.
 	movePause   = 250 * time.Millisecond
 	movesAtOnce = 100
-	// askAgain is when one that was in a fight is asked again.
+	// askAgain is the pause before a character that was in a fight is asked again.
 	askAgain = time.Second
 	// evenFor is how long a map is evened out after its number of shards changes.
 	evenFor = time.Minute
@@ -172,7 +172,7 @@ func (sc *scaler) moveSome() {
 		asked := map[*shardInfo]int{}
 		for _, p := range sc.presences.inOrder() {
 			if party, _ := sc.social.Party(p.id); party != 0 && p.seat != nil && !p.seat.draining {
-				continue // it would only be brought back
+				continue // its party would only bring it back
 			}
 			s := p.seat
 			if p.state == playing && asked[s] < min(counts[s], movesAtOnce) && sc.now >= p.askedAt.Add(askAgain) {

@@ -15,13 +15,14 @@ import (
 func TestAScanFromBeforeARevivalLaysNoCorpse(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n..")
 	r, _ := roster.New(roster.Config{World: w, Node: 1, Tuning: roster.Tuning{Maps: []roster.Size{roomy}}})
-	chart := roster.LeaseRenewed{Members: []shard.NodeID{1}, Plan: shard.Plan{"town": {1}}}
-	r.Step(1, chart)
+	renewed := roster.LeaseRenewed{Members: []shard.NodeID{1}, Plan: shard.Plan{"town": {1}}}
+	r.Step(1, renewed)
 	ghost := saved.NewCharacter(w, "ada", w.Start)
 	ghost.ID, ghost.Death = 7, world.Death{Map: "town", Shard: 1, Position: ghost.Position}
 	lays := func(death int) bool {
 		ghost.Death.Number = death
-		return slices.ContainsFunc(r.Step(1000, roster.Scanned{Ghosts: []world.Character{ghost}}), func(e roster.Effect) bool {
+		effects := r.Step(1000, roster.Scanned{Ghosts: []world.Character{ghost}})
+		return slices.ContainsFunc(effects, func(e roster.Effect) bool {
 			post, _ := e.(roster.Post)
 			_, is := post.Order.Order.(zoneio.PlaceCorpse)
 			return is
@@ -30,8 +31,9 @@ func TestAScanFromBeforeARevivalLaysNoCorpse(t *testing.T) {
 	if !lays(3) {
 		t.Fatal("a ghost got no corpse")
 	}
-	r.Step(1000, roster.Report{Shard: r.Status().Shards[0].ID, Report: zoneio.Report{Character: ghost.ID, News: zoneio.Revived{Number: 3}}})
-	r.Step(1000, chart)
+	revived := zoneio.Report{Character: ghost.ID, News: zoneio.Revived{Number: 3}}
+	r.Step(1000, roster.Report{Shard: r.Status().Shards[0].ID, Report: revived})
+	r.Step(1000, renewed)
 	if lays(3) {
 		t.Error("the corpse of a death that is over was laid again")
 	}

@@ -26,7 +26,7 @@ type shardInfo struct {
 	orphaned bool // it runs a map that the world no longer has
 	draining bool
 	drainBy  world.Time // when even those in a fight must leave
-	closeAt  world.Time // if it is still empty then
+	closeAt  world.Time // when it closes, if it is still empty
 
 	dungeon
 	closing
@@ -153,7 +153,7 @@ func (tb *shardTable) vacancy(area *content.Map, except *shardInfo, n priority) 
 	remote, unopened := tb.remotes(area)
 	s := tb.choose(area, except, n, remote, unopened)
 	if s == nil && tb.shareOf(area).Count == 0 {
-		return tb.lastResort(area) // whose node refuses it, or has it wait
+		return tb.lastResort(area) // that node refuses the newcomer, or has it wait
 	}
 	return s
 }
@@ -163,7 +163,9 @@ func (tb *shardTable) vacancyHere(area *content.Map, except *shardInfo, n priori
 	return tb.choose(area, except, n, nil, nil)
 }
 
-func (tb *shardTable) choose(area *content.Map, except *shardInfo, n priority, remote []*shardInfo, unopened *shardInfo) *shardInfo {
+func (tb *shardTable) choose(
+	area *content.Map, except *shardInfo, n priority, remote []*shardInfo, unopened *shardInfo,
+) *shardInfo {
 	var emptiest *shardInfo
 	serving, _ := tb.maps[area.Index].serving()
 	for _, s := range append(serving, remote...) {

@@ -46,7 +46,8 @@ func (r *Roster) Status() Status {
 		for _, s := range m.shards {
 			status.Settling = status.Settling || s.draining || m.evenUntil > r.now
 			status.Shards = append(status.Shards, ShardStatus{
-				ID: s.id, Map: s.area.Name, Number: s.number, Seats: s.taken, Capacity: r.shards.sizeOf(s.area).Capacity,
+				ID: s.id, Map: s.area.Name, Number: s.number,
+				Seats: s.taken, Capacity: r.shards.sizeOf(s.area).Capacity,
 				Corpses: s.corpses, Draining: s.draining, Dungeon: s.area.Private,
 			})
 		}

@@ -13,7 +13,7 @@ import (
 // transferTimeout is how long leftovers wait for a node that cannot be reached. They are then lost.
 const transferTimeout = 30 * time.Second
 
-// closing is what a shard has because it may leave something behind.
+// closing is the part of a shard's record that follows its leftovers.
 type closing struct {
 	// successor is the number of the shard that its characters go to, or 0 while none has gone.
 	successor int
@@ -144,9 +144,10 @@ func (tr *transfers) advance(t *transfer) bool {
 		}
 		return tr.sender.Begin(&t.Transfer, tr.nodes.Plan.Holder(area.Name, t.To.Number))
 	}
-	if s := tr.shards.numbered(area, t.To.Number); s != nil && s.handingOver && s.number <= tr.shards.sizeOf(area).Count {
+	s := tr.shards.numbered(area, t.To.Number)
+	if s != nil && s.handingOver && s.number <= tr.shards.sizeOf(area).Count {
 		tr.wake(tr.now.Add(movePause))
-		return true // that one is about to open afresh
+		return true // that shard is about to close and open again
 	}
 	tr.lastNumber++
 	t.number, t.in = tr.lastNumber, tr.shards.servingFor(area, t.To.Number)
@@ -167,7 +168,7 @@ func (tr *transfers) resume(s *shardInfo) {
 		tr.wake(tr.now)
 	}
 	for _, t := range slices.Clone(tr.pending) {
-		if t.in == s && tr.shards.mapClosed(s.area) { // they may be the cause
+		if t.in == s && tr.shards.mapClosed(s.area) { // the leftovers may be what made it panic
 			s.incoming--
 			tr.drop(&t.Transfer)
 			tr.shards.planClosing(s)

@@ -75,13 +75,17 @@ type Config struct {
 
 // DefaultDeath is the server's default settings.
 var DefaultDeath = zoneio.DeathConfig{
-	PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute, SafeTracking: true, PinTimeout: 2 * time.Minute,
+	PreventCorpses: true, FakeRun: 3 * time.Second, CorpseExpiry: 30 * time.Minute,
+	SafeTracking: true, PinTimeout: 2 * time.Minute,
 	Throttle: 100 * time.Millisecond, Batch: 10, Patience: time.Minute,
 }
 
 // New returns a realm in which every map has the same size.
 func New(t testing.TB, w *content.World, size roster.Size) *Realm {
-	r := &Realm{Now: Start, World: w, t: t, Saved: map[world.CharacterID]world.Character{}, Groups: map[int64]store.Group{}}
+	r := &Realm{
+		Now: Start, World: w, t: t,
+		Saved: map[world.CharacterID]world.Character{}, Groups: map[int64]store.Group{},
+	}
 	r.Restart(Config{Size: size, Death: DefaultDeath})
 	return r
 }
@@ -105,7 +109,8 @@ func (r *Realm) Restart(config Config) {
 			ghosts = append(ghosts, c)
 		}
 	}
-	r.Send(roster.Restore{Ghosts: ghosts, Groups: slices.SortedFunc(maps.Values(r.Groups), func(a, b store.Group) int { return int(a.ID - b.ID) })})
+	byID := func(a, b store.Group) int { return int(a.ID - b.ID) }
+	r.Send(roster.Restore{Ghosts: ghosts, Groups: slices.SortedFunc(maps.Values(r.Groups), byID)})
 }
 
 // Reconfigure changes the running realm, but for its hooks. It takes up r.World too.
@@ -116,7 +121,8 @@ func (r *Realm) Reconfigure(config Config) {
 
 func (r *Realm) tuning() roster.Tuning {
 	return roster.Tuning{
-		Maps: slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)), Linger: Linger, FightGrace: FightGrace, LinkGrace: LinkGrace,
+		Maps:   slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)),
+		Linger: Linger, FightGrace: FightGrace, LinkGrace: LinkGrace,
 		Social: r.config.Social, Dungeons: r.config.Dungeons,
 		Settings: zoneio.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
 	}
@@ -126,7 +132,9 @@ func (r *Realm) tuning() roster.Tuning {
 func (r *Realm) Census() (sum world.Census) {
 	for _, s := range r.shards {
 		c := s.shard.Zone().Census()
-		sum.Entities, sum.Characters, sum.Corpses = sum.Entities+c.Entities, sum.Characters+c.Characters, sum.Corpses+c.Corpses
+		sum.Entities += c.Entities
+		sum.Characters += c.Characters
+		sum.Corpses += c.Corpses
 		sum.Timers, sum.Reviving = sum.Timers+c.Timers, sum.Reviving+c.Reviving
 	}
 	return sum

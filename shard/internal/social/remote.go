@@ -10,7 +10,7 @@ import (
 )
 
 // In a realm of several nodes each has a service with every character in it, which sends lists of members to
-// that node's own clients. Only the steward's service changes groups and keeps invitations.
+// that node's own clients. Only the coordinator's service changes groups and keeps invitations.
 
 // Profile is what other nodes know of a character that is online.
 type Profile struct {
@@ -79,7 +79,7 @@ func (s *Service) SyncGroups(groups []Group, whole bool) {
 	}
 }
 
-// RejectUnreachable rebuffs a petition that cannot reach the steward.
+// RejectUnreachable rebuffs a petition that cannot reach the coordinator.
 func (s *Service) RejectUnreachable(id world.CharacterID, m zoneio.Petitioned) {
 	s.outbox.rebuff(s.people.byID[id], m.Seq,
 		rebuffFor(proto.Reason_NODE_UNREACHABLE, "Parties and guilds cannot change just now. Try again in a moment."))

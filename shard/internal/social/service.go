@@ -34,7 +34,7 @@ type Location struct {
 type env struct {
 	Config Config
 	Now    world.Time
-	// Follower is true if the groups are copies of those of another node, the steward.
+	// Follower is true if the groups are copies of those of another node, the coordinator.
 	Follower bool
 }
 

@@ -105,7 +105,8 @@ func (d *Directory) replace(of *peer, people []Entry) {
 	for _, e := range people {
 		listed[e.ID] = true
 	}
-	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(of.people)), func(id world.CharacterID) bool { return listed[id] })
+	isListed := func(id world.CharacterID) bool { return listed[id] }
+	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(of.people)), isListed)
 	d.change(of, people, gone)
 }
 
