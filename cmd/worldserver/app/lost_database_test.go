@@ -17,16 +17,23 @@ func TestADatabaseThatIsLostWhileTheServerRuns(t *testing.T) {
 	t.Parallel()
 	var all sync.WaitGroup // each mostly waits for its server to stop
 	defer all.Wait()
-	for name, slip := range map[string]func(path string) error{
-		"deleted":        os.Remove,
-		"emptied":        func(path string) error { return os.Truncate(path, 0) },
-		"folder deleted": func(path string) error { return os.RemoveAll(filepath.Dir(path)) },
+	for name, lose := range map[string]func(path string) error{
+		"deleted": os.Remove,
+		"emptied": func(path string) error { return os.Truncate(path, 0) },
+		"folder deleted": func(path string) error {
+			// The folder is moved first, because RemoveAll fails if the server adds a file to it meanwhile.
+			moved := filepath.Dir(path) + ".deleted"
+			if err := os.Rename(filepath.Dir(path), moved); err != nil {
+				return err
+			}
+			return os.RemoveAll(moved)
+		},
 	} {
-		all.Go(func() { t.Run(name, func(t *testing.T) { loseDatabase(t, slip) }) })
+		all.Go(func() { t.Run(name, func(t *testing.T) { loseDatabase(t, lose) }) })
 	}
 }
 
-func loseDatabase(t *testing.T, slip func(path string) error) {
+func loseDatabase(t *testing.T, lose func(path string) error) {
 	data := t.TempDir()
 	path := filepath.Join(data, "realm.db")
 	s := servertest.Start(t, data)
@@ -35,7 +42,7 @@ func loseDatabase(t *testing.T, slip func(path string) error) {
 	s = servertest.Start(t, data)
 	ada := ask(t, s, client.Register("ada", password), client.CreateCharacter("ada"), client.Enter(2))
 
-	must(t, slip(path))
+	must(t, lose(path))
 	awaitReadiness(t, s, http.StatusServiceUnavailable)
 	must(t, ada.Do(t.Context(), client.Drop("gold", 3)))
 	must(t, ada.Await(t.Context(), func() bool { return ada.View.Bag.Gold == 7 }))
