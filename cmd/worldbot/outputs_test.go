@@ -17,7 +17,7 @@ import (
 	"github.com/tickhold/tickhold/net/admin"
 )
 
-func TestTheReportFilesAreWrittenWhateverBecomesOfTheOutput(t *testing.T) {
+func TestReportFilesAreWrittenEvenIfTheOutputFails(t *testing.T) {
 	t.Parallel()
 	for name, test := range map[string]struct {
 		stalled bool

@@ -109,7 +109,7 @@ func TestMistakesAreOneClearError(t *testing.T) {
 	}
 }
 
-func TestMarketBotsTradeAndTheBooksBalance(t *testing.T) {
+func TestMarketBotsTradeAndTheAuditIsClean(t *testing.T) {
 	data := t.TempDir()
 	servertest.Start(t, data, "--set", "shards.maps.town.count=2")
 	got := worldbot(t, "--data", data, "--scenario", "market", "--bots", "60", "--duration", "4s")

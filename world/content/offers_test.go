@@ -12,17 +12,17 @@ import (
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
-const tangleSize = 30
+const questCount = 30
 
-// tangle returns the sketch of some quests, and what each comes after. With cycles, that may be any quest.
-func tangle(random *rand.Rand, cycles bool) (sketch string, after [tangleSize][]int) {
+// randomQuests returns the sketch of some quests, and what each comes after. With cycles, that may be any quest.
+func randomQuests(random *rand.Rand, cycles bool) (sketch string, after [questCount][]int) {
 	sketch = "-- town --\n.\nnpc 0,0 a\nnpc 0,0 b\n-- npcs.toml --\n[a]\n[b]\n-- quests.toml --\n"
 	for i := range after {
 		names := ""
 		for range min(i, random.IntN(3)) {
 			before := random.IntN(i)
 			if cycles {
-				before = random.IntN(tangleSize)
+				before = random.IntN(questCount)
 			}
 			after[i], names = append(after[i], before), names+fmt.Sprintf("'q%d',", before)
 		}
@@ -33,10 +33,10 @@ func tangle(random *rand.Rand, cycles bool) (sketch string, after [tangleSize][]
 	return sketch, after
 }
 
-func TestOffersAreThoseOfAWalkThroughAllQuests(t *testing.T) {
+func TestOffersMatchAScanOfAllQuests(t *testing.T) {
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		sketch, _ := tangle(random, false)
+		sketch, _ := randomQuests(random, false)
 		w := worldtest.Sketch(t, sketch)
 		for range 30 {
 			giver, level, limit := []string{"a", "b", ""}[random.IntN(3)], 1+random.IntN(5), 1+random.IntN(12)
@@ -62,7 +62,7 @@ func TestOffersAreThoseOfAWalkThroughAllQuests(t *testing.T) {
 
 func TestExactlyTheQuestsOfACycleAreErrors(t *testing.T) {
 	for seed := range uint64(50) {
-		sketch, after := tangle(rand.New(rand.NewPCG(seed, 0)), true)
+		sketch, after := randomQuests(rand.New(rand.NewPCG(seed, 0)), true)
 		report := fmt.Sprint(loader.Check(worldtest.Files(sketch)).Problems)
 		for i := range after {
 			needs := slices.Clone(after[i])

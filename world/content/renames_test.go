@@ -59,7 +59,7 @@ func TestARealmRemembersRenames(t *testing.T) {
 	}
 }
 
-func TestAMapKeepsItsSavesWhenANamesakeComesOrGoes(t *testing.T) {
+func TestAMapKeepsItsSavesWhenAnotherTakesOrFreesItsName(t *testing.T) {
 	const one = "-- town --\n..\n-- north/inn --\n..\n-- world.toml --\nmaps = ['**/*.tmx']\n"
 	worlds := editions(t, one, one+"-- south/inn --\n..", one)
 	if m := worlds[1].CurrentMap("Inn", 0); m == nil || m.Name != "maps/north/inn" {

@@ -87,7 +87,7 @@ func TestASecondSignalEndsAProgramThatIsStuck(t *testing.T) {
 	}
 }
 
-func TestTheLastWordsOfLogFatalAreNotLostInTheQueue(t *testing.T) {
+func TestLogFatalIsFlushedBeforeTheExit(t *testing.T) {
 	t.Parallel()
 	said, _ := child(t, "fatal").CombinedOutput()
 	if !strings.HasSuffix(string(said), "the last words\n") {

@@ -48,7 +48,7 @@ func addAccountCommands(root *cobra.Command) {
 	}, printAccount)
 	add(root, "log [COUNT]", "Show what operators and game masters have done lately", func(w *words) call {
 		return call{http.MethodGet, fmt.Sprint("log?count=", cmp.Or(w.number(0, "COUNT", 1), 50)), nil}
-	}, printDeeds)
+	}, printStaffLog)
 }
 
 // password returns the first line of standard input, if it is piped. No argument holds

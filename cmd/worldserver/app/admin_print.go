@@ -118,7 +118,7 @@ func printAccount(w io.Writer, a admin.Account) {
 	}
 }
 
-func printDeeds(w io.Writer, deeds []store.StaffAction) {
+func printStaffLog(w io.Writer, deeds []store.StaffAction) {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "TIME\tWHO\tVIA\tREQUEST\tOUTCOME")
 	for _, d := range deeds {

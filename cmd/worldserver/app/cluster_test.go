@@ -162,7 +162,7 @@ func TestAnyNodeCommandsTheWholeRealm(t *testing.T) {
 	r := newRealm(t, pinned)
 	a, b := r.start("a"), r.start("b")
 	awaitShards(t, "cave@b town@a", a, b)
-	gil := newTypist(t, ask(t, a.Server,
+	gil := newChatUser(t, ask(t, a.Server,
 		client.Register("boss", password), client.CreateCharacter("Gil"), client.Enter(1)))
 	ada := ask(t, b.Server, client.Register("owner", password), client.CreateCharacter("Ada"), client.Enter(2))
 	last := make(chan string, 1)

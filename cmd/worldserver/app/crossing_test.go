@@ -91,7 +91,7 @@ func TestAPartyGathersFromTwoNodes(t *testing.T) {
 		must(t, bo.Request(t.Context(), client.Ping(1)))
 		return heard != ""
 	})
-	contains(t, newTypist(t, ada).try("/invite bo"), "<nil>")
+	contains(t, newChatUser(t, ada).try("/invite bo"), "<nil>")
 	until(t, bo, "he is invited", func() bool { return len(bo.Circles.Invitations) > 0 })
 	must(t, bo.Do(t.Context(), client.Petition(proto.Roll_PARTY, proto.Petition_ACCEPT, "")))
 	until(t, bo, "he sees his leader", func() bool {

@@ -26,7 +26,7 @@ func openDashboard(t *testing.T, s *servertest.Server, data string, flags ...str
 	return page
 }
 
-func TestADashboardGetsNothingThatLasts(t *testing.T) {
+func TestADashboardNeverGetsTheAdminToken(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	s := servertest.Start(t, data)

@@ -38,7 +38,7 @@ func do(t *testing.T, conn *client.Conn, command *proto.Command, state proto.Sta
 	}))
 }
 
-func TestEachStateOutlastsTheProcess(t *testing.T) {
+func TestEachDeathStateSurvivesARestart(t *testing.T) {
 	dir := servertest.Folder(t, worldtest.Files(chapel))
 	for _, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGTERM} {
 		for _, state := range []string{"dead", "ghost", "living ghost"} {

@@ -15,15 +15,15 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// typist is a client that keeps the notices that it gets.
-type typist struct {
+// chatUser is a client that keeps the notices that it gets.
+type chatUser struct {
 	*client.Conn
 	t    *testing.T
 	told string
 }
 
-func newTypist(t *testing.T, conn *client.Conn) *typist {
-	p := &typist{Conn: conn, t: t}
+func newChatUser(t *testing.T, conn *client.Conn) *chatUser {
+	p := &chatUser{Conn: conn, t: t}
 	conn.OnMessage = func(m *proto.ServerMessage) {
 		for _, e := range m.GetView().GetEvents() {
 			p.told += e.GetNotice() + e.GetAnnouncement() + "\n"
@@ -33,7 +33,7 @@ func newTypist(t *testing.T, conn *client.Conn) *typist {
 }
 
 // try says a line as a person would: again, if it came too soon or crossed a handoff.
-func (p *typist) try(line string) string {
+func (p *chatUser) try(line string) string {
 	for {
 		outcome := fmt.Sprint(p.Do(p.t.Context(), client.Say(line)))
 		if !strings.Contains(outcome, "cooldown") && !strings.Contains(outcome, "stale_epoch") {
@@ -44,7 +44,7 @@ func (p *typist) try(line string) string {
 }
 
 // types says a line, and reads until it has been told something.
-func (p *typist) types(line, want string) {
+func (p *chatUser) types(line, want string) {
 	p.t.Helper()
 	p.told = ""
 	contains(p.t, p.try(line), "<nil>")
@@ -61,8 +61,8 @@ func TestGameMasters(t *testing.T) {
 	s := servertest.Start(t, data)
 	made := servertest.Run(t, "", "admin", "--data", data, "create-account", "boss", "--role", "gm")
 	secret := regexp.MustCompile(`password is (\S+)`).FindStringSubmatch(made.Out)[1]
-	gm := newTypist(t, ask(t, s, client.Login("boss", secret), client.CreateCharacter("Gil"), client.Enter(1)))
-	ada := newTypist(t, ask(t, s, client.Register("owner", password), client.CreateCharacter("Ada"), client.Enter(2)))
+	gm := newChatUser(t, ask(t, s, client.Login("boss", secret), client.CreateCharacter("Gil"), client.Enter(1)))
+	ada := newChatUser(t, ask(t, s, client.Register("owner", password), client.CreateCharacter("Ada"), client.Enter(2)))
 
 	contains(t, ada.try("/kick Gil"), "unknown_command")
 	command(t, data, "role owner moderator", 0, "has the role moderator")
@@ -112,7 +112,7 @@ func TestGameMasters(t *testing.T) {
 	}
 
 	s = servertest.Start(t, data)
-	ada = newTypist(t, ask(t, s, client.Login("owner", password), client.Enter(2)))
+	ada = newChatUser(t, ask(t, s, client.Login("owner", password), client.Enter(2)))
 	contains(t, ada.try("hello"), "muted")
 	command(t, data, "unmute ada", 0, "not muted")
 	contains(t, ada.try("/g hello"), "<nil>")

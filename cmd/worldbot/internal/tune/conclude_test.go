@@ -6,7 +6,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
 )
 
-func TestTheLimitFollowsFromTheSigns(t *testing.T) {
+func TestDiagnoseNamesTheBottleneck(t *testing.T) {
 	for _, test := range []struct {
 		server load.Server
 		tool   float64

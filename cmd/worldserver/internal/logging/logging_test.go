@@ -38,7 +38,7 @@ func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	}
 }
 
-func TestNoTextForgesALineOrSteersATerminal(t *testing.T) {
+func TestControlCharactersAreEscaped(t *testing.T) {
 	const forged = "a\n2026-01-01T00:00:00.000Z  INFO  forged\r\x1b[2J\u009b\x7f\u202e\u2028\U000e0001"
 	for _, asJSON := range []bool{false, true} {
 		var out strings.Builder
