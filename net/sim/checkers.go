@@ -28,7 +28,7 @@ type checker struct {
 // in order and in their own epoch is checked by every bot, as it is over real sockets.
 func newCheckers() []checker {
 	return []checker{
-		{afterStep: (*runner).checkZone, afterCommit: (*disk).checkAudit},
+		{afterStep: (*runner).checkZone, afterCommit: (*disk).checkAudit, settled: (*sim).checkGrounds},
 		{afterStep: (*runner).checkTimers, afterCommit: (*disk).checkTransit, atEnd: (*sim).checkArrivals},
 		{settled: (*sim).checkRolls},
 		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
@@ -108,6 +108,24 @@ func (d *disk) checkAudit() {
 		}
 		if t.Excess() != 0 {
 			fail("conservation", "the audit of %s finds %+v", item, t)
+		}
+	}
+}
+
+// checkGrounds runs once everything is saved. The database must have the ground of every shard that
+// runs, and must have written off every other.
+func (s *sim) checkGrounds() {
+	saved := maps.Clone(s.disk.books.Grounds)
+	for _, r := range s.runners() {
+		id := int64(r.shard.ID)
+		if got := sum(r.shard.Zone().Ground()); !maps.Equal(got, saved[id]) {
+			fail("conservation", "the ground of shard %d has %v, and the database says %v", id, got, saved[id])
+		}
+		delete(saved, id)
+	}
+	for _, id := range slices.Sorted(maps.Keys(saved)) {
+		if len(saved[id]) > 0 {
+			fail("conservation", "shard %d has closed, and %v on its ground is not written off", id, saved[id])
 		}
 	}
 }

@@ -3,6 +3,8 @@ package sim
 import (
 	"cmp"
 
+	"github.com/tickhold/tickhold/shard"
+
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -42,10 +44,19 @@ func (d *deletion) End(reason proto.Reason) {
 			d.character, reason, d.answered)
 	}
 	d.answered = true
-	if reason == proto.Reason_CHARACTER_ONLINE {
+	switch reason {
+	case proto.Reason_NONE:
+		d.node.Send(roster.Login{Route: shard.NewRoute(d.character, lateLogin(d.character), 1)})
+	case proto.Reason_CHARACTER_ONLINE:
 		d.node.tally["deletions refused"]++
 	}
 }
+
+// lateLogin is the sink of a login to a character that has just been deleted.
+type lateLogin world.CharacterID
+
+func (l lateLogin) Send([]byte)      { fail("deletions", "character %d logs in after its deletion", l) }
+func (l lateLogin) End(proto.Reason) {}
 
 // startOver has a player whose character has been deleted come back as a newcomer.
 func (p *player) startOver() {

@@ -26,6 +26,8 @@ type fault struct {
 	inject func(*faults)
 }
 
+const plantedPanics = "panics planted"
+
 var commonFaults = []fault{
 	{"stalls", 4, (*faults).stall},
 	{"dropped links", 1, func(f *faults) { pick(f.sim, f.sim.players...).hangUp() }},
@@ -37,7 +39,7 @@ var commonFaults = []fault{
 	{"parties sent into dungeons", 1, (*faults).sendPartyToDungeon},
 	{"mutes", 0.3, (*faults).mute},
 	{"deletions", 0.6, (*faults).deleteCharacter},
-	{"panics planted", 0.6, func(f *faults) { f.sim.anyShard().panicIn = 1 + f.sim.random.IntN(maxPanicIn) }},
+	{plantedPanics, 0.6, func(f *faults) { f.sim.anyShard().panicIn = 1 + f.sim.random.IntN(maxPanicIn) }},
 	{"drains", 1.5, (*faults).drainShard},
 	{"reloads", 0.4, (*faults).retune},
 	{"new worlds", 0.3, (*faults).swapWorld},
@@ -97,6 +99,14 @@ func (f *faults) endStorm() {
 	}
 	for _, r := range s.runners() {
 		r.stepAt, r.panicIn = 0, 0
+	}
+}
+
+// panicAtTakeOver may have a shard panic as it is given leftovers. A panic at a random time seldom meets those.
+func (f *faults) panicAtTakeOver(r *runner) {
+	panics := slices.ContainsFunc(f.active, func(kind fault) bool { return kind.name == plantedPanics })
+	if panics && f.sim.chance(0.1) {
+		r.panicIn = 1
 	}
 }
 

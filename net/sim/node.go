@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickhold/tickhold/world/zoneio"
+
 	"github.com/tickhold/tickhold/shard/engine"
 
 	"go.uber.org/zap"
@@ -105,6 +107,10 @@ func (n *node) Observe(effect roster.Effect) {
 		n.tally["changes of groups"] += len(e.Groups)
 		n.groups.keep(e.Groups)
 		n.regrouped = true
+	case roster.Post:
+		if _, takesOver := e.Order.Order.(zoneio.TakeOver); takesOver {
+			n.faults.panicAtTakeOver(n.runner(e.Shard))
+		}
 	case roster.CrossingDone:
 		n.tally["handoffs between nodes"]++
 	case roster.HandoffDone:
