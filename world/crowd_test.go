@@ -8,7 +8,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickhold/tickhold/world/clock"
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -18,18 +21,18 @@ type throng struct {
 	*Zone
 	random   *rand.Rand
 	headings []float64
-	inputs   []Input
+	inputs   []zoneio.Input
 	ticks    int
 }
 
 func newThrong(t testing.TB, n int) *throng {
 	side := int(16/(1-math.Sqrt(1-math.Sqrt(50/float64(n-1))))) + 1
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nspeed = 1.6\n-- plain --\n"+worldtest.Field(side, side))
-	c := &throng{Zone: NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 10, Settings: Settings{ViewBytes: 24 << 10}}), random: rand.New(rand.NewPCG(1, 0))}
+	c := &throng{Zone: NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 10, Settings: zoneio.Settings{ViewBytes: 24 << 10}}), random: rand.New(rand.NewPCG(1, 0))}
 	for i := range n {
-		character := NewCharacter(w, fmt.Sprint("bot-load-", i), nav.Place{Cell: nav.Cell{X: c.random.Int32N(int32(side)), Y: c.random.Int32N(int32(side))}})
+		character := saved.NewCharacter(w, fmt.Sprint("bot-load-", i), nav.Place{Cell: nav.Cell{X: c.random.Int32N(int32(side)), Y: c.random.Int32N(int32(side))}})
 		character.ID, c.headings = CharacterID(i+1), append(c.headings, 2*math.Pi*c.random.Float64())
-		c.inputs = append(c.inputs, Input{Character: character.ID, Order: Admit{Handoff: Handoff{Character: character}}})
+		c.inputs = append(c.inputs, zoneio.Input{Character: character.ID, Order: zoneio.Admit{Handoff: zoneio.Handoff{Character: character}}})
 	}
 	c.Step(1_000_000, c.inputs)
 	c.second()
@@ -42,9 +45,9 @@ func (c *throng) second() {
 		for i := c.ticks % 10; i < len(c.headings); i += 10 {
 			c.headings[i] += 0.6*c.random.Float64() - 0.3
 			y, x := math.Sincos(c.headings[i])
-			c.inputs = append(c.inputs, Input{Character: CharacterID(i + 1), Command: zoneio.Command{Seq: uint32(c.ticks), Kind: zoneio.Steer, Direction: Point{X: int32(1000 * x), Y: int32(1000 * y)}}})
+			c.inputs = append(c.inputs, zoneio.Input{Character: CharacterID(i + 1), Command: zoneio.Command{Seq: uint32(c.ticks), Kind: zoneio.Steer, Direction: Point{X: int32(1000 * x), Y: int32(1000 * y)}}})
 		}
-		c.Step(c.now+10, c.inputs)
+		c.Step(c.z.Now+10, c.inputs)
 	}
 }
 
@@ -87,7 +90,7 @@ func BenchmarkTwoShards(b *testing.B) {
 func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 	const crowd, budget = 400, 8000
 	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+worldtest.Field(16, 16)), 100)
-	a.config.ViewBytes = budget
+	a.z.Settings.ViewBytes = budget
 	random := rand.New(rand.NewPCG(1, 0))
 	for id := range CharacterID(crowd) {
 		a.join(id+1, nav.Cell{X: 4 + random.Int32N(8), Y: 4 + random.Int32N(8)})
@@ -95,8 +98,8 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 	for range 60 {
 		a.tick(50)
 	}
-	viewer, quarry := a.character(1), a.character(2)
-	a.do(1, worldtest.Command("target: %d", quarry.id))
+	viewer, quarry := a.z.Character(1), a.z.Character(2)
+	a.do(1, worldtest.Command("target: %d", quarry.ID))
 	bytes, views, updates := 0, 0, map[uint64]int{}
 	for tick := range int32(40) {
 		for id := range CharacterID(crowd) {
@@ -113,14 +116,14 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 			}
 		}
 	}
-	if each := bytes / crowd / 2; each > budget*11/10 || updates[uint64(viewer.id)] != views || updates[uint64(quarry.id)] != views || views != 40 {
-		t.Errorf("%d bytes a second each; of %d views, %d had the viewer and %d its target", each, views, updates[uint64(viewer.id)], updates[uint64(quarry.id)])
+	if each := bytes / crowd / 2; each > budget*11/10 || updates[uint64(viewer.ID)] != views || updates[uint64(quarry.ID)] != views || views != 40 {
+		t.Errorf("%d bytes a second each; of %d views, %d had the viewer and %d its target", each, views, updates[uint64(viewer.ID)], updates[uint64(quarry.ID)])
 	}
 	var seen, count [2]int // near, and far
-	for e := range a.entities.all {
-		ring := min(int(viewer.position.Distance(e.position))/int(units(3)), 1)
-		if seen[ring], count[ring] = seen[ring]+updates[uint64(e.id)], count[ring]+1; updates[uint64(e.id)] == 0 {
-			t.Fatalf("%s was never updated", e.name)
+	for e := range a.z.Entities.All {
+		ring := min(int(viewer.Position.Distance(e.Position))/int(geom.Units(3)), 1)
+		if seen[ring], count[ring] = seen[ring]+updates[uint64(e.ID)], count[ring]+1; updates[uint64(e.ID)] == 0 {
+			t.Fatalf("%s was never updated", e.Name)
 		}
 	}
 	if near, far := float64(seen[0])/float64(count[0]), float64(seen[1])/float64(count[1]); near < 1.3*far {
@@ -133,16 +136,16 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 	for range 100 {
 		a.tick(50)
 	}
-	for e := range a.entities.all {
+	for e := range a.z.Entities.All {
 		a.checkScreen(e)
 	}
 }
 
 func TestViewsKeepToTheRateThatAClientAsksFor(t *testing.T) {
-	for asked, want := range map[Rate]int{0: 200, 5: 50, 7: 67, 1000: 200} {
+	for asked, want := range map[clock.Rate]int{0: 200, 5: 50, 7: 67, 1000: 200} {
 		a := newArena(t, worldtest.Sketch(t, "-- road --\n"+worldtest.Field(40, 1)), 100)
 		a.join(1, nav.Cell{X: 20})
-		admit := a.inputs[0].Order.(Admit)
+		admit := a.inputs[0].Order.(zoneio.Admit)
 		admit.ViewRate = asked
 		a.inputs[0].Order = admit
 		views := 0
@@ -163,18 +166,18 @@ func TestAMoveAndABlowAllocateNothing(t *testing.T) {
 	a.join(1, nav.Cell{})
 	a.join(2, nav.Cell{X: 1})
 	a.tick(50)
-	inputs := []Input{
+	inputs := []zoneio.Input{
 		{Character: 1, Command: zoneio.Command{Epoch: 1, Kind: zoneio.Steer, Direction: Point{X: 1}}},
-		{Character: 2, Command: zoneio.Command{Epoch: 1, Kind: zoneio.Attack, Target: a.character(1).id}},
+		{Character: 2, Command: zoneio.Command{Epoch: 1, Kind: zoneio.Attack, Target: a.z.Character(1).ID}},
 	}
 	writes := 0
 	allocations := testing.AllocsPerRun(1, func() {
 		for range 200 {
 			inputs[0].Command.Direction.X *= -1
-			writes += len(a.Step(a.now+50, inputs).Frames)
+			writes += len(a.Step(a.z.Now+50, inputs).Frames)
 		}
 	})
-	if allocations > 0 || writes != 800 || a.character(1).health > 1_000_000-1000 {
+	if allocations > 0 || writes != 800 || a.z.Character(1).Health > 1_000_000-1000 {
 		t.Errorf("%v allocations in 200 steps, with %d writes", allocations, writes)
 	}
 }

@@ -4,10 +4,14 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/game/event"
+	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/death"
 )
 
 // Hooks lets a game take part in death and revival. Embed [NoHooks], and write
-// the methods that you need.
+// the methods that you need. To do more than answer, use package game.
 //
 // A zone calls them during its step, on its shard's goroutine, so they need no
 // locks and must not wait. They get copies and answer with values, so nothing
@@ -31,16 +35,16 @@ type Hooks interface {
 }
 
 // Fate is what becomes of a character that would die.
-type Fate uint8
+type Fate = event.Fate
 
 const (
 	// Die lets it happen.
-	Die Fate = iota
+	Die = event.Die
 	// Spare cancels the death, and leaves the character 1 health.
-	Spare
+	Spare = event.Spare
 	// Haunt makes it a living ghost, which leaves no corpse and is brought back
 	// after a fake run.
-	Haunt
+	Haunt = event.Haunt
 )
 
 // DeathEvent is a character that would die.
@@ -49,8 +53,6 @@ type DeathEvent struct {
 	Character Character
 	// Killer is the name of whoever struck the blow, if anyone did.
 	Killer string
-
-	preventable bool
 }
 
 // CorpseEvent is a corpse, and the shard that it is in.
@@ -86,40 +88,31 @@ func (NoHooks) BeforeResurrection(ResurrectionEvent) bool { return true }
 // AfterResurrection implements [Hooks].
 func (NoHooks) AfterResurrection(ResurrectionEvent) {}
 
-// corpsePrevention is the last of every zone's hooks.
-type corpsePrevention struct{ NoHooks }
-
-func (corpsePrevention) BeforeDeath(event DeathEvent) Fate {
-	if event.preventable && event.Character.Bot {
-		return Haunt
-	}
-	return Die
-}
-
-func (z *Zone) fateOf(e *entity, killer string) Fate {
-	event := DeathEvent{z.now, z.stateOf(e), killer, z.config.Death.PreventCorpses && !z.world.Death.Restarts()}
-	for _, hooks := range z.hooks {
-		if fate := hooks.BeforeDeath(event); fate != Die {
-			return fate
+// addHooks declares the handlers that call hooks.
+func addHooks(z *rules.Zone, r *game.Registry, death *death.Rules, hooks Hooks) {
+	character := func(id game.ID) Character { return z.Saves.StateOf(z.Entities.Get(id)) }
+	game.On(r, "", func(_ *game.Tx, e *event.BeforeDeath) error {
+		e.Fate = hooks.BeforeDeath(DeathEvent{z.Now, character(e.ID), e.Killer})
+		if e.Fate != Die {
+			return game.Answered
 		}
-	}
-	return Die
-}
-
-func (z *Zone) mayResurrect(e *entity, way proto.Revival) bool {
-	for _, hooks := range z.hooks {
-		if !hooks.BeforeResurrection(ResurrectionEvent{z.now, z.stateOf(e), way}) {
-			return false
+		return nil
+	})
+	game.On(r, "", func(_ *game.Tx, e *event.CorpseCreated) error {
+		e.Hold = max(e.Hold, hooks.CorpseCreated(CorpseEvent{z.Now, e.Corpse, z.Map.Name, z.Shard}))
+		return nil
+	})
+	game.On(r, "", func(_ *game.Tx, e *event.BeforeCorpseRemoval) error {
+		e.Hold = max(e.Hold, hooks.BeforeCorpseRemoval(CorpseEvent{z.Now, e.Corpse, z.Map.Name, z.Shard}))
+		return nil
+	})
+	game.On(r, "", func(_ *game.Tx, e *event.BeforeResurrection) error {
+		if !hooks.BeforeResurrection(ResurrectionEvent{z.Now, character(e.ID), e.Way}) {
+			return game.Refuse
 		}
-	}
-	return true
-}
-
-// heldUntil calls one of the corpse hooks of all, and returns the end of the longest hold.
-func (z *Zone) heldUntil(c *corpse, hook func(Hooks, CorpseEvent) time.Duration) Time {
-	until := z.now
-	for _, hooks := range z.hooks {
-		until = max(until, z.now.Add(hook(hooks, CorpseEvent{z.now, c.public(z.area), z.area.Name, z.config.Shard})))
-	}
-	return until
+		return nil
+	})
+	death.Resurrected.Subscribe(func(e event.AfterResurrection) { // a handler would come after the corpse's removal
+		hooks.AfterResurrection(ResurrectionEvent{z.Now, character(e.ID), e.Way})
+	})
 }

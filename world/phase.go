@@ -6,7 +6,7 @@ type Phase uint8
 // The phases, in order.
 const (
 	Moving Phase = iota
-	Obeying
+	Inputs
 	Timing
 	Searching
 	Viewing
@@ -17,8 +17,8 @@ const (
 // String returns the phase as metrics name it.
 func (p Phase) String() string { return [...]string{"move", "input", "timers", "search", "views"}[p] }
 
-func (z *Zone) ended(p Phase) {
-	if z.config.PhaseEnded != nil {
-		z.config.PhaseEnded(p)
+func (w *Zone) ended(p Phase) {
+	if w.phaseEnded != nil {
+		w.phaseEnded(p)
 	}
 }

@@ -1,11 +1,22 @@
+// Package world is the step of a zone, and the wiring of its features. A [Zone] holds the entities of one shard, and
+// [Zone.Step] is the only way to change them: it takes the time and a list of inputs, and returns what to save, to
+// send and to report.
+//
+// A zone has no goroutines, locks, I/O or wall clock, and its generator is seeded, so the same inputs always give
+// the same outputs. The rules are in the packages under internal/rules, and a game adds its own with package game.
 package world
 
 import (
-	"math/rand/v2"
-	"slices"
-
+	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
-	"github.com/tickhold/tickhold/world/internal/wire"
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/internal/command"
+	"github.com/tickhold/tickhold/world/internal/dispatch"
+	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/space"
+	"github.com/tickhold/tickhold/world/internal/view"
+	"github.com/tickhold/tickhold/world/internal/zone"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Config is what a zone is made from.
@@ -16,14 +27,14 @@ type Config struct {
 	ID int64
 	// Shard is the number of the zone's shard among those of its map, from 1.
 	Shard    int
-	ViewRate Rate
+	ViewRate clock.Rate
 	// ViewPhase shifts its beats, so that not all shards build their views in one tick.
 	ViewPhase Time
 	// SearchBudget is how many cells the searches of one step may visit.
 	SearchBudget int
 	Seed         uint64
-	Settings
-	Extensions Extensions
+	Settings     zoneio.Settings
+	Extensions   Extensions
 	// PhaseEnded, if set, lets the caller time the parts of a step.
 	PhaseEnded func(Phase)
 }
@@ -32,146 +43,88 @@ type Config struct {
 type Extensions struct {
 	// Hooks are called in order.
 	Hooks []Hooks
+	// Features are each called once, to add their handlers.
+	Features []func(*game.Registry)
 }
 
 // Zone is the state of one shard. Only that shard's goroutine may use it.
 type Zone struct {
-	config Config
-	world  *content.World
-	area   *content.Map
-	sight  int32
-	random *rand.Rand
-	now    Time
-	step   step
-
-	entities   entities
-	characters map[CharacterID]EntityID
-	viewers    []EntityID // the characters, in an order that does not depend on a map
-	interest   interest
-	timers     timers
-	searches   searches
-	corpses    corpses
-	revivals   revivals
-	hooks      []Hooks
-	scripts    scripts
-	commands   commandQueues
-	floor      ground
-	// handedOver is set once it has given up its last leftovers.
-	handedOver bool
-	populated  bool
-	movers     []EntityID
-	round      round
-	mark       uint64 // the latest value of entity.mark
-
-	// These last for one step.
-	unsaved, urgent, leaving []*entity
-	command                  Command
-	drafts                   drafts
-	writer                   wire.Writer
-	out                      Output
+	z *rules.Zone
+	features
+	phaseEnded func(Phase)
 }
 
 // NewZone returns an empty zone. Its mobs appear with its first character.
 func NewZone(config Config) *Zone {
-	sight := units(config.World.Player.Sight)
-	z := &Zone{
-		config:     config,
-		world:      config.World,
-		area:       config.Map,
-		sight:      sight,
-		interest:   newInterest(config.Map.Grid.Bounds(), sight),
-		random:     rand.New(rand.NewPCG(config.Seed, uint64(config.Map.Index))),
-		characters: map[CharacterID]EntityID{},
-	}
-	z.scripts.timers = newScriptTimers(&z.timers, config)
-	z.hooks = append(slices.Clip(config.Extensions.Hooks), scriptHooks{z}, corpsePrevention{})
-	z.config.World, z.config.Map = nil, nil // a reload lets go of them
-	return z
+	state := zone.New(config.World, config.Map, config.Seed)
+	state.ShardID, state.Shard, state.Settings = config.ID, config.Shard, config.Settings
+	z := &rules.Zone{State: state, Views: view.New(state, config.ViewRate, config.ViewPhase), Handlers: dispatch.New(state)}
+	z.Commands = command.NewRouter(state, z.Views, z.Handlers)
+	z.Movement = space.New(state, z.Views, z.Commands, config.SearchBudget)
+	return &Zone{z, addFeatures(z, config), config.PhaseEnded}
 }
 
-// Step brings the zone to the time now, which must not be before that of the
-// last step, and applies inputs in order. Each command is answered once.
-func (z *Zone) Step(now Time, inputs []Input) *Output {
-	z.out = Output{Saves: z.out.Saves[:0], Ledger: z.out.Ledger[:0], Incidents: z.out.Incidents[:0], Frames: z.out.Frames[:0], Reports: emptied(z.out.Reports)}
-	z.writer.Reset()
-	z.step++
-	z.interest.step = z.step
-	elapsed := now - z.now
+// Step brings the zone to the time now, which must not be before that of the last step, and applies inputs in order.
+// Each command is answered once. The game's handlers are told what has happened after each move of all, each input
+// and each timer.
+func (w *Zone) Step(now Time, inputs []zoneio.Input) *zoneio.Output {
+	z, elapsed := w.z, now-w.z.Now
+	z.BeginStep()
+	z.Handlers.Budget = dispatch.Budget{}
 
-	z.scripts.beginStep()
-	z.move(now)
-	z.tellScripts()
-	z.ended(Moving)
+	z.Movement.Advance(now)
+	z.Handlers.Deliver()
+	w.ended(Moving)
+
 	for i := range inputs {
-		z.apply(&inputs[i])
-		z.tellScripts()
+		w.apply(&inputs[i])
+		z.Handlers.Deliver()
 	}
-	z.commands.serve(z)
-	z.ended(Obeying)
-	if !z.handedOver || len(z.characters) > 0 { // or its mobs could leave something more behind
-		z.fireTimers()
+	z.Commands.Serve()
+	w.ended(Inputs)
+
+	for !w.drain.Finished() && z.Timers.FireNext(now) {
+		z.Handlers.Deliver()
 	}
-	z.reviveBots()
-	z.expireCorpses()
-	z.tellScripts()
-	z.ended(Timing)
-	z.search()
-	z.ended(Searching)
-	z.dropUnseenTargets(elapsed)
-	z.copySaves()
-	z.buildViews(elapsed)
-	z.removeLeavers()
-	if len(z.characters) == 0 {
-		z.freeze()
+	w.death.ReviveBots()
+	w.corpses.Expire()
+	z.Handlers.Deliver()
+	w.ended(Timing)
+
+	z.Movement.Paths.Search()
+	w.ended(Searching)
+
+	w.combat.DropUnseenTargets(elapsed)
+	z.Saves.EndStep()
+	z.Views.Build(elapsed)
+	z.Entities.EndStep()
+	if len(z.Characters) == 0 {
+		z.Movement.StopAll()
 	}
-	z.ended(Viewing)
-	return &z.out
+	w.ended(Viewing)
+	return &z.Out
 }
 
-// Due returns when the zone next needs a step if no input comes. A time that
-// has passed means at every tick.
-func (z *Zone) Due() Time {
-	if len(z.characters) > 0 {
-		return z.now
-	}
-	if z.floor.heaps > 0 {
-		return min(z.floor.clearAt, z.corpses.due.next())
-	}
-	return z.corpses.due.next()
-}
-
-// Census counts what a zone holds.
-type Census struct {
-	// Entities is the characters, the mobs, the NPCs and the loot.
-	Entities, Characters, Corpses, Timers int
-	// Reviving is the bots that wait for their turn.
-	Reviving int
-	// Waiting is the clients whose commands wait for the scripts' budget.
-	Waiting int
-}
-
-// Census returns the zone's counts.
-func (z *Zone) Census() Census {
-	return Census{
-		Entities: max(z.entities.slots-1, 0) - len(z.entities.free), Characters: len(z.characters),
-		Corpses: len(z.corpses.byOwner), Timers: len(z.timers.agenda), Reviving: len(z.revivals.line),
-		Waiting: len(z.commands.waiting),
-	}
-}
-
-func (z *Zone) apply(in *Input) {
+func (w *Zone) apply(in *zoneio.Input) {
 	if in.Order != nil {
-		z.carryOut(in.Character, in.Order)
-	} else if e := z.character(in.Character); e != nil {
-		z.command = commandOf(&in.Command)
-		z.commands.submit(z, e, &z.command)
+		w.z.ApplyOrder(in.Character, in.Order)
+	} else if e := w.z.Character(in.Character); e != nil {
+		w.z.Commands.Submit(e, &in.Command)
 	}
 }
 
-func (z *Zone) character(id CharacterID) *entity { return z.entities.get(z.characters[id]) }
+// Due returns when the zone next needs a step if no input comes. A time that has passed means at every tick.
+func (w *Zone) Due() Time {
+	if len(w.z.Characters) > 0 {
+		return w.z.Now
+	}
+	return min(w.loot.ClearAt(), w.corpses.Due())
+}
 
-// emptied returns list with no items, and no hold on what they pointed to.
-func emptied[T any](list []T) []T {
-	clear(list)
-	return list[:0]
+// Keeps reports whether a zone of the map was, in the world from, can go on as one of the map is, in the world to.
+// If not, its characters need a new shard, and the arrival that comes with it.
+func Keeps(from, to *content.World, was, is *content.Map) bool {
+	a, b := &from.Player, &to.Player
+	return was.SameLayout(is) && was.Private == is.Private && was.PvP == is.PvP &&
+		a.Sight == b.Sight && a.Reach == b.Reach && a.Cooldown == b.Cooldown
 }

@@ -12,11 +12,17 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	protobuf "google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/interest"
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/worldtest"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -26,36 +32,44 @@ type arena struct {
 	*Zone
 	t       testing.TB
 	time    Time
-	inputs  []Input
+	inputs  []zoneio.Input
 	screens map[CharacterID]*worldtest.Screen
 	sent    map[CharacterID]uint32
 }
 
-var lenient = DeathConfig{CorpseExpiry: 5 * time.Second, Batch: 10, Patience: time.Hour}
+const viewRate clock.Rate = 20
 
-func newArena(t testing.TB, w *content.World, budget int) *arena {
-	zone := NewZone(Config{World: w, Map: w.Maps[0], Shard: 1, ViewRate: 20, SearchBudget: budget, Seed: 1, Settings: Settings{Death: lenient}})
-	return &arena{Zone: zone, t: t, time: 1_000_000, screens: map[CharacterID]*worldtest.Screen{}, sent: map[CharacterID]uint32{}}
+var lenient = zoneio.DeathConfig{CorpseExpiry: 5 * time.Second, Batch: 10, Patience: time.Hour}
+
+func newArena(t testing.TB, w *content.World, budget int, features ...func(*game.Registry)) *arena {
+	zone := NewZone(Config{
+		World: w, Map: w.Maps[0], Shard: 1, ViewRate: viewRate, SearchBudget: budget, Seed: 1,
+		Settings: zoneio.Settings{Death: lenient}, Extensions: Extensions{Features: features},
+	})
+	return &arena{
+		Zone: zone, t: t, time: 1_000_000,
+		screens: map[CharacterID]*worldtest.Screen{}, sent: map[CharacterID]uint32{},
+	}
 }
 
 func (a *arena) join(id CharacterID, at nav.Cell) {
-	c := NewCharacter(a.world, fmt.Sprint("c", id), nav.Place{Cell: at})
+	c := saved.NewCharacter(a.z.World, fmt.Sprint("c", id), nav.Place{Cell: at})
 	c.ID, c.Epoch = id, 1
 	a.screens[id], a.sent[id] = new(worldtest.Screen), 0
-	a.order(id, Admit{Handoff: Handoff{Character: c}})
+	a.order(id, zoneio.Admit{Handoff: zoneio.Handoff{Character: c}})
 }
 
-func (a *arena) order(id CharacterID, o Order) {
-	a.inputs = append(a.inputs, Input{Character: id, Order: o})
+func (a *arena) order(id CharacterID, o zoneio.Order) {
+	a.inputs = append(a.inputs, zoneio.Input{Character: id, Order: o})
 }
 
 func (a *arena) do(id CharacterID, c zoneio.Command) {
 	a.sent[id]++
 	c.Seq, c.Epoch = a.sent[id], 1
-	a.inputs = append(a.inputs, Input{Character: id, Command: c})
+	a.inputs = append(a.inputs, zoneio.Input{Character: id, Command: c})
 }
 
-func (a *arena) tick(ms Time) (out *Output, heard map[CharacterID][]*proto.ServerMessage) {
+func (a *arena) tick(ms Time) (out *zoneio.Output, heard map[CharacterID][]*proto.ServerMessage) {
 	a.time += ms
 	out, heard = a.Step(a.time, a.inputs), map[CharacterID][]*proto.ServerMessage{}
 	a.inputs = a.inputs[:0]
@@ -100,24 +114,25 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 	for range 600 {
 		for range 4 {
 			id := CharacterID(1 + random.IntN(30))
-			if slices.ContainsFunc(a.inputs, func(in Input) bool { return in.Character == id }) {
+			if slices.ContainsFunc(a.inputs, func(in zoneio.Input) bool { return in.Character == id }) {
 				continue
 			}
-			switch e := a.character(id); {
+			switch e := a.z.Character(id); {
 			case e == nil:
 				a.join(id, nav.Cell{X: random.Int32N(40)})
-			case e.player.trip != nil:
-				a.order(id, Stay{})
-				a.setLife(e, Ghost) // there is no roster, so it haunts where it fell
+			case e.Player.Trip != nil:
+				a.order(id, zoneio.Stay{})
+				a.combat.SetLife(e, Ghost) // there is no roster, so it haunts where it fell
 			case random.IntN(40) == 0:
-				a.order(id, Logout{Now: true})
-			case e.life == Dead:
+				a.order(id, zoneio.Logout{Now: true})
+			case e.Life == Dead:
 				a.do(id, worldtest.Command("release {}"))
-			case e.life == Ghost && random.IntN(10) == 0:
+			case e.Life == Ghost && random.IntN(10) == 0:
 				a.do(id, worldtest.Command("revive: 0"))
 			default:
 				cell := fmt.Sprintf("x: %d y: %d", random.Int32N(60)-20, random.Int32N(60)-20)
-				other := fmt.Sprint(e.player.known[random.IntN(len(e.player.known))].id)
+				known := slices.Sorted(maps.Keys(a.screens[id].Entities))
+				other := fmt.Sprint(known[random.IntN(len(known))])
 				actions := []string{
 					"steer {" + cell + "}", "steer {" + cell + "}", "walk {" + cell + "}", "walk {" + cell + "}", "face {" + cell + "}",
 					"target: " + other, "attack: " + other, "attack: " + other, "say: 'hi'", "ask_way {map: 'maze' " + cell + "}",
@@ -125,10 +140,10 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 				a.do(id, worldtest.Command("%s", actions[random.IntN(len(actions))]))
 			}
 		}
-		round := a.round.beat
+		beat := viewRate.Beat(a.time)
 		out, _ := a.tick([]Time{10, 10, 10, 130}[random.IntN(4)])
 		fmt.Fprint(hash, out)
-		if a.round.beat != round {
+		if viewRate.Beat(a.time) != beat {
 			check(a)
 		}
 	}
@@ -139,11 +154,11 @@ func TestEachClientsViewEqualsTheZone(t *testing.T) {
 	states := map[Life]bool{}
 	for seed := range uint64(6) {
 		riot(t, seed, func(a *arena) {
-			for _, id := range a.viewers {
-				a.checkScreen(a.entities.get(id))
-				states[a.entities.get(id).life] = true
+			for _, id := range a.z.Characters {
+				a.checkScreen(a.z.Entities.Get(id))
+				states[a.z.Entities.Get(id).Life] = true
 			}
-			a.checkBooks()
+			a.checkIndexes()
 		})
 	}
 	if len(states) != 4 {
@@ -151,55 +166,55 @@ func TestEachClientsViewEqualsTheZone(t *testing.T) {
 	}
 }
 
-func (a *arena) checkScreen(viewer *entity) {
-	if viewer.player.viewedAt != a.step {
+func (a *arena) checkScreen(viewer *entity.Entity) {
+	seen := a.Sight(viewer.Player.ID)
+	if seen == nil {
 		return // it has had this beat's view early
 	}
-	screen, seen := a.screens[viewer.player.ID], 0
-	for e := range a.entities.all {
-		if !a.sees(viewer, e) {
-			continue
-		}
-		seen++
-		shown := screen.Entities[uint64(e.id)]
+	screen, sent := a.screens[viewer.Player.ID], a.sent[viewer.Player.ID]
+	for _, want := range seen {
+		shown := screen.Entities[want.Status.Id]
 		if shown == nil {
-			a.t.Fatalf("%s does not see %s", viewer.name, e.name)
+			a.t.Fatalf("%s does not see %s", viewer.Name, want.Name)
 		}
-		want := e.status(new(drafts))
-		if got := shown.Status; got.Health != want.Health || got.State != want.State || got.Target != want.Target || got.Facing != want.Facing {
-			a.t.Fatalf("%s as %s sees it (-want +got):\n%s", e.name, viewer.name, cmp.Diff(want, got, protocmp.Transform()))
+		if !protobuf.Equal(want.Status, shown.Status) {
+			diff := cmp.Diff(want.Status, shown.Status, protocmp.Transform())
+			a.t.Fatalf("%s as %s sees it (-want +got):\n%s", want.Name, viewer.Name, diff)
 		}
-		if x, y := screen.Position(uint64(e.id), int64(a.now)); !e.position.InSquare(Point{x, y}, 1) {
-			a.t.Fatalf("%s is at %v, and %s sees it at %d,%d", e.name, e.position, viewer.name, x, y)
-		}
-	}
-	for _, c := range a.corpses.due {
-		if shown := screen.Entities[uint64(c.id())]; (shown != nil) != Centre(viewer.position.Cell()).InSquare(c.position, a.sight) {
-			a.t.Fatalf("%s at %v is shown %v of the corpse at %v", viewer.name, viewer.position, shown, c.position)
-		} else if shown != nil {
-			seen++
+		x, y := screen.Position(want.Status.Id, int64(a.z.Now))
+		if at := (Point{X: want.X, Y: want.Y}); !at.InSquare(Point{X: x, Y: y}, 1) {
+			a.t.Fatalf("%s is at %v, and %s sees it at %d,%d", want.Name, at, viewer.Name, x, y)
 		}
 	}
-	if seen != len(screen.Entities) || screen.Answered != a.sent[viewer.player.ID] {
-		a.t.Fatalf("%s knows %d of %d entities, and has %d of %d answers", viewer.name, len(screen.Entities), seen, screen.Answered, a.sent[viewer.player.ID])
+	if len(seen) != len(screen.Entities) || screen.Answered != sent {
+		a.t.Fatalf("%s knows %d of %d entities, and has %d of %d answers",
+			viewer.Name, len(screen.Entities), len(seen), screen.Answered, sent)
 	}
 }
 
-// checkBooks checks what the zone records twice.
-func (a *arena) checkBooks() {
-	targeters := map[EntityID]int{}
-	all := slices.Collect(a.entities.all)
-	for _, e := range all {
-		targeters[e.target]++
+// checkIndexes checks what the zone records twice.
+func (a *arena) checkIndexes() {
+	targeters, filed := map[entity.ID]int{}, 0
+	for e := range a.z.Entities.All {
+		targeters[e.Target]++
 	}
-	for _, e := range all {
-		switch {
-		case !a.area.Grid.Free(e.position.Cell()):
-			a.t.Fatalf("%s is in a wall at %v", e.name, e.position)
-		case len(e.targetedBy) != targeters[e.id]:
-			a.t.Fatalf("%d target %s, which lists %v", targeters[e.id], e.name, e.targetedBy)
-		case e.mob != nil && !e.timers[thinkTimer].isSet() && a.watched(e):
-			a.t.Fatalf("%s sleeps in sight of a character", e.name)
+	for bucket := range interest.Around(a.z.Grid, Point{}, 1<<20) {
+		for i, b := range bucket.Bodies {
+			filed++
+			if b.Entity.IndexInBucket != int32(i) || b.Bucket != bucket.Index || a.z.Grid.BucketAt(b.Position) != b.Bucket {
+				a.t.Fatalf("%s is misfiled", b.Entity.Name)
+			}
+		}
+	}
+	if filed != a.z.Entities.Len() {
+		a.t.Fatalf("%d of %d entities are in the grid", filed, a.z.Entities.Len())
+	}
+	for e := range a.z.Entities.All {
+		if !a.z.Map.Grid.Free(e.Position.Cell()) {
+			a.t.Fatalf("%s is in a wall at %v", e.Name, e.Position)
+		}
+		if len(e.TargetedBy) != targeters[e.ID] {
+			a.t.Fatalf("%d target %s, which lists %v", targeters[e.ID], e.Name, e.TargetedBy)
 		}
 	}
 }
@@ -216,8 +231,8 @@ func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
 	a.join(1, nav.Cell{})
 	a.join(2, nav.Cell{})
 	a.tick(10)
-	victim := a.characters[2]
-	a.order(2, Logout{Now: true})
+	victim := a.z.Character(2).ID
+	a.order(2, zoneio.Logout{Now: true})
 	a.join(3, nav.Cell{})
 	a.do(1, worldtest.Command("attack: %d", victim))
 	_, now := a.tick(10)
@@ -225,7 +240,7 @@ func TestABlowAtSomeoneWhoLeftEarlierInTheTickIsRefused(t *testing.T) {
 	a.do(1, worldtest.Command("attack: %d", victim))
 	_, later := a.tick(10)
 
-	if slotOf(a.characters[4]) != slotOf(victim) {
+	if a.z.Character(4).ID%(1<<20) != victim%(1<<20) {
 		t.Fatal("the slot was not reused")
 	}
 	for _, heard := range [][]*proto.ServerMessage{now[1], later[1]} {
@@ -253,17 +268,17 @@ func TestALongSearchIsSpreadOverTicks(t *testing.T) {
 	a.join(1, nav.Cell{Y: 29})
 	a.do(1, worldtest.Command("walk {y: 31}"))
 	ticks := 0
-	for a.tick(10); !a.character(1).moving() && ticks < 1000; ticks++ {
+	for a.tick(10); !a.z.Character(1).Moving() && ticks < 1000; ticks++ {
 		a.tick(10)
 	}
 	a.tick(30_000)
-	if at := a.character(1).position.Cell(); ticks < 5 || at != (nav.Cell{Y: 31}) {
+	if at := a.z.Character(1).Position.Cell(); ticks < 5 || at != (nav.Cell{Y: 31}) {
 		t.Errorf("the search took %d ticks, and the walk ended at %v", ticks, at)
 	}
 }
 
 func TestExtremeDirectionsGiveTheNormalSpeed(t *testing.T) {
-	for _, d := range []Point{{math.MinInt32, math.MinInt32}, {math.MaxInt32, 1}, {1, -1}} {
+	for _, d := range []Point{{X: math.MinInt32, Y: math.MinInt32}, {X: math.MaxInt32, Y: 1}, {X: 1, Y: -1}} {
 		if speed := d.Scaled(1536).Length(); speed > 1536 || speed < 1534 {
 			t.Errorf("%v gives the speed %v", d, speed)
 		}
@@ -276,19 +291,19 @@ func TestAnEmptyZoneSleepsAndJumpsForward(t *testing.T) {
 		t.Error("a new zone wants a step")
 	}
 	a.join(1, nav.Cell{X: 20})
-	for len(a.movers) == 0 {
+	for !slices.ContainsFunc(a.Inspect("wolf"), func(wolf Inspection) bool { return wolf.Velocity != Point{} }) {
 		a.tick(10)
 	}
-	positions := func() map[EntityID]Point {
-		at := map[EntityID]Point{}
-		for e := range a.entities.all {
+	positions := func() map[zoneio.EntityID]Point {
+		at := map[zoneio.EntityID]Point{}
+		for e := range a.z.Entities.All {
 			if e != nil {
-				at[e.id] = e.position
+				at[e.ID] = e.Position
 			}
 		}
 		return at
 	}
-	a.order(1, Logout{Now: true})
+	a.order(1, zoneio.Logout{Now: true})
 	a.tick(10)
 	before := positions()
 	if a.Due() != Never {
@@ -301,13 +316,13 @@ func TestAnEmptyZoneSleepsAndJumpsForward(t *testing.T) {
 	for range 100 {
 		a.tick(100)
 	}
-	if a.timers.next() != Never {
-		t.Errorf("%d timers still run for mobs that nobody sees", len(a.timers.agenda))
+	if a.Census().Timers > 0 {
+		t.Errorf("%d timers still run for mobs that nobody sees", a.Census().Timers)
 	}
 }
 
 func TestRatesKeepTheirCount(t *testing.T) {
-	for _, rate := range []Rate{1, 7, 60, 100, 999, 1000} {
+	for _, rate := range []clock.Rate{1, 7, 60, 100, 999, 1000} {
 		first := rate.Beat(1_800_000_000_000)
 		for beat := first; beat <= first+int64(rate); beat++ {
 			if at := rate.Time(beat); rate.Beat(at) != beat || rate.Beat(at-1) != beat-1 {
@@ -320,13 +335,13 @@ func TestRatesKeepTheirCount(t *testing.T) {
 func TestNewsOfAnOldCorpseLeavesANewOneAlone(t *testing.T) {
 	a := newArena(t, worldtest.Sketch(t, "-- town --\n."), 100)
 	latest := Corpse{Owner: 1, Number: 2, Expires: Never}
-	for _, order := range []Order{Lay{Corpse: latest}, Lay{Corpse: Corpse{Owner: 1, Number: 1, Expires: Never}}, Bury{Number: 1}} {
+	for _, order := range []zoneio.Order{zoneio.PlaceCorpse{Corpse: latest}, zoneio.PlaceCorpse{Corpse: Corpse{Owner: 1, Number: 1, Expires: Never}}, zoneio.RemoveCorpse{Number: 1}} {
 		a.order(1, order)
 	}
 	if a.tick(10); !slices.Equal(a.Corpses(), []Corpse{latest}) {
 		t.Errorf("the corpses are %v", a.Corpses())
 	}
-	a.order(1, Bury{Number: 2})
+	a.order(1, zoneio.RemoveCorpse{Number: 2})
 	if a.tick(10); len(a.Corpses()) > 0 {
 		t.Errorf("%v was not buried", a.Corpses())
 	}
@@ -335,16 +350,16 @@ func TestNewsOfAnOldCorpseLeavesANewOneAlone(t *testing.T) {
 func TestTheRulesTakeNoNoticeOfViews(t *testing.T) {
 	const lair = "-- mobs.toml --\n[wolf]\nnotice = 5\nwander = 0\n-- road --\n"
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 6\n"+lair+worldtest.Field(60, 1)+"spawn 40,0 wolf 1")
-	history := func(views Rate, bytes int) (states []string) {
-		zone := NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 20, SearchBudget: 100, Settings: Settings{ViewBytes: bytes}})
-		c := NewCharacter(w, "ada", nav.Place{})
+	history := func(views clock.Rate, bytes int) (states []string) {
+		zone := NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 20, SearchBudget: 100, Settings: zoneio.Settings{ViewBytes: bytes}})
+		c := saved.NewCharacter(w, "ada", nav.Place{})
 		c.ID = 1
-		inputs := []Input{{Character: 1, Order: Admit{Handoff: Handoff{Character: c}, ViewRate: views}}}
+		inputs := []zoneio.Input{{Character: 1, Order: zoneio.Admit{Handoff: zoneio.Handoff{Character: c}, ViewRate: views}}}
 		for tick := range Time(1500) {
 			zone.Step(1_000_000+10*tick, inputs)
 			wolf, ada := zone.Inspect("wolf")[0], zone.Inspect("ada")[0]
 			states = append(states, fmt.Sprint(wolf, ada.Position, ada.Health, ada.Target))
-			inputs = []Input{{Character: 1, Command: worldtest.Command("target: %d", wolf.ID)}}
+			inputs = []zoneio.Input{{Character: 1, Command: worldtest.Command("target: %d", wolf.ID)}}
 			if tick == 0 {
 				inputs[0].Command = worldtest.Command("walk {x: 59}")
 			} else if ada.Position.X > wolf.Position.X {

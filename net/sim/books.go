@@ -16,7 +16,7 @@ type books struct {
 	transit map[int64]map[string]int64
 }
 
-func (b *books) post(entries ...world.Entry) {
+func (b *books) post(entries ...zoneio.Entry) {
 	for _, e := range entries {
 		b.Post(nil, e)
 		b.credit(e.From, e.Item, -e.Count)

@@ -1,0 +1,74 @@
+package world
+
+import (
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/internal/luagame"
+	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/chat"
+	"github.com/tickhold/tickhold/world/internal/rules/combat"
+	"github.com/tickhold/tickhold/world/internal/rules/corpses"
+	"github.com/tickhold/tickhold/world/internal/rules/death"
+	"github.com/tickhold/tickhold/world/internal/rules/drain"
+	"github.com/tickhold/tickhold/world/internal/rules/edits"
+	"github.com/tickhold/tickhold/world/internal/rules/handoff"
+	"github.com/tickhold/tickhold/world/internal/rules/items"
+	"github.com/tickhold/tickhold/world/internal/rules/loot"
+	"github.com/tickhold/tickhold/world/internal/rules/mobs"
+	"github.com/tickhold/tickhold/world/internal/rules/npcs"
+	"github.com/tickhold/tickhold/world/internal/rules/operator"
+	"github.com/tickhold/tickhold/world/internal/rules/party"
+	"github.com/tickhold/tickhold/world/internal/rules/quests"
+	"github.com/tickhold/tickhold/world/internal/rules/skills"
+	"github.com/tickhold/tickhold/world/internal/rules/stats"
+	"github.com/tickhold/tickhold/world/internal/rules/timers"
+	"github.com/tickhold/tickhold/world/internal/rules/trade"
+	"github.com/tickhold/tickhold/world/internal/rules/travel"
+)
+
+// features is those that the step or an inspection calls.
+type features struct {
+	combat  *combat.Rules
+	loot    *loot.Rules
+	corpses *corpses.Rules
+	death   *death.Rules
+	timers  *timers.Rules
+	drain   *drain.Rules
+}
+
+// addFeatures adds the rules to a zone. Each may call only those before it, and gets an event after they have.
+func addFeatures(z *rules.Zone, config Config) features {
+	stats := stats.New(z)
+	combat := combat.New(z, stats)
+	travel := travel.New(z)
+	party := party.New(z, stats, combat)
+	chat := chat.New(z)
+	items := items.New(z, stats)
+	loot := loot.New(z, items, party)
+	quests := quests.New(z, stats, items, party)
+	skills := skills.New(z, stats, combat)
+	trade.Register(z, items, chat)
+	mobs := mobs.New(z, stats, combat)
+	npcs.Register(z, items, quests)
+	corpses := corpses.New(z)
+	death := death.New(z, stats, combat, travel, corpses)
+	timers := timers.New(z, config.Seed)
+	edits := edits.New(z, stats, travel, items, quests)
+	drain := drain.New(z, loot, timers)
+	operator.Register(z, combat, travel, items, mobs, death)
+	handoff.Register(z, handoff.Features{
+		Stats: stats, Combat: combat, Travel: travel, Death: death, Edits: edits, Timers: timers,
+	})
+
+	registry, withTx := game.NewRegistry(z, game.Features{
+		Stats: stats, Combat: combat, Travel: travel, Items: items, Chat: chat, Quests: quests, Skills: skills,
+		Mobs: mobs, Timers: timers,
+	})
+	for _, hooks := range config.Extensions.Hooks {
+		addHooks(z, registry, death, hooks)
+	}
+	for _, add := range config.Extensions.Features {
+		add(registry)
+	}
+	luagame.Register(z, timers, withTx)
+	return features{combat, loot, corpses, death, timers, drain}
+}

@@ -1,0 +1,133 @@
+// Package entity has the entities of a zone: what all of them have, the table that finds them by id, and the
+// components and timers by which a feature keeps state of its own for each.
+//
+// During a transaction, an entity or a component is copied to the undo log when it is first looked up. So rules
+// change them freely, and need only leave the slices in them to be replaced or appended to.
+package entity
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/clock"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/geom"
+	"github.com/tickhold/tickhold/world/internal/undo"
+	"github.com/tickhold/tickhold/world/internal/wire"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// ID is a slot of the table and that slot's generation.
+type ID = zoneio.EntityID
+
+// Step numbers the steps of a zone, from 1.
+type Step uint64
+
+// Body is the part of an entity that each step moves and each view reads. Those two loops wait on memory more than
+// they compute, so bodies are small and lie side by side, which halves their cost.
+type Body struct {
+	ID                 ID
+	Position, Velocity geom.Point
+	// ViewMark tells the view that is being built whether it already has this entity.
+	ViewMark uint64
+	// These are the steps of its latest changes, and the step of EncodedMotion.
+	MotionChanged, StatusChanged, MotionEncoded Step
+
+	Bucket int32 // of the interest grid
+	Life   saved.Life
+	// Gone is set when it leaves. Its slot is freed at the end of the step.
+	Gone        bool
+	IsMover     bool // it is in the list of those that move
+	IsCharacter bool
+
+	EncodedMotion wire.Motion
+	// Position is worked out from the Origin where its course began, as clients work it out, so rounding errors do
+	// not add up. Until Turns, only a new cell can change that course.
+	Origin       geom.Point
+	Since, Turns clock.Time
+	Entity       *Entity
+}
+
+// Alive reports whether it is neither dead nor a ghost.
+func (b *Body) Alive() bool { return b.Life == saved.Alive }
+
+// Moving reports whether it has a velocity.
+func (b *Body) Moving() bool { return b.Velocity != geom.Point{} }
+
+// Entity is a character, a mob, an NPC or a heap of loot.
+type Entity struct {
+	*Body
+	// Exactly one of these four is set.
+	Player *Player
+	Mob    *content.Mob
+	NPC    *content.NPC
+	Loot   *proto.Loot // as clients are told it
+
+	Target     ID
+	TargetedBy []ID
+	// The encoded forms are shared by all viewers, and emptied by a change. EncodedWhole is as of WholeEncoded.
+	EncodedStatus, EncodedWhole []byte
+	WholeEncoded                Step
+	IndexInBucket               int32
+
+	Name          string
+	Kind          proto.Kind
+	Stats         content.Stats
+	DamageTaken   float64 // a factor
+	Health, Level int
+	Facing        int // while it stands still
+	// NextBlow is when it can strike again. CalmAt is when its fight ends, or 0 if it is in none.
+	NextBlow, CalmAt clock.Time
+
+	logged undo.Stamp
+}
+
+// Player is what an entity has because it is a character.
+type Player struct {
+	// SelfChanged is set while its client has yet to be told its private state, and Unsaved while it is to be
+	// saved in this step.
+	SelfChanged, Unsaved bool
+	// Reviving is set while it waits for its turn to come back to life.
+	Reviving bool
+	// Trip is the one that it wants a seat for, if any.
+	Trip  *zoneio.Trip
+	Party zoneio.PartyID
+	// Durable is its highest revision that is known to be in the database.
+	Durable uint64
+	// Character is up to date, except for the fields that [Entity] has too.
+	saved.Character
+}
+
+// CanFight reports whether e is a character or a mob.
+func (e *Entity) CanFight() bool { return e.Player != nil || e.Mob != nil }
+
+// Fighting reports whether e has lately dealt or taken a blow.
+func (e *Entity) Fighting() bool { return e.CalmAt != 0 }
+
+// InPartyWith reports whether both are characters of one party.
+func (e *Entity) InPartyWith(other *Entity) bool {
+	return e.Player != nil && other.Player != nil && e.Player.Party != 0 && e.Player.Party == other.Player.Party
+}
+
+// ContentKind returns the kind of mob, NPC or item that e is, or "" for a character.
+func (e *Entity) ContentKind() string {
+	switch {
+	case e.Mob != nil:
+		return e.Mob.Kind
+	case e.NPC != nil:
+		return e.NPC.Kind
+	}
+	return e.Loot.GetGoods().GetItem()
+}
+
+// State returns how e looks to clients.
+func (e *Entity) State() proto.State {
+	switch {
+	case e.Life.Ghostly():
+		return proto.State_GHOST
+	case e.Life == saved.Dead:
+		return proto.State_SLAIN
+	case e.Fighting() || e.Mob != nil && e.Target != 0:
+		return proto.State_FIGHTING
+	}
+	return proto.State_CALM
+}

@@ -1,0 +1,105 @@
+package luagame
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/game/event"
+	"github.com/tickhold/tickhold/world/internal/script"
+)
+
+// takeAnswer puts what a handler has returned, which is not nil, into its event. If that is of no use, it returns what
+// was wanted.
+func takeAnswer(tx *game.Tx, e event.Event, answer any) (wanted string, outcome error) {
+	switch e.(type) {
+	case *event.Command, *event.Message, *event.Use, *event.Talk, *event.Choice, *event.BeforeResurrection:
+		if allowed, ok := answer.(bool); ok && allowed {
+			return "", game.Answered
+		} else if ok {
+			return "", game.Refuse
+		}
+	}
+	switch e := e.(type) {
+	case *event.Message, *event.BeforeResurrection:
+		wanted = "false"
+	case *event.Command:
+		wanted = reply(tx, e.ID, answer)
+	case *event.Use:
+		e.Keep = answer == "keep"
+		if !e.Keep {
+			wanted = `false, or "keep"`
+		}
+	case *event.Talk:
+		wanted = takePage(&e.Page, answer)
+	case *event.Choice:
+		wanted = takePage(&e.Page, answer)
+	case *event.Think:
+		wanted = takeSeconds(&e.Pause, answer, time.Nanosecond)
+	case *event.CorpseCreated:
+		wanted = takeSeconds(&e.Hold, answer, e.Hold)
+	case *event.BeforeCorpseRemoval:
+		wanted = takeSeconds(&e.Hold, answer, e.Hold)
+	case *event.Blow:
+		wanted = takeDamage(&e.Damage, answer)
+	case *event.BeforeDeath:
+		e.Fate = map[any]event.Fate{"spare": event.Spare, "haunt": event.Haunt}[answer]
+		if e.Fate == event.Die {
+			wanted = `"spare" or "haunt"`
+		}
+	default:
+		return "", nil
+	}
+	return wanted, game.Answered
+}
+
+func reply(tx *game.Tx, to game.ID, answer any) (wanted string) {
+	text, ok := answer.(string)
+	if !ok || len(text) > content.MaxSpeech {
+		return fmt.Sprintf("false, or a text of at most %d bytes", content.MaxSpeech)
+	}
+	_ = tx.Tell(to, strings.ToValidUTF8(text, "?")) // an empty reply is none, and a client with no room is spared it
+	return ""
+}
+
+func takeSeconds(into *time.Duration, answer any, least time.Duration) (wanted string) {
+	seconds, ok := answer.(float64)
+	if !ok || !(seconds >= 0) {
+		return "a number of seconds"
+	}
+	*into = max(time.Duration(min(seconds, game.MaxWait.Seconds())*float64(time.Second)), least)
+	return ""
+}
+
+func takeDamage(into *int, answer any) (wanted string) {
+	n, ok := answer.(float64)
+	if !ok || math.IsNaN(n) {
+		return "a number"
+	}
+	*into = int(min(max(n, 0), game.MaxAmount))
+	return ""
+}
+
+// takePage takes a text for what the usual page says, and a table for the whole page.
+func takePage(page *event.Page, answer any) (wanted string) {
+	var err error
+	if says, ok := answer.(string); ok {
+		page.Says = says
+	} else {
+		data, _ := answer.(script.JSON)
+		text := strings.Replace(string(data), `"choices":{}`, `"choices":[]`, 1) // Lua has one empty table
+		decoder := json.NewDecoder(strings.NewReader(text))
+		decoder.DisallowUnknownFields()
+		*page = event.Page{}
+		err = decoder.Decode(page)
+	}
+	if err != nil || event.CheckPage(page) != nil {
+		return fmt.Sprintf("false, a text of at most %d bytes, or {says = text, choices = {{text = text, event = name}}}"+
+			" with at most %d choices of %d bytes", content.MaxSpeech, content.MaxChoices, content.MaxLine)
+	}
+	return ""
+}

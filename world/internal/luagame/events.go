@@ -1,0 +1,107 @@
+package luagame
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/game/event"
+	"github.com/tickhold/tickhold/world/internal/script"
+)
+
+// idValue returns an id as scripts get it, which is nil for none.
+func idValue(id game.ID) any {
+	if id == 0 {
+		return nil
+	}
+	return float64(id)
+}
+
+// textValue returns nil for "".
+func textValue(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+// entityValue returns a copy of an entity, or nil.
+func entityValue(tx *game.Tx, id game.ID) any {
+	e, found := tx.Entity(id)
+	if !found {
+		return nil
+	}
+	t := script.Table{
+		"id", idValue(e.ID), "type", e.Type.Label(), "kind", textValue(e.Kind), "name", e.Name, "x", e.X, "y", e.Y,
+		"alive", e.Alive, "fighting", e.Fighting, "health", e.Health, "max_health", e.MaxHealth,
+		"level", e.Level, "target", idValue(e.Target),
+	}
+	if e.Character != 0 {
+		t = append(t, "character", float64(e.Character), "experience", float64(e.Experience), "mana", e.Mana)
+	}
+	if e.Party != 0 {
+		t = append(t, "party", strconv.FormatInt(e.Party, 10))
+	}
+	return t
+}
+
+// tableOf returns an event as scripts get it.
+func tableOf(tx *game.Tx, e event.Event) script.Table {
+	switch e := e.(type) {
+	case *event.Start:
+		return script.Table{"reloaded", e.Reloaded}
+	case *event.Enter:
+		return script.Table{"id", idValue(e.ID), "how", e.How}
+	case *event.Leave:
+		return script.Table{"id", idValue(e.ID), "logout", e.Logout}
+	case *event.Region:
+		properties := script.Table{}
+		for _, p := range slices.Backward(e.Properties) { // the first of a name counts
+			properties = append(properties, p.Name, p.Value)
+		}
+		return script.Table{"id", idValue(e.ID), "name", e.Name, "properties", properties}
+	case *event.Timer:
+		return script.Table{"name", e.Name, "data", script.JSON(e.Data)}
+	case *event.Command:
+		words := []any{}
+		for word := range strings.FieldsSeq(e.Text) {
+			words = append(words, word)
+		}
+		return script.Table{"id", idValue(e.ID), "name", e.Name, "text", e.Text, "words", words}
+	case *event.Message:
+		return script.Table{"id", idValue(e.ID), "name", e.Name, "data", script.JSON(e.Data)}
+	case *event.Think:
+		return script.Table{"id", idValue(e.ID), "kind", e.Kind}
+	case *event.Blow:
+		attacker, target := entityValue(tx, e.Attacker), entityValue(tx, e.Target)
+		return script.Table{"attacker", attacker, "target", target, "damage", e.Damage}
+	case *event.Damage:
+		attacker, target := idValue(e.Attacker), idValue(e.Target)
+		return script.Table{"attacker", attacker, "target", target, "kind", textValue(e.Kind), "damage", e.Damage}
+	case *event.Kill:
+		return tableOf(tx, (*event.Damage)(e))
+	case *event.Use:
+		return script.Table{"id", idValue(e.ID), "item", e.Item}
+	case *event.Cast:
+		return script.Table{"id", idValue(e.ID), "skill", e.Skill, "target", idValue(e.Target)}
+	case *event.Talk:
+		return script.Table{"id", idValue(e.ID), "npc", idValue(e.NPC), "kind", e.Kind}
+	case *event.Choice:
+		return append(tableOf(tx, &e.Talk), "name", e.Name)
+	case *event.Quest:
+		return script.Table{"id", idValue(e.ID), "quest", e.Quest, "state", e.State, "step", e.Step}
+	case *event.BeforeDeath:
+		return script.Table{"id", idValue(e.ID), "killer", textValue(e.Killer)}
+	case *event.CorpseCreated:
+		return script.Table{"character", float64(e.Corpse.Owner), "name", e.Corpse.Name, "x", e.X, "y", e.Y}
+	case *event.BeforeCorpseRemoval:
+		return tableOf(tx, (*event.CorpseCreated)(e))
+	case *event.BeforeResurrection:
+		return script.Table{"id", idValue(e.ID), "way", e.Way.Label()}
+	case *event.AfterResurrection:
+		return tableOf(tx, (*event.BeforeResurrection)(e))
+	}
+	panic(fmt.Sprintf("Lua has no form of %T", e))
+}

@@ -1,0 +1,203 @@
+package luagame
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/geom"
+	"github.com/tickhold/tickhold/world/internal/dispatch"
+	"github.com/tickhold/tickhold/world/internal/interest"
+	"github.com/tickhold/tickhold/world/internal/script"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// These are charged, in instructions, for whatever clients are told of, and for a mistake, whose message may have
+// taken a search for a similar name.
+const actionCost, mistakeCost = 200, 20_000
+
+// call is one call of a function of the table game.
+type call struct {
+	*binding
+	args script.Args
+}
+
+type results = []any
+
+// functions has all that script/game.lua describes, except "on".
+var functions = map[string]func(call) results{
+	"now":        func(c call) results { return results{float64(c.tx.Now().UnixMilli()) / 1000} },
+	"entity":     func(c call) results { return results{entityValue(c.tx, c.id(1))} },
+	"characters": func(c call) results { return results{idValues(c.tx.Characters())} },
+	"map":        mapName,
+	"region":     region,
+	"near":       near,
+
+	"spawn":  spawn,
+	"remove": func(c call) results { return c.act(c.tx.Remove(c.id(1))) },
+	"walk":   func(c call) results { return c.act(c.tx.Walk(c.id(1), c.coordinate(2), c.coordinate(3))) },
+	"attack": func(c call) results { return c.act(c.tx.Attack(c.id(1), c.optionalID(2))) },
+	"hurt":   func(c call) results { return c.act(c.tx.Hurt(c.id(1), c.amount(2), c.optionalID(3))) },
+	"heal":   func(c call) results { return c.act(c.tx.Heal(c.id(1), c.amount(2))) },
+	"reward": func(c call) results { return c.act(c.tx.Reward(c.id(1), c.amount(2))) },
+	"teleport": func(c call) results {
+		return c.act(c.tx.Teleport(c.id(1), c.name(2), c.coordinate(3), c.coordinate(4)))
+	},
+
+	"give":    func(c call) results { return c.act(c.tx.Give(c.id(1), c.name(2), c.count(3))) },
+	"take":    func(c call) results { return c.act(c.tx.Take(c.id(1), c.name(2), c.count(3))) },
+	"count":   count,
+	"get":     get,
+	"set":     set,
+	"quest":   quest,
+	"begin":   func(c call) results { return c.outcome(c.tx.Begin(c.id(1), c.name(2))) },
+	"advance": func(c call) results { return c.outcome(c.tx.Advance(c.id(1), c.name(2))) },
+
+	"say":    func(c call) results { return c.act(c.tx.Say(c.id(1), c.args.Text(2, zoneio.MaxChatLine))) },
+	"tell":   func(c call) results { return c.outcome(c.tx.Tell(c.id(1), c.args.Text(2, content.MaxSpeech)))[:1] },
+	"send":   func(c call) results { return c.outcome(c.tx.Send(c.id(1), c.name(2), c.data(3)))[:1] },
+	"after":  after,
+	"cancel": cancel,
+}
+
+func (b *binding) callFunction(name string, args script.Args) results {
+	return functions[name](call{b, args})
+}
+
+// id reads an id. The call's budget grows for each character that it names.
+func (c call) id(i int) game.ID {
+	id := game.ID(c.args.ID(i))
+	if character := c.tx.CharacterID(id); character != 0 && !c.extended[character] {
+		c.extended[character] = true
+		c.args.Extend(dispatch.PerCharacter)
+	}
+	return id
+}
+
+func (c call) optionalID(i int) game.ID {
+	if c.args.Has(i) {
+		return c.id(i)
+	}
+	return 0
+}
+
+func (c call) count(i int) int64 {
+	if c.args.Has(i) {
+		return c.args.Whole(i, 1, saved.MaxGold)
+	}
+	return 1
+}
+
+func (c call) name(i int) string          { return c.args.Text(i, game.MaxName) }
+func (c call) amount(i int) int           { return int(c.args.Whole(i, 0, game.MaxAmount)) }
+func (c call) coordinate(i int) int       { return int(c.args.Whole(i, -1<<30, 1<<30)) }
+func (c call) data(i int) json.RawMessage { return json.RawMessage(c.args.Data(i, game.MaxData)) }
+
+// outcome returns true, or false and the reason for a refusal. It ends the function at any other error.
+func (c call) outcome(err error) results {
+	if refusal, ok := errors.AsType[game.Refusal](err); ok {
+		return results{false, refusal.Error()}
+	} else if err != nil {
+		c.args.Charge(mistakeCost)
+		c.args.Fail("%v", err)
+	}
+	return results{true}
+}
+
+// act is outcome for something that clients are told of.
+func (c call) act(err error) results {
+	c.args.Charge(actionCost)
+	return c.outcome(err)
+}
+
+func idValues(ids []game.ID) []any {
+	values := []any{}
+	for _, id := range ids {
+		values = append(values, idValue(id))
+	}
+	return values
+}
+
+func mapName(c call) results {
+	name, shard := c.tx.Map()
+	return results{name, shard}
+}
+
+func region(c call) results {
+	if x, y, found := c.tx.Region(c.name(1)); found {
+		return results{x, y}
+	}
+	return results{nil}
+}
+
+func near(c call) results {
+	id, cells := c.id(1), c.args.Number(2, 0, game.MaxNear)
+	if body := c.timers.Resolve(id); body != nil { // the search looks at all that is there, and not only at fighters
+		for range interest.Near(c.z.Grid, body.Position, geom.Units(cells)) {
+			c.args.Charge(5)
+		}
+	}
+	return results{idValues(c.tx.Near(id, cells))}
+}
+
+func spawn(c call) results {
+	id, err := c.tx.Spawn(c.name(1), c.coordinate(2), c.coordinate(3))
+	c.act(err)
+	return results{idValue(id)}
+}
+
+func count(c call) results {
+	n, worn, err := c.tx.Count(c.id(1), c.name(2))
+	c.outcome(err)
+	return results{float64(n), worn}
+}
+
+func get(c call) results {
+	var value json.RawMessage
+	c.outcome(c.tx.Get(c.id(1), c.name(2), &value))
+	return results{script.JSON(value)}
+}
+
+func set(c call) results {
+	id, name, data := c.id(1), c.name(2), c.data(3)
+	if body := c.timers.Resolve(id); body != nil && body.IsCharacter {
+		c.args.Charge(len(body.Entity.Player.Fields))
+	}
+	return c.outcome(c.tx.Set(id, name, data))
+}
+
+func quest(c call) results {
+	progress, err := c.tx.Quest(c.id(1), c.name(2))
+	c.outcome(err)
+	switch {
+	case progress.Step > 0:
+		return results{"active", progress.Step}
+	case progress.Finished > 0:
+		return results{"finished"}
+	}
+	return results{nil}
+}
+
+func after(c call) results {
+	wait := time.Duration(c.args.Number(1, 0, game.MaxWait.Seconds()) * float64(time.Second))
+	name, data := c.name(2), c.data(3)
+	if bytes.ContainsAny(data, "123456789") { // it is searched for ids
+		c.args.Charge(len(data) / 4)
+	}
+	timer, err := c.tx.After(wait, name, data)
+	c.outcome(err)
+	c.latestTimer = timer
+	return results{float64(timer)}
+}
+
+func cancel(c call) results {
+	if c.args.IsText(1) {
+		c.args.Charge(c.timers.Len())
+		return results{c.tx.CancelAll(c.name(1))}
+	}
+	return results{c.args.Has(1) && c.tx.Cancel(game.TimerID(c.args.ID(1)))}
+}

@@ -1,0 +1,18 @@
+package luagame
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/tickhold/tickhold/world/internal/script"
+)
+
+func TestEveryAnnotatedFunctionExists(t *testing.T) {
+	bound := append(slices.Collect(maps.Keys(functions)), "on") // the VM has that one itself
+	if diff := cmp.Diff(slices.Sorted(slices.Values(script.Functions())), slices.Sorted(slices.Values(bound))); diff != "" {
+		t.Errorf("(-annotated +bound):\n%s", diff)
+	}
+}

@@ -1,0 +1,84 @@
+package chat
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/internal/command"
+	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/zone"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+const (
+	maxContacts = 100
+	// petitionCost, in lines of chat, lets an officer click through a list.
+	petitionCost = 0.25
+	// maxNameLength, in characters, is that of the longest name of a character or a guild.
+	maxNameLength = 32
+)
+
+func couldBeName(name string) bool {
+	return zoneio.ValidChatLine(name) && utf8.RuneCountInString(name) <= maxNameLength
+}
+
+func (r *Rules) petition(by command.Request, p *proto.Petition) zone.Refusal {
+	e, name := by.Actor, strings.TrimSpace(p.Name)
+	if name != "" && !couldBeName(name) {
+		return zone.Refuse(proto.Reason_INVALID)
+	}
+	if refused := r.spendLines(e, petitionCost); refused != zone.Accepted {
+		return refused
+	}
+	switch p.Circle {
+	case proto.Roll_PARTY, proto.Roll_GUILD:
+		r.z.Report(e.Player.ID, zoneio.Petitioned{Seq: by.Seq, Circle: p.Circle, Verb: p.Verb, Name: name})
+		return zone.Accepted
+	case proto.Roll_FRIENDS, proto.Roll_IGNORED:
+		return r.changeContact(e, p.Verb, saved.Contact{Name: name, Ignored: p.Circle == proto.Roll_IGNORED})
+	}
+	return zone.Refuse(proto.Reason_INVALID)
+}
+
+// changeContact adds or removes one. To add a name to one list takes it off the other.
+func (r *Rules) changeContact(e *entity.Entity, verb proto.Petition_Verb, c saved.Contact) zone.Refusal {
+	p, key, adding := e.Player, saved.NameKey(c.Name), verb == proto.Petition_ADD
+	kept := slices.DeleteFunc(slices.Clone(p.Contacts), func(old saved.Contact) bool {
+		return (adding || old.Ignored == c.Ignored) && saved.NameKey(old.Name) == key
+	})
+	badName := key == "" || key == saved.NameKey(e.Name) || strings.ContainsFunc(c.Name, unicode.IsSpace)
+	switch {
+	case badName, !adding && verb != proto.Petition_REMOVE:
+		return zone.Refuse(proto.Reason_INVALID)
+	case !adding && len(kept) == len(p.Contacts):
+		return zone.Refuse(proto.Reason_NOT_A_MEMBER)
+	case adding && len(kept) >= maxContacts:
+		return zone.Refuse(proto.Reason_FULL)
+	case adding:
+		kept = append(kept, c)
+	}
+	r.setContacts(e, kept)
+	r.z.Saves.ThisStep(e)
+	r.z.Report(p.ID, zoneio.ContactsChanged{Contacts: kept})
+	return zone.Accepted
+}
+
+func (r *Rules) setContacts(e *entity.Entity, all []saved.Contact) {
+	var ignored []string
+	for _, c := range all {
+		if c.Ignored {
+			ignored = append(ignored, saved.NameKey(c.Name))
+		}
+	}
+	e.Player.Contacts, *r.ignored.Of(e) = all, ignored
+}
+
+// Ignores reports whether a character wants to hear nothing from another entity.
+func (r *Rules) Ignores(character *entity.Body, other *entity.Entity) bool {
+	ignored := *r.ignored.Find(character)
+	return len(ignored) > 0 && other.Player != nil && slices.Contains(ignored, saved.NameKey(other.Name))
+}

@@ -1,0 +1,104 @@
+// Package operator carries out what the admin API does to a character.
+package operator
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/combat"
+	"github.com/tickhold/tickhold/world/internal/rules/death"
+	"github.com/tickhold/tickhold/world/internal/rules/items"
+	"github.com/tickhold/tickhold/world/internal/rules/mobs"
+	"github.com/tickhold/tickhold/world/internal/rules/travel"
+	"github.com/tickhold/tickhold/world/internal/zone"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+type operator struct {
+	z      *rules.Zone
+	combat *combat.Rules
+	travel *travel.Rules
+	items  *items.Rules
+	mobs   *mobs.Rules
+	death  *death.Rules
+}
+
+// Register adds operations to a zone.
+func Register(
+	z *rules.Zone, combat *combat.Rules, travel *travel.Rules, items *items.Rules, mobs *mobs.Rules, death *death.Rules,
+) {
+	o := &operator{z, combat, travel, items, mobs, death}
+	zone.HandleCharacterOrder(z.State, func(e *entity.Entity, op zoneio.Operation) {
+		refusal := o.operate(e, op)
+		z.Report(e.Player.ID, zoneio.Operated{Character: z.Saves.StateOf(e), Refusal: refusal})
+	})
+}
+
+func (o *operator) operate(e *entity.Entity, op zoneio.Operation) proto.Reason {
+	switch op.Verb {
+	case zoneio.Move:
+		return o.travel.SetOut(e, zoneio.Trip{Purpose: zoneio.Moved, Map: op.Map, Cell: op.Cell}).Reason
+	case zoneio.Summon:
+		return o.travel.SetOut(e, zoneio.Trip{Purpose: zoneio.ToCharacter, Name: op.Text, Summoned: true}).Reason
+	case zoneio.Give:
+		return o.give(e, saved.Goods{Item: op.Text, Count: op.Count})
+	case zoneio.Spawn:
+		return o.spawn(e, o.z.World.Mobs[op.Text], op.Count)
+	case zoneio.KillTarget:
+		return o.killTarget(e)
+	case zoneio.Kill:
+		return o.kill(e)
+	case zoneio.Revive:
+		return o.death.ReviveNow(e).Reason
+	case zoneio.Halt:
+		o.z.On.Interrupted.Publish(e)
+	case zoneio.Notify:
+		o.z.Views.Notice(e, op.Text)
+	case zoneio.Announce:
+		o.z.Views.Tell(e, &proto.Event{What: &proto.Event_Announcement{Announcement: op.Text}})
+	}
+	return proto.Reason_NONE
+}
+
+func (o *operator) give(e *entity.Entity, gift saved.Goods) proto.Reason {
+	if !o.items.CanMake(gift) {
+		return proto.Reason_INVALID
+	}
+	return o.items.Exchange(e, nil, []saved.Goods{gift}, "operator").Reason
+}
+
+// spawn makes mobs that do not respawn, where e stands.
+func (o *operator) spawn(e *entity.Entity, kind *content.Mob, count int64) proto.Reason {
+	switch {
+	case kind == nil || count < 1:
+		return proto.Reason_INVALID
+	case count > int64(o.mobs.Room()):
+		return proto.Reason_FULL
+	}
+	for range count {
+		o.mobs.Summon(kind, e.Position.Cell())
+	}
+	return proto.Reason_NONE
+}
+
+func (o *operator) killTarget(e *entity.Entity) proto.Reason {
+	target := o.z.Entities.Get(e.Target)
+	if target == nil || target.Mob == nil || !target.Alive() {
+		return proto.Reason_TARGET_GONE
+	}
+	o.combat.Damage(target, nil, target.Health, "")
+	return proto.Reason_NONE
+}
+
+func (o *operator) kill(e *entity.Entity) proto.Reason {
+	if !e.Alive() {
+		return proto.Reason_DEAD
+	}
+	o.combat.Kill(e, "")
+	if e.Alive() {
+		return proto.Reason_CANCELLED
+	}
+	return proto.Reason_NONE
+}

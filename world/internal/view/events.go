@@ -1,0 +1,75 @@
+package view
+
+import (
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/interest"
+	"github.com/tickhold/tickhold/world/internal/wire"
+	"github.com/tickhold/tickhold/world/internal/zone"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// maxPending is the bytes of events beyond which a client is spared those that it can do without, so that no script
+// can have it dropped as too slow.
+const maxPending = 32 << 10
+
+// Answer answers a command.
+func (v *Views) Answer(e *entity.Entity, c *zoneio.Command, r zone.Refusal) {
+	p := v.viewers.Of(e)
+	p.ack, p.pending = c.Seq, wire.AppendAnswer(p.pending, c.Seq, r.Reason, uint32(r.Wait))
+	// Steering is most of all commands. Its answer waits for the view that shows its effect, which saves a write.
+	if c.Kind != zoneio.Steer || r != zone.Accepted {
+		v.Flush(e)
+	} else if !p.steered {
+		p.steered, v.rounds.steerers = true, append(v.rounds.steerers, e.ID)
+	}
+}
+
+// Tell sends an event to e's client alone.
+func (v *Views) Tell(e *entity.Entity, event *proto.Event) {
+	p := v.viewers.Of(e)
+	p.pending = wire.AppendEvent(p.pending, event)
+	v.Flush(e)
+}
+
+// TellIfRoom is Tell for an event that the client can do without. It reports whether there was room.
+func (v *Views) TellIfRoom(e *entity.Entity, event *proto.Event) bool {
+	room := len(v.viewers.Of(e).pending) < maxPending
+	if room {
+		v.Tell(e, event)
+	}
+	return room
+}
+
+// Notice shows a line to e alone, and reports whether there was room for it.
+func (v *Views) Notice(e *entity.Entity, text string) bool {
+	return v.TellIfRoom(e, &proto.Event{What: &proto.Event_Notice{Notice: zoneio.OneLine(text)}})
+}
+
+// Fail tells e's client that a command which was accepted has come to nothing.
+func (v *Views) Fail(e *entity.Entity, seq uint32, reason proto.Reason) {
+	v.Tell(e, &proto.Event{What: &proto.Event_Failure{Failure: &proto.Failure{Seq: seq, Reason: reason}}})
+}
+
+// Announce sends an event to everyone in sight of e, with their next view. If except is set, it leaves some out.
+func (v *Views) Announce(e *entity.Entity, event *proto.Event, except func(*entity.Body) bool) {
+	encoded := wire.AppendEvent(nil, event)
+	for other := range interest.Near(v.z.Grid, e.Position, v.z.Sight) {
+		p := v.viewers.Find(other)
+		if p != nil && len(p.pending) < maxPending && (except == nil || !except(other)) {
+			p.pending = append(p.pending, encoded...)
+		}
+	}
+}
+
+// ShowHit announces a blow. An onlooker with half a view of events waiting is spared it, as the target's status
+// says what came of it.
+func (v *Views) ShowHit(attacker entity.ID, target *entity.Entity, damage int, skill string) {
+	encoded := v.writer.Hit(uint64(attacker), uint64(target.ID), uint32(damage), !target.Alive(), skill)
+	for other := range interest.Near(v.z.Grid, target.Position, v.z.Sight) {
+		p := v.viewers.Find(other)
+		if p != nil && (other.ID == attacker || other == target.Body || len(p.pending) < v.bytesPerView(p)/2) {
+			p.pending = append(p.pending, encoded...)
+		}
+	}
+}
