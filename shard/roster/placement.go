@@ -209,7 +209,9 @@ func (pl *placement) arrivalSeat(
 
 // partyShard returns the shard of p's party on a public map, or nil, and the first member who is in it.
 // It ignores the member whose id is except.
-func (pl *placement) partyShard(p *presence, area *content.Map, except world.CharacterID) (world.CharacterID, *shardInfo) {
+func (pl *placement) partyShard(
+	p *presence, area *content.Map, except world.CharacterID,
+) (world.CharacterID, *shardInfo) {
 	_, members := pl.social.Party(p.id)
 	for _, m := range members {
 		s := pl.remoteShardOf(m.ID)
