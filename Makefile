@@ -50,7 +50,7 @@ simulate: ## run the fault simulator on SEEDS seeds, from SEED
 simulate-cluster: ## the same on several nodes, with partitions, drift and lost messages
 	go test ./net/sim -run TestClusterSeeds -v -count 1 -timeout 0 -seed $(SEED) -seeds $(SEEDS)
 
-plant-bugs: ## show that the simulator catches ten real bugs
+plant-bugs: ## show that the simulator catches real bugs
 	sh scripts/plant-bugs
 
 crash-test: build ## kill the server KILLS times while 500 bots trade

@@ -31,6 +31,7 @@ func newCheckers() []checker {
 		{afterStep: (*runner).checkZone, afterCommit: (*disk).checkAudit, settled: (*sim).checkGrounds},
 		{afterStep: (*runner).checkTimers, afterCommit: (*disk).checkTransit, atEnd: (*sim).checkArrivals},
 		{settled: (*sim).checkRolls},
+		{afterStep: (*runner).checkRollbacks},
 		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
 	}
 }

@@ -10,38 +10,49 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/game"
 )
 
 // Option is something that a game's own binary adds to the server.
-type Option func(*game)
+type Option func(*gameCode)
 
-// game is what the options add.
-type game struct{ hooks []func() world.Hooks }
+// gameCode is what the options add.
+type gameCode struct {
+	hooks    []func() world.Hooks
+	features []func(*game.Registry)
+}
 
 // extensions returns the game's code for one zone.
-func (g game) extensions() (e world.Extensions) {
+func (g gameCode) extensions() world.Extensions {
+	e := world.Extensions{Features: g.features}
 	for _, newHooks := range g.hooks {
 		e.Hooks = append(e.Hooks, newHooks())
 	}
 	return e
 }
 
+// WithFeature adds a game's own commands, messages, events and timers. Each shard calls add once when it opens, so
+// the handlers that it declares may keep state without locks.
+func WithFeature(add func(*game.Registry)) Option {
+	return func(g *gameCode) { g.features = append(g.features, add) }
+}
+
 // WithHooks has a game take part in death and revival. Each shard calls newHooks
 // once when it opens, so hooks that it returns may keep state without locks.
 func WithHooks(newHooks func() world.Hooks) Option {
-	return func(g *game) { g.hooks = append(g.hooks, newHooks) }
+	return func(g *gameCode) { g.hooks = append(g.hooks, newHooks) }
 }
 
 // Main runs the process's command line, and exits.
 func Main(options ...Option) {
-	var g game
+	var g gameCode
 	for _, option := range options {
 		option(&g)
 	}
 	cli.Main(command(g))
 }
 
-func command(g game) *cobra.Command {
+func command(g gameCode) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "worldserver",
 		Short: "Run a persistent, sharded online world",

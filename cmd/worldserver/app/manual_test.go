@@ -52,7 +52,7 @@ func TestTheManualHasEachSetting(t *testing.T) {
 }
 
 func TestTheManualHasEachCommandAndRoute(t *testing.T) {
-	manualtest.Section(t, docs+"reference.md", "Commands", manualtest.Commands(command(game{})))
+	manualtest.Section(t, docs+"reference.md", "Commands", manualtest.Commands(command(gameCode{})))
 	page := manualtest.Read(t, docs+"operating.md")
 	for _, cmd := range adminCommand().Commands() {
 		if !regexp.MustCompile("`(worldserver admin )?" + cmd.Name() + "[ `]").MatchString(page) {

@@ -34,13 +34,13 @@ func (s *server) openRecordings() (err error) {
 
 // replayer is the command replay.
 type replayer struct {
-	game   game
+	game   gameCode
 	worlds []string
 	stop   int
 	entity string
 }
 
-func replayCommand(g game) *cobra.Command {
+func replayCommand(g gameCode) *cobra.Command {
 	r := &replayer{game: g}
 	cmd := &cobra.Command{
 		Use:   "replay FILE",

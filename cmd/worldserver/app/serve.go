@@ -24,7 +24,7 @@ import (
 const gcPercent = 50
 
 // serve runs a realm until a signal comes, or the realm fails.
-func serve(cmd *cobra.Command, g game, sources config.Sources, adopt string) error {
+func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string) error {
 	began := time.Now()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)

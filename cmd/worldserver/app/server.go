@@ -31,7 +31,7 @@ const saveTimeout = 7 * time.Second
 // server is the parts of a running realm, wired together.
 type server struct {
 	*setup
-	game       game
+	game       gameCode
 	log        *logging.Logger
 	liveConfig *liveConfig
 	// adopt is the name of a world that the realm may move to, although it is not the realm's own.

@@ -4,6 +4,9 @@
 -- Positions are cells as Tiled counts them, and times are seconds. A function that is given
 -- the id of something that has gone does nothing, and returns nil or false.
 --
+-- A handler that has an error, or refuses by returning false, leaves no trace in the game. After a
+-- refusal the client still gets what game.tell and game.send have sent.
+--
 -- Scripts also have Lua 5.1's base functions, math, string and table. require("lib.dice") runs the
 -- world's lib/dice.lua or scripts/lib/dice.lua, and print shows what is in a table.
 
