@@ -16,8 +16,8 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// throng is the workload crowd in one zone, with no sockets.
-type throng struct {
+// crowdZone is the workload crowd in one zone, with no sockets.
+type crowdZone struct {
 	*Zone
 	random   *rand.Rand
 	headings []float64
@@ -25,27 +25,32 @@ type throng struct {
 	ticks    int
 }
 
-func newThrong(t testing.TB, n int) *throng {
+func newCrowdZone(t testing.TB, n int) *crowdZone {
 	side := int(16/(1-math.Sqrt(1-math.Sqrt(50/float64(n-1))))) + 1
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nspeed = 1.6\n-- plain --\n"+worldtest.Field(side, side))
-	c := &throng{Zone: NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 10, Settings: zoneio.Settings{ViewBytes: 24 << 10}}), random: rand.New(rand.NewPCG(1, 0))}
+	zone := NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 10, Settings: zoneio.Settings{ViewBytes: 24 << 10}})
+	c := &crowdZone{Zone: zone, random: rand.New(rand.NewPCG(1, 0))}
 	for i := range n {
-		character := saved.NewCharacter(w, fmt.Sprint("bot-load-", i), nav.Place{Cell: nav.Cell{X: c.random.Int32N(int32(side)), Y: c.random.Int32N(int32(side))}})
+		cell := nav.Cell{X: c.random.Int32N(int32(side)), Y: c.random.Int32N(int32(side))}
+		character := saved.NewCharacter(w, fmt.Sprint("bot-load-", i), nav.Place{Cell: cell})
 		character.ID, c.headings = CharacterID(i+1), append(c.headings, 2*math.Pi*c.random.Float64())
-		c.inputs = append(c.inputs, zoneio.Input{Character: character.ID, Order: zoneio.Admit{Handoff: zoneio.Handoff{Character: character}}})
+		admit := zoneio.Admit{Handoff: zoneio.Handoff{Character: character}}
+		c.inputs = append(c.inputs, zoneio.Input{Character: character.ID, Order: admit})
 	}
 	c.Step(1_000_000, c.inputs)
 	c.second()
 	return c
 }
 
-func (c *throng) second() {
+func (c *crowdZone) second() {
 	for range 100 {
 		c.ticks, c.inputs = c.ticks+1, c.inputs[:0]
 		for i := c.ticks % 10; i < len(c.headings); i += 10 {
 			c.headings[i] += 0.6*c.random.Float64() - 0.3
 			y, x := math.Sincos(c.headings[i])
-			c.inputs = append(c.inputs, zoneio.Input{Character: CharacterID(i + 1), Command: zoneio.Command{Seq: uint32(c.ticks), Kind: zoneio.Steer, Direction: Point{X: int32(1000 * x), Y: int32(1000 * y)}}})
+			direction := Point{X: int32(1000 * x), Y: int32(1000 * y)}
+			steer := zoneio.Command{Seq: uint32(c.ticks), Kind: zoneio.Steer, Direction: direction}
+			c.inputs = append(c.inputs, zoneio.Input{Character: CharacterID(i + 1), Command: steer})
 		}
 		c.Step(c.z.Now+10, c.inputs)
 	}
@@ -60,7 +65,7 @@ func timed(do func()) time.Duration {
 // BenchmarkCrowd compares the cost of an entity in a zone of 1,000 and in one of 10,000.
 func BenchmarkCrowd(b *testing.B) {
 	var small, large time.Duration
-	thousand, tenThousand := newThrong(b, 1000), newThrong(b, 10_000)
+	thousand, tenThousand := newCrowdZone(b, 1000), newCrowdZone(b, 10_000)
 	for b.Loop() {
 		small, large = small+timed(thousand.second), large+timed(tenThousand.second)/10
 	}
@@ -73,7 +78,7 @@ func BenchmarkCrowd(b *testing.B) {
 // BenchmarkTwoShards compares the work that two goroutines get done with that of one.
 func BenchmarkTwoShards(b *testing.B) {
 	var alone, together time.Duration
-	first, second := newThrong(b, 2000), newThrong(b, 2000)
+	first, second := newCrowdZone(b, 2000), newCrowdZone(b, 2000)
 	for b.Loop() {
 		alone += timed(first.second)
 		together += timed(func() {
@@ -116,8 +121,10 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 			}
 		}
 	}
-	if each := bytes / crowd / 2; each > budget*11/10 || updates[uint64(viewer.ID)] != views || updates[uint64(quarry.ID)] != views || views != 40 {
-		t.Errorf("%d bytes a second each; of %d views, %d had the viewer and %d its target", each, views, updates[uint64(viewer.ID)], updates[uint64(quarry.ID)])
+	each, ofViewer, ofTarget := bytes/crowd/2, updates[uint64(viewer.ID)], updates[uint64(quarry.ID)]
+	if each > budget*11/10 || ofViewer != views || ofTarget != views || views != 40 {
+		t.Errorf("%d bytes a second each; of %d views, %d had the viewer and %d its target",
+			each, views, ofViewer, ofTarget)
 	}
 	var seen, count [2]int // near, and far
 	for e := range a.z.Entities.All {
@@ -161,7 +168,8 @@ func TestViewsKeepToTheRateThatAClientAsksFor(t *testing.T) {
 }
 
 func TestAMoveAndABlowAllocateNothing(t *testing.T) {
-	const pit = "-- world.toml --\n[player]\npvp = true\nhealth = 1000000\ncooldown = \"0s\"\nreach = 8\n-- pit --\n...\n..."
+	const pit = "-- world.toml --\n[player]\npvp = true\nhealth = 1000000\ncooldown = \"0s\"\nreach = 8\n" +
+		"-- pit --\n...\n..."
 	a := newArena(t, worldtest.Sketch(t, pit), 100)
 	a.join(1, nav.Cell{})
 	a.join(2, nav.Cell{X: 1})

@@ -27,8 +27,8 @@ type Census struct {
 // Census returns the zone's counts.
 func (w *Zone) Census() Census {
 	return Census{
-		Entities: w.z.Entities.Len(), Characters: len(w.z.Characters), Corpses: w.corpses.Len(), Timers: w.z.Timers.Len(),
-		Reviving: w.death.Queued(), Waiting: w.z.Commands.Waiting(),
+		Entities: w.z.Entities.Len(), Characters: len(w.z.Characters), Corpses: w.corpses.Len(),
+		Timers: w.z.Timers.Len(), Reviving: w.death.Queued(), Waiting: w.z.Commands.Waiting(),
 	}
 }
 

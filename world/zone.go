@@ -58,7 +58,9 @@ type Zone struct {
 func NewZone(config Config) *Zone {
 	state := zone.New(config.World, config.Map, config.Seed)
 	state.ShardID, state.Shard, state.Settings = config.ID, config.Shard, config.Settings
-	z := &rules.Zone{State: state, Views: view.New(state, config.ViewRate, config.ViewPhase), Handlers: dispatch.New(state)}
+	z := &rules.Zone{State: state}
+	z.Views = view.New(state, config.ViewRate, config.ViewPhase)
+	z.Handlers = dispatch.New(state)
 	z.Commands = command.NewRouter(state, z.Views, z.Handlers)
 	z.Movement = space.New(state, z.Views, z.Commands, config.SearchBudget)
 	return &Zone{z, addFeatures(z, config), config.PhaseEnded}

@@ -106,8 +106,8 @@ warp 0,20,1,3 maze 30,0
 graveyard 0,0`, speed, &rows))
 }
 
-// riot plays random commands, and calls check after each round of views.
-func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
+// playAtRandom plays random commands, and calls check after each round of views.
+func playAtRandom(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	a := newArena(t, maze(t, random, []float64{6, 32}[seed%2]), 300)
 	hash := sha256.New()
@@ -134,8 +134,9 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 				known := slices.Sorted(maps.Keys(a.screens[id].Entities))
 				other := fmt.Sprint(known[random.IntN(len(known))])
 				actions := []string{
-					"steer {" + cell + "}", "steer {" + cell + "}", "walk {" + cell + "}", "walk {" + cell + "}", "face {" + cell + "}",
-					"target: " + other, "attack: " + other, "attack: " + other, "say: 'hi'", "ask_way {map: 'maze' " + cell + "}",
+					"steer {" + cell + "}", "steer {" + cell + "}", "walk {" + cell + "}", "walk {" + cell + "}",
+					"face {" + cell + "}", "ask_way {map: 'maze' " + cell + "}",
+					"target: " + other, "attack: " + other, "attack: " + other, "say: 'hi'",
 				}
 				a.do(id, worldtest.Command("%s", actions[random.IntN(len(actions))]))
 			}
@@ -153,7 +154,7 @@ func riot(t *testing.T, seed uint64, check func(*arena)) (digest [32]byte) {
 func TestEachClientsViewEqualsTheZone(t *testing.T) {
 	states := map[Life]bool{}
 	for seed := range uint64(6) {
-		riot(t, seed, func(a *arena) {
+		playAtRandom(t, seed, func(a *arena) {
 			for _, id := range a.z.Characters {
 				a.checkScreen(a.z.Entities.Get(id))
 				states[a.z.Entities.Get(id).Life] = true
@@ -201,7 +202,8 @@ func (a *arena) checkIndexes() {
 	for bucket := range interest.Around(a.z.Grid, Point{}, 1<<20) {
 		for i, b := range bucket.Bodies {
 			filed++
-			if b.Entity.IndexInBucket != int32(i) || b.Bucket != bucket.Index || a.z.Grid.BucketAt(b.Position) != b.Bucket {
+			belongs := a.z.Grid.BucketAt(b.Position)
+			if b.Entity.IndexInBucket != int32(i) || b.Bucket != bucket.Index || belongs != b.Bucket {
 				a.t.Fatalf("%s is misfiled", b.Entity.Name)
 			}
 		}
@@ -220,7 +222,7 @@ func (a *arena) checkIndexes() {
 }
 
 func TestTheSameInputsGiveTheSameOutputs(t *testing.T) {
-	run := func(seed uint64) [32]byte { return riot(t, seed, func(*arena) {}) }
+	run := func(seed uint64) [32]byte { return playAtRandom(t, seed, func(*arena) {}) }
 	if first := run(1); first != run(1) || first == run(3) {
 		t.Error("the outputs do not follow from the seed alone")
 	}
@@ -335,14 +337,16 @@ func TestRatesKeepTheirCount(t *testing.T) {
 func TestNewsOfAnOldCorpseLeavesANewOneAlone(t *testing.T) {
 	a := newArena(t, worldtest.Sketch(t, "-- town --\n."), 100)
 	latest := Corpse{Owner: 1, Number: 2, Expires: Never}
-	for _, order := range []zoneio.Order{zoneio.PlaceCorpse{Corpse: latest}, zoneio.PlaceCorpse{Corpse: Corpse{Owner: 1, Number: 1, Expires: Never}}, zoneio.RemoveCorpse{Number: 1}} {
-		a.order(1, order)
-	}
-	if a.tick(10); !slices.Equal(a.Corpses(), []Corpse{latest}) {
+	a.order(1, zoneio.PlaceCorpse{Corpse: latest})
+	a.order(1, zoneio.PlaceCorpse{Corpse: Corpse{Owner: 1, Number: 1, Expires: Never}})
+	a.order(1, zoneio.RemoveCorpse{Number: 1})
+	a.tick(10)
+	if !slices.Equal(a.Corpses(), []Corpse{latest}) {
 		t.Errorf("the corpses are %v", a.Corpses())
 	}
 	a.order(1, zoneio.RemoveCorpse{Number: 2})
-	if a.tick(10); len(a.Corpses()) > 0 {
+	a.tick(10)
+	if len(a.Corpses()) > 0 {
 		t.Errorf("%v was not buried", a.Corpses())
 	}
 }
@@ -351,10 +355,12 @@ func TestTheRulesTakeNoNoticeOfViews(t *testing.T) {
 	const lair = "-- mobs.toml --\n[wolf]\nnotice = 5\nwander = 0\n-- road --\n"
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 6\n"+lair+worldtest.Field(60, 1)+"spawn 40,0 wolf 1")
 	history := func(views clock.Rate, bytes int) (states []string) {
-		zone := NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 20, SearchBudget: 100, Settings: zoneio.Settings{ViewBytes: bytes}})
+		settings := zoneio.Settings{ViewBytes: bytes}
+		zone := NewZone(Config{World: w, Map: w.Maps[0], ViewRate: 20, SearchBudget: 100, Settings: settings})
 		c := saved.NewCharacter(w, "ada", nav.Place{})
 		c.ID = 1
-		inputs := []zoneio.Input{{Character: 1, Order: zoneio.Admit{Handoff: zoneio.Handoff{Character: c}, ViewRate: views}}}
+		admit := zoneio.Admit{Handoff: zoneio.Handoff{Character: c}, ViewRate: views}
+		inputs := []zoneio.Input{{Character: 1, Order: admit}}
 		for tick := range Time(1500) {
 			zone.Step(1_000_000+10*tick, inputs)
 			wolf, ada := zone.Inspect("wolf")[0], zone.Inspect("ada")[0]

@@ -130,7 +130,8 @@ func (tx *Tx) Near(id ID, cells float64) (ids []ID) {
 		return nil
 	}
 	away := func(b *entity.Body) float64 { return centre.Position.Distance(b.Position) }
-	found := slices.DeleteFunc(slices.Collect(interest.Near(r.z.Grid, centre.Position, radius)), func(b *entity.Body) bool {
+	found := slices.Collect(interest.Near(r.z.Grid, centre.Position, radius))
+	found = slices.DeleteFunc(found, func(b *entity.Body) bool {
 		return b == centre.Body || !b.Alive() || !b.Entity.CanFight() || away(b) > float64(radius)
 	})
 	slices.SortFunc(found, func(a, b *entity.Body) int {

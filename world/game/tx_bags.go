@@ -44,7 +44,8 @@ func (tx *Tx) Count(id ID, item string) (count int64, worn bool, err error) {
 		return 0, false, cmp.Or(err, ErrGone)
 	}
 	bag, item := e.Player.Bag, goods[0].Item
-	return bag.Count(item), slices.ContainsFunc(bag.Stacks, func(s saved.Stack) bool { return s.Worn && s.Item == item }), nil
+	worn = slices.ContainsFunc(bag.Stacks, func(s saved.Stack) bool { return s.Worn && s.Item == item })
+	return bag.Count(item), worn, nil
 }
 
 // goods checks what a handler names. It takes an item that the world no longer has only if a holder has some.

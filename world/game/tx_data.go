@@ -22,8 +22,10 @@ import (
 // Data is any value that package json can marshal, or a [json.RawMessage]. nil is none.
 
 const (
-	// MaxName and MaxData are the bytes in a name that a game chooses, and in its data as JSON.
-	MaxName, MaxData = 200, chat.MaxData
+	// MaxName is the bytes in a name that a game chooses.
+	MaxName = 200
+	// MaxData is the bytes in its data, as JSON.
+	MaxData = chat.MaxData
 	// MaxWait is the longest that a timer may be set for.
 	MaxWait = 720 * time.Hour
 	// maxFields is the bytes that a character's fields may take, with their names.
@@ -57,7 +59,8 @@ func encode(name string, data any) (script.JSON, error) {
 }
 
 func findField(fields []saved.Field, name string) (at int, found bool) {
-	return slices.BinarySearchFunc(fields, name, func(f saved.Field, name string) int { return cmp.Compare(f.Name, name) })
+	byName := func(f saved.Field, name string) int { return cmp.Compare(f.Name, name) }
+	return slices.BinarySearchFunc(fields, name, byName)
 }
 
 // Get unmarshals one of a character's saved fields into a variable. If there is no such field, it leaves that alone.
@@ -116,7 +119,8 @@ func (tx *Tx) After(wait time.Duration, name string, data any) (TimerID, error) 
 	case wait < 0 || wait > MaxWait:
 		return 0, fmt.Errorf("the wait must be from 0 to %v, not %v", MaxWait, wait)
 	case !r.z.Handlers.Handles(event.Timer{Name: name}.Topic()):
-		return 0, fmt.Errorf(`no script handles the timer %q; add game.on("timer", %[1]q, function(event) ... end)`, name)
+		return 0, fmt.Errorf(
+			`no script handles the timer %q; add game.on("timer", %[1]q, function(event) ... end)`, name)
 	case r.features.Timers.Full():
 		return 0, fmt.Errorf("the shard already has %d timers", timers.Max)
 	}

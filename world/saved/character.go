@@ -65,7 +65,8 @@ type Character struct {
 
 // NewCharacter returns a character of level 1 that stands at a place.
 func NewCharacter(w *content.World, name string, at nav.Place) Character {
-	c := Character{Name: name, Map: w.Maps[at.Map].Name, Position: geom.Centre(at.Cell), Health: w.Player.Health, Level: 1}
+	c := Character{Name: name, Map: w.Maps[at.Map].Name, Health: w.Player.Health, Level: 1}
+	c.Position = geom.Centre(at.Cell)
 	c.Origin, c.Edition, c.MapEdition = w.Maps[at.Map].Origin, w.Edition(), w.Edition()
 	for _, share := range w.Economy.Kit {
 		c.Bag, _ = c.Bag.With(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits

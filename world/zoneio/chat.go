@@ -11,7 +11,8 @@ const MaxChatLine = 256
 
 // ValidChatLine reports whether text is one plain line of at most 256 bytes.
 func ValidChatLine(text string) bool {
-	return len(text) <= MaxChatLine && strings.TrimSpace(text) != "" && utf8.ValidString(text) && !strings.ContainsFunc(text, steersDisplay)
+	return len(text) <= MaxChatLine && strings.TrimSpace(text) != "" && utf8.ValidString(text) &&
+		!strings.ContainsFunc(text, steersDisplay)
 }
 
 // OneLine makes plain a text from a script, which may have had it from any client.

@@ -15,7 +15,7 @@ const (
 	CorpsePrevented       Metric = "corpse_prevented"       // the killer
 	CorpseCreated         Metric = "corpse_created"         // "released", or "restored" after a restart or a drain
 	CorpseDelayed         Metric = "corpse_delay_safety"    // "revival" or "hook"
-	CorpseRemoved         Metric = "corpse_removed"         // "expired", "outdated", "moved", or "closed" with its dungeon
+	CorpseRemoved         Metric = "corpse_removed"         // "expired", "outdated", "moved" or "closed"
 	ReachedGraveyard      Metric = "graveyard_reached"      // nothing
 	ResurrectionQueued    Metric = "resurrection_queued"    // the way; its place in line
 	ResurrectionCancelled Metric = "resurrection_cancelled" // the way

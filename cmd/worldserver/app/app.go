@@ -63,7 +63,8 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 		Example: "  worldserver\n  worldserver --world mygame --set shards.maps.town.count=4",
 	}
 	sources := settingFlags(root)
-	adopt := root.Flags().String("adopt-world", "", "move the realm's characters to the world called `NAME`, which is not theirs")
+	adopt := root.Flags().String("adopt-world", "",
+		"move the realm's characters to the world called `NAME`, which is not theirs")
 	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources(), *adopt) })
 	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(),
 		sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(), adminCommand(),
@@ -75,7 +76,8 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 // function that reads them once they are parsed.
 func settingFlags(cmd *cobra.Command) func() config.Sources {
 	flags, defaults := cmd.Flags(), config.Defaults().Server
-	files := flags.StringArray("config", nil, "read settings from `FILE`; may be repeated (default worldserver.toml, if it exists)")
+	files := flags.StringArray("config", nil,
+		"read settings from `FILE`; may be repeated (default worldserver.toml, if it exists)")
 	sets := flags.StringArray("set", nil, "set `KEY=VALUE`, such as shards.count=2; may be repeated")
 	flags.String("world", "", "run the world in `DIR` (default the demo world)")
 	flags.String("data", defaults.Data, "keep the database in `DIR`")
@@ -91,7 +93,8 @@ func settingFlags(cmd *cobra.Command) func() config.Sources {
 		}
 		for _, name := range []string{"world", "data", "listen", "http", "admin"} {
 			if flag := flags.Lookup(name); flag.Changed {
-				sources.Flags = append(sources.Flags, config.Flag{Typed: "--" + name, Setting: "server." + name + "=" + flag.Value.String()})
+				setting := "server." + name + "=" + flag.Value.String()
+				sources.Flags = append(sources.Flags, config.Flag{Typed: "--" + name, Setting: setting})
 			}
 		}
 		return sources

@@ -19,7 +19,7 @@ game.on("use", function(event) game.after(86400, "keepsake", event.id) end)
 game.on("kill", function(event) game.after(86400, "keepsake") end)
 game.on("timer", "keepsake", function() end)
 local function spin(event)
-  for _ = 1, event.id % 3 == 0 and 220 or 0 do local _ = ("x"):rep(16000) end
+  for _ = 1, event.id % 3 == 0 and 500 or 0 do game.heal(0, 0) end -- much budget for little time
 end
 for _ = 1, 2 do -- these use up a step's budget, so that other clients' commands wait
   game.on("use", spin)

@@ -17,8 +17,8 @@ import (
 // Flags say when a command is allowed, and what it may do.
 type Flags uint8
 
+// The first three are the states of life that allow a command.
 const (
-	// WhileAlive, WhileDead and WhileGhost are the states of life that allow it.
 	WhileAlive Flags = 1 << iota
 	WhileDead
 	WhileGhost

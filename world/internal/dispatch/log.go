@@ -11,9 +11,9 @@ import (
 
 const (
 	// One line of a game's code is logged at most once for failing, and maxPrints times for printing, in each logSpan.
-	logSpan    clock.Time = 10_000
-	maxPrints             = 100
-	maxLogText            = 1000
+	logSpan    = clock.Time(10_000)
+	maxPrints  = 100
+	maxLogText = 1000
 )
 
 // Log passes on what handlers print, and their mistakes. A rollback leaves it alone.

@@ -98,8 +98,9 @@ func takePage(page *event.Page, answer any) (wanted string) {
 		err = decoder.Decode(page)
 	}
 	if err != nil || event.CheckPage(page) != nil {
-		return fmt.Sprintf("false, a text of at most %d bytes, or {says = text, choices = {{text = text, event = name}}}"+
-			" with at most %d choices of %d bytes", content.MaxSpeech, content.MaxChoices, content.MaxLine)
+		const table = "{says = text, choices = {{text = text, event = name}}}"
+		return fmt.Sprintf("false, a text of at most %d bytes, or "+table+" with at most %d choices of %d bytes",
+			content.MaxSpeech, content.MaxChoices, content.MaxLine)
 	}
 	return ""
 }

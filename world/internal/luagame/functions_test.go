@@ -12,7 +12,8 @@ import (
 
 func TestEveryAnnotatedFunctionExists(t *testing.T) {
 	bound := append(slices.Collect(maps.Keys(functions)), "on") // the VM has that one itself
-	if diff := cmp.Diff(slices.Sorted(slices.Values(script.Functions())), slices.Sorted(slices.Values(bound))); diff != "" {
+	slices.Sort(bound)
+	if diff := cmp.Diff(slices.Sorted(slices.Values(script.Functions())), bound); diff != "" {
 		t.Errorf("(-annotated +bound):\n%s", diff)
 	}
 }

@@ -51,7 +51,8 @@ func (w *Writer) Move(m *Motion) {
 	if ids+idRoom > cap(w.moved) || numbers+numbersRoom > cap(w.motions) {
 		w.moved, w.motions = slices.Grow(w.moved, idRoom), slices.Grow(w.motions, numbersRoom)
 	}
-	*(*[idRoom]byte)(w.moved[ids : ids+idRoom]), *(*[numbersRoom]byte)(w.motions[numbers : numbers+numbersRoom]) = m.id, m.numbers
+	*(*[idRoom]byte)(w.moved[ids : ids+idRoom]) = m.id
+	*(*[numbersRoom]byte)(w.motions[numbers : numbers+numbersRoom]) = m.numbers
 	w.moved, w.motions = w.moved[:ids+int(m.idSize)], w.motions[:numbers+int(m.fullSize-m.idSize)]
 }
 

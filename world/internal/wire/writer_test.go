@@ -14,7 +14,9 @@ import (
 
 func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
 	for _, size := range []int{1, 3000} {
-		want := &proto.View{Epoch: math.MaxUint64, Time: math.MaxUint64, Ack: math.MaxUint32, Self: &proto.Self{Revision: 3}}
+		want := &proto.View{
+			Epoch: math.MaxUint64, Time: math.MaxUint64, Ack: math.MaxUint32, Self: &proto.Self{Revision: 3},
+		}
 		var (
 			w       wire.Writer
 			m       wire.Motion
@@ -34,8 +36,9 @@ func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
 			w.Field(wire.AppendStatus(nil, status))
 			pending = wire.AppendAnswer(wire.AppendEvent(pending, event), uint32(i+1), proto.Reason_COOLDOWN, uint32(i))
 			protobuf.Merge(want, &proto.View{
-				Leaves: []uint64{id}, Enters: []*proto.Entity{entity}, Statuses: []*proto.Status{status}, Events: []*proto.Event{event},
-				Moved: []uint64{id}, Motions: []int32{math.MinInt32, math.MaxInt32, -n, n},
+				Leaves: []uint64{id}, Enters: []*proto.Entity{entity}, Statuses: []*proto.Status{status},
+				Events: []*proto.Event{event},
+				Moved:  []uint64{id}, Motions: []int32{math.MinInt32, math.MaxInt32, -n, n},
 				Answers: []*proto.Answer{{Seq: uint32(i + 1), Refusal: proto.Reason_COOLDOWN, WaitMs: uint32(i)}},
 			})
 		}

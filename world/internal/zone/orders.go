@@ -25,7 +25,9 @@ func HandleCharacterOrder[O zoneio.Order](z *State, handle func(*entity.Entity, 
 }
 
 // ApplyOrder calls the handler of an order.
-func (z *State) ApplyOrder(id saved.CharacterID, order zoneio.Order) { z.orders[reflect.TypeOf(order)](id, order) }
+func (z *State) ApplyOrder(id saved.CharacterID, order zoneio.Order) {
+	z.orders[reflect.TypeOf(order)](id, order)
+}
 
 // Report tells the roster something about a character.
 func (z *State) Report(id saved.CharacterID, news zoneio.News) {

@@ -19,4 +19,6 @@ var Accepted Refusal
 func Refuse(reason proto.Reason) Refusal { return Refusal{Reason: reason} }
 
 // RefuseUntil returns a refusal that holds until a time.
-func (z *State) RefuseUntil(reason proto.Reason, t clock.Time) Refusal { return Refusal{reason, t - z.Now} }
+func (z *State) RefuseUntil(reason proto.Reason, t clock.Time) Refusal {
+	return Refusal{reason, t - z.Now}
+}

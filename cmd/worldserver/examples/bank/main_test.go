@@ -44,11 +44,13 @@ func TestTheServerHasTheCommands(t *testing.T) {
 func TestNoGoldIsLostAndInterestIsPaid(t *testing.T) {
 	w := worldtest.Sketch(t, town)
 	extensions := world.Extensions{Features: []func(*game.Registry){addBank}}
-	zone, now := world.NewZone(world.Config{World: w, Map: w.Maps[0], ViewRate: 20, Extensions: extensions}), world.Time(1e6)
+	zone := world.NewZone(world.Config{World: w, Map: w.Maps[0], ViewRate: 20, Extensions: extensions})
+	now := world.Time(1e6)
 	ada, screen := saved.NewCharacter(w, "Ada", w.Start), new(worldtest.Screen)
-	ada.ID = 1
+	ada.ID, ada.Epoch = 1, 1
 	var got []string
 	step := func(in zoneio.Input) {
+		in.Command.Seq, in.Command.Epoch = uint32(len(got)), 1
 		in.Character, now = 1, now.Add(10*time.Second)
 		heard := ""
 		for _, m := range screen.Read(t, zone.Step(now, []zoneio.Input{in}).Frames[0].Data) {

@@ -71,7 +71,8 @@ func (r *Rules) chat(by command.Request, c *proto.Chat) zone.Refusal {
 	switch {
 	case c.Channel == proto.Chat_LOCAL && !e.Alive():
 		return zone.Refuse(proto.Reason_DEAD)
-	case !zoneio.ValidChatLine(c.Text), lineCosts[c.Channel] == 0, c.Channel == proto.Chat_WHISPER && !couldBeName(c.To):
+	case !zoneio.ValidChatLine(c.Text), lineCosts[c.Channel] == 0,
+		c.Channel == proto.Chat_WHISPER && !couldBeName(c.To):
 		return zone.Refuse(proto.Reason_INVALID)
 	case mutedFor > 0:
 		return zone.Refusal{Reason: proto.Reason_MUTED, Wait: min(mutedFor, math.MaxUint32)}

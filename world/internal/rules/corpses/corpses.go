@@ -61,7 +61,9 @@ func New(z *rules.Zone) *Rules {
 		z: z, byOwner: map[saved.CharacterID]*corpse{}, byBucket: map[int32][]*corpse{},
 		pins: map[saved.CharacterID]pin{}, shown: entity.NewComponent[shown](z.Entities),
 	}
-	zone.HandleOrder(z.State, func(_ saved.CharacterID, o zoneio.PlaceCorpse) { r.Place(o.Corpse, o.Claimed, "restored") })
+	zone.HandleOrder(z.State, func(_ saved.CharacterID, o zoneio.PlaceCorpse) {
+		r.Place(o.Corpse, o.Claimed, "restored")
+	})
 	zone.HandleOrder(z.State, func(id saved.CharacterID, o zoneio.RemoveCorpse) { r.Outdate(id, o.Number) })
 	zone.HandleOrder(z.State, r.claim)
 	zone.HandleOrder(z.State, r.takeAll)
@@ -71,7 +73,8 @@ func New(z *rules.Zone) *Rules {
 
 func (r *Rules) saved(c *corpse) saved.Corpse {
 	return saved.Corpse{
-		Owner: c.owner, Name: c.name, Number: int(c.number), Position: c.position, Expires: c.at, Origin: r.z.Map.Origin,
+		Owner: c.owner, Name: c.name, Number: int(c.number), Expires: c.at,
+		Position: c.position, Origin: r.z.Map.Origin,
 	}
 }
 

@@ -68,7 +68,9 @@ func New(
 }
 
 func (r *Rules) record(e *entity.Entity, metric zoneio.Metric, detail string, value int64) {
-	r.z.RecordIncident(zoneio.Incident{Metric: metric, Character: e.Player.ID, Name: e.Name, Detail: detail, Value: value})
+	r.z.RecordIncident(zoneio.Incident{
+		Metric: metric, Character: e.Player.ID, Name: e.Name, Detail: detail, Value: value,
+	})
 }
 
 func (r *Rules) die(dying combat.Dying) {
@@ -201,7 +203,8 @@ func (r *Rules) describe(self view.SelfMessage) {
 		m.ReleaseTime = uint64(d.At.Add(w.Death.ReleaseAfter))
 	}
 	if e.Life == saved.Dead && w.Death.Restarts() {
-		m.ReviveTime, m.TownTime = uint64(r.earliest(e, proto.Revival_HERE)), uint64(r.earliest(e, proto.Revival_IN_TOWN))
+		m.ReviveTime = uint64(r.earliest(e, proto.Revival_HERE))
+		m.TownTime = uint64(r.earliest(e, proto.Revival_IN_TOWN))
 	}
 	if d.CorpseUntil != 0 {
 		m.Corpse = corpses.ID(e.Player.ID, d.Number)

@@ -32,7 +32,8 @@ func (r *Rules) Finished() bool { return r.handedOver && len(r.z.Characters) == 
 
 func (r *Rules) handOver(_ saved.CharacterID, order zoneio.HandOver) {
 	left := zoneio.Leftovers{
-		From: r.z.ShardID, Edition: r.z.World.Edition(), Loot: r.loot.HandOver(), Timers: r.timers.HandOver(order.Final),
+		From: r.z.ShardID, Edition: r.z.World.Edition(),
+		Loot: r.loot.HandOver(), Timers: r.timers.HandOver(order.Final),
 	}
 	r.handedOver = order.Final
 	r.z.Report(0, zoneio.HandedOver{Leftovers: left, Final: order.Final})

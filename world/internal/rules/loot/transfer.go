@@ -15,7 +15,9 @@ func (r *Rules) HandOver() (all []zoneio.Heap) {
 	for _, e := range r.all() {
 		h := r.heaps.Of(e)
 		x, y := z.Map.Coordinates(e.Position.Cell())
-		all = append(all, zoneio.Heap{Goods: h.Goods, X: x, Y: y, Owners: h.owners, FreeAt: h.freeAt, Expires: h.expires})
+		all = append(all, zoneio.Heap{
+			Goods: h.Goods, X: x, Y: y, Owners: h.owners, FreeAt: h.freeAt, Expires: h.expires,
+		})
 		z.Book(h.Goods, z.Ground(), zoneio.Holder{Kind: zoneio.InTransit, ID: z.ShardID}, drainCause)
 		r.remove(e)
 	}

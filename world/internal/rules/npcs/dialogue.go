@@ -71,7 +71,8 @@ func (n *npcs) show(e, npc *entity.Entity, page content.Page, options ...option)
 	c := n.conversations.Of(e)
 	*c = conversation{npc.ID, c.number + 1, options}
 	d := &proto.Dialogue{
-		Npc: uint64(npc.ID), Number: c.number, Text: page.Says, Sells: n.wares(npc.NPC.Sells), Buys: n.wares(npc.NPC.Buys),
+		Npc: uint64(npc.ID), Number: c.number, Text: page.Says,
+		Sells: n.wares(npc.NPC.Sells), Buys: n.wares(npc.NPC.Buys),
 	}
 	for _, o := range options {
 		d.Choices = append(d.Choices, &proto.Choice{Text: o.Text, Effect: o.effect, Quest: o.quest})

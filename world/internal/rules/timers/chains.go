@@ -148,7 +148,8 @@ func (t *timer) renewedBy(first *timer) timer {
 	}
 	next.Entities = slices.Clone(t.Entities)
 	for i, n := range next.Entities {
-		if at := slices.IndexFunc(first.Entities, func(own zoneio.NamedEntity) bool { return own.ID == n.ID }); at >= 0 {
+		at := slices.IndexFunc(first.Entities, func(own zoneio.NamedEntity) bool { return own.ID == n.ID })
+		if at >= 0 {
 			next.Entities[i] = first.Entities[at]
 		}
 	}
