@@ -122,3 +122,59 @@ func TestATxIsOfNoUseAfterItsHandler(t *testing.T) {
 	}()
 	kept.Characters()
 }
+
+func TestARequestInGoIsKeptOnlyIfItIsAccepted(t *testing.T) {
+	for _, c := range []struct {
+		err  error
+		want string
+	}{
+		{errors.Join(nil, game.Answered), "NONE 100 1"},
+		{fmt.Errorf("paid: %w", game.Answered), "NONE 100 1"},
+		{errors.Join(game.ErrGone, game.Answered), "TARGET_GONE 0 2"},
+		{errors.Join(game.Answered, errors.New("no")), "SCRIPT_ERROR 0 2"},
+		{game.Refusal(proto.Reason_NONE), "CANCELLED 0 2"},
+	} {
+		s := withGo(t, "", func(r *game.Registry) {
+			game.On(r, "potion", func(tx *game.Tx, e *event.Use) error {
+				return errors.Join(tx.Give(e.ID, "gold", 100), c.err)
+			})
+		})
+		s.do(1, worldtest.Command("use: 'potion'"))
+		s.run(1)
+		bag := s.Characters()[0].Bag
+		if got := fmt.Sprint(s.answers[1][0].Refusal, bag.Gold, bag.Count("potion")); got != c.want {
+			t.Errorf("with %q the answer, gold and potions are %s", c.err, got)
+		}
+	}
+}
+
+func TestARefusalOfWhatCannotBeRefusedStandsAlone(t *testing.T) {
+	const lua = `game.on("before_death", function() print("dying") end) game.on("leave", function() print("going") end)`
+	s := withGo(t, lua, func(r *game.Registry) {
+		game.On(r, "", func(tx *game.Tx, e *event.BeforeDeath) error {
+			e.Fate = event.Spare
+			return tx.Take(e.ID, "token", 9)
+		})
+		game.On(r, "", func(tx *game.Tx, e *event.Leave) error { return tx.Take(e.ID, "token", 9) })
+	})
+	s.order(1, zoneio.Operation{Verb: zoneio.Kill})
+	s.order(1, zoneio.Logout{Now: true})
+	s.run(1)
+	if want := []string{"dying", "going"}; !slices.Equal(s.logs, want) {
+		t.Errorf("it logged %q", s.logs)
+	}
+}
+
+func TestAWrongAnswerInLuaLeavesAnEarlierOne(t *testing.T) {
+	s := withGo(t, `game.on("before_death", function() return "spar" end)`, func(r *game.Registry) {
+		game.On(r, "", func(_ *game.Tx, e *event.BeforeDeath) error {
+			e.Fate = event.Spare
+			return nil
+		})
+	})
+	s.order(1, zoneio.Operation{Verb: zoneio.Kill})
+	s.run(1)
+	if health := s.Characters()[0].Health; health != 1 {
+		t.Errorf("it has %d health, and logged %q", health, s.logs)
+	}
+}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -192,5 +193,15 @@ func BenchmarkMessageFlood(b *testing.B) {
 			s.send(1, "heavy", "")
 		}
 		s.run(1)
+	}
+}
+
+func TestAScriptCanCatchManyMistakesInASmallWorld(t *testing.T) {
+	s := newScripted(t, 1, `game.on("message", function(e)
+		for i = 1, 100 do assert(not pcall(game.count, e.id, "relic" .. i)) end print("done") end)`)
+	s.send(1, "m", "")
+	s.run(1)
+	if !slices.Equal(s.logs, []string{"done"}) {
+		t.Errorf("it logged %q", s.logs)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -171,5 +172,22 @@ func TestAHandlerWithinAnotherFailsAloneOrWithIt(t *testing.T) {
 		if gold != c.gold {
 			t.Errorf("%+v: the ledger has %d gold", c, gold)
 		}
+	}
+}
+
+func TestHandlersWithinAnotherDoNotCopyACrowdEachTime(t *testing.T) {
+	allocated := func(lua string) uint64 {
+		s := newScripted(t, 300, lua+`
+			game.on("message", function() for _, id in ipairs(game.characters()) do game.hurt(id, 9999) end end)`)
+		s.send(1, "m", "")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s.Step(s.time+1, s.inputs)
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	plain, nested := allocated(""), allocated(`game.on("before_death", function() end)`)
+	if nested > 2*plain {
+		t.Errorf("it allocates %d bytes with the inner handler, and %d without", nested, plain)
 	}
 }

@@ -18,7 +18,6 @@
 package game
 
 import (
-	"errors"
 	"path"
 	"reflect"
 	"runtime"
@@ -96,7 +95,7 @@ func On[E event.Event](r *Registry, subject string, handle func(tx *Tx, e *E) er
 		original := any(shared).(*E)
 		own := *original
 		r.withTx(shared, func(tx *Tx) { err = handle(tx, &own) })
-		if err != nil && !errors.Is(err, Answered) {
+		if dispatch.Failed(err) {
 			return callCost, err
 		}
 		if mistake := checkAnswer(&own); mistake != nil {

@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -79,24 +80,28 @@ func Request[E event.Event](d *Dispatcher, e E) (E, zone.Refusal) {
 	shared := new(e)
 	err := d.transact(handlers, any(shared).(event.Event))
 	if refusal, ok := errors.AsType[Refusal](err); ok {
-		return e, zone.Refuse(proto.Reason(refusal))
-	} else if failed(err) {
+		return e, zone.Refuse(cmp.Or(proto.Reason(refusal), proto.Reason_CANCELLED))
+	} else if Failed(err) {
 		return e, zone.Refuse(proto.Reason_SCRIPT_ERROR)
 	}
 	return *shared, zone.Accepted
 }
 
-// Ask runs handlers until one answers or refuses, each as a transaction. One that fails is passed over.
+// Ask runs handlers, each as a transaction, until one answers or refuses a resurrection. No other question can be
+// refused, so there a handler that refuses is passed over, like one that fails.
 func Ask[E event.Event](d *Dispatcher, e E) (_ E, refused bool) {
 	handlers := d.handlersOf(e.Topic())
 	if len(handlers) == 0 {
 		return e, false
 	}
 	shared := new(e)
+	_, refusable := any(shared).(*event.BeforeResurrection)
 	for i := range handlers {
 		err := d.transact(handlers[i:i+1], any(shared).(event.Event))
-		if _, refused := errors.AsType[Refusal](err); refused || errors.Is(err, Answered) {
-			return *shared, refused
+		if _, refused := errors.AsType[Refusal](err); refused && refusable {
+			return *shared, true
+		} else if err != nil && !Failed(err) {
+			break
 		}
 	}
 	return *shared, false
@@ -111,8 +116,6 @@ func Consult[E event.Event](d *Dispatcher, e E) (_ E, refused bool) {
 	return e, refused
 }
 
-func failed(err error) bool { return err != nil && !errors.Is(err, Answered) }
-
 // transact runs handlers until one returns an error, and returns that. They happen whole, or leave no trace.
 func (d *Dispatcher) transact(handlers []Handler, e event.Event) (err error) {
 	log, explained := d.z.Undo, len(d.explanations)
@@ -120,7 +123,7 @@ func (d *Dispatcher) transact(handlers []Handler, e event.Event) (err error) {
 	for i := 0; i < len(handlers) && err == nil; i++ {
 		err = d.run(&handlers[i], e)
 	}
-	if failed(err) {
+	if Failed(err) {
 		explanations := slices.Clone(d.explanations[explained:])
 		log.Rollback(mark)
 		if _, refused := errors.AsType[Refusal](err); refused {
@@ -147,7 +150,7 @@ func (d *Dispatcher) run(h *Handler, e event.Event) error {
 	_, refused := errors.AsType[Refusal](err)
 	if fault, ok := errors.AsType[*Fault](err); ok {
 		d.Log.Fault(*fault)
-	} else if failed(err) && !refused && !errors.Is(err, Skipped) {
+	} else if Failed(err) && !refused && !errors.Is(err, Skipped) {
 		d.Log.Fault(Fault{File: h.File, Line: h.Line, Message: err.Error()})
 	}
 	return err

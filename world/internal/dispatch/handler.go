@@ -31,6 +31,17 @@ var (
 	Skipped = errors.New("the handler is skipped")
 )
 
+// Failed reports whether a handler's error is, or wraps, anything other than [Answered].
+func Failed(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return slices.ContainsFunc(joined.Unwrap(), Failed)
+	}
+	if inner := errors.Unwrap(err); inner != nil {
+		return Failed(inner)
+	}
+	return err != nil && !errors.Is(err, Answered)
+}
+
 // Refusal is an error that is no mistake.
 type Refusal proto.Reason
 

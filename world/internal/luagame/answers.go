@@ -47,10 +47,7 @@ func takeAnswer(tx *game.Tx, e event.Event, answer any) (wanted string, outcome 
 	case *event.Blow:
 		wanted = takeDamage(&e.Damage, answer)
 	case *event.BeforeDeath:
-		e.Fate = map[any]event.Fate{"spare": event.Spare, "haunt": event.Haunt}[answer]
-		if e.Fate == event.Die {
-			wanted = `"spare" or "haunt"`
-		}
+		wanted = takeFate(&e.Fate, answer)
 	default:
 		return "", nil
 	}
@@ -81,6 +78,15 @@ func takeDamage(into *int, answer any) (wanted string) {
 		return "a number"
 	}
 	*into = int(min(max(n, 0), game.MaxAmount))
+	return ""
+}
+
+func takeFate(into *event.Fate, answer any) (wanted string) {
+	fate, ok := map[any]event.Fate{"spare": event.Spare, "haunt": event.Haunt}[answer]
+	if !ok {
+		return `"spare" or "haunt"`
+	}
+	*into = fate
 	return ""
 }
 

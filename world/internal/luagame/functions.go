@@ -16,9 +16,13 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// These are charged, in instructions, for whatever clients are told of, and for a mistake, whose message may have
-// taken a search for a similar name.
-const actionCost, mistakeCost = 200, 20_000
+// These are in instructions.
+const (
+	// actionCost is charged for whatever clients are told of.
+	actionCost = 200
+	// A mistake is charged for each name in the world, as its message may have taken a search for a similar one.
+	nameCost, maxMistakeCost = 10, 20_000
+)
 
 // call is one call of a function of the table game.
 type call struct {
@@ -102,7 +106,8 @@ func (c call) outcome(err error) results {
 	if refusal, ok := errors.AsType[game.Refusal](err); ok {
 		return results{false, refusal.Error()}
 	} else if err != nil {
-		c.args.Charge(mistakeCost)
+		w := c.z.World
+		c.args.Charge(min(nameCost*(len(w.Items)+len(w.Mobs)+len(w.Quests)+len(w.Maps)), maxMistakeCost))
 		c.args.Fail("%v", err)
 	}
 	return results{true}

@@ -10,12 +10,14 @@ type Log struct {
 	steps []func()
 	depth int
 	stamp Stamp
+	// since has, for each open transaction, the first stamp of the things that it need not log again.
+	since []Stamp
 }
 
 // Mark is where in the log a transaction began.
 type Mark int
 
-// Stamp tells whether something has been logged since a transaction last began or ended.
+// Stamp tells when something was last logged.
 type Stamp uint64
 
 // Open reports whether there is a transaction.
@@ -25,13 +27,14 @@ func (l *Log) Open() bool { return l.depth > 0 }
 func (l *Log) Begin() Mark {
 	l.depth++
 	l.stamp++
+	l.since = append(l.since, l.stamp)
 	return Mark(len(l.steps))
 }
 
 // Commit ends the innermost transaction. The one around it can still take its changes back.
 func (l *Log) Commit() {
 	l.depth--
-	l.stamp++
+	l.since = l.since[:l.depth]
 	if l.depth == 0 {
 		clear(l.steps)
 		l.steps = l.steps[:0]
@@ -47,6 +50,10 @@ func (l *Log) Rollback(to Mark) {
 	}
 	clear(l.steps[to:])
 	l.steps, l.depth = l.steps[:to], depth
+	l.stamp++
+	for i := range l.since { // some things have a stamp, and have just lost their step
+		l.since[i] = l.stamp
+	}
 	l.Commit()
 }
 
@@ -55,7 +62,7 @@ func (l *Log) Add(step func()) { l.steps = append(l.steps, step) }
 
 // Needs reports whether the thing that carries a stamp has yet to be logged, and stamps it.
 func (l *Log) Needs(stamp *Stamp) bool {
-	if l.depth == 0 || *stamp == l.stamp {
+	if l.depth == 0 || *stamp >= l.since[l.depth-1] {
 		return false
 	}
 	*stamp = l.stamp
