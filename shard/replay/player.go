@@ -21,6 +21,8 @@ type Player struct {
 	// Steps counts those that have been run. First and Now are the times of the first and the latest.
 	Steps      int
 	First, Now clock.Time
+	// CutShort is set at the end, if the last bytes of the file were not whole steps.
+	CutShort bool
 
 	worlds  []Loader
 	decoder *gob.Decoder
@@ -99,6 +101,7 @@ func (p *Player) Next() error {
 		p.ahead = nil // or gob would fill in what the last list has left there
 		err := p.decoder.Decode(&p.ahead)
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			p.CutShort = p.CutShort || errors.Is(err, io.ErrUnexpectedEOF)
 			return io.EOF
 		} else if err != nil {
 			return fmt.Errorf("the file is damaged after step %d: %w", p.Steps, err)

@@ -131,6 +131,22 @@ func TestAReplayNamesTheFirstStepThatGoesAnotherWay(t *testing.T) {
 	}
 }
 
+func TestAPlayerSaysIfItLeftBytesOut(t *testing.T) {
+	file, worlds := record(t, fated{}), []replay.Loader{loader(t, meadow), loader(t, edited)}
+	for _, lost := range []int{0, 9} {
+		player, err := replay.NewPlayer(bytes.NewReader(file[:len(file)-lost]), worlds, fated{}.extensions())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for err == nil {
+			err = player.Next()
+		}
+		if !errors.Is(err, io.EOF) || player.CutShort != (lost > 0) {
+			t.Errorf("without %d bytes it ends in %v, and CutShort is %v", lost, err, player.CutShort)
+		}
+	}
+}
+
 func TestEveryOrderCanBeRecorded(t *testing.T) {
 	w := worldtest.Sketch(t, meadow)
 	recording := replay.NewRecording("test", configOf(w))

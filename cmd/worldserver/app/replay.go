@@ -90,6 +90,9 @@ func (r *replayer) run(cmd *cobra.Command, path string) error {
 	}
 	fmt.Fprintf(log, "%d steps of %s, over %v, did what was recorded.\n",
 		player.Steps, cli.EscapeControls(player.Header.Map.Name, ""), player.Now.Sub(player.First))
+	if player.CutShort {
+		fmt.Fprintln(log, "The rest of the file is cut short or damaged, and was not run.")
+	}
 	if player.Steps < r.stop {
 		return fmt.Errorf("the recording ends before step %d", r.stop)
 	}
