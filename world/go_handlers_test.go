@@ -178,3 +178,12 @@ func TestAWrongAnswerInLuaLeavesAnEarlierOne(t *testing.T) {
 		t.Errorf("it has %d health, and logged %q", health, s.logs)
 	}
 }
+
+func TestASubjectThatCanNeverMatchIsAMistake(t *testing.T) {
+	defer func() {
+		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "event.Enter has no subject") {
+			t.Errorf("it ended in %s", cause)
+		}
+	}()
+	withGo(t, "", func(r *game.Registry) { game.On(r, "town", func(*game.Tx, *event.Enter) error { return nil }) })
+}

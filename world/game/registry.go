@@ -18,6 +18,7 @@
 package game
 
 import (
+	"fmt"
 	"path"
 	"reflect"
 	"runtime"
@@ -91,6 +92,9 @@ func On[E event.Event](r *Registry, subject string, handle func(tx *Tx, e *E) er
 	_, file, line, _ := runtime.Caller(1)
 	var zero E
 	topic := event.Topic{Name: zero.Topic().Name, Subject: content.Key(subject)}
+	if subject != "" && !hasSubject(zero) {
+		panic(fmt.Sprintf(`%s:%d: %T has no subject, so pass "" and not %q`, path.Base(file), line, zero, subject))
+	}
 	run := func(shared event.Event) (cost int, err error) {
 		original := any(shared).(*E)
 		own := *original
@@ -126,6 +130,15 @@ func (r *Registry) isAbout(id ID) bool {
 		field := fields.FieldByName(name)
 		return field.IsValid() && ID(field.Uint()) == id
 	})
+}
+
+func hasSubject(e event.Event) bool {
+	switch e.(type) {
+	case event.Command, event.Message, event.Use, event.Talk, event.Choice, event.Think, event.Region, event.Timer,
+		event.Damage, event.Kill, event.Cast, event.Quest:
+		return true
+	}
+	return false
 }
 
 // answerable reports whether an event has a field for an answer. Any other is the same for each of its handlers.

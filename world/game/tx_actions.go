@@ -73,8 +73,8 @@ func (tx *Tx) Walk(mob ID, x, y int) error {
 	return errorOf(z.Movement.Paths.Walk(e, z.Map.Cell(x, y), 0))
 }
 
-// Attack has a mob strike its target. If it cannot yet, it goes after it, and the refusal says why. With no target
-// it lets go of the one that it has.
+// Attack has a mob strike its target. If it cannot yet, it goes after it, and the refusal says why. A handler
+// that returns that refusal undoes the chase too. With no target the mob lets go of the one that it has.
 func (tx *Tx) Attack(mob, target ID) error {
 	r := tx.open()
 	e, err := r.act(mob, isLivingMob, 0)
