@@ -11,7 +11,7 @@ import (
 )
 
 // hub owns a set of connections, all served by one goroutine. Other goroutines
-// leave things in its inbox, and one call of deliver hands them all out.
+// leave things in its inbox, and one call of deliver hands them all out, in the order that they came.
 type hub struct {
 	gateway     *Gateway
 	resident    bool // its connections are pipes
@@ -29,10 +29,10 @@ type hub struct {
 type inbox struct {
 	deliveries []delivery
 	frames     []byte
-	visits     []func(*session)
 }
 
-// delivery is one item for a connection. It is frames, unless one of the last four fields is set.
+// delivery is one item for a connection, or a visit to them all. It is frames, unless one of the last five
+// fields is set.
 type delivery struct {
 	to       *connection
 	size     int  // of its frames, which follow those of the delivery before
@@ -40,6 +40,7 @@ type delivery struct {
 	ending   *proto.Reason
 	redirect *shard.Redirect
 	reply    *reply
+	visit    func(*session) // has no connection in to
 }
 
 // keptInbox is the most memory that a hub keeps for frames after a burst.
@@ -81,18 +82,12 @@ func (h *hub) visitAll(visit func(*session)) {
 		h.mu.Unlock()
 		return
 	}
-	h.inbox.visits = append(h.inbox.visits, visit)
-	h.unlockAndSchedule()
+	h.postAndUnlock(delivery{visit: visit})
 }
 
-// postAndUnlock adds a delivery, with h.mu held.
+// postAndUnlock adds a delivery, with h.mu held, and makes sure that deliver will be called.
 func (h *hub) postAndUnlock(d delivery) {
 	h.inbox.deliveries = append(h.inbox.deliveries, d)
-	h.unlockAndSchedule()
-}
-
-// unlockAndSchedule releases h.mu, and makes sure that deliver will be called.
-func (h *hub) unlockAndSchedule() {
 	schedule, scheduled := h.schedule, h.scheduled
 	h.scheduled = true
 	h.mu.Unlock()
@@ -105,7 +100,9 @@ func (h *hub) deliver(now time.Time) {
 	h.mu.Lock()
 	h.taken, h.inbox, h.scheduled = h.inbox, h.taken, false
 	for _, d := range h.taken.deliveries {
-		d.to.posted = 0
+		if d.to != nil {
+			d.to.posted = 0
+		}
 	}
 	h.mu.Unlock()
 
@@ -115,12 +112,13 @@ func (h *hub) deliver(now time.Time) {
 		if i%deliveriesAtOnce == deliveriesAtOnce-1 {
 			runtime.Gosched()
 		}
-		d.to.handle(now, d, frames[:d.size])
-		frames = frames[d.size:]
-	}
-	for _, visit := range m.visits {
+		if d.visit == nil {
+			d.to.handle(now, d, frames[:d.size])
+			frames = frames[d.size:]
+			continue
+		}
 		for c := range h.connections {
-			visit(&c.session)
+			d.visit(&c.session)
 			c.flush()
 		}
 	}
