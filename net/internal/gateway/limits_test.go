@@ -119,7 +119,8 @@ func TestAClientThatDoesNotReadIsDropped(t *testing.T) {
 	getMap := &proto.ClientMessage{Body: &proto.ClientMessage_GetMap{GetMap: &proto.GetMap{Hash: slow.View.MapHash}}}
 	realm.Until(func() bool {
 		_, _ = slow.Send(getMap), slow.Write() // it fails once the server has hung up
-		return realm.Seats()[0] == 1
+		// The roster may free the seat before the gateway has logged the drop and closed the socket.
+		return realm.Seats()[0] == 1 && realm.Gateway.Connections() < 2
 	})
 	equal(t, "drops for slowness", realm.Logs.FilterField(zap.String("reason", "too_slow")).Len(), 1)
 	realm.While(func() { realm.Must(bystander.Do(realm.Ctx, client.Say("still here"))) })
