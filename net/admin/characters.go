@@ -234,17 +234,24 @@ func (a *characterAPI) revive(r *http.Request, _ nothing) (Character, error) {
 }
 
 func (a *characterAPI) give(r *http.Request, in Gift) (Character, error) {
-	kinds := []string{content.Gold}
-	for _, item := range a.World().Items {
-		kinds = append(kinds, item.Kind)
-	}
+	kinds := itemKinds(a.World())
 	return a.create(r, zoneio.Operation{Verb: zoneio.Give, Text: in.Item, Count: in.Count}, "item", kinds)
 }
 
 func (a *characterAPI) spawn(r *http.Request, in Spawning) (Character, error) {
-	kinds := slices.Sorted(maps.Keys(a.World().Mobs))
+	kinds := mobKinds(a.World())
 	return a.create(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", kinds)
 }
+
+func itemKinds(w *content.World) []string {
+	kinds := []string{content.Gold}
+	for _, item := range w.Items {
+		kinds = append(kinds, item.Kind)
+	}
+	return kinds
+}
+
+func mobKinds(w *content.World) []string { return slices.Sorted(maps.Keys(w.Mobs)) }
 
 // create carries out an operation that makes some of a thing, of one of some kinds.
 func (a *characterAPI) create(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {

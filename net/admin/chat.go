@@ -57,13 +57,9 @@ func (a *staffChat) runLine(ctx context.Context, line roster.StaffLine) []string
 	if at < 0 {
 		return help(account.Role)
 	}
-	command, typed := chatCommands[at], &words{self: line.Name, args: args[1:]}
-	var request call
-	typed.wrong = !Fits(command.usage, len(typed.args))
-	if !typed.wrong {
-		request = command.request(typed)
-	}
-	if typed.wrong {
+	command := chatCommands[at]
+	request, ok := command.parse(a.World(), line.Name, args[1:])
+	if !ok {
 		return []string{"Write it as /" + command.usage}
 	}
 	who := caller{actor: account.Name, via: "chat", refusal: a.checkRole(ctx, account, command, request.target)}

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // chatCommand is a line of the staff's, and the request that it stands for.
@@ -22,6 +23,64 @@ type chatCommand struct {
 }
 
 func (c chatCommand) word() string { return strings.Fields(c.usage)[0] }
+
+// parse returns the request for the words that self has typed after the command's own. The name of a map, a mob
+// or an item may have spaces and numbers in it, so it is the longest of the world's that leaves the line right.
+func (c chatCommand) parse(w *content.World, self string, typed []string) (_ call, ok bool) {
+	names, named := c.firstArguments(w)
+	if !named || len(typed) == 0 {
+		return c.build(self, typed)
+	}
+	known := false
+	for n := len(typed); n > 0; n-- {
+		key := content.Key(strings.Join(typed[:n], " "))
+		for _, name := range names {
+			if content.Key(strings.Join(strings.Fields(name), " ")) != key {
+				continue
+			}
+			known = true
+			if request, ok := c.build(self, slices.Concat([]string{name}, typed[n:])); ok {
+				return request, true
+			}
+		}
+	}
+	if known {
+		return call{}, false
+	}
+	// An unknown name ends at a number. The API refuses it, and suggests another.
+	n := 1
+	for n < len(typed) && strings.Trim(typed[n], "-0123456789") != "" {
+		n++
+	}
+	return c.build(self, slices.Concat([]string{strings.Join(typed[:n], " ")}, typed[n:]))
+}
+
+// firstArguments lists what the first argument can be, if it names something of the world's.
+func (c chatCommand) firstArguments(w *content.World) (names []string, named bool) {
+	_, arguments, _ := strings.Cut(c.usage, " ")
+	first, _, _ := strings.Cut(arguments, " ")
+	switch strings.Trim(first, "[]") {
+	case "MAP":
+		for _, m := range w.Maps {
+			names = append(names, m.Name)
+		}
+		return names, true
+	case "MOB":
+		return mobKinds(w), true
+	case "ITEM":
+		return itemKinds(w), true
+	}
+	return nil, false
+}
+
+func (c chatCommand) build(self string, args []string) (_ call, ok bool) {
+	if !Fits(c.usage, len(args)) {
+		return call{}, false
+	}
+	typed := &words{self: self, args: args}
+	request := c.request(typed)
+	return request, !typed.wrong
+}
 
 var chatCommands = []chatCommand{
 	{moderator, "who [MAP]", "list who is online", func(w *words) call {

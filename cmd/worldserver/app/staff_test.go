@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/servertest"
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/worldtest"
 )
 
 // chatUser is a client that keeps the notices that it gets.
@@ -53,6 +54,16 @@ func (p *chatUser) types(line, want string) {
 	if err := p.Await(ctx, func() bool { return strings.Contains(p.told, want) }); err != nil {
 		p.t.Fatalf("%s was answered %q, not %q: %v", line, p.told, want, err)
 	}
+}
+
+func TestAGameMasterTeleportsToAMapWithSpacesInItsName(t *testing.T) {
+	data, files := t.TempDir(), worldtest.Files(twoMaps+"\n-- dark wood --\n...")
+	s := servertest.Start(t, data, "--world", servertest.Folder(t, files))
+	gm := newChatUser(t, ask(t, s, client.Register("boss", password), client.CreateCharacter("Gil"), client.Enter(1)))
+	command(t, data, "role boss gm", 0)
+	gm.types("/teleport dark wod 2 0", `did you mean "dark wood"?`)
+	gm.types("/teleport Dark Wood 2 0", "at dark wood 2 0")
+	gm.types("/who dark wood", "Gil (dark wood/1)")
 }
 
 func TestGameMasters(t *testing.T) {
