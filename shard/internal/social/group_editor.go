@@ -58,7 +58,11 @@ func (e *groupEditor) change(to Group) {
 	update := &proto.Roll{Circle: is.Circle}
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
-			update.Gone = append(update.Gone, saved.NameKey(m.Name))
+			// Clients know members by name. One that has been deleted may have left its name to another.
+			key := saved.NameKey(m.Name)
+			if !slices.ContainsFunc(is.Members, func(other Member) bool { return saved.NameKey(other.Name) == key }) {
+				update.Gone = append(update.Gone, key)
+			}
 			keeps := len(is.Members) == 0 && m.ID == dungeonKeeper(was, to)
 			left := PartyChange{Character: m.ID, From: zoneio.PartyID(is.ID), KeepsDungeons: keeps}
 			e.announceMove(Group{Circle: is.Circle}, left)
