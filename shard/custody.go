@@ -47,6 +47,11 @@ type Custody struct {
 	Passage *Passage
 }
 
+// MidHandoff reports whether the character is in the world, on its way to its owner from another node.
+func (c Custody) MidHandoff() bool {
+	return c.Passage != nil && !c.Passage.Login && c.Passage.To == c.Node
+}
+
 // Passage is what a handoff between nodes carries besides the character's saved state.
 type Passage struct {
 	// To is its node. If that dies first the passage is void, as a handoff is after any crash.

@@ -119,7 +119,7 @@ func (c connection) Erase(_ context.Context, by shard.NodeID, id world.Character
 		return err
 	}
 	d := c.node.disk
-	if owner := d.custody[id].Node; owner != by && d.member(owner) != nil {
+	if custody := d.custody[id]; d.member(custody.Node) != nil && (custody.Node != by || custody.MidHandoff()) {
 		return store.ErrOwnedElsewhere
 	}
 	return c.answer("deletions", d.delete(id))

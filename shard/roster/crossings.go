@@ -160,9 +160,7 @@ func (cr *crossings) awaitNode(p *presence, node shard.NodeID, area string) {
 }
 
 // midHandoff reports whether p has been loaded in the middle of a handoff.
-func (p *presence) midHandoff() bool {
-	return p.custody.inbound.Passage != nil && !p.custody.inbound.Passage.Login
-}
+func (p *presence) midHandoff() bool { return p.custody.inbound.MidHandoff() }
 
 // continueHandoff goes on with a handoff that another node began.
 func (cr *crossings) continueHandoff(p *presence) {

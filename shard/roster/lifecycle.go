@@ -63,6 +63,10 @@ func (lc *lifecycle) serve(p *presence) {
 }
 
 func (lc *lifecycle) reconcileOffline(p *presence) {
+	if p.deleter != nil && p.midHandoff() {
+		lc.emit(End{p.deleter, proto.Reason_CHARACTER_ONLINE})
+		p.deleter = nil
+	}
 	saved := p.last == nil || p.durable >= p.last.Revision
 	switch {
 	case p.deleter != nil:

@@ -150,7 +150,7 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	expect(t, "the owner", b.claim(ada).Node, a.ID)
 	passage := shard.Custody{
 		Character: ada.ID, Node: b.ID, Stay: 1<<63 | 7,
-		Passage: &shard.Passage{Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}},
+		Passage: &shard.Passage{To: b.ID, Shard: 2, Epoch: 3, Trip: zoneio.Trip{Map: "cave"}},
 	}
 	expectError(t, "another's save", b.commit(saving(ada)), ErrStaleEpoch)
 	expectError(t, "another's handoff", b.commit(Batch{Custody: []shard.Custody{passage}}), ErrStaleEpoch)
@@ -166,6 +166,7 @@ func TestOnlyTheOwnerSavesHandsOnOrErases(t *testing.T) {
 	expect(t, "the arrivals", renewal.Arrivals, []shard.Custody{passage})
 	expect(t, "the custody", b.claim(ada), passage)
 	expect(t, "the holder", holder, b.ID)
+	expectError(t, "a deletion in the middle of a handoff", b.Leases.Erase(ctx, b.ID, ada.ID), ErrOwnedElsewhere)
 	expect(t, "the character", all, []world.Character{ada})
 	ada.Epoch = 2
 	expectError(t, "an earlier epoch", b.commit(saving(ada)), ErrStaleEpoch)

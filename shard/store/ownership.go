@@ -88,14 +88,15 @@ func (l *Leases) takeOver(ctx context.Context, all []takeover) error {
 	})
 }
 
-// Erase is [Characters.Delete], but fails with [ErrElsewhere] if another node with a lease is the owner.
+// Erase is [Characters.Delete], but fails with [ErrOwnedElsewhere] if another node with a lease is the owner, or
+// the character is on its way from one.
 func (l *Leases) Erase(ctx context.Context, by shard.NodeID, id world.CharacterID) error {
 	for {
 		o, err := l.readOwnership(ctx, by, id)
 		if err != nil {
 			return err
 		}
-		if o.custody.Node != 0 && o.custody.Node != by {
+		if o.custody.Node != 0 && o.custody.Node != by || o.custody.MidHandoff() {
 			return ErrOwnedElsewhere
 		}
 		err = l.general.Transact(ctx, func(tx *stmt.Tx) error {
