@@ -162,7 +162,7 @@ func (n *node) queryTurn() {
 
 // noteCoordinator takes the groups that a node has read as it becomes the coordinator.
 func (n *node) noteCoordinator(m roster.Scanned) {
-	if m.Asked.Coordinator {
+	if m.Asked.Coordinator && n.disk.member(n.self.ID) != nil { // an answer may come after its node's eviction
 		n.tally["coordinators"]++
 		n.groups = groups{}
 		for _, g := range m.Groups {
