@@ -74,6 +74,9 @@ func (tr *transfers) requestLast(s *shardInfo) {
 // readyToClose reports whether an empty shard has passed everything on. A node with a shard does not count as
 // drained, so waiting for other nodes here keeps it from being stopped too early.
 func (tr *transfers) readyToClose(s *shardInfo) bool {
+	if tr.nodes.Awaited() {
+		return false
+	}
 	return (s.answered || !s.handingOver) && !slices.ContainsFunc(tr.pending, func(t *transfer) bool {
 		return t.from == s && t.in == nil && (t.Sending() || !tr.nodes.Holds(s.area, t.To.Number))
 	})

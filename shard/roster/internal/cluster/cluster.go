@@ -75,9 +75,10 @@ func New(self shard.NodeID, local Local, service *social.Service) *Cluster {
 	service.Follower = self != 0
 	nodes := &Nodes{Self: self, local: local}
 	directory := newDirectory(nodes, service)
+	directory.sender = newSender(nodes)
 	return &Cluster{
 		Nodes: nodes, Directory: directory, Offers: newOffers(nodes), Claims: newClaims(nodes),
-		Sender: newSender(nodes), Scanner: newScanner(directory), local: local, social: service,
+		Sender: directory.sender, Scanner: newScanner(directory), local: local, social: service,
 	}
 }
 

@@ -34,6 +34,7 @@ func (e Entry) newerThan(other Entry) bool {
 // Directory knows who is online on other nodes, and tells them who is online on this one. It gives the social
 // service everyone in the realm, so whispers and the lists of members need not know of nodes.
 type Directory struct {
+	sender *Sender
 	nodes  *Nodes
 	local  Local
 	social *social.Service

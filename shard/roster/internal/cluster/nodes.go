@@ -13,6 +13,9 @@ import (
 // silentAfter is how long a node may go unheard before trips to it are refused.
 const silentAfter = 2 * time.Second
 
+// letGoTimeout is how long a drain waits to hear that the other nodes know of it.
+const letGoTimeout = 5 * time.Second
+
 // Nodes is the members of the realm, and which of them holds each shard.
 type Nodes struct {
 	Self shard.NodeID
@@ -24,6 +27,8 @@ type Nodes struct {
 	local   Local
 	peers   []*peer // the oldest first
 	lastSeq uint64  // of this node's messages
+	// unplannedAt is since when the plan has given this node nothing, or 0.
+	unplannedAt world.Time
 }
 
 // peer is another node, and what it has told this one.
@@ -33,6 +38,8 @@ type peer struct {
 	heardAt world.Time
 	lastSeq uint64
 	inbound inboundTransfer
+	// letGo is set once it has said that it will send this node no more leftovers.
+	letGo bool
 
 	lastUpdate uint64
 	inSync     bool       // no update has been missed since a full one
@@ -56,7 +63,38 @@ func (n *Nodes) set(members, late []shard.NodeID, plan shard.Plan) (gone []*peer
 		}
 		p.late, n.peers = slices.Contains(late, id), append(n.peers, p)
 	}
+	if slices.Contains(n.holders(), n.Self) {
+		n.unplannedAt = 0
+	} else if n.unplannedAt == 0 {
+		n.unplannedAt = n.local.Now()
+		for _, p := range n.peers {
+			p.letGo = false
+		}
+	}
 	return gone
+}
+
+// holders returns the nodes to which the plan gives a shard, in order.
+func (n *Nodes) holders() (ids []shard.NodeID) {
+	for _, holders := range n.Plan {
+		for _, id := range holders {
+			if at, found := slices.BinarySearch(ids, id); !found {
+				ids = slices.Insert(ids, at, id)
+			}
+		}
+	}
+	return ids
+}
+
+// Awaited reports whether this node has given up its shards, and another that has yet to learn so may still send it
+// leftovers. If it stopped now, that node could not tell whether they had been taken, and would have to drop them.
+func (n *Nodes) Awaited() bool {
+	waits := n.unplannedAt != 0 && n.local.Now() < n.unplannedAt.Add(letGoTimeout) &&
+		slices.ContainsFunc(n.peers, func(p *peer) bool { return !p.letGo })
+	if waits {
+		n.local.Wake(n.local.Now().Add(updatePause))
+	}
+	return waits
 }
 
 func (n *Nodes) peer(id shard.NodeID) *peer {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 )
@@ -31,6 +32,8 @@ type update struct {
 	Revived []revival           `json:",omitempty"`
 	// Shedding is whether the node still has a shard that the plan gives to another.
 	Shedding bool `json:",omitempty"`
+	// Receivers is the nodes to which it may send leftovers.
+	Receivers []shard.NodeID `json:",omitempty"`
 	// Only a Coordinator sends Groups.
 	Coordinator bool           `json:"Steward,omitempty"`
 	Groups      []social.Group `json:",omitempty"`
@@ -105,6 +108,7 @@ func (d *Directory) publish() {
 	u, ids, now := d.next, slices.Collect(maps.Keys(d.changed)), d.local.Now()
 	u.Number, u.Coordinator, u.Full = u.Number+1, !d.social.Follower, d.fullWanted && now >= d.fullAt.Add(fullPause)
 	u.Loads, u.Shedding = d.local.Loads()
+	u.Receivers = append(d.nodes.holders(), slices.Sorted(maps.Keys(d.sender.sending))...)
 	if u.Full {
 		d.fullWanted, d.fullAt = false, now
 		ids = slices.AppendSeq(slices.Collect(d.local.Characters()), maps.Keys(d.sent))
@@ -134,6 +138,7 @@ func (d *Directory) read(from *peer, u *update) {
 		from.askedAt = now
 		d.nodes.send(from.id, Message{Resync: true})
 	}
+	from.letGo = !slices.Contains(u.Receivers, d.nodes.Self)
 	clear(from.loads)
 	for _, l := range u.Loads {
 		from.loads[l.ShardName] = l.Taken
