@@ -43,7 +43,6 @@ import (
 // Refusal is an error that is no mistake. It converts to a [proto.Reason].
 type Refusal = dispatch.Refusal
 
-//nolint:staticcheck // like fs.SkipAll, these say what is to happen
 var (
 	// Refuse refuses a request, or cancels a resurrection. A [Refusal] that a method of [Tx] has returned does too.
 	Refuse error = Refusal(proto.Reason_CANCELLED)
