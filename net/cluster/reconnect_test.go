@@ -68,7 +68,8 @@ func TestABusRecoversFromRefusals(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			options := &server.Options{Users: []*server.User{
+			// With a system account, NATS races with itself when a reload drops a client that is sending.
+			options := &server.Options{NoSystemAccount: true, Users: []*server.User{
 				{Username: "ada", Password: "hush"}, {Username: "bo", Password: "hush"},
 			}}
 			s := startNATS(t, options)

@@ -29,7 +29,10 @@ type realm struct {
 }
 
 func natsOptions(token string) *nats.Options {
-	return &nats.Options{Host: "127.0.0.1", Port: nats.RANDOM_PORT, NoSigs: true, NoLog: true, Authorization: token}
+	return &nats.Options{
+		Host: "127.0.0.1", Port: nats.RANDOM_PORT, NoSigs: true, NoLog: true, Authorization: token,
+		NoSystemAccount: true, // with one, NATS races with itself when a reload drops a client that is sending
+	}
 }
 
 func newRealm(t *testing.T, settings string) *realm {
