@@ -18,6 +18,11 @@ const (
 // checkRollbacks fails if anything shows of a handler that has failed.
 func (r *runner) checkRollbacks(out *shard.Output) {
 	const invariant = "all or nothing"
+	for _, l := range out.ScriptLogs {
+		if l.Failed && l.File == "rollbacks.lua" {
+			r.node.tally["rollbacks checked"] += 1 + l.Skipped
+		}
+	}
 	for _, entry := range out.Ledger {
 		if entry.Count == doomedGold {
 			fail(invariant, "the ledger has %+v", entry)

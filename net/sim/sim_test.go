@@ -48,7 +48,8 @@ func sketch(t *testing.T) string {
 	text := read("testdata/vale.txt")
 	scripts, _ := fs.Glob(testdata, "testdata/*.lua") // the pattern is well formed
 	for _, script := range scripts {
-		text += "-- " + path.Base(script) + " --\n" + read(script)
+		// A comment at the start of a line would begin another file.
+		text += "-- " + path.Base(script) + " --\n " + strings.ReplaceAll(read(script), "\n-- ", "\n -- ")
 	}
 	return text
 }
@@ -72,7 +73,7 @@ func worlds(t *testing.T) []*content.World {
 }
 
 func TestSeeds(t *testing.T) {
-	runSeeds(t, sim.Run, "simulate", "bounces", "closed maps", "quests")
+	runSeeds(t, sim.Run, "simulate", "bounces", "closed maps", "quests", "rollbacks checked")
 }
 
 func TestClusterSeeds(t *testing.T) {
