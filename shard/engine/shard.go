@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.uber.org/zap"
 
@@ -24,6 +26,10 @@ type Runner interface {
 
 // Shard is an open shard. Only its runner may use it.
 type Shard struct {
+	// SteppedAt, if the host sets it, is when the latest step ended by the machine's clock. The log of custody
+	// carries that time, as the process may be stopped between a step and its release.
+	SteppedAt time.Time
+
 	*shard.Shard
 	ID    shard.ID
 	Inbox *shard.Inbox
@@ -119,9 +125,9 @@ func (s *Shard) logCustody(reports []zoneio.Report) {
 	for _, r := range reports {
 		switch r.News.(type) {
 		case zoneio.Settled:
-			s.custodyLog.Debug("in", zap.Int64("character", int64(r.Character)))
+			s.logCustodyChange("in", r.Character)
 		case zoneio.Departed, zoneio.LoggedOut:
-			s.custodyLog.Debug("out", zap.Int64("character", int64(r.Character)))
+			s.logCustodyChange("out", r.Character)
 		}
 	}
 }
@@ -138,5 +144,12 @@ func (s *Shard) logScript(l zoneio.ScriptLog) {
 		s.scriptLog.Error("a script failed", fields...)
 	} else {
 		s.scriptLog.Info("printed", fields...)
+	}
+}
+
+func (s *Shard) logCustodyChange(direction string, id world.CharacterID) {
+	if entry := s.custodyLog.Check(zap.DebugLevel, direction); entry != nil {
+		entry.Time = cmp.Or(s.SteppedAt, entry.Time)
+		entry.Write(zap.Int64("character", int64(id)))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime/pprof"
 	"strconv"
+	"time"
 
 	"github.com/tickhold/tickhold/shard/engine"
 
@@ -131,6 +132,7 @@ func (t *ticker) measure(out *shard.Output, overruns int) {
 
 func (t *ticker) step(ctx context.Context, now world.Time) *shard.Output {
 	out := t.shard.Step(now)
+	t.shard.SteppedAt = time.Now()
 	if !t.node.engine.Lease.Held() { // the process was stopped during the step
 		t.watchdog.stop()
 		if !t.node.awaitLease(ctx) {
