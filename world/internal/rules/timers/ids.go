@@ -75,6 +75,9 @@ func (r *Rules) Alias(id entity.ID) entity.ID {
 // entitiesIn finds the numbers in data that may stand for entities. The characters that the handler is about come
 // first, as an amount of gold may well be another's id by chance.
 func (r *Rules) entitiesIn(data script.JSON, isAbout func(entity.ID) bool) (found []zoneio.NamedEntity) {
+	if !strings.ContainsAny(string(data), "123456789") {
+		return nil
+	}
 	var others []zoneio.NamedEntity
 	decoder := json.NewDecoder(strings.NewReader(string(data)))
 	decoder.UseNumber()

@@ -61,6 +61,9 @@ func (r *Rules) enterRegions(e *entity.Entity, from nav.Cell) {
 			continue
 		}
 		entered := event.Region{ID: e.ID, Name: region.Name}
+		if !r.z.Handlers.Handles(entered.Topic()) {
+			continue
+		}
 		for _, p := range region.Properties {
 			entered.Properties = append(entered.Properties, event.Property{Name: content.Key(p.Name), Value: p.Value})
 		}
