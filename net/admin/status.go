@@ -79,6 +79,8 @@ type NodeStatus struct {
 	Connections int   `json:"connections"`
 	Shards      int   `json:"shards"`
 	SaveLagMS   int64 `json:"save_lag_ms"`
+	// AwaitsLeftovers is whether loot or timers may be on their way to it or from it.
+	AwaitsLeftovers bool `json:"awaits_leftovers"`
 	// CutOffFrom names the nodes that it does not hear.
 	CutOffFrom []string `json:"cut_off_from,omitempty"`
 }
@@ -174,6 +176,7 @@ func describeNode(from reply[report], all replies[report]) NodeStatus {
 	n.Answered, n.Draining, n.MapsDiffer, n.Paused = true, r.Draining, r.Maps != ours, r.Status.Paused
 	n.Online, n.Queued, n.Connections = r.Status.Online, r.Status.Queued, r.Connections
 	n.Shards, n.SaveLagMS = len(r.Status.Shards), r.Status.SaveLagMS
+	n.AwaitsLeftovers = r.Status.AwaitsLeftovers
 	for _, other := range all {
 		if slices.Contains(r.Status.Unreachable, other.ID) {
 			n.CutOffFrom = append(n.CutOffFrom, other.Name)

@@ -90,7 +90,7 @@ func (n *node) leaseTurn() {
 // drained stops a node that a drain has emptied, as an operator would, and reports whether it has saved all.
 func (n *node) drained() bool {
 	if n.self.Draining && !n.stopping && n.leased() {
-		if status := n.roster.Status(); len(status.Shards)+status.Online == 0 {
+		if status := n.roster.Status(); len(status.Shards)+status.Online == 0 && !status.AwaitsLeftovers {
 			n.stopping = true
 			n.Send(roster.Stop{})
 		}

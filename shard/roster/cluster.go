@@ -123,13 +123,13 @@ func (cl *clusterLink) RetryLogin(id world.CharacterID) {
 	cl.lifecycle.reconcile(p)
 }
 
-func (cl *clusterLink) AcceptLeftovers(to cluster.ShardName, leftovers zoneio.Leftovers) bool {
+func (cl *clusterLink) WantsLeftovers(to cluster.ShardName) bool {
 	area := cl.config.World.Map(to.Map)
-	if cl.stopping || area == nil || !cl.nodes.Holds(area, to.Number) {
-		return false
-	}
+	return !cl.stopping && area != nil && cl.nodes.Holds(area, to.Number)
+}
+
+func (cl *clusterLink) AcceptLeftovers(to cluster.ShardName, leftovers zoneio.Leftovers) {
 	cl.transfers.add(leftovers, to, nil)
-	return true
 }
 
 func (cl *clusterLink) TransferDone(t *cluster.Transfer) { cl.transfers.drop(t) }

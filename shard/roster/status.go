@@ -28,6 +28,8 @@ type Status struct {
 	// Settling is whether characters are being moved, for a drain or to even out a map.
 	Settling bool          `json:"settling"`
 	Shards   []ShardStatus `json:"shards"`
+	// AwaitsLeftovers is whether loot or timers may be on their way to or from this node. If so, it has not drained.
+	AwaitsLeftovers bool `json:"awaits_leftovers,omitempty"`
 	// Unreachable is the other nodes that trips cannot go to.
 	Unreachable []shard.NodeID `json:"unreachable,omitempty"`
 }
@@ -52,6 +54,7 @@ func (r *Roster) Status() Status {
 			})
 		}
 	}
+	status.AwaitsLeftovers = r.nodes.Awaited() || len(r.transfers.pending) > 0
 	status.Unreachable = r.nodes.Unreachable()
 	return status
 }

@@ -71,12 +71,8 @@ func (tr *transfers) requestLast(s *shardInfo) {
 	tr.emit(Post{s.id, shard.Order{Order: zoneio.HandOver{Final: true}}})
 }
 
-// readyToClose reports whether an empty shard has passed everything on. A node with a shard does not count as
-// drained, so waiting for other nodes here keeps it from being stopped too early.
+// readyToClose reports whether an empty shard has passed everything on.
 func (tr *transfers) readyToClose(s *shardInfo) bool {
-	if tr.nodes.Awaited() {
-		return false
-	}
 	return (s.answered || !s.handingOver) && !slices.ContainsFunc(tr.pending, func(t *transfer) bool {
 		return t.from == s && t.in == nil && (t.Sending() || !tr.nodes.Holds(s.area, t.To.Number))
 	})

@@ -63,7 +63,7 @@ func drainNode(cmd *cobra.Command, which admin.NodeName, timeout time.Duration) 
 			return fmt.Errorf("the node %q left the realm before it was empty", which.Node)
 		}
 		n := status.Nodes[at]
-		empty := n.Answered && n.Shards+n.Online+n.Queued == 0 && n.SaveLagMS == 0
+		empty := n.Answered && n.Shards+n.Online+n.Queued == 0 && n.SaveLagMS == 0 && !n.AwaitsLeftovers
 		switch {
 		case n.Answered && !n.Draining:
 			return fmt.Errorf("the drain of the node %q was called off", n.Name)

@@ -51,8 +51,9 @@ type Local interface {
 	RetryTrip(world.CharacterID)
 	RetryLogin(world.CharacterID)
 
-	// AcceptLeftovers takes what a shard of another node has left, or refuses it for good.
-	AcceptLeftovers(to ShardName, leftovers zoneio.Leftovers) bool
+	// WantsLeftovers reports whether this node would take leftovers for a shard, and AcceptLeftovers takes them.
+	WantsLeftovers(to ShardName) bool
+	AcceptLeftovers(to ShardName, leftovers zoneio.Leftovers)
 	// TransferDone says that another node has accepted a transfer.
 	TransferDone(*Transfer)
 }

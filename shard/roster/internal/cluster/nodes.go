@@ -86,15 +86,14 @@ func (n *Nodes) holders() (ids []shard.NodeID) {
 	return ids
 }
 
-// Awaited reports whether this node has given up its shards, and another that has yet to learn so may still send it
-// leftovers. If it stopped now, that node could not tell whether they had been taken, and would have to drop them.
+// Awaited reports whether another node may send this one leftovers, or be in the middle of that. If this one stopped
+// now, that node could not tell whether they had been taken, and would have to drop them.
 func (n *Nodes) Awaited() bool {
-	waits := n.unplannedAt != 0 && n.local.Now() < n.unplannedAt.Add(letGoTimeout) &&
-		slices.ContainsFunc(n.peers, func(p *peer) bool { return !p.letGo })
-	if waits {
-		n.local.Wake(n.local.Now().Add(updatePause))
+	if n.unplannedAt == 0 {
+		return !n.Alone()
 	}
-	return waits
+	return n.local.Now() < n.unplannedAt.Add(letGoTimeout) &&
+		slices.ContainsFunc(n.peers, func(p *peer) bool { return !p.letGo })
 }
 
 func (n *Nodes) peer(id shard.NodeID) *peer {

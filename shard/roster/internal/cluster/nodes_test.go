@@ -32,7 +32,7 @@ func TestADrainedNodeWaitsUntilNoOtherCanSendItLeftovers(t *testing.T) {
 		do      func()
 		awaited bool
 	}{
-		{"it holds the shard", func() { plan(1); hear(2) }, false},
+		{"it holds the shard", func() { plan(1); hear(2) }, true},
 		{"the plan moves it", func() { plan(2) }, true},
 		{"the other has an older plan, or is still sending", func() { hear(1) }, true},
 		{"the other has done", func() { hear(2) }, false},

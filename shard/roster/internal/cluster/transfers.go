@@ -11,7 +11,8 @@ import (
 // Leftovers go to another node only once the database has their loot in transit, so no crash can
 // bring back a copy of it here. They go in numbered parts, one transfer at a time to each node, and each
 // part is repeated until it is answered. The other node takes each number once. Leftovers that it
-// may have taken are never offered to a third node, so if it dies they are lost, as its own are.
+// may have taken are never offered to a third node, so if it dies they are lost, as its own are. That is why
+// the first part is empty, and only asks: a node that has stopped, or has no such shard, is sent no leftovers.
 
 // partSize is the most bytes of leftovers in one message.
 const partSize = 256 << 10
@@ -30,9 +31,11 @@ type Transfer struct {
 	data   []byte
 	offset int
 	sendAt world.Time
+	// agreed is set once the node has answered the empty part.
+	agreed bool
 }
 
-// Sending reports whether another node may have taken some of the transfer.
+// Sending reports whether the transfer is on its way to another node.
 func (t *Transfer) Sending() bool { return t.node != 0 }
 
 // part is some of the JSON of a [zoneio.Leftovers].
@@ -43,8 +46,8 @@ type part struct {
 	Data         []byte
 }
 
-// receipt says how many bytes of a transfer have arrived. Once all have, the node has either
-// taken the leftovers, or Refused them for good.
+// receipt says how many bytes of a transfer have arrived. Once all have, the node has taken the leftovers, unless
+// it has Refused them for good.
 type receipt struct {
 	Number   uint64
 	Received int
@@ -93,7 +96,8 @@ func (s *Sender) Begin(t *Transfer, to shard.NodeID) bool {
 		return now < t.GiveUpAt
 	}
 	s.lastNumber++
-	t.number, t.node, t.offset, s.sending[to] = s.lastNumber, to, 0, t
+	t.number, t.node, s.sending[to] = s.lastNumber, to, t
+	t.offset, t.agreed = 0, false
 	t.data, _ = json.Marshal(t.Leftovers) // it holds nothing that JSON cannot
 	return s.Continue(t)
 }
@@ -101,17 +105,30 @@ func (s *Sender) Begin(t *Transfer, to shard.NodeID) bool {
 // Continue sends the part whose turn it is. If no answer can be expected, it ends the transfer and reports false.
 func (s *Sender) Continue(t *Transfer) bool {
 	now := s.local.Now()
-	if s.nodes.peer(t.node) == nil || now >= t.GiveUpAt {
+	switch {
+	case !t.agreed && !s.nodes.Reachable(t.node):
+		s.withdraw(t)
+		return true
+	case s.nodes.peer(t.node) == nil || now >= t.GiveUpAt:
 		delete(s.sending, t.node)
 		return false
-	}
-	if now >= t.sendAt {
+	case now >= t.sendAt:
 		t.sendAt = now.Add(resendPause)
-		data := t.data[t.offset:min(t.offset+partSize, len(t.data))]
+		var data []byte
+		if t.agreed {
+			data = t.data[t.offset:min(t.offset+partSize, len(t.data))]
+		}
 		s.nodes.send(t.node, Message{Leftovers: &part{t.number, t.To, t.offset, len(t.data), data}})
 	}
 	s.local.Wake(t.sendAt)
 	return true
+}
+
+// withdraw lets a transfer begin again, with whichever node then holds the shard.
+func (s *Sender) withdraw(t *Transfer) {
+	delete(s.sending, t.node)
+	t.node, t.number = 0, 0
+	s.local.Wake(s.local.Now())
 }
 
 func (s *Sender) readReceipt(from shard.NodeID, r receipt) {
@@ -120,13 +137,12 @@ func (s *Sender) readReceipt(from shard.NodeID, r receipt) {
 	case t == nil || t.number != r.Number:
 		return
 	case r.Refused: // the two nodes have yet to agree on the plan
-		delete(s.sending, from)
-		t.node, t.number = 0, 0
+		s.withdraw(t)
 	case r.Received == len(t.data):
 		delete(s.sending, from)
 		s.local.TransferDone(t)
-	case r.Received > t.offset:
-		t.offset, t.sendAt = r.Received, 0
+	case r.Received > t.offset || !t.agreed:
+		t.offset, t.sendAt, t.agreed = r.Received, 0, true
 	}
 	s.local.Wake(s.local.Now())
 }
@@ -140,14 +156,17 @@ type inboundTransfer struct {
 // add takes a part, and returns the receipt for it.
 func (in *inboundTransfer) add(p *part, local Local) *receipt {
 	if p.Number > in.Number {
-		*in = inboundTransfer{receipt: receipt{Number: p.Number}}
+		*in = inboundTransfer{receipt: receipt{Number: p.Number, Refused: !local.WantsLeftovers(p.To)}}
 	}
-	if p.Number == in.Number && p.Offset == in.Received {
+	if p.Number == in.Number && p.Offset == in.Received && !in.Refused {
 		in.data, in.Received = append(in.data, p.Data...), in.Received+len(p.Data)
 		if in.Received == p.Size {
 			var leftovers zoneio.Leftovers
 			err := json.Unmarshal(in.data, &leftovers)
-			in.Refused, in.data = err != nil || !local.AcceptLeftovers(p.To, leftovers), nil
+			in.Refused, in.data = err != nil || !local.WantsLeftovers(p.To), nil
+			if !in.Refused {
+				local.AcceptLeftovers(p.To, leftovers)
+			}
 		}
 	}
 	return &in.receipt
