@@ -111,10 +111,12 @@ func (n *node) Observe(effect roster.Effect) {
 		if _, takesOver := e.Order.Order.(zoneio.TakeOver); takesOver {
 			n.faults.panicAtTakeOver(n.runner(e.Shard))
 		}
-	case roster.CrossingDone:
-		n.tally["handoffs between nodes"]++
 	case roster.HandoffDone:
-		n.tally["handoffs"]++
+		if e.Crossing {
+			n.tally["handoffs between nodes"]++
+		} else {
+			n.tally["handoffs"]++
+		}
 	case roster.MapClosed:
 		n.tally["closed maps"]++
 		n.leftovers.lossAt = n.sim.now.Add(e.For)

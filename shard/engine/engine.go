@@ -202,7 +202,7 @@ func (e *Engine) carryOut(effect roster.Effect) {
 	case roster.MapClosed:
 		e.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players are sent home",
 			zap.String("map", effect.Map), zap.Duration("for", effect.For))
-	case roster.HandoffDone, roster.CrossingDone: // these are only for the host to count
+	case roster.HandoffDone: // this is only for the host to count
 	default:
 		panic(fmt.Sprintf("the engine does not know the effect %T", effect))
 	}

@@ -70,17 +70,13 @@ func (h host) StartQuery(q *engine.Query)              { h.node.queries.put(q) }
 func (h host) Halt(cause error)                        { h.node.halt(cause) }
 
 func (h host) Observe(effect roster.Effect) {
-	switch e := effect.(type) {
-	case roster.HandoffDone:
-		h.node.countHandoff(e)
-		h.node.metrics.handoffs.Observe(e.Took.Seconds())
-	case roster.CrossingDone:
-		h.node.countHandoff(roster.HandoffDone(e))
-		h.node.metrics.crossings.Observe(e.Took.Seconds())
+	if done, ok := effect.(roster.HandoffDone); ok {
+		h.node.flows[[2]string{done.From, done.To}]++
+		h.node.handoffs++
+		times := h.node.metrics.handoffs
+		if done.Crossing {
+			times = h.node.metrics.crossings
+		}
+		times.Observe(done.Took.Seconds())
 	}
-}
-
-func (n *Node) countHandoff(h roster.HandoffDone) {
-	n.handoffs++
-	n.flows[[2]string{h.From, h.To}]++
 }

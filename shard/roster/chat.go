@@ -1,39 +1,18 @@
 package roster
 
 import (
-	"cmp"
-	"time"
-
 	"github.com/tickhold/tickhold/shard/internal/social"
-	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // Social is the settings for parties, guilds and chat. A zero means the default.
-type Social struct {
-	PartySize, GuildSize int
-	// PartyExpiry is how long a party lasts with nobody online.
-	PartyExpiry time.Duration
-	// BroadcastRate is the lines a second that the realm's channel carries, and each map's.
-	BroadcastRate int
-}
-
-func (s Social) config() social.Config {
-	return social.Config{
-		PartySize: cmp.Or(s.PartySize, 5), GuildSize: cmp.Or(s.GuildSize, 200),
-		PartyExpiry: cmp.Or(s.PartyExpiry, time.Hour), BroadcastRate: cmp.Or(s.BroadcastRate, 5),
-	}
-}
+type Social = social.Config
 
 // chat tells the social service who is online, and delivers its messages to clients.
 type chat struct {
 	*step
-	parties   *parties
-	presences *presences
-	social    *social.Service
-	nodes     *cluster.Nodes
-	directory *cluster.Directory
+	parties *parties
 }
 
 func (ch *chat) hasClient(id world.CharacterID) bool {

@@ -24,12 +24,7 @@ type clusterLink struct {
 	lifecycle *lifecycle
 	crossings *crossings
 	scaler    *scaler
-	presences *presences
-	social    *social.Service
 	cluster   *cluster.Cluster
-	nodes     *cluster.Nodes
-	claims    *cluster.Claims
-	scanner   *cluster.Scanner
 }
 
 // leaseRenewed takes what a renewal of the lease has read.
@@ -107,6 +102,7 @@ func (cl *clusterLink) RemoteRevived(id world.CharacterID, death int) {
 
 func (cl *clusterLink) Deliver(m social.Message, hops int)         { cl.chat.distribute(m, hops) }
 func (cl *clusterLink) Offered(from shard.NodeID, o cluster.Offer) { cl.crossings.handleOffer(from, o) }
+
 func (cl *clusterLink) Answered(from shard.NodeID, a cluster.Answer) {
 	cl.crossings.handleAnswer(from, a)
 }

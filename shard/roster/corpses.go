@@ -16,11 +16,7 @@ import (
 // ghost revives by its own record.
 type corpses struct {
 	*step
-	shards    *shardTable
-	presences *presences
-	nodes     *cluster.Nodes
-	directory *cluster.Directory
-	scanner   *cluster.Scanner
+	shards *shardTable
 
 	byOwner map[world.CharacterID]*shardInfo
 }

@@ -5,8 +5,6 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
-	"github.com/tickhold/tickhold/shard/internal/social"
-	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/saved"
@@ -36,11 +34,6 @@ type handoffs struct {
 	lifecycle *lifecycle
 	queue     *loginQueue
 	crossings *crossings
-	presences *presences
-	social    *social.Service
-	nodes     *cluster.Nodes
-	directory *cluster.Directory
-	offers    *cluster.Offers
 }
 
 // enter brings an offline character into the world.
@@ -206,7 +199,7 @@ func (ho *handoffs) settle(p *presence) {
 		ho.chat.arrive(p)
 	}
 	if p.handoff.departed {
-		ho.emit(HandoffDone{ho.now.Sub(p.tripSince), p.seat.area.Name, p.location.area.Name})
+		ho.emit(HandoffDone{Took: ho.now.Sub(p.tripSince), From: p.seat.area.Name, To: p.location.area.Name})
 	}
 	unused := p.seat
 	if p.location == p.seat {

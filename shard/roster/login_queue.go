@@ -108,11 +108,10 @@ func (lq *loginQueue) tellPlaces(l *line) {
 }
 
 func (lq *loginQueue) tellPlace(p *presence, place int) {
-	if p.place == place {
-		return
+	if p.place != place {
+		p.place = place
+		lq.tellQueued(p, p.waitsFor.Name, place)
 	}
-	p.place = place
-	lq.tellQueued(p, p.waitsFor.Name, place)
 }
 
 func (lq *loginQueue) tellQueued(p *presence, area string, place int) {

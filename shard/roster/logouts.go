@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
-	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -19,20 +18,13 @@ const lingerPause = 250 * time.Millisecond
 type logouts struct {
 	*step
 	lifecycle *lifecycle
-	presences *presences
-	directory *cluster.Directory
 
 	lingerers []*presence // those who stay without a client
 }
 
 func (lo *logouts) logout(route *shard.Route) {
-	p := lo.presences.byID[route.Character()]
-	if p == nil || p.wanted != route {
-		return
-	}
-	p.postponed = nil
-	if p.following() {
-		p.postponed = Logout{route}
+	p := lo.ending(route, Logout{route})
+	if p == nil {
 		return
 	}
 	if p.route != route {
@@ -43,13 +35,8 @@ func (lo *logouts) logout(route *shard.Route) {
 }
 
 func (lo *logouts) dropped(route *shard.Route) {
-	p := lo.presences.byID[route.Character()]
-	if p == nil || p.wanted != route {
-		return
-	}
-	p.postponed = nil
-	if p.following() {
-		p.postponed = Dropped{route}
+	p := lo.ending(route, Dropped{route})
+	if p == nil {
 		return
 	}
 	if p.route != route || lo.config.LinkGrace == 0 {
@@ -61,11 +48,20 @@ func (lo *logouts) dropped(route *shard.Route) {
 	lo.lifecycle.request(Request{Name: p.name, Operation: zoneio.Operation{Verb: zoneio.Halt}})
 }
 
-// following reports whether the wanted route has followed p from another node, and is not yet in. The end of
-// such a route is postponed: to its client the character never left the world, so the client is owed the
-// answers to its commands, and time to resume.
-func (p *presence) following() bool {
-	return p.wanted.Continues() && p.route != p.wanted && p.state != queued && p.state != awaitingNode
+// ending returns the presence whose wanted route ends now, or nil. The end is postponed if the route has followed
+// the character from another node, and is not yet in: to its client the character never left the world, so the
+// client is owed the answers to its commands, and time to resume.
+func (lo *logouts) ending(route *shard.Route, end Message) *presence {
+	p := lo.presences.byID[route.Character()]
+	if p == nil || p.wanted != route {
+		return nil
+	}
+	if route.Continues() && p.route != route && p.state != queued && p.state != awaitingNode {
+		p.postponed = end
+		return nil
+	}
+	p.postponed = nil
+	return p
 }
 
 func (lo *logouts) retryPostponed(p *presence) {

@@ -188,6 +188,7 @@ type (
 	HandoffDone struct {
 		Took     time.Duration
 		From, To string // maps
+		Crossing bool   // it went to another node, and is timed up to its redirect
 	}
 	// MapClosed notes that a map's shards kept crashing.
 	MapClosed struct {
@@ -214,8 +215,6 @@ type (
 		Sink shard.Redirector
 		To   shard.Redirect
 	}
-	// CrossingDone is [HandoffDone] for a handoff to another node, up to its redirect.
-	CrossingDone HandoffDone
 	// Publish sends data to a node, or with 0 to all others, for [Decode]. It may be lost.
 	Publish struct {
 		To   shard.NodeID
@@ -225,21 +224,20 @@ type (
 	Scan cluster.Scan
 )
 
-func (Open) effect()         {}
-func (Close) effect()        {}
-func (Post) effect()         {}
-func (End) effect()          {}
-func (Tell) effect()         {}
-func (Reply) effect()        {}
-func (HandoffDone) effect()  {}
-func (MapClosed) effect()    {}
-func (SaveGroups) effect()   {}
-func (StaffLine) effect()    {}
-func (Load) effect()         {}
-func (Erase) effect()        {}
-func (SaveCustody) effect()  {}
-func (Barrier) effect()      {}
-func (Redirect) effect()     {}
-func (CrossingDone) effect() {}
-func (Publish) effect()      {}
-func (Scan) effect()         {}
+func (Open) effect()        {}
+func (Close) effect()       {}
+func (Post) effect()        {}
+func (End) effect()         {}
+func (Tell) effect()        {}
+func (Reply) effect()       {}
+func (HandoffDone) effect() {}
+func (MapClosed) effect()   {}
+func (SaveGroups) effect()  {}
+func (StaffLine) effect()   {}
+func (Load) effect()        {}
+func (Erase) effect()       {}
+func (SaveCustody) effect() {}
+func (Barrier) effect()     {}
+func (Redirect) effect()    {}
+func (Publish) effect()     {}
+func (Scan) effect()        {}

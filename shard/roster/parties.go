@@ -1,7 +1,6 @@
 package roster
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/tickhold/tickhold/shard/internal/social"
@@ -18,22 +17,8 @@ type parties struct {
 	*step
 	shards    *shardTable
 	placement *placement
-	presences *presences
-	social    *social.Service
 
 	misplaced []*presence
-}
-
-// members yields those of p's party who are in the world, the leader first, and p among them.
-func (pa *parties) members(p *presence) iter.Seq[*presence] {
-	return func(yield func(*presence) bool) {
-		_, members := pa.social.Party(p.id)
-		for _, m := range members {
-			if member := pa.presences.byID[m.ID]; member != nil && member.bound() != nil && !yield(member) {
-				return
-			}
-		}
-	}
 }
 
 // changed follows a character's joining or leaving a party.
@@ -49,8 +34,11 @@ func (pa *parties) changed(m social.PartyChange) {
 
 // check looks for misplaced members of p's party, now that p has moved.
 func (pa *parties) check(p *presence) {
-	for member := range pa.members(p) {
-		pa.noteIfMisplaced(member)
+	_, members := pa.social.Party(p.id)
+	for _, m := range members {
+		if member := pa.presences.byID[m.ID]; member != nil {
+			pa.noteIfMisplaced(member)
+		}
 	}
 	pa.noteIfMisplaced(p) // p may be in a dungeon, and in no party
 }

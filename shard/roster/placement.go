@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/shard/internal/social"
-	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/saved"
@@ -16,12 +14,8 @@ import (
 // placement chooses the shard for a login or a trip. It may open one, but takes no seat.
 type placement struct {
 	*step
-	shards    *shardTable
-	corpses   *corpses
-	presences *presences
-	social    *social.Service
-	nodes     *cluster.Nodes
-	directory *cluster.Directory
+	shards  *shardTable
+	corpses *corpses
 }
 
 // loginSeat returns the shard of a map in which p's last state resumes, or nil if it must wait.
@@ -198,7 +192,7 @@ func (pl *placement) arrivalSeat(
 		case exact && !serves:
 			return way, proto.Reason_NO_SUCH_SHARD
 		case !exact && (!serves || !pl.hasSeatFor(way.to, p, min(n, usual))):
-			way.to = pl.shards.vacancyHere(area, nil, n)
+			way.to = pl.shards.choose(area, nil, n, nil, nil)
 		}
 	}
 	if refusal == proto.Reason_NONE && n != forced && !pl.hasSeatFor(way.to, p, n) {

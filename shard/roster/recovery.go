@@ -30,7 +30,6 @@ type recovery struct {
 	lifecycle *lifecycle
 	handoffs  *handoffs
 	logouts   *logouts
-	presences *presences
 }
 
 // crashed opens a shard in place of one that panicked, and hands off to it every character

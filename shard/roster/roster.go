@@ -79,13 +79,6 @@ type Roster struct {
 	scaler    *scaler
 	recovery  *recovery
 	link      *clusterLink
-	presences *presences
-	social    *social.Service
-	cluster   *cluster.Cluster
-	nodes     *cluster.Nodes
-	directory *cluster.Directory
-	offers    *cluster.Offers
-	sender    *cluster.Sender
 }
 
 // New returns a roster, and the effects that open its shards.
@@ -99,6 +92,38 @@ func New(config Config) (*Roster, []Effect) {
 		}
 	}
 	return r, r.effects
+}
+
+// assemble makes the parts of a roster, and gives each the others that it uses.
+func assemble(config Config) *Roster {
+	// These are used by parts that are made before them.
+	ch, lc, ho, cr, cl := &chat{}, &lifecycle{}, &handoffs{}, &crossings{}, &clusterLink{}
+
+	service := social.New(config.Social.WithDefaults(), int64(config.FirstShard)+1, ch.hasClient)
+	c := cluster.New(config.Node, cl, service)
+	st := &step{
+		config: config, due: world.Never, social: service,
+		presences: presences{byID: map[world.CharacterID]*presence{}, byName: map[string]*presence{}},
+		nodes:     c.Nodes, directory: c.Directory, offers: c.Offers, claims: c.Claims, scanner: c.Scanner,
+	}
+	tb := &shardTable{
+		step: st, maps: make([]mapInfo, len(config.World.Maps)), nextShard: config.FirstShard,
+		dungeons: map[owner][]*shardInfo{},
+	}
+	co := &corpses{step: st, shards: tb, byOwner: map[world.CharacterID]*shardInfo{}}
+	tr := &transfers{step: st, shards: tb, nodes: c.Nodes, sender: c.Sender}
+	pl := &placement{st, tb, co}
+	pa := &parties{step: st, shards: tb, placement: pl}
+	lq := &loginQueue{st, tb, ho}
+	lo := &logouts{step: st, lifecycle: lc}
+	sc := &scaler{step: st, shards: tb, transfers: tr, parties: pa, lifecycle: lc, queue: lq}
+	rc := &recovery{st, tb, co, tr, lc, ho, lo}
+	*ch = chat{st, pa}
+	*lc = lifecycle{st, tb, co, ch, lq, ho, cr, lo}
+	*ho = handoffs{st, tb, co, pl, pa, ch, lc, lq, cr}
+	*cr = crossings{st, tb, pl, ch, lc, lq, ho, lo}
+	*cl = clusterLink{st, tb, co, tr, pa, ch, lc, cr, sc, c}
+	return &Roster{st, tb, co, tr, pa, ch, lc, lq, lo, sc, rc, cl}
 }
 
 // Due returns when the roster next needs a step if no message comes.
@@ -130,7 +155,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 		r.lifecycle.deleted(m)
 	case Committed:
 		r.lifecycle.committed(m)
-		r.sender.Committed(m.Barrier)
+		r.transfers.sender.Committed(m.Barrier)
 	case Report:
 		r.dispatch(m)
 	case Restore:
@@ -151,7 +176,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Scanned:
 		r.link.scanned(m)
 	case fromNode:
-		r.cluster.Receive(cluster.Message(m))
+		r.link.cluster.Receive(cluster.Message(m))
 	case Stop:
 		r.lifecycle.stop()
 	}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickhold/tickhold/shard/internal/social"
-	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -33,10 +31,6 @@ type scaler struct {
 	parties   *parties
 	lifecycle *lifecycle
 	queue     *loginQueue
-	presences *presences
-	social    *social.Service
-	nodes     *cluster.Nodes
-	scanner   *cluster.Scanner
 
 	moveAt world.Time // of the next round of evictions
 }
@@ -47,7 +41,7 @@ func (sc *scaler) reconfigure(m Reconfigure) {
 	if m.Tuning.Settings != was.Settings {
 		sc.shards.configure()
 	}
-	sc.social.Config = m.Tuning.Social.config()
+	sc.social.Config = m.Tuning.Social.WithDefaults()
 	sc.wake(sc.now) // for the dungeons
 	if m.World != nil && m.World != was.World {
 		sc.swapWorld(m.World)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/social"
-	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -54,7 +53,6 @@ func (m *mapInfo) serving() (shards []*shardInfo, taken int) {
 // shardTable is the open shards of a node, and their seats.
 type shardTable struct {
 	*step
-	nodes *cluster.Nodes
 
 	maps      []mapInfo // by map index
 	nextShard shard.ID
@@ -64,7 +62,7 @@ type shardTable struct {
 
 func (tb *shardTable) sizeOf(area *content.Map) Size {
 	if area.Private {
-		return Size{Capacity: tb.config.Social.config().PartySize}
+		return Size{Capacity: tb.config.Social.WithDefaults().PartySize}
 	}
 	size := tb.config.Maps[area.Index]
 	if count := len(tb.nodes.Plan[area.Name]); count > 0 {
@@ -158,11 +156,7 @@ func (tb *shardTable) vacancy(area *content.Map, except *shardInfo, n priority) 
 	return s
 }
 
-// vacancyHere is [shardTable.vacancy] among this node's shards. It is nil if the node holds none.
-func (tb *shardTable) vacancyHere(area *content.Map, except *shardInfo, n priority) *shardInfo {
-	return tb.choose(area, except, n, nil, nil)
-}
-
+// choose is [shardTable.vacancy] among this node's shards and the remote ones given. It is nil if there are none.
 func (tb *shardTable) choose(
 	area *content.Map, except *shardInfo, n priority, remote []*shardInfo, unopened *shardInfo,
 ) *shardInfo {

@@ -3,15 +3,26 @@ package roster
 import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// step is what every part of a roster shares: the settings, the time, and the effects of the step under way.
+// step is what every part of a roster shares: the settings, who is online here and on other nodes, the time, and
+// the effects of the step under way.
 type step struct {
 	config   Config
 	saving   Saving
 	stopping bool
+
+	presences presences
+	social    *social.Service
+	nodes     *cluster.Nodes
+	directory *cluster.Directory
+	offers    *cluster.Offers
+	claims    *cluster.Claims
+	scanner   *cluster.Scanner
 
 	now     world.Time
 	due     world.Time // of the next tick

@@ -13,9 +13,7 @@ const broadcastBurst world.Time = 2000
 
 // chatRouter decides who hears a line.
 type chatRouter struct {
-	env     *env
-	people  *directory
-	groups  *groupIndex
+	*shared
 	quietAt map[string]world.Time // when each broadcast channel has its whole burst again
 }
 
@@ -67,10 +65,10 @@ func (r *chatRouter) groupAudience(p *person, circle proto.Roll_Circle) ([]*pers
 // allowBroadcast reports whether the channel of a map, or with "" of the realm, has room for a
 // line, and then counts that line. This bounds the cost of broadcasts however many speak.
 func (r *chatRouter) allowBroadcast(channel string) bool {
-	quietAt := max(r.quietAt[channel], r.env.Now)
-	if quietAt-r.env.Now >= broadcastBurst {
+	quietAt := max(r.quietAt[channel], r.Now)
+	if quietAt-r.Now >= broadcastBurst {
 		return false
 	}
-	r.quietAt[channel] = quietAt + world.Time(1000/r.env.Config.BroadcastRate)
+	r.quietAt[channel] = quietAt + world.Time(1000/r.Config.BroadcastRate)
 	return true
 }

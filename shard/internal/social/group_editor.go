@@ -18,10 +18,7 @@ const (
 
 // groupEditor changes groups, and tells their members.
 type groupEditor struct {
-	env    *env
-	people *directory
-	groups *groupIndex
-	outbox *outbox
+	*shared
 }
 
 // Restore loads the groups that were saved before a restart.
@@ -30,7 +27,7 @@ func (s *Service) Restore(groups []Group) {
 		s.groups.nextID = max(s.groups.nextID, g.ID+1)
 		// A character may have been deleted, and its group not saved again.
 		if normal := g.normalized(); len(normal.Members) > 0 && slices.Equal(normal.Members, g.Members) {
-			s.groups.put(g)
+			s.groups.put(g, s.Now)
 		} else {
 			s.editor.change(g)
 		}
@@ -51,9 +48,9 @@ func (s *Service) RemoveFromGroups(id world.CharacterID) {
 func (e *groupEditor) change(to Group) {
 	is := to.normalized()
 	stayers := e.groups.shownTo(is)
-	was := e.groups.put(is)
-	if !e.env.Follower {
-		e.outbox.out.Saves = append(e.outbox.out.Saves, is)
+	was := e.groups.put(is, e.Now)
+	if !e.Follower {
+		e.outbox.Saves = append(e.outbox.Saves, is)
 	}
 	update := &proto.Roll{Circle: is.Circle}
 	for _, m := range was.Members {
@@ -90,7 +87,7 @@ func dungeonKeeper(was, to Group) world.CharacterID {
 // announceMove reports that a character has joined or left a group, and shows it the group that it is in now.
 func (e *groupEditor) announceMove(now Group, m PartyChange) {
 	if now.Circle == proto.Roll_PARTY {
-		e.outbox.out.PartyChanges = append(e.outbox.out.PartyChanges, m)
+		e.outbox.PartyChanges = append(e.outbox.PartyChanges, m)
 	}
 	// A follower may hear of a move to another group before it hears of this one.
 	if p := e.people.byID[m.Character]; p != nil && (now.ID != 0 || e.groups.of(p.id, now.Circle) == nil) {
@@ -107,10 +104,10 @@ func (e *groupEditor) showGroup(g Group, to *person) {
 // noteOnline records who of a party, which may be nil, is online now.
 func (e *groupEditor) noteOnline(g *group) {
 	if g != nil && e.people.byID[g.Members[0].ID] != nil {
-		g.leaderSeen = e.env.Now
+		g.leaderSeen = e.Now
 	}
 	if g != nil && len(e.people.online(g.Members)) > 0 {
-		g.anyoneSeen = e.env.Now
+		g.anyoneSeen = e.Now
 	}
 }
 
@@ -122,14 +119,14 @@ func (e *groupEditor) sweepParties() {
 			continue
 		}
 		e.noteOnline(g)
-		e.groups.sweepAt = e.env.Now.Add(sweepInterval)
-		if e.env.Follower {
+		e.groups.sweepAt = e.Now.Add(sweepInterval)
+		if e.Follower {
 			continue
 		}
 		here := e.people.online(g.Members)
-		if len(here) == 0 && e.env.Now >= g.anyoneSeen.Add(e.env.Config.PartyExpiry) {
+		if len(here) == 0 && e.Now >= g.anyoneSeen.Add(e.Config.PartyExpiry) {
 			e.change(Group{ID: g.ID, Circle: g.Circle})
-		} else if len(here) > 0 && e.env.Now >= g.leaderSeen.Add(leaderGrace) {
+		} else if len(here) > 0 && e.Now >= g.leaderSeen.Add(leaderGrace) {
 			e.change(g.ledBy(here[0].id))
 		}
 	}

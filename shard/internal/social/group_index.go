@@ -23,7 +23,6 @@ type membership struct {
 
 // groupIndex is every party and guild.
 type groupIndex struct {
-	env      *env
 	all      map[int64]*group
 	memberOf map[membership]*group
 	guilds   map[string]*group // by the key of the name
@@ -42,8 +41,8 @@ func (x *groupIndex) newGroup(circle proto.Roll_Circle, name string, founder *pe
 }
 
 // put replaces a group's state, and returns the state before.
-func (x *groupIndex) put(is Group) (was Group) {
-	g := cmp.Or(x.all[is.ID], &group{leaderSeen: x.env.Now, anyoneSeen: x.env.Now})
+func (x *groupIndex) put(is Group, now world.Time) (was Group) {
+	g := cmp.Or(x.all[is.ID], &group{leaderSeen: now, anyoneSeen: now})
 	was, g.Group = g.Group, is
 	for _, m := range was.Members {
 		if x.of(m.ID, is.Circle) == g {
@@ -63,7 +62,7 @@ func (x *groupIndex) put(is Group) (was Group) {
 	case is.Circle == proto.Roll_GUILD:
 		x.guilds[saved.NameKey(is.Name)] = g
 	default:
-		x.sweepAt = min(x.sweepAt, x.env.Now.Add(sweepInterval))
+		x.sweepAt = min(x.sweepAt, now.Add(sweepInterval))
 	}
 	return was
 }

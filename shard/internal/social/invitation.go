@@ -28,18 +28,15 @@ type invitation struct {
 
 // inviter sends invitations and handles their answers.
 type inviter struct {
-	env    *env
-	people *directory
-	groups *groupIndex
-	outbox *outbox
+	*shared
 	editor *groupEditor
 }
 
 // hostGroup returns the group that p may bring someone into. It is nil if p has no party yet.
 func (v *inviter) hostGroup(p *person, circle proto.Roll_Circle) (*group, *proto.Rebuff) {
-	g, size := v.groups.of(p.id, circle), v.env.Config.PartySize
+	g, size := v.groups.of(p.id, circle), v.Config.PartySize
 	if circle == proto.Roll_GUILD {
-		size = v.env.Config.GuildSize
+		size = v.Config.GuildSize
 	}
 	switch {
 	case g == nil && circle == proto.Roll_GUILD:
@@ -65,7 +62,7 @@ func (v *inviter) invite(p *person, circle proto.Roll_Circle, name string) *prot
 	if v.groups.of(guest.id, circle) != nil {
 		return rebuffFor(proto.Reason_ALREADY_A_MEMBER, "%s is in a %s already.", guest.name, circle.Label())
 	}
-	i := invitation{circle: circle, from: p.name, expires: v.env.Now.Add(invitationLifetime)}
+	i := invitation{circle: circle, from: p.name, expires: v.Now.Add(invitationLifetime)}
 	if g != nil {
 		i.group, i.guild = g.ID, g.Name
 	}
@@ -77,7 +74,7 @@ func (v *inviter) invite(p *person, circle proto.Roll_Circle, name string) *prot
 }
 
 func (v *inviter) openInvitations(p *person) []invitation {
-	p.invitations = slices.DeleteFunc(p.invitations, func(i invitation) bool { return i.expires <= v.env.Now })
+	p.invitations = slices.DeleteFunc(p.invitations, func(i invitation) bool { return i.expires <= v.Now })
 	return p.invitations
 }
 

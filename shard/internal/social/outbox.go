@@ -1,6 +1,8 @@
 package social
 
 import (
+	"fmt"
+
 	protobuf "google.golang.org/protobuf/proto"
 
 	"github.com/tickhold/tickhold/proto"
@@ -40,10 +42,7 @@ type Message struct {
 	From string
 }
 
-// outbox collects the [Output] until it is taken.
-type outbox struct{ out Output }
-
-func (o *outbox) send(m *proto.Social, to ...*person) {
+func (o *Output) send(m *proto.Social, to ...*person) {
 	if len(to) == 0 {
 		return
 	}
@@ -53,11 +52,11 @@ func (o *outbox) send(m *proto.Social, to ...*person) {
 	}
 	// Names and lines are checked on their way in, so this cannot fail.
 	message.Frames, _ = proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Social{Social: m}})
-	o.out.Messages = append(o.out.Messages, message)
+	o.Messages = append(o.Messages, message)
 }
 
 // sendRoll sends a list of members in as many frames as it needs.
-func (o *outbox) sendRoll(roll *proto.Roll, to ...*person) {
+func (o *Output) sendRoll(roll *proto.Roll, to ...*person) {
 	var rest []*proto.Member
 	for size, i := 0, 0; i < len(roll.Members); i++ {
 		size += protobuf.Size(roll.Members[i])
@@ -72,9 +71,29 @@ func (o *outbox) sendRoll(roll *proto.Roll, to ...*person) {
 }
 
 // rebuff tells p that its command seq was refused, unless why is nil.
-func (o *outbox) rebuff(p *person, seq uint32, why *proto.Rebuff) {
+func (o *Output) rebuff(p *person, seq uint32, why *proto.Rebuff) {
 	if why != nil {
 		why.Seq = seq
 		o.send(&proto.Social{What: &proto.Social_Rebuff{Rebuff: why}}, p)
 	}
+}
+
+// maxHeld is how many lines of chat wait for a client that is away.
+const maxHeld = 50
+
+// AppendTo adds the message to those that wait for a client. If there are too many, the oldest is dropped.
+func (m Message) AppendTo(held [][]byte) [][]byte {
+	return append(held[max(0, len(held)+1-maxHeld):], m.Frames)
+}
+
+func rebuffFor(reason proto.Reason, format string, args ...any) *proto.Rebuff {
+	return &proto.Rebuff{Reason: reason, Detail: fmt.Sprintf(format, args...)}
+}
+
+func notOnline(name string) *proto.Rebuff {
+	return rebuffFor(proto.Reason_NO_SUCH_CHARACTER, "Nobody called %q is online.", name)
+}
+
+func notInGroup(circle proto.Roll_Circle) *proto.Rebuff {
+	return rebuffFor(proto.Reason_NOT_A_MEMBER, "You are in no %s.", circle.Label())
 }

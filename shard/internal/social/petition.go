@@ -18,7 +18,7 @@ var guildName = regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*( [\pL
 
 // petitionHandler checks and carries out what characters ask of their groups.
 type petitionHandler struct {
-	groups  *groupIndex
+	*shared
 	editor  *groupEditor
 	inviter *inviter
 }

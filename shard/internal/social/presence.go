@@ -22,10 +22,7 @@ type presenceChange struct {
 
 // presenceFeed tells parties, guilds and friends of changes in a character's place, health and level.
 type presenceFeed struct {
-	env    *env
-	people *directory
-	groups *groupIndex
-	outbox *outbox
+	*shared
 
 	changed map[world.CharacterID]presenceChange
 	flushAt world.Time
@@ -35,7 +32,7 @@ func (f *presenceFeed) markChanged(p *person, notable bool) {
 	watched := notable && (f.groups.of(p.id, proto.Roll_GUILD) != nil || len(f.people.friendOf[p.key]) > 0)
 	if watched || f.groups.of(p.id, proto.Roll_PARTY) != nil {
 		f.changed[p.id] = presenceChange{p.id, p.name, notable || f.changed[p.id].notable}
-		f.flushAt = min(f.flushAt, f.env.Now+flushDelay)
+		f.flushAt = min(f.flushAt, f.Now+flushDelay)
 	}
 }
 

@@ -7,6 +7,7 @@
 package social
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -23,6 +24,14 @@ type Config struct {
 	BroadcastRate int
 }
 
+// WithDefaults returns the settings with the default in place of each zero.
+func (c Config) WithDefaults() Config {
+	return Config{
+		PartySize: cmp.Or(c.PartySize, 5), GuildSize: cmp.Or(c.GuildSize, 200),
+		PartyExpiry: cmp.Or(c.PartyExpiry, time.Hour), BroadcastRate: cmp.Or(c.BroadcastRate, 5),
+	}
+}
+
 // Location is the shard that a character is in.
 type Location struct {
 	Map     string
@@ -30,21 +39,21 @@ type Location struct {
 	Dungeon bool
 }
 
-// env is what the owner of a [Service] may set between calls.
-type env struct {
+// shared is what every part of a [Service] uses. Its owner may set the exported fields between calls.
+type shared struct {
 	Config Config
 	Now    world.Time
 	// Follower is true if the groups are copies of those of another node, the coordinator.
 	Follower bool
+
+	people directory
+	groups groupIndex
+	outbox Output // until it is taken
 }
 
 // Service is the groups of a realm, and the characters that are online. Only one goroutine may use it.
 type Service struct {
-	*env
-
-	people    *directory
-	groups    *groupIndex
-	outbox    *outbox
+	*shared
 	editor    *groupEditor
 	inviter   *inviter
 	petitions *petitionHandler
@@ -55,28 +64,26 @@ type Service struct {
 // New returns a service with nobody online. No earlier run may have given a group the id firstGroup or a higher one.
 // hasClient is false for a character that stays in the world for a while after its client has left.
 func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool) *Service {
-	env, out := &env{Config: config}, &outbox{}
-	people := &directory{
+	s := &Service{shared: &shared{Config: config}}
+	s.people = directory{
 		byID: map[world.CharacterID]*person{}, byKey: map[string]*person{}, friendOf: map[string][]*person{},
 		hasClient: hasClient,
 	}
-	groups := &groupIndex{
+	s.groups = groupIndex{
 		all: map[int64]*group{}, memberOf: map[membership]*group{}, guilds: map[string]*group{},
-		env: env, nextID: firstGroup, sweepAt: world.Never,
+		nextID: firstGroup, sweepAt: world.Never,
 	}
-	editor := &groupEditor{env, people, groups, out}
-	inviter := &inviter{env, people, groups, out, editor}
-	return &Service{
-		env: env, people: people, groups: groups, outbox: out, editor: editor, inviter: inviter,
-		petitions: &petitionHandler{groups, editor, inviter},
-		presence:  &presenceFeed{env, people, groups, out, map[world.CharacterID]presenceChange{}, world.Never},
-		chat:      &chatRouter{env, people, groups, map[string]world.Time{}},
-	}
+	s.editor = &groupEditor{s.shared}
+	s.inviter = &inviter{s.shared, s.editor}
+	s.petitions = &petitionHandler{s.shared, s.editor, s.inviter}
+	s.presence = &presenceFeed{s.shared, map[world.CharacterID]presenceChange{}, world.Never}
+	s.chat = &chatRouter{s.shared, map[string]world.Time{}}
+	return s
 }
 
 // Take returns the output of the calls since the last Take.
 func (s *Service) Take() (out Output) {
-	out, s.outbox.out = s.outbox.out, Output{}
+	out, s.outbox = s.outbox, Output{}
 	return out
 }
 

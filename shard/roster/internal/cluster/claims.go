@@ -19,15 +19,11 @@ const (
 // Claims is the characters that cannot be loaded yet: those whose owner may be dead, and those that
 // have been committed to this node before their clients have come.
 type Claims struct {
-	nodes *Nodes
+	shared
 
 	logins   []world.CharacterID                // in the order that they began to wait
 	awaited  map[world.CharacterID]shard.NodeID // by each of those that still waits
 	arrivals map[world.CharacterID]world.Time   // since when each has been seen without a client
-}
-
-func newClaims(nodes *Nodes) *Claims {
-	return &Claims{nodes: nodes, awaited: map[world.CharacterID]shard.NodeID{}}
 }
 
 // Await has a login wait until a node renews its lease or is evicted.

@@ -58,29 +58,40 @@ type Local interface {
 	TransferDone(*Transfer)
 }
 
+// shared is what every part uses.
+type shared struct {
+	nodes  *Nodes
+	local  Local
+	social *social.Service
+}
+
 // Cluster has one part for each job.
 type Cluster struct {
+	shared
 	Nodes     *Nodes
 	Directory *Directory
 	Offers    *Offers
 	Claims    *Claims
 	Sender    *Sender
 	Scanner   *Scanner
-
-	local  Local
-	social *social.Service
 }
 
 // New returns the cluster as a node knows it before its first renewal. Self is 0 for a node with no lease.
 func New(self shard.NodeID, local Local, service *social.Service) *Cluster {
 	service.Follower = self != 0
-	nodes := &Nodes{Self: self, local: local}
-	directory := newDirectory(nodes, service)
-	directory.sender = newSender(nodes)
-	return &Cluster{
-		Nodes: nodes, Directory: directory, Offers: newOffers(nodes), Claims: newClaims(nodes),
-		Sender: directory.sender, Scanner: newScanner(directory), local: local, social: service,
+	node := shared{&Nodes{Self: self, local: local}, local, service}
+	c := &Cluster{shared: node, Nodes: node.nodes}
+	c.Sender = &Sender{shared: node, sending: map[shard.NodeID]*Transfer{}}
+	c.Directory = &Directory{
+		shared: node, sender: c.Sender, remote: map[world.CharacterID]Entry{}, sent: map[world.CharacterID]Entry{},
+		held: map[world.CharacterID][][]byte{}, changed: map[world.CharacterID]bool{},
 	}
+	c.Offers = &Offers{
+		shared: node, retryAt: map[world.CharacterID]world.Time{}, reservations: map[world.CharacterID]reservation{},
+	}
+	c.Claims = &Claims{shared: node, awaited: map[world.CharacterID]shard.NodeID{}}
+	c.Scanner = &Scanner{shared: node, directory: c.Directory, ended: map[world.CharacterID]endedDeath{}}
+	return c
 }
 
 // SetMembers takes what a renewal of the lease has read. The members are in order of age.

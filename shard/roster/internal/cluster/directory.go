@@ -34,10 +34,8 @@ func (e Entry) newerThan(other Entry) bool {
 // Directory knows who is online on other nodes, and tells them who is online on this one. It gives the social
 // service everyone in the realm, so whispers and the lists of members need not know of nodes.
 type Directory struct {
+	shared
 	sender *Sender
-	nodes  *Nodes
-	local  Local
-	social *social.Service
 
 	// remote has the newest entry of each character that is online, and not on this node.
 	remote map[world.CharacterID]Entry
@@ -52,14 +50,6 @@ type Directory struct {
 	fullWanted       bool
 	// groupsFrom is the latest coordinator that has sent all its groups.
 	groupsFrom shard.NodeID
-}
-
-func newDirectory(nodes *Nodes, service *social.Service) *Directory {
-	return &Directory{
-		nodes: nodes, local: nodes.local, social: service,
-		remote: map[world.CharacterID]Entry{}, sent: map[world.CharacterID]Entry{},
-		held: map[world.CharacterID][][]byte{}, changed: map[world.CharacterID]bool{},
-	}
 }
 
 // Find returns the entry of a character that is online on another node, or is between nodes.

@@ -43,8 +43,7 @@ type Answer struct {
 
 // Offers is this node's trips that wait for an answer, and the seats that it has reserved for other nodes' trips.
 type Offers struct {
-	nodes *Nodes
-	local Local
+	shared
 
 	waiting      []world.CharacterID
 	retryAt      map[world.CharacterID]world.Time
@@ -54,13 +53,6 @@ type Offers struct {
 type reservation struct {
 	release func()
 	until   world.Time
-}
-
-func newOffers(nodes *Nodes) *Offers {
-	return &Offers{
-		nodes: nodes, local: nodes.local,
-		retryAt: map[world.CharacterID]world.Time{}, reservations: map[world.CharacterID]reservation{},
-	}
 }
 
 // Send sends an offer. Follow it with [Offers.Wait].

@@ -35,10 +35,8 @@ type Scan struct {
 // Scanner decides when to read from the database what no message can be trusted to bring: the corpses of
 // shards that this node has taken over, whether its own corpses still count, and the groups.
 type Scanner struct {
-	nodes     *Nodes
+	shared
 	directory *Directory
-	local     Local
-	social    *social.Service
 
 	scanning, hasGroups bool
 	scanAt, searchUntil world.Time
@@ -49,12 +47,6 @@ type Scanner struct {
 type endedDeath struct {
 	number int
 	at     world.Time
-}
-
-func newScanner(d *Directory) *Scanner {
-	return &Scanner{
-		nodes: d.nodes, directory: d, local: d.local, social: d.social, ended: map[world.CharacterID]endedDeath{},
-	}
 }
 
 // DeathEnded keeps a scan from laying the corpse of a death again.

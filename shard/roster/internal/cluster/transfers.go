@@ -56,17 +56,12 @@ type receipt struct {
 
 // Sender takes transfers to other nodes.
 type Sender struct {
-	nodes *Nodes
-	local Local
+	shared
 
 	sending    map[shard.NodeID]*Transfer
 	lastNumber uint64
 	// These are the latest barrier that has been queued to be saved, and the latest that is committed.
 	queued, committed uint64
-}
-
-func newSender(nodes *Nodes) *Sender {
-	return &Sender{nodes: nodes, local: nodes.local, sending: map[shard.NodeID]*Transfer{}}
 }
 
 // Barrier returns the number of a barrier that the roster must queue behind the transfer's saves, or 0 if it
