@@ -22,8 +22,13 @@ func (b *Inbox) Post(o Order) {
 	b.mu.Lock()
 	b.orders = append(b.orders, o)
 	b.mu.Unlock()
+	Signal(b.wake)
+}
+
+// Signal leaves a wake-up in a channel of capacity 1, unless one is there.
+func Signal(c chan<- struct{}) {
 	select {
-	case b.wake <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }

@@ -7,6 +7,11 @@
 package shard
 
 import (
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/world"
@@ -30,17 +35,13 @@ type Delivery struct {
 	Data  []byte
 }
 
-// Output is what a step did. Act on its fields in order, so that nobody hears of
-// a change before its save is queued, and a character's next shard never
-// overtakes its last. It is valid until the next step.
+// Output is what a step did. Act on its saves, then its deliveries and then its reports, so that nobody hears of
+// a change before its save is queued, and a character's next shard never overtakes its last. It is valid until the
+// next step.
 type Output struct {
-	Saves        []world.Character
-	Ledger       []zoneio.Entry
-	Incidents    []zoneio.Incident
-	Deliveries   []Delivery
-	Reports      []zoneio.Report
-	ScriptLogs   []zoneio.ScriptLog
-	ScriptFaults int
+	zoneio.Output
+	// Deliveries is the Frames, each with its route.
+	Deliveries []Delivery
 	// Inputs is how many messages the step took, and Shed how many of those were
 	// commands that a full route had no room for.
 	Inputs, Shed int
@@ -96,10 +97,7 @@ func (s *Shard) Step(now world.Time) *Output {
 	}
 
 	clear(s.out.Deliveries)
-	s.out = Output{
-		Saves: done.Saves, Ledger: done.Ledger, Incidents: done.Incidents, Deliveries: s.out.Deliveries[:0],
-		Reports: done.Reports, ScriptLogs: done.ScriptLogs, ScriptFaults: done.ScriptFaults, Inputs: len(s.inputs),
-	}
+	s.out = Output{Output: *done, Deliveries: s.out.Deliveries[:0], Inputs: len(s.inputs)}
 	for i := range s.inputs {
 		if s.inputs[i].Command.Refused == proto.Reason_BUSY {
 			s.out.Shed++
@@ -144,4 +142,31 @@ func (s *Shard) gather() {
 		}
 		s.inputs = append(s.inputs, zoneio.Input{Character: o.Character, Order: o.Order})
 	}
+}
+
+// Crash is what is left of a shard whose zone panicked. Nothing of the step that
+// failed has been released, and the shard must not be stepped again.
+type Crash struct {
+	Cause, Stack string
+	// Characters is the last state that the shard emitted of each that it held.
+	Characters []world.Character
+	// Corpses is those that could be read from the zone afterwards, which may include some
+	// of the failed step.
+	Corpses []world.Corpse
+}
+
+// stepZone returns what a step of the zone did, or how it crashed.
+func (s *Shard) stepZone(now world.Time) (done *zoneio.Output, crash *Crash) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			crash = &Crash{Cause: fmt.Sprint(cause), Stack: string(debug.Stack()), Corpses: s.zone.Corpses()}
+			for _, id := range slices.Sorted(maps.Keys(s.emitted)) {
+				crash.Characters = append(crash.Characters, s.emitted[id])
+			}
+			for _, route := range s.routes {
+				route.abandon()
+			}
+		}
+	}()
+	return s.zone.Step(now, s.inputs), nil
 }

@@ -190,7 +190,10 @@ func (e *Engine) carryOut(effect roster.Effect) {
 	case roster.SaveGroups:
 		e.Writer.add(e.host.Now(), store.Batch{Groups: effect.Groups})
 	case roster.SaveCustody:
-		e.Writer.addCustody(e.host.Now(), effect.Custody)
+		e.Writer.add(e.host.Now(), store.Batch{Custody: []shard.Custody{effect.Custody}})
+		if effect.Custody.Passage != nil {
+			shard.Signal(e.Writer.Urgent)
+		}
 	case roster.Barrier:
 		e.Writer.add(e.host.Now(), store.Batch{Barrier: effect.Number})
 	case roster.Load, roster.Erase, roster.Scan:

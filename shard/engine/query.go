@@ -32,29 +32,25 @@ type Query struct {
 // or deletion may have been made although it failed.
 func (q *Query) Try(ctx context.Context) (done bool) {
 	q.tries++
-	host := q.engine.host
+	var answer roster.Message
 	switch request := q.request.(type) {
 	case roster.Load:
-		answer, err := q.load(ctx, request)
-		answer.Failure, done = q.outcome(err)
-		if done {
-			host.Send(answer)
-		}
+		loaded, err := q.load(ctx, request)
+		loaded.Failure, done = q.outcome(err)
+		answer = loaded
 	case roster.Erase:
-		answer := roster.Deleted{ID: request.ID}
-		answer.Failure, done = q.outcome(q.erase(ctx, request))
-		if done {
-			host.Send(answer)
-		}
+		failure, last := q.outcome(q.erase(ctx, request))
+		answer, done = roster.Deleted{ID: request.ID, Failure: failure}, last
 	case roster.Scan:
-		answer, err := q.scan(ctx, request)
+		scanned, err := q.scan(ctx, request)
 		if err != nil {
-			answer = roster.Scanned{} // so the roster asks again
+			scanned = roster.Scanned{} // so the roster asks again
 		}
 		_, done = q.outcome(err)
-		if done {
-			host.Send(answer)
-		}
+		answer = scanned
+	}
+	if done {
+		q.engine.host.Send(answer)
 	}
 	return done
 }

@@ -76,8 +76,8 @@ func (s *Shard) Release(now world.Time, out *shard.Output) {
 		s.writeOffGround("panic")
 		return
 	}
-	if len(out.Reports) > 0 && s.custodyLog.Core().Enabled(zap.DebugLevel) {
-		s.logCustody(out.Reports)
+	for _, r := range out.Reports {
+		s.logCustody(r)
 	}
 	if batch := (store.Batch{Characters: out.Saves, Ledger: out.Ledger, Incidents: out.Incidents}); !batch.Empty() {
 		s.hasGround = s.hasGround || len(out.Ledger) > 0
@@ -121,14 +121,18 @@ func (s *Shard) writeOffGround(cause string) {
 }
 
 // logCustody comes before the step's saves, so before any other node can have a character.
-func (s *Shard) logCustody(reports []zoneio.Report) {
-	for _, r := range reports {
-		switch r.News.(type) {
-		case zoneio.Settled:
-			s.logCustodyChange("in", r.Character)
-		case zoneio.Departed, zoneio.LoggedOut:
-			s.logCustodyChange("out", r.Character)
-		}
+func (s *Shard) logCustody(r zoneio.Report) {
+	direction := "in"
+	switch r.News.(type) {
+	case zoneio.Settled:
+	case zoneio.Departed, zoneio.LoggedOut:
+		direction = "out"
+	default:
+		return
+	}
+	if entry := s.custodyLog.Check(zap.DebugLevel, direction); entry != nil {
+		entry.Time = cmp.Or(s.SteppedAt, entry.Time)
+		entry.Write(zap.Int64("character", int64(r.Character)))
 	}
 }
 
@@ -144,12 +148,5 @@ func (s *Shard) logScript(l zoneio.ScriptLog) {
 		s.scriptLog.Error("a script failed", fields...)
 	} else {
 		s.scriptLog.Info("printed", fields...)
-	}
-}
-
-func (s *Shard) logCustodyChange(direction string, id world.CharacterID) {
-	if entry := s.custodyLog.Check(zap.DebugLevel, direction); entry != nil {
-		entry.Time = cmp.Or(s.SteppedAt, entry.Time)
-		entry.Write(zap.Int64("character", int64(id)))
 	}
 }

@@ -54,7 +54,7 @@ type SaveStatus struct {
 func (w *Writer) Status() (status SaveStatus) {
 	w.update(func(q *store.Queue) {
 		now := w.host.Now()
-		status = SaveStatus{q.Lag(now), q.Health(now).Stalled, q.HasGroups(), q.Failure()}
+		status = SaveStatus{q.Lag(now), q.Health(now).Stalled, q.HasGroups(), q.Failure}
 	})
 	return status
 }
@@ -78,20 +78,13 @@ func (w *Writer) Commit(ctx context.Context, batch store.Batch) error {
 	case errors.Is(err, store.ErrStaleEpoch) || errors.Is(err, store.ErrEvicted):
 		halt(w.host, err)
 	}
-	signal(w.Ready) // for the same batch again, or for those that waited behind a repeat
+	shard.Signal(w.Ready) // for the same batch again, or for those that waited behind a repeat
 	return err
 }
 
 func (w *Writer) add(now world.Time, saves store.Batch) {
 	w.update(func(q *store.Queue) { q.Add(now, saves) })
-	signal(w.Ready)
-}
-
-func (w *Writer) addCustody(now world.Time, c shard.Custody) {
-	w.add(now, store.Batch{Custody: []shard.Custody{c}})
-	if c.Passage != nil {
-		signal(w.Urgent)
-	}
+	shard.Signal(w.Ready)
 }
 
 // update lets change use the queue, and reports any change in the queue's health. Shards call it
@@ -113,7 +106,7 @@ func (w *Writer) update(change func(*store.Queue)) {
 		w.log.Error("too much waits to be saved; items and gold cannot move")
 	case health.Stalled && !was.Stalled && w.loggedLoss == "":
 		w.log.Error("cannot save; play goes on, and saves and logins wait",
-			zap.Duration("behind", w.queue.Lag(now)), zap.Error(w.queue.Failure()))
+			zap.Duration("behind", w.queue.Lag(now)), zap.Error(w.queue.Failure))
 	case health == store.Health{}:
 		w.log.Info("saving works again")
 	}
@@ -128,20 +121,12 @@ func (w *Writer) noteLostFiles() {
 	if loss == nil {
 		return
 	}
-	if w.queue.Failure() == nil {
-		w.queue.Fail(loss)
+	if w.queue.Failure == nil {
+		w.queue.Failure = loss
 	}
 	if text := loss.Error(); text != w.loggedLoss {
 		w.loggedLoss = text
-		w.queue.Fail(loss)
+		w.queue.Failure = loss
 		w.log.Error("the database is lost; no save is durable, and logins wait", zap.Error(loss))
-	}
-}
-
-// signal leaves a wake-up in a channel of capacity 1, unless one is there.
-func signal(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
 	}
 }

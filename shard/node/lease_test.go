@@ -96,11 +96,11 @@ func TestANodeAnswersWhenItsLeaseLapsesInTheMiddleOfAStep(t *testing.T) {
 
 func startLeased(t *testing.T, database engine.Leases) *Node {
 	tuning := roster.Tuning{Maps: []roster.Size{{Count: 1, Max: 1, Capacity: 10}}}
-	n := Start(Config{
+	n := Start(Config{Clock: ClockAt(1), Config: engine.Config{
 		Roster:   roster.Config{World: worldtest.Sketch(t, "-- town --\n..."), Tuning: tuning},
-		TickRate: 20, ViewRate: 20, MaxEntries: 10, Clock: ClockAt(1), Log: zap.NewNop(),
+		TickRate: 20, ViewRate: 20, MaxEntries: 10, Log: zap.NewNop(),
 		Cluster: &engine.Cluster{Leases: database, Self: store.Member{ID: 2, Lease: time.Hour}},
-	})
+	}})
 	t.Cleanup(func() {
 		n.halt(nil)
 		n.running.Wait()

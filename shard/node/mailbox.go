@@ -1,6 +1,10 @@
 package node
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/tickhold/tickhold/shard"
+)
 
 // mailbox is a queue for one reader, on which no writer ever waits. Each one is
 // bounded by its senders, who have at most a few messages under way for each
@@ -17,7 +21,7 @@ func (m *mailbox[T]) put(item T) {
 	m.mu.Lock()
 	m.items = append(m.items, item)
 	m.mu.Unlock()
-	signal(m.ready)
+	shard.Signal(m.ready)
 }
 
 func (m *mailbox[T]) length() int {
@@ -32,12 +36,4 @@ func (m *mailbox[T]) take() []T {
 	items := m.items
 	m.items = nil
 	return items
-}
-
-// signal leaves a wake-up in a channel of capacity 1, unless one is there.
-func signal(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }

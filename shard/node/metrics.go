@@ -46,7 +46,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	counters := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return auto.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
-	return &metrics{
+	m := &metrics{
 		ticks: seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
 		handoffs: seconds("tickhold_handoff_seconds",
 			"The time from asking for a seat to being admitted.", 5*time.Millisecond),
@@ -64,16 +64,14 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 
 		rescueMaps: map[string]bool{},
 	}
-}
-
-// zero makes the series that an alert or a graph needs before their first event.
-func (m *metrics) zero() {
+	// An alert or a graph needs these series before their first event.
 	for _, metric := range []zoneio.Metric{
 		zoneio.Died, zoneio.CorpsePrevented, zoneio.CorpseCreated, zoneio.CorpseDelayed,
 		zoneio.CorpseRemoved, zoneio.Resurrected, zoneio.Rescued,
 	} {
 		m.incidents.WithLabelValues(string(metric))
 	}
+	return m
 }
 
 func (m *metrics) count(i zoneio.Incident) {

@@ -12,41 +12,23 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickhold/tickhold/shard/engine"
-
 	"github.com/prometheus/client_golang/prometheus"
-	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/shard"
-	"github.com/tickhold/tickhold/shard/replay"
+	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
-	"github.com/tickhold/tickhold/world/clock"
 )
 
 // Config is what a node is made from.
 type Config struct {
-	Roster             roster.Config
-	TickRate, ViewRate clock.Rate
-	// SearchBudget is how many cells a shard's searches may visit in one tick.
-	SearchBudget int
-	Seed         uint64
-	// MaxEntries is how many entries of the ledger may wait for the database.
-	MaxEntries int
+	engine.Config
+	Clock Clock
 	// Extensions, if set, is called once for every shard that opens.
 	Extensions func() world.Extensions
-	// Recordings, if set, gets a recording of every shard.
-	Recordings *replay.Folder
-	Store      engine.Store
-	// Files is set for a database in files, which can be deleted or overwritten while it is open.
-	Files engine.Files
-	Clock Clock
-	Log   *zap.Logger
 	// Metrics, if set, gets the node's collectors.
 	Metrics prometheus.Registerer
-	// Cluster is set for a node with a lease. It reads its own ghosts and groups.
-	Cluster *engine.Cluster
 }
 
 // Node is a running realm. Its methods may be called from any goroutine.
@@ -81,14 +63,9 @@ func Start(config Config) *Node {
 		shards: map[shard.ID]*ticker{}, flows: map[[2]string]uint64{},
 	}
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
-	n.engine = engine.New(engine.Config{
-		Roster: config.Roster, TickRate: config.TickRate, ViewRate: config.ViewRate, Seed: config.Seed,
-		SearchBudget: config.SearchBudget, MaxEntries: config.MaxEntries, Recordings: config.Recordings,
-		Store: config.Store, Files: config.Files, Cluster: config.Cluster, Log: config.Log,
-	}, host{n})
+	n.engine = engine.New(config.Config, host{n})
 	n.config.Roster = roster.Config{} // so that a reload frees the first world
 	if config.Metrics != nil {
-		n.metrics.zero()
 		config.Metrics.MustRegister(gauges{n})
 	}
 	n.running.Go(n.runRoster)

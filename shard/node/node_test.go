@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
@@ -97,11 +98,12 @@ func walking(t *testing.T, edits ...func(*node.Config)) *realm {
 	w := worldtest.Sketch(t, "-- hall --\n"+worldtest.Field(100, 1)+"spawn 3,0 rat 2")
 	r := &realm{db: &memory{saved: saved.NewCharacter(w, "ada", w.Start)}, route: shard.NewRoute(1, nowhere{}, 8)}
 	r.db.saved.ID = 1
-	config := node.Config{
+	config := node.Config{Config: engine.Config{
 		Roster:   roster.Config{World: w, Tuning: roster.Tuning{Maps: []roster.Size{{Count: 2, Max: 2, Capacity: 1}}}},
 		TickRate: 100, ViewRate: 20, SearchBudget: 1000, MaxEntries: 1000, Store: r.db,
-		Clock: watched{Clock: node.ClockAt(world.Time(time.Now().UnixMilli())), sets: &r.wakes}, Log: zap.NewNop(),
-	}
+		Log: zap.NewNop(),
+	}}
+	config.Clock = watched{Clock: node.ClockAt(world.Time(time.Now().UnixMilli())), sets: &r.wakes}
 	for _, edit := range edits {
 		edit(&config)
 	}

@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/tickhold/tickhold/shard/engine"
-
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/world"
 )
 

@@ -37,11 +37,7 @@ func (a *Account) fields() []any {
 }
 
 // Accounts reads and changes accounts, and lists and creates their characters.
-type Accounts struct {
-	engine  stmt.Engine
-	dialect *dialect
-	ledger  *ledger
-}
+type Accounts struct{ *shared }
 
 // Account returns the account with a name, or [ErrNotFound].
 func (s *Accounts) Account(ctx context.Context, name string, bot bool) (Account, error) {
@@ -55,17 +51,15 @@ func (s *Accounts) AccountOf(ctx context.Context, character string) (Account, er
 
 func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Account, err error) {
 	query := stmt.New(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...)
-	err = s.engine.ReadCoalesced(ctx, query.Into(a.fields()...).Or(ErrNotFound))
+	err = s.general.ReadCoalesced(ctx, query.Into(a.fields()...).Or(ErrNotFound))
 	return a, err
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken].
 func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	err := s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
-		return tx.Run(stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?)
-			ON CONFLICT DO NOTHING RETURNING id`,
-			a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash).Into(&a.ID).Or(ErrNameTaken))
-	})
+	insert := stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?)
+		ON CONFLICT DO NOTHING RETURNING id`, a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash)
+	err := s.general.TransactCoalesced(ctx, insert.Into(&a.ID).Or(ErrNameTaken).Run)
 	return a, err
 }
 
@@ -92,16 +86,14 @@ func (s *Accounts) SetPassword(ctx context.Context, account int64, hash string) 
 }
 
 func (s *Accounts) update(ctx context.Context, change string, args ...any) (a Account, err error) {
-	err = s.engine.Transact(ctx, func(tx *stmt.Tx) error {
-		update := stmt.New(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...)
-		return tx.Run(update.Into(a.fields()...).Or(ErrNotFound))
-	})
+	update := stmt.New(`UPDATE accounts SET `+change+` RETURNING `+accountColumns, args...)
+	err = s.general.Transact(ctx, update.Into(a.fields()...).Or(ErrNotFound).Run)
 	return a, err
 }
 
 // Characters returns an account's characters, the oldest first.
 func (s *Accounts) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
-	err = s.engine.ReadCoalesced(ctx, selectInto(&list, `WHERE account_id = ? ORDER BY id`, account))
+	err = s.general.ReadCoalesced(ctx, selectInto(&list, `WHERE account_id = ? ORDER BY id`, account))
 	return list, err
 }
 
@@ -110,7 +102,7 @@ func (s *Accounts) Characters(ctx context.Context, account int64) (list []world.
 func (s *Accounts) CreateCharacter(
 	ctx context.Context, account int64, c world.Character, limit int,
 ) (world.CharacterID, error) {
-	err := s.engine.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
+	err := s.general.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		var count int
 		tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
 		tx.Add(stmt.New(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Into(&count))
@@ -124,7 +116,7 @@ func (s *Accounts) CreateCharacter(
 		if err := tx.Run(stmt.New(insertCharacter, values...).Into(&c.ID).Or(ErrNameTaken)); err != nil {
 			return err
 		}
-		now := s.ledger.clock.realmTime().now()
+		now := s.clock.realmTime().now()
 		return s.ledger.post(tx, now, StartingEntries(now, &c))
 	})
 	return c.ID, err

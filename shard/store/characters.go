@@ -93,10 +93,8 @@ func valuesOf(c world.Character, more ...any) []any {
 
 // Characters loads, saves and deletes characters, with what is saved beside them: groups, the ledger and incidents.
 type Characters struct {
-	saves, general stmt.Engine
-	dialect        *dialect
-	ledger         *ledger
-	pruner         *pruner
+	*shared
+	saves stmt.Engine
 }
 
 // Ghosts returns the characters whose corpses still lie at the time now.
@@ -113,11 +111,8 @@ func loadCharacters(ctx context.Context, from stmt.Engine, which string, args ..
 }
 
 func selectInto(list *[]world.Character, which string, args ...any) stmt.Statement {
-	return stmt.New(selectCharacters+which, args...).Each(func(r stmt.Row) error {
-		*list = append(*list, world.Character{})
-		c := &(*list)[len(*list)-1]
-		return r.Scan(stateOf(c, &c.ID, &c.Name, &c.Bot)...)
-	})
+	fields := func(c *world.Character) []any { return stateOf(c, &c.ID, &c.Name, &c.Bot) }
+	return stmt.New(selectCharacters+which, args...).Each(stmt.Collect(list, fields))
 }
 
 func (s *Characters) one(ctx context.Context, which string, arg any) (world.Character, error) {

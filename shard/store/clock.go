@@ -101,12 +101,8 @@ func (c *Clock) start(tx *stmt.Tx, machine world.Time, alone bool) (start ClockS
 		recordDowntime(tx, downtime{last, start.Now})
 	}
 	clock := &realmClock{start: start.Now, started: started}
-	err = tx.Run(stmt.New(`SELECT began, ended FROM downtime ORDER BY ended DESC`).Each(func(r stmt.Row) error {
-		var d downtime
-		err := r.Scan(&d.began, &d.ended)
-		clock.downtimes = append(clock.downtimes, d)
-		return err
-	}))
+	collect := stmt.Collect(&clock.downtimes, func(d *downtime) []any { return []any{&d.began, &d.ended} })
+	err = tx.Run(stmt.New(`SELECT began, ended FROM downtime ORDER BY ended DESC`).Each(collect))
 	c.current.Store(clock)
 	return start, err
 }

@@ -29,38 +29,36 @@ type DB struct {
 	// Files is nil on PostgreSQL.
 	Files *sqlite.DB
 
-	general    stmt.Engine
-	ledger     *ledger
-	release    func() error
-	startCount int64
-	secret     string
-	notices    []string
+	// StartCount is how many times a SQLite database has been opened, this time included.
+	// On PostgreSQL it is 0, and [Leases.Join] counts.
+	StartCount int64
+	// Secret is a random key that all nodes of a realm have. It is empty on SQLite.
+	Secret string
+	// Notices is what the operator should know about how the database was found.
+	Notices []string
+
+	*shared
+	release func() error
+}
+
+// shared is what the parts of a [DB] have in common.
+type shared struct {
+	general stmt.Engine
+	dialect *dialect
+	clock   *Clock
+	pruner  *pruner
+	ledger  *ledger
 }
 
 // newDB makes the parts that both databases have. The engine saves is for batches, and general for all else.
 func newDB(d *dialect, policy RetentionPolicy, saves, general stmt.Engine) *DB {
 	clock := &Clock{engine: general, dialect: d}
 	pruner := &pruner{policy: policy, dialect: d, clock: clock}
-	ledger := &ledger{dialect: d, clock: clock, pruner: pruner}
+	s := &shared{general, d, clock, pruner, &ledger{dialect: d, clock: clock, pruner: pruner}}
 	return &DB{
-		Accounts:   &Accounts{engine: general, dialect: d, ledger: ledger},
-		Characters: &Characters{saves: saves, general: general, dialect: d, ledger: ledger, pruner: pruner},
-		StaffLog:   &StaffLog{engine: general, clock: clock, pruner: pruner},
-		Clock:      clock,
-		general:    general,
-		ledger:     ledger,
+		Accounts: &Accounts{s}, Characters: &Characters{s, saves}, StaffLog: &StaffLog{s}, Clock: clock, shared: s,
 	}
 }
-
-// StartCount returns how many times a SQLite database has been opened, this time included.
-// On PostgreSQL it is 0, and [Leases.Join] counts.
-func (db *DB) StartCount() int64 { return db.startCount }
-
-// Secret returns a random key that all nodes of a realm have. It is empty on SQLite.
-func (db *DB) Secret() string { return db.secret }
-
-// Notices returns what the operator should know about how the database was found.
-func (db *DB) Notices() []string { return db.notices }
 
 // Close closes the database, and unlocks the folder of one in SQLite. It fails if that one's files were lost.
 func (db *DB) Close() error { return db.release() }

@@ -32,7 +32,5 @@ func (db *DB) World(ctx context.Context) (recorded, known *content.Identity, err
 
 // SetWorld records the world that the realm runs.
 func (db *DB) SetWorld(ctx context.Context, identity *content.Identity) error {
-	return db.general.Transact(ctx, func(tx *stmt.Tx) error {
-		return tx.Run(stmt.New(`UPDATE realm SET world = ?`, jsonColumn{identity}))
-	})
+	return db.general.Transact(ctx, stmt.New(`UPDATE realm SET world = ?`, jsonColumn{identity}).Run)
 }

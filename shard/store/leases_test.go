@@ -106,7 +106,7 @@ func TestOfNodesThatStartTogetherWithOneNameOneJoins(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		secrets[i] = db.Secret()
+		secrets[i] = db.Secret
 		answers[i], err = db.Leases.Join(t.Context(), Member{Name: "twin"})
 		return errors.Join(err, db.Close())
 	})

@@ -55,7 +55,7 @@ func readLine(path string) (string, error) {
 }
 
 // RecordLocation makes this PostgreSQL database, which is at url, the location of a data folder's realm.
-func (db *DB) RecordLocation(dir, url string) error { return writeLocation(dir, url, db.secret) }
+func (db *DB) RecordLocation(dir, url string) error { return writeLocation(dir, url, db.Secret) }
 
 func writeLocation(dir, url, secret string) error {
 	write := func(name, line string) error {

@@ -19,7 +19,10 @@ func Open(ctx context.Context, dir string, policy RetentionPolicy) (*DB, error) 
 	if err != nil {
 		return nil, err
 	}
-	notices, err := prepareSQLiteFolder(dir)
+	if err := checkInSQLite(dir); err != nil {
+		return nil, errors.Join(err, unlock())
+	}
+	notices, err := sqlite.PrepareFolder(dir)
 	if err != nil {
 		return nil, errors.Join(err, unlock())
 	}
@@ -29,7 +32,7 @@ func Open(ctx context.Context, dir string, policy RetentionPolicy) (*DB, error) 
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unlock())
 	}
 	db := newDB(sqliteDialect, policy, files.ForSaves(), files)
-	db.Files, db.notices = files, notices
+	db.Files, db.Notices = files, notices
 	db.release = func() error { return errors.Join(files.Close(), unlock()) }
 	if err := files.Transact(ctx, db.restart); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
@@ -37,19 +40,11 @@ func Open(ctx context.Context, dir string, policy RetentionPolicy) (*DB, error) 
 	return db, nil
 }
 
-// prepareSQLiteFolder checks that a locked data folder holds a whole realm in SQLite, or no realm.
-func prepareSQLiteFolder(dir string) (notices []string, err error) {
-	if err := checkInSQLite(dir); err != nil {
-		return nil, err
-	}
-	return sqlite.PrepareFolder(dir)
-}
-
 // restart counts a start, and writes off what lay on the ground when the realm last ran.
 func (db *DB) restart(tx *stmt.Tx) error {
 	var lastSave world.Time
 	count := stmt.New(`UPDATE realm SET starts = starts + 1 RETURNING starts, time`)
-	if err := tx.Run(count.Into(&db.startCount, &lastSave)); err != nil {
+	if err := tx.Run(count.Into(&db.StartCount, &lastSave)); err != nil {
 		return err
 	}
 	return db.ledger.writeOffGrounds(tx, lastSave, `TRUE`)
@@ -72,22 +67,19 @@ func OpenPostgres(ctx context.Context, url string, policy RetentionPolicy) (*DB,
 	claims, claimsErr := pools.Add(config, 3)
 	general, generalErr := pools.Add(config, 4)
 	db := newDB(postgresDialect, policy, saves, general)
-	db.Leases = &Leases{
-		renewals: renewals, claims: claims, general: general,
-		characters: db.Characters, clock: db.Clock, ledger: db.ledger,
-	}
+	db.Leases = &Leases{shared: db.shared, renewals: renewals, claims: claims, characters: db.Characters}
 	db.release = pools.Close
 	var fsync bool
 	err = errors.Join(savesErr, renewalsErr, claimsErr, generalErr)
 	if err == nil {
 		query := stmt.New(`SELECT secret, current_setting('fsync')::boolean FROM cluster`)
-		err = general.Read(ctx, query.Into(&db.secret, &fsync))
+		err = general.Read(ctx, query.Into(&db.Secret, &fsync))
 	}
 	if err != nil {
 		return nil, errors.Join(postgres.InDatabase(config, err), db.Close())
 	}
 	if !fsync { // No session can change this setting.
-		db.notices = []string{"PostgreSQL runs with fsync off, so a power cut can destroy the realm; turn it on"}
+		db.Notices = []string{"PostgreSQL runs with fsync off, so a power cut can destroy the realm; turn it on"}
 	}
 	return db, nil
 }

@@ -52,11 +52,12 @@ type Queue struct {
 	MaxEntries int
 	// Node is what its batches carry.
 	Node shard.NodeID
+	// Failure is why the latest commit failed, or nil. Its owner may set one that was found without a commit.
+	Failure error
 
 	waiting, taken pending
 	index          map[world.CharacterID]int // in waiting
 	custody        map[world.CharacterID]int // likewise
-	failure        error
 	seq            int64
 }
 
@@ -126,7 +127,7 @@ func (q *Queue) Take() Batch {
 // queue. With a Node it is next, unchanged, as it may have been written after all.
 // One that ended with [ErrRescued] is not repeated.
 func (q *Queue) Done(failure error) {
-	q.failure = failure
+	q.Failure = failure
 	switch {
 	case failure == nil, errors.Is(failure, sqlite.ErrRescued):
 	case q.Node != 0:
@@ -140,14 +141,8 @@ func (q *Queue) Done(failure error) {
 	q.taken = pending{}
 }
 
-// Fail records a failure that was found without a commit.
-func (q *Queue) Fail(failure error) { q.failure = failure }
-
 // HasGroups reports whether a party or a guild is not yet durable.
 func (q *Queue) HasGroups() bool { return len(q.waiting.Groups)+len(q.taken.Groups) > 0 }
-
-// Failure returns why the latest commit failed, or nil.
-func (q *Queue) Failure() error { return q.failure }
 
 // Lag returns how long the oldest save that is not durable has waited.
 func (q *Queue) Lag(now world.Time) time.Duration {
@@ -156,5 +151,5 @@ func (q *Queue) Lag(now world.Time) time.Duration {
 
 // Health returns how the database keeps up at the time now.
 func (q *Queue) Health(now world.Time) Health {
-	return Health{q.failure != nil || q.Lag(now) > maxLag, len(q.waiting.Ledger)+len(q.taken.Ledger) >= q.MaxEntries}
+	return Health{q.Failure != nil || q.Lag(now) > maxLag, len(q.waiting.Ledger)+len(q.taken.Ledger) >= q.MaxEntries}
 }

@@ -56,7 +56,7 @@ func (r realm) start(t *testing.T) (*DB, int64) {
 func (r realm) join(t *testing.T, db *DB) int64 {
 	t.Helper()
 	if r.url == "" {
-		return db.StartCount()
+		return db.StartCount
 	}
 	for {
 		joined, err := db.Leases.Join(t.Context(), Member{Alone: true})

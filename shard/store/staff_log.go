@@ -22,16 +22,12 @@ type StaffAction struct {
 }
 
 // StaffLog is the table staff_log.
-type StaffLog struct {
-	engine stmt.Engine
-	clock  *Clock
-	pruner *pruner
-}
+type StaffLog struct{ *shared }
 
 // Record adds an action to the table staff_log, unless that has one with the same time, actor and
 // request. So it is safe to repeat when the outcome of a commit is unknown.
 func (l *StaffLog) Record(ctx context.Context, a StaffAction) error {
-	return l.engine.Transact(ctx, func(tx *stmt.Tx) error {
+	return l.general.Transact(ctx, func(tx *stmt.Tx) error {
 		tx.Add(stmt.New(`INSERT INTO staff_log (time, actor, via, request, body, outcome) SELECT ?, ?, ?, ?, ?, ?
 			WHERE NOT EXISTS (SELECT 1 FROM staff_log WHERE time = ? AND actor = ? AND request = ?)`,
 			a.At, a.Actor, a.Via, a.Request, a.Body, a.Outcome, a.At, a.Actor, a.Request))
@@ -44,11 +40,8 @@ func (l *StaffLog) Record(ctx context.Context, a StaffAction) error {
 func (l *StaffLog) Latest(ctx context.Context, count int) ([]StaffAction, error) {
 	all := []StaffAction{}
 	query := stmt.New(`SELECT time, actor, via, request, body, outcome FROM staff_log ORDER BY id DESC LIMIT ?`, count)
-	err := l.engine.Read(ctx, query.Each(func(r stmt.Row) error {
-		all = append(all, StaffAction{})
-		a := &all[len(all)-1]
-		return r.Scan(&a.At, &a.Actor, &a.Via, &a.Request, &a.Body, &a.Outcome)
-	}))
+	fields := func(a *StaffAction) []any { return []any{&a.At, &a.Actor, &a.Via, &a.Request, &a.Body, &a.Outcome} }
+	err := l.general.Read(ctx, query.Each(stmt.Collect(&all, fields)))
 	slices.Reverse(all)
 	return all, err
 }

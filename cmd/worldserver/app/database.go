@@ -30,7 +30,7 @@ func (s *server) openDatabase(ctx context.Context) error {
 	if err := open(ctx, keep); err != nil {
 		return err
 	}
-	s.Notices = append(s.Notices, s.db.Notices()...)
+	s.Notices = append(s.Notices, s.db.Notices...)
 	return nil
 }
 
@@ -39,7 +39,7 @@ func (s *server) openSQLite(ctx context.Context, keep store.RetentionPolicy) (er
 		return err
 	}
 	s.onStop(s.db.Close)
-	if s.db.StartCount() == 1 {
+	if s.db.StartCount == 1 {
 		return os.WriteFile(filepath.Join(s.Server.Data, newRealmMarker), nil, 0o600)
 	}
 	return nil

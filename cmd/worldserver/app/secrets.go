@@ -46,7 +46,7 @@ func (s *server) realmSecret(purpose string) string {
 	if s.Database.URL == "" {
 		return ""
 	}
-	mac := hmac.New(sha256.New, []byte(s.db.Secret()))
+	mac := hmac.New(sha256.New, []byte(s.db.Secret))
 	mac.Write([]byte(purpose))
 	return base32.StdEncoding.EncodeToString(mac.Sum(nil)[:20])
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/net/cluster"
 	netserver "github.com/tickhold/tickhold/net/server"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/replay"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -151,7 +152,7 @@ func (s *server) startAlone(ctx context.Context, realm node.Config) error {
 		return fmt.Errorf("cannot set realm time in the database: %w", err)
 	}
 	s.reportClock(clock)
-	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.StartCount())<<32, node.ClockAt(clock.Now)
+	realm.Roster.FirstShard, realm.Clock = shard.ID(s.db.StartCount)<<32, node.ClockAt(clock.Now)
 	realm.Files = s.db.Files
 	ghosts, err := s.db.Characters.Ghosts(ctx, realm.Clock.Now())
 	if err != nil {
@@ -176,12 +177,11 @@ func (s *server) stop() (err error) {
 }
 
 func (s *server) nodeConfig() node.Config {
-	return node.Config{
+	realm := engine.Config{
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
 		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate),
-		SearchBudget: s.Shards.SearchBudget,
-		MaxEntries:   s.Server.UnsavedEntries, Extensions: s.game.extensions,
-		Recordings: s.recordings, Metrics: s.metrics,
-		Seed: rand.Uint64(), Store: s.db.Characters, Log: s.log.Logger,
+		SearchBudget: s.Shards.SearchBudget, MaxEntries: s.Server.UnsavedEntries, Seed: rand.Uint64(),
+		Recordings: s.recordings, Store: s.db.Characters, Log: s.log.Logger,
 	}
+	return node.Config{Config: realm, Extensions: s.game.extensions, Metrics: s.metrics}
 }

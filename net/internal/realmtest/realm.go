@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/net/internal/gateway"
+	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
@@ -90,15 +91,15 @@ func (r *Realm) defaults() Config {
 	r.Logs = logs
 	return Config{
 		Size: roster.Size{Count: 1, Max: 1, Capacity: 2000},
-		Node: node.Config{
+		Node: node.Config{Clock: r.clock, Config: engine.Config{
 			Roster: roster.Config{World: r.World, FirstShard: 1, Tuning: roster.Tuning{
 				Linger: time.Minute, Settings: zoneio.Settings{
 					Death: zoneio.DeathConfig{CorpseExpiry: time.Hour, Batch: 10, Patience: time.Hour},
 				},
 			}},
 			TickRate: 100, ViewRate: 100, SearchBudget: 10_000, MaxEntries: 1000, Store: r.DB.Characters,
-			Clock: r.clock, Log: zap.New(core),
-		},
+			Log: zap.New(core),
+		}},
 		Gateway: gateway.Config{
 			World: r.World, Store: r.DB.Accounts, Log: zap.New(core), Loops: 2, BotKey: Key, TestCommands: true,
 			Passwords: gateway.Passwords{MemoryKiB: 8, Passes: 1, Workers: 1, Queue: 8},

@@ -12,9 +12,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/shard/engine"
-
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"

@@ -55,20 +55,11 @@ var unsupportedOptions = map[string]unsupportedOption{
 	"sslkeylogfile":       {nil, removeIt},
 }
 
-// optionVariables names the variable that libpq reads when a URL lacks the option.
-var optionVariables = map[string]string{
-	"gssdelegation":            "PGGSSDELEGATION",
-	"gssencmode":               "PGGSSENCMODE",
-	"gsslib":                   "PGGSSLIB",
-	"hostaddr":                 "PGHOSTADDR",
-	"load_balance_hosts":       "PGLOADBALANCEHOSTS",
-	"requirepeer":              "PGREQUIREPEER",
-	"requiressl":               "PGREQUIRESSL",
-	"ssl_max_protocol_version": "PGSSLMAXPROTOCOLVERSION",
-	"ssl_min_protocol_version": "PGSSLMINPROTOCOLVERSION",
-	"sslcompression":           "PGSSLCOMPRESSION",
-	"sslcrl":                   "PGSSLCRL",
-	"sslcrldir":                "PGSSLCRLDIR",
+// optionsWithVariables are those for which libpq reads a variable when a URL lacks them. Its name is PG and the
+// option's, in capitals and without underscores.
+var optionsWithVariables = []string{
+	"gssdelegation", "gssencmode", "gsslib", "hostaddr", "load_balance_hosts", "requirepeer", "requiressl",
+	"ssl_max_protocol_version", "ssl_min_protocol_version", "sslcompression", "sslcrl", "sslcrldir",
 }
 
 var tlsVersions = map[string]uint16{
@@ -105,7 +96,8 @@ func applyOptions(conn *pgconn.Config) error {
 func (o *optionReader) take(name string) (value, source string) {
 	value, given := o.params[name]
 	delete(o.params, name)
-	if variable := optionVariables[name]; !given && variable != "" {
+	if !given && slices.Contains(optionsWithVariables, name) {
+		variable := "PG" + strings.ToUpper(strings.ReplaceAll(name, "_", ""))
 		return os.Getenv(variable), "the variable " + variable
 	}
 	return value, "the option " + name + " in the database's URL"

@@ -6,6 +6,8 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 )
 
 // ErrNoRealm means that a database lacks the tables of a realm.
@@ -23,14 +25,9 @@ func Inspect(ctx context.Context, url string, do func(*pgx.Conn) error) error {
 		return InDatabase(config, err)
 	}
 	defer conn.Close(ctx)
-	if _, err := conn.Exec(ctx, `BEGIN READ ONLY`); err != nil {
+	hasRealm := stmt.New(`SELECT WHERE to_regclass('realm') IS NOT NULL`).Or(ErrNoRealm)
+	if err := Run(ctx, conn, stmt.New(`BEGIN READ ONLY`), hasRealm); err != nil {
 		return InDatabase(config, err)
-	}
-	var found bool
-	if err := conn.QueryRow(ctx, `SELECT to_regclass('realm') IS NOT NULL`).Scan(&found); err != nil {
-		return InDatabase(config, err)
-	} else if !found {
-		return InDatabase(config, ErrNoRealm)
 	}
 	return do(conn)
 }

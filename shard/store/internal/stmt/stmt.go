@@ -53,6 +53,9 @@ func (s Statement) Or(ifNone error) Statement {
 	return s
 }
 
+// Run runs s in a transaction.
+func (s Statement) Run(tx *Tx) error { return tx.Run(s) }
+
 // cursor is the rows of either driver.
 type cursor interface {
 	Row
@@ -92,12 +95,19 @@ func (tx *Tx) Run(more ...Statement) error {
 	return tx.Send(append(all, more...))
 }
 
-// AppendTo returns a function for [Statement.Each] that collects a column of text.
-func AppendTo(names *[]string) func(Row) error {
+// Collect returns a function for [Statement.Each] that adds each row to a list. fields returns pointers to the
+// parts of an element, in the order of the columns.
+func Collect[T any](list *[]T, fields func(*T) []any) func(Row) error {
 	return func(r Row) error {
-		*names = append(*names, "")
-		return r.Scan(&(*names)[len(*names)-1])
+		var element T
+		*list = append(*list, element)
+		return r.Scan(fields(&(*list)[len(*list)-1])...)
 	}
+}
+
+// AppendTo is [Collect] for rows of one column.
+func AppendTo[T any](list *[]T) func(Row) error {
+	return Collect(list, func(value *T) []any { return []any{value} })
 }
 
 // Quote returns the names of tables or columns as a list in SQL.
