@@ -8,9 +8,6 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/spf13/cobra"
-
-	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/internal/logqueue"
 )
 
@@ -21,11 +18,6 @@ type outputs struct {
 	text           *logqueue.Writer // one of those two
 	files          []*os.File
 	reportOnStdout bool
-}
-
-func newOutputs(cmd *cobra.Command) *outputs {
-	stdout, stderr := cli.QueueOutput(cmd)
-	return &outputs{stdout: stdout, stderr: stderr, text: stdout}
 }
 
 // create opens a file before the run, so that a long run is not for nothing. The

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
 )
 
@@ -18,8 +17,6 @@ type progress struct {
 	terminal bool
 	shown    int
 }
-
-func newProgress(w io.Writer) *progress { return &progress{w: w, terminal: cli.IsTerminal(w)} }
 
 func (p *progress) show(r *load.Report) {
 	line := fmt.Sprintf("%4.0fs  %d/%d online  %d kills  %d handoffs  %d deaths  %d revived  command p99 %.0f ms",

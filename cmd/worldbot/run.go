@@ -54,20 +54,14 @@ Scenarios:
 		if err != nil {
 			return err
 		}
-		return run(cmd, plan, *jsonFile, *htmlFile)
+		return withServer(cmd, &plan, func(ctx context.Context, out *outputs) error {
+			return run(ctx, out, plan, *jsonFile, *htmlFile)
+		})
 	})
 	return cmd
 }
 
-func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err error) {
-	out := newOutputs(cmd)
-	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
-	ctx, stop := untilStopped(cmd.Context())
-	defer stop()
-	defer claimName(&plan)()
-	if err := load.Probe(ctx, &plan); err != nil {
-		return err
-	}
+func run(ctx context.Context, out *outputs, plan load.Plan, jsonFile, htmlFile string) error {
 	jsonTo, jsonErr := out.create(jsonFile)
 	htmlTo, htmlErr := out.create(htmlFile)
 	if err := errors.Join(jsonErr, htmlErr); err != nil {
@@ -75,7 +69,7 @@ func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err err
 	}
 	warnOfServer(ctx, out.stderr, plan)
 
-	progress := newProgress(out.stderr)
+	progress := &progress{w: out.stderr, terminal: cli.IsTerminal(out.stderr)}
 	report, err := load.Run(ctx, plan, progress.show)
 	progress.end()
 	if err != nil {
@@ -86,15 +80,21 @@ func run(cmd *cobra.Command, plan load.Plan, jsonFile, htmlFile string) (err err
 		cli.WriteJSON(jsonTo, report), page.Write(htmlTo, report, summary.String()), report.Verdict())
 }
 
-// untilStopped returns a context that ends on Ctrl-C, SIGTERM or the closing of the terminal.
-// Each of them ends a run in good order, with its report.
-func untilStopped(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stopHangUps := cli.UntilHangUp(ctx)
+// withServer calls do once the plan has a name, and its server has let a bot in. The context ends on Ctrl-C,
+// SIGTERM or the closing of the terminal. Each of them ends a run in good order, with its report.
+func withServer(cmd *cobra.Command, plan *load.Plan, do func(context.Context, *outputs) error) (err error) {
+	stdout, stderr := cli.QueueOutput(cmd)
+	out := &outputs{stdout: stdout, stderr: stderr, text: stdout}
+	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
+	ctx, stopHangUps := cli.UntilHangUp(cmd.Context())
+	defer stopHangUps()
 	ctx, stopInterrupts := cli.Interruptible(ctx)
-	return ctx, func() {
-		stopInterrupts()
-		stopHangUps()
+	defer stopInterrupts()
+	defer claimName(plan)()
+	if err := load.Probe(ctx, plan); err != nil {
+		return err
 	}
+	return do(ctx, out)
 }
 
 // warnOfServer says beforehand what on the server's side will spoil the run.

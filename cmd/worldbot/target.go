@@ -61,7 +61,7 @@ func (t *target) configure(plan *load.Plan) error {
 	for _, api := range t.apis {
 		err = errors.Join(err, checkAddress("--admin", api, "http", "https"))
 	}
-	if err = errors.Join(err, checkAddress("--addr", t.address, "tls", "ws", "wss")); err != nil {
+	if err := errors.Join(err, checkAddress("--addr", t.address, "tls", "ws", "wss")); err != nil {
 		return cli.Usage(err)
 	}
 	plan.Endpoint, plan.Key = t.endpoint(run, trust), cmp.Or(os.Getenv(keyVariable), run.BotKey)
@@ -122,7 +122,8 @@ func (t *target) trust() (*tls.Config, error) {
 	}
 	text, err := os.ReadFile(t.authority)
 	roots := x509.NewCertPool()
-	if err != nil || !roots.AppendCertsFromPEM(text) {
+	added := err == nil && roots.AppendCertsFromPEM(text)
+	if !added {
 		return nil, fmt.Errorf("--ca: %w", cmp.Or(err, errors.New(t.authority+" holds no PEM certificate")))
 	}
 	return &tls.Config{RootCAs: roots}, nil

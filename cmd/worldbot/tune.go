@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,13 +47,16 @@ back at the end. Without thresholds of your own it uses these:
 	resultFile := flags.String("json", "", "write the result to `FILE`, or to standard output with -")
 
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) (err error) {
-		if config.Plan, err = readPlan(load.Plan{Bots: config.From}); err != nil {
+		config.Plan, err = readPlan(load.Plan{Bots: config.From})
+		if err != nil {
 			return err
 		}
 		if err := completeTuning(&config, *most); err != nil {
 			return cli.Usage(err)
 		}
-		return runTuning(cmd, config, *withPlayers, *resultFile)
+		return withServer(cmd, &config.Plan, func(ctx context.Context, out *outputs) error {
+			return runTuning(ctx, out, config, *withPlayers, *resultFile)
+		})
 	})
 	return cmd
 }
@@ -83,15 +87,7 @@ func completeTuning(c *tune.Config, most int) error {
 	return nil
 }
 
-func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultFile string) (err error) {
-	out := newOutputs(cmd)
-	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
-	ctx, stop := untilStopped(cmd.Context())
-	defer stop()
-	defer claimName(&config.Plan)()
-	if err := load.Probe(ctx, &config.Plan); err != nil {
-		return err
-	}
+func runTuning(ctx context.Context, out *outputs, config tune.Config, withPlayers bool, resultFile string) error {
 	if !withPlayers {
 		if err := checkNobodyPlays(ctx, config.Plan.Admin); err != nil {
 			return err
@@ -106,13 +102,8 @@ func runTuning(cmd *cobra.Command, config tune.Config, withPlayers bool, resultF
 	fmt.Fprintf(out.text, row, "SHARDS", "BOTS", "COMMAND P99", "TICK MS",
 		"LATE TICKS", "SERVER CORES", "TOOL CORES", "KB/S/BOT", "RESULT")
 	config.Tried = func(t tune.Trial) {
-		r, s, result := t.Report, new(load.Server), "held"
-		if r.Server != nil {
-			s = r.Server
-		}
-		if t.Broke != "" {
-			result, _, _ = strings.Cut(t.Broke, "\n")
-		}
+		r, s := t.Report, cmp.Or(t.Report.Server, new(load.Server))
+		result, _, _ := strings.Cut(cmp.Or(t.Broke, "held"), "\n")
 		f := fmt.Sprintf
 		fmt.Fprintf(out.text, row, t.Shards, t.Bots, f("%.0f ms", r.Latency.Command.P99),
 			f("%.2f", s.Busiest.TickMS), f("%.1f%%", 100*s.LateTicks),

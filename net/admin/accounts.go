@@ -58,12 +58,7 @@ func (in Account) role() (string, error) {
 	return "", refuse(http.StatusBadRequest, "the role must be player, moderator or gm, not %q", in.Role)
 }
 
-func roleOf(account store.Account) string {
-	if account.Role == player {
-		return "player"
-	}
-	return account.Role
-}
+func roleOf(account store.Account) string { return cmp.Or(account.Role, "player") }
 
 // accountName identifies an account to another node.
 type accountName struct {

@@ -4,7 +4,6 @@ package admin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/pprof"
@@ -63,13 +62,6 @@ func (e *Error) Error() string { return e.Message }
 
 func refuse(status int, format string, args ...any) error {
 	return &Error{status, fmt.Sprintf(format, args...)}
-}
-
-func refusalOf(err error) *Error {
-	if refusal, ok := errors.AsType[*Error](err); ok || err == nil {
-		return refusal
-	}
-	return &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
 }
 
 // Handler returns the API. Until ctx ends it keeps the history for the dashboard, and runs

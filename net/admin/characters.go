@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -87,9 +88,9 @@ func newCharacterAPI(config *Config, routes *router) *characterAPI {
 	a.orderCall = newNodeCall(config, "order", a.orderHere)
 	route(routes, "GET /api/characters/{name}", a.find)
 	route(routes, "POST /api/characters/{name}/teleport", a.teleport)
-	route(routes, "POST /api/characters/{name}/kill", a.kill)
-	route(routes, "POST /api/characters/{name}/kill-target", a.killTarget)
-	route(routes, "POST /api/characters/{name}/revive", a.revive)
+	route(routes, "POST /api/characters/{name}/kill", a.operation(zoneio.Kill))
+	route(routes, "POST /api/characters/{name}/kill-target", a.operation(zoneio.KillTarget))
+	route(routes, "POST /api/characters/{name}/revive", a.operation(zoneio.Revive))
 	route(routes, "POST /api/characters/{name}/kick", a.kick)
 	route(routes, "POST /api/characters/{name}/summon", a.summon)
 	route(routes, "POST /api/characters/{name}/give", a.give)
@@ -131,24 +132,15 @@ var refusals = map[proto.Reason]string{
 	proto.Reason_INVALID:           "is in a shard whose world does not have that yet",
 }
 
-// explain puts a shard's refusal into words.
-func (a *characterAPI) explain(r *http.Request, refusal proto.Reason) error {
-	if refusal == proto.Reason_NONE {
-		return nil
+// carryOut gives an order about the request's character, and puts a shard's refusal into words.
+func (a *characterAPI) carryOut(r *http.Request, in order) (Character, error) {
+	in.Name = r.PathValue("name")
+	result, err := a.runOnOwner(r.Context(), in)
+	if err != nil || result.Refusal == proto.Reason_NONE {
+		return result.Character, err
 	}
 	c, err := a.lookUp(r)
-	if err != nil {
-		return err
-	}
-	return refuse(http.StatusConflict, "%s %s", c.Name, refusals[refusal])
-}
-
-func (a *characterAPI) operate(r *http.Request, op zoneio.Operation) (Character, error) {
-	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Operation: op})
-	if err == nil {
-		err = a.explain(r, result.Refusal)
-	}
-	return result.Character, err
+	return Character{}, cmp.Or(err, refuse(http.StatusConflict, "%s %s", c.Name, refusals[result.Refusal]))
 }
 
 func (a *characterAPI) find(r *http.Request, _ nothing) (Character, error) {
@@ -207,7 +199,7 @@ func (a *characterAPI) summon(r *http.Request, in Summons) (Character, error) {
 
 // move carries out an operation that starts a handoff, and waits for its end.
 func (a *characterAPI) move(r *http.Request, op zoneio.Operation) (Character, error) {
-	if _, err := a.operate(r, op); err != nil {
+	if _, err := a.carryOut(r, order{Operation: op}); err != nil {
 		return Character{}, err
 	}
 	c, err := a.inspect(r)
@@ -221,16 +213,11 @@ func (a *characterAPI) move(r *http.Request, op zoneio.Operation) (Character, er
 	return c, err
 }
 
-func (a *characterAPI) kill(r *http.Request, _ nothing) (Character, error) {
-	return a.operate(r, zoneio.Operation{Verb: zoneio.Kill})
-}
-
-func (a *characterAPI) killTarget(r *http.Request, _ nothing) (Character, error) {
-	return a.operate(r, zoneio.Operation{Verb: zoneio.KillTarget})
-}
-
-func (a *characterAPI) revive(r *http.Request, _ nothing) (Character, error) {
-	return a.operate(r, zoneio.Operation{Verb: zoneio.Revive})
+// operation returns the handler of one that needs nothing but its verb.
+func (a *characterAPI) operation(verb zoneio.Verb) func(*http.Request, nothing) (Character, error) {
+	return func(r *http.Request, _ nothing) (Character, error) {
+		return a.carryOut(r, order{Operation: zoneio.Operation{Verb: verb}})
+	}
 }
 
 func (a *characterAPI) give(r *http.Request, in Gift) (Character, error) {
@@ -263,13 +250,10 @@ func (a *characterAPI) create(r *http.Request, op zoneio.Operation, thing string
 		return Character{}, refuse(http.StatusBadRequest, "the count must be above 0, not %d", op.Count)
 	}
 	op.Text, op.Count = content.Key(op.Text), max(op.Count, 1)
-	return a.operate(r, op)
+	return a.carryOut(r, order{Operation: op})
 }
 
 func (a *characterAPI) kick(r *http.Request, _ nothing) (nothing, error) {
-	result, err := a.runOnOwner(r.Context(), order{Name: r.PathValue("name"), Kick: true})
-	if err == nil {
-		err = a.explain(r, result.Refusal)
-	}
+	_, err := a.carryOut(r, order{Kick: true})
 	return nothing{}, err
 }

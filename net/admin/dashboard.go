@@ -23,10 +23,12 @@ const (
 type dashboardAPI struct {
 	*Config
 	status *statusAPI
-	past   history
 
 	flowsCall nodeCall[nothing, []node.Flow]
 	lookCall  nodeCall[shardName, []entity]
+
+	mu      sync.Mutex
+	samples []sample
 }
 
 func newDashboardAPI(config *Config, routes *router, status *statusAPI) *dashboardAPI {
@@ -144,11 +146,6 @@ type sample struct {
 	SaveLagMS int64   `json:"save_lag_ms"`
 }
 
-type history struct {
-	mu      sync.Mutex
-	samples []sample
-}
-
 func (a *dashboardAPI) record(ctx context.Context) {
 	before, _ := a.status.collect(ctx) // if it fails, so will the next
 	since := time.Now()
@@ -171,14 +168,14 @@ func (a *dashboardAPI) record(ctx context.Context) {
 			s.TickMS = max(s.TickMS, shard.TickMS)
 		}
 		before, since = status, time.Now()
-		a.past.mu.Lock()
-		a.past.samples = append(a.past.samples[max(0, len(a.past.samples)+1-maxSamples):], s)
-		a.past.mu.Unlock()
+		a.mu.Lock()
+		a.samples = append(a.samples[max(0, len(a.samples)+1-maxSamples):], s)
+		a.mu.Unlock()
 	}
 }
 
 func (a *dashboardAPI) history(*http.Request, nothing) ([]sample, error) {
-	a.past.mu.Lock()
-	defer a.past.mu.Unlock()
-	return append([]sample{}, a.past.samples...), nil
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return append([]sample{}, a.samples...), nil
 }

@@ -79,7 +79,10 @@ func respond(w http.ResponseWriter, body any, err error) {
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(requestTimeout)) // as in route
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
-		refusal := refusalOf(err)
+		refusal, ok := errors.AsType[*Error](err)
+		if !ok {
+			refusal = &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
+		}
 		w.WriteHeader(refusal.Status)
 		body = refusal
 	}

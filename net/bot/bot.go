@@ -156,10 +156,15 @@ func (b *Bot) think() time.Duration {
 		return thinkPause
 	case (me.State == proto.State_SLAIN || me.State == proto.State_GHOST) != (b.recovery.death != nil):
 		return thinkPause // an event has overtaken the view that shows it
-	case b.recovery.death == nil && b.hasMishap():
-		b.do(client.Smite(me.Name))
-		return thinkPause
-	case me.Velocity != world.Point{}:
+	case b.recovery.death == nil && b.config.Mishaps != 0 && !b.now.Before(b.mishapAt):
+		planned := !b.mishapAt.IsZero()
+		b.mishapAt = b.now.Add(time.Duration(b.random.ExpFloat64() * float64(b.config.Mishaps)))
+		if planned {
+			b.do(client.Smite(me.Name))
+			return thinkPause
+		}
+	}
+	if view.Me().Velocity != (world.Point{}) {
 		b.note(Note{Kind: Walked})
 	}
 	if d, ok := b.behaviour.(*dungeonRunner); ok {
@@ -181,15 +186,6 @@ func (b *Bot) thinkNow() {
 	if b.now.Before(b.thinkAt) {
 		b.thinkAt = b.now
 	}
-}
-
-func (b *Bot) hasMishap() bool {
-	if b.config.Mishaps == 0 || b.now.Before(b.mishapAt) {
-		return false
-	}
-	planned := !b.mishapAt.IsZero()
-	b.mishapAt = b.now.Add(time.Duration(b.random.ExpFloat64() * float64(b.config.Mishaps)))
-	return planned
 }
 
 func (b *Bot) handle(m *proto.ServerMessage) error {

@@ -66,8 +66,11 @@ func (d *dungeonRunner) think(b *Bot) time.Duration {
 	case d.done == disbanding:
 		return 5 * time.Second
 	case b.crossing || b.now.Before(d.rollsAt):
-	case d.play(b):
-		d.finishStage(b)
+	default:
+		ready := d.play(b)
+		if ready {
+			d.finishStage(b)
+		}
 	}
 	return thinkPause
 }
@@ -135,8 +138,9 @@ func (d *dungeonRunner) advance(b *Bot, to nav.Cell) bool {
 	foe := cmp.Or(d.chooseFoe(b), b.sight().nearest(func(e *client.Entity) bool {
 		return d.mayFight(e) && b.sight().canWalkTo(e)
 	}))
+	busy := b.useBag() || d.castSomething(b, foe) || d.loot(b)
 	switch {
-	case b.useBag() || d.castSomething(b, foe) || d.loot(b):
+	case busy:
 	case foe != nil:
 		if foe.ID != d.foe {
 			d.engage(foe)
@@ -169,7 +173,9 @@ func (d *dungeonRunner) finishStage(b *Bot) {
 	band, this, passed := b.config.Band, d.done+1, false
 	band.with(b, func(own *memberState) {
 		own.ready = this
-		if own.checked < this && band.all(func(s memberState) bool { return s.ready >= this }) && d.seesAll(b, this) {
+		allReady := band.all(func(s memberState) bool { return s.ready >= this })
+		checked := own.checked < this && allReady && d.seesAll(b, this)
+		if checked {
 			own.checked = this
 		}
 		passed = band.all(func(s memberState) bool { return s.checked >= this })

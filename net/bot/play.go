@@ -52,17 +52,20 @@ func (p *player) failed(b *Bot, _ uint32, reason proto.Reason) {
 }
 
 func (p *player) think(b *Bot) time.Duration {
-	if b.useBag() || p.loot(b) {
+	busy := b.useBag() || p.loot(b)
+	if busy {
 		return thinkPause
 	}
-	if foe := p.chooseFoe(b); foe != nil {
+	foe := p.chooseFoe(b)
+	if foe != nil {
 		p.fight(b, foe)
 		return thinkPause
 	}
 	if p.goal == nil && b.now.After(p.leaveAt) {
 		p.goal, p.leaveAt = p.elsewhere(b), b.now.Add(minStay)
 	}
-	if p.travel(b) || b.walking() {
+	travelling := p.travel(b)
+	if travelling || b.walking() {
 		return thinkPause
 	}
 	switch b.random.IntN(50) {

@@ -57,9 +57,6 @@ func (q *quester) failed(b *Bot, seq uint32, reason proto.Reason) {
 }
 
 func (q *quester) postpone(b *Bot) {
-	if q.postponed == nil {
-		q.postponed = map[string]time.Time{}
-	}
 	q.postponed[q.doing.quest], q.doing = b.now.Add(postponeFor), progress{}
 }
 
@@ -88,7 +85,8 @@ func (q *quester) think(b *Bot) time.Duration {
 		return q.player.think(b)
 	}
 	q.goal, q.leaveAt = nil, b.now // so it fights only what attacks it, and what the task wants
-	if b.useBag() || q.loot(b) || q.answerDialogue(b, t) {
+	busy := b.useBag() || q.loot(b) || q.answerDialogue(b, t)
+	if busy {
 		return thinkPause
 	}
 	me := b.session.View.Me()
@@ -96,7 +94,8 @@ func (q *quester) think(b *Bot) time.Duration {
 		return e.Name == t.Target &&
 			(e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.sight().canWalkTo(e))
 	})
-	switch foe := q.chooseFoe(b); {
+	foe := q.chooseFoe(b)
+	switch {
 	case foe != nil && t.Goal == proto.Task_TALK && foe.Level > me.Level+maxLevelGap:
 		q.foe = 0
 		q.seek(b, t) // it flees
@@ -119,8 +118,9 @@ func (q *quester) think(b *Bot) time.Duration {
 func (q *quester) seek(b *Bot, t *proto.Task) {
 	view, here, there := b.session.View, b.sight().position(), cellOf(t.Place)
 	hunts := t.Goal == proto.Task_KILL || t.Goal == proto.Task_COLLECT
+	underWay := q.followWay(b)
 	switch {
-	case q.followWay(b):
+	case underWay:
 	case t.Place.Map != view.Map || !view.Area.Grid.Connected(here.Cell(), there):
 		q.askWay(b, t.Place)
 	case here.Cell() == there ||

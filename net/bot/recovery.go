@@ -45,7 +45,9 @@ func (a *recovery) think(b *Bot) time.Duration {
 	case view.Me().State == proto.State_SLAIN && death.TownTime == 0:
 		b.startTrip(client.Release())
 	case view.Me().State == proto.State_SLAIN || there && !death.Prevented:
-		a.revive(b, wait, view.Me().State == proto.State_SLAIN)
+		if wait <= 0 {
+			a.revive(b, view.Me().State == proto.State_SLAIN)
+		}
 	case there || death.Prevented && (a.lost || wait <= thinkPause):
 	case !a.lost:
 		a.run(b)
@@ -57,13 +59,14 @@ func (a *recovery) think(b *Bot) time.Duration {
 	return thinkPause
 }
 
-func (a *recovery) revive(b *Bot, wait time.Duration, restarting bool) {
-	switch w, wiping := b.behaviour.(*wiper); {
-	case wait > 0:
-	case restarting:
+func (a *recovery) revive(b *Bot, restarting bool) {
+	if restarting {
 		a.asked = b.do(client.Revive(proto.Revival_HERE))
-	case wiping && w.awaitsCorpse(b):
-	default:
+		return
+	}
+	w, wiping := b.behaviour.(*wiper)
+	waits := wiping && w.awaitsCorpse(b)
+	if !waits {
 		a.asked = b.do(client.Revive(proto.Revival_AT_CORPSE))
 	}
 }
@@ -71,8 +74,9 @@ func (a *recovery) revive(b *Bot, wait time.Duration, restarting bool) {
 // run takes the next step towards the corpse.
 func (a *recovery) run(b *Bot) {
 	view, corpse := b.session.View, a.death.Place
+	underWay := a.followWay(b)
 	switch grid := view.Area.Grid; {
-	case a.followWay(b):
+	case underWay:
 	case corpse.Map == view.Map && grid.WarpAt(cellOf(corpse)) == nav.NoWarp &&
 		grid.Connected(b.sight().position().Cell(), cellOf(corpse)):
 		b.do(client.Walk(cellOf(corpse)))

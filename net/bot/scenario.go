@@ -48,7 +48,7 @@ func (c *Config) behaviour() behaviour {
 	case Wipe:
 		plain = &wiper{}
 	case Quest:
-		plain = &quester{}
+		plain = &quester{postponed: map[string]time.Time{}}
 	case Social:
 		plain = &socializer{}
 	case Dungeon:

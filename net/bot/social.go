@@ -25,7 +25,8 @@ func (m *socializer) think(b *Bot) time.Duration {
 		m.speakAt = b.now.Add(b.random.between(speechPause, 2*speechPause))
 		m.socialize(b)
 	}
-	if m.castSomething(b, b.session.View.Entity(m.foe)) {
+	cast := m.castSomething(b, b.session.View.Entity(m.foe))
+	if cast {
 		return thinkPause
 	}
 	return m.player.think(b)

@@ -34,7 +34,7 @@ func (t *traveller) elsewhere(b *Bot) *proto.Place {
 	}
 	view := b.session.View
 	if exits := view.Area.Onward; len(exits) > 0 {
-		if exit := exits[b.random.IntN(len(exits))]; !slices.Contains(t.remembered, exit) {
+		if exit := oneOf(b, exits...); !slices.Contains(t.remembered, exit) {
 			t.remembered = append(t.remembered[max(0, len(t.remembered)+1-maxRemembered):], exit)
 		}
 	}
@@ -56,7 +56,8 @@ func (t *traveller) travel(b *Bot) bool {
 		t.goal = nil
 		return false
 	}
-	if t.followWay(b) {
+	underWay := t.followWay(b)
+	if underWay {
 		return true
 	}
 	if door, ok := b.sight().warpTo(t.goal); ok {

@@ -25,12 +25,11 @@ func (w *warper) revived(b *Bot, _ Note) { w.arrived(b) }
 
 func (w *warper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	w.forgetWay()
-	w.goal, w.stuckHere = nil, true
-	if reason == proto.Reason_NODE_UNREACHABLE {
-		w.stuckHere = false // the next try may find a shard on this node, so it waits for the usual pause
-		return
+	// If a node was out of reach, the next try may find a shard on this one, so it waits for the usual pause.
+	w.goal, w.stuckHere = nil, reason != proto.Reason_NODE_UNREACHABLE
+	if w.stuckHere {
+		w.thinkSoon(b)
 	}
-	w.thinkSoon(b)
 }
 
 // thinkSoon plans the next thought for as soon as the server's limit allows. A trip
@@ -44,11 +43,13 @@ func (w *warper) thinkSoon(b *Bot) {
 }
 
 func (w *warper) think(b *Bot) time.Duration {
-	if w.travel(b) {
+	travelling := w.travel(b)
+	if travelling {
 		return thinkPause
 	}
 	w.lastTrip = b.now
-	switch to := w.elsewhere(b); {
+	to := w.elsewhere(b)
+	switch {
 	case !w.stuckHere && (to == nil || b.random.IntN(3) == 0):
 		b.changeShard()
 	case to == nil:

@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -18,6 +19,7 @@ const (
 
 // wiper is the behaviour of the scenario Wipe. One that loses its link before it is back starts again.
 type wiper struct {
+	ignoresEvents
 	post     *proto.Place
 	tried    bool   // to get into the raid's shard
 	shard    uint32 // where it stood ready; 0 until it does
@@ -35,8 +37,6 @@ func (w *wiper) arrived(b *Bot) {
 	}
 }
 
-func (w *wiper) onWaypoint(*proto.Waypoint) {}
-
 func (w *wiper) failed(b *Bot, _ uint32, reason proto.Reason) {
 	if reason == proto.Reason_FULL && w.shard == 0 && w.post.GetMap() != b.session.View.Map {
 		b.err = &client.Refusal{Reason: reason, Detail: "the raid's map has no room"}
@@ -53,9 +53,7 @@ func (w *wiper) awaitsCorpse(b *Bot) bool {
 	if w.found || w.shard == 0 || w.back || view.Shard == w.shard {
 		return false
 	}
-	if w.giveUpAt.IsZero() {
-		w.giveUpAt = b.now.Add(corpseTimeout)
-	}
+	w.giveUpAt = cmp.Or(w.giveUpAt, b.now.Add(corpseTimeout))
 	return b.now.Before(w.giveUpAt)
 }
 
@@ -113,7 +111,8 @@ func (w *wiper) think(b *Bot) time.Duration {
 // awaitKill kills the raid in its shard if nobody has. If it was away then, or a crash has
 // undone that, it dies alone.
 func (w *wiper) awaitKill(b *Bot) {
-	switch due, first := b.config.Raid.strikes(w.shard); {
+	due, first := b.config.Raid.strikes(w.shard)
+	switch {
 	case first:
 		b.do(client.Smite(b.config.Raid.names))
 	case !due || b.session.Unanswered() > 0:

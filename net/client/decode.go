@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"google.golang.org/protobuf/encoding/protowire"
 	protobuf "google.golang.org/protobuf/proto"
 
 	"github.com/tickhold/tickhold/net/internal/scan"
@@ -25,7 +26,9 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 
 // decode returns a message that is valid until the next call.
 func (d *decoder) decode(data []byte) (*proto.ServerMessage, error) {
-	if f := scan.Of(data); f.Next() && f.Tag == 1*field+sized && readView(f.Bytes, &d.view) && !f.Next() {
+	view, ok := scan.Only(data, 1*field+sized)
+	ok = ok && readView(view, &d.view)
+	if ok {
 		d.body.View, d.message.Body = &d.view, &d.body
 		return &d.message, nil
 	}
@@ -99,7 +102,7 @@ func another[T any](list *[]*T) *T {
 
 func readIDs(data []byte, ids *[]uint64) bool {
 	for len(data) > 0 {
-		id, size := scan.Varint(data)
+		id, size := protowire.ConsumeVarint(data)
 		if size < 0 {
 			return false
 		}
@@ -202,8 +205,9 @@ func readAnswer(data []byte, a *proto.Answer) bool {
 
 func readEvent(data []byte, e *proto.Event) bool {
 	var n [4]uint64
-	f := scan.Of(data)
-	if e.GetHit() != nil && f.Next() && f.Tag == 1*field+sized && readNumbers(f.Bytes, n[:]) && !f.Next() {
+	hit, ok := scan.Only(data, 1*field+sized)
+	ok = ok && e.GetHit() != nil && readNumbers(hit, n[:])
+	if ok {
 		*e.GetHit() = proto.Hit{Attacker: n[0], Target: n[1], Damage: uint32(n[2]), Fatal: n[3] != 0}
 		return true
 	}

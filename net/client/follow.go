@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -45,11 +46,7 @@ func (p *pending) sizeOf(n uint32) (total int) {
 }
 
 // settle forgets the first n commands.
-func (p *pending) settle(n uint32) {
-	if n > 0 {
-		p.commands = slices.Delete(p.commands, 0, p.sizeOf(n))
-	}
-}
+func (p *pending) settle(n uint32) { p.commands = slices.Delete(p.commands, 0, p.sizeOf(n)) }
 
 func (s *Session) redirected(r *proto.Redirect) error {
 	if r.Node == nil {
@@ -87,25 +84,17 @@ func (s *Session) probePause() time.Duration {
 }
 
 func (s *Session) probeAt() time.Time {
-	if s.liveness.latest.IsZero() {
-		return s.liveness.heard.Add(s.probePause())
-	}
-	return s.liveness.latest.Add(s.probePause())
+	return cmp.Or(s.liveness.latest, s.liveness.heard).Add(s.probePause())
 }
 
-// probeIsDue reports whether the node must be pinged now, and counts on that being done.
-func (s *Session) probeIsDue(now time.Time) bool {
+// startProbe reports whether the node must be pinged now, and counts on that being done.
+func (s *Session) startProbe(now time.Time) bool {
 	p := &s.liveness
-	if p.heard.IsZero() {
-		p.heard = now
-	}
+	p.heard = cmp.Or(p.heard, now)
 	if s.probePause() == 0 || now.Before(s.probeAt()) {
 		return false
 	}
-	p.latest = now
-	if p.first.IsZero() {
-		p.first = now
-	}
+	p.first, p.latest = cmp.Or(p.first, now), now
 	return true
 }
 

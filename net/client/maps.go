@@ -56,7 +56,8 @@ func (m *Maps) add(hash, encoded []byte) error {
 		return nil
 	}
 	var data proto.MapData
-	if !bytes.Equal(proto.MapHash(encoded), hash) || protobuf.Unmarshal(encoded, &data) != nil {
+	intact := bytes.Equal(proto.MapHash(encoded), hash) && protobuf.Unmarshal(encoded, &data) == nil
+	if !intact {
 		return errors.New("the server sent a damaged map")
 	}
 	if data.Width > maxSide || data.Height > maxSide {

@@ -96,8 +96,9 @@ func (s *Session) Flush(now time.Time) []byte {
 	if s.Redirect != nil {
 		return nil
 	}
-	if s.probeIsDue(now) || len(s.out) == 0 && s.Welcome != nil && !now.Before(s.PingAt()) {
-		s.mustSend(&proto.ClientMessage{Body: &proto.ClientMessage_Ping{Ping: &proto.Ping{}}})
+	probing := s.startProbe(now)
+	if probing || len(s.out) == 0 && s.Welcome != nil && !now.Before(s.PingAt()) {
+		s.mustSend(Ping(0))
 	}
 	out := s.out
 	if len(out) > 0 {
@@ -179,12 +180,13 @@ func (s *Session) apply(now time.Time, m *proto.ServerMessage) error {
 		before := s.checks.answered
 		s.checks.answers(body.View.Answers)
 		s.pending.settle(s.checks.answered - before)
-		if s.checks.viewEpoch(s.View, body.View.Epoch) {
+		belongs := s.checks.viewEpoch(s.View, body.View.Epoch)
+		if belongs {
 			s.View.apply(now, body.View, &s.checks)
 		}
 	case *proto.ServerMessage_Arrival:
 		s.checks.arrivalEpoch(s.View, body.Arrival.Epoch)
-		s.View, s.Queued, s.following = newView(body.Arrival), nil, false
+		s.View, s.Queued, s.following = &View{Arrival: body.Arrival}, nil, false
 		s.fetchMap()
 	case *proto.ServerMessage_MapChunk:
 		return s.addChunk(body.MapChunk)

@@ -65,8 +65,6 @@ func StatusOf(s *proto.Status) Status {
 // Position returns where e is at a realm time, if it keeps its course.
 func (e *Entity) Position(at world.Time) world.Point { return e.origin.After(e.Velocity, at-e.since) }
 
-func newView(a *proto.Arrival) *View { return &View{Arrival: a} }
-
 // Entity returns the entity with an id, or nil. It is valid until the next update.
 func (v *View) Entity(id uint64) *Entity {
 	if at := slices.Index(v.ids, id); at >= 0 {
@@ -90,7 +88,7 @@ func (v *View) Mana(at world.Time) uint32 {
 func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	v.time, v.received = world.Time(update.Time), now
 	for _, id := range update.Leaves {
-		if v.known(id, "left", c) != nil {
+		if e := v.known(id, "left", c); e != nil {
 			v.ids, v.Entities = slices.Delete(v.ids, v.last, v.last+1), slices.Delete(v.Entities, v.last, v.last+1)
 		}
 	}

@@ -65,6 +65,7 @@ type Bus struct {
 // used, or if a server that is up does not take the credentials or the TLS settings.
 func Connect(config Config) (*Bus, error) {
 	d := new(dialer)
+	d.dialled.Store(new(time.Time))
 	conn, redial, err := dial(config, d)
 	if err != nil {
 		return nil, err

@@ -86,13 +86,6 @@ func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	return net.DialTimeout(network, address, socketTimeout)
 }
 
-func (d *dialer) since() time.Time {
-	if at := d.dialled.Load(); at != nil {
-		return *at
-	}
-	return time.Time{}
-}
-
 // isOutage tells a server that is down from one that refuses.
 func isOutage(err error) bool {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
@@ -140,7 +133,8 @@ func (c Config) access() (options []nats.Option, err error) {
 func reporting(log *zap.Logger) []nats.Option {
 	var last atomic.Value
 	logError := func(_ *nats.Conn, err error) {
-		if err != nil && !isOutage(err) && last.Swap(err.Error()) != err.Error() {
+		isNew := err != nil && !isOutage(err) && last.Swap(err.Error()) != err.Error()
+		if isNew {
 			log.Error("trouble with NATS", zap.Error(err))
 		}
 	}

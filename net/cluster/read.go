@@ -59,7 +59,8 @@ func (b *Bus) read(receive func([]byte)) {
 			if senders[h.From] == nil {
 				senders[h.From] = new(sender)
 			}
-			switch message, whole := senders[h.From].take(h, data); {
+			message, whole := senders[h.From].take(h, data)
+			switch {
 			case !whole || h.From == b.self:
 			case h.Kind == published:
 				receive(message)

@@ -165,7 +165,8 @@ func (b *Bus) handleEnvelope(from shard.NodeID, data []byte) {
 	case clockProbe:
 		b.sendEnvelope(from, envelope{Step: answer, ID: e.ID, Uptime: time.Since(b.began)})
 	case answer:
-		if replies := b.calls.forget(e.ID); replies != nil {
+		replies := b.calls.forget(e.ID)
+		if replies != nil {
 			replies <- e
 		}
 	case oneWay:

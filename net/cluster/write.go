@@ -47,7 +47,8 @@ func (o *outbox) take() (messages []outgoing) {
 }
 
 func (b *Bus) post(to shard.NodeID, k kind, data []byte) {
-	if !b.outbox.put(outgoing{to, k, data, time.Now()}) {
+	taken := b.outbox.put(outgoing{to, k, data, time.Now()})
+	if !taken {
 		b.log.Warn("dropped a message for another node, as too much waits for NATS", zap.Int("bytes", len(data)))
 	}
 }
@@ -61,7 +62,10 @@ func (b *Bus) write() {
 			last = true
 		}
 		for _, p := range b.outbox.take() {
-			if time.Since(p.at) < staleAfter && p.at.After(b.dialer.since()) && b.send(p, &seq) != nil {
+			if time.Since(p.at) >= staleAfter || !p.at.After(*b.dialer.dialled.Load()) {
+				continue
+			}
+			if err := b.send(p, &seq); err != nil {
 				break // the rest would fail too, and as slowly
 			}
 		}

@@ -154,7 +154,7 @@ func (g *gallery) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	p := g.pictures[m.Index]()
 	if !query.Has("image") {
 		w.Header().Set("Content-Encoding", "gzip")
-		serveBytes(w, r, "application/json", p.encoded)
+		serveContent(w, r, "application/json", bytes.NewReader(p.encoded))
 		return
 	}
 	n, err := strconv.Atoi(query.Get("image"))

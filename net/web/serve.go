@@ -13,10 +13,6 @@ import (
 // stallTimeout is how long a client may take over each part of a file. The whole file has no limit.
 const stallTimeout = 30 * time.Second
 
-func serveBytes(w http.ResponseWriter, r *http.Request, kind string, data []byte) {
-	serveContent(w, r, kind, bytes.NewReader(data))
-}
-
 // serveFile reads a file as it sends it, so that slow clients do not each hold a copy in memory.
 func serveFile(w http.ResponseWriter, r *http.Request, kind string, files fs.FS, name string) {
 	file, err := files.Open(name)
@@ -28,7 +24,7 @@ func serveFile(w http.ResponseWriter, r *http.Request, kind string, files fs.FS,
 	if content, ok := file.(io.ReadSeeker); ok {
 		serveContent(w, r, kind, content)
 	} else if data, err := io.ReadAll(file); err == nil {
-		serveBytes(w, r, kind, data)
+		serveContent(w, r, kind, bytes.NewReader(data))
 	} else {
 		http.NotFound(w, r)
 	}

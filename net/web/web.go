@@ -4,6 +4,7 @@
 package web
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -83,7 +84,7 @@ func addPage(routes *http.ServeMux, page string) {
 			name = "{$}"
 		}
 		routes.HandleFunc("GET /"+name, func(w http.ResponseWriter, r *http.Request) {
-			serveBytes(w, r, pageTypes[path.Ext(file)], data)
+			serveContent(w, r, pageTypes[path.Ext(file)], bytes.NewReader(data))
 		})
 	}
 }

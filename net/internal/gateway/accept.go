@@ -48,7 +48,8 @@ func (g *Gateway) accept(ctx context.Context) {
 			g.config.Log.Warn("cannot accept a connection", zap.Error(err))
 			time.Sleep(acceptPause)
 		default:
-			if refusal := g.admit(); refusal != proto.Reason_NONE {
+			refusal := g.admit()
+			if refusal != proto.Reason_NONE {
 				g.refusals.start(socket, nil, refusal)
 			} else {
 				// A loop takes in sockets once a round, so waiting here for each would admit only one in that time.
@@ -93,7 +94,8 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	if refusal := g.admit(); refusal != proto.Reason_NONE {
+	refusal := g.admit()
+	if refusal != proto.Reason_NONE {
 		g.refusals.start(socket, read, refusal)
 		return
 	}

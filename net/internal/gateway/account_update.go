@@ -14,17 +14,13 @@ import (
 // UpdateAccount applies a change that has just been saved to the clients of an account: its role, its
 // mute, or a ban or a new password, which drop them.
 func (g *Gateway) UpdateAccount(changed store.Account) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, h := range g.hubs {
-		h.visitAll(func(s *session) {
-			if s.phase == loggingIn { // a worker may have read the account before the change
-				s.login.changed = append(s.login.changed, changed)
-			} else if s.account.ID == changed.ID {
-				s.applyAccount(changed, s.heard)
-			}
-		})
-	}
+	g.visitAll(func(s *session) {
+		if s.phase == loggingIn { // a worker may have read the account before the change
+			s.login.changed = append(s.login.changed, changed)
+		} else if s.account.ID == changed.ID {
+			s.applyAccount(changed, s.heard)
+		}
+	})
 }
 
 // applyAccount gives the session the latest state of its account.

@@ -13,7 +13,6 @@ import (
 type accountWorkers struct {
 	accounts                           *accounts
 	passwords, throttled, people, bots chan *accountJob
-	hashers                            int
 }
 
 // residentJobs is room in the queue for residents, who are not counted as connections and log in a few at a time.
@@ -42,7 +41,6 @@ func newAccountWorkers(a *accounts) *accountWorkers {
 	config := a.config
 	return &accountWorkers{
 		accounts:  a,
-		hashers:   config.Passwords.Workers,
 		passwords: make(chan *accountJob, config.Passwords.Queue),
 		throttled: make(chan *accountJob, max(1, config.Passwords.Queue/throttledShare)), // it waits as long
 		// A session has one request at a time.
@@ -72,7 +70,7 @@ func (w *accountWorkers) submit(r request, deliver func(reply)) (ok bool) {
 
 func (w *accountWorkers) run(ctx context.Context) {
 	var workers sync.WaitGroup
-	for range w.hashers {
+	for range w.accounts.config.Passwords.Workers {
 		workers.Go(func() { w.hash(ctx) })
 	}
 	for range peopleWorkers {

@@ -61,6 +61,9 @@ func (r reply) Error() string { return r.detail }
 
 func refusal(reason proto.Reason, detail string) reply { return reply{refusal: reason, detail: detail} }
 
+// plainRefusal has the usual words for its reason.
+func plainRefusal(reason proto.Reason) reply { return refusal(reason, reasonDetails[reason]) }
+
 // accounts carries out account requests. It waits for hashes and for the database.
 type accounts struct {
 	config *Config
@@ -119,10 +122,10 @@ func (a *accounts) refusalFor(err error) reply {
 		return refusal(proto.Reason_TOO_MANY_CHARACTERS,
 			fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
 	case errors.Is(err, context.Canceled):
-		return refusal(proto.Reason_SHUTTING_DOWN, reasonDetails[proto.Reason_SHUTTING_DOWN])
+		return plainRefusal(proto.Reason_SHUTTING_DOWN)
 	}
 	a.config.Log.Error("the database failed", zap.Error(err))
-	return refusal(proto.Reason_SERVER_ERROR, reasonDetails[proto.Reason_SERVER_ERROR])
+	return plainRefusal(proto.Reason_SERVER_ERROR)
 }
 
 func (a *accounts) logIn(ctx context.Context, name, password string) (store.Account, error) {

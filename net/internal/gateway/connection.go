@@ -61,7 +61,8 @@ func (c *connection) flush() {
 	s.out.messages = nil
 	if r := s.out.request; r != nil {
 		s.out.request = nil
-		if !g.submit(*r, c.postReply) {
+		taken := g.submit(*r, c.postReply)
+		if !taken {
 			s.replied(s.heard, refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))
 		}
 	}
@@ -93,7 +94,11 @@ func (c *connection) write(frames []byte) {
 }
 
 func (c *connection) writeRaw(frames []byte) {
-	if !c.shut && len(frames) > 0 && c.transport.write(frames) > c.hub.gateway.config.Limits.Unsent {
+	if c.shut || len(frames) == 0 {
+		return
+	}
+	unsent := c.transport.write(frames)
+	if unsent > c.hub.gateway.config.Limits.Unsent {
 		c.session.dropAsSlow()
 	}
 }

@@ -13,27 +13,24 @@ const field, sized = scan.Field, scan.Sized
 // commonCommand decodes a ClientMessage that is a steer, a walk or an attack. Those
 // are nearly all that clients send, and the generated code allocates for each.
 func commonCommand(message []byte) (c zoneio.Command, ok bool) {
-	outer := scan.Of(message)
-	if !outer.Next() || outer.Tag != 1*field+sized {
-		return c, false
-	}
-	for f := scan.Of(outer.Bytes); f.Next(); {
+	command, ok := scan.Only(message, 1*field+sized)
+	for f := scan.Of(command); ok && f.Next(); {
 		switch first := c.Kind == zoneio.Other; {
 		case f.Tag == 1*field:
 			c.Seq = uint32(f.Number)
 		case f.Tag == 2*field:
 			c.Epoch = f.Number
-		case f.Tag == 3*field+sized && first && readVector(f.Bytes, &c.Direction.X, &c.Direction.Y):
-			c.Kind = zoneio.Steer
-		case f.Tag == 4*field+sized && first && readVector(f.Bytes, &c.Goal.X, &c.Goal.Y):
-			c.Kind = zoneio.Walk
+		case f.Tag == 3*field+sized && first:
+			c.Kind, ok = zoneio.Steer, readVector(f.Bytes, &c.Direction.X, &c.Direction.Y)
+		case f.Tag == 4*field+sized && first:
+			c.Kind, ok = zoneio.Walk, readVector(f.Bytes, &c.Goal.X, &c.Goal.Y)
 		case f.Tag == 7*field && first:
 			c.Kind, c.Target = zoneio.Attack, zoneio.EntityID(f.Number)
 		default:
 			return c, false
 		}
 	}
-	return c, c.Kind != zoneio.Other && !outer.Next()
+	return c, ok && c.Kind != zoneio.Other
 }
 
 func readVector(message []byte, x, y *int32) (ok bool) {

@@ -187,7 +187,7 @@ func (g *Gateway) Close() error {
 	g.gate.Lock()
 	g.shut = true
 	g.gate.Unlock()
-	g.visitSockets(func(s *session) { s.drop(proto.Reason_SHUTTING_DOWN, "the server is shutting down") })
+	g.visitSockets(func(s *session) { s.dropFor(proto.Reason_SHUTTING_DOWN) })
 	g.connected.Wait()
 	g.refusals.stop()
 	g.stopStreams()
@@ -197,6 +197,16 @@ func (g *Gateway) Close() error {
 	return err
 }
 
+// visitAll has visit called with each session, on its hub's goroutine.
+func (g *Gateway) visitAll(visit func(*session)) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, h := range g.hubs {
+		h.visitAll(visit)
+	}
+}
+
+// visitSockets leaves out the pipes.
 func (g *Gateway) visitSockets(visit func(*session)) {
 	g.streams.hub.visitAll(visit)
 	for _, l := range g.loops {

@@ -60,12 +60,11 @@ type httpConnection struct {
 func (l *httpLimit) follow(conn net.Conn, state http.ConnState) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch c := l.open[conn]; {
+	switch {
 	case state == http.StateNew:
 		l.open[conn] = &httpConnection{place: l.order.PushBack(conn)}
 		go l.identify(conn) // which may wait for a PROXY header
-	case c == nil:
-	case state == http.StateHijacked || state == http.StateClosed:
+	case l.open[conn] != nil && (state == http.StateHijacked || state == http.StateClosed):
 		l.forget(conn)
 	}
 	l.makeRoom()

@@ -15,7 +15,7 @@ import (
 
 const maxFailedLogins = 5
 
-var sessionOver = refusal(proto.Reason_SESSION_OVER, reasonDetails[proto.Reason_SESSION_OVER])
+var sessionOver = plainRefusal(proto.Reason_SESSION_OVER)
 
 // login finds out whose a session is: by a password, a guest's key, a bot's token, a resume token or a ticket.
 type login struct {
@@ -95,10 +95,6 @@ func (l *login) asBot(now time.Time, token string) {
 	l.session.ask(loggingIn, request{task: logInBot, name: name})
 }
 
-func (l *login) resume(now time.Time, token string) {
-	l.verifyClaim(l.session.gateway.tokens.readResumeToken(now, token))
-}
-
 // redeem logs in with the ticket of a redirect.
 func (l *login) redeem(now time.Time, ticket string) {
 	s := l.session
@@ -120,8 +116,8 @@ func (l *login) verifyClaim(c claim, valid bool) {
 	l.session.ask(loggingIn, request{task: reloadAccount, account: c.account})
 }
 
-// admits reports whether an account that has just been read may log in, and drops the client if not.
-func (l *login) admits(account store.Account, now time.Time) bool {
+// takeAccount gives the session an account that has just been read, and drops the client if that may not log in.
+func (l *login) takeAccount(account store.Account, now time.Time) {
 	s := l.session
 	s.account = account
 	for _, changed := range l.changed {
@@ -131,13 +127,12 @@ func (l *login) admits(account store.Account, now time.Time) bool {
 	}
 	l.changed = nil
 	s.applyAccount(account, now)
-	return s.phase != over
 }
 
 func (l *login) refuse(r reply) {
 	s := l.session
 	s.phase, s.account, s.characters, l.resuming = anonymous, store.Account{}, nil, nil
-	s.out.refuse(r.refusal, r.detail)
+	s.out.refuse(r)
 	if r.refusal == proto.Reason_BAD_CREDENTIALS || r.refusal == proto.Reason_SESSION_OVER {
 		l.failures++
 	}
@@ -178,7 +173,17 @@ func (l *login) holdForRoute(m *proto.ClientMessage) (held bool) {
 		s.sendChunk(m.GetGetMap())
 	case command == nil:
 		return false
-	case !s.inOrder(command.Seq):
+	default:
+		l.holdCommand(t, command)
+	}
+	return true
+}
+
+func (l *login) holdCommand(t *transfer, command *proto.Command) {
+	s := l.session
+	s.countCommand(command.Seq)
+	switch {
+	case s.phase == over:
 	case len(t.commands) < s.config.Limits.Queue:
 		t.commands = append(t.commands, commandOf(command))
 	case t.excess < shard.MaxShed:
@@ -186,7 +191,6 @@ func (l *login) holdForRoute(m *proto.ClientMessage) (held bool) {
 	default:
 		s.dropAsUnanswered()
 	}
-	return true
 }
 
 // releaseHeld gives a new route the messages that were held for it. No shard has the route yet, so the

@@ -54,7 +54,8 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 	a, now := c.Context().(*arrival), time.Now()
 	conn := l.hub.open(socket{c}, a, now)
 	c.SetContext(conn)
-	if len(a.read) > 0 && conn.receive(now, a.read) < len(a.read) {
+	used := conn.receive(now, a.read)
+	if used < len(a.read) {
 		conn.session.drop(proto.Reason_GARBLED, "wait for the end of the handshake")
 	}
 	conn.flush()
@@ -71,7 +72,8 @@ func (l *loop) Run(context.Context) error {
 func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 	conn := c.Context().(*connection)
 	data, _ := c.Peek(-1) // asking for all that there is cannot fail
-	if used := conn.receive(time.Now(), data); used > 0 {
+	used := conn.receive(time.Now(), data)
+	if used > 0 {
 		_, _ = c.Discard(used)
 	}
 	conn.flush()

@@ -16,9 +16,7 @@ func (o *output) tellRoster(m roster.Message) { o.messages = append(o.messages, 
 
 func (o *output) send(m *proto.ServerMessage) { o.frames = appendFrame(o.frames, m) }
 
-func (o *output) refuse(reason proto.Reason, detail string) {
-	o.sendRefused(&proto.Refused{Reason: reason, Detail: detail})
-}
+func (o *output) refuse(r reply) { o.sendRefused(&proto.Refused{Reason: r.refusal, Detail: r.detail}) }
 
 func (o *output) sendRefused(r *proto.Refused) {
 	o.send(&proto.ServerMessage{Body: &proto.ServerMessage_Refused{Refused: r}})

@@ -43,22 +43,15 @@ func (g *Gateway) SetRealm(nodes map[shard.NodeID]*proto.Node, silence time.Dura
 	if protobuf.Equal(last.realm, next.realm) {
 		return
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, h := range g.hubs {
-		h.visitAll(func(s *session) {
-			if s.phase != greeting && s.phase != over {
-				s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Realm{Realm: next.realm}})
-			}
-		})
-	}
+	g.visitAll(func(s *session) {
+		if s.phase != greeting && s.phase != over {
+			s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Realm{Realm: next.realm}})
+		}
+	})
 }
 
 // Redirects reports whether the gateway may send a client on to another node.
 func (g *Gateway) Redirects() bool { return g.config.Node != 0 }
-
-// hasOrigin reports whether a page comes from a node of the realm.
-func (p *peers) hasOrigin(origin string) bool { return slices.Contains(p.origins, originOf(origin)) }
 
 // originOf spells the origin of a page, and of the WebSocket beside it, in one way. It
 // returns "" for any other text.

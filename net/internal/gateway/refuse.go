@@ -26,12 +26,6 @@ const (
 	refusalHandshakes = 100
 )
 
-var refusalDetails = map[proto.Reason]string{
-	proto.Reason_SERVER_FULL:          "the server is full",
-	proto.Reason_SHUTTING_DOWN:        reasonDetails[proto.Reason_SHUTTING_DOWN],
-	proto.Reason_TOO_MANY_CONNECTIONS: "too many connections have come from your address",
-}
-
 // refusals tells clients that get no session why, each in its own protocol. It holds only so many
 // sockets, and closes the oldest to make room.
 type refusals struct {
@@ -81,7 +75,7 @@ func (r *refusals) keepAtMost(count int) {
 func answerRefused(conn net.Conn, read []byte, reason proto.Reason) {
 	_ = conn.SetDeadline(time.Now().Add(refusalWait))
 	source := bufio.NewReader(io.LimitReader(io.MultiReader(bytes.NewReader(read), conn), 2*maxHandshake))
-	answer := appendFrame(nil, goodbye(reason, refusalDetails[reason]))
+	answer := appendFrame(nil, goodbye(reason, reasonDetails[reason]))
 	if first, err := source.Peek(1); err == nil && startsHTTP(first[0]) {
 		answer = refusalOverHTTP(source, reason, answer)
 	}
@@ -94,7 +88,10 @@ func answerRefused(conn net.Conn, read []byte, reason proto.Reason) {
 	if !ok {
 		writer, ok = edge.Socket(conn).(*net.TCPConn)
 	}
-	if ok && writer.CloseWrite() == nil {
+	if !ok {
+		return
+	}
+	if err := writer.CloseWrite(); err == nil {
 		_, _ = io.Copy(io.Discard, source)
 	}
 }
@@ -103,7 +100,7 @@ func answerRefused(conn net.Conn, read []byte, reason proto.Reason) {
 func refusalOverHTTP(request io.Reader, reason proto.Reason, goodbye []byte) []byte {
 	var answer bytes.Buffer
 	if _, err := ws.Upgrade(readWriter{request, &answer}); err != nil {
-		text := refusalDetails[reason] + "\n"
+		text := reasonDetails[reason] + "\n"
 		return fmt.Appendf(nil, "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"+
 			"Content-Type: text/plain\r\nContent-Length: %d\r\n\r\n%s", len(text), text)
 	}

@@ -87,37 +87,50 @@ func (s *session) receive(now time.Time, data []byte) (used int) {
 			s.drop(proto.Reason_FRAME_TOO_LARGE, fmt.Sprintf("a message may have at most %d bytes", limits.FrameIn))
 		case size == 0:
 			return used
-		case s.allow(now):
+		default:
 			used += size
+			s.countMessage(now)
+		}
+		if s.phase != over {
 			s.decode(now, body)
 		}
 	}
 	return len(data)
 }
 
-// allow counts a message, and drops a client that floods.
-func (s *session) allow(now time.Time) bool {
+// countMessage drops a client that floods.
+func (s *session) countMessage(now time.Time) {
 	s.heard = now
 	if s.prepaid > 0 {
 		s.prepaid--
-	} else if !s.allowance.AllowN(now, 1) {
+		return
+	}
+	allowed := s.allowance.AllowN(now, 1)
+	if !allowed {
 		s.drop(proto.Reason_FLOODING, fmt.Sprintf("send at most %d messages a second", s.config.Limits.Rate))
 	}
-	return s.phase != over
 }
 
 func (s *session) decode(now time.Time, body []byte) {
 	if c, ok := commonCommand(body); ok && s.phase == playing {
 		s.command(c)
-	} else if m := new(proto.ClientMessage); protobuf.Unmarshal(body, m) == nil && m.Body != nil {
-		s.handle(now, m)
-	} else {
+		return
+	}
+	m := new(proto.ClientMessage)
+	if err := protobuf.Unmarshal(body, m); err != nil || m.Body == nil {
 		s.drop(proto.Reason_GARBLED, "that frame is not a ClientMessage")
+		return
+	}
+	held := s.login.holdForRoute(m)
+	if !held {
+		s.handle(now, m)
 	}
 }
 
 func (s *session) handle(now time.Time, m *proto.ClientMessage) {
-	if s.login.holdForRoute(m) || !s.chargeQuota(now, m) {
+	withinQuota := s.chargeQuota(now, m)
+	if !withinQuota {
+		s.drop(proto.Reason_FLOODING, "too many requests have come from your address")
 		return
 	}
 	if !inTurn(m, s.phase) {
@@ -145,7 +158,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	case *proto.ClientMessage_BotToken:
 		s.login.asBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
-		s.login.resume(now, body.Resume)
+		s.login.verifyClaim(s.gateway.tokens.readResumeToken(now, body.Resume))
 	case *proto.ClientMessage_Ticket:
 		s.login.redeem(now, body.Ticket)
 	case *proto.ClientMessage_ListCharacters:
@@ -161,7 +174,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 	}
 }
 
-// chargeQuota counts a message from outside the world, and drops the client if its address has sent too many.
+// chargeQuota counts a message from outside the world, and reports whether its address may send it.
 func (s *session) chargeQuota(now time.Time, m *proto.ClientMessage) bool {
 	cost := quota.Request
 	switch m.Body.(type) {
@@ -174,10 +187,7 @@ func (s *session) chargeQuota(now time.Time, m *proto.ClientMessage) bool {
 			return true
 		}
 	}
-	if s.phase != playing && !s.visit.Work(now, cost) {
-		s.drop(proto.Reason_FLOODING, "too many requests have come from your address")
-	}
-	return s.phase != over
+	return s.phase == playing || s.visit.Work(now, cost)
 }
 
 func inTurn(m *proto.ClientMessage, p phase) bool {
@@ -235,9 +245,8 @@ func (s *session) dropAsSlow() {
 	s.drop(proto.Reason_TOO_SLOW, fmt.Sprintf("more than %d bytes were waiting to be read", s.config.Limits.Unsent))
 }
 
-func (s *session) dropOverQuota() {
-	s.drop(proto.Reason_TOO_MANY_CONNECTIONS, refusalDetails[proto.Reason_TOO_MANY_CONNECTIONS])
-}
+// dropFor drops the client with the usual words for a reason.
+func (s *session) dropFor(reason proto.Reason) { s.drop(reason, reasonDetails[reason]) }
 
 // drop ends the session, and tells the client why.
 func (s *session) drop(reason proto.Reason, detail string) {

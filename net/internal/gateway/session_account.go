@@ -16,9 +16,10 @@ func (s *session) ask(waiting phase, r request) { s.phase, s.out.request = waiti
 func (s *session) replied(now time.Time, r reply) {
 	if s.phase == loggingIn {
 		s.login.updateQuotas(now, r)
+		s.login.takeAccount(r.account, now)
 	}
 	switch {
-	case s.phase == over || s.phase == loggingIn && !s.login.admits(r.account, now):
+	case s.phase == over:
 	case r.refusal == proto.Reason_NONE:
 		s.phase, s.characters = choosing, s.characters[:0]
 		for _, c := range r.characters {
@@ -33,7 +34,7 @@ func (s *session) replied(now time.Time, r reply) {
 		s.login.refuse(r)
 	default:
 		s.phase = choosing
-		s.out.refuse(r.refusal, r.detail)
+		s.out.refuse(r)
 	}
 }
 
@@ -54,18 +55,11 @@ func (s *session) mayTest() bool {
 	return s.account.Bot && s.config.TestCommands && (!s.forwarded || s.config.ForwardedTestCommands)
 }
 
-// owns reports whether a character is the account's, and refuses the client if not.
-func (s *session) owns(id world.CharacterID) bool {
-	owned := slices.Contains(s.characters, id)
-	if !owned {
-		s.out.refuse(proto.Reason_NO_SUCH_CHARACTER, reasonDetails[proto.Reason_NO_SUCH_CHARACTER])
-	}
-	return owned
-}
-
 func (s *session) deleteCharacter(id world.CharacterID) {
-	if s.owns(id) {
-		s.phase = managing
-		s.out.tellRoster(roster.Delete{Character: id, Asker: s.newSink()})
+	if !slices.Contains(s.characters, id) {
+		s.out.refuse(plainRefusal(proto.Reason_NO_SUCH_CHARACTER))
+		return
 	}
+	s.phase = managing
+	s.out.tellRoster(roster.Delete{Character: id, Asker: s.newSink()})
 }

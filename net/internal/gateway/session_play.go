@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -14,7 +15,7 @@ import (
 // chunkSize is how much of a map goes in one frame.
 const chunkSize = proto.MaxServerFrame - 64
 
-// reasonDetails puts the roster's reasons into words.
+// reasonDetails puts the reasons of the roster, and those for which a connection is refused, into words.
 var reasonDetails = map[proto.Reason]string{
 	proto.Reason_TAKEN_OVER:        "the character has been logged in from elsewhere",
 	proto.Reason_SHUTTING_DOWN:     "the server is shutting down",
@@ -25,6 +26,9 @@ var reasonDetails = map[proto.Reason]string{
 	proto.Reason_SESSION_OVER:      "there is no such session to resume; log in again",
 	proto.Reason_MAP_CLOSED:        "the world's start is closed for a few minutes, because its shards kept crashing",
 	proto.Reason_SERVER_ERROR:      "the database failed",
+
+	proto.Reason_SERVER_FULL:          "the server is full",
+	proto.Reason_TOO_MANY_CONNECTIONS: "too many connections have come from your address",
 }
 
 func (s *session) startRoute(now time.Time, id world.CharacterID) {
@@ -34,10 +38,12 @@ func (s *session) startRoute(now time.Time, id world.CharacterID) {
 }
 
 func (s *session) enter(now time.Time, id world.CharacterID) {
-	if s.owns(id) {
-		s.startRoute(now, id)
-		s.out.tellRoster(roster.Login{Route: s.route})
+	if !slices.Contains(s.characters, id) {
+		s.out.refuse(plainRefusal(proto.Reason_NO_SUCH_CHARACTER))
+		return
 	}
+	s.startRoute(now, id)
+	s.out.tellRoster(roster.Login{Route: s.route})
 }
 
 func (s *session) leave() {
@@ -53,14 +59,13 @@ func (s *session) ended(reason proto.Reason) {
 	}
 	s.phase, s.route = choosing, nil
 	switch {
-	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED || reason == proto.Reason_SHUTTING_DOWN:
-		s.drop(reason, reasonDetails[reason])
+	case reason == proto.Reason_TAKEN_OVER || reason == proto.Reason_KICKED,
+		reason == proto.Reason_SHUTTING_DOWN || reason == proto.Reason_MAP_CLOSED:
+		s.dropFor(reason)
 	case reason == proto.Reason_SESSION_OVER:
 		s.login.refuse(sessionOver)
-	case reason == proto.Reason_MAP_CLOSED:
-		s.drop(reason, reasonDetails[reason])
 	case reason != proto.Reason_NONE:
-		s.out.refuse(reason, reasonDetails[reason])
+		s.out.refuse(plainRefusal(reason))
 	case was == managing:
 		s.ask(managing, request{task: listCharacters, account: s.account})
 	default:
@@ -99,17 +104,17 @@ func (s *session) sendToken(now time.Time, stay uint64) {
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_ResumeToken{ResumeToken: token}})
 }
 
-// inOrder counts a command, and drops a client that has misnumbered it.
-func (s *session) inOrder(seq uint32) bool {
+// countCommand drops a client that has misnumbered a command.
+func (s *session) countCommand(seq uint32) {
 	s.seq++
 	if seq != s.seq {
 		s.drop(proto.Reason_GARBLED, fmt.Sprintf("command %d came when %d was due", seq, s.seq))
 	}
-	return s.phase != over
 }
 
 func (s *session) command(c zoneio.Command) {
-	if !s.inOrder(c.Seq) {
+	s.countCommand(c.Seq)
+	if s.phase == over {
 		return
 	}
 	if c.Message != nil {
@@ -131,17 +136,18 @@ func (s *session) dropAsUnanswered() {
 func (s *session) sendChunk(get *proto.GetMap) {
 	data := s.gateway.world.Load().maps[string(get.Hash)].data
 	if data == nil {
-		s.out.refuse(proto.Reason_NO_SUCH_MAP, "no map has that hash")
+		s.out.refuse(refusal(proto.Reason_NO_SUCH_MAP, "no map has that hash"))
 		return
 	}
 	chunks := uint32((len(data) + chunkSize - 1) / chunkSize)
 	if get.Chunk >= chunks {
-		s.out.refuse(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1))
+		s.out.refuse(refusal(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1)))
 		return
 	}
 	chunk := data[get.Chunk*chunkSize:]
 	chunk = chunk[:min(len(chunk), chunkSize)]
-	if !s.visit.Fetch(s.heard, len(chunk)) {
+	withinQuota := s.visit.Fetch(s.heard, len(chunk))
+	if !withinQuota {
 		s.drop(proto.Reason_FLOODING, "too many maps have been fetched from your address; keep those that you have")
 		return
 	}

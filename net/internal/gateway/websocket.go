@@ -46,8 +46,10 @@ func (c *connection) receive(now time.Time, data []byte) (used int) {
 		c.heard = true
 		if startsHTTP(data[0]) {
 			c.websocket = new(websocket)
-		} else if c.provisional && !c.identifyClient(now, c.client) {
-			c.session.dropOverQuota()
+		}
+		withinQuota := c.websocket != nil || !c.provisional || c.identifyClient(now, c.client)
+		if !withinQuota {
+			c.session.dropFor(proto.Reason_TOO_MANY_CONNECTIONS)
 		}
 	}
 	if c.websocket == nil {
@@ -96,7 +98,7 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 	case !header.OpCode.IsControl():
 		w.fragmented, w.left, w.read, w.mask = !header.Fin, int(header.Length), 0, header.Mask
 		if header.Length == 0 {
-			s.allow(now)
+			s.countMessage(now)
 		}
 	case source.Len() < int(header.Length):
 		return 0
@@ -110,11 +112,14 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 }
 
 func (c *connection) control(now time.Time, op ws.OpCode, payload []byte) {
-	switch s := &c.session; {
-	case op == ws.OpClose:
+	s := &c.session
+	if op == ws.OpClose {
 		c.websocket.code = answerToClose(payload)
 		s.hangUp() // as a lost link, because a page that reloads closes its socket
-	case s.allow(now) && op == ws.OpPing:
+		return
+	}
+	s.countMessage(now)
+	if s.phase != over && op == ws.OpPing {
 		c.writeFrame(ws.OpPong, payload)
 	}
 }
@@ -149,7 +154,7 @@ func (c *connection) handshake(now time.Time, data []byte) (used int) {
 	upgrader.OnBeforeUpgrade = func() (ws.HandshakeHeader, error) {
 		config := c.session.config
 		if config.allowsOrigin(origin, host) || config.allowsOrigin(origin, forwardedHost) ||
-			c.hub.gateway.peers.Load().hasOrigin(origin) {
+			slices.Contains(c.hub.gateway.peers.Load().origins, originOf(origin)) {
 			return nil, nil
 		}
 		cause = proto.Reason_FORBIDDEN
@@ -163,7 +168,7 @@ func (c *connection) handshake(now time.Time, data []byte) (used int) {
 	}
 	c.websocket.open = err == nil
 	if !withinQuota {
-		c.session.dropOverQuota()
+		c.session.dropFor(proto.Reason_TOO_MANY_CONNECTIONS)
 	}
 	return end + 4
 }

@@ -120,7 +120,8 @@ func (t *Tracker) Arrive(now time.Time, from Source, units int) (v *Visit, ok bo
 		v.paid = units
 	}
 	full := t.config.Connections > 0 && here.connections >= t.config.Connections
-	if v.paid > 0 && (full || t.work.spend(now, v.from, v.paid) > 0) {
+	refused := v.paid > 0 && (full || t.work.spend(now, v.from, v.paid) > 0)
+	if refused {
 		return nil, false
 	}
 	here.connections++

@@ -33,7 +33,7 @@ func (f *Fields) Next() bool {
 		return false
 	}
 	tag, n := uint64(f.rest[0]), 0
-	f.Number, n = Varint(f.rest[1:])
+	f.Number, n = protowire.ConsumeVarint(f.rest[1:])
 	rest := f.rest[1+max(n, 0):]
 	switch sized := tag%Field == Sized; {
 	case n <= 0 || tag >= 0x80 || sized && f.Number > uint64(len(rest)):
@@ -48,6 +48,9 @@ func (f *Fields) Next() bool {
 // Signed returns the value of a field of the type sint32.
 func (f *Fields) Signed() int32 { return int32(protowire.DecodeZigZag(uint64(uint32(f.Number)))) }
 
-// Varint returns the number at the start of b and its size, which is negative if
-// there is none.
-func Varint(b []byte) (value uint64, size int) { return protowire.ConsumeVarint(b) }
+// Only returns the bytes of a message's field, if that has a tag and is the only one.
+func Only(message []byte, tag uint64) (_ []byte, ok bool) {
+	f := Of(message)
+	ok = f.Next() && f.Tag == tag && len(f.rest) == 0
+	return f.Bytes, ok
+}

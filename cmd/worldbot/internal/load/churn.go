@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -57,10 +58,7 @@ func (s *Swarm) live(ctx context.Context, m *member, named client.Endpoint, plan
 		return bot.ErrLeft
 	}
 	entered := sync.OnceFunc(func() { <-s.logins })
-	if planned.IsZero() {
-		planned = time.Now()
-	}
-	this := &session{server: s.nodes.pick(named), planned: planned, entered: entered}
+	this := &session{server: s.nodes.pick(named), planned: cmp.Or(planned, time.Now()), entered: entered}
 	defer func() {
 		this.entered()
 		this.close()
@@ -81,7 +79,8 @@ func (s *Swarm) live(ctx context.Context, m *member, named client.Endpoint, plan
 			last.close()
 		}
 		this = &session{server: s.nodes.pick(named), planned: time.Now().Add(stormPause), entered: last.close}
-		if !sleepUntil(ctx, this.planned) {
+		Sleep(ctx, time.Until(this.planned))
+		if ctx.Err() != nil {
 			return bot.ErrLeft
 		}
 	}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -35,13 +36,11 @@ type eventLoop struct {
 
 func startEventLoop(t *tally) (p *eventLoop, err error) {
 	p = &eventLoop{tally: t, began: time.Now(), scanDone: make(chan struct{}, 1)}
-	if p.engine, err = gnet.NewClient(p, gnet.WithLogger(zap.NewNop().Sugar())); err != nil {
+	p.engine, err = gnet.NewClient(p, gnet.WithLogger(zap.NewNop().Sugar()))
+	if err != nil {
 		return nil, err
 	}
-	if err := p.engine.Start(); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return p, p.engine.Start()
 }
 
 func (p *eventLoop) stop() {
@@ -79,10 +78,7 @@ func (p *eventLoop) OnTraffic(c gnet.Conn) gnet.Action {
 }
 
 func (p *eventLoop) OnClose(c gnet.Conn, err error) gnet.Action {
-	if err == nil {
-		err = io.EOF
-	}
-	p.end(c.Context().(*link), &net.OpError{Op: "read", Net: "tcp", Err: err})
+	p.end(c.Context().(*link), &net.OpError{Op: "read", Net: "tcp", Err: cmp.Or(err, io.EOF)})
 	return gnet.None
 }
 

@@ -67,14 +67,15 @@ func TestASlowServerIsNoStallOfTheTool(t *testing.T) {
 	began := counts.lastHeartbeat
 	var lastHeartbeat atomic.Bool
 	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		for !lastHeartbeat.Load() && sleepUntil(r.Context(), time.Now().Add(time.Millisecond)) {
+		for !lastHeartbeat.Load() && r.Context().Err() == nil {
+			Sleep(r.Context(), time.Millisecond)
 			counts.locked(func() { lastHeartbeat.Store(counts.lastHeartbeat.After(began)) })
 		}
 		fmt.Fprint(w, "{}")
 	}))
 	defer slow.Close()
-	w := startWatch(counts, Plan{Admin: &admin.Client{Address: slow.URL}})
-	defer w.stop()
+	stop := startWatch(counts, Plan{Admin: &admin.Client{Address: slow.URL}})
+	defer stop()
 	if !lastHeartbeat.Load() {
 		t.Error("the tool took no pulse while it waited for the server's first answer")
 	}

@@ -25,7 +25,8 @@ func (s *Swarm) runWithReconnects(ctx context.Context, m *member, planned time.T
 			return err
 		}
 		s.tally.lostLink(m, errors.Is(err, client.ErrSilent))
-		if !sleepUntil(ctx, time.Now().Add(redialPause)) {
+		Sleep(ctx, redialPause)
+		if ctx.Err() != nil {
 			return bot.ErrLeft
 		}
 	}

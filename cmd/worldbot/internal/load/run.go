@@ -43,9 +43,7 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) (*Report, error
 	report := s.Report()
 	report.Unfinished = unfinished
 	report.Dungeons.Bots = len(s.bands)
-	if len(s.bands) > 0 {
-		report.Dungeons.Parties = (len(s.bands) + bot.BandSize - 1) / bot.BandSize
-	}
+	report.Dungeons.Parties = (len(s.bands) + bot.BandSize - 1) / bot.BandSize
 	s.Stop()
 	s.tally.addShutdownProblems(report)
 	return report, nil
@@ -67,7 +65,8 @@ func (s *Swarm) ramp(ctx context.Context) {
 		from, steps := s.size, max(stage.Bots-s.size, s.size-stage.Bots)
 		for step := 1; step <= steps; step++ {
 			planned := began.Add(time.Duration(float64(stage.Duration) * float64(step) / float64(steps)))
-			if !sleepUntil(ctx, planned) {
+			Sleep(ctx, time.Until(planned))
+			if ctx.Err() != nil {
 				return
 			}
 			s.Resize(from+(stage.Bots-from)*step/steps, planned)
@@ -79,10 +78,8 @@ func (s *Swarm) ramp(ctx context.Context) {
 
 // playUntil ends early if every bot has failed.
 func (s *Swarm) playUntil(ctx context.Context, end time.Time) {
-	for time.Now().Before(end) && (s.size == 0 || s.tally.countBots().lost < s.size) {
-		if !sleepUntil(ctx, time.Now().Add(min(time.Until(end), 250*time.Millisecond))) {
-			return
-		}
+	for ctx.Err() == nil && time.Now().Before(end) && (s.size == 0 || s.tally.countBots().lost < s.size) {
+		Sleep(ctx, min(time.Until(end), 250*time.Millisecond))
 	}
 }
 
@@ -125,13 +122,12 @@ func (s *Swarm) awaitLogins(ctx context.Context) {
 	s.await(ctx, func(c botCounts) bool { return c.entering+c.recovering == 0 })
 }
 
-// sleepUntil reports whether the time came before ctx ended.
-func sleepUntil(ctx context.Context, t time.Time) bool {
+// Sleep waits for a time, or until ctx ends.
+func Sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
-	case <-time.After(time.Until(t)):
+	case <-time.After(d):
 	}
-	return ctx.Err() == nil
 }
 
 // every calls do at a period, on a goroutine of its own, until stop returns.

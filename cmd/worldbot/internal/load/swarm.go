@@ -24,7 +24,6 @@ type Swarm struct {
 	plan       Plan
 	scenarios  []bot.Scenario // by index
 	tally      *tally
-	watch      *watch
 	nodes      nodes
 	maps       client.Maps
 	stopwatch  bot.Stopwatch
@@ -38,7 +37,7 @@ type Swarm struct {
 	stopChurn chan struct{} // closed to end the churn
 	running   sync.WaitGroup
 
-	stopIntroducing context.CancelFunc
+	stopWatch, stopIntroducing func()
 }
 
 // member is one bot, from its start until it is retired or fails.
@@ -58,13 +57,7 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 		logins: make(chan struct{}, loginsAtOnce), stopChurn: make(chan struct{}),
 	}
 	s.nodes.realm, s.nodes.avoided, s.nodes.changed = plan.Realm, map[string]time.Time{}, make(chan struct{}, 1)
-	var raiders []string
-	for i, scenario := range s.scenarios {
-		if scenario == bot.Wipe {
-			raiders = append(raiders, s.nameOf(i))
-		}
-	}
-	if len(raiders) > 0 {
+	if raiders := s.indexesOf(bot.Wipe); len(raiders) > 0 {
 		s.raid = bot.NewRaid(len(raiders), s.wipePrefix())
 	}
 	s.formBands()
@@ -76,22 +69,26 @@ func NewSwarm(plan Plan) (*Swarm, error) {
 		}
 		s.eventLoops = append(s.eventLoops, p)
 	}
-	s.watch = startWatch(s.tally, plan)
+	s.stopWatch = startWatch(s.tally, plan)
 	ctx, cancel := context.WithCancel(context.Background())
 	s.stopIntroducing = cancel
 	s.running.Go(func() { s.keepLoggingIn(ctx) })
 	return s, nil
 }
 
-func (s *Swarm) formBands() {
-	var delvers []int
+// indexesOf lists the bots that play a scenario.
+func (s *Swarm) indexesOf(wanted bot.Scenario) (indexes []int) {
 	for i, scenario := range s.scenarios {
-		if scenario == bot.Dungeon {
-			delvers = append(delvers, i)
+		if scenario == wanted {
+			indexes = append(indexes, i)
 		}
 	}
+	return indexes
+}
+
+func (s *Swarm) formBands() {
 	s.bands = map[int]*bot.Band{}
-	for some := range slices.Chunk(delvers, bot.BandSize) {
+	for some := range slices.Chunk(s.indexesOf(bot.Dungeon), bot.BandSize) {
 		var names []string
 		for _, i := range some {
 			names = append(names, s.nameOf(i))
@@ -174,10 +171,7 @@ func (s *Swarm) AwaitEntry(ctx context.Context) {
 
 func (s *Swarm) await(ctx context.Context, done func(botCounts) bool) {
 	for ctx.Err() == nil && !done(s.tally.countBots()) {
-		select {
-		case <-ctx.Done():
-		case <-time.After(25 * time.Millisecond):
-		}
+		Sleep(ctx, 25*time.Millisecond)
 	}
 }
 
@@ -189,7 +183,7 @@ func (s *Swarm) Report() *Report { return s.tally.report() }
 
 // Stop has every bot leave, and waits for that.
 func (s *Swarm) Stop() {
-	s.watch.stop()
+	s.stopWatch()
 	s.stopIntroducing()
 	s.Resize(0, time.Time{})
 	s.running.Wait()

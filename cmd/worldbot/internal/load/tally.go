@@ -128,7 +128,7 @@ func (t *tally) noteWakeDelay(late time.Duration) { t.locked(func() { t.lag.add(
 
 func (t *tally) ended(m *member, err error) {
 	t.locked(func() {
-		m.state = (botState{lost: true})
+		m.state = botState{lost: true}
 		if !errors.Is(err, bot.ErrLeft) {
 			t.counts.Bots.Failed++
 			t.counts.Failures[cause(err)]++

@@ -90,7 +90,8 @@ func (p *Plan) AddThreshold(text string) error {
 	}
 	if t.figure.unit == "ms" {
 		d, err := time.ParseDuration(number + unit)
-		if t.limit = milliseconds(d); err != nil {
+		t.limit = milliseconds(d)
+		if err != nil {
 			return fmt.Errorf("the threshold %q needs a time with its unit, such as 50 ms", text)
 		}
 	} else if n, err := strconv.ParseFloat(number, 64); err == nil && unit == t.figure.unit {

@@ -48,26 +48,22 @@ type watch struct {
 	server   *admin.Client
 	others   func() []admin.Client
 	failures int
-	stops    []func()
 
 	sampled, asked time.Time
 	bytes          int64
 	status         *admin.Status
 }
 
-func startWatch(t *tally, plan Plan) *watch {
+func startWatch(t *tally, plan Plan) (stop func()) {
 	w := &watch{tally: t, server: plan.Admin, others: plan.Admins}
 	// This starts first, or a server that is slow to answer would count as a stall of the tool.
-	w.stops = append(w.stops, every(heartbeatInterval, func() { t.locked(t.heartbeat) }))
+	stopHeartbeat := every(heartbeatInterval, func() { t.locked(t.heartbeat) })
 	w.askServer()
 	w.sampled = time.Now()
-	w.stops = append(w.stops, every(time.Second, w.sample))
-	return w
-}
-
-func (w *watch) stop() {
-	for _, stop := range w.stops {
-		stop()
+	stopSampling := every(time.Second, w.sample)
+	return func() {
+		stopHeartbeat()
+		stopSampling()
 	}
 }
 

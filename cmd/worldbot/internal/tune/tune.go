@@ -102,19 +102,15 @@ func (s *search) run(ctx context.Context) error {
 				return err
 			}
 		}
-		held := 0
-		for {
+		for held := 0; ; {
 			ok, err := s.try(ctx, count, bots)
+			if err == nil && !ok && held > 0 && bots-held > 1 { // try one load between the two
+				_, err = s.try(ctx, count, (held+bots)/2)
+			}
 			if err != nil {
 				return err
 			}
 			if !ok || bots == s.Plan.Bots {
-				if !ok && held > 0 && bots-held > 1 { // try one load between the two
-					_, err = s.try(ctx, count, (held+bots)/2)
-				}
-				if err != nil {
-					return err
-				}
 				break
 			}
 			held, bots = bots, min(max(int(float64(bots)*growth), bots+1), s.Plan.Bots)
@@ -127,7 +123,7 @@ func (s *search) run(ctx context.Context) error {
 func (s *search) chooseMaps(ctx context.Context) error {
 	s.swarm.Resize(s.From, time.Time{})
 	s.swarm.AwaitEntry(ctx)
-	wait(ctx, s.Step/3)
+	load.Sleep(ctx, s.Step/3)
 	status, err := s.Plan.Admin.Status(ctx)
 	if err != nil {
 		return err
@@ -156,23 +152,22 @@ func (s *search) try(ctx context.Context, count, bots int) (held bool, err error
 	s.swarm.Resize(bots, time.Time{})
 	s.swarm.ReplaceFailed()
 	s.swarm.AwaitEntry(ctx)
-	for giveUp := time.Now().Add(settleTimeout); time.Now().Before(giveUp); wait(ctx, 200*time.Millisecond) {
+	for giveUp := time.Now().Add(settleTimeout); time.Now().Before(giveUp); load.Sleep(ctx, 200*time.Millisecond) {
 		if status, err := s.Plan.Admin.Status(ctx); err != nil || !status.Settling {
 			break // a server that is too busy to answer shows in the figures
 		}
 	}
-	wait(ctx, s.Step/3)
+	load.Sleep(ctx, s.Step/3)
 	s.swarm.Reset()
-	wait(ctx, s.Step)
+	load.Sleep(ctx, s.Step)
 	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
 
 	t := Trial{Shards: count, Bots: bots, Report: s.swarm.Report(), Fullest: map[string]int{}}
+	t.Broke = t.Report.InvalidBecause
 	if err := t.Report.Verdict(); err != nil {
 		t.Broke = err.Error()
-	} else {
-		t.Broke = t.Report.InvalidBecause
 	}
 	for area := range s.found {
 		t.Fullest[area] = fullest(t.Report, area)
@@ -191,11 +186,4 @@ func fullest(r *load.Report, area string) (most int) {
 		}
 	}
 	return most
-}
-
-func wait(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }
