@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 )
 
@@ -30,7 +29,7 @@ type exchange struct {
 	want    proto.Reason
 }
 
-func converse(t *testing.T, realm *realmtest.Realm, p *realmtest.Player, exchanges ...exchange) {
+func converse(t *testing.T, realm *Realm, p *Player, exchanges ...exchange) {
 	t.Helper()
 	realm.While(func() {
 		for _, e := range exchanges {
@@ -111,8 +110,8 @@ func TestBotTokens(t *testing.T) {
 	realm.Dial().Ask(client.Register("ada", password))
 	converse(t, realm, realm.Dial(),
 		exchange{token("another key", time.Hour), proto.Reason_BAD_CREDENTIALS},
-		exchange{token(realmtest.Key, -time.Hour), proto.Reason_BAD_CREDENTIALS},
-		exchange{token(realmtest.Key, time.Hour), proto.Reason_NONE},
+		exchange{token(Key, -time.Hour), proto.Reason_BAD_CREDENTIALS},
+		exchange{token(Key, time.Hour), proto.Reason_NONE},
 		exchange{client.CreateCharacter("ada"), proto.Reason_BAD_NAME},
 		exchange{client.CreateCharacter("bot-ada"), proto.Reason_NONE},
 	)
@@ -132,7 +131,7 @@ func TestTestCommandsNeedABotAndTheSetting(t *testing.T) {
 		equal(t, "a person's smite", reasonOf(t, person.Do(realm.Ctx, client.Smite("*"))), proto.Reason_FORBIDDEN)
 	})
 
-	strict := start(t, func(c *realmtest.Config) { c.Gateway.TestCommands = false })
+	strict := start(t, func(c *Config) { c.Gateway.TestCommands = false })
 	bot := strict.Join(strict.Character("bo", "town", 0, 0))[0]
 	strict.While(func() {
 		equal(t, "a bot's teleport", reasonOf(t, bot.Do(strict.Ctx, client.TeleportTo("ada"))), proto.Reason_FORBIDDEN)

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/node"
 	"github.com/tickhold/tickhold/world"
@@ -26,7 +25,7 @@ func BenchmarkAllocations(b *testing.B) {
 		"attack": func(_ int, dummy uint64) *proto.Command { return client.Attack(dummy) },
 	} {
 		b.Run(name, func(b *testing.B) {
-			realm := realmtest.Start(b, worldtest.Sketch(b, arena), func(c *realmtest.Config) {
+			realm := Start(b, worldtest.Sketch(b, arena), func(c *Config) {
 				c.Node.Clock, c.Node.ViewRate = node.ClockAt(world.Time(time.Now().UnixMilli())), 20
 			})
 			var clients []*repeater
@@ -68,7 +67,7 @@ type repeater struct {
 	sent   int
 }
 
-func newRepeater(realm *realmtest.Realm, id world.CharacterID, name string,
+func newRepeater(realm *Realm, id world.CharacterID, name string,
 	command func(int) *proto.Command) *repeater {
 	socket, err := net.Dial("tcp", realm.Address)
 	realm.Must(err)
@@ -83,7 +82,7 @@ func newRepeater(realm *realmtest.Realm, id world.CharacterID, name string,
 			realm.Must(session.Consume(time.Now(), buffer[:n], func(*proto.ServerMessage) error { return nil }))
 		}
 	}
-	ask(client.BotLogin(proto.SignBotToken(realmtest.Key, name, time.Now().Add(time.Hour))), func() bool {
+	ask(client.BotLogin(proto.SignBotToken(Key, name, time.Now().Add(time.Hour))), func() bool {
 		return session.Account != nil
 	})
 	ask(client.Enter(uint64(id)), func() bool { return session.View != nil })
@@ -100,7 +99,7 @@ func newRepeater(realm *realmtest.Realm, id world.CharacterID, name string,
 	return r
 }
 
-func (r *repeater) send(realm *realmtest.Realm, n int) {
+func (r *repeater) send(realm *Realm, n int) {
 	if _, err := r.socket.Write(r.frames[r.ends[r.sent]:r.ends[r.sent+n]]); err != nil {
 		realm.Must(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/worldtest"
@@ -48,7 +47,7 @@ func TestTwoTeleportsInOneTick(t *testing.T) {
 }
 
 func TestAFullDestinationLeavesTheCharacterWhereItIs(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) { c.Size.Capacity = 1 })
+	realm := start(t, func(c *Config) { c.Size.Capacity = 1 })
 	ada := realm.Join(realm.Character("ada", "town", 0, 0), realm.Character("host", "cave", 0, 0))[0]
 	ada.Queue(client.Teleport(toCave))
 	realm.While(func() { equal(t, "failure", ada.Failure(), proto.Reason_FULL) })
@@ -85,14 +84,14 @@ func TestTwoShardsExchangeAThousandCharactersWithFullInboxes(t *testing.T) {
 	const side, queue = 500, 4
 	field := worldtest.Field(side*3, 1)
 	w := worldtest.Sketch(t, "-- world.toml --\n[player]\nsight = 2\n-- cave --\n"+field+"-- town --\n"+field)
-	realm := realmtest.Start(t, w, func(c *realmtest.Config) { c.Gateway.Limits.Queue = queue })
+	realm := Start(t, w, func(c *Config) { c.Gateway.Limits.Queue = queue })
 	characters := append(realm.Crowd(side, "c", "cave", 0, 0), realm.Crowd(side, "t", "town", 0, 0)...)
 	for i := range characters {
 		characters[i].Position.X += int32(i % side * 3 * proto.UnitsPerCell)
 	}
 	players := realm.Join(characters...)
 	other := map[string]string{"cave": "town", "town": "cave"}
-	overfill := func(p *realmtest.Player) {
+	overfill := func(p *Player) {
 		for range queue + 1 {
 			_, err := p.Command(client.Steer(0, 0))
 			realm.Must(err)
@@ -100,11 +99,11 @@ func TestTwoShardsExchangeAThousandCharactersWithFullInboxes(t *testing.T) {
 		p.Queue()
 	}
 
-	realmtest.Each(players, func(p *realmtest.Player) {
+	Each(players, func(p *Player) {
 		p.Queue(client.Teleport(&proto.Place{Map: other[p.View.Map], X: p.View.Me().Position(0).Cell().X}))
 	})
 	for range 3 {
-		realmtest.Each(players, overfill)
+		Each(players, overfill)
 		realm.Tick()
 	}
 	realm.While(func() {
@@ -125,7 +124,7 @@ func TestTenThousandCommandsAcrossAThousandHandoffs(t *testing.T) {
 	realm := start(t)
 	players := realm.Join(realm.Crowd(clients, "c", "town", 0, 0)...)
 	realm.While(func() {
-		realmtest.Each(players, func(p *realmtest.Player) {
+		Each(players, func(p *Player) {
 			for i := range handoffs {
 				to := []*proto.Place{toCave, toTown}[i%2]
 				p.Queue(client.Teleport(to))

@@ -11,13 +11,12 @@ import (
 	protobuf "google.golang.org/protobuf/proto"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
 // goodbye reads until the server hangs up, and returns why it did.
-func goodbye(t *testing.T, realm *realmtest.Realm, p *realmtest.Player) proto.Reason {
+func goodbye(t *testing.T, realm *Realm, p *Player) proto.Reason {
 	t.Helper()
 	return reasonOf(t, p.Await(realm.Ctx, func() bool { return false }))
 }
@@ -34,7 +33,7 @@ func hello(version uint32) *proto.ClientMessage {
 }
 
 // lastMessage sends bytes, and returns the server's last message before it hangs up.
-func lastMessage(t *testing.T, realm *realmtest.Realm, writes ...[]byte) *proto.ServerMessage {
+func lastMessage(t *testing.T, realm *Realm, writes ...[]byte) *proto.ServerMessage {
 	t.Helper()
 	socket, err := new(net.Dialer).DialContext(realm.Ctx, "tcp", realm.Address)
 	realm.Must(err)
@@ -58,7 +57,7 @@ func lastMessage(t *testing.T, realm *realmtest.Realm, writes ...[]byte) *proto.
 }
 
 func TestABadClientIsDroppedWithAReasonAndNobodyElseNotices(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) {
+	realm := start(t, func(c *Config) {
 		l := &c.Gateway.Limits
 		l.Rate, l.Burst, l.HelloTimeout, l.LoginTimeout = 1, 50, 300*time.Millisecond, time.Second
 	})
@@ -95,7 +94,7 @@ func TestABadClientIsDroppedWithAReasonAndNobodyElseNotices(t *testing.T) {
 }
 
 func TestAnIdleClientIsDroppedAndLoggedOut(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) { c.Gateway.Limits.IdleTimeout = time.Second })
+	realm := start(t, func(c *Config) { c.Gateway.Limits.IdleTimeout = time.Second })
 	ada := realm.Join(realm.Character("ada", "town", 0, 0))[0]
 	realm.Until(func() bool { return realm.Seats()[1] == 0 })
 	equal(t, "goodbye", goodbye(t, realm, ada), proto.Reason_SILENT)
@@ -110,7 +109,7 @@ func TestACommandOutOfSequenceIsGarbled(t *testing.T) {
 
 func TestAClientThatDoesNotReadIsDropped(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n"+worldtest.Field(400, 400))
-	realm := realmtest.Start(t, w, func(c *realmtest.Config) { c.Gateway.Limits.Unsent = 64 << 10 })
+	realm := Start(t, w, func(c *Config) { c.Gateway.Limits.Unsent = 64 << 10 })
 	players := realm.Join(realm.Crowd(2, "c", "town", 0, 0)...)
 	slow, bystander := players[0], players[1]
 	if len(w.Maps[0].Data) <= proto.MaxServerFrame || bystander.View.Area.Grid.Bounds().Width != 400 {
@@ -127,7 +126,7 @@ func TestAClientThatDoesNotReadIsDropped(t *testing.T) {
 }
 
 func TestAFullServerSaysSo(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) { c.Gateway.Limits.Connections = 1 })
+	realm := start(t, func(c *Config) { c.Gateway.Limits.Connections = 1 })
 	realm.Dial()
 	equal(t, "goodbye", lastMessage(t, realm).GetGoodbye().GetReason(), proto.Reason_SERVER_FULL)
 }

@@ -8,7 +8,6 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
@@ -46,8 +45,8 @@ var (
 	toCave = &proto.Place{Map: "cave"}
 )
 
-func start(t *testing.T, edits ...func(*realmtest.Config)) *realmtest.Realm {
-	return realmtest.Start(t, worldtest.Sketch(t, arena), edits...)
+func start(t *testing.T, edits ...func(*Config)) *Realm {
+	return Start(t, worldtest.Sketch(t, arena), edits...)
 }
 
 func equal(t *testing.T, what string, got, want any) {
@@ -67,8 +66,8 @@ func TestRegenerationAndDamageInOneTickAddUp(t *testing.T) {
 	realm.Tick()
 	victim.Until(func() bool { return victim.View.Me().Health == 993 })
 
-	realm.Until(func() bool { return realm.Now().Add(realmtest.Tick)%pulse == 0 })
-	realmtest.Each(rest, func(p *realmtest.Player) { p.Queue(client.Attack(victim.View.Self)) })
+	realm.Until(func() bool { return realm.Now().Add(Tick)%pulse == 0 })
+	Each(rest, func(p *Player) { p.Queue(client.Attack(victim.View.Self)) })
 	realm.Tick()
 	victim.Until(func() bool { return victim.View.Me().Health != 993 })
 	equal(t, "health", victim.View.Me().Health, uint32(993-10*7+3))
@@ -78,7 +77,7 @@ func TestFiftyAttackersGiveOneDeathAndOneReward(t *testing.T) {
 	realm := start(t)
 	players := realm.Join(realm.Crowd(50, "c", "cave", 0, 0)...)
 	ogre := players[0].Find("ogre").ID
-	realmtest.Each(players, func(p *realmtest.Player) { p.Queue(client.Attack(ogre)) })
+	Each(players, func(p *Player) { p.Queue(client.Attack(ogre)) })
 	realm.Tick()
 
 	answers, experience := map[proto.Reason]int{}, uint64(0)
@@ -101,10 +100,10 @@ func TestFiftyAttackersGiveOneDeathAndOneReward(t *testing.T) {
 }
 
 func TestABlowAtATargetRemovedEarlierInTheTickIsRefused(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) { c.Size.Capacity = 20 })
+	realm := start(t, func(c *Config) { c.Size.Capacity = 20 })
 	players := realm.Join(realm.Crowd(16, "c", "cave", 0, 0)...)
 	ogre := players[0].Find("ogre").ID
-	realmtest.Each(players[:14], func(p *realmtest.Player) { p.Queue(client.Attack(ogre)) })
+	Each(players[:14], func(p *Player) { p.Queue(client.Attack(ogre)) })
 	realm.Tick()
 
 	killer, late := players[14], players[15]
@@ -130,7 +129,7 @@ func TestEntitiesEnterAndLeaveWhileViewsAreBuilt(t *testing.T) {
 	visitors := realm.Join(realm.Crowd(30, "v", "town", 19, 0)...)
 	const rounds = 10
 	realm.While(func() {
-		realmtest.Each(visitors, func(p *realmtest.Player) {
+		Each(visitors, func(p *Player) {
 			for range rounds {
 				teleport(realm, p, toTown)
 				realm.Must(p.Do(realm.Ctx, client.Steer(1, 0)))
@@ -158,7 +157,7 @@ func TestEntitiesEnterAndLeaveWhileViewsAreBuilt(t *testing.T) {
 }
 
 // teleport needs a realm that is ticking.
-func teleport(realm *realmtest.Realm, p *realmtest.Player, to *proto.Place) {
+func teleport(realm *Realm, p *Player, to *proto.Place) {
 	epoch := p.View.Epoch
 	realm.Must(p.Do(realm.Ctx, client.Teleport(to)))
 	p.Until(func() bool { return p.View.Epoch > epoch && p.View.Me() != nil })

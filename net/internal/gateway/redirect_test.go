@@ -16,7 +16,6 @@ import (
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/net/internal/gateway"
 	"github.com/tickhold/tickhold/net/internal/gateway/gatewaytest"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -42,9 +41,9 @@ func redirect(route *shard.Route, r shard.Redirect) { route.Sink.(shard.Redirect
 
 // twoNodes is a whole realm as node 2, where ada plays, and what makes gateways for node 1.
 type twoNodes struct {
-	*realmtest.Realm
+	*Realm
 	t      *testing.T
-	ada    *realmtest.Player
+	ada    *Player
 	config gateway.Config
 	roster mailbox
 }
@@ -54,7 +53,7 @@ const adaStay = 2<<32 | 1
 
 func startTwoNodes(t *testing.T) *twoNodes {
 	n := &twoNodes{t: t, roster: make(mailbox, 16)}
-	n.Realm = realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n...."), func(c *realmtest.Config) {
+	n.Realm = Start(t, worldtest.Sketch(t, "-- yard --\n...."), func(c *Config) {
 		c.Gateway.Node, c.Gateway.RealmKey, c.Gateway.Limits.Queue = 2, "the realm's key", 4
 		c.Node.Roster.LinkGrace = time.Hour
 		n.config = c.Gateway
@@ -309,7 +308,7 @@ func TestARedirectToAnUnknownNodeEndsTheLink(t *testing.T) {
 }
 
 func TestClientsLearnTheNodesWhosePagesMayConnect(t *testing.T) {
-	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."))
+	realm := Start(t, worldtest.Sketch(t, "-- yard --\n."))
 	early := realm.Dial()
 	realm.Gateway.SetRealm(map[shard.NodeID]*proto.Node{1: {Name: "gone", Websocket: "ws://127.0.0.1:7780/ws"}},
 		time.Minute)

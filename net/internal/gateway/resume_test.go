@@ -7,13 +7,12 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
 func TestOnlyTheLatestTokenResumes(t *testing.T) {
-	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n...."), func(c *realmtest.Config) {
+	realm := Start(t, worldtest.Sketch(t, "-- yard --\n...."), func(c *Config) {
 		c.Node.Roster.LinkGrace = time.Hour
 	})
 	players := realm.Join(realm.Character("ada", "yard", 0, 0), realm.Character("bo", "yard", 1, 0))
@@ -30,7 +29,7 @@ func TestOnlyTheLatestTokenResumes(t *testing.T) {
 		forged := strings.Replace(bo.Token, " bo:", " ada:", 1)
 		tokens := []string{
 			first, forged, "", ada.Token + "0",
-			proto.SignBotToken(realmtest.Key, "1 3 true ada", time.Now().Add(time.Hour)),
+			proto.SignBotToken(Key, "1 3 true ada", time.Now().Add(time.Hour)),
 		}
 		for _, token := range tokens {
 			refusal, _ := errors.AsType[*client.Refusal](realm.Dial().Request(realm.Ctx, client.Resume(token)))

@@ -7,7 +7,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
 )
@@ -16,7 +15,7 @@ import (
 const queued, shed = 256, 256
 
 // waitInLine returns a new player that is in the login queue of a full town.
-func waitInLine(realm *realmtest.Realm, name string) *realmtest.Player {
+func waitInLine(realm *Realm, name string) *Player {
 	account, err := realm.DB.Accounts.CreateAccount(realm.Ctx, store.Account{Name: name, Bot: true})
 	realm.Must(err)
 	_, err = realm.DB.Accounts.CreateCharacter(realm.Ctx, account.ID, realm.Character(name, "town", 0, 0), 1)
@@ -28,7 +27,7 @@ func waitInLine(realm *realmtest.Realm, name string) *realmtest.Player {
 }
 
 // steer sends commands whether or not the character has arrived.
-func steer(realm *realmtest.Realm, p *realmtest.Player, commands uint32) {
+func steer(realm *Realm, p *Player, commands uint32) {
 	for seq := range commands {
 		command := client.Steer(0, 0)
 		command.Seq, command.Epoch = seq+1, 1
@@ -37,7 +36,7 @@ func steer(realm *realmtest.Realm, p *realmtest.Player, commands uint32) {
 }
 
 func TestCommandsFromTheLoginQueueAreBounded(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) { c.Size.Capacity, c.Gateway.Limits.Queue = 1, queued })
+	realm := start(t, func(c *Config) { c.Size.Capacity, c.Gateway.Limits.Queue = 1, queued })
 	seated := realm.Join(realm.Character("ada", "town", 0, 0))[0]
 	flooder, eager := waitInLine(realm, "flooder"), waitInLine(realm, "eager")
 	var busy []bool
@@ -60,7 +59,7 @@ func TestCommandsFromTheLoginQueueAreBounded(t *testing.T) {
 }
 
 func TestCommandsForAShardThatDoesNotTickAreBounded(t *testing.T) {
-	realm := start(t, func(c *realmtest.Config) { c.Gateway.Limits.Queue = queued })
+	realm := start(t, func(c *Config) { c.Gateway.Limits.Queue = queued })
 	ada := realm.Join(realm.Character("ada", "town", 0, 0))[0]
 	steer(realm, ada, queued+shed+1)
 	if err := ada.Request(realm.Ctx, client.Ping(1)); err == nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/gobwas/ws"
 
 	"github.com/tickhold/tickhold/net/client"
-	"github.com/tickhold/tickhold/net/internal/realmtest"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
@@ -29,7 +28,7 @@ func masked(op ws.OpCode, fin bool, payload []byte) []byte {
 }
 
 // upgrade sends bytes in pieces of a size, and returns the status and what follows it.
-func upgrade(t *testing.T, realm *realmtest.Realm, data []byte, piece int) (int, *bufio.Reader) {
+func upgrade(t *testing.T, realm *Realm, data []byte, piece int) (int, *bufio.Reader) {
 	socket, err := net.Dial("tcp", realm.Address)
 	realm.Must(err)
 	t.Cleanup(func() { _ = socket.Close() })
@@ -47,7 +46,7 @@ func upgrade(t *testing.T, realm *realmtest.Realm, data []byte, piece int) (int,
 }
 
 func TestWhichOriginsMayConnect(t *testing.T) {
-	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) {
+	realm := Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *Config) {
 		c.Gateway.Origins = []string{"https://friend.example/"}
 	})
 	for origin, want := range map[string]int{
@@ -61,7 +60,7 @@ func TestWhichOriginsMayConnect(t *testing.T) {
 }
 
 func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
-	realm := realmtest.Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *realmtest.Config) {
+	realm := Start(t, worldtest.Sketch(t, "-- yard --\n."), func(c *Config) {
 		c.Gateway.Limits.Rate, c.Gateway.Limits.Burst = 1, 20
 	})
 	hello := client.NewSession(nil, 0).Flush(time.Now())
@@ -117,7 +116,7 @@ func TestAWebSocketHasTheLimitsOfTCP(t *testing.T) {
 
 func TestAGuestNeedsItsKeyAndTheSetting(t *testing.T) {
 	w := worldtest.Sketch(t, "-- yard --\n.")
-	realm := realmtest.Start(t, w, func(c *realmtest.Config) { c.Gateway.Guests = true })
+	realm := Start(t, w, func(c *Config) { c.Gateway.Guests = true })
 	first, again := realm.Dial(), realm.Dial()
 	first.Ask(client.Guest(""))
 	name, secret, _ := strings.Cut(first.Account.GuestKey, ":")
@@ -134,7 +133,7 @@ func TestAGuestNeedsItsKeyAndTheSetting(t *testing.T) {
 			t.Errorf("{%v} got %v", wrong, err)
 		}
 	}
-	closed := realmtest.Start(t, w).Dial()
+	closed := Start(t, w).Dial()
 	if err := closed.Request(realm.Ctx, client.Guest("")); err == nil || closed.Welcome.Guests {
 		t.Errorf("with no guests: %v, %v", err, closed.Welcome)
 	}

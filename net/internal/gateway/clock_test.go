@@ -1,4 +1,4 @@
-package realmtest
+package gateway_test
 
 import (
 	"sync"

@@ -1,6 +1,4 @@
-// Package realmtest runs a whole realm for a test: real sockets, goroutines and
-// SQLite, under a clock that the test steps.
-package realmtest
+package gateway_test
 
 import (
 	"context"
@@ -41,7 +39,8 @@ type Config struct {
 	Size roster.Size
 }
 
-// Realm is a running realm, which stops with its test.
+// Realm is a whole realm, which stops with its test: real sockets, goroutines and SQLite, under a clock that the
+// test steps.
 type Realm struct {
 	World   *content.World
 	Address string
