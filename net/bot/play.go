@@ -1,10 +1,12 @@
 package bot
 
 import (
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -144,5 +146,87 @@ func (p *player) fight(b *Bot, foe *client.Entity) {
 	case !inReach && (there.Cell() != p.chasedTo || !b.walking()):
 		p.chasedTo = there.Cell()
 		b.do(client.Walk(p.chasedTo))
+	}
+}
+
+// castSomething uses the first skill that is ready and of use against a foe, which may be
+// nil, and reports whether there was one. It knows only what the skillbook says.
+func (p *player) castSomething(b *Bot, foe *client.Entity) bool {
+	view := b.session.View
+	if b.session.Unanswered() > 0 {
+		return false
+	}
+	now := view.Time(b.now)
+	for _, s := range view.Skillbook.GetSkills() {
+		cooling := func(c *proto.Spell) bool { return c.Skill == s.Kind && world.Time(c.Until) > now }
+		if s.Level > view.Me().Level || s.Cost > view.Mana(now) ||
+			slices.ContainsFunc(view.Vigour.GetCooldowns(), cooling) {
+			continue
+		}
+		if target := p.targetFor(b, s, foe); target != nil {
+			b.do(client.Cast(s.Kind, target.ID))
+			return true
+		}
+	}
+	return false
+}
+
+func (p *player) targetFor(b *Bot, s *proto.Skill, foe *client.Entity) *client.Entity {
+	view := b.session.View
+	switch {
+	case s.Heals:
+		return b.sight().nearest(func(e *client.Entity) bool {
+			return e.State <= proto.State_FIGHTING && e.Health < e.MaxHealth*2/3 &&
+				(e.ID == view.Self || b.isMate(e.Name) && b.sight().reaches(e, s.Range))
+		})
+	case foe == nil:
+	case s.Friendly:
+		return view.Me()
+	case s.Range > 0 && b.sight().reaches(foe, s.Range), s.Range == 0 && b.sight().reaches(foe, s.Radius):
+		return foe
+	}
+	return nil
+}
+
+func (b *Bot) isMate(name string) bool {
+	return slices.ContainsFunc(b.session.Circles.Party, func(m *proto.Member) bool { return m.Name == name })
+}
+
+const (
+	gold = "gold"
+	// pickUpRange is a little less than the server allows for picking up.
+	pickUpRange = 2 * proto.UnitsPerCell
+)
+
+// useBag heals a bot that is badly hurt, or puts on something better, and reports
+// whether it did either.
+func (b *Bot) useBag() bool {
+	view := b.session.View
+	if b.session.Unanswered() > 0 {
+		return false
+	}
+	me, stacks := view.Me(), view.Bag.GetStacks()
+	worth := func(s *proto.Stack) uint32 { return s.Health + 10*(s.Damage+s.Regen) }
+	for _, s := range stacks {
+		outdone := func(worn *proto.Stack) bool { return worn.Worn && worn.Slot == s.Slot && worth(worn) >= worth(s) }
+		switch {
+		case s.Heals > 0 && me.Health < me.MaxHealth/3:
+			b.do(client.Use(s.Item))
+		case s.Slot != "" && !slices.ContainsFunc(stacks, outdone):
+			b.do(client.Equip(s.Item))
+		default:
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+// fetch picks a heap of loot up, or walks to it.
+func (b *Bot) fetch(heap *client.Entity) {
+	if b.sight().reaches(heap, pickUpRange) {
+		b.pickUpSeq = b.do(client.PickUp(heap.ID))
+	} else {
+		b.do(client.Walk(b.sight().placeOf(heap).Cell()))
 	}
 }

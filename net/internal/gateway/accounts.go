@@ -2,13 +2,20 @@ package gateway
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/subtle"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"math/rand/v2"
+	mathrand "math/rand/v2"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"go.uber.org/zap"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
@@ -205,5 +212,63 @@ func (w *servedWorld) botStart(name string) nav.Place {
 	seed := fnv.New64a()
 	seed.Write([]byte(name))
 	places := w.reachable()
-	return places[rand.New(rand.NewPCG(seed.Sum64(), 0)).IntN(len(places))]
+	return places[mathrand.New(mathrand.NewPCG(seed.Sum64(), 0)).IntN(len(places))]
+}
+
+// A guest's key is "NAME:SECRET". The secret is random, so a fast hash of it is enough.
+func hashOfGuest(secret string) string { return fmt.Sprintf("guest:%x", sha256.Sum256([]byte(secret))) }
+
+func isGuest(a store.Account) bool { return strings.HasPrefix(a.PasswordHash, "guest:") }
+
+// logInGuest returns the account of a key, or with none makes an account, its
+// character and its key.
+func (a *accounts) logInGuest(ctx context.Context, key string) (account store.Account, newKey string, err error) {
+	if !a.config.Guests {
+		return account, "", refusal(proto.Reason_FORBIDDEN, "this server has no guests; register")
+	}
+	if name, secret, _ := strings.Cut(key, ":"); key != "" {
+		account, err = a.config.Store.Account(ctx, name, false)
+		matches := subtle.ConstantTimeCompare([]byte(hashOfGuest(secret)), []byte(account.PasswordHash)) == 1
+		if errors.Is(err, store.ErrNotFound) || err == nil && !matches {
+			return store.Account{}, "", refusal(proto.Reason_BAD_CREDENTIALS, "no guest has that key")
+		}
+		return account, "", err
+	}
+	secret := rand.Text()
+	for most := 1000; ; most *= 10 { // the number is as short as there is room for
+		name := fmt.Sprint("Guest-", mathrand.IntN(most))
+		account, err = a.config.Store.CreateAccount(ctx, store.Account{Name: name, PasswordHash: hashOfGuest(secret)})
+		if err == nil {
+			err = a.create(ctx, account, account.Name)
+		}
+		if !errors.Is(err, store.ErrNameTaken) || most > 1e8 {
+			return account, account.Name + ":" + secret, err
+		}
+	}
+}
+
+const minName, maxName = 2, 32 // in characters
+
+// checkName returns the name of an account or a character as it is to be stored.
+func checkName(name string) (string, error) {
+	name = norm.NFC.String(name)
+	if n := utf8.RuneCountInString(name); n < minName || n > maxName {
+		return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("a name has %d to %d characters", minName, maxName))
+	}
+	for i, r := range name {
+		inside := i > 0 && (r == '-' || r == '_' || unicode.In(r, unicode.Mn, unicode.Mc))
+		if saved.Invisible(r) || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
+			return "", refusal(proto.Reason_BAD_NAME,
+				fmt.Sprintf("a name has letters, digits and, after the first, '-' and '_'; not %+q", r))
+		}
+	}
+	return name, nil
+}
+
+func checkCharacterName(name string, bot bool) (string, error) {
+	if strings.HasPrefix(saved.NameKey(name), proto.BotPrefix) != bot {
+		return "", refusal(proto.Reason_BAD_NAME,
+			fmt.Sprintf("the names of bots' characters start with %q, and no others do", proto.BotPrefix))
+	}
+	return checkName(name)
 }
