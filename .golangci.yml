@@ -157,7 +157,7 @@ linters:
           files:
             - "${base-path}/world/*.go"
             - "${base-path}/world/{clock,game,geom,nav,saved,zoneio}/**"
-            - "${base-path}/world/internal/{command,dispatch,entity,interest,luagame,rules,schedule,space,undo,view,zone}/**"
+            - "${base-path}/world/internal/{command,dispatch,entity,fold,interest,luagame,rules,schedule,space,undo,view,wire,zone}/**"
             - "!$test"
           deny:
             - { pkg: sync, desc: a zone has one owner and needs no locks }

@@ -55,9 +55,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	edits := edits.New(z, stats, travel, items, quests)
 	drain := drain.New(z, loot, timers)
 	operator.Register(z, combat, travel, items, mobs, death)
-	handoff.Register(z, handoff.Features{
-		Stats: stats, Combat: combat, Travel: travel, Death: death, Edits: edits, Timers: timers,
-	})
+	handoff.Register(z, stats, combat, travel, death, edits, timers)
 
 	registry, withTx := game.NewRegistry(z, game.Features{
 		Stats: stats, Combat: combat, Travel: travel, Items: items, Chat: chat, Quests: quests, Skills: skills,
@@ -69,6 +67,6 @@ func addFeatures(z *rules.Zone, config Config) features {
 	for _, add := range config.Extensions.Features {
 		add(registry)
 	}
-	luagame.Register(z, timers, withTx)
+	luagame.Register(z, timers.Restart, withTx)
 	return features{combat, loot, corpses, death, timers, drain}
 }

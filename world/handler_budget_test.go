@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/command"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/script"
@@ -203,5 +205,39 @@ func TestAScriptCanCatchManyMistakesInASmallWorld(t *testing.T) {
 	s.run(1)
 	if !slices.Equal(s.logs, []string{"done"}) {
 		t.Errorf("it logged %q", s.logs)
+	}
+}
+
+func TestATxReportsTheWorkOfItsSearches(t *testing.T) {
+	var work []int
+	s := withGo(t, `game.on("timer", function() end)`, func(r *game.Registry) {
+		game.On(r, "work", func(tx *game.Tx, e *event.Message) error {
+			note := func(...any) { work = append(work, tx.TakeWork()) }
+			note(tx.Set(e.ID, "first", 1))
+			note(tx.Set(e.ID, "second", 2))
+			note(tx.After(time.Hour, "later", "no digit"))
+			note(tx.After(time.Hour, "later", 12345678))
+			note(tx.CancelAll("later")) // the workshop has a timer too
+			note(tx.Near(e.ID, 9))
+			note()
+			return nil
+		})
+	})
+	s.send(1, "work", "")
+	s.run(1)
+	if want := []int{0, 1, 0, 2, 3, 5 * s.z.Entities.Len(), 0}; !slices.Equal(work, want) {
+		t.Errorf("the work is %v, and not %v", work, want)
+	}
+}
+
+func TestAScriptIsChargedForAllThatNearLooksAt(t *testing.T) {
+	spent := func(characters int) int {
+		s := newScripted(t, characters, `game.on("message", function(e) game.near(e.id, 9) end)`)
+		s.send(1, "look", "")
+		s.run(1)
+		return s.z.Handlers.Budget.Clients.Total
+	}
+	if more := spent(11) - spent(1); more < 5*10 {
+		t.Errorf("ten more characters cost %d instructions", more)
 	}
 }

@@ -130,3 +130,26 @@ func Keeps(from, to *content.World, was, is *content.Map) bool {
 	return was.SameLayout(is) && was.Private == is.Private && was.PvP == is.PvP &&
 		a.Sight == b.Sight && a.Reach == b.Reach && a.Cooldown == b.Cooldown
 }
+
+// Phase is a part of a step.
+type Phase uint8
+
+// The phases, in order.
+const (
+	Moving Phase = iota
+	Inputs
+	Timing
+	Searching
+	Viewing
+	// Phases is their number.
+	Phases
+)
+
+// String returns the phase as metrics name it.
+func (p Phase) String() string { return [...]string{"move", "input", "timers", "search", "views"}[p] }
+
+func (w *Zone) ended(p Phase) {
+	if w.phaseEnded != nil {
+		w.phaseEnded(p)
+	}
+}

@@ -90,8 +90,8 @@ func NewRegistry(z *rules.Zone, features Features) (*Registry, func(event.Event,
 func On[E event.Event](r *Registry, subject string, handle func(tx *Tx, e *E) error) {
 	_, file, line, _ := runtime.Caller(1)
 	var zero E
-	topic := event.Topic{Name: zero.Topic().Name, Subject: content.Key(subject)}
-	if subject != "" && !hasSubject(zero) {
+	topic := zero.Topic()
+	if subject != "" && topic.Traits&event.HasSubject == 0 {
 		panic(fmt.Sprintf(`%s:%d: %T has no subject, so pass "" and not %q`, path.Base(file), line, zero, subject))
 	}
 	run := func(shared event.Event) (cost int, err error) {
@@ -101,15 +101,17 @@ func On[E event.Event](r *Registry, subject string, handle func(tx *Tx, e *E) er
 		if dispatch.Failed(err) {
 			return callCost, err
 		}
-		if mistake := checkAnswer(&own); mistake != nil {
-			return callCost, mistake
+		if answer, ok := any(&own).(interface{ CheckAnswer() error }); ok {
+			if mistake := answer.CheckAnswer(); mistake != nil {
+				return callCost, mistake
+			}
 		}
-		if answerable(original) {
+		if topic.Traits&event.HasAnswer != 0 {
 			*original = own
 		}
 		return callCost, err
 	}
-	r.handlers.Add(topic, dispatch.Handler{File: path.Base(file), Line: line, Run: run})
+	r.handlers.Add(topic.Name, dispatch.Handler{Subject: content.Key(subject), File: path.Base(file), Line: line, Run: run})
 }
 
 func (r *Registry) withTx(e event.Event, use func(*Tx)) {
@@ -117,7 +119,7 @@ func (r *Registry) withTx(e event.Event, use func(*Tx)) {
 		r.outermost = e
 		clear(r.dealtWith)
 	}
-	tx := &Tx{r}
+	tx := &Tx{registry: r}
 	use(tx)
 	tx.registry = nil
 }
@@ -129,33 +131,4 @@ func (r *Registry) isAbout(id ID) bool {
 		field := fields.FieldByName(name)
 		return field.IsValid() && ID(field.Uint()) == id
 	})
-}
-
-func hasSubject(e event.Event) bool {
-	switch e.(type) {
-	case event.Command, event.Message, event.Use, event.Talk, event.Choice, event.Think, event.Region, event.Timer,
-		event.Damage, event.Kill, event.Cast, event.Quest:
-		return true
-	}
-	return false
-}
-
-// answerable reports whether an event has a field for an answer. Any other is the same for each of its handlers.
-func answerable(e any) bool {
-	switch e.(type) {
-	case *event.Use, *event.Talk, *event.Choice, *event.Think, *event.Blow, *event.BeforeDeath,
-		*event.CorpseCreated, *event.BeforeCorpseRemoval:
-		return true
-	}
-	return false
-}
-
-func checkAnswer(e any) error {
-	switch e := e.(type) {
-	case *event.Talk:
-		return event.CheckPage(&e.Page)
-	case *event.Choice:
-		return event.CheckPage(&e.Page)
-	}
-	return nil
 }

@@ -1,20 +1,16 @@
 package game
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"path"
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
-	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/entity"
-	"github.com/tickhold/tickhold/world/internal/interest"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/saved"
@@ -29,13 +25,23 @@ var ErrGone error = Refusal(proto.Reason_TARGET_GONE)
 
 // Tx reads and changes a zone during one call of a handler, and panics if it is used after that. Positions are cells
 // as Tiled counts them. A method that returns an error has changed nothing, unless it says otherwise.
-type Tx struct{ registry *Registry }
+type Tx struct {
+	registry *Registry
+	work     int
+}
 
 func (tx *Tx) open() *Registry {
 	if tx.registry == nil {
 		panic("a game.Tx was used after its handler returned")
 	}
 	return tx.registry
+}
+
+// TakeWork returns what the searches of its methods have cost since the last call, in Lua's instructions.
+// A script is charged that.
+func (tx *Tx) TakeWork() (work int) {
+	work, tx.work = tx.work, 0
+	return work
 }
 
 // Entity is a copy of an entity.
@@ -119,26 +125,26 @@ func (tx *Tx) Characters() (ids []ID) {
 	return ids
 }
 
-// MaxNear is the greatest distance for [Tx.Near].
-const MaxNear = 128
+const (
+	// MaxNear is the greatest distance for [Tx.Near].
+	MaxNear = 128
+	// nearCost is the work of looking at one entity, of any sort.
+	nearCost = 5
+)
 
 // Near lists the living characters and mobs within so many cells of an entity, the nearest first.
 func (tx *Tx) Near(id ID, cells float64) (ids []ID) {
 	r := tx.open()
-	centre, radius := r.read(id), geom.Units(min(cells, MaxNear))
-	if centre == nil || radius < 0 {
+	centre := r.read(id)
+	if centre == nil || cells < 0 {
 		return nil
 	}
-	away := func(b *entity.Body) float64 { return centre.Position.Distance(b.Position) }
-	found := slices.Collect(interest.Near(r.z.Grid, centre.Position, radius))
-	found = slices.DeleteFunc(found, func(b *entity.Body) bool {
-		return b == centre.Body || !b.Alive() || !b.Entity.CanFight() || away(b) > float64(radius)
-	})
-	slices.SortFunc(found, func(a, b *entity.Body) int {
-		return cmp.Or(cmp.Compare(away(a), away(b)), cmp.Compare(a.ID, b.ID))
-	})
-	for _, b := range found {
-		ids = append(ids, r.features.Timers.Alias(b.ID))
+	suits := func(e *entity.Entity) bool {
+		tx.work += nearCost
+		return e != centre && isFighter(e)
+	}
+	for _, e := range r.z.Nearest(centre.Position, min(cells, MaxNear), suits) {
+		ids = append(ids, r.features.Timers.Alias(e.ID))
 	}
 	return ids
 }

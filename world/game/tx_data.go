@@ -27,7 +27,7 @@ const (
 	// MaxData is the bytes in its data, as JSON.
 	MaxData = chat.MaxData
 	// MaxWait is the longest that a timer may be set for.
-	MaxWait = 720 * time.Hour
+	MaxWait = event.MaxWait
 	// maxFields is the bytes that a character's fields may take, with their names.
 	maxFields = 16 << 10
 )
@@ -41,6 +41,9 @@ func checkText(text string, most int) error {
 
 // encode checks a name, and returns the data that goes with it as JSON.
 func encode(name string, data any) (script.JSON, error) {
+	if text, fromLua := data.(script.JSON); fromLua { // the VM has checked it while it wrote it
+		return text, checkText(name, MaxName)
+	}
 	raw, isRaw := data.(json.RawMessage)
 	if !isRaw && data != nil {
 		var err error
@@ -83,6 +86,7 @@ func (tx *Tx) Set(id ID, field string, data any) error {
 	if err != nil || e == nil {
 		return cmp.Or(err, ErrGone)
 	}
+	tx.work += len(e.Player.Fields)
 	fields, size := slices.Clone(e.Player.Fields), 0
 	at, found := findField(fields, field)
 	if found {
@@ -124,6 +128,9 @@ func (tx *Tx) After(wait time.Duration, name string, data any) (TimerID, error) 
 	case r.features.Timers.Full():
 		return 0, fmt.Errorf("the shard already has %d timers", timers.Max)
 	}
+	if timers.MayHoldIDs(value) {
+		tx.work += len(value) / 4
+	}
 	return TimerID(r.features.Timers.Set(wait, name, value, r.isAbout)), nil
 }
 
@@ -132,7 +139,9 @@ func (tx *Tx) Cancel(timer TimerID) bool { return tx.open().features.Timers.Canc
 
 // CancelAll cancels all of this shard's timers that have a name, and reports whether there were any.
 func (tx *Tx) CancelAll(name string) bool {
-	return tx.open().features.Timers.CancelAll(content.Key(name))
+	timers := tx.open().features.Timers
+	tx.work += timers.Len()
+	return timers.CancelAll(content.Key(name))
 }
 
 // Say has any entity speak a line to all in sight.

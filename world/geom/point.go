@@ -32,6 +32,9 @@ func (p Point) After(velocity Point, ms clock.Time) Point {
 // Distance returns how far it is from p to q.
 func (p Point) Distance(q Point) float64 { return q.Minus(p).Length() }
 
+// Within reports whether q is at most so many cells from p.
+func (p Point) Within(cells float64, q Point) bool { return p.Distance(q) <= float64(Units(cells)) }
+
 // Minus returns the vector from q to p.
 func (p Point) Minus(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
 

@@ -17,6 +17,27 @@ func (r Rect) Cells(yield func(Cell) bool) {
 	}
 }
 
+// Nearest returns the free cells that are nearest to c, row by row, if any is within a distance.
+// It looks in ever larger circles, so a great distance costs nothing if a cell is near.
+func Nearest(c Cell, within int32, free func(Cell) bool) (nearest []Cell) {
+	for radius := int32(0); ; radius = min(2*radius+1, within) {
+		least := radius * radius
+		for other := range (Rect{c.X - radius, c.Y - radius, 2*radius + 1, 2*radius + 1}).Cells {
+			d := other.minus(c)
+			switch square := d.X*d.X + d.Y*d.Y; {
+			case square > least || !free(other):
+			case square < least:
+				nearest, least = []Cell{other}, square
+			default:
+				nearest = append(nearest, other)
+			}
+		}
+		if nearest != nil || radius >= within {
+			return nearest
+		}
+	}
+}
+
 // Place is a cell of the map with a given index in the atlas.
 type Place struct {
 	Map int

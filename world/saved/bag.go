@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
@@ -109,4 +110,11 @@ func (b Bag) Without(less ...Goods) (Bag, proto.Reason) {
 	}
 	b.Stacks = slices.DeleteFunc(b.Stacks, func(s Stack) bool { return s.Count == 0 })
 	return b, proto.Reason_NONE
+}
+
+// Exchanged returns the bag with less of some goods in it, and then more of others.
+func (b Bag) Exchanged(w *content.World, less, more []Goods) (Bag, proto.Reason) {
+	b, short := b.Without(less...)
+	b, full := b.With(w, more...)
+	return b, cmp.Or(short, full)
 }

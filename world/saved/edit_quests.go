@@ -124,7 +124,8 @@ func (p Progress) stepsLeft(now []int, count int) (steps []int) {
 			steps = append(steps, now[n])
 		}
 	}
-	if slices.Sort(steps); own != 0 {
+	slices.Sort(steps)
+	if own != 0 {
 		steps = slices.Insert(steps, 0, own)
 	}
 	if len(steps) == 0 || steps[len(steps)-1] != count {
@@ -149,7 +150,8 @@ func (c *Character) followQuests(w *content.World) (changes []StepChange) {
 			continue
 		}
 		var change *StepChange
-		if quests[i], change = p.followSteps(q, w.CurrentMarks(p.Plan.Steps, c.Edition)); change != nil {
+		quests[i], change = p.followSteps(q, w.CurrentMarks(p.Plan.Steps, c.Edition))
+		if change != nil {
 			changes = append(changes, *change)
 		}
 	}

@@ -133,17 +133,6 @@ func (d *draft) freeCells(area nav.Rect, gaps nav.Gaps) []nav.Cell {
 	return cells
 }
 
-// freeNear returns the free cell that is nearest to c, if one is within a distance.
-func (d *draft) freeNear(c nav.Cell, within int32) (nearest nav.Cell, ok bool) {
-	least := within*within + 1
-	for other := range (nav.Rect{X: c.X - within, Y: c.Y - within, Width: 2*within + 1, Height: 2*within + 1}).Cells {
-		if x, y := other.X-c.X, other.Y-c.Y; x*x+y*y < least && d.free(other) {
-			nearest, least, ok = other, x*x+y*y, true
-		}
-	}
-	return nearest, ok
-}
-
 // maxCovered bounds the time and memory that a few bytes of large objects can ask for.
 const maxCovered = 8 * tiled.MaxSide * tiled.MaxSide
 

@@ -176,7 +176,7 @@ func (r *objectReader) addPost(d *draft, o tiled.Object) error {
 	kind = cmp.Or(kind, o.Name)
 	says, speaks := o.Properties.Get("says")
 	npc, cell := r.world.NPCs[content.Key(kind)], d.middleOf(o.Shape)
-	beside, ok := d.freeNear(cell, content.TalkReach-1)
+	beside := nav.Nearest(cell, content.TalkReach-1, d.free)
 	switch {
 	case kind == "":
 		return errors.New("it has no name to say who it is")
@@ -186,7 +186,7 @@ func (r *objectReader) addPost(d *draft, o tiled.Object) error {
 	case npc == nil && !speaks:
 		return fmt.Errorf(`no file defines %q, and it has no property "says"%s`,
 			kind, r.names.suggest(kind, r.names.kinds["npc"]))
-	case !ok || !d.bounds().Holds(cell, nil):
+	case beside == nil || !d.bounds().Holds(cell, nil):
 		return errors.New("it is off the map, or has no free cell near it")
 	case npc == nil:
 		look, _ := o.Properties.Get("look")
@@ -197,7 +197,7 @@ func (r *objectReader) addPost(d *draft, o tiled.Object) error {
 		r.report.checkLength(says, content.MaxSpeech, source{d.file, o.Line})
 		r.names.add("sign", npc.Kind)
 	}
-	r.npcPlaces[npc] = cmp.Or(r.npcPlaces[npc], &nav.Place{Map: d.result.Index, Cell: beside})
+	r.npcPlaces[npc] = cmp.Or(r.npcPlaces[npc], &nav.Place{Map: d.result.Index, Cell: beside[0]})
 	d.result.Posts = append(d.result.Posts, content.Post{NPC: npc, Cell: cell, Line: o.Line})
 	return nil
 }

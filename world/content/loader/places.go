@@ -31,8 +31,8 @@ func (x *mapIndex) resolve(at content.Location) (nav.Place, error) {
 		return nav.Place{Map: m.Index, Cell: cell}, nil
 	}
 	hint := ""
-	if near, ok := d.freeNear(cell, suggestionRange); ok {
-		x, y := m.Coordinates(near)
+	if near := nav.Nearest(cell, suggestionRange, d.free); near != nil {
+		x, y := m.Coordinates(near[0])
 		hint = fmt.Sprintf("; (%d, %d) is free", x, y)
 	}
 	if !d.bounds().Holds(cell, nil) {

@@ -24,7 +24,25 @@ type ID = zoneio.EntityID
 type Event interface{ Topic() Topic }
 
 // Topic is the name of an event, and the subject that a handler can be narrowed to, if the event has one.
-type Topic struct{ Name, Subject string }
+type Topic struct {
+	Name, Subject string
+	Traits        Traits
+}
+
+// Traits say what handlers can do with a type of event.
+type Traits uint8
+
+const (
+	// HasSubject lets a handler be narrowed to one subject.
+	HasSubject Traits = 1 << iota
+	// HasAnswer marks an event with a field for an answer. Any other is the same for each of its handlers.
+	HasAnswer
+	// Refusable marks an event that a handler can refuse.
+	Refusable
+)
+
+// MaxWait is the longest that a timer may be set for, or a corpse held.
+const MaxWait = 720 * time.Hour
 
 // The requests.
 type (

@@ -8,8 +8,9 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// CheckPage puts the names in a page in lower case, and returns an error if it is too large to send.
-func CheckPage(page *Page) error {
+// CheckAnswer puts the names in the page in lower case, and returns an error if that is too large to send.
+func (e *Talk) CheckAnswer() error {
+	page := &e.Page
 	page.Says, page.Choices = strings.ToValidUTF8(page.Says, "\uFFFD"), slices.Clone(page.Choices)
 	fits := len(page.Says) <= content.MaxSpeech && len(page.Choices) <= content.MaxChoices
 	for i := range page.Choices {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/undo"
 	"github.com/tickhold/tickhold/world/internal/zone"
@@ -31,7 +32,11 @@ type Dispatcher struct {
 }
 
 // New returns a dispatcher with no handlers.
-func New(z *zone.State) *Dispatcher { return &Dispatcher{z: z, Log: newLog(z)} }
+func New(z *zone.State) *Dispatcher {
+	d := &Dispatcher{z: z, Log: Log{z, map[logPlace]logCount{}}}
+	z.On.Reloading.Subscribe(func(*content.World) { clear(d.Log.counts) })
+	return d
+}
 
 func (d *Dispatcher) handlersOf(topic event.Topic) (all []Handler) {
 	for _, source := range d.Sources {
@@ -49,7 +54,8 @@ func (d *Dispatcher) Handles(e event.Topic) bool { return len(d.handlersOf(e)) >
 
 // Names reports whether any handler is for this very subject.
 func (d *Dispatcher) Names(topic event.Topic) bool {
-	return slices.ContainsFunc(d.Sources, func(s Source) bool { return s.Names(topic) })
+	names := func(h Handler) bool { return h.Subject == topic.Subject }
+	return slices.ContainsFunc(d.Sources, func(s Source) bool { return slices.ContainsFunc(s.For(topic), names) })
 }
 
 // Subjects lists, in order, those that the handlers of an event name.
@@ -87,15 +93,15 @@ func Request[E event.Event](d *Dispatcher, e E) (E, zone.Refusal) {
 	return *shared, zone.Accepted
 }
 
-// Ask runs handlers, each as a transaction, until one answers or refuses a resurrection. No other question can be
-// refused, so there a handler that refuses is passed over, like one that fails.
+// Ask runs handlers, each as a transaction, until one answers or refuses. If the question is not
+// [event.Refusable], a handler that refuses is passed over, like one that fails.
 func Ask[E event.Event](d *Dispatcher, e E) (_ E, refused bool) {
 	handlers := d.handlersOf(e.Topic())
 	if len(handlers) == 0 {
 		return e, false
 	}
 	shared := new(e)
-	_, refusable := any(shared).(*event.BeforeResurrection)
+	refusable := e.Topic().Traits&event.Refusable != 0
 	for i := range handlers {
 		err := d.transact(handlers[i:i+1], any(shared).(event.Event))
 		if _, refused := errors.AsType[Refusal](err); refused && refusable {

@@ -11,10 +11,13 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/game/event"
+	"github.com/tickhold/tickhold/world/internal/script"
 )
 
 // Handler is one function of a game.
 type Handler struct {
+	// Subject is empty if it handles all.
+	Subject string
 	// File and Line say where it is declared.
 	File string
 	Line int
@@ -48,11 +51,7 @@ type Refusal proto.Reason
 func (r Refusal) Error() string { return proto.Reason(r).Label() }
 
 // Fault is a mistake with a place of its own.
-type Fault struct {
-	File               string
-	Line               int
-	Message, Traceback string
-}
+type Fault script.Fault
 
 func (f *Fault) Error() string { return f.Message }
 
@@ -60,8 +59,6 @@ func (f *Fault) Error() string { return f.Message }
 type Source interface {
 	// For returns the handlers of a topic in order, with those that name no subject.
 	For(event.Topic) []Handler
-	// Names reports whether a handler is for this very subject.
-	Names(event.Topic) bool
 	// Subjects lists those that the handlers of an event name.
 	Subjects(name string) []string
 }
@@ -69,15 +66,15 @@ type Source interface {
 // Table is a [Source] that handlers are added to. It has them by event and subject.
 type Table map[string]map[string][]Handler
 
-// Add adds a handler after those that there are. With no subject it handles all.
-func (t Table) Add(topic event.Topic, h Handler) {
-	if t[topic.Name] == nil {
-		t[topic.Name] = map[string][]Handler{}
+// Add adds a handler of an event, after those that there are.
+func (t Table) Add(name string, h Handler) {
+	if t[name] == nil {
+		t[name] = map[string][]Handler{}
 	}
-	bySubject := t[topic.Name]
-	bySubject[topic.Subject] = slices.Clip(t.For(topic))
+	bySubject := t[name]
+	bySubject[h.Subject] = slices.Clip(t.For(event.Topic{Name: name, Subject: h.Subject}))
 	for subject, handlers := range bySubject {
-		if topic.Subject == "" || topic.Subject == subject {
+		if h.Subject == "" || h.Subject == subject {
 			bySubject[subject] = append(handlers, h)
 		}
 	}
@@ -91,9 +88,6 @@ func (t Table) For(topic event.Topic) []Handler {
 	}
 	return bySubject[""]
 }
-
-// Names implements [Source].
-func (t Table) Names(topic event.Topic) bool { return t[topic.Name][topic.Subject] != nil }
 
 // Subjects implements [Source].
 func (t Table) Subjects(name string) []string { return slices.Collect(maps.Keys(t[name])) }

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/world/clock"
-	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -31,12 +30,6 @@ type logPlace struct {
 type logCount struct {
 	until           clock.Time
 	logged, skipped int
-}
-
-func newLog(z *zone.State) Log {
-	l := Log{z, map[logPlace]logCount{}}
-	z.On.Reloading.Subscribe(func(*content.World) { clear(l.counts) })
-	return l
 }
 
 // Fault logs a mistake.

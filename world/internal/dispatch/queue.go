@@ -18,11 +18,8 @@ type queuedEvent struct {
 	scope    Scope
 }
 
-// Scope is told when the handlers of an event begin and end.
-type Scope interface {
-	Begin()
-	End()
-}
+// Scope is a function that runs the handlers of an event, and does something before and after them.
+type Scope func(runHandlers func())
 
 // Notify tells the handlers of an event, once the rule that is at work is done. Each is a transaction of its own.
 func Notify[E event.Event](d *Dispatcher, e E) { NotifyIn(d, nil, e) }
@@ -47,18 +44,19 @@ func (d *Dispatcher) Deliver() {
 		return
 	}
 	for d.delivered < len(d.queue) {
+		q := d.queue[d.delivered]
 		d.delivered++
-		d.deliver(d.queue[d.delivered-1])
+		if q.scope == nil {
+			d.deliver(q)
+		} else {
+			q.scope(func() { d.deliver(q) })
+		}
 	}
 	clear(d.queue)
 	d.queue, d.delivered = d.queue[:0], 0
 }
 
 func (d *Dispatcher) deliver(q queuedEvent) {
-	if q.scope != nil {
-		q.scope.Begin()
-		defer q.scope.End()
-	}
 	spent := d.Budget.current()
 	for i, h := range q.handlers {
 		before := spent.Total

@@ -16,13 +16,11 @@ import (
 // takeAnswer puts what a handler has returned, which is not nil, into its event. If that is of no use, it returns what
 // was wanted.
 func takeAnswer(tx *game.Tx, e event.Event, answer any) (wanted string, outcome error) {
-	switch e.(type) {
-	case *event.Command, *event.Message, *event.Use, *event.Talk, *event.Choice, *event.BeforeResurrection:
-		if allowed, ok := answer.(bool); ok && allowed {
+	if allowed, ok := answer.(bool); ok && e.Topic().Traits&event.Refusable != 0 {
+		if allowed {
 			return "", game.Answered
-		} else if ok {
-			return "", game.Refuse
 		}
+		return "", game.Refuse
 	}
 	switch e := e.(type) {
 	case *event.Message, *event.BeforeResurrection:
@@ -35,9 +33,9 @@ func takeAnswer(tx *game.Tx, e event.Event, answer any) (wanted string, outcome 
 			wanted = `false, or "keep"`
 		}
 	case *event.Talk:
-		wanted = takePage(&e.Page, answer)
+		wanted = takePage(e, answer)
 	case *event.Choice:
-		wanted = takePage(&e.Page, answer)
+		wanted = takePage(&e.Talk, answer)
 	case *event.Think:
 		wanted = takeSeconds(&e.Pause, answer, time.Nanosecond)
 	case *event.CorpseCreated:
@@ -91,19 +89,19 @@ func takeFate(into *event.Fate, answer any) (wanted string) {
 }
 
 // takePage takes a text for what the usual page says, and a table for the whole page.
-func takePage(page *event.Page, answer any) (wanted string) {
+func takePage(talk *event.Talk, answer any) (wanted string) {
 	var err error
 	if says, ok := answer.(string); ok {
-		page.Says = says
+		talk.Page.Says = says
 	} else {
 		data, _ := answer.(script.JSON)
 		text := strings.Replace(string(data), `"choices":{}`, `"choices":[]`, 1) // Lua has one empty table
 		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.DisallowUnknownFields()
-		*page = event.Page{}
-		err = decoder.Decode(page)
+		talk.Page = event.Page{}
+		err = decoder.Decode(&talk.Page)
 	}
-	if err != nil || event.CheckPage(page) != nil {
+	if err != nil || talk.CheckAnswer() != nil {
 		const table = "{says = text, choices = {{text = text, event = name}}}"
 		return fmt.Sprintf("false, a text of at most %d bytes, or "+table+" with at most %d choices of %d bytes",
 			content.MaxSpeech, content.MaxChoices, content.MaxLine)

@@ -1,16 +1,13 @@
 package luagame
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"time"
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game"
-	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
-	"github.com/tickhold/tickhold/world/internal/interest"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -39,7 +36,9 @@ var functions = map[string]func(call) results{
 	"characters": func(c call) results { return results{idValues(c.tx.Characters())} },
 	"map":        mapName,
 	"region":     region,
-	"near":       near,
+	"near": func(c call) results {
+		return results{idValues(c.tx.Near(c.id(1), c.args.Number(2, 0, game.MaxNear)))}
+	},
 
 	"spawn":  spawn,
 	"remove": func(c call) results { return c.act(c.tx.Remove(c.id(1))) },
@@ -56,7 +55,7 @@ var functions = map[string]func(call) results{
 	"take":    func(c call) results { return c.act(c.tx.Take(c.id(1), c.name(2), c.count(3))) },
 	"count":   count,
 	"get":     get,
-	"set":     set,
+	"set":     func(c call) results { return c.outcome(c.tx.Set(c.id(1), c.name(2), c.data(3))) },
 	"quest":   quest,
 	"begin":   func(c call) results { return c.outcome(c.tx.Begin(c.id(1), c.name(2))) },
 	"advance": func(c call) results { return c.outcome(c.tx.Advance(c.id(1), c.name(2))) },
@@ -69,7 +68,9 @@ var functions = map[string]func(call) results{
 }
 
 func (b *binding) callFunction(name string, args script.Args) results {
-	return functions[name](call{b, args})
+	out := functions[name](call{b, args})
+	args.Charge(b.tx.TakeWork())
+	return out
 }
 
 // id reads an id. The call's budget grows for each character that it names.
@@ -96,10 +97,10 @@ func (c call) count(i int) int64 {
 	return 1
 }
 
-func (c call) name(i int) string          { return c.args.Text(i, game.MaxName) }
-func (c call) amount(i int) int           { return int(c.args.Whole(i, 0, game.MaxAmount)) }
-func (c call) coordinate(i int) int       { return int(c.args.Whole(i, -1<<30, 1<<30)) }
-func (c call) data(i int) json.RawMessage { return json.RawMessage(c.args.Data(i, game.MaxData)) }
+func (c call) name(i int) string      { return c.args.Text(i, game.MaxName) }
+func (c call) amount(i int) int       { return int(c.args.Whole(i, 0, game.MaxAmount)) }
+func (c call) coordinate(i int) int   { return int(c.args.Whole(i, -1<<30, 1<<30)) }
+func (c call) data(i int) script.JSON { return c.args.Data(i, game.MaxData) }
 
 // outcome returns true, or false and the reason for a refusal. It ends the function at any other error.
 func (c call) outcome(err error) results {
@@ -107,7 +108,7 @@ func (c call) outcome(err error) results {
 		return results{false, refusal.Error()}
 	} else if err != nil {
 		w := c.z.World
-		c.args.Charge(min(nameCost*(len(w.Items)+len(w.Mobs)+len(w.Quests)+len(w.Maps)), maxMistakeCost))
+		c.args.Charge(c.tx.TakeWork() + min(nameCost*(len(w.Items)+len(w.Mobs)+len(w.Quests)+len(w.Maps)), maxMistakeCost))
 		c.args.Fail("%v", err)
 	}
 	return results{true}
@@ -139,16 +140,6 @@ func region(c call) results {
 	return results{nil}
 }
 
-func near(c call) results {
-	id, cells := c.id(1), c.args.Number(2, 0, game.MaxNear)
-	if body := c.timers.Resolve(id); body != nil { // the search looks at all that is there, and not only at fighters
-		for range interest.Near(c.z.Grid, body.Position, geom.Units(cells)) {
-			c.args.Charge(5)
-		}
-	}
-	return results{idValues(c.tx.Near(id, cells))}
-}
-
 func spawn(c call) results {
 	id, err := c.tx.Spawn(c.name(1), c.coordinate(2), c.coordinate(3))
 	c.act(err)
@@ -167,14 +158,6 @@ func get(c call) results {
 	return results{script.JSON(value)}
 }
 
-func set(c call) results {
-	id, name, data := c.id(1), c.name(2), c.data(3)
-	if body := c.timers.Resolve(id); body != nil && body.IsCharacter {
-		c.args.Charge(len(body.Entity.Player.Fields))
-	}
-	return c.outcome(c.tx.Set(id, name, data))
-}
-
 func quest(c call) results {
 	progress, err := c.tx.Quest(c.id(1), c.name(2))
 	c.outcome(err)
@@ -189,11 +172,7 @@ func quest(c call) results {
 
 func after(c call) results {
 	wait := time.Duration(c.args.Number(1, 0, game.MaxWait.Seconds()) * float64(time.Second))
-	name, data := c.name(2), c.data(3)
-	if bytes.ContainsAny(data, "123456789") { // it is searched for ids
-		c.args.Charge(len(data) / 4)
-	}
-	timer, err := c.tx.After(wait, name, data)
+	timer, err := c.tx.After(wait, c.name(2), c.data(3))
 	c.outcome(err)
 	c.latestTimer = timer
 	return results{float64(timer)}
@@ -201,7 +180,6 @@ func after(c call) results {
 
 func cancel(c call) results {
 	if c.args.IsText(1) {
-		c.args.Charge(c.timers.Len())
 		return results{c.tx.CancelAll(c.name(1))}
 	}
 	return results{c.args.Has(1) && c.tx.Cancel(game.TimerID(c.args.ID(1)))}

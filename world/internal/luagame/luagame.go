@@ -12,7 +12,6 @@ import (
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
-	"github.com/tickhold/tickhold/world/internal/rules/timers"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -22,9 +21,9 @@ const maxRunaways = 2
 
 // binding is the Lua of one zone.
 type binding struct {
-	z      *rules.Zone
-	timers *timers.Rules
-	withTx func(event.Event, func(*game.Tx))
+	z       *rules.Zone
+	restart func()
+	withTx  func(event.Event, func(*game.Tx))
 
 	vm       *script.VM // made when it is first needed
 	handlers map[event.Topic][]dispatch.Handler
@@ -40,9 +39,10 @@ type binding struct {
 }
 
 // Register adds the handlers of the zone's world, after those that the zone has.
-func Register(z *rules.Zone, timers *timers.Rules, withTx func(event.Event, func(*game.Tx))) {
+// restart raises "start" again.
+func Register(z *rules.Zone, restart func(), withTx func(event.Event, func(*game.Tx))) {
 	b := &binding{
-		z: z, timers: timers, withTx: withTx, handlers: map[event.Topic][]dispatch.Handler{},
+		z: z, restart: restart, withTx: withTx, handlers: map[event.Topic][]dispatch.Handler{},
 		extended: map[saved.CharacterID]bool{}, runaways: map[script.Handler]int{},
 	}
 	z.Handlers.Sources = append(z.Handlers.Sources, b)
@@ -62,10 +62,6 @@ var events = func() map[string]script.Event {
 	return all
 }()
 
-func (b *binding) Names(topic event.Topic) bool {
-	return b.z.World.Scripts.Names(events[topic.Name], topic.Subject)
-}
-
 func (b *binding) Subjects(name string) []string { return b.z.World.Scripts.Subjects(events[name]) }
 
 func (b *binding) For(topic event.Topic) []dispatch.Handler {
@@ -73,13 +69,14 @@ func (b *binding) For(topic event.Topic) []dispatch.Handler {
 	if len(scripts) == 0 {
 		return nil
 	}
-	if !b.Names(topic) {
+	if !b.z.World.Scripts.Names(events[topic.Name], topic.Subject) {
 		topic.Subject = "" // or clients could fill the map with subjects
 	}
 	if b.handlers[topic] == nil {
 		for _, h := range scripts {
 			run := func(e event.Event) (int, error) { return b.run(h, e) }
-			b.handlers[topic] = append(b.handlers[topic], dispatch.Handler{File: h.File, Line: h.Line, Run: run})
+			handler := dispatch.Handler{Subject: h.Subject, File: h.File, Line: h.Line, Run: run}
+			b.handlers[topic] = append(b.handlers[topic], handler)
 		}
 	}
 	return b.handlers[topic]
@@ -117,7 +114,7 @@ func (b *binding) run(h script.Handler, e event.Event) (cost int, err error) {
 func (b *binding) call(h script.Handler, e event.Event) error {
 	answer, fault := b.vm.Call(h, tableOf(b.tx, e))
 	if fault != nil {
-		return faultOf(fault)
+		return (*dispatch.Fault)(fault)
 	}
 	if answer == nil || b.latestTimer != 0 && answer == float64(b.latestTimer) {
 		return nil // "return game.after(...)" only ends a handler
@@ -129,10 +126,6 @@ func (b *binding) call(h script.Handler, e event.Event) error {
 	return err
 }
 
-func faultOf(f *script.Fault) *dispatch.Fault {
-	return &dispatch.Fault{File: f.File, Line: f.Line, Message: f.Message, Traceback: f.Traceback}
-}
-
 // boundMemory starts the VM again, as a reload does, if its scripts keep too much.
 func (b *binding) boundMemory(struct{}) {
 	if !b.unmeasured {
@@ -140,7 +133,7 @@ func (b *binding) boundMemory(struct{}) {
 	}
 	b.unmeasured = false
 	if fault := b.vm.RestartIfFull(); fault != nil {
-		b.z.Handlers.Log.Fault(*faultOf(fault))
-		b.z.Handlers.First(b.timers.Restart) // the events that wait may need what "start" sets up
+		b.z.Handlers.Log.Fault(dispatch.Fault(*fault))
+		b.z.Handlers.First(b.restart) // the events that wait may need what "start" sets up
 	}
 }

@@ -8,7 +8,6 @@ import "slices"
 // Log has a step that undoes each change of the open transactions. The zero value is ready to use.
 type Log struct {
 	steps []func()
-	depth int
 	stamp Stamp
 	// since has, for each open transaction, the first stamp of the things that it need not log again.
 	since []Stamp
@@ -21,11 +20,10 @@ type Mark int
 type Stamp uint64
 
 // Open reports whether there is a transaction.
-func (l *Log) Open() bool { return l.depth > 0 }
+func (l *Log) Open() bool { return len(l.since) > 0 }
 
 // Begin starts a transaction, which may be within another.
 func (l *Log) Begin() Mark {
-	l.depth++
 	l.stamp++
 	l.since = append(l.since, l.stamp)
 	return Mark(len(l.steps))
@@ -33,9 +31,8 @@ func (l *Log) Begin() Mark {
 
 // Commit ends the innermost transaction. The one around it can still take its changes back.
 func (l *Log) Commit() {
-	l.depth--
-	l.since = l.since[:l.depth]
-	if l.depth == 0 {
+	l.since = l.since[:len(l.since)-1]
+	if !l.Open() {
 		clear(l.steps)
 		l.steps = l.steps[:0]
 	}
@@ -43,13 +40,13 @@ func (l *Log) Commit() {
 
 // Rollback ends the innermost transaction, and undoes its changes, the last first.
 func (l *Log) Rollback(to Mark) {
-	depth := l.depth
-	l.depth = 0 // so that undoing is not logged
+	open := l.since
+	l.since = nil // so that undoing is not logged
 	for _, step := range slices.Backward(l.steps[to:]) {
 		step()
 	}
 	clear(l.steps[to:])
-	l.steps, l.depth = l.steps[:to], depth
+	l.steps, l.since = l.steps[:to], open
 	l.stamp++
 	for i := range l.since { // some things have a stamp, and have just lost their step
 		l.since[i] = l.stamp
@@ -62,7 +59,7 @@ func (l *Log) Add(step func()) { l.steps = append(l.steps, step) }
 
 // Needs reports whether the thing that carries a stamp has yet to be logged, and stamps it.
 func (l *Log) Needs(stamp *Stamp) bool {
-	if l.depth == 0 || *stamp >= l.since[l.depth-1] {
+	if !l.Open() || *stamp >= l.since[len(l.since)-1] {
 		return false
 	}
 	*stamp = l.stamp

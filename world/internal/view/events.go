@@ -41,9 +41,9 @@ func (v *Views) TellIfRoom(e *entity.Entity, event *proto.Event) bool {
 	return room
 }
 
-// Notice shows a line to e alone, and reports whether there was room for it.
-func (v *Views) Notice(e *entity.Entity, text string) bool {
-	return v.TellIfRoom(e, &proto.Event{What: &proto.Event_Notice{Notice: zoneio.OneLine(text)}})
+// Notice shows a line to e alone, if there is room for it.
+func (v *Views) Notice(e *entity.Entity, text string) {
+	v.TellIfRoom(e, &proto.Event{What: &proto.Event_Notice{Notice: zoneio.OneLine(text)}})
 }
 
 // Fail tells e's client that a command which was accepted has come to nothing.

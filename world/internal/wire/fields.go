@@ -17,21 +17,17 @@ const (
 	messageView    = 1
 	messageArrival = 2
 
-	viewEpoch     = 1
-	viewTime      = 2
-	viewAck       = 3
-	viewLeaves    = 4
-	viewEnters    = 5
-	viewMoved     = 6
-	viewMotions   = 7
-	viewStatuses  = 8
-	viewSelf      = 9
-	viewEvents    = 10
-	viewAnswers   = 11
-	viewBag       = 12
-	viewJournal   = 13
-	viewSkillbook = 14
-	viewVigour    = 15
+	viewEpoch    = 1
+	viewTime     = 2
+	viewAck      = 3
+	viewLeaves   = 4
+	viewEnters   = 5
+	viewMoved    = 6
+	viewMotions  = 7
+	viewStatuses = 8
+	viewSelf     = 9
+	viewEvents   = 10
+	viewAnswers  = 11
 
 	answerSeq     = 1
 	answerRefusal = 2

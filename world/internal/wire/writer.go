@@ -57,23 +57,17 @@ func (w *Writer) Move(m *Motion) {
 }
 
 // Self adds what only this client is told.
-func (w *Writer) Self(s *proto.Self) { w.message(viewSelf, s) }
-
-// Bag adds the client's bag.
-func (w *Writer) Bag(b *proto.Bag) { w.message(viewBag, b) }
-
-// Journal adds the client's quests.
-func (w *Writer) Journal(j *proto.Journal) { w.message(viewJournal, j) }
-
-// Skillbook adds the client's skills.
-func (w *Writer) Skillbook(s *proto.Skillbook) { w.message(viewSkillbook, s) }
-
-// Vigour adds the client's mana, cooldowns and buffs.
-func (w *Writer) Vigour(v *proto.Vigour) { w.message(viewVigour, v) }
-
-func (w *Writer) message(field protowire.Number, m protobuf.Message) {
-	w.scratch = appendMessage(w.scratch[:0], field, m)
+func (w *Writer) Self(s *proto.Self) {
+	w.scratch = appendMessage(w.scratch[:0], viewSelf, s)
 	w.Field(w.scratch)
+}
+
+// Part adds the fields of a View, such as its bag. Like appendMessage, it adds none that cannot be encoded.
+func (w *Writer) Part(v *proto.View) {
+	if encoded, err := (protobuf.MarshalOptions{}).MarshalAppend(w.scratch[:0], v); err == nil {
+		w.scratch = encoded
+		w.Field(encoded)
+	}
 }
 
 // Hit returns a field of a View, which is valid until the writer is next used.

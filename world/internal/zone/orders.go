@@ -4,7 +4,6 @@ import (
 	"reflect"
 
 	"github.com/tickhold/tickhold/world/internal/entity"
-	"github.com/tickhold/tickhold/world/internal/undo"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -27,9 +26,4 @@ func HandleCharacterOrder[O zoneio.Order](z *State, handle func(*entity.Entity, 
 // ApplyOrder calls the handler of an order.
 func (z *State) ApplyOrder(id saved.CharacterID, order zoneio.Order) {
 	z.orders[reflect.TypeOf(order)](id, order)
-}
-
-// Report tells the roster something about a character.
-func (z *State) Report(id saved.CharacterID, news zoneio.News) {
-	undo.Append(z.Undo, &z.Out.Reports, zoneio.Report{Character: id, News: news})
 }

@@ -28,3 +28,8 @@ func (z *State) RecordIncident(i zoneio.Incident) {
 	i.At, i.Map, i.Shard = z.Now, z.Map.Name, z.Shard
 	undo.Append(z.Undo, &z.Out.Incidents, i)
 }
+
+// Report tells the roster something about a character.
+func (z *State) Report(id saved.CharacterID, news zoneio.News) {
+	undo.Append(z.Undo, &z.Out.Reports, zoneio.Report{Character: id, News: news})
+}

@@ -23,12 +23,6 @@ type Saves struct {
 	unsaved []*entity.Entity
 }
 
-func newSaves(z *State) *Saves {
-	s := &Saves{z: z}
-	s.timer = entity.NewTimer(z.Entities, s.ThisStep)
-	return s
-}
-
 // ThisStep has a character saved at the end of the step.
 func (s *Saves) ThisStep(e *entity.Entity) {
 	if !e.Player.Unsaved {

@@ -3,6 +3,7 @@
 package zone
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -59,7 +60,8 @@ func New(w *content.World, m *content.Map, seed uint64) *State {
 	z.Timers = &schedule.Timers{Undo: z.Undo}
 	z.Entities = entity.NewTable(z.Undo, z.Timers)
 	z.Grid = interest.NewGrid(m.Grid.Bounds(), z.Sight, z.Undo)
-	z.Saves = newSaves(z)
+	z.Saves = &Saves{z: z}
+	z.Saves.timer = entity.NewTimer(z.Entities, z.Saves.ThisStep)
 	HandleOrder(z, func(_ saved.CharacterID, o zoneio.Configure) { z.Settings = o.Settings })
 	return z
 }
@@ -140,8 +142,21 @@ func (z *State) Seen(viewer *entity.Entity, id entity.ID) *entity.Entity {
 
 // Within reports whether b is at most so many cells from a, with no wall between.
 func (z *State) Within(cells float64, a, b *entity.Entity) bool {
-	return a.Position.Distance(b.Position) <= float64(geom.Units(cells)) &&
-		z.Map.Grid.Clear(a.Position.Cell(), b.Position.Cell())
+	return a.Position.Within(cells, b.Position) && z.Map.Grid.Clear(a.Position.Cell(), b.Position.Cell())
+}
+
+// Nearest returns the entities within so many cells of a point that suit, the nearest first. It asks suits of each
+// that it looks at. They are only for reading during a transaction.
+func (z *State) Nearest(to geom.Point, cells float64, suits func(*entity.Entity) bool) (found []*entity.Entity) {
+	for b := range interest.Near(z.Grid, to, geom.Units(cells)) {
+		if suits(b.Entity) && to.Within(cells, b.Position) {
+			found = append(found, b.Entity)
+		}
+	}
+	slices.SortFunc(found, func(a, b *entity.Entity) int {
+		return cmp.Or(cmp.Compare(to.Distance(a.Position), to.Distance(b.Position)), cmp.Compare(a.ID, b.ID))
+	})
+	return found
 }
 
 // MotionChanged has viewers told of e's new position or course.

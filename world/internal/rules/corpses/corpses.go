@@ -19,9 +19,6 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// maxHold is far beyond any pin timeout.
-const maxHold = 720 * time.Hour
-
 // Rules is the corpses of one zone, which holds at most one of each character. No transaction reaches them.
 type Rules struct {
 	z        *rules.Zone
@@ -131,7 +128,7 @@ func (r *Rules) event(c *corpse) event.CorpseCreated {
 }
 
 func (r *Rules) holdEnd(hold time.Duration) clock.Time {
-	return r.z.Now.Add(min(max(hold, 0), maxHold))
+	return r.z.Now.Add(min(max(hold, 0), event.MaxWait))
 }
 
 // askToRemove tells the handlers that a corpse is about to go, and returns until when they hold it.

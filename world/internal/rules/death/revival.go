@@ -33,9 +33,8 @@ type throttle struct {
 func (r *Rules) revive(by command.Request, c *proto.Command_Revive) zone.Refusal {
 	z, e, way := r.z, by.Actor, c.Revive
 	ghost, restarting := e.Life == saved.Ghost, e.Life == saved.Dead && z.World.Death.Restarts()
-	radius := float64(geom.Units(z.World.Death.Radius))
 	near := func(p nav.Place) bool {
-		return p.Map == z.Map.Index && e.Position.Distance(geom.Centre(p.Cell)) <= radius
+		return p.Map == z.Map.Index && e.Position.Within(z.World.Death.Radius, geom.Centre(p.Cell))
 	}
 	var inRange bool
 	switch {

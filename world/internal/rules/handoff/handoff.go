@@ -20,24 +20,22 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// Features is those that take part in an arrival or a departure.
-type Features struct {
-	Stats  *stats.Rules
-	Combat *combat.Rules
-	Travel *travel.Rules
-	Death  *death.Rules
-	Edits  *edits.Rules
-	Timers *timers.Rules
-}
-
 type handoffs struct {
-	z *rules.Zone
-	Features
+	z      *rules.Zone
+	stats  *stats.Rules
+	combat *combat.Rules
+	travel *travel.Rules
+	death  *death.Rules
+	edits  *edits.Rules
+	timers *timers.Rules
 }
 
 // Register adds handoffs to a zone.
-func Register(z *rules.Zone, features Features) {
-	h := &handoffs{z, features}
+func Register(
+	z *rules.Zone, stats *stats.Rules, combat *combat.Rules, travel *travel.Rules, death *death.Rules,
+	edits *edits.Rules, timers *timers.Rules,
+) {
+	h := &handoffs{z, stats, combat, travel, death, edits, timers}
 	zone.HandleOrder(z.State, h.admit)
 	zone.HandleCharacterOrder(z.State, h.rejoin)
 	zone.HandleCharacterOrder(z.State, h.depart)
@@ -73,14 +71,14 @@ func (h *handoffs) admit(_ saved.CharacterID, order zoneio.Admit) {
 		z.Views.Fail(e, trip.Seq, failure)
 	}
 	if trip.Purpose == zoneio.Resume {
-		h.Timers.Enter(e, "resume", order.Handoff.Timers)
+		h.timers.Enter(e, "resume", order.Handoff.Timers)
 	} else {
-		h.Timers.Enter(e, "trip", order.Handoff.Timers)
+		h.timers.Enter(e, "trip", order.Handoff.Timers)
 	}
-	h.Edits.Announce(e, edits)
-	h.Travel.ArriveInRegions(e)
+	h.edits.Announce(e, edits)
+	h.travel.ArriveInRegions(e)
 	if failure == proto.Reason_NONE { // or it may just have been turned away from there
-		h.Travel.SendBack(e)
+		h.travel.SendBack(e)
 	}
 }
 
@@ -96,11 +94,11 @@ func (h *handoffs) load(c saved.Character) (*entity.Entity, saved.Edits) {
 	if c.Bot {
 		e.Kind = proto.Kind_BOT
 	}
-	edits := h.Edits.Follow(e)
+	edits := h.edits.Follow(e)
 	h.z.On.Loading.Publish(e)
-	h.Stats.SetHealth(e, c.Health)
+	h.stats.SetHealth(e, c.Health)
 	if c.CalmAt > h.z.Now {
-		h.Combat.FightUntil(e, c.CalmAt)
+		h.combat.FightUntil(e, c.CalmAt)
 	}
 	return e, edits
 }
@@ -123,14 +121,14 @@ func (h *handoffs) rejoin(e *entity.Entity, order zoneio.Rejoin) {
 	h.detach(e)
 	e.Player.Epoch++
 	h.attach(e, order.ViewRate)
-	h.Timers.Enter(e, "rejoin", nil)
+	h.timers.Enter(e, "rejoin", nil)
 }
 
 // depart uses a granted seat, if the character can still go.
 func (h *handoffs) depart(e *entity.Entity, _ zoneio.Depart) {
 	z, p := h.z, e.Player
 	if !e.Alive() && !p.Trip.Forced() {
-		h.Travel.Stay(e, proto.Reason_DEAD)
+		h.travel.Stay(e, proto.Reason_DEAD)
 		z.Report(p.ID, zoneio.Settled{})
 		return
 	}
@@ -138,7 +136,7 @@ func (h *handoffs) depart(e *entity.Entity, _ zoneio.Depart) {
 	p.Epoch++
 	handoff := zoneio.Handoff{Character: h.takeOut(e), Trip: *p.Trip}
 	if p.Trip.Purpose == zoneio.Evicted && !z.Map.Private {
-		handoff.Timers = h.Timers.TakeAlong(p.ID)
+		handoff.Timers = h.timers.TakeAlong(p.ID)
 	}
 	z.Report(p.ID, zoneio.Departed{Handoff: handoff})
 }
@@ -153,7 +151,7 @@ func (h *handoffs) logOut(e *entity.Entity, order zoneio.Logout) {
 		return
 	}
 	dispatch.Consult(z.Handlers, event.Leave{ID: e.ID, Logout: true})
-	h.Death.LogOut(e)
+	h.death.LogOut(e)
 	z.Report(e.Player.ID, zoneio.LoggedOut{Character: h.takeOut(e)})
 }
 

@@ -3,7 +3,6 @@
 package items
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
@@ -87,9 +86,8 @@ func (r *Rules) Take(e *entity.Entity, goods saved.Goods, to zoneio.Holder, caus
 
 // Exchange destroys some goods of e's and makes it others: all of that, or nothing.
 func (r *Rules) Exchange(e *entity.Entity, less, more []saved.Goods, cause string) zone.Refusal {
-	bag, short := e.Player.Bag.Without(less...)
-	bag, full := bag.With(r.z.World, more...)
-	if reason := cmp.Or(short, full); reason != proto.Reason_NONE || len(less)+len(more) == 0 {
+	bag, reason := e.Player.Bag.Exchanged(r.z.World, less, more)
+	if reason != proto.Reason_NONE || len(less)+len(more) == 0 {
 		return zone.Refuse(reason)
 	}
 	if r.z.Settings.Frozen {

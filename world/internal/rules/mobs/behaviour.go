@@ -122,7 +122,7 @@ func (r *Rules) notice(e *entity.Entity, m *mind) (prey *entity.Entity) {
 }
 
 func withinLeash(e *entity.Entity, m *mind, prey *entity.Body) bool {
-	return geom.Centre(m.home).Distance(prey.Position) <= float64(geom.Units(e.Mob.Leash+e.Stats.Reach))
+	return geom.Centre(m.home).Within(e.Mob.Leash+e.Stats.Reach, prey.Position)
 }
 
 // provoke sets an idle mob on its attacker.

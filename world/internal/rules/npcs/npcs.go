@@ -84,7 +84,7 @@ func (n *npcs) inReach(e *entity.Entity, id entity.ID) (*entity.Entity, zone.Ref
 	switch {
 	case npc == nil || npc.NPC == nil:
 		return nil, zone.Refuse(proto.Reason_TARGET_GONE)
-	case e.Position.Distance(npc.Position) > float64(geom.Units(content.TalkReach)):
+	case !e.Position.Within(content.TalkReach, npc.Position):
 		return nil, zone.Refuse(proto.Reason_OUT_OF_RANGE)
 	}
 	return npc, zone.Accepted

@@ -3,16 +3,13 @@ package skills
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
-	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/command"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
-	"github.com/tickhold/tickhold/world/internal/interest"
 	"github.com/tickhold/tickhold/world/internal/rules"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
@@ -108,7 +105,7 @@ func (r *Rules) targetOf(e *entity.Entity, s *content.Skill, id entity.ID) (*ent
 		return nil, zone.Refuse(proto.Reason_NOT_FRIENDLY)
 	case !s.Friendly() && !r.combat.Hostile(e, target):
 		return nil, zone.Refuse(proto.Reason_NOT_HOSTILE)
-	case e.Position.Distance(target.Position) > float64(geom.Units(s.Range)):
+	case !e.Position.Within(s.Range, target.Position):
 		return nil, zone.Refuse(proto.Reason_OUT_OF_RANGE)
 	case s.LineOfSight && !r.z.Within(s.Range, e, target):
 		return nil, zone.Refuse(proto.Reason_NO_LINE_OF_SIGHT)
@@ -117,25 +114,16 @@ func (r *Rules) targetOf(e *entity.Entity, s *content.Skill, id entity.ID) (*ent
 }
 
 // affected returns all whom a skill reaches. Of friends, an area takes in only the caster's party.
-func (r *Rules) affected(e *entity.Entity, s *content.Skill, target *entity.Entity) (all []*entity.Entity) {
+func (r *Rules) affected(e *entity.Entity, s *content.Skill, target *entity.Entity) []*entity.Entity {
 	if s.Radius == 0 {
 		return []*entity.Entity{target}
 	}
-	radius := geom.Units(s.Radius)
-	away := func(other *entity.Entity) float64 { return target.Position.Distance(other.Position) }
-	for body := range interest.Near(r.z.Grid, target.Position, radius) {
-		other := r.z.Entities.Of(body)
+	all := r.z.Nearest(target.Position, s.Radius, func(other *entity.Entity) bool {
 		suits := r.combat.Hostile(e, other)
 		if s.Friendly() {
 			suits = other == target || other == e || e.InPartyWith(other)
 		}
-		inRange := suits && other.Alive() && away(other) <= float64(radius)
-		if inRange && (!s.LineOfSight || r.z.Within(s.Radius, target, other)) {
-			all = append(all, other)
-		}
-	}
-	slices.SortFunc(all, func(a, b *entity.Entity) int {
-		return cmp.Or(cmp.Compare(away(a), away(b)), cmp.Compare(a.ID, b.ID))
+		return suits && other.Alive() && (!s.LineOfSight || r.z.Within(s.Radius, target, other))
 	})
 	return all[:min(len(all), maxAffected)]
 }

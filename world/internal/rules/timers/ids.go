@@ -72,10 +72,13 @@ func (r *Rules) Alias(id entity.ID) entity.ID {
 	return id
 }
 
+// MayHoldIDs reports whether a timer's data has to be searched for ids.
+func MayHoldIDs(data script.JSON) bool { return strings.ContainsAny(string(data), "123456789") }
+
 // entitiesIn finds the numbers in data that may stand for entities. The characters that the handler is about come
 // first, as an amount of gold may well be another's id by chance.
 func (r *Rules) entitiesIn(data script.JSON, isAbout func(entity.ID) bool) (found []zoneio.NamedEntity) {
-	if !strings.ContainsAny(string(data), "123456789") {
+	if !MayHoldIDs(data) {
 		return nil
 	}
 	var others []zoneio.NamedEntity

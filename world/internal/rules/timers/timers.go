@@ -54,7 +54,6 @@ func New(z *rules.Zone, seed uint64) *Rules {
 
 // cause is an event whose handlers set timers that need a lineage.
 type cause struct {
-	rules *Rules
 	// These two are for the event "timer".
 	rung    *timer
 	aliases aliases
@@ -65,18 +64,19 @@ type cause struct {
 	older, begun []*pending
 }
 
-func (c *cause) Begin() {
-	c.rules.cause = c
-	if c.rung == nil && c.character == 0 {
-		c.older = c.rules.set.all()
+// causedBy returns the scope for the handlers of a cause.
+func (r *Rules) causedBy(c *cause) dispatch.Scope {
+	return func(runHandlers func()) {
+		if c.rung == nil && c.character == 0 {
+			c.older = r.set.all()
+		}
+		r.cause = c
+		runHandlers()
+		r.cause = nil
+		if len(c.older) > 0 {
+			r.set.mergeChains(c.older, c.begun, c.character)
+		}
 	}
-}
-
-func (c *cause) End() {
-	if len(c.older) > 0 {
-		c.rules.set.mergeChains(c.older, c.begun, c.character)
-	}
-	c.rules.cause = nil
 }
 
 // Restart raises "start" again, for a game that has lost its variables.
@@ -87,13 +87,13 @@ func (r *Rules) start(reloaded bool) {
 		p.Survivor = true
 		r.set.index(p)
 	}
-	dispatch.NotifyIn(r.z.Handlers, &cause{rules: r}, event.Start{Reloaded: reloaded})
+	dispatch.NotifyIn(r.z.Handlers, r.causedBy(new(cause)), event.Start{Reloaded: reloaded})
 }
 
 // Enter raises "enter", and sets the timers that have come with the character.
 func (r *Rules) Enter(e *entity.Entity, how string, brought []zoneio.ScriptTimer) {
-	c := &cause{rules: r, character: e.Player.ID, older: r.set.adopt(brought)}
-	dispatch.NotifyIn(r.z.Handlers, c, event.Enter{ID: e.ID, How: how})
+	c := &cause{character: e.Player.ID, older: r.set.adopt(brought)}
+	dispatch.NotifyIn(r.z.Handlers, r.causedBy(c), event.Enter{ID: e.ID, How: how})
 }
 
 // Full reports whether the zone has as many timers as it may.
@@ -148,6 +148,6 @@ func (r *Rules) ring(id uint64) {
 		return
 	}
 	r.set.remove(p)
-	c := &cause{rules: r, rung: &p.timer, aliases: aliasesOf(p.Entities)}
-	dispatch.NotifyIn(r.z.Handlers, c, event.Timer{Name: p.Name, Data: json.RawMessage(p.Data)})
+	c := &cause{rung: &p.timer, aliases: aliasesOf(p.Entities)}
+	dispatch.NotifyIn(r.z.Handlers, r.causedBy(c), event.Timer{Name: p.Name, Data: json.RawMessage(p.Data)})
 }

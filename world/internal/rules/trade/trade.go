@@ -139,13 +139,9 @@ func (t *trades) exchange(a, b *entity.Entity) proto.Reason {
 	if !t.z.Within(reach, a, b) {
 		return proto.Reason_OUT_OF_RANGE
 	}
-	after := func(e, other *entity.Entity) (saved.Bag, proto.Reason) {
-		bag, short := e.Player.Bag.Without(t.sides.Of(e).offer...)
-		bag, full := bag.With(t.z.World, t.sides.Of(other).offer...)
-		return bag, cmp.Or(short, full)
-	}
-	aBag, aReason := after(a, b)
-	bBag, bReason := after(b, a)
+	aOffer, bOffer := t.sides.Of(a).offer, t.sides.Of(b).offer
+	aBag, aReason := a.Player.Bag.Exchanged(t.z.World, aOffer, bOffer)
+	bBag, bReason := b.Player.Bag.Exchanged(t.z.World, bOffer, aOffer)
 	if reason := cmp.Or(aReason, bReason); reason != proto.Reason_NONE {
 		return reason
 	}
