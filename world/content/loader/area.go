@@ -99,12 +99,7 @@ func patchAround(cells []nav.Cell) (area nav.Rect, gaps nav.Gaps) {
 	if len(cells) == 0 {
 		return area, nil
 	}
-	least, most := cells[0], cells[0]
-	for _, c := range cells {
-		least = nav.Cell{X: min(least.X, c.X), Y: min(least.Y, c.Y)}
-		most = nav.Cell{X: max(most.X, c.X), Y: max(most.Y, c.Y)}
-	}
-	area = nav.Rect{X: least.X, Y: least.Y, Width: most.X - least.X + 1, Height: most.Y - least.Y + 1}
+	area = around(cells, 0)
 	if area.Width == 1 || area.Height == 1 {
 		return area, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/tickhold/tickhold/world/content"
-	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -14,26 +13,16 @@ import (
 // others, and quests that cannot be finished.
 func Check(files fs.FS) *Report {
 	l := newLoader(files)
-	l.objects.checking = true
+	l.checking = true
 	l.run()
-	c := checker{l.files, l.manifest, l.names, l.maps, l.warps, l.world, l.report, l.scripts}
-	c.run()
+	checker{l.state}.run()
 	return l.report
 }
 
 // checker looks for the problems that only [Check] reports, in a world that has been read.
-type checker struct {
-	files    *fileReader
-	manifest *manifest
-	names    *nameIndex
-	maps     *mapIndex
-	warps    *warpReader
-	world    *content.World
-	report   *Report
-	scripts  []script.Source
-}
+type checker struct{ *state }
 
-func (c *checker) run() {
+func (c checker) run() {
 	for _, d := range c.maps.drafts {
 		if len(d.Faults) == 0 {
 			c.checkArt(d)
@@ -56,7 +45,7 @@ func (c *checker) run() {
 }
 
 // resolveEntrances returns the start, and the places that world.toml lists under entrances.
-func (c *checker) resolveEntrances() []nav.Place {
+func (c checker) resolveEntrances() []nav.Place {
 	entrances := []nav.Place{c.world.Start}
 	for i, at := range c.manifest.Entrances {
 		if place, ok := c.maps.require(at, c.manifest.at("entrances", strconv.Itoa(i+1), "map"), "an entrance"); ok {
@@ -66,7 +55,7 @@ func (c *checker) resolveEntrances() []nav.Place {
 	return entrances
 }
 
-func (c *checker) checkArt(d *draft) {
+func (c checker) checkArt(d *draft) {
 	c.report.addFaults(Warning, d.TilesetFaults()...)
 	for _, layer := range d.Layers {
 		_, err := layer.FlippedTiles()
@@ -76,7 +65,7 @@ func (c *checker) checkArt(d *draft) {
 
 // checkReachability warns of maps that nobody can reach, and of places where the dead have no
 // corpse run. A world with no graveyard at all has chosen to have none.
-func (c *checker) checkReachability(entrances []nav.Place) {
+func (c checker) checkReachability(entrances []nav.Place) {
 	w := c.world
 	walkable := w.Atlas.Catchment(entrances)
 	reached, stranded := make([]bool, len(w.Maps)), make([][]nav.Cell, len(w.Maps))
@@ -103,7 +92,7 @@ func (c *checker) checkReachability(entrances []nav.Place) {
 	}
 }
 
-func (c *checker) checkPosts(m *content.Map, walkable *nav.Catchment) {
+func (c checker) checkPosts(m *content.Map, walkable *nav.Catchment) {
 	for _, post := range m.Posts {
 		if !reachesNear(walkable, m, []nav.Cell{post.Cell}, content.TalkReach) {
 			c.report.add(Warning, source{m.File, post.Line},

@@ -17,7 +17,7 @@ type collisionHint struct {
 	find func(d *draft) []nav.Cell
 }
 
-func (c *checker) collisionHints() []collisionHint {
+func (c checker) collisionHints() []collisionHint {
 	newWalls := func(rules collisionRules) func(*draft) []nav.Cell {
 		return func(d *draft) []nav.Cell { return d.newWallsBy(rules) }
 	}
@@ -40,7 +40,7 @@ func (c *checker) collisionHints() []collisionHint {
 }
 
 // suggestCollisionRules warns once of each rule that maps seem to need, unless world.toml has decided on it.
-func (c *checker) suggestCollisionRules() {
+func (c checker) suggestCollisionRules() {
 	if c.manifest.document == nil || c.report.unread["tiled"] {
 		return
 	}
@@ -71,7 +71,7 @@ func (c *checker) suggestCollisionRules() {
 	}
 }
 
-func (c *checker) warnOfCollisionRule(hint collisionHint, d *draft, cells []nav.Cell, otherMaps int) {
+func (c checker) warnOfCollisionRule(hint collisionHint, d *draft, cells []nav.Cell, otherMaps int) {
 	more := ""
 	if otherMaps > 0 {
 		more = fmt.Sprintf(", as in %d more of the maps", otherMaps)

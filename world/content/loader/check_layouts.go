@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
 )
 
 // checkUnlistedLayouts warns of a .world file that is not in use, and would open a way between two maps that have none.
-func (c *checker) checkUnlistedLayouts() {
+func (c checker) checkUnlistedLayouts() {
 	folders := []string{"."}
 	seen := map[string]bool{".": true}
 	for _, d := range c.maps.drafts {
@@ -35,7 +36,7 @@ func (c *checker) checkUnlistedLayouts() {
 	}
 }
 
-func (c *checker) checkUnlistedLayout(file string) {
+func (c checker) checkUnlistedLayout(file string) {
 	placements, _ := tiled.ReadWorld(c.files.fs, file) // the faults of a file that is not in use do not matter
 	for pair := range neighbours(c.maps.placeMaps(layout{file, placements})) {
 		from, to := pair.from.result, pair.to.result
@@ -50,16 +51,11 @@ func (c *checker) checkUnlistedLayout(file string) {
 }
 
 func hasExit(from, to *content.Map) bool {
-	for _, exit := range from.Grid.Exits() {
-		if exit.To.Map == to.Index {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(from.Grid.Exits(), func(exit nav.Warp) bool { return exit.To.Map == to.Index })
 }
 
 // mapPatternsWith returns the patterns of maps that match anything, and then a file, as the items of a TOML list.
-func (c *checker) mapPatternsWith(file string) string {
+func (c checker) mapPatternsWith(file string) string {
 	var list strings.Builder
 	for _, pattern := range c.manifest.Maps {
 		if found, _ := c.files.fs.Glob(pattern); len(found) > 0 {

@@ -30,7 +30,7 @@ type requirement struct {
 }
 
 // checkQuests warns of each reason for which a quest cannot be finished. The world must have no errors.
-func (c *checker) checkQuests(entrances []nav.Place) {
+func (c checker) checkQuests(entrances []nav.Place) {
 	if len(c.world.Quests) == 0 {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 
 // checkArrivals warns of each warp whose coordinates lie inside a warp. That one does not fire for whoever arrives,
 // so it neither leads them on nor back. A door has no coordinates, and arrives where it must.
-func (c *checker) checkArrivals() {
+func (c checker) checkArrivals() {
 	for _, d := range c.maps.drafts {
 		for i, warp := range d.warps {
 			o, to := d.warpObjects[i], c.maps.drafts[warp.To.Map]
@@ -47,7 +47,7 @@ func betterArrival(m *content.Map, c nav.Cell) string {
 var doorWords = regexp.MustCompile(`(?i)door|portal|warp|teleport|stair|ladder|exit|entrance|\bdest`)
 
 // checkUnusedDoors warns, once, of an object that looks like a door in a world that has no rule for doors.
-func (c *checker) checkUnusedDoors() {
+func (c checker) checkUnusedDoors() {
 	if rules := c.manifest.Tiled.Door; rules.Class != "" || rules.Target != "" {
 		return
 	}
@@ -75,7 +75,7 @@ func (c *checker) checkUnusedDoors() {
 }
 
 // checkPatternIsUsed warns of a pattern that is so far off that it picks no warp at all.
-func (c *checker) checkPatternIsUsed() {
+func (c checker) checkPatternIsUsed() {
 	hasWarps := func(d *draft) bool { return d.counts.Warps > 0 }
 	if c.warps.pattern != nil && !slices.ContainsFunc(c.maps.drafts, hasWarps) {
 		c.report.add(Warning, c.manifest.at("tiled", "warp", "pattern"),

@@ -1,11 +1,9 @@
 package loader
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/nav"
@@ -97,12 +95,7 @@ func (r *warpReader) doorDestination(from *draft, o tiled.Object) (nav.Place, er
 		return nav.Place{}, fmt.Errorf("it leads to %s of %q, which has no free cell",
 			describe("the target", *target), to.result.Name)
 	}
-	away := func(c nav.Cell) int {
-		x, y := int(c.X-middle.X), int(c.Y-middle.Y)
-		return x*x + y*y
-	}
-	nearest := slices.MinFunc(cells, func(a, b nav.Cell) int { return cmp.Compare(away(a), away(b)) })
-	return nav.Place{Map: to.result.Index, Cell: nearest}, nil
+	return nav.Place{Map: to.result.Index, Cell: nearestCell(cells, middle)}, nil
 }
 
 // findDoorTargets notes each object that a door leads to. Such an object need not lead anywhere itself.

@@ -9,13 +9,7 @@ import (
 )
 
 // dungeonLinker applies the [map.NAME] tables of world.toml, and finds the entrance of each private map.
-type dungeonLinker struct {
-	manifest *manifest
-	names    *nameIndex
-	maps     *mapIndex
-	world    *content.World
-	report   *Report
-}
+type dungeonLinker struct{ *state }
 
 // mapRules is a table [map.NAME] of world.toml.
 type mapRules struct {
@@ -25,7 +19,7 @@ type mapRules struct {
 	Entrance content.Location `toml:"entrance"`
 }
 
-func (l *dungeonLinker) applyMapRules() {
+func (l dungeonLinker) applyMapRules() {
 	for _, m := range l.world.Maps {
 		m.PvP = l.world.Player.PvP
 	}
@@ -55,7 +49,7 @@ func (l *dungeonLinker) applyMapRules() {
 
 // findEntrances gives each private map the one that world.toml names, or else its nearest way out,
 // or else the start.
-func (l *dungeonLinker) findEntrances() {
+func (l dungeonLinker) findEntrances() {
 	ways := l.publicExits()
 	for _, name := range slices.Sorted(maps.Keys(l.manifest.Map)) {
 		m, entrance, at := l.maps.findMap(name), l.manifest.Map[name].Entrance, l.manifest.at("map", name, "entrance")
@@ -80,7 +74,7 @@ func (l *dungeonLinker) findEntrances() {
 
 // publicExits returns where the fewest warps lead from each private map to a public one, if any do.
 // Of two ways that are as short, it takes the one by the earlier warp.
-func (l *dungeonLinker) publicExits() map[*content.Map]nav.Place {
+func (l dungeonLinker) publicExits() map[*content.Map]nav.Place {
 	all := l.world.Maps
 	before := make([][]*content.Map, len(all)) // by index: the private maps with a warp to it
 	distance := map[*content.Map]int{}         // in warps, to a public map

@@ -138,9 +138,7 @@ func stepOff(grid *nav.Grid, neighbours []neighbour, beyond nav.Cell) (*draft, n
 
 // allFree reports whether the rectangle between two cells has no wall.
 func (d *draft) allFree(a, b nav.Cell) bool {
-	between := nav.Rect{X: min(a.X, b.X), Y: min(a.Y, b.Y)}
-	between.Width, between.Height = max(a.X, b.X)-between.X+1, max(a.Y, b.Y)-between.Y+1
-	for c := range between.Cells {
+	for c := range around([]nav.Cell{a, b}, 0).Cells {
 		if !d.free(c) {
 			return false
 		}

@@ -13,9 +13,8 @@ import (
 
 // fileReader reads a world's files, and reports those that cannot be read.
 type fileReader struct {
-	fs       worldfs.Hashing
-	manifest *manifest
-	report   *Report
+	*state
+	fs worldfs.Hashing
 }
 
 // The size limits of TOML and Lua files, in MiB. Parsing takes up to a few hundred times as much.

@@ -11,13 +11,7 @@ import (
 )
 
 // kindReader reads the TOML files of items, mobs, skills, NPCs and quests.
-type kindReader struct {
-	files    *fileReader
-	manifest *manifest
-	names    *nameIndex
-	world    *content.World
-	report   *Report
-}
+type kindReader struct{ *state }
 
 // These limits keep a skillbook and a shop within a frame.
 const (
@@ -30,7 +24,7 @@ type locator func(path ...string) source
 
 // readKinds reads the files that have a table for each kind of a thing, and calls take
 // with each. The kind is as the file spells it.
-func readKinds[T any](r *kindReader, thing string, patterns []string, take func(kind string, value *T, at locator)) {
+func readKinds[T any](r kindReader, thing string, patterns []string, take func(kind string, value *T, at locator)) {
 	definedIn := map[string]string{}
 	for _, file := range r.files.glob(thing+"s", patterns) {
 		var kinds map[string]T
@@ -56,7 +50,7 @@ func readKinds[T any](r *kindReader, thing string, patterns []string, take func(
 // maxKindSize, in bytes, keeps a whole bag or journal within a frame.
 const maxKindSize = 60
 
-func (r *kindReader) readItems() {
+func (r kindReader) readItems() {
 	r.names.add("item", content.Gold)
 	readKinds(r, "item", r.manifest.Items, func(kind string, item *content.Item, at locator) {
 		r.names.noteOldNames("item", kind, item.Was, at("was"))
@@ -76,7 +70,7 @@ func (r *kindReader) readItems() {
 	slices.SortFunc(r.world.Items, func(a, b *content.Item) int { return strings.Compare(a.Kind, b.Kind) })
 }
 
-func (r *kindReader) checkLoot(loot []content.Drop, at locator) {
+func (r kindReader) checkLoot(loot []content.Drop, at locator) {
 	for i := range loot {
 		d, at := &loot[i], at("loot", strconv.Itoa(i+1), "item")
 		r.names.checkReference("item", &d.Item, at)
@@ -86,7 +80,7 @@ func (r *kindReader) checkLoot(loot []content.Drop, at locator) {
 	}
 }
 
-func (r *kindReader) checkKit() {
+func (r kindReader) checkKit() {
 	economy, slots := &r.world.Economy, 0
 	for i := range economy.Kit {
 		share := &economy.Kit[i]
@@ -101,7 +95,7 @@ func (r *kindReader) checkKit() {
 	}
 }
 
-func (r *kindReader) readMobs() {
+func (r kindReader) readMobs() {
 	readKinds(r, "mob", r.manifest.Mobs, func(kind string, mob *content.Mob, at locator) {
 		r.names.noteOldNames("mob", kind, mob.Was, at("was"))
 		r.report.checkStats(mob.Stats, at(), kind)
@@ -114,7 +108,7 @@ func (r *kindReader) readMobs() {
 	})
 }
 
-func (r *kindReader) readNPCs() {
+func (r kindReader) readNPCs() {
 	readKinds(r, "npc", r.manifest.NPCs, func(kind string, npc *content.NPC, at locator) {
 		r.names.noteOldNames("npc", kind, npc.Was, at("was"))
 		npc.Kind, npc.Name = content.Key(kind), cmp.Or(npc.Name, kind)
@@ -125,7 +119,7 @@ func (r *kindReader) readNPCs() {
 	})
 }
 
-func (r *kindReader) checkShop(npc *content.NPC, at locator) {
+func (r kindReader) checkShop(npc *content.NPC, at locator) {
 	if n := len(npc.Sells) + len(npc.Buys); n > maxWares {
 		r.report.add(Error, at(), "%s sells and buys %d wares, and may have %d", npc.Kind, n, maxWares)
 	}
@@ -147,7 +141,7 @@ func (r *kindReader) checkShop(npc *content.NPC, at locator) {
 	}
 }
 
-func (r *kindReader) readQuests() {
+func (r kindReader) readQuests() {
 	readKinds(r, "quest", r.manifest.Quests, func(kind string, q *content.Quest, at locator) {
 		r.names.noteOldNames("quest", kind, q.Was, at("was"))
 		q.Kind, q.Name = content.Key(kind), cmp.Or(q.Name, kind)
@@ -161,7 +155,7 @@ func (r *kindReader) readQuests() {
 	slices.SortFunc(r.world.Quests, func(a, b *content.Quest) int { return strings.Compare(a.Kind, b.Kind) })
 }
 
-func (r *kindReader) readSkills() {
+func (r kindReader) readSkills() {
 	readKinds(r, "skill", r.manifest.Skills, func(kind string, s *content.Skill, at locator) {
 		r.names.noteOldNames("skill", kind, s.Was, at("was"))
 		s.Kind, s.Name, s.MaxDamage = content.Key(kind), cmp.Or(s.Name, kind), cmp.Or(s.MaxDamage, s.MinDamage)

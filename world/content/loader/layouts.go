@@ -19,7 +19,7 @@ func isLayoutFile(name string) bool { return content.Key(path.Ext(name)) == ".wo
 
 // readLayouts reads the .world files among those that world.toml lists as maps. It returns the other
 // files, together with the maps of those worlds.
-func (r *mapReader) readLayouts(listed []string) []string {
+func (r mapReader) readLayouts(listed []string) []string {
 	files := slices.DeleteFunc(slices.Clone(listed), isLayoutFile)
 	known := map[string]bool{}
 	for _, file := range files {
@@ -74,7 +74,7 @@ func (x *mapIndex) placeMaps(in layout) (maps []placed) {
 }
 
 // findNeighbours tells each map which others touch it in a layout.
-func (r *mapReader) findNeighbours() {
+func (r mapReader) findNeighbours() {
 	for _, layout := range r.maps.layouts {
 		for pair := range neighbours(r.maps.placeMaps(layout)) {
 			pair.from.neighbours = append(pair.from.neighbours, pair)

@@ -30,39 +30,43 @@ func Load(files fs.FS) (*content.World, *Report) {
 	return l.world, l.report
 }
 
-// loader runs the stages of one load. It goes on after an error, so that one run reports them all,
-// but it does not report a problem that only follows from an earlier one.
-type loader struct {
+// state is what the stages of one load share. Each stage embeds it, and adds what only that stage needs.
+type state struct {
 	files    *fileReader
 	manifest *manifest
 	names    *nameIndex
 	maps     *mapIndex
 	warps    *warpReader
-	objects  *objectReader
-	scripts  []script.Source
 	world    *content.World
 	report   *Report
+
+	checking  bool                        // true in [Check]
+	npcPlaces map[*content.NPC]*nav.Place // a free cell beside the first post of each NPC that is on a map
+	choices   []choiceEvent
+	scripts   []script.Source // every file that was read, required modules included
 }
 
-func newLoader(folder fs.FS) *loader {
+// loader runs the stages of one load. It goes on after an error, so that one run reports them all,
+// but it does not report a problem that only follows from an earlier one.
+type loader struct{ *state }
+
+func newLoader(folder fs.FS) loader {
 	anyCase := worldfs.AnyCase{Exact: folder}
-	world := &content.World{Files: anyCase, Mobs: map[string]*content.Mob{}, NPCs: map[string]*content.NPC{}}
-	report := &Report{Maps: []MapReport{}, Problems: []Problem{}, unread: map[string]bool{}}
-	manifest := new(defaultManifest())
-	files := &fileReader{worldfs.Hashing{AnyCase: anyCase, Digest: sha256.New()}, manifest, report}
-	names := &nameIndex{
-		report: report, kinds: map[string][]string{}, defined: map[content.Name]bool{}, sources: map[any]locator{},
+	s := &state{
+		manifest:  new(defaultManifest()),
+		world:     &content.World{Files: anyCase, Mobs: map[string]*content.Mob{}, NPCs: map[string]*content.NPC{}},
+		report:    &Report{Maps: []MapReport{}, Problems: []Problem{}, unread: map[string]bool{}},
+		npcPlaces: map[*content.NPC]*nav.Place{},
 	}
-	maps := &mapIndex{files: files, manifest: manifest, names: names, world: world, report: report}
-	warps := &warpReader{manifest: manifest, maps: maps, report: report}
-	objects := &objectReader{
-		manifest: manifest, names: names, maps: maps, warps: warps, world: world, report: report,
-		npcPlaces: npcPlaces{},
+	s.files = &fileReader{s, worldfs.Hashing{AnyCase: anyCase, Digest: sha256.New()}}
+	s.names = &nameIndex{
+		report: s.report, kinds: map[string][]string{}, defined: map[content.Name]bool{}, sources: map[any]locator{},
 	}
-	return &loader{files, manifest, names, maps, warps, objects, nil, world, report}
+	s.maps, s.warps = &mapIndex{state: s}, &warpReader{state: s}
+	return loader{s}
 }
 
-func (l *loader) run() {
+func (l loader) run() {
 	if !l.files.readManifest() {
 		return
 	}
@@ -70,54 +74,46 @@ func (l *loader) run() {
 	l.world.Name, l.world.Player = l.manifest.Name, l.manifest.Player
 	l.world.Death, l.world.Economy = l.manifest.Death, l.manifest.Economy
 
-	kinds := kindReader{l.files, l.manifest, l.names, l.world, l.report}
+	kinds := kindReader{l.state}
 	kinds.readItems()
 	kinds.checkKit()
 	kinds.readMobs()
 	kinds.readSkills()
 	kinds.readNPCs()
 	kinds.readQuests()
-	l.objects.definedMobs = l.names.kinds["mob"]
-
-	maps := mapReader{l.files, l.manifest, l.maps, l.report}
-	maps.readMaps()
+	mapReader{l.state}.readMaps()
 	l.linkMaps()
-
-	npcs := npcLinker{l.manifest, l.names, l.maps, l.world, l.report, l.objects.npcPlaces, nil}
-	npcs.linkNPCs()
-	quests := questLinker{l.names, l.maps, l.world, l.report, l.objects.npcPlaces, targets{}}
-	quests.linkQuests()
-	renames := renameLinker{l.manifest, l.names, l.world, l.report}
-	renames.linkOldNames()
-	scripts := scriptReader{l.files, l.manifest, l.names, l.world, l.report, npcs.choices, nil}
-	scripts.readScripts()
-	l.scripts = scripts.scripts
+	npcLinker{l.state}.linkNPCs()
+	questLinker{l.state, l.findTargets()}.linkQuests()
+	renameLinker{l.state}.linkOldNames()
+	scriptReader{l.state}.readScripts()
 
 	l.world.BuildIndexes()
 	l.files.fs.Digest.Sum(l.world.Digest[:0])
 }
 
 // linkMaps resolves the places in world.toml and in the maps.
-func (l *loader) linkMaps() {
+func (l loader) linkMaps() {
+	objects := objectReader{state: l.state, definedMobs: l.names.kinds["mob"]}
 	if !l.report.unread["start"] {
 		start, ok := l.maps.require(l.manifest.Start, l.manifest.at("start"), "start")
 		l.world.Start, l.report.unread["start"] = start, !ok
 	}
 	for i, at := range l.manifest.Graveyards {
 		if !l.report.unread["graveyards"] {
-			l.objects.addGraveyard(at, l.manifest.at("graveyards", strconv.Itoa(i+1), "map"), "a graveyard")
+			objects.addGraveyard(at, l.manifest.at("graveyards", strconv.Itoa(i+1), "map"), "a graveyard")
 		}
 	}
-	dungeons := dungeonLinker{l.manifest, l.names, l.maps, l.world, l.report}
+	dungeons := dungeonLinker{l.state}
 	dungeons.applyMapRules()
 	l.warps.findDoorTargets()
 	var grids []*nav.Grid
 	for _, d := range l.maps.drafts {
-		l.objects.finishMap(d)
+		objects.finishMap(d)
 		l.report.Maps, grids = append(l.report.Maps, d.counts), append(grids, d.result.Grid)
 	}
 	dungeons.findEntrances()
-	l.objects.warnOfUndefinedMobs()
+	objects.warnOfUndefinedMobs()
 	l.world.Atlas = nav.NewAtlas(grids)
 	for _, thing := range []string{"mob", "npc", "region"} {
 		l.report.unread[thing] = l.report.unread[thing] || len(l.maps.unread) > 0

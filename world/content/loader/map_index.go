@@ -12,12 +12,7 @@ import (
 
 // mapIndex has the maps that were read, and finds them by any name or path that a file may use.
 type mapIndex struct {
-	files    *fileReader
-	manifest *manifest
-	names    *nameIndex
-	world    *content.World
-	report   *Report
-
+	*state
 	drafts  []*draft // by map index
 	layouts []layout
 	// byShortName and byPath are keyed by [content.Key]. byPath has each map under its path without the

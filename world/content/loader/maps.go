@@ -13,12 +13,7 @@ import (
 )
 
 // mapReader reads the Tiled maps that world.toml lists, and finds their walls.
-type mapReader struct {
-	files    *fileReader
-	manifest *manifest
-	maps     *mapIndex
-	report   *Report
-}
+type mapReader struct{ *state }
 
 // draft is a map whose walls are known. Its objects are read later, once all maps are drafts.
 type draft struct {
@@ -34,9 +29,9 @@ type draft struct {
 	counts      MapReport
 }
 
-func (r *mapReader) readMaps() {
+func (r mapReader) readMaps() {
 	files := r.readLayouts(r.files.glob("maps", r.manifest.Maps))
-	projects := r.newProjects()
+	projects := projects{r.state, tiled.NewReader(r.files.fs), map[string]*tiled.Reader{}, map[string]*tiled.Reader{}}
 	var drafts []*draft
 	for _, file := range files {
 		d, faults := r.readMap(projects.readerFor(path.Dir(file)), file)
@@ -64,7 +59,7 @@ func (r *mapReader) readMaps() {
 }
 
 // readMap returns a draft of the map in a file, even if some of its parts have faults.
-func (r *mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
+func (r mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) {
 	m, err := reader.Read(file)
 	if err != nil {
 		return nil, []error{err}
@@ -82,7 +77,9 @@ func (r *mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error)
 		areas:  map[nav.Rect][]nav.Cell{},
 		counts: MapReport{Width: m.Width, Height: m.Height},
 	}
-	d.dropObjectsWith(r.manifest.Tiled.Maps.SkipProperty)
+	all, skip := len(d.Objects), r.manifest.Tiled.Maps.SkipProperty
+	d.Objects = slices.DeleteFunc(d.Objects, func(o tiled.Object) bool { return o.Properties.Has(skip) })
+	d.counts.Skipped = all - len(d.Objects)
 	if cells := d.cellsUnderObjects(); cells > maxCovered {
 		return nil, refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
 	}

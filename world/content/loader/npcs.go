@@ -9,18 +9,9 @@ import (
 )
 
 // npcLinker checks what NPCs' pages and shops refer to, once the maps and quests are known.
-type npcLinker struct {
-	manifest  *manifest
-	names     *nameIndex
-	maps      *mapIndex
-	world     *content.World
-	report    *Report
-	npcPlaces npcPlaces
+type npcLinker struct{ *state }
 
-	choices []choiceEvent
-}
-
-func (l *npcLinker) linkNPCs() {
+func (l npcLinker) linkNPCs() {
 	bestOffer := map[string]int{}
 	for _, npc := range l.world.NPCs {
 		for _, ware := range npc.Buys {
@@ -45,7 +36,7 @@ func (l *npcLinker) linkNPCs() {
 	}
 }
 
-func (l *npcLinker) linkPages(npc *content.NPC, at locator) {
+func (l npcLinker) linkPages(npc *content.NPC, at locator) {
 	typed, names := npc.Pages, slices.Sorted(maps.Keys(npc.Pages))
 	npc.Pages = map[string]content.Page{}
 	for _, name := range names {
@@ -62,7 +53,7 @@ func (l *npcLinker) linkPages(npc *content.NPC, at locator) {
 	}
 }
 
-func (l *npcLinker) linkPage(npc *content.NPC, page content.Page, pages []string, at locator) {
+func (l npcLinker) linkPage(npc *content.NPC, page content.Page, pages []string, at locator) {
 	l.report.checkLength(page.Says, content.MaxSpeech, at("says"))
 	if len(page.Choices) > content.MaxChoices {
 		l.report.add(Error, at("choices"), "a page has at most %d choices", content.MaxChoices)

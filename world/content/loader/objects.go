@@ -17,34 +17,14 @@ import (
 
 // objectReader turns the objects of each map into warps, spawn areas, graveyards, NPC posts and regions.
 type objectReader struct {
-	manifest *manifest
-	names    *nameIndex
-	maps     *mapIndex
-	warps    *warpReader
-	world    *content.World
-	report   *Report
-	checking bool // true in [Check]
-
+	*state
 	definedMobs []string // kinds of mob that a file defines
 	undefined   []string // kinds of mob that maps use and no file defines
-	npcPlaces   npcPlaces
-}
-
-// npcPlaces has a free cell beside the first post of each NPC that is on a map.
-type npcPlaces map[*content.NPC]*nav.Place
-
-func (d *draft) dropObjectsWith(property string) {
-	kept := d.Objects[:0]
-	for _, o := range d.Objects {
-		if !o.Properties.Has(property) {
-			kept = append(kept, o)
-		}
-	}
-	d.counts.Skipped, d.Objects = len(d.Objects)-len(kept), kept
 }
 
 func (r *objectReader) addObject(d *draft, index int) {
 	o := d.Objects[index]
+	from := source{d.file, o.Line}
 	switch rules := &r.manifest.Tiled; {
 	case rules.Door.leads(o):
 		to, err := r.warps.doorDestination(d, o)
@@ -53,16 +33,16 @@ func (r *objectReader) addObject(d *draft, index int) {
 		to, err := r.warps.destination(d, o)
 		r.warps.addWarp(d, "warp", o, to, err)
 	case hasClass(o, rules.Spawn.Class):
-		r.addSpawn(d, o)
+		r.report.switchOff(from, describe("spawn area", o), r.addSpawn(d, o))
 	case hasClass(o, rules.Graveyard.Class):
 		d.counts.Graveyards++
 		x, y := d.result.Coordinates(d.middleOf(o.Shape))
 		at := content.Location{Map: d.result.Name, X: x, Y: y}
-		r.addGraveyard(at, source{d.file, o.Line}, describe("graveyard", o))
+		r.addGraveyard(at, from, describe("graveyard", o))
 	case hasClass(o, rules.NPC.Class):
-		r.report.switchOff(source{d.file, o.Line}, describe("NPC", o), r.addPost(d, o))
+		r.report.switchOff(from, describe("NPC", o), r.addPost(d, o))
 	case hasClass(o, rules.Region.Class):
-		r.report.switchOff(source{d.file, o.Line}, describe("region", o), r.addRegion(d, o))
+		r.report.switchOff(from, describe("region", o), r.addRegion(d, o))
 	case r.warps.isDeadEnd(&d.Objects[index]):
 		r.warps.addWarp(d, "door", o, nav.Place{}, r.warps.lacksTarget(o))
 	default:

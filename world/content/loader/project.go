@@ -8,20 +8,16 @@ import (
 
 // projects finds the Tiled project whose classes a map has.
 type projects struct {
-	files    *fileReader
+	*state
 	plain    *tiled.Reader
 	byFile   map[string]*tiled.Reader
 	byFolder map[string]*tiled.Reader
 }
 
-func (r *mapReader) newProjects() *projects {
-	return &projects{r.files, tiled.NewReader(r.files.fs), map[string]*tiled.Reader{}, map[string]*tiled.Reader{}}
-}
-
 // readerFor returns the reader for the maps in a folder. Their project is the one that world.toml names,
 // or else the nearest on the way up to the world's folder, or else one in a folder directly under that.
 func (p *projects) readerFor(folder string) *tiled.Reader {
-	if named := p.files.manifest.Tiled.Project; named != "" {
+	if named := p.manifest.Tiled.Project; named != "" {
 		return p.open(path.Clean(named))
 	}
 	if p.byFolder[folder] == nil {
@@ -43,7 +39,7 @@ func (p *projects) search(folder string) *tiled.Reader {
 		return p.plain
 	}
 	if len(found) > 1 {
-		p.files.report.add(Warning, source{file: found[1]},
+		p.report.add(Warning, source{file: found[1]},
 			"this Tiled project is not read, because %s is; name the right one as tiled.project in world.toml",
 			found[0])
 	}
@@ -54,7 +50,7 @@ func (p *projects) open(file string) *tiled.Reader {
 	if p.byFile[file] == nil {
 		reader, err := p.plain.WithProject(file)
 		if err != nil {
-			p.files.report.addFaults(Error, err)
+			p.report.addFaults(Error, err)
 			reader = p.plain
 		}
 		p.byFile[file] = reader

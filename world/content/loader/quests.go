@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strconv"
 
 	"github.com/tickhold/tickhold/world/content"
@@ -11,19 +12,13 @@ import (
 
 // questLinker resolves the mobs, items, NPCs and places that quests refer to.
 type questLinker struct {
-	names     *nameIndex
-	maps      *mapIndex
-	world     *content.World
-	report    *Report
-	npcPlaces npcPlaces
-
+	*state
 	targets targets
 }
 
-func (l *questLinker) linkQuests() {
-	l.targets = l.findTargets()
+func (l questLinker) linkQuests() {
 	for _, q := range l.world.Quests {
-		at, texts := l.names.sources[q], writtenTexts(q)
+		at, written := l.names.sources[q], slices.Clone(q.Steps)
 		if q.Giver != "" {
 			q.Source = l.npcTarget(&q.Giver, at("giver"))
 		}
@@ -38,18 +33,14 @@ func (l *questLinker) linkQuests() {
 				return at(append([]string{"steps", strconv.Itoa(i + 1)}, path...)...)
 			})
 		}
-		if n := len(q.Steps); n > 0 && q.Steps[n-1].Talk != "" {
-			markSteps(q, texts)
-			continue
+		if n := len(q.Steps); n == 0 || q.Steps[n-1].Talk == "" {
+			if q.Giver == "" {
+				l.report.add(Error, at("steps"),
+					"%s has no giver to return to, so its last step must be to talk or to collect", q.Kind)
+			}
+			q.Steps = append(q.Steps, returnTo(q.Giver, q.Source))
 		}
-		if q.Giver == "" {
-			l.report.add(Error, at("steps"),
-				"%s has no giver to return to, so its last step must be to talk or to collect", q.Kind)
-		}
-		q.Steps = append(q.Steps, content.Step{
-			Talk: q.Giver, Count: 1, Text: "Return to " + q.Source.Name, Listener: q.Source,
-		})
-		markSteps(q, texts)
+		markSteps(q, written)
 	}
 	inCycle := questsInCycles(l.world)
 	for _, q := range l.world.Quests {
@@ -59,7 +50,7 @@ func (l *questLinker) linkQuests() {
 	}
 }
 
-func (l *questLinker) linkStep(q *content.Quest, s *content.Step, at locator) {
+func (l questLinker) linkStep(q *content.Quest, s *content.Step, at locator) {
 	l.report.checkLength(s.Text, content.MaxLine, at("text"))
 	l.report.checkLength(s.Says, content.MaxSpeech, at("says"))
 	switch goals := min(len(s.Kill), 1) + min(len(s.Collect), 1) + min(len(s.Talk), 1); {
@@ -87,7 +78,7 @@ func (l *questLinker) linkStep(q *content.Quest, s *content.Step, at locator) {
 	}
 }
 
-func (l *questLinker) linkCollection(q *content.Quest, s *content.Step, at locator) {
+func (l questLinker) linkCollection(q *content.Quest, s *content.Step, at locator) {
 	l.names.checkReference("item", &s.Collect, at("collect"))
 	s.Talk, s.Listener = q.Giver, q.Source
 	if s.To != "" {
@@ -104,7 +95,7 @@ func (l *questLinker) linkCollection(q *content.Quest, s *content.Step, at locat
 	s.Text = cmp.Or(s.Text, "Bring "+name+" to "+s.Listener.Name)
 }
 
-func (l *questLinker) npcTarget(kind *string, at source) content.Target {
+func (l questLinker) npcTarget(kind *string, at source) content.Target {
 	l.names.checkReference("npc", kind, at)
 	npc := l.world.NPCs[*kind]
 	if npc == nil {
@@ -113,23 +104,20 @@ func (l *questLinker) npcTarget(kind *string, at source) content.Target {
 	return content.Target{Name: npc.Name, Place: l.npcPlaces[npc]}
 }
 
-// writtenTexts returns the texts of q's steps, before those that have none are given one.
-func writtenTexts(q *content.Quest) (texts []string) {
-	for _, s := range q.Steps {
-		texts = append(texts, s.Text)
-	}
-	return texts
+// returnTo makes a step that only leads back to an NPC.
+func returnTo(kind string, npc content.Target) content.Step {
+	return content.Step{Talk: kind, Count: 1, Text: "Return to " + npc.Name, Listener: npc}
 }
 
-// markSteps gives a linked quest its Plan and its Return.
-func markSteps(q *content.Quest, writtenTexts []string) {
+// markSteps gives a linked quest its Plan and its Return. written has the steps as they were before linking.
+func markSteps(q *content.Quest, written []content.Step) {
 	q.Plan = &content.Plan{}
 	for i, s := range q.Steps {
 		mark := content.StepMark{
-			Kill: s.Kill, Collect: s.Collect, Talk: s.Talk, Count: s.Count, Added: i >= len(writtenTexts),
+			Kill: s.Kill, Collect: s.Collect, Talk: s.Talk, Count: s.Count, Added: i >= len(written),
 		}
 		if !mark.Added {
-			mark.Text = writtenTexts[i]
+			mark.Text = written[i].Text
 		}
 		if s.Says != "" || s.At.Map != "" {
 			mark.Details = crc32.ChecksumIEEE(fmt.Append(nil, s.Says, s.At))
@@ -137,5 +125,43 @@ func markSteps(q *content.Quest, writtenTexts []string) {
 		q.Plan.Steps = append(q.Plan.Steps, mark)
 	}
 	last := q.Steps[len(q.Steps)-1]
-	q.Return = content.Step{Talk: last.Talk, Count: 1, Text: "Return to " + last.Listener.Name, Listener: last.Listener}
+	q.Return = returnTo(last.Talk, last.Listener)
+}
+
+// questsInCycles returns the quests that come after themselves, however indirectly. They are the strongly
+// connected components of After, which Tarjan's algorithm finds in one pass.
+func questsInCycles(w *content.World) map[*content.Quest]bool {
+	var (
+		inCycle, closed = map[*content.Quest]bool{}, map[*content.Quest]bool{}
+		position        = map[*content.Quest]int{} // in open
+		open            []*content.Quest
+		visit           func(q *content.Quest) int
+	)
+	// visit returns the lowest position of an open quest that q needs, or else q's own.
+	visit = func(q *content.Quest) int {
+		if at, seen := position[q]; seen {
+			return at
+		}
+		own := len(open)
+		position[q], open = own, append(open, q)
+		lowest := own
+		for _, kind := range q.After {
+			if before := w.Quest(kind); before == q {
+				inCycle[q] = true
+			} else if before != nil && !closed[before] {
+				lowest = min(lowest, visit(before))
+			}
+		}
+		if lowest == own {
+			for _, member := range open[own:] {
+				closed[member], inCycle[member] = true, inCycle[member] || len(open) > own+1
+			}
+			open = open[:own]
+		}
+		return lowest
+	}
+	for _, q := range w.Quests {
+		visit(q)
+	}
+	return inCycle
 }

@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tickhold/tickhold/world/content"
@@ -62,7 +63,7 @@ func findReachability(w *content.World, calls script.Calls, entrances []nav.Plac
 
 // visitedPlaces returns where players can get to, and which maps that includes. Besides walking, they can be
 // teleported by a script, be put outside a dungeon, and revive at a graveyard.
-func visitedPlaces(w *content.World, calls script.Calls, entrances []nav.Place) (walkable *nav.Catchment, maps []bool) {
+func visitedPlaces(w *content.World, calls script.Calls, entrances []nav.Place) (*nav.Catchment, []bool) {
 	sources := slices.Clone(entrances)
 	for _, m := range w.Maps {
 		if !calls.MayName("teleport", content.Key(m.Name)) {
@@ -75,23 +76,21 @@ func visitedPlaces(w *content.World, calls script.Calls, entrances []nav.Place) 
 		}
 	}
 	for {
-		walkable, maps = w.Atlas.Catchment(sources), make([]bool, len(w.Maps))
+		walkable, visited := w.Atlas.Catchment(sources), make([]bool, len(w.Maps))
 		further := map[nav.Place]bool{}
 		for p := range walkable.Places {
-			if m := w.Maps[p.Map]; m.Private && !maps[p.Map] && !reaches(walkable, m.Entrance) {
+			if m := w.Maps[p.Map]; m.Private && !visited[p.Map] && !reaches(walkable, m.Entrance) {
 				further[m.Entrance] = true
 			}
 			if graveyard, _, _ := w.Graveyard(p); !reaches(walkable, graveyard) {
 				further[graveyard] = true
 			}
-			maps[p.Map] = true
+			visited[p.Map] = true
 		}
 		if len(further) == 0 {
-			return walkable, maps
+			return walkable, visited
 		}
-		for p := range further {
-			sources = append(sources, p)
-		}
+		sources = slices.AppendSeq(sources, maps.Keys(further))
 	}
 }
 

@@ -8,12 +8,7 @@ import (
 )
 
 // renameLinker records which names the world has changed or removed.
-type renameLinker struct {
-	manifest *manifest
-	names    *nameIndex
-	world    *content.World
-	report   *Report
-}
+type renameLinker struct{ *state }
 
 // oldName is one entry of a "was".
 type oldName struct {
@@ -23,7 +18,7 @@ type oldName struct {
 }
 
 // linkOldNames checks each "was" and the table [removed], once all kinds are known.
-func (l *renameLinker) linkOldNames() {
+func (l renameLinker) linkOldNames() {
 	was, removed := content.Renames{}, map[content.Name]bool{}
 	for _, old := range l.names.oldNames {
 		switch other, claimed := was[old.Key()]; {
@@ -56,7 +51,7 @@ func (l *renameLinker) linkOldNames() {
 	l.world.SetOldNames(was, removed)
 }
 
-func (l *renameLinker) checkRemoval(n content.Name, was content.Renames) {
+func (l renameLinker) checkRemoval(n content.Name, was content.Renames) {
 	at := l.manifest.at("removed", n.Thing+"s")
 	if l.world.Has(n) {
 		l.report.add(Error, at, "the %s %q is listed as removed, but the world has it", n.Thing, n.Kind)

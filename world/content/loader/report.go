@@ -3,6 +3,7 @@ package loader
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -64,13 +65,8 @@ func (p Problem) String() string {
 }
 
 // Filter returns the problems of one severity.
-func (r *Report) Filter(severity Severity) (problems []Problem) {
-	for _, p := range r.Problems {
-		if p.Severity == severity {
-			problems = append(problems, p)
-		}
-	}
-	return problems
+func (r *Report) Filter(severity Severity) []Problem {
+	return slices.DeleteFunc(slices.Clone(r.Problems), func(p Problem) bool { return p.Severity != severity })
 }
 
 // source is a line of one of the world's files.
@@ -86,7 +82,7 @@ func (r *Report) add(severity Severity, at source, format string, args ...any) {
 	}
 }
 
-func (r *Report) failed() bool { return r.Filter(Error) != nil }
+func (r *Report) failed() bool { return len(r.Filter(Error)) > 0 }
 
 func (r *Report) addFaults(severity Severity, faults ...error) {
 	for _, fault := range faults {

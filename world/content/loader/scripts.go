@@ -6,22 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
 // scriptReader compiles a world's scripts, and checks what their handlers refer to.
-type scriptReader struct {
-	files    *fileReader
-	manifest *manifest
-	names    *nameIndex
-	world    *content.World
-	report   *Report
-	choices  []choiceEvent
-
-	scripts []script.Source // every file that was read, required modules included
-}
+type scriptReader struct{ *state }
 
 // choiceEvent is a script event that a dialogue choice raises.
 type choiceEvent struct {
@@ -30,7 +20,7 @@ type choiceEvent struct {
 }
 
 // findModule reads a file that a script requires.
-func (r *scriptReader) findModule(file string) (module script.Source, found bool) {
+func (r scriptReader) findModule(file string) (module script.Source, found bool) {
 	if info, err := fs.Stat(r.files.fs, file); err != nil || info.IsDir() {
 		return module, false
 	}
@@ -40,15 +30,14 @@ func (r *scriptReader) findModule(file string) (module script.Source, found bool
 	return module, true
 }
 
-func (r *scriptReader) readScripts() {
-	var sources []script.Source
+func (r scriptReader) readScripts() {
 	for _, file := range r.files.glob("scripts", r.manifest.Scripts) {
 		text, ok := r.files.read(file, maxScript)
 		if ok && !bytes.HasPrefix(text, []byte("---@meta")) { // such a file has only annotations for editors
-			sources = append(sources, script.Source{File: file, Text: tomlfile.UTF8(text)})
+			r.scripts = append(r.scripts, script.Source{File: file, Text: tomlfile.UTF8(text)})
 		}
 	}
-	r.scripts = sources
+	sources := r.scripts // without the modules that findModule adds
 	program, faults := script.Compile(sources, r.findModule)
 	for _, f := range faults {
 		severity := Error

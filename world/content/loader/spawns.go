@@ -17,14 +17,8 @@ import (
 // maxMobs is the most mobs that one map may keep alive.
 const maxMobs = 100_000
 
-func (r *objectReader) addSpawn(d *draft, o tiled.Object) {
+func (r *objectReader) addSpawn(d *draft, o tiled.Object) error {
 	d.counts.Spawns++
-	if err := r.readSpawn(d, o); err != nil {
-		r.report.switchOff(source{d.file, o.Line}, describe("spawn area", o), err)
-	}
-}
-
-func (r *objectReader) readSpawn(d *draft, o tiled.Object) error {
 	rules := r.manifest.Tiled.Spawn
 	count := 1
 	if text, _ := o.Properties.Get(rules.Count); text != "" {

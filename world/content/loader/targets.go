@@ -14,7 +14,7 @@ type targets struct{ mobs, items map[string]content.Target }
 
 // findTargets chooses for a mob its largest spawn area. For an item it chooses that of the weakest mob that
 // drops it, or else an NPC that sells it. A mob that only scripts spawn has a name and no place.
-func (l *questLinker) findTargets() targets {
+func (l loader) findTargets() targets {
 	found := targets{map[string]content.Target{}, map[string]content.Target{}}
 	add := func(mob *content.Mob, place *nav.Place) {
 		target := content.Target{Name: mob.Name, Place: place}
@@ -67,9 +67,14 @@ func centralCell(cells []nav.Cell) nav.Cell {
 	for _, c := range cells {
 		x, y = x+int(c.X), y+int(c.Y)
 	}
+	return nearestCell(cells, nav.Cell{X: int32(x / len(cells)), Y: int32(y / len(cells))})
+}
+
+// nearestCell returns the first of the cells that are nearest to another.
+func nearestCell(cells []nav.Cell, to nav.Cell) nav.Cell {
 	away := func(c nav.Cell) int {
-		dx, dy := int(c.X)-x/len(cells), int(c.Y)-y/len(cells)
-		return dx*dx + dy*dy
+		x, y := int(c.X-to.X), int(c.Y-to.Y)
+		return x*x + y*y
 	}
-	return slices.MinFunc(cells, func(a, b nav.Cell) int { return away(a) - away(b) })
+	return slices.MinFunc(cells, func(a, b nav.Cell) int { return cmp.Compare(away(a), away(b)) })
 }

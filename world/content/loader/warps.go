@@ -16,10 +16,7 @@ import (
 
 // warpReader recognises warps and doors, and finds where they lead.
 type warpReader struct {
-	manifest *manifest
-	maps     *mapIndex
-	report   *Report
-
+	*state
 	pattern     *regexp.Regexp // tiled.warp.pattern, or nil
 	commands    [][]string     // the words with which the pattern begins
 	doorTargets map[*tiled.Object]bool
