@@ -17,8 +17,10 @@ package tomlfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -77,7 +79,7 @@ func Parse(data []byte) (*Document, *SyntaxError) {
 		return nil, &SyntaxError{tooDeep, fmt.Sprintf("keys and lists are nested more than %d deep", maxDepth)}
 	}
 	var err error
-	if d.Values, err = unmarshal(data, sections); err != nil {
+	if d.Values, err = unmarshal(sections); err != nil {
 		return nil, syntaxError(data, err)
 	}
 	return d, nil
@@ -86,10 +88,7 @@ func Parse(data []byte) (*Document, *SyntaxError) {
 // Line returns the line of the key at path, or else of the table around it, or 0.
 func (d *Document) Line(path Path) int {
 	for ; len(path) > 0; path = path[:len(path)-1] {
-		if line, ok := d.lines[path.String()]; ok {
-			return line
-		}
-		if line, ok := d.lines[folded(path)]; ok {
+		if line := cmp.Or(d.lines[path.String()], d.lines[folded(path)]); line > 0 {
 			return line
 		}
 	}
@@ -140,4 +139,40 @@ func syntaxError(data []byte, err error) *SyntaxError {
 	}
 	e.Line = line
 	return e
+}
+
+// keysPerBatch is how many top-level keys are decoded at once. The decoder compares each table with all before it,
+// so a file of thousands is decoded in parts. No rule of TOML spans two top-level keys.
+const keysPerBatch = 64
+
+// section is a table, or a key outside every table. It runs from the start of its line to the next section.
+type section struct {
+	text  []byte
+	batch int
+}
+
+// unmarshal is [toml.Unmarshal] of a file's sections, in a time that is in proportion to their number.
+func unmarshal(sections []section) (map[string]any, error) {
+	batches := map[int][]byte{}
+	for _, s := range sections {
+		batches[s.batch] = append(batches[s.batch], s.text...)
+	}
+	values := map[string]any{}
+	for batch := range len(batches) {
+		var part map[string]any
+		if toml.Unmarshal(batches[batch], &part) == nil {
+			maps.Copy(values, part)
+			continue
+		}
+		// With blank lines in place of the other batches, the error has its line in the whole file.
+		var text []byte
+		for _, s := range sections {
+			if s.batch != batch {
+				s.text = bytes.Repeat([]byte("\n"), bytes.Count(s.text, []byte("\n")))
+			}
+			text = append(text, s.text...)
+		}
+		return nil, toml.Unmarshal(text, new(map[string]any))
+	}
+	return values, nil
 }

@@ -12,8 +12,9 @@ import (
 
 // entry is one key of a table that is being written.
 type entry struct {
-	key, doc string
-	value    reflect.Value
+	key     string
+	comment string // a whole line, or empty
+	value   reflect.Value
 }
 
 func (e entry) isTable() bool {
@@ -29,8 +30,12 @@ func entriesOf(table reflect.Value) (entries []entry) {
 		return entries
 	}
 	for _, f := range fieldsOf(table.Type()) {
-		if value := table.FieldByIndex(f.Index); f.option != "omitempty" || !value.IsZero() {
-			entries = append(entries, entry{f.key, f.Tag.Get("doc"), value})
+		e := entry{key: f.key, value: table.FieldByIndex(f.Index)}
+		if doc := f.Tag.Get("doc"); doc != "" {
+			e.comment = "# " + doc + "\n"
+		}
+		if f.option != "omitempty" || !e.value.IsZero() {
+			entries = append(entries, e)
 		}
 	}
 	return entries
@@ -45,24 +50,15 @@ func Format(schema any) string {
 }
 
 func formatTable(out *strings.Builder, path Path, table reflect.Value) {
-	comment := func(e entry) {
-		if e.doc != "" {
-			fmt.Fprintf(out, "# %s\n", e.doc)
-		}
-	}
 	entries := entriesOf(table)
 	for _, e := range entries {
-		if e.isTable() {
-			continue
+		if !e.isTable() {
+			fmt.Fprintf(out, "%s%s = %s\n", e.comment, Path{e.key}, literal(e.value))
 		}
-		comment(e)
-		fmt.Fprintf(out, "%s = %s\n", Path{e.key}, literal(e.value))
 	}
 	for _, e := range entries {
 		if e.isTable() {
-			out.WriteString("\n")
-			comment(e)
-			fmt.Fprintf(out, "[%s]\n", path.with(e.key))
+			fmt.Fprintf(out, "\n%s[%s]\n", e.comment, path.with(e.key))
 			formatTable(out, path.with(e.key), e.value)
 		}
 	}

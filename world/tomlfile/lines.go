@@ -15,13 +15,14 @@ type lineFinder struct {
 	data         []byte
 	lines        map[string]int
 	offset, line int
-	sections     []section
-	tooDeep      int // the first line that is nested too deep, or 0
+	sections     []section      // the last has the rest of the file
+	batchOf      map[string]int // by top-level key
+	tooDeep      int            // the first line that is nested too deep, or 0
 }
 
 // findLines returns the document's sections, and the first line that is nested too deep, or 0.
 func (d *Document) findLines(data []byte) (sections []section, tooDeep int) {
-	f := lineFinder{data: data, lines: d.lines, line: 1}
+	f := lineFinder{data: data, lines: d.lines, line: 1, sections: []section{{text: data}}, batchOf: map[string]int{}}
 	items := map[string]int{}
 	var (
 		parser unstable.Parser
@@ -48,10 +49,16 @@ func (d *Document) findLines(data []byte) (sections []section, tooDeep int) {
 }
 
 func (f *lineFinder) startSection(node *unstable.Node) {
-	if keys := node.Key(); keys.Next() {
-		lineStart := bytes.LastIndexByte(f.data[:keys.Node().Raw.Offset], '\n') + 1
-		f.sections = append(f.sections, section{lineStart, string(keys.Node().Data)})
+	keys := node.Key()
+	keys.Next() // every expression has a key
+	top := string(keys.Node().Data)
+	if _, known := f.batchOf[top]; !known {
+		f.batchOf[top] = len(f.batchOf) / keysPerBatch
 	}
+	rest := f.data[bytes.LastIndexByte(f.data[:keys.Node().Raw.Offset], '\n')+1:]
+	last := &f.sections[len(f.sections)-1]
+	last.text = last.text[:len(last.text)-len(rest)]
+	f.sections = append(f.sections, section{rest, f.batchOf[top]})
 }
 
 func (f *lineFinder) fits(path Path) bool {
