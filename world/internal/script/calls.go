@@ -146,9 +146,8 @@ func (f *callFinder) resolve(function string, pending []ast.Expr) {
 
 // gameFunction returns the name in an expression game.name.
 func gameFunction(expr ast.Expr) (name string, ok bool) {
-	if field, _ := expr.(*ast.AttrGetExpr); field != nil {
-		table, _ := field.Object.(*ast.IdentExpr)
-		if key, _ := field.Key.(*ast.StringExpr); table != nil && key != nil && table.Value == "game" {
+	if field, _ := expr.(*ast.AttrGetExpr); field != nil && isName(field.Object, "game") {
+		if key, ok := field.Key.(*ast.StringExpr); ok {
 			return key.Value, true
 		}
 	}

@@ -59,22 +59,19 @@ func Compile(sources []Source, find Finder) (*Program, []Fault) {
 	if failed != nil || c.broken {
 		return nil, faults
 	}
-	p.index(vm.handlers)
+	p.Handlers = vm.handlers
+	for _, h := range p.Handlers {
+		p.index(h)
+	}
 	return p, faults
 }
 
-func (p *Program) index(handlers []Handler) {
-	p.Handlers = handlers
-	for _, h := range handlers {
-		if p.byTopic[h.Event] == nil {
-			p.byTopic[h.Event] = map[string][]Handler{}
-		}
-		addHandler(p.byTopic[h.Event], h)
+// index puts h last in each list of its event's handlers that it belongs to.
+func (p *Program) index(h Handler) {
+	if p.byTopic[h.Event] == nil {
+		p.byTopic[h.Event] = map[string][]Handler{}
 	}
-}
-
-// addHandler puts h last in each list of an event's handlers that it belongs to.
-func addHandler(bySubject map[string][]Handler, h Handler) {
+	bySubject := p.byTopic[h.Event]
 	if bySubject[h.Subject] == nil {
 		bySubject[h.Subject] = slices.Clone(bySubject[""])
 	}

@@ -33,9 +33,8 @@ func isName(e ast.Expr, name string) bool {
 func (in *inspection) visit(expression ast.Expr) {
 	switch e := expression.(type) {
 	case *ast.AttrGetExpr:
-		key, _ := e.Key.(*ast.StringExpr)
-		if key != nil && isName(e.Object, "game") && !slices.Contains(functions, key.Value) {
-			message := "there is no game." + key.Value + suggest.Hint(key.Value, functions)
+		if name, ok := gameFunction(e); ok && !slices.Contains(functions, name) {
+			message := "there is no game." + name + suggest.Hint(name, functions)
 			in.faults = append(in.faults, warning(in.file, e.Line(), message))
 		}
 	case *ast.FuncCallExpr:

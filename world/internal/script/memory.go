@@ -1,7 +1,9 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -41,12 +43,7 @@ func (vm *VM) checkMemory() *Fault {
 	if c.total <= MaxMemory {
 		return nil
 	}
-	largest := c.owners[0]
-	for _, k := range c.owners {
-		if c.sizes[k] > c.sizes[largest] {
-			largest = k
-		}
-	}
+	largest := slices.MaxFunc(c.owners, func(a, b owner) int { return cmp.Compare(c.sizes[a], c.sizes[b]) })
 	message := fmt.Sprintf("scripts keep more than %d MiB, and %s keeps most", MaxMemory>>20, largest.what)
 	return &Fault{File: largest.file, Line: largest.line, Message: message}
 }

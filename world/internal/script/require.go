@@ -2,6 +2,7 @@ package script
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -70,10 +71,8 @@ func (vm *VM) runFile(c call, chunk *lua.FunctionProto, name string) lua.LValue 
 	if at, ok := vm.loadedAt[chunk]; ok {
 		return vm.loaded[at].value
 	}
-	for i, running := range vm.running {
-		if running == chunk.SourceName {
-			c.RaiseError("these files require each other: %s → %s", strings.Join(vm.running[i:], " → "), running)
-		}
+	if i := slices.Index(vm.running, chunk.SourceName); i >= 0 {
+		c.RaiseError("these files require each other: %s → %s", strings.Join(vm.running[i:], " → "), chunk.SourceName)
 	}
 	vm.running = append(vm.running, chunk.SourceName)
 	defer func() { vm.running = vm.running[:len(vm.running)-1] }()
