@@ -52,7 +52,7 @@ func Run(ctx context.Context, root *cobra.Command, args []string, streams Stream
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
 	cmd, err := root.ExecuteContextC(ctx)
-	defer flushOutput(cmd)
+	defer flush(cmd.OutOrStdout(), cmd.ErrOrStderr())
 	if err == nil {
 		return 0
 	}

@@ -47,11 +47,11 @@ func sameFile(a, b io.Writer) bool {
 	return os.SameFile(stat(a), stat(b))
 }
 
-// flushOutput gives the queues of a command, if it has any, a short time to empty.
-func flushOutput(cmd *cobra.Command) {
+// flush gives those outputs that are queues a short time to empty.
+func flush(outputs ...io.Writer) {
 	ctx, cancel := context.WithTimeout(context.Background(), FlushTimeout)
 	defer cancel()
-	for _, w := range []io.Writer{cmd.OutOrStdout(), cmd.ErrOrStderr()} {
+	for _, w := range outputs {
 		if queue, ok := w.(*logqueue.Writer); ok {
 			_ = queue.Flush(ctx) // there is nowhere left to say that it failed
 		}
@@ -87,9 +87,7 @@ type standardLog struct{ queue *logqueue.Writer }
 func (l standardLog) Write(line []byte) (int, error) {
 	n, err := l.queue.Write(line)
 	if calledByLogFatal() {
-		ctx, cancel := context.WithTimeout(context.Background(), FlushTimeout)
-		defer cancel()
-		_ = l.queue.Flush(ctx) // there is nowhere left to say that it failed
+		flush(l.queue)
 	}
 	return n, err
 }

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -131,15 +132,15 @@ func add[Answer any](
 		if typed.err != nil {
 			return cli.Usage(typed.err)
 		}
-		raw, err := c.send(cmd)
-		if err != nil {
+		var raw json.RawMessage
+		if err := c.send(cmd, &raw); err != nil {
 			return err
 		}
 		if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
 			return cli.WriteJSON(cmd.OutOrStdout(), raw)
 		}
 		var answer Answer
-		err = json.Unmarshal(raw, &answer)
+		err := json.Unmarshal(raw, &answer)
 		if err == nil {
 			show(cmd.OutOrStdout(), answer)
 		}
@@ -149,16 +150,33 @@ func add[Answer any](
 	return cmd
 }
 
-func (c call) send(cmd *cobra.Command) (answer json.RawMessage, err error) {
+func (c call) send(cmd *cobra.Command, answer any) error {
 	run, err := runfile.Read(cmd.Flag("data").Value.String())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	api := run.AdminClient()
 	api.Warnings = cmd.ErrOrStderr()
-	err = api.Call(cmd.Context(), c.method, c.path, c.body, &answer)
+	err = api.Call(cmd.Context(), c.method, c.path, c.body, answer)
 	if refusal, ok := errors.AsType[*admin.Error](err); ok && refusal.Status == http.StatusBadRequest {
 		err = cli.Usage(err)
 	}
-	return answer, err
+	return err
+}
+
+func dashboardCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "dashboard", Short: "Print a link that opens the dashboard", Args: cobra.NoArgs}
+	life := cmd.Flags().Duration("for", admin.DefaultLinkLife, "how long the link and its page work, up to 24h")
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
+		if *life < time.Second || *life > admin.MaxLinkLife {
+			return cli.Usage(fmt.Errorf("--for must be from 1s to 24h, not %s", *life))
+		}
+		run, err := runfile.Read(cmd.Flag("data").Value.String())
+		if err != nil {
+			return err
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), admin.Link(run.AdminClient().URL(), run.AdminToken, *life))
+		return err
+	})
+	return cmd
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -50,12 +49,12 @@ func addDrainCommands(root *cobra.Command) {
 
 // drainNode waits until a node is empty at two polls in a row, so that its last redirects have gone out.
 func drainNode(cmd *cobra.Command, which admin.NodeName, timeout time.Duration) error {
-	if err := (call{http.MethodPost, "drain", which}).read(cmd, &which); err != nil {
+	if err := (call{http.MethodPost, "drain", which}).send(cmd, &which); err != nil {
 		return err
 	}
 	for giveUp, wasEmpty := time.Now().Add(timeout), false; ; time.Sleep(drainPoll) {
 		var status admin.Status
-		if err := (call{http.MethodGet, "status", nil}).read(cmd, &status); err != nil {
+		if err := (call{http.MethodGet, "status", nil}).send(cmd, &status); err != nil {
 			return err
 		}
 		at := slices.IndexFunc(status.Nodes, func(n admin.NodeStatus) bool { return n.Name == which.Node })
@@ -79,12 +78,4 @@ func drainNode(cmd *cobra.Command, which admin.NodeName, timeout time.Duration) 
 		}
 		wasEmpty = empty
 	}
-}
-
-func (c call) read(cmd *cobra.Command, into any) error {
-	answer, err := c.send(cmd)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(answer, into)
 }

@@ -22,12 +22,8 @@ ground. It works whether or not the server is running. The exit status is 1 if t
 books do not balance.`,
 		Args: cobra.NoArgs,
 	}
-	locate, asJSON := realmFlags(cmd), cmd.Flags().Bool("json", false, "print JSON")
-	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
-		realm, err := locate()
-		if err != nil {
-			return err
-		}
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	return onRealm(cmd, func(realm storedRealm, _ []string) error {
 		books, faults, err := realm.audit(cmd.Context())
 		if err != nil {
 			return err
@@ -50,7 +46,6 @@ books do not balance.`,
 		}
 		return errors.Join(err, table.Flush())
 	})
-	return cmd
 }
 
 func backupCommand() *cobra.Command {
@@ -66,12 +61,7 @@ func backupCommand() *cobra.Command {
 			return nil
 		},
 	}
-	locate := realmFlags(cmd)
-	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
-		realm, err := locate()
-		if err != nil {
-			return err
-		}
+	return onRealm(cmd, func(realm storedRealm, args []string) error {
 		if realm.url != "" {
 			return errors.New("this realm is in PostgreSQL; " +
 				"back it up with pg_dump --schema character_db --format custom --file FILE URL")
@@ -79,9 +69,8 @@ func backupCommand() *cobra.Command {
 		if err := sqlite.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(),
+		_, err := fmt.Fprintf(cmd.OutOrStdout(),
 			"Wrote %s. To restore it, stop the server and put it in the data folder as realm.db.\n", args[0])
 		return err
 	})
-	return cmd
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 
-	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -60,12 +59,7 @@ Cooldowns, buffs, corpses and bans keep the time that they had left. Stop the se
 A realm in PostgreSQL goes by the database's clock.`,
 		Args: cobra.NoArgs,
 	}
-	locate := realmFlags(cmd)
-	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
-		realm, err := locate()
-		if err != nil {
-			return err
-		}
+	return onRealm(cmd, func(realm storedRealm, _ []string) error {
 		db, err := realm.open(cmd.Context())
 		if err != nil {
 			return err
@@ -76,7 +70,6 @@ A realm in PostgreSQL goes by the database's clock.`,
 		}
 		return errors.Join(err, db.Close())
 	})
-	return cmd
 }
 
 // open opens a realm that exists, for changes. It deletes no old rows.

@@ -23,15 +23,10 @@ func (s *server) openDatabase(ctx context.Context) error {
 		Metrics: store.Retention(s.BotMetrics), Ledger: store.Retention(s.Ledger),
 		StaffLog: store.Retention(s.StaffLog),
 	}
-	open := s.openPostgres
 	if s.Database.URL == "" {
-		open = s.openSQLite
+		return s.openSQLite(ctx, keep)
 	}
-	if err := open(ctx, keep); err != nil {
-		return err
-	}
-	s.Notices = append(s.Notices, s.db.Notices...)
-	return nil
+	return s.openPostgres(ctx, keep)
 }
 
 func (s *server) openSQLite(ctx context.Context, keep store.RetentionPolicy) (err error) {

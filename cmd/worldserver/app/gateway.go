@@ -15,17 +15,6 @@ import (
 	netserver "github.com/tickhold/tickhold/net/server"
 )
 
-// startGateway starts accepting players on the game's listener, and returns the settings that it chose.
-func (s *server) startGateway(game, page net.Listener) (_ netserver.Config, err error) {
-	settings := s.gatewayConfig(game.Addr(), page.Addr())
-	s.gate, err = netserver.Start(settings, game)
-	if err != nil {
-		return netserver.Config{}, err
-	}
-	s.onStop(s.gate.Close)
-	return settings, nil
-}
-
 func (s *server) gatewayConfig(listening ...net.Addr) netserver.Config {
 	public := slices.ContainsFunc(listening, func(a net.Addr) bool { return !a.(*net.TCPAddr).IP.IsLoopback() })
 	passwords := netserver.Passwords(s.Passwords)
@@ -71,8 +60,5 @@ func (s *server) startResidents(gatewayConfig netserver.Config) {
 		Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
 		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
 	})
-	s.onStop(func() error {
-		s.residents.Stop()
-		return nil
-	})
+	s.onStop(noError(s.residents.Stop))
 }

@@ -1,16 +1,21 @@
 package app
 
 import (
+	"context"
 	"errors"
 	stdlog "log"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/cmd/internal/usage"
+	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/web"
+	"github.com/tickhold/tickhold/world/clock"
 )
 
 const (
@@ -46,15 +51,24 @@ func (s *server) serveHTTP(listener net.Listener, handler http.Handler) {
 		ErrorLog: stdlog.New(httpLog{log}, "", 0),
 	}
 	listener = s.gate.LimitHTTP(h, listener, most)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	var serving sync.WaitGroup
+	serving.Go(func() {
 		if err := h.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("stopped serving HTTP", zap.Stringer("address", listener.Addr()), zap.Error(err))
 		}
-	}()
+	})
 	s.onStop(func() error {
-		defer func() { <-done }()
+		defer serving.Wait()
 		return h.Close()
 	})
+}
+
+// serveAdmin serves the admin API, the dashboard and the probes until running ends.
+func (s *server) serveAdmin(running context.Context, listener net.Listener, maxConnections int) {
+	go s.staffLog.Run(running)
+	s.serveHTTP(listener, admin.Handler(running, admin.Config{
+		Token: s.run.AdminToken, TickRate: clock.Rate(s.Shards.TickRate), World: s.liveConfig.world.Load,
+		Node: s.node, Gateway: s.gate, Store: s.db, StaffLog: s.staffLog, Settings: s.liveConfig, Metrics: s.metrics,
+		CPU: usage.CPU, MaxConnections: maxConnections, Self: s.self, Bus: s.bus, Log: s.log.Named("admin"),
+	}))
 }

@@ -23,12 +23,7 @@ the data folder refuses to run it from then on.`,
 		Example: "  worldserver migrate --data data --database postgres://tickhold@localhost/tickhold",
 		Args:    cobra.NoArgs,
 	}
-	locate := namedRealm(cmd)
-	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
-		realm, err := locate()
-		if err != nil {
-			return err
-		}
+	return onNamedRealm(cmd, func(realm storedRealm, _ []string) error {
 		if realm.url == "" {
 			return cli.Usage(errors.New("name the PostgreSQL database with --database URL"))
 		}
@@ -50,5 +45,4 @@ the data folder refuses to run it from then on.`,
 		}
 		return table.Flush()
 	})
-	return cmd
 }

@@ -26,7 +26,7 @@ func TestAPublicListenerWithoutTLSIsWarnedOf(t *testing.T) {
 	} {
 		var said strings.Builder
 		queue := logqueue.New(&said)
-		log, err := logging.New(logging.Config{Level: "info"}, queue)
+		log, err := logging.New(config.Log{Level: "info"}, queue)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
-	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
@@ -164,5 +163,5 @@ func (l *liveConfig) apply(next config.Settings) error {
 	l.settings = next
 	s.node.Send(roster.Reconfigure{Tuning: tuningOf(next, l.world.Load()), World: l.world.Load()})
 	s.residents.SetCount(next.Residents.Count)
-	return s.log.SetLevels(logging.Config{Level: next.Log.Level, Levels: next.Log.Levels})
+	return s.log.SetLevels(next.Log)
 }

@@ -25,10 +25,7 @@ func (s *server) openRecordings() (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot keep recordings: %w", err)
 	}
-	s.onStop(func() error {
-		s.recordings.Close()
-		return nil
-	})
+	s.onStop(noError(s.recordings.Close))
 	return nil
 }
 

@@ -46,7 +46,7 @@ func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string)
 	if err != nil {
 		return err
 	}
-	logger, err := logging.New(logConfig(setup.Log, stderr), stderr)
+	logger, err := logging.New(setup.Log, stderr)
 	if err != nil {
 		return err
 	}
@@ -80,13 +80,6 @@ func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string)
 	}
 	log.Info("stopped, with everyone saved")
 	return nil
-}
-
-func logConfig(c config.Log, w io.Writer) logging.Config {
-	return logging.Config{
-		Level: c.Level, Levels: c.Levels, JSON: c.Format == "json", Colour: cli.IsTerminal(w),
-		File: c.File, FileMiB: c.FileMiB, OldFiles: c.OldFiles,
-	}
 }
 
 func (s *server) printWelcome(w io.Writer) {

@@ -87,7 +87,7 @@ func (s *server) start(waiting context.Context) (err error) {
 	for _, notice := range orphaned {
 		s.log.Named("world").Warn(notice)
 	}
-	for _, notice := range s.Notices {
+	for _, notice := range append(s.Notices, s.db.Notices...) {
 		s.log.Named("server").Warn(notice)
 	}
 
@@ -118,15 +118,13 @@ func (s *server) start(waiting context.Context) (err error) {
 		case <-waiting.Done():
 		}
 	}
-	gatewayConfig, err := s.startGateway(game, page)
-	if err != nil {
+	gatewayConfig := s.gatewayConfig(game.Addr(), page.Addr())
+	if s.gate, err = netserver.Start(gatewayConfig, game); err != nil {
 		return err
 	}
+	s.onStop(s.gate.Close)
 	running, stopRunning := context.WithCancel(ctx)
-	s.onStop(func() error {
-		stopRunning()
-		return nil
-	})
+	s.onStop(noError(stopRunning))
 	if s.bus != nil {
 		s.showNodes()
 		go s.followNodes(running, changes)
@@ -168,6 +166,14 @@ func (s *server) startAlone(ctx context.Context, realm node.Config) error {
 }
 
 func (s *server) onStop(closer func() error) { s.closers = append(s.closers, closer) }
+
+// noError adapts a closer that cannot fail.
+func noError(closer func()) func() error {
+	return func() error {
+		closer()
+		return nil
+	}
+}
 
 func (s *server) stop() (err error) {
 	for _, closer := range slices.Backward(s.closers) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -27,15 +26,10 @@ with tabs between its values. NULL is \N, and a tab or a line break in a value i
 			return nil
 		},
 	}
-	locate := realmFlags(cmd)
 	header := cmd.Flags().Bool("header", false, "print the names of the columns first")
-	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
-		realm, err := locate()
-		if err != nil {
-			return err
-		}
+	return onRealm(cmd, func(realm storedRealm, args []string) error {
 		out, skip := bufio.NewWriter(cmd.OutOrStdout()), !*header
-		err = realm.query(cmd.Context(), args[0], func(row []sql.NullString) (err error) {
+		err := realm.query(cmd.Context(), args[0], func(row []sql.NullString) (err error) {
 			if !skip {
 				_, err = fmt.Fprintln(out, tabSeparated(row))
 			}
@@ -44,7 +38,6 @@ with tabs between its values. NULL is \N, and a tab or a line break in a value i
 		})
 		return errors.Join(err, out.Flush())
 	})
-	return cmd
 }
 
 func tabSeparated(row []sql.NullString) string {

@@ -18,36 +18,37 @@ import (
 // storedRealm is the database that a command works on: the one at url, or else the one in dir.
 type storedRealm struct{ dir, url string }
 
-// realmFlags gives a command the flags that name a database, and returns a function that
-// finds it once they are parsed.
-func realmFlags(cmd *cobra.Command) func() (storedRealm, error) {
-	named := namedRealm(cmd)
-	return func() (storedRealm, error) {
-		realm, err := named()
-		if err != nil || realm.url != "" && !cmd.Flags().Changed("data") {
-			return realm, err // a database that is named alone has nothing to do with the default folder
+// onRealm gives a command the flags that name a database, and has it act on that database.
+func onRealm(cmd *cobra.Command, do func(realm storedRealm, args []string) error) *cobra.Command {
+	return onNamedRealm(cmd, func(realm storedRealm, args []string) error {
+		if realm.url != "" && !cmd.Flags().Changed("data") {
+			return do(realm, args) // a database that is named alone has nothing to do with the default folder
 		}
 		home, err := store.ReadLocation(realm.dir)
 		realm.url = cmp.Or(realm.url, home.URL)
-		if err != nil || realm.url == "" {
-			return realm, err
+		if err == nil && realm.url != "" {
+			err = home.CheckPostgres(cmd.Context(), realm.url)
 		}
-		return realm, home.CheckPostgres(cmd.Context(), realm.url)
-	}
+		if err != nil {
+			return err
+		}
+		return do(realm, args)
+	})
 }
 
-// namedRealm is realmFlags, but takes the flags as they are.
-func namedRealm(cmd *cobra.Command) func() (storedRealm, error) {
+// onNamedRealm is onRealm, but takes the flags as they are.
+func onNamedRealm(cmd *cobra.Command, do func(realm storedRealm, args []string) error) *cobra.Command {
 	dir := cmd.Flags().String("data", config.Defaults().Server.Data, "use the realm of the data folder `DIR`")
 	url := cmd.Flags().String("database", "", "use the PostgreSQL database at `URL`")
-	return func() (storedRealm, error) {
+	cmd.RunE = cli.Action(func(_ *cobra.Command, args []string) error {
 		if cmd.Flags().Changed("database") {
 			if err := postgres.CheckURL(*url); err != nil {
-				return storedRealm{}, cli.Usage(fmt.Errorf("--database: %w", err))
+				return cli.Usage(fmt.Errorf("--database: %w", err))
 			}
 		}
-		return storedRealm{*dir, *url}, nil
-	}
+		return do(storedRealm{*dir, *url}, args)
+	})
+	return cmd
 }
 
 func (r storedRealm) query(ctx context.Context, query string, row func([]sql.NullString) error) error {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -73,10 +74,8 @@ func (s Sources) layers() (layers []layer, err error) {
 
 func fileLayer(file string) (layer, error) {
 	data, err := os.ReadFile(file)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return layer{}, fmt.Errorf("%s: cannot read the config: %w", file, pathErr.Err)
-	} else if err != nil {
-		return layer{}, err
+	if err != nil {
+		return layer{}, fmt.Errorf("%s: cannot read the config: %w", file, cmp.Or(errors.Unwrap(err), err))
 	}
 	if text := tomlfile.UTF8(data); isPlayerbot(file, text) {
 		return playerbotLayer(file, string(text))

@@ -14,7 +14,6 @@ import (
 	"github.com/knadh/koanf/providers/confmap"
 	"github.com/knadh/koanf/v2"
 
-	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/suggest"
@@ -111,8 +110,8 @@ func check(l layer) []tomlfile.Fault {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Log.Levels)) {
-		if !slices.Contains(logging.Names, name) {
-			fault(tomlfile.Path{"log", "levels", name}, "is not a logger%s", suggest.Hint(name, logging.Names))
+		if !slices.Contains(Loggers, name) {
+			fault(tomlfile.Path{"log", "levels", name}, "is not a logger%s", suggest.Hint(name, Loggers))
 		}
 	}
 	return faults

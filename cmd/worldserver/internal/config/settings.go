@@ -185,6 +185,12 @@ type Log struct {
 	Levels   map[string]string `toml:"levels" oneof:"debug,info,warn,error" doc:"The level of one logger and those under it, as in shard = \"debug\"."`
 }
 
+// Loggers lists the named loggers.
+var Loggers = []string{
+	"server", "world", "gateway", "gateway.gnet", "shard", "script", "store", "cluster", "custody",
+	"admin", "resident", "playerbot", "playerbot.corpse",
+}
+
 // Recording is the table [recording].
 type Recording struct {
 	Enabled bool `toml:"enabled" doc:"Whether each shard records its inputs in the data folder, to be replayed. They include chat."`

@@ -13,25 +13,8 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/internal/logqueue"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 )
-
-// Names lists the named loggers.
-var Names = []string{
-	"server", "world", "gateway", "gateway.gnet", "shard", "script", "store", "cluster", "custody",
-	"admin", "resident", "playerbot", "playerbot.corpse",
-}
-
-// Config says what is logged, and where.
-type Config struct {
-	// Levels holds the level of each logger that differs from Level.
-	Level  string
-	Levels map[string]string
-	JSON   bool
-	Colour bool
-	// File, if set, gets the log too. It is rotated at FileMiB, and OldFiles are kept.
-	File              string
-	FileMiB, OldFiles int
-}
 
 // Of each message, so many are logged in a second, and from then on one in so many.
 const sampleFirst, sampleEvery = 100, 100
@@ -45,14 +28,15 @@ type Logger struct {
 	outputs []output
 }
 
-// New returns a logger that writes to stderr, and to the config's file. It never waits for either.
-func New(config Config, stderr *logqueue.Writer) (*Logger, error) {
-	l := &Logger{Close: func() {}, outputs: []output{{"stderr", stderr, encoder(config.JSON, config.Colour)}}}
-	if err := l.SetLevels(config); err != nil {
+// New returns a logger that writes to stderr, and to the file that the settings name. It never waits for either.
+func New(settings config.Log, stderr *logqueue.Writer) (*Logger, error) {
+	console := output{"stderr", stderr, encoder(settings.Format, cli.IsTerminal(stderr))}
+	l := &Logger{Close: func() {}, outputs: []output{console}}
+	if err := l.SetLevels(settings); err != nil {
 		return nil, err
 	}
-	if config.File != "" {
-		file, closeFile, err := openFile(config)
+	if settings.File != "" {
+		file, closeFile, err := openFile(settings)
 		if err != nil {
 			return nil, err
 		}
@@ -71,28 +55,34 @@ func New(config Config, stderr *logqueue.Writer) (*Logger, error) {
 	return l, nil
 }
 
-// SetLevels takes the levels of a config, also for the loggers that derive from l.
-func (l *Logger) SetLevels(config Config) error {
-	next, err := levelsOf(config)
-	if err == nil {
-		l.levels.Store(next)
+// SetLevels takes the levels of new settings, also for the loggers that derive from l.
+func (l *Logger) SetLevels(settings config.Log) error {
+	next := &levels{byName: map[string]zapcore.Level{}, lowest: zapcore.FatalLevel}
+	for _, name := range append([]string{""}, config.Loggers...) {
+		parent, _, _ := strings.Cut(name, ".")
+		level, err := zapcore.ParseLevel(cmp.Or(settings.Levels[name], settings.Levels[parent], settings.Level))
+		if err != nil {
+			return err
+		}
+		next.byName[name], next.lowest = level, min(next.lowest, level)
 	}
-	return err
+	l.levels.Store(next)
+	return nil
 }
 
-func encoder(json, colour bool) zapcore.Encoder {
-	config := zap.NewProductionEncoderConfig()
-	config.TimeKey, config.EncodeTime = "time", zapcore.ISO8601TimeEncoder
-	config.EncodeDuration = zapcore.StringDurationEncoder
-	if json {
-		return escapingEncoder{zapcore.NewJSONEncoder(config)}
+func encoder(format string, colour bool) zapcore.Encoder {
+	layout := zap.NewProductionEncoderConfig()
+	layout.TimeKey, layout.EncodeTime = "time", zapcore.ISO8601TimeEncoder
+	layout.EncodeDuration = zapcore.StringDurationEncoder
+	if format == "json" {
+		return escapingEncoder{zapcore.NewJSONEncoder(layout)}
 	}
-	config.ConsoleSeparator, config.EncodeLevel = "  ", zapcore.CapitalLevelEncoder
+	layout.ConsoleSeparator, layout.EncodeLevel = "  ", zapcore.CapitalLevelEncoder
 	if colour {
-		config.EncodeTime = zapcore.TimeEncoderOfLayout("15:04:05.000")
-		config.EncodeLevel = zapcore.CapitalColorLevelEncoder
+		layout.EncodeTime = zapcore.TimeEncoderOfLayout("15:04:05.000")
+		layout.EncodeLevel = zapcore.CapitalColorLevelEncoder
 	}
-	return escapingEncoder{zapcore.NewConsoleEncoder(config)}
+	return escapingEncoder{zapcore.NewConsoleEncoder(layout)}
 }
 
 // escapingEncoder escapes control characters, so that no text can forge a log line or control a terminal.
@@ -115,19 +105,6 @@ func (e escapingEncoder) EncodeEntry(entry zapcore.Entry, fields []zapcore.Field
 type levels struct {
 	byName map[string]zapcore.Level // and under "", that of any other
 	lowest zapcore.Level
-}
-
-func levelsOf(config Config) (*levels, error) {
-	l := &levels{byName: map[string]zapcore.Level{}, lowest: zapcore.FatalLevel}
-	for _, name := range append([]string{""}, Names...) {
-		parent, _, _ := strings.Cut(name, ".")
-		level, err := zapcore.ParseLevel(cmp.Or(config.Levels[name], config.Levels[parent], config.Level))
-		if err != nil {
-			return nil, err
-		}
-		l.byName[name], l.lowest = level, min(l.lowest, level)
-	}
-	return l, nil
 }
 
 // byName is a core that filters by logger. It samples all but the debug level,

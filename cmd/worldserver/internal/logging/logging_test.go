@@ -10,6 +10,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/cmd/internal/logqueue"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
 )
 
@@ -24,7 +25,7 @@ func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 	var out strings.Builder
 	queue := logqueue.New(&out)
 	levels := map[string]string{"gateway": "debug", "store": "error"}
-	log, err := logging.New(logging.Config{Level: "warn", Levels: levels}, queue)
+	log, err := logging.New(config.Log{Level: "warn", Levels: levels}, queue)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,10 +41,10 @@ func TestALoggerTakesItsOwnLevelOrItsParents(t *testing.T) {
 
 func TestControlCharactersAreEscaped(t *testing.T) {
 	const forged = "a\n2026-01-01T00:00:00.000Z  INFO  forged\r\x1b[2J\u009b\x7f\u202e\u2028\U000e0001"
-	for _, asJSON := range []bool{false, true} {
+	for _, format := range []string{"text", "json"} {
 		var out strings.Builder
 		queue := logqueue.New(&out)
-		log, err := logging.New(logging.Config{Level: "info", JSON: asJSON}, queue)
+		log, err := logging.New(config.Log{Level: "info", Format: format}, queue)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -54,7 +55,7 @@ func TestControlCharactersAreEscaped(t *testing.T) {
 			t.Errorf("the log is %+q", line)
 		}
 		var entry struct{ Text string }
-		if asJSON && (json.Unmarshal([]byte(out.String()), &entry) != nil || entry.Text != forged) {
+		if format == "json" && (json.Unmarshal([]byte(out.String()), &entry) != nil || entry.Text != forged) {
 			t.Errorf("the field reads back as %+q", entry.Text)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/internal/logqueue"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 )
 
 // output is one place that the log goes to. Each has its own queue, so one that stalls costs the other nothing.
@@ -49,13 +50,13 @@ func (o output) notice(dropped uint64) []byte {
 }
 
 // openFile returns the output for the log's file, and the function that flushes and closes it.
-func openFile(config Config) (output, func(), error) {
-	file := &lumberjack.Logger{Filename: config.File, MaxSize: config.FileMiB, MaxBackups: config.OldFiles}
+func openFile(settings config.Log) (output, func(), error) {
+	file := &lumberjack.Logger{Filename: settings.File, MaxSize: settings.FileMiB, MaxBackups: settings.OldFiles}
 	if _, err := file.Write(nil); err != nil {
-		return output{}, nil, fmt.Errorf("cannot write the log to %s: %w", config.File, err)
+		return output{}, nil, fmt.Errorf("cannot write the log to %s: %w", settings.File, err)
 	}
 	queue := logqueue.New(file)
-	return output{"file", queue, encoder(config.JSON, false)}, func() {
+	return output{"file", queue, encoder(settings.Format, false)}, func() {
 		ctx, cancel := context.WithTimeout(context.Background(), cli.FlushTimeout)
 		defer cancel()
 		if queue.Flush(ctx) == nil { // otherwise Close might wait for a write that is stuck
