@@ -119,6 +119,15 @@ func (cl *clusterLink) RetryLogin(id world.CharacterID) {
 	cl.lifecycle.reconcile(p)
 }
 
+func (cl *clusterLink) HandsOffTo(node shard.NodeID) bool {
+	for _, p := range cl.presences.byName {
+		if p.handoff != nil && p.handoff.to != nil && p.handoff.to.node == node {
+			return true
+		}
+	}
+	return false
+}
+
 func (cl *clusterLink) WantsLeftovers(to cluster.ShardName) bool {
 	area := cl.config.World.Map(to.Map)
 	return !cl.stopping && area != nil && cl.nodes.Holds(area, to.Number)

@@ -30,6 +30,8 @@ type Local interface {
 	// Online reports whether a character is in the world on this node, and Entry describes one that is.
 	Online(world.CharacterID) bool
 	Entry(world.CharacterID) Entry
+	// HandsOffTo reports whether the handoff of any character here leads to a node.
+	HandsOffTo(shard.NodeID) bool
 	// Loads returns how full the shards are, and whether one is open that the plan gives to another node.
 	Loads() (loads []Load, shedding bool)
 

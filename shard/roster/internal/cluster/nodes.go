@@ -13,7 +13,7 @@ import (
 // silentAfter is how long a node may go unheard before trips to it are refused.
 const silentAfter = 2 * time.Second
 
-// letGoTimeout is how long a drain waits to hear that the other nodes know of it.
+// letGoTimeout is how long a drain waits for a node that it does not hear.
 const letGoTimeout = 5 * time.Second
 
 // Nodes is the members of the realm, and which of them holds each shard.
@@ -92,8 +92,8 @@ func (n *Nodes) Awaited() bool {
 	if n.unplannedAt == 0 {
 		return !n.Alone()
 	}
-	return n.local.Now() < n.unplannedAt.Add(letGoTimeout) &&
-		slices.ContainsFunc(n.peers, func(p *peer) bool { return !p.letGo })
+	patient := n.local.Now() < n.unplannedAt.Add(letGoTimeout)
+	return slices.ContainsFunc(n.peers, func(p *peer) bool { return !p.letGo && (patient || n.Reachable(p.id)) })
 }
 
 func (n *Nodes) peer(id shard.NodeID) *peer {

@@ -108,7 +108,7 @@ func (d *Directory) publish() {
 	u, ids, now := d.next, slices.Collect(maps.Keys(d.changed)), d.local.Now()
 	u.Number, u.Coordinator, u.Full = u.Number+1, !d.social.Follower, d.fullWanted && now >= d.fullAt.Add(fullPause)
 	u.Loads, u.Shedding = d.local.Loads()
-	u.Receivers = append(d.nodes.holders(), slices.Sorted(maps.Keys(d.sender.sending))...)
+	u.Receivers = d.receivers()
 	if u.Full {
 		d.fullWanted, d.fullAt = false, now
 		ids = slices.AppendSeq(slices.Collect(d.local.Characters()), maps.Keys(d.sent))
@@ -130,6 +130,30 @@ func (d *Directory) publish() {
 	clear(d.changed)
 	d.next, d.updateAt = update{Number: u.Number}, now
 	d.nodes.send(0, Message{Update: &u})
+}
+
+// receivers returns the nodes that hold a shard, and those to which leftovers or a character are still on their way.
+// A character may carry timers, which are lost if its node stops before it arrives.
+func (d *Directory) receivers() []shard.NodeID {
+	ids := d.nodes.holders()
+	for _, p := range d.nodes.peers {
+		if slices.Contains(ids, p.id) {
+			continue
+		}
+		if d.sender.sending[p.id] != nil || d.sentTo(p.id) || d.local.HandsOffTo(p.id) {
+			ids = append(ids, p.id)
+		}
+	}
+	return ids
+}
+
+func (d *Directory) sentTo(node shard.NodeID) bool {
+	for _, e := range d.sent {
+		if e.Node == node {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *Directory) read(from *peer, u *update) {
