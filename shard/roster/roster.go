@@ -111,7 +111,7 @@ func assemble(config Config) *Roster {
 		dungeons: map[owner][]*shardInfo{},
 	}
 	co := &corpses{step: st, shards: tb, byOwner: map[world.CharacterID]*shardInfo{}}
-	tr := &transfers{step: st, shards: tb, nodes: c.Nodes, sender: c.Sender}
+	tr := &transfers{step: st, shards: tb, sender: c.Sender}
 	pl := &placement{st, tb, co}
 	pa := &parties{step: st, shards: tb, placement: pl}
 	lq := &loginQueue{st, tb, ho}

@@ -46,7 +46,6 @@ func (s *shardInfo) passesOn() bool { return !s.area.Private && !s.orphaned }
 type transfers struct {
 	*step
 	shards *shardTable
-	nodes  *cluster.Nodes
 	sender *cluster.Sender
 
 	pending    []*transfer
