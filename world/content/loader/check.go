@@ -15,7 +15,7 @@ func Check(files fs.FS) *Report {
 	l := newLoader(files)
 	l.checking = true
 	l.run()
-	checker{l.state}.run()
+	checker(l).run()
 	return l.report
 }
 

@@ -74,19 +74,19 @@ func (l loader) run() {
 	l.world.Name, l.world.Player = l.manifest.Name, l.manifest.Player
 	l.world.Death, l.world.Economy = l.manifest.Death, l.manifest.Economy
 
-	kinds := kindReader{l.state}
+	kinds := kindReader(l)
 	kinds.readItems()
 	kinds.checkKit()
 	kinds.readMobs()
 	kinds.readSkills()
 	kinds.readNPCs()
 	kinds.readQuests()
-	mapReader{l.state}.readMaps()
+	mapReader(l).readMaps()
 	l.linkMaps()
-	npcLinker{l.state}.linkNPCs()
+	npcLinker(l).linkNPCs()
 	questLinker{l.state, l.findTargets()}.linkQuests()
-	renameLinker{l.state}.linkOldNames()
-	scriptReader{l.state}.readScripts()
+	renameLinker(l).linkOldNames()
+	scriptReader(l).readScripts()
 
 	l.world.BuildIndexes()
 	l.files.fs.Digest.Sum(l.world.Digest[:0])
@@ -104,7 +104,7 @@ func (l loader) linkMaps() {
 			objects.addGraveyard(at, l.manifest.at("graveyards", strconv.Itoa(i+1), "map"), "a graveyard")
 		}
 	}
-	dungeons := dungeonLinker{l.state}
+	dungeons := dungeonLinker(l)
 	dungeons.applyMapRules()
 	l.warps.findDoorTargets()
 	var grids []*nav.Grid
