@@ -2,7 +2,7 @@
 //
 // A zone's output follows from its configuration and its inputs alone. So a recording starts when the zone does,
 // holds only those, and has a hash of each step's output to compare with. It is a stream in Go's gob encoding: a
-// [Header], and then lists of steps.
+// [Header], and then lists of steps. Each of those is followed by the checksum of the file so far.
 package replay
 
 import (
@@ -23,7 +23,7 @@ import (
 )
 
 // format changes whenever a recording can no longer be read as it was written.
-const format = "tickhold recording 1"
+const format = "tickhold recording 2"
 
 // Header says what the recorded zone was made from.
 type Header struct {

@@ -1,12 +1,15 @@
 package replay
 
 import (
+	"bufio"
 	"encoding/gob"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"runtime/debug"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/clock"
@@ -24,22 +27,16 @@ type Player struct {
 	// CutShort is set at the end, if the last bytes of the file were not whole steps.
 	CutShort bool
 
-	worlds  []Loader
-	decoder *gob.Decoder
-	ahead   []storedStep
-	hasher  hasher
+	worlds   []Loader
+	file     *bufio.Reader
+	decoder  *gob.Decoder
+	checksum *xxhash.Digest // of what the decoder has read
+	ahead    []storedStep
+	hasher   hasher
 }
 
 // Loader loads a world. Each call must load it anew, as a reload does.
 type Loader func() (*content.World, error)
-
-// Mismatch is the error for a step that did not do what was recorded.
-type Mismatch struct {
-	Step int
-	What string
-}
-
-func (m *Mismatch) Error() string { return fmt.Sprintf("step %d differs: %s", m.Step, m.What) }
 
 // Panic is the error for a step that panicked.
 type Panic struct {
@@ -59,23 +56,46 @@ func (p *Panic) Error() string {
 // NewPlayer reads the start of a recording. Among worlds must be each version of the world that the zone ran.
 // extensions is the game's own Go code, made for this zone alone.
 func NewPlayer(r io.Reader, worlds []Loader, extensions world.Extensions) (*Player, error) {
-	p := &Player{worlds: worlds, decoder: gob.NewDecoder(r)}
+	file, checksum := bufio.NewReader(r), xxhash.New()
+	p := &Player{worlds: worlds, file: file, checksum: checksum}
+	p.decoder = gob.NewDecoder(struct {
+		io.Reader
+		io.ByteReader // keeps gob from reading ahead, which would add later bytes to the checksum
+	}{io.TeeReader(file, checksum), file})
 	h := &p.Header
-	if err := p.decoder.Decode(h); err != nil || h.Format != format {
-		return nil, errors.New("it is not a recording that this version can read")
+	err := p.decode(h)
+	switch {
+	case h.Format != format:
+		return nil, errors.New("it is damaged, or is not a recording that this version can read")
+	case err != nil || h.ViewRate < 1:
+		return nil, errors.New("its header is damaged")
 	}
 	start, err := p.load(h.Map)
 	if err != nil {
 		return nil, err
-	}
-	if h.ViewRate < 1 {
-		return nil, errors.New("its header is damaged")
 	}
 	p.Zone = world.NewZone(world.Config{
 		World: start.World, Map: start.Map, ID: h.ID, Shard: h.Shard, ViewRate: h.ViewRate, ViewPhase: h.ViewPhase,
 		SearchBudget: h.SearchBudget, Seed: h.Seed, Settings: h.Settings, Extensions: extensions,
 	})
 	return p, nil
+}
+
+// decode reads a value, and checks the checksum after it.
+func (p *Player) decode(value any) error {
+	if err := p.decoder.Decode(value); err != nil {
+		return err
+	}
+	computed, recorded := p.checksum.Sum64(), uint64(0)
+	if err := p.decoder.Decode(&recorded); err != nil || computed == recorded {
+		return err
+	}
+	return errors.New("its checksum does not match")
+}
+
+func (p *Player) atEnd() bool {
+	_, err := p.file.Peek(1)
+	return errors.Is(err, io.EOF)
 }
 
 func (p *Player) load(ref MapRef) (zoneio.Reload, error) {
@@ -94,18 +114,26 @@ func (p *Player) load(ref MapRef) (zoneio.Reload, error) {
 		p.Steps+1, ref.World, ref.Digest)
 }
 
-// Next runs the next step. It returns [io.EOF] after the last, and otherwise a [*Mismatch] or a [*Panic] if the
+// Next runs the next step. It returns [io.EOF] after the last, and otherwise an error, such as a [*Panic], if the
 // step has gone another way. A server that was killed may have written only part of a step, which is left out.
 func (p *Player) Next() error {
 	for len(p.ahead) == 0 {
-		p.ahead = nil // or gob would fill in what the last list has left there
-		err := p.decoder.Decode(&p.ahead)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			p.CutShort = p.CutShort || errors.Is(err, io.ErrUnexpectedEOF)
+		if p.atEnd() {
 			return io.EOF
-		} else if err != nil {
+		}
+		var steps []storedStep
+		err := p.decode(&steps)
+		ranOut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		switch {
+		case ranOut && p.atEnd():
+			p.CutShort = true
+			return io.EOF
+		case ranOut:
+			return fmt.Errorf("the file is damaged after step %d", p.Steps)
+		case err != nil:
 			return fmt.Errorf("the file is damaged after step %d: %w", p.Steps, err)
 		}
+		p.ahead = steps
 	}
 	step := &p.ahead[0]
 	inputs := make([]zoneio.Input, len(step.Inputs))
@@ -131,11 +159,11 @@ func (p *Player) run(step *storedStep, inputs []zoneio.Input) (err error) {
 	hash := p.hasher.hash(p.Zone.Step(step.Now, inputs))
 	switch {
 	case step.Panic != "":
-		return &Mismatch{p.Steps, "it no longer ends in " + step.Panic}
+		return fmt.Errorf("step %d differs: it no longer ends in %s", p.Steps, step.Panic)
 	case hash.State != step.Hash.State:
-		return &Mismatch{p.Steps, "it saves, books, logs or reports something else"}
+		return fmt.Errorf("step %d differs: it saves, books, logs or reports something else", p.Steps)
 	case hash.Frames != step.Hash.Frames:
-		return &Mismatch{p.Steps, "it sends other bytes to clients"}
+		return fmt.Errorf("step %d differs: it sends other bytes to clients", p.Steps)
 	}
 	return nil
 }

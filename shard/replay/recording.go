@@ -1,10 +1,13 @@
 package replay
 
 import (
+	"bytes"
 	"encoding/gob"
 	"errors"
 	"io"
 	"sync"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/clock"
@@ -27,10 +30,12 @@ type Recording struct {
 	overflown bool
 
 	// These are only for the goroutine that writes.
-	header  Header
-	encoder *gob.Encoder
-	spare   batch
-	stored  []storedInput
+	header   Header
+	encoder  *gob.Encoder // which writes to encoded and to checksum
+	encoded  bytes.Buffer
+	checksum xxhash.Digest
+	spare    batch
+	stored   []storedInput
 }
 
 // batch is steps in memory. The inputs of all are in one list.
@@ -101,8 +106,9 @@ func (r *Recording) Flush(w io.Writer) (more bool, err error) {
 
 func (r *Recording) write(w io.Writer, b batch) error {
 	if r.encoder == nil {
-		r.encoder = gob.NewEncoder(w)
-		if err := r.encoder.Encode(r.header); err != nil {
+		r.checksum.Reset()
+		r.encoder = gob.NewEncoder(io.MultiWriter(&r.encoded, &r.checksum))
+		if err := r.encode(w, r.header); err != nil {
 			return err
 		}
 	}
@@ -121,5 +127,14 @@ func (r *Recording) write(w io.Writer, b batch) error {
 	for i, count := range b.counts {
 		b.steps[i].Inputs, rest = rest[:count], rest[count:]
 	}
-	return r.encoder.Encode(b.steps)
+	return r.encode(w, b.steps)
+}
+
+// encode writes a value and the checksum after it, at once.
+func (r *Recording) encode(w io.Writer, value any) error {
+	if err := errors.Join(r.encoder.Encode(value), r.encoder.Encode(r.checksum.Sum64())); err != nil {
+		return err
+	}
+	_, err := r.encoded.WriteTo(w)
+	return err
 }

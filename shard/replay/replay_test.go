@@ -147,6 +147,25 @@ func TestAPlayerSaysIfItLeftBytesOut(t *testing.T) {
 	}
 }
 
+func TestDamageIsNeverTakenForADifference(t *testing.T) {
+	sound, first, second := record(t, fated{}), worldtest.Sketch(t, meadow), worldtest.Sketch(t, edited)
+	worlds := []replay.Loader{
+		func() (*content.World, error) { return first, nil }, func() (*content.World, error) { return second, nil },
+	}
+	for at := 0; at < len(sound); at += 5 {
+		file := bytes.Clone(sound)
+		file[at] ^= 1 << (at % 8)
+		player, err := replay.NewPlayer(bytes.NewReader(file), worlds, fated{}.extensions())
+		for err == nil {
+			err = player.Next()
+		}
+		cutShort := errors.Is(err, io.EOF) && player.CutShort // as a damaged length may lead past the end
+		if !cutShort && !strings.Contains(err.Error(), "damaged") {
+			t.Fatalf("with a bit of byte %d changed it ends in %v", at, err)
+		}
+	}
+}
+
 func TestEveryOrderCanBeRecorded(t *testing.T) {
 	w := worldtest.Sketch(t, meadow)
 	recording := replay.NewRecording("test", configOf(w))

@@ -111,7 +111,8 @@ func On[E event.Event](r *Registry, subject string, handle func(tx *Tx, e *E) er
 		}
 		return callCost, err
 	}
-	r.handlers.Add(topic.Name, dispatch.Handler{Subject: content.Key(subject), File: path.Base(file), Line: line, Run: run})
+	handler := dispatch.Handler{Subject: content.Key(subject), File: path.Base(file), Line: line, Run: run}
+	r.handlers.Add(topic.Name, handler)
 }
 
 func (r *Registry) withTx(e event.Event, use func(*Tx)) {

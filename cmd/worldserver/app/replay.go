@@ -1,7 +1,6 @@
 package app
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -67,7 +66,7 @@ func (r *replayer) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	defer file.Close()
-	player, err := replay.NewPlayer(bufio.NewReader(file), r.loaders(), r.game.extensions())
+	player, err := replay.NewPlayer(file, r.loaders(), r.game.extensions())
 	if err != nil {
 		return fmt.Errorf("cannot replay %s: %w", path, err)
 	}

@@ -108,7 +108,8 @@ func (c call) outcome(err error) results {
 		return results{false, refusal.Error()}
 	} else if err != nil {
 		w := c.z.World
-		c.args.Charge(c.tx.TakeWork() + min(nameCost*(len(w.Items)+len(w.Mobs)+len(w.Quests)+len(w.Maps)), maxMistakeCost))
+		names := len(w.Items) + len(w.Mobs) + len(w.Quests) + len(w.Maps)
+		c.args.Charge(c.tx.TakeWork() + min(nameCost*names, maxMistakeCost))
 		c.args.Fail("%v", err)
 	}
 	return results{true}
