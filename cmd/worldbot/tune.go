@@ -128,7 +128,7 @@ func checkNobodyPlays(ctx context.Context, api *admin.Client) error {
 
 func printTuning(w io.Writer, r *tune.Result, most int) error {
 	switch {
-	case r.Limit != tune.NoLimit:
+	case r.Limit != load.NoLimit:
 		fmt.Fprintf(w, "\nThe limit is %s: %s.\n", r.Limit, content.Printable(r.Evidence))
 	case r.Best != nil && r.Best.Bots == most:
 		fmt.Fprintf(w, "\nNo limit was met. To go past %d bots, raise --max-bots, "+

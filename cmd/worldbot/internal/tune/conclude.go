@@ -3,8 +3,6 @@ package tune
 import (
 	"fmt"
 	"maps"
-	"net"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -12,30 +10,8 @@ import (
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
-// Limit is what kept a server from carrying more.
-type Limit string
-
-// The limits.
-const (
-	NoLimit  Limit = "none"
-	HotShard Limit = "one hot shard"
-	AllCores Limit = "all cores"
-	Network  Limit = "the network"
-	Database Limit = "the database"
-	Tool     Limit = "the tool itself"
-)
-
-// The symptoms of each limit.
-const (
-	busyCores = 0.8
-	// Views are built in one tick of several, so a shard is late well before it is always busy.
-	busyShard = 0.5
-	lateTicks = 0.02
-	saveLagMS = 2000
-)
-
 func conclude(trials []Trial, plan load.Plan) *Result {
-	r := &Result{Trials: trials, Limit: NoLimit, Evidence: "no threshold broke"}
+	r := &Result{Trials: trials, Limit: load.NoLimit, Evidence: "no threshold broke"}
 	for i := range trials {
 		if t := &trials[i]; t.Broke == "" && (r.Best == nil || t.Bots > r.Best.Bots) {
 			r.Best = t
@@ -53,47 +29,10 @@ func conclude(trials []Trial, plan load.Plan) *Result {
 		}
 	}
 	if wall != nil {
-		r.Limit, r.Evidence = diagnose(wall.Report, sharedCores(plan.Address))
+		r.Limit, r.Evidence = load.Diagnose(wall.Report, plan.Address)
 		r.Evidence = fmt.Sprintf("at %d bots, %s", wall.Bots, r.Evidence)
 	}
 	return r
-}
-
-// sharedCores returns this machine's cores if the server runs on it too, or else 0.
-func sharedCores(address string) int {
-	if host, _, _ := net.SplitHostPort(address); host == "localhost" || net.ParseIP(host).IsLoopback() {
-		return runtime.NumCPU()
-	}
-	return 0
-}
-
-func diagnose(r *load.Report, shared int) (Limit, string) {
-	s := r.Server
-	if s == nil {
-		return AllCores, "the server was too busy to answer its admin API"
-	}
-	machineFull := shared > 0 && s.CoresUsed+r.OwnCores >= busyCores*float64(shared)
-	hot := s.Busiest
-	switch {
-	case s.CoresUsed >= busyCores*s.Cores:
-		return AllCores, fmt.Sprintf("the server used %.1f of its %.0f cores", s.CoresUsed, s.Cores)
-	case machineFull && r.OwnCores > s.CoresUsed:
-		return Tool, fmt.Sprintf("worldbot used %.1f of the machine's %d cores and the server %.1f; "+
-			"run it on another machine to go further", r.OwnCores, shared, s.CoresUsed)
-	case machineFull:
-		return AllCores, fmt.Sprintf("the server used %.1f of the machine's %d cores and worldbot %.1f; "+
-			"run worldbot on another machine to go further", s.CoresUsed, shared, r.OwnCores)
-	case !r.Valid:
-		return Tool, r.InvalidBecause
-	case s.MaxSaveLagMS >= saveLagMS:
-		return Database, fmt.Sprintf("saves fell %d ms behind", s.MaxSaveLagMS)
-	case hot.Busy >= busyShard || s.LateTicks >= lateTicks:
-		return HotShard, fmt.Sprintf("%s was busy %.0f%% of the time with %d characters, "+
-			"while the server had cores to spare",
-			hot.Name(), 100*hot.Busy, hot.Characters)
-	}
-	return Network, fmt.Sprintf("shards, cores and saves all kept up, with %.1f MB a second going to the bots. "+
-		"If that is little, the threshold may be below what the tick and view rates allow", r.BytesPerSecond/1e6)
 }
 
 // settings gives each map the count that was best, and the capacity that was seen to hold.

@@ -52,8 +52,8 @@ type Trial struct {
 type Result struct {
 	Trials []Trial `json:"trials"`
 	// Best held the most bots, with the fewest shards. It is nil if none held.
-	Best  *Trial `json:"best"`
-	Limit Limit  `json:"limit"`
+	Best  *Trial     `json:"best"`
+	Limit load.Limit `json:"limit"`
 	// Evidence puts the limit into words.
 	Evidence string `json:"evidence"`
 	// Settings is the TOML that Best suggests.
