@@ -69,16 +69,35 @@ func printSummary(w io.Writer, r *load.Report) error {
 			fmt.Fprintf(t, "%s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n", l.Name, l.Mean, l.P50, l.P99, l.Max, l.Count)
 		}
 	}
+	printNamed(t, r)
 	for i, o := range r.Thresholds {
 		if i == 0 {
 			fmt.Fprintln(t)
 		}
-		fmt.Fprintf(t, "%s\t%s\n", map[bool]string{true: "held", false: "BROKE"}[o.Held], o)
+		fmt.Fprintf(t, "%s\t%s\n", map[bool]string{true: "held", false: "BROKE"}[o.Held], content.Printable(o.String()))
 	}
 	if !r.Valid {
 		fmt.Fprintf(t, "\nThese figures are not valid: %s.\n", r.InvalidBecause)
 	}
 	return t.Flush()
+}
+
+// printNamed lists the scripts' own figures. Their timings go on with the table of latencies.
+func printNamed(w io.Writer, r *load.Report) {
+	for _, name := range slices.Sorted(maps.Keys(r.Timings)) {
+		l := r.Timings[name]
+		fmt.Fprintf(w, "timing %s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n",
+			content.Printable(name), l.Mean, l.P50, l.P99, l.Max, l.Count)
+	}
+	if len(r.Counts)+len(r.Checks) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Counts)) {
+		fmt.Fprintf(w, "count %s\t%d\n", content.Printable(name), r.Counts[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Checks)) {
+		fmt.Fprintf(w, "check %s\t%s\n", content.Printable(name), content.Printable(r.Checks[name].String()))
+	}
 }
 
 // breakdown lists counts by name. The names may hold a server's words.

@@ -38,6 +38,10 @@ const (
 	Rebuffed // Refusal
 	Delved   // Count: the number of the dungeon that its whole band has entered
 	Cleared  // its band has come out again
+	// These three are a script's own figures. Reports list each under its Name.
+	Timed   // Name, Took
+	Counted // Name, Count: what to add
+	Checked // Name, Failed; Detail, if it failed: what was wrong, and where
 )
 
 // Note is something that happened to a bot.
@@ -51,7 +55,9 @@ type Note struct {
 	Way                   proto.Revival
 	Violation             client.Violation
 	// Crossed says that it followed a redirect to another node.
-	Crossed bool
+	Crossed      bool
+	Failed       bool
+	Name, Detail string
 }
 
 func (b *Bot) note(n Note) {

@@ -38,6 +38,11 @@ type Report struct {
 	Delivered float64   `json:"delivered_share,omitempty"`
 	Latency   Latencies `json:"latency_ms"`
 
+	// Timings, Counts and Checks are the scripts' own figures, by name.
+	Timings map[string]Latency `json:"timings_ms,omitempty"`
+	Counts  map[string]int     `json:"counts,omitempty"`
+	Checks  map[string]Check   `json:"checks,omitempty"`
+
 	HandoffsByMap map[string]int `json:"handoffs_by_map"`
 	KillsByMap    map[string]int `json:"kills_by_map"`
 	RevivalsByWay map[string]int `json:"resurrections_by_way"`
@@ -144,6 +149,9 @@ func (r *Report) Verdict() (err error) {
 		if !o.Held {
 			err = errors.Join(err, fmt.Errorf("broke %s", o))
 		}
+	}
+	for _, failure := range r.failedChecks() {
+		err = errors.Join(err, errors.New(failure))
 	}
 	if r.Unfinished {
 		err = errors.Join(err, errors.New("the wipe ended before every bot had died and come back"))

@@ -49,6 +49,7 @@ type span struct {
 	views, updates, moves, inSight int
 	counts                         Report
 	deathsByTick                   map[tick]int // of a wipe
+	named                          namedTally
 
 	login, command, handoff, crossing, recovery, deathToLife, turn, lag histogram
 }
@@ -81,7 +82,7 @@ func (t *tally) reset() {
 	t.locked(func() {
 		t.span = span{
 			began: time.Now(), lastHeartbeat: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(),
-			deathsByTick: map[tick]int{},
+			deathsByTick: map[tick]int{}, named: newNamedTally(),
 		}
 		t.counts = Report{
 			Scenario: t.plan.Mix.String(), Violations: []Violation{},
@@ -214,6 +215,8 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		if n.Took > 0 {
 			t.deathToLife.add(n.Took)
 		}
+	case bot.Timed, bot.Counted, bot.Checked:
+		t.named.note(name, n)
 	case bot.Violated:
 		c.ViolationCount++
 		if len(c.Violations) < maxViolations {
@@ -275,6 +278,7 @@ func (t *tally) report() *Report {
 		t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(),
 		t.turn.summary(), t.crossing.summary(), t.recovery.summary(),
 	}
+	t.named.fill(&r)
 	r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1))
 	if t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
 		r.Delivered = float64(t.moves) / (r.MeanSeen * float64(max(bots.online, 1)) * r.Seconds * bot.TurnsPerSecond)
