@@ -11,6 +11,16 @@ import (
 // sending is the phase after those of the zone, in which a tick hands on its output.
 const sending = world.Phases
 
+// phaseTimes has a time for each phase of a tick.
+type phaseTimes [sending + 1]time.Duration
+
+func phaseName(phase int) string {
+	if world.Phase(phase) == sending {
+		return "send"
+	}
+	return world.Phase(phase).String()
+}
+
 // Load is how hard one shard works.
 type Load struct {
 	Characters int `json:"characters"`
@@ -23,13 +33,16 @@ type Load struct {
 	Busy      float64 `json:"busy"`
 	Inbox     int     `json:"inbox"`
 
+	// Recent is nil if it has not ticked in the last 10 s.
+	Recent *RecentTicks `json:"recent,omitempty"`
+
 	// These count from when it opened. An overrun is a tick that was skipped, or
 	// that ended after the next was due.
 	Ticks    uint64 `json:"ticks"`
 	Overruns uint64 `json:"overruns"`
 	Shed     uint64 `json:"shed"`
 
-	phases [sending + 1]time.Duration
+	phases phaseTimes
 }
 
 // second sums up the ticks of one second of realm time.
@@ -42,11 +55,12 @@ type second struct {
 // meter measures one shard. Only its ticker calls anything but read.
 type meter struct {
 	began, lap time.Time
-	phases     [sending + 1]time.Duration // of this tick
+	phases     phaseTimes // of this tick
 
 	mu             sync.Mutex
 	load           Load
 	current, whole second
+	recent         tickWindow
 }
 
 func (m *meter) begin() {
@@ -75,6 +89,7 @@ func (m *meter) end(now world.Time, out *shard.Output, census world.Census, over
 		m.whole, *s = *s, second{number: now / 1000}
 	}
 	s.ticks, s.inbox, s.total, s.longest = s.ticks+1, max(s.inbox, out.Inputs), s.total+took, max(s.longest, took)
+	m.recent.add(now, took, &m.phases, overruns)
 	return took
 }
 
@@ -89,5 +104,6 @@ func (m *meter) read(now world.Time) Load {
 		l.TickMS, l.TickMaxMS = s.total.Seconds()*1000/float64(s.ticks), s.longest.Seconds()*1000
 		l.Busy, l.Inbox = min(1, s.total.Seconds()), s.inbox
 	}
+	l.Recent = m.recent.summary(now)
 	return l
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -105,11 +104,17 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		out <- prometheus.MustNewConstMetric(prometheus.NewDesc(name, help, nil, labels), kind, value)
 	}
 	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
-	corpses, entities, dungeons := 0, 0, 0
+	corpses, entities, dungeons, stalled, p99MS := 0, 0, 0, 0, 0.0
 	for _, s := range status.Shards {
 		corpses, entities = corpses+s.Corpses, entities+s.Entities
 		if s.Dungeon {
 			dungeons++
+		}
+		if s.Stalled {
+			stalled++
+		}
+		if s.Recent != nil {
+			p99MS = max(p99MS, s.Recent.P99MS)
 		}
 	}
 	emit(gauge, "tickhold_characters", "Characters in the world.", float64(status.Online))
@@ -120,6 +125,14 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	emit(gauge, "tickhold_corpses", "Corpses in all shards.", float64(corpses))
 	emit(gauge, "tickhold_save_lag_seconds", "How long the oldest save that is not durable has waited.",
 		float64(status.SaveLagMS)/1000)
+	emit(gauge, "tickhold_stalled_shards", "Shards whose tick has been running for 2 s or more.", float64(stalled))
+	emit(gauge, "tickhold_tick_budget_seconds", "The time from one tick to the next.",
+		1/float64(g.node.config.TickRate))
+	emit(gauge, "tickhold_slowest_shard_tick_p99_seconds",
+		"The highest p99 of any shard's ticks, over the last 10 s.", p99MS/1000)
+	emit(gauge, "tickhold_paused", "1 while the node's lease has lapsed.", oneIf(status.Paused))
+	emit(gauge, "tickhold_database_lost", "1 while the database's files are deleted, replaced or emptied.",
+		oneIf(status.DatabaseLost))
 
 	slices.SortStableFunc(status.Shards, func(a, b ShardStatus) int { return cmp.Compare(b.Characters, a.Characters) })
 	for _, s := range status.Shards[:min(len(status.Shards), maxShardSeries)] {
@@ -133,12 +146,16 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 			float64(s.Overruns))
 		emit(counter, "tickhold_shard_shed_commands_total", "Commands that a shard answered busy.", float64(s.Shed))
 		for phase, spent := range s.phases {
-			labels["phase"] = "send"
-			if world.Phase(phase) != sending {
-				labels["phase"] = world.Phase(phase).String()
-			}
+			labels["phase"] = phaseName(phase)
 			emit(counter, "tickhold_shard_tick_seconds_total", "The time of a shard's ticks, by phase.",
 				spent.Seconds())
 		}
 	}
+}
+
+func oneIf(holds bool) float64 {
+	if holds {
+		return 1
+	}
+	return 0
 }

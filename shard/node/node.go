@@ -38,6 +38,8 @@ type Node struct {
 	engine  *engine.Engine
 	queries *mailbox[*engine.Query]
 	metrics *metrics
+
+	scriptErrors scriptErrors
 	// databaseClock is set from the first renewal of the lease.
 	databaseClock atomic.Pointer[realClock]
 

@@ -37,6 +37,7 @@ func (n *Node) newTicker(config *world.Config) *ticker {
 		node: n, area: config.Map.Name, number: config.Shard,
 		looks: newMailbox[chan<- []world.Figure](), alarm: n.config.Clock.NewAlarm(),
 	}
+	t.meter.recent = newTickWindow(n.config.TickRate)
 	t.watchdog = newWatchdog(t.reportStall)
 	config.PhaseEnded = t.meter.phaseEnded
 	if n.config.Extensions != nil {
@@ -122,6 +123,7 @@ func (t *ticker) measure(out *shard.Output, overruns int) {
 	}
 	if out.ScriptFaults > 0 {
 		m.scriptFaults.Add(float64(out.ScriptFaults))
+		t.node.scriptErrors.add(time.Now(), t.area, out.FailedLines, out.ScriptLogs)
 	}
 	if overruns+out.Shed > 0 {
 		m.overruns.Add(float64(overruns))

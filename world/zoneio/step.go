@@ -23,6 +23,8 @@ type Output struct {
 	// ScriptLogs has some of the ScriptFaults, and what scripts printed.
 	ScriptLogs   []ScriptLog
 	ScriptFaults int
+	// FailedLines has the place of each of the ScriptFaults.
+	FailedLines []ScriptLine
 }
 
 // Frames is all that one step sends to a character's client.
@@ -37,6 +39,12 @@ type Frames struct {
 type Report struct {
 	Character saved.CharacterID
 	News      News
+}
+
+// ScriptLine is a line of a game's code.
+type ScriptLine struct {
+	File string
+	Line int
 }
 
 // ScriptLog is what a script printed, or how it failed.

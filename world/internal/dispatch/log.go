@@ -35,6 +35,7 @@ type logCount struct {
 // Fault logs a mistake.
 func (l Log) Fault(f Fault) {
 	l.z.Out.ScriptFaults++
+	l.z.Out.FailedLines = append(l.z.Out.FailedLines, zoneio.ScriptLine{File: f.File, Line: f.Line})
 	l.add(zoneio.ScriptLog{File: f.File, Line: f.Line, Failed: true, Traceback: f.Traceback}, f.Message, 1)
 }
 
