@@ -8,7 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Args is the arguments of a function of the game, counted from 1. A method that does not
+// Args is the arguments of a function of an API, counted from 1. A method that does not
 // find what it is asked for ends the function with an error for the script, so read them
 // all before changing anything.
 type Args struct {
@@ -19,7 +19,7 @@ type Args struct {
 
 // Fail ends the function with an error for the script.
 func (a Args) Fail(format string, args ...any) {
-	a.l.RaiseError("game.%s: %s", a.name, fmt.Sprintf(format, args...))
+	a.l.RaiseError("%s.%s: %s", a.vm.program.api.table, a.name, fmt.Sprintf(format, args...))
 }
 
 func (a Args) refuse(i int, wanted string) {
@@ -44,6 +44,55 @@ func (a Args) Has(i int) bool { return a.l.Get(i) != lua.LNil }
 
 // IsText reports whether an argument is a string.
 func (a Args) IsText(i int) bool { return a.l.Get(i).Type() == lua.LTString }
+
+// IsNumber reports whether an argument is a number.
+func (a Args) IsNumber(i int) bool { return a.l.Get(i).Type() == lua.LTNumber }
+
+// IsTrue reports whether an argument is neither nil nor false.
+func (a Args) IsTrue(i int) bool { return lua.LVAsBool(a.l.Get(i)) }
+
+// Unwrap replaces an argument that is a table with its field of a name, if it has that.
+func (a Args) Unwrap(i int, field string) {
+	if t, ok := a.l.Get(i).(*lua.LTable); ok && t.RawGetString(field) != lua.LNil {
+		a.l.Replace(i, t.RawGetString(field))
+	}
+}
+
+// Printed returns any value as print shows it.
+func (a Args) Printed(i int) string {
+	p := printer{call: call{a.l, a.vm}}
+	p.value(a.l.Get(i))
+	return string(p.text)
+}
+
+// Place returns the file and the line that the function was called from.
+func (a Args) Place() (file string, line int) {
+	at, _ := innermostFrame(a.l)
+	return at.File, at.Line
+}
+
+// Call calls an argument that is a function, and returns its results: nil and bools as they are, and the others
+// in a form that can only be given back to the script. An error passes through.
+func (a Args) Call(i int) (results []any) {
+	if a.l.Get(i).Type() != lua.LTFunction {
+		a.refuse(i, "a function")
+	}
+	top := a.l.GetTop()
+	a.l.Push(a.l.Get(i))
+	a.l.Call(0, lua.MultRet)
+	for at := top + 1; at <= a.l.GetTop(); at++ {
+		switch value := a.l.Get(at).(type) {
+		case *lua.LNilType:
+			results = append(results, nil)
+		case lua.LBool:
+			results = append(results, bool(value))
+		default:
+			results = append(results, value)
+		}
+	}
+	a.l.SetTop(top)
+	return results
+}
 
 // Number returns a number within bounds.
 func (a Args) Number(i int, least, most float64) float64 {

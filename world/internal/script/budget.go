@@ -12,7 +12,7 @@ const (
 	Budget = 200_000
 	// MaxString is the size of the largest string that a script can make, in bytes.
 	MaxString = 16 << 10
-	// functionCost is the cost, in instructions, of calling a function of the table game.
+	// functionCost is the cost, in instructions, of calling a function of an API.
 	functionCost = 20
 	// One instruction pays for this many bytes copied or scanned, this many values passed on,
 	// and this many items shifted in a list.
@@ -24,7 +24,10 @@ const (
 type budget struct {
 	context.Context
 	left int
-	vm   *VM
+	// pauseAt is the value of left below which a task's slice is over. It is 0 for a zone's scripts.
+	pauseAt int
+	vm      *VM
+	task    *Task
 }
 
 var (
@@ -34,18 +37,29 @@ var (
 
 func (b *budget) Done() <-chan struct{} {
 	b.left--
+	if b.left >= b.pauseAt {
+		return nil
+	}
+	if b.task != nil {
+		b.task.endSlice()
+	}
 	if b.left < 0 {
 		return spent
 	}
 	return nil
 }
 
-func (b *budget) Err() error { return errRunaway }
+func (b *budget) Err() error {
+	if b.task != nil {
+		return b.task.reasonToEnd()
+	}
+	return errRunaway
+}
 
 // charge takes the cost of work that is about to be done outside the interpreter.
 func (vm *VM) charge(l *lua.LState, instructions int) {
 	vm.budget.left -= instructions
 	if vm.budget.left < 0 {
-		l.RaiseError("%v", errRunaway)
+		l.RaiseError("%v", vm.budget.Err())
 	}
 }

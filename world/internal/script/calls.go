@@ -79,7 +79,7 @@ func (f *callFinder) walk(v reflect.Value) {
 func (f *callFinder) visit(node any) bool {
 	switch n := node.(type) {
 	case *ast.FuncCallExpr:
-		if function, ok := gameFunction(n.Func); ok {
+		if function, ok := gameAPI.function(n.Func); ok {
 			f.called[function] = true
 			if position, named := namePositions[function]; named {
 				f.arguments[function] = append(f.arguments[function], exprAt(n.Args, position))
@@ -88,7 +88,7 @@ func (f *callFinder) visit(node any) bool {
 			return false
 		}
 	case *ast.AttrGetExpr:
-		if function, ok := gameFunction(n); ok { // it is kept or passed on, and called elsewhere
+		if function, ok := gameAPI.function(n); ok { // it is kept or passed on, and called elsewhere
 			f.called[function], f.anyName[function] = true, true
 			return false
 		}
@@ -144,9 +144,9 @@ func (f *callFinder) resolve(function string, pending []ast.Expr) {
 	}
 }
 
-// gameFunction returns the name in an expression game.name.
-func gameFunction(expr ast.Expr) (name string, ok bool) {
-	if field, _ := expr.(*ast.AttrGetExpr); field != nil && isName(field.Object, "game") {
+// function returns the name in an expression such as game.name.
+func (api *API) function(expr ast.Expr) (name string, ok bool) {
+	if field, _ := expr.(*ast.AttrGetExpr); field != nil && isName(field.Object, api.table) {
 		if key, ok := field.Key.(*ast.StringExpr); ok {
 			return key.Value, true
 		}

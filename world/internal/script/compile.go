@@ -12,7 +12,6 @@ import (
 
 	"github.com/tickhold/tickhold/world/internal/fold"
 	"github.com/tickhold/tickhold/world/internal/script/syntax"
-	"github.com/tickhold/tickhold/world/internal/script/table"
 )
 
 // compiler gathers a program and its faults.
@@ -24,24 +23,25 @@ type compiler struct {
 	broken      bool // a file does not compile
 }
 
+// newCompiler compiles sources, but not yet the files that they require.
+func newCompiler(api *API, sources []Source, find Finder) *compiler {
+	c := &compiler{Program: &Program{api: api, files: map[string]*lua.FunctionProto{}}, find: find}
+	for _, s := range sources {
+		c.chunks = append(c.chunks, c.add(s))
+	}
+	c.compileFile = c.addModule
+	return c
+}
+
 // Compile compiles sources and the files that they require, and runs them once to learn their handlers. The program is
 // nil if any fault is more than a warning. With a nil find, sources can require only each other.
 func Compile(sources []Source, find Finder) (*Program, []Fault) {
-	p := &Program{files: map[string]*lua.FunctionProto{}}
-	c := &compiler{Program: p, find: find}
-	for _, s := range sources {
-		p.chunks = append(p.chunks, c.add(s))
-	}
-	p.compileFile = c.addModule
-	missing := c.addRequired()
+	c := newCompiler(gameAPI, sources, find)
+	p, missing := c.Program, c.addRequired()
 	if c.broken {
 		return nil, c.faults // the other files may need what a broken file defines
 	}
 	vm := p.newVM(Host{})
-	var given []string
-	for name := range table.Keyed(vm.root.G.Global) {
-		given = append(given, name.String())
-	}
 	failed := vm.load()
 	missing = append(missing, c.addRequired()...)
 	p.compileFile = nil
@@ -49,7 +49,7 @@ func Compile(sources []Source, find Finder) (*Program, []Fault) {
 	if full := vm.checkMemory(); full != nil {
 		failed = append(failed, *full)
 	}
-	faults := slices.Concat(c.faults, p.unknownGlobals(given))
+	faults := slices.Concat(c.faults, p.unknownGlobals())
 	reported := map[frame]bool{}
 	for _, f := range slices.Concat(failed, missing) { // a file that fails does so for each that requires it
 		if at := (frame{File: f.File, Line: f.Line}); !reported[at] {
@@ -91,7 +91,7 @@ func (c *compiler) addRequired() (missing []Fault) {
 		in := c.inspections[0]
 		for _, r := range in.required {
 			if c.module(r.name) == nil {
-				missing = append(missing, warning(in.file, r.line, missingModule(r.name)))
+				missing = append(missing, warning(in.file, r.line, c.api.missingModule(r.name)))
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (c *compiler) addModule(path string) (found bool) {
 
 // add compiles a file, or notes why it cannot and returns nil.
 func (c *compiler) add(s Source) *lua.FunctionProto {
-	in := &inspection{file: s.File}
+	in := &inspection{api: c.api, file: s.File}
 	chunk, line, message := compile(s, in)
 	c.faults = append(c.faults, in.faults...)
 	if chunk == nil {

@@ -2,7 +2,7 @@
 // of the API, and nothing of the rules: a zone supplies the functions, and raises the
 // events.
 //
-// A [Program] is compiled once and shared. A [VM] belongs to one zone. All that passes
+// A [Program] is compiled once and shared. A [VM] belongs to one zone, and a [Task] to one bot. All that passes
 // between it and Go is a copy, its limits count work and never time, and nothing in it
 // depends on the clock, on an address or on the order of a Go map.
 package script

@@ -8,11 +8,13 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/tickhold/tickhold/world/internal/script/syntax"
+	"github.com/tickhold/tickhold/world/internal/script/table"
 	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // inspection is what a file's expressions show before it runs.
 type inspection struct {
+	api  *API
 	file string
 	// faults has the uses of functions that the API does not have.
 	faults   []Fault
@@ -33,8 +35,8 @@ func isName(e ast.Expr, name string) bool {
 func (in *inspection) visit(expression ast.Expr) {
 	switch e := expression.(type) {
 	case *ast.AttrGetExpr:
-		if name, ok := gameFunction(e); ok && !slices.Contains(functions, name) {
-			message := "there is no game." + name + suggest.Hint(name, functions)
+		if name, ok := in.api.function(e); ok && !slices.Contains(in.api.Functions, name) {
+			message := "there is no " + in.api.table + "." + name + suggest.Hint(name, in.api.Functions)
 			in.faults = append(in.faults, warning(in.file, e.Line(), message))
 		}
 	case *ast.FuncCallExpr:
@@ -62,7 +64,11 @@ var unavailable = []string{
 const maxSuggestions = 50
 
 // unknownGlobals finds the names that are read, and that nothing ever sets.
-func (p *Program) unknownGlobals(given []string) (faults []Fault) {
+func (p *Program) unknownGlobals() (faults []Fault) {
+	var given []string
+	for name := range table.Keyed(p.newVM(Host{}).root.G.Global) {
+		given = append(given, name.String())
+	}
 	known, suggestions := slices.Clone(given), 0
 	p.eachGlobal(lua.OP_SETGLOBAL, func(name string, _ frame) { known = append(known, name) })
 	p.eachGlobal(lua.OP_GETGLOBAL, func(name string, at frame) {

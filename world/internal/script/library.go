@@ -16,26 +16,39 @@ type member struct {
 	run  builtin
 }
 
-func newLibrary(members []member) *lua.LTable {
-	library := table.New(0)
+// library returns a function that makes a new table of members. All those tables share their functions.
+func library(members []member) func() *lua.LTable {
+	var functions []*lua.LFunction
 	for _, m := range members {
-		library.RawSetString(m.name, m.run.function())
+		functions = append(functions, m.run.function())
 	}
-	return library
+	return func() *lua.LTable {
+		t := table.New(0)
+		for i, m := range members {
+			t.RawSetString(m.name, functions[i])
+		}
+		return t
+	}
 }
 
+var (
+	newBaseLibrary, newMathLibrary    = library(baseLibrary), library(mathLibrary)
+	newStringLibrary, newTableLibrary = library(stringLibrary), library(tableLibrary)
+	newStringArithmetic               = library(stringArithmetic)
+)
+
 func (vm *VM) openLibraries() {
-	globals, maths, texts := newLibrary(baseLibrary), newLibrary(mathLibrary), newLibrary(stringLibrary)
+	globals, maths, texts := newBaseLibrary(), newMathLibrary(), newStringLibrary()
 	maths.RawSetString("pi", lua.LNumber(math.Pi))
 	maths.RawSetString("huge", lua.LNumber(math.Inf(1)))
 	globals.RawSetString("next", nextFunction)
 	globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
 	globals.RawSetString("math", maths)
 	globals.RawSetString("string", texts)
-	globals.RawSetString("table", newLibrary(tableLibrary))
+	globals.RawSetString("table", newTableLibrary())
 	vm.root.G.Global, vm.root.Env = globals, globals
 
-	vm.stringMethods = newLibrary(stringArithmetic)
+	vm.stringMethods = newStringArithmetic()
 	vm.stringMethods.RawSetString("__index", texts)
 	vm.root.SetMetatable(lua.LString(""), vm.stringMethods)
 }

@@ -3,6 +3,7 @@ package script
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -20,6 +21,8 @@ const (
 	sharedString = 64
 	// The sizes of a string without its bytes, of a function, and of one of its upvalues.
 	stringSize, functionSize, upvalueSize = 24, 64, 56
+	// The sizes of a thread without its registers, and of one of those with its share of the stacks of calls.
+	threadSize, registerSize = 4096, 48
 )
 
 // RestartIfFull starts the VM again if its scripts keep more than [MaxMemory], and then returns a fault that names
@@ -43,9 +46,13 @@ func (vm *VM) checkMemory() *Fault {
 	if c.total <= MaxMemory {
 		return nil
 	}
+	return c.blame(fmt.Sprintf("scripts keep more than %d MiB", MaxMemory>>20))
+}
+
+// blame returns a fault at the variable that keeps most.
+func (c *memoryCounter) blame(problem string) *Fault {
 	largest := slices.MaxFunc(c.owners, func(a, b owner) int { return cmp.Compare(c.sizes[a], c.sizes[b]) })
-	message := fmt.Sprintf("scripts keep more than %d MiB, and %s keeps most", MaxMemory>>20, largest.what)
-	return &Fault{File: largest.file, Line: largest.line, Message: message}
+	return &Fault{File: largest.file, Line: largest.line, Message: problem + ", and " + largest.what + " keeps most"}
 }
 
 // owner is a variable that keeps memory reachable.
@@ -88,6 +95,9 @@ func (vm *VM) measure() *memoryCounter {
 	}
 	at := vm.program.placeOf("string")
 	c.waiting = append(c.waiting, root{vm.stringMethods, owner{at.File, at.Line, "the metatable of strings"}})
+	for _, thread := range vm.threads[:vm.depth] { // only a task is measured while calls are under way
+		c.addStack(thread)
+	}
 	for i := 0; i < len(c.waiting); i++ {
 		r := c.waiting[i]
 		if _, known := c.sizes[r.owner]; !known {
@@ -98,6 +108,35 @@ func (vm *VM) measure() *memoryCounter {
 		c.total += size
 	}
 	return c
+}
+
+// addStack counts each local of the calls on a thread as an owner, and the rest of its stack as one more.
+func (c *memoryCounter) addStack(thread *lua.LState) {
+	at, _ := innermostFrame(thread)
+	for level := range maxFrames {
+		f, found := frameAt(thread, level)
+		info, _ := thread.GetStack(level)
+		for i := 1; found; i++ {
+			name, value := thread.GetLocal(info, i)
+			if identifier.MatchString(name) {
+				c.waiting = append(c.waiting, root{value, owner{f.File, f.Line, "the local " + quoted(name)}})
+			}
+			found = name != ""
+		}
+	}
+	registers := registersOf(thread)
+	c.total += threadSize + registerSize*len(registers)
+	for _, value := range registers {
+		if value != nil && value != lua.LNil {
+			c.waiting = append(c.waiting, root{value, owner{at.File, at.Line, "a call that is under way"}})
+		}
+	}
+}
+
+// registersOf returns the whole stack of a thread. gopher-lua shows only its locals, and not the values of "...".
+func registersOf(thread *lua.LState) []lua.LValue {
+	array := reflect.ValueOf(thread).Elem().FieldByName("reg").Elem().FieldByName("array")
+	return unsafe.Slice((*lua.LValue)(array.UnsafePointer()), array.Len())
 }
 
 // isNew reports whether something is met for the first time.

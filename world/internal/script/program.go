@@ -15,14 +15,28 @@ import (
 var Annotations string
 
 // Functions lists the functions of the table game, as Annotations declares them.
-func Functions() (names []string) {
-	for _, match := range regexp.MustCompile(`(?m)^function game\.(\w+)`).FindAllStringSubmatch(Annotations, -1) {
-		names = append(names, match[1])
-	}
-	return names
+func Functions() []string { return slices.Clone(gameAPI.Functions) }
+
+var gameAPI = NewAPI("game", Annotations, "the world")
+
+// API is the table of functions that a host gives its scripts.
+type API struct {
+	Functions []string
+	table     string
+	values    []*lua.LFunction // of Functions; all VMs share them
+	folder    string
 }
 
-var functions = Functions()
+// NewAPI returns the functions that annotations declare in a table. Messages use folder for where require looks.
+func NewAPI(table, annotations, folder string) *API {
+	api := &API{table: table, folder: folder}
+	for _, match := range regexp.MustCompile(`(?m)^function `+table+`\.(\w+)`).FindAllStringSubmatch(annotations, -1) {
+		name := match[1]
+		api.Functions = append(api.Functions, name)
+		api.values = append(api.values, builtin(func(c call) int { return c.vm.callHost(c.LState, name) }).function())
+	}
+	return api
+}
 
 // Source is a file of Lua.
 type Source struct {
@@ -46,6 +60,7 @@ type Program struct {
 	// Handlers is in the order that they are called.
 	Handlers []Handler
 
+	api *API
 	// chunks is the files that a VM runs when it starts, and modules those that are only required.
 	chunks, modules []*lua.FunctionProto
 	// files has both by the key of their path. It has nil for one that does not compile.

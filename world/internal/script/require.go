@@ -24,14 +24,14 @@ func modulePaths(name string) []string {
 }
 
 // missingModule says why there is no module with a name.
-func missingModule(name string) string {
+func (api *API) missingModule(name string) string {
 	paths := modulePaths(name)
 	if stem, ok := strings.CutSuffix(name, ".lua"); ok {
 		return "require takes a name without .lua, as in require(" + quoted(stem) + ")"
 	} else if paths == nil {
-		return "require cannot take " + quoted(name) + `; it takes a path within the world, such as "lib.dice"`
+		return "require cannot take " + quoted(name) + "; it takes a path within " + api.folder + `, such as "lib.dice"`
 	}
-	return "require finds no " + quoted(paths[0]) + " or " + quoted(paths[1]) + " in the world"
+	return "require finds no " + quoted(paths[0]) + " or " + quoted(paths[1]) + " in " + api.folder
 }
 
 // module returns the file that has a module, or nil.
@@ -51,10 +51,14 @@ func require(c call) int {
 	name := c.text(1)
 	c.charge(functionCost + len(name))
 	chunk := c.vm.program.module(name)
-	if chunk == nil && c.vm.loading {
-		c.RaiseError("%s", missingModule(name))
-	} else if chunk == nil {
-		c.RaiseError("%s; a handler can only require a file that some script names in full", missingModule(name))
+	switch api := c.vm.program.api; {
+	case chunk != nil:
+	case c.vm.loading:
+		c.RaiseError("%s", api.missingModule(name))
+	case c.vm.budget.task != nil:
+		c.RaiseError("%s; the name must be written in full", api.missingModule(name))
+	default:
+		c.RaiseError("%s; a handler can only require a file that some script names in full", api.missingModule(name))
 	}
 	return c.result(c.vm.runFile(c, chunk, name))
 }

@@ -75,6 +75,8 @@ func (vm *VM) toLua(value any) lua.LValue {
 			fields.RawSetString(pair[0].(string), vm.toLua(pair[1]))
 		}
 		return fields
+	case lua.LValue: // from [Args.Call]
+		return v
 	case JSON:
 		var decoded any
 		_ = json.Unmarshal([]byte(v), &decoded) // it is valid, or empty

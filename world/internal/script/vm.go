@@ -13,9 +13,9 @@ import (
 	"github.com/tickhold/tickhold/world/suggest"
 )
 
-// Host is what a zone gives its scripts.
+// Host is what a zone or a bot gives its scripts.
 type Host struct {
-	// Call does the function of the table game that has a name, and returns its results.
+	// Call does the function of the API that has a name, and returns its results.
 	Call   func(name string, args Args) []any
 	Print  func(file string, line int, text string)
 	Random *rand.Rand
@@ -65,19 +65,22 @@ func (p *Program) newVM(host Host) *VM {
 	return vm
 }
 
-// open gives the VM the libraries and the table game, and nothing else.
+// open gives the VM the libraries and the table of its API, and nothing else.
 func (vm *VM) open() {
 	// The root state runs no code, so it needs no stack. Its threads get the options that it has when they are made.
 	root := lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 128})
 	root.Options = threadOptions
 	vm.state = state{root: root, loadedAt: map[*lua.FunctionProto]int{}}
 	vm.openLibraries()
-	game := root.NewTable()
-	for _, name := range functions {
-		game.RawSetString(name, root.NewFunction(func(l *lua.LState) int { return vm.callHost(l, name) }))
+	api := vm.program.api
+	functions := root.CreateTable(0, len(api.Functions))
+	for i, name := range api.Functions {
+		functions.RawSetString(name, api.values[i])
 	}
-	game.RawSetString("on", root.NewFunction(vm.register))
-	root.SetGlobal("game", game)
+	if api == gameAPI {
+		functions.RawSetString("on", root.NewFunction(vm.register))
+	}
+	root.SetGlobal(api.table, functions)
 }
 
 func (vm *VM) load() (faults []Fault) {
