@@ -73,6 +73,7 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	addAccountAPI(&config, routes, characters)
 	addRealmAPI(&config, routes)
 	addDrainAPI(&config, routes, status)
+	addScriptErrorAPI(&config, routes)
 	dashboard := newDashboardAPI(&config, routes, status)
 	routes.mux.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
 	routes.mux.HandleFunc("GET /debug/pprof/", pprof.Index)

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -52,6 +53,8 @@ type atlas struct {
 type atlasMap struct {
 	Name  string   `json:"name"`
 	Exits []string `json:"exits"`
+	// Hash changes when the map's walls or warps do.
+	Hash string `json:"hash"`
 }
 
 func (a *dashboardAPI) atlas(*http.Request, nothing) (atlas, error) {
@@ -64,7 +67,7 @@ func (a *dashboardAPI) atlas(*http.Request, nothing) (atlas, error) {
 				exits = append(exits, to.Name)
 			}
 		}
-		all.Maps = append(all.Maps, atlasMap{m.Name, exits})
+		all.Maps = append(all.Maps, atlasMap{m.Name, exits, fmt.Sprintf("%x", m.Hash)})
 	}
 	return all, nil
 }
@@ -79,7 +82,9 @@ func (a *dashboardAPI) grid(r *http.Request, _ nothing) ([]byte, error) {
 }
 
 func (a *dashboardAPI) flows(r *http.Request, _ nothing) ([]node.Flow, error) {
-	all := a.flowsCall.everywhere(r.Context(), nothing{})
+	ctx, cancel := context.WithTimeout(r.Context(), collectTimeout)
+	defer cancel()
+	all := a.flowsCall.everywhere(ctx, nothing{})
 	counts, flows := map[node.Flow]uint64{}, []node.Flow{}
 	for _, from := range all {
 		for _, f := range from.answer {
@@ -141,9 +146,28 @@ func (a *dashboardAPI) lookHere(ctx context.Context, which shardName) ([]entity,
 type sample struct {
 	Online    int     `json:"online"`
 	Cores     float64 `json:"cores"`
-	TickMS    float64 `json:"tick_ms"` // of the slowest shard
 	Handoffs  float64 `json:"handoffs_per_s"`
 	SaveLagMS int64   `json:"save_lag_ms"`
+	LateTicks float64 `json:"late_ticks_per_s"`
+	// Each of these is the highest of any shard: the mean of a second, and the p99 and the worst of 10 s.
+	TickMS      float64 `json:"tick_ms"`
+	TickP99MS   float64 `json:"tick_p99_ms"`
+	TickWorstMS float64 `json:"tick_worst_ms"`
+}
+
+func newSample(before, now Status, seconds float64) sample {
+	s := sample{
+		Online: now.Online, Cores: (now.CPUSeconds - before.CPUSeconds) / seconds, SaveLagMS: now.SaveLagMS,
+		Handoffs:  float64(now.Handoffs-before.Handoffs) / seconds,
+		LateTicks: float64(now.Overruns-before.Overruns) / seconds,
+	}
+	for _, shard := range now.Shards {
+		s.TickMS = max(s.TickMS, shard.TickMS)
+		if recent := shard.Recent; recent != nil {
+			s.TickP99MS, s.TickWorstMS = max(s.TickP99MS, recent.P99MS), max(s.TickWorstMS, recent.WorstMS)
+		}
+	}
+	return s
 }
 
 func (a *dashboardAPI) record(ctx context.Context) {
@@ -159,14 +183,7 @@ func (a *dashboardAPI) record(ctx context.Context) {
 		if err != nil {
 			return
 		}
-		span := time.Since(since).Seconds()
-		s := sample{
-			Online: status.Online, Cores: (status.CPUSeconds - before.CPUSeconds) / span,
-			Handoffs: float64(status.Handoffs-before.Handoffs) / span, SaveLagMS: status.SaveLagMS,
-		}
-		for _, shard := range status.Shards {
-			s.TickMS = max(s.TickMS, shard.TickMS)
-		}
+		s := newSample(before, status, time.Since(since).Seconds())
 		before, since = status, time.Now()
 		a.mu.Lock()
 		a.samples = append(a.samples[max(0, len(a.samples)+1-maxSamples):], s)

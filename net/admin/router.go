@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"time"
 
 	"go.uber.org/zap"
@@ -17,9 +16,6 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 )
-
-// maxLogEntries is the most of the staff's log that one request reads.
-const maxLogEntries = 10_000
 
 var errStaffLogFull = refuse(http.StatusServiceUnavailable,
 	"nothing was done, as %d commands wait to be written to staff_log; try again when the database works",
@@ -141,15 +137,4 @@ func (a *router) logRequest(r *http.Request, body any, outcome error) {
 		entry.Outcome = outcome.Error()
 	}
 	a.StaffLog.Add(entry)
-}
-
-func (a *router) readStaffLog(r *http.Request, _ nothing) ([]store.StaffAction, error) {
-	count, text := 50, r.URL.Query().Get("count")
-	if text != "" {
-		count, _ = strconv.Atoi(text)
-	}
-	if count < 1 || count > maxLogEntries {
-		return nil, refuse(http.StatusBadRequest, "the count must be from 1 to %d, not %q", maxLogEntries, text)
-	}
-	return a.StaffLog.Latest(r.Context(), count)
 }

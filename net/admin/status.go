@@ -3,6 +3,7 @@ package admin
 import (
 	"cmp"
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"net/http"
 	"runtime"
@@ -19,7 +20,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 )
 
-// collectTimeout is how long a status waits for other nodes.
+// collectTimeout is how long a request that is polled waits for other nodes.
 const collectTimeout = time.Second
 
 // Status describes a realm. Its numbers are the totals of the nodes that answered.
@@ -37,6 +38,8 @@ type Status struct {
 	// CPUSeconds is the time that it has used, on so many Cores.
 	CPUSeconds float64 `json:"cpu_seconds"`
 	Cores      int     `json:"cores"`
+	// WorldDigest changes when a reload finds that the world's files have.
+	WorldDigest string `json:"world_digest"`
 }
 
 // UnmarshalJSON fills Shards as well as Placed.
@@ -133,7 +136,10 @@ func (a *statusAPI) collect(ctx context.Context) (Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, collectTimeout)
 	defer cancel()
 	all = append(all, a.statusCall.at(ctx, a.others(), nothing{})...)
-	s := Status{World: a.World().Name, Node: a.Self.Name, Placed: []Shard{}}
+	current := a.World()
+	s := Status{
+		World: current.Name, WorldDigest: hex.EncodeToString(current.Digest[:]), Node: a.Self.Name, Placed: []Shard{},
+	}
 	for _, from := range all {
 		s.add(from)
 		if a.Self.ID != 0 {
