@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/rig"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/nav"
@@ -90,5 +91,36 @@ func TestExtraShardsCloseAsAMapEmptiesWithoutFlapping(t *testing.T) {
 	}
 	if !slices.Equal(got, []int{3, 3, 2, 1}) || seats(realm)[0] != 6 {
 		t.Errorf("the numbers of shards were %v, and the seats are %v", got, seats(realm))
+	}
+}
+
+func TestLoweringTheCountUnderLoadOpensNoShard(t *testing.T) {
+	for _, test := range []struct{ count, capacity int }{{2, 1000}, {2, 110}, {2, 100}, {1, 1000}, {3, 70}} {
+		realm, clients := crowd(t, roster.Size{Count: 4, Max: 16, Capacity: test.capacity}, 200)
+		realm.Tick()
+		opened := map[shard.ID]bool{}
+		for _, s := range realm.Roster.Status().Shards {
+			opened[s.ID] = true
+		}
+		config := realm.Config()
+		config.Size.Count = test.count
+		realm.Reconfigure(config)
+		for tick := range 400 {
+			if tick < 300 {
+				for i := tick % 20; i < len(clients); i += 20 {
+					clients[i].Do(worldtest.Command("change_shard: 0"))
+				}
+			}
+			realm.Tick()
+			for _, s := range realm.Roster.Status().Shards {
+				if !opened[s.ID] {
+					opened[s.ID] = true
+					t.Errorf("%+v: shard %d opened at tick %d, with the seats %v", test, s.Number, tick, seats(realm))
+				}
+			}
+		}
+		if got := seats(realm); len(got) != test.count || realm.InZones() != len(clients) {
+			t.Errorf("%+v: the seats are %v, with %d in zones", test, got, realm.InZones())
+		}
 	}
 }

@@ -84,7 +84,7 @@ func (lq *loginQueue) admitWaiting(area *content.Map) {
 	for rank := range l.ranks {
 		for len(l.ranks[rank]) > 0 {
 			p := l.ranks[rank][0]
-			if lq.saving.Stalled || !area.Private && lq.shards.vacancy(area, nil, priorityOf(p.wanted)) == nil {
+			if lq.saving.Stalled || !area.Private && lq.shards.vacancy(area, priorityOf(p.wanted)) == nil {
 				return
 			}
 			lq.stopWaiting(p)

@@ -63,6 +63,8 @@ func (pl *placement) destination(p *presence, trip zoneio.Trip) (way handoff, re
 		way.to = p.seat
 	case trip.Purpose == zoneio.Evicted && pl.successorFor(p) != nil:
 		way.to = pl.successorFor(p)
+	case trip.Purpose == zoneio.Evicted && pl.onlySeemsFull(p, area):
+		way.to = pl.shards.emptiest(area, nil, nil)
 	default:
 		way.to = pl.seatFor(p, area, n)
 	}
@@ -83,6 +85,24 @@ func (pl *placement) successorFor(p *presence) *shardInfo {
 		return next
 	}
 	return nil
+}
+
+// onlySeemsFull reports whether every shard that p could go to is full, although those on this node can hold all
+// of the map's characters here. A character that is changing shards has a seat in both for a moment.
+func (pl *placement) onlySeemsFull(p *presence, area *content.Map) bool {
+	remote, _ := pl.shards.remotes(area)
+	_, party := pl.partyShard(p, area, p.id)
+	if party != nil || pl.shards.hasRoom(pl.shards.emptiest(area, nil, remote), usual) {
+		return false
+	}
+	serving, _ := pl.shards.maps[area.Index].serving()
+	room := len(serving) * pl.shards.sizeOf(area).Capacity
+	for _, other := range pl.presences.byID {
+		if s := other.bound(); s != nil && s.area == area && !s.remote() {
+			room--
+		}
+	}
+	return len(serving) > 0 && room >= 0
 }
 
 // substitute returns the shard for a character whose seat on a public map began to drain while it
@@ -121,7 +141,7 @@ func (pl *placement) toCharacter(p *presence, trip zoneio.Trip) (handoff, proto.
 }
 
 // otherShard plans a change of shard on a public map. In a party the first member chooses,
-// and the rest follow.
+// and the rest follow. It opens no shard: the character has a seat already, so the map needs no more.
 func (pl *placement) otherShard(
 	p *presence, area *content.Map, trip zoneio.Trip,
 ) (to *shardInfo, refusal proto.Reason) {
@@ -132,7 +152,7 @@ func (pl *placement) otherShard(
 	case party != nil && (first != p.id || !asked):
 		return nil, proto.Reason_IN_PARTY
 	case !asked:
-		to = pl.shards.vacancy(area, p.seat, priorityOf(p.route))
+		to = pl.shards.emptiestBeside(p.seat)
 		if to == nil || to.taken+1 >= p.seat.taken {
 			return nil, proto.Reason_FULL
 		}
@@ -141,10 +161,11 @@ func (pl *placement) otherShard(
 		if to == nil || to == p.seat || to.draining {
 			return nil, proto.Reason_NO_SUCH_SHARD
 		}
-	case len(pl.shards.maps[area.Index].shards) == 1 && pl.shards.sizeOf(area).Count == 1:
-		return nil, proto.Reason_NO_SUCH_SHARD
 	default:
-		to = pl.shards.vacancy(area, p.seat, priorityOf(p.route))
+		to = pl.shards.emptiestBeside(p.seat)
+		if to == nil && pl.shards.sizeOf(area).Count == 1 {
+			return nil, proto.Reason_NO_SUCH_SHARD
+		}
 	}
 	return to, proto.Reason_NONE
 }
@@ -191,8 +212,12 @@ func (pl *placement) arrivalSeat(
 		switch exact := named && n != forced; {
 		case exact && !serves:
 			return way, proto.Reason_NO_SUCH_SHARD
+		case trip.Purpose == zoneio.ToShard && n != forced:
+			if !exact && !pl.hasSeatFor(way.to, p, n) {
+				way.to = pl.shards.emptiest(area, nil, nil) // as in otherShard, none opens
+			}
 		case !exact && (!serves || !pl.hasSeatFor(way.to, p, min(n, usual))):
-			way.to = pl.shards.choose(area, nil, n, nil, nil)
+			way.to = pl.shards.choose(area, n, nil, nil)
 		}
 	}
 	if refusal == proto.Reason_NONE && n != forced && !pl.hasSeatFor(way.to, p, n) {
@@ -231,7 +256,7 @@ func (pl *placement) seatFor(p *presence, area *content.Map, n priority) *shardI
 	if _, party := pl.partyShard(p, area, p.id); party != nil {
 		return party
 	}
-	return pl.shards.vacancy(area, nil, n)
+	return pl.shards.vacancy(area, n)
 }
 
 // isMisplaced reports whether p is in a shard that is not its party's.

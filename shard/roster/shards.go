@@ -144,12 +144,12 @@ func (tb *shardTable) hasRoom(s *shardInfo, n priority) bool {
 	return s.taken < capacity
 }
 
-// vacancy returns the shard of a map, other than except, that a newcomer goes to:
+// vacancy returns the shard of a map that a newcomer goes to:
 // the emptiest, or a new one if all are full. If no more may open it returns
 // nil, or the emptiest all the same when forced.
-func (tb *shardTable) vacancy(area *content.Map, except *shardInfo, n priority) *shardInfo {
+func (tb *shardTable) vacancy(area *content.Map, n priority) *shardInfo {
 	remote, unopened := tb.remotes(area)
-	s := tb.choose(area, except, n, remote, unopened)
+	s := tb.choose(area, n, remote, unopened)
 	if s == nil && tb.shareOf(area).Count == 0 {
 		return tb.lastResort(area) // that node refuses the newcomer, or has it wait
 	}
@@ -157,16 +157,9 @@ func (tb *shardTable) vacancy(area *content.Map, except *shardInfo, n priority) 
 }
 
 // choose is [shardTable.vacancy] among this node's shards and the remote ones given. It is nil if there are none.
-func (tb *shardTable) choose(
-	area *content.Map, except *shardInfo, n priority, remote []*shardInfo, unopened *shardInfo,
-) *shardInfo {
-	var emptiest *shardInfo
+func (tb *shardTable) choose(area *content.Map, n priority, remote []*shardInfo, unopened *shardInfo) *shardInfo {
+	emptiest := tb.emptiest(area, nil, remote)
 	serving, _ := tb.maps[area.Index].serving()
-	for _, s := range append(serving, remote...) {
-		if s != except && (emptiest == nil || s.taken < emptiest.taken) {
-			emptiest = s
-		}
-	}
 	switch {
 	case tb.hasRoom(emptiest, n):
 		return emptiest
@@ -176,6 +169,24 @@ func (tb *shardTable) choose(
 		return cmp.Or(unopened, emptiest)
 	}
 	return nil
+}
+
+// emptiest returns the one with the fewest seats taken, among a map's serving shards on this node and the
+// remote ones given. It is nil if there is none but except.
+func (tb *shardTable) emptiest(area *content.Map, except *shardInfo, remote []*shardInfo) (emptiest *shardInfo) {
+	serving, _ := tb.maps[area.Index].serving()
+	for _, s := range append(serving, remote...) {
+		if s != except && (emptiest == nil || s.taken < emptiest.taken) {
+			emptiest = s
+		}
+	}
+	return emptiest
+}
+
+// emptiestBeside returns the emptiest of the other serving shards of s's map, on any node, or nil.
+func (tb *shardTable) emptiestBeside(s *shardInfo) *shardInfo {
+	remote, _ := tb.remotes(s.area)
+	return tb.emptiest(s.area, s, remote)
 }
 
 // release gives up a seat in s, which may be nil.
