@@ -70,13 +70,13 @@ type Summons struct {
 // Gift is the body of a request to give. With no Count it gives one.
 type Gift struct {
 	Item  string `json:"item"`
-	Count int64  `json:"count,omitempty"`
+	Count *int64 `json:"count,omitempty"`
 }
 
 // Spawning is the body of a request to spawn beside a character. With no Count it spawns one.
 type Spawning struct {
 	Mob   string `json:"mob"`
-	Count int64  `json:"count,omitempty"`
+	Count *int64 `json:"count,omitempty"`
 }
 
 // characterAPI inspects and acts on one character, on whichever node has it.
@@ -91,9 +91,9 @@ func newCharacterAPI(config *Config, routes *router) *characterAPI {
 	a.orderCall = newNodeCall(config, "order", a.orderHere)
 	route(routes, "GET /api/characters/{name}", a.find)
 	route(routes, "POST /api/characters/{name}/teleport", a.teleport)
-	route(routes, "POST /api/characters/{name}/kill", a.operation(zoneio.Kill))
-	route(routes, "POST /api/characters/{name}/kill-target", a.operation(zoneio.KillTarget))
-	route(routes, "POST /api/characters/{name}/revive", a.operation(zoneio.Revive))
+	route(routes, "POST /api/characters/{name}/kill", a.kill(zoneio.Kill))
+	route(routes, "POST /api/characters/{name}/kill-target", a.kill(zoneio.KillTarget))
+	route(routes, "POST /api/characters/{name}/revive", a.revive)
 	route(routes, "POST /api/characters/{name}/kick", a.kick)
 	route(routes, "POST /api/characters/{name}/summon", a.summon)
 	route(routes, "POST /api/characters/{name}/give", a.give)
@@ -136,14 +136,14 @@ var refusals = map[proto.Reason]string{
 }
 
 // carryOut gives an order about the request's character, and puts a shard's refusal into words.
-func (a *characterAPI) carryOut(r *http.Request, in order) (Character, error) {
+func (a *characterAPI) carryOut(r *http.Request, in order) (outcome, error) {
 	in.Name = r.PathValue("name")
 	result, err := a.runOnOwner(r.Context(), in)
 	if err != nil || result.Refusal == proto.Reason_NONE {
-		return result.Character, err
+		return result, err
 	}
 	c, err := a.lookUp(r)
-	return Character{}, cmp.Or(err, refuse(http.StatusConflict, "%s %s", c.Name, refusals[result.Refusal]))
+	return outcome{}, cmp.Or(err, refuse(http.StatusConflict, "%s %s", c.Name, refusals[result.Refusal]))
 }
 
 func (a *characterAPI) find(r *http.Request, _ nothing) (Character, error) {
@@ -216,21 +216,35 @@ func (a *characterAPI) move(r *http.Request, op zoneio.Operation) (Character, er
 	return c, err
 }
 
-// operation returns the handler of one that needs nothing but its verb.
-func (a *characterAPI) operation(verb zoneio.Verb) func(*http.Request, nothing) (Character, error) {
-	return func(r *http.Request, _ nothing) (Character, error) {
-		return a.carryOut(r, order{Operation: zoneio.Operation{Verb: verb}})
+// kill returns the handler that kills a character, or the mob that it has selected.
+func (a *characterAPI) kill(verb zoneio.Verb) func(*http.Request, nothing) (Killed, error) {
+	return func(r *http.Request, _ nothing) (Killed, error) {
+		done, err := a.carryOut(r, order{Operation: zoneio.Operation{Verb: verb}})
+		return Killed{done.Character, done.Mob}, err
 	}
 }
 
-func (a *characterAPI) give(r *http.Request, in Gift) (Character, error) {
-	kinds := itemKinds(a.World())
-	return a.create(r, zoneio.Operation{Verb: zoneio.Give, Text: in.Item, Count: in.Count}, "item", kinds)
+func (a *characterAPI) revive(r *http.Request, _ nothing) (Character, error) {
+	done, err := a.carryOut(r, order{Operation: zoneio.Operation{Verb: zoneio.Revive}})
+	return done.Character, err
 }
 
-func (a *characterAPI) spawn(r *http.Request, in Spawning) (Character, error) {
-	kinds := mobKinds(a.World())
-	return a.create(r, zoneio.Operation{Verb: zoneio.Spawn, Text: in.Mob, Count: in.Count}, "mob", kinds)
+func (a *characterAPI) give(r *http.Request, in Gift) (Given, error) {
+	op, err := creation(zoneio.Give, "item", itemKinds(a.World()), in.Item, in.Count)
+	if err != nil {
+		return Given{}, err
+	}
+	done, err := a.carryOut(r, order{Operation: op})
+	return Given{done.Character, op.Text, op.Count}, err
+}
+
+func (a *characterAPI) spawn(r *http.Request, in Spawning) (Spawned, error) {
+	op, err := creation(zoneio.Spawn, "mob", mobKinds(a.World()), in.Mob, in.Count)
+	if err != nil {
+		return Spawned{}, err
+	}
+	done, err := a.carryOut(r, order{Operation: op})
+	return Spawned{done.Character, op.Text, op.Count}, err
 }
 
 func itemKinds(w *content.World) []string {
@@ -243,22 +257,24 @@ func itemKinds(w *content.World) []string {
 
 func mobKinds(w *content.World) []string { return slices.Sorted(maps.Keys(w.Mobs)) }
 
-// create carries out an operation that makes some of a thing, of one of some kinds.
-func (a *characterAPI) create(r *http.Request, op zoneio.Operation, thing string, kinds []string) (Character, error) {
-	switch {
-	case !slices.Contains(kinds, content.Key(op.Text)):
-		hint := suggest.Hint(op.Text, kinds)
-		return Character{}, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, op.Text, hint)
-	case op.Count < 0:
-		return Character{}, refuse(http.StatusBadRequest, "the count must be above 0, not %d", op.Count)
+// creation checks a request to make some of a thing, of one of some kinds, and returns its operation.
+func creation(verb zoneio.Verb, thing string, kinds []string, kind string, count *int64) (zoneio.Operation, error) {
+	op := zoneio.Operation{Verb: verb, Text: content.Key(kind), Count: 1}
+	if count != nil {
+		op.Count = *count
 	}
-	op.Text, op.Count = content.Key(op.Text), max(op.Count, 1)
-	return a.carryOut(r, order{Operation: op})
+	switch {
+	case !slices.Contains(kinds, op.Text):
+		return op, refuse(http.StatusNotFound, "the world has no %s %q%s", thing, kind, suggest.Hint(kind, kinds))
+	case op.Count < 1:
+		return op, refuse(http.StatusBadRequest, "the count must be above 0, not %d", op.Count)
+	}
+	return op, nil
 }
 
-func (a *characterAPI) kick(r *http.Request, _ nothing) (nothing, error) {
+func (a *characterAPI) kick(r *http.Request, _ nothing) (Kicked, error) {
 	_, err := a.carryOut(r, order{Kick: true})
-	return nothing{}, err
+	return Kicked{r.PathValue("name")}, err
 }
 
 // A character that is between nodes is looked for again after retryPause, for up to retryTime.
@@ -274,6 +290,7 @@ type order struct {
 type outcome struct {
 	Character Character
 	Refusal   proto.Reason
+	Mob       string
 }
 
 // missed reports whether nothing was done, as the node does not have the character.
@@ -290,7 +307,7 @@ func (a *characterAPI) orderHere(ctx context.Context, in order) (_ outcome, err 
 	}
 	c := describe(result.Character, true)
 	c.Node = a.Self.Name
-	return outcome{c, result.Refusal}, err
+	return outcome{c, result.Refusal, result.Mob}, err
 }
 
 // runOnOwner carries out an order wherever its character is. It tries again only after a node has

@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // staffChat turns a staff member's line of chat into a request to the API, made within the process. So
@@ -58,11 +59,13 @@ func (a *staffChat) runLine(ctx context.Context, line roster.StaffLine) []string
 		return help(account.Role)
 	}
 	command := chatCommands[at]
-	request, ok := command.parse(a.World(), line.Name, args[1:])
-	if !ok {
+	request, err := command.parse(a.World(), line.Name, args[1:])
+	if errors.Is(err, errUsage) {
 		return []string{"Write it as /" + command.usage}
+	} else if err != nil {
+		return []string{"Refused: " + err.Error() + ". Write it as /" + command.usage}
 	}
-	who := caller{actor: account.Name, via: "chat", refusal: a.checkRole(ctx, account, command, request.target)}
+	who := caller{actor: account.Name, via: "chat", refusal: a.permit(ctx, account, line.Name, command, request.target)}
 	answer, warning, err := a.perform(context.WithValue(ctx, caller{}, who), request)
 	if err != nil {
 		return []string{"Refused: " + strings.ReplaceAll(err.Error(), "\n", "; ")}
@@ -83,19 +86,27 @@ func help(role string) (lines []string) {
 	return lines
 }
 
-// checkRole returns why an account may not give a command about a character, or nil.
-func (a *staffChat) checkRole(ctx context.Context, actor store.Account, command chatCommand, target string) error {
+// permit returns why an account, playing the character self, may not give a command about a target, or nil.
+func (a *staffChat) permit(
+	ctx context.Context, actor store.Account, self string, command chatCommand, target string,
+) error {
 	if rankOf(actor.Role) < rankOf(command.role) {
 		return refuse(http.StatusForbidden, "/%s needs the role %s", command.word(), command.role)
 	}
 	owner, err := a.Store.Accounts.AccountOf(ctx, target)
-	if errors.Is(err, store.ErrNotFound) {
+	switch word := command.word(); {
+	case errors.Is(err, store.ErrNotFound):
 		return nil // the request itself will say so
+	case err != nil:
+		return err
+	case rankOf(owner.Role) > rankOf(actor.Role):
+		return refuse(http.StatusForbidden, "%s has a higher role than yours", target)
+	case owner.ID == actor.ID && slices.Contains(sanctionWords, word):
+		return refuse(http.StatusForbidden, "%s is a character of your own account, which you cannot %s", target, word)
+	case word == "kick" && saved.NameKey(target) == saved.NameKey(self):
+		return refuse(http.StatusForbidden, "you cannot kick yourself")
 	}
-	if err == nil && rankOf(owner.Role) > rankOf(actor.Role) {
-		err = refuse(http.StatusForbidden, "%s has a higher role than yours", target)
-	}
-	return err
+	return nil
 }
 
 func (a *staffChat) perform(ctx context.Context, c call) (answer json.RawMessage, warning string, err error) {

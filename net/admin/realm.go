@@ -31,7 +31,7 @@ type Reloaded struct {
 	Notices []string `json:"notices,omitempty"`
 }
 
-// Announcement is the body of a request to announce.
+// Announcement is the body of a request to announce, and its answer.
 type Announcement struct {
 	Text string `json:"text"`
 }
@@ -67,11 +67,11 @@ func checkText(what, text string) error {
 	return nil
 }
 
-func (a *realmAPI) announce(r *http.Request, in Announcement) (nothing, error) {
+func (a *realmAPI) announce(r *http.Request, in Announcement) (Announcement, error) {
 	if err := checkText("the text", in.Text); err != nil {
-		return nothing{}, err
+		return in, err
 	}
-	return nothing{}, a.announceCall.everywhere(r.Context(), in).partialFailure("announced")
+	return in, a.announceCall.everywhere(r.Context(), in).partialFailure("announced")
 }
 
 func (a *realmAPI) announceHere(_ context.Context, in Announcement) (nothing, error) {

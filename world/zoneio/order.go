@@ -121,6 +121,8 @@ type Operation struct {
 type Operated struct {
 	Character saved.Character
 	Refusal   proto.Reason
+	// Mob is the kind of the mob that a [KillTarget] was aimed at.
+	Mob string
 }
 
 func (Operation) order() {}

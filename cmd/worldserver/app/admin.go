@@ -38,10 +38,20 @@ func (w *words) number(at int, name string, least int64) int {
 		return 0
 	}
 	n, err := strconv.ParseInt(w.args[at], 10, 32)
-	if w.err == nil && (err != nil || n < least) {
+	if w.err == nil && errors.Is(err, strconv.ErrRange) && n > 0 {
+		w.err = fmt.Errorf("%s must be at most %d, not %s", name, n, w.args[at])
+	} else if w.err == nil && (err != nil || n < least) {
 		w.err = fmt.Errorf("%s must be a whole number from %d, not %q", name, least, w.args[at])
 	}
 	return int(n)
+}
+
+// count returns nil if the argument is left out.
+func (w *words) count(at int) *int64 {
+	if at >= len(w.args) {
+		return nil
+	}
+	return new(int64(w.number(at, "COUNT", 1)))
 }
 
 func (w *words) rest(from int) string { return strings.Join(w.args[from:], " ") }
@@ -72,29 +82,30 @@ func adminCommand() *cobra.Command {
 	}, printWho)
 	add(root, "find NAME", "Show where and how a character is", func(w *words) call {
 		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
-	}, printCharacter)
+	}, say(admin.Character.String))
 	add(root, "teleport NAME MAP X Y", "Move a character, however full the map is", func(w *words) call {
 		x, y := int32(w.number(2, "X", 0)), int32(w.number(3, "Y", 0))
 		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: x, Y: y})
-	}, printCharacter)
-	add(root, "kill NAME", "Kill a character", onCharacter("kill"), printCharacter)
+	}, say(admin.DescribeAction("Moved")))
+	add(root, "kill NAME", "Kill a character", onCharacter("kill"), say(admin.Killed.String))
 	add(root, "kill-target NAME", "Kill the mob that a character has selected, for no reward",
-		onCharacter("kill-target"), say[any]("Killed."))
-	add(root, "revive NAME", "Bring a character back to life where it is", onCharacter("revive"), printCharacter)
+		onCharacter("kill-target"), say(admin.Killed.String))
+	add(root, "revive NAME", "Bring a character back to life where it is",
+		onCharacter("revive"), say(admin.DescribeAction("Revived")))
 	add(root, "summon NAME TO", "Bring a character to another, in any shard or dungeon", func(w *words) call {
 		return w.post("characters", "summon", admin.Summons{To: w.args[1]})
-	}, printCharacter)
+	}, say(admin.DescribeAction("Moved")))
 	add(root, "give NAME ITEM [COUNT]", "Make items or gold in a character's bag", func(w *words) call {
-		return w.post("characters", "give", admin.Gift{Item: w.args[1], Count: int64(w.number(2, "COUNT", 1))})
-	}, say[any]("Given."))
+		return w.post("characters", "give", admin.Gift{Item: w.args[1], Count: w.count(2)})
+	}, say(admin.Given.String))
 	add(root, "spawn NAME MOB [COUNT]", "Make mobs where a character stands", func(w *words) call {
-		return w.post("characters", "spawn", admin.Spawning{Mob: w.args[1], Count: int64(w.number(2, "COUNT", 1))})
-	}, say[any]("Spawned."))
-	add(root, "kick NAME", "Log a character out", onCharacter("kick"), say[any]("Kicked."))
+		return w.post("characters", "spawn", admin.Spawning{Mob: w.args[1], Count: w.count(2)})
+	}, say(admin.Spawned.String))
+	add(root, "kick NAME", "Log a character out", onCharacter("kick"), say(admin.Kicked.String))
 	addAccountCommands(root)
 	add(root, "announce TEXT...", "Tell everyone in the world", func(w *words) call {
 		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
-	}, say[any]("Announced."))
+	}, say(admin.Announcement.Describe))
 	addDrainCommands(root)
 	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Resize a map until the next reload", func(w *words) call {
 		c := w.post("maps", "shards", roster.Size{
@@ -166,7 +177,7 @@ func (c call) send(cmd *cobra.Command, answer any) error {
 
 func dashboardCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "dashboard", Short: "Print a link that opens the dashboard", Args: cobra.NoArgs}
-	life := cmd.Flags().Duration("for", admin.DefaultLinkLife, "how long the link and its page work, up to 24h")
+	life := durationFlag(cmd, "for", admin.DefaultLinkLife, "how long the link and its page work, up to 24h")
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
 		if *life < time.Second || *life > admin.MaxLinkLife {
 			return cli.Usage(fmt.Errorf("--for must be from 1s to 24h, not %s", *life))
@@ -180,3 +191,20 @@ func dashboardCommand() *cobra.Command {
 	})
 	return cmd
 }
+
+// duration is the value of a flag that takes lengths of time as the staff's commands do.
+type duration time.Duration
+
+func durationFlag(cmd *cobra.Command, name string, value time.Duration, usage string) *time.Duration {
+	cmd.Flags().Var((*duration)(&value), name, usage)
+	return &value
+}
+
+func (d *duration) Set(text string) error {
+	parsed, err := admin.ParseDuration(text)
+	*d = duration(parsed)
+	return err
+}
+
+func (d *duration) String() string { return time.Duration(*d).String() }
+func (d *duration) Type() string   { return "duration" }

@@ -21,11 +21,19 @@ func addAccountCommands(root *cobra.Command) {
 		piped        bool
 	)
 	sanction := func(action, short, state string) {
-		add(root, action+" NAME [REASON...]", short, func(w *words) call {
-			return w.post("characters", action, admin.Ban{For: length, Reason: w.rest(1)})
-		}, printBanned(state)).Flags().StringVar(&length, "for", "", "end the "+action+" after `DURATION`, such as 72h")
+		cmd := add(root, action+" NAME [REASON...]", short, func(w *words) call {
+			return w.post("characters", action, w.sanction(length))
+		}, say(admin.DescribeSanction(state)))
+		cmd.Flags().StringVar(&length, "for", "",
+			"end the "+action+" after `DURATION`, such as 2h or 7d, which may also come before or after the reason")
+		cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("for") && length == "" { // as from a shell's variable that is not set
+				return errors.New("--for needs a length such as 2h or 7d, or forever")
+			}
+			return nil
+		}
 		add(root, "un"+action+" NAME", "Lift the "+action+" on a character's account",
-			onCharacter("un"+action), printBanned("not "+state))
+			onCharacter("un"+action), say(admin.DescribeSanction(state)))
 	}
 	sanction("ban", "Ban a character's account, and drop its clients", "banned")
 	sanction("mute", "Keep a character's account from chat", "muted")
@@ -33,22 +41,31 @@ func addAccountCommands(root *cobra.Command) {
 	create := add(root, "create-account ACCOUNT", "Make an account, and print its password", func(w *words) call {
 		account := admin.Account{Name: w.args[0], Password: w.password(piped), Role: role}
 		return call{http.MethodPost, "accounts", account}
-	}, printAccount)
+	}, printAccount("It has just been made."))
 	create.Flags().StringVar(&role, "role", "player", "give it `ROLE`: player, moderator or gm")
 	const resetHelp = "Give an account a new password, print it, and drop its clients"
 	reset := add(root, "reset-password ACCOUNT", resetHelp, func(w *words) call {
 		return w.post("accounts", "password", admin.Account{Password: w.password(piped)})
-	}, printAccount)
+	}, printAccount("It has a new password, and its characters are logged out."))
 	for _, cmd := range []*cobra.Command{create, reset} {
 		cmd.Flags().BoolVar(&piped, "password-stdin", false,
 			"read the password from standard input, and do not make one up")
 	}
 	add(root, "role ACCOUNT ROLE", "Make an account a player, a moderator or a gm", func(w *words) call {
 		return w.post("accounts", "role", admin.Account{Role: w.args[1]})
-	}, printAccount)
+	}, printAccount("That holds from now on."))
 	add(root, "log [COUNT]", "Show what operators and game masters have done lately", func(w *words) call {
 		return call{http.MethodGet, fmt.Sprint("log?count=", cmp.Or(w.number(0, "COUNT", 1), 50)), nil}
 	}, printStaffLog)
+}
+
+// sanction reads the words after the name. If --for gave a length, they are all the reason.
+func (w *words) sanction(length string) (ban admin.Ban) {
+	if length != "" {
+		return admin.Ban{For: length, Reason: w.rest(1)}
+	}
+	ban, w.err = admin.ParseBan(w.args[1:])
+	return ban
 }
 
 // password returns the first line of standard input, if it is piped. No argument holds

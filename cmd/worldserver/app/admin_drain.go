@@ -1,11 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,14 +20,14 @@ import (
 const drainPoll = 250 * time.Millisecond
 
 func addDrainCommands(root *cobra.Command) {
-	var (
-		name    string
-		timeout time.Duration
-	)
+	var name string
 	const drainHelp = "Move everyone off this node, or out of one shard of a map or all"
 	drain := add(root, "drain [MAP] [SHARD]", drainHelp, func(w *words) call {
 		return w.post("maps", "drain", admin.Drain{Shard: w.number(1, "SHARD", 1)})
-	}, func(w io.Writer, drained []int) { fmt.Fprintf(w, "Draining %s.\n", count(len(drained), "shard")) })
+	}, say(func(drained []int) string {
+		return fmt.Sprintf("Draining %s: %s.", count(len(drained), "shard"), listNumbers(drained))
+	}))
+	timeout := durationFlag(drain, "timeout", 5*time.Minute, "stop waiting for the node to empty after `DURATION`")
 	drainShards := drain.RunE
 	drain.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -33,18 +35,25 @@ func addDrainCommands(root *cobra.Command) {
 			return cli.Usage(errors.New("--node and --timeout are for draining a node, so they go with no map"))
 		case len(args) > 0:
 			return drainShards(cmd, args)
-		case timeout <= 0:
-			return cli.Usage(fmt.Errorf("--timeout must be above 0, not %v", timeout))
+		case *timeout <= 0:
+			return cli.Usage(fmt.Errorf("--timeout must be above 0, not %v", *timeout))
 		}
-		return drainNode(cmd, admin.NodeName{Node: name}, timeout)
+		return drainNode(cmd, admin.NodeName{Node: name}, *timeout)
 	})
-	drain.Flags().DurationVar(&timeout, "timeout", 5*time.Minute, "stop waiting for the node to empty after `DURATION`")
 	undrain := add(root, "undrain", "Call off the drain of a node, so that it takes shards again", func(*words) call {
 		return call{http.MethodPost, "undrain", admin.NodeName{Node: name}}
 	}, func(w io.Writer, n admin.NodeName) { fmt.Fprintf(w, "The node %q is not draining.\n", n.Node) })
 	for _, cmd := range []*cobra.Command{drain, undrain} {
 		cmd.Flags().StringVar(&name, "node", "", "act on the node `NAME` (default that of --data)")
 	}
+}
+
+func listNumbers(numbers []int) string {
+	var names []string
+	for _, n := range numbers {
+		names = append(names, fmt.Sprint("number ", n))
+	}
+	return cmp.Or(strings.Join(names, ", "), "none is open")
 }
 
 // drainNode waits until a node is empty at two polls in a row, so that its last redirects have gone out.

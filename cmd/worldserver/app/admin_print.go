@@ -109,12 +109,13 @@ func printWho(w io.Writer, list []admin.Whereabouts) {
 	_ = table.Flush()
 }
 
-func printCharacter(w io.Writer, c admin.Character) { fmt.Fprintln(w, content.Printable(c.String())) }
-
-func printAccount(w io.Writer, a admin.Account) {
-	fmt.Fprintf(w, "The account %q has the role %s.\n", a.Name, a.Role)
-	if a.Password != "" {
-		fmt.Fprintln(w, "Its password is", a.Password)
+// printAccount returns what prints an account, after a sentence on what was done.
+func printAccount(done string) func(io.Writer, admin.Account) {
+	return func(w io.Writer, a admin.Account) {
+		fmt.Fprintf(w, "The account %q has the role %s. %s\n", a.Name, a.Role, done)
+		if a.Password != "" {
+			fmt.Fprintln(w, "Its password is", a.Password)
+		}
 	}
 }
 
@@ -127,10 +128,6 @@ func printStaffLog(w io.Writer, deeds []store.StaffAction) {
 			content.Printable(strings.TrimSpace(d.Request+" "+d.Body)), content.Printable(d.Outcome))
 	}
 	_ = table.Flush()
-}
-
-func printBanned(state string) func(io.Writer, admin.Banned) {
-	return func(w io.Writer, b admin.Banned) { fmt.Fprintf(w, "The account %q is %s.\n", b.Account, state) }
 }
 
 func printReloaded(w io.Writer, r admin.Reloaded) {
@@ -150,6 +147,7 @@ func printReloaded(w io.Writer, r admin.Reloaded) {
 	section("Warnings:", r.Notices)
 }
 
-func say[Answer any](text string) func(io.Writer, Answer) {
-	return func(w io.Writer, _ Answer) { fmt.Fprintln(w, text) }
+// say prints an answer in one line.
+func say[Answer any](describe func(Answer) string) func(io.Writer, Answer) {
+	return func(w io.Writer, answer Answer) { fmt.Fprintln(w, content.Printable(describe(answer))) }
 }

@@ -3,6 +3,7 @@ package app_test
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/cmd/internal/servertest"
+	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/worldtest"
@@ -89,8 +91,8 @@ func TestGameMasters(t *testing.T) {
 	gm.types("/summon ada", "Ada: alive, level 1, health 100, at barrow 5 15, online in shard 1")
 	gm.types("/WHO barrow", "Gil (barrow/1), Ada (barrow/1)")
 	gm.types("/give potoin", `did you mean "potion"?`)
-	gm.types("/give gold 5 ada", "Given.")
-	gm.types("/spawn hare 2", "Spawned.")
+	gm.types("/give gold 5 ada", "Gave 5 gold to Ada.")
+	gm.types("/spawn hare 2", "Spawned 2 hare beside Gil, at barrow 5 15 in shard 1.")
 	must(t, ada.Await(t.Context(), func() bool {
 		return ada.View.Bag.GetGold() == 15 && strings.Count(fmt.Sprint(ada.View.Entities), "Hare") == 2
 	}))
@@ -98,19 +100,19 @@ func TestGameMasters(t *testing.T) {
 	isHare := func(e client.Entity) bool { return e.Name == "Hare" }
 	hare := gm.View.Entities[slices.IndexFunc(gm.View.Entities, isHare)].ID
 	must(t, gm.Do(t.Context(), &proto.Command{Action: &proto.Command_Target{Target: hare}}))
-	gm.types("/kill", "Killed.")
+	gm.types("/kill", "Killed the hare that Gil had selected.")
 	must(t, gm.Await(t.Context(), func() bool {
 		return gm.View.Entity(hare) == nil || gm.View.Entity(hare).State == proto.State_SLAIN
 	}))
-	gm.types("/kill ada", "Killed.")
-	gm.types("/revive ada", "Ada: alive")
+	gm.types("/kill ada", "Killed Ada: dead")
+	gm.types("/revive ada", "Revived Ada: alive")
 	gm.types("/teleport town x", "Write it as /teleport MAP X Y [NAME]")
 	gm.types("/kick ..", `there is nothing called ".."`)
-	gm.types("/mute ada 3d", `not "3d"`)
-	gm.types("/mute ada 1h too loud", "Muted.")
+	gm.types("/mute ada 3x", `"3x" is not a length`)
+	gm.types("/mute ada 1h too loud", `"owner" is muted for 1 hour, until 20`)
 	contains(t, ada.try("hello")+ada.try("/w gil hello"), "muted")
 	contains(t, ada.try("/guild create Quiet"), "<nil>")
-	gm.types("/ban ada rude", "Banned.")
+	gm.types("/ban ada rude", `The account "owner" is banned for good. Reason: rude`)
 	contains(t, lastWord(t, ada.Conn), "banned: rude")
 	command(t, data, "unban ada", 0)
 	command(t, data, "log", 0, `owner`, `chat  POST /api/characters/Ada/give {"item":"gold","count":100}`,
@@ -129,6 +131,46 @@ func TestGameMasters(t *testing.T) {
 	contains(t, ada.try("/g hello"), "<nil>")
 	must(t, ada.Await(t.Context(), func() bool { return ada.Circles.GuildName == "Quiet" }))
 	contains(t, servertest.Run(t, "", "audit", "--data", data).Out, "The audit is clean.")
+}
+
+func TestStaffCommandsDoWhatWasMeantAndSaySo(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	s := servertest.Start(t, data)
+	gm := newChatUser(t, ask(t, s,
+		client.Register("boss", password), client.CreateCharacter("Gil"), client.CreateCharacter("Alt"), client.Enter(1)))
+	bob := newChatUser(t, ask(t, s, client.Register("owner", password), client.CreateCharacter("Bob"), client.Enter(3)))
+	command(t, data, "role boss gm", 0)
+
+	gm.types("/give gold 0", `COUNT must be a whole number from 1 to 2147483647, not "0"`)
+	gm.types("/give potion Bob", "Gave 1 potion to Bob.")
+	for _, line := range []string{"/ban gil", "/ban Alt 7d", "/mute Gil 1h", "/unmute Gil"} {
+		gm.types(line, "is a character of your own account")
+	}
+	gm.types("/kick GIL", "you cannot kick yourself")
+	gm.types("/unmute Bob", `The account "owner" is not muted, and was not before.`)
+	gm.types("/mute Bob spam 5m", `The account "owner" is muted for 5 minutes, until `)
+	must(t, bob.Await(t.Context(), func() bool {
+		return strings.Contains(bob.told, "You have been muted for 5 minutes. Reason: spam")
+	}))
+	gm.types("/announce back soon", "Announced to everyone: back soon")
+
+	command(t, data, "mute Bob spam 7d", 0, "muted for 7 days, until ", "It was muted already", "Reason: spam\n")
+	command(t, data, "mute Bob --for 2w afk 3d", 0, "muted for 14 days", "Reason: afk 3d\n")
+	command(t, data, "mute Bob ticket 4711", 0, "muted for good.", "Reason: ticket 4711\n")
+	command(t, data, "ban Bob spam 7d again", 2, `not clear whether "7d" is the length`)
+	command(t, data, "ban Bob --for=", 2, "--for needs a length")
+	command(t, data, "unmute Bob", 0, "is not muted any more.")
+	command(t, data, "give Bob gold", 0, "Gave 1 gold to Bob.")
+	command(t, data, "give Bob gold 0", 2, "COUNT must be a whole number from 1")
+	command(t, data, "dashboard --for 1d", 0)
+	for action, body := range map[string]any{
+		"give": admin.Gift{Item: "gold", Count: new(int64)}, "spawn": admin.Spawning{Mob: "hare", Count: new(int64)},
+	} {
+		err := s.AdminClient().Call(t.Context(), http.MethodPost, "characters/Bob/"+action, body, new(any))
+		contains(t, fmt.Sprint(err), "the count must be above 0, not 0")
+	}
+	command(t, data, "kick Bob", 0, "Kicked Bob, who may log in again at once.")
 }
 
 func TestAccountsFromTheCommandLine(t *testing.T) {

@@ -31,8 +31,13 @@ func Register(
 ) {
 	o := &operator{z, combat, travel, items, mobs, death}
 	zone.HandleCharacterOrder(z.State, func(e *entity.Entity, op zoneio.Operation) {
-		refusal := o.operate(e, op)
-		z.Report(e.Player.ID, zoneio.Operated{Character: z.Saves.StateOf(e), Refusal: refusal})
+		var done zoneio.Operated
+		if target := z.Entities.Get(e.Target); target != nil && op.Verb == zoneio.KillTarget {
+			done.Mob = target.ContentKind()
+		}
+		done.Refusal = o.operate(e, op)
+		done.Character = z.Saves.StateOf(e)
+		z.Report(e.Player.ID, done)
 	})
 }
 
