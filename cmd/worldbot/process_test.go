@@ -3,7 +3,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,6 +35,15 @@ func spawn(t *testing.T, first string, args ...string) (*exec.Cmd, *strings.Buil
 	return cmd, said
 }
 
+// awaitInterrupted waits for a run that has been stopped early. It returns nil if nothing in it failed.
+func awaitInterrupted(cmd *exec.Cmd) error {
+	err := cmd.Wait()
+	if cmd.ProcessState.ExitCode() == exitStatuses[load.Inconclusive] {
+		return nil
+	}
+	return cmp.Or(err, errors.New("a run that was cut short has passed"))
+}
+
 func awaitStatus(t *testing.T, s *servertest.Server, done func(admin.Status) bool) {
 	t.Helper()
 	for giveUp := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
@@ -54,12 +65,13 @@ func TestAStarvedRunIsNotValidAndCtrlCStillReports(t *testing.T) {
 	time.Sleep(time.Second) // which is the starving
 	_ = cmd.Process.Signal(syscall.SIGCONT)
 	_ = cmd.Process.Signal(syscall.SIGINT)
-	err := cmd.Wait()
+	err := awaitInterrupted(cmd)
 
 	var report load.Report
 	text, _ := os.ReadFile(file)
 	if err != nil || json.Unmarshal(text, &report) != nil || report.Valid || report.Bots.Online != 10 ||
-		!strings.Contains(report.InvalidBecause, "worldbot itself") {
+		!strings.Contains(report.InvalidBecause, "worldbot itself") ||
+		report.Result != load.Inconclusive || !strings.Contains(report.Reason, "stopped before the end") {
 		t.Errorf("%v, %s\n%s", err, said, text)
 	}
 }

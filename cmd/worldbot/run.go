@@ -1,26 +1,29 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
-	"github.com/tickhold/tickhold/cmd/worldbot/internal/page"
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/reportfile"
 )
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Play with many bots, and report",
-		Long: `Log bots in, let them play, and report. The exit status is 1 if any bot is missing
-at the end, if the server broke a rule of the protocol, or if a threshold broke.
+		Long: `Log bots in, let them play, and report. The verdict sets the exit status:
+
+  0  passed
+  1  failed: a bot is missing, the server broke a rule, or a threshold or a check broke
+  3  inconclusive: the run was cut short, worldbot was the bottleneck, or no quest was finished
 
 Scenarios:
   play    roam, fight, loot and travel
@@ -43,8 +46,7 @@ Scenarios:
 	flags.DurationVar(&given.Duration, "duration", 30*time.Second, "play for `DURATION` once the bots are in")
 	flags.DurationVar(&given.WarmUp, "warm-up", 0,
 		"play for `DURATION` first, and leave that and the logins out of the report")
-	jsonFile := flags.String("json", "", "write the report to `FILE`, or to standard output with -")
-	htmlFile := flags.String("html", "", "write a page with charts to `FILE`")
+	files := reportFlags(cmd)
 
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
 		if given.Duration <= 0 {
@@ -54,18 +56,39 @@ Scenarios:
 		if err != nil {
 			return err
 		}
-		return withServer(cmd, &plan, func(ctx context.Context, out *outputs) error {
-			return run(ctx, out, plan, *jsonFile, *htmlFile)
+		if err := checkWarmUp(plan); err != nil {
+			return cli.Usage(err)
+		}
+		var ending error
+		err = withServer(cmd, &plan, func(ctx context.Context, out *outputs) error {
+			report, err := run(ctx, out, plan, files)
+			if err == nil {
+				ending = out.exitWith(report.Verdict)
+			}
+			return err
 		})
+		return cmp.Or(err, ending)
 	})
 	return cmd
 }
 
-func run(ctx context.Context, out *outputs, plan load.Plan, jsonFile, htmlFile string) error {
-	jsonTo, jsonErr := out.create(jsonFile)
-	htmlTo, htmlErr := out.create(htmlFile)
-	if err := errors.Join(jsonErr, htmlErr); err != nil {
-		return err
+func checkWarmUp(plan load.Plan) error {
+	var stages time.Duration
+	for _, stage := range plan.Stages {
+		stages += stage.Duration
+	}
+	switch {
+	case plan.WarmUp < 0:
+		return fmt.Errorf("--warm-up must not be below 0, as %v is", plan.WarmUp)
+	case plan.WarmUp > 0 && len(plan.Stages) > 0 && plan.WarmUp >= stages:
+		return fmt.Errorf("--warm-up %v leaves nothing of the plan's stages, which take %v", plan.WarmUp, stages)
+	}
+	return nil
+}
+
+func run(ctx context.Context, out *outputs, plan load.Plan, files *reportFiles) (*load.Report, error) {
+	if err := files.create(out); err != nil {
+		return nil, err
 	}
 	warnOfServer(ctx, out.stderr, plan)
 
@@ -73,18 +96,15 @@ func run(ctx context.Context, out *outputs, plan load.Plan, jsonFile, htmlFile s
 	report, err := load.Run(ctx, plan, progress.show)
 	progress.end()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var summary strings.Builder
-	return errors.Join(printSummary(io.MultiWriter(&summary, out.text), report),
-		cli.WriteJSON(jsonTo, report), page.Write(htmlTo, report, summary.String()), report.Verdict())
+	return report, files.write(out, reportfile.Of(report, plan.Name))
 }
 
 // withServer calls do once the plan has a name, and its server has let a bot in. The context ends on Ctrl-C,
 // SIGTERM or the closing of the terminal. Each of them ends a run in good order, with its report.
 func withServer(cmd *cobra.Command, plan *load.Plan, do func(context.Context, *outputs) error) (err error) {
-	stdout, stderr := cli.QueueOutput(cmd)
-	out := &outputs{stdout: stdout, stderr: stderr, text: stdout}
+	out := newOutputs(cmd)
 	defer func() { err = errors.Join(err, out.close(cmd.Context())) }()
 	ctx, stopHangUps := cli.UntilHangUp(cmd.Context())
 	defer stopHangUps()

@@ -39,6 +39,15 @@ func worldbot(t *testing.T, args ...string) (o outcome) {
 		t.Fatal(err)
 	}
 	o.said = errs.String()
+	if o.Result != "" && (o.status != exitStatuses[o.Result] || !strings.Contains(o.said, o.Sentence())) {
+		t.Errorf("the verdict is %q, but the status is %d, and it said:\n%s", o.Sentence(), o.status, o.said)
+	}
+	// Whether worldbot gets enough CPU depends on the machine, and is not what these tests are about.
+	rested := o.Report
+	rested.Valid = true
+	if o.Result == load.Inconclusive && rested.Reach().Result == load.Passed {
+		o.status = 0
+	}
 	return o
 }
 

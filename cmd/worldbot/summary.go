@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -12,109 +11,166 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-// shownViolations is how many a summary lists. The JSON report has more.
-const shownViolations = 5
+// A summary lists so many violations, and so many steps of each quest. The JSON report has more.
+const shownViolations, shownSteps = 5, 4
 
-func printSummary(w io.Writer, r *load.Report) error {
-	t := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(t, "\nscenario\t%s, for %.1f s\n", r.Scenario, r.Seconds)
-	fmt.Fprintf(t, "bots\t%d of %d online, %d active, %d failed%s\n",
-		r.Bots.Online, r.Bots.Requested, r.Bots.Active, r.Bots.Failed, breakdown(r.Failures))
-	fmt.Fprintf(t, "commands\t%d, of which %d refused%s\n",
-		r.Latency.Command.Count, sum(r.Refusals), breakdown(r.Refusals))
-	fmt.Fprintf(t, "handoffs\t%d, into %d maps\n", r.Handoffs, len(r.HandoffsByMap))
-	if r.Crossings > 0 {
-		fmt.Fprintf(t, "crossings\t%d of those, to another node\n", r.Crossings)
+// table lines up text in columns.
+type table struct {
+	text    strings.Builder
+	columns *tabwriter.Writer
+}
+
+func newTable() *table {
+	t := new(table)
+	t.columns = tabwriter.NewWriter(&t.text, 0, 0, 2, ' ', 0)
+	return t
+}
+
+// row adds a line. Strings among the values may be from a server, a script or a file, so they stay text.
+func (t *table) row(format string, values ...any) {
+	for i, value := range values {
+		if text, ok := value.(string); ok {
+			values[i] = content.Printable(text)
+		}
 	}
-	fmt.Fprintf(t, "kills\t%d, on %d maps\n", r.Kills, len(r.KillsByMap))
-	fmt.Fprintf(t, "deaths\t%d, and %d resurrections%s\n", r.Deaths, r.Resurrections, breakdown(r.RevivalsByWay))
-	fmt.Fprintf(t, "items\t%d picked up, and %d sides of trades\n", r.PickUps, r.Trades)
-	if r.Quests > 0 {
-		fmt.Fprintf(t, "quests\t%d finished\n", r.Quests)
+	fmt.Fprintln(t.columns, fmt.Sprintf(format, values...))
+}
+
+func (t *table) finish() string {
+	_ = t.columns.Flush() // writing to memory cannot fail
+	return t.text.String()
+}
+
+// summarize returns all of a report but its verdict, as text.
+func summarize(r *load.Report) string {
+	t := newTable()
+	for _, section := range []func(*table, *load.Report){
+		addRun, addTotals, addCosts, addLatencies, addCountsAndChecks, addQuests, addOutcomes,
+	} {
+		section(t, r)
+	}
+	return t.finish()
+}
+
+func addRun(t *table, r *load.Report) {
+	warmUp := ""
+	if r.WarmUp > 0 {
+		warmUp = fmt.Sprintf(", after %g s of warm-up", r.WarmUp)
+	}
+	t.row("scenario\t%s, for %.1f s%s", r.Scenario, r.Seconds, warmUp)
+	for _, run := range r.Runs {
+		t.row("run\t%s, with %d bots from %s UTC for %.1f s",
+			run.Name, run.Bots, run.Started.UTC().Format("15:04:05"), run.Seconds)
+	}
+	t.row("bots\t%d of %d online, %d active, %d failed%s",
+		r.Bots.Online, r.Bots.Requested, r.Bots.Active, r.Bots.Failed, breakdown(r.Failures))
+}
+
+func addTotals(t *table, r *load.Report) {
+	t.row("commands\t%d, of which %d refused%s", r.Latency.Command.Count, r.Refused(), breakdown(r.Refusals))
+	t.row("handoffs\t%d, into %d maps", r.Handoffs, len(r.HandoffsByMap))
+	if r.Crossings > 0 {
+		t.row("crossings\t%d of those, to another node", r.Crossings)
+	}
+	t.row("kills\t%d, on %d maps", r.Kills, len(r.KillsByMap))
+	t.row("deaths\t%d, and %d resurrections%s", r.Deaths, r.Resurrections, breakdown(r.RevivalsByWay))
+	t.row("items\t%d picked up, and %d sides of trades", r.PickUps, r.Trades)
+	if r.Quests+r.QuestBots+len(r.QuestsByName) > 0 {
+		t.row("quests\t%d finished, %d started", r.Quests, r.AllQuests().Started)
 	}
 	if r.Casts+r.LinesHeard > 0 {
-		fmt.Fprintf(t, "social\t%d casts, and %d lines heard from afar\n", r.Casts, r.LinesHeard)
+		t.row("social\t%d casts, and %d lines heard from afar", r.Casts, r.LinesHeard)
 	}
 	if d := r.Dungeons; d.Bots > 0 {
-		fmt.Fprintf(t, "dungeons\t%d parties entered %d shards, and %d of %d bots finished\n",
+		t.row("dungeons\t%d parties entered %d shards, and %d of %d bots finished",
 			d.Parties, d.Shards, d.Finished, d.Bots)
 	}
 	if back := r.Returns; back != (load.Returns{}) {
-		fmt.Fprintf(t, "returns\t%d with a known bag, of which %d set back by a crash; %d with a newer one\n",
+		t.row("returns\t%d with a known bag, of which %d set back by a crash; %d with a newer one",
 			back.Checked, back.SetBack, back.Unseen)
 	}
 	if r.DeathsInOneTick > 0 {
-		fmt.Fprintf(t, "wipe\t%d died in one tick of one shard\n", r.DeathsInOneTick)
+		t.row("wipe\t%d died in one tick of one shard", r.DeathsInOneTick)
 	}
-	fmt.Fprintf(t, "received\t%.0f updates and %.0f kB a second\n", r.UpdatesPerSecond, r.BytesPerSecond/1000)
+}
+
+func addCosts(t *table, r *load.Report) {
+	t.row("received\t%.0f updates and %.0f kB a second", r.UpdatesPerSecond, r.BytesPerSecond/1000)
 	if r.Delivered > 0 {
-		fmt.Fprintf(t, "seen\t%.1f others each, and %.1f%% of their turns\n", r.MeanSeen, 100*r.Delivered)
+		t.row("seen\t%.1f others each, and %.1f%% of their turns", r.MeanSeen, 100*r.Delivered)
 	}
 	if s := r.Server; s != nil {
-		fmt.Fprintf(t, "server\t%.2f of %.0f cores, %.1f%% of ticks late\n", s.CoresUsed, s.Cores, 100*s.LateTicks)
+		t.row("server\t%.2f of %.0f cores, %.1f%% of ticks late", s.CoresUsed, s.Cores, 100*s.LateTicks)
 		if hot := s.Busiest; hot.Map != "" {
-			fmt.Fprintf(t, "busiest shard\t%s, with %d characters and %.2f ms a tick\n",
-				content.Printable(hot.Name()), hot.Characters, hot.TickMS)
+			t.row("busiest shard\t%s, with %d characters and %.2f ms a tick", hot.Name(), hot.Characters, hot.TickMS)
 		}
 	}
-	fmt.Fprintf(t, "worldbot\t%.2f cores, %.1f ms late at p99\n", r.OwnCores, r.Lag.P99)
-	fmt.Fprintf(t, "violations\t%d\n", r.ViolationCount)
+	t.row("worldbot\t%.2f cores, %.1f ms late at p99", r.OwnCores, r.Lag.P99)
+	t.row("violations\t%d", r.ViolationCount)
 	for _, v := range r.Violations[:min(len(r.Violations), shownViolations)] {
-		fmt.Fprintf(t, "\t%s: %s\n", v.Bot, content.Printable(v.Detail))
+		t.row("\t%s: %s", v.Bot, v.Detail)
 	}
-
-	fmt.Fprint(t, "\nlatency, ms\tmean\tp50\tp99\tmax\tcount\n")
-	for _, l := range r.Latency.Named() {
-		if l.Count > 0 {
-			fmt.Fprintf(t, "%s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n", l.Name, l.Mean, l.P50, l.P99, l.Max, l.Count)
-		}
-	}
-	printNamed(t, r)
-	for i, o := range r.Thresholds {
-		if i == 0 {
-			fmt.Fprintln(t)
-		}
-		fmt.Fprintf(t, "%s\t%s\n", map[bool]string{true: "held", false: "BROKE"}[o.Held], content.Printable(o.String()))
-	}
-	if !r.Valid {
-		fmt.Fprintf(t, "\nThese figures are not valid: %s.\n", r.InvalidBecause)
-	}
-	return t.Flush()
 }
 
-// printNamed lists the scripts' own figures. Their timings go on with the table of latencies.
-func printNamed(w io.Writer, r *load.Report) {
+func addLatencies(t *table, r *load.Report) {
+	all := r.Latency.Named()
 	for _, name := range slices.Sorted(maps.Keys(r.Timings)) {
-		l := r.Timings[name]
-		fmt.Fprintf(w, "timing %s\t%.1f\t%.1f\t%.1f\t%.1f\t%d\n",
-			content.Printable(name), l.Mean, l.P50, l.P99, l.Max, l.Count)
+		all = append(all, load.NamedLatency{Name: "timing " + name, Latency: r.Timings[name]})
 	}
+	t.row("\nlatency, ms\tmean\tp50\tp99\tmax\tcount")
+	for _, l := range all {
+		if l.Count > 0 {
+			t.row("%s\t%.1f\t%.1f\t%.1f\t%.1f\t%d", l.Name, l.Mean, l.P50, l.P99, l.Max, l.Count)
+		}
+	}
+}
+
+func addCountsAndChecks(t *table, r *load.Report) {
 	if len(r.Counts)+len(r.Checks) > 0 {
-		fmt.Fprintln(w)
+		t.row("")
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Counts)) {
-		fmt.Fprintf(w, "count %s\t%d\n", content.Printable(name), r.Counts[name])
+		t.row("count %s\t%d", name, r.Counts[name])
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Checks)) {
-		fmt.Fprintf(w, "check %s\t%s\n", content.Printable(name), content.Printable(r.Checks[name].String()))
+		t.row("check %s\t%s", name, r.Checks[name].String())
 	}
 }
 
-// breakdown lists counts by name. The names may hold a server's words.
-func breakdown(counts map[string]int) string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, fmt.Sprint(counts[name], " ", content.Printable(name)))
+func addQuests(t *table, r *load.Report) {
+	if len(r.QuestsByName) > 0 {
+		t.row("\nquest\tstarted\tfinished\tstuck\twhere the bots were at the end")
 	}
-	if len(parts) == 0 {
+	for _, name := range slices.Sorted(maps.Keys(r.QuestsByName)) {
+		q, places := r.QuestsByName[name], []string{}
+		for _, step := range q.Steps {
+			places = append(places, step.String())
+		}
+		if len(places) > shownSteps {
+			places = append(places[:shownSteps], fmt.Sprintf("and %d more", len(places)-shownSteps))
+		} else if len(places) == 0 {
+			places = []string{"-"}
+		}
+		t.row("%s\t%d\t%d\t%d\t%s", name, q.Started, q.Finished, q.Stuck, places[0])
+		for _, place := range places[1:] {
+			t.row("\t\t\t\t%s", place)
+		}
+	}
+}
+
+func addOutcomes(t *table, r *load.Report) {
+	if len(r.Thresholds) > 0 {
+		t.row("")
+	}
+	for _, o := range r.Thresholds {
+		t.row("%s\t%s", map[bool]string{true: "held", false: "BROKE"}[o.Held], o.String())
+	}
+}
+
+// breakdown lists counts by name.
+func breakdown(counts map[string]int) string {
+	if len(counts) == 0 {
 		return ""
 	}
-	return " (" + strings.Join(parts, ", ") + ")"
-}
-
-func sum(counts map[string]int) (total int) {
-	for _, n := range counts {
-		total += n
-	}
-	return total
+	return " (" + load.ListCounts(counts) + ")"
 }

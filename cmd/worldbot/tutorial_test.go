@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/cmd/internal/servertest"
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
 )
 
 // edit matches a paragraph's last words, "Save it as `FILE`:" or "Add … to `FILE`:", and its block.
@@ -57,7 +58,7 @@ func TestTheTutorial(t *testing.T) {
 	var ledger string
 	for runs := 0; runs < 40 && !strings.Contains(ledger, "gold"); runs++ {
 		got := worldbot(t, "--data", data, "--scenario", "quest", "--bots", "1", "--duration", "5s")
-		if got.status != 0 {
+		if got.Result == "" || got.Result == load.Failed { // a run that finishes no quest is inconclusive
 			t.Fatalf("got %+v", got)
 		}
 		ledger = worldserver("sql", "--data", data,

@@ -38,6 +38,10 @@ const (
 	Rebuffed // Refusal
 	Delved   // Count: the number of the dungeon that its whole band has entered
 	Cleared  // its band has come out again
+	// Journaled says that its journal has come.
+	Journaled // Journal
+	// Questing says that it has turned to a task, or with a Detail, why it has left that for now.
+	Questing // Task, Detail; Failed, if trying again is unlikely to help
 	// These three are a script's own figures. Reports list each under its Name.
 	Timed   // Name, Took
 	Counted // Name, Count: what to add
@@ -52,6 +56,8 @@ type Note struct {
 	Refusal               proto.Reason
 	Count, Moved, InSight int
 	Death                 *proto.Death
+	Journal               *proto.Journal
+	Task                  *proto.Task
 	Way                   proto.Revival
 	Violation             client.Violation
 	// Crossed says that it followed a redirect to another node.
@@ -112,6 +118,7 @@ func (b *Bot) handleView(update *proto.View) {
 			b.note(Note{Kind: Quested})
 		}
 		b.journal = j
+		b.note(Note{Kind: Journaled, Journal: j})
 	}
 	b.config.Memory.remember(b, update)
 	b.recovery.noticeDeath(b, update.Self.GetDeath())

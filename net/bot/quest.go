@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -25,6 +26,8 @@ const (
 type quester struct {
 	player
 	doing     progress
+	current   *proto.Task    // the task that doing is of, or nil while it plays
+	read      *proto.Journal // the latest that it has looked through for tasks with no place
 	since     time.Time
 	postponed map[string]time.Time
 	answered  *proto.Dialogue // the latest that it has dealt with
@@ -39,7 +42,7 @@ type progress struct {
 
 func (q *quester) revived(b *Bot, n Note) {
 	if q.doing.goal != proto.Task_TALK {
-		q.postpone(b)
+		q.postpone(b, "was killed", false)
 	}
 	q.player.revived(b, n)
 }
@@ -50,32 +53,54 @@ func (q *quester) failed(b *Bot, seq uint32, reason proto.Reason) {
 		proto.Reason_SCRIPT_ERROR, proto.Reason_NO_PATH:
 		q.forgetWay()
 		if q.foe == 0 && q.heap == 0 {
-			q.postpone(b)
+			lasting := reason == proto.Reason_NO_PATH || reason == proto.Reason_SCRIPT_ERROR
+			q.postpone(b, "was refused with "+reason.Label(), lasting)
 		}
 	}
 	q.player.failed(b, seq, reason)
 }
 
-func (q *quester) postpone(b *Bot) {
-	q.postponed[q.doing.quest], q.doing = b.now.Add(postponeFor), progress{}
+// postpone leaves the present quest for a while. A lasting cause is likely to be there on its return.
+func (q *quester) postpone(b *Bot, why string, lasting bool) {
+	if q.current != nil {
+		b.note(Note{Kind: Questing, Task: q.current, Detail: why, Failed: lasting})
+	}
+	q.postponed[q.doing.quest], q.doing, q.current = b.now.Add(postponeFor), progress{}, nil
+}
+
+// noteTasksWithNoPlace reports the tasks that a bot cannot set out for.
+func (q *quester) noteTasksWithNoPlace(b *Bot, journal *proto.Journal) {
+	if journal == q.read {
+		return
+	}
+	q.read = journal
+	for _, t := range slices.Concat(journal.GetTasks(), journal.GetLeads()) {
+		if t.Place == nil {
+			b.note(Note{Kind: Questing, Task: t, Detail: "was not told where to go", Failed: true})
+		}
+	}
 }
 
 // task returns what the bot is to do next, or nil.
 func (q *quester) task(b *Bot) *proto.Task {
 	journal := b.session.View.Journal
+	q.noteTasksWithNoPlace(b, journal)
 	for _, t := range slices.Concat(journal.GetTasks(), journal.GetLeads()) {
 		if t.Place == nil || b.now.Before(q.postponed[t.Quest]) {
 			continue
 		}
+		q.current = t
 		if now := (progress{t.Quest, t.Text, t.Have, t.Goal}); now != q.doing {
 			q.doing, q.since = now, b.now
 			q.forgetWay()
+			b.note(Note{Kind: Questing, Task: t})
 		} else if b.now.Sub(q.since) > stuckAfter {
-			q.postpone(b)
+			q.postpone(b, fmt.Sprintf("got no further in %.0f minutes", stuckAfter.Minutes()), true)
 			continue
 		}
 		return t
 	}
+	q.current = nil
 	return nil
 }
 

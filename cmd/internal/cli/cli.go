@@ -30,6 +30,9 @@ type exitError struct {
 // Usage marks an error as the user's wrong usage or config.
 func Usage(err error) error { return exitError{err, 2} }
 
+// WithStatus gives an error an exit status of its own. One with no text prints nothing.
+func WithStatus(err error, status int) error { return exitError{err, status} }
+
 // Action adapts what a command does. Its errors are failures unless marked with
 // [Usage]; all others come from cobra, and are about usage.
 func Action(do func(cmd *cobra.Command, args []string) error) func(*cobra.Command, []string) error {

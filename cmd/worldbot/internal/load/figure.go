@@ -1,11 +1,13 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/suggest"
 )
 
@@ -15,8 +17,8 @@ type Figure struct {
 	// Unit is "ms", "%" or empty.
 	Unit string
 	Read reading
-	// share, if set, reads the figure as a percentage of its whole.
-	share reading
+	// Share, if set, reads the figure as a percentage of its whole.
+	Share reading
 }
 
 type reading = func(*Report) (value float64, measured bool)
@@ -49,24 +51,77 @@ func latencyFigures(name string, of func(*Report) Latency) (all []Figure) {
 // fixedFigures lists the figures that every report has.
 func fixedFigures() (all []Figure) {
 	for i, named := range new(Latencies).Named() {
-		all = append(all, latencyFigures(named.Name, func(r *Report) Latency { return r.Latency.Named()[i].Latency })...)
+		of := func(r *Report) Latency { return r.Latency.Named()[i].Latency }
+		all = append(all, latencyFigures(named.Name, of)...)
 	}
-	return append(all,
-		total("kills", func(r *Report) int { return r.Kills }),
-		total("handoffs", func(r *Report) int { return r.Handoffs }),
-		total("crossings", func(r *Report) int { return r.Crossings }),
-		total("deaths", func(r *Report) int { return r.Deaths }),
-		total("resurrections", func(r *Report) int { return r.Resurrections }),
-		total("updates_per_s", func(r *Report) float64 { return r.UpdatesPerSecond }),
-		total("bytes_per_s", func(r *Report) float64 { return r.BytesPerSecond }),
-		serverFigure("late_ticks", "%", func(s *Server) float64 { return 100 * s.LateTicks }),
-	)
+	all = append(all, latencyFigures(ownLag, func(r *Report) Latency { return r.Lag })...)
+	return slices.Concat(all, playFigures, botFigures, costFigures)
 }
+
+var playFigures = []Figure{
+	total("kills", func(r *Report) int { return r.Kills }),
+	total("handoffs", func(r *Report) int { return r.Handoffs }),
+	total("crossings", func(r *Report) int { return r.Crossings }),
+	total("deaths", func(r *Report) int { return r.Deaths }),
+	total("resurrections", func(r *Report) int { return r.Resurrections }),
+	total("pick_ups", func(r *Report) int { return r.PickUps }),
+	total("trades", func(r *Report) int { return r.Trades }),
+	total("quests", func(r *Report) int { return r.Quests }),
+	total("quests started", func(r *Report) int { return r.AllQuests().Started }),
+	total("quests stuck", func(r *Report) int { return r.AllQuests().Stuck }),
+	total("casts", func(r *Report) int { return r.Casts }),
+	total("lines_heard", func(r *Report) int { return r.LinesHeard }),
+	total("deaths_in_one_tick", func(r *Report) int { return r.DeathsInOneTick }),
+	total("dungeons parties", func(r *Report) int { return r.Dungeons.Parties }),
+	total("dungeons shards", func(r *Report) int { return r.Dungeons.Shards }),
+	total("dungeons bots", func(r *Report) int { return r.Dungeons.Bots }),
+	total("dungeons finished", func(r *Report) int { return r.Dungeons.Finished }),
+	partFigure("refusals", func(r *Report) (*Report, bool) { return r, true }, (*Report).Refused, commands),
+}
+
+var botFigures = []Figure{
+	total("seconds", func(r *Report) float64 { return r.Seconds }),
+	total("bots requested", func(r *Report) int { return r.Bots.Requested }),
+	total("bots online", func(r *Report) int { return r.Bots.Online }),
+	total("bots active", func(r *Report) int { return r.Bots.Active }),
+	total("bots failed", func(r *Report) int { return r.Bots.Failed }),
+	total("bots queued", func(r *Report) int { return r.Bots.Queued }),
+	total("bots peak", func(r *Report) int { return r.Bots.Peak }),
+	total("returns checked", func(r *Report) int { return r.Returns.Checked }),
+	total("returns set_back", func(r *Report) int { return r.Returns.SetBack }),
+	total("returns unseen", func(r *Report) int { return r.Returns.Unseen }),
+	total("violation_count", func(r *Report) int { return r.ViolationCount }),
+	{Name: "held_bots", Read: func(r *Report) (float64, bool) {
+		return float64(cmp.Or(r.Ramp, new(Ramp)).HeldBots), r.Ramp != nil
+	}},
+}
+
+var costFigures = []Figure{
+	total("updates_per_s", func(r *Report) float64 { return r.UpdatesPerSecond }),
+	total("bytes_per_s", func(r *Report) float64 { return r.BytesPerSecond }),
+	total("mean_seen", func(r *Report) float64 { return r.MeanSeen }),
+	total("own_cores", func(r *Report) float64 { return r.OwnCores }),
+	{Name: "delivered_share", Unit: "%", Read: func(r *Report) (float64, bool) {
+		return 100 * r.Delivered, r.Delivered > 0
+	}},
+	serverFigure("late_ticks", "%", func(s *Server) float64 { return 100 * s.LateTicks }),
+	serverFigure("cores_used", "", func(s *Server) float64 { return s.CoresUsed }),
+	serverFigure("max_save_lag", "ms", func(s *Server) float64 { return float64(s.MaxSaveLagMS) }),
+}
+
+// Refused returns how many commands were refused.
+func (r *Report) Refused() (count int) {
+	for _, n := range r.Refusals {
+		count += n
+	}
+	return count
+}
+
+func commands(r *Report) int { return int(r.Latency.Command.Count) }
 
 // family is the figures that have a name from a script or a world in them, such as "timing buy p99".
 type family struct {
-	word    string
-	names   func(*Report) []string
+	words   string
 	figures func(prefix, name string) []Figure
 }
 
@@ -86,9 +141,45 @@ func lookUp[V any](m map[string]V, name string) (value V, found bool) {
 }
 
 var families = []family{
-	{"timing", func(r *Report) []string { return sortedKeys(r.Timings) }, timingFigures},
-	{"count", func(r *Report) []string { return sortedKeys(r.Counts) }, countFigures},
-	{"check", func(r *Report) []string { return sortedKeys(r.Checks) }, checkFigures},
+	{"timing", timingFigures},
+	{"count", countFigures},
+	{"check", checkFigures},
+	{"quest", questFigures},
+	{"kills on", breakdown(func(r *Report) map[string]int { return r.KillsByMap }, nil)},
+	{"handoffs into", breakdown(func(r *Report) map[string]int { return r.HandoffsByMap }, nil)},
+	{"resurrections by", breakdown(func(r *Report) map[string]int { return r.RevivalsByWay }, proto.Revival_value)},
+	{"refusals for", breakdown(func(r *Report) map[string]int { return r.Refusals }, proto.Reason_value)},
+}
+
+// breakdown returns the figures of a total's parts. If the parts are the values of an enum, no other name is one.
+func breakdown(of func(*Report) map[string]int, enum map[string]int32) func(prefix, name string) []Figure {
+	return func(prefix, name string) (all []Figure) {
+		parts := []string{name}
+		if enum != nil {
+			parts = strings.Fields(strings.ToLower(strings.Join(sortedKeys(enum), " ")))
+		}
+		for _, part := range parts {
+			all = append(all, total(strings.TrimSuffix(prefix, name)+part, func(r *Report) int {
+				n, _ := lookUp(of(r), part)
+				return n
+			}))
+		}
+		return all
+	}
+}
+
+func questFigures(prefix, name string) []Figure {
+	figure := func(word string, read func(Quest) int) Figure {
+		return Figure{Name: prefix + " " + word, Read: func(r *Report) (float64, bool) {
+			q, found := lookUp(r.QuestsByName, name)
+			return float64(read(q)), found
+		}}
+	}
+	return []Figure{
+		figure("started", func(q Quest) int { return q.Started }),
+		figure("finished", func(q Quest) int { return q.Finished }),
+		figure("stuck", func(q Quest) int { return q.Stuck }),
+	}
 }
 
 func timingFigures(prefix, name string) []Figure {
@@ -122,7 +213,7 @@ func partFigure[T any](name string, of func(*Report) (T, bool), part, whole func
 			counts, found := of(r)
 			return float64(part(counts)), found
 		},
-		share: func(r *Report) (float64, bool) {
+		Share: func(r *Report) (float64, bool) {
 			counts, _ := of(r)
 			return 100 * float64(part(counts)) / float64(max(whole(counts), 1)), whole(counts) > 0
 		},
@@ -133,15 +224,16 @@ func partFigure[T any](name string, of func(*Report) (T, bool), part, whole func
 func FindFigure(name string) (Figure, error) {
 	name = strings.Join(strings.Fields(name), " ")
 	candidates := fixedFigures()
-	word, rest, _ := strings.Cut(name, " ")
 	for _, f := range families {
-		if !strings.EqualFold(word, f.word) || rest == "" {
+		start := f.words + " "
+		if len(name) <= len(start) || !strings.EqualFold(name[:len(start)], start) {
 			continue
 		}
 		// The last word is either the end of the name, or says which of its figures is meant.
-		candidates = append(candidates, f.figures(f.word+" "+rest, rest)...)
+		rest := name[len(start):]
+		candidates = append(candidates, f.figures(start+rest, rest)...)
 		if space := strings.LastIndex(rest, " "); space > 0 {
-			candidates = append(candidates, f.figures(f.word+" "+rest[:space], rest[:space])...)
+			candidates = append(candidates, f.figures(start+rest[:space], rest[:space])...)
 		}
 	}
 	var names []string

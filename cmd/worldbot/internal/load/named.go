@@ -34,39 +34,19 @@ func (c Check) String() string {
 	return fmt.Sprintf("failed %d of %d times, first for %s", c.Failed, c.Passed+c.Failed, c.FirstFailure)
 }
 
-// namedTally adds up the scripts' own timings, counts and checks.
-type namedTally struct {
-	timings map[string]histogram
-	counts  map[string]int
-	checks  map[string]Check
-}
-
-func newNamedTally() namedTally {
-	return namedTally{map[string]histogram{}, map[string]int{}, map[string]Check{}}
-}
-
-func (t *namedTally) note(botName string, n bot.Note) {
-	switch n.Kind {
-	case bot.Timed:
-		name := keyFor(t.timings, n.Name)
-		h := t.timings[name]
-		h.add(n.Took)
-		t.timings[name] = h
-	case bot.Counted:
-		t.counts[keyFor(t.counts, n.Name)] += n.Count
-	case bot.Checked:
-		name := keyFor(t.checks, n.Name)
-		c := t.checks[name]
-		if n.Failed {
-			c.Failed++
-		} else {
-			c.Passed++
-		}
-		if n.Failed && c.Failed == 1 {
-			c.FirstFailure = strings.TrimSuffix(botName+": "+shorten(n.Detail, maxDetailLength), ": ")
-		}
-		t.checks[name] = c
+// noteCheck adds a note of the kind [bot.Checked].
+func noteCheck(checks map[string]Check, botName string, n bot.Note) {
+	name := keyFor(checks, n.Name)
+	c := checks[name]
+	if n.Failed {
+		c.Failed++
+	} else {
+		c.Passed++
 	}
+	if n.Failed && c.Failed == 1 {
+		c.FirstFailure = strings.TrimSuffix(botName+": "+shorten(n.Detail, maxDetailLength), ": ")
+	}
+	checks[name] = c
 }
 
 // keyFor returns a name as a threshold can spell it, and as JSON can hold it.
@@ -88,13 +68,6 @@ func shorten(text string, most int) string {
 		return string(characters[:most-1]) + "…"
 	}
 	return string(characters)
-}
-
-func (t *namedTally) fill(r *Report) {
-	r.Timings, r.Counts, r.Checks = map[string]Latency{}, maps.Clone(t.counts), maps.Clone(t.checks)
-	for name, h := range t.timings {
-		r.Timings[name] = h.summary()
-	}
 }
 
 // failedChecks describes the checks that have failed. It leaves out those whose failures a threshold judges.

@@ -39,7 +39,7 @@ type Plan struct {
 	Seed uint64
 
 	// Without Stages, Bots log in as fast as they can, and play for Duration from
-	// when the last is in and WarmUp is over.
+	// when the last is in and WarmUp is over. With Stages, WarmUp is the first part of their time.
 	Stages           []Stage
 	Bots             int
 	WarmUp, Duration time.Duration

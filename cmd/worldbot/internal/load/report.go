@@ -1,14 +1,17 @@
 package load
 
 import (
-	"errors"
-	"fmt"
+	"strings"
+	"time"
+
+	hdr "github.com/HdrHistogram/hdrhistogram-go"
 
 	"github.com/tickhold/tickhold/net/client"
 )
 
 // Report is what a run measured. docs/worldbot.md explains each field.
 type Report struct {
+	Verdict
 	Scenario string  `json:"scenario"`
 	Seconds  float64 `json:"seconds"`
 	Bots     Bots    `json:"bots"`
@@ -61,7 +64,66 @@ type Report struct {
 	OwnCores       float64 `json:"own_cores"`
 	Valid          bool    `json:"valid"`
 	InvalidBecause string  `json:"invalid_because,omitempty"`
+
+	// Started is when the figures began to count, which was after WarmUp seconds of play.
+	Started time.Time `json:"started,omitzero"`
+	WarmUp  float64   `json:"warm_up_seconds,omitempty"`
+	// CutShort marks a run that was stopped before the end of its plan.
+	CutShort bool `json:"cut_short,omitempty"`
+	// Ramp is nil unless the plan has stages.
+	Ramp *Ramp `json:"ramp,omitempty"`
+	// QuestBots is the most bots that played the scenario quest at once.
+	QuestBots    int              `json:"quest_bots,omitempty"`
+	QuestsByName map[string]Quest `json:"quests_by_name,omitempty"`
+	// Runs lists those that a merged report is made of.
+	Runs []Part `json:"runs,omitempty"`
+	// Histograms has those of Durations that are not empty, by the same names. Only [Run] sets it.
+	Histograms map[string]*hdr.Histogram `json:"-"`
 }
+
+// Durations returns each latency and timing under its name in thresholds, and worldbot's own lag.
+func (r *Report) Durations() map[string]Latency {
+	all := map[string]Latency{ownLag: r.Lag}
+	for _, l := range r.Latency.Named() {
+		all[l.Name] = l.Latency
+	}
+	for name, l := range r.Timings {
+		all[timingPrefix+name] = l
+	}
+	return all
+}
+
+// SetDurations sets all that [Report.Durations] returns, from histograms by the same names.
+func (r *Report) SetDurations(histograms map[string]*hdr.Histogram) {
+	of := func(name string) Latency { return (&histogram{histograms[name]}).summary() }
+	r.Lag, r.Timings = of(ownLag), map[string]Latency{}
+	r.Latency = Latencies{
+		Login: of("login"), Command: of("command"), Handoff: of("handoff"), Crossing: of("crossing"),
+		Recovery: of("recovery"), DeathToLife: of("death_to_life"), Turn: of("mover_to_observer"),
+	}
+	for name := range histograms {
+		if own, ok := strings.CutPrefix(name, timingPrefix); ok {
+			r.Timings[own] = of(name)
+		}
+	}
+}
+
+const (
+	ownLag       = "own_lag"
+	timingPrefix = "timing "
+)
+
+// Part is one of the runs of a merged report.
+type Part struct {
+	// Name is what its bots were called.
+	Name    string    `json:"name"`
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"`
+	Bots    int       `json:"bots"`
+}
+
+// End returns when the run's figures ended.
+func (p Part) End() time.Time { return p.Started.Add(time.Duration(p.Seconds * float64(time.Second))) }
 
 // Bots counts the bots at the end of a run.
 type Bots struct {
@@ -134,33 +196,4 @@ type Latency struct {
 type Violation struct {
 	Bot string `json:"bot"`
 	client.Violation
-}
-
-// Verdict returns why the run failed, or nil.
-func (r *Report) Verdict() (err error) {
-	if missing := max(r.Bots.Requested-r.Bots.Online, r.Bots.Failed); missing > 0 {
-		err = fmt.Errorf("%d of %d bots failed or were not online at the end", missing, r.Bots.Requested)
-	}
-	if r.Bots.Queued > 0 {
-		err = errors.Join(err,
-			fmt.Errorf("%d were still queued for a full map; raise shards.capacity or shards.max", r.Bots.Queued))
-	}
-	for _, o := range r.Thresholds {
-		if !o.Held {
-			err = errors.Join(err, fmt.Errorf("broke %s", o))
-		}
-	}
-	for _, failure := range r.failedChecks() {
-		err = errors.Join(err, errors.New(failure))
-	}
-	if r.Unfinished {
-		err = errors.Join(err, errors.New("the wipe ended before every bot had died and come back"))
-	}
-	if d := r.Dungeons; d.Finished < d.Bots {
-		err = errors.Join(err, fmt.Errorf("%d of %d bots did not finish their dungeon", d.Bots-d.Finished, d.Bots))
-	}
-	if r.ViolationCount > 0 {
-		err = errors.Join(err, fmt.Errorf("the server broke the protocol's rules %d times", r.ViolationCount))
-	}
-	return err
 }

@@ -36,16 +36,22 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) (*Report, error
 	}
 	unfinished := s.raid != nil && !s.awaitWipe(ctx)
 	s.awaitBands(ctx)
+	cutShort := ctx.Err() != nil
 	close(s.stopChurn)
 	s.awaitLogins(ctx)
 	stopProgress()
 
-	report := s.Report()
-	report.Unfinished = unfinished
+	report := s.tally.finalReport()
+	report.Unfinished, report.CutShort = unfinished, cutShort
+	report.QuestBots = len(s.indexesOf(bot.Quest))
+	if len(plan.Stages) > 0 {
+		report.Ramp = findLimit(report, plan)
+	}
 	report.Dungeons.Bots = len(s.bands)
 	report.Dungeons.Parties = (len(s.bands) + bot.BandSize - 1) / bot.BandSize
 	s.Stop()
 	s.tally.addShutdownProblems(report)
+	report.Judge(plan.Thresholds)
 	return report, nil
 }
 
@@ -53,14 +59,17 @@ func Run(ctx context.Context, plan Plan, progress func(*Report)) (*Report, error
 func (s *Swarm) warmUp(ctx context.Context) {
 	if s.plan.WarmUp > 0 {
 		s.playUntil(ctx, time.Now().Add(s.plan.WarmUp))
-		if r := s.Report(); r.Bots.Failed+r.ViolationCount == 0 {
-			s.Reset()
+		if ctx.Err() == nil {
+			s.tally.endWarmUp()
 		}
 	}
 }
 
 func (s *Swarm) ramp(ctx context.Context) {
 	began := time.Now()
+	if s.plan.WarmUp > 0 {
+		defer time.AfterFunc(s.plan.WarmUp, s.tally.endWarmUp).Stop()
+	}
 	for _, stage := range s.plan.Stages {
 		from, steps := s.size, max(stage.Bots-s.size, s.size-stage.Bots)
 		for step := 1; step <= steps; step++ {

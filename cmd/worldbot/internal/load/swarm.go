@@ -48,6 +48,7 @@ type member struct {
 	memory bot.Memory
 	heard  time.Time // when bytes last came
 	state  botState  // guarded by the tally
+	quests questLog  // likewise
 }
 
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.

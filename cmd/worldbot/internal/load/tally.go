@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	hdr "github.com/HdrHistogram/hdrhistogram-go"
+
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/net/bot"
 	"github.com/tickhold/tickhold/proto"
@@ -17,8 +19,9 @@ import (
 
 const (
 	// activeWithin is how lately an active bot has walked, or had a command accepted.
-	activeWithin  = 10 * time.Second
-	maxViolations = 100
+	activeWithin = 10 * time.Second
+	// MaxViolations is how many a report lists.
+	MaxViolations = 100
 
 	// The tool's own delay spoils the latencies if it wakes its bots later than
 	// maxLag at p99, stands still for maxStalled of the time, or is this busy.
@@ -38,7 +41,6 @@ type tally struct {
 	dungeons map[int]bool
 	cleared  int
 	span
-	recent struct{ command, handoff histogram } // since the last sample
 }
 
 // span is what has been counted since the start, or the last reset.
@@ -49,9 +51,7 @@ type span struct {
 	views, updates, moves, inSight int
 	counts                         Report
 	deathsByTick                   map[tick]int // of a wipe
-	named                          namedTally
-
-	login, command, handoff, crossing, recovery, deathToLife, turn, lag histogram
+	timers
 }
 
 type tick struct {
@@ -78,18 +78,30 @@ func (t *tally) locked(do func()) {
 	do()
 }
 
-func (t *tally) reset() {
-	t.locked(func() {
-		t.span = span{
-			began: time.Now(), lastHeartbeat: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(),
-			deathsByTick: map[tick]int{}, named: newNamedTally(),
-		}
-		t.counts = Report{
-			Scenario: t.plan.Mix.String(), Violations: []Violation{},
-			KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{},
-			Refusals: map[string]int{}, Failures: map[string]int{},
-		}
-	})
+func (t *tally) reset() { t.locked(t.startSpan) }
+
+func (t *tally) startSpan() {
+	t.span = span{
+		began: time.Now(), lastHeartbeat: time.Now(), cpu: usage.CPU(), oldBytes: t.bytes.Load(),
+		deathsByTick: map[tick]int{}, timers: timers{named: map[string]*timer{}},
+	}
+	t.counts = Report{
+		Scenario: t.plan.Mix.String(), Started: t.began.UTC(), Bots: Bots{Peak: len(t.members)},
+		KillsByMap: map[string]int{}, HandoffsByMap: map[string]int{}, RevivalsByWay: map[string]int{},
+		Refusals: map[string]int{}, Failures: map[string]int{}, Violations: []Violation{},
+		Counts: map[string]int{}, Checks: map[string]Check{}, QuestsByName: map[string]Quest{},
+	}
+}
+
+// endWarmUp starts the figures afresh, but keeps what has gone wrong so far.
+func (t *tally) endWarmUp() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	before, c := t.counts, &t.counts
+	t.startSpan()
+	maps.DeleteFunc(before.Checks, func(_ string, check Check) bool { return check.Failed == 0 })
+	c.Bots.Failed, c.Failures, c.Checks = before.Bots.Failed, before.Failures, before.Checks
+	c.ViolationCount, c.Violations, c.WarmUp = before.ViolationCount, before.Violations, t.plan.WarmUp.Seconds()
 }
 
 func (t *tally) addBot(m *member) {
@@ -154,7 +166,6 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		b.online, b.queued, b.disconnectedAt = true, false, time.Time{}
 		t.login.add(n.Took)
 	case bot.Answered:
-		t.recent.command.add(n.Took)
 		t.command.add(n.Took)
 		if n.Refusal == proto.Reason_NONE {
 			b.acted = time.Now()
@@ -168,7 +179,6 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		c.HandoffsByMap[n.Map]++
 		if n.Took > 0 {
 			t.handoff.add(n.Took)
-			t.recent.handoff.add(n.Took)
 		}
 		if n.Crossed {
 			c.Crossings++
@@ -191,8 +201,10 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		t.cleared++
 	case bot.Looted:
 		c.PickUps++
-	case bot.Quested:
-		c.Quests++
+	case bot.Journaled:
+		m.quests.noteJournal(c, n.Journal)
+	case bot.Questing:
+		m.quests.noteTask(n)
 	case bot.Traded:
 		c.Trades++
 	case bot.Returned:
@@ -215,11 +227,15 @@ func (t *tally) note(m *member, name string, n bot.Note) {
 		if n.Took > 0 {
 			t.deathToLife.add(n.Took)
 		}
-	case bot.Timed, bot.Counted, bot.Checked:
-		t.named.note(name, n)
+	case bot.Timed:
+		t.addNamed(n.Name, n.Took)
+	case bot.Counted:
+		c.Counts[keyFor(c.Counts, n.Name)] += n.Count
+	case bot.Checked:
+		noteCheck(c.Checks, name, n)
 	case bot.Violated:
 		c.ViolationCount++
-		if len(c.Violations) < maxViolations {
+		if len(c.Violations) < MaxViolations {
 			c.Violations = append(c.Violations, Violation{name, n.Violation})
 		}
 	}
@@ -261,12 +277,20 @@ func (t *tally) report() *Report {
 	bots := t.countBots()
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.fillReport(bots)
+}
+
+func (t *tally) fillReport(bots botCounts) *Report {
 	t.heartbeat()
 	r := t.counts
 	for _, counts := range []*map[string]int{
-		&r.KillsByMap, &r.HandoffsByMap, &r.RevivalsByWay, &r.Refusals, &r.Failures,
+		&r.KillsByMap, &r.HandoffsByMap, &r.RevivalsByWay, &r.Refusals, &r.Failures, &r.Counts,
 	} {
 		*counts = maps.Clone(*counts)
+	}
+	r.Checks, r.QuestsByName = maps.Clone(r.Checks), maps.Clone(r.QuestsByName)
+	for m := range t.members {
+		m.quests.addSteps(r.QuestsByName)
 	}
 	r.Violations, r.Timeline = slices.Clone(r.Violations), slices.Clip(r.Timeline)
 	r.Bots.Requested, r.Bots.Online = len(t.members), bots.online
@@ -274,36 +298,42 @@ func (t *tally) report() *Report {
 	r.Dungeons = Dungeons{Shards: len(t.dungeons), Finished: t.cleared}
 	r.Seconds = time.Since(t.began).Seconds()
 	r.UpdatesPerSecond, r.BytesPerSecond = float64(t.updates)/r.Seconds, float64(t.bytes.Load()-t.oldBytes)/r.Seconds
-	r.Latency = Latencies{
-		t.login.summary(), t.command.summary(), t.handoff.summary(), t.deathToLife.summary(),
-		t.turn.summary(), t.crossing.summary(), t.recovery.summary(),
-	}
-	t.named.fill(&r)
+	r.SetDurations(t.whole())
 	r.MeanSeen = float64(t.inSight) / float64(max(t.views, 1))
 	if t.plan.Mix[bot.Crowd]+t.plan.Mix[bot.Pileup] == t.plan.Mix.total() && t.inSight > 0 {
 		r.Delivered = float64(t.moves) / (r.MeanSeen * float64(max(bots.online, 1)) * r.Seconds * bot.TurnsPerSecond)
 	}
-	r.Lag, r.OwnCores, r.Server = t.lag.summary(), (usage.CPU()-t.cpu).Seconds()/r.Seconds, summarize(r.Timeline)
-	r.InvalidBecause = t.bottleneckWarning(&r)
-	r.Valid = r.InvalidBecause == ""
-	for _, threshold := range t.plan.Thresholds {
-		r.Thresholds = append(r.Thresholds, threshold.check(&r))
-	}
+	r.OwnCores, r.Server = (usage.CPU()-t.cpu).Seconds()/r.Seconds, summarize(r.Timeline)
+	r.checkValidity(t.stalled)
+	r.Judge(t.plan.Thresholds)
 	return &r
 }
 
-// bottleneckWarning says how the tool itself was the bottleneck, if it was.
-func (t *tally) bottleneckWarning(r *Report) string {
+// finalReport is report with its histograms.
+func (t *tally) finalReport() *Report {
+	bots := t.countBots()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r := t.fillReport(bots)
+	r.Histograms = t.whole()
+	for name, h := range r.Histograms {
+		r.Histograms[name] = hdr.Import(h.Export()) // a copy, as the bots go on until they have left
+	}
+	return r
+}
+
+// checkValidity says how the tool itself was the bottleneck, if it was.
+func (r *Report) checkValidity(stalled time.Duration) {
 	const cure = "; give it more CPU or fewer bots"
 	switch cores := runtime.GOMAXPROCS(0); {
 	case r.Lag.P99 > milliseconds(maxLag):
-		return fmt.Sprintf("worldbot itself ran %.0f ms late at p99"+cure, r.Lag.P99)
-	case t.stalled.Seconds() > maxStalled*r.Seconds:
-		return fmt.Sprintf("worldbot itself stood still for %.1f s"+cure, t.stalled.Seconds())
+		r.InvalidBecause = fmt.Sprintf("worldbot itself ran %.0f ms late at p99"+cure, r.Lag.P99)
+	case stalled.Seconds() > maxStalled*r.Seconds:
+		r.InvalidBecause = fmt.Sprintf("worldbot itself stood still for %.1f s"+cure, stalled.Seconds())
 	case r.OwnCores > maxBusy*float64(cores):
-		return fmt.Sprintf("worldbot itself used %.1f of its %d cores"+cure, r.OwnCores, cores)
+		r.InvalidBecause = fmt.Sprintf("worldbot itself used %.1f of its %d cores"+cure, r.OwnCores, cores)
 	}
-	return ""
+	r.Valid = r.InvalidBecause == ""
 }
 
 // addShutdownProblems adds to a report what went wrong while the bots were leaving.

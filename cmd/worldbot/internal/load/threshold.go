@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ type Threshold struct {
 	under  bool
 	limit  float64
 }
+
+// DefaultThresholds mark the limit of a server for a user who gives none.
+var DefaultThresholds = []string{"command p99 under 150 ms", "late_ticks under 5%"}
 
 // Outcome is the result of checking a threshold.
 type Outcome struct {
@@ -30,7 +34,20 @@ func (o Outcome) String() string {
 	if o.Measured == nil {
 		return o.Threshold + ": nothing was measured"
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s: %.1f %s", o.Threshold, *o.Measured, o.Unit))
+	return o.Threshold + ": " + Format(*o.Measured, o.Unit)
+}
+
+// Format returns the value of a figure with its unit.
+func Format(value float64, unit string) string {
+	switch {
+	case unit == "%":
+		return fmt.Sprintf("%.1f%%", value)
+	case unit != "":
+		return fmt.Sprintf("%.1f %s", value, unit)
+	case value == math.Trunc(value) || math.Abs(value) >= 100:
+		return fmt.Sprintf("%.0f", value)
+	}
+	return fmt.Sprintf("%.2f", value)
 }
 
 var thresholdText = regexp.MustCompile(`(?i)^(.+?) ?(\bunder\b|<|\bover\b|>) ?(\d[\d.]*) ?(\S*)$`)
@@ -57,8 +74,8 @@ func parseThreshold(text string) (t Threshold, err error) {
 	if err != nil {
 		return t, fmt.Errorf("the threshold %q is on %w", t.text, err)
 	}
-	if unit == "%" && t.figure.share != nil {
-		t.figure.Unit, t.figure.Read = "%", t.figure.share
+	if unit == "%" && t.figure.Share != nil {
+		t.figure.Unit, t.figure.Read = "%", t.figure.Share
 	}
 	if t.figure.Unit == "ms" {
 		d, err := time.ParseDuration(number + unit)

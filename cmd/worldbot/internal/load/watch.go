@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/net/admin"
 )
 
@@ -16,9 +17,13 @@ type Sample struct {
 	Second           float64
 	Online, Queued   int
 	Command, Handoff Latency
-	BytesPerSecond   float64
+	// TimingP99 has those of the scripts' timings that were measured in it.
+	TimingP99      map[string]float64
+	BytesPerSecond float64
 	// Server is nil if its admin API did not answer.
 	Server *ServerSample
+	// strain is nil but in a ramp.
+	strain *strain
 }
 
 // ServerSample is the server's side of a sample.
@@ -51,11 +56,16 @@ type watch struct {
 
 	sampled, asked time.Time
 	bytes          int64
+	cpu, stalled   time.Duration // the tool's, at the last sample
+	limits         []Threshold   // of a ramp
 	status         *admin.Status
 }
 
 func startWatch(t *tally, plan Plan) (stop func()) {
-	w := &watch{tally: t, server: plan.Admin, others: plan.Admins}
+	w := &watch{tally: t, server: plan.Admin, others: plan.Admins, cpu: usage.CPU()}
+	if len(plan.Stages) > 0 {
+		w.limits = limitThresholds(plan)
+	}
 	// This starts first, or a server that is slow to answer would count as a stall of the tool.
 	stopHeartbeat := every(heartbeatInterval, func() { t.locked(t.heartbeat) })
 	w.askServer()
@@ -70,13 +80,27 @@ func startWatch(t *tally, plan Plan) (stop func()) {
 func (w *watch) sample() {
 	t, now := w.tally, time.Now()
 	bots, bytes := t.countBots(), t.bytes.Load()
+	cpu, seconds := usage.CPU(), now.Sub(w.sampled).Seconds()
+	var interval *Report
+	var stalled time.Duration
+	t.locked(func() { interval, stalled = t.takeRecent(), t.stalled })
+	interval.Seconds, interval.OwnCores = seconds, (cpu-w.cpu).Seconds()/seconds
+	interval.checkValidity(stalled - w.stalled)
 	s := Sample{
-		Online: bots.online, Queued: bots.queued,
-		BytesPerSecond: float64(bytes-w.bytes) / now.Sub(w.sampled).Seconds(),
+		Online: bots.online, Queued: bots.queued, BytesPerSecond: float64(bytes-w.bytes) / seconds,
+		Command: interval.Latency.Command, Handoff: interval.Latency.Handoff, TimingP99: map[string]float64{},
 	}
-	w.sampled, w.bytes = now, bytes
-	t.locked(func() { s.Command, s.Handoff = t.recent.command.take(), t.recent.handoff.take() })
+	for name, l := range interval.Timings {
+		if l.Count > 0 {
+			s.TimingP99[name] = l.P99
+		}
+	}
+	w.sampled, w.bytes, w.cpu, w.stalled = now, bytes, cpu, stalled
 	s.Server = w.askServer()
+	if w.limits != nil {
+		interval.Server = summarize([]Sample{s})
+		s.strain = measureStrain(interval, bots.lost, w.limits)
+	}
 	t.locked(func() {
 		// A sample taken just after a reset mostly covers the time before it.
 		s.Second = now.Sub(t.began).Seconds()

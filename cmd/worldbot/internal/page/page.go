@@ -12,12 +12,13 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 //go:embed page.html
 var source string
 
-var layout = template.Must(template.New("page").Parse(source))
+var layout = template.Must(template.New("page").Funcs(template.FuncMap{"text": content.Printable}).Parse(source))
 
 // Write writes the page of a report, with its summary in plain text.
 func Write(w io.Writer, r *load.Report, summary string) error {
@@ -51,14 +52,30 @@ func Write(w io.Writer, r *load.Report, summary string) error {
 		draw("Command latency, ms", r.Seconds, percentiles(func(s load.Sample) load.Latency { return s.Command })...),
 		draw("Handoff latency, ms", r.Seconds, percentiles(func(s load.Sample) load.Latency { return s.Handoff })...),
 	}
-	if r.Server != nil {
+	if len(r.Timings) > 0 {
+		var timings []series
+		for _, name := range slices.Sorted(maps.Keys(r.Timings)) {
+			timings = append(timings, own(name, func(s load.Sample) float64 {
+				if p99, measured := s.TimingP99[name]; measured {
+					return p99
+				}
+				return math.NaN()
+			}))
+		}
+		charts = append(charts, draw("The scripts' timings at p99, ms", r.Seconds, timings...))
+	}
+	if slices.ContainsFunc(r.Timeline, func(s load.Sample) bool { return s.Server != nil }) {
 		charts = append(charts,
 			draw("Tick time of each shard, ms", r.Seconds,
 				perShard(r, func(s load.ShardSample) float64 { return s.TickMS })...),
 			draw("Characters in each shard", r.Seconds,
 				perShard(r, func(s load.ShardSample) float64 { return float64(s.Characters) })...))
 	}
-	return layout.Execute(w, map[string]any{"Report": r, "Failure": r.Verdict(), "Summary": summary, "Charts": charts})
+	values := map[string]any{"Report": r, "Summary": summary, "Charts": charts}
+	if r.Ramp != nil && r.Ramp.Limit != load.NoLimit {
+		values["LimitAt"] = math.Round(left + (right-left)*min(1, r.Ramp.AtSecond/r.Seconds))
+	}
+	return layout.Execute(w, values)
 }
 
 // perShard returns a series for each shard, the most populous first.

@@ -166,7 +166,7 @@ func (s *search) try(ctx context.Context, count, bots int) (held bool, err error
 
 	t := Trial{Shards: count, Bots: bots, Report: s.swarm.Report(), Fullest: map[string]int{}}
 	t.Broke = t.Report.InvalidBecause
-	if err := t.Report.Verdict(); err != nil {
+	if err := t.Report.Failure(); err != nil {
 		t.Broke = err.Error()
 	}
 	for area := range s.found {

@@ -1,0 +1,214 @@
+package compare
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+)
+
+// DefaultTolerance is by how many percent a figure may get worse.
+const DefaultTolerance = 10
+
+// rule says how one figure is compared.
+type rule struct {
+	load.Figure
+	// worse is 1 if more is worse, -1 if less is, and 0 if any change is.
+	worse float64
+	// perMinute marks a total that grows with the length of a run.
+	perMinute bool
+	// samples, if set, counts what the figure is made from. With fewer than enough it is mostly chance.
+	samples func(*load.Report) (float64, bool)
+	enough  float64
+	// judged is false for a figure that is only shown, and asked is true if the user gave it a tolerance.
+	judged, asked bool
+	// A change counts if it is beyond both.
+	percent, amount float64
+}
+
+// These tell the rule of a figure from its name.
+var (
+	lessIsWorse = regexp.MustCompile(`^(kills|handoffs|crossings|resurrections|pick_ups|trades|casts|lines_heard|` +
+		`held_bots|delivered_share|bots (online|active))\b|^(quests|dungeons finished)$|` +
+		`^(quest|check) .* (started|finished|passed)$|^quests started$`)
+	eitherIsWorse = regexp.MustCompile(`^count |^(seconds|mean_seen|updates_per_s|bots (requested|peak))$| count$`)
+	growsWithTime = regexp.MustCompile(`^(count|kills|handoffs|crossings|deaths|resurrections|pick_ups|trades|casts|` +
+		`lines_heard|refusals|returns)\b| count$|^quests$|^(quests?|check) .*(started|finished|passed)$`)
+)
+
+// Changes below these are noise, whatever share of the old value they are.
+var noise = map[string]float64{"ms": 1, "%": 1, "cores_used": 0.05, "bytes_per_s": 1000}
+
+// enoughSamples is how many durations a statistic needs.
+var enoughSamples = map[string]float64{"mean": 20, "p50": 20, "p99": 100, "max": 1}
+
+func newRule(figure load.Figure, percent float64, judged bool) rule {
+	r := rule{Figure: figure, worse: 1, judged: judged, percent: percent}
+	r.amount = max(noise[r.Unit], noise[r.Name])
+	if space := strings.LastIndex(r.Name, " "); r.Unit == "ms" && space > 0 {
+		r.samples, r.enough = find(r.Name[:space]+" count").Read, enoughSamples[r.Name[space+1:]]
+		return r
+	}
+	if r.Share != nil && !lessIsWorse.MatchString(r.Name) {
+		r.Unit, r.Read, r.amount = "%", r.Share, noise["%"]
+		return r
+	}
+	if eitherIsWorse.MatchString(r.Name) {
+		r.worse = 0
+	} else if lessIsWorse.MatchString(r.Name) {
+		r.worse = -1
+	}
+	r.perMinute = growsWithTime.MatchString(r.Name)
+	return r
+}
+
+// find returns a figure that is known to exist. A name that cannot be spelled gives one that is never measured.
+func find(name string) load.Figure {
+	figure, err := load.FindFigure(name)
+	if err != nil {
+		return load.Figure{Name: name, Read: func(*load.Report) (float64, bool) { return 0, false }}
+	}
+	return figure
+}
+
+func (r rule) read(report *load.Report) *float64 {
+	value, measured := r.Read(report)
+	if !measured {
+		return nil
+	}
+	if r.perMinute {
+		value *= 60 / report.Seconds
+	}
+	return &value
+}
+
+func (r rule) hasEnough(report *load.Report) bool {
+	if r.samples == nil {
+		return true
+	}
+	count, _ := r.samples(report)
+	return count >= r.enough
+}
+
+func (r rule) apply(before, after *load.Report) Change {
+	c := Change{Figure: r.Name, Unit: r.Unit, Old: r.read(before), New: r.read(after)}
+	if r.perMinute {
+		c.Unit = "a minute"
+	}
+	switch {
+	case !r.judged:
+		c.Status = notJudged
+	case c.Old == nil:
+		c.Status = onlyNew
+	case c.New == nil && r.hasEnough(before):
+		c.Status = onlyOld
+	case !r.hasEnough(before) || !r.hasEnough(after):
+		c.Status = tooFew
+	case math.Abs(*c.New-*c.Old) <= max(r.amount, math.Abs(*c.Old)*r.percent/100):
+		c.Status = same
+	case (*c.New-*c.Old)*r.worse < 0:
+		c.Status = better
+	default:
+		c.Status = Worse
+	}
+	return c
+}
+
+// Tolerances says how much worse the figures may get. Make it with [ParseTolerances].
+type Tolerances struct {
+	percent float64
+	own     []rule
+}
+
+var toleranceText = regexp.MustCompile(`^(?:(.+) )??(\d[\d.]*) ?(%|[a-zµ]*)$`)
+
+// ParseTolerances reads texts such as "10%" for all figures, and "command p99 25%" or "login p99 50 ms" for one.
+func ParseTolerances(texts []string) (Tolerances, error) {
+	t := Tolerances{percent: DefaultTolerance}
+	for _, text := range texts {
+		if err := t.add(strings.Join(strings.Fields(text), " ")); err != nil {
+			return t, err
+		}
+	}
+	return t, nil
+}
+
+func (t *Tolerances) add(text string) error {
+	wrong := fmt.Errorf(`a tolerance is a percentage, such as "10%%", or a figure and a percentage or a time, `+
+		`such as "command p99 25%%" or "login p99 50 ms", not %q`, text)
+	match := toleranceText.FindStringSubmatch(text)
+	if match == nil {
+		return wrong
+	}
+	name, unit := match[1], match[3]
+	number, err := strconv.ParseFloat(match[2], 64)
+	if err != nil || name == "" && unit != "%" {
+		return wrong
+	}
+	if name == "" {
+		t.percent = number
+		return nil
+	}
+	figure, err := load.FindFigure(name)
+	if err != nil {
+		return fmt.Errorf("the tolerance %q is on %w", text, err)
+	}
+	r := newRule(figure, 0, true)
+	r.asked = true
+	switch d, err := time.ParseDuration(match[2] + unit); {
+	case unit == "%" && r.Unit == "%":
+		r.amount = number
+	case unit == "%":
+		r.percent = number
+	case r.Unit == "ms" && err == nil:
+		r.amount = d.Seconds() * 1000
+	default:
+		return wrong
+	}
+	t.own = append(t.own, r)
+	return nil
+}
+
+// rules returns one for each figure that is worth comparing. What bots do in a run is partly
+// chance, so such totals are only shown.
+func (t Tolerances) rules(before, after *load.Report) (all []rule) {
+	add := func(judged bool, names ...string) {
+		for _, name := range names {
+			all = append(all, newRule(find(name), t.percent, judged))
+		}
+	}
+	for _, l := range before.Latency.Named() {
+		add(true, l.Name+" p50", l.Name+" p99")
+	}
+	for _, name := range namesIn(before.Timings, after.Timings) {
+		add(true, "timing "+name+" p50", "timing "+name+" p99")
+	}
+	for _, name := range namesIn(before.Checks, after.Checks) {
+		add(true, "check "+name+" failed")
+	}
+	add(true, "held_bots", "late_ticks", "cores_used", "bytes_per_s", "delivered_share")
+	add(false, "refusals", "kills", "deaths", "handoffs", "pick_ups", "trades", "quests", "casts")
+	for _, name := range namesIn(before.Counts, after.Counts) {
+		add(false, "count "+name)
+	}
+	for _, own := range t.own {
+		if at := slices.IndexFunc(all, func(r rule) bool { return strings.EqualFold(r.Name, own.Name) }); at >= 0 {
+			all[at] = own
+		} else {
+			all = append(all, own)
+		}
+	}
+	return all
+}
+
+func namesIn[V any](a, b map[string]V) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
