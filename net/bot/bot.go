@@ -21,6 +21,8 @@ type Config struct {
 	// Key is the server's bot key.
 	Key      string
 	Scenario Scenario
+	// Driver, if set, decides in place of the scenario.
+	Driver Driver
 	// At, if set, keeps the bot on the map of that place, with test commands. Crowd
 	// and Pileup take the world's start without it.
 	At *proto.Place
@@ -52,6 +54,7 @@ type Bot struct {
 	config    Config
 	session   *client.Session
 	behaviour behaviour
+	driven    *driven // nil unless it has a driver
 	recovery  recovery
 	random    random
 
@@ -83,9 +86,14 @@ func New(config Config, now time.Time) *Bot {
 		config.Memory = new(Memory)
 	}
 	b := &Bot{
-		config: config, session: client.NewSession(config.Maps, config.ViewRate), behaviour: config.behaviour(),
+		config: config, session: client.NewSession(config.Maps, config.ViewRate),
 		random: random{rand.New(rand.NewPCG(config.Seed, 0))}, started: now, thinkAt: now,
 	}
+	if config.Driver != nil {
+		b.driven = &driven{controls: Controls{bot: b}}
+		config.Driver.Connected(&b.driven.controls)
+	}
+	b.behaviour = config.behaviour(b.driven)
 	b.session.Realm = config.Memory.realm // so that it gives up a node that never says welcome
 	if m := config.Memory; m.token != "" {
 		b.session.Account = m.account
@@ -189,6 +197,9 @@ func (b *Bot) thinkNow() {
 }
 
 func (b *Bot) handle(m *proto.ServerMessage) error {
+	if b.driven != nil && b.config.Driver.Observe(m) {
+		b.thinkNow()
+	}
 	switch body := m.Body.(type) {
 	case *proto.ServerMessage_View:
 		b.handleView(body.View)

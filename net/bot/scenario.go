@@ -43,9 +43,20 @@ func Scenarios() []Scenario {
 	return []Scenario{Play, Warp, Wipe, Crowd, Pileup, Churn, Market, Quest, Idle, Social, Dungeon}
 }
 
-func (c *Config) behaviour() behaviour {
+// behaviour returns that of the driver, or with nil that of the scenario.
+func (c *Config) behaviour(d *driven) behaviour {
+	switch {
+	case d == nil:
+		return c.builtIn(c.Scenario)
+	case c.At != nil:
+		return &confined{behaviour: d}
+	}
+	return d
+}
+
+func (c *Config) builtIn(scenario Scenario) behaviour {
 	var plain behaviour = &player{}
-	switch c.Scenario {
+	switch scenario {
 	case Warp:
 		plain = &warper{}
 	case Wipe:
@@ -65,7 +76,7 @@ func (c *Config) behaviour() behaviour {
 	case Pileup:
 		return &confined{behaviour: &crowdWalker{tethered: true}, piled: true}
 	}
-	if c.At != nil && c.Scenario != Wipe {
+	if c.At != nil && scenario != Wipe {
 		return &confined{behaviour: plain}
 	}
 	return plain

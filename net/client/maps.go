@@ -20,6 +20,8 @@ type Map struct {
 	Exits []*proto.Place
 	// Onward is those of them that lead into no dungeon, and a place behind each such edge of the map.
 	Onward []*proto.Place
+	// Origin is what Tiled calls the top left cell. It is (0, 0) unless the map is infinite.
+	Origin nav.Cell
 }
 
 // Maps keeps maps by their hash, so that each is held once. The zero value is
@@ -83,6 +85,7 @@ func (m *Maps) add(hash, encoded []byte) error {
 			area.Onward = append(area.Onward, edge.To)
 		}
 	}
+	area.Origin = nav.Cell{X: data.Origin.GetX(), Y: data.Origin.GetY()}
 	area.Grid = nav.NewGrid(width, height, blocked, warps)
 	m.Add(hash, data.Name, area)
 	return nil

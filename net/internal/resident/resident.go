@@ -67,7 +67,7 @@ func Start(config Config) *Pool {
 // shareMaps gives the residents the server's own grids, of which they would download copies.
 func (p *Pool) shareMaps() {
 	for _, m := range p.config.World.Maps {
-		area := &client.Map{Grid: m.Grid}
+		area := &client.Map{Grid: m.Grid, Origin: m.Origin}
 		for i, w := range m.Grid.Exits() {
 			exit := p.config.World.Named(w.To)
 			if i < len(m.Grid.Warps()) {

@@ -1,0 +1,57 @@
+package botscript
+
+import (
+	"github.com/tickhold/tickhold/net/client"
+)
+
+// function is one of the table bot. It is an action, which waits and may fail, or else it is plain.
+type function struct {
+	action func(*call) (result any, why reason)
+	plain  func(*call) (results []any)
+}
+
+// functions has all that bot.lua declares.
+var functions = map[string]function{
+	"walk":         {action: walk},
+	"travel":       {action: travel},
+	"roam":         {action: roam},
+	"approach":     {action: approach},
+	"change_shard": {action: changeShard},
+
+	"talk":   {action: talk},
+	"choose": {action: choose},
+	"buy":    {action: shopWith(client.Buy)},
+	"sell":   {action: shopWith(client.Sell)},
+
+	"use":     {action: use},
+	"equip":   {action: wearWith(client.Equip, true)},
+	"unequip": {action: wearWith(client.Unequip, false)},
+	"drop":    {action: drop},
+	"pick_up": {action: pickUp},
+	"trade":   {action: trade},
+
+	"attack": {action: attack},
+	"cast":   {action: cast},
+
+	"say":     {action: say},
+	"hear":    {action: hear},
+	"send":    {action: send},
+	"receive": {action: receive},
+	"ask":     {action: ask},
+
+	"sleep":      {plain: sleep},
+	"wait_until": {action: waitUntil},
+	"play":       {plain: play},
+
+	"me":      {plain: me},
+	"bag":     {plain: bag},
+	"have":    {plain: have},
+	"quests":  {plain: quests},
+	"nearest": {plain: nearest},
+	"nearby":  {plain: nearby},
+
+	"time":  {plain: timeSteps},
+	"now":   {plain: now},
+	"count": {plain: count},
+	"check": {plain: check},
+}

@@ -1,0 +1,195 @@
+package botscript
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tickhold/tickhold/net/client"
+	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/luatask"
+)
+
+// tradeRange is a little less than the server allows for a trade.
+const tradeRange = 7 * proto.UnitsPerCell
+
+// moveGoods does a command that changes how many the bot has of an item. If the link is lost before the answer, the
+// bag shows whether the command was obeyed.
+func (c *call) moveGoods(item string, command *proto.Command) reason {
+	before := c.owned(item)
+	why := c.do(command)
+	if why == linkLost && c.owned(item) != before {
+		return done
+	}
+	return repeatable(why)
+}
+
+func use(c *call) (any, reason) {
+	item := c.args.Text(1, maxName)
+	return true, c.persist(func() reason {
+		before := c.owned(item)
+		why := c.do(client.Use(item))
+		if why == linkLost && c.owned(item) < before { // otherwise it cannot tell, as an item may be kept when used
+			return done
+		}
+		return why
+	})
+}
+
+func drop(c *call) (any, reason) {
+	item, count := c.args.Text(1, maxName), c.wholeOr(2, 1, 1)
+	return true, c.persist(func() reason { return c.moveGoods(item, client.Drop(item, count)) })
+}
+
+// wearWith returns the action that puts an item on or takes it off.
+func wearWith(command func(item string) *proto.Command, wanted bool) func(*call) (any, reason) {
+	return func(c *call) (any, reason) {
+		item := c.args.Text(1, maxName)
+		isWorn := func(s *proto.Stack) bool { return s.Worn && strings.EqualFold(s.Item, item) }
+		return true, c.persist(func() reason {
+			why := c.do(command(item))
+			if why == linkLost && slices.ContainsFunc(c.view().Bag.GetStacks(), isWorn) == wanted {
+				return done
+			}
+			return repeatable(why)
+		})
+	}
+}
+
+// mayTake reports whether an entity is loot that is not kept for another.
+func (c *call) mayTake(e *client.Entity) bool {
+	if e.Loot == nil {
+		return false
+	}
+	view := c.view()
+	name, expired := view.Me().Name, world.Time(e.Loot.ReservedUntil) <= view.Time(c.controls.Now())
+	return expired || e.Loot.ReservedFor == name || slices.Contains(e.Loot.SharedWith, name)
+}
+
+func pickUp(c *call) (any, reason) {
+	t := c.targetOr(1, c.mayTake)
+	var goods *proto.Goods
+	why := c.persist(func() reason {
+		heap, why := c.reach(&t, nearRange)
+		if why != done {
+			return why
+		}
+		goods = heap.Loot.GetGoods()
+		why = retryOn(c.moveGoods(goods.GetItem(), client.PickUp(heap.ID)), proto.Reason_OUT_OF_RANGE)
+		return retryOn(why, proto.Reason_TARGET_GONE) // another was quicker, or the view still shows an old heap
+	})
+	return luatask.Table{"item", goods.GetItem(), "count", int(goods.GetCount())}, why
+}
+
+func isCharacter(e *client.Entity) bool {
+	return e.Kind == proto.Kind_PLAYER || e.Kind == proto.Kind_BOT
+}
+
+// goods reads an optional table of items and counts.
+func (c *call) goods(i int) (all []*proto.Goods) {
+	var counts map[string]int64
+	if data := c.args.Data(i, maxData); data != "" && json.Unmarshal([]byte(data), &counts) != nil {
+		c.args.Fail("argument %d must be a table of items and counts, such as { gold = 5 }", i)
+	}
+	for _, item := range slices.Sorted(maps.Keys(counts)) {
+		all = append(all, &proto.Goods{Item: item, Count: counts[item]})
+	}
+	return all
+}
+
+// deal is a bot's side of one trade.
+type deal struct {
+	*call
+	partner *target // nil for whoever asks
+	give    []*proto.Goods
+	got     []*proto.Goods // what the partner offered when the bot confirmed
+}
+
+func trade(c *call) (any, reason) {
+	d := deal{call: c, give: c.goods(2)}
+	if c.args.Has(1) {
+		d.partner = new(c.target(1, isCharacter))
+	}
+	c.setTimeout(3, actionTimeout)
+	why := c.persist(func() reason {
+		if why := d.open(); why != done {
+			return why
+		}
+		return d.settle()
+	})
+	got := luatask.Table{}
+	if why != done && why != linkLost {
+		c.do(client.Trade(0))
+	}
+	for _, goods := range d.got {
+		got = append(got, goods.Item, float64(goods.Count))
+	}
+	return got, why
+}
+
+func (d *deal) isOpen() bool { return d.view().Trade.GetStage() == proto.Trade_OPEN }
+
+// open asks the partner to trade, or agrees to an invitation, and waits until the trade is open.
+func (d *deal) open() reason {
+	t := d.partner
+	if t == nil {
+		if !d.until(func() bool { return d.view().Trade != nil }) {
+			return timedOut
+		}
+		t = &target{id: d.view().Trade.Partner, arrival: d.inbox.arrivals, fixed: true}
+	}
+	if d.isOpen() {
+		return done
+	}
+	other, why := d.reach(t, tradeRange)
+	if why != done {
+		return why
+	}
+	arrivals := d.inbox.arrivals
+	why = repeatable(d.do(client.Trade(other.ID)))
+	if why != done {
+		return retryOn(why, proto.Reason_OUT_OF_RANGE, proto.Reason_TRADING)
+	}
+	// The partner's handoff, or any change to the bot's bag, voids an invitation without a word. So it asks again.
+	again := d.clock.played + 4*pollPause
+	d.until(func() bool { return d.isOpen() || d.inbox.arrivals != arrivals || d.clock.played >= again })
+	if !d.isOpen() {
+		return interrupted
+	}
+	return done
+}
+
+// settle makes the bot's offer, and confirms until the trade is over.
+func (d *deal) settle() reason {
+	in, links, arrivals := &d.inbox, d.inbox.links, d.inbox.arrivals
+	in.endedTrade, d.got = nil, nil
+	// An empty offer is made too, as it voids a confirmation of the partner's that came before the bot's offer.
+	why, confirmed := d.do(client.Offer(d.give...)), false
+	if why == done {
+		d.pause(pollPause) // for the partner's offer
+	}
+	for why == done && d.isOpen() {
+		if t := d.view().Trade; !t.IConfirmed {
+			d.got, confirmed = t.Theirs, true
+			why = d.do(client.Confirm(t.Version))
+		} else if !d.until(func() bool { return !d.isOpen() || !d.view().Trade.IConfirmed }) {
+			why = timedOut
+		}
+		if why == refusal(proto.Reason_OFFER_CHANGED) && !d.expired() {
+			why = done
+		}
+	}
+	switch {
+	case in.endedTrade.GetStage() == proto.Trade_DONE:
+		return done
+	case in.links != links && confirmed:
+		return linkLost
+	case in.arrivals != arrivals:
+		return interrupted
+	case why == done || why == refusal(proto.Reason_NOT_TRADING):
+		return calledOff
+	}
+	return why
+}
