@@ -11,6 +11,6 @@ func main() { cli.Main(command()) }
 
 func command() *cobra.Command {
 	root := &cobra.Command{Use: "worldbot", Short: "Load-test a Tickhold realm with bots"}
-	root.AddCommand(runCommand(), tuneCommand(), compareCommand(), mergeCommand())
+	root.AddCommand(runCommand(), tuneCommand(), compareCommand(), mergeCommand(), annotationsCommand())
 	return root
 }

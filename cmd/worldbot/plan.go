@@ -18,6 +18,7 @@ func planFlags(cmd *cobra.Command) func(load.Plan) (load.Plan, error) {
 	flags, target := cmd.Flags(), targetFlags(cmd)
 	scenario := flags.String("scenario", string(bot.Play), "play the scenario `NAME`, or the plan in a .toml file")
 	_ = cmd.RegisterFlagCompletionFunc("scenario", completeScenarios) // it fails only for a flag that is not there
+	scripts := flags.StringArray("script", nil, "have the bots run the Lua script in `FILE`; repeat it for an even mix")
 	file := flags.String("plan", "", "read a mix of scenarios, stages and thresholds from `FILE`")
 	at := flags.String("at", "", "keep the bots on one map, starting from `MAP,X,Y`")
 	thresholds := flags.StringArray("threshold", nil,
@@ -36,9 +37,19 @@ func planFlags(cmd *cobra.Command) func(load.Plan) (load.Plan, error) {
 		if *file != "" {
 			err = plan.Read(*file)
 		}
+		names := *scripts
 		if flags.Changed("scenario") && *scenario != *file {
-			plan.Mix = load.Mix{}
-			err = errors.Join(err, plan.Mix.Add(*scenario, 1))
+			names = append(names, *scenario)
+		}
+		if len(names) > 0 {
+			plan.Mix, plan.Scripts = load.Mix{}, nil
+		}
+		for i, name := range names {
+			if i < len(*scripts) || load.IsScript(name) {
+				err = errors.Join(err, plan.AddScript(".", name, 1))
+			} else {
+				err = errors.Join(err, plan.Mix.Add(name, 1))
+			}
 		}
 		if flags.Changed("seed") {
 			plan.Seed = given.Seed

@@ -36,7 +36,9 @@ Scenarios:
   quest   do the world's quests, and play when there are none
   social  play with skills, and join parties and guilds, chat and visit dungeons
   dungeon enter one in parties of five, fight, wipe, run back and finish; it then ends
-  idle    log in and stand there`,
+  idle    log in and stand there
+
+For a game's own shops, crafts and messages, write a script in Lua, and give --script.`,
 		Example: "  worldbot run --bots 1000 --duration 60s --html report.html\n  worldbot run --plan evening.toml",
 		Args:    cobra.NoArgs,
 	}
@@ -111,6 +113,7 @@ func withServer(cmd *cobra.Command, plan *load.Plan, do func(context.Context, *o
 	ctx, stopInterrupts := cli.Interruptible(ctx)
 	defer stopInterrupts()
 	defer claimName(plan)()
+	showScriptOutput(out.stderr, plan)
 	if err := load.Probe(ctx, plan); err != nil {
 		return err
 	}

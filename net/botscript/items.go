@@ -70,6 +70,9 @@ func (c *call) mayTake(e *client.Entity) bool {
 
 func pickUp(c *call) (any, reason) {
 	t := c.targetOr(1, c.mayTake)
+	// The view that shows what a kill has dropped may still be on its way.
+	enough := c.clock.played + 2*pollPause
+	c.until(func() bool { return c.find(&t) != nil || c.clock.played >= enough })
 	var goods *proto.Goods
 	why := c.persist(func() reason {
 		heap, why := c.reach(&t, nearRange)

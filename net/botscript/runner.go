@@ -18,8 +18,8 @@ const (
 
 // The names of the figures that every script has.
 const (
-	// ErrorCheck passes for each round that reaches the script's end, and fails for each error.
-	ErrorCheck = "script runs"
+	// errorCheck passes for each round that reaches the script's end, and fails for each error.
+	errorCheck = "script runs"
 	// pausedCount counts the times that the scripts, all together, wanted more than their share of the processor.
 	pausedCount = "script paused"
 )
@@ -60,9 +60,6 @@ type Runner struct {
 func (s *Script) NewRunner(config Config) *Runner {
 	return &Runner{script: s, config: config, random: rand.New(rand.NewPCG(config.Seed, 1))}
 }
-
-// Script returns what it runs.
-func (r *Runner) Script() *Script { return r.script }
 
 // Close ends the script wherever it is.
 func (r *Runner) Close() {
@@ -115,12 +112,12 @@ func (r *Runner) resume() {
 	switch {
 	case fault != nil:
 		detail := r.script.program.Describe(*fault)
-		r.controls.Note(bot.Note{Kind: bot.Checked, Name: ErrorCheck, Failed: true, Detail: detail})
+		r.controls.Note(bot.Note{Kind: bot.Checked, Name: errorCheck, Failed: true, Detail: detail})
 		r.Close()
 		r.controls.StopPlaying()
 		r.wakeAt, r.alert, r.delegated = r.controls.Now().Add(restartPause), false, false
 	case finished:
-		r.controls.Note(bot.Note{Kind: bot.Checked, Name: ErrorCheck})
+		r.controls.Note(bot.Note{Kind: bot.Checked, Name: errorCheck})
 	}
 }
 

@@ -49,8 +49,13 @@ func Load(path string) (*Script, error) {
 	}, nil
 }
 
-// Warnings returns the mistakes in code that may never run, each with its place.
-func (s *Script) Warnings() []string { return s.program.Warnings }
+// Warnings returns the mistakes in code that may never run, each with its place. s may be nil.
+func (s *Script) Warnings() []string {
+	if s == nil {
+		return nil
+	}
+	return s.program.Warnings
+}
 
 // Same reports whether two scripts have the same text. Either may be nil.
 func (s *Script) Same(other *Script) bool {

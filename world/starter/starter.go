@@ -22,10 +22,13 @@ var embedded embed.FS
 // Annotations returns the description of the Lua API, for the Lua Language Server.
 func Annotations() string { return script.Annotations }
 
-// Write puts the world in a folder, and lists its files. If any of them is there
-// already, it writes nothing.
-func Write(dir string) (names []string, err error) {
-	files := map[string][]byte{"annotations/game.lua": []byte(script.Annotations), ".gitignore": []byte("/data/\n")}
+// Write puts the world in a folder, with the description of the API of bot scripts, and lists its files. If any of
+// them is there already, it writes nothing.
+func Write(dir, botAnnotations string) (names []string, err error) {
+	files := map[string][]byte{
+		"annotations/game.lua": []byte(script.Annotations), "annotations/bot.lua": []byte(botAnnotations),
+		".gitignore": []byte("/data/\n"),
+	}
 	// Files that are embedded can always be read.
 	for _, name := range []string{"vale.tsx", "vale.png"} {
 		files["tilesets/"+name], _ = fs.ReadFile(demo.Files(), name)

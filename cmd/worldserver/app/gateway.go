@@ -58,7 +58,7 @@ func (s *server) startResidents(gatewayConfig netserver.Config) {
 	s.residents = netserver.StartResidents(netserver.ResidentsConfig{
 		Gateway: s.gate, World: s.world, Key: s.run.BotKey, Count: s.Residents.Count,
 		Workers: cmp.Or(s.Residents.Workers, halfTheCores()),
-		Mishaps: s.Residents.Mishaps, Seed: rand.Uint64(), Log: log, Cluster: shared,
+		Mishaps: s.Residents.Mishaps, Script: s.residentScript, Seed: rand.Uint64(), Log: log, Cluster: shared,
 	})
 	s.onStop(noError(s.residents.Stop))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/net/admin"
+	"github.com/tickhold/tickhold/net/botscript"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -46,12 +47,16 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 		w        *content.World
 		report   *loader.Report
 		orphaned []string
+		script   *botscript.Script
 	)
 	if err == nil {
 		w, report, err = loadWorld(l.settings.Server.World)
 	}
 	if err == nil {
 		err = read.CheckMaps(w)
+	}
+	if err == nil {
+		script, err = loadResidentScript(read.Residents)
 	}
 	if err == nil {
 		err = l.renewCertificate(read.TLS)
@@ -82,6 +87,10 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 		}
 		l.server.gate.SetWorld(w)
 		l.world.Store(w)
+	}
+	isNew := l.server.residents.SetScript(script)
+	if isNew {
+		done.Changed, done.Notices = append(done.Changed, "the residents' script"), append(done.Notices, script.Warnings()...)
 	}
 	log.Info("reloaded", zap.Strings("changed", done.Changed))
 	if len(done.NeedRestart) > 0 {

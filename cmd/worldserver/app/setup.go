@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/net/botscript"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/demo"
@@ -19,6 +20,8 @@ type setup struct {
 	*config.Config
 	world  *content.World
 	report *loader.Report
+	// residentScript is nil if residents run none.
+	residentScript *botscript.Script
 }
 
 func loadSetup(sources config.Sources) (*setup, error) {
@@ -33,7 +36,22 @@ func loadSetup(sources config.Sources) (*setup, error) {
 	if err = c.CheckMaps(s.world); err != nil {
 		return nil, cli.Usage(err)
 	}
+	if s.residentScript, err = loadResidentScript(c.Residents); err != nil {
+		return nil, err
+	}
 	return s, nil
+}
+
+// loadResidentScript returns nil if the settings name none.
+func loadResidentScript(settings config.Residents) (*botscript.Script, error) {
+	if settings.Script == "" {
+		return nil, nil
+	}
+	script, err := botscript.Load(settings.Script)
+	if err != nil {
+		return nil, fmt.Errorf("residents.script: %w", err)
+	}
+	return script, nil
 }
 
 // loadWorld loads the world in dir, and tells its first error if it has any.

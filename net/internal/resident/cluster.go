@@ -119,6 +119,7 @@ func (w *worker) takeExpected() {
 // release ends a resident's time on this node.
 func (w *worker) release(r *resident) {
 	w.disconnect(r)
+	r.stopScript()
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	r.away = true

@@ -11,6 +11,7 @@ import (
 
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/botscript"
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/internal/gateway"
@@ -26,8 +27,10 @@ type Config struct {
 	Count, Workers int
 	// Mishaps is the mean time after which each drops dead, or 0 for never.
 	Mishaps time.Duration
-	Seed    uint64
-	Log     *zap.Logger
+	// Script, if set, is what they all run in place of the built-in scenarios.
+	Script *botscript.Script
+	Seed   uint64
+	Log    *zap.Logger
 	// Cluster is nil unless the realm may have other nodes.
 	Cluster *Cluster
 }
@@ -37,6 +40,7 @@ type Pool struct {
 	config Config
 	maps   client.Maps
 	wanted atomic.Int64
+	script atomic.Pointer[sharedScript] // nil if they run none
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -48,6 +52,7 @@ func Start(config Config) *Pool {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &Pool{config: config, stop: stop}
 	p.wanted.Store(int64(config.Count))
+	p.SetScript(config.Script)
 	p.shareMaps()
 	for i := range config.Workers {
 		w := &worker{pool: p, first: i, pipes: config.Gateway.NewPipeHub(true), changed: make(chan struct{}, 1)}

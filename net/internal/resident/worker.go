@@ -11,6 +11,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/botscript"
 	"github.com/tickhold/tickhold/net/internal/gateway"
 )
 
@@ -54,6 +55,8 @@ type resident struct {
 	token   string    // to resume with, if it has just come from one
 	memory  *bot.Memory
 	stays   uint64
+	script  *sharedScript     // nil if it runs none
+	runner  *botscript.Runner // its copy of that, which outlasts its connections to this node
 }
 
 func accountOf(number int) string { return fmt.Sprint("resident-", number) }
@@ -93,6 +96,7 @@ func (w *worker) round() {
 	w.pipes.Deliver(now)
 	w.takeExpected()
 	for _, r := range w.residents {
+		w.followScript(r)
 		mayLogIn := r.token != "" || w.entering*w.pool.config.Workers < loginsAtOnce
 		if r.bot == nil && !r.away && !now.Before(r.due) && mayLogIn {
 			w.dial(r, now)
@@ -126,13 +130,15 @@ func (w *worker) dial(r *resident, now time.Time) {
 	w.entering++
 	r.pipe, r.memory, r.token, r.stays = w.pipes.Dial(now), bot.Resuming(r.token), "", r.stays+1
 	r.bot = bot.New(bot.Config{
-		Name: accountOf(r.number), Key: config.Key, Scenario: scenario, Mishaps: config.Mishaps,
+		Name: accountOf(r.number), Key: config.Key, Scenario: scenario, Driver: w.driverOf(r), Mishaps: config.Mishaps,
 		Seed: config.Seed + r.stays<<32 + uint64(r.number), Memory: r.memory, Maps: &w.pool.maps, ViewRate: viewRate,
 		Note: func(n bot.Note) {
 			switch n.Kind {
 			case bot.LoggedIn:
 				r.online, r.refused = true, false
 				w.entering--
+			case bot.Checked:
+				r.script.logCheck(r.number, n)
 			case bot.Violated:
 				config.Log.Error("the server broke a rule of the protocol", zap.Int("resident", r.number),
 					zap.String("detail", n.Violation.Detail))

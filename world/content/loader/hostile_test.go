@@ -178,7 +178,7 @@ func TestAHugeOrEndlessFileIsNotRead(t *testing.T) {
 // FuzzAWorld changes one file of a world that has every kind, and so covers TOML, Lua and the rules of each.
 func FuzzAWorld(f *testing.F) {
 	dir, sound := f.TempDir(), map[string][]byte{}
-	names, err := starter.Write(dir)
+	names, err := starter.Write(dir, "")
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/bot"
+	"github.com/tickhold/tickhold/net/botscript"
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
 )
@@ -32,6 +33,9 @@ type Plan struct {
 	Reconnect func() client.Endpoint
 
 	Mix Mix
+	// Scripts has the script of each entry of the mix that is a file, and Print, if set, is given what they print.
+	Scripts map[bot.Scenario]*botscript.Script
+	Print   func(line string)
 	// At, if set, keeps the bots on the map of that place.
 	At *proto.Place
 	// Name starts each bot's name.
@@ -62,7 +66,7 @@ func (p Plan) Peak() int {
 
 func (p Plan) botName(index int) string { return fmt.Sprintf("%s-%d", p.Name, index+1) }
 
-// Mix is the weight of each scenario.
+// Mix is the weight of each scenario. A script is there under the name of its file.
 type Mix map[bot.Scenario]float64
 
 // String returns the one scenario, or each with its share.
@@ -77,8 +81,19 @@ func (m Mix) String() string {
 	return strings.Join(parts, ", ")
 }
 
+// entries lists every built-in scenario, and then the scripts of the mix.
+func (m Mix) entries() []bot.Scenario {
+	all := bot.Scenarios()
+	for _, s := range slices.Sorted(maps.Keys(m)) {
+		if IsScript(string(s)) {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
 func (m Mix) total() (sum float64) {
-	for _, s := range bot.Scenarios() {
+	for _, s := range m.entries() {
 		sum += m[s]
 	}
 	return sum
@@ -87,7 +102,7 @@ func (m Mix) total() (sum float64) {
 // assign returns the scenario of each of n bots, so that any first few are mixed
 // as nearly as they can be.
 func (m Mix) assign(n int) (dealt []bot.Scenario) {
-	owed, total, all := Mix{}, m.total(), bot.Scenarios()
+	owed, total, all := Mix{}, m.total(), m.entries()
 	for range n {
 		next := all[0]
 		for _, s := range all {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,6 +47,7 @@ func (p *Plan) Read(path string) (err error) {
 			err = errors.Join(err, fmt.Errorf("%s:%d: %w", path, doc.Line(at), mistake))
 		}
 	}
+	joinScriptNames(doc.Values["mix"])
 	file := planFile{Seed: int(p.Seed), Bots: p.Bots, Duration: p.Duration}
 	for _, fault := range tomlfile.Decode(doc.Values, &file) {
 		check(errors.New(fault.Message), fault.Path...)
@@ -68,7 +70,11 @@ func (p *Plan) Read(path string) (err error) {
 	if file.Mix != nil {
 		p.Mix = Mix{}
 		for _, name := range slices.Sorted(maps.Keys(file.Mix)) {
-			check(p.Mix.Add(name, file.Mix[name]), "mix", name)
+			if IsScript(name) {
+				check(p.AddScript(filepath.Dir(path), name, file.Mix[name]), "mix", name)
+			} else {
+				check(p.Mix.Add(name, file.Mix[name]), "mix", name)
+			}
 		}
 		if len(p.Mix) == 0 && err == nil {
 			check(errors.New("mix needs a scenario with a weight above 0"), "mix")
@@ -90,7 +96,7 @@ func (m Mix) Add(name string, weight float64) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("the scenario must be one of %s, not %q%s",
+	return fmt.Errorf("the scenario must be one of %s, or a .lua file, not %q%s",
 		strings.Join(names, ", "), name, suggest.Hint(name, names))
 }
 

@@ -25,7 +25,7 @@ func (s *Swarm) play(ctx context.Context, m *member, this *session) error {
 	p := &player{swarm: s, member: m, session: this, ctx: ctx, giveUp: time.Now().Add(loginTimeout)}
 	name := s.nameOf(m.index)
 	p.bot = bot.New(bot.Config{
-		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], At: s.plan.At,
+		Name: name, Key: s.plan.Key, Scenario: s.scenarios[m.index], Driver: m.driver, At: s.plan.At,
 		Raid: s.raid, Band: s.bands[m.index], Stopwatch: &s.stopwatch,
 		Seed: s.plan.Seed<<32 + uint64(m.index), Maps: &s.maps, Memory: &m.memory,
 		Note: func(n bot.Note) {

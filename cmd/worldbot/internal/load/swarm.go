@@ -46,9 +46,10 @@ type member struct {
 	retire context.CancelFunc
 	gone   chan struct{}
 	memory bot.Memory
-	heard  time.Time // when bytes last came
-	state  botState  // guarded by the tally
-	quests questLog  // likewise
+	driver bot.Driver // nil unless it runs a script
+	heard  time.Time  // when bytes last came
+	state  botState   // guarded by the tally
+	quests questLog   // likewise
 }
 
 // NewSwarm returns a swarm of no bots, which can grow to the plan's peak.
@@ -156,6 +157,8 @@ func (s *Swarm) start(index int, planned time.Time) {
 		if before != nil {
 			<-before.gone // or else it would take over its own character
 		}
+		stopScript := s.startScript(m)
+		defer stopScript()
 		s.tally.ended(m, s.runWithReconnects(ctx, m, planned))
 		if s.scenarios[index] == bot.Wipe {
 			s.raid.Finish(s.nameOf(index))

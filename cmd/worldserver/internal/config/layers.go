@@ -140,7 +140,7 @@ func (l layer) table(path ...string) map[string]any {
 func (l layer) anchorPaths() {
 	for _, key := range [][2]string{
 		{"server", "world"}, {"server", "data"}, {"log", "file"}, {"tls", "certificate"}, {"tls", "key"},
-		{"nats", "credentials"}, {"nats", "ca"}, {"nats", "certificate"}, {"nats", "key"},
+		{"nats", "credentials"}, {"nats", "ca"}, {"nats", "certificate"}, {"nats", "key"}, {"residents", "script"},
 	} {
 		table := l.table(key[0])
 		path, _ := table[key[1]].(string)

@@ -17,7 +17,7 @@ func (s Settings) WithLive(next Settings) Settings {
 	s.Shards = next.Shards
 	s.Shards.TickRate, s.Shards.ViewRate, s.Shards.SearchBudget = fixed.TickRate, fixed.ViewRate, fixed.SearchBudget
 	s.Social, s.Dungeons, s.Cluster.Pins = next.Social, next.Dungeons, next.Cluster.Pins
-	s.Death, s.Residents.Count = next.Death, next.Residents.Count
+	s.Death, s.Residents.Count, s.Residents.Script = next.Death, next.Residents.Count, next.Residents.Script
 	s.Log.Level, s.Log.Levels = next.Log.Level, next.Log.Levels
 	if s.TLS.Certificate != "" && next.TLS.Certificate != "" {
 		s.TLS.Certificate, s.TLS.Key = next.TLS.Certificate, next.TLS.Key

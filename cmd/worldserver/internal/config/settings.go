@@ -135,6 +135,7 @@ type Retention struct {
 type Residents struct {
 	Count   int           `toml:"count" range:"0,100000" doc:"Bots that live in the server."`
 	Workers int           `toml:"workers" range:"0,256" doc:"Goroutines that run them. 0 is one for every two cores."`
+	Script  string        `toml:"script" doc:"A bot script in Lua that they all run. With none they play and do quests."`
 	Mishaps time.Duration `toml:"mishaps" range:"0s,8760h" doc:"For tests: the mean time after which each drops dead. 0s is never."`
 }
 
