@@ -91,14 +91,14 @@ warp 7,0 road 1,1
 -- road --
 #...................
 #...................
-warp 19,0 cave 1,1
+warp 19,0 cave -3,-2
 warp 1,0 town 6,0
 -- cave --
 #.......
 ........
 origin -4,-3
-warp 1,0 road 18,1
-spawn 5,0,2,2 rat 3`
+warp -3,-3 road 18,1
+spawn 1,-3,2,2 rat 3`
 
 // passes runs bots with a script until they have all counted "done", and fails the test if any check failed.
 func passes(t *testing.T, data, script string, args ...string) outcome {
