@@ -16,13 +16,7 @@ import (
 	"github.com/tickhold/tickhold/world/worldtest"
 )
 
-func writePlan(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), "plan.toml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
+func writePlan(t *testing.T, text string) string { return saveText(t, "plan.toml", text) }
 
 var plain = "-- a&b --\n" + worldtest.Field(30, 30)
 

@@ -25,7 +25,8 @@ test("an operator changes a shard count under load", async (t) => {
   await page.locator("#charts b", { hasText: "155" }).waitFor();
 
   load.child.kill("SIGINT");
-  const report = JSON.parse((await load).stdout);
+  const report = JSON.parse((await load.catch((stopped) => stopped)).stdout);
+  assert.equal(report.verdict, "inconclusive", report.reason);
   assert.deepEqual([report.bots.online, report.bots.failed, report.violations], [150, 0, []]);
 });
 

@@ -16,6 +16,7 @@ type Status string
 const (
 	same   Status = "same"
 	better Status = "better"
+	chance Status = "within chance"
 	// Worse is a change for the worse that is beyond the tolerance.
 	Worse Status = "worse"
 	// The rest are not compared.
@@ -73,13 +74,12 @@ func Reports(before, after *reportfile.File, tolerances Tolerances) (*Comparison
 		switch {
 		case change.Status == Worse:
 			worse = append(worse, fmt.Sprintf("%s went from %s to %s", change.Figure, was, is))
-		case r.asked && change.Status != same && change.Status != better:
+		case change.Status == same || change.Status == better || change.Status == chance:
+			judged++
+		case r.asked:
 			lost = append(lost, fmt.Sprintf("%s has a tolerance, but could not be judged", change.Figure))
 		case change.Status == onlyOld:
 			lost = append(lost, fmt.Sprintf("%s was measured in %s but not in %s", r.Name, before.Path, after.Path))
-		}
-		if change.Status == same || change.Status == better {
-			judged++
 		}
 		if r.asked || change.Old != nil && *change.Old != 0 || change.New != nil && *change.New != 0 {
 			c.Changes = append(c.Changes, change)
@@ -104,6 +104,9 @@ func verdict(before, after *reportfile.File, worse, lost []string, judged int) l
 	} else { // a figure that is in doubt proves nothing either way
 		doubts = append(doubts, worse...)
 	}
+	if judged+len(worse) == 0 {
+		doubts = append(doubts, "the runs measured too little to compare")
+	}
 	passed := fmt.Sprintf("none of %d figures is worse by more than its tolerance", judged)
 	return load.NewVerdict(failures, append(doubts, lost...), passed)
 }
@@ -114,7 +117,8 @@ func checkAlike(before, after *reportfile.File) error {
 	case before.Scenario != after.Scenario:
 		return fmt.Errorf("%s played %q and %s played %q"+cure, before.Path, before.Scenario, after.Path, after.Scenario)
 	case before.Bots.Peak != after.Bots.Peak && !before.CutShort && !after.CutShort:
-		return fmt.Errorf("%s had %d bots and %s had %d"+cure, before.Path, before.Bots.Peak, after.Path, after.Bots.Peak)
+		return fmt.Errorf("%s had %d bots and %s had %d"+cure,
+			before.Path, before.Bots.Peak, after.Path, after.Bots.Peak)
 	case before.Encoded == nil || after.Encoded == nil: // older versions did not say whether they ramped
 	case before.Ramp != nil && after.Ramp == nil:
 		return fmt.Errorf("%s had stages and %s had none"+cure, before.Path, after.Path)

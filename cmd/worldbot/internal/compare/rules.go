@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	hdr "github.com/HdrHistogram/hdrhistogram-go"
+
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
 )
 
@@ -19,56 +21,28 @@ const DefaultTolerance = 10
 // rule says how one figure is compared.
 type rule struct {
 	load.Figure
-	// worse is 1 if more is worse, -1 if less is, and 0 if any change is.
-	worse float64
-	// perMinute marks a total that grows with the length of a run.
-	perMinute bool
-	// samples, if set, counts what the figure is made from. With fewer than enough it is mostly chance.
-	samples func(*load.Report) (float64, bool)
-	enough  float64
 	// judged is false for a figure that is only shown, and asked is true if the user gave it a tolerance.
 	judged, asked bool
 	// A change counts if it is beyond both.
 	percent, amount float64
 }
 
-// These tell the rule of a figure from its name.
-var (
-	lessIsWorse = regexp.MustCompile(`^(kills|handoffs|crossings|resurrections|pick_ups|trades|casts|lines_heard|` +
-		`held_bots|delivered_share|bots (online|active))\b|^(quests|dungeons finished)$|` +
-		`^(quest|check) .* (started|finished|passed)$|^quests started$`)
-	eitherIsWorse = regexp.MustCompile(`^count |^(seconds|mean_seen|updates_per_s|bots (requested|peak))$| count$`)
-	growsWithTime = regexp.MustCompile(`^(count|kills|handoffs|crossings|deaths|resurrections|pick_ups|trades|casts|` +
-		`lines_heard|refusals|returns)\b| count$|^quests$|^(quests?|check) .*(started|finished|passed)$`)
-)
+// noise is the change that is too small to count, whatever share of the old value it is. It is by unit or by name.
+var noise = map[string]float64{"ms": 1, "%": 1, "cores_used": 0.05}
 
-// Changes below these are noise, whatever share of the old value they are.
-var noise = map[string]float64{"ms": 1, "%": 1, "cores_used": 0.05, "bytes_per_s": 1000}
+// enoughSamples is how many durations a statistic needs, not to be mostly chance.
+var enoughSamples = map[string]int64{"mean": 20, "p50": 20, "p99": 100}
 
-// enoughSamples is how many durations a statistic needs.
-var enoughSamples = map[string]float64{"mean": 20, "p50": 20, "p99": 100, "max": 1}
+var quantiles = map[string]float64{"p50": 0.5, "p99": 0.99}
 
 func newRule(figure load.Figure, percent float64, judged bool) rule {
-	r := rule{Figure: figure, worse: 1, judged: judged, percent: percent}
-	r.amount = max(noise[r.Unit], noise[r.Name])
-	if space := strings.LastIndex(r.Name, " "); r.Unit == "ms" && space > 0 {
-		r.samples, r.enough = find(r.Name[:space]+" count").Read, enoughSamples[r.Name[space+1:]]
-		return r
+	if figure.Share != nil {
+		figure.Unit, figure.Read, figure.Grows = "%", figure.Share, false
 	}
-	if r.Share != nil && !lessIsWorse.MatchString(r.Name) {
-		r.Unit, r.Read, r.amount = "%", r.Share, noise["%"]
-		return r
-	}
-	if eitherIsWorse.MatchString(r.Name) {
-		r.worse = 0
-	} else if lessIsWorse.MatchString(r.Name) {
-		r.worse = -1
-	}
-	r.perMinute = growsWithTime.MatchString(r.Name)
-	return r
+	return rule{Figure: figure, judged: judged, percent: percent, amount: max(noise[figure.Unit], noise[figure.Name])}
 }
 
-// find returns a figure that is known to exist. A name that cannot be spelled gives one that is never measured.
+// find returns a figure that a report has. A name that cannot be spelled gives one that is never measured.
 func find(name string) load.Figure {
 	figure, err := load.FindFigure(name)
 	if err != nil {
@@ -82,23 +56,39 @@ func (r rule) read(report *load.Report) *float64 {
 	if !measured {
 		return nil
 	}
-	if r.perMinute {
+	if r.Grows {
 		value *= 60 / report.Seconds
 	}
 	return &value
 }
 
 func (r rule) hasEnough(report *load.Report) bool {
-	if r.samples == nil {
+	if r.Duration == "" {
 		return true
 	}
-	count, _ := r.samples(report)
-	return count >= r.enough
+	count, _ := find(r.Duration + " count").Read(report)
+	return int64(count) >= enoughSamples[r.Statistic]
+}
+
+// couldBeChance reports whether a percentile's margins of error overlap. The margin is two standard
+// errors of its rank, so it holds whatever the shape of the distribution.
+func (r rule) couldBeChance(before, after *load.Report) bool {
+	q, a, b := quantiles[r.Statistic], before.Histograms[r.Duration], after.Histograms[r.Duration]
+	if q == 0 || a == nil || b == nil {
+		return false
+	}
+	margins := func(h *hdr.Histogram) (low, high int64) {
+		spread := 2 * math.Sqrt(q*(1-q)/float64(h.TotalCount()))
+		return h.ValueAtPercentile(100 * (q - spread)), h.ValueAtPercentile(100 * min(1, q+spread))
+	}
+	lowA, highA := margins(a)
+	lowB, highB := margins(b)
+	return lowA <= highB && lowB <= highA
 }
 
 func (r rule) apply(before, after *load.Report) Change {
 	c := Change{Figure: r.Name, Unit: r.Unit, Old: r.read(before), New: r.read(after)}
-	if r.perMinute {
+	if r.Grows {
 		c.Unit = "a minute"
 	}
 	switch {
@@ -112,7 +102,9 @@ func (r rule) apply(before, after *load.Report) Change {
 		c.Status = tooFew
 	case math.Abs(*c.New-*c.Old) <= max(r.amount, math.Abs(*c.Old)*r.percent/100):
 		c.Status = same
-	case (*c.New-*c.Old)*r.worse < 0:
+	case r.couldBeChance(before, after):
+		c.Status = chance
+	case (*c.New-*c.Old)*r.Worse < 0:
 		c.Status = better
 	default:
 		c.Status = Worse
@@ -192,8 +184,8 @@ func (t Tolerances) rules(before, after *load.Report) (all []rule) {
 	for _, name := range namesIn(before.Checks, after.Checks) {
 		add(true, "check "+name+" failed")
 	}
-	add(true, "held_bots", "late_ticks", "cores_used", "bytes_per_s", "delivered_share")
-	add(false, "refusals", "kills", "deaths", "handoffs", "pick_ups", "trades", "quests", "casts")
+	add(true, "held_bots", "late_ticks", "cores_used", "delivered_share")
+	add(false, "bytes_per_s", "refusals", "kills", "deaths", "handoffs", "pick_ups", "trades", "quests", "casts")
 	for _, name := range namesIn(before.Counts, after.Counts) {
 		add(false, "count "+name)
 	}

@@ -19,18 +19,36 @@ type Figure struct {
 	Read reading
 	// Share, if set, reads the figure as a percentage of its whole.
 	Share reading
+	Trend
+	// Duration and Statistic are the two parts of a name such as "command p99". Other figures have neither.
+	Duration, Statistic string
 }
 
 type reading = func(*Report) (value float64, measured bool)
 
+// Trend says what a change of a figure means.
+type Trend struct {
+	// Worse is 1 if more is worse, -1 if less is, and 0 if neither is better.
+	Worse float64
+	// Grows marks a total, which grows with the length of a run.
+	Grows bool
+}
+
+// The first three are totals, and the others are levels.
+var (
+	achieved, suffered, counted = Trend{-1, true}, Trend{1, true}, Trend{0, true}
+	benefit, cost, neutral      = Trend{-1, false}, Trend{1, false}, Trend{0, false}
+)
+
 var statistics = []string{"mean", "p50", "p99", "max"}
 
-func total[N int | int64 | float64](name string, read func(*Report) N) Figure {
-	return Figure{Name: name, Read: func(r *Report) (float64, bool) { return float64(read(r)), true }}
+// plain returns a figure with no unit, which every report has.
+func plain[N int | int64 | float64](name string, trend Trend, read func(*Report) N) Figure {
+	return Figure{Name: name, Trend: trend, Read: func(r *Report) (float64, bool) { return float64(read(r)), true }}
 }
 
 func serverFigure(name, unit string, read func(*Server) float64) Figure {
-	return Figure{Name: name, Unit: unit, Read: func(r *Report) (float64, bool) {
+	return Figure{Name: name, Unit: unit, Trend: cost, Read: func(r *Report) (float64, bool) {
 		if r.Server == nil {
 			return 0, false
 		}
@@ -40,12 +58,15 @@ func serverFigure(name, unit string, read func(*Server) float64) Figure {
 
 func latencyFigures(name string, of func(*Report) Latency) (all []Figure) {
 	for i, statistic := range statistics {
-		all = append(all, Figure{Name: name + " " + statistic, Unit: "ms", Read: func(r *Report) (float64, bool) {
-			l := of(r)
-			return []float64{l.Mean, l.P50, l.P99, l.Max}[i], l.Count > 0
-		}})
+		all = append(all, Figure{
+			Name: name + " " + statistic, Unit: "ms", Trend: cost, Duration: name, Statistic: statistic,
+			Read: func(r *Report) (float64, bool) {
+				l := of(r)
+				return []float64{l.Mean, l.P50, l.P99, l.Max}[i], l.Count > 0
+			},
+		})
 	}
-	return append(all, total(name+" count", func(r *Report) int64 { return of(r).Count }))
+	return append(all, plain(name+" count", counted, func(r *Report) int64 { return of(r).Count }))
 }
 
 // fixedFigures lists the figures that every report has.
@@ -59,49 +80,50 @@ func fixedFigures() (all []Figure) {
 }
 
 var playFigures = []Figure{
-	total("kills", func(r *Report) int { return r.Kills }),
-	total("handoffs", func(r *Report) int { return r.Handoffs }),
-	total("crossings", func(r *Report) int { return r.Crossings }),
-	total("deaths", func(r *Report) int { return r.Deaths }),
-	total("resurrections", func(r *Report) int { return r.Resurrections }),
-	total("pick_ups", func(r *Report) int { return r.PickUps }),
-	total("trades", func(r *Report) int { return r.Trades }),
-	total("quests", func(r *Report) int { return r.Quests }),
-	total("quests started", func(r *Report) int { return r.AllQuests().Started }),
-	total("quests stuck", func(r *Report) int { return r.AllQuests().Stuck }),
-	total("casts", func(r *Report) int { return r.Casts }),
-	total("lines_heard", func(r *Report) int { return r.LinesHeard }),
-	total("deaths_in_one_tick", func(r *Report) int { return r.DeathsInOneTick }),
-	total("dungeons parties", func(r *Report) int { return r.Dungeons.Parties }),
-	total("dungeons shards", func(r *Report) int { return r.Dungeons.Shards }),
-	total("dungeons bots", func(r *Report) int { return r.Dungeons.Bots }),
-	total("dungeons finished", func(r *Report) int { return r.Dungeons.Finished }),
-	partFigure("refusals", func(r *Report) (*Report, bool) { return r, true }, (*Report).Refused, commands),
+	plain("kills", achieved, func(r *Report) int { return r.Kills }),
+	plain("handoffs", achieved, func(r *Report) int { return r.Handoffs }),
+	plain("crossings", achieved, func(r *Report) int { return r.Crossings }),
+	plain("deaths", suffered, func(r *Report) int { return r.Deaths }),
+	plain("resurrections", achieved, func(r *Report) int { return r.Resurrections }),
+	plain("pick_ups", achieved, func(r *Report) int { return r.PickUps }),
+	plain("trades", achieved, func(r *Report) int { return r.Trades }),
+	plain("quests", achieved, func(r *Report) int { return r.Quests }),
+	plain("quests started", achieved, func(r *Report) int { return r.AllQuests().Started }),
+	plain("quests stuck", cost, func(r *Report) int { return r.AllQuests().Stuck }),
+	plain("casts", achieved, func(r *Report) int { return r.Casts }),
+	plain("lines_heard", achieved, func(r *Report) int { return r.LinesHeard }),
+	plain("deaths_in_one_tick", neutral, func(r *Report) int { return r.DeathsInOneTick }),
+	plain("dungeons parties", neutral, func(r *Report) int { return r.Dungeons.Parties }),
+	plain("dungeons shards", neutral, func(r *Report) int { return r.Dungeons.Shards }),
+	plain("dungeons bots", neutral, func(r *Report) int { return r.Dungeons.Bots }),
+	plain("dungeons finished", benefit, func(r *Report) int { return r.Dungeons.Finished }),
+	partFigure("refusals", suffered,
+		func(r *Report) (*Report, bool) { return r, true }, (*Report).Refused, commands),
 }
 
 var botFigures = []Figure{
-	total("seconds", func(r *Report) float64 { return r.Seconds }),
-	total("bots requested", func(r *Report) int { return r.Bots.Requested }),
-	total("bots online", func(r *Report) int { return r.Bots.Online }),
-	total("bots active", func(r *Report) int { return r.Bots.Active }),
-	total("bots failed", func(r *Report) int { return r.Bots.Failed }),
-	total("bots queued", func(r *Report) int { return r.Bots.Queued }),
-	total("bots peak", func(r *Report) int { return r.Bots.Peak }),
-	total("returns checked", func(r *Report) int { return r.Returns.Checked }),
-	total("returns set_back", func(r *Report) int { return r.Returns.SetBack }),
-	total("returns unseen", func(r *Report) int { return r.Returns.Unseen }),
-	total("violation_count", func(r *Report) int { return r.ViolationCount }),
-	{Name: "held_bots", Read: func(r *Report) (float64, bool) {
+	plain("seconds", neutral, func(r *Report) float64 { return r.Seconds }),
+	plain("bots requested", neutral, func(r *Report) int { return r.Bots.Requested }),
+	plain("bots online", benefit, func(r *Report) int { return r.Bots.Online }),
+	plain("bots active", benefit, func(r *Report) int { return r.Bots.Active }),
+	plain("bots failed", cost, func(r *Report) int { return r.Bots.Failed }),
+	plain("bots queued", cost, func(r *Report) int { return r.Bots.Queued }),
+	plain("bots peak", neutral, func(r *Report) int { return r.Bots.Peak }),
+	plain("returns checked", counted, func(r *Report) int { return r.Returns.Checked }),
+	plain("returns set_back", suffered, func(r *Report) int { return r.Returns.SetBack }),
+	plain("returns unseen", suffered, func(r *Report) int { return r.Returns.Unseen }),
+	plain("violation_count", cost, func(r *Report) int { return r.ViolationCount }),
+	{Name: "held_bots", Trend: benefit, Read: func(r *Report) (float64, bool) {
 		return float64(cmp.Or(r.Ramp, new(Ramp)).HeldBots), r.Ramp != nil
 	}},
 }
 
 var costFigures = []Figure{
-	total("updates_per_s", func(r *Report) float64 { return r.UpdatesPerSecond }),
-	total("bytes_per_s", func(r *Report) float64 { return r.BytesPerSecond }),
-	total("mean_seen", func(r *Report) float64 { return r.MeanSeen }),
-	total("own_cores", func(r *Report) float64 { return r.OwnCores }),
-	{Name: "delivered_share", Unit: "%", Read: func(r *Report) (float64, bool) {
+	plain("updates_per_s", neutral, func(r *Report) float64 { return r.UpdatesPerSecond }),
+	plain("bytes_per_s", cost, func(r *Report) float64 { return r.BytesPerSecond }),
+	plain("mean_seen", neutral, func(r *Report) float64 { return r.MeanSeen }),
+	plain("own_cores", cost, func(r *Report) float64 { return r.OwnCores }),
+	{Name: "delivered_share", Unit: "%", Trend: benefit, Read: func(r *Report) (float64, bool) {
 		return 100 * r.Delivered, r.Delivered > 0
 	}},
 	serverFigure("late_ticks", "%", func(s *Server) float64 { return 100 * s.LateTicks }),
@@ -156,10 +178,13 @@ func breakdown(of func(*Report) map[string]int, enum map[string]int32) func(pref
 	return func(prefix, name string) (all []Figure) {
 		parts := []string{name}
 		if enum != nil {
-			parts = strings.Fields(strings.ToLower(strings.Join(sortedKeys(enum), " ")))
+			parts = sortedKeys(enum)
+			for i, part := range parts {
+				parts[i] = strings.ToLower(part)
+			}
 		}
 		for _, part := range parts {
-			all = append(all, total(strings.TrimSuffix(prefix, name)+part, func(r *Report) int {
+			all = append(all, plain(strings.TrimSuffix(prefix, name)+part, counted, func(r *Report) int {
 				n, _ := lookUp(of(r), part)
 				return n
 			}))
@@ -169,16 +194,16 @@ func breakdown(of func(*Report) map[string]int, enum map[string]int32) func(pref
 }
 
 func questFigures(prefix, name string) []Figure {
-	figure := func(word string, read func(Quest) int) Figure {
-		return Figure{Name: prefix + " " + word, Read: func(r *Report) (float64, bool) {
+	figure := func(word string, trend Trend, read func(Quest) int) Figure {
+		return Figure{Name: prefix + " " + word, Trend: trend, Read: func(r *Report) (float64, bool) {
 			q, found := lookUp(r.QuestsByName, name)
 			return float64(read(q)), found
 		}}
 	}
 	return []Figure{
-		figure("started", func(q Quest) int { return q.Started }),
-		figure("finished", func(q Quest) int { return q.Finished }),
-		figure("stuck", func(q Quest) int { return q.Stuck }),
+		figure("started", achieved, func(q Quest) int { return q.Started }),
+		figure("finished", achieved, func(q Quest) int { return q.Finished }),
+		figure("stuck", cost, func(q Quest) int { return q.Stuck }),
 	}
 }
 
@@ -190,7 +215,7 @@ func timingFigures(prefix, name string) []Figure {
 }
 
 func countFigures(prefix, name string) []Figure {
-	return []Figure{{Name: prefix, Read: func(r *Report) (float64, bool) {
+	return []Figure{{Name: prefix, Trend: counted, Read: func(r *Report) (float64, bool) {
 		n, found := lookUp(r.Counts, name)
 		return float64(n), found
 	}}}
@@ -200,15 +225,15 @@ func checkFigures(prefix, name string) []Figure {
 	of := func(r *Report) (Check, bool) { return lookUp(r.Checks, name) }
 	times := func(c Check) int { return c.Passed + c.Failed }
 	return []Figure{
-		partFigure(prefix+" failed", of, func(c Check) int { return c.Failed }, times),
-		partFigure(prefix+" passed", of, func(c Check) int { return c.Passed }, times),
+		partFigure(prefix+" failed", suffered, of, func(c Check) int { return c.Failed }, times),
+		partFigure(prefix+" passed", achieved, of, func(c Check) int { return c.Passed }, times),
 	}
 }
 
 // partFigure returns a total that can also be read as a percentage of a whole.
-func partFigure[T any](name string, of func(*Report) (T, bool), part, whole func(T) int) Figure {
+func partFigure[T any](name string, trend Trend, of func(*Report) (T, bool), part, whole func(T) int) Figure {
 	return Figure{
-		Name: name,
+		Name: name, Trend: trend,
 		Read: func(r *Report) (float64, bool) {
 			counts, found := of(r)
 			return float64(part(counts)), found

@@ -17,6 +17,7 @@ const (
 	AllCores Limit = "all cores"
 	Network  Limit = "the network"
 	Database Limit = "the database"
+	Pauses   Limit = "pauses of the server"
 	Tool     Limit = "the tool itself"
 )
 
@@ -25,6 +26,8 @@ const (
 	busyCores = 0.8
 	// Views are built in one tick of several, so a shard is late well before it is always busy.
 	busyShard = 0.5
+	// A shard that is less busy than this cannot be what makes ticks late.
+	idleShard = 0.05
 	lateTicks = 0.02
 	saveLagMS = 2000
 )
@@ -67,6 +70,9 @@ func diagnose(r *Report, shared int) (Limit, string) {
 		return Tool, r.InvalidBecause
 	case s.MaxSaveLagMS >= saveLagMS:
 		return Database, fmt.Sprintf("saves fell %d ms behind", s.MaxSaveLagMS)
+	case s.LateTicks >= lateTicks && hot.Busy < idleShard:
+		return Pauses, fmt.Sprintf("%.0f%% of ticks were late although no shard was busy, "+
+			"so look for other programs on its machine, a CPU quota or swapping", 100*s.LateTicks)
 	case hot.Busy >= busyShard || s.LateTicks >= lateTicks:
 		return HotShard, fmt.Sprintf("%s was busy %.0f%% of the time with %d characters, "+
 			"while the server had cores to spare",

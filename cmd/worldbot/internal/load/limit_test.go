@@ -16,6 +16,8 @@ func TestDiagnoseNamesTheBottleneck(t *testing.T) {
 		{Server{CoresUsed: 3}, 4, 8, Tool},
 		{Server{CoresUsed: 2, MaxSaveLagMS: 9000}, 1, 8, Database},
 		{Server{CoresUsed: 2, Busiest: ShardSample{Busy: 0.9}}, 1, 8, HotShard},
+		{Server{CoresUsed: 2, LateTicks: 0.1, Busiest: ShardSample{Busy: 0.3}}, 1, 8, HotShard},
+		{Server{CoresUsed: 2, LateTicks: 0.1, Busiest: ShardSample{Busy: 0.01}}, 1, 8, Pauses},
 		{Server{CoresUsed: 2, Busiest: ShardSample{Busy: 0.1}}, 1, 8, Network},
 	} {
 		test.server.Cores = 8

@@ -19,6 +19,8 @@ func reportOf(t *testing.T, thresholds []string, notes ...bot.Note) *Report {
 		}
 	}
 	tally, m := newTally(plan), new(member)
+	tally.addBot(m)
+	tally.note(m, "load-1", bot.Note{Kind: bot.LoggedIn})
 	for _, n := range notes {
 		tally.note(m, "load-1", n)
 	}

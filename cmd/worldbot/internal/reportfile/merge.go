@@ -52,8 +52,8 @@ func listRuns(files []*File) (runs []load.Part, err error) {
 	paths := map[load.Part]string{}
 	for _, f := range files {
 		if f.Encoded == nil || f.Started.IsZero() {
-			err = errors.Join(err, fmt.Errorf("%s has no histograms or no start time, as a report of an older "+
-				"worldbot has not, and percentiles cannot be added up without them; run it again", f.Path))
+			err = errors.Join(err, fmt.Errorf("%s is from an older worldbot, or has been edited: it lacks the "+
+				"histograms and the start time that true percentiles need; do the run again", f.Path))
 			continue
 		}
 		parts := f.Runs
@@ -253,7 +253,7 @@ func mergeRamps(sum *load.Report, files []*File) (first *load.Ramp) {
 			others := slices.DeleteFunc(slices.Clone(files), func(other *File) bool { return other == f })
 			ramp.AtBots += sampleAt(sum, others, ramp.AtSecond).Online
 		}
-		if first == nil || ramp.Limit != load.NoLimit && (first.Limit == load.NoLimit || ramp.AtSecond < first.AtSecond) {
+		if first == nil || first.Limit == load.NoLimit || ramp.Limit != load.NoLimit && ramp.AtSecond < first.AtSecond {
 			first = &ramp
 		}
 	}
