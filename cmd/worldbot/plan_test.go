@@ -77,7 +77,7 @@ func TestTuneLeavesTheSettingsAsItFoundThem(t *testing.T) {
 	// Everyone sees everyone, so traffic grows as the square of the bots and halves with each doubling of the shards.
 	status := cli.Run(t.Context(), command(), []string{
 		"tune", "--data", data, "--json", "-", "--scenario", "pileup",
-		"--bots", "16", "--max-bots", "16", "--counts", "4,1", "--step", "2s",
+		"--bots", "16", "--max-bots", "16", "--counts", "4,1", "--step", "2s", "--repeats", "1",
 		"--threshold", "updates_per_s under 1300",
 	}, cli.Streams{Out: &out, Err: &said})
 	var result tune.Result
@@ -87,8 +87,8 @@ func TestTuneLeavesTheSettingsAsItFoundThem(t *testing.T) {
 	if !strings.HasPrefix(result.Trials[0].Broke, "broke updates_per_s") {
 		t.Errorf("one shard held: %s", &said)
 	}
-	if result.Trials[1].Report.Valid && (status != 0 ||
-		result.Settings != "[shards]\n\n[shards.maps.\"a&b\"]\ncount = 4\ncapacity = 4\n") {
+	if result.Trials[0].Report.Valid && result.Trials[1].Report.Valid && (status != 0 ||
+		result.Settings != "[shards.maps.\"a&b\"]\ncount = 4\ncapacity = 4\n") {
 		t.Errorf("%d: %s", status, &said)
 	}
 	size, err := admin.Client{Address: s.Admin, Token: s.AdminToken}.Size(t.Context(), "a&b")

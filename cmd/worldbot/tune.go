@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,21 +21,21 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 )
 
-var tuneThresholds = []string{"command p99 under 150 ms", "late_ticks under 5%"}
-
 func tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune",
 		Short: "Find how many bots a server carries, and with how many shards",
 		Long: `Add bots until a threshold breaks, then give the busiest maps more shards and go on.
+The loads on both sides of the break are tried again, and the capacity is the range between.
 Print what was measured, the limit that was met, and the settings to paste.
 
 It changes the shards of the running server through its admin API, and puts them
 back at the end. Without thresholds of your own it uses these:
 
-  ` + strings.Join(tuneThresholds, "\n  "),
-		Example: "  worldbot tune\n  worldbot tune --scenario pileup --counts 1,2,4,8",
-		Args:    cobra.NoArgs,
+  ` + strings.Join(load.DefaultThresholds, "\n  "),
+		Example: "  worldbot tune --data mygame/data --write mygame/tuned.toml\n" +
+			"  worldbot tune --scenario pileup --counts 1,2,4,8 --html tuning.html",
+		Args: cobra.NoArgs,
 	}
 	var config tune.Config
 	flags, readPlan := cmd.Flags(), planFlags(cmd)
@@ -43,8 +44,9 @@ back at the end. Without thresholds of your own it uses these:
 	flags.IntSliceVar(&config.Counts, "counts", []int{1, 2, 4, 8}, "try these `NUMBERS` of shards")
 	flags.IntVar(&config.Maps, "maps", 3, "try them on up to `N` of the busiest maps")
 	flags.DurationVar(&config.Step, "step", 8*time.Second, "measure each trial for `DURATION`")
+	flags.IntVar(&config.Repeats, "repeats", 3, "give the loads near the limit `N` trials each")
 	withPlayers := flags.Bool("with-players", false, "run even if people are playing, and move them between shards")
-	resultFile := flags.String("json", "", "write the result to `FILE`, or to standard output with -")
+	files := tuningFlags(cmd)
 
 	cmd.RunE = cli.Action(func(cmd *cobra.Command, _ []string) (err error) {
 		config.Plan, err = readPlan(load.Plan{Bots: config.From})
@@ -54,8 +56,11 @@ back at the end. Without thresholds of your own it uses these:
 		if err := completeTuning(&config, *most); err != nil {
 			return cli.Usage(err)
 		}
+		if err := files.check(); err != nil {
+			return cli.Usage(err)
+		}
 		return withServer(cmd, &config.Plan, func(ctx context.Context, out *outputs) error {
-			return runTuning(ctx, out, config, *withPlayers, *resultFile)
+			return runTuning(ctx, out, config, *withPlayers, files)
 		})
 	})
 	return cmd
@@ -70,6 +75,8 @@ func completeTuning(c *tune.Config, most int) error {
 		return fmt.Errorf("--counts must be numbers from 1 to 1000, not %v", c.Counts)
 	case c.Maps < 1:
 		return fmt.Errorf("--maps must be at least 1, not %d", c.Maps)
+	case c.Repeats < 1 || c.Repeats > 100:
+		return fmt.Errorf("--repeats must be from 1 to 100, not %d", c.Repeats)
 	case c.Step < 2*time.Second:
 		return fmt.Errorf("--step must be at least 2s, not %v", c.Step)
 	case c.Plan.Mix[bot.Wipe]+c.Plan.Mix[bot.Dungeon] > 0:
@@ -78,7 +85,7 @@ func completeTuning(c *tune.Config, most int) error {
 		return errors.New("tune needs the server's admin API: give --admin, and put its token in " + tokenVariable)
 	}
 	if len(c.Plan.Thresholds) == 0 {
-		for _, text := range tuneThresholds {
+		for _, text := range load.DefaultThresholds {
 			_ = c.Plan.AddThreshold(text) // they are valid
 		}
 	}
@@ -87,14 +94,13 @@ func completeTuning(c *tune.Config, most int) error {
 	return nil
 }
 
-func runTuning(ctx context.Context, out *outputs, config tune.Config, withPlayers bool, resultFile string) error {
+func runTuning(ctx context.Context, out *outputs, config tune.Config, withPlayers bool, files *tuningFiles) error {
 	if !withPlayers {
 		if err := checkNobodyPlays(ctx, config.Plan.Admin); err != nil {
 			return err
 		}
 	}
-	resultTo, err := out.create(resultFile)
-	if err != nil {
+	if err := files.reports.create(out); err != nil {
 		return err
 	}
 
@@ -107,13 +113,14 @@ func runTuning(ctx context.Context, out *outputs, config tune.Config, withPlayer
 		f := fmt.Sprintf
 		fmt.Fprintf(out.text, row, t.Shards, t.Bots, f("%.0f ms", r.Latency.Command.P99),
 			f("%.2f", s.Busiest.TickMS), f("%.1f%%", 100*s.LateTicks),
-			f("%.2f", s.CoresUsed), f("%.2f", r.OwnCores), f("%.1f", r.BytesPerSecond/1000/float64(t.Bots)), result)
+			f("%.2f", s.CoresUsed), f("%.2f", r.OwnCores), f("%.1f", r.BytesPerSecond/1000/float64(t.Bots)),
+			content.Printable(result))
 	}
 	result, err := tune.Run(ctx, config)
 	if result == nil {
 		return err
 	}
-	return errors.Join(err, printTuning(out.text, result, config.Plan.Bots), cli.WriteJSON(resultTo, result))
+	return errors.Join(err, printTuning(out.text, result, config.Plan.Bots), files.write(out.text, result, config.Plan))
 }
 
 // checkNobodyPlays keeps a live realm from being loaded until it breaks.
@@ -127,18 +134,22 @@ func checkNobodyPlays(ctx context.Context, api *admin.Client) error {
 }
 
 func printTuning(w io.Writer, r *tune.Result, most int) error {
-	switch {
-	case r.Limit != load.NoLimit:
-		fmt.Fprintf(w, "\nThe limit is %s: %s.\n", r.Limit, content.Printable(r.Evidence))
-	case r.Best != nil && r.Best.Bots == most:
-		fmt.Fprintf(w, "\nNo limit was met. To go past %d bots, raise --max-bots, "+
-			"and the open-file limit if need be.\n", most)
-	}
 	if len(r.Trials) == 0 {
 		return errors.New("no trial was finished")
-	} else if r.Best == nil {
-		return errors.New("no trial held; start with fewer --bots, or check that the thresholds can be met")
 	}
-	fmt.Fprintf(w, "The most that held is %d bots, with these settings:\n\n%s", r.Best.Bots, r.Settings)
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "\nSHARDS\tCAPACITY\tLIMIT")
+	for _, c := range r.Capacities {
+		fmt.Fprintf(table, "%6d\t%s\t%s\n", c.Shards, c.Range(), c.Limit)
+	}
+	_ = table.Flush() // outputs reports what cannot be written
+	fmt.Fprintf(w, "\n%s\n", content.Printable(r.LimitSentence()))
+	if r.Best == nil {
+		return errors.New("no load held every time; start with fewer --bots, or check that the thresholds can be met")
+	}
+	if r.Best.Bots == most {
+		fmt.Fprintf(w, "To go past %d bots, raise --max-bots, and the open-file limit if need be.\n", most)
+	}
+	fmt.Fprintf(w, "%s These settings go at the end of the config:\n\n%s", r.Headline(), r.Settings)
 	return nil
 }

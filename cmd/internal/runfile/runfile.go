@@ -28,6 +28,8 @@ type Run struct {
 	// TLS lists the listeners that have it, and Certificate is the SHA-256 of what they show.
 	TLS         []string `json:"tls,omitempty"`
 	Certificate string   `json:"certificate,omitempty"`
+	// ConfigFiles has the absolute paths of those that the server read at its start, or at its last reload.
+	ConfigFiles []string `json:"config_files,omitempty"`
 }
 
 // The names of the listeners.

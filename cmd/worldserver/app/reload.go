@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -97,7 +98,20 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 		log.Warn("some settings need a restart", zap.Strings("settings", done.NeedRestart))
 	}
 	l.adjusted = overrides{}
+	l.noteConfigFiles(read.Files)
 	return done, l.apply(next)
+}
+
+// noteConfigFiles keeps the list in run.json up to date.
+func (l *liveConfig) noteConfigFiles(files []string) {
+	s := l.server
+	if slices.Equal(files, s.run.ConfigFiles) {
+		return
+	}
+	s.run.ConfigFiles = files
+	if err := runfile.Write(s.Server.Data, s.run); err != nil {
+		s.log.Named("server").Warn("cannot list the config files in run.json", zap.Error(err))
+	}
 }
 
 // worldChanges lists what a reload does to each map, and to the characters on it.

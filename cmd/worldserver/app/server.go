@@ -133,6 +133,7 @@ func (s *server) start(waiting context.Context) (err error) {
 	if s.bus != nil {
 		s.shareOverrides(ctx)
 	}
+	s.run.ConfigFiles = s.Files
 	s.servePage(page)
 	s.serveAdmin(running, api, gatewayConfig.Limits.Connections)
 

@@ -92,6 +92,9 @@ func parseThreshold(text string) (t Threshold, err error) {
 	return t, nil
 }
 
+// Limit returns the bound, in the unit of the figure.
+func (t Threshold) Limit() float64 { return t.limit }
+
 func (t Threshold) check(r *Report) Outcome {
 	o := Outcome{Threshold: t.text, Unit: t.figure.Unit}
 	if value, measured := t.figure.Read(r); measured {

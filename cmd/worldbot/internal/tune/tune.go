@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// growth is how many times as many bots each step has as the last.
-	growth = 1.5
 	// unlimited is the capacity under test, so that nobody queues and no shard opens by itself.
 	unlimited     = 100_000
 	settleTimeout = 30 * time.Second
@@ -33,6 +31,8 @@ type Config struct {
 	Maps   int
 	// Step is how long each trial is measured for.
 	Step time.Duration
+	// Repeats is how many trials a load near the knee gets.
+	Repeats int
 	// Tried is called with each trial as it ends.
 	Tried func(Trial)
 }
@@ -48,10 +48,27 @@ type Trial struct {
 	Report  *load.Report   `json:"report"`
 }
 
+// Held reports whether the server carried the load.
+func (t Trial) Held() bool { return t.Broke == "" }
+
+// whyNotHeld alone decides whether a trial held, and returns "" if it did. Any sign in a report that the server
+// did not carry the load in full belongs here: the search, the ranges and the settings all follow from it.
+func whyNotHeld(r *load.Report) string {
+	if err := r.Failure(); err != nil {
+		return err.Error()
+	}
+	return r.InvalidBecause
+}
+
 // Result is what a search found.
 type Result struct {
 	Trials []Trial `json:"trials"`
-	// Best held the most bots, with the fewest shards. It is nil if none held.
+	// Capacities has one for each count of shards that was tried. Capacity is that of Best.
+	Capacities []Capacity `json:"capacities"`
+	Capacity   *Capacity  `json:"capacity"`
+	// CutShort is whether the search ended before it had tried every count.
+	CutShort bool `json:"cut_short"`
+	// Best is of the most bots that held every time, with the fewest shards. It is nil if none held.
 	Best  *Trial     `json:"best"`
 	Limit load.Limit `json:"limit"`
 	// Evidence puts the limit into words.
@@ -76,6 +93,7 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 	}
 	s := &search{Config: config, swarm: swarm, found: map[string]roster.Size{}}
 	err = s.run(ctx)
+	cutShort := err != nil
 	if ctx.Err() != nil {
 		err = nil // an interruption ends the search, and what it has found stands
 	}
@@ -86,15 +104,17 @@ func Run(ctx context.Context, config Config) (*Result, error) {
 			err = errors.Join(err, fmt.Errorf(format, area, failure))
 		}
 	}
-	return conclude(s.trials, s.Plan), err
+	result := conclude(s.trials, s.found, s.Plan.Address)
+	result.CutShort = cutShort
+	return result, err
 }
 
-// run raises the load until it breaks, and then tries that load with the next count.
+// run finds the capacity with each count in turn.
 func (s *search) run(ctx context.Context) error {
-	bots := s.From
 	if err := s.chooseMaps(ctx); err != nil {
 		return err
 	}
+	loads := ladder{from: s.From, most: s.Plan.Bots, repeats: s.Repeats}
 	for _, count := range s.Counts {
 		for area := range s.found {
 			size := roster.Size{Count: count, Max: count, Capacity: unlimited}
@@ -102,18 +122,10 @@ func (s *search) run(ctx context.Context) error {
 				return err
 			}
 		}
-		for held := 0; ; {
-			ok, err := s.try(ctx, count, bots)
-			if err == nil && !ok && held > 0 && bots-held > 1 { // try one load between the two
-				_, err = s.try(ctx, count, (held+bots)/2)
-			}
-			if err != nil {
+		for bots := loads.next(s.trials, count); bots > 0; bots = loads.next(s.trials, count) {
+			if err := s.try(ctx, count, bots); err != nil {
 				return err
 			}
-			if !ok || bots == s.Plan.Bots {
-				break
-			}
-			held, bots = bots, min(max(int(float64(bots)*growth), bots+1), s.Plan.Bots)
 		}
 	}
 	return nil
@@ -130,7 +142,9 @@ func (s *search) chooseMaps(ctx context.Context) error {
 	}
 	population := map[string]int{}
 	for _, shard := range status.Shards {
-		population[shard.Map] += shard.Seats
+		if !shard.Dungeon { // a private map has no count to tune
+			population[shard.Map] += shard.Seats
+		}
 	}
 	busiest := slices.SortedFunc(maps.Keys(population), func(a, b string) int {
 		return cmp.Or(population[b]-population[a], cmp.Compare(a, b))
@@ -148,7 +162,7 @@ func (s *search) chooseMaps(ctx context.Context) error {
 	return nil
 }
 
-func (s *search) try(ctx context.Context, count, bots int) (held bool, err error) {
+func (s *search) try(ctx context.Context, count, bots int) error {
 	s.swarm.Resize(bots, time.Time{})
 	s.swarm.ReplaceFailed()
 	s.swarm.AwaitEntry(ctx)
@@ -161,20 +175,17 @@ func (s *search) try(ctx context.Context, count, bots int) (held bool, err error
 	s.swarm.Reset()
 	load.Sleep(ctx, s.Step)
 	if ctx.Err() != nil {
-		return false, ctx.Err()
+		return ctx.Err()
 	}
 
 	t := Trial{Shards: count, Bots: bots, Report: s.swarm.Report(), Fullest: map[string]int{}}
-	t.Broke = t.Report.InvalidBecause
-	if err := t.Report.Failure(); err != nil {
-		t.Broke = err.Error()
-	}
+	t.Broke = whyNotHeld(t.Report)
 	for area := range s.found {
 		t.Fullest[area] = fullest(t.Report, area)
 	}
 	s.trials = append(s.trials, t)
 	s.Tried(t)
-	return t.Broke == "", nil
+	return nil
 }
 
 func fullest(r *load.Report, area string) (most int) {

@@ -17,6 +17,8 @@ import (
 const (
 	defaultFile = "worldserver.toml"
 	envPrefix   = "TICKHOLD_"
+	// includeKey is not a setting. At the top of a file, it names the files to read next.
+	includeKey = "include"
 )
 
 // Sources is where settings come from, beside the defaults.
@@ -39,6 +41,8 @@ type layer struct {
 	values map[string]any
 	// where returns the place that set a key, for a message.
 	where func(tomlfile.Path) string
+	// file is empty for a variable or a flag.
+	file string
 	// dir is what its paths count from, unless that is the working folder.
 	dir string
 	// notices says what was skipped.
@@ -57,7 +61,8 @@ func (s Sources) layers() (layers []layer, err error) {
 		files = []string{defaultFile}
 	}
 	for _, file := range files {
-		add(fileLayer(file))
+		read, failure := fileLayers(file, nil)
+		layers, err = append(layers, read...), errors.Join(err, failure)
 	}
 	for _, variable := range slices.Sorted(slices.Values(s.Environment)) {
 		// A name with no section is some other program's, such as a container's TICKHOLD_PORT.
@@ -70,6 +75,56 @@ func (s Sources) layers() (layers []layer, err error) {
 		add(flagLayer(flag))
 	}
 	return layers, err
+}
+
+// fileLayers reads a file, and then those that it includes. Outer is the files that have led to it.
+func fileLayers(file string, outer []fs.FileInfo) ([]layer, error) {
+	l, err := fileLayer(file)
+	if err != nil {
+		return nil, err
+	}
+	l.file = file
+	layers := []layer{l}
+	names, where, err := l.takeIncludes()
+	if self, statErr := os.Stat(file); statErr == nil {
+		outer = append(slices.Clip(outer), self)
+	}
+	for _, name := range names {
+		path := l.anchor(name)
+		switch info, statErr := os.Stat(path); {
+		case errors.Is(statErr, fs.ErrNotExist):
+			err = errors.Join(err, fmt.Errorf("%s: it includes %s, which does not exist", where, path))
+		case slices.ContainsFunc(outer, func(o fs.FileInfo) bool { return os.SameFile(o, info) }):
+			err = errors.Join(err, fmt.Errorf("%s: it includes %s, which leads back to this file", where, path))
+		default:
+			included, failure := fileLayers(path, outer)
+			layers, err = append(layers, included...), errors.Join(err, failure)
+		}
+	}
+	return layers, err
+}
+
+// takeIncludes removes the key "include" from a layer, and returns the files that it names and where it was.
+func (l layer) takeIncludes() (names []string, where string, err error) {
+	for _, key := range slices.Sorted(maps.Keys(l.values)) {
+		if !strings.EqualFold(strings.TrimSpace(key), includeKey) {
+			continue
+		}
+		where = l.where(tomlfile.Path{key})
+		values, isList := l.values[key].([]any)
+		if !isList {
+			values = []any{l.values[key]}
+		}
+		delete(l.values, key)
+		for _, value := range values {
+			name, _ := value.(string)
+			if strings.TrimSpace(name) == "" {
+				return nil, where, fmt.Errorf(`%s: include must list files, such as ["tuned.toml"]`, where)
+			}
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names, where, nil
 }
 
 func fileLayer(file string) (layer, error) {
@@ -145,8 +200,15 @@ func (l layer) anchorPaths() {
 		table := l.table(key[0])
 		path, _ := table[key[1]].(string)
 		path = strings.TrimSpace(path)
-		if path != "" && !filepath.IsAbs(path) {
-			table[key[1]] = filepath.Join(l.dir, strings.ReplaceAll(path, `\`, "/"))
+		if path != "" {
+			table[key[1]] = l.anchor(path)
 		}
 	}
+}
+
+func (l layer) anchor(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(l.dir, strings.ReplaceAll(path, `\`, "/"))
 }

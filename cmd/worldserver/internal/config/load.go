@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,8 @@ type Config struct {
 	Settings
 	// Notices says which lines of a Playerbot.conf were skipped.
 	Notices []string
+	// Files has the absolute paths of those that were read, in order.
+	Files []string
 	// These say, by lower-case name, where each map in Shards.Maps and Cluster.Pins was named.
 	mapSources, pinSources map[string]string
 }
@@ -46,6 +49,9 @@ func Load(sources Sources) (*Config, error) {
 			err = errors.Join(err, fmt.Errorf("%s: %s", l.where(fault.Path), fault.Message))
 		}
 		l.anchorPaths()
+		if path, absErr := filepath.Abs(l.file); absErr == nil && l.file != "" {
+			c.Files = append(c.Files, path)
+		}
 		c.Notices = append(c.Notices, l.notices...)
 		err = errors.Join(err,
 			l.foldMapNames(c.mapSources, "shards", "maps"), l.foldMapNames(c.pinSources, "cluster", "pins"),
@@ -81,6 +87,11 @@ func check(l layer) []tomlfile.Fault {
 	faults := withoutSecrets(tomlfile.Decode(l.values, &s))
 	fault := func(path tomlfile.Path, format string, args ...any) {
 		faults = append(faults, tomlfile.Fault{Path: path, Message: path.String() + " " + fmt.Sprintf(format, args...)})
+	}
+	for i, f := range faults {
+		if len(f.Path) > 0 && strings.EqualFold(f.Path[len(f.Path)-1], includeKey) {
+			faults[i].Message = "include must come at the top of a config file, before the first [table]"
+		}
 	}
 	for _, a := range [][2]string{{"listen", s.Server.Listen}, {"http", s.Server.HTTP}, {"admin", s.Server.Admin}} {
 		if !isAddress(a[1]) {

@@ -3,6 +3,7 @@ package config_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,14 +45,39 @@ func TestLaterSourcesWin(t *testing.T) {
 	}
 }
 
+func TestAnIncludedFileWinsOverTheOneThatNamesIt(t *testing.T) {
+	inFolder(t,
+		"a.toml", "Include = ['b.toml', ' c.toml']\n[shards]\ncount = 2\nmax = 7\ncapacity = 10",
+		"b.toml", "include = 'd.toml'\n[shards]\ncount = 3\ncapacity = 20",
+		"c.toml", "[shards]\ncapacity = 30", "d.toml", "[shards]\ncount = 4\ncapacity = 40",
+	)
+	dir, _ := os.Getwd()
+	t.Chdir(t.TempDir())
+	path := func(name string) string { return filepath.Join(dir, name+".toml") }
+	c, err := config.Load(config.Sources{Files: []string{path("a")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s := c.Shards; s.Count != 4 || s.Max != 7 || s.Capacity != 30 {
+		t.Errorf("the settings are %+v", s)
+	}
+	if diff := cmp.Diff([]string{path("a"), path("b"), path("d"), path("c")}, c.Files); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 	w := worldtest.Sketch(t, "-- town --\n.")
 	for text, want := range map[string]string{
-		"[shards]\ncuont = 2":      `:2: unknown key shards.cuont; did you mean "count"?`,
-		"[shards]\ncount =\u00a02": `:2: "\u00a0" only looks like a plain space or quote; type it again`,
-		"[log]\nlevel = “info”":    `:2: "\u201c" only looks like a plain space or quote; type it again`,
-		"[shrads]":                 `:1: unknown key shrads; did you mean "shards"?`,
-		"tick_rate = 50":           `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
+		"\ninclude = ['no.toml']":        `:2: it includes no.toml, which does not exist`,
+		"include = './worldserver.toml'": `:1: it includes worldserver.toml, which leads back to this file`,
+		"include = [3]":                  `:1: include must list files, such as ["tuned.toml"]`,
+		"[log]\ninclude = 'a'":           `:2: include must come at the top of a config file, before the first [table]`,
+		"[shards]\ncuont = 2":            `:2: unknown key shards.cuont; did you mean "count"?`,
+		"[shards]\ncount =\u00a02":       `:2: "\u00a0" only looks like a plain space or quote; type it again`,
+		"[log]\nlevel = “info”":          `:2: "\u201c" only looks like a plain space or quote; type it again`,
+		"[shrads]":                       `:1: unknown key shrads; did you mean "shards"?`,
+		"tick_rate = 50":                 `:1: unknown key tick_rate; did you mean "shards.tick_rate"?`,
 		"[shards]\n\ncount = \"two\"": `:3: shards.count must be a whole number from 1 to 1000, ` +
 			`not the text "two"`,
 		"[shards]\ncount = 1.9": `:2: shards.count must be a whole number from 1 to 1000, not 1.9`,
