@@ -150,6 +150,7 @@ func printTuning(w io.Writer, r *tune.Result, most int) error {
 	if r.Best.Bots == most {
 		fmt.Fprintf(w, "To go past %d bots, raise --max-bots, and the open-file limit if need be.\n", most)
 	}
-	fmt.Fprintf(w, "%s These settings go at the end of the config:\n\n%s", r.Headline(), r.Settings)
+	fmt.Fprintf(w, "%s\nThese go at the end of the config, in place of any for the same maps:\n\n%s",
+		r.Headline(), r.Settings)
 	return nil
 }

@@ -116,9 +116,20 @@ func linearAxis(highest, from, to float64) (a axis) {
 	steps := max(1, math.Ceil(highest/step))
 	a.at = func(value float64) float64 { return between(from, to, value/(steps*step)) }
 	for i := range int(steps) + 1 {
-		a.marks = append(a.marks, mark{a.at(float64(i) * step), label(float64(i) * step)})
+		a.marks = append(a.marks, mark{a.at(float64(i) * step), shortLabel(float64(i) * step)})
 	}
 	return a
+}
+
+// shortLabel keeps a large number within the chart's margin.
+func shortLabel(value float64) string {
+	switch {
+	case value >= 1e6:
+		return label(value/1e6) + "M"
+	case value >= 1e5:
+		return label(value/1e3) + "k"
+	}
+	return label(value)
 }
 
 // logAxis spans whole powers of ten, from no less than 1.

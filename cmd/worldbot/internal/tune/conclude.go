@@ -49,15 +49,17 @@ func limitAbove(bots int, trials []Trial, address string) (load.Limit, string) {
 // capacity only if the server broke with shards no fuller than that, as a light load says nothing against it.
 // It has no [shards] of its own, so that it can be added to a config that has one.
 func settings(best Step, trials []Trial, found map[string]roster.Size) string {
-	held := 1
+	held := 0 // it stays so if the server gave no figures
 	for _, t := range best.Trials {
 		held = max(held, t.fullestShard())
 	}
 	var tables []string
 	for _, area := range slices.Sorted(maps.Keys(found)) {
 		capacity := found[area].Capacity
-		brokeWithin := func(t Trial) bool { return !t.Held() && t.Report.Valid && t.fullestShard() <= capacity }
-		if held > capacity || slices.ContainsFunc(trials, brokeWithin) {
+		brokeWithin := func(t Trial) bool {
+			return !t.Held() && t.Report.Valid && t.fullestShard() > 0 && t.fullestShard() <= capacity
+		}
+		if held > capacity || held > 0 && slices.ContainsFunc(trials, brokeWithin) {
 			capacity = held
 		}
 		tables = append(tables, fmt.Sprintf("[%s]\ncount = %d\ncapacity = %d\n",
