@@ -61,7 +61,8 @@ func (f *tuningFiles) writeSettings(text io.Writer, r *tune.Result, plan load.Pl
 	if err := tune.SettingsFile(f.settings).Write(r); err != nil {
 		return err
 	}
-	fmt.Fprintf(text, "\nThey are written to %s, so there is no need to paste them. %s\n", f.settings, f.howToApply(plan))
+	fmt.Fprintf(text, "\nThey are written to %s, so there is no need to paste them. %s\n",
+		f.settings, f.howToApply(plan))
 	return nil
 }
 

@@ -57,18 +57,10 @@ func tuneQuickly(ctx context.Context, data string, args ...string) (status int, 
 }
 
 func TestInitARunTuneAndAReloadNeedNoEditing(t *testing.T) {
-	worldserver := func(args ...string) string {
-		t.Helper()
-		got := servertest.Run(t, "", args...)
-		if got.Status != 0 {
-			t.Fatalf("%v gave %+v", args, got)
-		}
-		return got.Out
-	}
 	dir := filepath.Join(t.TempDir(), "mygame")
 	in := func(name string) string { return filepath.Join(dir, name) }
 	data, config := in("data"), in("worldserver.toml")
-	worldserver("init", dir)
+	worldserver(t, "init", dir)
 	original, _ := os.ReadFile(config)
 	s := servertest.Start(t, data, "--config", config)
 	if got := worldbot(t, "--data", data, "--bots", "4", "--duration", "1s"); got.Bots.Online != 4 || got.status == 1 {
@@ -89,12 +81,12 @@ func TestInitARunTuneAndAReloadNeedNoEditing(t *testing.T) {
 	if said := tuneInto("tuned.toml"); !strings.Contains(said, "The server reads that file") {
 		t.Errorf("tune said: %s", said)
 	}
-	reloaded := worldserver("admin", "--data", data, "reload")
+	reloaded := worldserver(t, "admin", "--data", data, "reload")
 	size, err := s.AdminClient().Size(t.Context(), "village")
 	if size != (roster.Size{Count: 2, Max: 16, Capacity: 300}) || strings.Contains(reloaded, "world's files") {
 		t.Errorf("the settings are %+v, %v, after: %s", size, err, reloaded)
 	}
-	worldserver("check", "--strict", dir)
+	worldserver(t, "check", "--strict", dir)
 
 	said := tuneInto("other.toml")
 	if !strings.Contains(said, "does not read that file") || !strings.Contains(said, `include = ["other.toml"]`) {
@@ -111,7 +103,7 @@ func TestInitARunTuneAndAReloadNeedNoEditing(t *testing.T) {
 	for _, files := range [][]string{
 		{"--config", in("pasted.toml")}, {"--config", in("plain.toml"), "--config", in("other.toml")},
 	} {
-		if got := worldserver(append([]string{"config"}, files...)...); !strings.Contains(got, "village]\ncount = 2") {
+		if got := worldserver(t, append([]string{"config"}, files...)...); !strings.Contains(got, "village]\ncount = 2") {
 			t.Errorf("with %v the settings are:\n%s", files, got)
 		}
 	}

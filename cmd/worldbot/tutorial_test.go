@@ -33,24 +33,26 @@ func followEdits(t *testing.T, dir string) {
 	}
 }
 
-func TestTheTutorial(t *testing.T) {
-	worldserver := func(args ...string) string {
-		t.Helper()
-		got := servertest.Run(t, "", args...)
-		if got.Status != 0 {
-			t.Fatalf("%v gave %+v", args, got)
-		}
-		return got.Out
+// worldserver runs a command that must succeed, and returns what it prints.
+func worldserver(t *testing.T, args ...string) string {
+	t.Helper()
+	got := servertest.Run(t, "", args...)
+	if got.Status != 0 {
+		t.Fatalf("%v gave %+v", args, got)
 	}
+	return got.Out
+}
+
+func TestTheTutorial(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "mygame")
 	data := filepath.Join(dir, "data")
-	worldserver("init", dir)
-	worldserver("check", "--strict", dir)
+	worldserver(t, "init", dir)
+	worldserver(t, "check", "--strict", dir)
 	servertest.Start(t, data, "--config", filepath.Join(dir, "worldserver.toml"))
 
 	followEdits(t, dir)
-	worldserver("check", "--strict", dir)
-	if said := worldserver("admin", "--data", data, "reload"); !strings.Contains(said, "map cellar: new") {
+	worldserver(t, "check", "--strict", dir)
+	if said := worldserver(t, "admin", "--data", data, "reload"); !strings.Contains(said, "map cellar: new") {
 		t.Errorf("the reload said %q", said)
 	}
 
@@ -61,7 +63,7 @@ func TestTheTutorial(t *testing.T) {
 		if got.Result == "" || got.Result == load.Failed { // a run that finishes no quest is inconclusive
 			t.Fatalf("got %+v", got)
 		}
-		ledger = worldserver("sql", "--data", data,
+		ledger = worldserver(t, "sql", "--data", data,
 			"SELECT cause, item, SUM(count) FROM ledger WHERE cause IN ('quest', 'script') GROUP BY 1, 2")
 	}
 	if want := "quest\tgold\t25\nquest\tsilk\t2\nquest\tstick\t1\nscript\tbread\t1\n"; ledger != want {

@@ -90,7 +90,10 @@ func (r loggedRequest) countOr(otherwise int64) int64 {
 }
 
 func (r loggedRequest) sanction() string {
-	text := r.subject + " for " + cmp.Or(r.For, "good")
+	text := r.subject + " for " + r.For
+	if r.For == "" || isForever(r.For) {
+		text = r.subject + " for good"
+	}
 	if r.Reason != "" {
 		text += ", with the reason “" + r.Reason + "”"
 	}

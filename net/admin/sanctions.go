@@ -43,8 +43,8 @@ func ParseBan(words []string) (Ban, error) {
 		case from == 0:
 			return Ban{For: join(0, to), Reason: join(to, len(words))}, nil
 		case to < len(words):
-			return Ban{}, fmt.Errorf("it is not clear whether %q is the length; put the length, or %s, before the reason",
-				join(from, to), forever)
+			return Ban{}, fmt.Errorf("it is not clear whether %q is the length; "+
+				"put the length, or %s, before the reason", join(from, to), forever)
 		case words[from-1] == "for":
 			return Ban{For: join(from, to), Reason: join(0, from-1)}, nil
 		default:

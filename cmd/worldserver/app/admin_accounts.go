@@ -53,7 +53,7 @@ func addAccountCommands(root *cobra.Command) {
 	}
 	add(root, "role ACCOUNT ROLE", "Make an account a player, a moderator or a gm", func(w *words) call {
 		return w.post("accounts", "role", admin.Account{Role: w.args[1]})
-	}, printAccount("That holds from now on."))
+	}, printAccount("It applies at once."))
 	add(root, "log [COUNT]", "Show what operators and game masters have done lately", func(w *words) call {
 		return call{http.MethodGet, fmt.Sprint("log?count=", cmp.Or(w.number(0, "COUNT", 1), 50)), nil}
 	}, printStaffLog)

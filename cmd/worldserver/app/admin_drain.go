@@ -1,13 +1,11 @@
 package app
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,7 +23,7 @@ func addDrainCommands(root *cobra.Command) {
 	drain := add(root, "drain [MAP] [SHARD]", drainHelp, func(w *words) call {
 		return w.post("maps", "drain", admin.Drain{Shard: w.number(1, "SHARD", 1)})
 	}, say(func(drained []int) string {
-		return fmt.Sprintf("Draining %s: %s.", count(len(drained), "shard"), listNumbers(drained))
+		return fmt.Sprintf("Draining %s, numbered %v.", count(len(drained), "shard"), drained)
 	}))
 	timeout := durationFlag(drain, "timeout", 5*time.Minute, "stop waiting for the node to empty after `DURATION`")
 	drainShards := drain.RunE
@@ -46,14 +44,6 @@ func addDrainCommands(root *cobra.Command) {
 	for _, cmd := range []*cobra.Command{drain, undrain} {
 		cmd.Flags().StringVar(&name, "node", "", "act on the node `NAME` (default that of --data)")
 	}
-}
-
-func listNumbers(numbers []int) string {
-	var names []string
-	for _, n := range numbers {
-		names = append(names, fmt.Sprint("number ", n))
-	}
-	return cmp.Or(strings.Join(names, ", "), "none is open")
 }
 
 // drainNode waits until a node is empty at two polls in a row, so that its last redirects have gone out.

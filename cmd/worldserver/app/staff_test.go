@@ -137,8 +137,8 @@ func TestStaffCommandsDoWhatWasMeantAndSaySo(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	s := servertest.Start(t, data)
-	gm := newChatUser(t, ask(t, s,
-		client.Register("boss", password), client.CreateCharacter("Gil"), client.CreateCharacter("Alt"), client.Enter(1)))
+	gm := newChatUser(t, ask(t, s, client.Register("boss", password),
+		client.CreateCharacter("Gil"), client.CreateCharacter("Alt"), client.Enter(1)))
 	bob := newChatUser(t, ask(t, s, client.Register("owner", password), client.CreateCharacter("Bob"), client.Enter(3)))
 	command(t, data, "role boss gm", 0)
 

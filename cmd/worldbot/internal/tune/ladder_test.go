@@ -44,7 +44,8 @@ func TestOnlyTheLoadsAtTheKneeAreRepeated(t *testing.T) {
 	if !slices.Equal(loads, []int{100, 150, 225, 337, 281, 337, 337, 281, 281}) {
 		t.Errorf("the loads were %v", loads)
 	}
-	if got := r.Headline(); got != "The capacity is between 281 and 337 bots, with 1 shard." || r.Limit != load.HotShard {
+	const want = "The capacity is between 281 and 337 bots, with 1 shard."
+	if got := r.Headline(); got != want || r.Limit != load.HotShard {
 		t.Errorf("%s %s", got, r.LimitSentence())
 	}
 }

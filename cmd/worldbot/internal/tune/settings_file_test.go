@@ -42,7 +42,8 @@ func TestOnlyWhatTuneWroteIsReplaced(t *testing.T) {
 				t.Errorf("%q gave %v", text, err)
 			}
 		}
-		if got := read(t, path); refusal != "" && got != text || refusal == "" && !strings.HasSuffix(got, next.Settings) {
+		got := read(t, path)
+		if refusal != "" && got != text || refusal == "" && !strings.HasSuffix(got, next.Settings) {
 			t.Errorf("%q became %q", text, got)
 		}
 	}
