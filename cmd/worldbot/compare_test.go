@@ -126,9 +126,11 @@ func TestCompare(t *testing.T) {
 			timed("timing buy", durations(200, 5, 6)), timed("timing buy", durations(200, 9, 10)), "10%", 1,
 			"timing buy p50 went from",
 		},
-		"a timing is gone": {timed("timing buy", durations(200, 5, 6)), unchanged, "10%", 3, "buy p99 was measured in"},
-		"a check":          {checked(1), checked(9), "10%", 1, "check paid failed went from 1.0% to 9.0%"},
-		"a total is shown": {unchanged, func(r *load.Report) { r.Seconds = 120 }, "10%", 0, "50.0 a minute"},
+		"a timing is gone":  {timed("timing buy", durations(200, 5, 6)), unchanged, "10%", 3, "buy p99 was measured in"},
+		"a check":           {checked(1), checked(9), "10%", 1, "check paid failed went from 1.0% to 9.0%"},
+		"a failure is gone": {checked(100), unchanged, "10%", 0, "not judged"},
+		"a check is gone":   {checked(1), unchanged, "10%", 3, "check paid failed was measured in"},
+		"a total is shown":  {unchanged, func(r *load.Report) { r.Seconds = 120 }, "10%", 0, "50.0 a minute"},
 		"and can be judged": {
 			unchanged, func(r *load.Report) { r.Seconds = 120 }, "kills 20%", 1, "100.0 a minute to 50.0",
 		},
@@ -146,8 +148,12 @@ func TestCompare(t *testing.T) {
 		"other bots":        {unchanged, func(r *load.Report) { r.Bots.Peak = 40 }, "10%", 2, "new.json had 40"},
 		"another scenario":  {unchanged, func(r *load.Report) { r.Scenario = "warp" }, "10%", 2, `played "warp"`},
 		"stages":            {unchanged, func(r *load.Report) { r.Ramp = new(load.Ramp) }, "10%", 2, "had stages"},
-		"no unit":           {unchanged, unchanged, "0.1", 2, "a tolerance is a percentage"},
-		"no figure":         {unchanged, unchanged, "comand p99 5%", 2, `did you mean "command p99"?`},
+		"a script in another folder": {
+			func(r *load.Report) { r.Scenario = "50% my game/bots/a.lua, 50% play" },
+			func(r *load.Report) { r.Scenario = "50% a.lua, 50% play" }, "10%", 0, "Passed",
+		},
+		"no unit":   {unchanged, unchanged, "0.1", 2, "a tolerance is a percentage"},
+		"no figure": {unchanged, unchanged, "comand p99 5%", 2, `did you mean "command p99"?`},
 	} {
 		before, after := saveRun(t, "old", test.before), saveRun(t, "new", test.after)
 		status, said := offline(t, "compare", before, after, "--tolerance", test.tolerance)
@@ -259,6 +265,7 @@ func TestReportsThatCannotBeUsedAreExplained(t *testing.T) {
 		`it has no "scenario"`:             saveText(t, "b.json", "[1]"),
 		`the result of "worldbot tune"`:    saveText(t, "b.json", `{"trials": []}`),
 		"kills cannot be this string":      edited(`"kills": 100`, `"kills": "many"`),
+		"started must be a time":           edited("T12:", " 12:"),
 		"seconds must be above 0":          edited(`"seconds": 60`, `"seconds": 0`),
 		`"command" is damaged`:             edited(`"command": "HIST`, `"command": "MIST`),
 		"10000 values, but its count is 7": edited(`"count": 10000`, `"count": 7`),

@@ -4,6 +4,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
@@ -111,10 +112,17 @@ func verdict(before, after *reportfile.File, worse, lost []string, judged int) l
 	return load.NewVerdict(failures, append(doubts, lost...), passed)
 }
 
+// folders matches the folders of a script's path, which differ from one checkout to the next.
+var folders = regexp.MustCompile(`[^%,+]*[/\\]`)
+
+func withoutFolders(scenario string) string {
+	return strings.ReplaceAll(folders.ReplaceAllString(scenario, ""), " ", "")
+}
+
 func checkAlike(before, after *reportfile.File) error {
 	const cure = "; compare two runs of the same plan"
 	switch {
-	case before.Scenario != after.Scenario:
+	case withoutFolders(before.Scenario) != withoutFolders(after.Scenario):
 		return fmt.Errorf("%s played %q and %s played %q"+cure, before.Path, before.Scenario, after.Path, after.Scenario)
 	case before.Bots.Peak != after.Bots.Peak && !before.CutShort && !after.CutShort:
 		return fmt.Errorf("%s had %d bots and %s had %d"+cure,

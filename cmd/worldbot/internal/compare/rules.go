@@ -182,7 +182,9 @@ func (t Tolerances) rules(before, after *load.Report) (all []rule) {
 		add(true, "timing "+name+" p50", "timing "+name+" p99")
 	}
 	for _, name := range namesIn(before.Checks, after.Checks) {
-		add(true, "check "+name+" failed")
+		// A check that is reported only when it fails has not been lost if it is gone.
+		_, stillThere := after.Checks[name]
+		add(stillThere || before.Checks[name].Passed > 0, "check "+name+" failed")
 	}
 	add(true, "held_bots", "late_ticks", "cores_used", "delivered_share")
 	add(false, "bytes_per_s", "refusals", "kills", "deaths", "handoffs", "pick_ups", "trades", "quests", "casts")

@@ -214,11 +214,9 @@ func timingFigures(prefix, name string) []Figure {
 	})
 }
 
+// countFigures reads 0 for a count that no bot added to, as with one of failures in a run that had none.
 func countFigures(prefix, name string) []Figure {
-	return []Figure{{Name: prefix, Trend: counted, Read: func(r *Report) (float64, bool) {
-		n, found := lookUp(r.Counts, name)
-		return float64(n), found
-	}}}
+	return breakdown(func(r *Report) map[string]int { return r.Counts }, nil)(prefix, name)
 }
 
 func checkFigures(prefix, name string) []Figure {

@@ -42,7 +42,7 @@ func TestNamedFiguresHaveThresholds(t *testing.T) {
 		"timing Buy bread count over 2":   "false 2",
 		"timing sell p99 under 1 s":       "false",
 		"count loaves over 6":             "true 7",
-		"count loafs under 6":             "false",
+		"count buy failed under 6":        "true 0",
 		"check paid failed under 2":       "true 1",
 		"check paid failed under 10%":     "false 50",
 		"check paid passed over 0":        "true 1",

@@ -12,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	hdr "github.com/HdrHistogram/hdrhistogram-go"
 	"golang.org/x/text/encoding/unicode"
@@ -109,6 +110,8 @@ func (f *File) decode(data []byte) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		field := strings.TrimPrefix(wrong.Field, "Report.")
 		return fmt.Errorf("%s:%d: %s cannot be this %s", f.Path, line(wrong.Offset), field, wrong.Value)
+	} else if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Errorf("%s: started must be a time such as 2026-05-01T12:00:00Z, not %q", f.Path, wrong.Value)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
