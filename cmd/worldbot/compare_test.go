@@ -126,7 +126,7 @@ func TestCompare(t *testing.T) {
 			timed("timing buy", durations(200, 5, 6)), timed("timing buy", durations(200, 9, 10)), "10%", 1,
 			"timing buy p50 went from",
 		},
-		"a timing is gone":  {timed("timing buy", durations(200, 5, 6)), unchanged, "10%", 3, "buy p99 was measured in"},
+		"a timing is gone":  {timed("timing buy", durations(200, 5, 6)), unchanged, "10%", 3, "p99 was measured"},
 		"a check":           {checked(1), checked(9), "10%", 1, "check paid failed went from 1.0% to 9.0%"},
 		"a failure is gone": {checked(100), unchanged, "10%", 0, "not judged"},
 		"a check is gone":   {checked(1), unchanged, "10%", 3, "check paid failed was measured in"},

@@ -123,7 +123,8 @@ func checkAlike(before, after *reportfile.File) error {
 	const cure = "; compare two runs of the same plan"
 	switch {
 	case withoutFolders(before.Scenario) != withoutFolders(after.Scenario):
-		return fmt.Errorf("%s played %q and %s played %q"+cure, before.Path, before.Scenario, after.Path, after.Scenario)
+		return fmt.Errorf("%s played %q and %s played %q"+cure,
+			before.Path, before.Scenario, after.Path, after.Scenario)
 	case before.Bots.Peak != after.Bots.Peak && !before.CutShort && !after.CutShort:
 		return fmt.Errorf("%s had %d bots and %s had %d"+cure,
 			before.Path, before.Bots.Peak, after.Path, after.Bots.Peak)

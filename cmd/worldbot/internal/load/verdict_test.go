@@ -13,7 +13,7 @@ func TestVerdicts(t *testing.T) {
 	for text, want := range map[string]string{
 		`{}`:                  "Passed: no bot was lost, and the server broke no rule.",
 		`{"cut_short": true}`: "Inconclusive: the run was stopped before the end of its plan.",
-		`{"valid": false, "invalid_because": "it was late"}`: "Inconclusive: the figures are not valid, as it was late.",
+		`{"valid": false, "invalid_because": "late"}`: "Inconclusive: the figures are not valid, as late.",
 		`{"violation_count": 2, "cut_short": true}`: "Failed: the server broke the protocol's rules 2 times; " +
 			"the run was stopped before the end of its plan.",
 		`{"thresholds": [{"threshold": "kills over 9", "measured": 7}]}`: "Failed: broke kills over 9: 7.",
