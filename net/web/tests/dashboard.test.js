@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Chat_Channel, Reason } from "@tickhold/client";
-import { addPlayer, field, folder, press, program, run, shows, startBrowser, startRealm, until } from "./realm.js";
+import { addPlayer, field, folder, MARKUP, press, program, run, shows } from "./realm.js";
+import { startBrowser, startCluster, startRealm, until } from "./realm.js";
 
 test("an operator changes a shard count under load", async (t) => {
   const open = await startBrowser(t);
@@ -47,48 +47,156 @@ test("the dashboard follows a reload that changes the maps", async (t) => {
   await shows(page, "summary", "1 shards on 1 maps");
 });
 
-test("the dashboard follows a dungeon, mutes, gives and summons, and shows its log", async (t) => {
-  const [open, realm] = [await startBrowser(t), await startRealm(t, ["--set", "dungeons.linger=1s"])];
-  const [page, ada, bob] = await Promise.all([open(realm.dashboard), addPlayer(t, realm, "Ada"), addPlayer(t, realm, "Bob")]);
-  const command = async (name, verb, details) => {
-    await page.getByLabel("A character").fill(name);
-    await page.getByLabel("Command").selectOption(verb);
-    if (details) await page.getByLabel("Details").fill(details);
-    await press(page, "Run");
-  };
-  await realm.tell("teleport", "Ada", "barrow", "5", "13");
-  await page.locator("#dungeons").getByRole("button", { name: "barrow/1" }).click();
-  await shows(page, "legend", "1 player");
+/** Returns whether the overhead view shows a floor in a cell of a map of 4 by 4. */
+function isFloor(page, x, y) {
+  return page.locator("#shard").evaluate(
+    (canvas, [x, y]) => {
+      const cell = Math.min(canvas.width, canvas.height) / 4;
+      const at = [canvas.width / 2 + (x - 1.5) * cell, canvas.height / 2 + (y - 1.5) * cell];
+      return canvas.getContext("2d").getImageData(...at, 1, 1).data[3] > 0;
+    },
+    [x, y],
+  );
+}
 
-  await command("Bob", "give", "short_bow 2");
-  await until(() => bob.scene.bag?.stacks.filter(({ item }) => item === "short_bow").length === 2);
-  await command("Bob", "mute", "10m too loud");
-  await until(async () => (await bob.chat(Chat_Channel.PARTY, "hey")).refusal === Reason.MUTED);
-  await command("Bob", "unmute");
-  await until(async () => (await bob.chat(Chat_Channel.PARTY, "hey")).refusal !== Reason.MUTED);
-  await command("Ada", "summon", "Bob");
-  await until(() => ada.scene.arrival.map === "town");
-  await Promise.all([shows(page, "watched", "barrow, with no shard open"), shows(page, "log", "POST /api/characters/Bob/mute")]);
-  assert.equal(await page.locator("#trouble").textContent(), "");
+test("the overhead view shows the walls of a map that was reloaded", async (t) => {
+  const walled = (x, y) => field(4, 4, ["wall", x, y]);
+  const rules = 'start = { map = "town", x = 0, y = 0 }\ntiled.collision.objects = "wall"';
+  const world = folder(t, { "world.toml": rules, "town.tmx": walled(1, 1) });
+  const [open, realm] = [await startBrowser(t), await startRealm(t, ["--world", world])];
+  const page = await open(realm.dashboard);
+  await until(() => isFloor(page, 2, 2));
+  assert.ok(!(await isFloor(page, 1, 1)));
+
+  writeFileSync(join(world, "town.tmx"), walled(2, 2));
+  await realm.tell("reload");
+  await until(() => isFloor(page, 1, 1));
+  assert.ok(!(await isFloor(page, 2, 2)));
 });
 
-test("the dashboard shows every node of a realm, and drains one", async (t) => {
-  const cluster = (verb, ...part) => run(program("../scripts/cluster"), [verb, dir, ...part]);
-  t.after(() => cluster("down")); // before its folder goes
-  const dir = folder(t, { "settings.toml": 'cluster.lease = "1m"\nresidents.count = 9' });
-  const [open, { stdout }] = [await startBrowser(t), await cluster("up")];
-  const page = await open(/dashboard +(\S+)/.exec(stdout)[1]);
+test("a frozen server is called that within 3 s, and so is a panel that falls behind", async (t) => {
+  const [open, realm] = [await startBrowser(t), await startRealm(t)];
+  const page = await open(realm.dashboard);
+  await Promise.all([shows(page, "summary", "4 shards"), shows(page, "age", "Updated just now")]);
+
+  // The page's clock is run by hand, so that a busy machine does not change the result.
+  await page.clock.install();
+  await page.reload();
+  await shows(page, "summary", "4 shards");
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await until(
+    async () => (await page.clock.runFor(200), (await page.locator("#age").innerText()) === "Updated just now"),
+  );
+  realm.signal("SIGSTOP");
+  await page.waitForTimeout(200); // for answers that were on their way
+  await page.clock.runFor(2900);
+  assert.equal(
+    await page.locator("#trouble").innerText(),
+    "These figures are out of date: the server does not answer.",
+  );
+  assert.match(await page.locator("#age").innerText(), /^Updated [234] s ago$/);
+  assert.equal(await page.locator("#board.stale").count(), 1);
+
+  await page.clock.resume();
+  realm.signal("SIGCONT");
+  await page.locator("#trouble").waitFor({ state: "hidden" });
+  await page.route("**/api/log?*", (route) =>
+    route.fulfill({ status: 503, json: { error: "the database is locked" } }),
+  );
+  await shows(page, "staff", /Not updated for \d+ s: the database is locked/);
+  await page.unrouteAll();
+  await page.locator("#staff:not(.stale)").waitFor();
+});
+
+/** A world in which every login fails on line 2 of a script. */
+const failingWorld = {
+  "world.toml": 'start = { map = "town", x = 0, y = 0 }',
+  "town.tmx": field(4, 4),
+  "cave.tmx": field(4, 4),
+  "scripts/greet.lua": `game.on("enter", function()\n  error("${MARKUP}")\nend)`,
+};
+
+test("the dashboard shows the slow and late ticks, their phases, and script errors", async (t) => {
+  const [open, realm] = [await startBrowser(t), await startRealm(t, ["--world", folder(t, failingWorld)])];
+  const page = await open(realm.dashboard);
+  await shows(page, "script-errors", "None since the start.");
+  await addPlayer(t, realm, "Ada");
+  await shows(page, "script-errors", `scripts/greet.lua:2 ${MARKUP} · once, last on town`);
+  await page.locator("#script-errors summary").click();
+  await addPlayer(t, realm, "Bob");
+  await shows(page, "script-errors", "2 times");
+  assert.match(await page.locator("#script-errors pre:visible").innerText(), /greet\.lua:2/);
+
+  await press(page, "town/1");
+  await shows(page, "phases", /Mean [\d.]+ ms:move \d+%input \d+%timers \d+%search \d+%views \d+%send \d+%/);
+  realm.signal("SIGSTOP"); // which makes it skip ticks
+  await page.waitForTimeout(1200);
+  realm.signal("SIGCONT");
+  await shows(page, "tick-times", /\d+ ticks, \d{3,} late; p99 [\d.]+ ms, worst [\d.]+ ms, of 10 ms/);
+  await shows(page, "shards", /town\/1.*p99 [\d.]+ · worst [\d.]+ ms\d{3,} late/);
+  await until(async () => (await realm.tell("status")).overruns >= 100);
+
+  const sample = { online: 2, cores: 0, handoffs_per_s: 0, save_lag_ms: 0 };
+  const json = [{ ...sample, tick_ms: 1, tick_p99_ms: 7, tick_worst_ms: 42, late_ticks_per_s: 3 }];
+  const [real] = await (await page.waitForResponse("**/api/history")).json();
+  assert.deepEqual(Object.keys(real).sort(), Object.keys(json[0]).sort());
+  await page.route("**/api/history", (route) => route.fulfill({ json }));
+  await shows(page, "charts", "Tick p997.00 msWorst tick42.00 msLate ticks3.0 a second");
+  assert.deepEqual(await page.locator("#charts .bad").allInnerTexts(), ["42.00", "3.0"]);
+});
+
+test("the dashboard covers a realm of three nodes", async (t) => {
+  const open = await startBrowser(t);
+  const world = `server.world = ${JSON.stringify(folder(t, failingWorld))}`;
+  const settings = `${world}\nshards.count = 3\ncluster.lease = "1m"\nresidents.count = 9`;
+  const { cluster, nodes, dashboard } = (await startCluster(t, settings)) ?? {};
+  if (!cluster) return;
+  const page = await open(dashboard);
   const row = (name, text) => page.locator("#nodes tr", { hasText: name }).filter({ hasText: text });
-  await Promise.all([shows(page, "summary", "9 online"), shows(page, "shards", "node2"), shows(page, "shards", "node3")]);
+  await Promise.all([
+    shows(page, "summary", "9 online"),
+    shows(page, "shards", "node2"),
+    shows(page, "shards", "node3"),
+  ]);
 
-  await row("node2", "ok").getByRole("button", { name: "Drain" }).click();
-  await row("node2", /0 online.* 0 shards.*draining/).getByRole("button", { name: "Call off" }).click();
-  await Promise.all([shows(page, "shards", "node2"), shows(page, "log", "POST /api/undrain")]);
+  await t.test("it has the script errors and the ticks of them all", async () => {
+    await shows(page, "script-errors", /greet\.lua:2.* (9|\d\d+) times/);
+    await page.locator("#shards button", { hasText: "node3" }).filter({ hasText: "p99" }).first().click();
+    await shows(page, "phases", "views");
+  });
 
-  await cluster("stop", "nats");
-  await row("node3", "did not answer: NATS is down").waitFor();
-  await press(page, "Who is on this map");
-  await shows(page, "outcome", "This is not the whole realm: the node node2 did not answer");
+  await t.test("it follows a resize that was made on another node", async () => {
+    await page.getByRole("button", { name: "town/1" }).first().click(); // two nodes have it while it moves
+    await nodes.node3.tell("shards", "town", "3", "5", "77");
+    await until(async () => (await page.getByLabel("Capacity").inputValue()) === "77");
+    await shows(page, "log", "Resized town to count 3, max 5, capacity 77.");
+  });
+
+  await t.test("it names a frozen node, and goes on showing the others", async () => {
+    await cluster("freeze", "node3");
+    await shows(page, "trouble", "The node node3 does not answer, so these figures leave it out.");
+    await shows(page, "script-gaps", "This is not the whole realm: the node node3");
+    await Promise.all([row("node2", "ok").waitFor(), shows(page, "age", "just now")]);
+    await cluster("thaw", "node3");
+    await page.locator("#trouble").waitFor({ state: "hidden" });
+  });
+
+  await t.test("it drains a node, and calls that off", async () => {
+    await row("node2", "ok").getByRole("button", { name: "Drain" }).dblclick();
+    await shows(page, "outcome", "Drain the node node2");
+    await row("node2", /0 online.* 0 shards.*draining/)
+      .getByRole("button", { name: "Call off" })
+      .click();
+    await Promise.all([shows(page, "shards", "node2"), shows(page, "log", "Called off the drain of the node node2.")]);
+    assert.equal(await page.locator("#log tr", { hasText: "Began to drain" }).count(), 1);
+  });
+
+  await t.test("it says what it lacks without NATS", async () => {
+    await cluster("stop", "nats");
+    await row("node3", "did not answer: NATS is down").waitFor();
+    await press(page, "Who is on this map");
+    await shows(page, "outcome", "This is not the whole realm: the node node2 did not answer");
+  });
 });
 
 test("without its link the dashboard shows nothing", async (t) => {
@@ -101,6 +209,7 @@ test("without its link the dashboard shows nothing", async (t) => {
     await page.getByLabel("Link").fill(text);
     await page.keyboard.press("Enter");
   };
+  assert.match(await page.locator("#door").innerText(), /admin --data DIR dashboard.*admin_token in run\.json/s);
   await paste(realm.admin_token);
   await page.locator("#trouble", { hasText: "not a link" }).waitFor();
   await paste(realm.dashboard);

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { Reason } from "@tickhold/client";
-import { addPlayer, field, folder, press, run, shows, startBrowser, until } from "./realm.js";
+import { addPlayer, field, folder, press, shows, startBrowser, startCluster, until } from "./realm.js";
 
 const world = {
   "world.toml": `start = { map = "town", x = 4, y = 4 }`,
@@ -12,26 +9,11 @@ const world = {
   "cave.tmx": field(9, 5, ["warp", 0, 0, { dest_map: "town", dest_x: 4, dest_y: 4 }]),
 };
 
-/** Starts three nodes, with the town on node1 and the cave on node2. It returns nothing if there is no PostgreSQL. */
-async function startCluster(t) {
-  const script = fileURLToPath(new URL("../../../scripts/cluster", import.meta.url));
-  const cluster = (verb, ...part) => run(script, [verb, dir, ...part]);
-  t.after(() => cluster("down").catch(() => {})); // before its folder goes
-  const settings = `server.world = ${JSON.stringify(folder(t, world))}\n[cluster]\nlease = "4s"\npins = { town = "node1", cave = "node2" }`;
-  const dir = folder(t, { "settings.toml": settings });
-  try {
-    await cluster("up");
-  } catch (error) {
-    if (!/PostgreSQL is not installed/.test(error.stderr)) throw error;
-    return t.skip(error.stderr.trim());
-  }
-  const nodes = Object.fromEntries(["node1", "node2", "node3"].map((name) => [name, JSON.parse(readFileSync(join(dir, name, "run.json"), "utf8"))]));
-  return { cluster, nodes };
-}
-
 test("a client and the page play on three nodes", async (t) => {
   const open = await startBrowser(t);
-  const { cluster, nodes } = (await startCluster(t)) ?? {};
+  const pins = 'pins = { town = "node1", cave = "node2" }';
+  const settings = `server.world = ${JSON.stringify(folder(t, world))}\n[cluster]\nlease = "4s"\n${pins}`;
+  const { cluster, nodes } = (await startCluster(t, settings)) ?? {};
   if (!cluster) return;
   const ada = await addPlayer(t, nodes.node3, "Ada");
   const at = () => ada.realm.nodes.find(({ websocket }) => websocket === ada.url)?.name;

@@ -32,6 +32,12 @@ function start(t, name, args) {
   return { child, stop };
 }
 
+/** Returns a function that runs "worldserver admin" on a data folder, and returns its answer. */
+function teller(data) {
+  const flags = ["admin", "--data", data, "--json"];
+  return async (...words) => JSON.parse((await run(program("worldserver"), [...flags, ...words])).stdout);
+}
+
 export async function startRealm(t, args = [], data = undefined) {
   let stop;
   t.after(() => stop()); // before its folder goes
@@ -50,9 +56,30 @@ export async function startRealm(t, args = [], data = undefined) {
     ...links,
     data,
     stop,
-    tell: async (...words) => JSON.parse((await run(program("worldserver"), ["admin", "--data", data, "--json", ...words])).stdout),
+    signal: (name) => server.child.kill(name),
+    tell: teller(data),
     bots: (...flags) => run(program("worldbot"), ["run", "--data", data, ...flags]),
   };
+}
+
+/** Starts three nodes with the same settings. If there is no PostgreSQL, it skips the test and returns nothing. */
+export async function startCluster(t, settings) {
+  const cluster = (verb, ...part) => run(program("../scripts/cluster"), [verb, dir, ...part]);
+  t.after(() => cluster("down").catch(() => {})); // before its folder goes
+  const dir = folder(t, { "settings.toml": settings });
+  let printed;
+  try {
+    printed = (await cluster("up")).stdout;
+  } catch (error) {
+    if (!/PostgreSQL is not installed/.test(error.stderr)) throw error;
+    return t.skip(error.stderr.trim());
+  }
+  const node = (name) => {
+    const data = join(dir, name);
+    return [name, { ...JSON.parse(readFileSync(join(data, "run.json"), "utf8")), tell: teller(data) }];
+  };
+  const nodes = Object.fromEntries(["node1", "node2", "node3"].map(node));
+  return { cluster, nodes, dashboard: /dashboard +(\S+)/.exec(printed)[1] };
 }
 
 /** Brings a new character into the world. Its link.socket is the latest, and link.heard is its chat. */

@@ -1,5 +1,14 @@
 // The parts of the admin API that the dashboard reads.
 
+/** A shard's ticks in the last 10 s. */
+export interface RecentTicks {
+  ticks: number;
+  late: number;
+  p99_ms: number;
+  worst_ms: number;
+  phase_ms: Record<string, number>;
+}
+
 export interface Shard {
   map: string;
   number: number;
@@ -8,7 +17,7 @@ export interface Shard {
   draining: boolean;
   stalled?: boolean;
   dungeon?: boolean;
-  tick_ms: number;
+  recent?: RecentTicks;
   inbox: number;
   node?: string;
 }
@@ -32,6 +41,8 @@ export interface Status {
   queued: number;
   connections: number;
   stalled: boolean;
+  save_error?: string;
+  world_digest: string;
   shards: Shard[];
   nodes?: Node[];
 }
@@ -39,7 +50,7 @@ export interface Status {
 export interface World {
   name: string;
   tick_rate: number;
-  maps: { name: string; exits: string[] }[];
+  maps: { name: string; exits: string[]; hash: string }[];
 }
 
 export interface Flow {
@@ -56,28 +67,50 @@ export interface Figure {
   y: number;
 }
 
-export interface Deed {
+export interface Character {
+  name: string;
+  online: boolean;
+  map: string;
+  x: number;
+  y: number;
+  shard: number;
+  state: string;
+  health: number;
+  level: number;
+  account?: string;
+  node?: string;
+}
+
+export interface LogEntry {
   time: number;
   actor: string;
   via: string;
-  request: string;
-  body: string;
+  text: string;
   outcome: string;
 }
 
-export type Sample = Record<"online" | "cores" | "tick_ms" | "handoffs_per_s" | "save_lag_ms", number>;
-
-export class Refused extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
+export interface ScriptError {
+  file: string;
+  line: number;
+  count: number;
+  time: number;
+  map: string;
+  message: string;
+  traceback?: string;
 }
+
+export type Sample = Record<
+  "online" | "cores" | "tick_p99_ms" | "tick_worst_ms" | "late_ticks_per_s" | "handoffs_per_s" | "save_lag_ms",
+  number
+>;
+
+/** The server's own reason for not doing something. Any other error leaves open whether it was done. */
+export class Refused extends Error {}
 
 const SESSION = "tickhold.admin";
 const UNAUTHORIZED = 401;
+/** A question is given up after this long, as its connection may be dead. A command, such as a reload, never is. */
+const QUESTION_TIMEOUT = 10_000;
 
 export const hasSession = (): boolean => sessionStorage.getItem(SESSION) !== null;
 
@@ -91,11 +124,12 @@ export async function call<T>(method: string, path: string, body?: object, warn?
   const response = await fetch(`api/${path}`, {
     method,
     headers: { Authorization: `Bearer ${sessionStorage.getItem(SESSION) ?? ""}` },
+    signal: method === "GET" ? AbortSignal.timeout(QUESTION_TIMEOUT) : undefined,
     body: body && JSON.stringify(body),
   });
   const answer: unknown = await response.json();
   if (response.status === UNAUTHORIZED && path !== "session") sessionStorage.removeItem(SESSION);
-  if (!response.ok) throw new Refused(response.status, (answer as { error: string }).error);
+  if (!response.ok) throw new Refused((answer as { error: string }).error);
   const warning = response.headers.get("Tickhold-Warning");
   if (warning) warn?.(warning);
   return answer as T;
@@ -103,9 +137,3 @@ export async function call<T>(method: string, path: string, body?: object, warn?
 
 export const get = <T>(path: string): Promise<T> => call<T>("GET", path);
 export const mapPath = (map: string): string => `maps/${encodeURIComponent(map)}`;
-
-/** Repeats a question while the page is visible and has a session, with never more than one under way. */
-export function poll(pause: number, ask: () => Promise<void>, failed: (error: Error) => void = () => undefined): void {
-  if (!hasSession()) return failed(new Refused(UNAUTHORIZED, "The link has expired."));
-  void (document.hidden ? Promise.resolve() : ask()).catch(failed).finally(() => setTimeout(() => poll(pause, ask, failed), pause));
-}

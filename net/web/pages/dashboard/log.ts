@@ -1,18 +1,27 @@
 import { byId, h, refresh } from "../shared/dom.js";
-import type { Deed } from "./api.js";
+import { get, type LogEntry } from "./api.js";
 
-function row({ time, actor, via, request, body, outcome }: Deed): HTMLElement {
+const LINES = 50;
+
+export const dateAndTime = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" });
+
+function row({ time, actor, via, text, outcome }: LogEntry): HTMLElement {
   return h(
     "tr",
     {},
-    h("td", { className: "dim" }, new Date(time).toLocaleString(undefined, { dateStyle: "short", timeStyle: "medium" })),
+    h("td", { className: "dim" }, dateAndTime(time)),
     h("td", {}, actor, h("span", { className: "dim" }, ` by ${via}`)),
-    h("td", {}, request, " ", h("span", { className: "dim" }, body)),
-    h("td", { className: outcome === "ok" ? "" : "bad" }, outcome),
+    h("td", { className: outcome === "ok" ? "" : "bad" }, text),
   );
 }
 
-/** Shows what operators and game masters have done, the latest first. */
-export function showLog(deeds: Deed[]): void {
-  refresh(byId("log"), deeds, () => [deeds.length > 0 ? h("table", {}, ...deeds.toReversed().map(row)) : h("p", { className: "dim" }, "Nothing yet.")]);
+/** Shows what operators and game masters have done, the latest first, as far as it matches the filter. */
+export async function updateLog(): Promise<void> {
+  const filter = byId<HTMLInputElement>("log-filter").value.trim();
+  const entries = await get<LogEntry[]>(`log?count=${LINES}&filter=${encodeURIComponent(filter)}`);
+  const none = filter ? "None of the latest 10,000 entries matches." : "Nothing yet.";
+  refresh(byId("log"), [entries, none], () => [
+    entries.length > 0 ? h("table", {}, ...entries.toReversed().map(row)) : h("p", { className: "dim" }, none),
+  ]);
 }

@@ -3,7 +3,15 @@ import { begin, byId, disc, h, refresh } from "../shared/dom.js";
 import { type Figure, get, mapPath } from "./api.js";
 
 /** In the order that they are drawn. */
-const COLOURS = { loot: "#e8b84a", corpse: "#9a8f80", npc: "#f29de0", mob: "#ef6b62", bot: "#63c174", ghost: "#d7c8ff", player: "#64c8ff" };
+const COLOURS = {
+  loot: "#e8b84a",
+  corpse: "#9a8f80",
+  npc: "#f29de0",
+  mob: "#ef6b62",
+  bot: "#63c174",
+  ghost: "#d7c8ff",
+  player: "#64c8ff",
+};
 const sortOf = ({ kind, state }: Figure): string => (state === "ghost" ? "ghost" : kind);
 
 /** One shard from above. */
@@ -13,6 +21,7 @@ export class Overhead {
   number = 0;
 
   #ground?: HTMLCanvasElement;
+  #groundHash?: string;
   #figures: Figure[] = [];
   #hovered?: Figure;
   #frame = { left: 0, top: 0, cell: 1 };
@@ -20,29 +29,40 @@ export class Overhead {
   constructor(private readonly canvas: HTMLCanvasElement) {
     canvas.onpointermove = canvas.onpointerdown = (event) => {
       const { left, top, cell } = this.#frame;
-      const away = ({ x, y }: Figure): number => Math.hypot(left + x * cell - event.offsetX, top + y * cell - event.offsetY);
+      const away = ({ x, y }: Figure): number =>
+        Math.hypot(left + x * cell - event.offsetX, top + y * cell - event.offsetY);
       this.#hovered = this.#figures.filter((figure) => away(figure) < 12).sort((a, b) => away(a) - away(b))[0];
     };
     canvas.onclick = () => {
       const input = byId("character").querySelector("input");
-      if (input && (this.#hovered?.kind === "player" || this.#hovered?.kind === "bot")) input.value = this.#hovered.name;
+      if (input && (this.#hovered?.kind === "player" || this.#hovered?.kind === "bot"))
+        input.value = this.#hovered.name;
     };
   }
 
   watch(map: string, number: number): void {
     if (map !== this.map) this.#ground = undefined;
     [this.map, this.number, this.#figures, this.#hovered] = [map, number, [], undefined];
+    refresh(byId("legend"), [], () => []);
     byId("watched").textContent = number ? `${map}, shard ${number}` : `${map}, with no shard open`;
   }
 
-  async look(): Promise<void> {
+  /** Fetches what the shard holds, and its walls too if the map's hash has changed. */
+  async look(hash: string | undefined): Promise<void> {
     const { map, number } = this;
-    if (!map) return;
-    const ground = this.#ground ?? paint(new GameMap(Uint8Array.from(atob(await get<string>(mapPath(map))), (c) => c.charCodeAt(0))));
+    if (hash === undefined) return;
+    if (!this.#ground || hash !== this.#groundHash) {
+      const encoded = atob(await get<string>(mapPath(map)));
+      if (map !== this.map) return;
+      this.#ground = paint(new GameMap(Uint8Array.from(encoded, (c) => c.charCodeAt(0))));
+      this.#groundHash = hash;
+    }
     const figures = number ? await get<Figure[]>(`${mapPath(map)}/shards/${number}`) : [];
     if (map !== this.map || number !== this.number) return;
-    [this.#ground, this.#figures] = [ground, figures];
-    const counts = Object.entries(COLOURS).reverse().map(([sort, colour]) => ({ sort, colour, count: figures.filter((f) => sortOf(f) === sort).length }));
+    this.#figures = figures;
+    const counts = Object.entries(COLOURS)
+      .reverse()
+      .map(([sort, colour]) => ({ sort, colour, count: figures.filter((f) => sortOf(f) === sort).length }));
     refresh(byId("legend"), counts, () =>
       counts.map(({ sort, colour, count }) => {
         const dot = h("i");
@@ -62,7 +82,8 @@ export class Overhead {
     context.drawImage(this.#ground, left, top, cell * this.#ground.width, cell * this.#ground.height);
     for (const [sort, colour] of Object.entries(COLOURS)) {
       const radius = Math.min(5, Math.max(2, cell * 0.35)) * (sort === "player" ? 1.5 : sort === "loot" ? 0.6 : 1);
-      for (const figure of this.#figures) if (sortOf(figure) === sort) disc(context, colour, left + figure.x * cell, top + figure.y * cell, radius);
+      for (const figure of this.#figures)
+        if (sortOf(figure) === sort) disc(context, colour, left + figure.x * cell, top + figure.y * cell, radius);
     }
     if (!this.#hovered) return;
     const { name, x, y } = this.#hovered;
@@ -77,7 +98,8 @@ function paint(map: GameMap): HTMLCanvasElement {
   const canvas = h("canvas", { width, height });
   const context = canvas.getContext("2d") as CanvasRenderingContext2D;
   const image = context.createImageData(width, height);
-  for (let i = 0; i < width * height; i++) if (map.free(i % width, Math.floor(i / width))) image.data.set([48, 58, 74, 255], 4 * i);
+  for (let i = 0; i < width * height; i++)
+    if (map.free(i % width, Math.floor(i / width))) image.data.set([48, 58, 74, 255], 4 * i);
   context.putImageData(image, 0, 0);
   context.fillStyle = "#8f6fe0";
   for (const warp of warps) context.fillRect(warp.x, warp.y, warp.width, warp.height);

@@ -1,5 +1,6 @@
 import { byId, h, refresh, setBar } from "../shared/dom.js";
 import type { Shard } from "./api.js";
+import { describeTicks } from "./ticks.js";
 
 /** Above so many shards, the tiles are small. */
 const MANY = 40;
@@ -12,24 +13,35 @@ interface Tile {
 const tiles = new Map<string, Map<string, Tile>>();
 
 function newTile(name: string, onclick: () => void): Tile {
-  const [count, detail, node] = [h("b"), h("small", { className: "dim" }), h("small", { className: "dim" })];
+  const small = (): HTMLElement => h("small", { className: "dim" });
+  const [count, times, detail, node] = [h("b"), small(), small(), small()];
   const [seats, tick] = [h("div", { className: "bar seats" }), h("div", { className: "bar" })];
-  const element = h("button", { type: "button", onclick, ariaLabel: name }, h("span", {}, name), count, seats, tick, detail, node);
+  const parts = [h("span", {}, name), count, seats, tick, times, detail, node];
+  const element = h("button", { type: "button", onclick, ariaLabel: name }, ...parts);
   const show: Tile["show"] = (shard, budget, many) => {
-    const ms = shard.tick_ms.toFixed(2);
+    const { p99_ms: p99 = 0, worst_ms: worst = 0, late = 0 } = shard.recent ?? {};
+    const idle = shard.stalled ? "stalled" : !shard.recent && "asleep";
     count.textContent = String(shard.characters);
-    detail.textContent = many ? `${ms} ms · ${shard.inbox}` : `${ms} of ${budget.toFixed(0)} ms · inbox ${shard.inbox}`;
+    times.textContent =
+      idle || (many ? `p99 ${p99.toFixed(2)} ms` : `p99 ${p99.toFixed(2)} · worst ${worst.toFixed(2)} ms`);
+    Object.assign(detail, { textContent: `${late} late · inbox ${shard.inbox}`, hidden: many });
     Object.assign(node, { textContent: shard.node ?? "", hidden: !shard.node });
-    element.title = `${name}: ${shard.characters} of ${shard.capacity} seats, ${ms} of ${budget.toFixed(0)} ms a tick, inbox ${shard.inbox}`;
-    element.className = shard.draining ? "draining" : shard.tick_ms > budget / 2 ? "hot" : shard.characters === 0 ? "empty" : "";
+    element.title = `${name}: ${shard.characters} of ${shard.capacity} seats. ${describeTicks(shard, budget)}`;
+    const hot = shard.stalled || p99 > budget / 2;
+    element.className = shard.draining ? "draining" : hot ? "hot" : shard.characters === 0 ? "empty" : "";
     setBar(seats, shard.characters / shard.capacity);
-    setBar(tick, shard.tick_ms / budget);
+    setBar(tick, p99 / budget);
   };
   return { element, show };
 }
 
-/** Shows a tile for each shard, with dungeons apart. They keep their order, so that none moves from under the pointer. */
-export function showShards(all: Shard[], budget: number, watched: { map: string; number: number }, watch: (map: string, number: number) => void): void {
+/** Shows a tile for each shard, with dungeons apart. They keep their order, so none moves from under the pointer. */
+export function showShards(
+  all: Shard[],
+  budget: number,
+  watched: { map: string; number: number },
+  watch: (map: string, number: number) => void,
+): void {
   const wanted = byId<HTMLInputElement>("filter").value.trim().toLowerCase();
   const showIn = (id: string, shards: Shard[]): void => {
     const many = shards.length > MANY;
@@ -47,8 +59,12 @@ export function showShards(all: Shard[], budget: number, watched: { map: string;
     refresh(byId(id), [...fresh.keys()], () => [...fresh.values()].map((tile) => tile.element));
   };
   const dungeons = all.filter(({ dungeon }) => dungeon);
-  showIn("shards", all.filter(({ dungeon }) => !dungeon));
+  showIn(
+    "shards",
+    all.filter(({ dungeon }) => !dungeon),
+  );
   showIn("dungeons", dungeons);
   byId("dungeons").hidden = byId("dungeon-count").hidden = dungeons.length === 0;
-  byId("dungeon-count").textContent = `Dungeons · ${dungeons.length} open · ${dungeons.reduce((sum, { characters }) => sum + characters, 0)} inside`;
+  const inside = dungeons.reduce((sum, { characters }) => sum + characters, 0);
+  byId("dungeon-count").textContent = `Dungeons · ${dungeons.length} open · ${inside} inside`;
 }
