@@ -22,6 +22,7 @@ func TestTheLogIsToldInSentences(t *testing.T) {
 	for _, c := range [][4]string{
 		{bob + "ban", `{"for":"72h","reason":"spam"}`, "ok", "Banned Bob for 72h, with the reason “spam”."},
 		{bob + "mute", "", "ok", "Muted Bob for good."},
+		{bob + "ban", `{"for":"forever"}`, "ok", "Banned Bob for good."},
 		{bob + "unban", "", "ok", "Unbanned Bob."},
 		{bob + "give", `{"item":"gold"}`, "ok", "Gave Bob 1 gold."},
 		{bob + "give", `{"item":"gold","count":1000000000000}`, "ok", "Gave Bob 1000000000000 gold."},

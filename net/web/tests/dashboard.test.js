@@ -176,7 +176,7 @@ test("the dashboard covers a realm of three nodes", async (t) => {
     await cluster("freeze", "node3");
     await shows(page, "trouble", "The node node3 does not answer, so these figures leave it out.");
     await shows(page, "script-gaps", "This is not the whole realm: the node node3");
-    await Promise.all([row("node2", "ok").waitFor(), shows(page, "age", "just now")]);
+    await Promise.all([row("node2", "online").waitFor(), shows(page, "age", "just now")]);
     await cluster("thaw", "node3");
     await page.locator("#trouble").waitFor({ state: "hidden" });
   });
