@@ -23,7 +23,7 @@ export function mapSize(map: string): Settings {
 function howToKeep({ table }: Settings, values: Values): HTMLElement[] {
   const lines = [`[${table}]`, ...Object.entries(values).map(([key, value]) => `${key} = ${value}`)];
   return [
-    h("p", {}, "To make it last, put these lines in the config file of every node."),
+    h("p", {}, "To make it last, put these lines in each server's config file."),
     h("pre", {}, lines.join("\n")),
     h("p", { className: "dim" }, `If the file has [${table}] already, change the values there.`),
   ];
@@ -97,7 +97,7 @@ export class SettingsForm {
     if (!settings) return false;
     const edited = this.#inputs.filter(({ name }) => this.#editedFrom.has(name));
     const changes = Object.fromEntries(edited.map(({ name, valueAsNumber }) => [name, valueAsNumber]));
-    return run(`${settings.action} to ${listed(changes)}`, async (): Promise<Result> => {
+    return run(`${settings.action}: ${listed(changes)}`, async (): Promise<Result> => {
       const values = await call<Values>("PUT", settings.path, changes);
       if (settings === this.#settings) {
         this.#version++;
