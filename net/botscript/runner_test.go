@@ -25,7 +25,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // rig plays the server's side to a scripted bot, which stands beside a baker.
 type rig struct {
-	t      *testing.T
+	t      testing.TB
 	runner *Runner
 	bot    *bot.Bot
 	clock  time.Time
@@ -34,7 +34,7 @@ type rig struct {
 	log    []string // what the bot has sent, printed and reported since the last look
 }
 
-func load(t *testing.T, text string) *Script {
+func load(t testing.TB, text string) *Script {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	if err := os.WriteFile("bot.lua", []byte(text), 0o600); err != nil {
@@ -47,7 +47,7 @@ func load(t *testing.T, text string) *Script {
 	return script
 }
 
-func newRig(t *testing.T, script *Script) *rig {
+func newRig(t testing.TB, script *Script) *rig {
 	r := &rig{t: t, clock: time.Unix(1e9, 0)}
 	r.runner = script.NewRunner(Config{Number: 1, Print: func(line string) { r.log = append(r.log, line) }})
 	t.Cleanup(r.runner.Close)

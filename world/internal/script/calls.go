@@ -49,7 +49,7 @@ func FindCalls(sources []Source) Calls {
 	for _, s := range sources {
 		tree, err := parse.Parse(bytes.NewReader(s.Text), s.File)
 		f.anything = f.anything || err != nil
-		f.walk(reflect.ValueOf(tree))
+		walk(reflect.ValueOf(tree), f.visit)
 	}
 	for function, arguments := range f.arguments {
 		f.resolve(function, arguments)
@@ -57,20 +57,21 @@ func FindCalls(sources []Source) Calls {
 	return f.Calls
 }
 
-func (f *callFinder) walk(v reflect.Value) {
-	if v.Kind() == reflect.Pointer && !v.IsNil() && !f.visit(v.Interface()) {
+// walk shows visit each node of a syntax tree, and the parts of those for which it reports true.
+func walk(v reflect.Value, visit func(node any) bool) {
+	if v.Kind() == reflect.Pointer && !v.IsNil() && !visit(v.Interface()) {
 		return
 	}
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
-		f.walk(v.Elem())
+		walk(v.Elem(), visit)
 	case reflect.Slice:
 		for i := range v.Len() {
-			f.walk(v.Index(i))
+			walk(v.Index(i), visit)
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			f.walk(v.Field(i))
+			walk(v.Field(i), visit)
 		}
 	}
 }
@@ -84,7 +85,7 @@ func (f *callFinder) visit(node any) bool {
 			if position, named := namePositions[function]; named {
 				f.arguments[function] = append(f.arguments[function], exprAt(n.Args, position))
 			}
-			f.walk(reflect.ValueOf(n.Args))
+			walk(reflect.ValueOf(n.Args), f.visit)
 			return false
 		}
 	case *ast.AttrGetExpr:

@@ -20,6 +20,7 @@ type compiler struct {
 	find        Finder
 	faults      []Fault
 	inspections []*inspection
+	sources     []Source
 	broken      bool // a file does not compile
 }
 
@@ -114,6 +115,7 @@ func (c *compiler) addModule(path string) (found bool) {
 
 // add compiles a file, or notes why it cannot and returns nil.
 func (c *compiler) add(s Source) *lua.FunctionProto {
+	c.sources = append(c.sources, s)
 	in := &inspection{api: c.api, file: s.File}
 	chunk, line, message := compile(s, in)
 	c.faults = append(c.faults, in.faults...)

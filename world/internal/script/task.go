@@ -40,7 +40,9 @@ type TaskProgram struct {
 	program *Program
 	// globals has those that its code names. A script cannot reach any other, so a task does not keep them.
 	globals map[string]bool
-	memory  atomic.Int64 // of all its tasks
+	// libraries has the tables that all its tasks share. It is nil if the script may change one.
+	libraries *VM
+	memory    atomic.Int64 // of all its tasks
 }
 
 // CompileTask compiles a file and those that it requires, and runs none. The program is nil if any fault is more
@@ -55,6 +57,9 @@ func CompileTask(api *API, main Source, find Finder) (*TaskProgram, []Fault) {
 	c.findGlobals()
 	p := &TaskProgram{program: c.Program, globals: map[string]bool{}}
 	c.eachGlobal(lua.OP_GETGLOBAL, func(name string, _ frame) { p.globals[name] = true })
+	if libraries := c.newVM(Host{}); !mayChangeLibraries(c.sources, libraries.root.G.Global) {
+		p.libraries = libraries
+	}
 	return p, slices.Concat(c.faults, missing, c.unknownGlobals())
 }
 
@@ -84,14 +89,19 @@ type Task struct {
 
 // NewTask returns a task that has yet to run.
 func (p *TaskProgram) NewTask(host TaskHost) *Task {
-	t := &Task{program: p, vm: p.program.newVM(host.Host), mayGoOn: host.MayGoOn}
-	root, used := t.vm.root, table.New(0)
-	for name, value := range table.Keyed(root.G.Global) {
+	t := &Task{program: p, vm: p.program.emptyVM(host.Host), mayGoOn: host.MayGoOn}
+	libraries, used := p.libraries, table.New(0)
+	if libraries == nil {
+		libraries = p.program.newVM(Host{})
+	}
+	for name, value := range table.Keyed(libraries.root.G.Global) {
 		if p.globals[name.String()] {
 			used.RawSetString(name.String(), value)
 		}
 	}
-	root.G.Global, root.Env, root.G.Registry, root.Options = used, used, nil, taskThreadOptions
+	t.vm.state = newState(taskThreadOptions)
+	t.vm.root.G.Global, t.vm.root.Env, t.vm.stringMethods = used, used, libraries.stringMethods
+	t.vm.root.SetMetatable(lua.LString(""), t.vm.stringMethods)
 	t.vm.budget.task, t.vm.budget.left = t, Budget
 	t.startSlice()
 	t.next, t.stop = iter.Pull(t.run)

@@ -120,3 +120,27 @@ func TestAClosedTaskRunsNoMore(t *testing.T) {
 		}
 	}
 }
+
+func TestTasksShareOnlyTheLibrariesThatTheyCannotChange(t *testing.T) {
+	for text, shares := range map[string]bool{
+		`print(math.floor(1.5), ("x"):rep(2), string["len"]("x"), host.wait)`: true,
+		`local t = {} t.math, t[1] = math.pi, {table = 1}`:                    true,
+		`math.x = 1`:                        false,
+		`local a a, math["x"] = 1, 1`:       false,
+		`function math.x() end`:             false,
+		`function math:x() end`:             false,
+		`local m = math m.x = 1`:            false,
+		`rawset(math, "x", 1)`:              false,
+		`table:insert(1)`:                   false,
+		`local t = {} t[(next(math))] = 1`:  false,
+		`print(math[rawset(host, 1, 1)])`: false,
+		`getmetatable("").__index.x = 1`:    false,
+	} {
+		p := compileTask(t, "assert(not (math.x or host[1] or string.x or table[1]))\n"+text)
+		_, first := startTask(t, p).finish()
+		_, second := startTask(t, p).finish()
+		if (p.libraries != nil) != shares || first != nil || second != nil {
+			t.Errorf("%s: sharing is %v, and the tasks ended with %v and %v", text, p.libraries != nil, first, second)
+		}
+	}
+}

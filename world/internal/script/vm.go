@@ -59,20 +59,29 @@ func (p *Program) New(host Host) *VM {
 }
 
 func (p *Program) newVM(host Host) *VM {
-	vm := &VM{program: p, host: host}
-	vm.budget = budget{Context: context.Background(), vm: vm}
+	vm := p.emptyVM(host)
 	vm.open()
 	return vm
 }
 
-// open gives the VM the libraries and the table of its API, and nothing else.
-func (vm *VM) open() {
+func (p *Program) emptyVM(host Host) *VM {
+	vm := &VM{program: p, host: host}
+	vm.budget = budget{Context: context.Background(), vm: vm}
+	return vm
+}
+
+func newState(threads lua.Options) state {
 	// The root state runs no code, so it needs no stack. Its threads get the options that it has when they are made.
 	root := lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 1, RegistrySize: 128})
-	root.Options = threadOptions
-	vm.state = state{root: root, loadedAt: map[*lua.FunctionProto]int{}}
+	root.Options, root.G.Registry = threads, nil
+	return state{root: root, loadedAt: map[*lua.FunctionProto]int{}}
+}
+
+// open gives the VM the libraries and the table of its API, and nothing else.
+func (vm *VM) open() {
+	vm.state = newState(threadOptions)
 	vm.openLibraries()
-	api := vm.program.api
+	root, api := vm.root, vm.program.api
 	functions := root.CreateTable(0, len(api.Functions))
 	for i, name := range api.Functions {
 		functions.RawSetString(name, api.values[i])
