@@ -54,7 +54,7 @@ func TestBotsInLineAreReported(t *testing.T) {
 func TestMistakesInAPlanNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"[mix]\ncrowed = 1": `:2: the scenario must be one of play, warp, wipe, crowd, pileup, churn, market, quest, ` +
-			`idle, social, dungeon, not "crowed"; did you mean "crowd"?`,
+			`idle, social, dungeon, or a .lua file, not "crowed"; did you mean "crowd"?`,
 		"[mix]\nplay = 0":                         `:1: mix needs a scenario`,
 		"\n[[stages]]\nbots = 5":                  `:2: stages.1.duration is missing`,
 		`thresholds = ["comand p99 under 5ms"]`:   `did you mean "command p99"?`,

@@ -23,7 +23,7 @@ func climb(t *testing.T, l ladder, counts []int, holds func(shards, bots, before
 			}
 			trial := Trial{
 				Shards: shards, Bots: bots, Fullest: map[string]int{"town": bots / shards},
-				Report: &load.Report{Valid: true, Server: &load.Server{Cores: 8, LateTicks: 0.1}},
+				Report: &load.Report{Valid: true, Server: &load.Server{Cores: 8, Busiest: load.ShardSample{Busy: 0.9}}},
 			}
 			if !holds(shards, bots, tried[key]) {
 				trial.Broke = "broke"
