@@ -1,7 +1,6 @@
 package botscript
 
 import (
-	"math"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -59,13 +58,13 @@ const (
 // call is a function of the API while it runs. Whatever it has from the view holds only until it next waits.
 type call struct {
 	*Runner
-	args luatask.Args
+	args arguments
 	// deadline is when it times out, by the runner's clock.
 	deadline time.Duration
 }
 
 func (r *Runner) call(name string, args luatask.Args) []any {
-	c := &call{Runner: r, args: args, deadline: r.clock.played + actionTimeout}
+	c := &call{Runner: r, args: arguments{args}, deadline: r.clock.played + actionTimeout}
 	f := functions[name]
 	if f.plain != nil {
 		return f.plain(c)
@@ -83,30 +82,12 @@ func (c *call) view() *client.View { return c.controls.View() }
 
 func (c *call) here() nav.Cell { return c.controls.PlaceOf(c.view().Me()).Cell() }
 
-func (c *call) seconds(i int) time.Duration {
-	return time.Duration(c.args.Number(i, 0, maxSeconds) * float64(time.Second))
-}
-
 // setTimeout sets the deadline by an optional argument.
 func (c *call) setTimeout(i int, timeout time.Duration) {
 	if c.args.Has(i) {
-		timeout = c.seconds(i)
+		timeout = c.args.seconds(i)
 	}
 	c.deadline = c.clock.played + timeout
-}
-
-func (c *call) wholeOr(i int, least, otherwise int64) int64 {
-	if !c.args.Has(i) {
-		return otherwise
-	}
-	return c.args.Whole(i, least, math.MaxInt32)
-}
-
-func (c *call) textOr(i int, otherwise string) string {
-	if !c.args.Has(i) {
-		return otherwise
-	}
-	return c.args.Text(i, maxName)
 }
 
 func (c *call) expired() bool { return c.clock.played >= c.deadline }

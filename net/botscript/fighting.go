@@ -20,44 +20,46 @@ func (c *call) mayFight(e *client.Entity) bool {
 }
 
 func attack(c *call) (any, reason) {
-	t := target{name: proto.Kind_MOB.String(), kind: proto.Kind_MOB, fits: c.mayFight}
+	t := target{call: c, name: proto.Kind_MOB.String(), kind: proto.Kind_MOB, fits: c.mayFight}
 	if c.args.Has(1) {
 		t = c.target(1, c.mayFight)
 	}
 	c.setTimeout(2, actionTimeout)
 	for struck := false; ; {
-		if struck && c.isSlain(&t) {
+		if struck && t.isSlain() {
 			return true, done
 		}
-		if !t.fixed && !c.until(func() bool { return c.find(&t) != nil }) {
+		if !t.fixed && !c.until(func() bool { return t.find() != nil }) {
 			return nil, notInSight
 		}
 		if c.expired() {
 			return nil, timedOut
 		}
-		why := c.strike(&t)
+		why := t.strike()
 		struck = struck || why == done
 		if why == interrupted || why == notInSight && !t.fixed {
 			c.await()
-		} else if why != done && (!struck || !c.isSlain(&t)) {
+		} else if why != done && (!struck || !t.isSlain()) {
 			return nil, why
 		}
 	}
 }
 
 // isSlain reports whether the entity that the bot last struck is dead. A crowd may leave a fatal blow untold.
-func (c *call) isSlain(t *target) bool {
+func (t *target) isSlain() bool {
+	c := t.call
 	foe := c.inbox.foe
 	e := c.view().Entity(foe)
 	return t.arrival == c.inbox.arrivals && foe != 0 && (c.inbox.slain == foe || e != nil && !isAlive(e))
 }
 
 // strike gets in reach, strikes once, and waits until the weapon is ready again or the target is dead.
-func (c *call) strike(t *target) reason {
+func (t *target) strike() reason {
+	c := t.call
 	if wait := c.nextBlow.Sub(c.controls.Now()); wait > 0 {
 		c.pause(wait)
 	}
-	foe, why := c.reach(t, max(c.view().Reach, c.view().Private.GetReach()))
+	foe, why := t.reach(max(c.view().Reach, c.view().Private.GetReach()))
 	if why != done {
 		return why
 	}
@@ -68,7 +70,7 @@ func (c *call) strike(t *target) reason {
 	if !t.fixed {
 		why = retryOn(why, proto.Reason_TARGET_GONE)
 	}
-	for why == done && !c.isSlain(t) && c.controls.Now().Before(c.nextBlow) {
+	for why == done && !t.isSlain() && c.controls.Now().Before(c.nextBlow) {
 		c.wakeAt, c.alert = c.nextBlow, true
 		c.args.Wait()
 	}
@@ -101,7 +103,7 @@ func (c *call) castOnce(skill *proto.Skill, t *target) reason {
 	if reach == 0 { // it centres on the caster
 		reach = max(skill.Radius, nearRange)
 	}
-	e, why := c.reach(t, reach)
+	e, why := t.reach(reach)
 	if why != done {
 		return why
 	}

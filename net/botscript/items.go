@@ -1,8 +1,6 @@
 package botscript
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 
@@ -39,7 +37,7 @@ func use(c *call) (any, reason) {
 }
 
 func drop(c *call) (any, reason) {
-	item, count := c.args.Text(1, maxName), c.wholeOr(2, 1, 1)
+	item, count := c.args.Text(1, maxName), c.args.wholeOr(2, 1, 1)
 	return true, c.persist(func() reason { return c.moveGoods(item, client.Drop(item, count)) })
 }
 
@@ -72,10 +70,10 @@ func pickUp(c *call) (any, reason) {
 	t := c.targetOr(1, c.mayTake)
 	// The view that shows what a kill has dropped may still be on its way.
 	enough := c.clock.played + 2*pollPause
-	c.until(func() bool { return c.find(&t) != nil || c.clock.played >= enough })
+	c.until(func() bool { return t.find() != nil || c.clock.played >= enough })
 	var goods *proto.Goods
 	why := c.persist(func() reason {
-		heap, why := c.reach(&t, nearRange)
+		heap, why := t.reach(nearRange)
 		if why != done {
 			return why
 		}
@@ -90,18 +88,6 @@ func isCharacter(e *client.Entity) bool {
 	return e.Kind == proto.Kind_PLAYER || e.Kind == proto.Kind_BOT
 }
 
-// goods reads an optional table of items and counts.
-func (c *call) goods(i int) (all []*proto.Goods) {
-	var counts map[string]int64
-	if data := c.args.Data(i, maxData); data != "" && json.Unmarshal([]byte(data), &counts) != nil {
-		c.args.Fail("argument %d must be a table of items and counts, such as { gold = 5 }", i)
-	}
-	for _, item := range slices.Sorted(maps.Keys(counts)) {
-		all = append(all, &proto.Goods{Item: item, Count: counts[item]})
-	}
-	return all
-}
-
 // deal is a bot's side of one trade.
 type deal struct {
 	*call
@@ -111,7 +97,7 @@ type deal struct {
 }
 
 func trade(c *call) (any, reason) {
-	d := deal{call: c, give: c.goods(2)}
+	d := deal{call: c, give: c.args.goods(2)}
 	if c.args.Has(1) {
 		d.partner = new(c.target(1, isCharacter))
 	}
@@ -141,12 +127,12 @@ func (d *deal) open() reason {
 		if !d.until(func() bool { return d.view().Trade != nil }) {
 			return timedOut
 		}
-		t = &target{id: d.view().Trade.Partner, arrival: d.inbox.arrivals, fixed: true}
+		t = &target{call: d.call, id: d.view().Trade.Partner, arrival: d.inbox.arrivals, fixed: true}
 	}
 	if d.isOpen() {
 		return done
 	}
-	other, why := d.reach(t, tradeRange)
+	other, why := t.reach(tradeRange)
 	if why != done {
 		return why
 	}

@@ -18,74 +18,9 @@ const (
 	entitiesPerInstruction = 8
 )
 
-// target is what a script has named: one entity, or the nearest with a name or of a type.
-type target struct {
-	name string
-	kind proto.Kind // -1 unless the name is that of a type
-	// fits leaves out what the action cannot be done to.
-	fits func(*client.Entity) bool
-	// id is the entity that was named or found, and arrival the number of the view that it is from.
-	id      uint64
-	arrival int
-	fixed   bool // no other entity will do
-}
-
 func anything(*client.Entity) bool { return true }
 
 func isAlive(e *client.Entity) bool { return e.State <= proto.State_FIGHTING }
-
-// target reads an argument that names a target.
-func (c *call) target(i int, fits func(*client.Entity) bool) target {
-	t := target{kind: -1, fits: fits, arrival: c.inbox.arrivals}
-	c.args.Unwrap(i, "id")
-	if c.args.IsNumber(i) {
-		t.id, t.fixed = c.args.ID(i), true
-		return t
-	}
-	t.name = c.args.Text(i, maxName)
-	for number, name := range proto.Kind_name {
-		if strings.EqualFold(name, t.name) {
-			t.kind = proto.Kind(number)
-		}
-	}
-	return t
-}
-
-// targetOr reads one that is optional. With none, any entity that fits will do.
-func (c *call) targetOr(i int, fits func(*client.Entity) bool) target {
-	if !c.args.Has(i) {
-		return target{kind: -1, fits: fits}
-	}
-	return c.target(i, fits)
-}
-
-func (t *target) matches(e *client.Entity, self uint64) bool {
-	if t.fixed {
-		return e.ID == t.id
-	}
-	named := t.name == "" || e.Kind == t.kind || strings.EqualFold(e.Name, t.name) ||
-		e.Loot != nil && strings.EqualFold(e.Loot.GetGoods().GetItem(), t.name)
-	return named && e.ID != self && (isAlive(e) || e.Kind == proto.Kind_CORPSE) && t.fits(e)
-}
-
-// find returns a target's entity, or nil. It keeps to the one that it found before while that will do.
-func (c *call) find(t *target) *client.Entity {
-	view := c.view()
-	if t.arrival == c.inbox.arrivals && t.id != 0 {
-		if e := view.Entity(t.id); e != nil && t.matches(e, view.Self) {
-			return e
-		}
-	}
-	if t.fixed {
-		return nil
-	}
-	c.args.Charge(len(view.Entities) / entitiesPerInstruction)
-	e := c.controls.Nearest(func(e *client.Entity) bool { return t.matches(e, view.Self) })
-	if e != nil {
-		t.id, t.arrival = e.ID, c.inbox.arrivals
-	}
-	return e
-}
 
 func (c *call) distanceTo(e *client.Entity) float64 {
 	return c.controls.PlaceOf(c.view().Me()).Distance(c.controls.PlaceOf(e)) / proto.UnitsPerCell
@@ -106,7 +41,7 @@ func (c *call) describe(e *client.Entity) luatask.Table {
 
 func nearest(c *call) []any {
 	t := c.targetOr(1, anything)
-	if e := c.find(&t); e != nil {
+	if e := t.find(); e != nil {
 		return []any{c.describe(e)}
 	}
 	return []any{nil}

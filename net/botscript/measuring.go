@@ -18,7 +18,7 @@ func timeSteps(c *call) []any {
 func now(c *call) []any { return []any{c.controls.Now().Sub(c.clock.started).Seconds()} }
 
 func count(c *call) []any {
-	c.controls.Note(bot.Note{Kind: bot.Counted, Name: c.args.Text(1, maxName), Count: int(c.wholeOr(2, 0, 1))})
+	c.controls.Note(bot.Note{Kind: bot.Counted, Name: c.args.Text(1, maxName), Count: int(c.args.wholeOr(2, 0, 1))})
 	return nil
 }
 

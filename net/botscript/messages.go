@@ -19,7 +19,7 @@ func say(c *call) (any, reason) {
 }
 
 func hear(c *call) (any, reason) {
-	text := c.textOr(1, "")
+	text := c.args.textOr(1, "")
 	c.setTimeout(2, replyTimeout)
 	var heard line
 	found := c.until(func() (found bool) {
@@ -35,17 +35,12 @@ func hear(c *call) (any, reason) {
 	return luatask.Table{"text", heard.text, "from", heard.from}, done
 }
 
-// message reads the name and the data of a message.
-func (c *call) message() message {
-	return message{c.args.Text(1, maxName), string(c.args.Data(2, maxData))}
-}
-
 // post sends a message. It never does so twice, as only the game knows whether that would do harm.
 func (c *call) post(m message) reason {
 	return c.persist(func() reason { return c.do(client.Message(m.name, m.json)) })
 }
 
-func send(c *call) (any, reason) { return true, c.post(c.message()) }
+func send(c *call) (any, reason) { return true, c.post(c.args.message()) }
 
 func receive(c *call) (any, reason) {
 	name := c.args.Text(1, maxName)
@@ -54,8 +49,8 @@ func receive(c *call) (any, reason) {
 }
 
 func ask(c *call) (any, reason) {
-	m, links := c.message(), c.inbox.links
-	reply := c.textOr(3, m.name)
+	m, links := c.args.message(), c.inbox.links
+	reply := c.args.textOr(3, m.name)
 	c.setTimeout(4, replyTimeout)
 	c.inbox.messages = slices.DeleteFunc(c.inbox.messages, func(old message) bool {
 		return strings.EqualFold(old.name, reply)

@@ -21,13 +21,13 @@ func isNPC(e *client.Entity) bool { return e.Kind == proto.Kind_NPC }
 func talk(c *call) (any, reason) {
 	t := c.target(1, isNPC)
 	c.talk = conversation{}
-	why := c.persist(func() reason { return c.greet(&t) })
+	why := c.persist(func() reason { return c.talk.greet(c, &t) })
 	return c.page(), why
 }
 
 // greet walks up to an NPC, and opens a dialogue.
-func (c *call) greet(t *target) reason {
-	npc, why := c.reach(t, nearRange)
+func (v *conversation) greet(c *call, t *target) reason {
+	npc, why := t.reach(nearRange)
 	if why != done {
 		return why
 	}
@@ -39,24 +39,24 @@ func (c *call) greet(t *target) reason {
 	if c.view().Dialogue == nil { // a handoff came right after the answer
 		return interrupted
 	}
-	c.talk.npc = name
+	v.npc = name
 	return done
 }
 
-// resumeTalk opens the dialogue again if something other than a choice has ended it.
-func (c *call) resumeTalk() reason {
+// resume opens the dialogue again if something other than a choice has ended it.
+func (v *conversation) resume(c *call) reason {
 	switch {
 	case c.view().Dialogue != nil:
 		return done
-	case c.talk.npc == "":
+	case v.npc == "":
 		return refusal(proto.Reason_NOT_TALKING)
 	}
-	if why := c.greet(&target{name: c.talk.npc, kind: -1, fits: isNPC}); why != done {
+	if why := v.greet(c, &target{call: c, name: v.npc, kind: -1, fits: isNPC}); why != done {
 		return why
 	}
 	d := c.view().Dialogue
 	at := slices.IndexFunc(d.Choices, func(o *proto.Choice) bool {
-		return o.Effect == proto.Choice_ASK && o.Text == c.talk.asked
+		return o.Effect == proto.Choice_ASK && o.Text == v.asked
 	})
 	if at < 0 {
 		return done
@@ -94,7 +94,7 @@ func choose(c *call) (any, reason) {
 		text = c.args.Text(1, 1000)
 	}
 	why := c.persist(func() reason {
-		if why := c.resumeTalk(); why != done {
+		if why := c.talk.resume(c); why != done {
 			return why
 		}
 		d, at := c.view().Dialogue, number-1
@@ -104,7 +104,7 @@ func choose(c *call) (any, reason) {
 		if at < 0 || at >= len(d.Choices) {
 			return noSuchChoice
 		}
-		return c.takeChoice(d, at)
+		return c.talk.choose(c, d, at)
 	})
 	return c.page(), why
 }
@@ -117,7 +117,7 @@ func findChoice(choices []*proto.Choice, text string) int {
 	return slices.IndexFunc(choices, func(o *proto.Choice) bool { return containsFold(o.Text, text) })
 }
 
-func (c *call) takeChoice(d *proto.Dialogue, at int) reason {
+func (v *conversation) choose(c *call, d *proto.Dialogue, at int) reason {
 	choice, arrivals := d.Choices[at], c.inbox.arrivals
 	why := c.do(client.Choose(d, at))
 	if choice.Effect == proto.Choice_ASK {
@@ -126,12 +126,12 @@ func (c *call) takeChoice(d *proto.Dialogue, at int) reason {
 	if why != done {
 		return why
 	}
-	c.talk.asked = ""
+	v.asked = ""
 	if choice.Effect == proto.Choice_ASK {
-		c.talk.asked = choice.Text
+		v.asked = choice.Text
 	}
 	if c.view().Dialogue == nil && c.inbox.arrivals == arrivals {
-		c.talk = conversation{}
+		*v = conversation{}
 	}
 	return done
 }
@@ -139,9 +139,9 @@ func (c *call) takeChoice(d *proto.Dialogue, at int) reason {
 // shopWith returns the action that buys or sells.
 func shopWith(command func(item string, count int64) *proto.Command) func(*call) (any, reason) {
 	return func(c *call) (any, reason) {
-		item, count := c.args.Text(1, maxName), c.wholeOr(2, 1, 1)
+		item, count := c.args.Text(1, maxName), c.args.wholeOr(2, 1, 1)
 		return true, c.persist(func() reason {
-			if why := c.resumeTalk(); why != done {
+			if why := c.talk.resume(c); why != done {
 				return why
 			}
 			return c.moveGoods(item, command(item, count))

@@ -28,7 +28,7 @@ type journey struct {
 
 func walk(c *call) (any, reason) {
 	x, y := c.args.Whole(1, -maxCoordinate, maxCoordinate), c.args.Whole(2, -maxCoordinate, maxCoordinate)
-	j := journey{call: c, to: c.textOr(3, c.view().Map), cell: &nav.Cell{X: int32(x), Y: int32(y)}}
+	j := journey{call: c, to: c.args.textOr(3, c.view().Map), cell: &nav.Cell{X: int32(x), Y: int32(y)}}
 	c.setTimeout(4, walkTimeout)
 	return true, j.make()
 }
@@ -40,7 +40,7 @@ func travel(c *call) (any, reason) {
 }
 
 func roam(c *call) (any, reason) {
-	cell := tiled(c.view().Area, c.controls.CellNear(int32(min(c.wholeOr(1, 1, roamRadius), maxCoordinate))))
+	cell := tiled(c.view().Area, c.controls.CellNear(int32(min(c.args.wholeOr(1, 1, roamRadius), maxCoordinate))))
 	j := journey{call: c, to: c.view().Map, cell: &cell}
 	c.pause(0) // the cell may be its own, and a loop of roams must wait somewhere
 	return true, j.make()
@@ -180,42 +180,15 @@ func (c *call) halt() {
 func approach(c *call) (any, reason) {
 	t := c.target(1, anything)
 	c.setTimeout(2, actionTimeout)
-	_, why := c.reach(&t, nearRange)
+	_, why := t.reach(nearRange)
 	if why == done {
 		c.halt()
 	}
 	return true, why
 }
 
-// reach walks until a target is within so many units, and returns it.
-func (c *call) reach(t *target, units uint32) (*client.Entity, reason) {
-	chasedTo := nav.Cell{X: -1}
-	for {
-		e := c.find(t)
-		switch {
-		case e == nil:
-			return nil, notInSight
-		case c.controls.Reaches(e, units):
-			return e, done
-		case c.expired():
-			c.halt()
-			return nil, timedOut
-		}
-		if there := c.controls.PlaceOf(e).Cell(); there != chasedTo || !c.moving() {
-			chasedTo = there
-			if why := repeatable(c.do(client.Walk(there))); why != done && why != interrupted {
-				return nil, why
-			}
-		}
-		c.await()
-		if why := refusal(c.inbox.command.failure); why != done && why != interrupted {
-			return nil, why
-		}
-	}
-}
-
 func changeShard(c *call) (any, reason) {
-	number, from := uint32(c.wholeOr(1, 1, 0)), c.view().Shard
+	number, from := uint32(c.args.wholeOr(1, 1, 0)), c.view().Shard
 	in := &c.inbox
 	return true, c.persist(func() reason {
 		if at := c.view().Shard; at == number || number == 0 && at != from {

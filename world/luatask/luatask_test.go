@@ -14,7 +14,7 @@ func TestLoadNamesEachMistakeWithItsPlace(t *testing.T) {
 		"\ufeffbot.walk()\r\nrequire('lib.good')\r\n": "",
 		"\nbot.wlak()":                 `bots/a.lua:2: there is no bot.wlak; did you mean "walk"?`,
 		"os.exit()":                    "bots/a.lua:1: os is not available to scripts",
-		"require('gone')":              `bots/a.lua:1: require finds no "gone.lua" or "scripts/gone.lua" in the script's folder`,
+		"require('gone')":              `bots/a.lua:1: require finds no "gone.lua" or "scripts/gone.lua" in the script`,
 		"require('lib.bad')":           `error: bots/lib/bad.lua:2: syntax error near "="`,
 		"if true then":                 `error: bots/a.lua:1: syntax error at the end of the file`,
 		"print('caf\xe9')":             "error: bots/a.lua:1: the text is not UTF-8",

@@ -91,7 +91,8 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 	}
 	isNew := l.server.residents.SetScript(script)
 	if isNew {
-		done.Changed, done.Notices = append(done.Changed, "the residents' script"), append(done.Notices, script.Warnings()...)
+		done.Changed = append(done.Changed, "the residents' script")
+		done.Notices = append(done.Notices, script.Warnings()...)
 	}
 	log.Info("reloaded", zap.Strings("changed", done.Changed))
 	if len(done.NeedRestart) > 0 {

@@ -19,7 +19,7 @@ const (
 	MaxTaskMemory = 1 << 20
 	// While the tasks of a program keep more than maxSharedMemory in all, each may keep only smallTaskMemory.
 	maxSharedMemory, smallTaskMemory = 256 << 20, 64 << 10
-	// A task's memory is counted after minTaskMeasure instructions, and one more for each bytesPerMeasure that it keeps.
+	// A task's memory is counted after minTaskMeasure instructions, and one more for each bytesPerMeasure of it.
 	minTaskMeasure, bytesPerMeasure = 2000, 128
 )
 

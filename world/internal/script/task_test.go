@@ -68,15 +68,16 @@ func TestATaskWaitsAnywhereAndKeepsItsGlobals(t *testing.T) {
 
 func TestATaskIsBounded(t *testing.T) {
 	const hoards = "the script keeps more than 1 MiB, and "
-	for text, want := range map[string]string{
-		"\nwhile true do end": "2: " + errNeverWaits.Error(),
-		"while true do pcall(function() while true do end end) end":                       "1: " + errNeverWaits.Error(),
-		"local function f() f() end f()":                                                  "1: stack overflow",
-		"local all = {}\nwhile true do all[#all+1] = {x = 1} host.wait() end":             "2: " + hoards + `the local "all"`,
-		"\nall = {} for i = 1, 1e4 do all[i] = {x = 1} end":                               "2: " + hoards + `the global "all"`,
-		"local function f(...) host.wait() return f(('x'):rep(16000), ...) end f()":       "1: " + hoards + "a call",
-		"local t = {} while true do pcall(function() t = {t, x = 1} host.wait() end) end": hoards,
+	for _, c := range [][2]string{
+		{"\nwhile true do end", "2: " + errNeverWaits.Error()},
+		{"while true do pcall(function() while true do end end) end", "1: " + errNeverWaits.Error()},
+		{"local function f() f() end f()", "1: stack overflow"},
+		{"local all = {}\nwhile true do all[#all+1] = {x = 1} host.wait() end", "2: " + hoards + `the local "all"`},
+		{"\nall = {} for i = 1, 1e4 do all[i] = {x = 1} end", "2: " + hoards + `the global "all"`},
+		{"local function f(...) host.wait() return f(('x'):rep(16000), ...) end f()", "1: " + hoards + "a call"},
+		{"local t = {} while true do pcall(function() t = {t, x = 1} host.wait() end) end", hoards},
 	} {
+		text, want := c[0], c[1]
 		_, fault := startTask(t, compileTask(t, text)).finish()
 		if fault == nil || !strings.Contains(fmt.Sprintf("%d: %s", fault.Line, fault.Message), want) {
 			t.Errorf("%s\ngave %+v, and not %q", text, fault, want)
@@ -125,16 +126,16 @@ func TestTasksShareOnlyTheLibrariesThatTheyCannotChange(t *testing.T) {
 	for text, shares := range map[string]bool{
 		`print(math.floor(1.5), ("x"):rep(2), string["len"]("x"), host.wait)`: true,
 		`local t = {} t.math, t[1] = math.pi, {table = 1}`:                    true,
-		`math.x = 1`:                        false,
-		`local a a, math["x"] = 1, 1`:       false,
-		`function math.x() end`:             false,
-		`function math:x() end`:             false,
-		`local m = math m.x = 1`:            false,
-		`rawset(math, "x", 1)`:              false,
-		`table:insert(1)`:                   false,
-		`local t = {} t[(next(math))] = 1`:  false,
-		`print(math[rawset(host, 1, 1)])`: false,
-		`getmetatable("").__index.x = 1`:    false,
+		`math.x = 1`:                       false,
+		`local a a, math["x"] = 1, 1`:      false,
+		`function math.x() end`:            false,
+		`function math:x() end`:            false,
+		`local m = math m.x = 1`:           false,
+		`rawset(math, "x", 1)`:             false,
+		`table:insert(1)`:                  false,
+		`local t = {} t[(next(math))] = 1`: false,
+		`print(math[rawset(host, 1, 1)])`:  false,
+		`getmetatable("").__index.x = 1`:   false,
 	} {
 		p := compileTask(t, "assert(not (math.x or host[1] or string.x or table[1]))\n"+text)
 		_, first := startTask(t, p).finish()
