@@ -80,7 +80,7 @@ func (s besieged) play(t *testing.T, title string, meanwhile func()) {
 	awaitStatus(t, s.Server, func(status admin.Status) bool { return status.Online == *honest })
 	meanwhile()
 	_ = bots.Process.Signal(os.Interrupt)
-	err := awaitInterrupted(bots) // which fails if a bot was dropped, or the server broke a rule
+	err := bots.Wait() // which fails if a bot was dropped, or the server broke a rule
 	var r load.Report
 	if text, _ := os.ReadFile(file); err != nil || json.Unmarshal(text, &r) != nil || r.Bots.Online != *honest {
 		t.Fatalf("%s: %v, %s\n%s", title, err, said, text)

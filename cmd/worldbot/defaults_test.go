@@ -24,7 +24,7 @@ func TestTwoRunsAtOnceNeedNoNames(t *testing.T) {
 		t.Errorf("the second run gave %+v", second)
 	}
 	_ = first.Process.Signal(os.Interrupt) // Wait says if it has ended already
-	if err := awaitInterrupted(first); err != nil {
+	if err := first.Wait(); err != nil {
 		t.Errorf("the first run ended with %v:\n%s", err, said)
 	}
 }

@@ -3,9 +3,7 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -35,15 +33,6 @@ func spawn(t *testing.T, first string, args ...string) (*exec.Cmd, *strings.Buil
 	return cmd, said
 }
 
-// awaitInterrupted waits for a run that has been stopped early. It returns nil if nothing in it failed.
-func awaitInterrupted(cmd *exec.Cmd) error {
-	err := cmd.Wait()
-	if cmd.ProcessState.ExitCode() == exitStatuses[load.Inconclusive] {
-		return nil
-	}
-	return cmp.Or(err, errors.New("a run that was cut short has passed"))
-}
-
 func awaitStatus(t *testing.T, s *servertest.Server, done func(admin.Status) bool) {
 	t.Helper()
 	for giveUp := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
@@ -65,7 +54,7 @@ func TestAStarvedRunIsNotValidAndCtrlCStillReports(t *testing.T) {
 	time.Sleep(time.Second) // which is the starving
 	_ = cmd.Process.Signal(syscall.SIGCONT)
 	_ = cmd.Process.Signal(syscall.SIGINT)
-	err := awaitInterrupted(cmd)
+	err := cmd.Wait()
 
 	var report load.Report
 	text, _ := os.ReadFile(file)
@@ -73,6 +62,16 @@ func TestAStarvedRunIsNotValidAndCtrlCStillReports(t *testing.T) {
 		!strings.Contains(report.InvalidBecause, "worldbot itself") ||
 		report.Result != load.Inconclusive || !strings.Contains(report.Reason, "stopped before the end") {
 		t.Errorf("%v, %s\n%s", err, said, text)
+	}
+}
+
+func TestARunThatIsCutShortDoesNotPassItsThresholds(t *testing.T) {
+	data, s := serve(t, burrows)
+	cmd, said := spawn(t, ":", "--data", data, "--bots", "2", "--duration", "1h", "--threshold", "late_ticks under 100%")
+	awaitStatus(t, s, func(s admin.Status) bool { return s.Online == 2 && s.Ticks > 300 })
+	_ = cmd.Process.Signal(syscall.SIGINT)
+	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitStatuses[load.Inconclusive] {
+		t.Errorf("%v, %s", err, said)
 	}
 }
 

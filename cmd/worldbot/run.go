@@ -64,7 +64,7 @@ For a game's own shops, crafts and messages, write a script in Lua, and give --s
 		var ending error
 		err = withServer(cmd, &plan, func(ctx context.Context, out *outputs) error {
 			report, err := run(ctx, out, plan, files)
-			if err == nil {
+			if err == nil && (report.Result == load.Failed || report.SetsOutToProve()) {
 				ending = out.exitWith(report.Verdict)
 			}
 			return err

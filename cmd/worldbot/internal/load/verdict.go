@@ -64,6 +64,13 @@ func (r *Report) Reach() Verdict {
 	return NewVerdict(r.failures(), r.Doubts(), why)
 }
 
+// SetsOutToProve reports whether the run has thresholds, or has yet to show that a quest can be done. Any other
+// asks only that nothing fails, so it may be ended with Ctrl-C or run on a busy machine.
+func (r *Report) SetsOutToProve() bool {
+	problem, _ := r.questProblem()
+	return len(r.Thresholds) > 0 || problem != ""
+}
+
 // Failure returns what has failed, a line for each thing, or nil.
 func (r *Report) Failure() error {
 	if failures := r.failures(); len(failures) > 0 {
