@@ -12,7 +12,7 @@ import (
 // windowSeconds is how far back [RecentTicks] goes.
 const windowSeconds = 10
 
-// RecentTicks describes a shard's ticks in the last 10 s.
+// RecentTicks describes a shard's ticks in the last 10 whole seconds or, if it had none there, in this second.
 type RecentTicks struct {
 	Ticks int `json:"ticks"`
 	// Late counts those that were skipped, or that ended after the next was due.
@@ -26,7 +26,7 @@ type RecentTicks struct {
 // tickWindow keeps the ticks of the last seconds. An exact p99 needs only the slowest 1% of them.
 type tickWindow struct {
 	keep    int // how many of its slowest ticks each second keeps
-	seconds [windowSeconds]windowSecond
+	seconds [windowSeconds + 1]windowSecond
 }
 
 type windowSecond struct {
@@ -41,7 +41,7 @@ func newTickWindow(rate clock.Rate) tickWindow {
 }
 
 func (w *tickWindow) add(now world.Time, took time.Duration, phases *phaseTimes, late int) {
-	s := &w.seconds[now/1000%windowSeconds]
+	s := &w.seconds[now/1000%(windowSeconds+1)]
 	if s.number != now/1000 {
 		*s = windowSecond{number: now / 1000, slowest: s.slowest[:0]}
 	}
@@ -61,10 +61,17 @@ func (w *tickWindow) add(now world.Time, took time.Duration, phases *phaseTimes,
 
 // summary returns nil if there were no ticks.
 func (w *tickWindow) summary(now world.Time) *RecentTicks {
+	if whole := w.between(now/1000-windowSeconds, now/1000-1); whole != nil {
+		return whole
+	}
+	return w.between(now/1000, now/1000)
+}
+
+func (w *tickWindow) between(firstSecond, lastSecond world.Time) *RecentTicks {
 	var all windowSecond
 	for i := range w.seconds {
 		s := &w.seconds[i]
-		if s.number <= now/1000-windowSeconds {
+		if s.number < firstSecond || s.number > lastSecond {
 			continue
 		}
 		all.ticks, all.late, all.slowest = all.ticks+s.ticks, all.late+s.late, append(all.slowest, s.slowest...)

@@ -27,7 +27,7 @@ func TestRecentTicksHaveTheExactP99AndWorst(t *testing.T) {
 			if beat%97 != 0 {
 				continue
 			}
-			all := slices.Concat(bySecond[max(0, now/1000-windowSeconds+1):]...)
+			all := slices.Concat(bySecond[max(0, now/1000-windowSeconds):max(1, now/1000)]...)
 			slices.Sort(all)
 			p99, worst := milliseconds(all[(len(all)*99+99)/100-1]), milliseconds(all[len(all)-1])
 			if got := window.summary(now); got.Ticks != len(all) || got.P99MS != p99 || got.WorstMS != worst {
@@ -44,10 +44,10 @@ func TestRecentTicksHaveLateTicksAndPhasesForTenSeconds(t *testing.T) {
 	want := &RecentTicks{Ticks: 2, Late: 2, P99MS: 25, WorstMS: 25, PhaseMS: map[string]float64{
 		"move": 0, "input": 0, "timers": 0, "search": 0, "views": 1.5, "send": 12.5,
 	}}
-	if diff := cmp.Diff(want, window.summary(59_999)); diff != "" {
+	if diff := cmp.Diff(want, window.summary(60_999)); diff != "" {
 		t.Error(diff)
 	}
-	if got := window.summary(61_000); got != nil {
+	if got := window.summary(62_000); got != nil {
 		t.Errorf("10 s after the last tick: %+v", got)
 	}
 }

@@ -59,7 +59,15 @@ func TestTheManualHasEachCommandAndRoute(t *testing.T) {
 			t.Errorf("the command %s is missing", cmd.Name())
 		}
 	}
-	for _, route := range found(`route\(a, "[A-Z]+ /api([^"]+)"`, manualtest.Read(t, checkout+"net/admin/admin.go")) {
+	var routes []string
+	sources, _ := filepath.Glob(checkout + "net/admin/*.go")
+	for _, file := range sources {
+		routes = append(routes, found(`route\(\w+, "[A-Z]+ /api([^"]+)"`, manualtest.Read(t, file))...)
+	}
+	if len(routes) == 0 {
+		t.Error("found no route in net/admin")
+	}
+	for _, route := range routes {
 		pattern := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(route, "[A-Z]+")
 		if !regexp.MustCompile("[ `]" + pattern + "[?`]").MatchString(page) {
 			t.Errorf("the route %s is missing", route)
@@ -80,7 +88,7 @@ func TestTheManualHasEachMetric(t *testing.T) {
 	served = append(served, "# TYPE tickhold_rescues_total counter"...) // which has no series before the first rescue
 
 	_, section, _ := strings.Cut(manualtest.Read(t, docs+"operating.md"), "## Metrics")
-	listed := found("`([a-z_]+)[`{]", strings.Join(found("(?m)^\\| (`[^|]+)\\|", section), " "))
+	listed := found("`([a-z0-9_]+)[`{]", strings.Join(found("(?m)^\\| (`[^|]+)\\|", section), " "))
 	if diff := cmp.Diff(found(`# TYPE tickhold_(\w+)`, string(served)), listed); diff != "" {
 		t.Errorf("(-served +listed):\n%s", diff)
 	}
