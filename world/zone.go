@@ -35,6 +35,8 @@ type Config struct {
 	Seed         uint64
 	Settings     zoneio.Settings
 	Extensions   Extensions
+	// Workers, if set, shares the writing of heavy views among goroutines. The output is the same without it.
+	Workers view.Workers
 	// PhaseEnded, if set, lets the caller time the parts of a step.
 	PhaseEnded func(Phase)
 }
@@ -59,7 +61,7 @@ func NewZone(config Config) *Zone {
 	state := zone.New(config.World, config.Map, config.Seed)
 	state.ShardID, state.Shard, state.Settings = config.ID, config.Shard, config.Settings
 	z := &rules.Zone{State: state}
-	z.Views = view.New(state, config.ViewRate, config.ViewPhase)
+	z.Views = view.New(state, config.ViewRate, config.ViewPhase, config.Workers)
 	z.Handlers = dispatch.New(state)
 	z.Commands = command.NewRouter(state, z.Views, z.Handlers)
 	z.Movement = space.New(state, z.Views, z.Commands, config.SearchBudget)

@@ -81,11 +81,23 @@ type SetParty struct{ Party PartyID }
 
 func (SetParty) order() {}
 
+// Degradation is how far a zone has lowered its view rate because its shard or its node is behind. 0 is not at all.
+type Degradation uint8
+
+// MaxDegradation is the highest level.
+const MaxDegradation Degradation = 4
+
+// Degrade is the order that sets a zone's level. It comes from whoever times the zone's steps.
+type Degrade struct{ Level Degradation }
+
+func (Degrade) order() {}
+
 // Orders returns an order of each type, for whoever has to decode one.
 func Orders() []Order {
 	return []Order{
 		Admit{}, Depart{}, Stay{}, Evict{}, Rejoin{}, Logout{}, Durable{}, SetParty{}, Operation{},
 		PlaceCorpse{}, ClaimCorpse{}, RemoveCorpse{}, TakeCorpses{}, Configure{}, Reload{}, HandOver{}, TakeOver{},
+		Degrade{},
 	}
 }
 

@@ -24,7 +24,7 @@ func NewComponent[T any](t *Table) *Component[T] {
 
 // Find returns the state of the entity with this body, or nil if it has none.
 func (c *Component[T]) Find(b *Body) *T {
-	slot := slotOf(b.ID)
+	slot := Slot(b.ID)
 	if slot >= len(c.bySlot) || c.bySlot[slot] == nil {
 		return nil
 	}
@@ -40,7 +40,7 @@ func (c *Component[T]) Of(e *Entity) *T {
 	if state := c.Find(e.Body); state != nil {
 		return state
 	}
-	slot := slotOf(e.ID)
+	slot := Slot(e.ID)
 	c.bySlot = grown(c.bySlot, slot)
 	c.bySlot[slot] = new(stamped[T])
 	return c.Find(e.Body)

@@ -11,7 +11,6 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/undo"
-	"github.com/tickhold/tickhold/world/internal/wire"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -27,10 +26,8 @@ type Step uint64
 type Body struct {
 	ID                 ID
 	Position, Velocity geom.Point
-	// ViewMark tells the view that is being built whether it already has this entity.
-	ViewMark uint64
-	// These are the steps of its latest changes, and the step of EncodedMotion.
-	MotionChanged, StatusChanged, MotionEncoded Step
+	// These are the steps of its latest changes.
+	MotionChanged, StatusChanged Step
 
 	Bucket int32 // of the interest grid
 	Life   saved.Life
@@ -39,7 +36,6 @@ type Body struct {
 	IsMover     bool // it is in the list of those that move
 	IsCharacter bool
 
-	EncodedMotion wire.Motion
 	// Position is worked out from the Origin where its course began, as clients work it out, so rounding errors do
 	// not add up. Until Turns, only a new cell can change that course.
 	Origin       geom.Point
@@ -62,12 +58,9 @@ type Entity struct {
 	NPC    *content.NPC
 	Loot   *proto.Loot // as clients are told it
 
-	Target     ID
-	TargetedBy []ID
-	// The encoded forms are shared by all viewers, and emptied by a change. EncodedWhole is as of WholeEncoded.
-	EncodedStatus, EncodedWhole []byte
-	WholeEncoded                Step
-	IndexInBucket               int32
+	Target        ID
+	TargetedBy    []ID
+	IndexInBucket int32
 
 	Name          string
 	Kind          proto.Kind

@@ -12,7 +12,8 @@ const (
 	pageSize = 64
 )
 
-func slotOf(id ID) int { return int(id & (1<<slotBits - 1)) }
+// Slot returns the place of an id in the table. No two entities have the same one at once.
+func Slot(id ID) int { return int(id & (1<<slotBits - 1)) }
 
 // Table finds entities by id.
 type Table struct {
@@ -35,6 +36,9 @@ func NewTable(log *undo.Log, timers *schedule.Timers) *Table {
 	return &Table{undo: log, timers: timers}
 }
 
+// Slots returns a number above every entity's [Slot].
+func (t *Table) Slots() int { return t.slots }
+
 func (t *Table) at(slot int) *Body { return &t.pages[uint(slot)/pageSize][uint(slot)%pageSize] }
 
 // Add gives an entity its id and its body. After a rollback that id names nothing, like that of any that has left.
@@ -46,7 +50,7 @@ func (t *Table) Add(e *Entity) {
 			t.pages = append(t.pages, new([pageSize]Body))
 		}
 	}
-	e.Body = t.at(slotOf(t.free[0]))
+	e.Body = t.at(Slot(t.free[0]))
 	*e.Body, t.free = Body{ID: t.free[0], Entity: e, IsCharacter: e.Player != nil}, t.free[1:]
 	if t.undo.Open() {
 		t.undo.Add(func() { t.release(e) })
@@ -73,7 +77,7 @@ func (t *Table) EndStep() {
 
 func (t *Table) release(e *Entity) {
 	for _, c := range t.components {
-		c.clear(slotOf(e.ID))
+		c.clear(Slot(e.ID))
 	}
 	t.free = append(t.free, e.ID+1<<slotBits)
 	e.Gone, e.Entity = true, nil
@@ -81,7 +85,7 @@ func (t *Table) release(e *Entity) {
 
 // Body returns the body with this id, or nil if it has left. It is only for reading during a transaction.
 func (t *Table) Body(id ID) *Body {
-	if slot := slotOf(id); slot < t.slots {
+	if slot := Slot(id); slot < t.slots {
 		if b := t.at(slot); b.ID == id && !b.Gone && id != 0 {
 			return b
 		}

@@ -20,7 +20,7 @@ func NewTimer(t *Table, fire func(*Entity)) *Timer {
 }
 
 func (t *Timer) find(e *Entity) *schedule.Timer {
-	if slot := slotOf(e.ID); slot < len(t.bySlot) {
+	if slot := Slot(e.ID); slot < len(t.bySlot) {
 		return t.bySlot[slot]
 	}
 	return nil
@@ -34,8 +34,8 @@ func (t *Timer) Set(e *Entity, at clock.Time) {
 	own := t.find(e)
 	if own == nil {
 		own = &schedule.Timer{Fire: t.fire}
-		t.bySlot = grown(t.bySlot, slotOf(e.ID))
-		t.bySlot[slotOf(e.ID)] = own
+		t.bySlot = grown(t.bySlot, Slot(e.ID))
+		t.bySlot[Slot(e.ID)] = own
 	}
 	own.Subject = uint64(e.ID)
 	t.timers.Set(own, at)

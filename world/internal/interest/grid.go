@@ -46,6 +46,9 @@ func NewGrid(bounds nav.Rect, sight int32, log *undo.Log) *Grid {
 	return g
 }
 
+// Len returns the number of buckets.
+func (g *Grid) Len() int { return len(g.buckets) }
+
 // BucketAt returns the index of the bucket that p lies in.
 func (g *Grid) BucketAt(p geom.Point) int32 { return p.Y/g.size*g.columns + p.X/g.size }
 

@@ -3,6 +3,7 @@ package view
 import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // firstViewBytes is the least room in the first view after an arrival.
@@ -12,7 +13,7 @@ const firstViewBytes = 8 << 10
 func (v *Views) bytesPerView(p *viewer) int {
 	bytes := 1 << 24
 	if perSecond := v.z.Settings.ViewBytes; perSecond > 0 {
-		bytes = perSecond * int(p.every) / int(v.rounds.rate)
+		bytes = perSecond * int(p.every) / int(v.rounds.rate) / (1 + int(v.level))
 	}
 	if p.first {
 		return max(bytes, firstViewBytes)
@@ -20,33 +21,39 @@ func (v *Views) bytesPerView(p *viewer) int {
 	return bytes
 }
 
+// degradation is what one level of overload saves. Each level also takes away some of a view's room.
+type degradation struct {
+	// edgeWait is how many views a change waits at the edge of sight. Nearer ones wait in proportion.
+	edgeWait int
+	// skipped is how many views in a row have only the viewer and its target.
+	skipped int
+}
+
+var degradations = [zoneio.MaxDegradation + 1]degradation{{0, 0}, {4, 0}, {8, 1}, {16, 3}, {32, 7}}
+
+// leastDelay returns a budget's delay, for views that are so many steps apart.
+func (d degradation) leastDelay(apart entity.Step, sight int32) float32 {
+	return float32(d.edgeWait*int(min(apart, newcomerWait))) / float32(sight)
+}
+
 // budget shares out the room in one view. An entity must wait in proportion to its distance, and that proportion
 // follows the demand. So the near are told often and the far seldom, and nobody has to be sorted.
 type budget struct {
-	viewer       *entity.Body
-	target       entity.ID
 	delay        float32 // steps to wait, for each unit of distance
 	room, wanted int
 	withheld     bool
 }
 
-// admits reports whether an entity's change goes in this view.
-func (b *budget) admits(other *entity.Body, waited entity.Step, size int) bool {
-	if other != b.viewer && other.ID != b.target {
-		if b.delay > 0 {
-			distance := other.Position.SquareDistance(b.viewer.Position) + proto.UnitsPerCell
-			if float32(int64(waited)) < b.delay*float32(distance) {
-				b.withheld = true
-				return false
-			}
-		}
-		if b.wanted >= b.room {
-			b.wanted, b.withheld = b.wanted+size, true
-			return false
-		}
-	}
-	b.wanted += size
-	return true
+// ripe reports whether an entity at a distance has waited long enough.
+func (b *budget) ripe(distance int32, waited entity.Step) bool {
+	return float32(int64(waited)) >= b.delay*float32(distance+proto.UnitsPerCell)
+}
+
+// fits counts the demand for some bytes, and reports whether they go in this view.
+func (b *budget) fits(size int) bool {
+	fits := b.wanted < b.room
+	b.wanted, b.withheld = b.wanted+size, b.withheld || !fits
+	return fits
 }
 
 // nextDelay aims at a little less than the room, as what does not fit is cut off whatever its distance.

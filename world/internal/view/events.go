@@ -51,25 +51,13 @@ func (v *Views) Fail(e *entity.Entity, seq uint32, reason proto.Reason) {
 	v.Tell(e, &proto.Event{What: &proto.Event_Failure{Failure: &proto.Failure{Seq: seq, Reason: reason}}})
 }
 
-// Announce sends an event to everyone in sight of e, with their next view. If except is set, it leaves some out.
+// Announce sends an event to everyone in sight of e, with their next view, but for those that except names.
 func (v *Views) Announce(e *entity.Entity, event *proto.Event, except func(*entity.Body) bool) {
-	encoded := wire.AppendEvent(nil, event)
+	v.encoded = wire.AppendEvent(v.encoded[:0], event)
 	for other := range interest.Near(v.z.Grid, e.Position, v.z.Sight) {
 		p := v.viewers.Find(other)
-		if p != nil && len(p.pending) < maxPending && (except == nil || !except(other)) {
-			p.pending = append(p.pending, encoded...)
-		}
-	}
-}
-
-// ShowHit announces a blow. An onlooker with half a view of events waiting is spared it, as the target's status
-// says what came of it.
-func (v *Views) ShowHit(attacker entity.ID, target *entity.Entity, damage int, skill string) {
-	encoded := v.writer.Hit(uint64(attacker), uint64(target.ID), uint32(damage), !target.Alive(), skill)
-	for other := range interest.Near(v.z.Grid, target.Position, v.z.Sight) {
-		p := v.viewers.Find(other)
-		if p != nil && (other.ID == attacker || other == target.Body || len(p.pending) < v.bytesPerView(p)/2) {
-			p.pending = append(p.pending, encoded...)
+		if p != nil && len(p.pending) < maxPending && !except(other) {
+			p.pending = append(p.pending, v.encoded...)
 		}
 	}
 }

@@ -1,9 +1,9 @@
 package view
 
 import (
-	"math"
 	"slices"
 
+	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/interest"
 )
@@ -14,91 +14,175 @@ type knownEntity struct {
 	toldAt entity.Step
 }
 
+// About how many bytes each takes on the wire.
+const motionSize, statusSize, enterSize = 12, 18, 44
+
 const (
 	// newcomerWait is how many steps an entity that comes into sight counts as having waited.
 	newcomerWait = 20
 	// To look through a pileup for each view would be most of a tick. So for every knownPerSkip entities, one view
 	// has only the viewer and its target, and saves its room for the next.
 	knownPerSkip, maxSkipped = 300, 3
+	// One who knows this many entities looks for newcomers only in every second view.
+	crowded = 32
 )
 
 // updateKnown writes what has left e's sight, and as much as there is room for of what has entered or changed.
 // The rest stays due, so it comes later and is never lost.
-func (v *Views) updateKnown(e *entity.Entity, p *viewer) {
-	if p.skipped < min(len(p.known)/knownPerSkip, maxSkipped) {
-		v.updateOwn(e, p)
+func (w *worker) updateKnown(e *entity.Entity, p *viewer) {
+	if !p.first && p.skipped < min(len(p.known)/knownPerSkip, maxSkipped)+w.degradation.skipped {
+		p.skipped, p.behind = p.skipped+1, true
+		w.updateOwn(e, p)
 		return
 	}
-	b := budget{viewer: e.Body, target: e.Target, delay: p.delay, room: v.bytesPerView(p) * (1 + p.skipped)}
-	p.skipped = 0
-	v.mark++
-	z, entities, kept := v.z, v.z.Entities, 0
-	for _, known := range p.known {
-		other := entities.Body(known.id)
-		if other == nil || !z.Sees(b.viewer, other) {
-			v.writer.Leave(uint64(known.id))
-			continue
-		}
-		if size := changesSize(other, known.toldAt); size > 0 && b.admits(other, z.Step-known.toldAt, size) {
-			v.writeChanges(other, known.toldAt)
-			known.toldAt = z.Step
-		}
-		other.ViewMark, p.known[kept] = v.mark, known
-		kept++
+	z := w.z
+	p.room *= 1 + p.skipped
+	b := budget{room: p.room, delay: max(p.delay, w.degradation.leastDelay(z.Step-p.viewedAt, z.Sight))}
+	w.cover(e.Position)
+	if !p.first {
+		b.wanted = w.updateOwn(e, p)
 	}
-	p.known = p.known[:kept]
-	v.addNewcomers(e, p, &b)
+	w.checkKnown(e, p.known)
+	for _, i := range w.ripe(e, p.known, &b) {
+		known := &p.known[i]
+		other := z.Entities.Body(known.id)
+		size := motionSize*count(other.MotionChanged > known.toldAt) + statusSize*count(other.StatusChanged > known.toldAt)
+		fits := b.fits(size)
+		if fits {
+			w.writeChanges(known, other)
+		}
+	}
+	for _, i := range slices.Backward(w.unseen) {
+		w.writer.Leave(uint64(p.known[i].id))
+		last := len(p.known) - 1
+		p.known[i], p.known = p.known[last], p.known[:last]
+	}
+	p.skipped, p.searched = 0, !p.searched || len(p.known) < crowded
+	if p.searched {
+		w.addNewcomers(e, p, &b)
+	}
 	p.behind, p.delay = b.withheld, b.nextDelay()
 }
 
-// updateOwn writes only what has changed in e and in its target.
-func (v *Views) updateOwn(e *entity.Entity, p *viewer) {
-	p.skipped, p.behind = p.skipped+1, true
+// count compiles to no branch. The tests that use it come out too mixed for the CPU to predict.
+func count(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+// checkKnown marks those that e still sees, and lists by their place in known those that have changed and those
+// that are unseen. This loop is the hottest in a crowd.
+func (w *worker) checkKnown(e *entity.Entity, known []knownEntity) {
+	w.mark++
+	w.unseen = w.unseen[:0]
+	changed, n := slices.Grow(w.changed[:0], len(known))[:len(known)], 0
+	figures, inSight := w.figures, squareAround(e.Position, w.z.Sight)
+	for i, k := range known {
+		f := &figures[entity.Slot(k.id)]
+		if f.id != k.id || !inSight.has(f.position) || f.ghost && !e.Life.Ghostly() {
+			w.unseen = append(w.unseen, int32(i))
+			continue
+		}
+		f.mark, changed[n] = w.mark, int32(i)
+		n += count(f.changedAt > k.toldAt)
+	}
+	w.changed = changed[:n]
+}
+
+// ripe returns those of the changed that have waited long enough.
+func (w *worker) ripe(e *entity.Entity, known []knownEntity, b *budget) []int32 {
+	if b.delay == 0 {
+		return w.changed
+	}
+	ripe, n, here, step := w.changed, 0, e.Position, w.z.Step
+	for _, i := range ripe {
+		k := known[i]
+		ripe[n] = i
+		n += count(b.ripe(here.SquareDistance(w.figures[entity.Slot(k.id)].position), step-k.toldAt))
+	}
+	b.withheld = n < len(ripe)
+	return ripe[:n]
+}
+
+func (w *worker) writeChanges(known *knownEntity, b *entity.Body) {
+	if b.MotionChanged > known.toldAt {
+		w.writer.Move(w.motion(b))
+	}
+	if b.StatusChanged > known.toldAt {
+		w.writer.Status(w.description(b))
+	}
+	known.toldAt = w.z.Step
+}
+
+// updateOwn writes what has changed in e and in its target, whatever the budget, and returns the size of that.
+func (w *worker) updateOwn(e *entity.Entity, p *viewer) (size int) {
+	before := w.writer.Size()
 	update := func(known *knownEntity) {
-		if other := v.z.Entities.Body(known.id); other != nil {
-			v.writeChanges(other, known.toldAt)
-			known.toldAt = v.z.Step
+		if b := w.z.Entities.Body(known.id); b != nil && w.z.Sees(e.Body, b) {
+			w.writeChanges(known, b)
 		}
 	}
 	update(&p.known[0]) // it entered its own view first
-	if e.Target != 0 && e.Target != e.ID {
-		if at := slices.IndexFunc(p.known, func(known knownEntity) bool { return known.id == e.Target }); at >= 0 {
-			update(&p.known[at])
+	if e.Target != 0 {
+		if p.targetAt < 0 || p.targetAt >= len(p.known) || p.known[p.targetAt].id != e.Target {
+			p.targetAt = slices.IndexFunc(p.known, func(known knownEntity) bool { return known.id == e.Target })
+		}
+		if p.targetAt >= 0 {
+			update(&p.known[p.targetAt])
+		}
+	}
+	return max(w.writer.Size()-before, 0)
+}
+
+// addNewcomers writes the unmarked entities that e sees, itself first.
+func (w *worker) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
+	if p.first {
+		w.enter(p, e.ID)
+	}
+	if p.missed {
+		b.room += b.room / 8 // or changes could keep newcomers out for good
+	}
+	p.missed = false
+	waited := w.z.Step - p.caughtUpAt + newcomerWait
+	for _, slot := range w.findNewcomers(e.Position) {
+		f := &w.figures[slot]
+		if f.ghost && !e.Life.Ghostly() {
+			continue
+		}
+		admitted := f.id == e.Target || b.ripe(e.Position.SquareDistance(f.position), waited) && b.fits(enterSize)
+		if admitted {
+			w.enter(p, f.id)
+		} else {
+			p.missed, b.withheld = true, true
+		}
+	}
+	if !p.missed {
+		p.caughtUpAt = w.z.Step
+	}
+}
+
+// findNewcomers returns the slots of the unmarked entities in sight of a point.
+func (w *worker) findNewcomers(here geom.Point) []int32 {
+	w.newcomers = w.newcomers[:0]
+	for bucket := range interest.Around(w.z.Grid, here, w.z.Sight) {
+		w.addUnmarked(w.slotsIn(bucket), squareAround(here, w.z.Sight))
+	}
+	return w.newcomers
+}
+
+func (w *worker) addUnmarked(slots []int32, inSight square) {
+	figures, mark := w.figures, w.mark
+	for _, slot := range slots {
+		if f := &figures[slot]; count(f.mark != mark)&count(inSight.has(f.position)) != 0 {
+			w.newcomers = append(w.newcomers, slot)
 		}
 	}
 }
 
-// addNewcomers writes the unmarked entities that e sees, itself first.
-func (v *Views) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
-	z, missed := v.z, false
-	if p.behind && p.caughtUpAt < p.viewedAt {
-		b.room += b.room / 8 // or changes could keep newcomers out for good
-	}
-	enter := func(other *entity.Body) {
-		if !b.admits(other, z.Step-p.caughtUpAt+newcomerWait, enterSize+len(other.Entity.Name)) {
-			missed = true
-			return
-		}
-		other.ViewMark, p.known = v.mark, append(p.known, knownEntity{other.ID, z.Step})
-		v.writer.Field(v.encoder.whole(other.Entity, z.Step))
-	}
-	if e.ViewMark != v.mark {
-		enter(e.Body)
-	}
-	here, mark, sight := e.Position, v.mark, z.Sight
-	for bucket := range interest.Around(z.Grid, here, sight) {
-		for _, other := range bucket.Bodies {
-			// Half are known and half too far. As one test, it is one that the CPU can predict.
-			apart := here.SquareDistance(other.Position)
-			if other.ViewMark == mark {
-				apart = math.MaxInt32
-			}
-			if apart <= sight && z.Sees(e.Body, other) {
-				enter(other)
-			}
-		}
-	}
-	if !missed {
-		p.caughtUpAt = z.Step
-	}
+func (w *worker) enter(p *viewer, id entity.ID) {
+	b := w.z.Entities.Body(id)
+	w.figures[entity.Slot(id)].mark, p.known = w.mark, append(p.known, knownEntity{id, w.z.Step})
+	w.writer.Enter(w.description(b), b.Position.X, b.Position.Y, b.Velocity.X, b.Velocity.Y)
 }

@@ -5,11 +5,10 @@ package view
 import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/clock"
-	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/undo"
-	"github.com/tickhold/tickhold/world/internal/wire"
 	"github.com/tickhold/tickhold/world/internal/zone"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -28,18 +27,19 @@ type Views struct {
 	sections []func(Frame)
 	rounds   rounds
 	flushing []*entity.Entity // those who are written to in this step, even with no view due
-	mark     uint64           // the latest value of Body.ViewMark
-	writer   wire.Writer
-	encoder  encoder
-	self     proto.Self // filled in again for each use
-}
+	actions  actionLog
+	level    zoneio.Degradation
 
-// Frame is what is being written for one character's client.
-type Frame struct {
-	Entity *entity.Entity
-	Writer *wire.Writer
-	// First is set if the client has just arrived.
-	First bool
+	turns   []turn // of this step
+	private private
+	lender  Workers // or nil
+	workers []*worker
+	runTask func(worker, task int) // is writeTask, kept so that a step need not allocate it
+
+	// These are filled in again for each use.
+	self    proto.Self
+	hit     proto.Event
+	encoded []byte
 }
 
 // SelfMessage is a character, and the message with its private state.
@@ -53,24 +53,35 @@ type viewer struct {
 	epoch           uint64 // of its Arrival
 	every, nextBeat int64  // it gets one view in so many beats, and is due at that one
 	known           []knownEntity
-	ack             uint32
+	ack, sentAck    uint32 // its latest command that is answered, and the latest whose answer has been written
 	pending         []byte // encoded events and answers
 	sections        uint64 // has a bit for each that is due
 
 	// The steps of its latest view, and of the latest that left nothing in sight unknown.
 	viewedAt, caughtUpAt entity.Step
-	skipped              int     // views since it last had one of all that it sees
-	delay                float32 // for the budget of its next view
+	watchedAt            entity.Step // the latest step whose actions it has been told
+	skipped              int         // views since it last had one of all that it sees
+	delay                float32     // for the budget of its next view
+	targetAt             int         // where in known its target was last found
+	room                 int         // the bytes that one view may spend on entities
 
 	first             bool // it has had no Arrival yet
 	behind            bool // its latest view had no room for something
+	missed            bool // its latest search had no room for a newcomer
+	searched          bool // its latest view of all that it knows also looked for newcomers
 	flushing, steered bool // it is in Views.flushing, and in rounds.steerers
 }
 
-// New returns the views of a zone, which come at most at a rate. Their beats are shifted by phase.
-func New(z *zone.State, rate clock.Rate, phase clock.Time) *Views {
-	v := &Views{z: z, viewers: entity.NewComponent[viewer](z.Entities), rounds: rounds{rate: rate, phase: phase}}
+// New returns the views of a zone, which come at most at a rate. Their beats are shifted by phase. The lender
+// may be nil.
+func New(z *zone.State, rate clock.Rate, phase clock.Time, lender Workers) *Views {
+	v := &Views{
+		z: z, viewers: entity.NewComponent[viewer](z.Entities), rounds: rounds{rate: rate, phase: phase},
+		lender: lender, hit: proto.Event{What: &proto.Event_Hit{Hit: new(proto.Hit)}},
+	}
+	v.workers, v.runTask = []*worker{v.newWorker()}, v.writeTask
 	z.On.Leaving.Subscribe(v.leave)
+	zone.HandleOrder(z, func(_ saved.CharacterID, o zoneio.Degrade) { v.level = o.Level })
 	return v
 }
 
@@ -81,9 +92,10 @@ func (v *Views) Attach(e *entity.Entity, most clock.Rate) {
 		every = (v.rounds.rate + most - 1) / most
 	}
 	*p = viewer{
-		epoch: e.Player.Epoch, every: int64(every), caughtUpAt: v.z.Step, first: true,
+		epoch: e.Player.Epoch, every: int64(every), caughtUpAt: v.z.Step, watchedAt: v.z.Step - 1, first: true,
 		flushing: p.flushing, steered: p.steered,
 	}
+	p.room = v.bytesPerView(p)
 	v.z.SelfChanged(e)
 	v.z.On.ClientAttached.Publish(e)
 	v.Flush(e)
@@ -118,74 +130,8 @@ func (s Section) Flush(e *entity.Entity) {
 	s.views.Flush(e)
 }
 
-// Build writes the frames of a step that covers this much time.
-func (v *Views) Build(elapsed clock.Time) {
-	v.writer.Reset()
-	for _, e := range v.takeTurns(elapsed) {
-		v.write(e, v.viewers.Of(e), true)
-	}
-	for _, e := range v.flushing {
-		if p := v.viewers.Of(e); p.flushing {
-			v.write(e, p, p.first && !e.Gone)
-		}
-	}
-	clear(v.flushing)
-	v.flushing = v.flushing[:0]
-}
-
-// write writes the step's frames for e's client, with or without its surroundings.
-func (v *Views) write(e *entity.Entity, p *viewer, surroundings bool) {
-	z, w := v.z, &v.writer
-	frame, ack := Frame{e, w, p.first}, uint32(0)
-	w.Begin(p.epoch, uint64(z.Now))
-	if p.first {
-		w.Arrival(v.arrival(e, p))
-	}
-	if surroundings {
-		if p.first || p.behind || z.Grid.ChangedSince(e.Position, z.Sight, p.viewedAt) {
-			v.updateKnown(e, p)
-		}
-		v.Surroundings.Publish(frame)
-		ack, p.viewedAt = p.ack, z.Step
-		if e.Player.SelfChanged {
-			e.Player.SelfChanged = false
-			w.Self(v.selfOf(e))
-		}
-	}
-	for i := 0; p.sections != 0; i, p.sections = i+1, p.sections>>1 {
-		if p.sections&1 != 0 {
-			v.sections[i](frame)
-		}
-	}
-	w.Fields(p.pending)
-	p.pending, p.first, p.flushing = p.pending[:0], false, false
-	if data := w.End(ack); len(data) > 0 {
-		z.Out.Frames = append(z.Out.Frames, zoneio.Frames{Character: e.Player.ID, Data: data, Answered: p.ack})
-	}
-}
-
-func (v *Views) arrival(e *entity.Entity, p *viewer) *proto.Arrival {
-	z := v.z
-	return &proto.Arrival{
-		Epoch: p.epoch, Self: uint64(e.ID), Map: z.Map.Name, MapHash: z.Map.Hash, Shard: uint32(z.Shard),
-		Sight: uint32(z.Sight), Reach: uint32(geom.Units(z.World.Player.Reach)),
-		CooldownMs: uint32(e.Stats.Cooldown.Milliseconds()), Dungeon: z.Map.Private, Pvp: z.Map.PvP,
-	}
-}
-
-// selfOf returns a message that is valid until the next call.
-func (v *Views) selfOf(e *entity.Entity) *proto.Self {
-	self := &v.self
-	*self = proto.Self{Revision: e.Player.Revision, DurableRevision: e.Player.Durable, TargetedBy: self.TargetedBy[:0]}
-	for _, id := range e.TargetedBy[:min(len(e.TargetedBy), maxTargetedBy)] {
-		self.TargetedBy = append(self.TargetedBy, uint64(id))
-	}
-	v.Self.Publish(SelfMessage{e, self})
-	return self
-}
-
 // UpToDate reports whether the last step has told e's client of all that e sees.
 func (v *Views) UpToDate(e *entity.Entity) bool {
 	p := v.viewers.Of(e)
-	return p.viewedAt == v.z.Step && !p.behind
+	return p.viewedAt == v.z.Step && !p.behind && p.searched
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
-// The field numbers of ServerMessage, View and Answer.
+// The field numbers of ServerMessage, View, Entity and Answer.
 const (
 	messageView    = 1
 	messageArrival = 2
@@ -28,6 +28,8 @@ const (
 	viewSelf     = 9
 	viewEvents   = 10
 	viewAnswers  = 11
+
+	entityX = 4 // y, vx and vy follow
 
 	answerSeq     = 1
 	answerRefusal = 2
@@ -60,11 +62,37 @@ func (m *Motion) Set(id uint64, x, y, vx, vy int32) {
 	m.numbers, m.fullSize = [numbersRoom]byte(numbers[:]), m.idSize+uint8(at)
 }
 
+// Description is an entity without its motion.
+type Description struct {
+	status     [statusRoom]byte // as a field of a View, padded like a Motion
+	statusSize uint8
+	encoded    []byte
+}
+
+// statusRoom holds a tag, a length, and the seven fields of a Status.
+const statusRoom = 47
+
+// Set encodes an entity that has a status, and no position or velocity.
+func (d *Description) Set(e *proto.Entity) {
+	d.encoded, _ = protobuf.MarshalOptions{}.MarshalAppend(d.encoded[:0], e) // names are UTF-8
+	_, _, size := protowire.ConsumeField(d.encoded)                          // the status comes first
+	d.statusSize = uint8(copy(d.status[:size], d.encoded))
+	d.status[0] = byte(protowire.EncodeTag(viewStatuses, protowire.BytesType))
+}
+
+// AppendSelf appends a field of a View.
+func AppendSelf(dst []byte, s *proto.Self) []byte { return appendMessage(dst, viewSelf, s) }
+
+// AppendPart appends the fields of a View, such as its bag. Like appendMessage, it adds none that cannot be encoded.
+func AppendPart(dst []byte, v *proto.View) []byte {
+	if encoded, err := (protobuf.MarshalOptions{}).MarshalAppend(dst, v); err == nil {
+		return encoded
+	}
+	return dst
+}
+
 // AppendEnter appends a field of a View.
 func AppendEnter(dst []byte, e *proto.Entity) []byte { return appendMessage(dst, viewEnters, e) }
-
-// AppendStatus appends a field of a View.
-func AppendStatus(dst []byte, s *proto.Status) []byte { return appendMessage(dst, viewStatuses, s) }
 
 // AppendEvent appends a field of a View.
 func AppendEvent(dst []byte, e *proto.Event) []byte { return appendMessage(dst, viewEvents, e) }
@@ -90,6 +118,14 @@ func appendBytes(dst []byte, field protowire.Number, b []byte) []byte {
 		return dst
 	}
 	return protowire.AppendBytes(protowire.AppendTag(dst, field, protowire.BytesType), b)
+}
+
+// sizeOfBytes returns how much appendBytes appends, for a field below 16.
+func sizeOfBytes(b []byte) int {
+	if len(b) == 0 {
+		return 0
+	}
+	return 1 + protowire.SizeBytes(len(b))
 }
 
 // appendMessage appends nothing if m holds text that is not UTF-8. Names and

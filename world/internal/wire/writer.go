@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
-	protobuf "google.golang.org/protobuf/proto"
 
 	"github.com/tickhold/tickhold/proto"
 )
@@ -20,8 +19,7 @@ type Writer struct {
 
 	epoch, time                    uint64
 	leaves, moved, motions, fields []byte
-	scratch, body                  []byte
-	hit                            proto.Event
+	body                           []byte
 }
 
 // Reset reuses the buffer, and so overwrites all that End has returned.
@@ -44,7 +42,7 @@ func (w *Writer) Leave(id uint64) {
 
 // Move adds an entity that changed course.
 func (w *Writer) Move(m *Motion) {
-	if w.size()+int(m.fullSize) > maxContent {
+	if w.Size()+int(m.fullSize) > maxContent {
 		w.flush(0)
 	}
 	ids, numbers := len(w.moved), len(w.motions)
@@ -56,29 +54,29 @@ func (w *Writer) Move(m *Motion) {
 	w.moved, w.motions = w.moved[:ids+int(m.idSize)], w.motions[:numbers+int(m.fullSize-m.idSize)]
 }
 
-// Self adds what only this client is told.
-func (w *Writer) Self(s *proto.Self) {
-	w.scratch = appendMessage(w.scratch[:0], viewSelf, s)
-	w.Field(w.scratch)
+// Status adds the status of an entity.
+func (w *Writer) Status(d *Description) {
+	w.makeRoom(int(d.statusSize))
+	at := len(w.fields)
+	w.fields = slices.Grow(w.fields, statusRoom)[:at+int(d.statusSize)]
+	*(*[statusRoom]byte)(w.fields[at : at+statusRoom]) = d.status
 }
 
-// Part adds the fields of a View, such as its bag. Like appendMessage, it adds none that cannot be encoded.
-func (w *Writer) Part(v *proto.View) {
-	if encoded, err := (protobuf.MarshalOptions{}).MarshalAppend(w.scratch[:0], v); err == nil {
-		w.scratch = encoded
-		w.Field(encoded)
+// Enter adds an entity that has come into sight, with its position and velocity.
+func (w *Writer) Enter(d *Description, x, y, vx, vy int32) {
+	var buffer [4 + numbersRoom]byte
+	motion := buffer[:0]
+	for i, n := range [...]int32{x, y, vx, vy} {
+		motion = appendNumber(motion, entityX+protowire.Number(i), protowire.EncodeZigZag(int64(n)))
 	}
+	size := len(d.encoded) + len(motion)
+	w.makeRoom(1 + protowire.SizeBytes(size))
+	w.fields = protowire.AppendVarint(protowire.AppendTag(w.fields, viewEnters, protowire.BytesType), uint64(size))
+	w.fields = append(append(w.fields, d.encoded...), motion...)
 }
 
-// Hit returns a field of a View, which is valid until the writer is next used.
-func (w *Writer) Hit(attacker, target uint64, damage uint32, fatal bool, skill string) []byte {
-	if w.hit.What == nil {
-		w.hit.What = &proto.Event_Hit{Hit: new(proto.Hit)}
-	}
-	*w.hit.GetHit() = proto.Hit{Attacker: attacker, Target: target, Damage: damage, Fatal: fatal, Skill: skill}
-	w.scratch = AppendEvent(w.scratch[:0], &w.hit)
-	return w.scratch
-}
+// Empty reports whether nothing has been added to the client's view.
+func (w *Writer) Empty() bool { return w.Size() == 0 && len(w.out) == w.start }
 
 // Field adds what one of the Append functions encoded.
 func (w *Writer) Field(field []byte) {
@@ -88,7 +86,7 @@ func (w *Writer) Field(field []byte) {
 
 // Fields adds any number of fields.
 func (w *Writer) Fields(fields []byte) {
-	for w.size()+len(fields) > maxContent {
+	for w.Size()+len(fields) > maxContent {
 		_, _, n := protowire.ConsumeField(fields)
 		w.Field(fields[:n])
 		fields = fields[n:]
@@ -98,31 +96,30 @@ func (w *Writer) Fields(fields []byte) {
 
 // End returns the client's frames, of which there may be none.
 func (w *Writer) End(ack uint32) []byte {
-	if w.size() > 0 {
+	if w.Size() > 0 {
 		w.flush(ack)
 	}
 	return w.out[w.start:]
 }
 
-func (w *Writer) size() int { return len(w.leaves) + len(w.moved) + len(w.motions) + len(w.fields) }
+// Size returns the bytes in the frame that is being written.
+func (w *Writer) Size() int { return len(w.leaves) + len(w.moved) + len(w.motions) + len(w.fields) }
 
 func (w *Writer) makeRoom(n int) {
-	if w.size()+n > maxContent {
+	if w.Size()+n > maxContent {
 		w.flush(0)
 	}
 }
 
 func (w *Writer) flush(ack uint32) {
-	b := appendNumber(w.body[:0], viewEpoch, w.epoch)
-	b = appendNumber(b, viewTime, w.time)
-	b = appendNumber(b, viewAck, uint64(ack))
-	b = appendBytes(b, viewLeaves, w.leaves)
-	b = appendBytes(b, viewMoved, w.moved)
-	b = appendBytes(b, viewMotions, w.motions)
-	b = append(b, w.fields...)
-	w.body = b
-
-	w.out = protowire.AppendVarint(w.out, uint64(protowire.SizeTag(messageView)+protowire.SizeBytes(len(w.body))))
-	w.out = appendBytes(w.out, messageView, w.body)
+	head := appendNumber(w.body[:0], viewEpoch, w.epoch)
+	head = appendNumber(head, viewTime, w.time)
+	head = appendNumber(head, viewAck, uint64(ack))
+	w.body = appendBytes(head, viewLeaves, w.leaves)
+	size := len(w.body) + sizeOfBytes(w.moved) + sizeOfBytes(w.motions) + len(w.fields)
+	out := protowire.AppendVarint(w.out, uint64(1+protowire.SizeBytes(size)))
+	out = protowire.AppendVarint(protowire.AppendTag(out, messageView, protowire.BytesType), uint64(size))
+	out = appendBytes(append(out, w.body...), viewMoved, w.moved)
+	w.out = append(appendBytes(out, viewMotions, w.motions), w.fields...)
 	w.leaves, w.moved, w.motions, w.fields = w.leaves[:0], w.moved[:0], w.motions[:0], w.fields[:0]
 }

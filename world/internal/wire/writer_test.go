@@ -26,14 +26,16 @@ func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
 		for i := range size {
 			id, n := math.MaxUint64-uint64(i), int32(i)
 			status := &proto.Status{Id: id, Health: uint32(i)}
-			entity := &proto.Entity{Status: status, Name: "wolf", X: -n}
+			entity := &proto.Entity{Status: status, Name: "wolf", X: -n, Vx: math.MinInt32, Vy: n}
 			event := &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{Target: id}}}
 			m.Set(id, math.MinInt32, math.MaxInt32, -n, n)
 
 			w.Leave(id)
-			w.Field(wire.AppendEnter(nil, entity))
+			var d wire.Description
+			d.Set(&proto.Entity{Status: status, Name: entity.Name})
+			w.Enter(&d, -n, 0, math.MinInt32, n)
 			w.Move(&m)
-			w.Field(wire.AppendStatus(nil, status))
+			w.Status(&d)
 			pending = wire.AppendAnswer(wire.AppendEvent(pending, event), uint32(i+1), proto.Reason_COOLDOWN, uint32(i))
 			protobuf.Merge(want, &proto.View{
 				Leaves: []uint64{id}, Enters: []*proto.Entity{entity}, Statuses: []*proto.Status{status},
@@ -42,7 +44,7 @@ func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
 				Answers: []*proto.Answer{{Seq: uint32(i + 1), Refusal: proto.Reason_COOLDOWN, WaitMs: uint32(i)}},
 			})
 		}
-		w.Self(want.Self)
+		w.Field(wire.AppendSelf(nil, want.Self))
 		w.Fields(pending)
 
 		got := new(proto.View)

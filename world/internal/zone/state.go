@@ -168,11 +168,10 @@ func (z *State) MotionChanged(e *entity.Entity) {
 // StatusChanged has viewers told of e's new health, level, state, target or facing.
 func (z *State) StatusChanged(e *entity.Entity) {
 	z.changed(e)
-	e.StatusChanged, e.EncodedStatus = z.Step, e.EncodedStatus[:0]
+	e.StatusChanged = z.Step
 }
 
 func (z *State) changed(e *entity.Entity) {
-	e.EncodedWhole = e.EncodedWhole[:0]
 	z.Grid.Touch(e.Body)
 	z.Saves.Soon(e)
 }

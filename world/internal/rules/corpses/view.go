@@ -7,7 +7,6 @@ import (
 	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/interest"
 	"github.com/tickhold/tickhold/world/internal/view"
-	"github.com/tickhold/tickhold/world/internal/wire"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -68,7 +67,7 @@ func (r *Rules) writeView(f view.Frame) {
 	show := func(c *corpse) {
 		if at, known := slices.BinarySearch(s.ids, c.id()); !known {
 			s.ids = slices.Insert(s.ids, at, c.id())
-			f.Writer.Field(wire.AppendEnter(nil, c.message()))
+			f.Enter(c.message())
 		}
 	}
 
@@ -76,7 +75,7 @@ func (r *Rules) writeView(f view.Frame) {
 		c := r.byOwner[saved.CharacterID(id&^idFlag>>numberBits)]
 		gone := !inSight(c) || c.id() != id
 		if gone {
-			f.Writer.Leave(id)
+			f.Leave(id)
 		}
 		return gone
 	})

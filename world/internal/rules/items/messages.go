@@ -38,6 +38,6 @@ func (r *Rules) writeBag(f view.Frame) {
 	if f.First && c.happened {
 		m.Before = r.bagMessage(c.before, p.Revision-1)
 	}
-	f.Writer.Part(&proto.View{Bag: m})
+	f.Add(&proto.View{Bag: m})
 	*c = change{}
 }

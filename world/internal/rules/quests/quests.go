@@ -36,7 +36,7 @@ type Rules struct {
 // New adds quests to a zone.
 func New(z *rules.Zone, stats *stats.Rules, items *items.Rules, party *party.Rules) *Rules {
 	r := &Rules{z: z, stats: stats, items: items, leads: entity.NewComponent[leadCache](z.Entities)}
-	r.journal = z.Views.NewSection(func(f view.Frame) { f.Writer.Part(&proto.View{Journal: r.journalOf(f.Entity)}) })
+	r.journal = z.Views.NewSection(func(f view.Frame) { f.Add(&proto.View{Journal: r.journalOf(f.Entity)}) })
 	command.Handle(z.Commands, r.abandon, command.Always)
 	party.Credited.Subscribe(r.creditKill)
 	stats.LevelGained.Subscribe(r.journalChanged)

@@ -71,7 +71,7 @@ func (r *Rules) writeSkillbook(f view.Frame) {
 			book.Quickbar = append(book.Quickbar, &proto.Shortcut{Slot: uint32(slot), Skill: s.Skill, Item: s.Item})
 		}
 	}
-	f.Writer.Part(&proto.View{Skillbook: book})
+	f.Add(&proto.View{Skillbook: book})
 }
 
 func (r *Rules) writeVigour(f view.Frame) {
@@ -84,7 +84,7 @@ func (r *Rules) writeVigour(f view.Frame) {
 		return messages
 	}
 	e := f.Entity
-	f.Writer.Part(&proto.View{Vigour: &proto.Vigour{
+	f.Add(&proto.View{Vigour: &proto.Vigour{
 		Mana: uint32(r.Mana(e)), MaxMana: uint32(r.maxMana(e)), ManaPerSecond: float32(r.z.World.Player.ManaRegen),
 		Cooldowns: running(e.Player.Cooldowns), Buffs: running(r.spellsOn(e)),
 	}})

@@ -84,7 +84,7 @@ func (r *Rules) cast(by command.Request, c *proto.Command_Cast) zone.Refusal {
 	}
 	z.Movement.Face(e, target.Position.Minus(e.Position))
 	cast := &proto.Cast{Skill: s.Kind, Target: uint64(target.ID), Caster: uint64(e.ID)}
-	z.Views.Announce(target, &proto.Event{What: &proto.Event_Cast{Cast: cast}}, nil)
+	z.Views.ShowAction(e.ID, target, &proto.Event{What: &proto.Event_Cast{Cast: cast}})
 	for _, other := range r.affected(e, s, target) {
 		r.affect(other, e, s)
 	}
@@ -151,6 +151,6 @@ func (r *Rules) heal(target *entity.Entity, healer entity.ID, amount int) {
 	if amount > 0 {
 		r.stats.SetHealth(target, target.Health+amount)
 		heal := &proto.Heal{Healer: uint64(healer), Target: uint64(target.ID), Amount: uint32(amount)}
-		r.z.Views.Announce(target, &proto.Event{What: &proto.Event_Heal{Heal: heal}}, nil)
+		r.z.Views.ShowAction(healer, target, &proto.Event{What: &proto.Event_Heal{Heal: heal}})
 	}
 }
