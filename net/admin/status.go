@@ -199,9 +199,9 @@ type totals struct {
 }
 
 type counters struct {
-	handoffs, ticks, overruns uint64
-	cpu                       time.Duration
-	drops                     map[string]int
+	handoffs, ticks, overruns, degraded uint64
+	cpu                                 time.Duration
+	drops                               map[string]int
 }
 
 func (t *totals) count(all replies[report], s *Status) {
@@ -212,12 +212,15 @@ func (t *totals) count(all replies[report], s *Status) {
 	}
 	for _, from := range all {
 		if r := from.answer; from.err == nil && r.CPU >= t.byNode[from.ID].cpu {
-			t.byNode[from.ID] = counters{r.Status.Handoffs, r.Status.Ticks, r.Status.Overruns, r.CPU, r.Drops}
+			t.byNode[from.ID] = counters{
+				r.Status.Handoffs, r.Status.Ticks, r.Status.Overruns, r.Status.DegradedTicks, r.CPU, r.Drops,
+			}
 		}
 	}
 	s.Drops = map[string]int{}
 	for _, c := range t.byNode {
 		s.Handoffs, s.Ticks, s.Overruns = s.Handoffs+c.handoffs, s.Ticks+c.ticks, s.Overruns+c.overruns
+		s.DegradedTicks += c.degraded
 		s.CPUSeconds += c.cpu.Seconds()
 		for reason, count := range c.drops {
 			s.Drops[reason] += count

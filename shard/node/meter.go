@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // sending is the phase after those of the zone, in which a tick hands on its output.
@@ -33,14 +34,18 @@ type Load struct {
 	Busy      float64 `json:"busy"`
 	Inbox     int     `json:"inbox"`
 
+	// Degradation is how far it has lowered its view rate because it was behind, from 0 to 4.
+	Degradation zoneio.Degradation `json:"degradation"`
+
 	// Recent is nil if it has not ticked in the last 10 s.
 	Recent *RecentTicks `json:"recent,omitempty"`
 
 	// These count from when it opened. An overrun is a tick that was skipped, or
 	// that ended after the next was due.
-	Ticks    uint64 `json:"ticks"`
-	Overruns uint64 `json:"overruns"`
-	Shed     uint64 `json:"shed"`
+	Ticks         uint64 `json:"ticks"`
+	Overruns      uint64 `json:"overruns"`
+	Shed          uint64 `json:"shed"`
+	DegradedTicks uint64 `json:"degraded_ticks"`
 
 	phases phaseTimes
 }
@@ -82,6 +87,9 @@ func (m *meter) end(now world.Time, out *shard.Output, census world.Census, over
 	l, s := &m.load, &m.current
 	l.Characters, l.Entities = census.Characters, census.Entities
 	l.Ticks, l.Overruns, l.Shed = l.Ticks+1, l.Overruns+uint64(overruns), l.Shed+uint64(out.Shed)
+	if l.Degradation > 0 {
+		l.DegradedTicks++
+	}
 	for p, d := range m.phases {
 		l.phases[p] += d
 	}
@@ -91,6 +99,12 @@ func (m *meter) end(now world.Time, out *shard.Output, census world.Census, over
 	s.ticks, s.inbox, s.total, s.longest = s.ticks+1, max(s.inbox, out.Inputs), s.total+took, max(s.longest, took)
 	m.recent.add(now, took, &m.phases, overruns)
 	return took
+}
+
+func (m *meter) setDegradation(level zoneio.Degradation) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.load.Degradation = level
 }
 
 func (m *meter) read(now world.Time) Load {

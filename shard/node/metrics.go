@@ -25,7 +25,7 @@ type metrics struct {
 	ticks, handoffs, commits prometheus.Histogram
 	crossings                prometheus.Histogram
 	overruns, shed, failures prometheus.Counter
-	scriptFaults             prometheus.Counter
+	scriptFaults, degraded   prometheus.Counter
 	panics, stalls           prometheus.Counter
 	incidents, rescues       *prometheus.CounterVec
 
@@ -53,6 +53,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 			"The time from asking for a seat on another node to the redirect.", 5*time.Millisecond),
 		commits:      seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
 		overruns:     counter("tickhold_overruns_total", "Ticks that were late or skipped, in any shard."),
+		degraded:     counter("tickhold_degraded_ticks_total", "Ticks in which a shard had lowered its view rate."),
 		shed:         counter("tickhold_shed_commands_total", "Commands that were answered busy, in any shard."),
 		failures:     counter("tickhold_commit_failures_total", "Commits of saves that failed."),
 		scriptFaults: counter("tickhold_script_errors_total", "Calls of scripts that failed."),
@@ -105,7 +106,9 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 	}
 	const gauge, counter = prometheus.GaugeValue, prometheus.CounterValue
 	corpses, entities, dungeons, stalled, p99MS := 0, 0, 0, 0, 0.0
+	var degradation zoneio.Degradation
 	for _, s := range status.Shards {
+		degradation = max(degradation, s.Degradation)
 		corpses, entities = corpses+s.Corpses, entities+s.Entities
 		if s.Dungeon {
 			dungeons++
@@ -130,6 +133,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		1/float64(g.node.config.TickRate))
 	emit(gauge, "tickhold_slowest_shard_tick_p99_seconds",
 		"The highest p99 of any shard's ticks, over the last 10 s.", p99MS/1000)
+	emit(gauge, "tickhold_degradation", "How far any shard has lowered its view rate, from 0 to 4.", float64(degradation))
 	emit(gauge, "tickhold_paused", "1 while the node's lease has lapsed.", oneIf(status.Paused))
 	emit(gauge, "tickhold_database_lost", "1 while the database's files are deleted, replaced or emptied.",
 		oneIf(status.DatabaseLost))
@@ -141,6 +145,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		emit(gauge, "tickhold_shard_corpses", "Corpses in a shard.", float64(s.Corpses))
 		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that one tick of the last second found.",
 			float64(s.Inbox))
+		emit(gauge, "tickhold_shard_degradation", "How far a shard has lowered its view rate.", float64(s.Degradation))
 		emit(counter, "tickhold_shard_ticks_total", "A shard's ticks.", float64(s.Ticks))
 		emit(counter, "tickhold_shard_overruns_total", "A shard's ticks that were late or skipped.",
 			float64(s.Overruns))

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,6 +19,7 @@ import (
 	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
+	"github.com/tickhold/tickhold/shard/workers"
 	"github.com/tickhold/tickhold/world"
 )
 
@@ -25,6 +27,8 @@ import (
 type Config struct {
 	engine.Config
 	Clock Clock
+	// ViewWorkers is how many goroutines may share one shard's views, or 0 for as many as there are cores.
+	ViewWorkers int
 	// Extensions, if set, is called once for every shard that opens.
 	Extensions func() world.Extensions
 	// Metrics, if set, gets the node's collectors.
@@ -38,6 +42,10 @@ type Node struct {
 	engine  *engine.Engine
 	queries *mailbox[*engine.Query]
 	metrics *metrics
+	workers *workers.Pool
+	// frames counts what all shards have sent.
+	frames  atomic.Uint64
+	backlog atomic.Pointer[func() time.Duration]
 
 	scriptErrors scriptErrors
 	// databaseClock is set from the first renewal of the lease.
@@ -62,7 +70,8 @@ func Start(config Config) *Node {
 	n := &Node{
 		config: config, mail: newMailbox[any](), queries: newMailbox[*engine.Query](),
 		metrics: newMetrics(config.Metrics), settled: make(chan struct{}),
-		shards: map[shard.ID]*ticker{}, flows: map[[2]string]uint64{},
+		workers: workers.New(cmp.Or(config.ViewWorkers, runtime.GOMAXPROCS(0))),
+		shards:  map[shard.ID]*ticker{}, flows: map[[2]string]uint64{},
 	}
 	n.ctx, n.halt = context.WithCancelCause(context.Background())
 	n.engine = engine.New(config.Config, host{n})
@@ -84,6 +93,9 @@ func Start(config Config) *Node {
 
 // Send queues a message for the roster. It never waits.
 func (n *Node) Send(m roster.Message) { n.mail.put(m) }
+
+// WatchBacklog has shards count as behind for as long as their frames wait to be written, which waited returns.
+func (n *Node) WatchBacklog(waited func() time.Duration) { n.backlog.Store(&waited) }
 
 // StaffLines carries the commands that the staff give in chat.
 func (n *Node) StaffLines() <-chan roster.StaffLine { return n.engine.StaffLines() }

@@ -18,6 +18,8 @@ type Status struct {
 	Handoffs uint64 `json:"handoffs"`
 	Ticks    uint64 `json:"ticks"`
 	Overruns uint64 `json:"overruns"`
+	// DegradedTicks is those of Ticks in which a shard had lowered its view rate.
+	DegradedTicks uint64 `json:"degraded_ticks"`
 	// SaveLagMS is how long the oldest save that is not durable has waited, and
 	// SaveError is why the latest commit failed.
 	SaveLagMS int64  `json:"save_lag_ms"`
@@ -43,7 +45,7 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 	return ask(ctx, n, func(r *roster.Roster) Status {
 		status := Status{Status: r.Status(), Handoffs: n.handoffs, Paused: !n.engine.Lease.Held()}
 		now := n.config.Clock.Now()
-		status.Ticks, status.Overruns = n.closed.Ticks, n.closed.Overruns
+		status.Ticks, status.Overruns, status.DegradedTicks = n.closed.Ticks, n.closed.Overruns, n.closed.DegradedTicks
 		for _, s := range status.Status.Shards {
 			t := n.shards[s.ID]
 			if t == nil {
@@ -52,6 +54,7 @@ func (n *Node) Status(ctx context.Context) (Status, error) {
 			load := t.meter.read(now)
 			status.Shards = append(status.Shards, ShardStatus{s, load, t.watchdog.stalled()})
 			status.Ticks, status.Overruns = status.Ticks+load.Ticks, status.Overruns+load.Overruns
+			status.DegradedTicks += load.DegradedTicks
 		}
 		saves := n.engine.Writer.Status()
 		status.SaveLagMS, status.Stalled = saves.Lag.Milliseconds(), saves.Stalled

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // maxCatchUp is how many late ticks a shard runs back to back. When it is
@@ -27,6 +28,7 @@ type ticker struct {
 	alarm    Alarm
 	meter    meter
 	watchdog *watchdog
+	governor governor
 	figures  []world.Figure // as of lookedAt
 	lookedAt world.Time
 	last     int64 // the beat of the latest step
@@ -39,7 +41,7 @@ func (n *Node) newTicker(config *world.Config) *ticker {
 	}
 	t.meter.recent = newTickWindow(n.config.TickRate)
 	t.watchdog = newWatchdog(t.reportStall)
-	config.PhaseEnded = t.meter.phaseEnded
+	config.PhaseEnded, config.Workers = t.meter.phaseEnded, n.workers
 	if n.config.Extensions != nil {
 		config.Extensions = n.config.Extensions()
 	}
@@ -60,6 +62,7 @@ func (t *ticker) Stop() {
 	last := t.meter.read(0)
 	t.node.closed.Ticks += last.Ticks
 	t.node.closed.Overruns += last.Overruns
+	t.node.closed.DegradedTicks += last.DegradedTicks
 	delete(t.node.shards, t.shard.ID)
 }
 
@@ -112,11 +115,42 @@ func (t *ticker) run(ctx context.Context) {
 		}
 		t.answerLooks(rate.Time(t.last))
 		t.measure(out, overruns)
+		t.govern(rate.Time(t.last), out)
+	}
+}
+
+// govern lowers the view rate of a shard that is behind, and raises it again.
+func (t *ticker) govern(now world.Time, out *shard.Output) {
+	n, was := t.node, t.governor.level
+	frames := n.frames.Add(uint64(len(out.Deliveries)))
+	switch {
+	case t.shard.Due() > now: // it is about to sleep
+		t.governor = governor{decidedAt: now, frames: frames}
+	case t.governor.due(now):
+		late := n.config.Clock.Now().Sub(n.config.TickRate.Time(t.last + 1))
+		if backlog := n.backlog.Load(); backlog != nil {
+			late = max(late, 0) + (*backlog)()
+		}
+		t.governor.look(now, late, frames)
+	}
+	level := t.governor.level
+	if level == was {
+		return
+	}
+	t.shard.Inbox.Post(shard.Order{Order: zoneio.Degrade{Level: level}})
+	t.meter.setDegradation(level)
+	if was == 0 {
+		t.shard.Log.Warn("the shard is behind, so it lowers its view rate")
+	} else if level == 0 {
+		t.shard.Log.Info("the shard is back at its full view rate")
 	}
 }
 
 func (t *ticker) measure(out *shard.Output, overruns int) {
 	m := t.node.metrics
+	if t.governor.level > 0 {
+		m.degraded.Inc()
+	}
 	m.ticks.Observe(t.meter.end(t.node.config.Clock.Now(), out, t.shard.Zone().Census(), overruns).Seconds())
 	for _, i := range out.Incidents {
 		m.count(i)

@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/zoneio"
 )
 
 // shortTable is the most shards for which a table includes empty shards and dungeons by default.
@@ -40,6 +41,9 @@ func printStatus(w io.Writer, s admin.Status, all bool) {
 			shard.TickMS, shard.TickMaxMS, 100*shard.Busy, shard.Overruns, shard.Inbox)
 		if shard.Stalled {
 			fmt.Fprint(table, "  stalled")
+		}
+		if shard.Degradation > 0 {
+			fmt.Fprintf(table, "  degraded (level %d of %d)", shard.Degradation, zoneio.MaxDegradation)
 		}
 		if shard.Draining {
 			fmt.Fprint(table, "  draining")

@@ -129,6 +129,7 @@ func (s *server) start(waiting context.Context) (err error) {
 		s.showNodes()
 		go s.followNodes(running, changes)
 	}
+	s.node.WatchBacklog(s.gate.Backlog)
 	s.startResidents(gatewayConfig)
 	if s.bus != nil {
 		s.shareOverrides(ctx)
@@ -190,5 +191,5 @@ func (s *server) nodeConfig() node.Config {
 		SearchBudget: s.Shards.SearchBudget, MaxEntries: s.Server.UnsavedEntries, Seed: rand.Uint64(),
 		Recordings: s.recordings, Store: s.db.Characters, Log: s.log.Logger,
 	}
-	return node.Config{Config: realm, Extensions: s.game.extensions, Metrics: s.metrics}
+	return node.Config{Config: realm, ViewWorkers: s.Shards.ViewWorkers, Extensions: s.game.extensions, Metrics: s.metrics}
 }

@@ -96,6 +96,7 @@ const sweepPause = 250 * time.Millisecond
 // Gateway serves the clients of one listener.
 type Gateway struct {
 	config   Config
+	started  time.Time
 	world    atomic.Pointer[servedWorld]
 	listener net.Listener
 	loops    []*loop
@@ -130,7 +131,7 @@ type Gateway struct {
 }
 
 func newGateway(config Config) *Gateway {
-	g := &Gateway{config: config, tokens: newTokens(&config), first: make(chan struct{}, 1)}
+	g := &Gateway{config: config, started: time.Now(), tokens: newTokens(&config), first: make(chan struct{}, 1)}
 	g.quotas, g.enrolling = quota.New(config.Quotas), make(chan struct{}, enrolsAtOnce)
 	g.proxies.Listed = config.Proxies
 	g.refusals.most = cmp.Or(config.Refusals, defaultRefusals)

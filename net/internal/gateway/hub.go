@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -18,6 +19,8 @@ type hub struct {
 	connections map[*connection]struct{}
 	taken       inbox // being handed out
 	scratch     bytes.Buffer
+	// waitingSince is when the oldest delivery that is not yet handed out was posted, after the gateway's start, or 0.
+	waitingSince atomic.Int64
 
 	mu        sync.Mutex
 	schedule  func() // has deliver called on the hub's goroutine
@@ -29,6 +32,7 @@ type hub struct {
 type inbox struct {
 	deliveries []delivery
 	frames     []byte
+	since      time.Duration // when the first was posted, after the gateway's start
 }
 
 // delivery is one item for a connection, or a visit to them all. It is frames, unless one of the last five
@@ -90,6 +94,10 @@ func (h *hub) postAndUnlock(d delivery) {
 	h.inbox.deliveries = append(h.inbox.deliveries, d)
 	schedule, scheduled := h.schedule, h.scheduled
 	h.scheduled = true
+	if !scheduled {
+		h.inbox.since = time.Since(h.gateway.started)
+		h.waitingSince.CompareAndSwap(0, int64(h.inbox.since))
+	}
 	h.mu.Unlock()
 	if !scheduled {
 		schedule()
@@ -124,6 +132,22 @@ func (h *hub) deliver(now time.Time) {
 	}
 	clear(m.deliveries)
 	*m = inbox{deliveries: m.deliveries[:0], frames: recycled(m.frames, keptInbox)}
+	h.mu.Lock()
+	h.waitingSince.Store(int64(h.inbox.since))
+	h.mu.Unlock()
+}
+
+// Backlog returns how long the oldest frames that are not yet written have waited.
+func (g *Gateway) Backlog() (longest time.Duration) {
+	now := time.Since(g.started)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, h := range g.hubs {
+		if since := h.waitingSince.Load(); since != 0 {
+			longest = max(longest, now-time.Duration(since))
+		}
+	}
+	return longest
 }
 
 func recycled(buffer []byte, most int) []byte {

@@ -16,6 +16,7 @@ func (s Settings) WithLive(next Settings) Settings {
 	fixed := s.Shards
 	s.Shards = next.Shards
 	s.Shards.TickRate, s.Shards.ViewRate, s.Shards.SearchBudget = fixed.TickRate, fixed.ViewRate, fixed.SearchBudget
+	s.Shards.ViewWorkers = fixed.ViewWorkers
 	s.Social, s.Dungeons, s.Cluster.Pins = next.Social, next.Dungeons, next.Cluster.Pins
 	s.Death, s.Residents.Count, s.Residents.Script = next.Death, next.Residents.Count, next.Residents.Script
 	s.Log.Level, s.Log.Levels = next.Log.Level, next.Log.Levels

@@ -80,6 +80,7 @@ func Networks(list []string) (all []netip.Prefix, err error) {
 type Shards struct {
 	TickRate       int                  `toml:"tick_rate" range:"10,1000" doc:"Steps a second."`
 	ViewRate       int                  `toml:"view_rate" range:"1,1000" doc:"Views a second, at most one a step."`
+	ViewWorkers    int                  `toml:"view_workers" range:"0,256" doc:"Cores that may share the views of one crowded shard. With 0, all may."`
 	ViewBytes      int                  `toml:"view_bytes" range:"1024,1073741824" doc:"Bytes a second that a client's views may spend on entities. Beyond that, the far ones are updated less often."`
 	Count          int                  `toml:"count" range:"1,1000" doc:"Shards for each map."`
 	Max            int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
