@@ -97,7 +97,8 @@ func newBattle(t testing.TB, characters, workerCount int) *battle {
 		c := saved.NewCharacter(w, fmt.Sprint("bot-battle-", i), nav.Place{Cell: f.home})
 		c.ID, c.Epoch = world.CharacterID(i+1), 1
 		f.route, b.fighters = shard.NewRoute(c.ID, b, 16), append(b.fighters, f)
-		inbox.Post(shard.Order{Character: c.ID, Order: zoneio.Admit{Handoff: zoneio.Handoff{Character: c}}, Route: f.route})
+		admit := zoneio.Admit{Handoff: zoneio.Handoff{Character: c}}
+		inbox.Post(shard.Order{Character: c.ID, Order: admit, Route: f.route})
 	}
 	for _, d := range b.step().Deliveries {
 		screen := new(worldtest.Screen)
@@ -199,7 +200,8 @@ func TestTheBattleIsFought(t *testing.T) {
 	casts := slices.ContainsFunc(seen.Events, func(e *proto.Event) bool { return e.GetCast() != nil })
 	refused := slices.ContainsFunc(seen.Answers, func(a *proto.Answer) bool { return a.Refusal != 0 })
 	if len(seen.Answers) != 10 || refused || !casts || len(seen.Events) < 500 || len(seen.Moved) < 500 {
-		t.Errorf("it saw %d events and %d moves, and its answers were %v", len(seen.Events), len(seen.Moved), seen.Answers)
+		t.Errorf("it saw %d events and %d moves, and its answers were %v",
+			len(seen.Events), len(seen.Moved), seen.Answers)
 	}
 }
 

@@ -67,7 +67,8 @@ func TestAStarvedRunIsNotValidAndCtrlCStillReports(t *testing.T) {
 
 func TestARunThatIsCutShortDoesNotPassItsThresholds(t *testing.T) {
 	data, s := serve(t, burrows)
-	cmd, said := spawn(t, ":", "--data", data, "--bots", "2", "--duration", "1h", "--threshold", "late_ticks under 100%")
+	cmd, said := spawn(t, ":", "--data", data, "--bots", "2", "--duration", "1h",
+		"--threshold", "late_ticks under 100%")
 	awaitStatus(t, s, func(s admin.Status) bool { return s.Online == 2 && s.Ticks > 300 })
 	_ = cmd.Process.Signal(syscall.SIGINT)
 	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != exitStatuses[load.Inconclusive] {

@@ -133,7 +133,8 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		1/float64(g.node.config.TickRate))
 	emit(gauge, "tickhold_slowest_shard_tick_p99_seconds",
 		"The highest p99 of any shard's ticks, over the last 10 s.", p99MS/1000)
-	emit(gauge, "tickhold_degradation", "How far any shard has lowered its view rate, from 0 to 4.", float64(degradation))
+	emit(gauge, "tickhold_degradation", "How far any shard has lowered its view rate, from 0 to 4.",
+		float64(degradation))
 	emit(gauge, "tickhold_paused", "1 while the node's lease has lapsed.", oneIf(status.Paused))
 	emit(gauge, "tickhold_database_lost", "1 while the database's files are deleted, replaced or emptied.",
 		oneIf(status.DatabaseLost))

@@ -191,5 +191,7 @@ func (s *server) nodeConfig() node.Config {
 		SearchBudget: s.Shards.SearchBudget, MaxEntries: s.Server.UnsavedEntries, Seed: rand.Uint64(),
 		Recordings: s.recordings, Store: s.db.Characters, Log: s.log.Logger,
 	}
-	return node.Config{Config: realm, ViewWorkers: s.Shards.ViewWorkers, Extensions: s.game.extensions, Metrics: s.metrics}
+	return node.Config{
+		Config: realm, ViewWorkers: s.Shards.ViewWorkers, Extensions: s.game.extensions, Metrics: s.metrics,
+	}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/tickhold/tickhold/world/internal/zone"
 )
 
-// An action is a blow, a cast or a healing. In a battle each has hundreds of onlookers, so the rules do not visit those.
-// The action is filed under its bucket, and each onlooker's worker finds it there.
+// An action is a blow, a cast or a healing. In a battle each has hundreds of onlookers, so the rules do not visit
+// those. The action is filed under its bucket, and each onlooker's worker finds it there.
 
 // actionLife is longer than the time between two views at the lowest rate.
 const actionLife = 1500 * time.Millisecond

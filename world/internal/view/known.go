@@ -46,8 +46,8 @@ func (w *worker) updateKnown(e *entity.Entity, p *viewer) {
 	for _, i := range w.ripe(e, p.known, &b) {
 		known := &p.known[i]
 		other := z.Entities.Body(known.id)
-		size := motionSize*count(other.MotionChanged > known.toldAt) + statusSize*count(other.StatusChanged > known.toldAt)
-		fits := b.fits(size)
+		moved, changed := other.MotionChanged > known.toldAt, other.StatusChanged > known.toldAt
+		fits := b.fits(motionSize*count(moved) + statusSize*count(changed))
 		if fits {
 			w.writeChanges(known, other)
 		}

@@ -57,7 +57,8 @@ func (s *snapshot) beginStep() {
 	s.slots = s.slots[:0]
 	s.buckets = grown(s.buckets, s.z.Grid.Len())
 	slots := s.z.Entities.Slots()
-	s.figures, s.motions, s.descriptions = grown(s.figures, slots), grown(s.motions, slots), grown(s.descriptions, slots)
+	s.figures, s.motions = grown(s.figures, slots), grown(s.motions, slots)
+	s.descriptions = grown(s.descriptions, slots)
 }
 
 func grown[T any](list []T, length int) []T { return append(list, make([]T, length-len(list))...) }
