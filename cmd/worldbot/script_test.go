@@ -81,6 +81,7 @@ game.on("message", "echo", function(e) game.send(e.id, "echo", e.data) end)
 game.on("message", "later", function(e) game.after(0.3, e.data, e.id) end)
 game.on("timer", "banish", function(e) game.teleport(e.data, "town", 0, 0) end)
 game.on("timer", "smite", function(e) game.hurt(e.data, 1000) end)
+game.on("use", "bread", function() end)
 game.on("command", "ping", function(e) return "pong" end)
 -- town --
 ........
@@ -129,6 +130,7 @@ func TestAScriptShops(t *testing.T) {
 		assert(bot.pick_up("bread").count == 1)
 		local bag = bot.bag()
 		assert(bag.gold == 38 and bag.bread == 3 and bag.stick == 1)
+		assert(bot.use("bread") and bot.have("bread") == 2)
 		assert(bot.say("/ping")) assert(bot.hear("PONG"))
 		assert(bot.ask("echo", { 1, { a = "é" } })[2].a == "é")
 		assert(select(2, bot.send("nonsense")) == "unknown_command")
