@@ -84,6 +84,16 @@ groups:
             on {{ $labels.instance }} are late.
           description: Give the map more shards, or the realm more cores. The dashboard shows the shard's time by phase.
 
+      # A shard that lowers its view rate keeps its ticks on time, so the rule above may not see it. The counter
+      # also catches one that keeps recovering and falling behind again.
+      - alert: TickholdPlayDegraded
+        expr: rate(tickhold_degraded_ticks_total[2m]) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} is overloaded, and has lowered its view rate."
+          description: Give the map more shards, or the realm more cores. The dashboard shows each shard's level.
+
       - alert: TickholdCommandsShed
         expr: rate(tickhold_shed_commands_total[2m]) > 1
         for: 5m

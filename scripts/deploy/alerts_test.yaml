@@ -174,6 +174,23 @@ tests:
               description: >-
                 Give the map more shards, or the realm more cores. The dashboard shows the shard's time by phase.
 
+  - name: TickholdPlayDegraded, overload that keeps coming back counts, and one spell does not
+    interval: 1m
+    input_series:
+      - series: tickhold_degraded_ticks_total{job="tickhold",instance="one"}
+        values: 0+900x20
+      - series: tickhold_degraded_ticks_total{job="tickhold",instance="two"}
+        values: 0 0 6000x18
+    alert_rule_test:
+      - { alertname: TickholdPlayDegraded, eval_time: 5m }
+      - alertname: TickholdPlayDegraded
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: warning, job: tickhold, instance: one }
+            exp_annotations:
+              summary: one is overloaded, and has lowered its view rate.
+              description: Give the map more shards, or the realm more cores. The dashboard shows each shard's level.
+
   - name: TickholdCommandsShed, a few are let pass
     interval: 1m
     input_series:

@@ -145,6 +145,32 @@ test("the dashboard shows the slow and late ticks, their phases, and script erro
   assert.deepEqual(await page.locator("#charts .bad").allInnerTexts(), ["42.00", "3.0"]);
 });
 
+test("the dashboard shows each shard's level of degradation", async (t) => {
+  const [open, realm] = [await startBrowser(t), await startRealm(t, ["--set", "shards.count=2"])];
+  const page = await open(realm.dashboard);
+  const tile = (name) => page.getByRole("button", { name, exact: true });
+  await press(page, "town/2");
+  await addPlayer(t, realm, "Ada");
+  await addPlayer(t, realm, "Bob");
+  let status, shard;
+  await until(async () => {
+    status = await (await page.waitForResponse("**/api/status")).json();
+    shard = status.shards.find((s) => s.map === "town" && s.number === 2);
+    return shard.recent;
+  });
+  // Real overload would take both cores of a test machine, so one level of a real answer is changed.
+  assert.equal(shard.degradation, 0);
+  shard.degradation = 3;
+  await page.route("**/api/status", (route) => route.fulfill({ json: status }));
+  await tile("town/2").getByText("degraded 3/4").waitFor();
+  await shows(page, "tick-times", "lowered its view rate to level 3 of 4");
+  assert.equal(await tile("town/2").getAttribute("class"), "hot");
+  assert.doesNotMatch(await tile("town/1").innerText(), /degraded/);
+
+  shard.degradation = 0;
+  await tile("town/2").getByText("degraded").waitFor({ state: "hidden" });
+});
+
 test("the dashboard covers a realm of three nodes", async (t) => {
   const open = await startBrowser(t);
   const world = `server.world = ${JSON.stringify(folder(t, failingWorld))}`;

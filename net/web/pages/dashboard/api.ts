@@ -16,6 +16,8 @@ export interface Shard {
   capacity: number;
   draining: boolean;
   stalled?: boolean;
+  /** How far it has lowered its view rate, from 0 to 4. */
+  degradation: number;
   dungeon?: boolean;
   recent?: RecentTicks;
   inbox: number;

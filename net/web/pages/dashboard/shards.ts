@@ -15,8 +15,9 @@ const tiles = new Map<string, Map<string, Tile>>();
 function newTile(name: string, onclick: () => void): Tile {
   const small = (): HTMLElement => h("small", { className: "dim" });
   const [count, times, detail, node] = [h("b"), small(), small(), small()];
+  const level = h("small");
   const [seats, tick] = [h("div", { className: "bar seats" }), h("div", { className: "bar" })];
-  const parts = [h("span", {}, name), count, seats, tick, times, detail, node];
+  const parts = [h("span", {}, name), count, seats, tick, times, level, detail, node];
   const element = h("button", { type: "button", onclick, ariaLabel: name }, ...parts);
   const show: Tile["show"] = (shard, budget, many) => {
     const { p99_ms: p99 = 0, worst_ms: worst = 0, late = 0 } = shard.recent ?? {};
@@ -24,10 +25,11 @@ function newTile(name: string, onclick: () => void): Tile {
     count.textContent = String(shard.characters);
     times.textContent =
       idle || (many ? `p99 ${p99.toFixed(2)} ms` : `p99 ${p99.toFixed(2)} · worst ${worst.toFixed(2)} ms`);
+    Object.assign(level, { textContent: `degraded ${shard.degradation}/4`, hidden: !shard.degradation });
     Object.assign(detail, { textContent: `${late} late · inbox ${shard.inbox}`, hidden: many });
     Object.assign(node, { textContent: shard.node ?? "", hidden: !shard.node });
     element.title = `${name}: ${shard.characters} of ${shard.capacity} seats. ${describeTicks(shard, budget)}`;
-    const hot = shard.stalled || p99 > budget / 2;
+    const hot = shard.stalled || shard.degradation > 0 || p99 > budget / 2;
     element.className = shard.draining ? "draining" : hot ? "hot" : shard.characters === 0 ? "empty" : "";
     setBar(seats, shard.characters / shard.capacity);
     setBar(tick, p99 / budget);

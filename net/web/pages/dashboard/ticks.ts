@@ -11,12 +11,13 @@ const COLOURS = {
   send: "#5fc9c0",
 };
 
-export function describeTicks({ recent, stalled, inbox }: Shard, budget: number): string {
+export function describeTicks({ recent, stalled, inbox, degradation }: Shard, budget: number): string {
   if (stalled) return "It is stalled: its tick has run for over 2 s.";
   if (!recent) return "It is asleep, with no tick in the last 10 s.";
   const times = `p99 ${recent.p99_ms.toFixed(2)} ms, worst ${recent.worst_ms.toFixed(2)} ms`;
   const counts = `${recent.ticks} ticks, ${recent.late} late`;
-  return `Last 10 s: ${counts}; ${times}, of ${Number(budget.toFixed(1))} ms. Inbox ${inbox}.`;
+  const level = degradation ? ` It is overloaded, and has lowered its view rate to level ${degradation} of 4.` : "";
+  return `Last 10 s: ${counts}; ${times}, of ${Number(budget.toFixed(1))} ms. Inbox ${inbox}.${level}`;
 }
 
 /** Shows how long the watched shard's ticks take, and which phases the time goes to. */
