@@ -39,6 +39,17 @@ func timed(name string, h *hdr.Histogram) change {
 	return func(r *load.Report) { r.Histograms[name] = h }
 }
 
+func degraded(share float64, level int) change {
+	return func(r *load.Report) { r.Server = &load.Server{DegradedTicks: share, MaxDegradation: level} }
+}
+
+func allowingDegraded(share float64) change {
+	return func(r *load.Report) {
+		degraded(share, 1)(r)
+		r.Thresholds = []load.Outcome{{Threshold: "degraded_ticks under 50%", Held: true}}
+	}
+}
+
 // saveRun writes the report of a minute with 20 bots, after some changes.
 func saveRun(t *testing.T, name string, changes ...change) (path string) {
 	t.Helper()
@@ -142,12 +153,15 @@ func TestCompare(t *testing.T) {
 			func(r *load.Report) { r.Ramp = &load.Ramp{HeldBots: 20} },
 			func(r *load.Report) { r.Ramp = &load.Ramp{HeldBots: 12} }, "10%", 1, "held_bots went from 20 to 12",
 		},
-		"a misspelt timing": {unchanged, unchanged, "timing by p99 5%", 3, "could not be judged"},
-		"a doubtful base":   {func(r *load.Report) { r.CutShort = true }, slower, "10%", 3, "run was stopped"},
-		"a failed run":      {unchanged, func(r *load.Report) { r.ViolationCount = 1 }, "10%", 1, "failed by itself"},
-		"other bots":        {unchanged, func(r *load.Report) { r.Bots.Peak = 40 }, "10%", 2, "new.json had 40"},
-		"another scenario":  {unchanged, func(r *load.Report) { r.Scenario = "warp" }, "10%", 2, `played "warp"`},
-		"stages":            {unchanged, func(r *load.Report) { r.Ramp = new(load.Ramp) }, "10%", 2, "had stages"},
+		"degraded play":      {degraded(0, 0), degraded(0.005, 1), "10%", 3, "new.json the server lowered its view rate"},
+		"more degraded play": {allowingDegraded(0.1), allowingDegraded(0.3), "10%", 1, "degraded_ticks went from"},
+		"less degraded play": {allowingDegraded(0.3), allowingDegraded(0.1), "10%", 0, "Passed"},
+		"a misspelt timing":  {unchanged, unchanged, "timing by p99 5%", 3, "could not be judged"},
+		"a doubtful base":    {func(r *load.Report) { r.CutShort = true }, slower, "10%", 3, "run was stopped"},
+		"a failed run":       {unchanged, func(r *load.Report) { r.ViolationCount = 1 }, "10%", 1, "failed by itself"},
+		"other bots":         {unchanged, func(r *load.Report) { r.Bots.Peak = 40 }, "10%", 2, "new.json had 40"},
+		"another scenario":   {unchanged, func(r *load.Report) { r.Scenario = "warp" }, "10%", 2, `played "warp"`},
+		"stages":             {unchanged, func(r *load.Report) { r.Ramp = new(load.Ramp) }, "10%", 2, "had stages"},
 		"a script in another folder": {
 			func(r *load.Report) { r.Scenario = "50% my game/bots/a.lua, 50% play" },
 			func(r *load.Report) { r.Scenario = "50% a.lua, 50% play" }, "10%", 0, "Passed",
@@ -241,6 +255,11 @@ func TestAMergedReportIsJudgedAsAWhole(t *testing.T) {
 		if got := merged(t, append(args, a)...).Sentence(); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+	late := saveRun(t, "c", degraded(0.1, 3), func(r *load.Report) { r.Server.LateTicks = 0.5 })
+	got := merged(t, saveRun(t, "b", degraded(0.2, 1)), late)
+	if got.Result != load.Inconclusive || !strings.Contains(got.Reason, "20.0% of ticks, up to level 3") {
+		t.Errorf("got %q", got.Sentence())
 	}
 	ramp := saveRun(t, "b", later(2*time.Second), func(r *load.Report) {
 		r.Ramp = &load.Ramp{Limit: load.HotShard, AtBots: 20, AtSecond: 30}

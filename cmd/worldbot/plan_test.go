@@ -87,7 +87,8 @@ func TestTuneLeavesTheSettingsAsItFoundThem(t *testing.T) {
 	if !strings.HasPrefix(result.Trials[0].Broke, "broke updates_per_s") {
 		t.Errorf("one shard held: %s", &said)
 	}
-	if result.Trials[0].Report.Valid && result.Trials[1].Report.Valid && (status != 0 ||
+	rested := func(t tune.Trial) bool { return t.Report.Valid && t.Report.Server.Degraded() == "" }
+	if rested(result.Trials[0]) && rested(result.Trials[1]) && (status != 0 ||
 		result.Settings != "[shards.maps.\"a&b\"]\ncount = 4\ncapacity = 4\n") {
 		t.Errorf("%d: %s", status, &said)
 	}

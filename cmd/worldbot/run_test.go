@@ -39,12 +39,16 @@ func worldbot(t *testing.T, args ...string) (o outcome) {
 		t.Fatal(err)
 	}
 	o.said = errs.String()
-	if o.Result != "" && (o.status != exitStatuses[o.Result] || !strings.Contains(o.said, o.Sentence())) {
+	want := exitStatuses[o.Result]
+	if o.Result == load.Inconclusive && !o.SetsOutToProve() {
+		want = 0
+	}
+	if o.Result != "" && (o.status != want || !strings.Contains(o.said, o.Sentence())) {
 		t.Errorf("the verdict is %q, but the status is %d, and it said:\n%s", o.Sentence(), o.status, o.said)
 	}
-	// Whether worldbot gets enough CPU depends on the machine, and is not what these tests are about.
+	// Whether worldbot and the server get enough CPU depends on the machine, and is not what these tests are about.
 	rested := o.Report
-	rested.Valid = true
+	rested.Valid, rested.Server = true, nil
 	if o.Result == load.Inconclusive && rested.Reach().Result == load.Passed {
 		o.status = 0
 	}

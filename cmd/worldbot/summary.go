@@ -101,6 +101,9 @@ func addCosts(t *table, r *load.Report) {
 	}
 	if s := r.Server; s != nil {
 		t.row("server\t%.2f of %.0f cores, %.1f%% of ticks late", s.CoresUsed, s.Cores, 100*s.LateTicks)
+		if s.Degraded() != "" {
+			t.row("degraded\t%.1f%% of ticks, up to level %d", 100*s.DegradedTicks, s.MaxDegradation)
+		}
 		if hot := s.Busiest; hot.Map != "" {
 			t.row("busiest shard\t%s, with %d characters and %.2f ms a tick", hot.Name(), hot.Characters, hot.TickMS)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickhold/tickhold/cmd/worldbot/internal/load"
+	"github.com/tickhold/tickhold/cmd/worldbot/internal/page"
 )
 
 func TestThePageAfterAWarmUpHasTheBotsAndTheVerdict(t *testing.T) {
@@ -69,5 +70,22 @@ func TestQuestRunsSayWhatWasFinishedAndWhereBotsStuck(t *testing.T) {
 	got := run("hermit")
 	if got.Result != load.Failed || !strings.HasPrefix(got.Reason, want) || got.QuestsByName["errand"].Stuck != 2 {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheSummaryAndThePageShowDegradedPlay(t *testing.T) {
+	shards := []load.ShardSample{{Map: "town", Number: 1, Degradation: 2}}
+	r := &load.Report{
+		Seconds: 1, Server: &load.Server{DegradedTicks: 0.25, MaxDegradation: 2},
+		Timeline: []load.Sample{{Second: 1, Server: &load.ServerSample{Shards: shards}}},
+	}
+	var text strings.Builder
+	if err := page.Write(&text, r, summarize(r)); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"Degradation of each shard", "25.0% of ticks, up to level 2"} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("the page lacks %q:\n%s", want, &text)
+		}
 	}
 }

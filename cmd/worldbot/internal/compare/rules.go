@@ -186,7 +186,8 @@ func (t Tolerances) rules(before, after *load.Report) (all []rule) {
 		_, stillThere := after.Checks[name]
 		add(stillThere || before.Checks[name].Passed > 0, "check "+name+" failed")
 	}
-	add(true, "held_bots", "late_ticks", "cores_used", "delivered_share")
+	add(true, "held_bots", "late_ticks", "degraded_ticks", "cores_used", "delivered_share")
+	add(false, "max_degradation")
 	add(false, "bytes_per_s", "refusals", "kills", "deaths", "handoffs", "pick_ups", "trades", "quests", "casts")
 	for _, name := range namesIn(before.Counts, after.Counts) {
 		add(false, "count "+name)

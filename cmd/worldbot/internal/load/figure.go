@@ -127,6 +127,8 @@ var costFigures = []Figure{
 		return 100 * r.Delivered, r.Delivered > 0
 	}},
 	serverFigure("late_ticks", "%", func(s *Server) float64 { return 100 * s.LateTicks }),
+	serverFigure(degradedTicks, "%", func(s *Server) float64 { return 100 * s.DegradedTicks }),
+	serverFigure(maxDegradation, "", func(s *Server) float64 { return float64(s.MaxDegradation) }),
 	serverFigure("cores_used", "", func(s *Server) float64 { return s.CoresUsed }),
 	serverFigure("max_save_lag", "ms", func(s *Server) float64 { return float64(s.MaxSaveLagMS) }),
 }

@@ -18,6 +18,7 @@ const (
 	Network  Limit = "the network"
 	Database Limit = "the database"
 	Pauses   Limit = "pauses of the server"
+	Overload Limit = "overload"
 	Tool     Limit = "the tool itself"
 )
 
@@ -77,6 +78,8 @@ func diagnose(r *Report, shared int) (Limit, string) {
 		return HotShard, fmt.Sprintf("%s was busy %.0f%% of the time with %d characters, "+
 			"while the server had cores to spare",
 			hot.Name(), 100*hot.Busy, hot.Characters)
+	case s.Degraded() != "": // The lower view rate has saved the work that would show the cause.
+		return Overload, fmt.Sprintf("%s, and then used %.1f of its %.0f cores", s.Degraded(), s.CoresUsed, s.Cores)
 	}
 	return Network, fmt.Sprintf("shards, cores and saves all kept up, with %.1f MB a second going to the bots. "+
 		"If that is little, the threshold may be below what the tick and view rates allow", r.BytesPerSecond/1e6)

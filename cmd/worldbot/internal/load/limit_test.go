@@ -18,6 +18,8 @@ func TestDiagnoseNamesTheBottleneck(t *testing.T) {
 		{Server{CoresUsed: 2, Busiest: ShardSample{Busy: 0.9}}, 1, 8, HotShard},
 		{Server{CoresUsed: 2, LateTicks: 0.1, Busiest: ShardSample{Busy: 0.3}}, 1, 8, HotShard},
 		{Server{CoresUsed: 2, LateTicks: 0.1, Busiest: ShardSample{Busy: 0.01}}, 1, 8, Pauses},
+		{Server{CoresUsed: 7, DegradedTicks: 0.5}, 1, 0, AllCores},
+		{Server{CoresUsed: 2, DegradedTicks: 0.5, Busiest: ShardSample{Busy: 0.1}}, 1, 8, Overload},
 		{Server{CoresUsed: 2, Busiest: ShardSample{Busy: 0.1}}, 1, 8, Network},
 	} {
 		test.server.Cores = 8

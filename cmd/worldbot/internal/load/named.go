@@ -73,10 +73,7 @@ func shorten(text string, most int) string {
 // failedChecks describes the checks that have failed. It leaves out those whose failures a threshold judges.
 func (r *Report) failedChecks() (failures []string) {
 	for _, name := range slices.Sorted(maps.Keys(r.Checks)) {
-		judges := func(o Outcome) bool {
-			t, err := parseThreshold(o.Threshold)
-			return err == nil && t.under && strings.EqualFold(t.figure.Name, "check "+name+" failed")
-		}
+		judges := func(o Outcome) bool { return o.isUpperBoundOn("check " + name + " failed") }
 		if c := r.Checks[name]; c.Failed > 0 && !slices.ContainsFunc(r.Thresholds, judges) {
 			failures = append(failures, fmt.Sprintf("the check %q %s", name, c))
 		}

@@ -75,15 +75,25 @@ type trouble struct {
 	in func(Sample) (symptom string, known bool)
 	// name names the limit from the samples that showed it.
 	name func([]Sample) (Limit, string)
+	// atOnce marks a trouble of which one sample is enough.
+	atOnce bool
 }
 
 func troubles(r *Report, plan Plan) []trouble {
+	diagnosis := func(samples []Sample) (Limit, string) { return diagnoseSamples(samples, plan) }
 	all := []trouble{{
 		in:   func(s Sample) (string, bool) { return ifAny(s.Queued, "bots began to queue"), true },
 		name: func([]Sample) (Limit, string) { return fullMaps, "raise shards.capacity or shards.max" },
 	}, {
 		in:   func(s Sample) (string, bool) { return ifAny(s.strain.lost, "bots began to fail"), true },
 		name: func([]Sample) (Limit, string) { return lostBots, ListCounts(r.Failures) },
+	}, {
+		in: func(s Sample) (string, bool) {
+			server := summarize([]Sample{s})
+			return ifAny(cmp.Or(server, new(Server)).MaxDegradation, "play began to be degraded"), server != nil
+		},
+		name:   diagnosis,
+		atOnce: true, // A server degrades only after it has been behind for a while.
 	}}
 	for i := range limitThresholds(plan) {
 		all = append(all, trouble{
@@ -94,7 +104,7 @@ func troubles(r *Report, plan Plan) []trouble {
 				}
 				return fmt.Sprintf("%q broke with %s", o.Threshold, Format(*o.Measured, o.Unit)), true
 			},
-			name: func(samples []Sample) (Limit, string) { return diagnoseSamples(samples, plan) },
+			name: diagnosis,
 		})
 	}
 	return all
@@ -120,7 +130,7 @@ func (t trouble) firstStretch(timeline []Sample) []Sample {
 		default:
 			inARow++
 		}
-		if inARow == sustained {
+		if inARow == sustained || inARow > 0 && t.atOnce {
 			return timeline[start : i+1]
 		}
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // rampOf returns the ramp of ten more bots each second. In a sketch of its seconds, "." is quick, "S" is slow,
-// "-" has no answers and "Q" has a queue.
+// "-" has no answers, "Q" has a queue and "D" is quick but degraded.
 func rampOf(plan Plan, sketch string) *Ramp {
 	r := &Report{Bots: Bots{Online: 10 * len(sketch)}}
 	for i, letter := range sketch {
@@ -19,6 +19,8 @@ func rampOf(plan Plan, sketch string) *Ramp {
 			interval.Latency.Command = Latency{Count: 1, P99: 20}
 		case 'S':
 			interval.Latency.Command, shard.Busy = Latency{Count: 1, P99: 400}, 0.9
+		case 'D':
+			interval.Latency.Command, shard.Degradation = Latency{Count: 1, P99: 20}, 1
 		case 'Q':
 			s.Queued = 1
 		}
@@ -47,6 +49,7 @@ func TestARampNamesItsLimitAndTheLoadAtWhichItCame(t *testing.T) {
 		{watched, "..S-S-S.", 20, "came at 30 bots"},
 		{watched, "....SS", 40, "came at 50 bots"},
 		{watched, ".QQQSSS", 10, "at 20 bots, after 2 s, when bots began to queue. It was full maps"},
+		{lenient, "...D..", 30, "at 40 bots, after 4 s, when play began to be degraded. It was overload"},
 		{lenient, "..SSSS", 60, "no limit"},
 		{Plan{}, "..SSS", 20, "It was unknown: give --admin"},
 	} {

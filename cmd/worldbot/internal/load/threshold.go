@@ -37,6 +37,11 @@ func (o Outcome) String() string {
 	return o.Threshold + ": " + Format(*o.Measured, o.Unit)
 }
 
+func (o Outcome) isUpperBoundOn(figure string) bool {
+	t, err := parseThreshold(o.Threshold)
+	return err == nil && t.under && strings.EqualFold(t.figure.Name, figure)
+}
+
 // Format returns the value of a figure with its unit.
 func Format(value float64, unit string) string {
 	switch {

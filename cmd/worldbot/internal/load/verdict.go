@@ -116,6 +116,9 @@ func (r *Report) Doubts() (all []string) {
 	if !r.Valid {
 		all = append(all, "the figures are not valid, as "+r.InvalidBecause)
 	}
+	if doubt := r.degradedDoubt(); doubt != "" {
+		all = append(all, doubt)
+	}
 	if shared := Overlap(r.Runs).Seconds(); len(r.Runs) > 1 && shared < minOverlap*r.Seconds {
 		all = append(all, fmt.Sprintf("the runs were all playing for only %.1f of the %.1f s", shared, r.Seconds))
 	}

@@ -30,6 +30,7 @@ type Sample struct {
 type ServerSample struct {
 	Cores, CoresUsed float64
 	Ticks, Overruns  uint64
+	DegradedTicks    uint64
 	SaveLagMS        int64
 	// Shards is those with characters.
 	Shards []ShardSample
@@ -42,6 +43,8 @@ type ShardSample struct {
 	Characters int     `json:"characters"`
 	TickMS     float64 `json:"tick_ms"`
 	Busy       float64 `json:"busy"`
+	// Degradation is how far it has lowered its view rate.
+	Degradation int `json:"-"`
 }
 
 // Name returns the shard as "town/2".
@@ -124,16 +127,18 @@ func (w *watch) askServer() *ServerSample {
 	}
 	before, since := w.status, time.Since(w.asked)
 	w.status, w.asked = &status, time.Now()
-	if before == nil || status.Ticks < before.Ticks || status.Overruns < before.Overruns {
+	if before == nil || status.Ticks < before.Ticks || status.Overruns < before.Overruns ||
+		status.DegradedTicks < before.DegradedTicks {
 		return nil
 	}
 	s := &ServerSample{
 		Cores: float64(status.Cores), CoresUsed: (status.CPUSeconds - before.CPUSeconds) / since.Seconds(),
 		Ticks: status.Ticks - before.Ticks, Overruns: status.Overruns - before.Overruns, SaveLagMS: status.SaveLagMS,
+		DegradedTicks: status.DegradedTicks - before.DegradedTicks,
 	}
 	for _, shard := range status.Shards {
 		if shard.Characters > 0 {
-			s.add(ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy})
+			s.add(ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy, int(shard.Degradation)})
 		}
 	}
 	return s
@@ -151,6 +156,7 @@ func (s *ServerSample) add(shard ShardSample) {
 	old := &s.Shards[at]
 	old.Characters += shard.Characters
 	old.TickMS, old.Busy = max(old.TickMS, shard.TickMS), max(old.Busy, shard.Busy)
+	old.Degradation = max(old.Degradation, shard.Degradation)
 }
 
 // switchNode turns to the next node, or to the same one where it has started again. Each keeps
@@ -172,6 +178,10 @@ type Server struct {
 	// LateTicks is the share of all shards' ticks that were late or skipped.
 	LateTicks    float64 `json:"late_ticks"`
 	MaxSaveLagMS int64   `json:"max_save_lag_ms"`
+	// DegradedTicks is the share of all shards' ticks that had a lowered view rate, and MaxDegradation the
+	// highest level.
+	DegradedTicks  float64 `json:"degraded_ticks"`
+	MaxDegradation int     `json:"max_degradation"`
 	// Busiest has the means of the shard that spent the most time in ticks.
 	Busiest ShardSample `json:"busiest_shard"`
 }
@@ -180,6 +190,7 @@ func summarize(timeline []Sample) *Server {
 	var (
 		sum                      Server
 		samples, ticks, overruns float64
+		degraded                 float64
 		shards, counts           = map[string]ShardSample{}, map[string]int{}
 	)
 	for _, sample := range timeline {
@@ -190,7 +201,9 @@ func summarize(timeline []Sample) *Server {
 		samples, ticks, overruns = samples+1, ticks+float64(s.Ticks), overruns+float64(s.Overruns)
 		sum.Cores, sum.MaxSaveLagMS = s.Cores, max(sum.MaxSaveLagMS, s.SaveLagMS)
 		sum.CoresUsed += s.CoresUsed
+		degraded += float64(s.DegradedTicks)
 		for _, shard := range s.Shards {
+			sum.MaxDegradation = max(sum.MaxDegradation, shard.Degradation)
 			name := shard.Name()
 			was := shards[name]
 			shard.Characters += was.Characters
@@ -208,5 +221,8 @@ func summarize(timeline []Sample) *Server {
 	b, n := &sum.Busiest, max(1, counts[sum.Busiest.Name()])
 	b.Characters, b.TickMS, b.Busy = b.Characters/n, b.TickMS/float64(n), b.Busy/float64(n)
 	sum.CoresUsed, sum.LateTicks = sum.CoresUsed/samples, min(1, overruns/max(ticks, 1))
+	if degraded > 0 { // A shard may have recovered or closed between two samples.
+		sum.DegradedTicks, sum.MaxDegradation = min(1, degraded/max(ticks, 1)), max(sum.MaxDegradation, 1)
+	}
 	return &sum
 }

@@ -71,6 +71,10 @@ func Write(w io.Writer, r *load.Report, summary string) error {
 			draw("Characters in each shard", r.Seconds,
 				perShard(r, func(s load.ShardSample) float64 { return float64(s.Characters) })...))
 	}
+	if r.Server.Degraded() != "" && len(r.Runs) == 0 {
+		charts = append(charts, draw("Degradation of each shard, from 0 to 4", r.Seconds,
+			perShard(r, func(s load.ShardSample) float64 { return float64(s.Degradation) })...))
+	}
 	values := map[string]any{"Report": r, "Summary": summary, "Charts": charts}
 	if r.Ramp != nil && r.Ramp.Limit != load.NoLimit {
 		values["LimitAt"] = math.Round(left + (right-left)*min(1, r.Ramp.AtSecond/r.Seconds))

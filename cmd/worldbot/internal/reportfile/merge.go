@@ -41,6 +41,7 @@ func Merge(files []*File, more []string) (*File, error) {
 	sum.Scenario = strings.Join(slices.Compact(slices.Sorted(slices.Values(scenarios))), " + ")
 	sum.SetDurations(sum.Histograms)
 	setMeans(sum, files)
+	sum.Server = worstServer(files)
 	sum.Timeline = mergeTimelines(sum, files)
 	sum.Ramp = mergeRamps(sum, files)
 	sum.Judge(thresholds)
@@ -185,8 +186,7 @@ func addByName[V any](sum *map[string]V, more map[string]V, plus func(V, V) V) {
 	}
 }
 
-// setMeans weighs what each run's bots saw by their number. All runs watched the same server,
-// so its figures are not added up: they are from the run that saw the most late ticks.
+// setMeans weighs what each run's bots saw by their number.
 func setMeans(sum *load.Report, files []*File) {
 	var inCrowds float64
 	for _, f := range files {
@@ -195,11 +195,26 @@ func setMeans(sum *load.Report, files []*File) {
 		if f.Delivered > 0 {
 			sum.Delivered, inCrowds = sum.Delivered+f.Delivered*bots, inCrowds+bots
 		}
-		if f.Server != nil && (sum.Server == nil || f.Server.LateTicks > sum.Server.LateTicks) {
-			sum.Server = f.Server
-		}
 	}
 	sum.Delivered /= max(inCrowds, 1)
+}
+
+// worstServer adds nothing up, as all runs watched the same server. Its figures are from the run that saw the
+// most late ticks, but with the most degraded play that any run saw.
+func worstServer(files []*File) (worst *load.Server) {
+	var degraded float64
+	var level int
+	for _, f := range files {
+		if f.Server == nil {
+			continue
+		}
+		if worst == nil || f.Server.LateTicks > worst.LateTicks {
+			worst = new(*f.Server)
+		}
+		degraded, level = max(degraded, f.Server.DegradedTicks), max(level, f.Server.MaxDegradation)
+		worst.DegradedTicks, worst.MaxDegradation = degraded, level
+	}
+	return worst
 }
 
 // pointAt returns a run's point that is nearest to a second of the merged report, if it was playing then.

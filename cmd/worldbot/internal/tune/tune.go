@@ -18,6 +18,7 @@ const (
 	// unlimited is the capacity under test, so that nobody queues and no shard opens by itself.
 	unlimited     = 100_000
 	settleTimeout = 30 * time.Second
+	pollEvery     = 200 * time.Millisecond
 )
 
 // Config is one search.
@@ -57,7 +58,7 @@ func whyNotHeld(r *load.Report) string {
 	if err := r.Failure(); err != nil {
 		return err.Error()
 	}
-	return r.InvalidBecause
+	return cmp.Or(r.Server.Degraded(), r.InvalidBecause)
 }
 
 // Result is what a search found.
@@ -166,12 +167,13 @@ func (s *search) try(ctx context.Context, count, bots int) error {
 	s.swarm.Resize(bots, time.Time{})
 	s.swarm.ReplaceFailed()
 	s.swarm.AwaitEntry(ctx)
-	for giveUp := time.Now().Add(settleTimeout); time.Now().Before(giveUp); load.Sleep(ctx, 200*time.Millisecond) {
+	for giveUp := time.Now().Add(settleTimeout); time.Now().Before(giveUp); load.Sleep(ctx, pollEvery) {
 		if status, err := s.Plan.Admin.Status(ctx); err != nil || !status.Settling {
 			break // a server that is too busy to answer shows in the figures
 		}
 	}
 	load.Sleep(ctx, s.Step/3)
+	awaitRecovery(ctx, s.Plan.Admin.Status)
 	s.swarm.Reset()
 	load.Sleep(ctx, s.Step)
 	if ctx.Err() != nil {
