@@ -45,8 +45,8 @@ func (w *worker) updateKnown(e *entity.Entity, p *viewer) {
 	w.checkKnown(e, p.known)
 	for _, i := range w.ripe(e, p.known, &b) {
 		known := &p.known[i]
-		other := z.Entities.Body(known.id)
-		moved, changed := other.MotionChanged > known.toldAt, other.StatusChanged > known.toldAt
+		other := &w.figures[entity.Slot(known.id)]
+		moved, changed := other.motionChanged > known.toldAt, other.statusChanged > known.toldAt
 		fits := b.fits(motionSize*count(moved) + statusSize*count(changed))
 		if fits {
 			w.writeChanges(known, other)
@@ -86,7 +86,7 @@ func (w *worker) checkKnown(e *entity.Entity, known []knownEntity) {
 			continue
 		}
 		f.mark, changed[n] = w.mark, int32(i)
-		n += count(f.changedAt > k.toldAt)
+		n += count(max(f.motionChanged, f.statusChanged) > k.toldAt)
 	}
 	w.changed = changed[:n]
 }
@@ -106,12 +106,12 @@ func (w *worker) ripe(e *entity.Entity, known []knownEntity, b *budget) []int32 
 	return ripe[:n]
 }
 
-func (w *worker) writeChanges(known *knownEntity, b *entity.Body) {
-	if b.MotionChanged > known.toldAt {
-		w.writer.Move(w.motion(b))
+func (w *worker) writeChanges(known *knownEntity, f *figure) {
+	if f.motionChanged > known.toldAt {
+		w.writer.Move(w.motion(f))
 	}
-	if b.StatusChanged > known.toldAt {
-		w.writer.Status(w.description(b))
+	if f.statusChanged > known.toldAt {
+		w.writer.Status(w.description(f))
 	}
 	known.toldAt = w.z.Step
 }
@@ -121,7 +121,9 @@ func (w *worker) updateOwn(e *entity.Entity, p *viewer) (size int) {
 	before := w.writer.Size()
 	update := func(known *knownEntity) {
 		if b := w.z.Entities.Body(known.id); b != nil && w.z.Sees(e.Body, b) {
-			w.writeChanges(known, b)
+			var f figure // its bucket may not be in the snapshot
+			f.copy(b)
+			w.writeChanges(known, &f)
 		}
 	}
 	update(&p.known[0]) // it entered its own view first
@@ -139,7 +141,7 @@ func (w *worker) updateOwn(e *entity.Entity, p *viewer) (size int) {
 // addNewcomers writes the unmarked entities that e sees, itself first.
 func (w *worker) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
 	if p.first {
-		w.enter(p, e.ID)
+		w.enter(p, &w.figures[entity.Slot(e.ID)])
 	}
 	if p.missed {
 		b.room += b.room / 8 // or changes could keep newcomers out for good
@@ -153,7 +155,7 @@ func (w *worker) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
 		}
 		admitted := f.id == e.Target || b.ripe(e.Position.SquareDistance(f.position), waited) && b.fits(enterSize)
 		if admitted {
-			w.enter(p, f.id)
+			w.enter(p, f)
 		} else {
 			p.missed, b.withheld = true, true
 		}
@@ -181,8 +183,7 @@ func (w *worker) addUnmarked(slots []int32, inSight square) {
 	}
 }
 
-func (w *worker) enter(p *viewer, id entity.ID) {
-	b := w.z.Entities.Body(id)
-	w.figures[entity.Slot(id)].mark, p.known = w.mark, append(p.known, knownEntity{id, w.z.Step})
-	w.writer.Enter(w.description(b), b.Position.X, b.Position.Y, b.Velocity.X, b.Velocity.Y)
+func (w *worker) enter(p *viewer, f *figure) {
+	f.mark, p.known = w.mark, append(p.known, knownEntity{f.id, w.z.Step})
+	w.writer.Enter(w.description(f), f.position.X, f.position.Y, f.velocity.X, f.velocity.Y)
 }

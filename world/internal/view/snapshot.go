@@ -29,18 +29,22 @@ type copiedBucket struct {
 	from, to int32 // in slots
 }
 
-// figure is what decides whether a viewer is told of an entity. It is zero unless its bucket has been copied.
+// figure is what a view needs of a body. Its id is 0 unless its bucket has been copied.
 type figure struct {
-	id        entity.ID
-	position  geom.Point
-	changedAt entity.Step
+	id                           entity.ID
+	position, velocity           geom.Point
+	motionChanged, statusChanged entity.Step
 	// mark is that of the latest viewer that knows it.
 	mark  uint32
 	ghost bool
+	// encoded is set once its entry in motions is of this step.
+	encoded bool
 }
 
 type encodedMotion struct {
-	at entity.Step
+	// These say whose course it has, and which.
+	of      entity.ID
+	changed entity.Step
 	wire.Motion
 }
 
@@ -52,7 +56,7 @@ type encodedDescription struct {
 
 func (s *snapshot) beginStep() {
 	for _, slot := range s.slots {
-		s.figures[slot] = figure{}
+		s.figures[slot].id = 0
 	}
 	s.slots = s.slots[:0]
 	s.buckets = grown(s.buckets, s.z.Grid.Len())
@@ -77,11 +81,14 @@ func (s *snapshot) copyBucket(bucket *interest.Bucket) {
 	for _, b := range bucket.Bodies {
 		slot := entity.Slot(b.ID)
 		s.slots = append(s.slots, int32(slot))
-		s.figures[slot] = figure{
-			id: b.ID, position: b.Position, changedAt: max(b.MotionChanged, b.StatusChanged), ghost: b.Life.Ghostly(),
-		}
+		s.figures[slot].copy(b)
 	}
 	s.buckets[bucket.Index] = copiedBucket{s.z.Step, int32(start), int32(len(s.slots))}
+}
+
+func (f *figure) copy(b *entity.Body) {
+	f.id, f.position, f.velocity, f.ghost = b.ID, b.Position, b.Velocity, b.Life.Ghostly()
+	f.motionChanged, f.statusChanged, f.mark, f.encoded = b.MotionChanged, b.StatusChanged, 0, false
 }
 
 // slotsIn returns those of a bucket that has been copied.
@@ -90,20 +97,29 @@ func (s *snapshot) slotsIn(bucket *interest.Bucket) []int32 {
 	return s.slots[copied.from:copied.to]
 }
 
-func (s *snapshot) motion(b *entity.Body) *wire.Motion {
-	m := &s.motions[entity.Slot(b.ID)]
-	if m.at != s.z.Step {
-		m.at = s.z.Step
-		m.Set(uint64(b.ID), b.Position.X, b.Position.Y, b.Velocity.X, b.Velocity.Y)
+// motion encodes a figure's course once for each change, and its position once for each step.
+func (s *snapshot) motion(f *figure) *wire.Motion {
+	m := &s.motions[entity.Slot(f.id)]
+	if !f.encoded {
+		m.encode(f)
 	}
 	return &m.Motion
 }
 
-func (s *snapshot) description(b *entity.Body) *wire.Description {
-	d := &s.descriptions[entity.Slot(b.ID)]
-	if d.of != b.ID || d.at < b.StatusChanged {
-		d.of, d.at = b.ID, s.z.Step
-		d.Set(s.encoder.describe(b.Entity))
+func (m *encodedMotion) encode(f *figure) {
+	if m.of != f.id || m.changed != f.motionChanged {
+		m.of, m.changed = f.id, f.motionChanged
+		m.SetCourse(uint64(f.id), f.velocity.X, f.velocity.Y)
+	}
+	m.SetPosition(f.position.X, f.position.Y)
+	f.encoded = true
+}
+
+func (s *snapshot) description(f *figure) *wire.Description {
+	d := &s.descriptions[entity.Slot(f.id)]
+	if d.of != f.id || d.at < f.statusChanged {
+		d.of, d.at = f.id, s.z.Step
+		d.Set(s.encoder.describe(s.z.Entities.Body(f.id).Entity))
 	}
 	return &d.Description
 }

@@ -39,27 +39,37 @@ const (
 // Motion is an entity's entries in the lists moved and motions. They are padded,
 // because to copy a fixed size takes a fraction of the time.
 type Motion struct {
-	id               [idRoom]byte
-	numbers          [numbersRoom]byte
-	idSize, fullSize uint8
+	id                                 [idRoom]byte
+	position, velocity                 [pairRoom]byte
+	idSize, positionSize, velocitySize uint8
 }
 
-const idRoom, numbersRoom = binary.MaxVarintLen64, 4 * binary.MaxVarintLen32
+// A pair has room for two varints, and for the whole word in which the second is written.
+const idRoom, pairRoom = binary.MaxVarintLen64, 16
 
-// Set encodes an entity's position and velocity.
-func (m *Motion) Set(id uint64, x, y, vx, vy int32) {
+// SetCourse encodes an entity's id and velocity.
+func (m *Motion) SetCourse(id uint64, vx, vy int32) {
 	m.idSize = uint8(binary.PutUvarint(m.id[:], id))
-	var numbers [numbersRoom + 8]byte
-	at := uint(0)
-	for _, n := range [...]int32{x, y, vx, vy} {
-		// Sizes are too mixed to predict, so this is a varint with no branch.
-		v := uint64(uint32(n<<1 ^ n>>31))
-		size := (uint(bits.Len64(v|1)) + 6) / 7
-		spread := v&0x7f | v<<1&0x7f00 | v<<2&0x7f0000 | v<<3&0x7f000000 | v<<4&0x7f00000000
-		binary.LittleEndian.PutUint64(numbers[at:], spread|0x80808080>>(40-8*size))
-		at += size
-	}
-	m.numbers, m.fullSize = [numbersRoom]byte(numbers[:]), m.idSize+uint8(at)
+	m.velocitySize = putPair(&m.velocity, vx, vy)
+}
+
+// SetPosition encodes where it is.
+func (m *Motion) SetPosition(x, y int32) { m.positionSize = putPair(&m.position, x, y) }
+
+func putPair(pair *[pairRoom]byte, x, y int32) (size uint8) {
+	first, firstSize := signedVarint(x)
+	second, secondSize := signedVarint(y)
+	binary.LittleEndian.PutUint64(pair[:], first)
+	binary.LittleEndian.PutUint64(pair[firstSize&7:], second)
+	return uint8(firstSize + secondSize)
+}
+
+// signedVarint returns the bytes of a sint32 in a word. Sizes are too mixed to predict, so it has no branch.
+func signedVarint(n int32) (word uint64, size uint) {
+	v := uint64(uint32(n<<1 ^ n>>31))
+	size = (uint(bits.Len64(v|1)) + 6) / 7
+	spread := v&0x7f | v<<1&0x7f00 | v<<2&0x7f0000 | v<<3&0x7f000000 | v<<4&0x7f00000000
+	return spread | 0x80808080>>((40-8*size)&63), size
 }
 
 // Description is an entity without its motion.

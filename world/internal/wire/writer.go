@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -42,16 +43,16 @@ func (w *Writer) Leave(id uint64) {
 
 // Move adds an entity that changed course.
 func (w *Writer) Move(m *Motion) {
-	if w.Size()+int(m.fullSize) > maxContent {
-		w.flush(0)
-	}
+	w.makeRoom(idRoom + 2*pairRoom)
 	ids, numbers := len(w.moved), len(w.motions)
-	if ids+idRoom > cap(w.moved) || numbers+numbersRoom > cap(w.motions) {
-		w.moved, w.motions = slices.Grow(w.moved, idRoom), slices.Grow(w.motions, numbersRoom)
+	if ids+idRoom > cap(w.moved) || numbers+2*pairRoom > cap(w.motions) {
+		w.moved, w.motions = slices.Grow(w.moved, idRoom), slices.Grow(w.motions, 2*pairRoom)
 	}
+	velocity := numbers + int(m.positionSize)
 	*(*[idRoom]byte)(w.moved[ids : ids+idRoom]) = m.id
-	*(*[numbersRoom]byte)(w.motions[numbers : numbers+numbersRoom]) = m.numbers
-	w.moved, w.motions = w.moved[:ids+int(m.idSize)], w.motions[:numbers+int(m.fullSize-m.idSize)]
+	*(*[pairRoom]byte)(w.motions[numbers : numbers+pairRoom]) = m.position
+	*(*[pairRoom]byte)(w.motions[velocity : velocity+pairRoom]) = m.velocity
+	w.moved, w.motions = w.moved[:ids+int(m.idSize)], w.motions[:velocity+int(m.velocitySize)]
 }
 
 // Status adds the status of an entity.
@@ -64,7 +65,7 @@ func (w *Writer) Status(d *Description) {
 
 // Enter adds an entity that has come into sight, with its position and velocity.
 func (w *Writer) Enter(d *Description, x, y, vx, vy int32) {
-	var buffer [4 + numbersRoom]byte
+	var buffer [4 * (1 + binary.MaxVarintLen32)]byte
 	motion := buffer[:0]
 	for i, n := range [...]int32{x, y, vx, vy} {
 		motion = appendNumber(motion, entityX+protowire.Number(i), protowire.EncodeZigZag(int64(n)))

@@ -28,7 +28,8 @@ func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
 			status := &proto.Status{Id: id, Health: uint32(i)}
 			entity := &proto.Entity{Status: status, Name: "wolf", X: -n, Vx: math.MinInt32, Vy: n}
 			event := &proto.Event{What: &proto.Event_Hit{Hit: &proto.Hit{Target: id}}}
-			m.Set(id, math.MinInt32, math.MaxInt32, -n, n)
+			m.SetCourse(id, -n, n)
+			m.SetPosition(math.MinInt32, math.MaxInt32)
 
 			w.Leave(id)
 			var d wire.Description
