@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/shard/store/postgres"
@@ -56,7 +57,11 @@ func (n NATS) redacted() NATS {
 	return n
 }
 
-var nodeName = regexp.MustCompile(`^[\pL\pN._-]{1,64}$`)
+var nodeNameLetters = regexp.MustCompile(`^[\pL\pN._-]+$`) // with a count, it would take megabytes
+
+func isNodeName(name string) bool {
+	return nodeNameLetters.MatchString(name) && utf8.RuneCountInString(name) <= 64
+}
 
 // checkClusterKeys finds the mistakes that one key shows by itself.
 func (s Settings) checkClusterKeys(fault func(path tomlfile.Path, format string, args ...any)) {
@@ -70,11 +75,11 @@ func (s Settings) checkClusterKeys(fault func(path tomlfile.Path, format string,
 		}
 	}
 	c := s.Cluster
-	if c.Name != "" && !nodeName.MatchString(c.Name) {
+	if c.Name != "" && !isNodeName(c.Name) {
 		fault(tomlfile.Path{"cluster", "name"}, badName, c.Name)
 	}
 	for _, area := range slices.Sorted(maps.Keys(c.Pins)) {
-		if !nodeName.MatchString(c.Pins[area]) {
+		if !isNodeName(c.Pins[area]) {
 			fault(tomlfile.Path{"cluster", "pins", area}, badName, c.Pins[area])
 		}
 	}
