@@ -43,7 +43,7 @@ func (s *Characters) UpgradeSaves(ctx context.Context, w *content.World) error {
 		tx.Add(stmt.New(`UPDATE realm SET old_saves = 0`))
 		return eachCharacter(func(page stmt.Statement) error { return tx.Run(page) }, func(c *world.Character) {
 			if c.UpgradeSave(w) {
-				saveCharacters(tx, []world.Character{*c}, updateCharacter)
+				saveCharacters(tx, rowsOf([]world.Character{*c}), updateCharacter)
 			}
 		})
 	})

@@ -105,6 +105,9 @@ func latest[T any](list []T, index map[world.CharacterID]int, id world.Character
 		return list
 	}
 	index[id] = len(list)
+	if len(list) == cap(list) { // append grows a long list by only a quarter, which makes far more garbage
+		list = slices.Grow(list, len(list))
+	}
 	return append(list, newest)
 }
 

@@ -142,7 +142,7 @@ func rewindCharacters(tx *stmt.Tx, j jump) ([]string, error) {
 	suspects := map[string]bool{}
 	err := eachCharacter(func(s stmt.Statement) error { return tx.Run(s) }, func(c *world.Character) {
 		if j.correctAll(c.Times()) {
-			saveCharacters(tx, []world.Character{*c}, updateCharacter)
+			saveCharacters(tx, rowsOf([]world.Character{*c}), updateCharacter)
 		}
 		for _, field := range c.Fields {
 			if j.looksLikeWrongTime(field.Value) {

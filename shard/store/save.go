@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
@@ -21,12 +23,14 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 	if batch.Node != 0 && !s.dialect.leases {
 		return errors.New("only a realm in PostgreSQL has nodes with leases")
 	}
+	rows := rowsOf(batch.Characters)
+	defer recycleRows(rows)
 	err := s.saves.Transact(ctx, func(tx *stmt.Tx) error {
 		if batch.Node == 0 {
 			tx.Add(stmt.New(`UPDATE realm SET time = ?`, now))
-			saveCharacters(tx, batch.Characters, updateCharacter)
+			saveCharacters(tx, rows, updateCharacter)
 		} else {
-			saveOwned(tx, now, batch)
+			saveOwned(tx, now, batch, rows)
 		}
 		// The rest may write rows that another node owns by now, so the checks above must have passed first.
 		balances, err := readGrounds(tx, batch.Ledger)
@@ -45,14 +49,14 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 }
 
 // saveOwned queues the part of a node's batch that may be refused.
-func saveOwned(tx *stmt.Tx, now world.Time, batch Batch) {
+func saveOwned(tx *stmt.Tx, now world.Time, batch Batch, rows []*characterRow) {
 	fence(tx, batch.Node)
 	// This waits for an earlier try that is still under way.
 	tx.Add(stmt.New(`UPDATE commits SET seq = $2, time = $3 WHERE node = $1 AND seq < $2`,
 		batch.Node, batch.Seq, now).Or(errRepeated))
 	// These run before the fence is checked, and must lock nothing if it fails.
 	const owned = ` AND owner = (SELECT id FROM nodes WHERE id = ?)`
-	saveCharacters(tx, batch.Characters, updateCharacter+owned, batch.Node)
+	saveCharacters(tx, rows, updateCharacter+owned, batch.Node)
 	for _, c := range batch.Custody {
 		change := stmt.New(`UPDATE characters SET owner = ?, stay = ?, passage = ? WHERE id = ?`+owned,
 			c.Node, int64(c.Stay), jsonColumn{c.Passage}, c.Character, batch.Node)
@@ -63,10 +67,43 @@ func saveOwned(tx *stmt.Tx, now world.Time, batch Batch) {
 	}
 }
 
-func saveCharacters(tx *stmt.Tx, characters []world.Character, update string, more ...any) {
+func saveCharacters(tx *stmt.Tx, rows []*characterRow, update string, more ...any) {
+	tx.Pending = slices.Grow(tx.Pending, len(rows)+1)
+	for _, row := range rows {
+		tx.Add(stmt.New(update, append(row.args, more...)...).Or(staleError{row.source}))
+	}
+}
+
+// characterRow is the arguments of updateCharacter. They point into its own copy of a character, so a row that is
+// used again makes no garbage.
+type characterRow struct {
+	source *world.Character // in the batch
+	stored world.Character
+	args   []any
+}
+
+var spareRows = sync.Pool{New: func() any {
+	row := new(characterRow)
+	row.args = stateOf(&row.stored, &row.stored.ID, &row.stored.Epoch)
+	return row
+}}
+
+func rowsOf(characters []world.Character) []*characterRow {
+	rows := make([]*characterRow, len(characters))
 	for i := range characters {
-		c := &characters[i]
-		tx.Add(stmt.New(update, valuesOf(*c, append([]any{c.ID, c.Epoch}, more...)...)...).Or(staleError{c}))
+		row := spareRows.Get().(*characterRow)
+		row.source, row.stored = &characters[i], characters[i]
+		row.stored.UseTiledCoordinates()
+		rows[i] = row
+	}
+	return rows
+}
+
+// recycleRows lets rows be used again. Their transaction must be over.
+func recycleRows(rows []*characterRow) {
+	for _, row := range rows {
+		row.source = nil
+		spareRows.Put(row)
 	}
 }
 

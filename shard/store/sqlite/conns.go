@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"net/url"
@@ -105,12 +106,19 @@ func (s *Conns) Read(ctx context.Context, query stmt.Statement) error {
 
 func (s *Conns) transact(ctx context.Context, do func(*stmt.Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
-	begun, err := s.writer.BeginTx(ctx, nil)
+	conn, err := s.writer.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close() // This returns it to the pool.
+	begun, err := conn.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer begun.Rollback() //nolint:errcheck // it does nothing after a commit
-	kept := statementCache{prepare: begun.PrepareContext}
+	writes := &executor{conn: conn, prepared: map[string]driver.Stmt{}}
+	defer writes.close()
+	kept := statementCache{prepare: begun.PrepareContext, writes: writes}
 	tx := &stmt.Tx{Send: func(all []stmt.Statement) error { return kept.run(ctx, all...) }}
 	if err := do(tx); err != nil {
 		return err

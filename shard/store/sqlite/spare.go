@@ -52,6 +52,10 @@ func (s *Conns) keepSpares(ctx context.Context) ([]spareTable, error) {
 	if err != nil {
 		return nil, err
 	}
+	// The copies end with the process, so their journal need not be in a file.
+	if _, err := s.writer.ExecContext(ctx, `PRAGMA temp.journal_mode = MEMORY`); err != nil {
+		return nil, err
+	}
 	for _, t := range tables {
 		if _, err := s.writer.ExecContext(ctx, t.definition()); err != nil {
 			return nil, fmt.Errorf("cannot copy the table %s to a file in TMPDIR or /var/tmp: %w", t.name, err)

@@ -14,6 +14,7 @@ import (
 type statementCache struct {
 	prepare func(context.Context, string) (*sql.Stmt, error)
 	byText  sync.Map
+	writes  *executor // if set, it runs the statements that return no rows
 }
 
 // rowsAtOnce is how many rows are written between yields, which let ticks run on a machine with one core.
@@ -32,19 +33,10 @@ func (k *statementCache) run(ctx context.Context, all ...stmt.Statement) error {
 }
 
 func (k *statementCache) runOne(ctx context.Context, s stmt.Statement) error {
-	prepared, err := k.prepared(ctx, s.Text) //nolint:sqlclosecheck // it is kept
-	if err != nil {
-		return err
-	}
 	if s.Scan != nil {
-		rows, err := prepared.QueryContext(ctx, s.Args...) //nolint:rowserrcheck // Consume checks it
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		return s.Consume(rows)
+		return k.query(ctx, s)
 	}
-	result, err := prepared.ExecContext(ctx, s.Args...)
+	result, err := k.exec(ctx, s)
 	if err != nil {
 		return err
 	}
@@ -52,6 +44,30 @@ func (k *statementCache) runOne(ctx context.Context, s stmt.Statement) error {
 		return err
 	}
 	return s.IfNone
+}
+
+func (k *statementCache) query(ctx context.Context, s stmt.Statement) error {
+	prepared, err := k.prepared(ctx, s.Text) //nolint:sqlclosecheck // it is kept
+	if err != nil {
+		return err
+	}
+	rows, err := prepared.QueryContext(ctx, s.Args...) //nolint:rowserrcheck // Consume checks it
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return s.Consume(rows)
+}
+
+func (k *statementCache) exec(ctx context.Context, s stmt.Statement) (sql.Result, error) {
+	if k.writes != nil {
+		return k.writes.exec(ctx, s)
+	}
+	prepared, err := k.prepared(ctx, s.Text) //nolint:sqlclosecheck // it is kept
+	if err != nil {
+		return nil, err
+	}
+	return prepared.ExecContext(ctx, s.Args...)
 }
 
 func (k *statementCache) prepared(ctx context.Context, text string) (*sql.Stmt, error) {
