@@ -76,7 +76,7 @@ type Spawn struct {
 	Kind  *Mob
 	Count int
 	// Cells is the free cells of the area. There is at least one.
-	Cells []nav.Cell
+	Cells *nav.CellSet
 }
 
 // Region is a named area, for scripts.
@@ -105,7 +105,7 @@ func (m *Map) SameLayout(other *Map) bool {
 			return a.Cell == b.Cell && a.NPC.Kind == b.NPC.Kind
 		}) &&
 		slices.EqualFunc(m.Spawns, other.Spawns, func(a, b Spawn) bool {
-			return a.Kind.Kind == b.Kind.Kind && a.Count == b.Count && slices.Equal(a.Cells, b.Cells)
+			return a.Kind.Kind == b.Kind.Kind && a.Count == b.Count && a.Cells.Equal(b.Cells)
 		})
 }
 

@@ -1,6 +1,11 @@
 package nav
 
-import "math"
+import (
+	"math"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
 
 // Atlas is the maps of a world and the graph of their warps.
 //
@@ -44,22 +49,43 @@ func NewAtlas(grids []*Grid) *Atlas {
 			add(g.beyond[c])
 		}
 	}
+	// Each map's floods depend on nothing else, so all cores share them.
 	var (
-		m marks
-		s flood
+		workers sync.WaitGroup
+		taken   atomic.Int64
 	)
-	for i := range a.warps {
-		j := &a.warps[i]
-		s.start(&m, grids[j.to.Map], j.to.Cell, false)
-		s.run(&m, math.MaxInt)
-		s.addEdgeDoors(&m, a.edgeCells[j.to.Map])
+	for range min(runtime.GOMAXPROCS(0), len(grids)) {
+		workers.Go(func() {
+			var s flood
+			for m := int(taken.Add(1)) - 1; m < len(grids); m = int(taken.Add(1)) - 1 {
+				a.measureLegs(&s, m)
+			}
+		})
+	}
+	workers.Wait()
+	return a
+}
+
+// measureLegs finds the way on from each warp that leads to a map. Those that lead to the same cell share a flood.
+func (a *Atlas) measureLegs(s *flood, m int) {
+	known := map[Cell][]leg{}
+	for _, warp := range a.arrivals[m] {
+		j := &a.warps[warp]
+		if legs, ok := known[j.to.Cell]; ok {
+			j.onward = legs
+			continue
+		}
+		s.start(a.grids[m], j.to.Cell, false)
+		s.addEdgeTargets(a.edgeCells[m])
+		s.run(math.MaxInt)
+		s.addEdgeDoors(a.edgeCells[m])
 		for w, d := range s.doors {
 			if d.cost != unreached {
-				j.onward = append(j.onward, leg{a.firstWarp[j.to.Map] + int32(w), d.cost})
+				j.onward = append(j.onward, leg{a.firstWarp[m] + int32(w), d.cost})
 			}
 		}
+		known[j.to.Cell] = j.onward
 	}
-	return a
 }
 
 // Distance returns the length of the shortest walk between two places, with no

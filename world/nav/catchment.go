@@ -2,71 +2,81 @@ package nav
 
 import (
 	"math"
-	"slices"
+	"math/bits"
 )
 
 // Catchment has, for every place in the world, the source with the shortest walk to it,
 // such as the nearest graveyard.
 type Catchment struct {
-	atlas     *Atlas
-	firstNode []int32  // by map: the index in sources of its first node
-	sources   []int32  // by node
-	walks     []uint16 // by node, in whole cells
+	atlas *Atlas
+	maps  []catchmentMap
 }
 
-const noSource = -1
+// catchmentMap is a catchment's part of one map. It is empty if no source leads there.
+type catchmentMap struct {
+	reached bitset   // by node
+	sources []int32  // by free cell
+	walks   []uint16 // by free cell, in whole cells
+}
+
+// spreading is a node of a map that has been reached from a source, and the step by which it was.
+type spreading struct {
+	source, grid, node int32
+	step               uint8
+}
 
 // Catchment floods the whole world from sources, which must be free cells.
 func (a *Atlas) Catchment(sources []Place) *Catchment {
-	c := &Catchment{atlas: a}
-	nodes := 0
-	for _, g := range a.grids {
-		c.firstNode = append(c.firstNode, int32(nodes))
-		nodes += len(g.nodes)
-	}
-	c.sources, c.walks = slices.Repeat([]int32{noSource}, nodes), make([]uint16, nodes)
-
-	var (
-		m    marks
-		open frontier
-	)
-	m.reset(nodes)
-	reach := func(node int32, cost Length, step int, source int32) {
-		if m.improve(node, cost, step, 1) {
-			c.sources[node], c.walks[node] = source, uint16(min(cost/straight, math.MaxUint16))
-			open.push(step, visit{cost: cost, node: node})
-		}
-	}
+	c := &Catchment{atlas: a, maps: make([]catchmentMap, len(a.grids))}
+	var open frontier[spreading]
 	for i, p := range sources {
-		reach(c.nodeAt(p), 0, 0, int32(i))
+		open.push(0, 0, c.startAt(p, int32(i)))
 	}
-	for v, ok := open.pop(); ok; v, ok = open.pop() {
-		if v.cost > m.cost(v.node) {
+	for cost, v, ok := open.pop(); ok; cost, v, ok = open.pop() {
+		g, m := a.grids[v.grid], &c.maps[v.grid]
+		if m.reached == nil {
+			*m = catchmentMap{newBitset(len(g.nodes)), make([]int32, g.free.size), make([]uint16, g.free.size)}
+		}
+		if m.reached.has(v.node) {
 			continue
 		}
-		after, _ := slices.BinarySearch(c.firstNode, v.node+1)
-		g, first := a.grids[after-1], c.firstNode[after-1]
-		at := &g.nodes[v.node-first]
-		for step, n := range at.neighbours(g) {
-			next := first + n
-			if at.enters(&g.nodes[n]) {
-				next = c.nodeAt(g.warps[g.nodes[n].warp].To)
-			}
-			reach(next, v.cost+stepLength(step), step, c.sources[v.node])
-		}
-		if len(g.edges) == 0 {
-			continue
-		}
-		for step, d := range steps[:4] {
-			if at.steps&(1<<step) != 0 {
-				continue
-			}
-			if to, ok := g.Beyond(at.plus(d)); ok {
-				reach(c.nodeAt(to), v.cost+straight, step, c.sources[v.node])
-			}
-		}
+		m.reached.add(v.node)
+		i := g.free.rank(v.node)
+		m.sources[i], m.walks[i] = v.source, uint16(min(cost/straight, math.MaxUint16))
+		c.spread(&open, cost, v)
 	}
 	return c
+}
+
+// spread queues the places that are one step on from v.
+func (c *Catchment) spread(open *frontier[spreading], cost Length, v spreading) {
+	g, reached := c.atlas.grids[v.grid], c.maps[v.grid].reached
+	at := g.nodes[v.node]
+	for ways := at.successors(v.step); ways != 0; ways &= ways - 1 {
+		step := bits.TrailingZeros8(ways) & 7
+		switch node := v.node + g.offsets[step]; {
+		case at.flags&byWarp != 0 && g.enters(v.node, node):
+			open.push(step, cost+stepLength(step), c.startAt(g.warps[g.warpOf(node)].To, v.source))
+		case !reached.has(node):
+			open.push(step, cost+stepLength(step), spreading{v.source, v.grid, node, uint8(step)})
+		}
+	}
+	if len(g.edges) == 0 || at.steps&straightSteps == straightSteps {
+		return
+	}
+	cell := g.cellOf(v.node)
+	for step, d := range steps[:4] {
+		if beyond := cell.plus(d); g.Inside(beyond) != beyond {
+			if to, ok := g.Beyond(beyond); ok {
+				open.push(step, cost+straight, c.startAt(to, v.source))
+			}
+		}
+	}
+}
+
+// startAt returns a place from which the flood goes on in every direction.
+func (c *Catchment) startAt(p Place, source int32) spreading {
+	return spreading{source, int32(p.Map), c.atlas.grids[p.Map].nodeAt(p.Cell), noStep}
 }
 
 // Nearest returns the index of the source with the shortest walk to p, and the
@@ -75,21 +85,22 @@ func (c *Catchment) Nearest(p Place) (source, walk int, ok bool) {
 	if !c.atlas.free(p) {
 		return 0, 0, false
 	}
-	node := c.nodeAt(p)
-	return int(c.sources[node]), int(c.walks[node]), c.sources[node] != noSource
+	g, m := c.atlas.grids[p.Map], &c.maps[p.Map]
+	node := g.nodeAt(p.Cell)
+	if m.reached == nil || !m.reached.has(node) {
+		return 0, 0, false
+	}
+	i := g.free.rank(node)
+	return int(m.sources[i]), int(m.walks[i]), true
 }
 
 // Places calls yield with every place that one can walk to from a source.
 func (c *Catchment) Places(yield func(Place) bool) {
 	for m, g := range c.atlas.grids {
-		for i := range g.nodes {
-			if c.sources[int(c.firstNode[m])+i] != noSource && !yield(Place{m, g.nodes[i].Cell}) {
+		for node := range c.maps[m].reached.all {
+			if !yield(Place{m, g.cellOf(node)}) {
 				return
 			}
 		}
 	}
-}
-
-func (c *Catchment) nodeAt(p Place) int32 {
-	return c.firstNode[p.Map] + c.atlas.grids[p.Map].nodeAt(p.Cell)
 }

@@ -1,5 +1,7 @@
 package nav
 
+import "math"
+
 // Cell is one square of a map, counted from the top left.
 type Cell struct{ X, Y int32 }
 
@@ -57,6 +59,15 @@ func (l Length) Cells() float64 { return float64(l) / float64(straight) }
 
 // steps lists the eight moves: four straight, then four diagonal.
 var steps = [8]Cell{{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}}
+
+// Some of the steps by name, and a bit for each straight one.
+const (
+	west, north, northWest = 2, 3, 6
+	straightSteps          = 0x0f
+)
+
+// unreached is the length of a walk that has not been found.
+const unreached Length = math.MaxInt64
 
 func stepLength(step int) Length {
 	if step < 4 {

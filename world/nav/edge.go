@@ -71,7 +71,7 @@ func edgeStride(grids []*Grid) int {
 	work := 0
 	for _, g := range grids {
 		for _, e := range g.edges {
-			work += len(e.Arrivals) * len(grids[e.Map].nodes)
+			work += len(e.Arrivals) * grids[e.Map].free.size
 		}
 	}
 	return work/maxEdgeWork + 1
@@ -89,12 +89,4 @@ func (g *Grid) edgeJunctions(stride int) (cells []Cell) {
 		}
 	}
 	return cells
-}
-
-// costBeyond returns the length of a flood's walk to a cell of an edge.
-func (g *Grid) costBeyond(m *marks, c Cell) Length {
-	if cost := m.cost(g.nodeAt(g.Inside(c))); cost != unreached {
-		return cost + straight
-	}
-	return unreached
 }

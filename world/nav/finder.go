@@ -4,7 +4,6 @@ package nav
 // [Finder.StartRoute], then call [Finder.Run] until it is done. The zero value
 // is ready to use.
 type Finder struct {
-	marks marks
 	path  pathSearch
 	route routeSearch
 

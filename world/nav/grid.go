@@ -1,6 +1,9 @@
 package nav
 
-import "math/bits"
+import (
+	"iter"
+	"slices"
+)
 
 // NoWarp is what [Grid.WarpAt] returns for a cell outside every warp.
 const NoWarp = -1
@@ -13,62 +16,130 @@ type Warp struct {
 }
 
 // Grid is the walls, warps and edges of one map.
-//
-// Most of a real map is wall, so the free cells are numbered, and everything
-// else, a search's memory included, is kept for those nodes alone.
 type Grid struct {
 	width, height int32
-	warps         []Warp
-	index         []int32  // by cell: its node, or wall
-	offsets       [8]int32 // by step: how far it moves in index
-	nodes         []node
-	jumps         []jumps // by node
-	edges         []Edge
-	beyond        map[Cell]Place // by each cell of the edges
+	nodes         []node   // by cell, row by row
+	offsets       [8]int32 // by step: how far it moves in nodes
+	free          rankedSet
+	regions       regions
+
+	warps       []Warp
+	inWarps     rankedSet
+	warpIndexes []int32 // by rank in inWarps
+
+	edges  []Edge
+	beyond map[Cell]Place // by each cell of the edges
 }
 
+// node is what searches need to know of a cell. It is small, as a map may have millions.
 type node struct {
-	Cell
-	warp   int32
-	region int32 // equal for cells that no wall separates
-	steps  uint8 // a bit for each step that can be taken from here
-	byWarp bool  // it or a neighbour is in a warp
+	// Each of these has a bit for each step: it can be taken from here; a jump by it stops here; a jump by it from
+	// here comes to such a stop.
+	steps, stops, ahead uint8
+	flags               uint8
 }
+
+// The flags of a node.
+const (
+	isFree = 1 << iota
+	byWarp // it or a neighbour is in a warp
+)
 
 const wall = -1
 
 // NewGrid returns the grid of a map whose cells, row by row, are blocked or
 // not. Where warps overlap, the first one counts.
 func NewGrid(width, height int, blocked []bool, warps []Warp) *Grid {
-	g := &Grid{width: int32(width), height: int32(height), warps: warps, index: make([]int32, len(blocked))}
+	g := &Grid{width: int32(width), height: int32(height), warps: warps, nodes: make([]node, len(blocked))}
 	for step, d := range steps {
 		g.offsets[step] = d.Y*g.width + d.X
 	}
-	free := int32(0)
-	for i, b := range blocked {
-		g.index[i] = wall
-		if !b {
-			g.index[i] = free
-			free++
+	g.findSteps(blocked)
+	g.markWarps()
+	g.regions = findRegions(g)
+	g.findJumpPoints()
+	return g
+}
+
+// nodesByWindow has the node for each pattern of free cells in a square of nine. The pattern has three bits for each
+// column, the western one highest, and in each column the northern cell lowest.
+var nodesByWindow = func() (table [512]node) {
+	for window := range table {
+		free := func(x, y int32) bool { return window>>(3*(1-x)+y+1)&1 != 0 }
+		if !free(0, 0) {
+			continue
 		}
-	}
-	g.nodes = make([]node, 0, free)
-	for c := range g.Bounds().Cells {
-		if g.Free(c) {
-			g.nodes = append(g.nodes, node{Cell: c, warp: NoWarp, steps: g.stepsFrom(c)})
-		}
-	}
-	for i, w := range warps {
-		for c := range w.Area.Cells {
-			if n := g.nodeAt(c); n != wall && g.nodes[n].warp == NoWarp && w.Area.Holds(c, w.Gaps) {
-				g.nodes[n].warp = int32(i)
-				g.markAround(c)
+		table[window].flags = isFree
+		for step, d := range steps {
+			if free(d.X, d.Y) && free(d.X, 0) && free(0, d.Y) {
+				table[window].steps |= 1 << step
 			}
 		}
 	}
-	g.labelRegions()
-	g.measureJumps()
-	return g
+	return table
+}()
+
+// findSteps slides a square of nine cells along each row.
+func (g *Grid) findSteps(blocked []bool) {
+	width, free := int(g.width), newBitset(len(blocked))
+	columns := make([]uint8, width+1) // whether the cells above, in and below the row are free
+	for y := -1; y < int(g.height); y++ {
+		for x := range columns {
+			columns[x] >>= 1
+		}
+		if y+1 < int(g.height) {
+			for x, isWall := range blocked[(y+1)*width:][:width] {
+				if !isWall {
+					columns[x] |= 4
+					free.add(int32((y+1)*width + x))
+				}
+			}
+		}
+		if y < 0 {
+			continue
+		}
+		row, window := g.nodes[y*width:][:width], int(columns[0])
+		for x := range row {
+			window = (window<<3 | int(columns[x+1])) & 511
+			row[x] = nodesByWindow[window]
+		}
+	}
+	g.free = free.ranked()
+}
+
+func (g *Grid) markWarps() {
+	covered := newBitset(len(g.nodes))
+	for _, w := range g.warps {
+		for n := range g.nodesIn(w) {
+			covered.add(n)
+		}
+	}
+	g.inWarps = covered.ranked()
+	g.warpIndexes = make([]int32, g.inWarps.size)
+	for i, w := range slices.Backward(g.warps) {
+		for n := range g.nodesIn(w) {
+			g.warpIndexes[g.inWarps.rank(n)] = int32(i)
+		}
+	}
+	for inside := range covered.all {
+		at := g.cellOf(inside)
+		for c := range (Rect{at.X - 1, at.Y - 1, 3, 3}).Cells {
+			if n := g.nodeAt(c); n != wall {
+				g.nodes[n].flags |= byWarp
+			}
+		}
+	}
+}
+
+// nodesIn yields the free nodes of a warp.
+func (g *Grid) nodesIn(w Warp) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for c := range w.Area.Cells {
+			if n := g.nodeAt(c); n != wall && w.Area.Holds(c, w.Gaps) && !yield(n) {
+				return
+			}
+		}
+	}
 }
 
 // Bounds returns the rectangle of the whole map.
@@ -83,7 +154,7 @@ func (g *Grid) Free(c Cell) bool { return g.nodeAt(c) != wall }
 // WarpAt returns the index of the warp that covers c, or [NoWarp].
 func (g *Grid) WarpAt(c Cell) int {
 	if n := g.nodeAt(c); n != wall {
-		return int(g.nodes[n].warp)
+		return int(g.warpOf(n))
 	}
 	return NoWarp
 }
@@ -92,7 +163,7 @@ func (g *Grid) WarpAt(c Cell) int {
 // still block that walk.
 func (g *Grid) Connected(a, b Cell) bool {
 	from, to := g.nodeAt(a), g.nodeAt(b)
-	return from != wall && to != wall && g.nodes[from].region == g.nodes[to].region
+	return from != wall && to != wall && g.regions.of(from) == g.regions.of(to)
 }
 
 // CanStep reports whether b is a, or a neighbour that one can step to from a.
@@ -119,56 +190,25 @@ func (g *Grid) Clear(a, b Cell) bool {
 	return true
 }
 
+// nodeAt returns the index of a free cell's node, or wall.
 func (g *Grid) nodeAt(c Cell) int32 {
-	if c.X < 0 || c.Y < 0 || c.X >= g.width || c.Y >= g.height {
+	n := c.Y*g.width + c.X
+	if c.X < 0 || c.Y < 0 || c.X >= g.width || c.Y >= g.height || !g.free.has(n) {
 		return wall
 	}
-	return g.index[c.Y*g.width+c.X]
+	return n
 }
 
-func (g *Grid) stepsFrom(c Cell) (mask uint8) {
-	for step, d := range steps {
-		if g.CanStep(c, c.plus(d)) {
-			mask |= 1 << step
-		}
+func (g *Grid) cellOf(node int32) Cell { return Cell{node % g.width, node / g.width} }
+
+func (g *Grid) warpOf(node int32) int32 {
+	if !g.inWarps.has(node) {
+		return NoWarp
 	}
-	return mask
+	return g.warpIndexes[g.inWarps.rank(node)]
 }
 
-// neighbours calls yield with each step that n allows, and the node it leads to.
-func (n *node) neighbours(g *Grid) func(yield func(step int, next int32) bool) {
-	return func(yield func(int, int32) bool) {
-		at := n.Y*g.width + n.X
-		for mask := n.steps; mask != 0; mask &= mask - 1 {
-			step := bits.TrailingZeros8(mask)
-			if !yield(step, g.index[at+g.offsets[step]]) {
-				return
-			}
-		}
-	}
-}
-
-// enters reports whether the step from n to next takes a warp.
-func (n *node) enters(next *node) bool { return next.warp != NoWarp && next.warp != n.warp }
-
-func (g *Grid) labelRegions() {
-	var stack []int32
-	region := int32(0)
-	for first := range g.nodes {
-		if g.nodes[first].region != 0 {
-			continue
-		}
-		region++
-		g.nodes[first].region = region
-		for stack = append(stack, int32(first)); len(stack) > 0; {
-			n := &g.nodes[stack[len(stack)-1]]
-			stack = stack[:len(stack)-1]
-			for _, next := range n.neighbours(g) {
-				if g.nodes[next].region == 0 {
-					g.nodes[next].region = region
-					stack = append(stack, next)
-				}
-			}
-		}
-	}
+// enters reports whether the step from one node to the next takes a warp.
+func (g *Grid) enters(from, next int32) bool {
+	return g.inWarps.has(next) && g.warpOf(next) != g.warpOf(from)
 }

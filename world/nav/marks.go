@@ -1,43 +1,30 @@
 package nav
 
-import "math"
-
-const unreached Length = math.MaxInt64
-
-// marks records how a search reached each node. Starting the next search costs
-// nothing: a mark counts only if it has the current stamp.
-type marks struct {
-	byNode []mark
-	stamp  uint32
-}
+// marks records how a path search reached each node. Its memory follows the nodes that were reached, and not the
+// size of the map.
+type marks struct{ byNode map[int32]mark }
 
 type mark struct {
-	cost  Length
-	stamp uint32
+	cost Length
 	// The node was reached by repeating one step a number of times.
-	step  uint8
-	count int16
+	step, count uint8
 }
 
-func (m *marks) reset(nodes int) {
-	m.stamp++
-	if nodes > len(m.byNode) || m.stamp == 0 {
-		m.byNode, m.stamp = make([]mark, nodes), 1
+func (m *marks) reset() {
+	if m.byNode == nil {
+		m.byNode = map[int32]mark{}
 	}
+	clear(m.byNode)
 }
 
-func (m *marks) cost(node int32) Length {
-	if m.byNode[node].stamp != m.stamp {
-		return unreached
-	}
-	return m.byNode[node].cost
-}
+// find returns the mark of a node that has been reached.
+func (m *marks) find(node int32) mark { return m.byNode[node] }
 
 // improve records a way to node, and reports whether it is the shortest so far.
 func (m *marks) improve(node int32, cost Length, step int, count int32) bool {
-	if cost >= m.cost(node) {
+	if known, ok := m.byNode[node]; ok && cost >= known.cost {
 		return false
 	}
-	m.byNode[node] = mark{cost, m.stamp, uint8(step), int16(count)}
+	m.byNode[node] = mark{cost, uint8(step), uint8(count)}
 	return true
 }

@@ -7,6 +7,7 @@ type pathSearch struct {
 	grid     *Grid
 	from, to Cell
 	open     heap
+	marks    marks
 	allowed  int // visits left before giving up
 }
 
@@ -18,9 +19,9 @@ func (f *Finder) StartPath(g *Grid, from, to Cell, limit int) {
 		return
 	}
 	f.run = (*Finder).runPath
-	f.path = pathSearch{grid: g, from: from, to: to, open: f.path.open[:0], allowed: limit}
-	f.marks.reset(len(g.nodes))
-	f.marks.improve(g.nodeAt(from), 0, 0, 0)
+	f.path = pathSearch{grid: g, from: from, to: to, open: f.path.open[:0], marks: f.path.marks, allowed: limit}
+	f.path.marks.reset()
+	f.path.marks.improve(g.nodeAt(from), 0, noStep, 0)
 	f.path.open.push(visit{node: g.nodeAt(from)})
 }
 
@@ -36,11 +37,10 @@ func (f *Finder) runPath(budget int) (spent int, done bool) {
 			f.length = v.cost
 			break
 		}
-		if v.cost > f.marks.cost(v.node) {
-			continue
+		if came := s.marks.find(v.node); v.cost == came.cost {
+			s.allowed--
+			s.expand(v, came.step, g.warpOf(goal))
 		}
-		s.allowed--
-		f.expand(v, g.nodes[goal].warp)
 	}
 	f.run = finished
 	return spent, true
@@ -48,25 +48,21 @@ func (f *Finder) runPath(budget int) (spent int, done bool) {
 
 // expand queues the successors of a node. The only warp that a walk may
 // enter is that of its goal.
-func (f *Finder) expand(v visit, goalWarp int32) {
-	s, g := &f.path, f.path.grid
-	at, ways := &g.nodes[v.node], g.nodes[v.node].steps
-	if came := f.marks.byNode[v.node]; came.count > 0 {
-		ways &= g.successors(at, int(came.step))
-	}
-	for ; ways != 0; ways &= ways - 1 {
+func (s *pathSearch) expand(v visit, came uint8, goalWarp int32) {
+	g := s.grid
+	at, from := g.nodes[v.node], g.cellOf(v.node)
+	for ways := at.successors(came); ways != 0; ways &= ways - 1 {
 		step := bits.TrailingZeros8(ways)
-		count := g.jumps[v.node].towards(step, s.to.minus(at.Cell))
+		count := g.jump(v.node, step, s.to.minus(from))
 		if count == 0 {
 			continue
 		}
-		cell, cost := at.plus(steps[step].times(count)), v.cost+Length(count)*stepLength(step)
-		n := g.index[cell.Y*g.width+cell.X]
-		if at.byWarp && at.enters(&g.nodes[n]) && g.nodes[n].warp != goalWarp {
+		n, cost := v.node+count*g.offsets[step], v.cost+Length(count)*stepLength(step)
+		if at.flags&byWarp != 0 && g.enters(v.node, n) && g.warpOf(n) != goalWarp {
 			continue
 		}
-		if f.marks.improve(n, cost, step, count) {
-			s.open.push(visit{rank: cost + octile(cell, s.to), cost: cost, node: n})
+		if s.marks.improve(n, cost, step, count) {
+			s.open.push(visit{rank: cost + octile(from.plus(steps[step].times(count)), s.to), cost: cost, node: n})
 		}
 	}
 }
@@ -80,7 +76,7 @@ func (f *Finder) AppendPath(path []Cell) []Cell {
 	}
 	var heading Cell
 	for at := s.to; at != s.from; {
-		came := f.marks.byNode[s.grid.nodeAt(at)]
+		came := s.marks.find(s.grid.nodeAt(at))
 		if steps[came.step] != heading {
 			path, heading = append(path, at), steps[came.step]
 		}

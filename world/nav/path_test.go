@@ -91,11 +91,18 @@ func TestPathsMatchMovingAI(t *testing.T) {
 }
 
 func TestJumpsAreAsShortAsPlainSearchAmongWarps(t *testing.T) {
-	var finder nav.Finder
-	for seed := range uint64(300) {
+	var (
+		finder nav.Finder
+		plain  nav.PlainFinder
+	)
+	for seed := range uint64(330) {
+		width, height := int32(20), int32(15)
+		if seed >= 300 { // there is room for jumps that take several visits
+			width, height = 170, 90
+		}
 		random := rand.New(rand.NewPCG(seed, 0))
-		cell := func() nav.Cell { return nav.Cell{X: random.Int32N(20), Y: random.Int32N(15)} }
-		blocked, warps := make([]bool, 20*15), make([]nav.Warp, random.IntN(8))
+		cell := func() nav.Cell { return nav.Cell{X: random.Int32N(width), Y: random.Int32N(height)} }
+		blocked, warps := make([]bool, width*height), make([]nav.Warp, random.IntN(8))
 		for range random.IntN(100) {
 			blocked[random.IntN(len(blocked))] = true
 		}
@@ -103,13 +110,13 @@ func TestJumpsAreAsShortAsPlainSearchAmongWarps(t *testing.T) {
 			at := cell()
 			warps[i].Area = nav.Rect{X: at.X, Y: at.Y, Width: 1 + random.Int32N(4), Height: 1 + random.Int32N(2)}
 		}
-		grid := nav.NewGrid(20, 15, blocked, warps)
+		grid := nav.NewGrid(int(width), int(height), blocked, warps)
 		for range 100 {
 			p := problem{grid: grid, from: cell(), to: cell()}
 			if !grid.Free(p.from) || !grid.Free(p.to) {
 				continue
 			}
-			want, _ := finder.PlainPath(grid, p.from, p.to)
+			want, _ := plain.Path(grid, p.from, p.to)
 			got, found := p.solve(&finder)
 			if got != want || found && math.Abs(walk(t, grid, p.from, finder.AppendPath(nil))-want.Cells()) > 1e-6 {
 				t.Fatalf("seed %d: from %v to %v is %v, want %v", seed, p.from, p.to, got.Cells(), want.Cells())
@@ -129,12 +136,13 @@ func BenchmarkLongPaths(b *testing.B) {
 		b.Run(area, func(b *testing.B) {
 			var (
 				finder       nav.Finder
+				plainFinder  nav.PlainFinder
 				plain, jumps time.Duration
 			)
 			for b.Loop() {
 				for _, p := range long {
 					began := time.Now()
-					finder.PlainPath(p.grid, p.from, p.to)
+					plainFinder.Path(p.grid, p.from, p.to)
 					between := time.Now()
 					p.solve(&finder)
 					plain, jumps = plain+between.Sub(began), jumps+time.Since(between)

@@ -1,24 +1,42 @@
 package nav
 
-// PlainPath is A* cell by cell, with the same heap and marks. Jumps are measured and
+// PlainFinder is A* cell by cell, with the same heap and a cost for each cell. Jumps are measured and
 // checked against it.
-func (f *Finder) PlainPath(g *Grid, from, to Cell) (Length, bool) {
-	goal, open := g.nodeAt(to), &f.path.open
-	f.marks.reset(len(g.nodes))
-	f.marks.improve(g.nodeAt(from), 0, 0, 0)
-	for *open = append((*open)[:0], visit{node: g.nodeAt(from)}); len(*open) > 0; {
-		v := open.pop()
+type PlainFinder struct {
+	open    heap
+	costs   []Length // by node, plus 1 so that 0 is unreached
+	reached []int32
+}
+
+// Path returns the length of the shortest walk.
+func (f *PlainFinder) Path(g *Grid, from, to Cell) (Length, bool) {
+	for _, n := range f.reached {
+		f.costs[n] = 0
+	}
+	if len(f.costs) < len(g.nodes) {
+		f.costs = make([]Length, len(g.nodes))
+	}
+	f.open, f.reached = f.open[:0], f.reached[:0]
+	reach := func(n int32, c Cell, cost Length) {
+		if f.costs[n] == 0 || cost+1 < f.costs[n] {
+			f.costs[n], f.reached = cost+1, append(f.reached, n)
+			f.open.push(visit{rank: cost + octile(c, to), cost: cost, node: n})
+		}
+	}
+	goal := g.nodeAt(to)
+	for reach(g.nodeAt(from), from, 0); len(f.open) > 0; {
+		v := f.open.pop()
 		if v.node == goal {
 			return v.cost, true
 		}
-		if v.cost > f.marks.cost(v.node) {
+		if v.cost >= f.costs[v.node] {
 			continue
 		}
-		at := &g.nodes[v.node]
-		for step, n := range at.neighbours(g) {
-			next, cost := &g.nodes[n], v.cost+stepLength(step)
-			if (!at.enters(next) || next.warp == g.nodes[goal].warp) && f.marks.improve(n, cost, step, 1) {
-				open.push(visit{rank: cost + octile(next.Cell, to), cost: cost, node: n})
+		at := g.cellOf(v.node)
+		for step, d := range steps {
+			n := v.node + g.offsets[step]
+			if g.nodes[v.node].steps&(1<<step) != 0 && (!g.enters(v.node, n) || g.warpOf(n) == g.warpOf(goal)) {
+				reach(n, at.plus(d), v.cost+stepLength(step))
 			}
 		}
 	}

@@ -49,33 +49,54 @@ func (h *heap) pop() visit {
 // frontier is the priority queue of a search with no heuristic. Steps have only
 // two lengths, and the visits made by steps of one length arrive in order, so
 // two plain queues do a heap's work in constant time.
-type frontier struct {
-	queues [2][]visit
-	heads  [2]int
+type frontier[T any] struct {
+	// queues has a ring for straight steps and one for diagonal steps.
+	queues [2]ring[T]
 }
 
-func (f *frontier) reset() {
-	f.queues[0], f.queues[1], f.heads = f.queues[0][:0], f.queues[1][:0], [2]int{}
+// ring is a queue whose room is a power of two. Its head and tail only ever count up.
+type ring[T any] struct {
+	items      []queued[T]
+	head, tail int
 }
 
-func (f *frontier) push(step int, v visit) {
-	q := step / 4
-	if len(f.queues[q]) == cap(f.queues[q]) && f.heads[q] > len(f.queues[q])/2 {
-		f.queues[q] = f.queues[q][:copy(f.queues[q], f.queues[q][f.heads[q]:])]
-		f.heads[q] = 0
-	}
-	f.queues[q] = append(f.queues[q], v)
+type queued[T any] struct {
+	cost Length
+	item T
 }
 
-func (f *frontier) pop() (v visit, ok bool) {
-	from := 0
-	for q, queue := range f.queues {
-		if head := f.heads[q]; head < len(queue) && (!ok || queue[head].cost < v.cost) {
-			v, from, ok = queue[head], q, true
-		}
+func (f *frontier[T]) reset() {
+	f.queues[0].head, f.queues[1].head = f.queues[0].tail, f.queues[1].tail
+}
+
+func (f *frontier[T]) push(step int, cost Length, item T) {
+	q := &f.queues[step>>2&1]
+	if q.tail-q.head == len(q.items) {
+		q.grow()
 	}
-	if ok {
-		f.heads[from]++
+	q.items[q.tail&(len(q.items)-1)] = queued[T]{cost, item}
+	q.tail++
+}
+
+func (f *frontier[T]) pop() (cost Length, item T, ok bool) {
+	q, other := &f.queues[0], &f.queues[1]
+	if q.head == q.tail || other.head != other.tail && other.first().cost < q.first().cost {
+		q = other
 	}
-	return v, ok
+	if q.head == q.tail {
+		return 0, item, false
+	}
+	first := q.first()
+	q.head++
+	return first.cost, first.item, true
+}
+
+func (q *ring[T]) first() *queued[T] { return &q.items[q.head&(len(q.items)-1)] }
+
+// grow doubles a full ring. With two copies of it, every item is where its count now puts it.
+func (q *ring[T]) grow() {
+	const least = 64
+	items := make([]queued[T], max(2*len(q.items), least))
+	copy(items[copy(items, q.items):], q.items)
+	q.items = items
 }

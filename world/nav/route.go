@@ -1,5 +1,7 @@
 package nav
 
+import "slices"
+
 // routeSearch finds the shortest walk across maps in three stages: a flood from
 // the start to the warps around it, Dijkstra's search of the warp graph, and a
 // flood back from the goal to where warps arrive around it.
@@ -24,7 +26,14 @@ func (f *Finder) StartRoute(a *Atlas, from, to Place) {
 	}
 	s := &f.route
 	s.atlas, s.from, s.to = a, from, to
-	s.flood.start(&f.marks, a.grids[from.Map], from.Cell, false)
+	s.flood.start(a.grids[from.Map], from.Cell, false)
+	s.flood.addEdgeTargets(a.edgeCells[from.Map])
+	s.findDirectDoors()
+	if from.Map == to.Map {
+		// No warp that is further than the goal can make the walk shorter.
+		s.flood.addTarget(to.Cell)
+		s.flood.goal = s.flood.grid.nodeAt(to.Cell)
+	}
 	f.run = (*Finder).leaveStart
 }
 
@@ -33,95 +42,119 @@ func (f *Finder) StartRoute(a *Atlas, from, to Place) {
 // walker stands in and must step out of to take.
 func (f *Finder) Waypoint() Cell { return f.route.waypoint }
 
-func (f *Finder) leaveStart(budget int) (spent int, done bool) {
-	s := &f.route
-	spent, done = s.flood.run(&f.marks, budget)
-	if !done {
-		return spent, false
-	}
-	if s.from.Map == s.to.Map {
-		f.length, s.waypoint = f.marks.cost(s.flood.grid.nodeAt(s.to.Cell)), s.to.Cell
-	}
-	s.flood.addEdgeDoors(&f.marks, s.atlas.edgeCells[s.from.Map])
-	s.findDirectDoors(&f.marks)
-	spent += s.crossWarps(&f.marks)
-
-	s.flood.start(&f.marks, s.atlas.grids[s.to.Map], s.to.Cell, true)
-	f.run = (*Finder).reachGoal
-	more, done := f.reachGoal(budget - spent)
-	return spent + more, done
-}
-
 // findDirectDoors lets a walk onto the next map cross at any cell, and not only at those that the atlas knows.
-func (s *routeSearch) findDirectDoors(m *marks) {
+func (s *routeSearch) findDirectDoors() {
 	s.direct = s.direct[:0]
 	for _, e := range s.flood.grid.edges {
 		if e.Map != s.to.Map {
 			continue
 		}
 		for c := range e.Beyond.Cells {
-			s.direct = append(s.direct, door{s.flood.grid.costBeyond(m, c), c})
+			s.direct = append(s.direct, door{cell: c})
+			s.flood.addTarget(s.flood.grid.Inside(c))
 		}
 	}
 }
 
-// crossWarps finds the shortest walk that takes each warp of the world.
-func (s *routeSearch) crossWarps(m *marks) (spent int) {
-	s.costs, s.firsts = s.costs[:0], s.firsts[:0]
-	for range s.atlas.warps {
-		s.costs, s.firsts = append(s.costs, unreached), append(s.firsts, Cell{})
+func (f *Finder) leaveStart(budget int) (spent int, done bool) {
+	s := &f.route
+	spent, done = s.flood.run(budget)
+	if !done {
+		return spent, false
 	}
-	reach := func(warp int32, cost Length, first Cell) {
-		if cost < s.costs[warp] {
-			s.costs[warp], s.firsts[warp] = cost, first
-			s.open.push(visit{rank: cost, cost: cost, node: warp})
-		}
+	if s.from.Map == s.to.Map {
+		f.length, s.waypoint = s.flood.costTo(s.to.Cell), s.to.Cell
+	}
+	for i, d := range s.direct {
+		s.direct[i].cost = s.flood.costBeyond(d.cell)
+	}
+	s.flood.addEdgeDoors(s.atlas.edgeCells[s.from.Map])
+	spent += s.takeDoors()
+
+	f.run = (*Finder).crossWarps
+	more, done := f.crossWarps(budget - spent)
+	return spent + more, done
+}
+
+// How many warps can be reset, and how many legs followed, in about the time of one visit.
+const warpsPerVisit, legsPerVisit = 64, 8
+
+// takeDoors begins the search of the warp graph with the doors that the first flood found.
+func (s *routeSearch) takeDoors() (spent int) {
+	warps := len(s.atlas.warps)
+	s.open = s.open[:0]
+	s.costs, s.firsts = slices.Grow(s.costs[:0], warps)[:warps], slices.Grow(s.firsts[:0], warps)[:warps]
+	for i := range s.costs {
+		s.costs[i] = unreached
 	}
 	for w, d := range s.flood.doors {
-		if d.cost != unreached && w == s.flood.grid.WarpAt(s.from.Cell) {
-			d.cell = s.entryCell(m, d)
+		if w == s.flood.grid.WarpAt(s.from.Cell) {
+			d.cell = d.from
 		}
-		reach(s.atlas.firstWarp[s.from.Map]+int32(w), d.cost, d.cell)
+		s.reach(s.atlas.firstWarp[s.from.Map]+int32(w), d.cost, d.cell)
 	}
-	for ; len(s.open) > 0; spent++ {
-		if v := s.open.pop(); v.cost == s.costs[v.node] {
-			for _, l := range s.atlas.warps[v.node].onward {
-				reach(l.warp, v.cost+l.length, s.firsts[v.node])
-			}
-		}
-	}
-	return spent
+	return warps / warpsPerVisit
 }
 
-// entryCell returns the cell from which the first flood entered a door.
-func (s *routeSearch) entryCell(m *marks, d door) Cell {
-	g := s.flood.grid
-	inside := &g.nodes[g.nodeAt(d.cell)]
-	for step, n := range inside.neighbours(g) {
-		if g.nodes[n].enters(inside) && m.cost(n) == d.cost-stepLength(step) {
-			return g.nodes[n].Cell
+func (s *routeSearch) reach(warp int32, cost Length, first Cell) {
+	if cost < s.costs[warp] {
+		s.costs[warp], s.firsts[warp] = cost, first
+		s.open.push(visit{rank: cost, cost: cost, node: warp})
+	}
+}
+
+// crossWarps finds the shortest walk that takes each warp of the world, unless the goal is nearer than that.
+func (f *Finder) crossWarps(budget int) (spent int, done bool) {
+	s := &f.route
+	for ; len(s.open) > 0 && s.open[0].cost < f.length; spent++ {
+		if spent >= budget {
+			return spent, false
+		}
+		if v := s.open.pop(); v.cost == s.costs[v.node] {
+			legs := s.atlas.warps[v.node].onward
+			for _, l := range legs {
+				s.reach(l.warp, v.cost+l.length, s.firsts[v.node])
+			}
+			spent += len(legs) / legsPerVisit
 		}
 	}
-	return d.cell
+	s.flood.start(s.atlas.grids[s.to.Map], s.to.Cell, true)
+	s.flood.limit = f.length
+	for at, d := range s.entries {
+		if d.cost < f.length {
+			s.flood.addTarget(at)
+		}
+	}
+	f.run = (*Finder).reachGoal
+	more, done := f.reachGoal(budget - spent)
+	return spent + more, done
+}
+
+// entries calls yield with each cell at which a walk arrives on the goal's map. The door has the length of that walk,
+// and its first waypoint.
+func (s *routeSearch) entries(yield func(Cell, door) bool) {
+	for _, d := range s.direct {
+		if !yield(s.atlas.grids[s.from.Map].beyond[d.cell].Cell, d) {
+			return
+		}
+	}
+	for _, warp := range s.atlas.arrivals[s.to.Map] {
+		if !yield(s.atlas.warps[warp].to.Cell, door{cost: s.costs[warp], cell: s.firsts[warp]}) {
+			return
+		}
+	}
 }
 
 func (f *Finder) reachGoal(budget int) (spent int, done bool) {
 	s := &f.route
-	spent, done = s.flood.run(&f.marks, budget)
+	spent, done = s.flood.run(budget)
 	if !done {
 		return spent, false
 	}
-	arrive := func(at Place, cost Length, first Cell) {
-		rest := f.marks.cost(s.flood.grid.nodeAt(at.Cell))
-		if cost != unreached && rest != unreached && cost+rest < f.length {
-			f.length, s.waypoint = cost+rest, first
+	for at, d := range s.entries {
+		if rest := s.flood.costTo(at); d.cost != unreached && rest != unreached && d.cost+rest < f.length {
+			f.length, s.waypoint = d.cost+rest, d.cell
 		}
-	}
-	for _, d := range s.direct {
-		arrive(s.atlas.grids[s.from.Map].beyond[d.cell], d.cost, d.cell)
-	}
-	for _, warp := range s.atlas.arrivals[s.to.Map] {
-		arrive(s.atlas.warps[warp].to, s.costs[warp], s.firsts[warp])
 	}
 	f.run = finished
 	return spent, true

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -117,7 +118,9 @@ func parseFile(files fs.FS, file, rootName string) (*element, error) {
 	if err != nil {
 		return nil, errorAt(file, 0, "%v", err)
 	}
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad sequences become U+FFFD
+	if len(data) > 0 && data[0] >= utf8.RuneSelf { // it may have a byte-order mark
+		data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // bad sequences become U+FFFD
+	}
 	var root *element
 	if text := bytes.TrimSpace(data); len(text) > 0 && (text[0] == '{' || text[0] == '[') {
 		root, err = parseJSON(file, data, rootName)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"unicode"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -76,49 +77,90 @@ func (l Layer) decode(data, part *element, size box, what string) ([]uint32, err
 	return tiles, nil
 }
 
+// decodeTiles stops after one tile too many, so that a compression bomb is never expanded.
 func decodeTiles(data, part *element, cells int) ([]uint32, error) {
-	var fields [][]byte
 	switch encoding := data.word("encoding"); encoding {
 	case "base64":
-		return decodeBase64(part.content, data.word("compression"), cells)
+		return decodeBase64(part.content, data.word("compression"), cells+1)
 	case "csv":
-		fields = bytes.SplitN(bytes.TrimRight(part.content, ", \t\r\n"), []byte(","), cells+2)
+		return decodeCSV(bytes.TrimRight(part.content, ", \t\r\n"), cells+1)
 	case "":
-		for tile := range part.all("tile") {
-			fields = append(fields, []byte("0"+tile.text("gid")))
-		}
+		return decodeElements(part, cells+1)
 	default:
 		return nil, fmt.Errorf("unknown encoding %q", encoding)
 	}
-	tiles := make([]uint32, min(len(fields), cells+1))
-	for i := range tiles {
-		field := bytes.Trim(fields[i], "\" \t\r\n")
-		gid, err := strconv.ParseUint(string(field), 10, 32)
-		if err != nil {
-			return nil, fmt.Errorf("tile %d is %.20q, which is not a tile id", i+1, field)
-		}
-		tiles[i] = uint32(gid)
-	}
-	return tiles, nil
 }
 
-func decodeBase64(text []byte, compression string, cells int) ([]uint32, error) {
-	text = bytes.Join(bytes.Fields(text), nil)
+func decodeElements(part *element, most int) (tiles []uint32, err error) {
+	for tile := range part.all("tile") {
+		tiles, err = appendTile(tiles, []byte("0"+tile.text("gid")))
+		if err != nil || len(tiles) == most {
+			break
+		}
+	}
+	return tiles, err
+}
+
+func decodeCSV(text []byte, most int) (tiles []uint32, err error) {
+	const safeDigits = 9 // so many always fit in a tile id
+	tiles = make([]uint32, 0, min(len(text)/2+1, most))
+	for start := 0; start <= len(text) && len(tiles) < most && err == nil; {
+		// Nearly every field is a few digits and a comma, which is worth a loop of its own.
+		end, gid := start, uint32(0)
+		for ; end < len(text) && text[end]-'0' <= 9; end++ {
+			gid = gid*10 + uint32(text[end]-'0')
+		}
+		if end > start && end-start <= safeDigits && end < len(text) && text[end] == ',' {
+			tiles, start = append(tiles, gid), end+1
+			continue
+		}
+		field, _, _ := bytes.Cut(text[start:], []byte(","))
+		tiles, err = appendTile(tiles, field)
+		start += len(field) + 1
+	}
+	return tiles, err
+}
+
+func appendTile(tiles []uint32, field []byte) ([]uint32, error) {
+	field = bytes.Trim(field, "\" \t\r\n")
+	gid, err := strconv.ParseUint(string(field), 10, 32)
+	if err != nil {
+		return nil, fmt.Errorf("tile %d is %.20q, which is not a tile id", len(tiles)+1, field)
+	}
+	return append(tiles, uint32(gid)), nil
+}
+
+func decodeBase64(text []byte, compression string, most int) ([]uint32, error) {
+	text = bytes.TrimSpace(text)
+	if bytes.ContainsFunc(text, unicode.IsSpace) {
+		text = bytes.Join(bytes.Fields(text), nil)
+	}
 	source, err := decompress(base64.NewDecoder(base64.StdEncoding, bytes.NewReader(text)), compression)
 	if err != nil {
 		return nil, err
 	}
 	defer source.Close()
-	// Reading stops after one tile too many, so that a compression bomb is never expanded.
-	raw, err := io.ReadAll(io.LimitReader(source, int64(cells+1)*4))
-	if err != nil {
+	tiles := tileWriter{tiles: make([]uint32, 0, most)}
+	if _, err := io.Copy(&tiles, io.LimitReader(source, int64(most)*4)); err != nil {
 		return nil, fmt.Errorf("the data is damaged: %w", err)
 	}
-	tiles := make([]uint32, len(raw)/4)
-	for i := range tiles {
-		tiles[i] = binary.LittleEndian.Uint32(raw[4*i:])
+	return tiles.tiles, nil
+}
+
+// tileWriter turns bytes into tile ids, four at a time and the lowest first.
+type tileWriter struct {
+	tiles   []uint32
+	pending []byte
+}
+
+func (w *tileWriter) Write(data []byte) (int, error) {
+	w.pending = append(w.pending, data...)
+	rest := w.pending
+	for ; len(rest) >= 4; rest = rest[4:] {
+		w.tiles = append(w.tiles, binary.LittleEndian.Uint32(rest))
 	}
-	return tiles, nil
+	w.pending = append(w.pending[:0], rest...)
+	return len(data), nil
 }
 
 func decompress(source io.Reader, compression string) (io.ReadCloser, error) {

@@ -99,7 +99,7 @@ func patchAround(cells []nav.Cell) (area nav.Rect, gaps nav.Gaps) {
 	if len(cells) == 0 {
 		return area, nil
 	}
-	area = around(cells, 0)
+	area = aroundCells(0, cells...)
 	if area.Width == 1 || area.Height == 1 {
 		return area, nil
 	}
@@ -111,17 +111,12 @@ func patchAround(cells []nav.Cell) (area nav.Rect, gaps nav.Gaps) {
 	return area, gaps
 }
 
-// freeCells returns the free cells of a patch, in a slice that callers share.
-func (d *draft) freeCells(area nav.Rect, gaps nav.Gaps) []nav.Cell {
+// freeCells returns the free cells of a patch, in a set that callers share.
+func (d *draft) freeCells(area nav.Rect, gaps nav.Gaps) *nav.CellSet {
 	if cells, ok := d.areas[area]; ok && gaps == nil {
 		return cells
 	}
-	var cells []nav.Cell
-	for c := range area.Cells {
-		if d.free(c) && area.Holds(c, gaps) {
-			cells = append(cells, c)
-		}
-	}
+	cells := nav.NewCellSet(area, func(c nav.Cell) bool { return d.free(c) && area.Holds(c, gaps) })
 	if gaps == nil {
 		d.areas[area] = cells
 	}

@@ -94,7 +94,7 @@ func (c checker) checkReachability(entrances []nav.Place) {
 
 func (c checker) checkPosts(m *content.Map, walkable *nav.Catchment) {
 	for _, post := range m.Posts {
-		if !reachesNear(walkable, m, []nav.Cell{post.Cell}, content.TalkReach) {
+		if !reachesInto(walkable, m, aroundCells(content.TalkReach, post.Cell)) {
 			c.report.add(Warning, source{m.File, post.Line},
 				"nobody can walk near enough to the NPC %q to talk; move it, or open a way", post.NPC.Kind)
 		}

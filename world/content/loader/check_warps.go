@@ -33,7 +33,7 @@ func (c checker) checkArrivals() {
 // betterArrival names the nearest cell that is in no warp, and that no wall separates from c.
 func betterArrival(m *content.Map, c nav.Cell) string {
 	advice, least := "move one of them", int32(suggestionRange*suggestionRange+1)
-	for other := range around([]nav.Cell{c}, suggestionRange).Cells {
+	for other := range aroundCells(suggestionRange, c).Cells {
 		dx, dy := other.X-c.X, other.Y-c.Y
 		if dx*dx+dy*dy < least && m.Grid.Connected(c, other) && m.Grid.WarpAt(other) == nav.NoWarp {
 			x, y := m.Coordinates(other)

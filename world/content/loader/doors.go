@@ -91,11 +91,11 @@ func (r *warpReader) doorDestination(from *draft, o tiled.Object) (nav.Place, er
 		return nav.Place{}, err
 	}
 	cells, middle := to.freeCells(to.patchOf(target.Shape)), to.middleOf(target.Shape)
-	if len(cells) == 0 {
+	if cells.Len() == 0 {
 		return nav.Place{}, fmt.Errorf("it leads to %s of %q, which has no free cell",
 			describe("the target", *target), to.result.Name)
 	}
-	return nav.Place{Map: to.result.Index, Cell: nearestCell(cells, middle)}, nil
+	return nav.Place{Map: to.result.Index, Cell: nearestCell(cells.All, middle)}, nil
 }
 
 // findDoorTargets notes each object that a door leads to. Such an object need not lead anywhere itself.

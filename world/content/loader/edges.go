@@ -138,7 +138,7 @@ func stepOff(grid *nav.Grid, neighbours []neighbour, beyond nav.Cell) (*draft, n
 
 // allFree reports whether the rectangle between two cells has no wall.
 func (d *draft) allFree(a, b nav.Cell) bool {
-	for c := range around([]nav.Cell{a, b}, 0).Cells {
+	for c := range aroundCells(0, a, b).Cells {
 		if !d.free(c) {
 			return false
 		}

@@ -173,7 +173,7 @@ func TestNamingRules(t *testing.T) {
 	w := ruled(t, "[tiled.maps]\nname_property='title'\n[tiled.spawn]\nmob=''",
 		`<properties><property name="title" value="A"/></properties>
 		<objectgroup><object class="spawn" name="Rat" width="0" height="0"/></objectgroup>`)
-	if m := w.Maps[0]; m.Name != "A" || m.Spawns[0].Kind.Name != "Rat" || len(m.Spawns[0].Cells) != 6 {
+	if m := w.Maps[0]; m.Name != "A" || m.Spawns[0].Kind.Name != "Rat" || m.Spawns[0].Cells.Len() != 6 {
 		t.Errorf("got the map %q with %+v", m.Name, m.Spawns)
 	}
 }
@@ -186,7 +186,7 @@ func TestDemoIsCleanAndJoinedUp(t *testing.T) {
 	var finder nav.Finder
 	for _, m := range w.Maps {
 		for _, spawn := range m.Spawns {
-			den := nav.Place{Map: m.Index, Cell: spawn.Cells[0]}
+			den := nav.Place{Map: m.Index, Cell: spawn.Cells.At(0)}
 			_, there := w.Atlas.Distance(&finder, w.Start, den)
 			_, back := w.Atlas.Distance(&finder, den, w.Start)
 			if !there || !back {
@@ -195,7 +195,7 @@ func TestDemoIsCleanAndJoinedUp(t *testing.T) {
 		}
 	}
 	crypt := w.Map("crypt")
-	inCrypt := nav.Place{Map: crypt.Index, Cell: crypt.Spawns[0].Cells[0]}
+	inCrypt := nav.Place{Map: crypt.Index, Cell: crypt.Spawns[0].Cells.At(0)}
 	if got, _, _ := w.Graveyard(inCrypt); w.Maps[got.Map].Name != "forest" {
 		t.Errorf("the crypt's graveyard is on %s", w.Maps[got.Map].Name)
 	}

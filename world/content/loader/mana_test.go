@@ -61,7 +61,7 @@ func TestManaMatchesItsTables(t *testing.T) {
 				" "+w.Maps[warp.To.Map].Name+" ", warp.To.X, warp.To.Y))
 		}
 		for _, s := range m.Spawns {
-			lines = append(lines, fmt.Sprint("spawn ", len(s.Cells), s.Count))
+			lines = append(lines, fmt.Sprint("spawn ", s.Cells.Len(), s.Count))
 		}
 		got[m.Name] = lines
 	}

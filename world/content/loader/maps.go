@@ -25,7 +25,7 @@ type draft struct {
 	warpObjects []tiled.Object             // by index in warps
 	neighbours  []neighbour                // in the order of the layouts
 	objectIndex map[string][]*tiled.Object // nil until a door needs it
-	areas       map[nav.Rect][]nav.Cell    // free cells, shared by spawns of the same rectangle
+	areas       map[nav.Rect]*nav.CellSet  // free cells, shared by spawns of the same rectangle
 	counts      MapReport
 }
 
@@ -74,7 +74,7 @@ func (r mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) 
 		Map:    m,
 		file:   file,
 		result: &content.Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
-		areas:  map[nav.Rect][]nav.Cell{},
+		areas:  map[nav.Rect]*nav.CellSet{},
 		counts: MapReport{Width: m.Width, Height: m.Height},
 	}
 	all, skip := len(d.Objects), r.manifest.Tiled.Maps.SkipProperty
@@ -84,5 +84,8 @@ func (r mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) 
 		return nil, refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
 	}
 	d.findWalls(r.manifest.Tiled.Collision)
+	if !r.checking {
+		d.Layers = nil // they hold most of the file, and only the checks read them again
+	}
 	return d, d.Faults
 }

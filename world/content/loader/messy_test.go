@@ -2,6 +2,7 @@ package loader_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -19,7 +20,7 @@ func summary(w *content.World) (lines []string) {
 	for _, m := range w.Maps {
 		lines = append(lines, fmt.Sprint(content.Key(m.Name), gridHash(m.Grid), m.Grid.Warps()))
 		for _, s := range m.Spawns {
-			lines = append(lines, fmt.Sprint(s.Kind.Kind, s.Kind.Stats, s.Count, s.Cells))
+			lines = append(lines, fmt.Sprint(s.Kind.Kind, s.Kind.Stats, s.Count, slices.Collect(s.Cells.All)))
 		}
 	}
 	return lines

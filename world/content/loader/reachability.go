@@ -1,7 +1,9 @@
 package loader
 
 import (
+	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tickhold/tickhold/world/content"
@@ -26,30 +28,30 @@ func findReachability(w *content.World, calls script.Calls, entrances []nav.Plac
 	found := reachability{map[string]presence{}, map[string]presence{}}
 	walkable, visited := visitedPlaces(w, calls, entrances)
 	type area struct {
-		firstCell *nav.Cell // spawn areas of one rectangle share their cells
-		distance  int32
+		cells    *nav.CellSet // spawn areas of one rectangle share them
+		distance int32
 	}
 	rated := map[area]presence{}
-	rate := func(m *content.Map, cells []nav.Cell, distance int32) presence {
-		key := area{&cells[0], distance}
-		if rated[key] == absent {
-			rated[key] = outOfReach
-			if visited[m.Index] && reachesNear(walkable, m, cells, distance) {
-				rated[key] = reachable
-			}
+	rate := func(m *content.Map, near nav.Rect) presence {
+		if visited[m.Index] && reachesInto(walkable, m, near) {
+			return reachable
 		}
-		return rated[key]
+		return outOfReach
 	}
 	for _, m := range w.Maps {
 		for _, post := range m.Posts {
 			if kind := post.NPC.Kind; found.npcs[kind] != reachable {
-				found.npcs[kind] = rate(m, []nav.Cell{post.Cell}, content.TalkReach)
+				found.npcs[kind] = rate(m, aroundCells(content.TalkReach, post.Cell))
 			}
 		}
 		for _, spawn := range m.Spawns {
 			// A mob that can be seen may be within the range of a bow or a skill.
 			if mob := spawn.Kind; spawn.Count > 0 && found.mobs[mob.Kind] != reachable {
-				found.mobs[mob.Kind] = rate(m, spawn.Cells, int32(w.Player.Sight)+int32(mob.Wander))
+				key := area{spawn.Cells, int32(w.Player.Sight) + int32(mob.Wander)}
+				if rated[key] == absent {
+					rated[key] = rate(m, around(key.distance, key.cells.All))
+				}
+				found.mobs[mob.Kind] = rated[key]
 			}
 		}
 	}
@@ -99,9 +101,9 @@ func reaches(walkable *nav.Catchment, p nav.Place) bool {
 	return ok
 }
 
-// reachesNear reports whether one can walk into the rectangle around some cells of a map, or to within a distance.
-func reachesNear(walkable *nav.Catchment, m *content.Map, cells []nav.Cell, distance int32) bool {
-	for c := range around(cells, distance).Cells {
+// reachesInto reports whether one can walk into a rectangle of a map.
+func reachesInto(walkable *nav.Catchment, m *content.Map, area nav.Rect) bool {
+	for c := range area.Cells {
 		if reaches(walkable, nav.Place{Map: m.Index, Cell: c}) {
 			return true
 		}
@@ -109,10 +111,14 @@ func reachesNear(walkable *nav.Catchment, m *content.Map, cells []nav.Cell, dist
 	return false
 }
 
-// around returns the rectangle that holds some cells, and a margin on each side.
-func around(cells []nav.Cell, margin int32) nav.Rect {
-	least, most := cells[0], cells[0]
-	for _, c := range cells {
+func aroundCells(margin int32, cells ...nav.Cell) nav.Rect {
+	return around(margin, slices.Values(cells))
+}
+
+// around returns the rectangle that holds one or more cells, and a margin on each side.
+func around(margin int32, cells iter.Seq[nav.Cell]) nav.Rect {
+	least, most := nav.Cell{X: math.MaxInt32, Y: math.MaxInt32}, nav.Cell{X: math.MinInt32, Y: math.MinInt32}
+	for c := range cells {
 		least = nav.Cell{X: min(least.X, c.X), Y: min(least.Y, c.Y)}
 		most = nav.Cell{X: max(most.X, c.X), Y: max(most.Y, c.Y)}
 	}

@@ -40,7 +40,7 @@ func (r *objectReader) addSpawn(d *draft, o tiled.Object) error {
 		return errors.New("it has no name to say which mob it spawns")
 	case kind == "":
 		return r.manifest.missingProperty(o, rules.Mob, " to say which mob it spawns")
-	case len(cells) == 0:
+	case cells.Len() == 0:
 		return errors.New("it has no free cell")
 	case d.counts.Mobs > maxMobs:
 		return fmt.Errorf("a map holds at most %d mobs", maxMobs)
@@ -52,7 +52,7 @@ func (r *objectReader) addSpawn(d *draft, o tiled.Object) error {
 
 // spawnCells returns the free cells of a shape. A shape at the map's corner with
 // no width or no height stands for the whole map.
-func (d *draft) spawnCells(shape tiled.Shape) []nav.Cell {
+func (d *draft) spawnCells(shape tiled.Shape) *nav.CellSet {
 	least, most := shape.Bounds()
 	if d.OriginX|d.OriginY == 0 && least == (tiled.Point{}) && (most.X == 0 || most.Y == 0) {
 		return d.freeCells(d.bounds(), nil)

@@ -2,7 +2,9 @@ package loader
 
 import (
 	"cmp"
+	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tickhold/tickhold/world/content"
@@ -36,15 +38,15 @@ func (l loader) findTargets() targets {
 		}
 	}
 	slices.SortStableFunc(areas, func(a, b area) int { return cmp.Or(a.Kind.Level-b.Kind.Level, b.Count-a.Count) })
-	middles := map[*nav.Cell]*nav.Place{} // areas of one rectangle share their cells
+	middles := map[*nav.CellSet]*nav.Place{} // areas of one rectangle share their cells
 	for _, a := range areas {
 		if _, done := found.mobs[a.Kind.Kind]; done || a.Count == 0 {
 			continue
 		}
-		if middles[&a.Cells[0]] == nil {
-			middles[&a.Cells[0]] = &nav.Place{Map: a.mapIndex, Cell: centralCell(a.Cells)}
+		if middles[a.Cells] == nil {
+			middles[a.Cells] = &nav.Place{Map: a.mapIndex, Cell: centralCell(a.Cells)}
 		}
-		add(a.Kind, middles[&a.Cells[0]])
+		add(a.Kind, middles[a.Cells])
 	}
 	for _, kind := range slices.Sorted(maps.Keys(l.world.Mobs)) {
 		if _, done := found.mobs[kind]; !done {
@@ -62,19 +64,21 @@ func (l loader) findTargets() targets {
 	return found
 }
 
-func centralCell(cells []nav.Cell) nav.Cell {
+func centralCell(cells *nav.CellSet) nav.Cell {
 	var x, y int
-	for _, c := range cells {
+	for c := range cells.All {
 		x, y = x+int(c.X), y+int(c.Y)
 	}
-	return nearestCell(cells, nav.Cell{X: int32(x / len(cells)), Y: int32(y / len(cells))})
+	return nearestCell(cells.All, nav.Cell{X: int32(x / cells.Len()), Y: int32(y / cells.Len())})
 }
 
 // nearestCell returns the first of the cells that are nearest to another.
-func nearestCell(cells []nav.Cell, to nav.Cell) nav.Cell {
-	away := func(c nav.Cell) int {
-		x, y := int(c.X-to.X), int(c.Y-to.Y)
-		return x*x + y*y
+func nearestCell(cells iter.Seq[nav.Cell], to nav.Cell) (nearest nav.Cell) {
+	least := math.MaxInt
+	for c := range cells {
+		if x, y := int(c.X-to.X), int(c.Y-to.Y); x*x+y*y < least {
+			nearest, least = c, x*x+y*y
+		}
 	}
-	return slices.MinFunc(cells, func(a, b nav.Cell) int { return cmp.Compare(away(a), away(b)) })
+	return nearest
 }

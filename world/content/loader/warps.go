@@ -62,7 +62,7 @@ func (r *warpReader) isWarp(o *tiled.Object) bool {
 func (r *warpReader) addWarp(d *draft, kind string, o tiled.Object, to nav.Place, err error) {
 	d.counts.Warps++
 	area, gaps := d.patchOf(o.Shape)
-	if err == nil && len(d.freeCells(area, gaps)) == 0 {
+	if err == nil && d.freeCells(area, gaps).Len() == 0 {
 		err = errors.New("it has no free cell to step on")
 	}
 	if err != nil {

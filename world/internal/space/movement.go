@@ -153,7 +153,7 @@ func (m *Movement) Put(e *entity.Entity, at geom.Point) {
 // steer sends e in a direction at its own speed.
 func (m *Movement) steer(e *entity.Entity, steer *zoneio.Command) zone.Refusal {
 	c := m.courses.Of(e)
-	m.Paths.cancel(e, c)
+	c.walk.search.wanted = false
 	c.path, c.heading = c.path[:0], steer.Direction.Scaled(geom.Units(e.Stats.Speed))
 	m.followHeading(e, c)
 	return zone.Accepted
@@ -240,7 +240,7 @@ func (m *Movement) stop(e *entity.Entity, c *course) {
 // Halt ends e's course, and any walk whose path it is waiting for.
 func (m *Movement) Halt(e *entity.Entity) {
 	if c := m.courses.Find(e.Body); c != nil {
-		m.Paths.cancel(e, c)
+		c.walk.search.wanted = false
 		m.stop(e, c)
 	}
 }

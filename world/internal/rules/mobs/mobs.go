@@ -68,7 +68,7 @@ func (r *Rules) populate(struct{}) {
 
 func (r *Rules) spawn(index uint64) {
 	area := &r.z.Map.Spawns[index]
-	home := area.Cells[r.z.Random.IntN(len(area.Cells))]
+	home := area.Cells.At(r.z.Random.IntN(area.Cells.Len()))
 	r.add(area.Kind, int(index), home, geom.Centre(home))
 }
 
