@@ -286,3 +286,26 @@ func BenchmarkBattle(b *testing.B) {
 	b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "ms/tick-p99")
 	b.ReportMetric(float64(fight.bytes)/float64(characters*b.N)/1000, "kB/client-s")
 }
+
+// A client finds each entity by going on from the last, which is only quick while this holds.
+func TestMovesAreListedInTheOrderThatEntitiesEntered(t *testing.T) {
+	b := newBattle(t, 700, 1)
+	first, entered, leaves := b.fighters[0], map[uint64]int{}, 0
+	for range 200 {
+		view := b.watch(t, 1)
+		others := slices.DeleteFunc(view.Moved, func(id uint64) bool {
+			_, counted := entered[id]
+			return !counted || id == uint64(first.strike.Target)
+		})
+		if !slices.IsSortedFunc(others, func(x, y uint64) int { return entered[x] - entered[y] }) {
+			t.Fatalf("the moves came as %v", others)
+		}
+		for i, e := range view.Enters {
+			entered[e.Status.Id] = b.ticks*1000 + i
+		}
+		leaves += len(view.Leaves)
+	}
+	if leaves == 0 {
+		t.Error("nobody left its sight")
+	}
+}

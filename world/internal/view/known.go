@@ -52,11 +52,7 @@ func (w *worker) updateKnown(e *entity.Entity, p *viewer) {
 			w.writeChanges(known, other)
 		}
 	}
-	for _, i := range slices.Backward(w.unseen) {
-		w.writer.Leave(uint64(p.known[i].id))
-		last := len(p.known) - 1
-		p.known[i], p.known = p.known[last], p.known[:last]
-	}
+	w.dropUnseen(p)
 	p.skipped, p.searched = 0, !p.searched || len(p.known) < crowded
 	if p.searched {
 		w.addNewcomers(e, p, &b)
@@ -89,6 +85,20 @@ func (w *worker) checkKnown(e *entity.Entity, known []knownEntity) {
 		n += count(max(f.motionChanged, f.statusChanged) > k.toldAt)
 	}
 	w.changed = changed[:n]
+}
+
+// dropUnseen keeps the rest in the order that they entered. Changes are then listed in that order too, which spares a
+// client from searching.
+func (w *worker) dropUnseen(p *viewer) {
+	for dropped, at := range w.unseen {
+		w.writer.Leave(uint64(p.known[at].id))
+		end := len(p.known)
+		if dropped+1 < len(w.unseen) {
+			end = int(w.unseen[dropped+1])
+		}
+		copy(p.known[int(at)-dropped:], p.known[at+1:end])
+	}
+	p.known = p.known[:len(p.known)-len(w.unseen)]
 }
 
 // ripe returns those of the changed that have waited long enough.
