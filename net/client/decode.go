@@ -1,6 +1,7 @@
 package client
 
 import (
+	"hash/maphash"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -20,6 +21,24 @@ type decoder struct {
 	message proto.ServerMessage
 	body    proto.ServerMessage_View
 	view    proto.View
+	names   names
+}
+
+// names has recent names by their hash, so that clients who see the same entity share one copy of its name.
+type names [1024]string
+
+var nameSeed = maphash.MakeSeed()
+
+// read returns a text, and whether that is UTF-8.
+func (n *names) read(text []byte) (_ string, ok bool) {
+	kept := &n[maphash.Bytes(nameSeed, text)%uint64(len(n))]
+	if *kept != string(text) {
+		if !utf8.Valid(text) {
+			return "", false
+		}
+		*kept = string(text)
+	}
+	return *kept, true
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
@@ -27,7 +46,7 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 // decode returns a message that is valid until the next call.
 func (d *decoder) decode(data []byte) (*proto.ServerMessage, error) {
 	view, ok := scan.Only(data, 1*field+sized)
-	ok = ok && readView(view, &d.view)
+	ok = ok && readView(view, &d.view, &d.names)
 	if ok {
 		d.body.View, d.message.Body = &d.view, &d.body
 		return &d.message, nil
@@ -42,7 +61,7 @@ func decodeAfresh(data []byte) (*proto.ServerMessage, error) {
 
 // Each of these reports false for whatever it does not expect.
 
-func readView(data []byte, v *proto.View) bool {
+func readView(data []byte, v *proto.View, names *names) bool {
 	*v = proto.View{
 		Leaves: v.Leaves[:0], Enters: v.Enters[:0], Moved: v.Moved[:0], Motions: v.Motions[:0],
 		Statuses: v.Statuses[:0], Events: v.Events[:0], Answers: v.Answers[:0],
@@ -59,7 +78,7 @@ func readView(data []byte, v *proto.View) bool {
 		case 4*field + sized:
 			ok = readIDs(f.Bytes, &v.Leaves)
 		case 5*field + sized:
-			ok = readEntity(f.Bytes, another(&v.Enters))
+			ok = readEntity(f.Bytes, another(&v.Enters), names)
 		case 6*field + sized:
 			ok = readIDs(f.Bytes, &v.Moved)
 		case 7*field + sized:
@@ -67,7 +86,8 @@ func readView(data []byte, v *proto.View) bool {
 		case 8*field + sized:
 			ok = readStatus(f.Bytes, another(&v.Statuses))
 		case 9*field + sized:
-			ok = readRare(f.Bytes, &v.Self)
+			ok, v.Self = v.Self == nil, new(proto.Self)
+			ok = ok && readSelf(f.Bytes, v.Self)
 		case 10*field + sized:
 			ok = readEvent(f.Bytes, another(&v.Events))
 		case 11*field + sized:
@@ -142,7 +162,7 @@ func readRare[T any, M interface {
 	return protobuf.Unmarshal(data, *into) == nil
 }
 
-func readEntity(data []byte, e *proto.Entity) bool {
+func readEntity(data []byte, e *proto.Entity, names *names) bool {
 	spare, ok := e.Status, true
 	*e = proto.Entity{}
 	if spare == nil {
@@ -155,7 +175,7 @@ func readEntity(data []byte, e *proto.Entity) bool {
 		case 2 * field:
 			e.Kind = proto.Kind(f.Number)
 		case 3*field + sized:
-			ok, e.Name = utf8.Valid(f.Bytes), string(f.Bytes)
+			e.Name, ok = names.read(f.Bytes)
 		case 4 * field:
 			e.X = f.Signed()
 		case 5 * field:
@@ -167,7 +187,34 @@ func readEntity(data []byte, e *proto.Entity) bool {
 		case 8*field + sized:
 			ok = readRare(f.Bytes, &e.Loot)
 		case 9*field + sized:
-			ok, e.Look = utf8.Valid(f.Bytes), string(f.Bytes)
+			e.Look, ok = names.read(f.Bytes)
+		default:
+			ok = false
+		}
+	}
+	return ok
+}
+
+func readSelf(data []byte, s *proto.Self) bool {
+	ok := true
+	for f := scan.Of(data); ok && f.Next(); {
+		switch f.Tag {
+		case 1 * field:
+			s.Experience = f.Number
+		case 2 * field:
+			s.NextLevel = f.Number
+		case 3*field + sized:
+			ok = readIDs(f.Bytes, &s.TargetedBy)
+		case 4 * field:
+			s.Revision = f.Number
+		case 5 * field:
+			s.DurableRevision = f.Number
+		case 6*field + sized:
+			ok = readRare(f.Bytes, &s.Death)
+		case 7 * field:
+			s.Speed = uint32(f.Number)
+		case 8 * field:
+			s.Reach = uint32(f.Number)
 		default:
 			ok = false
 		}

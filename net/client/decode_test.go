@@ -24,7 +24,11 @@ func FuzzTheFastDecoderAgreesWithTheGeneratedOne(f *testing.F) {
 				Loot: &proto.Loot{ReservedFor: "ada"},
 			}, {},
 		},
-		Statuses: []*proto.Status{status, {}}, Self: &proto.Self{Revision: 7}, Bag: &proto.Bag{Gold: 8},
+		Statuses: []*proto.Status{status, {}}, Bag: &proto.Bag{Gold: 8},
+		Self: &proto.Self{
+			Experience: 1, NextLevel: 2, TargetedBy: []uint64{3, 300}, Revision: 4, DurableRevision: 5,
+			Death: new(proto.Death), Speed: 7, Reach: 8,
+		},
 		Events:  []*proto.Event{hit, {What: &proto.Event_Announcement{Announcement: "hello"}}, hit},
 		Answers: []*proto.Answer{{Seq: 1, Refusal: proto.Reason_COOLDOWN, WaitMs: 9}},
 	}}})

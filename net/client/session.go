@@ -78,7 +78,7 @@ func (s *Session) Command(c *proto.Command) (seq uint32, err error) {
 	}
 	s.checks.aimedAt = max(s.checks.aimedAt, c.Epoch)
 	start := len(s.out)
-	if err := s.Send(&proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: c}}); err != nil {
+	if s.out, err = appendCommand(s.out, c); err != nil {
 		return 0, err
 	}
 	s.checks.sent++
@@ -103,6 +103,9 @@ func (s *Session) Flush(now time.Time) []byte {
 	out := s.out
 	if len(out) > 0 {
 		s.out, s.lastSent = out[:0], now
+	}
+	if s.View == nil { // a login needs more room than play does
+		s.out = nil
 	}
 	return out
 }

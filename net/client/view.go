@@ -92,8 +92,8 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			v.ids, v.Entities = slices.Delete(v.ids, v.last, v.last+1), slices.Delete(v.Entities, v.last, v.last+1)
 		}
 	}
-	if len(v.Entities) == 0 {
-		v.Entities = slices.Grow(v.Entities, len(update.Enters))
+	if len(update.Leaves)+len(update.Enters) > 0 {
+		v.makeRoom(len(v.Entities) + len(update.Enters))
 	}
 	for _, e := range update.Enters {
 		v.enter(e, c)
@@ -125,6 +125,16 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	}
 }
 
+// makeRoom keeps room for n entities and a few more. These lists are the largest part of a resident's memory, so they
+// do not double, and they shrink again.
+func (v *View) makeRoom(n int) {
+	if room := cap(v.Entities); room >= n && room <= n+n/2+12 {
+		return
+	}
+	v.Entities = append(slices.Grow([]Entity(nil), n+n/8+2), v.Entities...)
+	v.ids = append(make([]uint64, 0, cap(v.Entities)), v.ids...)
+}
+
 func (v *View) enter(e *proto.Entity, c *checks) {
 	if e.Status == nil {
 		c.violate(MalformedView, "%q entered with no status", e.Name)
@@ -134,9 +144,6 @@ func (v *View) enter(e *proto.Entity, c *checks) {
 	if entity != nil {
 		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
 	} else {
-		if n := len(v.Entities); n == cap(v.Entities) { // to double it would waste much of a resident's memory
-			v.Entities = append(make([]Entity, 0, n+n/4+4), v.Entities...)
-		}
 		v.ids, v.Entities = append(v.ids, e.Status.Id), append(v.Entities, Entity{})
 		entity = &v.Entities[len(v.Entities)-1]
 	}
