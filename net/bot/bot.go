@@ -34,6 +34,9 @@ type Config struct {
 	Stopwatch *Stopwatch
 	// ViewRate, if set, is the most views a second that it asks for.
 	ViewRate int
+	// Leeway, if set, lets a scenario think this much early or late, so that the thought shares a step with a view.
+	// That is cheaper, and the bot thinks as often. It does not apply to a Driver.
+	Leeway time.Duration
 	// Mishaps, if set, is the mean time after which it kills itself with a test command.
 	Mishaps time.Duration
 	Seed    uint64
@@ -90,6 +93,7 @@ func New(config Config, now time.Time) *Bot {
 		random: random{rand.New(rand.NewPCG(config.Seed, 0))}, started: now, thinkAt: now,
 	}
 	if config.Driver != nil {
+		b.config.Leeway = 0
 		b.driven = &driven{controls: Controls{bot: b}}
 		config.Driver.Connected(&b.driven.controls)
 	}
@@ -113,10 +117,11 @@ func (b *Bot) View() *client.View { return b.session.View }
 
 // Due returns when the bot next needs a step if no bytes come.
 func (b *Bot) Due() time.Time {
-	if ping := b.session.PingAt(); !b.playing() || ping.Before(b.thinkAt) {
+	ping, thought := b.session.PingAt(), b.thinkAt.Add(b.config.Leeway)
+	if !b.playing() || ping.Before(thought) {
 		return ping
 	}
-	return b.thinkAt
+	return thought
 }
 
 // Leave has the bot leave the world, in its next step or once it has entered.
@@ -148,8 +153,8 @@ func (b *Bot) Step(now time.Time, data []byte) (out []byte, err error) {
 	if err := b.checkLink(); err != nil {
 		return nil, err
 	}
-	if b.playing() && !now.Before(b.thinkAt) {
-		b.thinkAt = now.Add(b.think())
+	if late, leeway := now.Sub(b.thinkAt), b.config.Leeway; b.playing() && late >= -leeway {
+		b.thinkAt = now.Add(b.think() - min(late, leeway))
 	}
 	return b.session.Flush(now), nil
 }

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -39,7 +40,7 @@ func (p *pending) answer(now time.Time) (took time.Duration, ok bool) {
 		return 0, false
 	}
 	took = now.Sub(p.commands[0].planned)
-	p.commands = p.commands[1:]
+	p.commands = slices.Delete(p.commands, 0, 1) // which keeps its memory
 	return took, true
 }
 

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -68,13 +69,25 @@ func (q *quester) postpone(b *Bot, why string, lasting bool) {
 	q.postponed[q.doing.quest], q.doing, q.current = b.now.Add(postponeFor), progress{}, nil
 }
 
+func tasksAndLeads(journal *proto.Journal) iter.Seq[*proto.Task] {
+	return func(yield func(*proto.Task) bool) {
+		for _, list := range [...][]*proto.Task{journal.GetTasks(), journal.GetLeads()} {
+			for _, t := range list {
+				if !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // noteTasksWithNoPlace reports the tasks that a bot cannot set out for.
 func (q *quester) noteTasksWithNoPlace(b *Bot, journal *proto.Journal) {
 	if journal == q.read {
 		return
 	}
 	q.read = journal
-	for _, t := range slices.Concat(journal.GetTasks(), journal.GetLeads()) {
+	for t := range tasksAndLeads(journal) {
 		if t.Place == nil {
 			b.note(Note{Kind: Questing, Task: t, Detail: "was not told where to go", Failed: true})
 		}
@@ -85,7 +98,7 @@ func (q *quester) noteTasksWithNoPlace(b *Bot, journal *proto.Journal) {
 func (q *quester) task(b *Bot) *proto.Task {
 	journal := b.session.View.Journal
 	q.noteTasksWithNoPlace(b, journal)
-	for _, t := range slices.Concat(journal.GetTasks(), journal.GetLeads()) {
+	for t := range tasksAndLeads(journal) {
 		if t.Place == nil || b.now.Before(q.postponed[t.Quest]) {
 			continue
 		}

@@ -6,7 +6,15 @@ import (
 
 // PipeHub serves clients that live in the server's own process. It has no goroutine: one goroutine makes its
 // pipes, uses them, and calls Deliver often. Its clients have the same phases and limits as others, but no timeouts.
-type PipeHub struct{ hub *hub }
+type PipeHub struct {
+	// OnReadable, if set, is called with the Tag of a pipe that has got something to read, or has closed. It must not
+	// use any pipe.
+	OnReadable func(tag int)
+
+	hub *hub
+	// spare is the buffers of pipes that have been read. Few pipes have something unread at once, so they share those.
+	spare [][]byte
+}
 
 // NewPipeHub returns a hub with no clients. Close its pipes before the gateway. Residents do not count as
 // connections, cannot resume, and leave the last seats to people.
@@ -14,7 +22,7 @@ func (g *Gateway) NewPipeHub(resident bool) *PipeHub {
 	h := newHub(g)
 	h.resident = resident
 	h.runOn(func() {})
-	return &PipeHub{h}
+	return &PipeHub{hub: h}
 }
 
 // Deliver puts in each pipe what the realm has sent since the last call.
@@ -22,7 +30,7 @@ func (h *PipeHub) Deliver(now time.Time) { h.hub.deliver(now) }
 
 // Dial connects a client.
 func (h *PipeHub) Dial(now time.Time) *Pipe {
-	p := new(Pipe)
+	p := &Pipe{hub: h}
 	if !h.hub.resident {
 		h.hub.gateway.opened()
 	}
@@ -30,11 +38,28 @@ func (h *PipeHub) Dial(now time.Time) *Pipe {
 	return p
 }
 
-// keptUnread is the most memory that a pipe keeps between reads.
-const keptUnread = 1 << 10
+// A hub keeps at most so many spare buffers, each of at most this size.
+const maxSpares, maxSpareSize = 4096, 2 << 10
+
+func (h *PipeHub) takeBuffer() (buffer []byte) {
+	if last := len(h.spare) - 1; last >= 0 {
+		buffer, h.spare[last], h.spare = h.spare[last], nil, h.spare[:last]
+	}
+	return buffer
+}
+
+func (h *PipeHub) keepBuffer(buffer []byte) {
+	if buffer != nil && cap(buffer) <= maxSpareSize && len(h.spare) < maxSpares {
+		h.spare = append(h.spare, buffer[:0])
+	}
+}
 
 // Pipe is a connection in memory.
 type Pipe struct {
+	// Tag is for its user to tell it from the hub's other pipes.
+	Tag int
+
+	hub        *PipeHub
 	connection *connection
 	unread     []byte
 	closed     bool
@@ -47,9 +72,10 @@ func (p *Pipe) Write(now time.Time, frames []byte) {
 }
 
 // Read returns what the server has sent, which is valid until the next call of
-// Write or Deliver, and whether it may send more.
+// Deliver or of any pipe's Write or Close, and whether it may send more.
 func (p *Pipe) Read() (frames []byte, open bool) {
-	frames, p.unread = p.unread, recycled(p.unread, keptUnread)
+	frames, p.unread = p.unread, nil
+	p.hub.keepBuffer(frames)
 	return frames, !p.closed
 }
 
@@ -62,8 +88,21 @@ func (p *Pipe) Close() {
 }
 
 func (p *Pipe) write(frames []byte) (unsent int) {
+	if p.unread == nil {
+		p.unread = p.hub.takeBuffer()
+		p.notify()
+	}
 	p.unread = append(p.unread, frames...)
 	return len(p.unread)
 }
 
-func (p *Pipe) close() { p.Close() }
+func (p *Pipe) close() {
+	p.Close()
+	p.notify()
+}
+
+func (p *Pipe) notify() {
+	if p.hub.OnReadable != nil {
+		p.hub.OnReadable(p.Tag)
+	}
+}

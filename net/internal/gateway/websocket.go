@@ -17,6 +17,9 @@ import (
 	"github.com/tickhold/tickhold/proto"
 )
 
+// keptMessage is the most memory that a websocket keeps between reads.
+const keptMessage = 1 << 10
+
 // maxHandshake is the size of the largest HTTP request that opens a WebSocket.
 const maxHandshake = 16 << 10
 
@@ -76,7 +79,7 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 		ws.Cipher(part, w.mask, w.read)
 		w.left, w.read, w.stream = w.left-len(part), w.read+len(part), append(w.stream, part...)
 		rest := w.stream[s.receive(now, w.stream):]
-		w.stream = append(recycled(w.stream, keptUnread), rest...)
+		w.stream = append(recycled(w.stream, keptMessage), rest...)
 		return len(part)
 	}
 	source := bytes.NewReader(data)

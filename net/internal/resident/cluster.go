@@ -108,7 +108,8 @@ func (w *worker) takeExpected() {
 		if at := (number - 1) / w.pool.config.Workers; at < len(w.residents) {
 			r := w.residents[at]
 			w.disconnect(r)
-			r.away, r.token, r.due, w.here[number] = false, token, time.Time{}, true
+			r.away, r.token, r.retryAt, w.here[number] = false, token, time.Time{}, true
+			w.wake(at)
 		} else if number <= int(w.pool.wanted.Load()) {
 			continue
 		}

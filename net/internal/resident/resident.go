@@ -57,6 +57,7 @@ func Start(config Config) *Pool {
 	for i := range config.Workers {
 		w := &worker{pool: p, first: i, pipes: config.Gateway.NewPipeHub(true), changed: make(chan struct{}, 1)}
 		w.expected, w.here = map[int]string{}, map[int]bool{}
+		w.started, w.pipes.OnReadable = time.Now(), w.wake
 		p.workers = append(p.workers, w)
 	}
 	for _, w := range p.workers {

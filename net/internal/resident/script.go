@@ -47,10 +47,10 @@ func (s *sharedScript) logCheck(number int, n bot.Note) {
 
 // followScript logs a resident out if it runs another script than the pool's.
 func (w *worker) followScript(r *resident) {
-	if script := w.pool.script.Load(); r.script != script {
+	if r.script != w.script {
 		w.disconnect(r)
 		r.stopScript()
-		r.script = script
+		r.script = w.script
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"runtime"
 	"sync"
 	"time"
@@ -20,12 +21,15 @@ const (
 	roundPause = 25 * time.Millisecond
 	// viewRate is enough for a bot that thinks four times a second.
 	viewRate = 5
+	// leeway is half the time between two views, so each thought can share a step with one.
+	leeway = time.Second / viewRate / 2
 	// A worker lets ticks run after so many steps, or on one core they would wait for its round.
 	stepsAtOnce = 32
 	// loginsAtOnce, for all workers, keeps the database free for people.
 	loginsAtOnce = 32
 	// retryPause is the wait of a resident that was refused or dropped.
 	retryPause = 10 * time.Second
+	never      = time.Duration(math.MaxInt64)
 )
 
 // worker runs every Nth resident of a pool.
@@ -35,7 +39,12 @@ type worker struct {
 	pipes   *gateway.PipeHub
 	changed chan struct{}
 
-	residents       []*resident
+	residents []*resident
+	// wakeAt has, for each resident, when a round next needs to look at it, as the time since started. A round reads
+	// only this list for the others, which saves several cache misses for each.
+	wakeAt          []time.Duration
+	started         time.Time
+	script          *sharedScript // the pool's, as of the latest round
 	entering, steps int
 
 	// In a cluster, these are the tokens of those that are to run here, and those that do, by number.
@@ -49,7 +58,7 @@ type resident struct {
 	bot     *bot.Bot // nil while it is out
 	pipe    *gateway.Pipe
 	online  bool
-	due     time.Time // its next step, or its next try to log in
+	retryAt time.Time // its next try to log in
 	refused bool      // the last time that it tried
 	away    bool      // it is some other node's to run
 	token   string    // to resume with, if it has just come from one
@@ -84,54 +93,88 @@ func (w *worker) resize(count int) {
 	stride := w.pool.config.Workers
 	for index := w.first + len(w.residents)*stride; index < count; index += stride {
 		w.residents = append(w.residents, &resident{number: index + 1, away: w.pool.config.Cluster != nil})
+		w.wakeAt = append(w.wakeAt, 0)
 	}
 	for last := len(w.residents) - 1; last >= 0 && w.residents[last].number > count; last-- {
 		w.release(w.residents[last])
 		w.residents[last], w.residents = nil, w.residents[:last]
+		w.wakeAt = w.wakeAt[:last]
 	}
 }
+
+// wake has the next round, or the rest of this one, look at the resident in a place of the list.
+func (w *worker) wake(at int) { w.wakeAt[at] = 0 }
 
 func (w *worker) round() {
 	now := time.Now()
 	w.pipes.Deliver(now)
 	w.takeExpected()
-	for _, r := range w.residents {
-		w.followScript(r)
-		mayLogIn := r.token != "" || w.entering*w.pool.config.Workers < loginsAtOnce
-		if r.bot == nil && !r.away && !now.Before(r.due) && mayLogIn {
-			w.dial(r, now)
-		}
-		if r.bot == nil {
+	if script := w.pool.script.Load(); script != w.script {
+		w.script = script
+		clear(w.wakeAt)
+	}
+	elapsed := now.Sub(w.started)
+	for at := range w.wakeAt {
+		if w.wakeAt[at] > elapsed {
 			continue
 		}
-		if err := w.step(r, now); err != nil {
-			w.disconnect(r)
-			if !r.refused {
-				w.pool.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number),
-					zap.Error(err))
-			}
-			r.due, r.refused = now.Add(retryPause), true
-			if w.pool.config.Cluster != nil {
-				w.release(r) // another node may have it by now
-			}
-		} else if to := r.bot.Redirect(); to != nil {
-			w.pool.forward(to, move{r.number, r.memory.Token()})
-			w.release(r)
-		}
+		w.wakeAt[at] = never
+		next := w.visit(at, now) // which may wake it again
+		w.wakeAt[at] = min(w.wakeAt[at], next)
 	}
 }
 
-func (w *worker) dial(r *resident, now time.Time) {
-	config := &w.pool.config
+// visit logs a resident in or steps it, and returns when it next needs that if nothing comes for it.
+func (w *worker) visit(at int, now time.Time) (next time.Duration) {
+	r := w.residents[at]
+	w.followScript(r)
+	if r.bot == nil {
+		mayLogIn := r.token != "" || w.entering*w.pool.config.Workers < loginsAtOnce
+		switch {
+		case r.away:
+			return never
+		case now.Before(r.retryAt) || !mayLogIn:
+			return r.retryAt.Sub(w.started)
+		}
+		w.dial(at, now)
+	}
+	if err := w.step(r, now); err != nil {
+		w.retryLater(r, now, err)
+		return r.retryAt.Sub(w.started)
+	}
+	if to := r.bot.Redirect(); to != nil {
+		w.pool.forward(to, move{r.number, r.memory.Token()})
+		w.release(r)
+		return never
+	}
+	return r.bot.Due().Sub(w.started)
+}
+
+func (w *worker) retryLater(r *resident, now time.Time, cause error) {
+	w.disconnect(r)
+	if !r.refused {
+		w.pool.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number),
+			zap.Error(cause))
+	}
+	r.retryAt, r.refused = now.Add(retryPause), true
+	if w.pool.config.Cluster != nil {
+		w.release(r) // another node may have it by now
+	}
+}
+
+func (w *worker) dial(at int, now time.Time) {
+	r, config := w.residents[at], &w.pool.config
 	scenario := bot.Play
 	if r.number%3 == 0 {
 		scenario = bot.Quest
 	}
 	w.entering++
 	r.pipe, r.memory, r.token, r.stays = w.pipes.Dial(now), bot.Resuming(r.token), "", r.stays+1
+	r.pipe.Tag = at
 	r.bot = bot.New(bot.Config{
 		Name: accountOf(r.number), Key: config.Key, Scenario: scenario, Driver: w.driverOf(r), Mishaps: config.Mishaps,
 		Seed: config.Seed + r.stays<<32 + uint64(r.number), Memory: r.memory, Maps: &w.pool.maps, ViewRate: viewRate,
+		Leeway: leeway,
 		Note: func(n bot.Note) {
 			switch n.Kind {
 			case bot.LoggedIn:
@@ -149,9 +192,6 @@ func (w *worker) dial(r *resident, now time.Time) {
 
 func (w *worker) step(r *resident, now time.Time) error {
 	frames, open := r.pipe.Read()
-	if open && len(frames) == 0 && now.Before(r.due) {
-		return nil
-	}
 	w.steps++
 	if w.steps%stepsAtOnce == 0 {
 		runtime.Gosched()
@@ -165,7 +205,6 @@ func (w *worker) step(r *resident, now time.Time) error {
 	case len(out) > 0:
 		r.pipe.Write(now, out)
 	}
-	r.due = r.bot.Due()
 	return nil
 }
 
