@@ -28,7 +28,7 @@ type Config struct {
 	// Shard is the number of the zone's shard among those of its map, from 1.
 	Shard    int
 	ViewRate clock.Rate
-	// ViewPhase shifts its beats, so that not all shards build their views in one tick.
+	// ViewPhase shifts its beats, so that not all shards build their views or save in one tick.
 	ViewPhase Time
 	// SearchBudget is how many cells the searches of one step may visit.
 	SearchBudget int
@@ -60,6 +60,7 @@ type Zone struct {
 func NewZone(config Config) *Zone {
 	state := zone.New(config.World, config.Map, config.Seed)
 	state.ShardID, state.Shard, state.Settings = config.ID, config.Shard, config.Settings
+	state.Phase = config.ViewPhase
 	z := &rules.Zone{State: state}
 	z.Views = view.New(state, config.ViewRate, config.ViewPhase, config.Workers)
 	z.Handlers = dispatch.New(state)

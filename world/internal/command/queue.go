@@ -102,9 +102,9 @@ func (r *Router) run(e *entity.Entity, c *zoneio.Command) {
 func (r *Router) Serve() {
 	s := &r.queues
 	for len(s.waiting) > 0 && !r.handlers.Budget.Clients.Exhausted() {
-		r.advance(s.waiting[0], proto.Reason_NONE)
+		r.advance(s.waiting.First(), proto.Reason_NONE)
 	}
-	for _, q := range slices.Clone(s.waiting) {
+	for q := range slices.Clone(s.waiting).All {
 		for len(q.commands) > 0 && r.z.Now >= q.commands[0].since.Add(MaxQueueTime) {
 			r.advance(q, proto.Reason_BUSY)
 		}

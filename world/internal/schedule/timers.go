@@ -67,7 +67,7 @@ func (ts *Timers) FireNext(now clock.Time) bool {
 	if ts.queue.Next() > now {
 		return false
 	}
-	t := ts.queue[0]
+	t := ts.queue.First()
 	ts.queue.Remove(t)
 	t.Fire(t.Subject)
 	return true

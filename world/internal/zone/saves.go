@@ -14,6 +14,8 @@ import (
 const (
 	saveDelay            = 4 * time.Second
 	saveRate  clock.Rate = 2
+	// The beats of a node's shards lie within saveSpread: in few commits, but not all in one tick.
+	saveSpread clock.Time = 150
 )
 
 // Saves decides which characters go into each step's batch.
@@ -34,7 +36,8 @@ func (s *Saves) ThisStep(e *entity.Entity) {
 // Soon has e, if it is a character, saved within a few seconds.
 func (s *Saves) Soon(e *entity.Entity) {
 	if e.IsCharacter && !s.timer.IsSet(e) {
-		s.timer.Set(e, saveRate.Time(saveRate.Beat(s.z.Now.Add(saveDelay))))
+		shift := s.z.Phase % saveSpread
+		s.timer.Set(e, saveRate.Time(saveRate.Beat(s.z.Now.Add(saveDelay)+shift))-shift)
 	}
 }
 

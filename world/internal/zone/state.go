@@ -31,7 +31,9 @@ type State struct {
 	Sight  int32
 	Random *rand.Rand
 	Now    clock.Time
-	Step   entity.Step
+	// Phase shifts the beats of work that comes round regularly, so that not all shards do it in one tick.
+	Phase clock.Time
+	Step  entity.Step
 
 	Undo     *undo.Log
 	Timers   *schedule.Timers

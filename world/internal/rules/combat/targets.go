@@ -55,7 +55,7 @@ func (r *Rules) disengage(e *entity.Entity) {
 // DropUnseenTargets is for each step, which covers this much time.
 func (r *Rules) DropUnseenTargets(elapsed clock.Time) {
 	z := r.z
-	if targetRate.Beat(z.Now) == targetRate.Beat(z.Now-elapsed) {
+	if now := z.Now + z.Phase; targetRate.Beat(now) == targetRate.Beat(now-elapsed) {
 		return
 	}
 	for _, id := range z.Characters {

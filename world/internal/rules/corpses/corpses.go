@@ -162,7 +162,7 @@ func (r *Rules) Outdate(owner saved.CharacterID, number int) {
 // Expire removes the corpses that are due.
 func (r *Rules) Expire() {
 	for r.due.Next() <= r.z.Now {
-		r.tryRemoving(r.due[0])
+		r.tryRemoving(r.due.First())
 	}
 }
 
@@ -203,7 +203,7 @@ func (r *Rules) takeAll(saved.CharacterID, zoneio.TakeCorpses) {
 		cause = "closed"
 	}
 	for len(r.due) > 0 {
-		c := r.due[0]
+		c := r.due.First()
 		moved := r.saved(c)
 		if r.pins[c.owner].deadline != 0 {
 			moved.Expires = r.z.Now

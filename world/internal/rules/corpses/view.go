@@ -36,7 +36,7 @@ func (c *corpse) message() *proto.Entity {
 
 // Messages yields each corpse as clients are told it, in no order.
 func (r *Rules) Messages(yield func(*proto.Entity) bool) {
-	for _, c := range r.due {
+	for c := range r.due.All {
 		if !yield(c.message()) {
 			return
 		}

@@ -14,10 +14,11 @@ import (
 
 func (r *Rules) enterCell(change space.CellChange) {
 	r.enterRegions(change.Entity, change.From)
-	if change.Walked {
-		r.enterWarp(change.Entity)
-	} else {
+	switch grid := r.z.Map.Grid; {
+	case !change.Walked:
 		r.standInWarp(change.Entity)
+	case grid.WarpAt(change.From) != nav.NoWarp || grid.WarpAt(change.Entity.Position.Cell()) != nav.NoWarp:
+		r.enterWarp(change.Entity)
 	}
 }
 
