@@ -28,24 +28,45 @@ type spreading struct {
 // Catchment floods the whole world from sources, which must be free cells.
 func (a *Atlas) Catchment(sources []Place) *Catchment {
 	c := &Catchment{atlas: a, maps: make([]catchmentMap, len(a.grids))}
+	c.flood(sources, true)
+	return c
+}
+
+// Reachable returns, for each map, the cells that one can walk to from a free place.
+func (a *Atlas) Reachable(from Place) []*CellSet {
+	c := &Catchment{atlas: a, maps: make([]catchmentMap, len(a.grids))}
+	c.flood([]Place{from}, false)
+	sets := make([]*CellSet, len(a.grids))
+	for m, g := range a.grids {
+		sets[m] = &CellSet{g.Bounds(), c.maps[m].reached.ranked()}
+	}
+	return sets
+}
+
+// flood marks the places that can be reached, and may keep the source and the walk of each.
+func (c *Catchment) flood(sources []Place, keepWalks bool) {
 	var open frontier[spreading]
 	for i, p := range sources {
 		open.push(0, 0, c.startAt(p, int32(i)))
 	}
 	for cost, v, ok := open.pop(); ok; cost, v, ok = open.pop() {
-		g, m := a.grids[v.grid], &c.maps[v.grid]
+		g, m := c.atlas.grids[v.grid], &c.maps[v.grid]
 		if m.reached == nil {
-			*m = catchmentMap{newBitset(len(g.nodes)), make([]int32, g.free.size), make([]uint16, g.free.size)}
+			m.reached = newBitset(len(g.nodes))
+			if keepWalks {
+				m.sources, m.walks = make([]int32, g.free.size), make([]uint16, g.free.size)
+			}
 		}
 		if m.reached.has(v.node) {
 			continue
 		}
 		m.reached.add(v.node)
-		i := g.free.rank(v.node)
-		m.sources[i], m.walks[i] = v.source, uint16(min(cost/straight, math.MaxUint16))
+		if keepWalks {
+			i := g.free.rank(v.node)
+			m.sources[i], m.walks[i] = v.source, uint16(min(cost/straight, math.MaxUint16))
+		}
 		c.spread(&open, cost, v)
 	}
-	return c
 }
 
 // spread queues the places that are one step on from v.

@@ -10,5 +10,7 @@
 // A [Grid] and an [Atlas] never change, and any number of goroutines may share
 // them. A [Finder] holds the working memory of one search at a time, and
 // belongs to one owner. It can be run a few cells at a time, which is how a
-// tick keeps to its budget.
+// tick keeps to its budget. A grid and an atlas are complete when they are made,
+// so a search builds nothing that another could use, and its cost never depends on
+// the searches before it.
 package nav

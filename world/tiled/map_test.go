@@ -55,6 +55,10 @@ func TestBadMaps(t *testing.T) {
 			`and a side may have 4096`,
 		layer(`encoding="csv"`, `<chunk x="2" width="1" height="1">1</chunk>`): `a.tmx:2: ` +
 			`layer "c" has a chunk outside the map, which is not infinite`,
+		layer(`encoding="csv"`, "\n1,\r\n2\n&"): `a.tmx:5: broken XML: invalid character entity & (no semicolon)`,
+		head + "<layer><data encoding='csv'>\n1,\n2</data></layer>\n<layer x='far'/></map>": `a.tmx:5: ` +
+			`x must be a number, not "far"`,
+		layer(`encoding="csv"`, "4294967296,1"): `a.tmx:2: layer "c": tile 1 is "4294967296", which is not a tile id`,
 		`<tileset/>`:                            `a.tmx:1: expected a Tiled map, but found "tileset"`,
 		`<map width="4097"/>`:                   `a.tmx:1: width must be a whole number from 1 to 4096, not "4097"`,
 		head + strings.Repeat("<group>", 99999): `a.tmx:2: elements are nested more than 64 deep`,
@@ -69,6 +73,20 @@ func TestBadMaps(t *testing.T) {
 	} {
 		if _, err := read(text); err == nil || err.Error() != want {
 			t.Errorf("%.80q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestTilesMayBeWrittenInAnyWayThatXMLAllows(t *testing.T) {
+	for _, prolog := range []string{"", "\ufeff", `<?xml version="1.0" encoding="ISO-8859-1"?>`} {
+		for _, data := range []string{"12,34", "\r\n12 ,\r\n 34,", "1<!-- c -->2,3&#52;", "1<![CDATA[2,3]]>4"} {
+			m, err := read(prolog + head + `<layer><data encoding="csv">` + data + `</data></layer></map>`)
+			if err != nil {
+				t.Fatalf("%q after %q: %v", data, prolog, err)
+			}
+			if tiles, _ := m.Layers[0].FlippedTiles(); !cmp.Equal(tiles, []uint32{12, 34}) {
+				t.Errorf("%q after %q gives %v", data, prolog, tiles)
+			}
 		}
 	}
 }

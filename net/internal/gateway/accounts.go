@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	mathrand "math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -211,8 +212,17 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 func (w *servedWorld) botStart(name string) nav.Place {
 	seed := fnv.New64a()
 	seed.Write([]byte(name))
-	places := w.reachable()
-	return places[mathrand.New(mathrand.NewPCG(seed.Sum64(), 0)).IntN(len(places))]
+	cells, total := w.reachable(), 0
+	ends := make([]int, len(cells)) // by map: how many cells outside dungeons it and the earlier maps have
+	for i, m := range w.Maps {
+		if !m.Private {
+			total += cells[i].Len()
+		}
+		ends[i] = total
+	}
+	pick := mathrand.New(mathrand.NewPCG(seed.Sum64(), 0)).IntN(total)
+	i, _ := slices.BinarySearch(ends, pick+1)
+	return nav.Place{Map: i, Cell: cells[i].At(pick - ends[i] + cells[i].Len())}
 }
 
 // A guest's key is "NAME:SECRET". The secret is random, so a fast hash of it is enough.

@@ -17,8 +17,8 @@ type servedWorld struct {
 	// maps has the data of each by its hash. Those of earlier worlds stay for keptMaps, as
 	// their shards take a while to empty.
 	maps map[string]servedMap
-	// reachable is the places that one can walk to from the start, but for dungeons.
-	reachable func() []nav.Place
+	// reachable has, by map, the cells that one can walk to from the start.
+	reachable func() []*nav.CellSet
 	dungeons  []*proto.Place
 }
 
@@ -36,9 +36,8 @@ const maxDungeons = 16
 // SetWorld has the gateway go on with another world. Call it before the realm does, and
 // from one goroutine at a time.
 func (g *Gateway) SetWorld(w *content.World) {
-	next := &servedWorld{w, map[string]servedMap{}, sync.OnceValue(func() []nav.Place {
-		places := slices.Collect(w.Atlas.Catchment([]nav.Place{w.Start}).Places)
-		return slices.DeleteFunc(places, func(p nav.Place) bool { return w.Maps[p.Map].Private })
+	next := &servedWorld{w, map[string]servedMap{}, sync.OnceValue(func() []*nav.CellSet {
+		return w.Atlas.Reachable(w.Start)
 	}), nil}
 	if last := g.world.Load(); last != nil {
 		for hash, m := range last.maps {
