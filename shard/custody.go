@@ -11,7 +11,7 @@ import (
 type NodeID int64
 
 // Plan says who holds each map's shards, by the map's name. It has a node for each shard up
-// to the map's count, or one for all the dungeons of a private map.
+// to the map's count, or for a private map the nodes that run its dungeons.
 type Plan map[string][]NodeID
 
 // Holder returns the node of a map's shard, or 0 if the plan lacks the map. Numbers above
@@ -30,10 +30,8 @@ type Need struct {
 	Count int
 	// Pin, if set, names the node that is to hold all of it while that can.
 	Pin string
-	// Private marks a map of dungeons, which may have no shard open.
+	// Private marks a map of dungeons, which has no Count. Every node runs some of them.
 	Private bool
-	// Settled marks one that is not moved merely to even out the nodes, as it has open dungeons.
-	Settled bool
 }
 
 // Custody is who owns a character, as the database has it.

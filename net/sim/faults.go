@@ -91,7 +91,7 @@ func (f *faults) inject() {
 func (f *faults) endStorm() {
 	s := f.sim
 	*f = faults{sim: s, endedAt: s.now}
-	s.disk.downUntil, s.mismatched = 0, nil
+	s.disk.downUntil, s.mismatched, s.dungeonFaults, s.presenceFaults = 0, nil, nil, nil
 	for _, n := range s.nodes {
 		n.rosterAt, n.writerAt, n.gatewayAt, n.restartAt = 0, 0, 0, 0
 		n.frozenUntil, n.reconnectAt, n.deafUntil, n.muteUntil, n.drift = 0, 0, 0, 0, 0

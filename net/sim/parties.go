@@ -83,6 +83,10 @@ func (s *sim) checkParties() {
 		}
 	}
 	s.mismatched = since
+	if !s.faults.inStorm() {
+		s.checkDungeons()
+		s.checkPresence()
+	}
 }
 
 // strangers returns those who share a dungeon with c, and are neither of its party nor guests.

@@ -92,6 +92,8 @@ type sim struct {
 	groups     groups                  // as the coordinator has them, saved or not
 	regrouped  bool                    // since parties were last checked
 	mismatched map[mismatch]world.Time // since when
+
+	dungeonFaults, presenceFaults lasting
 }
 
 func newSim(worlds []*content.World, seed uint64, clustered bool) *sim {

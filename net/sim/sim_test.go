@@ -81,7 +81,8 @@ func TestClusterSeeds(t *testing.T) {
 		"nodes that found themselves evicted", "nodes drained", "coordinators",
 		"partitions", "freezes", "drifting clocks",
 		"lost messages", "late messages", "repeated messages", "commits whose answer was lost",
-		"claims whose answer was lost", "deletions whose answer was lost", "heaps that came from another node")
+		"claims whose answer was lost", "deletions whose answer was lost", "heaps that came from another node",
+		"dungeons of one map found on two nodes")
 }
 
 type simulation func([]*content.World, uint64) (sim.Tally, error)
@@ -118,7 +119,8 @@ func runSeeds(t *testing.T, run simulation, target string, expected ...string) {
 		"sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
 		"characters deleted", "deletions refused", "loads of deleted characters",
 		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared",
-		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along") {
+		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along",
+		"members' places compared") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}

@@ -76,7 +76,7 @@ func TestPlansAreEvenAndSteadyAsNodesComeAndGo(t *testing.T) {
 			needs = append(needs, shard.Need{Map: fmt.Sprint("map", i), Count: 1 + random.IntN(7)})
 		}
 		for i := range random.IntN(4) {
-			den := shard.Need{Map: fmt.Sprint("den", i), Count: 1, Private: true}
+			den := shard.Need{Map: fmt.Sprint("den", i), Private: true}
 			needs = slices.Insert(needs, random.IntN(len(needs)), den)
 		}
 		nodes := members(1)
@@ -92,8 +92,7 @@ func TestPlansAreEvenAndSteadyAsNodesComeAndGo(t *testing.T) {
 			for _, need := range needs {
 				private[need.Private] = append(private[need.Private], plan[need.Map]...)
 			}
-			both := slices.Concat(private[false], private[true])
-			for _, holders := range append(slices.Collect(maps.Values(plan)), private[false], private[true], both) {
+			for _, holders := range append(slices.Collect(maps.Values(plan)), private[false], private[true]) {
 				if spread(holders, nodes) > 1 {
 					t.Fatalf("seed %d: %v is uneven among %v", seed, plan, nodes)
 				}
@@ -109,22 +108,29 @@ func TestWhatAPlanMoves(t *testing.T) {
 	draining := members(1, 2)
 	draining[0].Draining = true
 	old := shard.Plan{"town": {1, 1}, "den": {1}}
-	town, den := shard.Need{Map: "town", Count: 2}, shard.Need{Map: "den", Count: 1, Private: true, Settled: true}
+	town, den := shard.Need{Map: "town", Count: 2}, shard.Need{Map: "den", Private: true}
 	pinned := func(node string) shard.Need { return shard.Need{Map: "town", Count: 2, Pin: node} }
 	for name, c := range map[string]struct {
 		members []store.Member
 		town    shard.Need
 		want    shard.Plan
 	}{
-		"open dungeons stay":          {members(1, 2, 3), town, shard.Plan{"town": {2, 3}, "den": {1}}},
+		"every node gets dungeons":    {members(1, 2, 3), town, shard.Plan{"town": {2, 1}, "den": {1, 2, 3}}},
 		"a drain takes all":           {draining, town, shard.Plan{"town": {2, 2}, "den": {2}}},
 		"the last node keeps all":     {draining[:1], town, old},
-		"a pin takes a whole map":     {members(1, 2), pinned("node2"), shard.Plan{"town": {2, 2}, "den": {1}}},
-		"a pin to nobody is ignored":  {members(1, 2), pinned("node9"), shard.Plan{"town": {2, 1}, "den": {1}}},
+		"a pin takes a whole map":     {members(1, 2), pinned("node2"), shard.Plan{"town": {2, 2}, "den": {1, 2}}},
+		"a pin to nobody is ignored":  {members(1, 2), pinned("node9"), shard.Plan{"town": {2, 1}, "den": {1, 2}}},
 		"a drain is stronger than it": {draining, pinned("node1"), shard.Plan{"town": {2, 2}, "den": {2}}},
 	} {
 		if diff := cmp.Diff(c.want, lease.Share(old, c.members, []shard.Need{c.town, den})); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
+	}
+}
+
+func TestAPinKeepsDungeonsOnOneNode(t *testing.T) {
+	plan := lease.Share(nil, members(1, 2, 3), []shard.Need{{Map: "den", Private: true, Pin: "node2"}})
+	if diff := cmp.Diff(shard.Plan{"den": {2}}, plan); diff != "" {
+		t.Error(diff)
 	}
 }

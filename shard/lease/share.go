@@ -8,21 +8,28 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// Share returns a plan in which the members that are not draining hold each map's shards evenly,
-// and those of all public maps, and of all private ones, and of both together. It changes as
-// little of the old one as that allows.
+// Share returns a plan in which the members that are not draining hold each public map's shards evenly, and those
+// of all public maps together. It changes as little of the old one as that allows. All of those members run the
+// dungeons of a private map.
 func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Plan {
 	serving := slices.DeleteFunc(slices.Clone(members), func(m store.Member) bool { return m.Draining })
 	if len(serving) == 0 {
 		serving = members
 	}
-	d := draft{plan: shard.Plan{}, public: tally{}, private: tally{}, all: tally{}}
+	d := draft{plan: shard.Plan{}, all: tally{}}
 	for _, m := range serving {
 		d.nodes = append(d.nodes, m.ID)
 	}
 	for _, need := range needs {
-		d.plan[need.Map] = make([]shard.NodeID, need.Count)
 		pin := slices.IndexFunc(serving, func(m store.Member) bool { return m.Name == need.Pin })
+		if need.Private {
+			d.plan[need.Map] = slices.Clone(d.nodes)
+			if pin >= 0 {
+				d.plan[need.Map] = []shard.NodeID{serving[pin].ID}
+			}
+			continue
+		}
+		d.plan[need.Map] = make([]shard.NodeID, need.Count)
 		for i := range need.Count {
 			if was := old[need.Map]; pin >= 0 {
 				d.give(need, i, serving[pin].ID)
@@ -30,11 +37,11 @@ func Share(old shard.Plan, members []store.Member, needs []shard.Need) shard.Pla
 				d.give(need, i, was[i])
 			}
 		}
-		if pin < 0 && !need.Settled {
+		if pin < 0 {
 			d.movable = append(d.movable, need)
 		}
 	}
-	for _, need := range needs {
+	for _, need := range d.movable {
 		d.fill(need)
 	}
 	for moved := true; moved; {
@@ -48,42 +55,33 @@ type tally map[shard.NodeID]int
 
 // draft is a plan that is being made.
 type draft struct {
-	plan                 shard.Plan
-	nodes                []shard.NodeID
-	public, private, all tally
-	movable              []shard.Need
+	plan    shard.Plan
+	nodes   []shard.NodeID
+	all     tally
+	movable []shard.Need
 }
 
 // levels is how many tallies a shard is counted in.
-const levels = 3
+const levels = 2
 
-// tallies returns those of a map, of its kind of map and of all maps, in the order that they matter.
+// tallies returns those of a map and of all maps, in the order that they matter.
 func (d *draft) tallies(need shard.Need) [levels]tally {
 	held := tally{}
 	for _, node := range d.plan[need.Map] {
 		held[node]++
 	}
-	return [...]tally{held, d.kind(need), d.all}
-}
-
-func (d *draft) kind(need shard.Need) tally {
-	if need.Private {
-		return d.private
-	}
-	return d.public
+	return [...]tally{held, d.all}
 }
 
 func (d *draft) give(need shard.Need, at int, to shard.NodeID) {
-	for _, t := range []tally{d.kind(need), d.all} {
-		t[d.plan[need.Map][at]]--
-		t[to]++
-	}
+	d.all[d.plan[need.Map][at]]--
+	d.all[to]++
 	d.plan[need.Map][at] = to
 }
 
 // extremes returns the nodes that have the least and the most.
 func (d *draft) extremes(t [levels]tally) (least, most shard.NodeID) {
-	order := func(a, b shard.NodeID) int { return cmp.Or(t[0][a]-t[0][b], t[1][a]-t[1][b], t[2][a]-t[2][b]) }
+	order := func(a, b shard.NodeID) int { return cmp.Or(t[0][a]-t[0][b], t[1][a]-t[1][b]) }
 	return slices.MinFunc(d.nodes, order), slices.MaxFunc(d.nodes, order)
 }
 

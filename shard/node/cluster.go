@@ -14,7 +14,7 @@ import (
 )
 
 // Version is that of what nodes say to each other. It rises only when two cannot share a realm.
-const Version = 2
+const Version = 3
 
 const (
 	joinPause = 100 * time.Millisecond

@@ -1,7 +1,10 @@
 package roster
 
 import (
+	"slices"
+
 	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -24,10 +27,45 @@ func (ch *chat) hasClient(id world.CharacterID) bool {
 
 // arrive tells the social service that a shard has admitted p.
 func (ch *chat) arrive(p *presence) {
+	first := !p.arrived
 	p.arrived = true
-	ch.directory.Arrived(p.id)
+	ch.directory.Arrived(p.id, p.name)
 	ch.social.Arrive(&p.handoff.sent.Character, p.location.location())
-	ch.directory.Changed(p.id)
+	if first {
+		ch.watchFor(p.id)
+	}
+}
+
+// watchFor has this node hear of a character's party, guild and friends. It returns their names.
+func (ch *chat) watchFor(id world.CharacterID) (names []string) {
+	if ch.nodes.Alone() {
+		return nil
+	}
+	ch.social.Interests(slices.Values([]world.CharacterID{id}), func(name string, vitals bool) {
+		names = append(names, name)
+		ch.directory.Watch(name, vitals)
+	})
+	return names
+}
+
+// prepareFor calls then once this node knows where the party, the guild and the friends of a character are.
+func (ch *chat) prepareFor(c *world.Character, then func()) {
+	names := ch.watchFor(c.ID)
+	for _, contact := range c.Contacts {
+		if !contact.Ignored {
+			names = append(names, contact.Name)
+		}
+	}
+	ch.directory.Look(cluster.Lookup{Names: names, Patience: cluster.LoginPatience, Then: then})
+}
+
+// hasPartyElsewhere reports whether a member of a character's party is online on another node.
+func (ch *chat) hasPartyElsewhere(id world.CharacterID) bool {
+	_, members := ch.social.Party(id)
+	return slices.ContainsFunc(members, func(m social.Member) bool {
+		_, elsewhere := ch.directory.Find(m.ID)
+		return elsewhere
+	})
 }
 
 // depart tells the social service that p is no longer one of this node's.
@@ -41,14 +79,18 @@ func (ch *chat) depart(p *presence) {
 func (ch *chat) handleReport(m Report) {
 	switch news := m.News.(type) {
 	case zoneio.Vitals:
-		ch.social.SetVitals(m.Character, news)
-		ch.directory.Changed(m.Character)
+		notable := ch.social.SetVitals(m.Character, news)
+		if notable || ch.hasPartyElsewhere(m.Character) {
+			ch.directory.Changed(m.Character)
+		}
 	case zoneio.Said:
-		ch.social.Say(m.Character, news)
+		names, pass := ch.social.Say(m.Character, news)
+		ch.directory.Look(cluster.Lookup{Names: names, Patience: cluster.ChatPatience, For: m.Character, Then: pass})
 	case zoneio.Petitioned:
-		ch.directory.Petition(m.Character, news)
+		ch.forwarder.Petition(m.Character, ch.presences.byID[m.Character].name, news)
 	case zoneio.ContactsChanged:
 		ch.social.SetContacts(m.Character, news.Contacts)
+		ch.watchFor(m.Character)
 		ch.directory.Changed(m.Character)
 	}
 }
@@ -58,13 +100,23 @@ func (ch *chat) flush() {
 	out := ch.social.Take()
 	if len(out.Saves) > 0 {
 		ch.emit(SaveGroups{out.Saves})
-		ch.directory.GroupsChanged(out.Saves)
+		ch.updates.GroupsChanged(out.Saves)
+	}
+	for _, g := range out.Grown {
+		at := slices.IndexFunc(g.Members, func(m social.Member) bool { return ch.presences.byID[m.ID] != nil })
+		if at >= 0 {
+			ch.watchFor(g.Members[at].ID)
+		}
 	}
 	for _, move := range out.PartyChanges {
 		ch.parties.changed(move)
 	}
 	for _, message := range out.Messages {
-		ch.distribute(message, 0)
+		if message.Broadcast != nil {
+			ch.forwarder.Broadcast(message)
+		} else {
+			ch.distribute(message, 0)
+		}
 	}
 	ch.wake(ch.social.Due())
 }
@@ -81,7 +133,7 @@ func (ch *chat) distribute(m social.Message, hops int) {
 	}
 	if len(elsewhere) > 0 {
 		m.To = elsewhere
-		ch.directory.Forward(m, hops)
+		ch.forwarder.Forward(m, hops)
 	}
 }
 

@@ -2,7 +2,6 @@ package roster
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 
@@ -64,7 +63,17 @@ func (cl *clusterLink) Now() world.Time                      { return cl.now }
 func (cl *clusterLink) Wake(at world.Time)                   { cl.wake(at) }
 func (cl *clusterLink) Publish(to shard.NodeID, data []byte) { cl.emit(Publish{to, data}) }
 
-func (cl *clusterLink) Characters() iter.Seq[world.CharacterID] { return maps.Keys(cl.presences.byID) }
+func (cl *clusterLink) Interests(visit func(name string, vitals bool)) {
+	cl.social.Interests(maps.Keys(cl.presences.byID), visit)
+	for _, name := range cl.corpses.names {
+		visit(name, false)
+	}
+}
+
+func (cl *clusterLink) HasRoute(id world.CharacterID) bool {
+	p := cl.presences.byID[id]
+	return p != nil && p.route != nil
+}
 
 func (cl *clusterLink) Online(id world.CharacterID) bool {
 	p := cl.presences.byID[id]
@@ -86,6 +95,10 @@ func (cl *clusterLink) RemoteLoadsChanged() {
 	}
 }
 
+func (cl *clusterLink) RemoteDungeon(o cluster.Owner, area string) {
+	cl.shards.keepOneDungeon(cl.shards.dungeonOf(o, cl.config.World.Map(area)))
+}
+
 func (cl *clusterLink) RemoteOnline(id world.CharacterID, online bool) {
 	if p := cl.presences.byID[id]; p == nil || p.route == nil {
 		cl.corpses.post(id, zoneio.ClaimCorpse{Claimed: online})
@@ -94,6 +107,10 @@ func (cl *clusterLink) RemoteOnline(id world.CharacterID, online bool) {
 
 func (cl *clusterLink) RemoteMoved(id world.CharacterID) {
 	cl.parties.check(cmp.Or(cl.presences.byID[id], &presence{id: id}))
+	_, members := cl.social.Party(id)
+	for _, m := range members { // Their vitals are not sent while the whole party is here.
+		cl.directory.Changed(m.ID)
+	}
 }
 
 func (cl *clusterLink) RemoteRevived(id world.CharacterID, death int) {

@@ -19,6 +19,8 @@ type corpses struct {
 	shards *shardTable
 
 	byOwner map[world.CharacterID]*shardInfo
+	// names has the owners' names, by which this node hears whether they are online elsewhere.
+	names map[world.CharacterID]string
 }
 
 // handleReport acts on a shard's report about a corpse.
@@ -29,7 +31,8 @@ func (co *corpses) handleReport(m Report) {
 	case zoneio.CorpsePlaced:
 		if !current {
 			co.remove(m.Character, cluster.AnyDeath)
-			co.track(m.Character, co.presences.byID[m.Character].location)
+			p := co.presences.byID[m.Character]
+			co.track(p.id, p.name, p.location)
 		}
 		co.shards.collectCorpses(co.byOwner[m.Character])
 	case zoneio.CorpseGone:
@@ -46,7 +49,7 @@ func (co *corpses) handleReport(m Report) {
 	case zoneio.Revived:
 		co.endDeath(m.Character, news.Number)
 		if holder == nil {
-			co.directory.Revived(m.Character, news.Number)
+			co.updates.Revived(m.Character, news.Number)
 		}
 	}
 }
@@ -68,7 +71,7 @@ func (co *corpses) restore(ghosts []world.Character) {
 func (co *corpses) lay(corpse world.Corpse, in *shardInfo) {
 	p := co.presences.byID[corpse.Owner]
 	_, elsewhere := co.directory.Find(corpse.Owner)
-	co.track(corpse.Owner, in)
+	co.track(corpse.Owner, corpse.Name, in)
 	online := elsewhere || p != nil && p.route != nil
 	co.post(corpse.Owner, zoneio.PlaceCorpse{Corpse: corpse, Claimed: online})
 }
@@ -84,15 +87,17 @@ func (co *corpses) post(owner world.CharacterID, order zoneio.Order) {
 	}
 }
 
-func (co *corpses) track(owner world.CharacterID, in *shardInfo) {
+func (co *corpses) track(owner world.CharacterID, name string, in *shardInfo) {
 	assert(co.byOwner[owner] == nil && !in.remote(), "a character has at most one current corpse, in a local shard")
-	co.byOwner[owner] = in
+	co.byOwner[owner], co.names[owner] = in, name
+	co.directory.Watch(name, false)
 	in.corpses++
 }
 
 func (co *corpses) forget(owner world.CharacterID) {
 	if holder := co.byOwner[owner]; holder != nil {
 		delete(co.byOwner, owner)
+		delete(co.names, owner)
 		holder.corpses--
 		co.shards.planClosing(holder)
 	}

@@ -243,7 +243,10 @@ func (cr *crossings) handleOffer(from shard.NodeID, o cluster.Offer) {
 	}
 	cr.offers.Release(o.Character)
 	visitor := &presence{id: o.Character}
-	way, refusal := cr.placement.arrivalSeat(visitor, o.Trip, area, o.To.Number, priority(o.Priority))
+	way, refusal := cr.placement.arrivalSeat(visitor, o.Trip, area, o.To.Number, priority(o.Priority), false)
+	if refusal == proto.Reason_NONE && way.to.remote() && way.to.area.Private {
+		return // the two nodes have yet to agree on where the dungeon is
+	}
 	answer := cluster.Answer{Character: o.Character, Since: o.Since, To: o.To, Refusal: refusal}
 	if refusal == proto.Reason_NONE && !way.to.remote() {
 		way.to.taken++

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -13,6 +14,9 @@ import (
 
 // A dungeon is a shard of a private map. It is bound to a party, or to one who has none,
 // from when the first of them enters until it drains, and it drains to the map's entrance.
+//
+// Among several nodes, a hash of the owner says which one opens it. It stays there whatever becomes of its owner or
+// of the other nodes, because each node tells the others whose dungeons it has.
 
 // Dungeons is the settings for the shards of private maps. A zero means the default.
 type Dungeons struct {
@@ -25,15 +29,11 @@ type Dungeons struct {
 func (d Dungeons) max() int              { return cmp.Or(d.Max, 500) }
 func (d Dungeons) linger() time.Duration { return cmp.Or(d.Linger, 5*time.Minute) }
 
-// owner is whom a dungeon is bound to. It has either a party or a character.
-type owner struct {
-	party     zoneio.PartyID
-	character world.CharacterID
-}
+type owner = cluster.Owner
 
 // dungeon is the part of a shard's record that only a private map uses.
 type dungeon struct {
-	owner owner // zero once it drains
+	binding cluster.Binding // zero once it drains
 	// visitors is all who have been in it. Only they can resume or revive there.
 	visitors  []world.CharacterID
 	emptiedAt world.Time
@@ -68,14 +68,32 @@ func aimAtEntrance(h *zoneio.Handoff, w *content.World, area *content.Map) {
 	}
 }
 
-// bind gives a dungeon to an owner, or with the zero one to nobody.
-func (tb *shardTable) bind(s *shardInfo, to owner) {
-	tb.dungeons[s.owner] = slices.DeleteFunc(tb.dungeons[s.owner], func(other *shardInfo) bool { return other == s })
-	if len(tb.dungeons[s.owner]) == 0 {
-		delete(tb.dungeons, s.owner)
+// bind gives a dungeon to an owner, or with the zero binding to nobody.
+func (tb *shardTable) bind(s *shardInfo, to cluster.Binding) {
+	if to == s.binding {
+		return
 	}
-	s.owner = to
-	if to != (owner{}) {
-		tb.dungeons[to] = append(tb.dungeons[to], s)
+	was := s.binding.Owner
+	tb.dungeons[was] = slices.DeleteFunc(tb.dungeons[was], func(other *shardInfo) bool { return other == s })
+	if len(tb.dungeons[was]) == 0 {
+		delete(tb.dungeons, was)
+	}
+	s.binding = to
+	if to.Owner != (owner{}) {
+		tb.dungeons[to.Owner] = append(tb.dungeons[to.Owner], s)
+	}
+	tb.updates.DungeonsChanged()
+}
+
+// keepOneDungeon drains a dungeon of this node, which may be nil, if another node has one for the same owner and map
+// that outranks it. Two players who each have one may form a party, and two nodes may each open one while the plan
+// changes. Both nodes apply the same rule, so one dungeon stays.
+func (tb *shardTable) keepOneDungeon(s *shardInfo) {
+	if s == nil {
+		return
+	}
+	node, theirs := tb.nodes.Dungeon(s.binding.Owner, s.area)
+	if node != 0 && theirs.Bound.Outranks(node, s.binding, tb.config.Node) {
+		tb.startDrain(s)
 	}
 }

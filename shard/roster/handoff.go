@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/saved"
@@ -43,7 +44,7 @@ func (ho *handoffs) enter(p *presence) {
 	h.Character.Epoch++
 	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
 	area := ho.placement.placeAtLogin(&h.Character)
-	if area.Private && ho.nodes.Holds(area, 1) && ho.placement.visited(p, area) == nil {
+	if area.Private && ho.placement.loginDungeon(p, area) == nil {
 		aimAtEntrance(&h, ho.config.World, area)
 		area = ho.config.World.Maps[area.Entrance.Map]
 	}
@@ -66,13 +67,25 @@ func (ho *handoffs) attachRoute(p *presence) {
 	p.name, p.bot, p.route, p.last, p.handoff = p.last.Name, p.last.Bot, p.wanted, nil, &handoff{}
 	ho.presences.byName[saved.NameKey(p.name)] = p
 	ho.corpses.post(p.id, zoneio.ClaimCorpse{Claimed: true})
-	p.custody.inbound, p.held = shard.Custody{}, ho.directory.TakeHeld(p.id)
+	p.custody.inbound, p.held = shard.Custody{}, ho.forwarder.TakeHeld(p.id)
 	ho.crossings.saveRoute(p)
+}
+
+// findHost goes on with p's trip to a character, once it is known where that is.
+func (ho *handoffs) findHost(p *presence) {
+	trip := p.trip
+	p.lookingUp = trip
+	ho.directory.Look(cluster.Lookup{Names: []string{trip.Name}, Patience: cluster.TripPatience, Then: func() {
+		if p.trip == trip {
+			p.lookingUp = nil
+			ho.lifecycle.reconcile(p)
+		}
+	}})
 }
 
 // answerTrip grants or refuses the seat that p has asked for.
 func (ho *handoffs) answerTrip(p *presence) {
-	if ho.offers.Waiting(p.id) {
+	if ho.offers.Waiting(p.id) || p.lookingUp == p.trip {
 		return
 	}
 	way, refusal := ho.placement.destination(p, *p.trip)
@@ -247,13 +260,13 @@ func (ho *handoffs) sendWithoutSeat(p *presence, h zoneio.Handoff, number int) {
 	name, _, _ := h.Destination()
 	area := ho.config.World.Map(name)
 	way, refusal := handoff{}, proto.Reason_NONE
-	if area != nil && area.Private && h.Trip.Purpose == zoneio.Resume && ho.nodes.Holds(area, 1) {
-		way.to = ho.placement.visited(p, area)
+	if area != nil && area.Private && h.Trip.Purpose == zoneio.Resume {
+		way.to = ho.placement.formerDungeon(p, area, true)
 		if way.to == nil {
 			way = ho.placement.outOf(p, area)
 		}
 	} else {
-		way, refusal = ho.placement.arrivalSeat(p, h.Trip, area, number, forced)
+		way, refusal = ho.placement.arrivalSeat(p, h.Trip, area, number, forced, true)
 	}
 	switch {
 	case refusal != proto.Reason_NONE && h.Trip.Purpose == zoneio.ToCharacter:

@@ -132,7 +132,16 @@ func (lc *lifecycle) unseat(p *presence) {
 	p.seat, p.location, p.guestOf = nil, nil, nil
 }
 
+// loaded goes on with a login or an arrival. One that stays here first learns where its party is.
 func (lc *lifecycle) loaded(m Loaded) {
+	if m.Failure == proto.Reason_NONE && m.Custody.Node == lc.config.Node {
+		lc.chat.prepareFor(&m.Character, func() { lc.endLoad(m) })
+	} else {
+		lc.endLoad(m)
+	}
+}
+
+func (lc *lifecycle) endLoad(m Loaded) {
 	p := lc.presences.byID[m.ID]
 	p.become(offline)
 	switch {
@@ -185,7 +194,7 @@ func (lc *lifecycle) deleted(m Deleted) {
 	lc.emit(End{p.deleter, m.Failure})
 	if m.Failure == proto.Reason_NONE {
 		lc.corpses.endDeath(p.id, cluster.AnyDeath)
-		lc.directory.Deleted(p.id)
+		lc.forwarder.Deleted(p.id)
 	}
 	p.become(offline)
 	p.deleter, p.last, p.custody.inbound = nil, nil, shard.Custody{}
@@ -207,6 +216,10 @@ func (lc *lifecycle) handleReport(p *presence, news zoneio.News) {
 		news.Trip.FollowMaps(lc.config.World)
 		p.trip, p.tripSince = &news.Trip, lc.now
 		lc.offers.StopWaiting(p.id)
+		if news.Trip.Purpose == zoneio.ToCharacter {
+			lc.handoffs.findHost(p)
+			return
+		}
 	case zoneio.StaffCommanded:
 		lc.emit(StaffLine{p.name, news.Line})
 	case zoneio.Operated:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/shard/internal/social"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
@@ -87,15 +88,18 @@ func (pa *parties) tick() {
 // passDungeons passes dungeons on when a character joins a party, or a party ends. Those that a
 // newcomer is using become its party's, unless that has its own.
 func (pa *parties) passDungeons(m social.PartyChange) {
-	from, to := owner{character: m.Character}, owner{party: m.To}
+	from, to := owner{Character: m.Character}, owner{Party: m.To}
 	if m.KeepsDungeons {
-		from, to = owner{party: m.From}, from
+		from, to = owner{Party: m.From}, from
 	} else if m.To == 0 {
 		return
 	}
+	_, members := pa.social.Party(m.Character)
+	rank := 1 + slices.IndexFunc(members, func(member social.Member) bool { return member.ID == m.Character })
 	for _, s := range slices.Clone(pa.shards.dungeons[from]) {
-		if (m.KeepsDungeons || s.inUse()) && pa.shards.dungeonOf(to, s.area) == nil {
-			pa.shards.bind(s, to)
+		elsewhere, _ := pa.nodes.Dungeon(to, s.area)
+		if (m.KeepsDungeons || s.inUse()) && elsewhere == 0 && pa.shards.dungeonOf(to, s.area) == nil {
+			pa.shards.bind(s, cluster.Binding{Owner: to, Rank: rank})
 		} else {
 			pa.shards.startDrain(s)
 		}

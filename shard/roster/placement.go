@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/saved"
@@ -28,10 +29,8 @@ func (pl *placement) loginSeat(p *presence, area *content.Map) *shardInfo {
 	switch death := &p.last.Death; {
 	case pl.saving.Stalled:
 		return nil
-	case area.Private && !pl.nodes.Holds(area, 1):
-		return pl.shards.lastResort(area)
 	case area.Private:
-		return pl.visited(p, area)
+		return pl.loginDungeon(p, area)
 	case p.last.Life.Ghostly() && death.Map == area.Name:
 		return pl.corpses.deathShard(p.id, area, death.Shard)
 	case pl.shards.hasRoom(last, n) && party == nil:
@@ -54,7 +53,7 @@ func (pl *placement) destination(p *presence, trip zoneio.Trip) (way handoff, re
 	case trip.Purpose == zoneio.ToCharacter:
 		way, refusal = pl.toCharacter(p, trip)
 	case area.Private:
-		return pl.intoDungeon(p, area, trip, n)
+		return pl.intoDungeon(p, area, trip, n, false)
 	case trip.Afterlife && trip.Shard != 0:
 		way.to = pl.corpses.deathShard(p.id, area, trip.Shard)
 	case trip.Purpose == zoneio.ToShard || trip.Purpose == zoneio.Rebalanced:
@@ -131,9 +130,11 @@ func (pl *placement) toCharacter(p *presence, trip zoneio.Trip) (handoff, proto.
 	switch host, s := pl.presences.byName[saved.NameKey(trip.Name)], pl.remoteShardOf(pl.social.Find(trip.Name)); {
 	case host == nil && s != nil && s.remote():
 		return handoff{to: s}, proto.Reason_NONE
+	case host == nil && s == nil && len(pl.nodes.Unreachable()) > 0: // it may be on that node
+		return handoff{}, proto.Reason_NODE_UNREACHABLE
 	case host == nil || host.id == p.id || host.seat == nil:
 		return handoff{}, proto.Reason_NO_SUCH_CHARACTER
-	case host.location.area.Private && host.location.owner != pl.ownerFor(p.id) && !trip.Summoned:
+	case host.location.area.Private && host.location.binding.Owner != pl.ownerFor(p.id) && !trip.Summoned:
 		return handoff{}, proto.Reason_FORBIDDEN
 	default:
 		return handoff{to: host.location, host: host.id}, proto.Reason_NONE
@@ -187,9 +188,9 @@ func (pl *placement) remoteShardOf(id world.CharacterID) *shardInfo {
 }
 
 // arrivalSeat chooses the seat of a trip that began on another node, and is meant for a shard of
-// this one. The map is nil if this node's world lacks it.
+// this one. The map is nil if this node's world lacks it. The character has arrived, unless the trip is an offer.
 func (pl *placement) arrivalSeat(
-	p *presence, trip zoneio.Trip, area *content.Map, number int, n priority,
+	p *presence, trip zoneio.Trip, area *content.Map, number int, n priority, arrived bool,
 ) (way handoff, refusal proto.Reason) {
 	switch {
 	case trip.Purpose == zoneio.ToCharacter:
@@ -202,7 +203,7 @@ func (pl *placement) arrivalSeat(
 	case n != forced && pl.shards.mapClosed(area):
 		return way, proto.Reason_MAP_CLOSED
 	case area.Private:
-		return pl.intoDungeon(p, area, trip, n)
+		return pl.intoDungeon(p, area, trip, n, arrived)
 	case trip.Afterlife && trip.Shard != 0:
 		way.to = pl.corpses.deathShard(p.id, area, trip.Shard)
 	default:
@@ -266,7 +267,7 @@ func (pl *placement) isMisplaced(p *presence) bool {
 	case s == nil || s.draining || s.remote():
 		return false
 	case s.area.Private:
-		return s != p.guestOf && s.owner != pl.ownerFor(p.id)
+		return s != p.guestOf && s.binding.Owner != pl.ownerFor(p.id)
 	}
 	_, party := pl.partyShard(p, s.area, 0)
 	return party != nil && party != s
@@ -274,41 +275,64 @@ func (pl *placement) isMisplaced(p *presence) bool {
 
 func (pl *placement) ownerFor(id world.CharacterID) owner {
 	if party, _ := pl.social.Party(id); party != 0 {
-		return owner{party: party}
+		return owner{Party: party}
 	}
-	return owner{character: id}
+	return owner{Character: id}
 }
 
-// visited returns p's dungeon on a map, if it is one that p has been in.
-func (pl *placement) visited(p *presence, area *content.Map) *shardInfo {
+// remoteDungeon returns the other node's dungeon that p must go to on a map, or nil if that is for this node to find
+// or to open. Its number is 0 if it may not be open yet. One who has arrived from another node goes on only to a
+// node that is known to have the dungeon, so two nodes that disagree do not pass it back and forth.
+func (pl *placement) remoteDungeon(p *presence, area *content.Map, arrived bool) *shardInfo {
+	own := pl.ownerFor(p.id)
+	if pl.shards.dungeonOf(own, area) != nil {
+		return nil
+	}
+	if node, theirs := pl.nodes.Dungeon(own, area); node != 0 && (!arrived || pl.nodes.Reachable(node)) {
+		return &shardInfo{area: area, number: theirs.Number, node: node}
+	}
+	host := pl.nodes.DungeonHost(own, area)
+	if host == pl.config.Node || arrived && pl.nodes.Holds(area, 1) {
+		return nil
+	}
+	return &shardInfo{area: area, node: host}
+}
+
+// formerDungeon returns p's dungeon on a map if p has been in it, or if only another node can tell. Else it is nil.
+func (pl *placement) formerDungeon(p *presence, area *content.Map, arrived bool) *shardInfo {
 	if s := pl.shards.dungeonOf(pl.ownerFor(p.id), area); s != nil && slices.Contains(s.visitors, p.id) {
 		return s
 	}
-	return nil
+	return pl.remoteDungeon(p, area, arrived)
+}
+
+// loginDungeon returns the dungeon in which p's last state resumes, or nil if that is at the entrance.
+func (pl *placement) loginDungeon(p *presence, area *content.Map) *shardInfo {
+	return pl.formerDungeon(p, area, p.custody.inbound.Passage != nil)
 }
 
 // intoDungeon plans a trip to a private map.
 func (pl *placement) intoDungeon(
-	p *presence, area *content.Map, trip zoneio.Trip, n priority,
+	p *presence, area *content.Map, trip zoneio.Trip, n priority, arrived bool,
 ) (way handoff, refusal proto.Reason) {
 	own, toCorpse := pl.ownerFor(p.id), trip.Afterlife && trip.Shard != 0
-	switch {
+	switch remote := pl.remoteDungeon(p, area, arrived); {
 	case trip.Purpose == zoneio.Evicted:
 	case trip.Purpose == zoneio.ToShard || trip.Purpose == zoneio.Rebalanced:
 		return way, proto.Reason_NO_SUCH_SHARD
 	case p.seat != nil && area == p.seat.area && !p.seat.draining:
 		way.to = p.seat
-	case !pl.nodes.Holds(area, 1):
-		way.to = pl.shards.lastResort(area)
+	case remote != nil:
+		way.to = remote
 	case toCorpse:
-		way.to = pl.visited(p, area)
+		way.to = pl.formerDungeon(p, area, arrived)
 	case pl.shards.dungeonOf(own, area) != nil:
 		way.to = pl.shards.dungeonOf(own, area)
 	case n != forced && pl.shards.openDungeons() >= pl.config.Dungeons.max():
 		return way, proto.Reason_TOO_MANY_DUNGEONS
 	default:
 		way.to = pl.shards.open(area)
-		pl.shards.bind(way.to, own)
+		pl.shards.bind(way.to, cluster.Binding{Owner: own})
 	}
 	if way.to == nil {
 		way = pl.outOf(p, area)

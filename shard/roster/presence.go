@@ -20,7 +20,8 @@ type presence struct {
 	wanted    *shard.Route // nil to be offline
 	trip      *zoneio.Trip // one that waits for an answer
 	tripSince world.Time
-	deleter   shard.Sink // who has asked for its deletion
+	lookingUp *zoneio.Trip // the trip, while it waits to learn where its host is
+	deleter   shard.Sink   // who has asked for its deletion
 	requests  []Request
 	postponed Message // the end of the wanted route
 

@@ -67,13 +67,12 @@ func (tb *shardTable) shedding() bool {
 
 func (tb *shardTable) loads() (all []cluster.Load) {
 	for _, area := range tb.config.World.Maps {
-		shards := tb.maps[area.Index].shards
-		if area.Private && len(shards) > 0 {
-			all = append(all, cluster.Load{ShardName: cluster.ShardName{Map: area.Name}, Taken: len(shards)})
-			continue
-		}
-		for _, s := range shards {
-			if !s.draining && (s.taken > 0 || s.number > tb.sizeOf(area).Count) {
+		for _, s := range tb.maps[area.Index].shards {
+			switch {
+			case s.draining:
+			case area.Private:
+				all = append(all, cluster.Load{ShardName: s.name(), Bound: s.binding})
+			case s.taken > 0 || s.number > tb.sizeOf(area).Count:
 				all = append(all, cluster.Load{ShardName: s.name(), Taken: s.taken})
 			}
 		}

@@ -105,12 +105,15 @@ func assemble(config Config) *Roster {
 		config: config, due: world.Never, social: service,
 		presences: presences{byID: map[world.CharacterID]*presence{}, byName: map[string]*presence{}},
 		nodes:     c.Nodes, directory: c.Directory, offers: c.Offers, claims: c.Claims, scanner: c.Scanner,
+		updates: c.Updates, forwarder: c.Forwarder,
 	}
 	tb := &shardTable{
 		step: st, maps: make([]mapInfo, len(config.World.Maps)), nextShard: config.FirstShard,
 		dungeons: map[owner][]*shardInfo{},
 	}
-	co := &corpses{step: st, shards: tb, byOwner: map[world.CharacterID]*shardInfo{}}
+	co := &corpses{
+		step: st, shards: tb, byOwner: map[world.CharacterID]*shardInfo{}, names: map[world.CharacterID]string{},
+	}
 	tr := &transfers{step: st, shards: tb, sender: c.Sender}
 	pl := &placement{st, tb, co}
 	pa := &parties{step: st, shards: tb, placement: pl}
@@ -185,6 +188,10 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	if r.due <= now {
 		r.tick()
 	}
+	for r.directory.Flush() {
+		r.queue.fillSeats()
+		r.chat.flush()
+	}
 	return r.effects
 }
 
@@ -237,5 +244,6 @@ func (r *Roster) tick() {
 	r.parties.tick()
 	r.offers.Tick()
 	r.queue.fillSeats()
-	r.directory.Tick()
+	r.link.cluster.Tick()
+	r.chat.flush()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -94,7 +95,7 @@ func (sc *scaler) drain(m Drain) {
 
 func (tb *shardTable) startDrain(s *shardInfo) {
 	s.draining, s.drainBy = true, tb.now.Add(tb.config.FightGrace)
-	tb.bind(s, owner{})
+	tb.bind(s, cluster.Binding{})
 	tb.collectCorpses(s)
 	tb.planClosing(s)
 	tb.wake(tb.now)
@@ -185,6 +186,10 @@ func (sc *scaler) applyPlan(area *content.Map) {
 	if !area.Private {
 		sc.resize(area)
 		sc.scanner.LookAtOnce()
+		return
+	}
+	for _, s := range sc.shards.maps[area.Index].shards {
+		sc.shards.keepOneDungeon(s) // another node's counts only once the plan lists that node
 	}
 }
 

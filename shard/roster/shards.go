@@ -86,7 +86,7 @@ func (tb *shardTable) open(area *content.Map) *shardInfo {
 	for ; ; number++ {
 		if at < len(shards) && shards[at].number == number {
 			at++
-		} else if tb.nodes.Holds(area, number) {
+		} else if tb.nodes.MayOpen(area, number) {
 			break
 		}
 	}

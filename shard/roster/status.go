@@ -2,6 +2,7 @@ package roster
 
 import (
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -16,6 +17,8 @@ type ShardStatus struct {
 	Corpses  int  `json:"corpses"`
 	Draining bool `json:"draining"`
 	Dungeon  bool `json:"dungeon,omitempty"`
+	// Owner is whom a dungeon is bound to, until it drains.
+	Owner cluster.Owner `json:"-"`
 }
 
 // Status describes a realm.
@@ -50,7 +53,7 @@ func (r *Roster) Status() Status {
 			status.Shards = append(status.Shards, ShardStatus{
 				ID: s.id, Map: s.area.Name, Number: s.number,
 				Seats: s.taken, Capacity: r.shards.sizeOf(s.area).Capacity,
-				Corpses: s.corpses, Draining: s.draining, Dungeon: s.area.Private,
+				Corpses: s.corpses, Draining: s.draining, Dungeon: s.area.Private, Owner: s.binding.Owner,
 			})
 		}
 	}
@@ -81,10 +84,8 @@ func (r *Roster) Who() []Whereabouts {
 // Needs returns what a plan must provide for.
 func (r *Roster) Needs() (needs []shard.Need) {
 	for _, area := range r.config.World.Maps {
-		need := shard.Need{Map: area.Name, Count: 1, Private: area.Private, Pin: r.config.Pins[content.Key(area.Name)]}
-		if area.Private {
-			need.Settled = len(r.shards.maps[area.Index].shards) > 0 || r.nodes.HaveDungeons(area)
-		} else {
+		need := shard.Need{Map: area.Name, Private: area.Private, Pin: r.config.Pins[content.Key(area.Name)]}
+		if !area.Private {
 			need.Count = r.config.Maps[area.Index].Count
 		}
 		needs = append(needs, need)

@@ -20,6 +20,8 @@ type step struct {
 	social    *social.Service
 	nodes     *cluster.Nodes
 	directory *cluster.Directory
+	updates   *cluster.Updates
+	forwarder *cluster.Forwarder
 	offers    *cluster.Offers
 	claims    *cluster.Claims
 	scanner   *cluster.Scanner

@@ -17,42 +17,66 @@ type chatRouter struct {
 	quietAt map[string]world.Time // when each broadcast channel has its whole burst again
 }
 
-// Say passes on a line that a zone has accepted.
-func (s *Service) Say(id world.CharacterID, line zoneio.Said) {
+// Say takes a line that a zone has accepted. It returns the names that it is for, unless it is for whoever is in
+// some place, and a function that passes it on. That may be called later, even after the speaker has left.
+func (s *Service) Say(id world.CharacterID, line zoneio.Said) (names []string, pass func()) {
 	p := s.people.byID[id]
-	audience, why := s.chat.audience(p, line)
-	if why != nil {
-		s.outbox.rebuff(p, line.Seq, why)
-		return
+	switch line.Channel {
+	case proto.Chat_WHISPER:
+		names = []string{line.To}
+	case proto.Chat_PARTY:
+		names = s.groups.of(id, proto.Roll_PARTY).names()
+	case proto.Chat_GUILD:
+		names = s.groups.of(id, proto.Roll_GUILD).names()
 	}
-	chat := &proto.Chat{Channel: line.Channel, Text: line.Text, From: p.name}
-	if line.Channel == proto.Chat_WHISPER {
-		chat.To = audience[0].name
-	}
-	audience = slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })
-	s.outbox.send(&proto.Social{What: &proto.Social_Chat{Chat: chat}}, audience...)
+	at := p.Location
+	return names, func() { s.outbox.rebuff(p, line.Seq, s.chat.say(p, at, line)) }
 }
 
-func (r *chatRouter) audience(p *person, line zoneio.Said) ([]*person, *proto.Rebuff) {
+func (r *chatRouter) say(p *person, at Location, line zoneio.Said) (why *proto.Rebuff) {
+	chat := &proto.Chat{Channel: line.Channel, Text: line.Text, From: p.name}
+	m := &proto.Social{What: &proto.Social_Chat{Chat: chat}}
+	var audience []*person
 	switch line.Channel {
 	case proto.Chat_WHISPER:
 		other, why := r.people.target(p, line.To)
-		return []*person{other, p}, why
-	case proto.Chat_PARTY:
-		return r.groupAudience(p, proto.Roll_PARTY)
-	case proto.Chat_GUILD:
-		return r.groupAudience(p, proto.Roll_GUILD)
-	case proto.Chat_MAP:
-		if !p.Dungeon && !r.allowBroadcast(p.Map) {
-			return nil, rebuffFor(proto.Reason_BUSY, "Too many are speaking to the map. Try again in a moment.")
+		if why != nil {
+			return why
 		}
-		elsewhere := func(other *person) bool { return other.Map != p.Map || p.Dungeon && other.Shard != p.Shard }
-		return slices.DeleteFunc(r.people.everyone(), elsewhere), nil
+		audience, chat.To = []*person{other, p}, other.name
+	case proto.Chat_PARTY:
+		audience, why = r.groupAudience(p, proto.Roll_PARTY)
+	case proto.Chat_GUILD:
+		audience, why = r.groupAudience(p, proto.Roll_GUILD)
+	case proto.Chat_MAP:
+		if !at.Dungeon {
+			return r.broadcast(m, at.Map, "the map")
+		}
+		audience = slices.DeleteFunc(r.people.everyone(), func(other *person) bool { return other.Location != at })
+	default:
+		return r.broadcast(m, "", "the realm")
 	}
-	if !r.allowBroadcast("") {
-		return nil, rebuffFor(proto.Reason_BUSY, "Too many are speaking to the realm. Try again in a moment.")
+	r.outbox.send(m, slices.DeleteFunc(audience, func(other *person) bool { return other.ignores(p.key) })...)
+	return why
+}
+
+func (r *chatRouter) broadcast(m *proto.Social, area, label string) *proto.Rebuff {
+	if !r.allowBroadcast(area) {
+		return rebuffFor(proto.Reason_BUSY, "Too many are speaking to %s. Try again in a moment.", label)
 	}
-	return r.people.everyone(), nil
+	r.outbox.broadcast(m, area)
+	return nil
+}
+
+// Readers returns, in order, those whom a broadcast is for among the characters that this node answers for.
+func (s *Service) Readers(b Broadcast, answersFor func(world.CharacterID) bool) (ids []world.CharacterID) {
+	for id, p := range s.people.byID {
+		if (b.Map == "" || p.Map == b.Map) && answersFor(id) {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
 }
 
 func (r *chatRouter) groupAudience(p *person, circle proto.Roll_Circle) ([]*person, *proto.Rebuff) {

@@ -18,7 +18,7 @@ func (p *person) ignores(key string) bool {
 	return slices.ContainsFunc(p.contacts, func(c contact) bool { return c.Ignored && c.key == key })
 }
 
-// WithoutIgnorers returns a message from another node without the recipients who ignore its speaker. That node may
+// WithoutIgnorers returns a message without the recipients who ignore its speaker. The speaker's node may
 // not have known of them.
 func (s *Service) WithoutIgnorers(m Message) Message {
 	key := saved.NameKey(m.From)

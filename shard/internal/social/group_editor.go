@@ -52,6 +52,9 @@ func (e *groupEditor) change(to Group) {
 	if !e.Follower {
 		e.outbox.Saves = append(e.outbox.Saves, is)
 	}
+	if len(stayers) < len(is.Members) {
+		e.outbox.Grown = append(e.outbox.Grown, is)
+	}
 	update := &proto.Roll{Circle: is.Circle}
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
@@ -101,12 +104,16 @@ func (e *groupEditor) showGroup(g Group, to *person) {
 	e.outbox.sendRoll(roll, to)
 }
 
+func (e *groupEditor) isOnline(m Member) bool {
+	return e.people.byID[m.ID] != nil || e.OnlineElsewhere != nil && e.OnlineElsewhere(m.ID)
+}
+
 // noteOnline records who of a party, which may be nil, is online now.
 func (e *groupEditor) noteOnline(g *group) {
-	if g != nil && e.people.byID[g.Members[0].ID] != nil {
+	if g != nil && e.isOnline(g.Members[0]) {
 		g.leaderSeen = e.Now
 	}
-	if g != nil && len(e.people.online(g.Members)) > 0 {
+	if g != nil && slices.ContainsFunc(g.Members, e.isOnline) {
 		g.anyoneSeen = e.Now
 	}
 }
@@ -114,20 +121,20 @@ func (e *groupEditor) noteOnline(g *group) {
 // sweepParties replaces the leaders who have been offline too long, and ends the parties that have expired.
 func (e *groupEditor) sweepParties() {
 	e.groups.sweepAt = world.Never
+	if e.Follower {
+		return
+	}
 	for _, g := range inOrder(e.groups.all) {
 		if g.Circle != proto.Roll_PARTY {
 			continue
 		}
 		e.noteOnline(g)
 		e.groups.sweepAt = e.Now.Add(sweepInterval)
-		if e.Follower {
-			continue
-		}
-		here := e.people.online(g.Members)
-		if len(here) == 0 && e.Now >= g.anyoneSeen.Add(e.Config.PartyExpiry) {
+		first := slices.IndexFunc(g.Members, e.isOnline)
+		if first < 0 && e.Now >= g.anyoneSeen.Add(e.Config.PartyExpiry) {
 			e.change(Group{ID: g.ID, Circle: g.Circle})
-		} else if len(here) > 0 && e.Now >= g.leaderSeen.Add(leaderGrace) {
-			e.change(g.ledBy(here[0].id))
+		} else if first >= 0 && e.Now >= g.leaderSeen.Add(leaderGrace) {
+			e.change(g.ledBy(g.Members[first].ID))
 		}
 	}
 }

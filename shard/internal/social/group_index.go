@@ -15,6 +15,17 @@ type group struct {
 	leaderSeen, anyoneSeen world.Time // when a party's leader, and any member, was last online
 }
 
+// names returns those of the members of a group, which may be nil.
+func (g *group) names() (names []string) {
+	if g == nil {
+		return nil
+	}
+	for _, m := range g.Members {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
 // membership is the key of a character's party or guild.
 type membership struct {
 	character world.CharacterID

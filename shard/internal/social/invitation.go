@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	invitationLifetime = time.Minute
+	// InvitationLifetime is how long an invitation may be accepted.
+	InvitationLifetime = time.Minute
 	// maxInvitations is how many one character keeps. The oldest go first.
 	maxInvitations = 8
 )
@@ -62,7 +63,7 @@ func (v *inviter) invite(p *person, circle proto.Roll_Circle, name string) *prot
 	if v.groups.of(guest.id, circle) != nil {
 		return rebuffFor(proto.Reason_ALREADY_A_MEMBER, "%s is in a %s already.", guest.name, circle.Label())
 	}
-	i := invitation{circle: circle, from: p.name, expires: v.Now.Add(invitationLifetime)}
+	i := invitation{circle: circle, from: p.name, expires: v.Now.Add(InvitationLifetime)}
 	if g != nil {
 		i.group, i.guild = g.ID, g.Name
 	}

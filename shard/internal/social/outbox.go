@@ -16,7 +16,9 @@ const rollBytes = proto.MaxServerFrame / 2
 // Output is what the owner of a [Service] must do, in this order.
 type Output struct {
 	// Saves has each group that has changed.
-	Saves        []Group
+	Saves []Group
+	// Grown has each group that has a new member.
+	Grown        []Group
 	PartyChanges []PartyChange
 	Messages     []Message
 }
@@ -40,19 +42,45 @@ type Message struct {
 	Forward bool `json:"Personal"`
 	// From is the speaker of a line of chat.
 	From string
+	// Broadcast is set for a line to a map or to the realm. Each node finds its own readers, with [Service.Readers].
+	Broadcast *Broadcast `json:",omitempty"`
+}
+
+// Broadcast says whom a line is for.
+type Broadcast struct {
+	// Map is empty for the whole realm.
+	Map string `json:",omitempty"`
+	ID  BroadcastID
+}
+
+// BroadcastID tells the broadcasts of a realm apart. The node of the speaker sets it.
+type BroadcastID struct {
+	Node   int64
+	Number uint64
 }
 
 func (o *Output) send(m *proto.Social, to ...*person) {
 	if len(to) == 0 {
 		return
 	}
-	message := Message{KeepForResume: m.GetChat() != nil, Forward: m.GetRoll() == nil, From: m.GetChat().GetFrom()}
+	message := newMessage(m)
 	for _, p := range to {
 		message.To = append(message.To, p.id)
 	}
+	o.Messages = append(o.Messages, message)
+}
+
+func (o *Output) broadcast(m *proto.Social, area string) {
+	message := newMessage(m)
+	message.Broadcast = &Broadcast{Map: area}
+	o.Messages = append(o.Messages, message)
+}
+
+func newMessage(m *proto.Social) Message {
+	message := Message{KeepForResume: m.GetChat() != nil, Forward: m.GetRoll() == nil, From: m.GetChat().GetFrom()}
 	// Names and lines are checked on their way in, so this cannot fail.
 	message.Frames, _ = proto.AppendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_Social{Social: m}})
-	o.Messages = append(o.Messages, message)
+	return message
 }
 
 // sendRoll sends a list of members in as many frames as it needs.

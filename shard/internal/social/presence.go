@@ -84,17 +84,18 @@ func (s *Service) place(id world.CharacterID, name string, contacts []world.Cont
 	return p
 }
 
-// SetVitals records a character's position, health and level.
-func (s *Service) SetVitals(id world.CharacterID, v zoneio.Vitals) {
+// SetVitals records a character's position, health and level. It reports whether more than its party see the change.
+func (s *Service) SetVitals(id world.CharacterID, v zoneio.Vitals) (notable bool) {
 	p := s.people.byID[id]
-	s.presence.markChanged(p, p.vitals.Level != v.Level)
-	p.vitals = v
+	notable, p.vitals = p.vitals.Level != v.Level, v
+	s.presence.markChanged(p, notable)
+	return notable
 }
 
 // Leave says that a character is offline.
 func (s *Service) Leave(id world.CharacterID) {
 	if p := s.people.byID[id]; p != nil {
-		s.editor.noteOnline(s.groups.of(id, proto.Roll_PARTY))
+		s.NoteOnline(id)
 		s.presence.markChanged(p, true)
 		s.people.setContacts(p, nil)
 		delete(s.people.byID, id)

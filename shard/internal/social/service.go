@@ -45,6 +45,8 @@ type shared struct {
 	Now    world.Time
 	// Follower is true if the groups are copies of those of another node, the coordinator.
 	Follower bool
+	// OnlineElsewhere, if set, tells the coordinator of characters that are online without its having their profiles.
+	OnlineElsewhere func(world.CharacterID) bool
 
 	people directory
 	groups groupIndex

@@ -9,8 +9,6 @@
 package cluster
 
 import (
-	"iter"
-
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
@@ -25,11 +23,13 @@ type Local interface {
 	// Publish sends data to a node, or with 0 to all others.
 	Publish(to shard.NodeID, data []byte)
 
-	// Characters yields every character that the roster has a record of.
-	Characters() iter.Seq[world.CharacterID]
 	// Online reports whether a character is in the world on this node, and Entry describes one that is.
 	Online(world.CharacterID) bool
 	Entry(world.CharacterID) Entry
+	// HasRoute reports whether a character is in the world on this node, or is being admitted.
+	HasRoute(world.CharacterID) bool
+	// Interests visits each name that the characters and the corpses here need news of. Of some they need the vitals.
+	Interests(visit func(name string, vitals bool))
 	// HandsOffTo reports whether the handoff of any character here leads to a node.
 	HandsOffTo(shard.NodeID) bool
 	// Loads returns how full the shards are, and whether one is open that the plan gives to another node.
@@ -37,7 +37,9 @@ type Local interface {
 
 	// RemoteLoadsChanged says that a shard of another node may now have room.
 	RemoteLoadsChanged()
-	// RemoteOnline says that a character has come online on another node, or is no longer online on any.
+	// RemoteDungeon says that another node has bound a dungeon to an owner.
+	RemoteDungeon(o Owner, area string)
+	// RemoteOnline says that a watched character has come online on another node, or is no longer online on any.
 	RemoteOnline(id world.CharacterID, online bool)
 	// RemoteMoved says that a character that is not on this node has changed its shard.
 	RemoteMoved(world.CharacterID)
@@ -72,6 +74,8 @@ type Cluster struct {
 	shared
 	Nodes     *Nodes
 	Directory *Directory
+	Updates   *Updates
+	Forwarder *Forwarder
 	Offers    *Offers
 	Claims    *Claims
 	Sender    *Sender
@@ -84,24 +88,35 @@ func New(self shard.NodeID, local Local, service *social.Service) *Cluster {
 	node := shared{&Nodes{Self: self, local: local}, local, service}
 	c := &Cluster{shared: node, Nodes: node.nodes}
 	c.Sender = &Sender{shared: node, sending: map[shard.NodeID]*Transfer{}}
-	c.Directory = &Directory{
-		shared: node, sender: c.Sender, remote: map[world.CharacterID]Entry{}, sent: map[world.CharacterID]Entry{},
-		held: map[world.CharacterID][][]byte{}, changed: map[world.CharacterID]bool{},
+	c.Directory = newDirectory(node)
+	c.Updates = &Updates{shared: node, directory: c.Directory, sender: c.Sender}
+	c.Forwarder = &Forwarder{
+		shared: node, directory: c.Directory,
+		held: map[world.CharacterID]heldChat{}, recent: map[social.BroadcastID]readers{},
 	}
+	service.OnlineElsewhere = c.Directory.OnlineElsewhere
 	c.Offers = &Offers{
 		shared: node, retryAt: map[world.CharacterID]world.Time{}, reservations: map[world.CharacterID]reservation{},
 	}
 	c.Claims = &Claims{shared: node, awaited: map[world.CharacterID]shard.NodeID{}}
-	c.Scanner = &Scanner{shared: node, directory: c.Directory, ended: map[world.CharacterID]endedDeath{}}
+	c.Scanner = &Scanner{shared: node, updates: c.Updates, ended: map[world.CharacterID]endedDeath{}}
 	return c
 }
 
 // SetMembers takes what a renewal of the lease has read. The members are in order of age.
 func (c *Cluster) SetMembers(members, late []shard.NodeID, plan shard.Plan) {
-	for _, gone := range c.Nodes.set(members, late, plan) {
-		c.Directory.replace(gone, nil)
+	c.Nodes.set(members, late, plan)
+	c.Directory.setMembers(members)
+	c.Forwarder.expire()
+	c.local.Wake(c.Updates.due())
+}
+
+// Tick does what only needs time to pass.
+func (c *Cluster) Tick() {
+	if c.Nodes.Coordinator != 0 {
+		c.Directory.tick()
+		c.Updates.tick()
 	}
-	c.local.Wake(c.Directory.due())
 }
 
 // Receive acts on another node's message.
@@ -113,12 +128,15 @@ func (c *Cluster) Receive(m Message) {
 	from.lastSeq, from.heardAt = m.Seq, c.local.Now()
 	switch {
 	case m.Update != nil:
-		c.Directory.read(from, m.Update)
+		c.Updates.read(from, m.Update)
 		if m.Update.Shedding {
 			c.Scanner.LookForCorpses()
 		}
-	case m.Resync:
-		c.Directory.requestFullUpdate()
+	case m.Exchange != nil:
+		c.Directory.exchanger.read(c.Directory.links.to(from.id), m.Exchange)
+		c.Updates.askIfOutOfSync(from)
+	case m.Resync != resync{}:
+		c.Updates.resync(from.id, m.Resync)
 	case m.Offer != nil:
 		c.local.Offered(from.id, *m.Offer)
 	case m.Answer != nil:
@@ -128,10 +146,10 @@ func (c *Cluster) Receive(m Message) {
 	case m.Receipt != nil:
 		c.Sender.readReceipt(from.id, *m.Receipt)
 	case m.Chat != nil:
-		c.local.Deliver(c.social.WithoutIgnorers(m.Chat.Message), m.Chat.Hops)
+		c.Forwarder.receive(m.Chat)
 	case c.social.Follower: // the rest is for the coordinator
 	case m.Petition != nil:
-		c.social.HandlePetition(m.Petition.Character, m.Petition.Petitioned)
+		c.Forwarder.decide(m.Petition)
 	case m.Deleted != 0:
 		c.social.RemoveFromGroups(m.Deleted)
 	}
@@ -143,12 +161,12 @@ type Message struct {
 	// Seq rises with each message that a node sends. One that is repeated or overtaken is dropped.
 	Seq uint64
 
-	Update *update `json:"Bulletin,omitempty"`
-	// Resync asks for a full update.
-	Resync bool    `json:",omitempty"`
-	Offer  *Offer  `json:",omitempty"`
-	Answer *Answer `json:"Verdict,omitempty"`
-	Chat   *chat   `json:"Mail,omitempty"`
+	Update   *update   `json:"Bulletin,omitempty"`
+	Exchange *exchange `json:",omitempty"`
+	Resync   resync    `json:",omitzero"`
+	Offer    *Offer    `json:",omitempty"`
+	Answer   *Answer   `json:"Verdict,omitempty"`
+	Chat     *chat     `json:"Mail,omitempty"`
 	// These two carry what a closing shard leaves behind.
 	Leftovers *part    `json:",omitempty"`
 	Receipt   *receipt `json:",omitempty"`

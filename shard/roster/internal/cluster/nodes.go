@@ -25,8 +25,9 @@ type Nodes struct {
 	Plan        shard.Plan
 
 	local   Local
-	peers   []*peer // the oldest first
-	lastSeq uint64  // of this node's messages
+	peers   []*peer        // the oldest first
+	holders []shard.NodeID // those to which the plan gives a shard, in order
+	lastSeq uint64         // of this node's messages
 	// unplannedAt is since when the plan has given this node nothing, or 0.
 	unplannedAt world.Time
 }
@@ -40,30 +41,30 @@ type peer struct {
 	inbound inboundTransfer
 	// letGo is set once it has said that it will send this node no more leftovers.
 	letGo bool
+	// deaf is set while it says that it cannot reach this node, and shedding while it has shards to give up.
+	deaf, shedding bool
 
 	lastUpdate uint64
 	inSync     bool       // no update has been missed since a full one
 	askedAt    world.Time // for a full update
-	loads      map[ShardName]int
-	people     map[world.CharacterID]Entry
+	shards     peerShards
 }
 
-// set replaces the members, and returns the peers that are gone.
-func (n *Nodes) set(members, late []shard.NodeID, plan shard.Plan) (gone []*peer) {
-	gone = n.peers
-	n.Plan, n.Coordinator, n.peers = plan, members[0], nil
+// set replaces the members and the plan.
+func (n *Nodes) set(members, late []shard.NodeID, plan shard.Plan) {
+	var peers []*peer
 	for _, id := range members {
 		if id == n.Self {
 			continue
 		}
-		p := &peer{id: id, heardAt: n.local.Now(), loads: map[ShardName]int{}, people: map[world.CharacterID]Entry{}}
-		if at := slices.IndexFunc(gone, func(p *peer) bool { return p.id == id }); at >= 0 {
-			p = gone[at]
-			gone = slices.Delete(gone, at, at+1)
+		p := n.peer(id)
+		if p == nil {
+			p = &peer{id: id, heardAt: n.local.Now(), shards: newPeerShards()}
 		}
-		p.late, n.peers = slices.Contains(late, id), append(n.peers, p)
+		p.late, peers = slices.Contains(late, id), append(peers, p)
 	}
-	if slices.Contains(n.holders(), n.Self) {
+	n.Plan, n.Coordinator, n.peers, n.holders = plan, members[0], peers, holdersIn(plan)
+	if slices.Contains(n.holders, n.Self) {
 		n.unplannedAt = 0
 	} else if n.unplannedAt == 0 {
 		n.unplannedAt = n.local.Now()
@@ -71,12 +72,10 @@ func (n *Nodes) set(members, late []shard.NodeID, plan shard.Plan) (gone []*peer
 			p.letGo = false
 		}
 	}
-	return gone
 }
 
-// holders returns the nodes to which the plan gives a shard, in order.
-func (n *Nodes) holders() (ids []shard.NodeID) {
-	for _, holders := range n.Plan {
+func holdersIn(plan shard.Plan) (ids []shard.NodeID) {
+	for _, holders := range plan {
 		for _, id := range holders {
 			if at, found := slices.BinarySearch(ids, id); !found {
 				ids = slices.Insert(ids, at, id)
@@ -117,6 +116,21 @@ func (n *Nodes) Reachable(id shard.NodeID) bool {
 	return n.Alive(id) && n.local.Now() < n.peer(id).heardAt.Add(silentAfter)
 }
 
+// inTouch reports whether a node is this one, or messages pass both ways between the two.
+func (n *Nodes) inTouch(id shard.NodeID) bool {
+	return id == n.Self || n.Reachable(id) && !n.peer(id).deaf
+}
+
+// possibleHomes returns the nodes that names are shared out among. One that drains holds no shard, so its
+// names have moved by the time that it stops.
+func (n *Nodes) possibleHomes() []shard.NodeID {
+	ids := slices.DeleteFunc(slices.Clone(n.holders), func(id shard.NodeID) bool { return !n.inTouch(id) })
+	if len(ids) == 0 {
+		return []shard.NodeID{n.Self}
+	}
+	return ids
+}
+
 // Unreachable returns the other nodes that trips cannot go to.
 func (n *Nodes) Unreachable() (ids []shard.NodeID) {
 	for _, p := range n.peers {
@@ -127,8 +141,12 @@ func (n *Nodes) Unreachable() (ids []shard.NodeID) {
 	return ids
 }
 
-// Holds reports whether a shard is this node's to open. So is any shard of a map that the plan lacks.
+// Holds reports whether this node may run a shard. It may run any shard of a map that the plan lacks, and any
+// dungeon of a map that the plan lists it for.
 func (n *Nodes) Holds(area *content.Map, number int) bool {
+	if area.Private && slices.Contains(n.Plan[area.Name], n.Self) {
+		return true
+	}
 	holder := n.Plan.Holder(area.Name, number)
 	return holder == 0 || holder == n.Self
 }
@@ -145,26 +163,6 @@ func (n *Nodes) Share(area *content.Map, count, most int) (ownCount, ownMost int
 		}
 	}
 	return ownCount, ownMost
-}
-
-// Taken returns how many seats of another node's shard are taken, and whether that node has listed the shard.
-func (n *Nodes) Taken(node shard.NodeID, name ShardName) (taken int, listed bool) {
-	if p := n.peer(node); p != nil {
-		taken, listed = p.loads[name]
-	}
-	return taken, listed
-}
-
-// Expect counts a newcomer to another node's shard, until that node does.
-func (n *Nodes) Expect(node shard.NodeID, name ShardName) {
-	if p := n.peer(node); p != nil {
-		p.loads[name]++
-	}
-}
-
-// HaveDungeons reports whether another node has a shard of a private map open.
-func (n *Nodes) HaveDungeons(area *content.Map) bool {
-	return slices.ContainsFunc(n.peers, func(p *peer) bool { return p.loads[ShardName{Map: area.Name}] > 0 })
 }
 
 // send is to every other node if to is 0.

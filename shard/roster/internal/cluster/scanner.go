@@ -36,7 +36,7 @@ type Scan struct {
 // shards that this node has taken over, whether its own corpses still count, and the groups.
 type Scanner struct {
 	shared
-	directory *Directory
+	updates *Updates
 
 	scanning, hasGroups bool
 	scanAt, searchUntil world.Time
@@ -98,13 +98,12 @@ func (s *Scanner) Next(owners iter.Seq[world.CharacterID]) (scan Scan, due bool)
 // Done ends a scan, and takes the groups that it has read.
 func (s *Scanner) Done(scan Scan, groups []social.Group) {
 	s.scanning, s.hasGroups = false, s.hasGroups || scan.Groups
-	if scan.Coordinator || scan.Groups && s.directory.groupsFrom == 0 {
+	if scan.Coordinator || scan.Groups && s.updates.groupsFrom == 0 {
 		s.social.SyncGroups(groups, true)
 	}
 	if scan.Coordinator {
-		s.social.Follower = false
-		s.social.Restore(groups)
-		s.directory.requestFullUpdate()
+		s.social.Lead(groups)
+		s.updates.requestFull()
 	}
 }
 

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -10,39 +11,47 @@ import (
 	"github.com/tickhold/tickhold/world"
 )
 
-// Each node tells all others, in numbered updates, what has changed among its characters. A node that
-// misses a number asks for a full update, so every loss is made good.
-
 const (
-	// An update gathers changes for updatePause. With no changes, one goes out after quietPause.
-	updatePause = 100 * time.Millisecond
-	quietPause  = 400 * time.Millisecond
+	// updatePause is the time between two updates. One that cannot wait so long goes out after batchPause.
+	updatePause = 400 * time.Millisecond
 	// fullPause is the least time between two full updates.
 	fullPause = time.Second
 )
 
+// update is what a node tells all others: that it is there, and what has changed among its shards. A node that
+// misses a number asks for a full update, so every loss is made good.
 type update struct {
 	Number uint64
 	// Full marks an update that replaces all before it.
 	Full bool `json:"Whole,omitempty"`
-	// Loads is always complete, but for the empty shards up to a map's count.
-	Loads   []Load              `json:",omitempty"`
-	People  []Entry             `json:",omitempty"`
-	Gone    []world.CharacterID `json:",omitempty"`
-	Revived []revival           `json:",omitempty"`
+	// Loads has the shards whose loads have changed, and Unlisted those that no longer have one.
+	Loads    []Load      `json:",omitempty"`
+	Unlisted []ShardName `json:",omitempty"`
+	Revived  []revival   `json:",omitempty"`
 	// Shedding is whether the node still has a shard that the plan gives to another.
 	Shedding bool `json:",omitempty"`
-	// Receivers is the nodes to which it may send leftovers.
-	Receivers []shard.NodeID `json:",omitempty"`
+	// LetGo is the nodes to which it will send no more leftovers.
+	LetGo []shard.NodeID `json:",omitempty"`
+	// Unreachable is the nodes that it does not hear, or takes for dead.
+	Unreachable []shard.NodeID `json:",omitempty"`
+	// Exchanges has the number of its last exchange with some nodes.
+	Exchanges map[shard.NodeID]uint64 `json:",omitempty"`
 	// Only a Coordinator sends Groups.
 	Coordinator bool           `json:"Steward,omitempty"`
 	Groups      []social.Group `json:",omitempty"`
 }
 
-// Load is how many of a shard's seats are taken. Under the number 0, it counts a private map's dungeons.
+// resync asks a node for a full update, a full exchange, or both.
+type resync struct {
+	Update, Exchange bool `json:",omitempty"`
+}
+
+// Load is how many of a public shard's seats are taken, or whose a dungeon is. The empty shards up to a map's
+// count have none, and nor have those that drain.
 type Load struct {
 	ShardName
-	Taken int
+	Taken int     `json:",omitempty"`
+	Bound Binding `json:",omitzero"`
 }
 
 type revival struct {
@@ -50,105 +59,111 @@ type revival struct {
 	Death     int
 }
 
-// Changed puts a character in the next update.
-func (d *Directory) Changed(id world.CharacterID) {
-	if !d.nodes.Alone() {
-		d.changed[id] = true
-		d.local.Wake(d.due())
-	}
+// Updates writes and reads updates.
+type Updates struct {
+	shared
+	directory *Directory
+	sender    *Sender
+
+	next             update
+	loads            map[ShardName]Load // as the others have been told
+	updateAt, fullAt world.Time         // of the latest update, and the latest full one
+	soon, fullWanted bool
+	// groupsFrom is the latest coordinator that has sent all its groups.
+	groupsFrom shard.NodeID
 }
 
 // Revived tells the other nodes of a death that has ended, because one of them may have its corpse.
-func (d *Directory) Revived(id world.CharacterID, death int) {
-	if !d.nodes.Alone() {
-		d.next.Revived = append(d.next.Revived, revival{id, death})
+func (us *Updates) Revived(id world.CharacterID, death int) {
+	if !us.nodes.Alone() {
+		us.next.Revived = append(us.next.Revived, revival{id, death})
 	}
+}
+
+// DungeonsChanged has the next update go out soon.
+func (us *Updates) DungeonsChanged() {
+	us.soon = true
+	us.local.Wake(us.due())
 }
 
 // GroupsChanged tells the other nodes at once.
-func (d *Directory) GroupsChanged(groups []social.Group) {
-	if !d.nodes.Alone() {
-		d.next.Groups = groups
-		d.publish()
+func (us *Updates) GroupsChanged(groups []social.Group) {
+	if !us.nodes.Alone() {
+		us.next.Groups = groups
+		us.publish()
 	}
 }
 
-// Tick sends the next update if it is due.
-func (d *Directory) Tick() {
-	d.expireSent()
-	if d.due() <= d.local.Now() {
-		d.publish()
+// tick sends the next update if it is due.
+func (us *Updates) tick() {
+	if us.due() <= us.local.Now() {
+		us.publish()
 	}
-	d.local.Wake(d.due())
+	us.local.Wake(us.due())
 }
 
-func (d *Directory) due() world.Time {
+func (us *Updates) due() world.Time {
 	switch {
-	case d.nodes.Alone():
+	case us.nodes.Alone():
 		return world.Never
-	case len(d.changed)+len(d.next.Revived) > 0 || d.fullWanted:
-		return d.updateAt.Add(updatePause)
+	case us.soon || us.fullWanted:
+		return us.updateAt.Add(batchPause)
 	}
-	return d.updateAt.Add(quietPause)
+	return us.updateAt.Add(updatePause)
 }
 
-func (d *Directory) requestFullUpdate() {
-	d.fullWanted = true
-	d.local.Wake(d.due())
+func (us *Updates) requestFull() {
+	us.fullWanted = true
+	us.local.Wake(us.due())
 }
 
-// flush tells the other nodes at once of the characters that a message is about to name.
-func (d *Directory) flush(ids ...world.CharacterID) {
-	if slices.ContainsFunc(ids, func(id world.CharacterID) bool { return d.changed[id] }) {
-		d.publish()
-	}
-}
-
-func (d *Directory) publish() {
-	u, ids, now := d.next, slices.Collect(maps.Keys(d.changed)), d.local.Now()
-	u.Number, u.Coordinator, u.Full = u.Number+1, !d.social.Follower, d.fullWanted && now >= d.fullAt.Add(fullPause)
-	u.Loads, u.Shedding = d.local.Loads()
-	u.Receivers = d.receivers()
+func (us *Updates) publish() {
+	u, now := us.next, us.local.Now()
+	u.Number, u.Coordinator, u.Full = u.Number+1, !us.social.Follower, us.fullWanted && now >= us.fullAt.Add(fullPause)
+	u.LetGo, u.Unreachable, u.Exchanges = us.letGo(), us.nodes.Unreachable(), us.directory.links.fallenQuiet()
 	if u.Full {
-		d.fullWanted, d.fullAt = false, now
-		ids = slices.AppendSeq(slices.Collect(d.local.Characters()), maps.Keys(d.sent))
+		us.fullWanted, us.fullAt, us.loads = false, now, nil
 		if u.Coordinator {
-			u.Groups = d.social.Groups()
+			u.Groups = us.social.Groups()
 		}
 	}
-	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
-		switch sent, wasSent := d.sent[id]; {
-		case d.local.Online(id):
-			u.People = append(u.People, d.local.Entry(id))
-		case wasSent:
-			u.People = append(u.People, sent)
-		case !u.Full:
-			u.Gone = append(u.Gone, id)
-		}
-	}
-	clear(d.changed)
-	d.next, d.updateAt = update{Number: u.Number}, now
-	d.nodes.send(0, Message{Update: &u})
+	us.writeLoads(&u)
+	us.next, us.updateAt, us.soon = update{Number: u.Number}, now, false
+	us.nodes.send(0, Message{Update: &u})
 }
 
-// receivers returns the nodes that hold a shard, and those to which leftovers or a character are still on their way.
+func (us *Updates) writeLoads(u *update) {
+	was := us.loads
+	loads, shedding := us.local.Loads()
+	us.loads, u.Shedding = make(map[ShardName]Load, len(loads)), shedding
+	for _, l := range loads {
+		if was[l.ShardName] != l {
+			u.Loads = append(u.Loads, l)
+		}
+		us.loads[l.ShardName] = l
+		delete(was, l.ShardName)
+	}
+	u.Unlisted = slices.SortedFunc(maps.Keys(was), func(a, b ShardName) int {
+		return cmp.Or(cmp.Compare(a.Map, b.Map), a.Number-b.Number)
+	})
+}
+
+// letGo returns the nodes that hold no shard, and to which no leftovers and no character are on their way.
 // A character may carry timers, which are lost if its node stops before it arrives.
-func (d *Directory) receivers() []shard.NodeID {
-	ids := d.nodes.holders()
-	for _, p := range d.nodes.peers {
-		if slices.Contains(ids, p.id) {
+func (us *Updates) letGo() (ids []shard.NodeID) {
+	for _, p := range us.nodes.peers {
+		if slices.Contains(us.nodes.holders, p.id) {
 			continue
 		}
-		if d.sender.sending[p.id] != nil || d.sentTo(p.id) || d.local.HandsOffTo(p.id) {
+		if us.sender.sending[p.id] == nil && !us.sentTo(p.id) && !us.local.HandsOffTo(p.id) {
 			ids = append(ids, p.id)
 		}
 	}
 	return ids
 }
 
-func (d *Directory) sentTo(node shard.NodeID) bool {
-	for _, e := range d.sent {
+func (us *Updates) sentTo(node shard.NodeID) bool {
+	for _, e := range us.directory.own.sent {
 		if e.Node == node {
 			return true
 		}
@@ -156,30 +171,46 @@ func (d *Directory) sentTo(node shard.NodeID) bool {
 	return false
 }
 
-func (d *Directory) read(from *peer, u *update) {
-	from.inSync, from.lastUpdate = u.Full || from.inSync && u.Number == from.lastUpdate+1, u.Number
-	if now := d.local.Now(); !from.inSync && now >= from.askedAt.Add(fullPause/2) {
-		from.askedAt = now
-		d.nodes.send(from.id, Message{Resync: true})
-	}
-	from.letGo = !slices.Contains(u.Receivers, d.nodes.Self)
-	clear(from.loads)
-	for _, l := range u.Loads {
-		from.loads[l.ShardName] = l.Taken
-	}
-	d.local.RemoteLoadsChanged()
-	if u.Full {
-		d.replace(from, u.People)
-	} else {
-		d.change(from, u.People, u.Gone)
-	}
+func (us *Updates) read(from *peer, u *update) {
+	self, link := us.nodes.Self, us.directory.links.to(from.id)
+	follows := u.Number == from.lastUpdate+1
+	from.inSync, from.lastUpdate = u.Full || from.inSync && follows, u.Number
+	link.inSync = link.inSync && follows && u.Exchanges[self] <= link.received
+	us.askIfOutOfSync(from)
+	from.letGo, from.deaf = slices.Contains(u.LetGo, self), slices.Contains(u.Unreachable, self)
+	from.shedding = u.Shedding
+	from.shards.read(u)
+	us.local.RemoteLoadsChanged()
 	for _, revived := range u.Revived {
-		d.local.RemoteRevived(revived.Character, revived.Death)
+		us.local.RemoteRevived(revived.Character, revived.Death)
 	}
-	if u.Coordinator && from.id >= d.groupsFrom && d.social.Follower { // a later coordinator has a higher id
-		d.social.SyncGroups(u.Groups, u.Full)
+	if u.Coordinator && from.id >= us.groupsFrom && us.social.Follower { // a later coordinator has a higher id
+		us.social.SyncGroups(u.Groups, u.Full)
 		if u.Full {
-			d.groupsFrom = from.id
+			us.groupsFrom = from.id
 		}
+	}
+	for _, l := range u.Loads {
+		if l.Bound.Owner != (Owner{}) {
+			us.local.RemoteDungeon(l.Bound.Owner, l.Map)
+		}
+	}
+}
+
+// askIfOutOfSync asks a node to repeat all that it has said, if some of that was lost.
+func (us *Updates) askIfOutOfSync(p *peer) {
+	missed := resync{Update: !p.inSync, Exchange: !us.directory.links.to(p.id).inSync}
+	if now := us.local.Now(); missed != (resync{}) && now >= p.askedAt.Add(fullPause/2) {
+		p.askedAt = now
+		us.nodes.send(p.id, Message{Resync: missed})
+	}
+}
+
+func (us *Updates) resync(to shard.NodeID, asked resync) {
+	if asked.Update {
+		us.requestFull()
+	}
+	if links := us.directory.links; asked.Exchange {
+		links.sendFull(links.to(to))
 	}
 }
