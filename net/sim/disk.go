@@ -136,9 +136,9 @@ func (d *disk) CreateAccount(_ context.Context, a store.Account) (store.Account,
 	return a, nil
 }
 
-func (d *disk) Characters(_ context.Context, account int64) ([]world.Character, error) {
+func (d *disk) Characters(_ context.Context, account int64) ([]store.Summary, error) {
 	if c, ok := d.characters[d.characterOf[account]]; ok {
-		return []world.Character{c}, nil
+		return []store.Summary{{ID: c.ID, Name: c.Name, Level: c.Level, Map: c.Map, MapEdition: c.MapEdition}}, nil
 	}
 	return nil, nil
 }

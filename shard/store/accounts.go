@@ -91,9 +91,23 @@ func (s *Accounts) update(ctx context.Context, change string, args ...any) (a Ac
 	return a, err
 }
 
+// Summary is what a list of an account's characters shows of one.
+type Summary struct {
+	ID    world.CharacterID
+	Name  string
+	Level int
+	// Map is its name as of MapEdition.
+	Map        string
+	MapEdition int
+}
+
+func (c *Summary) fields() []any { return []any{&c.ID, &c.Name, &c.Level, &c.Map, &c.MapEdition} }
+
 // Characters returns an account's characters, the oldest first.
-func (s *Accounts) Characters(ctx context.Context, account int64) (list []world.Character, err error) {
-	err = s.general.ReadCoalesced(ctx, selectInto(&list, `WHERE account_id = ? ORDER BY id`, account))
+func (s *Accounts) Characters(ctx context.Context, account int64) (list []Summary, err error) {
+	const columns = `id, name, level, map, map_edition`
+	query := stmt.New(`SELECT `+columns+` FROM characters WHERE account_id = ? ORDER BY id`, account)
+	err = s.general.ReadCoalesced(ctx, query.Each(stmt.Collect(&list, (*Summary).fields)))
 	return list, err
 }
 
@@ -104,7 +118,9 @@ func (s *Accounts) CreateCharacter(
 ) (world.CharacterID, error) {
 	err := s.general.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		var count int
-		tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
+		if s.dialect.locking != "" {
+			tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
+		}
 		tx.Add(stmt.New(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Into(&count))
 		if err := tx.Run(); err != nil {
 			return err

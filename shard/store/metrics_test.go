@@ -85,7 +85,7 @@ func TestTheDeadOfFormatOneGetTheirRecords(t *testing.T) {
 	if err := errors.Join(upErr, err, old.Close()); err != nil {
 		t.Fatal(err)
 	}
-	got, err := realm{dir: dir}.open(t).Accounts.Characters(t.Context(), 1)
+	got, err := loadCharacters(t.Context(), realm{dir: dir}.open(t).general, `ORDER BY id`)
 	want := world.Death{Number: 1, At: 77, Map: "cave", Shard: 2, Position: world.Point{X: 300, Y: 400}}
 	if err != nil || got[0].Life != world.Dead || got[0].Death != want ||
 		got[1].Life != world.Alive || got[1].Death != (world.Death{}) {

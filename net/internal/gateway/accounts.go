@@ -29,7 +29,7 @@ import (
 type Store interface {
 	Account(ctx context.Context, name string, bot bool) (store.Account, error)
 	CreateAccount(ctx context.Context, a store.Account) (store.Account, error)
-	Characters(ctx context.Context, account int64) ([]world.Character, error)
+	Characters(ctx context.Context, account int64) ([]store.Summary, error)
 	CreateCharacter(ctx context.Context, account int64, c world.Character, limit int) (world.CharacterID, error)
 }
 
@@ -59,7 +59,7 @@ type request struct {
 // refusal that the client may read.
 type reply struct {
 	account    store.Account
-	characters []world.Character
+	characters []store.Summary
 	guestKey   string // of an account that has just been made
 	refusal    proto.Reason
 	detail     string
@@ -95,22 +95,24 @@ func (a *accounts) serve(ctx context.Context, r request) reply {
 
 func (a *accounts) try(ctx context.Context, r request) reply {
 	account, guestKey, err := r.account, "", error(nil)
+	empty := false // The account has just been made, and has no characters.
 	switch r.task {
 	case logIn:
 		account, err = a.logIn(ctx, r.name, r.password)
 	case register:
 		account, err = a.register(ctx, r.name, r.password)
+		empty = true
 	case logInGuest:
 		account, guestKey, err = a.logInGuest(ctx, r.password)
 	case logInBot:
-		account, err = a.logInBot(ctx, r.name)
+		account, empty, err = a.logInBot(ctx, r.name)
 	case reloadAccount:
 		account, err = a.config.Store.Account(ctx, account.Name, account.Bot)
 	case create:
 		err = a.create(ctx, account, r.name)
 	}
-	var characters []world.Character
-	if err == nil {
+	var characters []store.Summary
+	if err == nil && !empty {
 		characters, err = a.config.Store.Characters(ctx, account.ID)
 	}
 	if err != nil {
@@ -179,16 +181,17 @@ func ReasonOf(err error) proto.Reason {
 }
 
 // logInBot makes a bot's account at its first login.
-func (a *accounts) logInBot(ctx context.Context, name string) (store.Account, error) {
-	name, err := checkName(name)
+func (a *accounts) logInBot(ctx context.Context, name string) (account store.Account, made bool, err error) {
+	name, err = checkName(name)
 	if err != nil {
-		return store.Account{}, err
+		return account, false, err
 	}
-	account, err := a.config.Store.Account(ctx, name, true)
-	if errors.Is(err, store.ErrNotFound) {
-		return a.config.Store.CreateAccount(ctx, store.Account{Name: name, Bot: true})
+	account, err = a.config.Store.Account(ctx, name, true)
+	if !errors.Is(err, store.ErrNotFound) {
+		return account, false, err
 	}
-	return account, err
+	account, err = a.config.Store.CreateAccount(ctx, store.Account{Name: name, Bot: true})
+	return account, true, err
 }
 
 func (a *accounts) create(ctx context.Context, account store.Account, name string) error {

@@ -47,9 +47,10 @@ func (s *session) showAccount(r reply) {
 		Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role,
 	}
 	for _, c := range r.characters {
-		c.FollowMaps(s.gateway.world.Load().World)
+		place := world.Character{Map: c.Map, MapEdition: c.MapEdition}
+		place.FollowMaps(s.gateway.world.Load().World)
 		account.Characters = append(account.Characters, &proto.CharacterSummary{
-			Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: c.Map,
+			Id: uint64(c.ID), Name: c.Name, Level: uint32(c.Level), Map: place.Map,
 		})
 	}
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Account{Account: account}})

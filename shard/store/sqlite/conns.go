@@ -37,6 +37,8 @@ type Conns struct {
 	writer *sql.DB
 	Reader *sql.DB
 	reads  statementCache
+	// writerQueries has the statements with rows that earlier transactions have run.
+	writerQueries statementCache
 }
 
 // Open opens the file at a path, creating or upgrading it as needed. Call Close even if it fails.
@@ -46,6 +48,7 @@ func (s *Conns) Open(ctx context.Context, path string) (err error) {
 		return err
 	}
 	s.writer.SetMaxOpenConns(1)
+	s.writerQueries.prepare = s.writer.PrepareContext
 	if err := migrations.UpgradeSQLite(ctx, s.writer); err != nil {
 		return err
 	}
@@ -106,6 +109,8 @@ func (s *Conns) Read(ctx context.Context, query stmt.Statement) error {
 
 func (s *Conns) transact(ctx context.Context, do func(*stmt.Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
+	var unseen []string
+	defer func() { s.keepPrepared(ctx, unseen) }()
 	conn, err := s.writer.Conn(ctx)
 	if err != nil {
 		return err
@@ -118,7 +123,13 @@ func (s *Conns) transact(ctx context.Context, do func(*stmt.Tx) error) error {
 	defer begun.Rollback() //nolint:errcheck // it does nothing after a commit
 	writes := &executor{conn: conn, prepared: map[string]driver.Stmt{}}
 	defer writes.close()
-	kept := statementCache{prepare: begun.PrepareContext, writes: writes}
+	kept := statementCache{writes: writes, prepare: func(ctx context.Context, text string) (*sql.Stmt, error) {
+		if known, ok := s.writerQueries.byText.Load(text); ok {
+			return begun.StmtContext(ctx, known.(*sql.Stmt)), nil
+		}
+		unseen = append(unseen, text)
+		return begun.PrepareContext(ctx, text)
+	}}
 	tx := &stmt.Tx{Send: func(all []stmt.Statement) error { return kept.run(ctx, all...) }}
 	if err := do(tx); err != nil {
 		return err
@@ -127,4 +138,12 @@ func (s *Conns) transact(ctx context.Context, do func(*stmt.Tx) error) error {
 		return err
 	}
 	return begun.Commit()
+}
+
+// keepPrepared prepares queries for all later transactions. It needs the writer's only connection, so it
+// must not be called during one.
+func (s *Conns) keepPrepared(ctx context.Context, texts []string) {
+	for _, text := range texts {
+		_, _ = s.writerQueries.prepared(ctx, text) //nolint:sqlclosecheck // its next use reports any error
+	}
 }

@@ -35,6 +35,7 @@ func (s *DB) TransactCoalesced(ctx context.Context, do func(*stmt.Tx) error) err
 			w.err = cmp.Or(failure, w.err)
 		}
 	})
+	runtime.Gosched() // All the callers wake at once, and a tick must not wait behind them.
 	return own.err
 }
 
