@@ -2,6 +2,7 @@ package node
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"time"
 
@@ -9,6 +10,9 @@ import (
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
 )
+
+// mailAtOnce is how many messages the roster handles between yields, which let ticks run on a single core.
+const mailAtOnce = 64
 
 // question reads the roster, on its goroutine.
 type question func(*roster.Roster)
@@ -45,7 +49,10 @@ func (n *Node) runRoster() {
 			n.engine.Step(nil)
 		case <-n.mail.ready:
 		}
-		for _, item := range n.mail.take() {
+		for i, item := range n.mail.take() {
+			if i%mailAtOnce == mailAtOnce-1 {
+				runtime.Gosched()
+			}
 			switch item := item.(type) {
 			case question: // it is answered even while the lease has lapsed
 				item(n.engine.Roster())

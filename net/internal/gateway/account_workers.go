@@ -21,7 +21,7 @@ const residentJobs = 1024
 // So many workers run at once, so that new bots share their commits, and people who come
 // from other nodes do not wait in turn for the database.
 const (
-	botWorkers    = 32
+	botWorkers    = 128
 	peopleWorkers = 4
 )
 
@@ -111,6 +111,6 @@ func (w *accountWorkers) hash(ctx context.Context) {
 }
 
 func (w *accountWorkers) do(ctx context.Context, job *accountJob) {
+	runtime.Gosched() // Many workers may wake at once, and on one core a tick must not wait behind them.
 	job.deliver(w.accounts.serve(ctx, job.request))
-	runtime.Gosched() // for ticks, if there is only one core
 }
