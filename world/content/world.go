@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tickhold/tickhold/proto"
@@ -180,8 +181,15 @@ func (w *World) AddMap(m *Map) {
 	w.Maps, w.byName[Key(m.Name)] = append(w.Maps, m), m
 }
 
-// BuildIndexes prepares [World.Graveyard] and [World.Offers]. The loader calls it last, before w is shared.
+// BuildIndexes prepares the atlas, [World.Graveyard] and [World.Offers]. The loader calls it last, before w is shared.
 func (w *World) BuildIndexes() {
-	w.catchment = w.Atlas.Catchment(w.Graveyards)
+	var grids []*nav.Grid
+	for _, m := range w.Maps {
+		grids = append(grids, m.Grid)
+	}
+	var floods sync.WaitGroup // they take most of the time of a large world
+	floods.Go(func() { w.Atlas = nav.NewAtlas(grids) })
+	w.catchment = nav.NewCatchment(grids, w.Graveyards)
 	w.indexOffers()
+	floods.Wait()
 }

@@ -49,43 +49,53 @@ func NewAtlas(grids []*Grid) *Atlas {
 			add(g.beyond[c])
 		}
 	}
-	// Each map's floods depend on nothing else, so all cores share them.
+	a.measureLegs()
+	return a
+}
+
+// measureLegs finds the way on from each warp. That takes a flood for each place where warps arrive, and all cores
+// share those.
+func (a *Atlas) measureLegs() {
+	var places []Place
+	indexes := map[Place]int{}
+	for _, arrivals := range a.arrivals {
+		for _, warp := range arrivals {
+			to := a.warps[warp].to
+			if _, known := indexes[to]; !known {
+				indexes[to], places = len(places), append(places, to)
+			}
+		}
+	}
 	var (
 		workers sync.WaitGroup
 		taken   atomic.Int64
+		legs    = make([][]leg, len(places))
 	)
-	for range min(runtime.GOMAXPROCS(0), len(grids)) {
+	for range min(runtime.GOMAXPROCS(0), len(places)) {
 		workers.Go(func() {
 			var s flood
-			for m := int(taken.Add(1)) - 1; m < len(grids); m = int(taken.Add(1)) - 1 {
-				a.measureLegs(&s, m)
+			for i := int(taken.Add(1)) - 1; i < len(places); i = int(taken.Add(1)) - 1 {
+				legs[i] = a.legsFrom(&s, places[i])
 			}
 		})
 	}
 	workers.Wait()
-	return a
+	for i := range a.warps {
+		a.warps[i].onward = legs[indexes[a.warps[i].to]]
+	}
 }
 
-// measureLegs finds the way on from each warp that leads to a map. Those that lead to the same cell share a flood.
-func (a *Atlas) measureLegs(s *flood, m int) {
-	known := map[Cell][]leg{}
-	for _, warp := range a.arrivals[m] {
-		j := &a.warps[warp]
-		if legs, ok := known[j.to.Cell]; ok {
-			j.onward = legs
-			continue
+func (a *Atlas) legsFrom(s *flood, p Place) (legs []leg) {
+	s.start(a.grids[p.Map], p.Cell, false)
+	s.addEdgeTargets(a.edgeCells[p.Map])
+	s.run(math.MaxInt)
+	s.addEdgeDoors(a.edgeCells[p.Map])
+	for w, d := range s.doors {
+		if d.cost != unreached {
+			legs = append(legs, leg{a.firstWarp[p.Map] + int32(w), d.cost})
 		}
-		s.start(a.grids[m], j.to.Cell, false)
-		s.addEdgeTargets(a.edgeCells[m])
-		s.run(math.MaxInt)
-		s.addEdgeDoors(a.edgeCells[m])
-		for w, d := range s.doors {
-			if d.cost != unreached {
-				j.onward = append(j.onward, leg{a.firstWarp[m] + int32(w), d.cost})
-			}
-		}
-		known[j.to.Cell] = j.onward
 	}
+	return legs
 }
 
 // Distance returns the length of the shortest walk between two places, with no
@@ -96,6 +106,6 @@ func (a *Atlas) Distance(f *Finder, from, to Place) (length Length, found bool) 
 	return f.Length()
 }
 
-func (a *Atlas) free(p Place) bool {
-	return p.Map >= 0 && p.Map < len(a.grids) && a.grids[p.Map].Free(p.Cell)
+func isFreePlace(grids []*Grid, p Place) bool {
+	return p.Map >= 0 && p.Map < len(grids) && grids[p.Map].Free(p.Cell)
 }

@@ -96,8 +96,8 @@ func (s *flood) costBeyond(c Cell) Length {
 func (s *flood) run(budget int) (spent int, done bool) {
 	g := s.grid
 	for ; spent < budget; spent++ {
-		cost, v, ok := s.frontier.pop()
-		if !ok || s.missing == 0 || cost >= s.limit {
+		cost, v := s.frontier.pop(s.limit)
+		if cost == unreached || s.missing == 0 {
 			return spent, true
 		}
 		if v.entersWarp {

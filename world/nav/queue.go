@@ -78,20 +78,29 @@ func (f *frontier[T]) push(step int, cost Length, item T) {
 	q.tail++
 }
 
-func (f *frontier[T]) pop() (cost Length, item T, ok bool) {
-	q, other := &f.queues[0], &f.queues[1]
-	if q.head == q.tail || other.head != other.tail && other.first().cost < q.first().cost {
-		q = other
+// least returns the least cost that is queued, or unreached.
+func (f *frontier[T]) least() Length { return min(f.queues[0].least(), f.queues[1].least()) }
+
+// pop takes the item with the least cost. That is unreached if none costs less than limit.
+func (f *frontier[T]) pop(limit Length) (cost Length, item T) {
+	from, cost := 0, f.queues[0].least()
+	if other := f.queues[1].least(); other < cost {
+		from, cost = 1, other
 	}
-	if q.head == q.tail {
-		return 0, item, false
+	if cost >= limit {
+		return unreached, item
 	}
-	first := q.first()
+	q := &f.queues[from]
 	q.head++
-	return first.cost, first.item, true
+	return cost, q.items[(q.head-1)&(len(q.items)-1)].item
 }
 
-func (q *ring[T]) first() *queued[T] { return &q.items[q.head&(len(q.items)-1)] }
+func (q *ring[T]) least() Length {
+	if q.head == q.tail {
+		return unreached
+	}
+	return q.items[q.head&(len(q.items)-1)].cost
+}
 
 // grow doubles a full ring. With two copies of it, every item is where its count now puts it.
 func (q *ring[T]) grow() {

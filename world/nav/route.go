@@ -21,7 +21,7 @@ type routeSearch struct {
 // warp leads into it.
 func (f *Finder) StartRoute(a *Atlas, from, to Place) {
 	f.run, f.length = finished, unreached
-	if !a.free(from) || !a.free(to) {
+	if !isFreePlace(a.grids, from) || !isFreePlace(a.grids, to) {
 		return
 	}
 	s := &f.route

@@ -107,14 +107,12 @@ func (l loader) linkMaps() {
 	dungeons := dungeonLinker(l)
 	dungeons.applyMapRules()
 	l.warps.findDoorTargets()
-	var grids []*nav.Grid
 	for _, d := range l.maps.drafts {
 		objects.finishMap(d)
-		l.report.Maps, grids = append(l.report.Maps, d.counts), append(grids, d.result.Grid)
+		l.report.Maps = append(l.report.Maps, d.counts)
 	}
 	dungeons.findEntrances()
 	objects.warnOfUndefinedMobs()
-	l.world.Atlas = nav.NewAtlas(grids)
 	for _, thing := range []string{"mob", "npc", "region"} {
 		l.report.unread[thing] = l.report.unread[thing] || len(l.maps.unread) > 0
 	}
