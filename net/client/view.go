@@ -41,13 +41,14 @@ type View struct {
 // Entity is a character, a mob, an NPC, a corpse or loot in sight.
 type Entity struct {
 	Status
-	Kind     proto.Kind
+	Kind proto.Kind
+	// since is the low bits of the realm time at which it was at origin. Those suffice for a course of 24 days.
+	since    int32
 	Name     string
 	Loot     *proto.Loot
 	Velocity world.Point
 
 	origin world.Point
-	since  world.Time
 }
 
 // Status is a [proto.Status], in half the memory.
@@ -63,7 +64,9 @@ func StatusOf(s *proto.Status) Status {
 }
 
 // Position returns where e is at a realm time, if it keeps its course.
-func (e *Entity) Position(at world.Time) world.Point { return e.origin.After(e.Velocity, at-e.since) }
+func (e *Entity) Position(at world.Time) world.Point {
+	return e.origin.After(e.Velocity, world.Time(int32(at)-e.since))
+}
 
 // Entity returns the entity with an id, or nil. It is valid until the next update.
 func (v *View) Entity(id uint64) *Entity {
@@ -149,7 +152,7 @@ func (v *View) enter(e *proto.Entity, c *checks) {
 	}
 	*entity = Entity{
 		Status: StatusOf(e.Status), Kind: e.Kind, Name: e.Name, Loot: e.Loot,
-		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: v.time,
+		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: int32(v.time),
 	}
 }
 
@@ -160,7 +163,8 @@ func (v *View) move(ids []uint64, motions []int32, c *checks) {
 	}
 	for i, id := range ids {
 		if e, m := v.known(id, "moved", c), motions[4*i:]; e != nil {
-			e.origin, e.Velocity, e.since = world.Point{X: m[0], Y: m[1]}, world.Point{X: m[2], Y: m[3]}, v.time
+			e.origin, e.Velocity = world.Point{X: m[0], Y: m[1]}, world.Point{X: m[2], Y: m[3]}
+			e.since = int32(v.time)
 		}
 	}
 }

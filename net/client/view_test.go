@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
 )
 
 func TestAViewGivesBackItsMemoryWhenACrowdHasGone(t *testing.T) {
@@ -26,6 +27,17 @@ func TestAViewGivesBackItsMemoryWhenACrowdHasGone(t *testing.T) {
 	for id := uint64(0); id < crowd; id += crowd / staying {
 		if e := v.Entity(id); e == nil || e.ID != id {
 			t.Errorf("entity %d is now %v", id, e)
+		}
+	}
+}
+
+func TestAPositionIsRightWhenTheLowBitsOfTheTimeWrapAround(t *testing.T) {
+	for _, since := range []world.Time{400<<32 - 500, 400<<32 + 1<<31 - 500} {
+		var v View
+		walker := &proto.Entity{Status: &proto.Status{Id: 1}, X: 100, Vx: 50}
+		v.apply(time.Time{}, &proto.View{Time: uint64(since), Enters: []*proto.Entity{walker}}, new(checks))
+		if got := v.Entity(1).Position(since + 2000); got != (world.Point{X: 200}) {
+			t.Errorf("2 s after %d it is at %v, want x = 200", since, got)
 		}
 	}
 }

@@ -47,8 +47,8 @@ type delivery struct {
 	visit    func(*session) // has no connection in to
 }
 
-// keptInbox is the most memory that a hub keeps for frames after a burst.
-const keptInbox = 4 << 20
+// After a burst, a hub keeps room for at most so many bytes of frames, and so many deliveries.
+const keptInbox, keptDeliveries = 4 << 20, 16 << 10
 
 // deliveriesAtOnce is how many are handed out before the hub yields, so that ticks run on a single core.
 const deliveriesAtOnce = 128
@@ -131,7 +131,7 @@ func (h *hub) deliver(now time.Time) {
 		}
 	}
 	clear(m.deliveries)
-	*m = inbox{deliveries: m.deliveries[:0], frames: recycled(m.frames, keptInbox)}
+	*m = inbox{deliveries: recycled(m.deliveries, keptDeliveries), frames: recycled(m.frames, keptInbox)}
 	h.mu.Lock()
 	h.waitingSince.Store(int64(h.inbox.since))
 	h.mu.Unlock()
@@ -150,7 +150,7 @@ func (g *Gateway) Backlog() (longest time.Duration) {
 	return longest
 }
 
-func recycled(buffer []byte, most int) []byte {
+func recycled[T any](buffer []T, most int) []T {
 	if cap(buffer) > most {
 		return nil
 	}
