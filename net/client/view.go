@@ -90,11 +90,7 @@ func (v *View) Mana(at world.Time) uint32 {
 
 func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	v.time, v.received = world.Time(update.Time), now
-	for _, id := range update.Leaves {
-		if e := v.known(id, "left", c); e != nil {
-			v.ids, v.Entities = slices.Delete(v.ids, v.last, v.last+1), slices.Delete(v.Entities, v.last, v.last+1)
-		}
-	}
+	v.leave(update.Leaves, c)
 	if len(update.Leaves)+len(update.Enters) > 0 {
 		v.makeRoom(len(v.Entities) + len(update.Enters))
 	}
@@ -102,6 +98,7 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 		v.enter(e, c)
 	}
 	v.move(update.Moved, update.Motions, c)
+	v.last = -1
 	for _, status := range update.Statuses {
 		if e := v.known(status.Id, "changed", c); e != nil {
 			e.Status = StatusOf(status)
@@ -126,6 +123,25 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			}
 		}
 	}
+}
+
+// leave closes all gaps in one pass, as a crowd may leave at once.
+func (v *View) leave(ids []uint64, c *checks) {
+	kept := len(v.ids)
+	v.last = -1
+	for _, id := range ids {
+		if left := v.known(id, "left", c); left != nil {
+			v.ids[v.last], kept = 0, min(kept, v.last)
+		}
+	}
+	for i := kept; i < len(v.ids); i++ {
+		if v.ids[i] != 0 {
+			v.ids[kept], v.Entities[kept] = v.ids[i], v.Entities[i]
+			kept++
+		}
+	}
+	clear(v.Entities[kept:])
+	v.ids, v.Entities = v.ids[:kept], v.Entities[:kept]
 }
 
 // makeRoom keeps room for n entities and a few more. These lists are the largest part of a resident's memory, so they
@@ -161,6 +177,7 @@ func (v *View) move(ids []uint64, motions []int32, c *checks) {
 		c.violate(MalformedView, "%d entities moved, with %d numbers", len(ids), len(motions))
 		return
 	}
+	v.last = -1
 	for i, id := range ids {
 		if e, m := v.known(id, "moved", c), motions[4*i:]; e != nil {
 			e.origin, e.Velocity = world.Point{X: m[0], Y: m[1]}, world.Point{X: m[2], Y: m[3]}
