@@ -57,7 +57,7 @@ func newSearchArena(t testing.TB, w *content.World) *searchArena {
 	a.tick(searchTick)
 	a.tick(1000)
 	for _, found := range a.Inspect("rat") {
-		a.mobs = append(a.mobs, a.z.Entities.Get(entity.ID(found.ID)))
+		a.mobs = append(a.mobs, a.z.Entities.Get(found.ID))
 	}
 	return a
 }

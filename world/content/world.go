@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -188,8 +189,17 @@ func (w *World) BuildIndexes() {
 		grids = append(grids, m.Grid)
 	}
 	var floods sync.WaitGroup // they take most of the time of a large world
-	floods.Go(func() { w.Atlas = nav.NewAtlas(grids) })
+	floods.Go(func() { w.Atlas = nav.NewAtlas(grids, onEveryCore) })
 	w.catchment = nav.NewCatchment(grids, w.Graveyards)
 	w.indexOffers()
 	floods.Wait()
+}
+
+func onEveryCore(work func(worker, workers int)) {
+	var all sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		all.Go(func() { work(worker, workers) })
+	}
+	all.Wait()
 }

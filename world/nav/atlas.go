@@ -1,11 +1,6 @@
 package nav
 
-import (
-	"math"
-	"runtime"
-	"sync"
-	"sync/atomic"
-)
+import "math"
 
 // Atlas is the maps of a world and the graph of their warps.
 //
@@ -31,8 +26,12 @@ type leg struct {
 	length Length
 }
 
+// Parallel calls work once for each of some workers, which count from 0, and returns when all are done. They may run
+// at the same time.
+type Parallel func(work func(worker, workers int))
+
 // NewAtlas joins grids, whose warps and edges must all lead to free cells.
-func NewAtlas(grids []*Grid) *Atlas {
+func NewAtlas(grids []*Grid, parallel Parallel) *Atlas {
 	a := &Atlas{grids: grids, arrivals: make([][]int32, len(grids))}
 	add := func(to Place) {
 		a.arrivals[to.Map] = append(a.arrivals[to.Map], int32(len(a.warps)))
@@ -49,13 +48,12 @@ func NewAtlas(grids []*Grid) *Atlas {
 			add(g.beyond[c])
 		}
 	}
-	a.measureLegs()
+	a.measureLegs(parallel)
 	return a
 }
 
-// measureLegs finds the way on from each warp. That takes a flood for each place where warps arrive, and all cores
-// share those.
-func (a *Atlas) measureLegs() {
+// measureLegs finds the way on from each warp. That takes a flood for each place where warps arrive.
+func (a *Atlas) measureLegs(parallel Parallel) {
 	var places []Place
 	indexes := map[Place]int{}
 	for _, arrivals := range a.arrivals {
@@ -66,20 +64,13 @@ func (a *Atlas) measureLegs() {
 			}
 		}
 	}
-	var (
-		workers sync.WaitGroup
-		taken   atomic.Int64
-		legs    = make([][]leg, len(places))
-	)
-	for range min(runtime.GOMAXPROCS(0), len(places)) {
-		workers.Go(func() {
-			var s flood
-			for i := int(taken.Add(1)) - 1; i < len(places); i = int(taken.Add(1)) - 1 {
-				legs[i] = a.legsFrom(&s, places[i])
-			}
-		})
-	}
-	workers.Wait()
+	legs := make([][]leg, len(places))
+	parallel(func(worker, workers int) {
+		var s flood
+		for i := worker; i < len(places); i += workers {
+			legs[i] = a.legsFrom(&s, places[i])
+		}
+	})
 	for i := range a.warps {
 		a.warps[i].onward = legs[indexes[a.warps[i].to]]
 	}

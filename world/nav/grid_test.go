@@ -34,7 +34,7 @@ func TestRegionsAndReachableCellsMatchDijkstra(t *testing.T) {
 				want = append(want, c)
 			}
 		}
-		sets := nav.NewAtlas(grids).Reachable(from)
+		sets := nav.NewAtlas(grids, threeWorkers).Reachable(from)
 		if got := slices.Collect(sets[0].All); !slices.Equal(got, want) || sets[1].Len() != 0 {
 			t.Fatalf("seed %d: reached %v, want %v", seed, got, want)
 		}
@@ -87,7 +87,7 @@ func TestAGridAndItsSearchesKeepFewBytesForEachCell(t *testing.T) {
 	var finder nav.Finder
 	finder.StartPath(grid, nav.Cell{}, nav.Cell{}, 100)
 	finder.Run(100)
-	nav.NewAtlas([]*nav.Grid{grid}).Distance(&finder, nav.Place{}, nav.Place{})
+	nav.NewAtlas([]*nav.Grid{grid}, threeWorkers).Distance(&finder, nav.Place{}, nav.Place{})
 	if each := float64(worldtest.LiveHeap()-before) / (side * side); each > 6 {
 		t.Errorf("they keep %.1f bytes for each cell", each)
 	}

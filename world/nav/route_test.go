@@ -92,6 +92,12 @@ func checkRoute(
 	return found
 }
 
+func threeWorkers(work func(worker, workers int)) {
+	for worker := range 3 {
+		work(worker, 3)
+	}
+}
+
 func gridsOf(w *content.World) (grids []*nav.Grid) {
 	for _, m := range w.Maps {
 		grids = append(grids, m.Grid)
@@ -151,7 +157,7 @@ func TestRoutesAndCatchmentsOnRandomWorlds(t *testing.T) {
 			}
 			grids = append(grids, nav.NewGrid(6, 6, walls[m], warps))
 		}
-		atlas := nav.NewAtlas(grids)
+		atlas := nav.NewAtlas(grids, threeWorkers)
 		sources := []nav.Place{randomPlace(rng, grids, 0), randomPlace(rng, grids, 1)}
 		best := []map[nav.Place]float64{dijkstra(grids, sources[0]), dijkstra(grids, sources[1])}
 		catchment := atlas.Catchment(sources)
