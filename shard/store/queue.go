@@ -15,6 +15,8 @@ import (
 const (
 	// maxIncidents is how many may wait for a database that is down. The oldest go first.
 	maxIncidents = 100_000
+	// keptCharacters is the most for which the queue keeps room between commits.
+	keptCharacters = 4096
 	// maxLag is how far saves may fall behind before the database counts as stalled.
 	maxLag = 3 * time.Second
 )
@@ -105,9 +107,6 @@ func latest[T any](list []T, index map[world.CharacterID]int, id world.Character
 		return list
 	}
 	index[id] = len(list)
-	if len(list) == cap(list) { // append grows a long list by only a quarter, which makes far more garbage
-		list = slices.Grow(list, len(list))
-	}
 	return append(list, newest)
 }
 
@@ -117,6 +116,11 @@ func (q *Queue) Take() Batch {
 		return q.taken.Batch // which has failed
 	}
 	q.taken, q.waiting = q.waiting, pending{}
+	// The batch outlives its commit. One copy for it is far less garbage than to grow a new list for each.
+	if list := q.taken.Characters; cap(list) <= keptCharacters {
+		q.taken.Characters, q.waiting.Characters = append([]world.Character(nil), list...), list[:0]
+		clear(list)
+	}
 	if q.Node != 0 && !q.taken.Empty() {
 		q.seq++
 		q.taken.Node, q.taken.Seq = q.Node, q.seq
