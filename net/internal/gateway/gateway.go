@@ -193,7 +193,7 @@ func (g *Gateway) Close() error {
 	g.refusals.stop()
 	g.stopStreams()
 	for _, l := range g.loops {
-		err = errors.Join(err, l.engine.Stop())
+		err = errors.Join(err, l.stop())
 	}
 	return err
 }

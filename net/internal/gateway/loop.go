@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"net"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -16,16 +17,24 @@ import (
 // on unsent output.
 const socketBuffer = 64 << 10
 
+// eventsAtOnce is how many sockets are read or closed before a loop yields, so that ticks run on a single core.
+const eventsAtOnce = 64
+
 // loop is one gnet event loop, and the hub of its connections.
 type loop struct {
 	gnet.BuiltinEventEngine
 	engine *gnet.Client
 	hub    *hub
+	tasks  loopTasks
 	pause  *readPause
+	// delivering is set during a delivery, until the hub asks for the next.
+	delivering atomic.Bool
+	events     int // counts the sockets that have been read or closed
 }
 
 func startLoop(g *Gateway) (*loop, error) {
-	l := &loop{hub: newHub(g), pause: newReadPause(g.config.ReadPause)}
+	l := &loop{hub: newHub(g)}
+	l.pause = newReadPause(g.config.ReadPause, &l.tasks)
 	log := g.config.Log.Named("gnet")
 	if log.Core().Enabled(zap.WarnLevel) {
 		log = log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
@@ -38,6 +47,11 @@ func startLoop(g *Gateway) (*loop, error) {
 	return l, l.engine.Start()
 }
 
+func (l *loop) stop() error {
+	l.tasks.stop()
+	return l.engine.Stop()
+}
+
 // enroll hands a socket to the loop, and waits until it has opened there.
 func (l *loop) enroll(socket net.Conn, a *arrival) error {
 	defer l.pause.forbid()()
@@ -46,13 +60,10 @@ func (l *loop) enroll(socket net.Conn, a *arrival) error {
 }
 
 func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
-	events := c.EventLoop()
-	l.hub.runOn(func() {
-		// It fails only once the loop has stopped, and has no connections to serve.
-		_ = events.Execute(context.Background(), l)
-		l.pause.end()
-	})
+	l.tasks.runOn(c.EventLoop())
+	l.hub.runOn(l.scheduleDelivery)
 	a, now := c.Context().(*arrival), time.Now()
+	l.pause.repeatFrom(now)
 	conn := l.hub.open(socket{c}, a, now)
 	c.SetContext(conn)
 	used := conn.receive(now, a.read)
@@ -63,10 +74,24 @@ func (l *loop) OnOpen(c gnet.Conn) ([]byte, gnet.Action) {
 	return nil, gnet.None
 }
 
-// Run is called by gnet for each Execute.
+// scheduleDelivery has Run called. During a delivery, it leaves that to the end of Run.
+func (l *loop) scheduleDelivery() {
+	if !l.delivering.CompareAndSwap(true, false) {
+		l.tasks.add(l)
+		l.pause.end()
+	}
+}
+
+// Run is called by gnet for each delivery.
 func (l *loop) Run(context.Context) error {
 	l.pause.clearEnd()
+	l.delivering.Store(true)
+	l.pause.midRound.Store(true)
 	l.hub.deliver(time.Now())
+	l.pause.midRound.Store(false)
+	if askedAgain := !l.delivering.Swap(false); askedAgain {
+		go l.scheduleDelivery() // By then the loop has gone on to its sockets, so endless output cannot starve input.
+	}
 	return nil
 }
 
@@ -78,13 +103,26 @@ func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 		_, _ = c.Discard(used)
 	}
 	conn.flush()
-	l.pause.plan(c.EventLoop())
+	l.pause.plan()
+	l.countEvent()
 	return gnet.None
 }
 
 func (l *loop) OnClose(c gnet.Conn, _ error) gnet.Action {
 	c.Context().(*connection).closed()
+	l.pause.repeatFrom(time.Now())
+	l.countEvent()
 	return gnet.None
+}
+
+// countEvent yields now and then, as thousands of sockets may be ready in one round.
+func (l *loop) countEvent() {
+	l.events++
+	if l.events%eventsAtOnce == 0 {
+		was := l.pause.midRound.Swap(true)
+		runtime.Gosched()
+		l.pause.midRound.Store(was)
+	}
 }
 
 // socket is the transport of a gnet connection.
@@ -98,55 +136,3 @@ func (s socket) write(frames []byte) (unsent int) {
 }
 
 func (s socket) close() { _ = s.conn.Close() }
-
-// readPause is a loop's pause after reading. A tick needs its input only once, and waking for
-// each packet costs more than reading it. Anything but input ends the pause at once.
-type readPause struct {
-	length    time.Duration
-	planned   bool // only for the loop's goroutine
-	timer     *time.Timer
-	ended     chan struct{}
-	forbidden atomic.Int32
-}
-
-func newReadPause(length time.Duration) *readPause {
-	return &readPause{length: length, timer: time.NewTimer(0), ended: make(chan struct{}, 1)}
-}
-
-// plan has the loop pause once it has read all that is ready.
-func (p *readPause) plan(events gnet.EventLoop) {
-	if p.length > 0 && !p.planned {
-		p.planned = events.Execute(context.Background(), p) == nil
-	}
-}
-
-// Run is called by gnet.
-func (p *readPause) Run(context.Context) error {
-	p.planned = false
-	if p.forbidden.Load() == 0 {
-		p.timer.Reset(p.length)
-		select {
-		case <-p.timer.C:
-		case <-p.ended:
-		}
-	}
-	return nil
-}
-
-// end ends the pause that is under way or next, from any goroutine.
-func (p *readPause) end() { signal(p.ended) }
-
-// clearEnd clears a call of end, when the loop is already doing the work that it was for.
-func (p *readPause) clearEnd() {
-	select {
-	case <-p.ended:
-	default:
-	}
-}
-
-// forbid keeps the loop awake until allow is called.
-func (p *readPause) forbid() (allow func()) {
-	p.forbidden.Add(1)
-	p.end()
-	return func() { p.forbidden.Add(-1) }
-}
