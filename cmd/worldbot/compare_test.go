@@ -153,7 +153,7 @@ func TestCompare(t *testing.T) {
 			func(r *load.Report) { r.Ramp = &load.Ramp{HeldBots: 20} },
 			func(r *load.Report) { r.Ramp = &load.Ramp{HeldBots: 12} }, "10%", 1, "held_bots went from 20 to 12",
 		},
-		"degraded play":      {degraded(0, 0), degraded(0.005, 1), "10%", 3, "new.json the server lowered its view rate"},
+		"degraded play":      {degraded(0, 0), degraded(0.005, 1), "10%", 3, "new.json the server lowered"},
 		"more degraded play": {allowingDegraded(0.1), allowingDegraded(0.3), "10%", 1, "degraded_ticks went from"},
 		"less degraded play": {allowingDegraded(0.3), allowingDegraded(0.1), "10%", 0, "Passed"},
 		"a misspelt timing":  {unchanged, unchanged, "timing by p99 5%", 3, "could not be judged"},

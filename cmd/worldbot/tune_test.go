@@ -103,7 +103,8 @@ func TestInitARunTuneAndAReloadNeedNoEditing(t *testing.T) {
 	for _, files := range [][]string{
 		{"--config", in("pasted.toml")}, {"--config", in("plain.toml"), "--config", in("other.toml")},
 	} {
-		if got := worldserver(t, append([]string{"config"}, files...)...); !strings.Contains(got, "village]\ncount = 2") {
+		got := worldserver(t, append([]string{"config"}, files...)...)
+		if !strings.Contains(got, "village]\ncount = 2") {
 			t.Errorf("with %v the settings are:\n%s", files, got)
 		}
 	}

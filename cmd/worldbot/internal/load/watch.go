@@ -138,7 +138,8 @@ func (w *watch) askServer() *ServerSample {
 	}
 	for _, shard := range status.Shards {
 		if shard.Characters > 0 {
-			s.add(ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy, int(shard.Degradation)})
+			level := int(shard.Degradation)
+			s.add(ShardSample{shard.Map, shard.Number, shard.Characters, shard.TickMS, shard.Busy, level})
 		}
 	}
 	return s
