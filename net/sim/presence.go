@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -50,6 +51,9 @@ func (s *sim) checkPresence() {
 		}
 		for _, circle := range []proto.Roll_Circle{proto.Roll_PARTY, proto.Roll_GUILD, proto.Roll_FRIENDS} {
 			for _, m := range p.bot.Circles().Of(circle) {
+				if s.disk.isDeletedMember(s.groups.of(p.id(), circle), m.Name) {
+					continue
+				}
 				got, want := sighting{m.GetPlace().GetMap(), int(m.Shard), int(m.Health)}, online[m.Key]
 				if circle != proto.Roll_PARTY {
 					want = sighting{Map: want.Map}
@@ -63,4 +67,15 @@ func (s *sim) checkPresence() {
 		}
 	}
 	s.presenceFaults.update(s.now, "presence", presencePatience, faults)
+}
+
+// isDeletedMember reports whether a group still lists a deleted character, as it may among several nodes. Whoever has
+// taken the name since is not that member.
+func (d *disk) isDeletedMember(g store.Group, name string) bool {
+	for _, m := range g.Members {
+		if _, exists := d.characters[m.ID]; m.Name == name && !exists {
+			return true
+		}
+	}
+	return false
 }

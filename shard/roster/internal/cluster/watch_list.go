@@ -131,6 +131,9 @@ func (wl *watchList) refresh(key string) {
 			newest = answer.Entry
 		}
 	}
+	if newest.ID < wl.own.byKey[key] { // It was deleted, and a character here has taken its name.
+		newest = Entry{}
+	}
 	was := wl.remote[w.shown]
 	if newest.ID != 0 || was.Sent || wl.nodes.peer(was.Node) == nil || wl.nodes.inTouch(was.Node) {
 		wl.show(w, newest)
