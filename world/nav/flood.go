@@ -109,7 +109,7 @@ func (s *flood) run(budget int) (spent int, done bool) {
 		}
 		s.visited.add(v.node)
 		s.radius = cost
-		if s.isTarget.has(v.node) {
+		if len(s.targetNodes) > 0 && s.isTarget.has(v.node) { // the first test saves a cache miss
 			s.reachTarget(cost, v.node)
 		}
 		at := g.nodes[v.node]
