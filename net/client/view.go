@@ -94,8 +94,8 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	if len(update.Leaves)+len(update.Enters) > 0 {
 		v.makeRoom(len(v.Entities) + len(update.Enters))
 	}
-	for _, e := range update.Enters {
-		v.enter(e, c)
+	if len(update.Enters) > 0 {
+		v.enterAll(update.Enters, c)
 	}
 	v.move(update.Moved, update.Motions, c)
 	v.last = -1
@@ -154,12 +154,33 @@ func (v *View) makeRoom(n int) {
 	v.ids = append(make([]uint64, 0, cap(v.Entities)), v.ids...)
 }
 
-func (v *View) enter(e *proto.Entity, c *checks) {
+// idFilter is a set of ids that may be wrong only in saying that it has one.
+type idFilter [128]uint64
+
+func (f *idFilter) add(id uint64)          { f[id/64%128] |= 1 << (id % 64) }
+func (f *idFilter) mayHave(id uint64) bool { return f[id/64%128]&(1<<(id%64)) != 0 }
+
+// enterAll reads the ids in sight once, and not once for each of a crowd of newcomers.
+func (v *View) enterAll(newcomers []*proto.Entity, c *checks) {
+	var inSight idFilter
+	for _, id := range v.ids {
+		inSight.add(id)
+	}
+	for _, e := range newcomers {
+		v.enter(e, &inSight, c)
+	}
+}
+
+func (v *View) enter(e *proto.Entity, inSight *idFilter, c *checks) {
 	if e.Status == nil {
 		c.violate(MalformedView, "%q entered with no status", e.Name)
 		return
 	}
-	entity := v.Entity(e.Status.Id)
+	var entity *Entity
+	if inSight.mayHave(e.Status.Id) {
+		entity = v.Entity(e.Status.Id)
+	}
+	inSight.add(e.Status.Id)
 	if entity != nil {
 		c.violate(EnteredTwice, "entity %d entered while it was in sight", e.Status.Id)
 	} else {
