@@ -9,7 +9,7 @@ import (
 
 const (
 	// A shard is behind if a tick's output reaches the sockets this much later than it should.
-	behindAfter = 30 * time.Millisecond
+	behindAfter = 10 * time.Millisecond
 	// It looks at that so often, or after each tick if those take longer. A decision needs some time and some looks.
 	lookEvery, decideEvery, leastLooks = 50 * time.Millisecond, 500 * time.Millisecond, 4
 	// fewFrames is the frames a second below which a node is not behind because of its views.
