@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -307,5 +308,24 @@ func TestMovesAreListedInTheOrderThatEntitiesEntered(t *testing.T) {
 	}
 	if leaves == 0 {
 		t.Error("nobody left its sight")
+	}
+}
+
+func TestOneWhoArrivesInACrowdSeesTheNearestFirstAndSeesThemMove(t *testing.T) {
+	b := newBattle(t, 400, 1)
+	b.inbox.Post(shard.Order{Order: zoneio.Degrade{Level: zoneio.MaxDegradation}})
+	me, distances := b.screen.Entities[b.screen.Arrival.Self], map[bool][]int32{}
+	for _, e := range b.Zone().Figures() {
+		distance := e.Position.SquareDistance(world.Point{X: me.X, Y: me.Y})
+		known := slices.ContainsFunc(slices.Collect(maps.Values(b.screen.Entities)), func(seen *proto.Entity) bool {
+			return seen.Name == e.Name
+		})
+		distances[known] = append(distances[known], distance)
+	}
+	if told, untold := slices.Max(distances[true]), slices.Min(distances[false]); told > untold+proto.UnitsPerCell {
+		t.Errorf("it was told of one at %d, and not of one at %d", told, untold)
+	}
+	if seen := b.watch(t, 200); len(seen.Enters) < 50 || len(seen.Moved) < 100 {
+		t.Errorf("in two seconds it was told of %d newcomers and %d moves", len(seen.Enters), len(seen.Moved))
 	}
 }

@@ -33,7 +33,8 @@ var degradations = [zoneio.MaxDegradation + 1]degradation{{0, 0}, {4, 0}, {8, 1}
 
 // leastDelay returns a budget's delay, for views that are so many steps apart.
 func (d degradation) leastDelay(apart entity.Step, sight int32) float32 {
-	return float32(d.edgeWait*int(min(apart, newcomerWait))) / float32(sight)
+	const mostApart = 20 // so that a client with a low view rate does not wait for many seconds
+	return float32(d.edgeWait*int(min(apart, mostApart))) / float32(sight)
 }
 
 // budget shares out the room in one view. An entity must wait in proportion to its distance, and that proportion
@@ -55,6 +56,17 @@ func (b *budget) fits(size int) bool {
 	b.wanted, b.withheld = b.wanted+size, b.withheld || !fits
 	return fits
 }
+
+// roomForNewcomers returns how many of so many go in this view. They always get a little, or changes could keep them
+// out for good. They claim at most half, or those who are near would stand still while a crowd is being told.
+func (b *budget) roomForNewcomers(waiting int, saved bool) int {
+	fit := min(waiting, (1+count(saved))*max(b.room-b.wanted, b.room/8)/enterSize+1)
+	b.wanted, b.withheld = b.wanted+min(waiting*enterSize, b.room/2), b.withheld || fit < waiting
+	return fit
+}
+
+// saveForNewcomers makes their claim in a view that does not look for them. The next then has twice the room for them.
+func (b *budget) saveForNewcomers() { b.wanted, b.withheld = b.wanted+b.room/2, true }
 
 // nextDelay aims at a little less than the room, as what does not fit is cut off whatever its distance.
 func (b *budget) nextDelay() float32 {

@@ -3,9 +3,7 @@ package view
 import (
 	"slices"
 
-	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/entity"
-	"github.com/tickhold/tickhold/world/internal/interest"
 )
 
 // knownEntity is an entity that a client knows, as it was at the end of a step.
@@ -18,8 +16,6 @@ type knownEntity struct {
 const motionSize, statusSize, enterSize = 12, 18, 44
 
 const (
-	// newcomerWait is how many steps an entity that comes into sight counts as having waited.
-	newcomerWait = 20
 	// To look through a pileup for each view would be most of a tick. So for every knownPerSkip entities, one view
 	// has only the viewer and its target, and saves its room for the next.
 	knownPerSkip, maxSkipped = 300, 3
@@ -56,6 +52,8 @@ func (w *worker) updateKnown(e *entity.Entity, p *viewer) {
 	p.skipped, p.searched = 0, !p.searched || len(p.known) < crowded
 	if p.searched {
 		w.addNewcomers(e, p, &b)
+	} else if p.missed {
+		b.saveForNewcomers()
 	}
 	p.behind, p.delay = b.withheld, b.nextDelay()
 }
@@ -146,54 +144,4 @@ func (w *worker) updateOwn(e *entity.Entity, p *viewer) (size int) {
 		}
 	}
 	return max(w.writer.Size()-before, 0)
-}
-
-// addNewcomers writes the unmarked entities that e sees, itself first.
-func (w *worker) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
-	if p.first {
-		w.enter(p, &w.figures[entity.Slot(e.ID)])
-	}
-	if p.missed {
-		b.room += b.room / 8 // or changes could keep newcomers out for good
-	}
-	p.missed = false
-	waited := w.z.Step - p.caughtUpAt + newcomerWait
-	for _, slot := range w.findNewcomers(e.Position) {
-		f := &w.figures[slot]
-		if f.ghost && !e.Life.Ghostly() {
-			continue
-		}
-		admitted := f.id == e.Target || b.ripe(e.Position.SquareDistance(f.position), waited) && b.fits(enterSize)
-		if admitted {
-			w.enter(p, f)
-		} else {
-			p.missed, b.withheld = true, true
-		}
-	}
-	if !p.missed {
-		p.caughtUpAt = w.z.Step
-	}
-}
-
-// findNewcomers returns the slots of the unmarked entities in sight of a point.
-func (w *worker) findNewcomers(here geom.Point) []int32 {
-	w.newcomers = w.newcomers[:0]
-	for bucket := range interest.Around(w.z.Grid, here, w.z.Sight) {
-		w.addUnmarked(w.slotsIn(bucket), squareAround(here, w.z.Sight))
-	}
-	return w.newcomers
-}
-
-func (w *worker) addUnmarked(slots []int32, inSight square) {
-	figures, mark := w.figures, w.mark
-	for _, slot := range slots {
-		if f := &figures[slot]; count(f.mark != mark)&count(inSight.has(f.position)) != 0 {
-			w.newcomers = append(w.newcomers, slot)
-		}
-	}
-}
-
-func (w *worker) enter(p *viewer, f *figure) {
-	f.mark, p.known = w.mark, append(p.known, knownEntity{f.id, w.z.Step})
-	w.writer.Enter(w.description(f), f.position.X, f.position.Y, f.velocity.X, f.velocity.Y)
 }

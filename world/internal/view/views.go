@@ -57,13 +57,12 @@ type viewer struct {
 	pending         []byte // encoded events and answers
 	sections        uint64 // has a bit for each that is due
 
-	// The steps of its latest view, and of the latest that left nothing in sight unknown.
-	viewedAt, caughtUpAt entity.Step
-	watchedAt            entity.Step // the latest step whose actions it has been told
-	skipped              int         // views since it last had one of all that it sees
-	delay                float32     // for the budget of its next view
-	targetAt             int         // where in known its target was last found
-	room                 int         // the bytes that one view may spend on entities
+	viewedAt  entity.Step // of its latest view
+	watchedAt entity.Step // the latest step whose actions it has been told
+	skipped   int         // views since it last had one of all that it sees
+	delay     float32     // for the budget of its next view
+	targetAt  int         // where in known its target was last found
+	room      int         // the bytes that one view may spend on entities
 
 	first             bool // it has had no Arrival yet
 	behind            bool // its latest view had no room for something
@@ -92,7 +91,7 @@ func (v *Views) Attach(e *entity.Entity, most clock.Rate) {
 		every = (v.rounds.rate + most - 1) / most
 	}
 	*p = viewer{
-		epoch: e.Player.Epoch, every: int64(every), caughtUpAt: v.z.Step, watchedAt: v.z.Step - 1, first: true,
+		epoch: e.Player.Epoch, every: int64(every), watchedAt: v.z.Step - 1, first: true,
 		flushing: p.flushing, steered: p.steered,
 	}
 	p.room = v.bytesPerView(p)

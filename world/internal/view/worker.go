@@ -12,7 +12,8 @@ type worker struct {
 	// mark is that of the present viewer. It starts again at each step, as the figures do.
 	mark uint32
 	// These are filled in again for each viewer.
-	changed, unseen, newcomers []int32
+	changed, unseen []int32
+	newcomers       []newcomer
 }
 
 func (v *Views) newWorker() *worker { return &worker{snapshot: snapshot{z: v.z}, actions: &v.actions} }
