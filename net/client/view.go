@@ -145,12 +145,17 @@ func (v *View) leave(ids []uint64, c *checks) {
 }
 
 // makeRoom keeps room for n entities and a few more. These lists are the largest part of a resident's memory, so they
-// do not double, and they shrink again.
+// shrink again, and double only in a crowd, where copying them would be most of the work.
 func (v *View) makeRoom(n int) {
-	if room := cap(v.Entities); room >= n && room <= n+n/2+12 {
+	const crowd = 256
+	spare := n/8 + 2
+	if n > crowd {
+		spare = n
+	}
+	if room := cap(v.Entities); room >= n && room <= n+4*spare+4 {
 		return
 	}
-	v.Entities = append(slices.Grow([]Entity(nil), n+n/8+2), v.Entities...)
+	v.Entities = append(slices.Grow([]Entity(nil), n+spare), v.Entities...)
 	v.ids = append(make([]uint64, 0, cap(v.Entities)), v.ids...)
 }
 
