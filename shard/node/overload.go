@@ -46,7 +46,7 @@ func (g *governor) look(now world.Time, late time.Duration, frames uint64) zonei
 	}
 	busy := float64(frames-g.frames) >= fewFrames*now.Sub(g.decidedAt).Seconds()
 	switch {
-	case busy && g.behind > g.looks/2:
+	case busy && g.behind > g.looks/3:
 		g.raise(now)
 	case busy && g.behind > 1:
 		g.calmSince = now
