@@ -5,7 +5,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world"
-	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/screen"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -14,7 +14,7 @@ const QueueLimit = 16
 
 // Client is the far end of a route.
 type Client struct {
-	worldtest.Screen
+	screen.Screen
 	// Heard is every message since the test last emptied it.
 	Heard []*proto.ServerMessage
 	Ended bool
@@ -71,9 +71,14 @@ func (c *Client) Do(command zoneio.Command) {
 
 // Send implements [shard.Sink].
 func (c *Client) Send(frames []byte) {
-	if !c.Ended {
-		c.Heard = append(c.Heard, c.Read(c.realm.t, frames)...)
+	if c.Ended {
+		return
 	}
+	messages, err := c.Read(frames)
+	if err != nil {
+		c.realm.t.Fatalf("%v", err)
+	}
+	c.Heard = append(c.Heard, messages...)
 }
 
 // End implements [shard.Sink].

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/engine"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -23,13 +25,19 @@ func (h host) MachineTime() time.Time     { return time.UnixMilli(int64(h.realm.
 func (h host) Send(m roster.Message)      { h.realm.Send(m) }
 func (h host) StartQuery(q *engine.Query) { h.realm.queries = append(h.realm.queries, q) }
 func (h host) Observe(roster.Effect)      {}
-func (h host) Halt(cause error)           { h.realm.t.Fatal(cause) }
+func (h host) Halt(cause error)           { h.realm.t.Fatalf("%v", cause) }
 
 func (h host) NewRunner(config *world.Config) engine.Runner {
 	s := &runner{realm: h.realm}
 	// What a scenario expects does not depend on which shard opened first.
 	config.ID, config.ViewPhase = 0, 0
 	config.Extensions = world.Extensions{Hooks: h.realm.config.Hooks}
+	if h.realm.config.Extensions != nil {
+		config.Extensions = h.realm.config.Extensions()
+	}
+	if h.realm.config.SeedByName {
+		config.Seed = xxhash.Sum64String(config.Map.Name) + uint64(config.Shard)
+	}
 	config.PhaseEnded = func(p world.Phase) {
 		if p == world.Searching && h.realm.doomed == s.shard.ID {
 			panic(planted)
@@ -58,6 +66,16 @@ func (s *runner) Stop() {
 func (s *runner) step() {
 	if !s.crashed {
 		s.release(s.shard.Step(s.realm.Now))
+	}
+}
+
+// asleep reports whether a server would leave the shard without a step in this tick. It takes the inbox's wake-up.
+func (s *runner) asleep() bool {
+	select {
+	case <-s.shard.Inbox.Wake():
+		return false
+	default:
+		return s.shard.Due() > s.realm.Now && s.realm.doomed != s.shard.ID
 	}
 }
 

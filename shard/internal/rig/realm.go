@@ -3,11 +3,11 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"math"
 	"slices"
-	"testing"
 	"time"
 
 	"go.uber.org/zap"
@@ -33,6 +33,12 @@ const (
 	tick      = 10 * time.Millisecond
 )
 
+// Failer is told when a realm breaks one of its rules. A test is one.
+type Failer interface {
+	// Fatalf does not return.
+	Fatalf(format string, args ...any)
+}
+
 // Realm is a realm with a database in memory.
 type Realm struct {
 	Now    world.Time
@@ -49,10 +55,11 @@ type Realm struct {
 	// BeforeStep, if set, is called before each step that Tick takes.
 	BeforeStep func()
 
-	t       testing.TB
+	t       Failer
 	config  Config
 	engine  *engine.Engine
 	shards  []*runner
+	ticking []*runner // the shards at the start of the tick
 	mail    []roster.Message
 	queries []*engine.Query
 	lastID  world.CharacterID
@@ -63,13 +70,22 @@ type Realm struct {
 
 // Config is what a realm is made from, besides its world.
 type Config struct {
-	// Size is that of every map.
+	// Size is that of every map, unless SizeOf is set.
 	Size          roster.Size
+	SizeOf        func(*content.Map) roster.Size
 	Death         zoneio.DeathConfig
 	ShardCooldown time.Duration
 	Hooks         []world.Hooks
 	Social        roster.Social
 	Dungeons      roster.Dungeons
+	// Each of these that is nil is the constant of its name.
+	Linger, FightGrace, LinkGrace *time.Duration
+	// Extensions, if set, makes a game's code for each shard, in place of Hooks.
+	Extensions func() world.Extensions
+	// SeedByName seeds a shard by its map's name and its number, so that its luck does not depend on other maps.
+	SeedByName bool
+	// SkipIdle lets a shard that has nothing to do sleep, as it does in a server.
+	SkipIdle bool
 }
 
 // DefaultDeath is the server's default settings.
@@ -80,12 +96,17 @@ var DefaultDeath = zoneio.DeathConfig{
 }
 
 // New returns a realm in which every map has the same size.
-func New(t testing.TB, w *content.World, size roster.Size) *Realm {
+func New(t Failer, w *content.World, size roster.Size) *Realm {
+	return Open(t, w, Config{Size: size, Death: DefaultDeath})
+}
+
+// Open returns a realm with an empty database.
+func Open(t Failer, w *content.World, config Config) *Realm {
 	r := &Realm{
 		Now: Start, World: w, t: t,
 		Saved: map[world.CharacterID]world.Character{}, Groups: map[int64]store.Group{},
 	}
-	r.Restart(Config{Size: size, Death: DefaultDeath})
+	r.Restart(config)
 	return r
 }
 
@@ -119,9 +140,15 @@ func (r *Realm) Reconfigure(config Config) {
 }
 
 func (r *Realm) tuning() roster.Tuning {
+	sizes := slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps))
+	if r.config.SizeOf != nil {
+		for i, m := range r.World.Maps {
+			sizes[i] = r.config.SizeOf(m)
+		}
+	}
 	return roster.Tuning{
-		Maps:   slices.Repeat([]roster.Size{r.config.Size}, len(r.World.Maps)),
-		Linger: Linger, FightGrace: FightGrace, LinkGrace: LinkGrace,
+		Maps: sizes, Linger: *cmp.Or(r.config.Linger, new(Linger)),
+		FightGrace: *cmp.Or(r.config.FightGrace, new(FightGrace)), LinkGrace: *cmp.Or(r.config.LinkGrace, new(LinkGrace)),
 		Social: r.config.Social, Dungeons: r.config.Dungeons,
 		Settings: zoneio.Settings{Death: r.config.Death, ShardCooldown: r.config.ShardCooldown},
 	}
@@ -161,9 +188,12 @@ func (r *Realm) Wait(d time.Duration) {
 func (r *Realm) Tick() {
 	r.Now = r.Now.Add(tick)
 	r.catchUp()
-	for _, s := range slices.Clone(r.shards) {
+	r.ticking = append(r.ticking[:0], r.shards...)
+	for _, s := range r.ticking {
 		r.before()
-		s.step()
+		if !r.config.SkipIdle || !s.asleep() {
+			s.step()
+		}
 	}
 	r.catchUp()
 }
@@ -251,7 +281,7 @@ func (r *Realm) stepWriter() bool {
 		return false
 	}
 	if err := r.engine.Writer.Commit(context.Background(), batch); err != nil {
-		r.t.Fatal(err)
+		r.t.Fatalf("%v", err)
 	}
 	return true
 }
