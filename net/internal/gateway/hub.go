@@ -53,8 +53,8 @@ const keptInbox, keptDeliveries = 4 << 20, 16 << 10
 // deliveriesAtOnce is how many are handed out before the hub yields, so that ticks run on a single core.
 const deliveriesAtOnce = 128
 
-func newHub(g *Gateway) *hub {
-	h := &hub{gateway: g, connections: map[*connection]struct{}{}}
+func newHub(g *Gateway, resident bool) *hub {
+	h := &hub{gateway: g, resident: resident, connections: map[*connection]struct{}{}}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.hubs = append(g.hubs, h)
@@ -137,13 +137,14 @@ func (h *hub) deliver(now time.Time) {
 	h.mu.Unlock()
 }
 
-// Backlog returns how long the oldest frames that are not yet written have waited.
+// Backlog returns how long the oldest frames that are not yet written have waited. Those of residents do not
+// count, as residents fetch them only now and then.
 func (g *Gateway) Backlog() (longest time.Duration) {
 	now := time.Since(g.started)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, h := range g.hubs {
-		if since := h.waitingSince.Load(); since != 0 {
+		if since := h.waitingSince.Load(); since != 0 && !h.resident {
 			longest = max(longest, now-time.Duration(since))
 		}
 	}

@@ -33,7 +33,7 @@ type loop struct {
 }
 
 func startLoop(g *Gateway) (*loop, error) {
-	l := &loop{hub: newHub(g)}
+	l := &loop{hub: newHub(g, false)}
 	l.pause = newReadPause(g.config.ReadPause, &l.tasks)
 	log := g.config.Log.Named("gnet")
 	if log.Core().Enabled(zap.WarnLevel) {

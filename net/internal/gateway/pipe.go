@@ -19,8 +19,7 @@ type PipeHub struct {
 // NewPipeHub returns a hub with no clients. Close its pipes before the gateway. Residents do not count as
 // connections, cannot resume, and leave the last seats to people.
 func (g *Gateway) NewPipeHub(resident bool) *PipeHub {
-	h := newHub(g)
-	h.resident = resident
+	h := newHub(g, resident)
 	h.runOn(func() {})
 	return &PipeHub{hub: h}
 }

@@ -49,3 +49,16 @@ func TestPipesThatShareBuffersKeepTheirOwnBytesAndSayWhenToRead(t *testing.T) {
 		t.Errorf("after a pipe was closed, %v were readable; open: %v", readable, open)
 	}
 }
+
+func TestWhatWaitsForResidentsIsNoBacklog(t *testing.T) {
+	for _, resident := range []bool{true, false} {
+		g := New(Config{World: worldtest.Sketch(t, "-- town --\n..."), Log: zap.NewNop()}, func(func()) {})
+		g.started = g.started.Add(-time.Second)
+		g.NewPipeHub(resident)
+		g.visitAll(func(*session) {})
+		g.started = g.started.Add(-time.Second)
+		if behind := g.Backlog() >= time.Second; behind == resident {
+			t.Errorf("with resident = %v, the backlog is %v", resident, g.Backlog())
+		}
+	}
+}

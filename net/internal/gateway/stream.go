@@ -22,7 +22,7 @@ type streams struct {
 const closeGrace = time.Second
 
 func newStreams(g *Gateway) *streams {
-	s := &streams{hub: newHub(g), wake: make(chan struct{}, 1)}
+	s := &streams{hub: newHub(g, false), wake: make(chan struct{}, 1)}
 	s.hub.runOn(func() { signal(s.wake) })
 	return s
 }

@@ -74,11 +74,12 @@ func (w *worker) run(ctx context.Context) {
 	defer w.resize(0)
 	for {
 		w.resize(int(w.pool.wanted.Load()))
-		var next <-chan time.Time
-		if len(w.residents) > 0 {
-			next = time.After(roundPause)
-			w.round()
+		pause := roundPause
+		if len(w.residents) == 0 {
+			pause = time.Minute // its hub still gets what is meant for every session
 		}
+		next := time.After(pause)
+		w.round()
 		select {
 		case <-ctx.Done():
 			return
