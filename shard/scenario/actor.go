@@ -28,6 +28,7 @@ type actor struct {
 	names map[uint64]string
 	quiet bool // what enters and leaves its view is left out
 	state map[reflect.Type]any
+	chase *chase // or nil
 }
 
 // stateOf returns what an area keeps for an actor's client. It is the zero value again for each new client.
@@ -124,7 +125,7 @@ func (s *stage) resolveName(name string) string {
 	known := slices.Concat(s.actorNames(), slices.Sorted(maps.Keys(s.met)), slices.Sorted(maps.Values(byKind)))
 	at := slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(name, other) })
 	if at < 0 {
-		s.fail("nothing is called %q%s", name, suggest.Hint(name, append(known, slices.Sorted(maps.Keys(byKind))...)))
+		s.fail("nothing is called %q%s", name, suggest.Hint(name, append(slices.Sorted(maps.Keys(byKind)), known...)))
 	}
 	return known[at]
 }

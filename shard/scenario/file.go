@@ -46,7 +46,7 @@ func parseFile(name string, data []byte) (*file, error) {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 			return nil, &Error{name, i + 1, "the text is not UTF-8; save the file in that encoding"}
 		}
-		f.bare = append(f.bare, strings.TrimSpace(line))
+		f.bare = append(f.bare, plain(line))
 		switch section, isHeading := sketch.Heading(f.bare[i]); {
 		case isHeading && script > 0:
 			return nil, &Error{name, i + 1, `"-- script --" must be the last section`}
@@ -79,6 +79,9 @@ func parseFile(name string, data []byte) (*file, error) {
 	}
 	return f, nil
 }
+
+// plain drops the differences in a line that a reader cannot see.
+func plain(line string) string { return strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " ")) }
 
 // parseBlock reads up to a blank line that no divider follows.
 func (f *file) parseBlock(name string, first int) (block, error) {

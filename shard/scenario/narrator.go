@@ -18,8 +18,11 @@ import (
 // tell adds a line to what a block saw, with the seconds since the block began.
 // What several clients see in one tick is told once.
 func (s *stage) tell(format string, args ...any) {
-	line := fmt.Sprintf("%.2f ", s.Now.Sub(s.began).Seconds()) + fmt.Sprintf(format, args...)
-	line = content.Printable(strings.TrimSpace(line))
+	what := fmt.Sprintf(format, args...)
+	if slices.ContainsFunc(s.hidden, func(part string) bool { return strings.Contains(what, part) }) {
+		return
+	}
+	line := content.Printable(plain(fmt.Sprintf("%.2f %s", s.Now.Sub(s.began).Seconds(), what)))
 	if !s.wasTold[line] {
 		s.told, s.wasTold[line] = append(s.told, line), true
 	}
@@ -115,6 +118,9 @@ func (s *stage) narrateView(a *actor, v *proto.View) {
 		}
 	}
 	for _, answer := range v.Answers {
+		if a.chase != nil && a.chase.retries(answer) {
+			continue
+		}
 		if answer.WaitMs > 0 {
 			s.tell("%s refused #%d: %s, for %d ms", a.name, answer.Seq, answer.Refusal.Label(), answer.WaitMs)
 		} else if answer.Refusal != proto.Reason_NONE {

@@ -77,7 +77,8 @@ func Run(name string, data []byte, options Options) (*Result, error) {
 	result := &Result{Updated: f.updated(seen)}
 	for i, b := range f.blocks {
 		if !slices.Equal(b.expected, seen[i]) {
-			result.Mismatches = append(result.Mismatches, Mismatch{b.first + 1, f.bare[b.first:b.divider], b.expected, seen[i]})
+			steps := f.bare[b.first:b.divider]
+			result.Mismatches = append(result.Mismatches, Mismatch{b.first + 1, steps, b.expected, seen[i]})
 		}
 	}
 	return result, nil

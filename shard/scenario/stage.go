@@ -52,6 +52,7 @@ type stage struct {
 	began   world.Time
 
 	tellsIncidents, tellsLedger bool
+	hidden                      []string
 }
 
 func newStage(file, sketch string, options Options) *stage {

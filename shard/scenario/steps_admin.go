@@ -35,7 +35,8 @@ func adminArea() area {
 				s.reloadWorld()
 			}},
 			{"rewrite", change, "Changes the sketch as `edit` does, but does not reload.", rewrite},
-			{"shards", "COUNT MAX CAPACITY", "Begins again, with an empty realm of this many shards for each map.", reopen},
+			{"shards", "COUNT MAX CAPACITY", "Begins again, with an empty realm of this many shards for each map.",
+				reopen},
 			{"seats", "", "Shows how many characters each shard has, and a † for each corpse.", tellSeats},
 			{"drain", "MAP NUMBER", "Closes a shard.", func(s *stage, args []string) {
 				s.Send(roster.Drain{Map: s.worldMap(args[0]).Name, Number: s.number(args[1])})
@@ -69,10 +70,11 @@ func adminArea() area {
 
 func serverSettings() []setting {
 	return []setting{
-		{"count", "NUMBER", "`shards.count` and `shards.max`, for every map", func(s *stage, c *Settings, value string) {
-			n := s.numberIn(value, 1, maxShards)
-			c.Size.Count, c.Size.Max, c.SizeOf = n, n, nil
-		}},
+		{"count", "NUMBER", "`shards.count` and `shards.max`, for every map",
+			func(s *stage, c *Settings, value string) {
+				n := s.numberIn(value, 1, maxShards)
+				c.Size.Count, c.Size.Max, c.SizeOf = n, n, nil
+			}},
 		{"capacity", "NUMBER", "`shards.capacity`, for every map", func(s *stage, c *Settings, value string) {
 			c.Size.Capacity, c.SizeOf = s.numberIn(value, 1, maxCapacity), nil
 		}},

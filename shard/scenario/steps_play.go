@@ -14,15 +14,18 @@ func playArea() area {
 			{"walk", "X,Y", "Starts to walk to a cell.", towards("walk")},
 			{"steer", "X,Y", "Walks in a direction, such as `1,0`, until `0,0`.", towards("steer")},
 			{"face", "X,Y", "Stops, and turns in a direction.", towards("face")},
+			{"approach", "NAME...", "Walks up to something in sight. Time passes until it is reached.", approach},
+			{"fight", "NAME...", "Chases and strikes something in sight. Time passes until one dies.", fight},
 			{"teleport", "PLACE...", "Goes straight to a place.", toPlace("teleport")},
 			{"visit", "NAME", "Goes straight to another character.",
 				func(s *stage, a *actor, args []string) { s.do(a, "teleport_to: %q", args[0]) }},
 			{"way", "PLACE...", "Asks the way to a place.", toPlace("ask_way")},
 			{"shard", "NUMBER", "Changes to a shard of this map, or with 0 to any other.",
 				func(s *stage, a *actor, args []string) { s.do(a, "change_shard: %d", s.number(args[0])) }},
-			{"send", "MESSAGE [JSON...]", "Sends a message of the game's own.", func(s *stage, a *actor, args []string) {
-				s.do(a, "message {name: %q json: %q}", args[0], strings.Join(args[1:], " "))
-			}},
+			{"send", "MESSAGE [JSON...]", "Sends a message of the game's own.",
+				func(s *stage, a *actor, args []string) {
+					s.do(a, "message {name: %q json: %q}", args[0], strings.Join(args[1:], " "))
+				}},
 		},
 		event: narratePlay,
 	}
@@ -57,6 +60,9 @@ func narratePlay(s *stage, a *actor, event *proto.Event) {
 	case *proto.Event_Message:
 		s.tell("%s gets %s %s", a.name, what.Message.Name, what.Message.Json)
 	case *proto.Event_Failure:
+		if a.chase != nil && what.Failure.Seq > a.chase.before {
+			a.chase.refused = true
+		}
 		s.tell("%s failed #%d: %s", a.name, what.Failure.Seq, what.Failure.Reason.Label())
 	}
 }

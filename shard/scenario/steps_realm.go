@@ -20,6 +20,8 @@ func realmArea() area {
 				func(s *stage, args []string) { s.join(args, false).quiet = false }},
 			{"bot", joinUsage, "Joins as a bot, which has other rules of death.",
 				func(s *stage, args []string) { s.join(args, true) }},
+			{"hide", "[TEXT...]", "From here on, leaves out each line that has this text. With none, shows all again.",
+				hide},
 			{"allow", "errors", "From here on, a script's error is a line of output, and does not end the test.",
 				func(s *stage, _ []string) { s.options.AllowScriptErrors = true }},
 		},
@@ -29,7 +31,8 @@ func realmArea() area {
 			{"logout", "", "Logs out.", func(_ *stage, a *actor, _ []string) { a.Logout() }},
 			{"login", "", "Logs in again.", func(s *stage, a *actor, _ []string) { a.connect(s.Login(a.id)) }},
 			{"vanish", "", "Loses the connection.", func(_ *stage, a *actor, _ []string) { a.Drop() }},
-			{"resume", "", "Takes up a lost connection.", func(_ *stage, a *actor, _ []string) { a.connect(a.Resume()) }},
+			{"resume", "", "Takes up a lost connection.",
+				func(_ *stage, a *actor, _ []string) { a.connect(a.Resume()) }},
 			{"delete", "", "Deletes the character.", func(s *stage, a *actor, _ []string) { s.Delete(a.id) }},
 			{"do", "COMMAND...", "Sends any command in protobuf's text format, such as `walk {x: 3 y: 1}`. " +
 				"`@wolf` stands for that entity's id.", doAnything},
@@ -43,6 +46,14 @@ func wait(s *stage, args []string) {
 		s.fail("one step may wait for at most %d hours", maxWait/time.Hour)
 	}
 	s.wait(d)
+}
+
+func hide(s *stage, args []string) {
+	if len(args) == 0 {
+		s.hidden = nil
+		return
+	}
+	s.hidden = append(s.hidden, text(args))
 }
 
 func tellSaved(s *stage, a *actor, _ []string) {

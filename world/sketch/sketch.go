@@ -65,7 +65,8 @@ type section struct {
 	body []string
 }
 
-// Parse reads a sketch. Only comments, which start with '#', may come before its first section. Any error is an [Error].
+// Parse reads a sketch. Only comments, which start with '#', may come before its first section. Any error is
+// an [Error].
 func Parse(text string) (*Sketch, error) {
 	var sections []section
 	number := 0
@@ -95,7 +96,8 @@ func Parse(text string) (*Sketch, error) {
 func (s *Sketch) add(from section) (err error) {
 	name, body, lines := from.name, strings.Join(from.body, ""), []int{from.line}
 	if !fs.ValidPath(name) || name == "." {
-		return &Error{from.line, fmt.Sprintf(`%q is not a path inside the world's folder, such as "scripts/a.lua"`, name)}
+		const format = `%q is not a path inside the world's folder, such as "scripts/a.lua"`
+		return &Error{from.line, fmt.Sprintf(format, name)}
 	}
 	if strings.Contains(name, ".") {
 		for i := range from.body {
