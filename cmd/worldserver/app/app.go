@@ -65,10 +65,13 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 	sources := settingFlags(root)
 	adopt := root.Flags().String("adopt-world", "",
 		"move the realm's characters to the world called `NAME`, which is not theirs")
-	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error { return serve(cmd, g, sources(), *adopt) })
+	watch := root.Flags().Bool("watch", false, "reload whenever a file of the world or a config file is saved")
+	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
+		return serve(cmd, g, sources(), *adopt, *watch)
+	})
 	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(),
 		sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(), adminCommand(),
-		replayCommand(g))
+		replayCommand(g), testCommand(g))
 	return root
 }
 

@@ -3,7 +3,6 @@ package app
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,25 +13,39 @@ import (
 )
 
 func initCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "init DIR",
-		Short: "Write a small world to make a game from",
-		Long: "Write a small world and its config into DIR. It opens in Tiled and runs at once.\n" +
-			"No file is ever overwritten.",
+		Short: "Write a world to make a game from",
+		Long: "Write a world, its config and its tests into DIR. It opens in Tiled and runs at once.\n" +
+			"No file is ever overwritten.\n\nTemplates:",
 		Args: worldArgument,
-		RunE: cli.Action(func(cmd *cobra.Command, args []string) error {
-			names, err := starter.Write(args[0], botscript.Annotations)
-			if err != nil {
-				return fmt.Errorf("cannot write the world: %w", err)
-			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(),
-				"Wrote into %q:\n\n  %s\n\nTo play it:\n\n  %s --config %q\n\nThen open maps/village.tmx in Tiled. "+
-					"To load-test it while it runs:\n\n  worldbot run --data %q --script %q --bots 20\n",
-				args[0], strings.Join(names, "\n  "), os.Args[0], filepath.Join(args[0], "worldserver.toml"),
-				filepath.Join(args[0], "data"), filepath.Join(args[0], "bots", "customer.lua"))
-			return err
-		}),
 	}
+	var choices []string
+	for _, t := range starter.Templates() {
+		cmd.Long += fmt.Sprintf("\n  %-10s  %s", t.Name, t.Summary)
+		choices = append(choices, t.Name)
+	}
+	name := cmd.Flags().String("template", starter.Default, "start from the template `NAME`")
+	// It fails only for a flag that is not there.
+	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
+		template, err := starter.Find(*name)
+		if err != nil {
+			return cli.Usage(err)
+		}
+		nextSteps, err := template.NextSteps(os.Args[0], args[0])
+		if err != nil {
+			return err
+		}
+		names, err := template.Write(args[0], botscript.Annotations)
+		if err != nil {
+			return fmt.Errorf("cannot write the world: %w", err)
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote into %q:\n\n  %s\n\n%s",
+			args[0], strings.Join(names, "\n  "), nextSteps)
+		return err
+	})
+	return cmd
 }
 
 func annotationsCommand() *cobra.Command {

@@ -16,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/manualtest"
 	"github.com/tickhold/tickhold/cmd/internal/servertest"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/shard/scenario"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -73,6 +74,17 @@ func TestTheManualHasEachCommandAndRoute(t *testing.T) {
 			t.Errorf("the route %s is missing", route)
 		}
 	}
+}
+
+func TestTheManualHasEachStep(t *testing.T) {
+	text := "`WHO` is the name of a character that has joined. `worldserver test --steps` prints this list too.\n"
+	for _, section := range scenario.Reference() {
+		text += "\n### " + section.Title + "\n\n| Write | Meaning |\n|---|---|\n"
+		for _, entry := range section.Entries {
+			text += manualtest.Row("`"+entry.Usage+"`", entry.Doc)
+		}
+	}
+	manualtest.Section(t, docs+"testing.md", "Steps", text)
 }
 
 func TestTheManualHasEachMetric(t *testing.T) {

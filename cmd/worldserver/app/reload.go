@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
+	"github.com/tickhold/tickhold/cmd/worldserver/internal/watch"
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/botscript"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -26,7 +27,12 @@ type liveConfig struct {
 	mu       sync.Mutex
 	settings config.Settings
 	adjusted overrides
-	world    atomic.Pointer[content.World] // changed only with mu held
+	// watcher is nil without --watch. The rest is what the latest load read, and whether it was refused.
+	watcher    *watch.Watcher
+	lastRead   config.Settings
+	lastScript *botscript.Script
+	refused    bool
+	world      atomic.Pointer[content.World] // changed only with mu held
 }
 
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
@@ -39,11 +45,35 @@ func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 	}
 }
 
-func (l *liveConfig) Reload() (admin.Reloaded, error) {
+func (l *liveConfig) Reload() (admin.Reloaded, error) { return l.reload(true) }
+
+// reloadIfChanged does and logs nothing if the files mean what they did. Otherwise it logs the outcome.
+func (l *liveConfig) reloadIfChanged() { _, _ = l.reload(false) }
+
+// readWorld loads the world, and has the watcher note its files.
+func (l *liveConfig) readWorld() (*content.World, *loader.Report, error) {
+	dir := l.settings.Server.World
+	if dir == "" {
+		return loadWorld(dir)
+	}
+	l.watcher.File(dir)
+	files, err := worldFiles(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, stop := l.watcher.Files(dir, files)
+	defer stop()
+	return loadWorldFrom(dir, files)
+}
+
+func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	log := l.server.log.Named("server")
-	read, err := config.Load(l.sources)
+	l.watcher.BeginLoad()
+	sources := l.sources
+	sources.Reading = l.watcher.File
+	read, err := config.Load(sources)
 	var (
 		w        *content.World
 		report   *loader.Report
@@ -51,7 +81,8 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 		script   *botscript.Script
 	)
 	if err == nil {
-		w, report, err = loadWorld(l.settings.Server.World)
+		watchNamedFiles(l.watcher, read.Settings)
+		w, report, err = l.readWorld()
 	}
 	if err == nil {
 		err = read.CheckMaps(w)
@@ -66,9 +97,16 @@ func (l *liveConfig) Reload() (admin.Reloaded, error) {
 		orphaned, err = l.server.followEdit(w)
 	}
 	if err != nil {
+		l.refused = true
 		log.Error("cannot reload; nothing was changed", zap.Error(err))
 		return admin.Reloaded{}, err
 	}
+	same := w.Digest == l.world.Load().Digest && len(l.lastRead.Changes(read.Settings)) == 0 &&
+		script.Same(l.lastScript)
+	if same && !always && !l.refused {
+		return admin.Reloaded{}, nil
+	}
+	l.lastRead, l.lastScript, l.refused = read.Settings, script, false
 	next := l.settings.WithLive(read.Settings)
 	done := admin.Reloaded{
 		Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings), Notices: read.Notices,

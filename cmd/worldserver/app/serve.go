@@ -24,7 +24,7 @@ import (
 const gcPercent = 50
 
 // serve runs a realm until a signal comes, or the realm fails.
-func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string) error {
+func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string, watch bool) error {
 	began := time.Now()
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
@@ -53,9 +53,15 @@ func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string)
 	defer logger.Close()
 
 	s := &server{setup: setup, game: g, log: logger, adopt: adopt}
-	s.liveConfig = &liveConfig{server: s, sources: sources, settings: setup.Settings}
+	s.liveConfig = &liveConfig{
+		server: s, sources: sources, settings: setup.Settings,
+		lastRead: setup.Settings, lastScript: setup.residentScript,
+	}
 	s.liveConfig.world.Store(setup.world)
-	if err := s.start(ctx); err != nil {
+	if err = s.start(ctx); err == nil && watch {
+		err = s.startWatching()
+	}
+	if err != nil {
 		return errors.Join(err, s.stop())
 	}
 	log := logger.Named("server")
@@ -94,6 +100,10 @@ func (s *server) printWelcome(w io.Writer) {
 	if s.Server.Data != config.Defaults().Server.Data {
 		data = fmt.Sprintf(" --data %q", s.Server.Data)
 	}
+	watching := ""
+	if s.liveConfig.watcher != nil {
+		watching = "Each save of a file is reloaded. A mistake is shown here, and changes nothing.\n"
+	}
 	fmt.Fprintf(w, `
 %q is running: %s in %s, with %s, saved in %s.
 
@@ -105,11 +115,11 @@ To fill it with bots, in another terminal:
 
   %s run%s --bots 100
 
-Ctrl-C saves everyone and stops.
+%sCtrl-C saves everyone and stops.
 
 `, s.world.Name, count(len(s.world.Maps), "map"), count(shards, "shard"), count(s.Residents.Count, "resident"),
 		saved, s.run.PageURL(), admin.Link(s.run.AdminClient().URL(), s.run.AdminToken, admin.DefaultLinkLife),
-		s.run.GameEndpoint(false).Address, worldbotPath(), data)
+		s.run.GameEndpoint(false).Address, worldbotPath(), data, watching)
 }
 
 // worldbotPath returns how to run worldbot, if it lies beside this program.

@@ -60,6 +60,10 @@ func loadWorld(dir string) (*content.World, *loader.Report, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	return loadWorldFrom(dir, files)
+}
+
+func loadWorldFrom(dir string, files fs.FS) (*content.World, *loader.Report, error) {
 	w, report := loader.Load(files)
 	if w != nil {
 		return w, report, nil

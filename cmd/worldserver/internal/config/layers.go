@@ -23,8 +23,11 @@ const (
 
 // Sources is where settings come from, beside the defaults.
 type Sources struct {
-	// Files are read in order. With none, worldserver.toml is read if it exists.
-	Files []string
+	// Files are read in order. With none, worldserver.toml in Folder is read if it exists.
+	Files  []string
+	Folder string
+	// Reading, if set, is told of each file before it is looked for.
+	Reading func(path string)
 	// Environment is as [os.Environ] returns it.
 	Environment []string
 	Flags       []Flag
@@ -57,11 +60,14 @@ func (s Sources) layers() (layers []layer, err error) {
 		}
 	}
 	files := s.Files
-	if _, statErr := os.Stat(defaultFile); len(files) == 0 && !errors.Is(statErr, fs.ErrNotExist) {
-		files = []string{defaultFile}
+	if len(files) == 0 {
+		file := filepath.Join(s.Folder, defaultFile)
+		if _, statErr := s.stat(file); !errors.Is(statErr, fs.ErrNotExist) {
+			files = []string{file}
+		}
 	}
 	for _, file := range files {
-		read, failure := fileLayers(file, nil)
+		read, failure := s.fileLayers(file, nil)
 		layers, err = append(layers, read...), errors.Join(err, failure)
 	}
 	for _, variable := range slices.Sorted(slices.Values(s.Environment)) {
@@ -77,8 +83,18 @@ func (s Sources) layers() (layers []layer, err error) {
 	return layers, err
 }
 
+func (s Sources) stat(file string) (fs.FileInfo, error) {
+	if s.Reading != nil {
+		s.Reading(file)
+	}
+	return os.Stat(file)
+}
+
 // fileLayers reads a file, and then those that it includes. Outer is the files that have led to it.
-func fileLayers(file string, outer []fs.FileInfo) ([]layer, error) {
+func (s Sources) fileLayers(file string, outer []fs.FileInfo) ([]layer, error) {
+	if self, statErr := s.stat(file); statErr == nil {
+		outer = append(slices.Clip(outer), self)
+	}
 	l, err := fileLayer(file)
 	if err != nil {
 		return nil, err
@@ -86,18 +102,15 @@ func fileLayers(file string, outer []fs.FileInfo) ([]layer, error) {
 	l.file = file
 	layers := []layer{l}
 	names, where, err := l.takeIncludes()
-	if self, statErr := os.Stat(file); statErr == nil {
-		outer = append(slices.Clip(outer), self)
-	}
 	for _, name := range names {
 		path := l.anchor(name)
-		switch info, statErr := os.Stat(path); {
+		switch info, statErr := s.stat(path); {
 		case errors.Is(statErr, fs.ErrNotExist):
 			err = errors.Join(err, fmt.Errorf("%s: it includes %s, which does not exist", where, path))
 		case slices.ContainsFunc(outer, func(o fs.FileInfo) bool { return os.SameFile(o, info) }):
 			err = errors.Join(err, fmt.Errorf("%s: it includes %s, which leads back to this file", where, path))
 		default:
-			included, failure := fileLayers(path, outer)
+			included, failure := s.fileLayers(path, outer)
 			layers, err = append(layers, included...), errors.Join(err, failure)
 		}
 	}

@@ -1,4 +1,4 @@
--- Edit this while you play, and run "worldserver admin reload".
+-- Edit this while you play. With --watch a save is enough; without it, run "worldserver admin reload".
 
 game.on("enter", function(event)
   if not game.get(event.id, "welcomed") then
