@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -31,6 +32,7 @@ const (
 // nothing on a nil Watcher.
 type Watcher struct {
 	events  *fsnotify.Watcher
+	changes chan struct{}
 	ignored string
 	warn    func(error)
 
@@ -45,14 +47,16 @@ type Watcher struct {
 
 // New returns a watcher that does not look for new files in one folder. It calls warn if it may miss a change.
 func New(ignored string, warn func(error)) (*Watcher, error) {
-	events, err := fsnotify.NewBufferedWatcher(1024)
+	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	return &Watcher{
-		events: events, ignored: resolve(ignored), warn: warn,
+	w := &Watcher{
+		events: events, changes: make(chan struct{}, 1), ignored: resolve(ignored), warn: warn,
 		noted: map[string]bool{}, listed: map[string]bool{}, watched: map[string]bool{}, failed: map[string]bool{},
-	}, nil
+	}
+	go w.sift()
+	return w, nil
 }
 
 // Close ends the watching.
@@ -73,15 +77,13 @@ func (w *Watcher) File(path string) {
 	if w == nil {
 		return
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
 	path, _ = filepath.Abs(path) // without a working folder, the load fails too
 	// If it is a link, either the link or its target may change.
-	for _, real := range []string{filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path)} {
-		for at := real; !w.noted[at]; at = filepath.Dir(at) {
-			w.noted[at] = true
+	for _, name := range []string{filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path)), resolve(path)} {
+		for at, isNew := name, true; isNew; at = filepath.Dir(at) {
+			isNew = w.add(w.noted, at)
 		}
-		w.watch(filepath.Dir(real))
+		w.watch(filepath.Dir(name))
 	}
 }
 
@@ -90,34 +92,44 @@ func (w *Watcher) Folder(path string) {
 	if w == nil {
 		return
 	}
+	path = resolve(path)
+	if info, err := os.Stat(path); path != w.ignored && (err != nil || info.IsDir()) {
+		w.add(w.listed, path)
+		w.watch(path)
+	}
+}
+
+// add puts a path in one of the sets, and reports whether it is new there.
+func (w *Watcher) add(set map[string]bool, path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if real := resolve(path); real != w.ignored {
-		w.listed[real] = true
-		w.watch(real)
-	}
+	had := set[path]
+	set[path] = true
+	return !had
 }
 
 // watch asks for the events of a folder, or if that is missing, of the nearest above it.
 func (w *Watcher) watch(folder string) {
-	if w.watched[folder] {
+	isNew := w.add(w.watched, folder)
+	if !isNew {
 		return
 	}
-	w.watched[folder] = true
-	switch err := w.events.Add(folder); {
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+	err := w.events.Add(folder)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		w.watch(filepath.Dir(folder))
-	case err != nil && !w.failed[folder]:
-		w.failed[folder] = true
-		w.warn(fmt.Errorf("cannot watch %s: %w", folder, err))
+	} else if err != nil {
+		isFirst := w.add(w.failed, folder)
+		if isFirst {
+			w.warn(fmt.Errorf("cannot watch %s: %w", folder, err))
+		}
 	}
 }
 
 // resolve returns the one name of a path: absolute, and through no link as far as it exists.
 func resolve(path string) string {
 	path, _ = filepath.Abs(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
 	} else if filepath.Dir(path) == path {
 		return path
 	}
@@ -162,6 +174,25 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 		select {
 		case <-ctx.Done():
 			return
+		case <-w.changes:
+			settled = time.After(quiet)
+			if overdue == nil {
+				overdue = time.After(patience)
+			}
+			continue
+		case <-settled:
+		case <-overdue:
+		}
+		settled, overdue = nil, nil
+		changed()
+	}
+}
+
+// sift signals each event that matters, until the watcher is closed. It has a goroutine of its own, because a load
+// adds watches, and that can wait for an error to be taken.
+func (w *Watcher) sift() {
+	for {
+		select {
 		case event, open := <-w.events.Events:
 			if !open {
 				return
@@ -174,18 +205,10 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 			} else if !errors.Is(err, fsnotify.ErrEventOverflow) {
 				w.warn(err)
 			}
-		case <-settled:
-			settled, overdue = nil, nil
-			changed()
-			continue
-		case <-overdue:
-			settled, overdue = nil, nil
-			changed()
-			continue
 		}
-		settled = time.After(quiet)
-		if overdue == nil {
-			overdue = time.After(patience)
+		select {
+		case w.changes <- struct{}{}:
+		default:
 		}
 	}
 }

@@ -28,6 +28,7 @@ func TestWhichEventsMatter(t *testing.T) {
 	files, stop := w.Files(dir, os.DirFS(dir))
 	_, _ = fs.ReadDir(files, ".")
 	_, _ = fs.ReadDir(files, "data")
+	_, _ = fs.ReadDir(files, "link.lua") // as a pattern such as */*.lua does
 	_, _ = fs.ReadFile(files, "link.lua")
 	_, _ = fs.ReadFile(files, "lib/missing.lua")
 	stop()
