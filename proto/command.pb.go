@@ -58,6 +58,14 @@ type Command struct {
 	//	*Command_Assign
 	//	*Command_Chat
 	//	*Command_Petition
+	//	*Command_ChooseClass
+	//	*Command_Interact
+	//	*Command_Craft
+	//	*Command_Transfer
+	//	*Command_UseInstance
+	//	*Command_EquipInstance
+	//	*Command_Cancel
+	//	*Command_OrderPet
 	//	*Command_Conjure
 	//	*Command_Teleport
 	//	*Command_TeleportTo
@@ -371,6 +379,78 @@ func (x *Command) GetPetition() *Petition {
 	return nil
 }
 
+func (x *Command) GetChooseClass() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_ChooseClass); ok {
+			return x.ChooseClass
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetInteract() uint64 {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Interact); ok {
+			return x.Interact
+		}
+	}
+	return 0
+}
+
+func (x *Command) GetCraft() *Craft {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Craft); ok {
+			return x.Craft
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetTransfer() *Transfer {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Transfer); ok {
+			return x.Transfer
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetUseInstance() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_UseInstance); ok {
+			return x.UseInstance
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetEquipInstance() string {
+	if x != nil {
+		if x, ok := x.Action.(*Command_EquipInstance); ok {
+			return x.EquipInstance
+		}
+	}
+	return ""
+}
+
+func (x *Command) GetCancel() *Cancel {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Cancel); ok {
+			return x.Cancel
+		}
+	}
+	return nil
+}
+
+func (x *Command) GetOrderPet() *PetOrder {
+	if x != nil {
+		if x, ok := x.Action.(*Command_OrderPet); ok {
+			return x.OrderPet
+		}
+	}
+	return nil
+}
+
 func (x *Command) GetConjure() *Goods {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Conjure); ok {
@@ -553,6 +633,42 @@ type Command_Petition struct {
 	Petition *Petition `protobuf:"bytes,35,opt,name=petition,proto3,oneof"`
 }
 
+type Command_ChooseClass struct {
+	// Take the class with this kind, from those that the Sheet offers.
+	ChooseClass string `protobuf:"bytes,36,opt,name=choose_class,json=chooseClass,proto3,oneof"`
+}
+
+type Command_Interact struct {
+	// Use an entity of the kind OBJECT.
+	Interact uint64 `protobuf:"varint,37,opt,name=interact,proto3,oneof"`
+}
+
+type Command_Craft struct {
+	Craft *Craft `protobuf:"bytes,38,opt,name=craft,proto3,oneof"`
+}
+
+type Command_Transfer struct {
+	Transfer *Transfer `protobuf:"bytes,39,opt,name=transfer,proto3,oneof"`
+}
+
+type Command_UseInstance struct {
+	// Each of these names an instance in the bag.
+	UseInstance string `protobuf:"bytes,40,opt,name=use_instance,json=useInstance,proto3,oneof"`
+}
+
+type Command_EquipInstance struct {
+	EquipInstance string `protobuf:"bytes,41,opt,name=equip_instance,json=equipInstance,proto3,oneof"`
+}
+
+type Command_Cancel struct {
+	// Stop the character's Activity.
+	Cancel *Cancel `protobuf:"bytes,42,opt,name=cancel,proto3,oneof"`
+}
+
+type Command_OrderPet struct {
+	OrderPet *PetOrder `protobuf:"bytes,43,opt,name=order_pet,json=orderPet,proto3,oneof"`
+}
+
 type Command_Conjure struct {
 	// Test command: make goods, of any kind if they name none.
 	Conjure *Goods `protobuf:"bytes,25,opt,name=conjure,proto3,oneof"`
@@ -634,6 +750,22 @@ func (*Command_Assign) isCommand_Action() {}
 func (*Command_Chat) isCommand_Action() {}
 
 func (*Command_Petition) isCommand_Action() {}
+
+func (*Command_ChooseClass) isCommand_Action() {}
+
+func (*Command_Interact) isCommand_Action() {}
+
+func (*Command_Craft) isCommand_Action() {}
+
+func (*Command_Transfer) isCommand_Action() {}
+
+func (*Command_UseInstance) isCommand_Action() {}
+
+func (*Command_EquipInstance) isCommand_Action() {}
+
+func (*Command_Cancel) isCommand_Action() {}
+
+func (*Command_OrderPet) isCommand_Action() {}
 
 func (*Command_Conjure) isCommand_Action() {}
 
@@ -734,13 +866,48 @@ func (*Release) Descriptor() ([]byte, []int) {
 	return file_command_proto_rawDescGZIP(), []int{2}
 }
 
+type Cancel struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Cancel) Reset() {
+	*x = Cancel{}
+	mi := &file_command_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Cancel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Cancel) ProtoMessage() {}
+
+func (x *Cancel) ProtoReflect() protoreflect.Message {
+	mi := &file_command_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Cancel.ProtoReflect.Descriptor instead.
+func (*Cancel) Descriptor() ([]byte, []int) {
+	return file_command_proto_rawDescGZIP(), []int{3}
+}
+
 var File_command_proto protoreflect.FileDescriptor
 
 const file_command_proto_rawDesc = "" +
 	"\n" +
-	"\rcommand.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\x8e\n" +
-	"\n" +
+	"\rcommand.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\vcraft.proto\x1a\vdeath.proto\x1a\n" +
+	"item.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\xe5\f\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -772,7 +939,15 @@ const file_command_proto_rawDesc = "" +
 	"\x04cast\x18  \x01(\v2\x11.tickhold.v1.CastH\x00R\x04cast\x12/\n" +
 	"\x06assign\x18! \x01(\v2\x15.tickhold.v1.ShortcutH\x00R\x06assign\x12'\n" +
 	"\x04chat\x18\" \x01(\v2\x11.tickhold.v1.ChatH\x00R\x04chat\x123\n" +
-	"\bpetition\x18# \x01(\v2\x15.tickhold.v1.PetitionH\x00R\bpetition\x12.\n" +
+	"\bpetition\x18# \x01(\v2\x15.tickhold.v1.PetitionH\x00R\bpetition\x12#\n" +
+	"\fchoose_class\x18$ \x01(\tH\x00R\vchooseClass\x12\x1c\n" +
+	"\binteract\x18% \x01(\x04H\x00R\binteract\x12*\n" +
+	"\x05craft\x18& \x01(\v2\x12.tickhold.v1.CraftH\x00R\x05craft\x123\n" +
+	"\btransfer\x18' \x01(\v2\x15.tickhold.v1.TransferH\x00R\btransfer\x12#\n" +
+	"\fuse_instance\x18( \x01(\tH\x00R\vuseInstance\x12'\n" +
+	"\x0eequip_instance\x18) \x01(\tH\x00R\requipInstance\x12-\n" +
+	"\x06cancel\x18* \x01(\v2\x13.tickhold.v1.CancelH\x00R\x06cancel\x124\n" +
+	"\torder_pet\x18+ \x01(\v2\x15.tickhold.v1.PetOrderH\x00R\borderPet\x12.\n" +
 	"\aconjure\x18\x19 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\aconjure\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
@@ -784,7 +959,8 @@ const file_command_proto_rawDesc = "" +
 	"\tDirection\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x11R\x01y\"\t\n" +
-	"\aReleaseB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\aRelease\"\b\n" +
+	"\x06CancelB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_command_proto_rawDescOnce sync.Once
@@ -798,47 +974,55 @@ func file_command_proto_rawDescGZIP() []byte {
 	return file_command_proto_rawDescData
 }
 
-var file_command_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_command_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_command_proto_goTypes = []any{
 	(*Command)(nil),     // 0: tickhold.v1.Command
 	(*Direction)(nil),   // 1: tickhold.v1.Direction
 	(*Release)(nil),     // 2: tickhold.v1.Release
-	(*Cell)(nil),        // 3: tickhold.v1.Cell
-	(*Place)(nil),       // 4: tickhold.v1.Place
-	(Revival)(0),        // 5: tickhold.v1.Revival
-	(*Goods)(nil),       // 6: tickhold.v1.Goods
-	(*Offer)(nil),       // 7: tickhold.v1.Offer
-	(*Choose)(nil),      // 8: tickhold.v1.Choose
-	(*GameMessage)(nil), // 9: tickhold.v1.GameMessage
-	(*Cast)(nil),        // 10: tickhold.v1.Cast
-	(*Shortcut)(nil),    // 11: tickhold.v1.Shortcut
-	(*Chat)(nil),        // 12: tickhold.v1.Chat
-	(*Petition)(nil),    // 13: tickhold.v1.Petition
+	(*Cancel)(nil),      // 3: tickhold.v1.Cancel
+	(*Cell)(nil),        // 4: tickhold.v1.Cell
+	(*Place)(nil),       // 5: tickhold.v1.Place
+	(Revival)(0),        // 6: tickhold.v1.Revival
+	(*Goods)(nil),       // 7: tickhold.v1.Goods
+	(*Offer)(nil),       // 8: tickhold.v1.Offer
+	(*Choose)(nil),      // 9: tickhold.v1.Choose
+	(*GameMessage)(nil), // 10: tickhold.v1.GameMessage
+	(*Cast)(nil),        // 11: tickhold.v1.Cast
+	(*Shortcut)(nil),    // 12: tickhold.v1.Shortcut
+	(*Chat)(nil),        // 13: tickhold.v1.Chat
+	(*Petition)(nil),    // 14: tickhold.v1.Petition
+	(*Craft)(nil),       // 15: tickhold.v1.Craft
+	(*Transfer)(nil),    // 16: tickhold.v1.Transfer
+	(*PetOrder)(nil),    // 17: tickhold.v1.PetOrder
 }
 var file_command_proto_depIdxs = []int32{
 	1,  // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
-	3,  // 1: tickhold.v1.Command.walk:type_name -> tickhold.v1.Cell
+	4,  // 1: tickhold.v1.Command.walk:type_name -> tickhold.v1.Cell
 	1,  // 2: tickhold.v1.Command.face:type_name -> tickhold.v1.Direction
-	4,  // 3: tickhold.v1.Command.ask_way:type_name -> tickhold.v1.Place
+	5,  // 3: tickhold.v1.Command.ask_way:type_name -> tickhold.v1.Place
 	2,  // 4: tickhold.v1.Command.release:type_name -> tickhold.v1.Release
-	5,  // 5: tickhold.v1.Command.revive:type_name -> tickhold.v1.Revival
-	6,  // 6: tickhold.v1.Command.drop:type_name -> tickhold.v1.Goods
-	7,  // 7: tickhold.v1.Command.offer:type_name -> tickhold.v1.Offer
-	8,  // 8: tickhold.v1.Command.choose:type_name -> tickhold.v1.Choose
-	6,  // 9: tickhold.v1.Command.buy:type_name -> tickhold.v1.Goods
-	6,  // 10: tickhold.v1.Command.sell:type_name -> tickhold.v1.Goods
-	9,  // 11: tickhold.v1.Command.message:type_name -> tickhold.v1.GameMessage
-	10, // 12: tickhold.v1.Command.cast:type_name -> tickhold.v1.Cast
-	11, // 13: tickhold.v1.Command.assign:type_name -> tickhold.v1.Shortcut
-	12, // 14: tickhold.v1.Command.chat:type_name -> tickhold.v1.Chat
-	13, // 15: tickhold.v1.Command.petition:type_name -> tickhold.v1.Petition
-	6,  // 16: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
-	4,  // 17: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	6,  // 5: tickhold.v1.Command.revive:type_name -> tickhold.v1.Revival
+	7,  // 6: tickhold.v1.Command.drop:type_name -> tickhold.v1.Goods
+	8,  // 7: tickhold.v1.Command.offer:type_name -> tickhold.v1.Offer
+	9,  // 8: tickhold.v1.Command.choose:type_name -> tickhold.v1.Choose
+	7,  // 9: tickhold.v1.Command.buy:type_name -> tickhold.v1.Goods
+	7,  // 10: tickhold.v1.Command.sell:type_name -> tickhold.v1.Goods
+	10, // 11: tickhold.v1.Command.message:type_name -> tickhold.v1.GameMessage
+	11, // 12: tickhold.v1.Command.cast:type_name -> tickhold.v1.Cast
+	12, // 13: tickhold.v1.Command.assign:type_name -> tickhold.v1.Shortcut
+	13, // 14: tickhold.v1.Command.chat:type_name -> tickhold.v1.Chat
+	14, // 15: tickhold.v1.Command.petition:type_name -> tickhold.v1.Petition
+	15, // 16: tickhold.v1.Command.craft:type_name -> tickhold.v1.Craft
+	16, // 17: tickhold.v1.Command.transfer:type_name -> tickhold.v1.Transfer
+	3,  // 18: tickhold.v1.Command.cancel:type_name -> tickhold.v1.Cancel
+	17, // 19: tickhold.v1.Command.order_pet:type_name -> tickhold.v1.PetOrder
+	7,  // 20: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
+	5,  // 21: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -846,6 +1030,8 @@ func file_command_proto_init() {
 	if File_command_proto != nil {
 		return
 	}
+	file_character_proto_init()
+	file_craft_proto_init()
 	file_death_proto_init()
 	file_item_proto_init()
 	file_map_proto_init()
@@ -881,6 +1067,14 @@ func file_command_proto_init() {
 		(*Command_Assign)(nil),
 		(*Command_Chat)(nil),
 		(*Command_Petition)(nil),
+		(*Command_ChooseClass)(nil),
+		(*Command_Interact)(nil),
+		(*Command_Craft)(nil),
+		(*Command_Transfer)(nil),
+		(*Command_UseInstance)(nil),
+		(*Command_EquipInstance)(nil),
+		(*Command_Cancel)(nil),
+		(*Command_OrderPet)(nil),
 		(*Command_Conjure)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),
@@ -893,7 +1087,7 @@ func file_command_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_command_proto_rawDesc), len(file_command_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   3,
+			NumMessages:   4,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -115,6 +115,33 @@ const (
 	Reason_TOO_MANY_DUNGEONS Reason = 80
 	// It needs another node of the realm, which does not answer.
 	Reason_NODE_UNREACHABLE Reason = 81
+	Reason_STUNNED          Reason = 82
+	Reason_ROOTED           Reason = 83
+	// The target has just arrived or revived, or is a mob on its way home.
+	Reason_IMMUNE Reason = 84
+	// An Activity was cut short.
+	Reason_INTERRUPTED Reason = 85
+	// The character does not meet what an item, a skill, a recipe or an object requires.
+	Reason_LEVEL_TOO_LOW Reason = 86
+	Reason_WRONG_CLASS   Reason = 87
+	Reason_STAT_TOO_LOW  Reason = 88
+	// It has made that choice of class.
+	Reason_ALREADY_CHOSEN Reason = 89
+	Reason_TOO_MANY_PETS  Reason = 90
+	// It would heal one who is at full health.
+	Reason_NO_EFFECT Reason = 91
+	// The item cannot pass to another character.
+	Reason_BOUND Reason = 92
+	// The item has no durability left.
+	Reason_BROKEN         Reason = 93
+	Reason_UNKNOWN_RECIPE Reason = 94
+	// It takes a key or a tool that the character does not have.
+	Reason_MISSING_ITEM Reason = 95
+	// It takes an object or an NPC nearby, such as an anvil or a banker.
+	Reason_NO_STATION     Reason = 96
+	Reason_CONTAINER_FULL Reason = 97
+	// The object cannot be used in its present state.
+	Reason_NOT_USABLE Reason = 98
 )
 
 // Enum value maps for Reason.
@@ -189,6 +216,23 @@ var (
 		79: "NOT_FRIENDLY",
 		80: "TOO_MANY_DUNGEONS",
 		81: "NODE_UNREACHABLE",
+		82: "STUNNED",
+		83: "ROOTED",
+		84: "IMMUNE",
+		85: "INTERRUPTED",
+		86: "LEVEL_TOO_LOW",
+		87: "WRONG_CLASS",
+		88: "STAT_TOO_LOW",
+		89: "ALREADY_CHOSEN",
+		90: "TOO_MANY_PETS",
+		91: "NO_EFFECT",
+		92: "BOUND",
+		93: "BROKEN",
+		94: "UNKNOWN_RECIPE",
+		95: "MISSING_ITEM",
+		96: "NO_STATION",
+		97: "CONTAINER_FULL",
+		98: "NOT_USABLE",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                 0,
@@ -260,6 +304,23 @@ var (
 		"NOT_FRIENDLY":         79,
 		"TOO_MANY_DUNGEONS":    80,
 		"NODE_UNREACHABLE":     81,
+		"STUNNED":              82,
+		"ROOTED":               83,
+		"IMMUNE":               84,
+		"INTERRUPTED":          85,
+		"LEVEL_TOO_LOW":        86,
+		"WRONG_CLASS":          87,
+		"STAT_TOO_LOW":         88,
+		"ALREADY_CHOSEN":       89,
+		"TOO_MANY_PETS":        90,
+		"NO_EFFECT":            91,
+		"BOUND":                92,
+		"BROKEN":               93,
+		"UNKNOWN_RECIPE":       94,
+		"MISSING_ITEM":         95,
+		"NO_STATION":           96,
+		"CONTAINER_FULL":       97,
+		"NOT_USABLE":           98,
 	}
 )
 
@@ -294,7 +355,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\x82\t\n" +
+	"\freason.proto\x12\vtickhold.v1*\x95\v\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -373,7 +434,29 @@ const file_reason_proto_rawDesc = "" +
 	"\x10NO_LINE_OF_SIGHT\x10N\x12\x10\n" +
 	"\fNOT_FRIENDLY\x10O\x12\x15\n" +
 	"\x11TOO_MANY_DUNGEONS\x10P\x12\x14\n" +
-	"\x10NODE_UNREACHABLE\x10QB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\x10NODE_UNREACHABLE\x10Q\x12\v\n" +
+	"\aSTUNNED\x10R\x12\n" +
+	"\n" +
+	"\x06ROOTED\x10S\x12\n" +
+	"\n" +
+	"\x06IMMUNE\x10T\x12\x0f\n" +
+	"\vINTERRUPTED\x10U\x12\x11\n" +
+	"\rLEVEL_TOO_LOW\x10V\x12\x0f\n" +
+	"\vWRONG_CLASS\x10W\x12\x10\n" +
+	"\fSTAT_TOO_LOW\x10X\x12\x12\n" +
+	"\x0eALREADY_CHOSEN\x10Y\x12\x11\n" +
+	"\rTOO_MANY_PETS\x10Z\x12\r\n" +
+	"\tNO_EFFECT\x10[\x12\t\n" +
+	"\x05BOUND\x10\\\x12\n" +
+	"\n" +
+	"\x06BROKEN\x10]\x12\x12\n" +
+	"\x0eUNKNOWN_RECIPE\x10^\x12\x10\n" +
+	"\fMISSING_ITEM\x10_\x12\x0e\n" +
+	"\n" +
+	"NO_STATION\x10`\x12\x12\n" +
+	"\x0eCONTAINER_FULL\x10a\x12\x0e\n" +
+	"\n" +
+	"NOT_USABLE\x10bB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

@@ -39,6 +39,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Ticket
 	//	*ClientMessage_ListCharacters
 	//	*ClientMessage_CreateCharacter
+	//	*ClientMessage_NewCharacter
 	//	*ClientMessage_DeleteCharacter
 	//	*ClientMessage_Enter
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
@@ -200,6 +201,15 @@ func (x *ClientMessage) GetCreateCharacter() string {
 	return ""
 }
 
+func (x *ClientMessage) GetNewCharacter() *NewCharacter {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_NewCharacter); ok {
+			return x.NewCharacter
+		}
+	}
+	return nil
+}
+
 func (x *ClientMessage) GetDeleteCharacter() uint64 {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_DeleteCharacter); ok {
@@ -283,6 +293,10 @@ type ClientMessage_CreateCharacter struct {
 	CreateCharacter string `protobuf:"bytes,10,opt,name=create_character,json=createCharacter,proto3,oneof"`
 }
 
+type ClientMessage_NewCharacter struct {
+	NewCharacter *NewCharacter `protobuf:"bytes,16,opt,name=new_character,json=newCharacter,proto3,oneof"`
+}
+
 type ClientMessage_DeleteCharacter struct {
 	// The id of one of the account's characters.
 	DeleteCharacter uint64 `protobuf:"varint,11,opt,name=delete_character,json=deleteCharacter,proto3,oneof"`
@@ -317,6 +331,8 @@ func (*ClientMessage_Ticket) isClientMessage_Body() {}
 func (*ClientMessage_ListCharacters) isClientMessage_Body() {}
 
 func (*ClientMessage_CreateCharacter) isClientMessage_Body() {}
+
+func (*ClientMessage_NewCharacter) isClientMessage_Body() {}
 
 func (*ClientMessage_DeleteCharacter) isClientMessage_Body() {}
 
@@ -669,7 +685,9 @@ type Welcome struct {
 	// Set if the realm may have several nodes.
 	Realm *Realm `protobuf:"bytes,8,opt,name=realm,proto3" json:"realm,omitempty"`
 	// Whether the world has scripts, which may change a character that does nothing.
-	Scripted      bool `protobuf:"varint,9,opt,name=scripted,proto3" json:"scripted,omitempty"`
+	Scripted bool `protobuf:"varint,9,opt,name=scripted,proto3" json:"scripted,omitempty"`
+	// What a new character can choose from.
+	Classes       []*Class `protobuf:"bytes,10,rep,name=classes,proto3" json:"classes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -765,6 +783,13 @@ func (x *Welcome) GetScripted() bool {
 		return x.Scripted
 	}
 	return false
+}
+
+func (x *Welcome) GetClasses() []*Class {
+	if x != nil {
+		return x.Classes
+	}
+	return nil
 }
 
 // Realm lists the nodes, at any of which a client may log in or resume.
@@ -1486,8 +1511,8 @@ var File_session_proto protoreflect.FileDescriptor
 
 const file_session_proto_rawDesc = "" +
 	"\n" +
-	"\rsession.proto\x12\vtickhold.v1\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\fsocial.proto\x1a\n" +
-	"view.proto\"\x89\x05\n" +
+	"\rsession.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\fsocial.proto\x1a\n" +
+	"view.proto\"\xcb\x05\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
 	"\x05leave\x18\x02 \x01(\v2\x12.tickhold.v1.LeaveH\x00R\x05leave\x12.\n" +
@@ -1502,7 +1527,8 @@ const file_session_proto_rawDesc = "" +
 	"\x06ticket\x18\x0f \x01(\tH\x00R\x06ticket\x12F\n" +
 	"\x0flist_characters\x18\t \x01(\v2\x1b.tickhold.v1.ListCharactersH\x00R\x0elistCharacters\x12+\n" +
 	"\x10create_character\x18\n" +
-	" \x01(\tH\x00R\x0fcreateCharacter\x12+\n" +
+	" \x01(\tH\x00R\x0fcreateCharacter\x12@\n" +
+	"\rnew_character\x18\x10 \x01(\v2\x19.tickhold.v1.NewCharacterH\x00R\fnewCharacter\x12+\n" +
 	"\x10delete_character\x18\v \x01(\x04H\x00R\x0fdeleteCharacter\x12\x16\n" +
 	"\x05enter\x18\f \x01(\x04H\x00R\x05enterB\x06\n" +
 	"\x04body\"\xa6\x05\n" +
@@ -1525,7 +1551,7 @@ const file_session_proto_rawDesc = "" +
 	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
-	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xc9\x02\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xf7\x02\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
@@ -1535,7 +1561,9 @@ const file_session_proto_rawDesc = "" +
 	"\x06guests\x18\x06 \x01(\bR\x06guests\x12.\n" +
 	"\bdungeons\x18\a \x03(\v2\x12.tickhold.v1.PlaceR\bdungeons\x12(\n" +
 	"\x05realm\x18\b \x01(\v2\x12.tickhold.v1.RealmR\x05realm\x12\x1a\n" +
-	"\bscripted\x18\t \x01(\bR\bscripted\"O\n" +
+	"\bscripted\x18\t \x01(\bR\bscripted\x12,\n" +
+	"\aclasses\x18\n" +
+	" \x03(\v2\x12.tickhold.v1.ClassR\aclasses\"O\n" +
 	"\x05Realm\x12'\n" +
 	"\x05nodes\x18\x01 \x03(\v2\x11.tickhold.v1.NodeR\x05nodes\x12\x1d\n" +
 	"\n" +
@@ -1614,12 +1642,14 @@ var file_session_proto_goTypes = []any{
 	(*Goodbye)(nil),          // 16: tickhold.v1.Goodbye
 	(*Command)(nil),          // 17: tickhold.v1.Command
 	(*GetMap)(nil),           // 18: tickhold.v1.GetMap
-	(*View)(nil),             // 19: tickhold.v1.View
-	(*Arrival)(nil),          // 20: tickhold.v1.Arrival
-	(*MapChunk)(nil),         // 21: tickhold.v1.MapChunk
-	(*Social)(nil),           // 22: tickhold.v1.Social
-	(*Place)(nil),            // 23: tickhold.v1.Place
-	(Reason)(0),              // 24: tickhold.v1.Reason
+	(*NewCharacter)(nil),     // 19: tickhold.v1.NewCharacter
+	(*View)(nil),             // 20: tickhold.v1.View
+	(*Arrival)(nil),          // 21: tickhold.v1.Arrival
+	(*MapChunk)(nil),         // 22: tickhold.v1.MapChunk
+	(*Social)(nil),           // 23: tickhold.v1.Social
+	(*Place)(nil),            // 24: tickhold.v1.Place
+	(*Class)(nil),            // 25: tickhold.v1.Class
+	(Reason)(0),              // 26: tickhold.v1.Reason
 }
 var file_session_proto_depIdxs = []int32{
 	17, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
@@ -1630,32 +1660,34 @@ var file_session_proto_depIdxs = []int32{
 	8,  // 5: tickhold.v1.ClientMessage.login:type_name -> tickhold.v1.Credentials
 	8,  // 6: tickhold.v1.ClientMessage.register:type_name -> tickhold.v1.Credentials
 	9,  // 7: tickhold.v1.ClientMessage.list_characters:type_name -> tickhold.v1.ListCharacters
-	19, // 8: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
-	20, // 9: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
-	21, // 10: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
-	3,  // 11: tickhold.v1.ServerMessage.welcome:type_name -> tickhold.v1.Welcome
-	7,  // 12: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
-	10, // 13: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
-	14, // 14: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
-	15, // 15: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
-	16, // 16: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
-	12, // 17: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
-	22, // 18: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
-	6,  // 19: tickhold.v1.ServerMessage.redirect:type_name -> tickhold.v1.Redirect
-	4,  // 20: tickhold.v1.ServerMessage.realm:type_name -> tickhold.v1.Realm
-	23, // 21: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
-	23, // 22: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
-	4,  // 23: tickhold.v1.Welcome.realm:type_name -> tickhold.v1.Realm
-	5,  // 24: tickhold.v1.Realm.nodes:type_name -> tickhold.v1.Node
-	5,  // 25: tickhold.v1.Redirect.node:type_name -> tickhold.v1.Node
-	11, // 26: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
-	24, // 27: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
-	24, // 28: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
-	29, // [29:29] is the sub-list for method output_type
-	29, // [29:29] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	19, // 8: tickhold.v1.ClientMessage.new_character:type_name -> tickhold.v1.NewCharacter
+	20, // 9: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
+	21, // 10: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
+	22, // 11: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
+	3,  // 12: tickhold.v1.ServerMessage.welcome:type_name -> tickhold.v1.Welcome
+	7,  // 13: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
+	10, // 14: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
+	14, // 15: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
+	15, // 16: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
+	16, // 17: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
+	12, // 18: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
+	23, // 19: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
+	6,  // 20: tickhold.v1.ServerMessage.redirect:type_name -> tickhold.v1.Redirect
+	4,  // 21: tickhold.v1.ServerMessage.realm:type_name -> tickhold.v1.Realm
+	24, // 22: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
+	24, // 23: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
+	4,  // 24: tickhold.v1.Welcome.realm:type_name -> tickhold.v1.Realm
+	25, // 25: tickhold.v1.Welcome.classes:type_name -> tickhold.v1.Class
+	5,  // 26: tickhold.v1.Realm.nodes:type_name -> tickhold.v1.Node
+	5,  // 27: tickhold.v1.Redirect.node:type_name -> tickhold.v1.Node
+	11, // 28: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
+	26, // 29: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
+	26, // 30: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
+	31, // [31:31] is the sub-list for method output_type
+	31, // [31:31] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_session_proto_init() }
@@ -1663,6 +1695,7 @@ func file_session_proto_init() {
 	if File_session_proto != nil {
 		return
 	}
+	file_character_proto_init()
 	file_command_proto_init()
 	file_map_proto_init()
 	file_reason_proto_init()
@@ -1682,6 +1715,7 @@ func file_session_proto_init() {
 		(*ClientMessage_Ticket)(nil),
 		(*ClientMessage_ListCharacters)(nil),
 		(*ClientMessage_CreateCharacter)(nil),
+		(*ClientMessage_NewCharacter)(nil),
 		(*ClientMessage_DeleteCharacter)(nil),
 		(*ClientMessage_Enter)(nil),
 	}

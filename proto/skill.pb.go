@@ -513,6 +513,43 @@ func (x *Heal) GetAmount() uint32 {
 	return 0
 }
 
+// Projectile is something that has been thrown or shot.
+type Projectile struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Projectile) Reset() {
+	*x = Projectile{}
+	mi := &file_skill_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Projectile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Projectile) ProtoMessage() {}
+
+func (x *Projectile) ProtoReflect() protoreflect.Message {
+	mi := &file_skill_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Projectile.ProtoReflect.Descriptor instead.
+func (*Projectile) Descriptor() ([]byte, []int) {
+	return file_skill_proto_rawDescGZIP(), []int{7}
+}
+
 var File_skill_proto protoreflect.FileDescriptor
 
 const file_skill_proto_rawDesc = "" +
@@ -554,7 +591,9 @@ const file_skill_proto_rawDesc = "" +
 	"\x04Heal\x12\x16\n" +
 	"\x06healer\x18\x01 \x01(\x04R\x06healer\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06amount\x18\x03 \x01(\rR\x06amountB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\x06amount\x18\x03 \x01(\rR\x06amount\"\f\n" +
+	"\n" +
+	"ProjectileB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_skill_proto_rawDescOnce sync.Once
@@ -568,15 +607,16 @@ func file_skill_proto_rawDescGZIP() []byte {
 	return file_skill_proto_rawDescData
 }
 
-var file_skill_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
+var file_skill_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_skill_proto_goTypes = []any{
-	(*Skillbook)(nil), // 0: tickhold.v1.Skillbook
-	(*Skill)(nil),     // 1: tickhold.v1.Skill
-	(*Shortcut)(nil),  // 2: tickhold.v1.Shortcut
-	(*Vigour)(nil),    // 3: tickhold.v1.Vigour
-	(*Spell)(nil),     // 4: tickhold.v1.Spell
-	(*Cast)(nil),      // 5: tickhold.v1.Cast
-	(*Heal)(nil),      // 6: tickhold.v1.Heal
+	(*Skillbook)(nil),  // 0: tickhold.v1.Skillbook
+	(*Skill)(nil),      // 1: tickhold.v1.Skill
+	(*Shortcut)(nil),   // 2: tickhold.v1.Shortcut
+	(*Vigour)(nil),     // 3: tickhold.v1.Vigour
+	(*Spell)(nil),      // 4: tickhold.v1.Spell
+	(*Cast)(nil),       // 5: tickhold.v1.Cast
+	(*Heal)(nil),       // 6: tickhold.v1.Heal
+	(*Projectile)(nil), // 7: tickhold.v1.Projectile
 }
 var file_skill_proto_depIdxs = []int32{
 	1, // 0: tickhold.v1.Skillbook.skills:type_name -> tickhold.v1.Skill
@@ -601,7 +641,7 @@ func file_skill_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skill_proto_rawDesc), len(file_skill_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   7,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -31,8 +31,10 @@ const (
 	Kind_CORPSE Kind = 3
 	// Goods on the ground.
 	Kind_LOOT Kind = 4
-	// Someone to talk to. It never moves or fights.
+	// Someone to talk to. It never fights.
 	Kind_NPC Kind = 5
+	// A thing that may be used, such as a chest or a door.
+	Kind_OBJECT Kind = 6
 )
 
 // Enum value maps for Kind.
@@ -44,6 +46,7 @@ var (
 		3: "CORPSE",
 		4: "LOOT",
 		5: "NPC",
+		6: "OBJECT",
 	}
 	Kind_value = map[string]int32{
 		"PLAYER": 0,
@@ -52,6 +55,7 @@ var (
 		"CORPSE": 3,
 		"LOOT":   4,
 		"NPC":    5,
+		"OBJECT": 6,
 	}
 )
 
@@ -134,6 +138,55 @@ func (x State) Number() protoreflect.EnumNumber {
 // Deprecated: Use State.Descriptor instead.
 func (State) EnumDescriptor() ([]byte, []int) {
 	return file_view_proto_rawDescGZIP(), []int{1}
+}
+
+type Activity_Sort int32
+
+const (
+	Activity_CASTING  Activity_Sort = 0
+	Activity_USING    Activity_Sort = 1
+	Activity_CRAFTING Activity_Sort = 2
+)
+
+// Enum value maps for Activity_Sort.
+var (
+	Activity_Sort_name = map[int32]string{
+		0: "CASTING",
+		1: "USING",
+		2: "CRAFTING",
+	}
+	Activity_Sort_value = map[string]int32{
+		"CASTING":  0,
+		"USING":    1,
+		"CRAFTING": 2,
+	}
+)
+
+func (x Activity_Sort) Enum() *Activity_Sort {
+	p := new(Activity_Sort)
+	*p = x
+	return p
+}
+
+func (x Activity_Sort) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Activity_Sort) Descriptor() protoreflect.EnumDescriptor {
+	return file_view_proto_enumTypes[2].Descriptor()
+}
+
+func (Activity_Sort) Type() protoreflect.EnumType {
+	return &file_view_proto_enumTypes[2]
+}
+
+func (x Activity_Sort) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Activity_Sort.Descriptor instead.
+func (Activity_Sort) EnumDescriptor() ([]byte, []int) {
+	return file_view_proto_rawDescGZIP(), []int{7, 0}
 }
 
 // Arrival starts a fresh view: forget every entity seen before it.
@@ -273,15 +326,20 @@ type View struct {
 	// The entities that changed course.
 	Moved []uint64 `protobuf:"varint,6,rep,packed,name=moved,proto3" json:"moved,omitempty"`
 	// x, y, vx and vy for each entity in moved.
-	Motions       []int32    `protobuf:"zigzag32,7,rep,packed,name=motions,proto3" json:"motions,omitempty"`
-	Statuses      []*Status  `protobuf:"bytes,8,rep,name=statuses,proto3" json:"statuses,omitempty"`
-	Self          *Self      `protobuf:"bytes,9,opt,name=self,proto3" json:"self,omitempty"`
-	Events        []*Event   `protobuf:"bytes,10,rep,name=events,proto3" json:"events,omitempty"`
-	Answers       []*Answer  `protobuf:"bytes,11,rep,name=answers,proto3" json:"answers,omitempty"`
-	Bag           *Bag       `protobuf:"bytes,12,opt,name=bag,proto3" json:"bag,omitempty"`
-	Journal       *Journal   `protobuf:"bytes,13,opt,name=journal,proto3" json:"journal,omitempty"`
-	Skillbook     *Skillbook `protobuf:"bytes,14,opt,name=skillbook,proto3" json:"skillbook,omitempty"`
-	Vigour        *Vigour    `protobuf:"bytes,15,opt,name=vigour,proto3" json:"vigour,omitempty"`
+	Motions   []int32    `protobuf:"zigzag32,7,rep,packed,name=motions,proto3" json:"motions,omitempty"`
+	Statuses  []*Status  `protobuf:"bytes,8,rep,name=statuses,proto3" json:"statuses,omitempty"`
+	Self      *Self      `protobuf:"bytes,9,opt,name=self,proto3" json:"self,omitempty"`
+	Events    []*Event   `protobuf:"bytes,10,rep,name=events,proto3" json:"events,omitempty"`
+	Answers   []*Answer  `protobuf:"bytes,11,rep,name=answers,proto3" json:"answers,omitempty"`
+	Bag       *Bag       `protobuf:"bytes,12,opt,name=bag,proto3" json:"bag,omitempty"`
+	Journal   *Journal   `protobuf:"bytes,13,opt,name=journal,proto3" json:"journal,omitempty"`
+	Skillbook *Skillbook `protobuf:"bytes,14,opt,name=skillbook,proto3" json:"skillbook,omitempty"`
+	Vigour    *Vigour    `protobuf:"bytes,15,opt,name=vigour,proto3" json:"vigour,omitempty"`
+	// The entities whose appearance changed.
+	Appearances   []*Appearance `protobuf:"bytes,16,rep,name=appearances,proto3" json:"appearances,omitempty"`
+	Sheet         *Sheet        `protobuf:"bytes,17,opt,name=sheet,proto3" json:"sheet,omitempty"`
+	Recipes       *Recipes      `protobuf:"bytes,18,opt,name=recipes,proto3" json:"recipes,omitempty"`
+	Barriers      *Barriers     `protobuf:"bytes,19,opt,name=barriers,proto3" json:"barriers,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -421,6 +479,34 @@ func (x *View) GetVigour() *Vigour {
 	return nil
 }
 
+func (x *View) GetAppearances() []*Appearance {
+	if x != nil {
+		return x.Appearances
+	}
+	return nil
+}
+
+func (x *View) GetSheet() *Sheet {
+	if x != nil {
+		return x.Sheet
+	}
+	return nil
+}
+
+func (x *View) GetRecipes() *Recipes {
+	if x != nil {
+		return x.Recipes
+	}
+	return nil
+}
+
+func (x *View) GetBarriers() *Barriers {
+	if x != nil {
+		return x.Barriers
+	}
+	return nil
+}
+
 // Entity is everything about something that has come into sight.
 type Entity struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -432,8 +518,11 @@ type Entity struct {
 	Vx     int32                  `protobuf:"zigzag32,6,opt,name=vx,proto3" json:"vx,omitempty"`
 	Vy     int32                  `protobuf:"zigzag32,7,opt,name=vy,proto3" json:"vy,omitempty"`
 	Loot   *Loot                  `protobuf:"bytes,8,opt,name=loot,proto3" json:"loot,omitempty"`
-	// For a mob or an NPC, what its world says it looks like. It means what the client makes of it.
-	Look          string `protobuf:"bytes,9,opt,name=look,proto3" json:"look,omitempty"`
+	// What its world says it looks like. It means what the client makes of it.
+	Look string `protobuf:"bytes,9,opt,name=look,proto3" json:"look,omitempty"`
+	// Left out if it would have nothing but the look.
+	Appearance    *Appearance `protobuf:"bytes,10,opt,name=appearance,proto3" json:"appearance,omitempty"`
+	Object        *Object     `protobuf:"bytes,11,opt,name=object,proto3" json:"object,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -531,6 +620,135 @@ func (x *Entity) GetLook() string {
 	return ""
 }
 
+func (x *Entity) GetAppearance() *Appearance {
+	if x != nil {
+		return x.Appearance
+	}
+	return nil
+}
+
+func (x *Entity) GetObject() *Object {
+	if x != nil {
+		return x.Object
+	}
+	return nil
+}
+
+// Appearance is the part of an entity that seldom changes. Each replaces the one before.
+type Appearance struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Look  string                 `protobuf:"bytes,2,opt,name=look,proto3" json:"look,omitempty"`
+	// An object's, such as "open".
+	State string `protobuf:"bytes,3,opt,name=state,proto3" json:"state,omitempty"`
+	// JSON that the world's scripts show to all.
+	Shown   string `protobuf:"bytes,4,opt,name=shown,proto3" json:"shown,omitempty"`
+	Faction string `protobuf:"bytes,5,opt,name=faction,proto3" json:"faction,omitempty"`
+	// The entity whose pet it is.
+	Owner uint64 `protobuf:"varint,6,opt,name=owner,proto3" json:"owner,omitempty"`
+	// It can neither move nor act.
+	Stunned bool `protobuf:"varint,7,opt,name=stunned,proto3" json:"stunned,omitempty"`
+	// It cannot move.
+	Rooted bool `protobuf:"varint,8,opt,name=rooted,proto3" json:"rooted,omitempty"`
+	// It cannot be attacked: a character that has just arrived or revived, or a mob on its way home.
+	Immune        bool `protobuf:"varint,9,opt,name=immune,proto3" json:"immune,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Appearance) Reset() {
+	*x = Appearance{}
+	mi := &file_view_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Appearance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Appearance) ProtoMessage() {}
+
+func (x *Appearance) ProtoReflect() protoreflect.Message {
+	mi := &file_view_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Appearance.ProtoReflect.Descriptor instead.
+func (*Appearance) Descriptor() ([]byte, []int) {
+	return file_view_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Appearance) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Appearance) GetLook() string {
+	if x != nil {
+		return x.Look
+	}
+	return ""
+}
+
+func (x *Appearance) GetState() string {
+	if x != nil {
+		return x.State
+	}
+	return ""
+}
+
+func (x *Appearance) GetShown() string {
+	if x != nil {
+		return x.Shown
+	}
+	return ""
+}
+
+func (x *Appearance) GetFaction() string {
+	if x != nil {
+		return x.Faction
+	}
+	return ""
+}
+
+func (x *Appearance) GetOwner() uint64 {
+	if x != nil {
+		return x.Owner
+	}
+	return 0
+}
+
+func (x *Appearance) GetStunned() bool {
+	if x != nil {
+		return x.Stunned
+	}
+	return false
+}
+
+func (x *Appearance) GetRooted() bool {
+	if x != nil {
+		return x.Rooted
+	}
+	return false
+}
+
+func (x *Appearance) GetImmune() bool {
+	if x != nil {
+		return x.Immune
+	}
+	return false
+}
+
 // Status is the part of an entity that changes, its motion aside.
 type Status struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
@@ -548,7 +766,7 @@ type Status struct {
 
 func (x *Status) Reset() {
 	*x = Status{}
-	mi := &file_view_proto_msgTypes[3]
+	mi := &file_view_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -560,7 +778,7 @@ func (x *Status) String() string {
 func (*Status) ProtoMessage() {}
 
 func (x *Status) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[3]
+	mi := &file_view_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -573,7 +791,7 @@ func (x *Status) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Status.ProtoReflect.Descriptor instead.
 func (*Status) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{3}
+	return file_view_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Status) GetId() uint64 {
@@ -640,14 +858,16 @@ type Self struct {
 	// How fast it moves when it steers, for prediction.
 	Speed uint32 `protobuf:"varint,7,opt,name=speed,proto3" json:"speed,omitempty"`
 	// How far its blows reach, if what it wears makes that further than a bare hand's.
-	Reach         uint32 `protobuf:"varint,8,opt,name=reach,proto3" json:"reach,omitempty"`
+	Reach uint32 `protobuf:"varint,8,opt,name=reach,proto3" json:"reach,omitempty"`
+	// The time between its blows, if its stats have made that differ from the world's usual one.
+	CooldownMs    uint32 `protobuf:"varint,9,opt,name=cooldown_ms,json=cooldownMs,proto3" json:"cooldown_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Self) Reset() {
 	*x = Self{}
-	mi := &file_view_proto_msgTypes[4]
+	mi := &file_view_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -659,7 +879,7 @@ func (x *Self) String() string {
 func (*Self) ProtoMessage() {}
 
 func (x *Self) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[4]
+	mi := &file_view_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -672,7 +892,7 @@ func (x *Self) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Self.ProtoReflect.Descriptor instead.
 func (*Self) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{4}
+	return file_view_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Self) GetExperience() uint64 {
@@ -731,6 +951,13 @@ func (x *Self) GetReach() uint32 {
 	return 0
 }
 
+func (x *Self) GetCooldownMs() uint32 {
+	if x != nil {
+		return x.CooldownMs
+	}
+	return 0
+}
+
 // Event is something that happened. It may name entities that are out of sight.
 type Event struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -748,6 +975,9 @@ type Event struct {
 	//	*Event_Message
 	//	*Event_Cast
 	//	*Event_Heal
+	//	*Event_Activity
+	//	*Event_Projectile
+	//	*Event_Container
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -755,7 +985,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_view_proto_msgTypes[5]
+	mi := &file_view_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -767,7 +997,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[5]
+	mi := &file_view_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -780,7 +1010,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{5}
+	return file_view_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Event) GetWhat() isEvent_What {
@@ -898,6 +1128,33 @@ func (x *Event) GetHeal() *Heal {
 	return nil
 }
 
+func (x *Event) GetActivity() *Activity {
+	if x != nil {
+		if x, ok := x.What.(*Event_Activity); ok {
+			return x.Activity
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetProjectile() *Projectile {
+	if x != nil {
+		if x, ok := x.What.(*Event_Projectile); ok {
+			return x.Projectile
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetContainer() *Container {
+	if x != nil {
+		if x, ok := x.What.(*Event_Container); ok {
+			return x.Container
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -952,6 +1209,18 @@ type Event_Heal struct {
 	Heal *Heal `protobuf:"bytes,12,opt,name=heal,proto3,oneof"`
 }
 
+type Event_Activity struct {
+	Activity *Activity `protobuf:"bytes,13,opt,name=activity,proto3,oneof"`
+}
+
+type Event_Projectile struct {
+	Projectile *Projectile `protobuf:"bytes,14,opt,name=projectile,proto3,oneof"`
+}
+
+type Event_Container struct {
+	Container *Container `protobuf:"bytes,15,opt,name=container,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -976,6 +1245,108 @@ func (*Event_Cast) isEvent_What() {}
 
 func (*Event_Heal) isEvent_What() {}
 
+func (*Event_Activity) isEvent_What() {}
+
+func (*Event_Projectile) isEvent_What() {}
+
+func (*Event_Container) isEvent_What() {}
+
+// Activity is something that takes time: a cast, the use of an object, or crafting. It comes when that begins, and
+// again if it is interrupted.
+type Activity struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Actor uint64                 `protobuf:"varint,1,opt,name=actor,proto3" json:"actor,omitempty"`
+	Sort  Activity_Sort          `protobuf:"varint,2,opt,name=sort,proto3,enum=tickhold.v1.Activity_Sort" json:"sort,omitempty"`
+	// The kind of the skill, the object or the recipe.
+	Kind   string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
+	Target uint64 `protobuf:"varint,4,opt,name=target,proto3" json:"target,omitempty"`
+	// In realm time.
+	Began         uint64 `protobuf:"varint,5,opt,name=began,proto3" json:"began,omitempty"`
+	Ends          uint64 `protobuf:"varint,6,opt,name=ends,proto3" json:"ends,omitempty"`
+	Interrupted   bool   `protobuf:"varint,7,opt,name=interrupted,proto3" json:"interrupted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Activity) Reset() {
+	*x = Activity{}
+	mi := &file_view_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Activity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Activity) ProtoMessage() {}
+
+func (x *Activity) ProtoReflect() protoreflect.Message {
+	mi := &file_view_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Activity.ProtoReflect.Descriptor instead.
+func (*Activity) Descriptor() ([]byte, []int) {
+	return file_view_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Activity) GetActor() uint64 {
+	if x != nil {
+		return x.Actor
+	}
+	return 0
+}
+
+func (x *Activity) GetSort() Activity_Sort {
+	if x != nil {
+		return x.Sort
+	}
+	return Activity_CASTING
+}
+
+func (x *Activity) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Activity) GetTarget() uint64 {
+	if x != nil {
+		return x.Target
+	}
+	return 0
+}
+
+func (x *Activity) GetBegan() uint64 {
+	if x != nil {
+		return x.Began
+	}
+	return 0
+}
+
+func (x *Activity) GetEnds() uint64 {
+	if x != nil {
+		return x.Ends
+	}
+	return 0
+}
+
+func (x *Activity) GetInterrupted() bool {
+	if x != nil {
+		return x.Interrupted
+	}
+	return false
+}
+
 type Hit struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Attacker uint64                 `protobuf:"varint,1,opt,name=attacker,proto3" json:"attacker,omitempty"`
@@ -991,7 +1362,7 @@ type Hit struct {
 
 func (x *Hit) Reset() {
 	*x = Hit{}
-	mi := &file_view_proto_msgTypes[6]
+	mi := &file_view_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1003,7 +1374,7 @@ func (x *Hit) String() string {
 func (*Hit) ProtoMessage() {}
 
 func (x *Hit) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[6]
+	mi := &file_view_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1016,7 +1387,7 @@ func (x *Hit) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Hit.ProtoReflect.Descriptor instead.
 func (*Hit) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{6}
+	return file_view_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Hit) GetAttacker() uint64 {
@@ -1065,7 +1436,7 @@ type Speech struct {
 
 func (x *Speech) Reset() {
 	*x = Speech{}
-	mi := &file_view_proto_msgTypes[7]
+	mi := &file_view_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1077,7 +1448,7 @@ func (x *Speech) String() string {
 func (*Speech) ProtoMessage() {}
 
 func (x *Speech) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[7]
+	mi := &file_view_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1090,7 +1461,7 @@ func (x *Speech) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Speech.ProtoReflect.Descriptor instead.
 func (*Speech) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{7}
+	return file_view_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Speech) GetSpeaker() uint64 {
@@ -1128,7 +1499,7 @@ type Waypoint struct {
 
 func (x *Waypoint) Reset() {
 	*x = Waypoint{}
-	mi := &file_view_proto_msgTypes[8]
+	mi := &file_view_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1140,7 +1511,7 @@ func (x *Waypoint) String() string {
 func (*Waypoint) ProtoMessage() {}
 
 func (x *Waypoint) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[8]
+	mi := &file_view_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1153,7 +1524,7 @@ func (x *Waypoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Waypoint.ProtoReflect.Descriptor instead.
 func (*Waypoint) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{8}
+	return file_view_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Waypoint) GetSeq() uint32 {
@@ -1189,7 +1560,7 @@ type Failure struct {
 
 func (x *Failure) Reset() {
 	*x = Failure{}
-	mi := &file_view_proto_msgTypes[9]
+	mi := &file_view_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1201,7 +1572,7 @@ func (x *Failure) String() string {
 func (*Failure) ProtoMessage() {}
 
 func (x *Failure) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[9]
+	mi := &file_view_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1214,7 +1585,7 @@ func (x *Failure) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Failure.ProtoReflect.Descriptor instead.
 func (*Failure) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{9}
+	return file_view_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Failure) GetSeq() uint32 {
@@ -1244,7 +1615,7 @@ type Answer struct {
 
 func (x *Answer) Reset() {
 	*x = Answer{}
-	mi := &file_view_proto_msgTypes[10]
+	mi := &file_view_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1256,7 +1627,7 @@ func (x *Answer) String() string {
 func (*Answer) ProtoMessage() {}
 
 func (x *Answer) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[10]
+	mi := &file_view_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1269,7 +1640,7 @@ func (x *Answer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Answer.ProtoReflect.Descriptor instead.
 func (*Answer) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{10}
+	return file_view_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Answer) GetSeq() uint32 {
@@ -1298,8 +1669,8 @@ var File_view_proto protoreflect.FileDescriptor
 const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"view.proto\x12\vtickhold.v1\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\freason.proto\x1a\vskill.proto\x1a\vstory.proto\"\xef\x01\n" +
+	"view.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\vcraft.proto\x1a\vdeath.proto\x1a\n" +
+	"item.proto\x1a\tmap.proto\x1a\fobject.proto\x1a\freason.proto\x1a\vskill.proto\x1a\vstory.proto\"\xef\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04self\x18\x02 \x01(\x04R\x04self\x12\x10\n" +
@@ -1312,7 +1683,7 @@ const file_view_proto_rawDesc = "" +
 	"cooldownMs\x12\x18\n" +
 	"\adungeon\x18\t \x01(\bR\adungeon\x12\x10\n" +
 	"\x03pvp\x18\n" +
-	" \x01(\bR\x03pvp\"\xa1\x04\n" +
+	" \x01(\bR\x03pvp\"\xe9\x05\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1329,7 +1700,11 @@ const file_view_proto_rawDesc = "" +
 	"\x03bag\x18\f \x01(\v2\x10.tickhold.v1.BagR\x03bag\x12.\n" +
 	"\ajournal\x18\r \x01(\v2\x14.tickhold.v1.JournalR\ajournal\x124\n" +
 	"\tskillbook\x18\x0e \x01(\v2\x16.tickhold.v1.SkillbookR\tskillbook\x12+\n" +
-	"\x06vigour\x18\x0f \x01(\v2\x13.tickhold.v1.VigourR\x06vigour\"\xe7\x01\n" +
+	"\x06vigour\x18\x0f \x01(\v2\x13.tickhold.v1.VigourR\x06vigour\x129\n" +
+	"\vappearances\x18\x10 \x03(\v2\x17.tickhold.v1.AppearanceR\vappearances\x12(\n" +
+	"\x05sheet\x18\x11 \x01(\v2\x12.tickhold.v1.SheetR\x05sheet\x12.\n" +
+	"\arecipes\x18\x12 \x01(\v2\x14.tickhold.v1.RecipesR\arecipes\x121\n" +
+	"\bbarriers\x18\x13 \x01(\v2\x15.tickhold.v1.BarriersR\bbarriers\"\xcd\x02\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1339,7 +1714,23 @@ const file_view_proto_rawDesc = "" +
 	"\x02vx\x18\x06 \x01(\x11R\x02vx\x12\x0e\n" +
 	"\x02vy\x18\a \x01(\x11R\x02vy\x12%\n" +
 	"\x04loot\x18\b \x01(\v2\x11.tickhold.v1.LootR\x04loot\x12\x12\n" +
-	"\x04look\x18\t \x01(\tR\x04look\"\xbf\x01\n" +
+	"\x04look\x18\t \x01(\tR\x04look\x127\n" +
+	"\n" +
+	"appearance\x18\n" +
+	" \x01(\v2\x17.tickhold.v1.AppearanceR\n" +
+	"appearance\x12+\n" +
+	"\x06object\x18\v \x01(\v2\x13.tickhold.v1.ObjectR\x06object\"\xd6\x01\n" +
+	"\n" +
+	"Appearance\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
+	"\x04look\x18\x02 \x01(\tR\x04look\x12\x14\n" +
+	"\x05state\x18\x03 \x01(\tR\x05state\x12\x14\n" +
+	"\x05shown\x18\x04 \x01(\tR\x05shown\x12\x18\n" +
+	"\afaction\x18\x05 \x01(\tR\afaction\x12\x14\n" +
+	"\x05owner\x18\x06 \x01(\x04R\x05owner\x12\x18\n" +
+	"\astunned\x18\a \x01(\bR\astunned\x12\x16\n" +
+	"\x06rooted\x18\b \x01(\bR\x06rooted\x12\x16\n" +
+	"\x06immune\x18\t \x01(\bR\x06immune\"\xbf\x01\n" +
 	"\x06Status\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.tickhold.v1.StateR\x05state\x12\x16\n" +
@@ -1348,7 +1739,7 @@ const file_view_proto_rawDesc = "" +
 	"max_health\x18\x04 \x01(\rR\tmaxHealth\x12\x14\n" +
 	"\x05level\x18\x05 \x01(\rR\x05level\x12\x16\n" +
 	"\x06target\x18\x06 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06facing\x18\a \x01(\rR\x06facing\"\x83\x02\n" +
+	"\x06facing\x18\a \x01(\rR\x06facing\"\xa4\x02\n" +
 	"\x04Self\x12\x1e\n" +
 	"\n" +
 	"experience\x18\x01 \x01(\x04R\n" +
@@ -1361,7 +1752,9 @@ const file_view_proto_rawDesc = "" +
 	"\x10durable_revision\x18\x05 \x01(\x04R\x0fdurableRevision\x12(\n" +
 	"\x05death\x18\x06 \x01(\v2\x12.tickhold.v1.DeathR\x05death\x12\x14\n" +
 	"\x05speed\x18\a \x01(\rR\x05speed\x12\x14\n" +
-	"\x05reach\x18\b \x01(\rR\x05reach\"\xa6\x04\n" +
+	"\x05reach\x18\b \x01(\rR\x05reach\x12\x1f\n" +
+	"\vcooldown_ms\x18\t \x01(\rR\n" +
+	"cooldownMs\"\xce\x05\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1375,8 +1768,25 @@ const file_view_proto_rawDesc = "" +
 	"\amessage\x18\n" +
 	" \x01(\v2\x18.tickhold.v1.GameMessageH\x00R\amessage\x12'\n" +
 	"\x04cast\x18\v \x01(\v2\x11.tickhold.v1.CastH\x00R\x04cast\x12'\n" +
-	"\x04heal\x18\f \x01(\v2\x11.tickhold.v1.HealH\x00R\x04healB\x06\n" +
-	"\x04what\"}\n" +
+	"\x04heal\x18\f \x01(\v2\x11.tickhold.v1.HealH\x00R\x04heal\x123\n" +
+	"\bactivity\x18\r \x01(\v2\x15.tickhold.v1.ActivityH\x00R\bactivity\x129\n" +
+	"\n" +
+	"projectile\x18\x0e \x01(\v2\x17.tickhold.v1.ProjectileH\x00R\n" +
+	"projectile\x126\n" +
+	"\tcontainer\x18\x0f \x01(\v2\x16.tickhold.v1.ContainerH\x00R\tcontainerB\x06\n" +
+	"\x04what\"\xf6\x01\n" +
+	"\bActivity\x12\x14\n" +
+	"\x05actor\x18\x01 \x01(\x04R\x05actor\x12.\n" +
+	"\x04sort\x18\x02 \x01(\x0e2\x1a.tickhold.v1.Activity.SortR\x04sort\x12\x12\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x16\n" +
+	"\x06target\x18\x04 \x01(\x04R\x06target\x12\x14\n" +
+	"\x05began\x18\x05 \x01(\x04R\x05began\x12\x12\n" +
+	"\x04ends\x18\x06 \x01(\x04R\x04ends\x12 \n" +
+	"\vinterrupted\x18\a \x01(\bR\vinterrupted\",\n" +
+	"\x04Sort\x12\v\n" +
+	"\aCASTING\x10\x00\x12\t\n" +
+	"\x05USING\x10\x01\x12\f\n" +
+	"\bCRAFTING\x10\x02\"}\n" +
 	"\x03Hit\x12\x1a\n" +
 	"\battacker\x18\x01 \x01(\x04R\battacker\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\x04R\x06target\x12\x16\n" +
@@ -1397,7 +1807,7 @@ const file_view_proto_rawDesc = "" +
 	"\x06Answer\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12-\n" +
 	"\arefusal\x18\x02 \x01(\x0e2\x13.tickhold.v1.ReasonR\arefusal\x12\x17\n" +
-	"\await_ms\x18\x03 \x01(\rR\x06waitMs*C\n" +
+	"\await_ms\x18\x03 \x01(\rR\x06waitMs*O\n" +
 	"\x04Kind\x12\n" +
 	"\n" +
 	"\x06PLAYER\x10\x00\x12\a\n" +
@@ -1406,7 +1816,9 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\x06CORPSE\x10\x03\x12\b\n" +
 	"\x04LOOT\x10\x04\x12\a\n" +
-	"\x03NPC\x10\x05*5\n" +
+	"\x03NPC\x10\x05\x12\n" +
+	"\n" +
+	"\x06OBJECT\x10\x06*5\n" +
 	"\x05State\x12\b\n" +
 	"\x04CALM\x10\x00\x12\f\n" +
 	"\bFIGHTING\x10\x01\x12\t\n" +
@@ -1425,70 +1837,89 @@ func file_view_proto_rawDescGZIP() []byte {
 	return file_view_proto_rawDescData
 }
 
-var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
+var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_view_proto_goTypes = []any{
 	(Kind)(0),           // 0: tickhold.v1.Kind
 	(State)(0),          // 1: tickhold.v1.State
-	(*Arrival)(nil),     // 2: tickhold.v1.Arrival
-	(*View)(nil),        // 3: tickhold.v1.View
-	(*Entity)(nil),      // 4: tickhold.v1.Entity
-	(*Status)(nil),      // 5: tickhold.v1.Status
-	(*Self)(nil),        // 6: tickhold.v1.Self
-	(*Event)(nil),       // 7: tickhold.v1.Event
-	(*Hit)(nil),         // 8: tickhold.v1.Hit
-	(*Speech)(nil),      // 9: tickhold.v1.Speech
-	(*Waypoint)(nil),    // 10: tickhold.v1.Waypoint
-	(*Failure)(nil),     // 11: tickhold.v1.Failure
-	(*Answer)(nil),      // 12: tickhold.v1.Answer
-	(*Bag)(nil),         // 13: tickhold.v1.Bag
-	(*Journal)(nil),     // 14: tickhold.v1.Journal
-	(*Skillbook)(nil),   // 15: tickhold.v1.Skillbook
-	(*Vigour)(nil),      // 16: tickhold.v1.Vigour
-	(*Loot)(nil),        // 17: tickhold.v1.Loot
-	(*Death)(nil),       // 18: tickhold.v1.Death
-	(*Revived)(nil),     // 19: tickhold.v1.Revived
-	(*Trade)(nil),       // 20: tickhold.v1.Trade
-	(*Dialogue)(nil),    // 21: tickhold.v1.Dialogue
-	(*GameMessage)(nil), // 22: tickhold.v1.GameMessage
-	(*Cast)(nil),        // 23: tickhold.v1.Cast
-	(*Heal)(nil),        // 24: tickhold.v1.Heal
-	(*Cell)(nil),        // 25: tickhold.v1.Cell
-	(Reason)(0),         // 26: tickhold.v1.Reason
+	(Activity_Sort)(0),  // 2: tickhold.v1.Activity.Sort
+	(*Arrival)(nil),     // 3: tickhold.v1.Arrival
+	(*View)(nil),        // 4: tickhold.v1.View
+	(*Entity)(nil),      // 5: tickhold.v1.Entity
+	(*Appearance)(nil),  // 6: tickhold.v1.Appearance
+	(*Status)(nil),      // 7: tickhold.v1.Status
+	(*Self)(nil),        // 8: tickhold.v1.Self
+	(*Event)(nil),       // 9: tickhold.v1.Event
+	(*Activity)(nil),    // 10: tickhold.v1.Activity
+	(*Hit)(nil),         // 11: tickhold.v1.Hit
+	(*Speech)(nil),      // 12: tickhold.v1.Speech
+	(*Waypoint)(nil),    // 13: tickhold.v1.Waypoint
+	(*Failure)(nil),     // 14: tickhold.v1.Failure
+	(*Answer)(nil),      // 15: tickhold.v1.Answer
+	(*Bag)(nil),         // 16: tickhold.v1.Bag
+	(*Journal)(nil),     // 17: tickhold.v1.Journal
+	(*Skillbook)(nil),   // 18: tickhold.v1.Skillbook
+	(*Vigour)(nil),      // 19: tickhold.v1.Vigour
+	(*Sheet)(nil),       // 20: tickhold.v1.Sheet
+	(*Recipes)(nil),     // 21: tickhold.v1.Recipes
+	(*Barriers)(nil),    // 22: tickhold.v1.Barriers
+	(*Loot)(nil),        // 23: tickhold.v1.Loot
+	(*Object)(nil),      // 24: tickhold.v1.Object
+	(*Death)(nil),       // 25: tickhold.v1.Death
+	(*Revived)(nil),     // 26: tickhold.v1.Revived
+	(*Trade)(nil),       // 27: tickhold.v1.Trade
+	(*Dialogue)(nil),    // 28: tickhold.v1.Dialogue
+	(*GameMessage)(nil), // 29: tickhold.v1.GameMessage
+	(*Cast)(nil),        // 30: tickhold.v1.Cast
+	(*Heal)(nil),        // 31: tickhold.v1.Heal
+	(*Projectile)(nil),  // 32: tickhold.v1.Projectile
+	(*Container)(nil),   // 33: tickhold.v1.Container
+	(*Cell)(nil),        // 34: tickhold.v1.Cell
+	(Reason)(0),         // 35: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
-	4,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
-	5,  // 1: tickhold.v1.View.statuses:type_name -> tickhold.v1.Status
-	6,  // 2: tickhold.v1.View.self:type_name -> tickhold.v1.Self
-	7,  // 3: tickhold.v1.View.events:type_name -> tickhold.v1.Event
-	12, // 4: tickhold.v1.View.answers:type_name -> tickhold.v1.Answer
-	13, // 5: tickhold.v1.View.bag:type_name -> tickhold.v1.Bag
-	14, // 6: tickhold.v1.View.journal:type_name -> tickhold.v1.Journal
-	15, // 7: tickhold.v1.View.skillbook:type_name -> tickhold.v1.Skillbook
-	16, // 8: tickhold.v1.View.vigour:type_name -> tickhold.v1.Vigour
-	5,  // 9: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
-	0,  // 10: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
-	17, // 11: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
-	1,  // 12: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	18, // 13: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
-	8,  // 14: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	9,  // 15: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	10, // 16: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	11, // 17: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	19, // 18: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
-	20, // 19: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
-	21, // 20: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
-	22, // 21: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
-	23, // 22: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
-	24, // 23: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
-	25, // 24: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	26, // 25: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	26, // 26: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	27, // [27:27] is the sub-list for method output_type
-	27, // [27:27] is the sub-list for method input_type
-	27, // [27:27] is the sub-list for extension type_name
-	27, // [27:27] is the sub-list for extension extendee
-	0,  // [0:27] is the sub-list for field type_name
+	5,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
+	7,  // 1: tickhold.v1.View.statuses:type_name -> tickhold.v1.Status
+	8,  // 2: tickhold.v1.View.self:type_name -> tickhold.v1.Self
+	9,  // 3: tickhold.v1.View.events:type_name -> tickhold.v1.Event
+	15, // 4: tickhold.v1.View.answers:type_name -> tickhold.v1.Answer
+	16, // 5: tickhold.v1.View.bag:type_name -> tickhold.v1.Bag
+	17, // 6: tickhold.v1.View.journal:type_name -> tickhold.v1.Journal
+	18, // 7: tickhold.v1.View.skillbook:type_name -> tickhold.v1.Skillbook
+	19, // 8: tickhold.v1.View.vigour:type_name -> tickhold.v1.Vigour
+	6,  // 9: tickhold.v1.View.appearances:type_name -> tickhold.v1.Appearance
+	20, // 10: tickhold.v1.View.sheet:type_name -> tickhold.v1.Sheet
+	21, // 11: tickhold.v1.View.recipes:type_name -> tickhold.v1.Recipes
+	22, // 12: tickhold.v1.View.barriers:type_name -> tickhold.v1.Barriers
+	7,  // 13: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
+	0,  // 14: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
+	23, // 15: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
+	6,  // 16: tickhold.v1.Entity.appearance:type_name -> tickhold.v1.Appearance
+	24, // 17: tickhold.v1.Entity.object:type_name -> tickhold.v1.Object
+	1,  // 18: tickhold.v1.Status.state:type_name -> tickhold.v1.State
+	25, // 19: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	11, // 20: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	12, // 21: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	13, // 22: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	14, // 23: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	26, // 24: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	27, // 25: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
+	28, // 26: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
+	29, // 27: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
+	30, // 28: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
+	31, // 29: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
+	10, // 30: tickhold.v1.Event.activity:type_name -> tickhold.v1.Activity
+	32, // 31: tickhold.v1.Event.projectile:type_name -> tickhold.v1.Projectile
+	33, // 32: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
+	2,  // 33: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
+	34, // 34: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	35, // 35: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	35, // 36: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	37, // [37:37] is the sub-list for method output_type
+	37, // [37:37] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1496,13 +1927,16 @@ func file_view_proto_init() {
 	if File_view_proto != nil {
 		return
 	}
+	file_character_proto_init()
+	file_craft_proto_init()
 	file_death_proto_init()
 	file_item_proto_init()
 	file_map_proto_init()
+	file_object_proto_init()
 	file_reason_proto_init()
 	file_skill_proto_init()
 	file_story_proto_init()
-	file_view_proto_msgTypes[5].OneofWrappers = []any{
+	file_view_proto_msgTypes[6].OneofWrappers = []any{
 		(*Event_Hit)(nil),
 		(*Event_Speech)(nil),
 		(*Event_Waypoint)(nil),
@@ -1515,14 +1949,17 @@ func file_view_proto_init() {
 		(*Event_Message)(nil),
 		(*Event_Cast)(nil),
 		(*Event_Heal)(nil),
+		(*Event_Activity)(nil),
+		(*Event_Projectile)(nil),
+		(*Event_Container)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_view_proto_rawDesc), len(file_view_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   11,
+			NumEnums:      3,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

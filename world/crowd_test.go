@@ -100,7 +100,7 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 	for id := range CharacterID(crowd) {
 		a.join(id+1, nav.Cell{X: 4 + random.Int32N(8), Y: 4 + random.Int32N(8)})
 	}
-	for range 60 {
+	for range 120 { // until all have seen each other arrive, and lose their protection
 		a.tick(50)
 	}
 	viewer, quarry := a.z.Character(1), a.z.Character(2)

@@ -4,9 +4,12 @@ import (
 	"github.com/tickhold/tickhold/world/game"
 	"github.com/tickhold/tickhold/world/internal/luagame"
 	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/activity"
 	"github.com/tickhold/tickhold/world/internal/rules/chat"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
+	"github.com/tickhold/tickhold/world/internal/rules/containers"
 	"github.com/tickhold/tickhold/world/internal/rules/corpses"
+	"github.com/tickhold/tickhold/world/internal/rules/credit"
 	"github.com/tickhold/tickhold/world/internal/rules/death"
 	"github.com/tickhold/tickhold/world/internal/rules/drain"
 	"github.com/tickhold/tickhold/world/internal/rules/edits"
@@ -15,13 +18,19 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
 	"github.com/tickhold/tickhold/world/internal/rules/npcs"
+	"github.com/tickhold/tickhold/world/internal/rules/objects"
 	"github.com/tickhold/tickhold/world/internal/rules/operator"
 	"github.com/tickhold/tickhold/world/internal/rules/party"
+	"github.com/tickhold/tickhold/world/internal/rules/pets"
+	"github.com/tickhold/tickhold/world/internal/rules/protection"
 	"github.com/tickhold/tickhold/world/internal/rules/quests"
+	"github.com/tickhold/tickhold/world/internal/rules/recipes"
 	"github.com/tickhold/tickhold/world/internal/rules/skills"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
+	"github.com/tickhold/tickhold/world/internal/rules/threat"
 	"github.com/tickhold/tickhold/world/internal/rules/timers"
 	"github.com/tickhold/tickhold/world/internal/rules/trade"
+	"github.com/tickhold/tickhold/world/internal/rules/traits"
 	"github.com/tickhold/tickhold/world/internal/rules/travel"
 )
 
@@ -39,15 +48,24 @@ type features struct {
 func addFeatures(z *rules.Zone, config Config) features {
 	stats := stats.New(z)
 	combat := combat.New(z, stats)
+	activity := activity.New(z, combat)
+	threat := threat.New(z, combat)
 	travel := travel.New(z)
-	party := party.New(z, stats, combat)
+	party.New(z, stats)
+	credit := credit.New(z, stats, combat, threat)
 	chat := chat.New(z)
 	items := items.New(z, stats)
-	loot := loot.New(z, items, party)
-	quests := quests.New(z, stats, items, party)
-	skills := skills.New(z, stats, combat)
+	traits := traits.New(z, stats, items)
+	loot := loot.New(z, items, credit)
+	quests := quests.New(z, stats, items, credit)
+	skills := skills.New(z, stats, combat, activity, traits)
 	trade.Register(z, items, chat)
-	mobs := mobs.New(z, stats, combat)
+	mobs := mobs.New(z, stats, combat, threat)
+	pets := pets.New(z, stats, combat, threat, mobs)
+	protection.Register(z, combat)
+	objects := objects.New(z, stats, items, activity)
+	recipes := recipes.New(z, stats, items, activity)
+	containers := containers.New(z, items)
 	npcs.Register(z, items, quests)
 	corpses := corpses.New(z)
 	death := death.New(z, stats, combat, travel, corpses)
@@ -59,7 +77,8 @@ func addFeatures(z *rules.Zone, config Config) features {
 
 	registry, withTx := game.NewRegistry(z, game.Features{
 		Stats: stats, Combat: combat, Travel: travel, Items: items, Chat: chat, Quests: quests, Skills: skills,
-		Mobs: mobs, Timers: timers,
+		Mobs: mobs, Timers: timers, Threat: threat, Traits: traits, Pets: pets, Activity: activity, Loot: loot,
+		Objects: objects, Recipes: recipes, Containers: containers,
 	})
 	for _, hooks := range config.Extensions.Hooks {
 		addHooks(z, registry, death, hooks)

@@ -21,6 +21,7 @@ import (
 const workshop = `
 -- world.toml --
 player.pvp = true
+player.protection = "0s"
 economy.kit = [{ item = "token", count = 3 }, { item = "potion", count = 2 }]
 -- items.toml --
 token.stack = 9

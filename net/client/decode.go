@@ -64,7 +64,7 @@ func decodeAfresh(data []byte) (*proto.ServerMessage, error) {
 func readView(data []byte, v *proto.View, names *names) bool {
 	*v = proto.View{
 		Leaves: v.Leaves[:0], Enters: v.Enters[:0], Moved: v.Moved[:0], Motions: v.Motions[:0],
-		Statuses: v.Statuses[:0], Events: v.Events[:0], Answers: v.Answers[:0],
+		Statuses: v.Statuses[:0], Events: v.Events[:0], Answers: v.Answers[:0], Appearances: v.Appearances[:0],
 	}
 	ok := true
 	for f := scan.Of(data); ok && f.Next(); {
@@ -100,6 +100,15 @@ func readView(data []byte, v *proto.View, names *names) bool {
 			ok = readRare(f.Bytes, &v.Skillbook)
 		case 15*field + sized:
 			ok = readRare(f.Bytes, &v.Vigour)
+		case 16*field + sized:
+			v.Appearances = append(v.Appearances, nil)
+			ok = readRare(f.Bytes, &v.Appearances[len(v.Appearances)-1])
+		case 17*field + sized:
+			ok = readRare(f.Bytes, &v.Sheet)
+		case 18*field + sized:
+			ok = readRare(f.Bytes, &v.Recipes)
+		case 19*field + sized:
+			ok = readRare(f.Bytes, &v.Barriers)
 		default:
 			ok = false
 		}
@@ -188,6 +197,10 @@ func readEntity(data []byte, e *proto.Entity, names *names) bool {
 			ok = readRare(f.Bytes, &e.Loot)
 		case 9*field + sized:
 			e.Look, ok = names.read(f.Bytes)
+		case 10*field + sized:
+			ok = readRare(f.Bytes, &e.Appearance)
+		case 11*field + sized:
+			ok = readRare(f.Bytes, &e.Object)
 		default:
 			ok = false
 		}
@@ -215,6 +228,8 @@ func readSelf(data []byte, s *proto.Self) bool {
 			s.Speed = uint32(f.Number)
 		case 8 * field:
 			s.Reach = uint32(f.Number)
+		case 9 * field:
+			s.CooldownMs = uint32(f.Number)
 		default:
 			ok = false
 		}

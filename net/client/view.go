@@ -28,6 +28,13 @@ type View struct {
 	Skillbook *proto.Skillbook
 	Vigour    *proto.Vigour
 	vigourAt  world.Time
+	// Sheet is nil in a world with no classes, factions or shown stats, and Recipes in one with no recipes.
+	Sheet   *proto.Sheet
+	Recipes *proto.Recipes
+	// Container is the latest that the character has been shown, or nil.
+	Container *proto.Container
+	// Activity is the character's own latest, or nil if that was interrupted.
+	Activity *proto.Activity
 
 	// A server lists changes in that order too, so a search that goes on from the last
 	// one ends at once. That is several times faster than a map.
@@ -38,15 +45,18 @@ type View struct {
 	received time.Time
 }
 
-// Entity is a character, a mob, an NPC, a corpse or loot in sight.
+// Entity is a character, a mob, an NPC, an object, a corpse or loot in sight.
 type Entity struct {
 	Status
 	Kind proto.Kind
 	// since is the low bits of the realm time at which it was at origin. Those suffice for a course of 24 days.
-	since    int32
-	Name     string
-	Loot     *proto.Loot
-	Velocity world.Point
+	since int32
+	Name  string
+	Loot  *proto.Loot
+	// Appearance is nil if the entity has nothing but a look, and Object for anything but an object.
+	Appearance *proto.Appearance
+	Object     *proto.Object
+	Velocity   world.Point
 
 	origin world.Point
 }
@@ -104,6 +114,13 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			e.Status = StatusOf(status)
 		}
 	}
+	v.last = -1
+	for _, appearance := range update.Appearances {
+		if e := v.known(appearance.Id, "changed", c); e != nil {
+			e.Appearance = appearance
+		}
+	}
+	v.Sheet, v.Recipes = cmp.Or(update.Sheet, v.Sheet), cmp.Or(update.Recipes, v.Recipes)
 	v.Private, v.Bag = cmp.Or(update.Self, v.Private), cmp.Or(update.Bag, v.Bag)
 	v.Journal, v.Skillbook = cmp.Or(update.Journal, v.Journal), cmp.Or(update.Skillbook, v.Skillbook)
 	if update.Vigour != nil {
@@ -116,12 +133,26 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			if v.Trade.Stage > proto.Trade_OPEN {
 				v.Trade = nil
 			}
+		case *proto.Event_Container:
+			v.Container = what.Container
+		case *proto.Event_Activity:
+			v.noteActivity(what.Activity)
 		case *proto.Event_Dialogue:
 			v.Dialogue = what.Dialogue
 			if v.Dialogue.Npc == 0 {
 				v.Dialogue = nil
 			}
 		}
+	}
+}
+
+func (v *View) noteActivity(a *proto.Activity) {
+	switch {
+	case a.Actor != v.Self:
+	case a.Interrupted:
+		v.Activity = nil
+	default:
+		v.Activity = a
 	}
 }
 
@@ -193,7 +224,8 @@ func (v *View) enter(e *proto.Entity, inSight *idFilter, c *checks) {
 		entity = &v.Entities[len(v.Entities)-1]
 	}
 	*entity = Entity{
-		Status: StatusOf(e.Status), Kind: e.Kind, Name: e.Name, Loot: e.Loot,
+		Status: StatusOf(e.Status), Kind: e.Kind, Name: e.Name, Loot: e.Loot, Appearance: e.Appearance,
+		Object: e.Object,
 		origin: world.Point{X: e.X, Y: e.Y}, Velocity: world.Point{X: e.Vx, Y: e.Vy}, since: int32(v.time),
 	}
 }

@@ -18,7 +18,7 @@ type Identity struct {
 	Folder string `json:"folder,omitempty"`
 	// Maps has a digest of each map's walls, by the map's name. A digest that is not known is empty.
 	Maps map[string]string `json:"maps"`
-	// Kinds has each item, mob, NPC, quest and skill, such as "item potion", in order.
+	// Kinds has each kind of each thing but maps, such as "item potion", in order.
 	Kinds []string `json:"kinds"`
 
 	// Files has the file of each map, and Steps a digest of the steps of each quest.
@@ -71,6 +71,24 @@ func (w *World) Identity(folder string) *Identity {
 	}
 	for kind, npc := range w.NPCs {
 		add(NPCThing, kind, npc.Name)
+	}
+	for kind, one := range w.Classes {
+		add(ClassThing, kind, one.Name)
+	}
+	for kind, one := range w.Containers {
+		add(ContainerThing, kind, one.Name)
+	}
+	for kind, one := range w.Factions {
+		add(FactionThing, kind, one.Name)
+	}
+	for kind, one := range w.Objects {
+		add(ObjectThing, kind, one.Name)
+	}
+	for kind, one := range w.Recipes {
+		add(RecipeThing, kind, one.Name)
+	}
+	for _, stat := range w.Stats.Declared() {
+		add(StatThing, stat.Kind, stat.Name)
 	}
 	slices.Sort(id.Kinds)
 	return id

@@ -17,7 +17,22 @@ const (
 	NPCThing   = "npc"
 	QuestThing = "quest"
 	SkillThing = "skill"
+
+	ClassThing     = "class"
+	ContainerThing = "container"
+	FactionThing   = "faction"
+	ObjectThing    = "object"
+	RecipeThing    = "recipe"
+	StatThing      = "stat"
 )
+
+// Plural returns the word for several of a thing.
+func Plural(thing string) string {
+	if thing == ClassThing {
+		return "classes"
+	}
+	return thing + "s"
+}
 
 // Key returns the form that [Identity] and [Renames] use, such as "item potion".
 func (n Name) Key() string { return n.Thing + " " + n.Kind }
@@ -91,6 +106,19 @@ func (w *World) Has(n Name) bool {
 		return w.NPCs[n.Kind] != nil
 	case QuestThing:
 		return w.Quest(n.Kind) != nil
+	case ClassThing:
+		return w.Classes[n.Kind] != nil
+	case ContainerThing:
+		return w.Containers[n.Kind] != nil
+	case FactionThing:
+		return w.Factions[n.Kind] != nil
+	case ObjectThing:
+		return w.Objects[n.Kind] != nil
+	case RecipeThing:
+		return w.Recipes[n.Kind] != nil
+	case StatThing:
+		_, found := w.Stats.Find(n.Kind)
+		return found
 	}
 	return w.Skill(n.Kind) != nil
 }

@@ -33,6 +33,12 @@ type Player struct {
 	Sight float64 `toml:"sight" range:"2,128"`
 	// PvP is for the maps that do not say.
 	PvP bool `toml:"pvp"`
+	// Protection is how long nobody can attack one who has arrived or revived, unless it acts.
+	Protection time.Duration `toml:"protection" range:"0s,1m"`
+	// Faction is that of a character whose classes give it none.
+	Faction string `toml:"faction"`
+	// Pets is how many a character can have.
+	Pets int `toml:"pets" range:"0,8"`
 }
 
 // ExperienceFor returns the experience at which a level begins.
@@ -60,6 +66,9 @@ type Mob struct {
 	Wander  int           `toml:"wander" range:"0,32"`
 	Respawn time.Duration `toml:"respawn" range:"0s,720h"`
 	Loot    []Drop        `toml:"loot"`
+	Faction string        `toml:"faction"`
+	// Bases has those of the stats that have no key of their own. The rest are at their bases.
+	Bases map[string]float64 `toml:"stats" range:"-1000000000,1000000000"`
 }
 
 // SetDefaults gives m the stats of a mob that has no definition.

@@ -29,14 +29,22 @@ import (
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/activity"
 	"github.com/tickhold/tickhold/world/internal/rules/chat"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
+	"github.com/tickhold/tickhold/world/internal/rules/containers"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
+	"github.com/tickhold/tickhold/world/internal/rules/loot"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
+	"github.com/tickhold/tickhold/world/internal/rules/objects"
+	"github.com/tickhold/tickhold/world/internal/rules/pets"
 	"github.com/tickhold/tickhold/world/internal/rules/quests"
+	"github.com/tickhold/tickhold/world/internal/rules/recipes"
 	"github.com/tickhold/tickhold/world/internal/rules/skills"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
+	"github.com/tickhold/tickhold/world/internal/rules/threat"
 	"github.com/tickhold/tickhold/world/internal/rules/timers"
+	"github.com/tickhold/tickhold/world/internal/rules/traits"
 	"github.com/tickhold/tickhold/world/internal/rules/travel"
 )
 
@@ -74,6 +82,15 @@ type Features struct {
 	Skills *skills.Rules
 	Mobs   *mobs.Rules
 	Timers *timers.Rules
+
+	Activity   *activity.Rules
+	Threat     *threat.Rules
+	Traits     *traits.Rules
+	Pets       *pets.Rules
+	Loot       *loot.Rules
+	Objects    *objects.Rules
+	Recipes    *recipes.Rules
+	Containers *containers.Rules
 }
 
 // NewRegistry is for package world. It also returns the function by which the Lua binding gets a Tx for a handler.

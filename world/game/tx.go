@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"path"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
@@ -48,18 +49,23 @@ func (tx *Tx) TakeWork() (work int) {
 type Entity struct {
 	ID   ID
 	Type proto.Kind
-	// Kind is that of a mob, an NPC or the item of loot.
+	// Kind is that of a mob, an NPC, an object or the item of loot.
 	Kind, Name               string
 	X, Y                     int
 	Alive, Fighting          bool
 	Health, MaxHealth, Level int
 	Target                   ID
+	// Owner is the character whose pet it is. State is an object's, and Shown is JSON or "".
+	Owner                       ID
+	Look, State, Shown, Faction string
+	Stunned, Rooted, Immune     bool
 
 	// Character names a player or a bot for good. It and the rest are 0 for any other entity.
 	Character  saved.CharacterID
 	Experience int64
 	Mana       int
 	Party      int64
+	Classes    []string
 }
 
 // Now returns the realm's time.
@@ -100,10 +106,16 @@ func (tx *Tx) Entity(id ID) (Entity, bool) {
 	c := Entity{
 		ID: alias(e.ID), Type: e.Kind, Kind: e.ContentKind(), Name: e.Name, Alive: e.Alive(), Fighting: e.Fighting(),
 		Health: e.Health, MaxHealth: e.Stats.Health, Level: e.Level, Target: alias(e.Target),
+		Owner: alias(e.Owner), Look: e.CurrentLook(), State: e.ObjectState, Shown: e.Shown,
+		Stunned: e.Stunned, Rooted: e.Rooted, Immune: e.Immune,
+	}
+	if e.Faction != nil {
+		c.Faction = e.Faction.Kind
 	}
 	c.X, c.Y = r.z.Map.Coordinates(e.Position.Cell())
 	if p := e.Player; p != nil {
 		c.Character, c.Experience, c.Mana, c.Party = p.ID, p.Experience, r.features.Skills.Mana(e), int64(p.Party)
+		c.Classes = slices.Clone(p.Classes)
 	}
 	return c, true
 }

@@ -63,9 +63,9 @@ func (tx *Tx) Remove(mob ID) error {
 	return err
 }
 
-// Walk sends a mob on its way to a cell.
+// Walk sends a mob or an NPC on its way to a cell.
 func (tx *Tx) Walk(mob ID, x, y int) error {
-	e, err := tx.open().act(mob, isLivingMob, 0)
+	e, err := tx.open().act(mob, func(e *entity.Entity) bool { return isLivingMob(e) || e.NPC != nil }, 0)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (tx *Tx) Attack(mob, target ID) error {
 	case prey == e:
 		return ErrGone
 	case prey == nil:
-		r.features.Combat.SetTarget(e, nil)
+		r.features.Mobs.LetGo(e)
 		return ErrGone
 	}
 	return errorOf(r.features.Mobs.Attack(e, prey))
@@ -115,12 +115,20 @@ func (tx *Tx) Teleport(id ID, mapName string, x, y int) error {
 	}
 }
 
-// Hurt deals damage to a character or a mob. The attacker, which may be 0, gets the credit for a kill.
+// Hurt deals damage to a character or a mob. The attacker, which may be 0, earns threat and credit by it. It
+// refuses if that attacker could not attack the target: on a map without PvP, in a friendly faction, or while immune.
 func (tx *Tx) Hurt(id ID, damage int, attacker ID) error {
 	r := tx.open()
 	e, err := r.act(id, isFighter, damage)
+	if err != nil {
+		return err
+	}
+	by := r.find(attacker, (*entity.Entity).CanFight)
+	if by != nil && by != e {
+		err = errorOf(r.features.Combat.MayAttack(by, e))
+	}
 	if err == nil {
-		r.features.Combat.Damage(e, r.find(attacker, isFighter), damage, "")
+		r.features.Combat.Damage(e, by, damage, "")
 	}
 	return err
 }

@@ -57,17 +57,8 @@ func (t *Tally) Add(saved *world.Character) {
 	if c.Displaced != nil {
 		t.note(&c, content.MapThing, content.Key(c.Displaced.From.Map), 0)
 	}
-	for _, s := range c.Bag.Stacks {
-		t.note(&c, content.ItemThing, s.Item, s.Count)
-	}
-	for _, p := range c.Quests {
-		t.note(&c, content.QuestThing, p.Quest, 0)
-	}
-	for _, s := range slices.Concat(c.Cooldowns, c.Buffs) {
-		t.note(&c, content.SkillThing, s.Skill, 0)
-	}
-	for _, s := range c.Quickbar {
-		t.note(&c, content.SkillThing, s.Skill, 0)
+	for _, r := range c.References() {
+		t.note(&c, r.Thing, r.Kind, r.Amount)
 	}
 }
 
@@ -100,6 +91,12 @@ var outcomes = map[string]string{
 	content.MobThing:   "They go on with another step",
 	content.QuestThing: "Their progress is kept, in case it comes back",
 	content.SkillThing: "It does nothing",
+
+	content.ClassThing:     "They may choose another",
+	content.ContainerThing: "What is in it is kept, in case it comes back",
+	content.FactionThing:   "They have their usual one",
+	content.RecipeThing:    "They still know it, in case it comes back",
+	content.StatThing:      "What modifies it does nothing",
 }
 
 // Notices returns a line for each thing that saves refer to and that has gone with the edit.

@@ -4,6 +4,8 @@
 package saved
 
 import (
+	"slices"
+
 	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/geom"
@@ -48,6 +50,12 @@ type Character struct {
 	Cooldowns, Buffs []Spell
 	Quickbar         []Shortcut
 	Contacts         []Contact
+	Lessons          []Lesson
+	ItemCooldowns    []ItemCooldown
+	// Recipes is the kinds of those that it has learnt.
+	Recipes []string
+
+	Traits
 
 	Life Life
 	// Death is its latest, if it has had one.
@@ -68,9 +76,7 @@ func NewCharacter(w *content.World, name string, at nav.Place) Character {
 	c := Character{Name: name, Map: w.Maps[at.Map].Name, Health: w.Player.Health, Level: 1}
 	c.Position = geom.Centre(at.Cell)
 	c.Origin, c.Edition, c.MapEdition = w.Maps[at.Map].Origin, w.Edition(), w.Edition()
-	for _, share := range w.Economy.Kit {
-		c.Bag, _ = c.Bag.With(w, Goods{share.Item, int64(share.Count)}) // the world has checked that it fits
-	}
+	c.Bag, _ = c.Bag.With(w, KitGoods(w.Economy.Kit)...) // the world has checked that it fits
 	return c
 }
 
@@ -81,18 +87,7 @@ func (c *Character) Times() []*clock.Time {
 		&c.NextBlow, &c.CalmAt, &c.ManaFullAt, &c.QuietAt, &c.NextShardChange,
 		&d.At, &d.ReviveAt, &d.CorpseUntil, &d.RescueAt,
 	}
-	for _, spells := range [][]Spell{c.Cooldowns, c.Buffs} {
-		for i := range spells {
-			times = append(times, &spells[i].Until)
-		}
-	}
-	return times
-}
-
-// Spell is a skill's cooldown or buff, and when that ends.
-type Spell struct {
-	Skill string     `json:"skill"`
-	Until clock.Time `json:"until"`
+	return slices.Concat(times, c.skillTimes(), c.itemTimes())
 }
 
 // Shortcut is a slot of a quickbar. It has a kind of skill or of item, or neither.

@@ -19,10 +19,10 @@ func (c *Character) FollowKinds(w *content.World) (edits Edits) {
 	if c.Edition > w.Edition() {
 		return edits
 	}
-	c.Bag, edits.Renamed = c.Bag.renamed(w, c.Edition)
-	c.Bag, edits.TakenOff = c.Bag.refitted(w)
+	c.followTraits(w)
+	c.followItems(w, &edits)
 	edits.Steps = c.followQuests(w)
-	c.Cooldowns, c.Buffs = renamedSpells(w, c.Cooldowns, c.Edition), renamedSpells(w, c.Buffs, c.Edition)
+	c.followSkills(w)
 	c.Quickbar = slices.Clone(c.Quickbar)
 	for i, s := range c.Quickbar {
 		c.Quickbar[i] = Shortcut{
@@ -33,15 +33,24 @@ func (c *Character) FollowKinds(w *content.World) (edits Edits) {
 	return edits
 }
 
-// renamedSpells keeps the later end of two that have become one.
-func renamedSpells(w *content.World, spells []Spell, edition int) (renamed []Spell) {
-	for _, s := range spells {
-		s.Skill = w.CurrentName(content.SkillThing, s.Skill, edition)
-		if at := slices.IndexFunc(renamed, func(other Spell) bool { return other.Skill == s.Skill }); at >= 0 {
-			renamed[at].Until = max(renamed[at].Until, s.Until)
-		} else {
-			renamed = append(renamed, s)
-		}
+// Reference is a kind that a save names, and for an item how many of it that has.
+type Reference struct {
+	content.Name
+	Amount int64
+}
+
+// References lists the kinds that c's save names, other than maps.
+func (c *Character) References() []Reference {
+	names := slices.Concat(c.skillNames(), c.traitNames())
+	for _, p := range c.Quests {
+		names = append(names, content.Name{Thing: content.QuestThing, Kind: p.Quest})
 	}
-	return renamed
+	for _, s := range c.Quickbar {
+		names = append(names, content.Name{Thing: content.SkillThing, Kind: s.Skill})
+	}
+	all := c.itemReferences()
+	for _, n := range names {
+		all = append(all, Reference{Name: n})
+	}
+	return all
 }

@@ -19,7 +19,9 @@ type Screen struct {
 	Journal   *proto.Journal
 	Skillbook *proto.Skillbook
 	Vigour    *proto.Vigour
-	// Entities has each as it entered, with its latest status and motion.
+	Sheet     *proto.Sheet
+	Recipes   *proto.Recipes
+	// Entities has each as it entered, with its latest status, appearance and motion.
 	Entities map[uint64]*proto.Entity
 	// Answered is the seq of the latest answer.
 	Answered uint32
@@ -71,6 +73,7 @@ func (s *Screen) apply(v *proto.View) error {
 	}
 	s.Self, s.Journal, s.Bag = cmp.Or(v.Self, s.Self), cmp.Or(v.Journal, s.Journal), cmp.Or(v.Bag, s.Bag)
 	s.Skillbook, s.Vigour = cmp.Or(v.Skillbook, s.Skillbook), cmp.Or(v.Vigour, s.Vigour)
+	s.Sheet, s.Recipes = cmp.Or(v.Sheet, s.Sheet), cmp.Or(v.Recipes, s.Recipes)
 	for _, a := range v.Answers {
 		s.Answered++
 		if a.Seq != s.Answered {
@@ -106,6 +109,13 @@ func (s *Screen) applyEntities(v *proto.View) error {
 			return fmt.Errorf(unseen, status.Id)
 		}
 		s.Entities[status.Id].Status = status
+	}
+	for _, appearance := range v.Appearances {
+		e := s.Entities[appearance.Id]
+		if e == nil {
+			return fmt.Errorf(unseen, appearance.Id)
+		}
+		e.Appearance, e.Look = appearance, appearance.Look
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -14,11 +15,18 @@ func Nearest(name string, valid []string) (nearest string, near bool) {
 	name = strings.ToLower(name[:min(len(name), 100)])
 	least := 0
 	for _, v := range valid {
-		if d := levenshtein.ComputeDistance(name, strings.ToLower(v)); nearest == "" || d < least {
+		lower := strings.ToLower(v)
+		d := levenshtein.ComputeDistance(name, lower)
+		if nearest == "" || d < least || d == least && sameLetters(name, lower) {
 			nearest, least = v, d
 		}
 	}
 	return nearest, nearest != "" && least <= max(2, len(name)/3)
+}
+
+// sameLetters settles a tie in favour of the commonest typo, which is two letters swapped.
+func sameLetters(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b))))
 }
 
 // Hint returns the end of a message about a wrong name, which offers the

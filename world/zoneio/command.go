@@ -71,3 +71,6 @@ func CommandOf(m *proto.Command) Command {
 
 // MaxOffer is how many kinds of goods one side of a trade may offer.
 const MaxOffer = 16
+
+// Stops reports whether c only has its character stand still.
+func (c *Command) Stops() bool { return c.Kind == Steer && c.Direction == geom.Point{} }

@@ -52,6 +52,7 @@ type request struct {
 	task           task
 	account        store.Account // once logged in
 	name, password string
+	classes        []string
 	throttled      bool // its address has asked for many hashes
 }
 
@@ -109,7 +110,7 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 	case reloadAccount:
 		account, err = a.config.Store.Account(ctx, account.Name, account.Bot)
 	case create:
-		err = a.create(ctx, account, r.name)
+		err = a.create(ctx, account, r.name, r.classes...)
 	}
 	var characters []store.Summary
 	if err == nil && !empty {
@@ -194,7 +195,7 @@ func (a *accounts) logInBot(ctx context.Context, name string) (account store.Acc
 	return account, true, err
 }
 
-func (a *accounts) create(ctx context.Context, account store.Account, name string) error {
+func (a *accounts) create(ctx context.Context, account store.Account, name string, classes ...string) error {
 	name, err := checkCharacterName(name, account.Bot)
 	if err != nil {
 		return err
@@ -206,6 +207,11 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 	}
 	c := saved.NewCharacter(w.World, name, at)
 	c.Bot = account.Bot
+	for _, class := range classes {
+		if taken := c.StartAs(w.World, class); !taken {
+			return refusal(proto.Reason_INVALID, "choose at most one of the world's classes for each choice")
+		}
+	}
 	_, err = a.config.Store.CreateCharacter(ctx, account.ID, c, a.config.Limits.Characters)
 	return err
 }

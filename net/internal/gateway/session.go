@@ -165,6 +165,9 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.ask(managing, request{task: listCharacters, account: s.account})
 	case *proto.ClientMessage_CreateCharacter:
 		s.ask(managing, request{task: create, account: s.account, name: body.CreateCharacter})
+	case *proto.ClientMessage_NewCharacter:
+		wanted := body.NewCharacter
+		s.ask(managing, request{task: create, account: s.account, name: wanted.GetName(), classes: wanted.GetClasses()})
 	case *proto.ClientMessage_DeleteCharacter:
 		s.deleteCharacter(world.CharacterID(body.DeleteCharacter))
 	case *proto.ClientMessage_Enter:
@@ -178,7 +181,7 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 func (s *session) chargeQuota(now time.Time, m *proto.ClientMessage) bool {
 	cost := quota.Request
 	switch m.Body.(type) {
-	case *proto.ClientMessage_CreateCharacter, *proto.ClientMessage_DeleteCharacter:
+	case *proto.ClientMessage_CreateCharacter, *proto.ClientMessage_NewCharacter, *proto.ClientMessage_DeleteCharacter:
 		cost = quota.Write
 	case *proto.ClientMessage_Enter, *proto.ClientMessage_Resume:
 		cost = quota.Connection
@@ -218,6 +221,7 @@ func (s *session) greet(hello *proto.Hello) {
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start),
 		Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm, Scripted: w.Scripts != nil,
+		Classes:           w.ClassOffers(nil),
 		MessagesPerSecond: uint32(s.config.Limits.Rate),
 		IdleTimeoutMs:     uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})

@@ -76,7 +76,7 @@ warp 1,0 town 5,0
 `,
 		`error mobs.toml:2: unknown key rat.helth; did you mean "health"?`,
 		`error mobs.toml:4: there is no item "bred"; did you mean "bread"?`,
-		`error maps/torn.tmx:1: broken XML: unexpected EOF`,
+		`error maps/torn.tmx:2: broken XML: unexpected EOF`,
 		`warning maps/town.tmx:4: warp (object 2) is switched off: it leads to (5, 0), `+
 			`which is off the 2×1 map "town"; (1, 0) is free`,
 		`error npcs.toml:2: baker has no page "rumor"; did you mean "rumour"?`,
@@ -85,6 +85,6 @@ warp 1,0 town 5,0
 		`error quests.toml:7: second has no giver to return to, so its last step must be to talk or to collect`,
 		`error quests.toml:3: first comes after itself, so it can never begin`,
 		`error quests.toml:6: second comes after itself, so it can never begin`,
-		`error typo.lua:1: syntax error at the end of the file; is an "end", a bracket or a quote missing?`,
+		`error typo.lua:2: syntax error at the end of the file; is an "end", a bracket or a quote missing?`,
 	)
 }

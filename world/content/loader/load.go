@@ -43,6 +43,7 @@ type state struct {
 	checking  bool                        // true in [Check]
 	npcPlaces map[*content.NPC]*nav.Place // a free cell beside the first post of each NPC that is on a map
 	choices   []choiceEvent
+	links     []func()        // run once all kinds and maps are read, for references to those that are read later
 	scripts   []script.Source // every file that was read, required modules included
 }
 
@@ -53,8 +54,13 @@ type loader struct{ *state }
 func newLoader(folder fs.FS) loader {
 	anyCase := worldfs.AnyCase{Exact: folder}
 	s := &state{
-		manifest:  new(defaultManifest()),
-		world:     &content.World{Files: anyCase, Mobs: map[string]*content.Mob{}, NPCs: map[string]*content.NPC{}},
+		manifest: new(defaultManifest()),
+		world: &content.World{
+			Files: anyCase, Mobs: map[string]*content.Mob{}, NPCs: map[string]*content.NPC{},
+			Objects: map[string]*content.Object{}, Recipes: map[string]*content.Recipe{},
+			Containers: map[string]*content.Container{}, Classes: map[string]*content.Class{},
+			Factions: map[string]*content.Faction{},
+		},
 		report:    &Report{Maps: []MapReport{}, Problems: []Problem{}, unread: map[string]bool{}},
 		npcPlaces: map[*content.NPC]*nav.Place{},
 	}
@@ -75,16 +81,26 @@ func (l loader) run() {
 	l.world.Death, l.world.Economy = l.manifest.Death, l.manifest.Economy
 
 	kinds := kindReader(l)
+	kinds.readStats()
+	kinds.readFactions()
+	kinds.readClasses()
 	kinds.readItems()
 	kinds.checkKit()
+	kinds.checkClassKits()
+	kinds.readContainers()
 	kinds.readMobs()
 	kinds.readSkills()
+	kinds.readObjects()
+	kinds.readRecipes()
 	kinds.readNPCs()
 	kinds.readQuests()
 	mapReader(l).readMaps()
 	l.linkMaps()
 	npcLinker(l).linkNPCs()
 	questLinker{l.state, l.findTargets()}.linkQuests()
+	for _, link := range l.links {
+		link()
+	}
 	renameLinker(l).linkOldNames()
 	scriptReader(l).readScripts()
 

@@ -18,6 +18,12 @@ type manifest struct {
 	NPCs       []string            `toml:"npcs" text:"path"`
 	Quests     []string            `toml:"quests" text:"path"`
 	Skills     []string            `toml:"skills" text:"path"`
+	Stats      []string            `toml:"stats" text:"path"`
+	Classes    []string            `toml:"classes" text:"path"`
+	Factions   []string            `toml:"factions" text:"path"`
+	Objects    []string            `toml:"objects" text:"path"`
+	Recipes    []string            `toml:"recipes" text:"path"`
+	Containers []string            `toml:"containers" text:"path"`
 	Scripts    []string            `toml:"scripts" text:"path"`
 	Economy    content.Economy     `toml:"economy"`
 	Start      content.Location    `toml:"start,required"`
@@ -50,6 +56,10 @@ type rules struct {
 		Class string `toml:"class"`
 		Kind  string `toml:"kind"`
 	} `toml:"npc"`
+	Object struct {
+		Class string `toml:"class"`
+		Kind  string `toml:"kind"`
+	} `toml:"object"`
 	Region struct {
 		Class string `toml:"class"`
 	} `toml:"region"`
@@ -85,17 +95,23 @@ type spawnRules struct {
 
 func defaultManifest() manifest {
 	m := manifest{
-		Name:    "Unnamed world",
-		Maps:    []string{"maps/*.tmx", "maps/*.tmj", "maps/*.json", "*.tmx", "*.tmj", "*.json"},
-		Mobs:    []string{"mobs.toml", "mobs/*.toml"},
-		Items:   []string{"items.toml", "items/*.toml"},
-		NPCs:    []string{"npcs.toml", "npcs/*.toml"},
-		Quests:  []string{"quests.toml", "quests/*.toml"},
-		Skills:  []string{"skills.toml", "skills/*.toml"},
-		Scripts: []string{"*.lua", "scripts/*.lua"},
-		Economy: defaultEconomy,
-		Player:  defaultPlayer,
-		Death:   defaultDeath,
+		Name:       "Unnamed world",
+		Maps:       []string{"maps/*.tmx", "maps/*.tmj", "maps/*.json", "*.tmx", "*.tmj", "*.json"},
+		Mobs:       []string{"mobs.toml", "mobs/*.toml"},
+		Items:      []string{"items.toml", "items/*.toml"},
+		NPCs:       []string{"npcs.toml", "npcs/*.toml"},
+		Quests:     []string{"quests.toml", "quests/*.toml"},
+		Skills:     []string{"skills.toml", "skills/*.toml"},
+		Stats:      []string{"stats.toml", "stats/*.toml"},
+		Classes:    []string{"classes.toml", "classes/*.toml"},
+		Factions:   []string{"factions.toml", "factions/*.toml"},
+		Objects:    []string{"objects.toml", "objects/*.toml"},
+		Recipes:    []string{"recipes.toml", "recipes/*.toml"},
+		Containers: []string{"containers.toml", "containers/*.toml"},
+		Scripts:    []string{"*.lua", "scripts/*.lua"},
+		Economy:    defaultEconomy,
+		Player:     defaultPlayer,
+		Death:      defaultDeath,
 		Tiled: rules{
 			Collision: collisionRules{Layers: []string{"collision*"}, ShapeCover: 0.5},
 			Warp:      warpRules{Class: "warp", Map: "dest_map", X: "dest_x", Y: "dest_y", Units: "tiles"},
@@ -106,6 +122,7 @@ func defaultManifest() manifest {
 	m.Tiled.Maps.SkipProperty = "ignore"
 	m.Tiled.Graveyard.Class = "graveyard"
 	m.Tiled.NPC.Class, m.Tiled.NPC.Kind = "npc", "npc"
+	m.Tiled.Object.Class, m.Tiled.Object.Kind = "object", "object"
 	m.Tiled.Region.Class = "region"
 	return m
 }
@@ -135,6 +152,12 @@ type removals struct {
 	Mobs   []string `toml:"mobs"`
 	Quests []string `toml:"quests"`
 	Skills []string `toml:"skills"`
+
+	Stats      []string `toml:"stats"`
+	Classes    []string `toml:"classes"`
+	Factions   []string `toml:"factions"`
+	Recipes    []string `toml:"recipes"`
+	Containers []string `toml:"containers"`
 }
 
 var defaultPlayer = content.Player{
@@ -150,4 +173,6 @@ var defaultPlayer = content.Player{
 	LevelExperience: 100,
 	MaxLevel:        60,
 	Sight:           16,
+	Protection:      3 * time.Second,
+	Pets:            1,
 }

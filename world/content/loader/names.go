@@ -16,7 +16,7 @@ type nameIndex struct {
 
 	kinds       map[string][]string // by thing, in the order of reading
 	defined     map[content.Name]bool
-	sources     map[any]locator // where each NPC and quest is defined
+	sources     map[any]locator // where each NPC, quest and class is defined
 	oldNames    []oldName
 	comparisons int
 }

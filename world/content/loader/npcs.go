@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -72,4 +73,15 @@ func (l npcLinker) linkPage(npc *content.NPC, page content.Page, pages []string,
 			l.choices = append(l.choices, choiceEvent{c.Event, at})
 		}
 	}
+}
+
+func (r kindReader) readNPCs() {
+	readKinds(r, "npc", r.manifest.NPCs, func(kind string, npc *content.NPC, at locator) {
+		r.names.noteOldNames("npc", kind, npc.Was, at("was"))
+		npc.Kind, npc.Name = content.Key(kind), cmp.Or(npc.Name, kind)
+		r.report.checkLength(npc.Name, maxKindSize, at("name"))
+		r.report.checkLength(npc.Look, maxNameSize, at("look"))
+		r.checkShop(npc, at)
+		r.world.NPCs[npc.Kind], r.names.sources[npc] = npc, at
+	})
 }

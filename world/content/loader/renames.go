@@ -39,7 +39,9 @@ func (l renameLinker) linkOldNames() {
 	r := l.manifest.Removed
 	lists := map[string][]string{
 		content.ItemThing: r.Items, content.MapThing: r.Maps, content.MobThing: r.Mobs,
-		content.QuestThing: r.Quests, content.SkillThing: r.Skills,
+		content.QuestThing: r.Quests, content.SkillThing: r.Skills, content.StatThing: r.Stats,
+		content.ClassThing: r.Classes, content.FactionThing: r.Factions, content.RecipeThing: r.Recipes,
+		content.ContainerThing: r.Containers,
 	}
 	for _, thing := range slices.Sorted(maps.Keys(lists)) {
 		for _, typed := range lists[thing] {
@@ -52,7 +54,7 @@ func (l renameLinker) linkOldNames() {
 }
 
 func (l renameLinker) checkRemoval(n content.Name, was content.Renames) {
-	at := l.manifest.at("removed", n.Thing+"s")
+	at := l.manifest.at("removed", content.Plural(n.Thing))
 	if l.world.Has(n) {
 		l.report.add(Error, at, "the %s %q is listed as removed, but the world has it", n.Thing, n.Kind)
 	} else if now, renamed := was[n.Key()]; renamed {

@@ -3,7 +3,6 @@ package loader
 import (
 	"bytes"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/tickhold/tickhold/world/internal/script"
@@ -58,12 +57,12 @@ func (r scriptReader) readScripts() {
 	r.names.add("npc", r.names.kinds["sign"]...)
 	for _, h := range program.Handlers {
 		thing := h.Event.Subject()
-		if h.Subject != "" && slices.Contains([]string{"mob", "item", "skill", "npc", "quest", "region"}, thing) {
+		if h.Subject != "" && thing != "name" { // any other subject is a kind of the world's
 			r.names.checkReference(thing, &h.Subject, source{h.File, h.Line})
 		}
 	}
 	for _, choice := range r.choices {
-		if !program.Handles(script.Choice, choice.name) {
+		if !program.Handles("choice", choice.name) {
 			r.report.add(Warning, choice.at,
 				"no script handles this choice; add game.on(\"choice\", %q, function(event) ... end)", choice.name)
 		}

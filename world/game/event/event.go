@@ -23,6 +23,12 @@ type ID = zoneio.EntityID
 // Event is one of the types of this package.
 type Event interface{ Topic() Topic }
 
+// Answerable is an event that reads its answer from what a Lua handler has returned. TakeAnswer returns "", or if
+// that is of no use, what was wanted.
+type Answerable interface {
+	TakeAnswer(json.RawMessage) (wanted string)
+}
+
 // Topic is the name of an event, and the subject that a handler can be narrowed to, if the event has one.
 type Topic struct {
 	Name, Subject string

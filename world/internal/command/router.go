@@ -28,6 +28,9 @@ const (
 	ForTests
 	// NoHandlers marks one that runs none of the game's handlers, so that it need not wait for their budget.
 	NoHandlers
+	// Passive marks one that does nothing to the world, such as choosing a target. A stun does not refuse it, and
+	// protection outlasts it. One that is allowed [Always] is passive too.
+	Passive
 
 	// Always allows it in any state of life, and even between two.
 	Always = WhileAlive | WhileDead | WhileGhost
@@ -120,7 +123,17 @@ func (r *Router) execute(e *entity.Entity, c *zoneio.Command) zone.Refusal {
 	if reason := checkLifeState(e, d.flags); reason != proto.Reason_NONE {
 		return zone.Refuse(reason)
 	}
-	return d.handle(e, c)
+	if !e.Stunned && !e.Immune || d.flags&Passive != 0 || d.flags&Always == Always || c.Stops() {
+		return d.handle(e, c)
+	}
+	if e.Stunned {
+		return zone.Refuse(proto.Reason_STUNNED)
+	}
+	refused := d.handle(e, c)
+	if refused == zone.Accepted && d.flags&WhileAlive != 0 { // a revival is what protects
+		r.z.On.Acted.Publish(e)
+	}
+	return refused
 }
 
 // checkLifeState returns what in the state of e's life keeps it from a command.

@@ -49,13 +49,14 @@ func (b *Body) Alive() bool { return b.Life == saved.Alive }
 // Moving reports whether it has a velocity.
 func (b *Body) Moving() bool { return b.Velocity != geom.Point{} }
 
-// Entity is a character, a mob, an NPC or a heap of loot.
+// Entity is a character, a mob, an NPC, an object or a heap of loot.
 type Entity struct {
 	*Body
-	// Exactly one of these four is set.
+	// Exactly one of these five is set.
 	Player *Player
 	Mob    *content.Mob
 	NPC    *content.NPC
+	Object *content.Object
 	Loot   *proto.Loot // as clients are told it
 
 	Target        ID
@@ -71,8 +72,31 @@ type Entity struct {
 	// NextBlow is when it can strike again. CalmAt is when its fight ends, or 0 if it is in none.
 	NextBlow, CalmAt clock.Time
 
+	Appearance
+	// AppearanceChanged is the step of its latest change.
+	AppearanceChanged Step
+	// Use is what clients are told of an object.
+	Use *proto.Object
+	// Busy is set while it is in the middle of something that takes time.
+	Busy bool
+
 	logged undo.Stamp
 }
+
+// Appearance is what all can see of an entity, and seldom changes.
+type Appearance struct {
+	// Look, if set, takes the place of its kind's. ObjectState is such as "open", and Shown is JSON.
+	Look, ObjectState, Shown string
+	Faction                  *content.Faction
+	// Owner is the character whose pet it is.
+	Owner ID
+	// One who is Stunned can neither move nor act, one who is Rooted cannot move, and one who is Immune cannot be
+	// attacked.
+	Stunned, Rooted, Immune bool
+}
+
+// Held reports whether it cannot move.
+func (a *Appearance) Held() bool { return a.Stunned || a.Rooted }
 
 // Player is what an entity has because it is a character.
 type Player struct {
@@ -101,15 +125,31 @@ func (e *Entity) InPartyWith(other *Entity) bool {
 	return e.Player != nil && other.Player != nil && e.Player.Party != 0 && e.Player.Party == other.Player.Party
 }
 
-// ContentKind returns the kind of mob, NPC or item that e is, or "" for a character.
+// ContentKind returns the kind of mob, NPC, object or item that e is, or "" for a character.
 func (e *Entity) ContentKind() string {
 	switch {
 	case e.Mob != nil:
 		return e.Mob.Kind
 	case e.NPC != nil:
 		return e.NPC.Kind
+	case e.Object != nil:
+		return e.Object.Kind
 	}
 	return e.Loot.GetGoods().GetItem()
+}
+
+// CurrentLook returns the look that e has been given, or else that of its kind.
+func (e *Entity) CurrentLook() string {
+	switch {
+	case e.Look != "":
+	case e.Mob != nil:
+		return e.Mob.Look
+	case e.NPC != nil:
+		return e.NPC.Look
+	case e.Object != nil:
+		return e.Object.Look
+	}
+	return e.Look
 }
 
 // State returns how e looks to clients.

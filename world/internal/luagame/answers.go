@@ -46,6 +46,8 @@ func takeAnswer(tx *game.Tx, e event.Event, answer any) (wanted string, outcome 
 		wanted = takeDamage(&e.Damage, answer)
 	case *event.BeforeDeath:
 		wanted = takeFate(&e.Fate, answer)
+	case event.Answerable:
+		wanted = e.TakeAnswer(jsonOf(answer))
 	default:
 		return "", nil
 	}
@@ -107,4 +109,13 @@ func takePage(talk *event.Talk, answer any) (wanted string) {
 			content.MaxSpeech, content.MaxChoices, content.MaxLine)
 	}
 	return ""
+}
+
+// jsonOf returns what a handler has returned as JSON, or nil for a number that JSON lacks.
+func jsonOf(answer any) json.RawMessage {
+	if table, ok := answer.(script.JSON); ok {
+		return json.RawMessage(table)
+	}
+	text, _ := json.Marshal(answer)
+	return text
 }

@@ -1,7 +1,8 @@
 package luagame
 
 import (
-	"fmt"
+	"encoding/json"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +28,14 @@ func textValue(text string) any {
 	return text
 }
 
+// trueValue returns nil for false.
+func trueValue(is bool) any {
+	if !is {
+		return nil
+	}
+	return true
+}
+
 // entityValue returns a copy of an entity, or nil.
 func entityValue(tx *game.Tx, id game.ID) any {
 	e, found := tx.Entity(id)
@@ -37,6 +46,19 @@ func entityValue(tx *game.Tx, id game.ID) any {
 		"id", idValue(e.ID), "type", e.Type.Label(), "kind", textValue(e.Kind), "name", e.Name, "x", e.X, "y", e.Y,
 		"alive", e.Alive, "fighting", e.Fighting, "health", e.Health, "max_health", e.MaxHealth,
 		"level", e.Level, "target", idValue(e.Target),
+	}
+	if e.Look != "" || e.State != "" || e.Shown != "" || e.Faction != "" || e.Owner != 0 {
+		t = append(t, "look", textValue(e.Look), "state", textValue(e.State), "shown", script.JSON(e.Shown),
+			"faction", textValue(e.Faction), "owner", idValue(e.Owner))
+	}
+	if e.Stunned || e.Rooted || e.Immune {
+		t = append(t, "stunned", trueValue(e.Stunned), "rooted", trueValue(e.Rooted), "immune", trueValue(e.Immune))
+	}
+	if classes := (script.Table{}); len(e.Classes) > 0 {
+		for _, class := range e.Classes {
+			classes = append(classes, class, true)
+		}
+		t = append(t, "classes", classes)
 	}
 	if e.Character != 0 {
 		t = append(t, "character", float64(e.Character), "experience", float64(e.Experience), "mana", e.Mana)
@@ -103,5 +125,29 @@ func tableOf(tx *game.Tx, e event.Event) script.Table {
 	case *event.AfterResurrection:
 		return tableOf(tx, (*event.BeforeResurrection)(e))
 	}
-	panic(fmt.Sprintf("Lua has no form of %T", e))
+	return taggedFields(e)
+}
+
+// taggedFields returns the fields of an event that have a tag such as `lua:"id"`.
+func taggedFields(e event.Event) (t script.Table) {
+	for field, value := range reflect.ValueOf(e).Elem().Fields() {
+		if name, tagged := field.Tag.Lookup("lua"); tagged {
+			t = append(t, name, luaValue(value.Interface()))
+		}
+	}
+	return t
+}
+
+func luaValue(value any) any {
+	switch value := value.(type) {
+	case game.ID:
+		return idValue(value)
+	case string:
+		return textValue(value)
+	case int64:
+		return float64(value)
+	case json.RawMessage:
+		return script.JSON(value)
+	}
+	return value
 }

@@ -3,6 +3,8 @@ package luagame
 import (
 	"encoding/json"
 	"errors"
+	"maps"
+	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/world/content"
@@ -29,8 +31,21 @@ type call struct {
 
 type results = []any
 
-// functions has all that script/game.lua describes, except "on".
-var functions = map[string]func(call) results{
+// function is one of the table game.
+type function = func(call) results
+
+// functions has all that script/annotations describes, except "on".
+var functions = func() map[string]function {
+	all := map[string]function{}
+	for _, part := range []map[string]function{
+		basicFunctions, characterFunctions, groupFunctions, itemFunctions, objectFunctions, skillFunctions,
+	} {
+		maps.Copy(all, part)
+	}
+	return all
+}()
+
+var basicFunctions = map[string]function{
 	"now":        func(c call) results { return results{float64(c.tx.Now().UnixMilli()) / 1000} },
 	"entity":     func(c call) results { return results{entityValue(c.tx, c.id(1))} },
 	"characters": func(c call) results { return results{idValues(c.tx.Characters())} },
@@ -51,9 +66,6 @@ var functions = map[string]func(call) results{
 		return c.act(c.tx.Teleport(c.id(1), c.name(2), c.coordinate(3), c.coordinate(4)))
 	},
 
-	"give":    func(c call) results { return c.act(c.tx.Give(c.id(1), c.name(2), c.count(3))) },
-	"take":    func(c call) results { return c.act(c.tx.Take(c.id(1), c.name(2), c.count(3))) },
-	"count":   count,
 	"get":     get,
 	"set":     func(c call) results { return c.outcome(c.tx.Set(c.id(1), c.name(2), c.data(3))) },
 	"quest":   quest,
@@ -90,6 +102,25 @@ func (c call) optionalID(i int) game.ID {
 	return 0
 }
 
+func (c call) optionalName(i int) string {
+	if c.args.Has(i) {
+		return c.name(i)
+	}
+	return ""
+}
+
+// table reads an argument, unless it is nil, into a struct with tags for JSON. form says what it should look like.
+func (c call) table(i int, into any, form string) {
+	if !c.args.Has(i) {
+		return
+	}
+	decoder := json.NewDecoder(strings.NewReader(string(c.data(i))))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		c.args.Fail("argument %d must be a table such as %s", i, form)
+	}
+}
+
 func (c call) count(i int) int64 {
 	if c.args.Has(i) {
 		return c.args.Whole(i, 1, saved.MaxGold)
@@ -113,6 +144,14 @@ func (c call) outcome(err error) results {
 		c.args.Fail("%v", err)
 	}
 	return results{true}
+}
+
+// valueOr returns a value, or nil and the reason for a refusal. It ends the function at any other error.
+func (c call) valueOr(value any, err error) results {
+	if out := c.outcome(err); err != nil {
+		return results{nil, out[1]}
+	}
+	return results{value}
 }
 
 // act is outcome for something that clients are told of.
@@ -145,12 +184,6 @@ func spawn(c call) results {
 	id, err := c.tx.Spawn(c.name(1), c.coordinate(2), c.coordinate(3))
 	c.act(err)
 	return results{idValue(id)}
-}
-
-func count(c call) results {
-	n, worn, err := c.tx.Count(c.id(1), c.name(2))
-	c.outcome(err)
-	return results{float64(n), worn}
 }
 
 func get(c call) results {

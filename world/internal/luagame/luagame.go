@@ -1,5 +1,5 @@
 // Package luagame binds a world's Lua to [game.Tx]. It turns events into tables, the functions of the table game into
-// calls of a Tx, and what a handler returns into an event's answer. script/game.lua describes them all.
+// calls of a Tx, and what a handler returns into an event's answer. script/annotations describes them all.
 package luagame
 
 import (
@@ -53,23 +53,16 @@ func Register(z *rules.Zone, restart func(), withTx func(event.Event, func(*game
 	})
 }
 
-// events has each by its name.
-var events = func() map[string]script.Event {
-	all := map[string]script.Event{}
-	for e := script.Start; e <= script.Cast; e++ {
-		all[e.String()] = e
-	}
-	return all
-}()
-
-func (b *binding) Subjects(name string) []string { return b.z.World.Scripts.Subjects(events[name]) }
+func (b *binding) Subjects(name string) []string {
+	return b.z.World.Scripts.Subjects(script.Event(name))
+}
 
 func (b *binding) For(topic event.Topic) []dispatch.Handler {
-	scripts := b.z.World.Scripts.For(events[topic.Name], topic.Subject)
+	scripts := b.z.World.Scripts.For(script.Event(topic.Name), topic.Subject)
 	if len(scripts) == 0 {
 		return nil
 	}
-	if !b.z.World.Scripts.Names(events[topic.Name], topic.Subject) {
+	if !b.z.World.Scripts.Names(script.Event(topic.Name), topic.Subject) {
 		topic.Subject = "" // or clients could fill the map with subjects
 	}
 	if b.handlers[topic] == nil {
@@ -97,7 +90,7 @@ func (b *binding) run(h script.Handler, e event.Event) (cost int, err error) {
 	outer, before := b.tx, b.vm.Spent()
 	if outer == nil {
 		clear(b.extended)
-		b.unmeasured = h.Event != script.Start // or a start that keeps too much would never end
+		b.unmeasured = h.Event != "start" // or a start that keeps too much would never end
 	}
 	b.withTx(e, func(tx *game.Tx) {
 		b.tx = tx

@@ -69,6 +69,9 @@ func Compile(sources []Source, find Finder) (*Program, []Fault) {
 
 // index puts h last in each list of its event's handlers that it belongs to.
 func (p *Program) index(h Handler) {
+	if p.byTopic == nil {
+		p.byTopic = map[Event]map[string][]Handler{}
+	}
 	if p.byTopic[h.Event] == nil {
 		p.byTopic[h.Event] = map[string][]Handler{}
 	}

@@ -7,51 +7,34 @@
 // depends on the clock, on an address or on the order of a Go map.
 package script
 
-// Event is something that scripts can handle.
-type Event uint8
-
-// The events. game.lua says what each one carries.
-const (
-	Start Event = iota
-	Enter
-	Leave
-	Region
-	Timer
-	Command
-	Message
-	Think
-	Blow
-	Damage
-	Kill
-	Use
-	Talk
-	Choice
-	Quest
-	BeforeDeath
-	CorpseCreated
-	BeforeCorpseRemoval
-	BeforeResurrection
-	AfterResurrection
-	Cast
-	eventCount
+import (
+	"maps"
+	"regexp"
+	"slices"
 )
 
-var events = [eventCount]struct{ name, subject string }{
-	Start: {"start", ""}, Enter: {"enter", ""}, Leave: {"leave", ""}, Region: {"region", "region"},
-	Timer: {"timer", "name"}, Command: {"command", "name"}, Message: {"message", "name"},
-	Think: {"think", "mob"}, Blow: {"blow", ""}, Damage: {"damage", "mob"}, Kill: {"kill", "mob"},
-	Use: {"use", "item"}, Talk: {"talk", "npc"}, Choice: {"choice", "name"}, Quest: {"quest", "quest"},
-	BeforeDeath: {"before_death", ""}, CorpseCreated: {"corpse_created", ""},
-	BeforeCorpseRemoval: {"before_corpse_removal", ""},
-	BeforeResurrection:  {"before_resurrection", ""}, AfterResurrection: {"after_resurrection", ""},
-	Cast: {"cast", "skill"},
+// Event is the name of something that scripts can handle.
+type Event string
+
+// subjects has each event that [Annotations] declares for game.on, with the name of its subject's parameter.
+var subjects = func() map[Event]string {
+	all := map[Event]string{}
+	overload := regexp.MustCompile(`(?m)^---@overload fun\(event: "(\w+)", (?:(\w+): string, )?handler`)
+	for _, match := range overload.FindAllStringSubmatch(Annotations, -1) {
+		all[Event(match[1])] = match[2]
+	}
+	return all
+}()
+
+func eventNames() (names []string) {
+	for _, e := range slices.Sorted(maps.Keys(subjects)) {
+		names = append(names, string(e))
+	}
+	return names
 }
 
-// String returns the name that scripts know e by.
-func (e Event) String() string { return events[e].name }
-
 // Subject returns what a handler of e can be narrowed to, such as "mob", or "".
-func (e Event) Subject() string { return events[e].subject }
+func (e Event) Subject() string { return subjects[e] }
 
 // Handler is a function that a script has given to game.on.
 type Handler struct {

@@ -1,18 +1,12 @@
 package script
 
 import (
-	_ "embed"
 	"maps"
 	"regexp"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 )
-
-// Annotations describes the API to the Lua Language Server.
-//
-//go:embed game.lua
-var Annotations string
 
 // Functions lists the functions of the table game, as Annotations declares them.
 func Functions() []string { return slices.Clone(gameAPI.Functions) }
@@ -32,6 +26,9 @@ func NewAPI(table, annotations, folder string) *API {
 	api := &API{table: table, folder: folder}
 	for _, match := range regexp.MustCompile(`(?m)^function `+table+`\.(\w+)`).FindAllStringSubmatch(annotations, -1) {
 		name := match[1]
+		if slices.Contains(api.Functions, name) { // each part of the annotations adds to game.on
+			continue
+		}
 		api.Functions = append(api.Functions, name)
 		api.values = append(api.values, builtin(func(c call) int { return c.vm.callHost(c.LState, name) }).function())
 	}
@@ -69,7 +66,7 @@ type Program struct {
 	compileFile func(path string) (found bool)
 	globals     map[string]frame
 	// byTopic has the handlers of each subject that any names, and under "" those of the rest.
-	byTopic [eventCount]map[string][]Handler
+	byTopic map[Event]map[string][]Handler
 }
 
 // For returns the handlers of an event with a subject. p may be nil.

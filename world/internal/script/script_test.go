@@ -159,14 +159,6 @@ func TestCompileNamesEachMistake(t *testing.T) {
 	}
 }
 
-func TestEveryEventIsAnnotated(t *testing.T) {
-	for event := script.Start; event <= script.AfterResurrection; event++ {
-		if !strings.Contains(script.Annotations, fmt.Sprintf("fun(event: %q,", event)) {
-			t.Errorf("%s is not in game.lua", event)
-		}
-	}
-}
-
 func BenchmarkCall(b *testing.B) {
 	for name, body := range map[string]string{"small": "return event.a + 1", "runaway": "while true do end"} {
 		b.Run(name, func(b *testing.B) {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime/debug"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -108,18 +107,14 @@ func (vm *VM) load() (faults []Fault) {
 
 // register is game.on.
 func (vm *VM) register(l *lua.LState) int {
-	var names []string
-	for _, e := range events {
-		names = append(names, e.name)
-	}
 	name, f, h := l.CheckString(1), l.CheckFunction(min(max(l.GetTop(), 2), 3)), Handler{index: len(vm.handlers)}
-	at := slices.Index(names, name)
-	h.Event = Event(at)
+	h.Event = Event(name)
+	_, known := subjects[h.Event]
 	switch {
 	case !vm.loading:
 		l.RaiseError("game.on belongs at the top of a file, not in a handler")
-	case at < 0:
-		l.RaiseError("there is no event %q%s", name, suggest.Hint(name, names))
+	case !known:
+		l.RaiseError("there is no event %q%s", name, suggest.Hint(name, eventNames()))
 	case l.GetTop() > 2 && h.Event.Subject() == "":
 		l.RaiseError("the event %q has no subject; write game.on(%[1]q, function(event) ... end)", name)
 	case l.GetTop() > 2:

@@ -141,6 +141,7 @@ func (m *Movement) stepTo(e *entity.Entity, to geom.Point) {
 // Put stands e anywhere on the map.
 func (m *Movement) Put(e *entity.Entity, at geom.Point) {
 	m.Halt(e)
+	m.disturb(e)
 	from := e.Position.Cell()
 	e.Position = at
 	m.z.Moved(e)
@@ -152,6 +153,9 @@ func (m *Movement) Put(e *entity.Entity, at geom.Point) {
 
 // steer sends e in a direction at its own speed.
 func (m *Movement) steer(e *entity.Entity, steer *zoneio.Command) zone.Refusal {
+	if e.Rooted && !steer.Stops() {
+		return zone.Refuse(proto.Reason_ROOTED)
+	}
 	c := m.courses.Of(e)
 	c.walk.search.wanted = false
 	c.path, c.heading = c.path[:0], steer.Direction.Scaled(geom.Units(e.Stats.Speed))
@@ -211,6 +215,13 @@ func (m *Movement) setVelocity(e *entity.Entity, velocity geom.Point, since cloc
 		undo.Append(m.z.Undo, &m.movers, e.ID)
 	}
 	m.z.MotionChanged(e)
+	m.disturb(e)
+}
+
+func (m *Movement) disturb(e *entity.Entity) {
+	if e.Busy {
+		m.z.On.Disturbed.Publish(e)
+	}
 }
 
 // SpeedChanged has e go on at the speed that its stats now give.

@@ -53,6 +53,10 @@ func (p *Paths) Walk(e *entity.Entity, goal nav.Cell, seq uint32) zone.Refusal {
 	goal = grid.Toward(goal)
 	_, overEdge := grid.Beyond(goal)
 	switch {
+	case e.Stunned:
+		return zone.Refuse(proto.Reason_STUNNED)
+	case e.Rooted:
+		return zone.Refuse(proto.Reason_ROOTED)
 	case !grid.Free(goal) && !overEdge:
 		return zone.Refuse(proto.Reason_BLOCKED)
 	case !grid.Connected(e.Position.Cell(), grid.Inside(goal)) || geom.Units(e.Stats.Speed) < minSpeed:

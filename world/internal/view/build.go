@@ -143,7 +143,7 @@ func (v *Views) arrival(e *entity.Entity, p *viewer) *proto.Arrival {
 	return &proto.Arrival{
 		Epoch: p.epoch, Self: uint64(e.ID), Map: z.Map.Name, MapHash: z.Map.Hash, Shard: uint32(z.Shard),
 		Sight: uint32(z.Sight), Reach: uint32(geom.Units(z.World.Player.Reach)),
-		CooldownMs: uint32(e.Stats.Cooldown.Milliseconds()), Dungeon: z.Map.Private, Pvp: z.Map.PvP,
+		CooldownMs: uint32(z.World.Player.Cooldown.Milliseconds()), Dungeon: z.Map.Private, Pvp: z.Map.PvP,
 	}
 }
 

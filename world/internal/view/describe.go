@@ -7,8 +7,9 @@ import (
 
 // encoder has messages that are filled in again for each use, so that a move or a blow allocates nothing.
 type encoder struct {
-	entity proto.Entity
-	status proto.Status
+	entity     proto.Entity
+	status     proto.Status
+	appearance proto.Appearance
 }
 
 // describe returns all of e but its motion.
@@ -17,13 +18,24 @@ func (c *encoder) describe(e *entity.Entity) *proto.Entity {
 		Id: uint64(e.ID), State: e.State(), Health: uint32(e.Health), MaxHealth: uint32(e.Stats.Health),
 		Level: uint32(e.Level), Target: uint64(e.Target), Facing: uint32(e.Facing),
 	}
-	c.entity = proto.Entity{Status: &c.status, Kind: e.Kind, Name: e.Name, Loot: e.Loot}
-	if e.Mob != nil {
-		c.entity.Look = e.Mob.Look
-	} else if e.NPC != nil {
-		c.entity.Look = e.NPC.Look
+	c.entity = proto.Entity{
+		Status: &c.status, Kind: e.Kind, Name: e.Name, Loot: e.Loot, Look: e.CurrentLook(), Object: e.Use,
+	}
+	if e.Appearance != (entity.Appearance{Look: e.Look}) {
+		c.entity.Appearance = c.appearanceOf(e)
 	}
 	return &c.entity
+}
+
+func (c *encoder) appearanceOf(e *entity.Entity) *proto.Appearance {
+	c.appearance = proto.Appearance{
+		Id: uint64(e.ID), Look: e.CurrentLook(), State: e.ObjectState, Shown: e.Shown, Owner: uint64(e.Owner),
+		Stunned: e.Stunned, Rooted: e.Rooted, Immune: e.Immune,
+	}
+	if e.Faction != nil {
+		c.appearance.Faction = e.Faction.Kind
+	}
+	return &c.appearance
 }
 
 // Describe returns e as a client is told it when it comes into sight.

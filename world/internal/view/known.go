@@ -119,7 +119,11 @@ func (w *worker) writeChanges(known *knownEntity, f *figure) {
 		w.writer.Move(w.motion(f))
 	}
 	if f.statusChanged > known.toldAt {
-		w.writer.Status(w.description(f))
+		d := w.description(f)
+		w.writer.Status(&d.Description)
+		if d.appearanceChanged > known.toldAt {
+			w.writer.Field(w.appearance(d))
+		}
 	}
 	known.toldAt = w.z.Step
 }

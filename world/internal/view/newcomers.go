@@ -60,5 +60,5 @@ func (w *worker) findNewcomers(e *entity.Entity, slots []int32) {
 
 func (w *worker) enter(p *viewer, f *figure) {
 	f.mark, p.known = w.mark, append(p.known, knownEntity{f.id, w.z.Step})
-	w.writer.Enter(w.description(f), f.position.X, f.position.Y, f.velocity.X, f.velocity.Y)
+	w.writer.Enter(&w.description(f).Description, f.position.X, f.position.Y, f.velocity.X, f.velocity.Y)
 }

@@ -52,6 +52,9 @@ type encodedDescription struct {
 	of entity.ID
 	at entity.Step
 	wire.Description
+	// appearance is a field of a View. It is encoded when a viewer first needs it after a change.
+	appearance        []byte
+	appearanceChanged entity.Step
 }
 
 func (s *snapshot) beginStep() {
@@ -115,13 +118,21 @@ func (m *encodedMotion) encode(f *figure) {
 	f.encoded = true
 }
 
-func (s *snapshot) description(f *figure) *wire.Description {
+func (s *snapshot) description(f *figure) *encodedDescription {
 	d := &s.descriptions[entity.Slot(f.id)]
 	if d.of != f.id || d.at < f.statusChanged {
-		d.of, d.at = f.id, s.z.Step
-		d.Set(s.encoder.describe(s.z.Entities.Body(f.id).Entity))
+		e := s.z.Entities.Body(f.id).Entity
+		d.of, d.at, d.appearance, d.appearanceChanged = f.id, s.z.Step, d.appearance[:0], e.AppearanceChanged
+		d.Set(s.encoder.describe(e))
 	}
-	return &d.Description
+	return d
+}
+
+func (s *snapshot) appearance(d *encodedDescription) []byte {
+	if len(d.appearance) == 0 {
+		d.appearance = wire.AppendAppearance(d.appearance, s.encoder.appearanceOf(s.z.Entities.Body(d.of).Entity))
+	}
+	return d.appearance
 }
 
 // square is what can be seen from one point.

@@ -17,17 +17,18 @@ const (
 	messageView    = 1
 	messageArrival = 2
 
-	viewEpoch    = 1
-	viewTime     = 2
-	viewAck      = 3
-	viewLeaves   = 4
-	viewEnters   = 5
-	viewMoved    = 6
-	viewMotions  = 7
-	viewStatuses = 8
-	viewSelf     = 9
-	viewEvents   = 10
-	viewAnswers  = 11
+	viewEpoch       = 1
+	viewTime        = 2
+	viewAck         = 3
+	viewLeaves      = 4
+	viewEnters      = 5
+	viewMoved       = 6
+	viewMotions     = 7
+	viewStatuses    = 8
+	viewSelf        = 9
+	viewEvents      = 10
+	viewAnswers     = 11
+	viewAppearances = 16
 
 	entityX = 4 // y, vx and vy follow
 
@@ -92,6 +93,11 @@ func (d *Description) Set(e *proto.Entity) {
 
 // AppendSelf appends a field of a View.
 func AppendSelf(dst []byte, s *proto.Self) []byte { return appendMessage(dst, viewSelf, s) }
+
+// AppendAppearance appends a field of a View.
+func AppendAppearance(dst []byte, a *proto.Appearance) []byte {
+	return appendMessage(dst, viewAppearances, a)
+}
 
 // AppendPart appends the fields of a View, such as its bag. Like appendMessage, it adds none that cannot be encoded.
 func AppendPart(dst []byte, v *proto.View) []byte {

@@ -32,6 +32,11 @@ type Events struct {
 	// Interrupted ends what a character is in the middle of, because its client or the character is going.
 	Interrupted Event[*entity.Entity]
 
+	// Acted comes when a command of a character that is immune has been accepted, unless that is a passive one.
+	Acted Event[*entity.Entity]
+	// Disturbed comes when an entity that is busy starts to move, is moved or is stunned.
+	Disturbed Event[*entity.Entity]
+
 	// Loading is where features read a character's saved state, and Saving is where they bring that up to date.
 	Loading, Saving Event[*entity.Entity]
 	// ClientAttached comes when a character has a client that knows nothing yet: after Loading, and at a rejoin.

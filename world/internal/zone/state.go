@@ -173,6 +173,22 @@ func (z *State) StatusChanged(e *entity.Entity) {
 	e.StatusChanged = z.Step
 }
 
+// SetAppearance changes e's, and has viewers told.
+func (z *State) SetAppearance(e *entity.Entity, to entity.Appearance) {
+	if to != e.Appearance {
+		e.Appearance, e.AppearanceChanged = to, z.Step
+		z.StatusChanged(e)
+	}
+}
+
+// Master returns the character whose pet e is, or else e.
+func (z *State) Master(e *entity.Entity) *entity.Entity {
+	if e.Owner == 0 {
+		return e
+	}
+	return cmp.Or(z.Entities.Get(e.Owner), e)
+}
+
 func (z *State) changed(e *entity.Entity) {
 	z.Grid.Touch(e.Body)
 	z.Saves.Soon(e)

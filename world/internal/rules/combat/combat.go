@@ -28,8 +28,15 @@ const (
 type Rules struct {
 	// Dying comes when an entity would lose the last of its health. Its subscribers decide what becomes of it.
 	Dying zone.Event[Dying]
-	// Attacked comes when an entity has survived another's attack, and Killed when it has not.
-	Attacked, Killed zone.Event[Attack]
+	// Striking comes when an entity is about to land a plain blow.
+	Striking zone.Event[*entity.Entity]
+	// Damaged comes just before an entity loses health, and Healed when another has given it some.
+	Damaged zone.Event[Damage]
+	Healed  zone.Event[Healing]
+	// Attacked comes when an entity has survived another's attack.
+	Attacked zone.Event[Attack]
+	// Killed comes when damage has killed an entity. There may be no attacker.
+	Killed zone.Event[Attack]
 
 	z     *rules.Zone
 	stats *stats.Rules
@@ -45,6 +52,18 @@ type Dying struct {
 // Attack is two entities.
 type Attack struct{ Attacker, Target *entity.Entity }
 
+// Damage is health that a target loses. There may be no attacker.
+type Damage struct {
+	Attack
+	Amount int
+}
+
+// Healing is health that one entity has given to another.
+type Healing struct {
+	Healer, Target *entity.Entity
+	Amount         int
+}
+
 // New adds combat to a zone.
 func New(z *rules.Zone, stats *stats.Rules) *Rules {
 	r := &Rules{z: z, stats: stats}
@@ -52,7 +71,7 @@ func New(z *rules.Zone, stats *stats.Rules) *Rules {
 		e.CalmAt = 0
 		z.StatusChanged(e)
 	})
-	command.Handle(z.Commands, r.chooseTarget, command.WhileAlive|command.NoHandlers)
+	command.Handle(z.Commands, r.chooseTarget, command.WhileAlive|command.NoHandlers|command.Passive)
 	z.Commands.HandleFrequent(zoneio.Attack, func(e *entity.Entity, c *zoneio.Command) zone.Refusal {
 		return r.Strike(e, c.Target)
 	}, command.WhileAlive)
@@ -69,12 +88,17 @@ func (r *Rules) Strike(attacker *entity.Entity, id entity.ID) zone.Refusal {
 		return zone.Refuse(proto.Reason_TARGET_GONE)
 	case !r.Hostile(attacker, target):
 		return zone.Refuse(proto.Reason_NOT_HOSTILE)
+	case attacker.Stunned:
+		return zone.Refuse(proto.Reason_STUNNED)
+	case target.Immune:
+		return zone.Refuse(proto.Reason_IMMUNE)
 	case z.Now < attacker.NextBlow:
 		return z.RefuseUntil(proto.Reason_COOLDOWN, attacker.NextBlow)
 	case !r.Reaches(attacker, target):
 		return zone.Refuse(proto.Reason_OUT_OF_RANGE)
 	}
 	attacker.NextBlow = z.Now.Add(attacker.Stats.Cooldown)
+	r.Striking.Publish(attacker)
 	r.SetTarget(attacker, target)
 	z.Movement.Face(attacker, target.Position.Minus(attacker.Position))
 	r.Fight(attacker)
@@ -94,11 +118,6 @@ func Taken(e *entity.Entity, damage int) int {
 	return int(min(float64(damage)*e.DamageTaken, MaxDamage))
 }
 
-// Hostile reports whether a may attack b.
-func (r *Rules) Hostile(a, b *entity.Entity) bool {
-	return a != b && b.CanFight() && (a.Mob != nil || b.Mob != nil || r.z.Map.PvP && !a.InPartyWith(b))
-}
-
 // Reaches reports whether a target is near enough for a blow.
 func (r *Rules) Reaches(attacker, target *entity.Entity) bool {
 	return r.z.Within(attacker.Stats.Reach, attacker, target)
@@ -116,8 +135,13 @@ func (r *Rules) FightUntil(e *entity.Entity, calmAt clock.Time) {
 	r.calm.Set(e, calmAt)
 }
 
-// Damage hurts a target. There may be no attacker, and no skill.
+// Damage hurts a target. There may be no attacker, and no skill. The caller has asked [Rules.MayAttack], but for a
+// buff, which goes on hurting anyone except a mob on its way home.
 func (r *Rules) Damage(target, attacker *entity.Entity, amount int, skill string) {
+	if target.Immune && target.Mob != nil && skill != "" {
+		return
+	}
+	r.Damaged.Publish(Damage{Attack{attacker, target}, min(amount, target.Health)})
 	before, killer := target.Health, ""
 	told := event.Damage{Target: target.ID, Kind: target.ContentKind()}
 	if attacker != nil {
@@ -137,11 +161,10 @@ func (r *Rules) Damage(target, attacker *entity.Entity, amount int, skill string
 		dispatch.Notify(r.z.Handlers, event.Kill(told))
 	}
 	switch {
-	case attacker == nil || attacker == target:
-	case target.Alive():
-		r.Attacked.Publish(Attack{attacker, target})
-	default:
+	case !target.Alive():
 		r.Killed.Publish(Attack{attacker, target})
+	case attacker != nil && attacker != target:
+		r.Attacked.Publish(Attack{attacker, target})
 	}
 }
 

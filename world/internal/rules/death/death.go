@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/command"
@@ -52,11 +53,7 @@ func New(
 	command.Handle(z.Commands, r.smite, command.Always|command.ForTests)
 	combat.Dying.Subscribe(r.die)
 	travel.Stayed.Subscribe(func(e *entity.Entity) { r.plan(e, z.Now) })
-	stats.Computing.Subscribe(func(e *entity.Entity) {
-		if e.Life.Ghostly() {
-			e.Stats.Speed = z.World.Death.GhostSpeed
-		}
-	})
+	stats.Computing.Subscribe(r.setGhostSpeed)
 	z.On.Arrived.Subscribe(r.arrive)
 	z.On.ClientAttached.Subscribe(func(e *entity.Entity) {
 		if wish := r.revivals.Find(e.Body); wish != nil {
@@ -213,4 +210,10 @@ func (r *Rules) describe(self view.SelfMessage) {
 		m.Graveyard = w.Named(at)
 	}
 	self.Self.Death = m
+}
+
+func (r *Rules) setGhostSpeed(t *stats.Totals) {
+	if t.Entity.Life.Ghostly() {
+		t.Fix(content.Speed, r.z.World.Death.GhostSpeed)
+	}
 }

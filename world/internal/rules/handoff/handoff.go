@@ -96,6 +96,9 @@ func (h *handoffs) load(c saved.Character) (*entity.Entity, saved.Edits) {
 	}
 	edits := h.edits.Follow(e)
 	h.z.On.Loading.Publish(e)
+	if c.Revision == 0 && c.Health == h.z.World.Player.Health { // it is new, and its stats may give it more
+		c.Health = e.Stats.Health
+	}
 	h.stats.SetHealth(e, c.Health)
 	if c.CalmAt > h.z.Now {
 		h.combat.FightUntil(e, c.CalmAt)

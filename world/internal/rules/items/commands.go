@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/command"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/rules/stats"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -82,19 +83,21 @@ func (r *Rules) unequip(by command.Request, c *proto.Command_Unequip) zone.Refus
 
 func (r *Rules) setWorn(e *entity.Entity, bag saved.Bag) {
 	r.SetBag(e, bag)
-	r.stats.Recompute(e)
-	r.stats.SetHealth(e, e.Health)
+	r.stats.Refresh(e)
 }
 
 // addWorn adds to e's stats what it wears.
-func (r *Rules) addWorn(e *entity.Entity) {
+func (r *Rules) addWorn(t *stats.Totals) {
+	e := t.Entity
 	if e.Player == nil {
 		return
 	}
 	for _, stack := range e.Player.Bag.Stacks {
-		if s, item := &e.Stats, r.z.World.Item(stack.Item); stack.Worn && item != nil {
-			s.Health, s.Regen, s.Reach = s.Health+item.Health, s.Regen+item.Regen, max(s.Reach, item.Reach)
-			s.MinDamage, s.MaxDamage = s.MinDamage+item.Damage, s.MaxDamage+item.Damage
+		if item := r.z.World.Item(stack.Item); stack.Worn && item != nil {
+			t.Add(content.Health, float64(item.Health))
+			t.Add(content.Regen, float64(item.Regen))
+			t.Add(content.Damage, float64(item.Damage))
+			t.Raise(content.Reach, item.Reach)
 		}
 	}
 }

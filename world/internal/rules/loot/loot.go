@@ -11,8 +11,8 @@ import (
 	"github.com/tickhold/tickhold/world/internal/command"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/credit"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
-	"github.com/tickhold/tickhold/world/internal/rules/party"
 	"github.com/tickhold/tickhold/world/internal/undo"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/saved"
@@ -36,7 +36,7 @@ type Rules struct {
 
 type heap struct {
 	saved.Goods
-	// Until freeAt only those with these names may take it. The first is the killer's.
+	// Until freeAt only those with these names may take it. The first dealt the most damage.
 	owners          []string
 	freeAt, expires clock.Time
 }
@@ -47,7 +47,7 @@ type totals struct {
 }
 
 // New adds loot to a zone.
-func New(z *rules.Zone, items *items.Rules, party *party.Rules) *Rules {
+func New(z *rules.Zone, items *items.Rules, credit *credit.Rules) *Rules {
 	r := &Rules{z: z, items: items, heaps: entity.NewComponent[heap](z.Entities)}
 	r.expiry = entity.NewTimer(z.Entities, func(e *entity.Entity) {
 		z.Book(r.heaps.Of(e).Goods, z.Ground(), zone.Nowhere, "expire")
@@ -55,7 +55,7 @@ func New(z *rules.Zone, items *items.Rules, party *party.Rules) *Rules {
 	})
 	command.Handle(z.Commands, r.drop, command.WhileAlive|command.MovesValue)
 	command.Handle(z.Commands, r.pickUp, command.WhileAlive|command.MovesValue)
-	party.Earned.Subscribe(r.roll)
+	credit.Earned.Subscribe(r.roll)
 	z.On.Reloaded.Subscribe(r.reload)
 	return r
 }
@@ -94,18 +94,14 @@ func (r *Rules) remove(e *entity.Entity) {
 }
 
 // roll rolls the loot table of a mob that characters have killed.
-func (r *Rules) roll(earned party.Earnings) {
+func (r *Rules) roll(earned credit.Earnings) {
 	z := r.z
-	var owners []string
-	for _, e := range earned.Earners {
-		owners = append(owners, e.Name)
-	}
 	for _, d := range earned.Mob.Mob.Loot {
 		if z.Settings.Frozen || r.totals.heaps == maxHeaps || z.Random.Float64() >= d.Chance {
 			continue
 		}
 		h := r.newHeap(saved.Goods{Item: d.Item, Count: int64(d.Count + z.Random.IntN(max(d.Max-d.Count, 0)+1))})
-		h.owners, h.freeAt = owners, z.Now.Add(z.World.Economy.LootReserved)
+		h.owners, h.freeAt = earned.Owners, z.Now.Add(z.World.Economy.LootReserved)
 		r.put(h, earned.Mob.Position)
 		z.Book(h.Goods, zone.Nowhere, z.Ground(), "loot")
 	}

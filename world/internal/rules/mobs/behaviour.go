@@ -2,6 +2,7 @@ package mobs
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/world/clock"
@@ -23,6 +24,9 @@ const (
 	minThought, maxThought = 50 * time.Millisecond, time.Minute
 )
 
+// maxUnreachable is how many targets a mob fails to find a way to before it goes home.
+const maxUnreachable = 16
+
 type mode uint8
 
 const (
@@ -36,11 +40,18 @@ func (r *Rules) act(e *entity.Entity) {
 		r.remove(e)
 		return
 	}
+	if e.Stunned || e.Busy {
+		r.think.Set(e, r.z.Now+chasePause)
+		return
+	}
 	watched := r.watched(e)
-	if watched && r.askHandlers(e) {
+	if watched && r.minds.Of(e).mode != returning && r.askHandlers(e) {
 		return
 	}
 	switch m := r.minds.Of(e); {
+	case e.Owner != 0:
+		r.think.Set(e, r.z.Now+chasePause)
+		r.PetThinks.Publish(e)
 	case m.mode == hunting:
 		r.hunt(e, m)
 	case m.mode == returning:
@@ -77,7 +88,11 @@ func (r *Rules) askHandlers(e *entity.Entity) bool {
 
 func (r *Rules) loiter(e *entity.Entity, m *mind) {
 	z := r.z
+	if e.Health == e.Stats.Health {
+		r.threat.Clear(e)
+	}
 	if prey := r.notice(e, m); prey != nil {
+		r.threat.Add(e, prey, 0)
 		r.provoke(combat.Attack{Attacker: prey, Target: e})
 		return
 	}
@@ -102,7 +117,7 @@ func (r *Rules) stroll(e *entity.Entity, m *mind) {
 	}
 }
 
-// notice returns the nearest character that e would attack, or nil.
+// notice returns the nearest character, or mob of an enemy faction, that e would attack, or nil.
 func (r *Rules) notice(e *entity.Entity, m *mind) (prey *entity.Entity) {
 	radius := geom.Units(e.Mob.Notice)
 	if radius == 0 {
@@ -110,25 +125,27 @@ func (r *Rules) notice(e *entity.Entity, m *mind) (prey *entity.Entity) {
 	}
 	nearest := math.Nextafter(float64(radius), math.Inf(1))
 	for other := range interest.Near(r.z.Grid, e.Position, radius) {
-		if !other.IsCharacter || !other.Alive() {
+		if !other.Alive() || !other.IsCharacter && (e.Faction == nil || other.Entity.Faction == nil) {
 			continue
 		}
 		d := e.Position.Distance(other.Position)
-		if d < nearest && withinLeash(e, m, other) && r.z.Map.Grid.Clear(e.Position.Cell(), other.Position.Cell()) {
+		if d < nearest && r.mayHunt(e, m, other.Entity) && r.z.Map.Grid.Clear(e.Position.Cell(), other.Position.Cell()) {
 			prey, nearest = r.z.Entities.Of(other), d
 		}
 	}
 	return prey
 }
 
-func withinLeash(e *entity.Entity, m *mind, prey *entity.Body) bool {
-	return geom.Centre(m.home).Within(e.Mob.Leash+e.Stats.Reach, prey.Position)
+// mayHunt reports whether e may attack another, which is no further from e's home than e will go.
+func (r *Rules) mayHunt(e *entity.Entity, m *mind, prey *entity.Entity) bool {
+	return r.combat.MayAttack(e, prey) == zone.Accepted &&
+		geom.Centre(m.home).Within(e.Mob.Leash+e.Stats.Reach, prey.Position)
 }
 
 // provoke sets an idle mob on its attacker.
 func (r *Rules) provoke(attack combat.Attack) {
 	e := attack.Target
-	if m := r.minds.Find(e.Body); m != nil && m.mode == idle {
+	if m := r.minds.Find(e.Body); m != nil && m.mode == idle && e.Owner == 0 {
 		m.mode = hunting
 		r.z.Movement.Halt(e)
 		r.combat.SetTarget(e, attack.Attacker)
@@ -136,35 +153,54 @@ func (r *Rules) provoke(attack combat.Attack) {
 	}
 }
 
+// hunt has a mob go for the one with most threat that it can get at. With none it goes home.
 func (r *Rules) hunt(e *entity.Entity, m *mind) {
-	z := r.z
-	next, prey := z.Now+chasePause, z.Entities.Get(e.Target)
-	switch {
-	case prey == nil || !withinLeash(e, m, prey.Body):
+	prey := r.threat.Choose(e, func(other *entity.Entity) bool {
+		return r.mayHunt(e, m, other) && (r.combat.Reaches(e, other) || r.mayFindWay(e, m, other))
+	})
+	if prey == nil {
 		r.giveUp(e, m)
-	case r.combat.Reaches(e, prey):
+		r.think.Set(e, r.z.Now+chasePause)
+		return
+	}
+	r.Pursue(e, prey)
+}
+
+// mayFindWay reports whether e can hope to walk to its prey, once nothing holds it.
+func (r *Rules) mayFindWay(e *entity.Entity, m *mind, prey *entity.Entity) bool {
+	return e.Mob.Speed > 0 && !slices.Contains(m.unreachable, prey.ID)
+}
+
+// Pursue has a mob strike its prey if it can, and otherwise go after it. The mob then thinks again soon.
+func (r *Rules) Pursue(e, prey *entity.Entity) {
+	z, next := r.z, r.z.Now+chasePause
+	r.combat.SetTarget(e, prey)
+	if r.combat.Reaches(e, prey) {
 		z.Movement.Halt(e)
+		r.minds.Of(e).unreachable = nil
 		r.combat.Strike(e, prey.ID)
 		if e.NextBlow > z.Now {
 			next = min(next, e.NextBlow)
 		}
-	default:
-		if found := r.headFor(e, prey.Position.Cell()); !found {
-			r.giveUp(e, m)
-		}
+	} else if found := r.headFor(e, prey.Position.Cell()); !found {
+		r.loseWay(e)
 	}
-	r.think.Set(e, next)
+	if !e.Gone && e.Alive() {
+		r.think.Set(e, next)
+	}
 }
 
 // headFor has e walk to a goal, unless it already does. It reports false if there can be no path.
 func (r *Rules) headFor(e *entity.Entity, goal nav.Cell) bool {
 	paths := r.z.Movement.Paths
-	return paths.WalksTo(e, goal) || paths.Walk(e, goal, 0) == zone.Accepted
+	return e.Held() || paths.WalksTo(e, goal) || paths.Walk(e, goal, 0) == zone.Accepted
 }
 
 // Attack has a mob strike its prey if it can, and otherwise go after it.
 func (r *Rules) Attack(e, prey *entity.Entity) zone.Refusal {
 	r.combat.SetTarget(e, prey)
+	r.combat.SetImmune(e, false)
+	r.threat.Taunt(e, prey)
 	r.minds.Of(e).mode = hunting
 	if !r.think.IsSet(e) {
 		r.think.Set(e, r.z.Now+chasePause)
@@ -177,16 +213,26 @@ func (r *Rules) Attack(e, prey *entity.Entity) zone.Refusal {
 	return r.combat.Strike(e, prey.ID)
 }
 
+// LetGo has a mob give up its target, and all others that it fights.
+func (r *Rules) LetGo(e *entity.Entity) {
+	r.combat.SetTarget(e, nil)
+	r.threat.Calm(e)
+}
+
+// giveUp sends a mob home. It cannot be attacked on the way, as it would not strike back.
 func (r *Rules) giveUp(e *entity.Entity, m *mind) {
-	m.mode = returning
+	m.mode, m.unreachable = returning, nil
 	r.z.Movement.Halt(e)
 	r.combat.SetTarget(e, nil)
+	r.combat.SetImmune(e, true)
+	r.threat.Clear(e)
 }
 
 // goHome walks a mob that gave up to its home, where it heals.
 func (r *Rules) goHome(e *entity.Entity, m *mind) {
 	if e.Position.Cell() == m.home {
 		m.mode = idle
+		r.combat.SetImmune(e, false)
 		r.stats.SetHealth(e, e.Stats.Health)
 	} else if found := r.headFor(e, m.home); !found {
 		r.loseWay(e)
@@ -196,10 +242,14 @@ func (r *Rules) goHome(e *entity.Entity, m *mind) {
 
 // loseWay deals with a mob for which there is no path.
 func (r *Rules) loseWay(e *entity.Entity) {
-	switch m := r.minds.Of(e); m.mode {
-	case hunting:
+	switch m := r.minds.Of(e); {
+	case e.Owner != 0:
+		r.PetLost.Publish(e)
+	case m.mode == hunting && len(m.unreachable) < maxUnreachable:
+		m.unreachable = append(m.unreachable, e.Target)
+	case m.mode == hunting:
 		r.giveUp(e, m)
-	case returning:
+	case m.mode == returning:
 		r.z.Movement.Put(e, geom.Centre(m.home))
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/credit"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
-	"github.com/tickhold/tickhold/world/internal/rules/party"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
 	"github.com/tickhold/tickhold/world/internal/view"
 	"github.com/tickhold/tickhold/world/internal/zone"
@@ -34,11 +34,11 @@ type Rules struct {
 }
 
 // New adds quests to a zone.
-func New(z *rules.Zone, stats *stats.Rules, items *items.Rules, party *party.Rules) *Rules {
+func New(z *rules.Zone, stats *stats.Rules, items *items.Rules, credit *credit.Rules) *Rules {
 	r := &Rules{z: z, stats: stats, items: items, leads: entity.NewComponent[leadCache](z.Entities)}
 	r.journal = z.Views.NewSection(func(f view.Frame) { f.Add(&proto.View{Journal: r.journalOf(f.Entity)}) })
 	command.Handle(z.Commands, r.abandon, command.Always)
-	party.Credited.Subscribe(r.creditKill)
+	credit.Credited.Subscribe(r.creditKill)
 	stats.LevelGained.Subscribe(r.journalChanged)
 	items.BagChanged.Subscribe(r.bagChanged)
 	z.On.ClientAttached.Subscribe(r.journalChanged)
@@ -140,16 +140,16 @@ func (r *Rules) abandon(by command.Request, c *proto.Command_Abandon) zone.Refus
 	return zone.Accepted
 }
 
-func (r *Rules) creditKill(credit party.Credit) {
-	for t := range r.Tasks(credit.Earner) {
-		if t.Step.Kill != credit.Mob.Kind {
+func (r *Rules) creditKill(earned credit.Credit) {
+	for t := range r.Tasks(earned.Earner) {
+		if t.Step.Kill != earned.Mob.Kind {
 			continue
 		}
 		t.Progress.Kills++
 		if t.Progress.Kills < t.Step.Count {
-			r.setProgress(credit.Earner, t.Progress)
+			r.setProgress(earned.Earner, t.Progress)
 		} else {
-			r.Advance(credit.Earner, t) // the last step is always at an NPC
+			r.Advance(earned.Earner, t) // the last step is always at an NPC
 		}
 	}
 }

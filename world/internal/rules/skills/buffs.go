@@ -8,7 +8,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
-	"github.com/tickhold/tickhold/world/internal/space"
+	"github.com/tickhold/tickhold/world/internal/rules/stats"
 	"github.com/tickhold/tickhold/world/saved"
 )
 
@@ -95,36 +95,25 @@ func (r *Rules) pulse(e *entity.Entity) {
 	}
 }
 
-// buffsChanged works out e's stats again, and has it go on at its new speed.
 func (r *Rules) buffsChanged(e *entity.Entity) {
-	speed := e.Stats.Speed
-	r.stats.Recompute(e)
+	r.stats.Refresh(e)
 	if e.Player != nil {
 		r.vigourChanged(e)
-		r.z.SelfChanged(e)
-	}
-	r.stats.SetHealth(e, e.Health)
-	if e.Stats.Speed != speed {
-		r.z.Movement.SpeedChanged(e)
 	}
 }
 
-// addBuffed adds to e's stats what its buffs do.
-func (r *Rules) addBuffed(e *entity.Entity) {
-	list := r.buffsOn(e)
-	if len(list) == 0 {
-		return
-	}
-	health, damage, speed := 0, 0, 1.0
-	for _, b := range list {
+// addBuffed adds to an entity's stats what its buffs do.
+func (r *Rules) addBuffed(t *stats.Totals) {
+	speed := 1.0
+	for _, b := range r.buffsOn(t.Entity) {
 		if s := r.z.World.Skill(b.Skill); s != nil { // or else a reload has taken it
-			health, damage, speed = health+s.Buff.Health, damage+s.Buff.Damage, speed*s.Buff.Speed
-			e.DamageTaken *= s.Buff.DamageTaken
+			t.Add(content.Health, float64(s.Buff.Health))
+			t.Add(content.Damage, float64(s.Buff.Damage))
+			t.Multiply(content.DamageTaken, s.Buff.DamageTaken)
+			speed *= s.Buff.Speed
 		}
 	}
-	s := &e.Stats
-	s.Health, s.Speed = max(s.Health+health, 1), min(s.Speed*max(speed, slowest), space.MaxSpeed)
-	s.MinDamage, s.MaxDamage = max(s.MinDamage+damage, 0), max(s.MaxDamage+damage, 0)
+	t.Multiply(content.Speed, max(speed, slowest))
 }
 
 // renameBuffs gives every buff the name that its skill has in the zone's new world.

@@ -11,8 +11,10 @@ import (
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/activity"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
+	"github.com/tickhold/tickhold/world/internal/rules/traits"
 	"github.com/tickhold/tickhold/world/internal/view"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/saved"
@@ -33,7 +35,7 @@ type Rules struct {
 }
 
 // New adds skills to a zone.
-func New(z *rules.Zone, stats *stats.Rules, combat *combat.Rules) *Rules {
+func New(z *rules.Zone, stats *stats.Rules, combat *combat.Rules, _ *activity.Rules, _ *traits.Rules) *Rules {
 	r := &Rules{z: z, stats: stats, combat: combat, buffs: entity.NewComponent[[]buff](z.Entities)}
 	r.buffTimer = entity.NewTimer(z.Entities, r.pulse)
 	r.skillbook, r.vigour = z.Views.NewSection(r.writeSkillbook), z.Views.NewSection(r.writeVigour)
@@ -103,8 +105,8 @@ func (r *Rules) targetOf(e *entity.Entity, s *content.Skill, id entity.ID) (*ent
 		return nil, zone.Refuse(proto.Reason_TARGET_GONE)
 	case s.Friendly() && !friendly:
 		return nil, zone.Refuse(proto.Reason_NOT_FRIENDLY)
-	case !s.Friendly() && !r.combat.Hostile(e, target):
-		return nil, zone.Refuse(proto.Reason_NOT_HOSTILE)
+	case !s.Friendly() && r.combat.MayAttack(e, target) != zone.Accepted:
+		return nil, r.combat.MayAttack(e, target)
 	case !e.Position.Within(s.Range, target.Position):
 		return nil, zone.Refuse(proto.Reason_OUT_OF_RANGE)
 	case s.LineOfSight && !r.z.Within(s.Range, e, target):
@@ -119,7 +121,7 @@ func (r *Rules) affected(e *entity.Entity, s *content.Skill, target *entity.Enti
 		return []*entity.Entity{target}
 	}
 	all := r.z.Nearest(target.Position, s.Radius, func(other *entity.Entity) bool {
-		suits := r.combat.Hostile(e, other)
+		suits := r.combat.MayAttack(e, other) == zone.Accepted
 		if s.Friendly() {
 			suits = other == target || other == e || e.InPartyWith(other)
 		}
@@ -150,6 +152,9 @@ func (r *Rules) heal(target *entity.Entity, healer entity.ID, amount int) {
 	amount = min(amount, target.Stats.Health-target.Health)
 	if amount > 0 {
 		r.stats.SetHealth(target, target.Health+amount)
+		if by := r.z.Entities.Get(healer); by != nil {
+			r.combat.Healed.Publish(combat.Healing{Healer: by, Target: target, Amount: amount})
+		}
 		heal := &proto.Heal{Healer: uint64(healer), Target: uint64(target.ID), Amount: uint32(amount)}
 		r.z.Views.ShowAction(healer, target, &proto.Event{What: &proto.Event_Heal{Heal: heal}})
 	}

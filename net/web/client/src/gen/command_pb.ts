@@ -4,6 +4,10 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { PetOrder } from "./character_pb.js";
+import { file_character } from "./character_pb.js";
+import type { Craft, Transfer } from "./craft_pb.js";
+import { file_craft } from "./craft_pb.js";
 import type { Revival } from "./death_pb.js";
 import { file_death } from "./death_pb.js";
 import type { Goods, Offer } from "./item_pb.js";
@@ -22,7 +26,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file command.proto.
  */
 export const file_command: GenFile = /*@__PURE__*/
-  fileDesc("Cg1jb21tYW5kLnByb3RvEgt0aWNraG9sZC52MSL/BwoHQ29tbWFuZBILCgNzZXEYASABKA0SDQoFZXBvY2gYAiABKAQSJwoFc3RlZXIYAyABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIhCgR3YWxrGAQgASgLMhEudGlja2hvbGQudjEuQ2VsbEgAEiYKBGZhY2UYBSABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIQCgZ0YXJnZXQYBiABKARIABIQCgZhdHRhY2sYByABKARIABINCgNzYXkYCCABKAlIABIlCgdhc2tfd2F5GAkgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIWCgxjaGFuZ2Vfc2hhcmQYCiABKA1IABInCgdyZWxlYXNlGAsgASgLMhQudGlja2hvbGQudjEuUmVsZWFzZUgAEiYKBnJldml2ZRgOIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWxIABIRCgdwaWNrX3VwGBEgASgESAASIgoEZHJvcBgSIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASDQoDdXNlGBMgASgJSAASDwoFZXF1aXAYFCABKAlIABIRCgd1bmVxdWlwGBUgASgJSAASDwoFdHJhZGUYFiABKARIABIjCgVvZmZlchgXIAEoCzISLnRpY2tob2xkLnYxLk9mZmVySAASEQoHY29uZmlybRgYIAEoDUgAEg4KBHRhbGsYGiABKARIABIlCgZjaG9vc2UYGyABKAsyEy50aWNraG9sZC52MS5DaG9vc2VIABIhCgNidXkYHCABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEiIKBHNlbGwYHSABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEhEKB2FiYW5kb24YHiABKAlIABIrCgdtZXNzYWdlGB8gASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIhCgRjYXN0GCAgASgLMhEudGlja2hvbGQudjEuQ2FzdEgAEicKBmFzc2lnbhghIAEoCzIVLnRpY2tob2xkLnYxLlNob3J0Y3V0SAASIQoEY2hhdBgiIAEoCzIRLnRpY2tob2xkLnYxLkNoYXRIABIpCghwZXRpdGlvbhgjIAEoCzIVLnRpY2tob2xkLnYxLlBldGl0aW9uSAASJQoHY29uanVyZRgZIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASJgoIdGVsZXBvcnQYDCABKAsyEi50aWNraG9sZC52MS5QbGFjZUgAEhUKC3RlbGVwb3J0X3RvGA0gASgJSAASDwoFc21pdGUYDyABKAlIABIVCgtmb3JjZV9zaGFyZBgQIAEoDUgAQggKBmFjdGlvbiIhCglEaXJlY3Rpb24SCQoBeBgBIAEoERIJCgF5GAIgASgRIgkKB1JlbGVhc2VCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_death, file_item, file_map, file_skill, file_social, file_story]);
+  fileDesc("Cg1jb21tYW5kLnByb3RvEgt0aWNraG9sZC52MSKACgoHQ29tbWFuZBILCgNzZXEYASABKA0SDQoFZXBvY2gYAiABKAQSJwoFc3RlZXIYAyABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIhCgR3YWxrGAQgASgLMhEudGlja2hvbGQudjEuQ2VsbEgAEiYKBGZhY2UYBSABKAsyFi50aWNraG9sZC52MS5EaXJlY3Rpb25IABIQCgZ0YXJnZXQYBiABKARIABIQCgZhdHRhY2sYByABKARIABINCgNzYXkYCCABKAlIABIlCgdhc2tfd2F5GAkgASgLMhIudGlja2hvbGQudjEuUGxhY2VIABIWCgxjaGFuZ2Vfc2hhcmQYCiABKA1IABInCgdyZWxlYXNlGAsgASgLMhQudGlja2hvbGQudjEuUmVsZWFzZUgAEiYKBnJldml2ZRgOIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWxIABIRCgdwaWNrX3VwGBEgASgESAASIgoEZHJvcBgSIAEoCzISLnRpY2tob2xkLnYxLkdvb2RzSAASDQoDdXNlGBMgASgJSAASDwoFZXF1aXAYFCABKAlIABIRCgd1bmVxdWlwGBUgASgJSAASDwoFdHJhZGUYFiABKARIABIjCgVvZmZlchgXIAEoCzISLnRpY2tob2xkLnYxLk9mZmVySAASEQoHY29uZmlybRgYIAEoDUgAEg4KBHRhbGsYGiABKARIABIlCgZjaG9vc2UYGyABKAsyEy50aWNraG9sZC52MS5DaG9vc2VIABIhCgNidXkYHCABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEiIKBHNlbGwYHSABKAsyEi50aWNraG9sZC52MS5Hb29kc0gAEhEKB2FiYW5kb24YHiABKAlIABIrCgdtZXNzYWdlGB8gASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIhCgRjYXN0GCAgASgLMhEudGlja2hvbGQudjEuQ2FzdEgAEicKBmFzc2lnbhghIAEoCzIVLnRpY2tob2xkLnYxLlNob3J0Y3V0SAASIQoEY2hhdBgiIAEoCzIRLnRpY2tob2xkLnYxLkNoYXRIABIpCghwZXRpdGlvbhgjIAEoCzIVLnRpY2tob2xkLnYxLlBldGl0aW9uSAASFgoMY2hvb3NlX2NsYXNzGCQgASgJSAASEgoIaW50ZXJhY3QYJSABKARIABIjCgVjcmFmdBgmIAEoCzISLnRpY2tob2xkLnYxLkNyYWZ0SAASKQoIdHJhbnNmZXIYJyABKAsyFS50aWNraG9sZC52MS5UcmFuc2ZlckgAEhYKDHVzZV9pbnN0YW5jZRgoIAEoCUgAEhgKDmVxdWlwX2luc3RhbmNlGCkgASgJSAASJQoGY2FuY2VsGCogASgLMhMudGlja2hvbGQudjEuQ2FuY2VsSAASKgoJb3JkZXJfcGV0GCsgASgLMhUudGlja2hvbGQudjEuUGV0T3JkZXJIABIlCgdjb25qdXJlGBkgASgLMhIudGlja2hvbGQudjEuR29vZHNIABImCgh0ZWxlcG9ydBgMIAEoCzISLnRpY2tob2xkLnYxLlBsYWNlSAASFQoLdGVsZXBvcnRfdG8YDSABKAlIABIPCgVzbWl0ZRgPIAEoCUgAEhUKC2ZvcmNlX3NoYXJkGBAgASgNSABCCAoGYWN0aW9uIiEKCURpcmVjdGlvbhIJCgF4GAEgASgREgkKAXkYAiABKBEiCQoHUmVsZWFzZSIICgZDYW5jZWxCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_character, file_craft, file_death, file_item, file_map, file_skill, file_social, file_story]);
 
 /**
  * Command is something that a character does. Each gets one Answer, in order.
@@ -257,6 +261,62 @@ export type Command = Message<"tickhold.v1.Command"> & {
     case: "petition";
   } | {
     /**
+     * Take the class with this kind, from those that the Sheet offers.
+     *
+     * @generated from field: string choose_class = 36;
+     */
+    value: string;
+    case: "chooseClass";
+  } | {
+    /**
+     * Use an entity of the kind OBJECT.
+     *
+     * @generated from field: uint64 interact = 37;
+     */
+    value: bigint;
+    case: "interact";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Craft craft = 38;
+     */
+    value: Craft;
+    case: "craft";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Transfer transfer = 39;
+     */
+    value: Transfer;
+    case: "transfer";
+  } | {
+    /**
+     * Each of these names an instance in the bag.
+     *
+     * @generated from field: string use_instance = 40;
+     */
+    value: string;
+    case: "useInstance";
+  } | {
+    /**
+     * @generated from field: string equip_instance = 41;
+     */
+    value: string;
+    case: "equipInstance";
+  } | {
+    /**
+     * Stop the character's Activity.
+     *
+     * @generated from field: tickhold.v1.Cancel cancel = 42;
+     */
+    value: Cancel;
+    case: "cancel";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.PetOrder order_pet = 43;
+     */
+    value: PetOrder;
+    case: "orderPet";
+  } | {
+    /**
      * Test command: make goods, of any kind if they name none.
      *
      * @generated from field: tickhold.v1.Goods conjure = 25;
@@ -342,4 +402,17 @@ export type Release = Message<"tickhold.v1.Release"> & {
  */
 export const ReleaseSchema: GenMessage<Release> = /*@__PURE__*/
   messageDesc(file_command, 2);
+
+/**
+ * @generated from message tickhold.v1.Cancel
+ */
+export type Cancel = Message<"tickhold.v1.Cancel"> & {
+};
+
+/**
+ * Describes the message tickhold.v1.Cancel.
+ * Use `create(CancelSchema)` to create a new message.
+ */
+export const CancelSchema: GenMessage<Cancel> = /*@__PURE__*/
+  messageDesc(file_command, 3);
 

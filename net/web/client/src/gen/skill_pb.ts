@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skill.proto.
  */
 export const file_skill: GenFile = /*@__PURE__*/
-  fileDesc("Cgtza2lsbC5wcm90bxILdGlja2hvbGQudjEiWAoJU2tpbGxib29rEiIKBnNraWxscxgBIAMoCzISLnRpY2tob2xkLnYxLlNraWxsEicKCHF1aWNrYmFyGAIgAygLMhUudGlja2hvbGQudjEuU2hvcnRjdXQipwEKBVNraWxsEgwKBGtpbmQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoDRIMCgRjb3N0GAQgASgNEhMKC2Nvb2xkb3duX21zGAUgASgNEg0KBXJhbmdlGAYgASgNEg4KBnJhZGl1cxgHIAEoDRIQCghmcmllbmRseRgIIAEoCBINCgVoZWFscxgJIAEoCBIQCghsYXN0c19tcxgKIAEoDSI1CghTaG9ydGN1dBIMCgRzbG90GAEgASgNEg0KBXNraWxsGAIgASgJEgwKBGl0ZW0YAyABKAkiiwEKBlZpZ291chIMCgRtYW5hGAEgASgNEhAKCG1heF9tYW5hGAIgASgNEhcKD21hbmFfcGVyX3NlY29uZBgDIAEoAhIlCgljb29sZG93bnMYBCADKAsyEi50aWNraG9sZC52MS5TcGVsbBIhCgVidWZmcxgFIAMoCzISLnRpY2tob2xkLnYxLlNwZWxsIiUKBVNwZWxsEg0KBXNraWxsGAEgASgJEg0KBXVudGlsGAIgASgEIjUKBENhc3QSDQoFc2tpbGwYASABKAkSDgoGdGFyZ2V0GAIgASgEEg4KBmNhc3RlchgDIAEoBCI2CgRIZWFsEg4KBmhlYWxlchgBIAEoBBIOCgZ0YXJnZXQYAiABKAQSDgoGYW1vdW50GAMgASgNQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw");
+  fileDesc("Cgtza2lsbC5wcm90bxILdGlja2hvbGQudjEiWAoJU2tpbGxib29rEiIKBnNraWxscxgBIAMoCzISLnRpY2tob2xkLnYxLlNraWxsEicKCHF1aWNrYmFyGAIgAygLMhUudGlja2hvbGQudjEuU2hvcnRjdXQipwEKBVNraWxsEgwKBGtpbmQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoDRIMCgRjb3N0GAQgASgNEhMKC2Nvb2xkb3duX21zGAUgASgNEg0KBXJhbmdlGAYgASgNEg4KBnJhZGl1cxgHIAEoDRIQCghmcmllbmRseRgIIAEoCBINCgVoZWFscxgJIAEoCBIQCghsYXN0c19tcxgKIAEoDSI1CghTaG9ydGN1dBIMCgRzbG90GAEgASgNEg0KBXNraWxsGAIgASgJEgwKBGl0ZW0YAyABKAkiiwEKBlZpZ291chIMCgRtYW5hGAEgASgNEhAKCG1heF9tYW5hGAIgASgNEhcKD21hbmFfcGVyX3NlY29uZBgDIAEoAhIlCgljb29sZG93bnMYBCADKAsyEi50aWNraG9sZC52MS5TcGVsbBIhCgVidWZmcxgFIAMoCzISLnRpY2tob2xkLnYxLlNwZWxsIiUKBVNwZWxsEg0KBXNraWxsGAEgASgJEg0KBXVudGlsGAIgASgEIjUKBENhc3QSDQoFc2tpbGwYASABKAkSDgoGdGFyZ2V0GAIgASgEEg4KBmNhc3RlchgDIAEoBCI2CgRIZWFsEg4KBmhlYWxlchgBIAEoBBIOCgZ0YXJnZXQYAiABKAQSDgoGYW1vdW50GAMgASgNIgwKClByb2plY3RpbGVCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z");
 
 /**
  * Skillbook is what a character can cast. In a world with skills, it comes with each
@@ -266,4 +266,19 @@ export type Heal = Message<"tickhold.v1.Heal"> & {
  */
 export const HealSchema: GenMessage<Heal> = /*@__PURE__*/
   messageDesc(file_skill, 6);
+
+/**
+ * Projectile is something that has been thrown or shot.
+ *
+ * @generated from message tickhold.v1.Projectile
+ */
+export type Projectile = Message<"tickhold.v1.Projectile"> & {
+};
+
+/**
+ * Describes the message tickhold.v1.Projectile.
+ * Use `create(ProjectileSchema)` to create a new message.
+ */
+export const ProjectileSchema: GenMessage<Projectile> = /*@__PURE__*/
+  messageDesc(file_skill, 7);
 

@@ -4,15 +4,21 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Sheet } from "./character_pb.js";
+import { file_character } from "./character_pb.js";
+import type { Container, Recipes } from "./craft_pb.js";
+import { file_craft } from "./craft_pb.js";
 import type { Death, Revived } from "./death_pb.js";
 import { file_death } from "./death_pb.js";
 import type { Bag, Loot, Trade } from "./item_pb.js";
 import { file_item } from "./item_pb.js";
 import type { Cell } from "./map_pb.js";
 import { file_map } from "./map_pb.js";
+import type { Barriers, Object$ } from "./object_pb.js";
+import { file_object } from "./object_pb.js";
 import type { Reason } from "./reason_pb.js";
 import { file_reason } from "./reason_pb.js";
-import type { Cast, Heal, Skillbook, Vigour } from "./skill_pb.js";
+import type { Cast, Heal, Projectile, Skillbook, Vigour } from "./skill_pb.js";
 import { file_skill } from "./skill_pb.js";
 import type { Dialogue, GameMessage, Journal } from "./story_pb.js";
 import { file_story } from "./story_pb.js";
@@ -22,7 +28,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file view.proto.
  */
 export const file_view: GenFile = /*@__PURE__*/
-  fileDesc("Cgp2aWV3LnByb3RvEgt0aWNraG9sZC52MSKlAQoHQXJyaXZhbBINCgVlcG9jaBgBIAEoBBIMCgRzZWxmGAIgASgEEgsKA21hcBgDIAEoCRIQCghtYXBfaGFzaBgEIAEoDBINCgVzaGFyZBgFIAEoDRINCgVzaWdodBgGIAEoDRINCgVyZWFjaBgHIAEoDRITCgtjb29sZG93bl9tcxgIIAEoDRIPCgdkdW5nZW9uGAkgASgIEgsKA3B2cBgKIAEoCCKtAwoEVmlldxINCgVlcG9jaBgBIAEoBBIMCgR0aW1lGAIgASgEEgsKA2FjaxgDIAEoDRIOCgZsZWF2ZXMYBCADKAQSIwoGZW50ZXJzGAUgAygLMhMudGlja2hvbGQudjEuRW50aXR5Eg0KBW1vdmVkGAYgAygEEg8KB21vdGlvbnMYByADKBESJQoIc3RhdHVzZXMYCCADKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEc2VsZhgJIAEoCzIRLnRpY2tob2xkLnYxLlNlbGYSIgoGZXZlbnRzGAogAygLMhIudGlja2hvbGQudjEuRXZlbnQSJAoHYW5zd2VycxgLIAMoCzITLnRpY2tob2xkLnYxLkFuc3dlchIdCgNiYWcYDCABKAsyEC50aWNraG9sZC52MS5CYWcSJQoHam91cm5hbBgNIAEoCzIULnRpY2tob2xkLnYxLkpvdXJuYWwSKQoJc2tpbGxib29rGA4gASgLMhYudGlja2hvbGQudjEuU2tpbGxib29rEiMKBnZpZ291chgPIAEoCzITLnRpY2tob2xkLnYxLlZpZ291ciK5AQoGRW50aXR5EiMKBnN0YXR1cxgBIAEoCzITLnRpY2tob2xkLnYxLlN0YXR1cxIfCgRraW5kGAIgASgOMhEudGlja2hvbGQudjEuS2luZBIMCgRuYW1lGAMgASgJEgkKAXgYBCABKBESCQoBeRgFIAEoERIKCgJ2eBgGIAEoERIKCgJ2eRgHIAEoERIfCgRsb290GAggASgLMhEudGlja2hvbGQudjEuTG9vdBIMCgRsb29rGAkgASgJIooBCgZTdGF0dXMSCgoCaWQYASABKAQSIQoFc3RhdGUYAiABKA4yEi50aWNraG9sZC52MS5TdGF0ZRIOCgZoZWFsdGgYAyABKA0SEgoKbWF4X2hlYWx0aBgEIAEoDRINCgVsZXZlbBgFIAEoDRIOCgZ0YXJnZXQYBiABKAQSDgoGZmFjaW5nGAcgASgNIrABCgRTZWxmEhIKCmV4cGVyaWVuY2UYASABKAQSEgoKbmV4dF9sZXZlbBgCIAEoBBITCgt0YXJnZXRlZF9ieRgDIAMoBBIQCghyZXZpc2lvbhgEIAEoBBIYChBkdXJhYmxlX3JldmlzaW9uGAUgASgEEiEKBWRlYXRoGAYgASgLMhIudGlja2hvbGQudjEuRGVhdGgSDQoFc3BlZWQYByABKA0SDQoFcmVhY2gYCCABKA0iwQMKBUV2ZW50Eh8KA2hpdBgBIAEoCzIQLnRpY2tob2xkLnYxLkhpdEgAEiUKBnNwZWVjaBgCIAEoCzITLnRpY2tob2xkLnYxLlNwZWVjaEgAEikKCHdheXBvaW50GAMgASgLMhUudGlja2hvbGQudjEuV2F5cG9pbnRIABInCgdmYWlsdXJlGAQgASgLMhQudGlja2hvbGQudjEuRmFpbHVyZUgAEicKB3Jldml2ZWQYBSABKAsyFC50aWNraG9sZC52MS5SZXZpdmVkSAASFgoMYW5ub3VuY2VtZW50GAYgASgJSAASIwoFdHJhZGUYByABKAsyEi50aWNraG9sZC52MS5UcmFkZUgAEikKCGRpYWxvZ3VlGAggASgLMhUudGlja2hvbGQudjEuRGlhbG9ndWVIABIQCgZub3RpY2UYCSABKAlIABIrCgdtZXNzYWdlGAogASgLMhgudGlja2hvbGQudjEuR2FtZU1lc3NhZ2VIABIhCgRjYXN0GAsgASgLMhEudGlja2hvbGQudjEuQ2FzdEgAEiEKBGhlYWwYDCABKAsyES50aWNraG9sZC52MS5IZWFsSABCBgoEd2hhdCJVCgNIaXQSEAoIYXR0YWNrZXIYASABKAQSDgoGdGFyZ2V0GAIgASgEEg4KBmRhbWFnZRgDIAEoDRINCgVmYXRhbBgEIAEoCBINCgVza2lsbBgFIAEoCSI1CgZTcGVlY2gSDwoHc3BlYWtlchgBIAEoBBIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkiSgoIV2F5cG9pbnQSCwoDc2VxGAEgASgNEh8KBGNlbGwYAiABKAsyES50aWNraG9sZC52MS5DZWxsEhAKCGRpc3RhbmNlGAMgASgCIjsKB0ZhaWx1cmUSCwoDc2VxGAEgASgNEiMKBnJlYXNvbhgCIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbiJMCgZBbnN3ZXISCwoDc2VxGAEgASgNEiQKB3JlZnVzYWwYAiABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDwoHd2FpdF9tcxgDIAEoDSpDCgRLaW5kEgoKBlBMQVlFUhAAEgcKA0JPVBABEgcKA01PQhACEgoKBkNPUlBTRRADEggKBExPT1QQBBIHCgNOUEMQBSo1CgVTdGF0ZRIICgRDQUxNEAASDAoIRklHSFRJTkcQARIJCgVTTEFJThACEgkKBUdIT1NUEANCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_death, file_item, file_map, file_reason, file_skill, file_story]);
+  fileDesc("Cgp2aWV3LnByb3RvEgt0aWNraG9sZC52MSKlAQoHQXJyaXZhbBINCgVlcG9jaBgBIAEoBBIMCgRzZWxmGAIgASgEEgsKA21hcBgDIAEoCRIQCghtYXBfaGFzaBgEIAEoDBINCgVzaGFyZBgFIAEoDRINCgVzaWdodBgGIAEoDRINCgVyZWFjaBgHIAEoDRITCgtjb29sZG93bl9tcxgIIAEoDRIPCgdkdW5nZW9uGAkgASgIEgsKA3B2cBgKIAEoCCLOBAoEVmlldxINCgVlcG9jaBgBIAEoBBIMCgR0aW1lGAIgASgEEgsKA2FjaxgDIAEoDRIOCgZsZWF2ZXMYBCADKAQSIwoGZW50ZXJzGAUgAygLMhMudGlja2hvbGQudjEuRW50aXR5Eg0KBW1vdmVkGAYgAygEEg8KB21vdGlvbnMYByADKBESJQoIc3RhdHVzZXMYCCADKAsyEy50aWNraG9sZC52MS5TdGF0dXMSHwoEc2VsZhgJIAEoCzIRLnRpY2tob2xkLnYxLlNlbGYSIgoGZXZlbnRzGAogAygLMhIudGlja2hvbGQudjEuRXZlbnQSJAoHYW5zd2VycxgLIAMoCzITLnRpY2tob2xkLnYxLkFuc3dlchIdCgNiYWcYDCABKAsyEC50aWNraG9sZC52MS5CYWcSJQoHam91cm5hbBgNIAEoCzIULnRpY2tob2xkLnYxLkpvdXJuYWwSKQoJc2tpbGxib29rGA4gASgLMhYudGlja2hvbGQudjEuU2tpbGxib29rEiMKBnZpZ291chgPIAEoCzITLnRpY2tob2xkLnYxLlZpZ291chIsCgthcHBlYXJhbmNlcxgQIAMoCzIXLnRpY2tob2xkLnYxLkFwcGVhcmFuY2USIQoFc2hlZXQYESABKAsyEi50aWNraG9sZC52MS5TaGVldBIlCgdyZWNpcGVzGBIgASgLMhQudGlja2hvbGQudjEuUmVjaXBlcxInCghiYXJyaWVycxgTIAEoCzIVLnRpY2tob2xkLnYxLkJhcnJpZXJzIosCCgZFbnRpdHkSIwoGc3RhdHVzGAEgASgLMhMudGlja2hvbGQudjEuU3RhdHVzEh8KBGtpbmQYAiABKA4yES50aWNraG9sZC52MS5LaW5kEgwKBG5hbWUYAyABKAkSCQoBeBgEIAEoERIJCgF5GAUgASgREgoKAnZ4GAYgASgREgoKAnZ5GAcgASgREh8KBGxvb3QYCCABKAsyES50aWNraG9sZC52MS5Mb290EgwKBGxvb2sYCSABKAkSKwoKYXBwZWFyYW5jZRgKIAEoCzIXLnRpY2tob2xkLnYxLkFwcGVhcmFuY2USIwoGb2JqZWN0GAsgASgLMhMudGlja2hvbGQudjEuT2JqZWN0IpUBCgpBcHBlYXJhbmNlEgoKAmlkGAEgASgEEgwKBGxvb2sYAiABKAkSDQoFc3RhdGUYAyABKAkSDQoFc2hvd24YBCABKAkSDwoHZmFjdGlvbhgFIAEoCRINCgVvd25lchgGIAEoBBIPCgdzdHVubmVkGAcgASgIEg4KBnJvb3RlZBgIIAEoCBIOCgZpbW11bmUYCSABKAgiigEKBlN0YXR1cxIKCgJpZBgBIAEoBBIhCgVzdGF0ZRgCIAEoDjISLnRpY2tob2xkLnYxLlN0YXRlEg4KBmhlYWx0aBgDIAEoDRISCgptYXhfaGVhbHRoGAQgASgNEg0KBWxldmVsGAUgASgNEg4KBnRhcmdldBgGIAEoBBIOCgZmYWNpbmcYByABKA0ixQEKBFNlbGYSEgoKZXhwZXJpZW5jZRgBIAEoBBISCgpuZXh0X2xldmVsGAIgASgEEhMKC3RhcmdldGVkX2J5GAMgAygEEhAKCHJldmlzaW9uGAQgASgEEhgKEGR1cmFibGVfcmV2aXNpb24YBSABKAQSIQoFZGVhdGgYBiABKAsyEi50aWNraG9sZC52MS5EZWF0aBINCgVzcGVlZBgHIAEoDRINCgVyZWFjaBgIIAEoDRITCgtjb29sZG93bl9tcxgJIAEoDSLIBAoFRXZlbnQSHwoDaGl0GAEgASgLMhAudGlja2hvbGQudjEuSGl0SAASJQoGc3BlZWNoGAIgASgLMhMudGlja2hvbGQudjEuU3BlZWNoSAASKQoId2F5cG9pbnQYAyABKAsyFS50aWNraG9sZC52MS5XYXlwb2ludEgAEicKB2ZhaWx1cmUYBCABKAsyFC50aWNraG9sZC52MS5GYWlsdXJlSAASJwoHcmV2aXZlZBgFIAEoCzIULnRpY2tob2xkLnYxLlJldml2ZWRIABIWCgxhbm5vdW5jZW1lbnQYBiABKAlIABIjCgV0cmFkZRgHIAEoCzISLnRpY2tob2xkLnYxLlRyYWRlSAASKQoIZGlhbG9ndWUYCCABKAsyFS50aWNraG9sZC52MS5EaWFsb2d1ZUgAEhAKBm5vdGljZRgJIAEoCUgAEisKB21lc3NhZ2UYCiABKAsyGC50aWNraG9sZC52MS5HYW1lTWVzc2FnZUgAEiEKBGNhc3QYCyABKAsyES50aWNraG9sZC52MS5DYXN0SAASIQoEaGVhbBgMIAEoCzIRLnRpY2tob2xkLnYxLkhlYWxIABIpCghhY3Rpdml0eRgNIAEoCzIVLnRpY2tob2xkLnYxLkFjdGl2aXR5SAASLQoKcHJvamVjdGlsZRgOIAEoCzIXLnRpY2tob2xkLnYxLlByb2plY3RpbGVIABIrCgljb250YWluZXIYDyABKAsyFi50aWNraG9sZC52MS5Db250YWluZXJIAEIGCgR3aGF0IsEBCghBY3Rpdml0eRINCgVhY3RvchgBIAEoBBIoCgRzb3J0GAIgASgOMhoudGlja2hvbGQudjEuQWN0aXZpdHkuU29ydBIMCgRraW5kGAMgASgJEg4KBnRhcmdldBgEIAEoBBINCgViZWdhbhgFIAEoBBIMCgRlbmRzGAYgASgEEhMKC2ludGVycnVwdGVkGAcgASgIIiwKBFNvcnQSCwoHQ0FTVElORxAAEgkKBVVTSU5HEAESDAoIQ1JBRlRJTkcQAiJVCgNIaXQSEAoIYXR0YWNrZXIYASABKAQSDgoGdGFyZ2V0GAIgASgEEg4KBmRhbWFnZRgDIAEoDRINCgVmYXRhbBgEIAEoCBINCgVza2lsbBgFIAEoCSI1CgZTcGVlY2gSDwoHc3BlYWtlchgBIAEoBBIMCgRuYW1lGAIgASgJEgwKBHRleHQYAyABKAkiSgoIV2F5cG9pbnQSCwoDc2VxGAEgASgNEh8KBGNlbGwYAiABKAsyES50aWNraG9sZC52MS5DZWxsEhAKCGRpc3RhbmNlGAMgASgCIjsKB0ZhaWx1cmUSCwoDc2VxGAEgASgNEiMKBnJlYXNvbhgCIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbiJMCgZBbnN3ZXISCwoDc2VxGAEgASgNEiQKB3JlZnVzYWwYAiABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDwoHd2FpdF9tcxgDIAEoDSpPCgRLaW5kEgoKBlBMQVlFUhAAEgcKA0JPVBABEgcKA01PQhACEgoKBkNPUlBTRRADEggKBExPT1QQBBIHCgNOUEMQBRIKCgZPQkpFQ1QQBio1CgVTdGF0ZRIICgRDQUxNEAASDAoIRklHSFRJTkcQARIJCgVTTEFJThACEgkKBUdIT1NUEANCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_character, file_craft, file_death, file_item, file_map, file_object, file_reason, file_skill, file_story]);
 
 /**
  * Arrival starts a fresh view: forget every entity seen before it.
@@ -189,6 +195,28 @@ export type View = Message<"tickhold.v1.View"> & {
    * @generated from field: tickhold.v1.Vigour vigour = 15;
    */
   vigour?: Vigour | undefined;
+
+  /**
+   * The entities whose appearance changed.
+   *
+   * @generated from field: repeated tickhold.v1.Appearance appearances = 16;
+   */
+  appearances: Appearance[];
+
+  /**
+   * @generated from field: tickhold.v1.Sheet sheet = 17;
+   */
+  sheet?: Sheet | undefined;
+
+  /**
+   * @generated from field: tickhold.v1.Recipes recipes = 18;
+   */
+  recipes?: Recipes | undefined;
+
+  /**
+   * @generated from field: tickhold.v1.Barriers barriers = 19;
+   */
+  barriers?: Barriers | undefined;
 };
 
 /**
@@ -245,11 +273,23 @@ export type Entity = Message<"tickhold.v1.Entity"> & {
   loot?: Loot | undefined;
 
   /**
-   * For a mob or an NPC, what its world says it looks like. It means what the client makes of it.
+   * What its world says it looks like. It means what the client makes of it.
    *
    * @generated from field: string look = 9;
    */
   look: string;
+
+  /**
+   * Left out if it would have nothing but the look.
+   *
+   * @generated from field: tickhold.v1.Appearance appearance = 10;
+   */
+  appearance?: Appearance | undefined;
+
+  /**
+   * @generated from field: tickhold.v1.Object object = 11;
+   */
+  object?: Object$ | undefined;
 };
 
 /**
@@ -258,6 +298,77 @@ export type Entity = Message<"tickhold.v1.Entity"> & {
  */
 export const EntitySchema: GenMessage<Entity> = /*@__PURE__*/
   messageDesc(file_view, 2);
+
+/**
+ * Appearance is the part of an entity that seldom changes. Each replaces the one before.
+ *
+ * @generated from message tickhold.v1.Appearance
+ */
+export type Appearance = Message<"tickhold.v1.Appearance"> & {
+  /**
+   * @generated from field: uint64 id = 1;
+   */
+  id: bigint;
+
+  /**
+   * @generated from field: string look = 2;
+   */
+  look: string;
+
+  /**
+   * An object's, such as "open".
+   *
+   * @generated from field: string state = 3;
+   */
+  state: string;
+
+  /**
+   * JSON that the world's scripts show to all.
+   *
+   * @generated from field: string shown = 4;
+   */
+  shown: string;
+
+  /**
+   * @generated from field: string faction = 5;
+   */
+  faction: string;
+
+  /**
+   * The entity whose pet it is.
+   *
+   * @generated from field: uint64 owner = 6;
+   */
+  owner: bigint;
+
+  /**
+   * It can neither move nor act.
+   *
+   * @generated from field: bool stunned = 7;
+   */
+  stunned: boolean;
+
+  /**
+   * It cannot move.
+   *
+   * @generated from field: bool rooted = 8;
+   */
+  rooted: boolean;
+
+  /**
+   * It cannot be attacked: a character that has just arrived or revived, or a mob on its way home.
+   *
+   * @generated from field: bool immune = 9;
+   */
+  immune: boolean;
+};
+
+/**
+ * Describes the message tickhold.v1.Appearance.
+ * Use `create(AppearanceSchema)` to create a new message.
+ */
+export const AppearanceSchema: GenMessage<Appearance> = /*@__PURE__*/
+  messageDesc(file_view, 3);
 
 /**
  * Status is the part of an entity that changes, its motion aside.
@@ -308,7 +419,7 @@ export type Status = Message<"tickhold.v1.Status"> & {
  * Use `create(StatusSchema)` to create a new message.
  */
 export const StatusSchema: GenMessage<Status> = /*@__PURE__*/
-  messageDesc(file_view, 3);
+  messageDesc(file_view, 4);
 
 /**
  * Self is what only a character's own client is told.
@@ -365,6 +476,13 @@ export type Self = Message<"tickhold.v1.Self"> & {
    * @generated from field: uint32 reach = 8;
    */
   reach: number;
+
+  /**
+   * The time between its blows, if its stats have made that differ from the world's usual one.
+   *
+   * @generated from field: uint32 cooldown_ms = 9;
+   */
+  cooldownMs: number;
 };
 
 /**
@@ -372,7 +490,7 @@ export type Self = Message<"tickhold.v1.Self"> & {
  * Use `create(SelfSchema)` to create a new message.
  */
 export const SelfSchema: GenMessage<Self> = /*@__PURE__*/
-  messageDesc(file_view, 4);
+  messageDesc(file_view, 5);
 
 /**
  * Event is something that happened. It may name entities that are out of sight.
@@ -459,6 +577,24 @@ export type Event = Message<"tickhold.v1.Event"> & {
      */
     value: Heal;
     case: "heal";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Activity activity = 13;
+     */
+    value: Activity;
+    case: "activity";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Projectile projectile = 14;
+     */
+    value: Projectile;
+    case: "projectile";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.Container container = 15;
+     */
+    value: Container;
+    case: "container";
   } | { case: undefined; value?: undefined };
 };
 
@@ -467,7 +603,87 @@ export type Event = Message<"tickhold.v1.Event"> & {
  * Use `create(EventSchema)` to create a new message.
  */
 export const EventSchema: GenMessage<Event> = /*@__PURE__*/
-  messageDesc(file_view, 5);
+  messageDesc(file_view, 6);
+
+/**
+ * Activity is something that takes time: a cast, the use of an object, or crafting. It comes when that begins, and
+ * again if it is interrupted.
+ *
+ * @generated from message tickhold.v1.Activity
+ */
+export type Activity = Message<"tickhold.v1.Activity"> & {
+  /**
+   * @generated from field: uint64 actor = 1;
+   */
+  actor: bigint;
+
+  /**
+   * @generated from field: tickhold.v1.Activity.Sort sort = 2;
+   */
+  sort: Activity_Sort;
+
+  /**
+   * The kind of the skill, the object or the recipe.
+   *
+   * @generated from field: string kind = 3;
+   */
+  kind: string;
+
+  /**
+   * @generated from field: uint64 target = 4;
+   */
+  target: bigint;
+
+  /**
+   * In realm time.
+   *
+   * @generated from field: uint64 began = 5;
+   */
+  began: bigint;
+
+  /**
+   * @generated from field: uint64 ends = 6;
+   */
+  ends: bigint;
+
+  /**
+   * @generated from field: bool interrupted = 7;
+   */
+  interrupted: boolean;
+};
+
+/**
+ * Describes the message tickhold.v1.Activity.
+ * Use `create(ActivitySchema)` to create a new message.
+ */
+export const ActivitySchema: GenMessage<Activity> = /*@__PURE__*/
+  messageDesc(file_view, 7);
+
+/**
+ * @generated from enum tickhold.v1.Activity.Sort
+ */
+export enum Activity_Sort {
+  /**
+   * @generated from enum value: CASTING = 0;
+   */
+  CASTING = 0,
+
+  /**
+   * @generated from enum value: USING = 1;
+   */
+  USING = 1,
+
+  /**
+   * @generated from enum value: CRAFTING = 2;
+   */
+  CRAFTING = 2,
+}
+
+/**
+ * Describes the enum tickhold.v1.Activity.Sort.
+ */
+export const Activity_SortSchema: GenEnum<Activity_Sort> = /*@__PURE__*/
+  enumDesc(file_view, 7, 0);
 
 /**
  * @generated from message tickhold.v1.Hit
@@ -508,7 +724,7 @@ export type Hit = Message<"tickhold.v1.Hit"> & {
  * Use `create(HitSchema)` to create a new message.
  */
 export const HitSchema: GenMessage<Hit> = /*@__PURE__*/
-  messageDesc(file_view, 6);
+  messageDesc(file_view, 8);
 
 /**
  * @generated from message tickhold.v1.Speech
@@ -535,7 +751,7 @@ export type Speech = Message<"tickhold.v1.Speech"> & {
  * Use `create(SpeechSchema)` to create a new message.
  */
 export const SpeechSchema: GenMessage<Speech> = /*@__PURE__*/
-  messageDesc(file_view, 7);
+  messageDesc(file_view, 9);
 
 /**
  * Waypoint is the cell to walk to next: a warp, a cell of an Edge, or the goal itself.
@@ -568,7 +784,7 @@ export type Waypoint = Message<"tickhold.v1.Waypoint"> & {
  * Use `create(WaypointSchema)` to create a new message.
  */
 export const WaypointSchema: GenMessage<Waypoint> = /*@__PURE__*/
-  messageDesc(file_view, 8);
+  messageDesc(file_view, 10);
 
 /**
  * Failure says that something under way came to nothing.
@@ -594,7 +810,7 @@ export type Failure = Message<"tickhold.v1.Failure"> & {
  * Use `create(FailureSchema)` to create a new message.
  */
 export const FailureSchema: GenMessage<Failure> = /*@__PURE__*/
-  messageDesc(file_view, 9);
+  messageDesc(file_view, 11);
 
 /**
  * Answer says whether a command was accepted.
@@ -625,7 +841,7 @@ export type Answer = Message<"tickhold.v1.Answer"> & {
  * Use `create(AnswerSchema)` to create a new message.
  */
 export const AnswerSchema: GenMessage<Answer> = /*@__PURE__*/
-  messageDesc(file_view, 10);
+  messageDesc(file_view, 12);
 
 /**
  * @generated from enum tickhold.v1.Kind
@@ -661,11 +877,18 @@ export enum Kind {
   LOOT = 4,
 
   /**
-   * Someone to talk to. It never moves or fights.
+   * Someone to talk to. It never fights.
    *
    * @generated from enum value: NPC = 5;
    */
   NPC = 5,
+
+  /**
+   * A thing that may be used, such as a chest or a door.
+   *
+   * @generated from enum value: OBJECT = 6;
+   */
+  OBJECT = 6,
 }
 
 /**

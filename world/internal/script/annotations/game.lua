@@ -19,8 +19,8 @@
 ---A copy of an entity, as it was when it was made.
 ---@class Entity
 ---@field id Id
----@field type "player"|"bot"|"mob"|"npc"|"loot"
----@field kind string? Of a mob, an NPC or the item of loot, in lower case.
+---@field type "player"|"bot"|"mob"|"npc"|"object"|"loot"
+---@field kind string? Of a mob, an NPC, an object or the item of loot, in lower case.
 ---@field name string
 ---@field x integer
 ---@field y integer
@@ -30,6 +30,15 @@
 ---@field max_health integer
 ---@field level integer
 ---@field target Id?
+---@field look string?
+---@field state string? An object's.
+---@field shown Data What game.show has set.
+---@field faction string?
+---@field owner Id? The character whose pet it is.
+---@field stunned true?
+---@field rooted true?
+---@field immune true? It has just arrived or revived, or is a mob on its way home.
+---@field classes table<string, true>? Has the kind of each of a character's classes.
 ---@field character integer? Names a player or a bot for good.
 ---@field experience integer?
 ---@field mana integer?
@@ -120,7 +129,7 @@ game = {}
 ---@overload fun(event: "start", handler: fun(event: StartEvent))
 ---@overload fun(event: "enter", handler: fun(event: EnterEvent))
 ---@overload fun(event: "leave", handler: fun(event: LeaveEvent))
----@overload fun(event: "region", name: string, handler: fun(event: RegionEvent))
+---@overload fun(event: "region", region: string, handler: fun(event: RegionEvent))
 ---@overload fun(event: "timer", name: string, handler: fun(event: TimerEvent))
 ---@overload fun(event: "command", name: string, handler: fun(event: CommandEvent): string|false?)
 ---@overload fun(event: "message", name: string, handler: fun(event: MessageEvent): false?)
@@ -189,12 +198,12 @@ function game.characters() end
 ---@return Id? id Nil in a wall, or if the shard has 1,000 such mobs.
 function game.spawn(kind, x, y) end
 
----Takes a mob away, with no loot. One from a spawn area respawns.
+---Takes a mob or a pet away, with no loot. One from a spawn area respawns.
 ---@param mob Id
 ---@return boolean
 function game.remove(mob) end
 
----Sends a mob on its way to a cell.
+---Sends a mob or an NPC on its way to a cell.
 ---@param mob Id
 ---@param x integer
 ---@param y integer
@@ -220,8 +229,9 @@ function game.teleport(id, map, x, y) end
 
 ---@param id Id
 ---@param damage integer
----@param attacker Id? Gets the credit for a kill.
+---@param attacker Id? Earns threat and credit. It must be one who may attack the target.
 ---@return boolean
+---@return string? refusal Such as "not_hostile" or "immune".
 function game.hurt(id, damage, attacker) end
 
 ---@param id Id
@@ -233,28 +243,6 @@ function game.heal(id, health) end
 ---@param experience integer
 ---@return boolean
 function game.reward(id, experience) end
-
----Makes items or "gold" in a bag, and writes that to the ledger.
----@param id Id
----@param item string
----@param count integer? 1 by default.
----@return boolean
----@return string? refusal Such as "bag_full".
-function game.give(id, item, count) end
-
----Destroys items or "gold" that are not worn: all of them, or none.
----@param id Id
----@param item string
----@param count integer? 1 by default.
----@return boolean
----@return string? refusal Such as "not_enough".
-function game.take(id, item, count) end
-
----@param id Id
----@param item string
----@return integer count Of those that are not worn.
----@return boolean worn
-function game.count(id, item) end
 
 ---Returns a copy of one of a character's saved fields.
 ---@param id Id

@@ -1,0 +1,3 @@
+package luagame
+
+var groupFunctions = map[string]function{}

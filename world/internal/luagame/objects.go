@@ -1,0 +1,3 @@
+package luagame
+
+var objectFunctions = map[string]function{}

@@ -1,0 +1,3 @@
+package luagame
+
+var skillFunctions = map[string]function{}

@@ -1,0 +1,1 @@
+-- Skills, buffs and projectiles.
