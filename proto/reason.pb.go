@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -106,7 +107,7 @@ const (
 	Reason_DECLINED Reason = 74
 	// Its party stays in one shard, which only the leader may change.
 	Reason_IN_PARTY Reason = 75
-	// The world has no such skill, or the character's level is too low for it.
+	// The world has no such skill, the character does not have it, or its level is too low for it.
 	Reason_UNKNOWN_SKILL    Reason = 76
 	Reason_NO_MANA          Reason = 77
 	Reason_NO_LINE_OF_SIGHT Reason = 78
@@ -142,6 +143,8 @@ const (
 	Reason_CONTAINER_FULL Reason = 97
 	// The object cannot be used in its present state.
 	Reason_NOT_USABLE Reason = 98
+	// The character has already learnt that.
+	Reason_ALREADY_KNOWN Reason = 99
 )
 
 // Enum value maps for Reason.
@@ -233,6 +236,7 @@ var (
 		96: "NO_STATION",
 		97: "CONTAINER_FULL",
 		98: "NOT_USABLE",
+		99: "ALREADY_KNOWN",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                 0,
@@ -321,6 +325,7 @@ var (
 		"NO_STATION":           96,
 		"CONTAINER_FULL":       97,
 		"NOT_USABLE":           98,
+		"ALREADY_KNOWN":        99,
 	}
 )
 
@@ -355,7 +360,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\x95\v\n" +
+	"\freason.proto\x12\vtickhold.v1*\xa8\v\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -456,7 +461,8 @@ const file_reason_proto_rawDesc = "" +
 	"NO_STATION\x10`\x12\x12\n" +
 	"\x0eCONTAINER_FULL\x10a\x12\x0e\n" +
 	"\n" +
-	"NOT_USABLE\x10bB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"NOT_USABLE\x10b\x12\x11\n" +
+	"\rALREADY_KNOWN\x10cB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

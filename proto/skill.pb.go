@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 // Arrival and each change.
 type Skillbook struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// All of the world's, those above the character's level too.
+	// Those that the character knows, and those that a higher level or stat would unlock.
 	Skills []*Skill `protobuf:"bytes,1,rep,name=skills,proto3" json:"skills,omitempty"`
 	// The slots that hold something.
 	Quickbar      []*Shortcut `protobuf:"bytes,2,rep,name=quickbar,proto3" json:"quickbar,omitempty"`
@@ -92,9 +93,20 @@ type Skill struct {
 	Friendly bool `protobuf:"varint,8,opt,name=friendly,proto3" json:"friendly,omitempty"`
 	Heals    bool `protobuf:"varint,9,opt,name=heals,proto3" json:"heals,omitempty"`
 	// How long its buff lasts, if it has one.
-	LastsMs       uint32 `protobuf:"varint,10,opt,name=lasts_ms,json=lastsMs,proto3" json:"lasts_ms,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	LastsMs uint32 `protobuf:"varint,10,opt,name=lasts_ms,json=lastsMs,proto3" json:"lasts_ms,omitempty"`
+	// The character lacks the level or a stat for it.
+	Locked bool `protobuf:"varint,11,opt,name=locked,proto3" json:"locked,omitempty"`
+	// What it requires, in words such as "Level 3" or "Strength 12".
+	Requires    []string `protobuf:"bytes,12,rep,name=requires,proto3" json:"requires,omitempty"`
+	Description string   `protobuf:"bytes,13,opt,name=description,proto3" json:"description,omitempty"`
+	// How long it takes to cast. Moving interrupts that.
+	CastMs uint32 `protobuf:"varint,14,opt,name=cast_ms,json=castMs,proto3" json:"cast_ms,omitempty"`
+	// What each cast takes from the bag.
+	Uses []*Goods `protobuf:"bytes,15,rep,name=uses,proto3" json:"uses,omitempty"`
+	// If not 0, it is a Projectile of so many position units a second, and can be cast in a direction.
+	ProjectileSpeed uint32 `protobuf:"varint,16,opt,name=projectile_speed,json=projectileSpeed,proto3" json:"projectile_speed,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Skill) Reset() {
@@ -197,6 +209,48 @@ func (x *Skill) GetLastsMs() uint32 {
 	return 0
 }
 
+func (x *Skill) GetLocked() bool {
+	if x != nil {
+		return x.Locked
+	}
+	return false
+}
+
+func (x *Skill) GetRequires() []string {
+	if x != nil {
+		return x.Requires
+	}
+	return nil
+}
+
+func (x *Skill) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *Skill) GetCastMs() uint32 {
+	if x != nil {
+		return x.CastMs
+	}
+	return 0
+}
+
+func (x *Skill) GetUses() []*Goods {
+	if x != nil {
+		return x.Uses
+	}
+	return nil
+}
+
+func (x *Skill) GetProjectileSpeed() uint32 {
+	if x != nil {
+		return x.ProjectileSpeed
+	}
+	return 0
+}
+
 // Shortcut is one of the quickbar's slots, from 0 to 9. It has a skill, an item or neither.
 type Shortcut struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -267,6 +321,9 @@ type Vigour struct {
 	ManaPerSecond float32  `protobuf:"fixed32,3,opt,name=mana_per_second,json=manaPerSecond,proto3" json:"mana_per_second,omitempty"`
 	Cooldowns     []*Spell `protobuf:"bytes,4,rep,name=cooldowns,proto3" json:"cooldowns,omitempty"`
 	Buffs         []*Spell `protobuf:"bytes,5,rep,name=buffs,proto3" json:"buffs,omitempty"`
+	// When a stun and a root end, in realm time, or 0. Each stops the character, so steer again after it.
+	StunnedUntil  uint64 `protobuf:"varint,6,opt,name=stunned_until,json=stunnedUntil,proto3" json:"stunned_until,omitempty"`
+	RootedUntil   uint64 `protobuf:"varint,7,opt,name=rooted_until,json=rootedUntil,proto3" json:"rooted_until,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -336,11 +393,28 @@ func (x *Vigour) GetBuffs() []*Spell {
 	return nil
 }
 
+func (x *Vigour) GetStunnedUntil() uint64 {
+	if x != nil {
+		return x.StunnedUntil
+	}
+	return 0
+}
+
+func (x *Vigour) GetRootedUntil() uint64 {
+	if x != nil {
+		return x.RootedUntil
+	}
+	return 0
+}
+
 // Spell is a skill's cooldown or buff, and its end in realm time.
 type Spell struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Skill         string                 `protobuf:"bytes,1,opt,name=skill,proto3" json:"skill,omitempty"`
-	Until         uint64                 `protobuf:"varint,2,opt,name=until,proto3" json:"until,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Skill string                 `protobuf:"bytes,1,opt,name=skill,proto3" json:"skill,omitempty"`
+	Until uint64                 `protobuf:"varint,2,opt,name=until,proto3" json:"until,omitempty"`
+	// These are a buff's, whose skill need not be in the Skillbook.
+	Name          string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Harmful       bool   `protobuf:"varint,4,opt,name=harmful,proto3" json:"harmful,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -389,14 +463,33 @@ func (x *Spell) GetUntil() uint64 {
 	return 0
 }
 
-// Cast is a skill's use, as a command or as an event. Hits and Heals follow the event.
+func (x *Spell) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Spell) GetHarmful() bool {
+	if x != nil {
+		return x.Harmful
+	}
+	return false
+}
+
+// Cast is a skill's use, as a command or as an event. Hits and Heals, or a Projectile, follow the event.
+// A skill with a cast time first sends an Activity. It ends in this event, or in a Failure that costs nothing.
 type Cast struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Skill string                 `protobuf:"bytes,1,opt,name=skill,proto3" json:"skill,omitempty"`
 	// In a command, 0 means the entity that is selected, or for a friendly skill the caster.
+	// In an event, 0 means that it was cast in a direction.
 	Target uint64 `protobuf:"varint,2,opt,name=target,proto3" json:"target,omitempty"`
 	// The server fills this in.
-	Caster        uint64 `protobuf:"varint,3,opt,name=caster,proto3" json:"caster,omitempty"`
+	Caster uint64 `protobuf:"varint,3,opt,name=caster,proto3" json:"caster,omitempty"`
+	// In a command for a projectile, a direction in place of a target. Its length does not matter.
+	DirectionX    int32 `protobuf:"zigzag32,4,opt,name=direction_x,json=directionX,proto3" json:"direction_x,omitempty"`
+	DirectionY    int32 `protobuf:"zigzag32,5,opt,name=direction_y,json=directionY,proto3" json:"direction_y,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -448,6 +541,20 @@ func (x *Cast) GetTarget() uint64 {
 func (x *Cast) GetCaster() uint64 {
 	if x != nil {
 		return x.Caster
+	}
+	return 0
+}
+
+func (x *Cast) GetDirectionX() int32 {
+	if x != nil {
+		return x.DirectionX
+	}
+	return 0
+}
+
+func (x *Cast) GetDirectionY() int32 {
+	if x != nil {
+		return x.DirectionY
 	}
 	return 0
 }
@@ -513,9 +620,26 @@ func (x *Heal) GetAmount() uint32 {
 	return 0
 }
 
-// Projectile is something that has been thrown or shot.
+// Projectile is something that has been thrown or shot. It comes at the launch to those who see that place, and
+// at the end to those who see that one. So a client may get either event without the other.
 type Projectile struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The same in both events. It is not an entity's.
+	Id    uint64 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Skill string `protobuf:"bytes,2,opt,name=skill,proto3" json:"skill,omitempty"`
+	// Where it is at the time, which is in realm time.
+	X    int32  `protobuf:"zigzag32,3,opt,name=x,proto3" json:"x,omitempty"`
+	Y    int32  `protobuf:"zigzag32,4,opt,name=y,proto3" json:"y,omitempty"`
+	Time uint64 `protobuf:"varint,5,opt,name=time,proto3" json:"time,omitempty"`
+	// These come at the launch. It flies straight, until the time expires at the latest.
+	Caster  uint64 `protobuf:"varint,6,opt,name=caster,proto3" json:"caster,omitempty"`
+	Look    string `protobuf:"bytes,7,opt,name=look,proto3" json:"look,omitempty"`
+	Vx      int32  `protobuf:"zigzag32,8,opt,name=vx,proto3" json:"vx,omitempty"`
+	Vy      int32  `protobuf:"zigzag32,9,opt,name=vy,proto3" json:"vy,omitempty"`
+	Expires uint64 `protobuf:"varint,10,opt,name=expires,proto3" json:"expires,omitempty"`
+	// These come at the end. With no target it has met a wall, or has flown its whole range.
+	Ended         bool   `protobuf:"varint,11,opt,name=ended,proto3" json:"ended,omitempty"`
+	Target        uint64 `protobuf:"varint,12,opt,name=target,proto3" json:"target,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -550,14 +674,176 @@ func (*Projectile) Descriptor() ([]byte, []int) {
 	return file_skill_proto_rawDescGZIP(), []int{7}
 }
 
+func (x *Projectile) GetId() uint64 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Projectile) GetSkill() string {
+	if x != nil {
+		return x.Skill
+	}
+	return ""
+}
+
+func (x *Projectile) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Projectile) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Projectile) GetTime() uint64 {
+	if x != nil {
+		return x.Time
+	}
+	return 0
+}
+
+func (x *Projectile) GetCaster() uint64 {
+	if x != nil {
+		return x.Caster
+	}
+	return 0
+}
+
+func (x *Projectile) GetLook() string {
+	if x != nil {
+		return x.Look
+	}
+	return ""
+}
+
+func (x *Projectile) GetVx() int32 {
+	if x != nil {
+		return x.Vx
+	}
+	return 0
+}
+
+func (x *Projectile) GetVy() int32 {
+	if x != nil {
+		return x.Vy
+	}
+	return 0
+}
+
+func (x *Projectile) GetExpires() uint64 {
+	if x != nil {
+		return x.Expires
+	}
+	return 0
+}
+
+func (x *Projectile) GetEnded() bool {
+	if x != nil {
+		return x.Ended
+	}
+	return false
+}
+
+func (x *Projectile) GetTarget() uint64 {
+	if x != nil {
+		return x.Target
+	}
+	return 0
+}
+
+// Push says that an entity has been moved at once, and has stopped. Its motion has the new position too.
+type Push struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Target        uint64                 `protobuf:"varint,1,opt,name=target,proto3" json:"target,omitempty"`
+	FromX         int32                  `protobuf:"zigzag32,2,opt,name=from_x,json=fromX,proto3" json:"from_x,omitempty"`
+	FromY         int32                  `protobuf:"zigzag32,3,opt,name=from_y,json=fromY,proto3" json:"from_y,omitempty"`
+	X             int32                  `protobuf:"zigzag32,4,opt,name=x,proto3" json:"x,omitempty"`
+	Y             int32                  `protobuf:"zigzag32,5,opt,name=y,proto3" json:"y,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Push) Reset() {
+	*x = Push{}
+	mi := &file_skill_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Push) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Push) ProtoMessage() {}
+
+func (x *Push) ProtoReflect() protoreflect.Message {
+	mi := &file_skill_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Push.ProtoReflect.Descriptor instead.
+func (*Push) Descriptor() ([]byte, []int) {
+	return file_skill_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Push) GetTarget() uint64 {
+	if x != nil {
+		return x.Target
+	}
+	return 0
+}
+
+func (x *Push) GetFromX() int32 {
+	if x != nil {
+		return x.FromX
+	}
+	return 0
+}
+
+func (x *Push) GetFromY() int32 {
+	if x != nil {
+		return x.FromY
+	}
+	return 0
+}
+
+func (x *Push) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Push) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
 var File_skill_proto protoreflect.FileDescriptor
 
 const file_skill_proto_rawDesc = "" +
 	"\n" +
-	"\vskill.proto\x12\vtickhold.v1\"j\n" +
+	"\vskill.proto\x12\vtickhold.v1\x1a\n" +
+	"item.proto\"j\n" +
 	"\tSkillbook\x12*\n" +
 	"\x06skills\x18\x01 \x03(\v2\x12.tickhold.v1.SkillR\x06skills\x121\n" +
-	"\bquickbar\x18\x02 \x03(\v2\x15.tickhold.v1.ShortcutR\bquickbar\"\xf5\x01\n" +
+	"\bquickbar\x18\x02 \x03(\v2\x15.tickhold.v1.ShortcutR\bquickbar\"\xb7\x03\n" +
 	"\x05Skill\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -570,30 +856,63 @@ const file_skill_proto_rawDesc = "" +
 	"\bfriendly\x18\b \x01(\bR\bfriendly\x12\x14\n" +
 	"\x05heals\x18\t \x01(\bR\x05heals\x12\x19\n" +
 	"\blasts_ms\x18\n" +
-	" \x01(\rR\alastsMs\"H\n" +
+	" \x01(\rR\alastsMs\x12\x16\n" +
+	"\x06locked\x18\v \x01(\bR\x06locked\x12\x1a\n" +
+	"\brequires\x18\f \x03(\tR\brequires\x12 \n" +
+	"\vdescription\x18\r \x01(\tR\vdescription\x12\x17\n" +
+	"\acast_ms\x18\x0e \x01(\rR\x06castMs\x12&\n" +
+	"\x04uses\x18\x0f \x03(\v2\x12.tickhold.v1.GoodsR\x04uses\x12)\n" +
+	"\x10projectile_speed\x18\x10 \x01(\rR\x0fprojectileSpeed\"H\n" +
 	"\bShortcut\x12\x12\n" +
 	"\x04slot\x18\x01 \x01(\rR\x04slot\x12\x14\n" +
 	"\x05skill\x18\x02 \x01(\tR\x05skill\x12\x12\n" +
-	"\x04item\x18\x03 \x01(\tR\x04item\"\xbb\x01\n" +
+	"\x04item\x18\x03 \x01(\tR\x04item\"\x83\x02\n" +
 	"\x06Vigour\x12\x12\n" +
 	"\x04mana\x18\x01 \x01(\rR\x04mana\x12\x19\n" +
 	"\bmax_mana\x18\x02 \x01(\rR\amaxMana\x12&\n" +
 	"\x0fmana_per_second\x18\x03 \x01(\x02R\rmanaPerSecond\x120\n" +
 	"\tcooldowns\x18\x04 \x03(\v2\x12.tickhold.v1.SpellR\tcooldowns\x12(\n" +
-	"\x05buffs\x18\x05 \x03(\v2\x12.tickhold.v1.SpellR\x05buffs\"3\n" +
+	"\x05buffs\x18\x05 \x03(\v2\x12.tickhold.v1.SpellR\x05buffs\x12#\n" +
+	"\rstunned_until\x18\x06 \x01(\x04R\fstunnedUntil\x12!\n" +
+	"\frooted_until\x18\a \x01(\x04R\vrootedUntil\"a\n" +
 	"\x05Spell\x12\x14\n" +
 	"\x05skill\x18\x01 \x01(\tR\x05skill\x12\x14\n" +
-	"\x05until\x18\x02 \x01(\x04R\x05until\"L\n" +
+	"\x05until\x18\x02 \x01(\x04R\x05until\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x18\n" +
+	"\aharmful\x18\x04 \x01(\bR\aharmful\"\x8e\x01\n" +
 	"\x04Cast\x12\x14\n" +
 	"\x05skill\x18\x01 \x01(\tR\x05skill\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06caster\x18\x03 \x01(\x04R\x06caster\"N\n" +
+	"\x06caster\x18\x03 \x01(\x04R\x06caster\x12\x1f\n" +
+	"\vdirection_x\x18\x04 \x01(\x11R\n" +
+	"directionX\x12\x1f\n" +
+	"\vdirection_y\x18\x05 \x01(\x11R\n" +
+	"directionY\"N\n" +
 	"\x04Heal\x12\x16\n" +
 	"\x06healer\x18\x01 \x01(\x04R\x06healer\x12\x16\n" +
 	"\x06target\x18\x02 \x01(\x04R\x06target\x12\x16\n" +
-	"\x06amount\x18\x03 \x01(\rR\x06amount\"\f\n" +
+	"\x06amount\x18\x03 \x01(\rR\x06amount\"\xf6\x01\n" +
 	"\n" +
-	"ProjectileB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"Projectile\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x14\n" +
+	"\x05skill\x18\x02 \x01(\tR\x05skill\x12\f\n" +
+	"\x01x\x18\x03 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x04 \x01(\x11R\x01y\x12\x12\n" +
+	"\x04time\x18\x05 \x01(\x04R\x04time\x12\x16\n" +
+	"\x06caster\x18\x06 \x01(\x04R\x06caster\x12\x12\n" +
+	"\x04look\x18\a \x01(\tR\x04look\x12\x0e\n" +
+	"\x02vx\x18\b \x01(\x11R\x02vx\x12\x0e\n" +
+	"\x02vy\x18\t \x01(\x11R\x02vy\x12\x18\n" +
+	"\aexpires\x18\n" +
+	" \x01(\x04R\aexpires\x12\x14\n" +
+	"\x05ended\x18\v \x01(\bR\x05ended\x12\x16\n" +
+	"\x06target\x18\f \x01(\x04R\x06target\"h\n" +
+	"\x04Push\x12\x16\n" +
+	"\x06target\x18\x01 \x01(\x04R\x06target\x12\x15\n" +
+	"\x06from_x\x18\x02 \x01(\x11R\x05fromX\x12\x15\n" +
+	"\x06from_y\x18\x03 \x01(\x11R\x05fromY\x12\f\n" +
+	"\x01x\x18\x04 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x05 \x01(\x11R\x01yB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_skill_proto_rawDescOnce sync.Once
@@ -607,7 +926,7 @@ func file_skill_proto_rawDescGZIP() []byte {
 	return file_skill_proto_rawDescData
 }
 
-var file_skill_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_skill_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_skill_proto_goTypes = []any{
 	(*Skillbook)(nil),  // 0: tickhold.v1.Skillbook
 	(*Skill)(nil),      // 1: tickhold.v1.Skill
@@ -617,17 +936,20 @@ var file_skill_proto_goTypes = []any{
 	(*Cast)(nil),       // 5: tickhold.v1.Cast
 	(*Heal)(nil),       // 6: tickhold.v1.Heal
 	(*Projectile)(nil), // 7: tickhold.v1.Projectile
+	(*Push)(nil),       // 8: tickhold.v1.Push
+	(*Goods)(nil),      // 9: tickhold.v1.Goods
 }
 var file_skill_proto_depIdxs = []int32{
 	1, // 0: tickhold.v1.Skillbook.skills:type_name -> tickhold.v1.Skill
 	2, // 1: tickhold.v1.Skillbook.quickbar:type_name -> tickhold.v1.Shortcut
-	4, // 2: tickhold.v1.Vigour.cooldowns:type_name -> tickhold.v1.Spell
-	4, // 3: tickhold.v1.Vigour.buffs:type_name -> tickhold.v1.Spell
-	4, // [4:4] is the sub-list for method output_type
-	4, // [4:4] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	9, // 2: tickhold.v1.Skill.uses:type_name -> tickhold.v1.Goods
+	4, // 3: tickhold.v1.Vigour.cooldowns:type_name -> tickhold.v1.Spell
+	4, // 4: tickhold.v1.Vigour.buffs:type_name -> tickhold.v1.Spell
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_skill_proto_init() }
@@ -635,13 +957,14 @@ func file_skill_proto_init() {
 	if File_skill_proto != nil {
 		return
 	}
+	file_item_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skill_proto_rawDesc), len(file_skill_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -978,6 +979,7 @@ type Event struct {
 	//	*Event_Activity
 	//	*Event_Projectile
 	//	*Event_Container
+	//	*Event_Push
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1155,6 +1157,15 @@ func (x *Event) GetContainer() *Container {
 	return nil
 }
 
+func (x *Event) GetPush() *Push {
+	if x != nil {
+		if x, ok := x.What.(*Event_Push); ok {
+			return x.Push
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -1221,6 +1232,10 @@ type Event_Container struct {
 	Container *Container `protobuf:"bytes,15,opt,name=container,proto3,oneof"`
 }
 
+type Event_Push struct {
+	Push *Push `protobuf:"bytes,16,opt,name=push,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -1250,6 +1265,8 @@ func (*Event_Activity) isEvent_What() {}
 func (*Event_Projectile) isEvent_What() {}
 
 func (*Event_Container) isEvent_What() {}
+
+func (*Event_Push) isEvent_What() {}
 
 // Activity is something that takes time: a cast, the use of an object, or crafting. It comes when that begins, and
 // again if it is interrupted.
@@ -1754,7 +1771,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05speed\x18\a \x01(\rR\x05speed\x12\x14\n" +
 	"\x05reach\x18\b \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\t \x01(\rR\n" +
-	"cooldownMs\"\xce\x05\n" +
+	"cooldownMs\"\xf7\x05\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1773,7 +1790,8 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"projectile\x18\x0e \x01(\v2\x17.tickhold.v1.ProjectileH\x00R\n" +
 	"projectile\x126\n" +
-	"\tcontainer\x18\x0f \x01(\v2\x16.tickhold.v1.ContainerH\x00R\tcontainerB\x06\n" +
+	"\tcontainer\x18\x0f \x01(\v2\x16.tickhold.v1.ContainerH\x00R\tcontainer\x12'\n" +
+	"\x04push\x18\x10 \x01(\v2\x11.tickhold.v1.PushH\x00R\x04pushB\x06\n" +
 	"\x04what\"\xf6\x01\n" +
 	"\bActivity\x12\x14\n" +
 	"\x05actor\x18\x01 \x01(\x04R\x05actor\x12.\n" +
@@ -1874,8 +1892,9 @@ var file_view_proto_goTypes = []any{
 	(*Heal)(nil),        // 31: tickhold.v1.Heal
 	(*Projectile)(nil),  // 32: tickhold.v1.Projectile
 	(*Container)(nil),   // 33: tickhold.v1.Container
-	(*Cell)(nil),        // 34: tickhold.v1.Cell
-	(Reason)(0),         // 35: tickhold.v1.Reason
+	(*Push)(nil),        // 34: tickhold.v1.Push
+	(*Cell)(nil),        // 35: tickhold.v1.Cell
+	(Reason)(0),         // 36: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	5,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1911,15 +1930,16 @@ var file_view_proto_depIdxs = []int32{
 	10, // 30: tickhold.v1.Event.activity:type_name -> tickhold.v1.Activity
 	32, // 31: tickhold.v1.Event.projectile:type_name -> tickhold.v1.Projectile
 	33, // 32: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
-	2,  // 33: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
-	34, // 34: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	35, // 35: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	35, // 36: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	37, // [37:37] is the sub-list for method output_type
-	37, // [37:37] is the sub-list for method input_type
-	37, // [37:37] is the sub-list for extension type_name
-	37, // [37:37] is the sub-list for extension extendee
-	0,  // [0:37] is the sub-list for field type_name
+	34, // 33: tickhold.v1.Event.push:type_name -> tickhold.v1.Push
+	2,  // 34: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
+	35, // 35: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	36, // 36: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	36, // 37: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	38, // [38:38] is the sub-list for method output_type
+	38, // [38:38] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1952,6 +1972,7 @@ func file_view_proto_init() {
 		(*Event_Activity)(nil),
 		(*Event_Projectile)(nil),
 		(*Event_Container)(nil),
+		(*Event_Push)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

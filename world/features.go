@@ -13,6 +13,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/death"
 	"github.com/tickhold/tickhold/world/internal/rules/drain"
 	"github.com/tickhold/tickhold/world/internal/rules/edits"
+	"github.com/tickhold/tickhold/world/internal/rules/effects"
 	"github.com/tickhold/tickhold/world/internal/rules/handoff"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
@@ -58,7 +59,8 @@ func addFeatures(z *rules.Zone, config Config) features {
 	traits := traits.New(z, stats, items)
 	loot := loot.New(z, items, credit)
 	quests := quests.New(z, stats, items, credit)
-	skills := skills.New(z, stats, combat, activity, traits)
+	effects := effects.New(z, stats, combat)
+	skills := skills.New(z, stats, combat, activity, traits, items, effects)
 	trade.Register(z, items, chat)
 	mobs := mobs.New(z, stats, combat, threat)
 	pets := pets.New(z, stats, combat, threat, mobs)
@@ -78,7 +80,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	registry, withTx := game.NewRegistry(z, game.Features{
 		Stats: stats, Combat: combat, Travel: travel, Items: items, Chat: chat, Quests: quests, Skills: skills,
 		Mobs: mobs, Timers: timers, Threat: threat, Traits: traits, Pets: pets, Activity: activity, Loot: loot,
-		Objects: objects, Recipes: recipes, Containers: containers,
+		Objects: objects, Recipes: recipes, Containers: containers, Effects: effects,
 	})
 	for _, hooks := range config.Extensions.Hooks {
 		addHooks(z, registry, death, hooks)

@@ -25,9 +25,10 @@ type View struct {
 	Journal  *proto.Journal
 	Dialogue *proto.Dialogue
 	// Skillbook and Vigour are nil in a world with no skills.
-	Skillbook *proto.Skillbook
-	Vigour    *proto.Vigour
-	vigourAt  world.Time
+	Skillbook   *proto.Skillbook
+	Vigour      *proto.Vigour
+	vigourAt    world.Time
+	projectiles []Projectile
 	// Sheet is nil in a world with no classes, factions or shown stats, and Recipes in one with no recipes.
 	Sheet   *proto.Sheet
 	Recipes *proto.Recipes
@@ -135,6 +136,8 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			}
 		case *proto.Event_Container:
 			v.Container = what.Container
+		case *proto.Event_Projectile:
+			v.noteProjectile(what.Projectile)
 		case *proto.Event_Activity:
 			v.noteActivity(what.Activity)
 		case *proto.Event_Dialogue:

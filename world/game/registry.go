@@ -33,6 +33,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/chat"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
 	"github.com/tickhold/tickhold/world/internal/rules/containers"
+	"github.com/tickhold/tickhold/world/internal/rules/effects"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
@@ -84,6 +85,7 @@ type Features struct {
 	Timers *timers.Rules
 
 	Activity   *activity.Rules
+	Effects    *effects.Rules
 	Threat     *threat.Rules
 	Traits     *traits.Rules
 	Pets       *pets.Rules

@@ -35,6 +35,14 @@ func (p Point) Distance(q Point) float64 { return q.Minus(p).Length() }
 // Within reports whether q is at most so many cells from p.
 func (p Point) Within(cells float64, q Point) bool { return p.Distance(q) <= float64(Units(cells)) }
 
+// Plus returns p moved by a vector.
+func (p Point) Plus(q Point) Point { return Point{p.X + q.X, p.Y + q.Y} }
+
+// Along returns the point at a distance from p in a direction.
+func (p Point) Along(direction Point, distance int32) Point {
+	return p.Plus(direction.Scaled(distance))
+}
+
 // Minus returns the vector from q to p.
 func (p Point) Minus(q Point) Point { return Point{p.X - q.X, p.Y - q.Y} }
 

@@ -100,7 +100,8 @@ type (
 		Kind  string
 		Pause time.Duration
 	}
-	// Blow comes when a blow, or a skill's damage, is about to land.
+	// Blow comes when a blow, or a skill's damage, is about to land. Attacker is 0 if that has left while its
+	// projectile flew.
 	Blow struct {
 		Attacker, Target ID
 		Damage           int
@@ -173,7 +174,8 @@ type (
 	}
 	// Kill follows the Damage that kills.
 	Kill Damage
-	// Cast is the use of a skill, which is its subject. Target is the caster if the skill has no range.
+	// Cast is the use of a skill, which is its subject. Target is the caster if the skill has no range, and 0
+	// for a projectile that is aimed at nobody.
 	Cast struct {
 		ID, Target ID
 		Skill      string

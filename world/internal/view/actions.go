@@ -77,11 +77,20 @@ func (l *actionLog) file(z *zone.State) {
 
 // ShowAction tells of an action with the next view of each who sees its target. There may be no actor.
 func (v *Views) ShowAction(actor entity.ID, target *entity.Entity, event *proto.Event) {
+	v.show(actor, target.ID, target.Position, event)
+}
+
+// ShowAt is ShowAction for something that happens at a place.
+func (v *Views) ShowAt(actor entity.ID, at geom.Point, event *proto.Event) {
+	v.show(actor, 0, at, event)
+}
+
+func (v *Views) show(actor, target entity.ID, at geom.Point, event *proto.Event) {
 	z := v.z
 	v.encoded = wire.AppendEvent(v.encoded[:0], event)
-	for i, id := range [...]entity.ID{target.ID, actor} {
+	for i, id := range [...]entity.ID{target, actor} {
 		b := z.Entities.Body(id)
-		if b == nil || i > 0 && actor == target.ID || !b.Position.InSquare(target.Position, z.Sight) {
+		if b == nil || i > 0 && actor == target || !b.Position.InSquare(at, z.Sight) {
 			continue
 		}
 		if p := v.viewers.Find(b); p != nil {
@@ -89,7 +98,7 @@ func (v *Views) ShowAction(actor entity.ID, target *entity.Entity, event *proto.
 		}
 	}
 	undo.Save(z.Undo, &v.actions.fresh)
-	a := action{step: z.Step, at: z.Now, position: target.Position, actor: actor, target: target.ID}
+	a := action{step: z.Step, at: z.Now, position: at, actor: actor, target: target}
 	v.actions.fresh.add(a, v.encoded)
 }
 

@@ -83,7 +83,7 @@
 ---@field kind string
 
 ---@class BlowEvent
----@field attacker Entity
+---@field attacker Entity? Nil only if it has left while its projectile flew.
 ---@field target Entity
 ---@field damage integer What the usual formula rolled.
 
@@ -98,7 +98,7 @@
 
 ---@class CastEvent: CharacterEvent
 ---@field skill string
----@field target Id The caster, if the skill has no range.
+---@field target Id? The caster, if the skill has no range. Nil for a projectile that is aimed at nobody.
 
 ---@class TalkEvent: CharacterEvent
 ---@field npc Id

@@ -4,13 +4,15 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Goods } from "./item_pb.js";
+import { file_item } from "./item_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file skill.proto.
  */
 export const file_skill: GenFile = /*@__PURE__*/
-  fileDesc("Cgtza2lsbC5wcm90bxILdGlja2hvbGQudjEiWAoJU2tpbGxib29rEiIKBnNraWxscxgBIAMoCzISLnRpY2tob2xkLnYxLlNraWxsEicKCHF1aWNrYmFyGAIgAygLMhUudGlja2hvbGQudjEuU2hvcnRjdXQipwEKBVNraWxsEgwKBGtpbmQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoDRIMCgRjb3N0GAQgASgNEhMKC2Nvb2xkb3duX21zGAUgASgNEg0KBXJhbmdlGAYgASgNEg4KBnJhZGl1cxgHIAEoDRIQCghmcmllbmRseRgIIAEoCBINCgVoZWFscxgJIAEoCBIQCghsYXN0c19tcxgKIAEoDSI1CghTaG9ydGN1dBIMCgRzbG90GAEgASgNEg0KBXNraWxsGAIgASgJEgwKBGl0ZW0YAyABKAkiiwEKBlZpZ291chIMCgRtYW5hGAEgASgNEhAKCG1heF9tYW5hGAIgASgNEhcKD21hbmFfcGVyX3NlY29uZBgDIAEoAhIlCgljb29sZG93bnMYBCADKAsyEi50aWNraG9sZC52MS5TcGVsbBIhCgVidWZmcxgFIAMoCzISLnRpY2tob2xkLnYxLlNwZWxsIiUKBVNwZWxsEg0KBXNraWxsGAEgASgJEg0KBXVudGlsGAIgASgEIjUKBENhc3QSDQoFc2tpbGwYASABKAkSDgoGdGFyZ2V0GAIgASgEEg4KBmNhc3RlchgDIAEoBCI2CgRIZWFsEg4KBmhlYWxlchgBIAEoBBIOCgZ0YXJnZXQYAiABKAQSDgoGYW1vdW50GAMgASgNIgwKClByb2plY3RpbGVCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z");
+  fileDesc("Cgtza2lsbC5wcm90bxILdGlja2hvbGQudjEiWAoJU2tpbGxib29rEiIKBnNraWxscxgBIAMoCzISLnRpY2tob2xkLnYxLlNraWxsEicKCHF1aWNrYmFyGAIgAygLMhUudGlja2hvbGQudjEuU2hvcnRjdXQiqwIKBVNraWxsEgwKBGtpbmQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoDRIMCgRjb3N0GAQgASgNEhMKC2Nvb2xkb3duX21zGAUgASgNEg0KBXJhbmdlGAYgASgNEg4KBnJhZGl1cxgHIAEoDRIQCghmcmllbmRseRgIIAEoCBINCgVoZWFscxgJIAEoCBIQCghsYXN0c19tcxgKIAEoDRIOCgZsb2NrZWQYCyABKAgSEAoIcmVxdWlyZXMYDCADKAkSEwoLZGVzY3JpcHRpb24YDSABKAkSDwoHY2FzdF9tcxgOIAEoDRIgCgR1c2VzGA8gAygLMhIudGlja2hvbGQudjEuR29vZHMSGAoQcHJvamVjdGlsZV9zcGVlZBgQIAEoDSI1CghTaG9ydGN1dBIMCgRzbG90GAEgASgNEg0KBXNraWxsGAIgASgJEgwKBGl0ZW0YAyABKAkiuAEKBlZpZ291chIMCgRtYW5hGAEgASgNEhAKCG1heF9tYW5hGAIgASgNEhcKD21hbmFfcGVyX3NlY29uZBgDIAEoAhIlCgljb29sZG93bnMYBCADKAsyEi50aWNraG9sZC52MS5TcGVsbBIhCgVidWZmcxgFIAMoCzISLnRpY2tob2xkLnYxLlNwZWxsEhUKDXN0dW5uZWRfdW50aWwYBiABKAQSFAoMcm9vdGVkX3VudGlsGAcgASgEIkQKBVNwZWxsEg0KBXNraWxsGAEgASgJEg0KBXVudGlsGAIgASgEEgwKBG5hbWUYAyABKAkSDwoHaGFybWZ1bBgEIAEoCCJfCgRDYXN0Eg0KBXNraWxsGAEgASgJEg4KBnRhcmdldBgCIAEoBBIOCgZjYXN0ZXIYAyABKAQSEwoLZGlyZWN0aW9uX3gYBCABKBESEwoLZGlyZWN0aW9uX3kYBSABKBEiNgoESGVhbBIOCgZoZWFsZXIYASABKAQSDgoGdGFyZ2V0GAIgASgEEg4KBmFtb3VudBgDIAEoDSKxAQoKUHJvamVjdGlsZRIKCgJpZBgBIAEoBBINCgVza2lsbBgCIAEoCRIJCgF4GAMgASgREgkKAXkYBCABKBESDAoEdGltZRgFIAEoBBIOCgZjYXN0ZXIYBiABKAQSDAoEbG9vaxgHIAEoCRIKCgJ2eBgIIAEoERIKCgJ2eRgJIAEoERIPCgdleHBpcmVzGAogASgEEg0KBWVuZGVkGAsgASgIEg4KBnRhcmdldBgMIAEoBCJMCgRQdXNoEg4KBnRhcmdldBgBIAEoBBIOCgZmcm9tX3gYAiABKBESDgoGZnJvbV95GAMgASgREgkKAXgYBCABKBESCQoBeRgFIAEoEUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_item]);
 
 /**
  * Skillbook is what a character can cast. In a world with skills, it comes with each
@@ -20,7 +22,7 @@ export const file_skill: GenFile = /*@__PURE__*/
  */
 export type Skillbook = Message<"tickhold.v1.Skillbook"> & {
   /**
-   * All of the world's, those above the character's level too.
+   * Those that the character knows, and those that a higher level or stat would unlock.
    *
    * @generated from field: repeated tickhold.v1.Skill skills = 1;
    */
@@ -102,6 +104,46 @@ export type Skill = Message<"tickhold.v1.Skill"> & {
    * @generated from field: uint32 lasts_ms = 10;
    */
   lastsMs: number;
+
+  /**
+   * The character lacks the level or a stat for it.
+   *
+   * @generated from field: bool locked = 11;
+   */
+  locked: boolean;
+
+  /**
+   * What it requires, in words such as "Level 3" or "Strength 12".
+   *
+   * @generated from field: repeated string requires = 12;
+   */
+  requires: string[];
+
+  /**
+   * @generated from field: string description = 13;
+   */
+  description: string;
+
+  /**
+   * How long it takes to cast. Moving interrupts that.
+   *
+   * @generated from field: uint32 cast_ms = 14;
+   */
+  castMs: number;
+
+  /**
+   * What each cast takes from the bag.
+   *
+   * @generated from field: repeated tickhold.v1.Goods uses = 15;
+   */
+  uses: Goods[];
+
+  /**
+   * If not 0, it is a Projectile of so many position units a second, and can be cast in a direction.
+   *
+   * @generated from field: uint32 projectile_speed = 16;
+   */
+  projectileSpeed: number;
 };
 
 /**
@@ -172,6 +214,18 @@ export type Vigour = Message<"tickhold.v1.Vigour"> & {
    * @generated from field: repeated tickhold.v1.Spell buffs = 5;
    */
   buffs: Spell[];
+
+  /**
+   * When a stun and a root end, in realm time, or 0. Each stops the character, so steer again after it.
+   *
+   * @generated from field: uint64 stunned_until = 6;
+   */
+  stunnedUntil: bigint;
+
+  /**
+   * @generated from field: uint64 rooted_until = 7;
+   */
+  rootedUntil: bigint;
 };
 
 /**
@@ -196,6 +250,18 @@ export type Spell = Message<"tickhold.v1.Spell"> & {
    * @generated from field: uint64 until = 2;
    */
   until: bigint;
+
+  /**
+   * These are a buff's, whose skill need not be in the Skillbook.
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * @generated from field: bool harmful = 4;
+   */
+  harmful: boolean;
 };
 
 /**
@@ -206,7 +272,8 @@ export const SpellSchema: GenMessage<Spell> = /*@__PURE__*/
   messageDesc(file_skill, 4);
 
 /**
- * Cast is a skill's use, as a command or as an event. Hits and Heals follow the event.
+ * Cast is a skill's use, as a command or as an event. Hits and Heals, or a Projectile, follow the event.
+ * A skill with a cast time first sends an Activity. It ends in this event, or in a Failure that costs nothing.
  *
  * @generated from message tickhold.v1.Cast
  */
@@ -218,6 +285,7 @@ export type Cast = Message<"tickhold.v1.Cast"> & {
 
   /**
    * In a command, 0 means the entity that is selected, or for a friendly skill the caster.
+   * In an event, 0 means that it was cast in a direction.
    *
    * @generated from field: uint64 target = 2;
    */
@@ -229,6 +297,18 @@ export type Cast = Message<"tickhold.v1.Cast"> & {
    * @generated from field: uint64 caster = 3;
    */
   caster: bigint;
+
+  /**
+   * In a command for a projectile, a direction in place of a target. Its length does not matter.
+   *
+   * @generated from field: sint32 direction_x = 4;
+   */
+  directionX: number;
+
+  /**
+   * @generated from field: sint32 direction_y = 5;
+   */
+  directionY: number;
 };
 
 /**
@@ -268,11 +348,79 @@ export const HealSchema: GenMessage<Heal> = /*@__PURE__*/
   messageDesc(file_skill, 6);
 
 /**
- * Projectile is something that has been thrown or shot.
+ * Projectile is something that has been thrown or shot. It comes at the launch to those who see that place, and
+ * at the end to those who see that one. So a client may get either event without the other.
  *
  * @generated from message tickhold.v1.Projectile
  */
 export type Projectile = Message<"tickhold.v1.Projectile"> & {
+  /**
+   * The same in both events. It is not an entity's.
+   *
+   * @generated from field: uint64 id = 1;
+   */
+  id: bigint;
+
+  /**
+   * @generated from field: string skill = 2;
+   */
+  skill: string;
+
+  /**
+   * Where it is at the time, which is in realm time.
+   *
+   * @generated from field: sint32 x = 3;
+   */
+  x: number;
+
+  /**
+   * @generated from field: sint32 y = 4;
+   */
+  y: number;
+
+  /**
+   * @generated from field: uint64 time = 5;
+   */
+  time: bigint;
+
+  /**
+   * These come at the launch. It flies straight, until the time expires at the latest.
+   *
+   * @generated from field: uint64 caster = 6;
+   */
+  caster: bigint;
+
+  /**
+   * @generated from field: string look = 7;
+   */
+  look: string;
+
+  /**
+   * @generated from field: sint32 vx = 8;
+   */
+  vx: number;
+
+  /**
+   * @generated from field: sint32 vy = 9;
+   */
+  vy: number;
+
+  /**
+   * @generated from field: uint64 expires = 10;
+   */
+  expires: bigint;
+
+  /**
+   * These come at the end. With no target it has met a wall, or has flown its whole range.
+   *
+   * @generated from field: bool ended = 11;
+   */
+  ended: boolean;
+
+  /**
+   * @generated from field: uint64 target = 12;
+   */
+  target: bigint;
 };
 
 /**
@@ -281,4 +429,43 @@ export type Projectile = Message<"tickhold.v1.Projectile"> & {
  */
 export const ProjectileSchema: GenMessage<Projectile> = /*@__PURE__*/
   messageDesc(file_skill, 7);
+
+/**
+ * Push says that an entity has been moved at once, and has stopped. Its motion has the new position too.
+ *
+ * @generated from message tickhold.v1.Push
+ */
+export type Push = Message<"tickhold.v1.Push"> & {
+  /**
+   * @generated from field: uint64 target = 1;
+   */
+  target: bigint;
+
+  /**
+   * @generated from field: sint32 from_x = 2;
+   */
+  fromX: number;
+
+  /**
+   * @generated from field: sint32 from_y = 3;
+   */
+  fromY: number;
+
+  /**
+   * @generated from field: sint32 x = 4;
+   */
+  x: number;
+
+  /**
+   * @generated from field: sint32 y = 5;
+   */
+  y: number;
+};
+
+/**
+ * Describes the message tickhold.v1.Push.
+ * Use `create(PushSchema)` to create a new message.
+ */
+export const PushSchema: GenMessage<Push> = /*@__PURE__*/
+  messageDesc(file_skill, 8);
 
