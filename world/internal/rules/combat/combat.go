@@ -137,6 +137,7 @@ func (r *Rules) FightUntil(e *entity.Entity, calmAt clock.Time) {
 
 // Damage hurts a target. There may be no attacker, and no skill. The caller has asked [Rules.MayAttack], but for a
 // buff, which goes on hurting anyone except a mob on its way home.
+// An attacker that is dead, or stands in for one who has left, earns credit and provokes nobody.
 func (r *Rules) Damage(target, attacker *entity.Entity, amount int, skill string) {
 	if target.Immune && target.Mob != nil && skill != "" {
 		return
@@ -163,7 +164,7 @@ func (r *Rules) Damage(target, attacker *entity.Entity, amount int, skill string
 	switch {
 	case !target.Alive():
 		r.Killed.Publish(Attack{attacker, target})
-	case attacker != nil && attacker != target:
+	case attacker != nil && attacker != target && attacker.Alive():
 		r.Attacked.Publish(Attack{attacker, target})
 	}
 }

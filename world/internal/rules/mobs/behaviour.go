@@ -77,6 +77,9 @@ func (r *Rules) askHandlers(e *entity.Entity) bool {
 	switch {
 	case e.Gone || !e.Alive():
 		return true
+	case thought.Pause <= 0 && (e.Busy || e.Stunned): // the handler has begun a cast, which a step or a blow would end
+		r.think.Set(e, z.Now+chasePause)
+		return true
 	case thought.Pause <= 0:
 		return false
 	case e.Target == 0:
