@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -59,6 +61,14 @@ func appendValue(to []byte, v reflect.Value) []byte {
 		to = binary.AppendUvarint(to, uint64(v.Len()))
 		for i := range v.Len() {
 			to = appendValue(to, v.Index(i))
+		}
+		return to
+	case kind == reflect.Map:
+		keys := v.MapKeys() // they are all strings
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+		to = binary.AppendUvarint(to, uint64(len(keys)))
+		for _, key := range keys {
+			to = appendValue(appendValue(to, key), v.MapIndex(key))
 		}
 		return to
 	case v.IsZero():

@@ -17,13 +17,30 @@ type audit struct {
 	faults   []string
 }
 
-// query is one statement, so that it sees one commit while a realm runs.
-func (a *audit) query(d *dialect) stmt.Statement {
+// run audits a realm of any format. Each check is one statement, so that it sees one commit while the realm runs.
+func (a *audit) run(d *dialect, read func(stmt.Statement) error) error {
+	var hasInstances int
+	if err := read(stmt.New(d.hasInstances).Into(&hasInstances)); err != nil {
+		return err
+	}
+	if hasInstances == 0 {
+		return read(a.totals(d.stacks))
+	}
+	held := d.stacks + ` UNION ALL ` + d.stored
+	if err := read(a.totals(held)); err != nil {
+		return err
+	}
+	faults, err := auditInstances(held, read)
+	a.faults = append(a.faults, faults...)
+	return err
+}
+
+func (a *audit) totals(held string) stmt.Statement {
 	return stmt.New(`SELECT item, SUM(made), SUM(destroyed), SUM(lost), SUM(held), SUM(ground), MIN(fewest) FROM (
 		SELECT item, made, destroyed, lost, 0 AS held, 0 AS ground, 0 AS fewest FROM ledger_totals
 		UNION ALL SELECT item, 0, 0, 0, 0, count, count FROM ground
 		UNION ALL SELECT 'gold', 0, 0, 0, COALESCE(SUM(gold), 0), 0, COALESCE(MIN(gold), 0) FROM characters
-		UNION ALL SELECT item, 0, 0, 0, count, 0, count FROM (` + d.stacks + `) AS stacks
+		UNION ALL SELECT item, 0, 0, 0, count, 0, count FROM (` + held + `) AS stacks
 	) AS parts GROUP BY item ORDER BY item`).Each(a.add)
 }
 
@@ -51,14 +68,15 @@ func (a *audit) add(r stmt.Row) error {
 // server is running there, and what is wrong with them.
 func Audit(ctx context.Context, dir string) (balances []Balance, faults []string, err error) {
 	var a audit
-	err = sqlite.ReadFolder(ctx, dir, a.query(sqliteDialect))
+	err = a.run(sqliteDialect, func(s stmt.Statement) error { return sqlite.ReadFolder(ctx, dir, s) })
 	return a.balances, a.faults, err
 }
 
 // AuditPostgres is [Audit] for a realm in PostgreSQL.
 func AuditPostgres(ctx context.Context, url string) (balances []Balance, faults []string, err error) {
 	var a audit
-	query := a.query(postgresDialect)
-	err = postgres.Inspect(ctx, url, func(conn *pgx.Conn) error { return postgres.Run(ctx, conn, query) })
+	err = postgres.Inspect(ctx, url, func(conn *pgx.Conn) error {
+		return a.run(postgresDialect, func(s stmt.Statement) error { return postgres.Run(ctx, conn, s) })
+	})
 	return a.balances, a.faults, err
 }

@@ -46,6 +46,11 @@ var stateColumns = []column{
 	{"buffs", func(c *world.Character) any { return (*jsonList[world.Spell])(&c.Buffs) }},
 	{"quickbar", func(c *world.Character) any { return (*jsonList[world.Shortcut])(&c.Quickbar) }},
 	{"contacts", func(c *world.Character) any { return (*jsonList[world.Contact])(&c.Contacts) }},
+	{"traits", func(c *world.Character) any { return (*jsonTraits)(&c.Traits) }},
+	{"lessons", func(c *world.Character) any { return (*jsonList[saved.Lesson])(&c.Lessons) }},
+	{"item_cooldowns", func(c *world.Character) any { return (*jsonList[saved.ItemCooldown])(&c.ItemCooldowns) }},
+	{"recipes", func(c *world.Character) any { return (*jsonList[string])(&c.Recipes) }},
+	{"containers", func(c *world.Character) any { return (*containers)(&c.Containers) }},
 	{"life", func(c *world.Character) any { return &c.Life }},
 	{"deaths", func(c *world.Character) any { return &c.Death.Number }},
 	{"death_repeats", func(c *world.Character) any { return &c.Death.Repeats }},
@@ -137,7 +142,7 @@ func (s *Characters) Find(ctx context.Context, name string) (world.Character, er
 // with [ErrNotFound].
 func (s *Characters) Delete(ctx context.Context, id world.CharacterID) error {
 	return s.general.Transact(ctx, func(tx *stmt.Tx) error {
-		deletion := stmt.New(`DELETE FROM characters WHERE id = ? RETURNING gold, items`, id)
+		deletion := stmt.New(`DELETE FROM characters WHERE id = ? `+returningGoods, id)
 		return s.ledger.deleteCharacter(tx, id, deletion.Or(ErrNotFound))
 	})
 }

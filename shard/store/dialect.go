@@ -12,15 +12,25 @@ type dialect struct {
 	inUnlocked string
 	// addTotals takes an item, three amounts and a node.
 	addTotals string
-	// stacks is a table with the item and the count of each stack in each bag.
-	stacks string
+	// stacks is a table of the stacks in all bags, and stored one of the stacks and the gold in all other containers.
+	// Both have the columns item, count, instance, holder_kind and holder_id.
+	stacks, stored string
+	// hasInstances counts the tables called instances, which a realm lacks until this version has run it.
+	hasInstances string
 }
 
 var sqliteDialect = &dialect{
 	lastCommit: `time`,
 	inUnlocked: `IN (%s)`,
 	addTotals:  `INSERT INTO ledger_totals SELECT ?, ?, ?, ? WHERE ? = 0 ON CONFLICT ` + sumTotals,
-	stacks:     `SELECT value ->> 'item' AS item, value ->> 'count' AS count FROM characters, json_each(items)`,
+	stacks: `SELECT value ->> 'item' AS item, value ->> 'count' AS count, value ->> '$.instance.id' AS instance,
+		'character' AS holder_kind, characters.id AS holder_id FROM characters, json_each(items)`,
+	stored: `SELECT s.value ->> 'item' AS item, s.value ->> 'count' AS count, s.value ->> '$.instance.id' AS instance,
+		'container' AS holder_kind, characters.id AS holder_id
+		FROM characters, json_each(containers) AS c, json_each(c.value, '$.items') AS s
+		UNION ALL SELECT 'gold', COALESCE(value ->> 'gold', 0), NULL, 'container', characters.id
+		FROM characters, json_each(containers)`,
+	hasInstances: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'instances'`,
 }
 
 var postgresDialect = &dialect{
@@ -29,6 +39,13 @@ var postgresDialect = &dialect{
 	locking:    ` FOR NO KEY UPDATE`,
 	inUnlocked: `= ANY (ARRAY(%s FOR UPDATE SKIP LOCKED))`,
 	addTotals:  `INSERT INTO ledger_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (node, item) ` + sumTotals,
-	stacks: `SELECT value ->> 'item' AS item, (value ->> 'count')::bigint AS count
+	stacks: `SELECT value ->> 'item' AS item, (value ->> 'count')::bigint AS count,
+		value -> 'instance' ->> 'id' AS instance, 'character' AS holder_kind, id AS holder_id
 		FROM characters, json_array_elements(items::json)`,
+	stored: `SELECT s ->> 'item' AS item, (s ->> 'count')::bigint AS count,
+		s -> 'instance' ->> 'id' AS instance, 'container' AS holder_kind, id AS holder_id
+		FROM characters, json_array_elements(containers::json) AS c, json_array_elements(c -> 'items') AS s
+		UNION ALL SELECT 'gold', COALESCE((c ->> 'gold')::bigint, 0), NULL, 'container', id
+		FROM characters, json_array_elements(containers::json) AS c`,
+	hasInstances: `SELECT COUNT(to_regclass('instances'))`,
 }

@@ -4,15 +4,20 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // jsonList stores a slice in a column of JSON.
 type jsonList[T any] []T
 
-type stacks = jsonList[world.Stack]
+type (
+	stacks = jsonList[world.Stack]
+	containers = jsonList[saved.Container]
+)
 
 func (l *jsonList[T]) Value() (driver.Value, error) {
 	if len(*l) == 0 {
@@ -29,6 +34,23 @@ func (l *jsonList[T]) Scan(value any) error {
 		return nil
 	}
 	return json.Unmarshal([]byte(text), l)
+}
+
+// jsonTraits stores traits as one object.
+type jsonTraits saved.Traits
+
+func (t *jsonTraits) Value() (driver.Value, error) {
+	if reflect.ValueOf(t).Elem().IsZero() {
+		return "{}", nil
+	}
+	text, err := json.Marshal(t)
+	return string(text), err
+}
+
+func (t *jsonTraits) Scan(value any) error {
+	text, _ := value.(string)
+	*t = jsonTraits{}
+	return json.Unmarshal([]byte(text), t)
 }
 
 // jsonColumn stores what a pointer points to in a column of JSON. Nil is NULL.

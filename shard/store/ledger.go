@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -14,7 +15,7 @@ import (
 const sumTotals = `DO UPDATE SET made = ledger_totals.made + excluded.made,
 	destroyed = ledger_totals.destroyed + excluded.destroyed, lost = ledger_totals.lost + excluded.lost`
 
-// ledger writes the tables ledger, ledger_totals and ground, within its callers' transactions.
+// ledger writes the tables ledger, ledger_totals, ground and instances, within its callers' transactions.
 type ledger struct {
 	dialect *dialect
 	clock   *Clock
@@ -34,6 +35,9 @@ func (l *ledger) post(tx *stmt.Tx, now world.Time, entries []zoneio.Entry) error
 func readGrounds(tx *stmt.Tx, entries []zoneio.Entry) (*Balances, error) {
 	balances := &Balances{Grounds: map[int64]map[string]int64{}}
 	for _, e := range entries {
+		if e.Item == "" {
+			tx.Add(readInstances(balances, e.From.ID))
+		}
 		for _, holder := range []zoneio.Holder{e.From, e.To} {
 			if holder.Kind != zoneio.OnGround || balances.Grounds[holder.ID] != nil {
 				continue
@@ -50,6 +54,37 @@ func readGrounds(tx *stmt.Tx, entries []zoneio.Entry) (*Balances, error) {
 	return balances, tx.Run()
 }
 
+// readInstances reads those that lie in a shard, which only a write-off needs to know.
+func readInstances(into *Balances, shard int64) stmt.Statement {
+	const query = `SELECT id, item FROM instances WHERE holder_kind = 'ground' AND holder_id = ?`
+	return stmt.New(query, shard).Each(func(r stmt.Row) error {
+		var id, item string
+		err := r.Scan(&id, &item)
+		into.putOnGround(shard, saved.InstanceID(id), item)
+		return err
+	})
+}
+
+// moveInstances records where rows of the ledger leave each instance. One in transit counts as lost until it arrives.
+func moveInstances(tx *stmt.Tx, rows []zoneio.Entry) {
+	latest := map[saved.InstanceID]*zoneio.Entry{}
+	for i := range rows {
+		if instance := rows[i].Instance; instance != nil {
+			latest[instance.ID] = &rows[i]
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(latest)) {
+		switch e := latest[id]; e.To.Kind {
+		case zoneio.Nowhere, zoneio.Lost, zoneio.InTransit:
+			tx.Add(stmt.New(`DELETE FROM instances WHERE id = ?`, string(id)))
+		default:
+			tx.Add(stmt.New(`INSERT INTO instances VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+				SET item = excluded.item, holder_kind = excluded.holder_kind, holder_id = excluded.holder_id`,
+				string(id), e.Item, e.To.Kind, e.To.ID))
+		}
+	}
+}
+
 // postTo is post for a node, with the balances that readGrounds gave.
 func (l *ledger) postTo(tx *stmt.Tx, balances *Balances, node shard.NodeID, now world.Time, entries []zoneio.Entry) {
 	var rows []zoneio.Entry
@@ -57,10 +92,11 @@ func (l *ledger) postTo(tx *stmt.Tx, balances *Balances, node shard.NodeID, now 
 		rows = balances.Post(rows, e)
 	}
 	for _, e := range rows {
-		tx.Add(stmt.New(`INSERT INTO ledger (time, item, count, from_kind, from_id, to_kind, to_id, cause)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			e.At, e.Item, e.Count, e.From.Kind, e.From.ID, e.To.Kind, e.To.ID, e.Cause))
+		tx.Add(stmt.New(`INSERT INTO ledger (time, item, count, from_kind, from_id, to_kind, to_id, cause, instance)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			e.At, e.Item, e.Count, e.From.Kind, e.From.ID, e.To.Kind, e.To.ID, e.Cause, string(e.Instance.Identity())))
 	}
+	moveInstances(tx, rows)
 	l.pruner.prune(tx, "ledger", l.pruner.policy.Ledger, now, len(rows))
 	for id, ground := range balances.Grounds {
 		tx.Add(stmt.New(`DELETE FROM ground WHERE shard = ?`, id))
@@ -90,16 +126,15 @@ func (l *ledger) writeOffGrounds(tx *stmt.Tx, at world.Time, which string) error
 	return l.post(tx, at, entries)
 }
 
-// deleteCharacter runs a deletion that returns a character's bag, and records the bag as destroyed.
+// returningGoods ends the deletion of a character.
+const returningGoods = `RETURNING gold, items, containers`
+
+// deleteCharacter runs a deletion that returns what a character has, and records that as destroyed.
 func (l *ledger) deleteCharacter(tx *stmt.Tx, id world.CharacterID, deletion stmt.Statement) error {
-	var bag world.Bag
-	if err := tx.Run(deletion.Into(&bag.Gold, (*stacks)(&bag.Stacks))); err != nil {
+	c := world.Character{ID: id}
+	if err := tx.Run(deletion.Into(&c.Bag.Gold, (*stacks)(&c.Bag.Stacks), (*containers)(&c.Containers))); err != nil {
 		return err
 	}
-	var entries []zoneio.Entry
 	now := l.clock.realmTime().now()
-	for _, goods := range bag.Goods() {
-		entries = append(entries, zoneio.Entry{At: now, Goods: goods, From: bagOf(id), Cause: "delete"})
-	}
-	return l.post(tx, now, entries)
+	return l.post(tx, now, FinalEntries(now, &c))
 }

@@ -118,8 +118,9 @@ func (c copier) copyRealm(ctx context.Context) (done Migration, err error) {
 		done.Tables = append(done.Tables, Copied{table, rows})
 	}
 	var before, after audit
-	sourceErr := c.source.Read(ctx, before.query(sqliteDialect))
-	if err := errors.Join(sourceErr, postgres.Run(ctx, c.target, after.query(postgresDialect))); err != nil {
+	sourceErr := before.run(sqliteDialect, func(s stmt.Statement) error { return c.source.Read(ctx, s) })
+	targetErr := after.run(postgresDialect, func(s stmt.Statement) error { return postgres.Run(ctx, c.target, s) })
+	if err := errors.Join(sourceErr, targetErr); err != nil {
 		return done, err
 	}
 	if !slices.Equal(before.balances, after.balances) || !slices.Equal(before.faults, after.faults) {

@@ -101,7 +101,7 @@ func (l *Leases) Erase(ctx context.Context, by shard.NodeID, id world.CharacterI
 		}
 		err = l.general.Transact(ctx, func(tx *stmt.Tx) error {
 			fence(tx, by)
-			const deletion = `DELETE FROM characters WHERE id = ? AND owner = ? RETURNING gold, items`
+			const deletion = `DELETE FROM characters WHERE id = ? AND owner = ? ` + returningGoods
 			return l.ledger.deleteCharacter(tx, id, stmt.New(deletion, id, o.storedOwner).Or(errOwnerChanged))
 		})
 		if !errors.Is(err, errOwnerChanged) {

@@ -49,6 +49,14 @@ func fill(v reflect.Value, next *int64) {
 	case v.Kind() == reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(v.Index(0), next)
+	case v.Kind() == reflect.Map:
+		key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+		fill(key, next)
+		fill(value, next)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(key, value)
+	case v.CanFloat():
+		v.SetFloat(float64(*next) / 10)
 	case v.CanInt():
 		v.SetInt(*next)
 	case v.CanUint():

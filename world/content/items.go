@@ -26,7 +26,17 @@ type Item struct {
 	Reach float64 `toml:"reach" range:"1.5,32"`
 	// Heals, if set, is the health that using one up restores.
 	Heals int `toml:"heals" range:"0,1000000000"`
+	// Durability, if set, is how often it can wear before it breaks.
+	Durability int `toml:"durability" range:"0,1000000"`
+	// Binds, if set, is when it becomes its holder's for good.
+	Binds string `toml:"binds" oneof:"pickup,equip"`
 }
+
+// When an item binds.
+const (
+	OnPickup = "pickup"
+	OnEquip  = "equip"
+)
 
 // SetDefaults makes an item that does nothing.
 func (i *Item) SetDefaults() { *i = Item{Stack: 1} }

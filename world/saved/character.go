@@ -42,7 +42,8 @@ type Character struct {
 	Experience    int64
 
 	Bag Bag
-	// These two are never changed in place either. Fields is in order of name.
+	// These three are never changed in place either. Containers has none that is empty, and Fields is in order of name.
+	Containers []Container
 	Quests []Progress
 	Fields []Field
 

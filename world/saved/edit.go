@@ -8,7 +8,8 @@ import (
 
 // Edits is what following a world has done to a character.
 type Edits struct {
-	Renamed  []RenamedGoods
+	// Renamed is in its bag, and RenamedStored in its other containers.
+	Renamed, RenamedStored []RenamedGoods
 	TakenOff []*content.Item
 	Steps    []StepChange
 }

@@ -13,14 +13,20 @@ type RenamedGoods struct {
 	To string
 }
 
+// Follow returns goods of an earlier edition with the names that their item and their stats have in w.
+func (g Goods) Follow(w *content.World, edition int) Goods {
+	return Goods{w.CurrentName(content.ItemThing, g.Item, edition), g.Count, g.Instance.renamed(w, edition)}
+}
+
 // renamed returns the bag with the names that its items have in w.
 func (b Bag) renamed(w *content.World, edition int) (_ Bag, changes []RenamedGoods) {
 	for i, s := range b.Stacks {
-		if to := w.CurrentName(content.ItemThing, s.Item, edition); to != s.Item {
-			if changes == nil {
-				b.Stacks = slices.Clone(b.Stacks)
-			}
-			b.Stacks[i].Item, changes = to, append(changes, RenamedGoods{Goods{s.Item, s.Count}, to})
+		now := s.Goods().Follow(w, edition)
+		if now != s.Goods() {
+			b = b.Replaced(i, Stack{now.Item, s.Count, s.Worn, now.Instance})
+		}
+		if now.Item != s.Item {
+			changes = append(changes, RenamedGoods{s.Goods(), now.Item})
 		}
 	}
 	return b, changes
@@ -56,8 +62,8 @@ func (b Bag) refitted(w *content.World) (_ Bag, takenOff []*content.Item) {
 func (b *Bag) mergeStacks(w *content.World) {
 	for i := range b.Stacks {
 		into, item := &b.Stacks[i], w.Item(b.Stacks[i].Item)
-		for j := i + 1; j < len(b.Stacks) && item != nil && !into.Worn; j++ {
-			if from := &b.Stacks[j]; from.Item == into.Item && !from.Worn {
+		for j := i + 1; j < len(b.Stacks) && item != nil && into.plain(into.Item); j++ {
+			if from := &b.Stacks[j]; from.plain(into.Item) {
 				moved := max(min(from.Count, int64(item.Stack)-into.Count), 0)
 				into.Count, from.Count = into.Count+moved, from.Count-moved
 			}
@@ -74,7 +80,7 @@ func (b Bag) split(w *content.World, at int, size int64) Bag {
 	}
 	after := Bag{b.Gold, slices.Clone(b.Stacks)}
 	after.Stacks[at].Count = size
-	after, reason := after.With(w, Goods{s.Item, s.Count - size})
+	after, reason := after.With(w, Goods{Item: s.Item, Count: s.Count - size})
 	if reason != proto.Reason_NONE {
 		return b
 	}

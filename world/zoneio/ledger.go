@@ -13,6 +13,8 @@ const (
 	// Nowhere is what goods are made from, and destroyed to.
 	Nowhere HolderKind = ""
 	InBag   HolderKind = "character"
+	// InContainer is all of a character's containers other than its bag.
+	InContainer HolderKind = "container"
 	// OnGround is the ground of one shard.
 	OnGround HolderKind = "ground"
 	// InTransit is loot on its way from a shard that closes. It counts as lost until it arrives,
