@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -21,9 +22,12 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Barriers is the cells that objects block.
+// Barriers changes which cells objects block, beside the walls of the MapData. After an Arrival they block none.
+// A blocked cell is a wall for all but ghosts. Each number is y * width + x.
 type Barriers struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Blocked       []uint32               `protobuf:"varint,1,rep,packed,name=blocked,proto3" json:"blocked,omitempty"`
+	Freed         []uint32               `protobuf:"varint,2,rep,packed,name=freed,proto3" json:"freed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -58,9 +62,33 @@ func (*Barriers) Descriptor() ([]byte, []int) {
 	return file_object_proto_rawDescGZIP(), []int{0}
 }
 
-// Object is what an entity of the kind OBJECT is.
+func (x *Barriers) GetBlocked() []uint32 {
+	if x != nil {
+		return x.Blocked
+	}
+	return nil
+}
+
+func (x *Barriers) GetFreed() []uint32 {
+	if x != nil {
+		return x.Freed
+	}
+	return nil
+}
+
+// Object is what an entity of the kind OBJECT is. It never changes.
 type Object struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// All that it can be in. Its Appearance names the present one, unless ObjectStates has another.
+	States []*ObjectState `protobuf:"bytes,2,rep,name=states,proto3" json:"states,omitempty"`
+	// The cells that it covers. It can be used from 2.5 cells of the nearest.
+	X      int32  `protobuf:"zigzag32,3,opt,name=x,proto3" json:"x,omitempty"`
+	Y      int32  `protobuf:"zigzag32,4,opt,name=y,proto3" json:"y,omitempty"`
+	Width  uint32 `protobuf:"varint,5,opt,name=width,proto3" json:"width,omitempty"`
+	Height uint32 `protobuf:"varint,6,opt,name=height,proto3" json:"height,omitempty"`
+	// Each character finds it in a state of its own.
+	Personal      bool `protobuf:"varint,7,opt,name=personal,proto3" json:"personal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -95,14 +123,250 @@ func (*Object) Descriptor() ([]byte, []int) {
 	return file_object_proto_rawDescGZIP(), []int{1}
 }
 
+func (x *Object) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Object) GetStates() []*ObjectState {
+	if x != nil {
+		return x.States
+	}
+	return nil
+}
+
+func (x *Object) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *Object) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *Object) GetWidth() uint32 {
+	if x != nil {
+		return x.Width
+	}
+	return 0
+}
+
+func (x *Object) GetHeight() uint32 {
+	if x != nil {
+		return x.Height
+	}
+	return 0
+}
+
+func (x *Object) GetPersonal() bool {
+	if x != nil {
+		return x.Personal
+	}
+	return false
+}
+
+type ObjectState struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It is empty for the one state of a kind that declares none.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Look string `protobuf:"bytes,2,opt,name=look,proto3" json:"look,omitempty"`
+	// What using it is called, such as "Mine". It is empty if the object has no use in this state.
+	Action        string `protobuf:"bytes,3,opt,name=action,proto3" json:"action,omitempty"`
+	Blocks        bool   `protobuf:"varint,4,opt,name=blocks,proto3" json:"blocks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ObjectState) Reset() {
+	*x = ObjectState{}
+	mi := &file_object_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObjectState) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObjectState) ProtoMessage() {}
+
+func (x *ObjectState) ProtoReflect() protoreflect.Message {
+	mi := &file_object_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObjectState.ProtoReflect.Descriptor instead.
+func (*ObjectState) Descriptor() ([]byte, []int) {
+	return file_object_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ObjectState) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ObjectState) GetLook() string {
+	if x != nil {
+		return x.Look
+	}
+	return ""
+}
+
+func (x *ObjectState) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *ObjectState) GetBlocks() bool {
+	if x != nil {
+		return x.Blocks
+	}
+	return false
+}
+
+// ObjectStates has the personal objects of the map, in sight or not, that this character has changed. Each
+// replaces the one before.
+type ObjectStates struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// By entity: an index in the states of its Object.
+	States        []*OwnState `protobuf:"bytes,1,rep,name=states,proto3" json:"states,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ObjectStates) Reset() {
+	*x = ObjectStates{}
+	mi := &file_object_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ObjectStates) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ObjectStates) ProtoMessage() {}
+
+func (x *ObjectStates) ProtoReflect() protoreflect.Message {
+	mi := &file_object_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ObjectStates.ProtoReflect.Descriptor instead.
+func (*ObjectStates) Descriptor() ([]byte, []int) {
+	return file_object_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *ObjectStates) GetStates() []*OwnState {
+	if x != nil {
+		return x.States
+	}
+	return nil
+}
+
+type OwnState struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Object        uint64                 `protobuf:"varint,1,opt,name=object,proto3" json:"object,omitempty"`
+	State         uint32                 `protobuf:"varint,2,opt,name=state,proto3" json:"state,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *OwnState) Reset() {
+	*x = OwnState{}
+	mi := &file_object_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *OwnState) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*OwnState) ProtoMessage() {}
+
+func (x *OwnState) ProtoReflect() protoreflect.Message {
+	mi := &file_object_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use OwnState.ProtoReflect.Descriptor instead.
+func (*OwnState) Descriptor() ([]byte, []int) {
+	return file_object_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *OwnState) GetObject() uint64 {
+	if x != nil {
+		return x.Object
+	}
+	return 0
+}
+
+func (x *OwnState) GetState() uint32 {
+	if x != nil {
+		return x.State
+	}
+	return 0
+}
+
 var File_object_proto protoreflect.FileDescriptor
 
 const file_object_proto_rawDesc = "" +
 	"\n" +
-	"\fobject.proto\x12\vtickhold.v1\"\n" +
-	"\n" +
-	"\bBarriers\"\b\n" +
-	"\x06ObjectB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\fobject.proto\x12\vtickhold.v1\":\n" +
+	"\bBarriers\x12\x18\n" +
+	"\ablocked\x18\x01 \x03(\rR\ablocked\x12\x14\n" +
+	"\x05freed\x18\x02 \x03(\rR\x05freed\"\xb4\x01\n" +
+	"\x06Object\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x120\n" +
+	"\x06states\x18\x02 \x03(\v2\x18.tickhold.v1.ObjectStateR\x06states\x12\f\n" +
+	"\x01x\x18\x03 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x04 \x01(\x11R\x01y\x12\x14\n" +
+	"\x05width\x18\x05 \x01(\rR\x05width\x12\x16\n" +
+	"\x06height\x18\x06 \x01(\rR\x06height\x12\x1a\n" +
+	"\bpersonal\x18\a \x01(\bR\bpersonal\"e\n" +
+	"\vObjectState\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
+	"\x04look\x18\x02 \x01(\tR\x04look\x12\x16\n" +
+	"\x06action\x18\x03 \x01(\tR\x06action\x12\x16\n" +
+	"\x06blocks\x18\x04 \x01(\bR\x06blocks\"=\n" +
+	"\fObjectStates\x12-\n" +
+	"\x06states\x18\x01 \x03(\v2\x15.tickhold.v1.OwnStateR\x06states\"8\n" +
+	"\bOwnState\x12\x16\n" +
+	"\x06object\x18\x01 \x01(\x04R\x06object\x12\x14\n" +
+	"\x05state\x18\x02 \x01(\rR\x05stateB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_object_proto_rawDescOnce sync.Once
@@ -116,17 +380,22 @@ func file_object_proto_rawDescGZIP() []byte {
 	return file_object_proto_rawDescData
 }
 
-var file_object_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_object_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_object_proto_goTypes = []any{
-	(*Barriers)(nil), // 0: tickhold.v1.Barriers
-	(*Object)(nil),   // 1: tickhold.v1.Object
+	(*Barriers)(nil),     // 0: tickhold.v1.Barriers
+	(*Object)(nil),       // 1: tickhold.v1.Object
+	(*ObjectState)(nil),  // 2: tickhold.v1.ObjectState
+	(*ObjectStates)(nil), // 3: tickhold.v1.ObjectStates
+	(*OwnState)(nil),     // 4: tickhold.v1.OwnState
 }
 var file_object_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	2, // 0: tickhold.v1.Object.states:type_name -> tickhold.v1.ObjectState
+	4, // 1: tickhold.v1.ObjectStates.states:type_name -> tickhold.v1.OwnState
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_object_proto_init() }
@@ -140,7 +409,7 @@ func file_object_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_object_proto_rawDesc), len(file_object_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -341,6 +341,7 @@ type View struct {
 	Sheet         *Sheet        `protobuf:"bytes,17,opt,name=sheet,proto3" json:"sheet,omitempty"`
 	Recipes       *Recipes      `protobuf:"bytes,18,opt,name=recipes,proto3" json:"recipes,omitempty"`
 	Barriers      *Barriers     `protobuf:"bytes,19,opt,name=barriers,proto3" json:"barriers,omitempty"`
+	ObjectStates  *ObjectStates `protobuf:"bytes,20,opt,name=object_states,json=objectStates,proto3" json:"object_states,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -504,6 +505,13 @@ func (x *View) GetRecipes() *Recipes {
 func (x *View) GetBarriers() *Barriers {
 	if x != nil {
 		return x.Barriers
+	}
+	return nil
+}
+
+func (x *View) GetObjectStates() *ObjectStates {
+	if x != nil {
+		return x.ObjectStates
 	}
 	return nil
 }
@@ -1509,7 +1517,10 @@ type Waypoint struct {
 	Seq  uint32 `protobuf:"varint,1,opt,name=seq,proto3" json:"seq,omitempty"`
 	Cell *Cell  `protobuf:"bytes,2,opt,name=cell,proto3" json:"cell,omitempty"`
 	// The length of the whole way, in cells.
-	Distance      float32 `protobuf:"fixed32,3,opt,name=distance,proto3" json:"distance,omitempty"`
+	Distance float32 `protobuf:"fixed32,3,opt,name=distance,proto3" json:"distance,omitempty"`
+	// Set if the way leads through a cell that an object blocks, such as a closed door. The waypoint is then the cell
+	// before that. Open it, and ask again.
+	Barrier       *Cell `protobuf:"bytes,4,opt,name=barrier,proto3" json:"barrier,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1563,6 +1574,13 @@ func (x *Waypoint) GetDistance() float32 {
 		return x.Distance
 	}
 	return 0
+}
+
+func (x *Waypoint) GetBarrier() *Cell {
+	if x != nil {
+		return x.Barrier
+	}
+	return nil
 }
 
 // Failure says that something under way came to nothing.
@@ -1700,7 +1718,7 @@ const file_view_proto_rawDesc = "" +
 	"cooldownMs\x12\x18\n" +
 	"\adungeon\x18\t \x01(\bR\adungeon\x12\x10\n" +
 	"\x03pvp\x18\n" +
-	" \x01(\bR\x03pvp\"\xe9\x05\n" +
+	" \x01(\bR\x03pvp\"\xa9\x06\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1721,7 +1739,8 @@ const file_view_proto_rawDesc = "" +
 	"\vappearances\x18\x10 \x03(\v2\x17.tickhold.v1.AppearanceR\vappearances\x12(\n" +
 	"\x05sheet\x18\x11 \x01(\v2\x12.tickhold.v1.SheetR\x05sheet\x12.\n" +
 	"\arecipes\x18\x12 \x01(\v2\x14.tickhold.v1.RecipesR\arecipes\x121\n" +
-	"\bbarriers\x18\x13 \x01(\v2\x15.tickhold.v1.BarriersR\bbarriers\"\xcd\x02\n" +
+	"\bbarriers\x18\x13 \x01(\v2\x15.tickhold.v1.BarriersR\bbarriers\x12>\n" +
+	"\robject_states\x18\x14 \x01(\v2\x19.tickhold.v1.ObjectStatesR\fobjectStates\"\xcd\x02\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1814,11 +1833,12 @@ const file_view_proto_rawDesc = "" +
 	"\x06Speech\x12\x18\n" +
 	"\aspeaker\x18\x01 \x01(\x04R\aspeaker\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
-	"\x04text\x18\x03 \x01(\tR\x04text\"_\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\"\x8c\x01\n" +
 	"\bWaypoint\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12%\n" +
 	"\x04cell\x18\x02 \x01(\v2\x11.tickhold.v1.CellR\x04cell\x12\x1a\n" +
-	"\bdistance\x18\x03 \x01(\x02R\bdistance\"H\n" +
+	"\bdistance\x18\x03 \x01(\x02R\bdistance\x12+\n" +
+	"\abarrier\x18\x04 \x01(\v2\x11.tickhold.v1.CellR\abarrier\"H\n" +
 	"\aFailure\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12+\n" +
 	"\x06reason\x18\x02 \x01(\x0e2\x13.tickhold.v1.ReasonR\x06reason\"b\n" +
@@ -1858,43 +1878,44 @@ func file_view_proto_rawDescGZIP() []byte {
 var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_view_proto_goTypes = []any{
-	(Kind)(0),           // 0: tickhold.v1.Kind
-	(State)(0),          // 1: tickhold.v1.State
-	(Activity_Sort)(0),  // 2: tickhold.v1.Activity.Sort
-	(*Arrival)(nil),     // 3: tickhold.v1.Arrival
-	(*View)(nil),        // 4: tickhold.v1.View
-	(*Entity)(nil),      // 5: tickhold.v1.Entity
-	(*Appearance)(nil),  // 6: tickhold.v1.Appearance
-	(*Status)(nil),      // 7: tickhold.v1.Status
-	(*Self)(nil),        // 8: tickhold.v1.Self
-	(*Event)(nil),       // 9: tickhold.v1.Event
-	(*Activity)(nil),    // 10: tickhold.v1.Activity
-	(*Hit)(nil),         // 11: tickhold.v1.Hit
-	(*Speech)(nil),      // 12: tickhold.v1.Speech
-	(*Waypoint)(nil),    // 13: tickhold.v1.Waypoint
-	(*Failure)(nil),     // 14: tickhold.v1.Failure
-	(*Answer)(nil),      // 15: tickhold.v1.Answer
-	(*Bag)(nil),         // 16: tickhold.v1.Bag
-	(*Journal)(nil),     // 17: tickhold.v1.Journal
-	(*Skillbook)(nil),   // 18: tickhold.v1.Skillbook
-	(*Vigour)(nil),      // 19: tickhold.v1.Vigour
-	(*Sheet)(nil),       // 20: tickhold.v1.Sheet
-	(*Recipes)(nil),     // 21: tickhold.v1.Recipes
-	(*Barriers)(nil),    // 22: tickhold.v1.Barriers
-	(*Loot)(nil),        // 23: tickhold.v1.Loot
-	(*Object)(nil),      // 24: tickhold.v1.Object
-	(*Death)(nil),       // 25: tickhold.v1.Death
-	(*Revived)(nil),     // 26: tickhold.v1.Revived
-	(*Trade)(nil),       // 27: tickhold.v1.Trade
-	(*Dialogue)(nil),    // 28: tickhold.v1.Dialogue
-	(*GameMessage)(nil), // 29: tickhold.v1.GameMessage
-	(*Cast)(nil),        // 30: tickhold.v1.Cast
-	(*Heal)(nil),        // 31: tickhold.v1.Heal
-	(*Projectile)(nil),  // 32: tickhold.v1.Projectile
-	(*Container)(nil),   // 33: tickhold.v1.Container
-	(*Push)(nil),        // 34: tickhold.v1.Push
-	(*Cell)(nil),        // 35: tickhold.v1.Cell
-	(Reason)(0),         // 36: tickhold.v1.Reason
+	(Kind)(0),            // 0: tickhold.v1.Kind
+	(State)(0),           // 1: tickhold.v1.State
+	(Activity_Sort)(0),   // 2: tickhold.v1.Activity.Sort
+	(*Arrival)(nil),      // 3: tickhold.v1.Arrival
+	(*View)(nil),         // 4: tickhold.v1.View
+	(*Entity)(nil),       // 5: tickhold.v1.Entity
+	(*Appearance)(nil),   // 6: tickhold.v1.Appearance
+	(*Status)(nil),       // 7: tickhold.v1.Status
+	(*Self)(nil),         // 8: tickhold.v1.Self
+	(*Event)(nil),        // 9: tickhold.v1.Event
+	(*Activity)(nil),     // 10: tickhold.v1.Activity
+	(*Hit)(nil),          // 11: tickhold.v1.Hit
+	(*Speech)(nil),       // 12: tickhold.v1.Speech
+	(*Waypoint)(nil),     // 13: tickhold.v1.Waypoint
+	(*Failure)(nil),      // 14: tickhold.v1.Failure
+	(*Answer)(nil),       // 15: tickhold.v1.Answer
+	(*Bag)(nil),          // 16: tickhold.v1.Bag
+	(*Journal)(nil),      // 17: tickhold.v1.Journal
+	(*Skillbook)(nil),    // 18: tickhold.v1.Skillbook
+	(*Vigour)(nil),       // 19: tickhold.v1.Vigour
+	(*Sheet)(nil),        // 20: tickhold.v1.Sheet
+	(*Recipes)(nil),      // 21: tickhold.v1.Recipes
+	(*Barriers)(nil),     // 22: tickhold.v1.Barriers
+	(*ObjectStates)(nil), // 23: tickhold.v1.ObjectStates
+	(*Loot)(nil),         // 24: tickhold.v1.Loot
+	(*Object)(nil),       // 25: tickhold.v1.Object
+	(*Death)(nil),        // 26: tickhold.v1.Death
+	(*Revived)(nil),      // 27: tickhold.v1.Revived
+	(*Trade)(nil),        // 28: tickhold.v1.Trade
+	(*Dialogue)(nil),     // 29: tickhold.v1.Dialogue
+	(*GameMessage)(nil),  // 30: tickhold.v1.GameMessage
+	(*Cast)(nil),         // 31: tickhold.v1.Cast
+	(*Heal)(nil),         // 32: tickhold.v1.Heal
+	(*Projectile)(nil),   // 33: tickhold.v1.Projectile
+	(*Container)(nil),    // 34: tickhold.v1.Container
+	(*Push)(nil),         // 35: tickhold.v1.Push
+	(*Cell)(nil),         // 36: tickhold.v1.Cell
+	(Reason)(0),          // 37: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	5,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1910,36 +1931,38 @@ var file_view_proto_depIdxs = []int32{
 	20, // 10: tickhold.v1.View.sheet:type_name -> tickhold.v1.Sheet
 	21, // 11: tickhold.v1.View.recipes:type_name -> tickhold.v1.Recipes
 	22, // 12: tickhold.v1.View.barriers:type_name -> tickhold.v1.Barriers
-	7,  // 13: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
-	0,  // 14: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
-	23, // 15: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
-	6,  // 16: tickhold.v1.Entity.appearance:type_name -> tickhold.v1.Appearance
-	24, // 17: tickhold.v1.Entity.object:type_name -> tickhold.v1.Object
-	1,  // 18: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	25, // 19: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
-	11, // 20: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	12, // 21: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	13, // 22: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	14, // 23: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	26, // 24: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
-	27, // 25: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
-	28, // 26: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
-	29, // 27: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
-	30, // 28: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
-	31, // 29: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
-	10, // 30: tickhold.v1.Event.activity:type_name -> tickhold.v1.Activity
-	32, // 31: tickhold.v1.Event.projectile:type_name -> tickhold.v1.Projectile
-	33, // 32: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
-	34, // 33: tickhold.v1.Event.push:type_name -> tickhold.v1.Push
-	2,  // 34: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
-	35, // 35: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	36, // 36: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	36, // 37: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	38, // [38:38] is the sub-list for method output_type
-	38, // [38:38] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	23, // 13: tickhold.v1.View.object_states:type_name -> tickhold.v1.ObjectStates
+	7,  // 14: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
+	0,  // 15: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
+	24, // 16: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
+	6,  // 17: tickhold.v1.Entity.appearance:type_name -> tickhold.v1.Appearance
+	25, // 18: tickhold.v1.Entity.object:type_name -> tickhold.v1.Object
+	1,  // 19: tickhold.v1.Status.state:type_name -> tickhold.v1.State
+	26, // 20: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	11, // 21: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	12, // 22: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	13, // 23: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	14, // 24: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	27, // 25: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	28, // 26: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
+	29, // 27: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
+	30, // 28: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
+	31, // 29: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
+	32, // 30: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
+	10, // 31: tickhold.v1.Event.activity:type_name -> tickhold.v1.Activity
+	33, // 32: tickhold.v1.Event.projectile:type_name -> tickhold.v1.Projectile
+	34, // 33: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
+	35, // 34: tickhold.v1.Event.push:type_name -> tickhold.v1.Push
+	2,  // 35: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
+	36, // 36: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	36, // 37: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
+	37, // 38: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	37, // 39: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	40, // [40:40] is the sub-list for method output_type
+	40, // [40:40] is the sub-list for method input_type
+	40, // [40:40] is the sub-list for extension type_name
+	40, // [40:40] is the sub-list for extension extendee
+	0,  // [0:40] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }

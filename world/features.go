@@ -68,7 +68,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	objects := objects.New(z, stats, items, activity)
 	recipes := recipes.New(z, stats, items, activity)
 	containers := containers.New(z, items)
-	npcs.Register(z, items, quests)
+	npcs := npcs.New(z, items, quests)
 	corpses := corpses.New(z)
 	death := death.New(z, stats, combat, travel, corpses)
 	timers := timers.New(z, config.Seed)
@@ -80,7 +80,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	registry, withTx := game.NewRegistry(z, game.Features{
 		Stats: stats, Combat: combat, Travel: travel, Items: items, Chat: chat, Quests: quests, Skills: skills,
 		Mobs: mobs, Timers: timers, Threat: threat, Traits: traits, Pets: pets, Activity: activity, Loot: loot,
-		Objects: objects, Recipes: recipes, Containers: containers, Effects: effects,
+		Objects: objects, NPCs: npcs, Recipes: recipes, Containers: containers, Effects: effects,
 	})
 	for _, hooks := range config.Extensions.Hooks {
 		addHooks(z, registry, death, hooks)

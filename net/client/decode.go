@@ -109,6 +109,8 @@ func readView(data []byte, v *proto.View, names *names) bool {
 			ok = readRare(f.Bytes, &v.Recipes)
 		case 19*field + sized:
 			ok = readRare(f.Bytes, &v.Barriers)
+		case 20*field + sized:
+			ok = readRare(f.Bytes, &v.ObjectStates)
 		default:
 			ok = false
 		}

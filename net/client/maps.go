@@ -102,7 +102,7 @@ func (s *Session) fetchMap() {
 	if s.View == nil {
 		return
 	}
-	s.View.Area = s.maps.get(s.View.MapHash)
+	s.View.setArea(s.maps.get(s.View.MapHash))
 	if s.View.Area == nil && !s.download.active {
 		s.download.active = true
 		s.askForChunk(s.View.MapHash, 0)

@@ -12,7 +12,7 @@ import (
 // View is what a character sees, from one arrival to the next.
 type View struct {
 	*proto.Arrival
-	// Area is the map. It is nil until it has been downloaded.
+	// Area is the map. It is nil until it has been downloaded. Its grid has the cells that objects block.
 	Area *Map
 	// Entities is all that is in sight, in the order that it entered.
 	Entities []Entity
@@ -36,6 +36,9 @@ type View struct {
 	Container *proto.Container
 	// Activity is the character's own latest, or nil if that was interrupted.
 	Activity *proto.Activity
+
+	barriers     []uint32
+	objectStates *proto.ObjectStates
 
 	// A server lists changes in that order too, so a search that goes on from the last
 	// one ends at once. That is several times faster than a map.
@@ -122,6 +125,7 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 		}
 	}
 	v.Sheet, v.Recipes = cmp.Or(update.Sheet, v.Sheet), cmp.Or(update.Recipes, v.Recipes)
+	v.applyObjects(update)
 	v.Private, v.Bag = cmp.Or(update.Self, v.Private), cmp.Or(update.Bag, v.Bag)
 	v.Journal, v.Skillbook = cmp.Or(update.Journal, v.Journal), cmp.Or(update.Skillbook, v.Skillbook)
 	if update.Vigour != nil {

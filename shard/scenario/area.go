@@ -35,7 +35,8 @@ type area struct {
 // areas is in the order in which their traits are applied, their words are added, and the manual has them.
 func areas() []area {
 	return []area{
-		realmArea(), playArea(), fightsArea(), charactersArea(), itemsArea(), skillsArea(), objectsArea(),
+		realmArea(), playArea(), fightsArea(), charactersArea(), itemsArea(), skillsArea(), interactArea(),
+		objectsArea(),
 		socialArea(), adminArea(),
 	}
 }

@@ -16,6 +16,8 @@ const (
 	// besideDistance is a little more than that of two cells which touch at a corner.
 	besideDistance = 1.45
 	maxChase       = 10 * time.Minute
+	// viewPause is the time between two views of a client.
+	viewPause = 50 * time.Millisecond
 )
 
 // chase is an actor that is after one entity.
@@ -31,6 +33,8 @@ type chase struct {
 	before   uint32
 	nextBlow world.Time
 	refused  bool
+	// final is set once no refusal means trying again.
+	final bool
 }
 
 // pursue calls turn before each tick, until that reports true or the chase cannot go on.
@@ -64,6 +68,7 @@ func (c *chase) retries(answer *proto.Answer) bool {
 	switch {
 	case answer.Seq <= c.before || answer.Refusal == proto.Reason_NONE:
 		return false
+	case c.final:
 	case answer.Refusal == proto.Reason_COOLDOWN || answer.Refusal == proto.Reason_OUT_OF_RANGE:
 		c.nextBlow = c.Now.Add(time.Duration(answer.WaitMs) * time.Millisecond)
 		return true
@@ -78,7 +83,7 @@ func (c *chase) closeIn() {
 		x, y := c.actor.Position(id, int64(c.Now))
 		return geom.Point{X: x, Y: y}.Cell()
 	}
-	grid, from, to := c.worldMap(c.actor.Arrival.Map).Grid, cellOf(c.actor.Arrival.Self), cellOf(c.id)
+	grid, from, to := c.gridOf(c.actor), cellOf(c.actor.Arrival.Self), cellOf(c.id)
 	me := c.actor.me()
 	around := nav.Rect{X: to.X - 1, Y: to.Y - 1, Width: 3, Height: 3}
 	if c.walked && around.Holds(c.goal, nil) && (from != c.goal || me.Vx != 0 || me.Vy != 0) {
@@ -98,6 +103,9 @@ func (c *chase) closeIn() {
 
 func approach(s *stage, a *actor, args []string) {
 	s.pursue(a, args, func(c *chase) bool {
+		if o := a.Entities[c.id].Object; o != nil {
+			return c.approachObject(o)
+		}
 		if s.distance(a, c.id) > besideDistance {
 			c.closeIn()
 			return false

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/tickhold/tickhold/proto"
@@ -55,8 +56,11 @@ func toPlace(command string) func(*stage, *actor, []string) {
 func narratePlay(s *stage, a *actor, event *proto.Event) {
 	switch what := event.What.(type) {
 	case *proto.Event_Waypoint:
-		s.tell("%s should go to %d,%d; the way is %.2f",
-			a.name, what.Waypoint.Cell.X, what.Waypoint.Cell.Y, what.Waypoint.Distance)
+		way, door := what.Waypoint, ""
+		if way.Barrier != nil {
+			door = fmt.Sprintf(" and open %d,%d", way.Barrier.X, way.Barrier.Y)
+		}
+		s.tell("%s should go to %d,%d%s; the way is %.2f", a.name, way.Cell.X, way.Cell.Y, door, way.Distance)
 	case *proto.Event_Message:
 		s.tell("%s gets %s %s", a.name, what.Message.Name, what.Message.Json)
 	case *proto.Event_Failure:

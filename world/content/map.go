@@ -14,12 +14,16 @@ type Map struct {
 	// Index is the map's position in [World.Maps] and in the atlas.
 	Index      int
 	Name, File string
-	Grid       *nav.Grid
+	// Grid has barriers only in a zone's own copy of the map.
+	Grid *nav.Grid
 	// Origin is what Tiled calls the top left cell. It is (0, 0) unless the map is infinite.
 	Origin  nav.Cell
 	Spawns  []Spawn
 	Posts   []Post
 	Regions []Region
+	// Placements is the objects that a shard starts with.
+	Placements []Placement
+	Properties tiled.Properties
 	// Private makes it a dungeon, with a shard for each party. Whoever has to leave one is
 	// put at its Entrance, which is on a public map.
 	Private, PvP bool

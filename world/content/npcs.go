@@ -1,7 +1,10 @@
 package content
 
 import (
+	"time"
+
 	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/tiled"
 )
 
 // TalkReach is how near, in cells, a character must be to an NPC. Walls do not count, so
@@ -15,7 +18,7 @@ const (
 	MaxChoices = 12
 )
 
-// NPC is a kind of character that stands at its posts, and talks.
+// NPC is a kind of character that keeps to its posts, and talks.
 type NPC struct {
 	Formerly
 	// Page is its greeting.
@@ -27,7 +30,19 @@ type NPC struct {
 	Pages map[string]Page `toml:"pages"`
 	Sells []Ware          `toml:"sells"`
 	Buys  []Ware          `toml:"buys"`
+	// Speed is in cells a second. Pause is how long it stands between two walks.
+	Speed float64       `toml:"speed" range:"0.1,32"`
+	Pause time.Duration `toml:"pause" range:"0s,24h"`
+	// These two are for the posts that do not say. Patrol names a line of the post's map.
+	Wander int    `toml:"wander" range:"0,32"`
+	Patrol string `toml:"patrol"`
 }
+
+// MaxWander is the most cells that an NPC strolls from its post.
+const MaxWander = 32
+
+// SetDefaults makes an NPC that stands still.
+func (n *NPC) SetDefaults() { *n = NPC{Speed: 2, Pause: 3 * time.Second} }
 
 // Page is what an NPC says, and what may be answered.
 type Page struct {
@@ -56,5 +71,9 @@ type Post struct {
 	NPC  *NPC
 	Cell nav.Cell
 	// Line is where the map's file has it.
-	Line int
+	Line       int
+	Properties tiled.Properties
+	// Wander is how many cells from here it strolls. Patrol, if it has one, is the cells that it visits in turn.
+	Wander int
+	Patrol []nav.Cell
 }

@@ -37,6 +37,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
+	"github.com/tickhold/tickhold/world/internal/rules/npcs"
 	"github.com/tickhold/tickhold/world/internal/rules/objects"
 	"github.com/tickhold/tickhold/world/internal/rules/pets"
 	"github.com/tickhold/tickhold/world/internal/rules/quests"
@@ -91,6 +92,7 @@ type Features struct {
 	Pets       *pets.Rules
 	Loot       *loot.Rules
 	Objects    *objects.Rules
+	NPCs       *npcs.Rules
 	Recipes    *recipes.Rules
 	Containers *containers.Rules
 }

@@ -54,13 +54,17 @@ func (tx *Tx) Spawn(kind string, x, y int) (ID, error) {
 	return r.features.Timers.Alias(r.features.Mobs.Summon(mob, cell).ID), nil
 }
 
-// Remove takes a mob away, with no loot. One from a spawn area respawns.
-func (tx *Tx) Remove(mob ID) error {
-	e, err := tx.open().act(mob, isLivingMob, 0)
-	if err == nil {
-		tx.registry.features.Mobs.Dismiss(e)
+// Remove takes an object away, or a mob with no loot. A mob from a spawn area respawns.
+func (tx *Tx) Remove(id ID) error {
+	e, err := tx.open().act(id, func(e *entity.Entity) bool { return isLivingMob(e) || isObject(e) }, 0)
+	switch {
+	case err != nil:
+		return err
+	case isObject(e):
+		return tx.removeObject(e)
 	}
-	return err
+	tx.registry.features.Mobs.Dismiss(e)
+	return nil
 }
 
 // Walk sends a mob or an NPC on its way to a cell.
@@ -70,6 +74,9 @@ func (tx *Tx) Walk(mob ID, x, y int) error {
 		return err
 	}
 	z := tx.registry.z
+	if e.NPC != nil {
+		return errorOf(tx.registry.features.NPCs.Send(e, z.Map.Cell(x, y)))
+	}
 	return errorOf(z.Movement.Paths.Walk(e, z.Map.Cell(x, y), 0))
 }
 
@@ -105,7 +112,7 @@ func (tx *Tx) Teleport(id ID, mapName string, x, y int) error {
 		return err
 	case !m.Grid.Free(cell):
 		return Refusal(proto.Reason_BLOCKED)
-	case m == r.z.Map && (e.Mob != nil || e.Player.Trip == nil):
+	case m.Index == r.z.Map.Index && (e.Mob != nil || e.Player.Trip == nil):
 		r.z.Movement.Put(e, geom.Centre(cell))
 		return nil
 	case e.Mob != nil:

@@ -7,6 +7,8 @@
 // that it does not mean to take. Standing in a warp does not take it.
 // An [Edge] is crossed by a straight step off the map, which costs 1.
 //
+// A barrier is a cell that is blocked for a time, such as a closed door. See [Grid.WithBarriers].
+//
 // A [Grid] and an [Atlas] never change, and any number of goroutines may share
 // them. A [Finder] holds the working memory of one search at a time, and
 // belongs to one owner. It can be run a few cells at a time, which is how a

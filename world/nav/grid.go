@@ -29,6 +29,9 @@ type Grid struct {
 
 	edges  []Edge
 	beyond map[Cell]Place // by each cell of the edges
+
+	barriers []uint32
+	open     *Grid // the same without its barriers, or nil if it has none
 }
 
 // node is what searches need to know of a cell. It is small, as a map may have millions.
@@ -148,8 +151,8 @@ func (g *Grid) Bounds() Rect { return Rect{Width: g.width, Height: g.height} }
 // Warps returns the map's warps, which the caller must not change.
 func (g *Grid) Warps() []Warp { return g.warps }
 
-// Free reports whether c is on the map and not a wall.
-func (g *Grid) Free(c Cell) bool { return g.nodeAt(c) != wall }
+// Free reports whether c is on the map and is neither a wall nor a barrier.
+func (g *Grid) Free(c Cell) bool { return g.nodeAt(c) != wall && (g.open == nil || !g.Barred(c)) }
 
 // WarpAt returns the index of the warp that covers c, or [NoWarp].
 func (g *Grid) WarpAt(c Cell) int {
@@ -159,8 +162,8 @@ func (g *Grid) WarpAt(c Cell) int {
 	return NoWarp
 }
 
-// Connected reports, in constant time, whether the walls allow a walk from a to b. A warp may
-// still block that walk.
+// Connected reports, in constant time, whether the walls allow a walk from a to b. A warp or a
+// barrier may still block that walk.
 func (g *Grid) Connected(a, b Cell) bool {
 	from, to := g.nodeAt(a), g.nodeAt(b)
 	return from != wall && to != wall && g.regions.of(from) == g.regions.of(to)
@@ -172,7 +175,12 @@ func (g *Grid) CanStep(a, b Cell) bool {
 }
 
 // Clear reports whether no wall stands on the line between two cells.
-func (g *Grid) Clear(a, b Cell) bool {
+func (g *Grid) Clear(a, b Cell) bool { return g.clear(a, b, false) }
+
+// ClearBetween is [Grid.Clear] for cells that may be blocked themselves.
+func (g *Grid) ClearBetween(a, b Cell) bool { return g.clear(a, b, true) }
+
+func (g *Grid) clear(a, b Cell, endMayBlock bool) bool {
 	// Rounding depends on the end that the line starts from, but line of sight must be symmetric.
 	if b.Y < a.Y || b.Y == a.Y && b.X < a.X {
 		a, b = b, a
@@ -182,7 +190,7 @@ func (g *Grid) Clear(a, b Cell) bool {
 	for i, at := int32(1), a; i <= n; i++ {
 		next := Cell{(2*(a.X*n+d.X*i) + n) / (2 * n), (2*(a.Y*n+d.Y*i) + n) / (2 * n)}
 		squeezed := !g.Free(Cell{at.X, next.Y}) && !g.Free(Cell{next.X, at.Y})
-		if !g.Free(next) || squeezed {
+		if !g.Free(next) && (i < n || !endMayBlock) || squeezed {
 			return false
 		}
 		at = next

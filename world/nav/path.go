@@ -9,6 +9,9 @@ type pathSearch struct {
 	open     heap
 	marks    marks
 	allowed  int // visits left before giving up
+	// The grid's jump points know nothing of barriers. So if the shortest walk meets one, the search starts again
+	// stepwise. It passes barriers only if through is set.
+	stepwise, through bool
 }
 
 // StartPath begins a search for the shortest walk between two cells of g. It
@@ -20,9 +23,22 @@ func (f *Finder) StartPath(g *Grid, from, to Cell, limit int) {
 	}
 	f.run = (*Finder).runPath
 	f.path = pathSearch{grid: g, from: from, to: to, open: f.path.open[:0], marks: f.path.marks, allowed: limit}
-	f.path.marks.reset()
-	f.path.marks.improve(g.nodeAt(from), 0, noStep, 0)
-	f.path.open.push(visit{node: g.nodeAt(from)})
+	f.path.begin()
+}
+
+func (s *pathSearch) begin() {
+	s.open = s.open[:0]
+	s.marks.reset()
+	s.marks.improve(s.grid.nodeAt(s.from), 0, noStep, 0)
+	s.open.push(visit{node: s.grid.nodeAt(s.from)})
+}
+
+func (f *Finder) mustStartAgain() bool {
+	if f.path.stepwise || f.path.grid.open == nil {
+		return false
+	}
+	_, _, barred := f.FirstBarrier()
+	return barred
 }
 
 func (f *Finder) runPath(budget int) (spent int, done bool) {
@@ -33,6 +49,11 @@ func (f *Finder) runPath(budget int) (spent int, done bool) {
 			return spent, false
 		}
 		v := s.open.pop()
+		if v.node == goal && f.mustStartAgain() {
+			s.stepwise = true
+			s.begin()
+			continue
+		}
 		if v.node == goal {
 			f.length = v.cost
 			break
@@ -49,6 +70,10 @@ func (f *Finder) runPath(budget int) (spent int, done bool) {
 // expand queues the successors of a node. The only warp that a walk may
 // enter is that of its goal.
 func (s *pathSearch) expand(v visit, came uint8, goalWarp int32) {
+	if s.stepwise {
+		s.expandStepwise(v, goalWarp)
+		return
+	}
 	g := s.grid
 	at, from := g.nodes[v.node], g.cellOf(v.node)
 	for ways := at.successors(came); ways != 0; ways &= ways - 1 {

@@ -88,7 +88,7 @@ func (c *Character) Times() []*clock.Time {
 		&c.NextBlow, &c.CalmAt, &c.ManaFullAt, &c.QuietAt, &c.NextShardChange,
 		&d.At, &d.ReviveAt, &d.CorpseUntil, &d.RescueAt,
 	}
-	return slices.Concat(times, c.skillTimes(), c.itemTimes())
+	return slices.Concat(times, c.skillTimes(), c.itemTimes(), c.objectTimes())
 }
 
 // Shortcut is a slot of a quickbar. It has a kind of skill or of item, or neither.

@@ -18,6 +18,8 @@ type Traits struct {
 	Look    string `json:"look,omitempty"`
 	Shown   string `json:"shown,omitempty"`
 	Pets    []Pet  `json:"pets,omitempty"`
+	// Objects is the personal objects that it has changed, on all maps.
+	Objects []ObjectState `json:"objects,omitempty"`
 }
 
 // Modifier is what one source does to stats.
@@ -72,6 +74,7 @@ func KitGoods(kit []content.Share) (all []Goods) {
 }
 
 func (c *Character) followTraits(w *content.World) {
+	c.followObjects(w)
 	c.Faction = w.CurrentName(content.FactionThing, c.Faction, c.Edition)
 	c.Modifiers = RenamedModifiers(w, c.Modifiers, c.Edition)
 	c.Classes, c.Pets = slices.Clone(c.Classes), slices.Clone(c.Pets)

@@ -40,6 +40,7 @@ func (c checker) run() {
 	entrances := c.resolveEntrances()
 	c.checkReachability(entrances)
 	if !c.report.failed() {
+		c.checkObjects()
 		c.checkQuests(entrances)
 	}
 }
@@ -88,6 +89,7 @@ func (c checker) checkReachability(entrances []nav.Place) {
 		}
 		if reached[i] {
 			c.checkPosts(m, walkable)
+			c.checkPlacements(m, walkable)
 		}
 	}
 }

@@ -27,6 +27,8 @@ type draft struct {
 	objectIndex map[string][]*tiled.Object // nil until a door needs it
 	areas       map[nav.Rect]*nav.CellSet  // free cells, shared by spawns of the same rectangle
 	counts      MapReport
+	placed      map[string]bool // by key
+	barriers    int             // the cells that its placements can block
 }
 
 func (r mapReader) readMaps() {
@@ -74,6 +76,7 @@ func (r mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) 
 		Map:    m,
 		file:   file,
 		result: &content.Map{File: file, Origin: nav.Cell{X: int32(m.OriginX), Y: int32(m.OriginY)}},
+		placed: map[string]bool{},
 		areas:  map[nav.Rect]*nav.CellSet{},
 		counts: MapReport{Width: m.Width, Height: m.Height},
 	}
@@ -83,7 +86,9 @@ func (r mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) 
 	if cells := d.cellsUnderObjects(); cells > maxCovered {
 		return nil, refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
 	}
+	d.result.Properties = m.Properties
 	d.findWalls(r.manifest.Tiled.Collision)
+	r.blockUnderSolidObjects(d)
 	if !r.checking {
 		d.Layers = nil // they hold most of the file, and only the checks read them again
 	}

@@ -82,6 +82,9 @@ func (r kindReader) readNPCs() {
 		r.report.checkLength(npc.Name, maxKindSize, at("name"))
 		r.report.checkLength(npc.Look, maxNameSize, at("look"))
 		r.checkShop(npc, at)
+		if npc.Wander > 0 && npc.Patrol != "" {
+			r.report.add(Error, at("patrol"), "%s cannot both wander and patrol; keep one of the two", kind)
+		}
 		r.world.NPCs[npc.Kind], r.names.sources[npc] = npc, at
 	})
 }

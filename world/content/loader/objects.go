@@ -15,7 +15,8 @@ import (
 	"github.com/tickhold/tickhold/world/tiled"
 )
 
-// objectReader turns the objects of each map into warps, spawn areas, graveyards, NPC posts and regions.
+// objectReader turns the objects of each map into warps, spawn areas, graveyards, NPC posts, regions and
+// placements.
 type objectReader struct {
 	*state
 	definedMobs []string // kinds of mob that a file defines
@@ -43,6 +44,8 @@ func (r *objectReader) addObject(d *draft, index int) {
 		r.report.switchOff(from, describe("NPC", o), r.addPost(d, o))
 	case hasClass(o, rules.Region.Class):
 		r.report.switchOff(from, describe("region", o), r.addRegion(d, o))
+	case r.isPlacement(o):
+		r.report.switchOff(from, describe("object", o), r.addPlacement(d, o))
 	case r.warps.isDeadEnd(&d.Objects[index]):
 		r.warps.addWarp(d, "door", o, nav.Place{}, r.warps.lacksTarget(o))
 	default:
@@ -170,14 +173,18 @@ func (r *objectReader) addPost(d *draft, o tiled.Object) error {
 		return errors.New("it is off the map, or has no free cell near it")
 	case npc == nil:
 		look, _ := o.Properties.Get("look")
-		npc = &content.NPC{
-			Kind: content.Key(kind), Name: clipped(kind, maxKindSize), Look: clipped(look, maxNameSize),
-			Page: content.Page{Says: says},
-		}
+		npc = new(content.NPC)
+		npc.SetDefaults()
+		npc.Kind, npc.Name = content.Key(kind), clipped(kind, maxKindSize)
+		npc.Look, npc.Says = clipped(look, maxNameSize), says
 		r.report.checkLength(says, content.MaxSpeech, source{d.file, o.Line})
 		r.names.add("sign", npc.Kind)
 	}
 	r.npcPlaces[npc] = cmp.Or(r.npcPlaces[npc], &nav.Place{Map: d.result.Index, Cell: beside[0]})
-	d.result.Posts = append(d.result.Posts, content.Post{NPC: npc, Cell: cell, Line: o.Line})
+	post := content.Post{NPC: npc, Cell: cell, Line: o.Line, Properties: o.Properties}
+	if err := r.readWalks(d, &post); err != nil {
+		r.report.add(Warning, source{d.file, o.Line}, "%s stands still: %v", describe("NPC", o), err)
+	}
+	d.result.Posts = append(d.result.Posts, post)
 	return nil
 }

@@ -20,12 +20,12 @@ const (
 	reachable
 )
 
-// reachability has the mobs and NPCs that players can get to, by kind.
-type reachability struct{ mobs, npcs map[string]presence }
+// reachability has the mobs, NPCs and objects that players can get to, by kind.
+type reachability struct{ mobs, npcs, objects map[string]presence }
 
 // findReachability follows players from the places where they enter the world.
 func findReachability(w *content.World, calls script.Calls, entrances []nav.Place) reachability {
-	found := reachability{map[string]presence{}, map[string]presence{}}
+	found := reachability{map[string]presence{}, map[string]presence{}, map[string]presence{}}
 	walkable, visited := visitedPlaces(w, calls, entrances)
 	type area struct {
 		cells    *nav.CellSet // spawn areas of one rectangle share them
@@ -44,6 +44,11 @@ func findReachability(w *content.World, calls script.Calls, entrances []nav.Plac
 				found.npcs[kind] = rate(m, aroundCells(content.TalkReach, post.Cell))
 			}
 		}
+		for _, p := range m.Placements {
+			if found.objects[p.Object.Kind] != reachable {
+				found.objects[p.Object.Kind] = rate(m, withinReach(p.Area))
+			}
+		}
 		for _, spawn := range m.Spawns {
 			// A mob that can be seen may be within the range of a bow or a skill.
 			if mob := spawn.Kind; spawn.Count > 0 && found.mobs[mob.Kind] != reachable {
@@ -58,6 +63,11 @@ func findReachability(w *content.World, calls script.Calls, entrances []nav.Plac
 	for kind := range w.Mobs {
 		if calls.MayName("spawn", kind) {
 			found.mobs[kind] = reachable
+		}
+	}
+	for kind := range w.Objects {
+		if calls.MayName("place", kind) {
+			found.objects[kind] = reachable
 		}
 	}
 	return found

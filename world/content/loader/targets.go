@@ -15,7 +15,8 @@ import (
 type targets struct{ mobs, items map[string]content.Target }
 
 // findTargets chooses for a mob its largest spawn area. For an item it chooses that of the weakest mob that
-// drops it, or else an NPC that sells it. A mob that only scripts spawn has a name and no place.
+// drops it, or else an object that gives it, or an NPC that sells it. A mob that only scripts spawn has a name and
+// no place.
 func (l loader) findTargets() targets {
 	found := targets{map[string]content.Target{}, map[string]content.Target{}}
 	add := func(mob *content.Mob, place *nav.Place) {
@@ -53,6 +54,7 @@ func (l loader) findTargets() targets {
 			add(l.world.Mobs[kind], nil)
 		}
 	}
+	l.addObjectTargets(found.items)
 	for _, kind := range l.names.kinds["npc"] {
 		npc := l.world.NPCs[kind]
 		for _, ware := range npc.Sells {

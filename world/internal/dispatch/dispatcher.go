@@ -83,6 +83,10 @@ func Request[E event.Event](d *Dispatcher, e E) (E, zone.Refusal) {
 	if len(handlers) == 0 {
 		return e, zone.Accepted
 	}
+	return request(d, handlers, e)
+}
+
+func request[E event.Event](d *Dispatcher, handlers []Handler, e E) (E, zone.Refusal) {
 	shared := new(e)
 	err := d.transact(handlers, any(shared).(event.Event))
 	if refusal, ok := errors.AsType[Refusal](err); ok {

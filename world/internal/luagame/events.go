@@ -3,7 +3,6 @@ package luagame
 import (
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -79,11 +78,7 @@ func tableOf(tx *game.Tx, e event.Event) script.Table {
 	case *event.Leave:
 		return script.Table{"id", idValue(e.ID), "logout", e.Logout}
 	case *event.Region:
-		properties := script.Table{}
-		for _, p := range slices.Backward(e.Properties) { // the first of a name counts
-			properties = append(properties, p.Name, p.Value)
-		}
-		return script.Table{"id", idValue(e.ID), "name", e.Name, "properties", properties}
+		return script.Table{"id", idValue(e.ID), "name", e.Name, "properties", propertiesValue(e.Properties)}
 	case *event.Timer:
 		return script.Table{"name", e.Name, "data", script.JSON(e.Data)}
 	case *event.Command:
@@ -144,6 +139,8 @@ func luaValue(value any) any {
 		return idValue(value)
 	case string:
 		return textValue(value)
+	case []event.Property:
+		return propertiesValue(value)
 	case int64:
 		return float64(value)
 	case json.RawMessage:

@@ -35,6 +35,7 @@ type Movement struct {
 	// whether the character has set out for another map.
 	CrossEdge func(e *entity.Entity, beyond nav.Cell) bool
 	Paths     *Paths
+	Barriers  *Barriers
 
 	z       *zone.State
 	courses *entity.Component[course]
@@ -60,6 +61,7 @@ func New(z *zone.State, views *view.Views, commands *command.Router, searchBudge
 	m := &Movement{z: z, courses: entity.NewComponent[course](z.Entities)}
 	const flags = command.WhileAlive | command.WhileGhost | command.NoHandlers
 	m.Paths = newPaths(m, views, commands, searchBudget)
+	m.Barriers = newBarriers(m, views)
 	commands.HandleFrequent(zoneio.Steer, m.steer, flags)
 	commands.HandleFrequent(zoneio.Walk, func(e *entity.Entity, c *zoneio.Command) zone.Refusal {
 		return m.Paths.Walk(e, c.Goal, c.Seq)
@@ -100,8 +102,8 @@ func (m *Movement) Advance(until clock.Time) {
 
 func (m *Movement) advance(e *entity.Entity, c *course) {
 	for len(c.path) > 0 && e.Turns <= m.z.Now {
-		m.stepTo(e, geom.Centre(c.path[len(c.path)-1]))
-		if len(c.path) > 0 { // or a warp has ended the walk
+		m.walkTo(e, c, geom.Centre(c.path[len(c.path)-1]))
+		if len(c.path) > 0 { // or a warp or a barrier has ended the walk
 			c.path = c.path[:len(c.path)-1]
 			m.startLeg(e, c, e.Turns)
 		}
@@ -111,17 +113,35 @@ func (m *Movement) advance(e *entity.Entity, c *course) {
 	}
 	next := e.Origin.After(e.Velocity, m.z.Now-e.Since)
 	if len(c.path) > 0 {
-		m.stepTo(e, next)
+		m.walkTo(e, c, next)
 		return
 	}
 	from, to := e.Position.Cell(), next.Cell()
-	free := from == to || m.z.Map.Grid.CanStep(from, to)
+	free := from == to || m.gridFor(e).CanStep(from, to)
 	if free {
 		m.stepTo(e, next)
 	}
 	if !free || e.Velocity != c.heading {
 		m.followHeading(e, c)
 	}
+}
+
+// gridFor returns what blocks e. Ghosts pass through barriers, so that none is kept from its corpse.
+func (m *Movement) gridFor(e *entity.Entity) *nav.Grid {
+	if e.Life.Ghostly() {
+		return m.z.Map.Grid.WithoutBarriers()
+	}
+	return m.z.Map.Grid
+}
+
+// walkTo moves e a short way along its path. If a barrier has closed there since, e looks for another path.
+func (m *Movement) walkTo(e *entity.Entity, c *course, to geom.Point) {
+	if !m.gridFor(e).BarsStep(e.Position.Cell(), to.Cell()) {
+		m.stepTo(e, to)
+		return
+	}
+	m.stop(e, c)
+	m.Paths.walkAgain(e, c)
 }
 
 // stepTo moves e a short way.
@@ -138,12 +158,12 @@ func (m *Movement) stepTo(e *entity.Entity, to geom.Point) {
 	}
 }
 
-// Put stands e anywhere on the map.
+// Put stands e anywhere on the map, or beside the barrier that is there.
 func (m *Movement) Put(e *entity.Entity, at geom.Point) {
 	m.Halt(e)
 	m.disturb(e)
 	from := e.Position.Cell()
-	e.Position = at
+	e.Position = outsideBarriers(m.gridFor(e), at)
 	m.z.Moved(e)
 	m.z.MotionChanged(e)
 	if e.IsCharacter {
@@ -165,7 +185,7 @@ func (m *Movement) steer(e *entity.Entity, steer *zoneio.Command) zone.Refusal {
 
 // followHeading moves e along its heading, over the map's edge, or along the wall that is in the way.
 func (m *Movement) followHeading(e *entity.Entity, c *course) {
-	h, grid := c.heading, m.z.Map.Grid
+	h, grid := c.heading, m.gridFor(e)
 	choices := [3]geom.Point{h, {X: h.X}, {Y: h.Y}}
 	if max(h.Y, -h.Y) > max(h.X, -h.X) {
 		choices[1], choices[2] = choices[2], choices[1]
@@ -194,7 +214,7 @@ func (m *Movement) followHeading(e *entity.Entity, c *course) {
 func (m *Movement) startLeg(e *entity.Entity, c *course, since clock.Time) {
 	for ; len(c.path) > 0; c.path = c.path[:len(c.path)-1] {
 		next := c.path[len(c.path)-1]
-		if !m.z.Map.Grid.Free(next) {
+		if !m.z.Map.Grid.WithoutBarriers().Free(next) {
 			m.CrossEdge(e, next) // only the goal can be off the map
 			break
 		}

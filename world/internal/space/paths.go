@@ -49,7 +49,7 @@ func newPaths(m *Movement, views *view.Views, commands *command.Router, budget i
 // Walk sends e along the shortest path to goal, once that is found. A goal beyond an edge leads over it.
 // seq is the command that asks for it, if one does.
 func (p *Paths) Walk(e *entity.Entity, goal nav.Cell, seq uint32) zone.Refusal {
-	grid := p.z.Map.Grid
+	grid := p.movement.gridFor(e)
 	goal = grid.Toward(goal)
 	_, overEdge := grid.Beyond(goal)
 	switch {
@@ -57,18 +57,28 @@ func (p *Paths) Walk(e *entity.Entity, goal nav.Cell, seq uint32) zone.Refusal {
 		return zone.Refuse(proto.Reason_STUNNED)
 	case e.Rooted:
 		return zone.Refuse(proto.Reason_ROOTED)
-	case !grid.Free(goal) && !overEdge:
+	case !grid.Free(goal) && !overEdge, grid.Barred(grid.Inside(goal)):
 		return zone.Refuse(proto.Reason_BLOCKED)
 	case !grid.Connected(e.Position.Cell(), grid.Inside(goal)) || geom.Units(e.Stats.Speed) < minSpeed:
 		return zone.Refuse(proto.Reason_NO_PATH)
 	}
 	w, kind := &p.movement.courses.Of(e).walk, characterWalk
-	if e.Mob != nil {
+	if e.Player == nil {
 		kind = mobWalk
 	}
 	w.goal, w.seq = goal, seq
 	p.searches.add(kind, e, &w.search)
 	return zone.Accepted
+}
+
+// walkAgain looks for another path to e's goal, unless e already waits for a path.
+func (p *Paths) walkAgain(e *entity.Entity, c *course) {
+	if c.walk.search.wanted {
+		return
+	}
+	if refused := p.Walk(e, c.walk.goal, c.walk.seq); refused != zone.Accepted && e.Player != nil {
+		p.views.Fail(e, c.walk.seq, refused.Reason) // any other finds that it stands when it next thinks
+	}
 }
 
 // WalksTo reports whether e is on its way to a goal, or waits for the path there.
@@ -93,7 +103,7 @@ func (p *Paths) Search() {
 func (p *Paths) ticket(e *entity.Entity) *ticket { return &p.movement.courses.Of(e).walk.search }
 
 func (p *Paths) start(e *entity.Entity, f *nav.Finder) {
-	grid, limit := p.z.Map.Grid, characterPathLimit
+	grid, limit := p.movement.gridFor(e), characterPathLimit
 	if e.Mob != nil {
 		limit = mobPathLimit
 	}
@@ -104,7 +114,7 @@ func (p *Paths) finish(e *entity.Entity, f *nav.Finder) {
 	c := p.movement.courses.Of(e)
 	if _, found := f.Length(); found {
 		c.path = c.path[:0]
-		if !p.z.Map.Grid.Free(c.walk.goal) {
+		if !p.z.Map.Grid.WithoutBarriers().Free(c.walk.goal) {
 			c.path = append(c.path, c.walk.goal)
 		}
 		c.heading, c.path = geom.Point{}, f.AppendPath(c.path)
@@ -114,7 +124,7 @@ func (p *Paths) finish(e *entity.Entity, f *nav.Finder) {
 	p.movement.stop(e, c)
 	if e.Mob != nil {
 		p.MobFoundNone.Publish(e)
-	} else {
+	} else if e.Player != nil {
 		p.views.Fail(e, c.walk.seq, proto.Reason_NO_PATH)
 	}
 }

@@ -23,6 +23,8 @@ type routeQuery struct {
 	to     nav.Place
 	seq    uint32
 	search ticket
+	// answer is set once the route is found, while a second search looks for a barrier on the way to its waypoint.
+	answer *proto.Waypoint
 }
 
 func newRoutes(z *zone.State, views *view.Views, commands *command.Router, searches *searchQueues) *routes {
@@ -58,7 +60,7 @@ func (r *routes) askWay(request command.Request, c *proto.Command_AskWay) zone.R
 	case query.search.wanted:
 		return zone.Refuse(proto.Reason_BUSY)
 	}
-	query.to, query.seq = to, request.Seq
+	query.to, query.seq, query.answer = to, request.Seq, nil
 	r.searches.add(route, request.Actor, &query.search)
 	return zone.Accepted
 }
@@ -78,18 +80,34 @@ func (r *routes) reloadQuery(reload zone.EntityReload) {
 func (r *routes) ticket(e *entity.Entity) *ticket { return &r.queries.Of(e).search }
 
 func (r *routes) start(e *entity.Entity, f *nav.Finder) {
+	if answer, grid := r.queries.Of(e).answer, r.z.Map.Grid; answer != nil {
+		waypoint := grid.Inside(nav.Cell{X: answer.Cell.X, Y: answer.Cell.Y})
+		f.StartPathThrough(grid, e.Position.Cell(), waypoint, characterPathLimit)
+		return
+	}
 	f.StartRoute(r.z.World.Atlas, nav.Place{Map: r.z.Map.Index, Cell: e.Position.Cell()}, r.queries.Of(e).to)
 }
 
 func (r *routes) finish(e *entity.Entity, f *nav.Finder) {
-	seq := r.queries.Of(e).seq
+	query := r.queries.Of(e)
 	length, found := f.Length()
-	if !found {
-		r.views.Fail(e, seq, proto.Reason_NO_PATH)
+	switch {
+	case query.answer == nil && !found:
+		r.views.Fail(e, query.seq, proto.Reason_NO_PATH)
 		return
+	case query.answer == nil:
+		query.answer = &proto.Waypoint{Cell: cellMessage(f.Waypoint()), Distance: float32(length.Cells())}
+		if len(r.z.Map.Grid.Barriers()) > 0 && !e.Life.Ghostly() {
+			r.searches.add(route, e, &query.search)
+			return
+		}
+	case found:
+		if barrier, before, barred := f.FirstBarrier(); barred {
+			query.answer.Cell, query.answer.Barrier = cellMessage(before), cellMessage(barrier)
+		}
 	}
-	cell := f.Waypoint()
-	r.views.Tell(e, &proto.Event{What: &proto.Event_Waypoint{Waypoint: &proto.Waypoint{
-		Seq: seq, Cell: &proto.Cell{X: cell.X, Y: cell.Y}, Distance: float32(length.Cells()),
-	}}})
+	query.answer.Seq = query.seq
+	r.views.Tell(e, &proto.Event{What: &proto.Event_Waypoint{Waypoint: query.answer}})
 }
+
+func cellMessage(c nav.Cell) *proto.Cell { return &proto.Cell{X: c.X, Y: c.Y} }

@@ -28,7 +28,7 @@ type option struct {
 	quest  string
 }
 
-func (n *npcs) talk(by command.Request, c *proto.Command_Talk) zone.Refusal {
+func (n *Rules) talk(by command.Request, c *proto.Command_Talk) zone.Refusal {
 	e := by.Actor
 	npc, refused := n.inReach(e, entity.ID(c.Talk))
 	if refused != zone.Accepted {
@@ -49,7 +49,7 @@ func talkEvent(e, npc *entity.Entity, page content.Page) event.Talk {
 }
 
 // greet shows a page, with the quests that e can take up with an NPC before its own choices.
-func (n *npcs) greet(e, npc *entity.Entity, page content.Page) {
+func (n *Rules) greet(e, npc *entity.Entity, page content.Page) {
 	var options []option
 	for t := range n.quests.Tasks(e) {
 		if t.Step.Talk == npc.NPC.Kind && t.Ready(e) && len(options) < quests.MaxActive {
@@ -62,7 +62,7 @@ func (n *npcs) greet(e, npc *entity.Entity, page content.Page) {
 	n.show(e, npc, page, options...)
 }
 
-func (n *npcs) show(e, npc *entity.Entity, page content.Page, options ...option) {
+func (n *Rules) show(e, npc *entity.Entity, page content.Page, options ...option) {
 	for _, choice := range page.Choices {
 		if choice.After == "" || e.Player.Progress(choice.After).Finished > 0 {
 			options = append(options, option{Choice: choice})
@@ -70,6 +70,7 @@ func (n *npcs) show(e, npc *entity.Entity, page content.Page, options ...option)
 	}
 	c := n.conversations.Of(e)
 	*c = conversation{npc.ID, c.number + 1, options}
+	n.attend(npc, e)
 	d := &proto.Dialogue{
 		Npc: uint64(npc.ID), Number: c.number, Text: page.Says,
 		Sells: n.wares(npc.NPC.Sells), Buys: n.wares(npc.NPC.Buys),
@@ -81,7 +82,7 @@ func (n *npcs) show(e, npc *entity.Entity, page content.Page, options ...option)
 }
 
 // endConversation ends e's, if it has one.
-func (n *npcs) endConversation(e *entity.Entity) {
+func (n *Rules) endConversation(e *entity.Entity) {
 	if c := n.conversations.Find(e.Body); c != nil && c.with != 0 {
 		*c = conversation{number: c.number + 1}
 		n.z.Views.Tell(e, &proto.Event{What: &proto.Event_Dialogue{Dialogue: &proto.Dialogue{Number: c.number}}})
@@ -89,7 +90,7 @@ func (n *npcs) endConversation(e *entity.Entity) {
 }
 
 // choose takes one of the choices of the latest dialogue.
-func (n *npcs) choose(by command.Request, c *proto.Command_Choose) zone.Refusal {
+func (n *Rules) choose(by command.Request, c *proto.Command_Choose) zone.Refusal {
 	e, current := by.Actor, n.conversations.Of(by.Actor)
 	npc, refused := n.partner(e)
 	switch {
@@ -119,7 +120,7 @@ func (n *npcs) choose(by command.Request, c *proto.Command_Choose) zone.Refusal 
 }
 
 // discuss takes a choice that is about a quest.
-func (n *npcs) discuss(e, npc *entity.Entity, o option) (refused zone.Refusal) {
+func (n *Rules) discuss(e, npc *entity.Entity, o option) (refused zone.Refusal) {
 	q := n.z.World.Quest(o.quest)
 	t, underWay := n.quests.Task(e, o.quest)
 	switch {

@@ -1,9 +1,7 @@
-// Package npcs stands a zone's NPCs at their posts, and runs their dialogues and shops.
+// Package npcs stands a zone's NPCs at their posts, walks them, and runs their dialogues and shops.
 package npcs
 
 import (
-	"slices"
-
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/geom"
@@ -13,28 +11,33 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/rules/quests"
 	"github.com/tickhold/tickhold/world/internal/zone"
-	"github.com/tickhold/tickhold/world/nav"
 )
 
-type npcs struct {
+// Rules is the NPCs of one zone.
+type Rules struct {
 	z             *rules.Zone
 	items         *items.Rules
 	quests        *quests.Rules
 	conversations *entity.Component[conversation]
-	// posts has the NPCs of each cell, during a reload.
-	posts map[nav.Cell][]*content.NPC
+	minds         *entity.Component[mind]
+	// think is when each NPC next decides where to walk. One that stays where it is has no timer.
+	think *entity.Timer
 }
 
-// Register adds NPCs to a zone.
-func Register(z *rules.Zone, items *items.Rules, quests *quests.Rules) {
-	n := &npcs{z: z, items: items, quests: quests, conversations: entity.NewComponent[conversation](z.Entities)}
+// New adds NPCs to a zone.
+func New(z *rules.Zone, items *items.Rules, quests *quests.Rules) *Rules {
+	n := &Rules{
+		z: z, items: items, quests: quests, conversations: entity.NewComponent[conversation](z.Entities),
+		minds: entity.NewComponent[mind](z.Entities),
+	}
+	n.think = entity.NewTimer(z.Entities, n.act)
 	command.Handle(z.Commands, n.talk, command.WhileAlive)
 	command.Handle(z.Commands, n.choose, command.WhileAlive)
 	command.Handle(z.Commands, n.buy, command.WhileAlive)
 	command.Handle(z.Commands, n.sell, command.WhileAlive)
 	z.On.Started.Subscribe(func(struct{}) {
-		for _, post := range z.Map.Posts {
-			n.add(post.NPC, geom.Centre(post.Cell))
+		for i, post := range z.Map.Posts {
+			n.add(mind{post: i}, geom.Centre(post.Cell))
 		}
 	})
 	z.On.LifeChanged.Subscribe(n.endConversation)
@@ -43,43 +46,39 @@ func Register(z *rules.Zone, items *items.Rules, quests *quests.Rules) {
 			*c = conversation{number: c.number}
 		}
 	})
-	z.On.Reloading.Subscribe(n.listPosts)
 	z.On.EntityReloaded.Subscribe(n.reload)
-	z.On.Reloaded.Subscribe(func(*content.World) { n.posts = nil })
+	return n
 }
 
-func (n *npcs) add(npc *content.NPC, at geom.Point) {
+func (n *Rules) add(m mind, at geom.Point) {
 	const south = 2
-	n.z.Add(&entity.Entity{Name: npc.Name, Kind: proto.Kind_NPC, NPC: npc, Facing: south}, at)
+	npc := n.z.Map.Posts[m.post].NPC
+	e := n.z.Add(&entity.Entity{Name: npc.Name, Kind: proto.Kind_NPC, NPC: npc, Facing: south}, at)
+	*n.minds.Of(e) = m
+	n.wake(e)
 }
 
-func (n *npcs) listPosts(*content.World) {
-	n.posts = map[nav.Cell][]*content.NPC{}
-	for _, post := range n.z.Map.Posts {
-		n.posts[post.Cell] = append(n.posts[post.Cell], post.NPC)
-	}
-}
+// PostOf returns where and how an NPC was placed.
+func (n *Rules) PostOf(e *entity.Entity) *content.Post { return &n.z.Map.Posts[n.minds.Of(e).post] }
 
-func (n *npcs) reload(reload zone.EntityReload) {
+// reload relies on the map's layout being the same, and so the order of its posts.
+func (n *Rules) reload(reload zone.EntityReload) {
 	e := reload.Entity
 	n.endConversation(e) // its prices may have changed
 	if e.NPC == nil {
 		return
 	}
-	here := n.posts[e.Position.Cell()]
-	at := slices.IndexFunc(here, func(npc *content.NPC) bool { return npc.Kind == e.NPC.Kind })
-	switch {
-	case at < 0:
-	case here[at].Name != e.NPC.Name || here[at].Look != e.NPC.Look: // clients are told those once
-		n.z.Remove(e)
-		n.add(here[at], e.Position)
-	default:
-		e.NPC = here[at]
+	if npc := n.PostOf(e).NPC; npc.Name == e.NPC.Name && npc.Look == e.NPC.Look {
+		e.NPC = npc
+		n.wake(e)
+		return
 	}
+	n.z.Remove(e) // clients are told those two once
+	n.add(*n.minds.Of(e), e.Position)
 }
 
 // inReach returns the NPC with an id, if e is near enough to deal with it.
-func (n *npcs) inReach(e *entity.Entity, id entity.ID) (*entity.Entity, zone.Refusal) {
+func (n *Rules) inReach(e *entity.Entity, id entity.ID) (*entity.Entity, zone.Refusal) {
 	npc := n.z.Seen(e, id)
 	switch {
 	case npc == nil || npc.NPC == nil:
@@ -91,7 +90,7 @@ func (n *npcs) inReach(e *entity.Entity, id entity.ID) (*entity.Entity, zone.Ref
 }
 
 // partner returns the NPC that e talks with.
-func (n *npcs) partner(e *entity.Entity) (*entity.Entity, zone.Refusal) {
+func (n *Rules) partner(e *entity.Entity) (*entity.Entity, zone.Refusal) {
 	if with := n.conversations.Of(e).with; with != 0 {
 		return n.inReach(e, with)
 	}

@@ -15,20 +15,21 @@ import (
 // maxDeal is the most of an item that is bought or sold at once. No price overflows by it.
 const maxDeal = 1_000_000
 
-func (n *npcs) buy(by command.Request, c *proto.Command_Buy) zone.Refusal {
+func (n *Rules) buy(by command.Request, c *proto.Command_Buy) zone.Refusal {
 	return n.shop(by.Actor, items.GoodsOf(c.Buy), true)
 }
 
-func (n *npcs) sell(by command.Request, c *proto.Command_Sell) zone.Refusal {
+func (n *Rules) sell(by command.Request, c *proto.Command_Sell) zone.Refusal {
 	return n.shop(by.Actor, items.GoodsOf(c.Sell), false)
 }
 
 // shop buys goods from the NPC that e talks with, or sells them to it.
-func (n *npcs) shop(e *entity.Entity, goods saved.Goods, buying bool) zone.Refusal {
+func (n *Rules) shop(e *entity.Entity, goods saved.Goods, buying bool) zone.Refusal {
 	npc, refused := n.partner(e)
 	if refused != zone.Accepted {
 		return refused
 	}
+	n.attend(npc, e)
 	wares := npc.NPC.Buys
 	if buying {
 		wares = npc.NPC.Sells
@@ -47,7 +48,7 @@ func (n *npcs) shop(e *entity.Entity, goods saved.Goods, buying bool) zone.Refus
 	return n.items.Exchange(e, []saved.Goods{goods}, price, "sell")
 }
 
-func (n *npcs) wares(all []content.Ware) (messages []*proto.Ware) {
+func (n *Rules) wares(all []content.Ware) (messages []*proto.Ware) {
 	for _, w := range all {
 		item := n.items.StackMessage(saved.Stack{Item: w.Item, Count: 1})
 		messages = append(messages, &proto.Ware{Item: item, Price: uint64(w.Price)})

@@ -1,7 +1,6 @@
 package travel
 
 import (
-	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
@@ -65,9 +64,7 @@ func (r *Rules) enterRegions(e *entity.Entity, from nav.Cell) {
 		if !r.z.Handlers.Handles(entered.Topic()) {
 			continue
 		}
-		for _, p := range region.Properties {
-			entered.Properties = append(entered.Properties, event.Property{Name: content.Key(p.Name), Value: p.Value})
-		}
+		entered.Properties = event.PropertiesOf(region.Properties)
 		dispatch.Notify(r.z.Handlers, entered)
 	}
 }

@@ -198,10 +198,10 @@ function game.characters() end
 ---@return Id? id Nil in a wall, or if the shard has 1,000 such mobs.
 function game.spawn(kind, x, y) end
 
----Takes a mob or a pet away, with no loot. One from a spawn area respawns.
----@param mob Id
+---Takes an object away, or a mob or a pet with no loot. A mob from a spawn area respawns.
+---@param id Id
 ---@return boolean
-function game.remove(mob) end
+function game.remove(id) end
 
 ---Sends a mob or an NPC on its way to a cell.
 ---@param mob Id

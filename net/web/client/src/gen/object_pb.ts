@@ -10,14 +10,24 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file object.proto.
  */
 export const file_object: GenFile = /*@__PURE__*/
-  fileDesc("CgxvYmplY3QucHJvdG8SC3RpY2tob2xkLnYxIgoKCEJhcnJpZXJzIggKBk9iamVjdEIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
+  fileDesc("CgxvYmplY3QucHJvdG8SC3RpY2tob2xkLnYxIioKCEJhcnJpZXJzEg8KB2Jsb2NrZWQYASADKA0SDQoFZnJlZWQYAiADKA0ihwEKBk9iamVjdBIMCgRraW5kGAEgASgJEigKBnN0YXRlcxgCIAMoCzIYLnRpY2tob2xkLnYxLk9iamVjdFN0YXRlEgkKAXgYAyABKBESCQoBeRgEIAEoERINCgV3aWR0aBgFIAEoDRIOCgZoZWlnaHQYBiABKA0SEAoIcGVyc29uYWwYByABKAgiSQoLT2JqZWN0U3RhdGUSDAoEbmFtZRgBIAEoCRIMCgRsb29rGAIgASgJEg4KBmFjdGlvbhgDIAEoCRIOCgZibG9ja3MYBCABKAgiNQoMT2JqZWN0U3RhdGVzEiUKBnN0YXRlcxgBIAMoCzIVLnRpY2tob2xkLnYxLk93blN0YXRlIikKCE93blN0YXRlEg4KBm9iamVjdBgBIAEoBBINCgVzdGF0ZRgCIAEoDUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
 
 /**
- * Barriers is the cells that objects block.
+ * Barriers changes which cells objects block, beside the walls of the MapData. After an Arrival they block none.
+ * A blocked cell is a wall for all but ghosts. Each number is y * width + x.
  *
  * @generated from message tickhold.v1.Barriers
  */
 export type Barriers = Message<"tickhold.v1.Barriers"> & {
+  /**
+   * @generated from field: repeated uint32 blocked = 1;
+   */
+  blocked: number[];
+
+  /**
+   * @generated from field: repeated uint32 freed = 2;
+   */
+  freed: number[];
 };
 
 /**
@@ -28,11 +38,51 @@ export const BarriersSchema: GenMessage<Barriers> = /*@__PURE__*/
   messageDesc(file_object, 0);
 
 /**
- * Object is what an entity of the kind OBJECT is.
+ * Object is what an entity of the kind OBJECT is. It never changes.
  *
  * @generated from message tickhold.v1.Object
  */
 export type Object$ = Message<"tickhold.v1.Object"> & {
+  /**
+   * @generated from field: string kind = 1;
+   */
+  kind: string;
+
+  /**
+   * All that it can be in. Its Appearance names the present one, unless ObjectStates has another.
+   *
+   * @generated from field: repeated tickhold.v1.ObjectState states = 2;
+   */
+  states: ObjectState[];
+
+  /**
+   * The cells that it covers. It can be used from 2.5 cells of the nearest.
+   *
+   * @generated from field: sint32 x = 3;
+   */
+  x: number;
+
+  /**
+   * @generated from field: sint32 y = 4;
+   */
+  y: number;
+
+  /**
+   * @generated from field: uint32 width = 5;
+   */
+  width: number;
+
+  /**
+   * @generated from field: uint32 height = 6;
+   */
+  height: number;
+
+  /**
+   * Each character finds it in a state of its own.
+   *
+   * @generated from field: bool personal = 7;
+   */
+  personal: boolean;
 };
 
 /**
@@ -41,4 +91,84 @@ export type Object$ = Message<"tickhold.v1.Object"> & {
  */
 export const ObjectSchema: GenMessage<Object$> = /*@__PURE__*/
   messageDesc(file_object, 1);
+
+/**
+ * @generated from message tickhold.v1.ObjectState
+ */
+export type ObjectState = Message<"tickhold.v1.ObjectState"> & {
+  /**
+   * It is empty for the one state of a kind that declares none.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string look = 2;
+   */
+  look: string;
+
+  /**
+   * What using it is called, such as "Mine". It is empty if the object has no use in this state.
+   *
+   * @generated from field: string action = 3;
+   */
+  action: string;
+
+  /**
+   * @generated from field: bool blocks = 4;
+   */
+  blocks: boolean;
+};
+
+/**
+ * Describes the message tickhold.v1.ObjectState.
+ * Use `create(ObjectStateSchema)` to create a new message.
+ */
+export const ObjectStateSchema: GenMessage<ObjectState> = /*@__PURE__*/
+  messageDesc(file_object, 2);
+
+/**
+ * ObjectStates has the personal objects of the map, in sight or not, that this character has changed. Each
+ * replaces the one before.
+ *
+ * @generated from message tickhold.v1.ObjectStates
+ */
+export type ObjectStates = Message<"tickhold.v1.ObjectStates"> & {
+  /**
+   * By entity: an index in the states of its Object.
+   *
+   * @generated from field: repeated tickhold.v1.OwnState states = 1;
+   */
+  states: OwnState[];
+};
+
+/**
+ * Describes the message tickhold.v1.ObjectStates.
+ * Use `create(ObjectStatesSchema)` to create a new message.
+ */
+export const ObjectStatesSchema: GenMessage<ObjectStates> = /*@__PURE__*/
+  messageDesc(file_object, 3);
+
+/**
+ * @generated from message tickhold.v1.OwnState
+ */
+export type OwnState = Message<"tickhold.v1.OwnState"> & {
+  /**
+   * @generated from field: uint64 object = 1;
+   */
+  object: bigint;
+
+  /**
+   * @generated from field: uint32 state = 2;
+   */
+  state: number;
+};
+
+/**
+ * Describes the message tickhold.v1.OwnState.
+ * Use `create(OwnStateSchema)` to create a new message.
+ */
+export const OwnStateSchema: GenMessage<OwnState> = /*@__PURE__*/
+  messageDesc(file_object, 4);
 
