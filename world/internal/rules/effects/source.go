@@ -41,7 +41,7 @@ func (r *Rules) Resolve(s Source) *entity.Entity {
 	if e := r.z.Character(s.character); e != nil || s.name == "" {
 		return e
 	}
-	standIn := &entity.Entity{Body: &entity.Body{Life: saved.Dead}, Name: s.name, Mob: s.mob}
+	standIn := &entity.Entity{Body: &entity.Body{Life: saved.Dead, Gone: true}, Name: s.name, Mob: s.mob}
 	standIn.Faction = s.faction
 	if s.character != 0 {
 		standIn.Player = &entity.Player{Party: s.party, Character: saved.Character{ID: s.character, Name: s.name}}

@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// maxFlying is how many one zone has in the air.
-	maxFlying = 1024
+	// These are how many one zone, and one caster, can have in the air.
+	maxFlying, maxPerCaster = 1024, 32
 	// A projectile is moved on every period, and looks for walls and targets at every stride of that way.
 	period clock.Time = 25
 	stride            = proto.UnitsPerCell / 8
@@ -57,21 +57,28 @@ type flight struct {
 type Rules struct {
 	z      *rules.Zone
 	flying int
+	byCaster map[entity.ID]int
 	lastID uint64
 	near   []*entity.Body // is filled in again for each use
 }
 
 // New adds projectiles to a zone.
-func New(z *rules.Zone) *Rules { return &Rules{z: z} }
+func New(z *rules.Zone) *Rules { return &Rules{z: z, byCaster: map[entity.ID]int{}} }
 
-// Full reports whether no more can be launched now.
-func (r *Rules) Full() bool { return r.flying >= maxFlying }
+// Full reports whether a caster can launch no more now.
+func (r *Rules) Full(caster entity.ID) bool { return r.flying >= maxFlying || r.byCaster[caster] >= maxPerCaster }
+
+func (r *Rules) count(caster entity.ID, change int) {
+	undo.Save(r.z.Undo, &r.flying)
+	r.flying += change
+	undo.Put(r.z.Undo, r.byCaster, caster, r.byCaster[caster]+change)
+}
 
 // Launch starts a flight. One with an area ends where it is aimed, and any other flies on to its range.
 func (r *Rules) Launch(shot Shot) {
 	z, s := r.z, shot.Skill
-	undo.Save(z.Undo, r)
-	r.flying, r.lastID = r.flying+1, r.lastID+1
+	r.count(shot.Caster, 1)
+	r.lastID++
 	f := &flight{
 		Shot: shot, id: r.lastID, launched: z.Now, due: z.Now + period, at: shot.From,
 		speed: geom.Units(s.Projectile.Speed), length: geom.Units(s.Range),
@@ -161,7 +168,7 @@ func (r *Rules) onlyClipsCorner(f *flight) bool {
 }
 
 func (r *Rules) end(f *flight, hit *entity.Entity) {
-	r.flying--
+	r.count(f.Caster, -1)
 	m := f.message(r.z.Now)
 	m.Ended = true
 	if hit != nil {

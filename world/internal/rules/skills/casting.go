@@ -98,7 +98,7 @@ func (r *Rules) checkCaster(e *entity.Entity, c Cast) zone.Refusal {
 		return zone.Refuse(proto.Reason_STUNNED)
 	case e.Mob != nil && e.Immune: // nobody could strike back
 		return zone.Refuse(proto.Reason_IMMUNE)
-	case c.Skill.Flies() && r.projectiles.Full():
+	case c.Skill.Flies() && r.projectiles.Full(e.ID):
 		return zone.Refuse(proto.Reason_BUSY)
 	case e.Player != nil && !c.Free:
 		return r.Knows(e, c.Skill)
