@@ -2,10 +2,12 @@ package loader_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/content/loader"
 	"github.com/tickhold/tickhold/world/worldtest"
 )
@@ -59,6 +61,70 @@ game.on("cast", "f", print)
 	}
 	if diff := cmp.Diff(want, problems(report)); diff != "" {
 		t.Errorf("problems (-want +got):\n%s", diff)
+	}
+}
+
+func TestMistakesInTheEffectsOfSkillsNameTheirPlace(t *testing.T) {
+	_, report := loader.Load(worldtest.Files(`
+-- items.toml --
+[arrow]
+-- skills.toml --
+[a]
+range = 1
+uses = [{ item = "arow" }, { item = "arrow" }, { item = "Arrow" }]
+requires.classes = ["mage"]
+[b]
+range = 1
+damage_plus = "2 * manna"
+buff = { lasts = "1s", plus.sped = 1, hurts_plus = "1 +" }
+[c]
+affects = "friends"
+root = "1s"
+[d]
+radius = 1
+projectile.speed = 5
+[e]
+range = 1
+stun = "1s"
+[f]
+range = 1
+heals_plus = "level"
+[g]
+range = 1
+projectile.look = "arrow"
+-- town --
+..`))
+	want := []string{
+		`error skills.toml:23: g.projectile.speed is missing`,
+		`error skills.toml:4: there is no class "mage"`,
+		`error skills.toml:3: there is no item "arow"; did you mean "arrow"?`,
+		`error skills.toml:3: a uses "arrow" twice; give it one entry with a count`,
+		`error skills.toml:8: there is no stat "sped"; did you mean "speed"?`,
+		`error skills.toml:7: b: damage_plus = "2 * manna": there is no stat "manna"; did you mean "mana"?`,
+		`error skills.toml:8: b: buff.hurts_plus = "1 +": it cannot be read from character 4 on; a formula has only ` +
+			`numbers, names, + - * /, brackets, min(a, b), max(a, b), floor(a) and sqrt(a)`,
+		`error skills.toml:9: c: stun, root, push and projectile need affects = "enemies"`,
+		`error skills.toml:14: d: a projectile needs a range, which is how far it flies`,
+		`warning skills.toml:17: e: its stun (1s) lasts until it can be cast again, so its target may never act; ` +
+			`give it a longer cooldown`,
+		`error skills.toml:18: f: a skill that heals needs affects = "friends"`,
+	}
+	if diff := cmp.Diff(want, problems(report)); diff != "" {
+		t.Errorf("problems (-want +got):\n%s", diff)
+	}
+}
+
+func TestTheSkillbookMustFitInAFrame(t *testing.T) {
+	for description, want := range map[int]int{0: 0, 200: 1} {
+		text := "-- town --\n..\n-- skills.toml --\n"
+		for i := range content.MaxSkills {
+			text += fmt.Sprintf("%060d = { range = 32, radius = 32, cost = 100, cooldown = '720h', description = %q }\n",
+				i, strings.Repeat("x", description))
+		}
+		_, report := loader.Load(worldtest.Files(text))
+		if got := problems(report); len(got) != want || want > 0 && !strings.Contains(got[0], "shorten some descriptions") {
+			t.Errorf("with descriptions of %d bytes, got %q", description, got)
+		}
 	}
 }
 
