@@ -105,11 +105,13 @@ func (r *Rules) advance(f *flight) {
 	for {
 		f.flown = min(f.flown+stride, goal)
 		next := f.From.Along(f.Toward, f.flown)
-		if r.isOpen(f, f.at.Cell(), next.Cell()) {
-			f.at = next
-		} else if !r.onlyClipsCorner(f) {
+		open := r.isOpen(f, f.at.Cell(), next.Cell())
+		if !open && !r.seesAim(f) {
 			r.end(f, nil)
 			return
+		}
+		if open || r.z.Map.Grid.Free(next.Cell()) {
+			f.at = next
 		}
 		if hit := r.firstHit(f, next); hit != nil || f.flown == f.length {
 			r.end(f, hit)
@@ -140,7 +142,7 @@ func (r *Rules) findNear(f *flight, way int32) {
 func (r *Rules) firstHit(f *flight, at geom.Point) *entity.Entity {
 	var first *entity.Body
 	for _, b := range r.near {
-		if at.Within(f.Skill.Projectile.Width/2, b.Position) && r.isOpen(f, f.at.Cell(), b.Position.Cell()) &&
+		if at.Within(f.Skill.Projectile.Width/2, b.Position) && r.reaches(f, b.Position.Cell()) &&
 			(first == nil || at.Distance(b.Position) < at.Distance(first.Position)) {
 			first = b
 		}
@@ -149,6 +151,11 @@ func (r *Rules) firstHit(f *flight, at geom.Point) *entity.Entity {
 		return nil
 	}
 	return r.z.Entities.Of(first)
+}
+
+// reaches reports whether no wall shields a nearby cell from a projectile.
+func (r *Rules) reaches(f *flight, cell nav.Cell) bool {
+	return r.isOpen(f, f.at.Cell(), cell) || r.seesAim(f) && cell == f.From.Plus(f.Toward).Cell()
 }
 
 // isOpen reports whether a projectile can pass from one cell to another.
@@ -160,9 +167,9 @@ func (r *Rules) isOpen(f *flight, from, to nav.Cell) bool {
 	return from == to || grid.Free(to) && grid.Clear(from, to)
 }
 
-// onlyClipsCorner reports whether a projectile is still on its way to a place that is in sight of its start. Sight
-// goes by whole cells, so the straight way to something in sight can cut the corner of a wall.
-func (r *Rules) onlyClipsCorner(f *flight) bool {
+// seesAim reports whether a projectile is still on its way to a place that is in sight of its start. Sight
+// goes by whole cells, so the straight way to something in sight may cut the corner of a wall.
+func (r *Rules) seesAim(f *flight) bool {
 	aim := f.From.Plus(f.Toward)
 	return f.Aimed && float64(f.flown) <= f.Toward.Length() && r.isOpen(f, f.From.Cell(), aim.Cell())
 }
