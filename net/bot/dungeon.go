@@ -136,7 +136,7 @@ func (d *dungeonRunner) goTo(b *Bot, to *proto.Place) bool {
 // advance fights whatever is in sight, and then walks to a cell. It reports whether it is there.
 func (d *dungeonRunner) advance(b *Bot, to nav.Cell) bool {
 	foe := cmp.Or(d.chooseFoe(b), b.sight().nearest(func(e *client.Entity) bool {
-		return d.mayFight(e) && b.sight().canWalkTo(e)
+		return d.mayFight(b.session.View, e) && b.sight().canWalkTo(e)
 	}))
 	busy := b.useBag() || d.castSomething(b, foe) || d.loot(b)
 	switch {

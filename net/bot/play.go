@@ -85,17 +85,17 @@ func (p *player) think(b *Bot) time.Duration {
 // else the nearest that attacks it, or else the nearest that it can beat.
 func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 	view := b.session.View
-	if e := view.Entity(p.foe); e != nil && e.State != proto.State_SLAIN {
+	if e := view.Entity(p.foe); e != nil && view.IsPrey(e) {
 		return e
 	}
 	me := view.Me()
 	hunting := p.goal == nil && b.now.Before(p.leaveAt) && me.Health > me.MaxHealth/2
 	if len(view.Private.GetTargetedBy()) > 0 {
-		foe = b.sight().nearest(func(e *client.Entity) bool { return p.mayFight(e) && e.Target == view.Self })
+		foe = b.sight().nearest(func(e *client.Entity) bool { return p.mayFight(view, e) && e.Target == view.Self })
 	}
 	if foe == nil && hunting {
 		foe = b.sight().nearest(func(e *client.Entity) bool {
-			return p.mayFight(e) && e.Level <= me.Level+maxLevelGap && b.sight().canWalkTo(e)
+			return p.mayFight(view, e) && e.Level <= me.Level+maxLevelGap && b.sight().canWalkTo(e)
 		})
 	}
 	p.foe = 0
@@ -107,8 +107,8 @@ func (p *player) chooseFoe(b *Bot) (foe *client.Entity) {
 
 func (p *player) engage(foe *client.Entity) { p.foe, p.chasedTo = foe.ID, nav.Cell{X: -1} }
 
-func (p *player) mayFight(e *client.Entity) bool {
-	return e.Kind == proto.Kind_MOB && e.State != proto.State_SLAIN && e.ID != p.unreachable
+func (p *player) mayFight(view *client.View, e *client.Entity) bool {
+	return view.IsPrey(e) && e.ID != p.unreachable
 }
 
 // loot fetches what its kills have dropped, between fights, and reports whether there is any.
@@ -141,7 +141,7 @@ func (p *player) fight(b *Bot, foe *client.Entity) {
 	switch {
 	case inReach && !b.now.Before(p.nextBlow):
 		const jitter = 20 * time.Millisecond // a blow may reach an earlier point of its tick than the last did
-		p.nextBlow = b.now.Add(time.Duration(view.CooldownMs)*time.Millisecond + jitter)
+		p.nextBlow = b.now.Add(view.BlowCooldown() + jitter)
 		b.do(client.Attack(foe.ID))
 	case !inReach && (there.Cell() != p.chasedTo || !b.walking()):
 		p.chasedTo = there.Cell()

@@ -130,7 +130,7 @@ func (q *quester) think(b *Bot) time.Duration {
 	me := b.session.View.Me()
 	target := b.sight().nearest(func(e *client.Entity) bool {
 		return e.Name == t.Target &&
-			(e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(e) && b.sight().canWalkTo(e))
+			(e.Kind == proto.Kind_NPC || t.Goal != proto.Task_TALK && q.mayFight(b.session.View, e) && b.sight().canWalkTo(e))
 	})
 	foe := q.chooseFoe(b)
 	switch {

@@ -15,7 +15,7 @@ const blowJitter = 20 * time.Millisecond
 
 // mayFight reports whether an entity can be struck, and walked to.
 func (c *call) mayFight(e *client.Entity) bool {
-	return (e.Kind == proto.Kind_MOB || isCharacter(e)) && e.ID != c.inbox.slain &&
+	return (c.view().IsPrey(e) || isCharacter(e)) && e.ID != c.inbox.slain &&
 		c.view().Area.Grid.Connected(c.here(), c.controls.PlaceOf(e).Cell())
 }
 
@@ -64,11 +64,11 @@ func (t *target) strike() reason {
 		return why
 	}
 	c.inbox.foe = foe.ID
-	c.nextBlow = c.controls.Now().Add(time.Duration(c.view().CooldownMs)*time.Millisecond + blowJitter)
+	c.nextBlow = c.controls.Now().Add(c.view().BlowCooldown() + blowJitter)
 	why = retryOn(repeatable(c.do(client.Attack(foe.ID))), proto.Reason_COOLDOWN, proto.Reason_OUT_OF_RANGE,
 		proto.Reason_NO_LINE_OF_SIGHT)
 	if !t.fixed {
-		why = retryOn(why, proto.Reason_TARGET_GONE)
+		why = retryOn(why, proto.Reason_TARGET_GONE, proto.Reason_IMMUNE)
 	}
 	for why == done && !t.isSlain() && c.controls.Now().Before(c.nextBlow) {
 		c.wakeAt, c.alert = c.nextBlow, true

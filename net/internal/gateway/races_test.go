@@ -22,6 +22,7 @@ const arena = `
 -- world.toml --
 [player]
 pvp = true
+protection = "0s"
 health = 1000
 min_damage = 7
 max_damage = 7
