@@ -76,11 +76,7 @@ func (tx *Tx) AddBuff(id ID, skill string, lasts time.Duration, caster ID) error
 // RemoveBuff ends a skill's buff on a character or a mob, and reports whether it had that.
 func (tx *Tx) RemoveBuff(id ID, skill string) (had bool, err error) {
 	r := tx.open()
-	s, err := r.skillNamed(skill)
-	if err != nil {
-		return false, err
-	}
-	e, err := r.act(id, isFighter, 0)
+	e, s, err := r.actWithSkill(id, isFighter, skill)
 	return err == nil && r.features.Effects.RemoveBuff(e, s), err
 }
 

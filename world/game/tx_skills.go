@@ -1,11 +1,13 @@
 package game
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/geom"
+	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules/skills"
 	"github.com/tickhold/tickhold/world/internal/zone"
 )
@@ -28,6 +30,15 @@ func (r *Registry) skillNamed(typed string) (*content.Skill, error) {
 	return nil, unknown("skill", content.Key(typed), w.Skills, func(s *content.Skill) string { return s.Kind })
 }
 
+// actWithSkill is act for an action that names a skill.
+func (r *Registry) actWithSkill(
+	id ID, suits func(*entity.Entity) bool, skill string,
+) (*entity.Entity, *content.Skill, error) {
+	s, mistake := r.skillNamed(skill)
+	e, err := r.act(id, suits, 0)
+	return e, s, cmp.Or(mistake, err)
+}
+
 // Knows reports whether a character has a skill, and meets its requirements.
 func (tx *Tx) Knows(id ID, skill string) (bool, error) {
 	r := tx.open()
@@ -39,11 +50,7 @@ func (tx *Tx) Knows(id ID, skill string) (bool, error) {
 // Learn teaches a character a skill. It refuses one who knows it, or does not meet its requirements.
 func (tx *Tx) Learn(id ID, skill string) error {
 	r := tx.open()
-	s, err := r.skillNamed(skill)
-	if err != nil {
-		return err
-	}
-	e, err := r.act(id, isCharacter, 0)
+	e, s, err := r.actWithSkill(id, isCharacter, skill)
 	if err != nil {
 		return err
 	}
@@ -53,11 +60,7 @@ func (tx *Tx) Learn(id ID, skill string) error {
 // Forget takes a skill from a character until [Tx.Learn] gives it back, even one that comes with a level or a class.
 func (tx *Tx) Forget(id ID, skill string) error {
 	r := tx.open()
-	s, err := r.skillNamed(skill)
-	if err != nil {
-		return err
-	}
-	e, err := r.act(id, isCharacter, 0)
+	e, s, err := r.actWithSkill(id, isCharacter, skill)
 	if err != nil {
 		return err
 	}
@@ -68,11 +71,7 @@ func (tx *Tx) Forget(id ID, skill string) error {
 // cast on the caster's own. A mob knows every skill, and needs no mana or items.
 func (tx *Tx) Cast(id ID, skill string, target ID, payment Payment) error {
 	r := tx.open()
-	s, err := r.skillNamed(skill)
-	if err != nil {
-		return err
-	}
-	e, err := r.act(id, isFighter, 0)
+	e, s, err := r.actWithSkill(id, isFighter, skill)
 	if err != nil {
 		return err
 	}
@@ -88,17 +87,13 @@ func (tx *Tx) Cast(id ID, skill string, target ID, payment Payment) error {
 // CastAt is [Tx.Cast] for a projectile that is aimed at a cell of the map.
 func (tx *Tx) CastAt(id ID, skill string, x, y int, payment Payment) error {
 	r := tx.open()
-	s, err := r.skillNamed(skill)
-	if err != nil {
-		return err
-	}
-	e, err := r.act(id, isFighter, 0)
+	e, s, err := r.actWithSkill(id, isFighter, skill)
 	cell := r.z.Map.Cell(x, y)
 	switch {
-	case !s.Flies():
-		return fmt.Errorf("the skill %q is no projectile, so it needs a target and not a cell", s.Kind)
 	case err != nil:
 		return err
+	case !s.Flies():
+		return fmt.Errorf("the skill %q is no projectile, so it needs a target and not a cell", s.Kind)
 	case r.z.Map.Grid.Inside(cell) != cell:
 		return Refusal(proto.Reason_OUT_OF_RANGE)
 	}

@@ -66,7 +66,8 @@ func removeBuff(c call) results {
 func buffs(c call) results {
 	all := script.Table{}
 	for _, b := range c.tx.Buffs(c.id(1)) {
-		all = append(all, b.Skill, script.Table{"seconds", b.Left.Seconds(), "harmful", b.Harmful, "caster", idValue(b.Caster)})
+		buff := script.Table{"seconds", b.Left.Seconds(), "harmful", b.Harmful, "caster", idValue(b.Caster)}
+		all = append(all, b.Skill, buff)
 	}
 	return results{all}
 }

@@ -55,18 +55,20 @@ type flight struct {
 
 // Rules is the projectiles of one zone.
 type Rules struct {
-	z      *rules.Zone
-	flying int
+	z        *rules.Zone
+	flying   int
 	byCaster map[entity.ID]int
-	lastID uint64
-	near   []*entity.Body // is filled in again for each use
+	lastID   uint64
+	near     []*entity.Body // is filled in again for each use
 }
 
 // New adds projectiles to a zone.
 func New(z *rules.Zone) *Rules { return &Rules{z: z, byCaster: map[entity.ID]int{}} }
 
 // Full reports whether a caster can launch no more now.
-func (r *Rules) Full(caster entity.ID) bool { return r.flying >= maxFlying || r.byCaster[caster] >= maxPerCaster }
+func (r *Rules) Full(caster entity.ID) bool {
+	return r.flying >= maxFlying || r.byCaster[caster] >= maxPerCaster
+}
 
 func (r *Rules) count(caster entity.ID, change int) {
 	undo.Save(r.z.Undo, &r.flying)

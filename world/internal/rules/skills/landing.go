@@ -144,7 +144,7 @@ func (r *Rules) isFoe(caster, other *entity.Entity, chosen entity.ID) bool {
 	return r.combat.MayAttack(caster, other) == zone.Accepted && (other.ID == chosen || !r.isFriend(caster, other))
 }
 
-// inGroup reports whether a friendly area takes another in: a character's party with all their pets, or a mob's friends.
+// inGroup reports whether a friendly area takes another in: a party with its pets, or a mob's friends.
 func (r *Rules) inGroup(caster, other *entity.Entity) bool {
 	if isWild(caster) {
 		return isWild(other) && r.isFriend(caster, other)
