@@ -171,7 +171,8 @@ func (g *Grid) Connected(a, b Cell) bool {
 
 // CanStep reports whether b is a, or a neighbour that one can step to from a.
 func (g *Grid) CanStep(a, b Cell) bool {
-	return g.Free(b) && g.Free(Cell{a.X, b.Y}) && g.Free(Cell{b.X, a.Y})
+	return g.nodeAt(b) != wall && g.nodeAt(Cell{a.X, b.Y}) != wall && g.nodeAt(Cell{b.X, a.Y}) != wall &&
+		(g.open == nil || !g.BarsStep(a, b))
 }
 
 // Clear reports whether no wall stands on the line between two cells.
