@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -66,6 +67,7 @@ type Command struct {
 	//	*Command_EquipInstance
 	//	*Command_Cancel
 	//	*Command_OrderPet
+	//	*Command_Destroy
 	//	*Command_Conjure
 	//	*Command_Teleport
 	//	*Command_TeleportTo
@@ -451,6 +453,15 @@ func (x *Command) GetOrderPet() *PetOrder {
 	return nil
 }
 
+func (x *Command) GetDestroy() *Goods {
+	if x != nil {
+		if x, ok := x.Action.(*Command_Destroy); ok {
+			return x.Destroy
+		}
+	}
+	return nil
+}
+
 func (x *Command) GetConjure() *Goods {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Conjure); ok {
@@ -669,6 +680,11 @@ type Command_OrderPet struct {
 	OrderPet *PetOrder `protobuf:"bytes,43,opt,name=order_pet,json=orderPet,proto3,oneof"`
 }
 
+type Command_Destroy struct {
+	// Be rid of goods for good, even if they are bound.
+	Destroy *Goods `protobuf:"bytes,44,opt,name=destroy,proto3,oneof"`
+}
+
 type Command_Conjure struct {
 	// Test command: make goods, of any kind if they name none.
 	Conjure *Goods `protobuf:"bytes,25,opt,name=conjure,proto3,oneof"`
@@ -766,6 +782,8 @@ func (*Command_EquipInstance) isCommand_Action() {}
 func (*Command_Cancel) isCommand_Action() {}
 
 func (*Command_OrderPet) isCommand_Action() {}
+
+func (*Command_Destroy) isCommand_Action() {}
 
 func (*Command_Conjure) isCommand_Action() {}
 
@@ -907,7 +925,7 @@ var File_command_proto protoreflect.FileDescriptor
 const file_command_proto_rawDesc = "" +
 	"\n" +
 	"\rcommand.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\vcraft.proto\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\xe5\f\n" +
+	"item.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\x95\r\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -948,6 +966,7 @@ const file_command_proto_rawDesc = "" +
 	"\x0eequip_instance\x18) \x01(\tH\x00R\requipInstance\x12-\n" +
 	"\x06cancel\x18* \x01(\v2\x13.tickhold.v1.CancelH\x00R\x06cancel\x124\n" +
 	"\torder_pet\x18+ \x01(\v2\x15.tickhold.v1.PetOrderH\x00R\borderPet\x12.\n" +
+	"\adestroy\x18, \x01(\v2\x12.tickhold.v1.GoodsH\x00R\adestroy\x12.\n" +
 	"\aconjure\x18\x19 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\aconjure\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
@@ -1016,13 +1035,14 @@ var file_command_proto_depIdxs = []int32{
 	16, // 17: tickhold.v1.Command.transfer:type_name -> tickhold.v1.Transfer
 	3,  // 18: tickhold.v1.Command.cancel:type_name -> tickhold.v1.Cancel
 	17, // 19: tickhold.v1.Command.order_pet:type_name -> tickhold.v1.PetOrder
-	7,  // 20: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
-	5,  // 21: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	7,  // 20: tickhold.v1.Command.destroy:type_name -> tickhold.v1.Goods
+	7,  // 21: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
+	5,  // 22: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -1075,6 +1095,7 @@ func file_command_proto_init() {
 		(*Command_EquipInstance)(nil),
 		(*Command_Cancel)(nil),
 		(*Command_OrderPet)(nil),
+		(*Command_Destroy)(nil),
 		(*Command_Conjure)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),

@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -21,9 +22,12 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Craft asks to make something by a recipe.
+// Craft asks to make something by a recipe. If that takes time an Activity follows, and then a Crafted or a Failure.
 type Craft struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Recipe string                 `protobuf:"bytes,1,opt,name=recipe,proto3" json:"recipe,omitempty"`
+	// How many times over, up to 100: all of them or none. 0 means 1.
+	Count         uint32 `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -58,16 +62,86 @@ func (*Craft) Descriptor() ([]byte, []int) {
 	return file_craft_proto_rawDescGZIP(), []int{0}
 }
 
-// Recipes is what a character can craft.
-type Recipes struct {
+func (x *Craft) GetRecipe() string {
+	if x != nil {
+		return x.Recipe
+	}
+	return ""
+}
+
+func (x *Craft) GetCount() uint32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+// Crafted says that the character has made something, which is in its bag.
+type Crafted struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Recipe        string                 `protobuf:"bytes,1,opt,name=recipe,proto3" json:"recipe,omitempty"`
+	Made          []*Goods               `protobuf:"bytes,2,rep,name=made,proto3" json:"made,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Crafted) Reset() {
+	*x = Crafted{}
+	mi := &file_craft_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Crafted) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Crafted) ProtoMessage() {}
+
+func (x *Crafted) ProtoReflect() protoreflect.Message {
+	mi := &file_craft_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Crafted.ProtoReflect.Descriptor instead.
+func (*Crafted) Descriptor() ([]byte, []int) {
+	return file_craft_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Crafted) GetRecipe() string {
+	if x != nil {
+		return x.Recipe
+	}
+	return ""
+}
+
+func (x *Crafted) GetMade() []*Goods {
+	if x != nil {
+		return x.Made
+	}
+	return nil
+}
+
+// Recipes is those that a character knows. It comes with each Arrival and each change, in a world that has any.
+type Recipes struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A long list comes in parts. The first has this set, and replaces the list before.
+	First         bool      `protobuf:"varint,1,opt,name=first,proto3" json:"first,omitempty"`
+	Recipes       []*Recipe `protobuf:"bytes,2,rep,name=recipes,proto3" json:"recipes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Recipes) Reset() {
 	*x = Recipes{}
-	mi := &file_craft_proto_msgTypes[1]
+	mi := &file_craft_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -79,7 +153,7 @@ func (x *Recipes) String() string {
 func (*Recipes) ProtoMessage() {}
 
 func (x *Recipes) ProtoReflect() protoreflect.Message {
-	mi := &file_craft_proto_msgTypes[1]
+	mi := &file_craft_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -92,19 +166,218 @@ func (x *Recipes) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Recipes.ProtoReflect.Descriptor instead.
 func (*Recipes) Descriptor() ([]byte, []int) {
-	return file_craft_proto_rawDescGZIP(), []int{1}
+	return file_craft_proto_rawDescGZIP(), []int{2}
 }
 
-// Transfer moves goods between the bag and another container.
-type Transfer struct {
+func (x *Recipes) GetFirst() bool {
+	if x != nil {
+		return x.First
+	}
+	return false
+}
+
+func (x *Recipes) GetRecipes() []*Recipe {
+	if x != nil {
+		return x.Recipes
+	}
+	return nil
+}
+
+// Recipe is a way to make items of others.
+type Recipe struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Kind        string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	Name        string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Description string                 `protobuf:"bytes,3,opt,name=description,proto3" json:"description,omitempty"`
+	Takes       []*Ingredient          `protobuf:"bytes,4,rep,name=takes,proto3" json:"takes,omitempty"`
+	Makes       []*Ingredient          `protobuf:"bytes,5,rep,name=makes,proto3" json:"makes,omitempty"`
+	TimeMs      uint32                 `protobuf:"varint,6,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	// An item that must be in the bag, and is not used up.
+	Tool *Ingredient `protobuf:"bytes,7,opt,name=tool,proto3" json:"tool,omitempty"`
+	// The kind and the name of an object that must be within reach.
+	Station     string `protobuf:"bytes,8,opt,name=station,proto3" json:"station,omitempty"`
+	StationName string `protobuf:"bytes,9,opt,name=station_name,json=stationName,proto3" json:"station_name,omitempty"`
+	// In words such as "Level 3".
+	Requirements  []string `protobuf:"bytes,10,rep,name=requirements,proto3" json:"requirements,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Recipe) Reset() {
+	*x = Recipe{}
+	mi := &file_craft_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Recipe) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Recipe) ProtoMessage() {}
+
+func (x *Recipe) ProtoReflect() protoreflect.Message {
+	mi := &file_craft_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Recipe.ProtoReflect.Descriptor instead.
+func (*Recipe) Descriptor() ([]byte, []int) {
+	return file_craft_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Recipe) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Recipe) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Recipe) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *Recipe) GetTakes() []*Ingredient {
+	if x != nil {
+		return x.Takes
+	}
+	return nil
+}
+
+func (x *Recipe) GetMakes() []*Ingredient {
+	if x != nil {
+		return x.Makes
+	}
+	return nil
+}
+
+func (x *Recipe) GetTimeMs() uint32 {
+	if x != nil {
+		return x.TimeMs
+	}
+	return 0
+}
+
+func (x *Recipe) GetTool() *Ingredient {
+	if x != nil {
+		return x.Tool
+	}
+	return nil
+}
+
+func (x *Recipe) GetStation() string {
+	if x != nil {
+		return x.Station
+	}
+	return ""
+}
+
+func (x *Recipe) GetStationName() string {
+	if x != nil {
+		return x.StationName
+	}
+	return ""
+}
+
+func (x *Recipe) GetRequirements() []string {
+	if x != nil {
+		return x.Requirements
+	}
+	return nil
+}
+
+// Ingredient is an amount of an item, with its name.
+type Ingredient struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Item          string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
+	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Count         uint32                 `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Ingredient) Reset() {
+	*x = Ingredient{}
+	mi := &file_craft_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Ingredient) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Ingredient) ProtoMessage() {}
+
+func (x *Ingredient) ProtoReflect() protoreflect.Message {
+	mi := &file_craft_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Ingredient.ProtoReflect.Descriptor instead.
+func (*Ingredient) Descriptor() ([]byte, []int) {
+	return file_craft_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Ingredient) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *Ingredient) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Ingredient) GetCount() uint32 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+// Transfer moves goods from the bag to a container that is open: all of them, or none.
+type Transfer struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Container string                 `protobuf:"bytes,1,opt,name=container,proto3" json:"container,omitempty"`
+	Goods     *Goods                 `protobuf:"bytes,2,opt,name=goods,proto3" json:"goods,omitempty"`
+	// Moves them from the container to the bag instead.
+	Withdraw      bool `protobuf:"varint,3,opt,name=withdraw,proto3" json:"withdraw,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Transfer) Reset() {
 	*x = Transfer{}
-	mi := &file_craft_proto_msgTypes[2]
+	mi := &file_craft_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -116,7 +389,7 @@ func (x *Transfer) String() string {
 func (*Transfer) ProtoMessage() {}
 
 func (x *Transfer) ProtoReflect() protoreflect.Message {
-	mi := &file_craft_proto_msgTypes[2]
+	mi := &file_craft_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -129,19 +402,53 @@ func (x *Transfer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Transfer.ProtoReflect.Descriptor instead.
 func (*Transfer) Descriptor() ([]byte, []int) {
-	return file_craft_proto_rawDescGZIP(), []int{2}
+	return file_craft_proto_rawDescGZIP(), []int{5}
 }
 
-// Container is what is in a container other than the bag.
+func (x *Transfer) GetContainer() string {
+	if x != nil {
+		return x.Container
+	}
+	return ""
+}
+
+func (x *Transfer) GetGoods() *Goods {
+	if x != nil {
+		return x.Goods
+	}
+	return nil
+}
+
+func (x *Transfer) GetWithdraw() bool {
+	if x != nil {
+		return x.Withdraw
+	}
+	return false
+}
+
+// Container is what is in a container other than the bag. It comes when that opens, changes and closes.
+// Several may be open at once. An Arrival closes all, and those that are open everywhere then come again.
 type Container struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// If set, the fields below are left out.
+	Closed    bool     `protobuf:"varint,2,opt,name=closed,proto3" json:"closed,omitempty"`
+	Name      string   `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	Slots     uint32   `protobuf:"varint,4,opt,name=slots,proto3" json:"slots,omitempty"`
+	Gold      uint64   `protobuf:"varint,5,opt,name=gold,proto3" json:"gold,omitempty"`
+	Stacks    []*Stack `protobuf:"bytes,6,rep,name=stacks,proto3" json:"stacks,omitempty"`
+	TakesGold bool     `protobuf:"varint,7,opt,name=takes_gold,json=takesGold,proto3" json:"takes_gold,omitempty"`
+	// The NPC or the object that it is open at, if any.
+	Host uint64 `protobuf:"varint,8,opt,name=host,proto3" json:"host,omitempty"`
+	// It is always open.
+	Everywhere    bool `protobuf:"varint,9,opt,name=everywhere,proto3" json:"everywhere,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Container) Reset() {
 	*x = Container{}
-	mi := &file_craft_proto_msgTypes[3]
+	mi := &file_craft_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -153,7 +460,7 @@ func (x *Container) String() string {
 func (*Container) ProtoMessage() {}
 
 func (x *Container) ProtoReflect() protoreflect.Message {
-	mi := &file_craft_proto_msgTypes[3]
+	mi := &file_craft_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -166,19 +473,121 @@ func (x *Container) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Container.ProtoReflect.Descriptor instead.
 func (*Container) Descriptor() ([]byte, []int) {
-	return file_craft_proto_rawDescGZIP(), []int{3}
+	return file_craft_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Container) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Container) GetClosed() bool {
+	if x != nil {
+		return x.Closed
+	}
+	return false
+}
+
+func (x *Container) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Container) GetSlots() uint32 {
+	if x != nil {
+		return x.Slots
+	}
+	return 0
+}
+
+func (x *Container) GetGold() uint64 {
+	if x != nil {
+		return x.Gold
+	}
+	return 0
+}
+
+func (x *Container) GetStacks() []*Stack {
+	if x != nil {
+		return x.Stacks
+	}
+	return nil
+}
+
+func (x *Container) GetTakesGold() bool {
+	if x != nil {
+		return x.TakesGold
+	}
+	return false
+}
+
+func (x *Container) GetHost() uint64 {
+	if x != nil {
+		return x.Host
+	}
+	return 0
+}
+
+func (x *Container) GetEverywhere() bool {
+	if x != nil {
+		return x.Everywhere
+	}
+	return false
 }
 
 var File_craft_proto protoreflect.FileDescriptor
 
 const file_craft_proto_rawDesc = "" +
 	"\n" +
-	"\vcraft.proto\x12\vtickhold.v1\"\a\n" +
-	"\x05Craft\"\t\n" +
-	"\aRecipes\"\n" +
+	"\vcraft.proto\x12\vtickhold.v1\x1a\n" +
+	"item.proto\"5\n" +
+	"\x05Craft\x12\x16\n" +
+	"\x06recipe\x18\x01 \x01(\tR\x06recipe\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\rR\x05count\"I\n" +
+	"\aCrafted\x12\x16\n" +
+	"\x06recipe\x18\x01 \x01(\tR\x06recipe\x12&\n" +
+	"\x04made\x18\x02 \x03(\v2\x12.tickhold.v1.GoodsR\x04made\"N\n" +
+	"\aRecipes\x12\x14\n" +
+	"\x05first\x18\x01 \x01(\bR\x05first\x12-\n" +
+	"\arecipes\x18\x02 \x03(\v2\x13.tickhold.v1.RecipeR\arecipes\"\xd7\x02\n" +
+	"\x06Recipe\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12 \n" +
+	"\vdescription\x18\x03 \x01(\tR\vdescription\x12-\n" +
+	"\x05takes\x18\x04 \x03(\v2\x17.tickhold.v1.IngredientR\x05takes\x12-\n" +
+	"\x05makes\x18\x05 \x03(\v2\x17.tickhold.v1.IngredientR\x05makes\x12\x17\n" +
+	"\atime_ms\x18\x06 \x01(\rR\x06timeMs\x12+\n" +
+	"\x04tool\x18\a \x01(\v2\x17.tickhold.v1.IngredientR\x04tool\x12\x18\n" +
+	"\astation\x18\b \x01(\tR\astation\x12!\n" +
+	"\fstation_name\x18\t \x01(\tR\vstationName\x12\"\n" +
+	"\frequirements\x18\n" +
+	" \x03(\tR\frequirements\"J\n" +
 	"\n" +
-	"\bTransfer\"\v\n" +
-	"\tContainerB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"Ingredient\x12\x12\n" +
+	"\x04item\x18\x01 \x01(\tR\x04item\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05count\x18\x03 \x01(\rR\x05count\"n\n" +
+	"\bTransfer\x12\x1c\n" +
+	"\tcontainer\x18\x01 \x01(\tR\tcontainer\x12(\n" +
+	"\x05goods\x18\x02 \x01(\v2\x12.tickhold.v1.GoodsR\x05goods\x12\x1a\n" +
+	"\bwithdraw\x18\x03 \x01(\bR\bwithdraw\"\xf4\x01\n" +
+	"\tContainer\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x16\n" +
+	"\x06closed\x18\x02 \x01(\bR\x06closed\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x14\n" +
+	"\x05slots\x18\x04 \x01(\rR\x05slots\x12\x12\n" +
+	"\x04gold\x18\x05 \x01(\x04R\x04gold\x12*\n" +
+	"\x06stacks\x18\x06 \x03(\v2\x12.tickhold.v1.StackR\x06stacks\x12\x1d\n" +
+	"\n" +
+	"takes_gold\x18\a \x01(\bR\ttakesGold\x12\x12\n" +
+	"\x04host\x18\b \x01(\x04R\x04host\x12\x1e\n" +
+	"\n" +
+	"everywhere\x18\t \x01(\bR\n" +
+	"everywhereB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_craft_proto_rawDescOnce sync.Once
@@ -192,19 +601,31 @@ func file_craft_proto_rawDescGZIP() []byte {
 	return file_craft_proto_rawDescData
 }
 
-var file_craft_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_craft_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_craft_proto_goTypes = []any{
-	(*Craft)(nil),     // 0: tickhold.v1.Craft
-	(*Recipes)(nil),   // 1: tickhold.v1.Recipes
-	(*Transfer)(nil),  // 2: tickhold.v1.Transfer
-	(*Container)(nil), // 3: tickhold.v1.Container
+	(*Craft)(nil),      // 0: tickhold.v1.Craft
+	(*Crafted)(nil),    // 1: tickhold.v1.Crafted
+	(*Recipes)(nil),    // 2: tickhold.v1.Recipes
+	(*Recipe)(nil),     // 3: tickhold.v1.Recipe
+	(*Ingredient)(nil), // 4: tickhold.v1.Ingredient
+	(*Transfer)(nil),   // 5: tickhold.v1.Transfer
+	(*Container)(nil),  // 6: tickhold.v1.Container
+	(*Goods)(nil),      // 7: tickhold.v1.Goods
+	(*Stack)(nil),      // 8: tickhold.v1.Stack
 }
 var file_craft_proto_depIdxs = []int32{
-	0, // [0:0] is the sub-list for method output_type
-	0, // [0:0] is the sub-list for method input_type
-	0, // [0:0] is the sub-list for extension type_name
-	0, // [0:0] is the sub-list for extension extendee
-	0, // [0:0] is the sub-list for field type_name
+	7, // 0: tickhold.v1.Crafted.made:type_name -> tickhold.v1.Goods
+	3, // 1: tickhold.v1.Recipes.recipes:type_name -> tickhold.v1.Recipe
+	4, // 2: tickhold.v1.Recipe.takes:type_name -> tickhold.v1.Ingredient
+	4, // 3: tickhold.v1.Recipe.makes:type_name -> tickhold.v1.Ingredient
+	4, // 4: tickhold.v1.Recipe.tool:type_name -> tickhold.v1.Ingredient
+	7, // 5: tickhold.v1.Transfer.goods:type_name -> tickhold.v1.Goods
+	8, // 6: tickhold.v1.Container.stacks:type_name -> tickhold.v1.Stack
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_craft_proto_init() }
@@ -212,13 +633,14 @@ func file_craft_proto_init() {
 	if File_craft_proto != nil {
 		return
 	}
+	file_item_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_craft_proto_rawDesc), len(file_craft_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -24,10 +25,12 @@ const (
 type Trade_Stage int32
 
 const (
-	// The partner asks to trade. Send trade with its entity to agree.
-	Trade_INVITED    Trade_Stage = 0
-	Trade_OPEN       Trade_Stage = 1
-	Trade_DONE       Trade_Stage = 2
+	// The partner asks to trade, in place of any other who has. Send trade with its entity to
+	// agree, or with 0 to decline.
+	Trade_INVITED Trade_Stage = 0
+	Trade_OPEN    Trade_Stage = 1
+	Trade_DONE    Trade_Stage = 2
+	// It also ends a request, to or from that partner, that was declined, withdrawn, replaced or too old.
 	Trade_CALLED_OFF Trade_Stage = 3
 )
 
@@ -71,14 +74,17 @@ func (x Trade_Stage) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Trade_Stage.Descriptor instead.
 func (Trade_Stage) EnumDescriptor() ([]byte, []int) {
-	return file_item_proto_rawDescGZIP(), []int{5, 0}
+	return file_item_proto_rawDescGZIP(), []int{8, 0}
 }
 
 // Goods is an amount of one kind of item, or of "gold".
 type Goods struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Item          string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
-	Count         int64                  `protobuf:"zigzag64,2,opt,name=count,proto3" json:"count,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Item  string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
+	Count int64                  `protobuf:"zigzag64,2,opt,name=count,proto3" json:"count,omitempty"`
+	// The id of the one Instance that is meant. A command that has it may leave out the other two.
+	// Without it, a command takes plain items first, and then the instances in the last slots.
+	Instance      string `protobuf:"bytes,3,opt,name=instance,proto3" json:"instance,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -127,6 +133,13 @@ func (x *Goods) GetCount() int64 {
 	return 0
 }
 
+func (x *Goods) GetInstance() string {
+	if x != nil {
+		return x.Instance
+	}
+	return ""
+}
+
 // Offer is all that one side of a trade gives. It replaces the offer before.
 type Offer struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -172,7 +185,7 @@ func (x *Offer) GetGoods() []*Goods {
 	return nil
 }
 
-// Bag is all that a character owns. It comes with each Arrival and each change.
+// Bag is all that a character carries. It comes with each Arrival and each change.
 type Bag struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The character's revision from which it holds.
@@ -278,7 +291,13 @@ type Stack struct {
 	// Whether it can be used, to heal or for what a script does.
 	Usable bool `protobuf:"varint,10,opt,name=usable,proto3" json:"usable,omitempty"`
 	// How far blows reach while it is worn, in position units, if it is a ranged weapon.
-	Reach         uint32 `protobuf:"varint,11,opt,name=reach,proto3" json:"reach,omitempty"`
+	Reach uint32 `protobuf:"varint,11,opt,name=reach,proto3" json:"reach,omitempty"`
+	// The id of its Instance, if it is one. The fields above are still those of its kind.
+	Instance string `protobuf:"bytes,12,opt,name=instance,proto3" json:"instance,omitempty"`
+	// The realm time at which it can next be used, if it is on a cooldown.
+	ReadyAt uint64 `protobuf:"varint,13,opt,name=ready_at,json=readyAt,proto3" json:"ready_at,omitempty"`
+	// In the bag, set if the character lacks one of its kind's requirements.
+	Unmet         bool `protobuf:"varint,14,opt,name=unmet,proto3" json:"unmet,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -390,6 +409,371 @@ func (x *Stack) GetReach() uint32 {
 	return 0
 }
 
+func (x *Stack) GetInstance() string {
+	if x != nil {
+		return x.Instance
+	}
+	return ""
+}
+
+func (x *Stack) GetReadyAt() uint64 {
+	if x != nil {
+		return x.ReadyAt
+	}
+	return 0
+}
+
+func (x *Stack) GetUnmet() bool {
+	if x != nil {
+		return x.Unmet
+	}
+	return false
+}
+
+// ItemKind is what a Stack does not say of a kind of item. It comes once after each Arrival or reload, when
+// a bag, a container, a trade, a shop or a recipe first has that kind. It may be left out if a Stack says it all.
+type ItemKind struct {
+	state       protoimpl.MessageState `protogen:"open.v1"`
+	Item        string                 `protobuf:"bytes,1,opt,name=item,proto3" json:"item,omitempty"`
+	Description string                 `protobuf:"bytes,2,opt,name=description,proto3" json:"description,omitempty"`
+	// It means what the client makes of it.
+	Look string `protobuf:"bytes,3,opt,name=look,proto3" json:"look,omitempty"`
+	// What it takes to wear or use it, in words such as "Level 3".
+	Requirements []string `protobuf:"bytes,4,rep,name=requirements,proto3" json:"requirements,omitempty"`
+	// All that it does to stats while it is worn.
+	Effects []*StatEffect `protobuf:"bytes,5,rep,name=effects,proto3" json:"effects,omitempty"`
+	// That of a new one, or 0 if it never wears.
+	Durability uint32 `protobuf:"varint,6,opt,name=durability,proto3" json:"durability,omitempty"`
+	// "pickup", "equip" or "".
+	Binds string `protobuf:"bytes,7,opt,name=binds,proto3" json:"binds,omitempty"`
+	// The kind of item of which each blow uses one up.
+	Ammo string `protobuf:"bytes,8,opt,name=ammo,proto3" json:"ammo,omitempty"`
+	// As in a Stack.
+	Name          string `protobuf:"bytes,9,opt,name=name,proto3" json:"name,omitempty"`
+	Slot          string `protobuf:"bytes,10,opt,name=slot,proto3" json:"slot,omitempty"`
+	Heals         uint32 `protobuf:"varint,11,opt,name=heals,proto3" json:"heals,omitempty"`
+	Reach         uint32 `protobuf:"varint,12,opt,name=reach,proto3" json:"reach,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ItemKind) Reset() {
+	*x = ItemKind{}
+	mi := &file_item_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ItemKind) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ItemKind) ProtoMessage() {}
+
+func (x *ItemKind) ProtoReflect() protoreflect.Message {
+	mi := &file_item_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ItemKind.ProtoReflect.Descriptor instead.
+func (*ItemKind) Descriptor() ([]byte, []int) {
+	return file_item_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *ItemKind) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *ItemKind) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *ItemKind) GetLook() string {
+	if x != nil {
+		return x.Look
+	}
+	return ""
+}
+
+func (x *ItemKind) GetRequirements() []string {
+	if x != nil {
+		return x.Requirements
+	}
+	return nil
+}
+
+func (x *ItemKind) GetEffects() []*StatEffect {
+	if x != nil {
+		return x.Effects
+	}
+	return nil
+}
+
+func (x *ItemKind) GetDurability() uint32 {
+	if x != nil {
+		return x.Durability
+	}
+	return 0
+}
+
+func (x *ItemKind) GetBinds() string {
+	if x != nil {
+		return x.Binds
+	}
+	return ""
+}
+
+func (x *ItemKind) GetAmmo() string {
+	if x != nil {
+		return x.Ammo
+	}
+	return ""
+}
+
+func (x *ItemKind) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ItemKind) GetSlot() string {
+	if x != nil {
+		return x.Slot
+	}
+	return ""
+}
+
+func (x *ItemKind) GetHeals() uint32 {
+	if x != nil {
+		return x.Heals
+	}
+	return 0
+}
+
+func (x *ItemKind) GetReach() uint32 {
+	if x != nil {
+		return x.Reach
+	}
+	return 0
+}
+
+// StatEffect is what an item does to one stat.
+type StatEffect struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Stat  string                 `protobuf:"bytes,1,opt,name=stat,proto3" json:"stat,omitempty"`
+	Name  string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Plus  float64                `protobuf:"fixed64,3,opt,name=plus,proto3" json:"plus,omitempty"`
+	// Left out if it does not multiply.
+	Times         *float64 `protobuf:"fixed64,4,opt,name=times,proto3,oneof" json:"times,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StatEffect) Reset() {
+	*x = StatEffect{}
+	mi := &file_item_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StatEffect) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StatEffect) ProtoMessage() {}
+
+func (x *StatEffect) ProtoReflect() protoreflect.Message {
+	mi := &file_item_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StatEffect.ProtoReflect.Descriptor instead.
+func (*StatEffect) Descriptor() ([]byte, []int) {
+	return file_item_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *StatEffect) GetStat() string {
+	if x != nil {
+		return x.Stat
+	}
+	return ""
+}
+
+func (x *StatEffect) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *StatEffect) GetPlus() float64 {
+	if x != nil {
+		return x.Plus
+	}
+	return 0
+}
+
+func (x *StatEffect) GetTimes() float64 {
+	if x != nil && x.Times != nil {
+		return *x.Times
+	}
+	return 0
+}
+
+// Instance is one item with data of its own. It comes when it enters the bag, an open container or a
+// trade, and again when it changes in the bag. A client may forget one that is in none of those.
+type Instance struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It names this item in the whole realm, for good.
+	Id   string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Item string `protobuf:"bytes,2,opt,name=item,proto3" json:"item,omitempty"`
+	// Such as "Fine Iron Sword".
+	Name string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	// If set, it is shown beside that of its kind.
+	Description string `protobuf:"bytes,4,opt,name=description,proto3" json:"description,omitempty"`
+	Maker       string `protobuf:"bytes,5,opt,name=maker,proto3" json:"maker,omitempty"`
+	Quality     string `protobuf:"bytes,6,opt,name=quality,proto3" json:"quality,omitempty"`
+	// What its quality multiplies its healing and a shop's price by.
+	Factor float64 `protobuf:"fixed64,7,opt,name=factor,proto3" json:"factor,omitempty"`
+	// All that it does to stats while it is worn, with its kind, its rolls and its quality.
+	Effects []*StatEffect `protobuf:"bytes,8,rep,name=effects,proto3" json:"effects,omitempty"`
+	// With a max_durability and no durability it is broken.
+	Durability    uint32 `protobuf:"varint,9,opt,name=durability,proto3" json:"durability,omitempty"`
+	MaxDurability uint32 `protobuf:"varint,10,opt,name=max_durability,json=maxDurability,proto3" json:"max_durability,omitempty"`
+	// It cannot be dropped or traded.
+	Bound         bool `protobuf:"varint,11,opt,name=bound,proto3" json:"bound,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Instance) Reset() {
+	*x = Instance{}
+	mi := &file_item_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Instance) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Instance) ProtoMessage() {}
+
+func (x *Instance) ProtoReflect() protoreflect.Message {
+	mi := &file_item_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Instance.ProtoReflect.Descriptor instead.
+func (*Instance) Descriptor() ([]byte, []int) {
+	return file_item_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Instance) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Instance) GetItem() string {
+	if x != nil {
+		return x.Item
+	}
+	return ""
+}
+
+func (x *Instance) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Instance) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *Instance) GetMaker() string {
+	if x != nil {
+		return x.Maker
+	}
+	return ""
+}
+
+func (x *Instance) GetQuality() string {
+	if x != nil {
+		return x.Quality
+	}
+	return ""
+}
+
+func (x *Instance) GetFactor() float64 {
+	if x != nil {
+		return x.Factor
+	}
+	return 0
+}
+
+func (x *Instance) GetEffects() []*StatEffect {
+	if x != nil {
+		return x.Effects
+	}
+	return nil
+}
+
+func (x *Instance) GetDurability() uint32 {
+	if x != nil {
+		return x.Durability
+	}
+	return 0
+}
+
+func (x *Instance) GetMaxDurability() uint32 {
+	if x != nil {
+		return x.MaxDurability
+	}
+	return 0
+}
+
+func (x *Instance) GetBound() bool {
+	if x != nil {
+		return x.Bound
+	}
+	return false
+}
+
 // Loot is what an entity of the kind LOOT is.
 type Loot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -398,14 +782,16 @@ type Loot struct {
 	ReservedFor   string `protobuf:"bytes,2,opt,name=reserved_for,json=reservedFor,proto3" json:"reserved_for,omitempty"`
 	ReservedUntil uint64 `protobuf:"varint,3,opt,name=reserved_until,json=reservedUntil,proto3" json:"reserved_until,omitempty"`
 	// So may these, who were there and of its party.
-	SharedWith    []string `protobuf:"bytes,4,rep,name=shared_with,json=sharedWith,proto3" json:"shared_with,omitempty"`
+	SharedWith []string `protobuf:"bytes,4,rep,name=shared_with,json=sharedWith,proto3" json:"shared_with,omitempty"`
+	// Set if the goods are an instance.
+	Instance      *Instance `protobuf:"bytes,5,opt,name=instance,proto3" json:"instance,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Loot) Reset() {
 	*x = Loot{}
-	mi := &file_item_proto_msgTypes[4]
+	mi := &file_item_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -417,7 +803,7 @@ func (x *Loot) String() string {
 func (*Loot) ProtoMessage() {}
 
 func (x *Loot) ProtoReflect() protoreflect.Message {
-	mi := &file_item_proto_msgTypes[4]
+	mi := &file_item_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -430,7 +816,7 @@ func (x *Loot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Loot.ProtoReflect.Descriptor instead.
 func (*Loot) Descriptor() ([]byte, []int) {
-	return file_item_proto_rawDescGZIP(), []int{4}
+	return file_item_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Loot) GetGoods() *Goods {
@@ -461,6 +847,13 @@ func (x *Loot) GetSharedWith() []string {
 	return nil
 }
 
+func (x *Loot) GetInstance() *Instance {
+	if x != nil {
+		return x.Instance
+	}
+	return nil
+}
+
 // Trade is the state of the character's trade. It comes at each change, and an
 // Arrival ends it.
 type Trade struct {
@@ -479,7 +872,7 @@ type Trade struct {
 
 func (x *Trade) Reset() {
 	*x = Trade{}
-	mi := &file_item_proto_msgTypes[5]
+	mi := &file_item_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -491,7 +884,7 @@ func (x *Trade) String() string {
 func (*Trade) ProtoMessage() {}
 
 func (x *Trade) ProtoReflect() protoreflect.Message {
-	mi := &file_item_proto_msgTypes[5]
+	mi := &file_item_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -504,7 +897,7 @@ func (x *Trade) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Trade.ProtoReflect.Descriptor instead.
 func (*Trade) Descriptor() ([]byte, []int) {
-	return file_item_proto_rawDescGZIP(), []int{5}
+	return file_item_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Trade) GetStage() Trade_Stage {
@@ -561,10 +954,11 @@ var File_item_proto protoreflect.FileDescriptor
 const file_item_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"item.proto\x12\vtickhold.v1\"1\n" +
+	"item.proto\x12\vtickhold.v1\"M\n" +
 	"\x05Goods\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
-	"\x05count\x18\x02 \x01(\x12R\x05count\"1\n" +
+	"\x05count\x18\x02 \x01(\x12R\x05count\x12\x1a\n" +
+	"\binstance\x18\x03 \x01(\tR\binstance\"1\n" +
 	"\x05Offer\x12(\n" +
 	"\x05goods\x18\x01 \x03(\v2\x12.tickhold.v1.GoodsR\x05goods\"\xbb\x01\n" +
 	"\x03Bag\x12\x1a\n" +
@@ -573,7 +967,7 @@ const file_item_proto_rawDesc = "" +
 	"\x06stacks\x18\x03 \x03(\v2\x12.tickhold.v1.StackR\x06stacks\x12\x14\n" +
 	"\x05slots\x18\x04 \x01(\rR\x05slots\x12\x18\n" +
 	"\achanged\x18\x05 \x01(\bR\achanged\x12(\n" +
-	"\x06before\x18\x06 \x01(\v2\x10.tickhold.v1.BagR\x06before\"\xf7\x01\n" +
+	"\x06before\x18\x06 \x01(\v2\x10.tickhold.v1.BagR\x06before\"\xc4\x02\n" +
 	"\x05Stack\x12\x12\n" +
 	"\x04item\x18\x01 \x01(\tR\x04item\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\rR\x05count\x12\x12\n" +
@@ -586,13 +980,55 @@ const file_item_proto_rawDesc = "" +
 	"\x05heals\x18\t \x01(\rR\x05heals\x12\x16\n" +
 	"\x06usable\x18\n" +
 	" \x01(\bR\x06usable\x12\x14\n" +
-	"\x05reach\x18\v \x01(\rR\x05reach\"\x9b\x01\n" +
+	"\x05reach\x18\v \x01(\rR\x05reach\x12\x1a\n" +
+	"\binstance\x18\f \x01(\tR\binstance\x12\x19\n" +
+	"\bready_at\x18\r \x01(\x04R\areadyAt\x12\x14\n" +
+	"\x05unmet\x18\x0e \x01(\bR\x05unmet\"\xc9\x02\n" +
+	"\bItemKind\x12\x12\n" +
+	"\x04item\x18\x01 \x01(\tR\x04item\x12 \n" +
+	"\vdescription\x18\x02 \x01(\tR\vdescription\x12\x12\n" +
+	"\x04look\x18\x03 \x01(\tR\x04look\x12\"\n" +
+	"\frequirements\x18\x04 \x03(\tR\frequirements\x121\n" +
+	"\aeffects\x18\x05 \x03(\v2\x17.tickhold.v1.StatEffectR\aeffects\x12\x1e\n" +
+	"\n" +
+	"durability\x18\x06 \x01(\rR\n" +
+	"durability\x12\x14\n" +
+	"\x05binds\x18\a \x01(\tR\x05binds\x12\x12\n" +
+	"\x04ammo\x18\b \x01(\tR\x04ammo\x12\x12\n" +
+	"\x04name\x18\t \x01(\tR\x04name\x12\x12\n" +
+	"\x04slot\x18\n" +
+	" \x01(\tR\x04slot\x12\x14\n" +
+	"\x05heals\x18\v \x01(\rR\x05heals\x12\x14\n" +
+	"\x05reach\x18\f \x01(\rR\x05reach\"m\n" +
+	"\n" +
+	"StatEffect\x12\x12\n" +
+	"\x04stat\x18\x01 \x01(\tR\x04stat\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04plus\x18\x03 \x01(\x01R\x04plus\x12\x19\n" +
+	"\x05times\x18\x04 \x01(\x01H\x00R\x05times\x88\x01\x01B\b\n" +
+	"\x06_times\"\xbc\x02\n" +
+	"\bInstance\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04item\x18\x02 \x01(\tR\x04item\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12 \n" +
+	"\vdescription\x18\x04 \x01(\tR\vdescription\x12\x14\n" +
+	"\x05maker\x18\x05 \x01(\tR\x05maker\x12\x18\n" +
+	"\aquality\x18\x06 \x01(\tR\aquality\x12\x16\n" +
+	"\x06factor\x18\a \x01(\x01R\x06factor\x121\n" +
+	"\aeffects\x18\b \x03(\v2\x17.tickhold.v1.StatEffectR\aeffects\x12\x1e\n" +
+	"\n" +
+	"durability\x18\t \x01(\rR\n" +
+	"durability\x12%\n" +
+	"\x0emax_durability\x18\n" +
+	" \x01(\rR\rmaxDurability\x12\x14\n" +
+	"\x05bound\x18\v \x01(\bR\x05bound\"\xce\x01\n" +
 	"\x04Loot\x12(\n" +
 	"\x05goods\x18\x01 \x01(\v2\x12.tickhold.v1.GoodsR\x05goods\x12!\n" +
 	"\freserved_for\x18\x02 \x01(\tR\vreservedFor\x12%\n" +
 	"\x0ereserved_until\x18\x03 \x01(\x04R\rreservedUntil\x12\x1f\n" +
 	"\vshared_with\x18\x04 \x03(\tR\n" +
-	"sharedWith\"\xc1\x02\n" +
+	"sharedWith\x121\n" +
+	"\binstance\x18\x05 \x01(\v2\x15.tickhold.v1.InstanceR\binstance\"\xc1\x02\n" +
 	"\x05Trade\x12.\n" +
 	"\x05stage\x18\x01 \x01(\x0e2\x18.tickhold.v1.Trade.StageR\x05stage\x12\x18\n" +
 	"\apartner\x18\x02 \x01(\x04R\apartner\x12\x18\n" +
@@ -622,29 +1058,35 @@ func file_item_proto_rawDescGZIP() []byte {
 }
 
 var file_item_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_item_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_item_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_item_proto_goTypes = []any{
-	(Trade_Stage)(0), // 0: tickhold.v1.Trade.Stage
-	(*Goods)(nil),    // 1: tickhold.v1.Goods
-	(*Offer)(nil),    // 2: tickhold.v1.Offer
-	(*Bag)(nil),      // 3: tickhold.v1.Bag
-	(*Stack)(nil),    // 4: tickhold.v1.Stack
-	(*Loot)(nil),     // 5: tickhold.v1.Loot
-	(*Trade)(nil),    // 6: tickhold.v1.Trade
+	(Trade_Stage)(0),   // 0: tickhold.v1.Trade.Stage
+	(*Goods)(nil),      // 1: tickhold.v1.Goods
+	(*Offer)(nil),      // 2: tickhold.v1.Offer
+	(*Bag)(nil),        // 3: tickhold.v1.Bag
+	(*Stack)(nil),      // 4: tickhold.v1.Stack
+	(*ItemKind)(nil),   // 5: tickhold.v1.ItemKind
+	(*StatEffect)(nil), // 6: tickhold.v1.StatEffect
+	(*Instance)(nil),   // 7: tickhold.v1.Instance
+	(*Loot)(nil),       // 8: tickhold.v1.Loot
+	(*Trade)(nil),      // 9: tickhold.v1.Trade
 }
 var file_item_proto_depIdxs = []int32{
-	1, // 0: tickhold.v1.Offer.goods:type_name -> tickhold.v1.Goods
-	4, // 1: tickhold.v1.Bag.stacks:type_name -> tickhold.v1.Stack
-	3, // 2: tickhold.v1.Bag.before:type_name -> tickhold.v1.Bag
-	1, // 3: tickhold.v1.Loot.goods:type_name -> tickhold.v1.Goods
-	0, // 4: tickhold.v1.Trade.stage:type_name -> tickhold.v1.Trade.Stage
-	1, // 5: tickhold.v1.Trade.mine:type_name -> tickhold.v1.Goods
-	1, // 6: tickhold.v1.Trade.theirs:type_name -> tickhold.v1.Goods
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	1,  // 0: tickhold.v1.Offer.goods:type_name -> tickhold.v1.Goods
+	4,  // 1: tickhold.v1.Bag.stacks:type_name -> tickhold.v1.Stack
+	3,  // 2: tickhold.v1.Bag.before:type_name -> tickhold.v1.Bag
+	6,  // 3: tickhold.v1.ItemKind.effects:type_name -> tickhold.v1.StatEffect
+	6,  // 4: tickhold.v1.Instance.effects:type_name -> tickhold.v1.StatEffect
+	1,  // 5: tickhold.v1.Loot.goods:type_name -> tickhold.v1.Goods
+	7,  // 6: tickhold.v1.Loot.instance:type_name -> tickhold.v1.Instance
+	0,  // 7: tickhold.v1.Trade.stage:type_name -> tickhold.v1.Trade.Stage
+	1,  // 8: tickhold.v1.Trade.mine:type_name -> tickhold.v1.Goods
+	1,  // 9: tickhold.v1.Trade.theirs:type_name -> tickhold.v1.Goods
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_item_proto_init() }
@@ -652,13 +1094,14 @@ func file_item_proto_init() {
 	if File_item_proto != nil {
 		return
 	}
+	file_item_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_item_proto_rawDesc), len(file_item_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   6,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -337,11 +337,14 @@ type View struct {
 	Skillbook *Skillbook `protobuf:"bytes,14,opt,name=skillbook,proto3" json:"skillbook,omitempty"`
 	Vigour    *Vigour    `protobuf:"bytes,15,opt,name=vigour,proto3" json:"vigour,omitempty"`
 	// The entities whose appearance changed.
-	Appearances   []*Appearance `protobuf:"bytes,16,rep,name=appearances,proto3" json:"appearances,omitempty"`
-	Sheet         *Sheet        `protobuf:"bytes,17,opt,name=sheet,proto3" json:"sheet,omitempty"`
-	Recipes       *Recipes      `protobuf:"bytes,18,opt,name=recipes,proto3" json:"recipes,omitempty"`
-	Barriers      *Barriers     `protobuf:"bytes,19,opt,name=barriers,proto3" json:"barriers,omitempty"`
-	ObjectStates  *ObjectStates `protobuf:"bytes,20,opt,name=object_states,json=objectStates,proto3" json:"object_states,omitempty"`
+	Appearances  []*Appearance `protobuf:"bytes,16,rep,name=appearances,proto3" json:"appearances,omitempty"`
+	Sheet        *Sheet        `protobuf:"bytes,17,opt,name=sheet,proto3" json:"sheet,omitempty"`
+	Recipes      *Recipes      `protobuf:"bytes,18,opt,name=recipes,proto3" json:"recipes,omitempty"`
+	Barriers     *Barriers     `protobuf:"bytes,19,opt,name=barriers,proto3" json:"barriers,omitempty"`
+	ObjectStates *ObjectStates `protobuf:"bytes,20,opt,name=object_states,json=objectStates,proto3" json:"object_states,omitempty"`
+	// These describe what the bag, the recipes and the events name.
+	ItemKinds     []*ItemKind `protobuf:"bytes,21,rep,name=item_kinds,json=itemKinds,proto3" json:"item_kinds,omitempty"`
+	Instances     []*Instance `protobuf:"bytes,22,rep,name=instances,proto3" json:"instances,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -512,6 +515,20 @@ func (x *View) GetBarriers() *Barriers {
 func (x *View) GetObjectStates() *ObjectStates {
 	if x != nil {
 		return x.ObjectStates
+	}
+	return nil
+}
+
+func (x *View) GetItemKinds() []*ItemKind {
+	if x != nil {
+		return x.ItemKinds
+	}
+	return nil
+}
+
+func (x *View) GetInstances() []*Instance {
+	if x != nil {
+		return x.Instances
 	}
 	return nil
 }
@@ -988,6 +1005,7 @@ type Event struct {
 	//	*Event_Projectile
 	//	*Event_Container
 	//	*Event_Push
+	//	*Event_Crafted
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1174,6 +1192,15 @@ func (x *Event) GetPush() *Push {
 	return nil
 }
 
+func (x *Event) GetCrafted() *Crafted {
+	if x != nil {
+		if x, ok := x.What.(*Event_Crafted); ok {
+			return x.Crafted
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -1244,6 +1271,10 @@ type Event_Push struct {
 	Push *Push `protobuf:"bytes,16,opt,name=push,proto3,oneof"`
 }
 
+type Event_Crafted struct {
+	Crafted *Crafted `protobuf:"bytes,17,opt,name=crafted,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -1275,6 +1306,8 @@ func (*Event_Projectile) isEvent_What() {}
 func (*Event_Container) isEvent_What() {}
 
 func (*Event_Push) isEvent_What() {}
+
+func (*Event_Crafted) isEvent_What() {}
 
 // Activity is something that takes time: a cast, the use of an object, or crafting. It comes when that begins, and
 // again if it is interrupted.
@@ -1718,7 +1751,7 @@ const file_view_proto_rawDesc = "" +
 	"cooldownMs\x12\x18\n" +
 	"\adungeon\x18\t \x01(\bR\adungeon\x12\x10\n" +
 	"\x03pvp\x18\n" +
-	" \x01(\bR\x03pvp\"\xa9\x06\n" +
+	" \x01(\bR\x03pvp\"\x94\a\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1740,7 +1773,10 @@ const file_view_proto_rawDesc = "" +
 	"\x05sheet\x18\x11 \x01(\v2\x12.tickhold.v1.SheetR\x05sheet\x12.\n" +
 	"\arecipes\x18\x12 \x01(\v2\x14.tickhold.v1.RecipesR\arecipes\x121\n" +
 	"\bbarriers\x18\x13 \x01(\v2\x15.tickhold.v1.BarriersR\bbarriers\x12>\n" +
-	"\robject_states\x18\x14 \x01(\v2\x19.tickhold.v1.ObjectStatesR\fobjectStates\"\xcd\x02\n" +
+	"\robject_states\x18\x14 \x01(\v2\x19.tickhold.v1.ObjectStatesR\fobjectStates\x124\n" +
+	"\n" +
+	"item_kinds\x18\x15 \x03(\v2\x15.tickhold.v1.ItemKindR\titemKinds\x123\n" +
+	"\tinstances\x18\x16 \x03(\v2\x15.tickhold.v1.InstanceR\tinstances\"\xcd\x02\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1790,7 +1826,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05speed\x18\a \x01(\rR\x05speed\x12\x14\n" +
 	"\x05reach\x18\b \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\t \x01(\rR\n" +
-	"cooldownMs\"\xf7\x05\n" +
+	"cooldownMs\"\xa9\x06\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1810,7 +1846,8 @@ const file_view_proto_rawDesc = "" +
 	"projectile\x18\x0e \x01(\v2\x17.tickhold.v1.ProjectileH\x00R\n" +
 	"projectile\x126\n" +
 	"\tcontainer\x18\x0f \x01(\v2\x16.tickhold.v1.ContainerH\x00R\tcontainer\x12'\n" +
-	"\x04push\x18\x10 \x01(\v2\x11.tickhold.v1.PushH\x00R\x04pushB\x06\n" +
+	"\x04push\x18\x10 \x01(\v2\x11.tickhold.v1.PushH\x00R\x04push\x120\n" +
+	"\acrafted\x18\x11 \x01(\v2\x14.tickhold.v1.CraftedH\x00R\acraftedB\x06\n" +
 	"\x04what\"\xf6\x01\n" +
 	"\bActivity\x12\x14\n" +
 	"\x05actor\x18\x01 \x01(\x04R\x05actor\x12.\n" +
@@ -1902,20 +1939,23 @@ var file_view_proto_goTypes = []any{
 	(*Recipes)(nil),      // 21: tickhold.v1.Recipes
 	(*Barriers)(nil),     // 22: tickhold.v1.Barriers
 	(*ObjectStates)(nil), // 23: tickhold.v1.ObjectStates
-	(*Loot)(nil),         // 24: tickhold.v1.Loot
-	(*Object)(nil),       // 25: tickhold.v1.Object
-	(*Death)(nil),        // 26: tickhold.v1.Death
-	(*Revived)(nil),      // 27: tickhold.v1.Revived
-	(*Trade)(nil),        // 28: tickhold.v1.Trade
-	(*Dialogue)(nil),     // 29: tickhold.v1.Dialogue
-	(*GameMessage)(nil),  // 30: tickhold.v1.GameMessage
-	(*Cast)(nil),         // 31: tickhold.v1.Cast
-	(*Heal)(nil),         // 32: tickhold.v1.Heal
-	(*Projectile)(nil),   // 33: tickhold.v1.Projectile
-	(*Container)(nil),    // 34: tickhold.v1.Container
-	(*Push)(nil),         // 35: tickhold.v1.Push
-	(*Cell)(nil),         // 36: tickhold.v1.Cell
-	(Reason)(0),          // 37: tickhold.v1.Reason
+	(*ItemKind)(nil),     // 24: tickhold.v1.ItemKind
+	(*Instance)(nil),     // 25: tickhold.v1.Instance
+	(*Loot)(nil),         // 26: tickhold.v1.Loot
+	(*Object)(nil),       // 27: tickhold.v1.Object
+	(*Death)(nil),        // 28: tickhold.v1.Death
+	(*Revived)(nil),      // 29: tickhold.v1.Revived
+	(*Trade)(nil),        // 30: tickhold.v1.Trade
+	(*Dialogue)(nil),     // 31: tickhold.v1.Dialogue
+	(*GameMessage)(nil),  // 32: tickhold.v1.GameMessage
+	(*Cast)(nil),         // 33: tickhold.v1.Cast
+	(*Heal)(nil),         // 34: tickhold.v1.Heal
+	(*Projectile)(nil),   // 35: tickhold.v1.Projectile
+	(*Container)(nil),    // 36: tickhold.v1.Container
+	(*Push)(nil),         // 37: tickhold.v1.Push
+	(*Crafted)(nil),      // 38: tickhold.v1.Crafted
+	(*Cell)(nil),         // 39: tickhold.v1.Cell
+	(Reason)(0),          // 40: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	5,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1932,37 +1972,40 @@ var file_view_proto_depIdxs = []int32{
 	21, // 11: tickhold.v1.View.recipes:type_name -> tickhold.v1.Recipes
 	22, // 12: tickhold.v1.View.barriers:type_name -> tickhold.v1.Barriers
 	23, // 13: tickhold.v1.View.object_states:type_name -> tickhold.v1.ObjectStates
-	7,  // 14: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
-	0,  // 15: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
-	24, // 16: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
-	6,  // 17: tickhold.v1.Entity.appearance:type_name -> tickhold.v1.Appearance
-	25, // 18: tickhold.v1.Entity.object:type_name -> tickhold.v1.Object
-	1,  // 19: tickhold.v1.Status.state:type_name -> tickhold.v1.State
-	26, // 20: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
-	11, // 21: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
-	12, // 22: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
-	13, // 23: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
-	14, // 24: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
-	27, // 25: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
-	28, // 26: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
-	29, // 27: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
-	30, // 28: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
-	31, // 29: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
-	32, // 30: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
-	10, // 31: tickhold.v1.Event.activity:type_name -> tickhold.v1.Activity
-	33, // 32: tickhold.v1.Event.projectile:type_name -> tickhold.v1.Projectile
-	34, // 33: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
-	35, // 34: tickhold.v1.Event.push:type_name -> tickhold.v1.Push
-	2,  // 35: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
-	36, // 36: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	36, // 37: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
-	37, // 38: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	37, // 39: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	40, // [40:40] is the sub-list for method output_type
-	40, // [40:40] is the sub-list for method input_type
-	40, // [40:40] is the sub-list for extension type_name
-	40, // [40:40] is the sub-list for extension extendee
-	0,  // [0:40] is the sub-list for field type_name
+	24, // 14: tickhold.v1.View.item_kinds:type_name -> tickhold.v1.ItemKind
+	25, // 15: tickhold.v1.View.instances:type_name -> tickhold.v1.Instance
+	7,  // 16: tickhold.v1.Entity.status:type_name -> tickhold.v1.Status
+	0,  // 17: tickhold.v1.Entity.kind:type_name -> tickhold.v1.Kind
+	26, // 18: tickhold.v1.Entity.loot:type_name -> tickhold.v1.Loot
+	6,  // 19: tickhold.v1.Entity.appearance:type_name -> tickhold.v1.Appearance
+	27, // 20: tickhold.v1.Entity.object:type_name -> tickhold.v1.Object
+	1,  // 21: tickhold.v1.Status.state:type_name -> tickhold.v1.State
+	28, // 22: tickhold.v1.Self.death:type_name -> tickhold.v1.Death
+	11, // 23: tickhold.v1.Event.hit:type_name -> tickhold.v1.Hit
+	12, // 24: tickhold.v1.Event.speech:type_name -> tickhold.v1.Speech
+	13, // 25: tickhold.v1.Event.waypoint:type_name -> tickhold.v1.Waypoint
+	14, // 26: tickhold.v1.Event.failure:type_name -> tickhold.v1.Failure
+	29, // 27: tickhold.v1.Event.revived:type_name -> tickhold.v1.Revived
+	30, // 28: tickhold.v1.Event.trade:type_name -> tickhold.v1.Trade
+	31, // 29: tickhold.v1.Event.dialogue:type_name -> tickhold.v1.Dialogue
+	32, // 30: tickhold.v1.Event.message:type_name -> tickhold.v1.GameMessage
+	33, // 31: tickhold.v1.Event.cast:type_name -> tickhold.v1.Cast
+	34, // 32: tickhold.v1.Event.heal:type_name -> tickhold.v1.Heal
+	10, // 33: tickhold.v1.Event.activity:type_name -> tickhold.v1.Activity
+	35, // 34: tickhold.v1.Event.projectile:type_name -> tickhold.v1.Projectile
+	36, // 35: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
+	37, // 36: tickhold.v1.Event.push:type_name -> tickhold.v1.Push
+	38, // 37: tickhold.v1.Event.crafted:type_name -> tickhold.v1.Crafted
+	2,  // 38: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
+	39, // 39: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	39, // 40: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
+	40, // 41: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	40, // 42: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	43, // [43:43] is the sub-list for method output_type
+	43, // [43:43] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1996,6 +2039,7 @@ func file_view_proto_init() {
 		(*Event_Projectile)(nil),
 		(*Event_Container)(nil),
 		(*Event_Push)(nil),
+		(*Event_Crafted)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -14,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/drain"
 	"github.com/tickhold/tickhold/world/internal/rules/edits"
 	"github.com/tickhold/tickhold/world/internal/rules/effects"
+	"github.com/tickhold/tickhold/world/internal/rules/gear"
 	"github.com/tickhold/tickhold/world/internal/rules/handoff"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
@@ -56,6 +57,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	credit := credit.New(z, stats, combat, threat)
 	chat := chat.New(z)
 	items := items.New(z, stats)
+	gear.Register(z, stats, combat, items)
 	traits := traits.New(z, stats, items)
 	loot := loot.New(z, items, credit)
 	quests := quests.New(z, stats, items, credit)
@@ -66,7 +68,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	pets := pets.New(z, stats, combat, threat, mobs)
 	protection.Register(z, combat)
 	objects := objects.New(z, stats, items, activity)
-	recipes := recipes.New(z, stats, items, activity)
+	recipes := recipes.New(z, stats, items, activity, objects)
 	containers := containers.New(z, items)
 	npcs := npcs.New(z, items, quests)
 	corpses := corpses.New(z)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/geom"
-	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/view"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -73,14 +72,7 @@ func (w *Zone) Characters() (all []Character) {
 func (w *Zone) Corpses() []Corpse { return w.corpses.All() }
 
 // Ground returns every heap of loot.
-func (w *Zone) Ground() (heaps []Goods) {
-	for e := range w.z.Entities.All {
-		if e.Loot != nil {
-			heaps = append(heaps, items.GoodsOf(e.Loot.Goods))
-		}
-	}
-	return heaps
-}
+func (w *Zone) Ground() []Goods { return w.loot.Heaps() }
 
 // ScriptTimers returns the timers that the game has set, in the order that they will ring.
 func (w *Zone) ScriptTimers() []zoneio.ScriptTimer { return w.timers.All() }

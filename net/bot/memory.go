@@ -101,6 +101,6 @@ func (m *Memory) checkReturn(b *Bot, bag *proto.Bag) {
 
 func sameGoods(a, b *proto.Bag) bool {
 	return a.Gold == b.Gold && slices.EqualFunc(a.Stacks, b.Stacks, func(a, b *proto.Stack) bool {
-		return a.Item == b.Item && a.Count == b.Count && a.Worn == b.Worn
+		return a.Item == b.Item && a.Count == b.Count && a.Worn == b.Worn && a.Instance == b.Instance
 	})
 }

@@ -11,19 +11,20 @@ type Rule string
 
 // The rules, each named for how it is broken.
 const (
-	UnknownEntity Rule = "unknown_entity"
-	EnteredTwice  Rule = "entered_twice"
-	Unanswered    Rule = "unanswered"
-	AnsweredTwice Rule = "answered_twice"
-	EpochWentBack Rule = "epoch_went_back"
-	MalformedView Rule = "malformed_view"
-	WrongPlace    Rule = "wrong_place"
-	StaleObeyed   Rule = "stale_obeyed"
-	DurableUndone Rule = "durable_undone"
-	WrongBag      Rule = "wrong_bag"
-	SplitParty    Rule = "split_party"
-	UnseenMate    Rule = "unseen_mate"
-	Overheard     Rule = "overheard"
+	UnknownEntity  Rule = "unknown_entity"
+	EnteredTwice   Rule = "entered_twice"
+	Unanswered     Rule = "unanswered"
+	AnsweredTwice  Rule = "answered_twice"
+	EpochWentBack  Rule = "epoch_went_back"
+	MalformedView  Rule = "malformed_view"
+	WrongPlace     Rule = "wrong_place"
+	StaleObeyed    Rule = "stale_obeyed"
+	DurableUndone  Rule = "durable_undone"
+	WrongBag       Rule = "wrong_bag"
+	CopiedInstance Rule = "copied_instance"
+	SplitParty     Rule = "split_party"
+	UnseenMate     Rule = "unseen_mate"
+	Overheard      Rule = "overheard"
 )
 
 // Violation is a broken rule.

@@ -43,3 +43,50 @@ func Confirm(version uint32) *proto.Command {
 func Conjure(item string, count int64) *proto.Command {
 	return &proto.Command{Action: &proto.Command_Conjure{Conjure: &proto.Goods{Item: item, Count: count}}}
 }
+
+// Goods returns an amount of an item, or of "gold", for a command.
+func Goods(item string, count int64) *proto.Goods { return &proto.Goods{Item: item, Count: count} }
+
+// Instance returns the one item with an id, for a command.
+func Instance(id string) *proto.Goods { return &proto.Goods{Instance: id, Count: 1} }
+
+// UseInstance returns the command to use the item with an id.
+func UseInstance(id string) *proto.Command {
+	return &proto.Command{Action: &proto.Command_UseInstance{UseInstance: id}}
+}
+
+// EquipInstance returns the command to wear the item with an id.
+func EquipInstance(id string) *proto.Command {
+	return &proto.Command{Action: &proto.Command_EquipInstance{EquipInstance: id}}
+}
+
+// DropInstance returns the command to put the item with an id on the ground.
+func DropInstance(id string) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Drop{Drop: Instance(id)}}
+}
+
+// SellInstance returns the command to sell the item with an id to the NPC that the character talks with.
+func SellInstance(id string) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Sell{Sell: Instance(id)}}
+}
+
+// Destroy returns the command to be rid of goods for good, even if they are bound.
+func Destroy(goods *proto.Goods) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Destroy{Destroy: goods}}
+}
+
+// Craft returns the command to make something by a recipe, so many times over.
+func Craft(recipe string, count uint32) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Craft{Craft: &proto.Craft{Recipe: recipe, Count: count}}}
+}
+
+// Deposit returns the command to move goods from the bag to a container that is open.
+func Deposit(container string, goods *proto.Goods) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Transfer{Transfer: &proto.Transfer{Container: container, Goods: goods}}}
+}
+
+// Withdraw returns the command to move goods from a container that is open to the bag.
+func Withdraw(container string, goods *proto.Goods) *proto.Command {
+	transfer := &proto.Transfer{Container: container, Goods: goods, Withdraw: true}
+	return &proto.Command{Action: &proto.Command_Transfer{Transfer: transfer}}
+}

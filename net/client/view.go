@@ -29,11 +29,9 @@ type View struct {
 	Vigour      *proto.Vigour
 	vigourAt    world.Time
 	projectiles []Projectile
-	// Sheet is nil in a world with no classes, factions or shown stats, and Recipes in one with no recipes.
-	Sheet   *proto.Sheet
-	Recipes *proto.Recipes
-	// Container is the latest that the character has been shown, or nil.
-	Container *proto.Container
+	// Sheet is nil in a world with no classes, factions or shown stats.
+	Sheet *proto.Sheet
+	Belongings
 	// Activity is the character's own latest, or nil if that was interrupted.
 	Activity *proto.Activity
 
@@ -124,9 +122,9 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			e.Appearance = appearance
 		}
 	}
-	v.Sheet, v.Recipes = cmp.Or(update.Sheet, v.Sheet), cmp.Or(update.Recipes, v.Recipes)
+	v.applyItems(update, c)
 	v.applyObjects(update)
-	v.Private, v.Bag = cmp.Or(update.Self, v.Private), cmp.Or(update.Bag, v.Bag)
+	v.Private, v.Sheet = cmp.Or(update.Self, v.Private), cmp.Or(update.Sheet, v.Sheet)
 	v.Journal, v.Skillbook = cmp.Or(update.Journal, v.Journal), cmp.Or(update.Skillbook, v.Skillbook)
 	if update.Vigour != nil {
 		v.Vigour, v.vigourAt = update.Vigour, v.time
@@ -134,12 +132,11 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 	for _, event := range update.Events {
 		switch what := event.What.(type) {
 		case *proto.Event_Trade:
-			v.Trade = what.Trade
-			if v.Trade.Stage > proto.Trade_OPEN {
-				v.Trade = nil
-			}
+			v.noteTrade(what.Trade)
 		case *proto.Event_Container:
-			v.Container = what.Container
+			v.noteContainer(what.Container, c)
+		case *proto.Event_Crafted:
+			v.Crafted = what.Crafted
 		case *proto.Event_Projectile:
 			v.noteProjectile(what.Projectile)
 		case *proto.Event_Activity:

@@ -8,10 +8,11 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// books is the server's books, and besides, what the ledger says is in each bag.
+// books is the server's books, and besides, what the ledger says is in each bag and container.
 type books struct {
 	store.Balances
-	bags map[world.CharacterID]map[string]int64
+	// held is by the account of a bag, or of a character's other containers.
+	held map[zoneio.Holder]map[string]int64
 	// transit is what has left each shard that closed, and has not arrived in another.
 	transit map[int64]map[string]int64
 }
@@ -19,8 +20,8 @@ type books struct {
 func (b *books) post(entries ...zoneio.Entry) {
 	for _, e := range entries {
 		b.Post(nil, e)
-		b.credit(e.From, e.Item, -e.Count)
-		b.credit(e.To, e.Item, e.Count)
+		b.credit(e.From, keyOf(e.Goods), -e.Count)
+		b.credit(e.To, keyOf(e.Goods), e.Count)
 	}
 }
 
@@ -28,19 +29,39 @@ func (b *books) credit(to zoneio.Holder, item string, count int64) {
 	if to.Kind == zoneio.InTransit {
 		b.creditTransit(to.ID, item, count)
 	}
-	if to.Kind != zoneio.InBag {
+	if to.Kind != zoneio.InBag && to.Kind != zoneio.InContainer {
 		return
 	}
-	id := world.CharacterID(to.ID)
-	if b.bags == nil {
-		b.bags = map[world.CharacterID]map[string]int64{}
+	if b.held == nil {
+		b.held = map[zoneio.Holder]map[string]int64{}
 	}
-	if b.bags[id] == nil {
-		b.bags[id] = map[string]int64{}
+	if b.held[to] == nil {
+		b.held[to] = map[string]int64{}
 	}
-	b.bags[id][item] += count
-	if b.bags[id][item] == 0 {
-		delete(b.bags[id], item)
+	b.held[to][item] += count
+	if b.held[to][item] == 0 {
+		delete(b.held[to], item)
+	}
+}
+
+// keyOf tells each instance from all other goods of its kind.
+func keyOf(g world.Goods) string {
+	if g.Instance == nil {
+		return g.Item
+	}
+	return g.Item + " " + string(g.Instance.ID)
+}
+
+// holding is one of a character's accounts, and what the character really has there.
+type holding struct {
+	account zoneio.Holder
+	goods   []world.Goods
+}
+
+func holdingsOf(c *world.Character) []holding {
+	return []holding{
+		{zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}, c.Bag.Goods()},
+		{zoneio.Holder{Kind: zoneio.InContainer, ID: int64(c.ID)}, c.StoredGoods()},
 	}
 }
 
@@ -57,12 +78,14 @@ func (b *books) creditTransit(from int64, item string, count int64) {
 	}
 }
 
-// copyBag takes up what other books say is in a bag.
+// copyBag takes up what other books say is in a character's bag and containers.
 func (b *books) copyBag(id world.CharacterID, from *books) {
-	if b.bags == nil {
-		b.bags = map[world.CharacterID]map[string]int64{}
+	if b.held == nil {
+		b.held = map[zoneio.Holder]map[string]int64{}
 	}
-	b.bags[id] = maps.Clone(from.bags[id])
+	for _, h := range holdingsOf(&world.Character{ID: id}) {
+		b.held[h.account] = maps.Clone(from.held[h.account])
+	}
 }
 
 func sum(all []world.Goods) map[string]int64 {

@@ -30,6 +30,7 @@ func newCheckers() []checker {
 	return []checker{
 		{afterStep: (*runner).checkZone, afterCommit: (*disk).checkAudit, settled: (*sim).checkGrounds},
 		{afterStep: (*runner).checkTimers, afterCommit: (*disk).checkTransit, atEnd: (*sim).checkArrivals},
+		{afterStep: (*runner).checkInstances, afterCommit: (*disk).checkInstances},
 		{settled: (*sim).checkRolls},
 		{afterStep: (*runner).checkRollbacks},
 		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
@@ -84,8 +85,14 @@ func (r *runner) checkGoods(characters []world.Character) {
 }
 
 func (b *books) checkBag(where string, c world.Character) {
-	if got, want := sum(c.Bag.Goods()), b.bags[c.ID]; !maps.Equal(got, want) {
-		fail("conservation", "in %s, %s has %v, and the ledger says %v", where, c.Name, got, want)
+	for _, h := range holdingsOf(&c) {
+		got := map[string]int64{}
+		for _, g := range h.goods {
+			got[keyOf(g)] += g.Count
+		}
+		if want := b.held[h.account]; !maps.Equal(got, want) {
+			fail("conservation", "in %s, %s has %v as %q, and the ledger says %v", where, c.Name, got, h.account.Kind, want)
+		}
 	}
 }
 
@@ -96,7 +103,7 @@ func (d *disk) checkAudit() {
 		c := d.characters[id+1]
 		c.ID = id + 1 // the ledger must show nothing in the bag of a deleted character
 		d.books.checkBag("the database", c)
-		for _, g := range c.Bag.Goods() {
+		for _, g := range slices.Concat(c.Bag.Goods(), c.StoredGoods()) {
 			t := totals[g.Item]
 			t.Held += g.Count
 			totals[g.Item] = t

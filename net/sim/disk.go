@@ -82,10 +82,7 @@ func (d *disk) delete(id world.CharacterID) error {
 	d.checkDeletion(c)
 	delete(d.characters, id)
 	delete(d.custody, id)
-	bag := zoneio.Holder{Kind: zoneio.InBag, ID: int64(id)}
-	for _, goods := range c.Bag.Goods() {
-		d.books.post(zoneio.Entry{At: d.sim.now, Goods: goods, From: bag, Cause: "delete"})
-	}
+	d.books.post(store.FinalEntries(d.sim.now, &c)...)
 	d.checkCommit()
 	d.sim.tally["characters deleted"]++
 	for _, p := range d.sim.players {

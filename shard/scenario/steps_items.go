@@ -7,14 +7,12 @@ import (
 	"strings"
 
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/suggest"
-	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// itemsArea is bags, loot, shops and trade.
+// itemsArea is bags, loot, shops, trade, recipes and containers.
 func itemsArea() area {
 	return area{
 		title: "Items",
@@ -23,11 +21,13 @@ func itemsArea() area {
 				func(s *stage, _ []string) { s.tellsLedger, s.Ledger = true, nil }},
 		},
 		actions: []action{
-			{"bag", "", "Shows the bag.", tellBag},
+			{"bag", "", "Shows the bag. In the steps below, `sword@2` is the second sword in it.", tellBag},
 			{"conjure", "COUNT ITEM", "Makes items, or gold, from nothing.", withGoods("conjure")},
 			{"drop", "COUNT ITEM", "Drops items, or gold.", withGoods("drop")},
 			{"take", "NAME...", "Picks up loot.",
 				func(s *stage, a *actor, args []string) { s.do(a, "pick_up: %d", s.find(a, args...)) }},
+			{"destroy", "COUNT ITEM", "Destroys items, or gold.", withGoods("destroy")},
+			{"inspect", "ITEM", "Shows what the client knows of an item in the bag.", inspect},
 			{"use", "ITEM", "Uses an item.", withItem("use")},
 			{"equip", "ITEM", "Puts an item on.", withItem("equip")},
 			{"unequip", "ITEM", "Takes an item off.", withItem("unequip")},
@@ -39,11 +39,19 @@ func itemsArea() area {
 			{"confirm", "", "Agrees to both offers.", func(s *stage, a *actor, _ []string) {
 				s.do(a, "confirm: %d", stateOf[itemsState](a).trade.GetVersion())
 			}},
+			{"offers", "", "Shows both sides of the trade.", tellOffers},
+			{"recipes", "", "Shows the recipes that the character knows.", tellRecipes},
+			{"craft", "RECIPE [COUNT]", "Starts to craft.", craft},
+			{"container", "CONTAINER", "Shows what is in a container, if that is open.", tellContainer},
+			{"deposit", "COUNT ITEM CONTAINER", "Moves items, or gold, from the bag to an open container.", transfer(false)},
+			{"withdraw", "COUNT ITEM CONTAINER", "Moves them back. `sword@2` counts in the container.", transfer(true)},
 		},
 		traits: []trait{
 			{"items", "ITEM[:COUNT],...", "Adds to the kit, as in `items=gold:50,sword`.", addItems},
 		},
-		event: narrateItems,
+		message: forgetItems,
+		view:    noteDetails,
+		event:   narrateItems,
 		names: func(w *content.World, byKind map[string]string) {
 			byKind[content.Gold] = content.Gold
 			for _, item := range w.Items {
@@ -53,17 +61,63 @@ func itemsArea() area {
 	}
 }
 
-// itemsState is what a client has been told of its trade.
-type itemsState struct{ trade *proto.Trade }
+// itemsState is what a client has been told of items, beside its bag.
+type itemsState struct {
+	trade      *proto.Trade
+	kinds      map[string]*proto.ItemKind
+	instances  map[string]*proto.Instance
+	containers map[string]*proto.Container
+	recipes    []*proto.Recipe
+}
+
+// pick returns the slot that a word such as "sword@2" means, or nil if the word is only a kind.
+func (s *stage) pick(word string, stacks []*proto.Stack) *proto.Stack {
+	kind, place, found := strings.Cut(word, "@")
+	if !found || s.World.Item(word) != nil {
+		return nil
+	}
+	stacks = slices.DeleteFunc(slices.Clone(stacks), func(stack *proto.Stack) bool { return stack.Item != kind })
+	if len(stacks) == 0 {
+		s.fail("there is no %s there", kind)
+	}
+	return stacks[s.numberIn(place, 1, len(stacks))-1]
+}
+
+// goods returns the fields of some goods among stacks, in protobuf's text format.
+func (s *stage) goods(count, word string, stacks []*proto.Stack) string {
+	stack := cmp.Or(s.pick(word, stacks), &proto.Stack{Item: word})
+	return fmt.Sprintf("count: %d item: %q instance: %q", s.number(count), stack.Item, stack.Instance)
+}
 
 func withGoods(command string) func(*stage, *actor, []string) {
 	return func(s *stage, a *actor, args []string) {
-		s.do(a, "%s {count: %d item: %q}", command, s.number(args[0]), args[1])
+		s.do(a, "%s {%s}", command, s.goods(args[0], args[1], a.Bag.GetStacks()))
 	}
 }
 
 func withItem(command string) func(*stage, *actor, []string) {
-	return func(s *stage, a *actor, args []string) { s.do(a, "%s: %q", command, args[0]) }
+	return func(s *stage, a *actor, args []string) {
+		stack := cmp.Or(s.pick(args[0], a.Bag.GetStacks()), &proto.Stack{Item: args[0]})
+		if stack.Instance != "" && command != "unequip" {
+			s.do(a, "%s_instance: %q", command, stack.Instance)
+		} else {
+			s.do(a, "%s: %q", command, stack.Item)
+		}
+	}
+}
+
+func craft(s *stage, a *actor, args []string) {
+	s.do(a, "craft {recipe: %q count: %d}", args[0], s.number(append(args, "1")[1]))
+}
+
+func transfer(withdraw bool) func(*stage, *actor, []string) {
+	return func(s *stage, a *actor, args []string) {
+		stacks := a.Bag.GetStacks()
+		if withdraw {
+			stacks = stateOf[itemsState](a).containers[args[2]].GetStacks()
+		}
+		s.do(a, "transfer {container: %q goods {%s} withdraw: %t}", args[2], s.goods(args[0], args[1], stacks), withdraw)
+	}
 }
 
 func offer(s *stage, a *actor, args []string) {
@@ -72,7 +126,7 @@ func offer(s *stage, a *actor, args []string) {
 	}
 	goods := ""
 	for pair := range slices.Chunk(args, 2) {
-		goods += fmt.Sprintf("goods {count: %d item: %q}", s.number(pair[0]), pair[1])
+		goods += "goods {" + s.goods(pair[0], pair[1], a.Bag.GetStacks()) + "}"
 	}
 	s.do(a, "offer {%s}", goods)
 }
@@ -94,34 +148,4 @@ func addItems(s *stage, c *saved.Character, list string) {
 		}
 		c.Bag = bag
 	}
-}
-
-func narrateItems(s *stage, a *actor, event *proto.Event) {
-	if trade := event.GetTrade(); trade != nil {
-		stateOf[itemsState](a).trade = trade
-		if trade.Stage != proto.Trade_OPEN {
-			s.tell("%s's trade with %s: %s", a.name, a.names[trade.Partner], strings.ToLower(trade.Stage.String()))
-		}
-	}
-}
-
-func tellBag(s *stage, a *actor, _ []string) {
-	s.mustHaveArrived(a)
-	line := fmt.Sprint(a.Bag.GetGold(), " gold")
-	for _, stack := range a.Bag.GetStacks() {
-		line += fmt.Sprintf(", %d %s%s", stack.Count, stack.Item, map[bool]string{true: " (worn)"}[stack.Worn])
-	}
-	s.tell("%s has %s", a.name, line)
-}
-
-// tellEntry narrates an entry of the ledger.
-func (s *stage) tellEntry(e zoneio.Entry) {
-	s.tell("[%s] %d %s: %s → %s", e.Cause, e.Count, e.Item, s.holder(e.From), s.holder(e.To))
-}
-
-func (s *stage) holder(h zoneio.Holder) string {
-	if h.Kind == zoneio.InBag {
-		return s.Saved[world.CharacterID(h.ID)].Name
-	}
-	return cmp.Or(string(h.Kind), "nowhere")
 }

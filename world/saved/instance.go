@@ -3,6 +3,7 @@ package saved
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -21,8 +22,9 @@ func NewInstanceID(shard int64, serial uint64) InstanceID {
 type Instance struct {
 	ID InstanceID `json:"id"`
 	// Name, if set, takes the place of its kind's. Maker is a character's name.
-	Name  string `json:"name,omitempty"`
-	Maker string `json:"maker,omitempty"`
+	Name        string `json:"name,omitempty"`
+	Description string `json:"description,omitempty"`
+	Maker       string `json:"maker,omitempty"`
 	// Quality is a word such as "Fine", and Factor what that multiplies its worth by. A Factor of 0 means 1.
 	Quality string  `json:"quality,omitempty"`
 	Factor  float64 `json:"factor,omitempty"`
@@ -64,6 +66,14 @@ func (i *Instance) Durability(kind *content.Item) int {
 // Broken reports whether it is of a kind that wears, and has no durability left.
 func (i *Instance) Broken(kind *content.Item) bool {
 	return kind.Durability > 0 && i.Durability(kind) == 0
+}
+
+// Title returns what players call it, such as "Fine Iron Sword".
+func (i *Instance) Title(kind *content.Item) string {
+	if i == nil {
+		return kind.Name
+	}
+	return cmp.Or(i.Name, strings.TrimSpace(i.Quality+" "+kind.Name))
 }
 
 // renamed returns the instance with the names that its stats have in w.

@@ -20,7 +20,6 @@ type Screen struct {
 	Skillbook *proto.Skillbook
 	Vigour    *proto.Vigour
 	Sheet     *proto.Sheet
-	Recipes   *proto.Recipes
 	// Entities has each as it entered, with its latest status, appearance and motion.
 	Entities map[uint64]*proto.Entity
 	// Answered is the seq of the latest answer.
@@ -73,7 +72,7 @@ func (s *Screen) apply(v *proto.View) error {
 	}
 	s.Self, s.Journal, s.Bag = cmp.Or(v.Self, s.Self), cmp.Or(v.Journal, s.Journal), cmp.Or(v.Bag, s.Bag)
 	s.Skillbook, s.Vigour = cmp.Or(v.Skillbook, s.Skillbook), cmp.Or(v.Vigour, s.Vigour)
-	s.Sheet, s.Recipes = cmp.Or(v.Sheet, s.Sheet), cmp.Or(v.Recipes, s.Recipes)
+	s.Sheet = cmp.Or(v.Sheet, s.Sheet)
 	for _, a := range v.Answers {
 		s.Answered++
 		if a.Seq != s.Answered {

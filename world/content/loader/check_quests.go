@@ -36,7 +36,8 @@ func (c checker) checkQuests(entrances []nav.Place) {
 	}
 	calls := script.FindCalls(c.scripts)
 	check := questCheck{findReachability(c.world, calls, entrances), c.world, calls, map[string]string{}}
-	recipes := slices.Concat(check.giftRecipes(), check.lootRecipes(), check.shopRecipes())
+	recipes := slices.Concat(check.giftRecipes(), check.lootRecipes(), check.shopRecipes(), check.craftRecipes(),
+		check.objectRecipes())
 	requirements := make([][]requirement, len(c.world.Quests))
 	for i, q := range c.world.Quests {
 		requirements[i] = slices.Concat(check.toBegin(q), check.toFinish(q))
@@ -178,11 +179,16 @@ func (c *questCheck) hint(item, format string, args ...any) {
 // giftRecipes returns what a character gets from its kit and from scripts.
 func (c *questCheck) giftRecipes() []recipe {
 	var gifts []amount
-	for _, share := range c.world.Economy.Kit {
+	kits := c.world.Economy.Kit
+	for _, kind := range slices.Sorted(maps.Keys(c.world.Classes)) {
+		kits = slices.Concat(kits, c.world.Classes[kind].Kit)
+	}
+	for _, share := range kits {
 		gifts = append(gifts, amount{itemResource(share.Item), int64(share.Count)})
 	}
 	for _, item := range append([]*content.Item{{Kind: content.Gold}}, c.world.Items...) {
-		if c.calls.MayName("give", item.Kind) {
+		makes := func(function string) bool { return c.calls.MayName(function, item.Kind) }
+		if slices.ContainsFunc([]string{"give", "make", "drop"}, makes) {
 			gifts = append(gifts, amount{itemResource(item.Kind), unlimited})
 		}
 	}
@@ -232,6 +238,33 @@ func (c *questCheck) shopRecipes() (recipes []recipe) {
 		for _, ware := range npc.Buys {
 			recipes = append(recipes, deal(ware.Item, 1, content.Gold))
 		}
+	}
+	return recipes
+}
+
+// craftRecipes assumes, as for shops, that what can be crafted once can be crafted without limit.
+func (c *questCheck) craftRecipes() (recipes []recipe) {
+	for _, kind := range slices.Sorted(maps.Keys(c.world.Recipes)) {
+		craft, r := c.world.Recipes[kind], recipe{}
+		fault := "nobody can get what that takes"
+		if craft.MustLearn && !c.calls.MayName("teach_recipe", kind) {
+			fault = "no script teaches that with game.teach_recipe"
+			r.needs = []amount{{resource{"recipe", kind}, 1}}
+		}
+		if craft.Tool != "" {
+			r.needs = append(r.needs, amount{itemResource(craft.Tool), 1})
+		}
+		for _, share := range craft.Takes {
+			r.needs = append(r.needs, amount{itemResource(share.Item), int64(share.Count)})
+		}
+		for _, share := range craft.Makes {
+			r.gives = append(r.gives, amount{itemResource(share.Item), unlimited})
+			c.hint(share.Item, "the recipe %q makes it, but %s", kind, fault)
+		}
+		if craft.Experience > 0 {
+			r.gives = append(r.gives, amount{experience, unlimited})
+		}
+		recipes = append(recipes, r)
 	}
 	return recipes
 }

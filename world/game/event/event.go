@@ -65,11 +65,13 @@ type (
 		Name string
 		Data json.RawMessage
 	}
-	// Use is the use of an item, which is its subject. Set Keep not to use it up.
+	// Use is the use of an item, which is its subject. Set Keep not to use it up or wear it.
 	Use struct {
 		ID   ID
 		Item string
-		Keep bool
+		// Instance is its id, if it is one.
+		Instance saved.InstanceID
+		Keep     bool
 	}
 	// Talk is the greeting of an NPC, whose Kind is its subject. Page is what the NPC will say.
 	Talk struct {

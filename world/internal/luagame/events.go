@@ -100,7 +100,7 @@ func tableOf(tx *game.Tx, e event.Event) script.Table {
 	case *event.Kill:
 		return tableOf(tx, (*event.Damage)(e))
 	case *event.Use:
-		return script.Table{"id", idValue(e.ID), "item", e.Item}
+		return script.Table{"id", idValue(e.ID), "item", e.Item, "instance", luaValue(e.Instance)}
 	case *event.Cast:
 		return script.Table{"id", idValue(e.ID), "skill", e.Skill, "target", idValue(e.Target)}
 	case *event.Talk:
@@ -141,6 +141,14 @@ func luaValue(value any) any {
 		return textValue(value)
 	case []event.Property:
 		return propertiesValue(value)
+	case game.InstanceID:
+		return textValue(string(value))
+	case []game.InstanceID:
+		values := []any{}
+		for _, id := range value {
+			values = append(values, string(id))
+		}
+		return values
 	case int64:
 		return float64(value)
 	case json.RawMessage:

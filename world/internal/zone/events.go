@@ -37,6 +37,9 @@ type Events struct {
 	// Disturbed comes when an entity that is busy starts to move, is moved or is stunned.
 	Disturbed Event[*entity.Entity]
 
+	// Visited comes when a character has begun to talk with an NPC, or has used an object.
+	Visited Event[Visit]
+
 	// Loading is where features read a character's saved state, and Saving is where they bring that up to date.
 	Loading, Saving Event[*entity.Entity]
 	// ClientAttached comes when a character has a client that knows nothing yet: after Loading, and at a rejoin.
@@ -49,6 +52,9 @@ type Events struct {
 	Reloading, Reloaded Event[*content.World]
 	EntityReloaded      Event[EntityReload]
 }
+
+// Visit is a character, and an NPC or an object.
+type Visit struct{ Visitor, Host *entity.Entity }
 
 // Arrival is a character, and the order that has brought it.
 type Arrival struct {

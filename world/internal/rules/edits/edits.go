@@ -44,7 +44,7 @@ func (r *Rules) Follow(e *entity.Entity) saved.Edits {
 	}
 	before := p.Bag
 	edits := p.FollowKinds(w)
-	r.items.FollowEdit(e, before, edits.Renamed)
+	r.items.FollowEdit(e, before, &edits)
 	r.stats.Recompute(e)
 	return edits
 }

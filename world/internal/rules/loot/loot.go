@@ -74,6 +74,7 @@ func (r *Rules) newHeap(goods saved.Goods) heap {
 
 func (r *Rules) put(h heap, at geom.Point) {
 	m, name := &proto.Loot{Goods: items.GoodsMessage(h.Goods), ReservedUntil: uint64(h.freeAt)}, h.Item
+	m.Instance = r.items.InstanceMessage(h.Goods)
 	if len(h.owners) > 0 {
 		m.ReservedFor, m.SharedWith = h.owners[0], h.owners[1:]
 	}
@@ -100,23 +101,52 @@ func (r *Rules) roll(earned credit.Earnings) {
 		if z.Settings.Frozen || r.totals.heaps == maxHeaps || z.Random.Float64() >= d.Chance {
 			continue
 		}
-		h := r.newHeap(saved.Goods{Item: d.Item, Count: int64(d.Count + z.Random.IntN(max(d.Max-d.Count, 0)+1))})
-		h.owners, h.freeAt = earned.Owners, z.Now.Add(z.World.Economy.LootReserved)
-		r.put(h, earned.Mob.Position)
-		z.Book(h.Goods, zone.Nowhere, z.Ground(), "loot")
+		goods := saved.Goods{Item: d.Item, Count: int64(d.Count + z.Random.IntN(max(d.Max-d.Count, 0)+1))}
+		made, _ := r.items.Make(goods)
+		r.scatter(made[:min(len(made), maxHeaps-r.totals.heaps)], earned.Mob.Position, earned.Owners, "loot")
 	}
 }
 
-func (r *Rules) drop(by command.Request, c *proto.Command_Drop) zone.Refusal {
-	if r.totals.heaps == maxHeaps {
+// Make puts new goods on the ground, kept for a while for those with some names: all of them, or none.
+func (r *Rules) Make(goods saved.Goods, at geom.Point, owners []string, cause string) zone.Refusal {
+	made, ok := r.items.Make(goods)
+	switch {
+	case r.z.Settings.Frozen:
+		return zone.Refuse(proto.Reason_SAVES_BEHIND)
+	case !ok || r.totals.heaps+len(made) > maxHeaps:
 		return zone.Refuse(proto.Reason_FULL)
 	}
-	goods := items.GoodsOf(c.Drop)
-	refused := r.items.Take(by.Actor, goods, r.z.Ground(), "drop")
-	if refused == zone.Accepted {
-		r.put(r.newHeap(goods), by.Actor.Position)
+	r.scatter(made, at, owners, cause)
+	return zone.Accepted
+}
+
+func (r *Rules) scatter(made []saved.Goods, at geom.Point, owners []string, cause string) {
+	for _, goods := range made {
+		h := r.newHeap(goods)
+		if len(owners) > 0 {
+			h.owners, h.freeAt = owners, r.z.Now.Add(r.z.World.Economy.LootReserved)
+		}
+		r.put(h, at)
 	}
-	return refused
+	r.items.Book(made, zone.Nowhere, r.z.Ground(), cause)
+}
+
+// drop makes a heap of the plain items, and one of each instance.
+func (r *Rules) drop(by command.Request, c *proto.Command_Drop) zone.Refusal {
+	e := by.Actor
+	bag, taken, reason := e.Player.Bag.TakeUnbound(r.z.World, items.GoodsIn(e.Player.Bag, c.Drop))
+	switch {
+	case reason != proto.Reason_NONE:
+		return zone.Refuse(reason)
+	case r.totals.heaps+len(taken) > maxHeaps:
+		return zone.Refuse(proto.Reason_FULL)
+	}
+	r.items.SetBag(e, bag)
+	r.items.Book(taken, zone.BagOf(e), r.z.Ground(), "drop")
+	for _, goods := range taken {
+		r.put(r.newHeap(goods), e.Position)
+	}
+	return zone.Accepted
 }
 
 func (r *Rules) pickUp(by command.Request, c *proto.Command_PickUp) zone.Refusal {
@@ -147,15 +177,22 @@ func (r *Rules) all() (found []*entity.Entity) {
 	return found
 }
 
-// rename gives a heap the name that its item has now, and reports whether that is another.
-func (r *Rules) rename(h *heap, edition int) bool {
-	to := r.z.World.CurrentName(content.ItemThing, h.Item, edition)
-	if to == h.Item {
-		return false
+// Heaps returns what is in each.
+func (r *Rules) Heaps() (all []saved.Goods) {
+	for _, e := range r.all() {
+		all = append(all, r.heaps.Of(e).Goods)
 	}
-	r.items.BookRename(saved.RenamedGoods{Goods: h.Goods, To: to}, r.z.Ground())
-	h.Item = to
-	return true
+	return all
+}
+
+// rename gives a heap the names that its item and its stats have now, and reports whether it has changed.
+func (r *Rules) rename(h *heap, edition int) bool {
+	was := h.Goods
+	h.Goods = was.Follow(r.z.World, edition)
+	if h.Item != was.Item {
+		r.items.BookRename(saved.RenamedGoods{Goods: was, To: h.Item}, r.z.Ground())
+	}
+	return h.Goods != was
 }
 
 // reload puts renamed loot down anew, because clients are told only once what a heap is.

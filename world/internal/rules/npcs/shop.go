@@ -20,7 +20,7 @@ func (n *Rules) buy(by command.Request, c *proto.Command_Buy) zone.Refusal {
 }
 
 func (n *Rules) sell(by command.Request, c *proto.Command_Sell) zone.Refusal {
-	return n.shop(by.Actor, items.GoodsOf(c.Sell), false)
+	return n.shop(by.Actor, items.GoodsIn(by.Actor.Player.Bag, c.Sell), false)
 }
 
 // shop buys goods from the NPC that e talks with, or sells them to it.
@@ -41,11 +41,11 @@ func (n *Rules) shop(e *entity.Entity, goods saved.Goods, buying bool) zone.Refu
 	case goods.Count < 1 || goods.Count > maxDeal:
 		return zone.Refuse(proto.Reason_INVALID)
 	}
-	price := []saved.Goods{{Item: content.Gold, Count: goods.Count * int64(wares[at].Price)}}
-	if buying {
-		return n.items.Exchange(e, price, []saved.Goods{goods}, "buy")
+	if !buying {
+		return n.items.Sell(e, goods, wares[at].Price)
 	}
-	return n.items.Exchange(e, []saved.Goods{goods}, price, "sell")
+	price := []saved.Goods{{Item: content.Gold, Count: goods.Count * int64(wares[at].Price)}}
+	return n.items.Exchange(e, price, []saved.Goods{goods}, "buy")
 }
 
 func (n *Rules) wares(all []content.Ware) (messages []*proto.Ware) {

@@ -4,8 +4,11 @@ package trade
 
 import (
 	"cmp"
+	"slices"
+	"time"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/internal/command"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
@@ -16,20 +19,28 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// reach is how near, in cells, traders must be when they begin and when they finish.
-const reach = 8
+const (
+	// reach is how near, in cells, traders must be when they begin and when they finish.
+	reach = 8
+	// watchPeriod is how often a trade or a request is checked for whether the two still see each other.
+	watchPeriod = 250 * time.Millisecond
+)
 
 type trades struct {
 	z     *rules.Zone
 	items *items.Rules
 	chat  *chat.Rules
 	sides *entity.Component[side]
+	watch *entity.Timer
 }
 
 // side is one character's side of a trade.
 type side struct {
-	partner   entity.ID // whom it has asked, or trades with
-	open      bool
+	// One who has a partner has neither asked nor been asked. Both sides of a request know of it.
+	partner, asks, askedBy entity.ID
+	// askedAt is when it last asked, and shownAt when the other was last told of that.
+	askedAt, shownAt clock.Time
+
 	version   uint32
 	offer     []saved.Goods
 	confirmed bool
@@ -37,7 +48,8 @@ type side struct {
 
 // Register adds trading to a zone.
 func Register(z *rules.Zone, items *items.Rules, chat *chat.Rules) {
-	t := &trades{z, items, chat, entity.NewComponent[side](z.Entities)}
+	t := &trades{z: z, items: items, chat: chat, sides: entity.NewComponent[side](z.Entities)}
+	t.watch = entity.NewTimer(z.Entities, t.check)
 	command.Handle(z.Commands, t.propose, command.WhileAlive)
 	command.Handle(z.Commands, t.offer, command.WhileAlive)
 	command.Handle(z.Commands, t.confirm, command.WhileAlive|command.MovesValue)
@@ -46,42 +58,33 @@ func Register(z *rules.Zone, items *items.Rules, chat *chat.Rules) {
 	items.BagEdited.Subscribe(t.cancel)
 }
 
-// propose asks another character to trade, or agrees to its asking. With no other it cancels a trade.
-func (t *trades) propose(by command.Request, c *proto.Command_Trade) zone.Refusal {
-	e, other := by.Actor, t.z.Seen(by.Actor, entity.ID(c.Trade))
-	switch {
-	case c.Trade == 0:
-		t.cancel(e)
-		return zone.Accepted
-	case other == nil || other == e || other.Player == nil || !other.Alive():
-		return zone.Refuse(proto.Reason_TARGET_GONE)
-	case t.chat.Ignores(other.Body, e):
-		return zone.Refuse(proto.Reason_IGNORING)
-	case t.sides.Of(e).open || t.sides.Of(other).open:
-		return zone.Refuse(proto.Reason_TRADING)
-	case !t.z.Within(reach, e, other):
-		return zone.Refuse(proto.Reason_OUT_OF_RANGE)
+func (t *trades) open(a, b *entity.Entity) {
+	mine, theirs := t.sides.Of(a), t.sides.Of(b)
+	mine.askedBy, theirs.asks = 0, 0
+	t.endRequests(a)
+	t.endRequests(b)
+	// A confirmation that was meant for an earlier trade must not fit this one.
+	version := max(mine.version, theirs.version) + 1
+	mine.partner, mine.version, theirs.partner, theirs.version = b.ID, version, a.ID, version
+	t.watch.Set(a, t.z.Now.Add(watchPeriod))
+	t.show(a, b, proto.Trade_OPEN)
+}
+
+// check ends e's trade or its request if the other is out of sight, and a request that is too old.
+func (t *trades) check(e *entity.Entity) {
+	switch s := t.sides.Of(e); {
+	case s.partner != 0 && t.z.Seen(e, s.partner) == nil:
+		t.end(e, proto.Trade_CALLED_OFF)
+	case s.asks != 0 && (t.z.Seen(e, s.asks) == nil || t.z.Now.Sub(s.askedAt) >= requestLasts):
+		t.withdraw(e)
+	case s.partner != 0 || s.asks != 0:
+		t.watch.Set(e, t.z.Now.Add(watchPeriod))
 	}
-	mine, theirs := t.sides.Of(e), t.sides.Of(other)
-	askedBefore := mine.partner == other.ID
-	mine.partner = other.ID
-	if theirs.partner == e.ID {
-		// A confirmation that was meant for an earlier trade must not fit this one.
-		version := max(mine.version, theirs.version) + 1
-		mine.open, mine.version, theirs.open, theirs.version = true, version, true, version
-		t.show(e, other, proto.Trade_OPEN)
-	} else if !askedBefore {
-		t.tell(other, &proto.Trade{Stage: proto.Trade_INVITED, Partner: uint64(e.ID)})
-	}
-	return zone.Accepted
 }
 
 // partner returns whom e has an open trade with, or nil.
 func (t *trades) partner(e *entity.Entity) *entity.Entity {
-	if s := t.sides.Of(e); s.open {
-		return t.z.Entities.Get(s.partner)
-	}
-	return nil
+	return t.z.Entities.Get(t.sides.Of(e).partner)
 }
 
 func (t *trades) offer(by command.Request, c *proto.Command_Offer) zone.Refusal {
@@ -92,16 +95,26 @@ func (t *trades) offer(by command.Request, c *proto.Command_Offer) zone.Refusal 
 	case len(c.Offer.Goods) > zoneio.MaxOffer:
 		return zone.Refuse(proto.Reason_INVALID)
 	}
-	var offer []saved.Goods
+	var named []saved.Goods
 	for _, goods := range c.Offer.Goods {
-		offer = append(offer, items.GoodsOf(goods))
+		named = append(named, items.GoodsIn(e.Player.Bag, goods))
 	}
-	if _, reason := e.Player.Bag.Without(offer...); reason != proto.Reason_NONE {
+	// The offer has the very instances that would go, so that the partner sees what it gets.
+	_, offer, reason := e.Player.Bag.TakeUnbound(t.z.World, named...)
+	switch {
+	case reason != proto.Reason_NONE:
 		return zone.Refuse(reason)
+	case len(offer) > zoneio.MaxOffer:
+		return zone.Refuse(proto.Reason_INVALID)
 	}
-	t.sides.Of(e).offer = offer
+	t.setOffer(e, offer)
 	t.unconfirm(e, other)
 	return zone.Accepted
+}
+
+func (t *trades) setOffer(e *entity.Entity, offer []saved.Goods) {
+	t.sides.Of(e).offer = offer
+	t.items.Describe(t.partner(e), offer...)
 }
 
 func (t *trades) unconfirm(a, b *entity.Entity) {
@@ -139,36 +152,49 @@ func (t *trades) exchange(a, b *entity.Entity) proto.Reason {
 	if !t.z.Within(reach, a, b) {
 		return proto.Reason_OUT_OF_RANGE
 	}
-	aOffer, bOffer := t.sides.Of(a).offer, t.sides.Of(b).offer
-	aBag, aReason := a.Player.Bag.Exchanged(t.z.World, aOffer, bOffer)
-	bBag, bReason := b.Player.Bag.Exchanged(t.z.World, bOffer, aOffer)
-	if reason := cmp.Or(aReason, bReason); reason != proto.Reason_NONE {
+	aBag, aReason := t.pay(a)
+	bBag, bReason := t.pay(b)
+	aBag, aFull := aBag.With(t.z.World, t.sides.Of(b).offer...)
+	bBag, bFull := bBag.With(t.z.World, t.sides.Of(a).offer...)
+	if reason := cmp.Or(aReason, bReason, aFull, bFull); reason != proto.Reason_NONE {
 		return reason
 	}
 	t.items.SetBag(a, aBag)
 	t.items.SetBag(b, bBag)
-	for _, pair := range [][2]*entity.Entity{{a, b}, {b, a}} {
-		for _, goods := range t.sides.Of(pair[0]).offer {
-			t.z.Book(goods, zone.BagOf(pair[0]), zone.BagOf(pair[1]), "trade")
-		}
-	}
+	t.items.Book(t.sides.Of(a).offer, zone.BagOf(a), zone.BagOf(b), "trade")
+	t.items.Book(t.sides.Of(b).offer, zone.BagOf(b), zone.BagOf(a), "trade")
+	t.items.Identify(a)
+	t.items.Identify(b)
 	return proto.Reason_NONE
 }
 
-// cancel ends e's trade or its asking, if it has either.
+// pay returns e's bag without its offer. If that is no longer just what the partner was shown, as when an instance
+// has worn, it brings the offer up to date and refuses.
+func (t *trades) pay(e *entity.Entity) (saved.Bag, proto.Reason) {
+	offer := t.sides.Of(e).offer
+	bag, taken, reason := e.Player.Bag.TakeUnbound(t.z.World, offer...)
+	if reason == proto.Reason_NONE && !slices.Equal(taken, offer) {
+		t.setOffer(e, taken)
+		reason = proto.Reason_OFFER_CHANGED
+	}
+	return bag, reason
+}
+
+// cancel ends e's trade, and any request that it has made or has been made.
 func (t *trades) cancel(e *entity.Entity) {
 	if t.sides.Find(e.Body) != nil {
 		t.end(e, proto.Trade_CALLED_OFF)
+		t.endRequests(e)
 	}
 }
 
 func (t *trades) end(e *entity.Entity, how proto.Trade_Stage) {
-	reset := func(s *side) { *s = side{version: s.version} }
 	if other := t.partner(e); other != nil {
 		t.show(e, other, how)
-		reset(t.sides.Of(other))
+		for _, s := range []*side{t.sides.Of(e), t.sides.Of(other)} {
+			*s = side{version: s.version}
+		}
 	}
-	reset(t.sides.Of(e))
 }
 
 func (t *trades) show(a, b *entity.Entity, stage proto.Trade_Stage) {

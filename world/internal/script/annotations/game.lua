@@ -95,6 +95,7 @@
 
 ---@class UseEvent: CharacterEvent
 ---@field item string
+---@field instance string? Its id, if it is an instance.
 
 ---@class CastEvent: CharacterEvent
 ---@field skill string

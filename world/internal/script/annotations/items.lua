@@ -1,5 +1,53 @@
 -- Items, recipes and containers.
 
+---A copy of one slot of a bag or a container.
+---@class Stack
+---@field item string
+---@field name string What players call it, such as "Fine Iron Sword".
+---@field count integer
+---@field worn boolean
+---@field bound boolean
+---@field instance string? Its id, if it is an instance. Only then has it the fields below.
+---@field description string?
+---@field maker string?
+---@field quality string?
+---@field factor number?
+---@field rolls table<string, number>?
+---@field durability integer?
+---@field max_durability integer?
+---@field data Data
+
+---What a script sets on an instance. A field that is left out stays as it is, and "" clears a text.
+---@class InstanceFields
+---@field name string? Takes the place of its quality and its kind's name.
+---@field description string?
+---@field maker string?
+---@field quality string? A word such as "Fine".
+---@field factor number? Multiplies what it adds to stats, what it heals and what shops pay for it.
+---@field rolls table<string, number>? Replaces what it adds to stats, beside what its kind does.
+---@field durability integer? Held to that of its kind.
+---@field bound boolean?
+---@field data Data Up to 512 bytes that are the scripts' own. No client is told them.
+
+---@class DropOptions
+---@field owner Id? The character for whom it is kept for a while.
+---@field instance InstanceFields? Makes it an instance. The count must be 1.
+
+---@class CraftEvent: CharacterEvent
+---@field recipe string
+---@field count integer How many times over.
+---@field instances string[] Those among the products, which are in the bag.
+
+---@class BreakEvent: CharacterEvent
+---@field item string
+---@field instance string
+
+---@overload fun(event: "craft", recipe: string, handler: fun(event: CraftEvent): false?)
+---@overload fun(event: "break", item: string, handler: fun(event: BreakEvent))
+---@param event string
+---@param handler fun(event: table): any
+function game.on(event, handler) end
+
 ---Makes items or "gold" in a bag, and writes that to the ledger.
 ---@param id Id
 ---@param item string
@@ -8,7 +56,7 @@
 ---@return string? refusal Such as "bag_full".
 function game.give(id, item, count) end
 
----Destroys items or "gold" that are not worn: all of them, or none.
+---Destroys items or "gold" that are not worn: all of them, or none. It takes instances last.
 ---@param id Id
 ---@param item string
 ---@param count integer? 1 by default.
@@ -21,3 +69,90 @@ function game.take(id, item, count) end
 ---@return integer count Of those that are not worn.
 ---@return boolean worn
 function game.count(id, item) end
+
+---Lists the slots of a character's bag, or of another container.
+---@param id Id
+---@param container string?
+---@return Stack[]
+---@return integer gold
+function game.items(id, container) end
+
+---Makes loot on a cell, and writes that to the ledger.
+---@param item string
+---@param count integer
+---@param x integer
+---@param y integer
+---@param options DropOptions?
+---@return boolean
+---@return string? refusal "blocked" in a wall, or "full".
+function game.drop(item, count, x, y, options) end
+
+---Makes an instance of any item in a bag. It has the rolls of its kind, unless the fields have others.
+---@param id Id
+---@param item string
+---@param fields InstanceFields?
+---@return string? instance
+---@return string? refusal Such as "bag_full".
+function game.make(id, item, fields) end
+
+---Returns a copy of an instance, if it is in the character's bag.
+---@param id Id
+---@param instance string?
+---@return Stack?
+function game.instance(id, instance) end
+
+---Changes an instance in a character's bag.
+---@param id Id
+---@param instance string
+---@param fields InstanceFields
+---@return boolean
+---@return string? refusal "not_enough" if it is not there.
+function game.set_instance(id, instance, fields) end
+
+---Destroys an instance in a character's bag, worn or not.
+---@param id Id
+---@param instance string
+---@return boolean
+---@return string? refusal "not_enough" if it is not there.
+function game.take_instance(id, instance) end
+
+---Takes durability from the item of a kind that a character wears, or else from the first that is
+---not broken.
+---@param id Id
+---@param item string
+---@param points integer? 1 by default.
+---@return boolean
+---@return string? refusal "missing_item" or "broken".
+function game.wear(id, item, points) end
+
+---Gives back all durability to an instance in a character's bag, or with nil to all of them.
+---@param id Id
+---@param instance string?
+---@return integer? points How much that was.
+---@return string? refusal
+function game.repair(id, instance) end
+
+---Opens one of a character's containers, until it walks away or the host goes.
+---@param id Id
+---@param container string
+---@param host Id? Such as the NPC that it talks with.
+---@return boolean
+---@return string? refusal
+function game.open_container(id, container, host) end
+
+---Has a character learn a recipe for good.
+---@param id Id
+---@param recipe string
+---@return boolean
+function game.teach_recipe(id, recipe) end
+
+---Undoes game.teach_recipe. A recipe without must_learn stays known.
+---@param id Id
+---@param recipe string
+---@return boolean
+function game.forget_recipe(id, recipe) end
+
+---@param id Id
+---@param recipe string
+---@return boolean
+function game.knows_recipe(id, recipe) end

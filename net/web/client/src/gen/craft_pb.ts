@@ -4,20 +4,33 @@
 
 import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
+import type { Goods, Stack } from "./item_pb.js";
+import { file_item } from "./item_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file craft.proto.
  */
 export const file_craft: GenFile = /*@__PURE__*/
-  fileDesc("CgtjcmFmdC5wcm90bxILdGlja2hvbGQudjEiBwoFQ3JhZnQiCQoHUmVjaXBlcyIKCghUcmFuc2ZlciILCglDb250YWluZXJCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z");
+  fileDesc("CgtjcmFmdC5wcm90bxILdGlja2hvbGQudjEiJgoFQ3JhZnQSDgoGcmVjaXBlGAEgASgJEg0KBWNvdW50GAIgASgNIjsKB0NyYWZ0ZWQSDgoGcmVjaXBlGAEgASgJEiAKBG1hZGUYAiADKAsyEi50aWNraG9sZC52MS5Hb29kcyI+CgdSZWNpcGVzEg0KBWZpcnN0GAEgASgIEiQKB3JlY2lwZXMYAiADKAsyEy50aWNraG9sZC52MS5SZWNpcGUi/gEKBlJlY2lwZRIMCgRraW5kGAEgASgJEgwKBG5hbWUYAiABKAkSEwoLZGVzY3JpcHRpb24YAyABKAkSJgoFdGFrZXMYBCADKAsyFy50aWNraG9sZC52MS5JbmdyZWRpZW50EiYKBW1ha2VzGAUgAygLMhcudGlja2hvbGQudjEuSW5ncmVkaWVudBIPCgd0aW1lX21zGAYgASgNEiUKBHRvb2wYByABKAsyFy50aWNraG9sZC52MS5JbmdyZWRpZW50Eg8KB3N0YXRpb24YCCABKAkSFAoMc3RhdGlvbl9uYW1lGAkgASgJEhQKDHJlcXVpcmVtZW50cxgKIAMoCSI3CgpJbmdyZWRpZW50EgwKBGl0ZW0YASABKAkSDAoEbmFtZRgCIAEoCRINCgVjb3VudBgDIAEoDSJSCghUcmFuc2ZlchIRCgljb250YWluZXIYASABKAkSIQoFZ29vZHMYAiABKAsyEi50aWNraG9sZC52MS5Hb29kcxIQCgh3aXRoZHJhdxgDIAEoCCKuAQoJQ29udGFpbmVyEgwKBGtpbmQYASABKAkSDgoGY2xvc2VkGAIgASgIEgwKBG5hbWUYAyABKAkSDQoFc2xvdHMYBCABKA0SDAoEZ29sZBgFIAEoBBIiCgZzdGFja3MYBiADKAsyEi50aWNraG9sZC52MS5TdGFjaxISCgp0YWtlc19nb2xkGAcgASgIEgwKBGhvc3QYCCABKAQSEgoKZXZlcnl3aGVyZRgJIAEoCEIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_item]);
 
 /**
- * Craft asks to make something by a recipe.
+ * Craft asks to make something by a recipe. If that takes time an Activity follows, and then a Crafted or a Failure.
  *
  * @generated from message tickhold.v1.Craft
  */
 export type Craft = Message<"tickhold.v1.Craft"> & {
+  /**
+   * @generated from field: string recipe = 1;
+   */
+  recipe: string;
+
+  /**
+   * How many times over, up to 100: all of them or none. 0 means 1.
+   *
+   * @generated from field: uint32 count = 2;
+   */
+  count: number;
 };
 
 /**
@@ -28,11 +41,46 @@ export const CraftSchema: GenMessage<Craft> = /*@__PURE__*/
   messageDesc(file_craft, 0);
 
 /**
- * Recipes is what a character can craft.
+ * Crafted says that the character has made something, which is in its bag.
+ *
+ * @generated from message tickhold.v1.Crafted
+ */
+export type Crafted = Message<"tickhold.v1.Crafted"> & {
+  /**
+   * @generated from field: string recipe = 1;
+   */
+  recipe: string;
+
+  /**
+   * @generated from field: repeated tickhold.v1.Goods made = 2;
+   */
+  made: Goods[];
+};
+
+/**
+ * Describes the message tickhold.v1.Crafted.
+ * Use `create(CraftedSchema)` to create a new message.
+ */
+export const CraftedSchema: GenMessage<Crafted> = /*@__PURE__*/
+  messageDesc(file_craft, 1);
+
+/**
+ * Recipes is those that a character knows. It comes with each Arrival and each change, in a world that has any.
  *
  * @generated from message tickhold.v1.Recipes
  */
 export type Recipes = Message<"tickhold.v1.Recipes"> & {
+  /**
+   * A long list comes in parts. The first has this set, and replaces the list before.
+   *
+   * @generated from field: bool first = 1;
+   */
+  first: boolean;
+
+  /**
+   * @generated from field: repeated tickhold.v1.Recipe recipes = 2;
+   */
+  recipes: Recipe[];
 };
 
 /**
@@ -40,14 +88,129 @@ export type Recipes = Message<"tickhold.v1.Recipes"> & {
  * Use `create(RecipesSchema)` to create a new message.
  */
 export const RecipesSchema: GenMessage<Recipes> = /*@__PURE__*/
-  messageDesc(file_craft, 1);
+  messageDesc(file_craft, 2);
 
 /**
- * Transfer moves goods between the bag and another container.
+ * Recipe is a way to make items of others.
+ *
+ * @generated from message tickhold.v1.Recipe
+ */
+export type Recipe = Message<"tickhold.v1.Recipe"> & {
+  /**
+   * @generated from field: string kind = 1;
+   */
+  kind: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string description = 3;
+   */
+  description: string;
+
+  /**
+   * @generated from field: repeated tickhold.v1.Ingredient takes = 4;
+   */
+  takes: Ingredient[];
+
+  /**
+   * @generated from field: repeated tickhold.v1.Ingredient makes = 5;
+   */
+  makes: Ingredient[];
+
+  /**
+   * @generated from field: uint32 time_ms = 6;
+   */
+  timeMs: number;
+
+  /**
+   * An item that must be in the bag, and is not used up.
+   *
+   * @generated from field: tickhold.v1.Ingredient tool = 7;
+   */
+  tool?: Ingredient | undefined;
+
+  /**
+   * The kind and the name of an object that must be within reach.
+   *
+   * @generated from field: string station = 8;
+   */
+  station: string;
+
+  /**
+   * @generated from field: string station_name = 9;
+   */
+  stationName: string;
+
+  /**
+   * In words such as "Level 3".
+   *
+   * @generated from field: repeated string requirements = 10;
+   */
+  requirements: string[];
+};
+
+/**
+ * Describes the message tickhold.v1.Recipe.
+ * Use `create(RecipeSchema)` to create a new message.
+ */
+export const RecipeSchema: GenMessage<Recipe> = /*@__PURE__*/
+  messageDesc(file_craft, 3);
+
+/**
+ * Ingredient is an amount of an item, with its name.
+ *
+ * @generated from message tickhold.v1.Ingredient
+ */
+export type Ingredient = Message<"tickhold.v1.Ingredient"> & {
+  /**
+   * @generated from field: string item = 1;
+   */
+  item: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: uint32 count = 3;
+   */
+  count: number;
+};
+
+/**
+ * Describes the message tickhold.v1.Ingredient.
+ * Use `create(IngredientSchema)` to create a new message.
+ */
+export const IngredientSchema: GenMessage<Ingredient> = /*@__PURE__*/
+  messageDesc(file_craft, 4);
+
+/**
+ * Transfer moves goods from the bag to a container that is open: all of them, or none.
  *
  * @generated from message tickhold.v1.Transfer
  */
 export type Transfer = Message<"tickhold.v1.Transfer"> & {
+  /**
+   * @generated from field: string container = 1;
+   */
+  container: string;
+
+  /**
+   * @generated from field: tickhold.v1.Goods goods = 2;
+   */
+  goods?: Goods | undefined;
+
+  /**
+   * Moves them from the container to the bag instead.
+   *
+   * @generated from field: bool withdraw = 3;
+   */
+  withdraw: boolean;
 };
 
 /**
@@ -55,14 +218,65 @@ export type Transfer = Message<"tickhold.v1.Transfer"> & {
  * Use `create(TransferSchema)` to create a new message.
  */
 export const TransferSchema: GenMessage<Transfer> = /*@__PURE__*/
-  messageDesc(file_craft, 2);
+  messageDesc(file_craft, 5);
 
 /**
- * Container is what is in a container other than the bag.
+ * Container is what is in a container other than the bag. It comes when that opens, changes and closes.
+ * Several may be open at once. An Arrival closes all, and those that are open everywhere then come again.
  *
  * @generated from message tickhold.v1.Container
  */
 export type Container = Message<"tickhold.v1.Container"> & {
+  /**
+   * @generated from field: string kind = 1;
+   */
+  kind: string;
+
+  /**
+   * If set, the fields below are left out.
+   *
+   * @generated from field: bool closed = 2;
+   */
+  closed: boolean;
+
+  /**
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * @generated from field: uint32 slots = 4;
+   */
+  slots: number;
+
+  /**
+   * @generated from field: uint64 gold = 5;
+   */
+  gold: bigint;
+
+  /**
+   * @generated from field: repeated tickhold.v1.Stack stacks = 6;
+   */
+  stacks: Stack[];
+
+  /**
+   * @generated from field: bool takes_gold = 7;
+   */
+  takesGold: boolean;
+
+  /**
+   * The NPC or the object that it is open at, if any.
+   *
+   * @generated from field: uint64 host = 8;
+   */
+  host: bigint;
+
+  /**
+   * It is always open.
+   *
+   * @generated from field: bool everywhere = 9;
+   */
+  everywhere: boolean;
 };
 
 /**
@@ -70,5 +284,5 @@ export type Container = Message<"tickhold.v1.Container"> & {
  * Use `create(ContainerSchema)` to create a new message.
  */
 export const ContainerSchema: GenMessage<Container> = /*@__PURE__*/
-  messageDesc(file_craft, 3);
+  messageDesc(file_craft, 6);
 

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file item.proto.
  */
 export const file_item: GenFile = /*@__PURE__*/
-  fileDesc("CgppdGVtLnByb3RvEgt0aWNraG9sZC52MSIkCgVHb29kcxIMCgRpdGVtGAEgASgJEg0KBWNvdW50GAIgASgSIioKBU9mZmVyEiEKBWdvb2RzGAEgAygLMhIudGlja2hvbGQudjEuR29vZHMiiwEKA0JhZxIQCghyZXZpc2lvbhgBIAEoBBIMCgRnb2xkGAIgASgEEiIKBnN0YWNrcxgDIAMoCzISLnRpY2tob2xkLnYxLlN0YWNrEg0KBXNsb3RzGAQgASgNEg8KB2NoYW5nZWQYBSABKAgSIAoGYmVmb3JlGAYgASgLMhAudGlja2hvbGQudjEuQmFnIqsBCgVTdGFjaxIMCgRpdGVtGAEgASgJEg0KBWNvdW50GAIgASgNEgwKBHdvcm4YAyABKAgSDAoEbmFtZRgEIAEoCRIMCgRzbG90GAUgASgJEg4KBmhlYWx0aBgGIAEoDRIOCgZkYW1hZ2UYByABKA0SDQoFcmVnZW4YCCABKA0SDQoFaGVhbHMYCSABKA0SDgoGdXNhYmxlGAogASgIEg0KBXJlYWNoGAsgASgNImwKBExvb3QSIQoFZ29vZHMYASABKAsyEi50aWNraG9sZC52MS5Hb29kcxIUCgxyZXNlcnZlZF9mb3IYAiABKAkSFgoOcmVzZXJ2ZWRfdW50aWwYAyABKAQSEwoLc2hhcmVkX3dpdGgYBCADKAki/wEKBVRyYWRlEicKBXN0YWdlGAEgASgOMhgudGlja2hvbGQudjEuVHJhZGUuU3RhZ2USDwoHcGFydG5lchgCIAEoBBIPCgd2ZXJzaW9uGAMgASgNEiAKBG1pbmUYBCADKAsyEi50aWNraG9sZC52MS5Hb29kcxIiCgZ0aGVpcnMYBSADKAsyEi50aWNraG9sZC52MS5Hb29kcxITCgtpX2NvbmZpcm1lZBgGIAEoCBIWCg50aGV5X2NvbmZpcm1lZBgHIAEoCCI4CgVTdGFnZRILCgdJTlZJVEVEEAASCAoET1BFThABEggKBERPTkUQAhIOCgpDQUxMRURfT0ZGEANCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z");
+  fileDesc("CgppdGVtLnByb3RvEgt0aWNraG9sZC52MSI2CgVHb29kcxIMCgRpdGVtGAEgASgJEg0KBWNvdW50GAIgASgSEhAKCGluc3RhbmNlGAMgASgJIioKBU9mZmVyEiEKBWdvb2RzGAEgAygLMhIudGlja2hvbGQudjEuR29vZHMiiwEKA0JhZxIQCghyZXZpc2lvbhgBIAEoBBIMCgRnb2xkGAIgASgEEiIKBnN0YWNrcxgDIAMoCzISLnRpY2tob2xkLnYxLlN0YWNrEg0KBXNsb3RzGAQgASgNEg8KB2NoYW5nZWQYBSABKAgSIAoGYmVmb3JlGAYgASgLMhAudGlja2hvbGQudjEuQmFnIt4BCgVTdGFjaxIMCgRpdGVtGAEgASgJEg0KBWNvdW50GAIgASgNEgwKBHdvcm4YAyABKAgSDAoEbmFtZRgEIAEoCRIMCgRzbG90GAUgASgJEg4KBmhlYWx0aBgGIAEoDRIOCgZkYW1hZ2UYByABKA0SDQoFcmVnZW4YCCABKA0SDQoFaGVhbHMYCSABKA0SDgoGdXNhYmxlGAogASgIEg0KBXJlYWNoGAsgASgNEhAKCGluc3RhbmNlGAwgASgJEhAKCHJlYWR5X2F0GA0gASgEEg0KBXVubWV0GA4gASgIIuYBCghJdGVtS2luZBIMCgRpdGVtGAEgASgJEhMKC2Rlc2NyaXB0aW9uGAIgASgJEgwKBGxvb2sYAyABKAkSFAoMcmVxdWlyZW1lbnRzGAQgAygJEigKB2VmZmVjdHMYBSADKAsyFy50aWNraG9sZC52MS5TdGF0RWZmZWN0EhIKCmR1cmFiaWxpdHkYBiABKA0SDQoFYmluZHMYByABKAkSDAoEYW1tbxgIIAEoCRIMCgRuYW1lGAkgASgJEgwKBHNsb3QYCiABKAkSDQoFaGVhbHMYCyABKA0SDQoFcmVhY2gYDCABKA0iVAoKU3RhdEVmZmVjdBIMCgRzdGF0GAEgASgJEgwKBG5hbWUYAiABKAkSDAoEcGx1cxgDIAEoARISCgV0aW1lcxgEIAEoAUgAiAEBQggKBl90aW1lcyLcAQoISW5zdGFuY2USCgoCaWQYASABKAkSDAoEaXRlbRgCIAEoCRIMCgRuYW1lGAMgASgJEhMKC2Rlc2NyaXB0aW9uGAQgASgJEg0KBW1ha2VyGAUgASgJEg8KB3F1YWxpdHkYBiABKAkSDgoGZmFjdG9yGAcgASgBEigKB2VmZmVjdHMYCCADKAsyFy50aWNraG9sZC52MS5TdGF0RWZmZWN0EhIKCmR1cmFiaWxpdHkYCSABKA0SFgoObWF4X2R1cmFiaWxpdHkYCiABKA0SDQoFYm91bmQYCyABKAgilQEKBExvb3QSIQoFZ29vZHMYASABKAsyEi50aWNraG9sZC52MS5Hb29kcxIUCgxyZXNlcnZlZF9mb3IYAiABKAkSFgoOcmVzZXJ2ZWRfdW50aWwYAyABKAQSEwoLc2hhcmVkX3dpdGgYBCADKAkSJwoIaW5zdGFuY2UYBSABKAsyFS50aWNraG9sZC52MS5JbnN0YW5jZSL/AQoFVHJhZGUSJwoFc3RhZ2UYASABKA4yGC50aWNraG9sZC52MS5UcmFkZS5TdGFnZRIPCgdwYXJ0bmVyGAIgASgEEg8KB3ZlcnNpb24YAyABKA0SIAoEbWluZRgEIAMoCzISLnRpY2tob2xkLnYxLkdvb2RzEiIKBnRoZWlycxgFIAMoCzISLnRpY2tob2xkLnYxLkdvb2RzEhMKC2lfY29uZmlybWVkGAYgASgIEhYKDnRoZXlfY29uZmlybWVkGAcgASgIIjgKBVN0YWdlEgsKB0lOVklURUQQABIICgRPUEVOEAESCAoERE9ORRACEg4KCkNBTExFRF9PRkYQA0IkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
 
 /**
  * Goods is an amount of one kind of item, or of "gold".
@@ -27,6 +27,14 @@ export type Goods = Message<"tickhold.v1.Goods"> & {
    * @generated from field: sint64 count = 2;
    */
   count: bigint;
+
+  /**
+   * The id of the one Instance that is meant. A command that has it may leave out the other two.
+   * Without it, a command takes plain items first, and then the instances in the last slots.
+   *
+   * @generated from field: string instance = 3;
+   */
+  instance: string;
 };
 
 /**
@@ -56,7 +64,7 @@ export const OfferSchema: GenMessage<Offer> = /*@__PURE__*/
   messageDesc(file_item, 1);
 
 /**
- * Bag is all that a character owns. It comes with each Arrival and each change.
+ * Bag is all that a character carries. It comes with each Arrival and each change.
  *
  * @generated from message tickhold.v1.Bag
  */
@@ -175,6 +183,27 @@ export type Stack = Message<"tickhold.v1.Stack"> & {
    * @generated from field: uint32 reach = 11;
    */
   reach: number;
+
+  /**
+   * The id of its Instance, if it is one. The fields above are still those of its kind.
+   *
+   * @generated from field: string instance = 12;
+   */
+  instance: string;
+
+  /**
+   * The realm time at which it can next be used, if it is on a cooldown.
+   *
+   * @generated from field: uint64 ready_at = 13;
+   */
+  readyAt: bigint;
+
+  /**
+   * In the bag, set if the character lacks one of its kind's requirements.
+   *
+   * @generated from field: bool unmet = 14;
+   */
+  unmet: boolean;
 };
 
 /**
@@ -183,6 +212,215 @@ export type Stack = Message<"tickhold.v1.Stack"> & {
  */
 export const StackSchema: GenMessage<Stack> = /*@__PURE__*/
   messageDesc(file_item, 3);
+
+/**
+ * ItemKind is what a Stack does not say of a kind of item. It comes once after each Arrival or reload, when
+ * a bag, a container, a trade, a shop or a recipe first has that kind. It may be left out if a Stack says it all.
+ *
+ * @generated from message tickhold.v1.ItemKind
+ */
+export type ItemKind = Message<"tickhold.v1.ItemKind"> & {
+  /**
+   * @generated from field: string item = 1;
+   */
+  item: string;
+
+  /**
+   * @generated from field: string description = 2;
+   */
+  description: string;
+
+  /**
+   * It means what the client makes of it.
+   *
+   * @generated from field: string look = 3;
+   */
+  look: string;
+
+  /**
+   * What it takes to wear or use it, in words such as "Level 3".
+   *
+   * @generated from field: repeated string requirements = 4;
+   */
+  requirements: string[];
+
+  /**
+   * All that it does to stats while it is worn.
+   *
+   * @generated from field: repeated tickhold.v1.StatEffect effects = 5;
+   */
+  effects: StatEffect[];
+
+  /**
+   * That of a new one, or 0 if it never wears.
+   *
+   * @generated from field: uint32 durability = 6;
+   */
+  durability: number;
+
+  /**
+   * "pickup", "equip" or "".
+   *
+   * @generated from field: string binds = 7;
+   */
+  binds: string;
+
+  /**
+   * The kind of item of which each blow uses one up.
+   *
+   * @generated from field: string ammo = 8;
+   */
+  ammo: string;
+
+  /**
+   * As in a Stack.
+   *
+   * @generated from field: string name = 9;
+   */
+  name: string;
+
+  /**
+   * @generated from field: string slot = 10;
+   */
+  slot: string;
+
+  /**
+   * @generated from field: uint32 heals = 11;
+   */
+  heals: number;
+
+  /**
+   * @generated from field: uint32 reach = 12;
+   */
+  reach: number;
+};
+
+/**
+ * Describes the message tickhold.v1.ItemKind.
+ * Use `create(ItemKindSchema)` to create a new message.
+ */
+export const ItemKindSchema: GenMessage<ItemKind> = /*@__PURE__*/
+  messageDesc(file_item, 4);
+
+/**
+ * StatEffect is what an item does to one stat.
+ *
+ * @generated from message tickhold.v1.StatEffect
+ */
+export type StatEffect = Message<"tickhold.v1.StatEffect"> & {
+  /**
+   * @generated from field: string stat = 1;
+   */
+  stat: string;
+
+  /**
+   * @generated from field: string name = 2;
+   */
+  name: string;
+
+  /**
+   * @generated from field: double plus = 3;
+   */
+  plus: number;
+
+  /**
+   * Left out if it does not multiply.
+   *
+   * @generated from field: optional double times = 4;
+   */
+  times?: number | undefined;
+};
+
+/**
+ * Describes the message tickhold.v1.StatEffect.
+ * Use `create(StatEffectSchema)` to create a new message.
+ */
+export const StatEffectSchema: GenMessage<StatEffect> = /*@__PURE__*/
+  messageDesc(file_item, 5);
+
+/**
+ * Instance is one item with data of its own. It comes when it enters the bag, an open container or a
+ * trade, and again when it changes in the bag. A client may forget one that is in none of those.
+ *
+ * @generated from message tickhold.v1.Instance
+ */
+export type Instance = Message<"tickhold.v1.Instance"> & {
+  /**
+   * It names this item in the whole realm, for good.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string item = 2;
+   */
+  item: string;
+
+  /**
+   * Such as "Fine Iron Sword".
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * If set, it is shown beside that of its kind.
+   *
+   * @generated from field: string description = 4;
+   */
+  description: string;
+
+  /**
+   * @generated from field: string maker = 5;
+   */
+  maker: string;
+
+  /**
+   * @generated from field: string quality = 6;
+   */
+  quality: string;
+
+  /**
+   * What its quality multiplies its healing and a shop's price by.
+   *
+   * @generated from field: double factor = 7;
+   */
+  factor: number;
+
+  /**
+   * All that it does to stats while it is worn, with its kind, its rolls and its quality.
+   *
+   * @generated from field: repeated tickhold.v1.StatEffect effects = 8;
+   */
+  effects: StatEffect[];
+
+  /**
+   * With a max_durability and no durability it is broken.
+   *
+   * @generated from field: uint32 durability = 9;
+   */
+  durability: number;
+
+  /**
+   * @generated from field: uint32 max_durability = 10;
+   */
+  maxDurability: number;
+
+  /**
+   * It cannot be dropped or traded.
+   *
+   * @generated from field: bool bound = 11;
+   */
+  bound: boolean;
+};
+
+/**
+ * Describes the message tickhold.v1.Instance.
+ * Use `create(InstanceSchema)` to create a new message.
+ */
+export const InstanceSchema: GenMessage<Instance> = /*@__PURE__*/
+  messageDesc(file_item, 6);
 
 /**
  * Loot is what an entity of the kind LOOT is.
@@ -213,6 +451,13 @@ export type Loot = Message<"tickhold.v1.Loot"> & {
    * @generated from field: repeated string shared_with = 4;
    */
   sharedWith: string[];
+
+  /**
+   * Set if the goods are an instance.
+   *
+   * @generated from field: tickhold.v1.Instance instance = 5;
+   */
+  instance?: Instance | undefined;
 };
 
 /**
@@ -220,7 +465,7 @@ export type Loot = Message<"tickhold.v1.Loot"> & {
  * Use `create(LootSchema)` to create a new message.
  */
 export const LootSchema: GenMessage<Loot> = /*@__PURE__*/
-  messageDesc(file_item, 4);
+  messageDesc(file_item, 7);
 
 /**
  * Trade is the state of the character's trade. It comes at each change, and an
@@ -272,14 +517,15 @@ export type Trade = Message<"tickhold.v1.Trade"> & {
  * Use `create(TradeSchema)` to create a new message.
  */
 export const TradeSchema: GenMessage<Trade> = /*@__PURE__*/
-  messageDesc(file_item, 5);
+  messageDesc(file_item, 8);
 
 /**
  * @generated from enum tickhold.v1.Trade.Stage
  */
 export enum Trade_Stage {
   /**
-   * The partner asks to trade. Send trade with its entity to agree.
+   * The partner asks to trade, in place of any other who has. Send trade with its entity to
+   * agree, or with 0 to decline.
    *
    * @generated from enum value: INVITED = 0;
    */
@@ -296,6 +542,8 @@ export enum Trade_Stage {
   DONE = 2,
 
   /**
+   * It also ends a request, to or from that partner, that was declined, withdrawn, replaced or too old.
+   *
    * @generated from enum value: CALLED_OFF = 3;
    */
   CALLED_OFF = 3,
@@ -305,5 +553,5 @@ export enum Trade_Stage {
  * Describes the enum tickhold.v1.Trade.Stage.
  */
 export const Trade_StageSchema: GenEnum<Trade_Stage> = /*@__PURE__*/
-  enumDesc(file_item, 5, 0);
+  enumDesc(file_item, 8, 0);
 
