@@ -59,7 +59,8 @@ func TestABarrierIsAWallToPathsAndSight(t *testing.T) {
 			continue
 		}
 		barrier, before, passes := f.FirstBarrier()
-		if passes == wanted || !foundOpen || passes && !(barred.Barred(barrier) && walled.Connected(from, before)) {
+		firstInTheWay := barred.Barred(barrier) && walled.Connected(from, before)
+		if passes == wanted || !foundOpen || passes && !firstInTheWay {
 			t.Fatalf("from %v to %v the first barrier is %v after %v (%v)", from, to, barrier, before, passes)
 		}
 		if passes {

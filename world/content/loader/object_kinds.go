@@ -47,7 +47,8 @@ func (r objectKindReader) readStates() {
 	o.States = map[string]content.ObjectState{}
 	for _, name := range names {
 		if _, twice := o.States[content.Key(name)]; twice || content.Key(name) == "" {
-			r.report.add(Error, r.at("states", name), "%s: each state needs a name of its own, and not %q", o.Kind, name)
+			r.report.add(Error, r.at("states", name),
+				"%s: each state needs a name of its own, and not %q", o.Kind, name)
 		}
 		o.States[content.Key(name)] = typed[name]
 	}

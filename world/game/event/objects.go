@@ -25,7 +25,9 @@ func (e Interact) Topic() Topic { return Topic{"interact", e.Kind, HasSubject | 
 type BeforeInteract Interact
 
 // Topic implements [Event].
-func (e BeforeInteract) Topic() Topic { return Topic{"before_interact", e.Kind, HasSubject | Refusable} }
+func (e BeforeInteract) Topic() Topic {
+	return Topic{"before_interact", e.Kind, HasSubject | Refusable}
+}
 
 // State comes when an object, whose Kind is its subject, has gone into another state, whatever the cause.
 type State struct {

@@ -115,7 +115,9 @@ func (b *Barriers) moveOut(e *entity.Entity) {
 }
 
 // FreeCell returns a cell, or if a barrier blocks that, the one where [Movement.Put] stands a mob instead.
-func (b *Barriers) FreeCell(c nav.Cell) nav.Cell { return outsideBarriers(b.grid, geom.Centre(c)).Cell() }
+func (b *Barriers) FreeCell(c nav.Cell) nav.Cell {
+	return outsideBarriers(b.grid, geom.Centre(c)).Cell()
+}
 
 // outsideBarriers returns a point, or if a barrier blocks that, the middle of the nearest cell to step out to.
 func outsideBarriers(grid *nav.Grid, at geom.Point) geom.Point {

@@ -48,9 +48,10 @@ func (r *Rules) setOwnState(character, target *entity.Entity, state string) zone
 	if at := r.findRecord(character, p); at >= 0 {
 		records = slices.Delete(records, at, at+1)
 	}
-	character.Player.Objects = append(records, saved.ObjectState{
+	records = append(records, saved.ObjectState{
 		Map: content.Key(r.z.Map.Name), Key: p.Key, Kind: p.Object.Kind, State: state, Since: r.z.Now,
 	})
+	character.Player.Objects = records
 	r.z.Saves.ThisStep(character)
 	r.catchUpOwn(character)
 	return zone.Accepted
