@@ -117,3 +117,29 @@ func TestAPatrolGoesBackAlongALineAndRoundAPolygon(t *testing.T) {
 		}
 	}
 }
+
+func TestAnItemThatAnObjectGivesCanBeCollected(t *testing.T) {
+	const sketch = `
+-- items.toml --
+[ore]
+[pickaxe]
+-- objects.toml --
+[vein]
+name = "Vein"
+blocks = true
+uses = [{ needs = "pickaxe", gives = [{ item = "ore" }] }]
+-- npcs.toml --
+[smith]
+-- quests.toml --
+[dig]
+giver = "smith"
+steps = [{ collect = "ore" }]
+-- town --
+.....
+npc 0,0 smith
+object 4,0 vein
+`
+	expectProblems(t, sketch, `warning quests.toml:3: the quest "dig" cannot be finished: `+
+		`nobody can get "ore": the object "vein" gives it, but nobody can get what that needs`)
+	expectProblems(t, sketch+"-- world.toml --\n[economy]\nkit = [{ item = \"pickaxe\" }]")
+}

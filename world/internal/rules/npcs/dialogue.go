@@ -38,6 +38,7 @@ func (n *Rules) talk(by command.Request, c *proto.Command_Talk) zone.Refusal {
 	if refused == zone.Accepted {
 		n.z.Movement.Halt(e)
 		n.greet(e, npc, talk.Page)
+		n.z.On.Visited.Publish(zone.Visit{Visitor: e, Host: npc})
 	}
 	return refused
 }

@@ -29,9 +29,6 @@ const maxPlaced = 5000
 
 // Rules is the objects of one zone.
 type Rules struct {
-	// Used comes when a character has used an object, and the handlers have agreed.
-	Used zone.Event[Use]
-
 	z          *rules.Zone
 	stats      *stats.Rules
 	items      *items.Rules

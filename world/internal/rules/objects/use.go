@@ -18,9 +18,6 @@ import (
 // ledgerCause is that of what uses take and give.
 const ledgerCause = "object"
 
-// Use is a character, and the object that it has used.
-type Use struct{ User, Object *entity.Entity }
-
 func (r *Rules) interact(by command.Request, c *proto.Command_Interact) zone.Refusal {
 	e, id := by.Actor, entity.ID(c.Interact)
 	target, refused := r.inReach(e, id)
@@ -80,24 +77,23 @@ func (r *Rules) choose(e, target *entity.Entity) (*content.ObjectUse, zone.Refus
 func (r *Rules) check(e, target *entity.Entity, use *content.ObjectUse) zone.Refusal {
 	o, bag := r.objects.Of(target), e.Player.Bag
 	lacks := func(share content.Share) bool { return bag.Count(share.Item) < int64(share.Count) }
+	noTool := zone.Accepted
+	if use.Needs != "" {
+		noTool = r.items.HasTool(e, use.Needs)
+	}
 	switch reserved := target.Object.States[use.From].Reserved && o.user != 0; {
 	case r.StateOf(target, e) != use.From:
 		return zone.Refuse(proto.Reason_NOT_USABLE)
 	case reserved && o.user != e.Player.ID:
 		return zone.Refuse(proto.Reason_RESERVED)
-	case use.Needs != "" && !has(bag, use.Needs):
-		return zone.Refuse(proto.Reason_MISSING_ITEM)
+	case noTool != zone.Accepted:
+		return noTool
 	case slices.ContainsFunc(use.Takes, lacks):
 		return zone.Refuse(proto.Reason_NOT_ENOUGH)
 	case !r.hasRoomFor(e, o.Placement, use.To):
 		return zone.Refuse(proto.Reason_FULL)
 	}
 	return r.stats.Meets(e, &use.Requires)
-}
-
-// has reports whether a bag has an item, worn or not.
-func has(bag saved.Bag, item string) bool {
-	return bag.Count(item) > 0 || slices.ContainsFunc(bag.Stacks, func(s saved.Stack) bool { return s.Item == item })
 }
 
 // checkBag tries the exchange with the least that a use gives, and takes it back. So nobody waits for what cannot fit.
@@ -126,7 +122,7 @@ func (r *Rules) finish(e *entity.Entity, id entity.ID, use *content.ObjectUse) z
 		return r.apply(r.z.Entities.Of(e.Body), r.z.Entities.Of(target.Body), use)
 	}, r.eventOf(e, target, use))
 	if refused == zone.Accepted && !target.Gone && e.Alive() {
-		r.Used.Publish(Use{e, target})
+		r.z.On.Visited.Publish(zone.Visit{Visitor: e, Host: target})
 	}
 	return refused
 }
@@ -141,6 +137,9 @@ func (r *Rules) apply(e, target *entity.Entity, use *content.ObjectUse) zone.Ref
 	}
 	if refused := r.items.Exchange(e, saved.KitGoods(use.Takes), yield, ledgerCause); refused != zone.Accepted {
 		return refused
+	}
+	if use.Needs != "" {
+		r.items.WearTool(e, use.Needs, 1) // unless the use has taken it too
 	}
 	if use.Experience > 0 {
 		r.stats.Reward(e, use.Experience)
