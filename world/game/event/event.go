@@ -102,8 +102,7 @@ type (
 		Kind  string
 		Pause time.Duration
 	}
-	// Blow comes when a blow, or a skill's damage, is about to land. Attacker is 0 if that has left while its
-	// projectile flew.
+	// Blow comes when a blow, or a skill's damage, is about to land.
 	Blow struct {
 		Attacker, Target ID
 		Damage           int

@@ -7,6 +7,7 @@ import (
 	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/rules/combat"
 	"github.com/tickhold/tickhold/world/internal/rules/effects"
 	"github.com/tickhold/tickhold/world/internal/rules/projectiles"
 	"github.com/tickhold/tickhold/world/internal/zone"
@@ -101,7 +102,7 @@ func (r *Rules) affect(p payload, caster, target *entity.Entity, centre geom.Poi
 	switch {
 	case s.Friendly():
 	case s.Immediate():
-		r.combat.Land(caster, target, max(s.MinDamage+p.bonus, 0), max(s.MaxDamage+p.bonus, 0), s.Kind)
+		r.hurt(p, caster, target)
 	default:
 		r.effects.Provoke(target, caster)
 	}
@@ -115,6 +116,17 @@ func (r *Rules) affect(p payload, caster, target *entity.Entity, centre geom.Poi
 		r.effects.Heal(target, caster, s.Heals+p.bonus)
 	}
 	dispatch.Notify(z.Handlers, event.SkillHit{Caster: caster.ID, Target: target.ID, Skill: s.Kind})
+}
+
+// hurt raises no blow for a caster who has left, as the handlers of one count on its attacker.
+func (r *Rules) hurt(p payload, caster, target *entity.Entity) {
+	s := p.skill
+	least, most := max(s.MinDamage+p.bonus, 0), max(s.MaxDamage+p.bonus, 0)
+	if caster.Gone {
+		r.combat.Damage(target, caster, combat.Taken(target, least+r.z.Random.IntN(most-least+1)), s.Kind)
+	} else {
+		r.combat.Land(caster, target, least, most, s.Kind)
+	}
 }
 
 // push moves a target away from the centre of an area, or else from where the skill was cast. A pull ends there.

@@ -83,7 +83,7 @@
 ---@field kind string
 
 ---@class BlowEvent
----@field attacker Entity? Nil only if it has left while its projectile flew.
+---@field attacker Entity
 ---@field target Entity
 ---@field damage integer What the usual formula rolled.
 
