@@ -65,7 +65,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	skills := skills.New(z, stats, combat, activity, traits, items, effects)
 	trade.Register(z, items, chat)
 	mobs := mobs.New(z, stats, combat, threat)
-	pets := pets.New(z, stats, combat, threat, mobs)
+	pets := pets.New(z, stats, combat, threat, mobs, effects)
 	protection.Register(z, combat)
 	objects := objects.New(z, stats, items, activity)
 	recipes := recipes.New(z, stats, items, activity, objects)

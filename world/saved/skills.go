@@ -38,8 +38,16 @@ type Lesson struct {
 	Forgotten bool   `json:"forgotten,omitempty"`
 }
 
+func (c *Character) spellLists() [][]Spell {
+	lists := [][]Spell{c.Cooldowns, c.Buffs}
+	for _, pet := range c.Pets {
+		lists = append(lists, pet.Buffs)
+	}
+	return lists
+}
+
 func (c *Character) skillTimes() (times []*clock.Time) {
-	for _, spells := range [][]Spell{c.Cooldowns, c.Buffs} {
+	for _, spells := range c.spellLists() {
 		for i := range spells {
 			times = append(times, &spells[i].Until)
 		}
@@ -54,7 +62,7 @@ func (c *Character) followSkills(w *content.World) {
 
 // skillNames lists the skills that c's save refers to.
 func (c *Character) skillNames() (names []content.Name) {
-	for _, s := range slices.Concat(c.Cooldowns, c.Buffs) {
+	for _, s := range slices.Concat(c.spellLists()...) {
 		names = append(names, content.Name{Thing: content.SkillThing, Kind: s.Skill})
 	}
 	for _, l := range c.Lessons {

@@ -37,6 +37,7 @@ type Pet struct {
 	Shown  string `json:"shown,omitempty"`
 	// Modifiers is those that scripts have set.
 	Modifiers []Modifier `json:"modifiers,omitempty"`
+	Buffs     []Spell    `json:"buffs,omitempty"`
 }
 
 // WithClass returns the classes with one in place of any other for the same choice.
@@ -85,6 +86,7 @@ func (c *Character) followTraits(w *content.World) {
 		pet := &c.Pets[i]
 		pet.Mob = w.CurrentName(content.MobThing, pet.Mob, c.Edition)
 		pet.Modifiers = RenamedModifiers(w, pet.Modifiers, c.Edition)
+		pet.Buffs = RenamedSpells(w, pet.Buffs, c.Edition)
 	}
 }
 

@@ -233,11 +233,12 @@ func (r *Rules) giveUp(e *entity.Entity, m *mind) {
 
 // goHome walks a mob that gave up to its home, where it heals.
 func (r *Rules) goHome(e *entity.Entity, m *mind) {
-	if e.Position.Cell() == m.home {
+	home := r.z.Movement.Barriers.FreeCell(m.home) // a door may have closed on it
+	if e.Position.Cell() == home {
 		m.mode = idle
 		r.combat.SetImmune(e, false)
 		r.stats.SetHealth(e, e.Stats.Health)
-	} else if found := r.headFor(e, m.home); !found {
+	} else if found := r.headFor(e, home); !found {
 		r.loseWay(e)
 	}
 	r.think.Set(e, r.z.Now+lookPause)

@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
+	"github.com/tickhold/tickhold/world/internal/rules/effects"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
 	"github.com/tickhold/tickhold/world/internal/rules/threat"
@@ -21,20 +22,24 @@ import (
 
 // Rules is the pets in one zone.
 type Rules struct {
-	z      *rules.Zone
-	stats  *stats.Rules
-	combat *combat.Rules
-	threat *threat.Rules
-	mobs   *mobs.Rules
+	z       *rules.Zone
+	stats   *stats.Rules
+	combat  *combat.Rules
+	threat  *threat.Rules
+	mobs    *mobs.Rules
+	effects *effects.Rules
 	// out has the entity of each of a character's saved pets, or 0 for one that is put away.
 	out     *entity.Component[[]entity.ID]
 	staying *entity.Component[bool]
 }
 
 // New adds pets to a zone.
-func New(z *rules.Zone, stats *stats.Rules, fights *combat.Rules, threat *threat.Rules, mobs *mobs.Rules) *Rules {
+func New(
+	z *rules.Zone, stats *stats.Rules, fights *combat.Rules, threat *threat.Rules, mobs *mobs.Rules,
+	effects *effects.Rules,
+) *Rules {
 	r := &Rules{
-		z: z, stats: stats, combat: fights, threat: threat, mobs: mobs,
+		z: z, stats: stats, combat: fights, threat: threat, mobs: mobs, effects: effects,
 		out: entity.NewComponent[[]entity.ID](z.Entities), staying: entity.NewComponent[bool](z.Entities),
 	}
 	command.Handle(z.Commands, r.order, command.WhileAlive)
@@ -99,6 +104,7 @@ func (r *Rules) add(owner *entity.Entity, kept saved.Pet, beside *entity.Entity)
 	pet := r.mobs.AddPet(r.z.World.Mobs[kept.Mob], owner, beside.Position)
 	pet.Name, pet.Look, pet.Shown = cmp.Or(kept.Name, pet.Name), kept.Look, kept.Shown
 	r.stats.SetModifiers(pet, kept.Modifiers)
+	r.effects.Restore(pet, kept.Buffs)
 	r.stats.SetHealth(pet, max(kept.Health, 1))
 	return pet
 }
@@ -138,6 +144,7 @@ func (r *Rules) note(owner *entity.Entity) {
 		}
 		if pet, kept := r.z.Entities.Get(id), &owner.Player.Pets[i]; pet != nil {
 			kept.Health, kept.Look, kept.Shown, kept.Modifiers = pet.Health, pet.Look, pet.Shown, r.stats.Modifiers(pet)
+			kept.Buffs = r.effects.Saved(pet)
 		}
 	}
 }
