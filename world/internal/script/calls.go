@@ -13,6 +13,7 @@ import (
 // namePositions has the functions of the table game that take a kind or a map, and that argument's index.
 var namePositions = map[string]int{
 	"spawn": 0, "place": 0, "give": 1, "begin": 1, "advance": 1, "teleport": 1, "set_state": 1,
+	"make": 1, "drop": 0, "teach_recipe": 1,
 }
 
 // Calls is what scripts may ask of the table game, as far as their text shows. Where the text leaves it
