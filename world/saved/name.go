@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"strings"
 	"unicode"
 
 	"golang.org/x/text/cases"
@@ -13,7 +14,8 @@ func Invisible(r rune) bool {
 }
 
 // NameKey returns the form in which names are compared. Names that differ only
-// in case or in Unicode form have the same key.
+// in case, in Unicode form or in zero-width joiners have the same key.
 func NameKey(name string) string {
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "\u200c", ""), "\u200d", "")
 	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(name)))
 }
