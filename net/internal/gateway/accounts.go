@@ -12,15 +12,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"go.uber.org/zap"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/names"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/saved"
 )
@@ -128,7 +126,7 @@ func (a *accounts) refusalFor(err error) reply {
 	case ok:
 		return refused
 	case errors.Is(err, store.ErrNameTaken):
-		return refusal(proto.Reason_NAME_TAKEN, "that name is taken")
+		return refusal(proto.Reason_NAME_TAKEN, "that name is taken, or looks like one that is")
 	case errors.Is(err, store.ErrTooMany):
 		return refusal(proto.Reason_TOO_MANY_CHARACTERS,
 			fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
@@ -151,7 +149,7 @@ func (a *accounts) logIn(ctx context.Context, name, password string) (store.Acco
 }
 
 func (a *accounts) register(ctx context.Context, name, password string) (store.Account, error) {
-	name, err := checkName(name)
+	name, err := refuseIfBad(names.Check(name))
 	if err == nil {
 		err = checkPassword(password)
 	}
@@ -183,7 +181,7 @@ func ReasonOf(err error) proto.Reason {
 
 // logInBot makes a bot's account at its first login.
 func (a *accounts) logInBot(ctx context.Context, name string) (account store.Account, made bool, err error) {
-	name, err = checkName(name)
+	name, err = refuseIfBad(names.Spell(name))
 	if err != nil {
 		return account, false, err
 	}
@@ -196,7 +194,7 @@ func (a *accounts) logInBot(ctx context.Context, name string) (account store.Acc
 }
 
 func (a *accounts) create(ctx context.Context, account store.Account, name string, classes ...string) error {
-	name, err := checkCharacterName(name, account.Bot)
+	name, err := checkCharacterName(name, account)
 	if err != nil {
 		return err
 	}
@@ -266,28 +264,26 @@ func (a *accounts) logInGuest(ctx context.Context, key string) (account store.Ac
 	}
 }
 
-const minName, maxName = 2, 32 // in characters
-
-// checkName returns the name of an account or a character as it is to be stored.
-func checkName(name string) (string, error) {
-	name = norm.NFC.String(name)
-	if n := utf8.RuneCountInString(name); n < minName || n > maxName {
-		return "", refusal(proto.Reason_BAD_NAME, fmt.Sprintf("a name has %d to %d characters", minName, maxName))
-	}
-	for i, r := range name {
-		inside := i > 0 && (r == '-' || r == '_' || unicode.In(r, unicode.Mn, unicode.Mc))
-		if saved.Invisible(r) || !inside && !unicode.In(r, unicode.Letter, unicode.Digit) {
-			return "", refusal(proto.Reason_BAD_NAME,
-				fmt.Sprintf("a name has letters, digits and, after the first, '-' and '_'; not %+q", r))
-		}
+// refuseIfBad passes on the result of a check of package names, with its error as one that the client may read.
+func refuseIfBad(name string, err error) (string, error) {
+	if err != nil {
+		return "", refusal(proto.Reason_BAD_NAME, err.Error())
 	}
 	return name, nil
 }
 
-func checkCharacterName(name string, bot bool) (string, error) {
-	if strings.HasPrefix(saved.NameKey(name), proto.BotPrefix) != bot {
+// checkCharacterName returns the name of an account's new character as it is to be stored.
+func checkCharacterName(name string, account store.Account) (string, error) {
+	switch {
+	case account.Bot && strings.HasPrefix(saved.NameKey(name), proto.BotPrefix):
+		return refuseIfBad(names.Spell(name))
+	case account.Bot || names.PassesForBot(name):
 		return "", refusal(proto.Reason_BAD_NAME,
 			fmt.Sprintf("the names of bots' characters start with %q, and no others do", proto.BotPrefix))
 	}
-	return checkName(name)
+	name, err := refuseIfBad(names.Check(name))
+	if err == nil && account.Role == "" && names.PassesForStaff(name) {
+		return "", refusal(proto.Reason_BAD_NAME, "that name could be taken for the staff's")
+	}
+	return name, err
 }

@@ -85,6 +85,29 @@ func TestBadNames(t *testing.T) {
 	}
 }
 
+func TestNoNamePassesForAnother(t *testing.T) {
+	realm := start(t)
+	const bad, taken, none = proto.Reason_BAD_NAME, proto.Reason_NAME_TAKEN, proto.Reason_NONE
+	converse(t, realm, realm.Dial(),
+		exchange{client.Register("bill", password), none}, exchange{client.CreateCharacter("Coco"), none})
+	converse(t, realm, realm.Dial(),
+		exchange{client.Register("biII", password), taken},
+		exchange{client.Register("b\u0456ll", password), bad},
+		exchange{client.Register("\u0418\u0432\u0430\u043d", password), none},
+		exchange{client.CreateCharacter("\u0421\u043e\u0441\u043e"), taken},
+		exchange{client.CreateCharacter("C0co"), taken},
+		exchange{client.CreateCharacter("Coc\u043e"), bad},
+		exchange{client.CreateCharacter("GM-Ivan"), bad},
+		exchange{client.CreateCharacter("b0t-1"), bad},
+		exchange{client.CreateCharacter("山田たろう"), none},
+	)
+	if _, err := realm.DB.Accounts.SetRole(realm.Ctx, 1, "gm"); err != nil {
+		t.Fatal(err)
+	}
+	converse(t, realm, realm.Dial(),
+		exchange{client.Login("bill", password), none}, exchange{client.CreateCharacter("GM-Bill"), none})
+}
+
 func TestAMessageOutsideItsPhaseIsRefused(t *testing.T) {
 	realm := start(t)
 	command := &proto.ClientMessage{Body: &proto.ClientMessage_Command{Command: client.Steer(1, 0)}}
