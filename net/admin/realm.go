@@ -62,7 +62,7 @@ func addRealmAPI(config *Config, routes *router) {
 
 func checkText(what, text string) error {
 	if !zoneio.ValidChatLine(text) {
-		return refuse(http.StatusBadRequest, "%s must be one plain line of 1 to 256 bytes", what)
+		return refuse(http.StatusBadRequest, "%s must be one plain line of 1 to %d characters", what, zoneio.MaxChatLength)
 	}
 	return nil
 }

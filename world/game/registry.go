@@ -137,11 +137,11 @@ func On[E event.Event](r *Registry, subject string, handle func(tx *Tx, e *E) er
 }
 
 func (r *Registry) withTx(e event.Event, use func(*Tx)) {
+	tx := &Tx{registry: r}
 	if r.z.Handlers.Depth() == 1 {
-		r.outermost = e
+		r.outermost, tx.author = e, r.features.Chat.Requester()
 		clear(r.dealtWith)
 	}
-	tx := &Tx{registry: r}
 	use(tx)
 	tx.registry = nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/rules/chat"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/saved"
@@ -29,6 +30,8 @@ var ErrGone error = Refusal(proto.Reason_TARGET_GONE)
 type Tx struct {
 	registry *Registry
 	work     int
+	// author is whose words the handler is passing on.
+	author chat.Author
 }
 
 func (tx *Tx) open() *Registry {

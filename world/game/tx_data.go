@@ -144,14 +144,17 @@ func (tx *Tx) CancelAll(name string) bool {
 	return timers.CancelAll(content.Key(name))
 }
 
-// Say has any entity speak a line to all in sight.
+// Say has any entity speak a line to all in sight. A muted character says nothing. See [Tx.OnBehalfOf] too.
 func (tx *Tx) Say(id ID, text string) error {
 	r := tx.open()
 	e, err := r.read(id), checkText(text, zoneio.MaxChatLine)
+	if length := utf8.RuneCountInString(text); length > zoneio.MaxChatLength {
+		err = fmt.Errorf("the line has %d characters, and may have %d", length, zoneio.MaxChatLength)
+	}
 	if err != nil || e == nil {
 		return cmp.Or(err, ErrGone)
 	}
-	r.features.Chat.Speak(e, zoneio.OneLine(text))
+	r.features.Chat.Speak(e, zoneio.OneLine(text), tx.author)
 	return nil
 }
 
@@ -160,7 +163,7 @@ func (tx *Tx) Tell(id ID, text string) error {
 	if err := checkText(text, content.MaxSpeech); err != nil {
 		return err
 	}
-	return tx.open().explain(id, &proto.Event{What: &proto.Event_Notice{Notice: zoneio.OneLine(text)}})
+	return tx.open().explain(id, tx.author, &proto.Event{What: &proto.Event_Notice{Notice: zoneio.OneLine(text)}})
 }
 
 // Send sends a GameMessage to one character's client, with the data as JSON. It refuses as [Tx.Tell] does.
@@ -170,14 +173,18 @@ func (tx *Tx) Send(id ID, name string, data any) error {
 		return err
 	}
 	message := &proto.GameMessage{Name: name, Json: string(value)}
-	return tx.open().explain(id, &proto.Event{What: &proto.Event_Message{Message: message}})
+	return tx.open().explain(id, tx.authorOfData(), &proto.Event{What: &proto.Event_Message{Message: message}})
 }
 
-// explain tells a client something that it still gets if the handler then refuses.
-func (r *Registry) explain(id ID, told *proto.Event) error {
+// explain tells a client something that it still gets if the handler then refuses. It is no error that the
+// author's words are kept from the reader, so that the rest of the handler runs as usual.
+func (r *Registry) explain(id ID, author chat.Author, told *proto.Event) error {
 	e := r.find(id, isCharacter)
 	if e == nil {
 		return ErrGone
+	}
+	if !r.features.Chat.Reaches(author, e.Body) {
+		return nil
 	}
 	if sent := r.z.Views.TellIfRoom(e, told); !sent {
 		return Refusal(proto.Reason_BUSY)

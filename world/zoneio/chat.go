@@ -4,14 +4,29 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tickhold/tickhold/world/clock"
 )
 
-// MaxChatLine is the bytes that a line of chat may have.
-const MaxChatLine = 256
+// Mute is the order that says until when a character's account may not chat.
+type Mute struct{ Until clock.Time }
 
-// ValidChatLine reports whether text is one plain line of at most 256 bytes.
+// Notice is the order that shows a character a line from the server.
+type Notice struct{ Text string }
+
+func (Mute) order()   {}
+func (Notice) order() {}
+
+const (
+	// MaxChatLength is the characters that a line of chat may have, in any script.
+	MaxChatLength = 256
+	// MaxChatLine is the most bytes that those can take.
+	MaxChatLine = MaxChatLength * utf8.UTFMax
+)
+
+// ValidChatLine reports whether text is one plain line of at most [MaxChatLength] characters.
 func ValidChatLine(text string) bool {
-	return len(text) <= MaxChatLine && strings.TrimSpace(text) != "" && utf8.ValidString(text) &&
+	return utf8.RuneCountInString(text) <= MaxChatLength && strings.TrimSpace(text) != "" && utf8.ValidString(text) &&
 		!strings.ContainsFunc(text, steersDisplay)
 }
 

@@ -18,6 +18,9 @@ type (
 		// ViewRate is the most that its client wants, or 0.
 		ViewRate clock.Rate
 		Party    PartyID
+		Groups   Groups
+		// MutedUntil is when its account may chat again.
+		MutedUntil clock.Time
 	}
 	// Depart grants the seat that a [SeatWanted] asked for. The zone reports
 	// [Departed], or [Settled] if the character can no longer go.
@@ -97,7 +100,7 @@ func Orders() []Order {
 	return []Order{
 		Admit{}, Depart{}, Stay{}, Evict{}, Rejoin{}, Logout{}, Durable{}, SetParty{}, Operation{},
 		PlaceCorpse{}, ClaimCorpse{}, RemoveCorpse{}, TakeCorpses{}, Configure{}, Reload{}, HandOver{}, TakeOver{},
-		Degrade{},
+		Degrade{}, Groups{}, Mute{}, Notice{},
 	}
 }
 
@@ -116,7 +119,7 @@ const (
 	Give            // Text (an item), Count
 	Spawn           // Text (a mob), Count
 	KillTarget      // nothing
-	Notify          // Text
+	Notify          // Text; the roster makes a [Notice] of it, which waits for a link that is down
 )
 
 // Operation is the order by which an operator acts on a character. The zone

@@ -5,7 +5,6 @@ package chat
 
 import (
 	"encoding/json"
-	"math"
 	"strings"
 
 	"github.com/tickhold/tickhold/proto"
@@ -13,7 +12,6 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/command"
-	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
 	"github.com/tickhold/tickhold/world/internal/script"
@@ -39,12 +37,18 @@ var lineCosts = map[proto.Chat_Channel]float64{
 type Rules struct {
 	z *rules.Zone
 	// ignored has the name keys of those whom a character ignores.
-	ignored *entity.Component[[]string]
+	ignored    *entity.Component[[]string]
+	mutedUntil *entity.Component[clock.Time]
+	groups     *entity.Component[zoneio.Groups]
+	request    request
 }
 
 // New adds chat to a zone.
 func New(z *rules.Zone) *Rules {
-	r := &Rules{z: z, ignored: entity.NewComponent[[]string](z.Entities)}
+	r := &Rules{
+		z: z, ignored: entity.NewComponent[[]string](z.Entities),
+		mutedUntil: entity.NewComponent[clock.Time](z.Entities), groups: entity.NewComponent[zoneio.Groups](z.Entities),
+	}
 	const flags = command.Always | command.NoHandlers
 	say := command.Handle(z.Commands, r.say, flags)
 	say.RunsHandlers = func(c *proto.Command) bool { return strings.HasPrefix(c.GetSay(), "/") }
@@ -56,6 +60,13 @@ func New(z *rules.Zone) *Rules {
 	}, flags)
 	command.Handle(z.Commands, r.message, command.Always)
 	z.On.Loading.Subscribe(func(e *entity.Entity) { r.setContacts(e, e.Player.Contacts) })
+	z.On.Arrived.Subscribe(func(a zone.Arrival) {
+		r.setMute(a.Entity, a.Order.MutedUntil)
+		r.setGroups(a.Entity, a.Order.Groups)
+	})
+	zone.HandleCharacterOrder(z.State, r.setGroups)
+	zone.HandleCharacterOrder(z.State, func(e *entity.Entity, o zoneio.Mute) { r.setMute(e, o.Until) })
+	zone.HandleCharacterOrder(z.State, func(e *entity.Entity, o zoneio.Notice) { z.Views.Notice(e, o.Text) })
 	return r
 }
 
@@ -67,21 +78,21 @@ func (r *Rules) say(by command.Request, c *proto.Command_Say) zone.Refusal {
 }
 
 func (r *Rules) chat(by command.Request, c *proto.Chat) zone.Refusal {
-	e, mutedFor := by.Actor, clock.Time(by.Sender.MutedFor.Milliseconds())
+	e := by.Actor
 	switch {
 	case c.Channel == proto.Chat_LOCAL && !e.Alive():
 		return zone.Refuse(proto.Reason_DEAD)
 	case !zoneio.ValidChatLine(c.Text), lineCosts[c.Channel] == 0,
 		c.Channel == proto.Chat_WHISPER && !couldBeName(c.To):
 		return zone.Refuse(proto.Reason_INVALID)
-	case mutedFor > 0:
-		return zone.Refusal{Reason: proto.Reason_MUTED, Wait: min(mutedFor, math.MaxUint32)}
+	case by.Sender.MutedFor > 0:
+		return r.RefuseMuted(by)
 	}
 	if refused := r.spendLines(e, lineCosts[c.Channel]); refused != zone.Accepted {
 		return refused
 	}
 	if c.Channel == proto.Chat_LOCAL {
-		r.Speak(e, c.Text)
+		r.Speak(e, c.Text, Author{})
 	} else {
 		r.z.Report(e.Player.ID, zoneio.Said{Seq: by.Seq, Channel: c.Channel, To: c.To, Text: c.Text})
 	}
@@ -98,14 +109,6 @@ func (r *Rules) spendLines(e *entity.Entity, lines float64) zone.Refusal {
 	return zone.Accepted
 }
 
-// Speak has any entity say a line to all in sight.
-func (r *Rules) Speak(e *entity.Entity, text string) {
-	speech := &proto.Speech{Speaker: uint64(e.ID), Name: e.Name, Text: text}
-	r.z.Views.Announce(e, &proto.Event{What: &proto.Event_Speech{Speech: speech}}, func(listener *entity.Body) bool {
-		return r.Ignores(listener, e)
-	})
-}
-
 func (r *Rules) message(by command.Request, c *proto.Command_Message) zone.Refusal {
 	m := event.Message{ID: by.Actor.ID, Name: content.Key(c.Message.Name), Data: json.RawMessage(c.Message.Json)}
 	if !r.z.Handlers.Handles(m.Topic()) {
@@ -117,6 +120,5 @@ func (r *Rules) message(by command.Request, c *proto.Command_Message) zone.Refus
 	if _, ok := script.ParseJSON(c.Message.Json); !ok {
 		return zone.Refuse(proto.Reason_INVALID)
 	}
-	_, refused := dispatch.Request(r.z.Handlers, m)
-	return refused
+	return runHandlers(r, by, m, HasText(m.Data))
 }

@@ -31,6 +31,10 @@ func (r *Rules) petition(by command.Request, p *proto.Petition) zone.Refusal {
 	if name != "" && !couldBeName(name) {
 		return zone.Refuse(proto.Reason_INVALID)
 	}
+	ofGroup := p.Circle == proto.Roll_PARTY || p.Circle == proto.Roll_GUILD
+	if ofGroup && (p.Verb == proto.Petition_ADD || p.Verb == proto.Petition_FOUND) && by.Sender.MutedFor > 0 {
+		return r.RefuseMuted(by) // Others would read the invitation, or the guild's name.
+	}
 	if refused := r.spendLines(e, petitionCost); refused != zone.Accepted {
 		return refused
 	}
@@ -79,6 +83,11 @@ func (r *Rules) setContacts(e *entity.Entity, all []saved.Contact) {
 
 // Ignores reports whether a character wants to hear nothing from another entity.
 func (r *Rules) Ignores(character *entity.Body, other *entity.Entity) bool {
+	return other.Player != nil && r.IgnoresName(character, other.Name)
+}
+
+// IgnoresName is [Rules.Ignores] for a character that may be anywhere.
+func (r *Rules) IgnoresName(character *entity.Body, name string) bool {
 	ignored := *r.ignored.Find(character)
-	return len(ignored) > 0 && other.Player != nil && slices.Contains(ignored, saved.NameKey(other.Name))
+	return len(ignored) > 0 && slices.Contains(ignored, saved.NameKey(name))
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/command"
-	"github.com/tickhold/tickhold/world/internal/dispatch"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/zone"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -83,9 +82,9 @@ func (r *Rules) slash(by command.Request, line string) zone.Refusal {
 	at := slices.IndexFunc(shorthands, func(s shorthand) bool { return s.word == c.Name })
 	switch {
 	case by.Sender.StaffCommand:
-		return r.relay(e, c.Name, line)
+		return r.relay(by, c.Name, line)
 	case at < 0 && c.Name != "help" || r.z.Handlers.Names(c.Topic()):
-		return r.runCommand(e, c)
+		return r.runCommand(by, c)
 	case at < 0:
 		return r.help(e)
 	}
@@ -97,7 +96,8 @@ func (r *Rules) slash(by command.Request, line string) zone.Refusal {
 }
 
 // runCommand gives a command to the game's handlers. It counts against the rate of chat even if they refuse it.
-func (r *Rules) runCommand(e *entity.Entity, c event.Command) zone.Refusal {
+func (r *Rules) runCommand(by command.Request, c event.Command) zone.Refusal {
+	e := by.Actor
 	if !e.Alive() {
 		return zone.Refuse(proto.Reason_DEAD)
 	}
@@ -107,15 +107,18 @@ func (r *Rules) runCommand(e *entity.Entity, c event.Command) zone.Refusal {
 	if !r.z.Handlers.Handles(c.Topic()) {
 		return zone.Refuse(proto.Reason_UNKNOWN_COMMAND)
 	}
-	_, refused := dispatch.Request(r.z.Handlers, c)
-	return refused
+	return runHandlers(r, by, c, true)
 }
 
 // relay leaves a line of the staff's to the admin API, which adds to the help too.
-func (r *Rules) relay(e *entity.Entity, word, line string) (refused zone.Refusal) {
-	if word == "help" {
+func (r *Rules) relay(by command.Request, word, line string) (refused zone.Refusal) {
+	e := by.Actor
+	switch {
+	case word == "help":
 		refused = r.help(e)
-	} else {
+	case word == "announce" && by.Sender.MutedFor > 0:
+		refused = r.RefuseMuted(by)
+	default:
 		refused = r.spendLines(e, 1)
 	}
 	if refused == zone.Accepted {
