@@ -65,6 +65,15 @@ type Passage struct {
 	GraceUntil world.Time `json:",omitempty"`
 	// Timers is those of the handoff.
 	Timers []zoneio.ScriptTimer `json:",omitempty"`
+	// Left is the shards that it had on the maps where it has just been.
+	Left []LeftShard `json:",omitempty"`
+}
+
+// LeftShard is a shard that a character has left. Until a time, to return to another of that map is a change of shard.
+type LeftShard struct {
+	Map    string
+	Number int
+	Until  world.Time
 }
 
 // Redirect sends a client on to the node that has its character.

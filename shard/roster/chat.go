@@ -70,7 +70,10 @@ func (ch *chat) hasPartyElsewhere(id world.CharacterID) bool {
 
 // depart tells the social service that p is no longer one of this node's.
 func (ch *chat) depart(p *presence) {
-	p.arrived, p.greeted, p.held = false, nil, nil
+	for _, m := range p.held {
+		ch.social.Lost(m)
+	}
+	p.arrived, p.greeted, p.held, p.written = false, nil, nil, nil
 	ch.directory.Left(p.id)
 	ch.parties.check(p)
 }
@@ -111,14 +114,41 @@ func (ch *chat) flush() {
 	for _, move := range out.PartyChanges {
 		ch.parties.changed(move)
 	}
+	slices.Sort(out.Regrouped)
+	for _, id := range slices.Compact(out.Regrouped) {
+		// If it departs before this arrives, its admission says the same.
+		if p := ch.presences.byID[id]; p != nil && p.location != nil {
+			ch.order(p, ch.social.GroupsOf(id), nil)
+		}
+	}
 	for _, message := range out.Messages {
-		if message.Broadcast != nil {
+		switch {
+		case message.Broadcast != nil:
 			ch.forwarder.Broadcast(message)
-		} else {
+		case message.LookUp != "":
+			ch.directory.Look(cluster.Lookup{
+				Names: []string{message.LookUp}, Patience: cluster.ChatPatience, Then: func() { ch.distribute(message, 0) },
+			})
+		default:
 			ch.distribute(message, 0)
 		}
 	}
 	ch.wake(ch.social.Due())
+	if ch.social.HasMessages() { // about whispers that could not be delivered
+		ch.flush()
+	}
+}
+
+// mute records how much longer the account of a character may not chat, and tells its zone.
+func (ch *chat) mute(m Mute) {
+	p := ch.presences.byID[m.Character]
+	if p == nil {
+		return
+	}
+	p.mutedUntil = ch.now.Add(m.For)
+	if p.location != nil {
+		ch.order(p, zoneio.Mute{Until: p.mutedUntil}, nil)
+	}
 }
 
 // distribute delivers a message that has passed so many nodes, and forwards it to its readers on other nodes.
@@ -135,27 +165,4 @@ func (ch *chat) distribute(m social.Message, hops int) {
 		m.To = elsewhere
 		ch.forwarder.Forward(m, hops)
 	}
-}
-
-// deliver writes to a client straight, and not through its shard. So it makes no difference
-// whether the character is in a handoff.
-func (ch *chat) deliver(p *presence, l social.Message) {
-	if p.greeted == p.route && p.wanted == p.route && p.graceUntil == 0 {
-		ch.emit(Tell{p.route.Sink, l.Frames})
-	} else if l.KeepForResume {
-		p.held = l.AppendTo(p.held)
-	}
-}
-
-// greet brings up to date a client that has just had its first view.
-func (ch *chat) greet(p *presence) {
-	if p.greeted == p.route || p.wanted != p.route || p.graceUntil != 0 {
-		return
-	}
-	for _, frames := range p.held {
-		ch.emit(Tell{p.route.Sink, frames})
-	}
-	p.greeted, p.held = p.route, nil
-	ch.social.SendState(p.id, p.route.Serial)
-	ch.directory.Changed(p.id)
 }

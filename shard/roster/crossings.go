@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
-	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -76,7 +75,7 @@ func (cr *crossings) export(p *presence, h zoneio.Handoff) {
 	c := release{follower: cmp.Or(p.wanted, p.route), from: h.Character.Map}
 	c.Node, c.Passage = to.node, &shard.Passage{
 		To: to.node, Shard: to.number, Epoch: h.Character.Epoch, Trip: h.Trip, Failure: h.Failure,
-		GraceUntil: p.graceUntil, Timers: h.Timers,
+		GraceUntil: p.graceUntil, Timers: h.Timers, Left: cr.placement.left.of(p.id, cr.now),
 	}
 	if gone := p.wanted == nil && (p.leaveBy == 0 || p.fightUntil != 0); !gone {
 		c.Stay = c.follower.Serial
@@ -171,6 +170,10 @@ func (cr *crossings) continueHandoff(p *presence) {
 		h.Trip.Seq = 0 // the command came from another connection
 	}
 	h.Timers = from.Passage.Timers
+	for _, left := range from.Passage.Left {
+		cr.placement.left.add(p.id, left, cr.now)
+	}
+	p.nextChange = h.Character.NextShardChange
 	cr.offers.Release(p.id)
 	cr.handoffs.attachRoute(p)
 	cr.handoffs.sendWithoutSeat(p, h, from.Passage.Shard)
@@ -179,7 +182,7 @@ func (cr *crossings) continueHandoff(p *presence) {
 	case from.Stay == 0:
 		cr.logouts.logout(route)
 	default:
-		cr.logouts.dropped(route)
+		cr.logouts.dropped(Dropped{Route: route})
 		p.graceUntil = min(p.graceUntil, cmp.Or(from.Passage.GraceUntil, world.Never))
 	}
 }
@@ -196,10 +199,10 @@ func (cr *crossings) sent(p *presence, epoch uint64) {
 		cr.directory.Sent(p.id, to.node, to.location(), epoch)
 	}
 	held := p.held
-	p.route = nil
+	p.route, p.held = nil, nil
 	cr.chat.depart(p)
-	for _, frames := range held {
-		m := social.Message{To: []world.CharacterID{p.id}, Frames: frames, KeepForResume: true, Forward: true}
+	for _, m := range held {
+		m.To, m.Forward = []world.CharacterID{p.id}, true
 		cr.chat.distribute(m, 0)
 	}
 }

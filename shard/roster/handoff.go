@@ -43,6 +43,7 @@ func (ho *handoffs) enter(p *presence) {
 	h := zoneio.Handoff{Character: *p.last}
 	h.Character.Epoch++
 	h.Character.Death.RescueAt = 0 // the time offline does not count against a bot
+	p.nextChange = max(h.Character.NextShardChange, h.Character.CalmAt)
 	area := ho.placement.placeAtLogin(&h.Character)
 	if area.Private && ho.placement.loginDungeon(p, area) == nil {
 		aimAtEntrance(&h, ho.config.World, area)
@@ -125,6 +126,7 @@ func (ho *handoffs) grant(p *presence, way handoff) {
 func (ho *handoffs) forward(p *presence, h zoneio.Handoff) {
 	way := p.handoff
 	h.Trip.Host, way.departed = way.host, true
+	ho.placement.noteLeft(p)
 	if way.outOf != nil {
 		aimAtEntrance(&h, way.world, way.outOf)
 	}
@@ -192,9 +194,12 @@ func (ho *handoffs) admit(p *presence, h zoneio.Handoff) {
 		return
 	}
 	p.handoff.to.used = true
+	ho.placement.startCooldown(p, &h)
 	h.Durable, p.location, p.handoff.sent, p.epoch = p.durable, p.handoff.to, &h, h.Character.Epoch
 	party, _ := ho.social.Party(p.id)
-	ho.begin(p, admitting, zoneio.Admit{Handoff: h, ViewRate: p.route.ViewRate, Party: party}, p.route)
+	ho.begin(p, admitting, zoneio.Admit{
+		Handoff: h, ViewRate: p.route.ViewRate, Party: party, Groups: ho.social.GroupsOf(p.id), MutedUntil: p.mutedUntil,
+	}, p.route)
 }
 
 // settle ends p's operation. Of the two seats of a handoff it keeps the one that

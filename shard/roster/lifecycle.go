@@ -1,8 +1,11 @@
 package roster
 
 import (
+	"time"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/saved"
@@ -90,7 +93,7 @@ func (lc *lifecycle) load(p *presence) {
 
 // login has a route take a character. If resumes is set, the database must confirm that it is the
 // serial of the route before.
-func (lc *lifecycle) login(route *shard.Route, resumes uint64) {
+func (lc *lifecycle) login(route *shard.Route, mutedFor time.Duration, resumes uint64) {
 	if lc.stopping {
 		lc.emit(End{route.Sink, proto.Reason_SHUTTING_DOWN})
 		return
@@ -98,12 +101,18 @@ func (lc *lifecycle) login(route *shard.Route, resumes uint64) {
 	p := lc.presences.ensure(route.Character())
 	lc.dismiss(p, proto.Reason_TAKEN_OVER)
 	p.wanted, p.custody.resumes, p.graceUntil, p.fightUntil = route, resumes, 0, 0
+	if mutedFor > 0 || p.mutedUntil > lc.now {
+		lc.chat.mute(Mute{p.id, mutedFor})
+	}
 	lc.reconcile(p)
 }
 
 // dismiss ends the route that is wanted for p, if there is one.
 func (lc *lifecycle) dismiss(p *presence, reason proto.Reason) {
 	if p.wanted != nil {
+		if reason == proto.Reason_TAKEN_OVER { // The player may have noticed a dead link before the server.
+			lc.chat.linkLost(p, replacedDoubt)
+		}
 		lc.queue.stopWaiting(p)
 		lc.emit(End{p.wanted.Sink, reason})
 		if p.state == awaitingNode {
@@ -247,6 +256,9 @@ func (lc *lifecycle) request(m Request) {
 	switch p := lc.presences.byName[saved.NameKey(m.Name)]; {
 	case p == nil:
 		lc.reply(m, zoneio.Operated{Refusal: proto.Reason_NO_SUCH_CHARACTER})
+	case m.Operation.Verb == zoneio.Notify:
+		lc.chat.deliver(p, social.Notice(p.id, m.Operation.Text))
+		lc.reply(m, zoneio.Operated{})
 	case len(p.requests) == maxRequests:
 		lc.reply(m, zoneio.Operated{Refusal: proto.Reason_BUSY})
 	default:

@@ -34,11 +34,13 @@ func (lo *logouts) logout(route *shard.Route) {
 	lo.lifecycle.reconcile(p)
 }
 
-func (lo *logouts) dropped(route *shard.Route) {
-	p := lo.ending(route, Dropped{route})
+func (lo *logouts) dropped(m Dropped) {
+	route := m.Route
+	p := lo.ending(route, m)
 	if p == nil {
 		return
 	}
+	lo.lifecycle.chat.linkLost(p, m.Unnoticed)
 	if p.route != route || lo.config.LinkGrace == 0 {
 		lo.logout(route)
 		return
@@ -71,7 +73,7 @@ func (lo *logouts) retryPostponed(p *presence) {
 	case Logout:
 		lo.logout(m.Route)
 	case Dropped:
-		lo.dropped(m.Route)
+		lo.dropped(m)
 	}
 }
 
@@ -79,9 +81,9 @@ func (lo *logouts) retryPostponed(p *presence) {
 func (lo *logouts) resume(m Resume) {
 	switch p := lo.presences.byID[m.Route.Character()]; {
 	case p != nil && p.wanted != nil && p.wanted.Serial == m.Serial:
-		lo.lifecycle.login(m.Route, p.custody.resumes)
+		lo.lifecycle.login(m.Route, m.MutedFor, p.custody.resumes)
 	case lo.config.Node != 0 && m.Serial != 0 && (p == nil || p.wanted == nil && !p.custody.staysHere()):
-		lo.lifecycle.login(m.Route, m.Serial) // the route before may be another node's
+		lo.lifecycle.login(m.Route, m.MutedFor, m.Serial) // the route before may be another node's
 	default:
 		lo.emit(End{m.Route.Sink, proto.Reason_SESSION_OVER})
 	}

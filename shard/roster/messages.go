@@ -19,16 +19,30 @@ type Message interface{ message() }
 type (
 	// Login asks for a route's character to be in the world, and played through
 	// that route. Sooner or later the route gets an [End].
-	Login struct{ Route *shard.Route }
+	Login struct {
+		Route *shard.Route
+		// MutedFor is how much longer its account may not chat.
+		MutedFor time.Duration
+	}
+	// Mute says that the account of a character has been muted for a time, or with 0 may chat again.
+	Mute struct {
+		Character world.CharacterID
+		For       time.Duration
+	}
 	// Logout says that a route is done with.
 	Logout struct{ Route *shard.Route }
 	// Dropped says that a route's link is lost. Its character waits for a [Resume].
-	Dropped struct{ Route *shard.Route }
+	Dropped struct {
+		Route *shard.Route
+		// Unnoticed is how long the link may have been down already. It is 0 if the socket was seen to close.
+		Unnoticed time.Duration
+	}
 	// Resume is a [Login] that succeeds only while the route with this Serial is
 	// the character's own.
 	Resume struct {
-		Route  *shard.Route
-		Serial uint64
+		Route    *shard.Route
+		Serial   uint64
+		MutedFor time.Duration
 	}
 	// Crashed says that a shard has panicked, and takes no more steps.
 	Crashed struct {
@@ -128,6 +142,7 @@ func Decode(data []byte) (Message, error) {
 }
 
 func (Login) message()        {}
+func (Mute) message()         {}
 func (Logout) message()       {}
 func (Delete) message()       {}
 func (Loaded) message()       {}

@@ -34,6 +34,9 @@ type nodeRealm struct {
 	players []*realmPlayer // by id, from 1
 	groups  []social.Group
 	mail    []func()
+	// shards, if set, is how many each public map has.
+	shards   int
+	cooldown time.Duration
 	// lose, if set, says whether a message between nodes is lost.
 	lose func(from, to shard.NodeID) bool
 }
@@ -57,10 +60,15 @@ type realmPlayer struct {
 	trip    zoneio.Trip
 	refusal proto.Reason
 
-	route *shard.Route
+	route    *shard.Route
+	mutedFor time.Duration
 	// told is what its client has been sent, if it listens.
 	listens bool
 	told    []*proto.Social
+	// notices, groups and mutedUntil are what its zones have been told.
+	notices    []string
+	groups     zoneio.Groups
+	mutedUntil world.Time
 }
 
 // newNodeRealm returns a realm with no node yet. It has the private map "den", and public ones from "map0" on.
@@ -95,7 +103,9 @@ func (r *nodeRealm) group(circle proto.Roll_Circle, members ...*realmPlayer) {
 
 // start adds nodes, and waits until all have agreed.
 func (r *nodeRealm) start(count int) {
-	tuning := roster.Tuning{Maps: slices.Repeat([]roster.Size{{Count: 1, Max: 1, Capacity: 9999}}, len(r.world.Maps))}
+	size := roster.Size{Count: max(r.shards, 1), Max: max(r.shards, 1), Capacity: 9999}
+	tuning := roster.Tuning{Maps: slices.Repeat([]roster.Size{size}, len(r.world.Maps)), LinkGrace: 10 * time.Second}
+	tuning.Settings.ShardCooldown = r.cooldown
 	for range count {
 		r.lastID++
 		n := &realmNode{Member: store.Member{ID: r.lastID, Name: fmt.Sprint(r.lastID)}}
@@ -230,9 +240,22 @@ func (r *nodeRealm) handleOrder(n *realmNode, post roster.Post) {
 		open := n.shards[post.Shard]
 		p.Character, p.node, p.shard = order.Handoff.Character, n, post.Shard
 		p.Map, p.Shard = open.Map.Name, open.Number
+		p.groups, p.mutedUntil = order.Groups, order.MutedUntil
+		if order.Handoff.Trip.Cooldown {
+			p.NextShardChange = r.now.Add(r.cooldown)
+		}
 		report(zoneio.Settled{})
+	case zoneio.Rejoin:
+		report(zoneio.Settled{})
+	case zoneio.Operation:
+		report(zoneio.Operated{})
+	case zoneio.Groups:
+		p.groups = order
+	case zoneio.Notice:
+		p.notices = append(p.notices, order.Text)
 	case zoneio.Evict:
-		p.travel(zoneio.Trip{Purpose: zoneio.Evicted, Map: p.Map})
+		purposes := map[bool]zoneio.Purpose{true: zoneio.Evicted, false: zoneio.Rebalanced}
+		p.travel(zoneio.Trip{Purpose: purposes[order.Closing], Map: p.Map})
 	case zoneio.Stay:
 		p.refusal = order.Reason
 	case zoneio.Depart:
@@ -248,9 +271,9 @@ func (p *realmPlayer) connect(n *realmNode, resumes uint64) {
 	p.route = shard.NewRoute(p.ID, p, 1)
 	p.route.Serial = uint64(p.realm.now)<<8 | uint64(n.ID)
 	if resumes == 0 {
-		p.realm.send(n, roster.Login{Route: p.route})
+		p.realm.send(n, roster.Login{Route: p.route, MutedFor: p.mutedFor})
 	} else {
-		p.realm.send(n, roster.Resume{Route: p.route, Serial: resumes})
+		p.realm.send(n, roster.Resume{Route: p.route, Serial: resumes, MutedFor: p.mutedFor})
 	}
 }
 

@@ -1,7 +1,9 @@
 package roster
 
 import (
+	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
@@ -11,7 +13,7 @@ import (
 
 // On each map a party has one shard: that of its first member who is there, or on the way
 // there. Whoever comes to the map goes to that shard, however full it is. A member that is
-// in another shard is misplaced, and is asked to move until it has.
+// in another shard is misplaced, and is asked to move until it has. cooldown.go has the exceptions.
 
 // parties keeps each party in one shard of a map, and gives dungeons to their parties.
 type parties struct {
@@ -61,7 +63,16 @@ func (pa *parties) noteIfMisplaced(p *presence) {
 	if p.misplacedAt == 0 && pa.placement.isMisplaced(p) {
 		p.misplacedAt, pa.misplaced = pa.now, append(pa.misplaced, p)
 		pa.wake(pa.now)
+		if pa.coolsDown(p) && p.route != nil {
+			wait := (p.nextChange.Sub(pa.now) + time.Second - 1).Truncate(time.Second)
+			pa.social.Notify(p.id, fmt.Sprintf("Your party is in another shard. You can follow it in %v.", wait))
+		}
 	}
+}
+
+// coolsDown reports whether a misplaced character must wait before it changes shards.
+func (pa *parties) coolsDown(p *presence) bool {
+	return pa.now < p.nextChange && !p.bound().area.Private
 }
 
 // tick asks the misplaced to move. In a public shard the dead and those in a fight may stay.
@@ -75,7 +86,7 @@ func (pa *parties) tick() {
 			continue
 		}
 		pa.misplaced = append(pa.misplaced, p)
-		if p.state == playing && pa.now >= p.askedAt.Add(movePause) {
+		if p.state == playing && pa.now >= p.askedAt.Add(movePause) && !pa.coolsDown(p) {
 			inDungeon := p.seat.area.Private
 			p.askedAt = pa.now
 			overdue := pa.now >= p.misplacedAt.Add(pa.config.FightGrace)

@@ -17,6 +17,7 @@ type placement struct {
 	*step
 	shards  *shardTable
 	corpses *corpses
+	left    *leftShards
 }
 
 // loginSeat returns the shard of a map in which p's last state resumes, or nil if it must wait.
@@ -33,7 +34,7 @@ func (pl *placement) loginSeat(p *presence, area *content.Map) *shardInfo {
 		return pl.loginDungeon(p, area)
 	case p.last.Life.Ghostly() && death.Map == area.Name:
 		return pl.corpses.deathShard(p.id, area, death.Shard)
-	case pl.shards.hasRoom(last, n) && party == nil:
+	case pl.shards.hasRoom(last, n) && party == nil, party != nil && p.last.Map == area.Name && pl.mustReturn(p, last):
 		return last
 	}
 	return pl.seatFor(p, area, n)
@@ -122,7 +123,8 @@ func (pl *placement) hasSeatFor(s *shardInfo, p *presence, n priority) bool {
 		return false
 	}
 	_, party := pl.partyShard(p, s.area, p.id)
-	return s == p.seat || s == party || s.remote() || pl.shards.hasRoom(s, n)
+	returning := party != nil && s == pl.formerShard(p, s.area)
+	return s == p.seat || s == party || returning || s.remote() || pl.shards.hasRoom(s, n)
 }
 
 // toCharacter plans a trip to a character.
@@ -148,6 +150,8 @@ func (pl *placement) otherShard(
 ) (to *shardInfo, refusal proto.Reason) {
 	first, party := pl.partyShard(p, area, 0)
 	switch asked := trip.Purpose == zoneio.ToShard; {
+	case !asked && party != nil && party != p.seat && pl.now < p.nextChange:
+		return nil, proto.Reason_COOLDOWN
 	case !asked && party != nil && party != p.seat:
 		return party, proto.Reason_NONE
 	case party != nil && (first != p.id || !asked):
@@ -254,10 +258,14 @@ func (pl *placement) takesMembers(s *shardInfo) bool {
 
 // seatFor returns the shard of a public map that p goes to, or nil if all are full.
 func (pl *placement) seatFor(p *presence, area *content.Map, n priority) *shardInfo {
-	if _, party := pl.partyShard(p, area, p.id); party != nil {
-		return party
+	_, party := pl.partyShard(p, area, p.id)
+	switch former := pl.formerShard(p, area); {
+	case party == nil:
+		return pl.shards.vacancy(area, n)
+	case pl.mustReturn(p, former):
+		return former
 	}
-	return pl.shards.vacancy(area, n)
+	return party
 }
 
 // isMisplaced reports whether p is in a shard that is not its party's.

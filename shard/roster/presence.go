@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickhold/tickhold/shard"
+	"github.com/tickhold/tickhold/shard/internal/social"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/zoneio"
@@ -44,11 +45,14 @@ type presence struct {
 	askedAt     world.Time // when it was last asked to move
 	misplacedAt world.Time // since when it has been in the wrong shard for its party, or 0
 	guestOf     *shardInfo // the shard that an operator last brought it to
+	nextChange  world.Time // when the cooldown on changing shards ends
 
 	// For chat.
-	arrived bool         // the social service has it as a character of this node
-	greeted *shard.Route // the latest route that has been sent its party, guild and contacts
-	held    [][]byte     // lines of chat for its next client
+	arrived    bool             // the social service has it as a character of this node
+	greeted    *shard.Route     // the latest route that has been sent its party, guild and contacts
+	held       []social.Message // lines of chat and notices that wait for its client, or for the end of a handoff
+	written    []writtenWhisper // the latest that its client was sent
+	mutedUntil world.Time
 
 	// For staying after its client has gone.
 	graceUntil          world.Time // while its link is down

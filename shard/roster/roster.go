@@ -115,7 +115,7 @@ func assemble(config Config) *Roster {
 		step: st, shards: tb, byOwner: map[world.CharacterID]*shardInfo{}, names: map[world.CharacterID]string{},
 	}
 	tr := &transfers{step: st, shards: tb, sender: c.Sender}
-	pl := &placement{st, tb, co}
+	pl := &placement{st, tb, co, &leftShards{byID: map[world.CharacterID][]shard.LeftShard{}}}
 	pa := &parties{step: st, shards: tb, placement: pl}
 	lq := &loginQueue{st, tb, ho}
 	lo := &logouts{step: st, lifecycle: lc}
@@ -139,11 +139,13 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	r.now, r.social.Now, r.effects = now, now, r.effects[:0]
 	switch m := message.(type) {
 	case Login:
-		r.lifecycle.login(m.Route, 0)
+		r.lifecycle.login(m.Route, m.MutedFor, 0)
+	case Mute:
+		r.chat.mute(m)
 	case Logout:
 		r.logouts.logout(m.Route)
 	case Dropped:
-		r.logouts.dropped(m.Route)
+		r.logouts.dropped(m)
 	case Resume:
 		r.logouts.resume(m)
 	case Crashed:

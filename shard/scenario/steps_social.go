@@ -15,6 +15,8 @@ func socialArea() area {
 		title: "Chat and groups",
 		steps: []step{
 			{"party", "LEADER MEMBER...", "Forms a party, in a tenth of a second.", formParty},
+			{"mute", "NAME TIME", "Mutes the character's account for a time. `0s` lifts a mute.",
+				func(s *stage, args []string) { s.Mute(s.actor(args[0]).id, s.duration(args[1])) }},
 		},
 		actions: []action{
 			{"say", "[TEXT...]", "Says a line, or gives a command such as `/invite bo`.",

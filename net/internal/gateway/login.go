@@ -151,9 +151,9 @@ func (l *login) rejoin(now time.Time) {
 	}
 	s.startRoute(now, c.character)
 	if c.serial == 0 {
-		s.out.tellRoster(roster.Login{Route: s.route})
+		s.out.tellRoster(roster.Login{Route: s.route, MutedFor: s.mutedFor()})
 	} else {
-		s.out.tellRoster(roster.Resume{Route: s.route, Serial: c.serial})
+		s.out.tellRoster(roster.Resume{Route: s.route, Serial: c.serial, MutedFor: s.mutedFor()})
 	}
 	if c.transfer != nil {
 		l.releaseHeld(c.transfer)

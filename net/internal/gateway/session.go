@@ -267,7 +267,11 @@ func (s *session) hangUp() {
 	switch lost := s.cause == proto.Reason_NONE || s.cause == proto.Reason_SILENT || s.cause == proto.Reason_TOO_SLOW; {
 	case s.phase != playing:
 	case lost && !s.resident:
-		s.out.tellRoster(roster.Dropped{Route: s.route})
+		dropped := roster.Dropped{Route: s.route}
+		if s.cause != proto.Reason_NONE { // The socket has not closed.
+			dropped.Unnoticed = s.config.Limits.IdleTimeout
+		}
+		s.out.tellRoster(dropped)
 	default:
 		s.out.tellRoster(roster.Logout{Route: s.route})
 	}

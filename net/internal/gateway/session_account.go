@@ -77,6 +77,9 @@ func (g *Gateway) UpdateAccount(changed store.Account) {
 			s.login.changed = append(s.login.changed, changed)
 		} else if s.account.ID == changed.ID {
 			s.applyAccount(changed, s.heard)
+			if s.route != nil {
+				s.out.tellRoster(roster.Mute{Character: s.route.Character(), For: s.mutedFor()})
+			}
 		}
 	})
 }
@@ -92,11 +95,15 @@ func (s *session) applyAccount(account store.Account, now time.Time) {
 	s.account = account
 }
 
+// mutedFor returns how much longer the account may not chat, as of the client's latest message.
+func (s *session) mutedFor() time.Duration {
+	const longest = 1 << 32 // seconds, which a duration can hold
+	return time.Duration(min(max(s.account.MutedUntil-s.heard.Unix(), 0), longest)) * time.Second
+}
+
 // sender returns what a zone needs to know of the account, for a command with this chat line, which may be empty.
 func (s *session) sender(said string) zoneio.Sender {
-	const longest = 1 << 32 // seconds, which a duration can hold
-	muted := min(max(s.account.MutedUntil-s.heard.Unix(), 0), longest)
-	sender := zoneio.Sender{MutedFor: time.Duration(muted) * time.Second, Tester: s.mayTest()}
+	sender := zoneio.Sender{MutedFor: s.mutedFor(), Tester: s.mayTest()}
 	if line, isCommand := strings.CutPrefix(said, "/"); isCommand && s.account.Role != "" {
 		word, _, _ := strings.Cut(line, " ")
 		sender.StaffCommand = slices.Contains(s.config.StaffWords, content.Key(word))

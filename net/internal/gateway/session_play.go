@@ -43,7 +43,7 @@ func (s *session) enter(now time.Time, id world.CharacterID) {
 		return
 	}
 	s.startRoute(now, id)
-	s.out.tellRoster(roster.Login{Route: s.route})
+	s.out.tellRoster(roster.Login{Route: s.route, MutedFor: s.mutedFor()})
 }
 
 func (s *session) leave() {

@@ -1,6 +1,8 @@
 package rig
 
 import (
+	"time"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
@@ -30,7 +32,7 @@ type Client struct {
 // Login asks for a character to enter the world.
 func (r *Realm) Login(id world.CharacterID) *Client {
 	c := r.newClient(id)
-	r.Send(roster.Login{Route: c.route})
+	r.Send(roster.Login{Route: c.route, MutedFor: r.mutedFor(id)})
 	return c
 }
 
@@ -42,13 +44,28 @@ func (r *Realm) newClient(id world.CharacterID) *Client {
 	return c
 }
 
+// Mute mutes the account of a character for a time, or with 0 lets it speak.
+func (r *Realm) Mute(id world.CharacterID, d time.Duration) {
+	if r.mutedUntil == nil {
+		r.mutedUntil = map[world.CharacterID]world.Time{}
+	}
+	r.mutedUntil[id] = r.Now.Add(d)
+	r.Send(roster.Mute{Character: id, For: d})
+}
+
+func (r *Realm) mutedFor(id world.CharacterID) time.Duration {
+	return max(r.mutedUntil[id], r.Now).Sub(r.Now)
+}
+
 // Drop says that the client's link is lost.
 func (c *Client) Drop() { c.realm.Send(roster.Dropped{Route: c.route}) }
 
 // Resume returns a client that asks to take up where c left off.
 func (c *Client) Resume() *Client {
 	next := c.realm.newClient(c.route.Character())
-	c.realm.Send(roster.Resume{Route: next.route, Serial: c.route.Serial})
+	c.realm.Send(roster.Resume{
+		Route: next.route, Serial: c.route.Serial, MutedFor: c.realm.mutedFor(c.route.Character()),
+	})
 	return next
 }
 
@@ -66,6 +83,7 @@ func (c *Client) Logout() { c.realm.Send(roster.Logout{Route: c.route}) }
 func (c *Client) Do(command zoneio.Command) {
 	c.Sent++
 	command.Seq, command.Epoch = c.Sent, c.Arrival.GetEpoch()
+	command.Sender.MutedFor = c.realm.mutedFor(c.route.Character())
 	c.route.Push(command)
 }
 

@@ -55,17 +55,18 @@ type Realm struct {
 	// BeforeStep, if set, is called before each step that Tick takes.
 	BeforeStep func()
 
-	t       Failer
-	config  Config
-	engine  *engine.Engine
-	shards  []*runner
-	ticking []*runner // the shards at the start of the tick
-	mail    []roster.Message
-	queries []*engine.Query
-	lastID  world.CharacterID
-	doomed  shard.ID
-	serial  uint64
-	holder  map[world.CharacterID]shard.ID
+	t          Failer
+	config     Config
+	engine     *engine.Engine
+	shards     []*runner
+	ticking    []*runner // the shards at the start of the tick
+	mail       []roster.Message
+	queries    []*engine.Query
+	lastID     world.CharacterID
+	doomed     shard.ID
+	serial     uint64
+	mutedUntil map[world.CharacterID]world.Time
+	holder     map[world.CharacterID]shard.ID
 }
 
 // Config is what a realm is made from, besides its world.

@@ -43,7 +43,9 @@ func (r *chatRouter) say(p *person, at Location, line zoneio.Said) (why *proto.R
 		if why != nil {
 			return why
 		}
-		audience, chat.To = []*person{other, p}, other.name
+		chat.To = other.name
+		r.outbox.whisper(m, p, other, line.Seq)
+		return nil
 	case proto.Chat_PARTY:
 		audience, why = r.groupAudience(p, proto.Roll_PARTY)
 	case proto.Chat_GUILD:

@@ -19,14 +19,12 @@ type Group struct {
 	Name string
 	// Members has the leader first. A group with none has ended.
 	Members []Member
+	// ChangedBy is the member who asked for the change that led to this state, if one did. It is not saved.
+	ChangedBy world.CharacterID `json:",omitempty"`
 }
 
 // Member is a character in a group.
-type Member struct {
-	ID   world.CharacterID
-	Name string
-	Rank proto.Member_Rank
-}
+type Member = zoneio.Member
 
 func (g Group) indexOf(id world.CharacterID) int {
 	return slices.IndexFunc(g.Members, func(m Member) bool { return m.ID == id })
@@ -77,4 +75,17 @@ func (s *Service) Party(id world.CharacterID) (zoneio.PartyID, []Member) {
 		return zoneio.PartyID(g.ID), g.Members
 	}
 	return 0, nil
+}
+
+// GroupsOf returns what a character's zone is to know of its party and its guild.
+func (s *Service) GroupsOf(id world.CharacterID) zoneio.Groups {
+	of := func(circle proto.Roll_Circle) zoneio.Group {
+		g := s.groups.of(id, circle)
+		if g == nil {
+			return zoneio.Group{}
+		}
+		members := g.Members[:min(len(g.Members), zoneio.MaxMembers)]
+		return zoneio.Group{ID: g.ID, Name: g.Name, Size: len(g.Members), Members: members, Rank: g.rankOf(id)}
+	}
+	return zoneio.Groups{Party: of(proto.Roll_PARTY), Guild: of(proto.Roll_GUILD)}
 }

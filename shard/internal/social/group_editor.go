@@ -55,6 +55,10 @@ func (e *groupEditor) change(to Group) {
 	if len(stayers) < len(is.Members) {
 		e.outbox.Grown = append(e.outbox.Grown, is)
 	}
+	e.tellChanges(was, to)
+	for _, m := range slices.Concat(was.Members, is.Members) {
+		e.outbox.Regrouped = append(e.outbox.Regrouped, m.ID)
+	}
 	update := &proto.Roll{Circle: is.Circle}
 	for _, m := range was.Members {
 		if is.indexOf(m.ID) < 0 {
@@ -77,6 +81,12 @@ func (e *groupEditor) change(to Group) {
 		}
 	}
 	e.outbox.sendRoll(update, e.people.online(stayers)...)
+}
+
+// changeFor is change at the request of a member.
+func (e *groupEditor) changeFor(p *person, to Group) {
+	to.ChangedBy = p.id
+	e.change(to)
 }
 
 // dungeonKeeper returns the last member of a group that ends, or if all go at once, its leader.

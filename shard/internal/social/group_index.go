@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/names"
 	"github.com/tickhold/tickhold/world/saved"
 )
 
@@ -16,14 +17,14 @@ type group struct {
 }
 
 // names returns those of the members of a group, which may be nil.
-func (g *group) names() (names []string) {
+func (g *group) names() (all []string) {
 	if g == nil {
 		return nil
 	}
 	for _, m := range g.Members {
-		names = append(names, m.Name)
+		all = append(all, m.Name)
 	}
-	return names
+	return all
 }
 
 // membership is the key of a character's party or guild.
@@ -37,8 +38,10 @@ type groupIndex struct {
 	all      map[int64]*group
 	memberOf map[membership]*group
 	guilds   map[string]*group // by the key of the name
-	nextID   int64
-	sweepAt  world.Time // when the parties are next checked for absent members
+	// skeletons counts the guilds whose names look alike. Only those from older versions can be several.
+	skeletons map[string]int
+	nextID    int64
+	sweepAt   world.Time // when the parties are next checked for absent members
 }
 
 // of returns a character's party or guild, or nil.
@@ -55,6 +58,9 @@ func (x *groupIndex) newGroup(circle proto.Roll_Circle, name string, founder *pe
 func (x *groupIndex) put(is Group, now world.Time) (was Group) {
 	g := cmp.Or(x.all[is.ID], &group{leaderSeen: now, anyoneSeen: now})
 	was, g.Group = g.Group, is
+	g.ChangedBy = 0
+	x.countName(was, -1)
+	x.countName(is, 1)
 	for _, m := range was.Members {
 		if x.of(m.ID, is.Circle) == g {
 			delete(x.memberOf, membership{m.ID, is.Circle})
@@ -76,6 +82,17 @@ func (x *groupIndex) put(is Group, now world.Time) (was Group) {
 		x.sweepAt = min(x.sweepAt, now.Add(sweepInterval))
 	}
 	return was
+}
+
+func (x *groupIndex) countName(g Group, by int) {
+	if g.Circle != proto.Roll_GUILD || len(g.Members) == 0 {
+		return
+	}
+	skeleton := names.Skeleton(g.Name)
+	x.skeletons[skeleton] += by
+	if x.skeletons[skeleton] == 0 {
+		delete(x.skeletons, skeleton)
+	}
 }
 
 // shownTo returns those of a group's members whose clients show it. A follower that has missed

@@ -75,7 +75,9 @@ func (v *inviter) invite(p *person, circle proto.Roll_Circle, name string) *prot
 }
 
 func (v *inviter) openInvitations(p *person) []invitation {
-	p.invitations = slices.DeleteFunc(p.invitations, func(i invitation) bool { return i.expires <= v.Now })
+	p.invitations = slices.DeleteFunc(p.invitations, func(i invitation) bool {
+		return i.expires <= v.Now || p.ignores(saved.NameKey(i.from))
+	})
 	return p.invitations
 }
 
@@ -101,7 +103,7 @@ func (v *inviter) answer(p *person, m zoneio.Petitioned) *proto.Rebuff {
 		if m.Verb == proto.Petition_ACCEPT {
 			return v.accept(p, host, i)
 		}
-		if host != nil {
+		if host != nil && !host.ignores(p.key) {
 			v.outbox.rebuff(host, 0, rebuffFor(proto.Reason_DECLINED, "%s declines your invitation.", p.name))
 		}
 		return nil

@@ -20,7 +20,9 @@ type Output struct {
 	// Grown has each group that has a new member.
 	Grown        []Group
 	PartyChanges []PartyChange
-	Messages     []Message
+	// Regrouped has each character whose party or guild has changed in any way, perhaps more than once.
+	Regrouped []world.CharacterID
+	Messages  []Message
 }
 
 // PartyChange says that a character has joined or left a party.
@@ -31,10 +33,16 @@ type PartyChange struct {
 	KeepsDungeons bool
 }
 
-// Message is frames for some clients.
+// Message is frames or a notice for some clients.
 type Message struct {
 	To     []world.CharacterID
 	Frames []byte
+	// Notice is a line from the server, which a character's zone shows it.
+	Notice string `json:",omitempty"`
+	// LookUp, if set, is the name of the one recipient, who may be on a node that this one has yet to find.
+	LookUp string `json:"-"`
+	// Whisper is set in the copy of a whisper that is for its reader.
+	Whisper *Whisper `json:",omitempty"`
 	// KeepForResume is true if the message should wait for a client whose link is down. Other messages need not,
 	// as [Service.SendState] repeats what they say.
 	KeepForResume bool `json:"Lasting"`
@@ -104,14 +112,6 @@ func (o *Output) rebuff(p *person, seq uint32, why *proto.Rebuff) {
 		why.Seq = seq
 		o.send(&proto.Social{What: &proto.Social_Rebuff{Rebuff: why}}, p)
 	}
-}
-
-// maxHeld is how many lines of chat wait for a client that is away.
-const maxHeld = 50
-
-// AppendTo adds the message to those that wait for a client. If there are too many, the oldest is dropped.
-func (m Message) AppendTo(held [][]byte) [][]byte {
-	return append(held[max(0, len(held)+1-maxHeld):], m.Frames)
 }
 
 func rebuffFor(reason proto.Reason, format string, args ...any) *proto.Rebuff {

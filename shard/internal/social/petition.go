@@ -1,20 +1,14 @@
 package social
 
 import (
-	"regexp"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/names"
 	"github.com/tickhold/tickhold/world/saved"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
-
-// guildName is words with one space between them. A zone has checked its length.
-var guildName = regexp.MustCompile(`^[\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*( [\pL\p{Nd}][\pL\p{Mn}\p{Mc}\p{Nd}'-]*)*$`)
 
 // petitionHandler checks and carries out what characters ask of their groups.
 type petitionHandler struct {
@@ -36,7 +30,7 @@ func (h *petitionHandler) handle(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	case m.Verb == proto.Petition_ACCEPT || m.Verb == proto.Petition_DECLINE:
 		return h.inviter.answer(p, m)
 	case m.Verb == proto.Petition_FOUND && m.Circle == proto.Roll_GUILD:
-		return h.foundGuild(p, norm.NFC.String(m.Name))
+		return h.foundGuild(p, m.Name)
 	case m.Verb == proto.Petition_FOUND:
 		return rebuffFor(proto.Reason_INVALID, "A party begins when someone accepts your invitation.")
 	case m.Verb == proto.Petition_ADD:
@@ -44,13 +38,13 @@ func (h *petitionHandler) handle(p *person, m zoneio.Petitioned) *proto.Rebuff {
 	case g == nil:
 		return notInGroup(m.Circle)
 	case m.Verb == proto.Petition_LEAVE:
-		h.editor.change(g.without(p.id))
+		h.editor.changeFor(p, g.without(p.id))
 	case m.Verb != proto.Petition_DISBAND:
 		return h.changeMember(p, g.Group, m)
 	case g.rankOf(p.id) != proto.Member_LEADER:
 		return rankTooLow(m.Circle)
 	default:
-		h.editor.change(Group{ID: g.ID, Circle: g.Circle, Name: g.Name})
+		h.editor.changeFor(p, Group{ID: g.ID, Circle: g.Circle, Name: g.Name})
 	}
 	return nil
 }
@@ -60,14 +54,18 @@ func rankTooLow(circle proto.Roll_Circle) *proto.Rebuff {
 }
 
 func (h *petitionHandler) foundGuild(p *person, name string) *proto.Rebuff {
+	name, err := names.CheckGuild(name)
 	switch {
 	case h.groups.of(p.id, proto.Roll_GUILD) != nil:
 		return rebuffFor(proto.Reason_ALREADY_A_MEMBER, "You are in a guild already.")
-	case !guildName.MatchString(name) || strings.ContainsFunc(name, saved.Invisible):
-		return rebuffFor(proto.Reason_BAD_NAME,
-			"A guild's name has words of letters and digits, with one space between them.")
+	case err != nil:
+		return rebuffFor(proto.Reason_BAD_NAME, "That name will not do: %v.", err)
+	case names.PassesForStaff(name):
+		return rebuffFor(proto.Reason_BAD_NAME, "That name could be taken for the staff's.")
 	case h.groups.guilds[saved.NameKey(name)] != nil:
 		return rebuffFor(proto.Reason_NAME_TAKEN, "There is a guild called %q already.", name)
+	case h.groups.skeletons[names.Skeleton(name)] > 0:
+		return rebuffFor(proto.Reason_NAME_TAKEN, "There is a guild whose name looks like %q already.", name)
 	}
 	h.editor.change(h.groups.newGroup(proto.Roll_GUILD, name, p))
 	return nil
@@ -86,13 +84,13 @@ func (h *petitionHandler) changeMember(p *person, g Group, m zoneio.Petitioned) 
 	case rank <= other.Rank || m.Verb != proto.Petition_REMOVE && rank != proto.Member_LEADER:
 		return rankTooLow(g.Circle)
 	case m.Verb == proto.Petition_REMOVE:
-		h.editor.change(g.without(other.ID))
+		h.editor.changeFor(p, g.without(other.ID))
 	case m.Verb == proto.Petition_APPOINT:
-		h.editor.change(g.ledBy(other.ID))
+		h.editor.changeFor(p, g.ledBy(other.ID))
 	case m.Verb == proto.Petition_PROMOTE && g.Circle == proto.Roll_GUILD && other.Rank == proto.Member_ORDINARY:
-		h.editor.change(g.withRank(other.ID, proto.Member_OFFICER))
+		h.editor.changeFor(p, g.withRank(other.ID, proto.Member_OFFICER))
 	case m.Verb == proto.Petition_DEMOTE && other.Rank == proto.Member_OFFICER:
-		h.editor.change(g.withRank(other.ID, proto.Member_ORDINARY))
+		h.editor.changeFor(p, g.withRank(other.ID, proto.Member_ORDINARY))
 	default:
 		return rebuffFor(proto.Reason_INVALID, "There is no such rank for %s in a %s.", other.Name, g.Circle.Label())
 	}

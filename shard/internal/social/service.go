@@ -3,7 +3,7 @@
 //
 // A [Service] is a step function within the roster's. It is told who is online and what
 // they ask for, and leaves what must be done about it in an [Output]. It knows nothing of
-// seats, and no zone knows of it.
+// seats or zones.
 package social
 
 import (
@@ -73,7 +73,7 @@ func New(config Config, firstGroup int64, hasClient func(world.CharacterID) bool
 	}
 	s.groups = groupIndex{
 		all: map[int64]*group{}, memberOf: map[membership]*group{}, guilds: map[string]*group{},
-		nextID: firstGroup, sweepAt: world.Never,
+		skeletons: map[string]int{}, nextID: firstGroup, sweepAt: world.Never,
 	}
 	s.editor = &groupEditor{s.shared}
 	s.inviter = &inviter{s.shared, s.editor}
@@ -88,6 +88,9 @@ func (s *Service) Take() (out Output) {
 	out, s.outbox = s.outbox, Output{}
 	return out
 }
+
+// HasMessages reports whether the next Take has any.
+func (s *Service) HasMessages() bool { return len(s.outbox.Messages) > 0 }
 
 // Due returns when [Service.Tick] is next needed.
 func (s *Service) Due() world.Time { return min(s.presence.flushAt, s.groups.sweepAt) }

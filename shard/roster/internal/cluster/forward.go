@@ -47,7 +47,7 @@ type Forwarder struct {
 }
 
 type heldChat struct {
-	lines [][]byte
+	lines []social.Message
 	until world.Time
 }
 
@@ -78,6 +78,9 @@ func (f *Forwarder) receive(c *chat) {
 		})
 	}
 	m = f.social.WithoutIgnorers(m)
+	if len(m.To) == 0 {
+		f.social.Lost(m)
+	}
 	if m.Broadcast != nil && !f.nodes.Alone() {
 		m.To = f.newReaders(m.Broadcast.ID, m.To)
 	}
@@ -113,6 +116,7 @@ func (f *Forwarder) Forward(m social.Message, hops int) {
 	for _, id := range m.To {
 		switch e, online := f.directory.Find(id); {
 		case !online:
+			f.social.Lost(m)
 		case e.Node == f.nodes.Self:
 			f.hold(id, m)
 		case hops < maxHops:
@@ -125,6 +129,8 @@ func (f *Forwarder) Forward(m social.Message, hops int) {
 			if e.Sent {
 				c.Arriving[id] = e.Epoch
 			}
+		default:
+			f.social.Lost(m)
 		}
 	}
 	for _, node := range slices.Sorted(maps.Keys(onward)) {
@@ -134,12 +140,12 @@ func (f *Forwarder) Forward(m social.Message, hops int) {
 
 func (f *Forwarder) hold(id world.CharacterID, m social.Message) {
 	if m.KeepForResume {
-		f.held[id] = heldChat{m.AppendTo(f.held[id].lines), f.local.Now().Add(holdTime)}
+		f.held[id] = heldChat{f.social.Hold(f.held[id].lines, m), f.local.Now().Add(holdTime)}
 	}
 }
 
 // TakeHeld returns the lines of chat that came for a character while it was on its way here.
-func (f *Forwarder) TakeHeld(id world.CharacterID) [][]byte {
+func (f *Forwarder) TakeHeld(id world.CharacterID) []social.Message {
 	held := f.held[id]
 	delete(f.held, id)
 	return held.lines
@@ -148,7 +154,14 @@ func (f *Forwarder) TakeHeld(id world.CharacterID) [][]byte {
 // expire runs after each renewal of the lease.
 func (f *Forwarder) expire() {
 	now := f.local.Now()
-	maps.DeleteFunc(f.held, func(_ world.CharacterID, h heldChat) bool { return now >= h.until })
+	for _, id := range slices.Sorted(maps.Keys(f.held)) {
+		if now < f.held[id].until {
+			continue
+		}
+		for _, m := range f.TakeHeld(id) {
+			f.social.Lost(m)
+		}
+	}
 	maps.DeleteFunc(f.recent, func(_ social.BroadcastID, r readers) bool { return now >= r.until })
 }
 

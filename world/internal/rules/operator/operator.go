@@ -59,8 +59,6 @@ func (o *operator) operate(e *entity.Entity, op zoneio.Operation) proto.Reason {
 		return o.death.ReviveNow(e).Reason
 	case zoneio.Halt:
 		o.z.On.Interrupted.Publish(e)
-	case zoneio.Notify:
-		o.z.Views.Notice(e, op.Text)
 	case zoneio.Announce:
 		o.z.Views.Tell(e, &proto.Event{What: &proto.Event_Announcement{Announcement: op.Text}})
 	}
