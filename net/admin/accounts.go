@@ -23,6 +23,13 @@ const (
 	gameMaster = "gm"
 )
 
+// roleNotices has what an account's characters are told when it gets each role.
+var roleNotices = map[string]string{
+	player:     "You are no longer one of the staff.",
+	moderator:  "You are now a moderator. /help lists your commands.",
+	gameMaster: "You are now a game master. /help lists your commands.",
+}
+
 func rankOf(role string) int { return slices.Index([]string{player, moderator, gameMaster}, role) }
 
 // Account is the body of a request about an account, and its answer.
@@ -146,7 +153,7 @@ func (a *accountAPI) createAccount(r *http.Request, in Account) (Account, error)
 	password, told := in.password()
 	account, err := a.Gateway.Register(r.Context(), in.Name, password)
 	if errors.Is(err, store.ErrNameTaken) {
-		return Account{}, refuse(http.StatusConflict, "there is an account %q already", in.Name)
+		return Account{}, refuse(http.StatusConflict, "there is an account %q already, or one that looks like it", in.Name)
 	}
 	if err == nil && role != player {
 		account, err = a.applyHere(func() (store.Account, error) {
@@ -194,11 +201,15 @@ func (a *accountAPI) grantRole(r *http.Request, in Account) (Account, error) {
 	if err != nil {
 		return Account{}, err
 	}
-	account, err := a.account(r)
-	if err == nil {
-		account, err = a.update(r.Context(), func() (store.Account, error) {
-			return a.Store.Accounts.SetRole(r.Context(), account.ID, role)
-		})
+	before, err := a.account(r)
+	if err != nil {
+		return Account{}, err
+	}
+	account, err := a.update(r.Context(), func() (store.Account, error) {
+		return a.Store.Accounts.SetRole(r.Context(), before.ID, role)
+	})
+	if account.ID != 0 && role != before.Role {
+		a.characters.tellAccount(r.Context(), account.ID, roleNotices[role])
 	}
 	return Account{Name: account.Name, Role: roleOf(account)}, err
 }

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
@@ -178,7 +177,11 @@ func (a *characterAPI) teleport(r *http.Request, to Place) (Character, error) {
 		return Character{}, refuse(http.StatusBadRequest, "(%d, %d) is a wall, or off the %d×%d map %s",
 			to.X, to.Y, bounds.Width, bounds.Height, m.Name)
 	}
-	return a.move(r, zoneio.Operation{Verb: zoneio.Move, Map: m.Name, Cell: cell})
+	moved, err := a.move(r, zoneio.Operation{Verb: zoneio.Move, Map: m.Name, Cell: cell})
+	if err == nil {
+		a.tellSubject(r, "The staff have moved you to %s.", m.Name)
+	}
+	return moved, err
 }
 
 func (a *characterAPI) summon(r *http.Request, in Summons) (Character, error) {
@@ -196,6 +199,9 @@ func (a *characterAPI) summon(r *http.Request, in Summons) (Character, error) {
 	if err == nil && (moved.Map != host.Character.Map || moved.Shard != host.Character.Shard) {
 		err = refuse(http.StatusConflict, "%s moved on meanwhile, and %s is at %s %d %d",
 			host.Character.Name, moved.Name, moved.Map, moved.X, moved.Y)
+	}
+	if err == nil {
+		a.tellSubject(r, "The staff have summoned you to %s.", host.Character.Name)
 	}
 	return moved, err
 }
@@ -220,12 +226,18 @@ func (a *characterAPI) move(r *http.Request, op zoneio.Operation) (Character, er
 func (a *characterAPI) kill(verb zoneio.Verb) func(*http.Request, nothing) (Killed, error) {
 	return func(r *http.Request, _ nothing) (Killed, error) {
 		done, err := a.carryOut(r, order{Operation: zoneio.Operation{Verb: verb}})
+		if err == nil && verb == zoneio.Kill {
+			a.tellSubject(r, "The staff have killed you.")
+		}
 		return Killed{done.Character, done.Mob}, err
 	}
 }
 
 func (a *characterAPI) revive(r *http.Request, _ nothing) (Character, error) {
 	done, err := a.carryOut(r, order{Operation: zoneio.Operation{Verb: zoneio.Revive}})
+	if err == nil {
+		a.tellSubject(r, "The staff have revived you.")
+	}
 	return done.Character, err
 }
 
@@ -235,6 +247,9 @@ func (a *characterAPI) give(r *http.Request, in Gift) (Given, error) {
 		return Given{}, err
 	}
 	done, err := a.carryOut(r, order{Operation: op})
+	if err == nil {
+		a.tellSubject(r, "The staff have given you %d %s.", op.Count, itemName(a.World(), op.Text))
+	}
 	return Given{done.Character, op.Text, op.Count}, err
 }
 
@@ -339,15 +354,4 @@ func (a *characterAPI) runOnOwner(ctx context.Context, in order) (outcome, error
 		}
 	}
 	return result, err
-}
-
-func (a *characterAPI) notify(ctx context.Context, character, text string) {
-	notice := zoneio.Operation{Verb: zoneio.Notify, Text: text}
-	if a.Bus == nil {
-		a.Node.Send(roster.Request{Name: character, Operation: notice})
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	_, _ = a.runOnOwner(ctx, order{Name: character, Operation: notice}) // there is nobody else to tell
 }

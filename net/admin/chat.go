@@ -65,7 +65,8 @@ func (a *staffChat) runLine(ctx context.Context, line roster.StaffLine) []string
 	} else if err != nil {
 		return []string{"Refused: " + err.Error() + ". Write it as /" + command.usage}
 	}
-	who := caller{actor: account.Name, via: "chat", refusal: a.permit(ctx, account, line.Name, command, request.target)}
+	who := caller{actor: account.Name, via: "chat", character: line.Name}
+	who.refusal = a.permit(ctx, account, line.Name, command, request.target)
 	answer, warning, err := a.perform(context.WithValue(ctx, caller{}, who), request)
 	if err != nil {
 		return []string{"Refused: " + strings.ReplaceAll(err.Error(), "\n", "; ")}

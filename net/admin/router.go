@@ -88,6 +88,8 @@ func respond(w http.ResponseWriter, body any, err error) {
 // caller is who made a request. One from chat has it in its context, under its zero value.
 type caller struct {
 	actor, via string
+	// character is the one that it plays, if it came via chat.
+	character string
 	// refusal, if set, is why it may not.
 	refusal error
 }

@@ -136,9 +136,7 @@ func addSanctionAPI(routes *router, accounts *accountAPI) {
 	route(routes, "POST /api/characters/{name}/unban", func(r *http.Request, _ nothing) (Banned, error) {
 		return a.saveBan(r, Banned{})
 	})
-	route(routes, "POST /api/characters/{name}/unmute", func(r *http.Request, _ nothing) (Banned, error) {
-		return a.saveMute(r, Banned{})
-	})
+	route(routes, "POST /api/characters/{name}/unmute", a.unmute)
 }
 
 func (a sanctionAPI) ban(r *http.Request, in Ban) (Banned, error) {
@@ -161,8 +159,16 @@ func (a sanctionAPI) mute(r *http.Request, in Ban) (Banned, error) {
 	if mute.Reason != "" {
 		notice += " Reason: " + mute.Reason
 	}
-	a.accounts.characters.notify(r.Context(), r.PathValue("name"), notice)
+	a.accounts.characters.tellOwner(r, notice)
 	return mute, nil
+}
+
+func (a sanctionAPI) unmute(r *http.Request, _ nothing) (Banned, error) {
+	lifted, err := a.saveMute(r, Banned{})
+	if err == nil && lifted.Already {
+		a.accounts.characters.tellOwner(r, "You are no longer muted.")
+	}
+	return lifted, err
 }
 
 func (a sanctionAPI) saveBan(r *http.Request, ban Banned) (Banned, error) {

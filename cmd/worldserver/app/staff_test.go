@@ -51,10 +51,16 @@ func (p *chatUser) types(line, want string) {
 	p.t.Helper()
 	p.told = ""
 	contains(p.t, p.try(line), "<nil>")
+	p.isTold(want)
+}
+
+// isTold reads until it has been told something, since it last typed.
+func (p *chatUser) isTold(want string) {
+	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.t.Context(), 20*time.Second)
 	defer cancel()
 	if err := p.Await(ctx, func() bool { return strings.Contains(p.told, want) }); err != nil {
-		p.t.Fatalf("%s was answered %q, not %q: %v", line, p.told, want, err)
+		p.t.Fatalf("it was told %q, not %q: %v", p.told, want, err)
 	}
 }
 
@@ -109,9 +115,11 @@ func TestGameMasters(t *testing.T) {
 	gm.types("/teleport town x", "Write it as /teleport MAP X Y [NAME]")
 	gm.types("/kick ..", `there is nothing called ".."`)
 	gm.types("/mute ada 3x", `"3x" is not a length`)
+	contains(t, ada.try("/guild create Quiet"), "<nil>")
 	gm.types("/mute ada 1h too loud", `"owner" is muted for 1 hour, until 20`)
 	contains(t, ada.try("hello")+ada.try("/w gil hello"), "muted")
-	contains(t, ada.try("/guild create Quiet"), "<nil>")
+	contains(t, ada.try("/guild invite gil"), "muted")
+	ada.types("/roll", "You are muted, so nobody else was told.")
 	gm.types("/ban ada rude", `The account "owner" is banned for good. Reason: rude`)
 	contains(t, lastWord(t, ada.Conn), "banned: rude")
 	command(t, data, "unban ada", 0)
@@ -185,7 +193,7 @@ func TestAccountsFromTheCommandLine(t *testing.T) {
 	contains(t, piped("other secret", "create-account", "ADA"), "1 ", "already")
 	contains(t, piped("short", "create-account", "bo"), "2 ", "8 to 256 characters")
 	contains(t, piped("", "create-account", "bo"), "2 ", "no password on standard input")
-	command(t, data, "create-account b/o", 2, "letters, digits")
+	command(t, data, "create-account b/o", 2, `cannot contain "/"`)
 	command(t, data, "role ada king", 2, "player, moderator or gm")
 	command(t, data, "role nobody gm", 1, `there is no account "nobody"`)
 
@@ -201,5 +209,33 @@ func TestAccountsFromTheCommandLine(t *testing.T) {
 	log := s.Signal(syscall.SIGTERM).Err + servertest.Run(t, "", "sql", "--data", data, "SELECT * FROM staff_log").Out
 	if strings.Contains(log, " secret") {
 		t.Errorf("a password was logged: %s", log)
+	}
+}
+
+func TestACharacterIsToldWhatTheStaffDoToIt(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	s := servertest.Start(t, data)
+	gm := newChatUser(t, ask(t, s, client.Register("boss", password), client.CreateCharacter("Gil"), client.Enter(1)))
+	ada := newChatUser(t, ask(t, s, client.Register("owner", password), client.CreateCharacter("Ada"),
+		client.CreateCharacter("Alt"), client.Enter(2)))
+	command(t, data, "role boss gm", 0)
+	for _, step := range [][2]string{
+		{"teleport ada meadow 20 20", "The staff have moved you to meadow."},
+		{"summon ada gil", "The staff have summoned you to Gil."},
+		{"give ada gold 5", "The staff have given you 5 gold."},
+		{"kill ada", "The staff have killed you."},
+		{"revive ada", "The staff have revived you."},
+		{"mute alt 1h rude", "You have been muted for 1 hour. Reason: rude"},
+		{"unmute alt", "You are no longer muted."},
+		{"role owner moderator", "You are now a moderator."},
+		{"role owner player", "You are no longer one of the staff."},
+	} {
+		command(t, data, step[0], 0)
+		ada.isTold(step[1])
+	}
+	gm.types("/give gold 5", "Gave 5 gold to Gil.")
+	if strings.Contains(gm.told, "The staff") {
+		t.Errorf("one who gave to itself was told %q", gm.told)
 	}
 }
