@@ -96,3 +96,9 @@ func (v *View) forgetInstances() {
 	}
 	maps.DeleteFunc(v.Instances, func(id string, _ *proto.Instance) bool { return !named[id] })
 }
+
+// Broken reports whether a stack is an instance with no durability left.
+func (b *Belongings) Broken(s *proto.Stack) bool {
+	instance := b.Instances[s.Instance]
+	return instance.GetMaxDurability() > 0 && instance.Durability == 0
+}

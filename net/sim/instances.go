@@ -44,6 +44,8 @@ func (r *runner) checkInstances(out *shard.Output) {
 		}
 		if e.To.Kind == zoneio.InContainer {
 			r.node.tally["deposits"]++
+		} else if e.Cause == "craft" && e.To.Kind == zoneio.InBag {
+			r.node.tally["crafts"]++
 		}
 	}
 	if !moved {

@@ -5,6 +5,10 @@ local function deeds(id)
   return {
     function() game.give(id, "gold", 7777) end,
     function() game.take(id, "potion") end,
+    function() game.make(id, "sword", { name = "doomed" }) end,
+    function() game.wear(id, "sword", 9) game.wear(id, "cloak", 9) end,
+    function() game.repair(id) game.open_container(id, "pouch") end,
+    function() game.drop("gold", 7777, 2, 2, { owner = id }) end,
     function() game.set(id, "doomed", true) end,
     function() game.reward(id, 77770000) end,
     function() game.begin(id, "doomed") game.advance(id, "rats") end,
@@ -30,6 +34,7 @@ end
 local function describe(id)
   local words = { game.count(id, "gold"), (game.count(id, "potion")), tostring(game.get(id, "doomed")) }
   words[4], words[5] = tostring(game.quest(id, "doomed")), tostring(game.quest(id, "rats"))
+  for _, slot in ipairs(game.items(id)) do words[#words + 1] = slot.name .. (slot.durability or "") end
   local around = game.near(id, 9)
   for i = 0, math.min(#around, 2) do
     for key, value in pairs(game.entity(around[i] or id) or {}) do words[#words + 1] = key .. tostring(value) end
@@ -61,4 +66,10 @@ end)
 game.on("use", function()
   if doomed and math.random(2) == 1 then error("a planted error") end
   if doomed then return false end
+end)
+game.on("craft", function(event)
+  if math.random(4) > 1 then return end
+  game.set_instance(event.id, event.instances[1], { name = "doomed" })
+  misbehave(event.id)
+  return false
 end)
