@@ -19,6 +19,7 @@ type player struct {
 	*sim
 	name     string
 	scenario bot.Scenario
+	driver   bot.Driver // if set, it decides in place of the scenario
 	memory   *bot.Memory
 	rival    bool // it logs in once, to another player's account
 
@@ -40,6 +41,9 @@ func (s *sim) addPlayers(count int) {
 			scenario = bot.Social
 		}
 		p := &player{sim: s, name: fmt.Sprint("sim-", i), scenario: scenario, memory: new(bot.Memory)}
+		if i >= sociable && s.chance(0.2) {
+			p.driver = &tinkerer{sim: s}
+		}
 		s.players = append(s.players, p)
 	}
 }
@@ -54,7 +58,7 @@ func (p *player) dial() {
 	p.retired = p.rival
 	p.bot = bot.New(bot.Config{
 		Name: p.name, Key: botKey, Scenario: p.scenario, Seed: p.random.Uint64(),
-		Maps: &p.maps, Memory: p.memory, Note: p.note,
+		Maps: &p.maps, Memory: p.memory, Note: p.note, Driver: p.driver,
 	}, p.clock())
 	p.think(nil)
 }

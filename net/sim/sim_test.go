@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// sketch returns the text of the world: testdata/vale.txt, and every script in testdata.
+// sketch returns the text of the world: testdata/vale.txt and parts.txt, and every script in testdata.
 func sketch(t *testing.T) string {
 	read := func(name string) string {
 		data, err := testdata.ReadFile(name)
@@ -45,7 +45,7 @@ func sketch(t *testing.T) string {
 		}
 		return string(data)
 	}
-	text := read("testdata/vale.txt")
+	text := read("testdata/vale.txt") + read("testdata/parts.txt")
 	scripts, _ := fs.Glob(testdata, "testdata/*.lua") // the pattern is well formed
 	for _, script := range scripts {
 		// A comment at the start of a line would begin another file.
@@ -120,7 +120,9 @@ func runSeeds(t *testing.T, run simulation, target string, expected ...string) {
 		"characters deleted", "deletions refused", "loads of deleted characters",
 		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared",
 		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along",
-		"members' places compared") {
+		"members' places compared", "sheets with a class", "changes of doors", "changes of objects seen", "pets seen",
+		"stuns and roots seen", "pushes seen", "projectiles seen", "interruptions", "crafts", "deposits",
+		"instances moved") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)
 		}

@@ -23,6 +23,13 @@ local function deeds(id)
     function() game.teleport(id, "town", 10, 5) end,
     function() game.teleport(other, game.map(), 2, 2) end,
     function() game.say(id, "doomed") end,
+    function() game.modify(id, "doomed", { plus = { might = 50 } }) game.set_class(id, "witch") end,
+    function() game.set_look(other, "doomed") game.show(id, "doomed") game.set_faction(other, "south") end,
+    function() game.tame(id, other, "doomed") game.remove(game.pets(id)[1] or 0) end,
+    function() game.threat(other, id, 99) game.stun(id, 9) game.root(other, 9) game.push(id, 1, 0, 2) end,
+    function() game.forget(id, "hurl") game.add_buff(id, "rally") game.cast_at(id, "hurl", 1, 1, true) end,
+    function() game.place("gate", 4, 3, { name = "doomed" }) game.remove(game.objects(4, 3, 9, "vein")[1] or 0) end,
+    function() game.set_state(game.objects(4, 3, 9, "gate")[1] or 0, math.random(2) == 1 and "open" or "shut") end,
   }
 end
 
@@ -35,6 +42,7 @@ local function describe(id)
   local words = { game.count(id, "gold"), (game.count(id, "potion")), tostring(game.get(id, "doomed")) }
   words[4], words[5] = tostring(game.quest(id, "doomed")), tostring(game.quest(id, "rats"))
   for _, slot in ipairs(game.items(id)) do words[#words + 1] = slot.name .. (slot.durability or "") end
+  words[#words + 1] = tostring(game.stat(id, "might")) .. #game.pets(id) .. tostring(game.knows(id, "hurl"))
   local around = game.near(id, 9)
   for i = 0, math.min(#around, 2) do
     for key, value in pairs(game.entity(around[i] or id) or {}) do words[#words + 1] = key .. tostring(value) end
