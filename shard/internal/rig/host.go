@@ -30,7 +30,7 @@ func (h host) Halt(cause error)           { h.realm.t.Fatalf("%v", cause) }
 func (h host) NewRunner(config *world.Config) engine.Runner {
 	s := &runner{realm: h.realm}
 	// What a scenario expects does not depend on which shard opened first.
-	config.ID, config.ViewPhase = 0, 0
+	config.ViewPhase = 0
 	config.Extensions = world.Extensions{Hooks: h.realm.config.Hooks}
 	if h.realm.config.Extensions != nil {
 		config.Extensions = h.realm.config.Extensions()

@@ -64,6 +64,7 @@ type Realm struct {
 	queries    []*engine.Query
 	lastID     world.CharacterID
 	doomed     shard.ID
+	starts     shard.ID // As on a real server, no later start repeats the id of a shard.
 	serial     uint64
 	mutedUntil map[world.CharacterID]world.Time
 	holder     map[world.CharacterID]shard.ID
@@ -118,10 +119,11 @@ func (r *Realm) Config() Config { return r.config }
 func (r *Realm) Restart(config Config) {
 	r.config, r.shards, r.mail, r.queries, r.holder = config, nil, nil, nil, map[world.CharacterID]shard.ID{}
 	r.engine = engine.New(engine.Config{
-		Roster:   roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: 1},
+		Roster:   roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: r.starts<<32 + 1},
 		TickRate: 100, ViewRate: 20, SearchBudget: 10_000, MaxEntries: math.MaxInt,
 		Store: database{r}, Log: zap.NewNop(),
 	}, host{r})
+	r.starts++
 	r.Roster = r.engine.Roster()
 	r.engine.Resume()
 	var ghosts []world.Character
