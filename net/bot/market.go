@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
@@ -67,6 +69,10 @@ func actAtRandom(b *Bot) {
 	case roll <= 4:
 		goods := b.random.goodsFrom(b.session.View.Bag)
 		b.do(client.Drop(goods.Item, goods.Count))
+	case roll == 5 && len(view.Containers) > 0:
+		useContainer(b)
+	case roll == 6 && len(view.Recipes) > 0:
+		b.do(client.Craft(view.Recipes[b.random.IntN(len(view.Recipes))].Kind, 1))
 	case roll <= 8:
 		fits := func(e *client.Entity) bool { return e.Loot != nil && b.sight().hasRoomFor(e.Loot) }
 		if heap := b.sight().nearest(fits); heap != nil {
@@ -74,6 +80,18 @@ func actAtRandom(b *Bot) {
 		}
 	default:
 		askToTrade(b)
+	}
+}
+
+// useContainer moves something into a container that is open, or out of it.
+func useContainer(b *Bot) {
+	view := b.session.View
+	kinds := slices.Sorted(maps.Keys(view.Containers))
+	c := view.Containers[kinds[b.random.IntN(len(kinds))]]
+	if b.random.IntN(2) == 0 {
+		b.do(client.Deposit(c.Kind, b.random.goodsFrom(view.Bag)))
+	} else {
+		b.do(client.Withdraw(c.Kind, b.random.goodsFrom(&proto.Bag{Gold: c.Gold, Stacks: c.Stacks})))
 	}
 }
 

@@ -210,6 +210,8 @@ func (b *Bot) useBag() bool {
 	for _, s := range stacks {
 		outdone := func(worn *proto.Stack) bool { return worn.Worn && worn.Slot == s.Slot && worth(worn) >= worth(s) }
 		switch {
+		case s.Unmet, world.Time(s.ReadyAt) > view.Time(b.now), view.Broken(s):
+			continue
 		case s.Heals > 0 && me.Health < me.MaxHealth/3:
 			b.do(client.Use(s.Item))
 		case s.Slot != "" && !slices.ContainsFunc(stacks, outdone):
