@@ -55,11 +55,16 @@ func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Ac
 	return a, err
 }
 
-// CreateAccount returns a with its new id, or [ErrNameTaken].
+// CreateAccount returns a with its new id, or [ErrNameTaken]. A name is taken by one that looks like it too.
 func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
 	insert := stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?)
 		ON CONFLICT DO NOTHING RETURNING id`, a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash)
-	err := s.general.TransactCoalesced(ctx, insert.Into(&a.ID).Or(ErrNameTaken).Run)
+	err := s.general.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
+		if err := tx.Run(insert.Into(&a.ID).Or(ErrNameTaken)); err != nil || a.Bot {
+			return err
+		}
+		return tx.Run(accountNames.claim(a.ID, a.Name))
+	})
 	return a, err
 }
 
@@ -131,6 +136,11 @@ func (s *Accounts) CreateCharacter(
 		values := valuesOf(c, account, c.Name, saved.NameKey(c.Name), c.Bot)
 		if err := tx.Run(stmt.New(insertCharacter, values...).Into(&c.ID).Or(ErrNameTaken)); err != nil {
 			return err
+		}
+		if !c.Bot {
+			if err := tx.Run(characterNames.claim(int64(c.ID), c.Name)); err != nil {
+				return err
+			}
 		}
 		now := s.clock.realmTime().now()
 		return s.ledger.post(tx, now, StartingEntries(now, &c))

@@ -46,6 +46,9 @@ func (s *server) recordWorld(ctx context.Context, w *content.World) error {
 	if err := s.db.Characters.UpgradeSaves(ctx, w); err != nil {
 		return fmt.Errorf("cannot upgrade the saved characters: %w", err)
 	}
+	if err := s.db.Accounts.IndexNames(ctx); err != nil {
+		return fmt.Errorf("cannot index the names of accounts and characters: %w", err)
+	}
 	if err := s.db.SetWorld(ctx, identify(w, s.Server.World)); err != nil {
 		return fmt.Errorf("cannot record in the database which world the realm runs: %w", err)
 	}
