@@ -48,3 +48,55 @@ func TestABrokenItemFileIsOneProblem(t *testing.T) {
 		t.Errorf("problems: %q", got)
 	}
 }
+
+func TestMistakesInGearRecipesAndContainersNameTheirPlace(t *testing.T) {
+	_, report := loader.Load(worldtest.Files(`
+-- items.toml --
+[arrow]
+stack = 20
+durability = 3
+[bow]
+slot = "hand"
+ammo = "arow"
+rolls = { damage = { min = 3, max = 1 }, helth = { min = 1, max = 2 } }
+[cup]
+fragile = true
+[dart]
+binds = "equip"
+-- recipes.toml --
+[arrow]
+takes = [{ item = "cup" }]
+makes = [{ item = "arrow", count = 1000 }]
+tool = "cup"
+station = "anvil"
+qualities = [{ name = "Fine", requires = { classes = ["smith"] } }]
+[nothing]
+makes = []
+-- containers.toml --
+[bank]
+npcs = ["banker"]
+everywhere = true
+-- town --
+..`))
+	want := []string{
+		`error items.toml:3: arrow: an item with durability cannot stack; remove one of the two`,
+		`error items.toml:7: damage: min (3) is above max (1)`,
+		`error items.toml:7: there is no stat "helth"; did you mean "health"?`,
+		`error items.toml:8: cup: fragile and wears_on need a durability, such as durability = 100`,
+		`error items.toml:10: dart: plus, times, rolls, ammo, binds = "equip" and wearing on blows or hits ` +
+			`need a slot to be worn in, such as slot = "weapon"`,
+		`error containers.toml:3: bank is open everywhere, so it takes no npcs or objects`,
+		`error recipes.toml:3: what it makes needs 50 slots, and a bag has 24; raise the stack of an item`,
+		`error recipes.toml:5: there is no object "anvil"`,
+		`error recipes.toml:4: arrow: a tool is not used up, so "cup" cannot be in takes too`,
+		`error recipes.toml:6: there is no class "smith"`,
+		`error recipes.toml:6: arrow: only an item that does not stack can have a quality, ` +
+			`and all that this makes does; remove its stack`,
+		`error recipes.toml:8: nothing makes nothing; write makes = [{ item = "..." }]`,
+		`error items.toml:6: there is no item "arow"; did you mean "arrow"?`,
+		`error containers.toml:2: there is no npc "banker"`,
+	}
+	if diff := cmp.Diff(want, problems(report)); diff != "" {
+		t.Errorf("problems (-want +got):\n%s", diff)
+	}
+}

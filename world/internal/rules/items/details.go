@@ -1,6 +1,7 @@
 package items
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tickhold/tickhold/proto"
@@ -26,6 +27,15 @@ func (r *Rules) resend(e *entity.Entity) {
 	*r.told.Of(e) = told{}
 	r.section.Resend(e)
 	r.details.Resend(e)
+}
+
+// describeAgain follows a reload. It also replaces what the client knows of kinds that now have nothing to say.
+func (r *Rules) describeAgain(e *entity.Entity) {
+	known := slices.Sorted(maps.Keys(r.told.Of(e).kinds))
+	r.resend(e)
+	for _, kind := range known {
+		r.Describe(e, saved.Goods{Item: kind})
+	}
 }
 
 // Describe has e's client told of the kinds and the instances among goods that are not in its bag.

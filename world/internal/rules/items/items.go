@@ -57,7 +57,7 @@ func New(z *rules.Zone, stats *stats.Rules) *Rules {
 	z.On.Visited.Subscribe(r.describeWares)
 	z.On.EntityReloaded.Subscribe(func(reload zone.EntityReload) {
 		if reload.Entity.Player != nil {
-			r.resend(reload.Entity)
+			r.describeAgain(reload.Entity)
 		}
 	})
 	return r
