@@ -43,6 +43,8 @@ type Character struct {
 	Account string `json:"account,omitempty"`
 	// Node is the one that has it, on PostgreSQL.
 	Node string `json:"node,omitempty"`
+	// Possessions is as of its last save, and is set only in the answer to a request to find.
+	Possessions *Possessions `json:"possessions,omitempty"`
 }
 
 // String returns c in one line.
@@ -102,7 +104,10 @@ func newCharacterAPI(config *Config, routes *router) *characterAPI {
 
 func describe(c world.Character, online bool) Character {
 	cell := c.Position.Cell()
-	return Character{c.Name, c.Bot, online, Place{c.Map, cell.X, cell.Y}, c.Shard, c.State(), c.Health, c.Level, "", ""}
+	return Character{
+		Name: c.Name, Bot: c.Bot, Online: online, Place: Place{c.Map, cell.X, cell.Y}, Shard: c.Shard,
+		State: c.State(), Health: c.Health, Level: c.Level,
+	}
 }
 
 // lookUp returns a character as it was last saved.
@@ -150,8 +155,12 @@ func (a *characterAPI) find(r *http.Request, _ nothing) (Character, error) {
 	if err != nil {
 		return c, err
 	}
+	stored, err := a.lookUp(r)
+	if err != nil {
+		return c, err
+	}
 	owner, err := a.Store.Accounts.AccountOf(r.Context(), c.Name)
-	c.Account = owner.Name
+	c.Account, c.Possessions = owner.Name, possessionsOf(&stored)
 	return c, orNoSuchCharacter(r, err)
 }
 

@@ -83,6 +83,9 @@ func adminCommand() *cobra.Command {
 	add(root, "find NAME", "Show where and how a character is", func(w *words) call {
 		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
 	}, say(admin.Character.String))
+	add(root, "inspect NAME", "Show what a character owns and has learnt, as of its last save", func(w *words) call {
+		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
+	}, func(w io.Writer, c admin.Character) { fmt.Fprintln(w, strings.Join(c.Possessions.Lines(), "\n")) })
 	add(root, "teleport NAME MAP X Y", "Move a character, however full the map is", func(w *words) call {
 		x, y := int32(w.number(2, "X", 0)), int32(w.number(3, "Y", 0))
 		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: x, Y: y})

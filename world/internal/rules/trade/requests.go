@@ -35,6 +35,9 @@ func (t *trades) propose(by command.Request, c *proto.Command_Trade) zone.Refusa
 	case t.sides.Of(e).askedBy == other.ID:
 		t.open(e, other)
 	default:
+		if refused := t.chat.RefuseMuted(by); refused != zone.Accepted {
+			return refused
+		}
 		t.ask(e, other)
 	}
 	return zone.Accepted
