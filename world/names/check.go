@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// MinLength and MaxLength count characters. A guild's name may be shorter.
-	MinLength, MaxLength = 2, 32
+	// minLength and maxLength count characters. A guild's name may be shorter.
+	minLength, maxLength = 2, 32
 	// maxMarks is how many accents may be on one letter.
 	maxMarks = 4
 
@@ -30,8 +30,8 @@ const (
 // Spell returns a name as it is to be stored, if it has the length and the characters that any name must have.
 func Spell(name string) (string, error) {
 	name = norm.NFC.String(name)
-	if n := utf8.RuneCountInString(name); n < MinLength || n > MaxLength {
-		return "", fmt.Errorf("a name has %d to %d characters", MinLength, MaxLength)
+	if n := utf8.RuneCountInString(name); n < minLength || n > maxLength {
+		return "", fmt.Errorf("a name has %d to %d characters", minLength, maxLength)
 	}
 	if r, found := stranger(name, "-_"); found {
 		return "", fmt.Errorf(`a name cannot contain %s; use letters and digits, and "-" or "_" between them`, quote(r))

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -238,4 +240,17 @@ func TestACharacterIsToldWhatTheStaffDoToIt(t *testing.T) {
 	if strings.Contains(gm.told, "The staff") {
 		t.Errorf("one who gave to itself was told %q", gm.told)
 	}
+}
+
+func TestTheNamesOfAnOlderRealmCannotBeImitated(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	released, err := os.ReadFile("../../../shard/store/testdata/played/sqlite-6.db")
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(data, "realm.db"), released, 0o600))
+	conn := ask(t, servertest.Start(t, data), client.Register("newcomer", password))
+	for _, name := range []string{"Brarn", "CIeo", "Z0ë"} {
+		contains(t, fmt.Sprint(conn.Request(t.Context(), client.CreateCharacter(name))), "looks like one that is")
+	}
+	must(t, conn.Request(t.Context(), client.CreateCharacter("Bran")))
 }
