@@ -22,6 +22,9 @@ func (tx *Tx) Tame(character, mob ID, name string) (ID, error) {
 	case owner == nil:
 		return 0, ErrGone
 	}
+	if err := tx.checkPost(name != ""); err != nil {
+		return 0, err
+	}
 	pet, refused := r.features.Pets.Tame(owner, e, name)
 	if pet == nil {
 		return 0, errorOf(refused)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/rules/chat"
 	"github.com/tickhold/tickhold/world/saved"
 )
 
@@ -148,6 +149,9 @@ func (tx *Tx) Show(id ID, data any) error {
 		return fmt.Errorf("the data takes %d bytes as JSON, and may take %d", len(shown), MaxShown)
 	case e == nil:
 		return ErrGone
+	}
+	if err := tx.checkPost(chat.HasText([]byte(shown))); err != nil {
+		return err
 	}
 	r.features.Traits.SetShown(e, string(shown))
 	return nil

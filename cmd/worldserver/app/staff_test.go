@@ -3,6 +3,7 @@ package app_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -67,7 +68,11 @@ func (p *chatUser) isTold(want string) {
 }
 
 func TestAGameMasterTeleportsToAMapWithSpacesInItsName(t *testing.T) {
-	data, files := t.TempDir(), worldtest.Files(twoMaps+"\n-- dark wood --\n...")
+	data, files := t.TempDir(), worldtest.Files(twoMaps+"\n-- wood --\n...")
+	for name, file := range maps.Clone(files) { // A sketch's headings are single words.
+		delete(files, name)
+		files[strings.Replace(name, "wood", "dark wood", 1)] = file
+	}
 	s := servertest.Start(t, data, "--world", servertest.Folder(t, files))
 	gm := newChatUser(t, ask(t, s, client.Register("boss", password), client.CreateCharacter("Gil"), client.Enter(1)))
 	command(t, data, "role boss gm", 0)
