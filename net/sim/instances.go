@@ -52,7 +52,7 @@ func (r *runner) checkInstances(out *shard.Output) {
 		return
 	}
 	all := census{}
-	for _, other := range r.node.sim.runners() {
+	for _, other := range r.node.runners() {
 		if other.node != r.node {
 			continue // one that has lost its lease may still run on what another has taken over
 		}

@@ -15,7 +15,7 @@ import (
 type jsonList[T any] []T
 
 type (
-	stacks = jsonList[world.Stack]
+	stacks     = jsonList[world.Stack]
 	containers = jsonList[saved.Container]
 )
 

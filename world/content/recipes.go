@@ -27,8 +27,11 @@ type Recipe struct {
 	Qualities []Quality `toml:"qualities"`
 }
 
-// MaxQuality is the most that a quality multiplies an item's worth by, and MinQuality the least.
-const MinQuality, MaxQuality = 0.01, 100
+// The bounds of what a quality multiplies an item's worth by.
+const (
+	MinQuality = 0.01
+	MaxQuality = 100
+)
 
 // Quality is one outcome of crafting.
 type Quality struct {

@@ -44,8 +44,8 @@ type Character struct {
 	Bag Bag
 	// These three are never changed in place either. Containers has none that is empty, and Fields is in order of name.
 	Containers []Container
-	Quests []Progress
-	Fields []Field
+	Quests     []Progress
+	Fields     []Field
 
 	// Nor are these. Quickbar is empty until it has been changed.
 	Cooldowns, Buffs []Spell

@@ -10,8 +10,8 @@ import (
 type Edits struct {
 	// Renamed is in its bag, and RenamedStored in its other containers.
 	Renamed, RenamedStored []RenamedGoods
-	TakenOff []*content.Item
-	Steps    []StepChange
+	TakenOff               []*content.Item
+	Steps                  []StepChange
 }
 
 // FollowKinds gives c's items, skills and quests the names and the rules that they have in w. The caller must book
