@@ -82,7 +82,8 @@ func Craft(recipe string, count uint32) *proto.Command {
 
 // Deposit returns the command to move goods from the bag to a container that is open.
 func Deposit(container string, goods *proto.Goods) *proto.Command {
-	return &proto.Command{Action: &proto.Command_Transfer{Transfer: &proto.Transfer{Container: container, Goods: goods}}}
+	transfer := &proto.Transfer{Container: container, Goods: goods}
+	return &proto.Command{Action: &proto.Command_Transfer{Transfer: transfer}}
 }
 
 // Withdraw returns the command to move goods from a container that is open to the bag.

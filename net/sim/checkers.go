@@ -91,7 +91,8 @@ func (b *books) checkBag(where string, c world.Character) {
 			got[keyOf(g)] += g.Count
 		}
 		if want := b.held[h.account]; !maps.Equal(got, want) {
-			fail("conservation", "in %s, %s has %v as %q, and the ledger says %v", where, c.Name, got, h.account.Kind, want)
+			fail("conservation", "in %s, %s has %v as %q, and the ledger says %v",
+				where, c.Name, got, h.account.Kind, want)
 		}
 	}
 }

@@ -43,7 +43,8 @@ func itemsArea() area {
 			{"recipes", "", "Shows the recipes that the character knows.", tellRecipes},
 			{"craft", "RECIPE [COUNT]", "Starts to craft.", craft},
 			{"container", "CONTAINER", "Shows what is in a container, if that is open.", tellContainer},
-			{"deposit", "COUNT ITEM CONTAINER", "Moves items, or gold, from the bag to an open container.", transfer(false)},
+			{"deposit", "COUNT ITEM CONTAINER", "Moves items, or gold, from the bag to an open container.",
+				transfer(false)},
 			{"withdraw", "COUNT ITEM CONTAINER", "Moves them back. `sword@2` counts in the container.", transfer(true)},
 		},
 		traits: []trait{
@@ -116,7 +117,8 @@ func transfer(withdraw bool) func(*stage, *actor, []string) {
 		if withdraw {
 			stacks = stateOf[itemsState](a).containers[args[2]].GetStacks()
 		}
-		s.do(a, "transfer {container: %q goods {%s} withdraw: %t}", args[2], s.goods(args[0], args[1], stacks), withdraw)
+		goods := s.goods(args[0], args[1], stacks)
+		s.do(a, "transfer {container: %q goods {%s} withdraw: %t}", args[2], goods, withdraw)
 	}
 }
 

@@ -77,6 +77,7 @@ func (tx *Tx) Drop(item string, count int64, x, y int, options DropOptions) erro
 	if err == nil && options.Instance != nil {
 		goods[0], err = r.newInstance(item, *options.Instance)
 	}
+	err = cmp.Or(err, tx.checkPost(options.Instance.hasText()))
 	cell, owner := r.z.Map.Cell(x, y), r.read(options.Owner)
 	switch {
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/tickhold/tickhold/proto"
@@ -59,6 +60,15 @@ type InstanceFields struct {
 	Data json.RawMessage `json:"data"`
 }
 
+// hasText reports whether the fields put words before whoever sees the item.
+func (f *InstanceFields) hasText() bool {
+	if f == nil {
+		return false
+	}
+	isText := func(text *string) bool { return text != nil && *text != "" }
+	return slices.ContainsFunc([]*string{f.Name, f.Description, f.Maker, f.Quality}, isText)
+}
+
 func (r *Registry) kindOf(item string) *content.Item {
 	return cmp.Or(r.z.World.Item(item), &content.Item{Kind: item, Name: item})
 }
@@ -110,6 +120,7 @@ func (tx *Tx) Instance(id ID, instance InstanceID) (_ Stack, found bool) {
 func (tx *Tx) Make(id ID, item string, fields InstanceFields) (InstanceID, error) {
 	r := tx.open()
 	goods, err := r.newInstance(item, fields)
+	err = cmp.Or(err, tx.checkPost(fields.hasText()))
 	e := r.find(id, isCharacter)
 	if err != nil || e == nil {
 		return "", cmp.Or(err, ErrGone)
@@ -151,7 +162,8 @@ func (r *Registry) withFields(i saved.Instance, kind *content.Item, f InstanceFi
 	case len(f.Rolls) > content.MaxRolls:
 		return nil, fmt.Errorf("an instance has at most %d rolls, not %d", content.MaxRolls, len(f.Rolls))
 	case f.Factor != nil && !(*f.Factor >= content.MinQuality && *f.Factor <= content.MaxQuality):
-		return nil, fmt.Errorf("the factor must be from %v to %v, not %v", content.MinQuality, content.MaxQuality, *f.Factor)
+		return nil, fmt.Errorf("the factor must be from %v to %v, not %v",
+			content.MinQuality, content.MaxQuality, *f.Factor)
 	case f.Durability != nil && kind.Durability == 0:
 		return nil, fmt.Errorf("the item %q has no durability; give it one in its file", kind.Kind)
 	}
@@ -201,6 +213,7 @@ func (tx *Tx) SetInstance(id ID, instance InstanceID, fields InstanceFields) err
 	}
 	s := e.Player.Bag.Stacks[at]
 	changed, err := r.withFields(*s.Instance, r.kindOf(s.Item), fields)
+	err = cmp.Or(err, tx.checkPost(fields.hasText()))
 	if err == nil {
 		r.features.Items.SetInstance(e, at, changed)
 	}
@@ -236,7 +249,8 @@ func (tx *Tx) Wear(id ID, item string, points int) error {
 	return errorOf(r.features.Items.WearTool(e, goods[0].Item, points))
 }
 
-// Repair gives back all durability to an instance in a character's bag, or with "" to all. It returns how much that was.
+// Repair gives back all durability to an instance in a character's bag, or with "" to all.
+// It returns how much that was.
 func (tx *Tx) Repair(id ID, instance InstanceID) (points int, err error) {
 	r := tx.open()
 	e, err := r.act(id, isCharacter, 0)

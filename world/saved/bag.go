@@ -158,7 +158,8 @@ func (b Bag) take(less []Goods, may func(Stack) bool) (_ Bag, taken []Goods, _ p
 	b.Stacks = slices.Clone(b.Stacks)
 	// An instance that is named must not go to goods that would take any of its kind.
 	mayChoose := func(s Stack) bool {
-		return may(s) && !slices.ContainsFunc(less, func(g Goods) bool { return g.Instance.Identity() == s.Instance.ID })
+		names := func(g Goods) bool { return g.Instance.Identity() == s.Instance.ID }
+		return may(s) && !slices.ContainsFunc(less, names)
 	}
 	for _, g := range less {
 		left := g.Count

@@ -75,7 +75,8 @@ func completeItem(item *content.Item) {
 // checkRolls turns the keys of an item's rolls into the kinds of stats.
 func (r kindReader) checkRolls(item *content.Item, at locator) {
 	if len(item.Rolls) > content.MaxRolls {
-		r.report.add(Error, at("rolls"), "%s has %d rolls, and may have %d", item.Kind, len(item.Rolls), content.MaxRolls)
+		r.report.add(Error, at("rolls"), "%s has %d rolls, and may have %d",
+			item.Kind, len(item.Rolls), content.MaxRolls)
 	}
 	byKind := map[string]content.Roll{}
 	for _, typed := range slices.Sorted(maps.Keys(item.Rolls)) {

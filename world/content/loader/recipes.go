@@ -77,7 +77,8 @@ func (r kindReader) checkEquipment(recipe *content.Recipe, at locator) {
 	if recipe.Tool == content.Gold {
 		r.report.add(Error, at("tool"), "%s: gold is no tool; to charge for crafting, put it in takes", recipe.Kind)
 	} else if slices.ContainsFunc(recipe.Takes, func(s content.Share) bool { return s.Item == recipe.Tool }) {
-		r.report.add(Error, at("tool"), "%s: a tool is not used up, so %q cannot be in takes too", recipe.Kind, recipe.Tool)
+		r.report.add(Error, at("tool"), "%s: a tool is not used up, so %q cannot be in takes too",
+			recipe.Kind, recipe.Tool)
 	}
 }
 

@@ -153,7 +153,8 @@ func (r *Rules) FollowEdit(e *entity.Entity, before saved.Bag, edits *saved.Edit
 func (r *Rules) BookRename(renamed saved.RenamedGoods, holder zoneio.Holder) {
 	const cause = "rename"
 	r.z.Book(renamed.Goods, holder, zone.Nowhere, cause)
-	r.z.Book(saved.Goods{Item: renamed.To, Count: renamed.Count, Instance: renamed.Instance}, zone.Nowhere, holder, cause)
+	renamed.Item = renamed.To
+	r.z.Book(renamed.Goods, zone.Nowhere, holder, cause)
 }
 
 // ContainersOf returns the account in the ledger of all of e's containers other than its bag.
