@@ -7,7 +7,6 @@ NODE_MODULES := net/web/node_modules/.package-lock.json
 RESIDENTS ?= 40
 SEED      ?= 1
 SEEDS     ?= 10000
-KILLS     ?= 100
 BOTS      ?= 500
 LEASE     ?= 8
 MINUTES   ?= 60
@@ -15,7 +14,7 @@ FUZZTIME  ?= 30s
 RECORDINGS ?= bin/recordings
 PROGRAMS  ?= 100000
 
-.PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test cluster-test corpse-runs dungeons web generate
+.PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test homestead-test cluster-test corpse-runs dungeons web generate
 .PHONY: lint-go lint-web abuse fuzz compare-lua soak soak-race compatible vulnerabilities release release-test record replay
 
 help: ## list these targets
@@ -53,8 +52,11 @@ simulate-cluster: ## the same on several nodes, with partitions, drift and lost 
 plant-bugs: ## show that the simulator catches real bugs
 	sh scripts/plant-bugs
 
-crash-test: build ## kill the server KILLS times while 500 bots trade
-	bash scripts/crash-test $(KILLS)
+crash-test: build ## kill the server KILLS (100) times while BOTS bots trade
+	bash scripts/crash-test $(or $(KILLS),100) $(BOTS)
+
+homestead-test: build ## kill the server KILLS (20) times while BOTS bots go round the homestead's economy
+	bash scripts/crash-test $(or $(KILLS),20) $(BOTS) homestead
 
 cluster-test: build ## kill, freeze and restart the parts of a realm of three nodes, under 3 × BOTS bots
 	bash scripts/cluster-test $(BOTS) $(LEASE)

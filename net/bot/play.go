@@ -54,7 +54,7 @@ func (p *player) failed(b *Bot, _ uint32, reason proto.Reason) {
 }
 
 func (p *player) think(b *Bot) time.Duration {
-	busy := b.useBag() || p.loot(b)
+	busy := b.chooseClass() || b.useBag() || p.loot(b)
 	if busy {
 		return thinkPause
 	}
@@ -157,10 +157,11 @@ func (p *player) castSomething(b *Bot, foe *client.Entity) bool {
 		return false
 	}
 	now := view.Time(b.now)
+	if view.Casting(now) != "" { // anything else would interrupt it
+		return true
+	}
 	for _, s := range view.Skillbook.GetSkills() {
-		cooling := func(c *proto.Spell) bool { return c.Skill == s.Kind && world.Time(c.Until) > now }
-		if s.Level > view.Me().Level || s.Cost > view.Mana(now) ||
-			slices.ContainsFunc(view.Vigour.GetCooldowns(), cooling) {
+		if view.WhyNotCast(s, now) != proto.Reason_NONE {
 			continue
 		}
 		if target := p.targetFor(b, s, foe); target != nil {
@@ -197,6 +198,16 @@ const (
 	// pickUpRange is a little less than the server allows for picking up.
 	pickUpRange = 2 * proto.UnitsPerCell
 )
+
+// chooseClass takes any class that is on offer, and reports whether there was one.
+func (b *Bot) chooseClass() bool {
+	offers := b.session.View.Sheet.GetOffers()
+	if len(offers) == 0 || b.session.Unanswered() > 0 {
+		return false
+	}
+	b.do(client.ChooseClass(oneOf(b, offers...).Kind))
+	return true
+}
 
 // useBag heals a bot that is badly hurt, or puts on something better, and reports
 // whether it did either.

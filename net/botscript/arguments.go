@@ -35,6 +35,13 @@ func (a arguments) textOr(i int, otherwise string) string {
 	return a.Text(i, maxName)
 }
 
+// item reads the kind of an item, the id of an instance, or a slot that bot.items has listed.
+func (a arguments) item(i int) string {
+	a.Unwrap(i, "instance")
+	a.Unwrap(i, "item")
+	return a.Text(i, maxName)
+}
+
 // goods reads an optional table of items and counts.
 func (a arguments) goods(i int) (all []*proto.Goods) {
 	var counts map[string]int64

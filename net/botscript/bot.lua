@@ -10,14 +10,14 @@
 ---A refusal of the server in lower case, such as "not_enough" or "no_path", or one of these.
 ---@alias Reason string|"timeout"|"link_lost"|"not_in_sight"|"no_such_choice"|"called_off"
 
----The nearest with a name (in any case), a type such as "mob", or an item of loot; or one entity, or its id.
----An id holds only until the bot changes its map or shard.
+---The nearest with a name (in any case), a type such as "mob", a kind of object or an item of loot; or one entity,
+---or its id. An id holds only until the bot changes its map or shard.
 ---@alias Target string|Seen|integer
 
 ---A copy of something in sight, as it was when it was made.
 ---@class Seen
 ---@field id integer
----@field type "player"|"bot"|"mob"|"npc"|"loot"|"corpse"
+---@field type "player"|"bot"|"mob"|"npc"|"object"|"loot"|"corpse"
 ---@field name string
 ---@field x integer
 ---@field y integer
@@ -28,6 +28,41 @@
 ---@field level integer
 ---@field item string? Of loot.
 ---@field count integer? Of loot.
+---@field kind string? Of an object.
+---@field state string? That in which this bot finds an object.
+---@field action string? What using an object is called, if it has a use in that state.
+---@field owner integer? The id of the character whose pet it is.
+
+---A kind of item, "gold", or a slot that bot.items has listed. Of an instance, that means this very one.
+---@alias Item string|Slot
+
+---A copy of one slot of a bag or a container.
+---@class Slot
+---@field item string
+---@field name string What players call it, such as "Fine Iron Sword".
+---@field count integer
+---@field worn boolean
+---@field slot string? Where it can be worn.
+---@field instance string? Its id, if it is an instance. Only then has it the fields below.
+---@field quality string?
+---@field factor number? What its quality multiplies its worth by.
+---@field maker string?
+---@field plus table<string, number>? What it adds to stats while it is worn.
+---@field durability integer?
+---@field max_durability integer?
+---@field bound boolean?
+
+---@class Sheet
+---@field stats table<string, number> Those that the world shows.
+---@field classes table<string, true>
+---@field offers string[] The classes of each choice that it has yet to make.
+
+---@class KnownRecipe
+---@field name string
+---@field takes table<string, integer>
+---@field makes table<string, integer>
+---@field station string?
+---@field tool string?
 
 ---@class Me
 ---@field id integer
@@ -57,7 +92,7 @@
 
 bot = {}
 
----Walks to a cell, through warps and over edges if need be.
+---Walks to a cell, through warps and over edges if need be. It opens no door, and at one fails with "no_path".
 ---@param x integer
 ---@param y integer
 ---@param map string? This map, unless given.
@@ -104,27 +139,66 @@ function bot.choose(choice) end
 function bot.buy(item, count) end
 
 ---Sells to the NPC that it last talked to.
----@param item string
+---@param item Item
 ---@param count integer? 1 unless given.
 ---@return true?, Reason?
 function bot.sell(item, count) end
 
----@param item string
+---@param item Item
 ---@return true?, Reason?
 function bot.use(item) end
 
----@param item string
+---@param item Item
 ---@return true?, Reason?
 function bot.equip(item) end
 
----@param item string
+---@param item Item
 ---@return true?, Reason?
 function bot.unequip(item) end
 
----@param item string
+---@param item Item
 ---@param count integer? 1 unless given.
 ---@return true?, Reason?
 function bot.drop(item, count) end
+
+---Is rid of items for good, even if they are bound.
+---@param item Item
+---@param count integer? 1 unless given.
+---@return true?, Reason?
+function bot.destroy(item, count) end
+
+---Walks up to an object, uses it, and waits until that is done. Given a name, it waits for one that has a use, prefers
+---one that nobody else is using, and goes to the next if another was quicker.
+---@param object Target
+---@param action string? Only an object whose use is now called this, such as "Harvest".
+---@param timeout number? 60 unless given.
+---@return true?, Reason?
+function bot.interact(object, action, timeout) end
+
+---Walks up to a recipe's station, which must be in sight, crafts, and returns the instances that it has made.
+---@param recipe string
+---@param count integer? How many times over. 1 unless given.
+---@return Slot[]?, Reason?
+function bot.craft(recipe, count) end
+
+---Moves items from the bag to a container, which bot.interact or bot.talk has opened.
+---@param container string
+---@param item Item
+---@param count integer? 1 unless given.
+---@return true?, Reason?
+function bot.deposit(container, item, count) end
+
+---Moves items from a container to the bag.
+---@param container string
+---@param item Item
+---@param count integer? 1 unless given.
+---@return true?, Reason?
+function bot.withdraw(container, item, count) end
+
+---Takes one of the classes that bot.sheet offers.
+---@param class string
+---@return true?, Reason?
+function bot.choose_class(class) end
 
 ---Walks to a heap of loot that the bot may have, and picks it up.
 ---@param target Target? The nearest, unless given.
@@ -145,12 +219,26 @@ function bot.trade(partner, give, timeout) end
 ---@return true?, Reason?
 function bot.attack(target, timeout) end
 
----Gets in range, waits for the cooldown and the mana, and casts once.
+---Gets in range, waits for the cooldown and the mana, casts once, and waits out the cast time.
 ---@param skill string
 ---@param target Target? Unless given, the selected entity, or for a friendly skill the bot itself.
 ---@param timeout number? 60 unless given.
 ---@return true?, Reason?
 function bot.cast(skill, target, timeout) end
+
+---Casts a projectile towards a cell, from where it stands.
+---@param skill string
+---@param x integer
+---@param y integer
+---@param timeout number? 60 unless given.
+---@return true?, Reason?
+function bot.cast_at(skill, x, y, timeout) end
+
+---Tells its pets what to do.
+---@param order "follow"|"stay"|"attack"|"dismiss"
+---@param target Target? Whom to attack, or else one pet. Unless given, all obey, but only the nearest is dismissed.
+---@return true?, Reason?
+function bot.order(order, target) end
 
 ---Speaks to those in sight, or with a "/" first, gives a command.
 ---@param text string
@@ -208,9 +296,26 @@ function bot.me() end
 function bot.bag() end
 
 ---Returns how many it has of an item, or of "gold".
----@param item string
+---@param item Item
 ---@return integer
 function bot.have(item) end
+
+---Lists the slots of its bag, or of a container. It returns nil for one that is not open.
+---@param container string?
+---@return Slot[]?
+---@return integer? gold
+function bot.items(container) end
+
+---Returns the recipes that it knows, by their kinds.
+---@return table<string, KnownRecipe>
+function bot.recipes() end
+
+---@return Sheet
+function bot.sheet() end
+
+---Lists its pets, the nearest first.
+---@return Seen[]
+function bot.pets() end
 
 ---Returns the quests that are under way, by their kinds.
 ---@return table<string, QuestUnderWay>

@@ -22,8 +22,8 @@ const (
 	notInSight   reason = "not_in_sight"
 	noSuchChoice reason = "no_such_choice"
 	calledOff    reason = "called_off"
-	// interrupted says that a handoff or a death came before a command, which can be made afresh. No script sees it.
-	interrupted reason = "interrupted"
+	// cutShort says that a handoff or a death came before a command, which can be made afresh. No script sees it.
+	cutShort reason = "cut_short"
 )
 
 var refusals = func() map[proto.Reason]reason {
@@ -33,7 +33,7 @@ var refusals = func() map[proto.Reason]reason {
 	}
 	all[proto.Reason_NONE] = done
 	for _, r := range []proto.Reason{proto.Reason_STALE_EPOCH, proto.Reason_IN_TRANSIT, proto.Reason_DEAD} {
-		all[r] = interrupted
+		all[r] = cutShort
 	}
 	return all
 }()
@@ -137,10 +137,10 @@ func (c *call) do(command *proto.Command) reason {
 	if delay, arrivals := c.sender.delay(c.controls.Now(), c.controls.Welcome()), in.arrivals; delay > 0 {
 		c.pause(delay)
 		if in.arrivals != arrivals {
-			return interrupted
+			return cutShort
 		}
 	}
-	in.command = outcome{seq: c.controls.Do(command)}
+	in.command = outcome{seq: c.controls.Do(command), arrivals: in.arrivals}
 	for links := in.links; !in.command.answered; c.await() { // the bot gives up a link that does not answer
 		if in.links != links {
 			return linkLost
@@ -149,10 +149,10 @@ func (c *call) do(command *proto.Command) reason {
 	return refusal(in.command.refusal)
 }
 
-// persist tries something again for as long as it is interrupted.
+// persist tries something again for as long as it is cut short.
 func (c *call) persist(try func() reason) reason {
 	for {
-		if why := try(); why != interrupted {
+		if why := try(); why != cutShort {
 			return why
 		}
 		if c.expired() {
@@ -162,19 +162,19 @@ func (c *call) persist(try func() reason) reason {
 	}
 }
 
-// repeatable turns a lost link into an interruption, for a command that does no harm if it is obeyed twice.
+// repeatable turns a lost link into cutShort, for a command that does no harm if it is obeyed twice.
 func repeatable(why reason) reason {
 	if why == linkLost {
-		return interrupted
+		return cutShort
 	}
 	return why
 }
 
-// retryOn turns some refusals into an interruption.
+// retryOn turns some refusals into cutShort.
 func retryOn(why reason, passing ...proto.Reason) reason {
 	for _, r := range passing {
 		if why == refusal(r) {
-			return interrupted
+			return cutShort
 		}
 	}
 	return why

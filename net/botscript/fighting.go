@@ -1,13 +1,10 @@
 package botscript
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
-	"github.com/tickhold/tickhold/world"
 )
 
 // blowJitter allows for a blow that reaches an earlier point of its tick than the last one did.
@@ -37,7 +34,7 @@ func attack(c *call) (any, reason) {
 		}
 		why := t.strike()
 		struck = struck || why == done
-		if why == interrupted || why == notInSight && !t.fixed {
+		if why == cutShort || why == notInSight && !t.fixed {
 			c.await()
 		} else if why != done && (!struck || !t.isSlain()) {
 			return nil, why
@@ -75,45 +72,4 @@ func (t *target) strike() reason {
 		c.args.Wait()
 	}
 	return why
-}
-
-func cast(c *call) (any, reason) {
-	kind := c.args.Text(1, maxName)
-	var t *target
-	if c.args.Has(2) {
-		t = new(c.target(2, func(e *client.Entity) bool { return e.Kind == proto.Kind_MOB || isCharacter(e) }))
-	}
-	c.setTimeout(3, actionTimeout)
-	skills := c.view().Skillbook.GetSkills()
-	at := slices.IndexFunc(skills, func(s *proto.Skill) bool { return strings.EqualFold(s.Kind, kind) })
-	if at < 0 || skills[at].Level > c.view().Me().Level {
-		return nil, refusal(proto.Reason_UNKNOWN_SKILL)
-	}
-	return true, c.persist(func() reason { return c.castOnce(skills[at], t) })
-}
-
-func (c *call) castOnce(skill *proto.Skill, t *target) reason {
-	if !c.until(func() bool { return c.isReady(skill) }) {
-		return timedOut
-	}
-	if t == nil {
-		return retryOn(c.do(client.Cast(skill.Kind, 0)), proto.Reason_COOLDOWN, proto.Reason_NO_MANA)
-	}
-	reach := skill.Range
-	if reach == 0 { // it centres on the caster
-		reach = max(skill.Radius, nearRange)
-	}
-	e, why := t.reach(reach)
-	if why != done {
-		return why
-	}
-	return retryOn(c.do(client.Cast(skill.Kind, e.ID)), proto.Reason_COOLDOWN, proto.Reason_NO_MANA,
-		proto.Reason_OUT_OF_RANGE, proto.Reason_NO_LINE_OF_SIGHT, proto.Reason_TARGET_GONE)
-}
-
-func (c *call) isReady(skill *proto.Skill) bool {
-	view := c.view()
-	now := view.Time(c.controls.Now())
-	cooling := func(s *proto.Spell) bool { return s.Skill == skill.Kind && world.Time(s.Until) > now }
-	return view.Mana(now) >= skill.Cost && !slices.ContainsFunc(view.Vigour.GetCooldowns(), cooling)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/client"
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/nav"
 )
 
@@ -16,13 +17,18 @@ const maxMessages, maxMessageBytes, maxLines = 32, 64 << 10, 16
 type inbox struct {
 	// links counts its connections, and arrivals its fresh views.
 	links, arrivals int
-	command         outcome
-	messages        []message
-	lines           []line
+	// command is the latest, and activity the latest that may take time.
+	command, activity outcome
+	messages          []message
+	lines             []line
 	// endedTrade is the latest trade that was done or called off.
 	endedTrade *proto.Trade
 	// foe is the entity that the bot last struck, and slain the latest such that a blow has killed.
 	foe, slain uint64
+	// inUse has, by object, when the character that last began to use it will be done.
+	inUse map[uint64]world.Time
+	// hosts is by the kind of container.
+	hosts map[string]host
 }
 
 // outcome is what has come of the latest command.
@@ -31,6 +37,12 @@ type outcome struct {
 	answered         bool
 	refusal, failure proto.Reason
 	waypoint         *nav.Cell
+	// barred says that the waypoint is before a closed door.
+	barred bool
+	// arrivals is the inbox's when it was sent.
+	arrivals int
+	// answeredAt is the realm time of its answer, and ends that at which the activity that it began ends.
+	answeredAt, ends world.Time
 }
 
 type (
@@ -38,9 +50,11 @@ type (
 	line    struct{ from, text string }
 )
 
+func newInbox() inbox { return inbox{inUse: map[uint64]world.Time{}, hosts: map[string]host{}} }
+
 func (in *inbox) connected() {
 	in.links++
-	in.command.seq = 0
+	in.command.seq, in.activity.seq = 0, 0
 }
 
 // observe takes note of a message, and reports whether an action may be waiting for it.
@@ -49,6 +63,7 @@ func (in *inbox) observe(m *proto.ServerMessage, view *client.View) (news bool) 
 	case *proto.ServerMessage_Arrival:
 		in.arrivals++
 		in.foe, in.slain = 0, 0
+		clear(in.inUse)
 		return true
 	case *proto.ServerMessage_Social:
 		chat := body.Social.GetChat()
@@ -57,18 +72,19 @@ func (in *inbox) observe(m *proto.ServerMessage, view *client.View) (news bool) 
 		}
 	case *proto.ServerMessage_View:
 		for _, event := range body.View.Events {
-			news = view != nil && in.observeEvent(event, view.Self) || news
+			news = view != nil && in.observeEvent(event, view) || news
 		}
 		for _, a := range body.View.Answers {
 			if a.Seq == in.command.seq {
 				in.command.answered, in.command.refusal, news = true, a.Refusal, true
+				in.command.answeredAt = world.Time(body.View.Time)
 			}
 		}
 	}
 	return news
 }
 
-func (in *inbox) observeEvent(event *proto.Event, self uint64) (news bool) {
+func (in *inbox) observeEvent(event *proto.Event, view *client.View) (news bool) {
 	switch what := event.What.(type) {
 	case *proto.Event_Hit:
 		if what.Hit.Fatal && what.Hit.Target == in.foe {
@@ -76,13 +92,19 @@ func (in *inbox) observeEvent(event *proto.Event, self uint64) (news bool) {
 			return true
 		}
 	case *proto.Event_Failure:
-		if what.Failure.Seq != 0 && what.Failure.Seq == in.command.seq {
-			in.command.failure = what.Failure.Reason
-			return true
+		for _, o := range []*outcome{&in.command, &in.activity} {
+			if what.Failure.Seq != 0 && what.Failure.Seq == o.seq {
+				o.failure, news = what.Failure.Reason, true
+			}
 		}
+	case *proto.Event_Activity:
+		in.observeActivity(what.Activity, view.Self)
+	case *proto.Event_Container:
+		in.observeContainer(what.Container, view)
 	case *proto.Event_Waypoint:
 		if cell := what.Waypoint.Cell; what.Waypoint.Seq == in.command.seq {
 			in.command.waypoint = &nav.Cell{X: cell.GetX(), Y: cell.GetY()}
+			in.command.barred = what.Waypoint.Barrier != nil
 			return true
 		}
 	case *proto.Event_Message:
@@ -94,7 +116,7 @@ func (in *inbox) observeEvent(event *proto.Event, self uint64) (news bool) {
 		}
 		return true
 	case *proto.Event_Speech:
-		if what.Speech.Speaker != self {
+		if what.Speech.Speaker != view.Self {
 			in.addLine(what.Speech.Name, what.Speech.Text)
 		}
 	case *proto.Event_Notice:
@@ -103,7 +125,7 @@ func (in *inbox) observeEvent(event *proto.Event, self uint64) (news bool) {
 	case *proto.Event_Announcement:
 		in.addLine("", what.Announcement)
 	}
-	return false
+	return news
 }
 
 func (in *inbox) addMessage(m message) {

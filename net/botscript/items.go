@@ -24,11 +24,30 @@ func (c *call) moveGoods(item string, command *proto.Command) reason {
 	return repeatable(why)
 }
 
+// isInstance reports whether what a script has named is the id of an instance, and not the kind of an item.
+func (c *call) isInstance(item string) bool { return c.view().Instances[item] != nil }
+
+// goods returns so many of an item, or one instance.
+func (c *call) goods(item string, count int64) *proto.Goods {
+	if c.isInstance(item) {
+		return client.Instance(item)
+	}
+	return client.Goods(item, count)
+}
+
+// holds reports whether a slot has a kind of item, or an instance.
+func holds(s *proto.Stack, item string) bool {
+	return strings.EqualFold(s.Item, item) || s.Instance == item
+}
+
 func use(c *call) (any, reason) {
-	item := c.args.Text(1, maxName)
+	item := c.args.item(1)
 	return true, c.persist(func() reason {
-		before := c.owned(item)
-		why := c.do(client.Use(item))
+		before, command := c.owned(item), client.Use(item)
+		if c.isInstance(item) {
+			command = client.UseInstance(item)
+		}
+		why := c.do(command)
 		if why == linkLost && c.owned(item) < before { // otherwise it cannot tell, as an item may be kept when used
 			return done
 		}
@@ -36,24 +55,44 @@ func use(c *call) (any, reason) {
 	})
 }
 
-func drop(c *call) (any, reason) {
-	item, count := c.args.Text(1, maxName), c.args.wholeOr(2, 1, 1)
-	return true, c.persist(func() reason { return c.moveGoods(item, client.Drop(item, count)) })
+func drop(goods *proto.Goods) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Drop{Drop: goods}}
 }
 
-// wearWith returns the action that puts an item on or takes it off.
-func wearWith(command func(item string) *proto.Command, wanted bool) func(*call) (any, reason) {
+// discardWith returns the action that drops or destroys.
+func discardWith(command func(*proto.Goods) *proto.Command) func(*call) (any, reason) {
 	return func(c *call) (any, reason) {
-		item := c.args.Text(1, maxName)
-		isWorn := func(s *proto.Stack) bool { return s.Worn && strings.EqualFold(s.Item, item) }
-		return true, c.persist(func() reason {
-			why := c.do(command(item))
-			if why == linkLost && slices.ContainsFunc(c.view().Bag.GetStacks(), isWorn) == wanted {
-				return done
-			}
-			return repeatable(why)
-		})
+		item, count := c.args.item(1), c.args.wholeOr(2, 1, 1)
+		return true, c.persist(func() reason { return c.moveGoods(item, command(c.goods(item, count))) })
 	}
+}
+
+func equip(c *call) (any, reason) {
+	item := c.args.item(1)
+	if c.isInstance(item) {
+		return true, c.wear(item, client.EquipInstance(item), true)
+	}
+	return true, c.wear(item, client.Equip(item), true)
+}
+
+func unequip(c *call) (any, reason) {
+	item := c.args.item(1)
+	if c.isInstance(item) {
+		item = c.view().Instances[item].Item
+	}
+	return true, c.wear(item, client.Unequip(item), false)
+}
+
+// wear does a command that puts an item on or takes it off.
+func (c *call) wear(item string, command *proto.Command, wanted bool) reason {
+	isWorn := func(s *proto.Stack) bool { return s.Worn && holds(s, item) }
+	return c.persist(func() reason {
+		why := c.do(command)
+		if why == linkLost && slices.ContainsFunc(c.view().Bag.GetStacks(), isWorn) == wanted {
+			return done
+		}
+		return repeatable(why)
+	})
 }
 
 // mayTake reports whether an entity is loot that is not kept for another.
@@ -145,7 +184,7 @@ func (d *deal) open() reason {
 	again := d.clock.played + 4*pollPause
 	d.until(func() bool { return d.isOpen() || d.inbox.arrivals != arrivals || d.clock.played >= again })
 	if !d.isOpen() {
-		return interrupted
+		return cutShort
 	}
 	return done
 }
@@ -176,7 +215,7 @@ func (d *deal) settle() reason {
 	case in.links != links && confirmed:
 		return linkLost
 	case in.arrivals != arrivals:
-		return interrupted
+		return cutShort
 	case why == done || why == refusal(proto.Reason_NOT_TRADING):
 		return calledOff
 	}

@@ -36,6 +36,23 @@ func (c *call) describe(e *client.Entity) luatask.Table {
 	if goods := e.Loot.GetGoods(); goods != nil {
 		t = append(t, "item", goods.Item, "count", int(goods.Count))
 	}
+	if owner := e.Appearance.GetOwner(); owner != 0 {
+		t = append(t, "owner", float64(owner))
+	}
+	if e.Object != nil {
+		state := c.view().StateOf(e)
+		t = withTexts(t, "kind", e.Object.Kind, "state", state.GetName(), "action", state.GetAction())
+	}
+	return t
+}
+
+// withTexts adds names and texts, given in turn, but for the texts that are empty.
+func withTexts(t luatask.Table, namesAndTexts ...string) luatask.Table {
+	for pair := range slices.Chunk(namesAndTexts, 2) {
+		if pair[1] != "" {
+			t = append(t, pair[0], pair[1])
+		}
+	}
 	return t
 }
 
@@ -47,12 +64,15 @@ func nearest(c *call) []any {
 	return []any{nil}
 }
 
-func nearby(c *call) []any {
+func nearby(c *call) []any { return []any{c.list(c.targetOr(1, anything))} }
+
+// list describes the entities that match a target, the nearest first.
+func (c *call) list(t target) []any {
 	type sighting struct {
 		entity   *client.Entity
 		distance float64
 	}
-	t, view := c.targetOr(1, anything), c.view()
+	view := c.view()
 	c.args.Charge(len(view.Entities))
 	var found []sighting
 	for i := range view.Entities {
@@ -65,7 +85,7 @@ func nearby(c *call) []any {
 	for _, s := range found[:min(len(found), maxNearby)] {
 		list = append(list, c.describe(s.entity))
 	}
-	return []any{list}
+	return list
 }
 
 func me(c *call) []any {
@@ -79,21 +99,21 @@ func me(c *call) []any {
 	}}
 }
 
-// owned returns how many the bot has of an item, or of gold.
+// owned returns how many the bot has of an item, of an instance or of gold.
 func (c *call) owned(item string) (n int64) {
 	bag := c.view().Bag
 	if strings.EqualFold(item, gold) {
 		return int64(bag.GetGold())
 	}
 	for _, s := range bag.GetStacks() {
-		if strings.EqualFold(s.Item, item) {
+		if holds(s, item) {
 			n += int64(s.Count)
 		}
 	}
 	return n
 }
 
-func have(c *call) []any { return []any{float64(c.owned(c.args.Text(1, maxName)))} }
+func have(c *call) []any { return []any{float64(c.owned(c.args.item(1)))} }
 
 func bag(c *call) []any {
 	all := luatask.Table{gold, float64(c.owned(gold))}
@@ -101,6 +121,40 @@ func bag(c *call) []any {
 		all = append(all, s.Item, float64(c.owned(s.Item)))
 	}
 	return []any{all}
+}
+
+func items(c *call) []any {
+	stacks, coins := c.view().Bag.GetStacks(), c.view().Bag.GetGold()
+	if c.args.Has(1) {
+		container := c.view().Containers[strings.ToLower(c.args.Text(1, maxName))]
+		if container == nil {
+			return []any{nil}
+		}
+		stacks, coins = container.Stacks, container.Gold
+	}
+	list := []any{}
+	for _, s := range stacks {
+		list = append(list, c.describeStack(s))
+	}
+	return []any{list, float64(coins)}
+}
+
+func (c *call) describeStack(s *proto.Stack) luatask.Table {
+	instance := c.view().Instances[s.Instance]
+	t := luatask.Table{"item", s.Item, "count", int(s.Count), "worn", s.Worn}
+	t = withTexts(t, "name", cmp.Or(instance.GetName(), s.Name), "slot", s.Slot)
+	if instance == nil {
+		return t
+	}
+	plus := luatask.Table{}
+	for _, effect := range instance.Effects {
+		plus = append(plus, effect.Stat, effect.Plus)
+	}
+	t = append(t, "factor", cmp.Or(instance.Factor, 1), "bound", instance.Bound, "plus", plus)
+	if instance.MaxDurability > 0 {
+		t = append(t, "durability", int(instance.Durability), "max_durability", int(instance.MaxDurability))
+	}
+	return withTexts(t, "instance", instance.Id, "quality", instance.Quality, "maker", instance.Maker)
 }
 
 func quests(c *call) []any {

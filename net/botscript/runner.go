@@ -58,7 +58,7 @@ type Runner struct {
 
 // NewRunner returns a runner whose script has yet to start.
 func (s *Script) NewRunner(config Config) *Runner {
-	return &Runner{script: s, config: config, random: rand.New(rand.NewPCG(config.Seed, 1))}
+	return &Runner{script: s, config: config, random: rand.New(rand.NewPCG(config.Seed, 1)), inbox: newInbox()}
 }
 
 // Close ends the script wherever it is.

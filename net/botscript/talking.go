@@ -37,7 +37,7 @@ func (v *conversation) greet(c *call, t *target) reason {
 		return why
 	}
 	if c.view().Dialogue == nil { // a handoff came right after the answer
-		return interrupted
+		return cutShort
 	}
 	v.npc = name
 	return done
@@ -63,7 +63,7 @@ func (v *conversation) resume(c *call) reason {
 	}
 	why := repeatable(c.do(client.Choose(d, at)))
 	if why == done && c.view().Dialogue == nil {
-		return interrupted
+		return cutShort
 	}
 	return why
 }
@@ -136,15 +136,21 @@ func (v *conversation) choose(c *call, d *proto.Dialogue, at int) reason {
 	return done
 }
 
+func buy(goods *proto.Goods) *proto.Command { return client.Buy(goods.Item, goods.Count) }
+
+func sell(goods *proto.Goods) *proto.Command {
+	return &proto.Command{Action: &proto.Command_Sell{Sell: goods}}
+}
+
 // shopWith returns the action that buys or sells.
-func shopWith(command func(item string, count int64) *proto.Command) func(*call) (any, reason) {
+func shopWith(command func(*proto.Goods) *proto.Command) func(*call) (any, reason) {
 	return func(c *call) (any, reason) {
-		item, count := c.args.Text(1, maxName), c.args.wholeOr(2, 1, 1)
+		item, count := c.args.item(1), c.args.wholeOr(2, 1, 1)
 		return true, c.persist(func() reason {
 			if why := c.talk.resume(c); why != done {
 				return why
 			}
-			return c.moveGoods(item, command(item, count))
+			return c.moveGoods(item, command(c.goods(item, count)))
 		})
 	}
 }

@@ -15,6 +15,8 @@ type target struct {
 	kind proto.Kind // -1 unless the name is that of a type
 	// fits leaves out what the action cannot be done to.
 	fits func(*client.Entity) bool
+	// avoids, if set, picks out those that will do only if no other does.
+	avoids func(*client.Entity) bool
 	// id is the entity that was named or found, and arrival the number of the view that it is from.
 	id      uint64
 	arrival int
@@ -51,16 +53,19 @@ func (t *target) matches(e *client.Entity, self uint64) bool {
 		return e.ID == t.id
 	}
 	named := t.name == "" || e.Kind == t.kind || strings.EqualFold(e.Name, t.name) ||
-		e.Loot != nil && strings.EqualFold(e.Loot.GetGoods().GetItem(), t.name)
+		e.Loot != nil && strings.EqualFold(e.Loot.GetGoods().GetItem(), t.name) ||
+		e.Object != nil && strings.EqualFold(e.Object.Kind, t.name)
 	return named && e.ID != self && (isAlive(e) || e.Kind == proto.Kind_CORPSE) && t.fits(e)
 }
+
+func (t *target) isAvoided(e *client.Entity) bool { return t.avoids != nil && t.avoids(e) }
 
 // find returns a target's entity, or nil. It keeps to the one that it found before while that will do.
 func (t *target) find() *client.Entity {
 	c := t.call
 	view := c.view()
 	if t.arrival == c.inbox.arrivals && t.id != 0 {
-		if e := view.Entity(t.id); e != nil && t.matches(e, view.Self) {
+		if e := view.Entity(t.id); e != nil && t.matches(e, view.Self) && (t.fixed || !t.isAvoided(e)) {
 			return e
 		}
 	}
@@ -68,7 +73,10 @@ func (t *target) find() *client.Entity {
 		return nil
 	}
 	c.args.Charge(len(view.Entities) / entitiesPerInstruction)
-	e := c.controls.Nearest(func(e *client.Entity) bool { return t.matches(e, view.Self) })
+	e := c.controls.Nearest(func(e *client.Entity) bool { return t.matches(e, view.Self) && !t.isAvoided(e) })
+	if e == nil && t.avoids != nil {
+		e = c.controls.Nearest(func(e *client.Entity) bool { return t.matches(e, view.Self) })
+	}
 	if e != nil {
 		t.id, t.arrival = e.ID, c.inbox.arrivals
 	}
@@ -84,20 +92,27 @@ func (t *target) reach(units uint32) (*client.Entity, reason) {
 		switch {
 		case e == nil:
 			return nil, notInSight
-		case c.controls.Reaches(e, units):
+		case e.Object == nil && c.controls.Reaches(e, units), e.Object != nil && c.touches(e.Object, units):
 			return e, done
 		case c.expired():
 			c.halt()
 			return nil, timedOut
 		}
-		if there := c.controls.PlaceOf(e).Cell(); there != chasedTo || !c.moving() {
+		there, found := c.controls.PlaceOf(e).Cell(), true
+		if e.Object != nil {
+			there, found = c.placeToUse(e)
+		}
+		if !found {
+			return nil, refusal(proto.Reason_NO_PATH)
+		}
+		if there != chasedTo || !c.moving() {
 			chasedTo = there
-			if why := repeatable(c.do(client.Walk(there))); why != done && why != interrupted {
+			if why := repeatable(c.do(client.Walk(there))); why != done && why != cutShort {
 				return nil, why
 			}
 		}
 		c.await()
-		if why := refusal(c.inbox.command.failure); why != done && why != interrupted {
+		if why := refusal(c.inbox.command.failure); why != done && why != cutShort {
 			return nil, why
 		}
 	}

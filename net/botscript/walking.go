@@ -81,7 +81,7 @@ func (j *journey) make() reason {
 		default:
 			why = j.followWay()
 		}
-		if why == interrupted {
+		if why == cutShort {
 			j.await()
 		} else if why != done {
 			return why
@@ -104,10 +104,13 @@ func (j *journey) followWay() reason {
 	why := j.askWay(place)
 	if !exact && !j.guessed && (why == refusal(proto.Reason_BLOCKED) || why == refusal(proto.Reason_NO_PATH)) {
 		j.guessed = true
-		return interrupted
+		return cutShort
 	}
 	if why != done {
 		return why
+	}
+	if j.inbox.command.barred && *j.inbox.command.waypoint == j.here() {
+		return refusal(proto.Reason_NO_PATH)
 	}
 	return j.stride(*j.inbox.command.waypoint)
 }
@@ -144,7 +147,7 @@ func (c *call) askWay(to *proto.Place) reason {
 	case !settled:
 		return timedOut
 	case in.arrivals != arrivals:
-		return interrupted
+		return cutShort
 	}
 	return refusal(in.command.failure)
 }
@@ -202,7 +205,7 @@ func changeShard(c *call) (any, reason) {
 			return timedOut
 		}
 		if at := c.view().Shard; in.command.failure == proto.Reason_NONE && at == from {
-			return interrupted
+			return cutShort
 		}
 		return refusal(in.command.failure)
 	})
