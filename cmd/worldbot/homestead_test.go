@@ -66,7 +66,7 @@ states = { locked = { blocks = true }, open = {} }
 uses = [{ needs = "key", to = "open" }]
 -- skills.toml --
 tame = { range = 3, cast_time = "200ms" }
-throw = { range = 9, uses = [{ item = "axe" }], cooldown = "100ms", min_damage = 5, max_damage = 5, projectile.speed = 30 }
+throw = { range = 9, uses = [{ item = "axe" }], min_damage = 5, max_damage = 5, projectile.speed = 30 }
 -- mobs.toml --
 wolf = { name = "Wolf", wander = 0 }
 dummy = { name = "Dummy", speed = 0, wander = 0, health = 900, min_damage = 0, max_damage = 0 }
@@ -115,7 +115,9 @@ func TestAScriptGathersCraftsAndBanks(t *testing.T) {
 func TestScriptsThatCompeteEachGetAVein(t *testing.T) {
 	t.Parallel()
 	data, _ := serve(t, smallholding)
-	passes(t, data, `assert(bot.interact("vein")) assert(bot.have("ore") == 2)`, "--bots", "2", "--duration", "6s")
+	passes(t, data, `
+		if bot.me().x > 8 then assert(bot.interact("door")) end -- a new bot may start anywhere
+		assert(bot.interact("vein")) assert(bot.have("ore") == 2)`, "--bots", "2", "--duration", "6s")
 }
 
 func TestAScriptThrowsTamesAndUnlocks(t *testing.T) {

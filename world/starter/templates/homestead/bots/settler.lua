@@ -60,7 +60,8 @@ local function shop()
       if slot.item == item then all[#all + 1] = slot end
     end
     table.sort(all, function(a, b) return a.factor * (a.durability or 1) > b.factor * (b.durability or 1) end)
-    if all[1] and not all[1].worn and (item ~= "ring" or bot.me().level >= 3) then did("equipped", bot.equip(all[1])) end
+    local may_wear = item ~= "ring" or bot.me().level >= 3
+    if all[1] and not all[1].worn and may_wear then did("equipped", bot.equip(all[1])) end
     for i = 2, #all do did("sold", bot.sell(all[i])) end
   end
   for _, stock in ipairs({ { "gem", 0 }, { "bread", 2 } }) do
@@ -116,7 +117,7 @@ local function raid()
   did("opened the hoard", bot.interact("hoard", "Open", 10))
 end
 
--- The door may lock at any time, and does at a restart.
+-- The door may lock at any time, and does at a restart. A new bot may even start behind it.
 local function leave_vault()
   while in_vault() do
     did("pulled the lever", bot.interact("lever"))
