@@ -59,10 +59,15 @@ func (pl *placement) formerNumber(p *presence, area *content.Map) int {
 	return 0
 }
 
-// formerShard returns that shard, or nil.
+// formerShard returns that shard, if p is in a party and can go back there, or else nil. The first of a party to
+// return to a map goes there too, so that it does not lead the others where their cooldowns keep them from following.
 func (pl *placement) formerShard(p *presence, area *content.Map) *shardInfo {
-	if number := pl.formerNumber(p, area); number != 0 {
-		return pl.shards.anywhere(area, number)
+	number := pl.formerNumber(p, area)
+	if party, _ := pl.social.Party(p.id); party == 0 || number == 0 {
+		return nil
+	}
+	if s := pl.shards.anywhere(area, number); s != nil && pl.takesMembers(s) {
+		return s
 	}
 	return nil
 }

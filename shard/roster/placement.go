@@ -123,8 +123,7 @@ func (pl *placement) hasSeatFor(s *shardInfo, p *presence, n priority) bool {
 		return false
 	}
 	_, party := pl.partyShard(p, s.area, p.id)
-	returning := party != nil && s == pl.formerShard(p, s.area)
-	return s == p.seat || s == party || returning || s.remote() || pl.shards.hasRoom(s, n)
+	return s == p.seat || s == party || s == pl.formerShard(p, s.area) || s.remote() || pl.shards.hasRoom(s, n)
 }
 
 // toCharacter plans a trip to a character.
@@ -260,10 +259,10 @@ func (pl *placement) takesMembers(s *shardInfo) bool {
 func (pl *placement) seatFor(p *presence, area *content.Map, n priority) *shardInfo {
 	_, party := pl.partyShard(p, area, p.id)
 	switch former := pl.formerShard(p, area); {
+	case former != nil && (party == nil || pl.mustReturn(p, former)):
+		return former
 	case party == nil:
 		return pl.shards.vacancy(area, n)
-	case pl.mustReturn(p, former):
-		return former
 	}
 	return party
 }
