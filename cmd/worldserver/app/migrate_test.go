@@ -39,7 +39,7 @@ func TestMigrateAndTheToolsOnPostgreSQL(t *testing.T) {
 	run(1, "password authentication failed", "migrate", "--database", strings.Replace(database, secret, secret+"x", 1))
 	contains(t, servertest.Run(t, "", "audit", "--database", database).Err, "holds no realm")
 	run(1, "is in SQLite", "audit", "--database", database)
-	run(0, "characters     1\n", "migrate", "--database", database)
+	run(0, "characters           1\n", "migrate", "--database", database)
 	run(1, "is in PostgreSQL", "migrate", "--database", database)
 	run(0, "gold    10    0          0     7     3       0", "audit", "--database", database)
 
