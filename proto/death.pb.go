@@ -115,7 +115,9 @@ type Death struct {
 	// How near to the middle of a place a ghost must be, in position units.
 	Radius uint32 `protobuf:"varint,11,opt,name=radius,proto3" json:"radius,omitempty"`
 	// Where its ghost starts. It is not set if no graveyard has a way back.
-	Graveyard     *Place `protobuf:"bytes,12,opt,name=graveyard,proto3" json:"graveyard,omitempty"`
+	Graveyard *Place `protobuf:"bytes,12,opt,name=graveyard,proto3" json:"graveyard,omitempty"`
+	// The experience that BY_HEALER would take.
+	HealerPrice   uint64 `protobuf:"varint,13,opt,name=healer_price,json=healerPrice,proto3" json:"healer_price,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -234,6 +236,13 @@ func (x *Death) GetGraveyard() *Place {
 	return nil
 }
 
+func (x *Death) GetHealerPrice() uint64 {
+	if x != nil {
+		return x.HealerPrice
+	}
+	return 0
+}
+
 // Revived says that the client's own character has come back to life.
 type Revived struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -283,7 +292,7 @@ var File_death_proto protoreflect.FileDescriptor
 
 const file_death_proto_rawDesc = "" +
 	"\n" +
-	"\vdeath.proto\x12\vtickhold.v1\x1a\tmap.proto\"\xf5\x02\n" +
+	"\vdeath.proto\x12\vtickhold.v1\x1a\tmap.proto\"\x98\x03\n" +
 	"\x05Death\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12(\n" +
@@ -299,7 +308,8 @@ const file_death_proto_rawDesc = "" +
 	" \x01(\x04R\n" +
 	"corpseTime\x12\x16\n" +
 	"\x06radius\x18\v \x01(\rR\x06radius\x120\n" +
-	"\tgraveyard\x18\f \x01(\v2\x12.tickhold.v1.PlaceR\tgraveyard\"1\n" +
+	"\tgraveyard\x18\f \x01(\v2\x12.tickhold.v1.PlaceR\tgraveyard\x12!\n" +
+	"\fhealer_price\x18\r \x01(\x04R\vhealerPrice\"1\n" +
 	"\aRevived\x12&\n" +
 	"\x03way\x18\x01 \x01(\x0e2\x14.tickhold.v1.RevivalR\x03way*\x83\x01\n" +
 	"\aRevival\x12\r\n" +

@@ -194,7 +194,7 @@ func (r *Rules) describe(self view.SelfMessage) {
 	m := &proto.Death{
 		Number: uint32(d.Number), Time: uint64(d.At), Place: w.Named(place), Shard: uint32(d.Shard),
 		Prevented: d.Prevented, ReviveTime: uint64(d.ReviveAt), CorpseTime: uint64(d.CorpseUntil),
-		Radius: uint32(geom.Units(w.Death.Radius)),
+		Radius: uint32(geom.Units(w.Death.Radius)), HealerPrice: uint64(r.healerPrice(e)),
 	}
 	if e.Life == saved.Dead {
 		m.ReleaseTime = uint64(d.At.Add(w.Death.ReleaseAfter))

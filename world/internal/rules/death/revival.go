@@ -156,11 +156,16 @@ func (r *Rules) resurrect(e *entity.Entity, wish revival) bool {
 	return true
 }
 
-// payHealer halves e's health again, and takes experience, but never a level.
-func (r *Rules) payHealer(e *entity.Entity) {
+// healerPrice returns the experience that a healer takes from e, which never costs it a level.
+func (r *Rules) healerPrice(e *entity.Entity) int64 {
 	w := r.z.World
 	floor := w.Player.ExperienceFor(e.Level)
 	price := int64(float64(w.Player.ExperienceFor(e.Level+1)-floor) * w.Death.HealerPenalty)
-	e.Player.Experience -= min(price, max(e.Player.Experience-floor, 0))
+	return min(price, max(e.Player.Experience-floor, 0))
+}
+
+// payHealer halves e's health again, and takes the healer's price.
+func (r *Rules) payHealer(e *entity.Entity) {
+	e.Player.Experience -= r.healerPrice(e)
 	r.stats.SetHealth(e, (e.Health+1)/2)
 }

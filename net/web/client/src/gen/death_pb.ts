@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file death.proto.
  */
 export const file_death: GenFile = /*@__PURE__*/
-  fileDesc("CgtkZWF0aC5wcm90bxILdGlja2hvbGQudjEihAIKBURlYXRoEg4KBm51bWJlchgBIAEoDRIMCgR0aW1lGAIgASgEEiEKBXBsYWNlGAMgASgLMhIudGlja2hvbGQudjEuUGxhY2USDQoFc2hhcmQYBCABKA0SEQoJcHJldmVudGVkGAUgASgIEhQKDHJlbGVhc2VfdGltZRgGIAEoBBITCgtyZXZpdmVfdGltZRgHIAEoBBIRCgl0b3duX3RpbWUYCCABKAQSDgoGY29ycHNlGAkgASgEEhMKC2NvcnBzZV90aW1lGAogASgEEg4KBnJhZGl1cxgLIAEoDRIlCglncmF2ZXlhcmQYDCABKAsyEi50aWNraG9sZC52MS5QbGFjZSIsCgdSZXZpdmVkEiEKA3dheRgBIAEoDjIULnRpY2tob2xkLnYxLlJldml2YWwqgwEKB1Jldml2YWwSDQoJQVRfQ09SUFNFEAASDQoJQllfSEVBTEVSEAESCAoESEVSRRACEgsKB0lOX1RPV04QAxISCg5BRlRFUl9GQUtFX1JVThAEEg0KCUJZX1JFU0NVRRAFEg8KC0JZX09QRVJBVE9SEAYSDwoLQVRfRU5UUkFOQ0UQB0IkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_map]);
+  fileDesc("CgtkZWF0aC5wcm90bxILdGlja2hvbGQudjEimgIKBURlYXRoEg4KBm51bWJlchgBIAEoDRIMCgR0aW1lGAIgASgEEiEKBXBsYWNlGAMgASgLMhIudGlja2hvbGQudjEuUGxhY2USDQoFc2hhcmQYBCABKA0SEQoJcHJldmVudGVkGAUgASgIEhQKDHJlbGVhc2VfdGltZRgGIAEoBBITCgtyZXZpdmVfdGltZRgHIAEoBBIRCgl0b3duX3RpbWUYCCABKAQSDgoGY29ycHNlGAkgASgEEhMKC2NvcnBzZV90aW1lGAogASgEEg4KBnJhZGl1cxgLIAEoDRIlCglncmF2ZXlhcmQYDCABKAsyEi50aWNraG9sZC52MS5QbGFjZRIUCgxoZWFsZXJfcHJpY2UYDSABKAQiLAoHUmV2aXZlZBIhCgN3YXkYASABKA4yFC50aWNraG9sZC52MS5SZXZpdmFsKoMBCgdSZXZpdmFsEg0KCUFUX0NPUlBTRRAAEg0KCUJZX0hFQUxFUhABEggKBEhFUkUQAhILCgdJTl9UT1dOEAMSEgoOQUZURVJfRkFLRV9SVU4QBBINCglCWV9SRVNDVUUQBRIPCgtCWV9PUEVSQVRPUhAGEg8KC0FUX0VOVFJBTkNFEAdCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_map]);
 
 /**
  * Death is what a character that is not alive knows. Times are realm time.
@@ -95,6 +95,13 @@ export type Death = Message<"tickhold.v1.Death"> & {
    * @generated from field: tickhold.v1.Place graveyard = 12;
    */
   graveyard?: Place | undefined;
+
+  /**
+   * The experience that BY_HEALER would take.
+   *
+   * @generated from field: uint64 healer_price = 13;
+   */
+  healerPrice: bigint;
 };
 
 /**
