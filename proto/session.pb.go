@@ -35,6 +35,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Register
 	//	*ClientMessage_Guest
 	//	*ClientMessage_BotToken
+	//	*ClientMessage_LoginKey
 	//	*ClientMessage_Resume
 	//	*ClientMessage_Ticket
 	//	*ClientMessage_ListCharacters
@@ -165,6 +166,15 @@ func (x *ClientMessage) GetBotToken() string {
 	return ""
 }
 
+func (x *ClientMessage) GetLoginKey() string {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_LoginKey); ok {
+			return x.LoginKey
+		}
+	}
+	return ""
+}
+
 func (x *ClientMessage) GetResume() string {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_Resume); ok {
@@ -273,6 +283,11 @@ type ClientMessage_BotToken struct {
 	BotToken string `protobuf:"bytes,8,opt,name=bot_token,json=botToken,proto3,oneof"`
 }
 
+type ClientMessage_LoginKey struct {
+	// The login_key of an earlier Account, in place of the password.
+	LoginKey string `protobuf:"bytes,17,opt,name=login_key,json=loginKey,proto3,oneof"`
+}
+
 type ClientMessage_Resume struct {
 	// The latest resume_token, which logs in and enters at once.
 	Resume string `protobuf:"bytes,13,opt,name=resume,proto3,oneof"`
@@ -323,6 +338,8 @@ func (*ClientMessage_Register) isClientMessage_Body() {}
 func (*ClientMessage_Guest) isClientMessage_Body() {}
 
 func (*ClientMessage_BotToken) isClientMessage_Body() {}
+
+func (*ClientMessage_LoginKey) isClientMessage_Body() {}
 
 func (*ClientMessage_Resume) isClientMessage_Body() {}
 
@@ -1115,7 +1132,10 @@ type Account struct {
 	// Sent once, to a new guest. It is a secret, and the only way back to the account.
 	GuestKey string `protobuf:"bytes,4,opt,name=guest_key,json=guestKey,proto3" json:"guest_key,omitempty"`
 	// "moderator" or "gm" for staff, and otherwise empty.
-	Role          string `protobuf:"bytes,5,opt,name=role,proto3" json:"role,omitempty"`
+	Role string `protobuf:"bytes,5,opt,name=role,proto3" json:"role,omitempty"`
+	// Sent after a registration or a login by password, so that a client need not keep the password. It is a secret.
+	// It logs in for 7 days, also after a restart, unless the password changes.
+	LoginKey      string `protobuf:"bytes,6,opt,name=login_key,json=loginKey,proto3" json:"login_key,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1181,6 +1201,13 @@ func (x *Account) GetGuestKey() string {
 func (x *Account) GetRole() string {
 	if x != nil {
 		return x.Role
+	}
+	return ""
+}
+
+func (x *Account) GetLoginKey() string {
+	if x != nil {
+		return x.LoginKey
 	}
 	return ""
 }
@@ -1512,7 +1539,7 @@ var File_session_proto protoreflect.FileDescriptor
 const file_session_proto_rawDesc = "" +
 	"\n" +
 	"\rsession.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\fsocial.proto\x1a\n" +
-	"view.proto\"\xcb\x05\n" +
+	"view.proto\"\xea\x05\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
 	"\x05leave\x18\x02 \x01(\v2\x12.tickhold.v1.LeaveH\x00R\x05leave\x12.\n" +
@@ -1522,7 +1549,8 @@ const file_session_proto_rawDesc = "" +
 	"\x05login\x18\x06 \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\x05login\x126\n" +
 	"\bregister\x18\a \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\bregister\x12\x16\n" +
 	"\x05guest\x18\x0e \x01(\tH\x00R\x05guest\x12\x1d\n" +
-	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12\x18\n" +
+	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12\x1d\n" +
+	"\tlogin_key\x18\x11 \x01(\tH\x00R\bloginKey\x12\x18\n" +
 	"\x06resume\x18\r \x01(\tH\x00R\x06resume\x12\x18\n" +
 	"\x06ticket\x18\x0f \x01(\tH\x00R\x06ticket\x12F\n" +
 	"\x0flist_characters\x18\t \x01(\v2\x1b.tickhold.v1.ListCharactersH\x00R\x0elistCharacters\x12+\n" +
@@ -1581,7 +1609,7 @@ const file_session_proto_rawDesc = "" +
 	"\vCredentials\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bpassword\x18\x02 \x01(\tR\bpassword\"\x10\n" +
-	"\x0eListCharacters\"\xb2\x01\n" +
+	"\x0eListCharacters\"\xcf\x01\n" +
 	"\aAccount\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12=\n" +
 	"\n" +
@@ -1589,7 +1617,8 @@ const file_session_proto_rawDesc = "" +
 	"characters\x12#\n" +
 	"\rtest_commands\x18\x03 \x01(\bR\ftestCommands\x12\x1b\n" +
 	"\tguest_key\x18\x04 \x01(\tR\bguestKey\x12\x12\n" +
-	"\x04role\x18\x05 \x01(\tR\x04role\"^\n" +
+	"\x04role\x18\x05 \x01(\tR\x04role\x12\x1b\n" +
+	"\tlogin_key\x18\x06 \x01(\tR\bloginKey\"^\n" +
 	"\x10CharacterSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -1711,6 +1740,7 @@ func file_session_proto_init() {
 		(*ClientMessage_Register)(nil),
 		(*ClientMessage_Guest)(nil),
 		(*ClientMessage_BotToken)(nil),
+		(*ClientMessage_LoginKey)(nil),
 		(*ClientMessage_Resume)(nil),
 		(*ClientMessage_Ticket)(nil),
 		(*ClientMessage_ListCharacters)(nil),

@@ -19,6 +19,11 @@ func Login(name, password string) *proto.ClientMessage {
 	}
 }
 
+// LoginByKey returns the request that logs in with the login key of an earlier [proto.Account].
+func LoginByKey(key string) *proto.ClientMessage {
+	return &proto.ClientMessage{Body: &proto.ClientMessage_LoginKey{LoginKey: key}}
+}
+
 // Guest returns the request that logs in with a guest's key, or with "" as a new guest.
 func Guest(key string) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_Guest{Guest: key}}

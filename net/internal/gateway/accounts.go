@@ -39,6 +39,7 @@ const (
 	logIn task = iota
 	register
 	logInGuest    // whose password is its key
+	logInByKey    // whose password is its login key
 	logInBot      // whose token has been checked
 	reloadAccount // an account whose resume token has been checked
 	listCharacters
@@ -60,6 +61,7 @@ type reply struct {
 	account    store.Account
 	characters []store.Summary
 	guestKey   string // of an account that has just been made
+	loginKey   string // of an account whose password has just been given
 	refusal    proto.Reason
 	detail     string
 }
@@ -103,6 +105,8 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 		empty = true
 	case logInGuest:
 		account, guestKey, err = a.logInGuest(ctx, r.password)
+	case logInByKey:
+		account, err = a.logInByKey(ctx, r.password)
 	case logInBot:
 		account, empty, err = a.logInBot(ctx, r.name)
 	case reloadAccount:
@@ -117,7 +121,11 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 	if err != nil {
 		return a.refusalFor(err)
 	}
-	return reply{account: account, characters: characters, guestKey: guestKey}
+	answer := reply{account: account, characters: characters, guestKey: guestKey}
+	if r.task == logIn || r.task == register {
+		answer.loginKey = a.loginKey(account)
+	}
+	return answer
 }
 
 func (a *accounts) refusalFor(err error) reply {

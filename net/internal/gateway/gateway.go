@@ -49,7 +49,7 @@ type Config struct {
 	Refusals int
 	// Proxies is the peers, besides those on loopback, whose HTTP headers may name a client.
 	Proxies []netip.Prefix
-	// BotKey signs the tokens that bots log in with.
+	// BotKey signs the tokens that bots log in with, and has a part in login keys.
 	BotKey string
 	// TestCommands lets bots teleport, and ForwardedTestCommands also those that come through a proxy.
 	TestCommands, ForwardedTestCommands bool

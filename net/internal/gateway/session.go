@@ -155,6 +155,8 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.login.attempt(now, request{task: register, name: body.Register.Name, password: body.Register.Password})
 	case *proto.ClientMessage_Guest:
 		s.login.attempt(now, request{task: logInGuest, password: body.Guest})
+	case *proto.ClientMessage_LoginKey:
+		s.login.attempt(now, request{task: logInByKey, password: body.LoginKey})
 	case *proto.ClientMessage_BotToken:
 		s.login.asBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
@@ -204,7 +206,8 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 	case *proto.ClientMessage_Ping:
 		return p != greeting
 	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest,
-		*proto.ClientMessage_BotToken, *proto.ClientMessage_Resume, *proto.ClientMessage_Ticket:
+		*proto.ClientMessage_LoginKey, *proto.ClientMessage_BotToken, *proto.ClientMessage_Resume,
+		*proto.ClientMessage_Ticket:
 		return p == anonymous
 	}
 	return p == choosing

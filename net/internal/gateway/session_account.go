@@ -45,6 +45,7 @@ func (s *session) replied(now time.Time, r reply) {
 func (s *session) showAccount(r reply) {
 	account := &proto.Account{
 		Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role,
+		LoginKey: r.loginKey,
 	}
 	for _, c := range r.characters {
 		place := world.Character{Map: c.Map, MapEdition: c.MapEdition}
