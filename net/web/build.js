@@ -1,5 +1,5 @@
 // Builds the pages into dist, which the server embeds.
-import { copyFileSync, rmSync } from "node:fs";
+import { appendFileSync, copyFileSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
@@ -16,3 +16,4 @@ for (const [page, scripts] of [["game", ["main.ts", "pulse.ts"]], ["dashboard", 
   copyFileSync(`pages/${page}/index.html`, `dist/${page}/index.html`);
   copyFileSync("pages/shared/icon.svg", `dist/${page}/icon.svg`);
 }
+appendFileSync("dist/game/main.js", `/* It includes Preact.\n\n${readFileSync("node_modules/preact/LICENSE")}*/\n`);

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-const markup = "Players' text must stay text: build elements with h().";
+const markup = "Players' text must stay text: build elements with h() or JSX.";
 
 export default typescript.config(
   { ignores: ["dist", "client/lib", "client/src/gen"] },
@@ -12,6 +12,7 @@ export default typescript.config(
     languageOptions: { globals: { ...globals.browser, ...globals.node } },
     rules: {
       "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: markup }))],
+      "no-restricted-syntax": ["error", { selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']", message: markup }],
     },
   },
 );

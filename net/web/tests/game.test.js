@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { test } from "node:test";
-import { field, folder, MARKUP, press, shows, startBrowser, startRealm, until } from "./realm.js";
+import { field, folder, MARKUP, press, register, shows, startBrowser, startRealm, startRelay, until, visit } from "./realm.js";
 
 const world = {
   "world.toml": `name = "${MARKUP}"\nstart = { map = "town", x = 4, y = 4 }\n[economy]\nkit = [{ item = "gold", count = 10 }]\n[death]\nradius = 2`,
@@ -24,16 +22,8 @@ const world = {
   "cave.tmx": field(16, 5, ["spawn", 12, 2, { mob: "ogre" }], ["warp", 0, 0, { dest_map: "town", dest_x: 13, dest_y: 4 }]),
 };
 
-async function register(page, name) {
-  await page.getByLabel("Name", { exact: true }).fill(name);
-  await page.getByLabel("Password").fill("correct horse");
-  await press(page, "Register");
-}
-
-async function join(open, url, name) {
-  const page = await open(url);
-  await register(page, name);
-  await press(page, `Play ${name}, level 1`);
+async function join(open, realm, name) {
+  const page = await visit(open, realm, name);
   await press(page, "Nearby");
   await press(page, "Bag");
   return page;
@@ -42,7 +32,7 @@ async function join(open, url, name) {
 test("two players play the whole loop", async (t) => {
   const open = await startBrowser(t);
   const realm = await startRealm(t, ["--world", folder(t, world)]);
-  const [ada, bob] = [await join(open, realm.play, "Ada"), await join(open, realm.play, "Bob")];
+  const [ada, bob] = [await join(open, realm, "Ada"), await join(open, realm, "Bob")];
   await Promise.all([shows(ada, "nearby", "Bob"), shows(bob, "nearby", "Ada"), shows(ada, "link", /shard 1 · \d+ ms/)]);
 
   await t.test("they move by key and by click", async () => {
@@ -66,7 +56,7 @@ test("two players play the whole loop", async (t) => {
     await press(ada, "Offer");
     await bob.getByLabel("Gold to offer").fill("7");
     await bob.keyboard.press("Enter");
-    await Promise.all([ada, bob].flatMap((page) => [shows(page, "trade", "7 × gold"), shows(page, "trade", "1 × sword")]));
+    await Promise.all([ada, bob].flatMap((page) => [shows(page, "trade", "7 × gold"), shows(page, "trade", "Sword +5 damage")]));
     await press(ada, "Confirm");
     await shows(bob, "trade", "Ada gives ✓");
     await press(bob, "Confirm");
@@ -100,9 +90,9 @@ test("markup stays text", async (t) => {
   const eve = await open(realm.play);
   await shows(eve, "title", MARKUP);
   await register(eve, MARKUP);
-  await shows(eve, "trouble", "not '<'");
+  await shows(eve, "trouble", "A name");
   await press(eve, "Play as a guest");
-  const ada = await join(open, realm.play, "Ada");
+  const ada = await join(open, realm, "Ada");
   await shows(ada, "nearby", "Guest-");
   await eve.getByLabel("Chat").fill(MARKUP);
   await eve.keyboard.press("Enter");
@@ -119,16 +109,8 @@ test("markup stays text", async (t) => {
 test("a guest outlasts a hidden tab, a cut link and a new visit", async (t) => {
   const open = await startBrowser(t);
   const realm = await startRealm(t, ["--world", folder(t, world), "--set", "limits.idle_timeout=3s"]);
-  const sockets = [];
-  const relay = createServer((near) => {
-    const far = connect(Number(realm.http.split(":")[1]), "127.0.0.1");
-    for (const socket of [near, far]) sockets.push(socket.on("error", () => undefined));
-    near.pipe(far).pipe(near);
-  }).listen(0, "127.0.0.1");
-  t.after(() => relay.close());
-  await once(relay, "listening");
-
-  const page = await open(`http://127.0.0.1:${relay.address().port}`);
+  const relay = await startRelay(t, realm);
+  const page = await open(relay.play);
   await press(page, "Play as a guest");
   await shows(page, "name", "Guest-");
   const name = await page.locator("#name").textContent();
@@ -143,7 +125,7 @@ test("a guest outlasts a hidden tab, a cut link and a new visit", async (t) => {
   await page.waitForTimeout(5000);
   assert.deepEqual([await token(), (await realm.tell("status")).drops], [first, {}]);
 
-  for (const socket of sockets.splice(0)) socket.destroy();
+  relay.cut();
   await until(async () => (await token()) !== first);
   await realm.tell("announce", "Welcome back.");
   await shows(page, "lines", "Welcome back.");

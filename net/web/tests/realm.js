@@ -2,6 +2,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -10,6 +11,9 @@ import { promisify } from "node:util";
 import { Chat_Channel, Client } from "@tickhold/client";
 import { chromium } from "playwright-core";
 import WebSocket from "ws";
+
+/** How many milliseconds a test waits for anything. */
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
 export const run = promisify(execFile);
 export const program = (name) => fileURLToPath(new URL(`../../../bin/${name}`, import.meta.url));
@@ -105,7 +109,7 @@ export async function startBrowser(t) {
   });
   return async (url, options = {}) => {
     const page = await (await browser.newContext({ viewport: { width: 1000, height: 640 }, ...options })).newPage();
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(PATIENCE);
     page.on("pageerror", (error) => errors.push(error.stack));
     page.on("dialog", (dialog) => errors.push(`a dialog: ${dialog.message()}`));
     page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && errors.push(message.text()));
@@ -120,9 +124,44 @@ export const MARKUP = "<img src=x onerror=alert(1)>";
 export const press = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).click();
 export const shows = (page, id, text) => page.locator(`#${id}:visible`, { hasText: text }).waitFor();
 
+export async function register(page, name) {
+  await page.getByLabel("Name", { exact: true }).fill(name);
+  await page.getByLabel("Password").fill("correct horse");
+  await press(page, "Register");
+}
+
+/** Opens the page, and brings a new character into the world. */
+export async function visit(open, realm, name, options = {}) {
+  const page = await open(realm.play, options);
+  await register(page, name);
+  await press(page, `Play ${name}, level 1`);
+  await shows(page, "name", name);
+  return page;
+}
+
+/** Returns the button of an item's row in a panel. */
+export const inRow = (page, id, item, name) =>
+  page.locator(`#${id}`).getByRole("group", { name: item, exact: true }).getByRole("button", { name, exact: true });
+
+/** Passes connections on to a realm's page. Its cut() ends them all, and while it is shut it takes no more. */
+export async function startRelay(t, realm) {
+  const sockets = [];
+  const server = createServer((near) => {
+    if (relay.shut) return near.destroy();
+    const far = connect(Number(realm.http.split(":")[1]), "127.0.0.1");
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => undefined));
+    near.pipe(far).pipe(near);
+  }).listen(0, "127.0.0.1");
+  t.after(() => server.close());
+  await once(server, "listening");
+  const cut = () => sockets.splice(0).forEach((socket) => socket.destroy());
+  const relay = { play: `http://127.0.0.1:${server.address().port}`, shut: false, cut };
+  return relay;
+}
+
 /** Waits until a condition holds. */
 export async function until(holds) {
-  for (const giveUp = Date.now() + 60_000; !(await holds()); await new Promise((resolve) => setTimeout(resolve, 25))) {
+  for (const giveUp = Date.now() + PATIENCE; !(await holds()); await new Promise((resolve) => setTimeout(resolve, 25))) {
     if (Date.now() > giveUp) throw new Error(`it never came to hold that ${holds}`);
   }
 }
@@ -135,4 +174,9 @@ export function field(width, height, ...objects) {
     return `<object class="${kind}" x="${x}" y="${y}" width="1" height="1"><properties>${list.join("")}</properties></object>`;
   });
   return `<map width="${width}" height="${height}" tilewidth="1" tileheight="1"><objectgroup>${tags.join("")}</objectgroup></map>`;
+}
+
+/** Saves a picture of the page, if the variable SCREENSHOTS names a folder. */
+export async function photograph(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }

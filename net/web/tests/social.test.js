@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Chat_Channel as Channel, Member_Rank, Petition_Verb as Verb, Reason, Roll_Circle as Circle } from "@tickhold/client";
-import { addPlayer, field, folder, MARKUP, press, shows, startBrowser, startRealm, until } from "./realm.js";
+import { addPlayer, field, folder, MARKUP, press, shows, startBrowser, startRealm, until, visit } from "./realm.js";
 
 const next = (client, type) => new Promise((resolve) => client.on(type, resolve));
 const names = (members) => members.map(({ name }) => name).sort();
@@ -11,16 +11,6 @@ async function insist(command) {
   let refusal;
   await until(async () => (refusal = (await command()).refusal) !== Reason.COOLDOWN);
   assert.equal(refusal, Reason.NONE);
-}
-
-async function visit(open, realm, name) {
-  const page = await open(realm.play);
-  await page.getByLabel("Name", { exact: true }).fill(name);
-  await page.getByLabel("Password").fill("correct horse");
-  await press(page, "Register");
-  await press(page, `Play ${name}, level 1`);
-  await shows(page, "name", name);
-  return page;
 }
 
 /** Sends a line from the page, again for as long as it is refused and so stays in the form. */
@@ -132,7 +122,7 @@ test("the page shows parties, guilds, chat, skills and dungeons", async (t) => {
     await page.keyboard.press("3");
     await Promise.all([shows(page, "buffs", /Sprint \d s/), shows(page, "quickbar", /Sprint10\d+ s/)]);
     await page.keyboard.press("5");
-    await shows(page, "notice", "War Cry needs level 4.");
+    await shows(page, "notice", "War Cry requires Level 4.");
     await press(page, "Slot 0: empty");
     await page.getByLabel("Key for Healing Draught").selectOption("0");
     await shows(page, "quickbar", "0Healing Draught×2");
@@ -167,7 +157,10 @@ test("her buttons decline, demote, appoint, remove, leave, disband and ignore", 
   const [page, bob, cy] = await Promise.all([visit(open, realm, "Ada"), addPlayer(t, realm, "Bob"), addPlayer(t, realm, "Cy")]);
   const rank = (name) => bob.circles.find(Circle.GUILD, name)?.rank;
   const choose = (name) => page.locator("#people .member", { hasText: name }).click();
-  const twice = (text) => page.getByRole("button", { name: text, exact: true }).dblclick();
+  const agree = async (text, yes) => {
+    await press(page, text);
+    await press(page, yes);
+  };
 
   const rebuff = next(bob, "rebuff");
   await bob.petition(Circle.PARTY, Verb.ADD, "Ada");
@@ -180,19 +173,22 @@ test("her buttons decline, demote, appoint, remove, leave, disband and ignore", 
   await page.keyboard.press("Escape");
   for (const name of ["People", "Guild"]) await press(page, name);
   await choose("Cy");
-  await press(page, "Remove");
+  await agree("Remove", "Yes, remove");
   await until(() => cy.circles.guild.length === 0 && rank("Cy") === undefined);
   await choose("Bob");
   await press(page, "Promote");
   await press(page, "Demote");
   await shows(page, "people", "Promote");
-  await twice("Make leader");
+  await agree("Make leader", "Hand over the lead");
   await until(() => rank("Bob") === Member_Rank.LEADER);
-  await twice("Leave the guild");
+  await agree("Leave the guild", "Yes, leave");
   await until(() => bob.circles.guild.length === 1);
 
   await say(page, "/guild create Fewer");
-  await twice("Disband");
+  await page.getByRole("button", { name: "Disband" }).dblclick();
+  await press(page, "Cancel");
+  await shows(page, "people", "Fewer · 1 of 1 online");
+  await agree("Disband", "Disband for good");
   await page.getByLabel("A new guild's name").waitFor();
   await press(page, "Ignored");
   await page.locator("#people input").fill("Bob");

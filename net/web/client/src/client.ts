@@ -25,6 +25,13 @@ export interface Options {
   patience?: number;
 }
 
+/** How a client that has resumed can log in again, if a later resume comes too late. */
+export interface Fallback {
+  character: bigint;
+  guestKey?: string;
+  loginKey?: string;
+}
+
 /** What a client tells its listeners. */
 export interface Events {
   /** A fresh scene: after entering, a handoff or a resume. */
@@ -59,6 +66,8 @@ interface Waiter {
 const VERSION = 1;
 const CHECK_PAUSE = 250;
 const RETRY_PAUSE = 500;
+/** A sound link brings a pong more often than this. After it, figures stand still until more is heard. */
+const MAX_SILENCE = 3000;
 const TRANSIENT = [Reason.NONE, Reason.SILENT, Reason.TOO_SLOW, Reason.SHUTTING_DOWN, Reason.BUSY, Reason.NODE_UNREACHABLE, Reason.TOO_MANY_CONNECTIONS];
 /** These commands mean the same in any shard, so one that crosses a handoff is sent again. */
 const PLACELESS: Action["case"][] = ["say", "chat", "petition", "assign"];
@@ -114,6 +123,11 @@ export class Client {
     return client;
   }
 
+  /** Whether it is over, so that only a new client can go on. */
+  get closed(): boolean {
+    return !!this.#closed;
+  }
+
   /** Calls listener at each event of a type, until the function that it returns is called. */
   on<T extends keyof Events>(type: T, listener: (value: Events[T]) => void): () => void {
     const all = this.#listeners.get(type) ?? new Set();
@@ -131,6 +145,11 @@ export class Client {
     return this.#logInWith({ case: "login", value: { name, password } });
   }
 
+  /** Logs in with the loginKey of an earlier account, which spares a client from keeping the password. */
+  logInByKey(key: string): Promise<Account> {
+    return this.#logInWith({ case: "loginKey", value: key });
+  }
+
   /** Logs in with the guestKey of an earlier account, or as a new guest. */
   async guest(key = ""): Promise<Account> {
     const account = await this.#askAccount({ case: "guest", value: key });
@@ -142,7 +161,13 @@ export class Client {
     return this.#logInWith({ case: "botToken", value: token });
   }
 
-  createCharacter(name: string): Promise<Account> {
+  listCharacters(): Promise<Account> {
+    return this.#askAccount({ case: "listCharacters", value: {} });
+  }
+
+  /** Takes at most one of `welcome.classes` for each choice. The others can be chosen in the world. */
+  createCharacter(name: string, classes: string[] = []): Promise<Account> {
+    if (classes.length > 0) return this.#askAccount({ case: "newCharacter", value: { name, classes } });
     return this.#askAccount({ case: "createCharacter", value: name });
   }
 
@@ -157,7 +182,10 @@ export class Client {
   }
 
   /** Takes the place of both a login and enter, with the latest token of an earlier client. */
-  resume(token: string): Promise<Scene> {
+  resume(token: string, fallback?: Fallback): Promise<Scene> {
+    if (fallback) this.#character = fallback.character;
+    if (fallback?.loginKey) this.#login = { case: "loginKey", value: fallback.loginKey };
+    if (fallback?.guestKey) this.#login = { case: "guest", value: fallback.guestKey };
     return this.#askScene({ case: "resume", value: token });
   }
 
@@ -220,6 +248,12 @@ export class Client {
   /** Casts a skill. With no target it is at what is selected, or for a friendly skill at the caster. */
   cast(skill: string, target = 0n): Promise<Answer> {
     return this.command({ case: "cast", value: { skill, target } });
+  }
+
+  /** Casts a skill that is a projectile in a direction, whose length does not matter. */
+  castTowards(skill: string, x: number, y: number): Promise<Answer> {
+    const scale = 1000 / (Math.hypot(x, y) || 1);
+    return this.command({ case: "cast", value: { skill, directionX: Math.round(x * scale), directionY: Math.round(y * scale) } });
   }
 
   /** Puts a skill or a kind of item in a slot of the quickbar, from 0 to 9, or empties the slot. */
@@ -359,10 +393,12 @@ export class Client {
       case "left":
         [this.scene, this.#following] = [undefined, false];
         this.circles = this.#newCircles();
+        if (this.#waiters.length > 1) this.#waiters.shift()?.reject(new Refusal(Reason.CANCELLED, "it left before it arrived"));
         break;
       case "refused":
         this.#hearNo(reply.value);
     }
+    if (this.scene && !this.#returning) this.scene.knownUntil = this.#clock.now() + MAX_SILENCE;
     if (this.#waiters[0]?.answers(reply)) this.#waiters.shift()?.resolve();
   }
 
@@ -384,6 +420,7 @@ export class Client {
     if (!this.scene) return;
     this.#clock.hear(Number(view.time));
     this.scene.lead += (Math.min(this.ping, 300) - this.scene.lead) / 10;
+    this.scene.knownUntil = Infinity; // the clock may have jumped
     this.scene.apply(view);
     for (const answer of view.answers) this.#unanswered.shift()?.resolve(answer);
     for (const event of view.events) {
@@ -400,6 +437,7 @@ export class Client {
 
   #ended(why: Refusal): void {
     [this.#link, this.#following] = [undefined, false];
+    if (this.scene) this.scene.knownUntil = Math.min(this.scene.knownUntil, this.#clock.now());
     for (const waiter of this.#waiters.splice(0)) waiter.reject(why);
     for (const { seq, resolve } of this.#unanswered.splice(0)) resolve(create(AnswerSchema, { seq, refusal: Reason.SESSION_OVER }));
     if (this.#returning || this.#closed) return;

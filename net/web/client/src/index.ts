@@ -1,13 +1,16 @@
 export { Circles } from "./circles.js";
-export { type Action, Client, type Events, type Options } from "./client.js";
+export { type Action, Client, type Events, type Fallback, type Options } from "./client.js";
 export { label, Refusal } from "./refusal.js";
 export { GameMap, type Point, UNITS_PER_CELL } from "./map.js";
 export type { Socket } from "./link.js";
 export { type Figure, Scene } from "./scene.js";
+export * from "./gen/character_pb.js";
 export * from "./gen/command_pb.js";
+export * from "./gen/craft_pb.js";
 export * from "./gen/death_pb.js";
 export * from "./gen/item_pb.js";
 export * from "./gen/map_pb.js";
+export * from "./gen/object_pb.js";
 export * from "./gen/reason_pb.js";
 export * from "./gen/session_pb.js";
 export * from "./gen/skill_pb.js";

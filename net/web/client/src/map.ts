@@ -11,7 +11,7 @@ export interface Point {
 }
 
 /** The longest that anyone moves unchecked, in milliseconds, as on the server. */
-const SLICE = 25;
+export const SLICE = 25;
 
 /** The walls, warps and edges of a map. */
 export class GameMap {
@@ -21,16 +21,24 @@ export class GameMap {
     this.data = fromBinary(MapDataSchema, encoded);
   }
 
+  /** Returns the number of the cell that a position lies in, counted row by row. */
+  indexOf(x: number, y: number): number {
+    return Math.floor(y) * this.data.width + Math.floor(x);
+  }
+
   /** Reports whether the cell that a position lies in is on the map and no wall. */
   free(x: number, y: number): boolean {
     const { width, height, blocked } = this.data;
-    const cell = Math.floor(y) * width + Math.floor(x);
+    const cell = this.indexOf(x, y);
     return x >= 0 && y >= 0 && x < width && y < height && !((blocked[cell >> 3] ?? 0) & (1 << (cell & 7)));
   }
 
   /** Lists the free cells of a warp. */
   cellsOf({ x, y, width, height, gaps }: Warp): Point[] {
-    const cells = Array.from({ length: width * height }, (_, i) => ({ x: x + (i % width), y: y + Math.floor(i / width) }));
+    const cells = Array.from({ length: width * height }, (_, i) => ({
+      x: x + (i % width),
+      y: y + Math.floor(i / width),
+    }));
     return cells.filter((cell, i) => this.free(cell.x, cell.y) && !((gaps[i >> 3] ?? 0) & (1 << (i & 7))));
   }
 
@@ -39,16 +47,22 @@ export class GameMap {
     return Array.from({ length: width * height }, (_, i) => ({ x: x + (i % width), y: y + Math.floor(i / width) }));
   }
 
-  /** Returns where steering leads in a time, sliding along walls as the server does. */
-  steer(from: Point, velocity: Point, ms: number): Point {
-    const slides = [{ x: velocity.x, y: 0 }, { x: 0, y: velocity.y }];
+  /** Returns where steering leads in a time, sliding along walls and barriers as the server does. */
+  steer(from: Point, velocity: Point, ms: number, barriers?: ReadonlySet<number>): Point {
+    // One on whom a door has closed may step out of it.
+    const open = (x: number, y: number): boolean =>
+      this.free(x, y) && (!barriers?.has(this.indexOf(x, y)) || this.indexOf(x, y) === this.indexOf(at.x, at.y));
+    const slides = [
+      { x: velocity.x, y: 0 },
+      { x: 0, y: velocity.y },
+    ];
     const choices = [velocity, ...(Math.abs(velocity.y) > Math.abs(velocity.x) ? slides.reverse() : slides)];
     let at = from;
     for (; ms > 0; ms -= SLICE) {
       const seconds = Math.min(ms, SLICE) / 1000;
       const { x, y } = at;
       const steps = choices.map((v) => ({ x: x + v.x * seconds, y: y + v.y * seconds }));
-      at = steps.find((to) => this.free(to.x, to.y) && this.free(x, to.y) && this.free(to.x, y)) ?? at;
+      at = steps.find((to) => open(to.x, to.y) && open(x, to.y) && open(to.x, y)) ?? at;
     }
     return at;
   }

@@ -1,0 +1,174 @@
+import {
+  type Cast,
+  type Figure,
+  type Hit,
+  type Point,
+  type Projectile,
+  type Scene,
+  type Skill,
+  UNITS_PER_CELL,
+  type View,
+} from "@tickhold/client";
+import { disc } from "../../shared/dom.js";
+import type { Game } from "../game.js";
+import { distance } from "../play/standing.js";
+
+type Context = CanvasRenderingContext2D;
+
+/** Something that is seen for a moment. It paints in cells, as done goes from 0 to 1. */
+interface Effect {
+  since: number;
+  lasts: number;
+  paint: (context: Context, done: number) => void;
+}
+
+const MAX_EFFECTS = 80;
+/** A blow from further than so many cells is a shot. */
+const MELEE = 2.6;
+const FLIGHT_A_CELL = 35;
+
+/** A world gives its skills no art, so their colour goes by what they do. */
+export function colourOf({ friendly, heals, radius }: Partial<Skill> = {}): string {
+  return friendly ? (heals ? "#7be08c" : "#ffd45e") : radius ? "#8fdcff" : "#ff8a3d";
+}
+
+const between = (from: Point, to: Point, done: number): Point => ({
+  x: from.x + (to.x - from.x) * done,
+  y: from.y + (to.y - from.y) * done - 0.15,
+});
+
+function bolt(context: Context, colour: string, from: Point, to: Point, done: number): void {
+  for (let i = 6; i >= 0; i--) {
+    const { x, y } = between(from, to, Math.max(0, done - (i * 0.16) / (distance(from, to) || 1)));
+    context.globalAlpha = 1 - i / 7;
+    disc(context, colour, x, y, 0.22 - i * 0.022);
+    if (i === 0) disc(context, "#fff", x, y, 0.1);
+  }
+}
+
+function arrow(context: Context, from: Point, to: Point, done: number): void {
+  const { x, y } = between(from, to, done);
+  context.translate(x, y);
+  context.rotate(Math.atan2(to.y - from.y, to.x - from.x));
+  const shape = new Path2D("M-.6 0 H.1 M-.05 -.09 L.12 0 L-.05 .09 M-.7 -.09 L-.55 0 L-.7 .09");
+  for (const [strokeStyle, lineWidth] of [
+    ["#1a1720", 0.11],
+    ["#f3e2bd", 0.05],
+  ] as const)
+    Object.assign(context, { strokeStyle, lineWidth, lineCap: "round" }).stroke(shape);
+}
+
+function ring(context: Context, colour: string, { x, y }: Point, radius: number, done: number): void {
+  context.globalAlpha = Math.min(1, 2 * (1 - done));
+  disc(context, `${colour}38`, x, y, radius * (1 - (1 - done) ** 4));
+  Object.assign(context, { strokeStyle: colour, lineWidth: 0.09 }).stroke();
+}
+
+function sparkle(context: Context, colour: string, { x, y }: Point, done: number): void {
+  context.globalAlpha = Math.min(1, 2 * (1 - done));
+  for (let i = 0; i < 8; i++)
+    disc(context, colour, x + 0.42 * Math.cos(i * 2.4 + done * 3), y + 0.25 - i * 0.07 - done * 0.7, 0.06);
+}
+
+/** A projectile's look is a shape and a colour. Any shape but these spins, as something thrown does. */
+function missile(context: Context, scene: Scene, { look, skill, vx, vy }: Projectile, at: Point): void {
+  const [shape = "", colour] = look.trim().split(/\s+/);
+  const length = Math.hypot(vx, vy) || 1;
+  const behind = { x: at.x - vx / length, y: at.y - vy / length };
+  if (shape === "" || shape === "bolt") return bolt(context, colour ?? colourOf(scene.skill(skill)), behind, at, 1);
+  if (shape === "arrow" || shape === "spear") return arrow(context, behind, at, 1);
+  context.translate(at.x, at.y - 0.15);
+  context.rotate(performance.now() / 45);
+  Object.assign(context, { strokeStyle: "#1a1720", lineWidth: 0.04, fillStyle: "#a9743f" }).fillRect(
+    -0.28,
+    -0.04,
+    0.56,
+    0.08,
+  );
+  disc(context, colour ?? "#d5dae3", 0.2, 0.06, 0.11, 0.18);
+  context.stroke();
+}
+
+/** Draws casts, heals, shots and projectiles. */
+export class Effects {
+  #effects: Effect[] = [];
+
+  constructor(game: Game) {
+    game.on("arrival", () => (this.#effects = []));
+    game.on("view", (view) => game.client.scene && this.#see(game.client.scene, view));
+  }
+
+  /** The context must be in cells, from the map's corner. */
+  draw(context: Context, scene: Scene): void {
+    for (const { projectile, at } of scene.projectiles()) {
+      context.save();
+      missile(context, scene, projectile, at);
+      context.restore();
+    }
+    const now = performance.now();
+    this.#effects = this.#effects.filter(({ since, lasts }) => now < since + lasts);
+    for (const { since, lasts, paint } of this.#effects.filter(({ since }) => since <= now)) {
+      context.save();
+      paint(context, (now - since) / lasts);
+      context.restore();
+    }
+  }
+
+  #add(delay: number, lasts: number, paint: Effect["paint"]): void {
+    this.#effects = [...this.#effects.slice(-MAX_EFFECTS), { since: performance.now() + delay, lasts, paint }];
+  }
+
+  #see(scene: Scene, { events }: View): void {
+    for (const { what } of events) {
+      if (what.case === "cast") this.#cast(scene, what.value);
+      if (what.case === "projectile" && what.value.ended) this.#burst(scene, what.value);
+      if (what.case === "hit" && !what.value.skill) this.#shoot(scene, what.value);
+      const healed = what.case === "heal" && scene.figures.get(what.value.target);
+      if (healed) this.#add(0, 800, (context, done) => sparkle(context, "#7be08c", scene.position(healed), done));
+    }
+  }
+
+  /** Sends something from one figure to another, and returns how long it takes. */
+  #fly(
+    scene: Scene,
+    from: Figure,
+    to: Figure,
+    paint: (context: Context, from: Point, to: Point, done: number) => void,
+  ): number {
+    const start = scene.position(from);
+    const lasts = 80 + FLIGHT_A_CELL * distance(start, scene.position(to));
+    this.#add(0, lasts, (context, done) => paint(context, start, scene.position(to), done));
+    return lasts;
+  }
+
+  #shoot(scene: Scene, hit: Hit): void {
+    const [attacker, target] = [scene.figures.get(hit.attacker), scene.figures.get(hit.target)];
+    if (attacker && target && distance(scene.position(attacker), scene.position(target)) > MELEE)
+      this.#fly(scene, attacker, target, arrow);
+  }
+
+  #burst(scene: Scene, { skill: kind, x, y, target }: Projectile): void {
+    const [skill, at] = [scene.skill(kind), { x: x / UNITS_PER_CELL, y: y / UNITS_PER_CELL }];
+    const radius = (skill?.radius ?? 0) / UNITS_PER_CELL || (target ? 0.7 : 0.3);
+    this.#add(0, 450, (context, done) => ring(context, colourOf(skill), at, radius, done));
+  }
+
+  #cast(scene: Scene, cast: Cast): void {
+    const [skill, caster, target] = [
+      scene.skill(cast.skill),
+      scene.figures.get(cast.caster),
+      scene.figures.get(cast.target),
+    ];
+    const flies =
+      skill?.projectileSpeed ?? scene.projectiles().some(({ projectile }) => projectile.skill === cast.skill);
+    if (!target || flies) return;
+    const [colour, centre] = [colourOf(skill), scene.position(target)];
+    const flight =
+      caster && caster !== target
+        ? this.#fly(scene, caster, target, (context, ...way) => bolt(context, colour, ...way))
+        : 0;
+    if (skill?.radius)
+      this.#add(flight, 800, (context, done) => ring(context, colour, centre, skill.radius / UNITS_PER_CELL, done));
+    else this.#add(flight, 450, (context, done) => ring(context, colour, scene.position(target), 0.7, done));
+  }
+}

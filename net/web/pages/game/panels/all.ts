@@ -1,0 +1,36 @@
+import type { Panel } from "../ui/panel.js";
+import { bag } from "./bag.js";
+import { container } from "./container.js";
+import { crafting } from "./crafting.js";
+import { death } from "./death.js";
+import { dialogue } from "./dialogue.js";
+import { invitation } from "./invitation.js";
+import { journal } from "./journal.js";
+import { nearby } from "./nearby.js";
+import { party } from "./party.js";
+import { people } from "./people.js";
+import { pets } from "./pets.js";
+import { sheet } from "./sheet.js";
+import { skills } from "./skills.js";
+import { target } from "./target.js";
+import { trade, tradeRequest } from "./trade.js";
+
+/** In the order of the menu, and of each place. */
+export const PANELS: Panel[] = [
+  nearby,
+  bag,
+  sheet,
+  skills,
+  crafting,
+  people,
+  dialogue,
+  container,
+  trade,
+  death,
+  invitation,
+  tradeRequest,
+  target,
+  party,
+  pets,
+  journal,
+];
