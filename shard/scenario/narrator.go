@@ -23,13 +23,15 @@ func (s *stage) tell(format string, args ...any) {
 		return
 	}
 	line := content.Printable(plain(fmt.Sprintf("%.2f %s", s.Now.Sub(s.began).Seconds(), what)))
-	if !s.wasTold[line] {
+	if !s.listening || !s.wasTold[line] {
 		s.told, s.wasTold[line] = append(s.told, line), true
 	}
 }
 
 // listen narrates one tick.
 func (s *stage) listen() {
+	s.listening = true
+	defer func() { s.listening = false }()
 	for _, i := range s.Incidents {
 		if s.tellsIncidents {
 			s.tell("[%s/%d] %s %s %s", i.Map, i.Shard, i.Name, i.Metric, i.Detail)
@@ -63,7 +65,14 @@ func (s *stage) tellReply(reply chan zoneio.Operated) bool {
 		return false
 	}
 	r := <-reply
-	s.tell("the operator is told %s %s %s", r.Refusal.Label(), r.Character.Name, r.Character.Map)
+	switch {
+	case r.Refusal != proto.Reason_NONE:
+		s.tell("the operator is refused: %s", r.Refusal.Label())
+	case r.Character.Name == "":
+		s.tell("the operator is obeyed")
+	default:
+		s.tell("the operator is obeyed, with %s in %s", r.Character.Name, r.Character.Map)
+	}
 	return true
 }
 
@@ -146,6 +155,19 @@ func nameOf(e *proto.Entity) string {
 		return e.Name + "'s corpse"
 	}
 	return e.Name
+}
+
+// speaksFor reports whether the deeds of an entity are told as this actor sees them, so that they are told once.
+// An actor speaks for itself, and for anything else the first that has it in sight does.
+func (s *stage) speaksFor(a *actor, id uint64) bool {
+	if doer := s.actors[a.names[id]]; doer != nil {
+		return doer == a
+	}
+	first := slices.IndexFunc(s.cast, func(other *actor) bool {
+		together := other.Arrival.GetMap() == a.Arrival.Map && other.Arrival.GetShard() == a.Arrival.Shard
+		return other == a || together && !other.Ended && other.Entities[id] != nil
+	})
+	return s.cast[first] == a
 }
 
 // who returns what an actor knows an entity as, or "nobody".

@@ -49,7 +49,9 @@ type stage struct {
 	// These are of the block under way.
 	told    []string
 	wasTold map[string]bool
-	began   world.Time
+	// listening is set while a tick is narrated, and not a step.
+	listening bool
+	began     world.Time
 
 	tellsIncidents, tellsLedger bool
 	hidden                      []string

@@ -70,7 +70,7 @@ func tellSheet(s *stage, a *actor, _ []string) {
 
 func narrateActivity(s *stage, a *actor, event *proto.Event) {
 	activity := event.GetActivity()
-	if activity == nil {
+	if activity == nil || !s.speaksFor(a, activity.Actor) {
 		return
 	}
 	who, doing := a.names[activity.Actor], strings.ToLower(activity.Sort.String())+" "+activity.Kind

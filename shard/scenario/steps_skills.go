@@ -59,13 +59,17 @@ func assign(s *stage, a *actor, args []string) {
 func narrateSkills(s *stage, a *actor, event *proto.Event) {
 	switch what := event.What.(type) {
 	case *proto.Event_Cast:
-		if what.Cast.Target == 0 {
+		switch {
+		case !s.speaksFor(a, what.Cast.Caster):
+		case what.Cast.Target == 0:
 			s.tell("%s casts %s", a.names[what.Cast.Caster], what.Cast.Skill)
-		} else {
+		default:
 			s.tell("%s casts %s on %s", a.names[what.Cast.Caster], what.Cast.Skill, a.names[what.Cast.Target])
 		}
 	case *proto.Event_Heal:
-		s.tell("%s heals %s by %d", a.who(what.Heal.Healer), a.names[what.Heal.Target], what.Heal.Amount)
+		if s.speaksFor(a, what.Heal.Target) {
+			s.tell("%s heals %s by %d", a.who(what.Heal.Healer), a.names[what.Heal.Target], what.Heal.Amount)
+		}
 	case *proto.Event_Push:
 		if pushed := a.who(what.Push.Target); pushed == a.name || s.actors[pushed] == nil {
 			s.tell("%s is pushed to %s", pushed, cells(what.Push.X, what.Push.Y))

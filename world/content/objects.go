@@ -150,3 +150,17 @@ func (p *Placement) MostBarriers(fromMap bool) int {
 	}
 	return int(p.Area.Width * p.Area.Height)
 }
+
+// ShutDoors returns the cells that objects block as a shard starts, and may later free.
+func (w *World) ShutDoors() (shut []nav.Place) {
+	for _, m := range w.Maps {
+		for _, p := range m.Placements {
+			for cell := range p.Area.Cells {
+				if p.Object.States[p.State].Blocks && p.Area.Holds(cell, p.Gaps) {
+					shut = append(shut, nav.Place{Map: m.Index, Cell: cell})
+				}
+			}
+		}
+	}
+	return shut
+}

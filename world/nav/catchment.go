@@ -1,5 +1,7 @@
 package nav
 
+import "slices"
+
 // Catchment has, for every place in the world, the source with the shortest walk to it,
 // such as the nearest graveyard.
 type Catchment struct {
@@ -27,11 +29,19 @@ func NewCatchment(grids []*Grid, sources []Place) *Catchment {
 // Catchment returns that of some sources in the atlas's world.
 func (a *Atlas) Catchment(sources []Place) *Catchment { return NewCatchment(a.grids, sources) }
 
-// Reachable returns, for each map, the cells that one can walk to from a free place.
-func (a *Atlas) Reachable(from Place) []*CellSet {
+// Reachable returns, for each map, the cells that one can walk to from a free place, if some others are shut.
+func (a *Atlas) Reachable(from Place, shut ...Place) []*CellSet {
 	c := &Catchment{grids: a.grids, maps: make([]catchmentMap, len(a.grids))}
 	f := worldFlood{Catchment: c, frontiers: make([]mapFrontier, len(a.grids))}
+	shut = slices.DeleteFunc(slices.Clone(shut), func(p Place) bool { return p == from || !isFreePlace(a.grids, p) })
+	for _, p := range shut { // a flood does not go on from where it has already been
+		f.activate(p.Map)
+		c.maps[p.Map].reached.add(a.grids[p.Map].nodeAt(p.Cell))
+	}
 	f.run([]Place{from})
+	for _, p := range shut {
+		c.maps[p.Map].reached.remove(a.grids[p.Map].nodeAt(p.Cell))
+	}
 	sets := make([]*CellSet, len(a.grids))
 	for m, g := range a.grids {
 		sets[m] = &CellSet{g.Bounds(), c.maps[m].reached.ranked()}

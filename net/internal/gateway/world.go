@@ -17,7 +17,7 @@ type servedWorld struct {
 	// maps has the data of each by its hash. Those of earlier worlds stay for keptMaps, as
 	// their shards take a while to empty.
 	maps map[string]servedMap
-	// reachable has, by map, the cells that one can walk to from the start.
+	// reachable has, by map, the cells that one can walk to from the start without opening a door.
 	reachable func() []*nav.CellSet
 	dungeons  []*proto.Place
 }
@@ -37,7 +37,7 @@ const maxDungeons = 16
 // from one goroutine at a time.
 func (g *Gateway) SetWorld(w *content.World) {
 	next := &servedWorld{w, map[string]servedMap{}, sync.OnceValue(func() []*nav.CellSet {
-		return w.Atlas.Reachable(w.Start)
+		return w.Atlas.Reachable(w.Start, w.ShutDoors()...)
 	}), nil}
 	if last := g.world.Load(); last != nil {
 		for hash, m := range last.maps {
