@@ -115,9 +115,7 @@ func TestAScriptGathersCraftsAndBanks(t *testing.T) {
 func TestScriptsThatCompeteEachGetAVein(t *testing.T) {
 	t.Parallel()
 	data, _ := serve(t, smallholding)
-	passes(t, data, `
-		if bot.me().x > 8 then assert(bot.interact("door")) end -- a new bot may start anywhere
-		assert(bot.interact("vein")) assert(bot.have("ore") == 2)`, "--bots", "2", "--duration", "6s")
+	passes(t, data, `assert(bot.interact("vein")) assert(bot.have("ore") == 2)`, "--bots", "2", "--duration", "6s")
 }
 
 func TestAScriptThrowsTamesAndUnlocks(t *testing.T) {

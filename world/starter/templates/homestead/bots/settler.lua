@@ -117,7 +117,7 @@ local function raid()
   did("opened the hoard", bot.interact("hoard", "Open", 10))
 end
 
--- The door may lock at any time, and does at a restart. A new bot may even start behind it.
+-- The door may lock at any time, and does at a restart.
 local function leave_vault()
   while in_vault() do
     did("pulled the lever", bot.interact("lever"))
