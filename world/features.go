@@ -26,6 +26,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/pets"
 	"github.com/tickhold/tickhold/world/internal/rules/protection"
 	"github.com/tickhold/tickhold/world/internal/rules/quests"
+	"github.com/tickhold/tickhold/world/internal/rules/realm"
 	"github.com/tickhold/tickhold/world/internal/rules/recipes"
 	"github.com/tickhold/tickhold/world/internal/rules/skills"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
@@ -74,12 +75,14 @@ func addFeatures(z *rules.Zone, config Config) features {
 	corpses := corpses.New(z)
 	death := death.New(z, stats, combat, travel, corpses)
 	timers := timers.New(z, config.Seed)
+	realm := realm.New(z)
 	edits := edits.New(z, stats, travel, items, quests)
 	drain := drain.New(z, loot, timers)
 	operator.Register(z, combat, travel, items, mobs, death)
 	handoff.Register(z, stats, combat, travel, death, edits, timers)
 
 	registry, withTx := game.NewRegistry(z, game.Features{
+		Realm: realm,
 		Stats: stats, Combat: combat, Travel: travel, Items: items, Chat: chat, Quests: quests, Skills: skills,
 		Mobs: mobs, Timers: timers, Threat: threat, Traits: traits, Pets: pets, Activity: activity, Loot: loot,
 		Objects: objects, NPCs: npcs, Recipes: recipes, Containers: containers, Effects: effects,

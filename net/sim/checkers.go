@@ -32,6 +32,7 @@ func newCheckers() []checker {
 		{afterStep: (*runner).checkTimers, afterCommit: (*disk).checkTransit, atEnd: (*sim).checkArrivals},
 		{afterStep: (*runner).checkInstances, afterCommit: (*disk).checkInstances},
 		{settled: (*sim).checkRolls},
+		{afterStep: (*runner).noteDeliveries, atEnd: (*sim).checkDeliveries},
 		{afterStep: (*runner).checkRollbacks},
 		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
 	}

@@ -25,6 +25,7 @@ type disk struct {
 	groups      groups
 	books       books
 	starts      int
+	shared      sharedState
 	leases
 	// It fails until downUntil.
 	downUntil world.Time
@@ -70,6 +71,7 @@ func (d *disk) save(batch store.Batch) error {
 	}
 	d.books.post(batch.Ledger...)
 	d.groups.keep(batch.Groups)
+	d.saveOutbox(batch)
 	d.checkCommit()
 	return nil
 }
@@ -82,6 +84,7 @@ func (d *disk) delete(id world.CharacterID) error {
 	d.checkDeletion(c)
 	delete(d.characters, id)
 	delete(d.custody, id)
+	d.shared.DeleteCharacter(id)
 	d.books.post(store.FinalEntries(d.sim.now, &c)...)
 	d.checkCommit()
 	d.sim.tally["characters deleted"]++
@@ -149,6 +152,7 @@ func (d *disk) CreateCharacter(
 	d.lastID++
 	c.ID = d.lastID
 	d.characters[c.ID], d.characterOf[account] = c, c.ID
+	d.shared.AddCharacter(c)
 	d.books.post(store.StartingEntries(d.sim.now, &c)...)
 	return c.ID, nil
 }

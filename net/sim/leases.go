@@ -29,6 +29,7 @@ func (d *disk) join(m store.Member) store.Member {
 	d.starts++
 	m.ID = shard.NodeID(d.starts)
 	d.members = append(d.members, m)
+	d.shared.Join(m.ID)
 	return m
 }
 
@@ -52,6 +53,7 @@ func (d *disk) evict(seen store.Member) (done bool) {
 		return false
 	}
 	d.members = slices.DeleteFunc(d.members, func(m store.Member) bool { return m.ID == seen.ID })
+	d.shared.Evict(seen.ID)
 	for _, id := range slices.Sorted(maps.Keys(d.books.Grounds)) {
 		if shard.NodeID(id>>32) == seen.ID {
 			d.books.post(zoneio.WriteOff(d.sim.now, id, "restart"))

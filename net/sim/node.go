@@ -61,7 +61,7 @@ func (s *sim) boot(place int) *node {
 	n := &node{sim: s, place: place, now: s.now, owners: map[world.CharacterID]*runner{}}
 	config := engine.Config{
 		TickRate: 100, ViewRate: 20, SearchBudget: pick(s, 100, 10_000), Seed: s.random.Uint64(),
-		MaxEntries: pick(s, 5, 1000), Store: connection{n}, Log: zap.NewNop(),
+		MaxEntries: pick(s, 5, 1000), Store: connection{n}, SharedState: connection{n}, Log: zap.NewNop(),
 	}
 	realmKey := ""
 	if s.clustered {

@@ -45,6 +45,7 @@ func RunCluster(worlds []*content.World, seed uint64) (tally Tally, err error) {
 
 func simulate(worlds []*content.World, seed uint64, clustered bool) (tally Tally, err error) {
 	s := newSim(worlds, seed, clustered)
+	defer s.disk.shared.Close()
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -126,6 +127,7 @@ func (s *sim) run() {
 	if len(s.groups) > 0 {
 		s.play(2 * stormLength) // in which parties must come together
 	}
+	s.awaitDeliveries()
 	s.await("every bot returns to life", s.logOutTheLiving)
 	s.await("every handoff and logout ends", func() bool {
 		unsettled := func(n *node) bool { return n.roster.Unsettled() > 0 }

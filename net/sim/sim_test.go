@@ -82,7 +82,7 @@ func TestClusterSeeds(t *testing.T) {
 		"partitions", "freezes", "drifting clocks",
 		"lost messages", "late messages", "repeated messages", "commits whose answer was lost",
 		"claims whose answer was lost", "deletions whose answer was lost", "heaps that came from another node",
-		"dungeons of one map found on two nodes")
+		"dungeons of one map found on two nodes", "syncs whose answer was lost", "deliveries released")
 }
 
 type simulation func([]*content.World, uint64) (sim.Tally, error)
@@ -117,6 +117,8 @@ func runSeeds(t *testing.T, run simulation, target string, expected ...string) {
 	}
 	for _, name := range append(expected, "handoffs", "panics", "crashes", "failed commits", "shed commands",
 		"sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
+		"deliveries done", "deliveries that failed", "deliveries that waited at the end",
+		"crowns won", "schedules fired", "signals heard", "questions answered",
 		"characters deleted", "deletions refused", "loads of deleted characters",
 		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared",
 		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along",

@@ -10,7 +10,7 @@
 //   - [Engine] steps the roster and carries out its effects.
 //   - [Shard] steps one zone and passes on its output.
 //   - [Writer] commits the save queue.
-//   - [Query] is one load, deletion or scan of the database.
+//   - [Query] is one load, deletion, scan or question, or one sync with the state that the realm shares.
 //   - [Lease] renews the node's lease.
 package engine
 
@@ -26,6 +26,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/clock"
+	"github.com/tickhold/tickhold/world/realmio"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -47,6 +48,8 @@ type Config struct {
 	// Recordings, if set, gets a recording of every shard.
 	Recordings *replay.Folder
 	Store      Store
+	// SharedState is nil only in tests that use none. Operations are then saved, and never applied.
+	SharedState SharedState
 	// Files is set for a database in files, which can be deleted or overwritten while it is open.
 	Files Files
 	// Cluster is set for a node with a lease. Such a node reads its own ghosts and groups.
@@ -84,6 +87,7 @@ type Engine struct {
 	shards     map[shard.ID]*Shard
 	staffLines chan roster.StaffLine
 	stopping   bool
+	shared     *sharedQueries
 
 	// While the lease has lapsed, the rest of a step's effects wait, and messages wait behind them.
 	effects  []roster.Effect
@@ -99,6 +103,8 @@ func New(config Config, host Host) *Engine {
 		Writer: newWriter(config, host), Lease: newLease(config, host), config: config, host: host,
 		shards: map[shard.ID]*Shard{}, staffLines: make(chan roster.StaffLine, maxStaffLines),
 	}
+	e.shared = &sharedQueries{state: config.SharedState, host: host, log: config.Log.Named("store")}
+	config.Roster.SharedState = config.SharedState != nil
 	e.roster, e.effects = roster.New(config.Roster)
 	e.config.Roster = roster.Config{} // so that a reload frees the first world
 	return e
@@ -123,7 +129,11 @@ func (e *Engine) Waiting() bool { return len(e.effects)+len(e.messages) > 0 }
 
 // Settled reports whether the engine has had [roster.Stop], and has since saved everything.
 func (e *Engine) Settled() bool {
-	return e.stopping && len(e.effects) == 0 && e.roster.Unsettled() == 0 && !e.Writer.Status().GroupsWaiting
+	if !e.stopping || len(e.effects) > 0 || e.roster.Unsettled() > 0 {
+		return false
+	}
+	saves := e.Writer.Status()
+	return !saves.GroupsWaiting && !saves.OutboxWaiting
 }
 
 // Step gives the roster a message, which is nil when only time has passed, and carries out the effects.
@@ -196,7 +206,9 @@ func (e *Engine) carryOut(effect roster.Effect) {
 		}
 	case roster.Barrier:
 		e.Writer.add(e.host.Now(), store.Batch{Barrier: effect.Number})
-	case roster.Load, roster.Erase, roster.Scan:
+	case roster.ReleaseDeliveries:
+		e.Writer.add(e.host.Now(), store.Batch{Outbox: realmio.Outbox{Released: effect.IDs}})
+	case roster.Load, roster.Erase, roster.Scan, roster.Sync, roster.Ask:
 		e.host.StartQuery(&Query{engine: e, request: effect})
 	case roster.Publish:
 		if bus := e.config.Cluster.Bus; bus != nil {

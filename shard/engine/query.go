@@ -41,6 +41,10 @@ func (q *Query) Try(ctx context.Context) (done bool) {
 	case roster.Erase:
 		failure, last := q.outcome(q.erase(ctx, request))
 		answer, done = roster.Deleted{ID: request.ID, Failure: failure}, last
+	case roster.Sync:
+		answer, done = q.engine.shared.sync(ctx, request), true
+	case roster.Ask:
+		answer, done = q.engine.shared.ask(ctx, request), true
 	case roster.Scan:
 		scanned, err := q.scan(ctx, request)
 		if err != nil {

@@ -79,7 +79,8 @@ func (s *Shard) Release(now world.Time, out *shard.Output) {
 	for _, r := range out.Reports {
 		s.logCustody(r)
 	}
-	if batch := (store.Batch{Characters: out.Saves, Ledger: out.Ledger, Incidents: out.Incidents}); !batch.Empty() {
+	batch := store.Batch{Characters: out.Saves, Ledger: out.Ledger, Incidents: out.Incidents, Outbox: out.Outbox}
+	if !batch.Empty() {
 		s.hasGround = s.hasGround || len(out.Ledger) > 0
 		s.engine.Writer.add(now, batch)
 	}

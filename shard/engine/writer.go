@@ -46,6 +46,8 @@ type SaveStatus struct {
 	Stalled bool
 	// GroupsWaiting is whether a party or a guild is not yet durable.
 	GroupsWaiting bool
+	// OutboxWaiting is the same for operations, and for the ends of deliveries.
+	OutboxWaiting bool
 	// Failure is why the latest commit failed, or nil.
 	Failure error
 }
@@ -54,7 +56,7 @@ type SaveStatus struct {
 func (w *Writer) Status() (status SaveStatus) {
 	w.update(func(q *store.Queue) {
 		now := w.host.Now()
-		status = SaveStatus{q.Lag(now), q.Health(now).Stalled, q.HasGroups(), q.Failure}
+		status = SaveStatus{q.Lag(now), q.Health(now).Stalled, q.HasGroups(), q.HasOutbox(), q.Failure}
 	})
 	return status
 }
@@ -74,7 +76,9 @@ func (w *Writer) Commit(ctx context.Context, batch store.Batch) error {
 	w.update(func(q *store.Queue) { q.Done(err) })
 	switch {
 	case err == nil:
-		w.host.Send(roster.Committed{Batch: batch.Characters, Custody: batch.Custody, Barrier: batch.Barrier})
+		w.host.Send(roster.Committed{
+			Batch: batch.Characters, Custody: batch.Custody, Barrier: batch.Barrier, Outbox: batch.Outbox,
+		})
 	case errors.Is(err, store.ErrStaleEpoch) || errors.Is(err, store.ErrEvicted):
 		halt(w.host, err)
 	}

@@ -76,7 +76,7 @@ func (n *Node) runQueries() {
 		case <-n.queries.ready:
 		}
 		for _, query := range n.queries.take() {
-			if n.config.Cluster == nil {
+			if n.config.Cluster == nil && !query.ConcernsSharedState() {
 				runtime.Gosched() // for ticks, if there is only one core
 				n.runQuery(query)
 				continue

@@ -127,6 +127,9 @@ func (n *Node) Stop(ctx context.Context) error {
 	if err == nil && count == 0 && saves.GroupsWaiting {
 		err = fmt.Errorf("the last changes of parties or guilds were not saved: %w", failure)
 	}
+	if err == nil && count == 0 && saves.OutboxWaiting {
+		err = fmt.Errorf("the last changes of the realm's shared state were not saved: %w", failure)
+	}
 	if err != nil || count == 0 {
 		return err
 	}

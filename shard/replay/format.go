@@ -93,6 +93,9 @@ func store(in *zoneio.Input) (stored storedInput, err error) {
 	if reload, ok := in.Order.(zoneio.Reload); ok {
 		stored.Order = refTo(reload.World, reload.Map)
 	}
+	if share, ok := in.Order.(zoneio.Share); ok && len(share.Changes) > 0 {
+		stored.Order = zoneio.Share{Changes: share.Changes}
+	}
 	if c.Message != nil {
 		stored.Sender = &c.Sender
 		stored.Message, err = protobuf.Marshal(c.Message)

@@ -32,6 +32,9 @@ func (h *hasher) hash(out *zoneio.Output) (sum outputHash) {
 	if len(out.Ledger)+len(out.Incidents)+len(out.Reports)+len(out.ScriptLogs) > 0 {
 		sum.State += h.of([]any{out.Ledger, out.Incidents, out.Reports, out.ScriptLogs})
 	}
+	if out.Outbox.Len() > 0 {
+		sum.State += h.of(out.Outbox)
+	}
 	return sum
 }
 

@@ -23,6 +23,8 @@ type lifecycle struct {
 	handoffs  *handoffs
 	crossings *crossings
 	logouts   *logouts
+
+	deliveries *deliveries
 }
 
 // reconcile starts the next operation that p needs, if none is under way.
@@ -54,6 +56,7 @@ func (lc *lifecycle) reconcilePlaying(p *presence) {
 
 // serve starts on what a character in the world, or an operator, has asked for.
 func (lc *lifecycle) serve(p *presence) {
+	lc.deliveries.serve(p)
 	if p.trip != nil {
 		lc.handoffs.answerTrip(p)
 	} else if len(p.requests) > 0 {
@@ -138,7 +141,7 @@ func (lc *lifecycle) unseat(p *presence) {
 	lc.dropRequests(p, proto.Reason_NO_SUCH_CHARACTER)
 	delete(lc.presences.byName, saved.NameKey(p.name))
 	lc.handoffs.dropTrip(p)
-	p.seat, p.location, p.guestOf = nil, nil, nil
+	p.seat, p.location, p.guestOf, p.inbox = nil, nil, nil, nil
 }
 
 // loaded goes on with a login or an arrival. One that stays here first learns where its party is.

@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/shard/roster/internal/cluster"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/realmio"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -76,6 +77,7 @@ type (
 		Custody []shard.Custody
 		// Barrier is the latest [Barrier] in it, or 0.
 		Barrier uint64
+		Outbox  realmio.Outbox
 	}
 	// Report is a shard's news.
 	Report struct {

@@ -61,6 +61,7 @@ type presence struct {
 	lingers             bool       // it is in logouts.lingerers
 
 	custody custody
+	inbox   *inbox // from when it first plays on this node until it leaves
 }
 
 // presences is every presence of a node.

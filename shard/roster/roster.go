@@ -16,6 +16,7 @@
 //   - parties keeps the members of a party together, and chat joins the roster to the social service.
 //   - lifecycle moves a character from state to state, with loginQueue, handoffs, crossings and logouts.
 //   - scaler and recovery open, drain and replace shards.
+//   - sharedState syncs with what the realm shares, and has deliveries and questions pass that on.
 //
 // What a roster has only because its realm has several nodes is in package cluster, behind clusterLink.
 package roster
@@ -39,6 +40,8 @@ type Config struct {
 	FirstShard shard.ID
 	// Node is set if the realm may have others. Shards then open as each [LeaseRenewed] says.
 	Node shard.NodeID
+	// SharedState is set if [Sync] and [Ask] are answered.
+	SharedState bool
 }
 
 // Tuning is what may change while a realm runs.
@@ -79,6 +82,7 @@ type Roster struct {
 	scaler    *scaler
 	recovery  *recovery
 	link      *clusterLink
+	shared    *sharedState
 }
 
 // New returns a roster, and the effects that open its shards.
@@ -122,15 +126,15 @@ func assemble(config Config) *Roster {
 	sc := &scaler{step: st, shards: tb, transfers: tr, parties: pa, lifecycle: lc, queue: lq}
 	rc := &recovery{st, tb, co, tr, lc, ho, lo}
 	*ch = chat{st, pa}
-	*lc = lifecycle{st, tb, co, ch, lq, ho, cr, lo}
+	*lc = lifecycle{st, tb, co, ch, lq, ho, cr, lo, nil}
 	*ho = handoffs{st, tb, co, pl, pa, ch, lc, lq, cr}
 	*cr = crossings{st, tb, pl, ch, lc, lq, ho, lo}
 	*cl = clusterLink{st, tb, co, tr, pa, ch, lc, cr, sc, c}
-	return &Roster{st, tb, co, tr, pa, ch, lc, lq, lo, sc, rc, cl}
+	return &Roster{st, tb, co, tr, pa, ch, lc, lq, lo, sc, rc, cl, newSharedState(st, tb, lc)}
 }
 
 // Due returns when the roster next needs a step if no message comes.
-func (r *Roster) Due() world.Time { return r.due }
+func (r *Roster) Due() world.Time { return min(r.due, r.shared.due()) }
 
 // Step handles a message, which may be nil when only time has passed. The
 // effects are valid until the next step.
@@ -149,13 +153,14 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Resume:
 		r.logouts.resume(m)
 	case Crashed:
+		r.shared.deliveries.crashed(r.shards.byID(m.Shard))
 		r.recovery.crashed(m)
 	case Saving:
 		r.setSaving(m)
 	case Delete:
 		r.lifecycle.delete(m)
 	case Loaded:
-		r.lifecycle.loaded(m)
+		r.shared.load(m)
 	case Deleted:
 		r.lifecycle.deleted(m)
 	case Committed:
@@ -185,6 +190,7 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 	case Stop:
 		r.lifecycle.stop()
 	}
+	r.shared.handle(message)
 	r.queue.fillSeats()
 	r.chat.flush()
 	if r.due <= now {
@@ -194,12 +200,17 @@ func (r *Roster) Step(now world.Time, message Message) []Effect {
 		r.queue.fillSeats()
 		r.chat.flush()
 	}
+	r.shared.endStep()
 	return r.effects
 }
 
 // dispatch gives a shard's report to the part that it concerns.
 func (r *Roster) dispatch(m Report) {
-	switch m.News.(type) {
+	switch news := m.News.(type) {
+	case zoneio.Delivered:
+		r.shared.deliveries.delivered(m.Character, news)
+	case zoneio.Asked:
+		r.shared.questions.ask(m, news.Question)
 	case zoneio.CorpsePlaced, zoneio.CorpseGone, zoneio.CorpseTaken, zoneio.Revived:
 		r.corpses.handleReport(m)
 	case zoneio.Vitals, zoneio.Said, zoneio.Petitioned, zoneio.ContactsChanged:

@@ -27,6 +27,8 @@ type shardInfo struct {
 	drainBy  world.Time // when even those in a fight must leave
 	closeAt  world.Time // when it closes, if it is still empty
 
+	// delivering is set while it has some of the realm's deliveries, on which it must report before it closes.
+	delivering bool
 	dungeon
 	closing
 }
@@ -77,7 +79,9 @@ func (s *shardInfo) location() social.Location {
 	return social.Location{Map: s.area.Name, Shard: s.number, Dungeon: s.area.Private}
 }
 
-func (s *shardInfo) inUse() bool { return s.taken > 0 || s.corpses > 0 || s.incoming > 0 }
+func (s *shardInfo) inUse() bool {
+	return s.taken > 0 || s.corpses > 0 || s.incoming > 0 || s.delivering
+}
 
 // open starts a shard of a map, with the lowest number that is free. The node must hold some.
 func (tb *shardTable) open(area *content.Map) *shardInfo {

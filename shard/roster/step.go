@@ -15,6 +15,9 @@ type step struct {
 	config   Config
 	saving   Saving
 	stopping bool
+	// operationsBehind is set while too many operations wait in the database.
+	operationsBehind bool
+	copies           valueCopies
 
 	presences presences
 	social    *social.Service
@@ -38,7 +41,15 @@ func assert(holds bool, invariant string) {
 	}
 }
 
-func (st *step) emit(e Effect) { st.effects = append(st.effects, e) }
+func (st *step) emit(e Effect) {
+	switch e := e.(type) {
+	case Post:
+		st.updateCopy(e.Shard)
+	case Close:
+		delete(st.copies.versions, e.Shard)
+	}
+	st.effects = append(st.effects, e)
+}
 
 // wake has tick called at a time, or earlier.
 func (st *step) wake(at world.Time) { st.due = min(st.due, at) }
@@ -46,7 +57,7 @@ func (st *step) wake(at world.Time) { st.due = min(st.due, at) }
 // settings returns what every zone is to have.
 func (st *step) settings() zoneio.Settings {
 	s := st.config.Settings
-	s.Frozen = st.saving.Full
+	s.Frozen, s.OperationsBehind = st.saving.Full, st.operationsBehind
 	return s
 }
 

@@ -37,7 +37,7 @@ func areas() []area {
 	return []area{
 		realmArea(), playArea(), fightsArea(), charactersArea(), itemsArea(), skillsArea(), interactArea(),
 		objectsArea(),
-		socialArea(), adminArea(),
+		socialArea(), sharedStateArea(), adminArea(),
 	}
 }
 

@@ -87,6 +87,7 @@ func Run(name string, data []byte, options Options) (*Result, error) {
 // play returns what is seen in each block. A step that fails unwinds to here, as does a panic in the server.
 func play(name string, f *file, options Options) (seen [][]string, err error) {
 	s := newStage(name, f.sketch, options)
+	defer s.close()
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -82,8 +82,15 @@ func (s *stage) Fatalf(format string, args ...any) { s.fail("the server failed: 
 
 // open starts a realm with nobody in it.
 func (s *stage) open(settings Settings) {
+	s.close()
 	s.Realm = rig.Open(s, s.loadWorld(), settings)
 	s.began, s.actors, s.cast = s.Now, map[string]*actor{}, nil
+}
+
+func (s *stage) close() {
+	if s.Realm != nil {
+		s.SharedState.Close()
+	}
 }
 
 func (s *stage) beginBlock() { s.told, s.wasTold, s.began = nil, map[string]bool{}, s.Now }

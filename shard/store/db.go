@@ -24,6 +24,8 @@ type DB struct {
 	Characters *Characters
 	StaffLog   *StaffLog
 	Clock      *Clock
+	// SharedState is what belongs to no one zone.
+	SharedState *SharedState
 	// Leases is nil on SQLite.
 	Leases *Leases
 	// Files is nil on PostgreSQL.
@@ -57,6 +59,7 @@ func newDB(d *dialect, policy RetentionPolicy, saves, general stmt.Engine) *DB {
 	s := &shared{general, d, clock, pruner, &ledger{dialect: d, clock: clock, pruner: pruner}}
 	return &DB{
 		Accounts: &Accounts{s}, Characters: &Characters{s, saves}, StaffLog: &StaffLog{s}, Clock: clock, shared: s,
+		SharedState: &SharedState{s, general},
 	}
 }
 

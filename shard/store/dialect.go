@@ -10,6 +10,8 @@ type dialect struct {
 	locking string
 	// inUnlocked matches a column with the rows of the query %s that nobody has locked.
 	inUnlocked string
+	// inJSON matches a column with the numbers in an argument, which is a list in JSON.
+	inJSON string
 	// addTotals takes an item, three amounts and a node.
 	addTotals string
 	// stacks is a table of the stacks in all bags, and stored one of the stacks and the gold in all other containers.
@@ -22,6 +24,7 @@ type dialect struct {
 var sqliteDialect = &dialect{
 	lastCommit: `time`,
 	inUnlocked: `IN (%s)`,
+	inJSON:     `IN (SELECT value FROM json_each(?))`,
 	addTotals:  `INSERT INTO ledger_totals SELECT ?, ?, ?, ? WHERE ? = 0 ON CONFLICT ` + sumTotals,
 	stacks: `SELECT value ->> 'item' AS item, value ->> 'count' AS count, value ->> '$.instance.id' AS instance,
 		'character' AS holder_kind, characters.id AS holder_id FROM characters, json_each(items)`,
@@ -38,6 +41,7 @@ var postgresDialect = &dialect{
 	lastCommit: lastCommit,
 	locking:    ` FOR NO KEY UPDATE`,
 	inUnlocked: `= ANY (ARRAY(%s FOR UPDATE SKIP LOCKED))`,
+	inJSON:     `= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::bigint))`,
 	addTotals:  `INSERT INTO ledger_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (node, item) ` + sumTotals,
 	stacks: `SELECT value ->> 'item' AS item, (value ->> 'count')::bigint AS count,
 		value -> 'instance' ->> 'id' AS instance, 'character' AS holder_kind, id AS holder_id

@@ -135,6 +135,7 @@ func (l *ledger) deleteCharacter(tx *stmt.Tx, id world.CharacterID, deletion stm
 	if err := tx.Run(deletion.Into(&c.Bag.Gold, (*stacks)(&c.Bag.Stacks), (*containers)(&c.Containers))); err != nil {
 		return err
 	}
+	noteDeletion(tx, id)
 	now := l.clock.realmTime().now()
 	return l.post(tx, now, FinalEntries(now, &c))
 }

@@ -66,11 +66,13 @@ func OpenPostgres(ctx context.Context, url string, policy RetentionPolicy) (*DB,
 	renewals, renewalsErr := pools.Add(config, 1)
 	claims, claimsErr := pools.Add(config, 3)
 	general, generalErr := pools.Add(config, 4)
+	rounds, roundsErr := pools.Add(config, 1)
 	db := newDB(postgresDialect, policy, saves, general)
+	db.SharedState.rounds = rounds
 	db.Leases = &Leases{shared: db.shared, renewals: renewals, claims: claims, characters: db.Characters}
 	db.release = pools.Close
 	var fsync bool
-	err = errors.Join(savesErr, renewalsErr, claimsErr, generalErr)
+	err = errors.Join(savesErr, renewalsErr, claimsErr, generalErr, roundsErr)
 	if err == nil {
 		query := stmt.New(`SELECT secret, current_setting('fsync')::boolean FROM cluster`)
 		err = general.Read(ctx, query.Into(&db.Secret, &fsync))

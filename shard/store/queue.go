@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/realmio"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -27,6 +28,7 @@ type Batch struct {
 	Ledger     []zoneio.Entry
 	Incidents  []zoneio.Incident
 	Groups     []Group
+	Outbox     realmio.Outbox
 	// Custody is written after the characters, which the node must own until then.
 	Custody []shard.Custody
 	// Barrier writes nothing. It is a number that rises, by which the roster learns that all
@@ -40,7 +42,8 @@ type Batch struct {
 
 // Empty reports whether there is nothing to write.
 func (b Batch) Empty() bool {
-	return len(b.Characters)+len(b.Ledger)+len(b.Incidents)+len(b.Groups)+len(b.Custody) == 0 && b.Barrier == 0
+	rows := len(b.Characters) + len(b.Ledger) + len(b.Incidents) + len(b.Groups) + len(b.Custody) + b.Outbox.Len()
+	return rows == 0 && b.Barrier == 0
 }
 
 // Queue holds the saves that wait for the writer. It merges all of them into one
@@ -50,7 +53,7 @@ func (b Batch) Empty() bool {
 //
 // It is not safe for concurrent use.
 type Queue struct {
-	// MaxEntries is how many entries of the ledger may wait.
+	// MaxEntries is how many entries of the ledger and of the outbox may wait.
 	MaxEntries int
 	// Node is what its batches carry.
 	Node shard.NodeID
@@ -96,6 +99,7 @@ func (q *Queue) Add(now world.Time, step Batch) {
 	}
 	b.since = cmp.Or(b.since, now)
 	b.Ledger, b.Incidents = append(b.Ledger, step.Ledger...), append(b.Incidents, step.Incidents...)
+	b.Outbox.Add(step.Outbox)
 	b.Barrier = max(b.Barrier, step.Barrier)
 	b.Incidents = b.Incidents[max(0, len(b.Incidents)-maxIncidents):]
 }
@@ -151,6 +155,9 @@ func (q *Queue) Done(failure error) {
 // HasGroups reports whether a party or a guild is not yet durable.
 func (q *Queue) HasGroups() bool { return len(q.waiting.Groups)+len(q.taken.Groups) > 0 }
 
+// HasOutbox reports whether an operation, or the end of a delivery, is not yet durable.
+func (q *Queue) HasOutbox() bool { return q.waiting.Outbox.Len()+q.taken.Outbox.Len() > 0 }
+
 // Lag returns how long the oldest save that is not durable has waited.
 func (q *Queue) Lag(now world.Time) time.Duration {
 	return now.Sub(cmp.Or(q.taken.since, q.waiting.since, now))
@@ -158,5 +165,6 @@ func (q *Queue) Lag(now world.Time) time.Duration {
 
 // Health returns how the database keeps up at the time now.
 func (q *Queue) Health(now world.Time) Health {
-	return Health{q.Failure != nil || q.Lag(now) > maxLag, len(q.waiting.Ledger)+len(q.taken.Ledger) >= q.MaxEntries}
+	entries := len(q.waiting.Ledger) + len(q.taken.Ledger) + q.waiting.Outbox.Len() + q.taken.Outbox.Len()
+	return Health{q.Failure != nil || q.Lag(now) > maxLag, entries >= q.MaxEntries}
 }

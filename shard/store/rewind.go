@@ -97,6 +97,7 @@ func (c *Clock) rewind(tx *stmt.Tx, last, now world.Time) (Rewind, error) {
 		return Rewind{}, err
 	}
 	rewindSanctions(tx, j)
+	rewindSharedState(tx, j)
 	for _, table := range eventTables {
 		if err := rewindEvents(tx, table, j); err != nil {
 			return Rewind{}, err

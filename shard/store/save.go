@@ -38,6 +38,7 @@ func (s *Characters) Save(ctx context.Context, now world.Time, batch Batch) erro
 			return err
 		}
 		saveGroups(tx, batch.Groups)
+		saveOutbox(tx, batch.Outbox)
 		s.ledger.postTo(tx, balances, batch.Node, now, batch.Ledger)
 		s.saveIncidents(tx, now, batch.Incidents)
 		return nil

@@ -44,6 +44,8 @@ type World struct {
 	Classes    map[string]*Class
 	Factions   map[string]*Faction
 	Stats      StatTable
+	// Schedules is in order of name.
+	Schedules []Schedule
 	// Scripts is nil if the world has none.
 	Scripts *script.Program
 	// Digest is the same for two worlds only if they were read from the same files.

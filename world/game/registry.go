@@ -41,6 +41,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/objects"
 	"github.com/tickhold/tickhold/world/internal/rules/pets"
 	"github.com/tickhold/tickhold/world/internal/rules/quests"
+	"github.com/tickhold/tickhold/world/internal/rules/realm"
 	"github.com/tickhold/tickhold/world/internal/rules/recipes"
 	"github.com/tickhold/tickhold/world/internal/rules/skills"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
@@ -84,6 +85,7 @@ type Features struct {
 	Skills *skills.Rules
 	Mobs   *mobs.Rules
 	Timers *timers.Rules
+	Realm  *realm.Rules
 
 	Activity   *activity.Rules
 	Effects    *effects.Rules

@@ -101,6 +101,7 @@ func Orders() []Order {
 		Admit{}, Depart{}, Stay{}, Evict{}, Rejoin{}, Logout{}, Durable{}, SetParty{}, Operation{},
 		PlaceCorpse{}, ClaimCorpse{}, RemoveCorpse{}, TakeCorpses{}, Configure{}, Reload{}, HandOver{}, TakeOver{},
 		Degrade{}, Groups{}, Mute{}, Notice{},
+		Share{}, Deliver{}, Hear{},
 	}
 }
 

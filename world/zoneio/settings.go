@@ -11,6 +11,8 @@ type Settings struct {
 	ViewBytes int
 	// Frozen keeps items and gold from being made or moved.
 	Frozen bool
+	// OperationsBehind keeps the state that the realm shares from being changed.
+	OperationsBehind bool
 }
 
 // DeathConfig is an operator's settings for death. The world has the rules of the game.

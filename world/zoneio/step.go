@@ -2,7 +2,10 @@
 // roster, news for the roster, saves and entries of the ledger. All of it is plain values.
 package zoneio
 
-import "github.com/tickhold/tickhold/world/saved"
+import (
+	"github.com/tickhold/tickhold/world/realmio"
+	"github.com/tickhold/tickhold/world/saved"
+)
 
 // Input is one thing for a step to do: an order if there is one, or else a command.
 type Input struct {
@@ -18,8 +21,10 @@ type Output struct {
 	Saves     []saved.Character
 	Ledger    []Entry
 	Incidents []Incident
-	Frames    []Frames
-	Reports   []Report
+	// Outbox belongs in that commit too.
+	Outbox  realmio.Outbox
+	Frames  []Frames
+	Reports []Report
 	// ScriptLogs has some of the ScriptFaults, and what scripts printed.
 	ScriptLogs   []ScriptLog
 	ScriptFaults int

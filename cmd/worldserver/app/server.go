@@ -189,7 +189,7 @@ func (s *server) nodeConfig() node.Config {
 		Roster:   roster.Config{World: s.world, Tuning: tuningOf(s.Settings, s.world)},
 		TickRate: clock.Rate(s.Shards.TickRate), ViewRate: clock.Rate(s.Shards.ViewRate),
 		SearchBudget: s.Shards.SearchBudget, MaxEntries: s.Server.UnsavedEntries, Seed: rand.Uint64(),
-		Recordings: s.recordings, Store: s.db.Characters, Log: s.log.Logger,
+		Recordings: s.recordings, Store: s.db.Characters, SharedState: s.db.SharedState, Log: s.log.Logger,
 	}
 	return node.Config{
 		Config: realm, ViewWorkers: s.Shards.ViewWorkers, Extensions: s.game.extensions, Metrics: s.metrics,

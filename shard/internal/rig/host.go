@@ -128,10 +128,11 @@ func (d database) Load(_ context.Context, id world.CharacterID) (world.Character
 func (d database) Delete(ctx context.Context, id world.CharacterID) error {
 	_, err := d.Load(ctx, id)
 	delete(d.realm.Saved, id)
+	d.realm.SharedState.DeleteCharacter(id)
 	return err
 }
 
-func (d database) Save(_ context.Context, _ world.Time, batch store.Batch) error {
+func (d database) Save(ctx context.Context, _ world.Time, batch store.Batch) error {
 	r := d.realm
 	for _, g := range batch.Groups {
 		r.Groups[g.ID] = g
@@ -145,5 +146,5 @@ func (d database) Save(_ context.Context, _ world.Time, batch store.Batch) error
 		}
 		r.Saved[c.ID] = c
 	}
-	return nil
+	return r.SharedState.Save(ctx, batch)
 }

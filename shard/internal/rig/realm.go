@@ -46,6 +46,8 @@ type Realm struct {
 	Roster *roster.Roster
 	Saved  map[world.CharacterID]world.Character
 	Groups map[int64]store.Group
+	// SharedState has the rest of the database. Close it if the world may have used it.
+	SharedState store.MemoryState
 	// These are all since the test last emptied them.
 	Ledger     []zoneio.Entry
 	Incidents  []zoneio.Incident
@@ -121,7 +123,7 @@ func (r *Realm) Restart(config Config) {
 	r.engine = engine.New(engine.Config{
 		Roster:   roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: r.starts<<32 + 1},
 		TickRate: 100, ViewRate: 20, SearchBudget: 10_000, MaxEntries: math.MaxInt,
-		Store: database{r}, Log: zap.NewNop(),
+		Store: database{r}, SharedState: sharedState{r}, Log: zap.NewNop(),
 	}, host{r})
 	r.starts++
 	r.Roster = r.engine.Roster()
@@ -174,6 +176,7 @@ func (r *Realm) Create(c world.Character) world.CharacterID {
 	r.lastID++
 	c.ID = r.lastID
 	r.Saved[c.ID] = c
+	r.SharedState.AddCharacter(c)
 	return c.ID
 }
 

@@ -94,6 +94,7 @@ func (l loader) run() {
 	kinds.readRecipes()
 	kinds.readNPCs()
 	kinds.readQuests()
+	kinds.readSchedules()
 	mapReader(l).readMaps()
 	l.linkMaps()
 	npcLinker(l).linkNPCs()

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/world/game"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/script"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // idValue returns an id as scripts get it, which is nil for none.
@@ -149,6 +150,8 @@ func luaValue(value any) any {
 			values = append(values, string(id))
 		}
 		return values
+	case saved.CharacterID:
+		return idValue(game.ID(value))
 	case int64:
 		return float64(value)
 	case json.RawMessage:

@@ -39,6 +39,7 @@ var functions = func() map[string]function {
 	all := map[string]function{}
 	for _, part := range []map[string]function{
 		basicFunctions, characterFunctions, groupFunctions, itemFunctions, objectFunctions, skillFunctions,
+		realmFunctions,
 	} {
 		maps.Copy(all, part)
 	}

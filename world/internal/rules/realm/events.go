@@ -1,0 +1,68 @@
+package realm
+
+import (
+	"encoding/json"
+
+	"github.com/tickhold/tickhold/world/game/event"
+	"github.com/tickhold/tickhold/world/internal/dispatch"
+	"github.com/tickhold/tickhold/world/internal/entity"
+	"github.com/tickhold/tickhold/world/internal/zone"
+	"github.com/tickhold/tickhold/world/realmio"
+)
+
+// raiseEvents declares the messages that only become events for a game's handlers.
+func (r *Rules) raiseEvents() {
+	HandleResult(r, r.keyChanged)
+	HandleResult(r, r.characterFound)
+	Handle(r, r.scheduleDue)
+	Handle(r, r.signalled)
+}
+
+func idOf(e *entity.Entity) event.ID {
+	if e == nil {
+		return 0
+	}
+	return e.ID
+}
+
+func (r *Rules) keyChanged(
+	e *entity.Entity, op realmio.ChangeKey, change realmio.KeyChange, refusal realmio.Refusal,
+) bool {
+	result := event.RealmResult{
+		ID: idOf(e), Name: op.Reply.Event, Data: json.RawMessage(op.Reply.Data), Key: op.Key,
+		OK: refusal == "", Refusal: string(refusal),
+		Previous: json.RawMessage(change.Previous), Value: json.RawMessage(change.Value),
+	}
+	if !r.z.Handlers.Handles(result.Topic()) { // an edit must not cost anyone a prize
+		r.fault(`a result waits for its handler; add game.on("realm_result", %q, function(event) ... end)`, result.Name)
+		return false
+	}
+	_, failure := dispatch.Request(r.z.Handlers, result)
+	return failure == zone.Accepted
+}
+
+func (r *Rules) characterFound(
+	e *entity.Entity, q realmio.FindCharacter, found realmio.FoundCharacter, refusal realmio.Refusal,
+) bool {
+	dispatch.Notify(r.z.Handlers, event.CharacterFound{
+		ID: idOf(e), Name: q.Reply.Event, Data: json.RawMessage(q.Reply.Data),
+		Character: found.Character, CharacterName: found.Name, Refusal: string(refusal),
+	})
+	return true
+}
+
+func (r *Rules) scheduleDue(_ *entity.Entity, s realmio.ScheduleDue) bool {
+	_, failure := dispatch.Request(r.z.Handlers, event.Schedule{Name: s.Name, Due: float64(s.Due) / 1000, Missed: s.Missed})
+	return failure == zone.Accepted
+}
+
+// signalled starts a zone only for a signal to its map, so that one to all shards does not fill a large world with mobs.
+func (r *Rules) signalled(e *entity.Entity, s realmio.Signal) bool {
+	if s.Map != "" {
+		r.start()
+	}
+	if r.z.Started() {
+		dispatch.Notify(r.z.Handlers, event.Signal{ID: idOf(e), Name: s.Name, Data: json.RawMessage(s.Data)})
+	}
+	return true
+}
