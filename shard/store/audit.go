@@ -32,7 +32,10 @@ func (a *audit) run(d *dialect, read func(stmt.Statement) error) error {
 	}
 	faults, err := auditInstances(held, read)
 	a.faults = append(a.faults, faults...)
-	return err
+	if err != nil {
+		return err
+	}
+	return a.checkSharedState(d, read)
 }
 
 func (a *audit) totals(held string) stmt.Statement {

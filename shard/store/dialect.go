@@ -19,6 +19,8 @@ type dialect struct {
 	stacks, stored string
 	// hasInstances counts the tables called instances, which a realm lacks until this version has run it.
 	hasInstances string
+	// hasSharedState is the same for the tables of shared state.
+	hasSharedState string
 }
 
 var sqliteDialect = &dialect{
@@ -33,7 +35,8 @@ var sqliteDialect = &dialect{
 		FROM characters, json_each(containers) AS c, json_each(c.value, '$.items') AS s
 		UNION ALL SELECT 'gold', COALESCE(value ->> 'gold', 0), NULL, 'container', characters.id
 		FROM characters, json_each(containers)`,
-	hasInstances: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'instances'`,
+	hasInstances:   `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'instances'`,
+	hasSharedState: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'deliveries'`,
 }
 
 var postgresDialect = &dialect{
@@ -51,5 +54,6 @@ var postgresDialect = &dialect{
 		FROM characters, json_array_elements(containers::json) AS c, json_array_elements(c -> 'items') AS s
 		UNION ALL SELECT 'gold', COALESCE((c ->> 'gold')::bigint, 0), NULL, 'container', id
 		FROM characters, json_array_elements(containers::json) AS c`,
-	hasInstances: `SELECT COUNT(to_regclass('instances'))`,
+	hasInstances:   `SELECT COUNT(to_regclass('instances'))`,
+	hasSharedState: `SELECT COUNT(to_regclass('deliveries'))`,
 }

@@ -159,14 +159,14 @@ func (r *round) attempt(isolate bool, what string, do func() error) error {
 		err = r.tx.Run()
 	}
 	if err != nil {
-		r.tx.Pending = []stmt.Statement{stmt.New(`ROLLBACK TO attempt`)}
+		r.tx.Pending = nil
+		if failure := r.tx.Run(stmt.New(`ROLLBACK TO attempt`)); failure != nil { // PostgreSQL takes nothing else now
+			return errors.Join(err, failure)
+		}
 		r.faults = append(r.faults, fmt.Errorf("%.500s has failed: %w", what, err))
 		r.forgetCounts()
 	}
-	if failure := r.tx.Run(stmt.New(`RELEASE attempt`)); failure != nil {
-		return errors.Join(err, failure)
-	}
-	return nil
+	return r.tx.Run(stmt.New(`RELEASE attempt`))
 }
 
 // conclude sends an operation's outcome where that is wanted.
@@ -176,6 +176,8 @@ func (r *round) conclude(op waitingOperation, outcome realmio.Outcome) error {
 		_, err := r.deliver(r.character, realmio.Result{Request: op.Payload, Outcome: outcome})
 		return err
 	case keepOutcome:
+		// A realm that goes on from a rescue file may give an id again.
+		r.tx.Add(stmt.New(`DELETE FROM outcomes WHERE operation = ?`, op.id))
 		r.tx.Add(stmt.New(`INSERT INTO outcomes (operation, refusal, data) VALUES (?, ?, ?)`,
 			op.id, string(outcome.Refusal), outcome.Data))
 		r.tx.Add(stmt.New(`DELETE FROM outcomes WHERE id <= (SELECT MAX(id) FROM outcomes) - ?`, keptOutcomes))

@@ -174,7 +174,7 @@ func submit(tx *stmt.Tx, m realmio.Message, on realmio.Address) (ticket Ticket, 
 // longer among the latest.
 func (s *SharedState) Outcome(ctx context.Context, t Ticket) (outcome realmio.Outcome, applied bool, err error) {
 	query := stmt.New(`SELECT TRUE, refusal, data FROM outcomes WHERE operation = ?
-		UNION ALL SELECT FALSE, '', '' FROM operations WHERE id = ?`, t, t)
+		UNION ALL SELECT FALSE, '', '' FROM operations WHERE id = ? ORDER BY 1 LIMIT 1`, t, t)
 	var refusal string
 	err = s.general.Read(ctx, query.Into(&applied, &refusal, &outcome.Data).Or(ErrNotFound))
 	outcome.Refusal = realmio.Refusal(refusal)
