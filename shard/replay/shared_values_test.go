@@ -42,7 +42,8 @@ game.on("signal", function() game.realm_set("echo", game.realm_get("n") + game.r
 	if _, err := recording.Flush(file); err != nil {
 		t.Fatal(err)
 	}
-	if steps, err := play(t, file.Bytes(), fated{}, sketch); steps != 100 || !errors.Is(err, io.EOF) || file.Len() > 50_000 {
+	steps, err := play(t, file.Bytes(), fated{}, sketch)
+	if steps != 100 || !errors.Is(err, io.EOF) || file.Len() > 50_000 {
 		t.Errorf("%d bytes play for %d steps, and end with %v", file.Len(), steps, err)
 	}
 }

@@ -276,7 +276,8 @@ func (in *inbox) putOff(id int64, until world.Time) {
 func (d *deliveries) delivered(id world.CharacterID, report zoneio.Delivered) {
 	in := d.inboxOf(id)
 	assert(in != nil && in.postedTo != nil, "a shard reports on its deliveries before their character leaves")
-	in.waiting = slices.DeleteFunc(in.waiting, func(w realmio.Delivery) bool { return slices.Contains(report.Done, w.ID) })
+	isDone := func(w realmio.Delivery) bool { return slices.Contains(report.Done, w.ID) }
+	in.waiting = slices.DeleteFunc(in.waiting, isDone)
 	for _, done := range report.Done {
 		d.note(done, progress{reported: true})
 		delete(in.retries, done)

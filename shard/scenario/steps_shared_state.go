@@ -21,7 +21,8 @@ func sharedStateArea() area {
 		title: "Keys and schedules",
 		steps: []step{
 			{"keys", "", "Shows the realm's keys, and how many changes and results still wait.", tellKeys},
-			{"skip", "TIME", "Lets up to 400 days pass in ticks of a minute, and stops at each schedule on the way.", skip},
+			{"skip", "TIME", "Lets up to 400 days pass in ticks of a minute, and stops at each schedule on the way.",
+				skip},
 			{"downtime", "TIME", "Stops the server, and starts it so much later, or at a time such as " +
 				"`2030-03-30T12:00:00Z`. A test begins on 1 January 1970.", downtime},
 		},

@@ -183,7 +183,8 @@ func (r *round) conclude(op waitingOperation, outcome realmio.Outcome) error {
 		r.tx.Add(stmt.New(`DELETE FROM outcomes WHERE id <= (SELECT MAX(id) FROM outcomes) - ?`, keptOutcomes))
 	default:
 		if outcome.Refusal != "" && outcome.Refusal != realmio.NotAsExpected && outcome.Refusal != realmio.ServerError {
-			r.faults = append(r.faults, fmt.Errorf("the operation %s %.500s is refused: %w", op.Kind, op.Data, outcome.Refusal))
+			fault := fmt.Errorf("the operation %s %.500s is refused: %w", op.Kind, op.Data, outcome.Refusal)
+			r.faults = append(r.faults, fault)
 		}
 	}
 	return nil
@@ -257,7 +258,8 @@ func (r *round) setValue(previous string, to realmio.Entry) {
 		added = 1
 		r.tx.Add(stmt.New(`INSERT INTO shared_values VALUES (?, ?, ?)`, to.Space, to.Name, to.Value))
 	default:
-		r.tx.Add(stmt.New(`UPDATE shared_values SET value = ? WHERE space = ? AND name = ?`, to.Value, to.Space, to.Name))
+		r.tx.Add(stmt.New(`UPDATE shared_values SET value = ? WHERE space = ? AND name = ?`,
+			to.Value, to.Space, to.Name))
 	}
 	if _, counted := r.values[to.Space]; counted {
 		r.values[to.Space] += added

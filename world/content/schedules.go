@@ -32,7 +32,8 @@ type Calendar struct {
 func (s Schedule) Calendar() (c Calendar, key string, err error) {
 	switch {
 	case s.Every > 0 && s.At+s.Day+s.TimeZone != "":
-		return c, "every", fmt.Errorf(`the schedule %q has "every", so it cannot have "at", "day" or "time_zone"`, s.Name)
+		return c, "every", fmt.Errorf(
+			`the schedule %q has "every", so it cannot have "at", "day" or "time_zone"`, s.Name)
 	case s.Every > 0:
 		return Calendar{every: clock.Time(s.Every.Milliseconds())}, "", nil
 	case s.At == "":
@@ -44,7 +45,8 @@ func (s Schedule) Calendar() (c Calendar, key string, err error) {
 	}
 	// The machine's own zone could differ from node to node.
 	if c.zone, err = time.LoadLocation(s.TimeZone); err != nil || s.TimeZone == "Local" {
-		return c, "time_zone", fmt.Errorf(`%q is not a time zone; write one such as "Europe/Berlin" or "UTC"`, s.TimeZone)
+		return c, "time_zone", fmt.Errorf(
+			`%q is not a time zone; write one such as "Europe/Berlin" or "UTC"`, s.TimeZone)
 	}
 	return c, "", nil
 }

@@ -123,7 +123,8 @@ func (r *Realm) Restart(config Config) {
 	r.engine = engine.New(engine.Config{
 		Roster:   roster.Config{World: r.World, Tuning: r.tuning(), FirstShard: r.starts<<32 + 1},
 		TickRate: 100, ViewRate: 20, SearchBudget: 10_000, MaxEntries: math.MaxInt,
-		Store: database{r}, SharedState: sharedState{r}, Log: zap.NewNop(),
+		Store: database{r}, SharedState: sharedState{r},
+		Log: zap.NewNop(),
 	}, host{r})
 	r.starts++
 	r.Roster = r.engine.Roster()

@@ -18,7 +18,9 @@ func TestAMistakeInAScheduleHasItsLine(t *testing.T) {
 		"at = '4:00'\nday = 'mon'":          `world.toml:4: schedule.reset.day must be`,
 		"at = '4:00'\ntime_zone = 'Berlin'": `world.toml:4: "Berlin" is not a time zone`,
 		"at = '4:00'\ntime_zone = 'Local'":  `world.toml:4: "Local" is not a time zone`,
-		"every = '1h'\n[schedule.Reset]\nevery = '2h'":                           `world.toml:2: the schedule "reset" is already defined`,
+
+		"every = '1h'\n[schedule.Reset]\nevery = '2h'": `world.toml:2: the schedule "reset" is already defined`,
+
 		"every = '1h'\n-- a.lua --\ngame.on('schedule', 'rest', function() end)": `a.lua:1: `,
 	} {
 		w, report := loader.Load(worldtest.Files("-- world.toml --\n[schedule.reset]\n" + body + "\n-- town --\n."))

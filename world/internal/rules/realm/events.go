@@ -52,7 +52,8 @@ func (r *Rules) characterFound(
 }
 
 func (r *Rules) scheduleDue(_ *entity.Entity, s realmio.ScheduleDue) bool {
-	_, failure := dispatch.Request(r.z.Handlers, event.Schedule{Name: s.Name, Due: float64(s.Due) / 1000, Missed: s.Missed})
+	due := event.Schedule{Name: s.Name, Due: float64(s.Due) / 1000, Missed: s.Missed}
+	_, failure := dispatch.Request(r.z.Handlers, due)
 	return failure == zone.Accepted
 }
 
