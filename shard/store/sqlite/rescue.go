@@ -118,7 +118,7 @@ func (s *DB) writeRescue(ctx context.Context, dir string, previous *rescueFile) 
 		return nil, err
 	}
 	rescue.writer.SetMaxOpenConns(1)
-	rescue.reads.prepare = rescue.writer.PrepareContext
+	rescue.reads.prepare, rescue.writerQueries.prepare = rescue.writer.PrepareContext, rescue.writer.PrepareContext
 	// Reading it opens the file, which can then be copied again if it is deleted too.
 	if err := rescue.Read(ctx, stmt.New(`SELECT 1 FROM realm`)); err != nil {
 		return nil, errors.Join(err, rescue.Close())
