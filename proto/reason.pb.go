@@ -144,98 +144,114 @@ const (
 	Reason_NOT_USABLE Reason = 98
 	// The character has already learnt that.
 	Reason_ALREADY_KNOWN Reason = 99
+	// The recipient's mailbox is full, or has too many letters from this sender.
+	Reason_MAILBOX_FULL Reason = 110
+	// The character must make room in its own mailbox first.
+	Reason_OWN_MAILBOX_FULL Reason = 111
+	Reason_NO_SUCH_LETTER   Reason = 112
+	// It has been bought or cancelled, or has expired.
+	Reason_NO_SUCH_LISTING   Reason = 113
+	Reason_TOO_MANY_LISTINGS Reason = 114
+	// A letter with goods cannot be deleted.
+	Reason_NOT_EMPTY Reason = 115
 )
 
 // Enum value maps for Reason.
 var (
 	Reason_name = map[int32]string{
-		0:  "NONE",
-		1:  "WRONG_VERSION",
-		2:  "GARBLED",
-		3:  "FRAME_TOO_LARGE",
-		4:  "FLOODING",
-		5:  "TOO_SLOW",
-		6:  "SILENT",
-		7:  "TAKEN_OVER",
-		8:  "SHUTTING_DOWN",
-		9:  "SERVER_FULL",
-		10: "TOO_MANY_ATTEMPTS",
-		11: "KICKED",
-		12: "BANNED",
-		13: "TOO_MANY_CONNECTIONS",
-		20: "WRONG_PHASE",
-		21: "BUSY",
-		22: "INVALID",
-		23: "FORBIDDEN",
-		24: "BAD_CREDENTIALS",
-		25: "BAD_NAME",
-		26: "BAD_PASSWORD",
-		27: "NAME_TAKEN",
-		28: "TOO_MANY_CHARACTERS",
-		29: "NO_SUCH_CHARACTER",
-		30: "CHARACTER_ONLINE",
-		31: "SERVER_ERROR",
-		32: "SESSION_OVER",
-		40: "STALE_EPOCH",
-		41: "DEAD",
-		42: "NOT_DEAD",
-		43: "TARGET_GONE",
-		44: "NOT_HOSTILE",
-		45: "OUT_OF_RANGE",
-		46: "COOLDOWN",
-		47: "BLOCKED",
-		48: "NO_PATH",
-		49: "IN_TRANSIT",
-		50: "NO_SUCH_MAP",
-		51: "NO_SUCH_SHARD",
-		52: "FULL",
-		53: "REVIVING",
-		54: "CANCELLED",
-		55: "IN_COMBAT",
-		56: "NOT_ENOUGH",
-		57: "BAG_FULL",
-		58: "RESERVED",
-		59: "TRADING",
-		60: "NOT_TRADING",
-		61: "OFFER_CHANGED",
-		62: "SAVES_BEHIND",
-		63: "MAP_CLOSED",
-		64: "NOT_TALKING",
-		65: "NOT_FOR_SALE",
-		66: "TOO_MANY_QUESTS",
-		67: "UNKNOWN_COMMAND",
-		68: "SCRIPT_ERROR",
-		69: "MUTED",
-		70: "NOT_A_MEMBER",
-		71: "ALREADY_A_MEMBER",
-		72: "NOT_INVITED",
-		73: "IGNORING",
-		74: "DECLINED",
-		75: "IN_PARTY",
-		76: "UNKNOWN_SKILL",
-		77: "NO_MANA",
-		78: "NO_LINE_OF_SIGHT",
-		79: "NOT_FRIENDLY",
-		80: "TOO_MANY_DUNGEONS",
-		81: "NODE_UNREACHABLE",
-		82: "STUNNED",
-		83: "ROOTED",
-		84: "IMMUNE",
-		85: "INTERRUPTED",
-		86: "LEVEL_TOO_LOW",
-		87: "WRONG_CLASS",
-		88: "STAT_TOO_LOW",
-		89: "ALREADY_CHOSEN",
-		90: "TOO_MANY_PETS",
-		91: "NO_EFFECT",
-		92: "BOUND",
-		93: "BROKEN",
-		94: "UNKNOWN_RECIPE",
-		95: "MISSING_ITEM",
-		96: "NO_STATION",
-		97: "CONTAINER_FULL",
-		98: "NOT_USABLE",
-		99: "ALREADY_KNOWN",
+		0:   "NONE",
+		1:   "WRONG_VERSION",
+		2:   "GARBLED",
+		3:   "FRAME_TOO_LARGE",
+		4:   "FLOODING",
+		5:   "TOO_SLOW",
+		6:   "SILENT",
+		7:   "TAKEN_OVER",
+		8:   "SHUTTING_DOWN",
+		9:   "SERVER_FULL",
+		10:  "TOO_MANY_ATTEMPTS",
+		11:  "KICKED",
+		12:  "BANNED",
+		13:  "TOO_MANY_CONNECTIONS",
+		20:  "WRONG_PHASE",
+		21:  "BUSY",
+		22:  "INVALID",
+		23:  "FORBIDDEN",
+		24:  "BAD_CREDENTIALS",
+		25:  "BAD_NAME",
+		26:  "BAD_PASSWORD",
+		27:  "NAME_TAKEN",
+		28:  "TOO_MANY_CHARACTERS",
+		29:  "NO_SUCH_CHARACTER",
+		30:  "CHARACTER_ONLINE",
+		31:  "SERVER_ERROR",
+		32:  "SESSION_OVER",
+		40:  "STALE_EPOCH",
+		41:  "DEAD",
+		42:  "NOT_DEAD",
+		43:  "TARGET_GONE",
+		44:  "NOT_HOSTILE",
+		45:  "OUT_OF_RANGE",
+		46:  "COOLDOWN",
+		47:  "BLOCKED",
+		48:  "NO_PATH",
+		49:  "IN_TRANSIT",
+		50:  "NO_SUCH_MAP",
+		51:  "NO_SUCH_SHARD",
+		52:  "FULL",
+		53:  "REVIVING",
+		54:  "CANCELLED",
+		55:  "IN_COMBAT",
+		56:  "NOT_ENOUGH",
+		57:  "BAG_FULL",
+		58:  "RESERVED",
+		59:  "TRADING",
+		60:  "NOT_TRADING",
+		61:  "OFFER_CHANGED",
+		62:  "SAVES_BEHIND",
+		63:  "MAP_CLOSED",
+		64:  "NOT_TALKING",
+		65:  "NOT_FOR_SALE",
+		66:  "TOO_MANY_QUESTS",
+		67:  "UNKNOWN_COMMAND",
+		68:  "SCRIPT_ERROR",
+		69:  "MUTED",
+		70:  "NOT_A_MEMBER",
+		71:  "ALREADY_A_MEMBER",
+		72:  "NOT_INVITED",
+		73:  "IGNORING",
+		74:  "DECLINED",
+		75:  "IN_PARTY",
+		76:  "UNKNOWN_SKILL",
+		77:  "NO_MANA",
+		78:  "NO_LINE_OF_SIGHT",
+		79:  "NOT_FRIENDLY",
+		80:  "TOO_MANY_DUNGEONS",
+		81:  "NODE_UNREACHABLE",
+		82:  "STUNNED",
+		83:  "ROOTED",
+		84:  "IMMUNE",
+		85:  "INTERRUPTED",
+		86:  "LEVEL_TOO_LOW",
+		87:  "WRONG_CLASS",
+		88:  "STAT_TOO_LOW",
+		89:  "ALREADY_CHOSEN",
+		90:  "TOO_MANY_PETS",
+		91:  "NO_EFFECT",
+		92:  "BOUND",
+		93:  "BROKEN",
+		94:  "UNKNOWN_RECIPE",
+		95:  "MISSING_ITEM",
+		96:  "NO_STATION",
+		97:  "CONTAINER_FULL",
+		98:  "NOT_USABLE",
+		99:  "ALREADY_KNOWN",
+		110: "MAILBOX_FULL",
+		111: "OWN_MAILBOX_FULL",
+		112: "NO_SUCH_LETTER",
+		113: "NO_SUCH_LISTING",
+		114: "TOO_MANY_LISTINGS",
+		115: "NOT_EMPTY",
 	}
 	Reason_value = map[string]int32{
 		"NONE":                 0,
@@ -325,6 +341,12 @@ var (
 		"CONTAINER_FULL":       97,
 		"NOT_USABLE":           98,
 		"ALREADY_KNOWN":        99,
+		"MAILBOX_FULL":         110,
+		"OWN_MAILBOX_FULL":     111,
+		"NO_SUCH_LETTER":       112,
+		"NO_SUCH_LISTING":      113,
+		"TOO_MANY_LISTINGS":    114,
+		"NOT_EMPTY":            115,
 	}
 )
 
@@ -359,7 +381,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\xa8\v\n" +
+	"\freason.proto\x12\vtickhold.v1*\x9f\f\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -461,7 +483,13 @@ const file_reason_proto_rawDesc = "" +
 	"\x0eCONTAINER_FULL\x10a\x12\x0e\n" +
 	"\n" +
 	"NOT_USABLE\x10b\x12\x11\n" +
-	"\rALREADY_KNOWN\x10cB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
+	"\rALREADY_KNOWN\x10c\x12\x10\n" +
+	"\fMAILBOX_FULL\x10n\x12\x14\n" +
+	"\x10OWN_MAILBOX_FULL\x10o\x12\x12\n" +
+	"\x0eNO_SUCH_LETTER\x10p\x12\x13\n" +
+	"\x0fNO_SUCH_LISTING\x10q\x12\x15\n" +
+	"\x11TOO_MANY_LISTINGS\x10r\x12\r\n" +
+	"\tNOT_EMPTY\x10sB$Z\"github.com/tickhold/tickhold/protob\x06proto3"
 
 var (
 	file_reason_proto_rawDescOnce sync.Once

@@ -1005,6 +1005,10 @@ type Event struct {
 	//	*Event_Container
 	//	*Event_Push
 	//	*Event_Crafted
+	//	*Event_Service
+	//	*Event_Letters
+	//	*Event_Listings
+	//	*Event_Receipt
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1200,6 +1204,42 @@ func (x *Event) GetCrafted() *Crafted {
 	return nil
 }
 
+func (x *Event) GetService() *Service {
+	if x != nil {
+		if x, ok := x.What.(*Event_Service); ok {
+			return x.Service
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetLetters() *Letters {
+	if x != nil {
+		if x, ok := x.What.(*Event_Letters); ok {
+			return x.Letters
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetListings() *Listings {
+	if x != nil {
+		if x, ok := x.What.(*Event_Listings); ok {
+			return x.Listings
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetReceipt() *Receipt {
+	if x != nil {
+		if x, ok := x.What.(*Event_Receipt); ok {
+			return x.Receipt
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -1274,6 +1314,22 @@ type Event_Crafted struct {
 	Crafted *Crafted `protobuf:"bytes,17,opt,name=crafted,proto3,oneof"`
 }
 
+type Event_Service struct {
+	Service *Service `protobuf:"bytes,20,opt,name=service,proto3,oneof"`
+}
+
+type Event_Letters struct {
+	Letters *Letters `protobuf:"bytes,21,opt,name=letters,proto3,oneof"`
+}
+
+type Event_Listings struct {
+	Listings *Listings `protobuf:"bytes,22,opt,name=listings,proto3,oneof"`
+}
+
+type Event_Receipt struct {
+	Receipt *Receipt `protobuf:"bytes,23,opt,name=receipt,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -1307,6 +1363,14 @@ func (*Event_Container) isEvent_What() {}
 func (*Event_Push) isEvent_What() {}
 
 func (*Event_Crafted) isEvent_What() {}
+
+func (*Event_Service) isEvent_What() {}
+
+func (*Event_Letters) isEvent_What() {}
+
+func (*Event_Listings) isEvent_What() {}
+
+func (*Event_Receipt) isEvent_What() {}
 
 // Activity is something that takes time: a cast, the use of an object, or crafting. It comes when that begins, and
 // again if it is interrupted.
@@ -1737,7 +1801,8 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
 	"view.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\vcraft.proto\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\tmap.proto\x1a\fobject.proto\x1a\freason.proto\x1a\vskill.proto\x1a\vstory.proto\"\xef\x01\n" +
+	"item.proto\x1a\n" +
+	"mail.proto\x1a\tmap.proto\x1a\fobject.proto\x1a\freason.proto\x1a\vskill.proto\x1a\vstory.proto\"\xef\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04self\x18\x02 \x01(\x04R\x04self\x12\x10\n" +
@@ -1825,7 +1890,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05speed\x18\a \x01(\rR\x05speed\x12\x14\n" +
 	"\x05reach\x18\b \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\t \x01(\rR\n" +
-	"cooldownMs\"\xa9\x06\n" +
+	"cooldownMs\"\xf4\a\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1846,7 +1911,11 @@ const file_view_proto_rawDesc = "" +
 	"projectile\x126\n" +
 	"\tcontainer\x18\x0f \x01(\v2\x16.tickhold.v1.ContainerH\x00R\tcontainer\x12'\n" +
 	"\x04push\x18\x10 \x01(\v2\x11.tickhold.v1.PushH\x00R\x04push\x120\n" +
-	"\acrafted\x18\x11 \x01(\v2\x14.tickhold.v1.CraftedH\x00R\acraftedB\x06\n" +
+	"\acrafted\x18\x11 \x01(\v2\x14.tickhold.v1.CraftedH\x00R\acrafted\x120\n" +
+	"\aservice\x18\x14 \x01(\v2\x14.tickhold.v1.ServiceH\x00R\aservice\x120\n" +
+	"\aletters\x18\x15 \x01(\v2\x14.tickhold.v1.LettersH\x00R\aletters\x123\n" +
+	"\blistings\x18\x16 \x01(\v2\x15.tickhold.v1.ListingsH\x00R\blistings\x120\n" +
+	"\areceipt\x18\x17 \x01(\v2\x14.tickhold.v1.ReceiptH\x00R\areceiptB\x06\n" +
 	"\x04what\"\xf6\x01\n" +
 	"\bActivity\x12\x14\n" +
 	"\x05actor\x18\x01 \x01(\x04R\x05actor\x12.\n" +
@@ -1953,8 +2022,12 @@ var file_view_proto_goTypes = []any{
 	(*Container)(nil),    // 36: tickhold.v1.Container
 	(*Push)(nil),         // 37: tickhold.v1.Push
 	(*Crafted)(nil),      // 38: tickhold.v1.Crafted
-	(*Cell)(nil),         // 39: tickhold.v1.Cell
-	(Reason)(0),          // 40: tickhold.v1.Reason
+	(*Service)(nil),      // 39: tickhold.v1.Service
+	(*Letters)(nil),      // 40: tickhold.v1.Letters
+	(*Listings)(nil),     // 41: tickhold.v1.Listings
+	(*Receipt)(nil),      // 42: tickhold.v1.Receipt
+	(*Cell)(nil),         // 43: tickhold.v1.Cell
+	(Reason)(0),          // 44: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	5,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -1995,16 +2068,20 @@ var file_view_proto_depIdxs = []int32{
 	36, // 35: tickhold.v1.Event.container:type_name -> tickhold.v1.Container
 	37, // 36: tickhold.v1.Event.push:type_name -> tickhold.v1.Push
 	38, // 37: tickhold.v1.Event.crafted:type_name -> tickhold.v1.Crafted
-	2,  // 38: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
-	39, // 39: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	39, // 40: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
-	40, // 41: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	40, // 42: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	43, // [43:43] is the sub-list for method output_type
-	43, // [43:43] is the sub-list for method input_type
-	43, // [43:43] is the sub-list for extension type_name
-	43, // [43:43] is the sub-list for extension extendee
-	0,  // [0:43] is the sub-list for field type_name
+	39, // 38: tickhold.v1.Event.service:type_name -> tickhold.v1.Service
+	40, // 39: tickhold.v1.Event.letters:type_name -> tickhold.v1.Letters
+	41, // 40: tickhold.v1.Event.listings:type_name -> tickhold.v1.Listings
+	42, // 41: tickhold.v1.Event.receipt:type_name -> tickhold.v1.Receipt
+	2,  // 42: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
+	43, // 43: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	43, // 44: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
+	44, // 45: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	44, // 46: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	47, // [47:47] is the sub-list for method output_type
+	47, // [47:47] is the sub-list for method input_type
+	47, // [47:47] is the sub-list for extension type_name
+	47, // [47:47] is the sub-list for extension extendee
+	0,  // [0:47] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -2016,6 +2093,7 @@ func file_view_proto_init() {
 	file_craft_proto_init()
 	file_death_proto_init()
 	file_item_proto_init()
+	file_mail_proto_init()
 	file_map_proto_init()
 	file_object_proto_init()
 	file_reason_proto_init()
@@ -2039,6 +2117,10 @@ func file_view_proto_init() {
 		(*Event_Container)(nil),
 		(*Event_Push)(nil),
 		(*Event_Crafted)(nil),
+		(*Event_Service)(nil),
+		(*Event_Letters)(nil),
+		(*Event_Listings)(nil),
+		(*Event_Receipt)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

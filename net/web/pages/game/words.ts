@@ -93,6 +93,12 @@ const REASONS = {
   "reason.container_full": "There is no room for that. Take something out first.",
   "reason.not_usable": "That cannot be used just now. Come back later.",
   "reason.already_known": "You have already learnt that.",
+  "reason.mailbox_full": "Their mailbox is full. Try again when they have emptied it.",
+  "reason.own_mailbox_full": "Your mailbox is full. Take or delete some letters first.",
+  "reason.no_such_letter": "That letter is no longer in your mailbox.",
+  "reason.no_such_listing": "That is no longer for sale. Search again.",
+  "reason.too_many_listings": "You have as many listings as you may. Cancel one first.",
+  "reason.not_empty": "That letter still has something in it. Take that first.",
 } satisfies Record<`reason.${Lowercase<keyof typeof Reason>}`, string>;
 
 /** A key such as "reason.buy.not_enough" takes the place of "reason.not_enough" for that command. */
