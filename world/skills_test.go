@@ -91,7 +91,8 @@ s = { range = 10, cooldown = "100ms", projectile.speed = 1 }
 		return heard[id][0].GetView().Answers[0].Refusal
 	}
 	flying := 0
-	for ; flying < 90 && throw(1) == proto.Reason_NONE; flying++ {
+	for flying < 90 && throw(1) == proto.Reason_NONE {
+		flying++
 	}
 	if again, other := throw(1), throw(2); flying != 32 || again != proto.Reason_BUSY || other != proto.Reason_NONE {
 		t.Errorf("after %d, it is answered %v, and another caster %v", flying, again, other)

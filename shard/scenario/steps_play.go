@@ -49,7 +49,7 @@ func toPlace(command string) func(*stage, *actor, []string) {
 			return
 		}
 		to := s.place(args)
-		s.do(a, format, command, s.World.Maps[to.Map].Name, to.Cell.X, to.Cell.Y)
+		s.do(a, format, command, s.World.Maps[to.Map].Name, to.X, to.Y)
 	}
 }
 

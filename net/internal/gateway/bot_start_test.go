@@ -21,7 +21,7 @@ warp 7,0 vault 0,0
 `))
 	w := g.world.Load()
 	for i := range 50 {
-		if at := w.botStart(fmt.Sprint("bot-", i)); at.Map != w.Start.Map || at.Cell.X > 1 {
+		if at := w.botStart(fmt.Sprint("bot-", i)); at.Map != w.Start.Map || at.X > 1 {
 			t.Fatalf("a bot starts at %v", at)
 		}
 	}
