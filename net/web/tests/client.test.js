@@ -6,7 +6,8 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { Client, Kind, Reason, Scene } from "@tickhold/client";
 import WebSocket from "ws";
-import { folder, run, startRealm, until } from "./realm.js";
+import { farm } from "./farm.js";
+import { addPlayer, folder, run, startRealm, until } from "./realm.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const next = (client, type) => new Promise((resolve) => client.on(type, resolve));
@@ -113,6 +114,18 @@ test("steering shows at once, and a correction is blended in", () => {
   apply({ self: { speed: 5120 } });
   now += 200;
   assert.equal(x(1n), 4);
+});
+
+test("with no word from the server, the character is drawn no further than a closed door or a wall", async (t) => {
+  const realm = await startRealm(t, ["--world", folder(t, farm)]);
+  for (const [name, x, cell] of [["Ada", 1, 13], ["Bob", -1, 0]]) {
+    const client = await addPlayer(t, realm, name);
+    const { scene } = client;
+    await until(() => scene.barriers.size > 0);
+    await client.steer(x, 0);
+    client.link.socket.pause();
+    assert.equal(Math.floor(scene.position(scene.me, scene.now() + 60_000).x), cell);
+  }
 });
 
 test("the packed library installs, and runs the example in its README", async (t) => {

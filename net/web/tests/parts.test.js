@@ -161,6 +161,8 @@ test("a player mines, farms, crafts, banks, unlocks, tames and throws", async (t
     await use("Hen");
     await shows(page, "target", "folk");
     assert.equal(await page.locator("#target .foe").count(), 0);
+    await press(page, "Deselect");
+    await page.locator("#target").waitFor({ state: "detached" });
   });
 
   await t.test("a pet takes her orders", async () => {

@@ -218,6 +218,7 @@ export const WORDS = {
   "nearby.in_sight": "In sight",
   "nearby.shard": "To another shard",
   target: "Target",
+  "target.deselect": "Deselect",
   "target.invite": "Invite",
   "target.invite_guild": "Invite to guild",
   "target.pet": "{name}'s pet",

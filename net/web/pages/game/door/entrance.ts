@@ -158,7 +158,7 @@ export class Entrance {
     const client = this.#client;
     this.#client = this.account = undefined;
     this.#endGame();
-    client?.close();
+    client?.close(new Refusal(Reason.CANCELLED, "the player has left"));
     this.show("login", trouble);
   }
 

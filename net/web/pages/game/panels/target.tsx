@@ -37,22 +37,25 @@ function Body({ game: { client, pilot, chat }, scene, me }: Context): VNode | nu
         <span class="dim">{t("level", { level: status.level })}</span>
       </div>
       <Bar class={foe ? "foe" : ""} share={status.health / status.maxHealth} />
-      {isCharacter(target) && (
-        <div class="row actions" key={id}>
-          {foe && (
-            <Button class="bad" act={() => pilot.pursue(target)}>
-              {t("attack")}
-            </Button>
-          )}
-          <Button act={() => chat.whisperTo(name)}>{t("channel.whisper")}</Button>
-          <Button act={() => pilot.order({ case: "trade", value: id })}>{t("trade")}</Button>
-          {offers.map(([circle, word]) => (
-            <Button key={circle} act={() => pilot.petition(circle, Petition_Verb.ADD, name)}>
-              {t(word)}
-            </Button>
-          ))}
-        </div>
-      )}
+      <div class="row actions" key={id}>
+        {isCharacter(target) && (
+          <>
+            {foe && (
+              <Button class="bad" act={() => pilot.pursue(target)}>
+                {t("attack")}
+              </Button>
+            )}
+            <Button act={() => chat.whisperTo(name)}>{t("channel.whisper")}</Button>
+            <Button act={() => pilot.order({ case: "trade", value: id })}>{t("trade")}</Button>
+            {offers.map(([circle, word]) => (
+              <Button key={circle} act={() => pilot.petition(circle, Petition_Verb.ADD, name)}>
+                {t(word)}
+              </Button>
+            ))}
+          </>
+        )}
+        <Button act={() => pilot.deselect()}>{t("target.deselect")}</Button>
+      </div>
       {about && <small class="dim">{about}</small>}
     </>
   );

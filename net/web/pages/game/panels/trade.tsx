@@ -19,9 +19,11 @@ function Side({
   agreed,
   ...context
 }: Context & { title: string; goods: Goods[]; agreed: boolean }): VNode {
+  // The list scrolls, so its title says how long it is.
+  const counted = goods.length > 1 ? `${title} (${goods.length})` : title;
   return (
     <div class={agreed ? "agreed" : ""}>
-      <h2>{agreed ? `${title} ✓` : title}</h2>
+      <h2>{agreed ? `${counted} ✓` : counted}</h2>
       {goods.map((one) => (
         <ItemRow {...context} item={lookUp(context.scene, one)} />
       ))}

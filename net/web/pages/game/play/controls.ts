@@ -74,7 +74,7 @@ function bindKeys(game: Game): void {
         if (code === "Escape") target.blur();
         return;
       }
-      const pressing = target instanceof HTMLButtonElement && (code === "Space" || code === "Enter");
+      const pressing = target.matches("button, summary") && (code === "Space" || code === "Enter");
       const shortcut = shortcutOf(code, context);
       if (pressing || event.ctrlKey || event.metaKey || event.altKey || !(DIRECTIONS[code] ?? shortcut)) return;
       event.preventDefault();

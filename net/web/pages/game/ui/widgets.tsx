@@ -122,8 +122,10 @@ interface ChooserProps {
 export function Chooser({ label, value, options, choose, ...rest }: ChooserProps): VNode {
   const openAtKey = (event: KeyboardEvent): void => {
     if (event.ctrlKey || event.metaKey || event.altKey || !/^(Arrow.*|Page.*|Home|End|\S)$/u.test(event.key)) return;
+    const list = event.currentTarget as Partial<HTMLSelectElement>;
+    if (!list.showPicker) return; // Safari, which opens the list at an arrow key by itself
     event.preventDefault();
-    (event.currentTarget as HTMLSelectElement).showPicker?.();
+    list.showPicker();
   };
   return (
     <select
