@@ -39,10 +39,10 @@ test("the homestead is played round its whole economy", async (t) => {
 
   await t.test("ore becomes a sword, axes and a key", async () => {
     await goTo("mine", 5, 17);
-    for (let veins = 0; veins < 4; veins++) {
+    for (let veins = 1; veins <= 4; veins++) {
       await page.keyboard.press("f");
       await shows(page, "activity", "Mine: Iron Vein");
-      await page.locator("#activity").waitFor({ state: "detached" });
+      await has(`Pickaxe durability ${30 - veins}/30`);
     }
     await photograph(page, "homestead-mine");
     await goTo("farm", 22, 12);

@@ -21,6 +21,7 @@ import { distance, isAlive, isFoe, mayTake, middleOf, nearestPoint } from "./sta
 /** A little less than the server allows for picking up, talking and using, in cells. */
 const ARMS_LENGTH = 2;
 const NEXT_CELL = 1.45;
+const LATE_END = 200;
 const WAY_PAUSE = 1500;
 /** How long to walk on before another try at a blow that a wall was in the way of. */
 const BLOW_PAUSE = 200;
@@ -170,6 +171,9 @@ export class Pilot {
   }
 
   pursue(figure: Figure, peaceful = false): void {
+    // A second click on an object must not interrupt its use, which the server ends a little after the bar is full.
+    const { scene } = this.#client;
+    if (figure.object && scene?.me && scene.activity(scene.me, scene.now() - LATE_END)?.target === figure.id) return;
     this.#drop();
     [this.#quarry, this.#chasedTo, this.#peaceful] = [figure.id, "", peaceful];
     this.act();
