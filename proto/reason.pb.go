@@ -144,6 +144,10 @@ const (
 	Reason_NOT_USABLE Reason = 98
 	// The character has already learnt that.
 	Reason_ALREADY_KNOWN Reason = 99
+	// The account has been logged out everywhere, or has a new way to log in.
+	Reason_LOGGED_OUT Reason = 100
+	// The account has been deleted, or is being deleted.
+	Reason_ACCOUNT_DELETED Reason = 101
 	// The recipient's mailbox is full, or has too many letters from this sender.
 	Reason_MAILBOX_FULL Reason = 110
 	// The character must make room in its own mailbox first.
@@ -246,6 +250,8 @@ var (
 		97:  "CONTAINER_FULL",
 		98:  "NOT_USABLE",
 		99:  "ALREADY_KNOWN",
+		100: "LOGGED_OUT",
+		101: "ACCOUNT_DELETED",
 		110: "MAILBOX_FULL",
 		111: "OWN_MAILBOX_FULL",
 		112: "NO_SUCH_LETTER",
@@ -341,6 +347,8 @@ var (
 		"CONTAINER_FULL":       97,
 		"NOT_USABLE":           98,
 		"ALREADY_KNOWN":        99,
+		"LOGGED_OUT":           100,
+		"ACCOUNT_DELETED":      101,
 		"MAILBOX_FULL":         110,
 		"OWN_MAILBOX_FULL":     111,
 		"NO_SUCH_LETTER":       112,
@@ -381,7 +389,7 @@ var File_reason_proto protoreflect.FileDescriptor
 
 const file_reason_proto_rawDesc = "" +
 	"\n" +
-	"\freason.proto\x12\vtickhold.v1*\x9f\f\n" +
+	"\freason.proto\x12\vtickhold.v1*\xc4\f\n" +
 	"\x06Reason\x12\b\n" +
 	"\x04NONE\x10\x00\x12\x11\n" +
 	"\rWRONG_VERSION\x10\x01\x12\v\n" +
@@ -483,7 +491,10 @@ const file_reason_proto_rawDesc = "" +
 	"\x0eCONTAINER_FULL\x10a\x12\x0e\n" +
 	"\n" +
 	"NOT_USABLE\x10b\x12\x11\n" +
-	"\rALREADY_KNOWN\x10c\x12\x10\n" +
+	"\rALREADY_KNOWN\x10c\x12\x0e\n" +
+	"\n" +
+	"LOGGED_OUT\x10d\x12\x13\n" +
+	"\x0fACCOUNT_DELETED\x10e\x12\x10\n" +
 	"\fMAILBOX_FULL\x10n\x12\x14\n" +
 	"\x10OWN_MAILBOX_FULL\x10o\x12\x12\n" +
 	"\x0eNO_SUCH_LETTER\x10p\x12\x13\n" +

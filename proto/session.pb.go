@@ -36,6 +36,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Guest
 	//	*ClientMessage_BotToken
 	//	*ClientMessage_LoginKey
+	//	*ClientMessage_Jwt
 	//	*ClientMessage_Resume
 	//	*ClientMessage_Ticket
 	//	*ClientMessage_ListCharacters
@@ -43,6 +44,12 @@ type ClientMessage struct {
 	//	*ClientMessage_NewCharacter
 	//	*ClientMessage_DeleteCharacter
 	//	*ClientMessage_Enter
+	//	*ClientMessage_ChangePassword
+	//	*ClientMessage_RegisterGuest
+	//	*ClientMessage_LinkGuest
+	//	*ClientMessage_LogOutEverywhere
+	//	*ClientMessage_ExportAccount
+	//	*ClientMessage_DeleteAccount
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -175,6 +182,15 @@ func (x *ClientMessage) GetLoginKey() string {
 	return ""
 }
 
+func (x *ClientMessage) GetJwt() string {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Jwt); ok {
+			return x.Jwt
+		}
+	}
+	return ""
+}
+
 func (x *ClientMessage) GetResume() string {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_Resume); ok {
@@ -238,6 +254,60 @@ func (x *ClientMessage) GetEnter() uint64 {
 	return 0
 }
 
+func (x *ClientMessage) GetChangePassword() *ChangePassword {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_ChangePassword); ok {
+			return x.ChangePassword
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetRegisterGuest() *Credentials {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_RegisterGuest); ok {
+			return x.RegisterGuest
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetLinkGuest() string {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_LinkGuest); ok {
+			return x.LinkGuest
+		}
+	}
+	return ""
+}
+
+func (x *ClientMessage) GetLogOutEverywhere() *LogOutEverywhere {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_LogOutEverywhere); ok {
+			return x.LogOutEverywhere
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetExportAccount() *ExportAccount {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_ExportAccount); ok {
+			return x.ExportAccount
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetDeleteAccount() *DeleteAccount {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_DeleteAccount); ok {
+			return x.DeleteAccount
+		}
+	}
+	return nil
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -288,6 +358,11 @@ type ClientMessage_LoginKey struct {
 	LoginKey string `protobuf:"bytes,17,opt,name=login_key,json=loginKey,proto3,oneof"`
 }
 
+type ClientMessage_Jwt struct {
+	// A token of the game's site or of its OpenID provider. A subject's first makes an account.
+	Jwt string `protobuf:"bytes,18,opt,name=jwt,proto3,oneof"`
+}
+
 type ClientMessage_Resume struct {
 	// The latest resume_token, which logs in and enters at once.
 	Resume string `protobuf:"bytes,13,opt,name=resume,proto3,oneof"`
@@ -321,6 +396,34 @@ type ClientMessage_Enter struct {
 	Enter uint64 `protobuf:"varint,12,opt,name=enter,proto3,oneof"`
 }
 
+type ClientMessage_ChangePassword struct {
+	// To look after the account, with no character in the world. The first three are answered with an Account,
+	// and log its other clients out.
+	ChangePassword *ChangePassword `protobuf:"bytes,19,opt,name=change_password,json=changePassword,proto3,oneof"`
+}
+
+type ClientMessage_RegisterGuest struct {
+	// Gives a guest's account a name and a password in place of its key.
+	RegisterGuest *Credentials `protobuf:"bytes,20,opt,name=register_guest,json=registerGuest,proto3,oneof"`
+}
+
+type ClientMessage_LinkGuest struct {
+	// A JWT, whose subject from now on logs in to this guest's account in place of its key.
+	LinkGuest string `protobuf:"bytes,21,opt,name=link_guest,json=linkGuest,proto3,oneof"`
+}
+
+type ClientMessage_LogOutEverywhere struct {
+	LogOutEverywhere *LogOutEverywhere `protobuf:"bytes,22,opt,name=log_out_everywhere,json=logOutEverywhere,proto3,oneof"`
+}
+
+type ClientMessage_ExportAccount struct {
+	ExportAccount *ExportAccount `protobuf:"bytes,23,opt,name=export_account,json=exportAccount,proto3,oneof"`
+}
+
+type ClientMessage_DeleteAccount struct {
+	DeleteAccount *DeleteAccount `protobuf:"bytes,24,opt,name=delete_account,json=deleteAccount,proto3,oneof"`
+}
+
 func (*ClientMessage_Command) isClientMessage_Body() {}
 
 func (*ClientMessage_Leave) isClientMessage_Body() {}
@@ -341,6 +444,8 @@ func (*ClientMessage_BotToken) isClientMessage_Body() {}
 
 func (*ClientMessage_LoginKey) isClientMessage_Body() {}
 
+func (*ClientMessage_Jwt) isClientMessage_Body() {}
+
 func (*ClientMessage_Resume) isClientMessage_Body() {}
 
 func (*ClientMessage_Ticket) isClientMessage_Body() {}
@@ -354,6 +459,18 @@ func (*ClientMessage_NewCharacter) isClientMessage_Body() {}
 func (*ClientMessage_DeleteCharacter) isClientMessage_Body() {}
 
 func (*ClientMessage_Enter) isClientMessage_Body() {}
+
+func (*ClientMessage_ChangePassword) isClientMessage_Body() {}
+
+func (*ClientMessage_RegisterGuest) isClientMessage_Body() {}
+
+func (*ClientMessage_LinkGuest) isClientMessage_Body() {}
+
+func (*ClientMessage_LogOutEverywhere) isClientMessage_Body() {}
+
+func (*ClientMessage_ExportAccount) isClientMessage_Body() {}
+
+func (*ClientMessage_DeleteAccount) isClientMessage_Body() {}
 
 // ServerMessage is the content of every frame that the server sends.
 type ServerMessage struct {
@@ -374,6 +491,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Social
 	//	*ServerMessage_Redirect
 	//	*ServerMessage_Realm
+	//	*ServerMessage_Export
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -542,6 +660,15 @@ func (x *ServerMessage) GetRealm() *Realm {
 	return nil
 }
 
+func (x *ServerMessage) GetExport() *ExportChunk {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Export); ok {
+			return x.Export
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -604,6 +731,10 @@ type ServerMessage_Realm struct {
 	Realm *Realm `protobuf:"bytes,14,opt,name=realm,proto3,oneof"`
 }
 
+type ServerMessage_Export struct {
+	Export *ExportChunk `protobuf:"bytes,16,opt,name=export,proto3,oneof"`
+}
+
 func (*ServerMessage_View) isServerMessage_Body() {}
 
 func (*ServerMessage_Arrival) isServerMessage_Body() {}
@@ -631,6 +762,8 @@ func (*ServerMessage_Social) isServerMessage_Body() {}
 func (*ServerMessage_Redirect) isServerMessage_Body() {}
 
 func (*ServerMessage_Realm) isServerMessage_Body() {}
+
+func (*ServerMessage_Export) isServerMessage_Body() {}
 
 type Hello struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -704,7 +837,10 @@ type Welcome struct {
 	// Whether the world has scripts, which may change a character that does nothing.
 	Scripted bool `protobuf:"varint,9,opt,name=scripted,proto3" json:"scripted,omitempty"`
 	// What a new character can choose from.
-	Classes       []*Class `protobuf:"bytes,10,rep,name=classes,proto3" json:"classes,omitempty"`
+	Classes []*Class `protobuf:"bytes,10,rep,name=classes,proto3" json:"classes,omitempty"`
+	// Whether one may log in with a JWT, and the page that gives one, if that is known.
+	Jwt           bool   `protobuf:"varint,11,opt,name=jwt,proto3" json:"jwt,omitempty"`
+	LoginUrl      string `protobuf:"bytes,12,opt,name=login_url,json=loginUrl,proto3" json:"login_url,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -807,6 +943,20 @@ func (x *Welcome) GetClasses() []*Class {
 		return x.Classes
 	}
 	return nil
+}
+
+func (x *Welcome) GetJwt() bool {
+	if x != nil {
+		return x.Jwt
+	}
+	return false
+}
+
+func (x *Welcome) GetLoginUrl() string {
+	if x != nil {
+		return x.LoginUrl
+	}
+	return ""
 }
 
 // Realm lists the nodes, at any of which a client may log in or resume.
@@ -1122,6 +1272,249 @@ func (*ListCharacters) Descriptor() ([]byte, []int) {
 	return file_session_proto_rawDescGZIP(), []int{9}
 }
 
+type ChangePassword struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Password      string                 `protobuf:"bytes,1,opt,name=password,proto3" json:"password,omitempty"`
+	NewPassword   string                 `protobuf:"bytes,2,opt,name=new_password,json=newPassword,proto3" json:"new_password,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangePassword) Reset() {
+	*x = ChangePassword{}
+	mi := &file_session_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangePassword) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangePassword) ProtoMessage() {}
+
+func (x *ChangePassword) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangePassword.ProtoReflect.Descriptor instead.
+func (*ChangePassword) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ChangePassword) GetPassword() string {
+	if x != nil {
+		return x.Password
+	}
+	return ""
+}
+
+func (x *ChangePassword) GetNewPassword() string {
+	if x != nil {
+		return x.NewPassword
+	}
+	return ""
+}
+
+// LogOutEverywhere drops every client of the account, this one too, with a Goodbye of LOGGED_OUT. The login keys,
+// resume tokens, tickets and JWTs that were made before it no longer work.
+type LogOutEverywhere struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LogOutEverywhere) Reset() {
+	*x = LogOutEverywhere{}
+	mi := &file_session_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LogOutEverywhere) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LogOutEverywhere) ProtoMessage() {}
+
+func (x *LogOutEverywhere) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LogOutEverywhere.ProtoReflect.Descriptor instead.
+func (*LogOutEverywhere) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{11}
+}
+
+// DeleteAccount deletes the account and its characters for good. It is answered with a Goodbye of ACCOUNT_DELETED.
+type DeleteAccount struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Needed if the account has one.
+	Password      string `protobuf:"bytes,1,opt,name=password,proto3" json:"password,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteAccount) Reset() {
+	*x = DeleteAccount{}
+	mi := &file_session_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteAccount) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteAccount) ProtoMessage() {}
+
+func (x *DeleteAccount) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteAccount.ProtoReflect.Descriptor instead.
+func (*DeleteAccount) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *DeleteAccount) GetPassword() string {
+	if x != nil {
+		return x.Password
+	}
+	return ""
+}
+
+// ExportAccount asks for the account's data. Chunk 0 makes a new export, whose other chunks can be asked for in order
+// within a minute.
+type ExportAccount struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Chunk         uint32                 `protobuf:"varint,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportAccount) Reset() {
+	*x = ExportAccount{}
+	mi := &file_session_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportAccount) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportAccount) ProtoMessage() {}
+
+func (x *ExportAccount) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportAccount.ProtoReflect.Descriptor instead.
+func (*ExportAccount) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ExportAccount) GetChunk() uint32 {
+	if x != nil {
+		return x.Chunk
+	}
+	return 0
+}
+
+// ExportChunk answers ExportAccount. The data of all chunks together is JSON.
+type ExportChunk struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Chunk         uint32                 `protobuf:"varint,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Chunks        uint32                 `protobuf:"varint,2,opt,name=chunks,proto3" json:"chunks,omitempty"`
+	Data          []byte                 `protobuf:"bytes,3,opt,name=data,proto3" json:"data,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportChunk) Reset() {
+	*x = ExportChunk{}
+	mi := &file_session_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportChunk) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportChunk) ProtoMessage() {}
+
+func (x *ExportChunk) ProtoReflect() protoreflect.Message {
+	mi := &file_session_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportChunk.ProtoReflect.Descriptor instead.
+func (*ExportChunk) Descriptor() ([]byte, []int) {
+	return file_session_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ExportChunk) GetChunk() uint32 {
+	if x != nil {
+		return x.Chunk
+	}
+	return 0
+}
+
+func (x *ExportChunk) GetChunks() uint32 {
+	if x != nil {
+		return x.Chunks
+	}
+	return 0
+}
+
+func (x *ExportChunk) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
 // Account answers a login, and a request to list, create or delete characters.
 type Account struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
@@ -1133,16 +1526,19 @@ type Account struct {
 	GuestKey string `protobuf:"bytes,4,opt,name=guest_key,json=guestKey,proto3" json:"guest_key,omitempty"`
 	// "moderator" or "gm" for staff, and otherwise empty.
 	Role string `protobuf:"bytes,5,opt,name=role,proto3" json:"role,omitempty"`
-	// Sent after a registration or a login by password, so that a client need not keep the password. It is a secret.
-	// It logs in for 7 days, also after a restart, unless the password changes.
-	LoginKey      string `protobuf:"bytes,6,opt,name=login_key,json=loginKey,proto3" json:"login_key,omitempty"`
+	// Sent whenever a password or a JWT has been given, so that a client need not keep that. It is a secret.
+	// It logs in for 7 days, or after a JWT for 12 hours, also after a restart, unless the account is logged out everywhere.
+	LoginKey string `protobuf:"bytes,6,opt,name=login_key,json=loginKey,proto3" json:"login_key,omitempty"`
+	// Whether it is a guest's, which is lost with its key.
+	Guest         bool `protobuf:"varint,7,opt,name=guest,proto3" json:"guest,omitempty"`
+	HasPassword   bool `protobuf:"varint,8,opt,name=has_password,json=hasPassword,proto3" json:"has_password,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Account) Reset() {
 	*x = Account{}
-	mi := &file_session_proto_msgTypes[10]
+	mi := &file_session_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1154,7 +1550,7 @@ func (x *Account) String() string {
 func (*Account) ProtoMessage() {}
 
 func (x *Account) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[10]
+	mi := &file_session_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1167,7 +1563,7 @@ func (x *Account) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Account.ProtoReflect.Descriptor instead.
 func (*Account) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{10}
+	return file_session_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Account) GetName() string {
@@ -1212,6 +1608,20 @@ func (x *Account) GetLoginKey() string {
 	return ""
 }
 
+func (x *Account) GetGuest() bool {
+	if x != nil {
+		return x.Guest
+	}
+	return false
+}
+
+func (x *Account) GetHasPassword() bool {
+	if x != nil {
+		return x.HasPassword
+	}
+	return false
+}
+
 type CharacterSummary struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            uint64                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -1224,7 +1634,7 @@ type CharacterSummary struct {
 
 func (x *CharacterSummary) Reset() {
 	*x = CharacterSummary{}
-	mi := &file_session_proto_msgTypes[11]
+	mi := &file_session_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1236,7 +1646,7 @@ func (x *CharacterSummary) String() string {
 func (*CharacterSummary) ProtoMessage() {}
 
 func (x *CharacterSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[11]
+	mi := &file_session_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1249,7 +1659,7 @@ func (x *CharacterSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CharacterSummary.ProtoReflect.Descriptor instead.
 func (*CharacterSummary) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{11}
+	return file_session_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CharacterSummary) GetId() uint64 {
@@ -1294,7 +1704,7 @@ type Queued struct {
 
 func (x *Queued) Reset() {
 	*x = Queued{}
-	mi := &file_session_proto_msgTypes[12]
+	mi := &file_session_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1306,7 +1716,7 @@ func (x *Queued) String() string {
 func (*Queued) ProtoMessage() {}
 
 func (x *Queued) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[12]
+	mi := &file_session_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1319,7 +1729,7 @@ func (x *Queued) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Queued.ProtoReflect.Descriptor instead.
 func (*Queued) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{12}
+	return file_session_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Queued) GetMap() string {
@@ -1345,7 +1755,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_session_proto_msgTypes[13]
+	mi := &file_session_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1357,7 +1767,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[13]
+	mi := &file_session_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1370,7 +1780,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{13}
+	return file_session_proto_rawDescGZIP(), []int{18}
 }
 
 type Left struct {
@@ -1381,7 +1791,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_session_proto_msgTypes[14]
+	mi := &file_session_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1803,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[14]
+	mi := &file_session_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1816,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{14}
+	return file_session_proto_rawDescGZIP(), []int{19}
 }
 
 // Refused answers a request that changed nothing.
@@ -1425,7 +1835,7 @@ type Refused struct {
 
 func (x *Refused) Reset() {
 	*x = Refused{}
-	mi := &file_session_proto_msgTypes[15]
+	mi := &file_session_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1437,7 +1847,7 @@ func (x *Refused) String() string {
 func (*Refused) ProtoMessage() {}
 
 func (x *Refused) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[15]
+	mi := &file_session_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1450,7 +1860,7 @@ func (x *Refused) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Refused.ProtoReflect.Descriptor instead.
 func (*Refused) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{15}
+	return file_session_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Refused) GetReason() Reason {
@@ -1492,7 +1902,7 @@ type Goodbye struct {
 
 func (x *Goodbye) Reset() {
 	*x = Goodbye{}
-	mi := &file_session_proto_msgTypes[16]
+	mi := &file_session_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1504,7 +1914,7 @@ func (x *Goodbye) String() string {
 func (*Goodbye) ProtoMessage() {}
 
 func (x *Goodbye) ProtoReflect() protoreflect.Message {
-	mi := &file_session_proto_msgTypes[16]
+	mi := &file_session_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1517,7 +1927,7 @@ func (x *Goodbye) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goodbye.ProtoReflect.Descriptor instead.
 func (*Goodbye) Descriptor() ([]byte, []int) {
-	return file_session_proto_rawDescGZIP(), []int{16}
+	return file_session_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Goodbye) GetReason() Reason {
@@ -1539,7 +1949,7 @@ var File_session_proto protoreflect.FileDescriptor
 const file_session_proto_rawDesc = "" +
 	"\n" +
 	"\rsession.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\rcommand.proto\x1a\tmap.proto\x1a\freason.proto\x1a\fsocial.proto\x1a\n" +
-	"view.proto\"\xea\x05\n" +
+	"view.proto\"\x83\t\n" +
 	"\rClientMessage\x120\n" +
 	"\acommand\x18\x01 \x01(\v2\x14.tickhold.v1.CommandH\x00R\acommand\x12*\n" +
 	"\x05leave\x18\x02 \x01(\v2\x12.tickhold.v1.LeaveH\x00R\x05leave\x12.\n" +
@@ -1550,7 +1960,8 @@ const file_session_proto_rawDesc = "" +
 	"\bregister\x18\a \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\bregister\x12\x16\n" +
 	"\x05guest\x18\x0e \x01(\tH\x00R\x05guest\x12\x1d\n" +
 	"\tbot_token\x18\b \x01(\tH\x00R\bbotToken\x12\x1d\n" +
-	"\tlogin_key\x18\x11 \x01(\tH\x00R\bloginKey\x12\x18\n" +
+	"\tlogin_key\x18\x11 \x01(\tH\x00R\bloginKey\x12\x12\n" +
+	"\x03jwt\x18\x12 \x01(\tH\x00R\x03jwt\x12\x18\n" +
 	"\x06resume\x18\r \x01(\tH\x00R\x06resume\x12\x18\n" +
 	"\x06ticket\x18\x0f \x01(\tH\x00R\x06ticket\x12F\n" +
 	"\x0flist_characters\x18\t \x01(\v2\x1b.tickhold.v1.ListCharactersH\x00R\x0elistCharacters\x12+\n" +
@@ -1558,8 +1969,15 @@ const file_session_proto_rawDesc = "" +
 	" \x01(\tH\x00R\x0fcreateCharacter\x12@\n" +
 	"\rnew_character\x18\x10 \x01(\v2\x19.tickhold.v1.NewCharacterH\x00R\fnewCharacter\x12+\n" +
 	"\x10delete_character\x18\v \x01(\x04H\x00R\x0fdeleteCharacter\x12\x16\n" +
-	"\x05enter\x18\f \x01(\x04H\x00R\x05enterB\x06\n" +
-	"\x04body\"\xa6\x05\n" +
+	"\x05enter\x18\f \x01(\x04H\x00R\x05enter\x12F\n" +
+	"\x0fchange_password\x18\x13 \x01(\v2\x1b.tickhold.v1.ChangePasswordH\x00R\x0echangePassword\x12A\n" +
+	"\x0eregister_guest\x18\x14 \x01(\v2\x18.tickhold.v1.CredentialsH\x00R\rregisterGuest\x12\x1f\n" +
+	"\n" +
+	"link_guest\x18\x15 \x01(\tH\x00R\tlinkGuest\x12M\n" +
+	"\x12log_out_everywhere\x18\x16 \x01(\v2\x1d.tickhold.v1.LogOutEverywhereH\x00R\x10logOutEverywhere\x12C\n" +
+	"\x0eexport_account\x18\x17 \x01(\v2\x1a.tickhold.v1.ExportAccountH\x00R\rexportAccount\x12C\n" +
+	"\x0edelete_account\x18\x18 \x01(\v2\x1a.tickhold.v1.DeleteAccountH\x00R\rdeleteAccountB\x06\n" +
+	"\x04body\"\xda\x05\n" +
 	"\rServerMessage\x12'\n" +
 	"\x04view\x18\x01 \x01(\v2\x11.tickhold.v1.ViewH\x00R\x04view\x120\n" +
 	"\aarrival\x18\x02 \x01(\v2\x14.tickhold.v1.ArrivalH\x00R\aarrival\x124\n" +
@@ -1575,11 +1993,12 @@ const file_session_proto_rawDesc = "" +
 	"\fresume_token\x18\v \x01(\tH\x00R\vresumeToken\x12-\n" +
 	"\x06social\x18\f \x01(\v2\x13.tickhold.v1.SocialH\x00R\x06social\x123\n" +
 	"\bredirect\x18\r \x01(\v2\x15.tickhold.v1.RedirectH\x00R\bredirect\x12*\n" +
-	"\x05realm\x18\x0e \x01(\v2\x12.tickhold.v1.RealmH\x00R\x05realmB\x06\n" +
+	"\x05realm\x18\x0e \x01(\v2\x12.tickhold.v1.RealmH\x00R\x05realm\x122\n" +
+	"\x06export\x18\x10 \x01(\v2\x18.tickhold.v1.ExportChunkH\x00R\x06exportB\x06\n" +
 	"\x04body\">\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x1b\n" +
-	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xf7\x02\n" +
+	"\tview_rate\x18\x02 \x01(\rR\bviewRate\"\xa6\x03\n" +
 	"\aWelcome\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05world\x18\x02 \x01(\tR\x05world\x12.\n" +
@@ -1591,7 +2010,9 @@ const file_session_proto_rawDesc = "" +
 	"\x05realm\x18\b \x01(\v2\x12.tickhold.v1.RealmR\x05realm\x12\x1a\n" +
 	"\bscripted\x18\t \x01(\bR\bscripted\x12,\n" +
 	"\aclasses\x18\n" +
-	" \x03(\v2\x12.tickhold.v1.ClassR\aclasses\"O\n" +
+	" \x03(\v2\x12.tickhold.v1.ClassR\aclasses\x12\x10\n" +
+	"\x03jwt\x18\v \x01(\bR\x03jwt\x12\x1b\n" +
+	"\tlogin_url\x18\f \x01(\tR\bloginUrl\"O\n" +
 	"\x05Realm\x12'\n" +
 	"\x05nodes\x18\x01 \x03(\v2\x11.tickhold.v1.NodeR\x05nodes\x12\x1d\n" +
 	"\n" +
@@ -1609,7 +2030,19 @@ const file_session_proto_rawDesc = "" +
 	"\vCredentials\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bpassword\x18\x02 \x01(\tR\bpassword\"\x10\n" +
-	"\x0eListCharacters\"\xcf\x01\n" +
+	"\x0eListCharacters\"O\n" +
+	"\x0eChangePassword\x12\x1a\n" +
+	"\bpassword\x18\x01 \x01(\tR\bpassword\x12!\n" +
+	"\fnew_password\x18\x02 \x01(\tR\vnewPassword\"\x12\n" +
+	"\x10LogOutEverywhere\"+\n" +
+	"\rDeleteAccount\x12\x1a\n" +
+	"\bpassword\x18\x01 \x01(\tR\bpassword\"%\n" +
+	"\rExportAccount\x12\x14\n" +
+	"\x05chunk\x18\x01 \x01(\rR\x05chunk\"O\n" +
+	"\vExportChunk\x12\x14\n" +
+	"\x05chunk\x18\x01 \x01(\rR\x05chunk\x12\x16\n" +
+	"\x06chunks\x18\x02 \x01(\rR\x06chunks\x12\x12\n" +
+	"\x04data\x18\x03 \x01(\fR\x04data\"\x88\x02\n" +
 	"\aAccount\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12=\n" +
 	"\n" +
@@ -1618,7 +2051,9 @@ const file_session_proto_rawDesc = "" +
 	"\rtest_commands\x18\x03 \x01(\bR\ftestCommands\x12\x1b\n" +
 	"\tguest_key\x18\x04 \x01(\tR\bguestKey\x12\x12\n" +
 	"\x04role\x18\x05 \x01(\tR\x04role\x12\x1b\n" +
-	"\tlogin_key\x18\x06 \x01(\tR\bloginKey\"^\n" +
+	"\tlogin_key\x18\x06 \x01(\tR\bloginKey\x12\x14\n" +
+	"\x05guest\x18\a \x01(\bR\x05guest\x12!\n" +
+	"\fhas_password\x18\b \x01(\bR\vhasPassword\"^\n" +
 	"\x10CharacterSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -1650,7 +2085,7 @@ func file_session_proto_rawDescGZIP() []byte {
 	return file_session_proto_rawDescData
 }
 
-var file_session_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_session_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_session_proto_goTypes = []any{
 	(*ClientMessage)(nil),    // 0: tickhold.v1.ClientMessage
 	(*ServerMessage)(nil),    // 1: tickhold.v1.ServerMessage
@@ -1662,61 +2097,72 @@ var file_session_proto_goTypes = []any{
 	(*Ping)(nil),             // 7: tickhold.v1.Ping
 	(*Credentials)(nil),      // 8: tickhold.v1.Credentials
 	(*ListCharacters)(nil),   // 9: tickhold.v1.ListCharacters
-	(*Account)(nil),          // 10: tickhold.v1.Account
-	(*CharacterSummary)(nil), // 11: tickhold.v1.CharacterSummary
-	(*Queued)(nil),           // 12: tickhold.v1.Queued
-	(*Leave)(nil),            // 13: tickhold.v1.Leave
-	(*Left)(nil),             // 14: tickhold.v1.Left
-	(*Refused)(nil),          // 15: tickhold.v1.Refused
-	(*Goodbye)(nil),          // 16: tickhold.v1.Goodbye
-	(*Command)(nil),          // 17: tickhold.v1.Command
-	(*GetMap)(nil),           // 18: tickhold.v1.GetMap
-	(*NewCharacter)(nil),     // 19: tickhold.v1.NewCharacter
-	(*View)(nil),             // 20: tickhold.v1.View
-	(*Arrival)(nil),          // 21: tickhold.v1.Arrival
-	(*MapChunk)(nil),         // 22: tickhold.v1.MapChunk
-	(*Social)(nil),           // 23: tickhold.v1.Social
-	(*Place)(nil),            // 24: tickhold.v1.Place
-	(*Class)(nil),            // 25: tickhold.v1.Class
-	(Reason)(0),              // 26: tickhold.v1.Reason
+	(*ChangePassword)(nil),   // 10: tickhold.v1.ChangePassword
+	(*LogOutEverywhere)(nil), // 11: tickhold.v1.LogOutEverywhere
+	(*DeleteAccount)(nil),    // 12: tickhold.v1.DeleteAccount
+	(*ExportAccount)(nil),    // 13: tickhold.v1.ExportAccount
+	(*ExportChunk)(nil),      // 14: tickhold.v1.ExportChunk
+	(*Account)(nil),          // 15: tickhold.v1.Account
+	(*CharacterSummary)(nil), // 16: tickhold.v1.CharacterSummary
+	(*Queued)(nil),           // 17: tickhold.v1.Queued
+	(*Leave)(nil),            // 18: tickhold.v1.Leave
+	(*Left)(nil),             // 19: tickhold.v1.Left
+	(*Refused)(nil),          // 20: tickhold.v1.Refused
+	(*Goodbye)(nil),          // 21: tickhold.v1.Goodbye
+	(*Command)(nil),          // 22: tickhold.v1.Command
+	(*GetMap)(nil),           // 23: tickhold.v1.GetMap
+	(*NewCharacter)(nil),     // 24: tickhold.v1.NewCharacter
+	(*View)(nil),             // 25: tickhold.v1.View
+	(*Arrival)(nil),          // 26: tickhold.v1.Arrival
+	(*MapChunk)(nil),         // 27: tickhold.v1.MapChunk
+	(*Social)(nil),           // 28: tickhold.v1.Social
+	(*Place)(nil),            // 29: tickhold.v1.Place
+	(*Class)(nil),            // 30: tickhold.v1.Class
+	(Reason)(0),              // 31: tickhold.v1.Reason
 }
 var file_session_proto_depIdxs = []int32{
-	17, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
-	13, // 1: tickhold.v1.ClientMessage.leave:type_name -> tickhold.v1.Leave
-	18, // 2: tickhold.v1.ClientMessage.get_map:type_name -> tickhold.v1.GetMap
+	22, // 0: tickhold.v1.ClientMessage.command:type_name -> tickhold.v1.Command
+	18, // 1: tickhold.v1.ClientMessage.leave:type_name -> tickhold.v1.Leave
+	23, // 2: tickhold.v1.ClientMessage.get_map:type_name -> tickhold.v1.GetMap
 	2,  // 3: tickhold.v1.ClientMessage.hello:type_name -> tickhold.v1.Hello
 	7,  // 4: tickhold.v1.ClientMessage.ping:type_name -> tickhold.v1.Ping
 	8,  // 5: tickhold.v1.ClientMessage.login:type_name -> tickhold.v1.Credentials
 	8,  // 6: tickhold.v1.ClientMessage.register:type_name -> tickhold.v1.Credentials
 	9,  // 7: tickhold.v1.ClientMessage.list_characters:type_name -> tickhold.v1.ListCharacters
-	19, // 8: tickhold.v1.ClientMessage.new_character:type_name -> tickhold.v1.NewCharacter
-	20, // 9: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
-	21, // 10: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
-	22, // 11: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
-	3,  // 12: tickhold.v1.ServerMessage.welcome:type_name -> tickhold.v1.Welcome
-	7,  // 13: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
-	10, // 14: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
-	14, // 15: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
-	15, // 16: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
-	16, // 17: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
-	12, // 18: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
-	23, // 19: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
-	6,  // 20: tickhold.v1.ServerMessage.redirect:type_name -> tickhold.v1.Redirect
-	4,  // 21: tickhold.v1.ServerMessage.realm:type_name -> tickhold.v1.Realm
-	24, // 22: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
-	24, // 23: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
-	4,  // 24: tickhold.v1.Welcome.realm:type_name -> tickhold.v1.Realm
-	25, // 25: tickhold.v1.Welcome.classes:type_name -> tickhold.v1.Class
-	5,  // 26: tickhold.v1.Realm.nodes:type_name -> tickhold.v1.Node
-	5,  // 27: tickhold.v1.Redirect.node:type_name -> tickhold.v1.Node
-	11, // 28: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
-	26, // 29: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
-	26, // 30: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	24, // 8: tickhold.v1.ClientMessage.new_character:type_name -> tickhold.v1.NewCharacter
+	10, // 9: tickhold.v1.ClientMessage.change_password:type_name -> tickhold.v1.ChangePassword
+	8,  // 10: tickhold.v1.ClientMessage.register_guest:type_name -> tickhold.v1.Credentials
+	11, // 11: tickhold.v1.ClientMessage.log_out_everywhere:type_name -> tickhold.v1.LogOutEverywhere
+	13, // 12: tickhold.v1.ClientMessage.export_account:type_name -> tickhold.v1.ExportAccount
+	12, // 13: tickhold.v1.ClientMessage.delete_account:type_name -> tickhold.v1.DeleteAccount
+	25, // 14: tickhold.v1.ServerMessage.view:type_name -> tickhold.v1.View
+	26, // 15: tickhold.v1.ServerMessage.arrival:type_name -> tickhold.v1.Arrival
+	27, // 16: tickhold.v1.ServerMessage.map_chunk:type_name -> tickhold.v1.MapChunk
+	3,  // 17: tickhold.v1.ServerMessage.welcome:type_name -> tickhold.v1.Welcome
+	7,  // 18: tickhold.v1.ServerMessage.pong:type_name -> tickhold.v1.Ping
+	15, // 19: tickhold.v1.ServerMessage.account:type_name -> tickhold.v1.Account
+	19, // 20: tickhold.v1.ServerMessage.left:type_name -> tickhold.v1.Left
+	20, // 21: tickhold.v1.ServerMessage.refused:type_name -> tickhold.v1.Refused
+	21, // 22: tickhold.v1.ServerMessage.goodbye:type_name -> tickhold.v1.Goodbye
+	17, // 23: tickhold.v1.ServerMessage.queued:type_name -> tickhold.v1.Queued
+	28, // 24: tickhold.v1.ServerMessage.social:type_name -> tickhold.v1.Social
+	6,  // 25: tickhold.v1.ServerMessage.redirect:type_name -> tickhold.v1.Redirect
+	4,  // 26: tickhold.v1.ServerMessage.realm:type_name -> tickhold.v1.Realm
+	14, // 27: tickhold.v1.ServerMessage.export:type_name -> tickhold.v1.ExportChunk
+	29, // 28: tickhold.v1.Welcome.start:type_name -> tickhold.v1.Place
+	29, // 29: tickhold.v1.Welcome.dungeons:type_name -> tickhold.v1.Place
+	4,  // 30: tickhold.v1.Welcome.realm:type_name -> tickhold.v1.Realm
+	30, // 31: tickhold.v1.Welcome.classes:type_name -> tickhold.v1.Class
+	5,  // 32: tickhold.v1.Realm.nodes:type_name -> tickhold.v1.Node
+	5,  // 33: tickhold.v1.Redirect.node:type_name -> tickhold.v1.Node
+	16, // 34: tickhold.v1.Account.characters:type_name -> tickhold.v1.CharacterSummary
+	31, // 35: tickhold.v1.Refused.reason:type_name -> tickhold.v1.Reason
+	31, // 36: tickhold.v1.Goodbye.reason:type_name -> tickhold.v1.Reason
+	37, // [37:37] is the sub-list for method output_type
+	37, // [37:37] is the sub-list for method input_type
+	37, // [37:37] is the sub-list for extension type_name
+	37, // [37:37] is the sub-list for extension extendee
+	0,  // [0:37] is the sub-list for field type_name
 }
 
 func init() { file_session_proto_init() }
@@ -1741,6 +2187,7 @@ func file_session_proto_init() {
 		(*ClientMessage_Guest)(nil),
 		(*ClientMessage_BotToken)(nil),
 		(*ClientMessage_LoginKey)(nil),
+		(*ClientMessage_Jwt)(nil),
 		(*ClientMessage_Resume)(nil),
 		(*ClientMessage_Ticket)(nil),
 		(*ClientMessage_ListCharacters)(nil),
@@ -1748,6 +2195,12 @@ func file_session_proto_init() {
 		(*ClientMessage_NewCharacter)(nil),
 		(*ClientMessage_DeleteCharacter)(nil),
 		(*ClientMessage_Enter)(nil),
+		(*ClientMessage_ChangePassword)(nil),
+		(*ClientMessage_RegisterGuest)(nil),
+		(*ClientMessage_LinkGuest)(nil),
+		(*ClientMessage_LogOutEverywhere)(nil),
+		(*ClientMessage_ExportAccount)(nil),
+		(*ClientMessage_DeleteAccount)(nil),
 	}
 	file_session_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_View)(nil),
@@ -1764,6 +2217,7 @@ func file_session_proto_init() {
 		(*ServerMessage_Social)(nil),
 		(*ServerMessage_Redirect)(nil),
 		(*ServerMessage_Realm)(nil),
+		(*ServerMessage_Export)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1771,7 +2225,7 @@ func file_session_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_session_proto_rawDesc), len(file_session_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   17,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -78,7 +78,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	realm := realm.New(z)
 	edits := edits.New(z, stats, travel, items, quests)
 	drain := drain.New(z, loot, timers)
-	operator.Register(z, combat, travel, items, mobs, death)
+	operator.Register(z, combat, travel, chat, items, mobs, death)
 	handoff.Register(z, stats, combat, travel, death, edits, timers)
 
 	registry, withTx := game.NewRegistry(z, game.Features{

@@ -91,6 +91,7 @@ func addAccountAPI(config *Config, routes *router, characters *characterAPI) {
 	route(routes, "POST /api/accounts/{account}/password", a.resetPassword)
 	route(routes, "POST /api/accounts/{account}/role", a.grantRole)
 	addSanctionAPI(routes, a)
+	addAccountDataAPI(routes, a)
 }
 
 // update saves a change in an account, and applies it to its clients on every node.

@@ -13,6 +13,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"go.uber.org/zap"
 
+	"github.com/tickhold/tickhold/net/accounts"
 	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/net/cluster"
 	"github.com/tickhold/tickhold/net/internal/gateway"
@@ -41,6 +42,7 @@ type Config struct {
 	Self     store.Member
 	Bus      *cluster.Bus
 	Gateway  *gateway.Gateway
+	Accounts *accounts.Service
 	Store    *store.DB
 	StaffLog *stafflog.Log
 	Settings Settings

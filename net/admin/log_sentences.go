@@ -55,6 +55,9 @@ var wordings = []wording{
 		return "the account " + r.Name + " with the role " + cmp.Or(r.Role, "player")
 	}},
 	{"POST /api/accounts/*/password", "Reset", "reset", phrase("the password of the account *")},
+	{"GET /api/accounts/*/export", "Exported", "export", phrase("the account *")},
+	{"POST /api/accounts/*/log-out", "Logged out", "log out", phrase("the account *")},
+	{"POST /api/accounts/*/delete", "Deleted", "delete", phrase("the account *")},
 	{"POST /api/accounts/*/role", "Gave", "give", func(r loggedRequest) string {
 		return "the account " + r.subject + " the role " + r.Role
 	}},

@@ -55,7 +55,8 @@ func TestEveryRouteThatIsLoggedHasASentence(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, match := range routes.FindAllStringSubmatch(string(source), -1) {
-			if strings.HasPrefix(match[1], "GET ") && !strings.Contains(match[1], "{name}") {
+			if strings.HasPrefix(match[1], "GET ") && !strings.Contains(match[1], "{name}") &&
+				!strings.Contains(match[1], "{account}") {
 				continue
 			}
 			found++

@@ -103,7 +103,7 @@ func callerOf(r *http.Request) caller {
 
 // polled reports whether tools and the dashboard make a request every second.
 func polled(r *http.Request) bool {
-	return r.Method == http.MethodGet && r.PathValue("name") == "" && r.URL.Path != "/api/who"
+	return r.Method == http.MethodGet && r.PathValue("name")+r.PathValue("account") == "" && r.URL.Path != "/api/who"
 }
 
 // checkRecordable refuses a request for which the staff's log has no room.

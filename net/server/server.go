@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickhold/tickhold/net/internal/edge"
 	"github.com/tickhold/tickhold/net/internal/gateway"
+	"github.com/tickhold/tickhold/net/internal/jwtlogin"
 	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/net/internal/resident"
 )
@@ -23,6 +24,8 @@ type (
 	Quotas = quota.Config
 	// Passwords says how passwords are hashed.
 	Passwords = gateway.Passwords
+	// JWTConfig says whose JWTs people may log in with.
+	JWTConfig = jwtlogin.Config
 
 	// Residents runs the bots that live in the server.
 	Residents = resident.Pool
@@ -41,6 +44,12 @@ type (
 func Start(config Config, listener net.Listener) (*Gateway, error) {
 	return gateway.Start(config, listener)
 }
+
+// NewJWTVerifier returns what a gateway checks JWTs with.
+func NewJWTVerifier(config JWTConfig) *jwtlogin.Verifier { return jwtlogin.New(config) }
+
+// CheckKeysURL returns an error unless the keys of JWTs may be fetched from an address.
+func CheckKeysURL(address string) error { return jwtlogin.CheckURL(address) }
 
 // StartResidents logs the residents in, a few at a time.
 func StartResidents(config ResidentsConfig) *Residents { return resident.Start(config) }

@@ -22,18 +22,29 @@ type Account struct {
 	MutedUntil  int64
 	// Role is empty for a player. Package admin knows the others.
 	Role string
+	// Issuer and Subject are the claims of the JWTs that log in to it, or empty.
+	Issuer, Subject string
+	// Generation rises each time that it is logged out everywhere. LoggedOutAt is the last, in Unix milliseconds.
+	Generation, LoggedOutAt int64
+	// Deleting is set once its deletion has begun.
+	Deleting bool
 }
 
 // Permanent is the end time of a ban or a mute that never ends.
 const Permanent = math.MaxInt64
 
 const (
-	accountColumns = `id, name, bot, password_hash, banned_until, ban_reason, role, muted_until`
-	ofCharacter    = `id = (SELECT account_id FROM characters WHERE name_key = ?)`
+	accountColumns = `id, name, bot, password_hash, banned_until, ban_reason, role, muted_until,
+		issuer, subject, generation, logged_out_at, deletion <> ''`
+	ofSubject   = `issuer = ? AND subject = ? AND subject <> ''` // The last is for the index.
+	ofCharacter = `id = (SELECT account_id FROM characters WHERE name_key = ?)`
 )
 
 func (a *Account) fields() []any {
-	return []any{&a.ID, &a.Name, &a.Bot, &a.PasswordHash, &a.BannedUntil, &a.BanReason, &a.Role, &a.MutedUntil}
+	return []any{
+		&a.ID, &a.Name, &a.Bot, &a.PasswordHash, &a.BannedUntil, &a.BanReason, &a.Role, &a.MutedUntil,
+		&a.Issuer, &a.Subject, &a.Generation, &a.LoggedOutAt, &a.Deleting,
+	}
 }
 
 // Accounts reads and changes accounts, and lists and creates their characters.
@@ -49,6 +60,16 @@ func (s *Accounts) AccountOf(ctx context.Context, character string) (Account, er
 	return s.account(ctx, ofCharacter, saved.NameKey(character))
 }
 
+// AccountByID returns the account with an id, or [ErrNotFound].
+func (s *Accounts) AccountByID(ctx context.Context, id int64) (Account, error) {
+	return s.account(ctx, `id = ?`, id)
+}
+
+// AccountOfSubject returns the account that a subject's JWTs log in to, or [ErrNotFound].
+func (s *Accounts) AccountOfSubject(ctx context.Context, issuer, subject string) (Account, error) {
+	return s.account(ctx, ofSubject, issuer, subject)
+}
+
 func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Account, err error) {
 	query := stmt.New(`SELECT `+accountColumns+` FROM accounts WHERE `+which, args...)
 	err = s.general.ReadCoalesced(ctx, query.Into(a.fields()...).Or(ErrNotFound))
@@ -56,9 +77,10 @@ func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Ac
 }
 
 // CreateAccount returns a with its new id, or [ErrNameTaken]. A name is taken by one that looks like it too.
+// The error is the same if its subject has an account.
 func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	insert := stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash) VALUES (?, ?, ?, ?)
-		ON CONFLICT DO NOTHING RETURNING id`, a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash)
+	insert := stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash, issuer, subject) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT DO NOTHING RETURNING id`, a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash, a.Issuer, a.Subject)
 	err := s.general.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		if err := tx.Run(insert.Into(&a.ID).Or(ErrNameTaken)); err != nil || a.Bot {
 			return err
@@ -117,15 +139,14 @@ func (s *Accounts) Characters(ctx context.Context, account int64) (list []Summar
 }
 
 // CreateCharacter adds c to an account that has fewer than limit characters,
-// and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken].
+// and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken], or with [ErrNotFound] if the account is being deleted.
 func (s *Accounts) CreateCharacter(
 	ctx context.Context, account int64, c world.Character, limit int,
 ) (world.CharacterID, error) {
 	err := s.general.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		var count int
-		if s.dialect.locking != "" {
-			tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, account))
-		}
+		owner := stmt.New(`SELECT id FROM accounts WHERE id = ? AND deletion = ''`+s.dialect.locking, account)
+		tx.Add(owner.Into(new(int64)).Or(ErrNotFound))
 		tx.Add(stmt.New(`SELECT COUNT(*) FROM characters WHERE account_id = ?`, account).Into(&count))
 		if err := tx.Run(); err != nil {
 			return err

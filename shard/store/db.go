@@ -13,7 +13,9 @@ import (
 var (
 	ErrNotFound  = errors.New("not found")
 	ErrNameTaken = errors.New("the name is taken")
-	ErrTooMany   = errors.New("too many characters")
+	// ErrSubjectTaken means that the JWTs of a subject log in to another account.
+	ErrSubjectTaken = errors.New("the subject has an account")
+	ErrTooMany      = errors.New("too many characters")
 	// ErrStaleEpoch means that someone else has come to own a character.
 	ErrStaleEpoch = errors.New("the database has a later epoch")
 )

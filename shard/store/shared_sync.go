@@ -17,6 +17,8 @@ type feedEntry struct {
 	Value    *realmio.Entry     `json:",omitempty"`
 	Signal   *shard.SentSignal  `json:",omitempty"`
 	Notified *world.CharacterID `json:",omitempty"`
+	// Forgotten takes the place of an entry that had the name of a deleted account. It counts as a gap.
+	Forgotten bool `json:",omitempty"`
 }
 
 var countBacklog = fmt.Sprintf(`SELECT COUNT(*) FROM (SELECT id FROM operations ORDER BY id LIMIT %d) AS waiting`,
@@ -137,7 +139,7 @@ func (s *SharedState) readFeed(ctx context.Context, done *shard.Synced) error {
 		switch err := r.Scan(&id, jsonColumn{&entry}); {
 		case err != nil:
 			return err
-		case id != done.Cursor+1:
+		case id != done.Cursor+1 || entry.Forgotten:
 			return errFeedGap
 		case entry.Value != nil:
 			done.Changes = append(done.Changes, *entry.Value)

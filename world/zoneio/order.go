@@ -121,6 +121,7 @@ const (
 	Spawn           // Text (a mob), Count
 	KillTarget      // nothing
 	Notify          // Text; the roster makes a [Notice] of it, which waits for a link that is down
+	Forget          // Text (the keys of the names of deleted characters, with spaces between them)
 )
 
 // Operation is the order by which an operator acts on a character. The zone

@@ -106,6 +106,7 @@ func adminCommand() *cobra.Command {
 	}, say(admin.Spawned.String))
 	add(root, "kick NAME", "Log a character out", onCharacter("kick"), say(admin.Kicked.String))
 	addAccountCommands(root)
+	addAccountDataCommands(root)
 	add(root, "announce TEXT...", "Tell everyone in the world", func(w *words) call {
 		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
 	}, say(admin.Announcement.Describe))

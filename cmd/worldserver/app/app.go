@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/admission"
 	"github.com/tickhold/tickhold/world/game"
 )
 
@@ -20,6 +21,9 @@ type Option func(*gameCode)
 type gameCode struct {
 	hooks    []func() world.Hooks
 	features []func(*game.Registry)
+
+	loginChecks []func(admission.Login) error
+	nameChecks  []func(admission.Name) error
 }
 
 // extensions returns the game's code for one zone.

@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	servertest.Main(m, func() { app.Main(append(testOptions(), testHooks()...)...) })
+	servertest.Main(m, func() { app.Main(slices.Concat(testOptions(), testHooks(), testChecks())...) })
 }
 
 func must(t *testing.T, err error) {

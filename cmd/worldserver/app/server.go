@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/runfile"
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/logging"
+	"github.com/tickhold/tickhold/net/accounts"
 	"github.com/tickhold/tickhold/net/admin/stafflog"
 	"github.com/tickhold/tickhold/net/cluster"
 	netserver "github.com/tickhold/tickhold/net/server"
@@ -47,6 +48,7 @@ type server struct {
 	bus       *cluster.Bus
 	node      *node.Node
 	gate      *netserver.Gateway
+	accounts  *accounts.Service
 	residents *netserver.Residents
 	metrics   *prometheus.Registry
 	run       runfile.Run
@@ -119,10 +121,12 @@ func (s *server) start(waiting context.Context) (err error) {
 		}
 	}
 	gatewayConfig := s.gatewayConfig(game.Addr(), page.Addr())
+	s.addAccounts(&gatewayConfig)
 	if s.gate, err = netserver.Start(gatewayConfig, game); err != nil {
 		return err
 	}
 	s.onStop(s.gate.Close)
+	s.runAccounts(ctx)
 	running, stopRunning := context.WithCancel(ctx)
 	s.onStop(noError(stopRunning))
 	if s.bus != nil {

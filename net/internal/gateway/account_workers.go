@@ -8,11 +8,14 @@ import (
 )
 
 // accountWorkers does, on goroutines of its own, the account work that a loop must not
-// wait for. It has four queues, so that a person never waits behind bots or behind
-// an address that keeps guessing, and nobody who is logged in waits behind hashes.
+// wait for. It has several queues, so that a person never waits behind bots or behind
+// an address that keeps guessing, nobody who is logged in waits behind hashes or exports, only those with JWTs wait
+// for their issuer, and nobody who changes nodes waits for the game's checks.
 type accountWorkers struct {
 	accounts                           *accounts
 	passwords, throttled, people, bots chan *accountJob
+	checked, jwts, exports             chan *accountJob
+	workers                            sync.WaitGroup
 }
 
 // residentJobs is room in the queue for residents, who are not counted as connections and log in a few at a time.
@@ -23,7 +26,11 @@ const residentJobs = 1024
 const (
 	botWorkers    = 128
 	peopleWorkers = 4
+	jwtWorkers    = 16
 )
+
+// So many JWTs and exports may wait.
+const jwtJobs, exportJobs = 1024, 16
 
 // Throttled addresses get one part in throttledShare of a hasher's time, or else they could take half the
 // cores from play. maxRest limits the pause after a request that was slow only because of the database.
@@ -44,21 +51,30 @@ func newAccountWorkers(a *accounts) *accountWorkers {
 		passwords: make(chan *accountJob, config.Passwords.Queue),
 		throttled: make(chan *accountJob, max(1, config.Passwords.Queue/throttledShare)), // it waits as long
 		// A session has one request at a time.
-		people: make(chan *accountJob, config.Limits.Connections),
-		bots:   make(chan *accountJob, config.Limits.Connections+residentJobs),
+		people:  make(chan *accountJob, config.Limits.Connections),
+		bots:    make(chan *accountJob, config.Limits.Connections+residentJobs),
+		checked: make(chan *accountJob, config.Limits.Connections),
+		jwts:    make(chan *accountJob, jwtJobs),
+		exports: make(chan *accountJob, exportJobs),
 	}
 }
 
 // submit has deliver called with the reply to r, unless r's queue is full.
 func (w *accountWorkers) submit(r request, deliver func(reply)) (ok bool) {
 	queue := w.people
-	switch hashes := r.task == logIn || r.task == register; {
-	case hashes && r.throttled:
+	switch {
+	case r.hashes() && r.throttled:
 		queue = w.throttled
-	case hashes:
+	case r.hashes():
 		queue = w.passwords
+	case r.hasJWT():
+		queue = w.jwts
+	case r.task == exportAccount:
+		queue = w.exports
 	case r.task == logInBot || r.account.Bot:
 		queue = w.bots
+	case r.task == logInGuest || r.task == logInByKey || r.task == create:
+		queue = w.checked
 	}
 	select {
 	case queue <- &accountJob{r, deliver}:
@@ -69,13 +85,18 @@ func (w *accountWorkers) submit(r request, deliver func(reply)) (ok bool) {
 }
 
 func (w *accountWorkers) run(ctx context.Context) {
-	var workers sync.WaitGroup
+	workers := &w.workers
 	for range w.accounts.config.Passwords.Workers {
 		workers.Go(func() { w.hash(ctx) })
 	}
 	for range peopleWorkers {
 		workers.Go(func() { w.serve(ctx, w.people) })
+		workers.Go(func() { w.serve(ctx, w.checked) })
 	}
+	for range jwtWorkers {
+		workers.Go(func() { w.serve(ctx, w.jwts) })
+	}
+	workers.Go(func() { w.serve(ctx, w.exports) })
 	for range botWorkers {
 		workers.Go(func() { w.serve(ctx, w.bots) })
 	}
@@ -112,5 +133,11 @@ func (w *accountWorkers) hash(ctx context.Context) {
 
 func (w *accountWorkers) do(ctx context.Context, job *accountJob) {
 	runtime.Gosched() // Many workers may wake at once, and on one core a tick must not wait behind them.
-	job.deliver(w.accounts.serve(ctx, job.request))
+	answer := w.accounts.serve(ctx, job.request)
+	if !job.request.task.changesAccount() {
+		job.deliver(answer)
+		return
+	}
+	// No worker waits for other nodes. A session has one request at a time, which bounds these goroutines.
+	w.workers.Go(func() { job.deliver(w.accounts.publish(ctx, job.request, answer)) })
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	mathrand "math/rand/v2"
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -40,10 +41,17 @@ const (
 	register
 	logInGuest    // whose password is its key
 	logInByKey    // whose password is its login key
+	logInByJWT    // whose password is its token
 	logInBot      // whose token has been checked
 	reloadAccount // an account whose resume token has been checked
 	listCharacters
 	create
+	exportAccount
+	changePassword
+	registerGuest
+	linkGuest // whose password is a JWT
+	logOutEverywhere
+	deleteAccount
 )
 
 // request is account work that a session needs done.
@@ -51,17 +59,32 @@ type request struct {
 	task           task
 	account        store.Account // once logged in
 	name, password string
+	newPassword    string
 	classes        []string
-	throttled      bool // its address has asked for many hashes
+	address        netip.Addr // of the client
+	throttled      bool       // its address has asked for many hashes
 }
+
+// guesses reports whether a request tries the password of the account with its name.
+func (r request) guesses() bool {
+	return r.task == logIn || r.task == changePassword || r.task == deleteAccount
+}
+
+// hashes reports whether a request may cost the hash of a password.
+func (r request) hashes() bool { return r.guesses() || r.task == register || r.task == registerGuest }
+
+func (r request) hasJWT() bool { return r.task == logInByJWT || r.task == linkGuest }
 
 // reply is an account and its characters, or a refusal. As an error it is a
 // refusal that the client may read.
 type reply struct {
+	task       task // of its request
 	account    store.Account
 	characters []store.Summary
 	guestKey   string // of an account that has just been made
-	loginKey   string // of an account whose password has just been given
+	loginKey   string // of an account whose password or JWT has just been given
+	export     []byte
+	deleted    bool // the account's deletion has ended
 	refusal    proto.Reason
 	detail     string
 }
@@ -97,22 +120,32 @@ func (a *accounts) serve(ctx context.Context, r request) reply {
 func (a *accounts) try(ctx context.Context, r request) reply {
 	account, guestKey, err := r.account, "", error(nil)
 	empty := false // The account has just been made, and has no characters.
+	var export []byte
 	switch r.task {
 	case logIn:
 		account, err = a.logIn(ctx, r.name, r.password)
 	case register:
-		account, err = a.register(ctx, r.name, r.password)
+		account, err = a.registerIfAllowed(ctx, r)
 		empty = true
 	case logInGuest:
-		account, guestKey, err = a.logInGuest(ctx, r.password)
+		account, guestKey, err = a.logInGuest(ctx, r)
 	case logInByKey:
 		account, err = a.logInByKey(ctx, r.password)
+	case logInByJWT:
+		account, err = a.logInByJWT(ctx, r)
 	case logInBot:
 		account, empty, err = a.logInBot(ctx, r.name)
 	case reloadAccount:
 		account, err = a.config.Store.Account(ctx, account.Name, account.Bot)
 	case create:
-		err = a.create(ctx, account, r.name, r.classes...)
+		err = a.createIfAllowed(ctx, r)
+	case exportAccount:
+		export, err = a.export(ctx, account)
+	case changePassword, registerGuest, linkGuest, logOutEverywhere, deleteAccount:
+		account, err = a.change(ctx, r)
+	}
+	if err == nil && (r.task == logIn || r.task == logInByKey) {
+		err = a.allowLogin(r, account, nil)
 	}
 	var characters []store.Summary
 	if err == nil && !empty {
@@ -121,8 +154,8 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 	if err != nil {
 		return a.refusalFor(err)
 	}
-	answer := reply{account: account, characters: characters, guestKey: guestKey}
-	if r.task == logIn || r.task == register {
+	answer := reply{task: r.task, account: account, characters: characters, guestKey: guestKey, export: export}
+	if r.hashes() || r.hasJWT() {
 		answer.loginKey = a.loginKey(account)
 	}
 	return answer
@@ -135,6 +168,10 @@ func (a *accounts) refusalFor(err error) reply {
 		return refused
 	case errors.Is(err, store.ErrNameTaken):
 		return refusal(proto.Reason_NAME_TAKEN, "that name is taken, or looks like one that is")
+	case errors.Is(err, store.ErrSubjectTaken):
+		return refusal(proto.Reason_NAME_TAKEN, "that JWT logs in to another account already")
+	case errors.Is(err, store.ErrNotFound): // The account has been deleted, renamed or logged out.
+		return sessionOver
 	case errors.Is(err, store.ErrTooMany):
 		return refusal(proto.Reason_TOO_MANY_CHARACTERS,
 			fmt.Sprintf("an account may have %d characters", a.config.Limits.Characters))
@@ -148,7 +185,7 @@ func (a *accounts) refusalFor(err error) reply {
 func (a *accounts) logIn(ctx context.Context, name, password string) (store.Account, error) {
 	account, err := a.config.Store.Account(ctx, name, false)
 	switch {
-	case errors.Is(err, store.ErrNotFound) || err == nil && isGuest(account):
+	case errors.Is(err, store.ErrNotFound) || err == nil && !hasPassword(account):
 		a.config.Passwords.hash(password) // so that the time taken does not tell who exists
 	case err != nil || passwordMatches(password, account.PasswordHash):
 		return account, err
@@ -167,7 +204,18 @@ func (a *accounts) register(ctx context.Context, name, password string) (store.A
 	return a.config.Store.CreateAccount(ctx, store.Account{Name: name, PasswordHash: a.config.Passwords.hash(password)})
 }
 
-// Register makes an account as a client's request would.
+func (a *accounts) registerIfAllowed(ctx context.Context, r request) (store.Account, error) {
+	name, err := a.allowedAccountName(r.name, store.Account{})
+	if err == nil {
+		err = a.allowLogin(r, store.Account{Name: name}, nil)
+	}
+	if err != nil {
+		return store.Account{}, err
+	}
+	return a.register(ctx, name, r.password)
+}
+
+// Register makes an account as a client's request would, but does not ask the game's checks.
 func (g *Gateway) Register(ctx context.Context, name, password string) (store.Account, error) {
 	return g.accounts.register(ctx, name, password)
 }
@@ -201,11 +249,18 @@ func (a *accounts) logInBot(ctx context.Context, name string) (account store.Acc
 	return account, true, err
 }
 
-func (a *accounts) create(ctx context.Context, account store.Account, name string, classes ...string) error {
-	name, err := checkCharacterName(name, account)
+func (a *accounts) createIfAllowed(ctx context.Context, r request) error {
+	name, err := checkCharacterName(r.name, r.account)
+	if err == nil {
+		err = a.allowName("character", name, r.account)
+	}
 	if err != nil {
 		return err
 	}
+	return a.create(ctx, r.account, name, r.classes...)
+}
+
+func (a *accounts) create(ctx context.Context, account store.Account, name string, classes ...string) error {
 	w := a.world()
 	at := w.Start
 	if account.Bot {
@@ -218,7 +273,7 @@ func (a *accounts) create(ctx context.Context, account store.Account, name strin
 			return refusal(proto.Reason_INVALID, "choose at most one of the world's classes for each choice")
 		}
 	}
-	_, err = a.config.Store.CreateCharacter(ctx, account.ID, c, a.config.Limits.Characters)
+	_, err := a.config.Store.CreateCharacter(ctx, account.ID, c, a.config.Limits.Characters)
 	return err
 }
 
@@ -245,18 +300,28 @@ func hashOfGuest(secret string) string { return fmt.Sprintf("guest:%x", sha256.S
 
 func isGuest(a store.Account) bool { return strings.HasPrefix(a.PasswordHash, "guest:") }
 
+func hasPassword(a store.Account) bool {
+	return a.PasswordHash != "" && !isGuest(a) && !strings.HasPrefix(a.PasswordHash, jwtPrefix)
+}
+
 // logInGuest returns the account of a key, or with none makes an account, its
 // character and its key.
-func (a *accounts) logInGuest(ctx context.Context, key string) (account store.Account, newKey string, err error) {
+func (a *accounts) logInGuest(ctx context.Context, r request) (account store.Account, newKey string, err error) {
 	if !a.config.Guests {
 		return account, "", refusal(proto.Reason_FORBIDDEN, "this server has no guests; register")
 	}
-	if name, secret, _ := strings.Cut(key, ":"); key != "" {
+	if name, secret, _ := strings.Cut(r.password, ":"); r.password != "" {
 		account, err = a.config.Store.Account(ctx, name, false)
 		matches := subtle.ConstantTimeCompare([]byte(hashOfGuest(secret)), []byte(account.PasswordHash)) == 1
 		if errors.Is(err, store.ErrNotFound) || err == nil && !matches {
 			return store.Account{}, "", refusal(proto.Reason_BAD_CREDENTIALS, "no guest has that key")
 		}
+		if err == nil {
+			err = a.allowLogin(r, account, nil)
+		}
+		return account, "", err
+	}
+	if err := a.allowLogin(r, store.Account{}, nil); err != nil {
 		return account, "", err
 	}
 	secret := rand.Text()

@@ -60,7 +60,7 @@ func (c *connection) flush() {
 	}
 	s.out.messages = nil
 	if r := s.out.request; r != nil {
-		s.out.request = nil
+		s.out.request, r.address = nil, c.client.Address.Addr()
 		taken := g.submit(*r, c.postReply)
 		if !taken {
 			s.replied(s.heard, refusal(proto.Reason_BUSY, "the server is busy; try again in a moment"))

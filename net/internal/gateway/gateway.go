@@ -22,10 +22,12 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tickhold/tickhold/net/internal/edge"
+	"github.com/tickhold/tickhold/net/internal/jwtlogin"
 	"github.com/tickhold/tickhold/net/internal/quota"
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/roster"
+	"github.com/tickhold/tickhold/world/admission"
 	"github.com/tickhold/tickhold/world/content"
 )
 
@@ -55,6 +57,13 @@ type Config struct {
 	TestCommands, ForwardedTestCommands bool
 	// Guests lets people play without registering.
 	Guests bool
+	// Accounts, if set, lets people change, export and delete their accounts.
+	Accounts AccountService
+	// JWT, if set, checks the tokens that people may log in with, and needs Accounts. LoginURL is where they get one.
+	JWT      *jwtlogin.Verifier
+	LoginURL string
+	// Checks, if set, lets the game refuse logins and names.
+	Checks *admission.Checks
 	// StaffWords is those that follow '/' in the commands of an account with a role.
 	StaffWords []string
 	// Origins is those whose pages may connect, besides the listener's own; "*" is all.
@@ -149,7 +158,8 @@ func newGateway(config Config) *Gateway {
 func New(config Config, schedule func(job func())) *Gateway {
 	g := newGateway(config)
 	g.submit = func(r request, deliver func(reply)) bool {
-		schedule(func() { deliver(g.accounts.try(context.Background(), r)) })
+		ctx := context.Background()
+		schedule(func() { deliver(g.accounts.publish(ctx, r, g.accounts.try(ctx, r))) })
 		return true
 	}
 	return g

@@ -17,7 +17,7 @@ const maxFailedLogins = 5
 
 var sessionOver = plainRefusal(proto.Reason_SESSION_OVER)
 
-// login finds out whose a session is: by a password, a guest's key, a bot's token, a resume token or a ticket.
+// login finds out whose a session is: by a password, a key, a JWT, a bot's token, a resume token or a ticket.
 type login struct {
 	session  *session
 	failures int
@@ -38,12 +38,15 @@ func accountKey(name string) string {
 	return string(sum[:16])
 }
 
-// attempt hands a person's login or registration to the account workers, unless there have been too many.
+// attempt hands a person's login, registration or change of its account to the account workers, unless there have been too many.
 func (l *login) attempt(now time.Time, r request) {
 	s := l.session
 	a := &attempt{
-		guess: r.task == logIn, name: accountKey(r.name),
-		newAccount: r.task == register || r.task == logInGuest && r.password == "",
+		guess: r.guesses(), name: accountKey(r.name),
+		newAccount: r.task == register || r.task == registerGuest || r.task == logInGuest && r.password == "",
+	}
+	if r.hasJWT() { // It counts against its address, and against no account.
+		a.guess, a.name = true, accountKey("jwt:"+r.password)
 	}
 	var wait time.Duration
 	what := "logins have been tried"
@@ -55,7 +58,11 @@ func (l *login) attempt(now time.Time, r request) {
 	}
 	if wait == 0 {
 		l.counted, r.throttled = a, s.visit.Throttled(now)
-		s.ask(loggingIn, r)
+		waiting := loggingIn
+		if r.task.changesAccount() {
+			waiting = changing
+		}
+		s.ask(waiting, r)
 		return
 	}
 	wait = wait.Truncate(time.Second) + time.Second
@@ -121,7 +128,7 @@ func (l *login) takeAccount(account store.Account, now time.Time) {
 	s := l.session
 	s.account = account
 	for _, changed := range l.changed {
-		if changed.ID == account.ID {
+		if changed.ID == account.ID && changed.Generation >= account.Generation {
 			account = changed
 		}
 	}

@@ -10,17 +10,23 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-const loginKeyLife = 7 * 24 * time.Hour
+// A key lasts for loginKeyLife. That of an account with no password lasts only for jwtKeyLife, so that the issuer of its
+// JWTs soon has a say again.
+const loginKeyLife, jwtKeyLife = 7 * 24 * time.Hour, 12 * time.Hour
 
 // loginSecret returns what signs an account's login keys. The bot key outlasts a restart and is the same at every
-// node. The password's hash keeps whoever has only the bot key from forging one, and a new password voids them all.
+// node. The account's state keeps whoever has only the bot key from forging one, and a new password voids them all.
 func (a *accounts) loginSecret(account store.Account) string {
-	return "login " + a.config.BotKey + " " + account.PasswordHash
+	return "login " + a.config.BotKey + " " + loginState(account)
 }
 
 // loginKey returns a key that stands in for an account's password for a while.
 func (a *accounts) loginKey(account store.Account) string {
-	return proto.SignBotToken(a.loginSecret(account), account.Name, time.Now().Add(loginKeyLife))
+	life := loginKeyLife
+	if !hasPassword(account) {
+		life = jwtKeyLife
+	}
+	return proto.SignBotToken(a.loginSecret(account), account.Name, time.Now().Add(life))
 }
 
 func (a *accounts) logInByKey(ctx context.Context, key string) (store.Account, error) {
@@ -30,7 +36,7 @@ func (a *accounts) logInByKey(ctx context.Context, key string) (store.Account, e
 		return store.Account{}, err
 	}
 	_, signed := proto.VerifyBotToken(a.loginSecret(account), key, time.Now())
-	if err != nil || !signed || account.PasswordHash == "" || isGuest(account) {
+	if err != nil || !signed || !hasPassword(account) && (account.Subject == "" || a.config.JWT == nil) {
 		return store.Account{}, refusal(proto.Reason_BAD_CREDENTIALS, "the login key is wrong, or has expired")
 	}
 	return account, nil

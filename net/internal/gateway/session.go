@@ -25,6 +25,7 @@ const (
 	loggingIn // waits for an account worker
 	choosing
 	managing // waits for an account worker or the roster, to list, create or delete
+	changing // waits for an account worker, to change the account
 	playing
 	leaving // waits for the roster
 	over
@@ -37,6 +38,7 @@ var expected = [...]string{
 	loggingIn: "wait for the answer to the login",
 	choosing:  "no character is in the world",
 	managing:  "wait for the answer to the last request",
+	changing:  "wait for the answer to the last request",
 	playing:   "a character is in the world",
 	leaving:   "wait for Left",
 }
@@ -67,6 +69,7 @@ type session struct {
 	login      login
 	account    store.Account
 	characters []world.CharacterID // the account's
+	export     *heldExport
 }
 
 func (s *session) start(g *Gateway, newSink func() shard.Sink, now time.Time) {
@@ -157,6 +160,8 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.login.attempt(now, request{task: logInGuest, password: body.Guest})
 	case *proto.ClientMessage_LoginKey:
 		s.login.attempt(now, request{task: logInByKey, password: body.LoginKey})
+	case *proto.ClientMessage_Jwt:
+		s.login.attempt(now, request{task: logInByJWT, password: body.Jwt})
 	case *proto.ClientMessage_BotToken:
 		s.login.asBot(now, body.BotToken)
 	case *proto.ClientMessage_Resume:
@@ -176,6 +181,8 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 		s.enter(now, world.CharacterID(body.Enter))
 	case *proto.ClientMessage_Leave:
 		s.leave()
+	default:
+		s.manageAccount(now, m)
 	}
 }
 
@@ -183,8 +190,14 @@ func (s *session) handle(now time.Time, m *proto.ClientMessage) {
 func (s *session) chargeQuota(now time.Time, m *proto.ClientMessage) bool {
 	cost := quota.Request
 	switch m.Body.(type) {
-	case *proto.ClientMessage_CreateCharacter, *proto.ClientMessage_NewCharacter, *proto.ClientMessage_DeleteCharacter:
+	case *proto.ClientMessage_CreateCharacter, *proto.ClientMessage_NewCharacter, *proto.ClientMessage_DeleteCharacter,
+		*proto.ClientMessage_ChangePassword, *proto.ClientMessage_RegisterGuest, *proto.ClientMessage_LinkGuest,
+		*proto.ClientMessage_LogOutEverywhere, *proto.ClientMessage_DeleteAccount:
 		cost = quota.Write
+	case *proto.ClientMessage_ExportAccount:
+		if m.GetExportAccount().GetChunk() == 0 {
+			cost = quota.Write
+		}
 	case *proto.ClientMessage_Enter, *proto.ClientMessage_Resume:
 		cost = quota.Connection
 	case *proto.ClientMessage_Command:
@@ -207,7 +220,7 @@ func inTurn(m *proto.ClientMessage, p phase) bool {
 		return p != greeting
 	case *proto.ClientMessage_Login, *proto.ClientMessage_Register, *proto.ClientMessage_Guest,
 		*proto.ClientMessage_LoginKey, *proto.ClientMessage_BotToken, *proto.ClientMessage_Resume,
-		*proto.ClientMessage_Ticket:
+		*proto.ClientMessage_Ticket, *proto.ClientMessage_Jwt:
 		return p == anonymous
 	}
 	return p == choosing
@@ -224,7 +237,7 @@ func (s *session) greet(hello *proto.Hello) {
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start),
 		Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm, Scripted: w.Scripts != nil,
-		Classes:           w.ClassOffers(nil),
+		Classes: w.ClassOffers(nil), Jwt: s.config.JWT != nil, LoginUrl: s.config.LoginURL,
 		MessagesPerSecond: uint32(s.config.Limits.Rate),
 		IdleTimeoutMs:     uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
@@ -232,6 +245,9 @@ func (s *session) greet(hello *proto.Hello) {
 
 // checkTime drops a client that has taken too long.
 func (s *session) checkTime(now time.Time) {
+	if s.export != nil && now.Sub(s.export.made) > exportLife {
+		s.export = nil
+	}
 	switch limits := &s.config.Limits; {
 	case s.lingers:
 		s.lingers = now.Sub(s.heard) < closeGrace

@@ -18,12 +18,19 @@ func (s *session) ask(waiting phase, r request) { s.phase, s.out.request = waiti
 
 // replied handles the reply of an account worker.
 func (s *session) replied(now time.Time, r reply) {
-	if s.phase == loggingIn {
+	switch s.phase {
+	case loggingIn:
 		s.login.updateQuotas(now, r)
 		s.login.takeAccount(r.account, now)
+	case changing:
+		s.login.updateQuotas(now, r)
+		s.changed(now, r)
 	}
 	switch {
 	case s.phase == over:
+	case r.export != nil:
+		s.phase, s.export = choosing, &heldExport{r.export, now}
+		s.sendExport(0)
 	case r.refusal == proto.Reason_NONE:
 		s.phase, s.characters = choosing, s.characters[:0]
 		for _, c := range r.characters {
@@ -45,7 +52,7 @@ func (s *session) replied(now time.Time, r reply) {
 func (s *session) showAccount(r reply) {
 	account := &proto.Account{
 		Name: s.account.Name, TestCommands: s.mayTest(), GuestKey: r.guestKey, Role: s.account.Role,
-		LoginKey: r.loginKey,
+		LoginKey: r.loginKey, Guest: isGuest(s.account), HasPassword: hasPassword(s.account),
 	}
 	for _, c := range r.characters {
 		place := world.Character{Map: c.Map, MapEdition: c.MapEdition}
@@ -71,12 +78,13 @@ func (s *session) deleteCharacter(id world.CharacterID) {
 }
 
 // UpdateAccount applies a change that has just been saved to the clients of an account: its role, its
-// mute, or a ban or a new password, which drop them.
+// mute, or a ban, a logout or a new password, which drop them.
 func (g *Gateway) UpdateAccount(changed store.Account) {
 	g.visitAll(func(s *session) {
-		if s.phase == loggingIn { // a worker may have read the account before the change
+		own := s.account.ID == changed.ID
+		if s.phase == loggingIn || s.phase == changing && own { // a worker may have read the account before the change
 			s.login.changed = append(s.login.changed, changed)
-		} else if s.account.ID == changed.ID {
+		} else if own && changed.Generation >= s.account.Generation {
 			s.applyAccount(changed, s.heard)
 			if s.route != nil {
 				s.out.tellRoster(roster.Mute{Character: s.route.Character(), For: s.mutedFor()})
@@ -88,8 +96,12 @@ func (g *Gateway) UpdateAccount(changed store.Account) {
 // applyAccount gives the session the latest state of its account.
 func (s *session) applyAccount(account store.Account, now time.Time) {
 	switch {
+	case account.Deleting:
+		s.dropFor(proto.Reason_ACCOUNT_DELETED)
 	case account.BannedUntil > now.Unix():
 		s.drop(proto.Reason_BANNED, banNotice(account))
+	case account.Generation != s.account.Generation:
+		s.dropFor(proto.Reason_LOGGED_OUT)
 	case account.PasswordHash != s.account.PasswordHash:
 		s.drop(proto.Reason_KICKED, "the account's password has been reset")
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
-// chunkSize is how much of a map goes in one frame.
+// chunkSize is how much of a map or an export goes in one frame.
 const chunkSize = proto.MaxServerFrame - 64
 
 // reasonDetails puts the reasons of the roster, and those for which a connection is refused, into words.
@@ -22,6 +22,8 @@ var reasonDetails = map[proto.Reason]string{
 	proto.Reason_NO_SUCH_CHARACTER: "the account has no such character",
 	proto.Reason_CHARACTER_ONLINE:  "the character is in the world",
 	proto.Reason_KICKED:            "an operator has logged the character out",
+	proto.Reason_LOGGED_OUT:        "the account has been logged out everywhere",
+	proto.Reason_ACCOUNT_DELETED:   "the account is being deleted",
 	proto.Reason_BUSY:              "the character is being deleted",
 	proto.Reason_SESSION_OVER:      "there is no such session to resume; log in again",
 	proto.Reason_MAP_CLOSED:        "the world's start is closed for a few minutes, because its shards kept crashing",
@@ -133,19 +135,27 @@ func (s *session) dropAsUnanswered() {
 		fmt.Sprintf("at most %d commands may wait for an answer; send none while queued", most))
 }
 
+// chunkOf returns the part of data with a number, or nil, and how many parts there are.
+func chunkOf(data []byte, number uint32) (chunk []byte, chunks uint32) {
+	chunks = uint32((len(data) + chunkSize - 1) / chunkSize)
+	if number >= chunks {
+		return nil, chunks
+	}
+	chunk = data[number*chunkSize:]
+	return chunk[:min(len(chunk), chunkSize)], chunks
+}
+
 func (s *session) sendChunk(get *proto.GetMap) {
 	data := s.gateway.world.Load().maps[string(get.Hash)].data
 	if data == nil {
 		s.out.refuse(refusal(proto.Reason_NO_SUCH_MAP, "no map has that hash"))
 		return
 	}
-	chunks := uint32((len(data) + chunkSize - 1) / chunkSize)
-	if get.Chunk >= chunks {
+	chunk, chunks := chunkOf(data, get.Chunk)
+	if chunk == nil {
 		s.out.refuse(refusal(proto.Reason_INVALID, fmt.Sprintf("the map's chunks are 0 to %d", chunks-1)))
 		return
 	}
-	chunk := data[get.Chunk*chunkSize:]
-	chunk = chunk[:min(len(chunk), chunkSize)]
 	withinQuota := s.visit.Fetch(s.heard, len(chunk))
 	if !withinQuota {
 		s.drop(proto.Reason_FLOODING, "too many maps have been fetched from your address; keep those that you have")

@@ -53,9 +53,17 @@ type transfer struct {
 	leave    bool
 }
 
-// passwordStamp returns a number that changes when a password is reset. The hash is salted, so this reveals nothing.
+// loginState returns a secret that changes when an account gets a new password, or is logged out everywhere.
+func loginState(a store.Account) string {
+	if a.Generation == 0 {
+		return a.PasswordHash
+	}
+	return fmt.Sprint(a.PasswordHash, " ", a.Generation)
+}
+
+// passwordStamp returns a number that changes with [loginState]. The hash is salted, so this reveals nothing.
 func passwordStamp(a store.Account) uint64 {
-	sum := sha256.Sum256([]byte(a.PasswordHash))
+	sum := sha256.Sum256([]byte(loginState(a)))
 	return binary.BigEndian.Uint64(sum[:])
 }
 

@@ -66,7 +66,7 @@ func Load(sources Sources) (*Config, error) {
 	if (c.TLS.Certificate == "") != (c.TLS.Key == "") {
 		err = errors.Join(err, errors.New("tls.certificate and tls.key must be set together"))
 	}
-	err = errors.Join(err, c.checkCluster())
+	err = errors.Join(err, c.checkCluster(), c.JWT.check())
 	c.Shards.Max = max(c.Shards.Max, c.Shards.Count)
 	c.Shards.ViewRate = min(c.Shards.ViewRate, c.Shards.TickRate)
 	return c, err
@@ -112,6 +112,7 @@ func check(l layer) []tomlfile.Fault {
 		}
 	}
 	s.checkClusterKeys(fault)
+	s.JWT.checkKeys(fault)
 	if s.Server.Data == "" {
 		fault(tomlfile.Path{"server", "data"}, "must name a folder")
 	}

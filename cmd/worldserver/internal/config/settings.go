@@ -29,6 +29,7 @@ type Settings struct {
 	Limits     Limits    `toml:"limits"`
 	Quotas     Quotas    `toml:"quotas"`
 	Passwords  Passwords `toml:"passwords"`
+	JWT        JWT       `toml:"jwt"`
 	Bots       Bots      `toml:"bots"`
 	Log        Log       `toml:"log"`
 	Recording  Recording `toml:"recording"`
@@ -232,6 +233,7 @@ func Defaults() Settings {
 			Connections: 100, Logins: 30, Accounts: 30, Guesses: 10, Trusted: []string{"127.0.0.1", "::1"},
 		},
 		Passwords: Passwords{MemoryKiB: 19 << 10, Passes: 2, Queue: 256},
+		JWT:       JWT{NameClaim: "preferred_username"},
 		Bots:      Bots{TestCommands: "auto"},
 		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},
 		Recording: Recording{MaxMiB: 1024},
@@ -252,6 +254,7 @@ func Keys() (keys []string) {
 // Redacted returns s without its secrets.
 func (s Settings) Redacted() Settings {
 	s.Server.AdminToken, s.Bots.Key, s.Database.URL = "", "", ""
+	s.JWT.Secret, s.JWT.OldSecret = "", ""
 	s.NATS = s.NATS.redacted()
 	return s
 }

@@ -65,10 +65,15 @@ func (r *Rules) changeContact(e *entity.Entity, verb proto.Petition_Verb, c save
 	case adding:
 		kept = append(kept, c)
 	}
-	r.setContacts(e, kept)
-	r.z.Saves.ThisStep(e)
-	r.z.Report(p.ID, zoneio.ContactsChanged{Contacts: kept})
+	r.ReplaceContacts(e, kept)
 	return zone.Accepted
+}
+
+// ReplaceContacts gives a character other friends and ignored names.
+func (r *Rules) ReplaceContacts(e *entity.Entity, all []saved.Contact) {
+	r.setContacts(e, all)
+	r.z.Saves.ThisStep(e)
+	r.z.Report(e.Player.ID, zoneio.ContactsChanged{Contacts: all})
 }
 
 func (r *Rules) setContacts(e *entity.Entity, all []saved.Contact) {

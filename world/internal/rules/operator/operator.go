@@ -2,10 +2,14 @@
 package operator
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/internal/entity"
 	"github.com/tickhold/tickhold/world/internal/rules"
+	"github.com/tickhold/tickhold/world/internal/rules/chat"
 	"github.com/tickhold/tickhold/world/internal/rules/combat"
 	"github.com/tickhold/tickhold/world/internal/rules/death"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
@@ -20,6 +24,7 @@ type operator struct {
 	z      *rules.Zone
 	combat *combat.Rules
 	travel *travel.Rules
+	chat   *chat.Rules
 	items  *items.Rules
 	mobs   *mobs.Rules
 	death  *death.Rules
@@ -27,9 +32,10 @@ type operator struct {
 
 // Register adds operations to a zone.
 func Register(
-	z *rules.Zone, combat *combat.Rules, travel *travel.Rules, items *items.Rules, mobs *mobs.Rules, death *death.Rules,
+	z *rules.Zone, combat *combat.Rules, travel *travel.Rules, chat *chat.Rules, items *items.Rules,
+	mobs *mobs.Rules, death *death.Rules,
 ) {
-	o := &operator{z, combat, travel, items, mobs, death}
+	o := &operator{z, combat, travel, chat, items, mobs, death}
 	zone.HandleCharacterOrder(z.State, func(e *entity.Entity, op zoneio.Operation) {
 		var done zoneio.Operated
 		if target := z.Entities.Get(e.Target); target != nil && op.Verb == zoneio.KillTarget {
@@ -57,12 +63,30 @@ func (o *operator) operate(e *entity.Entity, op zoneio.Operation) proto.Reason {
 		return o.kill(e)
 	case zoneio.Revive:
 		return o.death.ReviveNow(e).Reason
+	case zoneio.Forget:
+		o.forget(e, strings.Fields(op.Text))
 	case zoneio.Halt:
 		o.z.On.Interrupted.Publish(e)
 	case zoneio.Announce:
 		o.z.Views.Tell(e, &proto.Event{What: &proto.Event_Announcement{Announcement: op.Text}})
 	}
 	return proto.Reason_NONE
+}
+
+// forget takes the names of deleted characters off e's contacts and items.
+func (o *operator) forget(e *entity.Entity, keys []string) {
+	gone := func(name string) bool { return slices.Contains(keys, saved.NameKey(name)) }
+	p := e.Player
+	if contacts, changed := saved.WithoutContacts(p.Contacts, gone); changed {
+		o.chat.ReplaceContacts(e, contacts)
+	}
+	if stacks, changed := saved.WithoutMakers(p.Bag.Stacks, gone); changed {
+		o.items.SetBag(e, saved.Bag{Gold: p.Bag.Gold, Stacks: stacks})
+	}
+	if containers, changed := saved.ContainersWithoutMakers(p.Containers, gone); changed {
+		p.Containers = containers
+		o.z.Saves.ThisStep(e)
+	}
 }
 
 func (o *operator) give(e *entity.Entity, gift saved.Goods) proto.Reason {

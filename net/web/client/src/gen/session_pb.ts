@@ -22,7 +22,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file session.proto.
  */
 export const file_session: GenFile = /*@__PURE__*/
-  fileDesc("Cg1zZXNzaW9uLnByb3RvEgt0aWNraG9sZC52MSLCBAoNQ2xpZW50TWVzc2FnZRInCgdjb21tYW5kGAEgASgLMhQudGlja2hvbGQudjEuQ29tbWFuZEgAEiMKBWxlYXZlGAIgASgLMhIudGlja2hvbGQudjEuTGVhdmVIABImCgdnZXRfbWFwGAMgASgLMhMudGlja2hvbGQudjEuR2V0TWFwSAASIwoFaGVsbG8YBCABKAsyEi50aWNraG9sZC52MS5IZWxsb0gAEiEKBHBpbmcYBSABKAsyES50aWNraG9sZC52MS5QaW5nSAASKQoFbG9naW4YBiABKAsyGC50aWNraG9sZC52MS5DcmVkZW50aWFsc0gAEiwKCHJlZ2lzdGVyGAcgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIPCgVndWVzdBgOIAEoCUgAEhMKCWJvdF90b2tlbhgIIAEoCUgAEhMKCWxvZ2luX2tleRgRIAEoCUgAEhAKBnJlc3VtZRgNIAEoCUgAEhAKBnRpY2tldBgPIAEoCUgAEjYKD2xpc3RfY2hhcmFjdGVycxgJIAEoCzIbLnRpY2tob2xkLnYxLkxpc3RDaGFyYWN0ZXJzSAASGgoQY3JlYXRlX2NoYXJhY3RlchgKIAEoCUgAEjIKDW5ld19jaGFyYWN0ZXIYECABKAsyGS50aWNraG9sZC52MS5OZXdDaGFyYWN0ZXJIABIaChBkZWxldGVfY2hhcmFjdGVyGAsgASgESAASDwoFZW50ZXIYDCABKARIAEIGCgRib2R5Iq8ECg1TZXJ2ZXJNZXNzYWdlEiEKBHZpZXcYASABKAsyES50aWNraG9sZC52MS5WaWV3SAASJwoHYXJyaXZhbBgCIAEoCzIULnRpY2tob2xkLnYxLkFycml2YWxIABIqCgltYXBfY2h1bmsYAyABKAsyFS50aWNraG9sZC52MS5NYXBDaHVua0gAEicKB3dlbGNvbWUYBCABKAsyFC50aWNraG9sZC52MS5XZWxjb21lSAASIQoEcG9uZxgFIAEoCzIRLnRpY2tob2xkLnYxLlBpbmdIABInCgdhY2NvdW50GAYgASgLMhQudGlja2hvbGQudjEuQWNjb3VudEgAEiEKBGxlZnQYByABKAsyES50aWNraG9sZC52MS5MZWZ0SAASJwoHcmVmdXNlZBgIIAEoCzIULnRpY2tob2xkLnYxLlJlZnVzZWRIABInCgdnb29kYnllGAkgASgLMhQudGlja2hvbGQudjEuR29vZGJ5ZUgAEiUKBnF1ZXVlZBgKIAEoCzITLnRpY2tob2xkLnYxLlF1ZXVlZEgAEhYKDHJlc3VtZV90b2tlbhgLIAEoCUgAEiUKBnNvY2lhbBgMIAEoCzITLnRpY2tob2xkLnYxLlNvY2lhbEgAEikKCHJlZGlyZWN0GA0gASgLMhUudGlja2hvbGQudjEuUmVkaXJlY3RIABIjCgVyZWFsbRgOIAEoCzISLnRpY2tob2xkLnYxLlJlYWxtSABCBgoEYm9keSIrCgVIZWxsbxIPCgd2ZXJzaW9uGAEgASgNEhEKCXZpZXdfcmF0ZRgCIAEoDSKSAgoHV2VsY29tZRIPCgd2ZXJzaW9uGAEgASgNEg0KBXdvcmxkGAIgASgJEhsKE21lc3NhZ2VzX3Blcl9zZWNvbmQYAyABKA0SFwoPaWRsZV90aW1lb3V0X21zGAQgASgNEiEKBXN0YXJ0GAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDgoGZ3Vlc3RzGAYgASgIEiQKCGR1bmdlb25zGAcgAygLMhIudGlja2hvbGQudjEuUGxhY2USIQoFcmVhbG0YCCABKAsyEi50aWNraG9sZC52MS5SZWFsbRIQCghzY3JpcHRlZBgJIAEoCBIjCgdjbGFzc2VzGAogAygLMhIudGlja2hvbGQudjEuQ2xhc3MiPQoFUmVhbG0SIAoFbm9kZXMYASADKAsyES50aWNraG9sZC52MS5Ob2RlEhIKCnNpbGVuY2VfbXMYAiABKA0iOAoETm9kZRIMCgRuYW1lGAEgASgJEg8KB2FkZHJlc3MYAiABKAkSEQoJd2Vic29ja2V0GAMgASgJIkwKCFJlZGlyZWN0Eh8KBG5vZGUYASABKAsyES50aWNraG9sZC52MS5Ob2RlEg4KBnRpY2tldBgCIAEoCRIPCgdhcHBsaWVkGAMgASgNIhUKBFBpbmcSDQoFc3RhbXAYASABKAQiLQoLQ3JlZGVudGlhbHMSDAoEbmFtZRgBIAEoCRIQCghwYXNzd29yZBgCIAEoCSIQCg5MaXN0Q2hhcmFjdGVycyKVAQoHQWNjb3VudBIMCgRuYW1lGAEgASgJEjEKCmNoYXJhY3RlcnMYAiADKAsyHS50aWNraG9sZC52MS5DaGFyYWN0ZXJTdW1tYXJ5EhUKDXRlc3RfY29tbWFuZHMYAyABKAgSEQoJZ3Vlc3Rfa2V5GAQgASgJEgwKBHJvbGUYBSABKAkSEQoJbG9naW5fa2V5GAYgASgJIkgKEENoYXJhY3RlclN1bW1hcnkSCgoCaWQYASABKAQSDAoEbmFtZRgCIAEoCRINCgVsZXZlbBgDIAEoDRILCgNtYXAYBCABKAkiJAoGUXVldWVkEgsKA21hcBgBIAEoCRINCgVwbGFjZRgCIAEoDSIHCgVMZWF2ZSIGCgRMZWZ0IlwKB1JlZnVzZWQSIwoGcmVhc29uGAEgASgOMhMudGlja2hvbGQudjEuUmVhc29uEg4KBmRldGFpbBgCIAEoCRILCgNzZXEYAyABKA0SDwoHd2FpdF9tcxgEIAEoDSI+CgdHb29kYnllEiMKBnJlYXNvbhgBIAEoDjITLnRpY2tob2xkLnYxLlJlYXNvbhIOCgZkZXRhaWwYAiABKAlCJFoiZ2l0aHViLmNvbS90aWNraG9sZC90aWNraG9sZC9wcm90b2IGcHJvdG8z", [file_character, file_command, file_map, file_reason, file_social, file_view]);
+  fileDesc("Cg1zZXNzaW9uLnByb3RvEgt0aWNraG9sZC52MSL8BgoNQ2xpZW50TWVzc2FnZRInCgdjb21tYW5kGAEgASgLMhQudGlja2hvbGQudjEuQ29tbWFuZEgAEiMKBWxlYXZlGAIgASgLMhIudGlja2hvbGQudjEuTGVhdmVIABImCgdnZXRfbWFwGAMgASgLMhMudGlja2hvbGQudjEuR2V0TWFwSAASIwoFaGVsbG8YBCABKAsyEi50aWNraG9sZC52MS5IZWxsb0gAEiEKBHBpbmcYBSABKAsyES50aWNraG9sZC52MS5QaW5nSAASKQoFbG9naW4YBiABKAsyGC50aWNraG9sZC52MS5DcmVkZW50aWFsc0gAEiwKCHJlZ2lzdGVyGAcgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIPCgVndWVzdBgOIAEoCUgAEhMKCWJvdF90b2tlbhgIIAEoCUgAEhMKCWxvZ2luX2tleRgRIAEoCUgAEg0KA2p3dBgSIAEoCUgAEhAKBnJlc3VtZRgNIAEoCUgAEhAKBnRpY2tldBgPIAEoCUgAEjYKD2xpc3RfY2hhcmFjdGVycxgJIAEoCzIbLnRpY2tob2xkLnYxLkxpc3RDaGFyYWN0ZXJzSAASGgoQY3JlYXRlX2NoYXJhY3RlchgKIAEoCUgAEjIKDW5ld19jaGFyYWN0ZXIYECABKAsyGS50aWNraG9sZC52MS5OZXdDaGFyYWN0ZXJIABIaChBkZWxldGVfY2hhcmFjdGVyGAsgASgESAASDwoFZW50ZXIYDCABKARIABI2Cg9jaGFuZ2VfcGFzc3dvcmQYEyABKAsyGy50aWNraG9sZC52MS5DaGFuZ2VQYXNzd29yZEgAEjIKDnJlZ2lzdGVyX2d1ZXN0GBQgASgLMhgudGlja2hvbGQudjEuQ3JlZGVudGlhbHNIABIUCgpsaW5rX2d1ZXN0GBUgASgJSAASOwoSbG9nX291dF9ldmVyeXdoZXJlGBYgASgLMh0udGlja2hvbGQudjEuTG9nT3V0RXZlcnl3aGVyZUgAEjQKDmV4cG9ydF9hY2NvdW50GBcgASgLMhoudGlja2hvbGQudjEuRXhwb3J0QWNjb3VudEgAEjQKDmRlbGV0ZV9hY2NvdW50GBggASgLMhoudGlja2hvbGQudjEuRGVsZXRlQWNjb3VudEgAQgYKBGJvZHki2wQKDVNlcnZlck1lc3NhZ2USIQoEdmlldxgBIAEoCzIRLnRpY2tob2xkLnYxLlZpZXdIABInCgdhcnJpdmFsGAIgASgLMhQudGlja2hvbGQudjEuQXJyaXZhbEgAEioKCW1hcF9jaHVuaxgDIAEoCzIVLnRpY2tob2xkLnYxLk1hcENodW5rSAASJwoHd2VsY29tZRgEIAEoCzIULnRpY2tob2xkLnYxLldlbGNvbWVIABIhCgRwb25nGAUgASgLMhEudGlja2hvbGQudjEuUGluZ0gAEicKB2FjY291bnQYBiABKAsyFC50aWNraG9sZC52MS5BY2NvdW50SAASIQoEbGVmdBgHIAEoCzIRLnRpY2tob2xkLnYxLkxlZnRIABInCgdyZWZ1c2VkGAggASgLMhQudGlja2hvbGQudjEuUmVmdXNlZEgAEicKB2dvb2RieWUYCSABKAsyFC50aWNraG9sZC52MS5Hb29kYnllSAASJQoGcXVldWVkGAogASgLMhMudGlja2hvbGQudjEuUXVldWVkSAASFgoMcmVzdW1lX3Rva2VuGAsgASgJSAASJQoGc29jaWFsGAwgASgLMhMudGlja2hvbGQudjEuU29jaWFsSAASKQoIcmVkaXJlY3QYDSABKAsyFS50aWNraG9sZC52MS5SZWRpcmVjdEgAEiMKBXJlYWxtGA4gASgLMhIudGlja2hvbGQudjEuUmVhbG1IABIqCgZleHBvcnQYECABKAsyGC50aWNraG9sZC52MS5FeHBvcnRDaHVua0gAQgYKBGJvZHkiKwoFSGVsbG8SDwoHdmVyc2lvbhgBIAEoDRIRCgl2aWV3X3JhdGUYAiABKA0isgIKB1dlbGNvbWUSDwoHdmVyc2lvbhgBIAEoDRINCgV3b3JsZBgCIAEoCRIbChNtZXNzYWdlc19wZXJfc2Vjb25kGAMgASgNEhcKD2lkbGVfdGltZW91dF9tcxgEIAEoDRIhCgVzdGFydBgFIAEoCzISLnRpY2tob2xkLnYxLlBsYWNlEg4KBmd1ZXN0cxgGIAEoCBIkCghkdW5nZW9ucxgHIAMoCzISLnRpY2tob2xkLnYxLlBsYWNlEiEKBXJlYWxtGAggASgLMhIudGlja2hvbGQudjEuUmVhbG0SEAoIc2NyaXB0ZWQYCSABKAgSIwoHY2xhc3NlcxgKIAMoCzISLnRpY2tob2xkLnYxLkNsYXNzEgsKA2p3dBgLIAEoCBIRCglsb2dpbl91cmwYDCABKAkiPQoFUmVhbG0SIAoFbm9kZXMYASADKAsyES50aWNraG9sZC52MS5Ob2RlEhIKCnNpbGVuY2VfbXMYAiABKA0iOAoETm9kZRIMCgRuYW1lGAEgASgJEg8KB2FkZHJlc3MYAiABKAkSEQoJd2Vic29ja2V0GAMgASgJIkwKCFJlZGlyZWN0Eh8KBG5vZGUYASABKAsyES50aWNraG9sZC52MS5Ob2RlEg4KBnRpY2tldBgCIAEoCRIPCgdhcHBsaWVkGAMgASgNIhUKBFBpbmcSDQoFc3RhbXAYASABKAQiLQoLQ3JlZGVudGlhbHMSDAoEbmFtZRgBIAEoCRIQCghwYXNzd29yZBgCIAEoCSIQCg5MaXN0Q2hhcmFjdGVycyI4Cg5DaGFuZ2VQYXNzd29yZBIQCghwYXNzd29yZBgBIAEoCRIUCgxuZXdfcGFzc3dvcmQYAiABKAkiEgoQTG9nT3V0RXZlcnl3aGVyZSIhCg1EZWxldGVBY2NvdW50EhAKCHBhc3N3b3JkGAEgASgJIh4KDUV4cG9ydEFjY291bnQSDQoFY2h1bmsYASABKA0iOgoLRXhwb3J0Q2h1bmsSDQoFY2h1bmsYASABKA0SDgoGY2h1bmtzGAIgASgNEgwKBGRhdGEYAyABKAwiugEKB0FjY291bnQSDAoEbmFtZRgBIAEoCRIxCgpjaGFyYWN0ZXJzGAIgAygLMh0udGlja2hvbGQudjEuQ2hhcmFjdGVyU3VtbWFyeRIVCg10ZXN0X2NvbW1hbmRzGAMgASgIEhEKCWd1ZXN0X2tleRgEIAEoCRIMCgRyb2xlGAUgASgJEhEKCWxvZ2luX2tleRgGIAEoCRINCgVndWVzdBgHIAEoCBIUCgxoYXNfcGFzc3dvcmQYCCABKAgiSAoQQ2hhcmFjdGVyU3VtbWFyeRIKCgJpZBgBIAEoBBIMCgRuYW1lGAIgASgJEg0KBWxldmVsGAMgASgNEgsKA21hcBgEIAEoCSIkCgZRdWV1ZWQSCwoDbWFwGAEgASgJEg0KBXBsYWNlGAIgASgNIgcKBUxlYXZlIgYKBExlZnQiXAoHUmVmdXNlZBIjCgZyZWFzb24YASABKA4yEy50aWNraG9sZC52MS5SZWFzb24SDgoGZGV0YWlsGAIgASgJEgsKA3NlcRgDIAEoDRIPCgd3YWl0X21zGAQgASgNIj4KB0dvb2RieWUSIwoGcmVhc29uGAEgASgOMhMudGlja2hvbGQudjEuUmVhc29uEg4KBmRldGFpbBgCIAEoCUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM", [file_character, file_command, file_map, file_reason, file_social, file_view]);
 
 /**
  * ClientMessage is the content of every frame that a client sends.
@@ -107,6 +107,14 @@ export type ClientMessage = Message<"tickhold.v1.ClientMessage"> & {
     case: "loginKey";
   } | {
     /**
+     * A token of the game's site or of its OpenID provider. A subject's first makes an account.
+     *
+     * @generated from field: string jwt = 18;
+     */
+    value: string;
+    case: "jwt";
+  } | {
+    /**
      * The latest resume_token, which logs in and enters at once.
      *
      * @generated from field: string resume = 13;
@@ -157,6 +165,49 @@ export type ClientMessage = Message<"tickhold.v1.ClientMessage"> & {
      */
     value: bigint;
     case: "enter";
+  } | {
+    /**
+     * To look after the account, with no character in the world. The first three are answered with an Account,
+     * and log its other clients out.
+     *
+     * @generated from field: tickhold.v1.ChangePassword change_password = 19;
+     */
+    value: ChangePassword;
+    case: "changePassword";
+  } | {
+    /**
+     * Gives a guest's account a name and a password in place of its key.
+     *
+     * @generated from field: tickhold.v1.Credentials register_guest = 20;
+     */
+    value: Credentials;
+    case: "registerGuest";
+  } | {
+    /**
+     * A JWT, whose subject from now on logs in to this guest's account in place of its key.
+     *
+     * @generated from field: string link_guest = 21;
+     */
+    value: string;
+    case: "linkGuest";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.LogOutEverywhere log_out_everywhere = 22;
+     */
+    value: LogOutEverywhere;
+    case: "logOutEverywhere";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.ExportAccount export_account = 23;
+     */
+    value: ExportAccount;
+    case: "exportAccount";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.DeleteAccount delete_account = 24;
+     */
+    value: DeleteAccount;
+    case: "deleteAccount";
   } | { case: undefined; value?: undefined };
 };
 
@@ -264,6 +315,12 @@ export type ServerMessage = Message<"tickhold.v1.ServerMessage"> & {
      */
     value: Realm;
     case: "realm";
+  } | {
+    /**
+     * @generated from field: tickhold.v1.ExportChunk export = 16;
+     */
+    value: ExportChunk;
+    case: "export";
   } | { case: undefined; value?: undefined };
 };
 
@@ -367,6 +424,18 @@ export type Welcome = Message<"tickhold.v1.Welcome"> & {
    * @generated from field: repeated tickhold.v1.Class classes = 10;
    */
   classes: Class[];
+
+  /**
+   * Whether one may log in with a JWT, and the page that gives one, if that is known.
+   *
+   * @generated from field: bool jwt = 11;
+   */
+  jwt: boolean;
+
+  /**
+   * @generated from field: string login_url = 12;
+   */
+  loginUrl: string;
 };
 
 /**
@@ -522,6 +591,114 @@ export const ListCharactersSchema: GenMessage<ListCharacters> = /*@__PURE__*/
   messageDesc(file_session, 9);
 
 /**
+ * @generated from message tickhold.v1.ChangePassword
+ */
+export type ChangePassword = Message<"tickhold.v1.ChangePassword"> & {
+  /**
+   * @generated from field: string password = 1;
+   */
+  password: string;
+
+  /**
+   * @generated from field: string new_password = 2;
+   */
+  newPassword: string;
+};
+
+/**
+ * Describes the message tickhold.v1.ChangePassword.
+ * Use `create(ChangePasswordSchema)` to create a new message.
+ */
+export const ChangePasswordSchema: GenMessage<ChangePassword> = /*@__PURE__*/
+  messageDesc(file_session, 10);
+
+/**
+ * LogOutEverywhere drops every client of the account, this one too, with a Goodbye of LOGGED_OUT. The login keys,
+ * resume tokens, tickets and JWTs that were made before it no longer work.
+ *
+ * @generated from message tickhold.v1.LogOutEverywhere
+ */
+export type LogOutEverywhere = Message<"tickhold.v1.LogOutEverywhere"> & {
+};
+
+/**
+ * Describes the message tickhold.v1.LogOutEverywhere.
+ * Use `create(LogOutEverywhereSchema)` to create a new message.
+ */
+export const LogOutEverywhereSchema: GenMessage<LogOutEverywhere> = /*@__PURE__*/
+  messageDesc(file_session, 11);
+
+/**
+ * DeleteAccount deletes the account and its characters for good. It is answered with a Goodbye of ACCOUNT_DELETED.
+ *
+ * @generated from message tickhold.v1.DeleteAccount
+ */
+export type DeleteAccount = Message<"tickhold.v1.DeleteAccount"> & {
+  /**
+   * Needed if the account has one.
+   *
+   * @generated from field: string password = 1;
+   */
+  password: string;
+};
+
+/**
+ * Describes the message tickhold.v1.DeleteAccount.
+ * Use `create(DeleteAccountSchema)` to create a new message.
+ */
+export const DeleteAccountSchema: GenMessage<DeleteAccount> = /*@__PURE__*/
+  messageDesc(file_session, 12);
+
+/**
+ * ExportAccount asks for the account's data. Chunk 0 makes a new export, whose other chunks can be asked for in order
+ * within a minute.
+ *
+ * @generated from message tickhold.v1.ExportAccount
+ */
+export type ExportAccount = Message<"tickhold.v1.ExportAccount"> & {
+  /**
+   * @generated from field: uint32 chunk = 1;
+   */
+  chunk: number;
+};
+
+/**
+ * Describes the message tickhold.v1.ExportAccount.
+ * Use `create(ExportAccountSchema)` to create a new message.
+ */
+export const ExportAccountSchema: GenMessage<ExportAccount> = /*@__PURE__*/
+  messageDesc(file_session, 13);
+
+/**
+ * ExportChunk answers ExportAccount. The data of all chunks together is JSON.
+ *
+ * @generated from message tickhold.v1.ExportChunk
+ */
+export type ExportChunk = Message<"tickhold.v1.ExportChunk"> & {
+  /**
+   * @generated from field: uint32 chunk = 1;
+   */
+  chunk: number;
+
+  /**
+   * @generated from field: uint32 chunks = 2;
+   */
+  chunks: number;
+
+  /**
+   * @generated from field: bytes data = 3;
+   */
+  data: Uint8Array;
+};
+
+/**
+ * Describes the message tickhold.v1.ExportChunk.
+ * Use `create(ExportChunkSchema)` to create a new message.
+ */
+export const ExportChunkSchema: GenMessage<ExportChunk> = /*@__PURE__*/
+  messageDesc(file_session, 14);
+
+/**
  * Account answers a login, and a request to list, create or delete characters.
  *
  * @generated from message tickhold.v1.Account
@@ -559,12 +736,24 @@ export type Account = Message<"tickhold.v1.Account"> & {
   role: string;
 
   /**
-   * Sent after a registration or a login by password, so that a client need not keep the password. It is a secret.
-   * It logs in for 7 days, also after a restart, unless the password changes.
+   * Sent whenever a password or a JWT has been given, so that a client need not keep that. It is a secret.
+   * It logs in for 7 days, or after a JWT for 12 hours, also after a restart, unless the account is logged out everywhere.
    *
    * @generated from field: string login_key = 6;
    */
   loginKey: string;
+
+  /**
+   * Whether it is a guest's, which is lost with its key.
+   *
+   * @generated from field: bool guest = 7;
+   */
+  guest: boolean;
+
+  /**
+   * @generated from field: bool has_password = 8;
+   */
+  hasPassword: boolean;
 };
 
 /**
@@ -572,7 +761,7 @@ export type Account = Message<"tickhold.v1.Account"> & {
  * Use `create(AccountSchema)` to create a new message.
  */
 export const AccountSchema: GenMessage<Account> = /*@__PURE__*/
-  messageDesc(file_session, 10);
+  messageDesc(file_session, 15);
 
 /**
  * @generated from message tickhold.v1.CharacterSummary
@@ -604,7 +793,7 @@ export type CharacterSummary = Message<"tickhold.v1.CharacterSummary"> & {
  * Use `create(CharacterSummarySchema)` to create a new message.
  */
 export const CharacterSummarySchema: GenMessage<CharacterSummary> = /*@__PURE__*/
-  messageDesc(file_session, 11);
+  messageDesc(file_session, 16);
 
 /**
  * Queued answers Enter while the character's map is full or the database is
@@ -632,7 +821,7 @@ export type Queued = Message<"tickhold.v1.Queued"> & {
  * Use `create(QueuedSchema)` to create a new message.
  */
 export const QueuedSchema: GenMessage<Queued> = /*@__PURE__*/
-  messageDesc(file_session, 12);
+  messageDesc(file_session, 17);
 
 /**
  * Leave takes the character out of the world, and is answered with Left.
@@ -647,7 +836,7 @@ export type Leave = Message<"tickhold.v1.Leave"> & {
  * Use `create(LeaveSchema)` to create a new message.
  */
 export const LeaveSchema: GenMessage<Leave> = /*@__PURE__*/
-  messageDesc(file_session, 13);
+  messageDesc(file_session, 18);
 
 /**
  * @generated from message tickhold.v1.Left
@@ -660,7 +849,7 @@ export type Left = Message<"tickhold.v1.Left"> & {
  * Use `create(LeftSchema)` to create a new message.
  */
 export const LeftSchema: GenMessage<Left> = /*@__PURE__*/
-  messageDesc(file_session, 14);
+  messageDesc(file_session, 19);
 
 /**
  * Refused answers a request that changed nothing.
@@ -700,7 +889,7 @@ export type Refused = Message<"tickhold.v1.Refused"> & {
  * Use `create(RefusedSchema)` to create a new message.
  */
 export const RefusedSchema: GenMessage<Refused> = /*@__PURE__*/
-  messageDesc(file_session, 15);
+  messageDesc(file_session, 20);
 
 /**
  * Goodbye is the last frame before the server closes the connection.
@@ -724,5 +913,5 @@ export type Goodbye = Message<"tickhold.v1.Goodbye"> & {
  * Use `create(GoodbyeSchema)` to create a new message.
  */
 export const GoodbyeSchema: GenMessage<Goodbye> = /*@__PURE__*/
-  messageDesc(file_session, 16);
+  messageDesc(file_session, 21);
 
