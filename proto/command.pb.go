@@ -69,6 +69,7 @@ type Command struct {
 	//	*Command_Destroy
 	//	*Command_Mail
 	//	*Command_Market
+	//	*Command_ReadLeaderboard
 	//	*Command_Conjure
 	//	*Command_Teleport
 	//	*Command_TeleportTo
@@ -481,6 +482,15 @@ func (x *Command) GetMarket() *MarketRequest {
 	return nil
 }
 
+func (x *Command) GetReadLeaderboard() *ReadLeaderboard {
+	if x != nil {
+		if x, ok := x.Action.(*Command_ReadLeaderboard); ok {
+			return x.ReadLeaderboard
+		}
+	}
+	return nil
+}
+
 func (x *Command) GetConjure() *Goods {
 	if x != nil {
 		if x, ok := x.Action.(*Command_Conjure); ok {
@@ -712,6 +722,11 @@ type Command_Market struct {
 	Market *MarketRequest `protobuf:"bytes,51,opt,name=market,proto3,oneof"`
 }
 
+type Command_ReadLeaderboard struct {
+	// This works in any state of life.
+	ReadLeaderboard *ReadLeaderboard `protobuf:"bytes,60,opt,name=read_leaderboard,json=readLeaderboard,proto3,oneof"`
+}
+
 type Command_Conjure struct {
 	// Test command: make goods, of any kind if they name none.
 	Conjure *Goods `protobuf:"bytes,25,opt,name=conjure,proto3,oneof"`
@@ -815,6 +830,8 @@ func (*Command_Destroy) isCommand_Action() {}
 func (*Command_Mail) isCommand_Action() {}
 
 func (*Command_Market) isCommand_Action() {}
+
+func (*Command_ReadLeaderboard) isCommand_Action() {}
 
 func (*Command_Conjure) isCommand_Action() {}
 
@@ -956,8 +973,8 @@ var File_command_proto protoreflect.FileDescriptor
 const file_command_proto_rawDesc = "" +
 	"\n" +
 	"\rcommand.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\vcraft.proto\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\n" +
-	"mail.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\xfb\r\n" +
+	"item.proto\x1a\x11leaderboard.proto\x1a\n" +
+	"mail.proto\x1a\tmap.proto\x1a\vskill.proto\x1a\fsocial.proto\x1a\vstory.proto\"\xc6\x0e\n" +
 	"\aCommand\x12\x10\n" +
 	"\x03seq\x18\x01 \x01(\rR\x03seq\x12\x14\n" +
 	"\x05epoch\x18\x02 \x01(\x04R\x05epoch\x12.\n" +
@@ -1000,7 +1017,8 @@ const file_command_proto_rawDesc = "" +
 	"\torder_pet\x18+ \x01(\v2\x15.tickhold.v1.PetOrderH\x00R\borderPet\x12.\n" +
 	"\adestroy\x18, \x01(\v2\x12.tickhold.v1.GoodsH\x00R\adestroy\x12.\n" +
 	"\x04mail\x182 \x01(\v2\x18.tickhold.v1.MailRequestH\x00R\x04mail\x124\n" +
-	"\x06market\x183 \x01(\v2\x1a.tickhold.v1.MarketRequestH\x00R\x06market\x12.\n" +
+	"\x06market\x183 \x01(\v2\x1a.tickhold.v1.MarketRequestH\x00R\x06market\x12I\n" +
+	"\x10read_leaderboard\x18< \x01(\v2\x1c.tickhold.v1.ReadLeaderboardH\x00R\x0freadLeaderboard\x12.\n" +
 	"\aconjure\x18\x19 \x01(\v2\x12.tickhold.v1.GoodsH\x00R\aconjure\x120\n" +
 	"\bteleport\x18\f \x01(\v2\x12.tickhold.v1.PlaceH\x00R\bteleport\x12!\n" +
 	"\vteleport_to\x18\r \x01(\tH\x00R\n" +
@@ -1029,26 +1047,27 @@ func file_command_proto_rawDescGZIP() []byte {
 
 var file_command_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
 var file_command_proto_goTypes = []any{
-	(*Command)(nil),       // 0: tickhold.v1.Command
-	(*Direction)(nil),     // 1: tickhold.v1.Direction
-	(*Release)(nil),       // 2: tickhold.v1.Release
-	(*Cancel)(nil),        // 3: tickhold.v1.Cancel
-	(*Cell)(nil),          // 4: tickhold.v1.Cell
-	(*Place)(nil),         // 5: tickhold.v1.Place
-	(Revival)(0),          // 6: tickhold.v1.Revival
-	(*Goods)(nil),         // 7: tickhold.v1.Goods
-	(*Offer)(nil),         // 8: tickhold.v1.Offer
-	(*Choose)(nil),        // 9: tickhold.v1.Choose
-	(*GameMessage)(nil),   // 10: tickhold.v1.GameMessage
-	(*Cast)(nil),          // 11: tickhold.v1.Cast
-	(*Shortcut)(nil),      // 12: tickhold.v1.Shortcut
-	(*Chat)(nil),          // 13: tickhold.v1.Chat
-	(*Petition)(nil),      // 14: tickhold.v1.Petition
-	(*Craft)(nil),         // 15: tickhold.v1.Craft
-	(*Transfer)(nil),      // 16: tickhold.v1.Transfer
-	(*PetOrder)(nil),      // 17: tickhold.v1.PetOrder
-	(*MailRequest)(nil),   // 18: tickhold.v1.MailRequest
-	(*MarketRequest)(nil), // 19: tickhold.v1.MarketRequest
+	(*Command)(nil),         // 0: tickhold.v1.Command
+	(*Direction)(nil),       // 1: tickhold.v1.Direction
+	(*Release)(nil),         // 2: tickhold.v1.Release
+	(*Cancel)(nil),          // 3: tickhold.v1.Cancel
+	(*Cell)(nil),            // 4: tickhold.v1.Cell
+	(*Place)(nil),           // 5: tickhold.v1.Place
+	(Revival)(0),            // 6: tickhold.v1.Revival
+	(*Goods)(nil),           // 7: tickhold.v1.Goods
+	(*Offer)(nil),           // 8: tickhold.v1.Offer
+	(*Choose)(nil),          // 9: tickhold.v1.Choose
+	(*GameMessage)(nil),     // 10: tickhold.v1.GameMessage
+	(*Cast)(nil),            // 11: tickhold.v1.Cast
+	(*Shortcut)(nil),        // 12: tickhold.v1.Shortcut
+	(*Chat)(nil),            // 13: tickhold.v1.Chat
+	(*Petition)(nil),        // 14: tickhold.v1.Petition
+	(*Craft)(nil),           // 15: tickhold.v1.Craft
+	(*Transfer)(nil),        // 16: tickhold.v1.Transfer
+	(*PetOrder)(nil),        // 17: tickhold.v1.PetOrder
+	(*MailRequest)(nil),     // 18: tickhold.v1.MailRequest
+	(*MarketRequest)(nil),   // 19: tickhold.v1.MarketRequest
+	(*ReadLeaderboard)(nil), // 20: tickhold.v1.ReadLeaderboard
 }
 var file_command_proto_depIdxs = []int32{
 	1,  // 0: tickhold.v1.Command.steer:type_name -> tickhold.v1.Direction
@@ -1074,13 +1093,14 @@ var file_command_proto_depIdxs = []int32{
 	7,  // 20: tickhold.v1.Command.destroy:type_name -> tickhold.v1.Goods
 	18, // 21: tickhold.v1.Command.mail:type_name -> tickhold.v1.MailRequest
 	19, // 22: tickhold.v1.Command.market:type_name -> tickhold.v1.MarketRequest
-	7,  // 23: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
-	5,  // 24: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	20, // 23: tickhold.v1.Command.read_leaderboard:type_name -> tickhold.v1.ReadLeaderboard
+	7,  // 24: tickhold.v1.Command.conjure:type_name -> tickhold.v1.Goods
+	5,  // 25: tickhold.v1.Command.teleport:type_name -> tickhold.v1.Place
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_command_proto_init() }
@@ -1092,6 +1112,7 @@ func file_command_proto_init() {
 	file_craft_proto_init()
 	file_death_proto_init()
 	file_item_proto_init()
+	file_leaderboard_proto_init()
 	file_mail_proto_init()
 	file_map_proto_init()
 	file_skill_proto_init()
@@ -1137,6 +1158,7 @@ func file_command_proto_init() {
 		(*Command_Destroy)(nil),
 		(*Command_Mail)(nil),
 		(*Command_Market)(nil),
+		(*Command_ReadLeaderboard)(nil),
 		(*Command_Conjure)(nil),
 		(*Command_Teleport)(nil),
 		(*Command_TeleportTo)(nil),

@@ -1009,6 +1009,8 @@ type Event struct {
 	//	*Event_Letters
 	//	*Event_Listings
 	//	*Event_Receipt
+	//	*Event_Leaderboards
+	//	*Event_LeaderboardPage
 	What          isEvent_What `protobuf_oneof:"what"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1240,6 +1242,24 @@ func (x *Event) GetReceipt() *Receipt {
 	return nil
 }
 
+func (x *Event) GetLeaderboards() *Leaderboards {
+	if x != nil {
+		if x, ok := x.What.(*Event_Leaderboards); ok {
+			return x.Leaderboards
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetLeaderboardPage() *LeaderboardPage {
+	if x != nil {
+		if x, ok := x.What.(*Event_LeaderboardPage); ok {
+			return x.LeaderboardPage
+		}
+	}
+	return nil
+}
+
 type isEvent_What interface {
 	isEvent_What()
 }
@@ -1330,6 +1350,14 @@ type Event_Receipt struct {
 	Receipt *Receipt `protobuf:"bytes,23,opt,name=receipt,proto3,oneof"`
 }
 
+type Event_Leaderboards struct {
+	Leaderboards *Leaderboards `protobuf:"bytes,30,opt,name=leaderboards,proto3,oneof"`
+}
+
+type Event_LeaderboardPage struct {
+	LeaderboardPage *LeaderboardPage `protobuf:"bytes,31,opt,name=leaderboard_page,json=leaderboardPage,proto3,oneof"`
+}
+
 func (*Event_Hit) isEvent_What() {}
 
 func (*Event_Speech) isEvent_What() {}
@@ -1371,6 +1399,10 @@ func (*Event_Letters) isEvent_What() {}
 func (*Event_Listings) isEvent_What() {}
 
 func (*Event_Receipt) isEvent_What() {}
+
+func (*Event_Leaderboards) isEvent_What() {}
+
+func (*Event_LeaderboardPage) isEvent_What() {}
 
 // Activity is something that takes time: a cast, the use of an object, or crafting. It comes when that begins, and
 // again if it is interrupted.
@@ -1801,7 +1833,7 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
 	"view.proto\x12\vtickhold.v1\x1a\x0fcharacter.proto\x1a\vcraft.proto\x1a\vdeath.proto\x1a\n" +
-	"item.proto\x1a\n" +
+	"item.proto\x1a\x11leaderboard.proto\x1a\n" +
 	"mail.proto\x1a\tmap.proto\x1a\fobject.proto\x1a\freason.proto\x1a\vskill.proto\x1a\vstory.proto\"\xef\x01\n" +
 	"\aArrival\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
@@ -1890,7 +1922,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05speed\x18\a \x01(\rR\x05speed\x12\x14\n" +
 	"\x05reach\x18\b \x01(\rR\x05reach\x12\x1f\n" +
 	"\vcooldown_ms\x18\t \x01(\rR\n" +
-	"cooldownMs\"\xf4\a\n" +
+	"cooldownMs\"\x80\t\n" +
 	"\x05Event\x12$\n" +
 	"\x03hit\x18\x01 \x01(\v2\x10.tickhold.v1.HitH\x00R\x03hit\x12-\n" +
 	"\x06speech\x18\x02 \x01(\v2\x13.tickhold.v1.SpeechH\x00R\x06speech\x123\n" +
@@ -1915,7 +1947,9 @@ const file_view_proto_rawDesc = "" +
 	"\aservice\x18\x14 \x01(\v2\x14.tickhold.v1.ServiceH\x00R\aservice\x120\n" +
 	"\aletters\x18\x15 \x01(\v2\x14.tickhold.v1.LettersH\x00R\aletters\x123\n" +
 	"\blistings\x18\x16 \x01(\v2\x15.tickhold.v1.ListingsH\x00R\blistings\x120\n" +
-	"\areceipt\x18\x17 \x01(\v2\x14.tickhold.v1.ReceiptH\x00R\areceiptB\x06\n" +
+	"\areceipt\x18\x17 \x01(\v2\x14.tickhold.v1.ReceiptH\x00R\areceipt\x12?\n" +
+	"\fleaderboards\x18\x1e \x01(\v2\x19.tickhold.v1.LeaderboardsH\x00R\fleaderboards\x12I\n" +
+	"\x10leaderboard_page\x18\x1f \x01(\v2\x1c.tickhold.v1.LeaderboardPageH\x00R\x0fleaderboardPageB\x06\n" +
 	"\x04what\"\xf6\x01\n" +
 	"\bActivity\x12\x14\n" +
 	"\x05actor\x18\x01 \x01(\x04R\x05actor\x12.\n" +
@@ -1983,51 +2017,53 @@ func file_view_proto_rawDescGZIP() []byte {
 var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_view_proto_goTypes = []any{
-	(Kind)(0),            // 0: tickhold.v1.Kind
-	(State)(0),           // 1: tickhold.v1.State
-	(Activity_Sort)(0),   // 2: tickhold.v1.Activity.Sort
-	(*Arrival)(nil),      // 3: tickhold.v1.Arrival
-	(*View)(nil),         // 4: tickhold.v1.View
-	(*Entity)(nil),       // 5: tickhold.v1.Entity
-	(*Appearance)(nil),   // 6: tickhold.v1.Appearance
-	(*Status)(nil),       // 7: tickhold.v1.Status
-	(*Self)(nil),         // 8: tickhold.v1.Self
-	(*Event)(nil),        // 9: tickhold.v1.Event
-	(*Activity)(nil),     // 10: tickhold.v1.Activity
-	(*Hit)(nil),          // 11: tickhold.v1.Hit
-	(*Speech)(nil),       // 12: tickhold.v1.Speech
-	(*Waypoint)(nil),     // 13: tickhold.v1.Waypoint
-	(*Failure)(nil),      // 14: tickhold.v1.Failure
-	(*Answer)(nil),       // 15: tickhold.v1.Answer
-	(*Bag)(nil),          // 16: tickhold.v1.Bag
-	(*Journal)(nil),      // 17: tickhold.v1.Journal
-	(*Skillbook)(nil),    // 18: tickhold.v1.Skillbook
-	(*Vigour)(nil),       // 19: tickhold.v1.Vigour
-	(*Sheet)(nil),        // 20: tickhold.v1.Sheet
-	(*Recipes)(nil),      // 21: tickhold.v1.Recipes
-	(*Barriers)(nil),     // 22: tickhold.v1.Barriers
-	(*ObjectStates)(nil), // 23: tickhold.v1.ObjectStates
-	(*ItemKind)(nil),     // 24: tickhold.v1.ItemKind
-	(*Instance)(nil),     // 25: tickhold.v1.Instance
-	(*Loot)(nil),         // 26: tickhold.v1.Loot
-	(*Object)(nil),       // 27: tickhold.v1.Object
-	(*Death)(nil),        // 28: tickhold.v1.Death
-	(*Revived)(nil),      // 29: tickhold.v1.Revived
-	(*Trade)(nil),        // 30: tickhold.v1.Trade
-	(*Dialogue)(nil),     // 31: tickhold.v1.Dialogue
-	(*GameMessage)(nil),  // 32: tickhold.v1.GameMessage
-	(*Cast)(nil),         // 33: tickhold.v1.Cast
-	(*Heal)(nil),         // 34: tickhold.v1.Heal
-	(*Projectile)(nil),   // 35: tickhold.v1.Projectile
-	(*Container)(nil),    // 36: tickhold.v1.Container
-	(*Push)(nil),         // 37: tickhold.v1.Push
-	(*Crafted)(nil),      // 38: tickhold.v1.Crafted
-	(*Service)(nil),      // 39: tickhold.v1.Service
-	(*Letters)(nil),      // 40: tickhold.v1.Letters
-	(*Listings)(nil),     // 41: tickhold.v1.Listings
-	(*Receipt)(nil),      // 42: tickhold.v1.Receipt
-	(*Cell)(nil),         // 43: tickhold.v1.Cell
-	(Reason)(0),          // 44: tickhold.v1.Reason
+	(Kind)(0),               // 0: tickhold.v1.Kind
+	(State)(0),              // 1: tickhold.v1.State
+	(Activity_Sort)(0),      // 2: tickhold.v1.Activity.Sort
+	(*Arrival)(nil),         // 3: tickhold.v1.Arrival
+	(*View)(nil),            // 4: tickhold.v1.View
+	(*Entity)(nil),          // 5: tickhold.v1.Entity
+	(*Appearance)(nil),      // 6: tickhold.v1.Appearance
+	(*Status)(nil),          // 7: tickhold.v1.Status
+	(*Self)(nil),            // 8: tickhold.v1.Self
+	(*Event)(nil),           // 9: tickhold.v1.Event
+	(*Activity)(nil),        // 10: tickhold.v1.Activity
+	(*Hit)(nil),             // 11: tickhold.v1.Hit
+	(*Speech)(nil),          // 12: tickhold.v1.Speech
+	(*Waypoint)(nil),        // 13: tickhold.v1.Waypoint
+	(*Failure)(nil),         // 14: tickhold.v1.Failure
+	(*Answer)(nil),          // 15: tickhold.v1.Answer
+	(*Bag)(nil),             // 16: tickhold.v1.Bag
+	(*Journal)(nil),         // 17: tickhold.v1.Journal
+	(*Skillbook)(nil),       // 18: tickhold.v1.Skillbook
+	(*Vigour)(nil),          // 19: tickhold.v1.Vigour
+	(*Sheet)(nil),           // 20: tickhold.v1.Sheet
+	(*Recipes)(nil),         // 21: tickhold.v1.Recipes
+	(*Barriers)(nil),        // 22: tickhold.v1.Barriers
+	(*ObjectStates)(nil),    // 23: tickhold.v1.ObjectStates
+	(*ItemKind)(nil),        // 24: tickhold.v1.ItemKind
+	(*Instance)(nil),        // 25: tickhold.v1.Instance
+	(*Loot)(nil),            // 26: tickhold.v1.Loot
+	(*Object)(nil),          // 27: tickhold.v1.Object
+	(*Death)(nil),           // 28: tickhold.v1.Death
+	(*Revived)(nil),         // 29: tickhold.v1.Revived
+	(*Trade)(nil),           // 30: tickhold.v1.Trade
+	(*Dialogue)(nil),        // 31: tickhold.v1.Dialogue
+	(*GameMessage)(nil),     // 32: tickhold.v1.GameMessage
+	(*Cast)(nil),            // 33: tickhold.v1.Cast
+	(*Heal)(nil),            // 34: tickhold.v1.Heal
+	(*Projectile)(nil),      // 35: tickhold.v1.Projectile
+	(*Container)(nil),       // 36: tickhold.v1.Container
+	(*Push)(nil),            // 37: tickhold.v1.Push
+	(*Crafted)(nil),         // 38: tickhold.v1.Crafted
+	(*Service)(nil),         // 39: tickhold.v1.Service
+	(*Letters)(nil),         // 40: tickhold.v1.Letters
+	(*Listings)(nil),        // 41: tickhold.v1.Listings
+	(*Receipt)(nil),         // 42: tickhold.v1.Receipt
+	(*Leaderboards)(nil),    // 43: tickhold.v1.Leaderboards
+	(*LeaderboardPage)(nil), // 44: tickhold.v1.LeaderboardPage
+	(*Cell)(nil),            // 45: tickhold.v1.Cell
+	(Reason)(0),             // 46: tickhold.v1.Reason
 }
 var file_view_proto_depIdxs = []int32{
 	5,  // 0: tickhold.v1.View.enters:type_name -> tickhold.v1.Entity
@@ -2072,16 +2108,18 @@ var file_view_proto_depIdxs = []int32{
 	40, // 39: tickhold.v1.Event.letters:type_name -> tickhold.v1.Letters
 	41, // 40: tickhold.v1.Event.listings:type_name -> tickhold.v1.Listings
 	42, // 41: tickhold.v1.Event.receipt:type_name -> tickhold.v1.Receipt
-	2,  // 42: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
-	43, // 43: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
-	43, // 44: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
-	44, // 45: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
-	44, // 46: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
-	47, // [47:47] is the sub-list for method output_type
-	47, // [47:47] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	43, // 42: tickhold.v1.Event.leaderboards:type_name -> tickhold.v1.Leaderboards
+	44, // 43: tickhold.v1.Event.leaderboard_page:type_name -> tickhold.v1.LeaderboardPage
+	2,  // 44: tickhold.v1.Activity.sort:type_name -> tickhold.v1.Activity.Sort
+	45, // 45: tickhold.v1.Waypoint.cell:type_name -> tickhold.v1.Cell
+	45, // 46: tickhold.v1.Waypoint.barrier:type_name -> tickhold.v1.Cell
+	46, // 47: tickhold.v1.Failure.reason:type_name -> tickhold.v1.Reason
+	46, // 48: tickhold.v1.Answer.refusal:type_name -> tickhold.v1.Reason
+	49, // [49:49] is the sub-list for method output_type
+	49, // [49:49] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -2093,6 +2131,7 @@ func file_view_proto_init() {
 	file_craft_proto_init()
 	file_death_proto_init()
 	file_item_proto_init()
+	file_leaderboard_proto_init()
 	file_mail_proto_init()
 	file_map_proto_init()
 	file_object_proto_init()
@@ -2121,6 +2160,8 @@ func file_view_proto_init() {
 		(*Event_Letters)(nil),
 		(*Event_Listings)(nil),
 		(*Event_Receipt)(nil),
+		(*Event_Leaderboards)(nil),
+		(*Event_LeaderboardPage)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -18,7 +18,7 @@ import (
 
 // withFeature returns a realm in which Ada has logged in, and what its feature has logged.
 func withFeature(t *testing.T, feature func(*game.Registry)) (r *rig.Realm, logged func() []string) {
-	w := worldtest.Sketch(t, "-- world.toml --\n[schedule.beat]\nevery = '1s'\n-- town --\n..")
+	w := worldtest.Sketch(t, "-- world.toml --\n[schedule.beat]\nevery = '1s'\n[leaderboard.kills]\n-- town --\n..")
 	r = rig.Open(t, w, rig.Config{
 		Size:       roster.Size{Count: 1, Max: 1, Capacity: 9},
 		Extensions: func() world.Extensions { return world.Extensions{Features: []func(*game.Registry){feature}} },

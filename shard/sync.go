@@ -18,9 +18,10 @@ type Sync struct {
 	Fetch []world.CharacterID
 	// Claim has the node take the realm's deliveries that no node with a lease has.
 	Claim bool
-	// With Declare, Schedules replaces those that the realm has.
-	Declare   bool
-	Schedules []content.Schedule
+	// With Declare, Schedules and Leaderboards replace those that the realm has.
+	Declare      bool
+	Schedules    []content.Schedule
+	Leaderboards []content.Leaderboard
 	// Isolate is set after rounds have failed. An operation that fails is then refused, and the others go on.
 	Isolate bool
 }

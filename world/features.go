@@ -17,6 +17,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/gear"
 	"github.com/tickhold/tickhold/world/internal/rules/handoff"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
+	"github.com/tickhold/tickhold/world/internal/rules/leaderboards"
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
 	"github.com/tickhold/tickhold/world/internal/rules/npcs"
@@ -76,6 +77,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	death := death.New(z, stats, combat, travel, corpses)
 	timers := timers.New(z, config.Seed)
 	realm := realm.New(z)
+	leaderboards.Register(z, realm)
 	edits := edits.New(z, stats, travel, items, quests)
 	drain := drain.New(z, loot, timers)
 	operator.Register(z, combat, travel, chat, items, mobs, death)

@@ -32,6 +32,9 @@ type View struct {
 	// Sheet is nil in a world with no classes, factions or shown stats.
 	Sheet *proto.Sheet
 	Belongings
+	// Leaderboards is those that may be read, and LeaderboardPage the latest answer, or nil.
+	Leaderboards    []*proto.Leaderboard
+	LeaderboardPage *proto.LeaderboardPage
 	// Activity is the character's own latest, or nil if that was interrupted.
 	Activity *proto.Activity
 
@@ -137,6 +140,10 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			v.noteContainer(what.Container, c)
 		case *proto.Event_Crafted:
 			v.Crafted = what.Crafted
+		case *proto.Event_Leaderboards:
+			v.Leaderboards = what.Leaderboards.Boards
+		case *proto.Event_LeaderboardPage:
+			v.LeaderboardPage = what.LeaderboardPage
 		case *proto.Event_Projectile:
 			v.noteProjectile(what.Projectile)
 		case *proto.Event_Activity:

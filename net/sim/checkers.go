@@ -34,6 +34,7 @@ func newCheckers() []checker {
 		{settled: (*sim).checkRolls},
 		{afterStep: (*runner).noteDeliveries, atEnd: (*sim).checkDeliveries},
 		{afterStep: (*runner).checkRollbacks},
+		{atEnd: (*sim).checkLeaderboard},
 		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
 	}
 }

@@ -80,7 +80,7 @@ func (r *runner) noteDeliveries(out *shard.Output) {
 		}
 	}
 	for _, l := range out.ScriptLogs {
-		if !l.Failed && l.File == "realm.lua" {
+		if !l.Failed && (l.File == "realm.lua" || l.File == "leaderboards.lua") {
 			r.node.tally[l.Text] += 1 + l.Skipped
 		}
 	}
@@ -99,9 +99,8 @@ func (s *sim) awaitDeliveries() {
 	})
 }
 
-// checkDeliveries runs at the end. Each operation of testdata/realm.lua must have been applied once, and its result
-// must have had its effects once or still wait.
-func (s *sim) checkDeliveries() {
+// awaitOperations returns what the shared state holds once no operation waits.
+func (s *sim) awaitOperations() store.Contents {
 	contents := must(s.disk.shared.Contents(context.Background()))
 	for giveUp := s.now.Add(time.Minute); contents.Operations > 0; { // a deletion's or a schedule's may be new
 		if s.now > giveUp {
@@ -110,6 +109,13 @@ func (s *sim) checkDeliveries() {
 		s.play(time.Second / 2)
 		contents = must(s.disk.shared.Contents(context.Background()))
 	}
+	return contents
+}
+
+// checkDeliveries runs at the end. Each operation of testdata/realm.lua must have been applied once, and its result
+// must have had its effects once or still wait.
+func (s *sim) checkDeliveries() {
+	contents := s.awaitOperations()
 	key := func(name string) int { return number(contents.Values.Get(realmio.KeySpace, name)) }
 	crowns := map[world.CharacterID]int{}
 	for _, entry := range contents.Values {

@@ -36,7 +36,7 @@ type sharedState struct {
 	failedRounds        int
 	loaded              bool
 	cursor              int64
-	// declared is the world whose schedules the database has, and declaring that of the sync under way.
+	// declared is the world whose schedules and boards the database has, and declaring that of the sync under way.
 	declared, declaring *content.World
 	// loads wait until the shared values are loaded, so that no script runs without those.
 	loads []Loaded
@@ -111,6 +111,7 @@ func (s *sharedState) endStep() {
 	}
 	if s.declaring != s.declared {
 		s.underWay.Declare, s.underWay.Schedules = true, s.declaring.Schedules
+		s.underWay.Leaderboards = s.declaring.Leaderboards
 	}
 	s.emit(*s.underWay)
 }

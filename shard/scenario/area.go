@@ -36,7 +36,7 @@ type area struct {
 func areas() []area {
 	return []area{
 		realmArea(), playArea(), fightsArea(), charactersArea(), itemsArea(), skillsArea(), interactArea(),
-		objectsArea(),
+		objectsArea(), leaderboardsArea(),
 		socialArea(), sharedStateArea(), adminArea(),
 	}
 }

@@ -10,6 +10,8 @@ type dialect struct {
 	locking string
 	// inUnlocked matches a column with the rows of the query %s that nobody has locked.
 	inUnlocked string
+	// hasLeaderboards counts the tables called leaderboards, which a realm lacks until this version has run it.
+	hasLeaderboards string
 	// inJSON matches a column with the numbers in an argument, which is a list in JSON.
 	inJSON string
 	// addTotals takes an item, three amounts and a node.
@@ -24,6 +26,8 @@ type dialect struct {
 }
 
 var sqliteDialect = &dialect{
+	hasLeaderboards: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'leaderboards'`,
+
 	lastCommit: `time`,
 	inUnlocked: `IN (%s)`,
 	inJSON:     `IN (SELECT value FROM json_each(?))`,
@@ -40,6 +44,8 @@ var sqliteDialect = &dialect{
 }
 
 var postgresDialect = &dialect{
+	hasLeaderboards: `SELECT COUNT(to_regclass('leaderboards'))`,
+
 	leases:     true,
 	lastCommit: lastCommit,
 	locking:    ` FOR NO KEY UPDATE`,

@@ -28,6 +28,9 @@ func (a *audit) checkSharedState(d *dialect, read func(stmt.Statement) error) er
 	if gaps > 0 {
 		a.faults = append(a.faults, fmt.Sprintf("feed: %d rows are missing from its middle", gaps))
 	}
+	if err := a.checkLeaderboards(d, read); err != nil {
+		return err
+	}
 	return read(stmt.New(`SELECT 'shared_values', name, value FROM shared_values
 		UNION ALL SELECT 'schedules', name, rule FROM schedules
 		UNION ALL SELECT 'operations', CAST(id AS TEXT), data FROM operations

@@ -16,7 +16,7 @@ func noteDeletion(tx *stmt.Tx, id world.CharacterID) {
 func forgetCharacter(r *round, op realmio.CharacterDeleted) (any, error) {
 	r.tx.Add(stmt.New(`DELETE FROM deliveries WHERE character_id = ?`, op.Character))
 	delete(r.deliveries, op.Character)
-	return nil, nil
+	return nil, forgetScores(r, op.Character)
 }
 
 func findCharacter(r reader, q realmio.FindCharacter) (any, error) {

@@ -85,7 +85,7 @@ func (m *MemoryState) Open(ctx context.Context) (_ *SharedState, err error) {
 
 // Sync is [SharedState.Sync]. It repeats its answer to a poll where it can, as those are most of a simulation's.
 func (m *MemoryState) Sync(ctx context.Context, now world.Time, request shard.Sync) (shard.Synced, error) {
-	if m.engine == nil && len(request.Schedules) == 0 {
+	if m.engine == nil && len(request.Schedules)+len(request.Leaderboards) == 0 {
 		return shard.Synced{Reloaded: !request.Loaded, Due: world.Never}, nil
 	}
 	key, idle := idleSync{request.Node, request.Cursor, request.Claim}, m.idle

@@ -36,6 +36,9 @@ type round struct {
 	values     map[string]int            // by space
 	deliveries map[world.CharacterID]int // by addressee
 
+	// changedBoards has the names of the leaderboards whose first standings may have changed.
+	changedBoards map[string]bool
+
 	claimed []int64
 	faults  []error
 }
@@ -52,7 +55,11 @@ func (r *round) run(request shard.Sync) error {
 		r.tx.Add(stmt.New(`SELECT pg_advisory_xact_lock(?, ?)`, postgres.LockKey, roundLock))
 	}
 	r.forgetCounts()
+	r.changedBoards = map[string]bool{}
 	if request.Declare {
+		if err := declareLeaderboards(r, request); err != nil {
+			return err
+		}
 		if err := declareSchedules(r, request.Schedules); err != nil {
 			return err
 		}

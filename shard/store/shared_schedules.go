@@ -82,4 +82,5 @@ func fireSchedules(r *round) error {
 func rewindSharedState(tx *stmt.Tx, j jump) {
 	// The next start declares them again, from the right time.
 	tx.Add(stmt.New(`DELETE FROM schedules WHERE due >= ?`, j.threshold()))
+	rewindSeasons(tx, j)
 }

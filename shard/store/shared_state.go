@@ -17,12 +17,17 @@ var (
 	operations = byKind(
 		applies(changeKey),
 		applies(sendSignal),
+		applies(submitScore),
+		applies(removeScore),
+		applies(resetBoard),
 		applies(forgetCharacter),
 	)
 	questions = byKind(
+		answers(readBoard),
 		answers(findCharacter),
 	)
 	timedJobs = []timedJob{
+		{nextSeason, tendSeasons},
 		{nextSchedule, fireSchedules},
 	}
 )

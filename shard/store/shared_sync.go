@@ -58,6 +58,9 @@ func (s *SharedState) Sync(ctx context.Context, now world.Time, request shard.Sy
 	found, err := s.poll(ctx, request.Claim)
 	if err == nil && request.Declare {
 		request.Declare, err = s.schedulesDiffer(ctx, request.Schedules)
+		if err == nil && !request.Declare {
+			request.Declare, err = s.leaderboardsDiffer(ctx, request)
+		}
 	}
 	if err != nil {
 		return done, err

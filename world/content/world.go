@@ -46,6 +46,8 @@ type World struct {
 	Stats      StatTable
 	// Schedules is in order of name.
 	Schedules []Schedule
+	// Leaderboards is in order of kind.
+	Leaderboards []Leaderboard
 	// Scripts is nil if the world has none.
 	Scripts *script.Program
 	// Digest is the same for two worlds only if they were read from the same files.

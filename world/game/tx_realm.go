@@ -11,6 +11,7 @@ import (
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/realmio"
+	"github.com/tickhold/tickhold/world/saved"
 )
 
 // Reply asks for the outcome of something that is done beyond the shard, as an event. The zero value asks for none.
@@ -105,12 +106,7 @@ func (tx *Tx) changeKey(verb realmio.KeyVerb, key string, expected, data any, re
 	var expectedErr, valueErr, replyErr error
 	change.Expected, expectedErr = tx.encodeForKey(key, expected)
 	change.Value, valueErr = tx.encodeForKey(key, data)
-	switch {
-	case reply.Event != "":
-		change.Reply, replyErr = r.encodeForEvent(event.RealmResult{}, reply.Event, reply.Data)
-	case reply.ID != 0 || reply.Name != "" || reply.Data != nil:
-		replyErr = errNoEvent
-	}
+	change.Reply, replyErr = r.optionalReply(event.RealmResult{}, reply)
 	to, addressErr := r.address(reply.ID, reply.Name)
 	if err := cmp.Or(expectedErr, valueErr, replyErr, addressErr); err != nil {
 		return err
@@ -120,6 +116,30 @@ func (tx *Tx) changeKey(verb realmio.KeyVerb, key string, expected, data any, re
 }
 
 var errNoEvent = errors.New("the reply needs the name of its event")
+
+// optionalReply checks and encodes the reply to an operation, which may be the zero value.
+func (r *Registry) optionalReply(e event.Event, reply Reply) (realmio.Reply, error) {
+	switch {
+	case reply.Event != "":
+		return r.encodeForEvent(e, reply.Event, reply.Data)
+	case reply.ID != 0 || reply.Name != "" || reply.Data != nil:
+		return realmio.Reply{}, errNoEvent
+	}
+	return realmio.Reply{}, nil
+}
+
+// questionReply checks and encodes the reply to a question. The asker is 0 for the shard.
+func (r *Registry) questionReply(e event.Event, reply Reply) (asker saved.CharacterID, _ realmio.Reply, _ error) {
+	if reply.Event == "" {
+		return 0, realmio.Reply{}, errNoEvent
+	} else if reply.Name != "" {
+		return 0, realmio.Reply{},
+			errors.New("the reply to a question can only be for a character of this shard, by its id")
+	}
+	encoded, replyErr := r.encodeForEvent(e, reply.Event, reply.Data)
+	to, addressErr := r.address(reply.ID, "")
+	return to.Character, encoded, cmp.Or(replyErr, addressErr)
+}
 
 // Signal raises [event.Signal] in every shard of the realm that has started, this one included, once the handler's
 // changes are saved. It refuses as [Tx.RealmSet] does.
@@ -157,15 +177,9 @@ func (tx *Tx) signal(s realmio.Signal, name string, data any) error {
 // character of this shard or else for this shard. A crash may lose it.
 func (tx *Tx) FindCharacter(name string, reply Reply) error {
 	r := tx.open()
-	if reply.Event == "" {
-		return errNoEvent
-	} else if reply.Name != "" {
-		return errors.New("the reply to a question can only be for a character of this shard, by its id")
-	}
-	encoded, replyErr := r.encodeForEvent(event.CharacterFound{}, reply.Event, reply.Data)
-	asker, addressErr := r.address(reply.ID, "")
-	if err := cmp.Or(checkText(name, MaxName), replyErr, addressErr); err != nil {
+	asker, encoded, replyErr := r.questionReply(event.CharacterFound{}, reply)
+	if err := cmp.Or(checkText(name, MaxName), replyErr); err != nil {
 		return err
 	}
-	return errorOf(r.features.Realm.Ask(asker.Character, realmio.FindCharacter{Name: name, Reply: encoded}))
+	return errorOf(r.features.Realm.Ask(asker, realmio.FindCharacter{Name: name, Reply: encoded}))
 }

@@ -95,6 +95,7 @@ func (l loader) run() {
 	kinds.readNPCs()
 	kinds.readQuests()
 	kinds.readSchedules()
+	kinds.readLeaderboards()
 	mapReader(l).readMaps()
 	l.linkMaps()
 	npcLinker(l).linkNPCs()

@@ -35,7 +35,8 @@ type manifest struct {
 	Removed    removals            `toml:"removed"`
 	Tiled      rules               `toml:"tiled"`
 
-	Schedule map[string]content.Schedule `toml:"schedule"`
+	Schedule    map[string]content.Schedule    `toml:"schedule"`
+	Leaderboard map[string]content.Leaderboard `toml:"leaderboard"`
 
 	document *tomlfile.Document // nil if the file could not be parsed
 }

@@ -152,6 +152,10 @@ func luaValue(value any) any {
 		return values
 	case saved.CharacterID:
 		return idValue(game.ID(value))
+	case *event.Standing:
+		return standingValue(value)
+	case []event.Standing:
+		return standingValues(value)
 	case int64:
 		return float64(value)
 	case json.RawMessage:

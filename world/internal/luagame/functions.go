@@ -38,6 +38,7 @@ type function = func(call) results
 var functions = func() map[string]function {
 	all := map[string]function{}
 	for _, part := range []map[string]function{
+		leaderboardFunctions,
 		basicFunctions, characterFunctions, groupFunctions, itemFunctions, objectFunctions, skillFunctions,
 		realmFunctions,
 	} {

@@ -18,7 +18,8 @@ func (r *Rules) raiseEvents() {
 	Handle(r, r.signalled)
 }
 
-func idOf(e *entity.Entity) event.ID {
+// IDOf returns the id that an event has for the character of a message, which is 0 for none.
+func IDOf(e *entity.Entity) event.ID {
 	if e == nil {
 		return 0
 	}
@@ -29,7 +30,7 @@ func (r *Rules) keyChanged(
 	e *entity.Entity, op realmio.ChangeKey, change realmio.KeyChange, refusal realmio.Refusal,
 ) bool {
 	result := event.RealmResult{
-		ID: idOf(e), Name: op.Reply.Event, Data: json.RawMessage(op.Reply.Data), Key: op.Key,
+		ID: IDOf(e), Name: op.Reply.Event, Data: json.RawMessage(op.Reply.Data), Key: op.Key,
 		OK: refusal == "", Refusal: string(refusal),
 		Previous: json.RawMessage(change.Previous), Value: json.RawMessage(change.Value),
 	}
@@ -45,7 +46,7 @@ func (r *Rules) characterFound(
 	e *entity.Entity, q realmio.FindCharacter, found realmio.FoundCharacter, refusal realmio.Refusal,
 ) bool {
 	dispatch.Notify(r.z.Handlers, event.CharacterFound{
-		ID: idOf(e), Name: q.Reply.Event, Data: json.RawMessage(q.Reply.Data),
+		ID: IDOf(e), Name: q.Reply.Event, Data: json.RawMessage(q.Reply.Data),
 		Character: found.Character, CharacterName: found.Name, Refusal: string(refusal),
 	})
 	return true
@@ -63,7 +64,7 @@ func (r *Rules) signalled(e *entity.Entity, s realmio.Signal) bool {
 		r.start()
 	}
 	if r.z.Started() {
-		dispatch.Notify(r.z.Handlers, event.Signal{ID: idOf(e), Name: s.Name, Data: json.RawMessage(s.Data)})
+		dispatch.Notify(r.z.Handlers, event.Signal{ID: IDOf(e), Name: s.Name, Data: json.RawMessage(s.Data)})
 	}
 	return true
 }
