@@ -76,6 +76,7 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	addRealmAPI(&config, routes)
 	addDrainAPI(&config, routes, status)
 	addScriptErrorAPI(&config, routes)
+	addLeaderboardAPI(&config, routes)
 	dashboard := newDashboardAPI(&config, routes, status)
 	routes.mux.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
 	routes.mux.HandleFunc("GET /debug/pprof/", pprof.Index)
