@@ -54,7 +54,7 @@ func (tx *Tx) LeaderboardSubmit(kind string, who Entrant, score int64, reply Rep
 		return fmt.Errorf("the score must be from -%d to %[1]d, not %d", int64(realmio.MaxScore), score)
 	}
 	of, entrantErr := r.entrant(who)
-	encoded, replyErr := r.optionalReply(event.LeaderboardResult{}, reply)
+	encoded, replyErr := r.encodeReply(event.LeaderboardResult{}, reply)
 	to, addressErr := r.address(reply.ID, reply.Name)
 	if err := cmp.Or(replyErr, entrantErr, addressErr); err != nil {
 		return err

@@ -106,7 +106,7 @@ func (tx *Tx) changeKey(verb realmio.KeyVerb, key string, expected, data any, re
 	var expectedErr, valueErr, replyErr error
 	change.Expected, expectedErr = tx.encodeForKey(key, expected)
 	change.Value, valueErr = tx.encodeForKey(key, data)
-	change.Reply, replyErr = r.optionalReply(event.RealmResult{}, reply)
+	change.Reply, replyErr = r.encodeReply(event.RealmResult{}, reply)
 	to, addressErr := r.address(reply.ID, reply.Name)
 	if err := cmp.Or(expectedErr, valueErr, replyErr, addressErr); err != nil {
 		return err
@@ -115,31 +115,18 @@ func (tx *Tx) changeKey(verb realmio.KeyVerb, key string, expected, data any, re
 	return errorOf(r.features.Realm.Submit(op))
 }
 
-var errNoEvent = errors.New("the reply needs the name of its event")
-
-// optionalReply checks and encodes the reply to an operation, which may be the zero value.
-func (r *Registry) optionalReply(e event.Event, reply Reply) (realmio.Reply, error) {
+// encodeReply is encodeForEvent for a reply that may be left out.
+func (r *Registry) encodeReply(e event.Event, reply Reply) (none realmio.Reply, err error) {
 	switch {
 	case reply.Event != "":
 		return r.encodeForEvent(e, reply.Event, reply.Data)
 	case reply.ID != 0 || reply.Name != "" || reply.Data != nil:
-		return realmio.Reply{}, errNoEvent
+		return none, errNoEvent
 	}
-	return realmio.Reply{}, nil
+	return none, nil
 }
 
-// questionReply checks and encodes the reply to a question. The asker is 0 for the shard.
-func (r *Registry) questionReply(e event.Event, reply Reply) (asker saved.CharacterID, _ realmio.Reply, _ error) {
-	if reply.Event == "" {
-		return 0, realmio.Reply{}, errNoEvent
-	} else if reply.Name != "" {
-		return 0, realmio.Reply{},
-			errors.New("the reply to a question can only be for a character of this shard, by its id")
-	}
-	encoded, replyErr := r.encodeForEvent(e, reply.Event, reply.Data)
-	to, addressErr := r.address(reply.ID, "")
-	return to.Character, encoded, cmp.Or(replyErr, addressErr)
-}
+var errNoEvent = errors.New("the reply needs the name of its event")
 
 // Signal raises [event.Signal] in every shard of the realm that has started, this one included, once the handler's
 // changes are saved. It refuses as [Tx.RealmSet] does.
@@ -182,4 +169,17 @@ func (tx *Tx) FindCharacter(name string, reply Reply) error {
 		return err
 	}
 	return errorOf(r.features.Realm.Ask(asker, realmio.FindCharacter{Name: name, Reply: encoded}))
+}
+
+// questionReply checks and encodes the reply to a question. The asker is 0 for the shard.
+func (r *Registry) questionReply(e event.Event, reply Reply) (asker saved.CharacterID, _ realmio.Reply, _ error) {
+	if reply.Event == "" {
+		return 0, realmio.Reply{}, errNoEvent
+	} else if reply.Name != "" {
+		return 0, realmio.Reply{},
+			errors.New("the reply to a question can only be for a character of this shard, by its id")
+	}
+	encoded, replyErr := r.encodeForEvent(e, reply.Event, reply.Data)
+	to, addressErr := r.address(reply.ID, "")
+	return to.Character, encoded, cmp.Or(replyErr, addressErr)
 }

@@ -2,7 +2,6 @@ package leaderboards
 
 import (
 	"encoding/json"
-	"fmt"
 
 	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/internal/dispatch"
@@ -33,7 +32,7 @@ func (b *boards) scoreSubmitted(
 		Leaderboard: b.z.World.CurrentLeaderboard(op.Board.Name), OK: refusal == "", Refusal: string(refusal),
 		Score: change.Score, Rank: change.Rank, Changed: change.Changed,
 	}
-	if !b.isHandled(result) {
+	if !b.realm.HasHandler(result) {
 		return false
 	}
 	_, failure := dispatch.Request(b.z.Handlers, result)
@@ -51,20 +50,9 @@ func (b *boards) seasonWon(e *entity.Entity, m realmio.SeasonWon) bool {
 	won := event.LeaderboardWon{
 		ID: e.ID, Leaderboard: b.z.World.CurrentLeaderboard(m.Board), Season: m.Season, Rank: m.Rank, Score: m.Score,
 	}
-	if !b.isHandled(won) {
+	if !b.realm.HasHandler(won) {
 		return false
 	}
 	_, failure := dispatch.Request(b.z.Handlers, won)
 	return failure == zone.Accepted
-}
-
-// isHandled logs an event that has no handler. Such an event waits, as an edit must not cost anyone a prize.
-func (b *boards) isHandled(e event.Event) bool {
-	topic := e.Topic()
-	if b.z.Handlers.Handles(topic) {
-		return true
-	}
-	b.z.Handlers.Log.Fault(dispatch.Fault{File: "realm", Message: fmt.Sprintf(
-		`an event waits for its handler; add game.on(%q, %q, function(event) ... end)`, topic.Name, topic.Subject)})
-	return false
 }

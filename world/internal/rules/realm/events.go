@@ -34,12 +34,21 @@ func (r *Rules) keyChanged(
 		OK: refusal == "", Refusal: string(refusal),
 		Previous: json.RawMessage(change.Previous), Value: json.RawMessage(change.Value),
 	}
-	if !r.z.Handlers.Handles(result.Topic()) { // an edit must not cost anyone a prize
-		r.fault(`a result waits for its handler; add game.on("realm_result", %q, function(event) ... end)`, result.Name)
+	if !r.HasHandler(result) {
 		return false
 	}
 	_, failure := dispatch.Request(r.z.Handlers, result)
 	return failure == zone.Accepted
+}
+
+// HasHandler reports whether the game handles a result, and logs it if not. An edit must not cost anyone a prize.
+func (r *Rules) HasHandler(result event.Event) bool {
+	topic := result.Topic()
+	handled := r.z.Handlers.Handles(topic)
+	if !handled {
+		r.fault(`a result waits for its handler; add game.on(%q, %q, function(event) ... end)`, topic.Name, topic.Subject)
+	}
+	return handled
 }
 
 func (r *Rules) characterFound(
