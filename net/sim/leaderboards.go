@@ -32,7 +32,6 @@ func (s *sim) checkLeaderboard() {
 			continue
 		}
 		scored, won := numberField(c, "scored"), numberField(c, "won")
-		s.tally["points on a leaderboard"] += present[id]
 		s.tally["points paid to winners"] += won
 		for _, d := range contents.Deliveries[id] {
 			waiting, _ := realmio.Unpack[realmio.SeasonWon](d.Payload)

@@ -119,7 +119,7 @@ func runSeeds(t *testing.T, run simulation, target string, expected ...string) {
 		"sides of trades", "pick-ups", "revivals", "returns", "views compared", "script errors",
 		"deliveries done", "deliveries that failed", "deliveries that waited at the end",
 		"crowns won", "schedules fired", "signals heard", "questions answered",
-		"points on a leaderboard", "points paid to winners", "leaderboards read",
+		"points paid to winners", "leaderboards read",
 		"characters deleted", "deletions refused", "loads of deleted characters",
 		"casts", "lines heard", "changes of groups", "dungeons", "revivals at an entrance", "rolls compared",
 		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along",
