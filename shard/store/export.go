@@ -26,6 +26,12 @@ var memberships = personalTable{
 	owner: "character_id", exported: []string{"circle", "name", "rank"},
 }
 
+// presentScores is read in the same way. It leaves out the seasons that have ended, which are being deleted.
+var presentScores = personalTable{
+	name: `leaderboard_scores JOIN leaderboards ON id = board AND name IS NOT NULL`, key: []string{"board"},
+	owner: "character_id", exported: []string{"name", "season", "score"},
+}
+
 // Export returns the data of an account, or [ErrNotFound].
 func (s *Accounts) Export(ctx context.Context, account int64) (Export, error) {
 	a, err := s.AccountByID(ctx, account)
@@ -66,6 +72,9 @@ func (s *Accounts) exportCharacter(ctx context.Context, c *world.Character) (_ m
 		exported[column.name] = field
 	}
 	if exported["groups"], err = memberships.export(ctx, s.general, c.ID); err != nil {
+		return nil, err
+	}
+	if exported["scores"], err = presentScores.export(ctx, s.general, c.ID); err != nil {
 		return nil, err
 	}
 	for _, table := range personalTables {

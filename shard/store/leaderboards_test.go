@@ -266,6 +266,9 @@ func TestAScoreFromBeforeARenameCounts(t *testing.T) {
 		expect(t, "the shards' copy", f.values, realmio.Values{
 			{Space: realmio.TopSpace, Name: "higher:slain", Value: `[{"rank":1,"character":1,"name":"c1","score":5}]`},
 		})
+		export, err := f.db.Accounts.Export(t.Context(), 1)
+		must(t, err)
+		expect(t, "the export", fmt.Sprint(export.Characters[0]["scores"]), "[map[name:higher:slain score:5 season:1]]")
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 var impersonalTables = []string{
 	"goose_db_version", "realm", "downtime", "ledger", "ledger_totals", "ground", "instances",
 	"social_groups", "group_members", "account_skeletons", "character_skeletons", "schedules",
+	"leaderboards", "leaderboard_scores", "leaderboard_ranges",
 	// These are the state of a game's scripts, which a deletion cannot change without changing what that means.
 	"shared_values", "operations", "deliveries",
 }
