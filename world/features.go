@@ -23,6 +23,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/npcs"
 	"github.com/tickhold/tickhold/world/internal/rules/objects"
 	"github.com/tickhold/tickhold/world/internal/rules/operator"
+	"github.com/tickhold/tickhold/world/internal/rules/outside"
 	"github.com/tickhold/tickhold/world/internal/rules/party"
 	"github.com/tickhold/tickhold/world/internal/rules/pets"
 	"github.com/tickhold/tickhold/world/internal/rules/protection"
@@ -80,6 +81,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	leaderboards.Register(z, realm)
 	edits := edits.New(z, stats, travel, items, quests)
 	drain := drain.New(z, loot, timers)
+	outside.Register(z, realm, items)
 	operator.Register(z, combat, travel, chat, items, mobs, death)
 	handoff.Register(z, stats, combat, travel, death, edits, timers)
 

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"crypto/subtle"
+	"errors"
 	"net/http"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/proto"
+	"github.com/tickhold/tickhold/shard/store"
 )
 
 // A dashboard's link holds a ticket, which the page exchanges for a session credential. Both are
@@ -74,44 +76,67 @@ func (a *authenticator) openSession(w http.ResponseWriter, r *http.Request) {
 		respond(w, nil, errLinkExpired)
 		return
 	}
-	w.Header().Set("Cache-Control", "no-store")
 	respond(w, session{Token: proto.SignBotToken(a.Token, sessionClaim, expires), Expires: expires.UTC()}, nil)
 }
 
-// guard serves a request that carries the admin token or a session credential.
+// guard serves a request that carries the admin token, a session credential or a named token.
 func (a *authenticator) guard(w http.ResponseWriter, r *http.Request) {
+	who := callerOf(r)
 	credential, isBearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	if isBearer && subtle.ConstantTimeCompare([]byte(credential), []byte(a.Token)) == 1 {
-		a.routes.ServeHTTP(w, r)
+	who.credential = credential
+	_, isSession := a.verify(credential, sessionClaim)
+	var err error
+	switch {
+	case isBearer && subtle.ConstantTimeCompare([]byte(credential), []byte(a.Token)) == 1:
+	case isBearer && isSession:
+		who.name = dashboardCaller
+		who.refusal, err = a.limitSession(r)
+	case isBearer && strings.HasPrefix(credential, tokenPrefix):
+		who, err = a.namedCaller(r, credential)
+	case strings.HasPrefix(credential, sessionClaim+":"):
+		err = errLinkExpired
+	default:
+		err = refuse(http.StatusUnauthorized, `send admin_token from run.json, as "Authorization: Bearer TOKEN"`)
+	}
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Status == http.StatusUnauthorized {
+		a.Log.Warn("refused a request without the token", zap.String("from", r.RemoteAddr))
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	if err != nil {
+		respond(w, nil, err)
 		return
 	}
-	if _, ok := a.verify(credential, sessionClaim); isBearer && ok {
-		a.serveSession(w, r)
-		return
-	}
-	a.Log.Warn("refused a request without the token", zap.String("from", r.RemoteAddr))
-	w.Header().Set("WWW-Authenticate", "Bearer")
-	if strings.HasPrefix(credential, sessionClaim+":") {
-		respond(w, nil, errLinkExpired)
-		return
-	}
-	respond(w, nil, refuse(http.StatusUnauthorized, `send admin_token from run.json, as "Authorization: Bearer TOKEN"`))
+	a.routes.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, who)))
 }
 
-// serveSession keeps a session to the JSON API, and from its routes for accounts. A password or a
-// role would be access that outlasts the session.
-func (a *authenticator) serveSession(w http.ResponseWriter, r *http.Request) {
+// limitSession keeps a session to the JSON API, and from its routes for accounts and tokens. A password, a role or a
+// token would be access that outlasts the session. Those routes refuse it themselves, so that the attempt is in the
+// staff's log.
+func (a *authenticator) limitSession(r *http.Request) (byRoute, now error) {
 	refusal := refuse(http.StatusForbidden, "this needs the admin token, and not a dashboard's session")
 	_, pattern := a.routes.Handler(r)
 	switch {
-	case strings.Contains(pattern, " /api/accounts"):
-		// The route itself refuses, so that the attempt is in the staff's log.
-		who := callerOf(r)
-		who.refusal = refusal
-		a.routes.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), caller{}, who)))
+	case strings.Contains(pattern, " /api/accounts"), strings.Contains(pattern, " /api/tokens"):
+		return refusal, nil
 	case strings.Contains(pattern, " /api/"):
-		a.routes.ServeHTTP(w, r)
-	default:
-		respond(w, nil, refusal)
+		return nil, nil
 	}
+	return nil, refusal
+}
+
+// namedCaller reads a token from the database for each request, so that a revocation holds on every node at once.
+func (a *authenticator) namedCaller(r *http.Request, credential string) (who caller, err error) {
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	token, err := a.Store.AdminTokens.Find(ctx, hashOfToken(credential))
+	if errors.Is(err, store.ErrNotFound) {
+		err = refuse(http.StatusUnauthorized, "this token was revoked, or is not of this realm")
+	}
+	// No account can have this actor's name, so the deletion of one never takes a token's out of the staff's log.
+	actor := viaToken + ":" + token.Name
+	who = caller{actor: actor, via: viaToken, name: token.Name, credential: credential, scopes: token.Scopes}
+	if _, pattern := a.routes.Handler(r); err == nil && pattern != "" && !strings.Contains(pattern, " /api/") {
+		err = who.permitPattern(pattern, "") // a route of the JSON API does this itself, and logs it
+	}
+	return who, err
 }

@@ -1,5 +1,5 @@
 // Package admin is the operator's side of a realm: a JSON API, metrics, profiles,
-// health checks and the dashboard. All but the last two need the admin token, or a dashboard's session.
+// health checks and the dashboard. All but the last two need a token, or a dashboard's session.
 package admin
 
 import (
@@ -46,7 +46,9 @@ type Config struct {
 	Store    *store.DB
 	StaffLog *stafflog.Log
 	Settings Settings
-	Metrics  prometheus.Gatherer
+	// Keys is how long an Idempotency-Key is kept, and how many one caller may have.
+	Keys    store.Retention
+	Metrics prometheus.Gatherer
 	// MaxConnections is how many the gateway can take.
 	MaxConnections int
 	// CPU returns the processor time that the server has used.
@@ -69,20 +71,8 @@ func refuse(status int, format string, args ...any) error {
 // Handler returns the API. Until ctx ends it keeps the history for the dashboard, and runs
 // the commands that the staff give in chat.
 func Handler(ctx context.Context, config Config) http.Handler {
-	routes := newRouter(&config)
-	status := newStatusAPI(&config, routes)
-	characters := newCharacterAPI(&config, routes)
-	addAccountAPI(&config, routes, characters)
-	addRealmAPI(&config, routes)
-	addDrainAPI(&config, routes, status)
-	addScriptErrorAPI(&config, routes)
-	addLeaderboardAPI(&config, routes)
-	dashboard := newDashboardAPI(&config, routes, status)
-	routes.mux.Handle("GET /metrics", promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
-	routes.mux.HandleFunc("GET /debug/pprof/", pprof.Index)
-	routes.mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
-	routes.mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
-
+	routes, parts := addRoutes(&config)
+	status, characters, dashboard := parts.status, parts.characters, parts.dashboard
 	chat := &staffChat{Config: &config, routes: routes.mux, characters: characters}
 	go chat.listen(ctx)
 	go dashboard.record(ctx)
@@ -95,6 +85,34 @@ func Handler(ctx context.Context, config Config) http.Handler {
 	open.HandleFunc("/", auth.guard)
 	web.AddDashboard(open)
 	return web.Guard(http.NewCrossOriginProtection().Handler(open))
+}
+
+// sharedParts is the parts of the API that do more than serve its routes.
+type sharedParts struct {
+	status     *statusAPI
+	characters *characterAPI
+	dashboard  *dashboardAPI
+}
+
+// addRoutes returns all that needs a credential.
+func addRoutes(config *Config) (*router, sharedParts) {
+	routes := newRouter(config)
+	status := newStatusAPI(config, routes)
+	characters := newCharacterAPI(config, routes)
+	addAccountAPI(config, routes, characters)
+	addRealmAPI(config, routes)
+	addDrainAPI(config, routes, status)
+	addScriptErrorAPI(config, routes)
+	addLeaderboardAPI(config, routes)
+	addTokenAPI(config, routes)
+	addGameAPI(config, routes, characters)
+	route(routes, "GET /api/openapi.json", routes.openAPI)
+	dashboard := newDashboardAPI(config, routes, status)
+	routes.mux.Handle(metricsPattern, promhttp.HandlerFor(config.Metrics, promhttp.HandlerOpts{}))
+	routes.mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+	routes.mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	routes.mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return routes, sharedParts{status, characters, dashboard}
 }
 
 func (c *Config) mapNamed(name string) (*content.Map, error) {

@@ -14,9 +14,17 @@ type Given struct {
 	Character
 	Item  string `json:"item"`
 	Count int64  `json:"count"`
+	// Waiting is set if the gift is saved, but was not yet in the bag at the time of the answer.
+	Waiting bool `json:"waiting,omitempty"`
 }
 
-func (g Given) String() string { return fmt.Sprintf("Gave %d %s to %s.", g.Count, g.Item, g.Name) }
+func (g Given) String() string {
+	text := fmt.Sprintf("Gave %d %s to %s", g.Count, g.Item, g.Name)
+	if g.Waiting {
+		text += ", who gets it when online with room for it"
+	}
+	return text + "."
+}
 
 // Spawned answers a request to spawn.
 type Spawned struct {

@@ -97,7 +97,9 @@ func newCharacterAPI(config *Config, routes *router) *characterAPI {
 	route(routes, "POST /api/characters/{name}/revive", a.revive)
 	route(routes, "POST /api/characters/{name}/kick", a.kick)
 	route(routes, "POST /api/characters/{name}/summon", a.summon)
-	route(routes, "POST /api/characters/{name}/give", a.give)
+	submitRoute(routes, "POST /api/characters/{name}/give", submission[Gift, Given]{
+		direct: a.giveNow, prepare: a.prepareGift, answer: a.answerGift,
+	})
 	route(routes, "POST /api/characters/{name}/spawn", a.spawn)
 	return a
 }
@@ -147,7 +149,8 @@ func (a *characterAPI) carryOut(r *http.Request, in order) (outcome, error) {
 		return result, err
 	}
 	c, err := a.lookUp(r)
-	return outcome{}, cmp.Or(err, refuse(http.StatusConflict, "%s %s", c.Name, refusals[result.Refusal]))
+	refusal := refuse(http.StatusConflict, "%s %s", c.Name, refusals[result.Refusal])
+	return outcome{Refusal: result.Refusal}, cmp.Or(err, refusal)
 }
 
 func (a *characterAPI) find(r *http.Request, _ nothing) (Character, error) {
@@ -248,18 +251,6 @@ func (a *characterAPI) revive(r *http.Request, _ nothing) (Character, error) {
 		a.tellSubject(r, "The staff have revived you.")
 	}
 	return done.Character, err
-}
-
-func (a *characterAPI) give(r *http.Request, in Gift) (Given, error) {
-	op, err := creation(zoneio.Give, "item", itemKinds(a.World()), in.Item, in.Count)
-	if err != nil {
-		return Given{}, err
-	}
-	done, err := a.carryOut(r, order{Operation: op})
-	if err == nil {
-		a.tellSubject(r, "The staff have given you %d %s.", op.Count, itemName(a.World(), op.Text))
-	}
-	return Given{done.Character, op.Text, op.Count}, err
 }
 
 func (a *characterAPI) spawn(r *http.Request, in Spawning) (Spawned, error) {

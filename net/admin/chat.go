@@ -67,7 +67,7 @@ func (a *staffChat) runLine(ctx context.Context, line roster.StaffLine) []string
 	}
 	who := caller{actor: account.Name, via: "chat", character: line.Name}
 	who.refusal = a.permit(ctx, account, line.Name, command, request.target)
-	answer, warning, err := a.perform(context.WithValue(ctx, caller{}, who), request)
+	answer, warning, err := a.perform(context.WithValue(ctx, callerKey{}, who), request)
 	if err != nil {
 		return []string{"Refused: " + strings.ReplaceAll(err.Error(), "\n", "; ")}
 	}

@@ -29,6 +29,8 @@ type Client struct {
 	TLS *tls.Config
 	// Warnings, if set, gets a line when an answer lacks the part of some node.
 	Warnings io.Writer
+	// Key, if set, is sent as the Idempotency-Key.
+	Key string
 }
 
 // URL returns the address with its scheme.
@@ -53,6 +55,9 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 		return err
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
+	if c.Key != "" {
+		request.Header.Set(keyHeader, c.Key)
+	}
 	timeout := 3 * requestTimeout
 	if path == "reload" {
 		timeout = reloadTimeout
@@ -69,7 +74,7 @@ func (c Client) Call(ctx context.Context, method, path string, in, out any) erro
 		return fmt.Errorf("cannot reach the admin API at %s: %w", c.Address, err)
 	}
 	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode/100 != 2 {
 		refusal := &Error{
 			response.StatusCode, fmt.Sprintf("the admin API at %s answered %s", c.Address, response.Status),
 		}

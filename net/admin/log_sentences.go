@@ -13,10 +13,13 @@ import (
 type loggedRequest struct {
 	// subject is the character, map or account that the path names.
 	subject string
+	// route is the second name in a path that has two.
+	route string
 
 	Text, For, Reason, Map, To, Item, Mob, Node, Name, Role string
 	X, Y, Shard, Max, Capacity                              int
 	Count                                                   *int64
+	Scopes                                                  []string
 }
 
 // wording puts one kind of request into words.
@@ -31,6 +34,15 @@ type wording struct {
 const onCharacter = "POST /api/characters/*/"
 
 var wordings = []wording{
+	// It comes first, as a game's route may have the name of one of those below.
+	{onCharacter + "game/*", "Called", "call", func(r loggedRequest) string {
+		return "the game's route " + r.route + " for " + r.subject
+	}},
+	{"POST /api/game/*", "Called", "call", phrase("the game's route *")},
+	{"POST /api/tokens", "Made", "make", func(r loggedRequest) string {
+		return "the token " + r.Name + " for " + strings.Join(r.Scopes, ", ")
+	}},
+	{"POST /api/tokens/*/revoke", "Revoked", "revoke", phrase("the token *")},
 	{"GET /api/who", "Listed", "list", phrase("who is online")},
 	{"GET /api/characters/*", "Looked up", "look up", phrase("*")},
 	{onCharacter + "teleport", "Teleported", "teleport", func(r loggedRequest) string {
@@ -115,12 +127,16 @@ func (r loggedRequest) size() string {
 
 func (r loggedRequest) node() string { return "the node " + cmp.Or(r.Node, "that was asked") }
 
-// match returns the name in a request's path, if the request is of this kind.
-func (w wording) match(request string) (subject string, ok bool) {
+// match returns the names in a request's path, if the request is of this kind.
+func (w wording) match(request string) (r loggedRequest, ok bool) {
 	before, after, named := strings.Cut(w.request, "*")
 	rest, starts := strings.CutPrefix(request, before)
-	subject, ends := strings.CutSuffix(rest, after)
-	return subject, starts && ends && (named || subject == "")
+	if between, two := strings.CutSuffix(after, "*"); two {
+		r.subject, r.route, ok = strings.Cut(rest, between)
+		return r, starts && ok
+	}
+	r.subject, ok = strings.CutSuffix(rest, after)
+	return r, starts && ok && (named || r.subject == "")
 }
 
 // sentence says what a row of the staff's log was, and how it ended.
@@ -128,8 +144,7 @@ func sentence(action store.StaffAction) string {
 	// A row of another version may be of a request that this one does not have.
 	did, do, object := "Sent", "send", strings.TrimSpace(action.Request+" "+action.Body)
 	for _, w := range wordings {
-		if subject, ok := w.match(action.Request); ok {
-			r := loggedRequest{subject: subject}
+		if r, ok := w.match(action.Request); ok {
 			_ = json.Unmarshal([]byte(action.Body), &r) // many requests have no body
 			did, do, object = w.did, w.do, w.object(r)
 			break

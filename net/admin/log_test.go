@@ -38,6 +38,8 @@ func TestTheLogIsToldInSentences(t *testing.T) {
 		{"POST /api/accounts", `{"name":"eve","role":"gm"}`, "ok", "Created the account eve with the role gm."},
 		{"POST /api/accounts/eve/password", "", "ok", "Reset the password of the account eve."},
 		{"POST /api/reload", "", "bad\nworse", "Tried to reload the settings and the world: bad; worse"},
+		{bob + "game/give", `[1]`, "ok", "Called the game's route give for Bob."},
+		{"POST /api/tokens", `{"name":"shop","scopes":["give","read"]}`, "ok", "Made the token shop for give, read."},
 		{"POST /api/later", `{"a":1}`, "ok", `Sent POST /api/later {"a":1}.`},
 	} {
 		if got := sentence(store.StaffAction{Request: c[0], Body: c[1], Outcome: c[2]}); got != c[3] {
@@ -48,7 +50,7 @@ func TestTheLogIsToldInSentences(t *testing.T) {
 
 func TestEveryRouteThatIsLoggedHasASentence(t *testing.T) {
 	files, _ := filepath.Glob("*.go")
-	routes, names, found := regexp.MustCompile(`route\(\w+, "(.+?)"`), regexp.MustCompile(`\{\w+\}`), 0
+	routes, names, found := regexp.MustCompile(`[rR]oute\(\w+, "(.+?)"`), regexp.MustCompile(`\{\w+\}`), 0
 	for _, file := range files {
 		source, err := os.ReadFile(file)
 		if err != nil {

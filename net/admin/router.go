@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
+	"reflect"
 	"time"
 
 	"go.uber.org/zap"
@@ -24,11 +24,13 @@ var errStaffLogFull = refuse(http.StatusServiceUnavailable,
 // router serves the requests that have passed authentication, and logs each.
 type router struct {
 	*Config
-	mux *http.ServeMux
+	mux       *http.ServeMux
+	endpoints []endpoint
+	started   time.Time
 }
 
 func newRouter(config *Config) *router {
-	a := &router{Config: config, mux: http.NewServeMux()}
+	a := &router{Config: config, mux: http.NewServeMux(), started: time.Now()}
 	route(a, "GET /api/log", a.readStaffLog)
 	return a
 }
@@ -36,29 +38,51 @@ func newRouter(config *Config) *router {
 // nothing is the body of a request, or an answer, that has none.
 type nothing struct{}
 
-// route serves a pattern with a function of the request and its decoded body.
+// route serves a pattern with a function of the request and its decoded body. With an Idempotency-Key, that is called
+// once at most. What has value needs [submitRoute] instead.
 func route[In, Out any](a *router, pattern string, do func(*http.Request, In) (Out, error)) {
+	serve[In, Out](a, pattern, func(r *http.Request, in In) response {
+		if !hasKey(r) {
+			return responseOf(do(r, in))
+		}
+		k, err := keyOf[Out](a, r, in)
+		if err != nil {
+			return responseOf(nil, err)
+		}
+		answer := k.runOnce(r.Context(), func() response {
+			first := responseOf(do(r, in))
+			first.Path = r.URL.Path
+			return first
+		})
+		r.URL.Path = cmp.Or(answer.Path, r.URL.Path)
+		return answer
+	})
+}
+
+// serve checks, logs and answers the requests of a pattern. A success has an Out.
+func serve[In, Out any](a *router, pattern string, handle func(*http.Request, In) response) {
+	a.endpoints = append(a.endpoints, endpoint{pattern, reflect.TypeFor[In](), reflect.TypeFor[Out]()})
 	a.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+		ctx := r.Context()
+		if hasKey(r) {
+			ctx = context.WithoutCancel(ctx) // a caller that has gone will ask again for the answer
+		}
+		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 		defer cancel()
 		// The server's limit is for sending the answer. A reload takes as long as its world needs.
 		_ = http.NewResponseController(w).SetWriteDeadline(time.Time{}) // a command from chat has none
 		var (
-			in  In
-			out Out
+			in     In
+			answer response
 		)
-		err := cmp.Or(a.checkRecordable(r), decode(http.MaxBytesReader(w, r.Body, maxBody), &in), callerOf(r).refusal)
+		err := cmp.Or(a.checkRecordable(r), decode(http.MaxBytesReader(w, r.Body, maxBody), &in), callerOf(r).permit(r))
 		if err == nil {
-			out, err = do(r.WithContext(ctx), in)
+			answer = handle(r.WithContext(ctx), in)
+		} else {
+			answer = responseOf(nil, err)
 		}
-		if missing, ok := errors.AsType[incomplete](err); ok {
-			w.Header().Set(warningHeader, missing.Error())
-			a.logRequest(r, in, fmt.Errorf("ok, but %w", missing))
-			respond(w, out, nil)
-			return
-		}
-		a.logRequest(r, in, err)
-		respond(w, out, err)
+		a.logRequest(r, in, answer.outcome)
+		answer.write(w)
 	})
 }
 
@@ -71,34 +95,26 @@ func decode(body io.Reader, into any) error {
 	return nil
 }
 
-func respond(w http.ResponseWriter, body any, err error) {
-	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(requestTimeout)) // as in route
-	w.Header().Set("Content-Type", "application/json")
-	if err != nil {
-		refusal, ok := errors.AsType[*Error](err)
-		if !ok {
-			refusal = &Error{http.StatusServiceUnavailable, "the realm did not answer: " + err.Error()}
-		}
-		w.WriteHeader(refusal.Status)
-		body = refusal
-	}
-	_ = json.NewEncoder(w).Encode(body) // it fails only if the client has gone
-}
+// callerKey is the key of the caller in a request's context.
+type callerKey struct{}
 
-// caller is who made a request. One from chat has it in its context, under its zero value.
+// caller is who made a request.
 type caller struct {
 	actor, via string
 	// character is the one that it plays, if it came via chat.
 	character string
 	// refusal, if set, is why it may not.
 	refusal error
+	// name is that of its credential, and is empty for chat. A named token has scopes, and any other credential none.
+	name, credential string
+	scopes           []string
 }
 
 func callerOf(r *http.Request) caller {
-	if c, ok := r.Context().Value(caller{}).(caller); ok {
+	if c, ok := r.Context().Value(callerKey{}).(caller); ok {
 		return c
 	}
-	return caller{actor: r.RemoteAddr, via: "api"}
+	return caller{actor: r.RemoteAddr, via: "api", name: adminCaller}
 }
 
 // polled reports whether tools and the dashboard make a request every second.
@@ -116,7 +132,7 @@ func (a *router) checkRecordable(r *http.Request) error {
 
 // logRequest writes a request and its outcome to the server's log, and to the staff's.
 func (a *router) logRequest(r *http.Request, body any, outcome error) {
-	if secret, ok := body.(interface{ withoutSecrets() any }); ok {
+	if secret, ok := body.(holdsSecrets); ok {
 		body = secret.withoutSecrets()
 	}
 	who, level := callerOf(r), zap.InfoLevel
@@ -127,12 +143,16 @@ func (a *router) logRequest(r *http.Request, body any, outcome error) {
 	if polled(r) {
 		level = zap.DebugLevel
 	}
-	a.Log.Log(level, "command", zap.String("request", entry.Request), zap.Any("body", body),
+	log := a.Log
+	if who.via == viaToken {
+		log = log.With(zap.String("address", r.RemoteAddr))
+	}
+	log.Log(level, "command", zap.String("request", entry.Request), zap.Any("body", body),
 		zap.String("from", who.actor), zap.String("via", who.via), zap.Error(outcome))
 	if polled(r) || errors.Is(outcome, errStaffLogFull) {
 		return
 	}
-	if text, _ := json.Marshal(body); string(text) != "{}" { // it has just been decoded from JSON
+	if text, _ := json.Marshal(body); string(text) != "{}" && string(text) != "null" { // it has just been decoded from JSON
 		entry.Body = string(text)
 	}
 	if outcome != nil {

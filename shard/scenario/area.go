@@ -37,7 +37,7 @@ func areas() []area {
 	return []area{
 		realmArea(), playArea(), fightsArea(), charactersArea(), itemsArea(), skillsArea(), interactArea(),
 		objectsArea(), leaderboardsArea(),
-		socialArea(), sharedStateArea(), adminArea(),
+		socialArea(), sharedStateArea(), outsideArea(), adminArea(),
 	}
 }
 

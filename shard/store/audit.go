@@ -35,6 +35,9 @@ func (a *audit) run(d *dialect, read func(stmt.Statement) error) error {
 	if err != nil {
 		return err
 	}
+	if err := a.checkOutside(d, read); err != nil {
+		return err
+	}
 	return a.checkSharedState(d, read)
 }
 

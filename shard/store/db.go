@@ -15,7 +15,7 @@ var (
 	ErrNameTaken = errors.New("the name is taken")
 	// ErrSubjectTaken means that the JWTs of a subject log in to another account.
 	ErrSubjectTaken = errors.New("the subject has an account")
-	ErrTooMany      = errors.New("too many characters")
+	ErrTooMany      = errors.New("there are too many already")
 	// ErrStaleEpoch means that someone else has come to own a character.
 	ErrStaleEpoch = errors.New("the database has a later epoch")
 )
@@ -28,6 +28,10 @@ type DB struct {
 	Clock      *Clock
 	// SharedState is what belongs to no one zone.
 	SharedState *SharedState
+	// These are for the world outside.
+	AdminTokens   *AdminTokens
+	AdminRequests *AdminRequests
+	HTTPRequests  *HTTPRequests
 	// Leases is nil on SQLite.
 	Leases *Leases
 	// Files is nil on PostgreSQL.
@@ -52,16 +56,19 @@ type shared struct {
 	clock   *Clock
 	pruner  *pruner
 	ledger  *ledger
+	// httpQueued is [HTTPRequests.Queued].
+	httpQueued chan struct{}
 }
 
 // newDB makes the parts that both databases have. The engine saves is for batches, and general for all else.
 func newDB(d *dialect, policy RetentionPolicy, saves, general stmt.Engine) *DB {
 	clock := &Clock{engine: general, dialect: d}
 	pruner := &pruner{policy: policy, dialect: d, clock: clock}
-	s := &shared{general, d, clock, pruner, &ledger{dialect: d, clock: clock, pruner: pruner}}
+	s := &shared{general, d, clock, pruner, &ledger{dialect: d, clock: clock, pruner: pruner}, make(chan struct{}, 1)}
 	return &DB{
 		Accounts: &Accounts{s}, Characters: &Characters{s, saves}, StaffLog: &StaffLog{s}, Clock: clock, shared: s,
 		SharedState: &SharedState{s, general},
+		AdminTokens: &AdminTokens{s}, AdminRequests: &AdminRequests{s}, HTTPRequests: &HTTPRequests{s},
 	}
 }
 

@@ -23,6 +23,8 @@ type dialect struct {
 	hasInstances string
 	// hasSharedState is the same for the tables of shared state.
 	hasSharedState string
+	// hasOutside is the same for those of tokens and requests.
+	hasOutside string
 }
 
 var sqliteDialect = &dialect{
@@ -41,6 +43,7 @@ var sqliteDialect = &dialect{
 		FROM characters, json_each(containers)`,
 	hasInstances:   `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'instances'`,
 	hasSharedState: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'deliveries'`,
+	hasOutside:     `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'admin_tokens'`,
 }
 
 var postgresDialect = &dialect{
@@ -62,4 +65,5 @@ var postgresDialect = &dialect{
 		FROM characters, json_array_elements(containers::json) AS c`,
 	hasInstances:   `SELECT COUNT(to_regclass('instances'))`,
 	hasSharedState: `SELECT COUNT(to_regclass('deliveries'))`,
+	hasOutside:     `SELECT COUNT(to_regclass('admin_tokens'))`,
 }

@@ -14,7 +14,9 @@ var impersonalTables = []string{
 	"social_groups", "group_members", "account_skeletons", "character_skeletons", "schedules",
 	"leaderboards", "leaderboard_scores", "leaderboard_ranges",
 	// These are the state of a game's scripts, which a deletion cannot change without changing what that means.
-	"shared_values", "operations", "deliveries",
+	"shared_values", "operations", "deliveries", "http_requests",
+	// A request is there only as a hash, and its answer only encrypted.
+	"admin_tokens", "admin_requests",
 }
 
 func TestEveryTableSaysWhetherItHoldsNames(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 )
 
 // eventTables is the tables whose rows each have a time.
-var eventTables = []string{"ledger", "bot_metrics", "staff_log"}
+var eventTables = []string{"ledger", "bot_metrics", "staff_log", "admin_requests"}
 
 // Rewind describes how realm time was set back, along with every stored time from the wrong clock.
 type Rewind struct {
@@ -98,6 +98,7 @@ func (c *Clock) rewind(tx *stmt.Tx, last, now world.Time) (Rewind, error) {
 	}
 	rewindSanctions(tx, j)
 	rewindSharedState(tx, j)
+	rewindOutside(tx, j)
 	for _, table := range eventTables {
 		if err := rewindEvents(tx, table, j); err != nil {
 			return Rewind{}, err

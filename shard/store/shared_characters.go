@@ -15,6 +15,7 @@ func noteDeletion(tx *stmt.Tx, id world.CharacterID) {
 // forgetCharacter removes what shared state has of a character that has been deleted.
 func forgetCharacter(r *round, op realmio.CharacterDeleted) (any, error) {
 	r.tx.Add(stmt.New(`DELETE FROM deliveries WHERE character_id = ?`, op.Character))
+	r.tx.Add(stmt.New(`DELETE FROM http_requests WHERE character_id = ?`, op.Character))
 	delete(r.deliveries, op.Character)
 	return nil, forgetScores(r, op.Character)
 }

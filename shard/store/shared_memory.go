@@ -17,7 +17,7 @@ import (
 // The zero value is ready to use, by one goroutine.
 type MemoryState struct {
 	engine *sqlite.Memory
-	state  *SharedState
+	db     *DB
 	// noted is the writes that wait until the database is next used.
 	noted stmt.Tx
 	// idle has the last answer to each node that had nothing new, and to which nothing has been written since.
@@ -70,7 +70,7 @@ func (m *MemoryState) Open(ctx context.Context) (_ *SharedState, err error) {
 		if m.engine, err = sqlite.OpenMemory(ctx); err != nil {
 			return nil, err
 		}
-		m.state = newDB(sqliteDialect, RetentionPolicy{}, m.engine, m.engine).SharedState
+		m.db = newDB(sqliteDialect, RetentionPolicy{}, m.engine, m.engine)
 		writes = append([]stmt.Statement{
 			stmt.New(`CREATE TABLE nodes (id INTEGER PRIMARY KEY)`),
 			stmt.New(`INSERT INTO accounts (id, name, name_key, bot, password_hash) VALUES (1, '', '', 0, '')`),
@@ -80,7 +80,13 @@ func (m *MemoryState) Open(ctx context.Context) (_ *SharedState, err error) {
 	if len(writes) > 0 {
 		err = m.engine.Transact(ctx, func(tx *stmt.Tx) error { return tx.Run(writes...) })
 	}
-	return m.state, err
+	return m.db.SharedState, err
+}
+
+// OpenDB is [MemoryState.Open] for the parts of the database that deal with the world outside.
+func (m *MemoryState) OpenDB(ctx context.Context) (*DB, error) {
+	_, err := m.Open(ctx)
+	return m.db, err
 }
 
 // Sync is [SharedState.Sync]. It repeats its answer to a poll where it can, as those are most of a simulation's.

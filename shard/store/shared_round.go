@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
-	"github.com/tickhold/tickhold/shard/store/postgres"
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/realmio"
 	"github.com/tickhold/tickhold/world/saved"
@@ -50,10 +49,16 @@ type waitingOperation struct {
 	outcome string
 }
 
-func (r *round) run(request shard.Sync) error {
-	if r.dialect.leases {
-		r.tx.Add(stmt.New(`SELECT pg_advisory_xact_lock(?, ?)`, postgres.LockKey, roundLock))
+// describe is for the log, so it leaves out an HTTP request's data, which may hold a key of the other server.
+func (op waitingOperation) describe() string {
+	if op.Kind == (realmio.HTTPRequest{}).Kind() {
+		return "an HTTP request"
 	}
+	return fmt.Sprintf("the operation %s %.500s", op.Kind, op.Data)
+}
+
+func (r *round) run(request shard.Sync) error {
+	r.excludeRounds(r.tx)
 	r.forgetCounts()
 	r.changedBoards = map[string]bool{}
 	if request.Declare {
@@ -130,7 +135,7 @@ func (r *round) applyOperation(op waitingOperation, isolate bool) (err error) {
 		return r.conclude(op, realmio.Outcome{Refusal: realmio.NoSuchCharacter})
 	}
 	outcome := realmio.Outcome{Refusal: realmio.ServerError}
-	err = r.attempt(isolate, "the operation "+op.Kind+" "+op.Data, func() error {
+	err = r.attempt(isolate, op.describe(), func() error {
 		applied, err := runKind(operations, r, op.Payload)
 		if err == nil && isolate {
 			err = r.tx.Run()
@@ -190,8 +195,7 @@ func (r *round) conclude(op waitingOperation, outcome realmio.Outcome) error {
 		r.tx.Add(stmt.New(`DELETE FROM outcomes WHERE id <= (SELECT MAX(id) FROM outcomes) - ?`, keptOutcomes))
 	default:
 		if outcome.Refusal != "" && outcome.Refusal != realmio.NotAsExpected && outcome.Refusal != realmio.ServerError {
-			fault := fmt.Errorf("the operation %s %.500s is refused: %w", op.Kind, op.Data, outcome.Refusal)
-			r.faults = append(r.faults, fault)
+			r.faults = append(r.faults, fmt.Errorf("%s is refused: %w", op.describe(), outcome.Refusal))
 		}
 	}
 	return nil

@@ -21,6 +21,11 @@ var (
 		applies(removeScore),
 		applies(resetBoard),
 		applies(forgetCharacter),
+		applies(deliverFromOutside[realmio.Gift]),
+		applies(deliverFromOutside[realmio.RouteCall]),
+		applies(keepRouteAnswer),
+		applies(queueHTTPRequest),
+		applies(deliverHTTPResponse),
 	)
 	questions = byKind(
 		answers(readBoard),

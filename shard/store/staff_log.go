@@ -11,7 +11,7 @@ import (
 // StaffAction is something that an operator or a game master did, or tried to.
 type StaffAction struct {
 	At world.Time `json:"time"`
-	// Via is "api", and Actor then an address; or "chat", and Actor an account.
+	// Via is "api", and Actor then an address; "token", and Actor "token:NAME"; or "chat", and Actor an account.
 	Actor string `json:"actor"`
 	Via   string `json:"via"`
 	// Request and Body are as the admin API has them.

@@ -71,6 +71,7 @@ func adminCommand() *cobra.Command {
 	}
 	root.PersistentFlags().String("data", config.Defaults().Server.Data, "find the server through run.json in `DIR`")
 	root.PersistentFlags().Bool("json", false, "print the API's answer")
+	root.PersistentFlags().String("key", "", "do nothing, and print the first answer, if `KEY` has been used already")
 
 	var all bool
 	add(root, "status", "Show the shards and their load",
@@ -111,6 +112,7 @@ func adminCommand() *cobra.Command {
 		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
 	}, say(admin.Announcement.Describe))
 	addDrainCommands(root)
+	addAPICommands(root)
 	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Resize a map until the next reload", func(w *words) call {
 		c := w.post("maps", "shards", roster.Size{
 			Count: w.number(1, "COUNT", 1), Max: w.number(2, "MAX", 1), Capacity: w.number(3, "CAPACITY", 1),
@@ -171,7 +173,10 @@ func (c call) send(cmd *cobra.Command, answer any) error {
 		return err
 	}
 	api := run.AdminClient()
-	api.Warnings = cmd.ErrOrStderr()
+	api.Warnings, api.Key = cmd.ErrOrStderr(), cmd.Flag("key").Value.String()
+	if api.Key == "" && cmd.Flag("key").Changed { // as from a shell's variable that is not set
+		return cli.Usage(errors.New("--key needs a key, such as the number of an order"))
+	}
 	err = api.Call(cmd.Context(), c.method, c.path, c.body, answer)
 	if refusal, ok := errors.AsType[*admin.Error](err); ok && refusal.Status == http.StatusBadRequest {
 		err = cli.Usage(err)

@@ -15,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/internal/usage"
 	"github.com/tickhold/tickhold/net/admin"
 	"github.com/tickhold/tickhold/net/web"
+	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world/clock"
 )
 
@@ -70,6 +71,6 @@ func (s *server) serveAdmin(running context.Context, listener net.Listener, maxC
 		Token: s.run.AdminToken, TickRate: clock.Rate(s.Shards.TickRate), World: s.liveConfig.world.Load,
 		Node: s.node, Gateway: s.gate, Store: s.db, StaffLog: s.staffLog, Settings: s.liveConfig, Metrics: s.metrics,
 		CPU: usage.CPU, MaxConnections: maxConnections, Self: s.self, Bus: s.bus, Log: s.log.Named("admin"),
-		Accounts: s.accounts,
+		Accounts: s.accounts, Keys: store.Retention(s.Idempotency),
 	}))
 }

@@ -63,7 +63,7 @@ func TestTheManualHasEachCommandAndRoute(t *testing.T) {
 	var routes []string
 	sources, _ := filepath.Glob(checkout + "net/admin/*.go")
 	for _, file := range sources {
-		routes = append(routes, found(`route\(\w+, "[A-Z]+ /api([^"]+)"`, manualtest.Read(t, file))...)
+		routes = append(routes, found(`[rR]oute\(\w+, "[A-Z]+ /api([^"]+)"`, manualtest.Read(t, file))...)
 	}
 	if len(routes) == 0 {
 		t.Error("found no route in net/admin")

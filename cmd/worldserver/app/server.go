@@ -139,6 +139,7 @@ func (s *server) start(waiting context.Context) (err error) {
 		s.shareOverrides(ctx)
 	}
 	s.run.ConfigFiles = s.Files
+	s.startHTTPRequests(ctx)
 	s.servePage(page)
 	s.serveAdmin(running, api, gatewayConfig.Limits.Connections)
 

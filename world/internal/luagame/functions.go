@@ -40,7 +40,7 @@ var functions = func() map[string]function {
 	for _, part := range []map[string]function{
 		leaderboardFunctions,
 		basicFunctions, characterFunctions, groupFunctions, itemFunctions, objectFunctions, skillFunctions,
-		realmFunctions,
+		realmFunctions, outsideFunctions,
 	} {
 		maps.Copy(all, part)
 	}

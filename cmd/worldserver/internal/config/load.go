@@ -15,6 +15,7 @@ import (
 	"github.com/knadh/koanf/providers/confmap"
 	"github.com/knadh/koanf/v2"
 
+	"github.com/tickhold/tickhold/net/outgoing"
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/suggest"
@@ -109,6 +110,11 @@ func check(l layer) []tomlfile.Fault {
 		if origin != "*" && (err != nil || u.Scheme == "" || u.Host == "" || strings.Trim(u.Path, "/") != "") {
 			fault(tomlfile.Path{"server", "origins"},
 				`must hold origins, such as "https://example.com", not %q`, origin)
+		}
+	}
+	for _, origin := range s.HTTPRequests.Origins {
+		if err := outgoing.CheckOrigin(origin); err != nil {
+			fault(tomlfile.Path{"http_requests", "origins"}, "%v", err)
 		}
 	}
 	s.checkClusterKeys(fault)

@@ -19,6 +19,7 @@ func (s Settings) WithLive(next Settings) Settings {
 	s.Shards.ViewWorkers = fixed.ViewWorkers
 	s.Social, s.Dungeons, s.Cluster.Pins = next.Social, next.Dungeons, next.Cluster.Pins
 	s.Death, s.Residents.Count, s.Residents.Script = next.Death, next.Residents.Count, next.Residents.Script
+	s.HTTPRequests = next.HTTPRequests
 	s.Log.Level, s.Log.Levels = next.Log.Level, next.Log.Levels
 	if s.TLS.Certificate != "" && next.TLS.Certificate != "" {
 		s.TLS.Certificate, s.TLS.Key = next.TLS.Certificate, next.TLS.Key

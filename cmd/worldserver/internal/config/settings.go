@@ -33,6 +33,9 @@ type Settings struct {
 	Bots       Bots      `toml:"bots"`
 	Log        Log       `toml:"log"`
 	Recording  Recording `toml:"recording"`
+
+	Idempotency  Idempotency  `toml:"idempotency"`
+	HTTPRequests HTTPRequests `toml:"http_requests"`
 }
 
 // Server is the table [server].
@@ -200,6 +203,19 @@ type Recording struct {
 	MaxMiB  int  `toml:"max_mib" range:"1,10000000" doc:"The size of all recordings together. The oldest are deleted first."`
 }
 
+// Idempotency is the table [idempotency].
+type Idempotency struct {
+	Age  time.Duration `toml:"retention" range:"1m,87600h" doc:"How long the admin API remembers an Idempotency-Key. Only the time in which the realm runs counts."`
+	Rows int           `toml:"max_keys" range:"1,10000000" doc:"Keys that it remembers for one token. A request with another is refused."`
+}
+
+// HTTPRequests is the table [http_requests].
+type HTTPRequests struct {
+	Origins []string      `toml:"origins" doc:"Origins that scripts may send requests to, such as \"https://example.com\"."`
+	Timeout time.Duration `toml:"timeout" range:"100ms,1m" doc:"Time for one request, with its redirects and its whole response."`
+	Rate    int           `toml:"rate" range:"1,1000" doc:"Requests that a node may begin in a second. More wait."`
+}
+
 // Defaults returns the settings in force when nothing is set.
 func Defaults() Settings {
 	return Settings{
@@ -237,6 +253,9 @@ func Defaults() Settings {
 		Bots:      Bots{TestCommands: "auto"},
 		Log:       Log{Level: "info", Format: "text", FileMiB: 100, OldFiles: 5},
 		Recording: Recording{MaxMiB: 1024},
+
+		Idempotency:  Idempotency{Age: 30 * 24 * time.Hour, Rows: 100_000},
+		HTTPRequests: HTTPRequests{Timeout: 10 * time.Second, Rate: 20},
 	}
 }
 
