@@ -157,6 +157,48 @@ export class Client {
     return account;
   }
 
+  /** Logs in with a token of the game's site, or of its OpenID provider. */
+  logInByJwt(token: string): Promise<Account> {
+    return this.#askLoginKey({ case: "jwt", value: token });
+  }
+
+  /** Also logs out the account's other clients. This and the next five need no character in the world. */
+  changePassword(password: string, newPassword: string): Promise<Account> {
+    return this.#askLoginKey({ case: "changePassword", value: { password, newPassword } });
+  }
+
+  /** Gives a guest's account a name and a password in place of its key. It keeps its characters. */
+  registerGuest(name: string, password: string): Promise<Account> {
+    return this.#askLoginKey({ case: "registerGuest", value: { name, password } });
+  }
+
+  /** Has the JWTs of a token's subject log in to a guest's account, in place of its key. */
+  linkGuest(token: string): Promise<Account> {
+    return this.#askLoginKey({ case: "linkGuest", value: token });
+  }
+
+  /** Logs out every client of the account, and so closes this one. */
+  logOutEverywhere(): Promise<void> {
+    return this.#askGoodbye({ case: "logOutEverywhere", value: {} }, Reason.LOGGED_OUT);
+  }
+
+  /** Deletes the account for good, and closes the client. It needs the password, if there is one. */
+  deleteAccount(password = ""): Promise<void> {
+    return this.#askGoodbye({ case: "deleteAccount", value: { password } }, Reason.ACCOUNT_DELETED);
+  }
+
+  /** Returns the account's data, as the text of JSON. */
+  async exportAccount(): Promise<string> {
+    const decoder = new TextDecoder();
+    let [text, chunks] = ["", 1];
+    const add = (reply: Reply): boolean => {
+      if (reply.case === "export") [text, chunks] = [text + decoder.decode(reply.value.data, { stream: true }), reply.value.chunks];
+      return reply.case === "export";
+    };
+    for (let chunk = 0; chunk < chunks; chunk++) await this.#ask({ case: "exportAccount", value: { chunk } }, add);
+    return text;
+  }
+
   logInBot(token: string): Promise<Account> {
     return this.#logInWith({ case: "botToken", value: token });
   }
@@ -341,6 +383,20 @@ export class Client {
     const account = await this.#askAccount(request);
     this.#login = request;
     return account;
+  }
+
+  /** Makes a request that cannot be made twice, and whose answer has the key to get back in with. */
+  async #askLoginKey(request: Request): Promise<Account> {
+    const account = await this.#askAccount(request);
+    this.#login = { case: "loginKey", value: account.loginKey };
+    return account;
+  }
+
+  /** Makes a request that succeeds by ending the connection. */
+  #askGoodbye(request: Request, success: Reason): Promise<void> {
+    return this.#ask(request, () => false).catch((why: Refusal) => {
+      if (why.reason !== success) throw why;
+    });
   }
 
   async #askScene(request: Request): Promise<Scene> {

@@ -43,6 +43,8 @@ export class Game {
     readonly client: Client,
     readonly role: string,
     readonly leave: () => unknown,
+    /** To open the account, the character leaves the world. */
+    readonly account: { guest: boolean; open: () => unknown },
   ) {
     this.pilot = new Pilot(this);
     this.stage = new Stage(this, byId<HTMLCanvasElement>("world"));

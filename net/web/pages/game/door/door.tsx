@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { fromKind, t } from "../text.js";
 import { ask } from "../ui/question.js";
 import { Button, Field, Form, Phrase } from "../ui/widgets.js";
+import { Account, Deletion } from "./account.js";
 import type { Entrance, Screen } from "./entrance.js";
 
 interface Props {
@@ -13,8 +14,10 @@ interface Props {
 function Login({ entrance }: Props): VNode {
   const [name, setName] = useState("");
   const [password, setPassword] = useState("");
+  const site = entrance.welcome?.loginUrl;
   return (
     <>
+      {site && <a href={site}>{t("door.site", { site: new URL(site).host })}</a>}
       {(entrance.welcome?.guests ?? true) && (
         <Button class="main" act={() => entrance.playAsGuest()}>
           {t("door.guest")}
@@ -56,6 +59,7 @@ function Characters({ entrance }: Props): VNode {
       ))}
       <div class="row even">
         <Button act={() => entrance.show("create")}>{t("door.new")}</Button>
+        <Button act={() => entrance.show("account")}>{t("account")}</Button>
         <Button act={() => entrance.logOut()}>{t("door.log_out")}</Button>
       </div>
     </>
@@ -117,6 +121,8 @@ const SCREENS: Record<Screen, (props: Props) => VNode> = {
   login: Login,
   characters: Characters,
   create: Create,
+  account: Account,
+  deletion: Deletion,
   queue: Queue,
   world: Waiting,
 };
@@ -131,6 +137,9 @@ export function Door({ entrance }: Props): VNode {
       <div id="choices" aria-busy={entrance.busy}>
         <Choices entrance={entrance} />
       </div>
+      <p id="news" role="status" hidden={!entrance.news}>
+        {entrance.news}
+      </p>
       <p id="trouble" class="bad" role="alert">
         {entrance.trouble}
       </p>

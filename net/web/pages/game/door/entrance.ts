@@ -2,11 +2,19 @@ import { type Account, Client, type Queued, Reason, Refusal, type Scene, type We
 import { type FunctionComponent, h, render } from "preact";
 import { byId } from "../../shared/dom.js";
 import { Game } from "../game.js";
-import { explainTrouble } from "../text.js";
+import { explainTrouble, t } from "../text.js";
 import { checkPointer } from "../ui/guard.js";
 import { forgetLogin, guestKey, tab } from "./storage.js";
 
-export type Screen = "waiting" | "login" | "characters" | "create" | "queue" | "world";
+export type Screen = "waiting" | "login" | "characters" | "create" | "account" | "deletion" | "queue" | "world";
+
+/** How many milliseconds a browser gets to save an export. */
+const DOWNLOAD_TIME = 60_000;
+
+/** Rejects so that the player reads what the server said, and not that a name or a password is wrong. */
+function inServersWords(why: Refusal): never {
+  throw why.reason === Reason.BAD_CREDENTIALS ? new Refusal(Reason.FORBIDDEN, why.message) : why;
+}
 
 /** The way into the world and out of it. Whatever fails leads back to a screen that works. */
 export class Entrance {
@@ -15,11 +23,15 @@ export class Entrance {
   account?: Account;
   queued?: Queued;
   trouble = "";
+  /** What the latest request has done, if no other screen shows that. */
+  news = "";
   /** A request is under way, and no other is taken. */
   busy = false;
 
   #client?: Client;
   #game?: Game;
+  /** The character that has left the world only so that its account could be opened. */
+  #waiting?: bigint;
 
   constructor(
     private readonly url: string,
@@ -56,8 +68,8 @@ export class Entrance {
     this.#game?.step();
   }
 
-  show(screen: Screen, trouble = ""): void {
-    [this.screen, this.trouble] = [screen, trouble];
+  show(screen: Screen, trouble = "", news = ""): void {
+    [this.screen, this.trouble, this.news] = [screen, trouble, news];
     this.#render();
   }
 
@@ -73,6 +85,12 @@ export class Entrance {
 
   logIn(name: string, password: string): Promise<void> {
     return this.#attempt(async (client) => this.#admit(await client.logIn(name, password)));
+  }
+
+  /** Takes the place of {@link begin}, and of any login that the tab had. */
+  logInByJwt(jwt: string): Promise<void> {
+    forgetLogin();
+    return this.#attempt(async (client) => this.#admit(await client.logInByJwt(jwt).catch(inServersWords)));
   }
 
   /** Makes a character with the account's name too, unless there is a class to choose or the name is taken. */
@@ -102,16 +120,66 @@ export class Entrance {
     this.#disconnect(trouble);
   }
 
+  closeAccount(): void {
+    const id = this.#waiting;
+    this.#waiting = undefined;
+    this.show("characters");
+    if (id !== undefined) void this.enter(id);
+  }
+
+  async registerGuest(name: string, password: string): Promise<void> {
+    await this.#attempt(async (client) => {
+      this.#admit(await client.registerGuest(name, password), false);
+      guestKey.value = "";
+    });
+    if (this.account?.guest === false) this.closeAccount();
+  }
+
+  changePassword(password: string, newPassword: string): Promise<void> {
+    return this.#attempt(async (client) => {
+      this.#admit(await client.changePassword(password, newPassword).catch(inServersWords), false);
+      this.show("account", "", t("account.changed"));
+    });
+  }
+
+  logOutEverywhere(): Promise<void> {
+    return this.#attempt(async (client) => {
+      await client.logOutEverywhere();
+      this.show("login", "", t("reason.logged_out"));
+    });
+  }
+
+  exportAccount(): Promise<void> {
+    return this.#attempt(async (client) => {
+      const href = URL.createObjectURL(new Blob([await client.exportAccount()], { type: "application/json" }));
+      Object.assign(document.createElement("a"), { href, download: `${this.account?.name}.json` }).click();
+      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
+    });
+  }
+
+  deleteAccount(password: string): Promise<void> {
+    const guest = this.account?.guest;
+    return this.#attempt(async (client) => {
+      await client.deleteAccount(password).catch(inServersWords);
+      if (guest) guestKey.value = "";
+      this.show("login", "", t("reason.account_deleted"));
+    });
+  }
+
   /** Leaves the world, or the line for it. */
-  async leave(): Promise<void> {
+  async leave(to: "characters" | "account" = "characters"): Promise<void> {
     const [client, lost] = [this.#client, this.#game?.lost];
+    this.#waiting = to === "account" ? BigInt(tab.character.value) : undefined;
     this.#endGame();
     tab.token.value = tab.character.value = "";
     if (!client || lost) return this.logOut();
     this.show("waiting");
     try {
       await client.leave();
-      if (tab.playsGuest.value) this.logOut();
+      if (to === "account") {
+        this.#admit(await client.listCharacters(), false);
+        this.show("account");
+      } else if (tab.playsGuest.value) this.logOut();
       else this.#admit(await client.listCharacters());
     } catch {
       this.logOut();
@@ -156,7 +224,7 @@ export class Entrance {
 
   #disconnect(trouble: string): void {
     const client = this.#client;
-    this.#client = this.account = undefined;
+    this.#client = this.account = this.#waiting = undefined;
     this.#endGame();
     client?.close(new Refusal(Reason.CANCELLED, "the player has left"));
     this.show("login", trouble);
@@ -192,7 +260,8 @@ export class Entrance {
   }
 
   async #play(client: Client, arrive: () => Promise<Scene>): Promise<void> {
-    const game = (this.#game = new Game(client, tab.role.value, () => this.leave()));
+    const account = { guest: !!tab.playsGuest.value, open: () => this.leave("account") };
+    const game = (this.#game = new Game(client, tab.role.value, () => this.leave(), account));
     await arrive().catch((why: unknown) => {
       this.#endGame();
       throw why;

@@ -4,6 +4,7 @@ import { container } from "./container.js";
 import { crafting } from "./crafting.js";
 import { death } from "./death.js";
 import { dialogue } from "./dialogue.js";
+import { guest } from "./guest.js";
 import { invitation } from "./invitation.js";
 import { journal } from "./journal.js";
 import { nearby } from "./nearby.js";
@@ -30,6 +31,7 @@ export const PANELS: Panel[] = [
   invitation,
   tradeRequest,
   target,
+  guest,
   party,
   pets,
   journal,

@@ -45,7 +45,7 @@ function Frame({ panel, context }: { panel: Panel; context: Context }): VNode {
 }
 
 function Hud(context: Context): VNode {
-  const { panels, windows, notice, leave } = context.game;
+  const { panels, windows, notice, leave, account } = context.game;
   const present = panels.filter((panel) => panel.present?.(context) ?? true);
   const frames = (some: Panel[]): VNode[] =>
     some.map((panel) => <Frame key={panel.id} panel={panel} context={context} />);
@@ -69,6 +69,7 @@ function Hud(context: Context): VNode {
       </div>
       <nav>
         {present.map(opener)}
+        <Button act={account.open}>{t("account")}</Button>
         <Button act={leave}>{t("menu.leave")}</Button>
       </nav>
       <div id="dock">{frames(windows.shown)}</div>
