@@ -36,7 +36,7 @@ graveyard 0,1`)
 	seeds := []string{`say: "/guild create A"`, `message {name: "note" json: '{"a": [1e308, null, "\\ud800"]}'}`}
 	for _, values := range []seedValues{{1, -1 << 31, "potion"}, {-1 << 63, 1<<31 - 1, "town"}} {
 		for i := range actions.Len() {
-			seeds = append(seeds, values.field(actions.Get(i)))
+			seeds = append(seeds, values.field(actions.Get(i))...)
 		}
 	}
 	for i, seed := range seeds {
@@ -89,19 +89,28 @@ type seedValues struct {
 	text  string
 }
 
-// field returns a field that is filled with the values, in protobuf's text format.
-func (v seedValues) field(f protoreflect.FieldDescriptor) string {
-	value := map[protoreflect.Kind]any{
-		protoreflect.StringKind: strconv.Quote(v.text), protoreflect.BoolKind: true, protoreflect.EnumKind: 1,
-		protoreflect.Int64Kind: v.long, protoreflect.Sint64Kind: v.long, protoreflect.Uint64Kind: uint64(v.long),
-		protoreflect.Int32Kind: v.short, protoreflect.Sint32Kind: v.short, protoreflect.Uint32Kind: uint32(v.short),
-	}[f.Kind()]
-	if m := f.Message(); m != nil {
-		inner := ""
-		for i := range m.Fields().Len() {
-			inner += v.field(m.Fields().Get(i))
-		}
-		value = "{" + inner + "}"
+// field returns a field that is filled with the values, in protobuf's text format. One with alternatives in it
+// comes once for each of those.
+func (v seedValues) field(f protoreflect.FieldDescriptor) (texts []string) {
+	m := f.Message()
+	if m == nil {
+		value := map[protoreflect.Kind]any{
+			protoreflect.StringKind: strconv.Quote(v.text), protoreflect.BoolKind: true, protoreflect.EnumKind: 1,
+			protoreflect.Int64Kind: v.long, protoreflect.Sint64Kind: v.long, protoreflect.Uint64Kind: uint64(v.long),
+			protoreflect.Int32Kind: v.short, protoreflect.Sint32Kind: v.short, protoreflect.Uint32Kind: uint32(v.short),
+		}[f.Kind()]
+		return []string{fmt.Sprint(f.Name(), ": ", value, " ")}
 	}
-	return fmt.Sprint(f.Name(), ": ", value, " ")
+	common, alternatives := "", []string{""}
+	for i := range m.Fields().Len() {
+		if inner := m.Fields().Get(i); inner.ContainingOneof() != nil {
+			alternatives = append(alternatives, v.field(inner)...)
+		} else {
+			common += v.field(inner)[0]
+		}
+	}
+	for _, alternative := range alternatives {
+		texts = append(texts, fmt.Sprintf("%s: {%s%s} ", f.Name(), common, alternative))
+	}
+	return texts
 }

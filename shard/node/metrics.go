@@ -140,13 +140,16 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		oneIf(status.DatabaseLost))
 
 	slices.SortStableFunc(status.Shards, func(a, b ShardStatus) int { return cmp.Compare(b.Characters, a.Characters) })
-	for _, s := range status.Shards[:min(len(status.Shards), maxShardSeries)] {
+	for i, s := range status.Shards[:min(len(status.Shards), maxShardSeries)] {
 		labels = prometheus.Labels{"map": s.Map, "shard": strconv.Itoa(s.Number)}
 		emit(gauge, "tickhold_shard_characters", "Characters in a shard.", float64(s.Characters))
 		emit(gauge, "tickhold_shard_corpses", "Corpses in a shard.", float64(s.Corpses))
 		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that one tick of the last second found.",
 			float64(s.Inbox))
-		emit(gauge, "tickhold_shard_degradation", "How far a shard has lowered its view rate.", float64(s.Degradation))
+		if i == 0 || s.Degradation > 0 { // the fullest shard always has one, so that the metric exists
+			emit(gauge, "tickhold_shard_degradation", "How far a shard has lowered its view rate.",
+				float64(s.Degradation))
+		}
 		emit(counter, "tickhold_shard_ticks_total", "A shard's ticks.", float64(s.Ticks))
 		emit(counter, "tickhold_shard_overruns_total", "A shard's ticks that were late or skipped.",
 			float64(s.Overruns))
