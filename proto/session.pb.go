@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -834,7 +835,7 @@ type Welcome struct {
 	Dungeons []*Place `protobuf:"bytes,7,rep,name=dungeons,proto3" json:"dungeons,omitempty"`
 	// Set if the realm may have several nodes.
 	Realm *Realm `protobuf:"bytes,8,opt,name=realm,proto3" json:"realm,omitempty"`
-	// Whether the world has scripts, which may change a character that does nothing.
+	// Whether the world has scripts or mail, which may change a character that does nothing.
 	Scripted bool `protobuf:"varint,9,opt,name=scripted,proto3" json:"scripted,omitempty"`
 	// What a new character can choose from.
 	Classes []*Class `protobuf:"bytes,10,rep,name=classes,proto3" json:"classes,omitempty"`

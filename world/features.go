@@ -16,9 +16,12 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/effects"
 	"github.com/tickhold/tickhold/world/internal/rules/gear"
 	"github.com/tickhold/tickhold/world/internal/rules/handoff"
+	"github.com/tickhold/tickhold/world/internal/rules/holdings"
 	"github.com/tickhold/tickhold/world/internal/rules/items"
 	"github.com/tickhold/tickhold/world/internal/rules/leaderboards"
 	"github.com/tickhold/tickhold/world/internal/rules/loot"
+	"github.com/tickhold/tickhold/world/internal/rules/mail"
+	"github.com/tickhold/tickhold/world/internal/rules/market"
 	"github.com/tickhold/tickhold/world/internal/rules/mobs"
 	"github.com/tickhold/tickhold/world/internal/rules/npcs"
 	"github.com/tickhold/tickhold/world/internal/rules/objects"
@@ -79,6 +82,9 @@ func addFeatures(z *rules.Zone, config Config) features {
 	timers := timers.New(z, config.Seed)
 	realm := realm.New(z)
 	leaderboards.Register(z, realm)
+	holdings := holdings.New(z, items, realm)
+	mail.Register(z, chat, realm, holdings)
+	market.Register(z, realm, holdings)
 	edits := edits.New(z, stats, travel, items, quests)
 	drain := drain.New(z, loot, timers)
 	outside.Register(z, realm, items)

@@ -42,7 +42,7 @@ const (
 	Journaled // Journal
 	// Questing says that it has turned to a task, or with a Detail, why it has left that for now.
 	Questing // Task, Detail; Failed, if trying again is unlikely to help
-	// These three are a script's own figures. Reports list each under its Name.
+	// These three are mostly a script's own figures. Reports list each under its Name.
 	Timed   // Name, Took
 	Counted // Name, Count: what to add
 	Checked // Name, Failed; Detail, if it failed: what was wrong, and where
@@ -155,6 +155,8 @@ func (b *Bot) handleEvent(event *proto.Event) {
 		b.thinkNow()
 	case *proto.Event_Revived:
 		b.recovery.revived(b, what.Revived.Way)
+	case *proto.Event_Receipt:
+		b.countReceipt(what.Receipt)
 	case *proto.Event_Trade:
 		if what.Trade.Stage == proto.Trade_DONE {
 			b.note(Note{Kind: Traded})

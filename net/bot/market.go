@@ -22,6 +22,7 @@ type trader struct {
 	ignoresEvents
 	answered *proto.Trade // the invitation that it has answered
 	customer string       // its latest partner
+	errands  errands
 }
 
 func (t *trader) think(b *Bot) time.Duration {
@@ -38,7 +39,9 @@ func (t *trader) think(b *Bot) time.Duration {
 	case t.customer != "" && b.session.Account.GetTestCommands() && b.random.IntN(16) == 0:
 		b.startTrip(client.TeleportTo(t.customer))
 	default:
-		actAtRandom(b)
+		if !t.errands.run(b, t.customer) {
+			actAtRandom(b)
+		}
 	}
 	return b.random.between(thinkPause/2, 3*thinkPause/2)
 }

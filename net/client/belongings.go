@@ -14,7 +14,7 @@ const maxInstances = 2048
 type Belongings struct {
 	// Kinds is by kind of item. It may lack one of which a stack says it all.
 	Kinds map[string]*proto.ItemKind
-	// Instances is by id. It has all those in the bag, the open containers and the trade.
+	// Instances is by id. It has all those in the bag, the open containers, the trade, the letters and the listings.
 	Instances map[string]*proto.Instance
 	// Containers has those that are open, by kind.
 	Containers map[string]*proto.Container
@@ -94,6 +94,7 @@ func (v *View) forgetInstances() {
 	for _, goods := range v.Trade.GetTheirs() {
 		named[goods.Instance] = true
 	}
+	v.nameInstances(named)
 	maps.DeleteFunc(v.Instances, func(id string, _ *proto.Instance) bool { return !named[id] })
 }
 

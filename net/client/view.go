@@ -35,6 +35,7 @@ type View struct {
 	// Leaderboards is those that may be read, and LeaderboardPage the latest answer, or nil.
 	Leaderboards    []*proto.Leaderboard
 	LeaderboardPage *proto.LeaderboardPage
+	Services
 	// Activity is the character's own latest, or nil if that was interrupted.
 	Activity *proto.Activity
 
@@ -138,6 +139,12 @@ func (v *View) apply(now time.Time, update *proto.View, c *checks) {
 			v.noteTrade(what.Trade)
 		case *proto.Event_Container:
 			v.noteContainer(what.Container, c)
+		case *proto.Event_Service:
+			v.noteService(what.Service)
+		case *proto.Event_Letters:
+			v.noteLetters(what.Letters, c)
+		case *proto.Event_Listings:
+			v.noteListings(what.Listings, c)
 		case *proto.Event_Crafted:
 			v.Crafted = what.Crafted
 		case *proto.Event_Leaderboards:

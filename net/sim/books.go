@@ -11,7 +11,7 @@ import (
 // books is the server's books, and besides, what the ledger says is in each bag and container.
 type books struct {
 	store.Balances
-	// held is by the account of a bag, or of a character's other containers.
+	// held is by the account of a bag, or of a character's other containers or of its holdings.
 	held map[zoneio.Holder]map[string]int64
 	// transit is what has left each shard that closed, and has not arrived in another.
 	transit map[int64]map[string]int64
@@ -29,7 +29,7 @@ func (b *books) credit(to zoneio.Holder, item string, count int64) {
 	if to.Kind == zoneio.InTransit {
 		b.creditTransit(to.ID, item, count)
 	}
-	if to.Kind != zoneio.InBag && to.Kind != zoneio.InContainer {
+	if to.Kind != zoneio.InBag && to.Kind != zoneio.InContainer && to.Kind != zoneio.InHolding {
 		return
 	}
 	if b.held == nil {
@@ -52,14 +52,14 @@ func keyOf(g world.Goods) string {
 	return g.Item + " " + string(g.Instance.ID)
 }
 
-// holding is one of a character's accounts, and what the character really has there.
-type holding struct {
+// possession is one of a character's accounts, and what the character really has there.
+type possession struct {
 	account zoneio.Holder
 	goods   []world.Goods
 }
 
-func holdingsOf(c *world.Character) []holding {
-	return []holding{
+func possessionsOf(c *world.Character) []possession {
+	return []possession{
 		{zoneio.Holder{Kind: zoneio.InBag, ID: int64(c.ID)}, c.Bag.Goods()},
 		{zoneio.Holder{Kind: zoneio.InContainer, ID: int64(c.ID)}, c.StoredGoods()},
 	}
@@ -83,7 +83,7 @@ func (b *books) copyBag(id world.CharacterID, from *books) {
 	if b.held == nil {
 		b.held = map[zoneio.Holder]map[string]int64{}
 	}
-	for _, h := range holdingsOf(&world.Character{ID: id}) {
+	for _, h := range possessionsOf(&world.Character{ID: id}) {
 		b.held[h.account] = maps.Clone(from.held[h.account])
 	}
 }

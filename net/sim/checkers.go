@@ -33,6 +33,8 @@ func newCheckers() []checker {
 		{afterStep: (*runner).checkInstances, afterCommit: (*disk).checkInstances},
 		{settled: (*sim).checkRolls},
 		{afterStep: (*runner).noteDeliveries, atEnd: (*sim).checkDeliveries},
+		{afterStep: (*runner).countHoldings, afterCommit: (*disk).checkHoldings},
+		{atEnd: func(s *sim) { s.disk.readHoldings() }},
 		{afterStep: (*runner).checkRollbacks},
 		{atEnd: (*sim).checkLeaderboard},
 		{settled: (*sim).checkMembersExist, atEnd: (*sim).checkDeletionsAnswered},
@@ -87,7 +89,7 @@ func (r *runner) checkGoods(characters []world.Character) {
 }
 
 func (b *books) checkBag(where string, c world.Character) {
-	for _, h := range holdingsOf(&c) {
+	for _, h := range possessionsOf(&c) {
 		got := map[string]int64{}
 		for _, g := range h.goods {
 			got[keyOf(g)] += g.Count
@@ -101,16 +103,17 @@ func (b *books) checkBag(where string, c world.Character) {
 
 // checkAudit runs after each commit.
 func (d *disk) checkAudit() {
-	totals := maps.Clone(d.books.Totals)
+	totals, held := maps.Clone(d.books.Totals), d.heldGoods()
 	for id := range d.lastID {
 		c := d.characters[id+1]
 		c.ID = id + 1 // the ledger must show nothing in the bag of a deleted character
 		d.books.checkBag("the database", c)
-		for _, g := range slices.Concat(c.Bag.Goods(), c.StoredGoods()) {
-			t := totals[g.Item]
-			t.Held += g.Count
-			totals[g.Item] = t
-		}
+		held = append(append(held, c.Bag.Goods()...), c.StoredGoods()...)
+	}
+	for _, g := range held {
+		t := totals[g.Item]
+		t.Held += g.Count
+		totals[g.Item] = t
 	}
 	for _, item := range slices.Sorted(maps.Keys(totals)) {
 		t := totals[item]

@@ -42,6 +42,9 @@ func (c connection) Sync(ctx context.Context, now world.Time, request shard.Sync
 	if len(done.Faults) > 0 {
 		fail("shared state", "%v", done.Faults)
 	}
+	if len(n.disk.holdings) > 0 && done.Cursor != request.Cursor {
+		n.disk.readHoldings()
+	}
 	return done, c.answer("syncs", nil)
 }
 
@@ -65,6 +68,9 @@ func (d *disk) saveOutbox(batch store.Batch) {
 	}
 	d.sim.tally["deliveries released"] += len(batch.Outbox.Released)
 	must(0, s.Save(context.Background(), batch))
+	if len(batch.Outbox.Held)+len(batch.Outbox.Emptied) > 0 {
+		d.readHoldings()
+	}
 }
 
 func (r *runner) noteDeliveries(out *shard.Output) {

@@ -9,6 +9,7 @@ import (
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/world"
+	"github.com/tickhold/tickhold/world/realmio"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -26,6 +27,7 @@ type disk struct {
 	books       books
 	starts      int
 	shared      sharedState
+	holdings    []realmio.Parcel
 	leases
 	// It fails until downUntil.
 	downUntil world.Time

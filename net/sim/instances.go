@@ -66,6 +66,7 @@ func (r *runner) checkInstances(out *shard.Output) {
 // checkInstances looks through the whole realm, after each commit.
 func (d *disk) checkInstances() {
 	all := census{}
+	all.countGoods(d.heldGoods(), "in a holding")
 	for id := range d.lastID {
 		c := d.characters[id+1]
 		all.countCharacter(&c)

@@ -96,6 +96,8 @@ func (p *player) note(n bot.Note) {
 		}
 	case bot.Traded:
 		p.tally["sides of trades"]++
+	case bot.Counted:
+		p.tally[n.Name] += n.Count
 	case bot.Quested:
 		p.tally["quests"]++
 	case bot.Cast:

@@ -125,6 +125,9 @@ func runSeeds(t *testing.T, run simulation, target string, expected ...string) {
 		"members found together", "steps in which commands waited", "timers that came along", "heaps that came along",
 		"members' places compared", "sheets with a class", "changes of doors", "changes of objects seen", "pets seen",
 		"stuns and roots seen", "pushes seen", "projectiles seen", "interruptions", "crafts", "deposits",
+		"letters sent", "letters taken", "letters sent back", "listings made", "listings bought", "listings cancelled",
+		"purchases that came too late", "parcels that did not fit", "held goods of deleted characters",
+		"instances out of holdings", "promised goods taken",
 		"instances moved") {
 		if total[name] == 0 && *seeds >= 200 && !t.Failed() {
 			t.Errorf("there were no %s", name)

@@ -37,7 +37,7 @@ func areas() []area {
 	return []area{
 		realmArea(), playArea(), fightsArea(), charactersArea(), itemsArea(), skillsArea(), interactArea(),
 		objectsArea(), leaderboardsArea(),
-		socialArea(), sharedStateArea(), outsideArea(), adminArea(),
+		socialArea(), sharedStateArea(), mailArea(), outsideArea(), adminArea(),
 	}
 }
 

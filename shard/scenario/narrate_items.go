@@ -180,6 +180,8 @@ func (s *stage) holder(h zoneio.Holder) string {
 	switch h.Kind {
 	case zoneio.InBag:
 		return s.Saved[world.CharacterID(h.ID)].Name
+	case zoneio.InHolding:
+		return s.Saved[world.CharacterID(h.ID)].Name + "'s holdings"
 	case zoneio.InContainer:
 		return s.Saved[world.CharacterID(h.ID)].Name + "'s containers"
 	}

@@ -19,7 +19,10 @@ type audit struct {
 
 // run audits a realm of any format. Each check is one statement, so that it sees one commit while the realm runs.
 func (a *audit) run(d *dialect, read func(stmt.Statement) error) error {
-	var hasInstances int
+	var hasInstances, hasHoldings int
+	if err := read(stmt.New(d.hasHoldings).Into(&hasHoldings)); err != nil {
+		return err
+	}
 	if err := read(stmt.New(d.hasInstances).Into(&hasInstances)); err != nil {
 		return err
 	}
@@ -27,6 +30,14 @@ func (a *audit) run(d *dialect, read func(stmt.Statement) error) error {
 		return read(a.totals(d.stacks))
 	}
 	held := d.stacks + ` UNION ALL ` + d.stored
+	if hasHoldings > 0 {
+		held += ` UNION ALL ` + d.held
+		faults, err := auditHoldings(read)
+		if err != nil {
+			return err
+		}
+		a.faults = append(a.faults, faults...)
+	}
 	if err := read(a.totals(held)); err != nil {
 		return err
 	}

@@ -63,6 +63,8 @@ func placeOf(holder zoneio.Holder, character string) string {
 	switch holder.Kind {
 	case zoneio.OnGround:
 		return fmt.Sprint("on the ground of shard ", holder.ID)
+	case zoneio.InHolding:
+		return "in a holding from " + character
 	case zoneio.InContainer:
 		return "in a container of " + character
 	}

@@ -14,11 +14,15 @@ type dialect struct {
 	hasLeaderboards string
 	// inJSON matches a column with the numbers in an argument, which is a list in JSON.
 	inJSON string
+	// inJSONTexts is the same for texts.
+	inJSONTexts string
 	// addTotals takes an item, three amounts and a node.
 	addTotals string
 	// stacks is a table of the stacks in all bags, and stored one of the stacks and the gold in all other containers.
 	// Both have the columns item, count, instance, holder_kind and holder_id.
 	stacks, stored string
+	// held is the same for the table holdings, and hasHoldings counts the tables of that name.
+	held, hasHoldings string
 	// hasInstances counts the tables called instances, which a realm lacks until this version has run it.
 	hasInstances string
 	// hasSharedState is the same for the tables of shared state.
@@ -30,10 +34,11 @@ type dialect struct {
 var sqliteDialect = &dialect{
 	hasLeaderboards: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'leaderboards'`,
 
-	lastCommit: `time`,
-	inUnlocked: `IN (%s)`,
-	inJSON:     `IN (SELECT value FROM json_each(?))`,
-	addTotals:  `INSERT INTO ledger_totals SELECT ?, ?, ?, ? WHERE ? = 0 ON CONFLICT ` + sumTotals,
+	lastCommit:  `time`,
+	inUnlocked:  `IN (%s)`,
+	inJSON:      `IN (SELECT value FROM json_each(?))`,
+	inJSONTexts: `IN (SELECT value FROM json_each(?))`,
+	addTotals:   `INSERT INTO ledger_totals SELECT ?, ?, ?, ? WHERE ? = 0 ON CONFLICT ` + sumTotals,
 	stacks: `SELECT value ->> 'item' AS item, value ->> 'count' AS count, value ->> '$.instance.id' AS instance,
 		'character' AS holder_kind, characters.id AS holder_id FROM characters, json_each(items)`,
 	stored: `SELECT s.value ->> 'item' AS item, s.value ->> 'count' AS count, s.value ->> '$.instance.id' AS instance,
@@ -41,6 +46,9 @@ var sqliteDialect = &dialect{
 		FROM characters, json_each(containers) AS c, json_each(c.value, '$.items') AS s
 		UNION ALL SELECT 'gold', COALESCE(value ->> 'gold', 0), NULL, 'container', characters.id
 		FROM characters, json_each(containers)`,
+	held: `SELECT value ->> 'item', value ->> 'count', value ->> '$.instance.id', 'holding', source
+		FROM holdings, json_each(goods)`,
+	hasHoldings:    `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'holdings'`,
 	hasInstances:   `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'instances'`,
 	hasSharedState: `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'deliveries'`,
 	hasOutside:     `SELECT COUNT(*) FROM pragma_table_list WHERE name = 'admin_tokens'`,
@@ -49,12 +57,13 @@ var sqliteDialect = &dialect{
 var postgresDialect = &dialect{
 	hasLeaderboards: `SELECT COUNT(to_regclass('leaderboards'))`,
 
-	leases:     true,
-	lastCommit: lastCommit,
-	locking:    ` FOR NO KEY UPDATE`,
-	inUnlocked: `= ANY (ARRAY(%s FOR UPDATE SKIP LOCKED))`,
-	inJSON:     `= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::bigint))`,
-	addTotals:  `INSERT INTO ledger_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (node, item) ` + sumTotals,
+	leases:      true,
+	lastCommit:  lastCommit,
+	locking:     ` FOR NO KEY UPDATE`,
+	inUnlocked:  `= ANY (ARRAY(%s FOR UPDATE SKIP LOCKED))`,
+	inJSON:      `= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::bigint))`,
+	inJSONTexts: `= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)))`,
+	addTotals:   `INSERT INTO ledger_totals VALUES (?, ?, ?, ?, ?) ON CONFLICT (node, item) ` + sumTotals,
 	stacks: `SELECT value ->> 'item' AS item, (value ->> 'count')::bigint AS count,
 		value -> 'instance' ->> 'id' AS instance, 'character' AS holder_kind, id AS holder_id
 		FROM characters, json_array_elements(items::json)`,
@@ -63,6 +72,9 @@ var postgresDialect = &dialect{
 		FROM characters, json_array_elements(containers::json) AS c, json_array_elements(c -> 'items') AS s
 		UNION ALL SELECT 'gold', COALESCE((c ->> 'gold')::bigint, 0), NULL, 'container', id
 		FROM characters, json_array_elements(containers::json) AS c`,
+	held: `SELECT value ->> 'item', (value ->> 'count')::bigint, value -> 'instance' ->> 'id', 'holding', source
+		FROM holdings, json_array_elements(goods::json)`,
+	hasHoldings:    `SELECT COUNT(to_regclass('holdings'))`,
 	hasInstances:   `SELECT COUNT(to_regclass('instances'))`,
 	hasSharedState: `SELECT COUNT(to_regclass('deliveries'))`,
 	hasOutside:     `SELECT COUNT(to_regclass('admin_tokens'))`,

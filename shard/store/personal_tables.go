@@ -27,6 +27,12 @@ var personalTables = []personalTable{
 		{"name", (*Names).character}, {"detail", (*Names).character},
 	}},
 	{name: "feed", key: []string{"id"}, texts: []personalText{{"data", (*Names).feedEntry}}},
+	{name: "holdings", key: []string{"id"}, texts: []personalText{{"goods", (*Names).goods}},
+		owner: "source", exported: []string{"goods"}},
+	{name: "listings", key: []string{"id"}, owner: "seller_id", exported: []string{"item", "price", "expires"}},
+	{name: "mail", key: []string{"id"}, texts: []personalText{
+		{"sender", (*Names).words}, {"subject", (*Names).words}, {"body", (*Names).words}, {"promised", (*Names).goods},
+	}, owner: "recipient_id", exported: []string{"sender", "subject", "body", "promised", "sent"}},
 	{name: "outcomes", key: []string{"id"}, texts: []personalText{{"data", (*Names).body}}},
 	{name: "staff_log", key: []string{"id"}, texts: []personalText{
 		{"actor", (*Names).account}, {"request", (*Names).request}, {"body", (*Names).body},

@@ -99,6 +99,7 @@ func (c *Clock) rewind(tx *stmt.Tx, last, now world.Time) (Rewind, error) {
 	rewindSanctions(tx, j)
 	rewindSharedState(tx, j)
 	rewindOutside(tx, j)
+	rewindHoldings(tx, j)
 	for _, table := range eventTables {
 		if err := rewindEvents(tx, table, j); err != nil {
 			return Rewind{}, err

@@ -14,6 +14,9 @@ func noteDeletion(tx *stmt.Tx, id world.CharacterID) {
 
 // forgetCharacter removes what shared state has of a character that has been deleted.
 func forgetCharacter(r *round, op realmio.CharacterDeleted) (any, error) {
+	if err := r.releaseHoldings(op.Character); err != nil {
+		return nil, err
+	}
 	r.tx.Add(stmt.New(`DELETE FROM deliveries WHERE character_id = ?`, op.Character))
 	r.tx.Add(stmt.New(`DELETE FROM http_requests WHERE character_id = ?`, op.Character))
 	delete(r.deliveries, op.Character)

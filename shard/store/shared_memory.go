@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tickhold/tickhold/shard"
 	"github.com/tickhold/tickhold/shard/store/internal/stmt"
@@ -20,6 +21,8 @@ type MemoryState struct {
 	db     *DB
 	// noted is the writes that wait until the database is next used.
 	noted stmt.Tx
+	// contacts has those that were last noted for each character.
+	contacts map[world.CharacterID][]world.Contact
 	// idle has the last answer to each node that had nothing new, and to which nothing has been written since.
 	idle map[idleSync]shard.Synced
 }
@@ -55,12 +58,27 @@ func (m *MemoryState) Evict(node shard.NodeID) {
 
 // Save commits the part of a batch that concerns shared state.
 func (m *MemoryState) Save(ctx context.Context, batch Batch) error {
+	for _, c := range batch.Characters {
+		m.noteContacts(c.ID, c.Contacts)
+	}
 	if batch.Outbox.Len() == 0 {
 		return nil
 	}
 	saveOutbox(&m.noted, batch.Outbox)
 	_, err := m.Open(ctx)
 	return err
+}
+
+// noteContacts keeps the one part of a save that rounds read.
+func (m *MemoryState) noteContacts(id world.CharacterID, contacts []world.Contact) {
+	if slices.Equal(m.contacts[id], contacts) {
+		return
+	}
+	if m.contacts == nil {
+		m.contacts = map[world.CharacterID][]world.Contact{}
+	}
+	m.contacts[id] = contacts
+	m.noted.Add(stmt.New(`UPDATE characters SET contacts = ? WHERE id = ?`, (*jsonList[world.Contact])(&contacts), id))
 }
 
 // Open returns the database, with all that has been noted. Call it anew for each use.
@@ -150,6 +168,18 @@ func (m *MemoryState) Contents(ctx context.Context) (c Contents, err error) {
 	c.Values, c.Operations = c.Values.With(all.Changes), found.backlog
 	c.Deliveries, err = state.readDeliveries(ctx, `TRUE`)
 	return c, errors.Join(pollErr, valuesErr, err)
+}
+
+// Holdings returns all that exist, and what an audit finds wrong with their owners.
+func (m *MemoryState) Holdings(ctx context.Context) (all []realmio.Parcel, faults []string, err error) {
+	if m.engine == nil {
+		return nil, nil, nil
+	}
+	read := func(s stmt.Statement) error { return m.engine.Read(ctx, s) }
+	fields := func(p *realmio.Parcel) []any { return []any{&p.Holding, &p.Source, (*stacks)(&p.Goods), &p.Edition} }
+	readErr := read(stmt.New(`SELECT * FROM holdings ORDER BY id`).Each(stmt.Collect(&all, fields)))
+	faults, err = auditHoldings(read)
+	return all, faults, errors.Join(readErr, err)
 }
 
 // Close frees the database.

@@ -145,6 +145,9 @@ func (r *round) applyOperation(op waitingOperation, isolate bool) (err error) {
 		}
 		return err
 	})
+	if err == nil && outcome.Refusal == realmio.ServerError {
+		err = r.returnHolding(op.Payload)
+	}
 	if err != nil {
 		return err
 	}

@@ -26,14 +26,25 @@ var (
 		applies(keepRouteAnswer),
 		applies(queueHTTPRequest),
 		applies(deliverHTTPResponse),
+		applies(sendLetter),
+		applies(postLetter),
+		applies(handleLetter),
+		applies(keepParcel),
+		applies(offerGoods),
+		applies(buyListing),
+		applies(cancelListing),
 	)
 	questions = byKind(
 		answers(readBoard),
 		answers(findCharacter),
+		answers(listLetters),
+		answers(searchMarket),
 	)
 	timedJobs = []timedJob{
 		{nextSeason, tendSeasons},
 		{nextSchedule, fireSchedules},
+		{nextMailExpiry, expireLetters},
+		{nextListingExpiry, expireListings},
 	}
 )
 
@@ -110,8 +121,9 @@ type reader struct {
 	// read runs a statement that changes nothing.
 	read func(stmt.Statement) error
 	// asker is 0 for a shard or the admin API.
-	asker world.CharacterID
-	now   world.Time
+	asker   world.CharacterID
+	now     world.Time
+	dialect *dialect
 }
 
 // Ask answers a question at the realm time now.
@@ -119,7 +131,7 @@ func (s *SharedState) Ask(
 	ctx context.Context, now world.Time, asker world.CharacterID, question realmio.Payload,
 ) (realmio.Outcome, error) {
 	read := func(query stmt.Statement) error { return s.general.Read(ctx, query) }
-	return runKind(questions, reader{read, asker, now}, question)
+	return runKind(questions, reader{read, asker, now, s.dialect}, question)
 }
 
 // What becomes of an operation's outcome.
@@ -142,6 +154,7 @@ func addOperation(tx *stmt.Tx, op realmio.Operation) {
 // saveOutbox is the part of a batch that concerns shared state. It waits for no other node: it adds rows, and changes
 // only deliveries that no other node may touch while this one has its lease.
 func saveOutbox(tx *stmt.Tx, outbox realmio.Outbox) {
+	saveHoldings(tx, outbox)
 	for _, op := range outbox.Operations {
 		addOperation(tx, op)
 	}

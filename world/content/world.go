@@ -30,6 +30,8 @@ type World struct {
 	Death      Death
 	Graveyards []nav.Place
 	Economy    Economy
+	Mail       Mail
+	Market     Market
 	// Items is in order of kind, and Skills in order of level.
 	Items  []*Item
 	Skills []*Skill

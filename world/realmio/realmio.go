@@ -58,15 +58,21 @@ type Outbox struct {
 	Delivered []int64
 	// Released is the realm's deliveries that this node leaves to another. They never come from a zone.
 	Released []int64
+	// Held is the holdings that the commit makes, and Emptied the ids of those that it ends.
+	Held    []Parcel
+	Emptied []string
 }
 
 // Len returns how many things are in the outbox.
-func (o Outbox) Len() int { return len(o.Operations) + len(o.Delivered) + len(o.Released) }
+func (o Outbox) Len() int {
+	return len(o.Operations) + len(o.Delivered) + len(o.Released) + len(o.Held) + len(o.Emptied)
+}
 
 // Add puts all that is in a later outbox at the end.
 func (o *Outbox) Add(later Outbox) {
 	o.Operations = append(o.Operations, later.Operations...)
 	o.Delivered, o.Released = append(o.Delivered, later.Delivered...), append(o.Released, later.Released...)
+	o.Held, o.Emptied = append(o.Held, later.Held...), append(o.Emptied, later.Emptied...)
 }
 
 // Delivery is a message that waits in the database until a zone has acted on it. No id is given twice.

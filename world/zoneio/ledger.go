@@ -15,6 +15,8 @@ const (
 	InBag   HolderKind = "character"
 	// InContainer is all of a character's containers other than its bag.
 	InContainer HolderKind = "container"
+	// InHolding is all that a character has put in the mail or on the market, until somebody takes it.
+	InHolding HolderKind = "holding"
 	// OnGround is the ground of one shard.
 	OnGround HolderKind = "ground"
 	// InTransit is loot on its way from a shard that closes. It counts as lost until it arrives,

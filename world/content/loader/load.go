@@ -96,6 +96,7 @@ func (l loader) run() {
 	kinds.readQuests()
 	kinds.readSchedules()
 	kinds.readLeaderboards()
+	kinds.readMailAndMarket()
 	mapReader(l).readMaps()
 	l.linkMaps()
 	npcLinker(l).linkNPCs()

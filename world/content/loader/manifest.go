@@ -26,6 +26,8 @@ type manifest struct {
 	Containers []string            `toml:"containers" text:"path"`
 	Scripts    []string            `toml:"scripts" text:"path"`
 	Economy    content.Economy     `toml:"economy"`
+	Mail       content.Mail        `toml:"mail"`
+	Market     content.Market      `toml:"market"`
 	Start      content.Location    `toml:"start,required"`
 	Graveyards []content.Location  `toml:"graveyards"`
 	Entrances  []content.Location  `toml:"entrances"`
@@ -113,6 +115,8 @@ func defaultManifest() manifest {
 		Containers: []string{"containers.toml", "containers/*.toml"},
 		Scripts:    []string{"*.lua", "scripts/*.lua"},
 		Economy:    defaultEconomy,
+		Mail:       defaultMail,
+		Market:     defaultMarket,
 		Player:     defaultPlayer,
 		Death:      defaultDeath,
 		Tiled: rules{

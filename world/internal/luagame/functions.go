@@ -40,7 +40,7 @@ var functions = func() map[string]function {
 	for _, part := range []map[string]function{
 		leaderboardFunctions,
 		basicFunctions, characterFunctions, groupFunctions, itemFunctions, objectFunctions, skillFunctions,
-		realmFunctions, outsideFunctions,
+		realmFunctions, outsideFunctions, mailFunctions,
 	} {
 		maps.Copy(all, part)
 	}

@@ -41,7 +41,7 @@ type Report struct {
 	Delivered float64   `json:"delivered_share,omitempty"`
 	Latency   Latencies `json:"latency_ms"`
 
-	// Timings, Counts and Checks are the scripts' own figures, by name.
+	// Timings, Counts and Checks are the scripts' own figures, by name. Counts also has mail and the market.
 	Timings map[string]Latency `json:"timings_ms,omitempty"`
 	Counts  map[string]int     `json:"counts,omitempty"`
 	Checks  map[string]Check   `json:"checks,omitempty"`

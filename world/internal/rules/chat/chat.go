@@ -83,12 +83,12 @@ func (r *Rules) chat(by command.Request, c *proto.Chat) zone.Refusal {
 	case c.Channel == proto.Chat_LOCAL && !e.Alive():
 		return zone.Refuse(proto.Reason_DEAD)
 	case !zoneio.ValidChatLine(c.Text), lineCosts[c.Channel] == 0,
-		c.Channel == proto.Chat_WHISPER && !couldBeName(c.To):
+		c.Channel == proto.Chat_WHISPER && !CouldBeName(c.To):
 		return zone.Refuse(proto.Reason_INVALID)
 	case by.Sender.MutedFor > 0:
 		return r.RefuseMuted(by)
 	}
-	if refused := r.spendLines(e, lineCosts[c.Channel]); refused != zone.Accepted {
+	if refused := r.SpendLines(e, lineCosts[c.Channel]); refused != zone.Accepted {
 		return refused
 	}
 	if c.Channel == proto.Chat_LOCAL {
@@ -99,8 +99,8 @@ func (r *Rules) chat(by command.Request, c *proto.Chat) zone.Refusal {
 	return zone.Accepted
 }
 
-// spendLines takes so many lines of e's allowance, if it has them.
-func (r *Rules) spendLines(e *entity.Entity, lines float64) zone.Refusal {
+// SpendLines takes so many lines of e's allowance, if it has them.
+func (r *Rules) SpendLines(e *entity.Entity, lines float64) zone.Refusal {
 	p, cost := e.Player, clock.Time(lines*float64(lineGap))
 	if allowedAt := p.QuietAt + cost - lineBurst*lineGap; r.z.Now < allowedAt {
 		return r.z.RefuseUntil(proto.Reason_COOLDOWN, allowedAt)

@@ -22,20 +22,21 @@ const (
 	maxNameLength = 32
 )
 
-func couldBeName(name string) bool {
+// CouldBeName reports whether a text has the shape of a name.
+func CouldBeName(name string) bool {
 	return zoneio.ValidChatLine(name) && utf8.RuneCountInString(name) <= maxNameLength
 }
 
 func (r *Rules) petition(by command.Request, p *proto.Petition) zone.Refusal {
 	e, name := by.Actor, strings.TrimSpace(p.Name)
-	if name != "" && !couldBeName(name) {
+	if name != "" && !CouldBeName(name) {
 		return zone.Refuse(proto.Reason_INVALID)
 	}
 	ofGroup := p.Circle == proto.Roll_PARTY || p.Circle == proto.Roll_GUILD
 	if ofGroup && (p.Verb == proto.Petition_ADD || p.Verb == proto.Petition_FOUND) && by.Sender.MutedFor > 0 {
 		return r.RefuseMuted(by) // Others would read the invitation, or the guild's name.
 	}
-	if refused := r.spendLines(e, petitionCost); refused != zone.Accepted {
+	if refused := r.SpendLines(e, petitionCost); refused != zone.Accepted {
 		return refused
 	}
 	switch p.Circle {

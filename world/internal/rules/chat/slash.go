@@ -101,7 +101,7 @@ func (r *Rules) runCommand(by command.Request, c event.Command) zone.Refusal {
 	if !e.Alive() {
 		return zone.Refuse(proto.Reason_DEAD)
 	}
-	if refused := r.spendLines(e, 1); refused != zone.Accepted {
+	if refused := r.SpendLines(e, 1); refused != zone.Accepted {
 		return refused
 	}
 	if !r.z.Handlers.Handles(c.Topic()) {
@@ -119,7 +119,7 @@ func (r *Rules) relay(by command.Request, word, line string) (refused zone.Refus
 	case word == "announce" && by.Sender.MutedFor > 0:
 		refused = r.RefuseMuted(by)
 	default:
-		refused = r.spendLines(e, 1)
+		refused = r.SpendLines(e, 1)
 	}
 	if refused == zone.Accepted {
 		r.z.Report(e.Player.ID, zoneio.StaffCommanded{Line: line})
@@ -128,7 +128,7 @@ func (r *Rules) relay(by command.Request, word, line string) (refused zone.Refus
 }
 
 func (r *Rules) help(e *entity.Entity) zone.Refusal {
-	if refused := r.spendLines(e, 1); refused != zone.Accepted {
+	if refused := r.SpendLines(e, 1); refused != zone.Accepted {
 		return refused
 	}
 	own := r.z.Handlers.Subjects(event.Command{}.Topic().Name)

@@ -22,9 +22,10 @@ type told struct {
 	due []saved.Goods
 }
 
-// resend tells e's client of its bag as if for the first time.
+// resend tells e's client of its bag as if for the first time. What is due stays so, as an event may still name it.
 func (r *Rules) resend(e *entity.Entity) {
-	*r.told.Of(e) = told{}
+	t := r.told.Of(e)
+	*t = told{due: t.due}
 	r.section.Resend(e)
 	r.details.Resend(e)
 }

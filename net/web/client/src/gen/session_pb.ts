@@ -412,7 +412,7 @@ export type Welcome = Message<"tickhold.v1.Welcome"> & {
   realm?: Realm | undefined;
 
   /**
-   * Whether the world has scripts, which may change a character that does nothing.
+   * Whether the world has scripts or mail, which may change a character that does nothing.
    *
    * @generated from field: bool scripted = 9;
    */
