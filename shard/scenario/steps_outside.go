@@ -29,7 +29,7 @@ func outsideArea() area {
 		steps: []step{
 			{"get", "ROUTE", "Calls one of [the game's routes](api.md#a-games-own-routes), such as `stock?item=key`, " +
 				"and shows its answer.", func(s *stage, args []string) { callRoute(s, "GET", args) }},
-			{"post", "[NAME/]ROUTE [JSON...]", "The same with a body, and with a name for that character.",
+			{"post", "ROUTE [JSON...]", "The same with a body. A route such as `ada/pack` is called for that character.",
 				func(s *stage, args []string) { callRoute(s, "POST", args) }},
 			{"gift", "NAME COUNT ITEM", "Gives as the admin API does with a key, to a character that is online or not.",
 				sendGift},

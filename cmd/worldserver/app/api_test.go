@@ -1,14 +1,19 @@
 package app_test
 
 import (
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -355,4 +360,51 @@ func TestTokensKeysAndGiftsOutlastABackupAndAMigration(t *testing.T) {
 	shop.expect("2", giveGold, 200, "")
 	ada := ask(t, s, client.Login("ada", password), client.Enter(1))
 	until(t, ada, "she has both gifts", func() bool { return ada.View.Bag.GetGold() == 14 })
+}
+
+func TestARequestThatWasCutOffIsNotTriedAgain(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	s := servertest.Start(t, data)
+	const announce = `POST /api/announce {"text": "Hello"}`
+	operatorOf(t, s).expect("1", announce, 200, "Hello")
+	s.Signal(syscall.SIGTERM)
+	db, err := sql.Open("sqlite", filepath.Join(data, "realm.db"))
+	must(t, err)
+	_, err = db.ExecContext(t.Context(), "UPDATE admin_requests SET answer = ''") // as a kill before its end leaves it
+	must(t, errors.Join(err, db.Close()))
+	operatorOf(t, servertest.Start(t, data)).expect("1", announce, 500, "was cut off")
+}
+
+func TestNodesMakeARequestOnceAndOnlyToAListedOrigin(t *testing.T) {
+	t.Parallel()
+	var made atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { made.Add(1) }))
+	t.Cleanup(site.Close)
+	r := newRealm(t, "cluster.pins = { town = 'a', cave = 'b' }")
+	r.world = servertest.Folder(t, worldtest.Files(`-- a.lua --
+game.on("route", "fetch", function(e)
+  for i = 1, 10 do game.http_request({ url = e.body }, { event = "fetched" }) end
+end)
+game.on("http_response", "fetched", function(e) game.realm_add(e.failure or "ok", 1) end)
+-- town --
+..
+-- cave --
+..`))
+	a, b := r.start("a"), r.start("b")
+	awaitShards(t, "cave@b town@a", a, b)
+	const tally = "SELECT name, value FROM character_db.shared_values ORDER BY name"
+	operator, fetch := operatorOf(t, b.Server), fmt.Sprintf("POST /api/game/fetch %q", site.URL)
+	operator.expect("", fetch, 200, "")
+	awaitSQL(t, a.data, tally, "origin_not_allowed\t10\n")
+
+	settings, err := os.ReadFile(r.config)
+	must(t, err)
+	must(t, os.WriteFile(r.config, fmt.Appendf(settings, "http_requests.origins = [%q]\n", site.URL), 0o600))
+	operator.expect("", "POST /api/reload", 200, "http_requests.origins")
+	operator.expect("", fetch, 200, "")
+	awaitSQL(t, a.data, tally, "ok\t10\norigin_not_allowed\t10\n")
+	if made.Load() != 10 {
+		t.Errorf("the site had %d requests", made.Load())
+	}
 }
