@@ -20,7 +20,8 @@ import (
 const (
 	// deletionsAtOnce is how many accounts share one reading of the tables.
 	deletionsAtOnce = 100
-	// deletionWait is how long [Service.AwaitDeletion] waits, and lookPause the time between two looks at what is awaited.
+	// deletionWait is how long [Service.AwaitDeletion] waits, and lookPause the time between two looks at what is
+	// awaited.
 	deletionWait, lookPause = 4 * time.Second, 50 * time.Millisecond
 	// A round that has failed is tried again after retryPause. After each idlePause a node looks for the deletions that
 	// another has left.
@@ -33,7 +34,8 @@ const (
 	holdersAtOnce = 200
 )
 
-// AwaitDeletion finishes a deletion that has begun, and reports whether that took only a few seconds. If not, it goes on.
+// AwaitDeletion finishes a deletion that has begun, and reports whether that took only a few seconds. If not, it
+// goes on.
 func (s *Service) AwaitDeletion(ctx context.Context, account int64) (done bool) {
 	select {
 	case s.wake <- struct{}{}:

@@ -28,7 +28,8 @@ func RegisterGuest(name, password string) *proto.ClientMessage {
 	}
 }
 
-// LinkGuest returns the request after which the JWTs of a token's subject log in to a guest's account, and its key does not.
+// LinkGuest returns the request after which the JWTs of a token's subject log in to a guest's account, and its key
+// does not.
 func LinkGuest(token string) *proto.ClientMessage {
 	return &proto.ClientMessage{Body: &proto.ClientMessage_LinkGuest{LinkGuest: token}}
 }

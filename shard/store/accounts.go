@@ -79,8 +79,9 @@ func (s *Accounts) account(ctx context.Context, which string, args ...any) (a Ac
 // CreateAccount returns a with its new id, or [ErrNameTaken]. A name is taken by one that looks like it too.
 // The error is the same if its subject has an account.
 func (s *Accounts) CreateAccount(ctx context.Context, a Account) (Account, error) {
-	insert := stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash, issuer, subject) VALUES (?, ?, ?, ?, ?, ?)
-		ON CONFLICT DO NOTHING RETURNING id`, a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash, a.Issuer, a.Subject)
+	insert := stmt.New(`INSERT INTO accounts (name, name_key, bot, password_hash, issuer, subject)
+		VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
+		a.Name, saved.NameKey(a.Name), a.Bot, a.PasswordHash, a.Issuer, a.Subject)
 	err := s.general.TransactCoalesced(ctx, func(tx *stmt.Tx) error {
 		if err := tx.Run(insert.Into(&a.ID).Or(ErrNameTaken)); err != nil || a.Bot {
 			return err
@@ -138,8 +139,8 @@ func (s *Accounts) Characters(ctx context.Context, account int64) (list []Summar
 	return list, err
 }
 
-// CreateCharacter adds c to an account that has fewer than limit characters,
-// and returns its id. It may fail with [ErrTooMany] or [ErrNameTaken], or with [ErrNotFound] if the account is being deleted.
+// CreateCharacter adds c to an account that has fewer than limit characters, and returns its id. It may fail with
+// [ErrTooMany] or [ErrNameTaken], or with [ErrNotFound] if the account is being deleted.
 func (s *Accounts) CreateCharacter(
 	ctx context.Context, account int64, c world.Character, limit int,
 ) (world.CharacterID, error) {

@@ -35,7 +35,8 @@ func (s *Accounts) BeginDeletion(ctx context.Context, account int64) (a Account,
 			time.Now().UnixMilli(), account).Into(a.fields()...).Or(ErrNotFound))
 		list := stmt.New(`SELECT id, name FROM characters WHERE account_id = ? ORDER BY id`, account)
 		err := tx.Run(list.Each(stmt.Collect(&characters, func(c *Named) []any { return []any{&c.ID, &c.Name} })))
-		tx.Add(stmt.New(`UPDATE accounts SET deletion = ? WHERE id = ? AND deletion = ''`, jsonColumn{characters}, account))
+		tx.Add(stmt.New(`UPDATE accounts SET deletion = ? WHERE id = ? AND deletion = ''`,
+			jsonColumn{characters}, account))
 		return err
 	})
 	a.Deleting = err == nil
@@ -44,7 +45,8 @@ func (s *Accounts) BeginDeletion(ctx context.Context, account int64) (a Account,
 
 // Deletions returns the deletions that have begun and not ended, up to a count.
 func (s *Accounts) Deletions(ctx context.Context, count int) (all []Deletion, err error) {
-	query := stmt.New(`SELECT `+accountColumns+`, deletion FROM accounts WHERE deletion <> '' ORDER BY id LIMIT ?`, count)
+	query := stmt.New(`SELECT `+accountColumns+`, deletion FROM accounts
+		WHERE deletion <> '' ORDER BY id LIMIT ?`, count)
 	fields := func(d *Deletion) []any { return append(d.Account.fields(), jsonColumn{&d.Characters}) }
 	err = s.general.Read(ctx, query.Each(stmt.Collect(&all, fields)))
 	return all, err

@@ -100,8 +100,8 @@ func (t personalTable) updates(row personalRow, names *Names) (all []stmt.Statem
 	for i, text := range t.texts {
 		if is := text.forget(names, row.texts[i]); is != row.texts[i] {
 			column := stmt.Quote(text.column)
-			all = append(all, stmt.New(`UPDATE `+t.name+` SET `+column+` = ? WHERE `+column+` = ? AND `+t.compareKey("="),
-				append([]any{is, row.texts[i]}, row.key...)...))
+			update := `UPDATE ` + t.name + ` SET ` + column + ` = ? WHERE ` + column + ` = ? AND ` + t.compareKey("=")
+			all = append(all, stmt.New(update, append([]any{is, row.texts[i]}, row.key...)...))
 		}
 	}
 	return all

@@ -25,15 +25,16 @@ func (s *Accounts) LoggedOutSince(ctx context.Context, since time.Time) (all []A
 }
 
 // ChangeLogin gives an account the name, the password and the subject of next, and logs it out. It fails with
-// [ErrNotFound] if the account has been logged out since it was read, or its password has changed. It may also fail with
-// [ErrNameTaken] or [ErrSubjectTaken].
+// [ErrNotFound] if the account has been logged out since it was read, or its password has changed. It may also
+// fail with [ErrNameTaken] or [ErrSubjectTaken].
 func (s *Accounts) ChangeLogin(ctx context.Context, was, next Account) (now Account, err error) {
 	key := saved.NameKey(next.Name)
 	err = s.general.Transact(ctx, func(tx *stmt.Tx) error {
 		// A name's skeleton is claimed first, as that also settles a race for the name between two nodes.
 		if next.Name != was.Name {
 			tx.Add(stmt.New(`DELETE FROM account_skeletons WHERE owner = ?`, was.ID))
-			tx.Add(stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, was.ID).Into(new(int64)).Or(ErrNotFound))
+			exists := stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, was.ID)
+			tx.Add(exists.Into(new(int64)).Or(ErrNotFound))
 			tx.Add(accountNames.claim(was.ID, next.Name))
 		}
 		if next.Subject != was.Subject {

@@ -51,7 +51,8 @@ func TestADeletionReadsEveryPage(t *testing.T) {
 	var forgotten, kept int
 	count := stmt.New(`SELECT SUM(actor = 'deleted#7'), SUM(actor = 'bob') FROM staff_log`).Into(&forgotten, &kept)
 	err = errors.Join(db.general.Transact(ctx, fill.Run),
-		db.Accounts.Forget(ctx, NamesOf([]Deletion{{Account: Account{ID: 7, Name: "Ada"}}})), db.general.Read(ctx, count))
+		db.Accounts.Forget(ctx, NamesOf([]Deletion{{Account: Account{ID: 7, Name: "Ada"}}})),
+		db.general.Read(ctx, count))
 	if err != nil || forgotten != 6 || kept != 3*rowsAtOnce-6 {
 		t.Errorf("%d rows were changed and %d kept: %v", forgotten, kept, err)
 	}
@@ -68,7 +69,10 @@ func TestOnlyNamesAreForgotten(t *testing.T) {
 		{n.request, "POST /api/characters/ban/ban", "POST /api/characters/ban/ban"},
 		{n.request, "POST /api/accounts/BAN/role", "POST /api/accounts/deleted#7/role"},
 		{n.body, `{"item":"gold","count":9007199254740993}`, `{"item":"gold","count":9007199254740993}`},
-		{n.body, `{"n":9007199254740993,"text":"\u003cÉmile\u003e"}`, `{"n":9007199254740993,"text":"\u003cdeleted#7\u003e"}`},
+		{
+			n.body, `{"n":9007199254740993,"text":"\u003cÉmile\u003e"}`,
+			`{"n":9007199254740993,"text":"\u003cdeleted#7\u003e"}`,
+		},
 		{n.feedEntry, `{"Value":{"Value":"\"Émile\""}}`, `{"Forgotten":true}`},
 		{n.feedEntry, `{"Notified":1}`, `{"Notified":1}`},
 		{n.outcome, "ok", "ok"},

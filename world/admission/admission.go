@@ -1,5 +1,5 @@
-// Package admission lets a game's own code, in Go or in Lua, refuse a login or a new name. Neither belongs to a shard, so
-// the checks run on the goroutines that serve accounts, and never hold up a tick.
+// Package admission lets a game's own code, in Go or in Lua, refuse a login or a new name. Neither belongs to a
+// shard, so the checks run on the goroutines that serve accounts, and never hold up a tick.
 package admission
 
 import (
@@ -141,7 +141,8 @@ func (c *Checks) runScripts(program *script.Program, name script.Event, usual Re
 		case answer == false, zoneio.ValidChatLine(reason):
 			return cmp.Or(Refusal(reason), usual)
 		default:
-			return fmt.Errorf("%s:%d: a handler of %s must return nothing, false, or one plain line of 1 to %d characters",
+			return fmt.Errorf(
+				"%s:%d: a handler of %s must return nothing, false, or one plain line of 1 to %d characters",
 				h.File, h.Line, name, zoneio.MaxChatLength)
 		}
 	}

@@ -89,12 +89,14 @@ func deleteZenobia(t *testing.T, a, b member, schema string) {
 	command(t, a.data, "revive Xerxa", 1)
 	awaitSQL(t, a.data, "SELECT COUNT(*) FROM "+schema+"group_members", "2\n")
 	names := []string{"quillon", "nobia", "xerxa"}
-	contains(t, fmt.Sprint(tablesWith(t, a.data, schema, names...)), "accounts", "bot_metrics", "characters", "staff_log")
+	contains(t, fmt.Sprint(tablesWith(t, a.data, schema, names...)),
+		"accounts", "bot_metrics", "characters", "staff_log")
 
 	owner := ask(t, b.Server, client.Login("quillon", password))
 	exported, err := owner.ExportAccount(ctx)
 	must(t, err)
-	contains(t, string(exported), `"name":"quillon"`, `"name":"Xerxa"`, `"gold":14`, `"item":"sword"`, `"name":"Smiths"`)
+	contains(t, string(exported),
+		`"name":"quillon"`, `"name":"Xerxa"`, `"gold":14`, `"item":"sword"`, `"name":"Smiths"`)
 	if !json.Valid(exported) || len(exported) < proto.MaxServerFrame || strings.Contains(string(exported), "argon2") {
 		t.Errorf("the export has %d bytes: %.1000s", len(exported), exported)
 	}

@@ -132,7 +132,8 @@ func startProvider(t *testing.T) *provider {
 	p.rotate()
 	routes := http.NewServeMux()
 	routes.HandleFunc("/.well-known/openid-configuration", func(w http.ResponseWriter, r *http.Request) {
-		_ = json.NewEncoder(w).Encode(map[string]string{"issuer": "http://" + r.Host, "jwks_uri": "http://" + r.Host + "/k"})
+		site := "http://" + r.Host
+		_ = json.NewEncoder(w).Encode(map[string]string{"issuer": site, "jwks_uri": site + "/k"})
 	})
 	routes.HandleFunc("/k", func(w http.ResponseWriter, _ *http.Request) {
 		_ = json.NewEncoder(w).Encode(jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: p.key.Load().Public()}}})
@@ -163,7 +164,9 @@ func TestLoggingInWithAJWT(t *testing.T) {
 	t.Parallel()
 	p, data := startProvider(t), t.TempDir()
 	world := scriptedWorld(t, twoMaps,
-		`game.on("login", function(e) if e.claims and e.claims.unpaid then return "Please pay, " .. e.claims.sub end end)`)
+		`game.on("login", function(e)
+		  if e.claims and e.claims.unpaid then return "Please pay, " .. e.claims.sub end
+		end)`)
 	s := servertest.Start(t, data, "--world", world, "--set", "jwt.issuer="+p.URL, "--set", "jwt.audience=game")
 	logIn := func(subject, name string) *client.Conn {
 		return ask(t, s, client.LoginByJWT(p.token(subject, name, nil)))
@@ -221,7 +224,8 @@ func TestMistakesInTheSettingsOfJWTs(t *testing.T) {
 		contains(t, servertest.Run(t, "", args...).Err, want)
 	}
 	secret := strings.Repeat("s", 32)
-	shown := servertest.Run(t, "", "config", "--set", "jwt.issuer=a", "--set", "jwt.audience=b", "--set", "jwt.secret="+secret)
+	shown := servertest.Run(t, "", "config",
+		"--set", "jwt.issuer=a", "--set", "jwt.audience=b", "--set", "jwt.secret="+secret)
 	if shown.Status != 0 || strings.Contains(shown.Out, secret) {
 		t.Errorf("config gave %+v", shown)
 	}

@@ -58,8 +58,8 @@ func (a *accounts) logInByJWT(ctx context.Context, r request) (store.Account, er
 	return account, a.allowLogin(r, account, identity.Claims)
 }
 
-// registerSubject makes an account with the name that a token has, or with a number if that name cannot be had. It never
-// joins an account that has the name already, which may be anyone's.
+// registerSubject makes an account with the name that a token has, or with a number if that name cannot be had. It
+// never joins an account that has the name already, which may be anyone's.
 func (a *accounts) registerSubject(ctx context.Context, identity jwtlogin.Identity) (store.Account, error) {
 	name, _ := a.allowedAccountName(identity.Name, store.Account{})
 	for most := 1000; ; most *= 10 {

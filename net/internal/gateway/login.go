@@ -38,7 +38,8 @@ func accountKey(name string) string {
 	return string(sum[:16])
 }
 
-// attempt hands a person's login, registration or change of its account to the account workers, unless there have been too many.
+// attempt hands a person's login, registration or change of its account to the account workers, unless there have
+// been too many.
 func (l *login) attempt(now time.Time, r request) {
 	s := l.session
 	a := &attempt{

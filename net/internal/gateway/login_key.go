@@ -10,8 +10,8 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 )
 
-// A key lasts for loginKeyLife. That of an account with no password lasts only for jwtKeyLife, so that the issuer of its
-// JWTs soon has a say again.
+// A key lasts for loginKeyLife. That of an account with no password lasts only for jwtKeyLife, so that the issuer
+// of its JWTs soon has a say again.
 const loginKeyLife, jwtKeyLife = 7 * 24 * time.Hour, 12 * time.Hour
 
 // loginSecret returns what signs an account's login keys. The bot key outlasts a restart and is the same at every
