@@ -100,6 +100,9 @@ func newCharacterAPI(config *Config, routes *router) *characterAPI {
 	submitRoute(routes, "POST /api/characters/{name}/give", submission[Gift, Given]{
 		direct: a.giveNow, prepare: a.prepareGift, answer: a.answerGift,
 	})
+	submitRoute(routes, "POST /api/characters/{name}/mail", submission[Letter, Mailed]{
+		prepare: a.prepareLetter, answer: answerLetter,
+	})
 	route(routes, "POST /api/characters/{name}/spawn", a.spawn)
 	return a
 }

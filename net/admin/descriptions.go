@@ -28,6 +28,7 @@ var descriptions = map[string]description{
 	"GET /api/leaderboards/{board}": {scopeRead, "getLeaderboard", "Read a leaderboard", "from count character around"},
 
 	onName + "give": {scopeGive, "give", "Give items or gold to a character, online or not", "item"},
+	onName + "mail": {scopeGive, "mail", "Send a letter with text, gold or items to a character", ""},
 
 	onName + "teleport":    {scopeCharacters, "teleport", "Move a character, however full the map is", "map x y"},
 	onName + "summon":      {scopeCharacters, "summon", "Bring a character to another", "to"},

@@ -52,6 +52,7 @@ var wordings = []wording{
 	{onCharacter + "give", "Gave", "give", func(r loggedRequest) string {
 		return fmt.Sprintf("%s %d %s", r.subject, r.countOr(1), r.Item)
 	}},
+	{onCharacter + "mail", "Sent", "send", phrase("a letter to *")},
 	{onCharacter + "spawn", "Spawned", "spawn", func(r loggedRequest) string {
 		return fmt.Sprintf("%d %s beside %s", r.countOr(1), r.Mob, r.subject)
 	}},

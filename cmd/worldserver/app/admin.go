@@ -102,6 +102,13 @@ func adminCommand() *cobra.Command {
 	add(root, "give NAME ITEM [COUNT]", "Make items or gold in a character's bag", func(w *words) call {
 		return w.post("characters", "give", admin.Gift{Item: w.args[1], Count: w.count(2)})
 	}, say(admin.Given.String))
+	add(root, "mail NAME TEXT [ITEM] [COUNT]", "Send a letter to a character, online or not", func(w *words) call {
+		letter := admin.Letter{Text: w.args[1]}
+		if len(w.args) > 2 {
+			letter.Items = []admin.Gift{{Item: w.args[2], Count: w.count(3)}}
+		}
+		return w.post("characters", "mail", letter)
+	}, say(admin.Mailed.String))
 	add(root, "spawn NAME MOB [COUNT]", "Make mobs where a character stands", func(w *words) call {
 		return w.post("characters", "spawn", admin.Spawning{Mob: w.args[1], Count: w.count(2)})
 	}, say(admin.Spawned.String))
