@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -95,6 +96,25 @@ func (r *round) releaseHoldings(id world.CharacterID) error {
 		}
 	}
 	return nil
+}
+
+// Parcels returns the goods in each character's mailbox and listings.
+func (s *SharedState) Parcels(ctx context.Context) (map[world.CharacterID][]realmio.Parcel, error) {
+	all := map[world.CharacterID][]realmio.Parcel{}
+	query := stmt.New(`SELECT owner, goods, edition FROM holdings JOIN (
+			SELECT recipient_id AS owner, holding FROM mail UNION ALL SELECT seller_id, holding FROM listings
+		) AS owned ON holding = id
+		UNION ALL SELECT recipient_id, promised, edition FROM mail WHERE promised <> '[]'`)
+	err := s.general.Read(ctx, query.Each(func(r stmt.Row) error {
+		var (
+			owner  world.CharacterID
+			parcel realmio.Parcel
+		)
+		err := r.Scan(&owner, (*stacks)(&parcel.Goods), &parcel.Edition)
+		all[owner] = append(all[owner], parcel)
+		return err
+	}))
+	return all, err
 }
 
 // rewindHoldings corrects the times of letters and listings. Each keeps its remaining time.

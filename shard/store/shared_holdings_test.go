@@ -124,6 +124,9 @@ func TestADeletedCharacterCostsOthersNothing(t *testing.T) {
 		f.sync(world.Time(1).Add(time.Hour))
 		r.expectColumn(t, fmt.Sprint(`SELECT holding FROM mail WHERE recipient_id = `, ada, ` ORDER BY id`),
 			"to ada", "to bo")
+		if parcels, err := f.db.SharedState.Parcels(t.Context()); err != nil || len(parcels[ada]) != 2 {
+			t.Errorf("the parcels are %v: %v", parcels, err)
+		}
 		r.expectFaults(t)
 		f.submit(behalf(ada, realmio.HandleLetter{Deed: proto.Receipt_TAKE, Letter: 2}))
 		if got := f.waitingFor(world.Time(2).Add(time.Hour), ada); !slices.Equal(got, []string{"to ada NONE"}) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/realmio"
 )
 
 // maxListed is how many notices or refusals are spelled out.
@@ -19,6 +20,9 @@ const maxListed = 20
 
 // Tally counts the characters that refer to what a world lacks.
 type Tally struct {
+	// Parcels is what each character has in the mail and on the market. Set it before the first Add.
+	Parcels map[world.CharacterID][]realmio.Parcel
+
 	world *content.World
 	edit  *content.Edit
 	gone  map[content.Name]*holders
@@ -59,6 +63,11 @@ func (t *Tally) Add(saved *world.Character) {
 	}
 	for _, r := range c.References() {
 		t.note(&c, r.Thing, r.Kind, r.Amount)
+	}
+	for _, parcel := range t.Parcels[c.ID] {
+		for _, s := range parcel.Goods {
+			t.note(&c, content.ItemThing, s.Goods().Follow(t.world, parcel.Edition).Item, s.Count)
+		}
 	}
 }
 

@@ -31,6 +31,9 @@ func (s *server) checkEdit(ctx context.Context, w *content.World) (notices []str
 		return nil, nil
 	}
 	tally := orphans.New(w, edit)
+	if tally.Parcels, err = s.db.SharedState.Parcels(ctx); err != nil {
+		return nil, fmt.Errorf("cannot read the mail from the database, to see what the edit costs: %w", err)
+	}
 	if err := s.db.Characters.EachCharacter(ctx, tally.Add); err != nil {
 		return nil, fmt.Errorf("cannot read the characters from the database, to see what the edit costs them: %w", err)
 	}

@@ -1,6 +1,8 @@
 package app_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -13,7 +15,8 @@ func TestAWebsiteSendsALetterOnce(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	withMail := strings.Replace(marketTown, "[economy]", "[mail]\neverywhere = true\n[economy]", 1)
-	s := servertest.Start(t, data, "--world", servertest.Folder(t, worldtest.Files(withMail)))
+	folder := servertest.Folder(t, worldtest.Files(withMail))
+	s := servertest.Start(t, data, "--world", folder)
 	ask(t, s, client.Register("ada", password), client.CreateCharacter("Ada"))
 	shop := operatorOf(t, s).withNewToken("shop", "give")
 	const (
@@ -34,4 +37,8 @@ func TestAWebsiteSendsALetterOnce(t *testing.T) {
 	command(t, data, "mail Ada Welcome", 0, "Sent a letter to Ada.")
 	awaitSQL(t, data, `SELECT subject || body, promised ->> '$[1].count' FROM mail WHERE id = 1`, "Thanks\t40\n")
 	awaitSQL(t, data, `SELECT COUNT(*) FROM mail`, "2\n")
+
+	// An item that is only in the mail is missed too, when it is renamed without a "was".
+	must(t, os.WriteFile(filepath.Join(folder, "items.toml"), []byte("[elixir]\nstack = 5\n"), 0o600))
+	command(t, data, "reload", 2, `"potion" is gone, which orphans 40`)
 }
