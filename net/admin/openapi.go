@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,7 +106,7 @@ func (e endpoint) operation() (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	allowMoreFields(out)
+	adjustForAnswer(out)
 	answers := operation["responses"].(object)
 	answers["200"] = answerWith("Done.", out)
 	if d.scope == scopeGame {
@@ -150,17 +151,19 @@ func schemaOf(t reflect.Type) (*jsonschema.Schema, error) {
 	return jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: specialSchemas})
 }
 
-// allowMoreFields keeps a client that is generated today from refusing the answers of a later version.
-func allowMoreFields(s *jsonschema.Schema) {
+// adjustForAnswer allows more fields, so that a client that is generated today takes the answers of a later version.
+func adjustForAnswer(s *jsonschema.Schema) {
 	if s == nil {
 		return
 	}
 	if s.AdditionalProperties != nil && s.AdditionalProperties.Not != nil {
 		s.AdditionalProperties = nil
 	}
-	allowMoreFields(s.Items)
-	allowMoreFields(s.AdditionalProperties)
+	slices.Sort(s.Required)
+	s.Required = slices.Compact(s.Required) // a field that hides an embedded one is listed twice
+	adjustForAnswer(s.Items)
+	adjustForAnswer(s.AdditionalProperties)
 	for _, property := range s.Properties {
-		allowMoreFields(property)
+		adjustForAnswer(property)
 	}
 }

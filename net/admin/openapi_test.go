@@ -53,6 +53,12 @@ func TestOpenAPIHasEachRouteAndNoOther(t *testing.T) {
 	if err := json.Unmarshal(w.Body.Bytes(), &served); err != nil || w.Code != http.StatusOK {
 		t.Fatalf("%v: %s", err, w.Body)
 	}
+	for _, match := range regexp.MustCompile(`"required":\[(.*?)\]`).FindAllStringSubmatch(w.Body.String(), -1) {
+		fields := slices.Sorted(strings.SplitSeq(match[1], ","))
+		if count := len(fields); len(slices.Compact(fields)) != count {
+			t.Errorf("JSON Schema allows no field twice in %s", match[0])
+		}
+	}
 	var patterns []string
 	ids := map[string]bool{"": true}
 	for path, methods := range served.Paths {
