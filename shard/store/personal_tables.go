@@ -31,7 +31,8 @@ var personalTables = []personalTable{
 		owner: "source", exported: []string{"goods"}},
 	{name: "listings", key: []string{"id"}, owner: "seller_id", exported: []string{"item", "price", "expires"}},
 	{name: "mail", key: []string{"id"}, texts: []personalText{
-		{"sender", (*Names).words}, {"subject", (*Names).words}, {"body", (*Names).words}, {"promised", (*Names).goods},
+		// A letter's words stay, or a player who is called "the" could spoil everyone's mail.
+		{"sender", (*Names).character}, {"promised", (*Names).goods},
 	}, owner: "recipient_id", exported: []string{"sender", "subject", "body", "promised", "sent"}},
 	{name: "outcomes", key: []string{"id"}, texts: []personalText{{"data", (*Names).body}}},
 	{name: "staff_log", key: []string{"id"}, texts: []personalText{
