@@ -18,8 +18,9 @@ const (
 
 // receiptCounts has the name under which reports count each deed.
 var receiptCounts = map[proto.Receipt_Deed]string{
-	proto.Receipt_SEND: "letters sent", proto.Receipt_TAKE: "letters taken", proto.Receipt_SEND_BACK: "letters sent back",
-	proto.Receipt_LIST: "listings made", proto.Receipt_BUY: "listings bought", proto.Receipt_CANCEL: "listings cancelled",
+	proto.Receipt_SEND: "letters sent", proto.Receipt_TAKE: "letters taken",
+	proto.Receipt_SEND_BACK: "letters sent back", proto.Receipt_LIST: "listings made",
+	proto.Receipt_BUY: "listings bought", proto.Receipt_CANCEL: "listings cancelled",
 	proto.Receipt_KEEP: "parcels that did not fit",
 }
 
@@ -32,7 +33,7 @@ func (b *Bot) countReceipt(r *proto.Receipt) {
 	}
 }
 
-// errands is a trader's use of the mailbox and the market. No client is told where those open, so it tries what it sees.
+// errands is a trader's use of the mailbox and the market. It finds where those open by trying what it sees.
 type errands struct {
 	turns int
 	// host is where it is going, or 0.

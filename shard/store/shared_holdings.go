@@ -19,7 +19,8 @@ const expiriesAtOnce = 200
 // saveHoldings is the part of a batch that makes and ends holdings. Only one zone ever has a holding in its hands.
 func saveHoldings(tx *stmt.Tx, outbox realmio.Outbox) {
 	for _, p := range outbox.Held {
-		tx.Add(stmt.New(`INSERT INTO holdings VALUES (?, ?, ?, ?)`, p.Holding, p.Source, (*stacks)(&p.Goods), p.Edition))
+		tx.Add(stmt.New(`INSERT INTO holdings VALUES (?, ?, ?, ?)`,
+			p.Holding, p.Source, (*stacks)(&p.Goods), p.Edition))
 	}
 	for _, id := range outbox.Emptied {
 		tx.Add(stmt.New(`DELETE FROM holdings WHERE id = ?`, id))
@@ -72,7 +73,8 @@ func (r *round) releaseHoldings(id world.CharacterID) error {
 	err := r.tx.Run(selectLetters(&letters, `recipient_id = ? ORDER BY mail.id`, id),
 		selectListings(&listings, `seller_id = ? ORDER BY listings.id`, id),
 		stmt.New(`SELECT data FROM deliveries WHERE character_id = ? ORDER BY id`, id).Each(stmt.AppendTo(&deliveries)),
-		stmt.New(`DELETE FROM mail WHERE recipient_id = ?`, id), stmt.New(`DELETE FROM listings WHERE seller_id = ?`, id))
+		stmt.New(`DELETE FROM mail WHERE recipient_id = ?`, id),
+		stmt.New(`DELETE FROM listings WHERE seller_id = ?`, id))
 	if err != nil {
 		return err
 	}

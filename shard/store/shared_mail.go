@@ -68,7 +68,7 @@ func (r *round) deliverLetter(to world.CharacterID, l realmio.Letter) error {
 	return err
 }
 
-// mailbox is what decides whether a character takes a letter from another. Its owner is 0 if there is no such character.
+// mailbox is what decides whether a character takes a letter from another. Its owner is 0 if that does not exist.
 type mailbox struct {
 	owner               world.CharacterID
 	letters, fromSender int

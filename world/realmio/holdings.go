@@ -5,9 +5,10 @@ import (
 	"github.com/tickhold/tickhold/world/saved"
 )
 
-// Parcel is goods that are in no bag. It never changes: to take a part of it is to end it, and to make another of the rest.
+// Parcel is goods that are in no bag. It never changes: to take a part of it is to end it, and to make
+// another of the rest.
 type Parcel struct {
-	// Holding names it for good, if its goods exist. Without one they are only promised, and are made as they are taken.
+	// Holding names it for good, if its goods exist. Without one they are promised, and made as they are taken.
 	Holding string `json:",omitempty"`
 	// Source is the character that its goods have come from, whose holdings are one account of the ledger.
 	Source saved.CharacterID `json:",omitempty"`

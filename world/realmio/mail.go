@@ -12,8 +12,10 @@ import (
 )
 
 const (
-	// MaxSubject and MaxLetterText are in characters.
-	MaxSubject, MaxLetterText = 64, 500
+	// MaxSubject is the characters of a subject, and of what the game calls itself.
+	MaxSubject = 64
+	// MaxLetterText is in characters too.
+	MaxLetterText = 500
 	// MaxAttachments is how many goods a letter may have. Each instance counts as one.
 	MaxAttachments = 12
 	// LettersOnPage is how many one question reads.

@@ -7,8 +7,12 @@ import (
 	"github.com/tickhold/tickhold/world/saved"
 )
 
-// ListingsOnPage is how many one search reads, and MaxSearchPages how far it may go.
-const ListingsOnPage, MaxSearchPages = 20, 100
+const (
+	// ListingsOnPage is how many one search reads.
+	ListingsOnPage = 20
+	// MaxSearchPages is how far a search may go.
+	MaxSearchPages = 100
+)
 
 // OfferGoods is the operation that puts a parcel of one kind of item on the market.
 type OfferGoods struct {

@@ -24,7 +24,7 @@ import (
 // A character may make a request every requestGap, and save up requestBurst requests.
 const requestGap, requestBurst clock.Time = 200, 20
 
-// Rules is the parcels that pass through one zone. No handler of a game can reach it, so it logs nothing for a rollback.
+// Rules is the parcels that pass through one zone. No handler can reach it, so it needs no undo log.
 type Rules struct {
 	z     *rules.Zone
 	items *items.Rules
@@ -54,7 +54,8 @@ type Withdrawal struct {
 	after saved.Bag
 }
 
-// Prepare checks that goods of e's may pass to another character, and that an operation can be made. It changes nothing.
+// Prepare checks that goods of e's may pass to another character, and that an operation can be made.
+// It changes nothing.
 func (r *Rules) Prepare(e *entity.Entity, named ...*proto.Goods) (Withdrawal, zone.Refusal) {
 	var wanted []saved.Goods
 	for _, m := range named {

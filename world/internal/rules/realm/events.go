@@ -46,7 +46,8 @@ func (r *Rules) HasHandler(result event.Event) bool {
 	topic := result.Topic()
 	handled := r.z.Handlers.Handles(topic)
 	if !handled {
-		r.fault(`a result waits for its handler; add game.on(%q, %q, function(event) ... end)`, topic.Name, topic.Subject)
+		r.fault(`a result waits for its handler; add game.on(%q, %q, function(event) ... end)`,
+			topic.Name, topic.Subject)
 	}
 	return handled
 }
