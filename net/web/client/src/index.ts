@@ -9,6 +9,8 @@ export * from "./gen/command_pb.js";
 export * from "./gen/craft_pb.js";
 export * from "./gen/death_pb.js";
 export * from "./gen/item_pb.js";
+export * from "./gen/leaderboard_pb.js";
+export * from "./gen/mail_pb.js";
 export * from "./gen/map_pb.js";
 export * from "./gen/object_pb.js";
 export * from "./gen/reason_pb.js";

@@ -2,6 +2,8 @@ import type { Sheet } from "./gen/character_pb.js";
 import type { Container, Recipe } from "./gen/craft_pb.js";
 import type { Bag, Instance, ItemKind, Loot, Trade } from "./gen/item_pb.js";
 import { Trade_Stage } from "./gen/item_pb.js";
+import type { Leaderboard } from "./gen/leaderboard_pb.js";
+import type { Service, Service_Sort } from "./gen/mail_pb.js";
 import type { Object$, ObjectState } from "./gen/object_pb.js";
 import type { Projectile, Skill, Skillbook, Vigour } from "./gen/skill_pb.js";
 import type { Dialogue, Journal } from "./gen/story_pb.js";
@@ -88,6 +90,10 @@ export class Scene {
   recipes: Recipe[] = [];
   /** The containers that are open, other than the bag, by their kinds. */
   readonly containers = new Map<string, Container>();
+  /** The mailbox and the market, while they are open. */
+  readonly services = new Map<Service_Sort, Service>();
+  /** The leaderboards that it may read. */
+  leaderboards: Leaderboard[] = [];
   /** What is known of the items that the bag, the containers, a trade, a shop and the recipes name. */
   readonly itemKinds = new Map<string, ItemKind>();
   readonly instances = new Map<string, Instance>();
@@ -290,6 +296,13 @@ export class Scene {
       case "container":
         if (what.value.closed) this.containers.delete(what.value.kind);
         else this.containers.set(what.value.kind, what.value);
+        break;
+      case "service":
+        if (what.value.closed) this.services.delete(what.value.sort);
+        else this.services.set(what.value.sort, what.value);
+        break;
+      case "leaderboards":
+        this.leaderboards = what.value.boards;
         break;
       case "dialogue":
         this.dialogue = what.value.npc ? what.value : undefined;

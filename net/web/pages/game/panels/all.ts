@@ -7,6 +7,9 @@ import { dialogue } from "./dialogue.js";
 import { guest } from "./guest.js";
 import { invitation } from "./invitation.js";
 import { journal } from "./journal.js";
+import { leaderboards } from "./leaderboards.js";
+import { mailbox } from "./mailbox.js";
+import { market } from "./market.js";
 import { nearby } from "./nearby.js";
 import { party } from "./party.js";
 import { people } from "./people.js";
@@ -24,8 +27,11 @@ export const PANELS: Panel[] = [
   skills,
   crafting,
   people,
+  leaderboards,
   dialogue,
   container,
+  ...mailbox,
+  ...market,
   trade,
   death,
   invitation,

@@ -70,7 +70,7 @@ function bindKeys(game: Game): void {
       const { target, code } = event;
       const { context } = game;
       if (!context || !(target instanceof HTMLElement) || event.isComposing || document.querySelector("dialog")) return;
-      if (target.matches("input, select") && (code !== "Escape" || target.closest("#chat"))) {
+      if (target.matches("input, select, textarea") && (code !== "Escape" || target.closest("#chat"))) {
         if (code === "Escape") target.blur();
         return;
       }

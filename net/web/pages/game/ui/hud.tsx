@@ -21,7 +21,7 @@ function Frame({ panel, context }: { panel: Panel; context: Context }): VNode {
   const element = useRef<HTMLElement>(null);
   // A window that opens takes the focus, so that Tab leads into it, unless the player is typing.
   useLayoutEffect(() => {
-    if (place === "window" && !document.activeElement?.matches("input")) element.current?.focus();
+    if (place === "window" && !document.activeElement?.matches("input, textarea")) element.current?.focus();
   }, []);
   return (
     <section id={id} ref={element} class={`panel ${place}`} aria-label={title} tabIndex={-1}>
