@@ -56,7 +56,9 @@ function findFaults(touch) {
 }
 
 test("every panel fits every screen", async (t) => {
-  const [open, realm] = await Promise.all([startBrowser(t), startRealm(t, ["--world", folder(t, farm)])]);
+  const tables = "[mail]\neverywhere = true\n[market]\neverywhere = true\n[leaderboard.apples]\nshown = true";
+  const world = folder(t, { ...farm, "world.toml": `${farm["world.toml"]}\n${tables}` });
+  const [open, realm] = await Promise.all([startBrowser(t), startRealm(t, ["--world", world])]);
   for (const [width, height, touch] of [
     [750, 340, true],
     [390, 720, true],
@@ -86,6 +88,10 @@ test("every panel fits every screen", async (t) => {
         Skills: "skills",
         Craft: "crafting",
         People: "people",
+        Ranks: "leaderboards",
+        Mail: "mailbox-everywhere",
+        Write: "mailbox-everywhere",
+        Market: "market-everywhere",
         Nearby: "nearby",
       })) {
         await press(text);

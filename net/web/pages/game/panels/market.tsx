@@ -62,7 +62,8 @@ function Browsing({ mine, ...context }: Context & { mine: boolean }): VNode {
   const [typed, type] = useState("");
   const [search, setSearch] = useState({ text: "", page: 0, mine });
   const [answer, setAnswer] = useState<Listings>();
-  const find = (): void => void game.pilot.order({ case: "market", value: { what: { case: "search", value: search } } });
+  const find = (): void =>
+    void game.pilot.order({ case: "market", value: { what: { case: "search", value: search } } });
   useEvents(game, (what) => {
     if (what.case !== "listings") return;
     const { text, page, mine: own } = what.value.search ?? {};
