@@ -32,7 +32,8 @@ func TestGoHasLeaderboardsToo(t *testing.T) {
 		})
 	})
 	r.Wait(time.Second / 2)
-	if want := []string{"scored 1 [{1 1 Ada 4}]", "read {1 1 Ada 4}", "ended [{1 1 Ada 4}]"}; !slices.Equal(logged(), want) {
+	want := []string{"scored 1 [{1 1 Ada 4}]", "read {1 1 Ada 4}", "ended [{1 1 Ada 4}]"}
+	if !slices.Equal(logged(), want) {
 		t.Errorf("the log has %q", logged())
 	}
 }

@@ -90,7 +90,8 @@ func (a leaderboardAPI) read(r *http.Request, _ nothing) (LeaderboardPage, error
 func leaderboardQuestion(r *http.Request, board *content.Leaderboard) (realmio.ReadBoard, error) {
 	query := r.URL.Query()
 	q := realmio.ReadBoard{
-		Board: realmio.BoardOf(board), From: 1, Count: usualStandings, Of: realmio.Address{Name: query.Get("character")},
+		Board: realmio.BoardOf(board), From: 1, Count: usualStandings,
+		Of: realmio.Address{Name: query.Get("character")},
 	}
 	parse := func(name string, into *int64) (err error) {
 		if !query.Has(name) {

@@ -34,14 +34,17 @@ func TestAWebsiteReadsALeaderboard(t *testing.T) {
 		}, realmio.Address{})
 		err = errors.Join(err, accountErr, characterErr, submitErr)
 	}
-	_, syncErr := db.SharedState.Sync(ctx, 1, shard.Sync{Declare: true, Schedules: w.Schedules, Leaderboards: w.Leaderboards})
+	declare := shard.Sync{Declare: true, Schedules: w.Schedules, Leaderboards: w.Leaderboards}
+	_, syncErr := db.SharedState.Sync(ctx, 1, declare)
 	if err := errors.Join(err, syncErr); err != nil {
 		t.Fatal(err)
 	}
 	api := leaderboardAPI{&Config{Store: db, World: func() *content.World { return w }}, make(chan struct{}, 1)}
-	const ada, bob = `{"rank":2,"character":1,"name":"Ada","score":9}`, `{"rank":1,"character":2,"name":"Bob","score":8}`
+	const ada = `{"rank":2,"character":1,"name":"Ada","score":9}`
+	const bob = `{"rank":1,"character":2,"name":"Bob","score":8}`
 	for path, want := range map[string]string{
-		"Race":                                `"season":1,"size":2,"ends":"1970-01-01T04:00:00Z","standings":[` + bob + "," + ada + "]}",
+		"Race": `"season":1,"size":2,"ends":"1970-01-01T04:00:00Z","standings":[` + bob + "," + ada + "]}",
+
 		"race?from=2&character=nobody":        `"standings":[` + ada + "]}",
 		"race?count=0&character=ADA&around=1": `"standings":[],"own":` + ada + `,"around":[` + bob + "," + ada + "]}",
 

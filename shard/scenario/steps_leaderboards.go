@@ -22,7 +22,8 @@ func leaderboardsArea() area {
 		actions: []action{
 			{"leaderboards", "", "Shows those that the client may read.", tellLeaderboards},
 			{"leaderboard", "LEADERBOARD [FROM [COUNT [AROUND]]]",
-				"Reads 10 standings from rank 1, and the character's own with 1 neighbour on each side.", readLeaderboard},
+				"Reads 10 standings from rank 1, and the character's own with 1 neighbour on each side.",
+				readLeaderboard},
 		},
 		message: func(_ *stage, a *actor, m *proto.ServerMessage) {
 			if m.GetArrival() != nil {
@@ -92,7 +93,8 @@ func narrateLeaderboards(s *stage, a *actor, event *proto.Event) {
 	if page == nil {
 		return
 	}
-	s.tell("%s reads %s, season %d, of %d: %s", a.name, page.Kind, page.Season, page.Size, listStandings(page.Standings))
+	s.tell("%s reads %s, season %d, of %d: %s",
+		a.name, page.Kind, page.Season, page.Size, listStandings(page.Standings))
 	if page.Own != nil {
 		s.tell("%s is #%d: %s", a.name, page.Own.Rank, listStandings(page.Around))
 	}

@@ -41,5 +41,6 @@ func (a *audit) checkLeaderboards(d *dialect, read func(stmt.Statement) error) e
 			a.faults = append(a.faults, fmt.Sprintf(check.fault, count))
 		}
 	}
-	return read(stmt.New(`SELECT 'leaderboards', CAST(id AS TEXT), rule FROM leaderboards ORDER BY id`).Each(a.checkJSON))
+	rules := stmt.New(`SELECT 'leaderboards', CAST(id AS TEXT), rule FROM leaderboards ORDER BY id`)
+	return read(rules.Each(a.checkJSON))
 }

@@ -34,7 +34,8 @@ type boardRule struct {
 func boardRules(request shard.Sync) (rules []boardRule) {
 	for _, b := range request.Leaderboards {
 		rule := boardRule{Board: realmio.BoardOf(&b), Was: b.Was, Winners: b.Winners}
-		if i := slices.IndexFunc(request.Schedules, func(s content.Schedule) bool { return s.Name == b.Reset }); i >= 0 {
+		i := slices.IndexFunc(request.Schedules, func(s content.Schedule) bool { return s.Name == b.Reset })
+		if i >= 0 {
 			rule.Reset = request.Schedules[i]
 		}
 		rules = append(rules, rule)

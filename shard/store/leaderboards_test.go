@@ -25,7 +25,8 @@ func createCrowd(t testing.TB, db *DB, count int) {
 	first := create(t, db, "c1")
 	for from := 1; from < count; from += 20_000 {
 		execute(t, db, fmt.Sprintf(`INSERT INTO characters (%s, id, account_id, name, name_key, bot)
-			SELECT %[1]s, n + %d, account_id, 'c' || (n + %[2]d), 'c' || (n + %[2]d), bot FROM characters, %s WHERE id = %d`,
+			SELECT %[1]s, n + %d, account_id, 'c' || (n + %[2]d), 'c' || (n + %[2]d), bot
+			FROM characters, %s WHERE id = %d`,
 			stateNames, from, series(min(20_000, count-from)), first.ID))
 	}
 }
@@ -92,7 +93,8 @@ func (m *boardModel) standings() (all []realmio.Standing) {
 		return cmp.Or(cmp.Compare(m.scores[b][0], m.scores[a][0]), cmp.Compare(m.scores[a][1], m.scores[b][1]))
 	})
 	for i, id := range ids {
-		all = append(all, realmio.Standing{Rank: int64(i + 1), Character: id, Name: fmt.Sprint("c", id), Score: m.scores[id][0]})
+		name, score := fmt.Sprint("c", id), m.scores[id][0]
+		all = append(all, realmio.Standing{Rank: int64(i + 1), Character: id, Name: name, Score: score})
 	}
 	return all
 }
@@ -211,7 +213,7 @@ func TestASeasonEndsAtOnceAndItsScoresGoBitByBit(t *testing.T) {
 			expect(t, "the audit", auditFaults(t, r), "")
 		}
 		f.apply(9 * hour)
-		expect(t, "the season while the last standings wait", f.page(realmio.ReadBoard{Board: kills, From: 1}).Season, 2)
+		expect(t, "the season while the standings wait", f.page(realmio.ReadBoard{Board: kills, From: 1}).Season, 2)
 		f.save(realmio.Outbox{Delivered: []int64{got[0][0].ID}})
 		f.apply(9 * hour)
 		expect(t, "the season after that", f.page(realmio.ReadBoard{Board: kills, From: 1}).Season, 3)
@@ -288,7 +290,8 @@ func BenchmarkAMillionScores(b *testing.B) {
 			fillBoard(f, board, crowd, minRange, scoreOf)
 			for what, do := range map[string]func(){
 				"rank": func() {
-					q := realmio.ReadBoard{Board: board, From: 1, Count: 10, Of: realmio.Address{Character: anyone()}, Around: 5}
+					of := realmio.Address{Character: anyone()}
+					q := realmio.ReadBoard{Board: board, From: 1, Count: 10, Of: of, Around: 5}
 					if page := f.page(q); page.Own == nil {
 						b.Errorf("%+v", page)
 					}

@@ -38,7 +38,8 @@ func readLeaderboard(c call) results {
 		Around int64   `json:"around"`
 	}
 	c.table(2, &t, `{ from = 1, count = 10, id = id, around = 2 }`)
-	query := game.LeaderboardQuery{From: t.From, Count: t.Count, Of: game.Entrant{ID: t.ID, Name: t.Name}, Around: t.Around}
+	of := game.Entrant{ID: t.ID, Name: t.Name}
+	query := game.LeaderboardQuery{From: t.From, Count: t.Count, Of: of, Around: t.Around}
 	return c.act(c.tx.LeaderboardRead(c.name(1), query, c.reply(3)))
 }
 

@@ -46,7 +46,8 @@ func (b *boards) list(e *entity.Entity, former *content.World) {
 		}
 	}
 	if shown != nil || slices.ContainsFunc(former.Leaderboards, func(l content.Leaderboard) bool { return l.Shown }) {
-		b.z.Views.Tell(e, &proto.Event{What: &proto.Event_Leaderboards{Leaderboards: &proto.Leaderboards{Boards: shown}}})
+		list := &proto.Leaderboards{Boards: shown}
+		b.z.Views.Tell(e, &proto.Event{What: &proto.Event_Leaderboards{Leaderboards: list}})
 	}
 }
 
