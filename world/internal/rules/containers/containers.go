@@ -152,6 +152,8 @@ func (r *Rules) transfer(by command.Request, c *proto.Command_Transfer) zone.Ref
 		return zone.Refuse(proto.Reason_INVALID)
 	case !r.isOpen(e, container):
 		return zone.Refuse(proto.Reason_NO_STATION)
+	case e.Player.Edition > w.Edition(): // what it stored under a name that it has left behind would never be found
+		return zone.Refuse(proto.Reason_BUSY)
 	}
 	bag, stored := e.Player.Bag, e.Player.Stored(container.Kind)
 	from := &side{&bag, w.Economy.BagSlots, zone.BagOf(e), proto.Reason_BAG_FULL}

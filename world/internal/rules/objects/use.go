@@ -82,6 +82,8 @@ func (r *Rules) check(e, target *entity.Entity, use *content.ObjectUse) zone.Ref
 		noTool = r.items.HasTool(e, use.Needs)
 	}
 	switch reserved := target.Object.States[use.From].Reserved && o.user != 0; {
+	case target.Object.Personal() && e.Player.Edition > r.z.World.Edition():
+		return zone.Refuse(proto.Reason_BUSY) // its state may be under a name that this node has yet to load
 	case r.StateOf(target, e) != use.From:
 		return zone.Refuse(proto.Reason_NOT_USABLE)
 	case reserved && o.user != e.Player.ID:

@@ -1,0 +1,41 @@
+package world
+
+import (
+	"testing"
+
+	"github.com/tickhold/tickhold/world/nav"
+	"github.com/tickhold/tickhold/world/saved"
+	"github.com/tickhold/tickhold/world/worldtest"
+	"github.com/tickhold/tickhold/world/zoneio"
+)
+
+// During a reload of several nodes, a character may come from one that has renamed things to one that has not yet.
+func TestACharacterOfALaterEditionNeitherGetsATreasureAgainNorStoresUnderAnOldName(t *testing.T) {
+	w := worldtest.Sketch(t, `-- objects.toml --
+[chest]
+start = "shut"
+states = { shut = {}, open = {} }
+uses = [{ gives = [{ item = "gold", count = 5 }], to = "open" }]
+-- containers.toml --
+pouch = { everywhere = true }
+-- town --
+...
+object 0,0 chest`)
+	for edition, want := range []struct{ carried, stored int64 }{{14, 1}, {10, 0}} {
+		a, c := newArena(t, w, 200), saved.NewCharacter(w, "ada", nav.Place{Cell: nav.Cell{X: 1}})
+		c.ID, c.Epoch, c.Edition, c.Bag.Gold = 1, 1, edition, 10
+		a.screens[1] = new(worldtest.Screen)
+		a.order(1, zoneio.Admit{Handoff: zoneio.Handoff{Character: c}})
+		a.tick(100)
+		for e := range a.z.Entities.All {
+			if e.Object != nil {
+				a.do(1, worldtest.Command("interact: %d", e.ID))
+			}
+		}
+		a.do(1, worldtest.Command(`transfer {container: "pouch" goods {item: "gold" count: 1}}`))
+		a.tick(100)
+		if p := a.z.Character(1).Player; p.Bag.Gold != want.carried || p.Stored("pouch").Gold != want.stored {
+			t.Errorf("in edition %d it carries %d and has stored %v, want %+v", edition, p.Bag.Gold, p.Containers, want)
+		}
+	}
+}
