@@ -85,11 +85,13 @@ func (w *Writer) Field(field []byte) {
 	w.fields = append(w.fields, field...)
 }
 
-// Fields adds any number of fields.
+// Fields adds any number of fields. It leaves out one that no frame can hold, as every client would reject that.
 func (w *Writer) Fields(fields []byte) {
 	for w.Size()+len(fields) > maxContent {
 		_, _, n := protowire.ConsumeField(fields)
-		w.Field(fields[:n])
+		if n <= maxContent {
+			w.Field(fields[:n])
+		}
 		fields = fields[n:]
 	}
 	w.Field(fields)

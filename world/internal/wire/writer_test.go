@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -61,5 +62,27 @@ func TestFramesDecodeToTheViewThatWasWritten(t *testing.T) {
 		if !protobuf.Equal(want, got) {
 			t.Errorf("%d entities (-want +got):\n%s", size, cmp.Diff(want, got, protocmp.Transform()))
 		}
+	}
+}
+
+func TestAFieldThatNoFrameHoldsIsLeftOut(t *testing.T) {
+	notice := func(size int) *proto.Event {
+		return &proto.Event{What: &proto.Event_Notice{Notice: strings.Repeat("x", size)}}
+	}
+	var (
+		w       wire.Writer
+		pending []byte
+		got     proto.ServerMessage
+	)
+	for _, size := range []int{proto.MaxServerFrame, 1, proto.MaxServerFrame} {
+		pending = wire.AppendEvent(pending, notice(size))
+	}
+	w.Begin(0, 0)
+	w.Fields(pending)
+	frames := w.End(0)
+	body, n, err := proto.SplitFrame(frames, proto.MaxServerFrame)
+	if err != nil || n != len(frames) || protobuf.Unmarshal(body, &got) != nil ||
+		!protobuf.Equal(got.GetView(), &proto.View{Events: []*proto.Event{notice(1)}}) {
+		t.Errorf("%d bytes begin with %v: %v", len(frames), &got, err)
 	}
 }
