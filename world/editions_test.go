@@ -10,18 +10,20 @@ import (
 )
 
 // During a reload of several nodes, a character may come from one that has renamed things to one that has not yet.
-func TestACharacterOfALaterEditionNeitherGetsATreasureAgainNorStoresUnderAnOldName(t *testing.T) {
+func TestACharacterOfALaterEditionGetsNothingAgainAndStoresNothingUnderAnOldName(t *testing.T) {
 	w := worldtest.Sketch(t, `-- objects.toml --
 [chest]
 start = "shut"
 states = { shut = {}, open = {} }
 uses = [{ gives = [{ item = "gold", count = 5 }], to = "open" }]
+-- classes.toml --
+knight = { kit = [{ item = "gold", count = 100 }] }
 -- containers.toml --
 pouch = { everywhere = true }
 -- town --
 ...
 object 0,0 chest`)
-	for edition, want := range []struct{ carried, stored int64 }{{14, 1}, {10, 0}} {
+	for edition, want := range []struct{ carried, stored int64 }{{114, 1}, {10, 0}} {
 		a, c := newArena(t, w, 200), saved.NewCharacter(w, "ada", nav.Place{Cell: nav.Cell{X: 1}})
 		c.ID, c.Epoch, c.Edition, c.Bag.Gold = 1, 1, edition, 10
 		a.screens[1] = new(worldtest.Screen)
@@ -32,6 +34,7 @@ object 0,0 chest`)
 				a.do(1, worldtest.Command("interact: %d", e.ID))
 			}
 		}
+		a.do(1, worldtest.Command(`choose_class: "knight"`))
 		a.do(1, worldtest.Command(`transfer {container: "pouch" goods {item: "gold" count: 1}}`))
 		a.tick(100)
 		if p := a.z.Character(1).Player; p.Bag.Gold != want.carried || p.Stored("pouch").Gold != want.stored {

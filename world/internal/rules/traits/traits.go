@@ -92,6 +92,8 @@ func (r *Rules) choose(by command.Request, c *proto.Command_ChooseClass) zone.Re
 		return zone.Refuse(proto.Reason_INVALID)
 	case r.z.World.Answered(class.Choice, e.Player.Classes):
 		return zone.Refuse(proto.Reason_ALREADY_CHOSEN)
+	case e.Player.Edition > r.z.World.Edition(): // it may have chosen under a name that this node has yet to load
+		return zone.Refuse(proto.Reason_BUSY)
 	}
 	refused := r.items.Exchange(e, nil, saved.KitGoods(class.Kit), "class")
 	if refused == zone.Accepted {
