@@ -132,7 +132,7 @@ type ReadLeaderboard struct {
 	Kind  string                 `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	// The first rank that is wanted. 0 means 1.
 	From uint32 `protobuf:"varint,2,opt,name=from,proto3" json:"from,omitempty"`
-	// How many standings from there on, up to 100.
+	// How many standings from there on, up to 50.
 	Count uint32 `protobuf:"varint,3,opt,name=count,proto3" json:"count,omitempty"`
 	// How many neighbours on each side of the character's own standing, up to 25.
 	Around        uint32 `protobuf:"varint,4,opt,name=around,proto3" json:"around,omitempty"`

@@ -15,6 +15,10 @@ import (
 	"github.com/tickhold/tickhold/world/realmio"
 )
 
+// maxClientCount is the most standings that a client may ask for. With all its neighbours and the longest names, such a
+// page still fits in a frame.
+const maxClientCount = 50
+
 type boards struct {
 	z     *rules.Zone
 	realm *realm.Rules
@@ -61,7 +65,7 @@ func (b *boards) read(by command.Request, c *proto.Command_ReadLeaderboard) zone
 		Board: realmio.BoardOf(board), From: max(1, int64(wanted.From)), Count: int64(wanted.Count),
 		Of: realmio.Address{Character: id}, Around: int64(wanted.Around), Seq: by.Seq,
 	}
-	if question.Check() != nil {
+	if question.Check() != nil || question.Count > maxClientCount {
 		return zone.Refuse(proto.Reason_INVALID)
 	}
 	return b.realm.Ask(id, question)

@@ -77,7 +77,7 @@ export type ReadLeaderboard = Message<"tickhold.v1.ReadLeaderboard"> & {
   from: number;
 
   /**
-   * How many standings from there on, up to 100.
+   * How many standings from there on, up to 50.
    *
    * @generated from field: uint32 count = 3;
    */
