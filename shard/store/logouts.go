@@ -36,6 +36,10 @@ func (s *Accounts) ChangeLogin(ctx context.Context, was, next Account) (now Acco
 			exists := stmt.New(`SELECT id FROM accounts WHERE id = ?`+s.dialect.locking, was.ID)
 			tx.Add(exists.Into(new(int64)).Or(ErrNotFound))
 			tx.Add(accountNames.claim(was.ID, next.Name))
+			// Names that differ only in case may have different skeletons.
+			free := stmt.New(`SELECT 1 WHERE NOT EXISTS (
+				SELECT 1 FROM accounts WHERE name_key = ? AND NOT bot AND id <> ?)`, key, was.ID)
+			tx.Add(free.Into(new(int)).Or(ErrNameTaken))
 		}
 		if next.Subject != was.Subject {
 			tx.Add(stmt.New(`SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE `+ofSubject+`)`,

@@ -42,6 +42,21 @@ func TestALookAlikeIsTaken(t *testing.T) {
 	})
 }
 
+// A capital I looks like an l, so "Ivan" and "ivan" are one name with two skeletons.
+func TestAGuestCannotTakeANameInAnotherCase(t *testing.T) {
+	inEachStore(t, func(t *testing.T, r realm) {
+		db, ctx := r.open(t), t.Context()
+		_, ownerErr := db.Accounts.CreateAccount(ctx, Account{Name: "Ivan"})
+		guest, guestErr := db.Accounts.CreateAccount(ctx, Account{Name: "Guest-1"})
+		must(t, ownerErr, guestErr)
+		if _, err := db.Accounts.ChangeLogin(ctx, guest, Account{Name: "ivan"}); !errors.Is(err, ErrNameTaken) {
+			t.Errorf("another's name gave %v", err)
+		}
+		_, err := db.Accounts.ChangeLogin(ctx, guest, Account{Name: "guest-1"})
+		must(t, err)
+	})
+}
+
 func TestOlderNamesAreKeptAndProtected(t *testing.T) {
 	inEachStore(t, func(t *testing.T, r realm) {
 		db, ctx := r.open(t), t.Context()
