@@ -19,8 +19,9 @@ const (
 )
 
 // newTransport ignores any proxy in the environment, so that a request goes to its origin and to no other server.
+// It keeps no connection, as net/http repeats a request with an Idempotency-Key that fails on one that it has kept.
 func newTransport() *http.Transport {
-	return &http.Transport{MaxResponseHeaderBytes: maxHeaders, MaxIdleConnsPerHost: atOnce, IdleConnTimeout: idleTime}
+	return &http.Transport{MaxResponseHeaderBytes: maxHeaders, DisableKeepAlives: true}
 }
 
 // fetch makes one request, and follows its redirects. Its error is for the log, and never has the whole URL.

@@ -29,6 +29,7 @@ func site(w http.ResponseWriter, r *http.Request) {
 	case "/loop":
 		http.Redirect(w, r, "/loop", http.StatusFound)
 	case "/stall":
+		_, _ = io.Copy(io.Discard, r.Body) // or the server does not notice that the client has gone
 		_ = http.NewResponseController(w).Flush()
 		<-r.Context().Done()
 	case "/packed":
@@ -52,7 +53,6 @@ func TestRequestsKeepToTheListedOriginsAndTheLimits(t *testing.T) {
 	untrusted := httptest.NewTLSServer(http.HandlerFunc(site))
 	defer untrusted.Close()
 	transport := newTransport()
-	defer transport.CloseIdleConnections()
 	post := func(s Settings, to string) string {
 		request := realmio.HTTPRequest{Method: "POST", URL: to, Headers: map[string]string{"x-key": "k"}, Body: "hi"}
 		response, err := s.fetch(t.Context(), transport, store.QueuedRequest{HTTPRequest: request, Key: "K"})
@@ -86,13 +86,32 @@ func TestRequestsKeepToTheListedOriginsAndTheLimits(t *testing.T) {
 	}
 }
 
+func TestARequestThatFailsIsNotRetried(t *testing.T) {
+	var tries atomic.Int32
+	origin := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/broken" {
+			tries.Add(1)
+		}
+		site(w, r)
+	})
+	s, transport := Settings{Origins: []string{origin}, Timeout: time.Minute}, newTransport()
+	for _, path := range []string{"/", "/broken"} {
+		request := realmio.HTTPRequest{Method: "POST", URL: origin + path, Body: "hi"}
+		_, _ = s.fetch(t.Context(), transport, store.QueuedRequest{HTTPRequest: request, Key: "K"})
+	}
+	if tries.Load() != 1 {
+		t.Errorf("it was made %d times", tries.Load())
+	}
+}
+
 // This only compares text.
 func TestAnOriginIsASchemeAHostAndAPort(t *testing.T) {
-	s := Settings{Origins: []string{"https://Example.com"}}
+	s := Settings{Origins: []string{"https://Example.com", "https://site.example"}}
 	for text, want := range map[string]bool{
 		"https://example.com/a?b": true, "HTTPS://EXAMPLE.com:443": true, "http://example.com": false,
 		"http://example.com:443": false, "https://example.com:444": false, "https://a.example.com": false,
 		"https://example.com.example.org": false, "https://example.com@example.org": false,
+		"https://SITE.example": true, "https://s\u0130te.example": false,
 	} {
 		if u, _ := url.Parse(text); s.allows(u) != want {
 			t.Errorf("%s is allowed: %t", text, !want)

@@ -8,13 +8,23 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 // originOf returns the scheme, the host and the port of a URL, in the one form that is compared.
 func originOf(u *url.URL) string {
-	return u.Scheme + "://" + net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(u.Port(), defaultPorts[u.Scheme]))
+	host := strings.Map(lowerASCII, u.Hostname())
+	return u.Scheme + "://" + net.JoinHostPort(host, cmp.Or(u.Port(), defaultPorts[u.Scheme]))
+}
+
+// lowerASCII leaves other letters alone. The lower case of U+0130 is a plain i, but a name with it is another domain.
+func lowerASCII(r rune) rune {
+	if r > unicode.MaxASCII {
+		return r
+	}
+	return unicode.ToLower(r)
 }
 
 // CheckOrigin returns what is wrong with an entry of [Settings.Origins], or nil.

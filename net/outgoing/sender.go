@@ -28,7 +28,6 @@ const (
 	endTime = 10 * time.Second
 	// lookPause is the time between two looks for what a node has left unfinished.
 	lookPause = time.Second
-	idleTime  = 30 * time.Second
 )
 
 // Settings is what the operator allows.
@@ -67,7 +66,6 @@ func Run(ctx context.Context, config Config) {
 	s := &sender{
 		Config: config, transport: newTransport(), limiter: rate.NewLimiter(1, 1), slots: make(chan struct{}, atOnce),
 	}
-	defer s.transport.CloseIdleConnections()
 	defer s.running.Wait()
 	if s.Alone {
 		_ = s.Queue.Release(ctx) // or else each is taken when its time is up
