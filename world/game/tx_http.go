@@ -88,10 +88,11 @@ func (in HTTPRequest) checked() (out realmio.HTTPRequest, err error) {
 	return out, checkURL(in.URL)
 }
 
+// checkURL never quotes the URL, which may hold a key, as its error goes to the log.
 func checkURL(text string) error {
 	switch parts := httpURL.FindStringSubmatch(text); {
 	case parts == nil || strings.ContainsFunc(text, unicode.IsControl) || !utf8.ValidString(text):
-		return fmt.Errorf(`the URL must be such as "https://example.com/path", with no spaces, not %.80q`, text)
+		return errors.New(`the URL must be such as "https://example.com/path", with no spaces`)
 	case strings.Contains(parts[1], "@"):
 		return errors.New("the URL may hold no user or password; send the header Authorization")
 	}
