@@ -64,10 +64,14 @@ func (s submission[In, Out]) run(k *keyedRequest, r *http.Request, in In) (respo
 		return k.repeatOf(first.Answer), nil
 	}
 	outcome, err := k.Node.AwaitOutcome(ctx, k.Store.SharedState, first.Ticket)
-	if errors.Is(err, store.ErrNotFound) {
-		return response{}, refuse(http.StatusInternalServerError,
-			"the first request with this key was applied, too long ago to tell what came of it")
-	} else if err != nil {
+	if errors.Is(err, store.ErrNotFound) { // A call may wait for a login for longer than its outcome is kept.
+		var accepted bool
+		if accepted, err = k.Store.AdminRequests.HasCall(ctx, k.row.KeyHash); !accepted && err == nil {
+			return response{}, refuse(http.StatusInternalServerError,
+				"the first request with this key was applied, too long ago to tell what came of it")
+		}
+	}
+	if err != nil {
 		return response{}, errUnfinished
 	}
 	answer := responseOf(s.answer(r, in, outcome))

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -36,13 +37,23 @@ type Submission struct {
 	For     realmio.Address
 }
 
+// callIsUnderWay matches the requests whose call of a game's route, or its answer, has yet to take effect.
+var callIsUnderWay = fmt.Sprintf(`answer = '' AND route_answer = '' AND operation <> 0 AND EXISTS (
+	SELECT 1 FROM (SELECT kind, data FROM deliveries UNION ALL SELECT kind, data FROM operations) AS waiting
+	WHERE kind IN ('%s', '%s') AND data LIKE '%%' || key_hash || '%%')`,
+	realmio.RouteCall{}.Kind(), realmio.RouteAnswer{}.Kind())
+
 // Begin adds a request, and its operation if it has one, in one commit. Of any that race with a key, all but one fail
 // with [ErrKeyTaken]. An operation may be refused as [realmio.Busy].
 //
-// No row goes before keep.Age, as a repeat would then act again. A caller that has keep.Rows gets [ErrTooMany].
+// No row goes before keep.Age, as a repeat would then act again. One whose call still waits then starts its age anew.
+// A caller that has keep.Rows gets [ErrTooMany].
 func (a *AdminRequests) Begin(ctx context.Context, r AdminRequest, op *Submission, keep Retention) error {
 	now := a.clock.realmTime().now()
 	return a.general.Transact(ctx, func(tx *stmt.Tx) error {
+		waiting := fmt.Sprintf(a.dialect.inUnlocked, `SELECT id FROM admin_requests WHERE time < ? AND `+callIsUnderWay)
+		tx.Add(stmt.New(`UPDATE admin_requests SET time = ? WHERE id `+waiting,
+			now, a.clock.realmTime().before(now, keep.Age)))
 		a.pruner.prune(tx, "admin_requests", Retention{Age: keep.Age, Rows: math.MaxInt}, now, 1)
 		tx.Add(stmt.New(`INSERT INTO admin_requests (time, caller, key_hash, fingerprint, answer) VALUES (?, ?, ?, ?, ?)
 			ON CONFLICT DO NOTHING`, now, r.Caller, r.KeyHash, r.Fingerprint, r.Answer).Or(ErrKeyTaken))
@@ -71,6 +82,14 @@ func (a *AdminRequests) Find(ctx context.Context, keyHash string) (r AdminReques
 		query.Into(&began, &r.Caller, &r.Fingerprint, &r.Ticket, jsonColumn{&r.RouteAnswer}, &r.Answer))
 	r.KeyHash, r.Age = keyHash, a.clock.realmTime().now().Sub(began)
 	return r, err
+}
+
+// HasCall reports whether a request's call of a game's route is under way, or has an answer that has yet to be sent.
+func (a *AdminRequests) HasCall(ctx context.Context, keyHash string) (has bool, err error) {
+	query := stmt.New(`SELECT EXISTS (SELECT 1 FROM admin_requests
+		WHERE key_hash = ? AND (route_answer <> '' OR `+callIsUnderWay+`))`, keyHash)
+	err = a.general.Read(ctx, query.Into(&has))
+	return has, err
 }
 
 // End saves the answer to a request, unless that has one. It returns the one that counts.

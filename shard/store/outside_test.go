@@ -46,6 +46,29 @@ func TestAKeyAndItsOperationShareACommit(t *testing.T) {
 	})
 }
 
+func TestAKeyIsKeptWhileItsCallWaits(t *testing.T) {
+	inEachStore(t, func(t *testing.T, r realm) {
+		db, ctx, keep := r.open(t), t.Context(), Retention{Age: time.Hour, Rows: 10}
+		ada, f, order := create(t, db, "Ada"), &follower{db: db, t: t}, requestOf("shop", 1)
+		call := &Submission{realmio.RouteCall{Request: order.KeyHash}, realmio.Address{Character: ada.ID}}
+		must(t, db.AdminRequests.Begin(ctx, order, call, keep))
+		f.sync(1)
+		const age = `UPDATE admin_requests SET time = time - 2 * 3600 * 1000`
+		execute(t, db, age)
+		must(t, db.AdminRequests.Begin(ctx, requestOf("shop", 2), nil, keep))
+		if err := db.AdminRequests.Begin(ctx, order, call, keep); !errors.Is(err, ErrKeyTaken) {
+			t.Errorf("a late repeat of a call that waits gave %v", err)
+		}
+		if has, err := db.AdminRequests.HasCall(ctx, order.KeyHash); !has {
+			t.Errorf("the call that waits is not found: %v", err)
+		}
+		execute(t, db, age)
+		execute(t, db, `DELETE FROM deliveries`)
+		must(t, db.AdminRequests.Begin(ctx, requestOf("shop", 3), nil, keep))
+		r.expectColumn(t, `SELECT COUNT(*) FROM admin_requests`, "1")
+	})
+}
+
 func TestWhatComesFromOutsideLeavesRoomForResults(t *testing.T) {
 	db := realm{dir: t.TempDir()}.open(t)
 	ada, f := create(t, db, "Ada"), &follower{db: db, t: t}

@@ -41,11 +41,12 @@ func deliverFromOutside[M realmio.Message](r *round, m M) (any, error) {
 	return id, err
 }
 
+// keepRouteAnswer starts the key's age anew, as the call may have waited long and its caller has yet to ask again.
 func keepRouteAnswer(r *round, answer realmio.RouteAnswer) (any, error) {
 	request := answer.Request
 	answer.Request = ""
-	r.tx.Add(stmt.New(`UPDATE admin_requests SET route_answer = ? WHERE key_hash = ? AND answer = ''`,
-		jsonColumn{answer}, request))
+	r.tx.Add(stmt.New(`UPDATE admin_requests SET route_answer = ?, time = ? WHERE key_hash = ? AND answer = ''`,
+		jsonColumn{answer}, r.now, request))
 	return nil, nil
 }
 

@@ -376,6 +376,25 @@ func TestARequestThatWasCutOffIsNotTriedAgain(t *testing.T) {
 	operatorOf(t, servertest.Start(t, data)).expect("1", announce, 500, "was cut off")
 }
 
+func TestACallThatWaitsOutlastsItsOutcome(t *testing.T) {
+	t.Parallel()
+	data, folder := t.TempDir(), servertest.Folder(t, worldtest.Files(marketTown))
+	s := servertest.Start(t, data, "--world", folder)
+	ask(t, s, client.Register("ada", password), client.CreateCharacter("Ada"))
+	const call = "POST /api/characters/Ada/game/count"
+	operatorOf(t, s).expect("1", call, 202, "waiting")
+	s.Signal(syscall.SIGTERM)
+	db, err := sql.Open("sqlite", filepath.Join(data, "realm.db"))
+	must(t, err)
+	_, err = db.ExecContext(t.Context(), "DELETE FROM outcomes") // as many later requests do
+	must(t, errors.Join(err, db.Close()))
+	s = servertest.Start(t, data, "--world", folder)
+	operatorOf(t, s).expect("1", call, 202, "waiting")
+	ask(t, s, client.Login("ada", password), client.Enter(1))
+	awaitSQL(t, data, "SELECT COUNT(*) FROM admin_requests WHERE route_answer <> ''", "1\n")
+	operatorOf(t, s).expect("1", call, 200, "admin")
+}
+
 func TestNodesMakeARequestOnceAndOnlyToAListedOrigin(t *testing.T) {
 	t.Parallel()
 	var made atomic.Int32
