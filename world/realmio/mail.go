@@ -18,8 +18,8 @@ const (
 	MaxLetterText = 500
 	// MaxAttachments is how many goods a letter may have. Each instance counts as one.
 	MaxAttachments = 12
-	// LettersOnPage is how many one question reads.
-	LettersOnPage = 10
+	// LettersOnPage is how many one question reads. So many of the longest fit in a frame.
+	LettersOnPage = 4
 	// MaxLetters is how many a mailbox takes from the game. It takes its owner's own goods even beyond that.
 	MaxLetters = 1000
 )
