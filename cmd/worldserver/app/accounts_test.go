@@ -166,6 +166,7 @@ func TestLoggingInWithAJWT(t *testing.T) {
 	world := scriptedWorld(t, twoMaps,
 		`game.on("login", function(e)
 		  if e.claims and e.claims.unpaid then return "Please pay, " .. e.claims.sub end
+		  if e.account == "eve" and e.method == "password" and e.new then return "Please sign up." end
 		end)`)
 	s := servertest.Start(t, data, "--world", world, "--set", "jwt.issuer="+p.URL, "--set", "jwt.audience=game")
 	logIn := func(subject, name string) *client.Conn {
@@ -194,6 +195,8 @@ func TestLoggingInWithAJWT(t *testing.T) {
 	guest := ask(t, s, client.Guest(""))
 	guestKey := guest.Account.GuestKey
 	isRefused(t, guest, client.LinkGuest(p.token("1", "", nil)), "another account")
+	isRefused(t, guest, client.LinkGuest(p.token("4", "", jwt.MapClaims{"unpaid": true})), "Please pay, 4")
+	isRefused(t, guest, client.RegisterGuest("eve", password), "Please sign up.")
 	must(t, guest.Request(t.Context(), client.LinkGuest(p.token("5", "", nil))))
 	isRefused(t, ask(t, s), client.Guest(guestKey), "bad_credentials")
 	linked := logIn("5", "")

@@ -54,10 +54,16 @@ func (a *accounts) nextLogin(ctx context.Context, r request) (next store.Account
 	switch r.task {
 	case linkGuest:
 		identity, err := a.verifyJWT(ctx, r.password)
+		if err != nil {
+			return next, err
+		}
 		next.Issuer, next.Subject, next.PasswordHash = identity.Issuer, identity.Subject, noPassword()
-		return next, err
+		return next, a.allowLogin(r, store.Account{}, identity.Claims)
 	case registerGuest:
 		if next.Name, err = a.allowedAccountName(r.name, r.account); err != nil {
+			return next, err
+		}
+		if err := a.allowLogin(r, store.Account{Name: next.Name}, nil); err != nil {
 			return next, err
 		}
 	}

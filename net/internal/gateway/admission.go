@@ -15,6 +15,7 @@ import (
 
 var loginMethods = map[task]string{
 	logIn: "password", register: "password", logInByKey: "key", logInGuest: "guest", logInByJWT: "jwt",
+	registerGuest: "password", linkGuest: "jwt",
 }
 
 func roleOf(account store.Account) string { return cmp.Or(account.Role, "player") }
