@@ -237,8 +237,8 @@ func (s *session) greet(hello *proto.Hello) {
 	s.out.send(&proto.ServerMessage{Body: &proto.ServerMessage_Welcome{Welcome: &proto.Welcome{
 		Version: proto.Version, Guests: s.config.Guests, World: w.Name, Start: w.Named(w.Start),
 		Dungeons: w.dungeons, Realm: s.gateway.peers.Load().realm,
-Scripted: w.Scripts != nil || w.Mail.Exist(),
-		Classes: w.ClassOffers(nil), Jwt: s.config.JWT != nil, LoginUrl: s.config.LoginURL,
+		Scripted: w.Scripts != nil || w.Mail.Exist(),
+		Classes:  w.ClassOffers(nil), Jwt: s.config.JWT != nil, LoginUrl: s.config.LoginURL,
 		MessagesPerSecond: uint32(s.config.Limits.Rate),
 		IdleTimeoutMs:     uint32(s.config.Limits.IdleTimeout.Milliseconds()),
 	}}})
