@@ -18,6 +18,9 @@ import (
 )
 
 func TestReportFilesAreWrittenEvenIfTheOutputFails(t *testing.T) {
+	if signal.Ignored(syscall.SIGHUP) { // as under nohup. A child inherits that, but not a handler.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	t.Parallel()
 	for name, test := range map[string]struct {
 		stalled bool
@@ -29,9 +32,6 @@ func TestReportFilesAreWrittenEvenIfTheOutputFails(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if test.signal == syscall.SIGHUP && signal.Ignored(syscall.SIGHUP) {
-				t.Skip("SIGHUP is ignored here, as under nohup, and worldbot would inherit that")
-			}
 			data, s := serve(t, burrows)
 			jsonFile, htmlFile := filepath.Join(data, "report.json"), filepath.Join(data, "report.html")
 			self, err := os.Executable()
