@@ -25,7 +25,8 @@ function newTile(name: string, onclick: () => void): Tile {
     count.textContent = String(shard.characters);
     times.textContent =
       idle || (many ? `p99 ${p99.toFixed(2)} ms` : `p99 ${p99.toFixed(2)} · worst ${worst.toFixed(2)} ms`);
-    Object.assign(level, { textContent: `degraded ${shard.degradation}/4`, hidden: !shard.degradation });
+    level.hidden = !shard.degradation;
+    level.textContent = level.hidden ? "" : `degraded ${shard.degradation}/4`;
     Object.assign(detail, { textContent: `${late} late · inbox ${shard.inbox}`, hidden: many });
     Object.assign(node, { textContent: shard.node ?? "", hidden: !shard.node });
     element.title = `${name}: ${shard.characters} of ${shard.capacity} seats. ${describeTicks(shard, budget)}`;
