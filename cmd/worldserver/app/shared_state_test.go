@@ -69,5 +69,6 @@ func TestNodesShareKeysSignalsAndSchedules(t *testing.T) {
 	awaitShards(t, "cave@b town@a", a, b)
 	slayForOneWhoIsAway(t, a.Server, a.data, "character_db.")
 	a.Signal(syscall.SIGTERM)
+	awaitShards(t, "cave@b town@b", b)
 	requireOneCrown(t, b.Server, b.data, "character_db.")
 }
