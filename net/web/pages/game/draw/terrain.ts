@@ -1,4 +1,4 @@
-import type { GameMap } from "@tickhold/client";
+import type { GameMap, Point } from "@tickhold/client";
 
 /** A part of an image. It is scaled, then flipped, and its middle is put at (dx, dy) from the top left of its cell. */
 interface Sprite {
@@ -22,6 +22,23 @@ interface Picture {
   order: string;
   sprites: Sprite[];
   layers: { opacity: number; dx: number; dy: number; cells: number[] }[];
+}
+
+/** The screen, in CSS pixels: where the map's corner is on it, the size of a cell, and its own size. */
+export interface Camera {
+  left: number;
+  top: number;
+  cell: number;
+  width: number;
+  height: number;
+  /** A clock in milliseconds, for animated tiles. */
+  now: number;
+}
+
+/** A part of the map that is drawn behind the figures whose y, in cells, is at least its own. */
+export interface Standing {
+  y: number;
+  draw(context: CanvasRenderingContext2D): void;
 }
 
 /** The map is painted in square patches of so many cells, of which some are kept. */
@@ -50,6 +67,20 @@ export class Terrain {
     await Promise.all(images.map((image) => image.decode()));
     if (images.length > 0) this.#art = { picture, images };
   }
+
+  /** The width of a tile in pixels, or 0 if the map is not drawn from images. */
+  get tileWidth(): number {
+    return this.#art?.picture.tileWidth ?? 0;
+  }
+
+  drawUnder(context: CanvasRenderingContext2D, { left, top, cell, width, height }: Camera): void {
+    this.draw(context, left, top, cell, width, height);
+  }
+
+  // Every layer is under the figures, so these three have nothing to do.
+  readonly standing: (camera: Camera) => Standing[] = () => [];
+  readonly drawOver: (context: CanvasRenderingContext2D, camera: Camera) => void = () => undefined;
+  readonly hides: (place: Point, camera: Camera) => boolean = () => false;
 
   /** Draws what is on the screen, where the map's corner is at (left, top) and a cell has this size. */
   draw(context: CanvasRenderingContext2D, left: number, top: number, cell: number, width: number, height: number): void {
