@@ -36,7 +36,7 @@ func characterAt(who realmio.Address) (condition string, arg any) {
 }
 
 func submitScore(r *round, op realmio.SubmitScore) (any, error) {
-	b, err := openSeason(r, op.Board)
+	b, err := openSeason(r, op.Board, op.Was)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func removeEntrant(r *round, board int64, place string) error {
 }
 
 func removeScore(r *round, op realmio.RemoveScore) (any, error) {
-	b, err := openSeason(r, op.Board)
+	b, err := openSeason(r, op.Board, op.Was)
 	if err != nil {
 		return nil, err
 	}

@@ -84,7 +84,7 @@ func selectSeasons(into *[]season, where string, args ...any) stmt.Statement {
 
 // openSeason returns a board's present season. An operation may be older or newer than the world that was last
 // declared, so it follows a rename, and begins the first season of a board that it does not know.
-func openSeason(r *round, board realmio.Board) (season, error) {
+func openSeason(r *round, board realmio.Board, was []string) (season, error) {
 	var found []season
 	if err := r.tx.Run(selectSeasons(&found, `name = ?`, board.Key())); err != nil {
 		return season{}, err
@@ -94,7 +94,8 @@ func openSeason(r *round, board realmio.Board) (season, error) {
 	if err := r.tx.Run(selectSeasons(&found, `name IS NOT NULL`)); err != nil {
 		return season{}, err
 	}
-	if i := slices.IndexFunc(found, func(s season) bool { return s.rule.had(board.Key()) }); i >= 0 {
+	renamed := func(s season) bool { return s.rule.had(board.Key()) || boardRule{Board: board, Was: was}.had(s.name) }
+	if i := slices.IndexFunc(found, renamed); i >= 0 {
 		return found[i], nil
 	}
 	return beginSeason(r, season{name: board.Key(), number: 1, due: world.Never}, 0)
@@ -114,7 +115,7 @@ func retireSeason(r *round, s season) {
 }
 
 func resetBoard(r *round, op realmio.ResetBoard) (any, error) {
-	s, err := openSeason(r, op.Board)
+	s, err := openSeason(r, op.Board, op.Was)
 	if err != nil {
 		return nil, err
 	}

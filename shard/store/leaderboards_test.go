@@ -274,6 +274,23 @@ func TestAScoreFromBeforeARenameCounts(t *testing.T) {
 	})
 }
 
+func TestAScoreThatOvertakesARenameJoinsTheOldScores(t *testing.T) {
+	inEachStore(t, func(t *testing.T, r realm) {
+		f := &follower{db: r.open(t), t: t}
+		createCrowd(t, f.db, 1)
+		f.apply(1, scoring(kills, "sum", 1, 2))
+		f.apply(1, realmio.Operation{Payload: realmio.Pack(realmio.SubmitScore{
+			Board: realmio.Board{Name: "slain"}, Was: []string{"kills"}, Keep: "sum",
+			Of: realmio.Address{Character: 1}, Score: 3,
+		})})
+		f.declare(nil, content.Leaderboard{Kind: "slain", Formerly: content.Formerly{Was: []string{"kills"}}})
+		f.apply(1)
+		expect(t, "the shards' copy", f.values, realmio.Values{
+			{Space: realmio.TopSpace, Name: "higher:slain", Value: `[{"rank":1,"character":1,"name":"c1","score":5}]`},
+		})
+	})
+}
+
 // BenchmarkAMillionScores reads and changes boards whose ranges are as small as they can be, and so are most in number.
 func BenchmarkAMillionScores(b *testing.B) {
 	const crowd = 1_000_000

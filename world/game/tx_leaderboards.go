@@ -59,7 +59,9 @@ func (tx *Tx) LeaderboardSubmit(kind string, who Entrant, score int64, reply Rep
 	if err := cmp.Or(replyErr, entrantErr, addressErr); err != nil {
 		return err
 	}
-	submit := realmio.SubmitScore{Board: realmio.BoardOf(board), Keep: board.Keep, Of: of, Score: score, Reply: encoded}
+	submit := realmio.SubmitScore{
+		Board: realmio.BoardOf(board), Was: board.Was, Keep: board.Keep, Of: of, Score: score, Reply: encoded,
+	}
 	op := realmio.Operation{Payload: realmio.Pack(submit), For: to, WantsResult: reply.Event != ""}
 	return errorOf(r.features.Realm.Submit(op))
 }
@@ -72,7 +74,7 @@ func (tx *Tx) LeaderboardRemove(kind string, who Entrant) error {
 	if err := cmp.Or(boardErr, entrantErr); err != nil {
 		return err
 	}
-	remove := realmio.RemoveScore{Board: realmio.BoardOf(board), Of: of}
+	remove := realmio.RemoveScore{Board: realmio.BoardOf(board), Was: board.Was, Of: of}
 	return errorOf(r.features.Realm.Submit(realmio.Operation{Payload: realmio.Pack(remove)}))
 }
 
@@ -84,7 +86,7 @@ func (tx *Tx) LeaderboardReset(kind string) error {
 	if err != nil {
 		return err
 	}
-	reset := realmio.ResetBoard{Board: realmio.BoardOf(board), Winners: board.Winners}
+	reset := realmio.ResetBoard{Board: realmio.BoardOf(board), Was: board.Was, Winners: board.Winners}
 	return errorOf(r.features.Realm.Submit(realmio.Operation{Payload: realmio.Pack(reset)}))
 }
 

@@ -55,6 +55,8 @@ type Standing struct {
 // SubmitScore is the operation that gives a character a score. Its outcome has a [ScoreChange].
 type SubmitScore struct {
 	Board Board
+	// Was has the board's earlier names, as the database may not know of a rename yet.
+	Was []string `json:",omitempty"`
 	// Keep is "best", "sum" or "latest".
 	Keep  string
 	Of    Address
@@ -75,7 +77,9 @@ type ScoreChange struct {
 // RemoveScore is the operation that takes a character off a board.
 type RemoveScore struct {
 	Board Board
-	Of    Address
+	// Was is as in [SubmitScore].
+	Was []string `json:",omitempty"`
+	Of  Address
 }
 
 // Kind implements [Message].
@@ -83,7 +87,9 @@ func (RemoveScore) Kind() string { return "remove_score" }
 
 // ResetBoard is the operation that ends a board's season.
 type ResetBoard struct {
-	Board   Board
+	Board Board
+	// Was is as in [SubmitScore].
+	Was     []string `json:",omitempty"`
 	Winners int
 }
 
