@@ -54,12 +54,14 @@ func (s Settings) exchange(
 	if !s.allows(request.URL) {
 		return out, realmio.OriginNotAllowed
 	}
-	request.Header.Set("User-Agent", "Tickhold")
-	request.Header.Set("Idempotency-Key", queued.Key)
+	request.Header = ownHeaders(queued.Key)
 	for name, value := range queued.Headers {
 		request.Header.Set(name, value)
 	}
-	response, err := (&http.Client{Transport: transport, CheckRedirect: s.checkRedirect}).Do(request)
+	check := func(next *http.Request, earlier []*http.Request) error {
+		return s.checkRedirect(next, earlier, queued.Key)
+	}
+	response, err := (&http.Client{Transport: transport, CheckRedirect: check}).Do(request)
 	if err != nil {
 		return out, err
 	}
@@ -79,18 +81,21 @@ func (s Settings) exchange(
 }
 
 // checkRedirect keeps a script's headers, any of which may hold a key, from an origin that they were not meant for.
-func (s Settings) checkRedirect(next *http.Request, earlier []*http.Request) error {
+func (s Settings) checkRedirect(next *http.Request, earlier []*http.Request, key string) error {
 	if !s.allows(next.URL) {
 		return realmio.OriginNotAllowed
 	} else if len(earlier) > maxRedirects {
 		return realmio.TooManyRedirects
 	}
 	if originOf(next.URL) != originOf(earlier[0].URL) {
-		for name := range next.Header {
-			if name != "User-Agent" && name != "Content-Type" && name != "Idempotency-Key" {
-				next.Header.Del(name)
-			}
-		}
+		contentType := next.Header["Content-Type"]
+		next.Header = ownHeaders(key)
+		next.Header["Content-Type"] = contentType
 	}
 	return nil
+}
+
+// ownHeaders returns the headers that a request has if its script sets none.
+func ownHeaders(key string) http.Header {
+	return http.Header{"User-Agent": {"Tickhold"}, "Idempotency-Key": {key}}
 }

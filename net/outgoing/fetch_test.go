@@ -54,7 +54,8 @@ func TestRequestsKeepToTheListedOriginsAndTheLimits(t *testing.T) {
 	defer untrusted.Close()
 	transport := newTransport()
 	post := func(s Settings, to string) string {
-		request := realmio.HTTPRequest{Method: "POST", URL: to, Headers: map[string]string{"x-key": "k"}, Body: "hi"}
+		headers := map[string]string{"x-key": "k", "idempotency-key": "own"}
+		request := realmio.HTTPRequest{Method: "POST", URL: to, Headers: headers, Body: "hi"}
 		response, err := s.fetch(t.Context(), transport, store.QueuedRequest{HTTPRequest: request, Key: "K"})
 		if err != nil && strings.Contains(err.Error(), "secret") {
 			t.Errorf("the error for the log has the URL: %v", err)
@@ -63,7 +64,7 @@ func TestRequestsKeepToTheListedOriginsAndTheLimits(t *testing.T) {
 	}
 	listed := Settings{Origins: []string{first, second + "/", untrusted.URL}, Timeout: time.Minute}
 	for to, want := range map[string]string{
-		first:                         "POST K [k] hi",
+		first:                         "POST own [k] hi",
 		first + "/to?url=" + second:   "POST K [] hi",
 		unlisted:                      "origin_not_allowed",
 		first + "/to?url=" + unlisted: "origin_not_allowed",
