@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -30,7 +31,7 @@ func (a *characterAPI) giveNow(r *http.Request, in Gift) (Given, error) {
 	if err == nil {
 		a.tellSubject(r, "The staff have given you %d %s.", op.Count, itemName(a.World(), op.Text))
 	}
-	return Given{Character: done.Character, Item: op.Text, Count: op.Count}, err
+	return Given{Character: shownTo(r, done.Character), Item: op.Text, Count: op.Count}, err
 }
 
 func (a *characterAPI) prepareGift(r *http.Request, in Gift) (store.Submission, error) {
@@ -62,7 +63,7 @@ func (a *characterAPI) answerGift(r *http.Request, in Gift, outcome realmio.Outc
 		given.Count = *in.Count
 	}
 	if c, err := a.inspect(r.WithContext(ctx)); err == nil {
-		given.Character = c
+		given.Character = shownTo(r, c)
 	}
 	delivery, _ := strconv.ParseInt(outcome.Data, 10, 64) // a round has written it
 	_ = await(ctx, func() (bool, error) {
@@ -71,4 +72,12 @@ func (a *characterAPI) answerGift(r *http.Request, in Gift, outcome realmio.Outc
 		return !given.Waiting || !given.Online, err
 	})
 	return given, nil
+}
+
+// shownTo keeps where a character is, and how it fares, from a token that may give but not read.
+func shownTo(r *http.Request, c Character) Character {
+	if who := callerOf(r); who.via == viaToken && !slices.Contains(who.scopes, scopeRead) {
+		return Character{Name: c.Name, Bot: c.Bot, Online: c.Online}
+	}
+	return c
 }

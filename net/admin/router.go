@@ -117,14 +117,15 @@ func callerOf(r *http.Request) caller {
 	return caller{actor: r.RemoteAddr, via: "api", name: adminCaller}
 }
 
-// polled reports whether tools and the dashboard make a request every second.
-func polled(r *http.Request) bool {
-	return r.Method == http.MethodGet && r.PathValue("name")+r.PathValue("account") == "" && r.URL.Path != "/api/who"
+// isRoutine reports whether a request is allowed, and is one that tools and the dashboard make every second.
+func isRoutine(r *http.Request) bool {
+	return r.Method == http.MethodGet && r.PathValue("name")+r.PathValue("account") == "" &&
+		r.URL.Path != "/api/who" && callerOf(r).permit(r) == nil
 }
 
 // checkRecordable refuses a request for which the staff's log has no room.
 func (a *router) checkRecordable(r *http.Request) error {
-	if !polled(r) && a.StaffLog.Full() {
+	if !isRoutine(r) && a.StaffLog.Full() {
 		return errStaffLogFull
 	}
 	return nil
@@ -140,7 +141,7 @@ func (a *router) logRequest(r *http.Request, body any, outcome error) {
 		At: world.Time(time.Now().UnixMilli()), Actor: who.actor, Via: who.via, Request: r.Method + " " + r.URL.Path,
 		Outcome: "ok",
 	}
-	if polled(r) {
+	if isRoutine(r) {
 		level = zap.DebugLevel
 	}
 	log := a.Log
@@ -149,7 +150,7 @@ func (a *router) logRequest(r *http.Request, body any, outcome error) {
 	}
 	log.Log(level, "command", zap.String("request", entry.Request), zap.Any("body", body),
 		zap.String("from", who.actor), zap.String("via", who.via), zap.Error(outcome))
-	if polled(r) || errors.Is(outcome, errStaffLogFull) {
+	if isRoutine(r) || errors.Is(outcome, errStaffLogFull) {
 		return
 	}
 	if text, _ := json.Marshal(body); string(text) != "{}" && string(text) != "null" { // it has just been decoded from JSON

@@ -144,6 +144,8 @@ func TestATokenDoesOnlyWhatItsScopesAllow(t *testing.T) {
 	made := servertest.Run(t, "", "admin", "--data", data, "create-token", "shop", "give", "game:Count")
 	shop := apiCaller{t, s.Admin, strings.TrimSpace(made.Out)}
 	shop.expect("", giveGold, 200, `"waiting":true`)
+	shop.expect("", giveGold, 200, `"level":0`)
+	operator.withNewToken("helpdesk", "give", "read").expect("", giveGold, 200, `"level":1`)
 	shop.expect("", "GET /api/game/count", 200, `{"caller":"shop"}`)
 	shop.expect("", "POST /api/game/other", 403, "game:other")
 
@@ -175,7 +177,8 @@ func TestATokenDoesOnlyWhatItsScopesAllow(t *testing.T) {
 	operator.expect("", "POST /api/accounts/shop/delete", 200, "alias")
 	awaitSQL(t, data, "SELECT COUNT(*) FROM accounts WHERE name = 'shop'", "0\n")
 	awaitSQL(t, data, `SELECT actor, via, outcome = 'ok' FROM staff_log WHERE request LIKE '%/give' OR request LIKE '%/ban'
-		ORDER BY id`, "token:shop\ttoken\t1\ntoken:shop\ttoken\t0\n")
+		ORDER BY id`, "token:shop\ttoken\t1\ntoken:shop\ttoken\t1\ntoken:helpdesk\ttoken\t1\ntoken:shop\ttoken\t0\n")
+	awaitSQL(t, data, `SELECT actor FROM staff_log WHERE request = 'GET /api/status'`, "token:shop\n")
 	operator.expect("", "POST /api/tokens/shop/revoke", 200, "shop")
 	shop.expect("", giveGold, 401, "revoked")
 	operator.expect("", "POST /api/tokens/shop/revoke", 404, "no token")
