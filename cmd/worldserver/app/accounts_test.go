@@ -201,6 +201,10 @@ func TestLoggingInWithAJWT(t *testing.T) {
 	isRefused(t, ask(t, s), client.Guest(guestKey), "bad_credentials")
 	linked := logIn("5", "")
 	contains(t, linked.Account.Characters[0].Name, "Guest-")
+	character := "POST /api/characters/" + linked.Account.Characters[0].Name
+	operatorOf(t, s).expect("", character+`/mute {"for": "1h"}`, 200, "")
+	contains(t, fmt.Sprint(linked.DeleteAccount(t.Context(), "")), "muted")
+	operatorOf(t, s).expect("", character+"/unmute", 200, "")
 	must(t, linked.DeleteAccount(t.Context(), ""))
 
 	p.Close()

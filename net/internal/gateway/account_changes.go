@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/shard/store"
@@ -39,13 +40,27 @@ func (a *accounts) change(ctx context.Context, r request) (store.Account, error)
 	case r.task == logOutEverywhere:
 		return service.LogOut(ctx, was.ID)
 	case r.task == deleteAccount:
-		return service.BeginDeletion(ctx, was.ID)
+		return a.beginDeletion(ctx, was)
 	}
 	next, err := a.nextLogin(ctx, r)
 	if err != nil {
 		return was, err
 	}
 	return service.ChangeLogin(ctx, was, next)
+}
+
+// beginDeletion reads the account again, as its password may have changed while the request waited.
+func (a *accounts) beginDeletion(ctx context.Context, was store.Account) (store.Account, error) {
+	now, err := a.config.Store.Account(ctx, was.Name, was.Bot)
+	switch {
+	case err != nil:
+		return was, err
+	case now.ID != was.ID || now.Generation != was.Generation && !now.Deleting:
+		return was, store.ErrNotFound
+	case now.Subject != "" && now.MutedUntil > time.Now().Unix(): // its next JWT would make an account with no mute
+		return was, refusal(proto.Reason_FORBIDDEN, "the account is muted; ask the staff to delete it, or wait")
+	}
+	return a.config.Accounts.BeginDeletion(ctx, was.ID)
 }
 
 // nextLogin returns the account of a request, with the way to log in that it asks for.

@@ -120,7 +120,10 @@ func (a *accounts) serve(ctx context.Context, r request) reply {
 func (a *accounts) try(ctx context.Context, r request) reply {
 	account, guestKey, err := r.account, "", error(nil)
 	empty := false // The account has just been made, and has no characters.
-	var export []byte
+	var (
+		characters []store.Summary
+		export     []byte
+	)
 	switch r.task {
 	case logIn:
 		account, err = a.logIn(ctx, r.name, r.password)
@@ -142,13 +145,15 @@ func (a *accounts) try(ctx context.Context, r request) reply {
 	case exportAccount:
 		export, err = a.export(ctx, account)
 	case changePassword, registerGuest, linkGuest, logOutEverywhere, deleteAccount:
-		account, err = a.change(ctx, r)
+		// The characters are read first, so that a change that is saved is always published.
+		if characters, err = a.config.Store.Characters(ctx, account.ID); err == nil {
+			account, err = a.change(ctx, r)
+		}
 	}
 	if err == nil && (r.task == logIn || r.task == logInByKey) {
 		err = a.allowLogin(r, account, nil)
 	}
-	var characters []store.Summary
-	if err == nil && !empty {
+	if err == nil && !empty && !r.task.changesAccount() {
 		characters, err = a.config.Store.Characters(ctx, account.ID)
 	}
 	if err != nil {
