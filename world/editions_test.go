@@ -16,24 +16,34 @@ func TestACharacterOfALaterEditionGetsNothingAgainAndStoresNothingUnderAnOldName
 start = "shut"
 states = { shut = {}, open = {} }
 uses = [{ gives = [{ item = "gold", count = 5 }], to = "open" }]
+[shrine]
+scope = "character"
+start = "lit"
+states = { lit = {}, dark = {} }
+-- scripts/shrine.lua --
+game.on("command", "pray", function(event)
+  return game.set_state(game.object("shrine"), "dark", event.id) and game.give(event.id, "gold", 1000)
+end)
 -- classes.toml --
 knight = { kit = [{ item = "gold", count = 100 }] }
 -- containers.toml --
 pouch = { everywhere = true }
 -- town --
 ...
-object 0,0 chest`)
-	for edition, want := range []struct{ carried, stored int64 }{{114, 1}, {10, 0}} {
+object 0,0 chest
+object 2,0 shrine`)
+	for edition, want := range []struct{ carried, stored int64 }{{1114, 1}, {10, 0}} {
 		a, c := newArena(t, w, 200), saved.NewCharacter(w, "ada", nav.Place{Cell: nav.Cell{X: 1}})
 		c.ID, c.Epoch, c.Edition, c.Bag.Gold = 1, 1, edition, 10
 		a.screens[1] = new(worldtest.Screen)
 		a.order(1, zoneio.Admit{Handoff: zoneio.Handoff{Character: c}})
 		a.tick(100)
 		for e := range a.z.Entities.All {
-			if e.Object != nil {
+			if e.Object != nil && e.Object.Kind == "chest" {
 				a.do(1, worldtest.Command("interact: %d", e.ID))
 			}
 		}
+		a.do(1, worldtest.Command(`say: "/pray"`))
 		a.do(1, worldtest.Command(`choose_class: "knight"`))
 		a.do(1, worldtest.Command(`transfer {container: "pouch" goods {item: "gold" count: 1}}`))
 		a.tick(100)

@@ -40,7 +40,10 @@ func (r *Rules) hasRoomFor(character *entity.Entity, p *content.Placement, state
 
 func (r *Rules) setOwnState(character, target *entity.Entity, state string) zone.Refusal {
 	p := r.PlacementOf(target)
-	if !r.hasRoomFor(character, p, state) {
+	switch {
+	case character.Player.Edition > r.z.World.Edition(): // a state under a name that it has left behind would be lost
+		return zone.Refuse(proto.Reason_BUSY)
+	case !r.hasRoomFor(character, p, state):
 		return zone.Refuse(proto.Reason_FULL)
 	}
 	r.announce(character, target, r.ownState(character, p), state)
