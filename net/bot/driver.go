@@ -48,6 +48,9 @@ func (c *Controls) Welcome() *proto.Welcome { return c.bot.session.Welcome }
 // PlaceOf returns where an entity is now.
 func (c *Controls) PlaceOf(e *client.Entity) world.Point { return c.bot.sight().placeOf(e) }
 
+// Cell returns the bot's own cell, which is never in a wall or off the map.
+func (c *Controls) Cell() nav.Cell { return c.bot.sight().cell() }
+
 // Nearest returns the nearest entity in sight that suits, or nil.
 func (c *Controls) Nearest(suits func(*client.Entity) bool) *client.Entity {
 	return c.bot.sight().nearest(suits)
@@ -60,7 +63,7 @@ func (c *Controls) Reaches(e *client.Entity, units uint32) bool {
 
 // CellNear returns a random cell that the bot can walk to within a radius, or else its own.
 func (c *Controls) CellNear(radius int32) nav.Cell {
-	cell, _ := c.bot.random.cellNear(c.View().Area.Grid, c.bot.sight().position().Cell(), radius)
+	cell, _ := c.bot.random.cellNear(c.View().Area.Grid, c.bot.sight().cell(), radius)
 	return cell
 }
 

@@ -186,7 +186,7 @@ func (d *dungeonRunner) finishStage(b *Bot) {
 	d.done, d.unseen = this, time.Time{}
 	switch this {
 	case entering:
-		d.farEnd = farthest(b.session.View.Area.Grid, b.sight().position().Cell())
+		d.farEnd = farthest(b.session.View.Area.Grid, b.sight().cell())
 		b.note(Note{Kind: Delved, Count: int(b.session.View.Shard)})
 	case disbanding:
 		b.note(Note{Kind: Cleared})

@@ -78,7 +78,7 @@ func (a *recovery) run(b *Bot) {
 	switch grid := view.Area.Grid; {
 	case underWay:
 	case corpse.Map == view.Map && grid.WarpAt(cellOf(corpse)) == nav.NoWarp &&
-		grid.Connected(b.sight().position().Cell(), cellOf(corpse)):
+		grid.Connected(b.sight().cell(), cellOf(corpse)):
 		b.do(client.Walk(cellOf(corpse)))
 	default:
 		a.askWay(b, corpse)

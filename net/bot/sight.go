@@ -25,6 +25,19 @@ func (s sight) position() world.Point {
 	return s.view.Me().Position(s.view.Time(s.now))
 }
 
+// cell returns the bot's cell. While a view is late, its last course may seem to lead it into a wall or off the map,
+// from where nothing could be reached. The nearest free cell then stands in for it.
+func (s sight) cell() nav.Cell {
+	const overshoot = 32 // cells: a second at the highest speed
+	cell := s.position().Cell()
+	if grid := s.view.Area.Grid; !grid.Free(cell) && !grid.WithoutBarriers().Free(cell) {
+		if free := nav.Nearest(cell, overshoot, grid.WithoutBarriers().Free); len(free) > 0 {
+			return free[0]
+		}
+	}
+	return cell
+}
+
 // nearest returns the nearest entity in sight that suits, or nil.
 func (s sight) nearest(suits func(*client.Entity) bool) (found *client.Entity) {
 	here, at, best := s.position(), s.view.Time(s.now), math.Inf(1)
@@ -43,7 +56,7 @@ func (s sight) nearest(suits func(*client.Entity) bool) (found *client.Entity) {
 func (s sight) placeOf(e *client.Entity) world.Point { return e.Position(s.view.Time(s.now)) }
 
 func (s sight) canWalkTo(e *client.Entity) bool {
-	return s.view.Area.Grid.Connected(s.position().Cell(), s.placeOf(e).Cell())
+	return s.view.Area.Grid.Connected(s.cell(), s.placeOf(e).Cell())
 }
 
 // reaches reports whether e is at most so many units away, with no wall between.
@@ -55,7 +68,7 @@ func (s sight) reaches(e *client.Entity, units uint32) bool {
 // warpTo returns a cell of a warp on this map that leads to a place, if the bot
 // can walk into it from where it is.
 func (s sight) warpTo(place *proto.Place) (nav.Cell, bool) {
-	area, here := s.view.Area, s.position().Cell()
+	area, here := s.view.Area, s.cell()
 	if i := slices.Index(area.Exits, place); i >= 0 && area.Grid.WarpAt(here) != i {
 		for cell := range area.Grid.Warps()[i].Area.Cells {
 			if area.Grid.WarpAt(cell) == i && area.Grid.Connected(here, cell) {

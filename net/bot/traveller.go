@@ -86,7 +86,7 @@ func (t *traveller) askWay(b *Bot, to *proto.Place) {
 // roam walks somewhere near.
 func (t *traveller) roam(b *Bot) {
 	const radius = 12
-	if to, ok := b.random.cellNear(b.session.View.Area.Grid, b.sight().position().Cell(), radius); ok {
+	if to, ok := b.random.cellNear(b.session.View.Area.Grid, b.sight().cell(), radius); ok {
 		b.do(client.Walk(to))
 	}
 }

@@ -178,7 +178,7 @@ func (r *Raid) Finish(name string) {
 func (r *Raid) post(b *Bot) *proto.Place {
 	r.gather.Do(func() {
 		view := b.session.View
-		r.area, r.shard, r.grid, r.centre = view.Map, view.Shard, view.Area.Grid, b.sight().position().Cell()
+		r.area, r.shard, r.grid, r.centre = view.Map, view.Shard, view.Area.Grid, b.sight().cell()
 		r.gathered.Store(true)
 	})
 	cell, _ := b.random.cellNear(r.grid, r.centre, 2+int32(math.Sqrt(float64(r.size))))

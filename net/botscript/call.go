@@ -80,18 +80,7 @@ func (r *Runner) call(name string, args luatask.Args) []any {
 
 func (c *call) view() *client.View { return c.controls.View() }
 
-// here returns the bot's cell. While a view is late, its last course may seem to lead it into a wall or off the map,
-// from where nothing could be reached.
-func (c *call) here() nav.Cell {
-	const overshoot = 32 // cells: a second at the highest speed
-	cell := c.controls.PlaceOf(c.view().Me()).Cell()
-	if grid := c.view().Area.Grid.WithoutBarriers(); !grid.Free(cell) {
-		if free := nav.Nearest(cell, overshoot, grid.Free); len(free) > 0 {
-			return free[0]
-		}
-	}
-	return cell
-}
+func (c *call) here() nav.Cell { return c.controls.Cell() }
 
 // setTimeout sets the deadline by an optional argument.
 func (c *call) setTimeout(i int, timeout time.Duration) {
