@@ -163,7 +163,7 @@ func tomlKey(kind string) string {
 func (t *Tally) describe(n content.Name) string {
 	h := t.gone[n]
 	what := map[string]string{
-		content.ItemThing:  fmt.Sprintf("%d in the bags", h.amount),
+		content.ItemThing:  fmt.Sprintf("%d in the possession", h.amount),
 		content.MapThing:   "the place",
 		content.MobThing:   "the kills for a quest",
 		content.QuestThing: "the progress",

@@ -75,13 +75,13 @@ func TestWhatAnEditOrphans(t *testing.T) {
 		{[][]string{{"[rope]", "[rope]\n[gem]"}}, "unread"},
 		{[][]string{{"[silk]", "[web]\nwas = ['silk']"}}, "unread"},
 		{[][]string{{"[rope]", "[cord]"}}, "[]"},
-		{[][]string{{silk, ""}}, `[the item "silk" is gone, which orphans 20 in the bags of 2 characters. It stays`},
+		{[][]string{{silk, ""}}, `[the item "silk" is gone, which orphans 20 in the possession of 2 characters. It stays`},
 		{[][]string{{silk, ""}, {silk, "[gem]\n"}}, "unread"},
 		{[][]string{{silk, ""}, {"[silk]", "[web]"}}, `refused: the item "silk"`},
 		{[][]string{{"[rope]", "[web]\nname = 'Silk'"}, {"[silk]", "[web]"}}, `refused: the item "silk"`},
 		{[][]string{{silk, "[gem]\n", "# rules", "removed.items = ['Silk']"}}, `[the item "silk" is gone`},
 		{[][]string{{"[silk]", "[a]\n[web]"}},
-			`refused: the item "silk" is gone, which orphans 20 in the bags of 2 characters; ` +
+			`refused: the item "silk" is gone, which orphans 20 in the possession of 2 characters; ` +
 				`it looks as if it is now called "web"
   If it was renamed, add was = ["silk"] to the item's table [web].
   If it was removed, add items = ["silk"] to the table [removed] of world.toml.`},

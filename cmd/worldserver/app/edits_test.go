@@ -48,7 +48,7 @@ func TestARenameMustBeDeclaredAndThenCostsNothing(t *testing.T) {
 	awaitSQL(t, data, saves, "cave\t2\tsilk\t4\ncave\t2\tsilk\t4\n")
 
 	rewrite(t, dir, "[silk]", "[web]", "-- cave", "-- mine")
-	command(t, data, "reload", 2, "8 in the bags of 2 characters",
+	command(t, data, "reload", 2, "8 in the possession of 2 characters",
 		`was = ["silk"]`, `maps = ["cave"]`, "nothing was changed")
 	grown := "origin -4,0\n...."
 	rewrite(t, dir, "[silk]", "[web]\nwas = ['silk']", "-- cave", "-- mine",
@@ -60,7 +60,7 @@ func TestARenameMustBeDeclaredAndThenCostsNothing(t *testing.T) {
 
 	rewrite(t, dir, "[silk]", "[thread]", "-- cave", "-- mine", "origin 0,0\n", grown)
 	refusedStart(t, data, []string{"--world", dir},
-		`the item "web" is gone, which orphans 8 in the bags of 2 characters`)
+		`the item "web" is gone, which orphans 8 in the possession of 2 characters`)
 	rewrite(t, dir, "[silk]", "[thread]\nwas = ['web']", "-- cave", "-- mine", "origin 0,0\n", grown)
 	s = servertest.Start(t, data, "--world", dir)
 	ask(t, s, client.Login("bob", password), client.Enter(2))
@@ -71,7 +71,7 @@ func TestARenameMustBeDeclaredAndThenCostsNothing(t *testing.T) {
 
 	rewrite(t, dir, "[silk]", "[gem]", "-- cave", "-- mine",
 		"# rules", "removed.items = ['thread']", "origin 0,0\n", grown)
-	command(t, data, "reload", 0, `the item "thread" is gone, which orphans 8 in the bags of 2 characters`)
+	command(t, data, "reload", 0, `the item "thread" is gone, which orphans 8 in the possession of 2 characters`)
 }
 
 func TestAllNodesFollowARename(t *testing.T) {
