@@ -26,7 +26,7 @@ build: ## build bin/worldserver and bin/worldbot
 run: build ## run the demo world with some residents; pass flags with ARGS="..."
 	exec bin/worldserver --set residents.count=$(RESIDENTS) $(ARGS)
 
-test: build ## run every test; with the race detector, Node and Chromium if they are there
+test: build ## run every test; with Node and Chromium if they are there, and with RACE=1 under the race detector
 	@sh scripts/test
 
 lint: lint-go lint-web ## check the code, the tests and the direction of imports
