@@ -342,8 +342,11 @@ type View struct {
 	Barriers     *Barriers     `protobuf:"bytes,19,opt,name=barriers,proto3" json:"barriers,omitempty"`
 	ObjectStates *ObjectStates `protobuf:"bytes,20,opt,name=object_states,json=objectStates,proto3" json:"object_states,omitempty"`
 	// These describe what the bag, the recipes and the events name.
-	ItemKinds     []*ItemKind `protobuf:"bytes,21,rep,name=item_kinds,json=itemKinds,proto3" json:"item_kinds,omitempty"`
-	Instances     []*Instance `protobuf:"bytes,22,rep,name=instances,proto3" json:"instances,omitempty"`
+	ItemKinds []*ItemKind `protobuf:"bytes,21,rep,name=item_kinds,json=itemKinds,proto3" json:"item_kinds,omitempty"`
+	Instances []*Instance `protobuf:"bytes,22,rep,name=instances,proto3" json:"instances,omitempty"`
+	// The version of the world's art.toml and its files. If it has any, this comes after each Arrival, and when a reload
+	// changes them. It is empty once a reload has removed them.
+	Art           *string `protobuf:"bytes,23,opt,name=art,proto3,oneof" json:"art,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -532,6 +535,13 @@ func (x *View) GetInstances() []*Instance {
 	return nil
 }
 
+func (x *View) GetArt() string {
+	if x != nil && x.Art != nil {
+		return *x.Art
+	}
+	return ""
+}
+
 // Entity is everything about something that has come into sight.
 type Entity struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
@@ -676,7 +686,11 @@ type Appearance struct {
 	// It cannot move.
 	Rooted bool `protobuf:"varint,8,opt,name=rooted,proto3" json:"rooted,omitempty"`
 	// It cannot be attacked: a character that has just arrived or revived, or a mob on its way home.
-	Immune        bool `protobuf:"varint,9,opt,name=immune,proto3" json:"immune,omitempty"`
+	Immune bool `protobuf:"varint,9,opt,name=immune,proto3" json:"immune,omitempty"`
+	// The kind of a mob or an NPC, or the class of a character, if art.toml has a table for that.
+	Art string `protobuf:"bytes,10,opt,name=art,proto3" json:"art,omitempty"`
+	// The kinds of the items that a character wears and for which art.toml has a layer, the lowest first.
+	Worn          []string `protobuf:"bytes,11,rep,name=worn,proto3" json:"worn,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -772,6 +786,20 @@ func (x *Appearance) GetImmune() bool {
 		return x.Immune
 	}
 	return false
+}
+
+func (x *Appearance) GetArt() string {
+	if x != nil {
+		return x.Art
+	}
+	return ""
+}
+
+func (x *Appearance) GetWorn() []string {
+	if x != nil {
+		return x.Worn
+	}
+	return nil
 }
 
 // Status is the part of an entity that changes, its motion aside.
@@ -1847,7 +1875,7 @@ const file_view_proto_rawDesc = "" +
 	"cooldownMs\x12\x18\n" +
 	"\adungeon\x18\t \x01(\bR\adungeon\x12\x10\n" +
 	"\x03pvp\x18\n" +
-	" \x01(\bR\x03pvp\"\x94\a\n" +
+	" \x01(\bR\x03pvp\"\xb3\a\n" +
 	"\x04View\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x04R\x05epoch\x12\x12\n" +
 	"\x04time\x18\x02 \x01(\x04R\x04time\x12\x10\n" +
@@ -1872,7 +1900,9 @@ const file_view_proto_rawDesc = "" +
 	"\robject_states\x18\x14 \x01(\v2\x19.tickhold.v1.ObjectStatesR\fobjectStates\x124\n" +
 	"\n" +
 	"item_kinds\x18\x15 \x03(\v2\x15.tickhold.v1.ItemKindR\titemKinds\x123\n" +
-	"\tinstances\x18\x16 \x03(\v2\x15.tickhold.v1.InstanceR\tinstances\"\xcd\x02\n" +
+	"\tinstances\x18\x16 \x03(\v2\x15.tickhold.v1.InstanceR\tinstances\x12\x15\n" +
+	"\x03art\x18\x17 \x01(\tH\x00R\x03art\x88\x01\x01B\x06\n" +
+	"\x04_art\"\xcd\x02\n" +
 	"\x06Entity\x12+\n" +
 	"\x06status\x18\x01 \x01(\v2\x13.tickhold.v1.StatusR\x06status\x12%\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x11.tickhold.v1.KindR\x04kind\x12\x12\n" +
@@ -1887,7 +1917,7 @@ const file_view_proto_rawDesc = "" +
 	"appearance\x18\n" +
 	" \x01(\v2\x17.tickhold.v1.AppearanceR\n" +
 	"appearance\x12+\n" +
-	"\x06object\x18\v \x01(\v2\x13.tickhold.v1.ObjectR\x06object\"\xd6\x01\n" +
+	"\x06object\x18\v \x01(\v2\x13.tickhold.v1.ObjectR\x06object\"\xfc\x01\n" +
 	"\n" +
 	"Appearance\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12\x12\n" +
@@ -1898,7 +1928,10 @@ const file_view_proto_rawDesc = "" +
 	"\x05owner\x18\x06 \x01(\x04R\x05owner\x12\x18\n" +
 	"\astunned\x18\a \x01(\bR\astunned\x12\x16\n" +
 	"\x06rooted\x18\b \x01(\bR\x06rooted\x12\x16\n" +
-	"\x06immune\x18\t \x01(\bR\x06immune\"\xbf\x01\n" +
+	"\x06immune\x18\t \x01(\bR\x06immune\x12\x10\n" +
+	"\x03art\x18\n" +
+	" \x01(\tR\x03art\x12\x12\n" +
+	"\x04worn\x18\v \x03(\tR\x04worn\"\xbf\x01\n" +
 	"\x06Status\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x04R\x02id\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.tickhold.v1.StateR\x05state\x12\x16\n" +
@@ -2138,6 +2171,7 @@ func file_view_proto_init() {
 	file_reason_proto_init()
 	file_skill_proto_init()
 	file_story_proto_init()
+	file_view_proto_msgTypes[1].OneofWrappers = []any{}
 	file_view_proto_msgTypes[6].OneofWrappers = []any{
 		(*Event_Hit)(nil),
 		(*Event_Speech)(nil),

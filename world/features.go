@@ -34,6 +34,7 @@ import (
 	"github.com/tickhold/tickhold/world/internal/rules/realm"
 	"github.com/tickhold/tickhold/world/internal/rules/recipes"
 	"github.com/tickhold/tickhold/world/internal/rules/skills"
+	"github.com/tickhold/tickhold/world/internal/rules/sprites"
 	"github.com/tickhold/tickhold/world/internal/rules/stats"
 	"github.com/tickhold/tickhold/world/internal/rules/threat"
 	"github.com/tickhold/tickhold/world/internal/rules/timers"
@@ -77,6 +78,7 @@ func addFeatures(z *rules.Zone, config Config) features {
 	recipes := recipes.New(z, stats, items, activity, objects)
 	containers := containers.New(z, items)
 	npcs := npcs.New(z, items, quests)
+	sprites.Register(z, items, traits)
 	corpses := corpses.New(z)
 	death := death.New(z, stats, combat, travel, corpses)
 	timers := timers.New(z, config.Seed)

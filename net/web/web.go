@@ -45,6 +45,7 @@ func Game(config Config) http.Handler {
 	routes := http.NewServeMux()
 	addPage(routes, "game")
 	routes.Handle("GET /ws", config.Socket)
+	addSprites(routes, config.World)
 	var current atomic.Pointer[gallery]
 	routes.HandleFunc("GET /art", func(w http.ResponseWriter, r *http.Request) {
 		g := current.Load()

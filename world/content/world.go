@@ -50,6 +50,8 @@ type World struct {
 	Schedules []Schedule
 	// Leaderboards is in order of kind.
 	Leaderboards []Leaderboard
+	// Art is nil if the world has no art.toml.
+	Art *Art
 	// Scripts is nil if the world has none.
 	Scripts *script.Program
 	// Digest is the same for two worlds only if they were read from the same files.

@@ -106,6 +106,7 @@ func (l loader) run() {
 	}
 	renameLinker(l).linkOldNames()
 	scriptReader(l).readScripts()
+	l.readArt()
 
 	l.world.BuildIndexes()
 	l.files.fs.Digest.Sum(l.world.Digest[:0])

@@ -88,12 +88,18 @@ type Appearance struct {
 	// Look, if set, takes the place of its kind's. ObjectState is such as "open", and Shown is JSON.
 	Look, ObjectState, Shown string
 	Faction                  *content.Faction
+	// Art is the kind or class for which the world has art. Worn has the items that have a layer, with a
+	// [WornSeparator] between them.
+	Art, Worn string
 	// Owner is the character whose pet it is.
 	Owner ID
 	// One who is Stunned can neither move nor act, one who is Rooted cannot move, and one who is Immune cannot be
 	// attacked.
 	Stunned, Rooted, Immune bool
 }
+
+// WornSeparator is in no kind's name, which is UTF-8. A joined list keeps an [Appearance] comparable.
+const WornSeparator = "\xff"
 
 // Held reports whether it cannot move.
 func (a *Appearance) Held() bool { return a.Stunned || a.Rooted }

@@ -1,6 +1,9 @@
 package view
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/internal/entity"
 )
@@ -10,6 +13,7 @@ type encoder struct {
 	entity     proto.Entity
 	status     proto.Status
 	appearance proto.Appearance
+	worn       []string
 }
 
 // describe returns all of e but its motion.
@@ -30,7 +34,11 @@ func (c *encoder) describe(e *entity.Entity) *proto.Entity {
 func (c *encoder) appearanceOf(e *entity.Entity) *proto.Appearance {
 	c.appearance = proto.Appearance{
 		Id: uint64(e.ID), Look: e.CurrentLook(), State: e.ObjectState, Shown: e.Shown, Owner: uint64(e.Owner),
-		Stunned: e.Stunned, Rooted: e.Rooted, Immune: e.Immune,
+		Stunned: e.Stunned, Rooted: e.Rooted, Immune: e.Immune, Art: e.Art,
+	}
+	if e.Worn != "" {
+		c.worn = slices.AppendSeq(c.worn[:0], strings.SplitSeq(e.Worn, entity.WornSeparator))
+		c.appearance.Worn = c.worn
 	}
 	if e.Faction != nil {
 		c.appearance.Faction = e.Faction.Kind

@@ -23,6 +23,8 @@ func (e *Event[T]) Publish(value T) {
 type Events struct {
 	// Started comes once, before the first character.
 	Started Event[struct{}]
+	// Added comes when an entity has been added, before anyone has seen it.
+	Added Event[*entity.Entity]
 	// EnteredBucket comes when an entity is added, or moves to another bucket of the interest grid.
 	EnteredBucket Event[*entity.Entity]
 	// Leaving comes just before an entity is removed.

@@ -104,6 +104,7 @@ func (z *State) Add(e *entity.Entity, at geom.Point) *entity.Entity {
 		z.byCharacter[e.Player.ID], z.Characters = e.ID, append(z.Characters, e.ID)
 	}
 	z.Grid.Add(e)
+	z.On.Added.Publish(e)
 	z.On.EnteredBucket.Publish(e)
 	return e
 }

@@ -1,0 +1,74 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickhold/tickhold/world/content"
+)
+
+// spriteServer serves what art.toml names: the index of all, and each image and sound by its hash. So no request names
+// a file, and a browser may keep each for good.
+type spriteServer struct {
+	art   *content.Art
+	index func() []byte // as gzipped JSON
+	files map[string]content.ArtFile
+}
+
+func addSprites(routes *http.ServeMux, world func() *content.World) {
+	var current atomic.Pointer[spriteServer]
+	handle := func(pattern string, serve func(*spriteServer, http.ResponseWriter, *http.Request)) {
+		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			s, art := current.Load(), world().Art
+			if art == nil {
+				http.NotFound(w, r)
+				return
+			}
+			if s == nil || s.art != art {
+				s = newSpriteServer(art)
+				current.Store(s)
+			}
+			serve(s, w, r)
+		})
+	}
+	handle("GET /art.json", (*spriteServer).serveIndex)
+	handle("GET /media/{hash}", (*spriteServer).serveMedia)
+}
+
+func newSpriteServer(art *content.Art) *spriteServer {
+	s := &spriteServer{art: art, files: map[string]content.ArtFile{}}
+	for _, file := range art.Files {
+		s.files[file.Hash] = file
+	}
+	s.index = sync.OnceValue(func() []byte {
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_ = json.NewEncoder(packer).Encode(art) // the loader has encoded it too, and memory takes any write
+		_ = packer.Close()
+		return packed.Bytes()
+	})
+	return s
+}
+
+func (s *spriteServer) serveIndex(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Encoding", "gzip")
+	serveContent(w, r, "application/json", bytes.NewReader(s.index()))
+}
+
+func (s *spriteServer) serveMedia(w http.ResponseWriter, r *http.Request) {
+	file, ok := s.files[r.PathValue("hash")]
+	if !ok {
+		w.Header().Set("Cache-Control", "no-store") // a reload may be about to bring it
+		http.NotFound(w, r)
+		return
+	}
+	w.Header().Set("Content-Type", file.MediaType)
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	r.Header.Del("Range") // as for any other file
+	http.ServeContent(patientWriter{w}, r, "", time.Time{}, bytes.NewReader(file.Data))
+}
