@@ -41,7 +41,7 @@ export class Prediction {
     this.#guesses = [];
   }
 
-  /** Returns the position in cells at a realm time. The speed is in units, and may change while a steer is on its way. */
+  /** Returns the position in cells at a realm time. The speed is in units, and is the latest that is known. */
   position(course: Course, speed: number, until: number): Point {
     const guesses = this.#guesses.filter(({ at }) => at <= until);
     const followed = this.#follow(course, guesses[0]?.at ?? until);
