@@ -37,9 +37,14 @@ func serveContent(w http.ResponseWriter, r *http.Request, kind string, content i
 		http.NotFound(w, r)
 		return
 	}
+	serveHashed(w, r, kind, hash.Sum(nil), content)
+}
+
+// serveHashed is [serveContent] for content whose hash is known.
+func serveHashed(w http.ResponseWriter, r *http.Request, kind string, hash []byte, content io.ReadSeeker) {
 	w.Header().Set("Content-Type", kind)
 	w.Header().Set("Cache-Control", "no-cache")
-	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, hash.Sum(nil)))
+	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, hash))
 	r.Header.Del("Range") // no page asks for parts, and a long list of them is costly
 	http.ServeContent(patientWriter{w}, r, "", time.Time{}, content)
 }

@@ -6,7 +6,6 @@ package web
 import (
 	"bytes"
 	"embed"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"path"
@@ -15,13 +14,20 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/webpage"
 )
 
 //go:embed dist
 var dist embed.FS
 
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
-	"connect-src 'self'%s; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const (
+	policy = "default-src 'none'; script-src 'self'; style-src 'self'; base-uri 'none'; form-action 'none'; " +
+		"frame-ancestors 'none'; "
+	dashboardPolicy = policy + "img-src 'self'; connect-src 'self'"
+	// With Trusted Types, not even a world's module can turn a player's text into markup by mistake.
+	gamePolicy = policy + "img-src 'self' data:; font-src 'self' data:; media-src 'self'; worker-src 'self'; " +
+		"require-trusted-types-for 'script'; trusted-types pulse; connect-src 'self'"
+)
 
 // anySocket lets a page follow its character to a node that joined the realm after the page was loaded.
 const anySocket = " ws: wss:"
@@ -34,6 +40,8 @@ var pageTypes = map[string]string{
 type Config struct {
 	// World returns the one that runs now.
 	World func() *content.World
+	// Page returns what the world adds to the page. It can be newer than that of World.
+	Page func() *webpage.Page
 	// Socket takes over the page's WebSocket. If it has a method Redirects that reports true,
 	// as a gateway in a realm of nodes does, the page may open WebSockets to other hosts.
 	Socket http.Handler
@@ -44,6 +52,7 @@ type Config struct {
 func Game(config Config) http.Handler {
 	routes := http.NewServeMux()
 	addPage(routes, "game")
+	addWorldPage(routes, config)
 	routes.Handle("GET /ws", config.Socket)
 	addSprites(routes, config.World)
 	var current atomic.Pointer[gallery]
@@ -56,16 +65,16 @@ func Game(config Config) http.Handler {
 		g.ServeHTTP(w, r)
 	})
 	if s, ok := config.Socket.(interface{ Redirects() bool }); ok && s.Redirects() {
-		return guard(routes, fmt.Sprintf(policy, anySocket))
+		return guard(routes, gamePolicy+anySocket)
 	}
-	return Guard(routes)
+	return guard(routes, gamePolicy)
 }
 
 // AddDashboard adds the dashboard's files, which hold no data, to routes.
 func AddDashboard(routes *http.ServeMux) { addPage(routes, "dashboard") }
 
 // Guard sets the headers that keep a page to its own origin.
-func Guard(next http.Handler) http.Handler { return guard(next, fmt.Sprintf(policy, "")) }
+func Guard(next http.Handler) http.Handler { return guard(next, dashboardPolicy) }
 
 func guard(next http.Handler, policy string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -81,6 +90,9 @@ func addPage(routes *http.ServeMux, page string) {
 	for _, file := range files {
 		data, _ := dist.ReadFile(file)
 		name := path.Base(file)
+		if file == gameIndexFile {
+			continue // it is a template
+		}
 		if name == "index.html" {
 			name = "{$}"
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/content/internal/mapfile"
+	"github.com/tickhold/tickhold/world/content/webpage"
 	"github.com/tickhold/tickhold/world/internal/fold"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/nav"
@@ -52,6 +53,8 @@ type World struct {
 	Leaderboards []Leaderboard
 	// Art is nil if the world has no art.toml.
 	Art *Art
+	// Page is what the world adds to the game's page. Its files are not part of Digest.
+	Page *webpage.Page
 	// Scripts is nil if the world has none.
 	Scripts *script.Program
 	// Digest is the same for two worlds only if they were read from the same files.

@@ -73,9 +73,9 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
 		return serve(cmd, g, sources(), *adopt, *watch)
 	})
-	root.AddCommand(initCommand(), annotationsCommand(), checkCommand(), routeCommand(), configCommand(),
-		sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(), adminCommand(),
-		replayCommand(g), testCommand(g))
+	root.AddCommand(initCommand(), annotationsCommand(), wordsCommand(), checkCommand(), routeCommand(),
+		configCommand(), sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(),
+		adminCommand(), replayCommand(g), testCommand(g))
 	return root
 }
 

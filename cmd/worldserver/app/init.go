@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickhold/tickhold/cmd/internal/cli"
 	"github.com/tickhold/tickhold/net/botscript"
+	"github.com/tickhold/tickhold/world/content/webpage"
 	"github.com/tickhold/tickhold/world/starter"
 )
 
@@ -50,12 +51,18 @@ func initCommand() *cobra.Command {
 
 func annotationsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "annotations",
-		Short:   "Print the Lua API, for an editor",
-		Example: "  worldserver annotations > mygame/annotations/game.lua",
-		Args:    cobra.NoArgs,
-		RunE: cli.Action(func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprint(cmd.OutOrStdout(), starter.Annotations())
+		Use:   "annotations [page]",
+		Short: "Print the Lua API, or that of the page's module, for an editor",
+		Example: "  worldserver annotations > mygame/annotations/game.lua\n" +
+			"  worldserver annotations page > mygame/annotations/page.d.ts",
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		ValidArgs: []string{"page"},
+		RunE: cli.Action(func(cmd *cobra.Command, args []string) error {
+			text := starter.Annotations()
+			if len(args) > 0 {
+				text = webpage.Declarations
+			}
+			_, err := fmt.Fprint(cmd.OutOrStdout(), text)
 			return err
 		}),
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/content/loader"
+	"github.com/tickhold/tickhold/world/content/webpage"
 	"github.com/tickhold/tickhold/world/zoneio"
 )
 
@@ -33,6 +34,7 @@ type liveConfig struct {
 	lastScript *botscript.Script
 	refused    bool
 	world      atomic.Pointer[content.World] // changed only with mu held
+	page       atomic.Pointer[webpage.Page]  // it can change while the world stays
 }
 
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
@@ -101,7 +103,8 @@ func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 		log.Error("cannot reload; nothing was changed", zap.Error(err))
 		return admin.Reloaded{}, err
 	}
-	same := w.Digest == l.world.Load().Digest && len(l.lastRead.Changes(read.Settings)) == 0 &&
+	samePage := w.Page.Digest == l.page.Load().Digest
+	same := w.Digest == l.world.Load().Digest && samePage && len(l.lastRead.Changes(read.Settings)) == 0 &&
 		script.Same(l.lastScript)
 	if same && !always && !l.refused {
 		return admin.Reloaded{}, nil
@@ -114,8 +117,8 @@ func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 	for _, notice := range read.Notices {
 		log.Warn(notice)
 	}
-	if was := l.world.Load(); w.Digest != was.Digest {
-		done.Changed = append(done.Changed, worldChanges(was, w)...)
+	was := l.world.Load()
+	if w.Digest != was.Digest || !samePage {
 		var problems []string
 		for _, problem := range report.Problems {
 			problems = append(problems, inFolder(l.settings.Server.World, problem).String())
@@ -124,8 +127,15 @@ func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 			done.Notices = append(done.Notices, notice)
 			l.server.log.Named("world").Warn(notice)
 		}
+	}
+	if w.Digest != was.Digest {
+		done.Changed = append(done.Changed, worldChanges(was, w)...)
 		l.server.gate.SetWorld(w)
 		l.world.Store(w)
+	}
+	if !samePage {
+		done.Changed = append(done.Changed, "the page")
+		l.page.Store(w.Page)
 	}
 	isNew := l.server.residents.SetScript(script)
 	if isNew {

@@ -58,6 +58,7 @@ func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string,
 		lastRead: setup.Settings, lastScript: setup.residentScript,
 	}
 	s.liveConfig.world.Store(setup.world)
+	s.liveConfig.page.Store(setup.world.Page)
 	if err = s.start(ctx); err == nil && watch {
 		err = s.startWatching()
 	}

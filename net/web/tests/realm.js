@@ -121,7 +121,17 @@ export async function startBrowser(t) {
 
 export const MARKUP = "<img src=x onerror=alert(1)>";
 
-export const press = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).click();
+/** Presses a button, by touch on a phone. One that the menu has no room for is unfolded first. */
+export async function press(page, name) {
+  const button = page.getByRole("button", { name, exact: typeof name === "string" });
+  const more = page.locator('nav .more[aria-pressed="false"]');
+  const how = (await page.evaluate(() => navigator.maxTouchPoints > 0)) ? "tap" : "click";
+  const isFolded = async () => (await button.count()) === 0 && (await more.count()) > 0;
+  if (MENU.test(name) && (await isFolded())) await more[how]();
+  await button[how]();
+}
+const MENU = /^(Bag|Stats|Skills|Craft|People|Ranks|Mail|Market|Sound|Account|Leave|Jar)$/;
+
 export const shows = (page, id, text) => page.locator(`#${id}:visible`, { hasText: text }).waitFor();
 
 export async function register(page, name) {

@@ -106,6 +106,7 @@ func (l loader) run() {
 	}
 	renameLinker(l).linkOldNames()
 	scriptReader(l).readScripts()
+	l.files.readPage()
 	l.readArt()
 
 	l.world.BuildIndexes()

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/webpage"
 	"github.com/tickhold/tickhold/world/tomlfile"
 )
 
@@ -35,6 +36,7 @@ type manifest struct {
 	Death      content.Death       `toml:"death"`
 	Map        map[string]mapRules `toml:"map"`
 	Removed    removals            `toml:"removed"`
+	Page       webpage.Config      `toml:"page"`
 	Tiled      rules               `toml:"tiled"`
 
 	Schedule    map[string]content.Schedule    `toml:"schedule"`

@@ -1,12 +1,13 @@
 import type { Client, Events, Figure, Scene } from "@tickhold/client";
 import { byId } from "../shared/dom.js";
 import { Stage } from "./draw/stage.js";
-import { PANELS } from "./panels/all.js";
+import type { WorldModule } from "./module/module.js";
 import { ChatLog } from "./play/chatlog.js";
 import { bindControls } from "./play/controls.js";
 import { Pilot } from "./play/pilot.js";
 import { t } from "./text.js";
 import { clearHud, renderHud } from "./ui/hud.js";
+import type { Panel } from "./ui/panel.js";
 import type { Tip } from "./ui/tooltip.js";
 import { Windows } from "./ui/windows.js";
 
@@ -23,8 +24,8 @@ const NOTICE_TIME = 3500;
 
 /** One character's stay in the world. It joins the client, the drawing, the controls and the panels. */
 export class Game {
-  readonly panels = [...PANELS];
-  readonly windows = new Windows();
+  readonly panels: Panel[];
+  readonly windows: Windows;
   readonly pilot: Pilot;
   readonly stage: Stage;
   readonly chat: ChatLog;
@@ -45,13 +46,17 @@ export class Game {
     readonly leave: () => unknown,
     /** To open the account, the character leaves the world. */
     readonly account: { guest: boolean; open: () => unknown },
+    readonly module: WorldModule,
   ) {
+    this.panels = module.panels;
+    this.windows = new Windows(this.panels);
     this.pilot = new Pilot(this);
     this.stage = new Stage(this, byId<HTMLCanvasElement>("world"));
     this.chat = new ChatLog(this);
     this.on("lost", () => (this.lost = true));
     this.on("arrival", () => ([this.lost, this.#notice.until] = [false, 0]));
     for (const panel of this.panels) panel.listen?.(this);
+    module.join(this);
   }
 
   /** It aborts when the stay ends. */

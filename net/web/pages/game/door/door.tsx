@@ -1,7 +1,9 @@
 import type { CharacterSummary, Class } from "@tickhold/client";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { fromKind, t } from "../text.js";
+import { faults } from "../module/faults.js";
+import { settings } from "../settings.js";
+import { nameFor, t } from "../text.js";
 import { ask } from "../ui/question.js";
 import { Button, Field, Form, Phrase } from "../ui/widgets.js";
 import { Account, Deletion } from "./account.js";
@@ -86,7 +88,7 @@ function Create({ entrance }: Props): VNode {
       <small class="dim">{t("door.name_rule")}</small>
       {[...new Set(classes.map(({ choice }) => choice))].map((choice) => (
         <fieldset key={choice}>
-          <legend>{t("sheet.choose", { choice: fromKind(choice) })}</legend>
+          <legend>{t("sheet.choose", { choice: nameFor("choice", choice) })}</legend>
           {classes.filter((one) => one.choice === choice).map(option)}
         </fieldset>
       ))}
@@ -132,8 +134,8 @@ export function Door({ entrance }: Props): VNode {
   const Choices = SCREENS[entrance.screen];
   return (
     <div class="panel">
-      <img src="icon.svg" alt="" width="40" height="40" />
-      <h1 id="title">{entrance.welcome?.world ?? document.title}</h1>
+      <img id="logo" class={settings.logo ? "own" : ""} src={settings.logo || "icon.svg"} alt="" />
+      <h1 id="title">{settings.title}</h1>
       <div id="choices" aria-busy={entrance.busy}>
         <Choices entrance={entrance} />
       </div>
@@ -141,7 +143,7 @@ export function Door({ entrance }: Props): VNode {
         {entrance.news}
       </p>
       <p id="trouble" class="bad" role="alert">
-        {entrance.trouble}
+        {entrance.trouble || faults[0]}
       </p>
       <p class="dim">{t(matchMedia("(pointer: coarse)").matches ? "door.help_touch" : "door.help")}</p>
     </div>

@@ -2,8 +2,10 @@ import { type Account, Client, type Queued, Reason, Refusal, type Scene, type We
 import { type FunctionComponent, h, render } from "preact";
 import { byId } from "../../shared/dom.js";
 import { Game } from "../game.js";
-import { explainTrouble, t } from "../text.js";
+import type { WorldModule } from "../module/module.js";
+import { explainTrouble, t, Trouble } from "../text.js";
 import { checkPointer } from "../ui/guard.js";
+import type { Word } from "../words.js";
 import { forgetLogin, guestKey, tab } from "./storage.js";
 
 export type Screen = "waiting" | "login" | "characters" | "create" | "account" | "deletion" | "queue" | "world";
@@ -11,10 +13,13 @@ export type Screen = "waiting" | "login" | "characters" | "create" | "account" |
 /** How many milliseconds a browser gets to save an export. */
 const DOWNLOAD_TIME = 60_000;
 
-/** Rejects so that the player reads what the server said, and not that a name or a password is wrong. */
-function inServersWords(why: Refusal): never {
-  throw why.reason === Reason.BAD_CREDENTIALS ? new Refusal(Reason.FORBIDDEN, why.message) : why;
-}
+/** Rejects so that the player reads what was wrong, and not that it may have been a name. */
+const rejectAs =
+  (word: Word) =>
+  (why: Refusal): never => {
+    throw why.reason === Reason.BAD_CREDENTIALS ? new Trouble(word, why) : why;
+  };
+const [badToken, wrongPassword] = [rejectAs("trouble.bad_token"), rejectAs("trouble.wrong_password")];
 
 /** The way into the world and out of it. Whatever fails leads back to a screen that works. */
 export class Entrance {
@@ -36,6 +41,7 @@ export class Entrance {
   constructor(
     private readonly url: string,
     private readonly view: FunctionComponent<{ entrance: Entrance }>,
+    private readonly module: WorldModule,
   ) {}
 
   /** Takes up what the tab was doing before a reload. */
@@ -90,7 +96,7 @@ export class Entrance {
   /** Takes the place of {@link begin}, and of any login that the tab had. */
   logInByJwt(jwt: string): Promise<void> {
     forgetLogin();
-    return this.#attempt(async (client) => this.#admit(await client.logInByJwt(jwt).catch(inServersWords)));
+    return this.#attempt(async (client) => this.#admit(await client.logInByJwt(jwt).catch(badToken)));
   }
 
   /** Makes a character with the account's name too, unless there is a class to choose or the name is taken. */
@@ -137,7 +143,7 @@ export class Entrance {
 
   changePassword(password: string, newPassword: string): Promise<void> {
     return this.#attempt(async (client) => {
-      this.#admit(await client.changePassword(password, newPassword).catch(inServersWords), false);
+      this.#admit(await client.changePassword(password, newPassword).catch(wrongPassword), false);
       this.show("account", "", t("account.changed"));
     });
   }
@@ -160,7 +166,7 @@ export class Entrance {
   deleteAccount(password: string): Promise<void> {
     const guest = this.account?.guest;
     return this.#attempt(async (client) => {
-      await client.deleteAccount(password).catch(inServersWords);
+      await client.deleteAccount(password).catch(wrongPassword);
       if (guest) guestKey.value = "";
       this.show("login", "", t("reason.account_deleted"));
     });
@@ -206,7 +212,6 @@ export class Entrance {
   async #connect(): Promise<Client> {
     const client = (this.#client = await Client.connect(this.url, { patience: Infinity }));
     this.welcome = client.welcome;
-    document.title = client.welcome.world;
     client.on("token", (token) => (tab.token.value = token));
     client.on("queued", (queued) => {
       this.queued = queued;
@@ -261,7 +266,7 @@ export class Entrance {
 
   async #play(client: Client, arrive: () => Promise<Scene>): Promise<void> {
     const account = { guest: !!tab.playsGuest.value, open: () => this.leave("account") };
-    const game = (this.#game = new Game(client, tab.role.value, () => this.leave(), account));
+    const game = (this.#game = new Game(client, tab.role.value, () => this.leave(), account, this.module));
     await arrive().catch((why: unknown) => {
       this.#endGame();
       throw why;

@@ -11,7 +11,7 @@ import { amountOf, countOf, ItemRow, lookUp } from "./items.js";
 const MAX_BATCH = 100n;
 const STATION_REACH = 2.5;
 
-function isAtStation({ scene, me }: Context, { station }: Recipe): boolean {
+export function isAtStation({ scene, me }: Context, { station }: Recipe): boolean {
   const here = scene.position(me);
   const serves = (figure: Figure): boolean =>
     figure.object?.kind === station && distance(here, nearestPoint(scene, figure, here)) <= STATION_REACH;

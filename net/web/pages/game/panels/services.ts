@@ -2,7 +2,7 @@
 import { Reason, type Receipt, Receipt_Deed as Deed, type Scene, type Service_Sort } from "@tickhold/client";
 import { useState } from "preact/hooks";
 import type { Game } from "../game.js";
-import { explain, findWord, t } from "../text.js";
+import { explain, findWord, textOf } from "../text.js";
 import { useEvents } from "../ui/pages.js";
 import type { Panel } from "../ui/panel.js";
 import type { Row } from "../ui/widgets.js";
@@ -47,7 +47,7 @@ export function announceReceipts(game: Game, command: "mail" | "market", deeds: 
     const word = findWord(goods.length > 0 ? "receipt.goods" : `receipt.${Deed[deed].toLowerCase()}`);
     const items = goods.map((one) => amountOf(lookUp(scene, one))).join(", ");
     if (refusal !== Reason.NONE) game.notify(explain(refusal, 0, command));
-    else if (word) game.notify(t(word, { items }));
+    else if (word) game.notify(textOf(word, { items }));
   };
   game.on("event", ({ what }) => {
     const { scene } = game.client;

@@ -1,7 +1,7 @@
 import type { Class } from "@tickhold/client";
 import { Fragment, type VNode } from "preact";
 import type { Context } from "../game.js";
-import { fromKind, rounded, t } from "../text.js";
+import { nameFor, rounded, t } from "../text.js";
 import type { Panel } from "../ui/panel.js";
 import { ask } from "../ui/question.js";
 import { Button } from "../ui/widgets.js";
@@ -10,24 +10,24 @@ function Body({ game, scene, me }: Context): VNode {
   const { stats = [], classes = [], offers = [], enemies = [] } = scene.sheet ?? {};
   const choose = async ({ kind, name, choice }: Class): Promise<void> => {
     const agreed = await ask(
-      t("sheet.choose_question", { name, choice: fromKind(choice) }),
+      t("sheet.choose_question", { name, choice: nameFor("choice", choice) }),
       t("sheet.choose_yes", { name }),
     );
     if (agreed) await game.pilot.order({ case: "chooseClass", value: kind });
   };
   const { experience, nextLevel } = scene.self ?? {};
   const rows: [string, string | number | undefined][] = [
-    ...classes.map(({ choice, name }): [string, string] => [fromKind(choice), name]),
+    ...classes.map(({ choice, name }): [string, string] => [nameFor("choice", choice), name]),
     [t("hero.experience"), nextLevel ? `${experience}/${nextLevel}` : String(experience)],
-    [t("sheet.faction"), fromKind(me.appearance?.faction ?? "")],
-    [t("sheet.enemies"), enemies.map(fromKind).join(", ")],
+    [t("sheet.faction"), nameFor("faction", me.appearance?.faction ?? "")],
+    [t("sheet.enemies"), enemies.map((enemy) => nameFor("faction", enemy)).join(", ")],
     ...stats.map(({ name, value }): [string, number] => [name, rounded(value)]),
   ];
   return (
     <>
       {[...new Set(offers.map(({ choice }) => choice))].map((choice) => (
         <Fragment key={choice}>
-          <h2 class="star">{t("sheet.choose", { choice: fromKind(choice) })}</h2>
+          <h2 class="star">{t("sheet.choose", { choice: nameFor("choice", choice) })}</h2>
           {offers
             .filter((offer) => offer.choice === choice)
             .map((offer) => (

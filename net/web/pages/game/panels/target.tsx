@@ -2,7 +2,7 @@ import { Petition_Verb, Roll_Circle as Circle } from "@tickhold/client";
 import type { VNode } from "preact";
 import type { Context } from "../game.js";
 import { conditionsOf, isCharacter, isFoe, shownOf } from "../play/standing.js";
-import { facts, fromKind, t } from "../text.js";
+import { facts, fromKind, nameFor, t } from "../text.js";
 import type { Panel } from "../ui/panel.js";
 import { Bar, Button } from "../ui/widgets.js";
 import { mayInvite } from "./people.js";
@@ -24,7 +24,7 @@ function Body({ game: { client, pilot, chat }, scene, me }: Context): VNode | nu
   );
   const about = facts(
     owner && t("target.pet", { name: owner.name }),
-    fromKind(appearance?.faction ?? ""),
+    nameFor("faction", appearance?.faction ?? ""),
     ...shownOf(target).map(([key, value]) => (key === "title" ? value : `${fromKind(key)}: ${value}`)),
     ...conditionsOf(target).map((condition) => t(`condition.${condition}`)),
   );

@@ -1,7 +1,7 @@
 import { type Action, type Chat, Chat_Channel, Reason, Trade_Stage } from "@tickhold/client";
 import { byId } from "../../shared/dom.js";
 import type { Game } from "../game.js";
-import { explain, t } from "../text.js";
+import { explain, explainRebuff, t } from "../text.js";
 
 const MAX_LINES = 200;
 /** As many characters as the server takes in a line. */
@@ -34,10 +34,11 @@ export class ChatLog {
       this.#add({ id: this.#count++, chat });
     });
     game.on("token", () => (this.#sent.seq = this.#rebuffed = 0));
-    game.on("rebuff", ({ seq, reason, detail }) => {
+    game.on("rebuff", (rebuff) => {
+      const { seq } = rebuff;
       this.#rebuffed = seq;
       if (seq && seq === this.#sent.seq) this.draft ||= this.#sent.text;
-      this.note("bad", detail || explain(reason));
+      this.note("bad", explainRebuff(rebuff));
     });
     game.on("event", ({ what }) => {
       if (what.case === "notice") this.note("notice", what.value);

@@ -11,6 +11,9 @@ const DIRECTIONS: Record<string, [number, number] | undefined> = {
   ArrowUp: [0, -1], ArrowLeft: [-1, 0], ArrowDown: [0, 1], ArrowRight: [1, 0],
 };
 
+/** Reports whether a world's module may not take a key. */
+export const isReserved = (code: string): boolean => !!DIRECTIONS[code] || ["Escape", "Enter", "Tab"].includes(code);
+
 /** Escape undoes one thing at a time. */
 function escape(context: Context): void {
   const { game, scene, me } = context;
@@ -22,7 +25,9 @@ function escape(context: Context): void {
 
 /** Returns what the key with a code does. */
 function shortcutOf(code: string, context: Context): (() => unknown) | undefined {
-  const { pilot, chat, windows, panels } = context.game;
+  const { pilot, chat, windows, panels, module } = context.game;
+  const added = module.keys.get(code);
+  if (added) return () => added(context);
   const visit = (suits: (figure: Figure) => boolean): void =>
     pilot
       .nearest(suits)

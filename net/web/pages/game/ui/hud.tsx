@@ -9,14 +9,15 @@ import { Hero } from "../panels/hero.js";
 import { Quickbar } from "../panels/quickbar.js";
 import { t } from "../text.js";
 import { checkPointer } from "./guard.js";
-import type { Panel } from "./panel.js";
+import { Menu } from "./menu.js";
+import { isClosable, type Panel } from "./panel.js";
 import { dropQuestion } from "./question.js";
 import { Tooltip } from "./tooltip.js";
 import { Button, PanelId } from "./widgets.js";
 import { smallScreen } from "./windows.js";
 
 function Frame({ panel, context }: { panel: Panel; context: Context }): VNode {
-  const { id, place, Body, menu, dismiss } = panel;
+  const { id, place, Body } = panel;
   const title = panel.title(context);
   const element = useRef<HTMLElement>(null);
   // A window that opens takes the focus, so that Tab leads into it, unless the player is typing.
@@ -28,7 +29,7 @@ function Frame({ panel, context }: { panel: Panel; context: Context }): VNode {
       {place === "window" && (
         <header class="row line">
           <h2 class="grow">{title}</h2>
-          {(menu ?? dismiss) && (
+          {isClosable(panel) && (
             <Button label={t("close")} act={() => context.game.windows.close(panel, context)}>
               ×
             </Button>
@@ -45,21 +46,10 @@ function Frame({ panel, context }: { panel: Panel; context: Context }): VNode {
 }
 
 function Hud(context: Context): VNode {
-  const { panels, windows, notice, leave, account } = context.game;
+  const { panels, windows, notice } = context.game;
   const present = panels.filter((panel) => panel.present?.(context) ?? true);
   const frames = (some: Panel[]): VNode[] =>
     some.map((panel) => <Frame key={panel.id} panel={panel} context={context} />);
-  const opener = (panel: Panel): VNode | undefined =>
-    panel.menu && (
-      <Button
-        key={panel.id}
-        title={panel.menu.key}
-        pressed={windows.shown.includes(panel)}
-        act={() => windows.toggle(panel, context)}
-      >
-        {panel.menu.label()}
-      </Button>
-    );
   return (
     <>
       <Hero {...context} />
@@ -67,11 +57,7 @@ function Hud(context: Context): VNode {
         <div id="alerts">{frames(present.filter(({ place }) => place === "alert"))}</div>
         <div id="trackers">{frames(present.filter(({ place }) => place === "tracker"))}</div>
       </div>
-      <nav>
-        {present.map(opener)}
-        <Button act={account.open}>{t("account")}</Button>
-        <Button act={leave}>{t("menu.leave")}</Button>
-      </nav>
+      <Menu {...context} panels={present} />
       <div id="dock">{frames(windows.shown)}</div>
       <div id="clear">
         <p id="notice" class="panel" role="status" hidden={!notice}>

@@ -41,7 +41,7 @@ export function Button({ act, children, label, title, off, pressed, means, ...re
 
 /** A text of the table. Its values are isolated, so that a name written from the right does not reorder it. */
 export function Phrase({ word, ...values }: { word: Word } & Record<string, string | number | undefined>): VNode {
-  return <>{partsOf(word).map((part, i) => (i % 2 ? <bdi>{values[part]}</bdi> : part))}</>;
+  return <>{partsOf(word, values).map((part, i) => (i % 2 ? <bdi>{values[part]}</bdi> : part))}</>;
 }
 
 export function Bar({
@@ -94,19 +94,30 @@ export function useAmount(name: string, most: bigint, usual = 1n): [amount: bigi
   if (!needed.current) return [1n, false];
   const text = typed ?? String(usual);
   const amount = parseAmount(text, 1n, most);
-  const box = (
+  return [amount, <AmountBox name={name} most={most} text={text} valid={!!amount} set={setText} />];
+}
+
+interface AmountProps {
+  name: string;
+  most: bigint;
+  text: string;
+  valid: boolean;
+  set: (text: string) => void;
+}
+
+export function AmountBox({ name, most, text, valid, set }: AmountProps): VNode {
+  return (
     <input
       class="amount"
       inputMode="numeric"
       value={text}
       title={t("amount.range", { most })}
       aria-label={t("amount.of", { name })}
-      aria-invalid={!amount}
-      onInput={({ currentTarget }) => setText(currentTarget.value)}
+      aria-invalid={!valid}
+      onInput={({ currentTarget }) => set(currentTarget.value)}
       onFocus={({ currentTarget }) => currentTarget.select()}
     />
   );
-  return [amount, box];
 }
 
 interface ChooserProps {
