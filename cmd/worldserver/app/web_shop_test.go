@@ -70,7 +70,7 @@ func TestTheManualsWebShop(t *testing.T) {
 	lua := strings.ReplaceAll(codeOfTheAPIPage(t, "lua"), "https://example.com", site.URL)
 	data, program := t.TempDir(), filepath.Join(t.TempDir(), "shop.mjs")
 	must(t, os.WriteFile(program, []byte(codeOfTheAPIPage(t, "js")), 0o600))
-	folder := servertest.Folder(t, worldtest.Files("-- items.toml --\n[potion]\n-- a.lua --\n"+lua+"-- town --\n.."))
+	folder := servertest.Folder(t, worldtest.Files("-- items.toml --\n[bread]\n-- a.lua --\n"+lua+"-- town --\n.."))
 
 	var server atomic.Pointer[servertest.Server]
 	origins := fmt.Sprintf("http_requests.origins=[%q]", site.URL)
@@ -131,5 +131,5 @@ func TestTheManualsWebShop(t *testing.T) {
 	operatorOf(t, server.Load()).expect("", "GET /api/game/motd", 200, `{"was":"Hello"}`)
 	operatorOf(t, server.Load()).expect("", "POST /api/game/motd", 400, `{"error":"send `)
 	awaitSQL(t, data, "SELECT item, SUM(count), (SELECT COUNT(*) FROM http_requests) FROM ledger GROUP BY item",
-		"gold\t650\t0\npotion\t3\t0\n")
+		"bread\t3\t0\ngold\t650\t0\n")
 }
