@@ -12,16 +12,17 @@ import (
 
 func TestMistakesInOldNames(t *testing.T) {
 	for _, c := range []struct{ files, want string }{
-		{"-- items.toml --\n[a]\n[b]\nwas = ['A']", `items.toml:3: b was "A", but the world still has the item "a"`},
-		{"-- items.toml --\n[a]\nwas = ['gold']", `items.toml:2: a was "gold", but the world still has`},
-		{"-- mobs.toml --\n[a]\nwas = ['c']\n[b]\nwas = ['c']", `mobs.toml:4: a and b both say that they were "c"`},
+		{"-- items.toml --\n[a]\n[b]\nwas = ['A']",
+			`items.toml:3: b lists "A" in "was", but the world still has the item "a"`},
+		{"-- items.toml --\n[a]\nwas = ['gold']", `items.toml:2: a lists "gold" in "was", but the world still`},
+		{"-- mobs.toml --\n[a]\nwas = ['c']\n[b]\nwas = ['c']", `mobs.toml:4: a and b both list "c" in "was"`},
 		{"-- npcs.toml --\n[a]\nwas = ['']", `npcs.toml:2: a: was has an empty name`},
 		{"-- items.toml --\n[a]\nwas = 'b'", `items.toml:2: a.was must be a list`},
-		{"-- cave --\n..\n-- world.toml --\nmap.cave.was = ['town']", `world.toml:2: cave was "town", but`},
+		{"-- cave --\n..\n-- world.toml --\nmap.cave.was = ['town']", `world.toml:2: cave lists "town" in "was"`},
 		{"-- world.toml --\nremoved.maps = ['Town']",
 			`world.toml:2: the map "town" is listed as removed, but the world has it`},
 		{"-- world.toml --\nremoved.items = ['b']\n-- items.toml --\n[a]\nwas = ['b']",
-			`but a says that it was that`},
+			`but a lists it in "was"`},
 	} {
 		w, report := loader.Load(worldtest.Files("-- town --\n..\n" + c.files))
 		if got := fmt.Sprint(report.Problems); w != nil || !strings.Contains(got, c.want) {

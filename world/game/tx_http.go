@@ -107,7 +107,7 @@ func checkedHeaders(given map[string]string) (map[string]string, error) {
 		case !headerName.MatchString(name):
 			return nil, fmt.Errorf("%.40q is not the name of a header", spelt)
 		case slices.Contains(transportHeaders, name):
-			return nil, fmt.Errorf("the header %s is the server's to set", spelt)
+			return nil, fmt.Errorf("the server sets the header %s itself; leave it out", spelt)
 		case strings.ContainsFunc(value, unicode.IsControl) || !utf8.ValidString(value):
 			return nil, fmt.Errorf("the header %s must be one plain line", spelt)
 		}

@@ -177,7 +177,7 @@ func (r *Registry) questionReply(e event.Event, reply Reply) (asker saved.Charac
 		return 0, realmio.Reply{}, errNoEvent
 	} else if reply.Name != "" {
 		return 0, realmio.Reply{},
-			errors.New("the reply to a question can only be for a character of this shard, by its id")
+			errors.New("this reply cannot have a name; give the id of a character in this shard")
 	}
 	encoded, replyErr := r.encodeForEvent(e, reply.Event, reply.Data)
 	to, addressErr := r.address(reply.ID, "")

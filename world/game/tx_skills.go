@@ -93,7 +93,7 @@ func (tx *Tx) CastAt(id ID, skill string, x, y int, payment Payment) error {
 	case err != nil:
 		return err
 	case !s.Flies():
-		return fmt.Errorf("the skill %q is no projectile, so it needs a target and not a cell", s.Kind)
+		return fmt.Errorf("the skill %q is not a projectile, so it needs a target and not a cell", s.Kind)
 	case r.z.Map.Grid.Inside(cell) != cell:
 		return Refusal(proto.Reason_OUT_OF_RANGE)
 	}

@@ -94,11 +94,11 @@ func (c checker) checkUndefinedObjects() {
 func (c *questCheck) objectRecipes() (recipes []recipe) {
 	for _, kind := range slices.Sorted(maps.Keys(c.world.Objects)) {
 		for _, use := range c.world.Objects[kind].Uses {
-			r, fault := recipeOfUse(&use), "nobody can get what that needs"
+			r, fault := recipeOfUse(&use), "nobody can get the items needed to use that object"
 			if c.objects[kind] == reachable {
 				recipes = append(recipes, r)
 			} else {
-				fault = "that is nowhere that one can go"
+				fault = "nobody can get to that object"
 			}
 			for _, drop := range use.Gives {
 				if drop.Chance > 0 {

@@ -246,9 +246,9 @@ func (c *questCheck) shopRecipes() (recipes []recipe) {
 func (c *questCheck) craftRecipes() (recipes []recipe) {
 	for _, kind := range slices.Sorted(maps.Keys(c.world.Recipes)) {
 		craft, r := c.world.Recipes[kind], recipe{}
-		fault := "nobody can get what that takes"
+		fault := "nobody can get what that recipe needs"
 		if craft.MustLearn && !c.calls.MayName("teach_recipe", kind) {
-			fault = "no script teaches that with game.teach_recipe"
+			fault = "no script teaches that recipe with game.teach_recipe"
 			r.needs = []amount{{resource{"recipe", kind}, 1}}
 		}
 		if craft.Tool != "" {

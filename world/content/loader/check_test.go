@@ -80,7 +80,8 @@ warp 1,0 town 5,0
 		`warning maps/town.tmx:4: warp (object 2) is switched off: it leads to (5, 0), `+
 			`which is off the 2×1 map "town"; (1, 0) is free`,
 		`error npcs.toml:2: baker has no page "rumor"; did you mean "rumour"?`,
-		`warning npcs.toml:4: "bread" costs 1 here and fetches 2, which makes gold without end; raise the price`,
+		`warning npcs.toml:4: "bread" costs 1 here and a shop pays 2 for it, `+
+			`so players can make endless gold; raise the price`,
 		`error quests.toml:4: a step has only one of kill, collect and talk; make it two steps`,
 		`error quests.toml:7: second has no giver to return to, so its last step must be to talk or to collect`,
 		`error quests.toml:3: first comes after itself, so it can never begin`,

@@ -75,7 +75,7 @@ func (r *warpReader) doorTarget(from *draft, o tiled.Object) (to *draft, target 
 	case len(found) == 0:
 		return nil, nil, fmt.Errorf("it leads to the object %q, which the map %q does not have", name, to.result.Name)
 	case len(found) > 1:
-		return nil, nil, fmt.Errorf("it leads to the object %q, and the map %q has %d such",
+		return nil, nil, fmt.Errorf("it leads to the object %q, and the map %q has %d objects of that name",
 			name, to.result.Name, len(found))
 	case to == from && found[0].ID == o.ID && found[0].Name == o.Name:
 		return nil, nil, errors.New("it leads to itself")

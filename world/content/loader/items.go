@@ -40,7 +40,7 @@ func (r kindReader) checkItemKeys(kind string, item *content.Item, at locator) {
 		item.WearsOn != "" && item.WearsOn != content.OnUse
 	switch {
 	case item.Kind == content.Gold:
-		r.report.add(Error, at(), "item %q is already defined in the server", kind)
+		r.report.add(Error, at(), "item %q is built in; remove this table", kind)
 	case max(len(item.Name), len(item.Slot)) > maxKindSize:
 		r.report.add(Error, at(), "an item's name and slot each have at most %d bytes", maxKindSize)
 	case item.Slot != "" && item.Stack > 1:

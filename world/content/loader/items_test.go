@@ -28,7 +28,7 @@ loot = [{ item = "swrod" }, { item = "gold", count = 5, max = 2 }]
 -- town --
 ..`))
 	want := []string{
-		`error items.toml:1: item "Gold" is already defined in the server`,
+		`error items.toml:1: item "Gold" is built in; remove this table`,
 		`error items.toml:4: hat: an item that is worn cannot stack`,
 		`error items.toml:2: sword: health, damage, regen and reach need a slot to be worn in`,
 		`error world.toml:4: the kit takes 2 slots, and a bag has 1`,
@@ -91,7 +91,7 @@ everywhere = true
 		`error recipes.toml:4: arrow: a tool is not used up, so "cup" cannot be in takes too`,
 		`error recipes.toml:6: there is no class "smith"`,
 		`error recipes.toml:6: arrow: only an item that does not stack can have a quality, ` +
-			`and all that this makes does; remove its stack`,
+			`and every product of this recipe stacks; remove stack from the item`,
 		`error recipes.toml:8: nothing makes nothing; write makes = [{ item = "..." }]`,
 		`error items.toml:6: there is no item "arow"; did you mean "arrow"?`,
 		`error containers.toml:2: there is no npc "banker"`,

@@ -34,7 +34,7 @@ func readKinds[T any](r kindReader, thing string, patterns []string, take func(k
 			case twice:
 				r.report.add(Error, at(), "%s %q is already defined in %s", thing, kind, other)
 			case key == "" || len(key) > maxKindSize:
-				r.report.add(Error, at(), "a kind of %s has 1 to %d bytes", thing, maxKindSize)
+				r.report.add(Error, at(), "the name of this %s's table must have 1 to %d bytes", thing, maxKindSize)
 			default:
 				definedIn[key] = file
 				r.names.add(thing, key)
@@ -66,7 +66,7 @@ func (r kindReader) readMobs() {
 
 func (r kindReader) checkShop(npc *content.NPC, at locator) {
 	if n := len(npc.Sells) + len(npc.Buys); n > maxWares {
-		r.report.add(Error, at(), "%s sells and buys %d wares, and may have %d", npc.Kind, n, maxWares)
+		r.report.add(Error, at(), "%s sells and buys %d items, and may list %d", npc.Kind, n, maxWares)
 	}
 	for _, list := range []struct {
 		key   string
@@ -77,7 +77,7 @@ func (r kindReader) checkShop(npc *content.NPC, at locator) {
 			ware, at := &list.wares[i], at(list.key, strconv.Itoa(i+1), "item")
 			r.names.checkReference("item", &ware.Item, at)
 			if ware.Item == content.Gold {
-				r.report.add(Error, at, "gold is what wares are paid with, and cannot be one")
+				r.report.add(Error, at, "a shop cannot sell or buy gold, because prices are in gold")
 			} else if listed[ware.Item] {
 				r.report.add(Error, at, "%s %s %q twice", npc.Kind, list.key, ware.Item)
 			}

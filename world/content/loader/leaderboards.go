@@ -27,14 +27,14 @@ func (r kindReader) readLeaderboards() {
 		case b.Kind == "" || len(b.Kind) > maxKindSize || len(b.Name) > maxKindSize:
 			r.report.add(Error, at, "the kind and the name of a leaderboard have 1 to %d bytes each", maxKindSize)
 		case taken[b.Kind]:
-			r.report.add(Error, at, "the leaderboard %q is already defined, or is in another's \"was\"", typed)
+			r.report.add(Error, at, "the leaderboard %q is already defined, or another lists it in \"was\"", typed)
 		}
 		taken[b.Kind] = true
 		for i, old := range b.Was {
 			b.Was[i] = content.Key(old)
 			if taken[b.Was[i]] {
 				r.report.add(Error, r.manifest.at("leaderboard", typed, "was"),
-					"%q is a leaderboard's kind or old kind already; take it out of \"was\"", old)
+					"%q already names a leaderboard, now or formerly; take it out of \"was\"", old)
 			}
 			taken[b.Was[i]] = true
 		}

@@ -13,7 +13,7 @@ func TestAMistakeInALeaderboardHasItsLine(t *testing.T) {
 		"better = 'more'":     `world.toml:3: leaderboard.kills.better must be`,
 		"keep = 'max'":        `world.toml:3: leaderboard.kills.keep must be`,
 		"winners = 101":       `world.toml:3: leaderboard.kills.winners must be`,
-		"was = ['Kills']":     `world.toml:3: "Kills" is a leaderboard's kind or old kind already`,
+		"was = ['Kills']":     `world.toml:3: "Kills" already names a leaderboard, now or formerly`,
 		"[leaderboard.Kills]": `world.toml:2: the leaderboard "kills" is already defined`,
 
 		"reset = 'dayly'\n[schedule.daily]\nat = '4:00'": `world.toml:3: there is no schedule "dayly"; did you mean`,

@@ -30,7 +30,7 @@ func (l npcLinker) linkNPCs() {
 		for i, ware := range npc.Sells {
 			if offer := bestOffer[ware.Item]; offer > ware.Price {
 				l.report.add(Warning, at("sells", strconv.Itoa(i+1), "item"),
-					"%q costs %d here and fetches %d, which makes gold without end; raise the price",
+					"%q costs %d here and a shop pays %d for it, so players can make endless gold; raise the price",
 					ware.Item, ware.Price, offer)
 			}
 		}
@@ -42,7 +42,7 @@ func (l npcLinker) linkPages(npc *content.NPC, at locator) {
 	npc.Pages = map[string]content.Page{}
 	for _, name := range names {
 		if _, twice := npc.Pages[content.Key(name)]; twice {
-			l.report.add(Error, at("pages", name), "%s has two pages %q", npc.Kind, content.Key(name))
+			l.report.add(Error, at("pages", name), "%s has two pages called %q", npc.Kind, content.Key(name))
 		}
 		npc.Pages[content.Key(name)] = typed[name]
 	}

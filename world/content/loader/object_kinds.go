@@ -88,7 +88,8 @@ func (r objectKindReader) readState(name string, s content.ObjectState) content.
 	for i, old := range s.Was {
 		s.Was[i] = content.Key(old)
 		if _, still := r.object.States[s.Was[i]]; still && s.Was[i] != content.Key(name) {
-			r.report.add(Error, at("was"), "%s was %q, but %s still has that state", name, old, r.object.Kind)
+			r.report.add(Error, at("was"), "%s lists %q in \"was\", but %s still has that state",
+				name, old, r.object.Kind)
 		}
 	}
 	s.Look = cmp.Or(s.Look, r.object.Look)

@@ -162,7 +162,7 @@ func (r *objectReader) addPost(d *draft, o tiled.Object) error {
 	beside := nav.Nearest(cell, content.TalkReach-1, d.free)
 	switch {
 	case kind == "":
-		return errors.New("it has no name to say who it is")
+		return errors.New("it has no name; in Tiled, give it the NPC's kind as its name")
 	case npc == nil && !speaks && (r.report.unread["npc"] || len(r.world.NPCs) == 0 && !r.checking):
 		// A world that defines no NPCs may be using the maps of another game.
 		return errReported

@@ -140,6 +140,6 @@ npc 0,0 smith
 object 4,0 vein
 `
 	expectProblems(t, sketch, `warning quests.toml:3: the quest "dig" cannot be finished: `+
-		`nobody can get "ore": the object "vein" gives it, but nobody can get what that needs`)
+		`nobody can get "ore": the object "vein" gives it, but nobody can get the items needed to use that object`)
 	expectProblems(t, sketch+"-- world.toml --\n[economy]\nkit = [{ item = \"pickaxe\" }]")
 }

@@ -57,7 +57,7 @@ func (l questLinker) linkStep(q *content.Quest, s *content.Step, at locator) {
 	case goals > 1:
 		l.report.add(Error, at("kill"), "a step has only one of kill, collect and talk; make it two steps")
 	case s.To != "" && s.Collect == "":
-		l.report.add(Error, at("to"), "only a step that collects has someone to bring it to")
+		l.report.add(Error, at("to"), `only a step with "collect" can have "to"`)
 	case s.Kill != "":
 		l.names.checkReference("mob", &s.Kill, at("kill"))
 		s.Quarry = l.targets.mobs[s.Kill]

@@ -96,6 +96,6 @@ func (r kindReader) checkQualities(recipe *content.Recipe, at locator) {
 	}
 	if len(recipe.Qualities) > 0 && !slices.ContainsFunc(recipe.Makes, mayHaveOne) {
 		r.report.add(Error, at("qualities"), "%s: only an item that does not stack can have a quality, "+
-			"and all that this makes does; remove its stack", recipe.Kind)
+			"and every product of this recipe stacks; remove stack from the item", recipe.Kind)
 	}
 }

@@ -27,10 +27,10 @@ func (l renameLinker) linkOldNames() {
 		case old.Kind == old.now: // only its spelling has changed
 		case l.world.Has(old.Name):
 			l.report.add(Error, old.at,
-				"%s was %q, but the world still has the %s %q; rename or remove that everywhere",
+				`%s lists %q in "was", but the world still has the %s %q; rename or remove that everywhere`,
 				old.now, old.typed, old.Thing, old.Kind)
 		case claimed && other != old.now:
-			l.report.add(Error, old.at, "%s and %s both say that they were %q; only one can have what is saved of it",
+			l.report.add(Error, old.at, `%s and %s both list %q in "was"; only one can take over its saved data`,
 				other, old.now, old.typed)
 		default:
 			was[old.Key()] = old.now
@@ -59,7 +59,7 @@ func (l renameLinker) checkRemoval(n content.Name, was content.Renames) {
 		l.report.add(Error, at, "the %s %q is listed as removed, but the world has it", n.Thing, n.Kind)
 	} else if now, renamed := was[n.Key()]; renamed {
 		l.report.add(Error, at,
-			"the %s %q is listed as removed, but %s says that it was that; keep only one of the two",
+			`the %s %q is listed as removed, but %s lists it in "was"; keep only one of the two`,
 			n.Thing, n.Kind, now)
 	}
 }

@@ -127,7 +127,7 @@ func (r kindReader) checkSkillbookSize() {
 		m.Locked = true
 		size += protobuf.Size(&proto.Skillbook{Skills: []*proto.Skill{m}})
 		if size > maxSkillbook {
-			r.report.add(Error, r.names.sources[s](), "%s: with this one, the skills take over %d bytes to tell a "+
+			r.report.add(Error, r.names.sources[s](), "%s: with this one, the skills take over %d bytes to send to a "+
 				"client; shorten some descriptions", s.Kind, maxSkillbook)
 			return
 		}

@@ -1,10 +1,5 @@
 export { Circles } from "./circles.js";
-export { Body } from "./body.js";
-export { Client } from "./client.js";
-export type { Action } from "./commands.js";
-export type { Events } from "./events.js";
-export type { Fallback } from "./recovery.js";
-export type { Options } from "./session.js";
+export { type Action, Client, type Events, type Fallback, type Options } from "./client.js";
 export { label, Refusal } from "./refusal.js";
 export { GameMap, type Point, UNITS_PER_CELL } from "./map.js";
 export type { Socket } from "./link.js";

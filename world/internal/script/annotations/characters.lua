@@ -1,11 +1,11 @@
--- Stats, classes, sides and pets.
+-- Stats, classes, factions and pets.
 
 ---@class Modifiers
 ---@field plus table<string, number>? Added to each stat.
 ---@field times table<string, number>? Multiplies each stat, after all that is added.
 
 ---@class CreditEvent: CharacterEvent
----@field kind string The mob's.
+---@field kind string The mob's kind.
 ---@field share number The part of the damage that the character or its party has dealt, from 0 to 1.
 
 ---@class ClassEvent: CharacterEvent
@@ -27,34 +27,34 @@ function game.on(event, handler) end
 ---@return number?
 function game.stat(id, stat) end
 
----Replaces what a source, such as "blessing", does to the stats of a character or a mob. Nil removes
----the source. Those of a character or a pet are saved.
+---Sets a named group of modifiers, such as "blessing", on a character or a mob. Nil removes the group.
+---The modifiers of a character or a pet are saved.
 ---@param id Id
----@param source string
+---@param source string The group's name.
 ---@param modifiers Modifiers?
 ---@return boolean
----@return string? refusal "full" for a 33rd source.
+---@return string? refusal "full" for a 33rd group.
 function game.modify(id, source, modifiers) end
 
----Gives a character a class in place of any that it has for the same choice. It gets no kit.
+---Gives a character a class in place of its class for the same choice. The class's kit is not given.
 ---@param id Id
 ---@param class string
 ---@return boolean
 function game.set_class(id, class) end
 
----Puts a character or a mob in a faction, or with nil back in its usual one. A character's is saved.
+---Sets the faction of a character or a mob. Nil restores its usual one. A character's faction is saved.
 ---@param id Id
 ---@param faction string?
 ---@return boolean
 function game.set_faction(id, faction) end
 
----Gives any entity a look, or with nil its usual one. That of a character or a pet is saved.
+---Sets the look of any entity. Nil restores its usual one. The look of a character or a pet is saved.
 ---@param id Id
 ---@param look string?
 ---@return boolean
 function game.set_look(id, look) end
 
----Gives any entity up to 256 bytes of data, which all who see it are told as JSON. That of a
+---Attaches up to 256 bytes of data to any entity. Clients that see the entity get it as JSON. The data of a
 ---character or a pet is saved.
 ---@param id Id
 ---@param data Data
@@ -69,12 +69,12 @@ function game.show(id, data) end
 ---@return string? refusal Such as "too_many_pets".
 function game.tame(character, mob, name) end
 
----Lists those of a character's pets that are with it.
+---Lists the pets that are with a character now.
 ---@param character Id
 ---@return Id[]
 function game.pets(character) end
 
----Returns the threat that a mob feels from another, after adding to it. A point of damage is 1.
+---Adds to an entity's threat on a mob, and returns the total. A point of damage adds 1.
 ---@param mob Id
 ---@param id Id
 ---@param amount integer? It may be negative. A positive one starts a fight.

@@ -4,23 +4,23 @@
 -- Positions are cells as Tiled counts them, and times are seconds. A function that is given
 -- the id of something that has gone does nothing, and returns nil or false.
 --
--- A handler that has an error, or refuses by returning false, leaves no trace in the game. After a
+-- A handler that has an error, or refuses by returning false, has all its changes undone. After a
 -- refusal the client still gets what game.tell and game.send have sent.
 --
 -- Scripts also have Lua 5.1's base functions, math, string and table. require("lib.dice") runs the
 -- world's lib/dice.lua or scripts/lib/dice.lua, and print shows what is in a table.
 
----Names an entity in this shard. A character gets a new one in each shard that it enters.
+---Identifies an entity in this shard. A character gets a new id in each shard that it enters.
 ---@alias Id integer
 
 ---Anything but a function. A table is a list with no gaps, or has strings for keys.
 ---@alias Data nil|boolean|number|string|table
 
----A copy of an entity, as it was when it was made.
+---A copy of an entity, which does not follow later changes.
 ---@class Entity
 ---@field id Id
 ---@field type "player"|"bot"|"mob"|"npc"|"object"|"loot"
----@field kind string? Of a mob, an NPC, an object or the item of loot, in lower case.
+---@field kind string? The kind of a mob, an NPC, an object or the item in loot, in lower case.
 ---@field name string
 ---@field x integer
 ---@field y integer
@@ -31,20 +31,20 @@
 ---@field level integer
 ---@field target Id?
 ---@field look string?
----@field state string? An object's.
+---@field state string? An object's state.
 ---@field shown Data What game.show has set.
 ---@field faction string?
 ---@field owner Id? The character whose pet it is.
 ---@field stunned true?
 ---@field rooted true?
 ---@field immune true? It has just arrived or revived, or is a mob on its way home.
----@field classes table<string, true>? Has the kind of each of a character's classes.
----@field character integer? Names a player or a bot for good.
+---@field classes table<string, true>? A character's classes, by kind.
+---@field character integer? The permanent id of a player or a bot, which is the same in every shard.
 ---@field experience integer?
 ---@field mana integer?
----@field party string? The same for all of one party.
+---@field party string? The same for all members of a party.
 
----What an NPC says. Each choice raises the event "choice", or with none ends the conversation.
+---What an NPC says. A choice with an event raises "choice". One without ends the conversation.
 ---@class Page
 ---@field says string
 ---@field choices {text: string, event: string?}[]?
@@ -56,7 +56,9 @@
 ---@field id Id
 
 ---@class EnterEvent: CharacterEvent
----@field how "resume"|"trip"|"rejoin" Where it stood, as at a login; from another shard; or it never left, and has a new client.
+---"resume" is where the character last stood, as at a login. "trip" is from another shard. With "rejoin" it never
+---left, and has a new client.
+---@field how "resume"|"trip"|"rejoin"
 
 ---@class LeaveEvent: CharacterEvent
 ---@field logout boolean
@@ -90,12 +92,12 @@
 ---@class DamageEvent
 ---@field attacker Id?
 ---@field target Id
----@field kind string? The target's, if it is a mob.
+---@field kind string? The target's kind, if it is a mob.
 ---@field damage integer
 
 ---@class UseEvent: CharacterEvent
 ---@field item string
----@field instance string? Its id, if it is an instance.
+---@field instance string? The instance's id, if the item is an instance.
 
 ---@class CastEvent: CharacterEvent
 ---@field skill string
@@ -104,7 +106,7 @@
 ---@class TalkEvent: CharacterEvent
 ---@field npc Id
 ---@field kind string
----@field name string? Of the choice.
+---@field name string? For "choice", the choice's event.
 
 ---@class QuestEvent: CharacterEvent
 ---@field quest string
@@ -112,7 +114,7 @@
 ---@field step integer
 
 ---@class DeathEvent: CharacterEvent
----@field killer string? A name.
+---@field killer string? The killer's name.
 
 ---@class CorpseEvent
 ---@field character integer
@@ -121,12 +123,12 @@
 ---@field y integer
 
 ---@class ResurrectionEvent: CharacterEvent
----@field way string Such as "at_corpse" or "by_healer".
+---@field way string How it revives, such as "at_corpse" or "by_healer".
 
 game = {}
 
----Handles an event. Call it at the top of a file. Where there is a subject, it may be left
----out to handle them all.
+---Registers a handler for an event. Call it at the top level of a file. Leave the subject
+---out to handle the event for every subject.
 ---@overload fun(event: "start", handler: fun(event: StartEvent))
 ---@overload fun(event: "enter", handler: fun(event: EnterEvent))
 ---@overload fun(event: "leave", handler: fun(event: LeaveEvent))
@@ -160,16 +162,16 @@ function game.on(event, handler) end
 ---@return integer timer For game.cancel.
 function game.after(seconds, name, data) end
 
----Cancels one timer, or with a name, all of this shard's that have it.
+---Cancels one timer by its id, or all of this shard's timers that have a name.
 ---@param timer integer|string|nil
----@return boolean cancelled False if there was none left to ring.
+---@return boolean cancelled False if no such timer was pending.
 function game.cancel(timer) end
 
 ---@return number seconds Realm time, since 1970.
 function game.now() end
 
 ---@return string name
----@return integer shard Its number among those of the map.
+---@return integer shard The shard's number among the shards of this map.
 function game.map() end
 
 ---Returns the middle of a region of this map.
@@ -178,6 +180,7 @@ function game.map() end
 ---@return integer? y
 function game.region(name) end
 
+---Returns a copy of an entity, or nil if it has gone.
 ---@param id Id
 ---@return Entity?
 function game.entity(id) end
@@ -199,7 +202,7 @@ function game.characters() end
 ---@return Id? id Nil in a wall, or if the shard has 1,000 such mobs.
 function game.spawn(kind, x, y) end
 
----Takes an object away, or a mob or a pet with no loot. A mob from a spawn area respawns.
+---Removes an object, a mob or a pet. It drops no loot. A mob from a spawn area respawns.
 ---@param id Id
 ---@return boolean
 function game.remove(id) end
@@ -212,14 +215,14 @@ function game.remove(id) end
 ---@return string? refusal
 function game.walk(mob, x, y) end
 
----Has a mob strike its target if it can, and otherwise go after it. With no target it lets go.
+---Makes a mob attack a target, or chase it if it is out of reach. With no target, the mob stops fighting.
 ---@param mob Id
 ---@param target Id?
 ---@return boolean struck
 function game.attack(mob, target) end
 
----Moves a living character to any map, or a mob within this one. A trip to another map ends
----after the handler has, and fails if that map is full.
+---Moves a living character to any map, or a mob within this one. A move to another map
+---finishes after the handler, and fails if that map is full.
 ---@param id Id
 ---@param map string
 ---@param x integer
@@ -228,18 +231,21 @@ function game.attack(mob, target) end
 ---@return string? refusal
 function game.teleport(id, map, x, y) end
 
+---Damages a character or a mob.
 ---@param id Id
 ---@param damage integer
----@param attacker Id? Earns threat and credit. It must be one who may attack the target.
+---@param attacker Id? It earns the threat and the credit. It must be allowed to attack the target.
 ---@return boolean
 ---@return string? refusal Such as "not_hostile" or "immune".
 function game.hurt(id, damage, attacker) end
 
+---Restores health to a character or a mob.
 ---@param id Id
 ---@param health integer
 ---@return boolean
 function game.heal(id, health) end
 
+---Gives a character experience.
 ---@param id Id
 ---@param experience integer
 ---@return boolean
@@ -258,25 +264,26 @@ function game.get(id, field) end
 ---@return boolean
 function game.set(id, field, value) end
 
+---Returns a character's progress on a quest.
 ---@param id Id
 ---@param quest string
 ---@return "active"|"finished"? state
 ---@return integer? step From 1, while it is active.
 function game.quest(id, quest) end
 
----Begins a quest, whatever its level and the quests that it comes after.
+---Begins a quest, ignoring the quest's keys "level" and "after".
 ---@param id Id
 ---@param quest string
 ---@return boolean
 function game.begin(id, quest) end
 
----Ends the present step of a quest, unless that is one which ends at an NPC.
+---Ends the current step of a quest, unless that step ends at an NPC.
 ---@param id Id
 ---@param quest string
 ---@return boolean
 function game.advance(id, quest) end
 
----Has any entity speak a line to all in sight.
+---Makes any entity say a line to everyone in sight.
 ---@param id Id
 ---@param text string
 ---@return boolean

@@ -4,16 +4,16 @@
 
 ---@class Member
 ---@field name string
----@field character integer Names it for good.
+---@field character integer The member's permanent id.
 ---@field rank Rank
 ---@field id Id? Set if it is in this shard.
 
 ---@class Group
 ---@field id integer The same in every shard.
----@field name string? A guild's.
+---@field name string? The name of a guild.
 ---@field size integer
 ---@field members Member[] Up to 200, online or not, with the leader first.
----@field rank Rank That of the character that was asked about.
+---@field rank Rank The rank of the character that was asked about.
 
 ---Returns a character's party, if it has one.
 ---@param id Id
@@ -25,19 +25,19 @@ function game.party(id) end
 ---@return Group?
 function game.guild(id) end
 
----Reports whether a character's account may not chat.
+---Reports whether a character's account is muted.
 ---@param id Id
 ---@return boolean
 function game.muted(id) end
 
----Reports whether a character ignores the one with a name, who may be anywhere.
+---Reports whether a character ignores the character with that name, who may be anywhere.
 ---@param id Id
 ---@param name string
 ---@return boolean
 function game.ignores(id, name) end
 
----Says whose words the rest of this handler says, tells and sends: a character's, or with nil the
----game's own. A character's reach nobody else while it is muted, and never those who ignore it.
+---Sets for whom game.say, game.tell and game.send speak in the rest of this handler: a character, or with nil
+---the game. A muted character's words reach nobody else, and no words reach those who ignore the character.
 ---A handler of "command" or "message" starts on behalf of the sender.
 ---@param id Id?
 ---@return boolean # false if the character has gone, and nothing has changed.

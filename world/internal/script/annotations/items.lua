@@ -7,7 +7,7 @@
 ---@field count integer
 ---@field worn boolean
 ---@field bound boolean
----@field instance string? Its id, if it is an instance. Only then has it the fields below.
+---@field instance string? The instance's id. Only an instance has this field and those below.
 ---@field description string?
 ---@field maker string?
 ---@field quality string?
@@ -19,24 +19,24 @@
 
 ---What a script sets on an instance. A field that is left out stays as it is, and "" clears a text.
 ---@class InstanceFields
----@field name string? Takes the place of its quality and its kind's name.
+---@field name string? It is shown in place of the quality and the kind's name.
 ---@field description string?
 ---@field maker string?
 ---@field quality string? A word such as "Fine".
 ---@field factor number? Multiplies what it adds to stats, what it heals and what shops pay for it.
----@field rolls table<string, number>? Replaces what it adds to stats, beside what its kind does.
----@field durability integer? Held to that of its kind.
+---@field rolls table<string, number>? Replaces its rolled bonuses. The fixed bonuses of its kind stay.
+---@field durability integer? At most the durability of its kind.
 ---@field bound boolean?
----@field data Data Up to 512 bytes that are the scripts' own. No client is told them.
+---@field data Data Up to 512 bytes for scripts. They are never sent to a client.
 
 ---@class DropOptions
----@field owner Id? The character for whom it is kept for a while.
+---@field owner Id? The character for whom the loot is reserved at first.
 ---@field instance InstanceFields? Makes it an instance. The count must be 1.
 
 ---@class CraftEvent: CharacterEvent
 ---@field recipe string
----@field count integer How many times over.
----@field instances string[] Those among the products, which are in the bag.
+---@field count integer How many times the recipe was crafted.
+---@field instances string[] The ids of the products that are instances. They are in the bag.
 
 ---@class BreakEvent: CharacterEvent
 ---@field item string
@@ -64,10 +64,11 @@ function game.give(id, item, count) end
 ---@return string? refusal Such as "not_enough".
 function game.take(id, item, count) end
 
+---Counts an item or "gold" in a bag.
 ---@param id Id
 ---@param item string
----@return integer count Of those that are not worn.
----@return boolean worn
+---@return integer count How many there are that are not worn.
+---@return boolean worn Whether one is worn.
 function game.count(id, item) end
 
 ---Lists the slots of a character's bag, or of another container.
@@ -125,10 +126,10 @@ function game.take_instance(id, instance) end
 ---@return string? refusal "missing_item" or "broken".
 function game.wear(id, item, points) end
 
----Gives back all durability to an instance in a character's bag, or with nil to all of them.
+---Restores the durability of an instance in a character's bag, or with nil of every instance there.
 ---@param id Id
 ---@param instance string?
----@return integer? points How much that was.
+---@return integer? points How many points were restored.
 ---@return string? refusal
 function game.repair(id, instance) end
 
@@ -140,7 +141,7 @@ function game.repair(id, instance) end
 ---@return string? refusal
 function game.open_container(id, container, host) end
 
----Has a character learn a recipe for good.
+---Teaches a character a recipe, which is saved.
 ---@param id Id
 ---@param recipe string
 ---@return boolean

@@ -1,8 +1,8 @@
 -- Leaderboards.
 
 ---@class Standing
----@field rank integer The first has 1, and no two have the same.
----@field character integer What names the character for good.
+---@field rank integer It counts from 1. No two characters have the same rank.
+---@field character integer The character's permanent id.
 ---@field name string
 ---@field score integer
 
@@ -34,8 +34,8 @@
 ---@field size integer How many characters have a score.
 ---@field ends number When a schedule ends the season, as game.now counts, or 0.
 ---@field standings Standing[]
----@field own Standing? That of the character that was asked about, if it has a score.
----@field around Standing[] The same, among its neighbours.
+---@field own Standing? The standing of the character that was asked about, if it has a score.
+---@field around Standing[] That standing, with its neighbours.
 
 ---@class LeaderboardEndedEvent
 ---@field leaderboard string
@@ -60,7 +60,7 @@ function game.on(event, handler) end
 
 ---Gives a character a score, which the leaderboard keeps or adds as world.toml says.
 ---@param leaderboard string
----@param character Id|string One of this shard, or the name of any.
+---@param character Id|string The id of a character in this shard, or the name of any character.
 ---@param score integer
 ---@param reply Reply? For the event "leaderboard_result".
 ---@return boolean sent
@@ -69,7 +69,7 @@ function game.leaderboard_submit(leaderboard, character, score, reply) end
 
 ---Takes a character's score off a leaderboard.
 ---@param leaderboard string
----@param character Id|string One of this shard, or the name of any.
+---@param character Id|string The id of a character in this shard, or the name of any character.
 ---@return boolean sent
 ---@return string? refusal
 function game.leaderboard_remove(leaderboard, character) end

@@ -12,10 +12,10 @@
 ---@field subject string? One line of up to 64 characters.
 ---@field text string? Up to 500 characters.
 ---@field gold integer?
----@field items Attachment[]? Up to 12, with the gold.
+---@field items Attachment[]? Up to 12. Gold counts as one of those.
 
 ---@class MailResultEvent
----@field id Id? Nil if it is for the realm.
+---@field id Id? The character that the reply is for, or nil if it is for the realm.
 ---@field name string
 ---@field data any
 ---@field ok boolean Whether the letter is in its mailbox.

@@ -5,7 +5,7 @@
 
 ---@class InteractEvent: CharacterEvent
 ---@field object Id
----@field kind string The object's.
+---@field kind string The object's kind.
 ---@field action string What the use is called.
 ---@field from string? The state in which the use found the object.
 ---@field to string? The state in which the use leaves it.
@@ -16,7 +16,7 @@
 ---@field kind string
 ---@field from string
 ---@field to string
----@field id Id? The character whose state it is, if the object is personal.
+---@field id Id? The character whose state it is, if the object has scope = "character".
 
 ---@class ArriveEvent
 ---@field id Id
@@ -25,7 +25,7 @@
 
 ---@class MapInfo
 ---@field name string
----@field x integer Of the top left cell. It is 0 unless the map is infinite.
+---@field x integer The column of the top left cell. It is 0 unless the map is infinite.
 ---@field y integer
 ---@field width integer
 ---@field height integer
@@ -35,7 +35,7 @@
 
 ---@class Region
 ---@field name string
----@field x integer Of the top left cell of the rectangle around it.
+---@field x integer The column of the top left cell of the rectangle around it.
 ---@field y integer
 ---@field width integer
 ---@field height integer
@@ -49,7 +49,8 @@
 ---@param handler fun(event: table): any
 function game.on(event, handler) end
 
----Puts an object on a cell, or returns the one of that kind that a script has put there. game.remove takes it away.
+---Puts an object on a cell. If a script has already put that kind there, it returns that object.
+---game.remove takes the object away.
 ---@param kind string
 ---@param x integer
 ---@param y integer
@@ -72,14 +73,14 @@ function game.object(name) end
 function game.objects(x, y, cells, kind) end
 
 ---@param object Id
----@param character Id? Whose state it is. A personal object needs one.
+---@param character Id? Whose state to read. It is needed if the object has scope = "character".
 ---@return string?
 function game.state(object, character) end
 
 ---Puts an object in a state, and starts that state's time. Whoever stands where it then blocks steps aside.
 ---@param object Id
 ---@param state string
----@param character Id? Whose state it is, or for whom it is reserved. A personal object needs one.
+---@param character Id? Whose state to set, or for whom to reserve it. It is needed with scope = "character".
 ---@return boolean
 ---@return string? refusal
 function game.set_state(object, state, character) end
@@ -106,7 +107,7 @@ function game.blocked(x, y) end
 ---@return boolean
 function game.line_of_sight(x, y, to_x, to_y) end
 
----Lists the regions that have a cell, or with none all of this map's.
+---Lists the regions that contain a cell. With no cell, it lists all regions of this map.
 ---@param x integer?
 ---@param y integer?
 ---@return Region[]

@@ -13,14 +13,14 @@
 ---@field body any It is sent as JSON.
 
 ---@class HttpRequest
----@field url string Its origin must be one of the setting http_requests.origins.
+---@field url string Its origin must be listed in the setting http_requests.origins.
 ---@field method string? By default "GET", or "POST" with a body.
 ---@field headers table<string, string>?
 ---@field body string?
 ---@field json any It is sent as JSON, in place of a body.
 
 ---@class HttpResponseEvent
----@field id Id? Nil if it is for the realm.
+---@field id Id? The character that the reply is for, or nil if it is for the realm.
 ---@field name string
 ---@field data any
 ---@field ok boolean Whether the status is from 200 to 299.

@@ -2,12 +2,12 @@
 
 ---@class Reply Asks for an outcome as an event. With neither id nor name, it is for the realm.
 ---@field event string The subject of the event.
----@field id Id? A character of this shard that gets it, wherever that is by then.
----@field name string? The name of any character that gets it, online or not.
+---@field id Id? A character of this shard. It gets the event wherever it is by then.
+---@field name string? The name of any character, online or not, that is to get the event.
 ---@field data any It comes back in the event.
 
 ---@class RealmResultEvent
----@field id Id? Nil if it is for the realm.
+---@field id Id? The character that the reply is for, or nil if it is for the realm.
 ---@field name string
 ---@field data any
 ---@field key string
@@ -18,7 +18,7 @@
 
 ---@class ScheduleEvent
 ---@field name string
----@field due number The time that it is for, as game.now counts.
+---@field due number The time at which it was due, as game.now counts.
 ---@field missed integer How many earlier times had no event, as when the server was down.
 
 ---@class SignalEvent
@@ -30,7 +30,7 @@
 ---@field id Id? The character that the answer is for.
 ---@field name string
 ---@field data any
----@field character integer? What names the one that was found for good.
+---@field character integer? The permanent id of the character that was found.
 ---@field character_name string? Its name as it is spelt.
 ---@field refusal string? "no_such_character", "busy" or "server_error".
 
@@ -63,7 +63,7 @@ function game.realm_set(key, value, reply) end
 ---@return string? refusal
 function game.realm_add(key, amount, reply) end
 
----Changes one of the realm's keys only if it has the expected value. The reply says whether it had.
+---Changes one of the realm's keys only if it has the expected value. The reply says whether it did.
 ---@param key string
 ---@param expected any Nil for a key with no value.
 ---@param value any
@@ -87,7 +87,7 @@ function game.signal(name, data) end
 ---@return string? refusal
 function game.signal_map(map, name, data) end
 
----Raises "signal" in the shard that has a character, if that is online.
+---Raises "signal" in a character's shard, if the character is online.
 ---@param character string Its name.
 ---@param name string
 ---@param data any

@@ -1,7 +1,7 @@
 -- Skills, buffs and projectiles.
 
 ---@class Buff
----@field seconds number What is left of it.
+---@field seconds number The time that is left.
 ---@field harmful boolean
 ---@field caster Id? Nil if there was none, or it is not in this shard.
 
@@ -22,7 +22,7 @@ function game.on(event, handler) end
 ---@return boolean
 function game.knows(id, skill) end
 
----Teaches a character a skill, and puts that on its quickbar.
+---Teaches a character a skill, and puts the skill on its quickbar.
 ---@param id Id
 ---@param skill string
 ---@return boolean
@@ -36,7 +36,7 @@ function game.learn(id, skill) end
 ---@return string? refusal "unknown_skill" if it does not have it.
 function game.forget(id, skill) end
 
----Has a character or a mob cast a skill, or begin to. A mob knows every skill, and needs no mana or items.
+---Makes a character or a mob cast a skill, or begin casting it. A mob knows every skill, and needs no mana or items.
 ---@param id Id
 ---@param skill string
 ---@param target Id? By default the caster's own target, or for a friendly skill the caster.
@@ -55,7 +55,7 @@ function game.cast(id, skill, target, free) end
 ---@return string? refusal
 function game.cast_at(id, skill, x, y, free) end
 
----Gives a character mana, or with a negative amount takes some, as far as it goes.
+---Adds to a character's mana, within 0 and its maximum. The amount may be negative.
 ---@param id Id
 ---@param amount integer
 ---@return boolean
@@ -81,7 +81,7 @@ function game.remove_buff(id, skill) end
 ---@return table<string, Buff>
 function game.buffs(id) end
 
----Keeps a character or a mob from moving and acting, unless it already is for longer.
+---Keeps a character or a mob from moving and acting. A longer stun that it already has stays.
 ---@param id Id
 ---@param seconds number 0 ends its stun.
 ---@param attacker Id?
@@ -89,7 +89,7 @@ function game.buffs(id) end
 ---@return string? refusal Such as "not_hostile", if the attacker could not attack.
 function game.stun(id, seconds, attacker) end
 
----Keeps a character or a mob from moving, unless it already is for longer.
+---Keeps a character or a mob from moving. A longer root that it already has stays.
 ---@param id Id
 ---@param seconds number 0 ends its root.
 ---@param attacker Id?
@@ -103,6 +103,6 @@ function game.root(id, seconds, attacker) end
 ---@param dy number
 ---@param cells number Up to 32.
 ---@param attacker Id?
----@return number? gone In cells.
+---@return number? distance How many cells it moved.
 ---@return string? refusal
 function game.push(id, dx, dy, cells, attacker) end

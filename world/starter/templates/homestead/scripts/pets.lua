@@ -18,6 +18,6 @@ game.on("cast", "tame", function(event)
   local name = names[math.random(#names)]
   if game.tame(event.id, event.target, name) then
     game.tell(event.id, name .. " eats the bread, and follows you.")
-    game.advance(event.id, "friend") -- it does nothing for one who is not on that quest
+    game.advance(event.id, "friend") -- this does nothing if the character is not on that quest
   end
 end)

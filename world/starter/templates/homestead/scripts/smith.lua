@@ -4,7 +4,7 @@ game.on("choice", "mend", function(event)
   end
   if not game.take(event.id, "gold", 5) then
     game.tell(event.id, "Mending costs 5 gold.")
-    return false -- a refusal undoes all that the handler did, so the gear is worn again
+    return false -- refusing undoes all that the handler did, including the repair
   end
   return "As good as new."
 end)

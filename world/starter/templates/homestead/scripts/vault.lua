@@ -1,4 +1,4 @@
--- The door and the hoard need no script: objects.toml has them.
+-- The door and the hoard need no script: objects.toml defines them.
 
 -- In Tiled, the lever's property "opens" refers to its door.
 game.on("interact", "lever", function(event)
