@@ -70,7 +70,7 @@ func listChanges(c *compare.Comparison) string {
 func mergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge REPORT.json...",
-		Short: "Make one report of runs that several machines played together",
+		Short: "Merge the reports of runs from several machines",
 		Long: `Add up the reports of runs that loaded one realm at the same time. The percentiles
 are those of all bots together. The runs' thresholds are checked again on the whole,
 and the verdict sets the exit status, as for "worldbot run".`,
@@ -107,7 +107,7 @@ func readReports(paths []string, outputs ...string) (files []*reportfile.File, e
 		input, _ := os.Stat(path) // Read has said if it is missing
 		for _, output := range outputs {
 			if existing, _ := os.Stat(output); os.SameFile(input, existing) {
-				err = errors.Join(err, fmt.Errorf("%s is to be read, so it cannot take the result too", path))
+				err = errors.Join(err, fmt.Errorf("%s is an input, so it cannot also be the output", path))
 			}
 		}
 	}

@@ -18,7 +18,7 @@ import (
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run",
-		Short: "Play with many bots, and report",
+		Short: "Run a load test, and print a report",
 		Long: `Log bots in, let them play, and report. The verdict sets the exit status:
 
   0  passed
@@ -31,7 +31,7 @@ Scenarios:
   wipe    gather, die in one tick, and come back to life; it ends when all are back
   crowd   walk all over one map, turning ten times a second
   pileup  the same, all on one spot
-  churn   play, but log out or lose the link every three seconds, all at once
+  churn   play, but log out or disconnect every three seconds, all at once
   market  trade, drop and pick up on one map, while changing shards
   quest   do the world's quests, and play when there are none
   social  play with skills, and join parties and guilds, chat and visit dungeons

@@ -79,7 +79,7 @@ func addTotals(t *table, r *load.Report) {
 		t.row("quests\t%d finished, %d started", r.Quests, r.AllQuests().Started)
 	}
 	if r.Casts+r.LinesHeard > 0 {
-		t.row("social\t%d casts, and %d lines heard from afar", r.Casts, r.LinesHeard)
+		t.row("social\t%d casts, and %d chat lines heard from out of sight", r.Casts, r.LinesHeard)
 	}
 	if d := r.Dungeons; d.Bots > 0 {
 		t.row("dungeons\t%d parties entered %d shards, and %d of %d bots finished",

@@ -37,11 +37,11 @@ func targetFlags(cmd *cobra.Command) func(*load.Plan) error {
 		"connect to `ADDRESS`, HOST:PORT or a tls, ws or wss URL, with the bot key in $"+keyVariable+" or in run.json")
 	flags.StringArrayVar(&t.apis, "admin", nil,
 		"watch the server through the admin API at `ADDRESS`, with its token in $"+tokenVariable+"; "+
-			"may be repeated likewise")
+			"may be repeated")
 	flags.StringVar(&t.transport, "transport", "tcp", "connect over `NAME`, tcp or ws, unless --addr is a URL")
 	flags.StringVar(&t.authority, "ca", "", "trust the certificates in the PEM `FILE`")
 	flags.BoolVar(&t.reconnect, "reconnect", false,
-		"have bots wait for a server that goes down, or go on at another node, and check what it kept")
+		"if a server goes down, have bots reconnect to it or to another node, and check their saves")
 	return t.configure
 }
 

@@ -24,7 +24,7 @@ import (
 func tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune",
-		Short: "Find how many bots a server carries, and with how many shards",
+		Short: "Find how many bots a server holds, and how many shards it needs",
 		Long: `Add bots until a threshold breaks, then give the busiest maps more shards and go on.
 The loads on both sides of the break are tried again, and the capacity is the range between.
 Print what was measured, the limit that was met, and the settings to paste.
@@ -42,7 +42,7 @@ back at the end. Without thresholds of your own it uses these:
 	flags.IntVar(&config.From, "bots", 250, "start with `N` bots")
 	most := flags.Int("max-bots", 20_000, "stop at `N` bots")
 	flags.IntSliceVar(&config.Counts, "counts", []int{1, 2, 4, 8}, "try these `NUMBERS` of shards")
-	flags.IntVar(&config.Maps, "maps", 3, "try them on up to `N` of the busiest maps")
+	flags.IntVar(&config.Maps, "maps", 3, "change the shards of up to `N` of the busiest maps")
 	flags.DurationVar(&config.Step, "step", 8*time.Second, "measure each trial for `DURATION`")
 	flags.IntVar(&config.Repeats, "repeats", 3, "give the loads near the limit `N` trials each")
 	withPlayers := flags.Bool("with-players", false, "run even if people are playing, and move them between shards")
@@ -150,7 +150,7 @@ func printTuning(w io.Writer, r *tune.Result, most int) error {
 	if r.Best.Bots == most {
 		fmt.Fprintf(w, "To go past %d bots, raise --max-bots, and the open-file limit if need be.\n", most)
 	}
-	fmt.Fprintf(w, "%s\nThese go at the end of the config, in place of any for the same maps:\n\n%s",
+	fmt.Fprintf(w, "%s\nPut these settings at the end of the config, replacing any for the same maps:\n\n%s",
 		r.Headline(), r.Settings)
 	return nil
 }

@@ -79,7 +79,7 @@ func (f *tuningFiles) howToApply(plan load.Plan) string {
 	path, _ := filepath.Abs(f.settings) // it fails only with no working folder, and the file has been written
 	switch {
 	case slices.ContainsFunc(run.ConfigFiles, func(read string) bool { return sameFile(read, path) }):
-		return "The server reads that file, and takes them up with:" + reload
+		return "The server reads that file. To apply the settings, run:" + reload
 	case len(run.ConfigFiles) == 0:
 		return fmt.Sprintf("The server reads no config file. Start it again with --config %q.", f.settings)
 	}

@@ -76,7 +76,7 @@ func (s *Service) Run(ctx context.Context, sessions Sessions) {
 // follows it within seconds all the same, so that is only logged.
 func (s *Service) Publish(ctx context.Context, account int64) {
 	if err := everywhere(ctx, s, logOutCall, s.logOutHere, account); err != nil && ctx.Err() == nil {
-		s.config.Log.Warn("a node may be late to log an account out", zap.Int64("account", account), zap.Error(err))
+		s.config.Log.Warn("a logout may reach a node late", zap.Int64("account", account), zap.Error(err))
 	}
 }
 

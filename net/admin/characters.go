@@ -134,7 +134,7 @@ var refusals = map[proto.Reason]string{
 	proto.Reason_NODE_UNREACHABLE:  "cannot be sent to a node that is out of reach",
 	proto.Reason_DEAD:              "is not alive",
 	proto.Reason_NOT_DEAD:          "is alive",
-	proto.Reason_CANCELLED:         "was kept from that by a hook of the game",
+	proto.Reason_CANCELLED:         "was stopped from doing that by the game's code",
 	proto.Reason_SERVER_ERROR:      "is in a shard that has just crashed",
 	proto.Reason_BUSY:              "has too many commands waiting",
 	proto.Reason_TARGET_GONE:       "has no living mob selected",

@@ -25,7 +25,7 @@ var chatCommands = []chatCommand{
 	{moderator, "who [MAP]", "list who is online", func(w *words) call {
 		return call{method: http.MethodGet, path: "who?map=" + url.QueryEscape(w.rest(0))}
 	}, reporting(reportWho)},
-	{moderator, "find NAME", "show where and how a character is", func(w *words) call {
+	{moderator, "find NAME", "show a character's place, state and account", func(w *words) call {
 		return call{method: http.MethodGet, path: "characters/" + url.PathEscape(w.args[0])}
 	}, saying(Character.String)},
 	{moderator, "goto NAME", "go to a character, in any shard or dungeon", func(w *words) call {
@@ -34,7 +34,7 @@ var chatCommands = []chatCommand{
 	{moderator, "kick NAME", "log a character out", func(w *words) call {
 		return on(w.args[0], "kick", nil)
 	}, saying(Kicked.String)},
-	{moderator, "mute NAME [DURATION] [REASON...]", "keep its account from chat", func(w *words) call {
+	{moderator, "mute NAME [DURATION] [REASON...]", "stop a character's account from chatting", func(w *words) call {
 		return on(w.args[0], "mute", w.sanction())
 	}, saying(DescribeSanction("muted"))},
 	{moderator, "unmute NAME", "let it speak", func(w *words) call {

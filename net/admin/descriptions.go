@@ -30,7 +30,7 @@ var descriptions = map[string]description{
 	onName + "give": {scopeGive, "give", "Give items or gold to a character, online or not", "item"},
 	onName + "mail": {scopeGive, "mail", "Send a letter with text, gold or items to a character", ""},
 
-	onName + "teleport":    {scopeCharacters, "teleport", "Move a character, however full the map is", "map x y"},
+	onName + "teleport":    {scopeCharacters, "teleport", "Move a character, even to a full map", "map x y"},
 	onName + "summon":      {scopeCharacters, "summon", "Bring a character to another", "to"},
 	onName + "spawn":       {scopeCharacters, "spawn", "Make mobs where a character stands", "mob"},
 	onName + "kill":        {scopeCharacters, "kill", "Kill a character", ""},
@@ -38,11 +38,11 @@ var descriptions = map[string]description{
 	onName + "revive":      {scopeCharacters, "revive", "Revive a character where it is", ""},
 
 	onName + "kick":      {scopeModerate, "kick", "Log a character out", ""},
-	onName + "ban":       {scopeModerate, "ban", "Ban a character's account, and drop its clients", ""},
+	onName + "ban":       {scopeModerate, "ban", "Ban a character's account, and disconnect its clients", ""},
 	onName + "unban":     {scopeModerate, "unban", "Lift the ban on a character's account", ""},
-	onName + "mute":      {scopeModerate, "mute", "Keep a character's account from chat", ""},
+	onName + "mute":      {scopeModerate, "mute", "Stop a character's account from chatting", ""},
 	onName + "unmute":    {scopeModerate, "unmute", "Let a character's account speak", ""},
-	"POST /api/announce": {scopeModerate, "announce", "Tell everyone in the world", "text"},
+	"POST /api/announce": {scopeModerate, "announce", "Send a message to everyone in the world", "text"},
 	"GET /api/log":       {scopeModerate, "readStaffLog", "List the latest entries of the staff's log", "count filter"},
 
 	"POST /api/accounts":   {scopeAccounts, "createAccount", "Make an account", "name"},
@@ -57,7 +57,7 @@ var descriptions = map[string]description{
 	"POST /api/drain":            {scopeOperate, "drainNode", "Begin to empty a node", ""},
 	"POST /api/undrain":          {scopeOperate, "undrainNode", "Call off the drain of a node", ""},
 	"POST /api/maps/{map}/drain": {scopeOperate, "drainShards", "Empty and close one shard of a map, or all", ""},
-	"PUT /api/maps/{map}/shards": {scopeOperate, "setShards", "Resize a map until the next reload", ""},
+	"PUT /api/maps/{map}/shards": {scopeOperate, "setShards", "Set a map's shards until the next reload", ""},
 	"PUT /api/residents":         {scopeOperate, "setResidents", "Set the residents until the next reload", "count"},
 
 	"GET /api/game/{route}":  {scopeGame, "getGameRoute", "Ask one of the game's own routes, which changes nothing", ""},

@@ -191,7 +191,7 @@ func (k *keyedRequest) awaitFirst(ctx context.Context) response {
 		return first.Answer != "", err
 	})
 	if err != nil && ctx.Err() != nil {
-		err = refuse(http.StatusServiceUnavailable, "the first request with this key has yet to end; send it again")
+		err = refuse(http.StatusServiceUnavailable, "the first request with this key is still running; send it again")
 	}
 	if err != nil {
 		return responseOf(nil, err)

@@ -68,7 +68,7 @@ func (s submission[In, Out]) run(k *keyedRequest, r *http.Request, in In) (respo
 		var accepted bool
 		if accepted, err = k.Store.AdminRequests.HasCall(ctx, k.row.KeyHash); !accepted && err == nil {
 			return response{}, refuse(http.StatusInternalServerError,
-				"the first request with this key was applied, too long ago to tell what came of it")
+				"the first request with this key was applied, too long ago to know its result")
 		}
 	}
 	if err != nil {
@@ -82,7 +82,7 @@ func (s submission[In, Out]) run(k *keyedRequest, r *http.Request, in In) (respo
 }
 
 var errUnfinished = refuse(http.StatusServiceUnavailable,
-	"the request is saved and will be carried out, but has yet to end; send it again only with the same %s", keyHeader)
+	"the request is saved, and is still being carried out; send it again only with the same %s", keyHeader)
 
 // begin saves the key with the operation. If the request is refused, it saves the key with that answer, and returns it.
 func (s submission[In, Out]) begin(k *keyedRequest, r *http.Request, in In) error {

@@ -135,7 +135,7 @@ func reporting(log *zap.Logger) []nats.Option {
 	logError := func(_ *nats.Conn, err error) {
 		isNew := err != nil && !isOutage(err) && last.Swap(err.Error()) != err.Error()
 		if isNew {
-			log.Error("trouble with NATS", zap.Error(err))
+			log.Error("the NATS client reported an error", zap.Error(err))
 		}
 	}
 	connected := func(*nats.Conn) {

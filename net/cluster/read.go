@@ -52,7 +52,7 @@ func (b *Bus) read(receive func([]byte)) {
 		case frame := <-b.unread:
 			h, data, ok := b.seal.decrypt(frame.Subject, frame.Data)
 			if !ok {
-				b.log.Warn("ignored a message that no node of this realm has sealed",
+				b.log.Warn("ignored a message that was not encrypted with this realm's key",
 					zap.String("subject", frame.Subject))
 				continue
 			}

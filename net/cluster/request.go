@@ -26,7 +26,7 @@ const (
 var (
 	ErrDown       = errors.New("NATS is down")
 	ErrUnreached  = errors.New("it is out of reach")
-	ErrUnanswered = errors.New("it did not answer in time, but may have obeyed")
+	ErrUnanswered = errors.New("it did not answer in time, but may have carried out the request")
 )
 
 // envelope is a request, an answer or a one-way message. A request takes two round trips. The first reads the

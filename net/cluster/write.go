@@ -49,7 +49,7 @@ func (o *outbox) take() (messages []outgoing) {
 func (b *Bus) post(to shard.NodeID, k kind, data []byte) {
 	taken := b.outbox.put(outgoing{to, k, data, time.Now()})
 	if !taken {
-		b.log.Warn("dropped a message for another node, as too much waits for NATS", zap.Int("bytes", len(data)))
+		b.log.Warn("dropped a message for another node, because the queue for NATS is full", zap.Int("bytes", len(data)))
 	}
 }
 

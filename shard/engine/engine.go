@@ -215,7 +215,7 @@ func (e *Engine) carryOut(effect roster.Effect) {
 			bus.Publish(effect.To, effect.Data)
 		}
 	case roster.MapClosed:
-		e.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players are sent home",
+		e.config.Log.Named("shard").Error("the map keeps panicking, so it is closed and its players go to the start",
 			zap.String("map", effect.Map), zap.Duration("for", effect.For))
 	case roster.HandoffDone: // this is only for the host to count
 	default:

@@ -48,7 +48,7 @@ func (s *sharedQueries) sync(ctx context.Context, request roster.Sync) roster.Sy
 	}
 	if err != nil {
 		if ctx.Err() == nil && !s.failing.Swap(true) {
-			s.log.Error("the realm's keys, signals and schedules wait for the database", zap.Error(err))
+			s.log.Error("the realm's keys, signals and schedules are waiting for the database", zap.Error(err))
 		}
 		return answer
 	}
@@ -66,7 +66,7 @@ func (s *sharedQueries) ask(ctx context.Context, request roster.Ask) roster.Answ
 	if err != nil {
 		outcome = realmio.Outcome{Refusal: realmio.ServerError}
 		if ctx.Err() == nil && !s.failing.Load() {
-			s.log.Error("a question cannot be answered", zap.String("kind", request.Question.Kind), zap.Error(err))
+			s.log.Error("a database read for a shard failed", zap.String("kind", request.Question.Kind), zap.Error(err))
 		}
 	}
 	return roster.Answered{Asked: request, Outcome: outcome}

@@ -107,7 +107,7 @@ func (w *Writer) update(change func(*store.Queue)) {
 	w.host.Send(roster.Saving{Stalled: health.Stalled, Full: health.Full})
 	switch {
 	case health.Full && !was.Full:
-		w.log.Error("too much waits to be saved; items and gold cannot move")
+		w.log.Error("too many changes are waiting to be saved; items and gold cannot move")
 	case health.Stalled && !was.Stalled && w.loggedLoss == "":
 		w.log.Error("cannot save; play goes on, and saves and logins wait",
 			zap.Duration("behind", w.queue.Lag(now)), zap.Error(w.queue.Failure))

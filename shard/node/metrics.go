@@ -48,9 +48,9 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 	m := &metrics{
 		ticks: seconds("tickhold_tick_seconds", "The time of a tick, in any shard.", 156250*time.Nanosecond),
 		handoffs: seconds("tickhold_handoff_seconds",
-			"The time from asking for a seat to being admitted.", 5*time.Millisecond),
+			"The time from asking to enter another shard until arriving there.", 5*time.Millisecond),
 		crossings: seconds("tickhold_crossing_seconds",
-			"The time from asking for a seat on another node to the redirect.", 5*time.Millisecond),
+			"The time from asking to enter a shard on another node until the redirect.", 5*time.Millisecond),
 		commits:      seconds("tickhold_commit_seconds", "The time of a commit of saves.", time.Millisecond),
 		overruns:     counter("tickhold_overruns_total", "Ticks that were late or skipped, in any shard."),
 		degraded:     counter("tickhold_degraded_ticks_total", "Ticks in which a shard had lowered its view rate."),
@@ -58,7 +58,7 @@ func newMetrics(registry prometheus.Registerer) *metrics {
 		failures:     counter("tickhold_commit_failures_total", "Commits of saves that failed."),
 		scriptFaults: counter("tickhold_script_errors_total", "Calls of scripts that failed."),
 		panics:       counter("tickhold_shard_panics_total", "Shards that panicked."),
-		stalls:       counter("tickhold_shard_stalls_total", "Ticks that the watchdog reported."),
+		stalls:       counter("tickhold_shard_stalls_total", "Ticks that ran for 2 s or more."),
 		incidents:    counters("tickhold_death_events_total", "Deaths, corpses and resurrections.", "event"),
 		rescues:      counters("tickhold_rescues_total", "Bots that the watchdog rescued.", "state", "map"),
 
@@ -121,9 +121,9 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		}
 	}
 	emit(gauge, "tickhold_characters", "Characters in the world.", float64(status.Online))
-	emit(gauge, "tickhold_queued_logins", "Logins that wait for a seat.", float64(status.Queued))
+	emit(gauge, "tickhold_queued_logins", "Logins that wait for room in a shard.", float64(status.Queued))
 	emit(gauge, "tickhold_shards", "Shards that are open.", float64(len(status.Shards)))
-	emit(gauge, "tickhold_dungeons", "Those of them that are of private maps.", float64(dungeons))
+	emit(gauge, "tickhold_dungeons", "Shards of private maps that are open.", float64(dungeons))
 	emit(gauge, "tickhold_entities", "Characters and mobs in all shards.", float64(entities))
 	emit(gauge, "tickhold_corpses", "Corpses in all shards.", float64(corpses))
 	emit(gauge, "tickhold_save_lag_seconds", "How long the oldest save that is not durable has waited.",
@@ -144,7 +144,7 @@ func (g gauges) Collect(out chan<- prometheus.Metric) {
 		labels = prometheus.Labels{"map": s.Map, "shard": strconv.Itoa(s.Number)}
 		emit(gauge, "tickhold_shard_characters", "Characters in a shard.", float64(s.Characters))
 		emit(gauge, "tickhold_shard_corpses", "Corpses in a shard.", float64(s.Corpses))
-		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that one tick of the last second found.",
+		emit(gauge, "tickhold_shard_inbox_depth", "The most messages that were waiting for one tick in the last second.",
 			float64(s.Inbox))
 		if i == 0 || s.Degradation > 0 { // the fullest shard always has one, so that the metric exists
 			emit(gauge, "tickhold_shard_degradation", "How far a shard has lowered its view rate.",

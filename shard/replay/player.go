@@ -161,9 +161,9 @@ func (p *Player) run(step *storedStep, inputs []zoneio.Input) (err error) {
 	case step.Panic != "":
 		return fmt.Errorf("step %d differs: it no longer ends in %s", p.Steps, step.Panic)
 	case hash.State != step.Hash.State:
-		return fmt.Errorf("step %d differs: it saves, books, logs or reports something else", p.Steps)
+		return fmt.Errorf("step %d differs: its saves, ledger entries, logs or reports are different", p.Steps)
 	case hash.Frames != step.Hash.Frames:
-		return fmt.Errorf("step %d differs: it sends other bytes to clients", p.Steps)
+		return fmt.Errorf("step %d differs: it sends different bytes to clients", p.Steps)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func spread(t *testing.T) (r *nodeRealm, a, b, c *realmPlayer) {
 
 func TestAWhisperToAnotherNodeIsReadOrReturned(t *testing.T) {
 	r, a, b, _ := spread(t)
-	waits := "The link to " + b.Name + " is down. Your whisper waits for it."
+	waits := b.Name + " is disconnected. Your whisper is waiting."
 	drop := func() {
 		r.send(b.node, roster.Dropped{Route: b.route})
 		r.wait(time.Second)

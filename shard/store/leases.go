@@ -200,7 +200,7 @@ func (m Member) Conflict(other Member) error {
 	case m.Name == other.Name:
 		return fmt.Errorf("a node called %q is running already; give this one another cluster.name", other.Name)
 	case m.Version != other.Version:
-		return fmt.Errorf("the node %q speaks version %d between nodes, and this one %d; stop all nodes to upgrade",
+		return fmt.Errorf("the node %q has cluster protocol %d, and this one has %d; stop all nodes to upgrade",
 			other.Name, other.Version, m.Version)
 	case m.Maps != other.Maps:
 		return fmt.Errorf("the node %q runs other maps than this one; give all nodes the same world", other.Name)

@@ -130,7 +130,7 @@ func (s *SharedState) readDeliveries(
 	return fetched, err
 }
 
-var errFeedGap = errors.New("the feed no longer has all that this node has yet to read")
+var errFeedGap = errors.New("rows that this node had not read were deleted from the feed")
 
 func (s *SharedState) readFeed(ctx context.Context, done *shard.Synced) error {
 	query := stmt.New(`SELECT id, data FROM feed WHERE id > ? ORDER BY id`, done.Cursor)

@@ -32,7 +32,7 @@ func (s *server) addAccounts(gateway *netserver.Config) {
 	gateway.Accounts, gateway.Checks = s.accounts, &admission.Checks{
 		Logins: s.game.loginChecks, Names: s.game.nameChecks,
 		Print: func(file string, line int, text string) {
-			log.Info("a check of a login or a name has printed",
+			log.Info("output of a login or name handler",
 				zap.String("at", fmt.Sprint(file, ":", line)), zap.String("text", text))
 		},
 	}

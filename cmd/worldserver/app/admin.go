@@ -66,28 +66,28 @@ func onCharacter(action string) func(*words) call {
 
 func adminCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use: "admin", Short: "Look at and command a running server", Args: cobra.NoArgs,
+		Use: "admin", Short: "Inspect and control a running server", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("name a command, such as status") },
 	}
 	root.PersistentFlags().String("data", config.Defaults().Server.Data, "find the server through run.json in `DIR`")
-	root.PersistentFlags().Bool("json", false, "print the API's answer")
-	root.PersistentFlags().String("key", "", "do nothing, and print the first answer, if `KEY` has been used already")
+	root.PersistentFlags().Bool("json", false, "print the API's answer as JSON")
+	root.PersistentFlags().String("key", "", "if `KEY` was used before, only print the first answer; makes retries safe")
 
 	var all bool
 	add(root, "status", "Show the shards and their load",
 		func(*words) call { return call{http.MethodGet, "status", nil} },
 		func(w io.Writer, s admin.Status) { printStatus(w, s, all) },
-	).Flags().BoolVar(&all, "all", false, "list empty shards and dungeons too, however many")
+	).Flags().BoolVar(&all, "all", false, "also list every empty shard and dungeon")
 	add(root, "who [MAP]", "List the characters in the world", func(w *words) call {
 		return call{http.MethodGet, "who?map=" + url.QueryEscape(w.rest(0)), nil}
 	}, printWho)
-	add(root, "find NAME", "Show where and how a character is", func(w *words) call {
+	add(root, "find NAME", "Show a character's place, state and account", func(w *words) call {
 		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
 	}, say(admin.Character.String))
 	add(root, "inspect NAME", "Show what a character owns and has learnt, as of its last save", func(w *words) call {
 		return call{http.MethodGet, "characters/" + url.PathEscape(w.args[0]), nil}
 	}, func(w io.Writer, c admin.Character) { fmt.Fprintln(w, strings.Join(c.Possessions.Lines(), "\n")) })
-	add(root, "teleport NAME MAP X Y", "Move a character, however full the map is", func(w *words) call {
+	add(root, "teleport NAME MAP X Y", "Move a character, even to a full map", func(w *words) call {
 		x, y := int32(w.number(2, "X", 0)), int32(w.number(3, "Y", 0))
 		return w.post("characters", "teleport", admin.Place{Map: w.args[1], X: x, Y: y})
 	}, say(admin.DescribeAction("Moved")))
@@ -115,12 +115,12 @@ func adminCommand() *cobra.Command {
 	add(root, "kick NAME", "Log a character out", onCharacter("kick"), say(admin.Kicked.String))
 	addAccountCommands(root)
 	addAccountDataCommands(root)
-	add(root, "announce TEXT...", "Tell everyone in the world", func(w *words) call {
+	add(root, "announce TEXT...", "Send a message to everyone in the world", func(w *words) call {
 		return call{http.MethodPost, "announce", admin.Announcement{Text: w.rest(0)}}
 	}, say(admin.Announcement.Describe))
 	addDrainCommands(root)
 	addAPICommands(root)
-	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Resize a map until the next reload", func(w *words) call {
+	add(root, "shards MAP COUNT [MAX] [CAPACITY]", "Set a map's shards until the next reload", func(w *words) call {
 		c := w.post("maps", "shards", roster.Size{
 			Count: w.number(1, "COUNT", 1), Max: w.number(2, "MAX", 1), Capacity: w.number(3, "CAPACITY", 1),
 		})

@@ -35,21 +35,21 @@ func addAccountCommands(root *cobra.Command) {
 		add(root, "un"+action+" NAME", "Lift the "+action+" on a character's account",
 			onCharacter("un"+action), say(admin.DescribeSanction(state)))
 	}
-	sanction("ban", "Ban a character's account, and drop its clients", "banned")
-	sanction("mute", "Keep a character's account from chat", "muted")
+	sanction("ban", "Ban a character's account, and disconnect its clients", "banned")
+	sanction("mute", "Stop a character's account from chatting", "muted")
 
 	create := add(root, "create-account ACCOUNT", "Make an account, and print its password", func(w *words) call {
 		account := admin.Account{Name: w.args[0], Password: w.password(piped), Role: role}
 		return call{http.MethodPost, "accounts", account}
 	}, printAccount("It has just been made."))
 	create.Flags().StringVar(&role, "role", "player", "give it `ROLE`: player, moderator or gm")
-	const resetHelp = "Give an account a new password, print it, and drop its clients"
+	const resetHelp = "Give an account a new password, print it, and disconnect its clients"
 	reset := add(root, "reset-password ACCOUNT", resetHelp, func(w *words) call {
 		return w.post("accounts", "password", admin.Account{Password: w.password(piped)})
 	}, printAccount("It has a new password, and its characters are logged out."))
 	for _, cmd := range []*cobra.Command{create, reset} {
 		cmd.Flags().BoolVar(&piped, "password-stdin", false,
-			"read the password from standard input, and do not make one up")
+			"read the password from standard input instead of generating one")
 	}
 	add(root, "role ACCOUNT ROLE", "Make an account a player, a moderator or a gm", func(w *words) call {
 		return w.post("accounts", "role", admin.Account{Role: w.args[1]})

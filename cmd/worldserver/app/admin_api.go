@@ -28,14 +28,14 @@ func addAPICommands(root *cobra.Command) {
 		", and game:ROUTE for one of the game's routes."
 	add(root, "tokens", "List the named tokens", func(*words) call { return call{http.MethodGet, "tokens", nil} },
 		printTokens)
-	add(root, "revoke-token NAME", "End a token at once, on every node",
+	add(root, "revoke-token NAME", "Revoke a named token at once, on every node",
 		func(w *words) call { return w.post("tokens", "revoke", nil) },
 		func(w io.Writer, t admin.Token) { fmt.Fprintf(w, "Revoked the token %s.\n", t.Name) })
 	add(root, "openapi", "Print the description of the admin API in OpenAPI",
 		func(*words) call { return call{http.MethodGet, "openapi.json", nil} }, printJSON)
 
 	var character string
-	add(root, "call ROUTE [JSON]", "Post to one of the game's own routes", func(w *words) call {
+	add(root, "call ROUTE [JSON]", "Call an admin route that the game's scripts define", func(w *words) call {
 		c := call{method: http.MethodPost, path: "game/" + url.PathEscape(w.args[0])}
 		if character != "" {
 			c.path = "characters/" + url.PathEscape(character) + "/" + c.path

@@ -19,7 +19,7 @@ const drainPoll = 250 * time.Millisecond
 
 func addDrainCommands(root *cobra.Command) {
 	var name string
-	const drainHelp = "Move everyone off this node, or out of one shard of a map or all"
+	const drainHelp = "Move all players off this node, or out of a map's shards"
 	drain := add(root, "drain [MAP] [SHARD]", drainHelp, func(w *words) call {
 		return w.post("maps", "drain", admin.Drain{Shard: w.number(1, "SHARD", 1)})
 	}, say(func(drained []int) string {
@@ -30,7 +30,7 @@ func addDrainCommands(root *cobra.Command) {
 	drain.RunE = cli.Action(func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) > 0 && (cmd.Flags().Changed("node") || cmd.Flags().Changed("timeout")):
-			return cli.Usage(errors.New("--node and --timeout are for draining a node, so they go with no map"))
+			return cli.Usage(errors.New("--node and --timeout are for draining a node, so leave out the map"))
 		case len(args) > 0:
 			return drainShards(cmd, args)
 		case *timeout <= 0:
@@ -38,11 +38,11 @@ func addDrainCommands(root *cobra.Command) {
 		}
 		return drainNode(cmd, admin.NodeName{Node: name}, *timeout)
 	})
-	undrain := add(root, "undrain", "Call off the drain of a node, so that it takes shards again", func(*words) call {
+	undrain := add(root, "undrain", "Call off the drain of a node, so that it runs shards again", func(*words) call {
 		return call{http.MethodPost, "undrain", admin.NodeName{Node: name}}
 	}, func(w io.Writer, n admin.NodeName) { fmt.Fprintf(w, "The node %q is not draining.\n", n.Node) })
 	for _, cmd := range []*cobra.Command{drain, undrain} {
-		cmd.Flags().StringVar(&name, "node", "", "act on the node `NAME` (default that of --data)")
+		cmd.Flags().StringVar(&name, "node", "", "act on the node `NAME` (default the node that runs on --data)")
 	}
 }
 

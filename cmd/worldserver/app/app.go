@@ -64,11 +64,11 @@ func command(g gameCode) *cobra.Command {
 
 Settings come from the defaults, then config files in order, then
 TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
-		Example: "  worldserver\n  worldserver --world mygame --set shards.maps.town.count=4",
+		Example: "  worldserver\n  worldserver --world mygame --set shards.count=4",
 	}
 	sources := settingFlags(root)
 	adopt := root.Flags().String("adopt-world", "",
-		"move the realm's characters to the world called `NAME`, which is not theirs")
+		"move the realm's characters to a different world, called `NAME`")
 	watch := root.Flags().Bool("watch", false, "reload whenever a file of the world or a config file is saved")
 	root.RunE = cli.Action(func(cmd *cobra.Command, _ []string) error {
 		return serve(cmd, g, sources(), *adopt, *watch)

@@ -19,7 +19,7 @@ func auditCommand() *cobra.Command {
 		Short: "Check that no item or gold was lost or copied",
 		Long: `Check, for gold and each kind of item, that made − destroyed − lost = held + on the
 ground, and that each item instance exists once, where the ledger has put it. It works
-whether or not the server is running. The exit status is 1 if the books do not balance.`,
+whether or not the server is running. The exit status is 1 if it finds a fault.`,
 		Args: cobra.NoArgs,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")

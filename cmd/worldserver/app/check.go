@@ -14,7 +14,7 @@ import (
 func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check DIR",
-		Short: "Load a world, and report on it",
+		Short: "Check a world's files for mistakes",
 		Long: "Load the world in DIR, and list its maps and its problems. A warning switches one\n" +
 			"thing off; an error keeps the world from running, and makes the exit status 1.",
 		Args: worldArgument,

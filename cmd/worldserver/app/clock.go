@@ -41,7 +41,7 @@ func describeRewind(r store.Rewind) string {
 	if r.From == r.To {
 		return "Realm time is not ahead of the clock, so nothing was changed."
 	}
-	text := fmt.Sprintf("Realm time went back from %s to %s, and so did all that it had dated.",
+	text := fmt.Sprintf("Realm time went back from %s to %s, and so did every saved time.",
 		date(r.From), date(r.To))
 	if len(r.Fields) > 0 {
 		text += " These fields of scripts may hold a wrong time, and were left as they are: " +

@@ -143,7 +143,7 @@ func (s *server) announceNode(ctx context.Context) {
 		}
 		asking.Go(func() {
 			if _, err := cluster.Ask[any](ctx, s.bus, m.ID, introduction, s.self.ID); err != nil {
-				s.log.Named("cluster").Warn("starting without word from a node",
+				s.log.Named("cluster").Warn("starting although another node has not answered",
 					zap.String("node", m.Name), zap.Error(err))
 			}
 		})

@@ -225,7 +225,7 @@ func TestResidentsRunOnceThroughADrainAndARestart(t *testing.T) {
 	eventually(t, "both nodes have residents", residents(b, 12))
 
 	command(t, a.data, "drain --node c", 1, `the realm has no node "c", only a, b`)
-	command(t, a.data, "drain town --node b", 2, "go with no map")
+	command(t, a.data, "drain town --node b", 2, "leave out the map")
 	var drained admin.NodeStatus
 	answer := servertest.Run(t, "", "admin", "--data", a.data, "drain", "--node", "b", "--json").Out
 	must(t, json.Unmarshal([]byte(answer), &drained))

@@ -32,10 +32,10 @@ func (s *server) checkEdit(ctx context.Context, w *content.World) (notices []str
 	}
 	tally := orphans.New(w, edit)
 	if tally.Parcels, err = s.db.SharedState.Parcels(ctx); err != nil {
-		return nil, fmt.Errorf("cannot read the mail from the database, to see what the edit costs: %w", err)
+		return nil, fmt.Errorf("cannot read the mail from the database, to see what the edit would remove: %w", err)
 	}
 	if err := s.db.Characters.EachCharacter(ctx, tally.Add); err != nil {
-		return nil, fmt.Errorf("cannot read the characters from the database, to see what the edit costs them: %w", err)
+		return nil, fmt.Errorf("cannot read the saved characters, to see what the edit would remove: %w", err)
 	}
 	// Nobody can edit the files of the demo, and an adopted world is known to be another.
 	if err := tally.Refusal(); err != nil && !adopted && s.Server.World != "" {

@@ -16,7 +16,7 @@ import (
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init DIR",
-		Short: "Write a world to make a game from",
+		Short: "Create a new game from a template",
 		Long: "Write a world, its config and its tests into DIR. It opens in Tiled and runs at once.\n" +
 			"No file is ever overwritten.\n\nTemplates:",
 		Args: worldArgument,

@@ -96,7 +96,7 @@ func (s *server) front(name string, listener net.Listener) net.Listener {
 		if name == runfile.Admin {
 			secret = "the admin token"
 		}
-		s.log.Named("server").Warn(secret+" would cross this listener in the clear; "+
+		s.log.Named("server").Warn(secret+" would cross this listener unencrypted; "+
 			"set [tls], or keep it behind a proxy that has TLS",
 			zap.String("listener", name), zap.Stringer("address", listener.Addr()))
 	}

@@ -40,7 +40,7 @@ the data folder refuses to run it from then on.`,
 		}
 		fmt.Fprintln(table, "Every row and the audit are verified. Set database.url, and start the server.")
 		for _, fault := range done.Faults {
-			fmt.Fprintf(table, "The books were out of balance before the copy, and still are: %s\n",
+			fmt.Fprintf(table, "The audit found faults before the copy, and the copy has them too: %s\n",
 				content.Printable(fault))
 		}
 		return table.Flush()

@@ -37,7 +37,7 @@ func (s *server) shareOverrides(ctx context.Context) {
 		}
 		if theirs, err := cluster.Ask[overrides](ctx, s.bus, m.ID, service, nil); err == nil {
 			if err := s.liveConfig.adopt(theirs); err != nil {
-				s.log.Named("server").Warn("cannot take up what was set by command on "+m.Name, zap.Error(err))
+				s.log.Named("server").Warn("cannot apply what admin commands have set on "+m.Name, zap.Error(err))
 			}
 			break
 		}

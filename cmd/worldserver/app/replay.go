@@ -40,7 +40,7 @@ func replayCommand(g gameCode) *cobra.Command {
 	r := &replayer{game: g}
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
-		Short: "Run the recording of a shard again",
+		Short: "Replay the recording of a shard",
 		Long: `Run the steps that a shard has recorded, and check that each does what it did then.
 
 The exit status is 1 if a step differs or panics. The first such step is named, and a
@@ -51,7 +51,7 @@ panic is shown with its stack.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&r.worlds, "world", nil,
-		"the world was that in `DIR`; repeat it for each version that a reload brought (default the demo world)")
+		"use the world in `DIR`; repeat it for each version that the shard ran (default the demo world)")
 	flags.IntVar(&r.stop, "stop", 0, "stop after the step with this `NUMBER`, from 1 (default the last)")
 	flags.StringVar(&r.entity, "entity", "", "then print the entities with this `NAME` or id, as JSON")
 	return cmd

@@ -103,7 +103,7 @@ func (s *server) printWelcome(w io.Writer) {
 	}
 	watching := ""
 	if s.liveConfig.watcher != nil {
-		watching = "Each save of a file is reloaded. A mistake is shown here, and changes nothing.\n"
+		watching = "The world reloads whenever you save a file. A mistake is shown here, and changes nothing.\n"
 	}
 	fmt.Fprintf(w, `
 %q is running: %s in %s, with %s, saved in %s.

@@ -15,7 +15,7 @@ import (
 func sqlCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sql QUERY",
-		Short: "Read the realm's database",
+		Short: "Run a read-only SQL query on the realm's database",
 		Long: `Run one read-only SQL query, whether or not the server is running. Each row is a line,
 with tabs between its values. NULL is \N, and a tab or a line break in a value is \t or \n.`,
 		Example: `  worldserver sql "SELECT metric, COUNT(*) FROM character_db.bot_metrics GROUP BY metric"`,

@@ -28,7 +28,7 @@ a path, a folder, or a name in DIR/tests. No database is read or written.
 The exit status is 1 if a test fails, or if there is none.`,
 		Example: "  worldserver test mygame\n  worldserver test mygame rats --update",
 	}
-	update := cmd.Flags().Bool("update", false, "write what was seen into each file, in place of what it expects")
+	update := cmd.Flags().Bool("update", false, "replace the expected output in each file with the actual output")
 	steps := cmd.Flags().Bool("steps", false, "list the steps that a file can have, and play nothing")
 	configs := cmd.Flags().StringArray("config", nil,
 		"read settings from `FILE`; may be repeated (default DIR/worldserver.toml, if it exists)")

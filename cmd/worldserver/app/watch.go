@@ -19,7 +19,7 @@ const maxScriptEntries = 2000
 // startWatching has the server reload whenever a file that it has read is saved, until it stops.
 func (s *server) startWatching() error {
 	log := s.log.Named("server")
-	watcher, err := watch.New(s.Server.Data, func(err error) { log.Warn("a save may go unnoticed", zap.Error(err)) })
+	watcher, err := watch.New(s.Server.Data, func(err error) { log.Warn("a file change may be missed", zap.Error(err)) })
 	if err != nil {
 		return fmt.Errorf("cannot watch for changes: %w", err)
 	}

@@ -61,6 +61,6 @@ func (a *accounts) verdict(reason proto.Reason, outcome error) error {
 	if refused, ok := errors.AsType[admission.Refusal](outcome); ok {
 		return refusal(reason, string(refused))
 	}
-	a.config.Log.Error("a check of a login or a name has failed", zap.Error(outcome))
+	a.config.Log.Error("a login or name handler failed", zap.Error(outcome))
 	return refusal(proto.Reason_SCRIPT_ERROR, "a script of the game has failed")
 }

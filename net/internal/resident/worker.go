@@ -154,7 +154,7 @@ func (w *worker) visit(at int, now time.Time) (next time.Duration) {
 func (w *worker) retryLater(r *resident, now time.Time, cause error) {
 	w.disconnect(r)
 	if !r.refused {
-		w.pool.config.Log.Warn("a resident is out, and will keep trying", zap.Int("resident", r.number),
+		w.pool.config.Log.Warn("a resident is offline, and will retry", zap.Int("resident", r.number),
 			zap.Error(cause))
 	}
 	r.retryAt, r.refused = now.Add(retryPause), true

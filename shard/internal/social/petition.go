@@ -59,7 +59,7 @@ func (h *petitionHandler) foundGuild(p *person, name string) *proto.Rebuff {
 	case h.groups.of(p.id, proto.Roll_GUILD) != nil:
 		return rebuffFor(proto.Reason_ALREADY_A_MEMBER, "You are in a guild already.")
 	case err != nil:
-		return rebuffFor(proto.Reason_BAD_NAME, "That name will not do: %v.", err)
+		return rebuffFor(proto.Reason_BAD_NAME, "That name is not allowed: %v.", err)
 	case names.PassesForStaff(name):
 		return rebuffFor(proto.Reason_BAD_NAME, "That name could be taken for the staff's.")
 	case h.groups.guilds[saved.NameKey(name)] != nil:

@@ -25,7 +25,7 @@ func (o *Output) whisper(m *proto.Social, from, to *person, seq uint32) {
 // Delayed tells the speaker, if a message is a whisper, that it waits for its reader's link.
 func (s *Service) Delayed(m Message) {
 	if w := m.Whisper; w != nil {
-		s.outbox.answer(w, Message{Notice: fmt.Sprintf("The link to %s is down. Your whisper waits for it.", w.To)})
+		s.outbox.answer(w, Message{Notice: fmt.Sprintf("%s is disconnected. Your whisper is waiting.", w.To)})
 	}
 }
 
@@ -34,7 +34,7 @@ func (s *Service) Lost(m Message) { s.returnWhisper(m, "%s did not get your whis
 
 // InDoubt tells the speaker, if a message is a whisper, that it went out on a link which has turned out to be down.
 func (s *Service) InDoubt(m Message) {
-	s.returnWhisper(m, "The link to %s has dropped, so your whisper may not have arrived.")
+	s.returnWhisper(m, "%s has disconnected, so your whisper may not have arrived.")
 }
 
 func (s *Service) returnWhisper(m Message, format string) {

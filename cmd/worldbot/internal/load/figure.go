@@ -268,5 +268,5 @@ func FindFigure(name string) (Figure, error) {
 		}
 		names = append(names, f.Name)
 	}
-	return Figure{}, fmt.Errorf("%q, which is no figure%s", name, suggest.Hint(name, names))
+	return Figure{}, fmt.Errorf("%q, which is not a known figure%s", name, suggest.Hint(name, names))
 }

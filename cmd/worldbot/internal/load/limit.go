@@ -82,5 +82,5 @@ func diagnose(r *Report, shared int) (Limit, string) {
 		return Overload, fmt.Sprintf("%s, and then used %.1f of its %.0f cores", s.Degraded(), s.CoresUsed, s.Cores)
 	}
 	return Network, fmt.Sprintf("shards, cores and saves all kept up, with %.1f MB a second going to the bots. "+
-		"If that is little, the threshold may be below what the tick and view rates allow", r.BytesPerSecond/1e6)
+		"If that is low, the threshold may be stricter than the tick and view rates allow", r.BytesPerSecond/1e6)
 }

@@ -58,7 +58,7 @@ func (p *Plan) Read(path string) (err error) {
 	p.Seed, p.Bots, p.Duration, p.Stages = uint64(file.Seed), file.Bots, file.Duration, file.Stages
 	for _, key := range []string{"bots", "duration"} {
 		if doc.Values[key] != nil && len(file.Stages) > 0 {
-			check(fmt.Errorf("%s means nothing in a plan with stages", key), key)
+			check(fmt.Errorf("%s cannot be used in a plan with stages", key), key)
 		}
 	}
 	if file.At != "" {

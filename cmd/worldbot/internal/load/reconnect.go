@@ -77,7 +77,7 @@ const (
 )
 
 // errStorm ends a churning bot's session.
-var errStorm = errors.New("it went in a storm")
+var errStorm = errors.New("it disconnected on purpose")
 
 // session is one connection of a bot, and those that it is redirected to.
 type session struct {

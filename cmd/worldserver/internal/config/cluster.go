@@ -19,28 +19,28 @@ import (
 
 // Database is the table [database].
 type Database struct {
-	URL string `toml:"url,omitempty" doc:"A PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME. Unset, the realm is kept in SQLite in the data folder."`
+	URL string `toml:"url,omitempty" doc:"A PostgreSQL database, as postgres://USER:PASSWORD@HOST/NAME. If unset, the realm is kept in SQLite."`
 }
 
 // Cluster is the table [cluster], which matters only on PostgreSQL.
 type Cluster struct {
-	Name      string            `toml:"name" doc:"This node's name, which no other may have. Empty is the host's name."`
-	Lease     time.Duration     `toml:"lease" range:"2s,5m" doc:"How long this node plays on without the database, and how long the others wait if it dies."`
-	Address   string            `toml:"address" doc:"Where clients are sent to reach this node: HOST:PORT or tls://HOST:PORT. Empty follows server.listen."`
-	WebSocket string            `toml:"websocket" doc:"The same for browsers, such as \"wss://one.example.com/ws\". Empty follows server.http."`
-	Pins      map[string]string `toml:"pins" doc:"Keeps all of a map's shards on one node while that is up, as in town = \"one\"."`
+	Name      string            `toml:"name" doc:"This node's unique name. If empty, the host's name is used."`
+	Lease     time.Duration     `toml:"lease" range:"2s,5m" doc:"How long this node keeps playing without the database, and how long other nodes wait if it dies."`
+	Address   string            `toml:"address" doc:"Where clients reach this node: HOST:PORT or tls://HOST:PORT. If empty, server.listen is used."`
+	WebSocket string            `toml:"websocket" doc:"Where browsers reach this node, such as \"wss://one.example.com/ws\". If empty, server.http is used."`
+	Pins      map[string]string `toml:"pins" doc:"Keeps all of a map's shards on one node while that node is up, as in town = \"one\"."`
 }
 
 // NATS is the table [nats].
 type NATS struct {
-	URL         string `toml:"url" doc:"The NATS server, or several with commas between them. Empty keeps the realm to one node."`
+	URL         string `toml:"url" doc:"The NATS server, or several separated by commas. If empty, the realm has only one node."`
 	User        string `toml:"user" doc:"The user to log in as."`
 	Password    string `toml:"password,omitempty" doc:"That user's password."`
 	Token       string `toml:"token,omitempty" doc:"A token to log in with."`
 	Credentials string `toml:"credentials" text:"path" doc:"A .creds file to log in with."`
 	CA          string `toml:"ca" text:"path" doc:"A PEM file of the authorities to trust, in place of the system's. It turns TLS on, as a tls:// URL does."`
-	Certificate string `toml:"certificate" text:"path" doc:"A PEM file with a certificate to show the server."`
-	Key         string `toml:"key" text:"path" doc:"A PEM file with its private key."`
+	Certificate string `toml:"certificate" text:"path" doc:"A PEM file with a client certificate for NATS."`
+	Key         string `toml:"key" text:"path" doc:"A PEM file with that certificate's private key."`
 }
 
 // URLs lists the servers.
@@ -86,7 +86,7 @@ func (s Settings) checkClusterKeys(fault func(path tomlfile.Path, format string,
 	address := strings.TrimPrefix(c.Address, "tls://")
 	if c.Address != "" && (!isAddress(address) || isWildcard(address) || strings.HasSuffix(address, ":0")) {
 		fault(tomlfile.Path{"cluster", "address"},
-			"must be HOST:PORT or tls://HOST:PORT, as clients are to dial it, not %q", c.Address)
+			"must be HOST:PORT or tls://HOST:PORT, at which clients can reach this node, not %q", c.Address)
 	}
 	u, err := url.Parse(c.WebSocket)
 	isSocketURL := err == nil && (u.Scheme == "ws" || u.Scheme == "wss")

@@ -12,11 +12,11 @@ import (
 
 // JWT is the table [jwt].
 type JWT struct {
-	Issuer    string `toml:"issuer" doc:"The claim iss of the JWTs that players may log in with, such as an OpenID provider's URL. Empty takes none."`
-	Audience  string `toml:"audience" doc:"What their claim aud must have. For OpenID it is the client's id."`
-	KeysURL   string `toml:"keys_url" doc:"Where the issuer's public keys are, as a JSON Web Key Set. Empty asks its OpenID configuration."`
+	Issuer    string `toml:"issuer" doc:"The iss claim of accepted JWTs, such as an OpenID provider's URL. If empty, JWT logins are off."`
+	Audience  string `toml:"audience" doc:"What the aud claim must contain. For OpenID it is the client id."`
+	KeysURL   string `toml:"keys_url" doc:"The URL of the issuer's JSON Web Key Set. If empty, its OpenID configuration is used."`
 	Secret    string `toml:"secret,omitempty" doc:"A secret that the issuer signs with, in place of public keys."`
-	OldSecret string `toml:"old_secret,omitempty" doc:"Another that is taken too, while the secret is being changed."`
+	OldSecret string `toml:"old_secret,omitempty" doc:"The previous secret, which is still accepted while you change secrets."`
 	NameClaim string `toml:"name_claim" doc:"The claim that names a new account."`
 	LoginURL  string `toml:"login_url" doc:"The page that gives players a JWT. The game's page has a link to it."`
 }

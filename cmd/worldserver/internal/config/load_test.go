@@ -97,7 +97,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		"[cluster]\nlease = '1s'": `:2: cluster.lease must be a duration from 2s to 5m, ` +
 			`with its unit, such as "30s", not the text "1s"`,
 		"[cluster]\naddress = '0.0.0.0:7777'": `:2: cluster.address must be HOST:PORT or tls://HOST:PORT, ` +
-			`as clients are to dial it, not "0.0.0.0:7777"`,
+			`at which clients can reach this node, not "0.0.0.0:7777"`,
 		"[nats]\nurl = 'nats://a:hush@'": `:2: nats.url must hold URLs ` +
 			`such as "nats://10.0.0.5:4222" or "tls://nats.example.com:4222"`,
 		"database = 'postgres://a:hush@b/c'": `:1: database must be a table`,

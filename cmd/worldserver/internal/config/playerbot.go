@@ -57,7 +57,7 @@ func playerbotLayer(file, text string) (l layer, err error) {
 		switch to := playerbotKeys[name]; {
 		case !known:
 			l.notices = append(l.notices,
-				fmt.Sprintf("%s: skipped %q, which is no setting here%s", at, name, playerbotHint(name)))
+				fmt.Sprintf("%s: skipped %q, which is not a setting%s", at, name, playerbotHint(name)))
 		case !assigned:
 			err = errors.Join(err, fmt.Errorf("%s: write it as %s = VALUE", at, name))
 		default:

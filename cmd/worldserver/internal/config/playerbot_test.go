@@ -58,8 +58,8 @@ Playerbot.Death.PreventCorpses = 1`)
 		t.Fatalf("got %+v, %v", c, err)
 	}
 	if diff := cmp.Diff([]string{
-		`Playerbot.conf:8: skipped "Playerbot.Database.Password", which is no setting here`,
-		`Playerbot.conf:9: skipped "Playerbot.Death.SafeTraking", which is no setting here; ` +
+		`Playerbot.conf:8: skipped "Playerbot.Database.Password", which is not a setting`,
+		`Playerbot.conf:9: skipped "Playerbot.Death.SafeTraking", which is not a setting; ` +
 			`did you mean "Playerbot.Death.SafeTracking"?`,
 		`Playerbot.conf:3: Playerbot.Death.PreventCorpses: skipped, because line 10 sets it again`,
 	}, c.Notices); diff != "" {

@@ -40,30 +40,30 @@ type Settings struct {
 
 // Server is the table [server].
 type Server struct {
-	World          string        `toml:"world" text:"path" doc:"The world's folder. Empty runs the demo world."`
+	World          string        `toml:"world" text:"path" doc:"The world's folder. If empty, the demo world runs."`
 	Data           string        `toml:"data" text:"path" doc:"The folder for the database and run.json."`
 	Listen         string        `toml:"listen" doc:"Where game clients connect. Port 0 picks a free port."`
-	HTTP           string        `toml:"http" doc:"Where the game is played in a browser."`
+	HTTP           string        `toml:"http" doc:"Where the game page is served."`
 	Admin          string        `toml:"admin" doc:"Where the admin API and the dashboard are served."`
-	AdminToken     string        `toml:"admin_token,omitempty" doc:"The admin API's bearer token. Unset, one is made and kept in the data folder."`
+	AdminToken     string        `toml:"admin_token,omitempty" doc:"The admin API's bearer token. If unset, one is generated and kept in the data folder."`
 	Guests         bool          `toml:"guests" doc:"Whether people may play without registering."`
 	Origins        []string      `toml:"origins" doc:"Origins of other pages that may connect, such as \"https://example.com\", or \"*\" for any."`
-	Loops          int           `toml:"loops" range:"0,256" doc:"Network event loops. 0 is one for every two cores."`
-	ReadPause      time.Duration `toml:"read_pause" range:"0s,50ms" doc:"How long a busy event loop rests after reading, to read more at once."`
+	Loops          int           `toml:"loops" range:"0,256" doc:"The number of network event loops. 0 means one for every two cores."`
+	ReadPause      time.Duration `toml:"read_pause" range:"0s,50ms" doc:"How long a busy event loop pauses after reading, so that it reads more at once."`
 	UnsavedEntries int           `toml:"unsaved_entries" range:"1,10000000" doc:"Ledger entries that may wait for the database. Beyond that, items and gold cannot move."`
 }
 
 // TLS is the table [tls].
 type TLS struct {
-	Certificate string   `toml:"certificate" text:"path" doc:"A PEM file with the certificate and its chain. Empty turns TLS off."`
-	Key         string   `toml:"key" text:"path" doc:"A PEM file with its private key."`
-	Listeners   []string `toml:"listeners" oneof:"game,http,admin" doc:"Which of game, http and admin have TLS."`
+	Certificate string   `toml:"certificate" text:"path" doc:"A PEM file with the certificate and its chain. If empty, TLS is off."`
+	Key         string   `toml:"key" text:"path" doc:"A PEM file with that certificate's private key."`
+	Listeners   []string `toml:"listeners" oneof:"game,http,admin" doc:"Which listeners use TLS: game, http or admin."`
 }
 
 // Proxy is the table [proxy].
 type Proxy struct {
-	From      []string `toml:"from" doc:"Addresses or networks of proxies, which may name their clients."`
-	Listeners []string `toml:"listeners" oneof:"game,http,admin" doc:"On which of game, http and admin they start with a PROXY header."`
+	From      []string `toml:"from" doc:"Addresses or networks of proxies that are trusted to give their clients' addresses."`
+	Listeners []string `toml:"listeners" oneof:"game,http,admin" doc:"The listeners on which those proxies must send a PROXY header: game, http or admin."`
 }
 
 // Networks parses a list of addresses or networks.
@@ -82,16 +82,16 @@ func Networks(list []string) (all []netip.Prefix, err error) {
 
 // Shards is the table [shards].
 type Shards struct {
-	TickRate       int                  `toml:"tick_rate" range:"10,1000" doc:"Steps a second."`
-	ViewRate       int                  `toml:"view_rate" range:"1,1000" doc:"Views a second, at most one a step."`
-	ViewWorkers    int                  `toml:"view_workers" range:"0,256" doc:"Cores that may share the views of one crowded shard. With 0, all may."`
-	ViewBytes      int                  `toml:"view_bytes" range:"1024,1073741824" doc:"Bytes a second that a client's views may spend on entities. Beyond that, the far ones are updated less often."`
-	Count          int                  `toml:"count" range:"1,1000" doc:"Shards for each map."`
-	Max            int                  `toml:"max" range:"1,1000" doc:"More open, up to this many, when all are full. Never below count."`
+	TickRate       int                  `toml:"tick_rate" range:"10,1000" doc:"Steps of the game each second."`
+	ViewRate       int                  `toml:"view_rate" range:"1,1000" doc:"Updates (views) sent to each client each second, and at most one for each step."`
+	ViewWorkers    int                  `toml:"view_workers" range:"0,256" doc:"Cores that may build the views of one crowded shard. 0 means all cores."`
+	ViewBytes      int                  `toml:"view_bytes" range:"1024,1073741824" doc:"Bytes a second that a client's views may spend on entities. Beyond that, distant ones are updated less often."`
+	Count          int                  `toml:"count" range:"1,1000" doc:"Shards that each map always has."`
+	Max            int                  `toml:"max" range:"1,1000" doc:"When all of a map's shards are full, more open, up to this many. It is never below count."`
 	Capacity       int                  `toml:"capacity" range:"1,100000" doc:"Characters in each shard."`
 	Linger         time.Duration        `toml:"linger" range:"0s,24h" doc:"How long a shard above count stays open while it is not needed."`
 	FightGrace     time.Duration        `toml:"fight_grace" range:"0s,1h" doc:"How long a logout, or a shard that is closing, waits for a fight to end."`
-	LinkGrace      time.Duration        `toml:"link_grace" range:"0s,1h" doc:"How long a character whose link has dropped waits for its client to resume."`
+	LinkGrace      time.Duration        `toml:"link_grace" range:"0s,1h" doc:"How long a disconnected character waits for its client to reconnect."`
 	ChangeCooldown time.Duration        `toml:"change_cooldown" range:"0s,24h" doc:"The least time between two changes of shard that a player asks for."`
 	SearchBudget   int                  `toml:"search_budget" range:"100,10000000" doc:"Cells that a shard's path searches may visit in one step."`
 	Maps           map[string]MapShards `toml:"maps" doc:"[shards.maps.NAME] sets count, max or capacity for one map."`
@@ -107,13 +107,13 @@ type MapShards struct {
 // Death is the table [death].
 type Death struct {
 	PreventCorpses bool          `toml:"prevent_corpses" doc:"Whether a bot that would die becomes a living ghost, which leaves no corpse."`
-	FakeRun        time.Duration `toml:"fake_run" range:"0s,1h" doc:"How long a living ghost runs before it is brought back."`
-	CorpseExpiry   time.Duration `toml:"corpse_expiry" range:"0s,8760h" doc:"How long a corpse lies."`
-	SafeTracking   bool          `toml:"safe_tracking" doc:"Whether a corpse that is in use is kept past its time."`
-	PinTimeout     time.Duration `toml:"pin_timeout" range:"0s,24h" doc:"How far past its time."`
+	FakeRun        time.Duration `toml:"fake_run" range:"0s,1h" doc:"How long a living ghost runs before it is revived."`
+	CorpseExpiry   time.Duration `toml:"corpse_expiry" range:"0s,8760h" doc:"How long a corpse lasts."`
+	SafeTracking   bool          `toml:"safe_tracking" doc:"Whether a corpse that is in use is kept beyond corpse_expiry."`
+	PinTimeout     time.Duration `toml:"pin_timeout" range:"0s,24h" doc:"How long such a corpse may be kept beyond corpse_expiry."`
 	Throttle       time.Duration `toml:"resurrection_throttle" range:"0s,1h" doc:"A shard revives at most one batch of bots in this time."`
-	Batch          int           `toml:"resurrection_batch" range:"1,100000" doc:"Bots in that batch."`
-	Patience       time.Duration `toml:"rescue_after" range:"1s,24h" doc:"How long past what its state needs a dead bot may take before it is rescued."`
+	Batch          int           `toml:"resurrection_batch" range:"1,100000" doc:"The most bots in one such batch."`
+	Patience       time.Duration `toml:"rescue_after" range:"1s,24h" doc:"How long a dead bot's revival may be overdue before the server rescues it."`
 }
 
 // Social is the table [social].
@@ -121,13 +121,13 @@ type Social struct {
 	PartySize     int           `toml:"party_size" range:"2,40" doc:"Characters in a party."`
 	GuildSize     int           `toml:"guild_size" range:"1,1000" doc:"Characters in a guild."`
 	PartyExpiry   time.Duration `toml:"party_expiry" range:"1s,8760h" doc:"How long a party lasts with nobody online."`
-	BroadcastRate int           `toml:"broadcast_rate" range:"1,1000" doc:"Lines a second that the realm's chat carries, and each map's."`
+	BroadcastRate int           `toml:"broadcast_rate" range:"1,1000" doc:"Lines a second that the realm's chat channel carries, and each map's channel."`
 }
 
 // Dungeons is the table [dungeons].
 type Dungeons struct {
 	Max    int           `toml:"max" range:"1,50000" doc:"Shards of private maps that may be open at once."`
-	Linger time.Duration `toml:"linger" range:"1s,24h" doc:"How long one stays open with nobody in it."`
+	Linger time.Duration `toml:"linger" range:"1s,24h" doc:"How long an empty dungeon stays open."`
 }
 
 // Retention is the tables [bot_metrics], [ledger] and [staff_log].
@@ -139,9 +139,9 @@ type Retention struct {
 // Residents is the table [residents].
 type Residents struct {
 	Count   int           `toml:"count" range:"0,100000" doc:"Bots that live in the server."`
-	Workers int           `toml:"workers" range:"0,256" doc:"Goroutines that run them. 0 is one for every two cores."`
-	Script  string        `toml:"script" doc:"A bot script in Lua that they all run. With none they play and do quests."`
-	Mishaps time.Duration `toml:"mishaps" range:"0s,8760h" doc:"For tests: the mean time after which each drops dead. 0s is never."`
+	Workers int           `toml:"workers" range:"0,256" doc:"Goroutines that run the residents. 0 means one for every two cores."`
+	Script  string        `toml:"script" doc:"A Lua bot script that all residents run. If empty, they play and do quests."`
+	Mishaps time.Duration `toml:"mishaps" range:"0s,8760h" doc:"For tests: the mean time until each resident dies by itself. 0s means never."`
 }
 
 // Limits is the table [limits].
@@ -160,24 +160,24 @@ type Limits struct {
 
 // Quotas is the table [quotas].
 type Quotas struct {
-	Connections int      `toml:"connections" range:"0,1000000" doc:"Connections at once from one address. In this table, 0 is no limit."`
+	Connections int      `toml:"connections" range:"0,1000000" doc:"Connections at once from one address. For every quota, 0 means no limit."`
 	Logins      int      `toml:"logins" range:"0,1000000" doc:"Passwords that one address may try in a minute."`
 	Accounts    int      `toml:"accounts" range:"0,1000000" doc:"Accounts, guests' too, that one address may make in an hour."`
-	Guesses     int      `toml:"guesses" range:"0,1000000" doc:"Wrong passwords that one account takes in ten minutes."`
-	Trusted     []string `toml:"trusted" doc:"Addresses or networks that only guesses applies to."`
+	Guesses     int      `toml:"guesses" range:"0,1000000" doc:"Wrong passwords that may be tried on one account in ten minutes."`
+	Trusted     []string `toml:"trusted" doc:"Addresses or networks that are exempt from every quota except guesses."`
 }
 
 // Passwords is the table [passwords].
 type Passwords struct {
 	MemoryKiB int `toml:"memory_kib" range:"8,4194304" doc:"Memory for one argon2id hash."`
 	Passes    int `toml:"passes" range:"1,100" doc:"Passes of one argon2id hash."`
-	Workers   int `toml:"workers" range:"0,256" doc:"Hashes at once. 0 is one for every two cores."`
+	Workers   int `toml:"workers" range:"0,256" doc:"Passwords that are hashed at once. 0 means one for every two cores."`
 	Queue     int `toml:"queue" range:"1,100000" doc:"Logins that may wait for a hash. More are answered busy."`
 }
 
 // Bots is the table [bots].
 type Bots struct {
-	Key          string `toml:"key,omitempty" doc:"Signs bots' logins. Unset, one is made and kept in the data folder."`
+	Key          string `toml:"key,omitempty" doc:"The key that signs bots' logins. If unset, one is generated and kept in the data folder."`
 	TestCommands string `toml:"test_commands" oneof:"auto,true,false" doc:"Whether bots may send test commands. auto allows them on loopback, but not through a proxy."`
 }
 
@@ -199,14 +199,14 @@ var Loggers = []string{
 
 // Recording is the table [recording].
 type Recording struct {
-	Enabled bool `toml:"enabled" doc:"Whether each shard records its inputs in the data folder, to be replayed. They include chat."`
+	Enabled bool `toml:"enabled" doc:"Whether each shard records its inputs, including chat, in the data folder for replay."`
 	MaxMiB  int  `toml:"max_mib" range:"1,10000000" doc:"The size of all recordings together. The oldest are deleted first."`
 }
 
 // Idempotency is the table [idempotency].
 type Idempotency struct {
 	Age  time.Duration `toml:"retention" range:"1m,87600h" doc:"How long the admin API remembers an Idempotency-Key. Only the time in which the realm runs counts."`
-	Rows int           `toml:"max_keys" range:"1,10000000" doc:"Keys that it remembers for one token. A request with another is refused."`
+	Rows int           `toml:"max_keys" range:"1,10000000" doc:"Idempotency keys that are remembered for one token. A request with one more is refused."`
 }
 
 // HTTPRequests is the table [http_requests].

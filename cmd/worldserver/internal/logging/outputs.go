@@ -69,7 +69,7 @@ func openFile(settings config.Log) (output, func(), error) {
 func (l *Logger) Register(registry prometheus.Registerer) {
 	for _, o := range l.outputs {
 		registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{
-			Name: "tickhold_log_dropped_lines_total", Help: "Lines of the log that an output did not take.",
+			Name: "tickhold_log_dropped_lines_total", Help: "Log lines that could not be written to an output.",
 			ConstLabels: prometheus.Labels{"output": o.name},
 		}, func() float64 { return float64(o.queue.Dropped()) }))
 	}
