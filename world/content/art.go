@@ -113,4 +113,7 @@ type SkillArt struct {
 	Projectile SpriteID          `json:"projectile"`
 	Impact     SpriteID          `json:"impact"`
 	Sounds     map[string]FileID `json:"sounds"`
+	// Radius and Flies repeat the skill's own, which a client is told only for its character's skills.
+	Radius float64 `json:"radius"`
+	Flies  bool    `json:"flies"`
 }

@@ -239,11 +239,15 @@ func (r *artReader) item(kind string, s itemSchema, key artKey) content.ItemArt 
 
 func (r *artReader) skill(kind string, s skillSchema, key artKey) content.SkillArt {
 	r.names.checkReference(content.SkillThing, &kind, r.at(key))
-	return content.SkillArt{
+	art := content.SkillArt{
 		Icon: r.single(s.Icon, key.with("icon")), Cast: r.single(s.Cast, key.with("cast")),
 		Projectile: r.single(s.Projectile, key.with("projectile")), Impact: r.single(s.Impact, key.with("impact")),
 		Sounds: r.soundsOf("event", skillEvents, s.Sounds, key.with("sounds")),
 	}
+	if skill := r.world.Skill(kind); skill != nil {
+		art.Radius, art.Flies = skill.Radius, skill.Projectile.Speed > 0
+	}
+	return art
 }
 
 func (r *artReader) object(kind string, s objectSchema, key artKey) content.ObjectArt {

@@ -44,10 +44,12 @@ function skeleton(context: Context, figure: Figure, look: number, stride: number
   for (const side of [-1, 1]) disc(context, eyesOf(figure), look * 0.05 + side * 0.07, -0.55, 0.045);
 }
 
+const sizeOf = ({ kind, status }: Figure): number => (kind === Kind.MOB ? Math.min(0.8 + status.level * 0.06, 1.6) : 1);
+
 /** The look of a mob or an NPC is a shape and a colour, such as "skeleton #e6e1d3". */
 function creature(context: Context, figure: Figure, look: number, stride: number): void {
   const npc = figure.kind === Kind.NPC;
-  const size = npc ? 1 : Math.min(0.8 + figure.status.level * 0.06, 1.6);
+  const size = sizeOf(figure);
   const [shape, colour = `hsl(${hueOf(figure.name)} 32% 60%)`] = figure.look.trim().split(/\s+/);
   context.scale(size, size);
   (shape === "skeleton" ? skeleton : shape === "person" || (npc && shape !== "beast") ? person : beast)(
@@ -98,17 +100,25 @@ export function drawFigure(context: Context, figure: Figure, now: number): void 
   if (figure.loot) return loot(context, figure);
   if (figure.kind === Kind.CORPSE) return corpse(context);
   if (figure.status.state === State.SLAIN) context.transform(0, 0.8, -1, 0, -0.35, -0.1);
-  if (figure.status.state >= State.SLAIN) context.globalAlpha = 0.6;
+  if (figure.status.state >= State.SLAIN) context.globalAlpha *= 0.6;
   if (figure.status.state === State.GHOST) context.translate(0, 0.06 * Math.sin(now / 300) - 0.1);
-  if (figure.appearance?.rooted)
-    for (const side of [-1, 0, 1]) blob(context, "#5d8f3a", side * 0.22, -0.02, 0.07, 0.16);
+  context.save();
   (figure.kind >= Kind.MOB ? creature : character)(context, figure, look, stride);
-  if (figure.appearance?.stunned) {
+  context.restore();
+  drawConditions(context, figure, 0.9 * sizeOf(figure), now);
+}
+
+/** Draws what holds or shields a figure that is so many cells high. */
+export function drawConditions(context: Context, { appearance }: Figure, height: number, now: number): void {
+  context.lineWidth = 0.035;
+  context.strokeStyle = INK;
+  if (appearance?.rooted) for (const side of [-1, 0, 1]) blob(context, "#5d8f3a", side * 0.22, -0.02, 0.07, 0.16);
+  if (appearance?.stunned) {
     for (const star of [0, 2.1, 4.2])
-      blob(context, "#ffe680", 0.26 * Math.cos(now / 160 + star), 0.07 * Math.sin(now / 160 + star) - 0.92, 0.06);
+      blob(context, "#ffe680", 0.26 * Math.cos(now / 160 + star), 0.07 * Math.sin(now / 160 + star) - height, 0.06);
   }
-  if (figure.appearance?.immune) {
-    disc(context, "#bfe6ff30", 0, -0.38, 0.48, 0.6);
+  if (appearance?.immune) {
+    disc(context, "#bfe6ff30", 0, -0.43 * height, 0.53 * height, 0.66 * height);
     Object.assign(context, { strokeStyle: "#bfe6ffa0" }).stroke();
   }
 }

@@ -102,16 +102,20 @@ const crate: Painter = (context, colour) => {
   box(context, "#0002", -0.24, -0.24, 0.48, 0.48);
 };
 
+/** The look of a personal object is that of the character's own state. A script may have changed any other's. */
+export function lookOfObject({ object, look, appearance }: Figure, state: ObjectState | undefined): string {
+  return (object?.personal && state?.name !== appearance?.state ? state?.look : look) || state?.look || "";
+}
+
 /** Draws an object on each of its cells. The context must be in cells, from the map's corner. */
 export function drawObject(
   context: Context,
-  { object, look: own, appearance }: Figure,
+  figure: Figure,
   state: ObjectState | undefined,
   now: number,
 ): void {
+  const [{ object }, look] = [figure, lookOfObject(figure, state)];
   if (!object) return;
-  // The look of a personal object is that of the character's own state. A script may have changed any other's.
-  const look = (object.personal && state?.name !== appearance?.state ? state?.look : own) || state?.look || "";
   const [shape = "", colour] = look.trim().split(/\s+/);
   const isDoor = object.states.some(({ blocks }) => blocks) && object.states.some(({ blocks }) => !blocks);
   const known = Object.hasOwn(SHAPES, shape) ? shape : isDoor ? "door" : undefined;

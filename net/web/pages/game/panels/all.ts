@@ -16,6 +16,7 @@ import { people } from "./people.js";
 import { pets } from "./pets.js";
 import { sheet } from "./sheet.js";
 import { skills } from "./skills.js";
+import { sound } from "./sound.js";
 import { target } from "./target.js";
 import { trade, tradeRequest } from "./trade.js";
 
@@ -28,6 +29,7 @@ export const PANELS: Panel[] = [
   crafting,
   people,
   leaderboards,
+  sound,
   dialogue,
   container,
   ...mailbox,

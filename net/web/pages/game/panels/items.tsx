@@ -5,6 +5,7 @@ import type { Context } from "../game.js";
 import { fromKind, inCells, rounded, signed, t } from "../text.js";
 import { Tipped } from "../ui/tooltip.js";
 import { type Row, useRows } from "../ui/widgets.js";
+import { Icon } from "./icon.js";
 
 export const GOLD = "gold";
 
@@ -150,7 +151,7 @@ function Comparison({ item, worn }: { item: Item; worn: Item }): VNode {
   );
 }
 
-function Details({ scene, item }: { scene: Scene; item: Item }): VNode {
+function Details({ game, scene, item }: Context & { item: Item }): VNode {
   const { name, stack, kind, instance } = item;
   const slot = stack?.slot ?? kind?.slot;
   const worn = slot && !stack?.worn ? scene.bag?.stacks.find((other) => other.worn && other.slot === slot) : undefined;
@@ -165,6 +166,7 @@ function Details({ scene, item }: { scene: Scene; item: Item }): VNode {
   return (
     <>
       <b class="star">
+        <Icon game={game} item={item.item} />
         <bdi>{name}</bdi>
       </b>
       {[kind?.description, instance?.description, ...summary(item)].map((text) => text && <p>{text}</p>)}
@@ -187,7 +189,8 @@ interface RowProps extends Context {
 export function ItemRow({ game, item, gone, children }: RowProps): VNode {
   return (
     <div class={`row line item ${gone ? "gone" : ""}`} role="group" aria-label={item.name}>
-      <Tipped game={game} content={({ scene }) => <Details scene={scene} item={item} />}>
+      <Icon game={game} item={item.item} />
+      <Tipped game={game} content={(context) => <Details {...context} item={item} />}>
         <bdi class={item.stack?.unmet ? "bad" : ""}>{item.count > 1n && !gone ? amountOf(item) : item.name}</bdi>{" "}
         <small class="dim">{summary(item).join(", ")}</small>
       </Tipped>

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { colourOf } from "../draw/effects.js";
 import type { Context } from "../game.js";
 import { duration, t } from "../text.js";
+import { Icon, iconOf } from "./icon.js";
 import { cooldownOf, countOf, itemName } from "./items.js";
 import { describeSkill, skills, SLOT_KEYS } from "./skills.js";
 
@@ -66,15 +67,9 @@ function faceOf(context: Context, shortcut?: Shortcut): Face {
 
 export function Quickbar(context: Context): VNode {
   const slot = (key: string, number: number): VNode => {
-    const {
-      name,
-      hint,
-      colour,
-      corner,
-      left = 0,
-      cooldown,
-      style,
-    } = faceOf(context, shortcutIn(context.scene, number));
+    const shortcut = shortcutIn(context.scene, number);
+    const { name, hint, colour, corner, left = 0, cooldown, style } = faceOf(context, shortcut);
+    const icon = { game: context.game, skill: shortcut?.skill, item: shortcut?.item };
     return (
       <button
         type="button"
@@ -84,8 +79,8 @@ export function Quickbar(context: Context): VNode {
         style={{ "--tint": colour, "--share": `${Math.round((100 * left) / (cooldown || left || 1))}%` }}
         onClick={() => triggerSlot(context, number) || context.game.windows.open(skills)}
       >
+        <span>{name && iconOf(icon) ? <Icon {...icon} /> : name}</span>
         <kbd>{key}</kbd>
-        <span>{name}</span>
         <small>{corner}</small>
         {left > 0 && <b>{duration(left)}</b>}
       </button>

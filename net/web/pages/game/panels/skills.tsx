@@ -5,6 +5,7 @@ import type { Context } from "../game.js";
 import { duration, facts, inCells, rounded, t } from "../text.js";
 import type { Panel } from "../ui/panel.js";
 import { Chooser, useRows } from "../ui/widgets.js";
+import { Icon } from "./icon.js";
 import { itemName } from "./items.js";
 
 /** The key of each slot of the quickbar. */
@@ -65,6 +66,7 @@ function Body(context: Context): VNode {
       {skills.length === 0 && <p class="dim">{t("skills.none")}</p>}
       {skills.map((skill) => (
         <div key={skill.kind} class="row line">
+          <Icon game={context.game} skill={skill.kind} />
           <span class={skill.locked ? "grow dim" : "grow"}>
             {skill.name}
             {skill.locked && <small class="bad">{t("requires", { requires: skill.requires.join(", ") })}</small>}
@@ -77,6 +79,7 @@ function Body(context: Context): VNode {
       {items.length > 0 && <h2>{t("skills.items")}</h2>}
       {items.map(({ value: item }) => (
         <div key={item} class="row line">
+          <Icon game={context.game} item={item} />
           <span class="grow">{itemName(scene, item)}</span>
           <KeyChooser {...context} name={itemName(scene, item)} item={item} />
         </div>
