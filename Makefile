@@ -105,9 +105,9 @@ release-test: ## run the programs from an archive, and from "go install"
 web: $(NODE_MODULES) ## rebuild the embedded pages from their TypeScript
 	cd net/web && npm run -s build
 
-generate: $(NODE_MODULES) ## rebuild the protocol's Go and TypeScript from its schema, the demo's tileset and the reference
+generate: $(NODE_MODULES) ## rebuild the protocol's Go and TypeScript from its schema, the worlds' art and the reference
 	cd proto && $(BUF) lint && $(BUF) generate
-	go run ./world/demo/internal/paint >world/demo/files/vale.png
+	go run ./world/internal/artgen
 	go test ./cmd/worldserver/app ./cmd/worldbot -run TestTheManualHas -update
 
 $(NODE_MODULES): net/web/package-lock.json

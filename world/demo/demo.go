@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-// The tileset files/vale.png is drawn by the command internal/paint.
+// Its tilesets, and the folders art and sounds, are made by the command world/internal/artgen.
 //
 //go:embed files
 var embedded embed.FS

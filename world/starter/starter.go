@@ -3,7 +3,7 @@
 // Each folder under templates is one, with its own worldserver.toml, tests and bots. Its about.txt is not written:
 // the first line is a summary, and the rest is the next steps, as a text/template in which {{server}} is the program
 // and {{path "FILE"}} is a quoted path in the new folder. Every template also gets the files under common, the
-// annotations of the Lua API, a .gitignore and the demo's tileset in tilesets, unless it has its own of that name.
+// annotations of the Lua API, a .gitignore and the demo's tilesets in tilesets, unless it has its own of that name.
 package starter
 
 import (
@@ -125,7 +125,7 @@ func (t Template) files(botAnnotations string) map[string][]byte {
 		"annotations/game.lua": []byte(script.Annotations), "annotations/bot.lua": []byte(botAnnotations),
 		".gitignore": []byte("/data/\n"),
 	}
-	for _, name := range []string{"vale.tsx", "vale.png"} {
+	for _, name := range []string{"vale.tsx", "vale.png", "trees.tsx", "trees.png"} {
 		files["tilesets/"+name], _ = fs.ReadFile(demo.Files(), name)
 	}
 	for _, root := range []string{"common", "templates/" + t.Name} {
