@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickhold/tickhold/world/nav"
 	"github.com/tickhold/tickhold/world/tiled"
+	"github.com/tickhold/tickhold/world/tiled/picture"
 )
 
 // Map is one map of a world.
@@ -24,6 +25,8 @@ type Map struct {
 	// Placements is the objects that a shard starts with.
 	Placements []Placement
 	Properties tiled.Properties
+	// Art is what the page's picture of the map is read from.
+	Art picture.Source
 	// Private makes it a dungeon, with a shard for each party. Whoever has to leave one is
 	// put at its Entrance, which is on a public map.
 	Private, PvP bool

@@ -41,6 +41,12 @@ func (t jsonConverter) element(name string, v *value) *element {
 			for _, tile := range m.members {
 				e.add(t.bare("tile", tile, attribute{"id", tile.key}).add(t.properties(tile)))
 			}
+		case "animation":
+			animation := t.bare(key, m)
+			for _, frame := range m.members {
+				animation.add(t.element("frame", frame))
+			}
+			e.add(animation)
 		case "tileset", "object", "objectgroup", "tileoffset":
 			e.add(t.element(key, m))
 		case "properties", "members":
@@ -52,7 +58,7 @@ func (t jsonConverter) element(name string, v *value) *element {
 			}
 			e.attributes = append(e.attributes, attribute{key, strings.Join(kinds, " ")})
 		case "image":
-			e.add(t.bare(key, m, attribute{"source", m.text},
+			e.add(t.bare(key, m, attribute{"source", m.text}, attribute{"trans", v.get("transparentcolor").text},
 				attribute{"width", v.get("imagewidth").text}, attribute{"height", v.get("imageheight").text}))
 		case "polygon", "polyline":
 			var points []string

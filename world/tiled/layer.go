@@ -20,8 +20,20 @@ const gidMask = 1<<28 - 1
 // IsEmpty reports whether a global tile id, with its flip bits, stands for no tile.
 func IsEmpty(gid uint32) bool { return gid&gidMask == 0 }
 
-// Layer is a tile layer.
+// LayerKind says what a layer holds.
+type LayerKind string
+
+// The kinds of layer.
+const (
+	TileLayer   LayerKind = "layer"
+	ObjectLayer LayerKind = "objectgroup"
+	ImageLayer  LayerKind = "imagelayer"
+)
+
+// Layer is a layer of tiles, of objects or of one image.
 type Layer struct {
+	Kind LayerKind
+	Line int
 	// Path is the names of its groups and then its own, with '/' between.
 	Name, Path string
 	// Opacity is 0 if it or a group that it is in is hidden. Offset is in pixels.
@@ -31,9 +43,10 @@ type Layer struct {
 	bounds   box // the map's
 	infinite bool
 	element  *element
+	group    *Layer // the one that it is in, or nil
 }
 
-// FlippedTiles decodes the layer: a global tile id for each cell, row by row, with 0
+// FlippedTiles decodes a tile layer: a global tile id for each cell, row by row, with 0
 // for none and with the flip bits.
 func (l Layer) FlippedTiles() ([]uint32, error) {
 	data := l.element.first("data")

@@ -56,21 +56,26 @@ type Map struct {
 	OriginX, OriginY      int
 	Width, Height         int // in cells
 	TileWidth, TileHeight int // in pixels
-	// RenderOrder is the order in which the cells of a layer are drawn, such as "right-down".
-	RenderOrder string
-	Properties  Properties
-	Layers      []Layer
-	Objects     []Object
+	Properties            Properties
+	// Stack is all layers from the lowest up, and Layers is those that hold tiles.
+	Stack, Layers []Layer
+	Objects       []Object
 	// Faults is what is wrong with the objects and layers that were left out.
 	Faults []error
 
 	tilesets tilesets
+	reader   *Reader
+	settings *element // the root's attributes, without its children
 }
 
 // Reader reads maps, and keeps the tilesets and templates that they share.
 type Reader struct {
+	// ImageSize, if it is set, gives the size of an image for which a tileset records none.
+	ImageSize func(file string) (width, height int)
+
 	files   fs.FS
 	shared  map[string]*element
+	project string
 	classes classes
 	entries map[*element]map[string]*element // of each tileset, by tile id
 }
@@ -87,8 +92,8 @@ func (r *Reader) Read(file string) (*Map, error) {
 		return nil, err
 	}
 	m := &Map{Line: root.line, Infinite: root.flag("infinite", false)}
+	m.reader, m.settings = r, &element{file: file, line: root.line, attributes: root.attributes}
 	m.Orientation = cmp.Or(root.word("orientation"), "orthogonal")
-	m.RenderOrder = cmp.Or(root.word("renderorder"), "right-down")
 	m.Properties, err = r.propertiesOf(r.classes.find(root.class(), "map"), root)
 	if err != nil {
 		return nil, err
@@ -118,26 +123,33 @@ func (r *Reader) readGroup(m *Map, group *element, outer Layer) {
 	for _, e := range group.children {
 		var numbers numberReader
 		l := outer
+		l.Kind, l.Line = LayerKind(e.name), e.line
+		if outer.element != nil {
+			l.group = &outer
+		}
 		l.element, l.Name, l.Path = e, e.text("name"), outer.Path+e.text("name")
 		l.Offset = Point{l.Offset.X + numbers.real(e, "offsetx"), l.Offset.Y + numbers.real(e, "offsety")}
 		l.Opacity *= numbers.parse(e, "opacity", cmp.Or(e.text("opacity"), "1"))
 		if !e.flag("visible", true) {
 			l.Opacity = 0
 		}
-		if e.name == "layer" { // older versions of the editor move a tile layer by whole cells
+		if l.Kind == TileLayer { // older versions of the editor move a tile layer by whole cells
 			cells := Point{numbers.real(e, "x"), numbers.real(e, "y")}
 			l.Offset = l.Offset.Add(Point{cells.X * float64(m.TileWidth), cells.Y * float64(m.TileHeight)})
 		}
 		switch {
 		case numbers.err != nil:
 			m.Faults = append(m.Faults, numbers.err)
-		case e.name == "layer":
-			m.Layers = append(m.Layers, l)
+		case l.Kind == TileLayer:
+			m.Stack, m.Layers = append(m.Stack, l), append(m.Layers, l)
+		case l.Kind == ImageLayer:
+			m.Stack = append(m.Stack, l)
 		case e.name == "group":
 			l.Path += "/"
 			r.readGroup(m, e, l)
-		case e.name == "objectgroup":
+		case l.Kind == ObjectLayer:
 			r.readObjects(m, l)
+			m.Stack = append(m.Stack, l)
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Object struct {
 	Shape      Shape
 	// Layer is the name of its layer. LayerPath has the names of that layer's groups before it, as [Layer.Path] does.
 	Layer, LayerPath string
+	// LayerIndex is the place of its layer in [Map.Stack].
+	LayerIndex int
 
 	tile *placedTile // nil if it has no tile that can be read
 }
@@ -26,6 +28,7 @@ type placedTile struct {
 	Tile
 	drawing  Drawing // around the object's origin
 	position position
+	hidden   bool
 }
 
 // TileShapes returns the collision shapes of the object's tile, where they are drawn on the map.
@@ -42,12 +45,12 @@ func (o Object) TileShapes() ([]Shape, error) {
 }
 
 func (r *Reader) readObjects(m *Map, layer Layer) {
-	offset := layer.Offset.Add(Point{-float64(m.OriginX * m.TileWidth), -float64(m.OriginY * m.TileHeight)})
+	offset := layer.Offset.Add(m.editorOrigin())
 	for e := range layer.element.all("object") {
 		if o, err := r.readObject(e, m.tilesets, offset); err != nil {
 			m.Faults = append(m.Faults, err)
 		} else {
-			o.Layer, o.LayerPath = layer.Name, layer.Path
+			o.Layer, o.LayerPath, o.LayerIndex = layer.Name, layer.Path, len(m.Stack)
 			m.Objects = append(m.Objects, o)
 		}
 	}
@@ -76,7 +79,7 @@ func (r *Reader) readObject(e *element, sets tilesets, offset Point) (Object, er
 			if set, err := tile.set.resolve(); err == nil {
 				entry := tile.entryIn(set)
 				o.TileClass, sources = entry.class(), append(sources, entry)
-				o.tile = &placedTile{Tile: tile, position: at}
+				o.tile = &placedTile{Tile: tile, position: at, hidden: !e.flag("visible", true)}
 				corner, size = o.tile.place(set, gid, size, &numbers)
 			}
 		}
@@ -98,8 +101,7 @@ func (t *placedTile) place(set *element, gid uint32, saved Point, numbers *numbe
 	size = Point{cmp.Or(saved.X, sprite.size().X), cmp.Or(saved.Y, sprite.size().Y)}
 	anchor := anchorOf(set)
 	corner = Point{-anchor.X * size.X, -anchor.Y * size.Y}
-	t.drawing = sprite.fit(size, gid)
-	t.drawing.Middle = t.drawing.Middle.Add(corner)
+	t.drawing = sprite.fit(corner, size, gid>>flipShift)
 	return corner.Add(Point{sprite.offset.X * t.drawing.Scale.X, sprite.offset.Y * t.drawing.Scale.Y}), size
 }
 

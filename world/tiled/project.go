@@ -18,7 +18,8 @@ func (r *Reader) WithProject(file string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	next := &Reader{files: r.files, shared: r.shared, entries: r.entries, classes: classes{}}
+	next := new(*r)
+	next.project, next.classes = file, classes{}
 	for e := range root.all("propertytype") {
 		if e.word("type") == "class" {
 			next.classes.add(e)
@@ -37,6 +38,9 @@ func (r *Reader) WithProject(file string) (*Reader, error) {
 	}
 	return next, nil
 }
+
+// Project returns the file that was given to [Reader.WithProject], or "".
+func (r *Reader) Project() string { return r.project }
 
 // asClass returns an object type in the form of a class. In XML its members stand directly under it.
 func asClass(objectType *element) *element {

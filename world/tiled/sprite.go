@@ -4,8 +4,7 @@ import "cmp"
 
 // Sprite is the part of an image that shows a tile, in pixels.
 type Sprite struct {
-	// Image is a file's path, or empty if the tile has none.
-	Image               string
+	Image               Image
 	X, Y, Width, Height int
 
 	offset     Point // the tileset's tileoffset
@@ -23,21 +22,20 @@ func (t Tile) sprite(set *element, numbers *numberReader) Sprite {
 	if offset := set.first("tileoffset"); offset != nil {
 		s.offset = Point{numbers.real(offset, "x"), numbers.real(offset, "y")}
 	}
-	image, entry := set.first("image"), t.entryIn(set)
-	if own := entry.first("image"); own != nil {
-		image, s.Width, s.Height = own, cmp.Or(whole(own, "width"), s.Width), cmp.Or(whole(own, "height"), s.Height)
+	entry := t.entryIn(set)
+	image := cmp.Or(entry.first("image"), set.first("image"))
+	s.Image = t.set.reader.imageOf(image, numbers)
+	if entry.first("image") != nil {
+		s.Width, s.Height = cmp.Or(s.Image.Width, s.Width), cmp.Or(whole(image, "height"), s.Image.Height, s.Height)
 	} else if image != nil {
 		margin, spacing := whole(set, "margin"), whole(set, "spacing")
 		// The editor needs no margin after the last column.
-		columns := max(cmp.Or(whole(set, "columns"), (whole(image, "width")-margin+spacing)/max(s.Width+spacing, 1)), 1)
+		columns := max(cmp.Or(whole(set, "columns"), (s.Image.Width-margin+spacing)/max(s.Width+spacing, 1)), 1)
 		s.X, s.Y = margin+t.ID%columns*(s.Width+spacing), margin+t.ID/columns*(s.Height+spacing)
 	}
 	if entry.first("image") != nil || whole(entry, "width") > 0 {
 		s.X, s.Y = whole(entry, "x"), whole(entry, "y")
 		s.Width, s.Height = cmp.Or(whole(entry, "width"), s.Width), cmp.Or(whole(entry, "height"), s.Height)
-	}
-	if image != nil && image.text("source") != "" {
-		s.Image = image.pathIn("source")
 	}
 	return s
 }
@@ -52,6 +50,9 @@ func (s Sprite) orSized(size Point) Sprite {
 
 func (s Sprite) size() Point { return Point{float64(s.Width), float64(s.Height)} }
 
+// flipShift is how far up a global tile id has its flip bits.
+const flipShift = 29
+
 // The bits of [Drawing.Flips]. The diagonal flip swaps x and y, and is done first.
 const (
 	flippedDiagonally = 1 << iota
@@ -65,18 +66,21 @@ type Drawing struct {
 	Scale, Middle Point
 	// Flips has 4 for horizontal, 2 for vertical and 1 for diagonal.
 	Flips uint32
+
+	corner, box Point // the top left and the size of the box that it was fitted into
 }
 
-// fit places a sprite in a box whose top left is (0, 0).
-func (s Sprite) fit(box Point, gid uint32) Drawing {
+// fit places a sprite in a box, whose top left is corner.
+func (s Sprite) fit(corner, box Point, flips uint32) Drawing {
 	scale := Point{box.X / float64(s.Width), box.Y / float64(s.Height)}
 	if s.keepsRatio {
 		scale = Point{min(scale.X, scale.Y), min(scale.X, scale.Y)}
 	}
-	p := Drawing{s, scale, Point{box.X/2 + s.offset.X*scale.X, box.Y/2 + s.offset.Y*scale.Y}, gid >> 29}
+	p := Drawing{s, scale, Point{box.X/2 + s.offset.X*scale.X, box.Y/2 + s.offset.Y*scale.Y}, flips, corner, box}
 	if p.Flips&flippedDiagonally != 0 { // the box is turned too, and keeps its bottom left corner
 		p.Middle = p.Middle.Add(Point{(box.Y - box.X) / 2, (box.Y - box.X) / 2})
 	}
+	p.Middle = p.Middle.Add(corner)
 	return p
 }
 
@@ -98,9 +102,7 @@ func (m *Map) Place(gid uint32) (Drawing, error) {
 	if s.fillsCell {
 		box = cell
 	}
-	p := s.fit(box, gid)
-	p.Middle.Y += cell.Y - box.Y // it stands on the bottom of its cell
-	return p, numbers.err
+	return s.fit(Point{0, cell.Y - box.Y}, box, gid>>flipShift), numbers.err // it stands on the bottom of its cell
 }
 
 // Move returns where a shape on the sprite is drawn.

@@ -95,13 +95,14 @@ func TestThePublicListenerServesOnlyTheGameAndItsImages(t *testing.T) {
 			`<layer visible="0"><data encoding="csv">20,20,20</data></layer></map>`)},
 	}))
 	_, picture := get(t, "http://"+s.HTTP+"/art?map=A", "")
-	const sprite = `{"image":0,"x":11,"y":11,"width":8,"height":8,"scaleX":1,"scaleY":1,"dx":4,"dy":4,"flips":4}`
-	contains(t, picture, `"images":1`, sprite, `"cells":[1,0,0]}]}`)
+	const sprites = `"sprites":[[{"image":0,"part":[11,11,8,8],"matrix":[-1,0,0,1,8,0]}]]`
+	contains(t, picture, `"images":[{"transparent":""}]`, sprites)
 	if _, image := get(t, "http://"+s.HTTP+"/art?map=a&image=0", ""); image != "the tiles" {
 		t.Errorf("the image is %q", image)
 	}
 	for _, path := range []string{
 		"/art?map=a&image=1", "/art?map=a&image=-1", "/art?map=../world.toml",
+		"/art?map=a&chunk=1,0", "/art?map=a&chunk=0,-1", "/art?map=a&chunk=0", "/art?map=a&chunk=0,9223372036854775807",
 		"/secret.png", "/world.toml", "/api/status", "/metrics", "/dist/",
 	} {
 		if status, _ := get(t, "http://"+s.HTTP+path, s.AdminToken); status != http.StatusNotFound {

@@ -23,11 +23,7 @@ func Check(files fs.FS) *Report {
 type checker struct{ *state }
 
 func (c checker) run() {
-	for _, d := range c.maps.drafts {
-		if len(d.Faults) == 0 {
-			c.checkArt(d)
-		}
-	}
+	c.checkPictures()
 	c.suggestCollisionRules()
 	c.checkArrivals()
 	lacksMaps := len(c.maps.unread) > 0 || c.maps.unreadLayout
@@ -54,14 +50,6 @@ func (c checker) resolveEntrances() []nav.Place {
 		}
 	}
 	return entrances
-}
-
-func (c checker) checkArt(d *draft) {
-	c.report.addFaults(Warning, d.TilesetFaults()...)
-	for _, layer := range d.Layers {
-		_, err := layer.FlippedTiles()
-		c.report.addFaults(Warning, err)
-	}
 }
 
 // checkReachability warns of maps that nobody can reach, and of places where the dead have no

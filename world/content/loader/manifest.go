@@ -51,6 +51,7 @@ type rules struct {
 	Maps    struct {
 		NameProperty string `toml:"name_property"`
 		SkipProperty string `toml:"skip_property"`
+		Images       bool   `toml:"images"`
 	} `toml:"maps"`
 	Collision collisionRules `toml:"collision"`
 	Warp      warpRules      `toml:"warp"`
@@ -128,7 +129,7 @@ func defaultManifest() manifest {
 			Spawn:     spawnRules{Class: "spawn", Mob: "mob", Count: "count"},
 		},
 	}
-	m.Tiled.Maps.SkipProperty = "ignore"
+	m.Tiled.Maps.SkipProperty, m.Tiled.Maps.Images = "ignore", true
 	m.Tiled.Graveyard.Class = "graveyard"
 	m.Tiled.NPC.Class, m.Tiled.NPC.Kind = "npc", "npc"
 	m.Tiled.Object.Class, m.Tiled.Object.Kind = "object", "object"

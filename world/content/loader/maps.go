@@ -86,11 +86,11 @@ func (r mapReader) readMap(reader *tiled.Reader, file string) (*draft, []error) 
 	if cells := d.cellsUnderObjects(); cells > maxCovered {
 		return nil, refuse("its objects cover %d cells between them, and may cover %d", cells, maxCovered)
 	}
-	d.result.Properties = m.Properties
+	d.result.Properties, d.result.Art = m.Properties, r.artSource(file, reader.Project())
 	d.findWalls(r.manifest.Tiled.Collision)
 	r.blockUnderSolidObjects(d)
 	if !r.checking {
-		d.Layers = nil // they hold most of the file, and only the checks read them again
+		d.Stack, d.Layers = nil, nil // they hold most of the file, and only the checks read them again
 	}
 	return d, d.Faults
 }

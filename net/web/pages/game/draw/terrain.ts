@@ -1,28 +1,10 @@
 import type { GameMap, Point } from "@tickhold/client";
-
-/** A part of an image. It is scaled, then flipped, and its middle is put at (dx, dy) from the top left of its cell. */
-interface Sprite {
-  image: number;
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-  scaleX: number;
-  scaleY: number;
-  dx: number;
-  dy: number;
-  flips: number;
-}
-
-/** A map's picture, as the server's /art describes it. */
-interface Picture {
-  tileWidth: number;
-  tileHeight: number;
-  images: number;
-  order: string;
-  sprites: Sprite[];
-  layers: { opacity: number; dx: number; dy: number; cells: number[] }[];
-}
+import { type Art, downloadArt, RETRY } from "./map/download.js";
+import { type Layer, layersOf } from "./map/layers.js";
+import { type Box, type Depth, moved } from "./map/picture.js";
+import { mapBox, Sheet } from "./map/sheet.js";
+import { kept, snap, type Sprite, type Target } from "./map/sprite.js";
+import { wallsOf } from "./map/walls.js";
 
 /** The screen, in CSS pixels: where the map's corner is on it, the size of a cell, and its own size. */
 export interface Camera {
@@ -33,6 +15,8 @@ export interface Camera {
   height: number;
   /** A clock in milliseconds, for animated tiles. */
   now: number;
+  /** Enlarged images are blended, which suits painted art. Without it their pixels stay sharp. */
+  smooth?: boolean;
 }
 
 /** A part of the map that is drawn behind the figures whose y, in cells, is at least its own. */
@@ -41,31 +25,30 @@ export interface Standing {
   draw(context: CanvasRenderingContext2D): void;
 }
 
-/** The map is painted in square patches of so many cells, of which some are kept. */
-const PATCH = 16;
-const MAX_PATCHES = 64;
-const PLAIN_CELL = 32;
-/** The node that served the page may have stopped with its sockets open. */
-const ART_PATIENCE = 15_000;
+/** So many sheets under the figures keep their patches, and as many over them. Each may take a screen's memory. */
+const MAX_KEPT_SHEETS = 4;
+/** A figure can be seen through a layer that has no more opacity than this. */
+const SEE_THROUGH = 0.6;
+/** The middle of a figure's body, in cells from its position. */
+const BODY: Box = [-0.2, -0.4, 0.2, 0];
 
-/** The ground of one map: its own tiles if it has images, and otherwise its walls. */
+/** The look of one map: its layers if it has images, and otherwise its walls. */
 export class Terrain {
-  readonly #patches = new Map<string, HTMLCanvasElement>();
-  #art?: { picture: Picture; images: HTMLImageElement[] };
-  #settled = false;
+  /** Whether the latest drawUnder and drawOver had all that they needed. */
+  complete = false;
+
+  #art?: Art;
+  #walls?: Sheet;
+  #sheets: Record<"under" | "over", Sheet[]> = { under: [], over: [] };
+  #sorted: Layer[] = [];
+  #covering: Layer[] = [];
+  /** Whether the map has no ground of its own, so that its walls are always drawn. */
+  #bare = true;
+  /** When to download the picture, if that is still to do. */
+  #due = Infinity;
 
   constructor(readonly map: GameMap) {
-    this.#load()
-      .catch((error: unknown) => console.warn("The map is drawn from its walls.", error))
-      .finally(() => (this.#settled = true));
-  }
-
-  async #load(): Promise<void> {
-    const address = `art?map=${encodeURIComponent(this.map.data.name)}`;
-    const picture = (await (await fetch(address, { signal: AbortSignal.timeout(ART_PATIENCE) })).json()) as Picture;
-    const images = Array.from({ length: picture.images }, (_, i) => Object.assign(new Image(), { src: `${address}&image=${i}` }));
-    await Promise.all(images.map((image) => image.decode()));
-    if (images.length > 0) this.#art = { picture, images };
+    void this.#load();
   }
 
   /** The width of a tile in pixels, or 0 if the map is not drawn from images. */
@@ -73,97 +56,125 @@ export class Terrain {
     return this.#art?.picture.tileWidth ?? 0;
   }
 
-  drawUnder(context: CanvasRenderingContext2D, { left, top, cell, width, height }: Camera): void {
-    this.draw(context, left, top, cell, width, height);
+  async #load(): Promise<void> {
+    this.#due = Infinity;
+    try {
+      this.#show(await downloadArt(this.map.data.name));
+    } catch (error) {
+      console.warn("The map is drawn from its walls until its picture can be had.", error);
+      this.#due = performance.now() + RETRY;
+    }
+    const [tileWidth, tileHeight] = this.#tileSize();
+    this.#walls = new Sheet([wallsOf(this.map, tileWidth, tileHeight)], true);
   }
 
-  // Every layer is under the figures, so these three have nothing to do.
-  readonly standing: (camera: Camera) => Standing[] = () => [];
-  readonly drawOver: (context: CanvasRenderingContext2D, camera: Camera) => void = () => undefined;
-  readonly hides: (place: Point, camera: Camera) => boolean = () => false;
+  #show(art: Art): void {
+    this.#art = art.images.some(Boolean) ? art : undefined;
+    const layers = this.#art ? layersOf(art) : [];
+    this.#sheets = { under: sheetsOf(layers, "under"), over: sheetsOf(layers, "over") };
+    this.#sorted = layers.filter(({ depth }) => depth === "sorted");
+    this.#covering = layers.filter(({ depth, opacity }) => depth !== "under" && opacity > SEE_THROUGH);
+    this.#bare = !this.#art || (!art.picture.background && art.picture.layers.every((layer) => layer.objects));
+  }
 
-  /** Draws what is on the screen, where the map's corner is at (left, top) and a cell has this size. */
-  draw(context: CanvasRenderingContext2D, left: number, top: number, cell: number, width: number, height: number): void {
-    if (!this.#settled) return;
-    const side = PATCH * cell;
-    const snap = (at: number): number => Math.round(at * devicePixelRatio) / devicePixelRatio; // or seams would show
-    context.imageSmoothingEnabled = false;
-    for (let row = Math.max(0, Math.floor(-top / side)); top + row * side < height && row * PATCH < this.map.data.height; row++) {
-      for (let column = Math.max(0, Math.floor(-left / side)); left + column * side < width && column * PATCH < this.map.data.width; column++) {
-        const [x, y] = [snap(left + column * side), snap(top + row * side)];
-        context.drawImage(this.#patch(column, row), x, y, snap(left + (column + 1) * side) - x, snap(top + (row + 1) * side) - y);
+  #tileSize(): [number, number] {
+    return [this.#art?.picture.tileWidth ?? 1, this.#art?.picture.tileHeight ?? 1];
+  }
+
+  /** Returns where the map's corner is for a layer, in the screen's own pixels, after its parallax. */
+  #view({ left, top, cell, width, height, now, smooth = false }: Camera, layer?: Layer): Omit<Target, "context"> {
+    const [tileWidth, tileHeight] = this.#tileSize();
+    const [factorX, factorY] = layer?.parallax ?? [1, 1];
+    const [originX, originY] = this.#art?.picture.parallaxOrigin ?? [0, 0];
+    // A layer lies where the editor has it when the parallax origin is in the middle of the screen.
+    const x = left + (1 - factorX) * (width / 2 - left - (originX * cell) / tileWidth);
+    const y = top + (1 - factorY) * (height / 2 - top - (originY * cell) / tileHeight);
+    const ratio = devicePixelRatio;
+    const scale = [(cell * ratio) / tileWidth, (cell * ratio) / tileHeight] as const;
+    return { scale, left: snap(x * ratio), top: snap(y * ratio), now, smooth };
+  }
+
+  /** Draws the background colour and the layers under the figures. */
+  drawUnder(context: CanvasRenderingContext2D, camera: Camera): void {
+    if (this.#art?.cells.outdated) [this.#art.cells.outdated, this.#due] = [false, 0];
+    if (performance.now() >= this.#due) void this.#load();
+    if (this.#art?.picture.background) {
+      context.fillStyle = this.#art.picture.background;
+      context.fillRect(0, 0, camera.width, camera.height);
+    }
+    // Walls also stand in for the chunks that cannot be had.
+    const needsWalls = this.#bare || (this.#art?.cells.failing && !this.complete);
+    const walls = this.#walls && needsWalls ? [this.#walls] : [];
+    this.complete = !!this.#walls;
+    this.#drawSheets(context, camera, [...walls, ...this.#sheets.under]);
+  }
+
+  /** Draws the layers over the figures. */
+  drawOver(context: CanvasRenderingContext2D, camera: Camera): void {
+    this.#drawSheets(context, camera, this.#sheets.over);
+  }
+
+  #drawSheets(context: CanvasRenderingContext2D, camera: Camera, sheets: Sheet[]): void {
+    const [, , width, height] = screenOf(camera);
+    for (const sheet of sheets) {
+      context.save();
+      if (!sheet.draw({ ...this.#view(camera, sheet.layers[0]), context }, width, height)) this.complete = false;
+      context.restore();
+    }
+  }
+
+  /** Returns what is on the screen of the layers that are sorted among the figures, in the order of drawing. */
+  standing(camera: Camera): Standing[] {
+    const standing: Standing[] = [];
+    for (const layer of this.#sorted) {
+      const view = this.#view(camera, layer);
+      const box = mapBox(moved(screenOf(camera), -view.left, -view.top), view);
+      if (!layer.need(box)) this.complete = false;
+      const lines = new Map<number, [Sprite, number, number][]>();
+      layer.each(box, (sprite, x, y, line) => kept(lines, line, () => []).push([sprite, x, y]));
+      for (const [line, placed] of lines) {
+        const draw = (context: CanvasRenderingContext2D): void => {
+          const target = { ...view, context };
+          context.save();
+          context.globalAlpha = layer.opacity;
+          for (const [sprite, x, y] of placed) sprite.draw(target, x, y, layer.tint);
+          context.restore();
+        };
+        standing.push({ y: line, draw });
       }
     }
+    return standing.sort((a, b) => a.y - b.y);
   }
 
-  #patch(column: number, row: number): HTMLCanvasElement {
-    const key = `${column},${row}`;
-    const kept = this.#patches.get(key);
-    if (kept) return kept;
-    const { tileWidth = PLAIN_CELL, tileHeight = PLAIN_CELL } = this.#art?.picture ?? {};
-    const patch = Object.assign(document.createElement("canvas"), { width: PATCH * tileWidth, height: PATCH * tileHeight });
-    const context = patch.getContext("2d") as CanvasRenderingContext2D;
-    context.translate(-column * patch.width, -row * patch.height);
-    if (this.#art) this.#paintTiles(context, column * PATCH, row * PATCH, this.#art.picture, this.#art.images);
-    else this.#paintWalls(context, column * PATCH, row * PATCH);
-    if (this.#patches.size === MAX_PATCHES) this.#patches.clear();
-    this.#patches.set(key, patch);
-    return patch;
-  }
-
-  #eachCell(left: number, top: number, margin: number, order: string, visit: (x: number, y: number) => void): void {
-    const range = (first: number, size: number, backwards: boolean): number[] => {
-      const [from, to] = [Math.max(0, first - margin), Math.min(size, first + PATCH + margin)];
-      return Array.from({ length: to - from }, (_, i) => (backwards ? to - 1 - i : from + i));
-    };
-    const columns = range(left, this.map.data.width, order.startsWith("left"));
-    for (const y of range(top, this.map.data.height, order.endsWith("up"))) {
-      for (const x of columns) visit(x, y);
-    }
-  }
-
-  #paintTiles(context: CanvasRenderingContext2D, left: number, top: number, picture: Picture, images: HTMLImageElement[]): void {
-    const { tileWidth, tileHeight, sprites } = picture;
-    const reach = (s: Sprite): number => {
-      const radius = Math.max(s.width * s.scaleX, s.height * s.scaleY) / 2;
-      return Math.ceil(Math.max((Math.abs(s.dx) + radius) / tileWidth, (Math.abs(s.dy) + radius) / tileHeight));
-    };
-    const overhang = sprites.reduce((most, s) => Math.max(most, reach(s)), 0) + 1;
-    context.imageSmoothingEnabled = false; // or a scaled tile would show a little of its neighbours in the image
-    for (const layer of picture.layers) {
-      context.globalAlpha = layer.opacity;
-      // The layer's offset brings other cells onto this patch.
-      const [column, row] = [left - Math.round(layer.dx / tileWidth), top - Math.round(layer.dy / tileHeight)];
-      this.#eachCell(column, row, overhang, picture.order, (x, y) => {
-        const s = sprites[(layer.cells[y * this.map.data.width + x] ?? 0) - 1];
-        const image = s && images[s.image];
-        if (!s || !image) return;
-        context.save();
-        context.translate(x * tileWidth + s.dx + layer.dx, y * tileHeight + s.dy + layer.dy);
-        context.scale(s.flips & 4 ? -1 : 1, s.flips & 2 ? -1 : 1);
-        if (s.flips & 1) context.transform(0, 1, 1, 0, 0, 0);
-        context.scale(s.scaleX, s.scaleY);
-        context.drawImage(image, s.x, s.y, s.width, s.height, -s.width / 2, -s.height / 2, s.width, s.height);
-        context.restore();
+  /** Reports whether the map may cover a figure at a position. It goes by the boxes of tiles, not by their pixels. */
+  hides(place: Point, camera: Camera): boolean {
+    if (this.#covering.length === 0) return false;
+    const ground = this.#view(camera);
+    const cell = camera.cell * devicePixelRatio;
+    const body = moved(BODY, place.x, place.y).map((at) => at * cell) as unknown as Box;
+    return this.#covering.some((layer) => {
+      const view = this.#view(camera, layer);
+      let covered = false;
+      layer.each(mapBox(moved(body, ground.left - view.left, ground.top - view.top), view), (_sprite, _x, _y, line) => {
+        covered ||= layer.depth === "over" || line > place.y;
       });
-    }
-  }
-
-  #paintWalls(context: CanvasRenderingContext2D, left: number, top: number): void {
-    const { map } = this;
-    this.#eachCell(left, top, 0, "right-down", (x, y) => {
-      const band = (colour: string, from = 0, to = 1): void => {
-        context.fillStyle = colour;
-        context.fillRect(x * PLAIN_CELL, (y + from) * PLAIN_CELL, PLAIN_CELL, (to - from) * PLAIN_CELL);
-      };
-      if (map.free(x, y)) {
-        band((x + y) % 2 ? "#6f8468" : "#72886b");
-        if (!map.free(x, y - 1)) band("#0003", 0, 0.25);
-      } else {
-        band("#2b3340");
-        if (map.free(x, y + 1)) band("#475366", 0.5);
-        if (map.free(x, y - 1)) band("#3a4555", 0, 0.125);
-      }
+      return covered;
     });
   }
+}
+
+function screenOf({ width, height }: Camera): Box {
+  return [0, 0, Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+}
+
+/** Groups the layers of one depth into sheets. A new sheet begins wherever the parallax changes. */
+function sheetsOf(layers: Layer[], depth: Depth): Sheet[] {
+  const runs: Layer[][] = [];
+  for (const layer of layers.filter((other) => other.depth === depth)) {
+    const run = runs.at(-1);
+    if (run?.[0]?.parallax.join() === layer.parallax.join()) run.push(layer);
+    else runs.push([layer]);
+  }
+  const largest = runs.toSorted((a, b) => b.length - a.length).slice(0, MAX_KEPT_SHEETS);
+  return runs.map((run) => new Sheet(run, largest.includes(run)));
 }
