@@ -11,6 +11,10 @@ import (
 // ErrFrameTooLarge is returned for a length prefix above the reader's limit.
 var ErrFrameTooLarge = errors.New("frame too large")
 
+// JSONSubprotocol is the subprotocol of a WebSocket on which each text message is one message in protobuf's
+// standard JSON form, in place of frames.
+const JSONSubprotocol = "tickhold.json"
+
 // maxPrefix is the longest length prefix, enough for a frame of 256 MiB.
 const maxPrefix = 4
 

@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -416,9 +417,11 @@ func (x *Warp) GetDungeon() bool {
 
 // GetMap asks for one chunk of the MapData that an Arrival named.
 type GetMap struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Hash          []byte                 `protobuf:"bytes,1,opt,name=hash,proto3" json:"hash,omitempty"`
-	Chunk         uint32                 `protobuf:"varint,2,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Hash  []byte                 `protobuf:"bytes,1,opt,name=hash,proto3" json:"hash,omitempty"`
+	Chunk uint32                 `protobuf:"varint,2,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	// Asks for the MapData as the text of JSON, in UTF-8. Only a client of the subprotocol tickhold.json may set it.
+	Json          bool `protobuf:"varint,3,opt,name=json,proto3" json:"json,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -465,6 +468,13 @@ func (x *GetMap) GetChunk() uint32 {
 		return x.Chunk
 	}
 	return 0
+}
+
+func (x *GetMap) GetJson() bool {
+	if x != nil {
+		return x.Json
+	}
+	return false
 }
 
 // MapChunk is a piece of an encoded MapData. Join the pieces in order.
@@ -570,10 +580,11 @@ const file_map_proto_rawDesc = "" +
 	"\x06height\x18\x04 \x01(\rR\x06height\x12\"\n" +
 	"\x02to\x18\x05 \x01(\v2\x12.tickhold.v1.PlaceR\x02to\x12\x12\n" +
 	"\x04gaps\x18\x06 \x01(\fR\x04gaps\x12\x18\n" +
-	"\adungeon\x18\a \x01(\bR\adungeon\"2\n" +
+	"\adungeon\x18\a \x01(\bR\adungeon\"F\n" +
 	"\x06GetMap\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\fR\x04hash\x12\x14\n" +
-	"\x05chunk\x18\x02 \x01(\rR\x05chunk\"`\n" +
+	"\x05chunk\x18\x02 \x01(\rR\x05chunk\x12\x12\n" +
+	"\x04json\x18\x03 \x01(\bR\x04json\"`\n" +
 	"\bMapChunk\x12\x12\n" +
 	"\x04hash\x18\x01 \x01(\fR\x04hash\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\rR\x05chunk\x12\x16\n" +

@@ -142,7 +142,7 @@ func (g *Gateway) adopt(socket net.Conn, a *arrival) {
 	switch _, secure := socket.(*tls.Conn); {
 	case err != nil || g.shut:
 		_ = edge.Socket(socket).Close()
-	case secure || runtime.GOOS == "windows": // where a write would block gnet's loop
+	case secure || mentionsJSON(a.read) || runtime.GOOS == "windows": // On Windows, a write would block gnet's loop.
 		g.streams.adopt(socket, a)
 	default:
 		g.enrolling <- struct{}{}

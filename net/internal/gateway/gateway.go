@@ -3,7 +3,8 @@
 // commands onto the route to its character's shard.
 //
 // A loop never waits. Passwords and the database are work for a pool of
-// account workers, and what shards send comes through a hub's inbox.
+// account workers, and what shards send comes through a hub's inbox. A client that
+// speaks JSON has goroutines of its own, which convert its messages.
 package gateway
 
 import (
@@ -110,6 +111,7 @@ type Gateway struct {
 	listener net.Listener
 	loops    []*loop
 	streams  *streams
+	json     *jsonConverter
 	turns    atomic.Uint64 // counts connections, to give them to the loops in turn
 	tokens   *tokens
 	accounts *accounts
@@ -142,6 +144,7 @@ type Gateway struct {
 func newGateway(config Config) *Gateway {
 	g := &Gateway{config: config, started: time.Now(), tokens: newTokens(&config), first: make(chan struct{}, 1)}
 	g.quotas, g.enrolling = quota.New(config.Quotas), make(chan struct{}, enrolsAtOnce)
+	g.json = newJSONConverter(g.world.Load)
 	g.proxies.Listed = config.Proxies
 	g.refusals.most = cmp.Or(config.Refusals, defaultRefusals)
 	g.refusals.handshakes = rate.NewLimiter(refusalHandshakes, refusalHandshakes)

@@ -3,7 +3,9 @@ package gateway
 import (
 	"context"
 	"net"
+	"os"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -99,6 +101,10 @@ func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 	conn := c.Context().(*connection)
 	data, _ := c.Peek(-1) // asking for all that there is cannot fail
 	used := conn.receive(time.Now(), data)
+	if conn.websocket != nil && conn.websocket.needsStream {
+		moveToStream(c, conn, data)
+		return gnet.Close
+	}
 	if used > 0 {
 		_, _ = c.Discard(used)
 	}
@@ -106,6 +112,31 @@ func (l *loop) OnTraffic(c gnet.Conn) gnet.Action {
 	l.pause.plan()
 	l.countEvent()
 	return gnet.None
+}
+
+// moveToStream has a copy of a socket served as a stream, starting with the bytes that have been read. The loop must
+// close its own descriptor before it reads again.
+func moveToStream(c gnet.Conn, conn *connection, read []byte) {
+	g := conn.hub.gateway
+	descriptor, err := c.Dup()
+	if err != nil {
+		g.config.Log.Warn("cannot accept a connection", zap.Error(err))
+		return
+	}
+	a := &arrival{client: conn.client, provisional: conn.provisional, visit: conn.session.visit, read: slices.Clone(read)}
+	conn.session.visit = nil
+	g.opened() // in place of the one that the loop closes
+	go func() {
+		file := os.NewFile(uintptr(descriptor), "socket")
+		socket, err := net.FileConn(file)
+		_ = file.Close()
+		if err != nil {
+			g.config.Log.Warn("cannot accept a connection", zap.Error(err))
+			g.closed(a.visit)
+			return
+		}
+		g.adopt(socket, a)
+	}()
 }
 
 func (l *loop) OnClose(c gnet.Conn, _ error) gnet.Action {

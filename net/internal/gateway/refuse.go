@@ -99,12 +99,18 @@ func answerRefused(conn net.Conn, read []byte, reason proto.Reason) {
 // refusalOverHTTP opens a WebSocket only to say goodbye, because a page cannot read the status of a refusal.
 func refusalOverHTTP(request io.Reader, reason proto.Reason, goodbye []byte) []byte {
 	var answer bytes.Buffer
-	if _, err := ws.Upgrade(readWriter{request, &answer}); err != nil {
+	agreed, err := ws.Upgrader{Protocol: isJSONSubprotocol}.Upgrade(readWriter{request, &answer})
+	if err != nil {
 		text := reasonDetails[reason] + "\n"
 		return fmt.Appendf(nil, "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n"+
 			"Content-Type: text/plain\r\nContent-Length: %d\r\n\r\n%s", len(text), text)
 	}
-	answer.Write(ws.MustCompileFrame(ws.NewBinaryFrame(goodbye)))
+	if agreed.Protocol == proto.JSONSubprotocol {
+		body, _, _ := proto.SplitFrame(goodbye, proto.MaxServerFrame)
+		writeTextFrame(&answer, body)
+	} else {
+		answer.Write(ws.MustCompileFrame(ws.NewBinaryFrame(goodbye)))
+	}
 	answer.Write(ws.MustCompileFrame(ws.NewCloseFrame(ws.NewCloseFrameBody(closeCode(reason), reason.Label()))))
 	return answer.Bytes()
 }

@@ -51,8 +51,10 @@ type session struct {
 	newSink   func() shard.Sink
 	resident  bool
 	forwarded bool // by a proxy
-	visit     *quota.Visit
-	out       output
+	// speaksJSON says that the connection converts the session's frames from and to JSON.
+	speaksJSON bool
+	visit      *quota.Visit
+	out        output
 
 	route         *shard.Route // from Enter until the route ends
 	seq           uint32       // of the latest command
@@ -87,7 +89,7 @@ func (s *session) receive(now time.Time, data []byte) (used int) {
 		body, size, err := proto.SplitFrame(data[used:], limits.FrameIn)
 		switch {
 		case err != nil:
-			s.drop(proto.Reason_FRAME_TOO_LARGE, fmt.Sprintf("a message may have at most %d bytes", limits.FrameIn))
+			s.dropAsTooLarge()
 		case size == 0:
 			return used
 		default:
@@ -263,6 +265,10 @@ func (s *session) checkTime(now time.Time) {
 	case now.Sub(s.heard) > limits.IdleTimeout:
 		s.drop(proto.Reason_SILENT, fmt.Sprintf("nothing came for %v", limits.IdleTimeout))
 	}
+}
+
+func (s *session) dropAsTooLarge() {
+	s.drop(proto.Reason_FRAME_TOO_LARGE, fmt.Sprintf("a message may have at most %d bytes", s.config.Limits.FrameIn))
 }
 
 func (s *session) dropAsSlow() {

@@ -146,10 +146,17 @@ func chunkOf(data []byte, number uint32) (chunk []byte, chunks uint32) {
 }
 
 func (s *session) sendChunk(get *proto.GetMap) {
-	data := s.gateway.world.Load().maps[string(get.Hash)].data
-	if data == nil {
+	served := s.gateway.world.Load().maps[string(get.Hash)]
+	data := served.data
+	switch {
+	case data == nil:
 		s.out.refuse(refusal(proto.Reason_NO_SUCH_MAP, "no map has that hash"))
 		return
+	case get.Json && !s.speaksJSON:
+		s.out.refuse(refusal(proto.Reason_INVALID, "a map in JSON needs the subprotocol "+proto.JSONSubprotocol))
+		return
+	case get.Json:
+		data = served.json()
 	}
 	chunk, chunks := chunkOf(data, get.Chunk)
 	if chunk == nil {

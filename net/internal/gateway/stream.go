@@ -9,7 +9,7 @@ import (
 	"github.com/tickhold/tickhold/net/internal/edge"
 )
 
-// streams is the hub of the connections that gnet cannot serve, which are those with TLS, and all
+// streams is the hub of the connections that gnet cannot serve, which are those with TLS or JSON, and all
 // on Windows. Each has a goroutine that reads and one that writes, and whichever goroutine
 // holds the turn counts as the hub's.
 type streams struct {
@@ -54,10 +54,7 @@ func (s *streams) adopt(socket net.Conn, a *arrival) {
 		var writer sync.WaitGroup
 		writer.Go(out.run)
 		for unread, buffer := a.read, make([]byte, 1<<10); ; {
-			s.inTurn(func() {
-				unread = unread[c.receive(time.Now(), unread):]
-				c.flush()
-			})
+			unread = s.receive(c, unread)
 			n, err := socket.Read(buffer)
 			unread = append(unread, buffer[:n]...)
 			if n == 0 && err != nil {
@@ -70,6 +67,25 @@ func (s *streams) adopt(socket net.Conn, a *arrival) {
 	}()
 }
 
+// receive handles what it can of data, and returns the rest. It converts JSON between turns, so that no other
+// connection waits for that.
+func (s *streams) receive(c *connection, data []byte) (rest []byte) {
+	for {
+		var text []byte
+		var ready bool
+		s.inTurn(func() {
+			data = data[c.receive(time.Now(), data):]
+			text, ready = c.takeText()
+			c.flush()
+		})
+		if !ready {
+			return data
+		}
+		body, err := s.hub.gateway.json.toBinary(text)
+		s.inTurn(func() { c.session.receiveConverted(time.Now(), body, err) })
+	}
+}
+
 // stream is the transport of a [net.Conn].
 type stream struct {
 	socket net.Conn
@@ -79,6 +95,16 @@ type stream struct {
 	unsent  []byte
 	sending int
 	closing bool
+	// converter, if set, turns what is unsent into JSON. The bytes in handshake go before that, as they are.
+	converter *jsonConverter
+	handshake []byte
+}
+
+// convertWith has all later writes converted. They must be whole WebSocket frames.
+func (s *stream) convertWith(converter *jsonConverter) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.converter, s.handshake, s.unsent = converter, s.unsent, nil
 }
 
 func (s *stream) write(frames []byte) (unsent int) {
@@ -101,12 +127,12 @@ func (s *stream) run() {
 	defer s.socket.Close()
 	for {
 		s.mu.Lock()
-		data, closing := s.unsent, s.closing
-		s.unsent, s.sending = nil, len(data)
+		handshake, data, closing, converter := s.handshake, s.unsent, s.closing, s.converter
+		s.handshake, s.unsent, s.sending = nil, nil, len(data)
 		s.mu.Unlock()
 		switch {
-		case len(data) > 0:
-			if _, err := s.socket.Write(data); err != nil {
+		case len(handshake)+len(data) > 0:
+			if err := s.send(handshake, data, converter); err != nil {
 				_ = edge.Socket(s.socket).Close() // TLS would wait to say that it closes
 				return
 			}
@@ -116,6 +142,14 @@ func (s *stream) run() {
 			<-s.more
 		}
 	}
+}
+
+func (s *stream) send(handshake, data []byte, converter *jsonConverter) error {
+	if converter != nil {
+		return converter.writeAsText(s.socket, handshake, data)
+	}
+	_, err := s.socket.Write(data)
+	return err
 }
 
 // signal leaves a wake-up in a channel of capacity 1, unless one is there.

@@ -23,14 +23,18 @@ const keptMessage = 1 << 10
 // maxHandshake is the size of the largest HTTP request that opens a WebSocket.
 const maxHandshake = 16 << 10
 
-// websocket unwraps the stream of a connection that began with an HTTP request. The
-// stream is what TCP would carry, so where one of its messages ends means nothing.
+// websocket unwraps the stream of a connection that began with an HTTP request. The stream is what TCP would
+// carry, so where one of its messages ends means nothing, unless the client speaks JSON.
 type websocket struct {
 	open       bool // the handshake is done
 	fragmented bool // a message is under way
 	left, read int  // bytes of the data frame that is under way
 	mask       [4]byte
 	stream     []byte // unwrapped, and not yet a whole frame of ours
+	// textReady says that stream is a whole message of JSON. No more is read until it has been converted.
+	textReady bool
+	// needsStream says that the handshake may ask for JSON, and so must not be answered on a loop.
+	needsStream bool
 	// code, if set, is that of the close frame, in place of the one that the reason has.
 	code ws.StatusCode
 }
@@ -61,7 +65,7 @@ func (c *connection) receive(now time.Time, data []byte) (used int) {
 	for c.session.phase != over {
 		n := c.unwrap(now, data[used:])
 		used += n
-		if n == 0 {
+		if n == 0 || c.websocket.textReady {
 			return used
 		}
 	}
@@ -78,6 +82,10 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 		part := data[:min(len(data), w.left)]
 		ws.Cipher(part, w.mask, w.read)
 		w.left, w.read, w.stream = w.left-len(part), w.read+len(part), append(w.stream, part...)
+		if s.speaksJSON {
+			c.checkTextEnd(now)
+			return len(part)
+		}
 		rest := w.stream[s.receive(now, w.stream):]
 		w.stream = append(recycled(w.stream, keptMessage), rest...)
 		return len(part)
@@ -95,9 +103,12 @@ func (c *connection) unwrap(now time.Time, data []byte) (used int) {
 	case err != nil || ws.CheckHeader(header, state) != nil:
 		w.code = ws.StatusProtocolError
 		s.drop(proto.Reason_GARBLED, "that is not a valid WebSocket frame")
+	case s.speaksJSON && !header.OpCode.IsControl():
+		c.startTextFrame(now, header)
 	case header.OpCode == ws.OpText:
 		w.code = ws.StatusUnsupportedData
-		s.drop(proto.Reason_GARBLED, "send binary WebSocket messages, not text")
+		s.drop(proto.Reason_GARBLED,
+			"send binary WebSocket messages, or ask for the subprotocol "+proto.JSONSubprotocol+" to send text")
 	case !header.OpCode.IsControl():
 		w.fragmented, w.left, w.read, w.mask = !header.Fin, int(header.Length), 0, header.Mask
 		if header.Length == 0 {
@@ -136,12 +147,21 @@ func (c *connection) handshake(now time.Time, data []byte) (used int) {
 		}
 		return 0
 	}
+	mayBeJSON := mentionsJSON(data[:end])
+	if _, onLoop := c.transport.(socket); onLoop && mayBeJSON {
+		c.websocket.needsStream = true
+		return 0
+	}
 	withinQuota := !c.provisional || c.identifyClient(now, c.hub.gateway.clientOfHandshake(c.client, data[:end+4]))
 	var (
 		host, forwardedHost, origin string
 		answer                      bytes.Buffer
 	)
 	cause, upgrader := proto.Reason_GARBLED, ws.Upgrader{}
+	out, onStream := c.transport.(*stream)
+	if onStream && mayBeJSON {
+		upgrader.Protocol = isJSONSubprotocol
+	}
 	upgrader.OnHost = func(value []byte) error {
 		host = string(value)
 		return nil
@@ -164,12 +184,16 @@ func (c *connection) handshake(now time.Time, data []byte) (used int) {
 		return nil, ws.RejectConnectionError(ws.RejectionStatus(http.StatusForbidden),
 			ws.RejectionReason("pages of that origin may not connect; see server.origins"))
 	}
-	_, err := upgrader.Upgrade(readWriter{bytes.NewReader(data[:end+4]), &answer})
+	agreed, err := upgrader.Upgrade(readWriter{bytes.NewReader(data[:end+4]), &answer})
 	c.writeRaw(answer.Bytes())
 	if err != nil {
 		c.session.drop(cause, "")
 	}
 	c.websocket.open = err == nil
+	if err == nil && agreed.Protocol == proto.JSONSubprotocol {
+		c.session.speaksJSON = true
+		out.convertWith(c.hub.gateway.json)
+	}
 	if !withinQuota {
 		c.session.dropFor(proto.Reason_TOO_MANY_CONNECTIONS)
 	}

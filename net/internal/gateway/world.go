@@ -23,7 +23,9 @@ type servedWorld struct {
 }
 
 type servedMap struct {
-	data    []byte
+	data []byte
+	// json converts the data when it is first called, which takes too long for a hub's goroutine.
+	json    func() []byte
 	retired time.Time
 }
 
@@ -48,7 +50,8 @@ func (g *Gateway) SetWorld(w *content.World) {
 		}
 	}
 	for _, m := range w.Maps {
-		next.maps[string(m.Hash)] = servedMap{data: m.Data}
+		data := m.Data // so that a retired map does not keep its world in memory
+		next.maps[string(m.Hash)] = servedMap{data: data, json: sync.OnceValue(func() []byte { return mapAsJSON(data) })}
 		for _, warp := range m.Grid.Exits() {
 			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
 			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons &&

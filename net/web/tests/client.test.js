@@ -94,7 +94,7 @@ test("steering shows at once, and a correction is blended in", () => {
   const scene = new Scene({ self: 1n }, () => now);
   const apply = (view) => scene.apply({ time: BigInt(now), ack: 0, leaves: [], enters: [], moved: [], motions: [], statuses: [], events: [], answers: [], ...view });
   const x = (id) => Math.round(100 * scene.position(scene.figures.get(id)).x) / 100;
-  scene.map = { steer: (from, velocity, ms) => ({ x: from.x + (velocity.x * ms) / 1000, y: from.y }) };
+  scene.map = { free: () => true, indexOf: () => 0 };
   scene.lead = 100;
   apply({ self: { speed: 2560 }, enters: [{ status: { id: 1n }, x: 0, y: 0 }, { status: { id: 2n }, x: 0, y: 0, vx: 2560 }] });
   scene.predict(1, { x: 5, y: 0 });

@@ -1,4 +1,5 @@
-import { type Invitation, type Member, type Roll, Roll_Circle } from "./gen/social_pb.js";
+import type { Action } from "./commands.js";
+import { type Invitation, type Member, Petition_Verb, type Roll, Roll_Circle } from "./gen/social_pb.js";
 
 /** As many as a server keeps. */
 const MAX_INVITATIONS = 8;
@@ -73,5 +74,17 @@ export class Circles {
 
   forget(invitation: Invitation): void {
     this.#invitations = this.#invitations.filter((open) => open !== invitation);
+  }
+
+  /** Returns the invitation that a command accepts or declines, as a petition or in shorthand. */
+  invitationAnsweredBy(action: Action): Invitation | undefined {
+    if (action.case === "petition") {
+      const { circle = Roll_Circle.PARTY, verb, name } = action.value;
+      const answers = verb === Petition_Verb.ACCEPT || verb === Petition_Verb.DECLINE;
+      return answers ? this.invitationTo(circle, name) : undefined;
+    }
+    const line = action.case === "say" ? action.value.toLowerCase() : "";
+    const [, circle, name] = /^\/(party|guild) +(?:accept|decline)(?: +(\S+))? *$/.exec(line) ?? [];
+    return circle ? this.invitationTo(circle === "party" ? Roll_Circle.PARTY : Roll_Circle.GUILD, name) : undefined;
   }
 }

@@ -1,5 +1,10 @@
 export { Circles } from "./circles.js";
-export { type Action, Client, type Events, type Fallback, type Options } from "./client.js";
+export { Body } from "./body.js";
+export { Client } from "./client.js";
+export type { Action } from "./commands.js";
+export type { Events } from "./events.js";
+export type { Fallback } from "./recovery.js";
+export type { Options } from "./session.js";
 export { label, Refusal } from "./refusal.js";
 export { GameMap, type Point, UNITS_PER_CELL } from "./map.js";
 export type { Socket } from "./link.js";

@@ -10,9 +10,6 @@ export interface Point {
   y: number;
 }
 
-/** The longest that anyone moves unchecked, in milliseconds, as on the server. */
-export const SLICE = 25;
-
 /** The walls, warps and edges of a map. */
 export class GameMap {
   readonly data: MapData;
@@ -45,25 +42,5 @@ export class GameMap {
   /** Lists the cells of an edge, which are just off the map. A walk to one of them leads onto the neighbouring map. */
   cellsBeyond({ x, y, width, height }: Edge): Point[] {
     return Array.from({ length: width * height }, (_, i) => ({ x: x + (i % width), y: y + Math.floor(i / width) }));
-  }
-
-  /** Returns where steering leads in a time, sliding along walls and barriers as the server does. */
-  steer(from: Point, velocity: Point, ms: number, barriers?: ReadonlySet<number>): Point {
-    // One on whom a door has closed may step out of it.
-    const open = (x: number, y: number): boolean =>
-      this.free(x, y) && (!barriers?.has(this.indexOf(x, y)) || this.indexOf(x, y) === this.indexOf(at.x, at.y));
-    const slides = [
-      { x: velocity.x, y: 0 },
-      { x: 0, y: velocity.y },
-    ];
-    const choices = [velocity, ...(Math.abs(velocity.y) > Math.abs(velocity.x) ? slides.reverse() : slides)];
-    let at = from;
-    for (; ms > 0; ms -= SLICE) {
-      const seconds = Math.min(ms, SLICE) / 1000;
-      const { x, y } = at;
-      const steps = choices.map((v) => ({ x: x + v.x * seconds, y: y + v.y * seconds }));
-      at = steps.find((to) => open(to.x, to.y) && open(x, to.y) && open(to.x, y)) ?? at;
-    }
-    return at;
   }
 }

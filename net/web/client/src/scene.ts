@@ -18,7 +18,8 @@ import {
   type Status,
   type View,
 } from "./gen/view_pb.js";
-import { type GameMap, type Point, SLICE, UNITS_PER_CELL } from "./map.js";
+import { type GameMap, type Point, UNITS_PER_CELL } from "./map.js";
+import { Prediction } from "./prediction.js";
 
 /** A character, a mob, an NPC, an object, a corpse or loot in sight. */
 export interface Figure {
@@ -42,19 +43,9 @@ interface Slip extends Point {
   at: number;
 }
 
-/** A steer that no view has shown yet, and the realm time at which it should take effect. */
-interface Guess {
-  seq: number;
-  /** Of length 1 or 0. The speed may change before the steer is confirmed. */
-  heading: Point;
-  at: number;
-}
-
 /** A slip fades within this many milliseconds, unless it is so many cells that it was a jump. */
 const BLEND = 150;
 const JUMP = 3;
-/** A guess that no view confirms for this long is not followed further. */
-const MAX_GUESS = 1000;
 
 /** With more instances than this, those that are nowhere any more are forgotten. */
 const MAX_INSTANCES = 2048;
@@ -105,10 +96,8 @@ export class Scene {
   lead = 0;
 
   readonly #slips = new WeakMap<Figure, Slip>();
-  #guesses: Guess[] = [];
+  readonly #prediction = new Prediction((x, y) => this.isFree(x, y));
   #vigourAt = 0;
-  /** How far the character's own course has been checked against the walls. */
-  #checked?: { origin: Point; at: Point; time: number };
   readonly #activities = new WeakMap<Figure, Activity>();
   readonly #projectiles = new Map<bigint, Projectile>();
   /** The index of the state that each personal object is in for this character. */
@@ -196,33 +185,15 @@ export class Scene {
   #course(figure: Figure, now: number): Point {
     now = Math.min(now, this.knownUntil);
     if (figure !== this.me) return advance(figure.origin, figure.velocity, now - figure.since);
-    const [until, guesses] = [now + this.lead, this.#guesses];
-    let since = Math.max(figure.since, Math.min(until, guesses[0]?.at ?? until));
-    let at = this.#ownCourse(figure, since);
-    const speed =
-      figure.appearance?.stunned || figure.appearance?.rooted ? 0 : (this.self?.speed ?? 0) / UNITS_PER_CELL;
-    for (const [i, guess] of guesses.entries()) {
-      const end = Math.min(until, guess.at + MAX_GUESS, guesses[i + 1]?.at ?? until);
-      at = this.#steer(at, { x: guess.heading.x * speed, y: guess.heading.y * speed }, end - since);
-      since = Math.max(since, end);
-    }
-    return at;
+    if (!this.map) return advance(figure.origin, figure.velocity, now + this.lead - figure.since);
+    const held = figure.appearance?.stunned || figure.appearance?.rooted;
+    return this.#prediction.position(figure, held ? 0 : (this.self?.speed ?? 0), now + this.lead);
   }
 
-  /** The character is drawn ahead of the server's word, so it has to stop at walls by itself. */
-  #ownCourse({ origin, velocity, since }: Figure, until: number): Point {
-    if (!this.map || (velocity.x === 0 && velocity.y === 0)) return advance(origin, velocity, until - since);
-    const last =
-      this.#checked?.origin === origin && this.#checked.time <= until ? this.#checked : { at: origin, time: since };
-    const slices = Math.floor((until - last.time) / SLICE) * SLICE;
-    this.#checked = { origin, at: this.#steer(last.at, velocity, slices), time: last.time + slices };
-    return this.#steer(this.#checked.at, velocity, until - this.#checked.time);
-  }
-
-  #steer(from: Point, velocity: Point, ms: number): Point {
-    return (
-      this.map?.steer(from, velocity, ms, this.me?.status.state === State.GHOST ? undefined : this.barriers) ?? from
-    );
+  /** Reports whether the character may enter a cell. A ghost passes barriers. */
+  isFree(x: number, y: number): boolean {
+    if (!this.map?.free(x, y)) return false;
+    return !this.barriers.has(this.map.indexOf(x, y)) || this.me?.status.state === State.GHOST;
   }
 
   /** Changes a figure's course without a jolt. */
@@ -239,12 +210,7 @@ export class Scene {
 
   /** Notes a steer that has just been sent. */
   predict(seq: number, direction: Point): void {
-    const length = Math.hypot(direction.x, direction.y) || 1;
-    this.#guesses.push({
-      seq,
-      heading: { x: direction.x / length, y: direction.y / length },
-      at: this.now() + this.lead,
-    });
+    this.#prediction.add(seq, direction, this.now() + this.lead);
   }
 
   apply(view: View): void {
@@ -260,7 +226,7 @@ export class Scene {
     const refused = view.answers.filter((answer) => answer.refusal).map((answer) => answer.seq);
     this.#blend(this.me, () => {
       this.self = view.self ?? this.self;
-      this.#guesses = this.#guesses.filter(({ seq }) => seq > view.ack && !refused.includes(seq));
+      this.#prediction.settle(view.ack, refused);
       for (const [i, id] of view.moved.entries()) {
         const figure = this.figures.get(id);
         const [x, y, vx, vy] = view.motions.slice(4 * i, 4 * i + 4);
@@ -308,7 +274,7 @@ export class Scene {
         this.dialogue = what.value.npc ? what.value : undefined;
         break;
       case "push":
-        if (what.value.target === this.arrival.self) this.#guesses = [];
+        if (what.value.target === this.arrival.self) this.#prediction.clear();
         break;
       case "activity":
         this.#applyActivity(what.value);

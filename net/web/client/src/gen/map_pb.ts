@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file map.proto.
  */
 export const file_map: GenFile = /*@__PURE__*/
-  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEirgEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbBIgCgVlZGdlcxgHIAMoCzIRLnRpY2tob2xkLnYxLkVkZ2UibAoERWRnZRIJCgF4GAEgASgREgkKAXkYAiABKBESDQoFd2lkdGgYAyABKA0SDgoGaGVpZ2h0GAQgASgNEh4KAnRvGAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDwoHZHVuZ2VvbhgGIAEoCCJ6CgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMEg8KB2R1bmdlb24YByABKAgiJQoGR2V0TWFwEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0iRQoITWFwQ2h1bmsSDAoEaGFzaBgBIAEoDBINCgVjaHVuaxgCIAEoDRIOCgZjaHVua3MYAyABKA0SDAoEZGF0YRgEIAEoDEIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
+  fileDesc("CgltYXAucHJvdG8SC3RpY2tob2xkLnYxIhwKBENlbGwSCQoBeBgBIAEoERIJCgF5GAIgASgRIioKBVBsYWNlEgsKA21hcBgBIAEoCRIJCgF4GAIgASgREgkKAXkYAyABKBEirgEKB01hcERhdGESDAoEbmFtZRgBIAEoCRINCgV3aWR0aBgCIAEoDRIOCgZoZWlnaHQYAyABKA0SDwoHYmxvY2tlZBgEIAEoDBIgCgV3YXJwcxgFIAMoCzIRLnRpY2tob2xkLnYxLldhcnASIQoGb3JpZ2luGAYgASgLMhEudGlja2hvbGQudjEuQ2VsbBIgCgVlZGdlcxgHIAMoCzIRLnRpY2tob2xkLnYxLkVkZ2UibAoERWRnZRIJCgF4GAEgASgREgkKAXkYAiABKBESDQoFd2lkdGgYAyABKA0SDgoGaGVpZ2h0GAQgASgNEh4KAnRvGAUgASgLMhIudGlja2hvbGQudjEuUGxhY2USDwoHZHVuZ2VvbhgGIAEoCCJ6CgRXYXJwEgkKAXgYASABKA0SCQoBeRgCIAEoDRINCgV3aWR0aBgDIAEoDRIOCgZoZWlnaHQYBCABKA0SHgoCdG8YBSABKAsyEi50aWNraG9sZC52MS5QbGFjZRIMCgRnYXBzGAYgASgMEg8KB2R1bmdlb24YByABKAgiMwoGR2V0TWFwEgwKBGhhc2gYASABKAwSDQoFY2h1bmsYAiABKA0SDAoEanNvbhgDIAEoCCJFCghNYXBDaHVuaxIMCgRoYXNoGAEgASgMEg0KBWNodW5rGAIgASgNEg4KBmNodW5rcxgDIAEoDRIMCgRkYXRhGAQgASgMQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw");
 
 /**
  * Cell is one square of a map, counted from the top left.
@@ -236,6 +236,13 @@ export type GetMap = Message<"tickhold.v1.GetMap"> & {
    * @generated from field: uint32 chunk = 2;
    */
   chunk: number;
+
+  /**
+   * Asks for the MapData as the text of JSON, in UTF-8. Only a client of the subprotocol tickhold.json may set it.
+   *
+   * @generated from field: bool json = 3;
+   */
+  json: boolean;
 };
 
 /**
