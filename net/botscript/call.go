@@ -162,7 +162,7 @@ func (c *call) persist(try func() reason) reason {
 	}
 }
 
-// repeatable turns a lost link into cutShort, for a command that does no harm if it is obeyed twice.
+// repeatable turns a lost link into cutShort, for a command that does no harm if it is carried out twice.
 func repeatable(why reason) reason {
 	if why == linkLost {
 		return cutShort

@@ -56,7 +56,12 @@ func (s *stage) mustHaveArrived(a *actor) {
 var prototextPlace = regexp.MustCompile(`^proto:.*?\(line \d+:\d+\):.`)
 
 // do sends a command that is written in protobuf's text format. An actor may use the test commands.
-func (s *stage) do(a *actor, format string, args ...any) { a.Do(s.command(format, args...)) }
+func (s *stage) do(a *actor, format string, args ...any) {
+	if a.Arrival == nil {
+		s.mustHaveArrived(a)
+	}
+	a.Do(s.command(format, args...))
+}
 
 // command returns what [stage.do] would send.
 func (s *stage) command(format string, args ...any) zoneio.Command {

@@ -67,11 +67,11 @@ func (s *stage) tellReply(reply chan zoneio.Operated) bool {
 	r := <-reply
 	switch {
 	case r.Refusal != proto.Reason_NONE:
-		s.tell("the operator is refused: %s", r.Refusal.Label())
+		s.tell("the admin command is refused: %s", r.Refusal.Label())
 	case r.Character.Name == "":
-		s.tell("the operator is obeyed")
+		s.tell("the admin command succeeds")
 	default:
-		s.tell("the operator is obeyed, with %s in %s", r.Character.Name, r.Character.Map)
+		s.tell("the admin command succeeds, with %s in %s", r.Character.Name, r.Character.Map)
 	}
 	return true
 }

@@ -69,6 +69,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		"join ada lvel=2":             `1: a character has no "lvel"; did you mean "level"?`,
 		"join ada items=aple":         `1: the world has no item "aple"; did you mean "apple"?`,
 		"join ada\nada look":          "2: ada has not arrived yet",
+		"join ada\nada say hi":        "2: ada has not arrived yet",
 		in + "join ada":               "3: ada has joined already",
 		in + "ada":                    "3: say what ada does",
 		in + "ada atack rat":          `3: "atack" is nothing that a character can do; did you mean "attack"?`,
