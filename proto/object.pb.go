@@ -7,11 +7,12 @@
 package proto
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -87,7 +88,9 @@ type Object struct {
 	Width  uint32 `protobuf:"varint,5,opt,name=width,proto3" json:"width,omitempty"`
 	Height uint32 `protobuf:"varint,6,opt,name=height,proto3" json:"height,omitempty"`
 	// Each character finds it in a state of its own.
-	Personal      bool `protobuf:"varint,7,opt,name=personal,proto3" json:"personal,omitempty"`
+	Personal bool `protobuf:"varint,7,opt,name=personal,proto3" json:"personal,omitempty"`
+	// Using it does nothing in this world, whatever its states' actions say, so a client need not offer that.
+	Scenery       bool `protobuf:"varint,8,opt,name=scenery,proto3" json:"scenery,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -167,6 +170,13 @@ func (x *Object) GetHeight() uint32 {
 func (x *Object) GetPersonal() bool {
 	if x != nil {
 		return x.Personal
+	}
+	return false
+}
+
+func (x *Object) GetScenery() bool {
+	if x != nil {
+		return x.Scenery
 	}
 	return false
 }
@@ -347,7 +357,7 @@ const file_object_proto_rawDesc = "" +
 	"\fobject.proto\x12\vtickhold.v1\":\n" +
 	"\bBarriers\x12\x18\n" +
 	"\ablocked\x18\x01 \x03(\rR\ablocked\x12\x14\n" +
-	"\x05freed\x18\x02 \x03(\rR\x05freed\"\xb4\x01\n" +
+	"\x05freed\x18\x02 \x03(\rR\x05freed\"\xce\x01\n" +
 	"\x06Object\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x120\n" +
 	"\x06states\x18\x02 \x03(\v2\x18.tickhold.v1.ObjectStateR\x06states\x12\f\n" +
@@ -355,7 +365,8 @@ const file_object_proto_rawDesc = "" +
 	"\x01y\x18\x04 \x01(\x11R\x01y\x12\x14\n" +
 	"\x05width\x18\x05 \x01(\rR\x05width\x12\x16\n" +
 	"\x06height\x18\x06 \x01(\rR\x06height\x12\x1a\n" +
-	"\bpersonal\x18\a \x01(\bR\bpersonal\"e\n" +
+	"\bpersonal\x18\a \x01(\bR\bpersonal\x12\x18\n" +
+	"\ascenery\x18\b \x01(\bR\ascenery\"e\n" +
 	"\vObjectState\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04look\x18\x02 \x01(\tR\x04look\x12\x16\n" +

@@ -38,6 +38,9 @@ type Object struct {
 	Start  string                 `toml:"start"`
 	// Uses has at least one. Of those for a state, the first that a character can make counts.
 	Uses []ObjectUse `toml:"uses"`
+	// Idle is set if the world gives it no use: it declares none, opens nothing, and is no recipe's station.
+	// A handler may still make something of it.
+	Idle bool
 	// GivesOnce is set if a use gives something, and nothing leads back to the state that it is for.
 	GivesOnce bool
 }

@@ -14,7 +14,7 @@ const HERO = {
   Attack: "#100004",
   Cast: "#100005",
 };
-const [NOSE, HAT, NEW_HAT, ICON, BLAST, SHUT, OPEN] = [1, 2, 3, 4, 5, 6, 7].map((n) => `#20000${n}`);
+const [NOSE, HAT, NEW_HAT, ICON, BLAST, SHUT, OPEN, MONK] = [1, 2, 3, 4, 5, 6, 7, 8].map((n) => `#20000${n}`);
 const [RAT, RAT_BLINKING, RAT_DYING, RAT_DEAD] = [1, 2, 3, 4].map((n) => `#30000${n}`);
 const PLAIN_MOB = "#405060";
 const [MUSIC, BLOW, BELL, ZAP] = [500, 1000, 1500, 2000];
@@ -38,17 +38,24 @@ const world = {
     name = "Chest"
     start = "shut"
     states = { shut = {}, open = {} }
-    uses = [{ action = "Open", to = "open" }]`,
+    uses = [{ action = "Open", to = "open" }]
+    [fence]
+    [lever]`,
+  "lever.lua": 'game.on("interact", "lever", function() end)',
+  "classes.toml": "monk = {}",
   "yard.tmx": field(
     40,
     30,
     ["spawn", 5, 4, { mob: "rat" }],
     ["spawn", 1, 8, { mob: "hen" }],
     ["object", 3, 3, { object: "chest" }],
+    ["object", 4, 3, { object: "fence" }],
+    ["object", 12, 12, { object: "lever" }],
   ),
   "art.toml": `
     music = "art/music.wav"
     character = { sprites = ["art/hero.json"] }
+    classes.monk = { sprite = "things:5" }
     mobs.rat = { sprite = "rat" }
     objects.chest = { states = { shut = "things:1", open = "things:2" }, sounds = { open = "art/bell.wav" } }
     items.hat = { icon = "things:3", worn = "art/hat.png" }
@@ -75,7 +82,7 @@ const world = {
   }),
   "art/hat.png": hat(HAT),
   "art/rat.png": strip(RAT, RAT_BLINKING, RAT_DYING, RAT_DEAD),
-  "art/things.png": strip(SHUT, OPEN, ICON, BLAST),
+  "art/things.png": strip(SHUT, OPEN, ICON, BLAST, MONK),
   "art/music.wav": tone(MUSIC, 1),
   "art/blow.wav": tone(BLOW, 1),
   "art/bell.wav": tone(BELL, 2),
@@ -155,7 +162,7 @@ test("a world's art and sound", async (t) => {
     await hears(page, MUSIC);
   });
 
-  await t.test("an object shows and sounds its state", async () => {
+  await t.test("F passes over scenery, and an object shows and sounds its state", async () => {
     await page.keyboard.press("f");
     await Promise.all([sees(page, [OPEN]), hears(page, BELL)]);
   });
@@ -189,6 +196,19 @@ test("a world's art and sound", async (t) => {
     assert.deepEqual((await realm.tell("reload")).changed, ["the world's files"]);
     await sees(page, [NEW_HAT]);
     assert.equal(bob.scene.arrival, arrival);
+  });
+
+  await t.test("a class has its own sprite, and a client is told only what has art", async () => {
+    await bob.command({ case: "chooseClass", value: "monk" });
+    await sees(page, [MONK, NEW_HAT]);
+    const told = [...bob.scene.figures.values()].filter(({ appearance }) => appearance?.art);
+    await until(() => bob.scene.me.appearance.art === "monk");
+    assert.ok(!told.some(({ name }) => name === "Hen" || name === "Ann"));
+  });
+
+  await t.test("only an object with no use and no handler is scenery", () => {
+    const scenery = [...bob.scene.figures.values()].filter(({ object }) => object?.scenery);
+    assert.deepEqual(scenery.map(({ name }) => name), ["fence"]);
   });
 
   await t.test("a sound from further away is quieter", async () => {

@@ -97,6 +97,7 @@ func (l loader) run() {
 	kinds.readSchedules()
 	kinds.readLeaderboards()
 	kinds.readMailAndMarket()
+	kinds.markHosts()
 	mapReader(l).readMaps()
 	l.linkMaps()
 	npcLinker(l).linkNPCs()

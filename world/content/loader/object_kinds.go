@@ -124,6 +124,7 @@ func (r objectKindReader) readUses() {
 		})
 	}
 	if len(o.Uses) == 0 {
+		o.Idle = true // until markHosts
 		for _, state := range o.StateNames() {
 			o.Uses = append(o.Uses, content.ObjectUse{Action: defaultAction, From: state, To: state})
 		}
@@ -198,4 +199,21 @@ func statesAfter(o *content.Object, states ...string) map[string]bool {
 		}
 	}
 	return reached
+}
+
+// markHosts notes that the objects which other kinds name are not idle.
+func (r kindReader) markHosts() {
+	w := r.world
+	hosts := slices.Concat(w.Mail.Objects, w.Market.Objects)
+	for _, container := range w.Containers {
+		hosts = append(hosts, container.Objects...)
+	}
+	for _, recipe := range w.Recipes {
+		hosts = append(hosts, recipe.Station)
+	}
+	for _, kind := range hosts {
+		if o := w.Objects[content.Key(kind)]; o != nil {
+			o.Idle = false
+		}
+	}
 }

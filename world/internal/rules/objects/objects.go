@@ -10,6 +10,7 @@ import (
 	"github.com/tickhold/tickhold/proto"
 	"github.com/tickhold/tickhold/world/clock"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/game/event"
 	"github.com/tickhold/tickhold/world/geom"
 	"github.com/tickhold/tickhold/world/internal/command"
 	"github.com/tickhold/tickhold/world/internal/entity"
@@ -119,7 +120,7 @@ func (r *Rules) hasRoom(o *object) bool {
 func (r *Rules) add(o object) *entity.Entity {
 	kind := o.Object
 	e := r.z.Add(&entity.Entity{
-		Name: kind.Name, Kind: proto.Kind_OBJECT, Object: kind, Use: describe(o.Placement),
+		Name: kind.Name, Kind: proto.Kind_OBJECT, Object: kind, Use: r.describe(o.Placement),
 		Appearance: entity.Appearance{ObjectState: o.state, Look: kind.States[o.state].Look},
 	}, geom.Centre(o.Middle()))
 	*r.objects.Of(e) = o
@@ -226,10 +227,12 @@ func (r *Rules) Reaches(e, target *entity.Entity) bool {
 }
 
 // describe returns what clients are told of an object.
-func describe(p *content.Placement) *proto.Object {
-	kind := p.Object
+func (r *Rules) describe(p *content.Placement) *proto.Object {
+	kind, handlers := p.Object, r.z.Handlers
+	use := event.Interact{Kind: kind.Kind}
+	handled := handlers.Handles(use.Topic()) || handlers.Handles(event.BeforeInteract(use).Topic())
 	m := &proto.Object{
-		Kind: kind.Kind, Personal: kind.Personal(),
+		Kind: kind.Kind, Personal: kind.Personal(), Scenery: kind.Idle && !handled,
 		X: p.Area.X, Y: p.Area.Y, Width: uint32(p.Area.Width), Height: uint32(p.Area.Height),
 	}
 	for _, name := range kind.StateNames() {

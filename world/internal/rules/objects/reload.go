@@ -93,7 +93,7 @@ func (r *Rules) successor(o object, id identity, onMap map[identity]*content.Pla
 func (r *Rules) update(e *entity.Entity, next object) (done bool) {
 	o := r.objects.Of(e)
 	if next.state != o.state || next.Name != o.Name || next.Object.Name != e.Name || !bytes.Equal(next.Gaps, o.Gaps) ||
-		next.Object.Solid != e.Object.Solid || !protobuf.Equal(describe(next.Placement), e.Use) {
+		next.Object.Solid != e.Object.Solid || !protobuf.Equal(r.describe(next.Placement), e.Use) {
 		return false
 	}
 	*o, e.Object = next, next.Object

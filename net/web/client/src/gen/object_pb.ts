@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file object.proto.
  */
 export const file_object: GenFile = /*@__PURE__*/
-  fileDesc("CgxvYmplY3QucHJvdG8SC3RpY2tob2xkLnYxIioKCEJhcnJpZXJzEg8KB2Jsb2NrZWQYASADKA0SDQoFZnJlZWQYAiADKA0ihwEKBk9iamVjdBIMCgRraW5kGAEgASgJEigKBnN0YXRlcxgCIAMoCzIYLnRpY2tob2xkLnYxLk9iamVjdFN0YXRlEgkKAXgYAyABKBESCQoBeRgEIAEoERINCgV3aWR0aBgFIAEoDRIOCgZoZWlnaHQYBiABKA0SEAoIcGVyc29uYWwYByABKAgiSQoLT2JqZWN0U3RhdGUSDAoEbmFtZRgBIAEoCRIMCgRsb29rGAIgASgJEg4KBmFjdGlvbhgDIAEoCRIOCgZibG9ja3MYBCABKAgiNQoMT2JqZWN0U3RhdGVzEiUKBnN0YXRlcxgBIAMoCzIVLnRpY2tob2xkLnYxLk93blN0YXRlIikKCE93blN0YXRlEg4KBm9iamVjdBgBIAEoBBINCgVzdGF0ZRgCIAEoDUIkWiJnaXRodWIuY29tL3RpY2tob2xkL3RpY2tob2xkL3Byb3RvYgZwcm90bzM");
+  fileDesc("CgxvYmplY3QucHJvdG8SC3RpY2tob2xkLnYxIioKCEJhcnJpZXJzEg8KB2Jsb2NrZWQYASADKA0SDQoFZnJlZWQYAiADKA0imAEKBk9iamVjdBIMCgRraW5kGAEgASgJEigKBnN0YXRlcxgCIAMoCzIYLnRpY2tob2xkLnYxLk9iamVjdFN0YXRlEgkKAXgYAyABKBESCQoBeRgEIAEoERINCgV3aWR0aBgFIAEoDRIOCgZoZWlnaHQYBiABKA0SEAoIcGVyc29uYWwYByABKAgSDwoHc2NlbmVyeRgIIAEoCCJJCgtPYmplY3RTdGF0ZRIMCgRuYW1lGAEgASgJEgwKBGxvb2sYAiABKAkSDgoGYWN0aW9uGAMgASgJEg4KBmJsb2NrcxgEIAEoCCI1CgxPYmplY3RTdGF0ZXMSJQoGc3RhdGVzGAEgAygLMhUudGlja2hvbGQudjEuT3duU3RhdGUiKQoIT3duU3RhdGUSDgoGb2JqZWN0GAEgASgEEg0KBXN0YXRlGAIgASgNQiRaImdpdGh1Yi5jb20vdGlja2hvbGQvdGlja2hvbGQvcHJvdG9iBnByb3RvMw");
 
 /**
  * Barriers changes which cells objects block, beside the walls of the MapData. After an Arrival they block none.
@@ -83,6 +83,13 @@ export type Object$ = Message<"tickhold.v1.Object"> & {
    * @generated from field: bool personal = 7;
    */
   personal: boolean;
+
+  /**
+   * Using it does nothing in this world, whatever its states' actions say, so a client need not offer that.
+   *
+   * @generated from field: bool scenery = 8;
+   */
+  scenery: boolean;
 };
 
 /**

@@ -15,6 +15,7 @@ import {
 import { t } from "../text.js";
 import { type Body, FEET } from "./bodies.js";
 import { write } from "./lettering.js";
+import { isUsable } from "./objects.js";
 
 /** In a crowd, only so many of the nearest are named. */
 const MAX_NAMES = 24;
@@ -48,7 +49,7 @@ function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point):
     .map(({ body }) => body);
   const figures = nearest.filter(({ figure }) => !figure.object);
   const mates = client.circles.party.length > 0 ? figures.filter(({ figure }) => isMate(client, figure)) : [];
-  const objects = nearest.filter(({ figure }) => scene.stateOf(figure)?.action).slice(0, MAX_OBJECT_NAMES);
+  const objects = nearest.filter(({ figure }) => isUsable(scene, figure)).slice(0, MAX_OBJECT_NAMES);
   const named: Body[] = [];
   for (const body of [...figures.slice(0, 1), ...mates, ...figures.slice(1, 1 + MAX_NAMES), ...objects]) {
     const covers = ({ figure, at }: Body): boolean =>

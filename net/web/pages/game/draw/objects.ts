@@ -1,4 +1,4 @@
-import type { Figure, ObjectState } from "@tickhold/client";
+import type { Figure, ObjectState, Scene } from "@tickhold/client";
 import { disc } from "../../shared/dom.js";
 import { blob, hueOf, INK } from "./figures.js";
 
@@ -101,6 +101,10 @@ const crate: Painter = (context, colour) => {
   box(context, colour, -0.36, -0.36, 0.72, 0.72);
   box(context, "#0002", -0.24, -0.24, 0.48, 0.48);
 };
+
+/** Reports whether a figure is an object that has a use now. */
+export const isUsable = (scene: Scene, figure: Figure): boolean =>
+  !figure.object?.scenery && !!scene.stateOf(figure)?.action;
 
 /** The look of a personal object is that of the character's own state. A script may have changed any other's. */
 export function lookOfObject({ object, look, appearance }: Figure, state: ObjectState | undefined): string {

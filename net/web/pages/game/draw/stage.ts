@@ -11,6 +11,7 @@ import { Floaters } from "./floaters.js";
 import { drawLabels, headOf } from "./labels.js";
 import { useFontOf } from "./lettering.js";
 import { Marks } from "./marks.js";
+import { isUsable } from "./objects.js";
 import { Terrain } from "./terrain.js";
 
 /** Draws in CSS pixels, where the map's corner is at a point of the screen and a cell has a size. */
@@ -56,11 +57,17 @@ export class Stage {
     return this.#camera.toWorld(point);
   }
 
+  /** From an overlay, draws one of the module's sprites with its anchor at a place, so long after its start. */
+  drawNamed(context: CanvasRenderingContext2D, name: string, place: Point, ms = this.#camera.now): void {
+    const [sprite, camera] = [this.art.namedSprite(name), this.#camera];
+    if (sprite) camera.inCells(context, () => sprite.sheet.paint(context, sprite.frameAt(ms)), camera.toScreen(place));
+  }
+
   figureAt(at: Point): Figure | undefined {
     const { scene } = this.#client;
     if (!scene) return undefined;
     // A figure stands over its place. An object that has no use now is part of the ground.
-    const reacts = (figure: Figure): boolean => (figure.object ? !!scene.stateOf(figure)?.action : isAlive(figure));
+    const reacts = (figure: Figure): boolean => (figure.object ? isUsable(scene, figure) : isAlive(figure));
     const candidates = [...scene.figures.values()].filter((figure) => figure !== scene.me && reacts(figure));
     const scored = candidates.map((figure) => {
       const away = distance(nearestPoint(scene, figure, at), figure.object ? at : { x: at.x, y: at.y + 0.2 });
