@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.10" name="vale" tilewidth="32" tileheight="32" tilecount="832" columns="16">
- <image source="vale.png" width="512" height="1664"/>
+<tileset version="1.10" name="vale" tilewidth="32" tileheight="32" tilecount="848" columns="16">
+ <image source="vale.png" width="512" height="1696"/>
  <tile id="240" type=""><animation><frame tileid="240" duration="280"/><frame tileid="241" duration="280"/><frame tileid="242" duration="280"/><frame tileid="243" duration="280"/></animation></tile>
  <tile id="244" type=""><animation><frame tileid="244" duration="280"/><frame tileid="245" duration="280"/><frame tileid="246" duration="280"/><frame tileid="247" duration="280"/></animation></tile>
  <tile id="248" type=""><animation><frame tileid="248" duration="280"/><frame tileid="249" duration="280"/><frame tileid="250" duration="280"/><frame tileid="251" duration="280"/></animation></tile>
@@ -220,18 +220,21 @@
  <tile id="785" type="web"/>
  <tile id="786" type="web"/>
  <tile id="787" type="shadow"/>
- <tile id="788" type="mosaic"/>
- <tile id="789" type="mosaic"/>
- <tile id="790" type="mosaic"/>
- <tile id="804" type="mosaic"/>
- <tile id="805" type="mosaic"/>
- <tile id="806" type="mosaic"/>
- <tile id="820" type="mosaic"/>
- <tile id="821" type="mosaic"/>
- <tile id="822" type="mosaic"/>
- <tile id="791" type="carpet"/>
- <tile id="792" type="carpet"/>
- <tile id="793" type="carpet"/>
+ <tile id="788" type="ripples"><animation><frame tileid="788" duration="280"/><frame tileid="789" duration="280"/><frame tileid="790" duration="280"/><frame tileid="791" duration="280"/></animation></tile>
+ <tile id="792" type="ripples"><animation><frame tileid="792" duration="320"/><frame tileid="793" duration="320"/><frame tileid="794" duration="320"/><frame tileid="795" duration="320"/></animation></tile>
+ <tile id="796" type="ripples"><animation><frame tileid="796" duration="360"/><frame tileid="797" duration="360"/><frame tileid="798" duration="360"/><frame tileid="799" duration="360"/></animation></tile>
+ <tile id="800" type="mosaic"/>
+ <tile id="801" type="mosaic"/>
+ <tile id="802" type="mosaic"/>
+ <tile id="816" type="mosaic"/>
+ <tile id="817" type="mosaic"/>
+ <tile id="818" type="mosaic"/>
+ <tile id="832" type="mosaic"/>
+ <tile id="833" type="mosaic"/>
+ <tile id="834" type="mosaic"/>
+ <tile id="803" type="carpet"/>
+ <tile id="804" type="carpet"/>
+ <tile id="805" type="carpet"/>
  <wangsets>
   <wangset name="Lush grass" type="mixed" tile="-1">
    <wangcolor name="Lush grass" color="#ff0000" tile="-1" probability="1"/>

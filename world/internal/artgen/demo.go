@@ -20,7 +20,7 @@ func demoFiles() files {
 		"boar":      boar.animations(),
 		"wolf":      wolf.animations(),
 		"hare":      beast{name: "hare"}.animations(),
-		"grave_rat": beast{name: "rat", legs: "2K", length: 1, front: []int{-3, 1}, side: []int{-4, 2}}.animations(),
+		"grave_rat": beast{name: "rat", dye: "234=345", legs: "3K", length: 1, front: []int{-3, 1}, side: []int{-4, 2}}.animations(),
 
 		"skeleton":    skeleton("ABCG=445p", "ribs", "sword").animations(),
 		"bone_archer": skeleton("ABCFG=abcbq", "ribs", "bow", "hat.feather").animations(),

@@ -27,7 +27,7 @@ func logo(name string, scene ...picture) *image.NRGBA {
 		return shade("zzyyqq", (y+18)/3)
 	}).moved(1-x, 19)
 	lettering := stack(gold.tinted(ink('n'), 1).moved(0, 2), gold.tinted(ink('o'), 1).moved(0, 1), gold).outlined()
-	hill := oval(0, 6, float64(x)-6, 11, ink('j')).without(box(-x, 8, 2*x, 12, ink('k')))
+	hill := oval(0, 6, float64(x)-6, 11, ink('j')).without(box(-x, 4, 2*x, 16, ink('k')))
 	all := stack(stack(hill.tinted(ink('l'), 1).moved(0, -1), hill).outlined(), stack(scene...), lettering.outlined())
 	const scale = 2
 	area := all.bounds()

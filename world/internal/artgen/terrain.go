@@ -108,7 +108,7 @@ func flagstones(x, y, variant int) color.NRGBA {
 
 // wallFace is the front of a wall, which is darker towards its foot.
 func wallFace(x, y, variant int) color.NRGBA {
-	return mix(bricks(8, 4, "1234", 0.8)(x, y, variant), ink('k'), float64(y/4)*0.17)
+	return mix(bricks(8, 4, "k123", 0.9)(x, y, variant), ink('0'), float64(y/4)*0.14)
 }
 
 func cliffFace(x, y, variant int) color.NRGBA {
@@ -174,11 +174,11 @@ type terrain func(n neighbours, x, y, step int) color.NRGBA
 func ragged(x, y int) float64 { return noise((x+cell)%cell/2, (y+cell)%cell/2, 7) }
 
 func pathEdge(n neighbours, x, y, _ int) color.NRGBA {
-	inside := func(x, y int) bool { return n.depth(x, y, 9) > 0.6+2.6*ragged(x, y) }
+	inside := func(x, y int) bool { return n.depth(x, y, 12) > 0.6+2.6*ragged(x, y) }
 	switch {
 	case inside(x, y) && !inside(x, y-1):
 		return ink('d')
-	case inside(x, y) && n.depth(x, y, 9) < 4:
+	case inside(x, y) && n.depth(x, y, 12) < 4:
 		return mix(ink('e'), ink('d'), 0.4)
 	case inside(x, y):
 		return dirt(x, y, int(n))
@@ -201,7 +201,7 @@ func fieldEdge(n neighbours, x, y, _ int) color.NRGBA {
 }
 
 func lushEdge(n neighbours, x, y, _ int) color.NRGBA {
-	if n.depth(x, y, 12) > 6*noise(x, y/2, 3) {
+	if n.depth(x, y, 16) > 2+6*noise(x, y/2, 3) {
 		return lushGrass(x, y, int(n))
 	}
 	return grass(x, y, int(n))
@@ -221,7 +221,7 @@ func pavingEdge(n neighbours, x, y, _ int) color.NRGBA {
 
 // shore has a bank of earth, which shows on the far side, and foam that comes and goes.
 func shore(n neighbours, x, y, step int) color.NRGBA {
-	depth := func(y int) float64 { return n.depth(x, y, 12) - 0.6 - 0.9*ragged(x, y) }
+	depth := func(y int) float64 { return n.depth(x, y, 15) - 1.4 - 1.1*ragged(x, y) }
 	wet := min(depth(y), depth(y-3))
 	switch {
 	case depth(y) < -1:
@@ -236,10 +236,10 @@ func shore(n neighbours, x, y, step int) color.NRGBA {
 		return ink('v')
 	case wet < 3:
 		return ink('u')
-	case wet < 5.5:
+	case wet < 5:
 		return mix(ink('t'), ink('u'), 0.4)
 	}
-	return water(x, y, step)
+	return ink('t')
 }
 
 // rimmed is the top of a wall or of rock: a rim of one texture, about a filling of another.

@@ -123,6 +123,11 @@ func addClutter(t *tileset) {
 	web := drawing("web").moved(5, 10)
 	t.add("web", web, web.mirrored().moved(cell, 0))
 	t.add("shadow", box(0, 0, cell, 4, ink('_')))
+	for i := range 3 {
+		t.block("ripples", pt(1, 1), 280+40*i, sequence(4, func(step int) picture {
+			return paint(oneTile, func(x, y int) color.NRGBA { return water(x, (y+3*i)%cell, step+i) })
+		})...)
+	}
 	t.block("mosaic", pt(3, 3), 0, mosaic())
 	t.add("carpet", sequence(3, func(i int) picture {
 		return paint(oneTile, func(x, y int) color.NRGBA {
