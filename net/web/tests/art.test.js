@@ -259,19 +259,13 @@ test("maps are drawn around the figures, at any size", async (t) => {
   await t.test("in the game, a character under a roof shows through it", async () => {
     const game = await visit(open, realm, "Ada");
     await shows(game, "place", "town (4, 4)");
-    /** Returns the colours in a square around the middle of the canvas, where the character stands. */
-    const around = () =>
-      game
-        .locator("canvas")
-        .first()
-        .evaluate((canvas) => {
-          const { data } = canvas.getContext("2d").getImageData(canvas.width / 2 - 14, canvas.height / 2 - 10, 28, 20);
-          return Array.from({ length: data.length / 4 }, (_, i) => [...data.subarray(4 * i, 4 * i + 4)]);
-        });
+    // The character's body is in the middle of the canvas, and the roof reaches further than a cell from it.
+    const colours = (canvas) =>
+      [0, 30].map((x) => [...canvas.getContext("2d").getImageData(canvas.width / 2 + x, canvas.height / 2, 1, 1).data]);
     await until(async () => {
-      const colours = await around();
-      const roof = colours.filter((colour) => colour.join() === YELLOW).length;
-      return roof > 0 && colours.length - roof > 100 && colours.every(([red, green]) => red >= 128 && green >= 128);
+      const [[red, green, blue], beside] = await game.locator("canvas").first().evaluate(colours);
+      // At least 60% of the roof's yellow remains, and only the body has any blue.
+      return beside.join() === YELLOW && Math.min(red, green) >= 153 && blue > 0 && blue <= 102;
     });
   });
 });
