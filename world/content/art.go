@@ -5,6 +5,8 @@ type Art struct {
 	// Version is the same for two worlds only if their art is.
 	Version string `json:"version"`
 	Smooth  bool   `json:"smooth"`
+	// PixelsPerCell is the usual one of its sheets.
+	PixelsPerCell float64 `json:"pixelsPerCell"`
 
 	Files   []ArtFile `json:"files"`
 	Sheets  []Sheet   `json:"sheets"`

@@ -186,7 +186,7 @@ func (r *artReader) readFigures() {
 
 func (r *artReader) readThings() {
 	s, art := &r.schema, r.art
-	art.Smooth = s.Smooth
+	art.Smooth, art.PixelsPerCell = s.Smooth, s.PixelsPerCell
 	art.Loot, art.Corpse = r.single(s.Loot, artKey{"loot"}), r.single(s.Corpse, artKey{"corpse"})
 	r.checkLayers()
 	art.Items = readTable(r, artKey{"items"}, s.Items, r.item)

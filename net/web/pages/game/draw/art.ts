@@ -29,6 +29,7 @@ export interface SkillArt {
 export interface Index {
   version: string;
   smooth: boolean;
+  pixelsPerCell: number;
   files: { hash: string }[] | null;
   sheets: SheetData[] | null;
   sprites: { sheet: number; animations: Table<AnimationData> }[] | null;

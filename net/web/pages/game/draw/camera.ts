@@ -14,19 +14,24 @@ export class Camera {
   height = 0;
   /** The realm time of the frame that is being drawn. */
   now = 0;
+  /** Whether enlarged art is blended. */
+  smooth = false;
   /** How many of the screen's own pixels a CSS pixel has. */
   ratio = 1;
   /** Where the character stands now. It glides to the centre when that moves. */
   middle?: Point;
 
-  /** Puts a place at a point of the screen. Art has so many pixels to a cell, or 0 if any size suits it. */
-  aim(scene: Scene, here: Point, centre: Point, pixelsPerCell: number): void {
+  /**
+   * Puts a place at a point of the screen.
+   * @param pixelsPerCell has that of each kind of art, or 0. The first that can be enlarged evenly is.
+   */
+  aim(scene: Scene, here: Point, centre: Point, pixelsPerCell: number[]): void {
     this.ratio = devicePixelRatio;
     // The screen shows no further than the character sees, unless that would be very near.
     const sight = (2 * scene.arrival.sight) / UNITS_PER_CELL;
     const least = Math.min(64, Math.max(32, Math.ceil(Math.max(this.width, this.height) / sight)));
-    const even = pixelsPerCell && (Math.ceil((least * this.ratio) / pixelsPerCell) * pixelsPerCell) / this.ratio;
-    this.cell = even && even <= least * MOST_ENLARGEMENT ? even : least;
+    const even = pixelsPerCell.map((unit) => unit && (Math.ceil((least * this.ratio) / unit) * unit) / this.ratio);
+    this.cell = even.find((cell) => cell && cell <= least * MOST_ENLARGEMENT && !this.smooth) ?? least;
     const { x, y } = this.middle ?? centre;
     this.middle = distance(centre, { x, y }) < 1 ? centre : { x: x + (centre.x - x) / 4, y: y + (centre.y - y) / 4 };
     this.left = this.#snap(this.middle.x) - this.#snap(here.x * this.cell);

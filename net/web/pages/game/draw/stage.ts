@@ -87,9 +87,9 @@ export class Stage {
     if (this.#terrain?.map !== scene.map) this.#terrain = new Terrain(scene.map);
     const [camera, terrain, { index }] = [this.#camera, this.#terrain, this.art];
     const { context, width, height } = begin(this.canvas);
-    Object.assign(camera, { width, height, now: scene.now() });
+    Object.assign(camera, { width, height, now: scene.now(), smooth: !!index?.smooth });
     const here = scene.position(scene.me, camera.now);
-    const pixelsPerCell = index?.smooth ? 0 : terrain.tileWidth || (index?.sheets?.[0]?.pixelsPerCell ?? 0);
+    const pixelsPerCell = [index?.pixelsPerCell ?? 0, terrain.tileWidth];
     camera.aim(scene, here, this.centre ?? { x: width / 2, y: height / 2 }, pixelsPerCell);
     const corner = { x: camera.left, y: camera.top };
 

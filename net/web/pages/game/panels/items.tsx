@@ -2,7 +2,7 @@
 import type { Instance, ItemKind, Scene, Stack, StatEffect } from "@tickhold/client";
 import type { ComponentChildren, VNode } from "preact";
 import type { Context } from "../game.js";
-import { fromKind, inCells, rounded, signed, t } from "../text.js";
+import { fromKind, inCells, nameFor, rounded, signed, t } from "../text.js";
 import { Tipped } from "../ui/tooltip.js";
 import { type Row, useRows } from "../ui/widgets.js";
 import { Icon } from "./icon.js";
@@ -156,7 +156,7 @@ function Details({ game, scene, item }: Context & { item: Item }): VNode {
   const slot = stack?.slot ?? kind?.slot;
   const worn = slot && !stack?.worn ? scene.bag?.stacks.find((other) => other.worn && other.slot === slot) : undefined;
   const notes = [
-    slot && t("item.slot", { slot: fromKind(slot) }),
+    slot && t("item.slot", { slot: nameFor("slot", slot) }),
     instance?.maker && t("item.maker", { name: instance.maker }),
     kind?.ammo && t("item.ammo", { name: itemName(scene, kind.ammo) }),
     instance?.bound
