@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { farm } from "./farm.js";
-import { addPlayer, folder, inRow, photograph, press, shows, startBrowser, startRealm, until, visit } from "./realm.js";
+import { addPlayer, folder, inRow, PHONE, photograph, press, shows } from "./realm.js";
+import { startBrowser, startRealm, until, visit } from "./realm.js";
 
 /** Clicks twice at one point of the screen, once the first click has had its effect. */
 async function clickTwice(page, locator, effect) {
@@ -127,27 +128,86 @@ test("no click goes astray", async (t) => {
   });
 });
 
-test("a slow tap on an NPC picks nothing that opens under the finger", async (t) => {
+test("no tap goes astray", async (t) => {
   const [open, realm] = await Promise.all([startBrowser(t), startRealm(t, ["--world", folder(t, farm)])]);
-  const page = await visit(open, realm, "Ada", {
-    viewport: { width: 390, height: 720 },
-    hasTouch: true,
-    isMobile: true,
+  const [page, bob] = await Promise.all([visit(open, realm, "Ada", PHONE), addPlayer(t, realm, "Bob")]);
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  /** Taps twice at one point of the screen, once the first tap has had its effect. */
+  async function tapTwice(locator, effect) {
+    await locator.tap({ trial: true });
+    const { x, y, width, height } = await locator.boundingBox();
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+    await effect();
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+  }
+
+  await t.test("a slow tap on an NPC picks nothing that opens under the finger", async () => {
+    // From here she walks up to the smith, while the finger stays where his choices will be.
+    await realm.tell("teleport", "Ada", "farm", "6", "1");
+    await shows(page, "place", "(6, 1)");
+    const { x, y, width, height } = await page.locator("#clear").boundingBox();
+    const finger = { x: x + width / 2, y: y + height / 2 + 3 * 32 };
+    const touch = await page.context().newCDPSession(page);
+    await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [finger] });
+    await shows(page, "dialogue", "What will it be?");
+    const under = await page.evaluate(
+      ({ x, y }) => document.elementsFromPoint(x, y).find((one) => one.matches("button"))?.textContent,
+      finger,
+    );
+    assert.match(under, /The Hunt|Any news/);
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await press(page, "Buy for 3: Knife");
+    await shows(page, "dialogue", /What will it be.*You have 47 gold/);
   });
-  // From here she walks up to the smith, while the finger stays where his choices will be.
-  await realm.tell("teleport", "Ada", "farm", "6", "1");
-  await shows(page, "place", "(6, 1)");
-  const { x, y, width, height } = await page.locator("#clear").boundingBox();
-  const finger = { x: x + width / 2, y: y + height / 2 + 3 * 32 };
-  const touch = await page.context().newCDPSession(page);
-  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [finger] });
-  await shows(page, "dialogue", "What will it be?");
-  const under = await page.evaluate(
-    ({ x, y }) => document.elementsFromPoint(x, y).find((one) => one.matches("button"))?.textContent,
-    finger,
-  );
-  assert.match(under, /The Hunt|Any news/);
-  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  await page.getByRole("button", { name: "Buy for 3: Knife" }).tap();
-  await shows(page, "dialogue", /What will it be.*You have 47 gold/);
+
+  await t.test("a notice moves nothing in a shop, which sells amounts", async () => {
+    await page.getByLabel("Amount of Apple").first().fill("20");
+    await press(page, "Buy for 40: Apple");
+    await shows(page, "dialogue", "You have 7 gold");
+    assert.equal(await button("Buy for 9: Bow").isDisabled(), true);
+    const before = await button("Buy for 9: Bow").boundingBox();
+    await press(page, /^Slot .: Hurl/);
+    await shows(page, "notice", "Choose where to aim Hurl");
+    assert.deepEqual(await button("Buy for 9: Bow").boundingBox(), before);
+    await page.keyboard.press("Escape"); // which gives up the aiming
+  });
+
+  await t.test("a second tap on Sell leaves the next item alone", async () => {
+    await tapTwice(button("Sell for 1: Pick"), () => shows(page, "dialogue", "You have 8 gold"));
+    await press(page, "Buy for 3: Knife");
+    await shows(page, "dialogue", "You have 5 gold");
+  });
+
+  await t.test("a second tap does not answer a question", async () => {
+    for (const name of ["! The Hunt", "Accept"]) await press(page, name);
+    await page.locator("#dialogue").waitFor({ state: "detached" });
+    await tapTwice(button("Abandon The Hunt"), () => page.locator("#question").waitFor());
+    await press(page, "Cancel");
+    await shows(page, "journal", "(0/2)");
+  });
+
+  await t.test("a refusal says what to do, and a trade names its items", async () => {
+    await realm.tell("summon", "Bob", "Ada");
+    const ada = () => [...bob.scene.figures.values()].find(({ name }) => name === "Ada");
+    await press(page, "Craft");
+    await press(page, "Make Sword");
+    await shows(page, "notice", /You are too far from where this is made|You lack some of what this takes/);
+    await until(async () => ada() && !(await bob.command({ case: "trade", value: ada().id })).refusal);
+    await press(page, "Accept");
+    await shows(page, "trade", /Knife \+2 damage/);
+    await page.locator("#trade").getByLabel("Amount of Apple").fill("5");
+    await inRow(page, "trade", "Apple", "Offer").tap();
+    await until(() => bob.scene.trade.theirs[0]?.count === 5n);
+    await press(page, "Cancel");
+  });
+
+  await t.test("a ghost finds its way to the healer, and then out of the game", async () => {
+    await realm.tell("kill", "Ada");
+    await press(page, "Release my spirit");
+    await press(page, /^Pay the healer \d+ experience/);
+    await press(page, "Come back to life");
+    await page.locator("#death").waitFor({ state: "detached" });
+    for (const name of ["Leave", "Log out"]) await press(page, name);
+    await button("Log in").waitFor();
+  });
 });

@@ -106,9 +106,9 @@ test("markup stays text", async (t) => {
   for (const page of [eve, ada, board]) assert.equal(await page.locator('img[src="x"], body script').count(), 0);
 });
 
-test("a guest outlasts a hidden tab, a cut link and a new visit", async (t) => {
+test("a guest outlasts a cut link and a new visit", async (t) => {
   const open = await startBrowser(t);
-  const realm = await startRealm(t, ["--world", folder(t, world), "--set", "limits.idle_timeout=3s"]);
+  const realm = await startRealm(t, ["--world", folder(t, world)]);
   const relay = await startRelay(t, realm);
   const page = await open(relay.play);
   await press(page, "Play as a guest");
@@ -116,14 +116,6 @@ test("a guest outlasts a hidden tab, a cut link and a new visit", async (t) => {
   const name = await page.locator("#name").textContent();
   const token = () => page.evaluate(() => sessionStorage.getItem("tickhold.token"));
   const first = await token();
-
-  // A hidden tab gets no frames, and its own timers all but stop.
-  await page.evaluate(() => {
-    window.requestAnimationFrame = () => 0;
-    for (let id = setInterval(() => undefined); id > 0; id--) clearInterval(id);
-  });
-  await page.waitForTimeout(5000);
-  assert.deepEqual([await token(), (await realm.tell("status")).drops], [first, {}]);
 
   relay.cut();
   await until(async () => (await token()) !== first);

@@ -47,7 +47,16 @@ test("the homestead is played round its whole economy", async (t) => {
     await photograph(page, "homestead-mine");
     await goTo("farm", 22, 12);
     await use("Use: Forge");
+    await shows(page, "crafting", /Workshop.*By hand/);
     await make("Iron Ingot", 4);
+
+    // The world's own module pins a recipe, which its script keeps. Its key leads back to the station.
+    await press(page, "Pin Iron Sword");
+    await shows(page, "module-pin", "Iron Ingot 4/2");
+    await goTo("farm", 17, 13);
+    await page.reload();
+    await shows(page, "module-pin", "★ Iron Sword");
+    await page.keyboard.press("g");
     for (const recipe of ["Iron Sword", "Throwing Axes", "Vault Key"]) await make(recipe);
     await has("Iron Sword");
     await page.locator("#bag").getByText("Iron Sword").hover();

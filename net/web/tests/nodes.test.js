@@ -1,17 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Reason } from "@tickhold/client";
+import { Chat_Channel, Petition_Verb, Reason, Roll_Circle } from "@tickhold/client";
 import { addPlayer, field, folder, press, shows, startBrowser, startCluster, until } from "./realm.js";
 
+const toVault = ["warp", 4, 0, { dest_map: "vault", dest_x: 4, dest_y: 2 }];
 const world = {
-  "world.toml": `start = { map = "town", x = 4, y = 4 }`,
-  "town.tmx": field(9, 9, ["warp", 8, 4, { dest_map: "cave", dest_x: 2, dest_y: 2 }]),
-  "cave.tmx": field(9, 5, ["warp", 0, 0, { dest_map: "town", dest_x: 4, dest_y: 4 }]),
+  "world.toml": `start = { map = "town", x = 4, y = 4 }\nmap.vault.private = true`,
+  "vault.tmx": field(9, 5, ["warp", 0, 0, { dest_map: "town", dest_x: 4, dest_y: 4 }]),
+  "town.tmx": field(9, 9, ["warp", 8, 4, { dest_map: "cave", dest_x: 2, dest_y: 2 }], toVault),
+  "cave.tmx": field(9, 5, ["warp", 0, 0, { dest_map: "town", dest_x: 4, dest_y: 4 }], toVault),
 };
 
 test("a client and the page play on three nodes", async (t) => {
   const open = await startBrowser(t);
-  const pins = 'pins = { town = "node1", cave = "node2" }';
+  const pins = 'pins = { town = "node1", cave = "node2", vault = "node3" }';
   const settings = `server.world = ${JSON.stringify(folder(t, world))}\n[cluster]\nlease = "4s"\n${pins}`;
   const { cluster, nodes } = (await startCluster(t, settings)) ?? {};
   if (!cluster) return;
@@ -45,6 +47,32 @@ test("a client and the page play on three nodes", async (t) => {
     assert.deepEqual(all.map(({ seq }) => seq - all[0].seq), [...all.keys()]);
     assert.deepEqual(all.filter(({ refusal }) => refusal !== Reason.NONE && refusal !== Reason.STALE_EPOCH), []);
     assert.deepEqual([at(), losses], ["node2", 0]);
+  });
+
+  await t.test("on different nodes they whisper, and form a party", async () => {
+    await ada.chat(Chat_Channel.WHISPER, "psst", "Bob");
+    await shows(bob, "lines", "From Ada: psst");
+    await ada.petition(Roll_Circle.PARTY, Petition_Verb.ADD, "Bob");
+    await press(bob, "Accept");
+    await shows(bob, "party", "cave, shard 1");
+    await bob.getByLabel("Chat").fill("/p where to?");
+    await bob.keyboard.press("Enter");
+    await until(() => ada.link.heard.includes("PARTY Bob: where to?"));
+  });
+
+  await t.test("from different nodes they come into one dungeon, on a third", async () => {
+    await press(bob, "To vault, a dungeon");
+    await ada.walk(4, 0);
+    await Promise.all([shows(bob, "dungeon", "Dungeon"), until(() => ada.scene.arrival.dungeon)]);
+    await until(() => [...ada.scene.figures.values()].some(({ name }) => name === "Bob"));
+    await shows(bob, "party", "Ada100/100");
+    assert.deepEqual([at(), losses], ["node3", 0]);
+    await ada.chat(Chat_Channel.PARTY, "back out");
+    await shows(bob, "lines", "[Party] Ada: back out");
+
+    await Promise.all([press(bob, "To town"), ada.walk(0, 0)]);
+    await until(async () => ada.scene.arrival.map === "town" && (await ada.walk(8, 4)).refusal === Reason.NONE);
+    await until(() => ada.scene.arrival.map === "cave");
     await press(bob, "To cave");
     await shows(bob, "place", "cave");
     await meet("across");

@@ -97,11 +97,16 @@ export async function addPlayer(t, realm, name) {
   return Object.assign(client, { link });
 }
 
+export function findChromium() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const places = process.env.PATH.split(delimiter).flatMap((dir) => names.map((name) => join(dir, name)));
+  return process.env.CHROMIUM ?? places.find(existsSync);
+}
+export const CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"];
+
 /** Returns a function that opens a page in a browser profile of its own. Any error on a page fails the test. */
 export async function startBrowser(t) {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).flatMap((dir) => names.map((name) => join(dir, name))).find(existsSync);
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
   const errors = [];
   t.after(async () => {
     await browser.close();
@@ -119,6 +124,7 @@ export async function startBrowser(t) {
   };
 }
 
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 export const MARKUP = "<img src=x onerror=alert(1)>";
 
 /** Presses a button, by touch on a phone. One that the menu has no room for is unfolded first. */
@@ -126,8 +132,10 @@ export async function press(page, name) {
   const button = page.getByRole("button", { name, exact: typeof name === "string" });
   const more = page.locator('nav .more[aria-pressed="false"]');
   const how = (await page.evaluate(() => navigator.maxTouchPoints > 0)) ? "tap" : "click";
-  const isFolded = async () => (await button.count()) === 0 && (await more.count()) > 0;
-  if (MENU.test(name) && (await isFolded())) await more[how]();
+  if (MENU.test(name)) {
+    await button.or(more).first().waitFor();
+    if ((await button.count()) === 0) await more[how]();
+  }
   await button[how]();
 }
 const MENU = /^(Bag|Stats|Skills|Craft|People|Ranks|Mail|Market|Sound|Account|Leave|Jar)$/;

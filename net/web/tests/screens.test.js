@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Petition_Verb, Roll_Circle } from "@tickhold/client";
 import { farm } from "./farm.js";
-import { addPlayer, folder, photograph, shows, startBrowser, startRealm, visit } from "./realm.js";
+import { addPlayer, folder, photograph, press as pressIn, shows, startBrowser, startRealm, visit } from "./realm.js";
 
 /** Runs in the page, and lists what is covered, off the screen, too small to read or too small to press. */
 function findFaults(touch) {
@@ -43,6 +43,14 @@ function findFaults(touch) {
         faults.push(`${b.name} covers ${a.name}`);
     }
   }
+  for (const element of visible("nav, #quickbar")) {
+    const outside = (button) => {
+      const [a, b] = [button, element].map((one) => one.getBoundingClientRect());
+      return a.left < b.left - 1 || a.right > b.right + 1 || a.top < b.top - 1 || a.bottom > b.bottom + 1;
+    };
+    if ([...element.children].some((button) => button.checkVisibility() && outside(button)))
+      faults.push(`${nameOf(element)} does not hold its buttons`);
+  }
   for (const element of visible("#hud *")) {
     if (parseFloat(getComputedStyle(element).fontSize) < 12) faults.push(`the text of ${nameOf(element)} is small`);
     const pressable =
@@ -57,7 +65,9 @@ function findFaults(touch) {
 
 test("every panel fits every screen", async (t) => {
   const tables = "[mail]\neverywhere = true\n[market]\neverywhere = true\n[leaderboard.apples]\nshown = true";
-  const world = folder(t, { ...farm, "world.toml": `${farm["world.toml"]}\n${tables}` });
+  // These fill the quickbar.
+  const skills = [1, 2, 3, 4, 5, 6, 7].map((n) => `song${n} = { name = "Song ${n}", affects = "friends", heals = 1 }`);
+  const world = folder(t, { ...farm, "skills/songs.toml": skills.join("\n"), "world.toml": `${farm["world.toml"]}\n${tables}` });
   const [open, realm] = await Promise.all([startBrowser(t), startRealm(t, ["--world", world])]);
   for (const [width, height, touch] of [
     [750, 340, true],
@@ -69,9 +79,10 @@ test("every panel fits every screen", async (t) => {
       const name = `Ada${width}`;
       const options = { viewport: { width, height }, hasTouch: touch, isMobile: touch };
       const [page, bob] = await Promise.all([visit(open, realm, name, options), addPlayer(t, realm, `Bob${width}`)]);
-      const press = (text) => page.getByRole("button", { name: text, exact: true })[touch ? "tap" : "click"]();
+      const press = (text) => pressIn(page, text);
       const check = async (id) => {
         await page.locator(`#${id}`).waitFor();
+        await page.locator("#more").waitFor({ state: "detached" });
         await photograph(page, `${width}-${id}`);
         assert.deepEqual(await page.evaluate(findFaults, touch), [], `with ${id}`);
       };
