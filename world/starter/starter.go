@@ -3,7 +3,7 @@
 // Each folder under templates is one, with its own worldserver.toml, tests and bots. Its about.txt is not written:
 // the first line is a summary, and the rest is the next steps, as a text/template in which {{server}} is the program
 // and {{path "FILE"}} is a quoted path in the new folder. Every template also gets the files under common, the
-// annotations of the Lua API, a .gitignore and the demo's tilesets in tilesets, unless it has its own of that name.
+// annotations of the APIs, a .gitignore and the demo's tilesets in tilesets, unless it has its own of that name.
 package starter
 
 import (
@@ -20,6 +20,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/tickhold/tickhold/world/content/webpage"
 	"github.com/tickhold/tickhold/world/demo"
 	"github.com/tickhold/tickhold/world/internal/script"
 	"github.com/tickhold/tickhold/world/suggest"
@@ -123,7 +124,7 @@ func (t Template) Write(dir, botAnnotations string) (names []string, err error) 
 func (t Template) files(botAnnotations string) map[string][]byte {
 	files := map[string][]byte{
 		"annotations/game.lua": []byte(script.Annotations), "annotations/bot.lua": []byte(botAnnotations),
-		".gitignore": []byte("/data/\n"),
+		"annotations/page.d.ts": []byte(webpage.Declarations), ".gitignore": []byte("/data/\n"),
 	}
 	for _, name := range []string{"vale.tsx", "vale.png", "trees.tsx", "trees.png"} {
 		files["tilesets/"+name], _ = fs.ReadFile(demo.Files(), name)

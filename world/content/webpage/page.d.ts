@@ -43,6 +43,7 @@ export type OwnPanel =
   | "request"
   | "sheet"
   | "skills"
+  | "sound"
   | "target"
   | "trade";
 
@@ -102,6 +103,8 @@ export interface World {
   approach(figure: Figure): void;
   /** Shows a line over the world for a moment. */
   notify(text: string): void;
+  /** Plays one of the sounds under `[module]` in art.toml. From a place, it is fainter with distance. */
+  play(sound: string, place?: { x: number; y: number }): void;
   /** Asks before something that cannot be undone. The button that agrees has the label yes. */
   ask(question: string, yes: string): Promise<boolean>;
 }
@@ -165,6 +168,8 @@ export interface Canvas {
   readonly cell: number;
   /** Returns the point of the screen for a place in cells, such as a figure. */
   toScreen(place: { x: number; y: number }): { x: number; y: number };
+  /** Draws one of the sprites under `[module]` in art.toml, standing on a place in cells. */
+  sprite(name: string, place: { x: number; y: number }): void;
 }
 
 declare const element: unique symbol;
@@ -209,6 +214,8 @@ export interface UI {
   item(item: Item, ...content: Content[]): Element;
   /** A bar that is filled to a share from 0 to 1. */
   bar(share: number, looks?: Pick<Looks, "class" | "title">): Element;
+  /** One of the sprites under `[module]` in art.toml, as an icon. */
+  icon(sprite: string): Element;
   /** A picture from the world's folder: `new URL("./map.png", import.meta.url)`. */
   image(address: URL, looks?: Looks): Element;
   /**

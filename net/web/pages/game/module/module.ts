@@ -1,5 +1,5 @@
 // Loads a world's module, and joins what it adds to each stay in the world.
-import { Chat_Channel, type Point } from "@tickhold/client";
+import { Chat_Channel } from "@tickhold/client";
 import type * as Api from "../../../../../world/content/webpage/page.js";
 import type { Context, Game } from "../game.js";
 import { PANELS } from "../panels/all.js";
@@ -9,7 +9,7 @@ import type { Panel } from "../ui/panel.js";
 import { faults, guarded, report } from "./faults.js";
 import { changePanel, makePanel } from "./panels.js";
 import { makeUI } from "./ui.js";
-import { figureFor, itemFor, worldFor } from "./world.js";
+import { canvasFor, figureFor, itemFor, worldFor } from "./world.js";
 
 type Listener = (value: never, world: Api.World) => unknown;
 
@@ -147,17 +147,16 @@ export class WorldModule {
   }
 
   #draw(game: Game): void {
-    const overlay = (layer: string, context: CanvasRenderingContext2D, corner: Point, cell: number): void => {
-      const toScreen: Api.Canvas["toScreen"] = ({ x, y }) => ({ x: corner.x + x * cell, y: corner.y + y * cell });
+    game.stage.overlay = (layer, context, corner, cell) => {
       const now = game.context;
+      const canvas = canvasFor(game, context, corner, cell);
       for (const [wanted, draw] of this.#drawings) {
         if (wanted !== layer || !now) continue;
         context.save();
         context.beginPath();
-        guarded(() => draw({ context, cell, toScreen }, worldFor(now)));
+        guarded(() => draw(canvas, worldFor(now)));
         context.restore();
       }
     };
-    Object.assign(game.stage, { overlay });
   }
 }

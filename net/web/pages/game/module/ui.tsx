@@ -3,6 +3,7 @@ import { type ComponentChildren, createContext, h, type VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Content, Element, Item, Looks, UI } from "../../../../../world/content/webpage/page.js";
 import type { Context } from "../game.js";
+import { Icon } from "../panels/icon.js";
 import { ItemRow, lookUp } from "../panels/items.js";
 import { AmountBox, Bar, Button, Field, Form, parseAmount, useRows } from "../ui/widgets.js";
 import { guarded } from "./faults.js";
@@ -58,6 +59,11 @@ function ItemLine({ item, children }: { item: Item; children: ComponentChildren 
   ) : null;
 }
 
+function NamedIcon({ name }: { name: string }): VNode | null {
+  const context = useContext(Drawn);
+  return context ? <Icon game={context.game} named={name} /> : null;
+}
+
 function List({ rows }: { rows: [key: string, content: ComponentChildren][] }): VNode {
   return (
     <>
@@ -102,6 +108,7 @@ export function makeUI(refresh: () => void): UI {
       element(<Amount name={name} most={Math.floor(most)} value={value} set={action(set)} />),
     item: (item, ...content) => element(<ItemLine item={item}>{childrenOf(content)}</ItemLine>),
     bar: (share, looks) => element(<Bar share={share} class={looks?.class} title={looks?.title} />),
+    icon: (sprite) => element(<NamedIcon name={String(sprite)} />),
     image: (address, looks) => element(h("img", { ...attributesOf(looks), src: address.href, alt: looks?.label ?? "" })),
     list: (values, key, row) =>
       element(<List rows={values.map((value) => [String(key(value)), childrenOf(row(value))])} />),

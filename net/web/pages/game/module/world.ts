@@ -1,9 +1,9 @@
 // What a module is shown of the world. It gets plain values, so that the client's own types are free to change.
 import { fromJson, type JsonObject } from "@bufbuild/protobuf";
 import { type Action, CommandSchema, type Figure, type Goods, type Ingredient, Kind, label } from "@tickhold/client";
-import type { Recipe, Scene, Stack } from "@tickhold/client";
+import type { Point, Recipe, Scene, Stack } from "@tickhold/client";
 import type * as Api from "../../../../../world/content/webpage/page.js";
-import type { Context } from "../game.js";
+import type { Context, Game } from "../game.js";
 import { isAtStation } from "../panels/crafting.js";
 import { countOf, lookUp } from "../panels/items.js";
 import { distance, nearestPoint } from "../play/standing.js";
@@ -60,6 +60,18 @@ function recipeFor(context: Context, recipe: Recipe): Api.Recipe {
   };
 }
 
+export function canvasFor(game: Game, context: CanvasRenderingContext2D, corner: Point, cell: number): Api.Canvas {
+  const toScreen = ({ x, y }: Point): Point => ({ x: corner.x + x * cell, y: corner.y + y * cell });
+  const sprite = (name: string, place: Point): void => {
+    const [found, { x, y }] = [game.stage.art.namedSprite(name), toScreen(place)];
+    context.save();
+    context.transform(cell, 0, 0, cell, x, y);
+    found?.sheet.paint(context, found.frameAt(performance.now(), true));
+    context.restore();
+  };
+  return { context, cell, toScreen, sprite };
+}
+
 /** Its lists are made only when they are read. */
 export function worldFor(context: Context): Api.World {
   const { game, scene, me } = context;
@@ -103,6 +115,7 @@ export function worldFor(context: Context): Api.World {
       if (figure) game.pilot.approach(figure);
     },
     notify: (text) => game.notify(String(text)),
+    play: (sound, place) => game.stage.sound.playNamed(sound, place),
     ask: (question, yes) => ask(String(question), String(yes)),
   };
 }

@@ -4,8 +4,9 @@ import type { Context } from "../game.js";
 import { conditionsOf } from "../play/standing.js";
 import { duration, fromKind, t } from "../text.js";
 import { Bar } from "../ui/widgets.js";
+import { Icon } from "./icon.js";
 
-function Buffs({ scene, me }: Context): VNode {
+function Buffs({ game, scene, me }: Context): VNode {
   const running = (scene.vigour?.buffs ?? []).filter(({ until }) => Number(until) > scene.now());
   return (
     <div id="buffs" class="row">
@@ -16,6 +17,7 @@ function Buffs({ scene, me }: Context): VNode {
       ))}
       {running.map(({ skill, name, harmful, until }) => (
         <span key={skill} class={harmful ? "tag bad" : "tag good"}>
+          <Icon game={game} skill={skill} />
           {name || fromKind(skill)} {duration(Number(until) - scene.now())}
         </span>
       ))}
