@@ -22,6 +22,7 @@ var gameIndex = template.Must(template.ParseFS(dist, gameIndexFile))
 type pageSettings struct {
 	Title      string             `json:"title"`
 	Logo       string             `json:"logo"`
+	LogoOnly   bool               `json:"logoOnly"`
 	Stylesheet string             `json:"-"`
 	Module     string             `json:"module"`
 	Languages  []webpage.Language `json:"languages"`
@@ -54,8 +55,8 @@ func addWorldPage(routes *http.ServeMux, config Config) {
 
 func settingsOf(world *content.World, page *webpage.Page, accepted string) pageSettings {
 	s := pageSettings{
-		Title: cmp.Or(page.Title, world.Name),
-		Logo:  addressOf(page.Logo), Stylesheet: addressOf(page.Stylesheet), Module: addressOf(page.Module),
+		Title: cmp.Or(page.Title, world.Name), LogoOnly: page.Logo != "" && page.Title == "",
+		Logo: addressOf(page.Logo), Stylesheet: addressOf(page.Stylesheet), Module: addressOf(page.Module),
 		Languages: page.LanguagesFor(accepted[:min(len(accepted), maxLanguageHeader)]),
 		Factions:  map[string]string{},
 	}

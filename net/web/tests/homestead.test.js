@@ -90,7 +90,7 @@ test("the homestead is played round its whole economy", async (t) => {
     await page.keyboard.press("Escape");
     await press(page, /^Slot .: Throw/);
     await page.mouse.click(800, 400);
-    await shows(page, "quickbar", "Throw×7");
+    await page.getByRole("button", { name: /^Slot .: Throw/ }).getByText("×7").waitFor();
     await photograph(page, "homestead-hills");
   });
 

@@ -120,12 +120,13 @@ test("the page shows parties, guilds, chat, skills and dungeons", async (t) => {
 
   await t.test("she casts, and fills her quickbar", async () => {
     await page.keyboard.press("3");
-    await Promise.all([shows(page, "buffs", /Sprint \d s/), shows(page, "quickbar", /Sprint10\d+ s/)]);
+    const cooling = page.getByRole("button", { name: /^Slot .: Sprint/ }).filter({ hasText: /10\d+ s/ });
+    await Promise.all([shows(page, "buffs", /Sprint \d s/), cooling.waitFor()]);
     await page.keyboard.press("5");
     await shows(page, "notice", "War Cry requires Level 4.");
     await press(page, "Slot 0: empty");
     await page.getByLabel("Key for Healing Draught").selectOption("0");
-    await shows(page, "quickbar", "0Healing Draught×2");
+    await page.getByRole("button", { name: "Slot 0: Healing Draught" }).getByText("×2").waitFor();
   });
 
   await t.test("they enter the dungeon together", async () => {

@@ -8,6 +8,8 @@ export interface Language {
 
 interface Settings {
   title: string;
+  /** Whether the logo stands in for the title, as the world has given no title of its own. */
+  logoOnly: boolean;
   /** These are addresses, or empty. */
   logo: string;
   module: string;

@@ -131,11 +131,14 @@ const SCREENS: Record<Screen, (props: Props) => VNode> = {
 
 /** All that is shown outside the world. */
 export function Door({ entrance }: Props): VNode {
+  const { title, logo, logoOnly } = settings;
   const Choices = SCREENS[entrance.screen];
   return (
     <div class="panel">
-      <img id="logo" class={settings.logo ? "own" : ""} src={settings.logo || "icon.svg"} alt="" />
-      <h1 id="title">{settings.title}</h1>
+      <img id="logo" class={logo ? "own" : ""} src={logo || "icon.svg"} alt={logoOnly ? title : ""} />
+      <h1 id="title" hidden={logoOnly}>
+        {title}
+      </h1>
       <div id="choices" aria-busy={entrance.busy}>
         <Choices entrance={entrance} />
       </div>

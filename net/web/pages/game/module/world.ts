@@ -61,15 +61,12 @@ function recipeFor(context: Context, recipe: Recipe): Api.Recipe {
 }
 
 export function canvasFor(game: Game, context: CanvasRenderingContext2D, corner: Point, cell: number): Api.Canvas {
-  const toScreen = ({ x, y }: Point): Point => ({ x: corner.x + x * cell, y: corner.y + y * cell });
-  const sprite = (name: string, place: Point): void => {
-    const [found, { x, y }] = [game.stage.art.namedSprite(name), toScreen(place)];
-    context.save();
-    context.transform(cell, 0, 0, cell, x, y);
-    found?.sheet.paint(context, found.frameAt(performance.now(), true));
-    context.restore();
+  return {
+    context,
+    cell,
+    toScreen: ({ x, y }) => ({ x: corner.x + x * cell, y: corner.y + y * cell }),
+    sprite: (name, place) => game.stage.drawNamed(context, name, place),
   };
-  return { context, cell, toScreen, sprite };
 }
 
 /** Its lists are made only when they are read. */

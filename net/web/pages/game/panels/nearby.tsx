@@ -1,5 +1,6 @@
 import type { Edge, Figure, Warp } from "@tickhold/client";
 import type { VNode } from "preact";
+import { isUsable } from "../draw/objects.js";
 import type { Context } from "../game.js";
 import { isAlive, nameOf } from "../play/standing.js";
 import { t } from "../text.js";
@@ -13,7 +14,7 @@ function Body({ game: { pilot }, scene }: Context): VNode {
     figure.object ? t("activity.using", { action: scene.stateOf(figure)?.action, name: figure.name }) : nameOf(figure);
   // Of those that read the same, only the nearest is listed.
   const nearest = new Map<string, Figure>();
-  for (const figure of pilot.nearest((one) => isAlive(one) && (!one.object || !!scene.stateOf(one)?.action))) {
+  for (const figure of pilot.nearest((one) => isAlive(one) && (!one.object || isUsable(scene, one)))) {
     if (nearest.size < MAX_NEARBY && !nearest.has(labelOf(figure))) nearest.set(labelOf(figure), figure);
   }
   const rows = useRows(

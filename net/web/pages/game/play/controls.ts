@@ -1,5 +1,6 @@
 import { type Figure, Kind } from "@tickhold/client";
 import { byId } from "../../shared/dom.js";
+import { isUsable } from "../draw/objects.js";
 import type { Context, Game } from "../game.js";
 import { triggerSlot } from "../panels/quickbar.js";
 import { SLOT_KEYS } from "../panels/skills.js";
@@ -40,7 +41,7 @@ function shortcutOf(code: string, context: Context): (() => unknown) | undefined
   return {
     Space: () => pilot.fight(),
     KeyE: () => pilot.gather(),
-    KeyF: () => visit((figure) => !!context.scene.stateOf(figure)?.action),
+    KeyF: () => visit((figure) => isUsable(context.scene, figure)),
     KeyT: () => visit((figure) => figure.kind === Kind.NPC),
     KeyR: () => chat.reply(),
     Enter: () => chat.focus(),

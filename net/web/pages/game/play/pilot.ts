@@ -14,6 +14,7 @@ import {
   type Task,
   type Waypoint,
 } from "@tickhold/client";
+import { isUsable } from "../draw/objects.js";
 import type { Game } from "../game.js";
 import { explain, t } from "../text.js";
 import { distance, isAlive, isFoe, mayTake, middleOf, nearestPoint } from "./standing.js";
@@ -228,7 +229,7 @@ export class Pilot {
       figure.name === target &&
       isAlive(figure) &&
       (figure.kind === Kind.NPC ||
-        !!scene.stateOf(figure)?.action ||
+        isUsable(scene, figure) ||
         (figure.kind === Kind.MOB && isFoe(this.#client, figure)));
     const [found] = this.nearest(wanted);
     if (found?.kind === Kind.MOB) void this.order({ case: "target", value: found.id });

@@ -54,7 +54,7 @@ export function addCrafting(page, pin) {
       "div",
       { class: "recipe" },
       item(
-        { item: "", count: 1, ...makes[0], name },
+        { item: makes.at(0)?.item ?? "", count: makes.at(0)?.count ?? 1, name },
         amount({ name, most: MAX_BATCH, value: count, set: (value) => batches.set(kind, value) }),
         make,
         button(
