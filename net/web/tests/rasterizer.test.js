@@ -157,6 +157,17 @@ const CASES = {
     ),
     times: [0, 120, 180, 360, 420, 10],
   },
+  "odd-frames": {
+    map: tmx(
+      {},
+      sheet(1, 16, 16, `<tile id="0">${frames([4, 100], [5, 0], [6, 100])}</tile>`),
+      `<tileset firstgid="201" name="c" tilewidth="96" tileheight="96"><tile id="1">${image("coarse", 32, 32)}</tile>
+        <tile id="0">${image("a", 96, 96)}${frames([0, 300], [1, 300])}</tile></tileset>`,
+      layer("", () => 1),
+      layer("", [[1, 7, 201]]),
+    ),
+    times: [250, 450],
+  },
   "image-layers": {
     map: tmx(
       {},
