@@ -104,7 +104,8 @@ func TestASessionPassesTheViewVectors(t *testing.T) {
 		for _, step := range c.Steps {
 			for _, text := range step.Messages {
 				frame, _ := encodedFrom(t, text, new(proto.ServerMessage))
-				if err := session.Consume(time.Time{}, frame, func(*proto.ServerMessage) error { return nil }); err != nil {
+				err := session.Consume(time.Time{}, frame, func(*proto.ServerMessage) error { return nil })
+				if err != nil {
 					t.Fatal(err)
 				}
 			}

@@ -88,7 +88,8 @@ func BenchmarkJSON(b *testing.B) {
 	for _, movers := range []int{1, 10, 100} {
 		view := &proto.View{Epoch: 3, Time: 1_800_000_000_000, Ack: 40, Answers: []*proto.Answer{{Seq: 40}}}
 		for i := range int32(movers) {
-			view.Moved, view.Motions = append(view.Moved, uint64(1000+i)), append(view.Motions, 9000+i, 7000-i, 1086, -1086)
+			view.Moved = append(view.Moved, uint64(1000+i))
+			view.Motions = append(view.Motions, 9000+i, 7000-i, 1086, -1086)
 		}
 		frame := appendFrame(nil, &proto.ServerMessage{Body: &proto.ServerMessage_View{View: view}})
 		for _, form := range []string{"binary", "json"} {

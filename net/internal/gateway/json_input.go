@@ -76,7 +76,8 @@ func checkEnumNamesOfField(value []byte, field protoreflect.FieldDescriptor) err
 	var name *protoreflect.Name
 	isName := field.Enum() != nil && json.Unmarshal(value, &name) == nil && name != nil
 	if isName && field.Enum().Values().ByName(*name) == nil {
-		return fmt.Errorf("the field %q has no value %.40q; see the enum %s", field.JSONName(), *name, field.Enum().Name())
+		return fmt.Errorf("the field %q has no value %.40q; see the enum %s",
+			field.JSONName(), *name, field.Enum().Name())
 	}
 	return nil
 }

@@ -220,7 +220,8 @@ func TestAJSONClientGetsTheMapAsJSONAndIsDroppedIfItDoesNotRead(t *testing.T) {
 	players := realm.Join(realm.Crowd(3, "c", "town", 0, 0)...)
 	slow, _, arrival := takeOver(realm, players[0])
 	bystander, _, _ := takeOver(realm, players[1])
-	request := `{"getMap": {"hash": "` + base64.StdEncoding.EncodeToString(arrival.MapHash) + `", "json": true, "chunk": %d}}`
+	hash := base64.StdEncoding.EncodeToString(arrival.MapHash)
+	request := `{"getMap": {"hash": "` + hash + `", "json": true, "chunk": %d}}`
 
 	var joined []byte
 	for number, count := uint32(0), uint32(1); number < count; number++ {

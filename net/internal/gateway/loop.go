@@ -123,7 +123,9 @@ func moveToStream(c gnet.Conn, conn *connection, read []byte) {
 		g.config.Log.Warn("cannot accept a connection", zap.Error(err))
 		return
 	}
-	a := &arrival{client: conn.client, provisional: conn.provisional, visit: conn.session.visit, read: slices.Clone(read)}
+	a := &arrival{
+		client: conn.client, provisional: conn.provisional, visit: conn.session.visit, read: slices.Clone(read),
+	}
 	conn.session.visit = nil
 	g.opened() // in place of the one that the loop closes
 	go func() {

@@ -33,7 +33,7 @@ func (c *connection) startTextFrame(now time.Time, header ws.Header) {
 	}
 }
 
-// checkTextEnd counts a message of JSON once it is whole. That comes before its conversion, so a flood is not converted.
+// checkTextEnd counts a message of JSON once it is whole, and before its conversion, so no flood is converted.
 func (c *connection) checkTextEnd(now time.Time) {
 	if w := c.websocket; w.left == 0 && !w.fragmented {
 		c.session.countMessage(now)

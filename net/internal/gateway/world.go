@@ -51,7 +51,8 @@ func (g *Gateway) SetWorld(w *content.World) {
 	}
 	for _, m := range w.Maps {
 		data := m.Data // so that a retired map does not keep its world in memory
-		next.maps[string(m.Hash)] = servedMap{data: data, json: sync.OnceValue(func() []byte { return mapAsJSON(data) })}
+		asJSON := sync.OnceValue(func() []byte { return mapAsJSON(data) })
+		next.maps[string(m.Hash)] = servedMap{data: data, json: asJSON}
 		for _, warp := range m.Grid.Exits() {
 			named := func(p *proto.Place) bool { return p.Map == w.Maps[warp.To.Map].Name }
 			if w.LeadsIntoDungeon(m, warp) && len(next.dungeons) < maxDungeons &&

@@ -142,7 +142,9 @@ export class Session extends Emitter {
   /** Goes on at another node, with all that has had no answer. */
   #follow({ node, ticket, applied }: Redirect): void {
     const url = node && urlOf(node, this.url);
-    if (!url) return this.#link?.end(new Refusal(Reason.FORBIDDEN, `the node ${node?.name} has no encrypted WebSocket`));
+    if (!url) {
+      return this.#link?.end(new Refusal(Reason.FORBIDDEN, `the node ${node?.name} has no encrypted WebSocket`));
+    }
     this.#link?.drop();
     [this.url, this.#following] = [url, true];
     let hello: Request;
