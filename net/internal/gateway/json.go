@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"runtime"
+	"time"
 
 	"github.com/gobwas/ws"
 	"google.golang.org/protobuf/encoding/protojson"
@@ -16,25 +17,37 @@ import (
 // read, beyond the binary frames that the limit on unsent output counts.
 const textBatch = 16 << 10
 
+// yieldAfter is how long conversions run before they yield. A turn passes straight from one goroutine to the next, so
+// on a single core they would otherwise hold up a tick. To yield after each would starve them on a busy server.
+const yieldAfter = 500 * time.Microsecond
+
 // jsonConverter converts the messages of clients that speak JSON, so that sessions and shards know only binary.
 //
 // Each connection's own goroutines call it. They take turns, one message each and in the order that they asked, so
 // no client can starve another. There is one turn at a time for every two cores, which leaves the rest to ticks and
 // loops however many clients there are.
 type jsonConverter struct {
-	turns chan struct{}
+	// turns has those that are free. Each says when a holder of it last yielded.
+	turns chan time.Time
 	world func() *servedWorld
 }
 
 func newJSONConverter(world func() *servedWorld) *jsonConverter {
-	return &jsonConverter{turns: make(chan struct{}, max(runtime.GOMAXPROCS(0)/2, 1)), world: world}
+	j := &jsonConverter{turns: make(chan time.Time, max(runtime.GOMAXPROCS(0)/2, 1)), world: world}
+	for range cap(j.turns) {
+		j.turns <- time.Time{}
+	}
+	return j
 }
 
 func (j *jsonConverter) inTurn(convert func()) {
-	j.turns <- struct{}{}
+	yielded := <-j.turns
 	convert()
-	runtime.Gosched() // Turns that pass straight from one goroutine to the next would keep a core from all others.
-	<-j.turns
+	if time.Since(yielded) > yieldAfter {
+		runtime.Gosched()
+		yielded = time.Now()
+	}
+	j.turns <- yielded
 }
 
 // toBinary returns the encoded ClientMessage that a text holds. Its error is meant for the client's author.

@@ -39,7 +39,7 @@ func TestNoBinaryClientWaitsForJSON(t *testing.T) {
 	must(err)
 	defer g.Close()
 	for range cap(g.json.turns) {
-		g.json.turns <- struct{}{}
+		<-g.json.turns
 	}
 	url := "ws://" + listener.Addr().String()
 	waiting, _, _, err := ws.Dialer{Protocols: []string{proto.JSONSubprotocol}}.Dial(t.Context(), url)
@@ -55,7 +55,7 @@ func TestNoBinaryClientWaitsForJSON(t *testing.T) {
 		must(binary.Close())
 	}
 	for range cap(g.json.turns) {
-		<-g.json.turns
+		g.json.turns <- time.Time{}
 	}
 	if answer, err := wsutil.ReadServerText(waiting); !bytes.Contains(answer, []byte("welcome")) {
 		t.Errorf("the JSON client read %q: %v", answer, err)
