@@ -15,7 +15,7 @@ RECORDINGS ?= bin/recordings
 PROGRAMS  ?= 100000
 
 .PHONY: help build run test lint bench go-bench simulate simulate-cluster plant-bugs crash-test homestead-test cluster-test corpse-runs dungeons web generate
-.PHONY: lint-go lint-web abuse fuzz compare-lua soak soak-race compatible vulnerabilities release release-test record replay
+.PHONY: lint-go lint-web abuse fuzz compare-lua soak soak-race compatible vulnerabilities release release-test record replay csharp-test
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -60,6 +60,9 @@ homestead-test: build ## kill the server KILLS (20) times while BOTS bots go rou
 
 cluster-test: build ## kill, freeze and restart the parts of a realm of three nodes, under 3 × BOTS bots
 	bash scripts/cluster-test $(BOTS) $(LEASE)
+
+csharp-test: build ## build the C# client with the .NET SDK, and play it against a server and a cluster
+	sh scripts/csharp-test
 
 record: build ## record five scenarios of worldbot into RECORDINGS, before a change that should alter no output
 	bash scripts/record $(RECORDINGS)
