@@ -138,6 +138,16 @@ func TestAllThatTheManualNamesExists(t *testing.T) {
 	}
 }
 
+func TestTheManualsIndexListsEachPage(t *testing.T) {
+	index := manualtest.Read(t, docs+"README.md")
+	pages, _ := filepath.Glob(docs + "*.md")
+	for _, page := range pages {
+		if name := filepath.Base(page); name != "README.md" && !strings.Contains(index, "]("+name+") |") {
+			t.Errorf("docs/README.md does not list %s", name)
+		}
+	}
+}
+
 func leadsTo(t *testing.T, page, file, anchor string) bool {
 	if file != "" {
 		page = filepath.Join(filepath.Dir(page), file)
