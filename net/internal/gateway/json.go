@@ -71,14 +71,15 @@ func (j *jsonConverter) toBinary(text []byte) (body []byte, err error) {
 // message in place of each ServerMessage. It holds no turn while it writes.
 func (j *jsonConverter) writeAsText(socket io.Writer, head, frames []byte) error {
 	text := bytes.NewBuffer(head)
-	for source := bytes.NewReader(frames); source.Len() > 0; {
-		frame, err := ws.ReadFrame(source)
+	for source := bytes.NewBuffer(frames); source.Len() > 0; {
+		header, err := ws.ReadHeader(source)
 		if err != nil {
 			return err
 		}
-		if frame.Header.OpCode.IsControl() {
-			_ = ws.WriteFrame(text, frame) // writing to memory cannot fail
-		} else if err := j.convertMessages(socket, text, frame.Payload); err != nil {
+		payload := source.Next(int(header.Length))
+		if header.OpCode.IsControl() {
+			_ = ws.WriteFrame(text, ws.Frame{Header: header, Payload: payload}) // writing to memory cannot fail
+		} else if err := j.convertMessages(socket, text, payload); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"fmt"
+	"io"
 	"net"
 	"net/http/httptest"
 	"slices"
@@ -27,7 +28,7 @@ import (
 type jsonClient struct {
 	realm  *Realm
 	socket net.Conn
-	next   func() (ws.Frame, error)
+	source io.Reader
 }
 
 func dialJSON(realm *Realm, url string, secure *tls.Config) *jsonClient {
@@ -40,11 +41,18 @@ func dialJSON(realm *Realm, url string, secure *tls.Config) *jsonClient {
 	if agreed.Protocol != proto.JSONSubprotocol {
 		realm.t.Fatalf("the subprotocol is %q", agreed.Protocol)
 	}
-	c := &jsonClient{realm, socket, func() (ws.Frame, error) { return ws.ReadFrame(socket) }}
+	c := &jsonClient{realm, socket, socket}
 	if early != nil {
-		c.next = func() (ws.Frame, error) { return ws.ReadFrame(early) }
+		c.source = early
 	}
 	return c
+}
+
+func readFrame(source io.Reader) (frame ws.Frame, err error) {
+	if frame.Header, err = ws.ReadHeader(source); err == nil {
+		frame.Payload, err = io.ReadAll(io.LimitReader(source, frame.Header.Length))
+	}
+	return frame, err
 }
 
 func text(format string, args ...any) []byte {
@@ -63,7 +71,7 @@ func (c *jsonClient) send(format string, args ...any) {
 func (c *jsonClient) until(wanted func(*proto.ServerMessage) bool) *proto.ServerMessage {
 	c.realm.t.Helper()
 	for {
-		frame, err := c.next()
+		frame, err := readFrame(c.source)
 		c.realm.Must(err)
 		m := new(proto.ServerMessage)
 		if frame.Header.OpCode != ws.OpText || protojson.Unmarshal(frame.Payload, m) != nil {
@@ -185,7 +193,7 @@ func TestJSONHasTheLimitsOfBinaryAndSaysWhatIsWrong(t *testing.T) {
 			var read []*proto.ServerMessage
 			var code ws.StatusCode
 			for code == 0 {
-				frame, err := ws.ReadFrame(reader)
+				frame, err := readFrame(reader)
 				realm.Must(err)
 				if m := new(proto.ServerMessage); frame.Header.OpCode == ws.OpClose {
 					code, _ = ws.ParseCloseFrameData(frame.Payload)
