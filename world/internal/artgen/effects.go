@@ -146,12 +146,13 @@ func vines(t float64) picture {
 func wave(ramp string, shard picture) func(float64) picture {
 	return func(t float64) picture {
 		r := 20 + 42*math.Sqrt(t)
-		p := stack(ring(0, r, r, 14-10*t, faded(shade(ramp, len(ramp)-3), 90)),
-			ring(0, r, r, 3.5-2.5*t, shade(ramp, len(ramp)-2)))
-		for i := range 14 {
-			x, y := polar(r-4-8*noise(i, 5), float64(i)/14)
+		haze := faded(shade(ramp, len(ramp)-3), 70)
+		p := stack(ring(0, r, r, 24-18*t, haze), ring(0, r, r, 12-8*t, haze),
+			ring(0, r, r, 4.5-2.5*t, shade(ramp, len(ramp)-2)))
+		for i := range 24 {
+			x, y := polar(r-4-float64(i%2)*16*noise(i, 5), float64(i)/24)
 			mark := shard.moved(round(x), round(y)+3)
-			if shard == nil || i%2 == 0 {
+			if shard == nil || i%2 == 1 {
 				mark = sparkle(x, y, 2, ramp)
 			}
 			p.add(mark)

@@ -188,13 +188,13 @@ func pathEdge(n neighbours, x, y, _ int) color.NRGBA {
 	return empty
 }
 
-// fieldEdge is a path that has been raked into furrows.
+// fieldEdge is a path that has been dug over.
 func fieldEdge(n neighbours, x, y, _ int) color.NRGBA {
 	c := pathEdge(n, x, y, 0)
 	if c.R < c.G || c == empty {
 		return c
 	}
-	if y%4 == 3 && noise(x/2, y, int(n)) < 0.8 {
+	if (y+x/3%2)%4 == 3 && noise(x/2, y, int(n)) < 0.45 {
 		return mix(c, ink('c'), 0.8)
 	}
 	return mix(c, ink('c'), 0.5)
