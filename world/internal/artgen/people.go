@@ -70,7 +70,7 @@ func (p person) holding(f facing, at pose) picture {
 		if at.swing {
 			aim = at.angle / 2
 		}
-		return views[0].moved(0, -3).turned(aim).outlined().moved(at.hand.X+1, at.hand.Y-1)
+		return views[0].moved(0, -5).turned(aim).outlined().moved(at.hand.X+1, at.hand.Y-1)
 	}
 	held := views[at.angle%2].turned(at.angle / 2)
 	if at.angle == 7 { // turning it would put an axe's blade on the wrong side

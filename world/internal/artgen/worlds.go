@@ -7,7 +7,7 @@ var (
 )
 
 func skeleton(colours dye, body, held string, hat ...string) person {
-	return person{dye: colours + " STDEabc=w545455", body: body, held: held, head: append([]string{"skull"}, hat...)}
+	return person{dye: colours + " STDEabck=w545455k", body: body, held: held, head: append([]string{"skull"}, hat...)}
 }
 
 func human(colours dye, body string, onHead ...string) person {
