@@ -139,3 +139,12 @@ func TestASearchThatIsCutShortWritesNoSettings(t *testing.T) {
 		t.Errorf("tune gave %s", said)
 	}
 }
+
+func TestTuneStopsIfTheBotsDoNothingThatAThresholdMeasures(t *testing.T) {
+	t.Parallel()
+	data, _ := serve(t, burrows)
+	status, said := tuneQuickly(t.Context(), data, "--scenario", "idle")
+	if status != 1 || !strings.Contains(said, `did nothing that the threshold "command p99 under 1m" measures`) {
+		t.Errorf("the status is %d, after:\n%s", status, said)
+	}
+}

@@ -181,6 +181,9 @@ func (s *search) try(ctx context.Context, count, bots int) error {
 	}
 
 	t := Trial{Shards: count, Bots: bots, Report: s.swarm.Report(), Fullest: map[string]int{}}
+	if err := s.checkMeasured(t.Report); err != nil {
+		return err
+	}
 	t.Broke = whyNotHeld(t.Report)
 	for area := range s.found {
 		t.Fullest[area] = fullest(t.Report, area)
@@ -188,6 +191,17 @@ func (s *search) try(ctx context.Context, count, bots int) error {
 	s.trials = append(s.trials, t)
 	s.Tried(t)
 	return nil
+}
+
+// checkMeasured ends a search whose bots never do what a threshold measures. After the first trial, the load may be
+// why nothing was measured, so the trial counts as broken instead.
+func (s *search) checkMeasured(r *load.Report) error {
+	i := slices.IndexFunc(r.Thresholds, func(o load.Outcome) bool { return o.Measured == nil })
+	if i < 0 || len(s.trials) > 0 {
+		return nil
+	}
+	return fmt.Errorf("the bots did nothing that the threshold %q measures; "+
+		"give another --threshold or --scenario, a longer --step, or fewer --bots", r.Thresholds[i].Threshold)
 }
 
 func fullest(r *load.Report, area string) (most int) {
