@@ -57,7 +57,7 @@ func (s Settings) Changes(next Settings) []string {
 		if text, ok := value.(string); ok {
 			return fmt.Sprintf("%q", text)
 		} else if value == nil {
-			return "unset"
+			return "the default"
 		}
 		return fmt.Sprint(value)
 	}
