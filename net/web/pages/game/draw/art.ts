@@ -2,8 +2,9 @@ import { type Figure, Kind } from "@tickhold/client";
 import type { Game } from "../game.js";
 import { isCharacter } from "../play/standing.js";
 import { hueOf } from "./figures.js";
-import { Sheet, type SheetData, Stamps } from "./sheet.js";
+import { Sheet, type SheetData } from "./sheet.js";
 import { type AnimationData, Sprite } from "./sprite.js";
+import { Stamps } from "./stamps.js";
 
 type Table<T> = Record<string, T | undefined>;
 
@@ -141,7 +142,7 @@ export class Art {
   async #load(signal: AbortSignal): Promise<boolean> {
     const response = await fetch("art.json", { signal: AbortSignal.timeout(PATIENCE) });
     const index = JSON.parse(await response.text(), withoutPrototype) as Index;
-    const stamps = new Stamps();
+    const stamps = new Stamps<number>();
     const sheets = await Promise.all(
       (index.sheets ?? []).map(async (data) => {
         const image = new Image();

@@ -1,14 +1,15 @@
 import { type Appearance, type Figure, Kind, type Point, type Scene, State } from "@tickhold/client";
 import type { Game } from "../game.js";
-import { mayTake } from "../play/standing.js";
+import { isAlive, mayTake } from "../play/standing.js";
 import { Acting, type Moment } from "./acting.js";
 import { type Art, type Index, keyOf } from "./art.js";
 import type { Camera } from "./camera.js";
-import { drawConditions, drawFigure } from "./figures.js";
+import { drawConditions, drawFigure, stampOfFigure } from "./figures.js";
 import { drawObject, lookOfObject } from "./objects.js";
 import { drawShadow } from "./shadow.js";
-import { type Box, FLASHING, MIRRORED } from "./sheet.js";
+import { FLASHING, MIRRORED } from "./sheet.js";
 import type { Sprite } from "./sprite.js";
+import { type Box, Stamps } from "./stamps.js";
 
 type Context = CanvasRenderingContext2D;
 
@@ -16,6 +17,8 @@ type Context = CanvasRenderingContext2D;
 export const FEET = 0.25;
 const GHOSTLY = 0.6;
 const NOT_YOURS = 0.45;
+/** With more figures in sight, shapes move in coarser steps, which lets them be copied. */
+const CROWD = 100;
 
 /** A figure in one frame. */
 export interface Body {
@@ -42,6 +45,7 @@ interface Costume {
 export class Bodies {
   readonly #acting: Acting;
   readonly #costumes = new WeakMap<Figure, Costume>();
+  readonly #shapes = new Stamps<string>();
 
   constructor(
     game: Game,
@@ -96,7 +100,8 @@ export class Bodies {
   draw(context: Context, scene: Scene, body: Body, opacity = 1): void {
     const { figure, sprite, at } = body;
     const { camera } = this;
-    const { now, cell } = camera;
+    const { now, cell, ratio } = camera;
+    const affected = figure.appearance?.rooted || figure.appearance?.stunned || figure.appearance?.immune;
     const feet = { x: at.x, y: at.y + cell * FEET };
     if (figure.loot && !mayTake(scene, figure)) opacity *= NOT_YOURS;
     if (sprite && figure.status.state === State.GHOST) opacity *= GHOSTLY;
@@ -104,10 +109,13 @@ export class Bodies {
 
     if (sprite) this.#drawSprite(context, scene, body, sprite);
     else if (figure.object) camera.inCells(context, () => drawObject(context, figure, scene.stateOf(figure), now));
-    else camera.inCells(context, () => drawFigure(context, figure, now), feet);
-    const { rooted, stunned, immune } = figure.appearance ?? {};
-    if (sprite && (rooted || stunned || immune))
-      camera.inCells(context, () => drawConditions(context, figure, -sprite.box.top, now), feet);
+    else if (scene.figures.size > CROWD && !affected && isAlive(figure) && !figure.loot && figure.kind !== Kind.CORPSE) {
+      const { image, x, y } = stampOfFigure(this.#shapes, figure, now, cell * ratio);
+      const snap = (at: number): number => Math.round(at * ratio);
+      const [left, top] = [(snap(feet.x) + x) / ratio, (snap(feet.y) + y) / ratio];
+      context.drawImage(image, left, top, image.width / ratio, image.height / ratio);
+    } else camera.inCells(context, () => drawFigure(context, figure, now), feet);
+    if (sprite && affected) camera.inCells(context, () => drawConditions(context, figure, -sprite.box.top, now), feet);
     if (opacity < 1) context.globalAlpha = 1;
   }
 

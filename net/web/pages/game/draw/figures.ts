@@ -1,5 +1,6 @@
 import { type Figure, Kind, State } from "@tickhold/client";
 import { disc } from "../../shared/dom.js";
+import type { Stamp, Stamps } from "./stamps.js";
 
 // Each of these draws around (0, 0), the figure's feet, in cells.
 
@@ -8,7 +9,9 @@ type Context = CanvasRenderingContext2D;
 export const INK = "#1a1720";
 
 export function hueOf(name: string): number {
-  return [...name].reduce((hash, letter) => (hash * 131 + (letter.codePointAt(0) ?? 0)) % 359, 7);
+  let hash = 7;
+  for (const letter of name) hash = (hash * 131 + (letter.codePointAt(0) ?? 0)) % 359;
+  return hash;
 }
 
 export function blob(context: Context, colour: string, x: number, y: number, radius: number, height = radius): void {
@@ -89,11 +92,24 @@ function corpse(context: Context): void {
   for (const side of [-1, 1]) disc(context, INK, side * 0.065, -0.2, 0.04);
 }
 
-export function drawFigure(context: Context, figure: Figure, now: number): void {
-  const { x, y } = figure.velocity;
-  const moving = x !== 0 || y !== 0;
-  const look = moving ? x / Math.hypot(x, y) : Math.cos((figure.status.facing * Math.PI) / 4);
-  const stride = moving ? Math.sin(now / 60) : 0;
+/** Returns how far to the right a figure looks, and how far its right foot is forward, each from -1 to 1. */
+function bearingOf({ velocity: { x, y }, status }: Figure, now: number): [look: number, stride: number] {
+  return x !== 0 || y !== 0 ? [x / Math.hypot(x, y), Math.sin(now / 60)] : [Math.cos((status.facing * Math.PI) / 4), 0];
+}
+
+/** Returns the shape of a living figure that nothing holds, in the nearest of a few poses. It is for a crowd. */
+export function stampOfFigure(stamps: Stamps<string>, figure: Figure, now: number, cell: number): Stamp {
+  const [look = 0, stride = 0] = bearingOf(figure, now).map(Math.round);
+  const [{ kind, name, status }, size] = [figure, sizeOf(figure)];
+  const glares = status.state === State.FIGHTING;
+  const key = `${look} ${stride} ${kind} ${hueOf(name)} ${size} ${glares} ${figure.look}`;
+  const box = { left: -0.4 * size, top: -0.95 * size, right: 0.4 * size, bottom: 0.16 * size };
+  // The two kinds of context draw alike.
+  const paint = (context: unknown): void => drawFigure(context as Context, figure, now, [look, stride]);
+  return stamps.get(key, cell) ?? stamps.make(key, box, paint);
+}
+
+export function drawFigure(context: Context, figure: Figure, now: number, [look, stride] = bearingOf(figure, now)): void {
   context.lineWidth = 0.035;
   context.strokeStyle = INK;
   disc(context, "#0004", 0, 0.03, figure.loot ? 0.22 : 0.33, 0.12);

@@ -1,3 +1,5 @@
+import { scratch } from "./stamps.js";
+
 /** Shadows by their width. To copy one is far quicker than to fill an ellipse. */
 const shadows = new Map<number, ImageBitmap>();
 const MAX_WIDTH = 512;
@@ -8,12 +10,11 @@ export function drawShadow(context: CanvasRenderingContext2D, x: number, y: numb
   const height = Math.ceil(radius / 2.8);
   let shadow = shadows.get(radius);
   if (!shadow) {
-    const canvas = new OffscreenCanvas(2 * radius, 2 * height);
-    const made = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
+    const made = scratch(2 * radius, 2 * height);
     made.fillStyle = "#0004";
     made.ellipse(radius, height, radius, height, 0, 0, 2 * Math.PI);
     made.fill();
-    shadows.set(radius, (shadow = canvas.transferToImageBitmap()));
+    shadows.set(radius, (shadow = made.canvas.transferToImageBitmap()));
   }
   context.drawImage(shadow, x - radius, y - height - 1);
 }

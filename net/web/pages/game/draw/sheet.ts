@@ -1,3 +1,5 @@
+import { type Box, scratch, type Stamp, type Stamps } from "./stamps.js";
+
 /** A rectangle of an image. It lies at (left, top) of a whole frame, which is larger if it was trimmed. */
 export interface Frame {
   x: number;
@@ -20,60 +22,14 @@ export interface SheetData {
   frames: Frame[];
 }
 
-/** The edges of something, in cells from its anchor. */
-export interface Box {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
 /** How a frame is changed. They add up. */
 export const MIRRORED = 1;
 export const FLASHING = 2;
 
-/** A frame at its size on the screen, and where its corner is from the anchor, in the screen's own pixels. */
-interface Stamp {
-  image: ImageBitmap;
-  x: number;
-  y: number;
-}
-
-/** All stamps are made again when they come to have so many pixels. A larger frame than the second has none. */
-const MAX_PIXELS = 16e6;
+/** A larger frame is neither trimmed nor kept as a stamp. */
 const MAX_STAMP_PIXELS = 1e6;
 
-/**
- * Frames that have been scaled for the screen. Without a graphics card, to copy one is several times as fast as to scale
- * it again.
- */
-export class Stamps {
-  readonly #stamps = new Map<number, Stamp>();
-  #pixels = 0;
-  #cell = 0;
-
-  get(key: number, cell: number): Stamp | undefined {
-    if (cell !== this.#cell || this.#pixels > MAX_PIXELS) {
-      for (const { image } of this.#stamps.values()) image.close();
-      this.#stamps.clear();
-      [this.#cell, this.#pixels] = [cell, 0];
-    }
-    return this.#stamps.get(key);
-  }
-
-  set(key: number, stamp: Stamp): Stamp {
-    this.#stamps.set(key, stamp);
-    this.#pixels += stamp.image.width * stamp.image.height;
-    return stamp;
-  }
-}
-
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
-
-function scratch(width: number, height: number): OffscreenCanvasRenderingContext2D {
-  const canvas = new OffscreenCanvas(width, height);
-  return canvas.getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
-}
 
 /** The frames of one image, and the ways to draw them. */
 export class Sheet {
@@ -85,7 +41,7 @@ export class Sheet {
     readonly data: SheetData,
     private readonly image: HTMLImageElement,
     readonly smooth: boolean,
-    private readonly stamps: Stamps,
+    private readonly stamps: Stamps<number>,
   ) {
     Sheet.#nextKey += 4 * data.frames.length;
   }
@@ -145,27 +101,24 @@ export class Sheet {
   /** Draws a frame with its anchor at a point. That, the context and the cell's size are in the screen's own pixels. */
   stamp(context: Context, index: number, changes: number, x: number, y: number, cell: number): void {
     const key = this.#firstKey + 4 * index + changes;
-    const kept = this.stamps.get(key, cell);
-    if (kept) return context.drawImage(kept.image, x + kept.x, y + kept.y);
+    const stamp = this.stamps.get(key, cell) ?? this.#makeStamp(key, index, changes, cell);
+    if (stamp) return context.drawImage(stamp.image, x + stamp.x, y + stamp.y);
+    context.save();
+    context.transform(changes & MIRRORED ? -cell : cell, 0, 0, cell, x, y);
+    this.paint(context, index);
+    context.restore();
+  }
 
-    const box = this.box(index);
-    const side = changes & MIRRORED ? -1 : 1;
-    const [left, top] = [Math.round((side < 0 ? -box.right : box.left) * cell), Math.round(box.top * cell)];
-    const [width, height] = [Math.ceil((box.right - box.left) * cell), Math.ceil((box.bottom - box.top) * cell)];
-    if (width * height > MAX_STAMP_PIXELS) {
-      context.save();
-      context.transform(side * cell, 0, 0, cell, x, y);
+  #makeStamp(key: number, index: number, changes: number, cell: number): Stamp | undefined {
+    const { left, top, right, bottom } = this.box(index);
+    if ((right - left) * (bottom - top) * cell * cell > MAX_STAMP_PIXELS) return undefined;
+    const box = changes & MIRRORED ? { left: -right, top, right: -left, bottom } : { left, top, right, bottom };
+    return this.stamps.make(key, box, (context) => {
+      if (changes & MIRRORED) context.scale(-1, 1);
       this.paint(context, index);
-      return context.restore();
-    }
-    const made = scratch(width || 1, height || 1);
-    made.setTransform(side * cell, 0, 0, cell, (side < 0 ? box.right : -box.left) * cell, -box.top * cell);
-    this.paint(made, index);
-    if (changes & FLASHING) {
-      made.resetTransform();
-      Object.assign(made, { globalCompositeOperation: "source-atop", fillStyle: "#fffa" }).fillRect(0, 0, width, height);
-    }
-    const { image } = this.stamps.set(key, { image: made.canvas.transferToImageBitmap(), x: left, y: top });
-    context.drawImage(image, x + left, y + top);
+      if (!(changes & FLASHING)) return;
+      Object.assign(context, { globalCompositeOperation: "source-atop", fillStyle: "#fffa" });
+      context.fillRect(left, top, right - left, bottom - top);
+    });
   }
 }

@@ -1,5 +1,6 @@
 import type { Point } from "@tickhold/client";
-import type { Box, Sheet } from "./sheet.js";
+import type { Sheet } from "./sheet.js";
+import type { Box } from "./stamps.js";
 
 /** An animation, as the server's art.json describes it. Its frames are indexes in those of a sheet. */
 export interface AnimationData {
