@@ -2,7 +2,8 @@
 //
 //   node tests/frames.js [BOTS]
 //
-// Real bots walk about the demo's town, all on the screen and each with a weapon and a cloak. With ART=0 they are shapes.
+// Real bots walk about the demo's town, all on the screen and each with a weapon and a cloak.
+// With ART=0 they are shapes.
 import { spawn } from "node:child_process";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -25,7 +26,10 @@ function makeWorld() {
   const dir = folder(t, { "bots/stroll.lua": SCRIPT });
   cpSync(new URL("../../../world/demo/files", import.meta.url), dir, { recursive: true });
   const manifest = readFileSync(join(dir, "world.toml"), "utf8");
-  writeFileSync(join(dir, "world.toml"), manifest.replace(/kit = \[/, '$&{ item = "rusty_sword" }, { item = "wolf_cloak" }, '));
+  writeFileSync(
+    join(dir, "world.toml"),
+    manifest.replace(/kit = \[/, '$&{ item = "rusty_sword" }, { item = "wolf_cloak" }, '),
+  );
   if (process.env.ART === "0") rmSync(join(dir, "art.toml"));
   return dir;
 }
@@ -44,11 +48,12 @@ async function measure(page) {
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const read = async () =>
     Object.fromEntries((await session.send("Performance.getMetrics")).metrics.map(({ name, value }) => [name, value]));
-  await page.evaluate(countFrames, SECONDS); // until the bots have spread, and the script is compiled
+  await page.evaluate(countFrames, 2 * SECONDS); // until the bots have spread, and their pictures have been made
   for (let run = 0; run < RUNS; run++) {
     const [before, rate, after] = [await read(), await page.evaluate(countFrames, SECONDS), await read()];
     const each = (name) => ((1000 * (after[name] - before[name])) / (rate * SECONDS)).toFixed(1);
-    console.log(`${rate.toFixed(1)} frames a second; each has ${each("ScriptDuration")} ms of script, ${each("TaskDuration")} ms in all`);
+    const [script, all] = ["ScriptDuration", "TaskDuration"].map(each);
+    console.log(`${rate.toFixed(1)} frames a second; each has ${script} ms of script, and ${all} ms in all`);
   }
 }
 
@@ -64,7 +69,8 @@ try {
   await measure(page);
   await photograph(page, "crowd");
   const bundle = readFileSync(new URL("../dist/game/main.js", import.meta.url));
-  console.log(`main.js has ${Math.round(bundle.length / 1024)} KiB, and ${Math.round(gzipSync(bundle).length / 1024)} KiB gzipped`);
+  const [plain, packed] = [bundle, gzipSync(bundle)].map(({ length }) => Math.round(length / 1024));
+  console.log(`main.js has ${plain} KiB, and ${packed} KiB gzipped`);
 } finally {
   for (const end of endings) await end();
 }

@@ -42,7 +42,6 @@ const world = {
     [fence]
     [lever]`,
   "lever.lua": 'game.on("interact", "lever", function() end)',
-  "classes.toml": "monk = {}",
   "yard.tmx": field(
     40,
     30,
@@ -55,20 +54,19 @@ const world = {
   "art.toml": `
     music = "art/music.wav"
     character = { sprites = ["art/hero.json"] }
-    classes.monk = { sprite = "things:5" }
     mobs.rat = { sprite = "rat" }
     objects.chest = { states = { shut = "things:1", open = "things:2" }, sounds = { open = "art/bell.wav" } }
     items.hat = { icon = "things:3", worn = "art/hat.png" }
-    skills.zap = { icon = "things:3", impact = "things:blast", sounds = { cast = "art/zap.wav" } }
+    skills.zap = { icon = "things:3", cast = "things:blast", sounds = { cast = "art/zap.wav" } }
     sounds = { hit = "art/blow.wav" }
     [sheets.things]
     file = "art/things.png"
     width = 16
-    animations.blast = { frames = [4], each = "1s" }
+    animations.blast = { frames = [4], each = "3s" }
     [sheets.rat]
     file = "art/rat.png"
     width = 16
-    animations = { stand = { frames = [1, 2] }, die = { frames = [3, 4], each = "1s" } }`,
+    animations = { stand = { frames = [1, 2] }, die = { frames = [3, 4] } }`,
   "art/hero.png": png(8 * tags.length, 16, (x, y) => (x % 8 === 7 && y < 4 ? NOSE : HERO[tags[x >> 3]])),
   "art/hero.json": JSON.stringify({
     frames: tags.map((_, i) => ({
@@ -76,7 +74,7 @@ const world = {
       trimmed: true,
       spriteSourceSize: { x: 4, y: 8, w: 8, h: 16 },
       sourceSize: { w: 16, h: 24 },
-      duration: 700,
+      duration: 3000,
     })),
     meta: { image: "hero.png", frameTags: tags.map((name, i) => ({ name, from: i, to: i, direction: "forward" })) },
   }),
@@ -85,8 +83,8 @@ const world = {
   "art/things.png": strip(SHUT, OPEN, ICON, BLAST, MONK),
   "art/music.wav": tone(MUSIC, 1),
   "art/blow.wav": tone(BLOW, 1),
-  "art/bell.wav": tone(BELL, 2),
-  "art/zap.wav": tone(ZAP, 2),
+  "art/bell.wav": tone(BELL, 4),
+  "art/zap.wav": tone(ZAP, 3),
 };
 
 /** Waits until a canvas has all of some colours in one frame, and returns the box around each. */
@@ -97,7 +95,9 @@ async function sees(page, colours, canvas = "#world") {
       if (!canvas) return false;
       const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       const boxes = colours.map((colour) => {
-        const pixel = new Uint32Array(Uint8Array.from(`${colour}ff`.match(/\w\w/g), (hex) => parseInt(hex, 16)).buffer)[0];
+        const pixel = new Uint32Array(
+          Uint8Array.from(`${colour}ff`.match(/\w\w/g), (hex) => parseInt(hex, 16)).buffer,
+        )[0];
         const pixels = new Uint32Array(data.buffer);
         const [first, last] = [pixels.indexOf(pixel), pixels.lastIndexOf(pixel)];
         const [left, top] = [first % width, Math.floor(first / width)];
@@ -184,7 +184,7 @@ test("a world's art and sound", async (t) => {
   let nearby;
   await t.test("a cast has its effect, and the slain stay down", async () => {
     await page.keyboard.press("1");
-    [nearby] = await Promise.all([loudest(page, ZAP), sees(page, [HERO.Cast, BLAST]), sees(page, [RAT_DEAD])]);
+    [nearby] = await Promise.all([loudest(page, ZAP), sees(page, [HERO.Cast, BLAST, RAT_DEAD])]);
   });
 
   const bob = await addPlayer(t, realm, "Bob");
@@ -199,16 +199,26 @@ test("a world's art and sound", async (t) => {
   });
 
   await t.test("a class has its own sprite, and a client is told only what has art", async () => {
+    writeFileSync(join(dir, "classes.toml"), "monk = {}");
+    writeFileSync(join(dir, "art.toml"), `classes.monk.sprite = "things:5"${world["art.toml"]}`);
+    await realm.tell("reload");
+    await until(() => bob.scene.sheet);
     await bob.command({ case: "chooseClass", value: "monk" });
     await sees(page, [MONK, NEW_HAT]);
-    const told = [...bob.scene.figures.values()].filter(({ appearance }) => appearance?.art);
-    await until(() => bob.scene.me.appearance.art === "monk");
-    assert.ok(!told.some(({ name }) => name === "Hen" || name === "Ann"));
+    await until(() => bob.scene.me.appearance.art);
+    const told = [...bob.scene.figures.values()].flatMap(({ appearance }) => appearance?.art || []);
+    assert.deepEqual(
+      told.filter((kind) => kind !== "rat"), // which may be gone by now
+      ["monk"],
+    );
   });
 
   await t.test("only an object with no use and no handler is scenery", () => {
     const scenery = [...bob.scene.figures.values()].filter(({ object }) => object?.scenery);
-    assert.deepEqual(scenery.map(({ name }) => name), ["fence"]);
+    assert.deepEqual(
+      scenery.map(({ name }) => name),
+      ["fence"],
+    );
   });
 
   await t.test("a sound from further away is quieter", async () => {

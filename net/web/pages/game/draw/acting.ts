@@ -66,7 +66,10 @@ export class Acting {
     return memory;
   }
 
-  /** Returns the time in the animation of an object, loot or a corpse. One that plays once is over unless it was seen to start. */
+  /**
+   * Returns the time in the animation of an object, loot or a corpse. One that plays once is over, unless it was seen
+   * to start.
+   */
   age(figure: Figure, now: number): number {
     const { changedAt, offset } = this.#memoryOf(figure);
     return changedAt ? Math.max(0, now - changedAt) : now + offset;
@@ -91,7 +94,10 @@ export class Acting {
     };
 
     if (figure.status.state === State.SLAIN)
-      return play(sprite.pose("die", heading), now - memory.changedAt, false) ?? play(sprite.pose("stand", heading), 0, false);
+      return (
+        play(sprite.pose("die", heading), now - memory.changedAt, false) ??
+        play(sprite.pose("stand", heading), 0, false)
+      );
     if (!isAlive(figure)) return rest();
     if (deed) {
       const [[pose, way], ms] = [poseFor(deed.action, deed.target), Math.max(0, now - deed.since)];

@@ -109,7 +109,13 @@ export class Bodies {
 
     if (sprite) this.#drawSprite(context, scene, body, sprite);
     else if (figure.object) camera.inCells(context, () => drawObject(context, figure, scene.stateOf(figure), now));
-    else if (scene.figures.size > CROWD && !affected && isAlive(figure) && !figure.loot && figure.kind !== Kind.CORPSE) {
+    else if (
+      scene.figures.size > CROWD &&
+      !affected &&
+      isAlive(figure) &&
+      !figure.loot &&
+      figure.kind !== Kind.CORPSE
+    ) {
       const { image, x, y } = stampOfFigure(this.#shapes, figure, now, cell * ratio);
       const snap = (at: number): number => Math.round(at * ratio);
       const [left, top] = [(snap(feet.x) + x) / ratio, (snap(feet.y) + y) / ratio];
@@ -128,13 +134,17 @@ export class Bodies {
     if (ratio !== 1) context.resetTransform();
     if (figure.object || figure.loot || figure.kind === Kind.CORPSE) {
       const frame = sprite.frameAt(this.#acting.age(figure, now));
-      for (const { x, y } of feetOf(figure, sprite, place)) sprite.sheet.stamp(context, frame, 0, across(x), down(y), cell);
+      for (const { x, y } of feetOf(figure, sprite, place))
+        sprite.sheet.stamp(context, frame, 0, across(x), down(y), cell);
     } else {
       const moment = this.#acting.moment(scene, figure, sprite, place, now);
       const { state } = figure.status;
       const [x, y] = [across(place.x), down(place.y) + Math.round(FEET * cell)];
       const lift = state === State.GHOST ? 0.1 - 0.06 * Math.sin(now / 300) : 0;
-      const [dx, dy] = [Math.round((moment?.lunge?.x ?? 0) * cell), Math.round(((moment?.lunge?.y ?? 0) - lift) * cell)];
+      const [dx, dy] = [
+        Math.round((moment?.lunge?.x ?? 0) * cell),
+        Math.round(((moment?.lunge?.y ?? 0) - lift) * cell),
+      ];
       const { layers } = this.#costumeOf(figure);
       if (sprite.sheet.data.shadow && state !== State.SLAIN)
         drawShadow(context, x, y, (sprite.box.right - sprite.box.left) * cell);

@@ -107,7 +107,8 @@ type Flight = (context: Context, from: Point, to: Point, done: number) => void;
 
 const flightOf = (sprite?: Sprite): Flight | undefined =>
   sprite &&
-  ((context, from, to, done) => flying(context, sprite, between(from, to, done), { x: to.x - from.x, y: to.y - from.y }));
+  ((context, from, to, done) =>
+    flying(context, sprite, between(from, to, done), { x: to.x - from.x, y: to.y - from.y }));
 
 /** Draws casts, heals, blows, shots and projectiles, from the world's sprites or else as shapes. */
 export class Effects {
@@ -209,7 +210,8 @@ export class Effects {
       scene.projectiles().some(({ projectile }) => projectile.skill === cast.skill);
     if (!target || flies) return;
     const [colour, centre] = [colourOf(skill), scene.position(target)];
-    const paint: Flight = flightOf(this.art.sprite(art?.projectile)) ?? ((context, ...way) => bolt(context, colour, ...way));
+    const paint: Flight =
+      flightOf(this.art.sprite(art?.projectile)) ?? ((context, ...way) => bolt(context, colour, ...way));
     const flight = caster && caster !== target ? this.#fly(scene, caster, target, paint) : 0;
     const where = (): Point => (art?.radius ? centre : scene.position(target));
     if (this.#play(flight, this.art.sprite(art?.impact), where, art?.radius)) return;

@@ -109,7 +109,12 @@ export function stampOfFigure(stamps: Stamps<string>, figure: Figure, now: numbe
   return stamps.get(key, cell) ?? stamps.make(key, box, paint);
 }
 
-export function drawFigure(context: Context, figure: Figure, now: number, [look, stride] = bearingOf(figure, now)): void {
+export function drawFigure(
+  context: Context,
+  figure: Figure,
+  now: number,
+  [look, stride] = bearingOf(figure, now),
+): void {
   context.lineWidth = 0.035;
   context.strokeStyle = INK;
   disc(context, "#0004", 0, 0.03, figure.loot ? 0.22 : 0.33, 0.12);

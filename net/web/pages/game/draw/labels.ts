@@ -41,7 +41,7 @@ export function headOf({ figure, at, sprite }: Body, cell: number): Point {
 }
 
 /** Returns the nearest figures whose names do not cover each other. */
-function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point): Set<Body> {
+function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point): Body[] {
   const nearest = bodies
     .map((body) => ({ body, away: body.figure.id === scene.arrival.self ? -1 : distance(here, body.place) }))
     .filter(({ body, away }) => !body.figure.object || away < OBJECT_NAMES)
@@ -57,7 +57,7 @@ function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point):
       Math.abs(body.at.x - at.x) < 3.6 * (nameOf(body.figure).length + nameOf(figure).length);
     if (!named.some(covers)) named.push(body);
   }
-  return new Set(named);
+  return named;
 }
 
 function nameColour(client: Client, scene: Scene, figure: Figure): string {
@@ -65,6 +65,11 @@ function nameColour(client: Client, scene: Scene, figure: Figure): string {
   if (figure.kind === Kind.MOB && isAlive(figure) && !isFoe(client, figure)) return FRIEND;
   if (isCharacter(figure) && isFoe(client, figure)) return RIVAL;
   return figure.loot && !mayTake(scene, figure) ? "#9aa5b8" : (NAME_COLOURS[figure.kind] ?? "#d5dae3");
+}
+
+function showsHealth(figure: Figure): boolean {
+  const { health, maxHealth, state } = figure.status;
+  return isAlive(figure) && maxHealth > 0 && (health < maxHealth || state === State.FIGHTING);
 }
 
 function bar(context: CanvasRenderingContext2D, colour: string, x: number, y: number, share: number): void {
@@ -83,23 +88,23 @@ export function drawLabels(
   here: Point,
   { cell, now }: { cell: number; now: number },
 ): void {
-  const named = chooseNamed(client, scene, bodies, here);
   for (const body of bodies) {
     const { figure, at } = body;
-    const { health, maxHealth, state } = figure.status;
+    const { health, maxHealth } = figure.status;
     const top = headOf(body, cell).y;
-    const hurt = isAlive(figure) && maxHealth > 0 && (health < maxHealth || state === State.FIGHTING);
-    if (hurt) bar(context, isFoe(client, figure) ? "#ef6b62" : "#63c174", at.x, top - 5, health / maxHealth);
+    if (showsHealth(figure))
+      bar(context, isFoe(client, figure) ? "#ef6b62" : "#63c174", at.x, top - 5, health / maxHealth);
     const activity = scene.activity(figure, now);
     if (activity) {
       const share = (now - Number(activity.began)) / Number(activity.ends - activity.began);
       bar(context, "#ffd45e", at.x, at.y + cell / 2, share);
     }
-    if (named.has(body)) {
-      const title = shownOf(figure).find(([key]) => key === "title")?.[1];
-      const name = title ? t("figure.titled", { title, name: nameOf(figure) }) : nameOf(figure);
-      write(context, name, nameColour(client, scene, figure), at.x, top - (hurt ? 8 : 1));
-    }
     if (figure.kind === Kind.NPC) write(context, signOver(scene, figure), "#ffd45e", at.x, top - 15, 22);
+  }
+  for (const body of chooseNamed(client, scene, bodies, here)) {
+    const [{ figure }, { x, y }] = [body, headOf(body, cell)];
+    const title = shownOf(figure).find(([key]) => key === "title")?.[1];
+    const name = title ? t("figure.titled", { title, name: nameOf(figure) }) : nameOf(figure);
+    write(context, name, nameColour(client, scene, figure), x, y - (showsHealth(figure) ? 8 : 1));
   }
 }

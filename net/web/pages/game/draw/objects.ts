@@ -112,12 +112,7 @@ export function lookOfObject({ object, look, appearance }: Figure, state: Object
 }
 
 /** Draws an object on each of its cells. The context must be in cells, from the map's corner. */
-export function drawObject(
-  context: Context,
-  figure: Figure,
-  state: ObjectState | undefined,
-  now: number,
-): void {
+export function drawObject(context: Context, figure: Figure, state: ObjectState | undefined, now: number): void {
   const [{ object }, look] = [figure, lookOfObject(figure, state)];
   if (!object) return;
   const [shape = "", colour] = look.trim().split(/\s+/);

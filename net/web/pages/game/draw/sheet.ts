@@ -93,7 +93,10 @@ export class Sheet {
   paintIcon(context: Context, index: number, side: number): void {
     const f = this.data.frames[index] as Frame;
     const scale = side / Math.max(f.wholeWidth, f.wholeHeight);
-    const [x, y] = [(side - f.wholeWidth * scale) / 2 + f.left * scale, (side - f.wholeHeight * scale) / 2 + f.top * scale];
+    const [x, y] = [
+      (side - f.wholeWidth * scale) / 2 + f.left * scale,
+      (side - f.wholeHeight * scale) / 2 + f.top * scale,
+    ];
     context.imageSmoothingEnabled = this.smooth || scale < 1;
     context.drawImage(this.image, f.x, f.y, f.width, f.height, x, y, f.width * scale, f.height * scale);
   }
@@ -110,7 +113,7 @@ export class Sheet {
   }
 
   #makeStamp(key: number, index: number, changes: number, cell: number): Stamp | undefined {
-    const { left, top, right, bottom } = this.box(index);
+    const { left, top, right, bottom } = this.box(index); // which trims it, before the stamp needs the scratch canvas
     if ((right - left) * (bottom - top) * cell * cell > MAX_STAMP_PIXELS) return undefined;
     const box = changes & MIRRORED ? { left: -right, top, right: -left, bottom } : { left, top, right, bottom };
     return this.stamps.make(key, box, (context) => {

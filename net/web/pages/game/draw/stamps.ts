@@ -17,13 +17,18 @@ export interface Stamp {
 const MAX_PIXELS = 24e6;
 const MAX_STAMPS = 8192;
 
-/** Returns a canvas that is kept in memory, and not on the graphics card. */
+let shared: OffscreenCanvasRenderingContext2D | undefined;
+
+/** Returns a clear canvas, which is good until the next call. It is kept in memory, and not on the graphics card. */
 export function scratch(width: number, height: number): OffscreenCanvasRenderingContext2D {
-  const canvas = new OffscreenCanvas(width || 1, height || 1);
-  return canvas.getContext("2d", { willReadFrequently: true }) as OffscreenCanvasRenderingContext2D;
+  shared ??= new OffscreenCanvas(1, 1).getContext("2d", {
+    willReadFrequently: true,
+  }) as OffscreenCanvasRenderingContext2D;
+  Object.assign(shared.canvas, { width: width || 1, height: height || 1 });
+  return shared;
 }
 
-/** Keeps pictures at their size on the screen. Without a graphics card, a copy is far quicker than scaling or a curve. */
+/** Keeps pictures at their size on the screen. Without a graphics card, to copy is far quicker than to scale or fill. */
 export class Stamps<Key> {
   readonly #stamps = new Map<Key, Stamp>();
   #pixels = 0;

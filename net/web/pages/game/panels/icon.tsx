@@ -28,5 +28,7 @@ export function Icon(props: IconProps): VNode | null {
     if (context) sprite?.sheet.paintIcon(context, sprite.frameAt(0), SIDE);
   }, [sprite]);
   if (!sprite) return null;
-  return <canvas ref={canvas} class={sprite.sheet.smooth ? "icon" : "icon sharp"} width={SIDE} height={SIDE} aria-hidden />;
+  return (
+    <canvas ref={canvas} class={sprite.sheet.smooth ? "icon" : "icon sharp"} width={SIDE} height={SIDE} aria-hidden />
+  );
 }

@@ -15,7 +15,11 @@ const STRIDE = 300;
 /** Lists the files of all sounds other than music. */
 function soundsOf(index: Index): number[] {
   const kinds = [index.classes, index.mobs, index.npcs, index.looks, index.objects, index.skills];
-  const owners = [index, ...index.characters, ...kinds.flatMap((table) => Object.values<{ sounds: Index["sounds"] } | undefined>(table))];
+  const owners = [
+    index,
+    ...index.characters,
+    ...kinds.flatMap((table) => Object.values<{ sounds: Index["sounds"] } | undefined>(table)),
+  ];
   const tables = [index.moduleSounds, ...owners.map((owner) => owner?.sounds ?? {})];
   return tables.flatMap((table) => Object.values(table).flatMap((file) => file || []));
 }
@@ -47,7 +51,7 @@ export class Sound {
     game.signal.addEventListener("abort", () => clearInterval(timer));
   }
 
-  /** Plays one of the sounds that art.toml has for the world's module, from a place or else from the character's own. */
+  /** Plays one of the module's sounds, from a place or else from the character's own. */
   playNamed(name: string, at?: Point): void {
     this.#play(this.art.index?.moduleSounds[keyOf(name)], at);
   }
@@ -118,7 +122,8 @@ export class Sound {
 
   /** Plays the sounds of the character's own affairs. */
   #compare({ bag, journal, answers }: View): void {
-    if (answers.some(({ refusal }) => refusal !== Reason.NONE && refusal !== Reason.STALE_EPOCH)) this.#usual("refused");
+    if (answers.some(({ refusal }) => refusal !== Reason.NONE && refusal !== Reason.STALE_EPOCH))
+      this.#usual("refused");
     if (bag && this.#bag) {
       const was = this.#bag;
       const count = ({ stacks }: Bag, item: string, worn?: boolean): number =>
