@@ -41,7 +41,7 @@ export function headOf({ figure, at, sprite }: Body, cell: number): Point {
 }
 
 /** Returns the nearest figures whose names do not cover each other. */
-function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point): Body[] {
+function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point, cell: number): Body[] {
   const nearest = bodies
     .map((body) => ({ body, away: body.figure.id === scene.arrival.self ? -1 : distance(here, body.place) }))
     .filter(({ body, away }) => !body.figure.object || away < OBJECT_NAMES)
@@ -52,9 +52,9 @@ function chooseNamed(client: Client, scene: Scene, bodies: Body[], here: Point):
   const objects = nearest.filter(({ figure }) => isUsable(scene, figure)).slice(0, MAX_OBJECT_NAMES);
   const named: Body[] = [];
   for (const body of [...figures.slice(0, 1), ...mates, ...figures.slice(1, 1 + MAX_NAMES), ...objects]) {
-    const covers = ({ figure, at }: Body): boolean =>
-      Math.abs(body.at.y - at.y) < 20 &&
-      Math.abs(body.at.x - at.x) < 3.6 * (nameOf(body.figure).length + nameOf(figure).length);
+    const covers = (other: Body): boolean =>
+      Math.abs(headOf(body, cell).y - headOf(other, cell).y) < 20 &&
+      Math.abs(body.at.x - other.at.x) < 3.6 * (nameOf(body.figure).length + nameOf(other.figure).length);
     if (!named.some(covers)) named.push(body);
   }
   return named;
@@ -101,7 +101,7 @@ export function drawLabels(
     }
     if (figure.kind === Kind.NPC) write(context, signOver(scene, figure), "#ffd45e", at.x, top - 15, 22);
   }
-  for (const body of chooseNamed(client, scene, bodies, here)) {
+  for (const body of chooseNamed(client, scene, bodies, here, cell)) {
     const [{ figure }, { x, y }] = [body, headOf(body, cell)];
     const title = shownOf(figure).find(([key]) => key === "title")?.[1];
     const name = title ? t("figure.titled", { title, name: nameOf(figure) }) : nameOf(figure);

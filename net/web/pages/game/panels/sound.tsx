@@ -17,6 +17,7 @@ function Body({ game }: Context): VNode {
             type="range"
             step={5}
             value={Math.round(100 * volume[name])}
+            onPointerUp={() => document.getElementById("sound")?.focus()} // so that the keys play again
             onInput={({ currentTarget }) => speaker.setVolume({ [name]: currentTarget.valueAsNumber / 100 })}
           />
         </label>
