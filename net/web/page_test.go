@@ -52,7 +52,9 @@ func TestARequestReachesOnlyThePagesOwnFiles(t *testing.T) {
 			t.Errorf("%s gave %d, with the policies %q", name, answer.Code, policies)
 		}
 	}
-	for _, name := range []string{"", "b.svg", "world.toml", "de.toml", "a.lua", ".env", "data/run.json", "..%2fworld.toml"} {
+	for _, name := range []string{
+		"", "b.svg", "world.toml", "de.toml", "a.lua", ".env", "data/run.json", "..%2fworld.toml",
+	} {
 		if answer := get("/page/" + name); answer.Code != http.StatusNotFound {
 			t.Errorf("%q gave %d", name, answer.Code)
 		}

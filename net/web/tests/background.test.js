@@ -10,7 +10,11 @@ import { addPlayer, CHROMIUM_FLAGS, field, findChromium, folder, startRealm, sta
 /** Returns a function that opens a tab in front of the others, which are then slowed as they are after minutes. */
 async function startWindow(t) {
   let socket;
-  t.after(() => (socket?.send('{"id":0,"method":"Browser.close"}'), socket ?? child.kill(), ended)); // before its folder goes
+  t.after(() => {
+    if (socket) socket.send('{"id":0,"method":"Browser.close"}');
+    else child.kill();
+    return ended; // before its folder goes
+  });
   const flags = `--headless --no-sandbox --no-first-run --disable-background-networking --disable-component-update
     --remote-debugging-port=0 --enable-features=IntensiveWakeUpThrottling:grace_period_seconds/1`.split(/\s+/);
   const child = spawn(findChromium(), [...CHROMIUM_FLAGS, ...flags, `--user-data-dir=${folder(t)}`, "about:blank"]);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { field, folder, MARKUP, press, register, shows, startBrowser, startRealm, startRelay, until, visit } from "./realm.js";
 
@@ -133,9 +134,17 @@ test("the demo is drawn from its own tileset", async (t) => {
   const open = await startBrowser(t);
   const page = await open((await startRealm(t)).play);
   await press(page, "Play as a guest");
-  const hasRoofs = () => {
-    const { data } = document.querySelector("canvas").getContext("2d").getImageData(0, 0, 1000, 640);
-    return new Uint32Array(data.buffer).includes(0xff3f56b5);
+  const tileset = readFileSync(new URL("../../../world/demo/files/vale.png", import.meta.url), "base64");
+  /** Returns the share of the canvas that has one of the tileset's colours. */
+  const shareOfTiles = async (base64) => {
+    const image = Object.assign(new Image(), { src: `data:image/png;base64,${base64}` });
+    await image.decode();
+    const copy = new OffscreenCanvas(image.width, image.height);
+    copy.getContext("2d").drawImage(image, 0, 0);
+    const pixelsOf = (canvas) =>
+      new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+    const [colours, screen] = [new Set(pixelsOf(copy)), pixelsOf(document.querySelector("#world"))];
+    return screen.filter((pixel) => pixel !== 0 && colours.has(pixel)).length / screen.length;
   };
-  await until(() => page.evaluate(hasRoofs));
+  await until(async () => (await page.evaluate(shareOfTiles, tileset)) > 0.5);
 });

@@ -13,14 +13,23 @@ const pathTo = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 /** The files of the manual's example. Each block starts with a comment that names its file. */
 function manualExample() {
-  const blocks = readFileSync(pathTo("../../../docs/page.md"), "utf8").matchAll(/```\w+\n\S+ (\S+\.\w+).*\n([^`]|`(?!``))*/g);
+  const manual = readFileSync(pathTo("../../../docs/page.md"), "utf8");
+  const blocks = manual.matchAll(/```\w+\n\S+ (\S+\.\w+).*\n([^`]|`(?!``))*/g);
   return Object.fromEntries([...blocks].map(([block, name]) => [name, block.replace(/^.*\n/, "")]));
+}
+
+/** Returns the strings of a union in the declarations, as JSON. The compiler cannot hold the page to these. */
+function declared(type) {
+  const declarations = readFileSync(pathTo("../../../world/content/webpage/page.d.ts"), "utf8");
+  return `[${new RegExp(`type ${type} =[^;]+`).exec(declarations)[0].match(/"\w+"/g)}]`;
 }
 
 const probe = `
   import { faulty } from "./faulty.js";
   export default function (page) {
     const { h, button, field, list, icon, image } = page.ui;
+    for (const id of ${declared("OwnPanel")}) page.replace(id, {});
+    for (const tag of ${declared("Tag")}) h(tag, {});
     let [heard, draft, rows] = ["", "", ["a", "b"]];
     page.on("chat", ({ text }) => (heard = text));
     const window = page.panel({ id: "probe", title: () => heard || "Probe", body: (world) => [
@@ -29,7 +38,8 @@ const probe = `
       image(new URL("./dot.svg", import.meta.url), { label: "Dot" }),
       icon("flag"),
       field({ label: "Draft", value: draft, set: (text) => (draft = text), act: () => world.command({ say: draft }) }),
-      list(rows, (row) => row, (row) => button({ act: () => (rows = rows.filter((other) => other !== row)) }, "Remove ", row)),
+      list(rows, (row) => row, (row) =>
+        button({ act: () => (rows = rows.filter((other) => other !== row)) }, "Remove ", row)),
     ] });
     page.key("F2", window.open);
     page.draw("ground", ({ sprite }, { me }) => sprite("flag", { x: me.x - 2, y: me.y + 1 }));
@@ -67,7 +77,7 @@ test("a world's own page", async (t) => {
   await t.test("the manual's example and the homestead's module fit the declarations", async () => {
     const game = folder(t, { "page/jar.js": example["page/main.js"] });
     await run(program("worldserver"), ["init", "--template", "homestead", game]);
-    const flags = "--noEmit --strict --allowJs --skipDefaultLibCheck --target es2022 --module esnext --moduleResolution bundler";
+    const flags = "--noEmit --strict --allowJs --target es2022 --module esnext --moduleResolution bundler";
     const files = [join(game, "page/jar.js"), join(game, "page/main.js")];
     await run(pathTo("../node_modules/.bin/tsc"), [...flags.split(" "), ...files], { cwd: game }).catch(({ stdout }) =>
       assert.fail(stdout),
@@ -147,7 +157,8 @@ test("a world's own page", async (t) => {
   });
 
   await t.test("a module that fails to load adds nothing", async () => {
-    await edit("page/main.js", 'export default (page) => {\n page.replace("bag", { title: "Sack" });\n page.key("W", () => 0) }');
+    const broken = 'export default (page) => {\n page.replace("bag", { title: "Sack" });\n page.key("W", () => 0) }';
+    await edit("page/main.js", broken);
     await page.reload();
     await shows(page, "lines", 'could not be loaded: page/main.js:3: the page needs the key "W"');
     await press(page, "Bag");

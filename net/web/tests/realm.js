@@ -104,6 +104,9 @@ export function findChromium() {
 }
 export const CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"];
 
+/** The pages that are played by touch. */
+const touched = new WeakSet();
+
 /** Returns a function that opens a page in a browser profile of its own. Any error on a page fails the test. */
 export async function startBrowser(t) {
   const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
@@ -115,6 +118,7 @@ export async function startBrowser(t) {
   return async (url, options = {}) => {
     const page = await (await browser.newContext({ viewport: { width: 1000, height: 640 }, ...options })).newPage();
     page.setDefaultTimeout(PATIENCE);
+    if (options.hasTouch) touched.add(page);
     page.on("pageerror", (error) => errors.push(error.stack));
     page.on("dialog", (dialog) => errors.push(`a dialog: ${dialog.message()}`));
     page.on("console", (message) => /Content.Security.Policy/i.test(message.text()) && errors.push(message.text()));
@@ -131,7 +135,7 @@ export const MARKUP = "<img src=x onerror=alert(1)>";
 export async function press(page, name) {
   const button = page.getByRole("button", { name, exact: typeof name === "string" });
   const more = page.locator('nav .more[aria-pressed="false"]');
-  const how = (await page.evaluate(() => navigator.maxTouchPoints > 0)) ? "tap" : "click";
+  const how = touched.has(page) ? "tap" : "click";
   if (MENU.test(name)) {
     await button.or(more).first().waitFor();
     if ((await button.count()) === 0) await more[how]();

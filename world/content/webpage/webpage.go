@@ -71,7 +71,7 @@ type Place struct {
 type reader struct {
 	folder   fs.FS
 	page     *Page
-	size     int64 // of all that has been read
+	size     int64                    // of all that has been read
 	listings map[string][]fs.DirEntry // by folder
 	problems []Problem
 }

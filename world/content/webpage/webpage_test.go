@@ -47,7 +47,8 @@ func load(t *testing.T, table string, files ...string) *content.World {
 func TestOnlyWhatThePageRefersToIsPublic(t *testing.T) {
 	files := []string{
 		"web/style.css", "\ufeff@import /* first */ 'more.css';\r\n/* url(unused.png) */\r\n" +
-			`a { background: URL( ../art/a\ b.png?v=2 ), url("data:image/png;base64,AA=="), url(#clip); content: "unused.png" }
+			`a { background: URL( ../art/a\ b.png?v=2 ), url("data:image/png;base64,AA=="), url(#clip);
+				content: "unused.png" }
 			b { background: image-set("c%20d.png" 1x type("image/png")) }`,
 		"web/more.css", `@import url(style.css); @font-face { src: url("Serif.WOFF2#x") format("woff2") }`,
 		"web/main.js", `import a from "./a.js"; export * from '../lib/b.mjs'; // import "./unused.js"
@@ -79,16 +80,19 @@ func TestOnlyWhatThePageRefersToIsPublic(t *testing.T) {
 func TestAMistakeHasItsLine(t *testing.T) {
 	const style, module, words = `stylesheet = "a.css"`, `module = "a.js"`, `words.de = "de.toml"`
 	for _, c := range []struct{ table, file, text, want string }{
-		{"\nlogo = 'lgoo.png'", "logo.png", "", `error world.toml:4: page.logo: "lgoo.png" does not exist; did you mean "logo.png"?`},
+		{"\nlogo = 'lgoo.png'", "logo.png", "",
+			`error world.toml:4: page.logo: "lgoo.png" does not exist; did you mean "logo.png"?`},
 		{"module = 'a.ts'", "a.ts", "", `error world.toml:3: page.module: "a.ts" must be a .js or .mjs file`},
 		{"logo = '../a.png'", "a.png", "", `error world.toml:3: page.logo: "../a.png" is outside the world's folder`},
 		{"logo = '.git/a.png'", ".git/a.png", "", `error world.toml:3: page.logo: ".git/a.png" is hidden`},
 		{"files = ['*.toml']", "a.png", "", `warning world.toml:3: page.files: no image,`},
 		{style, "a.css", "a {\n background: url(b.png) }", `warning a.css:2: "b.png" does not exist`},
-		{style, "a.css", "@import 'https://fonts.example/a.css';", `warning a.css:1: "https://fonts.example/a.css" is not loaded`},
+		{style, "a.css", "@import 'https://fonts.example/a.css';",
+			`warning a.css:1: "https://fonts.example/a.css" is not loaded`},
 		{style, "a.css", "a { background: url(/b.png) }", `warning a.css:1: "/b.png" is not loaded; write its path`},
 		{style, "a.css", "a { background: url(world.toml) }", `warning a.css:1: "world.toml" is not served`},
-		{style, "a.css", strings.Repeat(" ", 4<<20+1), `error world.toml:3: page.stylesheet: "a.css" is larger than 4 MiB`},
+		{style, "a.css", strings.Repeat(" ", 4<<20+1),
+			`error world.toml:3: page.stylesheet: "a.css" is larger than 4 MiB`},
 		{module, "a.js", "\nimport { h } from 'preact'", `warning a.js:2: "preact" cannot be imported`},
 		{module, "a.js", "import './b'", `warning a.js:1: "./b" cannot be imported; write the file's whole name`},
 		{module, "a.js", "import '../b.js'", `warning a.js:1: "../b.js" is outside the world's folder`},
@@ -97,11 +101,16 @@ func TestAMistakeHasItsLine(t *testing.T) {
 		{"language = 'de'", "de.toml", "", `error world.toml:3: page.language: there are no words for "de"`},
 		{words, "fr.toml", "", `error world.toml:3: page.words: "de.toml" does not exist`},
 		{words, "de.toml", "\nback = Zurück", `error de.toml:2: `},
-		{words, "de.toml", "\n'bag.emtpy' = 'Leer'", `warning de.toml:2: "bag.emtpy" is left out: the page has no such key; did you mean "bag.empty"?`},
-		{words, "de.toml", "level = 'Stufe {stufe}'", `warning de.toml:1: "level" is left out: it has no placeholder {stufe}; it has {level}`},
-		{words, "de.toml", "time.days = { one = 'ein Tag' }", `warning de.toml:1: "time.days" is left out: a text with plural forms needs`},
-		{words, "de.toml", "time.days = { other = 'a', once = 'b' }", `warning de.toml:1: "time.days" is left out: once is not a plural form`},
-		{words, "de.toml", "bag.empty = 'a'\n'bag.empty' = 'b'", `warning de.toml:2: "bag.empty" is left out: the file has it twice`},
+		{words, "de.toml", "\n'bag.emtpy' = 'Leer'",
+			`warning de.toml:2: "bag.emtpy" is left out: the page has no such key; did you mean "bag.empty"?`},
+		{words, "de.toml", "level = 'Stufe {stufe}'",
+			`warning de.toml:1: "level" is left out: it has no placeholder {stufe}; it has {level}`},
+		{words, "de.toml", "time.days = { one = 'ein Tag' }",
+			`warning de.toml:1: "time.days" is left out: a text with plural forms needs`},
+		{words, "de.toml", "time.days = { other = 'a', once = 'b' }",
+			`warning de.toml:1: "time.days" is left out: once is not a plural form`},
+		{words, "de.toml", "bag.empty = 'a'\n'bag.empty' = 'b'",
+			`warning de.toml:2: "bag.empty" is left out: the file has it twice`},
 		{words, "de.toml", "back = 5", `warning de.toml:1: "back" must be a text`},
 	} {
 		got := problemsOf(loader.Check(worldWith(c.table, c.file, c.text)))

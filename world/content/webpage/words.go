@@ -2,12 +2,12 @@ package webpage
 
 import (
 	"cmp"
-	"errors"
-	"path"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -168,7 +168,8 @@ func checkText(key string, values map[string]any) (forms map[string]string, err 
 		if nearest, near := suggest.Nearest(key, slices.Sorted(maps.Keys(english()))); near {
 			return nil, fmt.Errorf("the page has no such key; did you mean %q?", nearest)
 		}
-		return nil, errors.New(`the page has no such key; "worldserver words" lists them, and a module's start with "game."`)
+		return nil, errors.New(
+			`the page has no such key; "worldserver words" lists them, and a module's start with "game."`)
 	}
 	if values["other"] == nil {
 		return nil, errors.New(`a text with plural forms needs the form "other"`)
@@ -187,7 +188,8 @@ func checkText(key string, values map[string]any) (forms map[string]string, err 
 		}
 		for _, used := range placeholder.FindAllString(text, -1) {
 			if isOwn && !slices.Contains(allowed, used) {
-				return nil, fmt.Errorf("it has no placeholder %s; it has %s", used, cmp.Or(strings.Join(allowed, ", "), "none"))
+				return nil, fmt.Errorf("it has no placeholder %s; it has %s",
+					used, cmp.Or(strings.Join(allowed, ", "), "none"))
 			}
 		}
 		forms[form] = text
