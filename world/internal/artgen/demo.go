@@ -9,6 +9,7 @@ func demoFiles() files {
 	standingTiles().writeTo(f)
 	squire := human("HIJ=bcd", "tunic", "hair.short")
 	mage := human("ABC=PQR HIJ=45w", "robe", "hair.long", "hat.wizard")
+	rat := beast{name: "rat", dye: "234=345", legs: "3K", length: 1, front: []int{-3, 1}, side: []int{-4, 2}}
 	f.figures(map[string][]animation{
 		"squire":  squire.animations(),
 		"mage":    mage.animations(),
@@ -20,7 +21,7 @@ func demoFiles() files {
 		"boar":      boar.animations(),
 		"wolf":      wolf.animations(),
 		"hare":      beast{name: "hare"}.animations(),
-		"grave_rat": beast{name: "rat", dye: "234=345", legs: "3K", length: 1, front: []int{-3, 1}, side: []int{-4, 2}}.animations(),
+		"grave_rat": rat.animations(),
 
 		"skeleton":    skeleton("ABCG=445p", "ribs", "sword").animations(),
 		"bone_archer": skeleton("ABCFG=abcbq", "ribs", "bow", "hat.feather").animations(),
