@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -145,6 +146,54 @@ func TestAPileupKeepsToItsBudgetAndLosesNothing(t *testing.T) {
 	}
 	for e := range a.z.Entities.All {
 		a.checkScreen(e)
+	}
+}
+
+func TestWhatACrowdWearsCountsAgainstTheBudget(t *testing.T) {
+	const crowd, budget, seconds = 60, 8000, 2
+	a := newArena(t, worldtest.Sketch(t, "-- yard --\n"+worldtest.Field(4, 4)), 100)
+	a.z.Settings.ViewBytes = budget
+	for id := range CharacterID(crowd) {
+		a.join(id+2, nav.Cell{})
+	}
+	a.tick(50)
+	dress := func(letter string) {
+		a.z.BeginStep() // so that the change is later than the last view
+		for id := range CharacterID(crowd) {
+			e := a.z.Character(id + 2)
+			appearance := e.Appearance
+			appearance.Worn = strings.Repeat(letter, 400)
+			a.z.SetAppearance(e, appearance)
+		}
+	}
+	bytesIn := func(ticks int) (bytes int) {
+		for range ticks {
+			out, _ := a.tick(50)
+			for _, f := range out.Frames {
+				if f.Character == 1 {
+					bytes += len(f.Data)
+				}
+			}
+		}
+		return bytes
+	}
+
+	dress("a")
+	a.join(1, nav.Cell{})
+	if first := bytesIn(1); first > 10<<10 {
+		t.Errorf("the first view has %d bytes", first)
+	}
+	bytesIn(200)
+	if known := len(a.screens[1].Entities); known != crowd+1 {
+		t.Fatalf("the newcomer sees %d", known)
+	}
+	bytes := 0
+	for tick := range 20 * seconds {
+		dress(string(rune('a' + tick%2)))
+		bytes += bytesIn(1)
+	}
+	if bytes/seconds < budget/2 || bytes/seconds > budget*11/10 {
+		t.Errorf("changes of clothes took %d bytes a second", bytes/seconds)
 	}
 }
 

@@ -59,9 +59,9 @@ func (b *budget) fits(size int) bool {
 
 // roomForNewcomers returns how many of so many go in this view. They always get a little, or changes could keep them
 // out for good. They claim at most half, or those who are near would stand still while a crowd is being told.
-func (b *budget) roomForNewcomers(waiting int, saved bool) int {
-	fit := min(waiting, (1+count(saved))*max(b.room-b.wanted, b.room/8)/enterSize+1)
-	b.wanted, b.withheld = b.wanted+min(waiting*enterSize, b.room/2), b.withheld || fit < waiting
+func (b *budget) roomForNewcomers(waiting, sizeOfEach int, saved bool) int {
+	fit := min(waiting, (1+count(saved))*max(b.room-b.wanted, b.room/8)/sizeOfEach+1)
+	b.wanted, b.withheld = b.wanted+min(waiting*sizeOfEach, b.room/2), b.withheld || fit < waiting
 	return fit
 }
 

@@ -45,7 +45,7 @@ func (w *worker) updateKnown(e *entity.Entity, p *viewer) {
 		moved, changed := other.motionChanged > known.toldAt, other.statusChanged > known.toldAt
 		fits := b.fits(motionSize*count(moved) + statusSize*count(changed))
 		if fits {
-			w.writeChanges(known, other)
+			b.wanted += w.writeChanges(known, other)
 		}
 	}
 	w.dropUnseen(p)
@@ -114,7 +114,8 @@ func (w *worker) ripe(e *entity.Entity, known []knownEntity, b *budget) []int32 
 	return ripe[:n]
 }
 
-func (w *worker) writeChanges(known *knownEntity, f *figure) {
+// writeChanges returns about how many bytes it wrote beyond the usual sizes.
+func (w *worker) writeChanges(known *knownEntity, f *figure) (extra int) {
 	if f.motionChanged > known.toldAt {
 		w.writer.Move(w.motion(f))
 	}
@@ -123,9 +124,11 @@ func (w *worker) writeChanges(known *knownEntity, f *figure) {
 		w.writer.Status(&d.Description)
 		if d.appearanceChanged > known.toldAt {
 			w.writer.Field(w.appearance(d))
+			extra = d.extra
 		}
 	}
 	known.toldAt = w.z.Step
+	return extra
 }
 
 // updateOwn writes what has changed in e and in its target, whatever the budget, and returns the size of that.

@@ -21,7 +21,7 @@ func (w *worker) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
 	for bucket := range interest.Around(w.z.Grid, e.Position, w.z.Sight) {
 		w.findNewcomers(e, w.slotsIn(bucket))
 	}
-	room := b.roomForNewcomers(len(w.newcomers), p.missed)
+	room := b.roomForNewcomers(len(w.newcomers), w.sizeOfNewcomer(), p.missed)
 	p.missed = room < len(w.newcomers)
 	if !p.missed {
 		for _, n := range w.newcomers {
@@ -44,6 +44,16 @@ func (w *worker) addNewcomers(e *entity.Entity, p *viewer, b *budget) {
 			w.enter(p, &w.figures[n.slot])
 		}
 	}
+}
+
+// sizeOfNewcomer returns about how many bytes each takes. It goes by a few of them, as thousands may be waiting.
+func (w *worker) sizeOfNewcomer() int {
+	const mostSamples = 8
+	samples, extra := min(len(w.newcomers), mostSamples), 0
+	for i := range samples {
+		extra += w.description(&w.figures[w.newcomers[i*len(w.newcomers)/samples].slot]).extra
+	}
+	return enterSize + extra/max(samples, 1)
 }
 
 // findNewcomers lists the unmarked entities that e sees in one bucket.

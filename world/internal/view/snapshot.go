@@ -55,6 +55,8 @@ type encodedDescription struct {
 	// appearance is a field of a View. It is encoded when a viewer first needs it after a change.
 	appearance        []byte
 	appearanceChanged entity.Step
+	// extra is the bytes of those parts of its appearance that can be long. The usual sizes leave them out.
+	extra int
 }
 
 func (s *snapshot) beginStep() {
@@ -123,6 +125,7 @@ func (s *snapshot) description(f *figure) *encodedDescription {
 	if d.of != f.id || d.at < f.statusChanged {
 		e := s.z.Entities.Body(f.id).Entity
 		d.of, d.at, d.appearance, d.appearanceChanged = f.id, s.z.Step, d.appearance[:0], e.AppearanceChanged
+		d.extra = len(e.Art) + len(e.Worn) + len(e.Shown)
 		d.Set(s.encoder.describe(e))
 	}
 	return d
