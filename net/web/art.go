@@ -2,14 +2,15 @@ package web
 
 import (
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"go.uber.org/zap"
 
@@ -23,40 +24,56 @@ type servedPicture struct {
 	// Version changes with the numbers of its sprites and images, which chunks and requests refer to.
 	Version string `json:"version"`
 
-	encoded []byte // as gzipped JSON
+	packed *packedJSON
+	images []*servedFile // by their numbers
 }
 
 // gallery reads the picture of a map when it is first asked for.
 type gallery struct {
 	world    *content.World
+	reloads  uint64
 	pictures []func() *servedPicture // by map index
 }
 
-func newGallery(w *content.World, log *zap.Logger) *gallery {
-	g := &gallery{world: w}
+// addPictures serves the pictures of maps. They are read again after every reload, even one that keeps the world,
+// because a world's digest leaves out the images and tilesets that only pictures need.
+func addPictures(routes *http.ServeMux, config Config) {
+	var current atomic.Pointer[gallery]
+	routes.HandleFunc("GET /art", func(w http.ResponseWriter, r *http.Request) {
+		g, reloads, world := current.Load(), config.Reloads(), config.World()
+		if g == nil || g.world != world || g.reloads != reloads {
+			g = newGallery(world, reloads, config.Log)
+			current.Store(g)
+		}
+		g.ServeHTTP(w, r)
+	})
+}
+
+func newGallery(w *content.World, reloads uint64, log *zap.Logger) *gallery {
+	g := &gallery{world: w, reloads: reloads}
 	for _, m := range w.Maps {
 		g.pictures = append(g.pictures, sync.OnceValue(func() *servedPicture {
 			p := picture.Read(w.Files, m.Art)
 			if len(p.Faults) > 0 || len(p.Missing) > 0 && len(p.Layers) > 0 {
 				log.Warn(`a part of the map cannot be drawn; "worldserver check" says why`, zap.String("map", m.Name))
 			}
-			return encodePicture(p)
+			return encodePicture(p, w.Files)
 		}))
 	}
 	return g
 }
 
-func encodePicture(p *picture.Picture) *servedPicture {
+func encodePicture(p *picture.Picture, files fs.FS) *servedPicture {
 	// Writing plain values to memory cannot fail.
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(p)
 	fmt.Fprint(hash, p.Images)
 	served := &servedPicture{Picture: p, Version: fmt.Sprintf("%.8x", hash.Sum(nil))}
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	_ = json.NewEncoder(packer).Encode(served)
-	_ = packer.Close()
-	served.encoded = packed.Bytes()
+	served.packed = packJSON(served)
+	for _, image := range p.Images {
+		served.images = append(served.images,
+			&servedFile{files: files, name: image.File, kind: picture.MediaType(image.File)})
+	}
 	return served
 }
 
@@ -79,11 +96,10 @@ func (g *gallery) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if n, err := strconv.Atoi(query.Get("image")); err != nil || n < 0 || n >= len(p.Images) {
 			http.NotFound(w, r)
 		} else {
-			serveFile(w, r, picture.MediaType(p.Images[n].File), g.world.Files, p.Images[n].File)
+			p.images[n].ServeHTTP(w, r)
 		}
 	default:
-		w.Header().Set("Content-Encoding", "gzip")
-		serveContent(w, r, "application/json", bytes.NewReader(p.encoded))
+		p.packed.ServeHTTP(w, r)
 	}
 }
 

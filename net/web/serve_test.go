@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -34,8 +35,8 @@ func TestALargeImageReachesASlowClientButNotOneThatStops(t *testing.T) {
 	files := fstest.MapFS{"a.png": {Data: make([]byte, size)}}
 	for pause, wantWhole := range map[time.Duration]bool{time.Second: true, 2 * stallTimeout: false} {
 		synctest.Test(t, func(t *testing.T) {
-			image := func(w http.ResponseWriter, r *http.Request) { serveFile(w, r, "image/png", files, "a.png") }
-			server := &http.Server{Handler: http.HandlerFunc(image), WriteTimeout: 10 * time.Second}
+			image := &servedFile{files: files, name: "a.png", kind: "image/png"}
+			server := &http.Server{Handler: image, WriteTimeout: 10 * time.Second}
 			listener := make(pipeListener)
 			go func() { _ = server.Serve(listener) }()
 			defer server.Close()
@@ -56,5 +57,36 @@ func TestALargeImageReachesASlowClientButNotOneThatStops(t *testing.T) {
 				t.Errorf("at 4 KiB every %v, %d bytes came, and then %v", pause, got, err)
 			}
 		})
+	}
+}
+
+func TestAFileIsHashedOnceForEachEdit(t *testing.T) {
+	file := &fstest.MapFile{Data: []byte("first")}
+	image := &servedFile{files: fstest.MapFS{"a.png": file}, name: "a.png", kind: "image/png"}
+	get := func() (tag, body string) {
+		answer := httptest.NewRecorder()
+		image.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "/", nil))
+		return answer.Header().Get("ETag"), answer.Body.String()
+	}
+	first, _ := get()
+	hashed := image.latest.Load()
+	if again, body := get(); again != first || body != "first" || image.latest.Load() != hashed {
+		t.Errorf("the second request got %q, with the tag %s after %s", body, again, first)
+	}
+	file.Data, file.ModTime = []byte("other"), time.Unix(1, 0)
+	if edited, body := get(); edited == first || body != "other" {
+		t.Errorf("after an edit it is %q, with the tag %s", body, edited)
+	}
+}
+
+func TestJSONIsGzippedOnlyForAClientThatAsks(t *testing.T) {
+	for accepted, want := range map[string]string{"": "", "identity": "", "gzip, deflate, br": "gzip"} {
+		answer, request := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
+		request.Header.Set("Accept-Encoding", accepted)
+		packJSON([]int{1}).ServeHTTP(answer, request)
+		isPlain := answer.Body.String() == "[1]\n"
+		if got := answer.Header().Get("Content-Encoding"); got != want || isPlain != (want == "") {
+			t.Errorf("%q got %q, in the encoding %q", accepted, answer.Body, got)
+		}
 	}
 }

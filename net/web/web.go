@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
-	"sync/atomic"
 
 	"go.uber.org/zap"
 
@@ -42,6 +41,8 @@ type Config struct {
 	World func() *content.World
 	// Page returns what the world adds to the page. It can be newer than that of World.
 	Page func() *webpage.Page
+	// Reloads counts the reloads, including those that kept the world.
+	Reloads func() uint64
 	// Socket takes over the page's WebSocket. If it has a method Redirects that reports true,
 	// as a gateway in a realm of nodes does, the page may open WebSockets to other hosts.
 	Socket http.Handler
@@ -55,15 +56,7 @@ func Game(config Config) http.Handler {
 	addWorldPage(routes, config)
 	routes.Handle("GET /ws", config.Socket)
 	addSprites(routes, config.World)
-	var current atomic.Pointer[gallery]
-	routes.HandleFunc("GET /art", func(w http.ResponseWriter, r *http.Request) {
-		g := current.Load()
-		if world := config.World(); g == nil || g.world != world {
-			g = newGallery(world, config.Log)
-			current.Store(g)
-		}
-		g.ServeHTTP(w, r)
-	})
+	addPictures(routes, config)
 	if s, ok := config.Socket.(interface{ Redirects() bool }); ok && s.Redirects() {
 		return guard(routes, gamePolicy+anySocket)
 	}

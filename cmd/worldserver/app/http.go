@@ -41,7 +41,8 @@ func (l httpLog) Write(line []byte) (int, error) {
 // servePage serves the game's page, its art and its WebSocket.
 func (s *server) servePage(listener net.Listener) {
 	game := web.Config{
-		World: s.liveConfig.world.Load, Page: s.liveConfig.page.Load, Socket: s.gate, Log: s.log.Named("world"),
+		World: s.liveConfig.world.Load, Page: s.liveConfig.page.Load, Reloads: s.liveConfig.reloads.Load,
+		Socket: s.gate, Log: s.log.Named("world"),
 	}
 	s.serveHTTP(listener, web.Game(game))
 }

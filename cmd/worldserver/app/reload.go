@@ -35,6 +35,7 @@ type liveConfig struct {
 	refused    bool
 	world      atomic.Pointer[content.World] // changed only with mu held
 	page       atomic.Pointer[webpage.Page]  // it can change while the world stays
+	reloads    atomic.Uint64                 // counts those that were not refused
 }
 
 func tuningOf(s config.Settings, w *content.World) roster.Tuning {
@@ -103,6 +104,7 @@ func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 		log.Error("cannot reload; nothing was changed", zap.Error(err))
 		return admin.Reloaded{}, err
 	}
+	l.reloads.Add(1)
 	samePage := w.Page.Digest == l.page.Load().Digest
 	same := w.Digest == l.world.Load().Digest && samePage && len(l.lastRead.Changes(read.Settings)) == 0 &&
 		script.Same(l.lastScript)

@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -38,4 +39,24 @@ func TestABadWorldIsNotReloaded(t *testing.T) {
 	must(t, os.Remove(script))
 	command(t, data, "reload", 0, "map cave: gone")
 	awaitSQL(t, data, "SELECT map FROM characters", "town\n")
+}
+
+func TestAReloadFindsAMapsImageThatWasMissing(t *testing.T) {
+	data, dir := t.TempDir(), t.TempDir()
+	writeFile(t, `start = { map = "town", x = 0, y = 0 }`, dir, "world.toml")
+	writeFile(t, `<map width="1" height="1" tilewidth="1" tileheight="1">
+		<imagelayer><image source="sky.bmp"/></imagelayer></map>`, dir, "town.tmx")
+	s := servertest.Start(t, data, "--world", dir)
+	status := func() int {
+		response, err := http.Get("http://" + s.HTTP + "/art?map=town&image=0")
+		must(t, err)
+		must(t, response.Body.Close())
+		return response.StatusCode
+	}
+	before := status()
+	writeFile(t, "BM", dir, "sky.bmp")
+	command(t, data, "reload", 0)
+	if after := status(); before != http.StatusNotFound || after != http.StatusOK {
+		t.Errorf("the image had the status %d, and after the reload %d", before, after)
+	}
 }
