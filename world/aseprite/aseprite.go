@@ -76,7 +76,7 @@ func Parse(data []byte) (*Sheet, *Error) {
 	p := &parser{data: data, json: json.NewDecoder(bytes.NewReader(data))}
 	err := p.each(p.readTop)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("Aseprite writes no %s here; export the sheet again", wrong.Value)
+		err = fmt.Errorf("an export has no %s here; export the sheet again", wrong.Value)
 	}
 	if err != nil {
 		return nil, &Error{p.lines + 1, err.Error()}
@@ -102,7 +102,7 @@ func (p *parser) each(read func(key string) error) error {
 		return err
 	}
 	if open != json.Delim('{') && open != json.Delim('[') {
-		return fmt.Errorf("Aseprite writes a list or an object here, not %v; export the sheet again", open)
+		return fmt.Errorf("an export has a list or an object here, not %v; export the sheet again", open)
 	}
 	for p.json.More() && err == nil {
 		var key json.Token

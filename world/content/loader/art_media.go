@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	_ "image/gif" // these four register the formats that browsers show
+	_ "image/gif" // these register the formats that browsers show
 	_ "image/jpeg"
 	_ "image/png"
 	"io/fs"
 	"path"
 	"regexp"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // as above
 
 	"github.com/tickhold/tickhold/world/content"
 )
