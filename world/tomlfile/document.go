@@ -116,6 +116,10 @@ var (
 	lookalike = regexp.MustCompile(`^[\p{Zs}\p{Pi}\p{Pf}]`)
 	// badEscape matches the parser's messages about an escape sequence.
 	badEscape = regexp.MustCompile(`escape|hex`)
+	// repeatedTable matches the parser's message about a second table of one name.
+	repeatedTable = regexp.MustCompile(`^table .* already exists$`)
+	// bareWord matches a line whose value starts with a word.
+	bareWord = regexp.MustCompile(`^[^="']*=\s*([A-Za-z]\w*)`)
 )
 
 func syntaxError(data []byte, err error) *SyntaxError {
@@ -136,9 +140,19 @@ func syntaxError(data []byte, err error) *SyntaxError {
 	case len(rest) > 0 && rest[0] >= utf8.RuneSelf:
 		r, _ := utf8.DecodeRune(rest)
 		e.Message = fmt.Sprintf("a name or a text with %q in it needs quotes around it", r)
+	case isUnquotedText(text):
+		e.Message += "; a text needs quotes around it"
+	case repeatedTable.MatchString(e.Message):
+		e.Message += "; move these keys up into it, or give this table another name"
 	}
 	e.Line = line
 	return e
+}
+
+// isUnquotedText reports whether a line's value starts with a word that TOML does not have.
+func isUnquotedText(line []byte) bool {
+	word := bareWord.FindSubmatch(line)
+	return word != nil && !slices.Contains([]string{"true", "false", "inf", "nan"}, strings.ToLower(string(word[1])))
 }
 
 // keysPerBatch is how many top-level keys are decoded at once. The decoder compares each table with all before it,

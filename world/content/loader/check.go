@@ -9,8 +9,8 @@ import (
 )
 
 // Check reports what [Load] does, and also what does not keep a world from running but
-// takes long to find: damaged art, places that nobody can walk to, warps that arrive inside
-// others, and quests that cannot be finished.
+// takes long to find: files that are not read, damaged art, places that nobody can walk to, warps that
+// arrive inside others, and quests that cannot be finished.
 func Check(files fs.FS) *Report {
 	l := newLoader(files)
 	l.checking = true
@@ -23,6 +23,9 @@ func Check(files fs.FS) *Report {
 type checker struct{ *state }
 
 func (c checker) run() {
+	if c.manifest.document != nil {
+		c.checkStrayFiles()
+	}
 	c.checkPictures()
 	c.suggestCollisionRules()
 	c.checkArrivals()

@@ -2,10 +2,13 @@ package loader
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/tickhold/tickhold/world/content"
 	"github.com/tickhold/tickhold/world/content/internal/mapfile"
 	"github.com/tickhold/tickhold/world/content/internal/worldfs"
 	"github.com/tickhold/tickhold/world/tomlfile"
@@ -14,7 +17,8 @@ import (
 // fileReader reads a world's files, and reports those that cannot be read.
 type fileReader struct {
 	*state
-	fs worldfs.Hashing
+	fs   worldfs.Hashing
+	used map[string]bool // the files that the world has asked for, by their [content.Key]
 }
 
 // The size limits of TOML and Lua files, in MiB. Parsing takes up to a few hundred times as much.
@@ -22,6 +26,7 @@ const maxTOML, maxScript = 8, 1
 
 // read returns a file, or reports why it cannot.
 func (r *fileReader) read(file string, maxMiB int64) (data []byte, ok bool) {
+	r.used[content.Key(file)] = true
 	if info, err := fs.Stat(r.fs, file); err == nil && info.Size() > maxMiB<<20 {
 		r.report.add(Error, source{file: file}, "the file is larger than %d MiB; split it", maxMiB)
 		return nil, false
@@ -76,6 +81,10 @@ func (r *fileReader) glob(key string, patterns []string) (files []string) {
 }
 
 func (r *fileReader) readManifest() (ok bool) {
+	if _, err := fs.Stat(r.fs, manifestFile); errors.Is(err, fs.ErrNotExist) {
+		r.report.add(Error, source{file: manifestFile}, "there is no such file; %s", r.howToFindManifest())
+		return false
+	}
 	document, faults := r.readTOML(manifestFile, r.manifest)
 	if document == nil {
 		return false
@@ -86,4 +95,17 @@ func (r *fileReader) readManifest() (ok bool) {
 	}
 	r.report.checkStats(r.manifest.Player.Stats, r.manifest.at("player"), "player")
 	return true
+}
+
+// howToFindManifest returns advice for a folder that has no world.toml.
+func (r *fileReader) howToFindManifest() string {
+	for _, pattern := range []string{manifestFile + ".txt", manifestFile + ".toml"} {
+		if found, _ := r.fs.Glob(pattern); len(found) > 0 { // the pattern is valid
+			return fmt.Sprintf("rename %q to it", found[0])
+		}
+	}
+	if below, _ := r.fs.Glob("*/" + manifestFile); len(below) > 0 {
+		return fmt.Sprintf("did you mean the world in the subfolder %q?", path.Dir(below[0]))
+	}
+	return `name the folder that has it, or make a world with "worldserver init"`
 }

@@ -64,7 +64,7 @@ func newLoader(folder fs.FS) loader {
 		report:    &Report{Maps: []MapReport{}, Problems: []Problem{}, unread: map[string]bool{}},
 		npcPlaces: map[*content.NPC]*nav.Place{},
 	}
-	s.files = &fileReader{s, worldfs.Hashing{AnyCase: anyCase, Digest: sha256.New()}}
+	s.files = &fileReader{s, worldfs.Hashing{AnyCase: anyCase, Digest: sha256.New()}, map[string]bool{}}
 	s.names = &nameIndex{
 		report: s.report, kinds: map[string][]string{}, defined: map[content.Name]bool{}, sources: map[any]locator{},
 	}

@@ -139,7 +139,8 @@ func compile(s Source, in *inspection) (chunk *lua.FunctionProto, line int, mess
 	if wrong, ok := errors.AsType[*parse.Error](err); ok && wrong.Pos.Line == parse.EOF {
 		return nil, len(lines), wrong.Message + ` at the end of the file; is an "end", a bracket or a quote missing?`
 	} else if ok {
-		return nil, wrong.Pos.Line, fmt.Sprintf("%s near %+.40q", wrong.Message, wrong.Token)
+		hint := foreignSyntaxHint(lines, wrong.Pos.Line)
+		return nil, wrong.Pos.Line, fmt.Sprintf("%s near %+.40q%s", wrong.Message, wrong.Token, hint)
 	}
 	if err == nil {
 		chunk, err = syntax.Compile(s.File, tree, linkOperator, in.visit)

@@ -84,8 +84,9 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		"[shards]\ncount = 0":   `:2: shards.count must be a whole number from 1 to 1000, not 0`,
 		"[shards]\nlinger = 30": `:2: shards.linger must be a duration from 0s to 24h, ` +
 			`with its unit, such as "30s", not 30`,
-		"[shards]\ncount = 1\ncount = 2":         `:3: key count is already defined`,
-		"[shards]\n[log]\n[shards]":              `:3: table shards already exists`,
+		"[shards]\ncount = 1\ncount = 2": `:3: key count is already defined`,
+		"[shards]\n[log]\n[shards]": `:3: table shards already exists; ` +
+			`move these keys up into it, or give this table another name`,
 		"\n[shards.maps.twon]\ncount = 2":        `:2: the world has no map "twon"; did you mean "town"?`,
 		"[shards.maps.town]\n[shards.maps.TOWN]": `:1: the map "town" is set twice; see worldserver.toml:2`,
 		"[server]\nlisten = \"7777\"": `:2: server.listen must be HOST:PORT, ` +
