@@ -150,7 +150,6 @@ func printTuning(w io.Writer, r *tune.Result, most int) error {
 	if r.Best.Bots == most {
 		fmt.Fprintf(w, "To go past %d bots, raise --max-bots, and the open-file limit if need be.\n", most)
 	}
-	fmt.Fprintf(w, "%s\nPut these settings at the end of the config, replacing any for the same maps:\n\n%s",
-		r.Headline(), r.Settings)
+	fmt.Fprintf(w, "%s\nThese are the settings for that:\n\n%s", r.Headline(), r.Settings)
 	return nil
 }

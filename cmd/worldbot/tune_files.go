@@ -52,6 +52,9 @@ func (f *tuningFiles) write(text io.Writer, r *tune.Result, plan load.Plan) erro
 func (f *tuningFiles) writeSettings(text io.Writer, r *tune.Result, plan load.Plan) error {
 	switch {
 	case f.settings == "":
+		if r.Best != nil {
+			fmt.Fprintln(text, "\nPut them at the end of the config, replacing any for the same maps.")
+		}
 		return nil
 	case r.CutShort:
 		return fmt.Errorf("%s was not written, as the search was cut short", f.settings)
@@ -61,7 +64,7 @@ func (f *tuningFiles) writeSettings(text io.Writer, r *tune.Result, plan load.Pl
 	if err := tune.SettingsFile(f.settings).Write(r); err != nil {
 		return err
 	}
-	fmt.Fprintf(text, "\nThey are written to %s, so there is no need to paste them. %s\n",
+	fmt.Fprintf(text, "\nThey are written to %s. %s\n",
 		f.settings, f.howToApply(plan))
 	return nil
 }

@@ -92,7 +92,7 @@ func TestInitARunTuneAndAReloadNeedNoEditing(t *testing.T) {
 	if !strings.Contains(said, "does not read that file") || !strings.Contains(said, `include = ["other.toml"]`) {
 		t.Errorf("tune said: %s", said)
 	}
-	_, printed, _ := strings.Cut(said, "the same maps:\n\n")
+	_, printed, _ := strings.Cut(said, "the settings for that:\n\n")
 	printed, _, _ = strings.Cut(printed, "\nThey are written")
 	plain := strings.Replace(string(original), "tuned.toml", "empty.toml", 1)
 	for name, text := range map[string]string{"empty.toml": "", "pasted.toml": plain + printed, "plain.toml": plain} {

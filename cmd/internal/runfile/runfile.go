@@ -109,8 +109,11 @@ func Read(dir string) (run Run, err error) {
 	path := filepath.Join(dir, name)
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return run, fmt.Errorf("no server is running on the data folder %s, which has no %s; "+
-			"start worldserver, or name its folder with --data", dir, name)
+		advice := "start worldserver, or name its folder with --data"
+		if _, err := os.Stat(filepath.Join(dir, "data", name)); err == nil {
+			advice = fmt.Sprintf("did you mean --data %s?", filepath.Join(dir, "data"))
+		}
+		return run, fmt.Errorf("no server is running on the data folder %s, which has no %s; %s", dir, name, advice)
 	} else if err != nil {
 		return run, err
 	}

@@ -2,6 +2,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"strings"
 
@@ -76,7 +77,16 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 	root.AddCommand(initCommand(), annotationsCommand(), wordsCommand(), checkCommand(), routeCommand(),
 		configCommand(), sqlCommand(), auditCommand(), backupCommand(), migrateCommand(), resetClockCommand(),
 		adminCommand(), replayCommand(g), testCommand(g))
+	root.SetFlagErrorFunc(explainConfigFlag)
 	return root
+}
+
+// explainConfigFlag adds the way out for someone who names a realm to a tool as they do to the server.
+func explainConfigFlag(cmd *cobra.Command, err error) error {
+	if err.Error() == "unknown flag: --config" && cmd.Flags().Lookup("data") != nil {
+		return fmt.Errorf("%w; name the realm's data folder instead, as in --data mygame/data", err)
+	}
+	return err
 }
 
 // settingFlags gives a command the flags that make settings, and returns a

@@ -3,6 +3,9 @@ package app
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
@@ -41,6 +44,7 @@ whether or not the server is running. The exit status is 1 if it finds a fault.`
 			fmt.Fprintf(table, "%s\t%d\t%d\t%d\t%d\t%d\t%d\n",
 				content.Printable(b.Item), b.Made, b.Destroyed, b.Lost, b.Held, b.Ground, b.Excess())
 		}
+		fmt.Fprintf(table, "This is the realm in %s.\n", realm.place())
 		if err == nil {
 			fmt.Fprintln(table, "The audit is clean.")
 		}
@@ -66,11 +70,14 @@ func backupCommand() *cobra.Command {
 			return errors.New("this realm is in PostgreSQL; " +
 				"back it up with pg_dump --schema character_db --format custom --file FILE URL")
 		}
+		if _, err := os.Stat(filepath.Dir(args[0])); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("cannot write the backup: the folder %s does not exist", filepath.Dir(args[0]))
+		}
 		if err := sqlite.Backup(cmd.Context(), realm.dir, args[0]); err != nil {
 			return err
 		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(),
-			"Wrote %s. To restore it, stop the server and put it in the data folder as realm.db.\n", args[0])
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s, a copy of the realm in %s.\n"+
+			"To restore it, stop the server and put it in the data folder as realm.db.\n", args[0], realm.place())
 		return err
 	})
 }

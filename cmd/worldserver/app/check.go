@@ -45,7 +45,7 @@ func checkCommand() *cobra.Command {
 
 func worldArgument(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return fmt.Errorf("name one world's folder; got %s", count(len(args), "argument"))
+		return fmt.Errorf(`name one world's folder, such as "." for this one; got %s`, count(len(args), "argument"))
 	}
 	return nil
 }

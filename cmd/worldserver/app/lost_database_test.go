@@ -65,7 +65,8 @@ func loseDatabase(t *testing.T, lose func(path string) error) {
 	if bag := ask(t, s, client.Login("ada", password), client.Enter(2)).View.Bag; bag.Gold != 7 {
 		t.Errorf("the rescued bag is %v", bag)
 	}
-	contains(t, servertest.Run(t, "", "audit", "--data", data).Out, "The audit is clean.")
+	contains(t, servertest.Run(t, "", "audit", "--data", data).Out,
+		"This is the realm in "+data+".\nThe audit is clean.")
 }
 
 func TestAStartTellsANewRealmFromADamagedOne(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/shard/store"
 	"github.com/tickhold/tickhold/shard/store/postgres"
 	"github.com/tickhold/tickhold/shard/store/sqlite"
+	"github.com/tickhold/tickhold/world/content"
 )
 
 // storedRealm is the database that a command works on: the one at url, or else the one in dir.
@@ -46,9 +49,27 @@ func onNamedRealm(cmd *cobra.Command, do func(realm storedRealm, args []string) 
 				return cli.Usage(fmt.Errorf("--database: %w", err))
 			}
 		}
-		return do(storedRealm{*dir, *url}, args)
+		err := do(storedRealm{*dir, *url}, args)
+		if inner := filepath.Join(*dir, "data"); err != nil && *url == "" && !hasDatabase(*dir) && hasDatabase(inner) {
+			return fmt.Errorf("%w; did you mean --data %s?", err, inner)
+		}
+		return err
 	})
 	return cmd
+}
+
+func hasDatabase(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, sqlite.DatabaseFile))
+	return err == nil
+}
+
+// place names the database for a person, who may have several realms. It leaves out the URL, which may hold a password.
+func (r storedRealm) place() string {
+	if r.url != "" {
+		return "PostgreSQL"
+	}
+	dir, _ := filepath.Abs(r.dir) // it is empty after an error
+	return content.Printable(cmp.Or(dir, r.dir))
 }
 
 func (r storedRealm) query(ctx context.Context, query string, row func([]sql.NullString) error) error {

@@ -34,7 +34,7 @@ The exit status is 1 if a test fails, or if there is none.`,
 		"read settings from `FILE`; may be repeated (default DIR/worldserver.toml, if it exists)")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if !*steps && (len(args) == 0 || args[0] == "") {
-			return errors.New("name the world's folder")
+			return errors.New(`name the world's folder, such as "." for this one`)
 		}
 		return nil
 	}

@@ -141,6 +141,10 @@ func (l layer) takeIncludes() (names []string, where string, err error) {
 }
 
 func fileLayer(file string) (layer, error) {
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return layer{}, fmt.Errorf("%s: cannot read the config: it is a directory; name a file, such as %s",
+			file, filepath.Join(file, "worldserver.toml"))
+	}
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return layer{}, fmt.Errorf("%s: cannot read the config: %w", file, cmp.Or(errors.Unwrap(err), err))
