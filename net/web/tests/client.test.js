@@ -69,6 +69,15 @@ test("a lost link resumes, a restart logs in again, and every close has its reas
   await assert.rejects(client.logIn("nobody", "a password"), { reason: Reason.BAD_CREDENTIALS });
   const { arrival } = await play(client);
 
+  // A program's mistakes leave the numbers of commands and their answers in step.
+  await assert.rejects(client.command({ case: "walk", value: { x: 0.5, y: 0 } }), /int32/);
+  await assert.rejects(client.enter(client.account.characters[0].id), { reason: Reason.WRONG_PHASE });
+  for (const seq of [1, 2]) {
+    const answer = await client.command({ case: "target", value: 0n });
+    assert.deepEqual([answer.seq, answer.refusal], [seq, Reason.NONE]);
+    await assert.rejects(client.resume("a token"), { reason: Reason.WRONG_PHASE });
+  }
+
   const [lost, back] = [next(client, "lost"), next(client, "arrival")];
   sockets[0].terminate();
   assert.equal((await lost).reason, Reason.NONE);
@@ -81,6 +90,14 @@ test("a lost link resumes, a restart logs in again, and every close has its reas
   const restarted = await startRealm(t, ["--listen", realm.listen], realm.data);
   await again;
   await until(() => client.scene.bag?.gold === 7n);
+
+  const [left, ...late] = [client.leave(), client.steer(1, 0), client.steer(0, 1)];
+  assert.deepEqual(
+    (await Promise.all(late)).map(({ seq, refusal }) => [seq, refusal]),
+    [1, 2].map((seq) => [seq, Reason.WRONG_PHASE]),
+  );
+  await left;
+  await client.enter(client.account.characters[0].id);
 
   const closed = next(client, "close");
   await restarted.tell("ban", client.scene.me.name, "too quick");

@@ -2,7 +2,7 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import type { CommandSchema } from "./gen/command_pb.js";
 import { Reason } from "./gen/reason_pb.js";
 import { type Answer, AnswerSchema } from "./gen/view_pb.js";
-import type { Request } from "./link.js";
+import { encode, type Request } from "./link.js";
 
 /** A command, such as `{ case: "attack", value: id }`. command.proto describes each. */
 export type Action = NonNullable<MessageInitShape<typeof CommandSchema>["action"]>;
@@ -20,9 +20,12 @@ export class Commands {
     this.#seq = 0;
   }
 
+  /** A command that cannot be encoded throws, and uses up no number. */
   add(action: Action, epoch: bigint): { seq: number; request: Request; answer: Promise<Answer> } {
-    const seq = ++this.#seq;
+    const seq = this.#seq + 1;
     const request: Request = { case: "command", value: { seq, epoch, action } };
+    encode(request);
+    this.#seq = seq;
     return { seq, request, answer: new Promise((resolve) => this.#unanswered.push({ seq, request, resolve })) };
   }
 
@@ -31,8 +34,9 @@ export class Commands {
   }
 
   /** A command outside the world is refused at once, ahead of any that still wait. */
-  refuseLatest(seq: number, reason: Reason): void {
-    this.#unanswered.pop()?.resolve(refusedWith(reason, seq));
+  refuse(seq: number, reason: Reason): void {
+    const index = this.#unanswered.findIndex((command) => command.seq === seq);
+    if (index >= 0) this.#unanswered.splice(index, 1)[0]?.resolve(refusedWith(reason, seq));
   }
 
   /** Lists those that must be sent again after a redirect. */

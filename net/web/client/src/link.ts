@@ -24,6 +24,15 @@ export function join(first: Uint8Array, second: Uint8Array): Uint8Array<ArrayBuf
   return both;
 }
 
+/** Returns a request's frame. It throws if a field has a value that its type cannot hold. */
+export function encode(body: Request): Uint8Array<ArrayBuffer> {
+  const message = toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
+  const prefix: number[] = [];
+  let size = message.length;
+  for (; size > 0x7f; size >>>= 7) prefix.push((size & 0x7f) | 0x80);
+  return join(Uint8Array.of(...prefix, size), message);
+}
+
 /** One connection: frames in and out, and the reason that it ended. */
 export class Link {
   #unread: Uint8Array = new Uint8Array();
@@ -49,11 +58,7 @@ export class Link {
   }
 
   send(body: Request): void {
-    const message = toBinary(ClientMessageSchema, create(ClientMessageSchema, { body }));
-    const prefix: number[] = [];
-    let size = message.length;
-    for (; size > 0x7f; size >>>= 7) prefix.push((size & 0x7f) | 0x80);
-    const frame = join(Uint8Array.of(...prefix, size), message);
+    const frame = encode(body);
     if (this.#early) this.#early.push(frame);
     else if (!this.#ended) this.socket.send(frame);
   }

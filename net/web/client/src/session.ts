@@ -78,13 +78,15 @@ export class Session extends Emitter {
   }
 
   /** Brings a character into the world, and waits for its scene and its map. */
-  enter(id: bigint): Promise<Scene> {
+  async enter(id: bigint): Promise<Scene> {
+    this.#checkOutside();
     this.recovery.character = id;
     return this.#askScene({ case: "enter", value: id });
   }
 
   /** Takes the place of both a login and enter, with the latest token of an earlier client. */
-  resume(token: string, fallback?: Fallback): Promise<Scene> {
+  async resume(token: string, fallback?: Fallback): Promise<Scene> {
+    this.#checkOutside();
     if (fallback) this.recovery.keep(fallback);
     return this.#askScene({ case: "resume", value: token });
   }
@@ -171,6 +173,13 @@ export class Session extends Emitter {
     return this.account as Account;
   }
 
+  /** The server would refuse too, but by then the commands would have been numbered from 1 again. */
+  #checkOutside(): void {
+    if (this.scene && this.#link && !this.#returning) {
+      throw new Refusal(Reason.WRONG_PHASE, "a character is in the world; leave first");
+    }
+  }
+
   async #askScene(request: Request): Promise<Scene> {
     const before = this.scene;
     this.#commands.restart();
@@ -234,7 +243,7 @@ export class Session extends Emitter {
   }
 
   #hearRefusal({ seq, reason, detail }: Refused): void {
-    if (seq) return this.#commands.refuseLatest(seq, reason);
+    if (seq) return this.#commands.refuse(seq, reason);
     // With its ticket refused, a character that was in the world can still be resumed.
     if (this.#following && this.scene && !this.#returning) {
       return this.#link?.end(new Refusal(Reason.NODE_UNREACHABLE, detail));
