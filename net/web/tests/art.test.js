@@ -82,6 +82,7 @@ const WORLD = {
   "walled-broken.tmx": tmx({}, SQUARES.replace("a.png", "broken.png"), GROUND),
   "half-broken.tmx": tmx({}, SQUARES, POSTS.replace("a.png", "broken.png"), GROUND, layer("", [[0, 0, 101]])),
   "walled-far.tmx": tmx({}, SQUARES, GROUND),
+  "walled-slow.tmx": tmx({}, SQUARES, GROUND),
   "edited.tmx": tmx({}, SQUARES, GROUND),
   "large.tmx": largeMap(),
 };
@@ -220,19 +221,28 @@ test("maps are drawn around the figures, at any size", async (t) => {
     await expect("walled-broken", {}, [8, 4, WALL]);
     await expect("half-broken", {}, [8, 4, RED]);
   });
+  /** Draws one frame, and returns the colour of the first cell. */
+  const colour = (name) =>
+    page.evaluate((name) => {
+      window.easel.frame(name, { left: 0, top: 0, cell: 16, width: 192, height: 192, now: 0 });
+      return window.easel.context.getImageData(8, 4, 1, 1).data.join();
+    }, name);
+  await t.test("walls stand in for a picture that is slow to come", async () => {
+    let held;
+    await page.route(/walled-slow.*image/, (route) => (held = route), { times: 1 });
+    await until(async () => (await colour("walled-slow")) === WALL && held);
+    assert.equal(await page.evaluate(() => window.easel.terrain("walled-slow").complete), false);
+    await held.continue();
+    await until(async () => (await colour("walled-slow")) === RED);
+  });
   await t.test("walls stand in for tiles that cannot be downloaded, until they can", async () => {
     await page.route(/walled-far.*chunk/, (route) => route.abort(), { times: 1 });
-    const colour = () =>
-      page.evaluate(() => {
-        window.easel.frame("walled-far", { left: 0, top: 0, cell: 16, width: 192, height: 192, now: 0 });
-        return window.easel.context.getImageData(8, 4, 1, 1).data.join();
-      });
-    await until(async () => (await colour()) === WALL);
+    await until(async () => (await colour("walled-far")) === WALL);
     await page.evaluate(() => {
       const now = performance.now.bind(performance);
       performance.now = () => now() + 60_000;
     });
-    await until(async () => (await colour()) === RED);
+    await until(async () => (await colour("walled-far")) === RED);
   });
   await t.test("tiles from before and after a reload are not mixed", async () => {
     await page.evaluate(() => window.easel.show("edited", { left: -10_000 }));

@@ -29,6 +29,8 @@ export interface Standing {
 const MAX_KEPT_SHEETS = 4;
 /** A figure can be seen through a layer that has no more opacity than this. */
 const SEE_THROUGH = 0.6;
+/** A map whose picture takes longer than so many milliseconds is drawn from its walls meanwhile. */
+const GRACE = 1500;
 /** The middle of a figure's body, in cells from its position. */
 const BODY: Box = [-0.2, -0.4, 0.2, 0];
 
@@ -38,7 +40,10 @@ export class Terrain {
   complete = false;
 
   #art?: Art;
-  #walls?: Sheet;
+  #walls: Sheet;
+  /** Whether the first download has ended, well or not. */
+  #tried = false;
+  readonly #since = performance.now();
   #sheets: Record<"under" | "over", Sheet[]> = { under: [], over: [] };
   #sorted: Layer[] = [];
   #covering: Layer[] = [];
@@ -48,6 +53,7 @@ export class Terrain {
   #due = Infinity;
 
   constructor(readonly map: GameMap) {
+    this.#walls = new Sheet([wallsOf(map, 1, 1)], true);
     void this.#load();
   }
 
@@ -66,6 +72,7 @@ export class Terrain {
     }
     const [tileWidth, tileHeight] = this.#tileSize();
     this.#walls = new Sheet([wallsOf(this.map, tileWidth, tileHeight)], true);
+    this.#tried = true;
   }
 
   #show(art: Art): void {
@@ -104,8 +111,8 @@ export class Terrain {
     }
     // Walls also stand in for the chunks that cannot be had.
     const needsWalls = this.#bare || (this.#art?.cells.failing && !this.complete);
-    const walls = this.#walls && needsWalls ? [this.#walls] : [];
-    this.complete = !!this.#walls;
+    const walls = needsWalls && (this.#tried || performance.now() > this.#since + GRACE) ? [this.#walls] : [];
+    this.complete = this.#tried;
     this.#drawSheets(context, camera, [...walls, ...this.#sheets.under]);
   }
 
