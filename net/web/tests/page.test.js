@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { farm } from "./farm.js";
-import { png } from "./media.js";
+import { png, tone } from "./media.js";
 import { addPlayer, folder, MARKUP, PHONE, photograph, press, program, run, shows } from "./realm.js";
 import { startBrowser, startRealm, until, visit } from "./realm.js";
 
@@ -36,12 +36,13 @@ const probe = `
       h("p", { title: heard, innerHTML: heard, dangerouslySetInnerHTML: { __html: heard } }, heard),
       h("p", {}, [1, 2].map((count) => page.t("game.eggs", { count })).join(", ")),
       image(new URL("./dot.svg", import.meta.url), { label: "Dot" }),
-      icon("flag"),
+      button({ act: () => undefined }, icon("flag")),
       field({ label: "Draft", value: draft, set: (text) => (draft = text), act: () => world.command({ say: draft }) }),
       list(rows, (row) => row, (row) =>
         button({ act: () => (rows = rows.filter((other) => other !== row)) }, "Remove ", row)),
     ] });
     page.key("F2", window.open);
+    page.key("4", (world) => [world.play("none such"), world.play("far", { x: 99, y: 0 }), world.play("Bell")]);
     page.draw("ground", ({ sprite }, { me }) => sprite("flag", { x: me.x - 2, y: me.y + 1 }));
     faulty(page);
   }`;
@@ -49,7 +50,7 @@ const faulty = `export function faulty(page) {
     page.key("1", () => { throw new Error("a key"); });
     page.key("2", (world) => world.command({ carft: {} }));
     page.key("3", async () => { document.body.innerHTML = "<b>markup</b>"; });
-    page.draw("top", () => { throw new Error("a drawing"); });
+    page.draw("top", ({ context: c }) => { c.clip(); c.save(); throw new Error("a drawing"); });
     page.replace("bag", { title: "Sack", body: () => page.ui.h("script", {}) });
   }`;
 
@@ -62,7 +63,9 @@ test("a world's own page", async (t) => {
       words = { en = "page/en.toml", de = "page/de.toml" }`,
     "factions.toml": 'folk = { name = "Free Folk", enemies = ["wild"] }\nwild = {}',
     "page/dot.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
-    "art.toml": 'module.sprites.flag = "flag.png"',
+    "art.toml": 'module.sprites.flag = "flag.png"\nmodule.sounds = { bell = "bell.wav", far = "far.wav" }',
+    "bell.wav": tone(440, 0.25),
+    "far.wav": tone(440, 0.5),
     "flag.png": png(16, 16, () => "#ff00ff"),
     "page/faulty.js": faulty,
     "page/en.toml": 'game.eggs = { one = "one egg", other = "{count} eggs" }',
@@ -133,7 +136,9 @@ test("a world's own page", async (t) => {
     await shows(page, "module-probe", `${MARKUP}one egg, 2 eggs`);
     assert.equal(await page.locator('img[src="x"]').count(), 0);
     await until(() => page.getByAltText("Dot").evaluate((image) => image.naturalWidth === 9));
-    await page.locator("#module-probe .icon").waitFor();
+    // An icon is a part of its button, which does not keep the space bar after a click.
+    await page.locator("#module-probe .icon").click();
+    assert.notEqual(await page.evaluate(() => document.activeElement.tagName), "BUTTON");
     await page.getByRole("button", { name: "Remove a" }).dblclick();
     await page.locator("#module-probe .gone", { hasText: "Remove a" }).waitFor();
     assert.equal(await page.locator("#module-probe .gone").count(), 1);
@@ -143,8 +148,30 @@ test("a world's own page", async (t) => {
     await page.locator("#module-probe").waitFor({ state: "detached" });
   });
 
+  await t.test("a module plays its sounds, but not from beyond earshot", async () => {
+    await page.evaluate(() => {
+      const { start } = AudioBufferSourceNode.prototype;
+      globalThis.played = new Set();
+      AudioBufferSourceNode.prototype.start = function () {
+        globalThis.played.add(this.buffer.duration.toFixed(2));
+        start.call(this);
+      };
+    });
+    // A sound that has not been downloaded in time is left out.
+    await until(() => page.keyboard.press("4").then(() => page.evaluate(() => globalThis.played.size > 0)));
+    assert.deepEqual(await page.evaluate(() => [...globalThis.played]), ["0.25"]);
+  });
+
   await t.test("what a module throws is reported with its line, and the rest goes on", async () => {
-    for (const key of "123b") await page.keyboard.press(key);
+    // No view comes between this key and its report.
+    const lines = await page.evaluate(async () => {
+      for (const type of ["keydown", "keyup"])
+        document.body.dispatchEvent(new KeyboardEvent(type, { code: "Digit1", key: "1", bubbles: true }));
+      await new Promise(requestAnimationFrame);
+      return document.querySelector("#lines").textContent;
+    });
+    assert.match(lines, /faulty.js:2: a key/);
+    for (const key of "23b") await page.keyboard.press(key);
     for (const fault of ["faulty.js:5: a drawing", "faulty.js:2: a key", '"carft" is unknown', "TrustedHTML", "<script>"])
       await shows(page, "lines", fault);
     assert.equal(await page.locator("#lines p", { hasText: "a drawing" }).count(), 1);
@@ -154,6 +181,13 @@ test("a world's own page", async (t) => {
       return new Uint32Array(data.buffer).includes(0xffff00ff);
     };
     await until(() => page.locator("#world").evaluate(isDrawn));
+    // The drawing that throws has clipped everything away, which must not outlast it.
+    const paint = (canvas) => {
+      const context = Object.assign(canvas.getContext("2d"), { fillStyle: "#010203" });
+      context.fillRect(0, 0, 4, 4);
+      return context.getImageData(1, 1, 1, 1).data.join();
+    };
+    assert.equal(await page.locator("#world").evaluate(paint), "1,2,3,255");
   });
 
   await t.test("a module that fails to load adds nothing", async () => {

@@ -6,6 +6,8 @@ const MAX_FAULTS = 20;
 
 /** Each fault so far, in words for the player. */
 export const faults: string[] = [];
+/** It has the event "fault" whenever that list grows. */
+export const faultEvents = new EventTarget();
 
 /** Returns an error's message, with the place in the world's files if the browser gives one. */
 export function describe(error: unknown): string {
@@ -19,6 +21,7 @@ export function report(error: unknown, word: "module.failed" | "module.not_loade
   if (faults.includes(text) || faults.length === MAX_FAULTS) return;
   faults.push(text);
   console.error("The world's page module has failed.", error);
+  faultEvents.dispatchEvent(new Event("fault"));
 }
 
 /** Calls the module's code. If that throws or later rejects, it is reported. */

@@ -6,7 +6,7 @@ import { PANELS } from "../panels/all.js";
 import { isReserved } from "../play/controls.js";
 import { textOf } from "../text.js";
 import type { Panel } from "../ui/panel.js";
-import { faults, guarded, report } from "./faults.js";
+import { faultEvents, faults, guarded, report } from "./faults.js";
 import { changePanel, makePanel } from "./panels.js";
 import { makeUI } from "./ui.js";
 import { canvasFor, figureFor, itemFor, worldFor } from "./world.js";
@@ -22,6 +22,22 @@ function codeOf(key: string): string {
   if (!/^[A-Z]\w+$/.test(code)) throw new TypeError(`"${key}" is no letter, digit or code of a key, such as "F2"`);
   if (isReserved(code)) throw new TypeError(`the page needs the key "${key}"; choose another`);
   return code;
+}
+
+/** A canvas does not say how many states it has saved, so the one to go back to is marked with this mitre limit. */
+const MARK = 9.875;
+const MAX_SAVES = 100;
+
+/** Calls a drawing, and puts the canvas back as it was, even if the drawing has saved states and not restored them. */
+function drawApart(context: CanvasRenderingContext2D, draw: () => unknown): void {
+  const { miterLimit } = context;
+  context.miterLimit = MARK;
+  context.save();
+  context.miterLimit = miterLimit;
+  context.beginPath();
+  guarded(draw);
+  for (let saves = 0; context.miterLimit !== MARK && saves < MAX_SAVES; saves++) context.restore();
+  context.miterLimit = miterLimit;
 }
 
 /** What a world's module has added. For a world without one, that is nothing. */
@@ -57,10 +73,14 @@ export class WorldModule {
     this.#game = game;
     game.signal.addEventListener("abort", () => this.#game === game && (this.#game = undefined));
     let [arrived, faultsShown] = [false, 0];
-    game.on("arrival", () => (arrived = true));
-    game.on("view", () => {
+    const showFaults = (): void => {
       for (const fault of faults.slice(faultsShown)) game.chat.note("bad", fault);
       faultsShown = faults.length;
+    };
+    showFaults();
+    faultEvents.addEventListener("fault", showFaults, { signal: game.signal });
+    game.on("arrival", () => (arrived = true));
+    game.on("view", () => {
       if (!arrived || !game.context) return;
       arrived = false;
       this.#emit("arrival", ({ scene }) => ({ map: scene.arrival.map }));
@@ -151,11 +171,7 @@ export class WorldModule {
       const now = game.context;
       const canvas = canvasFor(game, context, corner, cell);
       for (const [wanted, draw] of this.#drawings) {
-        if (wanted !== layer || !now) continue;
-        context.save();
-        context.beginPath();
-        guarded(() => draw(canvas, worldFor(now)));
-        context.restore();
+        if (wanted === layer && now) drawApart(context, () => draw(canvas, worldFor(now)));
       }
     };
   }

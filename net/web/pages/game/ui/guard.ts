@@ -3,7 +3,7 @@
 /** How many milliseconds it takes to notice that something else is under the pointer. */
 const REACTION = 450;
 const VISIT = 4000;
-const CONTROLS = "button, select, input, textarea, label, canvas";
+const CONTROLS = "button, select, input, textarea, label, #world";
 
 const shield = Object.assign(document.createElement("div"), { id: "shield", hidden: true });
 /** Where the mouse rests, or where a finger last was, and what it was aimed at. */
