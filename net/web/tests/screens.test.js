@@ -57,7 +57,7 @@ function findFaults(touch) {
       touch && element.matches("button, input, select, summary") && getComputedStyle(element).pointerEvents !== "none";
     if (pressable && Math.min(element.offsetWidth, element.offsetHeight) < 44)
       faults.push(`${nameOf(element)} is hard to press`);
-    if (element.matches(".body") && element.scrollWidth > element.clientWidth + 1)
+    if (element.matches(".body, .actions") && element.scrollWidth > element.clientWidth + 1)
       faults.push(`${nameOf(element.parentElement)} is too wide`);
   }
   return faults;
@@ -93,6 +93,15 @@ test("every panel fits every screen", async (t) => {
       await press("Accept");
       await press(`Select Bob${width}`);
       await check("target");
+      if (touch) {
+        const more = page.locator("#target").getByRole("button", { name: "More" });
+        await more.tap();
+        await check("target-actions");
+        await press("Befriend");
+        await page.locator("#target-actions").waitFor({ state: "detached" });
+        await more.tap();
+        await shows(page, "target-actions", /WhisperTradeIgnore$/);
+      }
       for (const [text, id] of Object.entries({
         Bag: "bag",
         Stats: "sheet",

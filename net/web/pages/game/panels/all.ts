@@ -17,7 +17,7 @@ import { pets } from "./pets.js";
 import { sheet } from "./sheet.js";
 import { skills } from "./skills.js";
 import { sound } from "./sound.js";
-import { target } from "./target.js";
+import { target, targetActions } from "./target.js";
 import { trade, tradeRequest } from "./trade.js";
 
 /** In the order of the menu, and of each place. */
@@ -39,6 +39,7 @@ export const PANELS: Panel[] = [
   invitation,
   tradeRequest,
   target,
+  targetActions,
   guest,
   party,
   pets,
