@@ -172,3 +172,11 @@ func TestNodesNeedADatabaseAndAnAddress(t *testing.T) {
 		}
 	}
 }
+
+func TestAMapsSizeChangesFromThatOfAllMaps(t *testing.T) {
+	was, is := config.Defaults(), config.Defaults()
+	is.Shards.Maps = map[string]config.MapShards{"town": {Count: 4, Max: was.Shards.Max}}
+	if diff := cmp.Diff([]string{"shards.maps.town.count: 1 → 4"}, was.Changes(is)); diff != "" {
+		t.Error(diff)
+	}
+}

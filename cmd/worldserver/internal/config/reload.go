@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/tickhold/tickhold/shard/roster"
 	"github.com/tickhold/tickhold/world/tomlfile"
@@ -64,14 +65,23 @@ func (s Settings) Changes(next Settings) []string {
 	changes := []string{}
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		switch {
-		case reflect.DeepEqual(was[key], is[key]):
+		case reflect.DeepEqual(inEffect(was, key), inEffect(is, key)):
 		case reflect.DeepEqual(shownWas[key], shownIs[key]):
 			changes = append(changes, key)
 		default:
-			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, show(shownWas[key]), show(shownIs[key])))
+			from, to := show(inEffect(shownWas, key)), show(inEffect(shownIs, key))
+			changes = append(changes, fmt.Sprintf("%s: %s → %s", key, from, to))
 		}
 	}
 	return changes
+}
+
+// inEffect returns the value of a key. A map that has no size of its own has that of all maps.
+func inEffect(values map[string]any, key string) any {
+	if values[key] == nil && strings.HasPrefix(key, "shards.maps.") {
+		return values["shards"+key[strings.LastIndex(key, "."):]]
+	}
+	return values[key]
 }
 
 func flatten(under tomlfile.Path, values map[string]any) map[string]any {
