@@ -4,6 +4,7 @@ package app
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"github.com/tickhold/tickhold/world"
 	"github.com/tickhold/tickhold/world/admission"
 	"github.com/tickhold/tickhold/world/game"
+	"github.com/tickhold/tickhold/world/suggest"
 )
 
 // Option is something that a game's own binary adds to the server.
@@ -66,6 +68,7 @@ func command(g gameCode) *cobra.Command {
 Settings come from the defaults, then config files in order, then
 TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 		Example: "  worldserver\n  worldserver --world mygame --set shards.count=4",
+		Args:    explainArgument,
 	}
 	sources := settingFlags(root)
 	adopt := root.Flags().String("adopt-world", "",
@@ -79,6 +82,22 @@ TICKHOLD_SECTION__KEY variables, then flags. "worldserver config" lists them.`,
 		adminCommand(), replayCommand(g), testCommand(g))
 	root.SetFlagErrorFunc(explainConfigFlag)
 	return root
+}
+
+// explainArgument refuses a word that is not a command. It may be a game's folder.
+func explainArgument(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	settings := filepath.Join(args[0], "worldserver.toml")
+	if _, err := os.Stat(settings); err == nil {
+		return fmt.Errorf("unknown command %q; to run that game, give --config %s", args[0], settings)
+	}
+	var names []string
+	for _, c := range cmd.Commands() {
+		names = append(names, c.Name())
+	}
+	return fmt.Errorf("unknown command %q%s", args[0], suggest.Hint(args[0], names))
 }
 
 // explainConfigFlag adds the way out for someone who names a realm to a tool as they do to the server.

@@ -13,6 +13,7 @@ func TestNamingAGamesFolderWronglyGetsAdvice(t *testing.T) {
 	data := filepath.Join(game, "data")
 	writeFile(t, "", data, "realm.db")
 	writeFile(t, "", data, "run.json")
+	writeFile(t, "", game, "worldserver.toml")
 	for _, c := range []struct {
 		args []string
 		want string
@@ -23,6 +24,8 @@ func TestNamingAGamesFolderWronglyGetsAdvice(t *testing.T) {
 		{[]string{"admin", "status", "--config", "a.toml"}, "as in --data mygame/data"},
 		{[]string{"config", "--config", game}, "such as " + filepath.Join(game, "worldserver.toml")},
 		{[]string{"backup", "--data", data, filepath.Join(game, "old", "a.db")}, "old does not exist"},
+		{[]string{game}, "give --config " + filepath.Join(game, "worldserver.toml")},
+		{[]string{"audti"}, `did you mean "audit"?`},
 		{[]string{"check"}, `such as "."`},
 		{[]string{"test"}, `such as "."`},
 	} {
