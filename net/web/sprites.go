@@ -2,8 +2,6 @@ package web
 
 import (
 	"bytes"
-	"compress/gzip"
-	"encoding/json"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -16,7 +14,7 @@ import (
 // a file, and a browser may keep each for good.
 type spriteServer struct {
 	art   *content.Art
-	index func() []byte // as gzipped JSON
+	index func() *packedJSON
 	files map[string]content.ArtFile
 }
 
@@ -45,20 +43,11 @@ func newSpriteServer(art *content.Art) *spriteServer {
 	for _, file := range art.Files {
 		s.files[file.Hash] = file
 	}
-	s.index = sync.OnceValue(func() []byte {
-		var packed bytes.Buffer
-		packer := gzip.NewWriter(&packed)
-		_ = json.NewEncoder(packer).Encode(art) // the loader has encoded it too, and memory takes any write
-		_ = packer.Close()
-		return packed.Bytes()
-	})
+	s.index = sync.OnceValue(func() *packedJSON { return packJSON(art) })
 	return s
 }
 
-func (s *spriteServer) serveIndex(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Encoding", "gzip")
-	serveContent(w, r, "application/json", bytes.NewReader(s.index()))
-}
+func (s *spriteServer) serveIndex(w http.ResponseWriter, r *http.Request) { s.index().ServeHTTP(w, r) }
 
 func (s *spriteServer) serveMedia(w http.ResponseWriter, r *http.Request) {
 	file, ok := s.files[r.PathValue("hash")]

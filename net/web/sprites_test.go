@@ -1,7 +1,6 @@
 package web
 
 import (
-	"compress/gzip"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -25,8 +24,7 @@ func TestMediaIsServedOnlyByItsHash(t *testing.T) {
 	}
 	music := func() (address string) {
 		var art content.Art
-		index, err := gzip.NewReader(get("/art.json").Body)
-		if err != nil || json.NewDecoder(index).Decode(&art) != nil {
+		if err := json.NewDecoder(get("/art.json").Body).Decode(&art); err != nil {
 			t.Fatal("the index cannot be read", err)
 		}
 		return "/media/" + art.Files[art.Music["town"]-1].Hash

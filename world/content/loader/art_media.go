@@ -50,8 +50,7 @@ func (r *artReader) readNamed(file string, key artKey) (data []byte, ok bool) {
 	case isAbsolute(file):
 		r.problem(Error, key, "%q must be a path from the world's folder, such as %q", file, "art/"+path.Base(file))
 	case errors.Is(err, fs.ErrNotExist):
-		beside, _ := r.files.fs.Glob(path.Join(path.Dir(file), "*")) // with a bad pattern there is no suggestion
-		r.problem(Error, key, "there is no file %q%s", file, r.names.suggest(file, beside))
+		r.problem(Error, key, "there is no file %q%s", file, r.suggestFile(file))
 	case err != nil:
 		r.problem(Error, key, "cannot read %q: %v", file, err)
 	case info.IsDir():
@@ -62,6 +61,18 @@ func (r *artReader) readNamed(file string, key artKey) (data []byte, ok bool) {
 		return r.files.read(file, maxMediaMiB)
 	}
 	return nil, false
+}
+
+// suggestFile offers a file of the same name in another folder, or else the nearest name with the same ending.
+func (r *artReader) suggestFile(file string) string {
+	// A name that is a bad pattern gets no suggestion.
+	for _, pattern := range []string{path.Base(file), "*/" + path.Base(file)} {
+		if found, _ := r.files.fs.Glob(pattern); len(found) > 0 {
+			return fmt.Sprintf("; did you mean %q?", found[0])
+		}
+	}
+	beside, _ := r.files.fs.Glob(path.Join(path.Dir(file), "*"+path.Ext(file)))
+	return r.names.suggest(file, beside)
 }
 
 func isAbsolute(file string) bool { return path.IsAbs(file) || len(file) > 2 && file[1:3] == ":/" }

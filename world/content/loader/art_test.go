@@ -73,6 +73,7 @@ func TestAMistakeInArtHasItsLine(t *testing.T) {
 		"[sounds]\nhti = 'art/bell.wav'":         `art.toml:2: sounds.hti: there is no event "hti"; did you mean "hit"?`,
 		"objects.chest.states.ful = 'wolf.json'": `there is no state "ful"; did you mean "full"?`,
 		"[items.ore]\nicon = 'art/gird.png'":     `art.toml:2: items.ore.icon: there is no file "art/gird.png"; did you`,
+		"loot = 'grid.png'":                      `there is no file "grid.png"; did you mean "art/grid.png"?`,
 		"loot = 'C:/art/sack.png'":               `must be a path from the world's folder, such as "art/sack.png"`,
 		"loot = 'art/wolf.aseprite'":             `is Aseprite's own file`,
 		"loot = 'mobs.toml'":                     `art.toml:1: loot: "mobs.toml" is not a PNG`,

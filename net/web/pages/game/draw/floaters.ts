@@ -9,12 +9,11 @@ interface Floater {
   over: bigint;
   since: number;
   lasts: number;
-  /** How many lines higher it starts, to clear those that came with it. */
-  row: number;
 }
 
 const MAX_FLOATERS = 60;
-const FLOATER_GAP = 300;
+/** In CSS pixels. */
+const LINE = 15;
 
 /** Shows damage, healing and speech. */
 export class Floaters {
@@ -28,24 +27,27 @@ export class Floaters {
         this.#add(`−${damage}`, target === game.client.scene?.arrival.self ? "#ff7369" : "#fff", target, 900);
       }
       if (what.case === "heal") this.#add(`+${what.value.amount}`, "#8df09c", what.value.target, 1100);
-      if (what.case === "speech") this.#add(what.value.text.slice(0, 60), "#fff", what.value.speaker, 4000);
+      if (what.case === "speech") this.#add([...what.value.text].slice(0, 60).join(""), "#fff", what.value.speaker, 4000);
     });
   }
 
   #add(text: string, colour: string, over: bigint, lasts: number): void {
     const since = performance.now();
-    const row = this.#floaters.filter((other) => other.over === over && since - other.since < FLOATER_GAP).length % 4;
-    this.#floaters = [...this.#floaters.slice(-MAX_FLOATERS), { text, colour, over, lasts, since, row }];
+    this.#floaters = [...this.#floaters.slice(-MAX_FLOATERS), { text, colour, over, lasts, since }];
   }
 
   /** @param headOf returns the point of the screen just above a figure, if that is in sight */
   draw(context: CanvasRenderingContext2D, cell: number, headOf: (id: bigint) => Point | undefined): void {
-    for (const { text, colour, over, since, lasts, row } of this.#floaters) {
+    // A newer text pushes up the older ones over its figure.
+    const newer = new Map<bigint, number>();
+    for (const { text, colour, over, since, lasts } of [...this.#floaters].reverse()) {
       const age = (performance.now() - since) / lasts;
       const head = age <= 1 && headOf(over);
       if (!head) continue;
       context.globalAlpha = Math.min(1, 3 * (1 - age));
-      write(context, text, colour, head.x, head.y - 18 - (cell * age) / 2 - 15 * row, 14);
+      const y = Math.min(head.y - 18 - (cell * age) / 2, (newer.get(over) ?? Infinity) - LINE);
+      newer.set(over, y);
+      write(context, text, colour, head.x, y, 14);
     }
     context.globalAlpha = 1;
   }

@@ -59,12 +59,12 @@ export class Speaker {
     if (output?.context.state !== "running" || !sound || this.volume.muted || this.volume.sounds === 0) return;
     const { context } = output;
     const asked = context.currentTime;
-    if (this.#voices >= (loudness === 1 ? 2 : 1) * MAX_VOICES) return;
     if (asked - sound.startedAt < REPEAT_GAP && loudness <= sound.loudness) return;
     [sound.startedAt, sound.loudness] = [asked, loudness];
-    this.#voices++;
     void sound.buffer.then((buffer) => {
-      if (!buffer || context.currentTime - asked > MOST_DELAY || this.signal.aborted) return void this.#voices--;
+      if (!buffer || context.currentTime - asked > MOST_DELAY || this.signal.aborted) return;
+      if (this.#voices >= (loudness === 1 ? 2 : 1) * MAX_VOICES) return;
+      this.#voices++;
       const source = new AudioBufferSourceNode(context, { buffer });
       source.onended = () => this.#voices--;
       source
