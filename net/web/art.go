@@ -21,7 +21,7 @@ import (
 // servedPicture is a map's picture, ready to be sent.
 type servedPicture struct {
 	*picture.Picture
-	// Version changes with the numbers of its sprites and images, which chunks and requests refer to.
+	// Version changes with its cells, and with the numbers of its sprites and images, so that a page never mixes two.
 	Version string `json:"version"`
 
 	packed *packedJSON
@@ -57,17 +57,19 @@ func newGallery(w *content.World, reloads uint64, log *zap.Logger) *gallery {
 			if len(p.Faults) > 0 || len(p.Missing) > 0 && len(p.Layers) > 0 {
 				log.Warn(`a part of the map cannot be drawn; "worldserver check" says why`, zap.String("map", m.Name))
 			}
-			return encodePicture(p, w.Files)
+			return encodePicture(p, w.Files, m.Art.File)
 		}))
 	}
 	return g
 }
 
-func encodePicture(p *picture.Picture, files fs.FS) *servedPicture {
+func encodePicture(p *picture.Picture, files fs.FS, mapFile string) *servedPicture {
 	// Writing plain values to memory cannot fail.
 	hash := sha256.New()
 	_ = json.NewEncoder(hash).Encode(p)
 	fmt.Fprint(hash, p.Images)
+	cells, _ := fs.ReadFile(files, mapFile) // a map that cannot be read has none
+	hash.Write(cells)
 	served := &servedPicture{Picture: p, Version: fmt.Sprintf("%.8x", hash.Sum(nil))}
 	served.packed = packJSON(served)
 	for _, image := range p.Images {

@@ -11,6 +11,8 @@ import (
 	"testing/fstest"
 	"testing/synctest"
 	"time"
+
+	"github.com/tickhold/tickhold/world/tiled/picture"
 )
 
 // pipeListener accepts what is sent to it.
@@ -88,5 +90,14 @@ func TestJSONIsGzippedOnlyForAClientThatAsks(t *testing.T) {
 		if got := answer.Header().Get("Content-Encoding"); got != want || isPlain != (want == "") {
 			t.Errorf("%q got %q, in the encoding %q", accepted, answer.Body, got)
 		}
+	}
+}
+
+func TestARepaintedCellChangesAPicturesVersion(t *testing.T) {
+	version := func(cells string) string {
+		return encodePicture(new(picture.Picture), fstest.MapFS{"town.tmx": {Data: []byte(cells)}}, "town.tmx").Version
+	}
+	if was := version("1,2,1"); was == version("1,2,2") || was != version("1,2,1") {
+		t.Error("the version does not follow the map's cells")
 	}
 }
