@@ -81,6 +81,7 @@ test("a lost link resumes, a restart logs in again, and every close has its reas
   const [lost, back] = [next(client, "lost"), next(client, "arrival")];
   sockets[0].terminate();
   assert.equal((await lost).reason, Reason.NONE);
+  await assert.rejects(client.leave(), /the connection was lost/);
   assert.deepEqual([(await back).arrival.self, (await back).arrival.epoch], [arrival.self, arrival.epoch + 1n]);
   assert.equal((await client.command({ case: "drop", value: { item: "gold", count: 3n } })).refusal, Reason.NONE);
 

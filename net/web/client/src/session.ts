@@ -91,7 +91,9 @@ export class Session extends Emitter {
     return this.#askScene({ case: "resume", value: token });
   }
 
+  /** It rejects while a lost link is being restored. To give up then, close the client. */
   leave(): Promise<void> {
+    if (this.#returning) return Promise.reject(new Refusal(Reason.NONE, "the connection was lost"));
     [this.recovery.token, this.#leaving] = ["", true];
     return this.ask({ case: "leave", value: {} }, (reply) => reply.case === "left");
   }
