@@ -40,6 +40,7 @@ func (n *Node) runRoster() {
 	}
 	n.engine.Resume()
 	alarm := n.config.Clock.NewAlarm()
+	defer alarm.Set(world.Never)
 	settle := sync.OnceFunc(func() { close(n.settled) })
 	for {
 		select {

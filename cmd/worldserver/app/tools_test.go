@@ -65,7 +65,7 @@ func TestConfigPrintsWhatItWouldRead(t *testing.T) {
 	const secret = "a secret of some length"
 	first := servertest.Run(t, "", "config", "--set", "shards.maps.town.count=4",
 		"--set", "log.levels.gateway.gnet=debug", "--set", "bots.key="+secret)
-	contains(t, first.Out, "# Steps a second.\ntick_rate = 100\n", "[shards.maps.town]\ncount = 4\n")
+	contains(t, first.Out, "# Steps of the game each second.\ntick_rate = 100\n", "[shards.maps.town]\ncount = 4\n")
 	must(t, os.WriteFile(filepath.Join(".", "worldserver.toml"), []byte(first.Out), 0o600))
 	if diff := cmp.Diff(first, servertest.Run(t, "", "config")); diff != "" || strings.Contains(first.Out, secret) {
 		t.Errorf("it shows the secret, or does not read its own output (-first +second):\n%s", diff)
