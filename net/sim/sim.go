@@ -124,8 +124,10 @@ func (s *sim) run() {
 	if s.clustered {
 		s.rest()
 	}
-	if len(s.groups) > 0 {
-		s.play(2 * stormLength) // in which parties must come together
+	if len(s.groups) > 0 { // With no faults, parties must come together, in a dungeon too.
+		s.play(stormLength)
+		s.faults.sendPartyToDungeon()
+		s.play(stormLength)
 	}
 	s.awaitDeliveries()
 	s.await("every bot returns to life", s.logOutTheLiving)
