@@ -27,12 +27,23 @@ func Alias(account int64) string { return fmt.Sprint("deleted#", account) }
 
 // BeginDeletion logs an account out for good, and adds it to [Accounts.Deletions]. It is safe to repeat. It returns
 // the changed account, or [ErrNotFound].
-func (s *Accounts) BeginDeletion(ctx context.Context, account int64) (a Account, err error) {
+func (s *Accounts) BeginDeletion(ctx context.Context, account int64) (Account, error) {
+	return s.beginDeletion(ctx, account, `TRUE`)
+}
+
+// BeginOwnDeletion is [Accounts.BeginDeletion] at a player's request. It also fails with [ErrNotFound] if the account
+// has been logged out since it was read, as it is when its password changes.
+func (s *Accounts) BeginOwnDeletion(ctx context.Context, was Account) (Account, error) {
+	return s.beginDeletion(ctx, was.ID, `generation = ? OR deletion <> ''`, was.Generation)
+}
+
+func (s *Accounts) beginDeletion(ctx context.Context, account int64, onlyIf string, args ...any) (a Account, err error) {
+	args = append([]any{time.Now().UnixMilli(), account}, args...)
 	err = s.general.Transact(ctx, func(tx *stmt.Tx) error {
 		characters := []Named{}
 		// This locks the account's row, so no character can be added after the list is read.
-		tx.Add(stmt.New(`UPDATE accounts SET `+loggingOut+` WHERE id = ? RETURNING `+accountColumns,
-			time.Now().UnixMilli(), account).Into(a.fields()...).Or(ErrNotFound))
+		tx.Add(stmt.New(`UPDATE accounts SET `+loggingOut+` WHERE id = ? AND (`+onlyIf+`) RETURNING `+accountColumns,
+			args...).Into(a.fields()...).Or(ErrNotFound))
 		list := stmt.New(`SELECT id, name FROM characters WHERE account_id = ? ORDER BY id`, account)
 		err := tx.Run(list.Each(stmt.Collect(&characters, func(c *Named) []any { return []any{&c.ID, &c.Name} })))
 		tx.Add(stmt.New(`UPDATE accounts SET deletion = ? WHERE id = ? AND deletion = ''`,

@@ -15,7 +15,7 @@ type AccountService interface {
 	AccountOfSubject(ctx context.Context, issuer, subject string) (store.Account, error)
 	ChangeLogin(ctx context.Context, was, next store.Account) (store.Account, error)
 	LogOut(ctx context.Context, account int64) (store.Account, error)
-	BeginDeletion(ctx context.Context, account int64) (store.Account, error)
+	BeginOwnDeletion(ctx context.Context, was store.Account) (store.Account, error)
 	Export(ctx context.Context, account int64) (store.Export, error)
 	// Publish and AwaitDeletion wait for other nodes, for a few seconds at most.
 	Publish(ctx context.Context, account int64)
@@ -49,18 +49,16 @@ func (a *accounts) change(ctx context.Context, r request) (store.Account, error)
 	return service.ChangeLogin(ctx, was, next)
 }
 
-// beginDeletion reads the account again, as its password may have changed while the request waited.
+// beginDeletion reads the account again, as it may have been muted while the request waited.
 func (a *accounts) beginDeletion(ctx context.Context, was store.Account) (store.Account, error) {
 	now, err := a.config.Store.Account(ctx, was.Name, was.Bot)
 	switch {
 	case err != nil:
 		return was, err
-	case now.ID != was.ID || now.Generation != was.Generation && !now.Deleting:
-		return was, store.ErrNotFound
 	case now.Subject != "" && now.MutedUntil > time.Now().Unix(): // its next JWT would make an account with no mute
 		return was, refusal(proto.Reason_FORBIDDEN, "the account is muted; ask the staff to delete it, or wait")
 	}
-	return a.config.Accounts.BeginDeletion(ctx, was.ID)
+	return a.config.Accounts.BeginOwnDeletion(ctx, was)
 }
 
 // nextLogin returns the account of a request, with the way to log in that it asks for.
