@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"runtime"
 	"time"
@@ -95,25 +96,27 @@ func (j *jsonConverter) convertMessages(socket io.Writer, text *bytes.Buffer, fr
 			return io.ErrUnexpectedEOF
 		}
 		frames = frames[size:]
-		j.inTurn(func() { writeTextFrame(text, body) })
-		if text.Len() < textBatch {
+		var unconverted error
+		j.inTurn(func() { unconverted = writeTextFrame(text, body) })
+		if unconverted == nil && text.Len() < textBatch {
 			continue
 		}
-		if _, err := text.WriteTo(socket); err != nil {
-			return err
+		if _, err := text.WriteTo(socket); err != nil || unconverted != nil {
+			return errors.Join(err, unconverted)
 		}
 	}
 	return nil
 }
 
 // writeTextFrame adds an encoded ServerMessage as a text message. One that cannot be converted, which a binary client
-// could not decode either, becomes a goodbye.
-func writeTextFrame(to *bytes.Buffer, body []byte) {
+// could not decode either, becomes a goodbye, and the error that ends the connection.
+func writeTextFrame(to *bytes.Buffer, body []byte) error {
 	text, err := encodedAsJSON(body, new(proto.ServerMessage))
 	if err != nil {
 		text, _ = protojson.Marshal(goodbye(proto.Reason_SERVER_ERROR, "a message could not be written as JSON"))
 	}
 	_ = ws.WriteFrame(to, ws.NewTextFrame(text))
+	return err
 }
 
 // mapAsJSON converts an encoded MapData. The loader has encoded that, so it cannot fail.
