@@ -3,6 +3,8 @@ package app
 import (
 	"fmt"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,10 +45,26 @@ func initCommand() *cobra.Command {
 			return fmt.Errorf("cannot write the world: %w", err)
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote into %q:\n\n  %s\n\n%s",
-			args[0], strings.Join(names, "\n  "), nextSteps)
+			args[0], strings.Join(summarise(names), "\n  "), nextSteps)
 		return err
 	})
 	return cmd
+}
+
+// summarise lists sorted paths, with one line for each folder that has many files.
+func summarise(paths []string) (lines []string) {
+	const many = 5
+	inFolder := map[string]int{}
+	for _, name := range paths {
+		inFolder[path.Dir(name)]++
+	}
+	for _, name := range paths {
+		if folder := path.Dir(name); folder != "." && inFolder[folder] >= many {
+			name = fmt.Sprintf("%s/ (%d files)", folder, inFolder[folder])
+		}
+		lines = append(lines, name)
+	}
+	return slices.Compact(lines)
 }
 
 func annotationsCommand() *cobra.Command {

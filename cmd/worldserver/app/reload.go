@@ -28,6 +28,8 @@ type liveConfig struct {
 	mu       sync.Mutex
 	settings config.Settings
 	adjusted overrides
+	// warned has the problems of the world in force that have been logged.
+	warned []loader.Problem
 	// watcher is nil without --watch. The rest is what the latest load read, and whether it was refused.
 	watcher    *watch.Watcher
 	lastRead   config.Settings
@@ -50,13 +52,13 @@ func tuningOf(s config.Settings, w *content.World) roster.Tuning {
 
 func (l *liveConfig) Reload() (admin.Reloaded, error) { return l.reload(true) }
 
-// reloadIfChanged does and logs nothing if the files mean what they did. Otherwise it logs the outcome.
+// reloadIfChanged only logs new warnings if the files mean what they did. Otherwise it logs the outcome.
 func (l *liveConfig) reloadIfChanged() { _, _ = l.reload(false) }
 
 // readWorld loads the world, and has the watcher note its files.
 func (l *liveConfig) readWorld() (*content.World, *loader.Report, error) {
 	dir := l.settings.Server.World
-	if dir == "" {
+	if dir == "" || l.watcher == nil {
 		return loadWorld(dir)
 	}
 	l.watcher.File(dir)
@@ -66,7 +68,7 @@ func (l *liveConfig) readWorld() (*content.World, *loader.Report, error) {
 	}
 	files, stop := l.watcher.Files(dir, files)
 	defer stop()
-	return loadWorldFrom(dir, files)
+	return loadWorldFrom(dir, files, loader.LoadDraft)
 }
 
 func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
@@ -108,28 +110,23 @@ func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 	samePage := w.Page.Digest == l.page.Load().Digest
 	same := w.Digest == l.world.Load().Digest && samePage && len(l.lastRead.Changes(read.Settings)) == 0 &&
 		script.Same(l.lastScript)
+	if w.Digest != l.world.Load().Digest || !samePage {
+		l.warned = nil
+	}
+	notices := l.warnOfWorld(report.Problems, orphaned)
 	if same && !always && !l.refused {
 		return admin.Reloaded{}, nil
 	}
 	l.lastRead, l.lastScript, l.refused = read.Settings, script, false
 	next := l.settings.WithLive(read.Settings)
 	done := admin.Reloaded{
-		Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings), Notices: read.Notices,
+		Changed: l.settings.Changes(next), NeedRestart: next.Changes(read.Settings),
+		Notices: slices.Concat(read.Notices, notices),
 	}
 	for _, notice := range read.Notices {
 		log.Warn(notice)
 	}
 	was := l.world.Load()
-	if w.Digest != was.Digest || !samePage {
-		var problems []string
-		for _, problem := range report.Problems {
-			problems = append(problems, inFolder(l.settings.Server.World, problem).String())
-		}
-		for _, notice := range append(problems, orphaned...) {
-			done.Notices = append(done.Notices, notice)
-			l.server.log.Named("world").Warn(notice)
-		}
-	}
 	if w.Digest != was.Digest {
 		done.Changed = append(done.Changed, worldChanges(was, w)...)
 		l.server.gate.SetWorld(w)
@@ -151,6 +148,20 @@ func (l *liveConfig) reload(always bool) (admin.Reloaded, error) {
 	l.adjusted = overrides{}
 	l.noteConfigFiles(read.Files)
 	return done, l.apply(next)
+}
+
+// warnOfWorld logs the problems that are new, and what an edit has orphaned. It returns those lines.
+func (l *liveConfig) warnOfWorld(problems []loader.Problem, orphaned []string) (lines []string) {
+	for _, problem := range problems {
+		if !slices.Contains(l.warned, problem) {
+			lines = append(lines, inFolder(l.settings.Server.World, problem).String())
+		}
+	}
+	l.warned, lines = problems, append(lines, orphaned...)
+	for _, line := range lines {
+		l.server.log.Named("world").Warn(line)
+	}
+	return lines
 }
 
 // noteConfigFiles keeps the list in run.json up to date.

@@ -54,6 +54,7 @@ func serve(cmd *cobra.Command, g gameCode, sources config.Sources, adopt string,
 
 	s := &server{setup: setup, game: g, log: logger, adopt: adopt}
 	s.liveConfig = &liveConfig{
+		warned: s.report.Problems,
 		server: s, sources: sources, settings: setup.Settings,
 		lastRead: setup.Settings, lastScript: setup.residentScript,
 	}

@@ -60,11 +60,14 @@ func loadWorld(dir string) (*content.World, *loader.Report, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return loadWorldFrom(dir, files)
+	return loadWorldFrom(dir, files, loader.Load)
 }
 
-func loadWorldFrom(dir string, files fs.FS) (*content.World, *loader.Report, error) {
-	w, report := loader.Load(files)
+// loadFunc is [loader.Load] or [loader.LoadDraft].
+type loadFunc func(fs.FS) (*content.World, *loader.Report)
+
+func loadWorldFrom(dir string, files fs.FS, load loadFunc) (*content.World, *loader.Report, error) {
+	w, report := load(files)
 	if w != nil {
 		return w, report, nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tickhold/tickhold/cmd/worldserver/internal/config"
 	"github.com/tickhold/tickhold/shard/scenario"
 	"github.com/tickhold/tickhold/world/content"
+	"github.com/tickhold/tickhold/world/content/loader"
 )
 
 func testCommand(g gameCode) *cobra.Command {
@@ -51,7 +52,13 @@ The exit status is 1 if a test fails, or if there is none.`,
 		if err != nil {
 			return err
 		}
-		return (&testRun{out: cmd.OutOrStdout(), options: options, update: *update}).playAll(files)
+		run := &testRun{out: cmd.OutOrStdout(), options: options, update: *update}
+		if len(args) == 1 {
+			for _, file := range unplayedFiles(args[0]) {
+				run.printf(`skip  %s (the name of a test ends in ".txt")`, file)
+			}
+		}
+		return run.playAll(files)
 	})
 	return cmd
 }
@@ -62,7 +69,7 @@ func scenarioOptions(g gameCode, dir string, configs []string) (scenario.Options
 	if err != nil {
 		return scenario.Options{}, err
 	}
-	w, _, err := loadWorldFrom(dir, files)
+	w, _, err := loadWorldFrom(dir, files, loader.Load)
 	if err != nil {
 		return scenario.Options{}, err
 	}

@@ -49,8 +49,26 @@ func namedTests(folder, arg string) ([]string, error) {
 	return nil, cli.Usage(fmt.Errorf("there is no test %q%s", arg, hint))
 }
 
-// testsUnder passes over hidden files, such as those that editors leave, and a README.txt.
-func testsUnder(folder string) (files []string, err error) {
+// isTest reports whether a file in a folder of tests is played.
+func isTest(file string) bool { return strings.EqualFold(filepath.Ext(file), ".txt") }
+
+func testsUnder(folder string) ([]string, error) {
+	files, err := filesUnder(folder)
+	files = slices.DeleteFunc(files, func(file string) bool { return !isTest(file) })
+	if err == nil && len(files) == 0 {
+		return nil, fmt.Errorf(`there is no .txt file in %s; "worldserver init" writes an example`, folder)
+	}
+	return files, err
+}
+
+// unplayedFiles returns the files that lie among the tests of the world in dir, and are not named as tests.
+func unplayedFiles(dir string) []string {
+	files, _ := filesUnder(filepath.Join(dir, "tests")) // findTests reports an error
+	return slices.DeleteFunc(files, isTest)
+}
+
+// filesUnder passes over a README, and the hidden files and backups that editors leave.
+func filesUnder(folder string) (files []string, err error) {
 	err = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		name := strings.ToLower(filepath.Base(path))
 		switch hidden := path != "." && name[0] == '.'; {
@@ -58,15 +76,14 @@ func testsUnder(folder string) (files []string, err error) {
 			return err
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && filepath.Ext(name) == ".txt" && name != "readme.txt":
+		case hidden || strings.HasSuffix(name, "~") || strings.TrimSuffix(name, filepath.Ext(name)) == "readme":
+		case !entry.IsDir():
 			files = append(files, filepath.Join(folder, path))
 		}
 		return nil
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("cannot read the tests in %s: %w", folder, err)
-	} else if len(files) == 0 {
-		return nil, fmt.Errorf(`there is no .txt file in %s; "worldserver init" writes an example`, folder)
 	}
 	return files, nil
 }

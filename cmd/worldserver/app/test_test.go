@@ -44,6 +44,7 @@ func TestEachTemplateIsSoundAndPassesItsTests(t *testing.T) {
 		}
 		expect(t, 0, []string{"test", dir}, "passed, 0 failed")
 	}
+	expect(t, 0, []string{"init", "--template", "homestead", t.TempDir()}, "maps/farm.tmx", "art/ (")
 	expect(t, 2, []string{"init", "--template", "vilage", t.TempDir()}, `did you mean "village"?`)
 }
 
@@ -58,7 +59,8 @@ func TestAWorldsTestsFailAndAreUpdated(t *testing.T) {
 	expect(t, 0, []string{"test", dir, "rats"}, "1 passed")
 	expect(t, 2, []string{"test", dir, "rast"}, `did you mean "rats"?`)
 	expect(t, 0, []string{"test", dir, purse, "--update"}, "1 updated")
-	expect(t, 0, []string{"test", dir}, "2 passed")
+	misnamed := writeFile(t, "join ada", dir, "tests", "bread.test")
+	expect(t, 0, []string{"test", dir}, "skip  "+misnamed, "2 passed")
 
 	// An error in a script is never written down as expected.
 	writeFile(t, "game.on('enter', function(e)\n  return e.no.such\nend)", dir, "scripts", "bad.lua")

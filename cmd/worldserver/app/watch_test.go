@@ -41,6 +41,11 @@ func TestWatchFollowsEachWayOfSaving(t *testing.T) {
 	writeFile(t, "local mended", script) // as it was before the mistake
 	logs("reloaded")
 
+	writeFile(t, `game.on("enter", function() end)`, dir, "script", "boss.lua")
+	logs("boss.lua: the script is not run")
+	writeFile(t, `function f(id) game.give(id, "cake") end`, script)
+	logs("rules.lua:1: this call will fail")
+
 	writeFile(t, tmx, dir, "maps", "north", "far", "peak.tmx")
 	logs("map peak: new")
 	writeFile(t, tmx, dir, "..", "shared", "isle.tmx")

@@ -146,6 +146,7 @@ func (r *artReader) readGrid(s *sheet, g sheetSchema, key artKey) *mediaFile {
 		r.problem(Error, key, "it has %d frames, and may have %d; split the image", columns*rows, maxFrames)
 		return nil
 	}
+	r.checkGridFits(g, key, image, g.Margin+columns*(width+g.Spacing), g.Margin+rows*(height+g.Spacing))
 	s.columns = columns
 	for i := range columns * rows {
 		s.frames = append(s.frames, content.Frame{

@@ -200,3 +200,26 @@ bank = { slots = 1, objects = ["vault"] }
 		}
 	}
 }
+
+func TestCheckFindsAFrameSizeThatCutsOffPartOfAnImage(t *testing.T) {
+	padded := image.NewAlpha(image.Rect(0, 0, 64, 32)) // only its first 60 × 30 pixels show anything
+	padded.Pix[padded.PixOffset(59, 0)], padded.Pix[padded.PixOffset(0, 29)] = 255, 255
+	var file bytes.Buffer
+	if err := png.Encode(&file, padded); err != nil {
+		t.Fatal(err)
+	}
+	for size, want := range map[string]string{
+		"width = 16\nheight = 16": "",
+		"width = 20\nheight = 30": "",
+		"width = 20\nspacing = 2": "",
+		"width = 24\nheight = 16": `art.toml:3: sheets.g.width: "art/grid.png" is 64 pixels wide, so frames of 24 leave out 16 at its right edge`,
+		"width = 16\nheight = 24": `art.toml:4: sheets.g.height: "art/grid.png" is 32 pixels high, so frames of 24 leave out 8 at its bottom edge`,
+	} {
+		files := worldWithArt("[sheets.g]\nfile = 'art/grid.png'\n" + size)
+		files["art/grid.png"] = &fstest.MapFile{Data: file.Bytes()}
+		delete(files, "objects.toml")
+		if got := strings.Join(problems(loader.Check(files)), "\n"); strings.TrimPrefix(got, "warning ") != want {
+			t.Errorf("%q gave %q", size, got)
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // Check reports what [Load] does, and also what does not keep a world from running but
-// takes long to find: files that are not read, damaged art, places that nobody can walk to, warps that
+// takes long to find: all that [LoadDraft] finds, damaged art, places that nobody can walk to, warps that
 // arrive inside others, and quests that cannot be finished.
 func Check(files fs.FS) *Report {
 	l := newLoader(files)
@@ -19,13 +19,29 @@ func Check(files fs.FS) *Report {
 	return l.report
 }
 
-// checker looks for the problems that only [Check] reports, in a world that has been read.
+// LoadDraft is [Load] for a world that is being edited. It adds the checks that are quick enough to run at each save:
+// for files that are not read, and for wrong names in scripts.
+func LoadDraft(files fs.FS) (*content.World, *Report) {
+	l := newLoader(files)
+	l.run()
+	checker(l).runQuickChecks()
+	return l.result()
+}
+
+// checker looks for the problems that [Load] does not report, in a world that has been read.
 type checker struct{ *state }
 
-func (c checker) run() {
+func (c checker) runQuickChecks() {
 	if c.manifest.document != nil {
 		c.checkStrayFiles()
 	}
+	if !c.report.failed() {
+		c.checkScriptNames()
+	}
+}
+
+func (c checker) run() {
+	c.runQuickChecks()
 	c.checkPictures()
 	c.suggestCollisionRules()
 	c.checkArrivals()

@@ -24,10 +24,7 @@ func Folder(dir string) fs.FS { return worldfs.Folder(dir) }
 func Load(files fs.FS) (*content.World, *Report) {
 	l := newLoader(files)
 	l.run()
-	if l.report.failed() {
-		return nil, l.report
-	}
-	return l.world, l.report
+	return l.result()
 }
 
 // state is what the stages of one load share. Each stage embeds it, and adds what only that stage needs.
@@ -112,6 +109,13 @@ func (l loader) run() {
 
 	l.world.BuildIndexes()
 	l.files.fs.Digest.Sum(l.world.Digest[:0])
+}
+
+func (l loader) result() (*content.World, *Report) {
+	if l.report.failed() {
+		return nil, l.report
+	}
+	return l.world, l.report
 }
 
 // linkMaps resolves the places in world.toml and in the maps.

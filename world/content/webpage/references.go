@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -67,9 +68,19 @@ func (r *reader) referencesOfScript(name string, source []byte) []reference {
 	if err != nil {
 		return nil
 	}
+	if name == r.module && !slices.ContainsFunc(tree.List, exportsDefault) {
+		r.warn(Place{File: name}, "the page cannot start this module; it needs: export default function (page) { … }")
+	}
 	finder := &referenceFinder{source: source}
 	js.Walk(finder, tree)
 	return finder.found
+}
+
+func exportsDefault(statement js.IStmt) bool {
+	export, ok := statement.(*js.ExportStmt)
+	return ok && (export.Default || slices.ContainsFunc(export.List, func(name js.Alias) bool {
+		return strings.Trim(string(name.Binding), `"'`) == "default"
+	}))
 }
 
 type referenceFinder struct {

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"path"
 	"strconv"
 )
 
@@ -71,6 +72,7 @@ type Place struct {
 type reader struct {
 	folder   fs.FS
 	page     *Page
+	module   string                   // the path of the file that the page starts
 	size     int64                    // of all that has been read
 	listings map[string][]fs.DirEntry // by folder
 	problems []Problem
@@ -79,7 +81,7 @@ type reader struct {
 // Read reads the page of the world in folder. The function at returns the place of a key of [page].
 func Read(folder fs.FS, config Config, at func(key ...string) Place) (*Page, []Problem) {
 	r := &reader{folder: folder, page: &Page{Title: config.Title, Files: map[string]File{}}}
-	r.listings = map[string][]fs.DirEntry{}
+	r.module, r.listings = path.Clean(config.Module), map[string][]fs.DirEntry{}
 	r.page.Logo = r.addNamed("logo", config.Logo, imageFile, at("logo"))
 	r.page.Stylesheet = r.addNamed("stylesheet", config.Stylesheet, styleFile, at("stylesheet"))
 	r.page.Module = r.addNamed("module", config.Module, scriptFile, at("module"))

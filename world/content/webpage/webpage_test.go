@@ -79,6 +79,7 @@ func TestOnlyWhatThePageRefersToIsPublic(t *testing.T) {
 
 func TestAMistakeHasItsLine(t *testing.T) {
 	const style, module, words = `stylesheet = "a.css"`, `module = "a.js"`, `words.de = "de.toml"`
+	const start = "\nfunction start() {}\nexport { start as default }"
 	for _, c := range []struct{ table, file, text, want string }{
 		{"\nlogo = 'lgoo.png'", "logo.png", "",
 			`error world.toml:4: page.logo: "lgoo.png" does not exist; did you mean "logo.png"?`},
@@ -93,9 +94,10 @@ func TestAMistakeHasItsLine(t *testing.T) {
 		{style, "a.css", "a { background: url(world.toml) }", `warning a.css:1: "world.toml" is not served`},
 		{style, "a.css", strings.Repeat(" ", 4<<20+1),
 			`error world.toml:3: page.stylesheet: "a.css" is larger than 4 MiB`},
-		{module, "a.js", "\nimport { h } from 'preact'", `warning a.js:2: "preact" cannot be imported`},
-		{module, "a.js", "import './b'", `warning a.js:1: "./b" cannot be imported; write the file's whole name`},
-		{module, "a.js", "import '../b.js'", `warning a.js:1: "../b.js" is outside the world's folder`},
+		{module, "a.js", "\nimport { h } from 'preact'" + start, `warning a.js:2: "preact" cannot be imported`},
+		{module, "a.js", "import './b'" + start, `warning a.js:1: "./b" cannot be imported; write the file's whole name`},
+		{module, "a.js", "import '../b.js'" + start, `warning a.js:1: "../b.js" is outside the world's folder`},
+		{module, "a.js", "export function start(page) {}", `warning a.js: the page cannot start this module; it needs`},
 		{module, "a.js", "let a;\nlet b = ;", `warning a.js:2: this is not valid JavaScript`},
 		{"words.german = 'de.toml'", "de.toml", "", `error world.toml:3: page.words: "german" is not a language's code`},
 		{"language = 'de'", "de.toml", "", `error world.toml:3: page.language: there are no words for "de"`},

@@ -10,12 +10,6 @@ import (
 	"github.com/tickhold/tickhold/world/internal/fold"
 )
 
-// namePositions has the functions of the table game that take a kind or a map, and that argument's index.
-var namePositions = map[string]int{
-	"spawn": 0, "place": 0, "give": 1, "begin": 1, "advance": 1, "teleport": 1, "set_state": 1,
-	"make": 1, "drop": 0, "teach_recipe": 1,
-}
-
 // Calls is what scripts may ask of the table game, as far as their text shows. Where the text leaves it
 // open, as with a name that is computed, everything is taken to be possible. The zero value has no calls.
 type Calls struct {
@@ -85,8 +79,8 @@ func (f *callFinder) visit(node any) bool {
 	case *ast.FuncCallExpr:
 		if function, ok := gameAPI.function(n.Func); ok {
 			f.called[function] = true
-			if position, named := namePositions[function]; named {
-				f.arguments[function] = append(f.arguments[function], exprAt(n.Args, position))
+			if argument, named := namedArguments[function]; named {
+				f.arguments[function] = append(f.arguments[function], exprAt(n.Args, argument.index))
 			}
 			walk(reflect.ValueOf(n.Args), f.visit)
 			return false
