@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"go.uber.org/zap"
 
@@ -31,26 +30,24 @@ type servedPicture struct {
 // gallery reads the picture of a map when it is first asked for.
 type gallery struct {
 	world    *content.World
-	reloads  uint64
 	pictures []func() *servedPicture // by map index
 }
 
 // addPictures serves the pictures of maps. They are read again after every reload, even one that keeps the world,
 // because a world's digest leaves out the images and tilesets that only pictures need.
 func addPictures(routes *http.ServeMux, config Config) {
-	var current atomic.Pointer[gallery]
+	type load struct {
+		world   *content.World
+		reloads uint64
+	}
+	galleries := latest[load, *gallery]{build: func(l load) *gallery { return newGallery(l.world, config.Log) }}
 	routes.HandleFunc("GET /art", func(w http.ResponseWriter, r *http.Request) {
-		g, reloads, world := current.Load(), config.Reloads(), config.World()
-		if g == nil || g.world != world || g.reloads != reloads {
-			g = newGallery(world, reloads, config.Log)
-			current.Store(g)
-		}
-		g.ServeHTTP(w, r)
+		galleries.get(load{reloads: config.Reloads(), world: config.World()}).ServeHTTP(w, r)
 	})
 }
 
-func newGallery(w *content.World, reloads uint64, log *zap.Logger) *gallery {
-	g := &gallery{world: w, reloads: reloads}
+func newGallery(w *content.World, log *zap.Logger) *gallery {
+	g := &gallery{world: w}
 	for _, m := range w.Maps {
 		g.pictures = append(g.pictures, sync.OnceValue(func() *servedPicture {
 			p := picture.Read(w.Files, m.Art)

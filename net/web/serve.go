@@ -113,9 +113,13 @@ func serveContent(w http.ResponseWriter, r *http.Request, kind string, content i
 
 // serveHashed is [serveContent] for content whose hash is known.
 func serveHashed(w http.ResponseWriter, r *http.Request, kind string, hash []byte, content io.ReadSeeker) {
-	w.Header().Set("Content-Type", kind)
 	w.Header().Set("Cache-Control", "no-cache")
 	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, hash))
+	serveWhole(w, r, kind, content)
+}
+
+func serveWhole(w http.ResponseWriter, r *http.Request, kind string, content io.ReadSeeker) {
+	w.Header().Set("Content-Type", kind)
 	r.Header.Del("Range") // no page asks for parts, and a long list of them is costly
 	http.ServeContent(patientWriter{w}, r, "", time.Time{}, content)
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"net/http"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/tickhold/tickhold/world/content"
 )
@@ -19,19 +17,14 @@ type spriteServer struct {
 }
 
 func addSprites(routes *http.ServeMux, world func() *content.World) {
-	var current atomic.Pointer[spriteServer]
+	servers := latest[*content.Art, *spriteServer]{build: newSpriteServer}
 	handle := func(pattern string, serve func(*spriteServer, http.ResponseWriter, *http.Request)) {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			s, art := current.Load(), world().Art
-			if art == nil {
+			if art := world().Art; art != nil {
+				serve(servers.get(art), w, r)
+			} else {
 				http.NotFound(w, r)
-				return
 			}
-			if s == nil || s.art != art {
-				s = newSpriteServer(art)
-				current.Store(s)
-			}
-			serve(s, w, r)
 		})
 	}
 	handle("GET /art.json", (*spriteServer).serveIndex)
@@ -56,8 +49,6 @@ func (s *spriteServer) serveMedia(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Content-Type", file.MediaType)
 	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
-	r.Header.Del("Range") // as for any other file
-	http.ServeContent(patientWriter{w}, r, "", time.Time{}, bytes.NewReader(file.Data))
+	serveWhole(w, r, file.MediaType, bytes.NewReader(file.Data))
 }
