@@ -107,7 +107,7 @@ func refusalOverHTTP(request io.Reader, reason proto.Reason, goodbye []byte) []b
 	}
 	if agreed.Protocol == proto.JSONSubprotocol {
 		body, _, _ := proto.SplitFrame(goodbye, proto.MaxServerFrame)
-		writeTextFrame(&answer, body)
+		_ = writeTextFrame(&answer, body) // the connection closes in any case
 	} else {
 		answer.Write(ws.MustCompileFrame(ws.NewBinaryFrame(goodbye)))
 	}
