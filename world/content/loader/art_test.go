@@ -223,3 +223,11 @@ func TestCheckFindsAFrameSizeThatCutsOffPartOfAnImage(t *testing.T) {
 		}
 	}
 }
+
+func TestABlankStripIsPaddingOnlyUpToAPowerOfTwo(t *testing.T) {
+	files := worldWithArt("[sheets.g]\nfile = 'art/grid.png'\nwidth = 44")
+	files["art/grid.png"] = pngOf(144, 48)
+	delete(files, "objects.toml")
+	wantProblems(t, loader.Check(files),
+		`warning art.toml:3: sheets.g.width: "art/grid.png" is 144 pixels wide, so frames of 44 leave out 12 at its right edge`)
+}

@@ -3,10 +3,12 @@ package loader
 import (
 	"bytes"
 	"image"
+	"math/bits"
 )
 
-// checkGridFits warns of a frame size that leaves a strip of the image in no frame. A strip that shows nothing is
-// padding, which many sheets have. One more column would start at x, and one more row at y.
+// checkGridFits warns of a frame size that leaves a strip of the image in no frame. A blank strip that fills
+// the image up to a power of two is padding, which many sheets have.
+// One more column would start at x, and one more row at y.
 func (r *artReader) checkGridFits(g sheetSchema, key artKey, file *mediaFile, x, y int) {
 	inside := image.Rect(0, 0, file.width, file.height).Inset(g.Margin)
 	right, below := inside, inside
@@ -18,11 +20,14 @@ func (r *artReader) checkGridFits(g sheetSchema, key artKey, file *mediaFile, x,
 	if err != nil { // it is a kind of WebP that only browsers read
 		return
 	}
-	if !isBlank(picture, right) {
+	isPadding := func(strip image.Rectangle, side int) bool {
+		return strip.Empty() || bits.OnesCount(uint(side)) == 1 && isBlank(picture, strip)
+	}
+	if !isPadding(right, file.width) {
 		r.problem(Warning, key.with("width"), "%q is %d pixels wide, so frames of %d leave out %d at its right edge",
 			g.File, file.width, g.Width, right.Dx())
 	}
-	if !isBlank(picture, below) {
+	if !isPadding(below, file.height) {
 		r.problem(Warning, key.with("height"), "%q is %d pixels high, so frames of %d leave out %d at its bottom edge",
 			g.File, file.height, g.Height, below.Dy())
 	}
