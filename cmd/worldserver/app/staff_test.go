@@ -143,6 +143,7 @@ func TestGameMasters(t *testing.T) {
 	ada = newChatUser(t, ask(t, s, client.Login("owner", password), client.Enter(2)))
 	contains(t, ada.try("hello"), "muted")
 	command(t, data, "unmute ada", 0, "not muted")
+	ada.isTold("You are no longer muted.") // which is when its shard knows
 	contains(t, ada.try("/g hello"), "<nil>")
 	must(t, ada.Await(t.Context(), func() bool { return ada.Circles.GuildName == "Quiet" }))
 	contains(t, servertest.Run(t, "", "audit", "--data", data).Out, "The audit is clean.")
